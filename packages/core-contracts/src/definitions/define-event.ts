@@ -1,0 +1,19 @@
+import type { z } from "zod";
+
+export interface EventType<Schema extends z.ZodType = z.ZodType> {
+  /** Dotted and lower case, such as `run.started`. */
+  readonly type: string;
+  /** Rises when the payload's shape changes. */
+  readonly version: number;
+  readonly summary: string;
+  /** The packages that append it, and the ones that read it. The reference is made from these. */
+  readonly producers: readonly string[];
+  readonly consumers: readonly string[];
+  readonly payload: Schema;
+}
+
+export function defineEvent<Schema extends z.ZodType>(
+  definition: Omit<EventType<Schema>, "version"> & { readonly version?: number },
+): EventType<Schema> {
+  return { version: 1, ...definition };
+}

@@ -1,0 +1,38 @@
+import type { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import type { Permission } from "../access/grant.js";
+
+export interface OperationContext {
+  readonly caller: Caller;
+  /** Aborts when the caller leaves or the runtime closes. */
+  readonly signal: AbortSignal;
+}
+
+/** One thing that Keelson does. Hosts project it to a method, a route, a tool and a command. */
+export interface Operation<
+  Services = never,
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodObject = z.ZodObject,
+> {
+  /** `key_create` is `POST /v1/key/create` and `keelson key create`. */
+  readonly name: string;
+  readonly summary: string;
+  readonly permission: Permission;
+  readonly effect: "read" | "write" | "destructive";
+  /** Its name as an MCP tool. Without one, agents are not offered it. */
+  readonly tool?: string;
+  /** It takes a path on the host's disk, so it is never served over a network. */
+  readonly local?: true;
+  /** It needs the configured model and tools, which short-lived hosts otherwise leave unstarted. */
+  readonly usesTools?: true;
+  readonly input: Input;
+  readonly output: Output;
+  run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;
+}
+
+/** Curried, so that a package names its services once and the schemas' types are still inferred. */
+export function defineOperation<Services>() {
+  return <Input extends z.ZodObject, Output extends z.ZodObject>(
+    operation: Operation<Services, Input, Output>,
+  ) => operation;
+}

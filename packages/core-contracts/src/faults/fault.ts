@@ -1,0 +1,55 @@
+/** What kind of trouble a fault is. Hosts map kinds, not codes, to statuses and exit codes. */
+export type FaultKind =
+  | "invalid"
+  | "too_large"
+  | "unauthenticated"
+  | "forbidden"
+  | "not_found"
+  | "conflict"
+  | "misconfigured"
+  | "unavailable"
+  | "internal";
+
+/** A failure with a listed code. Callers branch on `code`; the message may be reworded. */
+export class Fault<Code extends string = string> extends Error {
+  override readonly name = "Fault";
+  readonly code: Code;
+  readonly kind: FaultKind;
+
+  constructor(code: Code, kind: FaultKind, message: string, options?: ErrorOptions) {
+    super(oneLine(message), options);
+    this.code = code;
+    this.kind = kind;
+  }
+}
+
+/** Declares a package's closed list of codes, and returns the only way to raise them. */
+export function defineFaults<const Code extends string>(kinds: Readonly<Record<Code, FaultKind>>) {
+  return (code: Code, message: string, options?: ErrorOptions) =>
+    new Fault(code, kinds[code], message, options);
+}
+
+export const coreFault = defineFaults({
+  invalid_input: "invalid",
+  input_too_large: "too_large",
+  permission_denied: "forbidden",
+  scope_denied: "forbidden",
+  file_not_found: "not_found",
+  file_unusable: "invalid",
+  internal_error: "internal",
+});
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node and the database drivers put on their errors. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}
+
+/** Messages quote input, and input must not add lines or drive a terminal. */
+function oneLine(message: string): string {
+  return message.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
+}

@@ -1,0 +1,62 @@
+export {
+  type Caller,
+  EntityKind,
+  isPermitted,
+  LOCAL_AGENT,
+  OWNER,
+  requirePermission,
+  requireScope,
+  Trust,
+  throughModel,
+} from "./access/caller.js";
+export {
+  type Allowed,
+  allows,
+  excessOf,
+  FULL_GRANT,
+  Grant,
+  intersectGrants,
+  Permission,
+  type Scope,
+} from "./access/grant.js";
+export { PROFILE_GRANTS, Profile } from "./access/profile.js";
+export { ArtifactRef } from "./content/artifact-ref.js";
+export { createIds, Id, type Ids, stableId } from "./content/ids.js";
+export { type Content, isSealedBy, type Sealed, seal, sha256 } from "./content/seal.js";
+export { defineEvent, type EventType } from "./definitions/define-event.js";
+export {
+  defineOperation,
+  type Operation,
+  type OperationContext,
+} from "./definitions/define-operation.js";
+export {
+  type CheckedCall,
+  type ToolArguments,
+  ToolCall,
+  type ToolDescription,
+  type ToolResult,
+} from "./definitions/tool-call.js";
+export {
+  codeOf,
+  coreFault,
+  defineFaults,
+  Fault,
+  type FaultKind,
+  messageOf,
+} from "./faults/fault.js";
+export { fileFault } from "./faults/file-fault.js";
+export { cursorOf, type Page, toCursor } from "./input/cursor.js";
+export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./input/names.js";
+export { check, parse } from "./input/parse.js";
+export { parseYaml } from "./input/parse-yaml.js";
+export { createTextDecoder, parseJsonObject } from "./input/text.js";
+export { type Clock, Instant, toIso } from "./input/time.js";
+export { Origin, weakestOrigin } from "./provenance/origin.js";
+export {
+  highestSensitivity,
+  isWithin,
+  Sensitivity,
+  sensitivitiesUpTo,
+} from "./provenance/sensitivity.js";
+export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
+export { batches } from "./work/batches.js";

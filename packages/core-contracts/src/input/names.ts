@@ -1,0 +1,34 @@
+import { z } from "zod";
+
+/** One printable line. Postgres cannot store NUL, and neither database keeps half a surrogate pair. */
+export const Name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), "must be one line of printable text");
+
+/** Where Keelson keeps records that belong to no user's project, such as entities. */
+export const SYSTEM_PROJECT = "_system";
+
+export const ProjectName = Name.refine(
+  (name) => name !== SYSTEM_PROJECT,
+  `must not be ${SYSTEM_PROJECT}, which is reserved`,
+).overwrite((name) => name.normalize());
+
+/** The `project` field of an operation. */
+export const ProjectField = ProjectName.default("default").describe("The project to work in.");
+
+/** A path on the host's disk. */
+export const Path = z
+  .string()
+  .min(1)
+  .max(4096)
+  .refine((path) => !path.includes("\0"), "must not hold a NUL character");
+
+/** Text that says something, up to a length. */
+export const prose = (maxLength: number) =>
+  z
+    .string()
+    .max(maxLength)
+    .refine((text) => text.trim() !== "", "must not be empty");

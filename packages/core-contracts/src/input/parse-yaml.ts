@@ -1,0 +1,41 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { coreFault, messageOf } from "../faults/fault.js";
+import { check } from "./parse.js";
+
+/** Parses a YAML file's text. Every error names `file` and the line. */
+export function parseYaml<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  file: string,
+): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const mistake = (offset: number, message: string) =>
+    coreFault("invalid_input", `${file}:${lineCounter.linePos(offset).line || 1}: ${message}`);
+
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
+  const [error] = document.errors;
+  if (error) throw mistake(error.pos[0], `${error.message}. Correct the YAML.`);
+
+  let value: unknown;
+  try {
+    value = document.toJS() ?? {};
+  } catch (cause) {
+    throw mistake(0, `${messageOf(cause)}. Put quotes around a name that starts with *.`);
+  }
+
+  const result = check(schema, value);
+  if (result.ok) return result.value;
+  throw mistake(offsetOf(document, result.path), result.message);
+}
+
+/** Where a field is written or, if it is missing, the nearest field around it. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const around = path.slice(0, -1);
+  const parent = document.getIn(around, true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, around);
+}

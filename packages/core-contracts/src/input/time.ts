@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+/** Milliseconds since the epoch, UTC. Every stored time has this form. */
+export type Clock = () => number;
+
+const Iso = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
+
+/**
+ * An ISO 8601 time, read as an instant. A time of day with no zone is refused, since any guess
+ * moves it by hours. A bare date is that day's start in UTC.
+ */
+export const Instant = z.string().transform((text, context) => {
+  const iso = text
+    .trim()
+    .toUpperCase()
+    .replace(/^(\d{4}-\d\d-\d\d) /, "$1T")
+    .replace(/ ?UTC$/, "Z")
+    .replace(/(T[\d:.]+) ?([+-]\d\d):?(\d\d)?$/, (_, time, hours, minutes = "00") => {
+      return `${time}${hours}:${minutes}`;
+    })
+    .replace(/(T\d\d:\d\d)(?=[Z+-])/, "$1:00");
+  if (Iso.safeParse(iso).success) return Date.parse(iso);
+
+  const found = JSON.stringify(text.slice(0, 40));
+  context.addIssue(`must be an ISO time with a zone, such as 2026-05-08T13:56:00Z, not ${found}`);
+  return z.NEVER;
+});
+
+export const toIso = (instant: number) => new Date(instant).toISOString();

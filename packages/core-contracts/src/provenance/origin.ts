@@ -1,0 +1,11 @@
+import { z } from "zod";
+
+/** Where text came from, strongest first. */
+export const Origin = z.enum(["user", "reviewed", "agent", "external"]);
+export type Origin = z.infer<typeof Origin>;
+
+/** The origin of text derived from these. */
+export function weakestOrigin(first: Origin, ...others: Origin[]): Origin {
+  const rank = (origin: Origin) => Origin.options.indexOf(origin);
+  return others.reduce((weakest, next) => (rank(next) > rank(weakest) ? next : weakest), first);
+}
