@@ -1,0 +1,70 @@
+import { type RawBuilder, sql } from "kysely";
+
+/** Every way in which the two databases differ for a store. */
+export interface Dialect {
+  readonly name: "sqlite" | "postgres";
+  /** Column types for migrations. */
+  readonly types: {
+    /** Text that compares and sorts by its bytes, whatever the server's locale. */
+    readonly key: string;
+    /** 64 bits, read back as a JavaScript number. */
+    readonly integer: string;
+    /** A rising primary key that is never reused. */
+    readonly serial: string;
+  };
+  readonly fullText: "fts5" | "gin";
+  /** Gives a row if the table exists. */
+  findTable(name: string): RawBuilder<unknown>;
+  /** Makes other writers of a table wait until this transaction ends. */
+  excludeWriters(table: string): RawBuilder<unknown>;
+  /** Ends a `select` that claims rows. With one writer at a time, there is nothing to add. */
+  readonly rowLocks: {
+    readonly exclusive: RawBuilder<unknown>;
+    readonly exclusiveOrSkip: RawBuilder<unknown>;
+    readonly againstDelete: RawBuilder<unknown>;
+  };
+  /**
+   * Postgres can commit serial 2 before serial 1, so a reader that must miss nothing goes by
+   * transaction. SQLite commits in serial order, as though everything were transaction 0.
+   */
+  readonly transactionIds: {
+    readonly current: RawBuilder<number>;
+    /** Every transaction below this one has ended. */
+    readonly oldestOpen: RawBuilder<number>;
+    /** No transaction from this one up has ended. */
+    readonly firstUnended: RawBuilder<number>;
+  };
+}
+
+export const SQLITE: Dialect = {
+  name: "sqlite",
+  types: { key: "text", integer: "integer", serial: "integer primary key autoincrement" },
+  fullText: "fts5",
+  findTable: (name) => sql`select 1 from sqlite_schema where name = ${name}`,
+  excludeWriters: () => sql`select 1`,
+  rowLocks: { exclusive: sql``, exclusiveOrSkip: sql``, againstDelete: sql`` },
+  transactionIds: { current: sql`0`, oldestOpen: sql`1`, firstUnended: sql`1` },
+};
+
+export const POSTGRES: Dialect = {
+  name: "postgres",
+  types: {
+    key: 'text collate "C"',
+    integer: "bigint",
+    serial: "bigint generated always as identity primary key",
+  },
+  fullText: "gin",
+  findTable: (name) =>
+    sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`,
+  excludeWriters: (table) => sql`lock table ${sql.table(table)} in exclusive mode`,
+  rowLocks: {
+    exclusive: sql`for update`,
+    exclusiveOrSkip: sql`for update skip locked`,
+    againstDelete: sql`for key share`,
+  },
+  transactionIds: {
+    current: sql`pg_current_xact_id()::text::bigint`,
+    oldestOpen: sql`pg_snapshot_xmin(pg_current_snapshot())::text::bigint`,
+    firstUnended: sql`pg_snapshot_xmax(pg_current_snapshot())::text::bigint`,
+  },
+};

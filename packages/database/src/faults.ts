@@ -1,0 +1,10 @@
+import { defineFaults } from "@keelson/core-contracts";
+
+export const databaseFault = defineFaults({
+  database_busy: "unavailable",
+  database_unavailable: "unavailable",
+  database_closed: "unavailable",
+  database_error: "internal",
+  database_too_new: "misconfigured",
+  migration_changed: "misconfigured",
+});

@@ -1,0 +1,18 @@
+export type { Database, Reader, Transaction } from "./database.js";
+export type { Dialect } from "./dialect.js";
+export { type MigrateOptions, migrate } from "./parts/migrate.js";
+export { portableTables } from "./parts/portable-tables.js";
+export type {
+  DumpRow,
+  Erasure,
+  Migration,
+  Problem,
+  StorePart,
+  Verification,
+} from "./parts/store-part.js";
+export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
+export { openPostgres } from "./postgres/open-postgres.js";
+export { inScope, isAmong } from "./rows/in-scope.js";
+export { inSlices } from "./rows/in-slices.js";
+export { scan } from "./rows/scan.js";
+export { openSqlite, type SqliteOptions } from "./sqlite/open-sqlite.js";

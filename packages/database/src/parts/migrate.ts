@@ -1,0 +1,73 @@
+import { sha256 } from "@keelson/core-contracts";
+import { sql } from "kysely";
+import type { Database, Reader } from "../database.js";
+import { databaseFault } from "../faults.js";
+import type { StorePart } from "./store-part.js";
+
+type Migratable = Pick<StorePart, "name" | "migrations" | "prepare">;
+
+interface Tables {
+  keelson_migrations: { part: string; step: number; name: string; checksum: string };
+}
+
+export interface MigrateOptions {
+  /** These parts are the whole store, so a trace of any other means a newer release wrote it. */
+  readonly complete?: boolean;
+}
+
+/** Brings each part's tables up to date, all or nothing. Any number of processes may race here. */
+export async function migrate(
+  database: Database,
+  parts: readonly Migratable[],
+  options: MigrateOptions = {},
+): Promise<void> {
+  // Looking first lets an up-to-date store open while another process is in a long write.
+  if ((await pending(database, parts, options)).length > 0) {
+    await database.transaction(async (tx) => {
+      await tx.lock("migrate");
+      const tables = tx.tables<Tables>();
+      await sql`create table if not exists keelson_migrations (
+        part text not null, step integer not null, name text not null, checksum text not null,
+        primary key (part, step))`.execute(tables);
+
+      for (const { statements, ...record } of await pending(tx, parts, options)) {
+        for (const statement of statements) await sql.raw(statement).execute(tables);
+        await tables.insertInto("keelson_migrations").values(record).execute();
+      }
+    });
+  }
+  for (const part of parts) await part.prepare?.(database);
+}
+
+async function pending(reader: Reader, parts: readonly Migratable[], { complete }: MigrateOptions) {
+  const known = parts.flatMap((part) =>
+    part.migrations.map((migration, step) => {
+      const statements = migration.statements(reader.dialect);
+      const checksum = sha256(statements.join(";").replace(/\s+/g, " "));
+      return { part: part.name, step, name: migration.name, checksum, statements };
+    }),
+  );
+
+  const done = new Set<unknown>();
+  for (const { part, step, name, checksum } of await applied(reader)) {
+    if (!complete && !parts.some((candidate) => candidate.name === part)) continue;
+    const migration = known.find((candidate) => candidate.part === part && candidate.step === step);
+    if (!migration) {
+      const message = `A newer Keelson wrote this database (${part}: ${name}). Upgrade Keelson.`;
+      throw databaseFault("database_too_new", message);
+    }
+    if (migration.checksum !== checksum) {
+      const advice = "Use the build that made this database, and put changes in a new migration.";
+      const message = `The migration ${part}: ${name} has changed since it was applied. ${advice}`;
+      throw databaseFault("migration_changed", message);
+    }
+    done.add(migration);
+  }
+  return known.filter((migration) => !done.has(migration));
+}
+
+async function applied(reader: Reader) {
+  const tables = reader.tables<Tables>();
+  const { rows } = await reader.dialect.findTable("keelson_migrations").execute(tables);
+  return rows.length === 0 ? [] : tables.selectFrom("keelson_migrations").selectAll().execute();
+}

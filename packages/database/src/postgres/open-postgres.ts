@@ -1,0 +1,38 @@
+import { coreFault } from "@keelson/core-contracts";
+import type pg from "pg";
+import type { Database } from "../database.js";
+import { fromPostgresPool } from "./from-postgres-pool.js";
+
+/** Connects to a `postgres://` URL. Tables go in the first schema of the connection's search path. */
+export async function openPostgres(url: string): Promise<Database> {
+  if (!/^postgres(ql)?:\/\//.test(url)) {
+    const example = "postgres://user@localhost/keelson";
+    throw coreFault("invalid_input", `The database URL must look like ${example}.`);
+  }
+
+  const { Pool, TypeOverrides, types } = (await import("pg")).default;
+  const integersAsNumbers = new TypeOverrides();
+  integersAsNumbers.setTypeParser(types.builtins.INT8, Number);
+  const pool = new Pool({
+    connectionString: url,
+    connectionTimeoutMillis: 30_000,
+    types: integersAsNumbers,
+  });
+
+  // A dropped connection also fails its next query. Unheard, the event would end the process.
+  const ignore = () => {};
+  const inUse = new Set<pg.PoolClient>();
+  pool.on("error", ignore);
+  pool.on("connect", (client) => client.on("error", ignore));
+  pool.on("acquire", (client) => inUse.add(client));
+  pool.on("release", (_, client) => inUse.delete(client));
+
+  return fromPostgresPool({
+    connect: () => pool.connect(),
+    async end() {
+      const ended = pool.end();
+      for (const client of inUse) client.release(true);
+      await ended;
+    },
+  });
+}

@@ -1,0 +1,13 @@
+import { type Scope, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { type RawBuilder, sql } from "kysely";
+
+/** The rows of `table` that a scope admits, by its `project` and `sensitivity` columns. */
+export function inScope(table: string, { projects, sensitivity }: Scope): RawBuilder<boolean> {
+  const levels = isAmong(`${table}.sensitivity`, sensitivitiesUpTo(sensitivity));
+  return projects === "all" ? levels : sql`${levels} and ${isAmong(`${table}.project`, projects)}`;
+}
+
+/** `in`, but an empty list admits nothing, where Postgres would call it a syntax error. */
+export function isAmong(column: string, values: readonly string[]): RawBuilder<boolean> {
+  return values.length === 0 ? sql`1 = 0` : sql`${sql.ref(column)} in (${sql.join(values)})`;
+}

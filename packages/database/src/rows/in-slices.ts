@@ -1,0 +1,16 @@
+import { batches } from "@keelson/core-contracts";
+
+/** With up to 60 columns, this stays under both databases' limits on bound values. */
+const ROWS_PER_STATEMENT = 500;
+
+/** Runs one statement per slice of `items`, however many there are, and joins what they return. */
+export async function inSlices<Item, Row>(
+  items: readonly Item[],
+  statement: (slice: Item[]) => { execute(): Promise<Row[]> },
+): Promise<Row[]> {
+  const results: Row[][] = [];
+  for await (const slice of batches(items, ROWS_PER_STATEMENT)) {
+    results.push(await statement(slice).execute());
+  }
+  return results.flat();
+}

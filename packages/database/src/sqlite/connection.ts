@@ -1,0 +1,121 @@
+import { codeOf, Fault, messageOf, pause } from "@keelson/core-contracts";
+import type BetterSqlite from "better-sqlite3";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  Kysely,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+  sql,
+} from "kysely";
+import QuickLRU from "quick-lru";
+import { databaseFault } from "../faults.js";
+
+const PRAGMAS = {
+  reader: ["query_only = on"],
+  // A reopened WAL database falls back to `normal`, which can lose a commit in a power cut.
+  writer: [
+    "journal_mode = wal",
+    "synchronous = full",
+    "foreign_keys = on",
+    "secure_delete = on",
+    "cache_size = -32000",
+  ],
+};
+
+export async function connect(
+  path: string,
+  role: keyof typeof PRAGMAS,
+  waitMs: number,
+): Promise<Kysely<unknown>> {
+  const { default: Sqlite } = await import("better-sqlite3");
+  // SQLite's own waiting blocks the event loop, and with it a lock holder in the same process.
+  const timeout = role === "writer" ? 0 : 5000;
+  const database = withStatementCache(
+    translated(path, () => new Sqlite(path, { timeout })),
+    path,
+  );
+
+  const driver = new SqliteDriver({ database });
+  if (role === "writer") {
+    // A deferred transaction that reads first fails outright if another writer gets in between.
+    driver.beginTransaction = async (connection: DatabaseConnection) => {
+      await whenFree(waitMs, () => connection.executeQuery(CompiledQuery.raw("begin immediate")));
+    };
+  }
+  const dialect = Object.assign(new SqliteDialect({ database }), { createDriver: () => driver });
+  const kysely = new Kysely<unknown>({ dialect });
+
+  try {
+    for (const pragma of PRAGMAS[role]) {
+      await whenFree(waitMs, () => sql.raw(`pragma ${pragma}`).execute(kysely));
+    }
+    return kysely;
+  } catch (error) {
+    await kysely.destroy();
+    throw error;
+  }
+}
+
+async function whenFree(waitMs: number, attempt: () => Promise<unknown>): Promise<unknown> {
+  const deadline = performance.now() + waitMs;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (codeOf(error) !== "database_busy" || performance.now() > deadline) throw error;
+      await pause(1 + Math.random() * 9);
+    }
+  }
+}
+
+function withStatementCache(database: BetterSqlite.Database, path: string): SqliteDatabase {
+  const cache = new QuickLRU<string, BetterSqlite.Statement>({ maxSize: 200 });
+  return {
+    close: () => database.close(),
+    get inTransaction() {
+      return database.inTransaction;
+    },
+    prepare(text): SqliteStatement {
+      if (!database.open) throw databaseFault("database_closed", "The database has been closed.");
+      const statement = cache.get(text) ?? translated(path, () => database.prepare(text));
+      cache.set(text, statement);
+      return {
+        reader: statement.reader,
+        all: (values) => translated(path, () => statement.all(values)),
+        run: (values) => translated(path, () => statement.run(values)),
+        iterate: (values) => statement.iterate(values),
+      };
+    },
+  };
+}
+
+const ADVICE: Readonly<Record<string, string>> = {
+  CANTOPEN: "Check the path and its permissions.",
+  READONLY: "Check the permissions of the file and its folder.",
+  FULL: "Free some disk space.",
+  IOERR: "Check the disk.",
+  NOTADB: "Move it aside, or restore it from a backup.",
+  CORRUPT: "Restore it from a backup.",
+};
+
+function translated<Result>(path: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (cause) {
+    throw cause instanceof Fault ? cause : toFault(path, cause);
+  }
+}
+
+function toFault(path: string, cause: unknown): Fault {
+  const [, family = ""] = codeOf(cause)?.split("_") ?? [];
+  if (family === "BUSY") {
+    const message = `${path} is held by another writer. Try again when it has finished.`;
+    return databaseFault("database_busy", message, { cause });
+  }
+  const advice = ADVICE[family];
+  const message = `${path}: ${messageOf(cause)}. ${advice ?? ""}`;
+  return databaseFault(advice ? "database_unavailable" : "database_error", message, { cause });
+}

@@ -1,0 +1,78 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { fileFault } from "@keelson/core-contracts";
+import { type Kysely, sql } from "kysely";
+import { type Database, readerOf } from "../database.js";
+import { SQLITE } from "../dialect.js";
+import { databaseFault } from "../faults.js";
+import { connect } from "./connection.js";
+
+export interface SqliteOptions {
+  /** How long a write waits for other writers. A minute by default. */
+  readonly waitMs?: number;
+}
+
+/**
+ * Opens the file, creating it private to the user if it is missing. Reads have their own
+ * connection, so, as on Postgres, they never wait for a transaction or see inside one.
+ */
+export async function openSqlite(file: string, options: SqliteOptions = {}): Promise<Database> {
+  const path = resolve(file);
+  createPrivately(path);
+
+  const { waitMs = 60_000 } = options;
+  const connections = new Set<Kysely<unknown>>();
+  let closed = false;
+  const open = async (role: "reader" | "writer") => {
+    if (closed) throw databaseFault("database_closed", "The database has been closed.");
+    const connection = await connect(path, role, waitMs);
+    connections.add(connection);
+    return connection;
+  };
+  const writer = await open("writer");
+  const reader = await open("reader");
+
+  return {
+    ...readerOf(reader, SQLITE),
+
+    // A write transaction already excludes every other, so there is nothing left to lock.
+    transaction: (work) =>
+      writer.transaction().execute((tx) => work({ ...readerOf(tx, SQLITE), lock: async () => {} })),
+
+    async snapshot(work) {
+      const own = await open("reader");
+      try {
+        return await own.transaction().execute((tx) => work(readerOf(tx, SQLITE)));
+      } finally {
+        connections.delete(own);
+        await own.destroy();
+      }
+    },
+
+    async scrub() {
+      const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(writer);
+      if (rows[0]?.busy === 0) return;
+      throw databaseFault("database_busy", `${path} is in use, so its log is not yet cleared.`);
+    },
+
+    async close() {
+      closed = true;
+      // The writer goes last: the last connection folds the log into the file.
+      for (const connection of [...connections].reverse()) await connection.destroy();
+      connections.clear();
+    },
+  };
+}
+
+/**
+ * An existing file is not opened here: closing any descriptor of it would drop the POSIX locks
+ * that this process's other connections hold.
+ */
+function createPrivately(path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+  } catch (error) {
+    throw fileFault(path, error);
+  }
+}
