@@ -1,0 +1,100 @@
+import {
+  cursorOf,
+  Id,
+  Name,
+  type Page,
+  parse,
+  type Scope,
+  seal,
+  toCursor,
+} from "@keelson/core-contracts";
+import { inScope, isAmong, type Reader, scan } from "@keelson/database";
+import { sql } from "kysely";
+import semver from "semver";
+import { z } from "zod";
+import type { Artifact } from "../artifact.js";
+import { selectVersions, toArtifact } from "../storage/versions.js";
+
+const Range = z
+  .string()
+  .refine((range) => semver.validRange(range) !== null, "must be a version range such as ^1.2.0");
+
+const ArtifactFilter = z.strictObject({
+  project: Name.optional(),
+  ids: z.array(Id).max(1000).readonly().optional(),
+  kind: Id.optional(),
+  statuses: z.array(Id).readonly().optional(),
+  capability: Id.optional(),
+  digest: Id.optional(),
+  /** Versions whose body equals this one. */
+  body: z.unknown().optional(),
+  /** An exact version, or a range in npm's syntax. */
+  version: Range.optional(),
+  /** Only each artifact's newest version. */
+  latest: z.boolean().default(false),
+});
+export type ArtifactFilter = z.input<typeof ArtifactFilter>;
+
+const ArtifactQuery = ArtifactFilter.extend({
+  limit: z.int().min(1).max(1000).default(100),
+  cursor: cursorOf(1).optional(),
+});
+export type ArtifactQuery = z.input<typeof ArtifactQuery>;
+
+async function* matching(
+  reader: Reader,
+  scope: Scope,
+  filter: z.output<typeof ArtifactFilter>,
+  after = 0,
+) {
+  const exactVersion = semver.valid(filter.version) ?? undefined;
+  const conditions = [
+    filter.project && sql<boolean>`project = ${filter.project}`,
+    filter.ids && isAmong("v.id", filter.ids),
+    filter.kind && sql<boolean>`kind = ${filter.kind}`,
+    filter.statuses && isAmong("status", filter.statuses),
+    exactVersion && sql<boolean>`v.version = ${exactVersion}`,
+    filter.digest && sql<boolean>`digest = ${filter.digest}`,
+    filter.body !== undefined && sql<boolean>`fingerprint = ${seal(filter.body).fingerprint}`,
+    filter.capability &&
+      sql<boolean>`(v.id, v.version) in (
+        select id, version from artifact_capabilities where capability = ${filter.capability})`,
+    filter.latest &&
+      sql<boolean>`not exists (
+        select 1 from artifact_versions newer where newer.id = v.id and newer.seq > v.seq)`,
+    after > 0 && sql<boolean>`seq > ${after}`,
+  ].filter((condition) => typeof condition === "object");
+
+  const rows = selectVersions(reader).where((eb) => eb.and([inScope("v", scope), ...conditions]));
+  for await (const row of scan(rows, ["seq"])) {
+    if (filter.version === undefined || semver.satisfies(row.version, filter.version)) yield row;
+  }
+}
+
+/** Every matching version, in the order of writing. */
+export async function* list(reader: Reader, scope: Scope, filter: ArtifactFilter) {
+  for await (const row of matching(reader, scope, parse(ArtifactFilter, filter))) {
+    yield toArtifact(row);
+  }
+}
+
+/** `list`, a page at a time. */
+export async function query(reader: Reader, scope: Scope, input: ArtifactQuery) {
+  const { limit, cursor, ...filter } = parse(ArtifactQuery, input);
+  const page: Page<Artifact> = { items: [], cursor: null };
+  let lastSeq = 0;
+  for await (const row of matching(reader, scope, filter, cursor?.[0])) {
+    if (page.items.length === limit) return { ...page, cursor: toCursor(lastSeq) };
+    page.items.push(toArtifact(row));
+    lastSeq = row.seq;
+  }
+  return page;
+}
+
+/** The highest version within `range`, or with no range the newest. */
+export async function get(reader: Reader, scope: Scope, id: string, range?: string) {
+  let highest: Artifact | undefined;
+  const filter = { ids: [id], version: range, latest: range === undefined };
+  for await (const artifact of list(reader, scope, filter)) highest = artifact;
+  return highest;
+}

@@ -1,0 +1,63 @@
+import type { ArtifactRef } from "@keelson/core-contracts";
+import { inSlices, type Reader, type Transaction } from "@keelson/database";
+import { artifactFault } from "../faults.js";
+import type { Tables } from "../storage/tables.js";
+import { isOneOf, nameOf, type VersionKey } from "../storage/versions.js";
+
+export interface Hold {
+  /** An event's id, or an artifact's `id@version`. */
+  readonly holder: string;
+  readonly project: string;
+  readonly artifact: ArtifactRef;
+}
+
+/** Records references, each of which must match a stored version of the holder's own project. */
+export async function hold(tx: Transaction, holds: readonly Hold[]): Promise<void> {
+  const tables = tx.tables<Tables>();
+  const stored = await inSlices(holds, (slice) =>
+    tables
+      .selectFrom("artifact_versions")
+      .select(["id", "version", "digest", "project"])
+      .where(
+        isOneOf(
+          "artifact_versions",
+          slice.map(({ artifact }) => artifact),
+        ),
+      )
+      // A collection that started first is waited for; one that starts later skips these rows.
+      .modifyEnd(tx.dialect.rowLocks.againstDelete),
+  );
+  const byName = new Map(stored.map((row) => [nameOf(row), row]));
+
+  const rows = holds.map(({ holder, project, artifact }) => {
+    const found = byName.get(nameOf(artifact));
+    if (found?.project === project && found.digest === artifact.digest) {
+      return { holder, id: found.id, version: found.version, digest: found.digest };
+    }
+    const message = `This project has no artifact ${nameOf(artifact)} with that digest.`;
+    throw artifactFault("artifact_not_found", message);
+  });
+  await inSlices(rows, (slice) =>
+    tables
+      .insertInto("artifact_references")
+      .values(slice)
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+}
+
+export async function release(tx: Transaction, holders: readonly string[]): Promise<void> {
+  await inSlices(holders, (slice) =>
+    tx.tables<Tables>().deleteFrom("artifact_references").where("holder", "in", slice),
+  );
+}
+
+export async function holdersOf(reader: Reader, key: VersionKey): Promise<string[]> {
+  const rows = await reader
+    .tables<Tables>()
+    .selectFrom("artifact_references")
+    .select("holder")
+    .where(isOneOf("artifact_references", [key]))
+    .orderBy("holder")
+    .execute();
+  return rows.map(({ holder }) => holder);
+}

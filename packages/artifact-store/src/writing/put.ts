@@ -1,0 +1,150 @@
+import {
+  ArtifactRef,
+  type Clock,
+  Id,
+  Name,
+  Origin,
+  parse,
+  Sensitivity,
+  seal,
+} from "@keelson/core-contracts";
+import { inSlices, type Transaction } from "@keelson/database";
+import { z } from "zod";
+import type { Artifact, ArtifactDraft } from "../artifact.js";
+import { artifactFault } from "../faults.js";
+import type { ArtifactKind } from "../kind.js";
+import { hold } from "../references/holds.js";
+import type { Tables } from "../storage/tables.js";
+import { nameOf, selectVersions, toArtifact, versionHash } from "../storage/versions.js";
+import { nextVersion } from "./next-version.js";
+
+export interface PutDeps {
+  readonly now: Clock;
+  /** Which of these events the project does not have. Without it, citations go unchecked. */
+  readonly missingEvents?: (tx: Transaction, project: string, ids: string[]) => Promise<string[]>;
+}
+
+export interface Put {
+  /** `unchanged` wrote nothing: `artifact` is the stored version, which already says the same. */
+  readonly outcome: "created" | "unchanged";
+  readonly artifact: Artifact;
+}
+
+const CheckedDraft = z.object({
+  id: Id,
+  project: Name,
+  status: Id,
+  origin: Origin,
+  sensitivity: Sensitivity.default("internal"),
+  provenance: z.strictObject({
+    actor: Id,
+    correlationId: Id.optional(),
+    events: z.array(Id).optional(),
+  }),
+  version: z.string().max(200).optional(),
+  ifLatest: z.string().nullish(),
+  parents: z.array(ArtifactRef).default([]),
+  uses: z.array(ArtifactRef).default([]),
+  capabilities: z.array(Id).default([]),
+});
+type CheckedDraft = z.infer<typeof CheckedDraft>;
+
+export async function put(
+  { now, missingEvents }: PutDeps,
+  tx: Transaction,
+  { kind, body: schema, lifecycle }: ArtifactKind,
+  given: ArtifactDraft,
+): Promise<Put> {
+  const draft = parse(CheckedDraft, given, kind);
+  const { id, project, status, origin, sensitivity, provenance, parents, uses } = draft;
+  parse(z.object({ status: z.enum(Object.keys(lifecycle)) }), { status }, kind);
+  const { digest, ...content } = seal(parse(schema, given.body, `${kind} body`));
+  const capabilities = [...new Set(draft.capabilities)].sort();
+
+  const latest = await lockHead(tx, kind, draft);
+  const stored = await comparableVersion(tx, draft);
+  if (stored?.fingerprint === content.fingerprint) {
+    const artifact = toArtifact(stored);
+    if (saysTheSame(artifact, { ...draft, capabilities }))
+      return { outcome: "unchanged", artifact };
+  }
+  if (draft.ifLatest !== undefined && draft.ifLatest !== (await newestVersion(tx, id))) {
+    throw artifactFault(
+      "artifact_version_stale",
+      `${id} changed after you read it. Read it again.`,
+    );
+  }
+  const version = nextVersion(id, latest, draft.version);
+
+  const [uncited] = (await missingEvents?.(tx, project, provenance.events ?? [])) ?? [];
+  if (uncited !== undefined) {
+    const message = `provenance names ${uncited}, which is no event of this project.`;
+    throw artifactFault("cited_event_not_found", message);
+  }
+  const holder = nameOf({ id, version });
+  await hold(
+    tx,
+    [...parents, ...uses].map((artifact) => ({ holder, project, artifact })),
+  );
+
+  const links = JSON.stringify({ provenance, parents, uses, capabilities });
+  const fixed = {
+    id,
+    version,
+    project,
+    kind,
+    origin,
+    sensitivity,
+    created_at: now(),
+    links,
+    digest,
+  };
+  const row = { ...fixed, status, hash: versionHash(fixed) };
+
+  const tables = tx.tables<Tables>();
+  await tables.insertInto("artifact_versions").values(row).execute();
+  await tables
+    .insertInto("artifact_bodies")
+    .values({ id, version, ...content })
+    .execute();
+  await inSlices(capabilities, (slice) =>
+    tables
+      .insertInto("artifact_capabilities")
+      .values(slice.map((capability) => ({ id, version, capability }))),
+  );
+  await tables.updateTable("artifacts").set({ latest: version }).where("id", "=", id).execute();
+  return { outcome: "created", artifact: toArtifact({ ...row, body: content.body }) };
+}
+
+/** Makes other writers of this artifact wait, and returns the highest version it has ever had. */
+async function lockHead(tx: Transaction, kind: string, { id, project }: CheckedDraft) {
+  const head = await tx
+    .tables<Tables>()
+    .insertInto("artifacts")
+    .values({ id, project, kind })
+    .onConflict((conflict) => conflict.column("id").doUpdateSet({ id }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (head.project === project && head.kind === kind) return head.latest;
+  const message = `${id} is taken by an artifact of another kind or project. Use a new id.`;
+  throw artifactFault("artifact_conflict", message);
+}
+
+const newestFirst = (tx: Transaction, id: string) =>
+  selectVersions(tx).where("v.id", "=", id).orderBy("seq", "desc").limit(1);
+
+async function newestVersion(tx: Transaction, id: string): Promise<string | null> {
+  return (await newestFirst(tx, id).executeTakeFirst())?.version ?? null;
+}
+
+/** The version that a repeat of this draft would have made: the one it names, or else the newest. */
+function comparableVersion(tx: Transaction, { id, version = "" }: CheckedDraft) {
+  const query = newestFirst(tx, id);
+  return (/^\d/.test(version) ? query.where("v.version", "=", version) : query).executeTakeFirst();
+}
+
+function saysTheSame(stored: Artifact, draft: CheckedDraft): boolean {
+  const labels = ({ origin, sensitivity, parents, uses, capabilities }: Artifact | CheckedDraft) =>
+    JSON.stringify([origin, sensitivity, parents, uses, capabilities]);
+  return labels(stored) === labels(draft);
+}

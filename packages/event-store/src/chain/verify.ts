@@ -1,0 +1,123 @@
+import { isSealedBy } from "@keelson/core-contracts";
+import { type Problem, type Reader, scan, type Verification } from "@keelson/database";
+import { sql } from "kysely";
+import { type EventRow, selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { PayloadErased } from "../writing/erase.js";
+import { linkHash } from "./link-hash.js";
+
+/** A problem, with its place in the order of recording. */
+type Found = Problem & { readonly seq: number };
+
+/** Names the first bad record of each broken stream. Give it a snapshot if others are writing. */
+export async function verify(reader: Reader): Promise<Verification> {
+  const broken = new Map<string, Found>();
+  let checked = 0;
+  let previous: EventRow | undefined;
+
+  for await (const row of scan(selectEvents(reader), ["stream", "version"])) {
+    checked += 1;
+    const before = previous?.stream === row.stream ? previous : undefined;
+    previous = row;
+    if (broken.has(row.stream)) continue;
+    const found = (await inContent(reader, row)) ?? (await inLink(reader, row, before));
+    if (found) broken.set(row.stream, found);
+  }
+
+  for (const [stream, found] of await atStreamEnds(reader)) {
+    if (!broken.has(stream)) broken.set(stream, found);
+  }
+  const earliestFirst = [...broken.values()].sort((a, b) => a.seq - b.seq);
+  return { checked, problems: earliestFirst.map(({ seq: _, ...problem }) => problem) };
+}
+
+function at(row: Pick<EventRow, "id" | "seq" | "stream">, kind: Problem["kind"], what: string) {
+  const message = `Event ${row.id} in stream ${row.stream} ${what}.`;
+  return { kind, record: row.id, message, seq: row.seq };
+}
+
+function missing(stream: string, version: number, seq: number): Found {
+  const message = `Event number ${version} of stream ${stream} was removed.`;
+  return { kind: "removed", record: stream, message, seq };
+}
+
+async function inContent(reader: Reader, row: EventRow): Promise<Found | undefined> {
+  if (linkHash(row) !== row.hash) return at(row, "altered", "was altered");
+
+  const { body, salt, fingerprint } = row;
+  if (body !== null && salt !== null && fingerprint !== null) {
+    const intact = isSealedBy(row.digest, { body, salt, fingerprint });
+    return intact ? undefined : at(row, "altered", "had its payload altered");
+  }
+
+  const erasure = await selectEvents(reader)
+    .where("cause_id", "=", row.id)
+    .where("type", "=", PayloadErased.type)
+    .executeTakeFirst();
+  return erasure ? undefined : at(row, "removed", "lost its payload with no recorded erasure");
+}
+
+async function inLink(reader: Reader, row: EventRow, before?: EventRow) {
+  const expected = (before?.version ?? 0) + 1;
+  if (row.previous_hash === (before?.hash ?? null)) {
+    const inPlace = row.version === expected && row.seq > (before?.seq ?? 0);
+    return inPlace ? undefined : at(row, "reordered", "is out of order");
+  }
+
+  const tables = reader.tables<Tables>();
+  const inStream = tables.selectFrom("events").where("stream", "=", row.stream);
+  const successor = await inStream
+    .select("id")
+    .where("previous_hash", before ? "=" : "is", before?.hash ?? null)
+    .executeTakeFirst();
+  if (successor) return at(row, "reordered", "is out of order");
+
+  // With nothing missing, the event before was rewritten along with its own hash.
+  const head = await tables
+    .selectFrom("event_streams")
+    .select(["version", inStream.select((eb) => eb.fn.countAll<number>().as("n")).as("present")])
+    .where("stream", "=", row.stream)
+    .executeTakeFirst();
+  const complete = row.version === expected && head?.present === head?.version;
+  return complete
+    ? at(before ?? row, "altered", "was altered")
+    : missing(row.stream, expected, row.seq);
+}
+
+/** A chain that has lost its end is still a valid chain, so each is compared with its head. */
+async function atStreamEnds(reader: Reader): Promise<[string, Found][]> {
+  const tables = reader.tables<Tables>();
+  const lastVersion = sql<number>`(select max(version) from events e where e.stream = head.stream)`;
+  const mismatched = await tables
+    .selectFrom("event_streams as head")
+    .leftJoin("events as last", (join) =>
+      join.onRef("last.stream", "=", "head.stream").on("last.version", "=", lastVersion),
+    )
+    .select(["head.stream", "head.version as expected", "last.version", "last.id", "last.seq"])
+    .where(
+      sql<boolean>`head.version <> coalesce(last.version, 0)
+        or coalesce(head.hash, '') <> coalesce(last.hash, '')`,
+    )
+    .orderBy("head.stream")
+    .execute();
+
+  const headless = await tables
+    .selectFrom("events")
+    .select(["id", "seq", "stream"])
+    .where("version", "=", 1)
+    .where(sql<boolean>`not exists (select 1 from event_streams s where s.stream = events.stream)`)
+    .execute();
+
+  return [
+    ...mismatched.map(({ stream, expected, version, id, seq }): [string, Found] => [
+      stream,
+      id === null || seq === null || (version ?? 0) < expected
+        ? missing(stream, (version ?? 0) + 1, seq ?? 0)
+        : at({ id, seq, stream }, "altered", "is not the event that its stream ended with"),
+    ]),
+    ...headless.map((row): [string, Found] => [
+      row.stream,
+      at(row, "removed", "has lost the record of where its stream ends"),
+    ]),
+  ];
+}

@@ -1,0 +1,41 @@
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { sql } from "kysely";
+import type { Tables } from "../storage/tables.js";
+
+/*
+ * Followers go by (commit_order, seq). An event's commit order is at least its transaction's id,
+ * so once every transaction below some id has ended, no event can still appear below that id.
+ */
+
+export async function currentCommitOrder(tx: Transaction): Promise<number> {
+  const { order } = await tx
+    .tables<Tables>()
+    .selectFrom("event_epoch")
+    .select(sql<number>`base + ${tx.dialect.transactionIds.current}`.as("order"))
+    .executeTakeFirstOrThrow();
+  return order;
+}
+
+/** True of events before which nothing more can be committed. */
+export const isSettled = ({ dialect }: Reader) =>
+  sql<boolean>`commit_order < (select base from event_epoch) + ${dialect.transactionIds.oldestOpen}`;
+
+/**
+ * A database restored into another Postgres server meets lower transaction ids than it has stored.
+ * New events would then sort before old ones and be skipped, so ids are counted from a new base.
+ */
+export async function alignEpoch(database: Database): Promise<void> {
+  const latest = sql<number>`(select max(commit_order) from events)`;
+  const isBehind = sql<boolean>`base + ${database.dialect.transactionIds.firstUnended} <= ${latest}`;
+
+  const epoch = database.tables<Tables>().selectFrom("event_epoch").selectAll();
+  if (!(await epoch.where(isBehind).executeTakeFirst())) return;
+  await database.transaction(async (tx) => {
+    await tx
+      .tables<Tables>()
+      .updateTable("event_epoch")
+      .set({ base: latest })
+      .where(isBehind)
+      .execute();
+  });
+}

@@ -1,0 +1,128 @@
+import { Id, parse, pause } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { sql } from "kysely";
+import type { JournalEvent } from "../event.js";
+import { fromRow, selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { isSettled } from "./commit-order.js";
+
+const EVENTS_PER_TRANSACTION = 500;
+
+/**
+ * Sees every event once, each stream in order and each cause before its effects. What `handle`
+ * writes commits together with the follower's position, so work outside the database belongs in a
+ * job that it enqueues. If it throws, the same events are offered again.
+ */
+export interface Follower {
+  readonly name: string;
+  /** Every type, if left out. */
+  readonly types?: readonly string[];
+  handle(tx: Transaction, events: readonly JournalEvent[]): Promise<void>;
+}
+
+/** A follower whose state comes from the journal alone, so that it can be made again. */
+export interface Projection extends Follower {
+  /** Raise it when `handle` changes, and the projection is rebuilt. A lower one then stands aside. */
+  readonly version: number;
+  reset(tx: Transaction): Promise<void>;
+}
+
+/**
+ * Hands the follower everything committed before this call, and returns how many events that was.
+ * On Postgres it waits for older open transactions, unless `signal` aborts.
+ */
+export async function catchUp(
+  database: Database,
+  follower: Follower | Projection,
+  signal?: AbortSignal,
+): Promise<number> {
+  parse(Id, follower.name, "A follower's name");
+  const goal = await selectEvents(database)
+    .orderBy("commit_order", "desc")
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+
+  let handled = 0;
+  while (!signal?.aborted) {
+    const position = await positionOf(database, follower).executeTakeFirst();
+    const version = position?.version ?? versionOf(follower);
+    if (version > versionOf(follower)) break;
+    if (version === versionOf(follower) && (!goal || hasReached(position, goal))) break;
+
+    const step = await database.transaction((tx) => advance(tx, follower));
+    handled += step.handled;
+    if (step.passed === 0) await pause(20, signal);
+  }
+  return handled;
+}
+
+export async function rebuild(database: Database, projection: Projection, signal?: AbortSignal) {
+  await database.transaction(async (tx) => {
+    await tx.lock(`follower ${projection.name}`);
+    await restart(tx, projection);
+  });
+  return catchUp(database, projection, signal);
+}
+
+async function advance(tx: Transaction, follower: Follower | Projection) {
+  // Several processes may run one follower. They take turns, each starting where the last stopped.
+  await tx.lock(`follower ${follower.name}`);
+  const position = await positionOf(tx, follower).executeTakeFirst();
+  if (position && position.version !== versionOf(follower)) {
+    if ("reset" in follower && position.version < follower.version) await restart(tx, follower);
+    return { passed: 0, handled: 0 };
+  }
+
+  const rows = await selectEvents(tx)
+    .where(
+      sql<boolean>`(commit_order, seq) > (${position?.commit_order ?? 0}, ${position?.seq ?? 0})`,
+    )
+    .where(isSettled(tx))
+    .orderBy("commit_order")
+    .orderBy("seq")
+    .limit(EVENTS_PER_TRANSACTION)
+    .execute();
+  const last = rows.at(-1);
+  if (!last) return { passed: 0, handled: 0 };
+
+  const wanted = rows.filter(({ type }) => follower.types?.includes(type) ?? true);
+  if (wanted.length > 0) await follower.handle(tx, wanted.map(fromRow));
+  await savePosition(tx, follower, last.id);
+  return { passed: rows.length, handled: wanted.length };
+}
+
+async function restart(tx: Transaction, projection: Projection) {
+  await projection.reset(tx);
+  await savePosition(tx, projection, null);
+}
+
+const versionOf = (follower: Follower | Projection) => ("reset" in follower ? follower.version : 0);
+
+/** A position is an event's id, which, unlike its serial, survives a move to another database. */
+const positionOf = (reader: Reader, { name }: Follower) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("event_followers")
+    .leftJoin("events", "id", "event_id")
+    .select(["event_followers.version", "commit_order", "seq"])
+    .where("name", "=", name);
+
+async function savePosition(tx: Transaction, follower: Follower, eventId: string | null) {
+  const position = { version: versionOf(follower), event_id: eventId };
+  await tx
+    .tables<Tables>()
+    .insertInto("event_followers")
+    .values({ name: follower.name, ...position })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(position))
+    .execute();
+}
+
+function hasReached(
+  position: { commit_order: number | null; seq: number | null } | undefined,
+  goal: { commit_order: number; seq: number },
+): boolean {
+  return (
+    ((position?.commit_order ?? 0) - goal.commit_order || (position?.seq ?? 0) - goal.seq) >= 0
+  );
+}

@@ -1,0 +1,15 @@
+export {
+  draft,
+  type Envelope,
+  type EventDraft,
+  eventIdOf,
+  type JournalEvent,
+  payloadOf,
+} from "./event.js";
+export { conflictingEventId } from "./faults.js";
+export type { Follower, Projection } from "./following/follower.js";
+export { createJournal, type Journal, type JournalDeps } from "./journal.js";
+export type { ArtifactHolds } from "./ports.js";
+export type { EventQuery } from "./reading/query.js";
+export type { AppendOptions } from "./writing/append.js";
+export type { Appended } from "./writing/plan-append.js";

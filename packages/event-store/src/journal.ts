@@ -1,0 +1,91 @@
+import {
+  type Clock,
+  createIds,
+  type EventType,
+  type Ids,
+  type Page,
+  type Scope,
+} from "@keelson/core-contracts";
+import type { Database, Reader, StorePart, Transaction } from "@keelson/database";
+import { verify } from "./chain/verify.js";
+import type { EventDraft, JournalEvent } from "./event.js";
+import { journalFault } from "./faults.js";
+import { alignEpoch } from "./following/commit-order.js";
+import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
+import type { ArtifactHolds } from "./ports.js";
+import { type EventQuery, find, query, readStream, replay } from "./reading/query.js";
+import { dump, load, migrations } from "./storage/tables.js";
+import { type AppendOptions, append } from "./writing/append.js";
+import { erase, PayloadErased } from "./writing/erase.js";
+import type { Appended } from "./writing/plan-append.js";
+
+export interface JournalDeps {
+  /** The types that may be appended. */
+  readonly events: readonly EventType[];
+  readonly now?: Clock;
+  readonly ids?: Ids;
+  readonly holds?: ArtifactHolds;
+}
+
+export interface Journal {
+  readonly part: StorePart;
+  /** Every declared type, the journal's own included. */
+  readonly events: readonly EventType[];
+  /** Appends the whole batch or none of it, and answers in the batch's order. */
+  append(
+    tx: Transaction,
+    drafts: readonly EventDraft[],
+    options?: AppendOptions,
+  ): Promise<Appended[]>;
+  query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
+  find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
+  readStream(reader: Reader, scope: Scope, stream: string): AsyncIterable<JournalEvent>;
+  replay(reader: Reader, types: readonly string[]): AsyncIterable<JournalEvent>;
+  catchUp(
+    database: Database,
+    follower: Follower | Projection,
+    signal?: AbortSignal,
+  ): Promise<number>;
+  rebuild(database: Database, projection: Projection, signal?: AbortSignal): Promise<number>;
+}
+
+export function createJournal(given: JournalDeps): Journal {
+  const { now = Date.now, ids = createIds(now), holds } = given;
+  const deps = { now, ids, holds };
+  const events = [PayloadErased, ...given.events];
+
+  const declared = new Set(events);
+  const nameOf = ({ type, version }: EventType) => `${type} version ${version}`;
+  const names = [...declared].map(nameOf);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) {
+    throw journalFault("event_type_repeated", `${repeated} is declared twice. Rename one.`);
+  }
+
+  return {
+    events,
+    part: {
+      name: "events",
+      migrations,
+      prepare: alignEpoch,
+      erase: (tx, erasure) => erase(deps, tx, erasure),
+      dump,
+      load,
+      verify,
+    },
+
+    async append(tx, drafts, options) {
+      const stray = drafts.find(({ type }) => !declared.has(type));
+      if (!stray) return append(deps, tx, drafts, options);
+      const message = `${nameOf(stray.type)} is not declared. Add it to the journal's events.`;
+      throw journalFault("event_type_undeclared", message);
+    },
+
+    query,
+    find,
+    readStream,
+    replay,
+    catchUp,
+    rebuild,
+  };
+}

@@ -1,0 +1,102 @@
+import {
+  cursorOf,
+  Id,
+  Name,
+  type Page,
+  parse,
+  type Scope,
+  toCursor,
+} from "@keelson/core-contracts";
+import { inScope, inSlices, isAmong, type Reader, scan } from "@keelson/database";
+import { sql } from "kysely";
+import { z } from "zod";
+import type { JournalEvent } from "../event.js";
+import { fromRow, selectEvents } from "../storage/select-events.js";
+
+const EventQuery = z.strictObject({
+  project: Name.optional(),
+  types: z.array(Id).max(500).readonly().optional(),
+  stream: Id.optional(),
+  correlationId: Id.optional(),
+  digest: Id.optional(),
+  /** From this time, up to but not including `before`. */
+  since: z.int().optional(),
+  before: z.int().optional(),
+  /** This event's cause, that one's cause, and so on. */
+  ancestorsOf: Id.optional(),
+  /** Everything that this event caused, directly or not. */
+  descendantsOf: Id.optional(),
+  order: z.enum(["oldest", "newest"]).default("oldest"),
+  limit: z.int().min(1).max(1000).default(100),
+  cursor: cursorOf(2).optional(),
+});
+export type EventQuery = z.input<typeof EventQuery>;
+
+/** Ordered by when events happened, and equal times by when they were recorded. */
+export async function query(
+  reader: Reader,
+  scope: Scope,
+  input: EventQuery,
+): Promise<Page<JournalEvent>> {
+  const filter = parse(EventQuery, input);
+  const direction = filter.order === "oldest" ? "asc" : "desc";
+  const beyond = sql.raw(filter.order === "oldest" ? ">" : "<");
+
+  const conditions = [
+    filter.project && sql<boolean>`project = ${filter.project}`,
+    filter.types && isAmong("type", filter.types),
+    filter.stream && sql<boolean>`stream = ${filter.stream}`,
+    filter.correlationId && sql<boolean>`correlation_id = ${filter.correlationId}`,
+    filter.digest && sql<boolean>`digest = ${filter.digest}`,
+    filter.since !== undefined && sql<boolean>`time >= ${filter.since}`,
+    filter.before !== undefined && sql<boolean>`time < ${filter.before}`,
+    filter.ancestorsOf && isAncestorOf(filter.ancestorsOf),
+    filter.descendantsOf && isDescendantOf(filter.descendantsOf),
+    filter.cursor && sql<boolean>`(time, seq) ${beyond} (${sql.join(filter.cursor)})`,
+  ].filter((condition) => typeof condition === "object");
+
+  const rows = await selectEvents(reader)
+    .where((eb) => eb.and([inScope("events", scope), ...conditions]))
+    .orderBy("time", direction)
+    .orderBy("seq", direction)
+    .limit(filter.limit + 1)
+    .execute();
+
+  const page = rows.slice(0, filter.limit);
+  const last = rows.length > filter.limit ? page.at(-1) : undefined;
+  return { items: page.map(fromRow), cursor: last ? toCursor(last.time, last.seq) : null };
+}
+
+const isAncestorOf = (id: string) => sql<boolean>`id in (
+  with recursive line(id) as (
+    select cause_id from events where id = ${id}
+    union select e.cause_id from events e join line on e.id = line.id)
+  select id from line)`;
+
+const isDescendantOf = (id: string) => sql<boolean>`id in (
+  with recursive line(id) as (
+    select id from events where cause_id = ${id}
+    union select e.id from events e join line on e.cause_id = line.id)
+  select id from line)`;
+
+/** The events with these ids that exist and are in scope. */
+export async function find(reader: Reader, scope: Scope, ids: readonly string[]) {
+  const rows = await inSlices(parse(z.array(Id), ids), (slice) =>
+    selectEvents(reader).where("id", "in", slice).where(inScope("events", scope)),
+  );
+  return new Map(rows.map((row) => [row.id, fromRow(row)]));
+}
+
+/** One whole stream, in the order of its chain. */
+export async function* readStream(reader: Reader, scope: Scope, stream: string) {
+  const events = selectEvents(reader)
+    .where("stream", "=", parse(Id, stream))
+    .where(inScope("events", scope));
+  for await (const row of scan(events, ["version"])) yield fromRow(row);
+}
+
+/** Every stored event of these types, in the order of recording. For rebuilding in one transaction. */
+export async function* replay(reader: Reader, types: readonly string[]) {
+  const events = selectEvents(reader).where(isAmong("type", types));
+  for await (const row of scan(events, ["commit_order", "seq"])) yield fromRow(row);
+}

@@ -1,0 +1,39 @@
+import type { Reader } from "@keelson/database";
+import type { JournalEvent } from "../event.js";
+import type { ChainRow, Tables } from "./tables.js";
+
+/** Events with their payloads, whose columns are null once erased. */
+export const selectEvents = (reader: Reader) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("events")
+    .leftJoin("event_payloads", "event_id", "id")
+    .selectAll("events")
+    .select(["salt", "fingerprint", "body"]);
+
+export type EventRow = Awaited<ReturnType<ReturnType<typeof selectEvents>["execute"]>>[number];
+
+export function toEvent(row: ChainRow, payload: unknown): JournalEvent {
+  return {
+    id: row.id,
+    project: row.project,
+    stream: row.stream,
+    version: row.version,
+    type: row.type,
+    typeVersion: row.type_version,
+    time: row.time,
+    recordedAt: row.recorded_at,
+    actor: row.actor,
+    origin: row.origin,
+    sensitivity: row.sensitivity,
+    correlationId: row.correlation_id,
+    causeId: row.cause_id,
+    artifacts: row.artifacts === null ? [] : JSON.parse(row.artifacts),
+    digest: row.digest,
+    hash: row.hash,
+    payload,
+  };
+}
+
+export const fromRow = (row: ChainRow & { body: string | null }) =>
+  toEvent(row, row.body === null ? undefined : JSON.parse(row.body));

@@ -1,0 +1,102 @@
+import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
+import { type Migration, portableTables } from "@keelson/database";
+import type { Generated } from "kysely";
+import { z } from "zod";
+
+const ChainRow = z.strictObject({
+  id: Id,
+  project: Name,
+  stream: Id,
+  version: z.int(),
+  type: Id,
+  type_version: z.int(),
+  time: z.int(),
+  recorded_at: z.int(),
+  actor: Id,
+  origin: Origin,
+  sensitivity: Sensitivity,
+  correlation_id: Id,
+  cause_id: Id.nullable(),
+  artifacts: z.string().nullable(),
+  digest: Id,
+  previous_hash: Id.nullable(),
+  hash: Id,
+});
+export type ChainRow = z.infer<typeof ChainRow>;
+
+const PayloadRow = z.strictObject({ event_id: Id, salt: Id, fingerprint: Id, body: z.string() });
+const HeadRow = z.strictObject({
+  stream: Id,
+  project: Name,
+  version: z.int(),
+  hash: Id.nullable(),
+});
+const FollowerRow = z.strictObject({ name: Id, version: z.int(), event_id: Id.nullable() });
+
+export interface Tables {
+  events: ChainRow & { seq: Generated<number>; commit_order: number };
+  event_payloads: z.infer<typeof PayloadRow>;
+  /** Each stream's last event. Appends lock this row, and it shows when a stream's end is cut off. */
+  event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
+  event_followers: z.infer<typeof FollowerRow>;
+  event_epoch: { base: number };
+}
+
+export const { dump, load } = portableTables({
+  event_streams: { row: HeadRow, orderBy: ["stream"] },
+  events: { row: ChainRow, orderBy: ["commit_order", "seq"] },
+  event_payloads: { row: PayloadRow, orderBy: ["event_id"] },
+  event_followers: { row: FollowerRow, orderBy: ["name"] },
+});
+
+export const migrations: Migration[] = [
+  {
+    name: "create the journal",
+    statements: ({ types: { key, integer, serial } }) => [
+      `create table events (
+        seq ${serial},
+        commit_order ${integer} not null default 0,
+        id ${key} not null unique,
+        project ${key} not null,
+        stream ${key} not null,
+        version ${integer} not null,
+        type ${key} not null,
+        type_version ${integer} not null,
+        time ${integer} not null,
+        recorded_at ${integer} not null,
+        actor ${key} not null,
+        origin ${key} not null,
+        sensitivity ${key} not null,
+        correlation_id ${key} not null,
+        cause_id ${key},
+        artifacts text,
+        digest ${key} not null,
+        previous_hash ${key},
+        hash ${key} not null,
+        unique (stream, version))`,
+      "create index events_in_commit_order on events (commit_order, seq)",
+      "create index events_by_time on events (project, time, seq)",
+      "create index events_by_type on events (project, type, time, seq)",
+      "create index events_by_correlation on events (correlation_id, time, seq)",
+      "create index events_by_cause on events (cause_id) where cause_id is not null",
+      "create index events_by_digest on events (digest)",
+      `create table event_payloads (
+        event_id ${key} not null primary key,
+        salt ${key} not null,
+        fingerprint ${key} not null,
+        body text not null)`,
+      `create table event_streams (
+        stream ${key} not null primary key,
+        project ${key} not null,
+        version ${integer} not null,
+        hash ${key},
+        commit_order ${integer} not null default 0)`,
+      `create table event_followers (
+        name ${key} not null primary key,
+        version ${integer} not null,
+        event_id ${key})`,
+      `create table event_epoch (base ${integer} not null)`,
+      "insert into event_epoch (base) values (0)",
+    ],
+  },
+];

@@ -1,0 +1,75 @@
+import { inSlices, type Transaction } from "@keelson/database";
+import type { EventDraft } from "../event.js";
+import { journalFault } from "../faults.js";
+import { currentCommitOrder } from "../following/commit-order.js";
+import type { WriteDeps } from "../ports.js";
+import { selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { type Appended, conflictOver, planAppend } from "./plan-append.js";
+import { prepare } from "./prepare.js";
+import { lockHeads, saveHeads } from "./stream-heads.js";
+
+export interface AppendOptions {
+  /** The version that each named stream of the batch must be at: 0 for one that is new. */
+  readonly expectedVersions?: Readonly<Record<string, number>>;
+}
+
+export async function append(
+  { now, ids, holds }: WriteDeps,
+  tx: Transaction,
+  drafts: readonly EventDraft[],
+  { expectedVersions = {} }: AppendOptions = {},
+): Promise<Appended[]> {
+  if (drafts.length === 0) return [];
+  const batch = drafts.map((draft) => prepare(draft, ids));
+
+  // Locked before looking for repeats, so that a retry racing the first attempt sees its commit.
+  const heads = await lockHeads(tx, new Map(batch.map((event) => [event.stream, event.project])));
+  const wanted = batch.flatMap(({ id, identity, causeId }) => [identity && id, causeId]);
+  const stored = await inSlices([...new Set(wanted.filter((id) => id !== undefined))], (slice) =>
+    selectEvents(tx).where("id", "in", slice),
+  );
+  const commitOrder = await currentCommitOrder(tx);
+  const plan = planAppend(batch, { heads, stored, commitOrder, now: now() });
+
+  // A retry of a batch that went through finds the stream moved by that very batch.
+  if (plan.fresh.length === 0) return plan.results;
+  for (const [stream, expected] of Object.entries(expectedVersions)) {
+    const actual = heads.get(stream)?.version;
+    if (actual === expected) continue;
+    const found = actual === undefined ? "not in this batch" : `at version ${actual}`;
+    const message = `Stream ${stream} is ${found}, not at ${expected}. Read it again, then retry.`;
+    throw journalFault("stream_version_mismatch", message);
+  }
+
+  await holds?.hold(
+    tx,
+    plan.fresh.flatMap(({ draft: { id, project, artifacts } }) =>
+      artifacts.map((artifact) => ({ holder: id, project, artifact })),
+    ),
+  );
+  await insert(tx, plan.fresh);
+  await saveHeads(tx, plan.heads);
+  return plan.results;
+}
+
+async function insert(tx: Transaction, fresh: ReturnType<typeof planAppend>["fresh"]) {
+  const tables = tx.tables<Tables>();
+  const inserted = await inSlices(fresh, (slice) =>
+    tables
+      .insertInto("events")
+      .values(slice.map(({ row }) => row))
+      .onConflict((conflict) => conflict.column("id").doNothing())
+      .returning("id"),
+  );
+
+  // The stream locks do not cover another transaction using the same identity in another stream.
+  const insertedIds = new Set(inserted.map(({ id }) => id));
+  const beaten = fresh.find(({ row }) => !insertedIds.has(row.id));
+  if (beaten) throw conflictOver(beaten.draft, "stream");
+
+  const payloads = fresh.map(({ draft: { id, sealed } }) => {
+    return { event_id: id, salt: sealed.salt, fingerprint: sealed.fingerprint, body: sealed.body };
+  });
+  await inSlices(payloads, (slice) => tables.insertInto("event_payloads").values(slice));
+}

@@ -1,0 +1,43 @@
+import {
+  ArtifactRef,
+  Id,
+  type Ids,
+  Name,
+  Origin,
+  parse,
+  type Sealed,
+  Sensitivity,
+  seal,
+} from "@keelson/core-contracts";
+import { z } from "zod";
+import { type EventDraft, eventIdOf } from "../event.js";
+
+const CheckedEnvelope = z.object({
+  project: Name,
+  stream: Id,
+  actor: Id,
+  origin: Origin,
+  sensitivity: Sensitivity.default("internal"),
+  identity: z.string().min(1).optional(),
+  time: z.int().optional(),
+  correlationId: Id.optional(),
+  causeId: Id.optional(),
+  artifacts: z.array(ArtifactRef).default([]),
+});
+
+/** A draft that is valid, has its id, and has its payload sealed. */
+export interface Prepared extends z.infer<typeof CheckedEnvelope> {
+  readonly id: string;
+  readonly type: EventDraft["type"];
+  readonly payload: unknown;
+  readonly sealed: Sealed;
+}
+
+export function prepare(draft: EventDraft, ids: Ids): Prepared {
+  const { type } = draft;
+  const envelope = parse(CheckedEnvelope, draft, type.type);
+  const payload = parse(type.payload, draft.payload, `${type.type} payload`);
+  const { project, identity } = envelope;
+  const id = identity === undefined ? ids("evt") : eventIdOf(project, identity);
+  return { ...envelope, id, type, payload, sealed: seal(payload) };
+}
