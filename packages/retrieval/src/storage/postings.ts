@@ -1,0 +1,67 @@
+import { sha256 } from "@keelson/core-contracts";
+import type { Dialect } from "@keelson/database";
+import { type RawBuilder, sql } from "kysely";
+
+export interface Posting {
+  readonly seq: number;
+  /** Joined by spaces. */
+  readonly tokens: string;
+}
+
+/** All that is asked of a database's own text index: which entries have a token, and how many. */
+interface Postings {
+  readonly create: string[];
+  add(postings: readonly Posting[]): RawBuilder<unknown>;
+  remove(postings: readonly Posting[]): RawBuilder<unknown>;
+  readonly clear: RawBuilder<unknown>;
+  frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
+  /** Selects the `seq` of each entry that has any of the tokens. */
+  withAny(tokens: readonly string[]): RawBuilder<number>;
+}
+
+/** A token is a term led by its project's tag, so that a search reads only that project's postings. */
+export function tokeniserFor(project: string): (term: string) => string {
+  const tag = sha256(project).slice(0, 10);
+  return (term) => tag + term;
+}
+
+const fts5: Postings = {
+  create: [
+    `create virtual table search_postings
+      using fts5(tokens, content='', detail=none, columnsize=0, tokenize='ascii')`,
+    // Otherwise a deleted entry's words stay in the file until its segment happens to be merged.
+    "insert into search_postings (search_postings, rank) values ('secure-delete', 1)",
+    "create virtual table search_vocabulary using fts5vocab(search_postings, 'row')",
+  ],
+  add: (postings) => sql`insert into search_postings (rowid, tokens)
+    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${tokens})`))}`,
+  remove: (postings) => sql`insert into search_postings (search_postings, rowid, tokens) values
+    ${sql.join(postings.map(({ seq, tokens }) => sql`('delete', cast(${seq} as integer), ${tokens})`))}`,
+  clear: sql`insert into search_postings (search_postings) values ('delete-all')`,
+  frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
+    where term in (select value from json_each(${JSON.stringify(tokens)}))`,
+  withAny: (tokens) => sql`select rowid from search_postings
+    where search_postings match ${tokens.map((token) => `"${token}"`).join(" OR ")}`,
+};
+
+const asArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
+
+const gin: Postings = {
+  create: [
+    "create table search_postings (seq bigint primary key, tokens text[] not null)",
+    // A pending list would be scanned by every search until the next vacuum.
+    "create index search_postings_by_token on search_postings using gin (tokens) with (fastupdate = off)",
+  ],
+  add: (postings) => sql`insert into search_postings (seq, tokens)
+    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${asArray(tokens)})`))}`,
+  remove: (postings) =>
+    sql`delete from search_postings where seq in (${sql.join(postings.map(({ seq }) => seq))})`,
+  clear: sql`delete from search_postings`,
+  frequencies: (tokens) => sql`select token,
+      (select count(*) from search_postings where tokens @> array[token]) as entries
+    from unnest(${asArray(tokens.join(" "))}) as token`,
+  withAny: (tokens) =>
+    sql`select seq from search_postings where tokens && ${asArray(tokens.join(" "))}`,
+};
+
+export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };
