@@ -1,0 +1,35 @@
+import type { Finding, Tool } from "./tool.js";
+
+/** What OpenAI's and Anthropic's APIs both accept. */
+const PORTABLE_NAME = /^[\w-]{1,64}$/;
+
+/** Two tools of one name are both left out: a rule written for one must not admit the other. */
+export function audit(tools: readonly Tool[]): { passed: Tool[]; findings: Finding[] } {
+  const findings = new Map<string, Finding>();
+  for (const tool of tools) {
+    const finding = findingFor(
+      tool,
+      tools.filter(({ name }) => name === tool.name),
+    );
+    if (finding) findings.set(tool.name, { ...finding, subject: tool.name });
+  }
+  const passed = tools.filter(({ name }) => findings.get(name)?.severity !== "error");
+  return { passed, findings: [...findings.values()] };
+}
+
+function findingFor({ name, source, description }: Tool, namesakes: Tool[]) {
+  if (!PORTABLE_NAME.test(name)) {
+    const message = `${JSON.stringify(name)}, from ${source}, must be named with up to 64 letters, digits, _ and -.`;
+    return { code: "name_invalid", severity: "error", message } as const;
+  }
+  if (namesakes.length > 1) {
+    const sources = namesakes.map((tool) => tool.source).join(" and ");
+    const message = `${name} is offered by ${sources}. Rename one, or give a server a prefix.`;
+    return { code: "name_repeated", severity: "error", message } as const;
+  }
+  if (description.trim() === "") {
+    const message = `${name}, from ${source}, has no description, so a model must guess what it does.`;
+    return { code: "description_missing", severity: "warning", message } as const;
+  }
+  return undefined;
+}

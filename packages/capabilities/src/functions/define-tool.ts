@@ -1,0 +1,33 @@
+import { check, parse } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Tool } from "../tool.js";
+
+export interface FunctionTool<Input extends z.ZodObject> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: Input;
+  /** Set it only if a call may safely run again after a crash. */
+  readonly idempotent?: boolean;
+  /** Text reaches the model as it is, anything else as JSON, and a thrown error as its message. */
+  run(input: z.output<Input>, context: { signal: AbortSignal }): unknown;
+}
+
+export function defineTool<Input extends z.ZodObject>(definition: FunctionTool<Input>): Tool {
+  const { name, description, input, idempotent = false } = definition;
+  return {
+    name,
+    description,
+    idempotent,
+    source: "function",
+    inputSchema: z.toJSONSchema(input, { io: "input" }),
+    validate(args) {
+      const checked = check(input, args);
+      return checked.ok ? undefined : checked.message;
+    },
+    async call(args, signal) {
+      const value = await definition.run(parse(input, args), { signal });
+      const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+      return { text, isError: false };
+    },
+  };
+}

@@ -1,0 +1,4 @@
+export { defineTool, type FunctionTool } from "./functions/define-tool.js";
+export type { McpServerConfig } from "./mcp/server-config.js";
+export { openRegistry, type Registry, type RegistryOptions } from "./registry.js";
+export type { Finding, Tool } from "./tool.js";

@@ -1,0 +1,22 @@
+import { Ajv, type ErrorObject } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import type { Tool } from "../tool.js";
+
+/** MCP's default dialect is 2020-12, but servers built on the 1.x SDK declare draft-07. */
+export function compileSchema(schema: Record<string, unknown>): Tool["validate"] {
+  const { $schema: dialect, ...rest } = schema;
+  const Validator = /draft-0[467]/.test(String(dialect)) ? Ajv : Ajv2020;
+  // Checking against the meta-schema costs more than the tool's own schema, and compiling fails anyway.
+  const ajv = new Validator({ strict: false, logger: false, meta: false, validateSchema: false });
+  addFormats.default(ajv);
+  // An `$async` schema would answer with a promise, which is truthy whatever the arguments are.
+  const isValid = ajv.compile({ ...rest, $async: false });
+  return (args) => (isValid(args) ? undefined : describe(isValid.errors?.[0]));
+}
+
+function describe(error: ErrorObject | undefined): string {
+  const field = error?.instancePath.slice(1).replaceAll("/", ".") || "the arguments";
+  const extra = error?.params.additionalProperty ?? error?.params.allowedValues;
+  return `${field} ${error?.message}${extra === undefined ? "" : ` (${extra})`}.`;
+}

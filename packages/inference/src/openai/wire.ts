@@ -1,0 +1,70 @@
+import { z } from "zod";
+import type { ChatMessage, ChatRequest } from "../chat-engine.js";
+
+/** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */
+export const OpenAiContent = z
+  .union(
+    [z.string(), z.array(z.object({ text: z.string().optional() }))],
+    "must be text, or a list of text parts",
+  )
+  .nullish()
+  .transform((content) =>
+    Array.isArray(content)
+      ? content.flatMap((part) => part.text ?? []).join("\n")
+      : (content ?? ""),
+  );
+
+/** Some servers and recorders send the arguments as an object, and some leave out the id. */
+const OpenAiCall = z
+  .object({
+    id: z.string().nullish(),
+    function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
+  })
+  .transform(({ id, function: { name, arguments: given } }) => ({
+    id: id || undefined,
+    name,
+    arguments: typeof given === "string" ? given : JSON.stringify(given ?? {}),
+  }));
+
+export const OpenAiCalls = z
+  .array(OpenAiCall)
+  .nullish()
+  .transform((calls) => calls ?? []);
+
+const Choice = z.object({
+  message: z.object({
+    content: OpenAiContent,
+    refusal: z.string().nullish(),
+    tool_calls: OpenAiCalls,
+  }),
+  finish_reason: z.string().nullish(),
+});
+
+export const Completion = z.object({
+  choices: z.tuple([Choice], z.unknown(), "must be a list with a reply in it"),
+  usage: z
+    .object({ prompt_tokens: z.int(), completion_tokens: z.int() })
+    .optional()
+    .catch(undefined),
+});
+
+export function toRequestBody(model: string, { messages, tools }: ChatRequest) {
+  const functions = tools.map(({ name, description, inputSchema: parameters }) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+  // OpenAI refuses an empty list, of tools here and of calls below.
+  return { model, messages: messages.map(toWire), ...(tools.length > 0 && { tools: functions }) };
+}
+
+function toWire(message: ChatMessage) {
+  const { role, text: content } = message;
+  if (role === "tool") return { role, content, tool_call_id: message.callId };
+  if (role !== "assistant" || message.calls.length === 0) return { role, content };
+  const calls = message.calls.map(({ id, ...called }) => ({
+    id,
+    type: "function",
+    function: called,
+  }));
+  return { role, content: content || null, tool_calls: calls };
+}

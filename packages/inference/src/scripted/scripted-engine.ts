@@ -1,0 +1,34 @@
+import { type ChatEngine, type ChatRequest, callIdFor } from "../chat-engine.js";
+import { inferenceFault } from "../faults.js";
+
+export interface ScriptedReply {
+  readonly text?: string;
+  /** Arguments given as text are passed on untouched, so a script can send broken ones. */
+  readonly calls?: readonly { readonly name: string; readonly arguments: object | string }[];
+  readonly cutOff?: boolean;
+}
+
+export type ScriptedTurn =
+  ScriptedReply | ((request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>);
+
+/** Plays a model's part. It finds its place from the conversation, so one script serves many runs. */
+export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
+  return {
+    name: "scripted",
+    async complete(request) {
+      const played = request.messages.filter(({ role }) => role === "assistant").length;
+      const turn = script[played];
+      if (!turn) {
+        throw inferenceFault("script_exhausted", `The script has no turn ${played + 1}. Add one.`);
+      }
+
+      const reply = typeof turn === "function" ? await turn(request) : turn;
+      const calls = (reply.calls ?? []).map(({ name, arguments: given }, index) => ({
+        id: callIdFor(request, index),
+        name,
+        arguments: typeof given === "string" ? given : JSON.stringify(given),
+      }));
+      return { text: reply.text ?? "", calls, cutOff: reply.cutOff ?? false };
+    },
+  };
+}

@@ -1,0 +1,10 @@
+export { Admission, type Admitted, admit } from "./admitting/admit.js";
+export { judge } from "./judging/judge.js";
+export { explainVerdict, Verdict } from "./judging/verdict.js";
+export {
+  definePolicy,
+  type Policy,
+  type PolicyDefinition,
+  parsePolicy,
+  type Rule,
+} from "./policy/policy.js";
