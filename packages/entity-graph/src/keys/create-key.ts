@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto";
+import {
+  type Caller,
+  excessOf,
+  type Grant,
+  Name,
+  Origin,
+  PROFILE_GRANTS,
+  Profile,
+  ProjectName,
+  Sensitivity,
+  sha256,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { draft } from "@keelson/event-store";
+import { z } from "zod";
+import { type EntityGraphDeps, filingBy } from "../deps.js";
+import { Entity, HOLDERS } from "../entities/entity.js";
+import { EntityCreated, KeyCreated } from "../events.js";
+import { entityFault } from "../faults.js";
+import type { Tables } from "./tables.js";
+
+const SpokenOrigin = Origin.exclude(["reviewed"]).optional();
+
+export const NewKey = z.strictObject({
+  name: Name.describe("Who or what will hold the key."),
+  profile: Profile.default("agent").describe("What the key may do."),
+  projects: z.array(ProjectName).min(1).optional().describe("Open only these projects to it."),
+  sensitivity: Sensitivity.optional().describe("Its ceiling, in place of the profile's."),
+  userOrigin: SpokenOrigin.describe("What its user text counts as: user for a person, else agent."),
+  systemOrigin: SpokenOrigin.describe("What its system text counts as, with the same default."),
+});
+export type NewKey = z.output<typeof NewKey>;
+
+export async function createKey(deps: EntityGraphDeps, caller: Caller, request: NewKey) {
+  const { database, journal, now, ids } = deps;
+  const { name, profile } = request;
+  const { projects = "all", sensitivity = PROFILE_GRANTS[profile].sensitivity } = request;
+  const grant: Grant = { ...PROFILE_GRANTS[profile], projects, sensitivity };
+
+  const excess = excessOf(grant, caller.grant);
+  if (excess) {
+    const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
+    throw entityFault("grant_exceeded", message);
+  }
+
+  const holder = HOLDERS[profile];
+  const usual = holder.kind === "person" ? "user" : "agent";
+  const key = `keel_${randomBytes(32).toString("base64url")}`;
+  const id = ids("key");
+
+  return database.transaction(async (tx) => {
+    const entityId = await createEntity(deps, tx, caller, { name, grant, ...holder });
+    await tx
+      .tables<Tables>()
+      .insertInto("entity_keys")
+      .values({
+        id,
+        hash: sha256(key),
+        entity_id: entityId,
+        profile,
+        grant_json: JSON.stringify(grant),
+        user_origin: weakestOrigin(request.userOrigin ?? usual, caller.speaksAs.user),
+        system_origin: weakestOrigin(request.systemOrigin ?? usual, caller.speaksAs.system),
+        created_at: now(),
+        revoked_at: null,
+      })
+      .execute();
+    const envelope = { ...filingBy(caller), stream: entityId, actor: caller.entityId };
+    await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
+    return { key, id, entityId };
+  });
+}
+
+async function createEntity(
+  { artifacts, journal, ids }: EntityGraphDeps,
+  tx: Transaction,
+  caller: Caller,
+  body: Entity,
+): Promise<string> {
+  const id = ids("ent");
+  const actor = caller.entityId;
+  const filing = filingBy(caller);
+  const entity = { ...filing, id, body, status: "active", provenance: { actor } } as const;
+  const { artifact } = await artifacts.put(tx, Entity, entity);
+  const envelope = { ...filing, stream: id, actor, artifacts: [artifact] };
+  await journal.append(tx, [draft(EntityCreated, {}, envelope)]);
+  return id;
+}

@@ -1,0 +1,42 @@
+import { defineOperation, Id } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { EntityGraph } from "./entity-graph.js";
+import { NewKey } from "./keys/create-key.js";
+import { KeySummary } from "./keys/list-keys.js";
+
+const operation = defineOperation<{ entities: EntityGraph }>();
+
+export const entityOperations = {
+  keyCreate: operation({
+    name: "key_create",
+    summary: "Make a key for an agent or a person. It is shown once.",
+    permission: "entities:manage",
+    effect: "write",
+    input: NewKey,
+    output: z.object({ key: z.string(), id: z.string(), entityId: z.string() }),
+    run: ({ entities, caller }, input) => entities.createKey(caller, input),
+  }),
+
+  keyList: operation({
+    name: "key_list",
+    summary: "List the keys, and what each may do.",
+    permission: "entities:manage",
+    effect: "read",
+    input: z.strictObject({}),
+    output: z.object({ keys: z.array(KeySummary) }),
+    run: async ({ entities }) => ({ keys: await entities.listKeys() }),
+  }),
+
+  keyRevoke: operation({
+    name: "key_revoke",
+    summary: "Stop a key from working, at once.",
+    permission: "entities:manage",
+    effect: "write",
+    input: z.strictObject({ id: Id.describe("The key's id, from the list of keys.") }),
+    output: z.object({ id: z.string() }),
+    async run({ entities, caller }, { id }) {
+      await entities.revokeKey(caller, id);
+      return { id };
+    },
+  }),
+};

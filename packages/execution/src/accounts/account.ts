@@ -1,0 +1,34 @@
+import { RecallResult } from "@keelson/memory";
+import { Admission, Verdict } from "@keelson/safety";
+import { z } from "zod";
+import { RunStatus } from "../events.js";
+
+export const CallAccount = z.object({
+  tool: z.string(),
+  arguments: z.string().describe("As the model wrote them."),
+  outcome: z
+    .enum(["done", "failed", "refused", "not_run", "unknown"])
+    .describe("It is unknown if the call was started and no result was journaled."),
+  verdict: Verdict.optional(),
+  explanation: z.string().optional(),
+  admission: Admission.optional(),
+  result: z.string().optional().describe("What the model was told."),
+  withheld: z.string().optional().describe("A quarantined result."),
+});
+export type CallAccount = z.infer<typeof CallAccount>;
+
+/** A run, as the journal tells it. */
+export const Account = z.object({
+  id: z.string(),
+  project: z.string(),
+  status: z.enum([...RunStatus.options, "unfinished", "redacted"]),
+  error: z.string().optional(),
+  model: z.string().optional(),
+  task: z.string().optional(),
+  recalled: z.array(RecallResult),
+  calls: z.array(CallAccount),
+  answer: z.string().optional(),
+  usage: z.object({ inputTokens: z.int(), outputTokens: z.int() }),
+  events: z.int().describe("How many events the account was made from."),
+});
+export type Account = z.infer<typeof Account>;

@@ -1,0 +1,21 @@
+import type { Caller } from "@keelson/core-contracts";
+import type { Account } from "./accounts/account.js";
+import { listRuns, type RunList, type RunQuery } from "./accounts/list-runs.js";
+import { readAccount } from "./accounts/read-account.js";
+import type { AgentDeps } from "./loop/deps.js";
+import { runAgent, type Task } from "./loop/run-agent.js";
+
+export interface Agent {
+  /** Runs a task to its end, and returns the run's id. */
+  run(caller: Caller, task: Task): Promise<string>;
+  account(caller: Caller, runId: string): Promise<Account>;
+  list(caller: Caller, query: RunQuery): Promise<RunList>;
+}
+
+export function createAgent(deps: AgentDeps): Agent {
+  return {
+    run: (caller, task) => runAgent(deps, caller, task),
+    account: (caller, runId) => readAccount(deps, caller, runId),
+    list: (caller, query) => listRuns(deps, caller, query),
+  };
+}

@@ -1,0 +1,8 @@
+import { defineFaults } from "@keelson/core-contracts";
+
+export const executionFault = defineFaults({
+  model_not_configured: "misconfigured",
+  outcome_unknown: "conflict",
+  run_erased: "conflict",
+  run_not_found: "not_found",
+});

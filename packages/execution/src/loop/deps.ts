@@ -1,0 +1,30 @@
+import type { Registry } from "@keelson/capabilities";
+import type { Checkpoint } from "@keelson/checkpoint";
+import type { Caller, Ids } from "@keelson/core-contracts";
+import type { ChatEngine } from "@keelson/inference";
+import type { Memory } from "@keelson/memory";
+import type { Labels, Run } from "../steps/step.js";
+import type { StepRunnerDeps } from "../steps/step-runner.js";
+
+export interface AgentDeps extends StepRunnerDeps {
+  readonly memory: Pick<Memory, "locate" | "read">;
+  readonly registry: Registry;
+  readonly checkpoint: Checkpoint;
+  readonly model?: ChatEngine;
+  readonly ids: Ids;
+}
+
+/** One run under way. */
+export interface Session {
+  readonly run: Run;
+  readonly caller: Caller;
+  readonly model: ChatEngine;
+  readonly signal?: AbortSignal;
+}
+
+/** Where a step stands in its run. Its labels are those of everything that the model has read. */
+export interface Place {
+  readonly key: string;
+  readonly causeId: string;
+  readonly labels: Labels;
+}

@@ -1,0 +1,40 @@
+import { payloadOf } from "@keelson/event-store";
+import type { ChatMessage } from "@keelson/inference";
+import { AssistantMessage } from "@keelson/memory";
+import { erased, type StepRunner } from "../steps/step-runner.js";
+import type { AgentDeps, Place, Session } from "./deps.js";
+import { ModelStep } from "./step-kinds.js";
+
+export async function askModel(
+  { registry, checkpoint, journal, database }: AgentDeps,
+  runner: StepRunner,
+  { run, caller, model, signal }: Session,
+  place: Place,
+  messages: readonly ChatMessage[],
+) {
+  const tools = [...registry.tools.values()]
+    .filter(({ name }) => checkpoint.mayOffer(caller, name))
+    .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+
+  const { result, event } = await runner.step(run, {
+    ...place,
+    kind: ModelStep,
+    proposal: { model: model.name, tools: tools.map(({ name }) => name) },
+    idempotent: true,
+    async perform(record) {
+      const request = { messages: [...messages], tools, signal };
+      const { text, calls, cutOff, usage } = await model.complete(request);
+      const message = await record(AssistantMessage, {
+        text,
+        calls: [...calls],
+        recallable: false,
+      });
+      return { result: { messageId: message.id, cutOff, usage } };
+    },
+  });
+
+  const found = await journal.find(database, caller.grant, [result.messageId]);
+  const message = payloadOf(AssistantMessage, found.get(result.messageId));
+  if (!message) throw erased(run.id);
+  return { text: message.text, calls: message.calls ?? [], cutOff: result.cutOff, event };
+}

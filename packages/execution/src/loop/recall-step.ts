@@ -1,0 +1,45 @@
+import { highestSensitivity, isPermitted, weakestOrigin } from "@keelson/core-contracts";
+import type { Labels } from "../steps/step.js";
+import type { StepRunner } from "../steps/step-runner.js";
+import type { AgentDeps, Place, Session } from "./deps.js";
+import { RecallStep } from "./step-kinds.js";
+
+const LIMIT = 5;
+
+export async function recallFor(
+  { memory }: AgentDeps,
+  runner: StepRunner,
+  { run, caller }: Session,
+  place: Place,
+  task: string,
+) {
+  const { result, event } = await runner.step(run, {
+    ...place,
+    kind: RecallStep,
+    proposal: { limit: LIMIT },
+    idempotent: true,
+    async perform() {
+      if (!isPermitted(caller, "memory:read")) {
+        return { result: { hits: [], skipped: "The caller may not read memory." } };
+      }
+      const { hits } = await memory.locate(caller, {
+        query: task,
+        project: run.project,
+        limit: LIMIT,
+      });
+      return {
+        result: { hits },
+        labels: combined(place.labels, ...(await memory.read(caller, hits))),
+      };
+    },
+  });
+  return { recalled: await memory.read(caller, result.hits), event };
+}
+
+/** The labels of text derived from all of these. */
+export function combined(first: Labels, ...others: Labels[]): Labels {
+  return {
+    origin: weakestOrigin(first.origin, ...others.map(({ origin }) => origin)),
+    sensitivity: highestSensitivity(first.sensitivity, ...others.map((o) => o.sensitivity)),
+  };
+}

@@ -1,0 +1,50 @@
+import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
+import { z } from "zod";
+import { Account } from "./accounts/account.js";
+import { RunList } from "./accounts/list-runs.js";
+import type { Agent } from "./agent.js";
+
+const operation = defineOperation<{ agent: Agent }>();
+
+export const executionOperations = {
+  run: operation({
+    name: "run",
+    summary: "Carry out a task with the configured model and tools, through the checkpoint.",
+    permission: "runs:start",
+    effect: "write",
+    usesTools: true,
+    input: z.strictObject({
+      task: prose(100_000).describe("What to do, in plain words."),
+      project: ProjectField,
+      maxTurns: z.int().min(1).max(1000).default(20).describe("The most times to ask the model."),
+    }),
+    output: Account,
+    async run({ agent, caller, signal }, input) {
+      return agent.account(caller, await agent.run(caller, { ...input, signal }));
+    },
+  }),
+
+  runsList: operation({
+    name: "runs_list",
+    summary: "List a project's runs, newest first.",
+    permission: "events:read",
+    effect: "read",
+    input: z.strictObject({
+      project: ProjectField,
+      limit: z.int().min(1).max(1000).default(20).describe("The most runs to return."),
+      cursor: z.string().optional().describe("Where the last page ended."),
+    }),
+    output: RunList,
+    run: ({ agent, caller }, input) => agent.list(caller, input),
+  }),
+
+  runsShow: operation({
+    name: "runs_show",
+    summary: "Tell what happened in a run, from the journal.",
+    permission: "events:read",
+    effect: "read",
+    input: z.strictObject({ id: Id.describe("The run's id.") }),
+    output: Account,
+    run: ({ agent, caller }, { id }) => agent.account(caller, id),
+  }),
+};

@@ -1,0 +1,121 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Database } from "@keelson/database";
+import {
+  draft,
+  type EventDraft,
+  eventIdOf,
+  type Journal,
+  type JournalEvent,
+  payloadOf,
+} from "@keelson/event-store";
+import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";
+import { executionFault } from "../faults.js";
+import type { Finished, Outcome, Recorder, Run, Step } from "./step.js";
+
+export interface StepRunnerDeps {
+  readonly database: Database;
+  readonly journal: Journal;
+}
+
+export interface StepRunner {
+  /** Appends to the run's stream, outside any step. */
+  record(run: Run, event: Omit<EventDraft, "project" | "stream" | "actor">): Promise<JournalEvent>;
+  /**
+   * Intent, proposal, commit, result. The commit is durable before the step is performed, and a
+   * step that has a result is never performed again: its result is returned instead.
+   */
+  step<Proposal, Result>(run: Run, step: Step<Proposal, Result>): Promise<Finished<Result>>;
+}
+
+const envelopeOf = ({ id, project, actor }: Run) => ({
+  project,
+  actor,
+  stream: id,
+  correlationId: id,
+});
+
+export function createStepRunner({ database, journal }: StepRunnerDeps): StepRunner {
+  /** Returns what became of the last of the events. */
+  async function append(...drafts: [...EventDraft[], EventDraft]) {
+    const results = await database.transaction((tx) => journal.append(tx, drafts));
+    return results.reduce((_, last) => last);
+  }
+
+  const record: StepRunner["record"] = async (run, event) =>
+    (await append({ ...event, ...envelopeOf(run) })).event;
+
+  async function step<Proposal, Result>(run: Run, step: Step<Proposal, Result>) {
+    const phases = phasesOf(run, step);
+    const past = await journal.find(database, FULL_GRANT, [
+      phases.id("commit"),
+      phases.id("result"),
+    ]);
+    const recorded = past.get(phases.id("result"));
+    if (recorded) return finishedBy(recorded, step);
+
+    const recorderAfter =
+      (phase: Phase): Recorder =>
+      (type, payload, labels) =>
+        record(run, { type, payload, ...step.labels, ...labels, causeId: phases.id(phase) });
+
+    // Judged even if committed before a crash: what was allowed then may not be now.
+    if (step.refuse) {
+      if (past.size > 0 && !step.idempotent) throw outcomeUnknown(run, step.key);
+      await append(phases.intent, phases.proposal);
+      const refusal = await step.refuse(recorderAfter("proposal"));
+      if (refusal) return finishedBy((await append(phases.result("refused", refusal))).event, step);
+    }
+
+    // The commit's identity makes it a claim: of two processes on one step, only one appends it.
+    const commit = await append(phases.intent, phases.proposal, phases.commit);
+    if (commit.outcome === "duplicate" && !step.idempotent) throw outcomeUnknown(run, step.key);
+
+    const outcome = await step.perform(recorderAfter("commit"));
+    return finishedBy((await append(phases.result("done", outcome))).event, step);
+  }
+
+  return { record, step };
+}
+
+type Phase = "intent" | "proposal" | "commit" | "result";
+
+/** A step's four events. Each has an identity, so journaling one twice is harmless. */
+function phasesOf<Proposal, Result>(run: Run, step: Step<Proposal, Result>) {
+  const name = { key: step.key, kind: step.kind.kind };
+  const identity = (phase: Phase) => `${phase} of step ${step.key} in ${run.id}`;
+  const id = (phase: Phase) => eventIdOf(run.project, identity(phase));
+  const envelope = (phase: Phase, causeId: string) => {
+    return { ...envelopeOf(run), ...step.labels, identity: identity(phase), causeId };
+  };
+
+  return {
+    id,
+    intent: draft(StepIntended, name, envelope("intent", step.causeId)),
+    proposal: draft(
+      StepProposed,
+      { ...name, proposal: step.proposal },
+      envelope("proposal", id("intent")),
+    ),
+    commit: draft(StepCommitted, name, envelope("commit", id("proposal"))),
+    result: (outcome: "done" | "refused", { result, labels }: Outcome<Result>) =>
+      draft(
+        StepFinished,
+        { ...name, outcome, result },
+        { ...envelope("result", id(outcome === "done" ? "commit" : "proposal")), ...labels },
+      ),
+  };
+}
+
+function finishedBy<Result>(event: JournalEvent, step: Step<unknown, Result>): Finished<Result> {
+  const payload = payloadOf(StepFinished, event);
+  if (!payload) throw erased(event.stream);
+  return { outcome: payload.outcome, result: step.kind.result.parse(payload.result), event };
+}
+
+export const erased = (runId: string) =>
+  executionFault("run_erased", `Run ${runId} has been redacted, so it cannot go on.`);
+
+function outcomeUnknown(run: Run, key: string) {
+  const message = `Step ${key} of ${run.id} was started but has no result. Check whether it took effect.`;
+  return executionFault("outcome_unknown", message);
+}
