@@ -1,0 +1,64 @@
+import type { OutputOf } from "@keelson/runtime";
+import { excerpt } from "../terminal/layout.js";
+
+type Account = OutputOf<"run">;
+type Call = Account["calls"][number];
+
+const WIDTH = 80;
+const MARGIN = " ".repeat(10);
+const row = (label: string, text: string) =>
+  label.padEnd(MARGIN.length) + text.replaceAll("\n", `\n${MARGIN}`);
+
+const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
+  completed: undefined,
+  turn_limit: "The model had not finished at the last turn. Raise --max-turns.",
+  cut_off: "The model's reply was cut off, so none of its calls ran.",
+  cancelled: "The run was cancelled.",
+  failed: "The run failed.",
+  unfinished: "The journal has no end for this run. It is still going, or its process died.",
+  redacted: "The run has been redacted.",
+};
+
+export function accountLines({
+  id,
+  status,
+  error,
+  task,
+  recalled,
+  calls,
+  answer,
+}: Account): string[] {
+  const ending = error ?? ENDINGS[status];
+  return [
+    ...(task === undefined ? [] : [row("task", excerpt(task, WIDTH))]),
+    ...recalled.map(({ text, origin }) =>
+      row("recalled", `${excerpt(text, WIDTH - 20)} (origin: ${origin})`),
+    ),
+    ...calls.flatMap(callLines),
+    ...(answer === undefined ? [] : [row("answer", answer)]),
+    ...(ending === undefined ? [] : [row("stopped", ending)]),
+    row("run", id),
+  ];
+}
+
+function callLines(call: Call): string[] {
+  const label =
+    call.verdict && { allow: "allowed", ask: "held", deny: "denied" }[call.verdict.verdict];
+  const heading = row(label ?? "call", excerpt(`${call.tool} ${call.arguments}`, WIDTH));
+  return [heading, ...detailsOf(call).map((detail) => row("", detail))];
+}
+
+function detailsOf({ outcome, verdict, explanation, admission, result = "" }: Call): string[] {
+  if (outcome === "refused") return [excerpt(`not run: ${explanation}`, WIDTH * 2)];
+  if (outcome === "not_run") return ["no result"];
+  if (outcome === "unknown") return ["started, but its outcome is unknown"];
+
+  const lines = result.split("\n").filter((line) => line.trim() !== "");
+  return [
+    ...(verdict?.reason === "person_approved" ? ["approved by a person"] : []),
+    ...(admission?.outcome === "redact" ? ["credentials in the result were redacted"] : []),
+    ...(outcome === "failed" ? ["the tool failed:"] : []),
+    ...lines.slice(0, 3).map((line) => `│ ${excerpt(line, WIDTH)}`),
+    ...(lines.length > 3 ? [`… and ${lines.length - 3} more`] : []),
+  ];
+}

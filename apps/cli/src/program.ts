@@ -1,0 +1,35 @@
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addDemo } from "./demo/command.js";
+import { addMcp } from "./hosts/mcp.js";
+import { addServe } from "./hosts/serve.js";
+import { addOperations } from "./operations/add-operations.js";
+
+export function createProgram(signal: AbortSignal): Command {
+  const program = new Command("keelson")
+    .description(
+      "Memory with provenance, a checkpoint on tool calls and a journal, under any AI agent.",
+    )
+    .version(manifest.version)
+    .option("--json", "print one JSON value, and nothing else")
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: termFor })
+    // Usage errors are thrown, so that they are reported like every other.
+    .exitOverride()
+    .configureOutput({ outputError: () => {} });
+
+  addDemo(program, signal);
+  addOperations(program, signal);
+  addMcp(program, signal);
+  addServe(program, signal);
+
+  program.on("--help", () =>
+    process.stdout.write("\nMore on one command: keelson COMMAND --help\n"),
+  );
+  return program;
+}
+
+function termFor(command: Command): string {
+  const operands = command.registeredArguments.map((argument) => `<${argument.name()}>`);
+  return [command.name(), ...operands].join(" ");
+}

@@ -1,0 +1,43 @@
+import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts";
+import { CommanderError } from "commander";
+
+/** From sysexits.h. */
+const EXIT_CODES: Readonly<Record<FaultKind, number>> = {
+  invalid: 64,
+  too_large: 65,
+  conflict: 65,
+  not_found: 66,
+  unavailable: 69,
+  internal: 70,
+  unauthenticated: 77,
+  forbidden: 77,
+  misconfigured: 78,
+};
+
+const USAGE_ADVICE: Readonly<Record<string, string>> = {
+  "commander.excessArguments": "Put quotes around text that has spaces.",
+  "commander.unknownOption": "See --help, or put -- before text that starts with a dash.",
+};
+
+/** One line on stderr, never a stack trace. */
+export function warn(error: unknown): void {
+  process.stderr.write(`keelson: ${toFault(error).message}\n`);
+}
+
+/** Reports what ended a command, and returns the exit code. */
+export function report(error: unknown): number {
+  if (error instanceof CommanderError) {
+    // Help and the version have been printed already.
+    if (error.exitCode === 0) return 0;
+    if (error.code === "commander.help") return EXIT_CODES.invalid;
+  }
+  warn(error);
+  return EXIT_CODES[toFault(error).kind];
+}
+
+function toFault(error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  if (!(error instanceof CommanderError)) return coreFault("internal_error", messageOf(error));
+  const mistake = error.message.replace(/^error: /, "").replace(/(?<![.)])$/, ".");
+  return coreFault("invalid_input", `${mistake} ${USAGE_ADVICE[error.code] ?? "See --help."}`);
+}

@@ -1,0 +1,9 @@
+import { defineFaults } from "@keelson/core-contracts";
+
+export const gatewayFault = defineFaults({
+  key_missing: "unauthenticated",
+  host_refused: "forbidden",
+  origin_refused: "forbidden",
+  route_not_found: "not_found",
+  port_unavailable: "unavailable",
+});

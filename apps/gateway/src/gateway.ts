@@ -1,0 +1,66 @@
+import { type Caller, coreFault, Fault } from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
+import { Hono, type HonoRequest } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { gatewayFault } from "./faults.js";
+import { loopbackOnly } from "./loopback-only.js";
+import { openApiDocument } from "./operations/openapi.js";
+import { readInput } from "./operations/read-input.js";
+import { routes } from "./operations/routes.js";
+import { problem } from "./problem.js";
+
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
+
+export interface GatewayOptions {
+  readonly version: string;
+  /** Hears of failures whose details a client should not read. */
+  readonly onError: (error: unknown) => void;
+}
+
+export type Gateway = (request: Request) => Response | Promise<Response>;
+
+export function createGateway(keelson: Keelson, { version, onError }: GatewayOptions): Gateway {
+  const app = new Hono<{ Variables: { caller: Caller } }>();
+
+  app.use(loopbackOnly);
+  app.get("/healthz", (context) => context.json({ ok: true }));
+  app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
+
+  // The key comes first, so that a stranger's body is never read.
+  app.use("/v1/*", async (context, next) => {
+    context.set("caller", await keelson.authenticate(keyOf(context.req)));
+    context.header("cache-control", "no-store");
+    await next();
+  });
+  const tooLarge = () => problem(coreFault("input_too_large", "The body may be at most 8 MiB."));
+  app.use("/v1/*", bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
+
+  for (const { path, operation } of routes) {
+    app.post(path, async (context) => {
+      const request = context.req.raw;
+      const input = await readInput(request);
+      const options = { signal: request.signal };
+      return context.json(await keelson.invoke(context.var.caller, operation.name, input, options));
+    });
+  }
+
+  app.notFound(({ req: { method, path } }) => {
+    const advice = "Operations take POST, and /openapi.json lists them.";
+    return problem(
+      gatewayFault("route_not_found", `There is no route ${method} ${path}. ${advice}`),
+    );
+  });
+  app.onError((error) => {
+    if (error instanceof Fault && error.kind !== "internal") return problem(error);
+    onError(error);
+    return problem(coreFault("internal_error", "See the gateway's log."));
+  });
+  return (request) => app.fetch(request);
+}
+
+function keyOf(request: HonoRequest): string {
+  const bearer = /^Bearer +(\S+)$/i.exec(request.header("authorization") ?? "")?.[1];
+  const key = bearer ?? request.header("x-api-key");
+  if (key) return key;
+  throw gatewayFault("key_missing", "Send a key, as Authorization: Bearer KEY or as x-api-key.");
+}

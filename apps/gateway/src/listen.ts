@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { codeOf, pause } from "@keelson/core-contracts";
+import { gatewayFault } from "./faults.js";
+import type { Gateway } from "./gateway.js";
+
+export interface Listening {
+  readonly url: string;
+  /** Takes no new connection, and gives requests under way `graceMs` before cutting them off. */
+  close(graceMs?: number): Promise<void>;
+}
+
+/** Listens on loopback. Port 0 picks a free one. */
+export async function listen(gateway: Gateway, port: number): Promise<Listening> {
+  const server = createServer(getRequestListener(gateway, { overrideGlobalObjects: false }));
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause) => {
+    const trouble =
+      codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be used (${codeOf(cause)})`;
+    throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, { cause });
+  });
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async close(graceMs = 5000) {
+      const closed = new AbortController();
+      server.close(() => closed.abort());
+      for (let waited = 0; waited < graceMs && !closed.signal.aborted; waited += 50) {
+        // A keep-alive connection stays open after its last answer.
+        server.closeIdleConnections();
+        await pause(50, closed.signal);
+      }
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,1 @@
+export { type StdioOptions, serveStdio } from "./serve-stdio.js";

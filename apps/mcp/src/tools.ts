@@ -1,0 +1,30 @@
+import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts";
+import { jsonSchemaOf, operations } from "@keelson/runtime";
+
+type Offered = Operation & { readonly tool: string };
+
+const offered = operations.filter(
+  (operation): operation is Offered => operation.tool !== undefined,
+);
+
+export const operationNamed = (tool: string) =>
+  offered.find((operation) => operation.tool === tool);
+
+/** The tools that this caller may use, always in the same order. */
+export function toolsFor(caller: Caller) {
+  return offered
+    .filter(({ permission }) => isPermitted(caller, permission))
+    .map((operation) => ({
+      name: operation.tool,
+      description: operation.summary,
+      inputSchema: jsonSchemaOf(operation, "input"),
+      outputSchema: jsonSchemaOf(operation, "output"),
+      // All four are set, because their defaults describe a destructive tool that reaches the world.
+      annotations: {
+        readOnlyHint: operation.effect === "read",
+        destructiveHint: operation.effect === "destructive",
+        idempotentHint: operation.effect === "read",
+        openWorldHint: false,
+      },
+    }));
+}

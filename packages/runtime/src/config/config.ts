@@ -1,0 +1,28 @@
+import type { RegistryOptions } from "@keelson/capabilities";
+import type { Approve } from "@keelson/checkpoint";
+import type { Clock, EventType, Ids } from "@keelson/core-contracts";
+import type { Database } from "@keelson/database";
+import type { Follower, Projection } from "@keelson/event-store";
+import type { ChatEngine } from "@keelson/inference";
+import type { JobType } from "@keelson/jobs";
+import type { Policy } from "@keelson/safety";
+
+export interface KeelsonConfig extends RegistryOptions {
+  /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
+  readonly database: string | Database;
+  /** Without one, every tool call is denied. */
+  readonly policy?: Policy;
+  /** Without one, everything works but `run`. */
+  readonly model?: ChatEngine;
+  readonly approve?: Approve;
+  /** Your own event types, jobs and followers, beside Keelson's. */
+  readonly events?: readonly EventType[];
+  readonly jobs?: readonly JobType[];
+  readonly followers?: readonly (Follower | Projection)[];
+  /** False leaves jobs and followers to other processes, as a short command should. */
+  readonly background?: boolean;
+  /** Hears of failures in background work. By default they become process warnings. */
+  readonly onError?: (error: unknown) => void;
+  readonly now?: Clock;
+  readonly ids?: Ids;
+}

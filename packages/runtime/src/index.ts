@@ -1,0 +1,16 @@
+export { defineTool } from "@keelson/capabilities";
+export type { Approve } from "@keelson/checkpoint";
+export { type Caller, Fault } from "@keelson/core-contracts";
+export { openAiEngine, scriptedEngine } from "@keelson/inference";
+export { definePolicy, parsePolicy } from "@keelson/safety";
+export type { KeelsonConfig } from "./config/config.js";
+export { type LoadOptions, loadConfig } from "./config/load-config.js";
+export { createKeelson, type Keelson, type Methods } from "./keelson.js";
+export {
+  type Catalogue,
+  catalogue,
+  type InputOf,
+  type OutputOf,
+  operations,
+} from "./operations/catalogue.js";
+export { jsonSchemaOf, type ObjectSchema } from "./operations/json-schema.js";

@@ -1,0 +1,86 @@
+import type { ArtifactStore } from "@keelson/artifact-store";
+import { type BackgroundTask, type Caller, OWNER, Path, parse } from "@keelson/core-contracts";
+import { type Database, openPostgres, openSqlite } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import type { Jobs } from "@keelson/jobs";
+import { z } from "zod";
+import type { KeelsonConfig } from "./config/config.js";
+import { startBackground } from "./lifecycle/background.js";
+import { type Closed, shutDown } from "./lifecycle/shut-down.js";
+import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
+import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
+import { assemble } from "./services.js";
+
+export type Methods = {
+  readonly [Method in keyof Catalogue]: (
+    ...given: Record<string, never> extends InputOf<Method>
+      ? [input?: InputOf<Method>, options?: InvokeOptions]
+      : [input: InputOf<Method>, options?: InvokeOptions]
+  ) => Promise<OutputOf<Method>>;
+};
+
+/** Its own methods act as the owner. */
+export interface Keelson extends Methods {
+  as(caller: Caller): Methods;
+  authenticate(key: string): Promise<Caller>;
+  /** An operation by name, for hosts. It fails only with a `Fault`. */
+  invoke(
+    caller: Caller,
+    name: string,
+    input: unknown,
+    options?: InvokeOptions,
+  ): Promise<Record<string, unknown>>;
+  /** For your own events and jobs. No permission is checked here. */
+  readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
+  /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
+  close(options?: { timeoutMs?: number }): Promise<Closed>;
+}
+
+/** Opens and migrates the store, audits the tools, and starts background work. */
+export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
+  const database = await open(config.database);
+  const services = await assemble(database, config).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
+  const { journal, artifacts, jobs, entities, registry } = services;
+  const { invoke, drain, cancel } = createInvoker(services);
+  const background = startBackground(services);
+
+  const stopAll = (tasks: BackgroundTask[]) => Promise.all(tasks.map((task) => task.stop()));
+  const stages = [
+    { name: "operations", endsBy: 0.5, stop: drain },
+    { name: "cancelled operations", endsBy: 0.6, stop: cancel },
+    { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
+    { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
+    { name: "tools", endsBy: 0.9, stop: registry.close },
+    { name: "database", endsBy: 1, stop: () => database.close() },
+  ];
+  let closing: Promise<Closed> | undefined;
+
+  const as = (caller: Caller) => {
+    const methods = Object.entries(catalogue).map(([method, { name }]) => [
+      method,
+      (input: unknown, options?: InvokeOptions) => invoke(caller, name, input, options),
+    ]);
+    return Object.fromEntries(methods) as Methods;
+  };
+
+  return {
+    ...as(OWNER),
+    as,
+    invoke,
+    authenticate: entities.authenticate,
+    stores: { database, journal, artifacts, jobs },
+    close({ timeoutMs = 10_000 } = {}) {
+      closing ??= shutDown(stages, timeoutMs);
+      return closing;
+    },
+  };
+}
+
+async function open(database: string | Database): Promise<Database> {
+  if (typeof database === "object") return database;
+  const place = parse(z.object({ database: Path }), { database }).database;
+  return place.includes("://") ? openPostgres(place) : openSqlite(place);
+}

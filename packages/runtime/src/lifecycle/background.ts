@@ -1,0 +1,25 @@
+import { messageOf, repeat } from "@keelson/core-contracts";
+import type { Services } from "../services.js";
+
+/** Starts the job worker and the followers, and returns them so that they can be stopped. */
+export function startBackground({ config, database, journal, jobs, followerErrors }: Services) {
+  if (config.background === false) return { jobs: [], followers: [] };
+  const { onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning") } = config;
+
+  const followers = (config.followers ?? []).map((follower) =>
+    repeat(
+      async (signal) => {
+        await journal.catchUp(database, follower, signal);
+        followerErrors.delete(follower.name);
+      },
+      {
+        pauseMs: 200,
+        onError(error) {
+          followerErrors.set(follower.name, messageOf(error));
+          onError(error);
+        },
+      },
+    ),
+  );
+  return { jobs: [repeat(jobs.runDue, { pauseMs: 1000, onError })], followers };
+}

@@ -1,0 +1,23 @@
+import type { Operation } from "@keelson/core-contracts";
+import { entityOperations } from "@keelson/entity-graph";
+import { executionOperations } from "@keelson/execution";
+import { memoryOperations } from "@keelson/memory";
+import type { z } from "zod";
+import { readinessOperations } from "../readiness/operations.js";
+import type { Services } from "../services.js";
+import { storeOperations } from "../store/operations.js";
+
+/** Every operation, by its method's name. Hosts list them in this order. */
+export const catalogue = {
+  ...memoryOperations,
+  ...executionOperations,
+  ...entityOperations,
+  ...readinessOperations,
+  ...storeOperations,
+} satisfies Record<string, Operation<Services>>;
+
+export type Catalogue = typeof catalogue;
+export type InputOf<Method extends keyof Catalogue> = z.input<Catalogue[Method]["input"]>;
+export type OutputOf<Method extends keyof Catalogue> = z.output<Catalogue[Method]["output"]>;
+
+export const operations: readonly Operation<Services>[] = Object.values(catalogue);

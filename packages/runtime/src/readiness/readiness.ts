@@ -1,0 +1,75 @@
+import { messageOf } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Services } from "../services.js";
+
+const Subsystem = z.object({
+  name: z.string(),
+  state: z.enum(["ready", "disabled", "degraded", "failed"]),
+  detail: z.string(),
+});
+type Subsystem = z.infer<typeof Subsystem>;
+
+export const Readiness = z.object({
+  ready: z.boolean().describe("False if a subsystem has failed. A disabled one does not count."),
+  subsystems: z.array(Subsystem),
+});
+export type Readiness = z.infer<typeof Readiness>;
+
+export async function readinessOf(services: Services): Promise<Readiness> {
+  const { model, policy } = services.config;
+  const subsystems = [
+    ...(await storage(services)),
+    followers(services),
+    model ? ready("model", model.name) : disabled("model", "None is configured, so run is off."),
+    policy
+      ? ready("policy", "Loaded.")
+      : disabled("policy", "There is none, so every call is denied."),
+    tools(services),
+    disabled("embeddings", "There is no embedding engine, so recall is by full text."),
+  ];
+  return { ready: subsystems.every(({ state }) => state !== "failed"), subsystems };
+}
+
+const ready = (name: string, detail: string): Subsystem => ({ name, state: "ready", detail });
+const disabled = (name: string, detail: string): Subsystem => ({ name, state: "disabled", detail });
+
+/** Reading the queue is also the test of the database. */
+async function storage({ database, jobs, config }: Services): Promise<Subsystem[]> {
+  try {
+    const unfinished = await jobs.unfinished();
+    const failed = unfinished.find(({ status }) => status === "failed");
+    const waiting = `${unfinished.length} waiting.`;
+    const queue: Subsystem = failed
+      ? { name: "jobs", state: "degraded", detail: `${failed.kind} failed: ${failed.error}` }
+      : config.background === false
+        ? disabled("jobs", `${waiting} They run in a long-lived process, such as serve or mcp.`)
+        : ready("jobs", waiting);
+    return [ready("database", database.dialect.name), queue];
+  } catch (error) {
+    return [{ name: "database", state: "failed", detail: messageOf(error) }];
+  }
+}
+
+function followers({ config, followerErrors }: Services): Subsystem {
+  const [failing] = followerErrors;
+  if (failing) return { name: "followers", state: "degraded", detail: failing.join(" failed: ") };
+  const count = config.background === false ? 0 : (config.followers?.length ?? 0);
+  return count > 0
+    ? ready("followers", `${count} following.`)
+    : disabled("followers", "None runs here.");
+}
+
+function tools({ registry }: Services): Subsystem {
+  const errors = registry.findings.filter(({ severity }) => severity === "error");
+  if (errors.length > 0) {
+    return {
+      name: "tools",
+      state: "degraded",
+      detail: errors.map(({ message }) => message).join(" "),
+    };
+  }
+  const { size } = registry.tools;
+  return size > 0
+    ? ready("tools", `${size} passed the audit.`)
+    : disabled("tools", "None is configured.");
+}

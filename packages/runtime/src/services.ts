@@ -1,0 +1,76 @@
+import { createArtifactStore } from "@keelson/artifact-store";
+import { openRegistry } from "@keelson/capabilities";
+import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
+import { createIds, type EventType, FULL_GRANT } from "@keelson/core-contracts";
+import { type Database, migrate } from "@keelson/database";
+import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
+import { createJournal, type Journal } from "@keelson/event-store";
+import { createAgent, executionEvents, runsFormat } from "@keelson/execution";
+import { createJobs } from "@keelson/jobs";
+import { createMemory, type Memory, memoryEvents, memoryKinds } from "@keelson/memory";
+import { createTextIndex } from "@keelson/retrieval";
+import { definePolicy } from "@keelson/safety";
+import type { KeelsonConfig } from "./config/config.js";
+import { scrubJob } from "./store/erase.js";
+import { exportFormat } from "./store/load.js";
+
+const EVENTS: readonly EventType[] = [
+  ...entityEvents,
+  ...memoryEvents,
+  ...checkpointEvents,
+  ...executionEvents,
+];
+
+/** Builds one of each service, and supplies the ports by which a package reaches beside or above itself. */
+export async function assemble(database: Database, config: KeelsonConfig) {
+  const { now = Date.now, ids = createIds(now), model, approve } = config;
+
+  const artifacts = createArtifactStore({
+    kinds: [Entity, ...memoryKinds],
+    now,
+    async missingEvents(tx, project, cited) {
+      const found = await journal.find(tx, { ...FULL_GRANT, projects: [project] }, cited);
+      return cited.filter((id) => !found.has(id));
+    },
+  });
+  const events = [...EVENTS, ...(config.events ?? [])];
+  const journal: Journal = createJournal({ events, holds: artifacts, now, ids });
+  const index = createTextIndex();
+  const jobs = createJobs({
+    database,
+    types: [scrubJob(database), ...(config.jobs ?? [])],
+    now,
+    ids,
+  });
+  const stores = { database, journal, artifacts, now, ids };
+  const entities = createEntityGraph(stores);
+
+  // The two stores come first: erasure hands what they erased to the parts that point into them.
+  const parts = [journal.part, artifacts.part, index.part, entities.part, jobs.part];
+  await migrate(database, parts, { complete: true });
+
+  const formats = [runsFormat, exportFormat({ parts, reindex: (tx) => memory.reindex(tx) })];
+  const memory: Memory = createMemory({ ...stores, index, formats });
+
+  const policy = config.policy ?? definePolicy({ version: 1 });
+  const registry = await openRegistry(config);
+  const checkpoint = createCheckpoint({ policy, tools: registry, approve });
+  const agent = createAgent({ ...stores, memory, registry, checkpoint, model });
+
+  /** The latest error of each follower that is failing, by name. */
+  const followerErrors = new Map<string, string>();
+  return {
+    ...stores,
+    config,
+    parts,
+    jobs,
+    entities,
+    memory,
+    policy,
+    registry,
+    agent,
+    followerErrors,
+  };
+}
+
+export type Services = Awaited<ReturnType<typeof assemble>>;

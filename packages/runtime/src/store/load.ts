@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from "node:util";
+import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts";
+import type { StorePart, Transaction } from "@keelson/database";
+import type { JsonLine, RecordFormat } from "@keelson/memory";
+import { runtimeFault } from "../faults.js";
+import { Footer, Header, Row, schemaOf } from "./export-file.js";
+import { verifyStore } from "./verify.js";
+
+export interface LoadDeps {
+  readonly parts: readonly StorePart[];
+  readonly reindex: (tx: Transaction) => Promise<unknown>;
+}
+
+const invalid = (place: string, what: string) =>
+  runtimeFault("export_invalid", `${place}: ${what}`);
+
+/** Lets `import` load an export: whole, verified, and only into an empty store. */
+export const exportFormat = ({ parts, reindex }: LoadDeps): RecordFormat => ({
+  description: "the start of a Keelson export",
+  standalone: true,
+  recognises: (line) => "keelson" in line,
+
+  async import({ tx, caller, tally }, lines) {
+    requirePermission(caller, "store:manage");
+    await tx.lock("load");
+    await requireEmpty(tx, parts);
+
+    let file = "";
+    for await (const batch of batches(rowsOf(lines, parts), 500)) {
+      file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
+      for (const part of parts) {
+        await part
+          .load(
+            tx,
+            batch.filter((row) => row.part === part.name),
+          )
+          .catch((error) => {
+            if (error?.kind === "unavailable") throw error;
+            throw invalid(`At or after ${batch[0]?.place}`, `${messageOf(error)} Export again.`);
+          });
+      }
+      tally.count("imported", "rows", undefined, batch.length);
+    }
+
+    const [problem] = (await verifyStore(tx, parts)).problems;
+    if (problem) throw invalid(file, `${problem.message} Export again from a store that verifies.`);
+    await reindex(tx);
+  },
+});
+
+async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
+  for (const part of parts) {
+    for await (const _ of part.dump(tx)) {
+      const advice = "Point KEELSON_HOME or KEELSON_DATABASE_URL at a new one.";
+      throw runtimeFault("store_not_empty", `An export loads only into an empty store. ${advice}`);
+    }
+  }
+}
+
+async function* rowsOf(lines: AsyncIterable<JsonLine>, parts: readonly StorePart[]) {
+  let rows = -1;
+  let ended = false;
+  let last = "";
+  for await (const { place, value } of lines) {
+    last = place;
+    if (ended) throw invalid(place, "there are lines after the export's end. Remove them.");
+
+    const footer = Footer.safeParse(value).data;
+    if (rows === -1) {
+      if (!isDeepStrictEqual(parse(Header, value, place).schema, schemaOf(parts))) {
+        throw invalid(
+          place,
+          "another release of Keelson wrote this export. Import it with that one.",
+        );
+      }
+    } else if (footer) {
+      if (footer.rows !== rows)
+        throw invalid(place, `expected ${footer.rows} rows, not ${rows}. Export again.`);
+      ended = true;
+    } else {
+      const row = parse(Row, value, place);
+      if (!parts.some(({ name }) => name === row.part))
+        throw invalid(place, `part ${row.part} is not known.`);
+      yield { ...row, place };
+    }
+    rows += 1;
+  }
+  if (!ended) throw invalid(last, "the export is cut short. Copy or export it again.");
+}
