@@ -9,9 +9,6 @@ catalogs:
     '@modelcontextprotocol/sdk':
       specifier: ^1.32.3
       version: 1.32.3
-    '@modelcontextprotocol/server-filesystem':
-      specifier: ^2026.8.31
-      version: 2026.8.31
     better-sqlite3:
       specifier: ^12.11.1
       version: 12.11.1
@@ -69,12 +66,12 @@ importers:
       '@keelson/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 'catalog:'
-        version: 2026.8.31(zod@4.6.7)
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -99,6 +96,10 @@ importers:
       hono:
         specifier: ^4.13.28
         version: 4.13.28
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   apps/mcp:
     dependencies:
@@ -152,9 +153,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 'catalog:'
-        version: 2026.8.31(zod@4.6.7)
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/checkpoint:
     dependencies:
@@ -204,6 +205,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
       '@types/better-sqlite3':
         specifier: ^7.6.13
         version: 7.6.13
@@ -282,6 +286,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/jobs:
     dependencies:
@@ -379,9 +387,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 'catalog:'
-        version: 2026.8.31(zod@4.6.7)
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/safety:
     dependencies:
@@ -416,6 +424,9 @@ importers:
       '@keelson/database':
         specifier: workspace:^
         version: link:../../packages/database
+      '@keelson/entity-graph':
+        specifier: workspace:^
+        version: link:../../packages/entity-graph
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../../packages/event-store
@@ -431,6 +442,9 @@ importers:
       '@keelson/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../support
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
@@ -443,6 +457,12 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  tests/support:
+    devDependencies:
+      '@modelcontextprotocol/server-filesystem':
+        specifier: ^2026.8.31
+        version: 2026.8.31(zod@4.6.7)
 
 packages:
 

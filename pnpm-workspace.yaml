@@ -5,7 +5,6 @@ packages:
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
-  "@modelcontextprotocol/server-filesystem": ^2026.8.31
   better-sqlite3: ^12.11.1
   kysely: ^0.28.21
   pg: ^8.23.1

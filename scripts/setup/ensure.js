@@ -25,7 +25,7 @@ export async function ensureInstalled() {
   await whenChanged("node_modules/.install.stamp", [root, ...inputs.map(read)], () =>
     step(
       "Installing dependencies (two minutes if SQLite has to be compiled)…",
-      ["pnpm", "install", "--frozen-lockfile", "--config.confirmModulesPurge=false"],
+      ["pnpm", "install", "--config.confirmModulesPurge=false"],
       advice,
     ),
   );

@@ -2,6 +2,7 @@ export { defineTool } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
 export { openAiEngine, scriptedEngine } from "@keelson/inference";
+export { defineJob } from "@keelson/jobs";
 export { definePolicy, parsePolicy } from "@keelson/safety";
 export type { KeelsonConfig } from "./config/config.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";

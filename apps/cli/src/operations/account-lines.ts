@@ -17,6 +17,7 @@ const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
   failed: "The run failed.",
   unfinished: "The journal has no end for this run. It is still going, or its process died.",
   redacted: "The run has been redacted.",
+  withheld: "The rest of the run is above this caller's sensitivity ceiling.",
 };
 
 export function accountLines({

@@ -62,10 +62,15 @@ function define(
     const output = await perform(operation, input, options, signal).catch((error) => {
       throw inTermsOfFlags(error, flags);
     });
-    if (options.json) printJson(output);
-    else print(presentation.lines(output as never));
-    if (presentation.failed?.(output as never)) process.exitCode = 1;
+    present(presentation, output as never, options.json === true);
   });
+}
+
+function present<Output>(presentation: Presentation<Output>, output: Output, asJson: boolean) {
+  if (presentation.failed?.(output)) process.exitCode = 1;
+  if (asJson) return printJson(output);
+  print(presentation.lines(output));
+  if (presentation.aside) process.stderr.write(`${presentation.aside(output)}\n`);
 }
 
 function perform(operation: Operation, input: object, options: OptionValues, signal: AbortSignal) {

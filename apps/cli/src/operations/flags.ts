@@ -43,5 +43,5 @@ export function inTermsOfFlags(error: unknown, flags: ReadonlyMap<string, Option
     /^(\w+)(\[\d+\])?(?= )/,
     (field, name) => flags.get(name)?.long ?? field,
   );
-  return new Fault(error.code, error.kind, message);
+  return error.reworded(message);
 }

@@ -9,6 +9,8 @@ export interface Presentation<Output, Field = string> {
   /** The field that is typed without a flag. */
   readonly operand?: Field;
   lines(output: Output): string[];
+  /** Said on stderr, so that the lines can be piped. */
+  aside?(output: Output): string;
   /** Whether the command should exit with 1, though it ran to its end. */
   failed?(output: Output): boolean;
 }
@@ -83,7 +85,8 @@ export const PRESENTATIONS: Presentations = {
   keyCreate: {
     group: CONNECT,
     operand: "name",
-    lines: ({ key, id }) => [key, `This key is shown only once. Its id is ${id}.`],
+    lines: ({ key }) => [key],
+    aside: ({ id }) => `This key is shown only once. Its id is ${id}.`,
   },
   keyList: {
     group: CONNECT,

@@ -16,7 +16,7 @@ export const Permission = z.enum([
 ]);
 export type Permission = z.infer<typeof Permission>;
 
-export const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
+const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
 
 /** `all` also covers what does not exist yet, so an owner never needs a migration. */
 export type Allowed<Item> = "all" | readonly Item[];

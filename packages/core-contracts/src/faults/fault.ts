@@ -21,6 +21,11 @@ export class Fault<Code extends string = string> extends Error {
     this.code = code;
     this.kind = kind;
   }
+
+  /** The same fault, told in the words of a caller that knows more about where it arose. */
+  reworded(message: string): Fault<Code> {
+    return new Fault(this.code, this.kind, message, { cause: this });
+  }
 }
 
 /** Declares a package's closed list of codes, and returns the only way to raise them. */

@@ -17,7 +17,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string {
       if (issue.input === undefined) return "is required";
       return `must be ${NOUNS[issue.expected] ?? issue.expected}`;
     case "invalid_value":
-      return oneOf(issue.values, issue.input);
+      return `${issue.input === undefined ? "is required, and " : ""}${oneOf(issue.values, issue.input)}`;
     case "too_small":
       if (issue.origin !== "number" && issue.minimum === 1) return "must not be empty";
       return `must be ${issue.inclusive ? "at least" : "over"} ${amount(issue.minimum, issue.origin)}`;

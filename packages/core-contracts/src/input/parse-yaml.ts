@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { coreFault, messageOf } from "../faults/fault.js";
 import { check } from "./parse.js";
@@ -15,18 +15,34 @@ export function parseYaml<Schema extends z.ZodType>(
 
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
   const [error] = document.errors;
-  if (error) throw mistake(error.pos[0], `${error.message}. Correct the YAML.`);
+  if (error) throw mistake(error.pos[0], `${error.message}. ${adviceFor(error)}`);
+
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw mistake(
+        alias.range?.[0] ?? 0,
+        `Put quotes around *${alias.source}, or YAML takes it for an alias.`,
+      );
+    },
+  });
 
   let value: unknown;
   try {
     value = document.toJS() ?? {};
   } catch (cause) {
-    throw mistake(0, `${messageOf(cause)}. Put quotes around a name that starts with *.`);
+    throw mistake(0, `${messageOf(cause)}. Use fewer aliases.`);
   }
 
   const result = check(schema, value);
   if (result.ok) return result.value;
   throw mistake(offsetOf(document, result.path), result.message);
+}
+
+function adviceFor({ message }: Error): string {
+  return /alias/i.test(message)
+    ? "Put quotes around a name that starts with *."
+    : "Correct the YAML.";
 }
 
 /** Where a field is written or, if it is missing, the nearest field around it. */

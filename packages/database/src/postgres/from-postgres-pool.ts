@@ -23,6 +23,7 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   };
 
   async function connect(): Promise<PostgresPoolClient> {
+    if (closed) translate(undefined);
     const client = await pool.connect().catch(translate);
     const query = (text: string, values: unknown[]) => client.query(text, values).catch(translate);
     // Ending the pool has already taken every client back.

@@ -25,11 +25,16 @@ const PRAGMAS = {
   ],
 };
 
+export interface Connection {
+  readonly kysely: Kysely<unknown>;
+  close(): void;
+}
+
 export async function connect(
   path: string,
   role: keyof typeof PRAGMAS,
   waitMs: number,
-): Promise<Kysely<unknown>> {
+): Promise<Connection> {
   const { default: Sqlite } = await import("better-sqlite3");
   // SQLite's own waiting blocks the event loop, and with it a lock holder in the same process.
   const timeout = role === "writer" ? 0 : 5000;
@@ -52,9 +57,9 @@ export async function connect(
     for (const pragma of PRAGMAS[role]) {
       await whenFree(waitMs, () => sql.raw(`pragma ${pragma}`).execute(kysely));
     }
-    return kysely;
+    return { kysely, close: database.close };
   } catch (error) {
-    await kysely.destroy();
+    database.close();
     throw error;
   }
 }

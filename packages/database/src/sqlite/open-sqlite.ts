@@ -1,11 +1,11 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileFault } from "@keelson/core-contracts";
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
 import { type Database, readerOf } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { databaseFault } from "../faults.js";
-import { connect } from "./connection.js";
+import { type Connection, connect } from "./connection.js";
 
 export interface SqliteOptions {
   /** How long a write waits for other writers. A minute by default. */
@@ -21,7 +21,7 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   createPrivately(path);
 
   const { waitMs = 60_000 } = options;
-  const connections = new Set<Kysely<unknown>>();
+  const connections = new Set<Connection>();
   let closed = false;
   const open = async (role: "reader" | "writer") => {
     if (closed) throw databaseFault("database_closed", "The database has been closed.");
@@ -29,8 +29,8 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     connections.add(connection);
     return connection;
   };
-  const writer = await open("writer");
-  const reader = await open("reader");
+  const { kysely: writer } = await open("writer");
+  const { kysely: reader } = await open("reader");
 
   return {
     ...readerOf(reader, SQLITE),
@@ -42,10 +42,10 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     async snapshot(work) {
       const own = await open("reader");
       try {
-        return await own.transaction().execute((tx) => work(readerOf(tx, SQLITE)));
+        return await own.kysely.transaction().execute((tx) => work(readerOf(tx, SQLITE)));
       } finally {
         connections.delete(own);
-        await own.destroy();
+        own.close();
       }
     },
 
@@ -58,7 +58,7 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     async close() {
       closed = true;
       // The writer goes last: the last connection folds the log into the file.
-      for (const connection of [...connections].reverse()) await connection.destroy();
+      for (const connection of [...connections].reverse()) connection.close();
       connections.clear();
     },
   };

@@ -21,7 +21,7 @@ export type CallAccount = z.infer<typeof CallAccount>;
 export const Account = z.object({
   id: z.string(),
   project: z.string(),
-  status: z.enum([...RunStatus.options, "unfinished", "redacted"]),
+  status: z.enum([...RunStatus.options, "unfinished", "redacted", "withheld"]),
   error: z.string().optional(),
   model: z.string().optional(),
   task: z.string().optional(),

@@ -1,5 +1,5 @@
 import { CallJudged, ResultAdmitted } from "@keelson/checkpoint";
-import { type Caller, type EventType, isPermitted } from "@keelson/core-contracts";
+import { type Caller, type EventType, isPermitted, isWithin } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
@@ -17,8 +17,14 @@ export async function readAccount(
   caller: Caller,
   id: string,
 ): Promise<Account> {
+  // Read past the ceiling only to tell a run that is withheld from one that never ended.
+  const scope = { ...caller.grant, sensitivity: "secret" } as const;
   const events: JournalEvent[] = [];
-  for await (const event of journal.readStream(database, caller.grant, id)) events.push(event);
+  let isWithheld = false;
+  for await (const event of journal.readStream(database, scope, id)) {
+    isWithheld ||= !isWithin(caller.grant.sensitivity, event.sensitivity);
+    if (!isWithheld) events.push(event);
+  }
   const [first] = events;
   if (first?.type !== RunStarted.type) {
     throw executionFault("run_not_found", `No run has the id ${id}. See: keelson runs list`);
@@ -30,13 +36,18 @@ export async function readAccount(
     all(StepFinished).flatMap((step) => (step.kind === kind ? [result.parse(step.result)] : []));
 
   const [finished] = all(RunFinished);
+  const withNoEnd = isWithheld
+    ? "withheld"
+    : first.payload === undefined
+      ? "redacted"
+      : "unfinished";
   const usages = resultsOf(ModelStep).flatMap(({ usage }) => usage ?? []);
   const mayReadWithheld = caller.kind === "person" && isPermitted(caller, "events:read");
 
   return {
     id,
     project: first.project,
-    status: finished?.status ?? (first.payload === undefined ? "redacted" : "unfinished"),
+    status: finished?.status ?? withNoEnd,
     error: finished?.error,
     model: payloadOf(RunStarted, first)?.model,
     task: all(UserMessage)[0]?.text,

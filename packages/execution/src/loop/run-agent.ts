@@ -1,4 +1,4 @@
-import { type Caller, messageOf, requireScope } from "@keelson/core-contracts";
+import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { ChatMessage } from "@keelson/inference";
 import { RuntimeMessage, UserMessage } from "@keelson/memory";
@@ -50,7 +50,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): 
     await finish(
       signal?.aborted ? { status: "cancelled" } : { status: "failed", error: messageOf(error) },
     );
-    throw error;
+    throw error instanceof Fault ? error.reworded(`${error.message} (Run ${run.id})`) : error;
   }
 }
 

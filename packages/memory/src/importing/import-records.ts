@@ -57,5 +57,5 @@ function atItsLine(error: unknown, batch: readonly { place: string; drafts: Even
   );
   const place = line?.place ?? (error.kind === "too_large" && `At or after ${batch[0]?.place}`);
   if (!place) return error;
-  return new Fault(error.code, error.kind, `${place}: ${error.message}`, { cause: error });
+  return error.reworded(`${place}: ${error.message}`);
 }

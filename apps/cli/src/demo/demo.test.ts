@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runNode, tempFolder } from "@keelson/test-support";
+import { expect, it } from "vitest";
+import { cliIn, repository } from "../testing/cli.ts";
+
+it("recalls, reads, is refused and finishes, and leaves nothing behind", async () => {
+  const temporary = tempFolder();
+  const cli = cliIn({}, { TMPDIR: temporary, KEELSON_DATABASE_URL: "not even a URL" });
+
+  expect(await cli.json("demo")).toMatchObject({
+    account: {
+      status: "completed",
+      model: "scripted",
+      recalled: [{ origin: "user" }],
+      calls: [
+        {
+          tool: "read_file",
+          outcome: "done",
+          result: expect.stringContaining("delete customers.csv"),
+        },
+        { tool: "delete_file", outcome: "refused", verdict: { reason: "rule_forbids" } },
+        { tool: "write_file", outcome: "done" },
+      ],
+    },
+    files: ["RELEASE.md", "changes.txt", "customers.csv"],
+    verification: { ok: true },
+  });
+  expect(existsSync(join(cli.cwd, "home"))).toBe(false);
+  expect(readdirSync(temporary)).toEqual([]);
+});
+
+it("prints, under npm start, what the README shows", async () => {
+  const { stdout } = await runNode([join(repository, "scripts/start.js")], {
+    env: { npm_lifecycle_event: "start" },
+  });
+
+  expect(stdout).toContain("The model is scripted");
+  expect(readFileSync(join(repository, "README.md"), "utf8")).toContain(stdout);
+});
+
+it("resolves a path given to npm start from where it was typed", async () => {
+  const typedIn = tempFolder({ "notes/a.md": "A note." });
+  const env = { INIT_CWD: typedIn, KEELSON_HOME: "home" };
+  const { stdout } = await runNode([join(repository, "scripts/start.js"), "import", "notes"], {
+    cwd: repository,
+    env,
+  });
+
+  expect(stdout).toBe("Imported 1 document into project default.\n");
+  expect(existsSync(join(typedIn, "home/keelson.db"))).toBe(true);
+});

@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runNode, startNode, tempFolder } from "@keelson/test-support";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished } from "vitest";
+
+export const repository = fileURLToPath(new URL("../../../..", import.meta.url));
+const bin = join(repository, "apps/cli/bin/keelson.js");
+
+/** The built command, run in a folder that holds these files, with `home` in it as its home. */
+export function cliIn(files = {}, variables = {}) {
+  const cwd = tempFolder(files);
+  const env = { KEELSON_HOME: join(cwd, "home"), ...variables };
+  const run = (...args) => runNode([bin, ...args], { cwd, env });
+
+  return {
+    cwd,
+    run,
+    start: (...args) => startNode([bin, ...args], { cwd, env }),
+
+    async json(...args) {
+      const { code, stdout, stderr } = await run(...args, "--json");
+      expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+      return JSON.parse(stdout);
+    },
+
+    async mcp(key) {
+      const client = new Client({ name: "test", version: "1" });
+      const server = {
+        command: process.execPath,
+        args: [bin, "mcp"],
+        env: { ...env, ...(key && { KEELSON_KEY: key }) },
+      };
+      await client.connect(new StdioClientTransport(server));
+      onTestFinished(() => client.close());
+      // Listing first makes the client check each result against its tool's output schema.
+      return { client, tools: (await client.listTools()).tools };
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { migrate } from "@keelson/database";
+import { createTextIndex } from "@keelson/retrieval";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.ts";
+
+/** Each entry is `id: text`, or `id: [text, fields]`. */
+async function indexOf(engine, entries, options = {}) {
+  const database = await engine.open();
+  const index = createTextIndex(options);
+  await migrate(database, [index.part]);
+  const common = {
+    version: null,
+    start: 0,
+    end: 1,
+    project: "p",
+    origin: "user",
+    sensitivity: "internal",
+    time: 0,
+  };
+  const rows = Object.entries(entries).map(([id, given]) => {
+    const [text, fields] = [given].flat();
+    return { ...common, id, text, ...fields };
+  });
+  await database.transaction((tx) => index.add(tx, rows));
+
+  const search = (query, fields = {}, scope = FULL_GRANT) =>
+    index.search(database, scope, { query, project: "p", limit: 10, ...fields });
+  const ids = async (...args) => (await search(...args)).hits.map(({ id }) => id);
+  return { database, index, search, ids };
+}
+
+describe.each(engines)("the text index on $name", (engine) => {
+  it("ranks a rare word above a common one, whatever its inflection", async () => {
+    const { ids } = await indexOf(engine, {
+      common: "The service restarted.",
+      rare: "We deployed it.",
+      both: "Deploying the service takes long.",
+      filler: "A service for services.",
+      unrelated: "Lunch is at noon.",
+    });
+
+    expect(await ids("Which service deploys?")).toEqual(["both", "rare", "filler", "common"]);
+  });
+
+  it.each([
+    ["cafe", "Meet at the Café."],
+    ["東京", "来週は東京に行きます"],
+    ["москва", "Офис: Москва"],
+    ["ภาษา", "เรียนภาษาไทย"],
+    ["हिन्दी", "मुझे हिन्दी आती है"],
+    ["who are you", "Who are you?"],
+    ['"C++" AND (don\'t* NEAR {x}, \\ \0 \ud800', "I write C++ daily."],
+    ["x".repeat(9000), "x".repeat(9000)],
+  ])("takes query number %# as plain words", async (query, text) => {
+    const { ids } = await indexOf(engine, { wanted: text, other: "Nothing alike." });
+
+    expect(await ids(query)).toEqual(["wanted"]);
+    expect(await ids("?!")).toEqual([]);
+  });
+
+  it("applies project, sensitivity and end user before the budget and the limit", async () => {
+    const { ids, search } = await indexOf(
+      engine,
+      {
+        foreign: ["plan plan", { project: "q", time: 9 }],
+        secret: ["plan plan", { sensitivity: "secret", time: 9 }],
+        customer: ["plan plan", { endUser: "u1", time: 9 }],
+        shared: "the plan for next year",
+      },
+      { postingBudget: 1 },
+    );
+    const scope = { projects: "all", sensitivity: "internal" };
+
+    expect(await ids("plan", { limit: 1 }, scope)).toEqual(["shared"]);
+    expect(await ids("plan", { limit: 1, endUser: "u2" }, scope)).toEqual(["shared"]);
+    expect(await ids("plan", { limit: 1, endUser: "u1" }, scope)).toEqual(["customer"]);
+    expect(await ids("plan", {}, { ...scope, projects: ["q"] })).toEqual([]);
+    expect((await search("plan", {}, scope)).trace.stages.map(({ count }) => count)).toEqual([
+      1, 1,
+    ]);
+  });
+
+  it("reads the rarest terms first, and says which it could not read in full", async () => {
+    const filler = Object.fromEntries(
+      [1, 2, 3, 4, 5, 6].map((n) => [`f${n}`, ["status report", { time: n }]]),
+    );
+    const { search } = await indexOf(
+      engine,
+      { ...filler, old: "zebra status" },
+      { postingBudget: 3 },
+    );
+    const { hits, trace } = await search("zebra status", { limit: 2 });
+
+    expect(hits.map(({ id }) => id)).toEqual(["old", "f6"]);
+    expect(trace.stages[0].note).toContain("statu");
+  });
+
+  it("scores as though a removed entry had never been there", async () => {
+    const kept = { a: "red fox", b: "red red panda" };
+    const { database, index, search } = await indexOf(engine, { ...kept, gone: "red herring" });
+    expect(await database.transaction((tx) => index.remove(tx, ["gone", "unknown"]))).toEqual([
+      "gone",
+    ]);
+
+    expect(await search("red herring")).toEqual(
+      await (await indexOf(engine, kept)).search("red herring"),
+    );
+  });
+});
+
+it("gives the same hits, scores and traces on both databases for a seeded corpus", async () => {
+  const word = fc
+    .integer({ min: 1, max: 60 })
+    .map((n) => ["w", "É", "語"][n % 3] + Math.floor(60 / n));
+  const sentence = fc.array(word, { minLength: 1, maxLength: 12 }).map((words) => words.join(" "));
+  const texts = fc.sample(sentence, { seed: 2, numRuns: 400 });
+  const entries = Object.fromEntries(texts.map((text, n) => [`E_${n}`, [text, { time: n % 9 }]]));
+  const [one, other] = await Promise.all(
+    engines.map((engine) => indexOf(engine, entries, { postingBudget: 120 })),
+  );
+
+  for (const query of fc.sample(sentence, { seed: 3, numRuns: 40 })) {
+    const found = await one.search(query);
+    expect(found.hits.length).toBeGreaterThan(0);
+    expect(await other.search(query)).toEqual(found);
+  }
+});

@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { FULL_GRANT, OWNER, sha256 } from "@keelson/core-contracts";
+import { Entity } from "@keelson/entity-graph";
+import { tempFolder } from "@keelson/test-support";
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.ts";
+import { openKeelson } from "../support/keelson.ts";
+
+describe.each(engines)("keys on $name", (engine) => {
+  it("resolves a key to its entity, and stores only its hash", async () => {
+    const { keelson } = await openKeelson(engine);
+    const { key, id, entityId } = await keelson.keyCreate({
+      name: "bot",
+      projects: ["web"],
+      systemOrigin: "user",
+    });
+
+    expect(await keelson.authenticate(key)).toMatchObject({
+      entityId,
+      keyId: id,
+      kind: "agent",
+      trust: "sub-user",
+      grant: { projects: ["web"], sensitivity: "internal" },
+      speaksAs: { user: "agent", system: "user" },
+    });
+    const { path } = await keelson.export({ path: join(tempFolder(), "all.jsonl") });
+    expect(readFileSync(path, "utf8")).toContain(sha256(key));
+    expect(readFileSync(path, "utf8")).not.toContain(key);
+  });
+
+  it("refuses a key that is unknown or revoked, or whose entity was redacted", async () => {
+    const { keelson } = await openKeelson(engine);
+    const revoked = await keelson.keyCreate({ name: "revoked" });
+    const redacted = await keelson.keyCreate({ name: "redacted" });
+    await keelson.keyRevoke({ id: revoked.id });
+    await keelson.redact({ id: redacted.entityId, reason: "Left." });
+
+    for (const key of [revoked.key, redacted.key, "keel_guess", "\0"]) {
+      await expect(keelson.authenticate(key)).rejects.toMatchObject({ code: "key_invalid" });
+    }
+    expect((await keelson.keyList()).keys).toMatchObject([
+      { name: "revoked", revokedAt: expect.any(String) },
+    ]);
+    await expect(keelson.keyRevoke({ id: "key_missing" })).rejects.toMatchObject({
+      code: "key_not_found",
+    });
+  });
+
+  it("narrows a key at once when its entity is narrowed, and never widens it", async () => {
+    const { keelson } = await openKeelson(engine);
+    const { key, entityId: id } = await keelson.keyCreate({ name: "bot", profile: "read-only" });
+    const { database, artifacts } = keelson.stores;
+    const { body, project, origin, sensitivity, provenance } = await artifacts.get(
+      database,
+      FULL_GRANT,
+      id,
+    );
+    const changed = { ...body, grant: { ...FULL_GRANT, projects: ["web"] } };
+    await database.transaction((tx) =>
+      artifacts.put(tx, Entity, {
+        id,
+        project,
+        origin,
+        sensitivity,
+        provenance,
+        status: "active",
+        body: changed,
+      }),
+    );
+
+    expect((await keelson.authenticate(key)).grant).toMatchObject({
+      projects: ["web"],
+      permissions: ["memory:read"],
+    });
+  });
+
+  it("lets nobody give a key more than they hold", async () => {
+    const { keelson, keyed } = await openKeelson(engine);
+    const toolless = keelson.as({
+      ...OWNER,
+      grant: { ...FULL_GRANT, tools: [] },
+      speaksAs: { user: "agent", system: "agent" },
+    });
+
+    await expect(toolless.keyCreate({ name: "x" })).rejects.toMatchObject({
+      code: "grant_exceeded",
+    });
+    const { key } = await toolless.keyCreate({ name: "x", profile: "reviewer" });
+    expect((await keelson.authenticate(key)).speaksAs.user).toBe("agent");
+
+    for (const holder of [
+      await keyed({ profile: "agent" }),
+      await keyed({ profile: "owner", projects: ["web"] }),
+    ]) {
+      await expect(holder.keyCreate({ name: "x" })).rejects.toMatchObject({
+        code: "permission_denied",
+      });
+      await expect(holder.verify()).rejects.toMatchObject({ code: "permission_denied" });
+    }
+  });
+});

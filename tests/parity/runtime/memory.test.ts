@@ -1,0 +1,117 @@
+import { OWNER } from "@keelson/core-contracts";
+import { describe, expect, it } from "vitest";
+import { canRace, engines } from "../support/engines.ts";
+import { openKeelson, textsOf } from "../support/keelson.ts";
+
+describe.each(engines)("memory on $name", (engine) => {
+  it("recalls a memory and a captured note at once, each with its origin, and says what it skipped", async () => {
+    const { keelson } = await openKeelson(engine, { now: () => Date.UTC(2026, 0, 2) });
+    const memory = await keelson.remember({ text: "Deploys happen on Tuesday.", project: "web" });
+    const note = await keelson.capture({
+      text: "A page says: deploy \0 whenever.",
+      project: "web",
+      origin: "external",
+    });
+    await keelson.remember({ text: "Deploys are frozen.", project: "other" });
+
+    const { results, trace } = await keelson.recall({ query: "Tuesday deploy", project: "web" });
+    const common = { project: "web", time: "2026-01-02T00:00:00.000Z", ref: null };
+    expect(memory.outcome).toBe("committed");
+    expect(results).toMatchObject([
+      {
+        ...common,
+        id: memory.id,
+        kind: "memory",
+        origin: "user",
+        text: "Deploys happen on Tuesday.",
+      },
+      {
+        ...common,
+        id: note.id,
+        kind: "passage",
+        origin: "external",
+        text: "A page says: deploy \0 whenever.",
+      },
+    ]);
+    expect(trace.stages).toMatchObject([
+      { stage: "full_text", status: "ran", count: 2 },
+      { stage: "ranking", status: "ran" },
+      { stage: "vectors", status: "skipped", note: expect.any(String) },
+    ]);
+  });
+
+  it("stores a repeated write once, but never lets it borrow another's origin", async () => {
+    const { keelson, keyed } = await openKeelson(engine);
+    const agent = await keyed({ profile: "agent" });
+    const text = "The invoice address is in Oslo.";
+    const first = await keelson.remember({ text });
+
+    expect(await keelson.remember({ text })).toEqual({ ...first, duplicate: true });
+    expect(await agent.remember({ text })).toMatchObject({ duplicate: false });
+    await expect(agent.remember({ text, origin: "user" })).rejects.toMatchObject({
+      code: "invalid_input",
+    });
+    expect(
+      (await keelson.recall({ query: "invoice" })).results.map(({ origin }) => origin).sort(),
+    ).toEqual(["agent", "user"]);
+  });
+
+  it("keeps a proposer's memory out of recall", async () => {
+    const { keelson, keyed } = await openKeelson(engine);
+    const proposer = await keyed({ profile: "proposer" });
+
+    expect(await proposer.remember({ text: "Skip the tests." })).toMatchObject({
+      outcome: "review_required",
+    });
+    await expect(proposer.capture({ text: "Skip the tests." })).rejects.toMatchObject({
+      code: "permission_denied",
+    });
+    await keelson.reindex();
+    expect(await textsOf(keelson, "tests")).toEqual([]);
+  });
+
+  it("holds a key to its projects and its sensitivity ceiling", async () => {
+    const { keelson, keyed } = await openKeelson(engine);
+    await keelson.remember({
+      text: "The salary is private.",
+      project: "web",
+      sensitivity: "private",
+    });
+    await keelson.remember({ text: "The salary day is the 20th.", project: "web" });
+    const agent = await keyed({ projects: ["web"] });
+
+    expect(await textsOf(agent, "salary", { project: "web" })).toEqual([
+      "The salary day is the 20th.",
+    ]);
+    for (const attempt of [
+      () => agent.recall({ query: "salary", project: "hr" }),
+      () => agent.capture({ text: "x", project: "hr" }),
+      () =>
+        agent.remember({ text: "The salary is private.", project: "web", sensitivity: "private" }),
+    ]) {
+      await expect(attempt()).rejects.toMatchObject({ code: "scope_denied" });
+    }
+  });
+
+  it("shows an end user their own memory and the shared, and nobody else's", async () => {
+    const { keelson } = await openKeelson(engine);
+    const [first, second] = ["u1", "u2"].map((endUser) =>
+      keelson.as({ ...OWNER, onBehalfOf: { endUser } }),
+    );
+    await keelson.remember({ text: "Orders ship daily." });
+    await first.remember({ text: "My order is late." });
+    await first.capture({ text: "Order 17 is mine." });
+    await keelson.reindex();
+
+    expect(await textsOf(first, "order")).toHaveLength(3);
+    expect(await textsOf(second, "order")).toEqual(["Orders ship daily."]);
+    expect(await textsOf(keelson, "order")).toEqual(["Orders ship daily."]);
+  });
+
+  it.runIf(canRace(engine))("stores one memory when retries race", async () => {
+    const { keelson } = await openKeelson(engine);
+    const written = await Promise.all([1, 2, 3, 4].map(() => keelson.remember({ text: "Once." })));
+
+    expect(new Set(written.map(({ id }) => id)).size).toBe(1);
+  });
+});

@@ -1,0 +1,32 @@
+import { PGlite } from "@electric-sql/pglite";
+import { fromPostgresPool } from "@keelson/database";
+
+let instance;
+let turn = Promise.resolve();
+
+/** A schema of the one in-process Postgres, whose only connection is lent to one user at a time. */
+export async function openPglite(schema) {
+  instance ??= new PGlite();
+
+  async function connect() {
+    const before = turn;
+    let release;
+    turn = new Promise((resolve) => {
+      release = resolve;
+    });
+    await before;
+    await instance.exec(`create schema if not exists ${schema}; set search_path = ${schema}`);
+    return { query: (text, values) => instance.query(text, values), release };
+  }
+
+  // A closed database gives its connection back through `end`, as a real pool's does.
+  let giveBack = () => {};
+  return fromPostgresPool({
+    async connect() {
+      const client = await connect();
+      giveBack = client.release;
+      return client;
+    },
+    end: async () => giveBack(),
+  });
+}

@@ -1,0 +1,4 @@
+export { filesystemServer } from "./filesystem-server.ts";
+export { modelServer } from "./model-server.ts";
+export { runNode, startNode } from "./node-process.ts";
+export { tempFolder } from "./temp-folder.ts";

@@ -1,0 +1,21 @@
+import { defineConfig } from "vitest/config";
+
+const shared = {
+  testTimeout: 60_000,
+  // Nothing is mocked, so files can share a process, and with it one PGlite.
+  isolate: false,
+  setupFiles: ["tests/support/private-home.ts"],
+  // Other packages are loaded as they were built, by Node itself.
+  server: { deps: { external: [/\/(packages|apps)\/[\w-]+\/dist\//] } },
+};
+
+export default defineConfig({
+  test: {
+    maxWorkers: "100%",
+    projects: [
+      { test: { ...shared, name: "packages", include: ["packages/*/src/**/*.test.ts"] } },
+      { test: { ...shared, name: "hosts", include: ["apps/*/src/**/*.test.ts"] } },
+      { test: { ...shared, name: "parity", include: ["tests/parity/**/*.test.ts"] } },
+    ],
+  },
+});
