@@ -1,6 +1,6 @@
 export type { ImportContext, JsonLine, RecordFormat } from "./importing/format.js";
 export type { EventFormat } from "./importing/import-records.js";
-export { ForeignId } from "./importing/transcript.js";
+export { ChatRole, ForeignId } from "./importing/transcript.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
 export { memoryEvents } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";

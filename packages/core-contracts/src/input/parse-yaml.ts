@@ -13,7 +13,13 @@ export function parseYaml<Schema extends z.ZodType>(
   const mistake = (offset: number, message: string) =>
     coreFault("invalid_input", `${file}:${lineCounter.linePos(offset).line || 1}: ${message}`);
 
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
+  const options = { lineCounter, prettyErrors: false, logLevel: "error" } as const;
+  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), options);
+
+  // Pasted from a web page, it looks like a space. YAML takes it for a letter, and so misreads the line.
+  const lookalike = /(?<=^[ -]*|:)\u00a0/m.exec(text);
+  if (lookalike) throw mistake(lookalike.index, "Replace the non-breaking space with a plain one.");
+
   const [error] = document.errors;
   if (error) throw mistake(error.pos[0], `${error.message}. ${adviceFor(error)}`);
 

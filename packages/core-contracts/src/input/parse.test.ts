@@ -45,6 +45,8 @@ describe("parseYaml", () => {
     ["query: q\nquery: r\n", /^a\.yaml:2: Map keys must be unique/],
     ["query: q\ntags:\n\t- kind: a\n", /^a\.yaml:3: Tabs are not allowed/],
     ["query: q\nlimit: *many\n", /^a\.yaml:2: .*quotes/],
+    ["query: q\rlimt: 3\r", /^a\.yaml:2: limt is not a known field/],
+    ["query: q\ntags:\n\u00a0 - kind: a\n", /^a\.yaml:3: Replace the non-breaking space/],
     ["", /^a\.yaml:1: query is required/],
   ])("names the line of the mistake in %j", (text, message) => {
     expect(() => parseYaml(Input, text, "a.yaml")).toThrow(message);

@@ -3,6 +3,7 @@ import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
 import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
 import {
   AssistantMessage,
+  ChatRole,
   type EventFormat,
   ForeignId,
   RuntimeMessage,
@@ -17,7 +18,7 @@ const RecordedRun = z.object({
   messages: z
     .array(
       z.object({
-        role: z.enum(["system", "developer", "user", "assistant", "tool"]),
+        role: ChatRole,
         content: OpenAiContent,
         tool_calls: OpenAiCalls,
         tool_call_id: z.string().nullish(),

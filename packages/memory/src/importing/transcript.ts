@@ -11,15 +11,18 @@ export const ForeignId = z.preprocess((id) => (typeof id === "number" ? String(i
 const ifGiven = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional());
 
+/** Who sent a message, in OpenAI's words and in any case. */
+export const ChatRole = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(["user", "assistant", "system", "developer", "tool"]));
+
 const TranscriptLine = z.object({
   id: ForeignId,
   session: ForeignId,
-  role: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .pipe(z.enum(["user", "assistant", "system", "developer", "tool"])),
-  name: ifGiven(Name),
+  role: ChatRole,
+  name: ifGiven(z.string().trim().max(200)),
   time: Instant,
   content: z.string().max(1_000_000),
   project: ifGiven(ProjectName),

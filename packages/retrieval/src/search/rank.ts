@@ -1,8 +1,8 @@
 import { countOf } from "../analysis/term-counts.js";
 
-/** BM25's constants, at the values that Anserini uses for passages and short documents. */
-const SATURATION = 0.9;
-const LENGTH_WEIGHT = 0.4;
+/** BM25's constants, at their usual values, which FTS5 and Lucene also use. */
+const SATURATION = 1.2;
+const LENGTH_WEIGHT = 0.75;
 
 export interface Statistics {
   readonly entries: number;

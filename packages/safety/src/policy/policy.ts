@@ -11,7 +11,7 @@ const RuleDefinition = z.strictObject({
 });
 
 const PolicyDefinition = z.strictObject({
-  version: z.literal(1),
+  version: z.preprocess((version: 1 | "1") => (version === "1" ? 1 : version), z.literal(1)),
   /** By tool name, or by a glob such as `list_*`. */
   tools: z
     .record(Name, RuleDefinition)
