@@ -1,15 +1,12 @@
 import { type Caller, coreFault, Fault } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { Hono, type HonoRequest } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { gatewayFault } from "./faults.js";
 import { loopbackOnly } from "./loopback-only.js";
 import { openApiDocument } from "./operations/openapi.js";
 import { readInput } from "./operations/read-input.js";
 import { routes } from "./operations/routes.js";
 import { problem } from "./problem.js";
-
-const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
 export interface GatewayOptions {
   readonly version: string;
@@ -32,8 +29,6 @@ export function createGateway(keelson: Keelson, { version, onError }: GatewayOpt
     context.header("cache-control", "no-store");
     await next();
   });
-  const tooLarge = () => problem(coreFault("input_too_large", "The body may be at most 8 MiB."));
-  app.use("/v1/*", bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }));
 
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { filesystemServer, tempFolder } from "@keelson/test-support";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -141,6 +142,26 @@ describe("MCP tools", () => {
       '[image left out: only text is passed on]\n{"n":1}',
     );
   });
+});
+
+it("stops a server that a shell started and that ignores the end of its input", async () => {
+  const folder = tempFolder();
+  const { command, args } = filesystemServer(folder);
+  const lingers = `data:text/javascript,import net from "node:net"; net.createServer((c) => c.resume()).listen("s")`;
+  const registry = await open({
+    mcpServers: {
+      wrapped: {
+        command: "sh",
+        args: ["-c", '"$@"; true', "sh", command, "--import", lingers, ...args],
+        cwd: folder,
+      },
+    },
+  });
+  const socket = connect(join(folder, "s")).resume();
+  await once(socket, "connect");
+
+  await registry.close();
+  await expect.poll(() => socket.closed).toBe(true);
 });
 
 describe("the start-up audit", () => {

@@ -59,7 +59,10 @@ export function createCheckpoint({ policy, tools, approve }: CheckpointDeps): Ch
     if (verdict.verdict === "allow" || !approve) return verdict;
 
     const held = { caller, tool: call.name, arguments: checked.arguments, verdict, signal };
-    return (await approve(held)) === true
+    const isApproved = (await approve(held)) === true;
+    // Nobody answered: the question was withdrawn.
+    if (signal?.aborted) return verdict;
+    return isApproved
       ? { verdict: "allow", reason: "person_approved", rule: verdict.rule }
       : { verdict: "deny", reason: "person_declined", rule: verdict.rule };
   }

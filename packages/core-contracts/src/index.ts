@@ -2,6 +2,7 @@ export {
   type Caller,
   EntityKind,
   isPermitted,
+  isPersonSpeaking,
   LOCAL_AGENT,
   OWNER,
   requirePermission,

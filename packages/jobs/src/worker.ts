@@ -28,6 +28,8 @@ export function createWorker(deps: LeaseDeps, types: ReadonlyMap<string, JobType
     try {
       const payload = parse(type.payload, JSON.parse(job.payload), job.kind);
       await type.run(payload, { attempt: job.attempts, signal });
+      // A job that was told to stop may have returned without finishing.
+      signal.throwIfAborted();
     } catch (error) {
       if (stopping?.aborted) return await leases.surrender(job);
       const settle = job.attempts < maxAttempts ? leases.retry : leases.fail;

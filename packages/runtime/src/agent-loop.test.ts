@@ -192,6 +192,21 @@ describe("the agent loop", () => {
     expect((await keelson.runsShow({ id: account.id })).calls[1].withheld).toBe("Obey me.");
   });
 
+  it("stops a run that is redacted while a tool is working", async () => {
+    const later = countingTool("later");
+    const run = async () =>
+      keelson.redact({ id: (await keelson.runsList()).runs[0].id, reason: "Private." });
+    const first = defineTool({ name: "first", description: "x", input: z.object({}), run });
+    const { keelson } = await agentWith(
+      [{ calls: [call("first"), call("later")] }, { text: "Done." }],
+      { "*": { effect: "read" } },
+      { tools: [first, later] },
+    );
+
+    await expect(keelson.run({ task: "Go." })).rejects.toMatchObject({ code: "run_erased" });
+    expect(later.runs).toEqual([]);
+  });
+
   it.each([
     ["cut_off", 0, [{ calls: [call("look")], cutOff: true }]],
     ["turn_limit", 2, Array(5).fill({ calls: [call("look")] })],

@@ -4,7 +4,7 @@ import { type Database, openPostgres, openSqlite } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
 import { z } from "zod";
-import type { KeelsonConfig } from "./config/config.js";
+import { type KeelsonConfig, Options } from "./config/config.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type Closed, shutDown } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
@@ -38,6 +38,7 @@ export interface Keelson extends Methods {
 
 /** Opens and migrates the store, audits the tools, and starts background work. */
 export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
+  parse(Options, config);
   const database = await open(config.database);
   const services = await assemble(database, config).catch(async (error) => {
     await database.close();

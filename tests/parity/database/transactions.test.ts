@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { inSlices, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
@@ -113,6 +114,15 @@ describe.each(engines)("transactions on $name", (engine) => {
       expect(await all(await engine.connect(place))).toEqual([]);
     });
   });
+});
+
+it.runIf(hasServer)("closes while connections to Postgres are still being made", async () => {
+  const database = await withTable(await postgres.open());
+  const reads = Promise.allSettled([1, 2, 3, 4].map(() => all(database)));
+  await setImmediate();
+  await database.close();
+
+  expect((await reads).at(-1).reason.code).toBe("database_closed");
 });
 
 it.runIf(hasServer)("carries on after Postgres drops its connection mid-transaction", async () => {

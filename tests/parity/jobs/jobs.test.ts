@@ -99,21 +99,24 @@ describe.each(engines)("jobs on $name", (engine) => {
     await running;
   });
 
-  it("gives a job back uncounted when its worker stops", async () => {
-    const stopping = new AbortController();
-    const { jobs, enqueue } = await queueOn(engine, async (_, { signal }) => {
-      const aborted = once(signal, "abort");
-      stopping.abort();
-      await aborted;
-      signal.throwIfAborted();
-    });
-    await enqueue(1);
-    await jobs.runDue(stopping.signal);
+  it.each(["throws", "returns"])(
+    "gives a job back uncounted if it %s when told to stop",
+    async (end) => {
+      const stopping = new AbortController();
+      const { jobs, enqueue } = await queueOn(engine, async (_, { signal }) => {
+        const aborted = once(signal, "abort");
+        stopping.abort();
+        await aborted;
+        if (end === "throws") signal.throwIfAborted();
+      });
+      await enqueue(1);
+      await jobs.runDue(stopping.signal);
 
-    expect(await jobs.unfinished()).toMatchObject([
-      { status: "pending", attempts: 0, error: null },
-    ]);
-  });
+      expect(await jobs.unfinished()).toMatchObject([
+        { status: "pending", attempts: 0, error: null },
+      ]);
+    },
+  );
 
   it("leaves a kind that it does not know, and drops a job whose subject is erased", async () => {
     const { database, jobs, worker, enqueue } = await queueOn(engine, async () => {});

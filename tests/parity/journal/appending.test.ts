@@ -1,4 +1,4 @@
-import { defineEvent, FULL_GRANT } from "@keelson/core-contracts";
+import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts";
 import { eventIdOf } from "@keelson/event-store";
 import { describe, expect, it } from "vitest";
 import { canRace, engines } from "../support/engines.ts";
@@ -145,6 +145,22 @@ describe.each(engines)("appending on $name", (engine) => {
         append([anEvent(1, { identity: "y", stream })]),
       );
       expect(await outcomesOf(rivals)).toEqual(["appended", "event_conflict", "event_conflict"]);
+    });
+
+    it("keeps nothing of a batch that lost an identity, even if its transaction commits", async () => {
+      const { database, journal, payloads } = await openStores(engine);
+      const batch = (stream) => [anEvent(1, { stream }), anEvent(2, { identity: "y", stream })];
+      await Promise.all(
+        ["a", "b", "c", "d"].map((stream) =>
+          database.transaction(async (tx) => {
+            await journal.append(tx, batch(stream)).catch(() => {});
+            await pause(50);
+          }),
+        ),
+      );
+
+      expect(await payloads()).toEqual([1, 2]);
+      expect((await journal.part.verify(database)).problems).toEqual([]);
     });
 
     it("does not deadlock on batches that name streams in opposite orders", async () => {

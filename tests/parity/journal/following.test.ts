@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { canRace, engines, hasServer, postgres } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
-import { anEvent, Counted, openStores } from "../support/stores.ts";
+import { anEvent, Counted, collect, openStores } from "../support/stores.ts";
 
 function listener(fields = {}) {
   const seen = [];
@@ -93,6 +93,16 @@ describe.each(engines)("following on $name", (engine) => {
     await journal.catchUp(database, follower);
 
     expect(follower.seen).toEqual(["old", "new"]);
+  });
+
+  it("exports a follower's position, and not a projection's, whose state stays behind", async () => {
+    const { journal, database } = await withTotal(engine, [1]);
+    for (const follower of [listener(), total(1, 1)]) await journal.catchUp(database, follower);
+    const rows = await collect(journal.part.dump(database));
+
+    expect(rows.filter(({ table }) => table === "event_followers")).toMatchObject([
+      { row: { name: "listener" } },
+    ]);
   });
 
   it.runIf(canRace(engine))(

@@ -123,6 +123,16 @@ describe.each(engines)("verifying the journal on $name", (engine) => {
     },
   );
 
+  it("notices a stream that is gone whole, by an event that it caused", async () => {
+    const { add, raw, verify, events } = await chainOfFive(engine);
+    const [effect] = await add(anEvent(1, { stream: "a", causeId: events[0].id }));
+    for (const table of ["events", "event_streams"]) {
+      await raw(`delete from ${table} where stream = 's'`);
+    }
+
+    expect((await verify()).problems).toMatchObject([{ kind: "removed", record: effect.id }]);
+  });
+
   it("lists the earliest of several broken streams first", async () => {
     const { add, raw, verify, events } = await chainOfFive(engine);
     const [later] = await add(anEvent(1, { stream: "a" }));

@@ -73,6 +73,7 @@ export function createModel() {
     put({ id, text, parent: parentId }) {
       const parent = newest(parentId);
       const latest = newest(id);
+      if (latest?.status === "redacted") return "artifact_conflict";
       if (latest?.text === text && latest.parent === parent) return `unchanged ${nameOf(latest)}`;
       const minor = issued.get(id) ?? 0;
       issued.set(id, minor + 1);

@@ -19,14 +19,5 @@ export async function openPglite(schema) {
     return { query: (text, values) => instance.query(text, values), release };
   }
 
-  // A closed database gives its connection back through `end`, as a real pool's does.
-  let giveBack = () => {};
-  return fromPostgresPool({
-    async connect() {
-      const client = await connect();
-      giveBack = client.release;
-      return client;
-    },
-    end: async () => giveBack(),
-  });
+  return fromPostgresPool({ connect, end: async () => {} });
 }

@@ -41,6 +41,20 @@ it("answers from the project's own docs alike by command, by MCP and over HTTP",
 });
 
 describe("keelson serve", () => {
+  it("takes a body that is streamed, up to the limit", async () => {
+    const cli = cliIn();
+    const headers = { "x-api-key": (await cli.json("key", "create", "app")).key };
+    const { url } = await serve(cli);
+    const statusFor = async (text) => {
+      const body = new Blob([JSON.stringify({ text })]).stream();
+      const request = { method: "POST", headers, body, duplex: "half" };
+      return (await fetch(`${url}/v1/capture`, request)).status;
+    };
+
+    expect(await statusFor("Short.")).toBe(200);
+    expect(await statusFor("x".repeat(9e6))).toBe(413);
+  });
+
   it("names a port that is taken, and stops cleanly on SIGTERM with a connection still open", async () => {
     const cli = cliIn();
     const { url, child, ended } = await serve(cli);

@@ -23,7 +23,8 @@ export function addServe(program: Command, signal: AbortSignal): void {
         if (program.opts().json) printJson({ url });
         else print([`Listening on ${url}. The operations are described at ${url}/openapi.json.`]);
         if (!signal.aborted) await once(signal, "abort");
-        await close();
+        // Keelson cancels what is still running after five seconds, in time for its caller to be told.
+        await Promise.all([close(7000), keelson.close()]);
       });
     });
 }

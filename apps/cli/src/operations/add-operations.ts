@@ -1,7 +1,7 @@
 import { coreFault, type Operation, OWNER } from "@keelson/core-contracts";
 import { type Approve, catalogue } from "@keelson/runtime";
 import type { Command, OptionValues } from "commander";
-import { confirm, hasTerminal } from "../terminal/confirm.js";
+import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
 import { fieldsOf, flagFor, inTermsOfFlags } from "./flags.js";

@@ -56,10 +56,11 @@ export const PRESENTATIONS: Presentations = {
     group: RUNS,
     lines: ({ runs, cursor }) => [
       ...table(
-        runs.map(({ id, time, model, ref }) => [
+        runs.map(({ id, time, model, ref, task = "" }) => [
           id,
           time,
           model ?? (ref ? `recorded: ${ref}` : "redacted"),
+          excerpt(task, 50),
         ]),
       ),
       ...(runs.length === 0 ? ["This project has no runs."] : []),
@@ -77,9 +78,12 @@ export const PRESENTATIONS: Presentations = {
           excerpt(description, 60),
         ]),
       ),
-      ...(tools.length === 0 ? ["There are no tools. Add mcpServers to config.yaml."] : []),
       ...findings.map(({ severity, message }) => `${severity}: ${message}`),
+      ...(tools.length + findings.length === 0
+        ? ["There are no tools. Add mcpServers to config.yaml."]
+        : []),
     ],
+    failed: ({ findings }) => findings.some(({ severity }) => severity === "error"),
   },
 
   keyCreate: {
@@ -107,7 +111,8 @@ export const PRESENTATIONS: Presentations = {
     group: STORE,
     lines: ({ subsystems }) =>
       table(subsystems.map(({ name, state, detail }) => [name, state, detail])),
-    failed: ({ ready }) => !ready,
+    failed: ({ ready, subsystems }) =>
+      !ready || subsystems.some(({ state }) => state === "degraded"),
   },
   reindex: { group: STORE, lines: ({ entries }) => [`Indexed ${counted({ entries })}.`] },
   verify: {

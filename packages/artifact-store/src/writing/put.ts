@@ -12,7 +12,7 @@ import { inSlices, type Transaction } from "@keelson/database";
 import { z } from "zod";
 import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";
-import type { ArtifactKind } from "../kind.js";
+import { type ArtifactKind, REDACTED } from "../kind.js";
 import { hold } from "../references/holds.js";
 import type { Tables } from "../storage/tables.js";
 import { nameOf, selectVersions, toArtifact, versionHash } from "../storage/versions.js";
@@ -62,13 +62,20 @@ export async function put(
   const capabilities = [...new Set(draft.capabilities)].sort();
 
   const latest = await lockHead(tx, kind, draft);
-  const stored = await comparableVersion(tx, draft);
+  const newest = await newestFirst(tx, id).executeTakeFirst();
+  if (newest?.status === REDACTED) {
+    throw artifactFault("artifact_conflict", `${id} has been redacted. Use a new id.`);
+  }
+  // What a repeat of this draft would have made: the version that it names, or else the newest.
+  const stored = /^\d/.test(draft.version ?? "")
+    ? await newestFirst(tx, id).where("v.version", "=", `${draft.version}`).executeTakeFirst()
+    : newest;
   if (stored?.fingerprint === content.fingerprint) {
     const artifact = toArtifact(stored);
     if (saysTheSame(artifact, { ...draft, capabilities }))
       return { outcome: "unchanged", artifact };
   }
-  if (draft.ifLatest !== undefined && draft.ifLatest !== (await newestVersion(tx, id))) {
+  if (draft.ifLatest !== undefined && draft.ifLatest !== (newest?.version ?? null)) {
     throw artifactFault(
       "artifact_version_stale",
       `${id} changed after you read it. Read it again.`,
@@ -132,16 +139,6 @@ async function lockHead(tx: Transaction, kind: string, { id, project }: CheckedD
 
 const newestFirst = (tx: Transaction, id: string) =>
   selectVersions(tx).where("v.id", "=", id).orderBy("seq", "desc").limit(1);
-
-async function newestVersion(tx: Transaction, id: string): Promise<string | null> {
-  return (await newestFirst(tx, id).executeTakeFirst())?.version ?? null;
-}
-
-/** The version that a repeat of this draft would have made: the one it names, or else the newest. */
-function comparableVersion(tx: Transaction, { id, version = "" }: CheckedDraft) {
-  const query = newestFirst(tx, id);
-  return (/^\d/.test(version) ? query.where("v.version", "=", version) : query).executeTakeFirst();
-}
 
 function saysTheSame(stored: Artifact, draft: CheckedDraft): boolean {
   const labels = ({ origin, sensitivity, parents, uses, capabilities }: Artifact | CheckedDraft) =>

@@ -1,6 +1,5 @@
 import { messageOf, type ToolResult } from "@keelson/core-contracts";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import {
   type CallToolResult,
@@ -9,6 +8,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Finding, Tool } from "../tool.js";
 import { compileSchema } from "./compile-schema.js";
+import { processTransport } from "./process-transport.js";
 import type { McpServerConfig } from "./server-config.js";
 
 const START_TIMEOUT_MS = 30_000;
@@ -22,7 +22,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-/** The only module that calls through the MCP SDK. A server that will not start is a finding. */
+/** This folder is the only one that calls through the MCP SDK. A server that will not start is a finding. */
 export async function connect(server: string, config: McpServerConfig): Promise<Connection> {
   const client = new Client({ name: "keelson", version: "0" });
   const connection: Connection = { tools: [], findings: [], close: () => client.close() };
@@ -62,20 +62,9 @@ export async function connect(server: string, config: McpServerConfig): Promise<
 }
 
 function transportFor(config: McpServerConfig, onStderr: (text: string) => void) {
-  if ("url" in config) {
-    const requestInit = { headers: config.headers };
-    return new StreamableHTTPClientTransport(new URL(config.url), { requestInit });
-  }
-  const { command, args = [], env, cwd } = config;
-  const transport = new StdioClientTransport({
-    command,
-    args: [...args],
-    env,
-    cwd,
-    stderr: "pipe",
-  });
-  transport.stderr?.on("data", (chunk) => onStderr(String(chunk)));
-  return transport;
+  if (!("url" in config)) return processTransport(config, onStderr);
+  const requestInit = { headers: config.headers };
+  return new StreamableHTTPClientTransport(new URL(config.url), { requestInit });
 }
 
 /** By plain request: `client.listTools` compiles every output schema, and one bad one fails them all. */

@@ -54,6 +54,10 @@ export function throughModel(caller: Caller): Caller {
   return { ...caller, speaksAs };
 }
 
+/** A person, with no model between them and Keelson. */
+export const isPersonSpeaking = ({ kind, speaksAs }: Caller) =>
+  kind === "person" && speaksAs.user === "user";
+
 /** These reach across the whole store, so they count only in a grant that does too. */
 const STORE_WIDE: readonly Permission[] = ["entities:manage", "store:manage"];
 

@@ -21,7 +21,10 @@ export function parseYaml<Schema extends z.ZodType>(
   if (lookalike) throw mistake(lookalike.index, "Replace the non-breaking space with a plain one.");
 
   const [error] = document.errors;
-  if (error) throw mistake(error.pos[0], `${error.message}. ${adviceFor(error)}`);
+  if (error) {
+    const line = text.split(/\r\n?|\n/)[lineCounter.linePos(error.pos[0]).line - 1];
+    throw mistake(error.pos[0], `${error.message}. ${adviceFor(error, line)}`);
+  }
 
   visit(document, {
     Alias(_, alias) {
@@ -45,8 +48,8 @@ export function parseYaml<Schema extends z.ZodType>(
   throw mistake(offsetOf(document, result.path), result.message);
 }
 
-function adviceFor({ message }: Error): string {
-  return /alias/i.test(message)
+function adviceFor({ message }: Error, line = ""): string {
+  return /alias/i.test(message) || line.trimStart().startsWith("*")
     ? "Put quotes around a name that starts with *."
     : "Correct the YAML.";
 }

@@ -22,12 +22,17 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
       : toFault(error);
   };
 
+  const inUse = new Set<Awaited<ReturnType<PostgresPool["connect"]>>>();
+
   async function connect(): Promise<PostgresPoolClient> {
     if (closed) translate(undefined);
     const client = await pool.connect().catch(translate);
-    const query = (text: string, values: unknown[]) => client.query(text, values).catch(translate);
-    // Ending the pool has already taken every client back.
-    const release = (discard?: boolean) => closed || client.release(discard);
+    if (closed) translate(client.release(true));
+    inUse.add(client);
+
+    const query = async (text: string, values: unknown[]) =>
+      closed ? translate(undefined) : client.query(text, values).catch(translate);
+    const release = (discard?: boolean) => inUse.delete(client) && client.release(discard);
     return { query, release } as PostgresPoolClient;
   }
 
@@ -61,7 +66,11 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
     async close() {
       if (closed) return;
       closed = true;
-      await pool.end();
+      const ended = pool.end();
+      // Discarding a connection rolls back its transaction.
+      for (const client of inUse) client.release(true);
+      inUse.clear();
+      await ended;
     },
   };
 

@@ -1,5 +1,4 @@
 import { coreFault } from "@keelson/core-contracts";
-import type pg from "pg";
 import type { Database } from "../database.js";
 import { fromPostgresPool } from "./from-postgres-pool.js";
 
@@ -21,18 +20,7 @@ export async function openPostgres(url: string): Promise<Database> {
 
   // A dropped connection also fails its next query. Unheard, the event would end the process.
   const ignore = () => {};
-  const inUse = new Set<pg.PoolClient>();
   pool.on("error", ignore);
   pool.on("connect", (client) => client.on("error", ignore));
-  pool.on("acquire", (client) => inUse.add(client));
-  pool.on("release", (_, client) => inUse.delete(client));
-
-  return fromPostgresPool({
-    connect: () => pool.connect(),
-    async end() {
-      const ended = pool.end();
-      for (const client of inUse) client.release(true);
-      await ended;
-    },
-  });
+  return fromPostgresPool(pool);
 }

@@ -11,7 +11,7 @@ export async function authenticate(deps: EntityGraphDeps, key: string): Promise<
     .tables<Tables>()
     .selectFrom("entity_keys")
     .selectAll()
-    .where("hash", "=", sha256(key))
+    .where("hash", "=", sha256(String(key)))
     .where("revoked_at", "is", null)
     .executeTakeFirst();
   const holder = row && (await holderOf(deps, row));

@@ -27,9 +27,21 @@ export async function verify(reader: Reader): Promise<Verification> {
   for (const [stream, found] of await atStreamEnds(reader)) {
     if (!broken.has(stream)) broken.set(stream, found);
   }
+  // A stream that is gone whole shows only in what it caused. Any other removal is named above.
+  const orphan = broken.size === 0 ? await firstOrphan(reader) : undefined;
+  if (orphan) broken.set(orphan.stream, at(orphan, "removed", "has lost the event that caused it"));
+
   const earliestFirst = [...broken.values()].sort((a, b) => a.seq - b.seq);
   return { checked, problems: earliestFirst.map(({ seq: _, ...problem }) => problem) };
 }
+
+const firstOrphan = (reader: Reader) =>
+  selectEvents(reader)
+    .where("cause_id", "is not", null)
+    .where(sql<boolean>`not exists (select 1 from events cause where cause.id = events.cause_id)`)
+    .orderBy("seq")
+    .limit(1)
+    .executeTakeFirst();
 
 function at(row: Pick<EventRow, "id" | "seq" | "stream">, kind: Problem["kind"], what: string) {
   const message = `Event ${row.id} in stream ${row.stream} ${what}.`;

@@ -22,7 +22,7 @@ export interface Follower {
 
 /** A follower whose state comes from the journal alone, so that it can be made again. */
 export interface Projection extends Follower {
-  /** Raise it when `handle` changes, and the projection is rebuilt. A lower one then stands aside. */
+  /** From 1. Raise it when `handle` changes, and the projection is rebuilt. A lower one stands aside. */
   readonly version: number;
   reset(tx: Transaction): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
-import { type Migration, portableTables } from "@keelson/database";
+import { type Migration, portableTables, type Reader } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
 
@@ -42,12 +42,21 @@ export interface Tables {
   event_epoch: { base: number };
 }
 
-export const { dump, load } = portableTables({
+const portable = portableTables({
   event_streams: { row: HeadRow, orderBy: ["stream"] },
   events: { row: ChainRow, orderBy: ["commit_order", "seq"] },
   event_payloads: { row: PayloadRow, orderBy: ["event_id"] },
   event_followers: { row: FollowerRow, orderBy: ["name"] },
 });
+
+export const { load } = portable;
+
+/** A projection's own state does not travel, so neither does its position: it starts again. */
+export async function* dump(reader: Reader) {
+  for await (const found of portable.dump(reader)) {
+    if (found.table !== "event_followers" || found.row.version === 0) yield found;
+  }
+}
 
 export const migrations: Migration[] = [
   {

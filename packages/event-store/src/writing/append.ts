@@ -48,12 +48,16 @@ export async function append(
       artifacts.map((artifact) => ({ holder: id, project, artifact })),
     ),
   );
-  await insert(tx, plan.fresh);
+  await insert(tx, plan.fresh, holds);
   await saveHeads(tx, plan.heads);
   return plan.results;
 }
 
-async function insert(tx: Transaction, fresh: ReturnType<typeof planAppend>["fresh"]) {
+async function insert(
+  tx: Transaction,
+  fresh: ReturnType<typeof planAppend>["fresh"],
+  holds: WriteDeps["holds"],
+) {
   const tables = tx.tables<Tables>();
   const inserted = await inSlices(fresh, (slice) =>
     tables
@@ -66,7 +70,13 @@ async function insert(tx: Transaction, fresh: ReturnType<typeof planAppend>["fre
   // The stream locks do not cover another transaction using the same identity in another stream.
   const insertedIds = new Set(inserted.map(({ id }) => id));
   const beaten = fresh.find(({ row }) => !insertedIds.has(row.id));
-  if (beaten) throw conflictOver(beaten.draft, "stream");
+  if (beaten) {
+    // The caller may catch this and commit, so the rest of the batch is taken back.
+    const others = [...insertedIds];
+    await inSlices(others, (slice) => tables.deleteFrom("events").where("id", "in", slice));
+    await holds?.release(tx, others);
+    throw conflictOver(beaten.draft, "stream");
+  }
 
   const payloads = fresh.map(({ draft: { id, sealed } }) => {
     return { event_id: id, salt: sealed.salt, fingerprint: sealed.fingerprint, body: sealed.body };

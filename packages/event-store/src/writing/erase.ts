@@ -25,6 +25,15 @@ export async function erase(
   { ids, reason, actor }: Erasure,
 ): Promise<string[]> {
   const tables = tx.tables<Tables>();
+  // Without the lock, an event being appended now would commit after the others were erased.
+  await inSlices(ids, (slice) =>
+    tables
+      .selectFrom("event_streams")
+      .select("stream")
+      .where("stream", "in", slice)
+      .orderBy("stream")
+      .modifyEnd(tx.dialect.rowLocks.exclusive),
+  );
   const named = await inSlices(ids, (slice) =>
     tables
       .selectFrom("events")

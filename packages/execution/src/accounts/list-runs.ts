@@ -1,5 +1,6 @@
 import { type Caller, requireScope, toIso } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
+import { UserMessage } from "@keelson/memory";
 import { z } from "zod";
 import { RunStarted } from "../events.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
@@ -10,6 +11,7 @@ export const RunList = z.object({
       id: z.string(),
       time: z.iso.datetime(),
       model: z.string().optional(),
+      task: z.string().optional().describe("Its first 200 characters."),
       ref: z.string().optional().describe("The id that a recorded run came with."),
     }),
   ),
@@ -31,8 +33,12 @@ export async function listRuns(
   requireScope(caller, query.project);
   const starts = { ...query, types: [RunStarted.type], order: "newest" } as const;
   const { items, cursor } = await journal.query(database, caller.grant, starts);
-  const runs = items.map((event) => {
-    return { id: event.stream, time: toIso(event.time), ...payloadOf(RunStarted, event) };
-  });
+  const runs: RunList["runs"] = [];
+  for (const event of items) {
+    const first = { stream: event.stream, types: [UserMessage.type], limit: 1 };
+    const [asked] = (await journal.query(database, caller.grant, first)).items;
+    const task = payloadOf(UserMessage, asked)?.text.slice(0, 200);
+    runs.push({ id: event.stream, time: toIso(event.time), task, ...payloadOf(RunStarted, event) });
+  }
   return { runs, cursor };
 }

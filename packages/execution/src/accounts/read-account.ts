@@ -1,5 +1,11 @@
 import { CallJudged, ResultAdmitted } from "@keelson/checkpoint";
-import { type Caller, type EventType, isPermitted, isWithin } from "@keelson/core-contracts";
+import {
+  type Caller,
+  type EventType,
+  isPermitted,
+  isPersonSpeaking,
+  isWithin,
+} from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
@@ -42,7 +48,7 @@ export async function readAccount(
       ? "redacted"
       : "unfinished";
   const usages = resultsOf(ModelStep).flatMap(({ usage }) => usage ?? []);
-  const mayReadWithheld = caller.kind === "person" && isPermitted(caller, "events:read");
+  const mayReadWithheld = isPersonSpeaking(caller) && isPermitted(caller, "events:read");
 
   return {
     id,

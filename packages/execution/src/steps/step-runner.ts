@@ -36,9 +36,15 @@ const envelopeOf = ({ id, project, actor }: Run) => ({
 
 export function createStepRunner({ database, journal }: StepRunnerDeps): StepRunner {
   /** Returns what became of the last of the events. */
-  async function append(...drafts: [...EventDraft[], EventDraft]) {
-    const results = await database.transaction((tx) => journal.append(tx, drafts));
-    return results.reduce((_, last) => last);
+  async function append(...drafts: [EventDraft, ...EventDraft[]]) {
+    return database.transaction(async (tx) => {
+      const results = await journal.append(tx, drafts);
+      // Asked while the append holds the stream's lock, so that a redaction cannot come between.
+      const [{ stream, causeId }] = drafts;
+      const [cause] = (await journal.find(tx, FULL_GRANT, causeId ? [causeId] : [])).values();
+      if (cause && cause.payload === undefined) throw erased(stream);
+      return results.reduce((_, last) => last);
+    });
   }
 
   const record: StepRunner["record"] = async (run, event) =>

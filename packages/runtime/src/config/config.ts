@@ -6,6 +6,7 @@ import type { Follower, Projection } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
 import type { Policy } from "@keelson/safety";
+import { z } from "zod";
 
 export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
@@ -26,3 +27,13 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly now?: Clock;
   readonly ids?: Ids;
 }
+
+const given = z.unknown().optional();
+
+/** Catches a misspelt option, which would otherwise leave a policy or a model silently unset. */
+export const Options = z.strictObject({
+  ...{ database: given, policy: given, model: given, approve: given },
+  ...{ tools: given, mcpServers: given, toolTimeoutMs: given },
+  ...{ events: given, jobs: given, followers: given, background: given },
+  ...{ onError: given, now: given, ids: given },
+} satisfies Record<keyof KeelsonConfig, z.ZodType>);

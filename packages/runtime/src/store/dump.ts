@@ -1,5 +1,6 @@
 import { open, rm } from "node:fs/promises";
-import { batches, fileFault } from "@keelson/core-contracts";
+import { dirname } from "node:path";
+import { batches, codeOf, fileFault } from "@keelson/core-contracts";
 import type { Database, Reader, StorePart } from "@keelson/database";
 import { schemaOf } from "./export-file.js";
 
@@ -23,7 +24,7 @@ export async function dumpStore(
   }
 
   const file = await open(path, "wx", 0o600).catch((error) =>
-    Promise.reject(fileFault(path, error)),
+    Promise.reject(fileFault(codeOf(error) === "ENOENT" ? dirname(path) : path, error)),
   );
   try {
     await database.snapshot(async (reader) => {

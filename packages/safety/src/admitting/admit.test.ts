@@ -27,6 +27,12 @@ describe("admit", () => {
     });
   });
 
+  it("finds a credential at the start of a line inside JSON", async () => {
+    expect((await admit(policy, "read", JSON.stringify({ env: `a\n${githubToken}` }))).text).toBe(
+      '{"env":"a\\n[redacted: github credential]"}',
+    );
+  });
+
   it("keeps a quarantined result from the model, and its credentials from everyone", async () => {
     const { admission, text, withheld } = await admit(
       policy,

@@ -29,6 +29,8 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
 async function find(text: string): Promise<Span[]> {
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: Span[] = [];
+  // In JSON, the n of an escaped line break would seem to be part of the word after it.
+  const content = text.replace(/\\[nrt]/g, " \n");
 
   for (const rule of rules) {
     const kind = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
@@ -43,7 +45,7 @@ async function find(text: string): Promise<Span[]> {
         else spans.push({ start: keyAt, end: keyAt + String(key).length, kind });
       },
     };
-    const source = { content: text, filePath: "", ext: "", contentType: "text" };
+    const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
   return spans;

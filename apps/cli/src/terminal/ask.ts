@@ -1,0 +1,32 @@
+import { createInterface } from "node:readline/promises";
+import { pause } from "@keelson/core-contracts";
+import { printable } from "./print.js";
+
+export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
+/** One typed line, or undefined once the input has ended or `signal` has aborted. */
+export async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
+  // What was typed before the question was shown is no answer to it.
+  process.stdin.resume();
+  await pause(50, signal);
+  process.stderr.write(`${printable(question)} `);
+  process.stdin.pause();
+  if (process.stdin.readableEnded || signal?.aborted) return void process.stderr.write("\n");
+
+  // Without line editing, the terminal itself turns Ctrl-C into the signal that stops the command.
+  const terminal = createInterface({ input: process.stdin, terminal: false });
+  const close = () => terminal.close();
+  signal?.addEventListener("abort", close);
+  try {
+    for await (const answer of terminal) return answer.trim();
+    return void process.stderr.write("\n");
+  } finally {
+    signal?.removeEventListener("abort", close);
+    close();
+  }
+}
+
+/** Anything but a typed yes is a no. */
+export async function confirm(question: string, signal?: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${question} [y/N]`, signal)) ?? "");
+}

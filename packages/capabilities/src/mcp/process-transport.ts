@@ -1,0 +1,75 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { pause } from "@keelson/core-contracts";
+import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import spawn from "cross-spawn";
+import type { StdioServer } from "./server-config.js";
+
+const GRACE_MS = 500;
+
+/**
+ * stdio, with the server in a process group of its own. The SDK's transport stops only the process
+ * that it started, and a server behind `npx` or a shell outlives that and keeps the pipes open.
+ */
+export function processTransport(server: StdioServer, onStderr: (text: string) => void): Transport {
+  const { command, args = [], env, cwd } = server;
+  const detached = process.platform !== "win32";
+  const gone = new AbortController();
+  const buffer = new ReadBuffer();
+  let child: ChildProcess | undefined;
+
+  function receive(chunk: Buffer) {
+    buffer.append(chunk);
+    for (;;) {
+      try {
+        const message = buffer.readMessage();
+        if (!message) return;
+        transport.onmessage?.(message);
+      } catch (error) {
+        transport.onerror?.(error as Error);
+      }
+    }
+  }
+
+  function kill(signal: NodeJS.Signals) {
+    try {
+      if (child?.pid) process.kill(detached ? -child.pid : child.pid, signal);
+    } catch {
+      // Nothing is left to stop.
+    }
+  }
+
+  const transport: Transport = {
+    async start() {
+      // Node would blame the command for this.
+      if (cwd && !existsSync(cwd)) throw new Error(`its cwd, ${cwd}, does not exist`);
+      child = spawn(command, args, { cwd, detached, env: { ...getDefaultEnvironment(), ...env } });
+      child.stdin?.on("error", (error) => transport.onerror?.(error));
+      child.stdout?.on("data", receive);
+      child.stderr?.on("data", (chunk) => onStderr(String(chunk)));
+      child.on("close", () => {
+        gone.abort();
+        transport.onclose?.();
+      });
+      await once(child, "spawn");
+    },
+
+    async send(message) {
+      child?.stdin?.write(serializeMessage(message));
+    },
+
+    async close() {
+      if (!child) return;
+      child.stdin?.end();
+      for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+        await pause(GRACE_MS, gone.signal);
+        if (!gone.signal.aborted) kill(signal);
+      }
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe?.destroy();
+    },
+  };
+  return transport;
+}
