@@ -11,6 +11,8 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
+  // Its main file loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   external: ["better-sqlite3", "pg-native"],
   banner: {
     // CommonJS dependencies require Node's own modules.

@@ -4,6 +4,7 @@ import { addDemo } from "./demo/command.js";
 import { addMcp } from "./hosts/mcp.js";
 import { addServe } from "./hosts/serve.js";
 import { addOperations } from "./operations/add-operations.js";
+import { addSetUp } from "./setup/commands.js";
 
 export function createProgram(signal: AbortSignal): Command {
   const program = new Command("keelson")
@@ -19,6 +20,7 @@ export function createProgram(signal: AbortSignal): Command {
     .configureOutput({ outputError: () => {} });
 
   addDemo(program, signal);
+  addSetUp(program, signal);
   addOperations(program, signal);
   addMcp(program, signal);
   addServe(program, signal);
@@ -30,6 +32,9 @@ export function createProgram(signal: AbortSignal): Command {
 }
 
 function termFor(command: Command): string {
-  const operands = command.registeredArguments.map((argument) => `<${argument.name()}>`);
+  const operands = command.registeredArguments.map((argument) => {
+    const name = argument.name() + (argument.variadic ? "..." : "");
+    return argument.required ? `<${name}>` : `[${name}]`;
+  });
   return [command.name(), ...operands].join(" ");
 }

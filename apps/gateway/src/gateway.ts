@@ -1,4 +1,5 @@
-import { type Caller, coreFault, Fault } from "@keelson/core-contracts";
+import { type Caller, coreFault, Fault, isRejection } from "@keelson/core-contracts";
+import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import { Hono, type HonoRequest } from "hono";
 import { gatewayFault } from "./faults.js";
@@ -10,13 +11,18 @@ import { problem } from "./problem.js";
 
 export interface GatewayOptions {
   readonly version: string;
+  /** The project for requests that name none, in place of `default`. */
+  readonly project?: string;
   /** Hears of failures whose details a client should not read. */
   readonly onError: (error: unknown) => void;
 }
 
 export type Gateway = (request: Request) => Response | Promise<Response>;
 
-export function createGateway(keelson: Keelson, { version, onError }: GatewayOptions): Gateway {
+export function createGateway(
+  keelson: Keelson,
+  { version, project, onError }: GatewayOptions,
+): Gateway {
   const app = new Hono<{ Variables: { caller: Caller } }>();
 
   app.use(loopbackOnly);
@@ -24,18 +30,28 @@ export function createGateway(keelson: Keelson, { version, onError }: GatewayOpt
   app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
 
   // The key comes first, so that a stranger's body is never read.
-  app.use("/v1/*", async (context, next) => {
-    context.set("caller", await keelson.authenticate(keyOf(context.req)));
-    context.header("cache-control", "no-store");
-    await next();
-  });
+  for (const guarded of ["/v1/*", "/mcp"]) {
+    app.use(guarded, async (context, next) => {
+      const caller = await keelson.authenticate(keyOf(context.req));
+      context.set("caller", { ...caller, workplace: { project, excluded: false } });
+      await next();
+      context.header("cache-control", "no-store");
+    });
+  }
+
+  app.post("/mcp", async ({ req: { raw: request }, var: { caller } }) =>
+    answerHttp(keelson, request, { version, onError, caller, body: await readInput(request) }),
+  );
+  // Nothing is sent unasked and there are no sessions, which the protocol has a server say this way.
+  app.all("/mcp", (context) => context.body(null, 405, { allow: "POST" }));
 
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {
       const request = context.req.raw;
       const input = await readInput(request);
       const options = { signal: request.signal };
-      return context.json(await keelson.invoke(context.var.caller, operation.name, input, options));
+      const output = await keelson.invoke(context.var.caller, operation.name, input, options);
+      return context.json(output, isRejection(output) ? 403 : 200);
     });
   }
 

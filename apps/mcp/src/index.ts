@@ -1,1 +1,2 @@
+export { answerHttp, type HttpOptions } from "./answer-http.js";
 export { type StdioOptions, serveStdio } from "./serve-stdio.js";

@@ -13,6 +13,7 @@ import type { VersionKey } from "./storage/versions.js";
 import { erase } from "./writing/erase.js";
 import { type Put, type PutDeps, put } from "./writing/put.js";
 import { setStatus } from "./writing/set-status.js";
+import { strike } from "./writing/strike.js";
 
 export interface ArtifactStoreDeps extends Partial<PutDeps> {
   /** The kinds that may be written, and collected. */
@@ -50,7 +51,10 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
   };
 
   return {
-    part: { name: "artifacts", migrations, erase, dump, load, verify },
+    part: {
+      ...{ name: "artifacts", migrations, erase, dump, load, verify },
+      strike: (tx, request) => strike({ now }, kinds, tx, request),
+    },
     put: async (tx, kind, draft) => put({ now, missingEvents }, tx, declared(kind), draft),
     setStatus: async (tx, kind, version, status) => setStatus(tx, declared(kind), version, status),
     get,

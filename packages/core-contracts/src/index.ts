@@ -1,5 +1,6 @@
 export {
   type Caller,
+  defaultProjectOf,
   EntityKind,
   isPermitted,
   isPersonSpeaking,
@@ -9,6 +10,7 @@ export {
   requireScope,
   Trust,
   throughModel,
+  type Workplace,
 } from "./access/caller.js";
 export {
   type Allowed,
@@ -23,10 +25,12 @@ export {
 export { PROFILE_GRANTS, Profile } from "./access/profile.js";
 export { ArtifactRef } from "./content/artifact-ref.js";
 export { createIds, Id, type Ids, stableId } from "./content/ids.js";
+export { type Mask, mapStrings, maskStrings } from "./content/mask-strings.js";
 export { type Content, isSealedBy, type Sealed, seal, sha256 } from "./content/seal.js";
 export { defineEvent, type EventType } from "./definitions/define-event.js";
 export {
   defineOperation,
+  isRejection,
   type Operation,
   type OperationContext,
 } from "./definitions/define-operation.js";
@@ -51,7 +55,7 @@ export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./
 export { check, parse } from "./input/parse.js";
 export { parseYaml } from "./input/parse-yaml.js";
 export { createTextDecoder, parseJsonObject } from "./input/text.js";
-export { type Clock, Instant, toIso } from "./input/time.js";
+export { type Clock, Instant, localDay, localInstant, toIso } from "./input/time.js";
 export { Origin, weakestOrigin } from "./provenance/origin.js";
 export {
   highestSensitivity,

@@ -1,5 +1,7 @@
 export type { Database, Reader, Transaction } from "./database.js";
 export type { Dialect } from "./dialect.js";
+export { openDatabase } from "./open-database.js";
+export { eraseAcross, scrubAcross, strikeAcross } from "./parts/erasing.js";
 export { type MigrateOptions, migrate } from "./parts/migrate.js";
 export { portableTables } from "./parts/portable-tables.js";
 export type {
@@ -8,6 +10,7 @@ export type {
   Migration,
   Problem,
   StorePart,
+  Strike,
   Verification,
 } from "./parts/store-part.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";

@@ -16,8 +16,10 @@ import type { ArtifactHolds } from "./ports.js";
 import { type EventQuery, find, query, readStream, replay } from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, append } from "./writing/append.js";
-import { erase, PayloadErased } from "./writing/erase.js";
+import { erase } from "./writing/erase.js";
+import { PayloadErased, PayloadReplaced } from "./writing/erasure-events.js";
 import type { Appended } from "./writing/plan-append.js";
+import { strike } from "./writing/strike.js";
 
 export interface JournalDeps {
   /** The types that may be appended. */
@@ -39,7 +41,7 @@ export interface Journal {
   ): Promise<Appended[]>;
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
   find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
-  readStream(reader: Reader, scope: Scope, stream: string): AsyncIterable<JournalEvent>;
+  readonly readStream: typeof readStream;
   replay(reader: Reader, types: readonly string[]): AsyncIterable<JournalEvent>;
   catchUp(
     database: Database,
@@ -52,7 +54,7 @@ export interface Journal {
 export function createJournal(given: JournalDeps): Journal {
   const { now = Date.now, ids = createIds(now), holds } = given;
   const deps = { now, ids, holds };
-  const events = [PayloadErased, ...given.events];
+  const events = [PayloadErased, PayloadReplaced, ...given.events];
 
   const declared = new Set(events);
   const nameOf = ({ type, version }: EventType) => `${type} version ${version}`;
@@ -69,6 +71,7 @@ export function createJournal(given: JournalDeps): Journal {
       migrations,
       prepare: alignEpoch,
       erase: (tx, erasure) => erase(deps, tx, erasure),
+      strike: (tx, request) => strike(deps, events, tx, request),
       dump,
       load,
       verify,

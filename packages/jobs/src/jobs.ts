@@ -38,6 +38,8 @@ export interface Jobs {
     payload: z.input<Payload>,
     options?: z.input<typeof EnqueueOptions>,
   ): Promise<string>;
+  /** Drops a job that is no longer needed. An attempt that is under way still runs to its end. */
+  cancel(tx: Transaction, id: string): Promise<void>;
   /** Attempts every job that is due, one at a time, and returns how many that was. */
   runDue(signal?: AbortSignal): Promise<number>;
   /** Up to 1,000, failed ones first. A job that succeeds is deleted. */
@@ -74,6 +76,10 @@ export function createJobs(deps: JobsDeps): Jobs {
         .values({ id, kind, subject, payload: JSON.stringify(payload), due_at: runAt, ...fresh })
         .execute();
       return id;
+    },
+
+    async cancel(tx, id) {
+      await tx.tables<Tables>().deleteFrom("jobs").where("id", "=", id).execute();
     },
 
     runDue: createWorker({ database, now, ids, leaseMs }, types),

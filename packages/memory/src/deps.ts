@@ -1,6 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Ids } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
+import type { Caller, Clock, Ids } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { TextIndex } from "@keelson/retrieval";
 
@@ -9,5 +9,35 @@ export interface MemoryDeps {
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
   readonly index: TextIndex;
+  readonly now: Clock;
   readonly ids: Ids;
+}
+
+/** The stores, as one caller reads them. */
+export interface Reading extends MemoryDeps {
+  readonly caller: Caller;
+  readonly reader: Reader;
+}
+
+/** The same inside a transaction, where reads see what has been written so far. */
+export interface Writing extends Reading {
+  readonly tx: Transaction;
+}
+
+export const reading = (deps: MemoryDeps, caller: Caller): Reading => ({
+  ...deps,
+  caller,
+  reader: deps.database,
+});
+
+export const within = (deps: MemoryDeps, caller: Caller, tx: Transaction): Writing => ({
+  ...deps,
+  caller,
+  reader: tx,
+  tx,
+});
+
+/** Makes a project's writers take turns, so that each sees the duplicates and conflicts before it. */
+export async function lockProjects({ tx }: Writing, projects: Iterable<string>): Promise<void> {
+  for (const project of [...new Set(projects)].sort()) await tx.lock(`memory ${project}`);
 }

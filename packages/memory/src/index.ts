@@ -1,9 +1,21 @@
-export type { ImportContext, JsonLine, RecordFormat } from "./importing/format.js";
-export type { EventFormat } from "./importing/import-records.js";
-export { ChatRole, ForeignId } from "./importing/transcript.js";
+export { type EmbeddedMemory, openMemory } from "./embedded/open-memory.js";
+export { eventFormat } from "./importing/event-format.js";
+export { isHidden } from "./importing/find-files.js";
+export {
+  ForeignId,
+  type ImportContext,
+  type JsonRecord,
+  type RecordFormat,
+} from "./importing/format.js";
+export { reindex } from "./indexing/reindex.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
 export { memoryEvents } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
-export { AssistantMessage, RuntimeMessage, UserMessage } from "./model/messages.js";
-export { memoryOperations } from "./operations.js";
-export { RecallResult } from "./recalling/result.js";
+export { AssistantMessage, ChatRole, RuntimeMessage, UserMessage } from "./model/messages.js";
+export { memoryOperations } from "./operations/memory-operations.js";
+export type { MemoryServices } from "./operations/operation.js";
+export { type Item, RecallResult } from "./reading/item.js";
+export { exportItems } from "./redacting/export-items.js";
+export { type Redacted, type Redaction, redact } from "./redacting/redact.js";
+export { isChosen, Selection } from "./redacting/selection.js";
+export { clean } from "./text/clean.js";

@@ -1,48 +1,40 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
-import type { Found, Hit, Trace } from "@keelson/retrieval";
-import type { MemoryDeps } from "./deps.js";
+import type { Caller, Workplace } from "@keelson/core-contracts";
+
+import type { Found, Hit } from "@keelson/retrieval";
+import type { Summariser } from "./briefing/summarise.js";
+import { type MemoryDeps, type Reading, reading, type Writing, within } from "./deps.js";
 import type { RecordFormat } from "./importing/format.js";
-import { type ImportRequest, importPath } from "./importing/import-path.js";
-import { asRecordFormat, type EventFormat } from "./importing/import-records.js";
-import type { ImportCounts } from "./importing/tally.js";
-import { transcriptFormat } from "./importing/transcript.js";
-import { reindex } from "./indexing/reindex.js";
-import { readHits } from "./recalling/read-hits.js";
-import { locate, type Question, recall } from "./recalling/recall.js";
-import type { RecallResult } from "./recalling/result.js";
-import { capture, type Note, remember, type Written } from "./writing/notes.js";
+import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
+import type { RecallResult } from "./reading/item.js";
+import { readHits } from "./reading/read-hits.js";
+import { locate, type Question } from "./reading/recall.js";
 
 export interface MemoryOptions extends MemoryDeps {
   /** More kinds of file for `import` to recognise. */
-  readonly formats?: readonly (RecordFormat | EventFormat)[];
+  readonly formats?: readonly RecordFormat[];
+  /** Summarises recent conversations for `resume`. */
+  readonly model?: Summariser;
+  /** The repository that a folder is in. Without it, nothing is excluded. */
+  readonly workplaceOf?: (folder: string) => Workplace;
 }
 
-export interface Memory {
-  capture(caller: Caller, note: Note): Promise<Written>;
-  remember(
-    caller: Caller,
-    note: Note,
-  ): Promise<Written & { outcome: "committed" | "review_required" }>;
-  import(caller: Caller, request: ImportRequest): Promise<ImportCounts>;
-  recall(caller: Caller, question: Question): Promise<{ results: RecallResult[]; trace: Trace }>;
-  /** The two halves of `recall`, for a caller that journals what it found. */
+/** The stores and ports that memory's operations work with. */
+export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
+  readonly formats: readonly RecordFormat[];
+  reading(caller: Caller): Reading;
+  /** Runs `work` in a transaction of its own. */
+  writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
+  /** The two halves of recall, for a caller that journals what it found. */
   locate(caller: Caller, question: Question): Promise<Found>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
-  reindex(tx: Transaction): Promise<number>;
 }
 
-export function createMemory({ formats: extra = [], ...deps }: MemoryOptions): Memory {
-  const formats = [transcriptFormat, ...extra].map((format) =>
-    "toEvents" in format ? asRecordFormat(deps, format) : format,
-  );
+export function createMemory({ formats = [], model, workplaceOf, ...deps }: MemoryOptions): Memory {
   return {
-    capture: (caller, note) => capture(deps, caller, note),
-    remember: (caller, note) => remember(deps, caller, note),
-    import: (caller, request) => importPath(deps, formats, caller, request),
-    recall: (caller, question) => recall(deps, caller, question),
-    locate: (caller, question) => locate(deps, caller, question),
-    read: (caller, hits) => readHits(deps, caller, hits),
-    reindex: (tx) => reindex(deps, tx),
+    ...{ model, workplaceOf, formats: [...formats, ...KNOWN_FORMATS] },
+    reading: (caller) => reading(deps, caller),
+    writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
+    locate: (caller, question) => locate(reading(deps, caller), question),
+    read: (caller, hits) => readHits(reading(deps, caller), hits),
   };
 }

@@ -14,11 +14,18 @@ export interface Entry extends Locator {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
+  /** Set on what only a grant with this domain may find. */
+  readonly domain?: string;
   /** Set on what only one of a service's customers may find. */
   readonly endUser?: string;
+  /** When it happened, or began to hold. */
   readonly time: number;
-  /** Everything that it should be found by. */
+  /** When it stops holding, if it does. */
+  readonly until?: number;
+  /** Everything that it should be found by. With no words, it is found only by its facets. */
   readonly text: string;
+  /** Exact labels to filter by, such as `person:ana`. Only their hashes are kept. */
+  readonly facets?: readonly string[];
 }
 
 export interface Hit extends Locator {

@@ -2,7 +2,6 @@ import { defineFaults } from "@keelson/core-contracts";
 
 export const runtimeFault = defineFaults({
   operation_not_found: "not_found",
-  record_not_found: "not_found",
   runtime_closed: "unavailable",
   cancelled: "unavailable",
   config_invalid: "misconfigured",

@@ -3,8 +3,11 @@ export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
 export { openAiEngine, scriptedEngine } from "@keelson/inference";
 export { defineJob } from "@keelson/jobs";
+export { isHidden, memoryOperations } from "@keelson/memory";
 export { definePolicy, parsePolicy } from "@keelson/safety";
 export type { KeelsonConfig } from "./config/config.js";
+export type { Environment } from "./config/config-file.js";
+export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";
 export {
@@ -15,3 +18,4 @@ export {
   operations,
 } from "./operations/catalogue.js";
 export { jsonSchemaOf, type ObjectSchema } from "./operations/json-schema.js";
+export { readExclusions, setExcluded } from "./workplace/exclusions.js";

@@ -1,9 +1,14 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import { type BackgroundTask, type Caller, OWNER, Path, parse } from "@keelson/core-contracts";
-import { type Database, openPostgres, openSqlite } from "@keelson/database";
+import {
+  type BackgroundTask,
+  type Caller,
+  OWNER,
+  parse,
+  type Workplace,
+} from "@keelson/core-contracts";
+import { type Database, openDatabase } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
-import { z } from "zod";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type Closed, shutDown } from "./lifecycle/shut-down.js";
@@ -23,6 +28,8 @@ export type Methods = {
 export interface Keelson extends Methods {
   as(caller: Caller): Methods;
   authenticate(key: string): Promise<Caller>;
+  /** The repository that a folder is in, for a caller's `workplace`. */
+  workplaceOf(folder: string): Workplace;
   /** An operation by name, for hosts. It fails only with a `Fault`. */
   invoke(
     caller: Caller,
@@ -39,7 +46,7 @@ export interface Keelson extends Methods {
 /** Opens and migrates the store, audits the tools, and starts background work. */
 export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   parse(Options, config);
-  const database = await open(config.database);
+  const database = await openDatabase(config.database);
   const services = await assemble(database, config).catch(async (error) => {
     await database.close();
     throw error;
@@ -72,16 +79,11 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     as,
     invoke,
     authenticate: entities.authenticate,
+    workplaceOf: services.workplaceOf,
     stores: { database, journal, artifacts, jobs },
     close({ timeoutMs = 10_000 } = {}) {
       closing ??= shutDown(stages, timeoutMs);
       return closing;
     },
   };
-}
-
-async function open(database: string | Database): Promise<Database> {
-  if (typeof database === "object") return database;
-  const place = parse(z.object({ database: Path }), { database }).database;
-  return place.includes("://") ? openPostgres(place) : openSqlite(place);
 }

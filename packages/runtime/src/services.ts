@@ -1,18 +1,19 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
 import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
-import { createIds, type EventType, FULL_GRANT } from "@keelson/core-contracts";
-import { type Database, migrate } from "@keelson/database";
+import { type Caller, createIds, type EventType, FULL_GRANT } from "@keelson/core-contracts";
+import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
 import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
 import { createAgent, executionEvents, runsFormat } from "@keelson/execution";
 import { createJobs } from "@keelson/jobs";
-import { createMemory, type Memory, memoryEvents, memoryKinds } from "@keelson/memory";
+import { createMemory, memoryEvents, memoryKinds, type Redaction } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
 import { definePolicy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config/config.js";
-import { scrubJob } from "./store/erase.js";
 import { exportFormat } from "./store/load.js";
+import { redactEverywhere, scrubJob } from "./store/redact.js";
+import { findWorkplace } from "./workplace/find-workplace.js";
 
 const EVENTS: readonly EventType[] = [
   ...entityEvents,
@@ -23,7 +24,13 @@ const EVENTS: readonly EventType[] = [
 
 /** Builds one of each service, and supplies the ports by which a package reaches beside or above itself. */
 export async function assemble(database: Database, config: KeelsonConfig) {
-  const { now = Date.now, ids = createIds(now), model, approve } = config;
+  const {
+    now = Date.now,
+    ids = createIds(now),
+    model,
+    approve,
+    workplaceOf = findWorkplace,
+  } = config;
 
   const artifacts = createArtifactStore({
     kinds: [Entity, ...memoryKinds],
@@ -38,7 +45,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const index = createTextIndex();
   const jobs = createJobs({
     database,
-    types: [scrubJob(database), ...(config.jobs ?? [])],
+    types: [scrubJob(() => scrubAcross(database, parts)), ...(config.jobs ?? [])],
     now,
     ids,
   });
@@ -46,11 +53,13 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const entities = createEntityGraph(stores);
 
   // The two stores come first: erasure hands what they erased to the parts that point into them.
-  const parts = [journal.part, artifacts.part, index.part, entities.part, jobs.part];
+  const parts: StorePart[] = [journal.part, artifacts.part, index.part, entities.part, jobs.part];
   await migrate(database, parts, { complete: true });
 
-  const formats = [runsFormat, exportFormat({ parts, reindex: (tx) => memory.reindex(tx) })];
-  const memory: Memory = createMemory({ ...stores, index, formats });
+  const formats = [runsFormat, exportFormat(parts)];
+  const memory = createMemory({ ...stores, index, formats, model, workplaceOf });
+  const redact = (caller: Caller, request: Redaction) =>
+    redactEverywhere({ database, parts, jobs, memory }, caller, request);
 
   const policy = config.policy ?? definePolicy({ version: 1 });
   const registry = await openRegistry(config);
@@ -66,6 +75,8 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     jobs,
     entities,
     memory,
+    redact,
+    workplaceOf,
     policy,
     registry,
     agent,

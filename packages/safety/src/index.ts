@@ -1,4 +1,5 @@
 export { Admission, type Admitted, admit } from "./admitting/admit.js";
+export { redactCredentials } from "./admitting/redact-credentials.js";
 export { judge } from "./judging/judge.js";
 export { explainVerdict, Verdict } from "./judging/verdict.js";
 export {

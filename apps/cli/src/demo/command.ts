@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { accountLines } from "../operations/account-lines.js";
+import { GROUPS } from "../operations/presentation.js";
 import { counted } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 import { play } from "./play.js";
@@ -9,7 +10,7 @@ export function addDemo(program: Command, signal: AbortSignal): void {
   program
     .command("demo")
     .description("Watch one agent turn, offline, in a temporary folder.")
-    .helpGroup("Start here:")
+    .helpGroup(GROUPS.start)
     .action(async () => {
       const played = await play(signal);
       if (program.opts().json) printJson(played);

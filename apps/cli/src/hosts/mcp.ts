@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CONNECT } from "../operations/presentations.js";
+import { GROUPS } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -9,7 +9,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
     .description(
       "Serve memory to an MCP client on stdio, as the holder of KEELSON_KEY if it is set.",
     )
-    .helpGroup(CONNECT)
+    .helpGroup(GROUPS.connect)
     .action(async () => {
       const { serveStdio } = await import("@keelson/mcp");
       await withKeelson({ withTools: false }, (keelson) =>
@@ -17,6 +17,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           input: process.stdin,
           output: process.stdout,
           key: process.env.KEELSON_KEY?.trim(),
+          folder: process.env.CLAUDE_PROJECT_DIR || undefined,
           version: program.version() ?? "",
           onError: warn,
           signal,

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { coreFault } from "@keelson/core-contracts";
 import type { Command } from "commander";
-import { CONNECT } from "../operations/presentations.js";
+import { GROUPS } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
@@ -9,15 +9,20 @@ import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.
 export function addServe(program: Command, signal: AbortSignal): void {
   program
     .command("serve")
-    .description("Serve the operations over HTTP, on loopback, to callers with a key.")
-    .helpGroup(CONNECT)
+    .description("Serve the operations and MCP over HTTP, on loopback, to callers with a key.")
+    .helpGroup(GROUPS.connect)
     .option("--port <n>", "the port, or 0 for any free one", toPort, 7411)
     .addOption(policyOption())
     .action(async ({ port, policy }: { port: number; policy?: string }) => {
       const { createGateway, listen } = await import("@keelson/gateway");
       await withKeelson({ withTools: true, policyFile: policy }, async (keelson) => {
         await warnOfUnusableTools(keelson);
-        const gateway = createGateway(keelson, { version: program.version() ?? "", onError: warn });
+        const { project } = keelson.workplaceOf(process.cwd());
+        const gateway = createGateway(keelson, {
+          version: program.version() ?? "",
+          onError: warn,
+          project,
+        });
         const { url, close } = await listen(gateway, port);
 
         if (program.opts().json) printJson({ url });

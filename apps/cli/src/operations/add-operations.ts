@@ -1,27 +1,31 @@
-import { coreFault, type Operation, OWNER } from "@keelson/core-contracts";
+import { defaultProjectOf, isRejection, type Operation, OWNER } from "@keelson/core-contracts";
 import { type Approve, catalogue } from "@keelson/runtime";
-import type { Command, OptionValues } from "commander";
+import type { Command } from "commander";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
+import { withProgress } from "../terminal/progress.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
-import { fieldsOf, flagFor, inTermsOfFlags } from "./flags.js";
-import { FAMILIES, PRESENTATIONS, type Presentation } from "./presentations.js";
+import { COMMANDS, FAMILIES } from "./commands.js";
+import { addFields, inTermsOfFlags } from "./flags.js";
+import type { Method, Presentation, Session } from "./presentation.js";
 
-/** Projects each operation to a command: `key_create` is `keelson key create`. */
+/** Projects each operation to its commands: `key_create` is `keelson key create`. */
 export function addOperations(program: Command, signal: AbortSignal): void {
-  for (const method of Object.keys(catalogue) as (keyof typeof catalogue)[]) {
-    const operation: Operation = catalogue[method];
-    const presentation: Presentation<never> = PRESENTATIONS[method];
-    const [first = "", second] = operation.name.split("_");
-    const command = second
-      ? familyOf(program, first, presentation).command(second)
-      : program.command(first);
-    if (!second) command.helpGroup(presentation.group);
-    define(command, operation, presentation, signal);
+  for (const [method, presentations] of Object.entries(COMMANDS) as [
+    Method,
+    Presentation<Method>[],
+  ][]) {
+    for (const presentation of presentations) {
+      const [first = "", second] = (presentation.name ?? catalogue[method].name).split("_");
+      const command = second
+        ? familyOf(program, first, presentation.group).command(second)
+        : program.command(first).helpGroup(presentation.group);
+      define(command, method, presentation, signal);
+    }
   }
 }
 
-function familyOf(program: Command, name: string, { group }: Presentation<never>): Command {
+function familyOf(program: Command, name: string, group: string): Command {
   const existing = program.commands.find((command) => command.name() === name);
   return (
     existing ??
@@ -35,55 +39,57 @@ function familyOf(program: Command, name: string, { group }: Presentation<never>
 
 function define(
   command: Command,
-  operation: Operation,
-  presentation: Presentation<never>,
+  method: Method,
+  presentation: Presentation<Method>,
   signal: AbortSignal,
 ) {
-  const { operand } = presentation;
-  const flags = new Map(
-    fieldsOf(operation).flatMap(([name, field]) => {
-      if (name !== operand) return [[name, flagFor(name, field)] as const];
-      command.argument(`<${name}>`, field.description);
-      return [];
-    }),
-  );
-  for (const flag of flags.values()) command.addOption(flag);
+  const operation: Operation = catalogue[method];
+  const { summary = operation.summary, operands = [], fixed = {}, flags: own = {} } = presentation;
+  const { flags, typed } = addFields(command, operation, operands, fixed);
+  for (const [flag, help] of Object.entries(own)) command.option(flag, help);
   if (operation.usesTools) command.addOption(policyOption());
-  if (operation.effect === "destructive") command.option("--yes", "Do not ask first.");
 
-  command.description(operation.summary).action(async () => {
+  command.description(summary).action(() => {
     const options = command.optsWithGlobals();
-    const input = Object.fromEntries([
-      ...[...flags].map(([name, flag]) => [name, options[flag.attributeName()]]),
-      ...(operand ? [[operand, command.args[0]]] : []),
-    ]);
-    if (operation.effect === "destructive" && !options.yes) await requireConsent(command, signal);
+    const input = typed();
+    const needs = {
+      withTools: operation.usesTools === true,
+      policyFile: options.policy,
+      background: false,
+      approve: hasTerminal() ? approveAtTerminal : undefined,
+    };
 
-    const output = await perform(operation, input, options, signal).catch((error) => {
-      throw inTermsOfFlags(error, flags);
-    });
-    present(presentation, output as never, options.json === true);
+    return withKeelson(needs, async (keelson) => {
+      if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
+      const caller = { ...OWNER, workplace: keelson.workplaceOf(process.cwd()) };
+      const project = `${input.project ?? defaultProjectOf(caller)}`;
+      const session: Session<Method> = {
+        ...{ input, options, signal },
+        invoke: (name, given) =>
+          withProgress((onProgress) =>
+            keelson.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
+          ) as never,
+        show: (output) => present(presentation, output, project, options.json === true),
+      };
+      if (presentation.drive) await presentation.drive(session);
+      else session.show(await session.invoke(method, input));
+    }).catch((error) => Promise.reject(inTermsOfFlags(error, flags)));
   });
 }
 
-function present<Output>(presentation: Presentation<Output>, output: Output, asJson: boolean) {
-  if (presentation.failed?.(output)) process.exitCode = 1;
+function present(
+  presentation: Presentation<Method>,
+  output: Parameters<Session<Method>["show"]>[0],
+  project: string,
+  asJson: boolean,
+) {
+  process.exitCode = isRejection(output) || presentation.failed?.(output) ? 1 : 0;
   if (asJson) return printJson(output);
-  print(presentation.lines(output));
-  if (presentation.aside) process.stderr.write(`${presentation.aside(output)}\n`);
-}
-
-function perform(operation: Operation, input: object, options: OptionValues, signal: AbortSignal) {
-  const needs = {
-    withTools: operation.usesTools === true,
-    policyFile: options.policy,
-    background: false,
-    approve: hasTerminal() ? approveAtTerminal : undefined,
-  };
-  return withKeelson(needs, async (keelson) => {
-    if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
-    return keelson.invoke(OWNER, operation.name, input, { signal });
-  });
+  if (isRejection(output) && "note" in output)
+    return void process.stderr.write(`keelson: ${output.note}\n`);
+  print(presentation.lines(output, project));
+  const aside = presentation.aside?.(output);
+  if (aside) process.stderr.write(`${aside}\n`);
 }
 
 const approveAtTerminal: Approve = ({ tool, arguments: args, signal }) =>
@@ -91,12 +97,3 @@ const approveAtTerminal: Approve = ({ tool, arguments: args, signal }) =>
     `The model wants to call ${tool} with ${JSON.stringify(args, null, 2)}\nAllow it?`,
     signal,
   );
-
-async function requireConsent(command: Command, signal: AbortSignal): Promise<void> {
-  const what = [command.name(), ...command.args].join(" ");
-  if (hasTerminal() && (await confirm(`This cannot be undone: ${what}. Go on?`, signal))) return;
-  throw coreFault(
-    "invalid_input",
-    `Nothing was changed. ${what} cannot be undone: add --yes to go on.`,
-  );
-}

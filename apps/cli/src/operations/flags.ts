@@ -1,6 +1,6 @@
-import { Fault, type Operation } from "@keelson/core-contracts";
+import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
 import { jsonSchemaOf } from "@keelson/runtime";
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 
 interface Field {
   readonly type?: unknown;
@@ -9,31 +9,71 @@ interface Field {
   readonly enum?: readonly unknown[];
 }
 
-export function fieldsOf(operation: Operation): [name: string, field: Field][] {
-  return Object.entries(jsonSchemaOf(operation, "input").properties ?? {}) as [string, Field][];
+/** Gives a command an operand or a flag for each field. `typed` reads them back as the input. */
+export function addFields(
+  command: Command,
+  operation: Operation,
+  operands: readonly PropertyKey[],
+  fixed: object,
+) {
+  const { properties = {}, required = [] } = jsonSchemaOf(operation, "input");
+  const fields = new Map<string, Field>(Object.entries(properties));
+  for (const name of operands.map(String)) {
+    const term = fields.get(name)?.type === "array" ? `${name}...` : name;
+    command.argument(
+      required.includes(name) ? `<${term}>` : `[${term}]`,
+      fields.get(name)?.description,
+    );
+  }
+  const flagged = [...fields].filter(([name]) => !operands.includes(name) && !(name in fixed));
+  const flags = new Map(flagged.map(([name, field]) => [name, flagFor(name, field)]));
+  for (const flag of flags.values()) command.addOption(flag);
+
+  const typed = (): Record<string, unknown> => ({
+    ...Object.fromEntries(
+      [...flags].map(([name, flag]) => [name, command.opts()[flag.attributeName()]]),
+    ),
+    ...Object.fromEntries(operands.map((name, at) => [name, command.processedArgs[at]])),
+    ...fixed,
+  });
+  return { flags, typed };
 }
 
 /** `maxTurns` is `--max-turns`. A list such as `projects` is `--project`, given once for each. */
-export function flagFor(name: string, field: Field): Option {
-  const isList = field.type === "array";
+function flagFor(name: string, field: Field): Option {
+  const repeats = field.type === "array" || field.type === "object";
   const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
   const help = [
     field.description,
     field.enum && `One of ${field.enum.join(", ")}.`,
-    isList && "Repeat it for more.",
+    repeats && "Repeat it for more.",
     field.default !== undefined && `Default: ${field.default}.`,
   ];
-  const isNumber = field.type === "integer" || field.type === "number";
-  const option = new Option(
-    `--${isList ? flag.replace(/s$/, "") : flag} <${isNumber ? "n" : "value"}>`,
-    help.filter(Boolean).join(" "),
-  );
+  const option = (term: string) => new Option(`--${term}`, help.filter(Boolean).join(" "));
 
-  if (isList) return option.argParser((item, earlier: string[] = []) => [...earlier, item]);
-  // What is not a number is passed on as it is, for the operation to refuse in its own words.
-  return isNumber
-    ? option.argParser((text) => (/^-?[\d.]+$/.test(text) ? Number(text) : text))
-    : option;
+  switch (field.type) {
+    case "boolean":
+      return option(flag);
+    case "array":
+      return option(`${flag === "people" ? "person" : flag.replace(/s$/, "")} <value>`).argParser(
+        (item, earlier: string[] = []) => [...earlier, item],
+      );
+    case "object":
+      return option(`${flag} <name=value>`).argParser((pair, earlier: object = {}) => {
+        const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+        if (key === undefined)
+          throw coreFault("invalid_input", `--${flag} must be written as name=value.`);
+        return { ...earlier, [key]: value };
+      });
+    case "integer":
+    case "number":
+      // What is not a number is passed on as it is, for the operation to refuse in its own words.
+      return option(`${flag} <n>`).argParser((text) =>
+        /^-?[\d.]+$/.test(text) ? Number(text) : text,
+      );
+    default:
+      return option(`${flag} <value>`);
+  }
 }
 
 /** Rewords a complaint about a field to name the flag that the user typed. */

@@ -35,6 +35,9 @@ function describe(operation: Operation) {
     requestBody: { required: true, content: json("input") },
     responses: {
       200: { description: "The result.", content: json("output") },
+      ...(operation.refused && {
+        403: { description: "The write was rejected.", content: { ...json("output"), ...problem } },
+      }),
       default: { description: "A fault.", content: problem },
     },
   };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { coreFault } from "../faults/fault.js";
+import { DEFAULT_PROJECT } from "../input/names.js";
 import { type Origin, weakestOrigin } from "../provenance/origin.js";
 import { isWithin, type Sensitivity } from "../provenance/sensitivity.js";
 import { allows, FULL_GRANT, type Grant, type Permission } from "./grant.js";
@@ -24,6 +25,20 @@ export interface Caller {
   readonly speaksAs: { readonly user: Origin; readonly system: Origin };
   /** Set when a service acts for one of its customers. It only narrows. */
   readonly onBehalfOf?: { readonly endUser: string; readonly conversation?: string };
+  /** The repository that it works in, where a host knows. It gives a default, and grants nothing. */
+  readonly workplace?: Workplace;
+}
+
+export interface Workplace {
+  readonly project?: string;
+  /** The owner has asked that nothing from here be stored. */
+  readonly excluded: boolean;
+}
+
+/** The project that a caller means when it names none. */
+export function defaultProjectOf({ grant: { projects }, workplace }: Caller): string {
+  const only = projects !== "all" && projects.length === 1 ? projects[0] : undefined;
+  return only ?? workplace?.project ?? DEFAULT_PROJECT;
 }
 
 /** Whoever holds the store itself: the CLI, or the program that embeds Keelson. */

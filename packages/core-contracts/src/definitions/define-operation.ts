@@ -1,11 +1,14 @@
 import type { z } from "zod";
 import type { Caller } from "../access/caller.js";
 import type { Permission } from "../access/grant.js";
+import type { Fault } from "../faults/fault.js";
 
 export interface OperationContext {
   readonly caller: Caller;
   /** Aborts when the caller leaves or the runtime closes. */
   readonly signal: AbortSignal;
+  /** Hears how many of each thing a long operation has dealt with so far. */
+  readonly onProgress?: (counts: Readonly<Record<string, number>>) => void;
 }
 
 /** One thing that Keelson does. Hosts project it to a method, a route, a tool and a command. */
@@ -28,7 +31,12 @@ export interface Operation<
   readonly input: Input;
   readonly output: Output;
   run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;
+  /** Answers with this, an output whose `outcome` is `rejected`, where it would fail as forbidden. */
+  refused?(fault: Fault): z.output<Output>;
 }
+
+/** Hosts signal a rejection as they would a fault, so that no caller can take it for success. */
+export const isRejection = (output: object) => "outcome" in output && output.outcome === "rejected";
 
 /** Curried, so that a package names its services once and the schemas' types are still inferred. */
 export function defineOperation<Services>() {

@@ -16,8 +16,12 @@ export const ProjectName = Name.refine(
   `must not be ${SYSTEM_PROJECT}, which is reserved`,
 ).overwrite((name) => name.normalize());
 
-/** The `project` field of an operation. */
-export const ProjectField = ProjectName.default("default").describe("The project to work in.");
+export const DEFAULT_PROJECT = "default";
+
+/** The `project` field of an operation. Left out, it is filled in with the caller's default. */
+export const ProjectField = ProjectName.optional()
+  .transform((project) => project ?? DEFAULT_PROJECT)
+  .describe("By default, the git repository that you work in.");
 
 /** A path on the host's disk. */
 export const Path = z

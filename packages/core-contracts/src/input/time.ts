@@ -26,4 +26,21 @@ export const Instant = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
+/** Like `Instant`, but a bare date is the start or the end of that day in this machine's zone. */
+export const localInstant = (edge: "start" | "end") =>
+  z
+    .string()
+    .overwrite((text) => {
+      if (!z.iso.date().safeParse(text.trim()).success) return text;
+      const time = edge === "start" ? "00:00:00.000" : "23:59:59.999";
+      return new Date(`${text.trim()}T${time}`).toISOString();
+    })
+    .pipe(Instant);
+
+/** The day of an ISO time in this machine's zone, as 2026-05-08. */
+export function localDay(iso: string): string {
+  const date = new Date(iso);
+  return toIso(date.getTime() - date.getTimezoneOffset() * 60_000).slice(0, 10);
+}
+
 export const toIso = (instant: number) => new Date(instant).toISOString();

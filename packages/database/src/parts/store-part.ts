@@ -1,3 +1,4 @@
+import type { Allowed, Mask } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "../database.js";
 import type { Dialect } from "../dialect.js";
 
@@ -10,8 +11,17 @@ export interface Migration {
 export interface Erasure {
   /** What was asked for, and what the parts before this one erased because of it. */
   readonly ids: readonly string[];
+  /** And everything in these projects. */
+  readonly projects?: readonly string[];
   readonly reason: string;
   readonly actor: string;
+}
+
+/** Blacks text out of records that otherwise stay. */
+export interface Strike extends Pick<Erasure, "reason" | "actor"> {
+  readonly projects: Allowed<string>;
+  /** How to mask this record's strings, or undefined to leave it alone. */
+  maskFor(record: { id: string; project: string }, content: unknown): Mask | undefined;
 }
 
 /** A row in a form that either database can load. */
@@ -41,6 +51,10 @@ export interface StorePart {
   prepare?(database: Database): Promise<void>;
   /** Erases what it holds of these ids, and returns the ids of the records that it erased. */
   erase(tx: Transaction, erasure: Erasure): Promise<string[]>;
+  /** Returns the ids of the records that changed. Left out by a part that keeps no text of its own. */
+  strike?(tx: Transaction, strike: Strike): Promise<string[]>;
+  /** Clears what erased records have left in the part's own structures. */
+  scrub?(tx: Transaction): Promise<void>;
   dump(reader: Reader): AsyncIterable<DumpRow>;
   /** Takes what `dump` gave, a batch at a time and in the same order. */
   load(tx: Transaction, rows: readonly DumpRow[]): Promise<void>;

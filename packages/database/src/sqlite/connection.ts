@@ -64,7 +64,7 @@ export async function connect(
   }
 }
 
-async function whenFree(waitMs: number, attempt: () => Promise<unknown>): Promise<unknown> {
+export async function whenFree(waitMs: number, attempt: () => Promise<unknown>): Promise<unknown> {
   const deadline = performance.now() + waitMs;
   for (;;) {
     try {

@@ -5,7 +5,10 @@ import { sql } from "kysely";
 import { type Database, readerOf } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { databaseFault } from "../faults.js";
-import { type Connection, connect } from "./connection.js";
+import { type Connection, connect, whenFree } from "./connection.js";
+
+/** Long enough for another process to finish an ordinary read. */
+const READER_WAIT_MS = 1000;
 
 export interface SqliteOptions {
   /** How long a write waits for other writers. A minute by default. */
@@ -50,9 +53,17 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     },
 
     async scrub() {
-      const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(writer);
-      if (rows[0]?.busy === 0) return;
-      throw databaseFault("database_busy", `${path} is in use, so its log is not yet cleared.`);
+      // Freed space is zeroed, but a page that was split can keep a copy of a row that moved out.
+      await whenFree(waitMs, () => sql`vacuum`.execute(writer));
+      await whenFree(Math.min(waitMs, READER_WAIT_MS), async () => {
+        const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
+        if ((await checkpoint.execute(writer)).rows[0]?.busy === 0) return;
+        throw databaseFault("database_busy", `${path} is in use, so its log is not yet cleared.`);
+      });
+    },
+
+    async copyTo(target) {
+      await sql`vacuum into ${resolve(target)}`.execute(writer);
     },
 
     async close() {

@@ -27,6 +27,11 @@ export const NewKey = z.strictObject({
   name: Name.describe("Who or what will hold the key."),
   profile: Profile.default("agent").describe("What the key may do."),
   projects: z.array(ProjectName).min(1).optional().describe("Open only these projects to it."),
+  domains: z
+    .array(Name.toLowerCase())
+    .min(1)
+    .optional()
+    .describe("Of the memories that have a domain, show it only these."),
   sensitivity: Sensitivity.optional().describe("Its ceiling, in place of the profile's."),
   userOrigin: SpokenOrigin.describe("What its user text counts as: user for a person, else agent."),
   systemOrigin: SpokenOrigin.describe("What its system text counts as, with the same default."),
@@ -36,8 +41,12 @@ export type NewKey = z.output<typeof NewKey>;
 export async function createKey(deps: EntityGraphDeps, caller: Caller, request: NewKey) {
   const { database, journal, now, ids } = deps;
   const { name, profile } = request;
-  const { projects = "all", sensitivity = PROFILE_GRANTS[profile].sensitivity } = request;
-  const grant: Grant = { ...PROFILE_GRANTS[profile], projects, sensitivity };
+  const {
+    projects = "all",
+    domains = "all",
+    sensitivity = PROFILE_GRANTS[profile].sensitivity,
+  } = request;
+  const grant: Grant = { ...PROFILE_GRANTS[profile], projects, domains, sensitivity };
 
   const excess = excessOf(grant, caller.grant);
   if (excess) {

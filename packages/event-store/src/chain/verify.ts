@@ -1,9 +1,10 @@
 import { isSealedBy } from "@keelson/core-contracts";
 import { type Problem, type Reader, scan, type Verification } from "@keelson/database";
 import { sql } from "kysely";
-import { type EventRow, selectEvents } from "../storage/select-events.js";
+import { payloadOf } from "../event.js";
+import { type EventRow, fromRow, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { PayloadErased } from "../writing/erase.js";
+import { PayloadErased, PayloadReplaced } from "../writing/erasure-events.js";
 import { linkHash } from "./link-hash.js";
 
 /** A problem, with its place in the order of recording. */
@@ -57,15 +58,20 @@ async function inContent(reader: Reader, row: EventRow): Promise<Found | undefin
   if (linkHash(row) !== row.hash) return at(row, "altered", "was altered");
 
   const { body, salt, fingerprint } = row;
-  if (body !== null && salt !== null && fingerprint !== null) {
-    const intact = isSealedBy(row.digest, { body, salt, fingerprint });
-    return intact ? undefined : at(row, "altered", "had its payload altered");
-  }
+  const recordsOf = (type: string) =>
+    selectEvents(reader).where("cause_id", "=", row.id).where("type", "=", type);
 
-  const erasure = await selectEvents(reader)
-    .where("cause_id", "=", row.id)
-    .where("type", "=", PayloadErased.type)
-    .executeTakeFirst();
+  if (body !== null && salt !== null && fingerprint !== null) {
+    const content = { body, salt, fingerprint };
+    if (isSealedBy(row.digest, content)) return undefined;
+    const record = await recordsOf(PayloadReplaced.type)
+      .orderBy("version", "desc")
+      .executeTakeFirst();
+    const digest = record && payloadOf(PayloadReplaced, fromRow(record))?.digest;
+    const isReplaced = digest !== undefined && isSealedBy(digest, content);
+    return isReplaced ? undefined : at(row, "altered", "had its payload altered");
+  }
+  const erasure = await recordsOf(PayloadErased.type).executeTakeFirst();
   return erasure ? undefined : at(row, "removed", "lost its payload with no recorded erasure");
 }
 

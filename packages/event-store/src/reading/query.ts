@@ -87,10 +87,16 @@ export async function find(reader: Reader, scope: Scope, ids: readonly string[])
   return new Map(rows.map((row) => [row.id, fromRow(row)]));
 }
 
-/** One whole stream, in the order of its chain. */
-export async function* readStream(reader: Reader, scope: Scope, stream: string) {
+/** One stream in the order of its chain: all of it, or from one version to another. */
+export async function* readStream(
+  reader: Reader,
+  scope: Scope,
+  stream: string,
+  { from = 1, to = Number.MAX_SAFE_INTEGER }: { from?: number; to?: number } = {},
+): AsyncIterable<JournalEvent> {
   const events = selectEvents(reader)
     .where("stream", "=", parse(Id, stream))
+    .where((eb) => eb.between("version", from, to))
     .where(inScope("events", scope));
   for await (const row of scan(events, ["version"])) yield fromRow(row);
 }

@@ -1,70 +1,48 @@
-import { defineEvent, stableId } from "@keelson/core-contracts";
-import { type Erasure, inSlices, type Transaction } from "@keelson/database";
-import { z } from "zod";
+import { type Erasure, inSlices, isAmong, type Transaction } from "@keelson/database";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { Tables } from "../storage/tables.js";
 import { append } from "./append.js";
+import { PayloadErased, PayloadReplaced, recordAbout } from "./erasure-events.js";
 
-export const PayloadErased = defineEvent({
-  type: "journal.payload_erased",
-  summary: "The payload of the event that is this one's cause was erased on purpose.",
-  producers: ["event-store"],
-  consumers: ["event-store"],
-  payload: z.strictObject({ reason: z.string() }),
-});
-
-/**
- * Erases the payloads of these events, and of every event in these streams. Each erasure is itself
- * chained, which is how `verify` tells it from tampering. It goes in a stream beside the erased one,
- * so that the version a writer expects there still holds.
- */
+/** Erases the payloads of these events, and of every event in these streams and projects. */
 export async function erase(
   deps: WriteDeps,
   tx: Transaction,
-  { ids, reason, actor }: Erasure,
+  { ids, projects = [], reason, actor }: Erasure,
 ): Promise<string[]> {
   const tables = tx.tables<Tables>();
   // Without the lock, an event being appended now would commit after the others were erased.
-  await inSlices(ids, (slice) =>
-    tables
-      .selectFrom("event_streams")
-      .select("stream")
-      .where("stream", "in", slice)
-      .orderBy("stream")
-      .modifyEnd(tx.dialect.rowLocks.exclusive),
-  );
-  const named = await inSlices(ids, (slice) =>
-    tables
-      .selectFrom("events")
-      .select(["id", "project", "stream", "sensitivity"])
-      .where((eb) => eb("id", "in", slice).or("stream", "in", slice))
-      .orderBy("seq"),
-  );
-  const events = new Map(named.map((event) => [event.id, event]));
+  const heads = tables
+    .selectFrom("event_streams")
+    .select("stream")
+    .orderBy("stream")
+    .modifyEnd(tx.dialect.rowLocks.exclusive);
+  const locked = [
+    ...(await inSlices(ids, (slice) => heads.where("stream", "in", slice))),
+    ...(await heads.where(isAmong("project", projects)).execute()),
+  ];
 
+  const erasable = tables
+    .selectFrom("events")
+    .select(["id", "project", "stream", "sensitivity"])
+    // `verify` needs these to account for what is missing.
+    .where("type", "not in", [PayloadErased.type, PayloadReplaced.type])
+    .orderBy("seq");
+  const streams = locked.map(({ stream }) => stream);
+  const named = [
+    ...(await inSlices(ids, (slice) => erasable.where("id", "in", slice))),
+    ...(await inSlices(streams, (slice) => erasable.where("stream", "in", slice))),
+  ];
+  const events = new Map(named.map((event) => [event.id, event]));
   const deleted = await inSlices([...events.keys()], (slice) =>
     tables.deleteFrom("event_payloads").where("event_id", "in", slice).returning("event_id"),
   );
   const deletedIds = new Set(deleted.map((row) => row.event_id));
   const erased = [...events.values()].filter(({ id }) => deletedIds.has(id));
 
-  const records = erased.map(({ id, project, stream, sensitivity }) =>
-    draft(
-      PayloadErased,
-      { reason },
-      {
-        project,
-        stream: stableId("ers", stream),
-        actor,
-        origin: "agent",
-        sensitivity,
-        causeId: id,
-      },
-    ),
-  );
+  const records = erased.map((row) => draft(PayloadErased, { reason }, recordAbout(row, actor)));
   await append(deps, tx, records);
-
   const erasedIds = erased.map(({ id }) => id);
   await deps.holds?.release(tx, erasedIds);
   return erasedIds;

@@ -1,3 +1,4 @@
+import { isSealedBy } from "@keelson/core-contracts";
 import { linkHash } from "../chain/link-hash.js";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
@@ -14,6 +15,7 @@ export interface Appended {
 
 export interface Stored extends ChainRow {
   readonly commit_order: number;
+  readonly salt: string | null;
   readonly fingerprint: string | null;
   readonly body: string | null;
 }
@@ -51,7 +53,7 @@ export function planAppend(batch: readonly Prepared[], state: JournalState) {
     const row = link(draft, head, cause, state);
     const { version, hash, commit_order } = row;
     moved.set(draft.stream, { ...head, version, hash, commit_order });
-    known.set(row.id, { ...row, fingerprint: draft.sealed.fingerprint, body: draft.sealed.body });
+    known.set(row.id, { ...row, ...draft.sealed });
     fresh.push({ draft, row });
     return { outcome: "appended", event: toEvent(row, draft.payload) };
   });
@@ -96,13 +98,19 @@ function repeatOf(earlier: Stored, draft: Prepared): Appended {
     origin: earlier.origin === draft.origin,
     sensitivity: earlier.sensitivity === draft.sensitivity,
     artifacts: earlier.artifacts === artifactsColumn(draft),
-    // An erased payload cannot be compared, and must not come back.
-    content: earlier.fingerprint === null || earlier.fingerprint === draft.sealed.fingerprint,
+    // A payload that was erased or replaced cannot be compared, and must not come back.
+    content: earlier.fingerprint === draft.sealed.fingerprint || !isAsWritten(earlier),
   };
   const [changed] = Object.entries(same).find(([, isSame]) => !isSame) ?? [];
   if (changed === undefined) return { outcome: "duplicate", event: fromRow(earlier) };
   throw conflictOver(draft, changed);
 }
+
+const isAsWritten = ({ digest, body, salt, fingerprint }: Stored) =>
+  body !== null &&
+  salt !== null &&
+  fingerprint !== null &&
+  isSealedBy(digest, { body, salt, fingerprint });
 
 export function conflictOver({ id, identity = id }: Prepared, field: string) {
   const message = `${identity} is stored already, with different ${field}. Give the new one its own id.`;

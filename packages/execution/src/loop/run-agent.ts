@@ -1,7 +1,7 @@
 import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { ChatMessage } from "@keelson/inference";
-import { RuntimeMessage, UserMessage } from "@keelson/memory";
+import { clean, RuntimeMessage, UserMessage } from "@keelson/memory";
 import type { z } from "zod";
 import { RunFinished, RunStarted, type RunStatus } from "../events.js";
 import { executionFault } from "../faults.js";
@@ -67,7 +67,8 @@ async function converse(
     return runner.record(run, { type, payload: { text, recallable: false }, origin, causeId });
   };
   await say(RuntimeMessage, SYSTEM_PROMPT, "agent");
-  trail.pass(await say(UserMessage, task));
+  // The model gets the task whole. The journal keeps no credential, and nothing marked private.
+  trail.pass(await say(UserMessage, (await clean(task)).value));
 
   const { recalled, event } = await recallFor(deps, runner, session, trail.place("recall"), task);
   trail.pass(event);

@@ -4,7 +4,7 @@ import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
 import {
   AssistantMessage,
   ChatRole,
-  type EventFormat,
+  eventFormat,
   ForeignId,
   RuntimeMessage,
   UserMessage,
@@ -32,8 +32,8 @@ const RecordedRun = z.object({
  * A recording becomes the same events as a live run, less the intents, verdicts and commits,
  * which Keelson never made. A call with no recorded result stays a proposal.
  */
-export const runsFormat: EventFormat = {
-  description: "a run (id, messages)",
+export const runsFormat = eventFormat({
+  description: "recorded runs (id, messages)",
   counted: "runs",
   recognises: (line) => "messages" in line,
 
@@ -90,4 +90,4 @@ export const runsFormat: EventFormat = {
     add(RunFinished, { status: "completed", reportedSuccess: success ?? undefined });
     return events;
   },
-};
+});

@@ -1,62 +1,84 @@
-import { readFile, realpath, stat } from "node:fs/promises";
-import { bodyOf, REDACTED } from "@keelson/artifact-store";
-import {
-  coreFault,
-  createTextDecoder,
-  FULL_GRANT,
-  fileFault,
-  requireScope,
-  stableId,
-} from "@keelson/core-contracts";
-import type { MemoryDeps } from "../deps.js";
-import { SourceKind } from "../model/kinds.js";
-import { writeArtifact } from "../writing/write.js";
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { REDACTED } from "@keelson/artifact-store";
+import { coreFault, FULL_GRANT, requireScope, stableId } from "@keelson/core-contracts";
+import { facet } from "../indexing/facets.js";
+import { browse, idsOf } from "../indexing/find.js";
+import type { SourceBody } from "../model/kinds.js";
+import { fromArtifact, loadRecords, type StoredSource } from "../model/records.js";
+import { keepMasks } from "../redacting/keep-masks.js";
+import { clean } from "../text/clean.js";
+import { requireStorable, writeSource, writeSourceStatus } from "../writing/write.js";
+import { type FoundFile, readText } from "./find-files.js";
 import type { ImportContext } from "./format.js";
+import { REDACTED_EARLIER } from "./tally.js";
 
 const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 
 /** A document is known by its real path. Imported again after a change, it replaces its passages. */
-export async function importDocument(
-  deps: MemoryDeps,
-  { tx, caller, project, sensitivity, tally }: ImportContext,
-  { path, ref }: { path: string; ref: string },
-): Promise<void> {
-  const { text, realPath } = await readDocument(path).catch((error) => {
-    throw fileFault(path, error);
-  });
-  const id = stableId("src", project, realPath);
-  const earlier = await deps.artifacts.get(tx, FULL_GRANT, id);
-  if (earlier) requireScope(caller, project, earlier.sensitivity);
+export async function importDocument(to: ImportContext, file: FoundFile): Promise<void> {
+  const { ref, realPath, inArchive } = file;
+  const body = { text: await readDocument(file), ref, path: inArchive ? undefined : realPath };
+  await importSource(to, realPath, body);
+}
 
-  if (earlier?.status === REDACTED) return tally.skip("redacted earlier");
-  if (!earlier && text.trim() === "") return tally.skip("empty");
-  if (bodyOf(SourceKind, earlier)?.text === text && earlier?.sensitivity === sensitivity) {
-    return tally.count("unchanged", "documents", project);
-  }
+/** Stores a text under a name that it keeps from one import to the next. */
+export async function importSource(to: ImportContext, name: string, given: SourceBody) {
+  const { caller, project, sensitivity, tally } = to;
+  requireStorable(caller, to);
+  const endUser = caller.onBehalfOf?.endUser;
+  const id = stableId("src", project, name, ...(endUser === undefined ? [] : [endUser]));
+  const artifact = await to.artifacts.get(to.tx, FULL_GRANT, id);
+  if (artifact) requireScope(caller, project, artifact.sensitivity);
+  if (artifact?.status === REDACTED) return tally.skip(REDACTED_EARLIER);
+  if (artifact?.status === "forgotten") return tally.skip("forgotten earlier");
 
-  await writeArtifact(deps, tx, caller, SourceKind, {
-    id,
-    project,
-    body: { text, ref, endUser: caller.onBehalfOf?.endUser },
-    status: "active",
-    origin: "external",
-    sensitivity,
-    ifLatest: earlier?.version ?? null,
-  });
-  if (earlier) await deps.artifacts.setStatus(tx, SourceKind, earlier, "superseded");
+  const earlier = fromArtifact(artifact) as StoredSource | undefined;
+  const { value: cleaned } = await clean(given.text);
+  if (!earlier && cleaned.trim() === "") return tally.skip("empty");
+  const text =
+    earlier && (await wasStruck(to, id)) ? keepMasks(earlier.body.text, cleaned) : cleaned;
+
+  if (earlier?.body.text !== text || earlier.sensitivity !== sensitivity) {
+    const body = { ...(earlier?.body ?? given), text, endUser };
+    await writeSource(to, { id, project, origin: "external", sensitivity, body }, earlier);
+  } else if (earlier.status === "stale") await writeSourceStatus(to, earlier, "active");
+  else return tally.count("unchanged", "documents", project);
   tally.count("imported", "documents", project);
 }
 
-async function readDocument(path: string) {
-  if ((await stat(path)).size > MAX_DOCUMENT_BYTES) {
-    throw coreFault(
-      "input_too_large",
-      `${path} is over 5 MiB, the limit for a document. Split it up.`,
-    );
+async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
+  const erased = await artifacts.query(tx, FULL_GRANT, {
+    ids: [id],
+    statuses: [REDACTED],
+    limit: 1,
+  });
+  return erased.items.length > 0;
+}
+
+/** Stops recalling the documents of a folder whose files have been moved or deleted. */
+export async function retireRemoved(to: ImportContext, folder: string): Promise<void> {
+  const facets = [[facet.inFolder(await realpath(folder))], [facet.status("active")]];
+  const { items } = await browse(to, { project: to.project, facets });
+  for (const source of (await loadRecords(to, idsOf(items))).values()) {
+    if (source.kind !== "source" || existsSync(source.body.path ?? "")) continue;
+    await writeSourceStatus(to, source, "stale", "Its file is gone.");
+    to.tally.count("removed", "documents", to.project);
   }
-  const text = createTextDecoder().decode(await readFile(path));
+}
+
+async function readDocument(file: FoundFile): Promise<string> {
+  let text = "";
+  let bytes = 0;
+  for await (const piece of readText(file)) {
+    text += piece;
+    bytes += Buffer.byteLength(piece);
+    if (bytes <= MAX_DOCUMENT_BYTES) continue;
+    const message = `${file.path} is over 5 MiB, the limit for a document. Split it up.`;
+    throw coreFault("input_too_large", message);
+  }
   if (text.includes("\0")) {
-    throw coreFault("file_unusable", `${path} is not UTF-8 text. Save it as UTF-8.`);
+    throw coreFault("file_unusable", `${file.path} is not UTF-8 text. Save it as UTF-8.`);
   }
-  return { text: text.replace(/\r\n?/g, "\n"), realPath: await realpath(path) };
+  return text.replace(/\r\n?/g, "\n");
 }

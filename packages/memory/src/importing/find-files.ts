@@ -1,38 +1,88 @@
-import { readdir, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { coreFault, fileFault } from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, fileFault, messageOf } from "@keelson/core-contracts";
 
 export interface FoundFile {
+  /** As the user would name it. */
   readonly path: string;
+  readonly realPath: string;
   /** Its path from the imported folder's own name down, as recall shows it. */
   readonly ref: string;
-  /** Named by the user, and not merely found in a folder. */
+  /** Named by the user, and not merely found in a folder or an archive. */
   readonly named: boolean;
+  readonly inArchive?: true;
+  open(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-/** The file, or every file below the folder in name order. Links below it are not followed. */
-export async function* findFiles(path: string, skip: (reason: string) => void) {
-  const found = await stat(path).catch((error) => Promise.reject(fileFault(path, error)));
-  const ref = basename(resolve(path));
-  if (found.isDirectory()) yield* below(path, ref, skip);
-  else if (found.isFile()) yield { path, ref, named: true } satisfies FoundFile;
-  else throw coreFault("file_unusable", `${path} is a pipe or a device. Save it to a file first.`);
+type Skip = (reason: string) => void;
+
+const HIDDEN = "hidden or node_modules";
+export const isHidden = (name: string) =>
+  name.startsWith(".") || name === "node_modules" || name === "__MACOSX";
+
+/** The file, or every file in the folder or zip archive. Links below a folder are not followed. */
+export async function* findFiles(path: string, skip: Skip): AsyncGenerator<FoundFile> {
+  const [found, realPath] = await Promise.all([stat(path), realpath(path)]).catch((error) =>
+    Promise.reject(fileFault(path, error)),
+  );
+  const place = { path, realPath, ref: basename(resolve(path)) };
+  if (found.isDirectory()) yield* below(place, skip);
+  else if (!found.isFile()) {
+    throw coreFault("file_unusable", `${path} is a pipe or a device. Save it to a file first.`);
+  } else if (/\.zip$/i.test(path)) yield* inArchive(place, skip);
+  else yield onDisk(place, true);
 }
 
-async function* below(
-  folder: string,
-  folderRef: string,
-  skip: (reason: string) => void,
-): AsyncGenerator<FoundFile> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error) =>
-    Promise.reject(fileFault(folder, error)),
+type Place = Pick<FoundFile, "path" | "realPath" | "ref">;
+
+const inside = ({ path, realPath, ref }: Place, name: string): Place => {
+  return { path: join(path, name), realPath: join(realPath, name), ref: `${ref}/${name}` };
+};
+
+const onDisk = (place: Place, named: boolean): FoundFile => {
+  return { ...place, named, open: async () => createReadStream(place.path) };
+};
+
+async function* below(folder: Place, skip: Skip): AsyncGenerator<FoundFile> {
+  const entries = await readdir(folder.path, { withFileTypes: true }).catch((error) =>
+    Promise.reject(fileFault(folder.path, error)),
   );
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const path = join(folder, entry.name);
-    const ref = `${folderRef}/${entry.name}`;
-    if (entry.name.startsWith(".") || entry.name === "node_modules") skip("hidden or node_modules");
-    else if (entry.isDirectory()) yield* below(path, ref, skip);
-    else if (entry.isFile()) yield { path, ref, named: false };
+    if (isHidden(entry.name)) skip(HIDDEN);
+    else if (entry.isDirectory()) yield* below(inside(folder, entry.name), skip);
+    else if (entry.isFile()) yield onDisk(inside(folder, entry.name), false);
     else skip("link or special file");
+  }
+}
+
+async function* inArchive(archive: Place, skip: Skip): AsyncGenerator<FoundFile> {
+  const { openPromise } = (await import("yauzl")).default;
+  let zip: Awaited<ReturnType<typeof openPromise>> | undefined;
+  try {
+    const opened = await openPromise(archive.path, { autoClose: false });
+    zip = opened;
+    for await (const entry of opened.eachEntry()) {
+      if (entry.fileName.endsWith("/")) continue;
+      const open = () => opened.openReadStreamPromise(entry);
+      if (entry.fileName.split("/").some(isHidden)) skip(HIDDEN);
+      else yield { ...inside(archive, entry.fileName), named: false, inArchive: true, open };
+    }
+  } catch (cause) {
+    const message = `${archive.path} is not a whole zip archive (${messageOf(cause)}). Download it again.`;
+    throw coreFault("file_unusable", message, { cause });
+  } finally {
+    zip?.close();
+  }
+}
+
+/** A file's text, a piece at a time. */
+export async function* readText({ path, open }: FoundFile): AsyncGenerator<string> {
+  const decoder = createTextDecoder();
+  try {
+    for await (const bytes of await open()) yield decoder.decode(bytes, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw fileFault(path, error);
   }
 }

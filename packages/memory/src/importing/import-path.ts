@@ -1,75 +1,90 @@
+import { dirname } from "node:path";
 import {
-  type Caller,
-  coreFault,
-  parseJsonObject,
+  defaultProjectOf,
+  Name,
+  type OperationContext,
+  Path,
+  ProjectName,
   requireScope,
-  type Sensitivity,
+  Sensitivity,
+  type Workplace,
 } from "@keelson/core-contracts";
-import type { MemoryDeps } from "../deps.js";
-import { importDocument } from "./document.js";
-import { type FoundFile, findFiles } from "./find-files.js";
+import { z } from "zod";
+import type { Writing } from "../deps.js";
+import { importDocument, retireRemoved } from "./document.js";
+import { findFiles } from "./find-files.js";
 import type { ImportContext, RecordFormat } from "./format.js";
-import { notAnObject, readJsonLines, readLines } from "./read-lines.js";
+import { readRecords } from "./read-records.js";
+import { recognise } from "./recognise.js";
 import { createTally, type ImportCounts } from "./tally.js";
 
-export interface ImportRequest {
-  readonly path: string;
-  readonly project: string;
-  readonly sensitivity: Sensitivity;
-  readonly signal?: AbortSignal;
-}
+export const ImportRequest = z.strictObject({
+  path: Path.describe(
+    "A file, a folder or a zip archive. Formats are recognised from the content.",
+  ),
+  project: ProjectName.optional().describe(
+    "For whatever names none of its own. By default, the git repository that you work in.",
+  ),
+  sensitivity: Sensitivity.default("internal").describe("Who may recall it."),
+  senders: z
+    .array(Name)
+    .optional()
+    .describe("For Telegram: the id or @name of a sender to let in."),
+  asEndUsers: z
+    .boolean()
+    .optional()
+    .describe("For mem0: keep each user_id's memories to that end user."),
+});
+export type ImportRequest = z.output<typeof ImportRequest>;
 
-const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
-const LINES_NAME = /\.(jsonl|ndjson)$/i;
-const JSON_NAME = /\.json$/i;
+export interface Importer extends Partial<Pick<OperationContext, "signal" | "onProgress">> {
+  readonly formats: readonly RecordFormat[];
+  readonly workplaceOf?: (folder: string) => Workplace;
+  readonly isHeard?: boolean;
+}
 
 /** One transaction, so a mistake on the last line of the last file leaves nothing behind. */
 export async function importPath(
-  deps: MemoryDeps,
-  formats: readonly RecordFormat[],
-  caller: Caller,
-  { path, project, sensitivity, signal }: ImportRequest,
+  to: Writing,
+  { formats, workplaceOf, isHeard, signal, onProgress }: Importer,
+  { path, project: named, ...options }: ImportRequest,
 ): Promise<ImportCounts> {
-  requireScope(caller, project, sensitivity);
-  const tally = createTally();
-  await deps.database.transaction(async (tx) => {
-    const context: ImportContext = { tx, caller, project, sensitivity, tally };
-    for await (const file of findFiles(path, tally.skip)) {
-      signal?.throwIfAborted();
-      const format = await recognise(file, formats);
-      if (format === "document") await importDocument(deps, context, file);
-      else if ("skipped" in format) tally.skip(format.skipped);
-      else await format.import(context, readJsonLines(file.path, signal));
+  const project = named ?? defaultProjectOf(to.caller);
+  requireScope(to.caller, project, options.sensitivity);
+  const tally = createTally(onProgress);
+  const context: ImportContext = {
+    ...{ ...to, ...options, project, tally, isHeard },
+    // A file is judged by where it is, and not by where the command was typed.
+    caller: { ...to.caller, workplace: undefined },
+    workplaceOf: remembering((folder) => {
+      const found = workplaceOf?.(folder);
+      return { project: named ?? found?.project, excluded: found?.excluded ?? false };
+    }),
+  };
+
+  for await (const file of findFiles(path, tally.skip)) {
+    signal?.throwIfAborted();
+    if (context.workplaceOf(dirname(file.realPath)).excluded) {
+      tally.skip("in an excluded repository");
+      continue;
     }
-  });
+    const found = await recognise(file, formats);
+    if (found.kind === "document") await importDocument(context, file);
+    else if (found.kind === "skipped") tally.skip(found.reason);
+    else {
+      const onBroken = found.format.isLog && (() => tally.skip("unreadable line"));
+      await found.format.import(context, readRecords(file, found.layout, { signal, onBroken }));
+    }
+  }
+  await retireRemoved(context, path);
   return tally.counts();
 }
 
-/** The first line decides. A name only says which files of a folder to open, and what to expect. */
-async function recognise(
-  { path, named }: FoundFile,
-  formats: readonly RecordFormat[],
-): Promise<RecordFormat | "document" | { skipped: string }> {
-  const unknown = { skipped: "not a known format" };
-  if (!named && ![DOCUMENT_NAME, LINES_NAME].some((name) => name.test(path))) return unknown;
-
-  const first = await firstLineOf(path);
-  const record = first && parseJsonObject(first.text);
-  const format = record && formats.find((candidate) => candidate.recognises(record));
-  if (format) return format.standalone && !named ? { skipped: "must be imported by name" } : format;
-
-  if (!first || DOCUMENT_NAME.test(path)) return "document";
-  if (record && !named) return unknown;
-  if (record) {
-    const known = formats.map(({ description }) => description).join(", or ");
-    throw coreFault("invalid_input", `${first.place}: the line must be ${known}.`);
-  }
-  const meantAsJson = LINES_NAME.test(path) || JSON_NAME.test(path) || /^\s*\{/.test(first.text);
-  if (meantAsJson) throw notAnObject(first.place);
-  return "document";
-}
-
-async function firstLineOf(path: string) {
-  for await (const line of readLines(path)) return line;
-  return undefined;
+function remembering(find: (folder: string) => Workplace) {
+  const known = new Map<string, Workplace>();
+  return (folder: string) => {
+    const workplace = known.get(folder) ?? find(folder);
+    known.set(folder, workplace);
+    return workplace;
+  };
 }

@@ -1,33 +1,91 @@
-import { type Artifact, bodyOf } from "@keelson/artifact-store";
-import type { JournalEvent } from "@keelson/event-store";
+import { dirname } from "node:path";
 import type { Entry } from "@keelson/retrieval";
-import { MemoryKind, SourceKind } from "../model/kinds.js";
-import { messageIn } from "../model/messages.js";
+import { isTrusted } from "../model/labels.js";
+import { wasBelieved } from "../model/lifecycle.js";
+import {
+  loadVersion,
+  type Stored,
+  type StoredMemory,
+  type StoredMessage,
+  type StoredSource,
+  type Stores,
+} from "../model/records.js";
+import { facet, facetsOf } from "./facets.js";
 import { passagesOf } from "./passages.js";
 
-/* What a record puts in the index. Writing and rebuilding both come through here, so they agree. */
+/*
+ * What a record puts in the index. Writing and rebuilding both come through here, so they agree.
+ * What must not be recalled goes in with no words: it can be listed, and no search can find it.
+ */
 
-export function entriesOfArtifact(artifact: Artifact): Entry[] {
-  if (artifact.status !== "active") return [];
-  const { id, version, project, origin, sensitivity, createdAt: time } = artifact;
-  const labels = { id, version, project, origin, sensitivity, time };
+export async function entriesOf(stores: Stores, record: Stored): Promise<Entry[]> {
+  if (record.kind === "memory") return ofMemory(stores, record);
+  return record.kind === "source" ? ofSource(record) : [ofMessage(record)];
+}
 
-  const memory = bodyOf(MemoryKind, artifact);
-  if (memory) return [{ ...labels, ...memory, start: 0, end: memory.text.length }];
+const labelsOf = ({ id, project, origin, sensitivity, body }: Stored) => {
+  return { id, project, origin, sensitivity, endUser: body.endUser };
+};
 
-  const source = bodyOf(SourceKind, artifact);
-  if (!source) return [];
-  return passagesOf(source.text).map(({ start, end, headings }) => {
-    const text = [source.ref, ...headings, source.text.slice(start, end)].join("\n");
-    return { ...labels, start, end, text, endUser: source.endUser };
+async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> {
+  const { status, body } = memory;
+  // Earlier wordings are filed under today's labels, so that closing a memory off closes all of it.
+  const entry = ({ version, body: said }: StoredMemory, until?: number, own: string[] = []) => ({
+    ...labelsOf(memory),
+    ...{ version, start: 0, end: said.text.length, domain: body.domain },
+    ...{ time: said.validFrom, until },
+    text: wasBelieved(status) ? [said.text, said.rationale, ...(said.people ?? [])].join("\n") : "",
+    facets: [
+      ...[facet.kind("memory"), facet.type(body.type), ...facetsOf(body), ...own],
+      ...said.sources.map(({ id }) => facet.cites(id)),
+      ...(until === undefined ? [] : [facet.ends]),
+    ],
+  });
+
+  const entries = [
+    entry(memory, status === "forgotten" ? memory.createdAt : body.validUntil, [
+      facet.status(status === "stale" ? "active" : status),
+      facet.says(body.text),
+      ...body.conflicts.map(facet.conflictsWith),
+      ...(isTrusted(memory.origin) ? [facet.trusted] : []),
+    ]),
+  ];
+  for (const { version, until } of body.formerly) {
+    const earlier = await loadVersion(stores, memory, version);
+    if (earlier) entries.push(entry(earlier, until));
+  }
+  return entries;
+}
+
+function ofSource(source: StoredSource): Entry[] {
+  const { version, status, createdAt: time, body } = source;
+  const passages = status === "active" ? passagesOf(body.text) : [];
+  const first = [facet.status(status), ...foldersAbove(body.path).map(facet.inFolder)];
+
+  return (passages.length > 0 ? passages : [undefined]).map((passage, at) => {
+    const { start = 0, end = body.text.length, headings = [] } = passage ?? {};
+    return {
+      ...{ ...labelsOf(source), version, start, end, time },
+      text: passage ? [body.ref, ...headings, body.text.slice(start, end)].join("\n") : "",
+      facets: [facet.kind("passage"), ...facetsOf(body), ...(at === 0 ? first : [])],
+    };
   });
 }
 
-export function entriesOfEvent(event: JournalEvent): Entry[] {
-  const message = messageIn(event);
-  if (!message?.recallable || message.text.trim() === "") return [];
-  const { id, project, origin, sensitivity, time } = event;
-  const { text, speaker = "", endUser } = message;
-  const labels = { id, version: null, project, origin, sensitivity, time, endUser };
-  return [{ ...labels, start: 0, end: text.length, text: `${speaker}\n${text}` }];
+function foldersAbove(path: string | undefined): string[] {
+  if (path === undefined || dirname(path) === path) return [];
+  return [dirname(path), ...foldersAbove(dirname(path))];
+}
+
+function ofMessage(message: StoredMessage): Entry {
+  const { text, speaker } = message.body;
+  return {
+    ...{ ...labelsOf(message), version: null, start: 0, end: text.length, time: message.time },
+    text: text.trim() && `${speaker ?? ""}\n${text}`,
+    facets: [
+      facet.kind("message"),
+      ...facetsOf(message.body),
+      ...(speaker ? [facet.person(speaker)] : []),
+    ],
+  };
 }

@@ -1,27 +1,38 @@
 import { batches, FULL_GRANT } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
-import type { MemoryDeps } from "../deps.js";
+import type { Writing } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
-import { entriesOfArtifact, entriesOfEvent } from "./entries.js";
+import { fromArtifact, fromEvent, loadRecords, type Stored } from "../model/records.js";
+import { entriesOf } from "./entries.js";
 
-/** Makes the text index again from the two stores, and returns how many entries went in. */
-export async function reindex(deps: MemoryDeps, tx: Transaction): Promise<number> {
-  await deps.index.clear(tx);
+/** Indexes records that have no entries yet, and returns how many entries that made. */
+export async function addToIndex(to: Writing, records: Iterable<Stored | undefined>) {
+  const entries = [];
+  for (const record of records) if (record) entries.push(await entriesOf(to, record));
+  await to.index.add(to.tx, entries.flat());
+  return entries.flat().length;
+}
+
+/** Indexes these records again, as they are now. */
+export async function refresh(to: Writing, ids: readonly string[]): Promise<void> {
+  await to.index.remove(to.tx, ids);
+  await addToIndex(to, (await loadRecords(to, ids)).values());
+}
+
+/** Makes the whole index again from the two stores, and returns how many entries went in. */
+export async function reindex(to: Writing): Promise<number> {
+  await to.index.clear(to.tx);
   let count = 0;
-  for await (const entries of batches(allEntries(deps, tx), 500)) {
-    await deps.index.add(tx, entries);
-    count += entries.length;
-  }
+  for await (const records of batches(allRecords(to), 200)) count += await addToIndex(to, records);
   return count;
 }
 
-async function* allEntries({ artifacts, journal }: MemoryDeps, tx: Transaction) {
+async function* allRecords({ artifacts, journal, tx }: Writing) {
   for (const { kind } of memoryKinds) {
-    for await (const artifact of artifacts.list(tx, FULL_GRANT, { kind, statuses: ["active"] })) {
-      yield* entriesOfArtifact(artifact);
+    for await (const artifact of artifacts.list(tx, FULL_GRANT, { kind, latest: true })) {
+      yield fromArtifact(artifact);
     }
   }
   const types = Object.values(MESSAGE_TYPES).map(({ type }) => type);
-  for await (const event of journal.replay(tx, types)) yield* entriesOfEvent(event);
+  for await (const event of journal.replay(tx, types)) yield fromEvent(event);
 }

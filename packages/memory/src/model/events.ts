@@ -1,21 +1,36 @@
 import { defineEvent } from "@keelson/core-contracts";
 import { z } from "zod";
+import { Action, Status } from "./lifecycle.js";
 import { MESSAGE_TYPES } from "./messages.js";
+import { Receipt } from "./receipt.js";
 
-const packages = { producers: ["memory"], consumers: [] };
+const packages = { producers: ["memory"], consumers: ["memory"] };
 
 export const MemoryWritten = defineEvent({
   type: "memory.written",
-  summary: "A memory was committed, or proposed for review. The event names its artifact.",
+  summary: "A memory was created or revised. The event names the revision, which holds the reason.",
   ...packages,
-  payload: z.strictObject({ status: z.string() }),
+  payload: z.strictObject({ action: Action, status: Status }),
+});
+
+export const WriteAnswered = defineEvent({
+  type: "memory.write_answered",
+  summary: "A write with an idempotency key got this receipt, which a retry gets too.",
+  ...packages,
+  payload: Receipt,
 });
 
 export const SourceWritten = defineEvent({
   type: "source.written",
-  summary: "A note was captured, or a document imported or changed. The event names its artifact.",
-  ...packages,
-  payload: z.strictObject({ status: z.string() }),
+  summary: "A note or a document was stored, changed or withdrawn. The event names its artifact.",
+  producers: ["memory"],
+  consumers: [],
+  payload: z.strictObject({ status: Status, reason: z.string().optional() }),
 });
 
-export const memoryEvents = [MemoryWritten, SourceWritten, ...Object.values(MESSAGE_TYPES)];
+export const memoryEvents = [
+  MemoryWritten,
+  WriteAnswered,
+  SourceWritten,
+  ...Object.values(MESSAGE_TYPES),
+];

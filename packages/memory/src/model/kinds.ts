@@ -1,22 +1,81 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
+import { filing, MemoryType, Role } from "./labels.js";
+import { Action, NEXT_STATUSES } from "./lifecycle.js";
 
-/** Set on what belongs to one of a service's customers. */
-const endUser = z.string().optional();
+/** Why a memory waits for a person. */
+export const Hold = z.enum([
+  "proposed",
+  "project_update",
+  "changes_trusted",
+  "conflicts_with_trusted",
+  "sensitive_domain",
+]);
+export type Hold = z.infer<typeof Hold>;
 
-/** A statement that is believed. */
+const Version = z.string().regex(/^\d+\.\d+\.\d+$/);
+
+const MemoryBody = z.strictObject({
+  type: MemoryType,
+  text: z.string(),
+  rationale: z.string().optional(),
+  /** Who said it, if it is a message kept word for word. */
+  role: Role.optional(),
+  domain: z.string().optional(),
+  ...filing,
+  validFrom: z.int(),
+  validUntil: z.int().optional(),
+
+  /** The sources, messages and memories that it rests on. */
+  sources: z.array(z.strictObject({ id: Id, quote: z.string().optional() })),
+  /** Who has stated this wording, its author first. */
+  witnesses: z.array(z.strictObject({ actor: Id, conversation: z.string().optional() })),
+  /** The memories that it seemed to contradict, and those that a person said it does not. */
+  conflicts: z.array(Id),
+  compatible: z.array(Id),
+  /** What it replaces, or will once it is accepted. */
+  supersedes: z.array(Id),
+  supersededBy: Id.optional(),
+  /** The wordings that were corrected, and until when each stood. */
+  formerly: z.array(z.strictObject({ version: Version, until: z.int() })),
+  waiting: Hold.optional(),
+
+  revision: z.int(),
+  change: z.strictObject({ action: Action, reason: z.string().optional() }),
+  /** The version that `undo` goes back to, and whose change that takes back. */
+  undo: z.strictObject({ to: Version, by: Id }).optional(),
+});
+export type MemoryBody = z.infer<typeof MemoryBody>;
+
+/** A statement. Each revision is a version, which keeps the status that the memory had then. */
 export const MemoryKind = defineArtifactKind({
   kind: "memory",
-  body: z.strictObject({ text: z.string(), endUser }),
-  lifecycle: { candidate: ["active"], active: [] },
+  body: MemoryBody,
+  lifecycle: NEXT_STATUSES,
   collectable: [],
 });
+
+const SourceBody = z.strictObject({
+  text: z.string(),
+  /** A document's path, as recall shows it, and in full. */
+  ref: z.string().optional(),
+  path: z.string().optional(),
+  ...filing,
+});
+export type SourceBody = z.infer<typeof SourceBody>;
 
 /** Text as it was found: a captured note, or an imported document. Passages are offsets into it. */
 export const SourceKind = defineArtifactKind({
   kind: "source",
-  body: z.strictObject({ text: z.string(), ref: z.string().optional(), endUser }),
-  lifecycle: { active: ["superseded"], superseded: [] },
+  body: SourceBody,
+  lifecycle: {
+    active: ["superseded", "stale", "forgotten"],
+    // Its file is gone.
+    stale: ["active", "superseded", "forgotten"],
+    forgotten: ["active"],
+    superseded: [],
+  },
   collectable: ["superseded"],
 });
 

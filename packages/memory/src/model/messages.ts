@@ -1,17 +1,20 @@
 import { defineEvent, ToolCall } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
+import { filing, Role } from "./labels.js";
 
-const Message = z.strictObject({
+const Payload = z.strictObject({
   text: z.string(),
-  /** A transcript's messages are. A run's are not, or each run would recall its own task. */
+  /** A conversation's messages are. A run's are not, or each run would recall its own task. */
   recallable: z.boolean(),
-  /** The id, session and speaker's name that an imported message came with. */
+  /** The id, the speaker's name and the conversation's title that a message came with. */
   ref: z.string().optional(),
-  session: z.string().optional(),
   speaker: z.string().optional(),
-  endUser: z.string().optional(),
+  title: z.string().optional(),
+  ...filing,
 });
+type Payload = z.infer<typeof Payload>;
+export type Message = Payload & { readonly role: Role };
 
 const packages = { producers: ["memory", "execution"], consumers: ["memory", "execution"] };
 
@@ -19,14 +22,14 @@ export const UserMessage = defineEvent({
   type: "core.transcript.user_message",
   summary: "What a user said, word for word.",
   ...packages,
-  payload: Message,
+  payload: Payload,
 });
 
 export const AssistantMessage = defineEvent({
   type: "core.transcript.assistant_message",
   summary: "What a model said, word for word, and the calls that it proposed.",
   ...packages,
-  payload: Message.extend({ calls: z.array(ToolCall).optional() }),
+  payload: Payload.extend({ calls: z.array(ToolCall).optional() }),
 });
 
 export const RuntimeMessage = defineEvent({
@@ -34,7 +37,7 @@ export const RuntimeMessage = defineEvent({
   summary: "Text in a conversation that nobody said, such as a system prompt.",
   producers: ["memory", "execution"],
   consumers: ["memory"],
-  payload: Message,
+  payload: Payload,
 });
 
 export const MESSAGE_TYPES = {
@@ -44,10 +47,20 @@ export const MESSAGE_TYPES = {
 };
 
 /** An event's message, unless it is some other event or has been erased. */
-export function messageIn(event: JournalEvent | undefined) {
-  for (const role of ["user", "assistant", "runtime"] as const) {
-    const message = payloadOf<z.ZodType<z.infer<typeof Message>>>(MESSAGE_TYPES[role], event);
+export function messageIn(event: JournalEvent | undefined): Message | undefined {
+  for (const role of Role.options) {
+    const message = payloadOf<z.ZodType<Payload>>(MESSAGE_TYPES[role], event);
     if (message) return { ...message, role };
   }
   return undefined;
 }
+
+/** Who sent a message, in OpenAI's words and in any case. */
+export const ChatRole = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(["user", "assistant", "system", "developer", "tool"]));
+
+export const roleOf = (role: z.output<typeof ChatRole>): Role =>
+  role === "user" || role === "assistant" ? role : "runtime";

@@ -11,17 +11,18 @@ const MAX_TERM_LENGTH = 64;
 
 /** The terms of a text, in order. Both databases index exactly these. */
 export function analyse(text: string): string[] {
-  return words(text).map(stem);
+  return wordsOf(text).map(stem);
 }
 
-/** The distinct terms to search for. Stop words count only in a query that has nothing else. */
-export function analyseQuery(query: string): string[] {
-  const all = words(query);
+/** The distinct terms that carry a text's meaning. Stop words count only if there is nothing else. */
+export function contentTerms(text: string): string[] {
+  const all = wordsOf(text);
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   return [...new Set((telling.length > 0 ? telling : all).map(stem))];
 }
 
-function words(text: string): string[] {
+/** A text's words, without case or Latin accents, and not yet stemmed. */
+export function wordsOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.toLowerCase().match(WORD) ?? [];
   const folded = text
     .normalize("NFKD")

@@ -1,18 +1,15 @@
-import type { Scope } from "@keelson/core-contracts";
-import { inScope, type Reader } from "@keelson/database";
+import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
-import { analyseQuery } from "../analysis/analyse.js";
+import { contentTerms } from "../analysis/analyse.js";
 import type { Hit } from "../entry.js";
 import { POSTINGS, tokeniserFor } from "../storage/postings.js";
 import type { Tables } from "../storage/tables.js";
+import { admitted, type Filter, type IndexScope } from "./filter.js";
 import { type Statistics, scorerFor } from "./rank.js";
 import type { Trace } from "./trace.js";
 
-export interface Search {
+export interface Search extends Filter {
   readonly query: string;
-  readonly project: string;
-  /** Adds this end user's entries to the shared ones. */
-  readonly endUser?: string;
   readonly limit: number;
 }
 
@@ -24,10 +21,10 @@ export interface Found {
 export async function search(
   postingBudget: number,
   reader: Reader,
-  scope: Scope,
+  scope: IndexScope,
   request: Search,
 ): Promise<Found> {
-  const terms = analyseQuery(request.query);
+  const terms = contentTerms(request.query);
   const statistics = await statisticsOf(reader, request.project, terms);
   const { rare, common } = withinBudget(statistics, postingBudget);
 
@@ -36,13 +33,13 @@ export async function search(
     found.length < request.limit
       ? await candidates(reader, scope, request, common, postingBudget)
       : [];
-  const admitted = [...new Map([...found, ...filling].map((row) => [row.seq, row])).values()];
+  const rows = [...new Map([...found, ...filling].map((row) => [row.seq, row])).values()];
 
   const score = scorerFor(statistics);
-  const hits = admitted
+  const hits = rows
     .map((row): Hit => {
-      const { id, version, time } = row;
-      return { id, version, time, start: row.span_start, end: row.span_end, score: score(row) };
+      const { id, version, time, start, end } = row;
+      return { id, version, time, start, end, score: score(row) };
     })
     .sort(bestFirst)
     .slice(0, request.limit);
@@ -52,7 +49,7 @@ export async function search(
     {
       stage: "full_text",
       status: "ran",
-      count: admitted.length,
+      count: rows.length,
       ...(common.length > 0 && { note }),
     },
     { stage: "ranking", status: "ran", count: hits.length },
@@ -96,30 +93,20 @@ function withinBudget({ frequencies }: Statistics, budget: number) {
   return split;
 }
 
-/** The newest entries that have any of the terms. Scope applies before the limit. */
+/** The newest entries that have any of the terms. */
 async function candidates(
   reader: Reader,
-  scope: Scope,
-  { project, endUser }: Search,
+  scope: IndexScope,
+  filter: Filter,
   terms: string[],
   limit: number,
 ) {
   if (terms.length === 0) return [];
-  const matching = POSTINGS[reader.dialect.fullText].withAny(terms.map(tokeniserFor(project)));
-  return (
-    reader
-      .tables<Tables>()
-      .selectFrom("search_entries")
-      .select(["seq", "id", "version", "span_start", "span_end", "time", "term_count", "terms"])
-      .where(sql<boolean>`seq in (${matching})`)
-      // An expression, so that the planner starts from the postings and not from the whole project.
-      .where(sql<boolean>`project || '' = ${project}`)
-      .where(inScope("search_entries", scope))
-      .where(sql<boolean>`(end_user is null or end_user = ${endUser ?? null})`)
-      .orderBy("time", "desc")
-      .orderBy("id")
-      .orderBy("span_start")
-      .limit(limit)
-      .execute()
-  );
+  return admitted(reader, scope, filter, terms.map(tokeniserFor(filter.project)))
+    .select(["term_count", "terms"])
+    .orderBy("time", "desc")
+    .orderBy("id")
+    .orderBy("span_start")
+    .limit(limit)
+    .execute();
 }

@@ -14,9 +14,11 @@ interface Postings {
   add(postings: readonly Posting[]): RawBuilder<unknown>;
   remove(postings: readonly Posting[]): RawBuilder<unknown>;
   readonly clear: RawBuilder<unknown>;
+  /** Rewrites whatever may still spell out the tokens of removed entries. */
+  readonly scrub: string[];
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
-  /** Selects the `seq` of each entry that has any of the tokens. */
-  withAny(tokens: readonly string[]): RawBuilder<number>;
+  /** Selects the `seq` of each entry that has one token from each list. */
+  withOneOfEach(lists: readonly (readonly string[])[]): RawBuilder<number>;
 }
 
 /** A token is a term led by its project's tag, so that a search reads only that project's postings. */
@@ -24,6 +26,10 @@ export function tokeniserFor(project: string): (term: string) => string {
   const tag = sha256(project).slice(0, 10);
   return (term) => tag + term;
 }
+
+/** No tag starts with x, so no query can spell one of these. */
+export const facetToken = (project: string, facet: string) =>
+  `x${sha256(JSON.stringify([project, facet])).slice(0, 19)}`;
 
 const fts5: Postings = {
   create: [
@@ -38,10 +44,17 @@ const fts5: Postings = {
   remove: (postings) => sql`insert into search_postings (search_postings, rowid, tokens) values
     ${sql.join(postings.map(({ seq, tokens }) => sql`('delete', cast(${seq} as integer), ${tokens})`))}`,
   clear: sql`insert into search_postings (search_postings) values ('delete-all')`,
+  // Each page is filed under the start of its first token, which outlasts the token's removal.
+  // A merge files them afresh, and the spare row makes sure that there is something to merge.
+  scrub: [
+    "insert into search_postings (rowid, tokens) values (0, 'x')",
+    "insert into search_postings (search_postings) values ('optimize')",
+    "insert into search_postings (search_postings, rowid, tokens) values ('delete', 0, 'x')",
+  ],
   frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
-  withAny: (tokens) => sql`select rowid from search_postings
-    where search_postings match ${tokens.map((token) => `"${token}"`).join(" OR ")}`,
+  withOneOfEach: (lists) => sql`select rowid from search_postings
+    where search_postings match ${lists.map((tokens) => `("${tokens.join('" OR "')}")`).join(" AND ")}`,
 };
 
 const asArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
@@ -57,11 +70,14 @@ const gin: Postings = {
   remove: (postings) =>
     sql`delete from search_postings where seq in (${sql.join(postings.map(({ seq }) => seq))})`,
   clear: sql`delete from search_postings`,
+  scrub: [],
   frequencies: (tokens) => sql`select token,
       (select count(*) from search_postings where tokens @> array[token]) as entries
     from unnest(${asArray(tokens.join(" "))}) as token`,
-  withAny: (tokens) =>
-    sql`select seq from search_postings where tokens && ${asArray(tokens.join(" "))}`,
+  withOneOfEach(lists) {
+    const overlaps = lists.map((tokens) => sql`tokens && ${asArray(tokens.join(" "))}`);
+    return sql`select seq from search_postings where ${sql.join(overlaps, sql` and `)}`;
+  },
 };
 
 export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };

@@ -12,8 +12,12 @@ export interface Tables {
     span_end: number;
     origin: string;
     sensitivity: string;
+    domain: string | null;
     end_user: string | null;
     time: number;
+    until: number | null;
+    /** The facets' tokens, joined by spaces. */
+    facets: string;
     term_count: number;
     terms: string;
   };
@@ -32,8 +36,11 @@ export const migrations: Migration[] = [
         span_end ${integer} not null,
         origin ${key} not null,
         sensitivity ${key} not null,
+        domain ${key},
         end_user ${key},
         time ${integer} not null,
+        until ${integer},
+        facets text not null,
         term_count ${integer} not null,
         terms text not null)`,
       "create index search_entries_by_project on search_entries (project, term_count)",

@@ -1,19 +1,19 @@
 import { inSlices, type Transaction } from "@keelson/database";
-import type { RawBuilder } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { packCounts, termsOf } from "../analysis/term-counts.js";
 import type { Entry } from "../entry.js";
-import { POSTINGS, type Posting, tokeniserFor } from "./postings.js";
+import { facetToken, POSTINGS, type Posting, tokeniserFor } from "./postings.js";
 import type { Tables } from "./tables.js";
 
 export async function add(tx: Transaction, entries: readonly Entry[]): Promise<void> {
-  const rows = entries.map(toRow).filter((row) => row.term_count > 0);
+  const rows = entries.map(toRow).filter((row) => row.term_count > 0 || row.facets !== "");
   const added = await inSlices(rows, (slice) =>
     tx
       .tables<Tables>()
       .insertInto("search_entries")
       .values(slice)
-      .returning(["seq", "project", "terms"]),
+      .returning(["seq", "project", "terms", "facets"]),
   );
   await updatePostings(tx, added, POSTINGS[tx.dialect.fullText].add);
 }
@@ -25,7 +25,7 @@ export async function remove(tx: Transaction, ids: readonly string[]): Promise<s
       .tables<Tables>()
       .deleteFrom("search_entries")
       .where("id", "in", slice)
-      .returning(["seq", "project", "terms", "id"]),
+      .returning(["seq", "project", "terms", "facets", "id"]),
   );
   await updatePostings(tx, removed, POSTINGS[tx.dialect.fullText].remove);
   return [...new Set(removed.map(({ id }) => id))].sort();
@@ -39,13 +39,22 @@ export async function clear(tx: Transaction): Promise<void> {
   await POSTINGS[tx.dialect.fullText].clear.execute(tables);
 }
 
+export async function scrub(tx: Transaction): Promise<void> {
+  for (const statement of POSTINGS[tx.dialect.fullText].scrub) {
+    await sql.raw(statement).execute(tx.tables());
+  }
+}
+
 function toRow({ id, version, start, end, project, origin, sensitivity, time, ...entry }: Entry) {
   const terms = analyse(entry.text);
   return {
     ...{ id, version, project, origin, sensitivity, time },
     span_start: start,
     span_end: end,
+    domain: entry.domain ?? null,
     end_user: entry.endUser ?? null,
+    until: entry.until ?? null,
+    facets: [...new Set(entry.facets)].map((facet) => facetToken(project, facet)).join(" "),
     term_count: terms.length,
     terms: packCounts(terms),
   };
@@ -53,11 +62,11 @@ function toRow({ id, version, start, end, project, origin, sensitivity, time, ..
 
 async function updatePostings(
   tx: Transaction,
-  rows: readonly { seq: number; project: string; terms: string }[],
+  rows: readonly { seq: number; project: string; terms: string; facets: string }[],
   statement: (postings: Posting[]) => RawBuilder<unknown>,
 ): Promise<void> {
-  const postings = rows.map(({ seq, project, terms }) => {
-    return { seq, tokens: termsOf(terms).map(tokeniserFor(project)).join(" ") };
+  const postings = rows.map(({ seq, project, terms, facets }) => {
+    return { seq, tokens: [...termsOf(terms).map(tokeniserFor(project)), facets].join(" ").trim() };
   });
   await inSlices(postings, (slice) => ({
     execute: async () => (await statement(slice).execute(tx.tables())).rows,

@@ -49,6 +49,7 @@ export function parseConfigFile(
   text: string,
   file: string,
   env: Environment,
+  withTools = true,
 ): Pick<KeelsonConfig, "model" | "mcpServers" | "toolTimeoutMs"> {
   const { model, mcpServers, toolTimeoutSeconds } = parseYaml(ConfigFile, text, file);
 
@@ -83,7 +84,10 @@ export function parseConfigFile(
         })
       : undefined,
     mcpServers: Object.fromEntries(
-      Object.entries(mcpServers ?? {}).map(([name, server]) => [name, toServer(server)]),
+      Object.entries((withTools && mcpServers) || {}).map(([name, server]) => [
+        name,
+        toServer(server),
+      ]),
     ),
     toolTimeoutMs: Math.ceil(toolTimeoutSeconds * 1000),
   };

@@ -1,6 +1,6 @@
 import type { RegistryOptions } from "@keelson/capabilities";
 import type { Approve } from "@keelson/checkpoint";
-import type { Clock, EventType, Ids } from "@keelson/core-contracts";
+import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
@@ -16,6 +16,8 @@ export interface KeelsonConfig extends RegistryOptions {
   /** Without one, everything works but `run`. */
   readonly model?: ChatEngine;
   readonly approve?: Approve;
+  /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
+  readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
   readonly events?: readonly EventType[];
   readonly jobs?: readonly JobType[];
@@ -32,7 +34,7 @@ const given = z.unknown().optional();
 
 /** Catches a misspelt option, which would otherwise leave a policy or a model silently unset. */
 export const Options = z.strictObject({
-  ...{ database: given, policy: given, model: given, approve: given },
+  ...{ database: given, policy: given, model: given, approve: given, workplaceOf: given },
   ...{ tools: given, mcpServers: given, toolTimeoutMs: given },
   ...{ events: given, jobs: given, followers: given, background: given },
   ...{ onError: given, now: given, ids: given },

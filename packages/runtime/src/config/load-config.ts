@@ -1,18 +1,24 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createTextDecoder, fileFault, ProjectName, parse } from "@keelson/core-contracts";
+import type { ChatEngine } from "@keelson/inference";
 import { parsePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
+import { readExclusions } from "../workplace/exclusions.js";
+import { findWorkplace } from "../workplace/find-workplace.js";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";
+import { openHome } from "./home.js";
 
 export interface LoadOptions {
   readonly env: Environment;
   /** In place of `policy.yaml` in the home folder. */
   readonly policyFile?: string;
-  /** False reads neither file, so that a mistake in one cannot lock a user out of their memory. */
+  /**
+   * False leaves out the tools and the policy, and tells of a mistake in `config.yaml` only when the
+   * model is asked, so that neither file can lock a user out of their memory.
+   */
   readonly withTools?: boolean;
 }
 
@@ -29,24 +35,38 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
     throw runtimeFault("config_invalid", message);
   }
 
-  // Clients' config files pass a leading ~ on as it is, where a shell would expand it.
-  const home = resolve(
-    (env.KEELSON_HOME || "~/.keelson").replace(/^~(?=$|[/\\])/, () => homedir()),
-  );
-  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => {
-    throw fileFault(`KEELSON_HOME ${home}`, error);
-  });
+  const home = await openHome(env);
   const database = url || join(home, "keelson.db");
-  if (!withTools) return { database };
+  const project = env.KEELSON_PROJECT
+    ? parse(ProjectName, env.KEELSON_PROJECT, "KEELSON_PROJECT")
+    : undefined;
+  const workplaceOf = (folder: string) => ({
+    ...findWorkplace(folder, readExclusions(home)),
+    ...(project && { project }),
+  });
 
   const configFile = join(home, "config.yaml");
+  if (!withTools) return { database, workplaceOf, model: await modelIn(configFile, env) };
+
   const policyFile = options.policyFile ?? join(home, "policy.yaml");
   const hasPolicy = options.policyFile !== undefined || existsSync(policyFile);
   return {
     database,
+    workplaceOf,
     ...(existsSync(configFile) && parseConfigFile(await readText(configFile), configFile, env)),
     ...(hasPolicy && { policy: parsePolicy(await readText(policyFile), policyFile) }),
   };
+}
+
+/** The configured model. If the file is at fault, an engine that says so when it is asked. */
+async function modelIn(file: string, env: Environment): Promise<ChatEngine | undefined> {
+  try {
+    return existsSync(file)
+      ? parseConfigFile(await readText(file), file, env, false).model
+      : undefined;
+  } catch (error) {
+    return { name: "misconfigured", complete: () => Promise.reject(error) };
+  }
 }
 
 async function readText(path: string): Promise<string> {

@@ -1,8 +1,11 @@
 import {
   type Caller,
   coreFault,
+  defaultProjectOf,
   Fault,
   messageOf,
+  type OperationContext,
+  ProjectField,
   parse,
   requirePermission,
 } from "@keelson/core-contracts";
@@ -12,6 +15,7 @@ import { operations } from "./catalogue.js";
 
 export interface InvokeOptions {
   readonly signal?: AbortSignal;
+  readonly onProgress?: OperationContext["onProgress"];
 }
 
 /** The one way into an operation: authorise, parse, run, and turn any failure into a fault. */
@@ -19,33 +23,41 @@ export function createInvoker(services: Services) {
   const underWay = new Map<Promise<unknown>, AbortController>();
   let open = true;
 
-  async function attempt(caller: Caller, name: string, input: unknown, signal: AbortSignal) {
+  async function attempt(context: OperationContext, name: string, input: unknown) {
+    const { caller, signal } = context;
     if (!open) throw runtimeFault("runtime_closed", "Keelson has been closed.");
     const operation = operations.find((candidate) => candidate.name === name);
     if (!operation) throw runtimeFault("operation_not_found", `There is no operation ${name}.`);
-    requirePermission(caller, operation.permission);
-    const parsed = parse(operation.input, input ?? {});
 
     try {
+      requirePermission(caller, operation.permission);
+      const parsed = parse(operation.input, input ?? {});
+      if (operation.input.shape.project === ProjectField && !(input as typeof parsed)?.project) {
+        parsed.project = defaultProjectOf(caller);
+      }
       signal.throwIfAborted();
-      return await operation.run({ ...services, caller, signal }, parsed);
+      return await operation.run({ ...services, ...context }, parsed);
     } catch (cause) {
       if (signal.aborted) throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
-      if (cause instanceof Fault) throw cause;
-      throw coreFault("internal_error", `${name} failed: ${messageOf(cause)}`, { cause });
+      if (!(cause instanceof Fault)) {
+        throw coreFault("internal_error", `${name} failed: ${messageOf(cause)}`, { cause });
+      }
+      if (cause.kind === "forbidden" && operation.refused) return operation.refused(cause);
+      throw cause;
     }
   }
 
   const settled = () => Promise.allSettled(underWay.keys());
 
   return {
-    async invoke(caller: Caller, name: string, input: unknown, { signal }: InvokeOptions = {}) {
+    async invoke(caller: Caller, name: string, input: unknown, options: InvokeOptions = {}) {
+      const { signal, onProgress } = options;
       const own = new AbortController();
       const abort = () => own.abort();
       if (signal?.aborted) abort();
       signal?.addEventListener("abort", abort);
 
-      const result = attempt(caller, name, input, own.signal);
+      const result = attempt({ caller, signal: own.signal, onProgress }, name, input);
       underWay.set(result, own);
       try {
         return await result;

@@ -4,37 +4,51 @@ import { batches, codeOf, fileFault } from "@keelson/core-contracts";
 import type { Database, Reader, StorePart } from "@keelson/database";
 import { schemaOf } from "./export-file.js";
 
-/** Writes one consistent state of the whole store, while others go on writing. It never overwrites. */
-export async function dumpStore(
+/** The whole store, as the lines of an export. */
+export async function* dumpLines(reader: Reader, parts: readonly StorePart[]) {
+  let rows = 0;
+  yield { keelson: "export", schema: schemaOf(parts) };
+  for (const part of parts) {
+    for await (const row of part.dump(reader)) {
+      rows += 1;
+      yield { part: part.name, ...row };
+    }
+  }
+  yield { keelson: "end", rows };
+}
+
+/** Writes lines from one consistent state, while others go on writing. Returns how many were rows. */
+export function writeLines(
   database: Database,
-  parts: readonly StorePart[],
   path: string,
+  lines: (reader: Reader) => AsyncIterable<object>,
   signal: AbortSignal,
 ): Promise<number> {
-  let rows = 0;
-  async function* lines(reader: Reader) {
-    yield { keelson: "export", schema: schemaOf(parts) };
-    for (const part of parts) {
-      for await (const row of part.dump(reader)) {
-        rows += 1;
-        yield { part: part.name, ...row };
+  return writeNewFile(path, (file) =>
+    database.snapshot(async (reader) => {
+      let rows = 0;
+      for await (const some of batches(lines(reader), 100)) {
+        signal.throwIfAborted();
+        rows += some.filter((line) => !("keelson" in line)).length;
+        await file.appendFile(some.map((line) => `${JSON.stringify(line)}\n`).join(""));
       }
-    }
-    yield { keelson: "end", rows };
-  }
+      return rows;
+    }),
+  );
+}
 
+/** Makes a file that is private to the user. It never overwrites, and leaves no half-written file. */
+export async function writeNewFile<Result>(
+  path: string,
+  fill: (file: Awaited<ReturnType<typeof open>>) => Promise<Result>,
+): Promise<Result> {
   const file = await open(path, "wx", 0o600).catch((error) =>
     Promise.reject(fileFault(codeOf(error) === "ENOENT" ? dirname(path) : path, error)),
   );
   try {
-    await database.snapshot(async (reader) => {
-      for await (const some of batches(lines(reader), 100)) {
-        signal.throwIfAborted();
-        await file.appendFile(some.map((line) => `${JSON.stringify(line)}\n`).join(""));
-      }
-    });
+    const result = await fill(file);
     await file.sync();
-    return rows;
+    return result;
   } catch (error) {
     await rm(path);
     throw fileFault(path, error);

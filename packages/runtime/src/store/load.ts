@@ -1,26 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
 import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts";
 import type { StorePart, Transaction } from "@keelson/database";
-import type { JsonLine, RecordFormat } from "@keelson/memory";
+import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
 import { Footer, Header, Row, schemaOf } from "./export-file.js";
 import { verifyStore } from "./verify.js";
-
-export interface LoadDeps {
-  readonly parts: readonly StorePart[];
-  readonly reindex: (tx: Transaction) => Promise<unknown>;
-}
 
 const invalid = (place: string, what: string) =>
   runtimeFault("export_invalid", `${place}: ${what}`);
 
 /** Lets `import` load an export: whole, verified, and only into an empty store. */
-export const exportFormat = ({ parts, reindex }: LoadDeps): RecordFormat => ({
-  description: "the start of a Keelson export",
+export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
+  description: "a Keelson export",
   standalone: true,
-  recognises: (line) => "keelson" in line,
+  recognises: (line) => "keelson" in line && line.keelson !== "selection",
 
-  async import({ tx, caller, tally }, lines) {
+  async import(to, lines) {
+    const { tx, caller, tally } = to;
     requirePermission(caller, "store:manage");
     await tx.lock("load");
     await requireEmpty(tx, parts);
@@ -44,7 +40,7 @@ export const exportFormat = ({ parts, reindex }: LoadDeps): RecordFormat => ({
 
     const [problem] = (await verifyStore(tx, parts)).problems;
     if (problem) throw invalid(file, `${problem.message} Export again from a store that verifies.`);
-    await reindex(tx);
+    await reindex(to);
   },
 });
 
@@ -57,7 +53,7 @@ async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
   }
 }
 
-async function* rowsOf(lines: AsyncIterable<JsonLine>, parts: readonly StorePart[]) {
+async function* rowsOf(lines: AsyncIterable<JsonRecord>, parts: readonly StorePart[]) {
   let rows = -1;
   let ended = false;
   let last = "";

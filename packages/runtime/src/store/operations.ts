@@ -1,10 +1,13 @@
-import { defineOperation, Id, Path, prose } from "@keelson/core-contracts";
+import { defineOperation, Path } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { exportItems, isChosen, Selection } from "@keelson/memory";
 import { z } from "zod";
-import { dumpStore } from "./dump.js";
-import { type EraseDeps, eraseEverywhere } from "./erase.js";
+import { dumpLines, writeLines, writeNewFile } from "./dump.js";
+import type { RedactDeps } from "./redact.js";
 import { StoreVerification, verifyStore } from "./verify.js";
 
-const operation = defineOperation<EraseDeps>();
+const operation = defineOperation<RedactDeps>();
+const path = Path.describe("A file that does not exist yet.");
 
 export const storeOperations = {
   verify: operation({
@@ -17,33 +20,41 @@ export const storeOperations = {
     run: ({ database, parts }) => database.snapshot((reader) => verifyStore(reader, parts)),
   }),
 
-  redact: operation({
-    name: "redact",
-    summary: "Erase a memory, source, message or run for good. The chains stay valid.",
-    permission: "store:manage",
-    effect: "destructive",
-    input: z.strictObject({
-      id: Id.describe("Its id, as recall or the list of runs shows it."),
-      reason: prose(1000).describe("Why. This is journaled, so do not repeat the text."),
-    }),
-    output: z.object({
-      id: z.string(),
-      erased: z.record(z.string(), z.int()).describe("How many records, by part of the store."),
-      scrubbed: z.boolean().describe("False if SQLite's log was in use. A job then clears it."),
-    }),
-    run: (context, input) => eraseEverywhere(context, context.caller, input),
-  }),
-
   export: operation({
     name: "export",
-    summary: "Write the whole store to a file that import loads into either database.",
+    summary: "Write the whole store, or chosen items, to a file that import reads.",
     permission: "store:manage",
     effect: "read",
     local: true,
-    input: z.strictObject({ path: Path.describe("A file that does not exist yet.") }),
+    input: z.strictObject({ path, ...Selection.shape }),
     output: z.object({ path: z.string(), rows: z.int() }),
+    async run({ database, parts, memory, caller, signal }, { path, ...selection }) {
+      const lines = (reader: Reader) =>
+        isChosen(selection)
+          ? exportItems({ ...memory.reading(caller), reader }, selection)
+          : dumpLines(reader, parts);
+      return { path, rows: await writeLines(database, path, lines, signal) };
+    },
+  }),
+
+  backup: operation({
+    name: "backup",
+    summary: "Copy the store to a file, while it is in use.",
+    permission: "store:manage",
+    effect: "read",
+    local: true,
+    input: z.strictObject({ path }),
+    output: z.object({
+      path: z.string(),
+      format: z
+        .enum(["sqlite", "export"])
+        .describe("A database to put in place, or a file to import."),
+    }),
     async run({ database, parts, signal }, { path }) {
-      return { path, rows: await dumpStore(database, parts, path, signal) };
+      const { copyTo } = database;
+      if (copyTo) await writeNewFile(path, () => copyTo(path));
+      else await writeLines(database, path, (reader) => dumpLines(reader, parts), signal);
+      return { path, format: copyTo ? ("sqlite" as const) : ("export" as const) };
     },
   }),
 };

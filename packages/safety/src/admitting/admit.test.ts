@@ -27,6 +27,33 @@ describe("admit", () => {
     });
   });
 
+  it.each([
+    ["key: ", `sk-${"aB3d".repeat(12)}`, "."],
+    ["", ["AKIA", "ABCDEFGH23456789"].join(""), " is ours"],
+    ["", `keel_${"aB3-".repeat(10)}xyz`, ""],
+    ["Authorization: Bearer ", "aB3d".repeat(6), "\n"],
+    ["redis://:", "open5esame", "@cache:6379"],
+    ["DB_PASSWORD=", "open5esame!", "\nPORT=80"],
+    ['{"apiKey": "', "aB3d".repeat(6), '"}'],
+    ["The password is ", "open5esame", ". Keep it safe."],
+    ["", `-----BEGIN OPENSSH PRIVATE KEY-----\n${"aB3d".repeat(17)}`, ""],
+  ])("finds a credential by its shape or its name, case %#", async (before, secret, after) => {
+    const { text } = await admit(policy, "read", before + secret + after);
+    expect(text.replace(/\[redacted: [\w-]+ credential\]/, "…")).toBe(`${before}…${after}`);
+  });
+
+  it.each([
+    "api_key = process.env.API_KEY_V2",
+    "token = readToken2(file)",
+    "maxTokens: 100000000",
+    "password: $DB_PASSWORD_2",
+    "The token is base64-encoded.",
+    "secret: Uint8Array;",
+    "We run task-scheduler-service-with-a-long-name-2 daily.",
+  ])("leaves alone what only speaks of a credential: %s", async (text) => {
+    expect((await admit(policy, "read", text)).text).toBe(text);
+  });
+
   it("finds a credential at the start of a line inside JSON", async () => {
     expect((await admit(policy, "read", JSON.stringify({ env: `a\n${githubToken}` }))).text).toBe(
       '{"env":"a\\n[redacted: github credential]"}',

@@ -1,8 +1,4 @@
-interface Span {
-  readonly start: number;
-  readonly end: number;
-  readonly kind: string;
-}
+import { findByShape, type Span } from "./credential-shapes.js";
 
 /** One lets a text switch scanning off with a comment. The other reports whole files from disk. */
 const UNSUITABLE = ["filter-comments", "gcp"];
@@ -48,5 +44,5 @@ async function find(text: string): Promise<Span[]> {
     const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
-  return spans;
+  return [...spans, ...findByShape(content)];
 }

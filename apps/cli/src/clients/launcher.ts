@@ -1,0 +1,121 @@
+import { execFile } from "node:child_process";
+import { constants, existsSync } from "node:fs";
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { coreFault, fileFault, messageOf } from "@keelson/core-contracts";
+import { replaceFile } from "./settings-files.js";
+
+/*
+ * Clients start a copy of the command, with a copy of the Node that its SQLite driver was built for,
+ * both in the home folder. So it outlives this checkout, and any change of the user's own Node.
+ */
+
+/** Clients pass on little of the user's environment, and their settings are no place for secrets. */
+const CARRIED = ["KEELSON_DATABASE_URL", "KEELSON_KEY", "KEELSON_EMBEDDINGS"];
+const BUNDLE = dirname(fileURLToPath(import.meta.url));
+
+export type Launcher = ReturnType<typeof launcherFor>;
+
+export function launcherFor(home: string, client: string) {
+  const folder = join(home, "runtime");
+  const node = join(folder, process.platform === "win32" ? "node.exe" : "node");
+  const script = join(folder, `keelson-${client}.js`);
+  const carried = CARRIED.filter((name) => process.env[name]);
+
+  return {
+    ...{ client, folder, node, script, carried },
+    commandLine: (args: string[], inPowerShell = false) =>
+      commandLine([node, script, ...args], inPowerShell),
+    isIn: (command: string) => command.includes(basename(script)),
+    isCurrent: () => isSame(join(BUNDLE, "main.js"), join(folder, "app", "main.js")),
+
+    async install(): Promise<void> {
+      const env = {
+        KEELSON_HOME: home,
+        ...Object.fromEntries(carried.map((name) => [name, process.env[name]])),
+      };
+      const source = [
+        `for (const [name, value] of Object.entries(${JSON.stringify(env)})) process.env[name] ||= value;`,
+        'await import("./app/main.js");\n',
+      ];
+      try {
+        for (const [from, to] of [
+          [process.execPath, node],
+          ...(await programFiles(folder)),
+        ] as const) {
+          if (!(await isSame(from, to)))
+            await replaceFile(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE));
+        }
+        await writeFile(join(folder, "package.json"), '{ "type": "module" }\n');
+        await replaceFile(script, (draft) => writeFile(draft, source.join("\n"), { mode: 0o600 }));
+      } catch (error) {
+        throw fileFault(folder, error);
+      }
+    },
+
+    /** Starts the copy as a client would, and opens the store with it. */
+    async check(): Promise<void> {
+      const env = Object.fromEntries(
+        Object.entries(process.env).filter(([name]) => !name.startsWith("KEELSON_")),
+      );
+      await promisify(execFile)(node, [script, "projects"], { env, timeout: 30_000 }).catch(
+        (cause) => {
+          const why = (cause.stderr || messageOf(cause)).trim().slice(0, 300);
+          throw coreFault("file_unusable", `The copy in ${folder} does not run: ${why}`, { cause });
+        },
+      );
+    },
+
+    /** The copy goes with its last client. */
+    async uninstall(): Promise<void> {
+      await rm(script, { force: true });
+      const left = existsSync(folder) ? await readdir(folder) : [];
+      if (!left.some((name) => name.startsWith("keelson-")))
+        await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Each file to copy, and where to. Old chunks stay, for servers that are running, and the entry comes last. */
+async function programFiles(folder: string): Promise<[from: string, to: string][]> {
+  const chunks = (await readdir(BUNDLE)).sort(
+    (a, b) => Number(a === "main.js") - Number(b === "main.js"),
+  );
+  const files: [string, string][] = [];
+
+  let requirer = import.meta.url;
+  for (const name of ["better-sqlite3", "bindings", "file-uri-to-path"]) {
+    requirer = createRequire(requirer).resolve(`${name}/package.json`);
+    const from = dirname(requirer);
+    const needed =
+      /^(package\.json|[\w-]+\.js|lib[\\/].*\.js|build[\\/]Release[\\/]better_sqlite3\.node)$/;
+    for (const path of (await readdir(from, { recursive: true })).filter((one) =>
+      needed.test(one),
+    )) {
+      files.push([join(from, path), join(folder, "node_modules", name, path)]);
+    }
+  }
+  return [
+    ...files,
+    ...chunks.map((name): [string, string] => [join(BUNDLE, name), join(folder, "app", name)]),
+  ];
+}
+
+async function isSame(a: string, b: string): Promise<boolean> {
+  return existsSync(b) && (await readFile(a)).equals(await readFile(b));
+}
+
+function commandLine(words: string[], inPowerShell: boolean): string {
+  const isPlain = (word: string) => /^[\w./:@+-]+$/.test(word);
+  const quoting = (all: string[], quote: (word: string) => string) =>
+    all.map((word) => (isPlain(word) ? word : quote(word))).join(" ");
+  if (process.platform !== "win32")
+    return quoting(words, (word) => `'${word.replaceAll("'", `'\\''`)}'`);
+
+  const slashed = words.map((word) => word.replaceAll("\\", "/"));
+  if (!inPowerShell) return quoting(slashed, (word) => `"${word}"`);
+  return `& ${quoting(slashed, (word) => `'${word.replaceAll("'", "''")}'`)}`;
+}

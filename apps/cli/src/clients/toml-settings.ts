@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import { coreFault, messageOf } from "@keelson/core-contracts";
+import { parse, stringify, TomlError } from "smol-toml";
+
+type Table = Record<string, unknown>;
+
+export function readToml(file: string, text: string): Table {
+  try {
+    return structuredClone(parse(text, { integersAsBigInt: "asNeeded" }));
+  } catch (cause) {
+    const place = cause instanceof TomlError ? `${file}:${cause.line}` : file;
+    const message = `${place}: ${messageOf(cause).split("\n")[0]}. Nothing was changed: correct it first.`;
+    throw coreFault("file_unusable", message, { cause });
+  }
+}
+
+/**
+ * The text with the table `[under.name]` given these fields, or removed. No library keeps TOML's
+ * comments, so the table's lines are cut out and written at the end, and the result is checked.
+ */
+export function withTomlTable(
+  file: string,
+  text: string,
+  [under, name]: [string, string],
+  fields?: Table,
+): string {
+  const { [under]: siblings = {}, ...rest } = readToml(file, text);
+  const { [name]: existing, ...others } = siblings as Table;
+  const wanted = fields && { ...(existing as Table), ...fields };
+  if (isDeepStrictEqual(wanted, existing)) return text;
+
+  const header = new RegExp(String.raw`^\s*\[\s*${under}\s*\.\s*["']?${name}["']?\s*[.\]]`);
+  const kept = text
+    .split(/(?=^[ \t]*\[[^\n=]*\][ \t]*(?:#.*)?$)/m)
+    // Comments at the end of a table introduce the next one.
+    .map((table) =>
+      header.test(table) ? (/(?<=\n)(?:[ \t]*#.*\s*)+$/.exec(table)?.[0] ?? "") : table,
+    )
+    .join("");
+  const added = wanted ? stringify({ [under]: { [name]: wanted } }).trim() : "";
+  const joined = [kept.trimEnd(), added].filter(Boolean).join("\n\n");
+  const changed = joined && `${joined}\n`.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
+
+  const expected = { ...rest, [under]: { ...others, ...(wanted && { [name]: wanted }) } };
+  if (isDeepStrictEqual(parsedOrNothing(changed, under), expected)) return changed;
+  const message = `${file} writes ${under} inline. Nothing was changed: give each server a [${under}.NAME] table first.`;
+  throw coreFault("file_unusable", message);
+}
+
+function parsedOrNothing(text: string, under: string) {
+  try {
+    return { [under]: {}, ...readToml("", text) };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,35 @@
+import { coreFault, parseJsonObject } from "@keelson/core-contracts";
+import { z } from "zod";
+
+const text = z.string().min(1).optional().catch(undefined);
+
+/** The fields that memory needs, under every name that a client has for them. */
+const Payload = z
+  .object({
+    ...{ hook_event_name: text, hookEventName: text, cursor_version: text },
+    ...{ conversation_id: text, session_id: text, sessionId: text },
+    ...{ turn_id: text, generation_id: text, timestamp: text, transcript_path: text, cwd: text },
+    ...{ prompt: text, last_assistant_message: text, prompt_response: text, text },
+    workspace_roots: z.array(z.string()).catch([]),
+  })
+  .transform((given) => ({
+    event: given.hook_event_name ?? given.hookEventName ?? "",
+    isFromCursor: given.cursor_version !== undefined,
+    conversation: given.conversation_id ?? given.session_id ?? given.sessionId,
+    turn: given.turn_id ?? given.generation_id ?? given.timestamp,
+    transcript: given.transcript_path,
+    // Cursor writes a Windows folder as a URL's path.
+    folder: given.workspace_roots[0]?.replace(/^\/(?=[a-z]:)/i, "") ?? given.cwd,
+    prompt: given.prompt,
+    reply: (given.last_assistant_message ?? given.prompt_response ?? given.text)?.replace(
+      /^\[no response text\]$/,
+      "",
+    ),
+  }));
+export type Payload = z.output<typeof Payload>;
+
+export function readPayload(input: string): Payload {
+  const given = parseJsonObject(input);
+  if (!given) throw coreFault("invalid_input", "A hook takes its client's JSON object on stdin.");
+  return Payload.parse(given);
+}

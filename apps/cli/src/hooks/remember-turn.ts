@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { pause } from "@keelson/core-contracts";
+import type { Methods } from "@keelson/runtime";
+import type { Hooks, Moment } from "../clients/client.js";
+import type { Payload } from "./payload.js";
+
+/** Leaves the client time to start, however slow the model is. */
+const SUMMARY_SECONDS = 8;
+
+/** What the model should be told at this moment, if anything. */
+export async function contextAt(
+  moment: Moment,
+  keelson: Methods,
+  { prompt, conversation }: Payload,
+) {
+  if (moment === "prompt" && prompt) return (await keelson.glance({ prompt, conversation })).text;
+  if (moment !== "start") return undefined;
+  const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
+  return empty ? undefined : text;
+}
+
+/** Stores what has been said, from wherever this client makes it known. */
+export async function captureAt(
+  moment: Moment,
+  keelson: Methods,
+  { turnsFrom }: Hooks,
+  payload: Payload,
+) {
+  const { transcript, conversation, turn, prompt, reply } = payload;
+  if (moment === "start") return;
+  if (turnsFrom === "transcript") {
+    if (moment === "prompt" || !transcript) return;
+    if (reply) await untilWritten(transcript, reply);
+    if (existsSync(transcript)) await keelson.messagesFollow({ path: transcript });
+    return;
+  }
+
+  const [role, content] = moment === "prompt" ? ["user", prompt] : ["assistant", reply];
+  if (!content?.trim() || !conversation) return;
+  // One turn can take several prompts.
+  const id = turn && [conversation, turn, role, content.length].join("/");
+  await keelson.messagesAdd({ conversation, messages: [{ id, role, content }] });
+}
+
+/** Claude Code says that a turn has ended a moment before its last reply reaches the transcript. */
+async function untilWritten(transcript: string, reply: string): Promise<void> {
+  const ending = Buffer.from(JSON.stringify(reply.trim().split("\n").at(-1)).slice(1, -1));
+  for (let tries = 0; tries < 20; tries += 1) {
+    const file = await open(transcript).catch(() => undefined);
+    const tail = Buffer.alloc(256 * 1024);
+    await file?.read(tail, 0, tail.length, Math.max((await file.stat()).size - tail.length, 0));
+    await file?.close();
+    if (tail.includes(ending, Math.max(tail.lastIndexOf('"type":"user"'), 0))) return;
+    await pause(50);
+  }
+}

@@ -1,0 +1,97 @@
+import { localDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
+import { excerpt, table } from "../terminal/layout.js";
+
+export type Item = OutputOf<"list">["items"][number];
+type Related = NonNullable<Item["outdated"]>;
+
+const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
+  proposed: "its writer may only propose",
+  project_update: "it changes the project's goal or state",
+  changes_trusted: "it changes what you said or accepted",
+  conflicts_with_trusted: "it seems to contradict what you said or accepted",
+  sensitive_domain: "its subject is sensitive",
+};
+
+const mention = ({ id, origin, status, text }: Related) =>
+  `${text === undefined ? "" : `"${excerpt(text, 200)}" `}(${[origin, status === "active" ? [] : status, id].flat().join(", ")})`;
+
+/** The bar marks every stored line, so that none can pass for a heading with another origin. */
+const barred = (text: string) => text.split("\n").map((row) => `   │ ${row}`.trimEnd());
+
+export function itemLines(item: Item, lead = ""): string[] {
+  const { id, kind, type, origin, time, ref, line, speaker, role, text, status, rationale } = item;
+  const { waiting, outdated, conflicts = [], replaces = [], validUntil } = item;
+  const place = type ?? (ref && line ? `${ref}:${line}` : ref) ?? kind;
+  const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
+  const heading = [
+    place,
+    speaker ?? role,
+    origin,
+    status !== "active" && status,
+    level,
+    item.domain,
+    localDay(time),
+    id,
+  ];
+  const marks = [
+    ...(waiting ? [`waits in project ${item.project}, because ${WAITS[waiting]}`] : []),
+    ...replaces.map((other) => `would replace ${mention(other)}`),
+    ...conflicts.map((other) => `conflicts with ${mention(other)}`),
+    ...(outdated ? [`outdated: see ${mention(outdated)}`] : []),
+    ...(validUntil && !outdated ? [`holds until ${localDay(validUntil)}`] : []),
+  ];
+  return [
+    lead + heading.filter(Boolean).join(" · ").replaceAll("\n", " "),
+    ...barred(rationale ? `${text}\nBecause: ${rationale}` : text),
+    ...marks.map((mark) => `   ! ${mark}`),
+  ];
+}
+
+export const numbered = (items: readonly Item[]) =>
+  items.flatMap((item, at) => [...(at > 0 ? [""] : []), ...itemLines(item, `${at + 1}. `)]);
+
+export function pageLines(
+  { items = [], cursor }: { items?: Item[]; cursor?: string | null },
+  project: string,
+) {
+  if (items.length === 0) return [`Project ${project} has none.`];
+  return [...numbered(items), ...(cursor ? ["", `More with: --cursor ${cursor}`] : [])];
+}
+
+export function recallLines({ results, trace }: OutputOf<"recall">, project: string): string[] {
+  const skipped = trace.stages
+    .filter(({ status }) => status === "skipped")
+    .map(({ stage }) => stage);
+  const method = `Searched by full text; skipped ${skipped.join(" and ")}. --json has the trace.`;
+  if (results.length === 0)
+    return [`Nothing in project ${project} matches. For the others: keelson projects`, method];
+  return [...numbered(results), "", method];
+}
+
+export function explanationLines(explanation: OutputOf<"explain">): string[] {
+  const { id, status, writtenBy, item, history, sources, supersedes, citedBy } = explanation;
+  if (!item) return [`${id} is ${status}. To bring it back: keelson undo ${id}`];
+  const section = (heading: string, lines: string[]) =>
+    lines.length > 0 ? ["", heading, ...lines] : [];
+  const revisions = history.map(({ revision, time, action, actor, origin, text, reason }) => [
+    ...[`${revision}`, localDay(time), action, actor, origin],
+    [text && `"${excerpt(text, 100)}"`, reason && `(${excerpt(reason, 100)})`]
+      .filter(Boolean)
+      .join(" "),
+  ]);
+  return [
+    ...itemLines(item),
+    `Written by ${writtenBy} in project ${item.project}${item.conversation ? `, in conversation ${item.conversation}` : ""}.`,
+    ...section("History:", table(revisions, "  ")),
+    ...section("Rests on:", numbered(sources)),
+    ...section(
+      "Replaced:",
+      supersedes.map((other) => `  ${mention(other)}`),
+    ),
+    ...section(
+      "Cited by:",
+      citedBy.map((other) => `  ${mention(other)}`),
+    ),
+  ];
+}

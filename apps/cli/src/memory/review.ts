@@ -1,0 +1,74 @@
+import { codeOf } from "@keelson/core-contracts";
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import type { Session } from "../operations/presentation.js";
+import { ask, hasTerminal } from "../terminal/ask.js";
+import { counted } from "../terminal/layout.js";
+import { print } from "../terminal/print.js";
+import { warn } from "../terminal/report.js";
+import { type Item, itemLines, numbered } from "./item-lines.js";
+
+type Decision = Pick<InputOf<"review">, "action" | "conflicts" | "text">;
+
+export function reviewLines({ items = [], count = 0 }: OutputOf<"review">): string[] {
+  if (count === 0) return ["Nothing waits for review."];
+  return [
+    ...numbered(items),
+    "",
+    `Waiting: ${counted({ memories: count })}. See keelson accept --help, or reject.`,
+  ];
+}
+
+/** Goes through what waits, one memory at a time. With nobody to ask, it lists them. */
+export async function reviewInTurn({ input, options, signal, invoke, show }: Session<"review">) {
+  const queue = await invoke("review", input);
+  if (options.json || !hasTerminal() || queue.count === 0) return show(queue);
+
+  const { items = [] } = queue;
+  for (const [at, { id }] of items.entries()) {
+    // An earlier answer may have settled it, or changed what it conflicts with.
+    const { item } = await invoke("explain", { id });
+    if (item?.status !== "candidate") continue;
+    print(["", ...itemLines(item, `${at + 1} of ${items.length}: `)]);
+
+    const decision = await decide(item, signal);
+    if (decision === "quit") break;
+    if (decision === "skip") continue;
+    await invoke("review", { ...decision, ids: [id], revision: item.revision }).then(
+      () =>
+        print([
+          `${decision.action === "accept" ? "Accepted" : "Rejected"}. To take it back: keelson undo ${id}`,
+        ]),
+      (error) =>
+        ["revision_stale", "change_refused", "invalid_input"].includes(codeOf(error) ?? "")
+          ? warn(error)
+          : Promise.reject(error),
+    );
+  }
+  const { count = 0 } = await invoke("review", input);
+  print([
+    "",
+    count === 0 ? "Nothing more waits." : `Still waiting: ${counted({ memories: count })}.`,
+  ]);
+}
+
+async function decide(
+  { conflicts = [] }: Item,
+  signal: AbortSignal,
+): Promise<Decision | "skip" | "quit"> {
+  const hasRival = conflicts.some(({ status }) => status === "active");
+  const accept = { action: "accept", conflicts: hasRival ? "replace" : undefined } as const;
+  const choices = hasRival ? "[a]ccept in place of the other, [b]oth hold" : "[a]ccept";
+
+  for (;;) {
+    const answer =
+      (await ask(`${choices}, [e]dit, [r]eject, [s]kip, [q]uit?`, signal))?.toLowerCase() ?? "q";
+    const is = (word: string) => answer !== "" && word.startsWith(answer);
+    if (is("quit")) return "quit";
+    if (is("skip")) return "skip";
+    if (is("accept")) return accept;
+    if (is("reject")) return { action: "reject" };
+    if (is("both") && hasRival) return { action: "accept", conflicts: "compatible" };
+    const text = is("edit") && (await ask("Accept it with this wording:", signal));
+    if (text) return { ...accept, text };
+  }
+}

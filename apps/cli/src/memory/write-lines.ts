@@ -1,0 +1,52 @@
+import type { OutputOf } from "@keelson/runtime";
+import { counted } from "../terminal/layout.js";
+
+const REMOVED = {
+  credential: "credentials",
+  private: "what was marked private",
+  recalled: "recalled text",
+};
+
+/** `done` is what became of it, such as "remembered". */
+export function receiptLines(
+  done: string,
+  receipt: Partial<OutputOf<"remember">>,
+  project?: string,
+): string[] {
+  const { id, duplicate, conflicts = [], removed = [] } = receipt;
+  const lead = duplicate ? `Already ${done}` : done.replace(/^./, (first) => first.toUpperCase());
+  return [
+    id
+      ? `${lead} as ${id}${project ? `, in project ${project}` : ""}.`
+      : "That came from memory, so nothing was stored.",
+    ...(removed.length > 0
+      ? [`Left out: ${removed.map((what) => REMOVED[what]).join(", ")}.`]
+      : []),
+    ...conflicts.map(
+      (other) =>
+        `It seems to contradict ${other}. If that no longer holds: keelson accept ${id} --conflicts replace`,
+    ),
+  ];
+}
+
+export function importLines({
+  imported,
+  unchanged,
+  removed,
+  skipped,
+  projects,
+}: OutputOf<"import">): string[] {
+  const where =
+    projects.length > 3 ? counted({ projects: projects.length }) : `project ${projects.join(", ")}`;
+  const reasons = Object.entries(skipped).map(
+    ([reason, count]) => `${reason} (${count.toLocaleString("en-US")})`,
+  );
+  return [
+    counted(imported)
+      ? `Imported ${counted(imported)}${projects.length > 0 ? ` into ${where}` : ""}.`
+      : "Imported nothing new.",
+    counted(unchanged) && `Unchanged: ${counted(unchanged)}.`,
+    counted(removed) && `Gone from the folder, and no longer recalled: ${counted(removed)}.`,
+    reasons.length > 0 ? `Skipped: ${reasons.join("; ")}.` : "",
+  ].filter(Boolean);
+}

@@ -1,0 +1,124 @@
+import { MEMORY_COMMANDS } from "../memory/commands.js";
+import { counted, excerpt, table } from "../terminal/layout.js";
+import { accountLines } from "./account-lines.js";
+import { type Commands, GROUPS, type Method } from "./presentation.js";
+
+/** The first words that several commands share. */
+export const FAMILIES: Readonly<Record<string, string>> = {
+  runs: "List runs, and show what happened in one.",
+  tools: "List the configured tools, with the policy's verdict on each.",
+  key: "Create, list and revoke keys.",
+};
+
+/** Help lists them in this order. */
+export const COMMANDS: Commands<Method> = {
+  ...MEMORY_COMMANDS,
+
+  run: [
+    {
+      group: GROUPS.runs,
+      operands: ["task"],
+      lines: accountLines,
+      failed: ({ status }) => status !== "completed",
+    },
+  ],
+  runsShow: [{ group: GROUPS.runs, operands: ["id"], lines: accountLines }],
+  runsList: [
+    {
+      group: GROUPS.runs,
+      lines: ({ runs, cursor }) => [
+        ...table(
+          runs.map(({ id, time, model, ref, task = "" }) => [
+            id,
+            time,
+            model ?? (ref ? `recorded: ${ref}` : "redacted"),
+            excerpt(task, 50),
+          ]),
+        ),
+        ...(runs.length === 0 ? ["This project has no runs."] : []),
+        ...(cursor ? [`More with: --cursor ${cursor}`] : []),
+      ],
+    },
+  ],
+  toolsList: [
+    {
+      group: GROUPS.runs,
+      lines: ({ tools, findings }) => [
+        ...table(
+          tools.map(({ name, source, policy, description }) => [
+            name,
+            source,
+            policy.verdict,
+            excerpt(description, 60),
+          ]),
+        ),
+        ...findings.map(({ severity, message }) => `${severity}: ${message}`),
+        ...(tools.length + findings.length === 0
+          ? ["There are no tools. Add mcpServers to config.yaml."]
+          : []),
+      ],
+      failed: ({ findings }) => findings.some(({ severity }) => severity === "error"),
+    },
+  ],
+
+  keyCreate: [
+    {
+      group: GROUPS.connect,
+      operands: ["name"],
+      lines: ({ key }) => [key],
+      aside: ({ id }) => `This key is shown only once. Its id is ${id}.`,
+    },
+  ],
+  keyList: [
+    {
+      group: GROUPS.connect,
+      lines: ({ keys }) =>
+        keys.length === 0
+          ? ["There are no keys. Make one with: keelson key create NAME"]
+          : table(
+              keys.map(({ id, name, profile, grant: { projects }, revokedAt }) => [
+                ...[id, name, profile],
+                projects === "all" ? "all projects" : projects.join(", "),
+                revokedAt ? "revoked" : "",
+              ]),
+            ),
+    },
+  ],
+  keyRevoke: [{ group: GROUPS.connect, operands: ["id"], lines: ({ id }) => [`Revoked ${id}.`] }],
+
+  status: [
+    {
+      group: GROUPS.store,
+      lines: ({ subsystems }) =>
+        table(subsystems.map(({ name, state, detail }) => [name, state, detail])),
+      failed: ({ ready, subsystems }) =>
+        !ready || subsystems.some(({ state }) => state === "degraded"),
+    },
+  ],
+  verify: [
+    {
+      group: GROUPS.store,
+      lines: ({ ok, checked, problems, problemCount }) => [
+        ...problems.map(({ message }) => message),
+        `Checked ${counted(checked)}: ${ok ? "every hash holds" : counted({ problems: problemCount })}.`,
+      ],
+      failed: ({ ok }) => !ok,
+    },
+  ],
+  export: [
+    {
+      group: GROUPS.store,
+      operands: ["path"],
+      lines: ({ path, rows }) => [`Wrote ${counted({ rows })} to ${path}.`],
+    },
+  ],
+  backup: [
+    {
+      group: GROUPS.store,
+      operands: ["path"],
+      lines: ({ path, format }) => [
+        `Backed up to ${path}. To restore it, ${format === "sqlite" ? "copy it into an empty home folder as keelson.db" : "import it into an empty store"}.`,
+      ],
+    },
+  ],
+};

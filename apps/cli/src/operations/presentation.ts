@@ -1,0 +1,48 @@
+import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime";
+import type { OptionValues } from "commander";
+
+export type Method = keyof Catalogue;
+
+/** A command under way, with the store open. */
+export interface Session<Own extends Method> {
+  readonly input: InputOf<Own>;
+  readonly options: OptionValues;
+  readonly signal: AbortSignal;
+  invoke<Any extends Method>(method: Any, input: InputOf<Any>): Promise<OutputOf<Any>>;
+  show(output: OutputOf<Own>): void;
+}
+
+/** All that the CLI adds to an operation, to make one command of it. */
+export interface Presentation<Own extends Method> {
+  readonly group: string;
+  /** In place of the operation's own, where it gives several commands. */
+  readonly name?: string;
+  readonly summary?: string;
+  /** The fields that are typed without a flag. */
+  readonly operands?: readonly (keyof InputOf<Own>)[];
+  /** The fields that the command itself decides, and so offers no flag for. */
+  readonly fixed?: Partial<InputOf<Own>>;
+  /** Flags of its own, with their help. */
+  readonly flags?: Readonly<Record<string, string>>;
+  /** In place of invoking the operation once and showing the result. */
+  drive?(session: Session<Own>): Promise<void>;
+  lines(output: OutputOf<Own>, project: string): string[];
+  /** Said on stderr, so that the lines can be piped. */
+  aside?(output: OutputOf<Own>): string | undefined;
+  /** Whether the command should exit with 1, though it ran to its end. */
+  failed?(output: OutputOf<Own>): boolean;
+}
+
+/** The commands for some operations. One with none is only for programs. */
+export type Commands<Methods extends Method> = {
+  readonly [Own in Methods]: readonly Presentation<Own>[];
+};
+
+export const GROUPS = {
+  start: "Start here:",
+  memory: "Memory:",
+  review: "Review:",
+  runs: "Runs:",
+  connect: "Connect an agent:",
+  store: "The store:",
+};

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { coreFault } from "@keelson/core-contracts";
+import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
+import { Argument, type Command } from "commander";
+import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
+import { GROUPS } from "../operations/presentation.js";
+import { table } from "../terminal/layout.js";
+import { print, printJson } from "../terminal/print.js";
+
+const clientArgument = () => new Argument("<client>", "the agent").choices(CLIENT_NAMES);
+
+export function addSetUp(program: Command, signal: AbortSignal): void {
+  const command = (name: string, group: string, summary: string) =>
+    program.command(name).helpGroup(group).description(summary);
+  const show = (value: object, lines: string[]) =>
+    program.opts().json ? printJson(value) : print(lines);
+
+  command(
+    "init",
+    GROUPS.start,
+    "Make the home folder and the store, and say what to do next.",
+  ).action(async () => {
+    const { init, initLines } = await import("./init.js");
+    const made = await init();
+    show(made, initLines(made));
+  });
+
+  const SUMMARIES = {
+    install: `Give an agent memory: ${CLIENT_NAMES.join(", ")}.`,
+    uninstall: "Take Keelson out of an agent's settings. What is stored stays.",
+  };
+  for (const direction of ["install", "uninstall"] as const) {
+    command(
+      direction,
+      direction === "install" ? GROUPS.start : GROUPS.connect,
+      SUMMARIES[direction],
+    )
+      .addArgument(clientArgument())
+      .option("--dry-run", "Show the change, and do not make it.")
+      .option("--yes", "Do not ask first.")
+      .action(async (name: ClientName, _, own: Command) => {
+        const { changeClient } = await import("../clients/install.js");
+        await changeClient(direction, name, own.optsWithGlobals(), signal);
+      });
+  }
+
+  command(
+    "doctor",
+    GROUPS.start,
+    "Check the store, the settings and each agent's connection.",
+  ).action(async () => {
+    const found = await (await import("./doctor.js")).doctor();
+    if (!found.ok) process.exitCode = 1;
+    show(found, table(found.checks.map(({ name, state, detail }) => [name, state, detail])));
+  });
+
+  command("exclude", GROUPS.connect, "Store nothing from a repository or a folder, from now on.")
+    .argument("[folder]", "by default, the repository that you are in")
+    .option("--remove", "Store from it again.")
+    .option("--list", "Only show what is excluded.")
+    .action(async (folder: string | undefined, { remove, list }) => {
+      const home = await openHome(process.env);
+      if (folder !== undefined && !remove && !existsSync(folder)) {
+        throw coreFault("file_not_found", `${folder} does not exist. Check the path.`);
+      }
+      if (!list) await setExcluded(home, folder, !remove);
+      const excluded = readExclusions(home);
+      const lines = [
+        "Nothing is stored from:",
+        ...excluded.map((one) => `  ${one}`),
+        "What was stored before stays, until you redact it.",
+      ];
+      show({ excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
+    });
+
+  command(
+    "hook",
+    GROUPS.connect,
+    "Answer one of an agent's hooks, given on stdin. install sets this up.",
+  )
+    .addArgument(clientArgument())
+    .action(async (name: ClientName) => (await import("../hooks/run-hook.js")).runHook(name));
+}

@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts";
+import { type Keelson, loadConfig, openHome } from "@keelson/runtime";
+import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
+import { setUpFor } from "../clients/install.js";
+import { counted } from "../terminal/layout.js";
+import { withKeelson } from "../with-keelson.js";
+
+type Finding = readonly [state: "ok" | "note" | "problem", detail: string];
+
+/** Tries each thing that memory depends on. One that fails does not keep the rest from being tried. */
+export async function doctor() {
+  const home = await openHome(process.env);
+  const withStore = (check: (keelson: Keelson) => Promise<Finding>) => () =>
+    withKeelson({ withTools: false, background: false }, check);
+  const examinations: [string, () => Promise<Finding | undefined>][] = [
+    ["home", () => homeFolder(home)],
+    ["config", configuration],
+    ["store", withStore(store)],
+    ["project", withStore(project)],
+    ["review", withStore(review)],
+    ...CLIENT_NAMES.map((name): (typeof examinations)[number] => [name, () => client(home, name)]),
+  ];
+
+  const checks = [];
+  for (const [name, examine] of examinations) {
+    const finding = await examine().catch((error): Finding => ["problem", messageOf(error)]);
+    if (finding) checks.push({ name, state: finding[0], detail: finding[1] });
+  }
+  return { ok: checks.every(({ state }) => state !== "problem"), checks };
+}
+
+async function homeFolder(home: string): Promise<Finding> {
+  const isOpen = process.platform !== "win32" && ((await stat(home)).mode & 0o077) !== 0;
+  return isOpen
+    ? ["note", `Other users can look into ${home}. Close it with chmod 700.`]
+    : ["ok", home];
+}
+
+async function configuration(): Promise<Finding> {
+  const { model } = await loadConfig({ env: process.env });
+  return [
+    "ok",
+    model
+      ? `The model is ${model.name}. It was not contacted.`
+      : "No model is configured, and memory needs none.",
+  ];
+}
+
+async function store(keelson: Keelson): Promise<Finding> {
+  const { ok, checked, problems } = await keelson.verify();
+  if (!ok) return ["problem", `${problems[0]?.message} See: keelson verify`];
+  const pending = await keelson.stores.jobs.unfinished();
+  if (pending.some(({ kind }) => kind === "store.scrub")) {
+    return [
+      "note",
+      "Redacted text may still be in the database's files. keelson mcp or serve clears it.",
+    ];
+  }
+  return [
+    "ok",
+    `${keelson.stores.database.dialect.name}, ${counted(checked)}, and every hash holds.`,
+  ];
+}
+
+async function project(keelson: Keelson): Promise<Finding> {
+  const workplace = keelson.workplaceOf(".");
+  const name = defaultProjectOf({ ...OWNER, workplace });
+  if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
+  const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
+  return [
+    "ok",
+    `${name}. ${last ? `Its last message is from ${localDay(last.time)}.` : "It has no messages yet."}`,
+  ];
+}
+
+async function review(keelson: Keelson): Promise<Finding> {
+  const { count = 0 } = await keelson.review();
+  return count === 0
+    ? ["ok", "Nothing waits."]
+    : ["note", `Waiting: ${counted({ memories: count })}. Run: keelson review`];
+}
+
+async function client(home: string, name: ClientName): Promise<Finding | undefined> {
+  const { client, launcher, changes } = setUpFor(home, name);
+  const remedy = `Run: keelson install ${name}`;
+  if (!existsSync(launcher.script)) {
+    if (!existsSync(client.folder)) return undefined;
+    const isNamed = (await changes("uninstall")).length > 0;
+    return isNamed
+      ? ["note", `Its settings start another Keelson than this home's. ${remedy}`]
+      : ["note", `It is not connected. ${remedy}`];
+  }
+  const [missing] = await changes("install");
+  if (missing) return ["problem", `${missing.file} has lost part of Keelson's entries. ${remedy}`];
+  const failure = await launcher.check().catch(messageOf);
+  if (failure) return ["problem", `${failure} ${remedy}`];
+  if (!(await launcher.isCurrent()))
+    return ["note", `It runs another build of Keelson than this one. ${remedy}`];
+  return [
+    "ok",
+    client.hooks ? "The MCP server and the hooks are installed." : "The MCP server is installed.",
+  ];
+}

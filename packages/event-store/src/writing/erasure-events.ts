@@ -1,0 +1,31 @@
+import { defineEvent, Id, stableId } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Envelope } from "../event.js";
+import type { ChainRow } from "../storage/tables.js";
+
+/* Each erasure is itself chained, which is how `verify` tells it from tampering. */
+
+const packages = { producers: ["event-store"], consumers: ["event-store"] };
+
+export const PayloadErased = defineEvent({
+  type: "journal.payload_erased",
+  summary: "The payload of the event that is this one's cause was erased on purpose.",
+  ...packages,
+  payload: z.strictObject({ reason: z.string() }),
+});
+
+export const PayloadReplaced = defineEvent({
+  type: "journal.payload_replaced",
+  summary: "Text was blacked out of the payload of this event's cause, which now has this digest.",
+  ...packages,
+  payload: z.strictObject({ reason: z.string(), digest: Id }),
+});
+
+/** In a stream beside the event's own, so that the version a writer expects there still holds. */
+export function recordAbout(
+  { id, project, stream, sensitivity }: Pick<ChainRow, "id" | "project" | "stream" | "sensitivity">,
+  actor: string,
+): Envelope {
+  const beside = stableId("ers", stream);
+  return { project, stream: beside, actor, origin: "agent", sensitivity, causeId: id };
+}

@@ -1,0 +1,40 @@
+import { type EventType, maskStrings, seal } from "@keelson/core-contracts";
+import { inScope, type Strike, scan, type Transaction } from "@keelson/database";
+import { draft, type EventDraft } from "../event.js";
+import type { WriteDeps } from "../ports.js";
+import { selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { append } from "./append.js";
+import { PayloadReplaced, recordAbout } from "./erasure-events.js";
+
+/**
+ * Blacks text out of payloads. An event keeps its id and its place, and is read with the new
+ * payload. Its own digest can no longer be opened, so a later event vouches for the new one.
+ */
+export async function strike(
+  deps: WriteDeps,
+  types: readonly EventType[],
+  tx: Transaction,
+  { projects, maskFor, reason, actor }: Strike,
+): Promise<string[]> {
+  const records: EventDraft[] = [];
+  const events = selectEvents(tx).where(inScope("events", { projects, sensitivity: "secret" }));
+
+  for await (const row of scan(events, ["seq"])) {
+    if (row.body === null) continue;
+    const payload = JSON.parse(row.body);
+    const mask = maskFor(row, payload);
+    const type = types.find(
+      ({ type, version }) => type === row.type && version === row.type_version,
+    );
+    const masked = mask && maskStrings(type?.payload, payload, mask);
+    if (masked === undefined) continue;
+
+    const { digest, ...content } = seal(masked);
+    const payloads = tx.tables<Tables>().updateTable("event_payloads");
+    await payloads.set(content).where("event_id", "=", row.id).execute();
+    records.push(draft(PayloadReplaced, { reason, digest }, recordAbout(row, actor)));
+  }
+  await append(deps, tx, records);
+  return records.flatMap(({ causeId }) => causeId ?? []);
+}

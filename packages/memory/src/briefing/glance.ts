@@ -1,0 +1,50 @@
+import { Name, ProjectField } from "@keelson/core-contracts";
+import { contentTerms } from "@keelson/retrieval";
+import { z } from "zod";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import type { Item } from "../reading/item.js";
+import { recall } from "../reading/recall.js";
+import { closestSentence, normalised } from "../text/sentences.js";
+import { pack, QUOTED_AS_DATA } from "./pack.js";
+import { lineFor } from "./quote.js";
+
+export const Prompt = z.strictObject({
+  prompt: z.string().describe("What the user has just typed."),
+  project: ProjectField,
+  conversation: Name.optional().describe(
+    "Leave out this conversation, which the model has before it.",
+  ),
+});
+export type Prompt = z.output<typeof Prompt>;
+
+const MAX_ITEMS = 5;
+const MAX_CHARACTERS = 2000;
+
+/** The few things that clearly bear on a prompt. It is sent unasked, so most prompts get nothing. */
+export async function glance(
+  from: Reading,
+  { prompt, project, conversation }: Prompt,
+): Promise<string> {
+  const query = prompt.slice(0, 2000);
+  const terms = contentTerms(query).length;
+  if (terms === 0) return "";
+  const without = conversation === undefined ? [] : [facet.conversation(conversation)];
+  const found = async (kind?: "memory") =>
+    (await recall(from, { query, project, kind, limit: 10 }, without)).results;
+
+  const seen = new Set([normalised(prompt)]);
+  const bears = ({ kind, text }: Item) => {
+    const shared = Math.round((closestSentence(query, text)?.coverage ?? 0) * terms);
+    // A memory is one statement, so a few words in common say more than they do in a transcript.
+    const needed =
+      kind === "memory" ? Math.min(2, Math.ceil(terms / 4)) : Math.min(3, Math.max(2, terms - 1));
+    return shared >= needed && !seen.has(normalised(text)) && seen.add(normalised(text));
+  };
+  const items = [...(await found("memory")), ...(await found())].filter(bears).slice(0, MAX_ITEMS);
+  if (items.length === 0) return "";
+
+  const entries = items.map((item) => [lineFor(item, 280, query)]);
+  const section = { heading: "From earlier work:", counted: "items", entries };
+  return pack(QUOTED_AS_DATA, [section], ({ text }) => text.length <= MAX_CHARACTERS).text;
+}

@@ -1,0 +1,92 @@
+import { localDay } from "@keelson/core-contracts";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse, idsOf } from "../indexing/find.js";
+import { loadRecords } from "../model/records.js";
+import { type Item, itemOf } from "../reading/item.js";
+import { markOutdated } from "../reading/outdated-marks.js";
+import { BLOCK } from "../redacting/phrases.js";
+import { restatementsOf } from "../text/restating.js";
+import { hasWords, normalised, sentencesOf } from "../text/sentences.js";
+import { quoted } from "./quote.js";
+
+/* What a brief can say from the transcript alone. It is found at reading, so it needs no review. */
+
+const MESSAGES_READ = 300;
+
+const CUES = {
+  decisions:
+    /\b(?:let['’]?s (?:go with|use|stick with|switch|keep|drop)|(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|we(?:['’]ll| will|['’]re going to) (?:use|go with|keep|stick with)|going with|decision:)/i,
+  wishes:
+    /(?:^|\b(?:please|you should|we|and|but) )(?:always|never)\b(?! mind)|\b(?:from now on|going forward|I prefer|remember (?:that|to)|don['’]?t ever)\b/i,
+  looseEnds:
+    /\b(?:todo|still (?:needs?|have to|to do|failing|missing|open)|next steps?|left to do|remains? to be|follow[- ]up|not (?:yet )?(?:done|implemented|fixed)|haven['’]t yet|remind me|tomorrow we)\b/i,
+};
+
+/** The project's latest messages, newest first. */
+export async function recentMessages(from: Reading, project: string): Promise<Item[]> {
+  const { items } = await browse(from, {
+    project,
+    facets: [[facet.kind("message")]],
+    limit: MESSAGES_READ,
+  });
+  const records = [...(await loadRecords(from, idsOf(items))).values()];
+  return records
+    .map((record) => itemOf(record, from.now()))
+    .filter(({ role, text }) => role !== "runtime" && hasWords(text));
+}
+
+/** Sentences that sound like decisions, standing wishes and loose ends, and that no memory covers. */
+export async function cuesIn(from: Reading, messages: readonly Item[], known: readonly Item[]) {
+  const sentences = messages.flatMap((message) =>
+    sentencesOf(message.text.slice(0, 8000).replace(/```.*?(?:```|$)/gs, ""))
+      .filter(
+        ({ text }) =>
+          text.length > 15 && text.length < 400 && !/[?:]\W*$/.test(text) && !text.includes(BLOCK),
+      )
+      .map(({ text }): Item => ({ ...message, text: text.replace(/^(?:[-*]|\d+\.) +/, "") })),
+  );
+  const seen = new Set<string>();
+  const isNews = ({ text }: Item) =>
+    !seen.has(normalised(text)) &&
+    seen.add(normalised(text)) &&
+    known.every((memory) => restatementsOf(memory.text, text).length === 0);
+  const matching = async (cue: RegExp, among: (item: Item) => boolean) => {
+    const found = sentences
+      .filter((item) => among(item) && cue.test(item.text) && isNews(item))
+      .slice(0, 12);
+    await markOutdated(from, found, found.map(({ text }) => text).join(" "));
+    return found.filter(({ outdated }) => !outdated).slice(0, 6);
+  };
+
+  // An older loose end has probably been tied up, and nothing here could tell.
+  const latest = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 2);
+  return {
+    decisions: await matching(CUES.decisions, () => true),
+    wishes: await matching(CUES.wishes, ({ role }) => role === "user"),
+    looseEnds: await matching(CUES.looseEnds, ({ conversation }) => latest.includes(conversation)),
+  };
+}
+
+/** A line for each of the last conversations: how it began, and where it stopped. */
+export function conversationLines(messages: readonly Item[]): string[] {
+  const conversations = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 3);
+  return conversations.map((conversation, at) => {
+    const own = messages.filter((message) => message.conversation === conversation);
+    const [last, opening] = [
+      own.find(({ role }) => role === "user"),
+      own.findLast(({ role }) => role === "user"),
+    ];
+    const reply = own[0]?.role === "assistant" ? own[0] : undefined;
+    const say = (lead: string, item: Item | undefined, length: number) =>
+      item ? `${lead} ${quoted(item.text, length)} (origin ${item.origin}).` : "";
+    return [
+      `${localDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
+      say("The user asked", opening, 200),
+      say("Their last words were", last === opening ? undefined : last, 200),
+      say("The assistant ended with", reply, at === 0 ? 500 : 200),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  });
+}

@@ -1,0 +1,35 @@
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse } from "../indexing/find.js";
+import type { MemoryType } from "../model/labels.js";
+import { readItems } from "../reading/read-hits.js";
+
+/** A project's memories of these types that hold now, newest first, and how many more there are. */
+export async function standing(
+  from: Reading,
+  project: string,
+  types: MemoryType[],
+  limit: number,
+  since?: number,
+) {
+  const now = from.now();
+  const facets = [types.map(facet.type), [facet.status("active")]];
+  const find = async (more: string[][], without: string[]) =>
+    (
+      await browse(from, {
+        project,
+        facets: [...facets, ...more],
+        without,
+        since,
+        begunBy: now,
+        openAt: now,
+      })
+    ).items;
+  // However much an agent or an import writes, it cannot push out what the user said.
+  const trusted = await find([[facet.trusted]], []);
+  const hits = [...trusted, ...(await find([], [facet.trusted]))];
+  return {
+    items: await readItems(from, hits.slice(0, limit)),
+    more: Math.max(hits.length - limit, 0),
+  };
+}

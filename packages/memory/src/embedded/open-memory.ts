@@ -1,0 +1,180 @@
+import { createArtifactStore } from "@keelson/artifact-store";
+import {
+  type Caller,
+  codeOf,
+  coreFault,
+  createIds,
+  OWNER,
+  type Page,
+  parse,
+} from "@keelson/core-contracts";
+import { type Database, eraseAcross, migrate, openDatabase, scrubAcross } from "@keelson/database";
+import { createJournal } from "@keelson/event-store";
+import { createTextIndex } from "@keelson/retrieval";
+import type { z } from "zod";
+import type { Writing } from "../deps.js";
+import { createMemory } from "../memory.js";
+import { memoryEvents } from "../model/events.js";
+import { memoryKinds } from "../model/kinds.js";
+import { roleOf } from "../model/messages.js";
+import { notFound, requireRecord } from "../model/visibility.js";
+import type { Item, RecallResult } from "../reading/item.js";
+import { list } from "../reading/list.js";
+import { hitOn, readItems } from "../reading/read-hits.js";
+import { recall } from "../reading/recall.js";
+import { select } from "../redacting/selection.js";
+import { changeable, lockRecords } from "../reviewing/changeable.js";
+import { correct } from "../reviewing/correct.js";
+import { remember } from "../writing/remember.js";
+import type { Statement } from "../writing/statement.js";
+import { Added, Given, Listed, type Message, Opened, Searched, Whose } from "./inputs.js";
+
+/** Memory alone, for a program that embeds it. With an `endUser`, a call reaches no other's. */
+export interface EmbeddedMemory {
+  /** Stores a statement, or each thing that a user or an assistant said. Returns what is stored. */
+  add(
+    said: string | readonly z.input<typeof Message>[],
+    options?: z.input<typeof Added>,
+  ): Promise<Item[]>;
+  /** Searches the end user's memories, and those that were added for nobody in particular. */
+  search(query: string, options?: z.input<typeof Searched>): Promise<RecallResult[]>;
+  list(options?: z.input<typeof Listed>): Promise<Page<Item>>;
+  get(id: string, options?: z.input<typeof Whose>): Promise<Item>;
+  /** Changes the text, or replaces the metadata. The id stays. */
+  update(
+    id: string,
+    changes: string | z.input<typeof Given.changes>,
+    options?: z.input<typeof Whose>,
+  ): Promise<Item>;
+  /** Erases a memory and its history for good. */
+  delete(id: string, options?: z.input<typeof Whose>): Promise<void>;
+  /** Erases all that belongs to an end user, and returns how many records that was. */
+  deleteAll(options: { endUser: string }): Promise<number>;
+  /** Also clears what was deleted out of SQLite's files. */
+  close(): Promise<void>;
+}
+
+const callerFor = (endUser: string | undefined): Caller =>
+  endUser === undefined ? OWNER : { ...OWNER, onBehalfOf: { endUser } };
+
+/** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
+export async function openMemory(
+  place: string | Database,
+  options: z.input<typeof Opened> = {},
+): Promise<EmbeddedMemory> {
+  const { project } = parse(Opened, options);
+  const database = await openDatabase(place);
+  const stores = { now: Date.now, ids: createIds(Date.now), index: createTextIndex() };
+  const artifacts = createArtifactStore({ kinds: memoryKinds });
+  const journal = createJournal({ events: memoryEvents, holds: artifacts });
+  const parts = [journal.part, artifacts.part, stores.index.part];
+  await migrate(database, parts).catch((error) =>
+    database.close().then(() => Promise.reject(error)),
+  );
+  const { reading, writing } = createMemory({ ...stores, database, journal, artifacts });
+
+  let hasErased = false;
+  const erase = async ({ tx, caller }: Writing, ids: string[]) => {
+    await eraseAcross(tx, parts, {
+      ids,
+      actor: caller.entityId,
+      reason: "Deleted by the program.",
+    });
+    hasErased = true;
+  };
+  const get = async (from: Parameters<typeof requireRecord>[0], id: string) => {
+    const record = await requireRecord(from, parse(Given.id, { id }).id);
+    const [item] = record.project === project ? await readItems(from, [hitOn(record)]) : [];
+    if (!item) throw notFound(id);
+    return item;
+  };
+  const whose = (given: unknown = {}) => callerFor(parse(Whose, given).endUser);
+
+  return {
+    async add(said, given = {}) {
+      const { endUser, ...filed } = parse(Added, given);
+      const statements = statementsIn(said).map((statement) => ({
+        ...statement,
+        ...filed,
+        project,
+      }));
+      return writing(callerFor(endUser), async (to) => {
+        const items: Item[] = [];
+        for (const statement of statements) {
+          const receipt = await remember(to, statement).catch((error) =>
+            codeOf(error) === "nothing_to_store" ? undefined : Promise.reject(error),
+          );
+          if (receipt?.id) items.push(await get(to, receipt.id));
+        }
+        return items;
+      });
+    },
+
+    async search(query, given = {}) {
+      const { endUser, ...filter } = parse(Searched, given);
+      const question = { ...parse(Given.query, { query }), ...filter, project };
+      return (await recall(reading(callerFor(endUser)), question)).results;
+    },
+
+    async list(given = {}) {
+      const { endUser, cursor, ...filter } = parse(Listed, given);
+      const listing = {
+        ...filter,
+        project,
+        cursor: cursor ?? undefined,
+        kind: "memory",
+        status: "active",
+      } as const;
+      return list(reading(callerFor(endUser)), listing);
+    },
+
+    get: async (id, given) => get(reading(whose(given)), id),
+
+    async update(id, changes, given) {
+      const { text, metadata } = parse(
+        Given.changes,
+        typeof changes === "string" ? { text: changes } : changes,
+      );
+      if (!text && !metadata) throw coreFault("invalid_input", "update needs text or metadata.");
+      return writing(whose(given), async (to) => {
+        await get(to, id);
+        await correct(to, { id, text, metadata, action: text ? "correct" : "edit" });
+        return get(to, id);
+      });
+    },
+
+    delete: async (id, given) =>
+      writing(whose(given), async (to) => {
+        await lockRecords(to, [(await get(to, id)).id]);
+        await erase(to, [(await changeable(to, id)).id]);
+      }),
+
+    async deleteAll(given) {
+      const { endUser } = parse(Whose.required(), given);
+      return writing(OWNER, async (to) => {
+        const ids = (await select(to, { project, endUser })).map(({ id }) => id);
+        await erase(to, ids);
+        return ids.length;
+      });
+    },
+
+    async close() {
+      const scrubbing = hasErased ? scrubAcross(database, parts) : Promise.resolve();
+      hasErased = false;
+      await scrubbing.finally(() => database.close());
+    },
+  };
+}
+
+/** A message is kept word for word, as an episode. System prompts and tool results are not memories. */
+function statementsIn(said: unknown): Omit<Statement, "project">[] {
+  if (!Array.isArray(said)) return [parse(Given.text, { text: said })];
+  return parse(Given.messages, { messages: said }).messages.flatMap(
+    ({ content: text, name, ...message }) => {
+      const role = roleOf(message.role);
+      if (role === "runtime" || !text?.trim()) return [];
+      const origin = role === "assistant" ? "agent" : undefined;
+      return { text, role, origin, type: "episode", people: name ? [name] : undefined } as const;
+    },
+  );
+}

@@ -1,0 +1,15 @@
+import { defineFaults } from "@keelson/core-contracts";
+
+/** The `forbidden` ones are also the reasons that a rejected write gives. */
+export const memoryFault = defineFaults({
+  record_not_found: "not_found",
+  change_refused: "conflict",
+  revision_stale: "conflict",
+  idempotency_key_reused: "conflict",
+  nothing_to_store: "forbidden",
+  repository_excluded: "forbidden",
+  person_required: "forbidden",
+  own_write: "forbidden",
+  rejected_before: "forbidden",
+  redacted_before: "forbidden",
+});

@@ -1,0 +1,55 @@
+import { batches } from "@keelson/core-contracts";
+import {
+  MAX_MESSAGE_LENGTH,
+  messageDraft,
+  originHeard,
+  type Said,
+  writeUnseen,
+} from "../writing/messages.js";
+import { RECORDS_PER_APPEND } from "./event-format.js";
+import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+
+/** A message, or the reason for leaving one out. */
+export type Heard =
+  (Omit<Said, "project"> & { readonly project?: string }) | { readonly skipped: string };
+
+/** Another program's record of conversations. It holds much else, and can change without notice. */
+export interface ChatFormat extends Omit<RecordFormat, "import"> {
+  messagesIn(records: AsyncIterable<JsonRecord>, context: ImportContext): AsyncIterable<Heard>;
+}
+
+export const chatFormat = ({ messagesIn, ...format }: ChatFormat): RecordFormat => ({
+  ...format,
+  import: (context, records) => importMessages(context, messagesIn(records, context)),
+});
+
+export async function importMessages(
+  to: ImportContext,
+  heard: AsyncIterable<Heard> | Iterable<Heard>,
+) {
+  const { tally, sensitivity } = to;
+  async function* drafts() {
+    for await (const said of heard) {
+      if ("skipped" in said) tally.skip(said.skipped);
+      else if (said.text.trim() === "") tally.skip("no text");
+      else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
+      else {
+        // A file can claim any role, so nothing in it counts as the user's own words.
+        const origin = to.isHeard ? originHeard(to, said.role) : "external";
+        yield messageDraft(
+          to,
+          { ...said, project: said.project ?? to.project },
+          { origin, sensitivity },
+        );
+      }
+    }
+  }
+
+  for await (const batch of batches(drafts(), RECORDS_PER_APPEND)) {
+    for (const result of await writeUnseen(to, batch)) tally.countEvents("messages", [result]);
+  }
+}
+
+export const UNREADABLE = { skipped: "unreadable record" };
+export const NOT_SPEECH = { skipped: "tool call, result or system text" };
+export const EXCLUDED = { skipped: "in an excluded repository" };

@@ -1,0 +1,48 @@
+import { batches, Fault } from "@keelson/core-contracts";
+import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { writeEvents } from "../writing/write.js";
+import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+
+/** One of Keelson's own formats, in which each record becomes events and any mistake is an error. */
+export interface EventFormat extends Pick<RecordFormat, "description" | "recognises"> {
+  /** What a record is, in the plural. */
+  readonly counted: string;
+  /** Give each event an identity, so that importing twice changes nothing. */
+  toEvents(
+    record: JsonRecord,
+    context: Pick<ImportContext, "caller" | "project" | "sensitivity">,
+  ): EventDraft[];
+}
+
+export const RECORDS_PER_APPEND = 500;
+
+export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
+  ...format,
+
+  async import(context, records) {
+    async function* converted() {
+      for await (const record of records)
+        yield { place: record.place, drafts: toEvents(record, context) };
+    }
+
+    for await (const batch of batches(converted(), RECORDS_PER_APPEND)) {
+      const results = await writeEvents(
+        context,
+        batch.flatMap(({ drafts }) => drafts),
+      ).catch((error) => Promise.reject(atItsLine(error, batch)));
+      for (const { drafts } of batch)
+        context.tally.countEvents(counted, results.splice(0, drafts.length));
+    }
+  },
+});
+
+function atItsLine(error: unknown, batch: readonly { place: string; drafts: EventDraft[] }[]) {
+  if (!(error instanceof Fault)) return error;
+  const id = conflictingEventId(error);
+  const line = batch.findLast(({ drafts }) =>
+    drafts.some(({ project, identity = "" }) => eventIdOf(project, identity) === id),
+  );
+  const place = line?.place ?? (error.kind === "too_large" && `At or after ${batch[0]?.place}`);
+  if (!place) return error;
+  return error.reworded(`${place}: ${error.message}`);
+}

@@ -1,0 +1,67 @@
+import { Instant } from "@keelson/core-contracts";
+import { z } from "zod";
+import { chatFormat, type Heard, UNREADABLE } from "../chat-format.js";
+import { ForeignId, ifUsable } from "../format.js";
+
+/** The text blocks of a message in Anthropic's form. The others are thinking, tools and images. */
+export const TextBlocks = z
+  .array(z.object({ type: z.string(), text: ifUsable(z.string()) }))
+  .transform((blocks) => blocks.flatMap(({ type, text = "" }) => (type === "text" ? text : [])));
+
+const Message = z.object({
+  uuid: ForeignId,
+  sender: z.enum(["human", "assistant"]),
+  created_at: ifUsable(Instant),
+  text: ifUsable(z.string()),
+  content: ifUsable(TextBlocks),
+  attachments: ifUsable(
+    z.array(z.object({ file_name: ifUsable(z.string()), extracted_content: ifUsable(z.string()) })),
+  ),
+});
+
+const Conversation = z.object({
+  uuid: ForeignId,
+  name: ifUsable(z.string().min(1)),
+  created_at: ifUsable(Instant),
+  chat_messages: z.array(z.unknown()),
+});
+
+export const claudeFormat = chatFormat({
+  description: "a Claude export",
+  recognises: (record) => "chat_messages" in record,
+
+  async *messagesIn(records) {
+    for await (const { value } of records) {
+      const { data } = Conversation.safeParse(value);
+      if (!data) yield UNREADABLE;
+      else yield* data.chat_messages.flatMap((message) => heardIn(data, message));
+    }
+  },
+});
+
+function heardIn(chat: z.output<typeof Conversation>, given: unknown): Heard[] {
+  const { data: message } = Message.safeParse(given);
+  if (!message) return [UNREADABLE];
+  const { uuid: id, sender, content = [], attachments = [] } = message;
+  const shared = {
+    conversation: chat.uuid,
+    title: chat.name,
+    time: message.created_at ?? chat.created_at,
+  };
+  // The flat text also holds the thinking, and a notice in place of each tool call.
+  const text = content.length > 0 ? content.join("\n\n") : (message.text ?? "");
+
+  return [
+    { ...shared, id, text, role: sender === "human" ? "user" : "assistant" },
+    ...attachments.map(({ file_name, extracted_content = "" }, at): Heard => {
+      const speaker = file_name || "attachment";
+      return {
+        ...shared,
+        id: `${id}/${at + 1}`,
+        role: "runtime",
+        speaker,
+        text: extracted_content,
+      };
+    }),
+  ];
+}

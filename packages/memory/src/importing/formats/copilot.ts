@@ -1,0 +1,45 @@
+import { Instant } from "@keelson/core-contracts";
+import { z } from "zod";
+import { chatFormat, EXCLUDED, NOT_SPEECH } from "../chat-format.js";
+import { ForeignId, ifUsable } from "../format.js";
+
+const Start = z.object({
+  type: z.literal("session.start"),
+  data: z.object({ sessionId: ForeignId, context: ifUsable(z.object({ cwd: z.string() })) }),
+});
+
+const Message = z.object({
+  type: z.enum(["user.message", "assistant.message"]),
+  id: ForeignId,
+  timestamp: ifUsable(Instant),
+  data: z.object({ content: z.string() }),
+});
+
+/** What the agent in VS Code keeps for its hooks. */
+export const copilotFormat = chatFormat({
+  description: "a VS Code agent transcript",
+  isLog: true,
+  recognises: (line) => Start.safeParse(line).success,
+
+  async *messagesIn(records, { workplaceOf }) {
+    let session: z.output<typeof Start>["data"] | undefined;
+    for await (const { value } of records) {
+      session = Start.safeParse(value).data?.data ?? session;
+      const { data: message } = Message.safeParse(value);
+      if (!message || !session) continue;
+
+      const {
+        id,
+        timestamp: time,
+        data: { content: text },
+      } = message;
+      const { project, excluded } = session.context ? workplaceOf(session.context.cwd) : {};
+      const role = message.type === "user.message" ? "user" : "assistant";
+      if (excluded) yield EXCLUDED;
+      else
+        yield text
+          ? { id, conversation: session.sessionId, role, time, text, project }
+          : NOT_SPEECH;
+    }
+  },
+});

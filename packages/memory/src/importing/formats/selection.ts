@@ -1,0 +1,45 @@
+import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { Item } from "../../reading/item.js";
+import { importMessages } from "../chat-format.js";
+import { importSource } from "../document.js";
+import type { ImportContext, RecordFormat } from "../format.js";
+import { actingFor, importMemory } from "../import-memory.js";
+
+const Line = Item.extend({ project: ProjectName });
+
+/** What `export` writes for a part of a store: a header, then one item on each line. */
+export const selectionFormat: RecordFormat = {
+  description: "an export of chosen items",
+  standalone: true,
+  recognises: (record) => "keelson" in record && record.keelson === "selection",
+
+  async import(context, records) {
+    for await (const { value, place } of records) {
+      if ("keelson" in value) continue;
+      const item = parse(Line, value, place);
+      const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
+      const to = { ...actingFor(context, item.endUser), project: item.project, sensitivity };
+      await importItem(to, item, place);
+    }
+  },
+};
+
+async function importItem(to: ImportContext, item: Item, place: string) {
+  const { id, kind, status = "active", text, ref, conversation, people, metadata } = item;
+  const filed = { text, people, metadata, conversation };
+  if (status !== "active" && (status !== "stale" || kind !== "memory"))
+    return to.tally.skip(status);
+  if (kind === "passage")
+    return importSource(to, `${id}:${item.line}`, { ...filed, ref: ref ?? undefined });
+  if (kind === "memory") {
+    const { type, rationale, domain, time: validFrom, validUntil } = item;
+    // A project's goal and state change only through review.
+    const kept = type === "goal" || type === "state" ? "fact" : type;
+    return importMemory(to, id, { ...filed, type: kept, rationale, domain, validFrom, validUntil });
+  }
+  const { role = "runtime", speaker, title } = item;
+  const time = parse(Instant, item.time, place);
+  await importMessages(to, [
+    { ...filed, id: ref ?? id, conversation: conversation ?? id, role, speaker, title, time },
+  ]);
+}

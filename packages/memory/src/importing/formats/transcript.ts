@@ -1,0 +1,40 @@
+import { Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { z } from "zod";
+import { ChatRole, roleOf } from "../../model/messages.js";
+import { MAX_MESSAGE_LENGTH, messageDraft } from "../../writing/messages.js";
+import { eventFormat } from "../event-format.js";
+import { ForeignId, ifGiven } from "../format.js";
+
+const TranscriptLine = z.object({
+  id: ForeignId,
+  session: ForeignId,
+  role: ChatRole,
+  name: ifGiven(z.string().trim().max(200)),
+  time: Instant,
+  content: z.string().max(MAX_MESSAGE_LENGTH),
+  project: ifGiven(ProjectName),
+});
+
+export const transcriptFormat = eventFormat({
+  description: "a transcript (id, session, role, time, content)",
+  counted: "messages",
+  recognises: (line) =>
+    !("messages" in line) &&
+    ("role" in line || "content" in line) &&
+    ("session" in line || "time" in line || "id" in line),
+
+  toEvents({ value, place }, context) {
+    const { id, session, role, name, time, content, project } = parse(TranscriptLine, value, place);
+    const said = {
+      id,
+      time,
+      conversation: session,
+      role: roleOf(role),
+      speaker: name,
+      text: content,
+    };
+    // A file can claim any role, so nothing in it counts as the user's own words.
+    const labels = { origin: "external", sensitivity: context.sensitivity } as const;
+    return [messageDraft(context, { ...said, project: project ?? context.project }, labels)];
+  },
+});

@@ -1,0 +1,122 @@
+import { coreFault, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { type FoundFile, readText } from "./find-files.js";
+import type { JsonRecord } from "./format.js";
+
+/** Room for the largest record, escaped once more by an export. */
+const MAX_RECORD_LENGTH = 40_000_000;
+
+/** How a file holds JSON: an object on each line, one list of them, or objects that span lines. */
+export type Layout = "lines" | "list" | "objects";
+
+/** Undefined for a file that does not start as JSON does. */
+export async function layoutOf(file: FoundFile): Promise<Layout | undefined> {
+  let start = "";
+  for await (const text of readText(file)) {
+    start = (start + text).trimStart();
+    if (start && !/^(\{|\[\s*([{\]]|$))/.test(start)) return undefined;
+    if (start.startsWith("[")) return "list";
+    if ((start && text.includes("\n") && start.includes("\n")) || start.length > MAX_RECORD_LENGTH)
+      break;
+  }
+  if (!start) return undefined;
+  return parseJsonObject(start.split("\n", 1)[0] ?? "") ? "lines" : "objects";
+}
+
+export interface ReadOptions {
+  readonly signal?: AbortSignal;
+  /** Hears of a line that is not JSON, which otherwise stops the reading. */
+  readonly onBroken?: () => void;
+}
+
+/** A file's records, read as a stream. */
+export async function* readRecords(
+  file: FoundFile,
+  layout: Layout,
+  { signal, onBroken }: ReadOptions = {},
+): AsyncGenerator<JsonRecord> {
+  const reader = await (layout === "lines" ? lineReader(onBroken) : valueReader(layout));
+  let line = 1;
+  let pending = 0;
+  const place = () => `${file.path}:${line}`;
+
+  for await (const text of readText(file)) {
+    signal?.throwIfAborted();
+    for (const piece of text.split(/(?<=\n)/)) {
+      const records = reader.write(piece, place());
+      pending = records.length > 0 ? 0 : pending + piece.length;
+      if (pending > MAX_RECORD_LENGTH) {
+        const message = `${place()}: a record is over 40 million characters. Split it up.`;
+        throw coreFault("input_too_large", message);
+      }
+      yield* records;
+      if (piece.endsWith("\n")) line += 1;
+    }
+  }
+  yield* reader.end(place());
+}
+
+/** Takes text, and gives back the records that it completes. */
+interface Reader {
+  write(piece: string, place: string): JsonRecord[];
+  end(place: string): JsonRecord[];
+}
+
+function lineReader(onBroken: ReadOptions["onBroken"]): Reader {
+  let line = "";
+  const end = (place: string) => {
+    const [value, isBlank] = [parseJsonObject(line), line.trim() === ""];
+    line = "";
+    if (value) return [{ place, value }];
+    if (!isBlank && !onBroken) throw notAnObject(place);
+    if (!isBlank) onBroken?.();
+    return [];
+  };
+  return {
+    end,
+    write(piece, place) {
+      line += piece;
+      return piece.endsWith("\n") ? end(place) : [];
+    },
+  };
+}
+
+async function valueReader(layout: "list" | "objects"): Promise<Reader> {
+  const { JSONParser } = await import("@streamparser/json");
+  const paths = [layout === "list" ? "$.*" : "$"];
+  const parser = new JSONParser({ paths, keepStack: false, separator: "" });
+  const parsed: unknown[] = [];
+  parser.onValue = ({ value }) => void parsed.push(value);
+  let count = 0;
+
+  const step = (place: string, action: () => void, trouble: (cause: unknown) => string) => {
+    try {
+      action();
+    } catch (cause) {
+      throw coreFault("invalid_input", `${place}: ${trouble(cause)}`, { cause });
+    }
+    return parsed.splice(0).map((value) => {
+      count += 1;
+      const own = layout === "list" ? `${place} (item ${count})` : place;
+      if (typeof value !== "object" || value === null || Array.isArray(value))
+        throw notAnObject(own);
+      return { place: own, value };
+    });
+  };
+  const invalid = (cause: unknown) =>
+    `this is not valid JSON (${messageOf(cause).replace(/ (at position|in state).*/, "")}). Correct it, or export it again.`;
+  return {
+    write: (piece, place) => step(place, () => parser.write(piece), invalid),
+    end: (place) =>
+      step(
+        place,
+        () => parser.end(),
+        () => "the JSON is cut short. Copy or export it again.",
+      ),
+  };
+}
+
+export const notAnObject = (place: string) =>
+  coreFault(
+    "invalid_input",
+    `${place}: this is not a JSON object. Put one whole object on each line.`,
+  );

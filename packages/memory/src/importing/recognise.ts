@@ -1,0 +1,70 @@
+import { coreFault, Fault } from "@keelson/core-contracts";
+import type { FoundFile } from "./find-files.js";
+import type { JsonRecord, RecordFormat } from "./format.js";
+import { type Layout, layoutOf, notAnObject, readRecords } from "./read-records.js";
+
+const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
+const LINES_NAME = /\.(jsonl|ndjson)$/i;
+const JSON_NAME = /\.(json|jsonl|ndjson)$/i;
+/** A client's transcript can open with a run of its own bookkeeping. */
+const RECORDS_TRIED = 50;
+
+export type Recognised =
+  | { readonly kind: "document" }
+  | { readonly kind: "records"; readonly format: RecordFormat; readonly layout: Layout }
+  | { readonly kind: "skipped"; readonly reason: string };
+
+const UNKNOWN = { kind: "skipped", reason: "not a known format" } as const;
+
+/** The content decides. A name only says which files of a folder to open, and what to expect. */
+export async function recognise(
+  file: FoundFile,
+  formats: readonly RecordFormat[],
+): Promise<Recognised> {
+  const { path, named } = file;
+  const isDocument = DOCUMENT_NAME.test(path);
+  if (!named && !isDocument && !JSON_NAME.test(path)) return UNKNOWN;
+  // Folders are full of other programs' JSON, with comments and all.
+  const isStray =
+    !named && !isDocument && !LINES_NAME.test(path) && !/conversations[^/\\]*$/i.test(path);
+
+  try {
+    const layout = await layoutOf(file);
+    if (!layout) return JSON_NAME.test(path) ? await withNoJson(file) : { kind: "document" };
+
+    const { format, first } = await formatOf(file, layout, formats);
+    if (format?.standalone && !named)
+      return { kind: "skipped", reason: "must be imported by name" };
+    if (format) return { kind: "records", format, layout };
+    if (isDocument) return { kind: "document" };
+    if (!first) return { kind: "skipped", reason: "empty" };
+    if (!named) return UNKNOWN;
+    const known = formats.map(({ description }) => description).join("; ");
+    throw coreFault(
+      "invalid_input",
+      `${first.place}: this is none of the known formats: ${known}.`,
+    );
+  } catch (error) {
+    const isMalformed = error instanceof Fault && error.code === "invalid_input";
+    if (isMalformed && isDocument) return { kind: "document" };
+    if (isStray && error instanceof Fault) return UNKNOWN;
+    throw error;
+  }
+}
+
+async function formatOf(file: FoundFile, layout: Layout, formats: readonly RecordFormat[]) {
+  let first: JsonRecord | undefined;
+  let tried = 0;
+  for await (const record of readRecords(file, layout)) {
+    first ??= record;
+    const format = formats.find((candidate) => candidate.recognises(record.value));
+    if (format || ++tried === RECORDS_TRIED) return { format, first };
+  }
+  return { format: undefined, first };
+}
+
+/** Reading it by lines finds the first one that is not blank, and refuses that. */
+async function withNoJson(file: FoundFile): Promise<Recognised> {
+  for await (const { place } of readRecords(file, "lines")) throw notAnObject(place);
+  return { kind: "skipped", reason: "empty" };
+}

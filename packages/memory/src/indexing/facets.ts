@@ -1,0 +1,36 @@
+import type { Filing, MemoryType, Metadata } from "../model/labels.js";
+import type { Status } from "../model/lifecycle.js";
+import { normalised } from "../text/sentences.js";
+
+/** Every label that an index entry can be filtered by. */
+export const facet = {
+  kind: (kind: "memory" | "passage" | "message") => `kind:${kind}`,
+  /**
+   * On one entry of each memory and source, so that a list shows it once. A stale memory is filed as
+   * an active one whose time has ended, since it can become one with no write.
+   */
+  status: (status: Status) => `status:${status}`,
+  type: (type: MemoryType) => `type:${type}`,
+  person: (name: string) => `person:${normalised(name).replace(/^@/, "")}`,
+  conversation: (id: string) => `conversation:${id}`,
+  endUser: (id: string) => `end user:${id}`,
+  /** As text, so that `7` typed on a command line finds the number. */
+  metadata: (fields: Metadata = {}) =>
+    Object.entries(fields).map(([name, value]) => `metadata:${JSON.stringify([name, `${value}`])}`),
+  says: (text: string) => `says:${normalised(text)}`,
+  cites: (id: string) => `cites:${id}`,
+  conflictsWith: (id: string) => `conflicts with:${id}`,
+  inFolder: (path: string) => `in folder:${path}`,
+  trusted: "trusted",
+  /** A memory's wording that has an end, past or future. */
+  ends: "ends",
+};
+
+export function facetsOf({ people = [], conversation, metadata, endUser }: Filing): string[] {
+  return [
+    ...people.map(facet.person),
+    ...facet.metadata(metadata),
+    ...(conversation === undefined ? [] : [facet.conversation(conversation)]),
+    ...(endUser === undefined ? [] : [facet.endUser(endUser)]),
+  ];
+}

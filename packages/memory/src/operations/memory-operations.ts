@@ -1,0 +1,11 @@
+import { briefOperations } from "./brief-operations.js";
+import { readOperations } from "./read-operations.js";
+import { reviewOperations } from "./review-operations.js";
+import { writeOperations } from "./write-operations.js";
+
+export const memoryOperations = {
+  ...writeOperations,
+  ...readOperations,
+  ...briefOperations,
+  ...reviewOperations,
+};

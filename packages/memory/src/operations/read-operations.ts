@@ -1,0 +1,67 @@
+import { Id } from "@keelson/core-contracts";
+import { Trace } from "@keelson/retrieval";
+import { z } from "zod";
+import { projectsOf } from "../indexing/find.js";
+import { Explanation, explain } from "../reading/explain.js";
+import { Item, RecallResult } from "../reading/item.js";
+import { Listing, list } from "../reading/list.js";
+import { Place, readSource } from "../reading/read-source.js";
+import { Question, recall } from "../reading/recall.js";
+import { operation } from "./operation.js";
+
+const reads = { permission: "memory:read", effect: "read" } as const;
+
+export const ItemPage = z.object({ items: z.array(Item), cursor: z.string().nullable() });
+
+export const readOperations = {
+  recall: operation({
+    name: "recall",
+    tool: "recall",
+    summary:
+      "Find the memories, passages and messages that bear on a question, with their origins.",
+    ...reads,
+    input: Question,
+    output: z.object({ results: z.array(RecallResult), trace: Trace }),
+    run: ({ memory, caller }, question) => recall(memory.reading(caller), question),
+  }),
+
+  read: operation({
+    name: "read",
+    tool: "read_source",
+    summary: "Read a recalled passage or message with its neighbours.",
+    ...reads,
+    input: Place,
+    output: z.object({ items: z.array(Item) }),
+    run: async ({ memory, caller }, place) => ({
+      items: await readSource(memory.reading(caller), place),
+    }),
+  }),
+
+  explain: operation({
+    name: "explain",
+    tool: "explain",
+    summary: "Show where an item came from, how it has changed, and what rests on it.",
+    ...reads,
+    input: z.strictObject({ id: Id.describe("A recalled item's id.") }),
+    output: Explanation,
+    run: ({ memory, caller }, { id }) => explain(memory.reading(caller), id),
+  }),
+
+  list: operation({
+    name: "list",
+    summary: "List a project's memories, sources or messages, newest first.",
+    ...reads,
+    input: Listing,
+    output: ItemPage,
+    run: ({ memory, caller }, listing) => list(memory.reading(caller), listing),
+  }),
+
+  projects: operation({
+    name: "projects",
+    summary: "List the projects that hold anything.",
+    ...reads,
+    input: z.strictObject({}),
+    output: z.object({ projects: z.array(z.string()) }),
+    run: async ({ memory, caller }) => ({ projects: await projectsOf(memory.reading(caller)) }),
+  }),
+};

@@ -1,0 +1,90 @@
+import { Id, parse, prose } from "@keelson/core-contracts";
+import { z } from "zod";
+import { Receipt, rejection, Verdict } from "../model/receipt.js";
+import { Item } from "../reading/item.js";
+import { readItems } from "../reading/read-hits.js";
+import { Redacted, Redaction } from "../redacting/redact.js";
+import { Correction, correct } from "../reviewing/correct.js";
+import { manage } from "../reviewing/manage.js";
+import { decide, Review, waitingIn } from "../reviewing/review.js";
+import { operation, rejectedReceipt } from "./operation.js";
+
+const count = z.int().optional();
+const MAX_LISTED = 100;
+
+export const reviewOperations = {
+  review: operation({
+    name: "review",
+    tool: "memory_review",
+    summary:
+      "List the memories that wait for a person, and accept or reject them as the user says.",
+    permission: "memory:review",
+    effect: "write",
+    input: Review,
+    output: Verdict.partial().extend({
+      items: z.array(Item).optional().describe(`The ${MAX_LISTED} that have waited longest.`),
+      count: count.describe("How many wait, or were decided."),
+    }),
+    async run({ memory, caller }, review) {
+      if (review.action !== "list") {
+        const { length } = await memory.writing(caller, (to) => decide(to, review));
+        return { outcome: "committed" as const, count: length };
+      }
+      const from = memory.reading(caller);
+      const waiting = await waitingIn(from, review.project);
+      return { items: await readItems(from, waiting.slice(0, MAX_LISTED)), count: waiting.length };
+    },
+    refused: rejection,
+  }),
+
+  correct: operation({
+    name: "correct",
+    tool: "memory_correct",
+    summary: "Correct, supersede or edit a memory. Its history is kept.",
+    permission: "memory:propose",
+    effect: "write",
+    input: Correction,
+    output: Receipt,
+    run: ({ memory, caller }, correction) =>
+      memory.writing(caller, (to) => correct(to, correction)),
+    refused: rejectedReceipt,
+  }),
+
+  manage: operation({
+    name: "manage",
+    tool: "memory_manage",
+    summary: "Forget, expire, undo or redact. All but redaction can be undone.",
+    permission: "memory:write",
+    effect: "destructive",
+    input: z.strictObject({
+      action: z
+        .enum(["forget", "expire", "undo", "redact"])
+        .describe(
+          "forget: hide it. expire: it no longer holds. undo: its last change. redact: erase every copy, with an owner's key.",
+        ),
+      ids: z.array(Id).min(1).max(1000).describe("The items to change."),
+      reason: prose(1000).optional().describe("Why. Needed to redact."),
+      revision: z.int().optional().describe("Only if it is still at this revision."),
+      confirm: z.boolean().optional().describe("To redact, once the user has seen the preview."),
+    }),
+    output: Redacted.extend({ count: count.describe("How many were changed.") }),
+    async run({ memory, caller, redact }, { action, confirm, revision, ...chosen }) {
+      if (action === "redact") return redact(caller, parse(Redaction, { ...chosen, confirm }));
+      await memory.writing(caller, (to) => manage(to, { action, revision, ...chosen }));
+      return { outcome: "committed" as const, count: new Set(chosen.ids).size };
+    },
+    refused: rejection,
+  }),
+
+  redact: operation({
+    name: "redact",
+    summary:
+      "Erase every copy of an item, a person, a conversation, a project or a phrase, for good.",
+    permission: "store:manage",
+    effect: "destructive",
+    input: Redaction,
+    output: Redacted,
+    run: ({ redact, caller }, request) => redact(caller, request),
+    refused: rejection,
+  }),
+};

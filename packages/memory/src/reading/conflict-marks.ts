@@ -1,0 +1,53 @@
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse, idsOf } from "../indexing/find.js";
+import { canConflict } from "../model/labels.js";
+import { statusAt } from "../model/lifecycle.js";
+import { loadMemories, type StoredMemory } from "../model/records.js";
+import { isInScope, reachesEveryEndUser } from "../model/visibility.js";
+import { likelyContradicts } from "../text/contradiction.js";
+
+/** Each pair among more than this many is not worth comparing: their stored links will do. */
+const MAX_COMPARED = 20;
+
+/**
+ * What each memory is in conflict with now, by its id. The links stored at writing only say where to
+ * look, since either side may have changed. Memories that are shown together are compared too.
+ */
+export async function conflictsOf(from: Reading, memories: readonly StoredMemory[]) {
+  const isLive = ({ status, body }: StoredMemory) =>
+    canConflict(body.type) &&
+    ["active", "candidate"].includes(statusAt(status, body.validUntil, from.now()));
+  const live = memories.filter(isLive);
+
+  const linked = live.flatMap(({ body }) => body.conflicts);
+  for (const project of new Set(live.map((memory) => memory.project))) {
+    const facets = [live.map(({ id }) => facet.conflictsWith(id))];
+    const everyEndUser = reachesEveryEndUser(from.caller);
+    linked.push(...idsOf((await browse(from, { project, facets, everyEndUser })).items));
+  }
+  const neighbours = live.slice(0, MAX_COMPARED).map(({ id }) => id);
+  const others = (await loadMemories(from, [...linked, ...neighbours])).filter(
+    (other) => isLive(other) && isInScope(from.caller, other),
+  );
+
+  const isWorthComparing = (a: StoredMemory, b: StoredMemory) =>
+    a.body.conflicts.includes(b.id) ||
+    b.body.conflicts.includes(a.id) ||
+    (neighbours.includes(a.id) && neighbours.includes(b.id));
+  return new Map(
+    live.map((one) => [
+      one.id,
+      others.filter((other) => isWorthComparing(one, other) && disagree(one, other)),
+    ]),
+  );
+}
+
+function disagree(a: StoredMemory, b: StoredMemory): boolean {
+  const isSettled = ({ body }: StoredMemory, { id, body: other }: StoredMemory) =>
+    body.compatible.includes(id) ||
+    body.supersedes.includes(id) ||
+    (body.validUntil ?? Infinity) <= other.validFrom;
+  if (a.id === b.id || a.project !== b.project || a.body.endUser !== b.body.endUser) return false;
+  return !isSettled(a, b) && !isSettled(b, a) && likelyContradicts(a.body.text, b.body.text);
+}

@@ -1,0 +1,114 @@
+import { Origin, toIso } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browseMemories } from "../indexing/find.js";
+import { Action, Status, wasBelieved } from "../model/lifecycle.js";
+import { loadHistory, loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
+import { isInScope, isReadable, mayReview, requireRecord } from "../model/visibility.js";
+import { clip, closestSentence } from "../text/sentences.js";
+import { Item, itemOf, Related } from "./item.js";
+import { hitOn, readItems } from "./read-hits.js";
+import { relatedOf } from "./related.js";
+
+const Revision = z.object({
+  revision: z.int(),
+  time: z.string(),
+  actor: z.string(),
+  action: Action,
+  status: Status,
+  origin: Origin,
+  reason: z.string().optional(),
+  text: z.string().optional().describe("Given where it changed."),
+});
+
+export const Explanation = z.object({
+  id: z.string(),
+  status: Status,
+  writtenBy: z.string(),
+  item: Item.optional().describe("Left out if it is forgotten, or waits and is not the caller's."),
+  history: z
+    .array(Revision)
+    .describe("A memory's revisions, oldest first. Redacted ones are gone."),
+  sources: z.array(Item).describe("What it rests on, each cut to the words that matter."),
+  supersedes: z.array(Related),
+  citedBy: z.array(Related).describe("The memories that rest on it."),
+});
+export type Explanation = z.infer<typeof Explanation>;
+
+/** Where a record came from, how it has changed, and what has been made of it. */
+export async function explain(from: Reading, id: string): Promise<Explanation> {
+  const { caller } = from;
+  const record = await requireRecord(from, id);
+  const writtenBy =
+    record.kind === "memory"
+      ? (record.body.witnesses[0]?.actor ?? "")
+      : (record.kind === "source" ? record.provenance : record).actor;
+  const bare = {
+    id,
+    status: record.status,
+    writtenBy,
+    history: [],
+    sources: [],
+    supersedes: [],
+    citedBy: [],
+  };
+  const [item] = await readItems(from, [hitOn(record)]);
+  if (!item) return bare;
+
+  const citing = await browseMemories(from, {
+    project: record.project,
+    facets: [[facet.cites(id)]],
+    limit: 50,
+  });
+  const citedBy = citing
+    .filter((one) => isReadable(caller, one))
+    .map((one) => relatedOf(from, one));
+  if (record.kind !== "memory")
+    return { ...bare, item: { ...item, text: clip(item.text, 1200) }, citedBy };
+
+  const replaced = await loadMemories(from, record.body.supersedes);
+  return {
+    ...{ ...bare, status: item.status ?? record.status, item, citedBy },
+    history: await historyOf(from, record),
+    sources: await sourcesOf(from, record),
+    supersedes: replaced.filter((one) => isInScope(caller, one)).map((one) => relatedOf(from, one)),
+  };
+}
+
+async function historyOf(from: Reading, memory: StoredMemory): Promise<Explanation["history"]> {
+  const revisions = (await loadHistory(from, memory)).filter((one) => isInScope(from.caller, one));
+  let shown: string | undefined;
+  return revisions.map(({ createdAt, provenance: { actor }, status, origin, body }) => {
+    // What a reviewer edited out of a candidate was never let in.
+    const isLetIn = wasBelieved(status) || mayReview(from.caller) || body.text === memory.body.text;
+    const text = isLetIn && body.text !== shown ? body.text : undefined;
+    shown = text ?? shown;
+    return {
+      revision: body.revision,
+      time: toIso(createdAt),
+      actor,
+      ...body.change,
+      status,
+      origin,
+      text,
+    };
+  });
+}
+
+async function sourcesOf(from: Reading, { body }: StoredMemory): Promise<Item[]> {
+  const records = await loadRecords(
+    from,
+    body.sources.map(({ id }) => id),
+  );
+  return body.sources.flatMap(({ id, quote }) => {
+    const source = records.get(id);
+    if (!source || !isReadable(from.caller, source)) return [];
+    const { text } = source.body;
+    const { start = 0, end = text.length } = closestSentence(quote ?? body.text, text) ?? {};
+    return {
+      ...itemOf(source, from.now(), { start, end }),
+      text: quote ?? clip(text.slice(start, end), 600),
+    };
+  });
+}

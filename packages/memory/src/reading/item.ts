@@ -1,0 +1,98 @@
+import { Origin, Sensitivity, toIso } from "@keelson/core-contracts";
+import type { Locator } from "@keelson/retrieval";
+import { z } from "zod";
+import { Hold } from "../model/kinds.js";
+import { MemoryType, Metadata, Role } from "../model/labels.js";
+import { Status, statusAt } from "../model/lifecycle.js";
+import type { Stored, StoredMemory } from "../model/records.js";
+
+const Time = z.string().describe("An ISO time.");
+
+/** Another memory, beside an item. It has no text if the caller may not read that. */
+export const Related = z.object({
+  id: z.string(),
+  status: Status,
+  origin: Origin,
+  text: z.string().optional(),
+});
+export type Related = z.infer<typeof Related>;
+
+/** One memory, one passage or one message, as every read shows it. */
+export const Item = z.object({
+  id: z.string().describe("The memory, the message, or the source that the passage is from."),
+  project: z.string(),
+  kind: z.enum(["memory", "passage", "message"]),
+  text: z.string(),
+  origin: Origin.describe("Where the text came from. Only user and reviewed text is trusted."),
+  sensitivity: Sensitivity,
+  time: Time,
+  ref: z.string().nullable().describe("An imported message's own id, or a document's path."),
+  line: z.int().optional().describe("Where a passage starts."),
+  role: Role.optional(),
+  speaker: z.string().optional(),
+  conversation: z.string().optional(),
+  title: z.string().optional(),
+  people: z.array(z.string()).optional(),
+  metadata: Metadata.optional(),
+  endUser: z.string().optional(),
+
+  type: MemoryType.optional(),
+  status: Status.optional(),
+  revision: z.int().optional(),
+  rationale: z.string().optional(),
+  domain: z.string().optional(),
+  validUntil: Time.optional(),
+  corroborations: z.int().optional().describe("How many times others have said it too."),
+  waiting: Hold.optional().describe("Why it waits for a person."),
+  replaces: z.array(Related).optional().describe("What accepting it would retire."),
+  conflicts: z.array(Related).optional().describe("Memories that seem to contradict it."),
+  outdated: Related.optional().describe("What it says no longer holds. This is what stands now."),
+});
+export type Item = z.infer<typeof Item>;
+
+export const RecallResult = Item.extend({ score: z.number() });
+export type RecallResult = z.infer<typeof RecallResult>;
+
+/** A record, or for a source the part of it that `span` names. */
+export function itemOf(record: Stored, now: number, span?: Pick<Locator, "start" | "end">): Item {
+  const { id, project, origin, sensitivity } = record;
+  const { text, conversation, people, metadata, endUser } = record.body;
+  const item: Item = {
+    ...{ id, project, kind: "memory", text, origin, sensitivity },
+    ...particulars(record, now, span),
+    ...{ conversation, people: people?.length ? people : undefined, metadata, endUser },
+  };
+  return Object.fromEntries(
+    Object.entries(item).filter(([, value]) => value !== undefined),
+  ) as Item;
+}
+
+function particulars(record: Stored, now: number, span?: Pick<Locator, "start" | "end">) {
+  if (record.kind === "memory") return ofMemory(record, now);
+  const { text, ref = null } = record.body;
+  if (record.kind === "message") {
+    const { role, speaker, title } = record.body;
+    return { kind: "message", time: toIso(record.time), ref, role, speaker, title } as const;
+  }
+  const { start = 0, end = text.length } = span ?? {};
+  return {
+    ...{
+      kind: "passage" as const,
+      text: text.slice(start, end),
+      time: toIso(record.createdAt),
+      ref,
+    },
+    line: text.slice(0, start).split("\n").length,
+    status: record.status === "active" ? undefined : record.status,
+  };
+}
+
+function ofMemory({ status, body }: StoredMemory, now: number) {
+  const { type, revision, rationale, role, domain, validFrom, validUntil, waiting } = body;
+  return {
+    ...{ time: toIso(validFrom), ref: null, type, status: statusAt(status, validUntil, now) },
+    ...{ revision, rationale, role, domain, waiting },
+    validUntil: validUntil === undefined ? undefined : toIso(validUntil),
+    corroborations: body.witnesses.length - 1 || undefined,
+  };
+}

@@ -1,0 +1,41 @@
+import { localInstant, type Page, ProjectField, requirePermission } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse } from "../indexing/find.js";
+import { Status, wasBelieved } from "../model/lifecycle.js";
+import { Filters, facetsFor } from "./filters.js";
+import type { Item } from "./item.js";
+import { readItems } from "./read-hits.js";
+
+export const Listing = z.strictObject({
+  project: ProjectField,
+  ...Filters.shape,
+  kind: Filters.shape.kind
+    .unwrap()
+    .default("memory")
+    .describe("A source is listed by its first passage."),
+  status: Status.exclude(["redacted"]).default("active").describe("Only what has this status."),
+  since: localInstant("start").optional().describe("Only what is from this ISO date on."),
+  limit: z.int().min(1).max(1000).default(20).describe("The most items to return."),
+  cursor: z.string().optional().describe("Where the last page ended."),
+});
+export type Listing = z.output<typeof Listing>;
+
+/** Newest first. Acting for an end user, it lists what is theirs, and not what is shared. */
+export async function list(from: Reading, listing: Listing): Promise<Page<Item>> {
+  const { project, kind, status, since, limit, cursor } = listing;
+  if (!wasBelieved(status)) requirePermission(from.caller, "memory:review");
+  const endUser = from.caller.onBehalfOf?.endUser;
+  const isTimed = kind === "memory" && (status === "active" || status === "stale");
+
+  const facets = facetsFor(listing);
+  if (endUser !== undefined) facets.push([facet.endUser(endUser)]);
+  if (kind !== "message" || status !== "active")
+    facets.push([facet.status(isTimed ? "active" : status)]);
+  const holding = isTimed && { [status === "active" ? "openAt" : "endedBy"]: from.now() };
+
+  const page = await browse(from, { project, facets, ...holding, since, limit, cursor });
+  const items = await readItems(from, page.items, { forgotten: status === "forgotten" });
+  return { items, cursor: page.cursor };
+}

@@ -1,0 +1,120 @@
+import { batches } from "@keelson/core-contracts";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browseMemories, idsOf, search } from "../indexing/find.js";
+import { passagesOf } from "../indexing/passages.js";
+import { loadHistory, loadRecords, type Stored, type StoredMemory } from "../model/records.js";
+import { restatementsOf } from "../text/restating.js";
+import { closestSentence } from "../text/sentences.js";
+
+/*
+ * Shorter texts than these turn up by chance. What was chosen by its id is pursued harder than each
+ * "sounds good" of a whole conversation.
+ */
+const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
+
+/** The memories that rest on nothing but these records, and those that rest on them in turn. */
+export async function derivedFrom(
+  from: Reading,
+  records: readonly Stored[],
+): Promise<StoredMemory[]> {
+  const gone = new Set(records.map(({ id }) => id));
+  const derived: StoredMemory[] = [];
+  for (let last = records; last.length > 0; ) {
+    const found = (await citing(from, last)).filter(
+      ({ id, body }) =>
+        !gone.has(id) && body.sources.every((source) => gone.has(source.id)) && gone.add(id),
+    );
+    derived.push(...found);
+    last = found;
+  }
+  return derived;
+}
+
+async function citing(from: Reading, records: readonly Stored[]): Promise<StoredMemory[]> {
+  const memories: StoredMemory[][] = [];
+  for (const project of new Set(records.map((record) => record.project))) {
+    const cited = records
+      .filter((record) => record.project === project)
+      .map(({ id }) => facet.cites(id));
+    for await (const some of batches(cited, 200)) {
+      memories.push(await browseMemories(from, { project, facets: [some], everyEndUser: true }));
+    }
+  }
+  return memories.flat();
+}
+
+/** What the memories that stay have quoted from these records. */
+export async function quotesFrom(from: Reading, records: readonly Stored[]) {
+  const ids = new Set(records.map(({ id }) => id));
+  return (await citing(from, records)).map((record) => {
+    const phrases = record.body.sources.flatMap(({ id, quote }) => (ids.has(id) && quote) || []);
+    return { record, phrases };
+  });
+}
+
+/** The wordings by which a record may have been copied elsewhere. */
+export async function wordingsOf(
+  from: Reading,
+  record: Stored,
+  isNamed: boolean,
+): Promise<string[]> {
+  const atLeast = (length: number, texts: (string | undefined)[]) =>
+    texts.filter(
+      (text): text is string =>
+        text !== undefined && text.length >= (isNamed ? length : MIN_LENGTH.inBulk),
+    );
+
+  if (record.kind !== "memory") {
+    const versions = record.kind === "source" ? await loadHistory(from, record) : [record];
+    const passages = versions.flatMap(({ body: { text } }) =>
+      passagesOf(text).map(({ start, end }) => text.slice(start, end)),
+    );
+    return atLeast(MIN_LENGTH.named, passages);
+  }
+
+  const bodies = (await loadHistory(from, record)).map(({ body }) => body);
+  const texts = [...new Set(bodies.map(({ text }) => text))];
+  const quotes = bodies.flatMap(({ sources }) => sources.map(({ quote }) => quote));
+  const restated = isNamed
+    ? await sentencesStating(
+        from,
+        record,
+        texts,
+        bodies.flatMap(({ sources }) => sources),
+      )
+    : [];
+  return [
+    ...atLeast(MIN_LENGTH.statement, [...texts, ...quotes, ...restated]),
+    ...atLeast(
+      MIN_LENGTH.aside,
+      bodies.map(({ rationale }) => rationale),
+    ),
+  ];
+}
+
+/** The sentences, in a memory's sources and anywhere else in its project, that say what it says. */
+async function sentencesStating(
+  from: Reading,
+  { project }: StoredMemory,
+  texts: readonly string[],
+  cited: StoredMemory["body"]["sources"],
+): Promise<string[]> {
+  const sources = await loadRecords(
+    from,
+    cited.flatMap(({ id, quote }) => (quote ? [] : id)),
+  );
+  const sentences: string[] = [];
+  for (const text of texts) {
+    for (const source of sources.values()) {
+      const closest = closestSentence(text, source.body.text);
+      if (closest && closest.coverage >= 0.5) sentences.push(closest.text);
+    }
+    const { hits } = await search(from, { project, query: text, everyEndUser: true, limit: 200 });
+    const records = await loadRecords(from, idsOf(hits));
+    for (const { id, start, end } of hits) {
+      sentences.push(...restatementsOf(text, records.get(id)?.body.text.slice(start, end) ?? ""));
+    }
+  }
+  return sentences;
+}

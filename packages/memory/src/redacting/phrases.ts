@@ -1,0 +1,60 @@
+/** Stands for each character that was redacted, so that offsets and line numbers stay true. */
+export const BLOCK = "█";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+/** An escaped line break is passed over, so that a phrase is also found inside a JSON string. */
+const WORD = new RegExp(
+  String.raw`\\[nrt]|([${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+)`,
+  "gu",
+);
+
+function wordsIn(text: string) {
+  return [...text.matchAll(WORD)].flatMap(({ 1: word, index: start }) =>
+    word ? { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length } : [],
+  );
+}
+
+interface Branch {
+  readonly next: Map<string, Branch>;
+  isEnd?: true;
+}
+
+/** Finds any of many phrases by their words, whatever the case, spacing and punctuation. */
+export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[] {
+  const root: Branch = { next: new Map() };
+  for (const phrase of phrases) {
+    let branch = root;
+    for (const { word } of wordsIn(phrase)) {
+      const next = branch.next.get(word) ?? { next: new Map() };
+      branch.next.set(word, next);
+      branch = next;
+    }
+    if (branch !== root) branch.isEnd = true;
+  }
+
+  return (text) => {
+    const words = root.next.size > 0 ? wordsIn(text) : [];
+    return words.flatMap(({ word, start }, from) => {
+      let end: number | undefined;
+      let branch = root.next.get(word);
+      for (let at = from; branch; branch = branch.next.get(words[++at]?.word ?? "")) {
+        if (branch.isEnd) end = words[at]?.end;
+      }
+      return end === undefined ? [] : { start, end };
+    });
+  };
+}
+
+export function blackOut(text: string, spans: readonly Span[]): string {
+  let masked = "";
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    masked += text.slice(masked.length, start);
+    masked += text.slice(masked.length, end).replace(/[^\n]/g, BLOCK);
+  }
+  return masked + text.slice(masked.length);
+}

@@ -1,0 +1,166 @@
+import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
+import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database";
+import { contentTerms } from "@keelson/retrieval";
+import { z } from "zod";
+import { lockProjects, type Writing } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { idsOf, projectsOf, search } from "../indexing/find.js";
+import { refresh } from "../indexing/reindex.js";
+import { Verdict } from "../model/receipt.js";
+import { loadRecords, type Stored } from "../model/records.js";
+import { notFound } from "../model/visibility.js";
+import { clean } from "../text/clean.js";
+import { clip, coverage, hasWords } from "../text/sentences.js";
+import { derivedFrom, quotesFrom, wordingsOf } from "./copies.js";
+import { type Copied, masksFor } from "./masks.js";
+import { BLOCK } from "./phrases.js";
+import { isChosen, Selection, select } from "./selection.js";
+
+export const Redaction = Selection.extend({
+  text: prose(1000)
+    .refine((text) => text.trim().length >= 2 && hasWords(text), "must be a word or a phrase")
+    .optional()
+    .describe("Black out these words wherever they stand."),
+  reason: prose(1000).describe("Why. This is journaled."),
+  confirm: z.boolean().optional().describe("Go ahead. Without it, you get a preview."),
+});
+export type Redaction = z.output<typeof Redaction>;
+
+const Counts = z.record(z.string(), z.int());
+const MAX_SHOWN = 20;
+
+export const Redacted = Verdict.extend({
+  erased: Counts.optional().describe("How many records go whole, by kind."),
+  masked: Counts.optional().describe("How many stay with words blacked out, by kind."),
+  preview: z
+    .array(
+      z.object({ id: z.string(), fate: z.enum(["erased", "masked", "kept"]), text: z.string() }),
+    )
+    .optional()
+    .describe(
+      `The first ${MAX_SHOWN} of each fate. What is kept is similar, and is not taken for a copy.`,
+    ),
+  scrubbed: z
+    .boolean()
+    .optional()
+    .describe("False if SQLite's files were in use. A job then clears them."),
+});
+export type Redacted = z.infer<typeof Redacted>;
+
+/** Erases the chosen records, and blacks their words out of every other. Roll it back for a preview. */
+export async function redact(to: Writing, parts: readonly StorePart[], request: Redaction) {
+  const { ids = [], project, text } = request;
+  if (!isChosen(request) && text === undefined) {
+    throw coreFault(
+      "invalid_input",
+      "ids must say what to redact, or else a person, conversation, end user, project or text.",
+    );
+  }
+  if (text !== undefined && (ids.length > 0 || request.person)) {
+    throw coreFault(
+      "invalid_input",
+      "text cannot go with ids or a person. Redact one, then the other.",
+    );
+  }
+  await lockProjects(to, await projectsOf(to));
+
+  const chosen = text === undefined ? await select(to, request) : [];
+  const isWhole =
+    text === undefined && project !== undefined && !isChosen({ ...request, project: undefined });
+  const doomed = isWhole ? chosen : [...chosen, ...(await derivedFrom(to, chosen))];
+  const copies: Copied[] = isWhole ? [] : await quotesFrom(to, chosen);
+  for (const record of isWhole ? [] : doomed) {
+    copies.push({ record, phrases: await wordingsOf(to, record, ids.includes(record.id)) });
+  }
+  const { mask, ...strike } = masksFor(copies, request);
+
+  const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
+  const erase = (targets: string[], projects: string[] = []) =>
+    eraseAcross(to.tx, parts, { ids: targets, projects, ...signed });
+  const runs = await runsAmong(to, ids, chosen);
+  const erased = await erase([...doomed.map(({ id }) => id), ...runs], isWhole ? [project] : []);
+  const struck = await strikeAcross(to.tx, parts, { ...strike, ...signed });
+
+  const changed = [...(await loadRecords(to, struck)).values()];
+  const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));
+  await erase(emptied.map(({ id }) => id));
+  await refresh(to, struck);
+  if (erased.size + struck.length === 0) {
+    throw memoryFault(
+      "record_not_found",
+      "Nothing that is stored matches, or it is redacted already.",
+    );
+  }
+
+  const masked = changed.filter((record) => !emptied.includes(record));
+  const gone = [...doomed, ...emptied];
+  const others = {
+    runs: runs.length,
+    "other records": isWhole && gone.length === 0 ? (erased.get("events")?.length ?? 0) : 0,
+  };
+  return {
+    erased: countsOf(gone, others),
+    masked: countsOf(masked, { events: struck.length - changed.length }),
+    preview: [
+      ...shown("erased", gone),
+      ...shown("masked", masked),
+      ...shown(
+        "kept",
+        await similarTo(
+          to,
+          chosen.filter(({ id }) => ids.includes(id)),
+          struck,
+        ),
+      ),
+    ],
+  };
+}
+
+/** The ids that are not of memory's own records must each name an event or a stream. */
+async function runsAmong(
+  { journal, tx }: Writing,
+  ids: readonly string[],
+  chosen: readonly Stored[],
+) {
+  const rest = [...new Set(ids)].filter((id) => !chosen.some((record) => record.id === id));
+  const events = await journal.find(tx, FULL_GRANT, rest);
+  for (const id of rest) {
+    const [first = events.get(id)] = (await journal.query(tx, FULL_GRANT, { stream: id, limit: 1 }))
+      .items;
+    if (first?.payload === undefined) throw notFound(id);
+  }
+  return rest;
+}
+
+async function similarTo(from: Writing, named: readonly Stored[], struck: readonly string[]) {
+  const similar: string[] = [];
+  for (const {
+    project,
+    body: { text },
+  } of named.slice(0, MAX_SHOWN)) {
+    const query = text.slice(0, 1000);
+    const { hits } = await search(from, { project, query, everyEndUser: true, limit: 5 });
+    const records = await loadRecords(from, idsOf(hits));
+    const isClose = ({ id, start, end }: (typeof hits)[number]) =>
+      coverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >= 0.5;
+    similar.push(...idsOf(hits.filter(isClose)).filter((id) => !struck.includes(id)));
+  }
+  return [...(await loadRecords(from, similar)).values()];
+}
+
+const PLURALS = { memory: "memories", source: "sources", message: "messages" };
+
+function countsOf(records: readonly Stored[], others: Record<string, number>) {
+  const own = Object.entries(PLURALS).map(
+    ([kind, plural]) => [plural, records.filter((record) => record.kind === kind).length] as const,
+  );
+  return Object.fromEntries([...own, ...Object.entries(others)].filter(([, count]) => count > 0));
+}
+
+function shown<Fate extends string>(fate: Fate, records: readonly Stored[]) {
+  return records.slice(0, MAX_SHOWN).map(({ id, body: { text } }) => {
+    const from = Math.max(text.indexOf(BLOCK) - 40, 0);
+    const line = text.slice(from).replace(/█{4,}/g, BLOCK.repeat(3));
+    return { id, fate, text: (from > 0 ? "…" : "") + clip(line, 120) };
+  });
+}

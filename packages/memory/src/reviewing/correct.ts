@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from "node:util";
+import { coreFault, highestSensitivity, Id, prose, weakestOrigin } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Writing } from "../deps.js";
+import { isTrusted } from "../model/labels.js";
+import type { Receipt } from "../model/receipt.js";
+import type { StoredMemory } from "../model/records.js";
+import { isReadable, mayReview, notFound } from "../model/visibility.js";
+import { conflictsWith } from "../writing/conflicts.js";
+import { holdFor } from "../writing/outcome.js";
+import { provenanceOf } from "../writing/provenance.js";
+import { cleanText, remember, requireValidTime } from "../writing/remember.js";
+import { type Changes, requireMove, revise, statusOf } from "../writing/revise.js";
+import { type Statement, StatementFields } from "../writing/statement.js";
+import { requireStorable } from "../writing/write.js";
+import { changeableMemory, lockRecords, personRequired } from "./changeable.js";
+
+export const Correction = z.strictObject({
+  id: Id.describe("The memory to change."),
+  action: z
+    .enum(["correct", "supersede", "edit"])
+    .default("correct")
+    .describe(
+      "correct: it was wrong. supersede: it was true, and things changed. edit: rewording or labels.",
+    ),
+  reason: prose(1000).optional().describe("Why it changes."),
+  revision: z.int().optional().describe("Change it only if it is still at this revision."),
+  ...StatementFields.partial().shape,
+  text: StatementFields.shape.text.optional().describe("What it should say."),
+  type: StatementFields.shape.type.unwrap().optional().describe("Labels that are left out stay."),
+  sensitivity: StatementFields.shape.sensitivity.unwrap().optional().describe("Who may recall it."),
+});
+export type Correction = z.output<typeof Correction>;
+
+/** Changes what a memory says. A change that needs a person becomes a candidate to replace it. */
+export async function correct(to: Writing, given: Correction): Promise<Receipt> {
+  const { value, removed } = await cleanText(given);
+  const { id, action, reason, revision, ...asked } = value;
+  if (asked.text === undefined && action !== "edit") {
+    throw coreFault(
+      "invalid_input",
+      `text is required to ${action} a memory. For labels alone, edit it.`,
+    );
+  }
+  await lockRecords(to, [id]);
+  const memory = await changeableMemory(to, id, revision);
+  if (!isReadable(to.caller, memory) && memory.status !== "forgotten") throw notFound(id);
+  if (memory.status === "candidate" && !mayReview(to.caller)) throw personRequired("edit", id);
+
+  const statement = restated(to, memory, action, asked);
+  const receipt = await (action === "supersede"
+    ? remember(to, statement, { replaces: memory, reason })
+    : reword(to, memory, statement, value));
+  return { ...receipt, ...(removed.length > 0 && { removed }) };
+}
+
+/** The whole statement, with what was left out taken from the memory. Only a person loosens a label. */
+function restated(
+  { caller }: Writing,
+  { project, sensitivity: level, body }: StoredMemory,
+  action: Correction["action"],
+  asked: Partial<Statement>,
+): Statement {
+  const {
+    text = body.text,
+    type = body.type,
+    people = body.people,
+    metadata = body.metadata,
+  } = asked;
+  const { sensitivity = level, domain = body.domain, rationale } = asked;
+  return {
+    ...{ ...asked, project, text, type, people, metadata },
+    // The reasons for what was wrong, or no longer holds, are not reasons for what replaces it.
+    rationale: rationale ?? (action === "edit" ? body.rationale : undefined),
+    ...(mayReview(caller)
+      ? { sensitivity, domain }
+      : { sensitivity: highestSensitivity(level, sensitivity), domain: body.domain ?? domain }),
+  };
+}
+
+/** A correction or an edit, which keeps the memory's id. */
+async function reword(to: Writing, memory: StoredMemory, statement: Statement, asked: Correction) {
+  const { id, body: was } = memory;
+  const move = asked.action === "edit" || memory.status === "candidate" ? "edit" : "correct";
+  requireMove(to, memory, move);
+  requireStorable(to.caller, {
+    ...memory,
+    ...statement,
+    sensitivity: statement.sensitivity ?? "internal",
+  });
+
+  const changes = await changesTo(to, memory, statement, move);
+  const said = { ...was, ...changes };
+  requireValidTime(said);
+  const conflicts = await conflictsWith(to, { ...said, project: memory.project, replaces: id });
+  const receipt = { id, outcome: "committed", ...conflicts.told } as const;
+
+  const stored: Changes = { ...was, origin: memory.origin, sensitivity: memory.sensitivity };
+  const fields = Object.keys(changes) as (keyof Changes)[];
+  if (fields.every((field) => isDeepStrictEqual(changes[field], stored[field]))) {
+    return { ...receipt, duplicate: true } as const;
+  }
+  const trust = {
+    changesTrusted: isTrusted(memory.origin),
+    conflictsWithTrusted: conflicts.withTrusted,
+  };
+  if (holdFor(to.caller, { ...said, ...trust }) || holdFor(to.caller, { ...was, ...trust })) {
+    return remember(to, statement, { replaces: memory, reason: asked.reason });
+  }
+  await revise(to, memory, move, asked.reason, { ...changes, conflicts: conflicts.ids });
+  return receipt;
+}
+
+async function changesTo(
+  to: Writing,
+  memory: StoredMemory,
+  statement: Statement,
+  move: "edit" | "correct",
+): Promise<Changes> {
+  const { version, body: was } = memory;
+  const { text, type, people, metadata, domain, rationale = was.rationale } = statement;
+  const { validFrom = was.validFrom, validUntil = was.validUntil } = statement;
+  const { sources, origin: spoken, sensitivity } = await provenanceOf(to, statement);
+  const labels = { text, type, people, metadata, domain, sensitivity, validFrom, validUntil };
+
+  // New words are the writer's own only if that is a person. A model's rest on the old ones too.
+  const isReworded = text !== was.text;
+  const origin = isReworded && isTrusted(spoken) ? spoken : weakestOrigin(spoken, memory.origin);
+  if (!isReworded) {
+    const cited = statement.sources ? { sources } : {};
+    const isSame = rationale === was.rationale && !statement.sources && !statement.origin;
+    return { ...labels, ...cited, rationale, origin: isSame ? memory.origin : origin };
+  }
+
+  const own = { origin, witnesses: [{ actor: to.caller.entityId }], compatible: [] };
+  if (move === "edit")
+    return { ...labels, ...own, rationale, ...(statement.sources && { sources }) };
+
+  const now = to.now();
+  const from = statement.validFrom ?? now;
+  return {
+    ...{ ...labels, ...own, sources, rationale: statement.rationale, validFrom: from },
+    validUntil: statusOf(memory, now) === "stale" ? statement.validUntil : validUntil,
+    formerly: [...was.formerly, { version, until: Math.min(from, was.validUntil ?? from) }],
+  };
+}

@@ -1,0 +1,65 @@
+import type { Writing } from "../deps.js";
+import { describesProject, isTrusted } from "../model/labels.js";
+import type { StoredMemory, StoredSource } from "../model/records.js";
+import { isAuthor, mayReview } from "../model/visibility.js";
+import { revise, statusOf } from "../writing/revise.js";
+import { writeSourceStatus } from "../writing/write.js";
+import { changeable, changeableMemory, lockRecords, personRequired } from "./changeable.js";
+import { undo } from "./undo.js";
+
+export interface Management {
+  readonly action: "forget" | "expire" | "undo";
+  readonly ids: readonly string[];
+  readonly reason?: string;
+  readonly revision?: number;
+}
+
+/** All of the records change, or none does. Asking for what is so already changes nothing. */
+export async function manage(to: Writing, { action, ids, reason, revision }: Management) {
+  await lockRecords(to, ids);
+  for (const id of new Set(ids)) {
+    const record = await changeable(to, id);
+    if (record.kind === "source" && action !== "expire") {
+      await manageSource(to, record, action, reason);
+      continue;
+    }
+    const memory = await changeableMemory(to, id, revision);
+    if (action === "undo") await undo(to, memory, reason);
+    else await retire(to, memory, action, reason);
+  }
+}
+
+export async function retire(
+  to: Writing,
+  memory: StoredMemory,
+  action: "forget" | "expire",
+  reason?: string,
+): Promise<void> {
+  const now = to.now();
+  if (statusOf(memory, now) === (action === "forget" ? "forgotten" : "stale")) return;
+  if (!mayRetire(to, memory, action)) throw personRequired(action, memory.id);
+  await revise(to, memory, action, reason, action === "expire" ? { validUntil: now } : {});
+}
+
+/** An agent tidies what agents wrote, withdraws its own proposals, and closes any open loop. */
+function mayRetire({ caller }: Writing, memory: StoredMemory, action: "forget" | "expire") {
+  const { status, origin, body } = memory;
+  if (mayReview(caller)) return true;
+  if (status === "candidate" || status === "rejected") {
+    return status === "candidate" && isAuthor(caller, memory);
+  }
+  if (action === "expire" && body.type === "open_loop") return true;
+  return !isTrusted(origin) && !describesProject(body.type);
+}
+
+async function manageSource(
+  to: Writing,
+  source: StoredSource,
+  action: "forget" | "undo",
+  reason?: string,
+): Promise<void> {
+  if ((source.status === "forgotten") === (action === "forget")) return;
+  const isOwnNote = action === "forget" && isAuthor(to.caller, source) && !isTrusted(source.origin);
+  if (!mayReview(to.caller) && !isOwnNote) throw personRequired(action, source.id);
+  await writeSourceStatus(to, source, action === "forget" ? "forgotten" : "active", reason);
+}

@@ -1,0 +1,105 @@
+import { coreFault, Id, isPersonSpeaking, ProjectName, prose } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Reading, Writing } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { facet } from "../indexing/facets.js";
+import { browse, projectsOf } from "../indexing/find.js";
+import { isTrusted } from "../model/labels.js";
+import type { StoredMemory } from "../model/records.js";
+import { isAuthor, reachesEveryEndUser } from "../model/visibility.js";
+import { conflictsOf } from "../reading/conflict-marks.js";
+import { type Changes, retireReplaced, revise, statusOf } from "../writing/revise.js";
+import { changeableMemory, lockRecords } from "./changeable.js";
+import { correct } from "./correct.js";
+
+export const Review = z.strictObject({
+  action: z.enum(["list", "accept", "reject"]).default("list").describe("What to do."),
+  ids: z.array(Id).max(1000).optional().describe("The memories to accept or reject."),
+  all: z.boolean().optional().describe("In place of ids: everything that waits."),
+  project: ProjectName.optional().describe("Only this project. By default, every one."),
+  text: prose(10_000).optional().describe("Accept one memory with this wording instead."),
+  conflicts: z
+    .enum(["replace", "compatible"])
+    .optional()
+    .describe(
+      "Supersede what it contradicts, or say that both hold. By default both stay, flagged.",
+    ),
+  reason: prose(1000).optional().describe("Why."),
+  revision: z.int().optional().describe("Only if it is still at this revision."),
+});
+export type Review = z.output<typeof Review>;
+
+/** Where each memory that waits for a person is, oldest first. */
+export async function waitingIn(from: Reading, only?: string) {
+  const filter = {
+    facets: [[facet.status("candidate")]],
+    everyEndUser: reachesEveryEndUser(from.caller),
+  };
+  const found = [];
+  for (const project of only === undefined ? await projectsOf(from) : [only]) {
+    found.push((await browse(from, { project, ...filter })).items.reverse());
+  }
+  return found.flat().sort((a, b) => a.time - b.time);
+}
+
+/** Accepts or rejects all of the memories, or none. Returns their ids. */
+export async function decide(to: Writing, review: Review): Promise<string[]> {
+  const { action, all, text, reason, revision } = review;
+  if (Boolean(all) === Boolean(review.ids?.length)) {
+    throw coreFault(
+      "invalid_input",
+      `ids must name the memories to ${action}, or else all be set.`,
+    );
+  }
+  const ids = [
+    ...new Set(
+      review.ids?.length ? review.ids : (await waitingIn(to, review.project)).map(({ id }) => id),
+    ),
+  ];
+  if (text !== undefined && (ids.length !== 1 || action !== "accept")) {
+    throw coreFault("invalid_input", "text goes with accepting one memory.");
+  }
+
+  await lockRecords(to, ids);
+  for (const id of ids) {
+    const memory = await changeableMemory(to, id, revision);
+    if (action === "accept") await accept(to, memory, review);
+    else if (memory.status !== "rejected") await revise(to, memory, "reject", reason);
+  }
+  return ids;
+}
+
+async function accept(to: Writing, read: StoredMemory, { text, conflicts, reason }: Review) {
+  const { caller } = to;
+  const isPerson = isPersonSpeaking(caller);
+  if (!isPerson && isAuthor(caller, read) && read.status !== "active") throw ownWrite(read.id);
+  if (text !== undefined) await correct(to, { id: read.id, action: "edit", text, reason });
+  const memory = await changeableMemory(to, read.id);
+  const { id, body } = memory;
+
+  // A model that holds a person's key can let its own wording in, but cannot vouch for it.
+  const mayVouch = isPerson || !isAuthor(caller, memory);
+  const origin = isTrusted(memory.origin) || !mayVouch ? memory.origin : "reviewed";
+  const status = statusOf(memory, to.now());
+  if (status === "active" && origin === memory.origin && !conflicts) {
+    if (!isTrusted(origin) && text === undefined) throw ownWrite(id);
+    return;
+  }
+
+  const rivals = ((await conflictsOf(to, [memory])).get(id) ?? [])
+    .filter((rival) => rival.status === "active")
+    .map((rival) => rival.id);
+  const changes: Changes = {
+    origin,
+    ...(status === "stale" && { validUntil: undefined }),
+    ...(conflicts === "replace" && { supersedes: [...body.supersedes, ...rivals] }),
+    ...(conflicts === "compatible" && { compatible: [...body.compatible, ...rivals] }),
+  };
+  await retireReplaced(to, await revise(to, memory, "accept", reason, changes), reason);
+}
+
+const ownWrite = (id: string) =>
+  memoryFault(
+    "own_write",
+    `A model cannot accept what it wrote. Ask the user to run: keelson accept ${id}`,
+  );

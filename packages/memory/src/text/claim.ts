@@ -1,0 +1,73 @@
+import { analyse, wordsOf } from "@keelson/retrieval";
+import {
+  ALTERNATIVES,
+  COLLECTING_VERBS,
+  CONDITIONS,
+  FILLER,
+  LINKS,
+  NEGATORS,
+  VERBS,
+} from "./lexicon.js";
+
+/** A word that carries meaning, and the part that it plays in its statement. */
+export interface Word {
+  readonly term: string;
+  readonly part: "subject" | "verb" | "predicate" | "condition";
+  readonly denied: boolean;
+  /** The same for words that exclude each other, such as two numbers or two weekdays. */
+  readonly family: number | undefined;
+  /** Written as a name or as code. */
+  readonly isName: boolean;
+  /** The word before it, whether or not that carries meaning. */
+  readonly before: string;
+}
+
+const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("two"));
+/** A reason does not change what is claimed. */
+const REASON = /\b(?:because|since|so that|due to)\b.*/is;
+const TOKEN = /[\p{L}\p{N}]+(?:[.:/@_-][\p{L}\p{N}]+)*|[,;:=]/gu;
+
+/** Reads a statement with no grammar beyond word lists and word order. */
+export function claimOf(statement: string): Word[] {
+  const tokens = tokensOf(statement.slice(0, 1000).replace(REASON, ""));
+  const isVerb = (word: string) => VERBS.has(word) || COLLECTING_VERBS.has(word);
+  const endsSubject = (word: string) => isVerb(word) || LINKS.has(word) || NEGATORS.has(word);
+  const verbAt = tokens.findIndex(({ word }) => endsSubject(word));
+
+  const claim: Word[] = [];
+  let denied = false;
+  let inCondition = false;
+  for (const [at, { word, isName }] of tokens.entries()) {
+    const before = tokens[at - 1]?.word ?? "";
+    if ([",", ";", "but"].includes(word) || LINKS.has(word)) inCondition = false;
+    if ([",", ";", "but"].includes(word)) denied = false;
+    else if (NEGATORS.has(word)) denied = true;
+    else if (CONDITIONS.has(word)) inCondition = true;
+    else if (!FILLER.has(word) && !LINKS.has(word)) {
+      const inSubject = verbAt === -1 ? claim.length === 0 : at < verbAt;
+      const place = inSubject ? "subject" : inCondition ? "condition" : "predicate";
+      const part = isVerb(word) ? "verb" : place;
+      const term = analyse(word).join(" ");
+      claim.push({ term, part, denied, family: familyOf(word), isName, before });
+    }
+  }
+  return claim;
+}
+
+function tokensOf(text: string) {
+  const spelt = text.replace(/\b(?:ca|wo)n['’]t\b/gi, "can not").replace(/n['’]t\b/gi, " not");
+  return [...spelt.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
+    const isName =
+      /[./@_]/.test(token) || spelt[index - 1] === "`" || (index > 0 && /\p{Lu}/u.test(token));
+    const words = /^[\x20-\x7e]+$/.test(token) ? [token.toLowerCase()] : wordsOf(token);
+    return words.map((word) => ({ word, isName }));
+  });
+}
+
+function familyOf(word: string): number | undefined {
+  if (/^v?\d/.test(word)) return NUMBERS;
+  const at = ALTERNATIVES.findIndex(
+    (family) => family.has(word) || family.has(word.replace(/s$/, "")),
+  );
+  return at === -1 ? undefined : at;
+}

@@ -1,0 +1,56 @@
+import { mapStrings } from "@keelson/core-contracts";
+import { redactCredentials } from "@keelson/safety";
+import type { Removed } from "../model/receipt.js";
+
+/** Everything that Keelson hands to a model as prose is inside this element. */
+export const RECALLED_TAG = "keelson-memory";
+
+const RECALLED = new RegExp(`<${RECALLED_TAG}>[^<]*</${RECALLED_TAG}>`, "g");
+/** A tag in backticks is being talked about. */
+const PRIVATE_TAG = /`<\/?private>`|<(\/?)private\s*>/gi;
+
+export interface Cleaned<Value> {
+  readonly value: Value;
+  readonly removed: Removed[];
+}
+
+/** Takes what must never be stored out of every string of a JSON value. */
+export async function clean<Value>(given: Value): Promise<Cleaned<Value>> {
+  const removed = new Set<Removed>();
+  const noting = (what: Removed, before: string, after: string) => {
+    if (after !== before) removed.add(what);
+    return after;
+  };
+
+  const cleaned = new Map<string, string>();
+  mapStrings(given, (text) => {
+    cleaned.set(text, text);
+    return text;
+  });
+  for (const text of cleaned.keys()) {
+    const open = noting("private", text, withoutPrivate(text));
+    const fresh = noting("recalled", open, open.replace(RECALLED, ""));
+    cleaned.set(text, noting("credential", fresh, (await redactCredentials(fresh)).text));
+  }
+  return { value: mapStrings(given, (text) => cleaned.get(text) ?? ""), removed: [...removed] };
+}
+
+/** Spans nest, and one that is never closed runs to the end. Line numbers stay as they were. */
+function withoutPrivate(text: string): string {
+  let kept = "";
+  let from = 0;
+  let depth = 0;
+  const pass = (to: number) => {
+    const piece = text.slice(from, to);
+    kept += depth === 0 ? piece : piece.replace(/[^\n]+/g, "");
+  };
+
+  for (const { 0: tag, 1: closing, index } of text.matchAll(PRIVATE_TAG)) {
+    if (closing === undefined || (closing && depth === 0)) continue;
+    pass(index);
+    from = index + tag.length;
+    depth += closing ? -1 : 1;
+  }
+  pass(text.length);
+  return kept;
+}

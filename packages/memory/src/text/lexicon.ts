@@ -1,0 +1,66 @@
+/* The little English that reading a claim needs. */
+
+const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+
+/** What follows, to the end of the clause, is denied. */
+export const NEGATORS = words(`
+  not no never nobody none without cannot avoid avoids stop stops stopped dropped
+  dislike dislikes hate hates instead rather over than`);
+
+/** They say nothing that two statements could disagree on. */
+export const FILLER = words(`
+  a an the this that these those some any all every each only just still now currently today
+  actually always usually longer anymore again new please also too both very
+  i me my we us our you your he him his she her it its they them their user users team
+  about as at by for from in into of on to with via under and but or so then there per
+  when if during while unless before after s t d ll m re ve`);
+
+/** Verbs that only link a subject to its value. */
+export const LINKS = words(`
+  : = is are am was were be been being do does did can could shall should will would may might must
+  use uses used using prefer prefers preferred want wants choose chose chosen picked decided agreed
+  switch switched moved changed migrated set go goes going went`);
+
+/** A subject can have any number of these at once. */
+export const COLLECTING_VERBS = words(`
+  has have had like likes love loves enjoy enjoys know knows speak speaks own owns visited
+  support supports include includes contain contains need needs require requires depends
+  accept accepts expose exposes provide provides handle handles allergic added fixed`);
+
+/** Other verbs that are common enough to show where a subject ends. */
+export const VERBS = words(`
+  run runs live lives work works listen listens happen happens start starts end ends take takes
+  expire expires deploy deploys release ship ships store stores keep keeps cost costs belong belongs
+  return returns send sends write writes read reads retry retries last lasts meet meets lead leads`);
+
+/** What follows says in which case a statement holds. */
+export const CONDITIONS = words("for when if during while unless before after");
+
+export const ADDITIONS = words("also too additionally another");
+
+/** Two statements that differ in a member of one of these lists are taken to disagree. */
+export const ALTERNATIVES = [
+  "monday tuesday wednesday thursday friday saturday sunday",
+  "january february march april june july august september october november december",
+  "hourly daily nightly weekly monthly quarterly yearly",
+  "morning afternoon evening night",
+  "one two three four five six seven eight nine ten twelve once twice",
+  "millisecond ms second minute hour day week month year",
+  "enabled disabled",
+  "true false",
+  "required optional mandatory",
+  "allowed forbidden banned",
+  "public private",
+  "manual automatic manually automatically",
+  "dark light",
+  "tab space",
+  "single double",
+  "short long brief detailed concise verbose",
+  "main master trunk",
+  "squash rebase",
+  "npm pnpm yarn bun",
+  "postgres postgresql mysql mariadb sqlite mongodb dynamodb",
+  "jest vitest mocha",
+  "rest graphql grpc",
+  "aws gcp azure",
+].map(words);

@@ -1,0 +1,56 @@
+import { contentTerms } from "@keelson/retrieval";
+
+export interface Sentence {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+const BREAK = /\n|(?<=[.!?]["')\]]?)\s|(?<=[。！？])/g;
+
+/** A line break ends one too, so that each item of a list stands alone. */
+export function sentencesOf(text: string): Sentence[] {
+  const ends = [...text.matchAll(BREAK)].map(({ index }) => index).concat(text.length);
+  return ends.flatMap((to, at) => {
+    const piece = text.slice(ends[at - 1] ?? 0, to).trimStart();
+    const start = to - piece.length;
+    const trimmed = piece.trimEnd();
+    return trimmed ? [{ start, end: start + trimmed.length, text: trimmed }] : [];
+  });
+}
+
+export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
+
+/** Equal for two statements that differ only in case, spacing or a final full stop. */
+export const normalised = (text: string) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[.!。]$/, "");
+
+/** The part of `terms` that a text has, from 0 to 1. */
+export function coverage(terms: readonly string[], text: string): number {
+  const present = new Set(contentTerms(text));
+  return terms.filter((term) => present.has(term)).length / Math.max(terms.length, 1);
+}
+
+/** The first of the sentences that have the most of a statement's terms. */
+export function closestSentence(statement: string, text: string) {
+  const terms = contentTerms(statement);
+  let best: (Sentence & { coverage: number }) | undefined;
+  for (const sentence of sentencesOf(text)) {
+    const share = coverage(terms, sentence.text);
+    if (share > (best?.coverage ?? 0)) best = { ...sentence, coverage: share };
+  }
+  return best;
+}
+
+/** One line of at most `length` characters. Given a query, it starts where that is best answered. */
+export function clip(text: string, length: number, query = ""): string {
+  const from = text.length > length && query ? (closestSentence(query, text)?.start ?? 0) : 0;
+  const line = (from > 0 ? "… " : "") + text.slice(from).replace(/\s+/g, " ").trim();
+  if (line.length <= length) return line;
+  return `${line.slice(0, length - 1).replace(/ \S{0,20}$|[\ud800-\udbff]$/, "")}…`;
+}

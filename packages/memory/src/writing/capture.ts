@@ -1,0 +1,44 @@
+import { Name, ProjectField, prose, Sensitivity, weakestOrigin } from "@keelson/core-contracts";
+import type { z } from "zod";
+import { lockProjects, type Writing } from "../deps.js";
+import { SourceKind } from "../model/kinds.js";
+import type { Receipt } from "../model/receipt.js";
+import { clean } from "../text/clean.js";
+import { echoIn } from "./echo.js";
+import { cleanText } from "./remember.js";
+import { StatementFields } from "./statement.js";
+import { requireStorable, writeSource } from "./write.js";
+
+export const Note = StatementFields.pick({ people: true, metadata: true, origin: true }).extend({
+  text: prose(1_000_000).describe("The text, word for word."),
+  project: ProjectField,
+  sensitivity: Sensitivity.default("internal").describe("Who may recall it."),
+  conversation: Name.optional().describe("The conversation that it came up in."),
+});
+export type Note = z.output<typeof Note>;
+
+/** Stores text as a source. Text that is stored already, or was just recalled, adds nothing. */
+export async function capture(to: Writing, given: Note): Promise<Receipt> {
+  const { project, sensitivity, origin: claimed = "user", ...said } = given;
+  requireStorable(to.caller, given);
+  await lockProjects(to, [project]);
+  const origin = weakestOrigin(to.caller.speaksAs.user, claimed);
+
+  const cleaned = await clean(said.text);
+  const echo = await echoIn(to, { ...given, origin }, cleaned);
+  if (echo) return { id: echo.id, outcome: "committed", duplicate: true };
+
+  const { value, removed } = await cleanText(said);
+  const body = { ...value, endUser: to.caller.onBehalfOf?.endUser };
+  const receipt = { outcome: "committed", ...(removed.length > 0 && { removed }) } as const;
+  const alike = { project, kind: SourceKind.kind, statuses: ["active"], body };
+  for await (const twin of to.artifacts.list(to.tx, to.caller.grant, alike)) {
+    if (twin.origin === origin && twin.sensitivity === sensitivity) {
+      return { id: twin.id, ...receipt, duplicate: true };
+    }
+  }
+
+  const id = to.ids("src");
+  await writeSource(to, { id, project, origin, sensitivity, body });
+  return { id, ...receipt };
+}

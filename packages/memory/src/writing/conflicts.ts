@@ -1,0 +1,50 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { idsOf, search } from "../indexing/find.js";
+import { canConflict, isTrusted, type MemoryType } from "../model/labels.js";
+import { loadMemories, type StoredMemory } from "../model/records.js";
+import { isInScope } from "../model/visibility.js";
+import { likelyContradicts } from "../text/contradiction.js";
+
+export interface Claim {
+  readonly project: string;
+  readonly text: string;
+  readonly type: MemoryType;
+  readonly endUser?: string;
+  readonly validFrom: number;
+  readonly validUntil?: number;
+  /** The memory that it revises or replaces, with which it is meant to disagree. */
+  readonly replaces?: string;
+}
+
+/**
+ * The active memories that a claim seems to contradict. It looks past the caller's scope, so that
+ * whoever can see both is told. Only the ones in scope may affect what the caller hears.
+ */
+export async function conflictsWith(from: Reading, claim: Claim, among: string[] = []) {
+  const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
+  const onBehalfOf = endUser === undefined ? undefined : { endUser };
+  const unbounded = { ...from, caller: { ...from.caller, grant: FULL_GRANT, onBehalfOf } };
+  const facets = [facet.kind("memory"), facet.status("active"), ...among].map((one) => [one]);
+  const overlapping = { openAt: Math.max(validFrom, from.now()), begunBy: validUntil };
+
+  const { hits = [] } = canConflict(type)
+    ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
+    : {};
+  const all = (await loadMemories(from, idsOf(hits))).filter(
+    ({ id, body }) =>
+      id !== replaces &&
+      body.endUser === endUser &&
+      canConflict(body.type) &&
+      likelyContradicts(text, body.text),
+  );
+  const visible = all.filter((memory) => isInScope(from.caller, memory));
+  const idsIn = (memories: StoredMemory[]) => memories.map(({ id }) => id);
+  return {
+    ids: idsIn(all),
+    withTrusted: visible.some(({ origin }) => isTrusted(origin)),
+    /** For a receipt. */
+    told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
+  };
+}

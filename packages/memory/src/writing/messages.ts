@@ -1,0 +1,65 @@
+import { FULL_GRANT, type Origin, type Sensitivity, stableId } from "@keelson/core-contracts";
+import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import type { Reading, Writing } from "../deps.js";
+import type { Filing, Role } from "../model/labels.js";
+import { MESSAGE_TYPES } from "../model/messages.js";
+import { writeEvents } from "./write.js";
+
+export const MAX_MESSAGE_LENGTH = 1_000_000;
+
+/** One message of a conversation, from wherever it came. */
+export interface Said extends Pick<Filing, "people" | "metadata"> {
+  /** Unique in its project. */
+  readonly id: string;
+  readonly conversation: string;
+  readonly role: Role;
+  readonly text: string;
+  readonly time?: number;
+  readonly speaker?: string;
+  readonly title?: string;
+  readonly project: string;
+}
+
+/** What a message counts as when the caller itself heard it, and did not find it in a file. */
+export function originHeard({ caller }: Reading, role: Role): Origin {
+  if (role === "user") return caller.speaksAs.user;
+  return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
+}
+
+export function messageDraft(
+  { caller }: Pick<Reading, "caller">,
+  { id, role, time, project, ...said }: Said,
+  labels: { origin: Origin; sensitivity: Sensitivity },
+): EventDraft {
+  const endUser = caller.onBehalfOf?.endUser;
+  const whose = endUser === undefined ? [] : [endUser];
+  return draft(
+    MESSAGE_TYPES[role],
+    { ...said, recallable: true, ref: id, endUser },
+    {
+      ...{ project, time, actor: caller.entityId, ...labels },
+      stream: stableId("ses", project, said.conversation, ...whose),
+      identity: [`message ${id}`, ...whose].join("\n"),
+    },
+  );
+}
+
+/**
+ * Stores the events whose identity is new, and answers for each. The first telling stands: a hook
+ * and an import may both come across a message, and label it differently.
+ */
+export async function writeUnseen(to: Writing, drafts: readonly EventDraft[]): Promise<Appended[]> {
+  const idOf = ({ project, identity = "" }: EventDraft) => eventIdOf(project, identity);
+  const known = await to.journal.find(to.tx, FULL_GRANT, drafts.map(idOf));
+  const unseen = new Map<string, EventDraft>();
+  for (const event of drafts) {
+    if (!known.has(idOf(event)) && !unseen.has(idOf(event))) unseen.set(idOf(event), event);
+  }
+  for (const { event } of await writeEvents(to, [...unseen.values()])) known.set(event.id, event);
+
+  return drafts.flatMap((given) => {
+    const event = known.get(idOf(given));
+    const outcome = unseen.get(idOf(given)) === given ? "appended" : "duplicate";
+    return event ? { event, outcome } : [];
+  });
+}

@@ -1,0 +1,29 @@
+import { type Caller, isPermitted } from "@keelson/core-contracts";
+import type { Hold } from "../model/kinds.js";
+import { describesProject, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
+import type { Receipt } from "../model/receipt.js";
+import { mayReview } from "../model/visibility.js";
+
+export interface Write {
+  readonly type: MemoryType;
+  readonly domain?: string;
+  readonly changesTrusted: boolean;
+  readonly conflictsWithTrusted: boolean;
+}
+
+/** Why a write must wait for a person, if it must. A label can make it wait, and none can spare it. */
+export function holdFor(caller: Caller, write: Write): Hold | undefined {
+  if (mayReview(caller)) return undefined;
+  if (!isPermitted(caller, "memory:write")) return "proposed";
+  if (describesProject(write.type)) return "project_update";
+  if (write.changesTrusted) return "changes_trusted";
+  if (write.conflictsWithTrusted) return "conflicts_with_trusted";
+  return SENSITIVE_DOMAINS.includes(write.domain ?? "") ? "sensitive_domain" : undefined;
+}
+
+/** A confirmation asks whether it may be kept at all. A review asks whether it is true. */
+export function outcomeOf(hold: Hold | undefined): Pick<Receipt, "outcome" | "reason" | "note"> {
+  if (!hold) return { outcome: "committed" };
+  const outcome = hold === "sensitive_domain" ? "confirmation_required" : "review_required";
+  return { outcome, reason: hold, note: "Ask the user to run: keelson review" };
+}

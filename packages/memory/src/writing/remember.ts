@@ -1,0 +1,127 @@
+import { coreFault } from "@keelson/core-contracts";
+import { lockProjects, type Writing } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { facet } from "../indexing/facets.js";
+import { browseMemories } from "../indexing/find.js";
+import type { MemoryBody } from "../model/kinds.js";
+import { describesProject, isTrusted } from "../model/labels.js";
+import type { Receipt } from "../model/receipt.js";
+import type { StoredMemory } from "../model/records.js";
+import { isAuthor } from "../model/visibility.js";
+import { type Cleaned, clean } from "../text/clean.js";
+import { conflictsWith } from "./conflicts.js";
+import { corroborate, twinOf } from "./corroborate.js";
+import { earlierReceipt, keepReceipt } from "./idempotency.js";
+import { holdFor, outcomeOf } from "./outcome.js";
+import { provenanceOf } from "./provenance.js";
+import { requireMove, retireReplaced, revise } from "./revise.js";
+import type { Statement } from "./statement.js";
+import { type Draft, requireStorable, writeMemory } from "./write.js";
+
+export interface Occasion {
+  /** The memory that this one is to replace, and why. */
+  readonly replaces?: StoredMemory;
+  readonly reason?: string;
+  /** It comes from a file, so it is external, and waits for nobody. */
+  readonly imported?: boolean;
+}
+
+/** Stores a statement, or adds to the memory that already says it. */
+export async function remember(to: Writing, given: Statement, occasion: Occasion = {}) {
+  const { value: statement, removed } = await cleanText(given);
+  requireStorable(to.caller, { ...statement, sensitivity: statement.sensitivity ?? "internal" });
+  await lockProjects(to, [statement.project]);
+  const earlier = await earlierReceipt(to, statement);
+  if (earlier) return earlier;
+
+  const { fresh, conflicts } = await draftOf(to, statement, occasion);
+  const twin = await twinOf(to, fresh, statement);
+  const memory = twin ? await corroborate(to, twin, fresh) : await create(to, fresh, occasion);
+
+  const receipt: Receipt = {
+    id: memory.id,
+    ...outcomeOf(memory.body.waiting),
+    ...(twin && { duplicate: true }),
+    ...conflicts.told,
+    ...(removed.length > 0 && { removed }),
+  };
+  await keepReceipt(to, statement, memory, receipt);
+  return receipt;
+}
+
+/** Cleans a write, and refuses one that has no text left. */
+export async function cleanText<Write extends { text?: string }>(
+  given: Write,
+): Promise<Cleaned<Write>> {
+  const { value, removed } = await clean(given);
+  const text = value.text?.trim();
+  if (text !== "") return { value: { ...value, text }, removed };
+  const what = removed.includes("private") ? "marked private" : "recalled from memory";
+  throw memoryFault("nothing_to_store", `All of the text is ${what}, so nothing was stored.`);
+}
+
+export function requireValidTime({ validFrom, validUntil }: Partial<MemoryBody>): void {
+  if (validFrom === undefined || validUntil === undefined || validFrom <= validUntil) return;
+  throw coreFault("invalid_input", "validUntil must not be before the start of its valid time.");
+}
+
+async function draftOf(
+  to: Writing,
+  statement: Statement,
+  { replaces, reason, imported }: Occasion,
+) {
+  const { caller } = to;
+  const { project, text, type = "fact", rationale, role, domain, people, metadata } = statement;
+  const {
+    conversation,
+    validUntil,
+    validFrom = Math.min(to.now(), validUntil ?? Infinity),
+  } = statement;
+  const endUser = replaces ? replaces.body.endUser : caller.onBehalfOf?.endUser;
+  requireValidTime({ validFrom, validUntil });
+
+  const { sources, origin, sensitivity } = imported
+    ? ({
+        sources: [],
+        origin: "external",
+        sensitivity: statement.sensitivity ?? "internal",
+      } as const)
+    : await provenanceOf(to, statement);
+  const claim = { project, text, type, endUser, validFrom, validUntil, replaces: replaces?.id };
+  // Comparing each imported memory with all the others would take the square of the time.
+  const conflicts = await conflictsWith(to, claim, imported ? [facet.trusted] : []);
+  const changesTrusted = replaces !== undefined && isTrusted(replaces.origin);
+  const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
+
+  const body: MemoryBody = {
+    ...{ type, text, rationale, role, domain, people, metadata, conversation, endUser },
+    ...{ validFrom, validUntil, sources: [...sources], conflicts: conflicts.ids, compatible: [] },
+    witnesses: [{ actor: caller.entityId, conversation }],
+    supersedes: replaces ? [replaces.id] : [],
+    formerly: [],
+    waiting: imported ? undefined : holdFor(caller, write),
+    revision: 1,
+    change: { action: "create", reason },
+  };
+  return { fresh: { id: to.ids("mem"), project, origin, sensitivity, body }, conflicts };
+}
+
+async function create(to: Writing, fresh: Draft<MemoryBody>, { replaces, reason }: Occasion) {
+  if (replaces) requireMove(to, replaces, "supersede");
+  if (fresh.body.waiting) {
+    if (describesProject(fresh.body.type)) await withdrawEarlierProposals(to, fresh);
+    return writeMemory(to, { ...fresh, status: "candidate" });
+  }
+  const memory = await writeMemory(to, { ...fresh, status: "active" });
+  await retireReplaced(to, memory, reason);
+  return memory;
+}
+
+/** An agent that reports the project's state after every task leaves one review, not twenty. */
+async function withdrawEarlierProposals(to: Writing, { project, body }: Draft<MemoryBody>) {
+  const facets = [[facet.type(body.type)], [facet.status("candidate")]];
+  for (const earlier of await browseMemories(to, { project, facets })) {
+    if (!isAuthor(to.caller, earlier) || earlier.body.endUser !== body.endUser) continue;
+    await revise(to, earlier, "forget", "Its author proposed a newer one.");
+  }
+}

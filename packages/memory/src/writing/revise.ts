@@ -1,0 +1,67 @@
+import type { Writing } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { facet } from "../indexing/facets.js";
+import { browseMemories } from "../indexing/find.js";
+import type { MemoryBody } from "../model/kinds.js";
+import { describesProject } from "../model/labels.js";
+import { type Move, type Status, statusAt, transition } from "../model/lifecycle.js";
+import { loadMemories, type StoredMemory } from "../model/records.js";
+import { isInScope } from "../model/visibility.js";
+import { type Labels, writeMemory } from "./write.js";
+
+export type Changes = Partial<MemoryBody> & Partial<Omit<Labels, "project">>;
+
+export const statusOf = ({ status, body }: StoredMemory, now: number) =>
+  statusAt(status, body.validUntil, now);
+
+/** The status that a move leads to. Throws if the lifecycle has no such move. */
+export function requireMove({ now }: Writing, memory: StoredMemory, move: Move): Status {
+  const from = statusOf(memory, now());
+  const next = transition(from, move);
+  if (next.allowed) return next.to;
+  const instead = [...next.instead.filter((other) => other !== "corroborate"), "undo"].join(", ");
+  throw memoryFault(
+    "change_refused",
+    `Cannot ${move} ${memory.id}: it is ${from}. You can ${instead}.`,
+  );
+}
+
+/** Makes one move, as a new revision that says why. */
+export function revise(
+  to: Writing,
+  memory: StoredMemory,
+  action: Move,
+  reason: string | undefined,
+  changes: Changes = {},
+): Promise<StoredMemory> {
+  const { id, project, version, body: was } = memory;
+  const { origin = memory.origin, sensitivity = memory.sensitivity, ...said } = changes;
+  const status = requireMove(to, memory, action);
+  const body: MemoryBody = {
+    ...was,
+    ...said,
+    waiting: status === "candidate" ? was.waiting : undefined,
+    revision: was.revision + 1,
+    change: { action, reason },
+    // Nobody means a corroboration when they say undo.
+    undo: action === "corroborate" ? was.undo : { to: version, by: to.caller.entityId },
+  };
+  return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
+}
+
+/** Retires what a memory replaces, now that it is active. */
+export async function retireReplaced(to: Writing, memory: StoredMemory, reason?: string) {
+  const { type, supersedes, endUser, validFrom } = memory.body;
+  const facets = [[facet.type(type)], [facet.status("active")]];
+  const earlier = describesProject(type)
+    ? await browseMemories(to, { project: memory.project, facets, everyEndUser: true })
+    : [];
+
+  for (const old of await loadMemories(to, [...supersedes, ...earlier.map(({ id }) => id)])) {
+    const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
+    if (old.id === memory.id || isOthers || !transition(old.status, "supersede").allowed) continue;
+    const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
+    const changes = { supersededBy: memory.id, validUntil: end };
+    await revise(to, old, "supersede", reason, changes);
+  }
+}

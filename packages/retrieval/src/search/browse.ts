@@ -1,0 +1,48 @@
+import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts";
+import { inScope, type Reader } from "@keelson/database";
+import { sql } from "kysely";
+import { z } from "zod";
+import type { Hit } from "../entry.js";
+import type { Tables } from "../storage/tables.js";
+import { admitted, type Filter, type IndexScope } from "./filter.js";
+
+export interface Browse extends Filter {
+  /** Everything, if left out. */
+  readonly limit?: number;
+  readonly cursor?: string;
+}
+
+const Position = z.object({ cursor: cursorOf(2).optional() });
+
+/** Entries by filter alone, newest first. */
+export async function browse(reader: Reader, scope: IndexScope, request: Browse) {
+  const { limit = Number.MAX_SAFE_INTEGER - 1 } = request;
+  const { cursor } = parse(Position, request);
+  const rows = await admitted(reader, scope, request)
+    .$if(cursor !== undefined, (query) =>
+      query.where(sql<boolean>`(time, seq) < (${sql.join(cursor ?? [])})`),
+    )
+    .orderBy("time", "desc")
+    .orderBy("seq", "desc")
+    .limit(limit + 1)
+    .execute();
+
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows.slice(0, limit).map(({ seq: _, ...hit }) => ({ ...hit, score: 0 })),
+    cursor: last ? toCursor(last.time, last.seq) : null,
+  } satisfies Page<Hit>;
+}
+
+/** The projects in which the scope admits anything, by name. */
+export async function projectsIn(reader: Reader, scope: IndexScope): Promise<string[]> {
+  const rows = await reader
+    .tables<Tables>()
+    .selectFrom("search_entries")
+    .select("project")
+    .distinct()
+    .where(inScope("search_entries", scope))
+    .orderBy("project")
+    .execute();
+  return rows.map(({ project }) => project);
+}

@@ -1,0 +1,66 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import {
+  createTextDecoder,
+  fileFault,
+  ProjectName,
+  parse,
+  type Workplace,
+} from "@keelson/core-contracts";
+
+const PROJECT_FILE = ".keelson-project";
+
+/** A folder's real path and each one above it. It need not exist any longer. */
+export function foldersUpFrom(folder: string): string[] {
+  const path = resolve(folder);
+  const above = dirname(path) === path ? [] : foldersUpFrom(dirname(path));
+  if (!existsSync(path)) return [join(above[0] ?? "", basename(path)), ...above];
+  const real = realpathSync.native(path);
+  return real === path ? [path, ...above] : foldersUpFrom(real);
+}
+
+/** The top of the git repository that a folder is in, and that of its main checkout. */
+export function repositoryOf(folder: string): { top: string; main: string } | undefined {
+  // A repository of dotfiles does not make everything in the home folder one project.
+  const top = foldersUpFrom(folder).find(
+    (one) => one !== homedir() && existsSync(join(one, ".git")),
+  );
+  if (top === undefined) return undefined;
+  const link = statSync(join(top, ".git")).isFile() ? readLines(join(top, ".git"))[0] : undefined;
+  const gitFolder = resolve(top, link?.replace(/^gitdir: /, "") ?? ".git");
+  const [common] = readLines(join(gitFolder, "commondir"));
+  if (common === undefined) return { top, main: top };
+  const shared = resolve(gitFolder, common);
+  return { top, main: basename(shared).startsWith(".") ? dirname(shared) : shared };
+}
+
+/** The project that work in a folder belongs to. A worktree counts as its main checkout. */
+export function findWorkplace(folder: string, excluded: readonly string[] = []): Workplace {
+  const repository = repositoryOf(folder);
+  const folders = foldersUpFrom(folder);
+  const inside = repository ? folders.slice(0, folders.indexOf(repository.top) + 1) : folders;
+  const file = inside
+    .map((one) => join(one, PROJECT_FILE))
+    .find((one) => readLines(one).length > 0);
+  const named = file && parse(ProjectName, readLines(file)[0], file);
+
+  const reached = [...folders, ...(repository ? foldersUpFrom(repository.main) : [])];
+  return {
+    project: named ?? ProjectName.safeParse(repository && basename(repository.main, ".git")).data,
+    excluded: excluded.some((one) => reached.includes(foldersUpFrom(one)[0] ?? one)),
+  };
+}
+
+/** The lines that are neither blank nor comments. A missing file has none. */
+export function readLines(path: string): string[] {
+  if (!existsSync(path)) return [];
+  try {
+    const lines = createTextDecoder()
+      .decode(readFileSync(path))
+      .split(/\r\n?|\n/);
+    return lines.map((line) => line.trim()).filter((line) => line !== "" && !line.startsWith("#"));
+  } catch (error) {
+    throw fileFault(path, error);
+  }
+}

@@ -1,0 +1,42 @@
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly kind: string;
+}
+
+const NAMED = "(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[ _-]?key)";
+/** It has a digit and a letter, and is no variable, call, path, type or term such as base64. */
+const VALUE = String.raw`(?![$%{<(\[/~.]|[a-z_]\w{0,60}(?:\.[a-z_]|[(<\[])|(?:base|sha|utf|aes|rsa|uint|int)-?\d)(?=[^\s"'\x60]{0,200}\d)(?=[^\s"'\x60]{0,200}[a-z])([^\s"'\x60,;&]{5,500}[^\s"'\x60,;&.)])`;
+
+/** What secretlint's rules, which match each vendor's exact format, let through. The group is the secret. */
+const SHAPES: readonly [kind: string, pattern: RegExp][] = [
+  ["keelson", /\b(keel_[\w-]{43})/dg],
+  ["aws", /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/dg],
+  ["google", /\b(AIza[\w-]{35})/dg],
+  ["github", /\b(gh[pousr]_[A-Za-z0-9]{30,255})/dg],
+  ["telegram", /(?<!\d)(\d{8,12}:AA[\w-]{33})/dg],
+  [
+    "api-key",
+    /(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|glpat-|hf_)(?=[\w-]{0,40}\d)[\w-]{20,})/dg,
+  ],
+  ["jwt", /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg],
+  ["bearer", /\bBearer +((?=[\w.~+/-]{0,200}\d)[\w~+/-][\w.~+/-]{18,}[\w~+/-]=*)/dg],
+  [
+    "privatekey",
+    /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[\w+/=\s]{16,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/dg,
+  ],
+  ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
+  [
+    "password",
+    new RegExp(String.raw`${NAMED}\\?["']?(?: ?[:=] ?| is:? )\\?["'\x60]?${VALUE}`, "dgi"),
+  ],
+];
+
+export function findByShape(text: string): Span[] {
+  return SHAPES.flatMap(([kind, pattern]) =>
+    [...text.matchAll(pattern)].map(({ indices }) => {
+      const [start = 0, end = 0] = indices?.[1] ?? [];
+      return { start, end, kind };
+    }),
+  );
+}
