@@ -12,6 +12,9 @@ catalogs:
     better-sqlite3:
       specifier: ^12.11.1
       version: 12.11.1
+    gpt-tokenizer:
+      specifier: ^4.1.2
+      version: 4.1.2
     kysely:
       specifier: ^0.28.21
       version: 0.28.21
@@ -351,7 +354,7 @@ importers:
         specifier: ^0.0.26
         version: 0.0.26
       gpt-tokenizer:
-        specifier: ^4.1.2
+        specifier: 'catalog:'
         version: 4.1.2
       yauzl:
         specifier: ^3.4.0
@@ -473,9 +476,15 @@ importers:
       '@keelson/execution':
         specifier: workspace:^
         version: link:../../packages/execution
+      '@keelson/gateway':
+        specifier: workspace:^
+        version: link:../../apps/gateway
       '@keelson/jobs':
         specifier: workspace:^
         version: link:../../packages/jobs
+      '@keelson/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../../packages/retrieval
@@ -485,9 +494,15 @@ importers:
       '@keelson/test-support':
         specifier: workspace:^
         version: link:../support
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      gpt-tokenizer:
+        specifier: 'catalog:'
+        version: 4.1.2
       kysely:
         specifier: 'catalog:'
         version: 0.28.21
@@ -500,9 +515,6 @@ importers:
 
   tests/support:
     devDependencies:
-      '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
-        version: 1.32.3(zod@4.6.7)
       '@modelcontextprotocol/server-filesystem':
         specifier: ^2026.8.31
         version: 2026.8.31(zod@4.6.7)

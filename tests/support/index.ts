@@ -1,4 +1,6 @@
 export { filesystemServer } from "./filesystem-server.ts";
+export { foundIn } from "./found-in.ts";
 export { modelServer } from "./model-server.ts";
 export { runNode, startNode } from "./node-process.ts";
 export { tempFolder } from "./temp-folder.ts";
+export { zipOf } from "./zip-of.ts";

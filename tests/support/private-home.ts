@@ -1,4 +1,4 @@
-// No test, and no process that one starts, may find the real home folder or a real store.
+// No test, and no process that one starts, may find a real home folder, store or agent's settings.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +7,11 @@ import { afterAll } from "vitest";
 const home = mkdtempSync(join(tmpdir(), "keelson-test-home-"));
 Object.assign(process.env, { HOME: home, USERPROFILE: home });
 for (const name of Object.keys(process.env)) {
-  if (/^KEELSON_(?!TEST_)/.test(name)) delete process.env[name];
+  if (
+    /^(KEELSON_(?!TEST_)|CLAUDE_|CODEX_HOME|GEMINI_CLI_HOME|XDG_CONFIG_HOME|(LOCAL)?APPDATA)/.test(
+      name,
+    )
+  )
+    delete process.env[name];
 }
 afterAll(() => rmSync(home, { recursive: true, force: true }));

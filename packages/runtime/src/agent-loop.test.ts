@@ -195,7 +195,11 @@ describe("the agent loop", () => {
   it("stops a run that is redacted while a tool is working", async () => {
     const later = countingTool("later");
     const run = async () =>
-      keelson.redact({ id: (await keelson.runsList()).runs[0].id, reason: "Private." });
+      keelson.redact({
+        ids: [(await keelson.runsList()).runs[0].id],
+        reason: "Private.",
+        confirm: true,
+      });
     const first = defineTool({ name: "first", description: "x", input: z.object({}), run });
     const { keelson } = await agentWith(
       [{ calls: [call("first"), call("later")] }, { text: "Done." }],

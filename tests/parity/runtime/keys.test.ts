@@ -34,7 +34,7 @@ describe.each(engines)("keys on $name", (engine) => {
     const revoked = await keelson.keyCreate({ name: "revoked" });
     const redacted = await keelson.keyCreate({ name: "redacted" });
     await keelson.keyRevoke({ id: revoked.id });
-    await keelson.redact({ id: redacted.entityId, reason: "Left." });
+    await keelson.redact({ ids: [redacted.entityId], reason: "Left.", confirm: true });
 
     for (const key of [revoked.key, redacted.key, "keel_guess", "\0"]) {
       await expect(keelson.authenticate(key)).rejects.toMatchObject({ code: "key_invalid" });

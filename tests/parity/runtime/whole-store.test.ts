@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { scriptedEngine } from "@keelson/runtime";
-import { runNode, tempFolder } from "@keelson/test-support";
+import { foundIn, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines, postgres, sqlite } from "../support/engines.ts";
-import { aMessage, aRun, openKeelson, textsOf } from "../support/keelson.ts";
+import { aMessage, aRun, openKeelson, redact, textsOf } from "../support/keelson.ts";
 
 const SECRET = "quokkazebra";
 const model = scriptedEngine([{ text: "Done." }]);
@@ -42,7 +42,7 @@ describe.each(engines)("redaction on $name", (engine) => {
     const { path, reader, ids } = await fill(keelson);
     expect(JSON.stringify(reader.recalled)).toContain(SECRET);
 
-    for (const id of ids) await keelson.redact({ id, reason: "Private." });
+    await redact(keelson, { ids });
     expect(await textsOf(keelson, `word ${SECRET}`)).toEqual(["The word is out."]);
     expect(await keelson.import({ path })).toMatchObject({
       imported: {},
@@ -55,7 +55,7 @@ describe.each(engines)("redaction on $name", (engine) => {
     expect((await keelson.runsShow({ id: ids.at(-1) })).status).toBe("redacted");
     expect((await exported(keelson)).text).not.toContain(SECRET);
     expect((await keelson.verify()).ok).toBe(true);
-    await expect(keelson.redact({ id: ids[0], reason: "Again." })).rejects.toMatchObject({
+    await expect(redact(keelson, { ids: [ids[0]] })).rejects.toMatchObject({
       code: "record_not_found",
     });
   });
@@ -65,21 +65,17 @@ describe("redaction in SQLite's files", () => {
   async function open() {
     const place = await sqlite.place();
     const { keelson } = await openKeelson({ open: () => sqlite.connect(place) }, { model });
-    // Another process reads them: closing a file here would drop this process's locks on it.
-    const holdsSecret = async () =>
-      (await runNode(["-e", SCAN, dirname(place), SECRET])).stdout.includes("true");
+    const holdsSecret = async () => (await foundIn(dirname(place), [SECRET])).length > 0;
     return { keelson, holdsSecret };
   }
-  const SCAN = `const [folder, text] = process.argv.slice(1);
-    console.log(fs.readdirSync(folder).some((name) => fs.readFileSync(path.join(folder, name)).includes(text)))`;
 
   it("leaves no byte of the text, while the store is still open", async () => {
     const { keelson, holdsSecret } = await open();
     const { ids } = await fill(keelson);
     expect(await holdsSecret()).toBe(true);
 
-    for (const id of ids)
-      expect((await keelson.redact({ id, reason: "Private." })).scrubbed).toBe(true);
+    expect((await redact(keelson, { ids })).scrubbed).toBe(true);
+    expect(await keelson.stores.jobs.unfinished()).toEqual([]);
     expect(await holdsSecret()).toBe(false);
   });
 
@@ -89,7 +85,7 @@ describe("redaction in SQLite's files", () => {
     const { database, jobs } = keelson.stores;
     await database.snapshot(async (reader) => {
       await jobs.part.dump(reader).next();
-      expect((await keelson.redact({ id, reason: "Private." })).scrubbed).toBe(false);
+      expect((await redact(keelson, { ids: [id] })).scrubbed).toBe(false);
     });
     expect(await holdsSecret()).toBe(true);
 
@@ -98,11 +94,30 @@ describe("redaction in SQLite's files", () => {
   });
 });
 
+describe.each(engines)("backup on $name", (engine) => {
+  it("holds one whole state, though writes go on, and opens as a store", async () => {
+    const { keelson } = await openKeelson(engine);
+    await keelson.remember({ text: "Before the backup." });
+    const writes = [1, 2, 3].map((n) => keelson.capture({ text: `During the backup ${n}.` }));
+    const { path, format } = await keelson.backup({ path: join(tempFolder(), "backup") });
+    await Promise.all(writes);
+
+    const { keelson: restored } = await openKeelson(
+      format === "sqlite" ? { open: () => sqlite.connect(path) } : engine,
+    );
+    if (format === "export") await restored.import({ path });
+    expect((await restored.verify()).ok).toBe(true);
+    expect(await textsOf(restored, "before")).toEqual(["Before the backup."]);
+    await expect(keelson.backup({ path })).rejects.toThrow(/already exists/);
+  });
+});
+
 describe("export and import", () => {
   it("carry a whole store from SQLite to Postgres and back, unchanged", async () => {
     const { keelson: first } = await openKeelson(sqlite, { model });
     const { ids, reader } = await fill(first);
-    await first.redact({ id: ids[0], reason: "Private." });
+    await redact(first, { ids: [ids[0]] });
+    await redact(first, { text: SECRET });
     const { key } = await first.keyCreate({ name: "survivor" });
     const seen = [];
     const follower = { name: "f", handle: async (_, events) => void seen.push(...events) };

@@ -44,3 +44,17 @@ export const aRun = (id, result) => ({
     { role: "assistant", content: "Take a coat." },
   ],
 });
+
+export const redact = (methods, selection) =>
+  methods.redact({ reason: "Private.", confirm: true, ...selection });
+
+/** A clock that a test moves, and that never gives one instant twice. */
+export function clockAt(iso) {
+  let time = Date.parse(iso);
+  return {
+    now: () => ++time,
+    set(next) {
+      time = Date.parse(next);
+    },
+  };
+}

@@ -1,6 +1,12 @@
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { cliIn, repository } from "../testing/cli.ts";
+
+const TOOLS = [
+  ...["capture", "memory_commit", "recall", "read_source", "explain", "resume", "context_pack"],
+  ...["recent_decisions", "open_loops", "memory_review", "memory_correct", "memory_manage"],
+];
 
 async function serve(cli) {
   const server = cli.start("serve", "--port", "0", "--json");
@@ -41,6 +47,21 @@ it("answers from the project's own docs alike by command, by MCP and over HTTP",
 });
 
 describe("keelson serve", () => {
+  it("serves MCP over Streamable HTTP to the official client, and only with a key", async () => {
+    const cli = cliIn();
+    const headers = { authorization: `Bearer ${(await cli.json("key", "create", "app")).key}` };
+    const url = new URL("/mcp", (await serve(cli)).url);
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(new StreamableHTTPClientTransport(url, { requestInit: { headers } }));
+    onTestFinished(() => client.close());
+
+    await client.callTool({ name: "memory_commit", arguments: { text: "Ferns like shade." } });
+    const { content } = await client.callTool({ name: "resume", arguments: {} });
+    expect(content[0].text).toContain("“Ferns like shade.” (fact, origin agent");
+    expect((await fetch(url, { method: "POST", body: "{}" })).status).toBe(401);
+    expect((await fetch(url, { headers })).status).toBe(405);
+  });
+
   it("takes a body that is streamed, up to the limit", async () => {
     const cli = cliIn();
     const headers = { "x-api-key": (await cli.json("key", "create", "app")).key };
@@ -77,7 +98,7 @@ describe("keelson mcp", () => {
     const { client, tools } = await cli.mcp();
     const call = (name, args) => client.callTool({ name, arguments: args });
 
-    expect(tools.map(({ name }) => name)).toEqual(["capture", "memory_commit", "recall"]);
+    expect(tools.map(({ name }) => name)).toEqual(TOOLS.filter((name) => name !== "memory_review"));
     expect(
       (await call("memory_commit", { text: "The code is tidy.", project: "p" })).structuredContent,
     ).toMatchObject({
@@ -107,12 +128,48 @@ describe("keelson mcp", () => {
     const textOf = async (name, args) =>
       (await client.callTool({ name, arguments: args })).content[0].text;
 
-    expect(tools).toMatchObject([
-      { name: "recall", annotations: { readOnlyHint: true, destructiveHint: false } },
-    ]);
-    expect(await textOf("capture", { text: "x" })).toMatch(/^permission_denied/);
+    expect(tools).toMatchObject(
+      TOOLS.slice(2, 9).map((name) => ({ name, annotations: { destructiveHint: false } })),
+    );
+    expect(await client.callTool({ name: "capture", arguments: { text: "x" } })).toMatchObject({
+      isError: true,
+      structuredContent: { outcome: "rejected", reason: "permission_denied" },
+    });
+    expect(await textOf("open_loops", { create: "x" })).toContain("permission_denied");
     await cli.json("key", "revoke", id);
     expect(await textOf("recall", { query: "x" })).toMatch(/^key_invalid/);
+  });
+
+  it("describes all twelve tools in under 12,000 characters", async () => {
+    const cli = cliIn();
+    const { tools } = await cli.mcp(
+      (await cli.json("key", "create", "me", "--profile", "owner")).key,
+    );
+    const described = tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+
+    expect(tools.map(({ name }) => name)).toEqual(TOOLS);
+    expect(JSON.stringify(described).length).toBeLessThan(12_000);
+  });
+
+  it("takes the project from the client's root, and stores nothing once that is excluded", async () => {
+    const cli = cliIn({ "shop/.git/HEAD": "", "shop/src/a.ts": "" });
+    const { client } = await cli.mcp(undefined, join(cli.cwd, "shop/src"));
+    const commit = async (text) =>
+      (await client.callTool({ name: "memory_commit", arguments: { text } })).structuredContent;
+
+    await commit("Prices are in cents.");
+    await cli.json("exclude", "shop");
+    expect(await commit("Taxes are rounded up.")).toMatchObject({
+      outcome: "rejected",
+      reason: "repository_excluded",
+    });
+    expect((await cli.json("list", "--project", "shop")).items).toMatchObject([
+      { text: "Prices are in cents." },
+    ]);
   });
 
   it("does not count a model's write as the user's words, even with the owner's key", async () => {
@@ -139,7 +196,7 @@ describe("keelson mcp", () => {
     expect(code).toBe(0);
     expect(JSON.parse(stdout)).toMatchObject({
       id: 1,
-      result: { structuredContent: { duplicate: false } },
+      result: { structuredContent: { outcome: "committed" } },
     });
   });
 });

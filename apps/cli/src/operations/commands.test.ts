@@ -26,14 +26,10 @@ describe("the commands", () => {
 
     const redact = ["redact", id, "--reason", "Private."];
     expect(await cli.run(...redact)).toMatchObject({
-      code: 64,
-      stderr: expect.stringContaining("--yes"),
+      code: 1,
+      stdout: expect.stringMatching(/would erase 1 source.*Ferns like.*add --yes/s),
     });
-    expect((await cli.json(...redact, "--yes")).erased).toEqual({
-      events: 1,
-      artifacts: 1,
-      index: 1,
-    });
+    expect((await cli.json(...redact, "--yes")).erased).toEqual({ sources: 1 });
     expect((await cli.json("recall", "fern", "--project", "garden")).results).toEqual([]);
   });
 
@@ -112,7 +108,8 @@ describe("the commands", () => {
 describe("bad input", () => {
   const files = {
     "cut.jsonl": `${line}\n\n${line.slice(0, 30)}`,
-    "list.json": `[\n${line}\n]`,
+    "list.json": `[\n${line},\n${line}`,
+    "fake.zip": "PK",
     "other.jsonl": '{"name": "x"}',
     "latin.txt": Buffer.from("Café", "latin1"),
     "orphan.jsonl": [{ id: 1, messages: [{ role: "tool", tool_call_id: "c", content: "" }] }],
@@ -134,11 +131,18 @@ describe("bad input", () => {
     ],
     [["serve", "--port", "http"], 64, "--port must be a whole number"],
     [["import", "nowhere"], 66, "nowhere does not exist."],
-    [["import", "cut.jsonl"], 64, "cut.jsonl:3: the line is not a JSON object."],
-    [["import", "list.json"], 64, "list.json:1: the line is not a JSON object."],
-    [["import", "other.jsonl"], 64, "other.jsonl:1: the line must be a message"],
+    [["import", "cut.jsonl"], 64, "cut.jsonl:3: this is not a JSON object."],
+    [["import", "list.json"], 64, "list.json:3: the JSON is cut short."],
+    [["import", "other.jsonl"], 64, "other.jsonl:1: this is none of the known formats"],
     [["import", "latin.txt"], 64, "latin.txt is not UTF-8 text. Save it as UTF-8."],
     [["import", "orphan.jsonl"], 64, "orphan.jsonl:1: messages[0].tool_call_id must name"],
+    [["import", "fake.zip"], 64, "fake.zip is not a whole zip archive"],
+    [["remember", "x", "--metadata", "a"], 64, "--metadata must be written as name=value."],
+    [["recall", "x", "--as-of", "yesterday"], 64, "--as-of must be an ISO time"],
+    [["explain", "mem_1"], 66, "Nothing is stored under the id mem_1."],
+    [["accept"], 64, "ids must name the memories to accept"],
+    [["redact", "--reason", "x"], 64, "ids must say what to redact"],
+    [["install", "emacs"], 64, "Allowed choices are claude-code"],
     [["run", "x"], 78, "No model is configured."],
     [
       ["run", "x", "--policy", "typo.yaml"],

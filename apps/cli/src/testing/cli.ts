@@ -1,22 +1,30 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { runNode, startNode, tempFolder } from "@keelson/test-support";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished } from "vitest";
 
 export const repository = fileURLToPath(new URL("../../../..", import.meta.url));
 const bin = join(repository, "apps/cli/bin/keelson.js");
 
-/** The built command, run in a folder that holds these files, with `home` in it as its home. */
+/** The built command, run in a folder that holds these files, with `home` and `user` in it as its homes. */
 export function cliIn(files = {}, variables = {}) {
   const cwd = tempFolder(files);
-  const env = { KEELSON_HOME: join(cwd, "home"), ...variables };
+  const env = {
+    KEELSON_HOME: join(cwd, "home"),
+    HOME: join(cwd, "user"),
+    USERPROFILE: join(cwd, "user"),
+    ...variables,
+  };
   const run = (...args) => runNode([bin, ...args], { cwd, env });
 
   return {
     cwd,
     run,
+    hook: (client, payload) =>
+      runNode([bin, "hook", client], { cwd, env, input: JSON.stringify(payload) }),
     start: (...args) => startNode([bin, ...args], { cwd, env }),
 
     async json(...args) {
@@ -25,11 +33,19 @@ export function cliIn(files = {}, variables = {}) {
       return JSON.parse(stdout);
     },
 
-    async mcp(key) {
-      const client = new Client({ name: "test", version: "1" });
+    async mcp(key, root) {
+      const client = new Client(
+        { name: "test", version: "1" },
+        { capabilities: root ? { roots: {} } : {} },
+      );
+      if (root)
+        client.setRequestHandler(ListRootsRequestSchema, () => ({
+          roots: [{ uri: pathToFileURL(root).href }],
+        }));
       const server = {
         command: process.execPath,
         args: [bin, "mcp"],
+        cwd,
         env: { ...env, ...(key && { KEELSON_KEY: key }) },
       };
       await client.connect(new StdioClientTransport(server));

@@ -55,7 +55,7 @@ export async function cuesIn(from: Reading, messages: readonly Item[], known: re
     const found = sentences
       .filter((item) => among(item) && cue.test(item.text) && isNews(item))
       .slice(0, 12);
-    await markOutdated(from, found, found.map(({ text }) => text).join(" "));
+    await markOutdated(from, found);
     return found.filter(({ outdated }) => !outdated).slice(0, 6);
   };
 

@@ -28,7 +28,17 @@ export const SourceWritten = defineEvent({
   payload: z.strictObject({ status: Status, reason: z.string().optional() }),
 });
 
+export const TextRedacted = defineEvent({
+  type: "memory.text_redacted",
+  summary:
+    "Words were blacked out of a memory or a source. The event names the version that is left.",
+  producers: ["memory"],
+  consumers: [],
+  payload: z.strictObject({ reason: z.string() }),
+});
+
 export const memoryEvents = [
+  TextRedacted,
   MemoryWritten,
   WriteAnswered,
   SourceWritten,

@@ -30,7 +30,11 @@ export async function markOutdated(
       from,
       project,
       own.map(({ id }) => id),
-      query,
+      query ??
+        own
+          .map(({ text }) => text)
+          .join(" ")
+          .slice(0, 10_000),
     );
     for (const item of own) {
       const stated = retired.find((wording) => statesRetired(item, wording));

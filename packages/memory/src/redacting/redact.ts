@@ -1,16 +1,19 @@
 import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
 import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database";
+import { draft } from "@keelson/event-store";
 import { contentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { idsOf, projectsOf, search } from "../indexing/find.js";
 import { refresh } from "../indexing/reindex.js";
+import { TextRedacted } from "../model/events.js";
 import { Verdict } from "../model/receipt.js";
 import { loadRecords, type Stored } from "../model/records.js";
 import { notFound } from "../model/visibility.js";
 import { clean } from "../text/clean.js";
 import { clip, coverage, hasWords } from "../text/sentences.js";
+import { envelopeFor } from "../writing/write.js";
 import { derivedFrom, quotesFrom, wordingsOf } from "./copies.js";
 import { type Copied, masksFor } from "./masks.js";
 import { BLOCK } from "./phrases.js";
@@ -77,13 +80,21 @@ export async function redact(to: Writing, parts: readonly StorePart[], request: 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
     eraseAcross(to.tx, parts, { ids: targets, projects, ...signed });
-  const runs = await runsAmong(to, ids, chosen);
-  const erased = await erase([...doomed.map(({ id }) => id), ...runs], isWhole ? [project] : []);
+  const others = await othersAmong(to, ids, chosen);
+  const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);
   const struck = await strikeAcross(to.tx, parts, { ...strike, ...signed });
 
   const changed = [...(await loadRecords(to, struck)).values()];
   const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));
+  const masked = changed.filter((record) => !emptied.includes(record));
   await erase(emptied.map(({ id }) => id));
+  // The journal has already said why, for each event that it changed.
+  const told = masked.flatMap((record) =>
+    record.kind === "message"
+      ? []
+      : draft(TextRedacted, { reason: signed.reason }, envelopeFor(to, record)),
+  );
+  await to.journal.append(to.tx, told);
   await refresh(to, struck);
   if (erased.size + struck.length === 0) {
     throw memoryFault(
@@ -92,14 +103,11 @@ export async function redact(to: Writing, parts: readonly StorePart[], request: 
     );
   }
 
-  const masked = changed.filter((record) => !emptied.includes(record));
   const gone = [...doomed, ...emptied];
-  const others = {
-    runs: runs.length,
-    "other records": isWhole && gone.length === 0 ? (erased.get("events")?.length ?? 0) : 0,
-  };
+  // A project of nothing but runs has only its events to show for itself.
+  const events = isWhole && gone.length === 0 ? erased.get("events") : undefined;
   return {
-    erased: countsOf(gone, others),
+    erased: countsOf(gone, { "other records": (events ?? others).length }),
     masked: countsOf(masked, { events: struck.length - changed.length }),
     preview: [
       ...shown("erased", gone),
@@ -116,8 +124,8 @@ export async function redact(to: Writing, parts: readonly StorePart[], request: 
   };
 }
 
-/** The ids that are not of memory's own records must each name an event or a stream. */
-async function runsAmong(
+/** The ids that are not of memory's own records must each name an event or a stream, such as a run. */
+async function othersAmong(
   { journal, tx }: Writing,
   ids: readonly string[],
   chosen: readonly Stored[],

@@ -1,27 +1,33 @@
 import { analyse, wordsOf } from "@keelson/retrieval";
 import {
   ALTERNATIVES,
+  CASES,
   COLLECTING_VERBS,
   CONDITIONS,
   FILLER,
   LINKS,
   NEGATORS,
+  SHORT_FORMS,
   VERBS,
 } from "./lexicon.js";
 
 /** A word that carries meaning, and the part that it plays in its statement. */
 export interface Word {
   readonly term: string;
+  readonly written: string;
   readonly part: "subject" | "verb" | "predicate" | "condition";
   readonly denied: boolean;
   /** The same for words that exclude each other, such as two numbers or two weekdays. */
   readonly family: number | undefined;
+  /** Its family tells cases apart, as staging and production do, and is no choice of values. */
+  readonly isCase: boolean;
   /** Written as a name or as code. */
   readonly isName: boolean;
   /** The word before it, whether or not that carries meaning. */
   readonly before: string;
 }
 
+const FAMILIES = [...ALTERNATIVES, ...CASES];
 const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("two"));
 /** A reason does not change what is claimed. */
 const REASON = /\b(?:because|since|so that|due to)\b.*/is;
@@ -48,7 +54,9 @@ export function claimOf(statement: string): Word[] {
       const place = inSubject ? "subject" : inCondition ? "condition" : "predicate";
       const part = isVerb(word) ? "verb" : place;
       const term = analyse(word).join(" ");
-      claim.push({ term, part, denied, family: familyOf(word), isName, before });
+      const family = familyOf(word);
+      const isCase = family !== undefined && family >= ALTERNATIVES.length;
+      claim.push({ term, written: word, part, denied, family, isCase, isName, before });
     }
   }
   return claim;
@@ -60,14 +68,12 @@ function tokensOf(text: string) {
     const isName =
       /[./@_]/.test(token) || spelt[index - 1] === "`" || (index > 0 && /\p{Lu}/u.test(token));
     const words = /^[\x20-\x7e]+$/.test(token) ? [token.toLowerCase()] : wordsOf(token);
-    return words.map((word) => ({ word, isName }));
+    return words.map((word) => ({ word: SHORT_FORMS.get(word) ?? word, isName }));
   });
 }
 
 function familyOf(word: string): number | undefined {
   if (/^v?\d/.test(word)) return NUMBERS;
-  const at = ALTERNATIVES.findIndex(
-    (family) => family.has(word) || family.has(word.replace(/s$/, "")),
-  );
+  const at = FAMILIES.findIndex((family) => family.has(word) || family.has(word.replace(/s$/, "")));
   return at === -1 ? undefined : at;
 }

@@ -10,21 +10,17 @@ interface Side {
   readonly own: readonly Word[];
   /** What it denies and the other asserts. */
   readonly opposed: readonly Word[];
-  /** It denies something that the other does not mention. */
-  readonly deniesMore: boolean;
 }
 
 /**
- * Whether two statements probably cannot both hold: one denies the other, or they give one thing
- * two values. It goes by wording alone, so it is only ever a reason to flag.
+ * Whether two statements probably cannot both hold: they are about one thing, and one denies the
+ * other or gives it another value. It goes by wording alone, so it is only ever a reason to flag.
  */
 export function likelyContradicts(first: string, second: string): boolean {
   const [one, other] = [claimOf(first), claimOf(second)];
   const [a, b] = [sideOf(one, other), sideOf(other, one)];
-  const bothHave = (test: (word: Word) => boolean) => a.own.some(test) && b.own.some(test);
-
-  if (bothHave(({ part }) => part === "subject")) return fillsSameRole(a, b);
-  if (bothHave(({ part, family }) => part === "condition" && family === undefined)) return false;
+  if (fillsSameRole(a, b)) return true;
+  if (isAboutAnother(a, b)) return false;
   if (a.opposed.length + b.opposed.length > 0) return denies(a, b) || denies(b, a);
 
   const wording = wordsOf(`${first} ${second}`);
@@ -37,45 +33,72 @@ export function likelyContradicts(first: string, second: string): boolean {
 function sideOf(words: readonly Word[], others: readonly Word[]): Side {
   const twinsOf = ({ term }: Word) => others.filter((other) => other.term === term);
   const shared = words.filter((word) => twinsOf(word).length > 0);
-  const unshared = words.filter((word) => !shared.includes(word));
   const asserts = ({ term }: Word) => words.some((word) => word.term === term && !word.denied);
   return {
     words,
     shared,
-    own: unshared.filter(({ denied }) => !denied),
+    own: words.filter((word) => !shared.includes(word) && !word.denied),
     opposed: shared.filter((word) => !asserts(word) && twinsOf(word).some(({ denied }) => !denied)),
-    deniesMore: unshared.some(({ denied }) => denied),
   };
 }
 
 /** "X is the lead" against "Y is the lead". */
 function fillsSameRole(a: Side, b: Side): boolean {
   const namesHolder = ({ own, shared }: Side) =>
+    own.length > 0 &&
     own.every(({ part }) => part === "subject") &&
-    shared.every(({ part }) => part !== "subject") &&
+    shared.every(({ part, denied }) => part !== "subject" && !denied) &&
     ["the", "our", "my"].includes(shared[0]?.before ?? "");
   return namesHolder(a) && namesHolder(b);
 }
 
-/** "Never deploy on Fridays" denies "Deploy on Fridays", and not "Deploy on Mondays". */
-function denies(a: Side, b: Side): boolean {
-  return (
-    a.opposed.length > 0 && !a.deniesMore && Math.min(a.own.length, b.own.length) <= a.shared.length
+/** Each has a word of its own that says which thing it means: "read timeout" and "idle timeout". */
+function isAboutAnother(a: Side, b: Side): boolean {
+  const next = ({ words }: Side, word: Word) => words[words.indexOf(word) + 1];
+  const qualifies = (side: Side, word: Word) =>
+    side.shared.find((shared) => shared === next(side, word) && shared.before === word.written)
+      ?.term;
+
+  return a.own.some((ofA) =>
+    b.own.some((ofB) => {
+      if (ofA.family !== undefined && ofA.family === ofB.family) return ofA.isCase;
+      if (ofA.family !== undefined || ofB.family !== undefined) return false;
+      if (ofA.part === ofB.part && (ofA.part === "subject" || ofA.part === "condition"))
+        return true;
+      return (
+        ofA.part !== "verb" &&
+        qualifies(a, ofA) !== undefined &&
+        qualifies(a, ofA) === qualifies(b, ofB)
+      );
+    }),
   );
 }
 
-/** Another number, day or rival tool, where one statement says nothing else that the other lacks. */
-function givesOtherAlternative(a: Side, b: Side): boolean {
-  const rivalIn = (side: Side) => (word: Word) =>
-    word.family !== undefined && side.own.some(({ family }) => family === word.family);
-  const rest = (side: Side, other: Side) => side.own.filter((word) => !rivalIn(other)(word));
-  if (!a.own.some(rivalIn(b))) return false;
+/** Most of what one of them is about, apart from these values, is in the other too. */
+function overlaps(a: Side, b: Side, values: readonly Word[] = []): boolean {
+  const rest = ({ own }: Side) =>
+    own.filter((word) => !values.includes(word) && word.part !== "verb");
+  const [fewer = 0, more = 0] = [rest(a).length, rest(b).length].sort((x, y) => x - y);
+  return more === 0 || fewer < a.shared.length;
+}
 
-  const [restOfA, restOfB] = [rest(a, b), rest(b, a)];
-  if (a.shared.length === 0) return restOfA.length === 0 && restOfB.length === 0;
-  const saysMore = (words: Word[]) =>
-    words.some(({ part }) => part !== "verb" || a.shared.length < 2);
-  return !(saysMore(restOfA) && saysMore(restOfB));
+/** "Never deploy on Fridays" denies "Deploy on Fridays", and not "Deploy on Mondays". */
+function denies(a: Side, b: Side): boolean {
+  const deniesMore = a.words.filter((word) => word.denied && !a.shared.includes(word));
+  const isNarrower =
+    deniesMore.some(({ family }) => family !== undefined) ||
+    (deniesMore.length > 0 && b.own.length > 0);
+  return a.opposed.length > 0 && !isNarrower && overlaps(a, b);
+}
+
+/** Another number, day or rival tool, and only one such difference. */
+function givesOtherAlternative(a: Side, b: Side): boolean {
+  const rivals = (side: Side, other: Side) =>
+    side.own.filter(
+      ({ family }) => family !== undefined && other.own.some((word) => word.family === family),
+    );
+  const values = [...rivals(a, b), ...rivals(b, a)];
+  return values.length > 0 && overlaps(a, b, values);
 }
 
 /** The same words around one short stretch that differs. */
@@ -88,7 +111,7 @@ function givesOtherValue(a: Side, b: Side): boolean {
   if (!isOneStretch(a) || !isOneStretch(b) || a.shared.length === 0) return false;
   if (a.own[0]?.family !== b.own[0]?.family) return false;
 
-  const areNames = [a, b].every(({ own }) => own.some(({ isName }) => isName));
+  const areNames = [a, b].every(({ own }) => own.every(({ isName }) => isName));
   const hasContext = a.shared.length >= 2 || a.shared.some(({ part }) => part === "condition");
   return areNames || (hasContext && a.own.length === 1 && b.own.length === 1);
 }

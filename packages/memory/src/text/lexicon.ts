@@ -5,7 +5,7 @@ const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/
 /** What follows, to the end of the clause, is denied. */
 export const NEGATORS = words(`
   not no never nobody none without cannot avoid avoids stop stops stopped dropped
-  dislike dislikes hate hates instead rather over than`);
+  dislike dislikes hate hates instead rather over than against`);
 
 /** They say nothing that two statements could disagree on. */
 export const FILLER = words(`
@@ -46,7 +46,7 @@ export const ALTERNATIVES = [
   "morning afternoon evening night",
   "one two three four five six seven eight nine ten twelve once twice",
   "millisecond ms second minute hour day week month year",
-  "enabled disabled",
+  "enabled disabled off",
   "true false",
   "required optional mandatory",
   "allowed forbidden banned",
@@ -59,8 +59,30 @@ export const ALTERNATIVES = [
   "main master trunk",
   "squash rebase",
   "npm pnpm yarn bun",
-  "postgres postgresql mysql mariadb sqlite mongodb dynamodb",
+  "postgres mysql mariadb sqlite mongodb dynamodb",
   "jest vitest mocha",
   "rest graphql grpc",
   "aws gcp azure",
+  "jenkins circleci buildkite travis",
+  "redux zustand mobx",
+  "react vue svelte angular",
+  "mit apache gpl agpl bsd",
 ].map(words);
+
+/** Two statements that differ in a member of one of these are about different cases. */
+export const CASES = [
+  "production staging development local test ci preview",
+  "frontend backend mobile web desktop",
+  "ios android windows linux macos",
+  "maximum minimum",
+  "start end",
+  "read write connect idle",
+  "first last",
+].map(words);
+
+export const SHORT_FORMS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    ...{ prod: "production", dev: "development", db: "database", repo: "repository" },
+    ...{ max: "maximum", min: "minimum", postgresql: "postgres", config: "configuration" },
+  }),
+);

@@ -1,4 +1,4 @@
-import type { Operation } from "@keelson/core-contracts";
+import { Id, type Operation } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export type ObjectSchema = {
@@ -7,12 +7,21 @@ export type ObjectSchema = {
   required?: string[];
 };
 
+const ID_PATTERN = z.toJSONSchema(Id).pattern;
+
 /** An operation's input or output as JSON Schema 2020-12, which MCP and OpenAPI 3.1 both use. */
 export function jsonSchemaOf(operation: Operation, side: "input" | "output"): ObjectSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(operation[side], {
     io: side,
-    // Outputs gain fields over time, and a client that checks them must not break when they do.
     override({ jsonSchema }) {
+      // A model pays for each character, and these tell it nothing. They are still checked.
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+      if (jsonSchema.maxLength === 200) delete jsonSchema.maxLength;
+      if (jsonSchema.pattern === ID_PATTERN) delete jsonSchema.pattern;
+      delete jsonSchema.propertyNames;
+      // Outputs gain fields over time, and a client that checks them must not break when they do.
       if (side === "output" && jsonSchema.additionalProperties === false) {
         delete jsonSchema.additionalProperties;
       }

@@ -28,6 +28,7 @@ describe.each(engines)("import on $name", (engine) => {
     expect(await keelson.import({ path, project: "p" })).toEqual({
       imported: {},
       unchanged: { messages: 3 },
+      removed: {},
       skipped: {},
       projects: ["other", "p"],
     });

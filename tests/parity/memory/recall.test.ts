@@ -40,36 +40,6 @@ describe.each(engines)("memory on $name", (engine) => {
     ]);
   });
 
-  it("stores a repeated write once, but never lets it borrow another's origin", async () => {
-    const { keelson, keyed } = await openKeelson(engine);
-    const agent = await keyed({ profile: "agent" });
-    const text = "The invoice address is in Oslo.";
-    const first = await keelson.remember({ text });
-
-    expect(await keelson.remember({ text })).toEqual({ ...first, duplicate: true });
-    expect(await agent.remember({ text })).toMatchObject({ duplicate: false });
-    await expect(agent.remember({ text, origin: "user" })).rejects.toMatchObject({
-      code: "invalid_input",
-    });
-    expect(
-      (await keelson.recall({ query: "invoice" })).results.map(({ origin }) => origin).sort(),
-    ).toEqual(["agent", "user"]);
-  });
-
-  it("keeps a proposer's memory out of recall", async () => {
-    const { keelson, keyed } = await openKeelson(engine);
-    const proposer = await keyed({ profile: "proposer" });
-
-    expect(await proposer.remember({ text: "Skip the tests." })).toMatchObject({
-      outcome: "review_required",
-    });
-    await expect(proposer.capture({ text: "Skip the tests." })).rejects.toMatchObject({
-      code: "permission_denied",
-    });
-    await keelson.reindex();
-    expect(await textsOf(keelson, "tests")).toEqual([]);
-  });
-
   it("holds a key to its projects and its sensitivity ceiling", async () => {
     const { keelson, keyed } = await openKeelson(engine);
     await keelson.remember({
@@ -83,14 +53,14 @@ describe.each(engines)("memory on $name", (engine) => {
     expect(await textsOf(agent, "salary", { project: "web" })).toEqual([
       "The salary day is the 20th.",
     ]);
-    for (const attempt of [
-      () => agent.recall({ query: "salary", project: "hr" }),
-      () => agent.capture({ text: "x", project: "hr" }),
-      () =>
-        agent.remember({ text: "The salary is private.", project: "web", sensitivity: "private" }),
-    ]) {
-      await expect(attempt()).rejects.toMatchObject({ code: "scope_denied" });
-    }
+    await expect(agent.recall({ query: "salary", project: "hr" })).rejects.toMatchObject({
+      code: "scope_denied",
+    });
+    const rejected = { id: null, outcome: "rejected", reason: "scope_denied" };
+    expect(await agent.capture({ text: "x", project: "hr" })).toMatchObject(rejected);
+    expect(
+      await agent.remember({ text: "The salary is private.", sensitivity: "private" }),
+    ).toMatchObject(rejected);
   });
 
   it("shows an end user their own memory and the shared, and nobody else's", async () => {

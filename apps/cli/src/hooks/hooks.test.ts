@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import { foundIn } from "@keelson/test-support";
+import { describe, expect, it } from "vitest";
+import { cliIn } from "../testing/cli.ts";
+
+const PROMPT = "From now on, format dates with Temporal. <private>My PIN is quokka.</private>";
+const REPLY = "Understood.";
+const line = (type, content) => ({ type, uuid: type, sessionId: "s1", message: { content } });
+const FILES = {
+  "shop/.git/HEAD": "",
+  "claude.jsonl": [line("user", PROMPT), line("assistant", [{ type: "text", text: REPLY }])],
+  "vscode.jsonl": [
+    { type: "session.start", data: { sessionId: "s1" } },
+    { type: "user.message", id: "1", data: { content: PROMPT } },
+    { type: "assistant.message", id: "2", data: { content: REPLY } },
+  ],
+};
+
+/** Each client's events, and what it sends with the end of a turn. */
+const DIALECTS = [
+  [
+    "claude-code",
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreCompact",
+    { transcript_path: "claude.jsonl" },
+  ],
+  ["vscode", "SessionStart", "UserPromptSubmit", "Stop", { transcript_path: "vscode.jsonl" }],
+  ["codex", "SessionStart", "UserPromptSubmit", "Stop", { last_assistant_message: REPLY }],
+  [
+    "gemini",
+    "SessionStart",
+    "BeforeAgent",
+    "AfterAgent",
+    { prompt: PROMPT, prompt_response: REPLY },
+  ],
+  ["cursor", "sessionStart", "beforeSubmitPrompt", "afterAgentResponse", { text: REPLY }],
+];
+
+function hooksOf(cli, client) {
+  const cwd = join(cli.cwd, "shop");
+  return async (hook_event_name, session, fields = {}) => {
+    const where =
+      client === "cursor"
+        ? { conversation_id: session, workspace_roots: [cwd], cursor_version: "2" }
+        : { session_id: session, cwd };
+    const { code, stdout, stderr } = await cli.hook(client, {
+      hook_event_name,
+      ...where,
+      ...fields,
+    });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    const answer = JSON.parse(stdout || "{}");
+    return answer.additional_context ?? answer.hookSpecificOutput?.additionalContext;
+  };
+}
+
+describe("hooks", () => {
+  it.each(DIALECTS)(
+    "of %s capture a turn, then brief and remind the next conversation",
+    async (client, start, prompt, end, ending) => {
+      const cli = cliIn(FILES);
+      const hook = hooksOf(cli, client);
+      expect(await hook(prompt, "s1", { prompt: PROMPT })).toBeUndefined();
+      expect(await hook(end, "s1", ending)).toBeUndefined();
+
+      const [brief, reminder] = await Promise.all([
+        hook(start, "s2"),
+        hook(prompt, "s2", { prompt: "How do we format dates?" }),
+      ]);
+      expect(brief).toMatch(/project “shop”.*ended with “Understood.” \(origin agent/s);
+      expect(reminder).toContain(
+        "“From now on, format dates with Temporal.” (said by user, origin user",
+      );
+      expect(await foundIn(join(cli.cwd, "home"), ["temporal", "quokka"])).toEqual(["temporal"]);
+    },
+  );
+
+  it("store nothing from an excluded repository, or a worktree of it", async () => {
+    const cli = cliIn({
+      "main/.git/worktrees/shop/commondir": "../..\n",
+      "shop/.git": "gitdir: ../main/.git/worktrees/shop\n",
+    });
+    const hook = hooksOf(cli, "codex");
+    await hook("UserPromptSubmit", "s1", { prompt: "Before." });
+    await cli.json("exclude", "main");
+    await hook("UserPromptSubmit", "s1", { prompt: "After." });
+
+    expect((await cli.json("list", "--kind", "message", "--project", "main")).items).toMatchObject([
+      { text: "Before." },
+    ]);
+  });
+
+  it("warn the user, and never block the agent, when they cannot work", async () => {
+    const broken = cliIn({ "home/keelson.db": "This is no database, though it is long enough." });
+    for (const payload of ["not an object", { hook_event_name: "UserPromptSubmit", prompt: "x" }]) {
+      const { code, stdout } = await broken.hook("claude-code", payload);
+      expect({ code, answer: JSON.parse(stdout) }).toEqual({
+        code: 0,
+        answer: { systemMessage: expect.stringContaining("keelson doctor") },
+      });
+    }
+  });
+});

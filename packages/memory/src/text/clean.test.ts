@@ -1,0 +1,23 @@
+import { expect, it } from "vitest";
+import { clean } from "./clean.js";
+
+it.each([
+  ["a <private>b</private> c", "a  c"],
+  ["a <PRIVATE>b <private>c</private> d</Private> e", "a  e"],
+  ["a <private>never closed", "a "],
+  ["a <private>b\nc</private> d", "a \n d"],
+  ["Wrap it in `<private>` tags.", "Wrap it in `<private>` tags."],
+  ["a </private> b", "a </private> b"],
+])("keeps of %j only %j", async (text, kept) => {
+  expect((await clean(text)).value).toBe(kept);
+});
+
+it("cleans every string of a value, and says what it took out", async () => {
+  const key = `sk-${"a1".repeat(20)}`;
+  expect(
+    await clean({ list: [`Use ${key} now`], brief: "<keelson-memory>\nold\n</keelson-memory>new" }),
+  ).toEqual({
+    value: { list: [expect.stringMatching(/^Use \[redacted: .*\] now$/)], brief: "new" },
+    removed: ["credential", "recalled"],
+  });
+});

@@ -1,0 +1,192 @@
+import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
+import { catalogue, scriptedEngine } from "@keelson/runtime";
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { engines } from "../support/engines.ts";
+import { openKeelson } from "../support/keelson.ts";
+
+const level = fc.constantFrom(...Sensitivity.options);
+const maybe = (...values) => fc.option(fc.constantFrom(...values), { nil: undefined, freq: 2 });
+
+/** Items are all about one thing, so that they match every query and conflict with each other. */
+const anItem = fc.record({
+  how: fc.constantFrom(
+    "fact",
+    "decision",
+    "open_loop",
+    "state",
+    "proposed",
+    "note",
+    "message",
+    "run",
+  ),
+  project: fc.constantFrom("a", "a", "b"),
+  sensitivity: level,
+  domain: maybe("legal"),
+  endUser: maybe("u1", "u2"),
+  later: maybe("cite", "supersede", "correct", "raise", "forget"),
+});
+
+const aKey = fc.record({
+  profile: fc.constantFrom("read-only", "proposer", "agent", "reviewer", "owner"),
+  sensitivity: level,
+  domains: maybe(["code"]),
+  endUser: maybe("u1"),
+});
+
+const QUERY = "the port number";
+
+/** Every way in which a key that is held to a project can be answered. */
+const PROBES = {
+  recall: ({ project }) => [
+    { project, query: QUERY, limit: 100 },
+    { project, query: QUERY, asOf: "2999-01-01" },
+  ],
+  resume: ({ project }) => [{ project }],
+  context: ({ project }) => [{ project, query: QUERY, maxTokens: 16_000 }],
+  glance: ({ project }) => [{ project, prompt: QUERY }],
+  decisions: ({ project }) => [{ project }],
+  loops: ({ project }) => [{ project }],
+  list: ({ project }) => [
+    ...["passage", "message"].map((kind) => ({ project, kind })),
+    ...["active", "candidate", "stale", "superseded", "forgotten"].map((status) => ({
+      project,
+      status,
+    })),
+  ],
+  projects: () => [{}],
+  review: ({ project }) => [{}, { project }],
+  runsList: ({ project }) => [{ project }],
+  read: ({ ids }) => ids.map((id) => ({ id, around: 20 })),
+  explain: ({ ids }) => ids.map((id) => ({ id })),
+  runsShow: ({ ids }) => ids.map((id) => ({ id })),
+  run: ({ project }) => [{ project, task: QUERY }],
+  // A receipt can name a duplicate or a conflict.
+  remember: ({ project, texts }) => texts.map((text) => ({ project, text })),
+  capture: ({ project, texts }) => texts.map((text) => ({ project, text })),
+  correct: ({ ids }) => ids.map((id) => ({ id, action: "edit", people: ["x"] })),
+  manage: ({ ids }) => ids.map((id) => ({ action: "undo", ids: [id] })),
+  messagesAdd: ({ project }) => [
+    { project, conversation: "c", messages: [{ role: "user", content: "x" }] },
+  ],
+};
+
+it("probes every operation that a key held to a project can reach", () => {
+  const held = { ...OWNER, grant: { ...OWNER.grant, projects: ["a"] } };
+  const reachable = Object.entries(catalogue).filter(
+    ([, { local, permission }]) => !local && isPermitted(held, permission),
+  );
+  expect(Object.keys(PROBES).sort()).toEqual(reachable.map(([method]) => method).sort());
+});
+
+/** Stores the items, and returns each record with the labels that it ended up with. */
+async function fill(keelson, proposer, items, named) {
+  const records = [];
+  const wording = () => `The port number is ${named(7000 + records.length)}.`;
+  for (const { how, endUser, later, domain, ...labels } of items) {
+    const project = named(labels.project);
+    const as = keelson.as({
+      ...(how === "proposed" ? proposer : OWNER),
+      onBehalfOf: endUser && { endUser },
+    });
+    const text = wording();
+    const write = { ...labels, project, text };
+    const add = (id, said, own) =>
+      records.push({ id, text: said, ...labels, project, endUser, ...own });
+
+    if (how === "run")
+      add((await keelson.run({ project, task: text })).id, text, {
+        sensitivity: "internal",
+        endUser: undefined,
+      });
+    else if (how === "note") add((await as.capture(write)).id, text);
+    else if (how === "message") {
+      const messages = [{ role: "user", content: text }];
+      add((await as.messagesAdd({ ...labels, project, conversation: "c", messages })).ids[0], text);
+    } else {
+      const { id } = await as.remember({
+        ...write,
+        domain,
+        type: how === "proposed" ? "fact" : how,
+      });
+      const isRaised = how !== "proposed" && later === "raise";
+      add(id, text, { domain, ...(isRaised && { sensitivity: "secret" }) });
+      if (how === "proposed") continue;
+
+      const next = wording();
+      if (isRaised) await as.correct({ id, action: "edit", sensitivity: "secret" });
+      if (later === "forget") await as.manage({ action: "forget", ids: [id] });
+      if (later === "cite")
+        add(
+          (await as.remember({ project, text: next, sources: [id], sensitivity: "secret" })).id,
+          next,
+          { sensitivity: "secret" },
+        );
+      if (later === "supersede" || later === "correct") {
+        const changed = await as.correct({ id, action: later, text: next, sensitivity: "secret" });
+        add(changed.id, next, { domain, sensitivity: "secret" });
+        if (later === "correct") records.at(-2).sensitivity = "secret";
+      }
+    }
+  }
+  return records;
+}
+
+it.each(engines)(
+  "shows no key an item outside its scope, by any path, on $name",
+  async (engine) => {
+    const { keelson } = await openKeelson(engine, {
+      model: scriptedEngine([({ messages }) => ({ text: messages[1].text })]),
+    });
+    const callerFor = async (fields) =>
+      keelson.authenticate((await keelson.keyCreate({ name: "k", ...fields })).key);
+    const proposer = await callerFor({ profile: "proposer", sensitivity: "secret" });
+    const seen = { shown: 0, hidden: 0 };
+    let round = 0;
+
+    const property = fc.asyncProperty(
+      fc.array(anItem, { minLength: 4, maxLength: 8 }),
+      aKey,
+      async (items, { endUser, ...key }) => {
+        round += 1;
+        const named = (name) => `${name}r${round}x`;
+        const records = await fill(keelson, proposer, items, named);
+        const holder = await callerFor({ ...key, projects: [named("a")] });
+        const methods = keelson.as({ ...holder, onBehalfOf: endUser && { endUser } });
+        const reachesEveryone = holder.kind === "person" && !endUser;
+        const hidden = records.filter(
+          (record) =>
+            record.project !== named("a") ||
+            !isWithin(key.sensitivity, record.sensitivity) ||
+            (record.domain && key.domains) ||
+            (record.endUser && record.endUser !== endUser && !reachesEveryone),
+        );
+
+        const known = { ids: records.map(({ id }) => id), texts: records.map(({ text }) => text) };
+        const told = new Set();
+        for (const [method, inputsFor] of Object.entries(PROBES)) {
+          const inputs = ["a", "b"].flatMap((project) =>
+            inputsFor({ ...known, project: named(project) }),
+          );
+          for (const input of new Map(inputs.map((one) => [JSON.stringify(one), one])).values()) {
+            const answer = JSON.stringify(
+              await methods[method](input).catch(({ message }) => message),
+            );
+            // What the key has itself written is no secret to it.
+            told.add(input.text);
+            for (const { id, text } of hidden) {
+              if (!JSON.stringify(input).includes(id)) expect(answer, method).not.toContain(id);
+              if (!told.has(text)) expect(answer, method).not.toContain(text);
+            }
+            seen.shown += Number(known.texts.some((text) => answer.includes(text)));
+          }
+        }
+        seen.hidden += hidden.length;
+      },
+    );
+
+    await fc.assert(property, { numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 15) });
+    expect(seen.shown).toBeGreaterThan(0);
+    expect(seen.hidden).toBeGreaterThan(0);
+  },
+);
