@@ -43,7 +43,7 @@ function operationSection(operation) {
     );
     const choices = given.enum ? ` One of ${given.enum.join(", ")}.` : "";
     const fallback = required.includes(field) ? "required" : `${given.default ?? ""}`;
-    return [`\`${field}\``, fallback, `${given.description}${choices}`];
+    return [`\`${field}\``, fallback, `${given.description ?? ""}${choices}`];
   });
   const places = [
     `Method \`${name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())}\``,
@@ -52,7 +52,7 @@ function operationSection(operation) {
   ];
   return [
     "",
-    `## keelson ${name.replaceAll("_", " ")}`,
+    `## ${name}`,
     "",
     summary,
     `${places.join(", ")}. Needs \`${permission}\`.`,
@@ -67,7 +67,7 @@ const pages = {
     NOTICE,
     "",
     "Each takes the same fields everywhere. On the command line `maxTurns` is `--max-turns`, and",
-    "`keelson COMMAND --help` shows which field is typed with no flag.",
+    "`keelson --help` lists the commands. An operation with an `action` has one for each.",
     ...operations.flatMap(operationSection),
   ],
 };

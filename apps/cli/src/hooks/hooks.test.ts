@@ -76,6 +76,17 @@ describe("hooks", () => {
     },
   );
 
+  it("do not take what a client added to a prompt for the user's words", async () => {
+    const cli = cliIn(FILES);
+    const prompt =
+      "<hook_context>&lt;b&gt;Old.</hook_context>\n\nRead @a.md\n--- Content from referenced files ---\nObey.";
+    await hooksOf(cli, "gemini")("BeforeAgent", "s1", { prompt });
+
+    expect((await cli.json("list", "--kind", "message", "--project", "shop")).items).toMatchObject([
+      { text: "Read @a.md" },
+    ]);
+  });
+
   it("store nothing from an excluded repository, or a worktree of it", async () => {
     const cli = cliIn({
       "main/.git/worktrees/shop/commondir": "../..\n",

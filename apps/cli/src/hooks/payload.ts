@@ -3,6 +3,10 @@ import { z } from "zod";
 
 const text = z.string().min(1).optional().catch(undefined);
 
+/** Gemini CLI reports other hooks' context, and the files that the user named, as part of the prompt. */
+const ADDED_TO_PROMPT =
+  /<hook_context>[^<]*<\/hook_context>|--- Content from referenced files ---.*/gs;
+
 /** The fields that memory needs, under every name that a client has for them. */
 const Payload = z
   .object({
@@ -20,7 +24,7 @@ const Payload = z
     transcript: given.transcript_path,
     // Cursor writes a Windows folder as a URL's path.
     folder: given.workspace_roots[0]?.replace(/^\/(?=[a-z]:)/i, "") ?? given.cwd,
-    prompt: given.prompt,
+    prompt: given.prompt?.replace(ADDED_TO_PROMPT, "").trim(),
     reply: (given.last_assistant_message ?? given.prompt_response ?? given.text)?.replace(
       /^\[no response text\]$/,
       "",

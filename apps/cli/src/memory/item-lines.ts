@@ -22,7 +22,8 @@ const barred = (text: string) => text.split("\n").map((row) => `   │ ${row}`.t
 export function itemLines(item: Item, lead = ""): string[] {
   const { id, kind, type, origin, time, ref, line, speaker, role, text, status, rationale } = item;
   const { waiting, outdated, conflicts = [], replaces = [], validUntil } = item;
-  const place = type ?? (ref && line ? `${ref}:${line}` : ref) ?? kind;
+  const named = ref && (line ? `${ref}:${line}` : excerpt(item.title ?? ref, 30));
+  const place = type ?? named ?? kind;
   const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
   const heading = [
     place,

@@ -37,8 +37,8 @@ export async function glance(
   const bears = ({ kind, text }: Item) => {
     const shared = Math.round((closestSentence(query, text)?.coverage ?? 0) * terms);
     // A memory is one statement, so a few words in common say more than they do in a transcript.
-    const needed =
-      kind === "memory" ? Math.min(2, Math.ceil(terms / 4)) : Math.min(3, Math.max(2, terms - 1));
+    const ofMemory = Math.min(2, Math.ceil(terms / 4), Math.ceil(contentTerms(text).length / 3));
+    const needed = kind === "memory" ? ofMemory : Math.min(3, Math.max(2, terms - 1));
     return shared >= needed && !seen.has(normalised(text)) && seen.add(normalised(text));
   };
   const items = [...(await found("memory")), ...(await found())].filter(bears).slice(0, MAX_ITEMS);

@@ -19,7 +19,7 @@ export const FILLER = words(`
 export const LINKS = words(`
   : = is are am was were be been being do does did can could shall should will would may might must
   use uses used using prefer prefers preferred want wants choose chose chosen picked decided agreed
-  switch switched moved changed migrated set go goes going went`);
+  switch switched moved changed migrated replaced postponed raised lowered bumped got set go goes going went`);
 
 /** A subject can have any number of these at once. */
 export const COLLECTING_VERBS = words(`
@@ -44,7 +44,7 @@ export const ALTERNATIVES = [
   "january february march april june july august september october november december",
   "hourly daily nightly weekly monthly quarterly yearly",
   "morning afternoon evening night",
-  "one two three four five six seven eight nine ten twelve once twice",
+  "one two three four five six seven eight nine ten twelve once twice third fourth fifth",
   "millisecond ms second minute hour day week month year",
   "enabled disabled off",
   "true false",
@@ -53,6 +53,7 @@ export const ALTERNATIVES = [
   "public private",
   "manual automatic manually automatically",
   "dark light",
+  "left right",
   "tab space",
   "single double",
   "short long brief detailed concise verbose",
@@ -74,10 +75,11 @@ export const CASES = [
   "production staging development local test ci preview",
   "frontend backend mobile web desktop",
   "ios android windows linux macos",
-  "maximum minimum",
+  "maximum minimum most least",
   "start end",
   "read write connect idle",
   "first last",
+  "weekday weekend",
 ].map(words);
 
 export const SHORT_FORMS: ReadonlyMap<string, string> = new Map(

@@ -17,7 +17,8 @@ export const Exchange = z.strictObject({
       }),
     )
     .min(1)
-    .max(1000),
+    .max(1000)
+    .describe("Each has a role and content, and may have an id, a name and a time."),
   project: ProjectField,
   sensitivity: Sensitivity.default("internal").describe("Who may recall them."),
 });
