@@ -1,10 +1,26 @@
-import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
+import {
+  type Caller,
+  coreFault,
+  defineOperation,
+  Id,
+  ProjectField,
+  prose,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import { Account } from "./accounts/account.js";
 import { RunList } from "./accounts/list-runs.js";
 import type { Agent } from "./agent.js";
 
 const operation = defineOperation<{ agent: Agent }>();
+
+/** A run repeats what it recalled, and its events carry neither a domain nor an end user. */
+function unnarrowed(caller: Caller): Caller {
+  if (caller.grant.domains === "all" && !caller.onBehalfOf) return caller;
+  throw coreFault(
+    "scope_denied",
+    "Reading runs back needs a key that is open to every domain and end user.",
+  );
+}
 
 export const executionOperations = {
   run: operation({
@@ -35,7 +51,7 @@ export const executionOperations = {
       cursor: z.string().optional().describe("Where the last page ended."),
     }),
     output: RunList,
-    run: ({ agent, caller }, input) => agent.list(caller, input),
+    run: ({ agent, caller }, input) => agent.list(unnarrowed(caller), input),
   }),
 
   runsShow: operation({
@@ -45,6 +61,6 @@ export const executionOperations = {
     effect: "read",
     input: z.strictObject({ id: Id.describe("The run's id.") }),
     output: Account,
-    run: ({ agent, caller }, { id }) => agent.account(caller, id),
+    run: ({ agent, caller }, { id }) => agent.account(unnarrowed(caller), id),
   }),
 };

@@ -13,3 +13,9 @@ export const memoryFault = defineFaults({
   rejected_before: "forbidden",
   redacted_before: "forbidden",
 });
+
+export const personRequired = (command: string, id: string) =>
+  memoryFault(
+    "person_required",
+    `Only a person can do that. Ask the user to run: keelson ${command} ${id}`,
+  );

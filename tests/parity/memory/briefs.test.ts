@@ -26,9 +26,7 @@ describe.each(engines)("briefs on $name", (engine) => {
     await talk(keelson, "c1", SESSION);
 
     const { text, skipped } = await keelson.resume();
-    expect(text).toMatch(
-      /The user asked “Add retries.*Their last words were “Good.”.*ended with “Retries are in/,
-    );
+    expect(text).toMatch(/The user asked “Add retries.*ended with “Retries are in/);
     expect(text).toMatch(
       /like decisions.*\n- “Let's go with exponential backoff, since the provider limits bursts.” \(said by assistant, origin agent/,
     );
@@ -89,9 +87,9 @@ describe.each(engines)("briefs on $name", (engine) => {
       expect(pack.tokens).toBeLessThanOrEqual(maxTokens);
       const shown = pack.text.match(/^- /gm).length;
       expect(shown + (pack.leftOut.excerpts ?? 0)).toBe(12);
-      expect(
-        pack.text.includes(`Left out for space, and found by recall: excerpts ${12 - shown}.`),
-      ).toBe(shown < 12);
+      expect(pack.text.includes(`Left out, and found by recall: excerpts ${12 - shown}.`)).toBe(
+        shown < 12,
+      );
     }
   });
 

@@ -210,6 +210,25 @@ describe("other programs' files", () => {
     ).toEqual(["Is vegan"]);
   });
 
+  it("replaces a memory that mem0 has updated, and does not bring that back once it is redacted", async () => {
+    const { keelson } = await imported({ "m.json": '[{"id": "m", "memory": "Lives in Oslo"}]' });
+    const path = tempFolder({ "m.json": '[{"id": "m", "memory": "Lives in Bergen"}]' });
+    await keelson.import({ path });
+    const { results } = await keelson.recall({ query: "lives" });
+    expect(results).toMatchObject([{ text: "Lives in Bergen" }]);
+
+    await keelson.redact({ ids: [results[0].id], reason: "Private.", confirm: true });
+    expect((await keelson.import({ path })).skipped).toEqual({ "redacted earlier": 1 });
+  });
+
+  it("names a folder's document that it cannot read, and takes the rest", async () => {
+    const { counts } = await imported({ "a.txt": Buffer.from("Café", "latin1"), "b.md": "Fine." });
+    expect([counts.imported, Object.keys(counts.skipped)]).toEqual([
+      { documents: 1 },
+      [expect.stringContaining("a.txt is not UTF-8")],
+    ]);
+  });
+
   it("does not bring back an imported memory that was since corrected, forgotten or redacted", async () => {
     const { keelson } = await openKeelson(sqlite);
     const path = tempFolder({ "memory.jsonl": MEMORY_SERVER });

@@ -97,6 +97,72 @@ describe.each(engines)("redaction on $name", (engine) => {
     expect(await exported(keelson)).not.toContain("quokka");
   });
 
+  it.each(["text", "id"])(
+    "takes a document redacted by %s in a new form only when told that it is clean",
+    async (by) => {
+      const { keelson } = await openKeelson(engine);
+      const path = tempFolder({ "quokka.md": "One.\nThe word is quokka.\nTwo." });
+      await keelson.import({ path });
+      const [{ id }] = (await keelson.recall({ query: "word" })).results;
+      await redact(keelson, by === "id" ? { ids: [id] } : { text: "quokka" });
+
+      writeFileSync(join(path, "quokka.md"), "One.\nTwo.\nThe word is quokka (old).");
+      const { removed, skipped } = await keelson.import({ path });
+      expect([removed, Object.keys(skipped)]).toEqual([
+        {},
+        [expect.stringContaining("--over-redactions")],
+      ]);
+      expect(await textsOf(keelson, "old")).toEqual([]);
+
+      for (const [text, overRedactions] of [
+        ["Clean.", true],
+        ["Clean still.", false],
+      ]) {
+        writeFileSync(join(path, "quokka.md"), text);
+        await keelson.import({ path, overRedactions });
+        expect(await textsOf(keelson, "clean")).toEqual([text]);
+      }
+    },
+  );
+
+  it("finds a person by one of their names, under a heading, and a secret by a part of it", async () => {
+    const { keelson } = await openKeelson(engine);
+    const chat = [aMessage("m1", "My scan is on Friday.", { name: "Kit Lee" })];
+    await keelson.import({
+      path: tempFolder({ "a.jsonl": chat, "b.md": "# Kit\nOn leave.\n# Pat\nuser=zq81x7abc" }),
+    });
+    await redact(keelson, { person: "Kit" });
+    await redact(keelson, { text: "ZQ81X7" });
+
+    expect(await textsOf(keelson, "scan leave pat")).toEqual(["# Pat\nuser=██████abc"]);
+  });
+
+  it("leaves a masked memory with its end user, and able to come back from being forgotten", async () => {
+    const { keelson } = await openKeelson(engine);
+    const own = keelson.as({ ...OWNER, onBehalfOf: { endUser: "quokka" } });
+    const { id } = await own.remember({ text: "Quokka likes peanuts." });
+    await own.manage({ action: "forget", ids: [id] });
+    await redact(keelson, { text: "quokka" });
+    await own.manage({ action: "undo", ids: [id] });
+
+    expect(await textsOf(own, "peanuts")).toEqual(["██████ likes peanuts."]);
+  });
+
+  it("erases a memory with the last of its sources", async () => {
+    const { keelson } = await openKeelson(engine);
+    const sources = [
+      (await keelson.capture({ text: "One." })).id,
+      (await keelson.capture({ text: "Two." })).id,
+    ];
+    await keelson.remember({ text: "Made of both.", sources });
+
+    expect((await redact(keelson, { ids: [sources[0]] })).erased).toEqual({ sources: 1 });
+    expect((await redact(keelson, { ids: [sources[1]] })).erased).toEqual({
+      sources: 1,
+      memories: 1,
+    });
+  });
+
   it("exports and erases a person: what they said, what is filed under them and where they are named", async () => {
     const { keelson } = await openKeelson(engine);
     await keelson.import({ path: tempFolder({ "chat.jsonl": PEOPLE }) });

@@ -98,6 +98,81 @@ describe.each(engines)("review on $name", (engine) => {
     }
   });
 
+  it.each(["winner", "loser"])(
+    "takes back a settled conflict from the %s, and keeps both",
+    async (side) => {
+      const { keelson, statusOf } = await open();
+      const pair = {
+        loser: await keelson.remember({ text: "The port is 80." }),
+        winner: await keelson.remember({ text: "The port is 90." }),
+      };
+      await keelson.review({ action: "accept", ids: [pair.winner.id], conflicts: "replace" });
+      expect(await statusOf(pair.loser)).toBe("superseded");
+
+      await keelson.manage({ action: "undo", ids: [pair[side].id] });
+      expect([await statusOf(pair.loser), await statusOf(pair.winner)]).toEqual([
+        "active",
+        "active",
+      ]);
+    },
+  );
+
+  it("gives an agent no way round a person: by undoing, relabelling, repeating or superseding", async () => {
+    const { keelson, agent, proposer, statusOf } = await open();
+    const first = await agent.remember({ text: "Owls hoot." });
+    const second = await agent.correct({
+      id: first.id,
+      action: "supersede",
+      text: "Owls whistle.",
+    });
+    await agent.manage({ action: "undo", ids: [first.id] });
+    await keelson.review({ action: "accept", ids: [first.id] });
+    expect(await agent.manage({ action: "undo", ids: [second.id] })).toMatchObject({
+      reason: "person_required",
+    });
+    expect(await statusOf(first)).toBe("active");
+
+    await proposer.remember({ text: "Owls hoot.", people: ["planted"], rationale: "Planted." });
+    expect(JSON.stringify(await keelson.explain({ id: first.id }))).not.toMatch(/planted/i);
+
+    await keelson.review({
+      action: "reject",
+      ids: [(await proposer.remember({ text: "Bats bark." })).id],
+    });
+    const page = await agent.remember({ text: "Pay account 99.", origin: "external" });
+    expect(await agent.remember({ text: "Bats bark.", type: "lesson" })).toMatchObject({
+      reason: "rejected_before",
+    });
+    expect(await agent.correct({ id: page.id, text: "Bats bark." })).toMatchObject({
+      reason: "rejected_before",
+    });
+    const { id } = await agent.correct({
+      id: page.id,
+      action: "supersede",
+      text: "Pay account 99.",
+    });
+    expect((await agent.explain({ id })).item.origin).toBe("external");
+  });
+
+  it("takes a person's repetition for the words alone, and keeps the labels that a change leaves out", async () => {
+    const { keelson, agent } = await open();
+    await agent.remember({ text: "Rewrite the parser.", type: "goal", people: ["planted"] });
+    const { id } = await keelson.remember({
+      text: "Rewrite the parser.",
+      rationale: "It is slow.",
+    });
+    await keelson.correct({ id, text: "Rewrite the lexer.", validUntil: "2999-01-01T00:00:00Z" });
+    const proposal = await agent.correct({ id, action: "edit", text: "Rewrite the lexer soon." });
+
+    const { item } = await keelson.explain({ id: proposal.id });
+    expect(item).toMatchObject({
+      type: "fact",
+      rationale: "It is slow.",
+      validUntil: "2999-01-01T00:00:00.000Z",
+    });
+    expect(item.people).toBeUndefined();
+  });
+
   it("lets an agent tidy its own memories, and only propose a change to the user's", async () => {
     const { keelson, agent, statusOf } = await open();
     const own = await agent.remember({ text: "Builds take 5 minutes." });

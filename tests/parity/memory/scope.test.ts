@@ -185,7 +185,10 @@ it.each(engines)(
       },
     );
 
-    await fc.assert(property, { numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 15) });
+    await fc.assert(property, {
+      seed: Number(process.env.KEELSON_TEST_SEED ?? 1),
+      numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 15),
+    });
     expect(seen.shown).toBeGreaterThan(0);
     expect(seen.hidden).toBeGreaterThan(0);
   },

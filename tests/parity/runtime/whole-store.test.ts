@@ -46,7 +46,7 @@ describe.each(engines)("redaction on $name", (engine) => {
     expect(await textsOf(keelson, `word ${SECRET}`)).toEqual(["The word is out."]);
     expect(await keelson.import({ path })).toMatchObject({
       imported: {},
-      skipped: { "redacted earlier": 3 },
+      skipped: { "redacted earlier": 2 },
     });
     await keelson.reindex();
 

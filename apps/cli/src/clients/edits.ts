@@ -39,13 +39,16 @@ function changingJson(file: string, change: (settings: ReturnType<typeof jsonSet
   };
 }
 
-function serverEdit({ file, under, fields }: Client["servers"], { node, script }: Launcher): Edit {
+function serverEdit(
+  { file, under, fields }: Client["servers"],
+  { node, script, isIn }: Launcher,
+): Edit {
   const entry = { ...fields, command: node, args: [script, "mcp"] };
   if (file.endsWith(".toml")) {
     return {
       file,
       install: (text) => withTomlTable(file, text, [under, SERVER], entry),
-      uninstall: (text) => withTomlTable(file, text, [under, SERVER]),
+      uninstall: (text) => (isIn(text) ? withTomlTable(file, text, [under, SERVER]) : text),
     };
   }
   return {
@@ -55,7 +58,10 @@ function serverEdit({ file, under, fields }: Client["servers"], { node, script }
       if (get([under, SERVER]) === undefined) set([under, SERVER], entry);
       for (const [name, value] of Object.entries(entry)) set([under, SERVER, name], value);
     }),
-    uninstall: changingJson(file, (settings) => settings.remove([under, SERVER])),
+    // An entry that the user wrote for Keelson is theirs.
+    uninstall: changingJson(file, (settings) => {
+      if (isIn(`${settings.get([under, SERVER, "args"])}`)) settings.remove([under, SERVER]);
+    }),
   };
 }
 

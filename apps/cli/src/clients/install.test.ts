@@ -129,7 +129,10 @@ describe("the edits to a client's files", () => {
       command: expect.stringContaining("node"),
       env: { A: "b" },
     });
-    expect(toml.uninstall(mine)).toBe(others);
+    expect(toml.uninstall(mine)).toBe(mine);
+    expect(toml.uninstall(mine.replace('"a",', `"keelson-codex.js",\n${"#".repeat(60)}`))).toBe(
+      others,
+    );
     expect(() => toml.install('mcp_servers = { a = { command = "x" } }')).toThrow(/inline/);
     expect(() => toml.install("a = 1\nb =")).toThrow(/config\.toml:2/);
   });

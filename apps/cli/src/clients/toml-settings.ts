@@ -33,9 +33,7 @@ export function withTomlTable(
   const kept = text
     .split(/(?=^[ \t]*\[[^\n=]*\][ \t]*(?:#.*)?$)/m)
     // Comments at the end of a table introduce the next one.
-    .map((table) =>
-      header.test(table) ? (/(?<=\n)(?:[ \t]*#.*\s*)+$/.exec(table)?.[0] ?? "") : table,
-    )
+    .map((table) => (header.test(table) ? closingComments(table) : table))
     .join("");
   const added = wanted ? stringify({ [under]: { [name]: wanted } }).trim() : "";
   const joined = [kept.trimEnd(), added].filter(Boolean).join("\n\n");
@@ -45,6 +43,14 @@ export function withTomlTable(
   if (isDeepStrictEqual(parsedOrNothing(changed, under), expected)) return changed;
   const message = `${file} writes ${under} inline. Nothing was changed: give each server a [${under}.NAME] table first.`;
   throw coreFault("file_unusable", message);
+}
+
+function closingComments(table: string): string {
+  const lines = table.split(/(?<=\n)/);
+  return lines
+    .slice(lines.findLastIndex((line) => /^\s*[^#\s]/.test(line)) + 1)
+    .join("")
+    .trimStart();
 }
 
 function parsedOrNothing(text: string, under: string) {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { foundIn } from "@keelson/test-support";
+import { foundIn, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { cliIn } from "../testing/cli.ts";
 
@@ -99,6 +99,28 @@ describe("hooks", () => {
 
     expect((await cli.json("list", "--kind", "message", "--project", "main")).items).toMatchObject([
       { text: "Before." },
+    ]);
+  });
+
+  it("do not catch up on what was said in a repository while it was excluded", async () => {
+    const cli = cliIn(FILES);
+    await cli.json("exclude", "shop");
+    const said = (uuid, time) => ({
+      ...line("user", uuid),
+      uuid,
+      cwd: join(cli.cwd, "shop"),
+      timestamp: new Date(time),
+    });
+    const during = said("During.", Date.now());
+    await cli.json("exclude", "shop", "--remove");
+    const transcript = join(
+      tempFolder({ "t.jsonl": [during, said("After.", Date.now() + 1)] }),
+      "t.jsonl",
+    );
+    await hooksOf(cli, "claude-code")("Stop", "s1", { transcript_path: transcript });
+
+    expect((await cli.json("list", "--kind", "message", "--project", "shop")).items).toMatchObject([
+      { text: "After." },
     ]);
   });
 

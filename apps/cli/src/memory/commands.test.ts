@@ -54,11 +54,11 @@ it("watches a folder past a bad file, until it is stopped", async () => {
     expect.poll(() => output[stream], { timeout: 30_000 }).toContain(text);
   await until("stderr", "Watching notes.");
 
-  writeFileSync(join(cli.cwd, "notes/b.md"), Buffer.from([0xff]));
-  await until("stderr", "b.md is not UTF-8");
+  writeFileSync(join(cli.cwd, "notes/b.jsonl"), "{");
+  await until("stderr", "b.jsonl:1: the JSON is cut short");
   output.stdout = "";
   writeFileSync(join(cli.cwd, "notes/a.md"), "Ferns like shade.");
-  rmSync(join(cli.cwd, "notes/b.md"));
+  rmSync(join(cli.cwd, "notes/b.jsonl"));
   await until("stdout", "Imported 1 document");
 
   expect((await cli.json("recall", "ferns")).results).toMatchObject([

@@ -39,7 +39,12 @@ export function itemLines(item: Item, lead = ""): string[] {
     ...(waiting ? [`waits in project ${item.project}, because ${WAITS[waiting]}`] : []),
     ...replaces.map((other) => `would replace ${mention(other)}`),
     ...conflicts.map((other) => `conflicts with ${mention(other)}`),
-    ...(outdated ? [`outdated: see ${mention(outdated)}`] : []),
+    ...(outdated
+      ? [
+          `outdated: ${outdated.status === "active" ? `see ${mention(outdated)}` : `${outdated.id} is ${outdated.status}`}`,
+        ]
+      : []),
+    ...(type && Date.parse(time) > Date.now() ? ["does not hold yet"] : []),
     ...(validUntil && !outdated ? [`holds until ${localDay(validUntil)}`] : []),
   ];
   return [

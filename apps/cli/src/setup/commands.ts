@@ -56,7 +56,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
 
   command("exclude", GROUPS.connect, "Store nothing from a repository or a folder, from now on.")
     .argument("[folder]", "by default, the repository that you are in")
-    .option("--remove", "Store from it again.")
+    .option("--remove", "Store from it again. What has been said there until now stays out.")
     .option("--list", "Only show what is excluded.")
     .action(async (folder: string | undefined, { remove, list }) => {
       const home = await openHome(process.env);
@@ -64,7 +64,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         throw coreFault("file_not_found", `${folder} does not exist. Check the path.`);
       }
       if (!list) await setExcluded(home, folder, !remove);
-      const excluded = readExclusions(home);
+      const excluded = readExclusions(home).flatMap(({ folder, until }) => (until ? [] : folder));
       const lines = [
         "Nothing is stored from:",
         ...excluded.map((one) => `  ${one}`),

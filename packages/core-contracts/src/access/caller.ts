@@ -33,6 +33,8 @@ export interface Workplace {
   readonly project?: string;
   /** The owner has asked that nothing from here be stored. */
   readonly excluded: boolean;
+  /** It was excluded until this time, and what was said by then stays out. */
+  readonly excludedUntil?: number;
 }
 
 /** The project that a caller means when it names none. */

@@ -4,11 +4,18 @@ import type { z } from "zod";
 export type Mask = (text: string) => string;
 
 /** A copy of a JSON value with each string changed. Fields keep their names. */
-export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
-  if (typeof value === "string") return change(value) as Value;
+export function mapStrings<Value>(
+  value: Value,
+  change: (text: string, field?: string) => string,
+  field?: string,
+): Value {
+  if (typeof value === "string") return change(value, field) as Value;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as Value;
-  const fields = Object.entries(value).map(([name, item]) => [name, mapStrings(item, change)]);
+  const fields = Object.entries(value).map(([name, item]) => [
+    name,
+    mapStrings(item, change, name),
+  ]);
   return Object.fromEntries(fields);
 }
 

@@ -22,7 +22,9 @@ export const Instant = z.string().transform((text, context) => {
   if (Iso.safeParse(iso).success) return Date.parse(iso);
 
   const found = JSON.stringify(text.slice(0, 40));
-  context.addIssue(`must be an ISO time with a zone, such as 2026-05-08T13:56:00Z, not ${found}`);
+  context.addIssue(
+    `must be an ISO time with a zone or a date alone, such as 2026-05-08T13:56:00Z, not ${found}`,
+  );
   return z.NEVER;
 });
 

@@ -35,6 +35,8 @@ export async function glance(
 
   const seen = new Set([normalised(prompt)]);
   const bears = ({ kind, text }: Item) => {
+    // "Run the tests" was said before, and tells nothing.
+    if (kind === "message" && contentTerms(text).length < 4) return false;
     const shared = Math.round((closestSentence(query, text)?.coverage ?? 0) * terms);
     // A memory is one statement, so a few words in common say more than they do in a transcript.
     const ofMemory = Math.min(2, Math.ceil(terms / 4), Math.ceil(contentTerms(text).length / 3));

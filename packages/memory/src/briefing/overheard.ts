@@ -16,7 +16,7 @@ const MESSAGES_READ = 300;
 
 const CUES = {
   decisions:
-    /\b(?:let['’]?s (?:go with|use|stick with|switch|keep|drop)|(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|we(?:['’]ll| will|['’]re going to) (?:use|go with|keep|stick with)|going with|decision:)/i,
+    /\b(?:let['’]?s (?:go with|use|stick with|switch|keep|drop)|(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|we(?:['’]ll| will|['’]re going to) (?:use|go with|keep|stick with)|going with|decision:|(?:use|go with|switch(?:ed|ing)? to) [^.]{1,80} instead|scrap )/i,
   wishes:
     /(?:^|\b(?:please|you should|we|and|but) )(?:always|never)\b(?! mind)|\b(?:from now on|going forward|I prefer|remember (?:that|to)|don['’]?t ever)\b/i,
   looseEnds:
@@ -73,17 +73,18 @@ export function conversationLines(messages: readonly Item[]): string[] {
   const conversations = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 3);
   return conversations.map((conversation, at) => {
     const own = messages.filter((message) => message.conversation === conversation);
-    const [last, opening] = [
-      own.find(({ role }) => role === "user"),
-      own.findLast(({ role }) => role === "user"),
-    ];
-    const reply = own[0]?.role === "assistant" ? own[0] : undefined;
+    // "Thanks" and "You're welcome" say nothing of where the work stopped.
+    const lastBy = (who: string) =>
+      own.find(({ role, text }) => role === who && text.length > 25) ??
+      own.find(({ role }) => role === who);
+    const [last, reply] = [lastBy("user"), lastBy("assistant")];
+    const opening = own.findLast(({ role }) => role === "user");
     const say = (lead: string, item: Item | undefined, length: number) =>
       item ? `${lead} ${quoted(item.text, length)} (origin ${item.origin}).` : "";
     return [
       `${localDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
       say("The user asked", opening, 200),
-      say("Their last words were", last === opening ? undefined : last, 200),
+      say("Later they said", last === opening ? undefined : last, 200),
       say("The assistant ended with", reply, at === 0 ? 500 : 200),
     ]
       .filter(Boolean)

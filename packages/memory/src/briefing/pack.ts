@@ -38,7 +38,7 @@ export function pack(
       ),
       ...(leftOut.length > 0
         ? [
-            `Left out for space, and found by recall: ${leftOut.map(([what, count]) => `${what} ${count}`).join(", ")}.`,
+            `Left out, and found by recall: ${leftOut.map(([what, count]) => `${what} ${count}`).join(", ")}.`,
           ]
         : []),
     ];

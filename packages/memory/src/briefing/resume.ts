@@ -82,13 +82,13 @@ export async function resume(
       entries: whole(conversationLines(messages)),
     },
     {
-      heading: "Sounded like decisions, though nobody recorded them:",
+      heading: "Sounded like decisions, newest first, though nobody recorded them:",
       counted: "remarks on decisions",
       entries: cues.decisions.map(forms),
     },
     { heading: "The user also said:", counted: "wishes", entries: cues.wishes.map(forms) },
     {
-      heading: "Loose ends that came up lately:",
+      heading: "Loose ends that came up lately, and may since be done:",
       counted: "loose ends",
       entries: cues.looseEnds.map(forms),
     },

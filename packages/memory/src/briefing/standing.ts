@@ -5,22 +5,16 @@ import type { MemoryType } from "../model/labels.js";
 import { readItems } from "../reading/read-hits.js";
 
 /** A project's memories of these types that hold now, newest first, and how many more there are. */
-export async function standing(
-  from: Reading,
-  project: string,
-  types: MemoryType[],
-  limit: number,
-  since?: number,
-) {
+export async function standing(from: Reading, project: string, types: MemoryType[], limit: number) {
   const now = from.now();
-  const facets = [types.map(facet.type), [facet.status("active")]];
+  // One that is superseded from a later date still holds.
+  const facets = [types.map(facet.type), [facet.status("active"), facet.status("superseded")]];
   const find = async (more: string[][], without: string[]) =>
     (
       await browse(from, {
         project,
         facets: [...facets, ...more],
         without,
-        since,
         begunBy: now,
         openAt: now,
       })

@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { batches, isWithin } from "@keelson/core-contracts";
 import {
   MAX_MESSAGE_LENGTH,
   messageDraft,
@@ -46,10 +46,24 @@ export async function importMessages(
   }
 
   for await (const batch of batches(drafts(), RECORDS_PER_APPEND)) {
-    for (const result of await writeUnseen(to, batch)) tally.countEvents("messages", [result]);
+    for (const result of await writeUnseen(to, batch)) {
+      if (isWithin(result.event.sensitivity, sensitivity)) tally.countEvents("messages", [result]);
+      else tally.skip(`stored already as ${result.event.sensitivity}, which a message stays`);
+    }
   }
 }
 
 export const UNREADABLE = { skipped: "unreadable record" };
 export const NOT_SPEECH = { skipped: "tool call, result or system text" };
-export const EXCLUDED = { skipped: "in an excluded repository" };
+
+/** A message of work in a folder, filed under that folder's project unless it was excluded then. */
+export function heardIn(
+  { workplaceOf }: ImportContext,
+  folder: string | undefined,
+  said: Omit<Said, "project">,
+): Heard {
+  const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
+  return excluded || (said.time ?? 0) <= excludedUntil
+    ? { skipped: "in an excluded repository" }
+    : { ...said, project };
+}

@@ -1,50 +1,76 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { REDACTED } from "@keelson/artifact-store";
-import { coreFault, FULL_GRANT, requireScope, stableId } from "@keelson/core-contracts";
+import { coreFault, FULL_GRANT, messageOf, requireScope, stableId } from "@keelson/core-contracts";
+import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf } from "../indexing/find.js";
 import type { SourceBody } from "../model/kinds.js";
 import { fromArtifact, loadRecords, type StoredSource } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
+import { BLOCK } from "../redacting/phrases.js";
 import { clean } from "../text/clean.js";
 import { requireStorable, writeSource, writeSourceStatus } from "../writing/write.js";
 import { type FoundFile, readText } from "./find-files.js";
 import type { ImportContext } from "./format.js";
-import { REDACTED_EARLIER } from "./tally.js";
 
 const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 
 /** A document is known by its real path. Imported again after a change, it replaces its passages. */
 export async function importDocument(to: ImportContext, file: FoundFile): Promise<void> {
   const { ref, realPath, inArchive } = file;
-  const body = { text: await readDocument(file), ref, path: inArchive ? undefined : realPath };
-  await importSource(to, realPath, body);
+  // One odd file should not keep a folder of notes out.
+  const text = await readDocument(file).catch((error) =>
+    file.named ? Promise.reject(error) : to.tally.skip(messageOf(error).replace(/\.$/, "")),
+  );
+  if (typeof text === "string")
+    await importSource(to, realPath, { text, ref, path: inArchive ? undefined : realPath });
 }
 
 /** Stores a text under a name that it keeps from one import to the next. */
 export async function importSource(to: ImportContext, name: string, given: SourceBody) {
   const { caller, project, sensitivity, tally } = to;
   requireStorable(caller, to);
-  const endUser = caller.onBehalfOf?.endUser;
-  const id = stableId("src", project, name, ...(endUser === undefined ? [] : [endUser]));
-  const artifact = await to.artifacts.get(to.tx, FULL_GRANT, id);
+  await lockProjects(to, [project]);
+  const { id, artifact } = await sourceNamed(to, name);
   if (artifact) requireScope(caller, project, artifact.sensitivity);
-  if (artifact?.status === REDACTED) return tally.skip(REDACTED_EARLIER);
   if (artifact?.status === "forgotten") return tally.skip("forgotten earlier");
 
   const earlier = fromArtifact(artifact) as StoredSource | undefined;
   const { value: cleaned } = await clean(given.text);
-  if (!earlier && cleaned.trim() === "") return tally.skip("empty");
-  const text =
-    earlier && (await wasStruck(to, id)) ? keepMasks(earlier.body.text, cleaned) : cleaned;
+  if (!artifact && cleaned.trim() === "") return tally.skip("empty");
+  const isGuarded = artifact && !to.overRedactions && (await wasStruck(to, id));
+  const text = isGuarded ? earlier && keepMasks(earlier.body.text, cleaned) : cleaned;
+  if (text === undefined) {
+    return tally.skip(
+      `${given.ref ?? "a note"} may still hold what was redacted. Once it does not, use --over-redactions`,
+    );
+  }
 
   if (earlier?.body.text !== text || earlier.sensitivity !== sensitivity) {
-    const body = { ...(earlier?.body ?? given), text, endUser };
+    const body = { ...(earlier?.body ?? given), text, endUser: caller.onBehalfOf?.endUser };
     await writeSource(to, { id, project, origin: "external", sensitivity, body }, earlier);
   } else if (earlier.status === "stale") await writeSourceStatus(to, earlier, "active");
   else return tally.count("unchanged", "documents", project);
   tally.count("imported", "documents", project);
+}
+
+/** An id that was redacted is never written to again, so a name that starts afresh takes the next. */
+async function sourceNamed(
+  { artifacts, tx, caller, project, overRedactions }: ImportContext,
+  name: string,
+) {
+  const at = async (turn: number) => {
+    const id = stableId("src", project, name, caller.onBehalfOf?.endUser ?? "", `${turn}`);
+    return { id, artifact: await artifacts.get(tx, FULL_GRANT, id) };
+  };
+  let found = await at(0);
+  for (let turn = 1; found.artifact?.status === REDACTED; turn += 1) {
+    const next = await at(turn);
+    if (!next.artifact && !overRedactions) break;
+    found = next;
+  }
+  return found;
 }
 
 async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
@@ -61,7 +87,9 @@ export async function retireRemoved(to: ImportContext, folder: string): Promise<
   const facets = [[facet.inFolder(await realpath(folder))], [facet.status("active")]];
   const { items } = await browse(to, { project: to.project, facets });
   for (const source of (await loadRecords(to, idsOf(items))).values()) {
-    if (source.kind !== "source" || existsSync(source.body.path ?? "")) continue;
+    if (source.kind !== "source") continue;
+    const { path = "" } = source.body;
+    if (path.includes(BLOCK) || existsSync(path)) continue;
     await writeSourceStatus(to, source, "stale", "Its file is gone.");
     to.tally.count("removed", "documents", to.project);
   }

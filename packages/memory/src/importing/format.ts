@@ -14,6 +14,7 @@ export interface ImportContext extends Writing {
   readonly isHeard?: boolean;
   readonly senders?: readonly string[];
   readonly asEndUsers?: boolean;
+  readonly overRedactions?: boolean;
 }
 
 export interface JsonRecord {

@@ -1,5 +1,8 @@
 import { check, codeOf } from "@keelson/core-contracts";
 import type { z } from "zod";
+import { loadMemories } from "../model/records.js";
+import { clean } from "../text/clean.js";
+import { keyUsedFor } from "../writing/idempotency.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
 import type { ImportContext } from "./format.js";
@@ -11,32 +14,46 @@ const SKIPPED: Readonly<Record<string, string>> = {
   nothing_to_store: "no text",
 };
 
-/**
- * Stores a memory from another store. `key` names its place there, and never its text, so that what
- * has since been corrected, forgotten or redacted here does not come back.
- */
+/** Where a memory stands in the store that it comes from. Never its text, since this outlives erasure. */
+export interface Place {
+  readonly key: string;
+  /** The key is the memory's own id there, so another text under it is an update. */
+  readonly isId?: true;
+}
+
+/** Stores a memory from another store, unless it has since been corrected, forgotten or redacted here. */
 export async function importMemory(
   to: ImportContext,
-  key: string,
+  place: Place,
   said: z.input<typeof Statement>,
 ) {
   const { project, sensitivity, tally } = to;
   const checked = check(Statement, { project, sensitivity, ...said });
   if (!checked.ok) return tally.skip(`whose ${checked.message.replace(/\.$/, "")}`);
-  const statement = checked.value;
 
   try {
-    const write = (idempotencyKey?: string) =>
-      remember(to, { ...statement, idempotencyKey }, { imported: true });
-    // That place now holds another text.
-    const { duplicate } = await write(`import ${key}`).catch((error) =>
-      codeOf(error) === "idempotency_key_reused" ? write() : Promise.reject(error),
-    );
-    tally.count(duplicate ? "unchanged" : "imported", "memories", statement.project);
+    const { duplicate } = await write(to, place, checked.value);
+    tally.count(duplicate ? "unchanged" : "imported", "memories", checked.value.project);
   } catch (error) {
     const reason = SKIPPED[codeOf(error) ?? ""];
     if (!reason) throw error;
     tally.skip(reason);
+  }
+}
+
+/** Each text that a place has held gets a key of its own. */
+async function write(to: ImportContext, { key, isId }: Place, statement: Statement) {
+  const text = (await clean(statement.text)).value;
+  let earlier: string | undefined;
+  for (let turn = 1; ; turn += 1) {
+    const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
+    const used = await keyUsedFor(to, { ...keyed, text });
+    if (used?.isSameText !== false) {
+      const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
+      const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
+      return remember(to, keyed, { imported: true, replaces });
+    }
+    earlier = used.receipt.id ?? undefined;
   }
 }
 

@@ -34,6 +34,10 @@ export const ImportRequest = z.strictObject({
     .boolean()
     .optional()
     .describe("For mem0: keep each user_id's memories to that end user."),
+  overRedactions: z
+    .boolean()
+    .optional()
+    .describe("Take documents as they are now, though they were redacted before."),
 });
 export type ImportRequest = z.output<typeof ImportRequest>;
 
@@ -58,7 +62,7 @@ export async function importPath(
     caller: { ...to.caller, workplace: undefined },
     workplaceOf: remembering((folder) => {
       const found = workplaceOf?.(folder);
-      return { project: named ?? found?.project, excluded: found?.excluded ?? false };
+      return { excluded: false, ...found, project: named ?? found?.project };
     }),
   };
 

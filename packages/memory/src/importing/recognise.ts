@@ -45,8 +45,8 @@ export async function recognise(
       `${first.place}: this is none of the known formats: ${known}.`,
     );
   } catch (error) {
-    const isMalformed = error instanceof Fault && error.code === "invalid_input";
-    if (isMalformed && isDocument) return { kind: "document" };
+    // Reading it as a document will say what else is wrong with it.
+    if (error instanceof Fault && isDocument) return { kind: "document" };
     if (isStray && error instanceof Fault) return UNKNOWN;
     throw error;
   }

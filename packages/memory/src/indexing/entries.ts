@@ -10,7 +10,7 @@ import {
   type StoredSource,
   type Stores,
 } from "../model/records.js";
-import { facet, facetsOf } from "./facets.js";
+import { facet, facetsOf, facetsOfPerson } from "./facets.js";
 import { passagesOf } from "./passages.js";
 
 /*
@@ -85,7 +85,7 @@ function ofMessage(message: StoredMessage): Entry {
     facets: [
       facet.kind("message"),
       ...facetsOf(message.body),
-      ...(speaker ? [facet.person(speaker)] : []),
+      ...(speaker ? facetsOfPerson(speaker) : []),
     ],
   };
 }

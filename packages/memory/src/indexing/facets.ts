@@ -26,9 +26,12 @@ export const facet = {
   ends: "ends",
 };
 
+/** People are asked for by a first name or a surname as often as by both. */
+export const facetsOfPerson = (name: string) => [name, ...name.split(/\s+/)].map(facet.person);
+
 export function facetsOf({ people = [], conversation, metadata, endUser }: Filing): string[] {
   return [
-    ...people.map(facet.person),
+    ...people.flatMap(facetsOfPerson),
     ...facet.metadata(metadata),
     ...(conversation === undefined ? [] : [facet.conversation(conversation)]),
     ...(endUser === undefined ? [] : [facet.endUser(endUser)]),

@@ -1,8 +1,8 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
 import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
-import { filing, MemoryType, Role } from "./labels.js";
-import { Action, NEXT_STATUSES } from "./lifecycle.js";
+import { AccessLabel, filing, MemoryType, Role } from "./labels.js";
+import { Action, NEXT_STATUSES, Status } from "./lifecycle.js";
 
 /** Why a memory waits for a person. */
 export const Hold = z.enum([
@@ -22,7 +22,7 @@ const MemoryBody = z.strictObject({
   rationale: z.string().optional(),
   /** Who said it, if it is a message kept word for word. */
   role: Role.optional(),
-  domain: z.string().optional(),
+  domain: AccessLabel.optional(),
   ...filing,
   validFrom: z.int(),
   validUntil: z.int().optional(),
@@ -44,7 +44,7 @@ const MemoryBody = z.strictObject({
   revision: z.int(),
   change: z.strictObject({ action: Action, reason: z.string().optional() }),
   /** The version that `undo` goes back to, and whose change that takes back. */
-  undo: z.strictObject({ to: Version, by: Id }).optional(),
+  undo: z.strictObject({ to: Version, status: Status, by: Id }).optional(),
 });
 export type MemoryBody = z.infer<typeof MemoryBody>;
 

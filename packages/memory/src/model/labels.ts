@@ -41,13 +41,16 @@ export type Metadata = z.infer<typeof Metadata>;
 export const Role = z.enum(["user", "assistant", "runtime"]);
 export type Role = z.infer<typeof Role>;
 
+/** It decides who may read a record, so it refuses a mask, and redaction leaves it as it is. */
+export const AccessLabel = z.string().regex(/^[^█]*$/);
+
 /** What memories, sources and messages can all be filed under. */
 export const filing = {
   people: z.array(z.string()).optional(),
   conversation: z.string().optional(),
   metadata: Metadata.optional(),
   /** Set on what belongs to one of a service's customers. */
-  endUser: z.string().optional(),
+  endUser: AccessLabel.optional(),
 };
 export type Filing = z.infer<z.ZodObject<typeof filing>>;
 

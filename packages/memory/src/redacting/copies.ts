@@ -21,9 +21,14 @@ export async function derivedFrom(
   const gone = new Set(records.map(({ id }) => id));
   const derived: StoredMemory[] = [];
   for (let last = records; last.length > 0; ) {
-    const found = (await citing(from, last)).filter(
-      ({ id, body }) =>
-        !gone.has(id) && body.sources.every((source) => gone.has(source.id)) && gone.add(id),
+    const citers = await citing(from, last);
+    const stored = await loadRecords(
+      from,
+      citers.flatMap(({ body }) => body.sources.map(({ id }) => id)),
+    );
+    const isGone = ({ id }: { id: string }) => gone.has(id) || !stored.has(id);
+    const found = citers.filter(
+      ({ id, body }) => !gone.has(id) && body.sources.every(isGone) && gone.add(id),
     );
     derived.push(...found);
     last = found;

@@ -16,6 +16,7 @@ describe("a phrase", () => {
     ["inside a JSON string", '{"a":"x\\nelm\\nstreet"}', ["elm street"], '{"a":"x\\n███████████"}'],
     ["where it overlaps another", "a b c d", ["a b", "b c"], "█████ d"],
     ["in a script with no spaces", "住所は東京都です", ["東京"], "住所は██都です"],
+    ["after a backslash", "C:\\Users\\robin", ["robin"], "C:\\Users\\█████"],
     ["only as whole words", "Ann's annual plan", ["ann"], "███'s annual plan"],
   ])("is found %s", (_, text, phrases, expected) => {
     expect(masked(text, ...phrases)).toBe(expected);
@@ -31,9 +32,11 @@ describe("a document that is imported again", () => {
     );
   });
 
-  it("masks the whole of a masked line that was edited, and nothing beyond its neighbours", () => {
-    expect(keepMasks(stored, "# Notes\nCode: 4711\nLunch is at noon.\nNew.")).toBe(
-      "# Notes\n██████████\nLunch is at noon.\nNew.",
-    );
+  it.each([
+    ["was edited", "# Notes\nLunch is at noon.\nThe code is 4711 (old)."],
+    ["is gone", "# Notes\nLunch is at noon."],
+    ["could be either of two", "The code is 1234.\n# Notes\nThe code is 4711."],
+  ])("is refused if a masked line %s", (_, fresh) => {
+    expect(keepMasks(stored, fresh)).toBeUndefined();
   });
 });

@@ -1,5 +1,6 @@
 import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Strike } from "@keelson/database";
+import { passagesOf } from "../indexing/passages.js";
 import type { Filing } from "../model/labels.js";
 import type { Stored } from "../model/records.js";
 import { sentencesOf } from "../text/sentences.js";
@@ -41,7 +42,7 @@ export function masksFor(copies: readonly Copied[], request: Selection & { text?
     find: phraseFinder(group.phrases.flat()),
   }));
   const asked = [
-    ...(request.text ? [phraseFinder([request.text])] : []),
+    ...(request.text ? [phraseFinder([request.text]), insideWords(request.text.trim())] : []),
     ...(request.person ? [sentencesWith(phraseFinder([request.person]))] : []),
   ];
 
@@ -73,12 +74,28 @@ export function masksFor(copies: readonly Copied[], request: Selection & { text?
   return { projects, maskFor, mask: masking([names, ...copied.map(({ find }) => find)]) } as const;
 }
 
+/** Each sentence that has the name, and all that stands under a heading with it. */
 const sentencesWith =
   (find: Finder): Finder =>
   (text) => {
     const found = find(text);
     if (found.length === 0) return [];
-    return sentencesOf(text).filter(({ start, end }) =>
-      found.some((span) => span.start < end && span.end > start),
+    const marked = blackOut(text, found);
+    const isNamedIn = ({ start, end }: Span) => marked.slice(start, end) !== text.slice(start, end);
+    const sections = passagesOf(text).filter(({ headings }) =>
+      headings.some((one) => find(one).length > 0),
     );
+    return [...sentencesOf(text).filter(isNamedIn), ...sections];
   };
+
+/** Someone who erases a secret may give only a part of it. A short text would be found everywhere. */
+function insideWords(part: string): Finder {
+  const pattern = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  return (text) =>
+    part.length < 6
+      ? []
+      : [...text.matchAll(pattern)].map(({ index }) => ({
+          start: index,
+          end: index + part.length,
+        }));
+}

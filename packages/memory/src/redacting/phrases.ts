@@ -7,16 +7,12 @@ export interface Span {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-/** An escaped line break is passed over, so that a phrase is also found inside a JSON string. */
-const WORD = new RegExp(
-  String.raw`\\[nrt]|([${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+)`,
-  "gu",
-);
+const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
 
 function wordsIn(text: string) {
-  return [...text.matchAll(WORD)].flatMap(({ 1: word, index: start }) =>
-    word ? { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length } : [],
-  );
+  return [...text.matchAll(WORD)].map(({ 0: word, index: start }) => {
+    return { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length };
+  });
 }
 
 interface Branch {
@@ -37,7 +33,7 @@ export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[
     if (branch !== root) branch.isEnd = true;
   }
 
-  return (text) => {
+  const find = (text: string) => {
     const words = root.next.size > 0 ? wordsIn(text) : [];
     return words.flatMap(({ word, start }, from) => {
       let end: number | undefined;
@@ -48,6 +44,8 @@ export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[
       return end === undefined ? [] : { start, end };
     });
   };
+  // In a JSON string \n parts two words. In a Windows path it starts one.
+  return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(find);
 }
 
 export function blackOut(text: string, spans: readonly Span[]): string {

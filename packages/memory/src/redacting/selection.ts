@@ -28,7 +28,9 @@ export async function select(from: Reading, { ids = [], ...labels }: Selection):
     );
   }
   const facets = [
-    ...(person ? [[facet.person(person)]] : []),
+    ...(person
+      ? [[facet.person(person), ...[person, person.toLowerCase()].map(facet.endUser)]]
+      : []),
     ...(conversation ? [[facet.conversation(conversation)]] : []),
     ...(endUser ? [[facet.endUser(endUser)]] : []),
   ];

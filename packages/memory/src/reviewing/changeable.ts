@@ -40,9 +40,3 @@ export async function changeableMemory(to: Writing, id: string, revision?: numbe
   }
   return record;
 }
-
-export const personRequired = (command: string, id: string) =>
-  memoryFault(
-    "person_required",
-    `Only a person can do that. Ask the user to run: keelson ${command} ${id}`,
-  );

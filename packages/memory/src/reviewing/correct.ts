@@ -2,18 +2,20 @@ import { isDeepStrictEqual } from "node:util";
 import { coreFault, highestSensitivity, Id, prose, weakestOrigin } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
+import { personRequired } from "../faults.js";
 import { isTrusted } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isReadable, mayReview, notFound } from "../model/visibility.js";
 import { conflictsWith } from "../writing/conflicts.js";
+import { sayingTheSame } from "../writing/corroborate.js";
 import { holdFor } from "../writing/outcome.js";
 import { provenanceOf } from "../writing/provenance.js";
 import { cleanText, remember, requireValidTime } from "../writing/remember.js";
-import { type Changes, requireMove, revise, statusOf } from "../writing/revise.js";
+import { type Changes, requireMove, retireReplaced, revise, statusOf } from "../writing/revise.js";
 import { type Statement, StatementFields } from "../writing/statement.js";
 import { requireStorable } from "../writing/write.js";
-import { changeableMemory, lockRecords, personRequired } from "./changeable.js";
+import { changeableMemory, lockRecords } from "./changeable.js";
 
 export const Correction = z.strictObject({
   id: Id.describe("The memory to change."),
@@ -70,8 +72,8 @@ function restated(
   const { sensitivity = level, domain = body.domain, rationale } = asked;
   return {
     ...{ ...asked, project, text, type, people, metadata },
-    // The reasons for what was wrong, or no longer holds, are not reasons for what replaces it.
-    rationale: rationale ?? (action === "edit" ? body.rationale : undefined),
+    // The reasons for what no longer holds are not reasons for what replaces it.
+    rationale: rationale ?? (action === "supersede" ? undefined : body.rationale),
     ...(mayReview(caller)
       ? { sensitivity, domain }
       : { sensitivity: highestSensitivity(level, sensitivity), domain: body.domain ?? domain }),
@@ -105,9 +107,20 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
     conflictsWithTrusted: conflicts.withTrusted,
   };
   if (holdFor(to.caller, { ...said, ...trust }) || holdFor(to.caller, { ...was, ...trust })) {
-    return remember(to, statement, { replaces: memory, reason: asked.reason });
+    const { validFrom, validUntil } = said;
+    return remember(
+      to,
+      { ...statement, validFrom, validUntil },
+      { replaces: memory, reason: asked.reason },
+    );
   }
-  await revise(to, memory, move, asked.reason, { ...changes, conflicts: conflicts.ids });
+  await sayingTheSame(to, memory.project, said);
+  const revised = await revise(to, memory, move, asked.reason, {
+    ...changes,
+    conflicts: conflicts.ids,
+  });
+  if (revised.status === "active" && said.type !== was.type)
+    await retireReplaced(to, revised, asked.reason);
   return receipt;
 }
 
@@ -139,7 +152,7 @@ async function changesTo(
   const now = to.now();
   const from = statement.validFrom ?? now;
   return {
-    ...{ ...labels, ...own, sources, rationale: statement.rationale, validFrom: from },
+    ...{ ...labels, ...own, sources, rationale, validFrom: from },
     validUntil: statusOf(memory, now) === "stale" ? statement.validUntil : validUntil,
     formerly: [...was.formerly, { version, until: Math.min(from, was.validUntil ?? from) }],
   };

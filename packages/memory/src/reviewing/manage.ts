@@ -1,10 +1,11 @@
 import type { Writing } from "../deps.js";
+import { personRequired } from "../faults.js";
 import { describesProject, isTrusted } from "../model/labels.js";
 import type { StoredMemory, StoredSource } from "../model/records.js";
 import { isAuthor, mayReview } from "../model/visibility.js";
 import { revise, statusOf } from "../writing/revise.js";
 import { writeSourceStatus } from "../writing/write.js";
-import { changeable, changeableMemory, lockRecords, personRequired } from "./changeable.js";
+import { changeable, changeableMemory, lockRecords } from "./changeable.js";
 import { undo } from "./undo.js";
 
 export interface Management {

@@ -1,5 +1,5 @@
 import type { Writing } from "../deps.js";
-import { memoryFault } from "../faults.js";
+import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import { describesProject, isTrusted } from "../model/labels.js";
@@ -8,37 +8,48 @@ import { loadMemories, loadVersion, type StoredMemory } from "../model/records.j
 import { isAuthor, isInScope, mayReview } from "../model/visibility.js";
 import { retireReplaced, revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
-import { personRequired } from "./changeable.js";
 
 /**
  * Takes back a memory's last change, as a new revision. With no change left, that is its creation,
  * and it is forgotten. A replacement is taken back whole, from either side.
  */
 export async function undo(to: Writing, memory: StoredMemory, reason?: string): Promise<void> {
+  const { supersededBy } = memory.body;
   const [replacement] = await loadMemories(
     to,
-    memory.status === "superseded" ? [memory.body.supersededBy ?? []].flat() : [],
+    memory.status === "superseded" && supersededBy ? [supersededBy] : [],
   );
-  const isStanding =
-    replacement && wasBelieved(replacement.status) && isInScope(to.caller, replacement);
-  if (isStanding && replacement.status === "superseded") {
+  if (!replacement || !wasBelieved(replacement.status) || !isInScope(to.caller, replacement)) {
+    return settle(to, memory, await takeBack(to, memory, reason), reason);
+  }
+  if (replacement.status === "superseded") {
     const message = `${memory.id} was replaced by ${replacement.id}, and that in turn. Undo that one first.`;
     throw memoryFault("change_refused", message);
   }
 
-  const after = await takeBack(to, memory, reason);
-  if (isStanding) await withdraw(to, replacement, reason);
-  if (wasBelieved(after.status) && !wasBelieved(memory.status))
-    await retireReplaced(to, after, reason);
-  if (wasBelieved(after.status) || !wasBelieved(memory.status)) return;
+  await takeBack(to, memory, reason);
+  const step = replacement.body.change.action === "accept" ? takeBack : withdraw;
+  await settle(to, replacement, await step(to, replacement, reason), reason);
+}
 
-  const facets = [[facet.status("superseded")]];
-  for (const old of await browseMemories(to, {
-    project: memory.project,
-    facets,
+/** Retires or restores what a memory replaces, to agree with what has just become of it. */
+async function settle(to: Writing, before: StoredMemory, after: StoredMemory, reason?: string) {
+  if (!wasBelieved(before.status))
+    return wasBelieved(after.status) ? retireReplaced(to, after, reason) : undefined;
+  const dropped = before.body.supersedes.filter((id) => !after.body.supersedes.includes(id));
+  const isGone =
+    !wasBelieved(after.status) ||
+    (describesProject(before.body.type) && after.body.type !== before.body.type);
+  if (!isGone && dropped.length === 0) return;
+
+  const request = {
+    project: before.project,
+    facets: [[facet.status("superseded")]],
     everyEndUser: true,
-  })) {
-    if (old.body.supersededBy === memory.id) await takeBack(to, old, reason);
+  };
+  for (const old of await browseMemories(to, request)) {
+    if (old.body.supersededBy === before.id && (isGone || dropped.includes(old.id)))
+      await takeBack(to, old, reason);
   }
 }
 
@@ -47,7 +58,7 @@ async function takeBack(to: Writing, memory: StoredMemory, reason?: string) {
   if (!was.undo) return withdraw(to, memory, reason);
   if (!mayReview(to.caller) && was.undo.by !== to.caller.entityId) throw personRequired("undo", id);
 
-  const earlier = await loadVersion(to, memory, was.undo.to);
+  const earlier = (await loadVersion(to, memory, was.undo.to)) ?? withStatusBefore(memory);
   if (!earlier || !isInScope(to.caller, earlier)) {
     const message = `What ${id} said before has been redacted, or is closed to this key. Correct it instead.`;
     throw memoryFault("change_refused", message);
@@ -59,6 +70,30 @@ async function takeBack(to: Writing, memory: StoredMemory, reason?: string) {
     change: { action: "undo", reason } as const,
   };
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
+}
+
+/** Redaction erases each revision that held the words. A change of status can do without its own. */
+function withStatusBefore(memory: StoredMemory): StoredMemory | undefined {
+  const { undo, change, validUntil, supersededBy } = memory.body;
+  if (!undo || !["forget", "reject", "expire", "supersede"].includes(change.action))
+    return undefined;
+  const hadEnded =
+    undo.status === "stale" ||
+    undo.status === "superseded" ||
+    ["forget", "reject"].includes(change.action);
+  const ended = hadEnded
+    ? { validUntil, supersededBy: undo.status === "superseded" ? supersededBy : undefined }
+    : {};
+  const waiting = undo.status === "candidate" ? "proposed" : undefined;
+  const body = {
+    ...memory.body,
+    validUntil: undefined,
+    supersededBy: undefined,
+    ...ended,
+    waiting,
+    undo: undefined,
+  } as const;
+  return { ...memory, status: undo.status, body };
 }
 
 function withdraw(to: Writing, memory: StoredMemory, reason?: string) {

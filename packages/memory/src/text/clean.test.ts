@@ -5,11 +5,24 @@ it.each([
   ["a <private>b</private> c", "a  c"],
   ["a <PRIVATE>b <private>c</private> d</Private> e", "a  e"],
   ["a <private>never closed", "a "],
+  ["a <private why='x'>b</private>", "a "],
   ["a <private>b\nc</private> d", "a \n d"],
   ["Wrap it in `<private>` tags.", "Wrap it in `<private>` tags."],
   ["a </private> b", "a </private> b"],
 ])("keeps of %j only %j", async (text, kept) => {
   expect((await clean(text)).value).toBe(kept);
+});
+
+it.each([
+  "the password for staging is Tr0ub4dor3",
+  "mysql --password Tr0ub4dor3",
+  '{"password": "correct Tr0ub4dor3 staple"}',
+  "DB_PASS=Tr0ub4dor3",
+  "curl -s -u admin:Tr0ub4dor3 localhost",
+  "Authorization: Basic Tr0ub4dor3==",
+  { password: "Tr0ub4dor3" },
+])("takes the credential out of %j", async (given) => {
+  expect(JSON.stringify((await clean(given)).value)).toMatch(/^(?!.*Tr0ub).*\[redacted: /);
 });
 
 it("cleans every string of a value, and says what it took out", async () => {

@@ -7,7 +7,7 @@ export const RECALLED_TAG = "keelson-memory";
 
 const RECALLED = new RegExp(`<${RECALLED_TAG}>[^<]*</${RECALLED_TAG}>`, "g");
 /** A tag in backticks is being talked about. */
-const PRIVATE_TAG = /`<\/?private>`|<(\/?)private\s*>/gi;
+const PRIVATE_TAG = /`<\/?private>`|<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 
 export interface Cleaned<Value> {
   readonly value: Value;
@@ -23,8 +23,11 @@ export async function clean<Value>(given: Value): Promise<Cleaned<Value>> {
   };
 
   const cleaned = new Map<string, string>();
-  mapStrings(given, (text) => {
-    cleaned.set(text, text);
+  // A field's name can be all that shows its value to be a password.
+  const leadOf = (field = "") =>
+    /pass|secret|token|key/i.test(field) ? `${field.replace(/\W/g, "_")}=` : "";
+  mapStrings(given, (text, field) => {
+    cleaned.set(leadOf(field) + text, text);
     return text;
   });
   for (const text of cleaned.keys()) {
@@ -32,7 +35,13 @@ export async function clean<Value>(given: Value): Promise<Cleaned<Value>> {
     const fresh = noting("recalled", open, open.replace(RECALLED, ""));
     cleaned.set(text, noting("credential", fresh, (await redactCredentials(fresh)).text));
   }
-  return { value: mapStrings(given, (text) => cleaned.get(text) ?? ""), removed: [...removed] };
+  return {
+    value: mapStrings(
+      given,
+      (text, field) => cleaned.get(leadOf(field) + text)?.slice(leadOf(field).length) ?? "",
+    ),
+    removed: [...removed],
+  };
 }
 
 /** Spans nest, and one that is never closed runs to the end. Line numbers stay as they were. */

@@ -4,7 +4,7 @@ import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { isTrusted } from "../model/labels.js";
+import { describesProject, isTrusted } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import { mayReview } from "../model/visibility.js";
 import { retireReplaced, revise } from "./revise.js";
@@ -14,15 +14,28 @@ import type { Draft } from "./write.js";
 /** Enough to tell a lone claim from a well-known one, without a revision for every repeat. */
 const MAX_WITNESSES = 20;
 
+/** The memories with these very words. If a person has rejected them, only a person may go on. */
+export async function sayingTheSame(to: Writing, project: string, { text, endUser }: MemoryBody) {
+  const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
+  const request = { project, facets: [[facet.says(text)], statuses], everyEndUser: true };
+  const found = (await browseMemories(to, { ...request, openAt: to.now() })).filter(
+    ({ body }) => body.endUser === endUser,
+  );
+  const has = (status: string) => found.some((memory) => memory.status === status);
+  if (has("active") || !has("rejected") || mayReview(to.caller)) return found;
+  throw memoryFault(
+    "rejected_before",
+    "A person has rejected this. Ask them before you repeat it.",
+  );
+}
+
 /** The memory that already says what a draft says, under the labels that its statement names. */
 export async function twinOf(to: Writing, fresh: Draft<MemoryBody>, asked: Statement) {
   const { project, sensitivity, origin, body } = fresh;
-  const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
-  const request = { project, facets: [[facet.says(body.text)], statuses], everyEndUser: true };
-  const twins = (await browseMemories(to, { ...request, openAt: to.now() })).filter(
+  const twins = (await sayingTheSame(to, project, body)).filter(
     (twin) =>
       twin.sensitivity === sensitivity &&
-      twin.body.endUser === body.endUser &&
+      (body.role === undefined || twin.body.conversation === body.conversation) &&
       body.supersedes.every((id) => twin.body.supersedes.includes(id)) &&
       (["type", "role", "domain", "metadata", "validFrom", "validUntil"] as const).every(
         (label) => asked[label] === undefined || isDeepStrictEqual(twin.body[label], body[label]),
@@ -30,12 +43,6 @@ export async function twinOf(to: Writing, fresh: Draft<MemoryBody>, asked: State
   );
   const withStatus = (status: string) => twins.find((twin) => twin.status === status);
 
-  if (!withStatus("active") && withStatus("rejected") && !mayReview(to.caller)) {
-    throw memoryFault(
-      "rejected_before",
-      "A person has rejected this. Ask them before you repeat it.",
-    );
-  }
   const canJoinCandidate =
     body.waiting !== undefined || (isTrusted(origin) && mayReview(to.caller));
   return withStatus("active") ?? (canJoinCandidate ? withStatus("candidate") : undefined);
@@ -53,23 +60,39 @@ export async function corroborate(
     added: readonly Item[],
     key: (item: Item) => unknown,
   ) => old.concat(added.filter((item) => !old.some((other) => key(other) === key(item))));
+  // What a weaker writer adds must not pass for part of a memory that is more trusted, or let in.
+  const isPeer = body.waiting === undefined && (isTrusted(origin) || origin === twin.origin);
+  const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
     witnesses: joined(was.witnesses, body.witnesses, (one) => `${one.actor} ${one.conversation}`),
-    sources: joined(was.sources, body.sources, ({ id }) => id),
-    people: joined(was.people ?? [], body.people ?? [], facet.person),
+    sources: joined(was.sources, sources, ({ id }) => id),
+    people: joined(was.people ?? [], people, facet.person),
   };
 
   const isVouching = isTrusted(origin) && mayReview(to.caller);
   if (isVouching && (!isTrusted(twin.origin) || twin.status === "candidate")) {
-    const own = { ...grown, origin, text: body.text, rationale: body.rationale };
+    // The person vouches for what they said, and not for the labels that someone else gave it.
+    const { text, metadata, validUntil, supersedes } = body;
+    const type = describesProject(was.type) ? body.type : was.type;
+    const validFrom = Math.min(was.validFrom, body.validFrom);
+    const own = {
+      ...grown,
+      origin,
+      text,
+      type,
+      people,
+      metadata,
+      validFrom,
+      validUntil,
+      supersedes,
+      rationale: given,
+    };
     const accepted = await revise(to, twin, "accept", "A person said the same.", own);
     await retireReplaced(to, accepted);
     return accepted;
   }
 
-  // A weaker writer's reasons must not pass for those of a trusted memory.
-  const mayExplain = isTrusted(origin) || origin === twin.origin;
-  const rationale = was.rationale ?? (mayExplain ? body.rationale : undefined);
+  const rationale = was.rationale ?? given;
   const isNews =
     rationale !== was.rationale ||
     grown.people.length > (was.people?.length ?? 0) ||
@@ -77,5 +100,5 @@ export async function corroborate(
       Math.max(was.witnesses.length, was.sources.length) < MAX_WITNESSES);
   // A candidate stays as its reviewer may be reading it.
   if (!isNews || twin.status === "candidate") return twin;
-  return revise(to, twin, "corroborate", body.rationale, { ...grown, rationale });
+  return revise(to, twin, "corroborate", given, { ...grown, rationale });
 }

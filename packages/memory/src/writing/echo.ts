@@ -1,9 +1,12 @@
 import { parseJsonObject } from "@keelson/core-contracts";
+import { Trace } from "@keelson/retrieval";
+import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { idsOf, search } from "../indexing/find.js";
 import { isTrusted } from "../model/labels.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
+import { RecallResult } from "../reading/item.js";
 import type { Cleaned } from "../text/clean.js";
 import { hasWords, normalised } from "../text/sentences.js";
 import type { Note } from "./capture.js";
@@ -11,7 +14,9 @@ import type { Labels } from "./write.js";
 
 const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
-const PRINTED = /^\s*(?:\d+\. .* · \w{28}|[│!].*|Searched by .*)$/gm;
+const PRINTED = /^(?:\d+\. .* · \w{28}| {3}[│!].*|Searched by .*)$/gm;
+
+const Recalled = z.strictObject({ results: z.array(RecallResult), trace: Trace });
 
 /** Whether a note is only what memory itself has said, in any of the forms that it says it in. */
 export async function echoIn(
@@ -25,7 +30,7 @@ export async function echoIn(
 
   const isBrief =
     removed.includes("recalled") && !hasWords(typeof json.text === "string" ? json.text : text);
-  const isResults = Array.isArray(json.results) && "trace" in json;
+  const isResults = Recalled.safeParse(json).success;
   const isPrinted = first !== undefined && !hasWords(text.replace(PRINTED, ""));
   if (isBrief || isResults || isPrinted) return { id: first?.id ?? null };
   return storedAlready(from, note, text);

@@ -14,9 +14,8 @@ import { envelopeFor } from "./write.js";
 const identityOf = ({ caller }: Writing, key: string) =>
   JSON.stringify(["write", caller.entityId, caller.onBehalfOf?.endUser, key]);
 
-/** The receipt that an earlier write with this statement's key got. */
-export async function earlierReceipt(to: Writing, statement: Statement) {
-  const { project, idempotencyKey: key, text } = statement;
+/** What an earlier write with this statement's key got, and whether it said the same. */
+export async function keyUsedFor(to: Writing, { project, idempotencyKey: key, text }: Statement) {
   if (key === undefined) return undefined;
   const id = eventIdOf(project, identityOf(to, key));
   const event = (await to.journal.find(to.tx, FULL_GRANT, [id])).get(id);
@@ -30,11 +29,17 @@ export async function earlierReceipt(to: Writing, statement: Statement) {
     event.stream,
     event.artifacts[0]?.version,
   );
-  if (normalised(fromArtifact(written)?.body.text ?? text) !== normalised(text)) {
-    const message = "idempotencyKey was used for another text. Give each write its own.";
-    throw memoryFault("idempotency_key_reused", message);
-  }
-  return { ...receipt, duplicate: true } as const;
+  return {
+    receipt,
+    isSameText: normalised(fromArtifact(written)?.body.text ?? text) === normalised(text),
+  };
+}
+
+export async function earlierReceipt(to: Writing, statement: Statement) {
+  const used = await keyUsedFor(to, statement);
+  if (used?.isSameText !== false) return used && ({ ...used.receipt, duplicate: true } as const);
+  const message = "idempotencyKey was used for another text. Give each write its own.";
+  throw memoryFault("idempotency_key_reused", message);
 }
 
 export async function keepReceipt(

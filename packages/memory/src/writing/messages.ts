@@ -1,6 +1,6 @@
 import { FULL_GRANT, type Origin, type Sensitivity, stableId } from "@keelson/core-contracts";
 import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store";
-import type { Reading, Writing } from "../deps.js";
+import { lockProjects, type Reading, type Writing } from "../deps.js";
 import type { Filing, Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
 import { writeEvents } from "./write.js";
@@ -50,6 +50,10 @@ export function messageDraft(
  */
 export async function writeUnseen(to: Writing, drafts: readonly EventDraft[]): Promise<Appended[]> {
   const idOf = ({ project, identity = "" }: EventDraft) => eventIdOf(project, identity);
+  await lockProjects(
+    to,
+    drafts.map(({ project }) => project),
+  );
   const known = await to.journal.find(to.tx, FULL_GRANT, drafts.map(idOf));
   const unseen = new Map<string, EventDraft>();
   for (const event of drafts) {

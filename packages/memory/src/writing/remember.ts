@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault, weakestOrigin } from "@keelson/core-contracts";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -80,13 +80,19 @@ async function draftOf(
   const endUser = replaces ? replaces.body.endUser : caller.onBehalfOf?.endUser;
   requireValidTime({ validFrom, validUntil });
 
-  const { sources, origin, sensitivity } = imported
+  const {
+    sources,
+    origin: spoken,
+    sensitivity,
+  } = imported
     ? ({
         sources: [],
         origin: "external",
         sensitivity: statement.sensitivity ?? "internal",
       } as const)
     : await provenanceOf(to, statement);
+  // A model's new words rest on the ones that they replace.
+  const origin = isTrusted(spoken) ? spoken : weakestOrigin(spoken, replaces?.origin ?? spoken);
   const claim = { project, text, type, endUser, validFrom, validUntil, replaces: replaces?.id };
   // Comparing each imported memory with all the others would take the square of the time.
   const conflicts = await conflictsWith(to, claim, imported ? [facet.trusted] : []);

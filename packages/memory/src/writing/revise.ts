@@ -1,12 +1,12 @@
 import type { Writing } from "../deps.js";
-import { memoryFault } from "../faults.js";
+import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { describesProject } from "../model/labels.js";
+import { describesProject, isTrusted } from "../model/labels.js";
 import { type Move, type Status, statusAt, transition } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { isInScope } from "../model/visibility.js";
+import { isInScope, mayReview } from "../model/visibility.js";
 import { type Labels, writeMemory } from "./write.js";
 
 export type Changes = Partial<MemoryBody> & Partial<Omit<Labels, "project">>;
@@ -36,7 +36,10 @@ export function revise(
 ): Promise<StoredMemory> {
   const { id, project, version, body: was } = memory;
   const { origin = memory.origin, sensitivity = memory.sensitivity, ...said } = changes;
-  const status = requireMove(to, memory, action);
+  const reached = requireMove(to, memory, action);
+  // An edit can move the end of its valid time, and so decide whether it is stale.
+  const isTimed = action === "edit" && reached === "stale";
+  const status = isTimed ? statusAt("active", { ...was, ...said }.validUntil, to.now()) : reached;
   const body: MemoryBody = {
     ...was,
     ...said,
@@ -44,7 +47,10 @@ export function revise(
     revision: was.revision + 1,
     change: { action, reason },
     // Nobody means a corroboration when they say undo.
-    undo: action === "corroborate" ? was.undo : { to: version, by: to.caller.entityId },
+    undo:
+      action === "corroborate"
+        ? was.undo
+        : { to: version, status: memory.status, by: to.caller.entityId },
   };
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
 }
@@ -60,6 +66,7 @@ export async function retireReplaced(to: Writing, memory: StoredMemory, reason?:
   for (const old of await loadMemories(to, [...supersedes, ...earlier.map(({ id }) => id)])) {
     const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
     if (old.id === memory.id || isOthers || !transition(old.status, "supersede").allowed) continue;
+    if (isTrusted(old.origin) && !mayReview(to.caller)) throw personRequired("supersede", old.id);
     const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
     const changes = { supersededBy: memory.id, validUntil: end };
     await revise(to, old, "supersede", reason, changes);

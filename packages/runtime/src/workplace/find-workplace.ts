@@ -11,6 +11,12 @@ import {
 
 const PROJECT_FILE = ".keelson-project";
 
+export interface Exclusion {
+  readonly folder: string;
+  /** When it was lifted, if it has been. */
+  readonly until?: number;
+}
+
 /** A folder's real path and each one above it. It need not exist any longer. */
 export function foldersUpFrom(folder: string): string[] {
   const path = resolve(folder);
@@ -36,7 +42,7 @@ export function repositoryOf(folder: string): { top: string; main: string } | un
 }
 
 /** The project that work in a folder belongs to. A worktree counts as its main checkout. */
-export function findWorkplace(folder: string, excluded: readonly string[] = []): Workplace {
+export function findWorkplace(folder: string, exclusions: readonly Exclusion[] = []): Workplace {
   const repository = repositoryOf(folder);
   const folders = foldersUpFrom(folder);
   const inside = repository ? folders.slice(0, folders.indexOf(repository.top) + 1) : folders;
@@ -46,9 +52,13 @@ export function findWorkplace(folder: string, excluded: readonly string[] = []):
   const named = file && parse(ProjectName, readLines(file)[0], file);
 
   const reached = [...folders, ...(repository ? foldersUpFrom(repository.main) : [])];
+  const own = exclusions.filter((one) =>
+    reached.includes(foldersUpFrom(one.folder)[0] ?? one.folder),
+  );
   return {
     project: named ?? ProjectName.safeParse(repository && basename(repository.main, ".git")).data,
-    excluded: excluded.some((one) => reached.includes(foldersUpFrom(one)[0] ?? one)),
+    excluded: own.some(({ until }) => until === undefined),
+    excludedUntil: own.length > 0 ? Math.max(...own.map(({ until = 0 }) => until)) : undefined,
   };
 }
 

@@ -4,7 +4,8 @@ export interface Span {
   readonly kind: string;
 }
 
-const NAMED = "(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[ _-]?key)";
+const NAMED =
+  "(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private)[ _-]?key)";
 /** It has a digit and a letter, and is no variable, call, path, type or term such as base64. */
 const VALUE = String.raw`(?![$%{<(\[/~.]|[a-z_]\w{0,60}(?:\.[a-z_]|[(<\[])|(?:base|sha|utf|aes|rsa|uint|int)-?\d)(?=[^\s"'\x60]{0,200}\d)(?=[^\s"'\x60]{0,200}[a-z])([^\s"'\x60,;&]{5,500}[^\s"'\x60,;&.)])`;
 
@@ -25,10 +26,19 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
     "privatekey",
     /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[\w+/=\s]{16,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/dg,
   ],
+  ["basic", /\bAuthorization["']?: ["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
+  [
+    "password",
+    /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:(?![$%{<*])([^\s"']{3,200})/dg,
+  ],
+  ["password", /pass(?:word|phrase)["']? ?[:=] ?"(?![$%{<])(?=[^"\n]{0,100}\d)([^"\n]{6,100})"/dgi],
   ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
   [
     "password",
-    new RegExp(String.raw`${NAMED}\\?["']?(?: ?[:=] ?| is:? )\\?["'\x60]?${VALUE}`, "dgi"),
+    new RegExp(
+      String.raw`${NAMED}\\?["']?(?: ?[:=] ?|(?: for [\w .-]{1,40})? is:? |(?<=--[a-z_-]{5,12}) )\\?["'\x60]?${VALUE}`,
+      "dgi",
+    ),
   ],
 ];
 

@@ -1,6 +1,6 @@
 import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
-import { chatFormat, EXCLUDED, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
+import { chatFormat, heardIn, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
 import { ForeignId, ifUsable } from "../format.js";
 import { TextBlocks } from "./claude.js";
 
@@ -31,7 +31,7 @@ export const claudeCodeFormat = chatFormat({
   isLog: true,
   recognises: (line) => "type" in line && ("sessionId" in line || "leafUuid" in line),
 
-  async *messagesIn(records, { workplaceOf }) {
+  async *messagesIn(records, context) {
     for await (const { value } of records) {
       if (!Line.shape.type.safeParse((value as Partial<Line>).type).success) continue;
       const { data: line } = Line.safeParse(value);
@@ -40,9 +40,9 @@ export const claudeCodeFormat = chatFormat({
         yield line ? NOT_SPEECH : UNREADABLE;
         continue;
       }
-      const { project, excluded } = line.cwd ? workplaceOf(line.cwd) : {};
+
       const { uuid: id, sessionId: conversation, type: role, timestamp: time } = line;
-      yield excluded ? EXCLUDED : { id, conversation, role, time, text, project };
+      yield heardIn(context, line.cwd, { id, conversation, role, time, text });
     }
   },
 });

@@ -1,6 +1,6 @@
 import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
-import { chatFormat, EXCLUDED, NOT_SPEECH } from "../chat-format.js";
+import { chatFormat, heardIn, NOT_SPEECH } from "../chat-format.js";
 import { ForeignId, ifUsable } from "../format.js";
 
 const Start = z.object({
@@ -21,7 +21,7 @@ export const copilotFormat = chatFormat({
   isLog: true,
   recognises: (line) => Start.safeParse(line).success,
 
-  async *messagesIn(records, { workplaceOf }) {
+  async *messagesIn(records, context) {
     let session: z.output<typeof Start>["data"] | undefined;
     for await (const { value } of records) {
       session = Start.safeParse(value).data?.data ?? session;
@@ -33,13 +33,10 @@ export const copilotFormat = chatFormat({
         timestamp: time,
         data: { content: text },
       } = message;
-      const { project, excluded } = session.context ? workplaceOf(session.context.cwd) : {};
+
       const role = message.type === "user.message" ? "user" : "assistant";
-      if (excluded) yield EXCLUDED;
-      else
-        yield text
-          ? { id, conversation: session.sessionId, role, time, text, project }
-          : NOT_SPEECH;
+      const said = { id, conversation: session.sessionId, role, time, text } as const;
+      yield text ? heardIn(context, session.context?.cwd, said) : NOT_SPEECH;
     }
   },
 });

@@ -67,11 +67,15 @@ function importOne(to: ImportContext, memory: z.output<typeof Memory>) {
   }
 
   const hasBegun = !created_at || !expiration_date || created_at <= expiration_date;
-  return importMemory(actingFor(to, to.asEndUsers ? user_id : undefined), `mem0 ${id}`, {
-    text: memory.memory,
-    people: user_id === undefined ? undefined : [user_id],
-    metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
-    validFrom: hasBegun ? created_at : undefined,
-    validUntil: expiration_date,
-  });
+  return importMemory(
+    actingFor(to, to.asEndUsers ? user_id : undefined),
+    { key: `mem0 ${id}`, isId: true },
+    {
+      text: memory.memory,
+      people: user_id === undefined ? undefined : [user_id],
+      metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
+      validFrom: hasBegun ? created_at : undefined,
+      validUntil: expiration_date,
+    },
+  );
 }

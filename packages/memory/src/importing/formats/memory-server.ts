@@ -25,7 +25,7 @@ export const memoryServerFormat: RecordFormat = {
       for (const { from, relationType, to: target } of relations) {
         links.set(from, (links.get(from) ?? 0) + 1);
         const text = `${spaced(from)} ${spaced(relationType)} ${spaced(target)}`;
-        await importMemory(to, `relation ${links.get(from)} of ${from}`, { text });
+        await importMemory(to, { key: `relation ${links.get(from)} of ${from}` }, { text });
       }
     }
   },
@@ -45,12 +45,16 @@ async function importEntity(
   const subject = `${spaced(name)} (${spaced(entityType)})`;
   const people = /^(person|user)$/i.test(entityType) ? [spaced(name)] : undefined;
   if (observations.length === 0)
-    await importMemory(to, `entity ${name}`, { text: subject, people });
+    await importMemory(to, { key: `entity ${name}` }, { text: subject, people });
   for (const [at, observation] of observations.entries()) {
-    await importMemory(to, `observation ${at + 1} of ${name}`, {
-      text: `${subject}: ${observation}`,
-      people,
-    });
+    await importMemory(
+      to,
+      { key: `observation ${at + 1} of ${name}` },
+      {
+        text: `${subject}: ${observation}`,
+        people,
+      },
+    );
   }
 }
 

@@ -35,7 +35,11 @@ async function importItem(to: ImportContext, item: Item, place: string) {
     const { type, rationale, domain, time: validFrom, validUntil } = item;
     // A project's goal and state change only through review.
     const kept = type === "goal" || type === "state" ? "fact" : type;
-    return importMemory(to, id, { ...filed, type: kept, rationale, domain, validFrom, validUntil });
+    return importMemory(
+      to,
+      { key: id, isId: true },
+      { ...filed, type: kept, rationale, domain, validFrom, validUntil },
+    );
   }
   const { role = "runtime", speaker, title } = item;
   const time = parse(Instant, item.time, place);
