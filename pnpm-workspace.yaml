@@ -9,6 +9,7 @@ catalog:
   gpt-tokenizer: ^4.1.2
   kysely: ^0.28.21
   pg: ^8.23.1
+  yaml: ^2.9.1
   zod: ^4.6.7
 
 onlyBuiltDependencies:

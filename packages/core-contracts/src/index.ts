@@ -33,6 +33,7 @@ export {
   isRejection,
   type Operation,
   type OperationContext,
+  type Progress,
 } from "./definitions/define-operation.js";
 export {
   type CheckedCall,
@@ -55,7 +56,16 @@ export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./
 export { check, parse } from "./input/parse.js";
 export { parseYaml } from "./input/parse-yaml.js";
 export { createTextDecoder, parseJsonObject } from "./input/text.js";
-export { type Clock, Instant, localDay, localInstant, toIso } from "./input/time.js";
+export {
+  type Clock,
+  fromWallClock,
+  Instant,
+  localDay,
+  localInstant,
+  TimeZone,
+  toIso,
+  toWallClock,
+} from "./input/time.js";
 export { Origin, weakestOrigin } from "./provenance/origin.js";
 export {
   highestSensitivity,

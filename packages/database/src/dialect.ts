@@ -13,6 +13,10 @@ export interface Dialect {
     readonly serial: string;
   };
   readonly fullText: "fts5" | "gin";
+  readonly vectors: "bits" | "pgvector";
+  /** How a statement names its nth bound value, from 1. */
+  placeholder(position: number): string;
+  isInList(column: RawBuilder<unknown>, values: readonly (string | number)[]): RawBuilder<boolean>;
   /** Gives a row if the table exists. */
   findTable(name: string): RawBuilder<unknown>;
   /** Makes other writers of a table wait until this transaction ends. */
@@ -40,6 +44,10 @@ export const SQLITE: Dialect = {
   name: "sqlite",
   types: { key: "text", integer: "integer", serial: "integer primary key autoincrement" },
   fullText: "fts5",
+  vectors: "bits",
+  placeholder: () => "?",
+  isInList: (column, values) =>
+    sql`${column} in (select value from json_each(${JSON.stringify(values)}))`,
   findTable: (name) => sql`select 1 from sqlite_schema where name = ${name}`,
   excludeWriters: () => sql`select 1`,
   rowLocks: { exclusive: sql``, exclusiveOrSkip: sql``, againstDelete: sql`` },
@@ -54,6 +62,9 @@ export const POSTGRES: Dialect = {
     serial: "bigint generated always as identity primary key",
   },
   fullText: "gin",
+  vectors: "pgvector",
+  placeholder: (position) => `$${position}`,
+  isInList: (column, values) => sql`${column} = any(${values})`,
   findTable: (name) =>
     sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`,
   excludeWriters: (table) => sql`lock table ${sql.table(table)} in exclusive mode`,

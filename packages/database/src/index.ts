@@ -15,7 +15,8 @@ export type {
 } from "./parts/store-part.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
 export { openPostgres } from "./postgres/open-postgres.js";
-export { inScope, isAmong } from "./rows/in-scope.js";
+export { inScope, isAmong, isListed } from "./rows/in-scope.js";
 export { inSlices } from "./rows/in-slices.js";
+export { insertRows } from "./rows/insert-rows.js";
 export { scan } from "./rows/scan.js";
 export { openSqlite, type SqliteOptions } from "./sqlite/open-sqlite.js";

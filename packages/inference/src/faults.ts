@@ -4,5 +4,6 @@ export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
   model_refused: "unavailable",
   model_reply_invalid: "unavailable",
+  model_missing: "misconfigured",
   script_exhausted: "misconfigured",
 });

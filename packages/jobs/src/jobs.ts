@@ -1,5 +1,11 @@
 import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts";
-import { type Database, inSlices, type StorePart, type Transaction } from "@keelson/database";
+import {
+  type Database,
+  inSlices,
+  type Reader,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database";
 import { z } from "zod";
 import type { JobType } from "./job-type.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
@@ -43,7 +49,7 @@ export interface Jobs {
   /** Attempts every job that is due, one at a time, and returns how many that was. */
   runDue(signal?: AbortSignal): Promise<number>;
   /** Up to 1,000, failed ones first. A job that succeeds is deleted. */
-  unfinished(): Promise<UnfinishedJob[]>;
+  unfinished(reader?: Reader): Promise<UnfinishedJob[]>;
 }
 
 export function createJobs(deps: JobsDeps): Jobs {
@@ -84,8 +90,8 @@ export function createJobs(deps: JobsDeps): Jobs {
 
     runDue: createWorker({ database, now, ids, leaseMs }, types),
 
-    unfinished: () =>
-      database
+    unfinished: (reader = database) =>
+      reader
         .tables<Tables>()
         .selectFrom("jobs")
         .select(["id", "kind", "status", "attempts", "error"])

@@ -2,6 +2,7 @@ import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Caller, Clock, Ids } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
+import type { Embedder, Reranker } from "@keelson/inference";
 import type { TextIndex } from "@keelson/retrieval";
 
 export interface MemoryDeps {
@@ -11,6 +12,9 @@ export interface MemoryDeps {
   readonly index: TextIndex;
   readonly now: Clock;
   readonly ids: Ids;
+  /** Without these, recall goes by words alone. */
+  readonly embedder?: Embedder;
+  readonly reranker?: Reranker;
 }
 
 /** The stores, as one caller reads them. */

@@ -3,6 +3,7 @@ import { defineFaults } from "@keelson/core-contracts";
 /** The `forbidden` ones are also the reasons that a rejected write gives. */
 export const memoryFault = defineFaults({
   record_not_found: "not_found",
+  embedder_slow: "unavailable",
   change_refused: "conflict",
   revision_stale: "conflict",
   idempotency_key_reused: "conflict",

@@ -1,4 +1,5 @@
 export { type EmbeddedMemory, openMemory } from "./embedded/open-memory.js";
+export { fillVectors } from "./embedding/fill-vectors.js";
 export { eventFormat } from "./importing/event-format.js";
 export { isHidden } from "./importing/find-files.js";
 export {

@@ -8,6 +8,7 @@ import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
 import type { RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
 import { locate, type Question } from "./reading/recall.js";
+import { createTraceKeeper } from "./reading/traces.js";
 
 export interface MemoryOptions extends MemoryDeps {
   /** More kinds of file for `import` to recognise. */
@@ -21,6 +22,8 @@ export interface MemoryOptions extends MemoryDeps {
 /** The stores and ports that memory's operations work with. */
 export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
   readonly formats: readonly RecordFormat[];
+  /** Flush it before the database closes. */
+  readonly traces: ReturnType<typeof createTraceKeeper>;
   reading(caller: Caller): Reading;
   /** Runs `work` in a transaction of its own. */
   writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
@@ -32,6 +35,7 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
 export function createMemory({ formats = [], model, workplaceOf, ...deps }: MemoryOptions): Memory {
   return {
     ...{ model, workplaceOf, formats: [...formats, ...KNOWN_FORMATS] },
+    traces: createTraceKeeper(deps),
     reading: (caller) => reading(deps, caller),
     writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
     locate: (caller, question) => locate(reading(deps, caller), question),

@@ -22,8 +22,18 @@ export interface Entry extends Locator {
   readonly time: number;
   /** When it stops holding, if it does. */
   readonly until?: number;
-  /** Everything that it should be found by. With no words, it is found only by its facets. */
+  /** With no words, it is found only by its facets. */
   readonly text: string;
+  /** More words to find it by, such as its headings. */
+  readonly context?: string;
+  /** Set on a message. */
+  readonly turn?: {
+    readonly thread: string;
+    /** From 1. */
+    readonly position: number;
+    readonly role: string;
+    readonly speaker?: string;
+  };
   /** Exact labels to filter by, such as `person:ana`. Only their hashes are kept. */
   readonly facets?: readonly string[];
 }

@@ -1,12 +1,21 @@
 export { defineTool } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
-export { openAiEngine, scriptedEngine } from "@keelson/inference";
+export {
+  type Embedder,
+  localEmbedder,
+  localReranker,
+  openAiEmbedder,
+  openAiEngine,
+  type Reranker,
+  scriptedEngine,
+} from "@keelson/inference";
 export { defineJob } from "@keelson/jobs";
 export { isHidden, memoryOperations } from "@keelson/memory";
 export { definePolicy, parsePolicy } from "@keelson/safety";
 export type { KeelsonConfig } from "./config/config.js";
 export type { Environment } from "./config/config-file.js";
+export { chooseEmbeddings } from "./config/embeddings.js";
 export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";

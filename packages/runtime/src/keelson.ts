@@ -11,7 +11,7 @@ import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import { startBackground } from "./lifecycle/background.js";
-import { type Closed, shutDown } from "./lifecycle/shut-down.js";
+import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { assemble } from "./services.js";
@@ -59,6 +59,8 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   const stages = [
     { name: "operations", endsBy: 0.5, stop: drain },
     { name: "cancelled operations", endsBy: 0.6, stop: cancel },
+    // A trace is not worth waiting long for another process's write.
+    { name: "traces", endsBy: 0.65, stop: () => within(300, services.memory.traces.flush()) },
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
     { name: "tools", endsBy: 0.9, stop: registry.close },

@@ -1,16 +1,24 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
 import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
-import { type Caller, createIds, type EventType, FULL_GRANT } from "@keelson/core-contracts";
+import { type Caller, createIds, type EventType, FULL_GRANT, OWNER } from "@keelson/core-contracts";
 import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
 import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
 import { createAgent, executionEvents, runsFormat } from "@keelson/execution";
-import { createJobs } from "@keelson/jobs";
-import { createMemory, memoryEvents, memoryKinds, type Redaction } from "@keelson/memory";
+import { createJobs, type Jobs } from "@keelson/jobs";
+import {
+  createMemory,
+  fillVectors,
+  type Memory,
+  memoryEvents,
+  memoryKinds,
+  type Redaction,
+} from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
 import { definePolicy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config/config.js";
+import { embeddingWork } from "./lifecycle/embedding-work.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
@@ -28,6 +36,8 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     now = Date.now,
     ids = createIds(now),
     model,
+    embedder,
+    reranker,
     approve,
     workplaceOf = findWorkplace,
   } = config;
@@ -43,9 +53,19 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const events = [...EVENTS, ...(config.events ?? [])];
   const journal: Journal = createJournal({ events, holds: artifacts, now, ids });
   const index = createTextIndex();
-  const jobs = createJobs({
+  const embedding =
+    embedder &&
+    embeddingWork(
+      (signal) => fillVectors(memory.reading(OWNER), { signal }),
+      () => jobs,
+    );
+  const jobs: Jobs = createJobs({
     database,
-    types: [scrubJob(() => scrubAcross(database, parts)), ...(config.jobs ?? [])],
+    types: [
+      scrubJob(() => scrubAcross(database, parts)),
+      ...(embedding ? [embedding.job] : []),
+      ...(config.jobs ?? []),
+    ],
     now,
     ids,
   });
@@ -57,7 +77,15 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   await migrate(database, parts, { complete: true });
 
   const formats = [runsFormat, exportFormat(parts)];
-  const memory = createMemory({ ...stores, index, formats, model, workplaceOf });
+  const memory: Memory = createMemory({
+    ...stores,
+    index,
+    formats,
+    model,
+    embedder,
+    reranker,
+    workplaceOf,
+  });
   const redact = (caller: Caller, request: Redaction) =>
     redactEverywhere({ database, parts, jobs, memory }, caller, request);
 
@@ -75,6 +103,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     jobs,
     entities,
     memory,
+    embedding,
     redact,
     workplaceOf,
     policy,

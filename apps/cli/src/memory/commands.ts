@@ -1,6 +1,7 @@
 import type { memoryOperations } from "@keelson/runtime";
 import { type Commands, GROUPS, type Presentation } from "../operations/presentation.js";
 import { counted } from "../terminal/layout.js";
+import { evaluationLines, receiptListLines, traceLines } from "./index-lines.js";
 import { explanationLines, numbered, pageLines, recallLines } from "./item-lines.js";
 import { previewThenRedact, redactionLines } from "./redact.js";
 import { reviewInTurn, reviewLines } from "./review.js";
@@ -137,8 +138,19 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
       failed: ({ outcome }) => outcome !== "committed",
     },
   ],
-  reindex: [{ group: store, lines: ({ entries }) => [`Indexed ${counted({ entries })}.`] }],
+  reindex: [
+    {
+      group: store,
+      lines: ({ entries, embedded }) => [
+        `Indexed ${counted({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
+      ],
+    },
+  ],
+  trace: [{ group: memory, operands: ["id"], lines: traceLines }],
+  eval: [{ group: store, operands: ["path"], lines: evaluationLines }],
+  evals: [{ group: store, lines: receiptListLines }],
 
+  embed: [],
   glance: [],
   messagesAdd: [],
   messagesFollow: [],

@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { localDay, toIso } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { excerpt, table } from "../terminal/layout.js";
 
@@ -65,14 +65,25 @@ export function pageLines(
   return [...numbered(items), ...(cursor ? ["", `More with: --cursor ${cursor}`] : [])];
 }
 
-export function recallLines({ results, trace }: OutputOf<"recall">, project: string): string[] {
-  const skipped = trace.stages
-    .filter(({ status }) => status === "skipped")
-    .map(({ stage }) => stage);
-  const method = `Searched by full text; skipped ${skipped.join(" and ")}. --json has the trace.`;
-  if (results.length === 0)
-    return [`Nothing in project ${project} matches. For the others: keelson projects`, method];
-  return [...numbered(results), "", method];
+export function recallLines({ results, note, trace }: OutputOf<"recall">): string[] {
+  const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
+  const ran = (name: string) =>
+    stages.some(({ stage, status }) => stage === name && status === "ran");
+  const method = [
+    `Searched by ${ran("vectors") ? "words and meaning" : "words"}.`,
+    ...periods.map(
+      ({ text, from, to }) =>
+        `"${text}" is ${localDay(from)} to ${localDay(toIso(Date.parse(to) - 1))}.`,
+    ),
+    ...Object.keys(corrected).map((word) => `Took "${word}" for a slip.`),
+    ...(unmatched.length > 0 ? [`Found nowhere: ${unmatched.join(", ")}.`] : []),
+    ...stages.flatMap(({ stage, note }) => (stage !== "full_text" && note) || []),
+    "More: keelson trace",
+  ];
+  return [
+    ...(note ? [`${note} For the others: keelson projects`] : [...numbered(results), ""]),
+    method.join(" "),
+  ];
 }
 
 export function explanationLines(explanation: OutputOf<"explain">): string[] {

@@ -1,9 +1,16 @@
-import { defaultProjectOf, isRejection, type Operation, OWNER } from "@keelson/core-contracts";
+import {
+  defaultProjectOf,
+  isRejection,
+  messageOf,
+  type Operation,
+  OWNER,
+} from "@keelson/core-contracts";
 import { type Approve, catalogue } from "@keelson/runtime";
 import type { Command } from "commander";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
+import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
 import { COMMANDS, FAMILIES } from "./commands.js";
 import { addFields, inTermsOfFlags } from "./flags.js";
@@ -73,6 +80,8 @@ function define(
       };
       if (presentation.drive) await presentation.drive(session);
       else session.show(await session.invoke(method, input));
+      if (operation.effect !== "read" && operation.permission.startsWith("memory:"))
+        await embedWhatIsNew(session);
     }).catch((error) => Promise.reject(inTermsOfFlags(error, flags)));
   });
 }
@@ -90,6 +99,17 @@ function present(
   print(presentation.lines(output, project));
   const aside = presentation.aside?.(output);
   if (aside) process.stderr.write(`${aside}\n`);
+}
+
+/** A command has no background. It embeds a few entries before it ends, and leaves a backlog to others. */
+async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
+  const leftOver = await invoke("embed", { atMost: 200 }).then(
+    ({ waiting }) =>
+      waiting > 0 &&
+      `${waiting.toLocaleString("en-US")} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
+    (error) => `No vectors were made, so what is new is found by its words. ${messageOf(error)}`,
+  );
+  if (leftOver) warn(leftOver);
 }
 
 const approveAtTerminal: Approve = ({ tool, arguments: args, signal }) =>

@@ -7,6 +7,7 @@ interface Field {
   readonly description?: string;
   readonly default?: unknown;
   readonly enum?: readonly unknown[];
+  readonly items?: Field;
 }
 
 /** Gives a command an operand or a flag for each field. `typed` reads them back as the input. */
@@ -43,11 +44,12 @@ export function addFields(
 function flagFor(name: string, field: Field): Option {
   const repeats = field.type === "array" || field.type === "object";
   const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  const choices = field.enum ?? field.items?.enum;
   const help = [
     field.description,
-    field.enum && `One of ${field.enum.join(", ")}.`,
+    choices && `One of ${choices.join(", ")}.`,
     repeats && "Repeat it for more.",
-    field.default !== undefined && `Default: ${field.default}.`,
+    field.default !== undefined && !repeats && `Default: ${field.default}.`,
   ];
   const option = (term: string) => new Option(`--${term}`, help.filter(Boolean).join(" "));
 

@@ -54,6 +54,18 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     show(found, table(found.checks.map(({ name, state, detail }) => [name, state, detail])));
   });
 
+  command(
+    "embeddings",
+    GROUPS.store,
+    "Have recall go by meaning too, with a local model or a provider.",
+  )
+    .argument("<choice>", "on, off, or a provider in config.yaml")
+    .action(async (choice: string) => {
+      const { embeddingLines, useEmbeddings } = await import("./embeddings.js");
+      const done = await useEmbeddings(choice, signal);
+      show(done, embeddingLines(done));
+    });
+
   command("exclude", GROUPS.connect, "Store nothing from a repository or a folder, from now on.")
     .argument("[folder]", "by default, the repository that you are in")
     .option("--remove", "Store from it again. What has been said there until now stays out.")

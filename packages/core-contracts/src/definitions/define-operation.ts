@@ -7,8 +7,15 @@ export interface OperationContext {
   readonly caller: Caller;
   /** Aborts when the caller leaves or the runtime closes. */
   readonly signal: AbortSignal;
-  /** Hears how many of each thing a long operation has dealt with so far. */
-  readonly onProgress?: (counts: Readonly<Record<string, number>>) => void;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** How far a long operation has come with one task: a part of a known whole, or so many of each thing. */
+export interface Progress {
+  readonly task: string;
+  readonly done?: number;
+  readonly total?: number;
+  readonly counts?: Readonly<Record<string, number>>;
 }
 
 /** One thing that Keelson does. Hosts project it to a method, a route, a tool and a command. */

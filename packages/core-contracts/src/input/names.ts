@@ -21,7 +21,7 @@ export const DEFAULT_PROJECT = "default";
 /** The `project` field of an operation. Left out, it is filled in with the caller's default. */
 export const ProjectField = ProjectName.optional()
   .transform((project) => project ?? DEFAULT_PROJECT)
-  .describe("By default, the git repository that you work in.");
+  .describe("By default, your git repository.");
 
 /** A path on the host's disk. */
 export const Path = z

@@ -40,9 +40,29 @@ export const localInstant = (edge: "start" | "end") =>
     .pipe(Instant);
 
 /** The day of an ISO time in this machine's zone, as 2026-05-08. */
-export function localDay(iso: string): string {
-  const date = new Date(iso);
-  return toIso(date.getTime() - date.getTimezoneOffset() * 60_000).slice(0, 10);
-}
+export const localDay = (iso: string) => toIso(toWallClock(Date.parse(iso))).slice(0, 10);
 
 export const toIso = (instant: number) => new Date(instant).toISOString();
+
+/** An IANA name, such as Europe/Oslo. */
+export const TimeZone = z.string().refine((timeZone) => {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}, "must be a time zone such as Europe/Oslo");
+
+/** What the clocks of a zone, by default this machine's, show at an instant, as though that were UTC. */
+export function toWallClock(instant: number, timeZone?: string): number {
+  const date = new Date(instant);
+  if (timeZone === undefined) return instant - date.getTimezoneOffset() * 60_000;
+  const offset = date.toLocaleString("en", { timeZone, timeZoneName: "longOffset" });
+  const [, sign = "+", hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(offset) ?? [];
+  return instant + Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
+export function fromWallClock(shown: number, timeZone?: string): number {
+  const offsetAt = (instant: number) => toWallClock(instant, timeZone) - instant;
+  return shown - offsetAt(shown - offsetAt(shown));
+}

@@ -18,6 +18,8 @@ export const Prompt = z.strictObject({
 });
 export type Prompt = z.output<typeof Prompt>;
 
+/** A hook is a new process each time, and loading a model would hold up every prompt. */
+const MODELS = ["vectors", "cross_encoder"] as const;
 const MAX_ITEMS = 5;
 const MAX_CHARACTERS = 2000;
 
@@ -31,7 +33,8 @@ export async function glance(
   if (terms === 0) return "";
   const without = conversation === undefined ? [] : [facet.conversation(conversation)];
   const found = async (kind?: "memory") =>
-    (await recall(from, { query, project, kind, limit: 10 }, without)).results;
+    (await recall(from, { query, project, kind, limit: 10 }, { without, ignoring: MODELS }))
+      .results;
 
   const seen = new Set([normalised(prompt)]);
   const bears = ({ kind, text }: Item) => {

@@ -1,21 +1,17 @@
-import { createArtifactStore } from "@keelson/artifact-store";
 import {
   type Caller,
   codeOf,
   coreFault,
-  createIds,
+  messageOf,
   OWNER,
   type Page,
   parse,
 } from "@keelson/core-contracts";
-import { type Database, eraseAcross, migrate, openDatabase, scrubAcross } from "@keelson/database";
-import { createJournal } from "@keelson/event-store";
-import { createTextIndex } from "@keelson/retrieval";
+import { type Database, eraseAcross, scrubAcross } from "@keelson/database";
 import type { z } from "zod";
-import type { Writing } from "../deps.js";
-import { createMemory } from "../memory.js";
-import { memoryEvents } from "../model/events.js";
-import { memoryKinds } from "../model/kinds.js";
+import type { MemoryDeps, Writing } from "../deps.js";
+import { fillVectors } from "../embedding/fill-vectors.js";
+import { createMemory, type Memory } from "../memory.js";
 import { roleOf } from "../model/messages.js";
 import { notFound, requireRecord } from "../model/visibility.js";
 import type { Item, RecallResult } from "../reading/item.js";
@@ -28,6 +24,7 @@ import { correct } from "../reviewing/correct.js";
 import { remember } from "../writing/remember.js";
 import type { Statement } from "../writing/statement.js";
 import { Added, Given, Listed, type Message, Opened, Searched, Whose } from "./inputs.js";
+import { openStores } from "./open-stores.js";
 
 /** Memory alone, for a program that embeds it. With an `endUser`, a call reaches no other's. */
 export interface EmbeddedMemory {
@@ -60,18 +57,23 @@ const callerFor = (endUser: string | undefined): Caller =>
 /** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
 export async function openMemory(
   place: string | Database,
-  options: z.input<typeof Opened> = {},
+  options: z.input<typeof Opened> & Pick<MemoryDeps, "embedder" | "reranker"> = {},
 ): Promise<EmbeddedMemory> {
-  const { project } = parse(Opened, options);
-  const database = await openDatabase(place);
-  const stores = { now: Date.now, ids: createIds(Date.now), index: createTextIndex() };
-  const artifacts = createArtifactStore({ kinds: memoryKinds });
-  const journal = createJournal({ events: memoryEvents, holds: artifacts });
-  const parts = [journal.part, artifacts.part, stores.index.part];
-  await migrate(database, parts).catch((error) =>
-    database.close().then(() => Promise.reject(error)),
-  );
-  const { reading, writing } = createMemory({ ...stores, database, journal, artifacts });
+  const { embedder, reranker, ...rest } = options;
+  const { project } = parse(Opened, rest);
+  for (const model of [embedder, reranker]) await model?.prepare?.({});
+  const { deps, parts } = await openStores(place, options);
+  const { database } = deps;
+  const memory = createMemory(deps);
+  const { reading } = memory;
+  // There is no background here. What cannot be embedded now is found by its words, until the next write.
+  const writing: Memory["writing"] = async (caller, work) => {
+    const result = await memory.writing(caller, work);
+    await fillVectors(deps).catch((error) =>
+      process.emitWarning(messageOf(error), "KeelsonWarning"),
+    );
+    return result;
+  };
 
   let hasErased = false;
   const erase = async ({ tx, caller }: Writing, ids: string[]) => {

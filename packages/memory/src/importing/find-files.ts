@@ -1,6 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { coreFault, createTextDecoder, fileFault, messageOf } from "@keelson/core-contracts";
 
 export interface FoundFile {
@@ -41,7 +43,11 @@ const inside = ({ path, realPath, ref }: Place, name: string): Place => {
 };
 
 const onDisk = (place: Place, named: boolean): FoundFile => {
-  return { ...place, named, open: async () => createReadStream(place.path) };
+  const open = async () => {
+    const bytes = createReadStream(place.path);
+    return /\.gz$/i.test(place.path) ? pipeline(bytes, createGunzip(), () => {}) : bytes;
+  };
+  return { ...place, named, open };
 };
 
 async function* below(folder: Place, skip: Skip): AsyncGenerator<FoundFile> {

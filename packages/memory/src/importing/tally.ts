@@ -38,7 +38,7 @@ export function createTally(onProgress?: OperationContext["onProgress"]) {
     add(counts[outcome], kind, count);
     add(read, kind, count);
     if (project !== undefined) projects.add(project);
-    onProgress?.(read);
+    onProgress?.({ task: "Reading", counts: read });
   }
 
   return {

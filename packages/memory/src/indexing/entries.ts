@@ -34,7 +34,8 @@ async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> 
     ...labelsOf(memory),
     ...{ version, start: 0, end: said.text.length, domain: body.domain },
     ...{ time: said.validFrom, until },
-    text: wasBelieved(status) ? [said.text, said.rationale, ...(said.people ?? [])].join("\n") : "",
+    text: wasBelieved(status) ? [said.text, said.rationale].join("\n") : "",
+    context: wasBelieved(status) ? said.people?.join("\n") : undefined,
     facets: [
       ...[facet.kind("memory"), facet.type(body.type), ...facetsOf(body), ...own],
       ...said.sources.map(({ id }) => facet.cites(id)),
@@ -66,7 +67,8 @@ function ofSource(source: StoredSource): Entry[] {
     const { start = 0, end = body.text.length, headings = [] } = passage ?? {};
     return {
       ...{ ...labelsOf(source), version, start, end, time },
-      text: passage ? [body.ref, ...headings, body.text.slice(start, end)].join("\n") : "",
+      text: passage ? body.text.slice(start, end) : "",
+      context: passage && [body.ref, ...headings].join("\n"),
       facets: [facet.kind("passage"), ...facetsOf(body), ...(at === 0 ? first : [])],
     };
   });
@@ -78,10 +80,14 @@ function foldersAbove(path: string | undefined): string[] {
 }
 
 function ofMessage(message: StoredMessage): Entry {
-  const { text, speaker } = message.body;
+  const { text, speaker, title, role } = message.body;
+  // Nobody speaks an attachment, whose name is only one more thing to find it by.
+  const [who, label] = role === "runtime" ? [undefined, speaker] : [speaker];
   return {
     ...{ ...labelsOf(message), version: null, start: 0, end: text.length, time: message.time },
-    text: text.trim() && `${speaker ?? ""}\n${text}`,
+    text,
+    context: text.trim() && [label, title].join("\n"),
+    turn: { thread: message.stream, position: message.version, role, speaker: who },
     facets: [
       facet.kind("message"),
       ...facetsOf(message.body),

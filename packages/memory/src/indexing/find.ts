@@ -1,13 +1,18 @@
 import { requireScope } from "@keelson/core-contracts";
-import type { Browse, Hit, Search } from "@keelson/retrieval";
+import { type Browse, type Hit, type Search, Signal } from "@keelson/retrieval";
 import type { Reading } from "../deps.js";
 import { loadMemories } from "../model/records.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
 
-export function search({ index, reader, caller }: Reading, request: Search) {
+/** Unless it is told which signals to ignore, it ignores them all: that finds what shares a text's words. */
+export function search(
+  { index, reader, caller, now }: Reading,
+  request: Omit<Search, "now"> & { now?: number },
+) {
   requireScope(caller, request.project);
-  return index.search(reader, caller.grant, { ...request, endUser: caller.onBehalfOf?.endUser });
+  const own = { now: request.now ?? now(), endUser: caller.onBehalfOf?.endUser };
+  return index.search(reader, caller.grant, { ignoring: Signal.options, ...request, ...own });
 }
 
 export function browse({ index, reader, caller }: Reading, request: Browse) {

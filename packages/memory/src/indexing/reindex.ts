@@ -1,4 +1,4 @@
-import { batches, FULL_GRANT } from "@keelson/core-contracts";
+import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
@@ -7,23 +7,33 @@ import { entriesOf } from "./entries.js";
 
 /** Indexes records that have no entries yet, and returns how many entries that made. */
 export async function addToIndex(to: Writing, records: Iterable<Stored | undefined>) {
+  const entries = await entriesOfAll(to, records);
+  await to.index.add(to.tx, entries);
+  return entries.length;
+}
+
+async function entriesOfAll(to: Writing, records: Iterable<Stored | undefined>) {
   const entries = [];
   for (const record of records) if (record) entries.push(await entriesOf(to, record));
-  await to.index.add(to.tx, entries.flat());
-  return entries.flat().length;
+  return entries.flat();
 }
 
 /** Indexes these records again, as they are now. */
 export async function refresh(to: Writing, ids: readonly string[]): Promise<void> {
-  await to.index.remove(to.tx, ids);
-  await addToIndex(to, (await loadRecords(to, ids)).values());
+  await to.index.replace(to.tx, ids, await entriesOfAll(to, (await loadRecords(to, ids)).values()));
 }
 
 /** Makes the whole index again from the two stores, and returns how many entries went in. */
-export async function reindex(to: Writing): Promise<number> {
+export async function reindex(
+  to: Writing,
+  onProgress?: OperationContext["onProgress"],
+): Promise<number> {
   await to.index.clear(to.tx);
   let count = 0;
-  for await (const records of batches(allRecords(to), 200)) count += await addToIndex(to, records);
+  for await (const records of batches(allRecords(to), 500)) {
+    count += await addToIndex(to, records);
+    onProgress?.({ task: "Indexing", counts: { entries: count } });
+  }
   return count;
 }
 

@@ -1,5 +1,6 @@
 import { defineEvent } from "@keelson/core-contracts";
 import { z } from "zod";
+import { RecallEvaluated } from "../evaluating/receipt.js";
 import { Action, Status } from "./lifecycle.js";
 import { MESSAGE_TYPES } from "./messages.js";
 import { Receipt } from "./receipt.js";
@@ -38,6 +39,7 @@ export const TextRedacted = defineEvent({
 });
 
 export const memoryEvents = [
+  RecallEvaluated,
   TextRedacted,
   MemoryWritten,
   WriteAnswered,

@@ -1,4 +1,5 @@
 import { briefOperations } from "./brief-operations.js";
+import { indexOperations } from "./index-operations.js";
 import { readOperations } from "./read-operations.js";
 import { reviewOperations } from "./review-operations.js";
 import { writeOperations } from "./write-operations.js";
@@ -8,4 +9,5 @@ export const memoryOperations = {
   ...readOperations,
   ...briefOperations,
   ...reviewOperations,
+  ...indexOperations,
 };

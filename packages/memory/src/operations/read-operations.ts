@@ -1,12 +1,12 @@
 import { Id } from "@keelson/core-contracts";
-import { Trace } from "@keelson/retrieval";
+
 import { z } from "zod";
 import { projectsOf } from "../indexing/find.js";
 import { Explanation, explain } from "../reading/explain.js";
-import { Item, RecallResult } from "../reading/item.js";
+import { Item } from "../reading/item.js";
 import { Listing, list } from "../reading/list.js";
 import { Place, readSource } from "../reading/read-source.js";
-import { Question, recall } from "../reading/recall.js";
+import { Question, Recalled, recall } from "../reading/recall.js";
 import { operation } from "./operation.js";
 
 const reads = { permission: "memory:read", effect: "read" } as const;
@@ -21,8 +21,14 @@ export const readOperations = {
       "Find the memories, passages and messages that bear on a question, with their origins.",
     ...reads,
     input: Question,
-    output: z.object({ results: z.array(RecallResult), trace: Trace }),
-    run: ({ memory, caller }, question) => recall(memory.reading(caller), question),
+    output: Recalled,
+    async run({ memory, caller }, question) {
+      const { stages, trace, ...found } = await recall(memory.reading(caller), question);
+      return {
+        ...found,
+        trace: { id: memory.traces.keep(caller, question.project, stages), ...trace },
+      };
+    },
   }),
 
   read: operation({

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { CLIENT_FORMATS } from "../importing/formats/known-formats.js";
 import { ImportRequest, importPath } from "../importing/import-path.js";
 import { ImportCounts } from "../importing/tally.js";
-import { reindex } from "../indexing/reindex.js";
 import { Receipt } from "../model/receipt.js";
 import { addMessages, Exchange } from "../writing/add-messages.js";
 import { capture, Note } from "../writing/capture.js";
@@ -75,15 +74,5 @@ export const writeOperations = {
       const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal };
       return memory.writing(caller, (to) => importPath(to, importer, request));
     },
-  }),
-
-  reindex: operation({
-    name: "reindex",
-    summary: "Make the search index again from what is stored.",
-    permission: "store:manage",
-    effect: "write",
-    input: z.strictObject({}),
-    output: z.object({ entries: z.int() }),
-    run: async ({ memory, caller }) => ({ entries: await memory.writing(caller, reindex) }),
   }),
 };

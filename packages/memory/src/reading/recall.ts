@@ -1,42 +1,110 @@
-import { Instant, localInstant, ProjectField, prose } from "@keelson/core-contracts";
-import type { Found, Trace } from "@keelson/retrieval";
+import {
+  Instant,
+  isWithin,
+  localInstant,
+  ProjectField,
+  Sensitivity,
+  TimeZone,
+} from "@keelson/core-contracts";
+import { type Filter, type Found, Signal, type Stage, Trace } from "@keelson/retrieval";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
+import { queryEmbedding } from "../embedding/embed-query.js";
+import { RERANKED, rerank } from "../embedding/rerank.js";
+import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
 import { Filters, facetsFor } from "./filters.js";
+import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
 
 export const Question = z.strictObject({
-  query: prose(10_000).describe("The question, in plain words."),
+  query: z.string().max(10_000).describe("The question, in plain words."),
   project: ProjectField,
   limit: z.int().min(1).max(100).default(10).describe("The most results to return."),
-  now: Instant.optional().describe("The ISO time of asking. It never filters."),
+  now: Instant.optional().describe('The ISO time that "last week" counts from.'),
+  timeZone: TimeZone.optional().describe("The user's, if not this machine's."),
   asOf: localInstant("end").optional().describe("Answer with what held on this ISO date."),
+  since: localInstant("start").optional().describe("Only from this ISO date on."),
+  until: localInstant("end").optional().describe("Only up to this one."),
   ...Filters.shape,
+  status: z.enum(["active", "stale", "superseded"]).optional().describe("Only such memories."),
+  sensitivity: Sensitivity.optional().describe("Nothing above this."),
 });
 export type Question = z.output<typeof Question>;
 
-/** Where the best answers are. It holds no stored text, so it can be journaled. */
+export const Recalled = z.object({
+  results: z.array(RecallResult),
+  note: z.string().optional().describe("Given when nothing stored bears on the question."),
+  trace: Trace,
+});
+export type Recalled = z.infer<typeof Recalled>;
+
+/** What recall can do without, to measure what each is worth. */
+export const Ablation = z.enum([...Signal.options, "vectors", "cross_encoder"]);
+
+export interface RecallOptions {
+  /** Facets that a result must not have. */
+  readonly without?: readonly string[];
+  readonly ignoring?: readonly z.infer<typeof Ablation>[];
+}
+
+/** Where the best answers are. Its hits hold no text, so they can be journaled. */
 export async function locate(
-  from: Reading,
+  given: Reading,
   question: Question,
-  without?: string[],
+  { without, ignoring = [] }: RecallOptions = {},
 ): Promise<Found> {
-  const { query, project, limit, now, asOf } = question;
-  const holding = { begunBy: asOf, openAt: asOf ?? from.now() };
-  const request = { query, project, limit, facets: facetsFor(question), without, ...holding };
-  const { hits, trace } = await search(from, request);
+  const { query, project, limit, now, timeZone, sensitivity } = question;
+  const from = narrowedTo(given, sensitivity);
+  const embedder = ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
+  const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
 
-  const stages = [...trace.stages, skipped("vectors", "There is no embedding engine.")];
-  if (now !== undefined) stages.push(skipped("dates", "Dates in a query are matched as words."));
-  return { hits, trace: { ...trace, stages } };
+  const { hits, trace } = await search(from, {
+    ...{ query, project, now, timeZone, without, ...filterFor(question, from.now()) },
+    limit: reranker ? Math.max(limit, RERANKED) : limit,
+    ignoring: Signal.options.filter((signal) => ignoring.includes(signal)),
+    embed: embedder && queryEmbedding(embedder, query),
+  });
+  const reranked =
+    reranker && hits.length > 1 ? await rerank(from, reranker, query, hits) : undefined;
+  const off: Stage[] = from.embedder
+    ? []
+    : [{ stage: "vectors", status: "skipped", note: "Embeddings are off." }];
+  const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
+  return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages } };
 }
 
-export async function recall(from: Reading, question: Question, without?: string[]) {
-  const { hits, trace } = await locate(from, question, without);
-  return { results: await readHits(from, hits, { query: question.query }), trace };
+function narrowedTo(from: Reading, sensitivity: Sensitivity | undefined): Reading {
+  const { caller } = from;
+  if (!sensitivity || !isWithin(caller.grant.sensitivity, sensitivity)) return from;
+  return { ...from, caller: { ...caller, grant: { ...caller.grant, sensitivity } } };
 }
 
-function skipped(stage: string, note: string): Trace["stages"][number] {
-  return { stage, status: "skipped", note };
+function filterFor(question: Question, now: number): Omit<Filter, "project"> {
+  const { asOf, since, until, status } = question;
+  const facets = facetsFor(question);
+  if (status)
+    facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
+  const ends = [asOf, until].filter((time) => time !== undefined);
+  return {
+    ...{ facets, since, begunBy: ends.length > 0 ? Math.min(...ends) : undefined },
+    ...(status === "stale"
+      ? { endedBy: asOf ?? now }
+      : status !== "superseded" && { openAt: asOf ?? now }),
+  };
+}
+
+/** The results, and beside them the stages with their candidates, for whoever keeps traces. */
+export async function recall(from: Reading, question: Question, options?: RecallOptions) {
+  const { hits, trace } = await locate(from, question, options);
+  const results = await readHits(from, hits, { query: question.query });
+  const stages = trace.stages.map(({ candidates: _, ...summary }: Stage) => summary);
+  const recalled: Recalled = {
+    results,
+    ...(results.length === 0 && {
+      note: `Nothing stored in project ${question.project} bears on this.`,
+    }),
+    trace: { ...trace, stages },
+  };
+  return { ...recalled, stages: trace.stages };
 }

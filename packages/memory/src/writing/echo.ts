@@ -1,12 +1,11 @@
 import { parseJsonObject } from "@keelson/core-contracts";
-import { Trace } from "@keelson/retrieval";
-import { z } from "zod";
+
 import type { Reading } from "../deps.js";
 import { idsOf, search } from "../indexing/find.js";
 import { isTrusted } from "../model/labels.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
-import { RecallResult } from "../reading/item.js";
+import { Recalled } from "../reading/recall.js";
 import type { Cleaned } from "../text/clean.js";
 import { hasWords, normalised } from "../text/sentences.js";
 import type { Note } from "./capture.js";
@@ -15,8 +14,6 @@ import type { Labels } from "./write.js";
 const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
 const PRINTED = /^(?:\d+\. .* · \w{28}| {3}[│!].*|Searched by .*)$/gm;
-
-const Recalled = z.strictObject({ results: z.array(RecallResult), trace: Trace });
 
 /** Whether a note is only what memory itself has said, in any of the forms that it says it in. */
 export async function echoIn(

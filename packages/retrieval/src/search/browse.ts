@@ -18,7 +18,8 @@ const Position = z.object({ cursor: cursorOf(2).optional() });
 export async function browse(reader: Reader, scope: IndexScope, request: Browse) {
   const { limit = Number.MAX_SAFE_INTEGER - 1 } = request;
   const { cursor } = parse(Position, request);
-  const rows = await admitted(reader, scope, request)
+  const rows = await admitted(reader, scope, request, request.facets?.length ? [] : "project")
+    .select(["seq", "id", "version", "span_start as start", "span_end as end", "time"])
     .$if(cursor !== undefined, (query) =>
       query.where(sql<boolean>`(time, seq) < (${sql.join(cursor ?? [])})`),
     )

@@ -1,6 +1,6 @@
-import type { Grant, Scope } from "@keelson/core-contracts";
-import { inScope, isAmong, type Reader } from "@keelson/database";
-import { sql } from "kysely";
+import { allows, type Grant, type Scope, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { isAmong, type Reader } from "@keelson/database";
+import { type RawBuilder, sql } from "kysely";
 import { facetToken, POSTINGS } from "../storage/postings.js";
 import type { Tables } from "../storage/tables.js";
 
@@ -28,36 +28,56 @@ export interface Filter {
   readonly endedSince?: number;
 }
 
-/** The entries that pass the scope and the filter, and have one of `tokens` if any are given. */
-export function admitted(reader: Reader, scope: IndexScope, filter: Filter, tokens?: string[]) {
-  const { project, endUser, facets = [], without = [], since, begunBy, openAt, endedBy } = filter;
+/**
+ * Where a query starts: from the postings of entries that have one token from each list, from rows
+ * that it names itself, or from the project's entries by time.
+ */
+type Start = readonly (readonly string[])[] | "rows" | "project";
+
+export const facetTokensOf = ({ project, facets = [] }: Filter) =>
+  facets.map((some) => some.map((facet) => facetToken(project, facet)));
+
+/** True of the rows of `search_entries` that pass the scope and the filter. */
+export function admission(scope: IndexScope, filter: Filter, start: Start): RawBuilder<boolean> {
+  const { project, endUser, without = [], since, begunBy, openAt, endedBy, endedSince } = filter;
   const { domains = "all" } = scope;
-  const tokensOf = (some: readonly string[]) => some.map((facet) => facetToken(project, facet));
-  const postings = POSTINGS[reader.dialect.fullText];
-  const required = [...(tokens ? [tokens] : []), ...facets.map(tokensOf)];
+  const hasOneOf = (tokens: readonly string[]) =>
+    sql`(${sql.join([sql`1 = 0`, ...tokens.map((token) => sql`facets like ${`%${token}%`}`)], sql` or `)})`;
 
   const conditions = [
-    inScope("search_entries", scope),
-    required.some((some) => some.length === 0)
-      ? sql<boolean>`1 = 0`
-      : required.length > 0 && sql<boolean>`seq in (${postings.withOneOfEach(required)})`,
-    // An expression makes the planner start from the postings, and not from the whole project.
-    required.length > 0
-      ? sql<boolean>`project || '' = ${project}`
-      : sql<boolean>`project = ${project}`,
-    without.length > 0 && sql<boolean>`seq not in (${postings.withOneOfEach([tokensOf(without)])})`,
-    domains !== "all" && sql<boolean>`(domain is null or ${isAmong("domain", domains)})`,
-    !filter.everyEndUser && sql<boolean>`(end_user is null or end_user = ${endUser ?? null})`,
-    since !== undefined && sql<boolean>`time >= ${since}`,
-    begunBy !== undefined && sql<boolean>`time <= ${begunBy}`,
-    openAt !== undefined && sql<boolean>`(until is null or until > ${openAt})`,
-    endedBy !== undefined && sql<boolean>`until <= ${endedBy}`,
-    filter.endedSince !== undefined && sql<boolean>`until >= ${filter.endedSince}`,
-  ].filter((condition) => condition !== false);
+    isAmong("sensitivity", sensitivitiesUpTo(scope.sensitivity)),
+    !allows(scope.projects, project) && sql`1 = 0`,
+    // An expression keeps the planner from starting with the whole project.
+    start === "project"
+      ? sql`search_entries.project = ${project}`
+      : sql`search_entries.project || '' = ${project}`,
+    ...(typeof start === "string" ? facetTokensOf(filter).map(hasOneOf) : []),
+    without.length > 0 && sql`not ${hasOneOf(without.map((facet) => facetToken(project, facet)))}`,
+    domains !== "all" && sql`(domain is null or ${isAmong("domain", domains)})`,
+    !filter.everyEndUser && sql`(end_user is null or end_user = ${endUser ?? null})`,
+    since !== undefined && sql`time >= ${since}`,
+    begunBy !== undefined && sql`time <= ${begunBy}`,
+    openAt !== undefined && sql`(until is null or until > ${openAt})`,
+    endedBy !== undefined && sql`until <= ${endedBy}`,
+    endedSince !== undefined && sql`until >= ${endedSince}`,
+  ];
+  return sql`${sql.join(
+    conditions.filter((condition) => condition !== false),
+    sql` and `,
+  )}`;
+}
 
-  return reader
+export function admitted(reader: Reader, scope: IndexScope, filter: Filter, start: Start) {
+  const entries = reader
     .tables<Tables>()
     .selectFrom("search_entries")
-    .select(["seq", "id", "version", "span_start as start", "span_end as end", "time"])
-    .where((eb) => eb.and(conditions));
+    .where(admission(scope, filter, start));
+  if (typeof start === "string") return entries;
+  const postings = POSTINGS[reader.dialect.fullText].withOneOfEach([
+    ...start,
+    ...facetTokensOf(filter),
+  ]);
+  return entries.innerJoin(sql<{ posting: number }>`(${postings})`.as("found"), (join) =>
+    join.on(sql<boolean>`posting = seq`),
+  ) as typeof entries;
 }

@@ -1,112 +1,154 @@
 import type { Reader } from "@keelson/database";
-import { sql } from "kysely";
-import { contentTerms } from "../analysis/analyse.js";
 import type { Hit } from "../entry.js";
-import { POSTINGS, tokeniserFor } from "../storage/postings.js";
-import type { Tables } from "../storage/tables.js";
-import { admitted, type Filter, type IndexScope } from "./filter.js";
-import { type Statistics, scorerFor } from "./rank.js";
-import type { Trace } from "./trace.js";
+import { type Asked, type Plan, planFor } from "../query/plan.js";
+import { NEIGHBOURS, placeOf, roughScore } from "../ranking/by-words.js";
+import type { Candidate, Contender } from "../ranking/candidate.js";
+import { weighed } from "../ranking/priors.js";
+import { type Ranked, rank } from "../ranking/rank.js";
+import type { Nearest, QueryVector } from "../vectors/nearest.js";
+import { byCircumstance, byPostings, contendersBy, type View } from "./candidates.js";
+import type { Filter, IndexScope } from "./filter.js";
+import { type Stage, stage, type Trace } from "./trace.js";
 
-export interface Search extends Filter {
-  readonly query: string;
+export interface Search extends Filter, Asked {
   readonly limit: number;
+  /** Embeds the query for a hybrid search. It is given the speakers that the query names. */
+  readonly embed?: (speakers: readonly string[]) => Promise<QueryVector>;
 }
 
 export interface Found {
-  readonly hits: Hit[];
-  readonly trace: Trace;
+  readonly hits: Ranked[];
+  /** Its stages have their candidates. */
+  readonly trace: Omit<Trace, "stages"> & { stages: Stage[] };
 }
 
+export interface SearchDeps {
+  readonly postingBudget: number;
+  readonly nearest: Nearest;
+}
+
+/** How many candidates have their terms read, and of those, how many bring in the turns beside them. */
+const CONTENDERS = 120;
+const WITH_NEIGHBOURS = 30;
+
 export async function search(
-  postingBudget: number,
+  { postingBudget, nearest }: SearchDeps,
   reader: Reader,
   scope: IndexScope,
   request: Search,
 ): Promise<Found> {
-  const terms = contentTerms(request.query);
-  const statistics = await statisticsOf(reader, request.project, terms);
-  const { rare, common } = withinBudget(statistics, postingBudget);
+  const { limit, embed } = request;
+  const view = { reader, scope, filter: request };
+  const plan = await planFor(reader, request);
+  const room = Math.max(CONTENDERS, limit * 2);
 
-  const found = await candidates(reader, scope, request, rare, postingBudget);
-  const filling =
-    found.length < request.limit
-      ? await candidates(reader, scope, request, common, postingBudget)
-      : [];
-  const rows = [...new Map([...found, ...filling].map((row) => [row.seq, row])).values()];
+  const { candidates, common } = await byPostings(view, plan, postingBudget, limit);
+  const circumstantial = await byCircumstance(view, plan, Math.max(limit, 50));
+  const byText = likeliest(plan, candidates).slice(0, room);
+  const similar =
+    embed &&
+    (await embed(plan.speakers)
+      .then((vector) => nearest(view, vector, room))
+      .catch((error: Error) => error));
+  const meaning = similar instanceof Error ? undefined : similar;
 
-  const score = scorerFor(statistics);
-  const hits = rows
-    .map((row): Hit => {
-      const { id, version, time, start, end } = row;
-      return { id, version, time, start, end, score: score(row) };
-    })
-    .sort(bestFirst)
-    .slice(0, request.limit);
+  const bySimilarity = [...(meaning?.similarities ?? [])].map(([seq, score]) => ({ seq, score }));
+  const seqs = [...byText, ...circumstantial, ...bySimilarity].map(({ seq }) => seq);
+  const direct = await contendersBy(view, "seq", [...new Set(seqs)]);
+  const entries = new Map(direct.map((entry) => [entry.seq, entry]));
+  const leading = [byText, bySimilarity].flatMap((list) => list.slice(0, WITH_NEIGHBOURS));
+  const beside = plan.uses("neighbours")
+    ? await neighboursOf(
+        view,
+        direct,
+        leading.flatMap(({ seq }) => entries.get(seq) ?? []),
+      )
+    : [];
+  const { ranked, found } = rank(plan, [...direct, ...beside], meaning);
 
-  const note = `Too common to read in full, but still scored: ${common.join(", ")}.`;
-  const stages: Trace["stages"] = [
-    {
-      stage: "full_text",
-      status: "ran",
-      count: rows.length,
-      ...(common.length > 0 && { note }),
-    },
-    { stage: "ranking", status: "ran", count: hits.length },
+  const located = (list: readonly { seq: number; score?: number }[]) =>
+    list.flatMap(({ seq, score = 0 }): Hit[] => {
+      const entry = entries.get(seq);
+      return entry ? [{ ...entry, score }] : [];
+    });
+  const tooCommon = common.filter((term) => found.has(term)).map(({ word }) => word);
+  const stages = [
+    stage(
+      "full_text",
+      located(byText),
+      tooCommon.length > 0
+        ? `Too common to read in full, but still scored: ${tooCommon.join(", ")}.`
+        : undefined,
+    ),
+    ...(plan.periods.length > 0 ? [stage("dates", located(circumstantial))] : []),
+    ...(meaning ? [vectorStage(located(bySimilarity), meaning.isPartial)] : []),
+    ...(similar instanceof Error
+      ? [{ stage: "vectors", status: "skipped", note: similar.message } as const]
+      : []),
+    ...(beside.length > 0
+      ? [
+          stage(
+            "neighbours",
+            beside.map((entry) => ({ ...entry, score: 0 })),
+          ),
+        ]
+      : []),
+    stage("ranking", ranked),
   ];
-  return { hits, trace: { terms, stages } };
+  return { hits: ranked.slice(0, limit), trace: { ...understood(plan, found), stages } };
 }
 
-/** Ties never depend on the order of indexing, so a rebuilt index gives the same answers. */
-function bestFirst(a: Hit, b: Hit): number {
-  const byId = Number(a.id > b.id) - Number(a.id < b.id);
-  return b.score - a.score || b.time - a.time || byId || a.start - b.start;
+function vectorStage(hits: readonly Hit[], isPartial: boolean): Stage {
+  if (!isPartial) return stage("vectors", hits);
+  if (hits.length > 0)
+    return stage("vectors", hits, "Some entries have no vector from this model yet.");
+  return {
+    stage: "vectors",
+    status: "skipped",
+    note: "Nothing has a vector from this model yet. Run: keelson reindex",
+  };
 }
 
-async function statisticsOf(reader: Reader, project: string, terms: string[]): Promise<Statistics> {
-  const tables = reader.tables<Tables>();
-  const totals = await tables
-    .selectFrom("search_entries")
-    .select([
-      sql<number>`count(*)`.as("entries"),
-      sql<number>`cast(coalesce(sum(term_count), 0) as bigint)`.as("terms"),
-    ])
-    .where("project", "=", project)
-    .executeTakeFirstOrThrow();
-
-  const toToken = tokeniserFor(project);
-  const postings = POSTINGS[reader.dialect.fullText];
-  const { rows } = await postings.frequencies(terms.map(toToken)).execute(tables);
-  const byToken = new Map(rows.map(({ token, entries }) => [token, entries]));
-  const frequencies = terms.map((term) => [term, byToken.get(toToken(term)) ?? 0] as const);
-  return { ...totals, frequencies: new Map(frequencies.filter(([, entries]) => entries > 0)) };
+/** By a score that needs only the postings and an entry's labels. */
+function likeliest(plan: Plan, candidates: readonly { entry: Candidate; weight: number }[]) {
+  const rough = candidates.map(({ entry, weight }) => ({
+    entry,
+    score: roughScore(plan, entry, weight),
+  }));
+  const best = rough.reduce((most, { score }) => Math.max(most, score), 1e-9);
+  return rough
+    .map(({ entry, score }) => ({ seq: entry.seq, score: weighed(plan, entry, score / best) }))
+    .sort((a, b) => b.score - a.score || b.seq - a.seq);
 }
 
-/** The rarest terms whose postings fit the budget together, and the rest. */
-function withinBudget({ frequencies }: Statistics, budget: number) {
-  const split = { rare: [] as string[], common: [] as string[] };
-  let postings = 0;
-  for (const [term, entries] of [...frequencies].sort(([, a], [, b]) => a - b)) {
-    postings += entries;
-    split[postings <= budget ? "rare" : "common"].push(term);
-  }
-  return split;
+function neighboursOf(view: View, known: readonly Contender[], leading: readonly Contender[]) {
+  const places = new Set(
+    leading.flatMap((entry) => NEIGHBOURS.flatMap((offset) => placeOf(entry, offset) ?? [])),
+  );
+  for (const entry of known) places.delete(placeOf(entry) ?? "");
+  return contendersBy(view, "place", [...places]);
 }
 
-/** The newest entries that have any of the terms. */
-async function candidates(
-  reader: Reader,
-  scope: IndexScope,
-  filter: Filter,
-  terms: string[],
-  limit: number,
-) {
-  if (terms.length === 0) return [];
-  return admitted(reader, scope, filter, terms.map(tokeniserFor(filter.project)))
-    .select(["term_count", "terms"])
-    .orderBy("time", "desc")
-    .orderBy("id")
-    .orderBy("span_start")
-    .limit(limit)
-    .execute();
+/** It tells only of terms in entries that the caller may see, since the index counts those of others too. */
+function understood(
+  { telling, periods }: Plan,
+  found: ReadonlySet<Plan["terms"][number]>,
+): Omit<Trace, "stages"> {
+  const terms = [...found];
+  const guesses = terms.filter(({ isGuess }) => isGuess).map(({ word, term }) => [word, term]);
+  const unmatched = telling
+    .filter(({ word }) => !terms.some((term) => term.word === word))
+    .map(({ word }) => word);
+  return {
+    terms: terms.map(({ term }) => term).sort(),
+    ...(unmatched.length > 0 && { unmatched: unmatched.slice(0, 20) }),
+    ...(guesses.length > 0 && { corrected: Object.fromEntries(guesses) }),
+    ...(periods.length > 0 && {
+      periods: periods.map(({ text, from, to }) => ({
+        text,
+        from: new Date(from).toISOString(),
+        to: new Date(to).toISOString(),
+      })),
+    }),
+  };
 }

@@ -8,6 +8,8 @@ export interface Posting {
   readonly tokens: string;
 }
 
+type Condition = readonly (readonly string[])[];
+
 /** All that is asked of a database's own text index: which entries have a token, and how many. */
 interface Postings {
   readonly create: string[];
@@ -17,19 +19,30 @@ interface Postings {
   /** Rewrites whatever may still spell out the tokens of removed entries. */
   readonly scrub: string[];
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
-  /** Selects the `seq` of each entry that has one token from each list. */
-  withOneOfEach(lists: readonly (readonly string[])[]): RawBuilder<number>;
+  /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
+  withOneOfEach(lists: Condition): RawBuilder<unknown>;
+  /** The same in one row, joined by commas, which is far quicker to read than a row for each. */
+  list(lists: Condition): RawBuilder<{ seqs: string | null }>;
 }
 
 /** A token is a term led by its project's tag, so that a search reads only that project's postings. */
-export function tokeniserFor(project: string): (term: string) => string {
-  const tag = sha256(project).slice(0, 10);
-  return (term) => tag + term;
+export function tokeniserFor(project: string): (terms: string) => string {
+  const tag = sha256(project).slice(0, 8);
+  // FTS5 would cut at ASCII punctuation, so that goes in as its full-width form.
+  const widened = (mark: string) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0);
+  return (terms) => terms && tag + terms.replace(/[._+#]/g, widened).replaceAll(" ", ` ${tag}`);
 }
 
 /** No tag starts with x, so no query can spell one of these. */
 export const facetToken = (project: string, facet: string) =>
-  `x${sha256(JSON.stringify([project, facet])).slice(0, 19)}`;
+  `x${sha256(JSON.stringify([project, facet])).slice(0, 16)}`;
+
+export const speakerToken = (project: string, term: string) =>
+  facetToken(project, `\nspeaker ${term}`);
+
+/** No entry has the token x, so an empty list admits nothing. */
+const asMatch = (lists: Condition) =>
+  lists.map((tokens) => `("${tokens.join('" OR "') || "x"}")`).join(" AND ");
 
 const fts5: Postings = {
   create: [
@@ -53,11 +66,19 @@ const fts5: Postings = {
   ],
   frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
-  withOneOfEach: (lists) => sql`select rowid from search_postings
-    where search_postings match ${lists.map((tokens) => `("${tokens.join('" OR "')}")`).join(" AND ")}`,
+  withOneOfEach: (lists) =>
+    sql`select rowid as posting from search_postings where search_postings match ${asMatch(lists)}`,
+  list: (lists) =>
+    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${asMatch(lists)}`,
 };
 
 const asArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
+
+const overlapping = (lists: Condition) =>
+  sql.join(
+    lists.map((tokens) => sql`tokens && ${asArray(tokens.join(" "))}`),
+    sql` and `,
+  );
 
 const gin: Postings = {
   create: [
@@ -74,10 +95,10 @@ const gin: Postings = {
   frequencies: (tokens) => sql`select token,
       (select count(*) from search_postings where tokens @> array[token]) as entries
     from unnest(${asArray(tokens.join(" "))}) as token`,
-  withOneOfEach(lists) {
-    const overlaps = lists.map((tokens) => sql`tokens && ${asArray(tokens.join(" "))}`);
-    return sql`select seq from search_postings where ${sql.join(overlaps, sql` and `)}`;
-  },
+  withOneOfEach: (lists) =>
+    sql`select seq as posting from search_postings where ${overlapping(lists)}`,
+  list: (lists) =>
+    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${overlapping(lists)}`,
 };
 
 export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };

@@ -1,8 +1,10 @@
 import type { Migration } from "@keelson/database";
 import type { Generated } from "kysely";
+import { VECTORS } from "../vectors/vector-stores.js";
 import { POSTINGS } from "./postings.js";
 
 export interface Tables {
+  /** Kept narrow, since a search reads many of its rows. */
   search_entries: {
     seq: Generated<number>;
     project: string;
@@ -16,17 +18,43 @@ export interface Tables {
     end_user: string | null;
     time: number;
     until: number | null;
+    term_count: number;
+    manner: number;
+    role: string | null;
+    speaker: string | null;
+    thread: string;
+    position: number | null;
+    /** The thread and the position as one key. */
+    place: string | null;
+    /** Of its text. Vectors are filed under it, so that they outlast a rebuild. */
+    digest: string;
+    /** The signature of the model that last embedded it, or nothing. Null if it has no words. */
+    embedded_by: string | null;
     /** The facets' tokens, joined by spaces. */
     facets: string;
-    term_count: number;
-    terms: string;
+  };
+  search_terms: { seq: number; terms: string };
+  search_totals: { seq: Generated<number>; project: string; entries: number; terms: number };
+  search_vectors: {
+    seq: Generated<number>;
+    project: string;
+    signature: string;
+    id: string;
+    digest: string;
+  };
+  search_traces: {
+    seq: Generated<number>;
+    id: string;
+    project: string;
+    asker: string;
+    body: string;
   };
 }
 
 export const migrations: Migration[] = [
   {
     name: "create the text index",
-    statements: ({ types: { key, integer, serial }, fullText }) => [
+    statements: ({ types: { key, integer, serial }, fullText, vectors }) => [
       `create table search_entries (
         seq ${serial},
         project ${key} not null,
@@ -40,12 +68,43 @@ export const migrations: Migration[] = [
         end_user ${key},
         time ${integer} not null,
         until ${integer},
-        facets text not null,
         term_count ${integer} not null,
-        terms text not null)`,
-      "create index search_entries_by_project on search_entries (project, term_count)",
+        manner ${integer} not null,
+        role ${key},
+        speaker ${key},
+        thread ${key} not null,
+        position ${integer},
+        place ${key},
+        digest ${key} not null,
+        embedded_by ${key},
+        facets text not null)`,
+      "create index search_entries_by_time on search_entries (project, time)",
       "create index search_entries_by_id on search_entries (id)",
+      "create index search_entries_by_place on search_entries (place) where place is not null",
+      "create index search_entries_by_embedder on search_entries (embedded_by)",
+      `create table search_terms (seq ${integer} primary key, terms text not null)`,
+      `create table search_totals (
+        seq ${serial},
+        project ${key} not null,
+        entries ${integer} not null,
+        terms ${integer} not null)`,
+      "create index search_totals_by_project on search_totals (project)",
       ...POSTINGS[fullText].create,
+      `create table search_vectors (
+        seq ${serial},
+        project ${key} not null,
+        signature ${key} not null,
+        id ${key} not null,
+        digest ${key} not null,
+        ${VECTORS[vectors].columns})`,
+      "create index search_vectors_by_id on search_vectors (id)",
+      VECTORS[vectors].index,
+      `create table search_traces (
+        seq ${serial},
+        id ${key} not null,
+        project ${key} not null,
+        asker ${key} not null,
+        body text not null)`,
     ],
   },
 ];

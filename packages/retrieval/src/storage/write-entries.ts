@@ -1,33 +1,74 @@
-import { inSlices, type Transaction } from "@keelson/database";
+import { sha256 } from "@keelson/core-contracts";
+import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
-import { packCounts, termsOf } from "../analysis/term-counts.js";
+import { mannerOf } from "../analysis/manner.js";
+import { type createTermWriter, distinctTermsIn } from "../analysis/term-string.js";
 import type { Entry } from "../entry.js";
-import { facetToken, POSTINGS, type Posting, tokeniserFor } from "./postings.js";
+import { placeOf } from "../ranking/by-words.js";
+import { facetToken, POSTINGS, type Posting, speakerToken, tokeniserFor } from "./postings.js";
+import { addToTotals } from "./statistics.js";
 import type { Tables } from "./tables.js";
 
-export async function add(tx: Transaction, entries: readonly Entry[]): Promise<void> {
-  const rows = entries.map(toRow).filter((row) => row.term_count > 0 || row.facets !== "");
-  const added = await inSlices(rows, (slice) =>
-    tx
-      .tables<Tables>()
-      .insertInto("search_entries")
-      .values(slice)
-      .returning(["seq", "project", "terms", "facets"]),
+type TermWriter = ReturnType<typeof createTermWriter>;
+
+export const digestOf = ({ text }: Pick<Entry, "text">) => sha256(text).slice(0, 16);
+
+export async function add(
+  writeTerms: TermWriter,
+  tx: Transaction,
+  entries: readonly Entry[],
+): Promise<void> {
+  const prepared = entries
+    .map(rowMaker(writeTerms))
+    .filter(({ row, terms }) => terms !== "" || row.facets !== "");
+  const seqs = await insertRows(
+    tx,
+    "search_entries",
+    prepared.map(({ row }) => row),
+    "seq",
+  );
+  const added = prepared.map(({ row, terms }, at) => ({ ...row, terms, seq: seqs[at] ?? 0 }));
+
+  await insertRows(
+    tx,
+    "search_terms",
+    added.map(({ seq, terms }) => ({ seq, terms })),
   );
   await updatePostings(tx, added, POSTINGS[tx.dialect.fullText].add);
+  await addToTotals(tx, added, 1);
 }
 
-/** Removes every entry of these records, and returns the ids that had any. */
+/** Removes every entry of these records, and returns the ids that had any. Their vectors stay. */
 export async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+  const tables = tx.tables<Tables>();
   const removed = await inSlices(ids, (slice) =>
-    tx
-      .tables<Tables>()
+    tables
       .deleteFrom("search_entries")
       .where("id", "in", slice)
-      .returning(["seq", "project", "terms", "facets", "id"]),
+      .returning(["seq", "project", "facets", "id", "term_count"]),
   );
-  await updatePostings(tx, removed, POSTINGS[tx.dialect.fullText].remove);
+  if (removed.length === 0) return [];
+  const gone = await inSlices(removed, (slice) =>
+    tables
+      .deleteFrom("search_terms")
+      .where(
+        isListed(
+          tx,
+          "seq",
+          slice.map(({ seq }) => seq),
+        ),
+      )
+      .returningAll(),
+  );
+  const terms = new Map(gone.map((row) => [row.seq, row.terms]));
+
+  await updatePostings(
+    tx,
+    removed.map((row) => ({ ...row, terms: terms.get(row.seq) ?? "" })),
+    POSTINGS[tx.dialect.fullText].remove,
+  );
+  await addToTotals(tx, removed, -1);
   return [...new Set(removed.map(({ id }) => id))].sort();
 }
 
@@ -35,7 +76,8 @@ export async function clear(tx: Transaction): Promise<void> {
   const tables = tx.tables<Tables>();
   // Otherwise a write that commits during the rebuild could be indexed twice, or not at all.
   await tx.dialect.excludeWriters("search_entries").execute(tables);
-  await tables.deleteFrom("search_entries").execute();
+  for (const table of ["search_entries", "search_terms", "search_totals"] as const)
+    await tables.deleteFrom(table).execute();
   await POSTINGS[tx.dialect.fullText].clear.execute(tables);
 }
 
@@ -45,18 +87,42 @@ export async function scrub(tx: Transaction): Promise<void> {
   }
 }
 
-function toRow({ id, version, start, end, project, origin, sensitivity, time, ...entry }: Entry) {
-  const terms = analyse(entry.text);
-  return {
-    ...{ id, version, project, origin, sensitivity, time },
-    span_start: start,
-    span_end: end,
-    domain: entry.domain ?? null,
-    end_user: entry.endUser ?? null,
-    until: entry.until ?? null,
-    facets: [...new Set(entry.facets)].map((facet) => facetToken(project, facet)).join(" "),
-    term_count: terms.length,
-    terms: packCounts(terms),
+function rowMaker(writeTerms: TermWriter) {
+  // Entries that come together have most of their facets in common.
+  const made = new Map<string, string>();
+  const tokenOf = (project: string, label: string, make: typeof facetToken) => {
+    const key = `${make.name}\n${project}\n${label}`;
+    const token = made.get(key) ?? make(project, label);
+    made.set(key, token);
+    return token;
+  };
+
+  return (entry: Entry) => {
+    const { id, version, project, origin, sensitivity, time, turn } = entry;
+    const { terms, length } = writeTerms(entry.text, entry.context);
+    const names = length > 0 ? analyse(turn?.speaker ?? "") : [];
+    const facets = [
+      ...(entry.facets ?? []).map((facet) => tokenOf(project, facet, facetToken)),
+      ...names.map((name) => tokenOf(project, name, speakerToken)),
+    ];
+    const where = { thread: turn?.thread ?? id, position: turn?.position ?? null };
+    const row = {
+      ...{ id, version, project, origin, sensitivity, time, ...where },
+      span_start: entry.start,
+      span_end: entry.end,
+      domain: entry.domain ?? null,
+      end_user: entry.endUser ?? null,
+      until: entry.until ?? null,
+      term_count: length,
+      manner: turn ? mannerOf(entry.text) : 0,
+      role: turn?.role ?? null,
+      speaker: names.join(" ") || null,
+      place: (length > 0 && placeOf(where)) || null,
+      digest: digestOf(entry),
+      embedded_by: length > 0 ? "" : null,
+      facets: [...new Set(facets)].join(" "),
+    };
+    return { row, terms };
   };
 }
 
@@ -65,8 +131,15 @@ async function updatePostings(
   rows: readonly { seq: number; project: string; terms: string; facets: string }[],
   statement: (postings: Posting[]) => RawBuilder<unknown>,
 ): Promise<void> {
+  const tokenisers = new Map(
+    [...new Set(rows.map(({ project }) => project))].map((project) => [
+      project,
+      tokeniserFor(project),
+    ]),
+  );
   const postings = rows.map(({ seq, project, terms, facets }) => {
-    return { seq, tokens: [...termsOf(terms).map(tokeniserFor(project)), facets].join(" ").trim() };
+    const tokens = tokenisers.get(project)?.([...distinctTermsIn(terms)].join(" ")) ?? "";
+    return { seq, tokens: `${tokens} ${facets}`.trim() };
   });
   await inSlices(postings, (slice) => ({
     execute: async () => (await statement(slice).execute(tx.tables())).rows,

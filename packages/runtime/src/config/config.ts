@@ -3,7 +3,7 @@ import type { Approve } from "@keelson/checkpoint";
 import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
-import type { ChatEngine } from "@keelson/inference";
+import type { ChatEngine, Embedder, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
 import type { Policy } from "@keelson/safety";
 import { z } from "zod";
@@ -15,6 +15,9 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly policy?: Policy;
   /** Without one, everything works but `run`. */
   readonly model?: ChatEngine;
+  /** With one, recall goes by meaning as well as by words. */
+  readonly embedder?: Embedder;
+  readonly reranker?: Reranker;
   readonly approve?: Approve;
   /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
@@ -37,5 +40,5 @@ export const Options = z.strictObject({
   ...{ database: given, policy: given, model: given, approve: given, workplaceOf: given },
   ...{ tools: given, mcpServers: given, toolTimeoutMs: given },
   ...{ events: given, jobs: given, followers: given, background: given },
-  ...{ onError: given, now: given, ids: given },
+  ...{ embedder: given, reranker: given, onError: given, now: given, ids: given },
 } satisfies Record<keyof KeelsonConfig, z.ZodType>);

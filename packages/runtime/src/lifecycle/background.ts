@@ -2,24 +2,39 @@ import { messageOf, repeat } from "@keelson/core-contracts";
 import type { Services } from "../services.js";
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
-export function startBackground({ config, database, journal, jobs, followerErrors }: Services) {
+export function startBackground({
+  config,
+  database,
+  journal,
+  jobs,
+  embedding,
+  followerErrors,
+}: Services) {
   if (config.background === false) return { jobs: [], followers: [] };
   const { onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning") } = config;
 
-  const followers = (config.followers ?? []).map((follower) =>
-    repeat(
-      async (signal) => {
-        await journal.catchUp(database, follower, signal);
-        followerErrors.delete(follower.name);
-      },
-      {
-        pauseMs: 200,
-        onError(error) {
-          followerErrors.set(follower.name, messageOf(error));
-          onError(error);
+  const followers = [...(config.followers ?? []), ...(embedding ? [embedding.follower] : [])].map(
+    (follower) =>
+      repeat(
+        async (signal) => {
+          await journal.catchUp(database, follower, signal);
+          followerErrors.delete(follower.name);
         },
-      },
-    ),
+        {
+          pauseMs: 200,
+          onError(error) {
+            followerErrors.set(follower.name, messageOf(error));
+            onError(error);
+          },
+        },
+      ),
   );
-  return { jobs: [repeat(jobs.runDue, { pauseMs: 1000, onError })], followers };
+  let isStarting = true;
+  async function work(signal: AbortSignal) {
+    // The model may have changed since the last start, which no event tells of.
+    if (isStarting && embedding) await database.transaction(embedding.schedule);
+    isStarting = false;
+    await jobs.runDue(signal);
+  }
+  return { jobs: [repeat(work, { pauseMs: 1000, onError })], followers };
 }

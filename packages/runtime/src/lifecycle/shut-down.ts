@@ -18,14 +18,18 @@ export async function shutDown(stages: readonly Stage[], budgetMs: number): Prom
   const unfinished: string[] = [];
 
   for (const { name, endsBy, stop } of stages) {
-    const timer = new AbortController();
     const allowed = Math.max(0, began + endsBy * budgetMs - performance.now());
     const stopped = stop().then(
       () => true,
       () => false,
     );
-    if (!(await Promise.race([stopped, pause(allowed, timer.signal)]))) unfinished.push(name);
-    timer.abort();
+    if (!(await within(allowed, stopped))) unfinished.push(name);
   }
   return { unfinished };
+}
+
+/** Its result, or undefined if that takes longer. No timer is left. */
+export function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
+  const timer = new AbortController();
+  return Promise.race([work, pause(ms, timer.signal)]).finally(() => timer.abort());
 }

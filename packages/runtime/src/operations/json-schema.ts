@@ -18,7 +18,7 @@ export function jsonSchemaOf(operation: Operation, side: "input" | "output"): Ob
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
-      if (jsonSchema.maxLength === 200) delete jsonSchema.maxLength;
+      delete jsonSchema.maxLength;
       if (jsonSchema.pattern === ID_PATTERN) delete jsonSchema.pattern;
       delete jsonSchema.propertyNames;
       // Outputs gain fields over time, and a client that checks them must not break when they do.

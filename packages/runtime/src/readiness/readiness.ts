@@ -1,4 +1,5 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf, OWNER } from "@keelson/core-contracts";
+import { fillVectors } from "@keelson/memory";
 import { z } from "zod";
 import type { Services } from "../services.js";
 
@@ -25,7 +26,7 @@ export async function readinessOf(services: Services): Promise<Readiness> {
       ? ready("policy", "Loaded.")
       : disabled("policy", "There is none, so every call is denied."),
     tools(services),
-    disabled("embeddings", "There is no embedding engine, so recall is by full text."),
+    await embeddings(services),
   ];
   return { ready: subsystems.every(({ state }) => state !== "failed"), subsystems };
 }
@@ -47,6 +48,23 @@ async function storage({ database, jobs, config }: Services): Promise<Subsystem[
     return [ready("database", database.dialect.name), queue];
   } catch (error) {
     return [{ name: "database", state: "failed", detail: messageOf(error) }];
+  }
+}
+
+async function embeddings({ config: { embedder }, memory }: Services): Promise<Subsystem> {
+  if (!embedder)
+    return disabled(
+      "embeddings",
+      "Recall is by words alone. For meaning too, run: keelson embeddings on",
+    );
+  try {
+    const { waiting } = await fillVectors(memory.reading(OWNER), {
+      atMost: -1,
+      signal: AbortSignal.timeout(5000),
+    });
+    return ready("embeddings", `${embedder.name}. Entries with no vector yet: ${waiting}.`);
+  } catch (error) {
+    return { name: "embeddings", state: "degraded", detail: messageOf(error) };
   }
 }
 

@@ -1,0 +1,91 @@
+import { exec } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { messageOf } from "@keelson/core-contracts";
+import type { Preparation } from "../embedder.js";
+import { inferenceFault } from "../faults.js";
+
+/* transformers.js takes about 480 MB, so it is no dependency. It is installed when it is asked for. */
+
+const PACKAGE = "@huggingface/transformers";
+const VERSION = "4.3.2";
+
+type Loading = {
+  dtype: string;
+  cache_dir: string;
+  local_files_only: boolean;
+  progress_callback?: (event: DownloadEvent) => void;
+};
+export type DownloadEvent = { status: string; file?: string; loaded?: number; total?: number };
+type Tensor = { data: Float32Array };
+export type Tokenizer = (
+  text: string,
+  options: { text_pair: string; truncation: true; max_length: number },
+) => object;
+
+/** As much of transformers.js as is used. */
+export interface Engine {
+  pipeline(
+    task: "feature-extraction",
+    model: string,
+    options: Loading,
+  ): Promise<(text: string, options: { pooling: string; normalize: true }) => Promise<Tensor>>;
+  readonly AutoTokenizer: { from_pretrained(model: string, options: Loading): Promise<Tokenizer> };
+  readonly AutoModelForSequenceClassification: {
+    from_pretrained(
+      model: string,
+      options: Loading,
+    ): Promise<(input: object) => Promise<{ logits: Tensor }>>;
+  };
+}
+
+const folderIn = (cache: string) => join(cache, `engine-${VERSION}`);
+
+export function loadEngine(cache: string): Engine {
+  if (existsSync(folderIn(cache)))
+    return createRequire(join(folderIn(cache), "package.json"))(PACKAGE);
+  throw inferenceFault(
+    "model_missing",
+    "The local model engine is not installed. Run: keelson reindex",
+  );
+}
+
+/** Installs it with the user's own npm. A folder with its name is always whole. */
+export async function installEngine(
+  cache: string,
+  { signal, onProgress }: Preparation,
+): Promise<void> {
+  if (existsSync(folderIn(cache))) return;
+  await mkdir(cache, { recursive: true });
+  const draft = await mkdtemp(join(cache, "installing-"));
+  const ticking = setInterval(
+    () => onProgress?.({ task: "Installing the model engine, about 480 MB" }),
+    200,
+  );
+  try {
+    await writeFile(
+      join(draft, "package.json"),
+      JSON.stringify({ private: true, dependencies: { [PACKAGE]: VERSION } }),
+    );
+    // Under `npm start`, npm's own variables would point it at that project.
+    await promisify(exec)(
+      "npm install --prefix . --ignore-scripts --no-audit --no-fund --loglevel error",
+      { cwd: draft, signal },
+    );
+    await rename(draft, folderIn(cache));
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (existsSync(folderIn(cache))) return;
+    throw inferenceFault(
+      "model_missing",
+      `npm could not install ${PACKAGE}: ${messageOf(cause).slice(0, 400)}`,
+      { cause },
+    );
+  } finally {
+    clearInterval(ticking);
+    await rm(draft, { recursive: true, force: true });
+  }
+}

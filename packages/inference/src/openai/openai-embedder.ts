@@ -1,0 +1,47 @@
+import { z } from "zod";
+import type { Embedder } from "../embedder.js";
+import { type OpenAiEngineOptions, openAiEndpoint } from "./endpoint.js";
+
+export interface OpenAiEmbedderOptions
+  extends OpenAiEngineOptions,
+    Pick<Embedder, "minSimilarity"> {
+  /** For a model that can shorten its vectors. */
+  readonly dimensions?: number;
+  /** What some models want before each text, such as `search_query: `. */
+  readonly queryPrefix?: string;
+  readonly documentPrefix?: string;
+}
+
+/** Well inside every known server's limit. */
+const TEXTS_PER_REQUEST = 32;
+
+const embeddingsFor = (count: number) =>
+  z.object({
+    data: z
+      .array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) }))
+      .refine(({ length }) => length === count, "must have one vector for each text"),
+  });
+
+export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
+  const { model, dimensions, minSimilarity, queryPrefix = "", documentPrefix = "" } = options;
+  const ask = openAiEndpoint(options, "embeddings", "embeddings");
+  return {
+    name: `${documentPrefix}${model}`,
+    minSimilarity,
+    async embed(texts, as, signal) {
+      const vectors: number[][] = [];
+      for (let from = 0; from < texts.length; from += TEXTS_PER_REQUEST) {
+        const input = texts
+          .slice(from, from + TEXTS_PER_REQUEST)
+          .map((text) => (as === "query" ? queryPrefix : documentPrefix) + text);
+        const { data } = await ask(
+          embeddingsFor(input.length),
+          { model, input, dimensions, encoding_format: "float" },
+          signal,
+        );
+        vectors.push(...data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding));
+      }
+      return vectors;
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { createArtifactStore } from "@keelson/artifact-store";
+import { createIds } from "@keelson/core-contracts";
+import { type Database, migrate, openDatabase } from "@keelson/database";
+import { createJournal } from "@keelson/event-store";
+import { createTextIndex } from "@keelson/retrieval";
+import type { MemoryDeps } from "../deps.js";
+import { memoryEvents } from "../model/events.js";
+import { memoryKinds } from "../model/kinds.js";
+
+/** The least that memory needs, in a database of its own or one that the runtime shares. */
+export async function openStores(
+  place: string | Database,
+  models: Pick<MemoryDeps, "embedder" | "reranker">,
+) {
+  const database = await openDatabase(place);
+  const index = createTextIndex();
+  const artifacts = createArtifactStore({ kinds: memoryKinds });
+  const journal = createJournal({ events: memoryEvents, holds: artifacts });
+  const parts = [journal.part, artifacts.part, index.part];
+  await migrate(database, parts).catch((error) =>
+    database.close().then(() => Promise.reject(error)),
+  );
+
+  const { embedder, reranker } = models;
+  const deps: MemoryDeps = {
+    database,
+    journal,
+    artifacts,
+    index,
+    embedder,
+    reranker,
+    now: Date.now,
+    ids: createIds(Date.now),
+  };
+  return { deps, parts };
+}

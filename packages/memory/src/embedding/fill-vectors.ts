@@ -1,0 +1,72 @@
+import type { Embedder, Preparation } from "@keelson/inference";
+import { digestOf, type Entry, type Space } from "@keelson/retrieval";
+import type { MemoryDeps } from "../deps.js";
+import { entriesOf } from "../indexing/entries.js";
+import { passagesOf } from "../indexing/passages.js";
+import { loadRecords } from "../model/records.js";
+
+const ENTRIES_PER_WRITE = 64;
+/** A model reads about one passage at a time. The rest of a very long message is found by its words. */
+const MAX_PASSAGES = 8;
+
+export interface Filling extends Preparation {
+  /** Do nothing if more entries than this are waiting. */
+  readonly atMost?: number;
+}
+
+/** A provider does not say how long its vectors are, and can change that under one name. */
+export async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
+  const [vector] = await embedder.embed(["size"], "document", signal);
+  return { model: embedder.name, dimensions: vector?.length ?? 0 };
+}
+
+/** Embeds the entries that lack this model's vectors. It is never inside a transaction while it waits. */
+export async function fillVectors(
+  deps: MemoryDeps,
+  { signal, onProgress, atMost = Infinity }: Filling = {},
+) {
+  const { database, index, embedder } = deps;
+  if (!embedder) return { embedded: 0, waiting: 0 };
+  const space = await spaceOf(embedder, signal);
+  const total = await index.vectors.countLacking(database, space, Number.MAX_SAFE_INTEGER);
+  if (total > atMost) return { embedded: 0, waiting: total };
+
+  for (let embedded = 0; ; ) {
+    signal?.throwIfAborted();
+    const lacking = await index.vectors.lacking(database, space, ENTRIES_PER_WRITE);
+    if (lacking.length === 0) return { embedded, waiting: 0 };
+
+    const known = await textsOf(
+      deps,
+      lacking.flatMap(({ id, hasVectors }) => (hasVectors ? [] : id)),
+    );
+    const texts = lacking.map(({ id, digest, hasVectors }) =>
+      hasVectors ? [] : (known.get(`${id} ${digest}`) ?? []),
+    );
+    const vectors = await embedder.embed(texts.flat(), "document", signal);
+    const made = lacking.map((entry, at) => ({
+      ...entry,
+      vectors: vectors.splice(0, texts[at]?.length),
+    }));
+    await database.transaction((tx) => index.vectors.store(tx, space, made));
+
+    embedded += lacking.length;
+    onProgress?.({ task: "Embedding", done: embedded, total: Math.max(total, embedded) });
+  }
+}
+
+async function textsOf(deps: MemoryDeps, ids: readonly string[]): Promise<Map<string, string[]>> {
+  const stores = { ...deps, reader: deps.database };
+  const texts = new Map<string, string[]>();
+  for (const record of (await loadRecords(stores, ids)).values()) {
+    for (const entry of await entriesOf(stores, record))
+      texts.set(`${entry.id} ${digestOf(entry)}`, piecesOf(entry));
+  }
+  return texts;
+}
+
+const piecesOf = ({ text }: Entry) =>
+  passagesOf(text.slice(0, 20_000))
+    .slice(0, MAX_PASSAGES)
+    // Servers refuse half of a surrogate pair, and some a NUL.
+    .map(({ start, end }) => text.slice(start, end).replace(/[\p{Cs}\0]/gu, " "));

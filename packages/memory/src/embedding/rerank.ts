@@ -1,0 +1,50 @@
+import { messageOf } from "@keelson/core-contracts";
+import type { Reranker } from "@keelson/inference";
+import { type Found, type Stage, stage } from "@keelson/retrieval";
+import type { Reading } from "../deps.js";
+import { idsOf } from "../indexing/find.js";
+import { loadRecords } from "../model/records.js";
+import { clip } from "../text/sentences.js";
+
+/** How many of the best results a cross-encoder reads. */
+export const RERANKED = 30;
+/** Its first place adds this much to a score, of which the best by words is about 1. */
+const WEIGHT = 1;
+const HALF_RANK = 5;
+
+/** Adds a cross-encoder's ranking to the scores. It cannot see speakers' turns or dates, so it does not replace them. */
+export async function rerank(
+  from: Reading,
+  reranker: Reranker,
+  query: string,
+  hits: Found["hits"],
+): Promise<{ hits: Found["hits"]; stage: Stage }> {
+  const read = hits.slice(0, RERANKED);
+  const records = await loadRecords(from, idsOf(read));
+  const texts = read.map(({ id, start, end }) => {
+    const record = records.get(id);
+    const speaker =
+      record?.kind === "message" && record.body.speaker ? `${record.body.speaker}: ` : "";
+    return speaker + clip(record?.body.text.slice(start, end) ?? "", 1200, query);
+  });
+
+  try {
+    const scores = await reranker.score(query.slice(0, 500), texts);
+    const judged = read
+      .map((hit, at) => ({ hit, own: scores[at] ?? 0 }))
+      .sort((a, b) => b.own - a.own);
+    const fused = judged.map(({ hit }, at) => ({
+      ...hit,
+      score: hit.score + (WEIGHT * HALF_RANK) / (HALF_RANK + at),
+    }));
+    return {
+      hits: [...fused.sort((a, b) => b.score - a.score), ...hits.slice(RERANKED)],
+      stage: stage(
+        "cross_encoder",
+        judged.map(({ hit, own }) => ({ ...hit, score: own })),
+      ),
+    };
+  } catch (error) {
+    return { hits, stage: { stage: "cross_encoder", status: "skipped", note: messageOf(error) } };
+  }
+}

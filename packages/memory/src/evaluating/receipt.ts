@@ -1,0 +1,62 @@
+import { defineEvent } from "@keelson/core-contracts";
+import { z } from "zod";
+
+const Percent = z.number().describe("From 0 to 100.");
+
+/** What an evaluation measured, and how. It holds none of the questions. */
+export const Measured = z.strictObject({
+  file: z.string(),
+  limit: z.int(),
+  embedder: z.string().nullable(),
+  reranker: z.string().nullable(),
+  ignoring: z.array(z.string()),
+  questions: z.int(),
+  recall: Percent.describe(
+    "The mean share of a question's evidence among its results, in percent.",
+  ),
+  byKind: z.record(z.string(), z.strictObject({ questions: z.int(), recall: Percent })),
+  characters: z.int().describe("The mean length of a question's results."),
+  medianMs: z.number(),
+  p95Ms: z.number(),
+  skipped: z.array(z.string()).describe("Why a configured stage did not run."),
+});
+export type Measured = z.infer<typeof Measured>;
+
+export const RecallEvaluated = defineEvent({
+  type: "recall.evaluated",
+  summary: "Recall was measured on a file of cases. This is the receipt.",
+  producers: ["memory"],
+  consumers: ["memory"],
+  payload: Measured,
+});
+
+export interface Answered {
+  readonly kind?: string;
+  /** From 0 to 1. */
+  readonly share: number;
+  readonly characters: number;
+  readonly ms: number;
+}
+
+const mean = (values: readonly number[]) =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+const tenths = (value: number) => Math.round(value * 10) / 10;
+
+export function summaryOf(answers: readonly Answered[]) {
+  const scored = (own: readonly Answered[]) => ({
+    questions: own.length,
+    recall: tenths(100 * mean(own.map(({ share }) => share))),
+  });
+  const kinds = [...new Set(answers.flatMap(({ kind }) => kind ?? []))].sort();
+  const times = answers.map(({ ms }) => ms).sort((a, b) => a - b);
+  const at = (share: number) => tenths(times[Math.floor(share * times.length)] ?? 0);
+  return {
+    ...scored(answers),
+    byKind: Object.fromEntries(
+      kinds.map((kind) => [kind, scored(answers.filter((answer) => answer.kind === kind))]),
+    ),
+    characters: Math.round(mean(answers.map(({ characters }) => characters))),
+    medianMs: at(0.5),
+    p95Ms: at(0.95),
+  };
+}

@@ -1,0 +1,80 @@
+import { Id, ProjectField } from "@keelson/core-contracts";
+import { z } from "zod";
+import { fillVectors } from "../embedding/fill-vectors.js";
+import { Evaluated, Evaluation, evaluate, listReceipts, Receipt } from "../evaluating/evaluate.js";
+import { reindex } from "../indexing/reindex.js";
+import { ShownTrace, showTrace } from "../reading/traces.js";
+import { operation } from "./operation.js";
+
+const Embedded = z.object({
+  embedded: z.int().describe("How many entries were given vectors, or kept theirs."),
+  waiting: z.int().describe("How many still have none."),
+});
+
+export const indexOperations = {
+  reindex: operation({
+    name: "reindex",
+    summary: "Make the search index again from what is stored, and bring every vector up to date.",
+    permission: "store:manage",
+    effect: "write",
+    input: z.strictObject({}),
+    output: z.object({ entries: z.int(), embedded: Embedded.shape.embedded }),
+    async run({ memory, caller, signal, onProgress }) {
+      const from = memory.reading(caller);
+      const entries = await memory.writing(caller, (to) => reindex(to, onProgress));
+      for (const model of [from.embedder, from.reranker])
+        await model?.prepare?.({ signal, onProgress });
+      return { entries, embedded: (await fillVectors(from, { signal, onProgress })).embedded };
+    },
+  }),
+
+  embed: operation({
+    name: "embed",
+    summary: "Give vectors to the entries that lack them, now and not in the background.",
+    permission: "store:manage",
+    effect: "write",
+    input: z.strictObject({
+      atMost: z.int().min(0).optional().describe("Do nothing if more than this many lack them."),
+    }),
+    output: Embedded,
+    run: ({ memory, caller, signal, onProgress }, { atMost }) =>
+      fillVectors(memory.reading(caller), { signal, onProgress, atMost }),
+  }),
+
+  trace: operation({
+    name: "trace",
+    summary: "Show each stage of a recall, with its candidates and their scores.",
+    permission: "memory:read",
+    effect: "read",
+    input: z.strictObject({
+      id: Id.optional().describe("The id in a recall's trace. By default, the latest."),
+    }),
+    output: ShownTrace,
+    run: ({ memory, caller }, { id }) =>
+      memory.traces.flush().then(() => showTrace(memory.reading(caller), id)),
+  }),
+
+  eval: operation({
+    name: "eval",
+    summary: "Measure recall on your own questions, and keep a receipt.",
+    permission: "store:manage",
+    effect: "write",
+    local: true,
+    input: Evaluation,
+    output: Evaluated,
+    run: ({ memory, caller, signal, onProgress }, request) =>
+      evaluate(memory.reading(caller), request, { signal, onProgress }),
+  }),
+
+  evals: operation({
+    name: "evals",
+    summary: "List the receipts of a project's last hundred evaluations.",
+    permission: "store:manage",
+    effect: "read",
+    input: z.strictObject({ project: ProjectField }),
+    output: z.object({ receipts: z.array(Receipt) }),
+    run: async ({ memory, caller }, { project }) => ({
+      receipts: await listReceipts(memory.reading(caller), project),
+    }),
+  }),
+};

@@ -1,0 +1,88 @@
+import { type Caller, isPermitted, stableId, toIso } from "@keelson/core-contracts";
+import type { KeptTrace, Stage } from "@keelson/retrieval";
+import { z } from "zod";
+import type { MemoryDeps, Reading } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { clip } from "../text/sentences.js";
+import { readItems } from "./read-hits.js";
+
+export const ShownTrace = z.object({
+  id: z.string(),
+  project: z.string(),
+  time: z.string(),
+  stages: z.array(
+    z.object({
+      stage: z.string(),
+      status: z.enum(["ran", "skipped"]),
+      count: z.int().optional(),
+      note: z.string().optional(),
+      candidates: z
+        .array(z.object({ id: z.string(), score: z.number(), text: z.string() }))
+        .describe("The first 20, by this stage's own score."),
+    }),
+  ),
+});
+
+const WRITE_AFTER_MS = 500;
+
+const askerOf = ({ entityId, onBehalfOf }: Caller) =>
+  JSON.stringify([entityId, onBehalfOf?.endUser]);
+
+/** Keeps traces a moment after their recalls have been answered, so that no read waits for a write. */
+export function createTraceKeeper({ database, index, now }: MemoryDeps) {
+  let waiting: KeptTrace[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let writing: Promise<void> = Promise.resolve();
+
+  function flush(): Promise<void> {
+    const traces = waiting;
+    clearTimeout(timer);
+    [waiting, timer] = [[], undefined];
+    // A trace is not worth failing for. One that was lost is reported by whoever looks for it.
+    if (traces.length > 0)
+      writing = writing
+        .then(() => database.transaction((tx) => index.traces.keep(tx, traces)))
+        .catch(() => {});
+    return writing;
+  }
+
+  return {
+    flush,
+    /** Only ids and scores are kept, and no word of the query. Equal traces get equal ids. */
+    keep(caller: Caller, project: string, found: readonly Stage[]): string {
+      const stages = found.map(({ note, ...stage }) =>
+        stage.status === "skipped" ? { ...stage, note } : stage,
+      );
+      const id = stableId("trc", project, JSON.stringify(stages));
+      waiting.push({ id, project, asker: askerOf(caller), time: now(), stages });
+      timer ??= setTimeout(flush, WRITE_AFTER_MS).unref();
+      return id;
+    },
+  };
+}
+
+/** The owner may see anyone's. Candidates are read afresh, so one that is closed by now is left out. */
+export async function showTrace(from: Reading, id?: string): Promise<z.infer<typeof ShownTrace>> {
+  const { caller, index, reader } = from;
+  const trace = await index.traces.find(
+    reader,
+    isPermitted(caller, "store:manage") ? undefined : askerOf(caller),
+    id,
+  );
+  if (!trace)
+    throw memoryFault(
+      "record_not_found",
+      `There is no trace${id ? ` ${id}` : ""}. The last 1,000 are kept, until anything is redacted.`,
+    );
+
+  const stages = [];
+  for (const { candidates: hits = [], ...stage } of trace.stages) {
+    const candidates = [];
+    for (const hit of hits) {
+      for (const { id, text } of await readItems(from, [hit]))
+        candidates.push({ id, score: hit.score, text: clip(text, 100) });
+    }
+    stages.push({ ...stage, candidates });
+  }
+  return { id: trace.id, project: trace.project, time: toIso(trace.time), stages };
+}

@@ -1,0 +1,34 @@
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+const KEY_ROWS = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+/** In a shorter word, one slip too often gives another word. */
+const MIN_LENGTH = 5;
+
+/**
+ * What a word may have been before one slip: a letter dropped, added, swapped with the next, or
+ * typed for a vowel or the key beside it. The first letter is taken to be right.
+ */
+export function correctionsOf(word: string): string[] {
+  if (!/^[a-z]+$/.test(word) || word.length < MIN_LENGTH || word.length > 24) return [];
+  return [...word].flatMap((letter, at) => {
+    const [before, after] = [word.slice(0, at), word.slice(at + 1)];
+    const inserted = LETTERS.map((other) => before + letter + other + after);
+    if (at === 0) return inserted;
+    const swapped = before + after.slice(0, 1) + letter + after.slice(1);
+    if (word.length === MIN_LENGTH) return [...inserted, swapped];
+    return [
+      ...inserted,
+      swapped,
+      before + after,
+      ...confusedWith(letter).map((other) => before + other + after),
+    ];
+  });
+}
+
+function confusedWith(letter: string): string[] {
+  const row = KEY_ROWS.find((keys) => keys.includes(letter)) ?? "";
+  const at = row.indexOf(letter);
+  return [
+    ...row.slice(Math.max(at - 1, 0), at + 2),
+    ...("aeiouy".includes(letter) ? "aeiouy" : ""),
+  ];
+}

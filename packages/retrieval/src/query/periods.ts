@@ -1,0 +1,79 @@
+import { fromWallClock, toWallClock } from "@keelson/core-contracts";
+import type { ParsedComponents, ParsedResult } from "chrono-node";
+
+/** A stretch of time that a query names, from its first instant up to its end. */
+export interface Period {
+  readonly text: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+const DAY = 24 * 60 * 60 * 1000;
+/** The date parser takes a while to load, and most queries have no use for it. */
+const MAY_NAME_ONE =
+  /\d|day\b|night|morning|noon|evening|week|month|year|\bago\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const YEAR =
+  /\b(?:in|of|during|from|since|early|late|summer|winter|spring|autumn|fall) ((?:19|20)\d\d)\b/i;
+
+/** The periods that an English query names. Its days are those of `zone`, and lie in the past if they can. */
+export async function periodsIn(
+  query: string,
+  now: number,
+  zone: string | undefined,
+): Promise<Period[]> {
+  const text = query.slice(0, 1000);
+  if (!MAY_NAME_ONE.test(text)) return [];
+  const { parse } = await import("chrono-node/en");
+
+  // All of it is worked out on the wall clock, as though that were UTC.
+  const today = toWallClock(now, zone);
+  const found = parse(text, { instant: new Date(today), timezone: 0 }).flatMap(
+    (result) => periodOf(result, today) ?? [],
+  );
+  const year = YEAR.exec(text)?.[1];
+  if (year && !found.some((period) => period.text.includes(year))) {
+    found.push({ text: year, from: Date.UTC(Number(year), 0), to: Date.UTC(Number(year) + 1, 0) });
+  }
+  return found.map(({ text, from, to }) => ({
+    text,
+    from: fromWallClock(from, zone),
+    to: fromWallClock(to, zone),
+  }));
+}
+
+function periodOf({ text, start, end }: ParsedResult, now: number): Period | undefined {
+  const first = spanOf(start, text, now);
+  // "For two weeks" is how long, and "now" or "at five" no date to search by.
+  if (!first || /^(?:now$|(?:for|within|in|after) )/i.test(text) || first[0] > now)
+    return undefined;
+  const reachesToday =
+    /\b(?:(?:last|past) (?:\d+|two|three|four|five|six|few|couple)|past (?:week|month|year)\b)/i.test(
+      text,
+    );
+  return {
+    text,
+    from: first[0],
+    to: reachesToday ? now + DAY : ((end && spanOf(end, text, now)) ?? first)[1],
+  };
+}
+
+function spanOf(date: ParsedComponents, text: string, now: number): [number, number] | undefined {
+  const [year = 0, month = 1, day = 1] = (["year", "month", "day"] as const).map(
+    (unit) => date.get(unit) ?? undefined,
+  );
+  const inYear = (own: number): [number, number] | undefined => {
+    const start = Date.UTC(own, month - 1, day);
+    const monday = start - ((new Date(start).getUTCDay() + 6) % 7) * DAY;
+    if (/weekend/i.test(text)) return [monday + 5 * DAY, monday + 7 * DAY];
+    // Weeks start on Monday for some people, and on Sunday for others.
+    if (/\b(?:this|last|previous) week\b/i.test(text)) return [monday - DAY, monday + 7 * DAY];
+    if (/weeks? ago/i.test(text)) return [start - 3 * DAY, start + 4 * DAY];
+    if (date.isCertain("day") || date.isCertain("weekday")) return [start, start + DAY];
+    if (date.isCertain("month")) return [Date.UTC(own, month - 1), Date.UTC(own, month)];
+    return date.isCertain("year") ? [Date.UTC(own, 0), Date.UTC(own + 1, 0)] : undefined;
+  };
+
+  const span = inYear(year);
+  if (!span || span[0] <= now || date.isCertain("year") || /\bnext\b/i.test(text)) return span;
+  return date.isCertain("month") ? inYear(year - 1) : [span[0] - 7 * DAY, span[1] - 7 * DAY];
+}

@@ -1,0 +1,80 @@
+import { analyse, piecesOf, readToken, stem } from "../analysis/analyse.js";
+import { LIGHT_WORDS, STOP_WORDS } from "../analysis/stop-words.js";
+import { isUnspaced } from "../analysis/words.js";
+
+/** One distinct term of a query. */
+export interface QueryWord {
+  readonly term: string;
+  readonly word: string;
+  /** It frames the question, or is only a part of one of its words. */
+  readonly isLight: boolean;
+}
+
+/** What can be told from a query's wording, with no look at the index. */
+export interface Wording {
+  readonly words: readonly QueryWord[];
+  /** An entry that has every phrase of one of these lists matches exactly. */
+  readonly exact: readonly (readonly (readonly string[])[])[];
+  /** Whose words it asks for, going by its pronouns. */
+  readonly about: "user" | "assistant" | undefined;
+  readonly asksWhen: boolean;
+}
+
+const LIGHT = new Set(LIGHT_WORDS.map(stem));
+const QUOTED = /["`“]([^"`“”]{2,200})["`”]/g;
+/** A path, or a word with a joint, a hump, a sign or a number in it. */
+const IDENTIFIER =
+  /\w[/\\_]\w|\w\.[a-z]{1,4}\b|[a-z]{2}[A-Z]|[a-z](?:\+\+|#)|[A-Z]+-\d{2}|\d\.\d+\.\d|^(?=.*\d.*\d)(?=.*[a-z].*\d)\w{5,}$/;
+const OF_ASSISTANT =
+  /\byou(?:['’](?:ve|d)| had| have)? (?:\w+ed|said|told|gave|wrote|made|found)\b|\b(?:did|have|had) you\b|\byour \w|\bremind me\b|\b(?:our|we) (?:\w+ )?(?:conversation|chat|discuss|talk)/i;
+const WHEN =
+  /^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b|\bhow many (?:days|weeks|months|years)\b/i;
+
+export function readQuery(query: string): Wording {
+  const tokens = piecesOf(query).map(readToken);
+  const all = tokens.flatMap(({ words, terms, whole, humps }): QueryWord[] => [
+    ...words.map((word, at) => {
+      const term = terms[at] ?? word;
+      const isFragment = isUnspaced(word) && [...word].length === 1 && words.length > 1;
+      return {
+        word,
+        term,
+        isLight: LIGHT.has(term) || isFragment || (whole !== undefined && word.length < 3),
+      };
+    }),
+    ...(whole ? [{ word: whole, term: whole, isLight: false }] : []),
+    ...humps.map((term) => ({ word: term, term, isLight: true })),
+  ]);
+  const telling = all.filter(({ word }) => !STOP_WORDS.has(word));
+  const words = new Map((telling.length > 0 ? telling : all).map((word) => [word.term, word]));
+
+  const marked = [
+    ...[...query.matchAll(QUOTED)].map(([, phrase = ""]) => phrase),
+    ...query
+      .split(/\s+/)
+      .filter(
+        (chunk) =>
+          chunk.length < 200 &&
+          IDENTIFIER.test(chunk.replace(/\W+$/, (end) => end.replace(/[^+#]/g, ""))),
+      ),
+  ];
+  const exact = [[tokens.flatMap(({ terms }) => terms)], marked.map(analyse)];
+  return {
+    words: [...words.values()],
+    exact: exact
+      .map((phrases) => phrases.filter((terms) => terms.length > 0))
+      .filter((phrases) => phrases.length > 0),
+    about: OF_ASSISTANT.test(query)
+      ? "assistant"
+      : /\b(?:I|[Mm]y|me)\b/.test(query)
+        ? "user"
+        : undefined,
+    asksWhen: WHEN.test(query),
+  };
+}
+
+/** The distinct terms that say what a text is about. */
+export const tellingTerms = (text: string) =>
+  readQuery(text).words.flatMap(({ term, word, isLight }) =>
+    isLight || STOP_WORDS.has(word) ? [] : term,
+  );

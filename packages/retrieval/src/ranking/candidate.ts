@@ -1,0 +1,19 @@
+import type { Locator } from "../entry.js";
+
+/** What is known of an entry before its terms are read. */
+export interface Candidate {
+  readonly seq: number;
+  readonly time: number;
+  readonly term_count: number;
+  readonly manner: number;
+  readonly role: string | null;
+  /** The terms of the speaker's name, joined by spaces. */
+  readonly speaker: string | null;
+  readonly thread: string;
+  /** Its turn in a conversation. */
+  readonly position: number | null;
+}
+
+export interface Contender extends Candidate, Locator {
+  readonly terms: string;
+}

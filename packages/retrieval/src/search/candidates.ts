@@ -1,0 +1,157 @@
+import { isListed, type Reader } from "@keelson/database";
+import { sql } from "kysely";
+import type { Plan } from "../query/plan.js";
+import type { Candidate, Contender } from "../ranking/candidate.js";
+import { POSTINGS, speakerToken, tokeniserFor } from "../storage/postings.js";
+import { admitted, type Filter, facetTokensOf, type IndexScope } from "./filter.js";
+
+/** One search's view of the index. Whatever it reads has passed the scope and the filter. */
+export interface View {
+  readonly reader: Reader;
+  readonly scope: IndexScope;
+  readonly filter: Filter;
+}
+
+const CANDIDATE = [
+  "seq",
+  "time",
+  "term_count",
+  "manner",
+  "role",
+  "speaker",
+  "thread",
+  "position",
+] as const;
+/** How many entries are weighed by their postings, before the best have their terms read. */
+const WEIGHED = 800;
+const MAX_COMMON = 3;
+
+const rowsOf = ({ reader, scope, filter }: View, from: Parameters<typeof admitted>[3]) =>
+  admitted(reader, scope, filter, from).select(CANDIDATE);
+
+/** Reads `ordered` a page at a time, so that a filter which admits little still finds that little. */
+export async function firstAdmitted<Row>(
+  ordered: readonly number[] | Float64Array,
+  wanted: number,
+  read: (page: number[]) => Promise<Row[]>,
+) {
+  let rows: Row[] = [];
+  for (
+    let at = 0, size = wanted;
+    at < ordered.length && rows.length < wanted / 2;
+    at += size, size *= 4
+  ) {
+    rows = rows.concat(await read([...ordered.slice(at, at + size)]));
+  }
+  return rows;
+}
+
+/** The entries with the most telling of the query's terms, and the summed weight of those that each has. */
+export async function byPostings(view: View, plan: Plan, budget: number, limit: number) {
+  const { reader, filter } = view;
+  const tokenOf = ({ term }: Plan["terms"][number]) => tokeniserFor(filter.project)(term);
+  let postings = 0;
+  const rare = plan.terms.filter(({ entries }) => {
+    postings += entries;
+    return postings <= budget;
+  });
+  const common = plan.terms.slice(rare.length);
+
+  // A common term's postings are read only where they meet a rare one's.
+  const read = rare.length > 0 ? [...rare, ...common.slice(0, MAX_COMMON)] : [];
+  const conditions = read.map((term) => [
+    [tokenOf(term)],
+    ...(rare.includes(term) ? [] : [rare.map(tokenOf)]),
+    ...facetTokensOf(filter),
+  ]);
+  const weights = new Map<number, number>();
+  for (const [at, condition] of conditions.entries()) {
+    const { rows } = await POSTINGS[reader.dialect.fullText]
+      .list(condition)
+      .execute(reader.tables());
+    const weight = read[at]?.weight ?? 0;
+    for (const seq of JSON.parse(`[${rows[0]?.seqs ?? ""}]`) as number[])
+      weights.set(seq, (weights.get(seq) ?? 0) + weight);
+  }
+  const found = await firstAdmitted(heaviestFirst(weights), WEIGHED, (page) =>
+    rowsOf(view, "rows")
+      .where(isListed(reader, "seq", page))
+      .execute(),
+  );
+  const candidates = new Map(
+    found.map((entry) => [entry.seq, { entry, weight: weights.get(entry.seq) ?? 0 }]),
+  );
+
+  // The newest entries that have the common terms together, then those that have fewer of them.
+  const telling = common.filter(({ isTelling }) => isTelling).slice(0, MAX_COMMON);
+  const sets = [
+    ...(telling.length > 2 ? [telling] : []),
+    ...(telling.length > 1 ? [telling.slice(0, 2)] : []),
+  ];
+  for (const terms of [...sets, ...common.slice(0, MAX_COMMON * 2).map((term) => [term])]) {
+    if (terms.length === 1 && candidates.size >= limit) break;
+    const weight = terms.reduce((sum, term) => sum + term.weight, 0);
+    for (const entry of await newestWith(
+      view,
+      terms.map((term) => [tokenOf(term)]),
+      Math.max(limit, 200),
+    )) {
+      if (!candidates.has(entry.seq)) candidates.set(entry.seq, { entry, weight });
+    }
+  }
+  return { candidates: [...candidates.values()], common };
+}
+
+/** Entries with the same terms have the same weight, so there are few weights to sort. */
+function heaviestFirst(weights: ReadonlyMap<number, number>): number[] {
+  const groups = new Map<number, number[]>();
+  for (const [seq, weight] of weights)
+    if (!groups.get(weight)?.push(seq)) groups.set(weight, [seq]);
+  const ordered: number[] = [];
+  for (const [, seqs] of [...groups].sort(([a], [b]) => b - a)) {
+    for (const seq of seqs.sort((a, b) => b - a)) ordered.push(seq);
+  }
+  return ordered;
+}
+
+const newestWith = (view: View, tokens: string[][], limit: number): Promise<Candidate[]> =>
+  rowsOf(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
+
+/** What was said in the periods that the query names or, if it names only speakers, by them. */
+export async function byCircumstance(view: View, plan: Plan, limit: number): Promise<Candidate[]> {
+  const found: Candidate[][] = [];
+  for (const { from, to } of plan.periods.slice(0, 3)) {
+    const within = rowsOf(view, "project")
+      .where("time", ">=", from)
+      .where("time", "<", to)
+      .where("term_count", ">", 0);
+    found.push(await within.orderBy("time", "desc").orderBy("seq", "desc").limit(limit).execute());
+  }
+  if (plan.speakers.length > 0 && plan.telling.length === 0) {
+    found.push(
+      await newestWith(
+        view,
+        [plan.speakers.map((term) => speakerToken(view.filter.project, term))],
+        limit,
+      ),
+    );
+  }
+  return found.flat();
+}
+
+/** These entries, with their terms. */
+export function contendersBy(
+  view: View,
+  column: "seq" | "place",
+  values: readonly (number | string)[],
+): Promise<Contender[]> {
+  if (values.length === 0) return Promise.resolve([]);
+  return rowsOf(view, "rows")
+    .select(["id", "version", "span_start as start", "span_end as end"])
+    .select(
+      sql<string>`(select terms from search_terms t where t.seq = search_entries.seq)`.as("terms"),
+    )
+    .where(isListed(view.reader, column, values))
+    .orderBy("seq")
+    .execute();
+}

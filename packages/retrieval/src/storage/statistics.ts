@@ -1,0 +1,63 @@
+import type { Reader, Transaction } from "@keelson/database";
+
+import { POSTINGS } from "./postings.js";
+import type { Tables } from "./tables.js";
+
+/** How many entries with words a project has, and how many terms they have in all. */
+export interface Totals {
+  readonly entries: number;
+  readonly terms: number;
+}
+
+const sumOf = (rows: readonly Totals[]): Totals => ({
+  entries: rows.reduce((sum, { entries }) => sum + entries, 0),
+  terms: rows.reduce((sum, { terms }) => sum + terms, 0),
+});
+
+export async function totalsOf(reader: Reader, project: string): Promise<Totals> {
+  const totals = reader.tables<Tables>().selectFrom("search_totals").select(["entries", "terms"]);
+  return sumOf(await totals.where("project", "=", project).execute());
+}
+
+/** A total is a sum of rows. A writer folds in those that no other holds, so none waits for a counter. */
+export async function addToTotals(
+  tx: Transaction,
+  rows: readonly { project: string; term_count: number }[],
+  sign: 1 | -1,
+) {
+  const tables = tx.tables<Tables>();
+  const worded = rows.filter(({ term_count }) => term_count > 0);
+  for (const project of new Set(worded.map((row) => row.project))) {
+    const free = tables
+      .selectFrom("search_totals")
+      .select("seq")
+      .where("project", "=", project)
+      .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip);
+    const folded = await tables
+      .deleteFrom("search_totals")
+      .where("seq", "in", free)
+      .returning(["entries", "terms"])
+      .execute();
+    const own = worded
+      .filter((row) => row.project === project)
+      .map(({ term_count }) => ({ entries: sign, terms: sign * term_count }));
+    await tables
+      .insertInto("search_totals")
+      .values({ project, ...sumOf([...folded, ...own]) })
+      .execute();
+  }
+}
+
+/** How many entries have each of these tokens. One that none has is left out. */
+export async function frequenciesOf(
+  reader: Reader,
+  tokens: readonly string[],
+): Promise<Map<string, number>> {
+  if (tokens.length === 0) return new Map();
+  const { rows } = await POSTINGS[reader.dialect.fullText]
+    .frequencies(tokens)
+    .execute(reader.tables());
+  return new Map(
+    rows.filter(({ entries }) => entries > 0).map(({ token, entries }) => [token, entries]),
+  );
+}

@@ -1,0 +1,50 @@
+import type { Reader, Transaction } from "@keelson/database";
+import { sql } from "kysely";
+import type { Stage } from "../search/trace.js";
+import type { Tables } from "./tables.js";
+
+/** It holds ids and scores, and no text. */
+export interface KeptTrace {
+  readonly id: string;
+  readonly project: string;
+  /** Who asked. Nobody else is shown it. */
+  readonly asker: string;
+  readonly time: number;
+
+  readonly stages: readonly Stage[];
+}
+
+const MAX_KEPT = 1000;
+
+export async function keepTraces(tx: Transaction, traces: readonly KeptTrace[]): Promise<void> {
+  const tables = tx.tables<Tables>();
+  const rows = traces
+    .slice(-200)
+    .map(({ id, project, asker, ...rest }) => ({ id, project, asker, body: JSON.stringify(rest) }));
+  await tables.insertInto("search_traces").values(rows).execute();
+  await tables
+    .deleteFrom("search_traces")
+    .where("seq", "<=", sql<number>`(select max(seq) from search_traces) - ${MAX_KEPT}`)
+    .execute();
+}
+
+/** The trace with this id or, with none, the latest. An `asker` of undefined stands for anyone. */
+export async function findTrace(
+  reader: Reader,
+  asker: string | undefined,
+  id?: string,
+): Promise<KeptTrace | undefined> {
+  const row = await reader
+    .tables<Tables>()
+    .selectFrom("search_traces")
+    .select(["id", "project", "asker", "body"])
+    .where((eb) => eb.and({ id, asker }))
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row && { id: row.id, project: row.project, asker: row.asker, ...JSON.parse(row.body) };
+}
+
+export async function dropTraces(tx: Transaction): Promise<void> {
+  await tx.tables<Tables>().deleteFrom("search_traces").execute();
+}

@@ -1,0 +1,44 @@
+import type { Dialect } from "@keelson/database";
+import type { Meaning } from "../ranking/rank.js";
+import type { View } from "../search/candidates.js";
+import { signatureOf, unit } from "./space.js";
+import { VECTORS, type VectorStore } from "./vector-stores.js";
+import { countUnembedded } from "./write-vectors.js";
+
+export interface QueryVector extends Pick<Meaning, "minSimilarity"> {
+  /** Names the model. */
+  readonly model: string;
+  readonly vector: ArrayLike<number>;
+}
+
+export type Nearest = (
+  view: View,
+  query: QueryVector,
+  limit: number,
+) => Promise<Meaning & { isPartial: boolean }>;
+
+export function createNearest(): Nearest {
+  const searches = new Map<Dialect["vectors"], ReturnType<VectorStore["createSearch"]>>();
+  return async (view, { model, vector, minSimilarity }, limit) => {
+    const kind = view.reader.dialect.vectors;
+    const search = searches.get(kind) ?? VECTORS[kind].createSearch();
+    searches.set(kind, search);
+
+    const found = await search(view, signatureOf(model, vector.length), unit(vector), limit);
+    // The two databases round differently, and must still agree on ties.
+    const rounded = found.map(
+      ({ seq, similarity }) => [seq, Math.round(similarity * 1e4) / 1e4] as const,
+    );
+    const similarities = new Map<number, number>();
+    for (const [seq, similarity] of rounded.sort((a, b) => b[1] - a[1] || b[0] - a[0])) {
+      if (similarities.size < limit && !similarities.has(seq)) similarities.set(seq, similarity);
+    }
+    const lacking = await countUnembedded(
+      view.reader,
+      { model, dimensions: vector.length },
+      100,
+      view.filter.project,
+    );
+    return { similarities, minSimilarity, isPartial: lacking > 0 };
+  };
+}

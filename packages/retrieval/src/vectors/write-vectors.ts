@@ -1,0 +1,129 @@
+import { inSlices, insertRows, isListed, type Reader, type Transaction } from "@keelson/database";
+import { sql } from "kysely";
+import { retrievalFault } from "../faults.js";
+import type { Tables } from "../storage/tables.js";
+import { type Space, signatureOf, unit } from "./space.js";
+import { VECTORS } from "./vector-stores.js";
+
+export interface Unembedded {
+  readonly seq: number;
+  readonly project: string;
+  readonly id: string;
+  readonly digest: string;
+  /** It was indexed again with the same text, whose vectors are still there. */
+  readonly hasVectors: boolean;
+}
+
+/** Two ranges, which the index can find at once where it could not find "other than". */
+function lacking(reader: Reader, signature: string, side: "<" | ">") {
+  return reader
+    .tables<Tables>()
+    .selectFrom("search_entries as e")
+    .where("embedded_by", side, signature);
+}
+
+/** Entries that have words and were not embedded in this space: new ones, then another model's. */
+export async function unembedded(
+  reader: Reader,
+  { model, dimensions }: Space,
+  limit: number,
+): Promise<Unembedded[]> {
+  const signature = signatureOf(model, dimensions);
+  const isStored = sql<number>`(select count(*) from search_vectors v
+    where v.id = e.id and v.digest = e.digest and v.signature = ${signature})`;
+  for (const side of ["<", ">"] as const) {
+    const rows = await lacking(reader, signature, side)
+      .select(["seq", "project", "id", "digest", isStored.as("stored")])
+      .orderBy("embedded_by")
+      .limit(limit)
+      .execute();
+    if (rows.length > 0)
+      return rows.map(({ stored, ...row }) => ({ ...row, hasVectors: stored > 0 }));
+  }
+  return [];
+}
+
+/** How many there are, counting no further than `limit`. */
+export async function countUnembedded(
+  reader: Reader,
+  { model, dimensions }: Space,
+  limit: number,
+  project?: string,
+) {
+  let count = 0;
+  for (const side of ["<", ">"] as const) {
+    const rows = lacking(reader, signatureOf(model, dimensions), side)
+      .select("project")
+      .limit(limit);
+    const own = project === undefined ? sql`` : sql`where project = ${project}`;
+    count +=
+      (
+        await sql<{ n: number }>`select count(*) as n from (${rows}) as found ${own}`.execute(
+          reader.tables(),
+        )
+      ).rows[0]?.n ?? 0;
+  }
+  return count;
+}
+
+/** Files each entry's vectors, in place of any other model's. One that has gone meanwhile gets none. */
+export async function storeVectors(
+  tx: Transaction,
+  { model, dimensions }: Space,
+  embedded: readonly (Unembedded & { readonly vectors: readonly ArrayLike<number>[] })[],
+): Promise<void> {
+  const signature = signatureOf(model, dimensions);
+  const store = VECTORS[tx.dialect.vectors];
+  await store.prepare?.(tx, signature, dimensions);
+  const tables = tx.tables<Tables>();
+
+  // This holds the rows against an erasure, and against another process that embeds them too.
+  const claimed = await tables
+    .updateTable("search_entries")
+    .set({ embedded_by: signature })
+    .where(
+      isListed(
+        tx,
+        "seq",
+        embedded.map(({ seq }) => seq),
+      ),
+    )
+    .where("embedded_by", "!=", signature)
+    .returning("seq")
+    .execute();
+  const seqs = new Set(claimed.map(({ seq }) => seq));
+  const own = [
+    ...new Map(
+      embedded.filter(({ seq }) => seqs.has(seq)).map((one) => [`${one.id} ${one.digest}`, one]),
+    ).values(),
+  ];
+
+  const others = tables.deleteFrom("search_vectors").where("signature", "!=", signature);
+  await inSlices(own, (slice) =>
+    others.where(
+      "id",
+      "in",
+      slice.map(({ id }) => id),
+    ),
+  );
+  const rows = own.flatMap(({ project, id, digest, vectors }) =>
+    vectors.map((vector) => {
+      if (vector.length !== dimensions)
+        throw retrievalFault(
+          "vectors_invalid",
+          "The embedder changed the size of its vectors midway.",
+        );
+      return { project, signature, id, digest, ...store.toColumns(unit(vector)) };
+    }),
+  );
+  await insertRows(tx, "search_vectors", rows);
+}
+
+/** Deletes these records' vectors, except those of a text that is still indexed. */
+export async function dropUnusedVectors(tx: Transaction, ids: readonly string[]): Promise<void> {
+  const isUnused = sql<boolean>`not exists (
+    select 1 from search_entries e where e.id = search_vectors.id and e.digest = search_vectors.digest)`;
+  await inSlices(ids, (slice) =>
+    tx.tables<Tables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
+  );
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { createTextDecoder, fileFault, Name } from "@keelson/core-contracts";
+import { type Embedder, localEmbedder, localReranker, openAiEmbedder } from "@keelson/inference";
+import envPaths from "env-paths";
+import { parseDocument } from "yaml";
+import { z } from "zod";
+import { runtimeFault } from "../faults.js";
+import type { KeelsonConfig } from "./config.js";
+import { Endpoint, type Secrets, toEngineOptions } from "./endpoint.js";
+
+const LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2";
+const minSimilarity = z.number().min(-1).max(1).optional();
+
+export const EmbeddingsSection = z.strictObject({
+  use: Name.default("off"),
+  local: z.strictObject({ name: Name.default(LOCAL_MODEL), minSimilarity }).prefault({}),
+  reranker: Name.nullish(),
+  providers: z
+    .record(
+      Name,
+      Endpoint.extend({
+        dimensions: z.int().min(1).optional(),
+        minSimilarity,
+        queryPrefix: z.string().optional(),
+        documentPrefix: z.string().optional(),
+      }),
+    )
+    .nullish(),
+});
+
+/** The models that recall uses. `chosen` is from the environment, and wins over the file. */
+export function embeddingModels(
+  { use, local, reranker, providers }: z.output<typeof EmbeddingsSection>,
+  chosen: string | undefined,
+  secret: Secrets,
+): Pick<KeelsonConfig, "embedder" | "reranker"> {
+  const name = chosen || use;
+  const { cache } = envPaths("keelson", { suffix: "" });
+  function embedder(): Embedder {
+    if (name === "local") return localEmbedder({ ...local, model: local.name, cache });
+    const provider = new Map(Object.entries(providers ?? {})).get(name);
+    if (provider) return openAiEmbedder({ ...provider, ...toEngineOptions(provider, secret) });
+    const known = ["off", "local", ...Object.keys(providers ?? {})].join(", ");
+    throw runtimeFault(
+      "config_invalid",
+      `${chosen ? "KEELSON_EMBEDDINGS" : "embeddings.use"} must be one of ${known}, not ${name}.`,
+    );
+  }
+  if (name === "off") return {};
+  return {
+    embedder: embedder(),
+    reranker: reranker ? localReranker({ model: reranker, cache }) : undefined,
+  };
+}
+
+/** Sets `embeddings.use` in `config.yaml`, and keeps the rest with its comments. */
+export async function chooseEmbeddings(file: string, use: string): Promise<void> {
+  try {
+    const document = parseDocument(
+      existsSync(file) ? createTextDecoder().decode(await readFile(file)) : "",
+    );
+    if (!document.get("embeddings")) document.set("embeddings", document.createNode({}));
+    document.setIn(["embeddings", "use"], use);
+    await writeFile(file, document.toString(), { mode: 0o600 });
+  } catch (error) {
+    throw fileFault(file, error);
+  }
+}
