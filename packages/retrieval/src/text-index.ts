@@ -17,7 +17,7 @@ import {
 } from "./vectors/write-vectors.js";
 
 export interface TextIndexOptions {
-  /** The most postings that one search reads in full. 20,000 by default. */
+  /** The most postings that one search reads in full. 10,000 by default. */
   readonly postingBudget?: number;
 }
 
@@ -40,7 +40,7 @@ export interface TextIndex {
   readonly traces: { keep: typeof keepTraces; find: typeof findTrace };
 }
 
-export function createTextIndex({ postingBudget = 20_000 }: TextIndexOptions = {}): TextIndex {
+export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {}): TextIndex {
   const writeTerms = createTermWriter();
   const deps = { postingBudget, nearest: createNearest() };
   return {

@@ -14,14 +14,14 @@ import QuickLRU from "quick-lru";
 import { databaseFault } from "../faults.js";
 
 const PRAGMAS = {
-  reader: ["query_only = on"],
+  reader: ["query_only = on", "cache_size = -64000"],
   // A reopened WAL database falls back to `normal`, which can lose a commit in a power cut.
   writer: [
     "journal_mode = wal",
     "synchronous = full",
     "foreign_keys = on",
     "secure_delete = on",
-    "cache_size = -32000",
+    "cache_size = -64000",
   ],
 };
 

@@ -1,4 +1,4 @@
-import { inSlices, type Transaction } from "@keelson/database";
+import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database";
 import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { currentCommitOrder } from "../following/commit-order.js";
@@ -27,7 +27,7 @@ export async function append(
   const heads = await lockHeads(tx, new Map(batch.map((event) => [event.stream, event.project])));
   const wanted = batch.flatMap(({ id, identity, causeId }) => [identity && id, causeId]);
   const stored = await inSlices([...new Set(wanted.filter((id) => id !== undefined))], (slice) =>
-    selectEvents(tx).where("id", "in", slice),
+    selectEvents(tx).where(isListed(tx, "id", slice)),
   );
   const commitOrder = await currentCommitOrder(tx);
   const plan = planAppend(batch, { heads, stored, commitOrder, now: now() });
@@ -59,12 +59,11 @@ async function insert(
   holds: WriteDeps["holds"],
 ) {
   const tables = tx.tables<Tables>();
-  const inserted = await inSlices(fresh, (slice) =>
-    tables
-      .insertInto("events")
-      .values(slice.map(({ row }) => row))
-      .onConflict((conflict) => conflict.column("id").doNothing())
-      .returning("id"),
+  const inserted = await insertRows<{ id: string }>(
+    tx,
+    "events",
+    fresh.map(({ row }) => row),
+    "on conflict (id) do nothing returning id",
   );
 
   // The stream locks do not cover another transaction using the same identity in another stream.
@@ -81,5 +80,5 @@ async function insert(
   const payloads = fresh.map(({ draft: { id, sealed } }) => {
     return { event_id: id, salt: sealed.salt, fingerprint: sealed.fingerprint, body: sealed.body };
   });
-  await inSlices(payloads, (slice) => tables.insertInto("event_payloads").values(slice));
+  await insertRows(tx, "event_payloads", payloads);
 }

@@ -41,7 +41,7 @@ export async function* readRecords(
 
   for await (const text of readText(file)) {
     signal?.throwIfAborted();
-    for (const piece of text.split(/(?<=\n)/)) {
+    for (const piece of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
       const records = reader.write(piece, place());
       pending = records.length > 0 ? 0 : pending + piece.length;
       if (pending > MAX_RECORD_LENGTH) {

@@ -80,11 +80,20 @@ function foldersAbove(path: string | undefined): string[] {
 }
 
 function ofMessage(message: StoredMessage): Entry {
-  const { text, speaker, title, role } = message.body;
+  const { id, project, origin, sensitivity, time } = message;
+  const { text, speaker, title, role, endUser } = message.body;
   // Nobody speaks an attachment, whose name is only one more thing to find it by.
   const [who, label] = role === "runtime" ? [undefined, speaker] : [speaker];
   return {
-    ...{ ...labelsOf(message), version: null, start: 0, end: text.length, time: message.time },
+    id,
+    project,
+    origin,
+    sensitivity,
+    time,
+    endUser,
+    version: null,
+    start: 0,
+    end: text.length,
     text,
     context: text.trim() && [label, title].join("\n"),
     turn: { thread: message.stream, position: message.version, role, speaker: who },

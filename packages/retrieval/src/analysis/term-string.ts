@@ -1,4 +1,4 @@
-import { piecesOf, readToken, type Token } from "./analyse.js";
+import { piecesOf, readToken } from "./analyse.js";
 
 /*
  * What the index keeps of an entry: ` term term ? term . | extra `. The terms stand in order, each
@@ -6,64 +6,87 @@ import { piecesOf, readToken, type Token } from "./analyse.js";
  * It is searched as it is, so ranking parses nothing.
  */
 
-const MARKS: Readonly<Record<string, string>> = {
-  ".": ".",
-  "!": ".",
-  "\n": ".",
-  "。": ".",
-  "！": ".",
-  "?": "?",
-  "？": "?",
-};
-const MAX_REMEMBERED = 100_000;
+const MARKS: ReadonlyMap<string, string> = new Map([
+  ...[..."?？"].map((piece) => [piece, "? "] as const),
+  ...[...".!\n。！"].map((piece) => [piece, ". "] as const),
+]);
 
-/** Most tokens recur, so it remembers what it made of each. */
+const MAX_REMEMBERED = 200_000;
+
+/** A piece of text, ready to be written: each term is followed by a space. */
+interface Written {
+  readonly said: string;
+  readonly extras: string;
+  /** Of terms. A mark has none. */
+  readonly length: number;
+  /** The last entry that it was in. */
+  entry: number;
+}
+
+function write(piece: string): Written {
+  const { terms, whole, humps } = readToken(piece);
+  const spaced = (all: readonly string[]) => all.map((term) => `${term} `).join("");
+  const said = MARKS.get(piece) ?? spaced(terms);
+  return {
+    said,
+    extras: spaced([...(whole ? [whole] : []), ...humps]),
+    length: terms.length,
+    entry: 0,
+  };
+}
+
+/** An import spends much of its time here. Most pieces recur, so it remembers what it made of each. */
 export function createTermWriter() {
-  const known = new Map<string, Token>();
-  function tokenOf(piece: string): Token {
-    const token = known.get(piece);
-    if (token) return token;
+  const known = new Map<string, Written>();
+  function written(piece: string): Written {
+    const remembered = known.get(piece);
+    if (remembered) return remembered;
     if (known.size === MAX_REMEMBERED) known.clear();
-    const read = readToken(piece);
-    known.set(piece, read);
-    return read;
+    // A copy, since a slice would keep all of its text in memory.
+    const copy = structuredClone(piece);
+    const own = write(copy);
+    known.set(copy, own);
+    return own;
   }
+  let entry = 0;
 
   return (text: string, context = "") => {
-    const said: string[] = [];
-    const extras: string[] = [];
-    let length = 0;
+    entry += 1;
+    const said = [" "];
+    const distinct: string[] = [];
+    let [extras, length, isEnded] = ["", 0, true];
     for (const piece of piecesOf(text)) {
-      const mark = piece.length === 1 ? MARKS[piece] : undefined;
-      if (mark) {
-        if (said.length > 0 && !MARKS[said.at(-1) ?? ""]) said.push(mark);
-        continue;
-      }
-      const { terms, whole, humps } = tokenOf(piece);
-      length += terms.length;
-      for (const term of terms) said.push(term);
-      if (whole) extras.push(whole);
-      for (const hump of humps) extras.push(hump);
+      const own = written(piece);
+      if (own.length > 0 || !isEnded) said.push(own.said);
+      isEnded = own.length === 0;
+      length += own.length;
+      if (own.entry === entry || isEnded) continue;
+      own.entry = entry;
+      if (own.extras) extras += own.extras;
+      distinct.push(own.said);
     }
-    for (const { terms, whole, humps } of piecesOf(context).map(tokenOf))
-      extras.push(...terms, ...humps, ...(whole ? [whole] : []));
+    for (const own of piecesOf(context).map(written))
+      if (own.length > 0) extras += own.said + own.extras;
+    /** `postings` has each of the terms at least once. */
     return {
       length,
-      terms: length + extras.length > 0 ? ` ${said.concat("|", extras).join(" ")} ` : "",
+      terms: length > 0 || extras ? `${said.join("")}| ${extras}` : "",
+      postings: (distinct.join("") + extras).trimEnd(),
     };
   };
 }
 
-export function distinctTermsIn(terms: string): Set<string> {
+export function postingsIn(terms: string): string {
   const distinct = new Set(terms.split(" "));
   for (const mark of ["", ".", "?", "|"]) distinct.delete(mark);
-  return distinct;
+  return [...distinct].join(" ");
 }
 
 /** How often a term is stated, and how often it is in a question. */
 export function occurrences(terms: string, term: string): { stated: number; asked: number } {
   const found = { stated: 0, asked: 0 };
-  const sought = ` ${term} `;
+  // With no space before it, the search skips ahead by the term's first letter, which is far rarer.
+  const sought = `${term} `;
   let question = 0;
   // More than a few make no difference to a score.
   for (
@@ -71,8 +94,9 @@ export function occurrences(terms: string, term: string): { stated: number; aske
     at !== -1 && found.stated + found.asked < 20;
     at = terms.indexOf(sought, at + 1)
   ) {
-    if (question !== -1 && question <= at) question = terms.indexOf(" ? ", at);
-    const isAsked = question !== -1 && !terms.slice(at, question).includes(" . ");
+    if (terms[at - 1] !== " ") continue;
+    if (question !== -1 && question <= at) question = terms.indexOf("?", at);
+    const isAsked = question !== -1 && !terms.slice(at, question).includes(". ");
     found[isAsked ? "asked" : "stated"] += 1;
   }
   return found;

@@ -11,7 +11,7 @@ export interface Period {
 const DAY = 24 * 60 * 60 * 1000;
 /** The date parser takes a while to load, and most queries have no use for it. */
 const MAY_NAME_ONE =
-  /\d|day\b|night|morning|noon|evening|week|month|year|\bago\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+  /\d\d?[/.-]\d\d?[/.-]\d|\d\/\d|\b(?:yesterday|today|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|past|this|previous) (?:\w+ )?(?:night|morning|afternoon|evening|hour|day|week|weekend|month|year)s?|(?<!how many )\w+ \w+ ago|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/i;
 const YEAR =
   /\b(?:in|of|during|from|since|early|late|summer|winter|spring|autumn|fall) ((?:19|20)\d\d)\b/i;
 
@@ -22,8 +22,7 @@ export async function periodsIn(
   zone: string | undefined,
 ): Promise<Period[]> {
   const text = query.slice(0, 1000);
-  if (!MAY_NAME_ONE.test(text)) return [];
-  const { parse } = await import("chrono-node/en");
+  const parse = MAY_NAME_ONE.test(text) ? (await import("chrono-node/en")).parse : () => [];
 
   // All of it is worked out on the wall clock, as though that were UTC.
   const today = toWallClock(now, zone);

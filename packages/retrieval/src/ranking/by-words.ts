@@ -58,7 +58,7 @@ export function scoreByWords(
       if (stated + asked === 0) continue;
       score.has.push(term);
       const length = lengthOf(plan, entry);
-      add(counts, entry, (stated + asked * (lends(entry) ? WEIGHTS.inQuestion : 1)) / length);
+      add(counts, entry, (stated + asked) / length);
       add(inThreads, entry.thread, (stated + asked) / length);
 
       const share = Math.min(WEIGHTS.shortTurn / entry.term_count, 1) / length;

@@ -33,20 +33,15 @@ export const isByNamedSpeaker = ({ speakers }: Plan, { speaker }: Candidate) =>
 function bySpeaker(plan: Plan, entry: Candidate): number {
   const { speakers, about } = plan;
   if (speakers.length > 0) return isByNamedSpeaker(plan, entry) ? 1 : WEIGHTS.otherSpeaker;
-  if (about === "user") return entry.role === "user" ? 1 : WEIGHTS.otherRole;
-  // An assistant says far more than it is told, so by chance it matches more.
-  return about === undefined && entry.role === "assistant" && entry.speaker === null
-    ? WEIGHTS.assistant
-    : 1;
+  return about === "user" && entry.role !== "user" ? WEIGHTS.otherRole : 1;
 }
 
-function byManner({ asksWhen, about }: Plan, { manner, position }: Candidate): number {
+function byManner({ asksWhen, about }: Plan, { manner }: Candidate): number {
   const undated = asksWhen ? WEIGHTS.undatedWhenAsked : WEIGHTS.undated;
-  // A conversation opens with its news, and goes on to talk about it.
-  const opening = 1 / (1 + (Math.max(position ?? 1, 1) - 1) / 3);
+
   return (
     (manner & MANNER.dated ? 1 : undated) *
     (manner & MANNER.addressing && about !== "assistant" ? WEIGHTS.addressing : 1) *
-    (WEIGHTS.lateInThread + (1 - WEIGHTS.lateInThread) * opening)
+    (manner & MANNER.specific ? 1 : WEIGHTS.vague)
   );
 }

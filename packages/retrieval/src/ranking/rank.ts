@@ -19,8 +19,6 @@ export interface Ranked extends Hit {
   readonly isExact: boolean;
 }
 
-/** A place in the ranking by vectors counts for half at this depth. */
-const HALF_RANK = 15;
 /** No other score comes near it. */
 const EXACT = 10;
 
@@ -43,7 +41,8 @@ export function rank(plan: Plan, contenders: readonly Contender[], meaning?: Mea
       ? own > 0 ||
         timeliness(plan, entry) === 1 ||
         (plan.periods.length === 0 && isByNamedSpeaker(plan, entry))
-      : isAnswered && (isOnTopic || isSimilar(entry) || timeliness(plan, entry) === 1);
+      : (isAnswered && (isOnTopic || isSimilar(entry))) ||
+        (timeliness(plan, entry) === 1 && (isAnswered || isByNamedSpeaker(plan, entry)));
 
   const ranked = [...byWords]
     .filter(([entry, words]) => bears(entry, words))
@@ -86,7 +85,10 @@ function answers({ telling }: Plan, { has }: ByWords): boolean {
 /** By reciprocal rank, which means the same for every model. An answer takes some of its question's. */
 function scoreByMeaning(plan: Plan, contenders: readonly Contender[], meaning?: Meaning) {
   const ranks = new Map(
-    [...(meaning?.similarities.keys() ?? [])].map((seq, at) => [seq, HALF_RANK / (HALF_RANK + at)]),
+    [...(meaning?.similarities.keys() ?? [])].map((seq, at) => [
+      seq,
+      WEIGHTS.halfRank / (WEIGHTS.halfRank + at),
+    ]),
   );
   const turns = new Map(contenders.map((entry) => [placeOf(entry), entry]));
   const of = (entry: Contender | undefined) => (entry && ranks.get(entry.seq)) ?? 0;

@@ -9,7 +9,6 @@ export const WEIGHTS = {
   dateAsWord: 0.5,
   speakerAsWord: 0.3,
   guess: 0.7,
-  inQuestion: 0.7,
 
   /** What a turn lends of its terms to those from two before it to two after it. */
   lent: [0.1, 0.15, 0, 0.2, 0.25],
@@ -28,12 +27,13 @@ export const WEIGHTS = {
   inPeriodGain: 2,
   otherSpeaker: 0.6,
   otherRole: 0.5,
-  assistant: 0.77,
   undated: 0.87,
   undatedWhenAsked: 0.62,
   addressing: 0.75,
-  lateInThread: 0.8,
+  vague: 0.87,
 
+  /** A place in the ranking by vectors counts for half at this depth. */
+  halfRank: 7,
   /** People tell of things afterwards. A period's pull falls by e in this many days after it, and in one before. */
   daysAfter: 7,
 };

@@ -23,7 +23,7 @@ const CANDIDATE = [
   "position",
 ] as const;
 /** How many entries are weighed by their postings, before the best have their terms read. */
-const WEIGHED = 800;
+const WEIGHED = 400;
 const MAX_COMMON = 3;
 
 const rowsOf = ({ reader, scope, filter }: View, from: Parameters<typeof admitted>[3]) =>

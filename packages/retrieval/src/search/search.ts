@@ -28,8 +28,8 @@ export interface SearchDeps {
 }
 
 /** How many candidates have their terms read, and of those, how many bring in the turns beside them. */
-const CONTENDERS = 120;
-const WITH_NEIGHBOURS = 30;
+const CONTENDERS = 80;
+const WITH_NEIGHBOURS = 20;
 
 export async function search(
   { postingBudget, nearest }: SearchDeps,

@@ -3,7 +3,7 @@ import { inSlices, insertRows, isListed, type Transaction } from "@keelson/datab
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { mannerOf } from "../analysis/manner.js";
-import { type createTermWriter, distinctTermsIn } from "../analysis/term-string.js";
+import { type createTermWriter, postingsIn } from "../analysis/term-string.js";
 import type { Entry } from "../entry.js";
 import { placeOf } from "../ranking/by-words.js";
 import { facetToken, POSTINGS, type Posting, speakerToken, tokeniserFor } from "./postings.js";
@@ -22,13 +22,22 @@ export async function add(
   const prepared = entries
     .map(rowMaker(writeTerms))
     .filter(({ row, terms }) => terms !== "" || row.facets !== "");
-  const seqs = await insertRows(
+  const inserted = await insertRows<{ seq: number }>(
     tx,
     "search_entries",
     prepared.map(({ row }) => row),
-    "seq",
+    "returning seq",
   );
-  const added = prepared.map(({ row, terms }, at) => ({ ...row, terms, seq: seqs[at] ?? 0 }));
+  // They are numbered in the order given, and may be returned in any.
+  const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
+  const added = prepared.map(({ row: { project, facets, term_count }, terms, postings }, at) => ({
+    project,
+    facets,
+    term_count,
+    terms,
+    postings,
+    seq: seqs[at] ?? 0,
+  }));
 
   await insertRows(
     tx,
@@ -65,7 +74,7 @@ export async function remove(tx: Transaction, ids: readonly string[]): Promise<s
 
   await updatePostings(
     tx,
-    removed.map((row) => ({ ...row, terms: terms.get(row.seq) ?? "" })),
+    removed.map((row) => ({ ...row, postings: postingsIn(terms.get(row.seq) ?? "") })),
     POSTINGS[tx.dialect.fullText].remove,
   );
   await addToTotals(tx, removed, -1);
@@ -99,15 +108,22 @@ function rowMaker(writeTerms: TermWriter) {
 
   return (entry: Entry) => {
     const { id, version, project, origin, sensitivity, time, turn } = entry;
-    const { terms, length } = writeTerms(entry.text, entry.context);
+    const { terms, postings, length } = writeTerms(entry.text, entry.context);
     const names = length > 0 ? analyse(turn?.speaker ?? "") : [];
     const facets = [
       ...(entry.facets ?? []).map((facet) => tokenOf(project, facet, facetToken)),
       ...names.map((name) => tokenOf(project, name, speakerToken)),
     ];
-    const where = { thread: turn?.thread ?? id, position: turn?.position ?? null };
+    const [thread, position] = [turn?.thread ?? id, turn?.position ?? null];
     const row = {
-      ...{ id, version, project, origin, sensitivity, time, ...where },
+      id,
+      version,
+      project,
+      origin,
+      sensitivity,
+      time,
+      thread,
+      position,
       span_start: entry.start,
       span_end: entry.end,
       domain: entry.domain ?? null,
@@ -117,18 +133,18 @@ function rowMaker(writeTerms: TermWriter) {
       manner: turn ? mannerOf(entry.text) : 0,
       role: turn?.role ?? null,
       speaker: names.join(" ") || null,
-      place: (length > 0 && placeOf(where)) || null,
+      place: (length > 0 && placeOf({ thread, position })) || null,
       digest: digestOf(entry),
       embedded_by: length > 0 ? "" : null,
       facets: [...new Set(facets)].join(" "),
     };
-    return { row, terms };
+    return { row, terms, postings };
   };
 }
 
 async function updatePostings(
   tx: Transaction,
-  rows: readonly { seq: number; project: string; terms: string; facets: string }[],
+  rows: readonly { seq: number; project: string; postings: string; facets: string }[],
   statement: (postings: Posting[]) => RawBuilder<unknown>,
 ): Promise<void> {
   const tokenisers = new Map(
@@ -137,8 +153,8 @@ async function updatePostings(
       tokeniserFor(project),
     ]),
   );
-  const postings = rows.map(({ seq, project, terms, facets }) => {
-    const tokens = tokenisers.get(project)?.([...distinctTermsIn(terms)].join(" ")) ?? "";
+  const postings = rows.map(({ seq, project, postings: terms, facets }) => {
+    const tokens = tokenisers.get(project)?.(terms) ?? "";
     return { seq, tokens: `${tokens} ${facets}`.trim() };
   });
   await inSlices(postings, (slice) => ({

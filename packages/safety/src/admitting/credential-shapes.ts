@@ -26,13 +26,17 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
     "privatekey",
     /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[\w+/=\s]{16,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/dg,
   ],
+  ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
+];
+
+/** What is known for a credential by the words before it. */
+const NAMINGS: typeof SHAPES = [
   ["basic", /\bAuthorization["']?: ["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
   [
     "password",
     /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:(?![$%{<*])([^\s"']{3,200})/dg,
   ],
   ["password", /pass(?:word|phrase)["']? ?[:=] ?"(?![$%{<])(?=[^"\n]{0,100}\d)([^"\n]{6,100})"/dgi],
-  ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
   [
     "password",
     new RegExp(
@@ -42,11 +46,16 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
   ],
 ];
 
-export function findByShape(text: string): Span[] {
-  return SHAPES.flatMap(([kind, pattern]) =>
-    [...text.matchAll(pattern)].map(({ indices }) => {
-      const [start = 0, end = 0] = indices?.[1] ?? [];
-      return { start, end, kind };
-    }),
-  );
+export const findByShape = (text: string) => findAll(SHAPES, text);
+export const findByName = (text: string) => findAll(NAMINGS, text);
+
+function findAll(patterns: typeof SHAPES, text: string): Span[] {
+  return patterns
+    .filter(([, pattern]) => text.search(pattern) !== -1)
+    .flatMap(([kind, pattern]) =>
+      [...text.matchAll(pattern)].map(({ indices }) => {
+        const [start = 0, end = 0] = indices?.[1] ?? [];
+        return { start, end, kind };
+      }),
+    );
 }

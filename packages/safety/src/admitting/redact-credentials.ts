@@ -1,7 +1,10 @@
-import { findByShape, type Span } from "./credential-shapes.js";
+import { findByName, findByShape, type Span } from "./credential-shapes.js";
 
 /** One lets a text switch scanning off with a comment. The other reports whole files from disk. */
 const UNSUITABLE = ["filter-comments", "gcp"];
+
+/** Every vendor's format has one of these, and most prose has none. */
+const MAY_HOLD_A_KEY = /[\w+/=.~-]{16}|:\/\/|xox|xapp/;
 
 /** Replaces each credential, and nothing around it. Returns the kind of each one. */
 export async function redactCredentials(text: string): Promise<{ text: string; kinds: string[] }> {
@@ -23,10 +26,12 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
  * for good. The rules need only a way to report, and the text.
  */
 async function find(text: string): Promise<Span[]> {
-  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
-  const spans: Span[] = [];
   // In JSON, the n of an escaped line break would seem to be part of the word after it.
   const content = text.replace(/\\[nrt]/g, " \n");
+  if (!MAY_HOLD_A_KEY.test(content)) return findByName(content);
+
+  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
+  const spans: Span[] = [];
 
   for (const rule of rules) {
     const kind = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
@@ -44,5 +49,5 @@ async function find(text: string): Promise<Span[]> {
     const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
-  return [...spans, ...findByShape(content)];
+  return [...spans, ...findByShape(content), ...findByName(content)];
 }
