@@ -1,3 +1,4 @@
+export { conceptEmbedder, embeddingServer } from "./concept-embedder.ts";
 export { filesystemServer } from "./filesystem-server.ts";
 export { foundIn } from "./found-in.ts";
 export { modelServer } from "./model-server.ts";

@@ -8,7 +8,7 @@ const home = mkdtempSync(join(tmpdir(), "keelson-test-home-"));
 Object.assign(process.env, { HOME: home, USERPROFILE: home });
 for (const name of Object.keys(process.env)) {
   if (
-    /^(KEELSON_(?!TEST_)|CLAUDE_|CODEX_HOME|GEMINI_CLI_HOME|XDG_CONFIG_HOME|(LOCAL)?APPDATA)/.test(
+    /^(KEELSON_(?!TEST_)|CLAUDE_|CODEX_HOME|GEMINI_CLI_HOME|XDG_(CONFIG|CACHE)_HOME|(LOCAL)?APPDATA)/.test(
       name,
     )
   )

@@ -108,6 +108,8 @@ describe("the gateway", () => {
 
     const documented = Object.values(paths).map(({ post }) => post.operationId);
     expect(documented).toEqual(operations.filter(({ local }) => !local).map(({ name }) => name));
+    // So that there is a latest trace.
+    await post("/v1/recall", { query: "x" });
     for (const [path, { post: described }] of Object.entries(paths)) {
       const { required } = described.requestBody.content["application/json"].schema;
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(required ? 400 : 200);

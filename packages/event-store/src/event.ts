@@ -63,7 +63,7 @@ export function draft<Schema extends z.ZodType>(
   payload: z.input<Schema>,
   envelope: Envelope,
 ): EventDraft {
-  return { ...envelope, type, payload };
+  return { type, payload, ...envelope };
 }
 
 /** The id that an event with this identity has, or will have. */

@@ -146,7 +146,7 @@ describe("other programs' files", () => {
     const progress = [];
     const counts = await keelson.import(
       { path: join(tempFolder({ "Export.ZIP": zip }), "Export.ZIP") },
-      { onProgress: (read) => progress.push(read.messages) },
+      { onProgress: ({ counts }) => progress.push(counts.messages) },
     );
 
     expect(counts).toMatchObject({

@@ -35,6 +35,7 @@ describe.each(engines)("memory on $name", (engine) => {
     ]);
     expect(trace.stages).toMatchObject([
       { stage: "full_text", status: "ran", count: 2 },
+      { stage: "dates", status: "ran" },
       { stage: "ranking", status: "ran" },
       { stage: "vectors", status: "skipped", note: expect.any(String) },
     ]);

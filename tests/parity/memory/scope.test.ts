@@ -1,5 +1,6 @@
 import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
 import { catalogue, scriptedEngine } from "@keelson/runtime";
+import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
@@ -42,6 +43,7 @@ const PROBES = {
     { project, query: QUERY, limit: 100 },
     { project, query: QUERY, asOf: "2999-01-01" },
   ],
+  trace: () => [{}],
   resume: ({ project }) => [{ project }],
   context: ({ project }) => [{ project, query: QUERY, maxTokens: 16_000 }],
   glance: ({ project }) => [{ project, prompt: QUERY }],
@@ -137,6 +139,7 @@ it.each(engines)(
   async (engine) => {
     const { keelson } = await openKeelson(engine, {
       model: scriptedEngine([({ messages }) => ({ text: messages[1].text })]),
+      embedder: conceptEmbedder(),
     });
     const callerFor = async (fields) =>
       keelson.authenticate((await keelson.keyCreate({ name: "k", ...fields })).key);
@@ -151,6 +154,7 @@ it.each(engines)(
         round += 1;
         const named = (name) => `${name}r${round}x`;
         const records = await fill(keelson, proposer, items, named);
+        await keelson.embed();
         const holder = await callerFor({ ...key, projects: [named("a")] });
         const methods = keelson.as({ ...holder, onBehalfOf: endUser && { endUser } });
         const reachesEveryone = holder.kind === "person" && !endUser;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createGateway, listen } from "@keelson/gateway";
 import { scriptedEngine } from "@keelson/runtime";
-import { foundIn, tempFolder } from "@keelson/test-support";
+import { conceptEmbedder, foundIn, tempFolder } from "@keelson/test-support";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, it, onTestFinished } from "vitest";
@@ -46,6 +46,7 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
   const { keelson } = await openKeelson(file ? { open: () => sqlite.connect(file) } : engine, {
     now: clock.now,
     model,
+    embedder: conceptEmbedder(),
   });
   const { url, close } = await listen(
     createGateway(keelson, { version: "1", onError: expect.unreachable }),
@@ -160,6 +161,9 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
 
   // Friday: the address is erased.
   clock.set("2026-03-06T12:00:00Z");
+  await keelson.embed();
+  const asked = await agent("recall", { query: SECRET });
+  expect(JSON.stringify(await keelson.trace({ id: asked.trace.id }))).toContain("Quokkagata");
   if (file) expect(await foundIn(dirname(file), TELLING)).toEqual(TELLING);
   const redaction = { action: "redact", ids: [address.id], reason: "Personal data." };
   expect(await user("memory_manage", redaction)).toMatchObject({
@@ -170,6 +174,9 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
     outcome: "committed",
     scrubbed: true,
   });
+
+  await agent("recall", { query: SECRET });
+  expect(JSON.stringify(await keelson.trace())).not.toContain("Quokkagata");
 
   // The next Monday, in a new conversation.
   clock.set("2026-03-09T12:00:00Z");

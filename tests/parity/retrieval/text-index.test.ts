@@ -26,7 +26,7 @@ async function indexOf(engine, entries, options = {}) {
   await database.transaction((tx) => index.add(tx, rows));
 
   const search = (query, fields = {}, scope = FULL_GRANT) =>
-    index.search(database, scope, { query, project: "p", limit: 10, ...fields });
+    index.search(database, scope, { query, project: "p", limit: 10, now: 0, ...fields });
   const ids = async (...args) => (await search(...args)).hits.map(({ id }) => id);
   return { database, index, search, ids };
 }
@@ -50,6 +50,11 @@ describe.each(engines)("the text index on $name", (engine) => {
     ["москва", "Офис: Москва"],
     ["ภาษา", "เรียนภาษาไทย"],
     ["हिन्दी", "मुझे हिन्दी आती है"],
+    ["猫", "うちの猫は三歳です"],
+    ["회의", "내일 회의가 있습니다"],
+    ["كتاب", "هذا كِتَاب جديد"],
+    ["strasse", "In der Straße."],
+    ["🎉", "Shipped 🎉"],
     ["who are you", "Who are you?"],
     ['"C++" AND (don\'t* NEAR {x}, \\ \0 \ud800', "I write C++ daily."],
     ["x".repeat(9000), "x".repeat(9000)],
@@ -100,9 +105,9 @@ describe.each(engines)("the text index on $name", (engine) => {
   it("scores as though a removed entry had never been there", async () => {
     const kept = { a: "red fox", b: "red red panda" };
     const { database, index, search } = await indexOf(engine, { ...kept, gone: "red herring" });
-    expect(await database.transaction((tx) => index.remove(tx, ["gone", "unknown"]))).toEqual([
-      "gone",
-    ]);
+    expect(
+      await database.transaction((tx) => index.part.erase(tx, { ids: ["gone", "unknown"] })),
+    ).toEqual(["gone"]);
 
     expect(await search("red herring")).toEqual(
       await (await indexOf(engine, kept)).search("red herring"),

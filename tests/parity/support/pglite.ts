@@ -1,4 +1,5 @@
 import { PGlite } from "@electric-sql/pglite";
+import { vector } from "@electric-sql/pglite-pgvector";
 import { fromPostgresPool } from "@keelson/database";
 
 let instance;
@@ -6,7 +7,7 @@ let turn = Promise.resolve();
 
 /** A schema of the one in-process Postgres, whose only connection is lent to one user at a time. */
 export async function openPglite(schema) {
-  instance ??= new PGlite();
+  instance ??= new PGlite({ extensions: { vector } });
 
   async function connect() {
     const before = turn;

@@ -18,7 +18,7 @@ describe("the commands", () => {
     const cli = cliIn();
     const { id } = await cli.json("capture", "Ferns like \u001b[2Jshade.", "--project", "garden");
     expect(statSync(join(cli.cwd, "home")).mode & 0o777).toBe(0o700);
-    expect(await cli.json("reindex")).toEqual({ entries: 1 });
+    expect(await cli.json("reindex")).toEqual({ entries: 1, embedded: 0 });
 
     const { stdout } = await cli.run("recall", "fern", "--project", "garden");
     expect(stdout).toContain(id);
@@ -101,7 +101,11 @@ describe("the commands", () => {
 
   it("keep memory open when the policy and the config are broken", async () => {
     const cli = cliIn({ "home/policy.yaml": "{", "home/config.yaml": "{" });
-    expect((await cli.json("remember", "Still here.")).outcome).toBe("committed");
+    expect(await cli.run("remember", "Still here.")).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("config.yaml:1"),
+    });
+    expect((await cli.json("recall", "still")).results).toHaveLength(1);
   });
 });
 
@@ -142,6 +146,9 @@ describe("bad input", () => {
     [["explain", "mem_1"], 66, "Nothing is stored under the id mem_1."],
     [["accept"], 64, "ids must name the memories to accept"],
     [["redact", "--reason", "x"], 64, "ids must say what to redact"],
+    [["recall", "x", "--time-zone", "Mars"], 64, "--time-zone must be a time zone"],
+    [["embeddings", "magic"], 78, "The provider must be one of off, local, not magic."],
+    [["eval", "other.jsonl"], 64, "other.jsonl:1: query is required."],
     [["install", "emacs"], 64, "Allowed choices are claude-code"],
     [["run", "x"], 78, "No model is configured."],
     [

@@ -53,7 +53,7 @@ export function planAppend(batch: readonly Prepared[], state: JournalState) {
     const row = link(draft, head, cause, state);
     const { version, hash, commit_order } = row;
     moved.set(draft.stream, { ...head, version, hash, commit_order });
-    known.set(row.id, { ...row, ...draft.sealed });
+    known.set(row.id, Object.assign({}, row, draft.sealed));
     fresh.push({ draft, row });
     return { outcome: "appended", event: toEvent(row, draft.payload) };
   });
@@ -82,7 +82,8 @@ function link(draft: Prepared, head: Head, cause: Stored | undefined, state: Jou
     // An older transaction can append after a newer one has. It must still be followed after it.
     commit_order: Math.max(state.commitOrder, head.commit_order, cause?.commit_order ?? 0),
   };
-  return { ...row, hash: linkHash(row) };
+  // Node 20 takes ten times as long to add a field after a spread, and an import does so for each row.
+  return { hash: linkHash(row), ...row };
 }
 
 function artifactsColumn({ artifacts }: Prepared): string | null {

@@ -39,5 +39,5 @@ export function prepare(draft: EventDraft, ids: Ids): Prepared {
   const payload = parse(type.payload, draft.payload, `${type.type} payload`);
   const { project, identity } = envelope;
   const id = identity === undefined ? ids("evt") : eventIdOf(project, identity);
-  return { ...envelope, id, type, payload, sealed: seal(payload) };
+  return { id, type, payload, sealed: seal(payload), ...envelope };
 }

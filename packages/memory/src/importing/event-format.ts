@@ -14,7 +14,7 @@ export interface EventFormat extends Pick<RecordFormat, "description" | "recogni
   ): EventDraft[];
 }
 
-export const RECORDS_PER_APPEND = 500;
+export const RECORDS_PER_APPEND = 2000;
 
 export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
   ...format,

@@ -50,7 +50,7 @@ export const MESSAGE_TYPES = {
 export function messageIn(event: JournalEvent | undefined): Message | undefined {
   for (const role of Role.options) {
     const message = payloadOf<z.ZodType<Payload>>(MESSAGE_TYPES[role], event);
-    if (message) return { ...message, role };
+    if (message) return { role, ...message };
   }
   return undefined;
 }

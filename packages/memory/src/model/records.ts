@@ -26,7 +26,7 @@ export function fromArtifact(artifact: Artifact | undefined) {
 
 export function fromEvent(event: JournalEvent): StoredMessage | undefined {
   const body = messageIn(event);
-  return body?.recallable ? { ...event, kind: "message", status: "active", body } : undefined;
+  return body?.recallable ? { kind: "message", status: "active", body, ...event } : undefined;
 }
 
 /** Each record as it is now, in the order asked for. Unknown and erased ones are left out. */

@@ -35,9 +35,12 @@ export function messageDraft(
   const whose = endUser === undefined ? [] : [endUser];
   return draft(
     MESSAGE_TYPES[role],
-    { ...said, recallable: true, ref: id, endUser },
+    { recallable: true, ref: id, endUser, ...said },
     {
-      ...{ project, time, actor: caller.entityId, ...labels },
+      project,
+      time,
+      actor: caller.entityId,
+      ...labels,
       stream: stableId("ses", project, said.conversation, ...whose),
       identity: [`message ${id}`, ...whose].join("\n"),
     },

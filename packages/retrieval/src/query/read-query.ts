@@ -24,7 +24,7 @@ const LIGHT = new Set(LIGHT_WORDS.map(stem));
 const QUOTED = /["`“]([^"`“”]{2,200})["`”]/g;
 /** A path, or a word with a joint, a hump, a sign or a number in it. */
 const IDENTIFIER =
-  /\w[/\\_]\w|\w\.[a-z]{1,4}\b|[a-z]{2}[A-Z]|[a-z](?:\+\+|#)|[A-Z]+-\d{2}|\d\.\d+\.\d|^(?=.*\d.*\d)(?=.*[a-z].*\d)\w{5,}$/;
+  /\w[/\\_]\w|\w\.[a-z]{1,4}\b|[a-z]{2}[A-Z]|[a-z](?:\+\+|#)|[A-Z]+-\d{2}|\d\.\d+\.\d|^(?=.*\d.*\d)(?=.*[A-Za-z].*\d)\w{5,}$/;
 const OF_ASSISTANT =
   /\byou(?:['’](?:ve|d)| had| have)? (?:\w+ed|said|told|gave|wrote|made|found)\b|\b(?:did|have|had) you\b|\byour \w|\bremind me\b|\b(?:our|we) (?:\w+ )?(?:conversation|chat|discuss|talk)/i;
 const WHEN =

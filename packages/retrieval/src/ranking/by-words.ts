@@ -8,6 +8,9 @@ export const placeOf = (
   offset = 0,
 ) => (position === null ? undefined : `${thread} ${position + offset}`);
 
+/** The contender that is so many turns from this one, if there is one. */
+export type Beside = (entry: Contender, offset: number) => Contender | undefined;
+
 export const NEIGHBOURS = [-2, -1, 1, 2];
 
 const lengthOf = ({ totals }: Plan, { term_count }: Candidate) =>
@@ -34,6 +37,7 @@ export interface ByWords {
 export function scoreByWords(
   plan: Plan,
   contenders: readonly Contender[],
+  beside: Beside,
 ): Map<Contender, ByWords> {
   const scores = new Map(
     contenders.map((entry): [Contender, ByWords] => [
@@ -41,12 +45,8 @@ export function scoreByWords(
       { own: 0, thread: 0, has: [], isOnTopic: false },
     ]),
   );
-  const turns = new Map(contenders.map((entry) => [placeOf(entry), entry]));
-  const lends = (entry: Contender) => plan.uses("neighbours") && entry.position !== null;
   const around = new Map(
-    contenders
-      .filter(lends)
-      .map((entry) => [entry, NEIGHBOURS.map((offset) => turns.get(placeOf(entry, offset)))]),
+    contenders.map((entry) => [entry, NEIGHBOURS.map((offset) => beside(entry, offset))]),
   );
   const threads = new Map<string, number>();
 

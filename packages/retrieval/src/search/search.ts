@@ -4,7 +4,7 @@ import { type Asked, type Plan, planFor } from "../query/plan.js";
 import { NEIGHBOURS, placeOf, roughScore } from "../ranking/by-words.js";
 import type { Candidate, Contender } from "../ranking/candidate.js";
 import { weighed } from "../ranking/priors.js";
-import { type Ranked, rank } from "../ranking/rank.js";
+import { rank } from "../ranking/rank.js";
 import type { Nearest, QueryVector } from "../vectors/nearest.js";
 import { byCircumstance, byPostings, contendersBy, type View } from "./candidates.js";
 import type { Filter, IndexScope } from "./filter.js";
@@ -17,7 +17,7 @@ export interface Search extends Filter, Asked {
 }
 
 export interface Found {
-  readonly hits: Ranked[];
+  readonly hits: Hit[];
   /** Its stages have their candidates. */
   readonly trace: Omit<Trace, "stages"> & { stages: Stage[] };
 }
@@ -69,7 +69,7 @@ export async function search(
   const located = (list: readonly { seq: number; score?: number }[]) =>
     list.flatMap(({ seq, score = 0 }): Hit[] => {
       const entry = entries.get(seq);
-      return entry ? [{ ...entry, score }] : [];
+      return entry ? [{ score, ...entry }] : [];
     });
   const tooCommon = common.filter((term) => found.has(term)).map(({ word }) => word);
   const stages = [
@@ -89,7 +89,7 @@ export async function search(
       ? [
           stage(
             "neighbours",
-            beside.map((entry) => ({ ...entry, score: 0 })),
+            beside.map((entry) => ({ score: 0, ...entry })),
           ),
         ]
       : []),

@@ -100,7 +100,7 @@ function rowMaker(writeTerms: TermWriter) {
   // Entries that come together have most of their facets in common.
   const made = new Map<string, string>();
   const tokenOf = (project: string, label: string, make: typeof facetToken) => {
-    const key = `${make.name}\n${project}\n${label}`;
+    const key = `${make === facetToken} ${project}\n${label}`;
     const token = made.get(key) ?? make(project, label);
     made.set(key, token);
     return token;

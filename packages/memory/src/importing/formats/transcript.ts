@@ -35,6 +35,6 @@ export const transcriptFormat = eventFormat({
     };
     // A file can claim any role, so nothing in it counts as the user's own words.
     const labels = { origin: "external", sensitivity: context.sensitivity } as const;
-    return [messageDraft(context, { ...said, project: project ?? context.project }, labels)];
+    return [messageDraft(context, { project: project ?? context.project, ...said }, labels)];
   },
 });
