@@ -12,6 +12,8 @@ const CONFIG = `# Memory needs nothing here. With a model, resume also summarise
 #   baseUrl: http://127.0.0.1:11434/v1
 #   name: qwen3
 #   apiKeyEnv: OPENAI_API_KEY
+#
+# For recall by meaning, run: keelson embeddings on
 `;
 
 /** Makes whatever is missing of the home folder, and changes nothing that is there. */
