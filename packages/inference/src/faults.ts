@@ -3,6 +3,8 @@ import { defineFaults } from "@keelson/core-contracts";
 export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
   model_refused: "unavailable",
+  /** Sending the same again will not help. */
+  model_input_refused: "unavailable",
   model_reply_invalid: "unavailable",
   model_missing: "misconfigured",
   script_exhausted: "misconfigured",

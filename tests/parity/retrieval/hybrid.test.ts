@@ -113,6 +113,17 @@ describe.each(engines)("hybrid search on $name", (engine) => {
     expect(await vectorCount(keelson)).toBe(0);
   });
 
+  it("embeds the rest when the provider will not take one text", async () => {
+    const { keelson, embedder } = await open([]);
+    for (const text of ["Refused.", BEAGLE, "Soup."]) await keelson.remember({ text });
+    const { embed } = embedder;
+    embedder.embed = (texts) =>
+      texts.includes("Refused.") ? Promise.reject({ code: "model_input_refused" }) : embed(texts);
+
+    expect(await keelson.embed()).toEqual({ embedded: 3, waiting: 0, refused: 1 });
+    expect(await textsOf(keelson, "pets")).toEqual([BEAGLE]);
+  });
+
   it("adds a cross-encoder's ranking, and does without one that fails", async () => {
     let isUp = true;
     const reranker = {

@@ -67,6 +67,16 @@ describe.each(engines)("ranking on $name", (engine) => {
     ).toBe("m0");
     expect(await textsOf(keelson, "deploy in 1999", { now })).toHaveLength(3);
     expect(
+      await textsOf(keelson, "What did we work on yesterday?", { now, timeZone: "UTC" }),
+    ).toHaveLength(1);
+    expect(
+      await textsOf(keelson, "deploy", {
+        since: "2026-03-17",
+        until: "2026-03-17",
+        timeZone: "America/Los_Angeles",
+      }),
+    ).toHaveLength(2);
+    expect(
       await textsOf(keelson, "what happened on 16 March?", { now, timeZone: "UTC" }),
     ).toHaveLength(1);
   });
@@ -110,6 +120,38 @@ describe.each(engines)("ranking on $name", (engine) => {
     ];
 
     for (const [n, query] of queries.entries()) expect(await best(query), query).toBe(`m${n}`);
+  });
+
+  it("finds an exact phrase among many that have its words, and no other ticket than the one asked for", async () => {
+    const others = Array.from({ length: 150 }, (_, n) => `Train ${n} release, PROJ-${n}.`);
+    const { keelson, best } = await storeOf(engine, [
+      "Much later on, we all talked about the release train again.",
+      ...others,
+    ]);
+
+    expect(await best('"release train"')).toBe("m0");
+    expect(await textsOf(keelson, "PROJ-999")).toEqual([]);
+  });
+
+  it("reads a query the same whether or not closed entries have its words or its speaker", async () => {
+    const { keelson, keyed } = await openKeelson(engine);
+    const reader = await keyed({ profile: "read-only" });
+    await keelson.remember({ text: "Carson runs the shop." });
+    const read = async () => {
+      const { terms, unmatched, corrected } = (
+        await reader.recall({ query: "Carlson Zorblax shop" })
+      ).trace;
+      return { terms, unmatched, corrected };
+    };
+    const before = await read();
+    await keelson.messagesAdd({
+      conversation: "c",
+      sensitivity: "secret",
+      messages: [{ role: "user", name: "Zorblax", content: "Carlson goes." }],
+    });
+
+    expect(before).toMatchObject({ corrected: { carlson: "carson" }, unmatched: ["zorblax"] });
+    expect(await read()).toEqual(before);
   });
 
   it("says that nothing bears on what was never stored, where only common words match", async () => {

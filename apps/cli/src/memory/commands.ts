@@ -141,8 +141,11 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
   reindex: [
     {
       group: store,
-      lines: ({ entries, embedded }) => [
+      lines: ({ entries, embedded, refused }) => [
         `Indexed ${counted({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
+        ...(refused
+          ? [`The provider refused ${counted({ passages: refused })}, which only words will find.`]
+          : []),
       ],
     },
   ],

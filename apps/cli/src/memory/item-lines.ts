@@ -75,8 +75,8 @@ export function recallLines({ results, note, trace }: OutputOf<"recall">): strin
       ({ text, from, to }) =>
         `"${text}" is ${localDay(from)} to ${localDay(toIso(Date.parse(to) - 1))}.`,
     ),
-    ...Object.keys(corrected).map((word) => `Took "${word}" for a slip.`),
-    ...(unmatched.length > 0 ? [`Found nowhere: ${unmatched.join(", ")}.`] : []),
+    ...Object.entries(corrected).map(([word, term]) => `Took "${word}" for "${term}…".`),
+    ...(unmatched.length > 0 ? [`No result has: ${unmatched.join(", ")}.`] : []),
     ...stages.flatMap(({ stage, note }) => (stage !== "full_text" && note) || []),
     "More: keelson trace",
   ];

@@ -28,14 +28,14 @@ export const Instant = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
-/** Like `Instant`, but a bare date is the start or the end of that day in this machine's zone. */
-export const localInstant = (edge: "start" | "end") =>
+/** Like `Instant`, but a bare date is the start or the end of that day in a zone, by default this machine's. */
+export const localInstant = (edge: "start" | "end", timeZone?: string) =>
   z
     .string()
     .overwrite((text) => {
       if (!z.iso.date().safeParse(text.trim()).success) return text;
       const time = edge === "start" ? "00:00:00.000" : "23:59:59.999";
-      return new Date(`${text.trim()}T${time}`).toISOString();
+      return toIso(fromWallClock(Date.parse(`${text.trim()}T${time}Z`), timeZone));
     })
     .pipe(Instant);
 

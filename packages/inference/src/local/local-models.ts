@@ -76,7 +76,7 @@ async function eachInTurn<Result>(
 }
 
 export function localEmbedder(
-  options: LocalModelOptions & Pick<Embedder, "minSimilarity">,
+  options: LocalModelOptions & Pick<Embedder, "minSimilarity"> & { isEnglish?: boolean },
 ): Embedder {
   const { model, minSimilarity } = options;
   const { get, prepare } = lazily(options, (engine, loading) =>
@@ -84,7 +84,11 @@ export function localEmbedder(
   );
   return {
     ...{ name: `${model} (local)`, minSimilarity, prepare },
-    async embed(texts, _, signal) {
+    async embed(texts, as, signal) {
+      // It reads every unknown character alike, and would find all such texts close.
+      if (as === "query" && options.isEnglish && !texts.every((text) => /[a-z]{2}/i.test(text))) {
+        throw inferenceFault("model_input_refused", `${model} reads only English.`);
+      }
       const extract = await get();
       return eachInTurn(
         texts,

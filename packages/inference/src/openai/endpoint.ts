@@ -51,7 +51,10 @@ export function openAiEndpoint(options: OpenAiEngineOptions, route: string, what
     if (status !== 200) {
       const said = withoutKey(ErrorBody.safeParse(body).data?.error ?? "no reason given");
       const message = `${server} answered ${status}: ${said.slice(0, 300)}. ${adviceFor(status)}`;
-      throw inferenceFault("model_refused", message);
+      throw inferenceFault(
+        [400, 413, 422].includes(status) ? "model_input_refused" : "model_refused",
+        message,
+      );
     }
     const reply = check(schema, body);
     if (reply.ok) return reply.value;

@@ -1,3 +1,4 @@
+import { codeOf } from "@keelson/core-contracts";
 import type { Embedder, Preparation } from "@keelson/inference";
 import { digestOf, type Entry, type Space } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
@@ -31,10 +32,10 @@ export async function fillVectors(
   const total = await index.vectors.countLacking(database, space, Number.MAX_SAFE_INTEGER);
   if (total > atMost) return { embedded: 0, waiting: total };
 
-  for (let embedded = 0; ; ) {
+  for (let embedded = 0, refused = 0; ; ) {
     signal?.throwIfAborted();
     const lacking = await index.vectors.lacking(database, space, ENTRIES_PER_WRITE);
-    if (lacking.length === 0) return { embedded, waiting: 0 };
+    if (lacking.length === 0) return { embedded, waiting: 0, ...(refused > 0 && { refused }) };
 
     const known = await textsOf(
       deps,
@@ -43,15 +44,36 @@ export async function fillVectors(
     const texts = lacking.map(({ id, digest, hasVectors }) =>
       hasVectors ? [] : (known.get(`${id} ${digest}`) ?? []),
     );
-    const vectors = await embedder.embed(texts.flat(), "document", signal);
+    const vectors = await embedEach(embedder, texts.flat(), signal);
+    refused += vectors.filter((vector) => vector === undefined).length;
     const made = lacking.map((entry, at) => ({
       ...entry,
-      vectors: vectors.splice(0, texts[at]?.length),
+      vectors: vectors.splice(0, texts[at]?.length).filter((vector) => vector !== undefined),
     }));
     await database.transaction((tx) => index.vectors.store(tx, space, made));
 
     embedded += lacking.length;
     onProgress?.({ task: "Embedding", done: embedded, total: Math.max(total, embedded) });
+  }
+}
+
+/** A text that the provider will not take goes without a vector, and holds up no other. */
+async function embedEach(
+  embedder: Embedder,
+  texts: string[],
+  signal?: AbortSignal,
+): Promise<(ArrayLike<number> | undefined)[]> {
+  try {
+    return await embedder.embed(texts, "document", signal);
+  } catch (error) {
+    if (codeOf(error) !== "model_input_refused") throw error;
+    // If it now refuses everything, this throws, and nothing is given up on.
+    if (texts.length === 1) return spaceOf(embedder, signal).then(() => [undefined]);
+    const half = texts.length >> 1;
+    return [
+      ...(await embedEach(embedder, texts.slice(0, half), signal)),
+      ...(await embedEach(embedder, texts.slice(half), signal)),
+    ];
   }
 }
 

@@ -9,6 +9,10 @@ import { operation } from "./operation.js";
 const Embedded = z.object({
   embedded: z.int().describe("How many entries were given vectors, or kept theirs."),
   waiting: z.int().describe("How many still have none."),
+  refused: z
+    .int()
+    .optional()
+    .describe("How many passages the provider would not take. They are found by their words."),
 });
 
 export const indexOperations = {
@@ -18,13 +22,14 @@ export const indexOperations = {
     permission: "store:manage",
     effect: "write",
     input: z.strictObject({}),
-    output: z.object({ entries: z.int(), embedded: Embedded.shape.embedded }),
+    output: Embedded.omit({ waiting: true }).extend({ entries: z.int() }),
     async run({ memory, caller, signal, onProgress }) {
       const from = memory.reading(caller);
       const entries = await memory.writing(caller, (to) => reindex(to, onProgress));
       for (const model of [from.embedder, from.reranker])
         await model?.prepare?.({ signal, onProgress });
-      return { entries, embedded: (await fillVectors(from, { signal, onProgress })).embedded };
+      const { waiting: _, ...filled } = await fillVectors(from, { signal, onProgress });
+      return { entries, ...filled };
     },
   }),
 

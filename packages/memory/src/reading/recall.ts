@@ -3,6 +3,7 @@ import {
   isWithin,
   localInstant,
   ProjectField,
+  parse,
   Sensitivity,
   TimeZone,
 } from "@keelson/core-contracts";
@@ -23,9 +24,9 @@ export const Question = z.strictObject({
   limit: z.int().min(1).max(100).default(10).describe("The most results to return."),
   now: Instant.optional().describe('The ISO time that "last week" counts from.'),
   timeZone: TimeZone.optional().describe("The user's, if not this machine's."),
-  asOf: localInstant("end").optional().describe("Answer with what held on this ISO date."),
-  since: localInstant("start").optional().describe("Only from this ISO date on."),
-  until: localInstant("end").optional().describe("Only up to this one."),
+  asOf: z.string().optional().describe("Answer with what held on this ISO date."),
+  since: z.string().optional().describe("Only from this ISO date on."),
+  until: z.string().optional().describe("Only up to this one."),
   ...Filters.shape,
   status: z.enum(["active", "stale", "superseded"]).optional().describe("Only such memories."),
   sensitivity: Sensitivity.optional().describe("Nothing above this."),
@@ -81,7 +82,18 @@ function narrowedTo(from: Reading, sensitivity: Sensitivity | undefined): Readin
 }
 
 function filterFor(question: Question, now: number): Omit<Filter, "project"> {
-  const { asOf, since, until, status } = question;
+  const { status, timeZone } = question;
+  // What a date alone means depends on another field, so these are read here.
+  const [start, end] = [
+    localInstant("start", timeZone).optional(),
+    localInstant("end", timeZone).optional(),
+  ];
+  const isTimed = [question.asOf, question.since, question.until].some(
+    (time) => time !== undefined,
+  );
+  const { asOf, since, until } = isTimed
+    ? parse(z.object({ asOf: end, since: start, until: end }), question)
+    : {};
   const facets = facetsFor(question);
   if (status)
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);

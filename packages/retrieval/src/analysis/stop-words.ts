@@ -19,6 +19,7 @@ export const LIGHT_WORDS = `
   good new also just really very more most other one ever all both each no not out up usually
   before after during between since ago first last latest recent recently currently now still again
   please remind remember recall wonder tell mention say talk discuss suggest recommend
-  conversation chat previous earlier`
+  conversation chat previous earlier show list summarize summarise summary recap work day
+  我的 你的 什么 哪里 怎么 是什 在哪 です ます した った さん`
   .trim()
   .split(/\s+/);

@@ -33,11 +33,30 @@ export async function periodsIn(
   if (year && !found.some((period) => period.text.includes(year))) {
     found.push({ text: year, from: Date.UTC(Number(year), 0), to: Date.UTC(Number(year) + 1, 0) });
   }
-  return found.map(({ text, from, to }) => ({
+  return directed(found, text, today).map(({ text, from, to }) => ({
     text,
     from: fromWallClock(from, zone),
     to: fromWallClock(to, zone),
   }));
+}
+
+/** The words before a date can make it one end of a longer period. */
+function directed(periods: readonly Period[], query: string, now: number): Period[] {
+  const leadOf = ({ text }: Period) => query.slice(0, query.indexOf(text)).toLowerCase();
+  const [first, second] = periods;
+  if (first && second && leadOf(first).endsWith("between "))
+    return [{ text: `${first.text} and ${second.text}`, from: first.from, to: second.to }];
+
+  return periods.map((period) => {
+    const { text, from, to } = period;
+    const lead = /(\w+ )?(before|since|after) (?:the )?$/.exec(leadOf(period));
+    if (!lead) return period;
+    const step =
+      { "day ": DAY, "week ": 7 * DAY, "weekend ": 7 * DAY }[lead[1] ?? ""] ??
+      (lead[1]?.endsWith("day ") ? 7 * DAY : undefined);
+    if (lead[2] === "before") return { text, from: from - (step ?? 365 * DAY), to: from };
+    return { text, from: lead[2] === "since" ? from : to, to: step ? to + step : now + DAY };
+  });
 }
 
 function periodOf({ text, start, end }: ParsedResult, now: number): Period | undefined {
@@ -67,7 +86,12 @@ function spanOf(date: ParsedComponents, text: string, now: number): [number, num
     // Weeks start on Monday for some people, and on Sunday for others.
     if (/\b(?:this|last|previous) week\b/i.test(text)) return [monday - DAY, monday + 7 * DAY];
     if (/weeks? ago/i.test(text)) return [start - 3 * DAY, start + 4 * DAY];
-    if (date.isCertain("day") || date.isCertain("weekday")) return [start, start + DAY];
+    if (
+      date.isCertain("day") ||
+      date.isCertain("weekday") ||
+      /^this \w+(?:ing|noon)$|night$/i.test(text)
+    )
+      return [start, start + DAY];
     if (date.isCertain("month")) return [Date.UTC(own, month - 1), Date.UTC(own, month)];
     return date.isCertain("year") ? [Date.UTC(own, 0), Date.UTC(own + 1, 0)] : undefined;
   };

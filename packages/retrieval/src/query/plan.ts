@@ -45,10 +45,13 @@ export interface Asked {
 /** Each candidate carries a bit for each. */
 const MAX_TERMS = 30;
 const MAX_CORRECTED = 3;
+const MAX_CONFIRMED = 10;
+const RARE = 50;
 
 export async function planFor(
   reader: Reader,
   { project, query, now, timeZone, ignoring = [] }: Asked,
+  isAdmitted: (token: string) => Promise<boolean>,
 ): Promise<Plan> {
   const uses = (signal: Signal) => !ignoring.includes(signal);
   const { words, ...wording } = readQuery(query);
@@ -61,6 +64,15 @@ export async function planFor(
     : [];
   const totals = await totalsOf(reader, project);
   const counts = await frequenciesOf(reader, [...words.map(({ term }) => toToken(term)), ...names]);
+  // How a query is read must not give away a speaker or a rare word that only closed entries have.
+  const spelt = uses("typos")
+    ? words.filter(({ word }) => word.length > 4).slice(0, MAX_CONFIRMED)
+    : [];
+  const rare = spelt
+    .map(({ term }) => toToken(term))
+    .filter((token) => (counts.get(token) ?? 0) <= RARE);
+  for (const token of [...names, ...rare])
+    if (counts.has(token) && !(await isAdmitted(token))) counts.delete(token);
   const speakers = words.filter((_, at) => counts.has(names[at] ?? "")).map(({ term }) => term);
 
   const shareOf = ({ term, isLight }: QueryWord) => {

@@ -18,9 +18,13 @@ export interface Wording {
   /** Whose words it asks for, going by its pronouns. */
   readonly about: "user" | "assistant" | undefined;
   readonly asksWhen: boolean;
+  /** If the query is one identifier, its last part, without which a match is some other one. */
+  readonly required: string | undefined;
 }
 
 const LIGHT = new Set(LIGHT_WORDS.map(stem));
+/** A name or an abbreviation that is spelt like a stop word. */
+const NO_STOP_WORD = /\b(?:IT|US|WHO)\b|(?<=\w )Will\b/g;
 const QUOTED = /["`“]([^"`“”]{2,200})["`”]/g;
 /** A path, or a word with a joint, a hump, a sign or a number in it. */
 const IDENTIFIER =
@@ -45,7 +49,10 @@ export function readQuery(query: string): Wording {
     ...(whole ? [{ word: whole, term: whole, isLight: false }] : []),
     ...humps.map((term) => ({ word: term, term, isLight: true })),
   ]);
-  const telling = all.filter(({ word }) => !STOP_WORDS.has(word));
+  const meant = /[a-z]/.test(query)
+    ? (query.match(NO_STOP_WORD) ?? []).map((word) => word.toLowerCase())
+    : [];
+  const telling = all.filter(({ word }) => !STOP_WORDS.has(word) || meant.includes(word));
   const words = new Map((telling.length > 0 ? telling : all).map((word) => [word.term, word]));
 
   const marked = [
@@ -70,6 +77,10 @@ export function readQuery(query: string): Wording {
         ? "user"
         : undefined,
     asksWhen: WHEN.test(query),
+    required:
+      marked.length === 1 && marked[0] === query.trim()
+        ? (tokens.at(-1)?.whole ?? tokens.at(-1)?.terms.at(-1))
+        : undefined,
   };
 }
 

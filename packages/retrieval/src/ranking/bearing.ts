@@ -22,6 +22,10 @@ export function bearing(plan: Plan, all: readonly Evidence[]): Evidence[] {
   const matches = ({ words, isAnswer }: Evidence) =>
     words.has.length > 0 || (words.own > 0 && (isAnswer || !isLookUp));
 
+  if (plan.required && plan.telling.length > 1) {
+    const hasIt = ({ words }: Evidence) => words.has.some(({ term }) => term === plan.required);
+    if (!isLookUp && !all.some(hasIt)) return [];
+  }
   // With no subject, a query asks for whatever fits its words, its dates or its speakers.
   if (plan.telling.length === 0) {
     return all.filter(

@@ -114,7 +114,7 @@ function heaviestFirst(weights: ReadonlyMap<number, number>): number[] {
   return ordered;
 }
 
-const newestWith = (view: View, tokens: string[][], limit: number): Promise<Candidate[]> =>
+export const newestWith = (view: View, tokens: string[][], limit: number): Promise<Candidate[]> =>
   rowsOf(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
 
 /** What was said in the periods that the query names or, if it names only speakers, by them. */

@@ -6,7 +6,7 @@ import type { Candidate, Contender } from "../ranking/candidate.js";
 import { weighed } from "../ranking/priors.js";
 import { rank } from "../ranking/rank.js";
 import type { Nearest, QueryVector } from "../vectors/nearest.js";
-import { byCircumstance, byPostings, contendersBy, type View } from "./candidates.js";
+import { byCircumstance, byPostings, contendersBy, newestWith, type View } from "./candidates.js";
 import type { Filter, IndexScope } from "./filter.js";
 import { type Stage, stage, type Trace } from "./trace.js";
 
@@ -39,7 +39,11 @@ export async function search(
 ): Promise<Found> {
   const { limit, embed } = request;
   const view = { reader, scope, filter: request };
-  const plan = await planFor(reader, request);
+  const plan = await planFor(
+    reader,
+    request,
+    async (token) => (await newestWith(view, [[token]], 1)).length > 0,
+  );
   const room = Math.max(CONTENDERS, limit * 2);
 
   const { candidates, common } = await byPostings(view, plan, postingBudget, limit);
@@ -53,7 +57,18 @@ export async function search(
   const meaning = similar instanceof Error ? undefined : similar;
 
   const bySimilarity = [...(meaning?.similarities ?? [])].map(([seq, score]) => ({ seq, score }));
-  const seqs = [...byText, ...circumstantial, ...bySimilarity].map(({ seq }) => seq);
+  // Only their terms can show whether these have the query word for word.
+  const ofAll = plan.terms.reduce((sum, { weight }) => sum + weight, -1e-6);
+  const whole =
+    plan.uses("exact") && plan.terms.length > 1
+      ? candidates.filter(({ weight }) => weight >= ofAll)
+      : [];
+  const seqs = [
+    ...whole.map(({ entry }) => entry),
+    ...byText,
+    ...circumstantial,
+    ...bySimilarity,
+  ].map(({ seq }) => seq);
   const direct = await contendersBy(view, "seq", [...new Set(seqs)]);
   const entries = new Map(direct.map((entry) => [entry.seq, entry]));
   const leading = [byText, bySimilarity].flatMap((list) => list.slice(0, WITH_NEIGHBOURS));
@@ -141,7 +156,9 @@ function understood(
     .map(({ word }) => word);
   return {
     terms: terms.map(({ term }) => term).sort(),
-    ...(unmatched.length > 0 && { unmatched: unmatched.slice(0, 20) }),
+    ...(unmatched.length > 0 && {
+      unmatched: unmatched.slice(0, 20).map((word) => word.slice(0, 40)),
+    }),
     ...(guesses.length > 0 && { corrected: Object.fromEntries(guesses) }),
     ...(periods.length > 0 && {
       periods: periods.map(({ text, from, to }) => ({

@@ -38,7 +38,13 @@ export function embeddingModels(
   const name = chosen || use;
   const { cache } = envPaths("keelson", { suffix: "" });
   function embedder(): Embedder {
-    if (name === "local") return localEmbedder({ ...local, model: local.name, cache });
+    if (name === "local")
+      return localEmbedder({
+        ...local,
+        model: local.name,
+        cache,
+        isEnglish: local.name === LOCAL_MODEL,
+      });
     const provider = new Map(Object.entries(providers ?? {})).get(name);
     if (provider) return openAiEmbedder({ ...provider, ...toEngineOptions(provider, secret) });
     const known = ["off", "local", ...Object.keys(providers ?? {})].join(", ");
