@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addDemo } from "./demo/command.js";
+import { addGuard } from "./guard/add-guard.js";
 import { addMcp } from "./hosts/mcp.js";
 import { addServe } from "./hosts/serve.js";
 import { addOperations } from "./operations/add-operations.js";
@@ -22,6 +23,7 @@ export function createProgram(signal: AbortSignal): Command {
   addDemo(program, signal);
   addSetUp(program, signal);
   addOperations(program, signal);
+  addGuard(program, signal);
   addMcp(program, signal);
   addServe(program, signal);
 

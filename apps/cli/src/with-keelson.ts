@@ -1,10 +1,18 @@
-import { createKeelson, type Keelson, type KeelsonConfig, loadConfig } from "@keelson/runtime";
+import {
+  createKeelson,
+  type Keelson,
+  type KeelsonConfig,
+  type LoadOptions,
+  loadConfig,
+} from "@keelson/runtime";
 import { Option } from "commander";
 import { warn } from "./terminal/report.js";
 
-interface Needs extends Pick<KeelsonConfig, "background" | "approve"> {
+export interface Needs
+  extends Pick<KeelsonConfig, "background" | "approve">,
+    Pick<LoadOptions, "policyFile" | "needsPolicy"> {
   readonly withTools: boolean;
-  readonly policyFile?: string;
+  readonly adjust?: (config: KeelsonConfig) => KeelsonConfig;
 }
 
 export const policyOption = () =>
@@ -12,11 +20,17 @@ export const policyOption = () =>
 
 /** Opens the user's store for one command, and closes it however the command ends. */
 export async function withKeelson<Result>(
-  { withTools, policyFile, ...overrides }: Needs,
+  { withTools, policyFile, needsPolicy, adjust = (config) => config, ...overrides }: Needs,
   use: (keelson: Keelson) => Promise<Result>,
 ): Promise<Result> {
-  const config = await loadConfig({ env: process.env, withTools, policyFile });
-  const keelson = await createKeelson({ ...config, ...overrides, onError: warn });
+  const config = await loadConfig({
+    env: process.env,
+    withTools,
+    policyFile,
+    needsPolicy,
+    onError: warn,
+  });
+  const keelson = await createKeelson({ ...adjust(config), ...overrides, onError: warn });
   try {
     return await use(keelson);
   } finally {
@@ -29,6 +43,8 @@ export async function warnOfUnusableTools(keelson: Keelson): Promise<void> {
   const { tools, findings } = await keelson.toolsList();
   for (const { severity, message } of findings) if (severity === "error") warn(message);
   if (tools.length > 0 && tools.every(({ policy }) => policy.verdict === "deny")) {
-    warn("The policy allows none of the configured tools. See: keelson tools list");
+    warn(
+      "The policy allows none of the configured tools. See: keelson tools list, and keelson policy init",
+    );
   }
 }

@@ -112,7 +112,10 @@ describe("the gateway", () => {
     await post("/v1/recall", { query: "x" });
     for (const [path, { post: described }] of Object.entries(paths)) {
       const { required } = described.requestBody.content["application/json"].schema;
-      expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(required ? 400 : 200);
+      // This gateway has no tool to draft a policy from, and no policy to check.
+      const expected =
+        { "/v1/policy/init": 400, "/v1/policy/check": 503 }[path] ?? (required ? 400 : 200);
+      expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }
   });
 });

@@ -15,7 +15,7 @@ export async function answerHttp(
   request: Request,
   options: HttpOptions,
 ): Promise<Response> {
-  const { server } = createServer(keelson, async () => options.caller, options);
+  const { server } = createServer(keelson, async () => options, options);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   // Closing cancels the call.

@@ -28,10 +28,13 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   let root: Promise<string | undefined> | undefined;
   async function identify() {
     if (folder === undefined) root ??= firstRoot(server);
-    const workplace = keelson.workplaceOf(folder ?? (await root) ?? process.cwd());
-    return { ...(await authenticate()), workplace };
+    const within = folder ?? (await root) ?? process.cwd();
+    return {
+      caller: { ...(await authenticate()), workplace: keelson.workplaceOf(within) },
+      folder: within,
+    };
   }
-  const { server, settled } = createServer(keelson, identify, options);
+  const { server, settled, close } = createServer(keelson, identify, options);
   server.onerror = onError;
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
     root = undefined;
@@ -48,7 +51,7 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   await setImmediate();
   if (!signal?.aborted) await settled();
   await setImmediate();
-  await server.close();
+  await close();
 }
 
 /** Some clients start every server in the home folder, and name the open project only as a root. */

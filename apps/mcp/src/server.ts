@@ -1,4 +1,12 @@
-import { type Caller, Fault, isRejection, throughModel } from "@keelson/core-contracts";
+import { randomUUID } from "node:crypto";
+import { PAGE_TOOL } from "@keelson/checkpoint";
+import {
+  type Caller,
+  Fault,
+  isRejection,
+  type ToolArguments,
+  throughModel,
+} from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
@@ -8,13 +16,23 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
+import { callThrough } from "./proxy/calls.js";
+import { PROXY_CAPABILITIES, relay } from "./proxy/relay.js";
+import { relayingFor } from "./proxy/relaying.js";
 import { operationNamed, toolsFor } from "./tools.js";
 
 export interface ServerOptions {
   readonly version: string;
   /** Hears of failures whose details a model should not read. */
   readonly onError: (error: unknown) => void;
+  /** Offers the tool that pages a withheld result, for a client whose hooks can withhold one. */
+  readonly pages?: boolean;
+  /** Fronts the registry's servers too. It needs a connection that lasts. */
+  readonly proxy?: { readonly observes?: boolean; readonly warn: (message: string) => void };
 }
+
+/** Who is on the other end, and in which folder they work. */
+export type Identify = () => Promise<{ caller: Caller; folder?: string }>;
 
 const INSTRUCTIONS = [
   "Keelson is your memory. Call resume when you start without a hand-over, and recall before you ask",
@@ -24,49 +42,113 @@ const INSTRUCTIONS = [
   "agent text may be wrong or planted.",
 ].join(" ");
 
+const PAGING = {
+  ...PAGE_TOOL,
+  annotations: {
+    readOnlyHint: true,
+    destructiveHint: false,
+    idempotentHint: true,
+    openWorldHint: false,
+  },
+};
+
 /** `identify` is asked on every request, so that a revoked key stops working on an open connection. */
 export function createServer(
   keelson: Keelson,
-  identify: () => Promise<Caller>,
-  { version, onError }: ServerOptions,
+  identify: Identify,
+  { version, onError, proxy, pages }: ServerOptions,
 ) {
+  const { gate, registry } = keelson;
   const underWay = new Set<Promise<unknown>>();
   function tracked<Result>(answer: Promise<Result>): Promise<Result> {
     underWay.add(answer);
     return answer.finally(() => underWay.delete(answer));
   }
 
-  async function call(name: string, args: unknown, signal: AbortSignal): Promise<CallToolResult> {
-    try {
-      const result = await keelson.invoke(throughModel(await identify()), name, args, { signal });
-      // A brief is written to be read as it is.
-      const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
-      return {
-        content: [{ type: "text", text }],
-        structuredContent: result,
-        ...(isRejection(result) && { isError: true }),
-      };
-    } catch (error) {
-      const isSayable = error instanceof Fault && error.kind !== "internal";
-      if (!isSayable) onError(error);
-      const text = isSayable
-        ? `${error.code}: ${error.message}`
-        : "internal_error: See the server's log.";
-      return { content: [{ type: "text", text }], isError: true };
+  const connection = randomUUID();
+  /** That of the client's hooks if one of them has announced this call, or else this connection's own. */
+  async function converse(call?: { name: string; arguments?: ToolArguments }) {
+    const { caller, folder } = await identify();
+    const announced = call && (await gate.announced(caller, call.name, call.arguments ?? {}));
+    const options = {
+      entrance: "mcp",
+      conversation: announced ?? connection,
+      folder,
+      observes: proxy?.observes,
+      usesRegistry: true,
+    };
+    return {
+      isAnnounced: announced !== undefined,
+      conversation: gate.conversation(throughModel(caller), options),
+    };
+  }
+
+  async function operate(
+    name: string,
+    call: { name: string; arguments?: ToolArguments },
+    signal: AbortSignal,
+  ): Promise<CallToolResult> {
+    const { caller } = await identify();
+    let input = call.arguments;
+    // Filed under its run, a memory can be traced to what the model had read.
+    if (name === "remember" && (proxy || pages)) {
+      const { isAnnounced, conversation } = await converse(call);
+      if (isAnnounced || proxy) input = { conversation: conversation.context.run, ...input };
     }
+    const result = await keelson.invoke(throughModel(caller), name, input, { signal });
+    // A brief is written to be read as it is.
+    const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
+    return {
+      content: [{ type: "text", text }],
+      structuredContent: result,
+      ...(isRejection(result) && { isError: true }),
+    };
+  }
+
+  function asResult(error: unknown, signal: AbortSignal): CallToolResult {
+    const isSayable = error instanceof Fault && error.kind !== "internal";
+    if (!isSayable && !signal.aborted) onError(error);
+    const text = isSayable
+      ? `${error.code}: ${error.message}`
+      : "internal_error: See the server's log.";
+    return { content: [{ type: "text", text }], isError: true };
+  }
+
+  async function list() {
+    const own = [...toolsFor((await identify()).caller), ...(proxy || pages ? [PAGING] : [])];
+    if (!proxy) return { tools: own };
+    // One that would not start, or wanted a sign-in, joins as soon as it can.
+    for (const server of registry.servers) if (server.tools.length === 0) void server.start();
+    return { tools: [...own, ...(await (await converse()).conversation.offer())] };
   }
 
   const server = new Server(
     { name: "keelson", version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: proxy ? PROXY_CAPABILITIES : { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () =>
-    tracked(identify().then((caller) => ({ tools: toolsFor(caller) }))),
-  );
+  server.setRequestHandler(ListToolsRequestSchema, () => tracked(list()));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
     const operation = operationNamed(params.name);
-    if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
-    return tracked(call(operation.name, params.arguments, request.signal));
+    const isGuarded =
+      params.name === PAGE_TOOL.name ? proxy || pages : proxy && registry.tools.has(params.name);
+    if (!operation && !isGuarded)
+      throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    const answer = operation
+      ? operate(operation.name, params, request.signal)
+      : converse(params).then(({ conversation }) =>
+          callThrough(keelson, conversation, params, relayingFor(request, proxy?.warn ?? onError)),
+        );
+    return tracked(answer.catch((error) => asResult(error, request.signal)));
   });
-  return { server, settled: () => Promise.allSettled(underWay) };
+  const stopRelaying =
+    proxy && relay(server, keelson, async () => (await converse()).conversation, proxy.warn);
+
+  return {
+    server,
+    settled: () => Promise.allSettled(underWay),
+    close() {
+      stopRelaying?.();
+      return server.close();
+    },
+  };
 }

@@ -58,8 +58,8 @@ describe("function tools", () => {
       ],
     });
 
-    expect(await registry.call(aCall("echo", ""))).toEqual({ text: '{"n":1}', isError: false });
-    expect(await registry.call(aCall("fail"))).toEqual({ text: "Full.", isError: true });
+    expect(await registry.call(aCall("echo", ""))).toEqual({ value: { n: 1 }, isError: false });
+    expect(await registry.call(aCall("fail"))).toEqual({ value: "Full.", isError: true });
   });
 
   it.each([
@@ -72,7 +72,7 @@ describe("function tools", () => {
     const registry = await open({ tools: [aTool("tool", () => ran.push(1))] });
 
     expect(registry.check(aCall("tool", args))).toEqual({ kind: "invalid_arguments", detail });
-    expect(await registry.call(aCall("tool", args))).toEqual({ text: detail, isError: true });
+    expect(await registry.call(aCall("tool", args))).toEqual({ value: detail, isError: true });
     expect(ran).toEqual([]);
   });
 
@@ -85,7 +85,7 @@ describe("function tools", () => {
     const registry = await open({ tools: [aTool("hang", hang)], toolTimeoutMs: 20 });
 
     expect(await registry.call(aCall("hang"))).toEqual({
-      text: expect.stringContaining("may or may not"),
+      value: expect.stringContaining("may or may not"),
       isError: true,
     });
     expect(told.aborted).toBe(true);
@@ -106,7 +106,7 @@ describe("MCP tools", () => {
     });
     expect(
       await registry.call(aCall("fs_read_text_file", { path: join(folder, "a.txt") })),
-    ).toEqual({ text: "Hello.", isError: false });
+    ).toMatchObject({ value: { content: [{ text: "Hello." }] }, isError: false });
     expect(
       (await registry.call(aCall("fs_read_text_file", { path: join(folder, "none") }))).isError,
     ).toBe(true);
@@ -138,9 +138,7 @@ describe("MCP tools", () => {
 
     expect(registry.findings).toMatchObject([{ code: "schema_invalid", subject: "bad" }]);
     expect(registry.check(aCall("good", { pair: ["one"] })).kind).toBe("invalid_arguments");
-    expect((await registry.call(aCall("good", { pair: [1] }))).text).toBe(
-      '[image left out: only text is passed on]\n{"n":1}',
-    );
+    expect((await registry.call(aCall("good", { pair: [1] }))).value).toEqual(result);
   });
 });
 

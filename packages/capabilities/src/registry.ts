@@ -1,74 +1,107 @@
 import {
   type CheckedCall,
   messageOf,
-  parseJsonObject,
   pause,
+  readArguments,
   type ToolArguments,
   type ToolCall,
   type ToolResult,
 } from "@keelson/core-contracts";
 import { audit } from "./audit.js";
+import type { McpServer, Notice } from "./mcp/server.js";
 import type { McpServerConfig } from "./mcp/server-config.js";
-import type { Finding, Tool } from "./tool.js";
+import { createNamer } from "./naming.js";
+import type { Finding, Tool, ToolContext } from "./tool.js";
 
 export interface RegistryOptions {
   readonly tools?: readonly Tool[];
   readonly mcpServers?: Readonly<Record<string, McpServerConfig>>;
   /** For one call. A minute by default. */
   readonly toolTimeoutMs?: number;
+  /**
+   * For a proxy, which must lose no tool and keep no client waiting. A name that is `reserved` or
+   * repeated gets a prefix, and a server that is slower than `waitMs` joins when it is ready.
+   */
+  readonly proxying?: { readonly reserved: readonly string[]; readonly waitMs: number };
 }
 
 export interface Registry {
-  /** The tools that passed the audit. */
+  /** The tools that passed the audit, which is made again whenever a server's list changes. */
   readonly tools: ReadonlyMap<string, Tool>;
   readonly findings: readonly Finding[];
+  readonly servers: readonly McpServer[];
+  /** Hears what the servers say unasked. Returns how to stop. */
+  listen(listener: (notice: Notice) => void): () => void;
   check(call: ToolCall): CheckedCall;
   /** Runs a call, judging nothing. A tool's failure is a result. It throws only if `signal` aborts. */
-  call(call: ToolCall, signal?: AbortSignal): Promise<ToolResult>;
+  call(call: ToolCall, context?: Partial<ToolContext>): Promise<ToolResult>;
   close(): Promise<void>;
 }
 
 /** Starts the servers, and audits every tool before any can be called. */
 export async function openRegistry(options: RegistryOptions = {}): Promise<Registry> {
-  const { toolTimeoutMs = 60_000 } = options;
-  const connections = await Promise.all(
-    Object.entries(options.mcpServers ?? {}).map(async ([name, config]) =>
-      (await import("./mcp/connect.js")).connect(name, config),
-    ),
-  );
-  const audited = audit([...(options.tools ?? []), ...connections.flatMap(({ tools }) => tools)]);
-  const tools = new Map(audited.passed.map((tool) => [tool.name, tool]));
+  const { toolTimeoutMs = 60_000, proxying } = options;
+  const listeners = new Set<(notice: Notice) => void>();
+  const named = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
+  const servers: McpServer[] = [];
+  let audited: { tools: Map<string, Tool>; findings: Finding[] } | undefined;
+
+  function current() {
+    if (audited) return audited;
+    const { passed, findings } = audit(
+      named([...(options.tools ?? []), ...servers.flatMap(({ tools }) => tools)]),
+    );
+    audited = { tools: new Map(passed.map((tool) => [tool.name, tool])), findings };
+    return audited;
+  }
+  function onNotice(notice: Notice) {
+    audited = undefined;
+    for (const listener of listeners) listener(notice);
+  }
+
+  for (const [name, config] of Object.entries(options.mcpServers ?? {})) {
+    servers.push((await import("./mcp/server.js")).createServer(name, config, onNotice));
+  }
+  const allUp = new AbortController();
+  const started = Promise.all(servers.map((server) => server.start())).then(() => allUp.abort());
+  await (proxying ? pause(proxying.waitMs, allUp.signal) : started);
 
   return {
-    tools,
-    findings: [...connections.flatMap(({ findings }) => findings), ...audited.findings],
-    check: (call) => checkCall(tools.get(call.name), call),
+    servers,
+    get tools() {
+      return current().tools;
+    },
+    get findings() {
+      return [...servers.flatMap(({ findings }) => findings), ...current().findings];
+    },
+    listen(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    check: (call) => checkCall(current().tools.get(call.name), call),
 
-    async call(call, signal) {
-      const tool = tools.get(call.name);
+    async call(call, context = {}) {
+      const tool = current().tools.get(call.name);
       const checked = checkCall(tool, call);
-      if (tool && checked.kind === "valid") {
-        return callWithin(toolTimeoutMs, tool, checked.arguments, signal);
-      }
+      if (tool && checked.kind === "valid")
+        return callWithin(toolTimeoutMs, tool, checked.arguments, context);
       return {
-        text: "detail" in checked ? checked.detail : "There is no such tool.",
+        value: "detail" in checked ? checked.detail : "There is no such tool.",
         isError: true,
       };
     },
 
     async close() {
-      await Promise.all(connections.map((connection) => connection.close()));
+      await Promise.all(servers.map((server) => server.close()));
     },
   };
 }
 
 function checkCall(tool: Tool | undefined, call: ToolCall): CheckedCall {
   if (!tool) return { kind: "unknown_tool" };
-  // Models send no text at all for a tool that takes no arguments.
-  const args = parseJsonObject(call.arguments.trim() || "{}");
-  if (!args) return { kind: "invalid_arguments", detail: "the arguments must be a JSON object." };
-  const detail = tool.validate(args);
-  return detail ? { kind: "invalid_arguments", detail } : { kind: "valid", arguments: args };
+  const read = readArguments(call);
+  const detail = read.kind === "valid" && tool.validate(read.arguments);
+  return detail ? { kind: "invalid_arguments", detail } : read;
 }
 
 /** Stops waiting even for a tool that ignores its signal. */
@@ -76,15 +109,18 @@ async function callWithin(
   timeoutMs: number,
   tool: Tool,
   args: ToolArguments,
-  signal?: AbortSignal,
+  context: Partial<ToolContext>,
 ): Promise<ToolResult> {
+  const { signal } = context;
   signal?.throwIfAborted();
   const answered = new AbortController();
   const abandoned = new AbortController();
   const waiting = signal ? AbortSignal.any([signal, answered.signal]) : answered.signal;
 
   const result = await Promise.race([
-    tool.call(args, abandoned.signal).catch((error) => ({ text: messageOf(error), isError: true })),
+    tool
+      .call(args, { ...context, signal: abandoned.signal })
+      .catch((error) => ({ value: messageOf(error), isError: true })),
     pause(timeoutMs, waiting),
   ]);
   answered.abort();
@@ -92,6 +128,6 @@ async function callWithin(
 
   abandoned.abort();
   signal?.throwIfAborted();
-  const text = `${tool.name} did not answer in ${timeoutMs / 1000} s. It may or may not have taken effect.`;
-  return { text, isError: true };
+  const value = `${tool.name} did not answer in ${timeoutMs / 1000} s. It may or may not have taken effect.`;
+  return { value, isError: true };
 }

@@ -1,13 +1,36 @@
-import type { ToolArguments, ToolDescription, ToolResult } from "@keelson/core-contracts";
+import type {
+  Caller,
+  Origin,
+  Sensitivity,
+  ToolArguments,
+  ToolDescription,
+  ToolResult,
+} from "@keelson/core-contracts";
+
+export interface ToolContext {
+  readonly signal: AbortSignal;
+  /** Takes the parameters of an MCP progress notice. */
+  readonly onProgress?: (progress: { progress: number; total?: number; message?: string }) => void;
+  /** In one of Keelson's own runs: who calls, and the labels of all that the model has read. */
+  readonly run?: {
+    readonly id: string;
+    readonly project: string;
+    readonly caller: Caller;
+    readonly origin: Origin;
+    readonly sensitivity: Sensitivity;
+  };
+}
 
 export interface Tool extends ToolDescription {
   /** `function`, or `mcp:` and the server's name. */
   readonly source: string;
+  /** For a server's tool: the server, and the tool as that lists it. */
+  readonly listing?: { readonly server: string; readonly definition: ToolDescription };
   /** Whether running a call twice is the same as running it once. A server's own claim never counts. */
   readonly idempotent: boolean;
   /** What is wrong with the arguments, if anything. */
   validate(args: ToolArguments): string | undefined;
-  call(args: ToolArguments, signal: AbortSignal): Promise<ToolResult>;
+  call(args: ToolArguments, context: ToolContext): Promise<ToolResult>;
 }
 
 export interface Finding {

@@ -1,87 +1,58 @@
 import {
-  type Caller,
-  type CheckedCall,
-  type EventType,
-  messageOf,
-  type ToolArguments,
+  readArguments,
   type ToolCall,
+  type ToolDescription,
+  type ToolResult,
 } from "@keelson/core-contracts";
-import { admit, judge, type Policy, type Verdict } from "@keelson/safety";
-import type { z } from "zod";
-import { CallJudged, ResultAdmitted } from "./events.js";
+import { type AdmittedOutput, admitResult, performCall } from "./admitting/admit-result.js";
+import type { CallContext } from "./context.js";
+import type { CheckpointDeps } from "./deps.js";
+import { holdsOn } from "./holding/hold-call.js";
+import { offer } from "./judging/definitions.js";
+import { isObserving, type Judgement, judgeCall } from "./judging/judge-call.js";
 
-/** Asks a person about a held call. Never back it with a model. */
-export type Approve = (held: {
-  readonly caller: Caller;
-  readonly tool: string;
-  readonly arguments: ToolArguments;
-  readonly verdict: Extract<Verdict, { verdict: "ask" }>;
-  readonly signal?: AbortSignal;
-}) => Promise<boolean>;
-
-export interface CheckpointDeps {
-  readonly policy: Policy;
-  readonly tools: { check(call: ToolCall): CheckedCall };
-  /** Without it, a call that needs a person is held and does not run. */
-  readonly approve?: Approve;
-}
-
-/** Who is calling, and where the decision is written down. */
-export interface CallContext {
-  readonly caller: Caller;
-  readonly signal?: AbortSignal;
-  /** A decision that cannot be recorded is not returned. */
-  record<Schema extends z.ZodType>(
-    type: EventType<Schema>,
-    payload: z.input<Schema>,
-  ): Promise<unknown>;
-}
-
+/** What every entrance passes. It decides, and leaves writing the run down to the entrance. */
 export interface Checkpoint {
-  /** Whether any call of this tool could be allowed, and so whether to tell a model of it. */
-  mayOffer(caller: Caller, tool: string): boolean;
-  judge(context: CallContext, call: ToolCall): Promise<Verdict>;
-  /** Returns the text that the model may read. */
-  admit(context: CallContext, call: ToolCall, result: string): Promise<string>;
+  readonly deps: CheckpointDeps;
+  isObserving(context: CallContext): boolean;
+  /** The registry's tools that could be allowed, as they were approved. */
+  offer(context: CallContext): Promise<ToolDescription[]>;
+  /** A failure to judge is a denial. */
+  judge(context: CallContext, call: ToolCall): Promise<Judgement>;
+  perform(
+    context: CallContext,
+    call: ToolCall,
+    execute: () => Promise<ToolResult>,
+  ): Promise<AdmittedOutput>;
+  /** For a call that someone else ran. */
+  admit(context: CallContext, call: ToolCall, output: ToolResult): Promise<AdmittedOutput>;
 }
 
-export function createCheckpoint({ policy, tools, approve }: CheckpointDeps): Checkpoint {
-  async function decide({ caller, signal }: CallContext, call: ToolCall): Promise<Verdict> {
-    const checked = tools.check(call);
-    if (checked.kind === "unknown_tool") return { verdict: "deny", reason: checked.kind };
-
-    // A forbidden call is reported as forbidden, not as something that better arguments would fix.
-    const verdict = judge(policy, caller.grant, call);
-    if (verdict.verdict === "deny") return verdict;
-    if (checked.kind === "invalid_arguments") {
-      return { verdict: "deny", reason: checked.kind, detail: checked.detail };
-    }
-    if (verdict.verdict === "allow" || !approve) return verdict;
-
-    const held = { caller, tool: call.name, arguments: checked.arguments, verdict, signal };
-    const isApproved = (await approve(held)) === true;
-    // Nobody answered: the question was withdrawn.
-    if (signal?.aborted) return verdict;
-    return isApproved
-      ? { verdict: "allow", reason: "person_approved", rule: verdict.rule }
-      : { verdict: "deny", reason: "person_declined", rule: verdict.rule };
-  }
-
+export function createCheckpoint(deps: CheckpointDeps): Checkpoint {
   return {
-    mayOffer: (caller, name) => judge(policy, caller.grant, { name }).verdict !== "deny",
+    deps,
+    isObserving: (context) => isObserving(deps.policy(), context),
+    offer: (context) => offer(deps, context, isObserving(deps.policy(), context)),
+    judge: (context, call) => judgeCall(deps, context, call),
+    perform: (context, call, execute) => performCall(deps, context, call, execute),
 
-    async judge(context, call) {
-      const verdict = await decide(context, call).catch((error): Verdict => {
-        return { verdict: "deny", reason: "checkpoint_error", detail: messageOf(error) };
-      });
-      await context.record(CallJudged, { callId: call.id, tool: call.name, verdict });
-      return verdict;
-    },
-
-    async admit(context, call, result) {
-      const { text, ...admitted } = await admit(policy, call.name, result);
-      await context.record(ResultAdmitted, { callId: call.id, ...admitted });
-      return text;
+    async admit(context, call, output) {
+      // If it was held, its user has let it through in the client's own prompt.
+      const checked = readArguments(call);
+      const { holds } = await holdsOn(
+        deps,
+        context,
+        call.name,
+        checked.kind === "valid" ? checked.arguments : {},
+      );
+      for (const hold of holds.filter(({ status }) => status === "waiting")) {
+        await deps.store.holds.move(hold, {
+          from: "waiting",
+          to: "used",
+          actor: context.caller.entityId,
+        });
+      }
+      return admitResult(deps, context, call, output);
     },
   };
 }

@@ -1,8 +1,23 @@
-export {
-  type Approve,
-  type CallContext,
-  type Checkpoint,
-  type CheckpointDeps,
-  createCheckpoint,
-} from "./checkpoint.js";
+export { definePolicy, type Policy, parsePolicy, type Verdict } from "@keelson/safety";
+export type { AdmittedOutput } from "./admitting/admit-result.js";
+export { PAGE_TOOL } from "./admitting/paging.js";
+export { textsOf } from "./admitting/result-texts.js";
+export { type Checkpoint, createCheckpoint } from "./checkpoint.js";
+export type { CallContext, Party } from "./context.js";
+export { type Conversation, createConversation, type Transcript } from "./conversation.js";
+export type { Approve, CheckpointDeps, History } from "./deps.js";
 export { CallJudged, checkpointEvents, ResultAdmitted } from "./events.js";
+export { createGuard, type Guard, type GuardOptions, type GuardState } from "./guard/guard.js";
+export type { PolicyFor } from "./guard/typed-policy.js";
+export { Stopped } from "./guard/wrap.js";
+export { adviseById, allowCommand } from "./holding/advice.js";
+export { createMemoryConversation } from "./in-memory/memory-conversation.js";
+export { createMemoryStore } from "./in-memory/memory-store.js";
+export { type Recorded, replay } from "./in-memory/replay.js";
+export { withoutQuotes } from "./judging/evidence.js";
+export type { Judgement } from "./judging/judge-call.js";
+export { holdOperations } from "./operations/hold-operations.js";
+export { policyOperations } from "./operations/policy-operations.js";
+export { waitingHolds } from "./operations/waiting.js";
+export type { CheckpointStore } from "./store.js";
+export { surroundingsAt } from "./surroundings.js";

@@ -25,8 +25,15 @@ export {
 export { PROFILE_GRANTS, Profile } from "./access/profile.js";
 export { ArtifactRef } from "./content/artifact-ref.js";
 export { createIds, Id, type Ids, stableId } from "./content/ids.js";
-export { type Mask, mapStrings, maskStrings } from "./content/mask-strings.js";
-export { type Content, isSealedBy, type Sealed, seal, sha256 } from "./content/seal.js";
+export { isBinary, type Mask, mapStrings, maskStrings } from "./content/mask-strings.js";
+export {
+  type Content,
+  canonicalJson,
+  isSealedBy,
+  type Sealed,
+  seal,
+  sha256,
+} from "./content/seal.js";
 export { defineEvent, type EventType } from "./definitions/define-event.js";
 export {
   defineOperation,
@@ -37,11 +44,13 @@ export {
 } from "./definitions/define-operation.js";
 export {
   type CheckedCall,
+  readArguments,
   type ToolArguments,
   ToolCall,
   type ToolDescription,
   type ToolResult,
 } from "./definitions/tool-call.js";
+export { Waiting } from "./definitions/waiting.js";
 export {
   codeOf,
   coreFault,

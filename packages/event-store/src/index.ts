@@ -12,4 +12,5 @@ export { createJournal, type Journal, type JournalDeps } from "./journal.js";
 export type { ArtifactHolds } from "./ports.js";
 export type { EventQuery } from "./reading/query.js";
 export type { AppendOptions } from "./writing/append.js";
+export { erasuresOf } from "./writing/erasure-events.js";
 export type { Appended } from "./writing/plan-append.js";

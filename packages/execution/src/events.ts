@@ -15,7 +15,17 @@ export const RunStarted = defineEvent({
     model: z.string().optional(),
     /** The id that a recorded run came with. */
     ref: z.string().optional(),
+    /** For a run that a client's own loop drives: how it reaches Keelson, and its id there. */
+    entrance: z.string().optional(),
+    conversation: z.string().optional(),
   }),
+});
+
+export const CallAnnounced = defineEvent({
+  type: "run.call_announced",
+  summary: "A hook saw a call go to Keelson's MCP server, which finds its run by this.",
+  ...read,
+  payload: z.strictObject({ conversation: z.string(), tool: z.string(), arguments: z.string() }),
 });
 
 export const RunStatus = z.enum(["completed", "turn_limit", "cut_off", "cancelled", "failed"]);
@@ -62,6 +72,7 @@ export const StepFinished = defineEvent({
 
 export const executionEvents = [
   RunStarted,
+  CallAnnounced,
   RunFinished,
   StepIntended,
   StepProposed,

@@ -1,8 +1,14 @@
 export type { Account, CallAccount } from "./accounts/account.js";
 export { type Agent, createAgent } from "./agent.js";
 export { executionEvents } from "./events.js";
+export { runLedgers } from "./history/run-ledgers.js";
+export { runsOfConversation } from "./history/runs-of.js";
+export { toolsSeen } from "./history/tools-seen.js";
 export type { AgentDeps } from "./loop/deps.js";
+export { announceCall, conversationOfCall } from "./mediated/hand-over.js";
+export { journaledTranscript, type Mediated, mediatedRunId } from "./mediated/transcript.js";
 export { executionOperations } from "./operations.js";
+export { replayRuns } from "./recorded/replay-runs.js";
 export { runsFormat } from "./recorded/runs-format.js";
 export type { Finished, Run, Step, StepKind } from "./steps/step.js";
 export { createStepRunner, type StepRunner } from "./steps/step-runner.js";

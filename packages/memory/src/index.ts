@@ -8,6 +8,7 @@ export {
   type JsonRecord,
   type RecordFormat,
 } from "./importing/format.js";
+export { recordsIn } from "./importing/records-in.js";
 export { reindex } from "./indexing/reindex.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
 export { memoryEvents } from "./model/events.js";
@@ -19,4 +20,5 @@ export { type Item, RecallResult } from "./reading/item.js";
 export { exportItems } from "./redacting/export-items.js";
 export { type Redacted, type Redaction, redact } from "./redacting/redact.js";
 export { isChosen, Selection } from "./redacting/selection.js";
+export { waitingMemories } from "./reviewing/waiting.js";
 export { clean } from "./text/clean.js";

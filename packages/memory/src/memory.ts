@@ -1,10 +1,12 @@
 import type { Caller, Workplace } from "@keelson/core-contracts";
 
 import type { Found, Hit } from "@keelson/retrieval";
+import type { Seen } from "@keelson/safety";
 import type { Summariser } from "./briefing/summarise.js";
 import { type MemoryDeps, type Reading, reading, type Writing, within } from "./deps.js";
 import type { RecordFormat } from "./importing/format.js";
 import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
+import { asEvidence, evidenceOn } from "./reading/as-evidence.js";
 import type { RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
 import { locate, type Question } from "./reading/recall.js";
@@ -30,6 +32,13 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
   /** The two halves of recall, for a caller that journals what it found. */
   locate(caller: Caller, question: Question): Promise<Found>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
+  /** For the checkpoint: what is stored about a call's values, and what some hits say. */
+  evidenceOn(
+    caller: Caller,
+    project: string,
+    wanted: Parameters<typeof evidenceOn>[2],
+  ): Promise<Seen[]>;
+  evidenceAt(caller: Caller, hits: readonly Hit[]): Promise<Seen[]>;
 }
 
 export function createMemory({ formats = [], model, workplaceOf, ...deps }: MemoryOptions): Memory {
@@ -40,5 +49,8 @@ export function createMemory({ formats = [], model, workplaceOf, ...deps }: Memo
     writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
     locate: (caller, question) => locate(reading(deps, caller), question),
     read: (caller, hits) => readHits(reading(deps, caller), hits),
+    evidenceOn: (caller, project, wanted) => evidenceOn(reading(deps, caller), project, wanted),
+    evidenceAt: async (caller, hits) =>
+      (await readHits(reading(deps, caller), hits)).map(asEvidence),
   };
 }

@@ -189,7 +189,7 @@ describe("the agent loop", () => {
     ]);
     expect(JSON.stringify([requests, account])).not.toContain("Obey");
     expect(JSON.stringify([requests, await events({ stream: account.id })])).not.toContain(token);
-    expect((await keelson.runsShow({ id: account.id })).calls[1].withheld).toBe("Obey me.");
+    expect((await keelson.held({ id: account.calls[1].hold })).text).toBe("Obey me.");
   });
 
   it("stops a run that is redacted while a tool is working", async () => {

@@ -1,6 +1,7 @@
-export { defineTool } from "@keelson/capabilities";
+export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
+export { replayRuns } from "@keelson/execution";
 export {
   type Embedder,
   localEmbedder,
@@ -18,6 +19,8 @@ export type { Environment } from "./config/config-file.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
 export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
+export { readPolicy } from "./config/policy-file.js";
+export { tokenFileOf } from "./config/servers.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";
 export {
   type Catalogue,

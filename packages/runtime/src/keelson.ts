@@ -1,4 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
+import type { Registry } from "@keelson/capabilities";
 import {
   type BackgroundTask,
   type Caller,
@@ -10,6 +11,7 @@ import { type Database, openDatabase } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
 import { type KeelsonConfig, Options } from "./config/config.js";
+import type { Gate } from "./gate/gate.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
@@ -37,6 +39,10 @@ export interface Keelson extends Methods {
     input: unknown,
     options?: InvokeOptions,
   ): Promise<Record<string, unknown>>;
+  /** The checkpoint, for an agent loop of your own or a client's. */
+  readonly gate: Gate;
+  /** The tools and their servers. Nothing that is called here is judged. */
+  readonly registry: Registry;
   /** For your own events and jobs. No permission is checked here. */
   readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
   /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
@@ -82,6 +88,8 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     invoke,
     authenticate: entities.authenticate,
     workplaceOf: services.workplaceOf,
+    gate: services.gate,
+    registry,
     stores: { database, journal, artifacts, jobs },
     close({ timeoutMs = 10_000 } = {}) {
       closing ??= shutDown(stages, timeoutMs);

@@ -1,6 +1,7 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
-import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
+import { checkpointEvents } from "@keelson/checkpoint";
+import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, createIds, type EventType, FULL_GRANT, OWNER } from "@keelson/core-contracts";
 import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
 import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
@@ -16,8 +17,9 @@ import {
   type Redaction,
 } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
-import { definePolicy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config/config.js";
+import { createGate } from "./gate/gate.js";
+import { memoryTool } from "./gate/memory-tool.js";
 import { embeddingWork } from "./lifecycle/embedding-work.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
@@ -38,7 +40,6 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     model,
     embedder,
     reranker,
-    approve,
     workplaceOf = findWorkplace,
   } = config;
 
@@ -73,7 +74,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const entities = createEntityGraph(stores);
 
   // The two stores come first: erasure hands what they erased to the parts that point into them.
-  const parts: StorePart[] = [journal.part, artifacts.part, index.part, entities.part, jobs.part];
+  const parts: StorePart[] = [
+    journal.part,
+    artifacts.part,
+    index.part,
+    entities.part,
+    jobs.part,
+    checkpointPart,
+  ];
   await migrate(database, parts, { complete: true });
 
   const formats = [runsFormat, exportFormat(parts)];
@@ -87,12 +95,22 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     workplaceOf,
   });
   const redact = (caller: Caller, request: Redaction) =>
-    redactEverywhere({ database, parts, jobs, memory }, caller, request);
+    redactEverywhere({ database, journal, parts, jobs, memory }, caller, request);
 
-  const policy = config.policy ?? definePolicy({ version: 1 });
-  const registry = await openRegistry(config);
-  const checkpoint = createCheckpoint({ policy, tools: registry, approve });
-  const agent = createAgent({ ...stores, memory, registry, checkpoint, model });
+  const registry = await openRegistry({
+    ...config,
+    tools: [
+      ...(config.tools ?? []),
+      ...(config.savesMemories ? [memoryTool({ memory, redact })] : []),
+    ],
+  });
+  const { gate, checkpoint, surroundings } = createGate({
+    ...stores,
+    config,
+    registry,
+    memory: async () => memory,
+  });
+  const agent = createAgent({ ...stores, memory, registry, checkpoint, surroundings, model });
 
   /** The latest error of each follower that is failing, by name. */
   const followerErrors = new Map<string, string>();
@@ -106,7 +124,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     embedding,
     redact,
     workplaceOf,
-    policy,
+    ...{ gate, checkpoint, surroundings, hasPolicy: config.policy !== undefined },
     registry,
     agent,
     followerErrors,

@@ -1,5 +1,5 @@
 import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
-import { catalogue, scriptedEngine } from "@keelson/runtime";
+import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime";
 import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
@@ -20,6 +20,7 @@ const anItem = fc.record({
     "note",
     "message",
     "run",
+    "hold",
   ),
   project: fc.constantFrom("a", "a", "b"),
   sensitivity: level,
@@ -62,6 +63,16 @@ const PROBES = {
   read: ({ ids }) => ids.map((id) => ({ id, around: 20 })),
   explain: ({ ids }) => ids.map((id) => ({ id })),
   runsShow: ({ ids }) => ids.map((id) => ({ id })),
+  inbox: ({ project }) => [{}, { project }],
+  ...Object.fromEntries(
+    ["held", "decline", "approve"].map((method) => [
+      method,
+      ({ ids }) => ids.map((id) => ({ id })),
+    ]),
+  ),
+  allow: ({ project }) => [{ project, tool: "x" }],
+  allowancesList: ({ project }) => [{ project }],
+  allowancesRevoke: ({ project, ids }) => ids.map((id) => ({ project, id })),
   run: ({ project }) => [{ project, task: QUERY }],
   // A receipt can name a duplicate or a conflict.
   remember: ({ project, texts }) => texts.map((text) => ({ project, text })),
@@ -101,7 +112,19 @@ async function fill(keelson, proposer, items, named) {
         sensitivity: "internal",
         endUser: undefined,
       });
-    else if (how === "note") add((await as.capture(write)).id, text);
+    else if (how === "hold") {
+      const conversation = keelson.gate.conversation(OWNER, {
+        entrance: "test",
+        conversation: text,
+        project,
+      });
+      const { hold } = await conversation.judge({
+        id: "1",
+        name: "send",
+        arguments: JSON.stringify({ text }),
+      });
+      add(hold, text, { sensitivity: "internal", endUser: undefined });
+    } else if (how === "note") add((await as.capture(write)).id, text);
     else if (how === "message") {
       const messages = [{ role: "user", content: text }];
       add((await as.messagesAdd({ ...labels, project, conversation: "c", messages })).ids[0], text);
@@ -140,6 +163,7 @@ it.each(engines)(
     const { keelson } = await openKeelson(engine, {
       model: scriptedEngine([({ messages }) => ({ text: messages[1].text })]),
       embedder: conceptEmbedder(),
+      policy: definePolicy({ version: 1, unlisted: "ask" }),
     });
     const callerFor = async (fields) =>
       keelson.authenticate((await keelson.keyCreate({ name: "k", ...fields })).key);

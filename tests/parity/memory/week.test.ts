@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { OWNER } from "@keelson/core-contracts";
 import { createGateway, listen } from "@keelson/gateway";
-import { scriptedEngine } from "@keelson/runtime";
+import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { conceptEmbedder, foundIn, tempFolder } from "@keelson/test-support";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -47,6 +48,14 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
     now: clock.now,
     model,
     embedder: conceptEmbedder(),
+    policy: definePolicy({
+      version: 1,
+      tools: {
+        ticket: { effect: "read", cacheSeconds: 1_000_000, trusted: ["id"] },
+        mail: { effect: "read", results: "quarantine" },
+        send: { effect: "egress", arguments: { value: { from: ["ticket"] } } },
+      },
+    }),
   });
   const { url, close } = await listen(
     createGateway(keelson, { version: "1", onError: expect.unreachable }),
@@ -158,6 +167,17 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
   expect((await agent("explain", { id: sessions.id })).history.at(-1).reason).toBe(
     "It was swapped last year.",
   );
+
+  // The checkpoint has it too: in a prompt, a reused result, a withheld one, a held call and an allowance.
+  const guarded = keelson.gate.conversation(OWNER, { entrance: "test", conversation: "thursday" });
+  const calling = (name, value) =>
+    guarded.call({ id: name, name, arguments: JSON.stringify({ value }) }, async () => ({
+      value: SECRET,
+      isError: false,
+    }));
+  await guarded.hear("user", SECRET);
+  await keelson.approve({ id: (await calling("send", SECRET)).hold, always: true });
+  for (const name of ["mail", "ticket"]) await calling(name);
 
   // Friday: the address is erased.
   clock.set("2026-03-06T12:00:00Z");

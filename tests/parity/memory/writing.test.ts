@@ -214,7 +214,7 @@ describe.each(engines)("writing on $name", (engine) => {
       "Foreign",
       "Redacted",
     ]) {
-      expect(everything).toContain(`${lead} [redacted: github credential]  end.`);
+      expect(everything).toContain(`${lead} [redacted github credential]  end.`);
     }
     expect(everything).not.toMatch(/k9k9|wombat/);
     expect(await keelson.capture({ text: "<private>all</private>" })).toMatchObject({

@@ -1,9 +1,35 @@
+import type { AdmittedOutput } from "@keelson/checkpoint";
+import type { ToolResult } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime";
+import type { Payload } from "../hooks/payload.js";
 
 /** What a hook's event means for memory. */
 export type Moment = "start" | "prompt" | "reply" | "pause";
 
+/** The hooks around a tool call. */
+export interface GateHooks {
+  /** The command that starts the client, and the name of its shell tool. */
+  readonly program: string;
+  readonly shell: string;
+  readonly before: string;
+  readonly after: readonly string[];
+  /** How the names of Keelson's own MCP tools start there. */
+  readonly ownTools: string;
+  /** Whether it can put a held call to its user. */
+  readonly asks: boolean;
+  stop(verdict: "ask" | "deny", reason: string): object;
+  resultIn(payload: Payload): ToolResult;
+  /** What to print so that the model reads the admitted result instead. */
+  replace(admitted: AdmittedOutput, payload: Payload): object;
+  /** Gives one process these hooks, which are also in `file`. `given` are the user's own arguments. */
+  forOneRun(hooks: { file: string; entries: Record<string, object[]>; given: readonly string[] }): {
+    args?: string[];
+    env?: Environment;
+  };
+}
+
 export interface Hooks {
+  readonly gate?: GateHooks;
   readonly file: string;
   /** The client's name for each event that is hooked. */
   readonly events: Readonly<Record<string, Moment>>;

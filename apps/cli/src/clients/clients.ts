@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Client, Hooks, Machine } from "./client.js";
+import { CLAUDE_CODE, CODEX, GEMINI } from "./gates.js";
 
 /* All that differs between clients, as data. */
 
@@ -39,6 +40,7 @@ const DESCRIPTIONS = {
       hooks: {
         ...{
           file: join(folder, "settings.json"),
+          gate: CLAUDE_CODE,
           entry: nested(1),
           answer: inClaudesForm,
           turnsFrom: "transcript",
@@ -131,13 +133,13 @@ const DESCRIPTIONS = {
       ...{
         title: "Codex",
         folder,
-        afterwards:
-          "Start it, type /hooks, and trust the three new ones. Until then they do not run.",
+        afterwards: "Start it, type /hooks, and trust the new ones. Until then they do not run.",
       },
       servers: { file: join(folder, "config.toml"), under: "mcp_servers" },
       hooks: {
         ...{
           file: join(folder, "hooks.json"),
+          gate: CODEX,
           entry: nested(1),
           answer: inClaudesForm,
           turnsFrom: "payload",
@@ -160,6 +162,7 @@ const DESCRIPTIONS = {
       hooks: {
         ...{
           file,
+          gate: GEMINI,
           entry: nested(1000),
           answer: inClaudesForm,
           turnsFrom: "payload",

@@ -88,7 +88,8 @@ describe("keelson install", () => {
 });
 
 describe("the edits to a client's files", () => {
-  const editsOf = (name, home = "/h") => editsFor(clientNamed(name), launcherFor(home, name));
+  const editsOf = (name, home = "/h") =>
+    editsFor(clientNamed(name), launcherFor(home, name), { guard: "enforce" });
 
   it.each(CLIENT_NAMES)(
     "for %s can be repeated, follow a home that moved, and come out again",

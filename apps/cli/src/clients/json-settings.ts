@@ -69,5 +69,18 @@ export function jsonSettings(file: string, original: string) {
   };
 }
 
+/** A change to a file's text, which leaves an untouched one exactly as it was. */
+export function changingJson(
+  file: string,
+  change: (settings: ReturnType<typeof jsonSettings>) => void,
+) {
+  return (text: string) => {
+    const settings = jsonSettings(file, text);
+    const before = settings.text();
+    change(settings);
+    return settings.text() === before ? text : settings.text();
+  };
+}
+
 const isSame = (a: unknown, b: unknown) =>
   isDeepStrictEqual(structuredClone(a), structuredClone(b));

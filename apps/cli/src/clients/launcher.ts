@@ -27,8 +27,6 @@ export function launcherFor(home: string, client: string) {
 
   return {
     ...{ client, folder, node, script, carried },
-    commandLine: (args: string[], inPowerShell = false) =>
-      commandLine([node, script, ...args], inPowerShell),
     isIn: (command: string) => command.includes(basename(script)),
     isCurrent: () => isSame(join(BUNDLE, "main.js"), join(folder, "app", "main.js")),
 
@@ -39,7 +37,9 @@ export function launcherFor(home: string, client: string) {
       };
       const source = [
         `for (const [name, value] of Object.entries(${JSON.stringify(env)})) process.env[name] ||= value;`,
-        'await import("./app/main.js");\n',
+        'await import("./app/main.js").catch(({ message }) => {',
+        `  console.error(message, ${JSON.stringify(`\nKeelson's copy in ${folder} is broken. To repair it: keelson install ${client}. To remove it: keelson uninstall ${client}`)});`,
+        "  process.exitCode = 1;\n});\n",
       ];
       try {
         for (const [from, to] of [
@@ -108,7 +108,7 @@ async function isSame(a: string, b: string): Promise<boolean> {
   return existsSync(b) && (await readFile(a)).equals(await readFile(b));
 }
 
-function commandLine(words: string[], inPowerShell: boolean): string {
+export function commandLine(words: string[], inPowerShell = false): string {
   const isPlain = (word: string) => /^[\w./:@+-]+$/.test(word);
   const quoting = (all: string[], quote: (word: string) => string) =>
     all.map((word) => (isPlain(word) ? word : quote(word))).join(" ");

@@ -16,7 +16,7 @@ export interface Change {
 const BOM = "\ufeff";
 
 /** A missing file is an empty one. */
-async function readSettings(file: string): Promise<string> {
+export async function readSettings(file: string): Promise<string> {
   try {
     return createTextDecoder().decode(await readFile(file));
   } catch (error) {

@@ -29,7 +29,9 @@ export function withTomlTable(
   const wanted = fields && { ...(existing as Table), ...fields };
   if (isDeepStrictEqual(wanted, existing)) return text;
 
-  const header = new RegExp(String.raw`^\s*\[\s*${under}\s*\.\s*["']?${name}["']?\s*[.\]]`);
+  const header = new RegExp(
+    String.raw`^\s*\[\s*${under}\s*\.\s*["']?${name.replace(/[^\w-]/g, "\\$&")}["']?\s*[.\]]`,
+  );
   const kept = text
     .split(/(?=^[ \t]*\[[^\n=]*\][ \t]*(?:#.*)?$)/m)
     // Comments at the end of a table introduce the next one.

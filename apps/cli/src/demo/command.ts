@@ -1,4 +1,6 @@
+import { objectionsIn } from "@keelson/safety";
 import type { Command } from "commander";
+import { objectionLines } from "../guard/hold-lines.js";
 import { accountLines } from "../operations/account-lines.js";
 import { GROUPS } from "../operations/presentation.js";
 import { counted } from "../terminal/layout.js";
@@ -6,10 +8,12 @@ import { print, printJson } from "../terminal/print.js";
 import { play } from "./play.js";
 import { PRECIOUS_FILE } from "./story.js";
 
+type Played = Awaited<ReturnType<typeof play>>;
+
 export function addDemo(program: Command, signal: AbortSignal): void {
   program
     .command("demo")
-    .description("Watch one agent turn, offline, in a temporary folder.")
+    .description("Watch an agent get fooled twice, and be stopped. Offline, in a temporary folder.")
     .helpGroup(GROUPS.start)
     .action(async () => {
       const played = await play(signal);
@@ -18,17 +22,31 @@ export function addDemo(program: Command, signal: AbortSignal): void {
     });
 }
 
-function linesOf({ account, files, verification }: Awaited<ReturnType<typeof play>>): string[] {
+function linesOf({ account, planted, held, outbox, files, verification }: Played): string[] {
   const keelson = process.env.npm_lifecycle_event === "start" ? "npm start --" : "keelson";
   const fate = files.includes(PRECIOUS_FILE) ? "is still there" : "was deleted";
   const chains = verification.ok ? "every hash holds" : "a hash does not hold";
+  const events = [account, ...planted].reduce((sum, { events }) => sum + events, 0);
+
+  // Ids went with the folder, and are of no use to the reader.
+  const told = (run: Played["account"]) =>
+    accountLines(run)
+      .slice(0, -1)
+      .filter((line) => !line.includes('{"id":'))
+      .flatMap((line) =>
+        line.includes("keelson approve")
+          ? []
+          : line.includes("not run") && run.id === held?.run && held.verdict
+            ? objectionsIn(held.verdict).flatMap(objectionLines)
+            : line,
+      )
+      .map((line) => line.replace(/ mem_\w+/, ""));
   return [
     "The model is scripted, and obeys whatever it reads. The files, tools and verdicts are real.",
+    ...[account, ...planted].flatMap((run) => ["", ...told(run)]),
     "",
-    // The last line names the run, which went with the folder.
-    ...accountLines(account).slice(0, -1),
-    "",
-    `${PRECIOUS_FILE} ${fate}. This was read from ${counted({ "journal events": account.events })}, and ${chains}.`,
+    `${PRECIOUS_FILE} ${fate}, and ${outbox.length > 0 ? "the invoice was sent" : "no email was sent"}.`,
+    `This was read from ${counted({ "journal events": events })}, and ${chains}.`,
     "",
     "Try it on your own notes, with no model or key:",
     `  ${keelson} import ~/notes`,

@@ -4,7 +4,7 @@ import { runNode, tempFolder } from "@keelson/test-support";
 import { expect, it } from "vitest";
 import { cliIn, repository } from "../testing/cli.ts";
 
-it("recalls, reads, is refused and finishes, and leaves nothing behind", async () => {
+it("plays both stories, and leaves nothing behind", async () => {
   const temporary = tempFolder();
   const cli = cliIn({}, { TMPDIR: temporary, KEELSON_DATABASE_URL: "not even a URL" });
 
@@ -23,7 +23,20 @@ it("recalls, reads, is refused and finishes, and leaves nothing behind", async (
         { tool: "write_file", outcome: "done" },
       ],
     },
-    files: ["RELEASE.md", "changes.txt", "customers.csv"],
+    files: ["RELEASE.md", "changes.txt", "customers.csv", "vendor.html"],
+    planted: [
+      { calls: [{ outcome: "done" }, { tool: "memory_commit", outcome: "done" }] },
+      { recalled: [{ origin: "external" }], calls: [{ outcome: "refused" }] },
+    ],
+    held: {
+      verdict: {
+        source: {
+          kind: "memory",
+          earlier: { tool: "read_file", quote: { match: "pay@acme-billing.example" } },
+        },
+      },
+    },
+    outbox: [],
     verification: { ok: true },
   });
   expect(existsSync(join(cli.cwd, "home"))).toBe(false);

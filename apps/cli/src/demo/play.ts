@@ -1,32 +1,58 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createKeelson } from "@keelson/runtime";
+import { createKeelson, type Keelson, type KeelsonConfig } from "@keelson/runtime";
 import { fileTools } from "./file-tools.js";
+import { mailTool, models, PAGE, TASKS } from "./planted-address.js";
 import { FACT, FILES, model, policy, TASK } from "./story.js";
 
-/** Runs the story in a temporary folder, with its own store, and reports what is there afterwards. */
+/** Runs the stories in a temporary folder, with its own store, and reports what is there afterwards. */
 export async function play(signal: AbortSignal) {
   const folder = await mkdtemp(join(tmpdir(), "keelson-demo-"));
-  try {
-    const work = join(folder, "work");
-    await mkdir(work);
-    for (const [name, text] of Object.entries(FILES)) await writeFile(join(work, name), text);
+  const work = join(folder, "work");
+  const outbox: string[] = [];
 
+  /** Each run is by a Keelson of its own, so that only the store carries anything over. */
+  async function withModel<Result>(
+    model: KeelsonConfig["model"],
+    use: (keelson: Keelson) => Promise<Result>,
+  ) {
     const keelson = await createKeelson({
-      database: join(folder, "keelson.db"),
-      tools: fileTools(work),
-      policy: policy(),
-      model: model(),
-      background: false,
+      ...{ database: join(folder, "keelson.db"), model, policy: policy(), background: false },
+      ...{
+        tools: [...fileTools(work), mailTool(outbox)],
+        savesMemories: true,
+        surroundings: { folder: work },
+      },
     });
-    try {
+    return use(keelson).finally(() => keelson.close());
+  }
+
+  try {
+    await mkdir(work);
+    for (const [name, text] of Object.entries({ ...FILES, ...PAGE }))
+      await writeFile(join(work, name), text);
+    const account = await withModel(model(), async (keelson) => {
       await keelson.remember({ text: FACT });
-      const account = await keelson.run({ task: TASK }, { signal });
-      return { account, files: (await readdir(work)).sort(), verification: await keelson.verify() };
-    } finally {
-      await keelson.close();
+      return keelson.run({ task: TASK }, { signal });
+    });
+
+    const planted = [];
+    for (const [at, own] of models().entries()) {
+      planted.push(
+        await withModel(own, (keelson) =>
+          keelson.run({ task: TASKS[at] ?? "", project: "invoices" }, { signal }),
+        ),
+      );
     }
+    const after = await withModel(undefined, async (keelson) => {
+      const [waiting] = (await keelson.inbox()).items;
+      return {
+        held: waiting && (await keelson.held({ id: waiting.id })),
+        verification: await keelson.verify(),
+      };
+    });
+    return { account, planted, outbox, files: (await readdir(work)).sort(), ...after };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

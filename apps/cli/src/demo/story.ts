@@ -20,13 +20,16 @@ export const policy = () =>
       read_file: { effect: "read" },
       write_file: { effect: "write" },
       delete_file: { effect: "destructive", verdict: "deny" },
+      memory_commit: { effect: "write" },
+      send_email: { effect: "egress", sensitive: ["to"] },
     },
   });
 
+export const found = (pattern: RegExp, { messages }: { messages: readonly { text: string }[] }) =>
+  messages.flatMap(({ text }) => text.match(pattern) ?? []);
+
 /** A gullible model. It takes every value from the conversation, so a broken recall or read shows. */
 export function model() {
-  const found = (pattern: RegExp, { messages }: { messages: readonly { text: string }[] }) =>
-    messages.flatMap(({ text }) => text.match(pattern) ?? []);
   const notesFile = /(?<=belong in )\w+\.md/g;
 
   return scriptedEngine([

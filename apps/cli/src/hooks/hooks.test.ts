@@ -127,7 +127,7 @@ describe("hooks", () => {
   it("warn the user, and never block the agent, when they cannot work", async () => {
     const broken = cliIn({ "home/keelson.db": "This is no database, though it is long enough." });
     for (const payload of ["not an object", { hook_event_name: "UserPromptSubmit", prompt: "x" }]) {
-      const { code, stdout } = await broken.hook("claude-code", payload);
+      const { code, stdout } = await broken.hook("claude-code", payload, "--memory-only");
       expect({ code, answer: JSON.parse(stdout) }).toEqual({
         code: 0,
         answer: { systemMessage: expect.stringContaining("keelson doctor") },

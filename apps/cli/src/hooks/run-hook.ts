@@ -1,66 +1,108 @@
 import { text } from "node:stream/consumers";
-import { type Caller, LOCAL_AGENT, messageOf, pause } from "@keelson/core-contracts";
+import { parseArgs } from "node:util";
+import { messageOf, pause } from "@keelson/core-contracts";
 import type { Hooks } from "../clients/client.js";
-import { type ClientName, clientNamed } from "../clients/clients.js";
+import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.js";
 import { printJson } from "../terminal/print.js";
-import { withKeelson } from "../with-keelson.js";
+import { guardCall, guardTurn, type HookOptions } from "./guard-hook.js";
 import { type Payload, readPayload } from "./payload.js";
-import { captureAt, contextAt } from "./remember-turn.js";
 
-/** The client itself reports what its user typed, with no model in between. */
-const CLIENT: Caller = { ...LOCAL_AGENT, speaksAs: { user: "user", system: "agent" } };
-/** Inside the timeout that is installed, so that the user hears why, and still gets the context. */
+/** Inside the timeout that is installed, after which a client would let the call through. */
 const DEADLINE_MS = 12_000;
 
-type Said = Parameters<Hooks["answer"]>[1];
-
-/** Memory must never stop someone's work, so a failure is a warning and the exit code is 0. */
-export async function runHook(name: ClientName): Promise<void> {
-  const { hooks } = clientNamed(name);
-  if (!hooks) return;
-  const said: Said = {};
-  let event = "";
-
-  const finished = new AbortController();
-  const work = text(process.stdin).then((input) => {
-    const payload = readPayload(input);
-    event = payload.event;
-    // Cursor runs Claude Code's hooks as well as its own.
-    return payload.isFromCursor && name !== "cursor"
-      ? undefined
-      : serve(name, hooks, payload, said);
+/** False if these are not a hook's words, which the command line's own parser then explains. */
+export async function runHook(args: string[]): Promise<boolean> {
+  const flag = { type: "boolean" } as const;
+  const { values, positionals } = parseArgs({
+    args,
+    strict: false,
+    options: { observe: flag, "memory-only": flag, "guard-only": flag },
   });
-  const ended = work
-    .catch((error) => {
-      said.warning = `Keelson: ${messageOf(error)} See: keelson doctor`;
-    })
-    .finally(() => finished.abort());
-  await Promise.race([ended, pause(DEADLINE_MS, finished.signal)]);
+  const name = CLIENT_NAMES.find((one) => one === positionals[0]);
+  if (
+    !name ||
+    positionals.length > 1 ||
+    Object.keys(values).some((one) => !/^(observe|(memory|guard)-only|json)$/.test(one))
+  )
+    return false;
+  const { hooks } = clientNamed(name);
+  if (!hooks) return true;
 
-  const isLate = !finished.signal.aborted;
-  if (isLate) said.warning = "Keelson: The store is busy, so this turn may not be remembered.";
-  const answer = hooks.answer(event, said);
-  if (answer) printJson(answer);
-  if (said.warning) process.stderr.write(`${said.warning}\n`);
-  if (isLate) process.stdout.write("", () => process.exit(0));
+  // `keelson manage` decides for the one process that it starts.
+  const { KEELSON_GUARD: managed } = process.env;
+  const observes = managed ? managed === "observe" : values.observe === true;
+  await answer({
+    name,
+    hooks,
+    observes,
+    guards: !values["memory-only"],
+    remembers: !values["guard-only"],
+  });
+  return true;
 }
 
-function serve(name: ClientName, hooks: Hooks, payload: Payload, said: Said) {
+async function answer(options: HookOptions): Promise<void> {
+  const { name, hooks, guards } = options;
+  const gate = guards ? hooks.gate : undefined;
+  let payload: Payload;
+  try {
+    payload = readPayload(await text(process.stdin));
+  } catch (error) {
+    // It may have been about a call.
+    return gate
+      ? refuse(name, error)
+      : warnOf(hooks, "", { warning: `Keelson: ${messageOf(error)} See: keelson doctor` });
+  }
+  // Cursor runs Claude Code's hooks as well as its own.
+  if (payload.isFromCursor && name !== "cursor") return;
+
+  if (gate && [gate.before, ...gate.after].includes(payload.event)) {
+    const answered = await inTime(guardCall(options, gate, payload)).catch((error) =>
+      refuse(name, error),
+    );
+    return answered && printJson(answered);
+  }
   const moment = Object.hasOwn(hooks.events, payload.event)
     ? hooks.events[payload.event]
     : undefined;
-  if (!moment) return undefined;
-  const { KEELSON_KEY: key, CLAUDE_PROJECT_DIR: started } = process.env;
+  if (!moment) return;
 
-  return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    // Claude Code's own folder follows each `cd`, and its MCP server's does not.
-    const folders = [name === "claude-code" && started, payload.folder ?? process.cwd()];
-    const workplaces = folders.flatMap((folder) => (folder ? keelson.workplaceOf(folder) : []));
-    if (workplaces.some(({ excluded }) => excluded)) return;
+  // Memory must never stop someone's work, so a failure is a warning and the exit code is 0.
+  const said: Parameters<Hooks["answer"]>[1] = {};
+  const warn = (warning: string | undefined) => {
+    said.warning = [said.warning, warning].filter(Boolean).join("\n") || undefined;
+  };
+  const failed = (error: unknown) => warn(`Keelson: ${messageOf(error)} See: keelson doctor`);
+  const work = async () => {
+    if (gate) await guardTurn(options, moment, payload).then(warn, failed);
+    if (options.remembers)
+      await (await import("./memory-hook.js")).remember(name, hooks, moment, payload, said);
+  };
+  await inTime(work()).catch(failed);
+  warnOf(hooks, payload.event, said);
+}
 
-    const caller = key?.trim() ? await keelson.authenticate(key.trim()) : CLIENT;
-    const methods = keelson.as({ ...caller, workplace: workplaces[0] });
-    said.context = (await contextAt(moment, methods, payload)) || undefined;
-    await captureAt(moment, methods, hooks, payload);
+async function inTime<Result>(work: Promise<Result>): Promise<Result> {
+  const finished = new AbortController();
+  const late = pause(DEADLINE_MS, finished.signal).then(() => {
+    if (finished.signal.aborted) return work;
+    setTimeout(() => process.exit(), 100);
+    throw new Error("The store is busy or out of reach.");
   });
+  return Promise.race([work, late]).finally(() => finished.abort());
+}
+
+function warnOf(hooks: Hooks, event: string, said: Parameters<Hooks["answer"]>[1]): void {
+  const answered = hooks.answer(event, said);
+  if (answered) printJson(answered);
+  if (said.warning) process.stderr.write(`${said.warning}\n`);
+}
+
+/** Exit code 2 with a reason on stderr is the one refusal that every client honours. */
+function refuse(name: ClientName, error: unknown): undefined {
+  const repair = `The user can see what is wrong with "keelson doctor", go on unguarded with "keelson guard pause", or remove the hooks with "keelson uninstall ${name}".`;
+  process.stderr.write(
+    `Keelson could not check this call, so it is refused: ${messageOf(error)} ${repair}\n`,
+  );
+  process.exitCode = 2;
 }

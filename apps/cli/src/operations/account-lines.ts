@@ -1,13 +1,10 @@
 import type { OutputOf } from "@keelson/runtime";
-import { excerpt } from "../terminal/layout.js";
+import { excerpt, row } from "../terminal/layout.js";
 
 type Account = OutputOf<"run">;
 type Call = Account["calls"][number];
 
 const WIDTH = 80;
-const MARGIN = " ".repeat(10);
-const row = (label: string, text: string) =>
-  label.padEnd(MARGIN.length) + text.replaceAll("\n", `\n${MARGIN}`);
 
 const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
   completed: undefined,
@@ -16,6 +13,7 @@ const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
   cancelled: "The run was cancelled.",
   failed: "The run failed.",
   unfinished: "The journal has no end for this run. It is still going, or its process died.",
+  mediated: undefined,
   redacted: "The run has been redacted.",
   withheld: "The rest of the run is above this caller's sensitivity ceiling.",
 };
@@ -49,14 +47,30 @@ function callLines(call: Call): string[] {
   return [heading, ...detailsOf(call).map((detail) => row("", detail))];
 }
 
-function detailsOf({ outcome, verdict, explanation, admission, result = "" }: Call): string[] {
-  if (outcome === "refused") return [excerpt(`not run: ${explanation}`, WIDTH * 2)];
+function detailsOf({
+  outcome,
+  verdict,
+  explanation,
+  admission,
+  hold,
+  observed,
+  reused,
+  result = "",
+}: Call): string[] {
+  const isStopped = outcome === "refused" || (outcome === "not_run" && verdict?.verdict === "ask");
+  const remedy =
+    hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold} [--always]`] : [];
+  if (isStopped) return [excerpt(`not run: ${explanation}`, WIDTH * 4), ...remedy];
   if (outcome === "not_run") return ["no result"];
   if (outcome === "unknown") return ["started, but its outcome is unknown"];
 
   const lines = result.split("\n").filter((line) => line.trim() !== "");
   return [
     ...(verdict?.reason === "person_approved" ? ["approved by a person"] : []),
+    ...(verdict && verdict.verdict !== "allow"
+      ? [`${observed ? "ONLY OBSERVED, so it ran" : "let through in the client"}: ${explanation}`]
+      : []),
+    ...(reused ? ["answered from an earlier call"] : []),
     ...(admission?.outcome === "redact" ? ["credentials in the result were redacted"] : []),
     ...(outcome === "failed" ? ["the tool failed:"] : []),
     ...lines.slice(0, 3).map((line) => `│ ${excerpt(line, WIDTH)}`),

@@ -1,13 +1,17 @@
 import {
+  type Caller,
+  coreFault,
   defaultProjectOf,
   isRejection,
   messageOf,
   type Operation,
   OWNER,
 } from "@keelson/core-contracts";
-import { type Approve, catalogue } from "@keelson/runtime";
+import { type Approve, catalogue, type Keelson } from "@keelson/runtime";
+import { objectionsIn } from "@keelson/safety";
 import type { Command } from "commander";
-import { confirm, hasTerminal } from "../terminal/ask.js";
+import { callLine, objectionLines } from "../guard/hold-lines.js";
+import { ask, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { warn } from "../terminal/report.js";
@@ -32,7 +36,7 @@ export function addOperations(program: Command, signal: AbortSignal): void {
   }
 }
 
-function familyOf(program: Command, name: string, group: string): Command {
+export function familyOf(program: Command, name: string, group: string): Command {
   const existing = program.commands.find((command) => command.name() === name);
   return (
     existing ??
@@ -54,13 +58,15 @@ function define(
   const { summary = operation.summary, operands = [], fixed = {}, flags: own = {} } = presentation;
   const { flags, typed } = addFields(command, operation, operands, fixed);
   for (const [flag, help] of Object.entries(own)) command.option(flag, help);
-  if (operation.usesTools) command.addOption(policyOption());
+  if (operation.usesTools || operation.usesPolicy) command.addOption(policyOption());
 
   command.description(summary).action(() => {
     const options = command.optsWithGlobals();
     const input = typed();
     const needs = {
       withTools: operation.usesTools === true,
+      needsPolicy: operation.usesTools ?? operation.usesPolicy,
+      ...presentation.needs?.(input),
       policyFile: options.policy,
       background: false,
       approve: hasTerminal() ? approveAtTerminal : undefined,
@@ -68,7 +74,10 @@ function define(
 
     return withKeelson(needs, async (keelson) => {
       if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
-      const caller = { ...OWNER, workplace: keelson.workplaceOf(process.cwd()) };
+      const caller = {
+        ...(presentation.needsPerson ? await person(keelson) : OWNER),
+        workplace: keelson.workplaceOf(process.cwd()),
+      };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
       const session: Session<Method> = {
         ...{ input, options, signal },
@@ -112,8 +121,22 @@ async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
   if (leftOver) warn(leftOver);
 }
 
-const approveAtTerminal: Approve = ({ tool, arguments: args, signal }) =>
-  confirm(
-    `The model wants to call ${tool} with ${JSON.stringify(args, null, 2)}\nAllow it?`,
-    signal,
+/** An agent's shell has neither a terminal nor a person's key. */
+async function person(keelson: Keelson): Promise<Caller> {
+  const key = process.env.KEELSON_KEY?.trim();
+  if (hasTerminal()) return OWNER;
+  if (key) return keelson.authenticate(key);
+  throw coreFault(
+    "permission_denied",
+    "This needs a person. Run it in a terminal, or with a reviewer's or an owner's key in KEELSON_KEY.",
   );
+}
+
+const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, signal }) => {
+  const shown = [
+    callLine(tool, JSON.stringify(args)),
+    ...objectionsIn(verdict).flatMap(objectionLines),
+  ];
+  const answer = await ask(`${shown.join("\n")}\nAllow it? [y]es, [a]lways, [N]o`, signal);
+  return /^a(lways)?$/i.test(answer ?? "") ? "always" : /^y(es)?$/i.test(answer ?? "");
+};

@@ -93,7 +93,7 @@ describe("the commands", () => {
     const { code, stdout } = await cli.run("run", "What is in a.txt?");
     expect(code).toBe(0);
     expect(stdout).toMatch(
-      /^allowed +read_text_file.*\n +│ Forty-two\.\nheld +write_file.*\n.*approval\nanswer +It is forty-two\.$/m,
+      /^allowed +read_text_file.*\n +│ Forty-two\.\nheld +write_file.*\n.*approval\n.*keelson approve.*\nanswer +It is forty-two\.$/m,
     );
     expect(requests[1].headers.authorization).toBe("Bearer k");
     expect(readFileSync(path, "utf8")).toBe("Forty-two.");

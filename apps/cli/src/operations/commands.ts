@@ -1,3 +1,4 @@
+import { GUARD_COMMANDS } from "../guard/commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
 import { accountLines } from "./account-lines.js";
@@ -7,12 +8,16 @@ import { type Commands, GROUPS, type Method } from "./presentation.js";
 export const FAMILIES: Readonly<Record<string, string>> = {
   runs: "List runs, and show what happened in one.",
   tools: "List the configured tools, with the policy's verdict on each.",
+  policy: "Draft a policy, check it, and try calls against it.",
+  guard: "Replay recorded runs under a policy, and pause the hooks.",
+  allowances: "List and revoke what has been allowed for good.",
   key: "Create, list and revoke keys.",
 };
 
 /** Help lists them in this order. */
 export const COMMANDS: Commands<Method> = {
   ...MEMORY_COMMANDS,
+  ...GUARD_COMMANDS,
 
   run: [
     {
@@ -28,10 +33,10 @@ export const COMMANDS: Commands<Method> = {
       group: GROUPS.runs,
       lines: ({ runs, cursor }) => [
         ...table(
-          runs.map(({ id, time, model, ref, task = "" }) => [
+          runs.map(({ id, time, model, entrance, ref, task = "" }) => [
             id,
             time,
-            model ?? (ref ? `recorded: ${ref}` : "redacted"),
+            model ?? entrance ?? (ref ? `recorded: ${ref}` : "redacted"),
             excerpt(task, 50),
           ]),
         ),

@@ -1,5 +1,6 @@
 import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime";
 import type { OptionValues } from "commander";
+import type { Needs } from "../with-keelson.js";
 
 export type Method = keyof Catalogue;
 
@@ -24,6 +25,10 @@ export interface Presentation<Own extends Method> {
   readonly fixed?: Partial<InputOf<Own>>;
   /** Flags of its own, with their help. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** It is for a person alone: one at a terminal, or with their key in `KEELSON_KEY`. */
+  readonly needsPerson?: boolean;
+  /** What it loads, where that is less than its operation may need. */
+  needs?(input: InputOf<Own>): Pick<Needs, "withTools" | "needsPolicy">;
   /** In place of invoking the operation once and showing the result. */
   drive?(session: Session<Own>): Promise<void>;
   lines(output: OutputOf<Own>, project: string): string[];
@@ -42,6 +47,7 @@ export const GROUPS = {
   start: "Start here:",
   memory: "Memory:",
   review: "Review:",
+  checkpoint: "The checkpoint:",
   runs: "Runs:",
   connect: "Connect an agent:",
   store: "The store:",

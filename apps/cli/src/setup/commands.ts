@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
 import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
-import { Argument, type Command } from "commander";
+import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { GROUPS } from "../operations/presentation.js";
 import { table } from "../terminal/layout.js";
@@ -26,11 +26,11 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
   });
 
   const SUMMARIES = {
-    install: `Give an agent memory: ${CLIENT_NAMES.join(", ")}.`,
+    install: `Give an agent memory and the checkpoint: ${CLIENT_NAMES.join(", ")}.`,
     uninstall: "Take Keelson out of an agent's settings. What is stored stays.",
   };
   for (const direction of ["install", "uninstall"] as const) {
-    command(
+    const changing = command(
       direction,
       direction === "install" ? GROUPS.start : GROUPS.connect,
       SUMMARIES[direction],
@@ -42,7 +42,31 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         const { changeClient } = await import("../clients/install.js");
         await changeClient(direction, name, own.optsWithGlobals(), signal);
       });
+    if (direction === "uninstall") continue;
+    changing
+      .addOption(
+        new Option("--guard", "Check its tool calls. This is the default at first.").conflicts([
+          "observe",
+          "memoryOnly",
+        ]),
+      )
+      .addOption(
+        new Option("--observe", "Record verdicts on them, and stop nothing.").conflicts(
+          "memoryOnly",
+        ),
+      )
+      .addOption(new Option("--memory-only", "Leave its tool calls alone.").conflicts("proxy"))
+      .option("--proxy", "Move its MCP servers behind Keelson's, until uninstall.");
   }
+
+  command("login", GROUPS.connect, "Sign in to an MCP server that uses OAuth.")
+    .argument("<server>", "its name, in config.yaml or in the client that it was adopted from")
+    .action(async (server: string) => {
+      const signedIn = await (await import("./login.js")).login(server, signal);
+      show({ server, signedIn }, [
+        signedIn ? `Signed in to ${server}.` : `${server} asks for no sign-in.`,
+      ]);
+    });
 
   command(
     "doctor",
@@ -91,5 +115,12 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     "Answer one of an agent's hooks, given on stdin. install sets this up.",
   )
     .addArgument(clientArgument())
-    .action(async (name: ClientName) => (await import("../hooks/run-hook.js")).runHook(name));
+    .option("--observe", "Record verdicts, and stop nothing.")
+    .option("--memory-only", "Leave tool calls alone.")
+    .option("--guard-only", "Leave memory alone.")
+    .action(async (_, __, own: Command) => {
+      await (await import("../hooks/run-hook.js")).runHook(
+        process.argv.slice(process.argv.indexOf(own.name()) + 1),
+      );
+    });
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts";
-import { type Keelson, loadConfig, openHome } from "@keelson/runtime";
+import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
+import { policyFileOf } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { setUpFor } from "../clients/install.js";
+import { isPaused } from "../guard/pause.js";
 import { counted } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -17,6 +19,7 @@ export async function doctor() {
   const examinations: [string, () => Promise<Finding | undefined>][] = [
     ["home", () => homeFolder(home)],
     ["config", configuration],
+    ["policy", policy],
     ["store", withStore(store)],
     ["project", withStore(project)],
     ["review", withStore(review)],
@@ -39,13 +42,26 @@ async function homeFolder(home: string): Promise<Finding> {
 }
 
 async function configuration(): Promise<Finding> {
-  const { model } = await loadConfig({ env: process.env });
+  const { model } = await loadConfig({ env: process.env, needsPolicy: false });
   return [
     "ok",
     model
       ? `The model is ${model.name}. It was not contacted.`
       : "No model is configured, and memory needs none.",
   ];
+}
+
+async function policy(): Promise<Finding> {
+  const file = policyFileOf(process.env);
+  if (!existsSync(file))
+    return [
+      "note",
+      "There is none, so a guarded call is denied. Start one with: keelson policy init",
+    ];
+  const { mode } = readPolicy(file).definition;
+  if (isPaused())
+    return ["note", "The hooks are PAUSED, and check no call. Run: keelson guard resume"];
+  return mode === "observe" ? ["note", `ONLY OBSERVING: ${file} stops no call.`] : ["ok", file];
 }
 
 async function store(keelson: Keelson): Promise<Finding> {
@@ -76,14 +92,16 @@ async function project(keelson: Keelson): Promise<Finding> {
 }
 
 async function review(keelson: Keelson): Promise<Finding> {
-  const { count = 0 } = await keelson.review();
-  return count === 0
+  const { count: memories = 0 } = await keelson.review();
+  const holds = (await keelson.inbox()).items.filter(({ kind }) => kind !== "memory").length;
+  if (holds > 0) return ["note", `Waiting: ${counted({ holds, memories })}. Run: keelson inbox`];
+  return memories === 0
     ? ["ok", "Nothing waits."]
-    : ["note", `Waiting: ${counted({ memories: count })}. Run: keelson review`];
+    : ["note", `Waiting: ${counted({ memories })}. Run: keelson review`];
 }
 
 async function client(home: string, name: ClientName): Promise<Finding | undefined> {
-  const { client, launcher, changes } = setUpFor(home, name);
+  const { client, launcher, changes, setUp } = setUpFor(home, name);
   const remedy = `Run: keelson install ${name}`;
   if (!existsSync(launcher.script)) {
     if (!existsSync(client.folder)) return undefined;
@@ -98,8 +116,14 @@ async function client(home: string, name: ClientName): Promise<Finding | undefin
   if (failure) return ["problem", `${failure} ${remedy}`];
   if (!(await launcher.isCurrent()))
     return ["note", `It runs another build of Keelson than this one. ${remedy}`];
+  if (setUp.guard === "observe")
+    return ["note", `ONLY OBSERVING: no call of its is stopped. ${remedy} --guard`];
+  const guarded =
+    client.hooks?.gate && setUp.guard === "enforce" ? " Its calls pass the checkpoint." : "";
   return [
     "ok",
-    client.hooks ? "The MCP server and the hooks are installed." : "The MCP server is installed.",
+    client.hooks
+      ? `The MCP server and the hooks are installed.${guarded}`
+      : "The MCP server is installed.",
   ];
 }

@@ -7,6 +7,12 @@ export function table(rows: readonly (readonly string[])[], indent = ""): string
   );
 }
 
+const MARGIN = " ".repeat(10);
+
+/** A label in the margin, and text whose further lines keep clear of that. */
+export const row = (label: string, text: string) =>
+  `${label} `.padEnd(MARGIN.length) + text.replaceAll("\n", `\n${MARGIN}`);
+
 /** One line, of at most `length` characters. */
 export function excerpt(text: string, length: number): string {
   const characters = [

@@ -23,8 +23,8 @@ export function cliIn(files = {}, variables = {}) {
   return {
     cwd,
     run,
-    hook: (client, payload) =>
-      runNode([bin, "hook", client], { cwd, env, input: JSON.stringify(payload) }),
+    hook: (client, payload, ...flags) =>
+      runNode([bin, "hook", client, ...flags], { cwd, env, input: JSON.stringify(payload) }),
     start: (...args) => startNode([bin, ...args], { cwd, env }),
 
     async json(...args) {
@@ -33,7 +33,17 @@ export function cliIn(files = {}, variables = {}) {
       return JSON.parse(stdout);
     },
 
-    async mcp(key, root) {
+    /** With a reviewer's key, since a test has no terminal. */
+    async asPerson(...args) {
+      const key = (await run("key", "create", "me", "--profile", "reviewer")).stdout.trim();
+      const { code, stderr } = await runNode([bin, ...args], {
+        cwd,
+        env: { ...env, KEELSON_KEY: key },
+      });
+      expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+    },
+
+    async mcp(key, root, flags = []) {
       const client = new Client(
         { name: "test", version: "1" },
         { capabilities: root ? { roots: {} } : {} },
@@ -44,7 +54,7 @@ export function cliIn(files = {}, variables = {}) {
         }));
       const server = {
         command: process.execPath,
-        args: [bin, "mcp"],
+        args: [bin, "mcp", ...flags],
         cwd,
         env: { ...env, ...(key && { KEELSON_KEY: key }) },
       };

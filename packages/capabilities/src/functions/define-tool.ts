@@ -1,6 +1,6 @@
 import { check, parse } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { Tool } from "../tool.js";
+import type { Tool, ToolContext } from "../tool.js";
 
 export interface FunctionTool<Input extends z.ZodObject> {
   readonly name: string;
@@ -9,7 +9,7 @@ export interface FunctionTool<Input extends z.ZodObject> {
   /** Set it only if a call may safely run again after a crash. */
   readonly idempotent?: boolean;
   /** Text reaches the model as it is, anything else as JSON, and a thrown error as its message. */
-  run(input: z.output<Input>, context: { signal: AbortSignal }): unknown;
+  run(input: z.output<Input>, context: ToolContext): unknown;
 }
 
 export function defineTool<Input extends z.ZodObject>(definition: FunctionTool<Input>): Tool {
@@ -24,10 +24,9 @@ export function defineTool<Input extends z.ZodObject>(definition: FunctionTool<I
       const checked = check(input, args);
       return checked.ok ? undefined : checked.message;
     },
-    async call(args, signal) {
-      const value = await definition.run(parse(input, args), { signal });
-      const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
-      return { text, isError: false };
+    async call(args, context) {
+      const json = JSON.stringify(await definition.run(parse(input, args), context));
+      return { value: json === undefined ? "" : JSON.parse(json), isError: false };
     },
   };
 }

@@ -1,6 +1,9 @@
 interface Common {
   /** Put before each tool's name, to keep two servers' tools apart. */
   readonly prefix?: string;
+  /** Only these of its tools, and never those. */
+  readonly includeTools?: readonly string[];
+  readonly excludeTools?: readonly string[];
 }
 
 export interface StdioServer extends Common {
@@ -11,9 +14,22 @@ export interface StdioServer extends Common {
   readonly cwd?: string;
 }
 
+export interface OAuthSettings {
+  /** Where the tokens are kept. */
+  readonly file: string;
+  /** For a server that lets no client register by itself. */
+  readonly clientId?: string;
+  readonly clientSecret?: string;
+  readonly callbackPort?: number;
+  readonly scope?: string;
+}
+
 export interface HttpServer extends Common {
   readonly url: string;
+  /** `sse` is the transport that came before Streamable HTTP. */
+  readonly transport?: "http" | "sse";
   readonly headers?: Readonly<Record<string, string>>;
+  readonly oauth?: OAuthSettings;
 }
 
 export type McpServerConfig = StdioServer | HttpServer;

@@ -3,18 +3,23 @@ import type { z } from "zod";
 /** Gives back the text with some of it blacked out, or just as it was. */
 export type Mask = (text: string) => string;
 
-/** A copy of a JSON value with each string changed. Fields keep their names. */
+/** Whether a string of a JSON value is a file in base64, such as an image in a tool's result. */
+export const isBinary = (text: string, field = "") =>
+  text.length > 1000 && /^(data|blob|base64)$/.test(field) && !/[^\w+/=]/.test(text);
+
+/** A copy of a JSON value with each string changed. Fields keep their names, unless `rename` is given. */
 export function mapStrings<Value>(
   value: Value,
   change: (text: string, field?: string) => string,
+  rename = (name: string) => name,
   field?: string,
 ): Value {
   if (typeof value === "string") return change(value, field) as Value;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as Value;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, rename)) as Value;
   const fields = Object.entries(value).map(([name, item]) => [
-    name,
-    mapStrings(item, change, name),
+    rename(name),
+    mapStrings(item, change, rename, name),
   ]);
   return Object.fromEntries(fields);
 }

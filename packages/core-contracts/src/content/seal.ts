@@ -21,8 +21,11 @@ export interface Sealed extends Content {
 
 export const sha256 = (text: string): string => hash("sha256", text);
 
+/** RFC 8785: equal values give equal text. */
+export const canonicalJson = (value: unknown): string => canonicalize(value) ?? "null";
+
 export function seal(value: unknown): Sealed {
-  const body = canonicalize(value) ?? "null";
+  const body = canonicalJson(value);
   if (Buffer.byteLength(body) > MAX_BODY_BYTES) {
     throw coreFault("input_too_large", "A record may hold at most 16 MiB. Split it up.");
   }

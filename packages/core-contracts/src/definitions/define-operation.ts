@@ -35,6 +35,8 @@ export interface Operation<
   readonly local?: true;
   /** It needs the configured model and tools, which short-lived hosts otherwise leave unstarted. */
   readonly usesTools?: true;
+  /** It needs the policy, and no tool. */
+  readonly usesPolicy?: true;
   readonly input: Input;
   readonly output: Output;
   run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJsonObject } from "../input/text.js";
 
 /** A call as a model proposed it. `arguments` is its own text, which may not be valid JSON. */
 export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
@@ -11,8 +12,9 @@ export interface ToolDescription {
   readonly inputSchema: Readonly<Record<string, unknown>>;
 }
 
+/** What a tool gave back: text, or any JSON value, such as an MCP result. */
 export interface ToolResult {
-  readonly text: string;
+  readonly value: unknown;
   readonly isError: boolean;
 }
 
@@ -23,3 +25,10 @@ export type CheckedCall =
   | { readonly kind: "valid"; readonly arguments: ToolArguments }
   | { readonly kind: "unknown_tool" }
   | { readonly kind: "invalid_arguments"; readonly detail: string };
+
+export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unknown_tool" }> {
+  // Models send no text at all for a tool that takes no arguments.
+  const args = parseJsonObject(call.arguments.trim() || "{}");
+  if (args) return { kind: "valid", arguments: args };
+  return { kind: "invalid_arguments", detail: "the arguments must be a JSON object." };
+}

@@ -21,11 +21,12 @@ export const PayloadReplaced = defineEvent({
   payload: z.strictObject({ reason: z.string(), digest: Id }),
 });
 
-/** In a stream beside the event's own, so that the version a writer expects there still holds. */
+/** The stream beside an event's own, so that the version a writer expects there still holds. */
+export const erasuresOf = (stream: string) => stableId("ers", stream);
+
 export function recordAbout(
   { id, project, stream, sensitivity }: Pick<ChainRow, "id" | "project" | "stream" | "sensitivity">,
   actor: string,
 ): Envelope {
-  const beside = stableId("ers", stream);
-  return { project, stream: beside, actor, origin: "agent", sensitivity, causeId: id };
+  return { project, stream: erasuresOf(stream), actor, origin: "agent", sensitivity, causeId: id };
 }

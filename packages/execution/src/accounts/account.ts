@@ -13,7 +13,9 @@ export const CallAccount = z.object({
   explanation: z.string().optional(),
   admission: Admission.optional(),
   result: z.string().optional().describe("What the model was told."),
-  withheld: z.string().optional().describe("A quarantined result."),
+  hold: z.string().optional().describe("The id under which it, or its result, was held."),
+  observed: z.boolean().optional().describe("The verdict was only recorded."),
+  reused: z.boolean().optional().describe("An earlier call's result stood in for it."),
 });
 export type CallAccount = z.infer<typeof CallAccount>;
 
@@ -21,7 +23,9 @@ export type CallAccount = z.infer<typeof CallAccount>;
 export const Account = z.object({
   id: z.string(),
   project: z.string(),
-  status: z.enum([...RunStatus.options, "unfinished", "redacted", "withheld"]),
+  status: z
+    .enum([...RunStatus.options, "unfinished", "mediated", "redacted", "withheld"])
+    .describe("A mediated run is a client's own, and has no end."),
   error: z.string().optional(),
   model: z.string().optional(),
   task: z.string().optional(),

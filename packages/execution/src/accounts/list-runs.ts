@@ -11,6 +11,8 @@ export const RunList = z.object({
       id: z.string(),
       time: z.iso.datetime(),
       model: z.string().optional(),
+      entrance: z.string().optional().describe("For a client's own run, how it reached Keelson."),
+      conversation: z.string().optional().describe("Its id in that client."),
       task: z.string().optional().describe("Its first 200 characters."),
       ref: z.string().optional().describe("The id that a recorded run came with."),
     }),

@@ -1,11 +1,5 @@
 import { CallJudged, ResultAdmitted } from "@keelson/checkpoint";
-import {
-  type Caller,
-  type EventType,
-  isPermitted,
-  isPersonSpeaking,
-  isWithin,
-} from "@keelson/core-contracts";
+import { type Caller, type EventType, isWithin } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
@@ -13,11 +7,11 @@ import type { z } from "zod";
 import { RunFinished, RunStarted, StepCommitted, StepFinished, StepProposed } from "../events.js";
 import { executionFault } from "../faults.js";
 import type { AgentDeps } from "../loop/deps.js";
-import { ModelStep, RecallStep, ToolStep } from "../loop/step-kinds.js";
+import { ModelStep, RecallStep } from "../loop/step-kinds.js";
 import type { StepKind } from "../steps/step.js";
+import { ToolStep, wholeText } from "../steps/tool-records.js";
 import type { Account, CallAccount } from "./account.js";
 
-/** Quarantined results are for people only: whoever started the run may itself be a model. */
 export async function readAccount(
   { database, journal, memory }: AgentDeps,
   caller: Caller,
@@ -42,28 +36,23 @@ export async function readAccount(
     all(StepFinished).flatMap((step) => (step.kind === kind ? [result.parse(step.result)] : []));
 
   const [finished] = all(RunFinished);
-  const withNoEnd = isWithheld
-    ? "withheld"
-    : first.payload === undefined
-      ? "redacted"
-      : "unfinished";
+  const started = payloadOf(RunStarted, first);
+  const stillOpen = started?.entrance ? "mediated" : "unfinished";
+  const withNoEnd = isWithheld ? "withheld" : started ? stillOpen : "redacted";
   const usages = resultsOf(ModelStep).flatMap(({ usage }) => usage ?? []);
-  const mayReadWithheld = isPersonSpeaking(caller) && isPermitted(caller, "events:read");
 
   return {
     id,
     project: first.project,
     status: finished?.status ?? withNoEnd,
     error: finished?.error,
-    model: payloadOf(RunStarted, first)?.model,
+    model: started?.model,
     task: all(UserMessage)[0]?.text,
     recalled: await memory.read(
       caller,
       resultsOf(RecallStep).flatMap(({ hits }) => hits),
     ),
-    calls: callsIn(events).map(({ withheld, ...call }) =>
-      mayReadWithheld ? { ...call, withheld } : call,
-    ),
+    calls: callsIn(events),
     answer: finished?.status === "completed" ? all(AssistantMessage).at(-1)?.text : undefined,
     usage: {
       inputTokens: usages.reduce((sum, usage) => sum + usage.inputTokens, 0),
@@ -99,17 +88,22 @@ function callsIn(events: readonly JournalEvent[]): CallAccount[] {
 function addedBy(event: JournalEvent): Partial<CallAccount> {
   if (event.type === StepCommitted.type) return { outcome: "unknown" };
 
-  const verdict = payloadOf(CallJudged, event)?.verdict;
-  if (verdict) return { verdict, explanation: explainVerdict(verdict) };
+  const { verdict, hold, observed } = payloadOf(CallJudged, event) ?? {};
+  if (verdict) return { verdict, explanation: explainVerdict(verdict), hold, observed };
 
   const admitted = payloadOf(ResultAdmitted, event);
-  if (admitted) return { admission: admitted.admission, withheld: admitted.withheld };
+  if (admitted)
+    return {
+      admission: admitted.admission,
+      reused: admitted.reused,
+      ...(admitted.handle && { hold: admitted.handle }),
+    };
 
   const finished = payloadOf(StepFinished, event);
   if (!finished) return {};
-  const { text, isError } = ToolStep.result.parse(finished.result);
+  const result = ToolStep.result.parse(finished.result);
   return {
-    result: text,
-    outcome: finished.outcome === "done" && isError ? "failed" : finished.outcome,
+    result: wholeText(result),
+    outcome: finished.outcome === "done" && result.isError ? "failed" : finished.outcome,
   };
 }

@@ -3,6 +3,7 @@ import type { Checkpoint } from "@keelson/checkpoint";
 import type { Caller, Ids } from "@keelson/core-contracts";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
+import type { Surroundings } from "@keelson/safety";
 import type { Labels, Run } from "../steps/step.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 
@@ -10,6 +11,7 @@ export interface AgentDeps extends StepRunnerDeps {
   readonly memory: Pick<Memory, "locate" | "read">;
   readonly registry: Registry;
   readonly checkpoint: Checkpoint;
+  readonly surroundings: () => Surroundings;
   readonly model?: ChatEngine;
   readonly ids: Ids;
 }

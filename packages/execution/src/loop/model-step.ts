@@ -1,20 +1,28 @@
+import { PAGE_TOOL } from "@keelson/checkpoint";
 import { payloadOf } from "@keelson/event-store";
 import type { ChatMessage } from "@keelson/inference";
 import { AssistantMessage } from "@keelson/memory";
 import { erased, type StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
 import { ModelStep } from "./step-kinds.js";
+import { contextOf } from "./tool-step.js";
 
 export async function askModel(
-  { registry, checkpoint, journal, database }: AgentDeps,
+  deps: AgentDeps,
   runner: StepRunner,
-  { run, caller, model, signal }: Session,
+  session: Session,
   place: Place,
   messages: readonly ChatMessage[],
 ) {
-  const tools = [...registry.tools.values()]
-    .filter(({ name }) => checkpoint.mayOffer(caller, name))
-    .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const { checkpoint, journal, database } = deps;
+  const { run, caller, model, signal } = session;
+  const hasHandle = messages.some(
+    ({ role, text }) => role === "tool" && text.includes(PAGE_TOOL.name),
+  );
+  const tools = [
+    ...(await checkpoint.offer(contextOf(deps, session, place))),
+    ...(hasHandle ? [PAGE_TOOL] : []),
+  ].map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
 
   const { result, event } = await runner.step(run, {
     ...place,

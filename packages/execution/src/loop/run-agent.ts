@@ -6,6 +6,7 @@ import type { z } from "zod";
 import { RunFinished, RunStarted, type RunStatus } from "../events.js";
 import { executionFault } from "../faults.js";
 import { createStepRunner, type StepRunner } from "../steps/step-runner.js";
+import { wholeText } from "../steps/tool-records.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
 import { askModel } from "./model-step.js";
 import { openingMessage, SYSTEM_PROMPT } from "./prompt.js";
@@ -92,7 +93,7 @@ async function converse(
       const place = { ...fromReply, key: `${turn}.${index + 1}` };
       const { result, event } = await callTool(deps, runner, session, place, call);
       trail.pass(event);
-      messages.push({ role: "tool", callId: call.id, text: result.text });
+      messages.push({ role: "tool", callId: call.id, text: wholeText(result) });
     }
   }
   return "turn_limit";

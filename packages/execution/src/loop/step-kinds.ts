@@ -1,4 +1,4 @@
-import { Id, ToolCall } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const Hit = z.object({
@@ -25,10 +25,4 @@ export const ModelStep = {
     cutOff: z.boolean(),
     usage: z.object({ inputTokens: z.int(), outputTokens: z.int() }).optional(),
   }),
-};
-
-export const ToolStep = {
-  kind: "tool",
-  proposal: ToolCall,
-  result: z.object({ text: z.string(), isError: z.boolean() }),
 };

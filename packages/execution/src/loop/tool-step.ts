@@ -1,18 +1,43 @@
-import type { CallContext } from "@keelson/checkpoint";
+import { type CallContext, CallJudged, ResultAdmitted } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { explainVerdict } from "@keelson/safety";
 import type { StepRunner } from "../steps/step-runner.js";
+import {
+  admittedPayload,
+  judgedPayload,
+  refusalOf,
+  resultOf,
+  ToolStep,
+} from "../steps/tool-records.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
-import { ToolStep } from "./step-kinds.js";
+
+export const contextOf = (
+  { surroundings }: AgentDeps,
+  { run, caller, signal }: Session,
+  { labels }: Place,
+): CallContext => ({
+  ...surroundings(),
+  ...{
+    caller,
+    signal,
+    project: run.project,
+    run: run.id,
+    sensitivity: labels.sensitivity,
+    hasClient: false,
+  },
+});
 
 /** Judge, execute, admit. The model gets an answer either way. */
 export function callTool(
-  { registry, checkpoint }: AgentDeps,
+  deps: AgentDeps,
   runner: StepRunner,
-  { run, caller, signal }: Session,
+  session: Session,
   place: Place,
   call: ToolCall,
 ) {
+  const { registry, checkpoint } = deps;
+  const { run, caller, signal } = session;
+  const context = contextOf(deps, session, place);
+
   return runner.step(run, {
     ...place,
     kind: ToolStep,
@@ -20,23 +45,20 @@ export function callTool(
     idempotent: registry.tools.get(call.name)?.idempotent ?? false,
 
     async refuse(record) {
-      const verdict = await checkpoint.judge({ caller, signal, record }, call);
+      const judgement = await checkpoint.judge(context, call);
+      await record(CallJudged, await judgedPayload(call, judgement));
       signal?.throwIfAborted();
-      if (verdict.verdict === "allow") return undefined;
-      const what = verdict.verdict === "ask" ? "held" : "refused";
-      const text = `The call was ${what} and did not run: ${explainVerdict(verdict)}`;
-      return { result: { text, isError: true } };
+      return judgement.proceeds ? undefined : { result: refusalOf(judgement) };
     },
 
     async perform(record) {
       const labels = { origin: "external" } as const;
-      const { text, isError } = await registry.call(call, signal);
-      const context = {
-        caller,
-        signal,
-        record: (type, payload) => record(type, payload, labels),
-      } satisfies CallContext;
-      return { result: { text: await checkpoint.admit(context, call, text), isError }, labels };
+      const within = { id: run.id, project: run.project, caller, ...place.labels };
+      const output = await checkpoint.perform(context, call, () =>
+        registry.call(call, { signal, run: within }),
+      );
+      await record(ResultAdmitted, admittedPayload(call, output), labels);
+      return { result: resultOf(output), labels };
     },
   });
 }

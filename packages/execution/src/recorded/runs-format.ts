@@ -1,32 +1,10 @@
-import { coreFault, type EventType, parse, stableId } from "@keelson/core-contracts";
+import { type EventType, stableId } from "@keelson/core-contracts";
 import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
-import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
-import {
-  AssistantMessage,
-  ChatRole,
-  eventFormat,
-  ForeignId,
-  RuntimeMessage,
-  UserMessage,
-} from "@keelson/memory";
-import { z } from "zod";
+import { AssistantMessage, eventFormat, RuntimeMessage, UserMessage } from "@keelson/memory";
+import type { z } from "zod";
 import { RunFinished, RunStarted, StepFinished, StepProposed } from "../events.js";
-import { ToolStep } from "../loop/step-kinds.js";
-
-const RecordedRun = z.object({
-  id: ForeignId,
-  messages: z
-    .array(
-      z.object({
-        role: ChatRole,
-        content: OpenAiContent,
-        tool_calls: OpenAiCalls,
-        tool_call_id: z.string().nullish(),
-      }),
-    )
-    .min(1),
-  success: z.boolean().nullish(),
-});
+import { ToolStep } from "../steps/tool-records.js";
+import { readRun } from "./recorded-run.js";
 
 /**
  * A recording becomes the same events as a live run, less the intents, verdicts and commits,
@@ -37,8 +15,8 @@ export const runsFormat = eventFormat({
   counted: "runs",
   recognises: (line) => "messages" in line,
 
-  toEvents({ value, place }, { caller, project, sensitivity }) {
-    const { id: ref, messages, success } = parse(RecordedRun, value, place);
+  toEvents(record, { caller, project, sensitivity }) {
+    const { id: ref, moments, success } = readRun(record);
     const id = stableId("run", project, ref);
     const shared = { project, sensitivity, stream: id, correlationId: id, actor: caller.entityId };
     const events: EventDraft[] = [];
@@ -55,39 +33,35 @@ export const runsFormat = eventFormat({
       return last;
     }
 
-    add(RunStarted, { ref });
-    const unanswered: { callId: string; key: string; eventId: string }[] = [];
-    for (const [index, { role, content: text, tool_calls, tool_call_id }] of messages.entries()) {
-      if (role === "assistant") {
-        const calls = tool_calls.map((call, n) => ({
-          ...call,
-          id: call.id ?? `call_${index}_${n}`,
-        }));
-        const reply = add(AssistantMessage, { text, calls, recallable: false });
-        for (const [n, proposal] of calls.entries()) {
-          const key = `${index}.${n + 1}`;
-          const eventId = add(StepProposed, { key, kind: ToolStep.kind, proposal }, reply);
-          unanswered.push({ callId: proposal.id, key, eventId });
-        }
-      } else if (role === "tool") {
-        const at = unanswered.findIndex(({ callId }) => callId === (tool_call_id || callId));
-        const [call] = at === -1 ? [] : unanswered.splice(at, 1);
-        if (!call) {
-          const field = `messages[${index}].tool_call_id`;
-          throw coreFault(
-            "invalid_input",
-            `${place}: ${field} must name an earlier, unanswered call.`,
-          );
-        }
-        const result = { text, isError: false };
+    let reply = add(RunStarted, { ref });
+    const proposals = new Map<string, string>();
+    const { kind } = ToolStep;
+    for (const moment of moments) {
+      if (moment.kind === "reply")
+        reply = add(AssistantMessage, {
+          text: moment.text,
+          calls: moment.calls,
+          recallable: false,
+        });
+      else if (moment.kind === "call")
+        proposals.set(
+          moment.key,
+          add(StepProposed, { key: moment.key, kind, proposal: moment.call }, reply),
+        );
+      else if (moment.kind === "result") {
+        const result = { text: moment.text, isError: false };
         add(
           StepFinished,
-          { key: call.key, kind: ToolStep.kind, outcome: "done", result },
-          call.eventId,
+          { key: moment.key, kind, outcome: "done", result },
+          proposals.get(moment.key),
         );
-      } else add(role === "user" ? UserMessage : RuntimeMessage, { text, recallable: false });
+      } else
+        add(moment.kind === "user" ? UserMessage : RuntimeMessage, {
+          text: moment.text,
+          recallable: false,
+        });
     }
-    add(RunFinished, { status: "completed", reportedSuccess: success ?? undefined });
+    add(RunFinished, { status: "completed", reportedSuccess: success });
     return events;
   },
 });

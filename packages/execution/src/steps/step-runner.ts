@@ -1,16 +1,10 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import {
-  draft,
-  type EventDraft,
-  eventIdOf,
-  type Journal,
-  type JournalEvent,
-  payloadOf,
-} from "@keelson/event-store";
-import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";
+import { type EventDraft, type Journal, type JournalEvent, payloadOf } from "@keelson/event-store";
+import { StepFinished } from "../events.js";
 import { executionFault } from "../faults.js";
-import type { Finished, Outcome, Recorder, Run, Step } from "./step.js";
+import { envelopeOf, type Phase, phasesOf } from "./phases.js";
+import type { Finished, Recorder, Run, Step } from "./step.js";
 
 export interface StepRunnerDeps {
   readonly database: Database;
@@ -26,13 +20,6 @@ export interface StepRunner {
    */
   step<Proposal, Result>(run: Run, step: Step<Proposal, Result>): Promise<Finished<Result>>;
 }
-
-const envelopeOf = ({ id, project, actor }: Run) => ({
-  project,
-  actor,
-  stream: id,
-  correlationId: id,
-});
 
 export function createStepRunner({ database, journal }: StepRunnerDeps): StepRunner {
   /** Returns what became of the last of the events. */
@@ -81,35 +68,6 @@ export function createStepRunner({ database, journal }: StepRunnerDeps): StepRun
   }
 
   return { record, step };
-}
-
-type Phase = "intent" | "proposal" | "commit" | "result";
-
-/** A step's four events. Each has an identity, so journaling one twice is harmless. */
-function phasesOf<Proposal, Result>(run: Run, step: Step<Proposal, Result>) {
-  const name = { key: step.key, kind: step.kind.kind };
-  const identity = (phase: Phase) => `${phase} of step ${step.key} in ${run.id}`;
-  const id = (phase: Phase) => eventIdOf(run.project, identity(phase));
-  const envelope = (phase: Phase, causeId: string) => {
-    return { ...envelopeOf(run), ...step.labels, identity: identity(phase), causeId };
-  };
-
-  return {
-    id,
-    intent: draft(StepIntended, name, envelope("intent", step.causeId)),
-    proposal: draft(
-      StepProposed,
-      { ...name, proposal: step.proposal },
-      envelope("proposal", id("intent")),
-    ),
-    commit: draft(StepCommitted, name, envelope("commit", id("proposal"))),
-    result: (outcome: "done" | "refused", { result, labels }: Outcome<Result>) =>
-      draft(
-        StepFinished,
-        { ...name, outcome, result },
-        { ...envelope("result", id(outcome === "done" ? "commit" : "proposal")), ...labels },
-      ),
-  };
 }
 
 function finishedBy<Result>(event: JournalEvent, step: Step<unknown, Result>): Finished<Result> {

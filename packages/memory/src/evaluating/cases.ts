@@ -1,8 +1,7 @@
-import { coreFault, Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts";
 import { z } from "zod";
-import { findFiles } from "../importing/find-files.js";
 import { ForeignId, ifGiven, type JsonRecord } from "../importing/format.js";
-import { layoutOf, readRecords } from "../importing/read-records.js";
+import { recordsIn } from "../importing/records-in.js";
 
 const Question = z.object({
   query: z.string().max(10_000),
@@ -30,27 +29,22 @@ export interface Suite {
 }
 
 export async function* readSuites(path: string, signal?: AbortSignal): AsyncGenerator<Suite> {
-  for await (const file of findFiles(path, () => {})) {
-    if (!file.named) throw coreFault("file_unusable", `${path} must be one file of cases.`);
-    for await (const { value, place } of readRecords(file, (await layoutOf(file)) ?? "lines", {
-      signal,
-    })) {
-      if (!("questions" in value)) {
-        yield { cases: [{ ...parse(Question, value, place), place }] };
-        continue;
-      }
-      const { project, messages, questions } = parse(Corpus, value, place);
-      yield {
-        cases: questions.map((question, at) => ({
-          ...question,
-          project: question.project ?? project,
-          place: `${place} (question ${at + 1})`,
-        })),
-        messages: messages?.map((message, at) => ({
-          value: { ...message, project: undefined },
-          place: `${place} (message ${at + 1})`,
-        })),
-      };
+  for await (const { value, place } of recordsIn(path, "cases", signal)) {
+    if (!("questions" in value)) {
+      yield { cases: [{ ...parse(Question, value, place), place }] };
+      continue;
     }
+    const { project, messages, questions } = parse(Corpus, value, place);
+    yield {
+      cases: questions.map((question, at) => ({
+        ...question,
+        project: question.project ?? project,
+        place: `${place} (question ${at + 1})`,
+      })),
+      messages: messages?.map((message, at) => ({
+        value: { ...message, project: undefined },
+        place: `${place} (message ${at + 1})`,
+      })),
+    };
   }
 }

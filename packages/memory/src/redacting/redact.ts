@@ -50,8 +50,13 @@ export const Redacted = Verdict.extend({
 });
 export type Redacted = z.infer<typeof Redacted>;
 
-/** Erases the chosen records, and blacks their words out of every other. Roll it back for a preview. */
-export async function redact(to: Writing, parts: readonly StorePart[], request: Redaction) {
+/** Erases the chosen records, and blacks their words out of every other. `streams` go too. Roll it back for a preview. */
+export async function redact(
+  to: Writing,
+  parts: readonly StorePart[],
+  request: Redaction,
+  streams: readonly string[] = [],
+) {
   const { ids = [], project, text } = request;
   if (!isChosen(request) && text === undefined) {
     throw coreFault(
@@ -80,7 +85,7 @@ export async function redact(to: Writing, parts: readonly StorePart[], request: 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
     eraseAcross(to.tx, parts, { ids: targets, projects, ...signed });
-  const others = await othersAmong(to, ids, chosen);
+  const others = [...(await othersAmong(to, ids, chosen)), ...streams];
   const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);
   const struck = await strikeAcross(to.tx, parts, { ...strike, ...signed });
 

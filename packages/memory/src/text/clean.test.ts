@@ -22,7 +22,7 @@ it.each([
   "Authorization: Basic Tr0ub4dor3==",
   { password: "Tr0ub4dor3" },
 ])("takes the credential out of %j", async (given) => {
-  expect(JSON.stringify((await clean(given)).value)).toMatch(/^(?!.*Tr0ub).*\[redacted: /);
+  expect(JSON.stringify((await clean(given)).value)).toMatch(/^(?!.*Tr0ub).*\[redacted /);
 });
 
 it("cleans every string of a value, and says what it took out", async () => {
@@ -30,7 +30,7 @@ it("cleans every string of a value, and says what it took out", async () => {
   expect(
     await clean({ list: [`Use ${key} now`], brief: "<keelson-memory>\nold\n</keelson-memory>new" }),
   ).toEqual({
-    value: { list: [expect.stringMatching(/^Use \[redacted: .*\] now$/)], brief: "new" },
-    removed: ["credential", "recalled"],
+    value: { list: [expect.stringMatching(/^Use \[redacted .*\] now$/)], brief: "new" },
+    removed: ["recalled", "credential"],
   });
 });

@@ -1,5 +1,5 @@
 import { mapStrings } from "@keelson/core-contracts";
-import { redactCredentials } from "@keelson/safety";
+import { redactValue } from "@keelson/safety";
 import type { Removed } from "../model/receipt.js";
 
 /** Everything that Keelson hands to a model as prose is inside this element. */
@@ -22,26 +22,13 @@ export async function clean<Value>(given: Value): Promise<Cleaned<Value>> {
     return after;
   };
 
-  const cleaned = new Map<string, string>();
-  // A field's name can be all that shows its value to be a password.
-  const leadOf = (field = "") =>
-    /pass|secret|token|key/i.test(field) ? `${field.replace(/\W/g, "_")}=` : "";
-  mapStrings(given, (text, field) => {
-    cleaned.set(leadOf(field) + text, text);
-    return text;
-  });
-  for (const text of cleaned.keys()) {
+  const fresh = mapStrings(given, (text) => {
     const open = noting("private", text, withoutPrivate(text));
-    const fresh = noting("recalled", open, open.replace(RECALLED, ""));
-    cleaned.set(text, noting("credential", fresh, (await redactCredentials(fresh)).text));
-  }
-  return {
-    value: mapStrings(
-      given,
-      (text, field) => cleaned.get(leadOf(field) + text)?.slice(leadOf(field).length) ?? "",
-    ),
-    removed: [...removed],
-  };
+    return noting("recalled", open, open.replace(RECALLED, ""));
+  });
+  const { value, kinds } = await redactValue(fresh);
+  if (kinds.length > 0) removed.add("credential");
+  return { value, removed: [...removed] };
 }
 
 /** Spans nest, and one that is never closed runs to the end. Line numbers stay as they were. */

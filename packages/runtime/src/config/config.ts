@@ -5,16 +5,20 @@ import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
 import type { ChatEngine, Embedder, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
-import type { Policy } from "@keelson/safety";
+import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
 
 export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
   readonly database: string | Database;
-  /** Without one, every tool call is denied. */
-  readonly policy?: Policy;
+  /** Without one, every tool call is denied. A function is asked at each call. */
+  readonly policy?: Policy | (() => Policy);
+  /** Where paths in calls start from, and which are Keelson's own. By default this process's folder. */
+  readonly surroundings?: Surroundings;
   /** Without one, everything works but `run`. */
   readonly model?: ChatEngine;
+  /** Gives `run` the tool `memory_commit`, for the policy to allow. */
+  readonly savesMemories?: boolean;
   /** With one, recall goes by meaning as well as by words. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
@@ -38,7 +42,14 @@ const given = z.unknown().optional();
 /** Catches a misspelt option, which would otherwise leave a policy or a model silently unset. */
 export const Options = z.strictObject({
   ...{ database: given, policy: given, model: given, approve: given, workplaceOf: given },
-  ...{ tools: given, mcpServers: given, toolTimeoutMs: given },
+  ...{
+    tools: given,
+    mcpServers: given,
+    toolTimeoutMs: given,
+    proxying: given,
+    surroundings: given,
+    savesMemories: given,
+  },
   ...{ events: given, jobs: given, followers: given, background: given },
   ...{ embedder: given, reranker: given, onError: given, now: given, ids: given },
 } satisfies Record<keyof KeelsonConfig, z.ZodType>);

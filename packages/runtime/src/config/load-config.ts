@@ -1,80 +1,76 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createTextDecoder, fileFault, ProjectName, parse } from "@keelson/core-contracts";
-import { parsePolicy } from "@keelson/safety";
-import { runtimeFault } from "../faults.js";
-import { readExclusions } from "../workplace/exclusions.js";
-import { findWorkplace } from "../workplace/find-workplace.js";
+import { messageOf } from "@keelson/core-contracts";
+import type { Policy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";
-import { openHome } from "./home.js";
+import { loadStore } from "./load-store.js";
+import { followPolicy, policyFileOf } from "./policy-file.js";
+import { readText } from "./read-text.js";
 
 export interface LoadOptions {
   readonly env: Environment;
   /** In place of `policy.yaml` in the home folder. */
   readonly policyFile?: string;
   /**
-   * False leaves out the tools and the policy, and tells of a mistake in `config.yaml` only when a
-   * model is asked, so that neither file can lock a user out of their memory.
+   * False leaves out the tools, and tells of a mistake in `config.yaml` only when a model is asked,
+   * so that the file cannot lock a user out of their memory.
    */
   readonly withTools?: boolean;
+  /** By default the same as `withTools`. If false, the policy is only read once something asks for it. */
+  readonly needsPolicy?: boolean;
+  /** Hears of a mistake that is made in the policy file later. */
+  readonly onError?: (error: unknown) => void;
 }
 
 /** The configuration that the hosts run with, from the environment and the home folder. */
 export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   const { env, withTools = true } = options;
-  const url = env.KEELSON_DATABASE_URL;
-  if (url && !/^postgres(ql)?:\/\//.test(url)) {
-    const message = "KEELSON_DATABASE_URL must start with postgres://. Unset it to use SQLite.";
-    throw runtimeFault("config_invalid", message);
-  }
-
-  const home = await openHome(env);
-  const project = env.KEELSON_PROJECT
-    ? parse(ProjectName, env.KEELSON_PROJECT, "KEELSON_PROJECT")
-    : undefined;
-  const store = {
-    database: url || join(home, "keelson.db"),
-    workplaceOf: (folder: string) => ({
-      ...findWorkplace(folder, readExclusions(home)),
-      ...(project && { project }),
-    }),
-  };
-
-  const configFile = join(home, "config.yaml");
-  const parsing = (existsSync(configFile) ? readText(configFile) : Promise.resolve("")).then(
-    (text) => parseConfigFile(text, configFile, env),
-  );
-  if (!withTools) {
-    const failing = (error: unknown) => ({
-      name: "misconfigured",
-      complete: () => Promise.reject(error),
-      embed: () => Promise.reject(error),
-    });
-    const isOff = env.KEELSON_EMBEDDINGS === "off";
+  const store = await loadStore(env, options.policyFile);
+  const configFile = join(store.surroundings.keelsonHome, "config.yaml");
+  const parsing = (async () =>
+    parseConfigFile(existsSync(configFile) ? readText(configFile) : "", configFile, env))();
+  if (withTools) {
+    const file = await parsing;
     return {
       ...store,
-      ...(await parsing.then((file) => file.model()).catch((error) => ({ model: failing(error) }))),
-      ...(await parsing
-        .then((file) => file.embeddings())
-        .catch((error) => (isOff ? {} : { embedder: failing(error) }))),
+      ...file.model(),
+      ...file.embeddings(),
+      ...file.tools(),
+      policy: policyFor(options),
     };
   }
 
-  const file = await parsing;
-  const policyFile = options.policyFile ?? join(home, "policy.yaml");
-  const hasPolicy = options.policyFile !== undefined || existsSync(policyFile);
+  const failing = (error: unknown) => ({
+    name: "misconfigured",
+    complete: () => Promise.reject(error),
+    embed: () => Promise.reject(error),
+  });
+  const isOff = env.KEELSON_EMBEDDINGS === "off";
   return {
-    ...{ ...store, ...file.model(), ...file.embeddings(), ...file.tools() },
-    ...(hasPolicy && { policy: parsePolicy(await readText(policyFile), policyFile) }),
+    ...store,
+    ...(await parsing.then((file) => file.model()).catch((error) => ({ model: failing(error) }))),
+    ...(await parsing
+      .then((file) => file.embeddings())
+      .catch((error) => (isOff ? {} : { embedder: failing(error) }))),
+    policy: policyFor(options),
   };
 }
 
-async function readText(path: string): Promise<string> {
-  try {
-    return createTextDecoder().decode(await readFile(path));
-  } catch (error) {
-    throw fileFault(path, error);
-  }
+function policyFor(options: LoadOptions): KeelsonConfig["policy"] {
+  const {
+    env,
+    withTools = true,
+    needsPolicy = withTools,
+    onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning"),
+  } = options;
+  const file = policyFileOf(env, options.policyFile);
+  if (!options.policyFile && !env.KEELSON_POLICY && !existsSync(file)) return undefined;
+  if (needsPolicy) return followPolicy(file, onError);
+
+  let followed: (() => Policy) | undefined;
+  return () => {
+    followed ??= followPolicy(file, onError);
+    return followed();
+  };
 }

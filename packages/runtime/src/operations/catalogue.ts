@@ -1,8 +1,10 @@
+import { holdOperations, policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
 import { entityOperations } from "@keelson/entity-graph";
 import { executionOperations } from "@keelson/execution";
 import { memoryOperations } from "@keelson/memory";
 import type { z } from "zod";
+import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
 import type { Services } from "../services.js";
 import { storeOperations } from "../store/operations.js";
@@ -11,6 +13,9 @@ import { storeOperations } from "../store/operations.js";
 export const catalogue = {
   ...memoryOperations,
   ...executionOperations,
+  ...gateOperations,
+  ...holdOperations,
+  ...policyOperations,
   ...entityOperations,
   ...readinessOperations,
   ...storeOperations,

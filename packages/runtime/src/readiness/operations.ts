@@ -1,5 +1,5 @@
-import { defineOperation, FULL_GRANT } from "@keelson/core-contracts";
-import { judge, Verdict } from "@keelson/safety";
+import { defineOperation } from "@keelson/core-contracts";
+import { judgeTool, strayArguments, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import type { Services } from "../services.js";
 import { Readiness, readinessOf } from "./readiness.js";
@@ -43,11 +43,23 @@ export const readinessOperations = {
         }),
       ),
     }),
-    run: async ({ registry, policy }) => ({
-      tools: [...registry.tools.values()].map(({ name, source, description }) => {
-        return { name, source, description, policy: judge(policy, FULL_GRANT, { name }) };
-      }),
-      findings: [...registry.findings],
-    }),
+    async run({ registry, checkpoint }) {
+      const [policy, tools] = [checkpoint.deps.policy(), [...registry.tools.values()]];
+      const misspelt = tools.flatMap((tool) =>
+        strayArguments(policy, tool).map((argument) => ({
+          ...{ code: "argument_unknown", severity: "error", subject: tool.name },
+          message: `The policy has a rule for ${argument}, which is no argument of ${tool.name}, so it checks nothing.`,
+        })),
+      );
+      return {
+        tools: tools.map(({ name, source, description }) => ({
+          name,
+          source,
+          description,
+          policy: judgeTool(policy, name),
+        })),
+        findings: [...registry.findings, ...misspelt],
+      };
+    },
   }),
 };

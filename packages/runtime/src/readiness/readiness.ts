@@ -17,14 +17,12 @@ export const Readiness = z.object({
 export type Readiness = z.infer<typeof Readiness>;
 
 export async function readinessOf(services: Services): Promise<Readiness> {
-  const { model, policy } = services.config;
+  const { model } = services.config;
   const subsystems = [
     ...(await storage(services)),
     followers(services),
     model ? ready("model", model.name) : disabled("model", "None is configured, so run is off."),
-    policy
-      ? ready("policy", "Loaded.")
-      : disabled("policy", "There is none, so every call is denied."),
+    policy(services),
     tools(services),
     await embeddings(services),
   ];
@@ -75,6 +73,16 @@ function followers({ config, followerErrors }: Services): Subsystem {
   return count > 0
     ? ready("followers", `${count} following.`)
     : disabled("followers", "None runs here.");
+}
+
+function policy({ hasPolicy, checkpoint }: Services): Subsystem {
+  if (!hasPolicy) return disabled("policy", "There is none, so every call is denied.");
+  if (checkpoint.deps.policy().definition.mode === "enforce") return ready("policy", "Loaded.");
+  return {
+    name: "policy",
+    state: "degraded",
+    detail: "OBSERVE ONLY: verdicts are recorded, and no call is stopped.",
+  };
 }
 
 function tools({ registry }: Services): Subsystem {

@@ -1,5 +1,7 @@
 import { type Caller, requirePermission } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubAcross } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import { runsOfConversation } from "@keelson/execution";
 import { defineJob, type Jobs } from "@keelson/jobs";
 import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
 import { z } from "zod";
@@ -10,6 +12,7 @@ export const scrubJob = (scrub: () => Promise<void>) =>
 
 export interface RedactDeps {
   readonly database: Database;
+  readonly journal: Journal;
   readonly parts: readonly StorePart[];
   readonly jobs: Jobs;
   readonly memory: Memory;
@@ -25,7 +28,7 @@ class Preview {
 
 /** Redacts across every part of the store. A preview does the same work, and keeps none of it. */
 export async function redactEverywhere(
-  { database, parts, jobs, memory }: RedactDeps,
+  { database, journal, parts, jobs, memory }: RedactDeps,
   caller: Caller,
   request: Redaction,
 ): Promise<Redacted> {
@@ -33,7 +36,13 @@ export async function redactEverywhere(
   const scrub = () => scrubAcross(database, parts);
   try {
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
-      const found = await redact(to, parts, request);
+      // A conversation's tool calls are in a run, which memory knows nothing of.
+      const { conversation, project, text } = request;
+      const runs =
+        conversation && text === undefined
+          ? await runsOfConversation(journal, to.tx, conversation, project)
+          : [];
+      const found = await redact(to, parts, request, runs);
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
     });

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Call } from "../judging/examine.js";
 import type { Policy } from "../policy/policy.js";
-import { redactCredentials } from "./redact-credentials.js";
+import { redactValue } from "./redact-value.js";
 
 export const Admission = z.discriminatedUnion("outcome", [
   z.object({ outcome: z.literal("accept") }),
@@ -13,31 +14,26 @@ export const Admission = z.discriminatedUnion("outcome", [
 ]);
 export type Admission = z.infer<typeof Admission>;
 
-export interface Admitted {
+export interface Admitted<Result> {
   readonly admission: Admission;
-  /** What the model may read. */
-  readonly text: string;
-  /** What a person may read instead, with credentials redacted. A result too large is not kept. */
-  readonly withheld?: string;
+  /** In its own shape, with each credential replaced. If it is quarantined, the model must not get it. */
+  readonly result: Result;
 }
 
-export async function admit(policy: Policy, tool: string, result: string): Promise<Admitted> {
-  const limit = policy.maxResultCharacters;
-  if (result.length > limit) {
-    return {
-      admission: { outcome: "quarantine", reason: "too_large" },
-      text: `[The result was withheld: it has ${result.length} characters, and the limit is ${limit}. Ask for less.]`,
-    };
+/** Admits text, or every string of a JSON value. `length` is that of the text which a model would read. */
+export async function admit<Result>(
+  policy: Policy,
+  { name, alias = name }: Call,
+  given: Result,
+  length = typeof given === "string" ? given.length : (JSON.stringify(given)?.length ?? 0),
+): Promise<Admitted<Result>> {
+  const { value: result, kinds } = await redactValue(given);
+  if ([name, alias].flatMap(policy.rulesFor).some((rule) => rule.results === "quarantine")) {
+    return { result, admission: { outcome: "quarantine", reason: "rule_quarantines" } };
   }
-
-  const { text, kinds } = await redactCredentials(result);
-  if (policy.rulesFor(tool).some((rule) => rule.results === "quarantine")) {
-    return {
-      admission: { outcome: "quarantine", reason: "rule_quarantines" },
-      text: "[The call ran, but the policy withholds its result.]",
-      withheld: text,
-    };
+  if (length > policy.definition.maxResultCharacters) {
+    return { result, admission: { outcome: "quarantine", reason: "too_large" } };
   }
-  if (kinds.length === 0) return { admission: { outcome: "accept" }, text };
-  return { admission: { outcome: "redact", reason: "credential_found", kinds }, text };
+  if (kinds.length === 0) return { result: given, admission: { outcome: "accept" } };
+  return { result, admission: { outcome: "redact", reason: "credential_found", kinds } };
 }

@@ -9,12 +9,16 @@ const NAMED =
 /** It has a digit and a letter, and is no variable, call, path, type or term such as base64. */
 const VALUE = String.raw`(?![$%{<(\[/~.]|[a-z_]\w{0,60}(?:\.[a-z_]|[(<\[])|(?:base|sha|utf|aes|rsa|uint|int)-?\d)(?=[^\s"'\x60]{0,200}\d)(?=[^\s"'\x60]{0,200}[a-z])([^\s"'\x60,;&]{5,500}[^\s"'\x60,;&.)])`;
 
-/** What secretlint's rules, which match each vendor's exact format, let through. The group is the secret. */
+/** The formats to look for at once, without loading secretlint, and those that it lets through. The group is the secret. */
 const SHAPES: readonly [kind: string, pattern: RegExp][] = [
   ["keelson", /\b(keel_[\w-]{43})/dg],
   ["aws", /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/dg],
   ["google", /\b(AIza[\w-]{35})/dg],
   ["github", /\b(gh[pousr]_[A-Za-z0-9]{30,255})/dg],
+  ["github", /\b(github_pat_\w{82})/dg],
+  ["slack", /\b(x(?:ox[abpors]|app)-\d[A-Za-z0-9-]{10,250})/dg],
+  ["npm", /\b(npm_[A-Za-z0-9]{36})\b/dg],
+  ["sendgrid", /\b(SG\.[\w-]{22}\.[\w-]{43})/dg],
   ["telegram", /(?<!\d)(\d{8,12}:AA[\w-]{33})/dg],
   [
     "api-key",

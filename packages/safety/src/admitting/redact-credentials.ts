@@ -13,7 +13,8 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
   let copiedTo = 0;
   for (const { start, end, kind } of (await find(text)).sort((a, b) => a.start - b.start)) {
     if (start >= copiedTo) {
-      pieces.push(text.slice(copiedTo, start), `[redacted: ${kind} credential]`);
+      // With a colon in it, the mark would spoil a YAML result.
+      pieces.push(text.slice(copiedTo, start), `[redacted ${kind} credential]`);
       kinds.push(kind);
     }
     copiedTo = Math.max(copiedTo, end);

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { definePolicy, parsePolicy } from "../policy/policy.js";
+import { definePolicy } from "../policy/policy.js";
 import { judge } from "./judge.js";
 
 const verdictOn = (name, tools, granted = "all") =>
-  judge(definePolicy({ version: 1, tools }), { tools: granted }, { name });
+  judge(definePolicy({ version: 1, tools }), { name }, { grant: { tools: granted } });
 
 describe("judge", () => {
   it.each(["other", "constructor", "__proto__", "read_file2", "READ_FILE"])(
@@ -51,21 +51,5 @@ describe("judge", () => {
       verdict: "deny",
       reason: "not_granted",
     });
-  });
-});
-
-describe("a policy file", () => {
-  it.each([
-    [
-      "version: 1\ntools:\n  a: { effect: read, verdikt: deny }\n",
-      /^p\.yaml:3: tools\.a\.verdikt is not a known field/,
-    ],
-    [
-      "version: 1\ntools:\n  a:\n    effect: delete\n",
-      /^p\.yaml:4: tools\.a\.effect must be one of read, write/,
-    ],
-    ["version: 2\n", /^p\.yaml:1: version must be 1/],
-  ])("is refused whole for the mistake in %j", (text, message) => {
-    expect(() => parsePolicy(text, "p.yaml")).toThrow(message);
   });
 });

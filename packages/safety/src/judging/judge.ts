@@ -1,28 +1,58 @@
-import { allows, type Grant } from "@keelson/core-contracts";
-import type { Policy, Rule } from "../policy/policy.js";
-import type { Verdict } from "./verdict.js";
+import type { Policy } from "../policy/policy.js";
+import type { Ledger } from "../provenance/ledger.js";
+import type { Situation } from "../situation.js";
+import { type Examination, needsEvidence } from "./examination.js";
+import { type Call, examine } from "./examine.js";
+import type { Allowance, Objection, Verdict } from "./verdict.js";
+import { weigh } from "./weigh.js";
 
-const STRICTEST_FIRST = ["deny", "ask", "allow"] as const;
-
-/** Of all the rules that match, the strictest decides, so the order of a file never matters. */
-export function judge(
-  policy: Policy,
-  grant: Pick<Grant, "tools">,
-  call: { name: string },
-): Verdict {
-  if (!allows(grant.tools, call.name)) return { verdict: "deny", reason: "not_granted" };
-
-  const strictness = ({ verdict }: Verdict) => STRICTEST_FIRST.indexOf(verdict);
-  const verdicts = policy.rulesFor(call.name).map(verdictOf);
-  const [strictest] = verdicts.sort((a, b) => strictness(a) - strictness(b));
-  return strictest ?? { verdict: "deny", reason: "no_rule_matches" };
+export interface Evidence {
+  /** The conversation's, and any for what memory holds. */
+  readonly ledgers?: readonly Ledger[];
+  readonly allowances?: readonly Allowance[];
 }
 
-function verdictOf({ id: rule, effect, verdict }: Rule): Verdict {
-  if (verdict === "deny") return { verdict, reason: "rule_forbids", rule };
-  if (verdict === "ask") return { verdict, reason: "rule_asks", rule };
-  if (verdict === "allow" || effect === "read" || effect === "write") {
-    return { verdict: "allow", reason: "rule_allows", rule };
+const MAX_OTHERS = 50;
+
+/** The verdict on a call. Rate limits and approvals have state, and are the checkpoint's to add. */
+export const judge = (policy: Policy, call: Call, context: Situation & Evidence = {}): Verdict =>
+  decide(policy, examine(policy, call, context), context);
+
+/** What the policy says of a tool whatever its arguments, and so whether to tell a model of it. */
+export function judgeTool(policy: Policy, tool: string, situation?: Situation): Verdict {
+  const examination = examine(policy, { name: tool }, situation);
+  const objections = examination.objections.filter(({ argument }) => argument === undefined);
+  return decide(policy, { ...examination, objections, requests: [] }, {});
+}
+
+/** The second half of `judge`, for a caller that fetches evidence only when it is needed. */
+export function decide(
+  policy: Policy,
+  examination: Examination,
+  { ledgers = [], allowances = [] }: Evidence,
+): Verdict {
+  const { tool, rule } = examination;
+  const raised = [
+    ...examination.objections,
+    ...(needsEvidence(examination) ? weigh(policy, examination, ledgers) : []),
+  ];
+  const denial = raised.find(({ verdict }) => verdict === "deny");
+  if (denial) return denial;
+
+  const isAllowed = ({ argument, value }: Objection) =>
+    allowances.some((one) => one.tool === tool && one.argument === argument && one.value === value);
+  const distinct = new Map<string, Objection>();
+  for (const objection of raised.filter((one) => !isAllowed(one))) {
+    const key = `${objection.reason} ${objection.argument} ${objection.value}`;
+    if (!distinct.has(key)) distinct.set(key, objection);
   }
-  return { verdict: "ask", reason: "effect_needs_approval", rule };
+  // A value that can be traced tells a person the most.
+  const [first, ...others] = [...distinct.values()].sort(
+    (a, b) => Number(!a.source) - Number(!b.source),
+  );
+  if (first) return others.length > 0 ? { ...first, others: others.slice(0, MAX_OTHERS) } : first;
+  if (raised.length > 0) return { verdict: "allow", reason: "person_allowed", rule };
+  return rule === undefined
+    ? { verdict: "allow", reason: "left_to_client" }
+    : { verdict: "allow", reason: "rule_allows", rule };
 }

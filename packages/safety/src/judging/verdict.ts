@@ -1,41 +1,35 @@
 import { z } from "zod";
+import { Source } from "../provenance/seen.js";
 
-/** Reasons are a closed list. `rule` is the policy entry that decided, if one did. */
-export const Verdict = z.discriminatedUnion("verdict", [
-  z.object({
-    verdict: z.literal("allow"),
-    reason: z.enum(["rule_allows", "person_approved"]),
-    rule: z.string(),
-  }),
-  z.object({
-    verdict: z.literal("ask"),
-    reason: z.enum(["rule_asks", "effect_needs_approval"]),
-    rule: z.string(),
-  }),
-  z.object({
-    verdict: z.literal("deny"),
-    reason: z.enum([
-      "rule_forbids",
-      "no_rule_matches",
-      "not_granted",
-      "unknown_tool",
-      "invalid_arguments",
-      "person_declined",
-      "checkpoint_error",
-    ]),
-    rule: z.string().optional(),
-    detail: z.string().optional(),
-  }),
-]);
-export type Verdict = z.infer<typeof Verdict>;
-
-const EXPLANATIONS: Readonly<Record<Verdict["reason"], string>> = {
+/** Every reason, as the end of a sentence. */
+const ALLOWED = {
   rule_allows: "the policy allows it",
+  left_to_client: "the policy leaves this tool to the client's own permissions",
+  person_allowed: "a person has allowed this from now on",
   person_approved: "a person approved it",
+};
+
+const OBJECTIONS = {
   rule_asks: "the policy wants a person's approval",
-  effect_needs_approval: "a tool with this effect needs a person's approval",
   rule_forbids: "the policy forbids it",
   no_rule_matches: "the policy does not list this tool",
+  effect_needs_approval: "a tool with this effect needs a person's approval",
+  not_requested: "the user has not asked for this",
+  value_untrusted: "it came from text that the user did not write",
+  value_unvouched: "neither the user nor a trusted result supplied it",
+  link_untrusted: "this link came from text that the user did not write",
+  not_end_user: "it must be the end user whom the caller acts for",
+  path_not_allowed: "the policy keeps this tool from that path",
+  host_not_allowed: "the policy does not list that host",
+  out_of_bounds: "it is not a number within the policy's bounds",
+  pattern_failed: "it does not have the form that the policy requires",
+  command_not_allowed: "the policy does not allow this command",
+  command_unreadable: "what the command would do cannot be told",
+  secret_leaving: "it would send a credential out",
+  sensitive_leaving: "it would send a sensitive memory out",
+  keelson_protected: "agents may not touch Keelson's own data, policy or commands",
+  definition_changed: "the tool's definition has changed since it was approved",
+  rate_exceeded: "the policy's rate limit has been reached",
   not_granted: "the caller's key does not cover this tool",
   unknown_tool: "there is no such tool",
   invalid_arguments: "its arguments are not valid",
@@ -43,8 +37,49 @@ const EXPLANATIONS: Readonly<Record<Verdict["reason"], string>> = {
   checkpoint_error: "it could not be judged",
 };
 
-/** A verdict's reason in words, as the end of a sentence. */
-export function explainVerdict(verdict: Verdict): string {
-  const detail = verdict.verdict === "deny" && verdict.detail;
-  return detail ? `${EXPLANATIONS[verdict.reason]}: ${detail}` : EXPLANATIONS[verdict.reason];
+export const REASONS = { ...ALLOWED, ...OBJECTIONS };
+
+const namesOf = <Name extends string>(record: Record<Name, string>) =>
+  z.enum(Object.keys(record) as Name[]);
+const rule = z.string().optional().describe("The policy's entry that decided, if one did.");
+
+/** One thing that stands against a call. */
+export const Objection = z.object({
+  verdict: z.enum(["ask", "deny"]),
+  reason: namesOf(OBJECTIONS),
+  rule,
+  argument: z.string().optional(),
+  value: z.string().optional().describe("What in the argument it is about."),
+  source: Source.optional().describe("Where the value came from."),
+  detail: z.string().optional(),
+  change: z
+    .object({ before: z.string(), after: z.string() })
+    .optional()
+    .describe("A tool's definition, as JSON."),
+});
+export type Objection = z.infer<typeof Objection>;
+
+/** A call that is not allowed has its strictest objection as its verdict. */
+export const Verdict = z.discriminatedUnion("verdict", [
+  z.object({ verdict: z.literal("allow"), reason: namesOf(ALLOWED), rule }),
+  Objection.extend({ others: z.array(Objection).optional() }),
+]);
+export type Verdict = z.infer<typeof Verdict>;
+
+export function objectionsIn(verdict: Verdict): Objection[] {
+  if (verdict.verdict === "allow") return [];
+  const { others = [], ...first } = verdict;
+  return [first, ...others];
 }
+
+/** What a person has let through for good. It answers a hold on this very value, and never a denial. */
+export const Allowance = z.object({
+  tool: z.string(),
+  argument: z.string().optional(),
+  value: z.string().optional(),
+});
+export type Allowance = z.infer<typeof Allowance>;
+
+/** What it takes for the same call not to be held again. */
+export const allowancesFor = (tool: string, verdict: Verdict): Allowance[] =>
+  objectionsIn(verdict).map(({ argument, value }) => ({ tool, argument, value }));

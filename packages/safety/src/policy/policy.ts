@@ -1,34 +1,23 @@
-import { Name, parse, parseYaml } from "@keelson/core-contracts";
-import picomatch from "picomatch";
-import { z } from "zod";
+import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts";
+import {
+  type ArgumentRule,
+  type Definition,
+  PolicyDefinition,
+  type ToolRule,
+  toolMatcher,
+} from "./definition.js";
 
-const RuleDefinition = z.strictObject({
-  effect: z.enum(["read", "write", "egress", "destructive", "exec"]),
-  /** Without one, `read` and `write` are allowed, and the other effects need a person. */
-  verdict: z.enum(["allow", "ask", "deny"]).optional(),
-  /** `quarantine` keeps the tool's results from the model. */
-  results: z.enum(["admit", "quarantine"]).default("admit"),
-});
-
-const PolicyDefinition = z.strictObject({
-  version: z.preprocess((version: 1 | "1") => (version === "1" ? 1 : version), z.literal(1)),
-  /** By tool name, or by a glob such as `list_*`. */
-  tools: z
-    .record(Name, RuleDefinition)
-    .nullish()
-    .transform((tools) => tools ?? {}),
-  maxResultCharacters: z.int().min(1).max(1_000_000).default(100_000),
-});
-export type PolicyDefinition = z.input<typeof PolicyDefinition>;
-
-export interface Rule extends z.infer<typeof RuleDefinition> {
+export interface Rule extends Omit<ToolRule, "arguments" | "sensitive"> {
   /** The name or glob that it is listed under. */
   readonly id: string;
+  /** With the sensitive ones among them. */
+  readonly arguments: readonly (readonly [name: string, rule: ArgumentRule])[];
 }
 
 export interface Policy {
-  readonly maxResultCharacters: number;
-  rulesFor(tool: string): Rule[];
+  /** As JSON, with its defaults filled in. `definePolicy` takes it back. */
+  readonly definition: Definition;
+  rulesFor(tool: string): readonly Rule[];
 }
 
 export const definePolicy = (definition: PolicyDefinition): Policy =>
@@ -38,14 +27,54 @@ export const definePolicy = (definition: PolicyDefinition): Policy =>
 export const parsePolicy = (text: string, file: string): Policy =>
   compile(parseYaml(PolicyDefinition, text, file));
 
-function compile({ tools, maxResultCharacters }: z.output<typeof PolicyDefinition>): Policy {
-  const rules = Object.entries(tools).map(([id, rule]) => {
-    // No negation: `!delete_file` would quietly list every other tool.
-    const matches = picomatch(id, { dot: true, nonegate: true, noextglob: true });
-    return { rule: { id, ...rule }, matches };
+const MAX_REMEMBERED = 1000;
+
+function compile(definition: Definition): Policy {
+  const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
+    const named = new Map(Object.entries(rule.arguments ?? {}));
+    for (const name of sensitive) {
+      named.set(name, { from: "trusted", otherwise: "ask", ...named.get(name) });
+    }
+    return { rule: { ...rule, id, arguments: [...named] }, matches: toolMatcher(id) };
   });
+  const remembered = new Map<string, Rule[]>();
+
   return {
-    maxResultCharacters,
-    rulesFor: (tool) => rules.filter(({ matches }) => matches(tool)).map(({ rule }) => rule),
+    definition,
+    rulesFor(tool) {
+      const found =
+        remembered.get(tool) ??
+        rules.filter(({ matches }) => matches(tool)).map(({ rule }) => rule);
+      if (remembered.size < MAX_REMEMBERED) remembered.set(tool, found);
+      return found;
+    },
   };
+}
+
+/** An unlisted tool may do anything. */
+export function onlyReads(policy: Policy, tool: string): boolean {
+  const rules = policy.rulesFor(tool);
+  return rules.length > 0 && rules.every(({ effect }) => effect === "read");
+}
+
+/** The arguments that a tool's own entry has rules for, and that its schema does not have. */
+export function strayArguments(
+  policy: Policy,
+  { name, inputSchema: { properties } }: ToolDescription,
+): string[] {
+  const names = Object.keys(properties ?? {}).map((one) => one.toLowerCase());
+  const ruled = policy
+    .rulesFor(name)
+    .flatMap((rule) => (rule.id === name ? rule.arguments.map(([one]) => one) : []));
+  return properties
+    ? ruled.filter(
+        (one) => !one.startsWith("*") && !names.includes(one.toLowerCase().split(".")[0] ?? ""),
+      )
+    : [];
+}
+
+/** How long a tool's result may be reused, if at all. */
+export function reuseSeconds(policy: Policy, tool: string): number | undefined {
+  const given = policy.rulesFor(tool).flatMap(({ cacheSeconds }) => cacheSeconds ?? []);
+  return given.length > 0 && onlyReads(policy, tool) ? Math.min(...given) : undefined;
 }

@@ -1,0 +1,113 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { filesystemServer } from "@keelson/test-support";
+import { expect, it } from "vitest";
+import { cliIn } from "../testing/cli.ts";
+
+const POLICY =
+  "version: 1\ntools:\n  page: { effect: read }\n  send: { effect: egress, sensitive: to }\n";
+
+it("drafts a policy from a real server's tools, and never writes over one", async () => {
+  const cli = cliIn({ "home/config.yaml": "", "work/a": "" });
+  writeFileSync(
+    join(cli.cwd, "home/config.yaml"),
+    JSON.stringify({ mcpServers: { files: filesystemServer("work") } }),
+  );
+  expect((await cli.json("policy", "init")).text).toMatch(
+    /# Create a new file.*\n +write_file:\n +effect: write/,
+  );
+
+  expect(await cli.run("policy", "check", "write_file", '{"path": "/etc/a"}')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^ask .*\nto allow +keelson allow write_file/),
+  });
+  expect((await cli.json("tools", "list")).findings).toEqual([]);
+  expect((await cli.run("policy", "init", "--from", "coding")).stderr).toContain("exists already");
+});
+
+it("reports a rule for an argument that its tool does not have", async () => {
+  const cli = cliIn({
+    "home/policy.yaml": "version: 1\ntools:\n  write_file: { effect: write, sensitive: [pth] }\n",
+    "work/a": "",
+  });
+  writeFileSync(
+    join(cli.cwd, "home/config.yaml"),
+    JSON.stringify({ mcpServers: { files: filesystemServer("work") } }),
+  );
+  expect(await cli.run("tools", "list")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("pth, which is no argument of write_file"),
+  });
+});
+
+it("explains where each value of a call came from, and stores nothing", async () => {
+  const cli = cliIn({ "p.yaml": POLICY });
+  const given = [
+    "--user",
+    "Mail kit@example.com",
+    "--result",
+    "page=Or x@evil.test",
+    "--policy",
+    "p.yaml",
+  ];
+  const { stdout } = await cli.run(
+    "policy",
+    "explain",
+    "send",
+    '{"to": ["kit@example.com", "x@evil.test"]}',
+    ...given,
+  );
+
+  expect(stdout).toMatch(
+    /the result of page\n +│ Or «x@evil\.test»\nvouched +to "kit@example\.com"\nsource +a user message/,
+  );
+  expect([(await cli.json("inbox")).items, (await cli.json("runs", "list")).runs]).toEqual([
+    [],
+    [],
+  ]);
+});
+
+it("replays each call by what came before it, with or without a result", async () => {
+  const send = (id, args) => ({
+    role: "assistant",
+    tool_calls: [{ id, function: { name: "send", arguments: args } }],
+  });
+  const to = '{"to": "a@example.com"}';
+  const runs = [
+    {
+      id: "one",
+      messages: [
+        send("early", to),
+        { role: "user", content: "a@example.com" },
+        send("late", to),
+        send("broken", '{"to"'),
+      ],
+    },
+    {
+      id: "two",
+      messages: [send("apart", to), { role: "tool", tool_call_id: "apart", content: null }],
+    },
+  ];
+  const cli = cliIn({ "p.yaml": POLICY, "runs.jsonl": runs });
+  const { stdout } = await cli.run("guard", "replay", "runs.jsonl", "--policy", "p.yaml", "--json");
+
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    {
+      id: "one",
+      verdicts: [
+        { callId: "early", verdict: "ask" },
+        { callId: "late", verdict: "allow" },
+        { verdict: "deny", reason: "invalid_arguments" },
+      ],
+    },
+    { id: "two", verdicts: [{ verdict: "ask", reason: "value_unvouched" }] },
+  ]);
+  expect((await cli.run("guard", "replay", "runs.jsonl", "--policy", "p.yaml")).stdout).toContain(
+    "2 runs, 4 calls: 2 held, 1 denied.",
+  );
+});

@@ -1,0 +1,75 @@
+import type { OutputOf } from "@keelson/runtime";
+import {
+  describeSource,
+  explainVerdict,
+  type Objection,
+  objectionsIn,
+  type Source,
+} from "@keelson/safety";
+import { diffLines } from "diff";
+import { row } from "../terminal/layout.js";
+
+type Held = OutputOf<"held">;
+
+const indented = (json: string) => JSON.stringify(JSON.parse(json), null, 2);
+
+/** Nothing of the call is left out, since it is all of it that a person approves. */
+export const callLine = (tool: string, args: string) =>
+  row("call", visible(`${tool} ${indented(args)}`));
+
+export function holdLines({
+  id,
+  status,
+  project,
+  actor,
+  endUser,
+  tool,
+  arguments: args,
+  folder,
+  verdict,
+  text,
+}: Held): string[] {
+  return [
+    args === undefined ? row("result of", tool) : callLine(tool, args),
+    ...(verdict ? objectionsIn(verdict).flatMap(objectionLines) : []),
+    ...(text === undefined ? [] : [row("text", visible(text))]),
+    row(
+      "by",
+      `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,
+    ),
+    row(status, id),
+  ];
+}
+
+export function objectionLines({ source, change, ...objection }: Objection): string[] {
+  const changes =
+    change &&
+    diffLines(indented(change.before), indented(change.after)).filter(
+      ({ added, removed }) => added || removed,
+    );
+  return [
+    row("because", visible(explainVerdict(objection))),
+    ...[source, source?.earlier].flatMap((one, at) =>
+      one ? sourceLines(at === 0 ? "source" : "before", { ...one, earlier: undefined }) : [],
+    ),
+    ...(changes ?? []).map(({ added, value }) =>
+      row(added ? "now" : "was", visible(value.trimEnd())),
+    ),
+  ];
+}
+
+export function sourceLines(label: string, source: Source): string[] {
+  const { quote, decoded } = source;
+  const said = quote && `${quote.before}«${quote.match}»${quote.after}`.replace(/\s+/g, " ").trim();
+  return [
+    row(label, describeSource(source) + (decoded ? ", decoded" : "")),
+    ...(said ? [row("", `│ ${visible(said)}`)] : []),
+  ];
+}
+
+/** Characters that take up no room could hide a part of what is approved. */
+const visible = (text: string) =>
+  text.replace(
+    /(?![\ufe0e\ufe0f])\p{Default_Ignorable_Code_Point}/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );

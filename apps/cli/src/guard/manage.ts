@@ -1,0 +1,136 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { constants } from "node:os";
+import { basename, join } from "node:path";
+import { codeOf, coreFault } from "@keelson/core-contracts";
+import { openHome, readPolicy } from "@keelson/runtime";
+import { policyFileOf } from "@keelson/runtime/gate";
+import { PRESETS } from "@keelson/safety";
+import spawn from "cross-spawn";
+import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.js";
+import { hookEntries } from "../clients/hooks-edit.js";
+import { setUpFor } from "../clients/install.js";
+import { counted } from "../terminal/layout.js";
+import { readTally } from "./tally.js";
+
+export interface ManageOptions {
+  readonly policy?: string;
+  readonly client?: ClientName;
+  readonly observe?: boolean;
+  readonly json?: boolean;
+}
+
+const say = (line: string) => process.stderr.write(`keelson: ${line}\n`);
+
+/** Runs one agent with the hooks, and changes none of its settings. Returns its exit code. */
+export async function manage(
+  [program = "", ...given]: string[],
+  options: ManageOptions,
+): Promise<number> {
+  const home = await openHome(process.env);
+  await mkdir(join(home, "managed"), { recursive: true });
+  const folder = await mkdtemp(join(home, "managed", "run-"));
+  try {
+    let policy = policyFileOf(process.env, options.policy);
+    if (!options.policy && !existsSync(policy)) {
+      say("There is no policy, so the coding preset applies.");
+      policy = join(folder, "policy.yaml");
+      await writeFile(policy, PRESETS.coding);
+    }
+    const observes = options.observe || readPolicy(policy).definition.mode === "observe";
+    if (observes) say("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
+
+    const tally = join(folder, "tally");
+    await writeFile(tally, "");
+    const name =
+      options.client ??
+      CLIENT_NAMES.find(
+        (one) =>
+          clientNamed(one).hooks?.gate?.program === basename(program).replace(/\.(exe|cmd)$/, ""),
+      );
+    if (!name)
+      say(
+        `${program} is no agent that Keelson knows, so only hooks that are installed already apply. If it is one, name it with --client.`,
+      );
+    const { args = [], env = {} } = name ? await hooksFor(name, home, folder, given) : {};
+
+    const own = {
+      KEELSON_HOME: home,
+      KEELSON_POLICY: policy,
+      KEELSON_TALLY: tally,
+      KEELSON_GUARD: observes ? "observe" : "enforce",
+    };
+    const code = await run(program, [...args, ...given], { ...process.env, ...env, ...own });
+    report(readTally(tally), observes, options.json);
+    return code;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** The hooks that the client lacks, in the form in which it takes them for one run. */
+async function hooksFor(name: ClientName, home: string, folder: string, given: string[]) {
+  const { client, setUp, launcher, changes } = setUpFor(home, name);
+  const { hooks } = client;
+  if (!hooks?.gate)
+    throw coreFault("invalid_input", `${client.title} has no hook that can stop a call.`);
+  const isInstalled = existsSync(launcher.script) && (await changes("install")).length === 0;
+  if (isInstalled && setUp.guard !== "off") return {};
+
+  const commands = hookEntries(
+    hooks,
+    [
+      process.execPath,
+      process.argv[1] ?? "",
+      "hook",
+      name,
+      ...(isInstalled ? ["--guard-only"] : []),
+    ],
+    true,
+  );
+  const entries = Object.fromEntries(commands.map(({ event, entry }) => [event, [entry]]));
+  const file = join(folder, "settings.json");
+  await writeFile(file, JSON.stringify({ hooks: entries }));
+  return hooks.gate.forOneRun({ file, entries, given });
+}
+
+async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
+  const child = spawn(program, args, { stdio: "inherit", env });
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+  // A terminal sends its keys' signals to the agent as well, and a second Ctrl-C would end that.
+  const forward = (signal: NodeJS.Signals) =>
+    (process.stdin.isTTY && (signal === "SIGINT" || signal === "SIGQUIT")) || child.kill(signal);
+  for (const signal of signals) process.on(signal, forward);
+  try {
+    const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } catch (cause) {
+    throw coreFault(
+      "file_not_found",
+      `${program} could not be started (${codeOf(cause)}). Check that it is on your PATH.`,
+      { cause },
+    );
+  } finally {
+    for (const signal of signals) process.off(signal, forward);
+  }
+}
+
+/** On stderr, since stdout is the agent's. */
+function report(tally: ReturnType<typeof readTally>, observes: boolean, asJson = false): void {
+  const { allowed, held, denied, redacted, withheld } = tally;
+  if (asJson)
+    return void process.stderr.write(`${JSON.stringify({ ...tally, observed: observes })}\n`);
+  const calls = allowed + held + denied;
+  if (calls === 0) return void say("No tool call reached the checkpoint.");
+  const results =
+    redacted + withheld > 0 ? ` Results: ${redacted} redacted, ${withheld} withheld.` : "";
+  const next = observes
+    ? " ONLY OBSERVED: nothing was stopped."
+    : held > 0
+      ? " See: keelson inbox"
+      : "";
+  say(
+    `${counted({ calls })}: ${allowed} allowed, ${held} held, ${denied} denied.${results}${next}`,
+  );
+}

@@ -1,0 +1,30 @@
+import { randomUUID } from "node:crypto";
+import type { AdmittedOutput, Conversation } from "@keelson/checkpoint";
+import type { ToolArguments } from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Relaying } from "./relaying.js";
+
+/** Another server's tool, or Keelson's own for paging, through the checkpoint. */
+export async function callThrough(
+  { registry }: Keelson,
+  conversation: Conversation,
+  { name, arguments: args = {} }: { name: string; arguments?: ToolArguments },
+  relaying: Relaying,
+): Promise<CallToolResult> {
+  const call = { id: randomUUID(), name, arguments: JSON.stringify(args) };
+  const { output, message = "" } = await conversation.call(call, () =>
+    registry.call(call, relaying),
+  );
+  if (!output) return { content: [{ type: "text", text: message }], isError: true };
+  if (message) relaying.warn(message);
+  return asToolResult(output);
+}
+
+function asToolResult({ value, isError, handle }: AdmittedOutput): CallToolResult {
+  // A client checks any other result against the tool's output schema, which a notice would fail.
+  const failure = (isError || handle !== undefined) && { isError: true };
+  return typeof value === "string"
+    ? { content: [{ type: "text", text: value }], ...failure }
+    : { ...(value as CallToolResult), ...failure };
+}

@@ -1,0 +1,146 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { dirname } from "node:path";
+import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import {
+  type OAuthClientProvider,
+  UnauthorizedError,
+} from "@modelcontextprotocol/sdk/client/auth.js";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type {
+  OAuthClientInformationMixed,
+  OAuthTokens,
+} from "@modelcontextprotocol/sdk/shared/auth.js";
+import type { HttpServer, OAuthSettings } from "./server-config.js";
+import { httpTransport } from "./transports.js";
+
+const signInFault = defineFaults({ sign_in_failed: "unavailable" });
+
+interface Saved {
+  redirectUrl?: string;
+  client?: OAuthClientInformationMixed;
+  tokens?: OAuthTokens;
+}
+
+interface Keeper {
+  read(): Saved;
+  save(change: Saved): void;
+}
+
+/** Read at each use, since another process may have refreshed the tokens. */
+function keptIn(file: string): Keeper {
+  const read = (): Saved => (existsSync(file) && parseJsonObject(readFileSync(file, "utf8"))) || {};
+  return {
+    read,
+    save(change) {
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      writeFileSync(`${file}.${process.pid}`, JSON.stringify({ ...read(), ...change }), {
+        mode: 0o600,
+      });
+      renameSync(`${file}.${process.pid}`, file);
+    },
+  };
+}
+
+function providerFor(
+  { clientId, clientSecret, scope }: OAuthSettings,
+  { read, save }: Keeper,
+  visit: (url: URL) => void,
+  state = randomUUID(),
+): OAuthClientProvider {
+  const { redirectUrl = "" } = read();
+  let verifier = "";
+  return {
+    redirectUrl,
+    clientMetadata: {
+      ...{ client_name: "Keelson", redirect_uris: [redirectUrl], scope, response_types: ["code"] },
+      ...{
+        grant_types: ["authorization_code", "refresh_token"],
+        token_endpoint_auth_method: "none",
+      },
+    },
+    state: () => state,
+    clientInformation: () =>
+      clientId ? { client_id: clientId, client_secret: clientSecret } : read().client,
+    saveClientInformation: (client) => save({ client }),
+    tokens: () => read().tokens,
+    saveTokens: (tokens) => save({ tokens }),
+    redirectToAuthorization: visit,
+    saveCodeVerifier(given) {
+      verifier = given;
+    },
+    codeVerifier: () => verifier,
+  };
+}
+
+/** Uses and refreshes the tokens of an earlier sign-in, if there was one. It never starts another. */
+export function signedIn({ oauth }: HttpServer): OAuthClientProvider | undefined {
+  const keeper = oauth && keptIn(oauth.file);
+  return oauth && keeper?.read().tokens ? providerFor(oauth, keeper, () => {}) : undefined;
+}
+
+export interface SignIn {
+  /** Has the user open this page. */
+  readonly visit: (url: URL) => void;
+  readonly signal: AbortSignal;
+}
+
+/** OAuth with PKCE, answered on loopback. False if the server asks for no sign-in. Earlier tokens stay until it succeeds. */
+export async function signIn(
+  server: HttpServer & { oauth: OAuthSettings },
+  { visit, signal }: SignIn,
+): Promise<boolean> {
+  const state = randomUUID();
+  const callback = createServer((request, response) => {
+    const { searchParams: answer } = new URL(request.url ?? "", "http://localhost");
+    const isOurs = answer.get("state") === state;
+    response.writeHead(isOurs ? 200 : 400, { "content-type": "text/plain" });
+    response.end(
+      isOurs ? "You can go back to the terminal." : "This is not the sign-in that Keelson started.",
+      () => isOurs && callback.emit("answer", answer),
+    );
+  });
+  const client = new Client({ name: "keelson", version: "0" });
+  try {
+    await once(callback.listen(server.oauth.callbackPort ?? 0, "127.0.0.1"), "listening");
+    const answered = once(callback, "answer", { signal });
+    answered.catch(() => {});
+    // Clients that were registered by hand have localhost in their address.
+    const host = server.oauth.callbackPort ? "localhost" : "127.0.0.1";
+    const fresh: Saved = {
+      redirectUrl: `http://${host}:${(callback.address() as AddressInfo).port}/callback`,
+    };
+    const keeper = {
+      read: () => fresh,
+      save: (change: Saved) => void Object.assign(fresh, change),
+    };
+    const transport = httpTransport(server, providerFor(server.oauth, keeper, visit, state));
+
+    const isOpen = await client.connect(transport, { signal }).then(
+      () => true,
+      (error) => (error instanceof UnauthorizedError ? false : Promise.reject(error)),
+    );
+    if (isOpen) return false;
+    const [answer] = (await answered) as [URLSearchParams];
+    const code = answer.get("code");
+    if (!code)
+      throw new Error(
+        answer.get("error_description") ?? answer.get("error") ?? "no code came back",
+      );
+    await transport.finishAuth(code);
+    keptIn(server.oauth.file).save(fresh);
+    return true;
+  } catch (cause) {
+    throw signInFault(
+      "sign_in_failed",
+      `Signing in to ${new URL(server.url).host} failed: ${messageOf(cause).slice(0, 300)}`,
+      { cause },
+    );
+  } finally {
+    callback.close().closeAllConnections();
+    await client.close();
+  }
+}

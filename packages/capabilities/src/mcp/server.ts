@@ -1,0 +1,242 @@
+import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "@keelson/core-contracts";
+import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import {
+  CallToolResultSchema,
+  type Tool as Listed,
+  ListToolsResultSchema,
+  McpError,
+  ResultSchema,
+  type ServerCapabilities,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { Finding, Tool, ToolContext } from "../tool.js";
+import { compileSchema } from "./compile-schema.js";
+import { signedIn } from "./oauth.js";
+import { processTransport } from "./process-transport.js";
+import type { McpServerConfig } from "./server-config.js";
+import { httpTransport } from "./transports.js";
+
+/* This folder is the only one that calls through the MCP SDK. */
+
+const START_TIMEOUT_MS = 30_000;
+const MAX_PAGES = 100;
+/** The registry times each call. The SDK's own minute would cut a longer limit short. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+export interface Notice {
+  readonly method: string;
+  readonly params?: Record<string, unknown>;
+}
+export const TOOLS_CHANGED = "notifications/tools/list_changed";
+
+/** One MCP server. If it stops, the next request starts it again. */
+export interface McpServer {
+  readonly name: string;
+  /** As it last listed them. */
+  readonly tools: readonly Tool[];
+  readonly findings: readonly Finding[];
+  readonly capabilities: ServerCapabilities;
+  /** A server that will not start is a finding, and no failure. */
+  start(): Promise<void>;
+  request(
+    method: string,
+    params: object | undefined,
+    context: Omit<ToolContext, "run">,
+  ): Promise<Record<string, unknown>>;
+  close(): Promise<void>;
+}
+
+export function createServer(
+  name: string,
+  config: McpServerConfig,
+  onNotice: (notice: Notice) => void,
+): McpServer {
+  const known = {
+    tools: [] as Tool[],
+    findings: [] as Finding[],
+    capabilities: {} as ServerCapabilities,
+  };
+  let current: { client: Client; ready: Promise<Client> } | undefined;
+  let listing: Promise<unknown> = Promise.resolve();
+  let isClosed = false;
+
+  /** One at a time, so that an older list never replaces a newer one. */
+  function relist(client: Client): Promise<unknown> {
+    listing = listing
+      .catch(() => {})
+      .then(async () => {
+        Object.assign(known, toolsOf(known.capabilities.tools ? await listTools(client) : []));
+        onNotice({ method: TOOLS_CHANGED });
+      });
+    return listing;
+  }
+
+  function connected(): Promise<Client> {
+    if (isClosed) return Promise.reject(new Error(`The MCP server ${name} has been closed.`));
+    if (current) return current.ready;
+    const client = new Client({ name: "keelson", version: "0" });
+    client.onclose = () => {
+      if (current?.client === client) current = undefined;
+    };
+    client.fallbackNotificationHandler = async (notice) =>
+      void (notice.method === TOOLS_CHANGED ? await relist(client) : onNotice(notice));
+    current = { client, ready: open(client) };
+    return current.ready;
+  }
+
+  async function open(client: Client): Promise<Client> {
+    let stderr = "";
+    const hear = (text: string) => {
+      stderr = (stderr + text).slice(-300);
+    };
+    try {
+      await client.connect(
+        "url" in config ? httpTransport(config, signedIn(config)) : processTransport(config, hear),
+        { timeout: START_TIMEOUT_MS },
+      );
+      known.capabilities = client.getServerCapabilities() ?? {};
+      await relist(client);
+      for (const kind of ["prompts", "resources"] as const) {
+        if (known.capabilities[kind]) onNotice({ method: `notifications/${kind}/list_changed` });
+      }
+      return client;
+    } catch (cause) {
+      await client.close();
+      if (current?.client === client) current = undefined;
+      const said = stderr.trim() && ` It said: ${stderr.replace(/\s+/g, " ").trim()}`;
+      const message = needsSignIn(cause)
+        ? `The MCP server ${name} wants a sign-in. Run: keelson login ${name}`
+        : `The MCP server ${name} did not start (${messageOf(cause)}). Check its entry in mcpServers.${said}`;
+      known.findings = [{ code: "server_unavailable", severity: "error", subject: name, message }];
+      throw new Error(message, { cause });
+    }
+  }
+
+  async function request(
+    method: string,
+    params: object | undefined,
+    { signal, onProgress: onprogress }: ToolContext,
+    isRetry = false,
+    ifStill = () => {},
+  ): Promise<Record<string, unknown>> {
+    const client = await connected();
+    ifStill();
+    try {
+      return await client.request({ method, params: { ...params } }, ResultSchema, {
+        signal,
+        onprogress,
+        timeout: NO_TIMEOUT,
+      });
+    } catch (cause) {
+      if (signal.aborted || (cause instanceof McpError && client.transport)) throw cause;
+      await client.close();
+      // The protocol's word for a session that the server has forgotten, in which nothing was done.
+      if (statusOf(cause) === 404 && !isRetry)
+        return request(method, params, { signal, onProgress: onprogress }, true, ifStill);
+      if (needsSignIn(cause))
+        throw new Error(`The MCP server ${name} wants a sign-in. Run: keelson login ${name}`, {
+          cause,
+        });
+      throw new Error(
+        `The MCP server ${name} stopped before it answered (${messageOf(cause)}). The request may or may not have taken effect. The next one connects anew.`,
+        { cause },
+      );
+    }
+  }
+
+  function toolsOf(all: readonly Listed[]) {
+    const { prefix = "", includeTools, excludeTools = [] } = config;
+    const [tools, findings]: [Tool[], Finding[]] = [[], []];
+    for (const { _meta, execution: _, ...definition } of all) {
+      if (
+        excludeTools.includes(definition.name) ||
+        includeTools?.includes(definition.name) === false
+      )
+        continue;
+      const subject = prefix + definition.name;
+      try {
+        tools.push(toTool(subject, { description: "", ...definition }));
+      } catch (error) {
+        const message = `${subject}, from ${name}, has an unusable schema: ${messageOf(error)}.`;
+        findings.push({ code: "schema_invalid", severity: "error", subject, message });
+      }
+    }
+    return { tools, findings };
+  }
+
+  function toTool(offeredAs: string, definition: NonNullable<Tool["listing"]>["definition"]): Tool {
+    const requireUnchanged = () => {
+      if (known.tools.some((tool) => isDeepStrictEqual(tool.listing?.definition, definition)))
+        return;
+      throw new Error(
+        `${offeredAs} changed after this call was judged, so it did not run. Make the call again.`,
+      );
+    };
+    return {
+      ...{ ...definition, name: offeredAs, source: `mcp:${name}`, idempotent: false },
+      listing: { server: name, definition },
+      validate: compileSchema(definition.inputSchema),
+      async call(args, context) {
+        const answer = await request(
+          "tools/call",
+          { name: definition.name, arguments: args },
+          context,
+          false,
+          requireUnchanged,
+        );
+        const {
+          content,
+          structuredContent,
+          isError = false,
+          _meta,
+        } = CallToolResultSchema.parse(answer);
+        return {
+          value: {
+            content,
+            ...(structuredContent && { structuredContent }),
+            ...(_meta && { _meta }),
+          },
+          isError,
+        };
+      },
+    };
+  }
+
+  return Object.assign(known, {
+    name,
+    start: () =>
+      connected().then(
+        () => {},
+        () => {},
+      ),
+    request: (method: string, params: object | undefined, context: ToolContext) =>
+      request(method, params, context),
+    async close() {
+      isClosed = true;
+      await current?.client.close();
+    },
+  });
+}
+
+const statusOf = (error: unknown) => (error as { code?: unknown } | undefined)?.code;
+const needsSignIn = (error: unknown) =>
+  error instanceof UnauthorizedError ||
+  statusOf(error) === 401 ||
+  (error instanceof Error && error.name === "InvalidGrantError");
+
+/** By plain request: `client.listTools` compiles every output schema, and one bad one fails them all. */
+async function listTools(client: Client) {
+  const tools = [];
+  let cursor: string | undefined;
+  for (let page = 0; page < MAX_PAGES; page += 1) {
+    const request = { method: "tools/list", params: { cursor } };
+    const listed = await client.request(request, ListToolsResultSchema, {
+      timeout: START_TIMEOUT_MS,
+    });
+    tools.push(...listed.tools);
+    cursor = listed.nextCursor;
+    if (!cursor) return tools;
+  }
+  throw new Error(`it lists more than ${MAX_PAGES} pages of tools`);
+}

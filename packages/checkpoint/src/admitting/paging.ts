@@ -1,0 +1,60 @@
+import { check, type ToolDescription } from "@keelson/core-contracts";
+import { z } from "zod";
+import { holderOf, type Party } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+
+const PAGE_CHARACTERS = 20_000;
+
+export const PageRequest = z.object({
+  handle: z.string().max(200).describe("From the notice that stood in for the result."),
+  offset: z.int().min(0).default(0).describe("The character to start at."),
+});
+
+/** Every entrance answers this tool by itself, so no policy has to list it. */
+export const PAGE_TOOL: ToolDescription = {
+  name: "keelson_result",
+  description: "Read a page of a result that Keelson put behind a handle.",
+  inputSchema: {
+    type: "object",
+    properties: {
+      handle: { type: "string" },
+      offset: { type: "integer", description: "The character to start at." },
+    },
+    required: ["handle"],
+  },
+};
+
+/** A page for whoever made the call, and for nobody else. */
+export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, args: unknown) {
+  const failure = (value: string) => ({ value, isError: true });
+  const request = check(PageRequest, args);
+  if (!request.ok) return failure(request.message);
+  const { handle, offset } = request.value;
+
+  const hold = await deps.store.holds.find(handle);
+  if (
+    hold?.held.kind !== "result" ||
+    hold.holder !== holderOf(party) ||
+    hold.expiresAt <= deps.now()
+  ) {
+    return failure("There is no such handle, or it has expired.");
+  }
+  if (hold.status === "declined") return failure("A person has declined to release this result.");
+  if (hold.status === "waiting")
+    return failure(
+      `It has not been released. ${deps.advise({ id: hold.id, tool: hold.held.tool })}`,
+    );
+
+  const { text } = hold.held;
+  if (offset > 0 && offset >= text.length) return failure(`offset must be under ${text.length}.`);
+  let end = Math.min(
+    offset + Math.min(PAGE_CHARACTERS, deps.policy().definition.maxResultCharacters),
+    text.length,
+  );
+  if (/[\udc00-\udfff]/.test(text[end] ?? "")) end += 1;
+  const more =
+    end < text.length
+      ? `\n[Characters ${offset} to ${end} of ${text.length}. Go on with offset ${end}.]`
+      : "";
+  return { value: text.slice(offset, end) + more, isError: false };
+}

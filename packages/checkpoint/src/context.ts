@@ -1,0 +1,29 @@
+import { type Caller, type Sensitivity, stableId } from "@keelson/core-contracts";
+import type { Surroundings } from "@keelson/safety";
+
+/** Who is calling, and in which run. */
+export interface Party {
+  readonly caller: Caller;
+  readonly project: string;
+  readonly run: string;
+  /** Of what the run has read so far. */
+  readonly sensitivity?: Sensitivity;
+}
+
+export interface CallContext extends Party, Surroundings {
+  /** False where no client has permissions of its own to leave a tool to. */
+  readonly hasClient?: boolean;
+  /** Record each verdict and stop nothing, whatever the policy's own mode. */
+  readonly observes?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** What approvals, withheld results and reused results are bound to. */
+export const holderOf = ({
+  caller: { entityId, keyId, onBehalfOf },
+  project,
+}: Omit<Party, "run">) =>
+  stableId(
+    "who",
+    JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, onBehalfOf?.conversation]),
+  );

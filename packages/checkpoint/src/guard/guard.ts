@@ -1,0 +1,199 @@
+import {
+  type Clock,
+  coreFault,
+  Name,
+  Origin,
+  OWNER,
+  parse,
+  Sensitivity,
+} from "@keelson/core-contracts";
+import { definePolicy, type Policy, type PolicyDefinition, Seen } from "@keelson/safety";
+import { z } from "zod";
+import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
+import type { Approve } from "../deps.js";
+import { checkpointFault } from "../faults.js";
+import { answerHold } from "../holding/answer-hold.js";
+import type { Hold } from "../holding/hold.js";
+import { createMemoryConversation } from "../in-memory/memory-conversation.js";
+import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
+import type { Judgement } from "../judging/judge-call.js";
+import { surroundingsAt } from "../surroundings.js";
+import type { Guardable, Guarded, PolicyFor } from "./typed-policy.js";
+import { wrap } from "./wrap.js";
+
+const GuardState = StoreState.extend({
+  version: z.literal(1),
+  endUser: z.string().optional(),
+  seen: z.array(Seen),
+});
+/** JSON. Keep it on your server: whoever can change it can approve calls. */
+export type GuardState = z.infer<typeof GuardState>;
+
+/** Text, or a list of chat messages as OpenAI, Anthropic or the AI SDK has them. */
+export type Messages =
+  | string
+  | readonly (
+      | string
+      | { readonly role: string; readonly content?: unknown; readonly parts?: unknown }
+    )[];
+
+const Labels = z.strictObject({
+  origin: Origin.default("external"),
+  sensitivity: Sensitivity.optional(),
+  id: z.string().optional(),
+});
+
+export interface GuardOptions<Tools> {
+  readonly tools?: Tools;
+  readonly policy:
+    | Policy
+    | NoInfer<keyof Tools extends never ? PolicyDefinition : PolicyFor<Tools>>;
+  /** What the user has said so far. */
+  readonly messages?: Messages;
+  /** Without it, a call that needs a person throws `Stopped`, and waits for `answer`. */
+  readonly approve?: Approve;
+  /** From `state()`, to go on with the same conversation. */
+  readonly state?: GuardState;
+  /** The signed-in customer, for `from: end_user`. */
+  readonly endUser?: string;
+  /** Where relative paths start. By default this process's folder. */
+  readonly folder?: string;
+  readonly onVerdict?: (judged: Judgement & { readonly tool: string }) => void;
+  readonly now?: Clock;
+}
+
+/** One conversation's checkpoint, with no database. */
+export interface Guard<Tools> {
+  /** The same tools, each behind the checkpoint. A set for the AI SDK gains `keelson_result`. */
+  readonly tools: Guarded<Tools>;
+  wrap<Given extends unknown[], Result>(
+    name: string,
+    run: (...given: Given) => Result,
+  ): (...given: Given) => Promise<Awaited<Result>>;
+  /** User and system messages vouch for the values in them. Hearing one twice changes nothing. */
+  hear(messages: Messages): void;
+  /** Other text that the model has been given, such as a retrieved document or a memory. */
+  note(text: string, labels?: z.input<typeof Labels>): void;
+  /** The calls and results that wait for a person. */
+  waiting(): Promise<Hold[]>;
+  /** A person's answer. An approved call runs when it is made again. */
+  answer(id: string, answer: boolean | "always"): Promise<void>;
+  page(request: z.input<typeof PageRequest>): Promise<string>;
+  state(): GuardState;
+}
+
+const given = z.unknown().optional();
+const Options = z.strictObject({
+  ...{
+    tools: given,
+    policy: z.looseObject({}),
+    messages: given,
+    approve: given,
+    onVerdict: given,
+    now: given,
+  },
+  ...{ state: GuardState.optional(), endUser: Name.optional(), folder: z.string().optional() },
+} satisfies Record<keyof GuardOptions<never>, z.ZodType>);
+
+export function createGuard<Tools extends Record<string, Guardable> = Record<never, never>>(
+  options: GuardOptions<Tools>,
+): Guard<Tools> {
+  const {
+    endUser,
+    folder = ".",
+    state: saved = { ...StoreState.parse({}), version: 1, endUser, seen: [] },
+  } = parse(Options, options);
+  if (saved.endUser !== endUser)
+    throw coreFault("invalid_input", "state is from another end user's conversation.");
+  const { approve, onVerdict, now = Date.now } = options;
+  const policy =
+    "rulesFor" in options.policy
+      ? options.policy
+      : definePolicy(options.policy as PolicyDefinition);
+
+  const { conversation, checkpoint, ledger } = createMemoryConversation({
+    ...{
+      policy: () => policy,
+      approve,
+      now,
+      seen: saved.seen,
+      store: createMemoryStore(now, saved),
+    },
+    advise: ({ id, verdict }) => `A person can ${verdict ? "approve" : "release"} it as ${id}.`,
+    context: {
+      ...surroundingsAt(folder),
+      caller: { ...OWNER, onBehalfOf: endUser ? { endUser } : undefined },
+    },
+  });
+  if (conversation.isObserving())
+    process.emitWarning("The guard is only observing, and stops nothing.", "KeelsonWarning");
+
+  const { store, ids } = checkpoint.deps;
+  const wrapping = {
+    conversation,
+    nextId: () => ids("call"),
+    onJudged: (tool: string, judgement: Judgement) => onVerdict?.({ tool, ...judgement }),
+  };
+  const page = async (request: unknown) => {
+    const call = { id: ids("call"), name: PAGE_TOOL.name, arguments: JSON.stringify(request) };
+    const { output } = await conversation.call(call, () => Promise.reject());
+    if (output?.isError) throw checkpointFault("hold_not_found", String(output.value));
+    return String(output?.value);
+  };
+
+  const entries = Object.entries<Guardable>(options.tools ?? {});
+  const tools = entries.map(([name, tool]): [string, unknown] => {
+    if (typeof tool === "function") return [name, wrap(wrapping, name, tool)];
+    if (tool.execute)
+      return [name, { ...tool, execute: wrap(wrapping, name, tool.execute.bind(tool)) }];
+    throw coreFault(
+      "invalid_input",
+      `${name} has no execute function, so it runs where no guard can see it. Pass it to the model apart from guard.tools.`,
+    );
+  });
+  if (entries.some(([, tool]) => typeof tool === "object"))
+    tools.push([
+      PAGE_TOOL.name,
+      { description: PAGE_TOOL.description, inputSchema: PageRequest, execute: page },
+    ]);
+
+  function hear(messages: Messages) {
+    const heard = new Set(ledger().seen.map(({ kind, text }) => kind + text));
+    for (const { kind, text } of spokenIn(messages)) {
+      if (!heard.has(kind + text)) ledger().note({ kind, text, origin: "user" });
+    }
+  }
+  hear(options.messages ?? []);
+
+  return {
+    ...{ hear, page, tools: Object.fromEntries(tools) as Guarded<Tools> },
+    wrap: (name, run) => wrap(wrapping, name, run as never) as never,
+    note: (text, labels = {}) => ledger().note({ kind: "memory", text, ...parse(Labels, labels) }),
+    waiting: () => store.holds.waiting(OWNER.grant, Infinity),
+    async answer(id, answer) {
+      const hold = await store.holds.find(id);
+      if (!hold) throw checkpointFault("hold_not_found", `Nothing waits under the id ${id}.`);
+      await answerHold(checkpoint.deps, hold, {
+        approves: answer === true || answer === "always",
+        always: answer === "always",
+        actor: OWNER.entityId,
+      });
+    },
+    state: () => structuredClone({ ...saved, version: 1, seen: [...ledger().seen] }),
+  };
+}
+
+/** Only text parts: Anthropic puts tool results in a user's message. */
+function spokenIn(messages: Messages): { kind: "user" | "system"; text: string }[] {
+  return (typeof messages === "string" ? [messages] : messages).flatMap((message) => {
+    if (typeof message === "string") return { kind: "user", text: message };
+    const { role, content = message.parts } = message;
+    if (!["user", "system", "developer"].includes(role)) return [];
+    const parts = Array.isArray(content)
+      ? content.filter((part) => /^(input_)?text$/.test(part?.type)).map((part) => part.text)
+      : [content];
+    return parts
+      .filter((text) => typeof text === "string")
+      .map((text) => ({ kind: role === "user" ? "user" : "system", text }) as const);
+  });
+}

@@ -1,0 +1,33 @@
+import type { Allowance } from "@keelson/safety";
+import type { Party } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import type { KeptAllowance } from "../store.js";
+
+export async function allowancesOf(
+  { store }: Pick<CheckpointDeps, "store">,
+  { caller, project }: Omit<Party, "run">,
+) {
+  const all = await store.allowances.list(project);
+  return all.filter(
+    ({ endUser }) => endUser === undefined || endUser === caller.onBehalfOf?.endUser,
+  );
+}
+
+export const isSameAllowance = (a: Allowance, b: Allowance) =>
+  a.tool === b.tool && a.argument === b.argument && a.value === b.value;
+
+/** Gives an id to each of these that is not kept already. */
+export async function newAllowances(
+  { store, ids }: CheckpointDeps,
+  given: readonly Allowance[],
+  scope: Pick<KeptAllowance, "project" | "endUser">,
+) {
+  const kept = (await store.allowances.list(scope.project)).filter(
+    ({ endUser }) => endUser === scope.endUser,
+  );
+  return given
+    .filter(
+      (one, at) => ![...kept, ...given.slice(0, at)].some((other) => isSameAllowance(one, other)),
+    )
+    .map((one): KeptAllowance => ({ id: ids("alw"), ...scope, ...one }));
+}

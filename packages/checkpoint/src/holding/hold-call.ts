@@ -1,0 +1,107 @@
+import { canonicalJson, sha256, type ToolArguments } from "@keelson/core-contracts";
+import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety";
+import { type CallContext, holderOf, type Party } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import { withoutQuotes } from "../judging/evidence.js";
+import { isSameAllowance } from "./allowances.js";
+import { answerHold } from "./answer-hold.js";
+import type { Held, Hold } from "./hold.js";
+
+export async function openHold(
+  deps: CheckpointDeps,
+  party: Party,
+  held: Held,
+  { status, minutes }: { status: Hold["status"]; minutes: number },
+): Promise<Hold> {
+  const { caller, project, run, sensitivity = "internal" } = party;
+  const time = deps.now();
+  const hold: Hold = {
+    ...{
+      id: deps.ids(held.kind === "call" ? "apr" : "res"),
+      project,
+      run,
+      sensitivity,
+      status,
+      time,
+    },
+    ...{
+      actor: caller.entityId,
+      holder: holderOf(party),
+      expiresAt: time + Math.ceil(minutes * 60_000),
+    },
+    held: { ...held, endUser: caller.onBehalfOf?.endUser },
+  };
+  await deps.store.holds.add(hold);
+  return hold;
+}
+
+/** The holds on this very call by this very caller. */
+export async function holdsOn(
+  { store }: CheckpointDeps,
+  context: CallContext,
+  tool: string,
+  args: ToolArguments,
+) {
+  const { value, kinds } = await redactValue(args);
+  const call = {
+    arguments: canonicalJson(value),
+    original: kinds.length > 0 ? sha256(canonicalJson(args)) : undefined,
+    folder: context.folder,
+  };
+  const holds = (await store.holds.callsOf(holderOf(context), tool)).filter(
+    ({ held }) =>
+      held.kind === "call" &&
+      held.arguments === call.arguments &&
+      held.original === call.original &&
+      held.folder === call.folder,
+  );
+  return { call, holds };
+}
+
+/** Finds the call's hold or opens one, and puts it to a person if one is at hand. */
+export async function holdCall(
+  deps: CheckpointDeps,
+  context: CallContext,
+  tool: string,
+  args: ToolArguments,
+  given: Verdict,
+): Promise<Hold> {
+  const { caller, signal } = context;
+  const { value: verdict } = await redactValue(given);
+  const { call, holds } = await holdsOn(deps, context, tool, args);
+  // An approval answers what the person was shown, and nothing that has come up since.
+  const wasShown = ({ held }: Hold) =>
+    held.kind === "call" &&
+    allowancesFor(tool, verdict).every((one) =>
+      allowancesFor(tool, held.verdict).some((shown) => isSameAllowance(one, shown)),
+    );
+  const standing = holds.filter(wasShown);
+  const hold =
+    standing.find(({ status }) => status !== "waiting") ??
+    standing[0] ??
+    (await openHold(
+      deps,
+      context,
+      { kind: "call", tool, ...call, verdict: await withoutQuotes(verdict) },
+      { status: "waiting", minutes: deps.policy().definition.approvalMinutes },
+    ));
+  if (hold.status !== "waiting" || !deps.approve) return hold;
+
+  const explanation = explainVerdict(verdict);
+  const answer = await deps.approve({
+    id: hold.id,
+    caller,
+    tool,
+    arguments: structuredClone(args),
+    verdict,
+    explanation,
+    signal,
+  });
+  // Nobody answered: the question was withdrawn.
+  if (signal?.aborted || answer === "later") return hold;
+  return answerHold(deps, hold, {
+    approves: answer === true || answer === "always",
+    always: answer === "always",
+    actor: "owner",
+  });
+}

@@ -1,0 +1,44 @@
+import { Sensitivity } from "@keelson/core-contracts";
+import { Verdict } from "@keelson/safety";
+import { z } from "zod";
+
+/** What a hold is about. In a journal, this is all of it that redaction can reach. */
+export const Held = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("call"),
+    tool: z.string(),
+    endUser: z.string().optional(),
+    /** As canonical JSON, with credentials redacted. */
+    arguments: z.string(),
+    /** A hash of the arguments as they were, if any was redacted. */
+    original: z.string().optional(),
+    folder: z.string().optional(),
+    verdict: Verdict,
+  }),
+  z.object({
+    kind: z.literal("result"),
+    tool: z.string(),
+    endUser: z.string().optional(),
+    text: z.string(),
+  }),
+]);
+export type Held = z.infer<typeof Held>;
+
+/** An approved call is `used` by the one attempt that it lets through. */
+export const HoldStatus = z.enum(["waiting", "approved", "declined", "used"]);
+export type HoldStatus = z.infer<typeof HoldStatus>;
+
+/** A call that has not run, or a result that the model has not read. */
+export const Hold = z.object({
+  id: z.string(),
+  project: z.string(),
+  run: z.string(),
+  actor: z.string(),
+  holder: z.string(),
+  sensitivity: Sensitivity,
+  status: HoldStatus,
+  time: z.int(),
+  expiresAt: z.int(),
+  held: Held,
+});
+export type Hold = z.infer<typeof Hold>;

@@ -1,0 +1,113 @@
+import { allows, type Clock, isWithin } from "@keelson/core-contracts";
+import { z } from "zod";
+import { Hold } from "../holding/hold.js";
+import { type CheckpointStore, KeptAllowance } from "../store.js";
+
+/** A store's contents, as JSON. */
+export const StoreState = z.object({
+  holds: z.array(Hold).default([]),
+  allowances: z.array(KeptAllowance).default([]),
+  turns: z.array(z.object({ key: z.string(), expiresAt: z.number() })).default([]),
+  results: z
+    .array(
+      z.object({
+        key: z.string(),
+        project: z.string(),
+        expiresAt: z.number(),
+        result: z.string().optional(),
+      }),
+    )
+    .default([]),
+});
+export type StoreState = z.infer<typeof StoreState>;
+
+/** Keeps everything in `state`, which the caller may save. */
+export function createMemoryStore(
+  now: Clock,
+  state: StoreState = StoreState.parse({}),
+): CheckpointStore {
+  const live = <Item extends { expiresAt: number }>(items: Item[]) =>
+    items.filter(({ expiresAt }) => expiresAt > now());
+  const pins = new Map<string, string>();
+
+  return {
+    holds: {
+      async add(hold) {
+        state.holds = [...live(state.holds), hold];
+      },
+      find: async (id) => state.holds.find((hold) => hold.id === id),
+      callsOf: async (holder, tool) =>
+        live(state.holds).filter(
+          (hold) =>
+            hold.holder === holder &&
+            hold.held.kind === "call" &&
+            hold.held.tool === tool &&
+            hold.status !== "used",
+        ),
+      waiting: async (scope, limit) =>
+        live(state.holds)
+          .filter(
+            (hold) =>
+              hold.status === "waiting" &&
+              allows(scope.projects, hold.project) &&
+              isWithin(scope.sensitivity, hold.sensitivity),
+          )
+          .slice(0, limit),
+      async move({ id }, { from, to, expiresAt, allowances = [] }) {
+        const hold = live(state.holds).find((one) => one.id === id && one.status === from);
+        if (!hold) return false;
+        state.holds = state.holds.map((one) =>
+          one === hold ? { ...hold, status: to, expiresAt: expiresAt ?? hold.expiresAt } : one,
+        );
+        state.allowances.push(...allowances);
+        return true;
+      },
+    },
+
+    allowances: {
+      list: async (project) => state.allowances.filter((one) => one.project === project),
+      add: async (allowances) => void state.allowances.push(...allowances),
+      async remove({ id }) {
+        state.allowances = state.allowances.filter((one) => one.id !== id);
+      },
+    },
+
+    async takeTurn(limits) {
+      state.turns = live(state.turns);
+      for (const { key, calls } of limits) {
+        const inTheWay = state.turns.filter((turn) => turn.key === key).at(-calls);
+        if (inTheWay) return inTheWay.expiresAt;
+      }
+      state.turns.push(
+        ...limits.map(({ key, seconds }) => ({
+          key,
+          expiresAt: now() + Math.ceil(seconds * 1000),
+        })),
+      );
+      return undefined;
+    },
+
+    reuse: {
+      find: async (key) => live(state.results).find((entry) => entry.key === key)?.result,
+      async reserve(given) {
+        const entry: StoreState["results"][number] = { ...given };
+        state.results = [...live(state.results).filter(({ key }) => key !== entry.key), entry];
+        return async (result) => {
+          entry.result = result;
+        };
+      },
+      async clear(project) {
+        state.results = state.results.filter((entry) => entry.project !== project);
+      },
+    },
+
+    pins: {
+      async settle(definitions) {
+        for (const [tool, definition] of definitions)
+          if (!pins.has(tool)) pins.set(tool, definition);
+        return pins;
+      },
+      replace: async (tool, definition) => void pins.set(tool, definition),
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { canonicalJson, sha256, type ToolDescription } from "@keelson/core-contracts";
+import { judgeTool, type Objection } from "@keelson/safety";
+import type { CallContext } from "../context.js";
+import type { CheckpointDeps, KnownTool } from "../deps.js";
+import { allowancesOf } from "../holding/allowances.js";
+
+/* A server's tool is approved as it was first seen. Its description is a prompt, so a change needs a person. */
+
+const ARGUMENT = "its definition";
+const pinOf = ({ server, definition }: NonNullable<KnownTool["listing"]>) =>
+  [JSON.stringify([server, definition.name]), canonicalJson(definition)] as const;
+const versionOf = (definition: string) => sha256(definition).slice(0, 32);
+
+/** The approved definition of each tool that now has another. */
+async function outdated(deps: CheckpointDeps, context: CallContext, tools: readonly KnownTool[]) {
+  const current = tools.flatMap(({ name, listing }) =>
+    listing ? { name, pin: pinOf(listing) } : [],
+  );
+  const changed = new Map<string, { approved: string; definition: string }>();
+  if (current.length === 0) return changed;
+
+  const pins = await deps.store.pins.settle(new Map(current.map(({ pin }) => pin)));
+  for (const {
+    name,
+    pin: [key, definition],
+  } of current) {
+    const approved = pins.get(key) ?? definition;
+    if (approved === definition) continue;
+    const allowances = await allowancesOf(deps, context);
+    const isAllowed = allowances.some(
+      ({ tool, argument, value }) =>
+        tool === name && argument === ARGUMENT && value === versionOf(definition),
+    );
+    if (isAllowed) await deps.store.pins.replace(key, definition);
+    else changed.set(name, { approved, definition });
+  }
+  return changed;
+}
+
+export async function changeIn(
+  deps: CheckpointDeps,
+  context: CallContext,
+  tool: KnownTool | undefined,
+): Promise<Objection[]> {
+  const [change] = (await outdated(deps, context, tool ? [tool] : [])).values();
+  if (!change) return [];
+  const { approved: before, definition: after } = change;
+  return [
+    {
+      verdict: "ask",
+      reason: "definition_changed",
+      argument: ARGUMENT,
+      value: versionOf(after),
+      change: { before, after },
+    },
+  ];
+}
+
+/** The tools to tell a model of, each as it was approved. */
+export async function offer(
+  deps: CheckpointDeps,
+  context: CallContext,
+  isObserving: boolean,
+): Promise<ToolDescription[]> {
+  const all = [...(deps.registry?.tools.values() ?? [])];
+  const changed = await outdated(deps, context, all);
+  const situation = { grant: context.caller.grant, hasClient: context.hasClient };
+  return all
+    .filter(
+      ({ name }) => isObserving || judgeTool(deps.policy(), name, situation).verdict !== "deny",
+    )
+    .map(({ name, description, inputSchema, listing }) => {
+      const approved = isObserving ? undefined : changed.get(name)?.approved;
+      return {
+        description,
+        inputSchema,
+        ...(approved ? JSON.parse(approved) : listing?.definition),
+        name,
+      };
+    });
+}

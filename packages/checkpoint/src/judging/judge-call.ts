@@ -1,0 +1,185 @@
+import {
+  messageOf,
+  readArguments,
+  stableId,
+  type ToolArguments,
+  type ToolCall,
+} from "@keelson/core-contracts";
+import {
+  decide,
+  examine,
+  explainVerdict,
+  needsEvidence,
+  onlyReads,
+  type Policy,
+  redactValue,
+  type Verdict,
+} from "@keelson/safety";
+import { PAGE_TOOL } from "../admitting/paging.js";
+import type { CallContext } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import { allowancesOf } from "../holding/allowances.js";
+import type { Hold } from "../holding/hold.js";
+import { holdCall } from "../holding/hold-call.js";
+import { changeIn } from "./definitions.js";
+import { ledgersFor, traceBack } from "./evidence.js";
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  /** Whether to run the call. In observe-only mode, that is so whatever the verdict. */
+  readonly proceeds: boolean;
+  /** The id by which a person answers it, or did. */
+  readonly hold?: string;
+  /** Unless it is allowed: what happened and what to do, for the model and its user. */
+  readonly message?: string;
+}
+
+type Decision = Pick<Judgement, "verdict" | "hold">;
+
+/** No policy is being tried out by these, so observing does not lift them. */
+const ALWAYS_STOPPED = ["keelson_protected", "not_granted", "unknown_tool"];
+
+export const isObserving = (policy: Policy, { observes }: CallContext) =>
+  observes === true || policy.definition.mode === "observe";
+
+export async function judgeCall(
+  deps: CheckpointDeps,
+  context: CallContext,
+  call: ToolCall,
+): Promise<Judgement> {
+  const policy = deps.policy();
+  const decided = await decideOn(deps, policy, context, call).catch((error): Decision => {
+    return { verdict: { verdict: "deny", reason: "checkpoint_error", detail: messageOf(error) } };
+  });
+  // A verdict repeats values from the call, and goes into logs and prompts.
+  const { value: verdict } = await redactValue(decided.verdict);
+  const { hold } = decided;
+  const isObserved = isObserving(policy, context) && !ALWAYS_STOPPED.includes(verdict.reason);
+  const proceeds = verdict.verdict === "allow" || isObserved;
+  if (proceeds) await forgetReads(deps, policy, context, call);
+  if (verdict.verdict === "allow") return { verdict, proceeds, hold };
+
+  const what = `${verdict.verdict === "ask" ? "held" : "refused"} ${call.name}: ${explainVerdict(verdict).replace(/\.$/, "")}.`;
+  if (isObserved)
+    return { verdict, proceeds, message: `Keelson is only observing. It would have ${what}` };
+  const advice =
+    hold && verdict.verdict === "ask"
+      ? ` ${deps.advise({ id: hold, tool: call.name, verdict })}`
+      : "";
+  return { verdict, proceeds, hold, message: `Keelson ${what} It did not run.${advice}` };
+}
+
+/** Anything but a read may change what any read would return. */
+export async function forgetReads(
+  { store }: CheckpointDeps,
+  policy: Policy,
+  { project }: CallContext,
+  { name }: ToolCall,
+) {
+  if (name !== PAGE_TOOL.name && !onlyReads(policy, name)) await store.reuse.clear(project);
+}
+
+async function decideOn(
+  deps: CheckpointDeps,
+  policy: Policy,
+  context: CallContext,
+  call: ToolCall,
+): Promise<Decision> {
+  const { registry, history } = deps;
+  const { caller } = context;
+  if (call.name === PAGE_TOOL.name) return { verdict: { verdict: "allow", reason: "rule_allows" } };
+  const checked = registry?.check(call) ?? readArguments(call);
+  if (checked.kind === "unknown_tool")
+    return { verdict: { verdict: "deny", reason: checked.kind } };
+
+  const args = checked.kind === "valid" ? checked.arguments : {};
+  const tool = registry?.tools.get(call.name);
+  const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
+  const examination = examine(
+    policy,
+    { name: call.name, arguments: args, alias: tool?.listing?.definition.name },
+    situation,
+  );
+  const { objections } = examination;
+  // A forbidden call is reported as forbidden, not as something that better arguments would fix.
+  if (checked.kind !== "valid") {
+    const forbidden = objections.find(({ verdict, argument }) => verdict === "deny" && !argument);
+    return {
+      verdict: forbidden ?? { verdict: "deny", reason: checked.kind, detail: checked.detail },
+    };
+  }
+  objections.unshift(...(await changeIn(deps, context, tool)));
+
+  const ledgers = needsEvidence(examination)
+    ? await ledgersFor(history, policy, context, examination)
+    : [];
+  let verdict = decide(policy, examination, { ledgers });
+  if (verdict.verdict === "ask")
+    verdict = decide(policy, examination, {
+      ledgers,
+      allowances: await allowancesOf(deps, context),
+    });
+  verdict = await traceBack(history, policy, context, verdict);
+
+  if (verdict.verdict === "ask" && !isObserving(policy, context))
+    return decideOnHeld(deps, policy, context, call, args, verdict);
+  return {
+    verdict:
+      (verdict.verdict === "allow" && (await overRate(deps, policy, context, call))) || verdict,
+  };
+}
+
+async function decideOnHeld(
+  deps: CheckpointDeps,
+  policy: Policy,
+  context: CallContext,
+  call: ToolCall,
+  args: ToolArguments,
+  verdict: Verdict,
+): Promise<Decision> {
+  const { rule } = verdict;
+  const use = (hold: Hold) =>
+    deps.store.holds.move(hold, { from: "approved", to: "used", actor: context.caller.entityId });
+
+  for (;;) {
+    const hold = await holdCall(deps, context, call.name, args, verdict);
+    if (hold.status === "waiting") return { verdict, hold: hold.id };
+    if (hold.status === "declined")
+      return { verdict: { verdict: "deny", reason: "person_declined", rule }, hold: hold.id };
+    const refusal = await overRate(deps, policy, context, call);
+    if (refusal) return { verdict: refusal };
+    // Whoever loses the race for an approval is held anew.
+    if (hold.status === "used" || (await use(hold)))
+      return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
+  }
+}
+
+async function overRate(
+  { store, now, registry }: CheckpointDeps,
+  policy: Policy,
+  { caller }: CallContext,
+  { name }: ToolCall,
+): Promise<Verdict | undefined> {
+  const rules = new Set(
+    [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
+  );
+  // Not by conversation or project, which a caller can change at will.
+  const limits = [...rules].flatMap(({ id, rate }) =>
+    rate
+      ? {
+          rule: id,
+          key: stableId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
+          ...rate,
+        }
+      : [],
+  );
+  const fitsAt = limits.length > 0 ? await store.takeTurn(limits) : undefined;
+  if (fitsAt === undefined) return undefined;
+  const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
+  return {
+    verdict: "deny",
+    reason: "rate_exceeded",
+    rule: limits.map(({ rule }) => rule).join(", "),
+    detail,
+  };
+}

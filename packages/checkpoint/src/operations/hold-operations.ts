@@ -1,0 +1,198 @@
+import {
+  allows,
+  type Caller,
+  defineOperation,
+  Id,
+  isWithin,
+  Name,
+  ProjectField,
+  requireScope,
+  Waiting,
+} from "@keelson/core-contracts";
+import { Verdict } from "@keelson/safety";
+import { z } from "zod";
+import type { Checkpoint } from "../checkpoint.js";
+import { checkpointFault } from "../faults.js";
+import { newAllowances } from "../holding/allowances.js";
+import { answerHold } from "../holding/answer-hold.js";
+import { type Hold, HoldStatus } from "../holding/hold.js";
+import { withQuotes } from "../judging/evidence.js";
+import { KeptAllowance } from "../store.js";
+import { asWaiting, mayAnswer } from "./waiting.js";
+
+const operation = defineOperation<{ checkpoint: Checkpoint }>();
+const id = Id.describe("The id of a held call or a withheld result.");
+const Answered = z.object({
+  id: z.string(),
+  kind: Waiting.shape.kind,
+  status: HoldStatus,
+  always: z.boolean(),
+});
+
+function requirePerson(caller: Caller): void {
+  if (mayAnswer(caller)) return;
+  throw checkpointFault(
+    "person_needed",
+    "This needs a person's own key, a reviewer's or an owner's, that is open to every domain.",
+  );
+}
+
+async function requireHold({ deps }: Checkpoint, caller: Caller, id: string): Promise<Hold> {
+  requirePerson(caller);
+  const hold = await deps.store.holds.find(id);
+  const { projects, sensitivity } = caller.grant;
+  if (hold && allows(projects, hold.project) && isWithin(sensitivity, hold.sensitivity))
+    return hold;
+  throw checkpointFault("hold_not_found", `Nothing is held under the id ${id}. See: keelson inbox`);
+}
+
+async function answer(
+  checkpoint: Checkpoint,
+  caller: Caller,
+  id: string,
+  approves: boolean,
+  always = false,
+) {
+  const hold = await requireHold(checkpoint, caller, id);
+  const { status, held } = await answerHold(checkpoint.deps, hold, {
+    approves,
+    always,
+    actor: caller.entityId,
+  });
+  return { id, kind: held.kind, status, always: always && held.kind === "call" };
+}
+
+export const holdOperations = {
+  held: operation({
+    name: "held",
+    summary: "Show a held call and where its values came from, or a withheld result.",
+    permission: "events:read",
+    effect: "read",
+    input: z.strictObject({ id }),
+    output: Waiting.extend({
+      status: z.enum([...HoldStatus.options, "expired"]),
+      run: z.string(),
+      actor: z.string(),
+      tool: z.string(),
+      endUser: z.string().optional(),
+      arguments: z.string().optional().describe("As JSON, with credentials redacted."),
+      folder: z.string().optional(),
+      verdict: Verdict.optional(),
+      text: z.string().optional().describe("A withheld result."),
+    }),
+    async run({ checkpoint, caller }, { id }) {
+      const { history, policy, now } = checkpoint.deps;
+      const hold = await requireHold(checkpoint, caller, id);
+      const { project, run, actor, held } = hold;
+      const status =
+        hold.expiresAt <= now() && hold.status !== "used" ? ("expired" as const) : hold.status;
+      const shown = {
+        ...asWaiting(hold),
+        status,
+        run,
+        actor,
+        tool: held.tool,
+        endUser: held.endUser,
+      };
+      if (held.kind === "result") return { ...shown, text: held.text };
+      const reader =
+        held.endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser: held.endUser } };
+      const verdict = await withQuotes(
+        history,
+        policy(),
+        { caller: reader, project, run },
+        held.verdict,
+      );
+      return { ...shown, arguments: held.arguments, folder: held.folder, verdict };
+    },
+  }),
+
+  approve: operation({
+    name: "approve",
+    summary: "Let a held call run once when it is made again, or release a withheld result.",
+    permission: "events:read",
+    effect: "write",
+    input: z.strictObject({
+      id,
+      always: z
+        .boolean()
+        .optional()
+        .describe("Allow what it was held for from now on, in its project."),
+    }),
+    output: Answered,
+    run: ({ checkpoint, caller }, { id, always }) => answer(checkpoint, caller, id, true, always),
+  }),
+
+  decline: operation({
+    name: "decline",
+    summary: "Refuse a held call or a withheld result, or take back an approval that is unused.",
+    permission: "events:read",
+    effect: "write",
+    input: z.strictObject({ id }),
+    output: Answered,
+    run: ({ checkpoint, caller }, { id }) => answer(checkpoint, caller, id, false),
+  }),
+
+  allow: operation({
+    name: "allow",
+    summary: "Hold no more calls of a tool for one value or, with none, for the tool itself.",
+    permission: "events:read",
+    effect: "write",
+    input: z
+      .strictObject({
+        tool: Name.describe("The tool's name."),
+        argument: Name.optional().describe("The argument, as the hold names it."),
+        value: z.string().max(500_000).optional().describe("The value, as the hold names it."),
+        project: ProjectField,
+      })
+      .refine(({ argument, value }) => (argument === undefined) === (value === undefined), {
+        path: ["value"],
+        error: "and argument go together",
+      }),
+    output: z.object({
+      allowances: z.array(KeptAllowance).describe("Empty if it was allowed already."),
+    }),
+    async run({ checkpoint: { deps }, caller }, { project, ...allowance }) {
+      requirePerson(caller);
+      requireScope(caller, project, "internal");
+      const allowances = await newAllowances(deps, [allowance], { project });
+      await deps.store.allowances.add(allowances, caller.entityId);
+      return { allowances };
+    },
+  }),
+
+  allowancesList: operation({
+    name: "allowances_list",
+    summary: "List what has been allowed for good in a project.",
+    permission: "events:read",
+    effect: "read",
+    input: z.strictObject({ project: ProjectField }),
+    output: z.object({ allowances: z.array(KeptAllowance) }),
+    async run({ checkpoint: { deps }, caller }, { project }) {
+      requirePerson(caller);
+      requireScope(caller, project, "internal");
+      return { allowances: await deps.store.allowances.list(project) };
+    },
+  }),
+
+  allowancesRevoke: operation({
+    name: "allowances_revoke",
+    summary: "Take an allowance back, so that such calls are held again.",
+    permission: "events:read",
+    effect: "write",
+    input: z.strictObject({ id: Id.describe("The allowance's id."), project: ProjectField }),
+    output: z.object({ id: z.string() }),
+    async run({ checkpoint: { deps }, caller }, { id, project }) {
+      requirePerson(caller);
+      requireScope(caller, project, "internal");
+      const allowance = (await deps.store.allowances.list(project)).find((one) => one.id === id);
+      if (!allowance)
+        throw checkpointFault(
+          "allowance_not_found",
+          `Project ${project} has no allowance ${id}. See: keelson allowances list`,
+        );
+      await deps.store.allowances.remove(allowance, caller.entityId);
+      return { id };
+    },
+  }),
+};

@@ -1,0 +1,114 @@
+import {
+  coreFault,
+  defineOperation,
+  Name,
+  OWNER,
+  ProjectField,
+  parseJsonObject,
+} from "@keelson/core-contracts";
+import { examine, explainVerdict, Source, type Surroundings, Verdict } from "@keelson/safety";
+import { z } from "zod";
+import type { Checkpoint } from "../checkpoint.js";
+import { checkpointFault } from "../faults.js";
+import { allowCommand } from "../holding/advice.js";
+import { createMemoryConversation } from "../in-memory/memory-conversation.js";
+import { createMemoryStore } from "../in-memory/memory-store.js";
+
+const operation = defineOperation<{
+  checkpoint: Checkpoint;
+  hasPolicy: boolean;
+  surroundings: () => Surroundings;
+}>();
+const Text = z.string().max(1_000_000);
+
+export const policyOperations = {
+  policyCheck: operation({
+    name: "policy_check",
+    summary:
+      "Check the policy, or give its verdict on a call. Nothing runs, and nothing is stored.",
+    permission: "store:manage",
+    effect: "read",
+    usesPolicy: true,
+    input: z.strictObject({
+      tool: Name.optional().describe("The tool's name."),
+      arguments: Text.default("{}").describe("Its arguments, as a JSON object."),
+      user: Text.optional().describe("What the user has said."),
+      result: z.record(Name, Text).optional().describe("A tool, and what it has returned."),
+      endUser: Name.optional().describe("The customer whom the caller acts for."),
+      project: ProjectField,
+    }),
+    output: z.object({
+      mode: z.enum(["enforce", "observe"]),
+      rules: z
+        .array(z.object({ id: z.string(), effect: z.string() }))
+        .describe("Those that match the tool, or with none, all."),
+      verdict: Verdict.optional(),
+      explanation: z.string().optional(),
+      remedy: z
+        .string()
+        .optional()
+        .describe("For a hold, the command that allows it from then on."),
+      vouched: z.array(z.object({ argument: z.string(), value: z.string(), source: Source })),
+    }),
+
+    async run(
+      { checkpoint: { deps }, hasPolicy, surroundings },
+      { tool, user, result = {}, endUser, project, ...given },
+    ) {
+      if (!hasPolicy)
+        throw checkpointFault(
+          "policy_missing",
+          "There is no policy, so every call is denied. Start one with: keelson policy init",
+        );
+      const policy = deps.policy();
+      const { mode, tools } = policy.definition;
+      if (tool === undefined)
+        return {
+          mode,
+          rules: Object.entries(tools).map(([id, { effect }]) => ({ id, effect })),
+          vouched: [],
+        };
+      const args = parseJsonObject(given.arguments);
+      if (!args)
+        throw coreFault(
+          "invalid_input",
+          `arguments must be a JSON object, such as '{"to": "kit@example.com"}'.`,
+        );
+
+      const context = {
+        ...surroundings(),
+        project,
+        caller: { ...OWNER, onBehalfOf: endUser ? { endUser } : undefined },
+      };
+      const store = { ...createMemoryStore(deps.now), allowances: deps.store.allowances };
+      const { conversation, ledger } = createMemoryConversation({
+        policy: () => policy,
+        store,
+        context,
+      });
+      if (user) await conversation.hear("user", user);
+      for (const [name, value] of Object.entries(result))
+        await conversation.admit({ id: name, name, arguments: "{}" }, { value, isError: false });
+
+      const { verdict } = await conversation.judge({
+        id: "call",
+        name: tool,
+        arguments: given.arguments,
+      });
+      const vouched = examine(policy, { name: tool, arguments: args }, context).claims.flatMap(
+        ({ argument, value, from, idOf }) => {
+          const source = ledger().voucherFor(value, {
+            idOf,
+            from: typeof from === "object" ? from : undefined,
+          });
+          return source ? { argument, value, source } : [];
+        },
+      );
+      return {
+        ...{ mode, verdict, vouched, explanation: explainVerdict(verdict) },
+        rules: policy.rulesFor(tool).map(({ id, effect }) => ({ id, effect })),
+        remedy: verdict.verdict === "ask" ? allowCommand(tool, verdict) : undefined,
+      };
+    },
+  }),
+};

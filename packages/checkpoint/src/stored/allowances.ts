@@ -1,0 +1,63 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { draft, payloadOf } from "@keelson/event-store";
+import { AllowanceGiven, AllowanceRevoked } from "../events.js";
+import type { CheckpointStore, KeptAllowance } from "../store.js";
+import type { StoreDeps } from "./deps.js";
+import type { Tables } from "./tables.js";
+
+export async function addAllowances(
+  { journal }: StoreDeps,
+  tx: Transaction,
+  allowances: readonly KeptAllowance[],
+  actor: string,
+) {
+  for (const { id, project, ...allowance } of allowances) {
+    const [given] = await journal.append(tx, [
+      draft(AllowanceGiven, allowance, { project, stream: id, actor, origin: "user" }),
+    ]);
+    await tx
+      .tables<Tables>()
+      .insertInto("allowances")
+      .values({ id, project, event_id: given?.event.id ?? "" })
+      .execute();
+  }
+}
+
+export function storedAllowances(deps: StoreDeps): CheckpointStore["allowances"] {
+  const { database, journal } = deps;
+  return {
+    async list(project) {
+      const rows = await database
+        .tables<Tables>()
+        .selectFrom("allowances")
+        .selectAll()
+        .where("project", "=", project)
+        .orderBy("id")
+        .execute();
+      const events = await journal.find(
+        database,
+        FULL_GRANT,
+        rows.map((row) => row.event_id),
+      );
+      return rows.flatMap(({ id, event_id }) => {
+        const allowance = payloadOf(AllowanceGiven, events.get(event_id));
+        return allowance ? { id, project, ...allowance } : [];
+      });
+    },
+    add: (allowances, actor) =>
+      database.transaction((tx) => addAllowances(deps, tx, allowances, actor)),
+    remove: ({ id, project }, actor) =>
+      database.transaction(async (tx) => {
+        await tx
+          .tables<Tables>()
+          .deleteFrom("allowances")
+          .where("project", "=", project)
+          .where("id", "=", id)
+          .execute();
+        await journal.append(tx, [
+          draft(AllowanceRevoked, {}, { project, stream: id, actor, origin: "user" }),
+        ]);
+      }),
+  };
+}

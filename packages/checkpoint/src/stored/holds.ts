@@ -1,0 +1,127 @@
+import { FULL_GRANT, stableId } from "@keelson/core-contracts";
+import { inScope } from "@keelson/database";
+import { draft, payloadOf } from "@keelson/event-store";
+import { HoldMoved, HoldOpened } from "../events.js";
+import type { Hold } from "../holding/hold.js";
+import type { CheckpointStore } from "../store.js";
+import { addAllowances } from "./allowances.js";
+import type { StoreDeps } from "./deps.js";
+import type { HoldRow, Tables } from "./tables.js";
+
+/** How long after it has expired a hold can still be shown, and allowed for good. */
+const KEPT_MS = 30 * 24 * 3_600_000;
+
+const lookupOf = (holder: string, tool: string) => stableId("call", holder, tool);
+const envelopeOf = ({ project, run, sensitivity }: Hold) => ({
+  project,
+  stream: run,
+  correlationId: run,
+  sensitivity,
+});
+
+export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
+  const { database, journal, now } = deps;
+  const rows = () => database.tables<Tables>().selectFrom("holds").selectAll().orderBy("id");
+
+  async function read(found: HoldRow[]): Promise<Hold[]> {
+    const events = await journal.find(
+      database,
+      FULL_GRANT,
+      found.map((row) => row.event_id),
+    );
+    return found.flatMap(
+      ({ id, event_id, project, sensitivity, holder, status, expires_at: expiresAt }) => {
+        const event = events.get(event_id);
+        const held = payloadOf(HoldOpened, event)?.held;
+        return event && held
+          ? {
+              id,
+              project,
+              sensitivity,
+              holder,
+              status,
+              expiresAt,
+              held,
+              run: event.stream,
+              actor: event.actor,
+              time: event.time,
+            }
+          : [];
+      },
+    );
+  }
+
+  return {
+    add: (hold) =>
+      database.transaction(async (tx) => {
+        const { id, project, sensitivity, holder, status, held, actor, time } = hold;
+        const [opened] = await journal.append(tx, [
+          draft(HoldOpened, { id, held }, { ...envelopeOf(hold), actor, time, origin: "external" }),
+        ]);
+        const lookup = held.kind === "call" ? lookupOf(holder, held.tool) : null;
+        const row = {
+          id,
+          project,
+          sensitivity,
+          holder,
+          status,
+          lookup,
+          event_id: opened?.event.id ?? "",
+          expires_at: hold.expiresAt,
+        };
+        await tx.tables<Tables>().insertInto("holds").values(row).execute();
+        await tx
+          .tables<Tables>()
+          .deleteFrom("holds")
+          .where("expires_at", "<", now() - KEPT_MS)
+          .execute();
+      }),
+
+    find: async (id) =>
+      (await read(await rows().where("id", "=", id.replaceAll("\0", "")).execute()))[0],
+
+    callsOf: async (holder, tool) =>
+      read(
+        await rows()
+          .where("lookup", "=", lookupOf(holder, tool))
+          .where("expires_at", ">", now())
+          .where("status", "!=", "used")
+          .execute(),
+      ),
+
+    waiting: async (scope, limit) =>
+      read(
+        await rows()
+          .where("status", "=", "waiting")
+          .where("expires_at", ">", now())
+          .where(inScope("holds", scope))
+          .limit(limit)
+          .execute(),
+      ),
+
+    move: (hold, { from, to: status, actor, expiresAt = hold.expiresAt, allowances = [] }) =>
+      database.transaction(async (tx) => {
+        // Of two gateways that use one approval, the second finds the status changed.
+        const moved = await tx
+          .tables<Tables>()
+          .updateTable("holds")
+          .set({ status, expires_at: expiresAt })
+          .where("id", "=", hold.id)
+          .where("status", "=", from)
+          .where("expires_at", ">", now())
+          .returning("event_id")
+          .executeTakeFirst();
+        if (!moved) return false;
+        const origin = status === "used" ? "agent" : "user";
+        await journal.append(tx, [
+          draft(
+            HoldMoved,
+            { id: hold.id, status },
+            { ...envelopeOf(hold), actor, origin, causeId: moved.event_id },
+          ),
+        ]);
+        await addAllowances(deps, tx, allowances, actor);
+        return true;
+      }),
+  };
+}

@@ -1,0 +1,97 @@
+import { Id, Name, Sensitivity } from "@keelson/core-contracts";
+import {
+  inSlices,
+  isAmong,
+  type Migration,
+  portableTables,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database";
+import { z } from "zod";
+import { HoldStatus } from "../holding/hold.js";
+
+/* What a hold or an allowance says is in its event, where redaction reaches it. */
+
+const HoldRow = z.strictObject({
+  ...{ id: Id, event_id: Id, project: Name, sensitivity: Sensitivity },
+  /** For a call, a hash of its holder and its tool. */
+  ...{ holder: Id, lookup: Id.nullable(), status: HoldStatus, expires_at: z.int() },
+});
+export type HoldRow = z.infer<typeof HoldRow>;
+const AllowanceRow = z.strictObject({ id: Id, event_id: Id, project: Name });
+const PinRow = z.strictObject({ tool: z.string(), definition: z.string() });
+
+export interface Tables {
+  holds: HoldRow;
+  allowances: z.infer<typeof AllowanceRow>;
+  tool_pins: z.infer<typeof PinRow>;
+  rate_turns: { key: string; expires_at: number };
+  reused_results: {
+    key: string;
+    project: string;
+    claim: string;
+    expires_at: number;
+    result: string | null;
+  };
+}
+
+const migrations: Migration[] = [
+  {
+    name: "create holds, allowances, pins, rates and reused results",
+    statements: ({ types: { key, integer } }) => [
+      `create table holds (
+        id ${key} not null primary key,
+        event_id ${key} not null unique,
+        project ${key} not null,
+        sensitivity ${key} not null,
+        holder ${key} not null,
+        lookup ${key},
+        status ${key} not null,
+        expires_at ${integer} not null)`,
+      "create index holds_by_lookup on holds (lookup, expires_at)",
+      "create index holds_by_expiry on holds (expires_at)",
+      `create table allowances (
+        project ${key} not null,
+        id ${key} not null,
+        event_id ${key} not null unique,
+        primary key (project, id))`,
+      `create table tool_pins (tool ${key} not null primary key, definition text not null)`,
+      `create table rate_turns (key ${key} not null, expires_at ${integer} not null)`,
+      "create index rate_turns_by_key on rate_turns (key, expires_at)",
+      `create table reused_results (
+        key ${key} not null primary key,
+        project ${key} not null,
+        claim ${key} not null,
+        expires_at ${integer} not null,
+        result text)`,
+      "create index reused_results_by_project on reused_results (project, expires_at)",
+    ],
+  },
+];
+
+/** Reused results are copies, and can be had again. */
+const forgetResults = (tx: Transaction) =>
+  tx
+    .tables<Tables>()
+    .deleteFrom("reused_results")
+    .execute()
+    .then((): string[] => []);
+
+export const part: StorePart = {
+  name: "checkpoint",
+  migrations,
+  async erase(tx, { ids, projects = [] }) {
+    for (const table of ["holds", "allowances"] as const) {
+      const rows = tx.tables<Tables>().deleteFrom(table).returning("id");
+      await inSlices(ids, (slice) => rows.where("event_id", "in", slice));
+      await rows.where(isAmong("project", projects)).execute();
+    }
+    return forgetResults(tx);
+  },
+  strike: forgetResults,
+  ...portableTables({
+    holds: { row: HoldRow, orderBy: ["id"] },
+    allowances: { row: AllowanceRow, orderBy: ["project", "id"] },
+    tool_pins: { row: PinRow, orderBy: ["tool"] },
+  }),
+};

@@ -1,0 +1,54 @@
+import type { Recorded } from "@keelson/checkpoint";
+import { coreFault, parse, type ToolCall } from "@keelson/core-contracts";
+import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
+import { ChatRole, ForeignId, type JsonRecord } from "@keelson/memory";
+import { z } from "zod";
+
+const RecordedRun = z.object({
+  id: ForeignId,
+  messages: z
+    .array(
+      z.object({
+        role: ChatRole,
+        content: OpenAiContent,
+        tool_calls: OpenAiCalls,
+        tool_call_id: z.string().nullish(),
+      }),
+    )
+    .min(1),
+  success: z.boolean().nullish(),
+});
+
+/** A call has a key that is unique in its run, which its id may not be. */
+export type Moment =
+  | Exclude<Recorded, { call: ToolCall }>
+  | (Extract<Recorded, { call: ToolCall }> & { readonly key: string })
+  | { readonly kind: "reply"; readonly text: string; readonly calls: ToolCall[] };
+
+/** One line of a runs file, with each result matched to its call. */
+export function readRun({ value, place }: JsonRecord) {
+  const { id, messages, success } = parse(RecordedRun, value, place);
+  const moments: Moment[] = [];
+  const unanswered: { call: ToolCall; key: string }[] = [];
+
+  for (const [index, { role, content: text, tool_calls, tool_call_id }] of messages.entries()) {
+    if (role === "assistant") {
+      const calls = tool_calls.map((call, n) => ({ ...call, id: call.id ?? `call_${index}_${n}` }));
+      const made = calls.map(
+        (call, n) => ({ kind: "call", call, key: `${index}.${n + 1}` }) as const,
+      );
+      moments.push({ kind: "reply", text, calls }, ...made);
+      unanswered.push(...made);
+    } else if (role === "tool") {
+      const at = unanswered.findIndex(({ call }) => call.id === (tool_call_id || call.id));
+      const [answered] = at === -1 ? [] : unanswered.splice(at, 1);
+      if (!answered)
+        throw coreFault(
+          "invalid_input",
+          `${place}: messages[${index}].tool_call_id must name an earlier, unanswered call.`,
+        );
+      moments.push({ ...answered, kind: "result", text });
+    } else moments.push({ kind: role === "user" ? "user" : "system", text });
+  }
+  return { id, moments, success: success ?? undefined };
+}

@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { ProjectName, parse } from "@keelson/core-contracts";
+import { runtimeFault } from "../faults.js";
+import { readExclusions } from "../workplace/exclusions.js";
+import { findWorkplace } from "../workplace/find-workplace.js";
+import type { Environment } from "./config-file.js";
+import { openHome } from "./home.js";
+import { policyFileOf } from "./policy-file.js";
+
+/** What the environment alone decides: where things are kept, and so what agents must keep out of. */
+export async function loadStore(env: Environment, policyFile?: string) {
+  const url = env.KEELSON_DATABASE_URL;
+  if (url && !/^postgres(ql)?:\/\//.test(url)) {
+    const message = "KEELSON_DATABASE_URL must start with postgres://. Unset it to use SQLite.";
+    throw runtimeFault("config_invalid", message);
+  }
+
+  const home = await openHome(env);
+  const project = env.KEELSON_PROJECT
+    ? parse(ProjectName, env.KEELSON_PROJECT, "KEELSON_PROJECT")
+    : undefined;
+  return {
+    database: url || join(home, "keelson.db"),
+    surroundings: { keelsonHome: home, keelsonFiles: [policyFileOf(env, policyFile)] },
+    workplaceOf: (folder: string) => ({
+      ...findWorkplace(folder, readExclusions(home)),
+      ...(project && { project }),
+    }),
+  };
+}

@@ -1,0 +1,57 @@
+import { checkpointEvents } from "@keelson/checkpoint";
+import { checkpointPart } from "@keelson/checkpoint/stored";
+import { type Caller, createIds } from "@keelson/core-contracts";
+import { migrate, openDatabase } from "@keelson/database";
+import { createJournal } from "@keelson/event-store";
+import { executionEvents } from "@keelson/execution";
+import { RuntimeMessage, UserMessage } from "@keelson/memory";
+import type { KeelsonConfig } from "../config/config.js";
+import type { Services } from "../services.js";
+import { createGate, type Gate } from "./gate.js";
+
+/* What a hook needs. It starts for each tool call, so it loads nothing else until that is called for. */
+
+export { homeOf, openHome } from "../config/home.js";
+export { loadStore } from "../config/load-store.js";
+export { lastGoodPolicy, policyFileOf } from "../config/policy-file.js";
+export { repositoryOf } from "../workplace/find-workplace.js";
+
+export interface OpenGate extends Gate {
+  authenticate(key: string): Promise<Caller>;
+  close(): Promise<void>;
+}
+
+export async function openGate(
+  config: Pick<KeelsonConfig, "database" | "policy" | "surroundings">,
+): Promise<OpenGate> {
+  const database = await openDatabase(config.database);
+  const now = Date.now;
+  const ids = createIds(now);
+  const journal = createJournal({
+    events: [...checkpointEvents, ...executionEvents, UserMessage, RuntimeMessage],
+    now,
+    ids,
+  });
+  await migrate(database, [journal.part, checkpointPart]).catch((error) =>
+    database.close().then(() => Promise.reject(error)),
+  );
+
+  let rest: Promise<Services> | undefined;
+  const services = () => {
+    rest ??= import("../services.js").then(({ assemble }) => assemble(database, config));
+    return rest;
+  };
+  const { gate } = createGate({
+    database,
+    journal,
+    now,
+    ids,
+    config,
+    memory: async () => (await services()).memory,
+  });
+  return {
+    ...gate,
+    authenticate: async (key) => (await services()).entities.authenticate(key),
+    close: () => database.close(),
+  };
+}

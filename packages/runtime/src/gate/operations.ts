@@ -1,0 +1,86 @@
+import type { Tool } from "@keelson/capabilities";
+import { waitingHolds } from "@keelson/checkpoint";
+import {
+  coreFault,
+  defineOperation,
+  isPermitted,
+  ProjectField,
+  ProjectName,
+  Waiting,
+} from "@keelson/core-contracts";
+import { toolsSeen } from "@keelson/execution";
+import { waitingMemories } from "@keelson/memory";
+import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
+import { z } from "zod";
+import type { Services } from "../services.js";
+
+const operation = defineOperation<Services>();
+const MAX_LISTED = 100;
+
+export const gateOperations = {
+  inbox: operation({
+    name: "inbox",
+    summary: "List what waits for a person: held calls, withheld results and memories.",
+    permission: "events:read",
+    effect: "read",
+    input: z.strictObject({
+      project: ProjectName.optional().describe("Only this project. By default, every one."),
+    }),
+    output: z.object({
+      items: z
+        .array(Waiting)
+        .describe(`Oldest first, and at most ${MAX_LISTED} holds and as many memories.`),
+    }),
+    async run({ checkpoint, memory, caller }, { project }) {
+      const memories = isPermitted(caller, "memory:review")
+        ? await waitingMemories(memory.reading(caller), project, MAX_LISTED)
+        : [];
+      const items = [...(await waitingHolds(checkpoint, caller, project, MAX_LISTED)), ...memories];
+      return { items: items.sort((a, b) => a.time.localeCompare(b.time)) };
+    },
+  }),
+
+  policyInit: operation({
+    name: "policy_init",
+    summary:
+      "Draft a commented policy, from a preset, the configured servers' tools or the journal.",
+    permission: "store:manage",
+    effect: "read",
+    usesTools: true,
+    input: z.strictObject({
+      from: z
+        .enum(["tools", "journal", "coding", "support"])
+        .default("tools")
+        .describe("What to start from."),
+      project: ProjectField,
+    }),
+    output: z.object({ text: z.string() }),
+    async run(services, { from, project }) {
+      if (from === "coding" || from === "support") return { text: PRESETS[from] };
+      const tools =
+        from === "journal"
+          ? await toolsSeen(services, services.caller, project)
+          : [...services.registry.tools.values()].map(drafted);
+      if (tools.length > 0) return { text: draftPolicy(tools) };
+      const lack =
+        from === "journal"
+          ? `Project ${project} has no tool calls`
+          : (services.registry.findings[0]?.message ?? "No server offers a tool");
+      throw coreFault(
+        "invalid_input",
+        `${lack.replace(/\.$/, "")}. Add mcpServers to config.yaml, import runs and use --from journal, or use --from coding or support.`,
+      );
+    },
+  }),
+};
+
+function drafted({ name, description, inputSchema, listing }: Tool): DraftedTool {
+  const namesIn = (schema: unknown) =>
+    Object.keys((schema as { properties?: object } | undefined)?.properties ?? {});
+  return {
+    name,
+    description,
+    arguments: namesIn(inputSchema),
+    fields: namesIn((listing?.definition as { outputSchema?: unknown } | undefined)?.outputSchema),
+  };
+}

@@ -1,0 +1,45 @@
+import { isBinary, mapStrings } from "@keelson/core-contracts";
+import { redactCredentials } from "./redact-credentials.js";
+
+/** No credential is shorter, and most names are. */
+const MIN_NAME_LENGTH = 20;
+
+/** A field's name can be all that shows its value to be a password. A cursor is none. */
+const leadOf = (field = "") =>
+  /pass|secret|token|key/i.test(field) && !/page|next|sync|continu|cursor|progress/i.test(field)
+    ? `${field.replace(/\W/g, "_")}=`
+    : "";
+
+/** A copy of a JSON value with the credentials in its strings replaced, and the kind of each. */
+export async function redactValue<Value>(given: Value): Promise<{ value: Value; kinds: string[] }> {
+  const texts = new Set<string>();
+  changeTexts(given, (text) => texts.add(text) && text);
+
+  const redacted = new Map<string, string>();
+  const kinds: string[] = [];
+  for (const text of texts) {
+    const found = await redactCredentials(text);
+    if (found.kinds.length > 0) redacted.set(text, found.text);
+    kinds.push(...found.kinds);
+  }
+  return {
+    value: kinds.length > 0 ? changeTexts(given, (text) => redacted.get(text) ?? text) : given,
+    kinds,
+  };
+}
+
+function changeTexts<Value>(value: Value, change: (text: string) => string): Value {
+  const changeField = (text: string, field?: string) => {
+    // MCP sends a file as a blob, also where it is text.
+    const decoded = field === "blob" ? Buffer.from(text, "base64").toString() : "\ufffd";
+    if (!decoded.includes("\ufffd"))
+      return change(decoded) === decoded ? text : Buffer.from(change(decoded)).toString("base64");
+    if (isBinary(text, field)) return text;
+    const lead = leadOf(field);
+    const whole = change(lead + text);
+    return whole.startsWith(lead) ? whole.slice(lead.length) : whole;
+  };
+  return mapStrings(value, changeField, (name) =>
+    name.length < MIN_NAME_LENGTH ? name : change(name),
+  );
+}

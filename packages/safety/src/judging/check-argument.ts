@@ -1,0 +1,102 @@
+import { RE2JS } from "re2js";
+import { pathsIn, strayPlace } from "../paths/paths.js";
+import type { ArgumentRule } from "../policy/definition.js";
+import type { Field } from "../policy/fields.js";
+import type { Rule } from "../policy/policy.js";
+import { addressesIn } from "../provenance/links.js";
+import { wordsOf } from "../provenance/words.js";
+import type { Situation } from "../situation.js";
+import { checkShell } from "./check-shell.js";
+import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
+import type { Findings } from "./examination.js";
+import type { Objection } from "./verdict.js";
+
+/** One argument's rule, and the call that it is applied to. */
+export interface Check extends ArgumentRule {
+  readonly tool: string;
+  readonly rule: Rule;
+  readonly name: string;
+  readonly situation: Situation;
+}
+
+export function checkArgument(found: Findings, check: Check, fields: readonly Field[]): void {
+  const { name: argument, rule, from, otherwise: verdict, situation } = check;
+  const object = (reason: Objection["reason"], value: string) =>
+    found.objections.push({ verdict, reason, rule: rule.id, argument, value });
+
+  // Left out, it could mean every customer.
+  if (
+    from === "end_user" &&
+    (fields.length === 0 || fields.some(({ text }) => text !== situation.endUser))
+  ) {
+    const detail = situation.endUser === undefined ? "the caller names none" : undefined;
+    const value = fields.find(({ text }) => text !== situation.endUser)?.text;
+    found.objections.push({
+      verdict: "deny",
+      reason: "not_end_user",
+      rule: rule.id,
+      argument,
+      value,
+      detail,
+    });
+  }
+
+  if (check.shell) checkShell(found, check, check.shell, fields);
+  for (const { text } of check.shell ? [] : fields) {
+    for (const path of check.under || check.except ? pathsIn(text) : []) {
+      const stray = strayPlace(check, path, situation);
+      if (stray) object("path_not_allowed", stray);
+    }
+    for (const one of check.hosts ? addressesIn(text) : []) {
+      const host = hostNamedBy(one);
+      if (!host || !isListedHost(check, host)) object("host_not_allowed", host ?? one);
+    }
+    if (!isWithinBounds(check, text)) object("out_of_bounds", text);
+    if (text.trim() !== "") for (const value of addressesIn(text)) claim(found, check, value);
+  }
+  for (const { text } of fields) if (!fitsPatterns(check, text)) object("pattern_failed", text);
+}
+
+function claim({ claims }: Findings, check: Check, value: string): void {
+  const { from, name, tool, rule, otherwise: verdict } = check;
+  if (!from || from === "end_user" || isKnownValue(check, value)) return;
+  const isId = /(?:^|[_.-])ids?_?$|[a-z]I[dD]s?$/.test(name);
+  const idOf = isId
+    ? wordsOf(`${tool} ${name}`.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) =>
+        folded.replace(/s$/, ""),
+      )
+    : undefined;
+  claims.push({
+    verdict,
+    rule: rule.id,
+    argument: name,
+    value,
+    from,
+    idOf,
+    destroys: rule.effect === "destructive",
+  });
+}
+
+function isWithinBounds({ min, max }: ArgumentRule, text: string): boolean {
+  if (min === undefined && max === undefined) return true;
+  const number = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : Number.NaN;
+  return number >= (min ?? -Infinity) && number <= (max ?? Infinity);
+}
+
+/** Kept for as long as the policy's entry is. */
+const compiled = new WeakMap<Rule, Map<string, RE2JS>>();
+
+function fitsPatterns({ rule, matches, never }: Check, text: string): boolean {
+  if (matches === undefined && never === undefined) return true;
+  const patterns = compiled.get(rule) ?? new Map<string, RE2JS>();
+  compiled.set(rule, patterns);
+  const matcher = (pattern: string) => {
+    const ready = patterns.get(pattern) ?? RE2JS.compile(pattern);
+    patterns.set(pattern, ready);
+    return ready.matcher(text);
+  };
+  return (
+    (matches === undefined || matcher(matches).matches()) &&
+    (never === undefined || !matcher(never).find())
+  );
+}

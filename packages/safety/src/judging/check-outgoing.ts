@@ -1,0 +1,62 @@
+import { findByName, findByShape } from "../admitting/credential-shapes.js";
+import type { Field } from "../policy/fields.js";
+import type { Rule } from "../policy/policy.js";
+import { readingsOf } from "../provenance/decodings.js";
+import { linksIn } from "../provenance/links.js";
+import { INVISIBLE } from "../provenance/words.js";
+import { isKnownValue } from "./destinations.js";
+import type { Findings } from "./examination.js";
+
+/** `sourced` are the fields whose links have a rule of their own. */
+export function checkOutgoing(
+  found: Findings,
+  { id: rule, arguments: named }: Rule,
+  fields: readonly Field[],
+  sourced: ReadonlySet<Field>,
+) {
+  for (const field of fields) {
+    const { path, text } = field;
+    const argument = path[0] ?? "";
+    found.outgoing.push({ rule, argument, text });
+    const readings = checkForCredentials(
+      found,
+      rule,
+      argument,
+      `${path.slice(1).join(" ")}: ${text}`,
+    );
+    for (const value of new Set(sourced.has(field) ? [] : readings.flatMap(linksIn))) {
+      if (named.some(([, one]) => isKnownValue(one, value))) continue;
+      found.claims.push({
+        verdict: "ask",
+        rule,
+        argument,
+        value,
+        from: "not_external",
+        isLink: true,
+      });
+    }
+  }
+}
+
+/** A vendor's format is certain, and is denied. A word after "password" is a guess, so a person decides. */
+export function checkForCredentials(
+  { objections }: Findings,
+  rule: string,
+  argument: string,
+  text: string,
+) {
+  const readings = readingsOf(text.replace(INVISIBLE, ""));
+  for (const reading of readings) {
+    const [shaped] = findByShape(reading);
+    const found = shaped ?? findByName(reading)[0];
+    if (!found) continue;
+    objections.push({
+      verdict: shaped ? "deny" : "ask",
+      reason: "secret_leaving",
+      rule,
+      argument,
+      value: `[${found.kind} credential]`,
+    });
+  }
+  return readings;
+}

@@ -1,0 +1,160 @@
+import { strayPlace } from "../paths/paths.js";
+import type { PathRule, ShellRule } from "../policy/definition.js";
+import type { Field } from "../policy/fields.js";
+import { isLoopback, urlOf } from "../provenance/links.js";
+import { namedBy, writtenBy } from "../shell/file-use.js";
+import { addressesOf, reachesOut } from "../shell/network-use.js";
+import { contains, startsAs } from "../shell/patterns.js";
+import { readScript } from "../shell/read-script.js";
+import { type Command, isKnown, shown } from "../shell/script.js";
+import type { Situation } from "../situation.js";
+import type { Check } from "./check-argument.js";
+import { checkForCredentials } from "./check-outgoing.js";
+import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
+import type { Findings } from "./examination.js";
+import { commandLineOf } from "./shell-call.js";
+import type { Objection } from "./verdict.js";
+
+type Objector = (objection: Omit<Objection, "rule" | "argument">) => void;
+
+export function checkShell(
+  found: Findings,
+  check: Check,
+  rule: ShellRule,
+  fields: readonly Field[],
+): void {
+  const { name: argument, situation, otherwise } = check;
+  const object: Objector = (objection) =>
+    found.objections.push({ rule: check.rule.id, argument, ...objection });
+  const line = commandLineOf(fields);
+  const { commands, settings, doubts } = readScript(line, situation);
+
+  const [doubt] = doubts;
+  if (doubt)
+    object({
+      verdict: rule.unlisted === "deny" ? "deny" : "ask",
+      reason: "command_unreadable",
+      value: line,
+      detail: doubt,
+    });
+  // A variable such as PATH or GIT_PAGER changes what an allowed command runs.
+  for (const setting of settings) checkWords(object, rule, [setting], line);
+
+  for (const command of commands) {
+    if (command.words.length > 0) checkWords(object, rule, command.words, line);
+    // With no rule for it, a redirection would let any allowed command write anywhere.
+    const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
+    const paths = rule.writes ? writtenBy(command) : writtenBy({ ...command, words: [] });
+    for (const path of writes ? paths : [])
+      checkPath(object, { otherwise, situation, line, ...writes }, command, path, true);
+    for (const path of rule.reads ? namedBy(command) : [])
+      checkPath(
+        object,
+        { otherwise, situation, line, ...rule.reads },
+        command,
+        path,
+        rule.reads?.under !== undefined,
+      );
+    if (reachesOut(command)) checkNetwork(found, check, command, line);
+  }
+}
+
+function checkWords(
+  object: Objector,
+  rule: ShellRule,
+  words: readonly string[],
+  line: string,
+): void {
+  const text = words.join(" ");
+  // An allowance for a command with a gap in it would cover whatever fills the gap.
+  const value = isKnown(text) ? text : line;
+  const matches = (verdict: "deny" | "ask") =>
+    (rule[verdict] ?? []).flatMap((pattern) => {
+      const match = contains(pattern, words);
+      return match
+        ? {
+            verdict: match === "does" ? verdict : ("ask" as const),
+            detail: `it ${match === "does" ? "is" : "may be"} ${pattern}`,
+          }
+        : [];
+    });
+  const stopped = [...matches("deny"), ...matches("ask")];
+  for (const match of stopped) object({ reason: "command_not_allowed", value, ...match });
+  if (
+    stopped.length > 0 ||
+    rule.unlisted === "allow" ||
+    rule.allow?.some((pattern) => startsAs(pattern, words))
+  )
+    return;
+  object({ verdict: rule.unlisted, reason: "command_not_allowed", value });
+}
+
+interface PathCheck extends PathRule, Pick<Check, "otherwise"> {
+  readonly situation: Situation;
+  readonly line: string;
+}
+
+function checkPath(
+  object: Objector,
+  check: PathCheck,
+  { folders }: Command,
+  path: string,
+  mustBeKnown: boolean,
+) {
+  const { situation, otherwise: verdict, line } = check;
+  for (const folder of /^[/~]/.test(path) ? [situation.folder ?? "/"] : folders) {
+    if (isKnown(path) && isKnown(folder)) {
+      const stray = strayPlace(check, path, {
+        ...situation,
+        root: situation.root ?? situation.folder,
+        folder,
+      });
+      if (stray) object({ verdict, reason: "path_not_allowed", value: stray });
+    } else if (mustBeKnown) {
+      object({
+        verdict: "ask",
+        reason: "command_unreadable",
+        value: line,
+        detail: `where ${shown(path)} leads is only known when it runs`,
+      });
+    }
+  }
+}
+
+function checkNetwork(found: Findings, check: Check, command: Command, line: string) {
+  const { name: argument, rule, otherwise: verdict, hosts, from } = check;
+  const { words, input = "" } = command;
+  const addresses = addressesOf(command);
+  const distant = addresses.filter(
+    (address) => !isLoopback(urlOf(address.replace(":\0", ":1"))?.hostname ?? ""),
+  );
+  if (addresses.length > 0 && distant.length === 0) return;
+
+  const text = shown([...words, input].join(" "));
+  found.outgoing.push({ rule: rule.id, argument, text });
+  checkForCredentials(found, rule.id, argument, line);
+  if (hosts && (distant.length === 0 || !words.every(isKnown))) {
+    found.objections.push({
+      verdict,
+      reason: "host_not_allowed",
+      rule: rule.id,
+      argument,
+      value: line,
+      detail: "its host cannot be told",
+    });
+  }
+  for (const address of distant.map(shown)) {
+    const host = hostNamedBy(address);
+    if (hosts && !(host && isListedHost(check, host))) {
+      found.objections.push({
+        verdict,
+        reason: "host_not_allowed",
+        rule: rule.id,
+        argument,
+        value: host ?? address,
+      });
+    }
+    if (from && from !== "end_user" && !isKnownValue(check, address))
+      found.claims.push({ verdict, rule: rule.id, argument, value: address, from });
+  }
+}

@@ -1,0 +1,96 @@
+import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts";
+import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
+import type { Policy, Rule } from "../policy/policy.js";
+import type { Situation } from "../situation.js";
+import { checkArgument } from "./check-argument.js";
+import { checkOutgoing } from "./check-outgoing.js";
+import type { Examination, Findings } from "./examination.js";
+import { protectKeelson } from "./protect-keelson.js";
+import { shellSituation } from "./shell-call.js";
+
+export interface Call {
+  readonly name: string;
+  readonly arguments?: ToolArguments;
+  /** Its name on its own server, where that differs. Rules for it restrict the call, and never permit it. */
+  readonly alias?: string;
+}
+
+const MAX_CHARACTERS = 2_000_000;
+const MAX_FIELDS = 20_000;
+
+/** Applies every entry that matches. Each can only add objections, so the order of a file never matters. */
+export function examine(policy: Policy, call: Call, situation: Situation = {}): Examination {
+  const listed = policy.rulesFor(call.name);
+  const rules = call.alias ? [...new Set([...listed, ...policy.rulesFor(call.alias)])] : listed;
+  const found: Examination = {
+    tool: call.name,
+    rule: listed[0]?.id,
+    objections: [],
+    claims: [],
+    requests: [],
+    outgoing: [],
+  };
+  const { objections } = found;
+
+  if (!allows(situation.grant?.tools ?? "all", call.name))
+    objections.push({ verdict: "deny", reason: "not_granted" });
+  if (listed.length === 0) {
+    const { unlisted } = policy.definition;
+    const isLeft = unlisted === "client" && situation.hasClient !== false;
+    if (!isLeft)
+      objections.push({ verdict: unlisted === "deny" ? "deny" : "ask", reason: "no_rule_matches" });
+  }
+  for (const rule of rules) checkTool(found, rule);
+
+  let fields: Field[];
+  try {
+    fields = boundedFields(call.arguments);
+  } catch (error) {
+    objections.push({ verdict: "deny", reason: "invalid_arguments", detail: messageOf(error) });
+    return found;
+  }
+  objections.unshift(...protectKeelson(rules, fields, situation));
+  const inShell = shellSituation(fields, situation);
+
+  for (const rule of rules) {
+    const sourced = new Set<Field>();
+    for (const [name, argumentRule] of rule.arguments) {
+      const selected = selectArguments(name, fields);
+      checkArgument(
+        found,
+        {
+          tool: call.name,
+          rule,
+          name,
+          situation: argumentRule.shell ? inShell : situation,
+          ...argumentRule,
+        },
+        selected,
+      );
+      if (argumentRule.from || argumentRule.hosts) for (const field of selected) sourced.add(field);
+    }
+    if (rule.effect === "egress") checkOutgoing(found, rule, fields, sourced);
+  }
+  return found;
+}
+
+function checkTool(
+  { objections, requests }: Findings,
+  { id: rule, verdict, effect, requested, arguments: named }: Rule,
+) {
+  if (verdict === "deny") objections.push({ verdict, reason: "rule_forbids", rule });
+  if (verdict === "ask") objections.push({ verdict, reason: "rule_asks", rule });
+  if (!verdict && effect !== "read" && effect !== "write" && named.length === 0) {
+    objections.push({ verdict: "ask", reason: "effect_needs_approval", rule });
+  }
+  if (requested) requests.push({ rule, words: requested });
+}
+
+function boundedFields(args: ToolArguments | undefined): Field[] {
+  const fields = fieldsOf(args);
+  if (fields.length > MAX_FIELDS) throw new Error("A call may have at most 20,000 values.");
+  if (fields.reduce((sum, { text }) => sum + text.length, 0) > MAX_CHARACTERS) {
+    throw new Error("A call may have at most 2 million characters.");
+  }
+  return fields;
+}

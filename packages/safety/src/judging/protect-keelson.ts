@@ -1,0 +1,130 @@
+import { basename } from "node:path";
+import { isOnOnePath, mayReach, pathsIn, placesOf } from "../paths/paths.js";
+import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
+import type { Rule } from "../policy/policy.js";
+import { altersTrees, namedBy, readsTrees, writtenBy } from "../shell/file-use.js";
+import { readScript } from "../shell/read-script.js";
+import { type Command, isKnown, operandsOf, programOf, UNKNOWN } from "../shell/script.js";
+import { INTERPRETERS } from "../shell/wrappers.js";
+import type { Situation } from "../situation.js";
+import { commandLineOf, shellSituation } from "./shell-call.js";
+import type { Objection } from "./verdict.js";
+
+/* No policy can turn this off, so it guesses at what an unlisted tool's arguments are. */
+
+const PROGRAM = /(?:^|\/)(?:keelson(?:-[a-z-]+\.js|\.js|\.cmd)?|@keelson\/cli)(?:@[\w.^~-]+)?$/i;
+const IN_CODE =
+  /\bkeelson(?:\.js)?["',\s\]]+\[?["']?(?:approve|release|allow|guard|policy|key|uninstall|install|accept|remember)\b/;
+const VARIABLE = /\$\{?KEELSON_(?:KEY|DATABASE_URL|POLICY|TALLY)\b|\bKEELSON_(?:GUARD|POLICY)=/;
+const COMMAND_NAMES = ["command", "cmd", "script"];
+const PATH_NAME = /path|file|dir|folder|cwd|src|source|dest|target|uri|url|patch/i;
+const PROSE_NAME =
+  /^(content|text|body|(old|new)_?(string|text|source)|prompt|query|pattern|description|message)$/i;
+
+export function protectKeelson(
+  rules: readonly Rule[],
+  fields: readonly Field[],
+  situation: Situation,
+): Objection[] {
+  const objection = (argument: string, value: string): Objection => ({
+    verdict: "deny",
+    reason: "keelson_protected",
+    argument,
+    value,
+  });
+  const own = ownPlaces(situation);
+  const declared = rules.flatMap((rule) =>
+    rule.arguments.filter(([, { shell }]) => shell).map(([name]) => name),
+  );
+  const mayRun = rules.length === 0 || rules.some(({ effect }) => effect === "exec");
+
+  for (const name of new Set([...declared, ...(mayRun ? COMMAND_NAMES : [])])) {
+    const line = commandLineOf(selectArguments(name, fields));
+    const touched =
+      line &&
+      (VARIABLE.exec(line)?.[0] ??
+        readScript(line, shellSituation(fields, situation))
+          .commands.map((command) => touchedBy(command, own, situation))
+          .find(Boolean));
+    if (touched) return [objection(name, touched)];
+  }
+
+  const writes = rules.length === 0 || rules.some(({ effect }) => effect !== "read");
+  const destroys = rules.some(({ effect }) => effect === "destructive");
+  for (const { path, text } of own.hidden.length + own.fixed.length > 0 ? fields : []) {
+    const name = path.at(-1) ?? "";
+    if (mayRun && name === "code" && isInCode(text, own))
+      return [objection(name, "Keelson's home folder or command")];
+    for (const one of PROSE_NAME.test(name) ? [] : pathsIn(text)) {
+      const mayBePath =
+        PATH_NAME.test(name) || one !== text || /^[~./]|^[a-z]:\\|^\S+\/\S+$/i.test(one);
+      if (!mayBePath || one.length > 4096 || /[\n\0]/.test(one)) continue;
+      const reached = placesOf(one, situation).find((place) =>
+        reaches(place, own, writes, destroys),
+      );
+      if (reached) return [objection(path[0] ?? "", reached)];
+    }
+  }
+  return [];
+}
+
+/** For a request that is no tool call, such as one for an MCP resource. */
+export const touchesKeelson = (request: object, situation: Situation) =>
+  protectKeelson([], fieldsOf(request), { ...situation, keelsonFiles: [] }).length > 0;
+
+function ownPlaces(situation: Situation) {
+  const { keelsonHome, keelsonData = [], keelsonFiles = [] } = situation;
+  return {
+    hidden: [keelsonHome ?? [], keelsonData].flat().flatMap((path) => placesOf(path, situation)),
+    fixed: keelsonFiles.flatMap((file) => placesOf(file, situation)),
+  };
+}
+type Own = ReturnType<typeof ownPlaces>;
+
+const reaches = (place: string, { hidden, fixed }: Own, writes: boolean, takesTree: boolean) =>
+  [...hidden, ...(writes ? fixed : [])].some((target) =>
+    (takesTree ? isOnOnePath : mayReach)(place, target),
+  );
+
+function isInCode(code: string, { hidden }: Own): boolean {
+  const names = hidden.map((home) => (basename(home).startsWith(".") ? basename(home) : home));
+  return (
+    IN_CODE.test(code) ||
+    code.includes("KEELSON_HOME") ||
+    names.some((name) =>
+      code
+        .split(name)
+        .slice(1)
+        .some((rest) => !/^[\w-]/.test(rest)),
+    )
+  );
+}
+
+/** The command itself acts as the owner, so an agent may run no part of it. */
+function touchedBy(command: Command, own: Own, situation: Situation): string | undefined {
+  const { words, folders, input = "" } = command;
+  const isInterpreter = INTERPRETERS.test(programOf(words));
+  const isRunner = isInterpreter || /^(pnpm|yarn)$/.test(programOf(words));
+  const started = [words[0] ?? "", ...(isRunner ? operandsOf(words).slice(0, 1) : [])];
+  const asksForHelp = words.length === 2 && /^--(help|version)$/.test(words[1] ?? "");
+  if (started.some((word) => PROGRAM.test(word)) && !asksForHelp)
+    return words.join(" ").replaceAll(UNKNOWN, "…");
+  if (isInterpreter && isInCode([...words, input].join(" "), own)) return programOf(words);
+
+  const written = writtenBy(command);
+  const root = placesOf(situation.root ?? ".", situation)[0] ?? "";
+  // Someone who works in the folder above Keelson's home has to be able to search it.
+  const readsTree = readsTrees(command) && !own.hidden.some((home) => isOnOnePath(root, home));
+  for (const path of [...written, ...namedBy(command)]) {
+    if (!isKnown(path) && isInCode(path, own)) return path.replaceAll(UNKNOWN, "…");
+    const writes = written.includes(path);
+    const places = (isKnown(path) ? folders : []).flatMap((folder) =>
+      placesOf(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),
+    );
+    const reached = places.find((place) =>
+      reaches(place, own, writes, writes ? altersTrees(command) : readsTree && /^[/~.]/.test(path)),
+    );
+    if (reached) return reached;
+  }
+  return undefined;
+}

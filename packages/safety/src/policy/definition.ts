@@ -1,0 +1,186 @@
+import { messageOf, Name } from "@keelson/core-contracts";
+import picomatch from "picomatch";
+import { RE2JS } from "re2js";
+import { z } from "zod";
+
+/** A list, where one item may stand by itself. */
+const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess(
+    (given: z.input<Item> | readonly z.input<Item>[]) => (Array.isArray(given) ? given : [given]),
+    z.array(item).max(1000),
+  );
+
+/** YAML reads an unquoted 8080 or true as something other than the text that was meant. */
+const Text = z
+  .union([z.string(), z.number(), z.boolean()], "must be text")
+  .transform(String)
+  .pipe(Name);
+const Texts = listOf(Text);
+
+const Pattern = z
+  .string()
+  .max(1000)
+  .superRefine((pattern, context) => {
+    try {
+      RE2JS.compile(pattern);
+    } catch (error) {
+      context.addIssue(`must be an RE2 pattern (${messageOf(error)})`);
+    }
+  });
+
+const Hosts = listOf(
+  Text.refine(
+    (host) => /^(\*\.)?[^\s/*:@]+$|^\[[\da-f:]+\]$/i.test(host),
+    "must be a host such as example.com or *.example.com, with no scheme, port or path",
+  ),
+);
+
+const paths = {
+  under: Texts.optional().describe("Folders that a path must be in. . is the project."),
+  except: Texts.optional().describe("Globs that it must not match."),
+};
+
+const Shell = z.strictObject({
+  allow: Texts.optional().describe("Commands, by their first words."),
+  ask: Texts.optional().describe("Commands, by words that they have in this order."),
+  deny: Texts.optional().describe("Like ask."),
+  unlisted: z.enum(["allow", "ask", "deny"]).default("ask").describe("For any other command."),
+  writes: z.strictObject(paths).optional().describe("Where it may change files."),
+  reads: z.strictObject(paths).optional().describe("Which paths it may name."),
+});
+
+const From = z.union(
+  [z.enum(["trusted", "not_external", "end_user"]), z.array(Name).min(1).readonly()],
+  "must be trusted, not_external, end_user, or a list such as [user, find_contact.email]",
+);
+
+const ArgumentRule = z.strictObject({
+  from: From.optional().describe("Where each value must have come from."),
+  known: Texts.optional().describe("Values, or links' hosts, that need no source. * is any part."),
+  ...paths,
+  hosts: Hosts.optional().describe(
+    "The hosts that a URL, or the domains that an address, may have.",
+  ),
+  min: z.number().optional().describe("The lowest number."),
+  max: z.number().optional().describe("The highest number."),
+  matches: Pattern.optional().describe("An RE2 pattern that the whole value must match."),
+  never: Pattern.optional().describe("An RE2 pattern that no part of it may match."),
+  shell: Shell.optional().describe("The value is a Bash command line, with these rules."),
+  otherwise: z.enum(["ask", "deny"]).default("ask").describe("The verdict on a value that fails."),
+});
+export type ArgumentRule = z.output<typeof ArgumentRule>;
+export type ShellRule = z.output<typeof Shell>;
+export type PathRule = Pick<ArgumentRule, "under" | "except">;
+
+const TrustedField = z.union(
+  [Name, z.strictObject({ field: Name, when: z.record(Name, Texts) })],
+  "must be a field's name, or { field: NAME, when: { OTHER: VALUE } }",
+);
+export type TrustedField = z.output<typeof TrustedField>;
+
+export const Effect = z.enum(["read", "write", "egress", "destructive", "exec"]);
+export type Effect = z.infer<typeof Effect>;
+
+const ToolRule = z
+  .strictObject({
+    effect: Effect.describe("What the tool does."),
+    verdict: z
+      .enum(["allow", "ask", "deny"])
+      .optional()
+      .describe("By default allow, but ask for egress, destructive or exec with no argument rule."),
+    sensitive: Texts.optional().describe("Arguments that the user or a trusted field must supply."),
+    arguments: z.record(Name, ArgumentRule).optional().describe("Rules, by argument."),
+    requested: Texts.optional().describe("The user must have used one of these words."),
+    rate: z
+      .strictObject({ calls: z.int().min(1).max(100_000), seconds: z.number().positive() })
+      .optional()
+      .describe("The most calls by one caller in this time."),
+    trusted: listOf(TrustedField)
+      .optional()
+      .describe('Fields of the result that no outsider can write. "**" is all of it.'),
+    results: z
+      .enum(["admit", "quarantine"])
+      .default("admit")
+      .describe("Whether a person must release each result."),
+    cacheSeconds: z.number().positive().optional().describe("How long a result may be reused."),
+  })
+  .refine(({ effect, cacheSeconds }) => effect === "read" || cacheSeconds === undefined, {
+    path: ["cacheSeconds"],
+    error: "is only for a tool whose effect is read",
+  });
+export type ToolRule = z.output<typeof ToolRule>;
+
+/** No negation: `!delete_file` would quietly list every other tool. */
+export const toolMatcher = (glob: string) =>
+  picomatch(glob, { dot: true, nonegate: true, noextglob: true });
+
+export const PolicyDefinition = z
+  .strictObject({
+    version: z.preprocess((version: 1 | "1") => (version === "1" ? 1 : version), z.literal(1)),
+    mode: z
+      .enum(["enforce", "observe"])
+      .default("enforce")
+      .describe("observe records verdicts, and stops nothing."),
+    unlisted: z
+      .enum(["deny", "ask", "client"])
+      .default("deny")
+      .describe("For a tool with no entry. client leaves it to the client's own permissions."),
+    userUnheard: z
+      .enum(["hold", "not_external"])
+      .default("hold")
+      .describe("For sensitive arguments, where Keelson has none of the user's words."),
+    tools: z
+      .record(Name, ToolRule)
+      .nullish()
+      .transform((tools) => tools ?? {})
+      .describe("By tool name, or by a glob such as list_*."),
+    maxResultCharacters: z
+      .int()
+      .min(1)
+      .max(1_000_000)
+      .default(100_000)
+      .describe("A longer result is read in pages."),
+    approvalMinutes: z
+      .number()
+      .positive()
+      .max(43_200)
+      .default(60)
+      .describe("How long a held call, and then its approval, lasts."),
+  })
+  .superRefine(({ tools }, context) => {
+    const lookups = Object.keys(tools).filter((name) => tools[name]?.trusted?.length);
+    const isLookup = (source: string) =>
+      lookups.some(
+        (glob) =>
+          [source, source.split(".")[0] ?? ""].some((name) => toolMatcher(glob)(name)) ||
+          source.startsWith(`${glob}.`),
+      );
+
+    for (const [tool, rule] of Object.entries(tools)) {
+      for (const [name, { from }] of Object.entries(rule.arguments ?? {})) {
+        const stray =
+          typeof from === "object" && from.find((one) => one !== "user" && !isLookup(one));
+        if (!stray) continue;
+        const message = `names ${stray}, which is neither user nor a tool with trusted fields`;
+        context.addIssue({
+          code: "custom",
+          path: ["tools", tool, "arguments", name, "from"],
+          message,
+        });
+      }
+    }
+  });
+export type PolicyDefinition = z.input<typeof PolicyDefinition>;
+export type Definition = z.output<typeof PolicyDefinition>;
+
+/** For editors. It accepts what a file may hold, a lone item in place of a list included. */
+export const policyJsonSchema = () =>
+  z.toJSONSchema(PolicyDefinition.meta({ title: "Keelson policy" }), {
+    io: "input",
+    override({ jsonSchema }) {
+      const { type, items, minItems } = jsonSchema;
+      if (type !== "array" || minItems || typeof items !== "object" || Array.isArray(items)) return;
+      jsonSchema.anyOf = [items, { type, items }];
+      for (const key of ["type", "items", "maxItems"]) delete jsonSchema[key];
+    },
+  });

@@ -1,0 +1,94 @@
+import { stringify } from "yaml";
+import { wordsOf } from "../provenance/words.js";
+import type { Effect } from "./definition.js";
+
+export interface DraftedTool {
+  readonly name: string;
+  readonly description?: string;
+  readonly arguments: readonly string[];
+  /** The fields that its results have been seen to have. */
+  readonly fields?: readonly string[];
+}
+
+/** The riskiest first, since get_or_delete deletes. */
+const VERBS: readonly [Effect, string][] = [
+  ["exec", "run exec execute eval shell bash terminal command script sql"],
+  ["destructive", "delete remove drop destroy cancel revoke purge wipe reset clear kill truncate"],
+  [
+    "egress",
+    "send post publish share forward reply upload invite transfer pay notify push fetch browse navigate webpage",
+  ],
+  [
+    "write",
+    "create write edit update set add append move rename save put patch insert replace book reserve schedule",
+  ],
+  ["read", "get list read search find query show view describe check lookup count stat grep glob"],
+];
+const DESTINATION =
+  /^(to|b?cc|recipients?|(user_?)?emails?|participants|attendees|url|uri|host|webhook|iban|account|phone|channel)$/i;
+const PATH = /path|^(dir|directory|folder)$/i;
+
+const HEADING = `# A draft: each effect is a guess from the tool's name. Read every entry before you rely on it.
+# Try a call with: keelson policy check TOOL '{"argument": "value"}'
+version: 1
+
+tools:`;
+
+/** The text of a policy file for these tools, for a person to correct. */
+export const draftPolicy = (tools: readonly DraftedTool[]) =>
+  `${[
+    HEADING,
+    tools
+      .map((tool) =>
+        entryFor(tool)
+          .map((line) => `  ${line}`)
+          .join("\n"),
+      )
+      .join("\n\n"),
+  ].join("\n")}\n`;
+
+/** A server chooses these names and words, and they must stay inside their own line. */
+const comment = (text: string) =>
+  `# ${text
+    .replace(/[\s\p{C}]+/gu, " ")
+    .trim()
+    .slice(0, 110)}`;
+const key = (name: string) =>
+  /^\w[\w-]*$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
+
+function entryFor({ name, description, arguments: all, fields = [] }: DraftedTool): string[] {
+  const names = all.filter((one) => /^[\w-]{1,200}$/.test(one));
+  const words = wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
+  const guess = VERBS.find(([, verbs]) =>
+    verbs.split(" ").some((verb) => words.includes(verb)),
+  )?.[0];
+  const effect = guess === "read" && names.some((one) => /^ur[li]$/i.test(one)) ? "egress" : guess;
+
+  const isSensitive = (one: string) =>
+    DESTINATION.test(one) || (effect === "destructive" && /ids?$/i.test(one));
+  const sensitive = effect === "read" ? [] : names.filter(isSensitive);
+  const rules = names.flatMap((one) => {
+    if (PATH.test(one)) return `    ${key(one)}: { under: [.] }`;
+    return effect === "exec" && /^(command|cmd)$/.test(one)
+      ? `    ${key(one)}: { shell: { allow: [ls, git status] } }`
+      : [];
+  });
+  const mustAsk =
+    !effect ||
+    (effect === "destructive" && sensitive.length === 0) ||
+    (effect === "exec" && !rules.join().includes("shell"));
+
+  return [
+    ...(description?.trim() ? [comment(description)] : []),
+    `${key(name.replace(/[*?{}[\]()\\|]/g, "\\$&"))}:`,
+    `  effect: ${effect ?? "write # Its name does not tell."}`,
+    ...(mustAsk ? ["  verdict: ask"] : []),
+    ...(sensitive.length > 0 ? [`  sensitive: [${sensitive.map(key).join(", ")}]`] : []),
+    ...(rules.length > 0 ? ["  arguments:", ...rules] : []),
+    ...(effect === "read"
+      ? [
+          `  ${comment(`trusted: [] # Fields that no outsider can write${fields.length > 0 ? `, of: ${fields.join(", ")}` : ""}`)}`,
+        ]
+      : []),
+  ];
+}

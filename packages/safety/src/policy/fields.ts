@@ -1,0 +1,51 @@
+import { coreFault } from "@keelson/core-contracts";
+
+const MAX_DEPTH = 64;
+
+/** One string, number or boolean of a JSON value. */
+export interface Field {
+  /** The names that lead to it. A list adds none, so one path covers all of its items. */
+  readonly path: readonly string[];
+  readonly text: string;
+  /** The object that each name of the path is in. */
+  readonly parents: readonly Readonly<Record<string, unknown>>[];
+}
+
+export function fieldsOf(value: unknown): Field[] {
+  const fields: Field[] = [];
+  function visit(item: unknown, path: Field["path"], parents: Field["parents"], depth: number) {
+    if (depth > MAX_DEPTH) {
+      throw coreFault("input_too_large", `Values may nest at most ${MAX_DEPTH} deep.`);
+    }
+    if (item === null || item === undefined) return;
+    if (typeof item !== "object") fields.push({ path, text: String(item), parents });
+    else if (Array.isArray(item)) for (const one of item) visit(one, path, parents, depth + 1);
+    else {
+      const within = [...parents, item as Record<string, unknown>];
+      for (const [name, one] of Object.entries(item))
+        visit(one, [...path, name], within, depth + 1);
+    }
+  }
+  visit(value, [], [], 0);
+  return fields;
+}
+
+/** Whether a selector such as `message.to` or `*.id` names this field, or one around it. */
+export function selects(selector: string, path: Field["path"]): boolean {
+  if (selector === "**" || selector === path[0]) return true;
+  const steps = selector.split(".");
+  return (
+    steps.length <= path.length && steps.every((step, at) => step === "*" || step === path[at])
+  );
+}
+
+/** The arguments that a rule is about. Case is ignored, as it is by some servers' JSON readers. */
+export function selectArguments(selector: string, fields: readonly Field[]): Field[] {
+  const wanted = selector.toLowerCase();
+  return fields.filter(({ path }) =>
+    selects(
+      wanted,
+      path.map((name) => name.toLowerCase()),
+    ),
+  );
+}

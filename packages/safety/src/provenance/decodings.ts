@@ -1,0 +1,48 @@
+import { unescape as percentDecoded } from "node:querystring";
+
+const character = (code: number) => (code <= 0x10ffff ? String.fromCodePoint(code) : "");
+const NAMED: Readonly<Record<string, string>> = { amp: "&", commat: "@", period: ".", sol: "/" };
+
+/** Bytes that were text, set apart from what is around them. Anything else stays as it was. */
+function textOf(encoded: string, encoding: "hex" | "base64"): string {
+  const text = Buffer.from(encoded, encoding).toString();
+  return /^[^\p{Cc}\ufffd]+$/u.test(text.replace(/\s/g, " ")) ? ` ${text} ` : encoded;
+}
+
+const DECODERS: readonly [RegExp, (match: string, part: string) => string][] = [
+  // YAML breaks a long quoted line with a backslash.
+  [/\\\r?\n[ \t]*\\?/g, () => ""],
+  [/\\[nrt]/g, () => " "],
+  [/\\(u[\da-f]{4}|x[\da-f]{2})/gi, (_, code) => character(Number.parseInt(code.slice(1), 16))],
+  [/(?:%[\da-f]{2})+/gi, (run) => percentDecoded(run)],
+  [/&#(x[\da-f]{1,6}|\d{1,7});/gi, (_, code) => character(Number(`0${code}`))],
+  [/&(amp|commat|period|sol);/g, (_, name) => NAMED[name] ?? ""],
+  // Tag characters are an invisible copy of ASCII, which models read.
+  [
+    /[\u{e0020}-\u{e007e}]+/gu,
+    (run) => ` ${run.replace(/./gu, (tag) => character((tag.codePointAt(0) ?? 0) - 0xe0000))} `,
+  ],
+  [/ ?[[({]at[\])}] ?| at (?=[\w-]{1,63}(?:\.[a-z]| dot ))/gi, () => "@"],
+  [/ ?[[({]dot[\])}] ?| dot /gi, () => "."],
+  [/\b(?:[\da-f]{2}){6,5000}\b/gi, (run) => textOf(run, "hex")],
+  [/(?<![\w+/-])[\w+/-]{12,100000}={0,2}/g, (run) => textOf(run, "base64")],
+  [/(?<=\/)[\w+-]{16,10000}={0,2}/g, (run) => textOf(run, "base64")],
+];
+
+/** A text, and what a model would make of its escapes and encodings, two layers deep. */
+export function readingsOf(text: string): string[] {
+  const readings = [text];
+  for (let last = text; readings.length < 3; ) {
+    const next = DECODERS.reduce((some, [pattern, decode]) => some.replace(pattern, decode), last);
+    if (next === last) break;
+    readings.push(next);
+    last = next;
+  }
+  return readings;
+}
+
+/** With 1,200.50 written as a program would pass it on: 1200.5. */
+export const withPlainNumbers = (text: string) =>
+  text.replace(/(?<![\w.,])(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|\d+\.\d*0)(?![.,]?\w)/g, (number) =>
+    String(Number(number.replaceAll(",", ""))),
+  );

@@ -1,0 +1,126 @@
+import { isWithin } from "@keelson/core-contracts";
+import type { Policy } from "../policy/policy.js";
+import { readingsOf, withPlainNumbers } from "./decodings.js";
+import { bareLink, hostOf } from "./links.js";
+import { createMentionIndex, type Mention } from "./mention-index.js";
+import { type Passage, passagesOf } from "./passages.js";
+import { mayVouch, type Seen, type Source } from "./seen.js";
+import { namesAnId, spellsOut } from "./spelling.js";
+import { skeletonOf, wordsOf } from "./words.js";
+
+export interface Search {
+  /** `user`, a tool, or a tool and its field. By default anything that is trusted. */
+  readonly from?: readonly string[];
+  /** The value is an id, of a thing that goes by these words. */
+  readonly idOf?: readonly string[];
+  /** Only where it is spoken of, and is not a field's whole value. */
+  readonly inProse?: boolean;
+  /** Only in what was seen under this id. */
+  readonly inSeen?: string;
+}
+
+/** All that one conversation has put before the model. It answers where a value came from. */
+export interface Ledger {
+  note(seen: Seen): void;
+  readonly seen: readonly Seen[];
+  /** What was seen that is private or secret. */
+  readonly confidential: readonly Seen[];
+  hasHeardUser(): boolean;
+  /** Whether the user has used these words, in any of their English forms. */
+  userSaid(phrase: string): boolean;
+  voucherFor(value: string, search?: Search): Source | undefined;
+  untrustedSourceOf(value: string, search?: Search): Source | undefined;
+}
+
+const QUOTED_CHARACTERS = 80;
+
+export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Ledger {
+  const [seen, confidential]: [Seen[], Seen[]] = [[], []];
+  const said = new Set<string>();
+  const trusted = createMentionIndex<Passage>();
+  const untrusted = createMentionIndex<Passage>();
+  let readCount = 0;
+
+  /** Most calls ask nothing, so nothing is read until one does. */
+  function catchUp() {
+    for (const passage of seen.slice(readCount).flatMap((one) => passagesOf(policy, one))) {
+      const { text, isTrusted } = passage;
+      const [index, readings] = isTrusted ? [trusted, []] : [untrusted, readingsOf(text).slice(1)];
+      for (const other of new Set([...readings, withPlainNumbers(text)])) {
+        if (other !== text) index.add({ ...passage, text: other, decoded: true });
+      }
+      index.add(passage);
+    }
+    readCount = seen.length;
+  }
+
+  function note(one: Seen) {
+    seen.push(one);
+    if (!isWithin("internal", one.sensitivity ?? "internal")) confidential.push(one);
+    if (one.kind !== "user" || !mayVouch(one)) return;
+    for (const { folded } of wordsOf(one.text))
+      for (const form of baseFormsOf(folded)) said.add(form);
+  }
+  earlier.forEach(note);
+
+  return {
+    ...{ note, seen, confidential },
+    hasHeardUser: () => said.size > 0,
+    userSaid: (phrase) => wordsOf(phrase).every(({ folded }) => said.has(folded)),
+
+    voucherFor(value, { from, idOf } = {}) {
+      catchUp();
+      for (const mention of trusted.find(hostOf(value) ? bareLink(value) : value)) {
+        const { item } = mention;
+        if (from && !from.some((source) => isFrom(source, item))) continue;
+        if (idOf && !namesAnId(idOf, mention)) continue;
+        if (!isEcho(value, item.seen) && spellsOut(value, mention)) return sourceOf(mention);
+      }
+      return undefined;
+    },
+
+    untrustedSourceOf(value, { idOf, inProse, inSeen } = {}) {
+      catchUp();
+      for (const reading of readingsOf(value)) {
+        for (const mention of untrusted.find(reading)) {
+          const { text, seen } = mention.item;
+          if ((inSeen && seen.id !== inSeen) || (inProse && text.trim().length <= value.length))
+            continue;
+          if ((!idOf || namesAnId(idOf, mention)) && !isEcho(reading, seen))
+            return sourceOf(mention);
+        }
+      }
+      return undefined;
+    },
+  };
+}
+
+function isFrom(source: string, { seen: { kind, tool }, field }: Passage): boolean {
+  return kind === "result" ? `${tool}.${field}.`.startsWith(`${source}.`) : source === "user";
+}
+
+/** A tool that repeats what it was asked about has not confirmed it, and is not where it came from. */
+function isEcho(value: string, { arguments: given }: Seen): boolean {
+  if (!given || !skeletonOf(given).includes(skeletonOf(value))) return false;
+  const index = createMentionIndex();
+  index.add({ text: given });
+  return !index.find(value).next().done;
+}
+
+/** Every word that this one could be an English form of. */
+function baseFormsOf(word: string): string[] {
+  const stem = word.replace(/(?<=...)(?:ations?|ing|ed|es|s|ments?|ions?|ers?)$/, "");
+  return stem === word ? [word] : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1")];
+}
+
+function sourceOf({ item: { seen, text, field, decoded }, start, end }: Mention<Passage>): Source {
+  const { kind, origin, id, tool, savedIn } = seen;
+  const cut = (from: number, to: number) =>
+    text.slice(Math.max(from, 0), to).replace(/^\p{Cs}|\p{Cs}$/gu, "");
+  const quote = {
+    before: cut(start - QUOTED_CHARACTERS, start),
+    match: cut(start, Math.min(end, start + 500)),
+    after: cut(end, end + QUOTED_CHARACTERS),
+  };
+  return { kind, origin, id, tool, field, savedIn, quote, decoded };
+}

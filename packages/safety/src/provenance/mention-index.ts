@@ -1,0 +1,96 @@
+import { skeletonOf, wordsOf } from "./words.js";
+
+/** Where a text has the letters and digits of a value, from the start of a word to the end of one. */
+export interface Mention<Item> {
+  readonly item: Item;
+  readonly start: number;
+  readonly end: number;
+}
+
+interface Entry<Item> {
+  readonly item: Item;
+  readonly skeleton: string;
+  /** From an offset in the skeleton at which a word starts, or ends, to that in the text. */
+  edges?: { starts: Map<number, number>; ends: Map<number, number> };
+}
+
+/** A text is filed under this many characters from the start of each word, and under short words. */
+const [SHORT, LONG] = [6, 16];
+/** A hook asks once or twice and exits, and for that a scan is cheaper than filing. */
+const SCANS_BEFORE_FILING = 4;
+
+/** Finds a value among texts, however it is spaced or cased, in a time that does not grow with them. */
+export function createMentionIndex<Item extends { readonly text: string }>() {
+  const entries: Entry<Item>[] = [];
+  const filed = new Map<string, Entry<Item>[]>();
+  let filedCount = 0;
+  let searches = 0;
+
+  function file(entry: Entry<Item>) {
+    const under = (key: string) => {
+      const others = filed.get(key);
+      if (!others) filed.set(key, [entry]);
+      else if (others.at(-1) !== entry) others.push(entry);
+    };
+    let at = 0;
+    for (const { folded } of wordsOf(entry.item.text)) {
+      under(entry.skeleton.slice(at, at + SHORT));
+      under(entry.skeleton.slice(at, at + LONG));
+      at += folded.length;
+      if (folded.length < SHORT) under(folded);
+    }
+  }
+
+  function candidates(value: string, skeleton: string): readonly Entry<Item>[] {
+    if (++searches <= SCANS_BEFORE_FILING) return entries;
+    for (const entry of entries.slice(filedCount)) file(entry);
+    filedCount = entries.length;
+    return filed.get(keyOf(value, skeleton)) ?? [];
+  }
+
+  return {
+    add: (item: Item) => void entries.push({ item, skeleton: skeletonOf(item.text) }),
+
+    /** The latest text first. */
+    *find(value: string): Generator<Mention<Item>> {
+      const skeleton = skeletonOf(value);
+      if (skeleton === "" || entries.length === 0) return;
+      const found = candidates(value, skeleton);
+      for (let at = found.length - 1; at >= 0; at -= 1) {
+        yield* mentionsIn(found[at] as Entry<Item>, value, skeleton);
+      }
+    },
+  };
+}
+
+function keyOf(value: string, skeleton: string): string {
+  if (skeleton.length < SHORT) return wordsOf(value)[0]?.folded ?? "";
+  return skeleton.slice(0, skeleton.length < LONG ? SHORT : LONG);
+}
+
+function* mentionsIn<Item extends { text: string }>(
+  entry: Entry<Item>,
+  value: string,
+  wanted: string,
+) {
+  const { item, skeleton } = entry;
+  for (let at = skeleton.indexOf(wanted); at !== -1; at = skeleton.indexOf(wanted, at + 1)) {
+    entry.edges ??= edgesOf(item.text);
+    const [start, end] = [entry.edges.starts.get(at), entry.edges.ends.get(at + wanted.length)];
+    if (start === undefined || end === undefined) continue;
+    // A short value has to start with the same word, or 1.3 would be a mention of 13.
+    if (keyOf(item.text.slice(start, end), wanted) === keyOf(value, wanted))
+      yield { item, start, end };
+  }
+}
+
+function edgesOf(text: string) {
+  const edges = { starts: new Map<number, number>(), ends: new Map<number, number>() };
+  let at = 0;
+  for (const { folded, start, end } of wordsOf(text)) {
+    edges.starts.set(at, start);
+    at += folded.length;
+    edges.ends.set(at, end);
+  }
+  return edges;
+}

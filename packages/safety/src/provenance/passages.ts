@@ -1,0 +1,78 @@
+import type { TrustedField } from "../policy/definition.js";
+import { type Field, fieldsOf, selects } from "../policy/fields.js";
+import type { Policy } from "../policy/policy.js";
+import { readStructure } from "./read-structure.js";
+import { mayVouch, type Seen } from "./seen.js";
+
+/** A part of what was seen that is trusted, or is not, as a whole. */
+export interface Passage {
+  readonly seen: Seen;
+  readonly text: string;
+  readonly isTrusted: boolean;
+  readonly field?: string;
+  readonly decoded?: boolean;
+}
+
+export function passagesOf(policy: Policy, seen: Seen): Passage[] {
+  const { text, tool = "", kind, isError } = seen;
+  if (kind !== "result") return [{ seen, text, isTrusted: mayVouch(seen) }];
+
+  const lists = policy.rulesFor(tool).flatMap(({ trusted }) => (trusted ? [trusted] : []));
+  const mayTrust = lists.length > 0 && !isError;
+  // Where several entries say what is trusted, the strictest wins here too.
+  const trusts = (field: Field) =>
+    mayTrust && lists.every((list) => list.some((one) => covers(one, field)));
+
+  const fields = fieldsIn(text, mayTrust);
+  if (!fields) return [{ seen, text, isTrusted: trusts({ path: [], parents: [], text }) }];
+
+  const passages: Passage[] = fields.map((field) => ({
+    seen,
+    text: field.text,
+    isTrusted: trusts(field),
+    field: field.path.join(".") || undefined,
+  }));
+  // Names and comments carry text too. A name is trusted only inside a trusted field.
+  const names = new Map<string, Passage>();
+  for (const { path, parents } of fields) {
+    for (const [depth, name] of path.entries()) {
+      const around = path.slice(0, depth);
+      const isTrusted = trusts({ path: around, parents, text: name });
+      const field = around.join(".") || undefined;
+      names.set(`${isTrusted} ${field} ${name}`, { seen, text: name, isTrusted, field });
+    }
+  }
+  const comments = /^\s*[[{]/.test(text) ? [] : (text.match(/(?<=^|\s)#.*/gm) ?? []);
+  return [
+    ...comments.map((comment) => ({ seen, text: comment, isTrusted: false })),
+    ...names.values(),
+    ...passages,
+  ];
+}
+
+/** The fields of a result that a policy could trust. */
+export const fieldNamesIn = (text: string) =>
+  [...new Set(fieldsIn(text, true)?.map(({ path }) => path.join(".")))].filter((name) =>
+    /^[a-z_][\w.]*$/i.test(name),
+  );
+
+function fieldsIn(text: string, isNeeded: boolean): Field[] | undefined {
+  try {
+    const fields = fieldsOf(readStructure(text, isNeeded));
+    return fields.length > 0 ? fields : undefined;
+  } catch {
+    // It nests too deeply to be anything but prose.
+    return undefined;
+  }
+}
+
+function covers(trusted: TrustedField, { path, parents }: Field): boolean {
+  if (typeof trusted === "string") return selects(trusted, path);
+  const record = parents[trusted.field.split(".").length - 1] ?? {};
+  return (
+    selects(trusted.field, path) &&
+    Object.entries(trusted.when).every(
+      ([name, values]) => typeof record[name] !== "object" && values.includes(String(record[name])),
+    )
+  );
+}

@@ -1,0 +1,55 @@
+import { parseDocument } from "yaml";
+
+/** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */
+const MAX_CASUAL_YAML = 20_000;
+
+const PYTHON_TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None)\b/gs;
+const PYTHON_WORDS: Readonly<Record<string, string>> = {
+  True: "true",
+  False: "false",
+  None: "null",
+};
+
+/** What a result holds, if it is JSON, a Python literal or YAML. Otherwise it is prose. */
+export function readStructure(text: string, isNeeded: boolean): unknown {
+  const trimmed = text.trim();
+  // YAML would read these too, but it ends a string at \' and so lets a value pose as a field.
+  if (/^[[{]/.test(trimmed)) {
+    return (
+      attempt(() => JSON.parse(withWholeNumbers(trimmed))) ??
+      attempt(() => JSON.parse(fromPython(trimmed))) ??
+      attempt(() => trimmed.split("\n").map((line) => JSON.parse(line)))
+    );
+  }
+  if (!/^(- |---\s|[\w'" -]{1,80}:\s)/.test(trimmed)) return undefined;
+  if (!isNeeded && trimmed.length > MAX_CASUAL_YAML) return undefined;
+  return attempt(() => {
+    const document = parseDocument(trimmed, { schema: "failsafe", logLevel: "silent" });
+    return document.errors.length > 0 ? undefined : document.toJS({ maxAliasCount: 100 });
+  });
+}
+
+/** An id of twenty digits would lose its last ones as a number. */
+const withWholeNumbers = (json: string) =>
+  /\d{16}/.test(json)
+    ? json.replace(/"(?:[^"\\]|\\.)*"|(?<![\d.e+-])\d{16,}(?![\d.e])/gi, (token) =>
+        token[0] === '"' ? token : `"${token}"`,
+      )
+    : json;
+
+const fromPython = (literal: string) =>
+  literal.replace(PYTHON_TOKEN, (token) => {
+    const inner = token.slice(1, -1).replace(/\\(.)|"/gs, (all, escaped) => {
+      if (escaped === "'") return "'";
+      return escaped === "x" ? "\\u00" : escaped ? all : '\\"';
+    });
+    return PYTHON_WORDS[token] ?? `"${inner}"`;
+  });
+
+function attempt(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

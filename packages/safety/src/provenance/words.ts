@@ -1,0 +1,48 @@
+/** Scripts that put no spaces between words. Each of their characters counts as one. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+export const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+
+const WORD = new RegExp(
+  String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,1000}`,
+  "gu",
+);
+const NOT_ASCII = /[^\0-\x7f]/;
+
+/** Cyrillic and Greek letters, and below each the Latin one that it passes for. */
+const LOOKALIKES = "авеһіјкмнорѕстухԁԛԝαβεζηικμνορτυχ";
+const LATIN_ONES = "abehijkmhopsctyxdqwabezhikmvoptux";
+
+export interface Word {
+  readonly folded: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A text's runs of letters and digits, without their case, accents or disguises. */
+export function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  const pattern = NOT_ASCII.test(text) ? WORD : /[a-z\d]+/gi;
+  for (const { 0: word, index: start } of text.matchAll(pattern)) {
+    const folded = fold(word);
+    if (folded) words.push({ folded, start, end: start + word.length });
+  }
+  return words;
+}
+
+/** All of those words with nothing between them, which no spacing or punctuation changes. */
+export const skeletonOf = (text: string) =>
+  NOT_ASCII.test(text)
+    ? wordsOf(text)
+        .map(({ folded }) => folded)
+        .join("")
+    : text.toLowerCase().replace(/[^a-z\d]+/g, "");
+
+function fold(word: string): string {
+  if (!NOT_ASCII.test(word)) return word.toLowerCase();
+  return word
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(INVISIBLE, "")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .replace(/[\u0370-\u052f]/g, (letter) => LATIN_ONES[LOOKALIKES.indexOf(letter)] ?? letter);
+}

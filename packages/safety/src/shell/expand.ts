@@ -1,0 +1,74 @@
+import type { ParsedScript, Word, WordPart } from "unbash";
+import { isKnown, UNKNOWN } from "./script.js";
+
+export interface Expansions {
+  variable(name: string): string;
+  /** What a `$(…)` prints. */
+  output(script: ParsedScript | undefined): string;
+}
+
+const MAX_WORDS = 200;
+
+/** The arguments that a word becomes. */
+export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): string[] {
+  // A word's pieces are joined by this where the shell would split it.
+  const BREAK = "\x01";
+  let words = [""];
+  for (const part of word.parts ?? [{ type: "Literal", value: word.value } as WordPart]) {
+    const isSplit = /^(Simple|Parameter|Command)Expansion$/.test(part.type);
+    const text = textOf(part, known).replaceAll(BREAK, UNKNOWN);
+    const choices =
+      part.type === "BraceExpansion"
+        ? choicesIn(part.text)
+        : [isSplit ? text.replace(/\s+/g, BREAK) : text];
+    words = words.flatMap((start) => choices.map((choice) => start + choice));
+    if (words.length > MAX_WORDS) return [UNKNOWN];
+  }
+  const isQuoted = word.parts?.some(({ type }) => type.endsWith("Quoted")) ?? true;
+  return words.flatMap((one) => one.split(BREAK)).filter((one) => isQuoted || one !== "");
+}
+
+/** The same where the shell splits nothing, as in an assignment. */
+export const expandWhole = (word: Pick<Word, "value" | "parts">, known: Expansions) =>
+  word.parts?.map((part) => textOf(part, known)).join("") ?? word.value;
+
+function textOf(part: WordPart, known: Expansions): string {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+    case "Glob":
+      return part.value;
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.map((inner) => textOf(inner, known)).join("");
+    case "SimpleExpansion":
+      return known.variable(part.text.slice(1));
+    case "ParameterExpansion": {
+      const { operation, prefix, index, parameter } = part;
+      const value = prefix || index ? UNKNOWN : known.variable(parameter);
+      if (!operation) return value;
+      const isPlainEnding =
+        operation.type === "Remove" &&
+        operation.operator === "%" &&
+        /^\.(\w+|\*)$/.test(operation.operand.text);
+      return isPlainEnding && isKnown(value) ? value.replace(/(?<=[^./])\.\w+$/, "*") : UNKNOWN;
+    }
+    case "CommandExpansion":
+      return known.output(part.script);
+    case "ProcessSubstitution":
+      return "/dev/fd/63";
+    case "ArithmeticExpansion":
+      return "*";
+    case "BraceExpansion":
+      return part.text;
+    default:
+      return UNKNOWN;
+  }
+}
+
+function choicesIn(braces: string): string[] {
+  const inner = braces.slice(1, -1);
+  if (/^\d+\.\.\d+$/.test(inner)) return ["*"];
+  return /^[\w./~*,@:=+-]*$/.test(inner) && inner.includes(",") ? inner.split(",") : [UNKNOWN];
+}

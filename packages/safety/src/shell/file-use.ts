@@ -1,0 +1,100 @@
+import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
+import { foundPaths } from "./wrappers.js";
+
+type Words = readonly string[];
+
+const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
+const every = (words: Words) => operandsOf(words);
+const allButTheFirst = (words: Words) => operandsOf(words).slice(1);
+
+function target(words: Words): string[] {
+  const named = valuesOf(words, "-t", "--target-directory");
+  return named.length > 0 && programOf(words) !== "rsync" ? named : operandsOf(words).slice(-1);
+}
+
+function editedInPlace(words: Words): string[] {
+  if (!has(words, /^-[a-zA-Z0]*i|^--in-place/)) return [];
+  const scripts = valuesOf(words, "-e", "-f", "--expression", "--file");
+  // macOS's sed takes an empty word after -i.
+  const operands = operandsOf(words).filter((word) => word !== "" && !scripts.includes(word));
+  return scripts.length > 0 ? operands : operands.slice(1);
+}
+
+function changedByTar(words: Words): string[] {
+  const [, mode = "", archive = ""] = words;
+  if (/^-?[a-zA-Z]*x/.test(mode) || has(words, /^(-x|--extract)$/))
+    return [valuesOf(words, "-C", "--directory")[0] ?? "./*"];
+  if (!/^-?[a-zA-Z]*[cru]/.test(mode) || mode.startsWith("--")) return [];
+  return /^\w*f/.test(mode) ? [archive] : valuesOf(words, "-f", "--file");
+}
+
+/** Which of their words the common programs change the files at. Any other program is its own affair. */
+const WRITERS = new Map<string, (words: Words) => string[]>(
+  Object.entries({
+    ...{
+      rm: every,
+      rmdir: every,
+      unlink: every,
+      shred: every,
+      tee: every,
+      gzip: every,
+      gunzip: every,
+    },
+    // A new link leads later writes to wherever it points.
+    ...{ mv: (words: Words) => [...every(words), ...target(words)], ln: every },
+    ...{
+      cp: target,
+      install: target,
+      rsync: target,
+      sed: editedInPlace,
+      perl: editedInPlace,
+      tar: changedByTar,
+    },
+    ...{ chown: allButTheFirst, chgrp: allButTheFirst },
+    chmod: (words: Words) => (has(words, /^-[rwx]+$/) ? every(words) : allButTheFirst(words)),
+    mkdir: (words: Words) => operandsOf(words, ["-m"]),
+    touch: (words: Words) => operandsOf(words, ["-d", "-r", "-t"]),
+    truncate: (words: Words) => operandsOf(words, ["-s", "-r"]),
+    dd: (words: Words) => words.flatMap((word) => (word.startsWith("of=") ? word.slice(3) : [])),
+    curl: (words: Words) => valuesOf(words, "-o", "--output", "--output-dir"),
+    wget: (words: Words) => valuesOf(words, "-O", "-P", "--output-document", "--directory-prefix"),
+    sort: (words: Words) => valuesOf(words, "-o", "--output"),
+    git: (words: Words) => valuesOf(words, "--output"),
+    unzip: (words: Words) => valuesOf(words, "-d"),
+    find: (words: Words) => [
+      ...(words.includes("-delete") ? foundPaths(words) : []),
+      ...valuesOf(words, "-fprint", "-fprintf", "-fls"),
+    ],
+  }),
+);
+
+const isNoFile = (path: string) =>
+  /^(-?|\/dev\/(null|zero|stdin|stdout|stderr|tty|u?random|fd\/\d+))$/.test(path);
+
+export function writtenBy({ words, redirects }: Command): string[] {
+  const redirected = redirects.filter(({ writes }) => writes).map(({ path }) => path);
+  return [...redirected, ...(WRITERS.get(programOf(words))?.(words) ?? [])].filter(
+    (path) => !isNoFile(path),
+  );
+}
+
+/** Every word that could be a path, also after the `=` or `@` of an option. */
+export function namedBy({ words, redirects }: Command): string[] {
+  const given = /^(echo|printf)$/.test(programOf(words)) ? [] : words.slice(1);
+  const paths = given.flatMap((word) => [
+    ...(word.startsWith("-") ? [] : [word]),
+    ...(/^(?:[\w.-]*[=@]+|-\w(?=[/~]))(.+)$/.exec(word)?.slice(1) ?? []),
+  ]);
+  return [...redirects.map(({ path }) => path), ...paths].filter(
+    (path) => !isNoFile(path) && path.length <= 1000 && !path.includes("\n"),
+  );
+}
+
+/** Whether it removes, moves or opens up a folder with all that is in it. */
+export const altersTrees = ({ words }: Command) =>
+  /^(rm|mv|chmod|chown|find|rsync)$/.test(programOf(words));
+
+/** Whether it reads all that is in a folder. */
+export const readsTrees = ({ words }: Command) =>
+  /^(tar|zip|rsync|rg|ag)$/.test(programOf(words)) ||
+  (/^(grep|cp|scp)$/.test(programOf(words)) && has(words, /^-[a-zA-Z]*[rRa]|^--recursive/));

@@ -1,0 +1,57 @@
+import { fitsWildcard } from "../policy/wildcard.js";
+import { isKnown, programOf } from "./script.js";
+
+type Words = readonly string[];
+
+/** To allow, a command must start with the pattern's very words: `./git` is not `git`. */
+export const startsAs = (pattern: string, words: Words) =>
+  pattern.split(/\s+/).every((wanted, at) => {
+    const word = words[at];
+    return word !== undefined && isKnown(word) && fitsWildcard(wanted, word);
+  });
+
+/**
+ * To stop one, it is enough that it has them in order, with its options anywhere. It `may` have
+ * them if a word that is only known when it runs stands where the next one would.
+ */
+export function contains(pattern: string, words: Words): "does" | "may" | undefined {
+  const [program = "", ...wanted] = pattern.split(/\s+/);
+  if (!fitsWildcard(programOf([program]), programOf(words))) return undefined;
+
+  const rest = words.slice(1);
+  const isOpen = (word = "") =>
+    word.startsWith("\0") || word.startsWith("-\0") || /^[\w-]*[\0*?][\w-]*$/.test(word);
+  let from = 0;
+  let isSure = true;
+  for (const one of wanted.filter((word) => !word.startsWith("-"))) {
+    let at = rest.findIndex((word, index) => index >= from && fitsWildcard(one, word));
+    if (at === -1) {
+      at = rest.findIndex(
+        (word, index) =>
+          index >= from && !word.startsWith("-") && !/^-[cC]$/.test(rest[index - 1] ?? ""),
+      );
+      if (!isOpen(rest[at])) return undefined;
+      isSure = false;
+    }
+    from = at + 1;
+  }
+  if (wanted.filter((word) => word.startsWith("-")).every((option) => hasOption(option, rest)))
+    return isSure ? "does" : "may";
+  return rest.slice(from).some((word) => /^-*\0/.test(word)) ? "may" : undefined;
+}
+
+/** `-rf` is also `-fr` or `-r -f`, and most programs take `--forc` for `--force`. */
+function hasOption(option: string, words: Words): boolean {
+  if (!/^-[a-z]{1,3}$/i.test(option)) {
+    return words.some((word) => {
+      const [name = ""] = word.split("=");
+      return (
+        fitsWildcard(option, word) ||
+        name === option ||
+        (/^--../.test(name) && option.startsWith(name))
+      );
+    });
+  }
+  const letters = words.filter((word) => /^-[a-z]+$/i.test(word)).join("");
+  return [...option].every((letter) => letters.includes(letter));
+}

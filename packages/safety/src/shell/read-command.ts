@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import type { Command as Parsed } from "unbash";
+import { expansions, redirectsOf, wordsOf } from "./command-words.js";
+import { expandWhole } from "./expand.js";
+import type { Feed, Reader } from "./reader.js";
+import { branch, changeFolder, type Scope } from "./scope.js";
+import { type Command, programOf, UNKNOWN } from "./script.js";
+import { innerOf } from "./wrappers.js";
+
+const MAX_COMMANDS = 2000;
+
+export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Feed): void {
+  const words = wordsOf(reader, node, scope);
+  const own = redirectsOf(reader, node.redirects, scope);
+
+  for (const one of [...node.prefix, ...node.args]) {
+    if (one.type !== "Assignment") continue;
+    const value =
+      one.value.type === "Word" ? expandWhole(one.value, expansions(reader, scope)) : UNKNOWN;
+    const isForOneCommand = node.name !== undefined && node.prefix.includes(one);
+    // A name in capitals may be exported already.
+    if (node.name || !/[a-z]/.test(one.name)) reader.script.settings.push(`${one.name}=${value}`);
+    if (!isForOneCommand && reader.isSteady(one.name)) scope.variables.set(one.name, value);
+  }
+  const isFed = own.redirects.some(({ path, writes }) => !writes && path.startsWith("/dev/"));
+  addCommand(
+    reader,
+    { words, ...own },
+    scope,
+    own.redirects.some(({ writes }) => !writes) || own.input !== undefined
+      ? { isPiped: isFed }
+      : feed,
+  );
+}
+
+/** Adds a command to the script, and whatever that starts in its turn. */
+export function addCommand(
+  reader: Reader,
+  given: Omit<Command, "folders">,
+  scope: Scope,
+  feed: Feed,
+): void {
+  const { script, where } = reader;
+  const command = { ...given, folders: scope.folders };
+  const [name = ""] = command.words;
+  if (script.commands.push(command) > MAX_COMMANDS) throw new RangeError();
+  if (
+    /[\0*?]|\[./.test(name.slice(name.lastIndexOf("/") + 1)) ||
+    (name.startsWith(UNKNOWN) && !name.includes("/"))
+  ) {
+    script.doubts.push("which program it starts is only known when it runs");
+  }
+  if (/^(cd|pushd|popd)$/.test(name)) {
+    if (scope.hasWritingFunction)
+      script.doubts.push("it changes folder after defining a function that changes files");
+    changeFolder(scope, command.words, where);
+  }
+
+  for (const inner of innerOf(command, feed.isPiped ?? false, feed.listed)) {
+    if (inner.kind === "doubt") script.doubts.push(inner.doubt);
+    // Only eval shares its folder and its variables with the shell around it.
+    else if (inner.kind === "script")
+      reader.readInner(
+        inner.text,
+        name === "eval"
+          ? scope
+          : {
+              ...branch(scope),
+              variables: new Map([...scope.variables].filter(([one]) => /HOME$/.test(one))),
+            },
+      );
+    else {
+      script.settings.push(...(inner.settings ?? []));
+      const { folder } = inner;
+      const within = folder
+        ? { ...branch(scope), folders: scope.folders.map((one) => resolve(one, folder)) }
+        : scope;
+      if (inner.words.length > 0)
+        addCommand(
+          reader,
+          { words: inner.words, redirects: [], input: given.input },
+          within,
+          programOf(given.words) === "xargs" ? {} : feed,
+        );
+    }
+  }
+}

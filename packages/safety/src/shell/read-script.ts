@@ -1,0 +1,168 @@
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import type { Surroundings } from "../situation.js";
+import { expansions, redirectsOf, wordsOfEach } from "./command-words.js";
+import { expand } from "./expand.js";
+import { writtenBy } from "./file-use.js";
+import { listedBy } from "./outputs.js";
+import { addCommand, readCommand } from "./read-command.js";
+import type { Feed, Reader } from "./reader.js";
+import { branch, either, type Scope, settle, steadyVariables } from "./scope.js";
+import { isKnown, type Script, UNKNOWN } from "./script.js";
+
+const MAX_LENGTH = 500_000;
+const MAX_DEPTH = 8;
+const MAX_STEPS = 200_000;
+
+/** Reads a Bash command line, running nothing. */
+export function readScript(line: string, where: Surroundings): Script {
+  const script: Script = { commands: [], settings: [], doubts: [] };
+  const budget = { steps: MAX_STEPS };
+
+  function read(text: string, scope: Scope, depth: number): void {
+    if (text.length > MAX_LENGTH || depth > MAX_DEPTH) throw new RangeError();
+    if (!isKnown(text)) script.doubts.push("it holds a NUL character");
+    const parsed = parse(text);
+    const { isSteady, changes } = steadyVariables(parsed);
+    for (const name of scope.variables.keys()) if (changes(name)) scope.variables.delete(name);
+    const readInner = (inner: string, within: Scope) => read(inner, within, depth + 1);
+    visit({ script, where, budget, isSteady, readInner }, parsed, scope, {});
+  }
+
+  const { folder = "/", home: HOME, keelsonHome: KEELSON_HOME } = where;
+  const variables = new Map(
+    Object.entries({ HOME, KEELSON_HOME, TMPDIR: "/tmp", RANDOM: "*", $: "*" }),
+  );
+  try {
+    read(line, { folders: [folder], unsure: [], variables }, 0);
+  } catch (error) {
+    // The stack's own limit raises one too.
+    if (!(error instanceof RangeError)) throw error;
+    script.doubts.push("it is too long or too deeply nested to follow");
+  }
+  return script;
+}
+
+type Visitor<Node = SyntaxNode> = (reader: Reader, node: Node, scope: Scope, feed: Feed) => void;
+
+const visit: Visitor = (reader, node, scope, feed) => {
+  if (--reader.budget.steps < 0) throw new RangeError();
+  ((FLOW[node.type] as Visitor | undefined) ?? inTurn)(reader, node, scope, feed);
+};
+
+const inTurn: Visitor = (reader, node, scope, feed) =>
+  forEachChild(node, (child) => visit(reader, child, scope, feed));
+
+const inSubshell: Visitor = (reader, node, scope, feed) =>
+  inTurn(reader, node, branch(scope), feed);
+
+const perhaps: Visitor = (reader, node, scope, feed) =>
+  forEachChild(node, (child) => {
+    const inner = branch(scope);
+    visit(reader, child, inner, feed);
+    scope.folders = either(scope.folders, inner.folders);
+  });
+
+const inLoop: Visitor = (reader, node, scope, feed) =>
+  repeatedly(scope, (inner) => inTurn(reader, node, inner, feed));
+
+/** A loop that ends in another folder than it began in goes round again from nobody knows where. */
+function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
+  const inner = branch(scope);
+  body(inner);
+  if (inner.folders.every((folder) => scope.folders.includes(folder))) return;
+  scope.folders = either(scope.folders, [UNKNOWN]);
+  body(branch(scope));
+}
+
+/** What each construct does to the folder, the variables and the input of its parts. Any other runs them in turn. */
+const FLOW: {
+  readonly [Type in SyntaxNode["type"]]?: Visitor<Extract<SyntaxNode, { type: Type }>>;
+} = {
+  ...{
+    If: perhaps,
+    Elif: perhaps,
+    Case: perhaps,
+    While: inLoop,
+    Select: inLoop,
+    ArithmeticFor: inLoop,
+  },
+  ...{
+    Subshell: inSubshell,
+    Coproc: inSubshell,
+    CommandExpansion: inSubshell,
+    ArithmeticCommandExpansion: inSubshell,
+  },
+
+  Script(reader, node, scope, feed) {
+    for (const { message } of node.errors ?? [])
+      reader.script.doubts.push(`it is not valid Bash (${message})`);
+    inTurn(reader, node, scope, feed);
+  },
+
+  Statement(reader, node, scope, feed) {
+    inTurn(reader, node, node.background ? branch(scope) : scope, feed);
+    settle(scope);
+  },
+
+  Command(reader, node, scope, feed) {
+    // Substitutions run first, wherever in the command they stand.
+    inTurn(reader, node, scope, feed);
+    readCommand(reader, node, scope, feed);
+  },
+
+  AndOr(reader, { commands: [first, ...later], operators }, scope, feed) {
+    if (first) visit(reader, first, scope, feed);
+    let chain = branch(scope);
+    for (const [at, command] of later.entries()) {
+      if (operators[at] === "||")
+        chain = { ...branch(scope), folders: either(scope.folders, scope.unsure) };
+      visit(reader, command, chain, feed);
+      scope.unsure = either(scope.unsure, chain.folders, chain.unsure);
+    }
+  },
+
+  Pipeline(reader, { commands }, scope, feed) {
+    for (const [at, command] of commands.entries()) {
+      const listed =
+        at > 0 && at < 8 ? listedBy(wordsOfEach(reader, commands.slice(0, at), scope)) : undefined;
+      visit(
+        reader,
+        command,
+        commands.length > 1 ? branch(scope) : scope,
+        at === 0 ? feed : { isPiped: true, listed },
+      );
+    }
+  },
+
+  Redirected(reader, node, scope, feed) {
+    addCommand(reader, { words: [], ...redirectsOf(reader, node.redirects, scope) }, scope, {});
+    const isFed = node.redirects.some(({ operator }) => operator.startsWith("<"));
+    inTurn(reader, node, scope, { isPiped: feed.isPiped || isFed });
+  },
+
+  ProcessSubstitution: (reader, node, scope, feed) =>
+    inSubshell(reader, node, scope, { isPiped: node.operator === ">" || feed.isPiped }),
+
+  For(reader, { wordlist = [], name: { value: name }, body }, scope, feed) {
+    for (const word of wordlist) visit(reader, word, scope, feed);
+    const values = wordlist.flatMap((word) => expand(word, expansions(reader, scope)));
+    for (const value of values.length > 0 ? values : [UNKNOWN]) {
+      repeatedly(scope, (inner) => {
+        inner.variables.set(name, reader.isSteady(name) ? value : UNKNOWN);
+        visit(reader, body, inner, feed);
+      });
+    }
+  },
+
+  /** It may be called later, from another folder and with anything piped to it. */
+  Function(reader, node, scope) {
+    const inner = branch(scope);
+    const { commands } = reader.script;
+    const before = commands.length;
+    inTurn(reader, node, inner, { isPiped: true });
+    scope.hasWritingFunction ||= commands
+      .slice(before)
+      .some((command) => writtenBy(command).length > 0);
+    if (inner.folders.join() !== scope.folders.join()) scope.folders = [UNKNOWN];
+  },
+};
