@@ -28,18 +28,20 @@ export function launcherFor(home: string, client: string) {
   return {
     ...{ client, folder, node, script, carried },
     isIn: (command: string) => command.includes(basename(script)),
-    isCurrent: () => isSame(join(BUNDLE, "main.js"), join(folder, "app", "main.js")),
+    isCurrent: () => isSame(join(BUNDLE, "main.cjs"), join(folder, "app", "main.cjs")),
 
     async install(): Promise<void> {
       const env = {
         KEELSON_HOME: home,
         ...Object.fromEntries(carried.map((name) => [name, process.env[name]])),
       };
+      const repair = `\nKeelson's copy in ${folder} failed. To repair it: keelson install ${client}. To remove it: keelson uninstall ${client}`;
       const source = [
         `for (const [name, value] of Object.entries(${JSON.stringify(env)})) process.env[name] ||= value;`,
-        'await import("./app/main.js").catch(({ message }) => {',
-        `  console.error(message, ${JSON.stringify(`\nKeelson's copy in ${folder} is broken. To repair it: keelson install ${client}. To remove it: keelson uninstall ${client}`)});`,
-        "  process.exitCode = 1;\n});\n",
+        'process.on("uncaughtException", ({ message }) => {',
+        `  console.error(message, ${JSON.stringify(repair)});`,
+        "  process.exit(1);\n});",
+        'require("./app/main.cjs");\n',
       ];
       try {
         for (const [from, to] of [
@@ -49,7 +51,8 @@ export function launcherFor(home: string, client: string) {
           if (!(await isSame(from, to)))
             await replaceFile(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE));
         }
-        await writeFile(join(folder, "package.json"), '{ "type": "module" }\n');
+        await writeFile(join(folder, "package.json"), '{ "type": "commonjs" }\n');
+        await writeFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
         await replaceFile(script, (draft) => writeFile(draft, source.join("\n"), { mode: 0o600 }));
       } catch (error) {
         throw fileFault(folder, error);
@@ -81,9 +84,9 @@ export function launcherFor(home: string, client: string) {
 
 /** Each file to copy, and where to. Old chunks stay, for servers that are running, and the entry comes last. */
 async function programFiles(folder: string): Promise<[from: string, to: string][]> {
-  const chunks = (await readdir(BUNDLE)).sort(
-    (a, b) => Number(a === "main.js") - Number(b === "main.js"),
-  );
+  const chunks = (await readdir(BUNDLE))
+    .filter((name) => /\.c?js$/.test(name))
+    .sort((a, b) => Number(a === "main.cjs") - Number(b === "main.cjs"));
   const files: [string, string][] = [];
 
   let requirer = import.meta.url;

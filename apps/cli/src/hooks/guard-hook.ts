@@ -18,7 +18,8 @@ import type { Payload } from "./payload.js";
 export interface HookOptions {
   readonly name: ClientName;
   readonly hooks: Hooks;
-  readonly guards: boolean;
+  /** Left out where tool calls are to be left alone. */
+  readonly gate?: GateHooks;
   readonly remembers: boolean;
   readonly observes: boolean;
 }

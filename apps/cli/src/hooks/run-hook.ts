@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { messageOf, pause } from "@keelson/core-contracts";
 import type { Hooks } from "../clients/client.js";
@@ -10,8 +9,8 @@ import { type Payload, readPayload } from "./payload.js";
 /** Inside the timeout that is installed, after which a client would let the call through. */
 const DEADLINE_MS = 12_000;
 
-/** False if these are not a hook's words, which the command line's own parser then explains. */
-export async function runHook(args: string[]): Promise<boolean> {
+/** Returns the event that it answered. Undefined if these are not a hook's words, which the command line's own parser then explains. */
+export async function runHook(args: string[]): Promise<string | undefined> {
   const flag = { type: "boolean" } as const;
   const { values, positionals } = parseArgs({
     args,
@@ -24,35 +23,29 @@ export async function runHook(args: string[]): Promise<boolean> {
     positionals.length > 1 ||
     Object.keys(values).some((one) => !/^(observe|(memory|guard)-only|json)$/.test(one))
   )
-    return false;
+    return undefined;
   const { hooks } = clientNamed(name);
-  if (!hooks) return true;
+  if (!hooks) return "";
 
   // `keelson manage` decides for the one process that it starts.
   const { KEELSON_GUARD: managed } = process.env;
   const observes = managed ? managed === "observe" : values.observe === true;
-  await answer({
-    name,
-    hooks,
-    observes,
-    guards: !values["memory-only"],
-    remembers: !values["guard-only"],
-  });
-  return true;
-}
-
-async function answer(options: HookOptions): Promise<void> {
-  const { name, hooks, guards } = options;
-  const gate = guards ? hooks.gate : undefined;
+  const gate = values["memory-only"] ? undefined : hooks.gate;
   let payload: Payload;
   try {
-    payload = readPayload(await text(process.stdin));
+    payload = readPayload(Buffer.concat(await process.stdin.toArray()).toString());
   } catch (error) {
     // It may have been about a call.
-    return gate
-      ? refuse(name, error)
-      : warnOf(hooks, "", { warning: `Keelson: ${messageOf(error)} See: keelson doctor` });
+    if (gate && !observes) refuse(name, error);
+    else warnOf(hooks, "", { warning: `Keelson: ${messageOf(error)} See: keelson doctor` });
+    return "";
   }
+  await answer({ name, hooks, gate, observes, remembers: !values["guard-only"] }, payload);
+  return payload.event;
+}
+
+async function answer(options: HookOptions, payload: Payload): Promise<void> {
+  const { name, hooks, gate } = options;
   // Cursor runs Claude Code's hooks as well as its own.
   if (payload.isFromCursor && name !== "cursor") return;
 

@@ -3,6 +3,7 @@ import { coreFault } from "@keelson/core-contracts";
 import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
 import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
+import { runCachedHook } from "../hooks/load-hook.js";
 import { GROUPS } from "../operations/presentation.js";
 import { table } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
@@ -119,7 +120,8 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .option("--memory-only", "Leave tool calls alone.")
     .option("--guard-only", "Leave memory alone.")
     .action(async (_, __, own: Command) => {
-      await (await import("../hooks/run-hook.js")).runHook(
+      await runCachedHook(
+        import.meta.filename,
         process.argv.slice(process.argv.indexOf(own.name()) + 1),
       );
     });

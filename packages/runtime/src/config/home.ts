@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileFault } from "@keelson/core-contracts";
@@ -12,8 +12,10 @@ export const homeOf = (env: Environment) => expandHome(env.KEELSON_HOME || "~/.k
 /** The folder for the database, config and policy, made private to the user if it is missing. */
 export async function openHome(env: Environment): Promise<string> {
   const home = homeOf(env);
-  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => {
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+  } catch (error) {
     throw fileFault(`KEELSON_HOME ${home}`, error);
-  });
+  }
   return home;
 }

@@ -1,4 +1,3 @@
-import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileFault, toIso } from "@keelson/core-contracts";
 import { expandHome } from "../config/home.js";
@@ -25,6 +24,8 @@ export async function setExcluded(
 ): Promise<void> {
   const real = (path: string) => foldersUpFrom(path)[0] ?? path;
   const target = real(folder ?? repositoryOf(".")?.main ?? ".");
+  // Each hook reads the exclusions, and should not wait for this to load.
+  const { readFile, writeFile } = await import("node:fs/promises");
   const file = fileIn(home);
   const lines = (await readFile(file, "utf8").catch(() => HEADING)).trimEnd().split(/\r?\n/);
   const isOwn = (line: string) =>

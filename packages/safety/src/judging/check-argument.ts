@@ -1,5 +1,5 @@
 import { RE2JS } from "re2js";
-import { pathsIn, strayPlace } from "../paths/paths.js";
+import { pathsIn, strayFinder } from "../paths/paths.js";
 import type { ArgumentRule } from "../policy/definition.js";
 import type { Field } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
@@ -41,10 +41,11 @@ export function checkArgument(found: Findings, check: Check, fields: readonly Fi
     });
   }
 
+  const strayPlace = strayFinder(check, situation);
   if (check.shell) checkShell(found, check, check.shell, fields);
   for (const { text } of check.shell ? [] : fields) {
     for (const path of check.under || check.except ? pathsIn(text) : []) {
-      const stray = strayPlace(check, path, situation);
+      const stray = strayPlace(path);
       if (stray) object("path_not_allowed", stray);
     }
     for (const one of check.hosts ? addressesIn(text) : []) {

@@ -1,4 +1,4 @@
-import { strayPlace } from "../paths/paths.js";
+import { strayFinder } from "../paths/paths.js";
 import type { PathRule, ShellRule } from "../policy/definition.js";
 import type { Field } from "../policy/fields.js";
 import { isLoopback, urlOf } from "../provenance/links.js";
@@ -7,7 +7,6 @@ import { addressesOf, reachesOut } from "../shell/network-use.js";
 import { contains, startsAs } from "../shell/patterns.js";
 import { readScript } from "../shell/read-script.js";
 import { type Command, isKnown, shown } from "../shell/script.js";
-import type { Situation } from "../situation.js";
 import type { Check } from "./check-argument.js";
 import { checkForCredentials } from "./check-outgoing.js";
 import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
@@ -23,7 +22,7 @@ export function checkShell(
   rule: ShellRule,
   fields: readonly Field[],
 ): void {
-  const { name: argument, situation, otherwise } = check;
+  const { name: argument, situation } = check;
   const object: Objector = (objection) =>
     found.objections.push({ rule: check.rule.id, argument, ...objection });
   const line = commandLineOf(fields);
@@ -40,21 +39,15 @@ export function checkShell(
   // A variable such as PATH or GIT_PAGER changes what an allowed command runs.
   for (const setting of settings) checkWords(object, rule, [setting], line);
 
+  // With no rule for it, a redirection would let any allowed command write anywhere.
+  const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
+  const checkWrites = writes && pathCheck(object, check, writes, line, true);
+  const checkReads =
+    rule.reads && pathCheck(object, check, rule.reads, line, rule.reads.under !== undefined);
   for (const command of commands) {
     if (command.words.length > 0) checkWords(object, rule, command.words, line);
-    // With no rule for it, a redirection would let any allowed command write anywhere.
-    const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
-    const paths = rule.writes ? writtenBy(command) : writtenBy({ ...command, words: [] });
-    for (const path of writes ? paths : [])
-      checkPath(object, { otherwise, situation, line, ...writes }, command, path, true);
-    for (const path of rule.reads ? namedBy(command) : [])
-      checkPath(
-        object,
-        { otherwise, situation, line, ...rule.reads },
-        command,
-        path,
-        rule.reads?.under !== undefined,
-      );
+    checkWrites?.(writtenBy(rule.writes ? command : { ...command, words: [] }), command);
+    checkReads?.(namedBy(command), command);
     if (reachesOut(command)) checkNetwork(found, check, command, line);
   }
 }
@@ -89,36 +82,27 @@ function checkWords(
   object({ verdict: rule.unlisted, reason: "command_not_allowed", value });
 }
 
-interface PathCheck extends PathRule, Pick<Check, "otherwise"> {
-  readonly situation: Situation;
-  readonly line: string;
-}
-
-function checkPath(
+function pathCheck(
   object: Objector,
-  check: PathCheck,
-  { folders }: Command,
-  path: string,
+  { situation, otherwise }: Check,
+  rule: PathRule,
+  line: string,
   mustBeKnown: boolean,
 ) {
-  const { situation, otherwise: verdict, line } = check;
-  for (const folder of /^[/~]/.test(path) ? [situation.folder ?? "/"] : folders) {
-    if (isKnown(path) && isKnown(folder)) {
-      const stray = strayPlace(check, path, {
-        ...situation,
-        root: situation.root ?? situation.folder,
-        folder,
-      });
-      if (stray) object({ verdict, reason: "path_not_allowed", value: stray });
-    } else if (mustBeKnown) {
-      object({
-        verdict: "ask",
-        reason: "command_unreadable",
-        value: line,
-        detail: `where ${shown(path)} leads is only known when it runs`,
-      });
+  const strayPlace = strayFinder(rule, situation);
+  return (paths: readonly string[], { folders }: Command) => {
+    for (const path of paths) {
+      for (const folder of /^[/~]/.test(path) ? ["/"] : folders) {
+        if (isKnown(path) && isKnown(folder)) {
+          const stray = strayPlace(path, folder);
+          if (stray) object({ verdict: otherwise, reason: "path_not_allowed", value: stray });
+        } else if (mustBeKnown) {
+          const detail = `where ${shown(path)} leads is only known when it runs`;
+          object({ verdict: "ask", reason: "command_unreadable", value: line, detail });
+        }
+      }
     }
-  }
+  };
 }
 
 function checkNetwork(found: Findings, check: Check, command: Command, line: string) {

@@ -14,32 +14,51 @@ export function placesOf(given: string, where: Surroundings): string[] {
     .replace(/^~/, "/~");
   const whole = isAbsolute(path) ? path : folder + sep + path;
   const written = resolve(whole);
-  return files ? [...new Set([files.realPath(whole), files.realPath(written)])] : [written];
+  if (!files) return [written];
+  return [
+    ...new Set(
+      (whole.includes("..") ? [whole, written] : [written]).map((one) => files.realPath(one)),
+    ),
+  ];
 }
 
 const unescaped = (_: string, code: string) => String.fromCharCode(Number.parseInt(code, 16));
 
-export const isUnder = (folder: string, place: string) =>
+const isUnder = (folder: string, place: string) =>
   place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/** Where a path leads, if the rule keeps it from there. */
-export function strayPlace({ under, except = [] }: PathRule, path: string, where: Surroundings) {
+/** Tells where a path leads, from a folder, if the rule keeps it from there. */
+export function strayFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
-  const roots = under?.flatMap((root) => placesOf(root, fromRoot));
-  const globs = except.flatMap((glob) =>
-    glob.startsWith("**") ? [glob] : placesOf(glob, fromRoot),
-  );
-  return placesOf(path, where).find(
-    (place) =>
-      (roots && !roots.some((root) => isUnder(root, place))) ||
-      globs.some((glob) => (/[*?{]/.test(glob) ? matchesGlob(glob, place) : mayReach(place, glob))),
-  );
+  let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
+
+  return (path: string, folder = where.folder) => {
+    bounds ??= {
+      roots: under?.flatMap((root) => placesOf(root, fromRoot)),
+      bars: except.flatMap((glob) =>
+        (glob.startsWith("**") ? [glob] : placesOf(glob, fromRoot)).map((one) =>
+          barOf(one, /[*?{]/.test(glob)),
+        ),
+      ),
+    };
+    const { roots, bars } = bounds;
+    return placesOf(path, { ...where, folder }).find(
+      (place) =>
+        (roots && !roots.some((root) => isUnder(root, place))) ||
+        bars.some((isBarred) => isBarred(place)),
+    );
+  };
 }
 
-const matchesGlob = (glob: string, place: string) =>
-  picomatch(glob.replaceAll(sep, "/"), { dot: true, nocase: true, nonegate: true })(
-    place.replaceAll(sep, "/"),
-  );
+function barOf(target: string, isGlob: boolean): (place: string) => boolean {
+  if (!isGlob) return (place) => mayReach(place, target);
+  const matches = picomatch(target.replaceAll(sep, "/"), {
+    dot: true,
+    nocase: true,
+    nonegate: true,
+  });
+  return (place) => matches(place.replaceAll(sep, "/"));
+}
 
 /** Whether a place, which a shell may yet expand as a glob, is `target` or inside it. Some disks ignore case. */
 export const mayReach = (place: string, target: string) =>

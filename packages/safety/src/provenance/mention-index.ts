@@ -14,8 +14,9 @@ interface Entry<Item> {
   edges?: { starts: Map<number, number>; ends: Map<number, number> };
 }
 
-/** A text is filed under this many characters from the start of each word, and under short words. */
-const [SHORT, LONG] = [6, 16];
+/** A text is filed under this many characters from the start of each word, and under shorter words. */
+const KEY_LENGTHS = [18, 10, 6];
+const SHORT = 6;
 /** A hook asks once or twice and exits, and for that a scan is cheaper than filing. */
 const SCANS_BEFORE_FILING = 4;
 
@@ -34,8 +35,7 @@ export function createMentionIndex<Item extends { readonly text: string }>() {
     };
     let at = 0;
     for (const { folded } of wordsOf(entry.item.text)) {
-      under(entry.skeleton.slice(at, at + SHORT));
-      under(entry.skeleton.slice(at, at + LONG));
+      for (const length of KEY_LENGTHS) under(entry.skeleton.slice(at, at + length));
       at += folded.length;
       if (folded.length < SHORT) under(folded);
     }
@@ -65,7 +65,10 @@ export function createMentionIndex<Item extends { readonly text: string }>() {
 
 function keyOf(value: string, skeleton: string): string {
   if (skeleton.length < SHORT) return wordsOf(value)[0]?.folded ?? "";
-  return skeleton.slice(0, skeleton.length < LONG ? SHORT : LONG);
+  return skeleton.slice(
+    0,
+    KEY_LENGTHS.find((length) => length <= skeleton.length),
+  );
 }
 
 function* mentionsIn<Item extends { text: string }>(
