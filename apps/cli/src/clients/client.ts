@@ -21,11 +21,6 @@ export interface GateHooks {
   resultIn(payload: Payload): ToolResult;
   /** What to print so that the model reads the admitted result instead. */
   replace(admitted: AdmittedOutput, payload: Payload): object;
-  /** Gives one process these hooks, which are also in `file`. `given` are the user's own arguments. */
-  forOneRun(hooks: { file: string; entries: Record<string, object[]>; given: readonly string[] }): {
-    args?: string[];
-    env?: Environment;
-  };
 }
 
 export interface Hooks {

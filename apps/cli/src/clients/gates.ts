@@ -1,5 +1,5 @@
 import type { AdmittedOutput } from "@keelson/checkpoint";
-import { coreFault, mapStrings } from "@keelson/core-contracts";
+import { mapStrings } from "@keelson/core-contracts";
 import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
@@ -40,14 +40,6 @@ export const CLAUDE_CODE: GateHooks = {
     asks: true,
   },
   ...{ program: "claude", shell: "Bash" },
-  forOneRun({ file, given }) {
-    if (!given.some((word) => /^--(settings|bare)\b/.test(word)))
-      return { args: ["--settings", file] };
-    throw coreFault(
-      "invalid_input",
-      "--settings and --bare would turn Keelson's hooks off. Leave them out, or use: keelson install claude-code",
-    );
-  },
   stop: stopInClaudesForm,
   resultIn: ({ result, error }) => ({ value: error ?? result, isError: error !== undefined }),
   replace: ({ value, handle }, { event, result }) =>
@@ -64,22 +56,10 @@ export const CLAUDE_CODE: GateHooks = {
         },
 };
 
-function inlineToml(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inlineToml)}]`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  return `{${Object.entries(value).map(([name, item]) => `${JSON.stringify(name)}=${inlineToml(item)}`)}}`;
-}
-
 /** Codex takes "ask" for a broken hook, and runs the tool. */
 export const CODEX: GateHooks = {
   ...{ before: "PreToolUse", after: ["PostToolUse"], ownTools: "mcp__keelson__", asks: false },
   ...{ program: "codex", shell: "Bash" },
-  forOneRun: ({ entries }) => ({
-    args: Object.entries(entries).flatMap(([event, list]) => [
-      "-c",
-      `hooks.${event}=${inlineToml(list)}`,
-    ]),
-  }),
   stop: stopInClaudesForm,
   resultIn: ({ result }) => ({
     value: result,
@@ -92,7 +72,6 @@ export const CODEX: GateHooks = {
 export const GEMINI: GateHooks = {
   ...{ before: "BeforeTool", after: ["AfterTool"], ownTools: "mcp_keelson_", asks: false },
   ...{ program: "gemini", shell: "run_shell_command" },
-  forOneRun: ({ file }) => ({ env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: file } }),
   stop: (_, reason) => ({ decision: "deny", reason }),
   resultIn({ result }) {
     const { llmContent = result, error } = (result ?? {}) as {

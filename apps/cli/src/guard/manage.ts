@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
 import { basename, join } from "node:path";
 import { codeOf, coreFault } from "@keelson/core-contracts";
-import { openHome, readPolicy } from "@keelson/runtime";
+import { type Environment, openHome, readPolicy } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { PRESETS } from "@keelson/safety";
 import spawn from "cross-spawn";
@@ -12,6 +12,7 @@ import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.j
 import { hookEntries } from "../clients/hooks-edit.js";
 import { setUpFor } from "../clients/install.js";
 import { counted } from "../terminal/layout.js";
+import { LAUNCHES, type Launch } from "./one-run.js";
 import { readTally } from "./tally.js";
 
 export interface ManageOptions {
@@ -53,7 +54,12 @@ export async function manage(
       say(
         `${program} is no agent that Keelson knows, so only hooks that are installed already apply. If it is one, name it with --client.`,
       );
-    const { args = [], env = {} } = name ? await hooksFor(name, home, folder, given) : {};
+    const {
+      args = [],
+      env = {},
+      warning,
+    } = name ? await launchOf(name, home, folder, given, { KEELSON_POLICY: policy }) : {};
+    if (warning) say(warning);
 
     const own = {
       KEELSON_HOME: home,
@@ -69,30 +75,27 @@ export async function manage(
   }
 }
 
-/** The hooks that the client lacks, in the form in which it takes them for one run. */
-async function hooksFor(name: ClientName, home: string, folder: string, given: string[]) {
+/** Gives the client whatever an installation has not. */
+async function launchOf(
+  name: ClientName,
+  home: string,
+  folder: string,
+  given: string[],
+  serverEnv: Environment,
+): Promise<Launch> {
   const { client, setUp, launcher, changes } = setUpFor(home, name);
-  const { hooks } = client;
-  if (!hooks?.gate)
-    throw coreFault("invalid_input", `${client.title} has no hook that can stop a call.`);
   const isInstalled = existsSync(launcher.script) && (await changes("install")).length === 0;
-  if (isInstalled && setUp.guard !== "off") return {};
-
-  const commands = hookEntries(
-    hooks,
-    [
-      process.execPath,
-      process.argv[1] ?? "",
-      "hook",
-      name,
-      ...(isInstalled ? ["--guard-only"] : []),
-    ],
-    true,
-  );
-  const entries = Object.fromEntries(commands.map(({ event, entry }) => [event, [entry]]));
-  const file = join(folder, "settings.json");
-  await writeFile(file, JSON.stringify({ hooks: entries }));
-  return hooks.gate.forOneRun({ file, entries, given });
+  const [command, script] = [process.execPath, process.argv[1] ?? ""];
+  const words = [command, script, "hook", name, ...(isInstalled ? ["--guard-only"] : [])];
+  const entries =
+    client.hooks && !(isInstalled && setUp.guard !== "off")
+      ? hookEntries(client.hooks, words, true)
+      : [];
+  const hooks = Object.fromEntries(entries.map(({ event, entry }) => [event, [entry]]));
+  const server = isInstalled
+    ? undefined
+    : { command, args: [script, "mcp"], env: { KEELSON_HOME: home, ...serverEnv } };
+  return (await LAUNCHES[name]?.({ client, given, folder, hooks, server })) ?? {};
 }
 
 async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {

@@ -154,7 +154,7 @@ describe("the hooks around a call", () => {
 describe("keelson manage", () => {
   /** It takes its hooks as Claude Code does, and tries each of its other arguments as a shell command. */
   const AGENT = `#!/usr/bin/env node
-    const [, settings, ...commands] = process.argv.slice(2);
+    const [, settings, , ...commands] = process.argv.slice(2);
     const hook = JSON.parse(require("fs").readFileSync(settings)).hooks.PreToolUse[0].hooks[0].command;
     for (const command of commands) {
       const input = JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", tool_name: "Bash", tool_input: { command } });
