@@ -1,8 +1,9 @@
 // Writes the reference pages from the declarations. With --check, fails if a page is out of date.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createKeelson, jsonSchemaOf, operations } from "../packages/runtime/dist/index.js";
+import { policyJsonSchema } from "../packages/safety/dist/index.js";
 import { root } from "./setup/run.js";
 
 const NOTICE = "<!-- Written by `npm run reference`. Edit the declarations instead. -->";
@@ -61,8 +62,9 @@ function operationSection(operation) {
 }
 
 const pages = {
-  "events.md": await eventsPage(),
-  "operations.md": [
+  "packages/safety/policy.schema.json": [JSON.stringify(policyJsonSchema(), null, 2)],
+  "docs/reference/events.md": await eventsPage(),
+  "docs/reference/operations.md": [
     "# Operations",
     NOTICE,
     "",
@@ -72,15 +74,13 @@ const pages = {
   ],
 };
 
-const folder = join(root, "docs/reference");
 for (const [name, lines] of Object.entries(pages)) {
-  const path = join(folder, name);
+  const path = join(root, name);
   const text = `${lines.join("\n")}\n`;
   if (!process.argv.includes("--check")) {
-    mkdirSync(folder, { recursive: true });
     writeFileSync(path, text);
   } else if (!existsSync(path) || readFileSync(path, "utf8") !== text) {
-    console.error(`docs/reference/${name} is out of date. Run: npm run reference`);
+    console.error(`${name} is out of date. Run: npm run reference`);
     process.exitCode = 1;
   }
 }

@@ -50,9 +50,10 @@ export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launc
       ...(server ? [["mcp_servers.keelson", server]] : []),
     ];
     const args = settings.flatMap(([name, value]) => ["-c", `${name}=${inlineToml(value)}`]);
+    const source = Object.keys(hooks).length > 0 ? "<session-flags>/config.toml" : "hooks.json";
     const isTrusted =
       given.includes("--dangerously-bypass-hook-trust") ||
-      /^\[hooks\.state\..*:pre_tool_use:/m.test(await readSettings(client.servers.file));
+      (await readSettings(client.servers.file)).includes(`${source}:pre_tool_use:`);
     if (isTrusted) return { args };
     if (!given.some((word) => word === "exec" || word === "e"))
       return { args, warning: "Codex checks NO call until you type /hooks and trust Keelson's." };
