@@ -3,9 +3,14 @@ import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
-/** `leftOut` are the modules that it imports from the command's own bundle, by their names there. */
+/**
+ * `leftOut` are the modules that it imports from the command's own bundle, by their names there.
+ * @param {import("esbuild").BuildOptions} shared
+ */
 export async function bundleHook(shared) {
+  /** @type {Record<string, string>} */
   const leftOut = {};
+  /** @type {import("esbuild").Plugin} */
   const trim = {
     name: "trim",
     setup(hook) {
@@ -48,7 +53,7 @@ export async function bundleHook(shared) {
     write: false,
     plugins: [trim],
   });
-  const body = outputFiles[0].text
+  const body = (outputFiles[0]?.text ?? "")
     // A cached script cannot import, so `load-hook.ts` hands it a function that does.
     .replace(/\bimport\((?="[\w./-]+"\))/g, "importOutside(")
     // ASCII alone is quicker to read.

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleHook } from "./bundle-hook.js";
 
+/** @type {import("esbuild").BuildOptions} */
 const shared = {
   bundle: true,
   platform: "node",
@@ -11,6 +12,7 @@ const shared = {
   logLevel: "warning",
   external: ["better-sqlite3", "pg-native"],
 };
+/** @param {string} text */
 const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 12);
 
 rmSync("dist", { recursive: true, force: true });

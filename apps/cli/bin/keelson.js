@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 // CommonJS, since starting Node's module loader would cost each hook a tenth of its time.
-if (require("node:fs").existsSync(`${__dirname}/../dist/main.cjs`)) {
-  require("../dist/main.cjs");
+const bundle = `${__dirname}/../dist/main.cjs`;
+if (require("node:fs").existsSync(bundle)) {
+  require(bundle);
 } else {
   console.error("keelson: This checkout is not built. Run `npm run build` in it.");
   process.exitCode = 69;

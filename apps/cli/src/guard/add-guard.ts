@@ -1,5 +1,5 @@
 import { surroundingsAt } from "@keelson/checkpoint";
-import { Name, OWNER, parse } from "@keelson/core-contracts";
+import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
 import { readPolicy, replayRuns } from "@keelson/runtime";
 import { homeOf, policyFileOf } from "@keelson/runtime/gate";
 import { policyJsonSchema } from "@keelson/safety";
@@ -100,6 +100,7 @@ async function replay(
     }
   }
   const { runs, calls, held, denied, untouched } = totals;
+  if (runs === 0) throw coreFault("file_unusable", `${path} has no runs. Put one on each line.`);
   if (!options.json)
     print([
       `${counted({ runs, calls })}: ${held} held, ${denied} denied. In ${counted({ runs: untouched })}, every call is allowed.`,

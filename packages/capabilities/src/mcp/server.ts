@@ -3,24 +3,20 @@ import { messageOf } from "@keelson/core-contracts";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
-  CallToolResultSchema,
-  type Tool as Listed,
-  ListToolsResultSchema,
   McpError,
   ResultSchema,
   type ServerCapabilities,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Finding, Tool, ToolContext } from "../tool.js";
-import { compileSchema } from "./compile-schema.js";
 import { signedIn } from "./oauth.js";
 import { processTransport } from "./process-transport.js";
 import type { McpServerConfig } from "./server-config.js";
+import { type CallTool, listTools, toolsOf } from "./server-tools.js";
 import { httpTransport } from "./transports.js";
 
 /* This folder is the only one that calls through the MCP SDK. */
 
 const START_TIMEOUT_MS = 30_000;
-const MAX_PAGES = 100;
 /** The registry times each call. The SDK's own minute would cut a longer limit short. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
@@ -28,7 +24,7 @@ export interface Notice {
   readonly method: string;
   readonly params?: Record<string, unknown>;
 }
-export const TOOLS_CHANGED = "notifications/tools/list_changed";
+const TOOLS_CHANGED = "notifications/tools/list_changed";
 
 /** One MCP server. If it stops, the next request starts it again. */
 export interface McpServer {
@@ -66,7 +62,15 @@ export function createServer(
     listing = listing
       .catch(() => {})
       .then(async () => {
-        Object.assign(known, toolsOf(known.capabilities.tools ? await listTools(client) : []));
+        Object.assign(
+          known,
+          toolsOf(
+            name,
+            config,
+            known.capabilities.tools ? await listTools(client, START_TIMEOUT_MS) : [],
+            callTool,
+          ),
+        );
         onNotice({ method: TOOLS_CHANGED });
       });
     return listing;
@@ -145,63 +149,15 @@ export function createServer(
     }
   }
 
-  function toolsOf(all: readonly Listed[]) {
-    const { prefix = "", includeTools, excludeTools = [] } = config;
-    const [tools, findings]: [Tool[], Finding[]] = [[], []];
-    for (const { _meta, execution: _, ...definition } of all) {
-      if (
-        excludeTools.includes(definition.name) ||
-        includeTools?.includes(definition.name) === false
-      )
-        continue;
-      const subject = prefix + definition.name;
-      try {
-        tools.push(toTool(subject, { description: "", ...definition }));
-      } catch (error) {
-        const message = `${subject}, from ${name}, has an unusable schema: ${messageOf(error)}.`;
-        findings.push({ code: "schema_invalid", severity: "error", subject, message });
-      }
-    }
-    return { tools, findings };
-  }
-
-  function toTool(offeredAs: string, definition: NonNullable<Tool["listing"]>["definition"]): Tool {
-    const requireUnchanged = () => {
+  /** A server that has come back from a crash may have another tool under the name that was judged. */
+  const callTool: CallTool = (definition, args, context) =>
+    request("tools/call", { name: definition.name, arguments: args }, context, false, () => {
       if (known.tools.some((tool) => isDeepStrictEqual(tool.listing?.definition, definition)))
         return;
       throw new Error(
-        `${offeredAs} changed after this call was judged, so it did not run. Make the call again.`,
+        `${definition.name} changed after this call was judged, so it did not run. Make the call again.`,
       );
-    };
-    return {
-      ...{ ...definition, name: offeredAs, source: `mcp:${name}`, idempotent: false },
-      listing: { server: name, definition },
-      validate: compileSchema(definition.inputSchema),
-      async call(args, context) {
-        const answer = await request(
-          "tools/call",
-          { name: definition.name, arguments: args },
-          context,
-          false,
-          requireUnchanged,
-        );
-        const {
-          content,
-          structuredContent,
-          isError = false,
-          _meta,
-        } = CallToolResultSchema.parse(answer);
-        return {
-          value: {
-            content,
-            ...(structuredContent && { structuredContent }),
-            ...(_meta && { _meta }),
-          },
-          isError,
-        };
-      },
-    };
-  }
+    });
 
   return Object.assign(known, {
     name,
@@ -224,19 +180,3 @@ const needsSignIn = (error: unknown) =>
   error instanceof UnauthorizedError ||
   statusOf(error) === 401 ||
   (error instanceof Error && error.name === "InvalidGrantError");
-
-/** By plain request: `client.listTools` compiles every output schema, and one bad one fails them all. */
-async function listTools(client: Client) {
-  const tools = [];
-  let cursor: string | undefined;
-  for (let page = 0; page < MAX_PAGES; page += 1) {
-    const request = { method: "tools/list", params: { cursor } };
-    const listed = await client.request(request, ListToolsResultSchema, {
-      timeout: START_TIMEOUT_MS,
-    });
-    tools.push(...listed.tools);
-    cursor = listed.nextCursor;
-    if (!cursor) return tools;
-  }
-  throw new Error(`it lists more than ${MAX_PAGES} pages of tools`);
-}

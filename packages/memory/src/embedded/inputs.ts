@@ -7,7 +7,7 @@ import { ChatRole } from "../model/messages.js";
 const endUser = Name.exactOptional();
 
 export const Whose = z.strictObject({ endUser });
-export const Filed = Whose.extend({ metadata: Metadata.optional() });
+const Filed = Whose.extend({ metadata: Metadata.optional() });
 export const Added = Filed.extend({ conversation: Name.optional() });
 export const Searched = Filed.extend({ limit: z.int().min(1).max(100).default(10) });
 export const Listed = Filed.extend({

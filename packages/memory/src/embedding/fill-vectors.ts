@@ -16,7 +16,7 @@ export interface Filling extends Preparation {
 }
 
 /** A provider does not say how long its vectors are, and can change that under one name. */
-export async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
+async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
   const [vector] = await embedder.embed(["size"], "document", signal);
   return { model: embedder.name, dimensions: vector?.length ?? 0 };
 }

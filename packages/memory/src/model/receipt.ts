@@ -1,12 +1,7 @@
 import { type Fault, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
-export const Outcome = z.enum([
-  "committed",
-  "confirmation_required",
-  "review_required",
-  "rejected",
-]);
+const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
 
 export const Removed = z.enum(["credential", "private", "recalled"]);
 export type Removed = z.infer<typeof Removed>;
