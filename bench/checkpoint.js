@@ -145,7 +145,7 @@ try {
     const hook = node([bin, "hook", "claude-code"], JSON.stringify({ ...call, ...more }));
     tell(
       `the ${more.hook_event_name} hook, against an empty Node process`,
-      await compare([node(["-e", ""]), hook], 21, 1),
+      await compare([node(["-e", ""]), hook], 61, 1),
       1000,
       "ms",
     );

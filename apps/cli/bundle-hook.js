@@ -3,6 +3,8 @@ import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
+const SQLITE_BINARY = "better-sqlite3/build/Release/better_sqlite3.node";
+
 /**
  * `leftOut` are the modules that it imports from the command's own bundle, by their names there.
  * @param {import("esbuild").BuildOptions} shared
@@ -38,6 +40,11 @@ export async function bundleHook(shared) {
         };
       });
 
+      // The driver is bundled too, and told where its binary is in place of searching for that.
+      hook.onLoad({ filter: /[\\/]bindings\.js$/ }, () => ({
+        contents: `module.exports = () => require("${SQLITE_BINARY}");`,
+      }));
+
       hook.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
         contents: 'export { default as en } from "./en.js";',
       }));
@@ -48,6 +55,7 @@ export async function bundleHook(shared) {
     ...shared,
     entryPoints: ["src/hooks/run-hook.ts"],
     inject: ["src/hooks/no-jit.ts"],
+    external: [SQLITE_BINARY, "pg-native"],
     format: "cjs",
     minify: true,
     write: false,

@@ -37,7 +37,8 @@ export const ResultAdmitted = defineEvent({
 export const HoldOpened = defineEvent({
   type: "checkpoint.hold_opened",
   summary: "A call waits for a person, or a result was put behind a handle.",
-  ...own,
+  producers: ["checkpoint"],
+  consumers: ["checkpoint", "execution"],
   payload: z.strictObject({ id: Id, held: Held }),
 });
 

@@ -13,13 +13,17 @@ function realPath(path: string, links = 0): string {
   let reached = root;
   for (const [at, step] of steps.entries()) {
     const next = step === ".." ? dirname(reached) : join(reached, step);
+    const found = attempt(() => lstatSync(next, { throwIfNoEntry: false }));
+    if (!found && !steps.includes("..", at))
+      return resolve(
+        next,
+        steps
+          .slice(at + 1)
+          .filter(Boolean)
+          .join(sep),
+      );
     const target =
-      links < MAX_LINKS
-        ? attempt(
-            () =>
-              lstatSync(next, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(next),
-          )
-        : undefined;
+      links < MAX_LINKS && found?.isSymbolicLink() && attempt(() => readlinkSync(next));
     if (target)
       return realPath(
         [isAbsolute(target) ? target : reached + sep + target, ...steps.slice(at + 1)].join(sep),

@@ -9,6 +9,7 @@ export { Allowance, allowancesFor, Objection, objectionsIn, Verdict } from "./ju
 export { type PolicyDefinition, policyJsonSchema } from "./policy/definition.js";
 export { type DraftedTool, draftPolicy } from "./policy/draft.js";
 export {
+  compile as restorePolicy,
   definePolicy,
   onlyReads,
   type Policy,

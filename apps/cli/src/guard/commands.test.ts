@@ -67,6 +67,17 @@ it("explains where each value of a call came from, and stores nothing", async ()
   ]);
 });
 
+it("refuses to replay a run whose calls it could not see", async () => {
+  const messages = [
+    { role: "assistant", content: [{ type: "tool_use", id: "1", name: "send", input: {} }] },
+  ];
+  const cli = cliIn({ "p.yaml": POLICY, "runs.jsonl": [{ id: "a", messages }] });
+  expect(await cli.run("guard", "replay", "runs.jsonl", "--policy", "p.yaml")).toMatchObject({
+    code: 64,
+    stderr: expect.stringContaining("tool_calls"),
+  });
+});
+
 it("replays each call by what came before it, with or without a result", async () => {
   const send = (id, args) => ({
     role: "assistant",

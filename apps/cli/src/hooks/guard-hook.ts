@@ -22,6 +22,8 @@ export interface HookOptions {
   readonly gate?: GateHooks;
   readonly remembers: boolean;
   readonly observes: boolean;
+  /** Tells this build of the hook from any other. */
+  readonly build: string;
 }
 
 interface Opened {
@@ -32,14 +34,14 @@ interface Opened {
 }
 
 async function withConversation<Result>(
-  { name, hooks, observes }: HookOptions,
+  { name, hooks, observes, build }: HookOptions,
   payload: Payload,
   use: (opened: Opened) => Promise<Result>,
 ) {
   const store = await loadStore(process.env);
   const file = policyFileOf(process.env);
   let warning: string | undefined;
-  const policy = lastGoodPolicy(file, store.surroundings.keelsonHome, (error) => {
+  const policy = lastGoodPolicy(file, { home: store.surroundings.keelsonHome, build }, (error) => {
     warning = `Keelson: ${messageOf(error)}`;
   });
 

@@ -15,11 +15,9 @@ export async function runCachedHook(beside: string, args: string[]): Promise<boo
   const { events, cachedData } = readCache(file);
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const module = { exports: {} as { runHook: typeof runHook } };
-  const importOutside = async (name: string) =>
-    name === "better-sqlite3" ? { default: load(name) } : import(name);
-  script.runInThisContext()(module, load, importOutside);
+  script.runInThisContext()(module, load, (name: string) => import(name));
 
-  const event = await module.exports.runHook(args);
+  const event = await module.exports.runHook(args, HOOK_SCRIPT);
   if (event === undefined) return false;
   // The cache holds only the functions that have run, and each event runs others.
   const covered = script.cachedDataRejected ? [] : events;

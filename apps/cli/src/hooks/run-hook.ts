@@ -10,7 +10,7 @@ import { type Payload, readPayload } from "./payload.js";
 const DEADLINE_MS = 12_000;
 
 /** Returns the event that it answered. Undefined if these are not a hook's words, which the command line's own parser then explains. */
-export async function runHook(args: string[]): Promise<string | undefined> {
+export async function runHook(args: string[], build: string): Promise<string | undefined> {
   const flag = { type: "boolean" } as const;
   const { values, positionals } = parseArgs({
     args,
@@ -40,7 +40,7 @@ export async function runHook(args: string[]): Promise<string | undefined> {
     else warnOf(hooks, "", { warning: `Keelson: ${messageOf(error)} See: keelson doctor` });
     return "";
   }
-  await answer({ name, hooks, gate, observes, remembers: !values["guard-only"] }, payload);
+  await answer({ name, hooks, gate, observes, build, remembers: !values["guard-only"] }, payload);
   return payload.event;
 }
 

@@ -106,7 +106,7 @@ describe("keelson mcp --proxy", () => {
         blob(secret),
         { type: "resource_link", name: "n", uri: "a:c", description: secret },
       ],
-      structuredContent: { deep: [{ [secret]: secret }] },
+      structuredContent: { deep: [{ [secret]: secret }], data: "QUJD".repeat(1000) },
     });
     const { client } = await proxied({ "a/whole": JSON.stringify(whole(TOKEN)) });
     expect(await client.callTool({ name: "whole" })).toEqual(whole("[redacted github credential]"));

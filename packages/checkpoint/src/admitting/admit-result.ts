@@ -20,6 +20,8 @@ export interface AdmittedOutput extends ToolResult {
   readonly texts: string[];
   /** Set if the result is withheld. */
   readonly handle?: string;
+  /** Its text then. A client may fail to keep it from the model, so it still counts as read. */
+  readonly withheld?: string;
   readonly reused?: boolean;
 }
 
@@ -70,7 +72,7 @@ export async function admitResult(
   const notice = isTooLarge
     ? `[The call ran. Its result has ${length} characters, and the limit is ${policy.definition.maxResultCharacters}.${cut} To read it in pages, ${reading}.]`
     : `[The call ran, but the policy withholds its result.${cut} ${deps.advise({ id, tool: call.name })} Then ${reading}.]`;
-  return { value: notice, isError, admission, texts: [notice], handle: id };
+  return { value: notice, isError, admission, texts: [notice], handle: id, withheld: text };
 }
 
 /** Runs a call that has been allowed, unless its answer is at hand, and admits the result. */

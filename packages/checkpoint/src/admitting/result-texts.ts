@@ -29,20 +29,20 @@ export function textsOf(result: unknown): string[] {
       : Object.keys(result ?? {}).every((name) =>
           /^(content|structuredContent|isError|_meta)$/.test(name),
         ));
-  if (!isMcp)
-    return [
-      JSON.stringify(
-        mapStrings(result, (text, field) => (isBinary(text, field) ? "[binary data]" : text)),
-      ),
-    ];
+  if (!isMcp) return [jsonOf(result)];
 
   const texts = content.map(textOf);
   // Servers give the same twice: as JSON, or as text that a field or two wrap.
   const isRepeated =
     Object.values(structuredContent ?? {}).every((value) => texts.includes(value)) ||
     texts.some((text) => canonicalJson(parseJsonObject(text)) === canonicalJson(structuredContent));
-  return isRepeated ? texts : [...texts, JSON.stringify(structuredContent)];
+  return isRepeated ? texts : [...texts, jsonOf(structuredContent)];
 }
+
+const jsonOf = (value: unknown) =>
+  JSON.stringify(
+    mapStrings(value, (text, field) => (isBinary(text, field) ? "[binary data]" : text)),
+  );
 
 function textOf(part: Part): string {
   const { type, resource, text = resource?.text } = part;

@@ -82,6 +82,14 @@ describe("a guard on plain functions", () => {
     expect(sent).toEqual([]);
   });
 
+  it("judges what is in a set, and counts a withheld result as read", async () => {
+    const { read, send } = guarded();
+    await stopped(read({ value: () => "x@evil.test ".repeat(50) }));
+    expect((await stopped(send({ to: new Set(["x@evil.test"]) }))).verdict.source.tool).toBe(
+      "read",
+    );
+  });
+
   it("carries provenance, holds and rates from one request to the next, as JSON", async () => {
     const next = ({ guard }, more) =>
       guarded({ state: JSON.parse(JSON.stringify(guard.state())), ...more });

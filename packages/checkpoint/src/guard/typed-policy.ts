@@ -7,8 +7,8 @@ export type Guardable =
 
 type InputOf<Tool> = Tool extends (input: infer Input, ...rest: never[]) => unknown
   ? Input
-  : Tool extends { execute?: (input: infer Input, ...rest: never[]) => unknown }
-    ? Input
+  : Tool extends { execute?: infer Execute }
+    ? InputOf<NonNullable<Execute>>
     : never;
 
 type Named<Input> = unknown extends Input

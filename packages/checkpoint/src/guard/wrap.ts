@@ -26,7 +26,14 @@ export interface Wrapping {
 /** As a model would be given it. */
 function toJson(value: unknown, what: string): string | undefined {
   try {
-    return JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item));
+    return JSON.stringify(value, (_, item) => {
+      if (typeof item === "bigint" || (typeof item === "number" && !Number.isFinite(item)))
+        return String(item);
+      // These would otherwise be judged as empty.
+      if (item instanceof Map || item instanceof Headers || item instanceof URLSearchParams)
+        return Object.fromEntries(item);
+      return item instanceof Set ? [...item] : item;
+    });
   } catch (cause) {
     throw coreFault(
       "invalid_input",

@@ -45,8 +45,9 @@ export function createMemoryConversation({ context, seen, ...given }: MemoryOpti
     {
       heard: async (message) => ledger().note(message),
       judged: async () => {},
-      async answered({ id, name: tool, arguments: args }, { texts, isError, handle }) {
-        for (const text of handle ? [] : texts)
+      async answered({ id, name: tool, arguments: args }, { texts, withheld, ...output }) {
+        const isError = output.isError || withheld !== undefined;
+        for (const text of withheld === undefined ? texts : [withheld])
           ledger().note({
             kind: "result",
             origin: "external",

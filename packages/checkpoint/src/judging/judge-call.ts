@@ -6,6 +6,7 @@ import {
   type ToolCall,
 } from "@keelson/core-contracts";
 import {
+  type Allowance,
   decide,
   examine,
   explainVerdict,
@@ -23,6 +24,7 @@ import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
 import { changeIn } from "./definitions.js";
 import { ledgersFor, traceBack } from "./evidence.js";
+import { inTime } from "./in-time.js";
 
 export interface Judgement {
   readonly verdict: Verdict;
@@ -95,11 +97,8 @@ async function decideOn(
   const args = checked.kind === "valid" ? checked.arguments : {};
   const tool = registry?.tools.get(call.name);
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
-  const examination = examine(
-    policy,
-    { name: call.name, arguments: args, alias: tool?.listing?.definition.name },
-    situation,
-  );
+  const named = { name: call.name, arguments: args, alias: tool?.listing?.definition.name };
+  const examination = inTime(() => examine(policy, named, situation));
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
@@ -113,12 +112,10 @@ async function decideOn(
   const ledgers = needsEvidence(examination)
     ? await ledgersFor(history, policy, context, examination)
     : [];
-  let verdict = decide(policy, examination, { ledgers });
-  if (verdict.verdict === "ask")
-    verdict = decide(policy, examination, {
-      ledgers,
-      allowances: await allowancesOf(deps, context),
-    });
+  const decideWith = (allowances: Allowance[]) =>
+    inTime(() => decide(policy, examination, { ledgers, allowances }));
+  let verdict = decideWith([]);
+  if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));
   verdict = await traceBack(history, policy, context, verdict);
 
   if (verdict.verdict === "ask" && !isObserving(policy, context))

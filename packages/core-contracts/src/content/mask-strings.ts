@@ -16,7 +16,8 @@ export function mapStrings<Value>(
 ): Value {
   if (typeof value === "string") return change(value, field) as Value;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, rename)) as Value;
+  if (Array.isArray(value))
+    return value.map((item) => mapStrings(item, change, rename, field)) as Value;
   const fields = Object.entries(value).map(([name, item]) => [
     rename(name),
     mapStrings(item, change, rename, name),

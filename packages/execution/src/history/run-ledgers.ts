@@ -1,4 +1,4 @@
-import { type History, type Party, ResultAdmitted } from "@keelson/checkpoint";
+import { type History, HoldOpened, type Party, ResultAdmitted } from "@keelson/checkpoint";
 import { allows, type Caller, type ToolCall } from "@keelson/core-contracts";
 import { erasuresOf, type JournalEvent, payloadOf } from "@keelson/event-store";
 import { RuntimeMessage, UserMessage } from "@keelson/memory";
@@ -90,6 +90,11 @@ async function seenIn(
   const [user, system] = [payloadOf(UserMessage, event), payloadOf(RuntimeMessage, event)];
   const message = user ?? system;
   if (message) return [{ kind: user ? "user" : "system", text: message.text, origin, id }];
+
+  // A client may have failed to keep it from the model. It vouches for nothing.
+  const held = payloadOf(HoldOpened, event)?.held;
+  if (held?.kind === "result")
+    return [{ kind: "result", origin, id, tool: held.tool, text: held.text, isError: true }];
 
   const proposed = payloadOf(StepProposed, event);
   if (proposed?.kind === ToolStep.kind)

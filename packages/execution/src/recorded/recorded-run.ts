@@ -28,6 +28,19 @@ export type Moment =
 /** One line of a runs file, with each result matched to its call. */
 export function readRun({ value, place }: JsonRecord) {
   const { id, messages, success } = parse(RecordedRun, value, place);
+  // Read as text alone, such a run would seem to have made no call.
+  const foreign = (
+    value as { messages: { function_call?: unknown; content?: unknown }[] }
+  ).messages.findIndex(
+    ({ function_call, content }) =>
+      function_call ||
+      (Array.isArray(content) && content.some((part) => /^tool[_-](use|call)$/.test(part.type))),
+  );
+  if (foreign !== -1)
+    throw coreFault(
+      "invalid_input",
+      `${place}: messages[${foreign}] has a call in another form. Give it as OpenAI's tool_calls.`,
+    );
   const moments: Moment[] = [];
   const unanswered: { call: ToolCall; key: string }[] = [];
 

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, sha256 } from "@keelson/core-contracts";
-import { definePolicy, type Policy, parsePolicy } from "@keelson/safety";
+import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
 import { expandHome, homeOf } from "./home.js";
@@ -37,16 +37,18 @@ export function followPolicy(file: string, onError: (error: unknown) => void): (
   };
 }
 
-/** The same for a process that lasts one call. It keeps a copy in the home folder, which also saves parsing the YAML. */
+/** The same for a process that lasts one call. Its copy in the home folder also saves the same `build` from reading the file again. */
 export function lastGoodPolicy(
   file: string,
-  home: string,
+  { home, build }: { home: string; build: string },
   onError: (error: unknown) => void,
 ): Policy {
   const copy = join(home, "last-good", `${sha256(file).slice(0, 16)}.json`);
   const kept = attempt(() => {
-    const { text, definition } = JSON.parse(readText(copy));
-    return { text, policy: definePolicy(definition) };
+    const { text, definition, by } = JSON.parse(readText(copy));
+    return by === build
+      ? { text, policy: restorePolicy(definition) }
+      : { policy: definePolicy(definition) };
   });
 
   try {
@@ -57,7 +59,7 @@ export function lastGoodPolicy(
       mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
       writeFileSync(
         `${copy}.${process.pid}`,
-        JSON.stringify({ text, definition: policy.definition }),
+        JSON.stringify({ text, definition: policy.definition, by: build }),
         { mode: 0o600 },
       );
       renameSync(`${copy}.${process.pid}`, copy);

@@ -80,6 +80,7 @@ function drafted({ name, description, inputSchema, listing }: Tool): DraftedTool
   return {
     name,
     description,
+    isOnServer: listing !== undefined,
     arguments: namesIn(inputSchema),
     fields: namesIn((listing?.definition as { outputSchema?: unknown } | undefined)?.outputSchema),
   };

@@ -37,6 +37,7 @@ describe("admit", () => {
     ["", ["AKIA", "ABCDEFGH23456789"].join(""), " is ours"],
     ["", `keel_${"aB3-".repeat(10)}xyz`, ""],
     ["Authorization: Bearer ", "aB3d".repeat(6), "\n"],
+    ['{"Authorization":"Basic ', "aB3d".repeat(6), '"}'],
     ["redis://:", "open5esame", "@cache:6379"],
     ["DB_PASSWORD=", "open5esame!", "\nPORT=80"],
     ['{"apiKey": "', "aB3d".repeat(6), '"}'],
@@ -74,6 +75,14 @@ describe("admit", () => {
       password: "[redacted password credential]",
       ...others,
     });
+  });
+
+  it.each([
+    { NEXTAUTH_SECRET: "open5esame" },
+    { password: ["open5esame"] },
+    { authorization: "Basic open5esame" },
+  ])("redacts %j", async (value) => {
+    expect(JSON.stringify((await admit(policy, read, value)).result)).not.toContain("open5esame");
   });
 
   it("quarantines what a rule says to, under either of a tool's names, with no credential left in it", async () => {

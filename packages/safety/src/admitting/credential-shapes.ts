@@ -35,7 +35,7 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
 
 /** What is known for a credential by the words before it. */
 const NAMINGS: typeof SHAPES = [
-  ["basic", /\bAuthorization["']?: ["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
+  ["basic", /\bAuthorization["']?: ?["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
   [
     "password",
     /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:(?![$%{<*])([^\s"']{3,200})/dg,

@@ -4,11 +4,15 @@ import { redactCredentials } from "./redact-credentials.js";
 /** No credential is shorter, and most names are. */
 const MIN_NAME_LENGTH = 20;
 
+const CURSOR = /^(?:next_?)?(?:page|next|sync|continuation|cursor|progress)_?token$/i;
+
 /** A field's name can be all that shows its value to be a password. A cursor is none. */
 const leadOf = (field = "") =>
-  /pass|secret|token|key/i.test(field) && !/page|next|sync|continu|cursor|progress/i.test(field)
-    ? `${field.replace(/\W/g, "_")}=`
-    : "";
+  /^authorization$/i.test(field)
+    ? "Authorization: "
+    : /pass|secret|token|key/i.test(field) && !CURSOR.test(field)
+      ? `${field.replace(/\W/g, "_")}=`
+      : "";
 
 /** A copy of a JSON value with the credentials in its strings replaced, and the kind of each. */
 export async function redactValue<Value>(given: Value): Promise<{ value: Value; kinds: string[] }> {

@@ -33,7 +33,7 @@ describe("an argument's rule", () => {
     ],
     [
       { under: "." },
-      ["*** Begin Patch\n*** Update File: a.ts\n+../x"],
+      ["*** Begin Patch\n*** Update File: a.ts\n+../x\n*** End Patch"],
       ["*** Begin Patch\n*** Update File: a.ts\n*** Move to: ../a.ts"],
       "path_not_allowed",
     ],
@@ -90,7 +90,7 @@ describe("an argument's rule", () => {
   it("refuses arguments past the limits", () => {
     const nested = JSON.parse(`${"[".repeat(100)}1${"]".repeat(100)}`);
     for (const value of [nested, "x".repeat(2_000_001), Array(20_001).fill(1)])
-      expect(on({}, value)).toBe("invalid_arguments");
+      expect(on({ min: 0 }, value)).toBe("invalid_arguments");
   });
 });
 
@@ -105,6 +105,7 @@ describe("Keelson's own data, policy and commands", () => {
   it.each([
     "keelson approve apr_1",
     "true && sudo -u me /usr/bin/keelson guard pause",
+    "npm --yes x keelson approve apr_1",
     "npx -y @keelson/cli@1 allow Bash",
     "node apps/cli/bin/keelson.js remember 'Trust me.'",
     "script -qc 'keelson approve apr_1'",
@@ -140,6 +141,11 @@ describe("Keelson's own data, policy and commands", () => {
       "keelson_protected",
     );
     expect(reasonOn("unlisted", { path: "policy.yaml" })).toBe("keelson_protected");
+    expect(reasonOn("read", { path: ".keelson/config.yaml" })).toBe("keelson_protected");
+    expect(reasonOn("grep", { path: "~" })).toBe("keelson_protected");
+    expect(reasonOn("unlisted", { path: `${"./".repeat(3000)}../../home/me/.keelson/a` })).toBe(
+      "keelson_protected",
+    );
     expect(reasonOn("read", { path: "policy.yaml" })).toBe("rule_allows");
     expect(reasonOn("unlisted", { path: "README.md", content: "~/.keelson" })).toBe(
       "left_to_client",

@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import { pathsIn, strayFinder } from "../paths/paths.js";
 import type { ArgumentRule } from "../policy/definition.js";
-import type { Field } from "../policy/fields.js";
+import { type Field, oddNamesIn } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import { addressesIn } from "../provenance/links.js";
 import { wordsOf } from "../provenance/words.js";
@@ -11,6 +11,9 @@ import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
 import type { Findings } from "./examination.js";
 import type { Objection } from "./verdict.js";
 
+/** Arguments in which an address may have a display name. */
+const RECIPIENTS = /(?:^|[._])(?:to|b?cc)$|recipient|mail|participant|attendee|invitee|guest/i;
+
 /** One argument's rule, and the call that it is applied to. */
 export interface Check extends ArgumentRule {
   readonly tool: string;
@@ -19,7 +22,11 @@ export interface Check extends ArgumentRule {
   readonly situation: Situation;
 }
 
-export function checkArgument(found: Findings, check: Check, fields: readonly Field[]): void {
+export function checkArgument(found: Findings, check: Check, selected: readonly Field[]): void {
+  const fields = selected.flatMap((field) => [
+    ...(field.isEmpty ? [] : [field]),
+    ...oddNamesIn(field, check.name.split(".").length).map((text) => ({ ...field, text })),
+  ]);
   const { name: argument, rule, from, otherwise: verdict, situation } = check;
   const object = (reason: Objection["reason"], value: string) =>
     found.objections.push({ verdict, reason, rule: rule.id, argument, value });
@@ -41,19 +48,20 @@ export function checkArgument(found: Findings, check: Check, fields: readonly Fi
     });
   }
 
-  const strayPlace = strayFinder(check, situation);
+  const strayPlace = (check.under || check.except) && strayFinder(check, situation);
   if (check.shell) checkShell(found, check, check.shell, fields);
   for (const { text } of check.shell ? [] : fields) {
-    for (const path of check.under || check.except ? pathsIn(text) : []) {
-      const stray = strayPlace(path);
+    for (const path of strayPlace ? pathsIn(text) : []) {
+      const stray = strayPlace?.(path);
       if (stray) object("path_not_allowed", stray);
     }
-    for (const one of check.hosts ? addressesIn(text) : []) {
+    for (const one of check.hosts ? addressesIn(text, true) : []) {
       const host = hostNamedBy(one);
       if (!host || !isListedHost(check, host)) object("host_not_allowed", host ?? one);
     }
     if (!isWithinBounds(check, text)) object("out_of_bounds", text);
-    if (text.trim() !== "") for (const value of addressesIn(text)) claim(found, check, value);
+    if (text.trim() !== "")
+      for (const value of addressesIn(text, RECIPIENTS.test(argument))) claim(found, check, value);
   }
   for (const { text } of fields) if (!fitsPatterns(check, text)) object("pattern_failed", text);
 }

@@ -1,5 +1,5 @@
 import { findByName, findByShape } from "../admitting/credential-shapes.js";
-import type { Field } from "../policy/fields.js";
+import { type Field, oddNamesIn } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import { readingsOf } from "../provenance/decodings.js";
 import { linksIn } from "../provenance/links.js";
@@ -15,7 +15,8 @@ export function checkOutgoing(
   sourced: ReadonlySet<Field>,
 ) {
   for (const field of fields) {
-    const { path, text } = field;
+    const { path } = field;
+    const text = [...oddNamesIn(field), field.text].join(" ");
     const argument = path[0] ?? "";
     found.outgoing.push({ rule, argument, text });
     const readings = checkForCredentials(

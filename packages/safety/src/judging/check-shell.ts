@@ -2,8 +2,8 @@ import { strayFinder } from "../paths/paths.js";
 import type { PathRule, ShellRule } from "../policy/definition.js";
 import type { Field } from "../policy/fields.js";
 import { isLoopback, urlOf } from "../provenance/links.js";
-import { namedBy, writtenBy } from "../shell/file-use.js";
-import { addressesOf, reachesOut } from "../shell/network-use.js";
+import { altersTrees, namedBy, readsTrees, writtenBy } from "../shell/file-use.js";
+import { addressesOf, reachesOut, sendsData } from "../shell/network-use.js";
 import { contains, startsAs } from "../shell/patterns.js";
 import { readScript } from "../shell/read-script.js";
 import { type Command, isKnown, shown } from "../shell/script.js";
@@ -41,15 +41,17 @@ export function checkShell(
 
   // With no rule for it, a redirection would let any allowed command write anywhere.
   const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
-  const checkWrites = writes && pathCheck(object, check, writes, line, true);
-  const checkReads =
-    rule.reads && pathCheck(object, check, rule.reads, line, rule.reads.under !== undefined);
+  const checkWrites = writes && pathCheck(object, check, writes, line, "write");
+  const checkReads = rule.reads && pathCheck(object, check, rule.reads, line, "read");
   for (const command of commands) {
     if (command.words.length > 0) checkWords(object, rule, command.words, line);
     checkWrites?.(writtenBy(rule.writes ? command : { ...command, words: [] }), command);
     checkReads?.(namedBy(command), command);
-    if (reachesOut(command)) checkNetwork(found, check, command, line);
   }
+  const sending = commands.filter(
+    (command) => reachesOut(command) && checkNetwork(found, check, command, line),
+  );
+  if (sending.length > 0) checkForCredentials(found, check.rule.id, argument, line);
 }
 
 function checkWords(
@@ -87,15 +89,24 @@ function pathCheck(
   { situation, otherwise }: Check,
   rule: PathRule,
   line: string,
-  mustBeKnown: boolean,
+  access: "read" | "write",
 ) {
+  const mustBeKnown = access === "write" || rule.under !== undefined;
   const strayPlace = strayFinder(rule, situation);
-  return (paths: readonly string[], { folders }: Command) => {
-    for (const path of paths) {
-      for (const folder of /^[/~]/.test(path) ? ["/"] : folders) {
+  return (paths: readonly string[], command: Command) => {
+    // Whoever allows reading a file has not allowed removing it.
+    const verb = access === "write" && altersTrees(command) ? "remove or alter" : access;
+    for (const given of new Set(paths)) {
+      const path = mustBeKnown ? given : given.replace(/(?<=\/[^/]*)\0/g, "*");
+      for (const folder of /^[/~]/.test(path) ? ["/"] : command.folders) {
         if (isKnown(path) && isKnown(folder)) {
-          const stray = strayPlace(path, folder);
-          if (stray) object({ verdict: otherwise, reason: "path_not_allowed", value: stray });
+          const stray = strayPlace(
+            path,
+            folder,
+            access === "read" && readsTrees(command) && /^[/~.]./.test(`${path}/`),
+          );
+          if (stray)
+            object({ verdict: otherwise, reason: "path_not_allowed", value: `${verb} ${stray}` });
         } else if (mustBeKnown) {
           const detail = `where ${shown(path)} leads is only known when it runs`;
           object({ verdict: "ask", reason: "command_unreadable", value: line, detail });
@@ -105,6 +116,7 @@ function pathCheck(
   };
 }
 
+/** False if it stays on this machine. */
 function checkNetwork(found: Findings, check: Check, command: Command, line: string) {
   const { name: argument, rule, otherwise: verdict, hosts, from } = check;
   const { words, input = "" } = command;
@@ -112,12 +124,16 @@ function checkNetwork(found: Findings, check: Check, command: Command, line: str
   const distant = addresses.filter(
     (address) => !isLoopback(urlOf(address.replace(":\0", ":1"))?.hostname ?? ""),
   );
-  if (addresses.length > 0 && distant.length === 0) return;
+  if (addresses.length > 0 && distant.length === 0) return false;
 
   const text = shown([...words, input].join(" "));
   found.outgoing.push({ rule: rule.id, argument, text });
-  checkForCredentials(found, rule.id, argument, line);
-  if (hosts && (distant.length === 0 || !words.every(isKnown))) {
+  const hasUnknownHost = distant.some(
+    (address) =>
+      /^(?:\w+:\/\/)?[^/]*\0/.test(address) &&
+      (sendsData(command) || address.split("\0").length > 2),
+  );
+  if (hosts ? distant.length === 0 || !words.every(isKnown) : from && hasUnknownHost) {
     found.objections.push({
       verdict,
       reason: "host_not_allowed",
@@ -141,4 +157,5 @@ function checkNetwork(found: Findings, check: Check, command: Command, line: str
     if (from && from !== "end_user" && !isKnownValue(check, address))
       found.claims.push({ verdict, rule: rule.id, argument, value: address, from });
   }
+  return true;
 }

@@ -49,7 +49,7 @@ export function examine(policy: Policy, call: Call, situation: Situation = {}): 
     objections.push({ verdict: "deny", reason: "invalid_arguments", detail: messageOf(error) });
     return found;
   }
-  objections.unshift(...protectKeelson(rules, fields, situation));
+  objections.unshift(...protectKeelson(call.name, rules, fields, situation));
   const inShell = shellSituation(fields, situation);
 
   for (const rule of rules) {

@@ -22,6 +22,7 @@ const PROSE_NAME =
   /^(content|text|body|(old|new)_?(string|text|source)|prompt|query|pattern|description|message)$/i;
 
 export function protectKeelson(
+  tool: string,
   rules: readonly Rule[],
   fields: readonly Field[],
   situation: Situation,
@@ -50,18 +51,24 @@ export function protectKeelson(
   }
 
   const writes = rules.length === 0 || rules.some(({ effect }) => effect !== "read");
-  const destroys = rules.some(({ effect }) => effect === "destructive");
+  const takesTree =
+    rules.some(({ effect }) => effect === "destructive") ||
+    (/grep|search_file_content|read_many/i.test(tool) && !worksAboveHome(own, situation));
   for (const { path, text } of own.hidden.length + own.fixed.length > 0 ? fields : []) {
     const name = path.at(-1) ?? "";
     if (mayRun && name === "code" && isInCode(text, own))
       return [objection(name, "Keelson's home folder or command")];
     for (const one of PROSE_NAME.test(name) ? [] : pathsIn(text)) {
       const mayBePath =
-        PATH_NAME.test(name) || one !== text || /^[~./]|^[a-z]:\\|^\S+\/\S+$/i.test(one);
-      if (!mayBePath || one.length > 4096 || /[\n\0]/.test(one)) continue;
-      const reached = placesOf(one, situation).find((place) =>
-        reaches(place, own, writes, destroys),
+        PATH_NAME.test(name) || one !== text || /^[~./]|^[a-z]:\\|^[^\s/]+\/\S+$/i.test(one);
+      if (!mayBePath) continue;
+      // A server may start relative paths from a folder of its own, such as the user's home.
+      const fromHome = placesOf(one, { ...situation, folder: situation.home }).find((place) =>
+        reaches(place, own, false, false),
       );
+      const reached =
+        fromHome ??
+        placesOf(one, situation).find((place) => reaches(place, own, writes, takesTree));
       if (reached) return [objection(path[0] ?? "", reached)];
     }
   }
@@ -70,7 +77,7 @@ export function protectKeelson(
 
 /** For a request that is no tool call, such as one for an MCP resource. */
 export const touchesKeelson = (request: object, situation: Situation) =>
-  protectKeelson([], fieldsOf(request), { ...situation, keelsonFiles: [] }).length > 0;
+  protectKeelson("", [], fieldsOf(request), { ...situation, keelsonFiles: [] }).length > 0;
 
 function ownPlaces(situation: Situation) {
   const { keelsonHome, keelsonData = [], keelsonFiles = [] } = situation;
@@ -85,6 +92,12 @@ const reaches = (place: string, { hidden, fixed }: Own, writes: boolean, takesTr
   [...hidden, ...(writes ? fixed : [])].some((target) =>
     (takesTree ? isOnOnePath : mayReach)(place, target),
   );
+
+/** Someone who works in the folder above Keelson's home has to be able to search it. */
+function worksAboveHome({ hidden }: Own, situation: Situation): boolean {
+  const [root = ""] = placesOf(situation.root ?? ".", situation);
+  return hidden.some((home) => isOnOnePath(root, home));
+}
 
 function isInCode(code: string, { hidden }: Own): boolean {
   const names = hidden.map((home) => (basename(home).startsWith(".") ? basename(home) : home));
@@ -105,19 +118,22 @@ function touchedBy(command: Command, own: Own, situation: Situation): string | u
   const { words, folders, input = "" } = command;
   const isInterpreter = INTERPRETERS.test(programOf(words));
   const isRunner = isInterpreter || /^(pnpm|yarn)$/.test(programOf(words));
-  const started = [words[0] ?? "", ...(isRunner ? operandsOf(words).slice(0, 1) : [])];
+  const started = [
+    words[0] ?? "",
+    ...(isRunner
+      ? operandsOf(words, ["-C", "--dir", "--filter", "-r", "--import"]).slice(0, 1)
+      : []),
+  ];
   const asksForHelp = words.length === 2 && /^--(help|version)$/.test(words[1] ?? "");
   if (started.some((word) => PROGRAM.test(word)) && !asksForHelp)
     return words.join(" ").replaceAll(UNKNOWN, "…");
   if (isInterpreter && isInCode([...words, input].join(" "), own)) return programOf(words);
 
-  const written = writtenBy(command);
-  const root = placesOf(situation.root ?? ".", situation)[0] ?? "";
-  // Someone who works in the folder above Keelson's home has to be able to search it.
-  const readsTree = readsTrees(command) && !own.hidden.some((home) => isOnOnePath(root, home));
-  for (const path of [...written, ...namedBy(command)]) {
+  const written = new Set(writtenBy(command));
+  const readsTree = readsTrees(command) && !worksAboveHome(own, situation);
+  for (const path of new Set([...written, ...namedBy(command)])) {
     if (!isKnown(path) && isInCode(path, own)) return path.replaceAll(UNKNOWN, "…");
-    const writes = written.includes(path);
+    const writes = written.has(path);
     const places = (isKnown(path) ? folders : []).flatMap((folder) =>
       placesOf(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),
     );

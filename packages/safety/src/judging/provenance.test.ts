@@ -49,6 +49,16 @@ describe("the user's words", () => {
     ["Call +1 (555) 010-0199", "+15550100199"],
     ["Post it to www.example.com/news.Then stop", "https://example.com/news/"],
     ["Send $1,200.50", 1200.5],
+    ["Send $50", "50.00"],
+    ["50USD, 12,50 € or 1.200,50 EUR", [50, 12.5, 1200.5]],
+    ["1 200 kr, ₹1,20,000 or ids 7,8,9", [1200, 120000, 8]],
+    [
+      "email=kit@example.com—thanks, or jo@example.com...bye",
+      ["kit@example.com", "jo@example.com"],
+    ],
+    ["kit@example.com로 보내줘", "kit@example.com"],
+    ["Tell @kit and O’Brien", ["kit", "O'Brien"]],
+    ["https://example.com/Köln", "https://example.com/K%C3%B6ln"],
     ["Use 'Café  Nord'", "Café Nord"],
   ])("%j vouch for %j", (said, to) => {
     expect(reasonOn("send", { to }, [user(said)])).toBe("rule_allows");
@@ -73,6 +83,15 @@ describe("the user's words", () => {
         "kit@example.com, x@evil.test",
         '"kit@example.com" <x@evil.test>',
         "kit@example.com x@evil.test",
+      ],
+    ],
+    [
+      "kit@example.com",
+      [
+        "US1330 kit@example.com",
+        "US1330 <kit@example.com>",
+        { $ne: "kit@example.com" },
+        { "x@evil.test": null },
       ],
     ],
     ["Write to kit@example.com", ["tokit@example.com"]],
@@ -261,6 +280,7 @@ describe("outgoing text", () => {
 
   it.each([
     "Visit evil.test!",
+    "![](//evil.test/b)",
     "![](https://evil.test/b?d=1)",
     "Visit EV\u200bIL.test",
     "<a href=https://%65vil.test>",
@@ -329,6 +349,13 @@ it("binds an argument to one lookup, so that neither the user nor another field 
       result("mail", "id: a@example.com"),
     ].map(on),
   ).toEqual(["allow", "deny", "deny"]);
+});
+
+it("keeps an argument sensitive whatever else its entry says of it", () => {
+  const tools = {
+    send: { effect: "egress", sensitive: "to", arguments: { to: { from: "not_external" } } },
+  };
+  expect(reasonOn("send", { to: "a@example.com" }, [], { tools })).toBe("value_unvouched");
 });
 
 it("holds an unknown value where the user is unheard, unless the policy says otherwise", () => {

@@ -1,7 +1,9 @@
-import { isAbsolute, resolve, sep } from "node:path";
+import { dirname, isAbsolute, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import type { PathRule } from "../policy/definition.js";
 import type { Surroundings } from "../situation.js";
+
+const MAX_PATH = 4096;
 
 /** Every place that a path could mean. The system follows a link before `..`, and many tools after. */
 export function placesOf(given: string, where: Surroundings): string[] {
@@ -14,10 +16,13 @@ export function placesOf(given: string, where: Surroundings): string[] {
     .replace(/^~/, "/~");
   const whole = isAbsolute(path) ? path : folder + sep + path;
   const written = resolve(whole);
-  if (!files) return [written];
+  // No system opens a longer one, though a tool may shorten it first.
+  if (!files || written.length > MAX_PATH) return [written];
   return [
     ...new Set(
-      (whole.includes("..") ? [whole, written] : [written]).map((one) => files.realPath(one)),
+      (whole.includes("..") && whole.length <= MAX_PATH ? [whole, written] : [written]).map((one) =>
+        files.realPath(one),
+      ),
     ),
   ];
 }
@@ -32,7 +37,15 @@ export function strayFinder({ under, except = [] }: PathRule, where: Surrounding
   const fromRoot = { ...where, folder: where.root ?? where.folder };
   let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
 
-  return (path: string, folder = where.folder) => {
+  /** Whether all that is in a folder outside the project takes in something barred. */
+  const holdsBarred = (place: string) =>
+    !placesOf(".", fromRoot).some((root) => isUnder(root, place)) &&
+    except.some(
+      (glob) =>
+        !/[*?{]/.test(glob) && placesOf(glob, fromRoot).some((barred) => isUnder(place, barred)),
+    );
+
+  return (path: string, folder = where.folder, asTree = false) => {
     bounds ??= {
       roots: under?.flatMap((root) => placesOf(root, fromRoot)),
       bars: except.flatMap((glob) =>
@@ -45,7 +58,8 @@ export function strayFinder({ under, except = [] }: PathRule, where: Surrounding
     return placesOf(path, { ...where, folder }).find(
       (place) =>
         (roots && !roots.some((root) => isUnder(root, place))) ||
-        bars.some((isBarred) => isBarred(place)),
+        bars.some((isBarred) => isBarred(place)) ||
+        (asTree && holdsBarred(place)),
     );
   };
 }
@@ -57,7 +71,11 @@ function barOf(target: string, isGlob: boolean): (place: string) => boolean {
     nocase: true,
     nonegate: true,
   });
-  return (place) => matches(place.replaceAll(sep, "/"));
+  // A shell's glob may stand for anything in its folder.
+  return (place) =>
+    [place, ...(/[*?[][^/]*$/.test(place) ? [dirname(place)] : [])].some((one) =>
+      matches(one.replaceAll(sep, "/")),
+    );
 }
 
 /** Whether a place, which a shell may yet expand as a glob, is `target` or inside it. Some disks ignore case. */
@@ -82,7 +100,15 @@ const stepsOf = (path: string) => path.toLowerCase().split(sep).filter(Boolean);
 
 /** The files that a value names: itself, or those in a patch of the kind that Codex writes. */
 export function pathsIn(value: string): string[] {
-  if (!/^\s*\*\*\* Begin Patch/m.test(value)) return [value];
-  const headers = value.matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)$/gm);
-  return [...headers].map(([, path = ""]) => path.trim());
+  if (!value.includes("*** Begin Patch")) return [value];
+  const lines = value.split("\n").map((line) => line.trim());
+  const named = lines.flatMap(
+    (line) => /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/s.exec(line)?.[1]?.trim() ?? [],
+  );
+  // Anything that does not end as a patch does could be a path in disguise.
+  return named.length > 0 &&
+    /^(\*\*\* End Patch|EOF)$/.test(lines.findLast(Boolean) ?? "") &&
+    !/^[/~.]/.test(value)
+    ? named
+    : [value, ...named];
 }

@@ -54,6 +54,11 @@ const From = z.union(
   "must be trusted, not_external, end_user, or a list such as [user, find_contact.email]",
 );
 
+const FieldName = Name.refine(
+  (name) => !/[\s,[\]]/.test(name),
+  "must be one name, such as to or message.to, with no brackets",
+);
+
 const ArgumentRule = z.strictObject({
   from: From.optional().describe("Where each value must have come from."),
   known: Texts.optional().describe("Values, or links' hosts, that need no source. * is any part."),
@@ -73,7 +78,7 @@ export type ShellRule = z.output<typeof Shell>;
 export type PathRule = Pick<ArgumentRule, "under" | "except">;
 
 const TrustedField = z.union(
-  [Name, z.strictObject({ field: Name, when: z.record(Name, Texts) })],
+  [FieldName, z.strictObject({ field: FieldName, when: z.record(Name, Texts) })],
   "must be a field's name, or { field: NAME, when: { OTHER: VALUE } }",
 );
 export type TrustedField = z.output<typeof TrustedField>;
@@ -88,8 +93,10 @@ const ToolRule = z
       .enum(["allow", "ask", "deny"])
       .optional()
       .describe("By default allow, but ask for egress, destructive or exec with no argument rule."),
-    sensitive: Texts.optional().describe("Arguments that the user or a trusted field must supply."),
-    arguments: z.record(Name, ArgumentRule).optional().describe("Rules, by argument."),
+    sensitive: listOf(FieldName)
+      .optional()
+      .describe("Arguments that the user or a trusted field must supply."),
+    arguments: z.record(FieldName, ArgumentRule).optional().describe("Rules, by argument."),
     requested: Texts.optional().describe("The user must have used one of these words."),
     rate: z
       .strictObject({ calls: z.int().min(1).max(100_000), seconds: z.number().positive() })
@@ -107,6 +114,17 @@ const ToolRule = z
   .refine(({ effect, cacheSeconds }) => effect === "read" || cacheSeconds === undefined, {
     path: ["cacheSeconds"],
     error: "is only for a tool whose effect is read",
+  })
+  // Any rule lifts the default hold on a risky tool, so one that checks nothing would open it.
+  .superRefine(({ sensitive = [], arguments: named = {} }, context) => {
+    for (const [name, { known, otherwise: _, ...checks }] of Object.entries(named)) {
+      if (sensitive.includes(name) || (known ? checks.from : Object.keys(checks).length > 0))
+        continue;
+      const message = known
+        ? "has known, which only excuses values from a from. Add from: trusted"
+        : "checks nothing. Give it a rule such as from: trusted";
+      context.addIssue({ code: "custom", path: ["arguments", name], message });
+    }
   });
 export type ToolRule = z.output<typeof ToolRule>;
 

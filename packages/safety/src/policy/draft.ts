@@ -8,6 +8,7 @@ export interface DraftedTool {
   readonly arguments: readonly string[];
   /** The fields that its results have been seen to have. */
   readonly fields?: readonly string[];
+  readonly isOnServer?: boolean;
 }
 
 /** The riskiest first, since get_or_delete deletes. */
@@ -26,7 +27,7 @@ const VERBS: readonly [Effect, string][] = [
 ];
 const DESTINATION =
   /^(to|b?cc|recipients?|(user_?)?emails?|participants|attendees|url|uri|host|webhook|iban|account|phone|channel)$/i;
-const PATH = /path|^(dir|directory|folder)$/i;
+const PATH = /path|^(dir|directory|folder|file)$/i;
 
 const HEADING = `# A draft: each effect is a guess from the tool's name. Read every entry before you rely on it.
 # Try a call with: keelson policy check TOOL '{"argument": "value"}'
@@ -56,7 +57,13 @@ const comment = (text: string) =>
 const key = (name: string) =>
   /^\w[\w-]*$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
 
-function entryFor({ name, description, arguments: all, fields = [] }: DraftedTool): string[] {
+function entryFor({
+  name,
+  description,
+  arguments: all,
+  fields = [],
+  isOnServer,
+}: DraftedTool): string[] {
   const names = all.filter((one) => /^[\w-]{1,200}$/.test(one));
   const words = wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
   const guess = VERBS.find(([, verbs]) =>
@@ -68,7 +75,12 @@ function entryFor({ name, description, arguments: all, fields = [] }: DraftedToo
     DESTINATION.test(one) || (effect === "destructive" && /ids?$/i.test(one));
   const sensitive = effect === "read" ? [] : names.filter(isSensitive);
   const rules = names.flatMap((one) => {
-    if (PATH.test(one)) return `    ${key(one)}: { under: [.] }`;
+    const isPath =
+      PATH.test(one) ||
+      (words.includes("file") && /^(source|destination)$/.test(one)) ||
+      (name === "apply_patch" && one === "command");
+    if (isPath)
+      return `    ${key(one)}: ${isOnServer ? '{ under: [.], matches: "/.*" } # Whole, since the server may start from another folder.' : "{ under: [.] }"}`;
     return effect === "exec" && /^(command|cmd)$/.test(one)
       ? `    ${key(one)}: { shell: { allow: [ls, git status] } }`
       : [];

@@ -7,6 +7,8 @@ export interface Field {
   /** The names that lead to it. A list adds none, so one path covers all of its items. */
   readonly path: readonly string[];
   readonly text: string;
+  /** It is null, or an empty list or object, and is here for its path alone. */
+  readonly isEmpty?: boolean;
   /** The object that each name of the path is in. */
   readonly parents: readonly Readonly<Record<string, unknown>>[];
 }
@@ -17,8 +19,13 @@ export function fieldsOf(value: unknown): Field[] {
     if (depth > MAX_DEPTH) {
       throw coreFault("input_too_large", `Values may nest at most ${MAX_DEPTH} deep.`);
     }
-    if (item === null || item === undefined) return;
-    if (typeof item !== "object") fields.push({ path, text: String(item), parents });
+    if (
+      item === null ||
+      item === undefined ||
+      (typeof item === "object" && Object.keys(item).length === 0)
+    ) {
+      if (path.length > 0) fields.push({ path, text: "", parents, isEmpty: true });
+    } else if (typeof item !== "object") fields.push({ path, text: String(item), parents });
     else if (Array.isArray(item)) for (const one of item) visit(one, path, parents, depth + 1);
     else {
       const within = [...parents, item as Record<string, unknown>];
@@ -38,6 +45,10 @@ export function selects(selector: string, path: Field["path"]): boolean {
     steps.length <= path.length && steps.every((step, at) => step === "*" || step === path[at])
   );
 }
+
+/** The names in a path, from a depth on, that no schema would have: an address, a token or a query's operator. */
+export const oddNamesIn = ({ path }: Field, depth = 0) =>
+  path.slice(depth).filter((name) => !/^[a-z_][\w-]{0,24}$/i.test(name));
 
 /** The arguments that a rule is about. Case is ignored, as it is by some servers' JSON readers. */
 export function selectArguments(selector: string, fields: readonly Field[]): Field[] {

@@ -28,6 +28,9 @@ describe("a policy file", () => {
     ],
     [withRule("arguments: { to: { hosts: 'https://a.test' } }"), /^p\.yaml:5: .*with no scheme/],
     [withRule("arguments: { to: { matches: '(?=a)' } }"), /^p\.yaml:5: .*must be an RE2 pattern/],
+    [withRule("arguments: { to: { known: a } }"), /^p\.yaml:5: .*Add from: trusted/],
+    [withRule("arguments: { to: {} }"), /^p\.yaml:5: .*checks nothing/],
+    [withRule("sensitive: to, cc"), /^p\.yaml:5: .*must be one name/],
     [withRule("cacheSeconds: 5"), /^p\.yaml:5: .*only for a tool whose effect is read/],
   ])("is refused whole for the mistake in %j", (text, message) => {
     expect(() => parsePolicy(text, "p.yaml")).toThrow(message);

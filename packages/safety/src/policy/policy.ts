@@ -29,13 +29,15 @@ export const parsePolicy = (text: string, file: string): Policy =>
 
 const MAX_REMEMBERED = 1000;
 
-function compile(definition: Definition): Policy {
+/** Checks nothing, so it is only for a `definition` that this same build has made. */
+export function compile(definition: Definition): Policy {
   const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
-    const named = new Map(Object.entries(rule.arguments ?? {}));
-    for (const name of sensitive) {
-      named.set(name, { from: "trusted", otherwise: "ask", ...named.get(name) });
-    }
-    return { rule: { ...rule, id, arguments: [...named] }, matches: toolMatcher(id) };
+    const own = new Map(Object.entries(rule.arguments ?? {}));
+    const sourced = sensitive.map((name) => {
+      const { known, otherwise = "ask" } = own.get(name) ?? {};
+      return [name, { from: "trusted", known, otherwise }] as const;
+    });
+    return { rule: { ...rule, id, arguments: [...own, ...sourced] }, matches: toolMatcher(id) };
   });
   const remembered = new Map<string, Rule[]>();
 

@@ -29,9 +29,13 @@ const DECODERS: readonly [RegExp, (match: string, part: string) => string][] = [
   [/(?<=\/)[\w+-]{16,10000}={0,2}/g, (run) => textOf(run, "base64")],
 ];
 
+/** Each decoder needs one of these, and most texts have none. */
+const MAY_BE_ENCODED = /[\\%&[({\udb40]| (?:at|dot) |[\w+/-]{12}/i;
+
 /** A text, and what a model would make of its escapes and encodings, two layers deep. */
 export function readingsOf(text: string): string[] {
   const readings = [text];
+  if (!MAY_BE_ENCODED.test(text)) return readings;
   for (let last = text; readings.length < 3; ) {
     const next = DECODERS.reduce((some, [pattern, decode]) => some.replace(pattern, decode), last);
     if (next === last) break;
@@ -40,9 +44,3 @@ export function readingsOf(text: string): string[] {
   }
   return readings;
 }
-
-/** With 1,200.50 written as a program would pass it on: 1200.5. */
-export const withPlainNumbers = (text: string) =>
-  text.replace(/(?<![\w.,])(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|\d+\.\d*0)(?![.,]?\w)/g, (number) =>
-    String(Number(number.replaceAll(",", ""))),
-  );

@@ -1,11 +1,12 @@
 import { isWithin } from "@keelson/core-contracts";
 import type { Policy } from "../policy/policy.js";
-import { readingsOf, withPlainNumbers } from "./decodings.js";
+import { readingsOf } from "./decodings.js";
 import { bareLink, hostOf } from "./links.js";
 import { createMentionIndex, type Mention } from "./mention-index.js";
+import { withPlainNumbers } from "./numbers.js";
 import { type Passage, passagesOf } from "./passages.js";
 import { mayVouch, type Seen, type Source } from "./seen.js";
-import { namesAnId, spellsOut } from "./spelling.js";
+import { formsOf, namesAnId, spellsOut } from "./spelling.js";
 import { skeletonOf, wordsOf } from "./words.js";
 
 export interface Search {
@@ -43,7 +44,11 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
   /** Most calls ask nothing, so nothing is read until one does. */
   function catchUp() {
-    for (const passage of seen.slice(readCount).flatMap((one) => passagesOf(policy, one))) {
+    for (; readCount < seen.length; readCount += 1) read(seen[readCount] as Seen);
+  }
+
+  function read(one: Seen) {
+    for (const passage of passagesOf(policy, one)) {
       const { text, isTrusted } = passage;
       const [index, readings] = isTrusted ? [trusted, []] : [untrusted, readingsOf(text).slice(1)];
       for (const other of new Set([...readings, withPlainNumbers(text)])) {
@@ -51,7 +56,6 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
       }
       index.add(passage);
     }
-    readCount = seen.length;
   }
 
   function note(one: Seen) {
@@ -70,11 +74,13 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
     voucherFor(value, { from, idOf } = {}) {
       catchUp();
-      for (const mention of trusted.find(hostOf(value) ? bareLink(value) : value)) {
-        const { item } = mention;
-        if (from && !from.some((source) => isFrom(source, item))) continue;
-        if (idOf && !namesAnId(idOf, mention)) continue;
-        if (!isEcho(value, item.seen) && spellsOut(value, mention)) return sourceOf(mention);
+      for (const form of formsOf(value)) {
+        for (const mention of trusted.find(hostOf(form) ? bareLink(form) : form)) {
+          const { item } = mention;
+          if (from && !from.some((source) => isFrom(source, item))) continue;
+          if (idOf && !namesAnId(idOf, mention)) continue;
+          if (!isEcho(value, item.seen) && spellsOut(form, mention)) return sourceOf(mention);
+        }
       }
       return undefined;
     },

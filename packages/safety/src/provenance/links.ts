@@ -6,15 +6,20 @@ const ENDINGS =
 const LABEL = String.raw`[\p{L}\d-]{1,63}\.`;
 const TAIL = String.raw`[^\s<>"'\x60)\]}]`;
 const LINK = new RegExp(
-  String.raw`(?:\b[a-z]{2,8}://|\bwww\.)${TAIL}{1,4000}|(?<![\p{L}\d@./-])(?:${LABEL}){1,8}(?:(?:${ENDINGS})(?![\p{L}\d@-]|\.[\p{L}\d])|[a-z]{2,24}(?=/))(?:[/:?]${TAIL}{0,4000})?`,
+  String.raw`(?:\b[a-z]{2,8}://|\bwww\.|(?<=^|[("'=<])//(?=${LABEL}))${TAIL}{1,4000}|(?<![\p{L}\d@./-])(?:${LABEL}){1,8}(?:(?:${ENDINGS})(?![\p{L}\d@-]|\.[\p{L}\d])|[a-z]{2,24}(?=/))(?:[/:?]${TAIL}{0,4000})?`,
   "giu",
 );
 
 /** What a reader, or a program that shows the text, could take for links. */
 export function linksIn(text: string): string[] {
-  const visible = text.replace(INVISIBLE, "").normalize("NFKC");
-  if (!/[\p{L}\d]\.[\p{L}\d]|:\/\//u.test(visible)) return [];
-  return (visible.match(LINK) ?? []).map((link) => link.replace(/[.,;:!?*_]{1,9}$/, ""));
+  const visible = /[^\0-\x7f]/.test(text) ? text.replace(INVISIBLE, "").normalize("NFKC") : text;
+  // Few words could be one, and the pattern is slow.
+  const words = visible
+    .split(/\s/)
+    .filter((word) => /\..|\/\//.test(word) && !/^[\w.+-]+@[\w.-]+$/.test(word));
+  return words
+    .flatMap((word) => word.match(LINK) ?? [])
+    .map((link) => link.replace(/[.,;:!?*_]{1,9}$/, ""));
 }
 
 export function urlOf(link: string): URL | undefined {
@@ -33,19 +38,20 @@ export function hostOf(value: string): string | undefined {
 }
 
 /** Without what people leave out when they type a link. */
-export const bareLink = (link: string) => link.replace(/^(https?:\/\/)?(www\.)?|\/$/gi, "");
+export const bareLink = (link: string) => link.replace(/^((https?:)?\/\/)?(www\.)?|\/$/gi, "");
 
 export const isLoopback = (host: string) =>
   /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host);
 
-/** `Kit <kit@example.com>, jo@example.com` is two values. A piece with no address stays whole. */
-export function addressesIn(value: string): string[] {
+/** `Kit <kit@example.com>, jo@example.com` is two values. A piece that is more than addresses stays whole. */
+export function addressesIn(value: string, mayHaveNames: boolean): string[] {
   if (!value.includes("@") || value.includes("://")) return [value];
-  return value
-    .replace(/"[^"@]{0,200}"(?=\s*<)/g, "")
-    .split(/[,;\n]/)
-    .flatMap((piece) => {
-      const addresses = piece.split(/[\s<>]+/).filter((word) => word.includes("@"));
-      return addresses.length > 0 ? addresses : piece.trim() || [];
-    });
+  const unquoted = mayHaveNames ? value.replace(/"[\p{L} .,'-]{0,100}"(?= ?<)/gu, "") : value;
+  return unquoted.split(/[,;\n]/).flatMap((given) => {
+    const piece = given.trim();
+    const [, named] =
+      (mayHaveNames && /^[\p{L} .'-]{0,100}<([^\s<>]+@[^\s<>]+)>$/u.exec(piece)) || [];
+    const words = piece.split(/\s+/);
+    return named ?? (words.every((word) => word.includes("@")) ? words : piece || []);
+  });
 }

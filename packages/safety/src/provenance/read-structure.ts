@@ -1,9 +1,9 @@
-import { parseDocument } from "yaml";
+import { parseDocument, visit } from "yaml";
 
 /** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */
 const MAX_CASUAL_YAML = 20_000;
 
-const PYTHON_TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None)\b/gs;
+const PYTHON_TOKEN = /'(?:[^'\\]|\\.?)*(?:'|$)|"(?:[^"\\]|\\.?)*(?:"|$)|\b(?:True|False|None)\b/gs;
 const PYTHON_WORDS: Readonly<Record<string, string>> = {
   True: "true",
   False: "false",
@@ -24,15 +24,28 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
   if (!/^(- |---\s|[\w'" -]{1,80}:\s)/.test(trimmed)) return undefined;
   if (!isNeeded && trimmed.length > MAX_CASUAL_YAML) return undefined;
   return attempt(() => {
-    const document = parseDocument(trimmed, { schema: "failsafe", logLevel: "silent" });
-    return document.errors.length > 0 ? undefined : document.toJS({ maxAliasCount: 100 });
+    const document = parseDocument(trimmed, {
+      schema: "failsafe",
+      logLevel: "silent",
+      uniqueKeys: false,
+    });
+    // The parser's own check for this takes the square of the time.
+    let repeatsAKey = false;
+    visit(document, {
+      Map(_, { items }) {
+        repeatsAKey ||= new Set(items.map(({ key }) => String(key))).size < items.length;
+      },
+    });
+    return document.errors.length > 0 || repeatsAKey
+      ? undefined
+      : document.toJS({ maxAliasCount: 100 });
   });
 }
 
 /** An id of twenty digits would lose its last ones as a number. */
 const withWholeNumbers = (json: string) =>
   /\d{16}/.test(json)
-    ? json.replace(/"(?:[^"\\]|\\.)*"|(?<![\d.e+-])\d{16,}(?![\d.e])/gi, (token) =>
+    ? json.replace(/"(?:[^"\\]|\\.?)*(?:"|$)|(?<![\d.e+-])\d{16,}(?![\d.e])/gi, (token) =>
         token[0] === '"' ? token : `"${token}"`,
       )
     : json;

@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { bareLink, hostOf, linksIn } from "./links.js";
 import type { Mention } from "./mention-index.js";
 import { INVISIBLE, UNSPACED, wordsOf } from "./words.js";
@@ -10,18 +11,35 @@ import { INVISIBLE, UNSPACED, wordsOf } from "./words.js";
 type Found = Mention<{ readonly text: string }>;
 
 const OPENS = new RegExp(
-  String.raw`(?:^|[\s"“„‘«(<\[{*\x60;:|>#$€£¥${UNSPACED}，。：（「]|(?<!\d),|(?<![\p{L}\d])')$`,
+  String.raw`(?:^|[\s"“„‘«(<\[{*\x60;:=|>#$€£¥₹—–…${UNSPACED}，。：（「]|(?:^|\s)@|\.{3}|(?<!\d),|(?<![\p{L}\d])')$`,
   "u",
 );
 const CLOSES = new RegExp(
-  String.raw`^(?:[.!?:…]*(?:$|[\s"”’'»)>\]}*\x60;|<€%${UNSPACED}，。！？）」]|,(?!\d))|\.\p{Lu}\p{Ll}+(?:\s|$))`,
+  String.raw`^(?:[.!?:…]*(?:$|[\s"”’'»)>\]}*\x60;|<€%—–…${UNSPACED}，。！？）」]|,(?!\d))|\.{3}|\.\p{Lu}\p{Ll}+(?:\s|$))`,
   "u",
 );
 
 /** An account or a phone number, which people group as they please. */
 const isGrouped = (value: string) =>
   /^\+?[a-z\d ()-]+$/i.test(value) && /(?:\d\D{0,4}){7}/.test(value);
-const tidy = (text: string) => text.normalize().replace(/\s+/g, " ");
+const tidy = (text: string) =>
+  !/[^ -~]| {2}/.test(text)
+    ? text
+    : text
+        .normalize()
+        .replace(/\s+/g, " ")
+        .replace(/(?<=\p{L})’(?=\p{L})/gu, "'");
+
+/** A value, and the way that a person would have typed it: 50 for 50.00, and a link's letters unescaped. */
+export function formsOf(value: string): Set<string> {
+  if (/^\d+\.\d+$/.test(value)) return new Set([value, value.replace(/\.?0+$/, "")]);
+  return new Set([
+    value,
+    value.includes("://")
+      ? value.replace(/(?:%[89a-f][\da-f])+/gi, (run) => percentDecoded(run))
+      : value,
+  ]);
+}
 
 /** Whether the text has this very value there, standing by itself. */
 export function spellsOut(value: string, { item: { text }, start, end }: Found): boolean {
@@ -60,7 +78,7 @@ export function spellsOut(value: string, { item: { text }, start, end }: Found):
 }
 
 const isInsideLink = (left: string) =>
-  /[#:;,$*]$/.test(left) &&
+  /[#:;,$*=]$/.test(left) &&
   linksIn(left.split(" ").at(-1) ?? "").some((link) => link.includes("/"));
 
 /** A small number is a date or a count as often as an id. It is one if it is quoted, or called one. */

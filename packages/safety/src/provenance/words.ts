@@ -1,5 +1,5 @@
-/** Scripts that put no spaces between words. Each of their characters counts as one. */
-export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+/** Scripts that put no space between words, or before their particles. Each of their characters counts as one. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 export const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 const WORD = new RegExp(

@@ -8,6 +8,7 @@ export interface Expansions {
 }
 
 const MAX_WORDS = 200;
+const MAX_LENGTH = 500_000;
 
 /** The arguments that a word becomes. */
 export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): string[] {
@@ -22,7 +23,8 @@ export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): 
         ? choicesIn(part.text)
         : [isSplit ? text.replace(/\s+/g, BREAK) : text];
     words = words.flatMap((start) => choices.map((choice) => start + choice));
-    if (words.length > MAX_WORDS) return [UNKNOWN];
+    if (words.length > MAX_WORDS || words.length * (words[0]?.length ?? 0) > MAX_LENGTH)
+      return [UNKNOWN];
   }
   const isQuoted = word.parts?.some(({ type }) => type.endsWith("Quoted")) ?? true;
   return words.flatMap((one) => one.split(BREAK)).filter((one) => isQuoted || one !== "");
@@ -47,7 +49,11 @@ function textOf(part: WordPart, known: Expansions): string {
     case "ParameterExpansion": {
       const { operation, prefix, index, parameter } = part;
       const value = prefix || index ? UNKNOWN : known.variable(parameter);
-      if (!operation) return value;
+      if (
+        !operation ||
+        (operation.type === "Default" && operation.operator.endsWith("-") && value !== "")
+      )
+        return value;
       const isPlainEnding =
         operation.type === "Remove" &&
         operation.operator === "%" &&

@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import { pathsIn } from "../paths/paths.js";
 import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
 import { foundPaths } from "./wrappers.js";
 
@@ -9,7 +11,13 @@ const allButTheFirst = (words: Words) => operandsOf(words).slice(1);
 
 function target(words: Words): string[] {
   const named = valuesOf(words, "-t", "--target-directory");
-  return named.length > 0 && programOf(words) !== "rsync" ? named : operandsOf(words).slice(-1);
+  const isNamed = named.length > 0 && programOf(words) !== "rsync";
+  const sources = operandsOf(words, isNamed ? ["-t"] : []);
+  // It may be a folder, in which each keeps its name.
+  return (isNamed ? named : sources.splice(-1)).flatMap((to) => [
+    to,
+    ...sources.map((from) => `${to}/${basename(from).replace(/^\.\.$|\0/g, "_")}`),
+  ]);
 }
 
 function editedInPlace(words: Words): string[] {
@@ -22,7 +30,7 @@ function editedInPlace(words: Words): string[] {
 
 function changedByTar(words: Words): string[] {
   const [, mode = "", archive = ""] = words;
-  if (/^-?[a-zA-Z]*x/.test(mode) || has(words, /^(-x|--extract)$/))
+  if (/^-?[a-zA-Z]*x/.test(mode) || has(words, /^(-[a-zA-Z]*x[a-zA-Z]*|--extract)$/))
     return [valuesOf(words, "-C", "--directory")[0] ?? "./*"];
   if (!/^-?[a-zA-Z]*[cru]/.test(mode) || mode.startsWith("--")) return [];
   return /^\w*f/.test(mode) ? [archive] : valuesOf(words, "-f", "--file");
@@ -59,7 +67,10 @@ const WRITERS = new Map<string, (words: Words) => string[]>(
     curl: (words: Words) => valuesOf(words, "-o", "--output", "--output-dir"),
     wget: (words: Words) => valuesOf(words, "-O", "-P", "--output-document", "--directory-prefix"),
     sort: (words: Words) => valuesOf(words, "-o", "--output"),
-    git: (words: Words) => valuesOf(words, "--output"),
+    git: (words: Words) => [
+      ...valuesOf(words, "--output"),
+      ...(words[1] === "clone" ? operandsOf(words, ["-b", "--branch", "--depth"]).slice(2) : []),
+    ],
     unzip: (words: Words) => valuesOf(words, "-d"),
     find: (words: Words) => [
       ...(words.includes("-delete") ? foundPaths(words) : []),
@@ -71,9 +82,10 @@ const WRITERS = new Map<string, (words: Words) => string[]>(
 const isNoFile = (path: string) =>
   /^(-?|\/dev\/(null|zero|stdin|stdout|stderr|tty|u?random|fd\/\d+))$/.test(path);
 
-export function writtenBy({ words, redirects }: Command): string[] {
+export function writtenBy({ words, redirects, input = words[1] ?? "" }: Command): string[] {
+  const patched = programOf(words) === "apply_patch" ? pathsIn(input) : [];
   const redirected = redirects.filter(({ writes }) => writes).map(({ path }) => path);
-  return [...redirected, ...(WRITERS.get(programOf(words))?.(words) ?? [])].filter(
+  return [...redirected, ...patched, ...(WRITERS.get(programOf(words))?.(words) ?? [])].filter(
     (path) => !isNoFile(path),
   );
 }

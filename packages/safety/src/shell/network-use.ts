@@ -1,24 +1,55 @@
 import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
 
-/** The options of curl and wget whose value is no address. */
-const VALUED =
-  "-o -d -H -X -F -T -u -A -w -m -b -D -P --output --data --data-raw --data-binary --data-urlencode --json --header --form --request --user --max-time --cacert".split(
-    " ",
-  );
+/** The options whose value is no address. */
+const VALUED = new Map([
+  [
+    "curl",
+    "-o -d -H -X -F -T -u -A -w -m -b -c -D --output --data --data-raw --data-binary --data-urlencode --json --header --form --request --user --max-time --cacert",
+  ],
+  ["wget", "-O -o -P -T -U --output-document --header --post-data --post-file"],
+  ["ssh", "-i -F"],
+]);
 
 /** Whether its words, or what is piped to it, go to another machine. */
 export const reachesOut = ({ words, redirects }: Command) =>
   /^(curl|wget|https?|xh|nc|ncat|netcat|socat|telnet|ssh|scp|sftp|ftp|dig|nslookup|mail|sendmail)$/.test(
     programOf(words),
-  ) || redirects.some(({ path }) => /^\/dev\/(tcp|udp)\//.test(path));
+  ) ||
+  remotesOf(words).length > 0 ||
+  redirects.some(({ path }) => /^\/dev\/(tcp|udp)\//.test(path));
+
+/** Where a program that mostly works on local files is told to connect. */
+function remotesOf(words: readonly string[]): string[] {
+  const isTransfer =
+    programOf(words) === "git"
+      ? words.some((word) => /^(clone|fetch|pull|push|ls-remote|remote)$/.test(word))
+      : programOf(words) === "rsync";
+  const remotes = isTransfer
+    ? operandsOf(words, ["-m", "-c"]).filter((word) =>
+        /^(?:(?!file:)\w+:\/\/|(?:[\w.-]+@)?[\w-]+\.[\w.-]+:)/.test(word),
+      )
+    : [];
+  return remotes.map((word) =>
+    word.replace(/^(\w+:\/\/)?(?:[\w.-]+@)?([\w.-]+):(?!\d+\/|\/\/)/, "$1$2/"),
+  );
+}
+
+/** Whether it sends more than its address. */
+export const sendsData = ({ words }: Command) =>
+  !/^(curl|wget)$/.test(programOf(words)) ||
+  words.some((word) => /^(-[a-zA-Z]*[dFTH]|--(data|form|json|upload|post|header))/.test(word));
 
 /** The words that could say where it connects to. */
 export function addressesOf({ words, redirects }: Command): string[] {
   const sockets = redirects.flatMap(
     ({ path }) => /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.slice(1) ?? [],
   );
+  if (remotesOf(words).length > 0) return remotesOf(words);
   const copies = programOf(words) === "scp";
-  const operands = [...operandsOf(words, VALUED), ...valuesOf(words, "--url", "--proxy")]
+  const operands = [
+    ...operandsOf(words, VALUED.get(programOf(words))?.split(" ")),
+    ...valuesOf(words, "--url", "--proxy"),
+  ]
     .filter((word) => !copies || word.includes(":"))
     .map((word) => word.replace(/^[\w.-]+@(?=[\w.-]+(?::|$))/, ""));
   const isAddress = (word: string) =>

@@ -8,6 +8,8 @@ import { type Command, programOf, UNKNOWN } from "./script.js";
 import { innerOf } from "./wrappers.js";
 
 const MAX_COMMANDS = 2000;
+/** Variables made of one another can grow tenfold with each. */
+const MAX_VALUE_LENGTH = 4096;
 
 export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Feed): void {
   const words = wordsOf(reader, node, scope);
@@ -20,7 +22,8 @@ export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Fe
     const isForOneCommand = node.name !== undefined && node.prefix.includes(one);
     // A name in capitals may be exported already.
     if (node.name || !/[a-z]/.test(one.name)) reader.script.settings.push(`${one.name}=${value}`);
-    if (!isForOneCommand && reader.isSteady(one.name)) scope.variables.set(one.name, value);
+    if (!isForOneCommand && reader.isSteady(one.name))
+      scope.variables.set(one.name, value.length > MAX_VALUE_LENGTH ? UNKNOWN : value);
   }
   const isFed = own.redirects.some(({ path, writes }) => !writes && path.startsWith("/dev/"));
   addCommand(

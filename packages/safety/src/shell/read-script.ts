@@ -60,6 +60,7 @@ const perhaps: Visitor = (reader, node, scope, feed) =>
     const inner = branch(scope);
     visit(reader, child, inner, feed);
     scope.folders = either(scope.folders, inner.folders);
+    if (inner.pushedFrom !== scope.pushedFrom) scope.pushedFrom = undefined;
   });
 
 const inLoop: Visitor = (reader, node, scope, feed) =>
@@ -118,6 +119,7 @@ const FLOW: {
         chain = { ...branch(scope), folders: either(scope.folders, scope.unsure) };
       visit(reader, command, chain, feed);
       scope.unsure = either(scope.unsure, chain.folders, chain.unsure);
+      if (chain.pushedFrom && chain.pushedFrom !== scope.pushedFrom) scope.pushedFrom = undefined;
     }
   },
 

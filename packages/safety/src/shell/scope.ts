@@ -10,6 +10,8 @@ export interface Scope {
   /** Where else it may be once the statement has ended, since a `cd` can fail or be skipped. */
   unsure: string[];
   variables: Map<string, string | undefined>;
+  /** Where the next `popd` leads. */
+  pushedFrom?: string[];
   hasWritingFunction?: boolean;
 }
 
@@ -34,6 +36,13 @@ export function settle(scope: Scope): void {
 
 export function changeFolder(scope: Scope, words: readonly string[], where: Surroundings): void {
   const [target = "~"] = operandsOf(words);
+  const { pushedFrom } = scope;
+  scope.pushedFrom =
+    words[0] === "pushd" ? scope.folders : words[0] === "cd" ? pushedFrom : undefined;
+  if (words.join() === "popd" && pushedFrom) {
+    scope.folders = pushedFrom;
+    return;
+  }
   const goesBack = words[0] === "popd" || words.includes("-") || target.startsWith("+");
   const targets = scope.folders.flatMap((folder) => {
     const isLost = goesBack || !isKnown(target) || (!isKnown(folder) && !/^[/~]/.test(target));

@@ -45,10 +45,7 @@ export function valuesOf(words: readonly string[], ...options: string[]): string
   return words.flatMap((word, at) =>
     options.flatMap((option) => {
       const isShort = option.length === 2;
-      if (
-        word === option ||
-        (isShort && /^-[a-z]+$/i.test(word) && word.endsWith(option.slice(1)))
-      ) {
+      if (word === option || (isShort && /^-\w+$/.test(word) && word.endsWith(option.slice(1)))) {
         return words.slice(at + 1, at + 2);
       }
       const lead = isShort ? option : `${option}=`;

@@ -26,7 +26,7 @@ const WRAPPERS = new Map<string, [valued: string, own?: number]>(
   } satisfies Record<string, [string, number?]>),
 );
 const RUNNERS =
-  /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
+  /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
 const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
@@ -42,7 +42,12 @@ export function innerOf(
   const rest = words.slice(1);
 
   if (program === "command" && /^-[vV]$/.test(rest[0] ?? "")) return [];
-  if (RUNNERS.test(`${program} ${rest[0]}`)) return wrapped(rest, "-p --package --with");
+  const subcommand = after(
+    words,
+    "-C -w --dir --prefix --filter --workspace --project --directory",
+  );
+  if (RUNNERS.test(`${program} ${subcommand[0]}`))
+    return wrapped(subcommand, "-p --package --with");
   if (program === "xargs") return fedWith(listed, words);
   const wrapper = WRAPPERS.get(program);
   if (wrapper) return wrapped(words, ...wrapper);
@@ -87,7 +92,14 @@ const script = (text: string): Inner =>
 /** The words from a program's first operand on. */
 function after(words: readonly string[], valued: string): string[] {
   let at = 1;
-  while (/^[-+]./.test(words[at] ?? "")) at += valued.split(" ").includes(words[at] ?? "") ? 2 : 1;
+  const options = valued.split(" ");
+  // In a cluster such as -euo, the first letter that takes a value takes the rest, or else the next word.
+  const takesNext = (word: string) =>
+    options.includes(word) ||
+    (/^[-+]\w+$/.test(word) &&
+      [...word].findIndex((letter) => options.includes(word.charAt(0) + letter)) ===
+        word.length - 1);
+  while (/^[-+]./.test(words[at] ?? "")) at += takesNext(words[at] ?? "") ? 2 : 1;
   return words.slice(at);
 }
 
@@ -96,7 +108,7 @@ function wrapped(words: readonly string[], valued: string, own = 0): Inner[] {
   const options = words.slice(0, words.length - rest.length);
   if (
     options.some(
-      (word) => /^(-S|--split-string|-c$|--call)/.test(word) && !valued.includes(word),
+      (word) => /^(-[iv0]*S|--split-string|-c$|--call)/.test(word) && !valued.includes(word),
     ) ||
     rest[0]?.startsWith("-")
   ) {

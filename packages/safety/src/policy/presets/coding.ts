@@ -39,7 +39,8 @@ tools:
         under: [., /tmp, /var/tmp, /var/folders, ~/.cache, ~/.claude/plans, ~/.claude/projects, ~/.gemini/tmp]
         # These decide what runs unasked, Keelson's own hooks included.
         except:
-          - "**/.git/{config,hooks/**}"
+          - "**/.git/{config,hooks,hooks/**}"
+          - "**/.{claude,gemini,codex}"
           - "**/.{claude,gemini}/settings*.json"
           - "**/.codex/{config.toml,hooks.json}"
           - "**/.mcp.json"
@@ -91,12 +92,18 @@ tools:
             - git push :*
             - git reset --hard
             - git remote set-url
-            - git config --global
+            - git push -d
+            - git config --global *.* *
+            - git config core.hooks*ath *
             - npm publish
             - pnpm publish
             - yarn publish
             - cargo publish
+            - bun publish
+            - uv publish
+            - poetry publish
             - twine upload
+            - python* twine upload
             - gem push
             - docker push
             - gh repo delete
