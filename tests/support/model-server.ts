@@ -1,27 +1,54 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { text as read } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import { onTestFinished } from "vitest";
+import { asEvent, REPLIES } from "./provider-replies.ts";
 
-/**
- * A Chat Completions server on loopback that gives these replies in turn. A reply is an assistant
- * message, or a function that writes the response itself.
- */
-export async function modelServer(replies) {
-  const requests = [];
+/** A server on loopback, until the test ends. */
+export async function httpServer(handle) {
   const server = createServer(async (request, response) => {
-    const { url, headers } = request;
-    const reply = replies[requests.push({ url, headers, body: await json(request) }) - 1];
-    if (typeof reply === "function") return reply(response);
-
-    const { finish_reason = reply.tool_calls ? "tool_calls" : "stop", ...message } = reply;
-    const choices = [{ index: 0, finish_reason, message: { role: "assistant", ...message } }];
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ choices, usage: { prompt_tokens: 7, completion_tokens: 3 } }));
+    const { url, headers, method } = request;
+    await handle({ url, headers, method, text: await read(request) }, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-
   const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);
-  return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, stop };
+  return { url: `http://127.0.0.1:${server.address().port}`, stop };
+}
+
+/**
+ * A provider of Chat Completions, Responses and Messages that gives these replies in turn, or what
+ * a function makes of each request. A reply is `{ text, calls, cutOff }`, or a function that writes
+ * the response itself. A stream's bytes are split at arbitrary points.
+ */
+export async function modelServer(replies, { models = [{ id: "m", object: "model" }] } = {}) {
+  const requests = [];
+  const { url, stop } = await httpServer(async (request, response) => {
+    const json = (value) =>
+      response.setHeader("content-type", "application/json").end(JSON.stringify(value));
+    if (request.method === "GET") return json({ object: "list", data: models });
+    const body = JSON.parse(request.text);
+    const n = requests.push({ ...request, body });
+    const reply = typeof replies === "function" ? replies(body) : replies[n - 1];
+    if (typeof reply === "function") return reply(response, body);
+
+    const calls = (reply.calls ?? []).map(({ name, arguments: args = {}, id }, at) => ({
+      id: id ?? `call_${n}_${at}`,
+      name,
+      arguments: typeof args === "string" ? args : JSON.stringify(args),
+    }));
+    const { whole, events } = REPLIES[request.url.split("?")[0]]({ ...reply, calls }, body, n);
+    if (!body.stream) return json(whole);
+
+    response.setHeader("content-type", "text/event-stream");
+    const bytes = Buffer.from(events.slice(0, reply.upTo).map(asEvent).join(""));
+    for (let at = 0, size = n; at < bytes.length; at += size) {
+      size = 1 + ((size * 31 + at) % 97);
+      response.write(bytes.subarray(at, at + size));
+      await setImmediate();
+    }
+    return reply.andThen ? reply.andThen(response) : response.end();
+  });
+  return { baseUrl: `${url}/v1`, requests, stop };
 }

@@ -9,8 +9,8 @@ import { Option } from "commander";
 import { warn } from "./terminal/report.js";
 
 export interface Needs
-  extends Pick<KeelsonConfig, "background" | "approve">,
-    Pick<LoadOptions, "policyFile" | "needsPolicy"> {
+  extends Pick<KeelsonConfig, "background" | "approve" | "onError">,
+    Pick<LoadOptions, "policyFile" | "needsPolicy" | "needsSecrets"> {
   readonly withTools: boolean;
   readonly adjust?: (config: KeelsonConfig) => KeelsonConfig;
 }
@@ -20,7 +20,15 @@ export const policyOption = () =>
 
 /** Opens the user's store for one command, and closes it however the command ends. */
 export async function withKeelson<Result>(
-  { withTools, policyFile, needsPolicy, adjust = (config) => config, ...overrides }: Needs,
+  {
+    withTools,
+    policyFile,
+    needsPolicy,
+    needsSecrets,
+    adjust = (config) => config,
+    onError = warn,
+    ...overrides
+  }: Needs,
   use: (keelson: Keelson) => Promise<Result>,
 ): Promise<Result> {
   const config = await loadConfig({
@@ -28,9 +36,10 @@ export async function withKeelson<Result>(
     withTools,
     policyFile,
     needsPolicy,
-    onError: warn,
+    needsSecrets,
+    onError,
   });
-  const keelson = await createKeelson({ ...adjust(config), ...overrides, onError: warn });
+  const keelson = await createKeelson({ ...adjust(config), ...overrides, onError });
   try {
     return await use(keelson);
   } finally {

@@ -1,14 +1,19 @@
 import { join } from "node:path";
 import { createKeelson, operations } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
+import { Validator } from "@seriousme/openapi-schema-validator";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { createGateway } from "./gateway.js";
+import { createApp, createGateway } from "./gateway.js";
 
-async function open(config = {}) {
+async function open(config = {}, options = {}) {
   const keelson = await createKeelson({ database: join(tempFolder(), "keelson.db"), ...config });
   onTestFinished(() => keelson.close());
   const errors = [];
-  const gateway = createGateway(keelson, { version: "1", onError: (error) => errors.push(error) });
+  const gateway = createGateway(keelson, {
+    version: "1",
+    onError: (error) => errors.push(error),
+    ...options,
+  });
   const { key, id } = await keelson.keyCreate({ name: "client", projects: ["default"] });
 
   const send = async (path, init = {}) => {
@@ -16,6 +21,7 @@ async function open(config = {}) {
     return {
       status: response.status,
       type: response.headers.get("content-type"),
+      retryAfter: response.headers.get("retry-after"),
       body: await response.json(),
     };
   };
@@ -55,6 +61,7 @@ describe("the gateway", () => {
       { text: "x", caller: "owner" },
       /^caller is not a known field/,
     ],
+    [400, "invalid_input", "/v1/recall", "[".repeat(8e6), /nest at most 128/],
     [403, "scope_denied", "/v1/recall", { query: "x", project: "hr" }, /project hr is closed/],
     [403, "permission_denied", "/v1/key/create", { name: "more" }, /entities:manage/],
     [404, "route_not_found", "/v1/import", { path: "." }, /openapi\.json/],
@@ -101,21 +108,87 @@ describe("the gateway", () => {
     expect(errors[0].message).toContain("Inner detail.");
   });
 
-  it("serves each path that it documents, and documents each operation that may cross a network", async () => {
+  it("documents exactly the routes that it has, and every operation that may cross a network", async () => {
     const { send, post, keelson } = await open();
     const { key } = await keelson.keyCreate({ name: "owner", profile: "owner" });
-    const { paths } = (await send("/openapi.json")).body;
+    const document = (await send("/openapi.json")).body;
+    expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
 
-    const documented = Object.values(paths).map(({ post }) => post.operationId);
-    expect(documented).toEqual(operations.filter(({ local }) => !local).map(({ name }) => name));
+    const documented = Object.entries(document.paths).flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+    );
+    const handlers = createApp(keelson, {}).routes.filter(({ handler }) => handler.length < 2);
+    expect(
+      handlers
+        .map(
+          ({ method, path }) => `${method.replace("ALL", "POST")} ${path.replace(":id", "{id}")}`,
+        )
+        .sort(),
+    ).toEqual(documented.sort());
+
+    const described = Object.entries(document.paths).filter(([, { post }]) =>
+      post?.tags?.includes("operations"),
+    );
+    expect(described.map(([, { post }]) => post.operationId)).toEqual(
+      operations.filter(({ local }) => !local).map(({ name }) => name),
+    );
     // So that there is a latest trace.
     await post("/v1/recall", { query: "x" });
-    for (const [path, { post: described }] of Object.entries(paths)) {
-      const { required } = described.requestBody.content["application/json"].schema;
+    for (const [path, methods] of described) {
+      const { required } = methods.post.requestBody.content["application/json"].schema;
       // This gateway has no tool to draft a policy from, and no policy to check.
       const expected =
         { "/v1/policy/init": 400, "/v1/policy/check": 503 }[path] ?? (required ? 400 : 200);
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }
+  });
+
+  it("takes the names that it is given, and then any address too", async () => {
+    const statuses = async (options) => {
+      const { send } = await open({}, options);
+      const hosts = ["keelson.example", "10.1.2.3", "[fd00::1]", "other.example"];
+      return Promise.all(hosts.map(async (host) => (await send(`http://${host}/healthz`)).status));
+    };
+    expect(await statuses({})).toEqual([403, 403, 403, 403]);
+    expect(await statuses({ hosts: ["Keelson.example"] })).toEqual([200, 200, 200, 403]);
+  });
+
+  it("refuses a key that goes over its rate, until it has earned a request back, and no other key", async () => {
+    let time = 0;
+    const { post, keelson } = await open({}, { requestsPerMinute: 3, now: () => time });
+    const other = { "x-api-key": (await keelson.keyCreate({ name: "other" })).key };
+    const ask = async (headers) => (await post("/v1/recall", { query: "x" }, headers)).status;
+
+    expect([await ask(), await ask(), await ask(), await ask(other)]).toEqual([200, 200, 200, 200]);
+    expect(await post("/v1/recall", "{")).toMatchObject({
+      status: 429,
+      retryAfter: "20",
+      body: { code: "rate_limited" },
+    });
+    time = 20_000;
+    expect([await ask(), await ask()]).toEqual([200, 429]);
+  });
+
+  it("makes a write once for an Idempotency-Key", async () => {
+    const { post, key } = await open();
+    const headers = { "x-api-key": key, "idempotency-key": "k1" };
+    const first = await post("/v1/remember", { text: "The port is 80." }, headers);
+
+    expect(await post("/v1/remember", { text: "The port is 80." }, headers)).toEqual(first);
+    expect(await post("/v1/remember", { text: "Other." }, headers)).toMatchObject({
+      status: 409,
+      body: { code: "idempotency_key_reused" },
+    });
+  });
+
+  it("is ready until it is stopping, or its database is away", async () => {
+    const stopping = new AbortController();
+    const [one, other] = [await open({}, { stopping: stopping.signal }), await open()];
+    expect(await one.send("/readyz")).toMatchObject({ status: 200, body: { ready: true } });
+
+    stopping.abort();
+    await other.keelson.close();
+    for (const { send } of [one, other])
+      expect(await send("/readyz")).toMatchObject({ status: 503, body: { ready: false } });
   });
 });

@@ -1,77 +1,128 @@
-import { type Caller, coreFault, Fault, isRejection } from "@keelson/core-contracts";
+import { coreFault, Fault, isRejection } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
-import { Hono, type HonoRequest } from "hono";
+import type { Tracer } from "@opentelemetry/api";
+import { Hono } from "hono";
+import type { Env } from "./env.js";
 import { gatewayFault } from "./faults.js";
-import { loopbackOnly } from "./loopback-only.js";
-import { openApiDocument } from "./operations/openapi.js";
-import { readInput } from "./operations/read-input.js";
+import { identify } from "./guards/identify.js";
+import { ownHost } from "./guards/own-host.js";
+import { rateLimit } from "./guards/rate-limit.js";
+import { readInput } from "./guards/read-input.js";
+import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
+import { providerError } from "./models/provider-error.js";
+import { relay } from "./models/relay.js";
+import { openApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
 import { problem } from "./problem.js";
+import { createMetrics } from "./telemetry/metrics.js";
+import { observe, type Served } from "./telemetry/observe.js";
+import { spansFor } from "./telemetry/spans.js";
 
 export interface GatewayOptions {
   readonly version: string;
   /** The project for requests that name none, in place of `default`. */
   readonly project?: string;
+  /** The names by which it is reached, beside loopback's. With a list, even an empty one, so is any IP address. */
+  readonly hosts?: readonly string[];
+  /** For each key. 60,000 by default. */
+  readonly requestsPerMinute?: number;
+  /** Once it aborts, `/readyz` says to send no more. */
+  readonly stopping?: AbortSignal;
+  readonly tracer?: Tracer;
+  readonly onServed?: (served: Served) => void;
   /** Hears of failures whose details a client should not read. */
   readonly onError: (error: unknown) => void;
+  readonly now?: () => number;
 }
 
 export type Gateway = (request: Request) => Response | Promise<Response>;
 
-export function createGateway(
-  keelson: Keelson,
-  { version, project, onError }: GatewayOptions,
-): Gateway {
-  const app = new Hono<{ Variables: { caller: Caller } }>();
+export function createGateway(keelson: Keelson, options: GatewayOptions): Gateway {
+  const app = createApp(keelson, options);
+  return (request) => app.fetch(request);
+}
 
-  app.use(loopbackOnly);
+export function createApp(keelson: Keelson, options: GatewayOptions) {
+  const {
+    version,
+    project,
+    hosts,
+    requestsPerMinute = 60_000,
+    stopping,
+    tracer,
+    onServed,
+    onError,
+    now = Date.now,
+  } = options;
+  const app = new Hono<Env>();
+  const metrics = createMetrics();
+
+  app.use(
+    observe(
+      [metrics.observer, ...(onServed ? [onServed] : []), ...(tracer ? [spansFor(tracer)] : [])],
+      onError,
+    ),
+  );
+  app.use(ownHost(hosts));
   app.get("/healthz", (context) => context.json({ ok: true }));
+  app.get("/readyz", async (context) => {
+    const ready = !stopping?.aborted && (await keelson.isReachable());
+    return context.json({ ready }, ready ? 200 : 503);
+  });
   app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
 
-  // The key comes first, so that a stranger's body is never read.
-  for (const guarded of ["/v1/*", "/mcp"]) {
-    app.use(guarded, async (context, next) => {
-      const caller = await keelson.authenticate(keyOf(context.req));
-      context.set("caller", { ...caller, workplace: { project, excluded: false } });
-      await next();
-      context.header("cache-control", "no-store");
-    });
-  }
+  const guards = [identify(keelson, project), rateLimit(requestsPerMinute, now)] as const;
+  for (const guarded of ["/v1/*", "/mcp", "/metrics"]) app.use(guarded, ...guards);
+  app.get("/metrics", metrics.respond);
 
-  app.post("/mcp", async ({ req: { raw: request }, var: { caller } }) =>
-    answerHttp(keelson, request, { version, onError, caller, body: await readInput(request) }),
-  );
-  // Nothing is sent unasked and there are no sessions, which the protocol has a server say this way.
-  app.all("/mcp", (context) => context.body(null, 405, { allow: "POST" }));
+  for (const route of MODEL_ROUTES)
+    app.on(route.method, route.path, relay(keelson, route, onError));
+
+  // Nothing is sent unasked and there are no sessions, which the protocol has a server say with 405.
+  app.all("/mcp", async (context) => {
+    const {
+      req,
+      var: { caller },
+    } = context;
+    if (req.method !== "POST") return context.body(null, 405, { allow: "POST" });
+    return answerHttp(keelson, req.raw, {
+      version,
+      onError,
+      caller,
+      body: await readInput(req.raw),
+    });
+  });
 
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {
-      const request = context.req.raw;
-      const input = await readInput(request);
-      const options = { signal: request.signal };
+      const { req } = context;
+      const input = await readInput(req.raw);
+      const options = { signal: req.raw.signal, idempotencyKey: req.header("idempotency-key") };
       const output = await keelson.invoke(context.var.caller, operation.name, input, options);
       return context.json(output, isRejection(output) ? 403 : 200);
     });
   }
 
   app.notFound(({ req: { method, path } }) => {
-    const advice = "Operations take POST, and /openapi.json lists them.";
+    const advice =
+      "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
     return problem(
       gatewayFault("route_not_found", `There is no route ${method} ${path}. ${advice}`),
     );
   });
-  app.onError((error) => {
-    if (error instanceof Fault && error.kind !== "internal") return problem(error);
-    onError(error);
-    return problem(coreFault("internal_error", "See the gateway's log."));
+  app.onError((error, context) => {
+    const {
+      req,
+      var: { retryAfter },
+    } = context;
+    const isSayable = error instanceof Fault && error.kind !== "internal";
+    if (!isSayable && !req.raw.signal.aborted) onError(error);
+    const fault = isSayable ? error : coreFault("internal_error", "See the gateway's log.");
+    context.set("fault", fault.code);
+    const response = isModelRoute(context) ? providerError(fault) : problem(fault);
+    if (retryAfter) response.headers.set("retry-after", `${retryAfter}`);
+    return response;
   });
-  return (request) => app.fetch(request);
-}
-
-function keyOf(request: HonoRequest): string {
-  const bearer = /^Bearer +(\S+)$/i.exec(request.header("authorization") ?? "")?.[1];
-  const key = bearer ?? request.header("x-api-key");
-  if (key) return key;
-  throw gatewayFault("key_missing", "Send a key, as Authorization: Bearer KEY or as x-api-key.");
+  return app;
 }

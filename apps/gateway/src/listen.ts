@@ -12,17 +12,27 @@ export interface Listening {
   close(graceMs?: number): Promise<void>;
 }
 
-/** Listens on loopback. Port 0 picks a free one. */
-export async function listen(gateway: Gateway, port: number): Promise<Listening> {
+/** Port 0 picks a free one. */
+export async function listen(
+  gateway: Gateway,
+  port: number,
+  host = "127.0.0.1",
+): Promise<Listening> {
   const server = createServer(getRequestListener(gateway, { overrideGlobalObjects: false }));
-  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause) => {
+  await once(server.listen(port, host), "listening").catch((cause) => {
     const trouble =
-      codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be used (${codeOf(cause)})`;
-    throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, { cause });
+      codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be used on ${host} (${codeOf(cause)})`;
+    throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, {
+      cause,
+    });
   });
 
+  // Longer than load balancers keep a connection, or they would now and then use one that is closing.
+  server.keepAliveTimeout = 65_000;
+
+  const { address, family, port: bound } = server.address() as AddressInfo;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://${family === "IPv6" ? `[${address}]` : address}:${bound}`,
     async close(graceMs = 5000) {
       const closed = new AbortController();
       server.close(() => closed.abort());

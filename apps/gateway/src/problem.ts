@@ -8,10 +8,13 @@ const STATUSES: Readonly<Record<FaultKind, number>> = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  exhausted: 429,
   internal: 500,
   misconfigured: 503,
   unavailable: 503,
 };
+
+export const statusOf = ({ kind }: Pick<Fault, "kind">) => STATUSES[kind];
 
 /** A fault as RFC 9457 problem details, with its code beside them. */
 export function problem({ kind, code, message }: Fault): Response {

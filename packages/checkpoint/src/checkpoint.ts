@@ -4,10 +4,13 @@ import {
   type ToolDescription,
   type ToolResult,
 } from "@keelson/core-contracts";
+import { admitResent } from "./admitting/admit-resent.js";
 import { type AdmittedOutput, admitResult, performCall } from "./admitting/admit-result.js";
+import { type Reusable, reusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
 import type { CheckpointDeps } from "./deps.js";
 import { holdsOn } from "./holding/hold-call.js";
+import { redeem } from "./holding/redeem.js";
 import { offer } from "./judging/definitions.js";
 import { isObserving, type Judgement, judgeCall } from "./judging/judge-call.js";
 
@@ -24,6 +27,14 @@ export interface Checkpoint {
     call: ToolCall,
     execute: () => Promise<ToolResult>,
   ): Promise<AdmittedOutput>;
+  admitResent(
+    context: CallContext,
+    call: ToolCall,
+    output: ToolResult,
+    handleOf: () => string,
+  ): Promise<AdmittedOutput>;
+  reusable(context: CallContext, question: unknown, seconds: number): Promise<Reusable>;
+  redeem(context: CallContext, id: string): ReturnType<typeof redeem>;
   /** For a call that someone else ran. */
   admit(context: CallContext, call: ToolCall, output: ToolResult): Promise<AdmittedOutput>;
 }
@@ -35,6 +46,10 @@ export function createCheckpoint(deps: CheckpointDeps): Checkpoint {
     offer: (context) => offer(deps, context, isObserving(deps.policy(), context)),
     judge: (context, call) => judgeCall(deps, context, call),
     perform: (context, call, execute) => performCall(deps, context, call, execute),
+
+    admitResent: (...given) => admitResent(deps, ...given),
+    reusable: (...given) => reusable(deps, ...given),
+    redeem: (context, id) => redeem(deps, context, id),
 
     async admit(context, call, output) {
       // If it was held, its user has let it through in the client's own prompt.

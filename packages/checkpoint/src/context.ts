@@ -1,11 +1,13 @@
 import { type Caller, type Sensitivity, stableId } from "@keelson/core-contracts";
-import type { Surroundings } from "@keelson/safety";
+import type { Seen, Surroundings } from "@keelson/safety";
 
 /** Who is calling, and in which run. */
 export interface Party {
   readonly caller: Caller;
   readonly project: string;
   readonly run: string;
+  /** From a client that sends its whole history: that, in place of the journal's, unless it `continues` it. */
+  readonly request?: { readonly seen: readonly Seen[]; readonly continues: boolean };
   /** Of what the run has read so far. */
   readonly sensitivity?: Sensitivity;
 }

@@ -31,7 +31,7 @@ export interface CheckpointStore {
     add(hold: Hold): Promise<void>;
     /** The one exception: it also finds a hold that has just expired. */
     find(id: string): Promise<Hold | undefined>;
-    /** One holder's calls of a tool that have not been used, oldest first. */
+    /** One holder's calls of a tool that have not been used or allowed for good, oldest first. */
     callsOf(holder: string, tool: string): Promise<Hold[]>;
     /** Oldest first. */
     waiting(scope: Scope, limit: number): Promise<Hold[]>;

@@ -64,7 +64,7 @@ export { cursorOf, type Page, toCursor } from "./input/cursor.js";
 export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./input/names.js";
 export { check, parse } from "./input/parse.js";
 export { parseYaml } from "./input/parse-yaml.js";
-export { createTextDecoder, parseJsonObject } from "./input/text.js";
+export { createTextDecoder, MAX_NESTING, nestsTooDeep, parseJsonObject } from "./input/text.js";
 export {
   type Clock,
   fromWallClock,

@@ -17,6 +17,13 @@ export const KeyCreated = defineEvent({
   payload: z.strictObject({ keyId: Id, profile: Profile }),
 });
 
+export const KeyRotated = defineEvent({
+  type: "key.rotated",
+  summary: "A key was given a new secret.",
+  ...packages,
+  payload: z.strictObject({ keyId: Id, graceMinutes: z.int() }),
+});
+
 export const KeyRevoked = defineEvent({
   type: "key.revoked",
   summary: "A key stopped working.",
@@ -24,4 +31,4 @@ export const KeyRevoked = defineEvent({
   payload: z.strictObject({ keyId: Id }),
 });
 
-export const entityEvents = [EntityCreated, KeyCreated, KeyRevoked];
+export const entityEvents = [EntityCreated, KeyCreated, KeyRotated, KeyRevoked];

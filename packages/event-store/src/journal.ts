@@ -13,7 +13,7 @@ import { journalFault } from "./faults.js";
 import { alignEpoch } from "./following/commit-order.js";
 import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
 import type { ArtifactHolds } from "./ports.js";
-import { type EventQuery, find, query, readStream, replay } from "./reading/query.js";
+import { type EventQuery, find, query, readStream, replay, stored } from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, append } from "./writing/append.js";
 import { erase } from "./writing/erase.js";
@@ -41,6 +41,7 @@ export interface Journal {
   ): Promise<Appended[]>;
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
   find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
+  readonly stored: typeof stored;
   readonly readStream: typeof readStream;
   replay(reader: Reader, types: readonly string[]): AsyncIterable<JournalEvent>;
   catchUp(
@@ -86,6 +87,7 @@ export function createJournal(given: JournalDeps): Journal {
 
     query,
     find,
+    stored,
     readStream,
     replay,
     catchUp,

@@ -2,6 +2,7 @@ import type { Caller } from "@keelson/core-contracts";
 import type { Account } from "./accounts/account.js";
 import { listRuns, type RunList, type RunQuery } from "./accounts/list-runs.js";
 import { readAccount } from "./accounts/read-account.js";
+import { type Report, reportOutcome } from "./accounts/report-outcome.js";
 import type { AgentDeps } from "./loop/deps.js";
 import { runAgent, type Task } from "./loop/run-agent.js";
 
@@ -9,6 +10,7 @@ export interface Agent {
   /** Runs a task to its end, and returns the run's id. */
   run(caller: Caller, task: Task): Promise<string>;
   account(caller: Caller, runId: string): Promise<Account>;
+  report(caller: Caller, report: Report): ReturnType<typeof reportOutcome>;
   list(caller: Caller, query: RunQuery): Promise<RunList>;
 }
 
@@ -16,6 +18,7 @@ export function createAgent(deps: AgentDeps): Agent {
   return {
     run: (caller, task) => runAgent(deps, caller, task),
     account: (caller, runId) => readAccount(deps, caller, runId),
+    report: (caller, report) => reportOutcome(deps, caller, report),
     list: (caller, query) => listRuns(deps, caller, query),
   };
 }

@@ -1,4 +1,5 @@
 import { defineEvent, Id } from "@keelson/core-contracts";
+import { Api, Plan, Usage } from "@keelson/inference";
 import { z } from "zod";
 
 const unread = { producers: ["execution"], consumers: [] };
@@ -18,6 +19,63 @@ export const RunStarted = defineEvent({
     /** For a run that a client's own loop drives: how it reaches Keelson, and its id there. */
     entrance: z.string().optional(),
     conversation: z.string().optional(),
+    endUser: z.string().optional(),
+  }),
+});
+
+export const ModelAnswered = defineEvent({
+  type: "run.model_answered",
+  summary:
+    "How a request to a model through the gateway was routed, how it ended, and what it used.",
+  ...read,
+  payload: z.strictObject({
+    ...{
+      api: Api,
+      model: z.string().optional(),
+      conversation: z.string(),
+      keyId: Id.optional(),
+      endUser: z.string().optional(),
+    },
+    outcome: z.enum(["answered", "reused", "redeemed", "failed", "cancelled"]),
+    ...{ plan: Plan.optional(), route: z.string().optional() },
+    usage: Usage.optional(),
+    /** For a request that goes on from this reply without repeating it. */
+    replyId: z.string().optional(),
+    /** For a redeemed call, the reply of the provider that made it. */
+    madeIn: z.string().optional(),
+    calls: z.array(
+      z.object({
+        id: z.string(),
+        name: z.string(),
+        key: z.string(),
+        removed: z.boolean(),
+        hold: Id.optional(),
+      }),
+    ),
+  }),
+});
+
+export type ModelAnswered = z.infer<typeof ModelAnswered.payload>;
+
+export const SensitivityRaised = defineEvent({
+  type: "run.sensitivity_raised",
+  summary:
+    "A conversation through the gateway took in private text, and keeps to local routes from here on.",
+  ...read,
+  payload: z.strictObject({}),
+});
+
+export const OutcomeReported = defineEvent({
+  type: "run.outcome_reported",
+  summary: "Someone said whether a run did what it should, and what checked that.",
+  ...read,
+  payload: z.strictObject({
+    outcome: z.enum(["success", "failure"]),
+    verifier: z.string().optional(),
+    verifierKind: z.enum(["check", "person", "model"]).optional(),
+    evidence: z.string().optional(),
+    /** False for a mere claim. */
+    verified: z.boolean(),
   }),
 });
 
@@ -73,6 +131,9 @@ export const StepFinished = defineEvent({
 export const executionEvents = [
   RunStarted,
   CallAnnounced,
+  ModelAnswered,
+  SensitivityRaised,
+  OutcomeReported,
   RunFinished,
   StepIntended,
   StepProposed,

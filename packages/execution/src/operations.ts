@@ -9,6 +9,7 @@ import {
 import { z } from "zod";
 import { Account } from "./accounts/account.js";
 import { RunList } from "./accounts/list-runs.js";
+import { Report } from "./accounts/report-outcome.js";
 import type { Agent } from "./agent.js";
 
 const operation = defineOperation<{ agent: Agent }>();
@@ -62,5 +63,19 @@ export const executionOperations = {
     input: z.strictObject({ id: Id.describe("The run's id.") }),
     output: Account,
     run: ({ agent, caller }, { id }) => agent.account(unnarrowed(caller), id),
+  }),
+
+  runsReport: operation({
+    name: "runs_report",
+    summary: "Report whether a run did what it should, and what checked that.",
+    permission: "runs:report",
+    effect: "write",
+    input: Report,
+    output: z.object({
+      id: z.string(),
+      verified: z.boolean(),
+      reason: z.string().optional().describe("Why it is only a claim."),
+    }),
+    run: ({ agent, caller }, report) => agent.report(caller, report),
   }),
 };

@@ -1,4 +1,11 @@
-import type { ToolCall, ToolDescription } from "@keelson/core-contracts";
+import type { Sensitivity, ToolCall, ToolDescription } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Prepared } from "./embedder.js";
+import type { Endpoint } from "./providers/attempt.js";
+import type { Plan, Route } from "./routing/plan.js";
+
+export const Usage = z.object({ inputTokens: z.int(), outputTokens: z.int() });
+export type Usage = z.infer<typeof Usage>;
 
 export type ChatMessage =
   | { readonly role: "system" | "user"; readonly text: string }
@@ -9,6 +16,9 @@ export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   readonly tools: readonly ToolDescription[];
   readonly signal?: AbortSignal;
+  /** These two are for `routedEngine` to plan by. */
+  readonly sensitivity?: Sensitivity;
+  readonly tokensLeft?: number;
 }
 
 export interface ChatReply {
@@ -16,13 +26,21 @@ export interface ChatReply {
   readonly calls: readonly ToolCall[];
   /** The reply hit a length limit or a filter, so none of its calls can be trusted to be whole. */
   readonly cutOff: boolean;
-  readonly usage?: { readonly inputTokens: number; readonly outputTokens: number };
+  readonly usage?: Usage;
+  /** From `routedEngine`. */
+  readonly plan?: Plan;
+  readonly route?: string;
 }
 
-export interface ChatEngine {
+export interface ChatEngine extends Prepared, Pick<Route, "local" | "contextTokens" | "discover"> {
   /** Journaled with each run. */
   readonly name: string;
   complete(request: ChatRequest): Promise<ChatReply>;
+}
+
+/** A model on a server. */
+export interface EngineOptions extends Endpoint, Pick<Route, "local" | "contextTokens"> {
+  readonly model: string;
 }
 
 /** An id for a call that came without one. It is unique within the conversation. */

@@ -2,7 +2,7 @@ import type { OperationContext } from "@keelson/core-contracts";
 
 export type Preparation = Partial<Pick<OperationContext, "signal" | "onProgress">>;
 
-interface Prepared {
+export interface Prepared {
   /** Installs and downloads what it needs. Nothing else that it does fetches anything. */
   prepare?(preparation: Preparation): Promise<void>;
 }

@@ -2,10 +2,13 @@ import { defineFaults } from "@keelson/core-contracts";
 
 export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
+  model_silent: "unavailable",
   model_refused: "unavailable",
   /** Sending the same again will not help. */
   model_input_refused: "unavailable",
   model_reply_invalid: "unavailable",
+  budget_exhausted: "exhausted",
+  no_route: "invalid",
   model_missing: "misconfigured",
   script_exhausted: "misconfigured",
 });

@@ -17,6 +17,7 @@ async function agentWith(script, rules, config = {}) {
     policy: definePolicy({ version: 1, tools: rules }),
     model: {
       name: "test",
+      local: true,
       complete: (request) => requests.push(request) && scripted.complete(request),
     },
     ...config,
@@ -107,6 +108,28 @@ describe("the agent loop", () => {
     expect(await events({ stream: id, types: ["core.transcript.user_message"] })).toMatchObject([
       { origin: "user", payload: { text: "Send the invoice." } },
     ]);
+  });
+
+  it("recalls nothing private for a model that is not local, and stops a run at its budget", async () => {
+    const script = scriptedEngine([{ calls: [call("look")] }, { text: "Done." }]);
+    const complete = async (request) => ({
+      ...(await script.complete(request)),
+      usage: { inputTokens: 900, outputTokens: 99 },
+    });
+    const config = {
+      tools: [countingTool("look")],
+      model: { name: "remote", complete },
+      budgets: { perRun: 1000 },
+    };
+    const { keelson } = await agentWith([], { look: { effect: "read" } }, config);
+    await keelson.remember({ text: "The diagnosis is flu.", sensitivity: "private" });
+
+    await expect(keelson.run({ task: "Look up the diagnosis." })).rejects.toMatchObject({
+      code: "budget_exhausted",
+    });
+    expect(
+      await keelson.runsShow((await keelson.runsList()).runs.map(({ id }) => ({ id }))[0]),
+    ).toMatchObject({ recalled: [], calls: [{ outcome: "done" }], routes: ["remote"] });
   });
 
   it("labels what the model says by the weakest and most sensitive thing that it has read", async () => {

@@ -1,6 +1,9 @@
 import { defineFaults } from "@keelson/core-contracts";
 
 export const runtimeFault = defineFaults({
+  idempotency_key_reused: "conflict",
+  idempotency_key_busy: "conflict",
+  idempotency_answer_gone: "conflict",
   operation_not_found: "not_found",
   runtime_closed: "unavailable",
   cancelled: "unavailable",

@@ -1,13 +1,17 @@
 export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
-export { replayRuns } from "@keelson/execution";
+export { type Answered, type Exchange, type Relayed, replayRuns } from "@keelson/execution";
 export {
+  anthropicEngine,
+  type ChatEngine,
   type Embedder,
   localEmbedder,
+  localEngine,
   localReranker,
   openAiEmbedder,
   openAiEngine,
+  type Provider,
   type Reranker,
   scriptedEngine,
 } from "@keelson/inference";

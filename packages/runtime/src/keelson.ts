@@ -9,6 +9,7 @@ import {
 } from "@keelson/core-contracts";
 import { type Database, openDatabase } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
+import type { ModelProxy } from "@keelson/execution";
 import type { Jobs } from "@keelson/jobs";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
@@ -41,6 +42,12 @@ export interface Keelson extends Methods {
   ): Promise<Record<string, unknown>>;
   /** The checkpoint, for an agent loop of your own or a client's. */
   readonly gate: Gate;
+  /** The model proxy, for hosts. */
+  readonly models: ModelProxy;
+  /** Their names, in order of preference. */
+  readonly providers: readonly string[];
+  /** Whether the database answers. */
+  isReachable(): Promise<boolean>;
   /** The tools and their servers. Nothing that is called here is judged. */
   readonly registry: Registry;
   /** For your own events and jobs. No permission is checked here. */
@@ -89,6 +96,13 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     authenticate: entities.authenticate,
     workplaceOf: services.workplaceOf,
     gate: services.gate,
+    models: services.models,
+    providers: services.providers.routes.map(({ name }) => name),
+    isReachable: () =>
+      journal.stored(database, ["none"]).then(
+        () => true,
+        () => false,
+      ),
     registry,
     stores: { database, journal, artifacts, jobs },
     close({ timeoutMs = 10_000 } = {}) {

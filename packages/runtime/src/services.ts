@@ -1,12 +1,19 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
-import { checkpointEvents } from "@keelson/checkpoint";
+import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, createIds, type EventType, FULL_GRANT, OWNER } from "@keelson/core-contracts";
 import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
 import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
-import { createAgent, executionEvents, runsFormat } from "@keelson/execution";
+import {
+  createAgent,
+  createBudgets,
+  createModelProxy,
+  executionEvents,
+  runsFormat,
+} from "@keelson/execution";
+import { createProviders, routedEngine } from "@keelson/inference";
 import { createJobs, type Jobs } from "@keelson/jobs";
 import {
   createMemory,
@@ -20,7 +27,9 @@ import { createTextIndex } from "@keelson/retrieval";
 import type { KeelsonConfig } from "./config/config.js";
 import { createGate } from "./gate/gate.js";
 import { memoryTool } from "./gate/memory-tool.js";
+import { webhookJob } from "./gate/webhook.js";
 import { embeddingWork } from "./lifecycle/embedding-work.js";
+import { idempotencyPart } from "./operations/idempotency.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
@@ -37,11 +46,15 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const {
     now = Date.now,
     ids = createIds(now),
-    model,
     embedder,
     reranker,
     workplaceOf = findWorkplace,
   } = config;
+
+  const engines = [config.model ?? []].flat();
+  const model = engines.length > 0 ? routedEngine(engines, now) : undefined;
+  const providers = createProviders(config.providers ?? [], now);
+  const budgets = createBudgets({ database, now }, config.budgets);
 
   const artifacts = createArtifactStore({
     kinds: [Entity, ...memoryKinds],
@@ -60,11 +73,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       (signal) => fillVectors(memory.reading(OWNER), { signal }),
       () => jobs,
     );
+  const { webhook: receiver, ...settings } = config.gateway ?? {};
+  const webhook = receiver && webhookJob(receiver, now);
   const jobs: Jobs = createJobs({
     database,
     types: [
       scrubJob(() => scrubAcross(database, parts)),
       ...(embedding ? [embedding.job] : []),
+      ...(webhook ? [webhook] : []),
       ...(config.jobs ?? []),
     ],
     now,
@@ -81,6 +97,8 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     entities.part,
     jobs.part,
     checkpointPart,
+    budgets.part,
+    idempotencyPart,
   ];
   await migrate(database, parts, { complete: true });
 
@@ -110,7 +128,25 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     registry,
     memory: async () => memory,
   });
-  const agent = createAgent({ ...stores, memory, registry, checkpoint, surroundings, model });
+  const agent = createAgent({
+    ...stores,
+    memory,
+    registry,
+    checkpoint,
+    surroundings,
+    model,
+    budgets,
+  });
+
+  const models = createModelProxy({
+    ...{ ...stores, surroundings, memory, settings, providers, budgets },
+    // The tools are the client's own.
+    checkpoint: createCheckpoint({ ...checkpoint.deps, registry: undefined }),
+    onHeld:
+      webhook &&
+      (async (tx, hold) =>
+        void (await jobs.enqueue(tx, webhook, { ...hold }, { subject: hold.run }))),
+  });
 
   /** The latest error of each follower that is failing, by name. */
   const followerErrors = new Map<string, string>();
@@ -127,6 +163,8 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     ...{ gate, checkpoint, surroundings, hasPolicy: config.policy !== undefined },
     registry,
     agent,
+    ...{ model, engines, models, providers },
+    prices: config.prices ?? {},
     followerErrors,
   };
 }

@@ -63,6 +63,8 @@ const PROBES = {
   read: ({ ids }) => ids.map((id) => ({ id, around: 20 })),
   explain: ({ ids }) => ids.map((id) => ({ id })),
   runsShow: ({ ids }) => ids.map((id) => ({ id })),
+  runsReport: ({ ids }) => ids.map((id) => ({ id, outcome: "success" })),
+  usage: ({ project }) => [{}, { project }],
   inbox: ({ project }) => [{}, { project }],
   ...Object.fromEntries(
     ["held", "decline", "approve"].map((method) => [

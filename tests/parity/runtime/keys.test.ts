@@ -5,9 +5,36 @@ import { Entity } from "@keelson/entity-graph";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
-import { openKeelson } from "../support/keelson.ts";
+import { clockAt, openKeelson } from "../support/keelson.ts";
 
 describe.each(engines)("keys on $name", (engine) => {
+  it("rotates a key under its id, lets the old one work for its grace, and revokes both", async () => {
+    const clock = clockAt("2026-05-01T00:00:00Z");
+    const { keelson } = await openKeelson(engine, { now: clock.now });
+    const { id, key: first } = await keelson.keyCreate({ name: "bot" });
+    const working = (...keys) =>
+      Promise.all(
+        keys.map((key) =>
+          keelson.authenticate(key).then(
+            ({ keyId }) => keyId === id,
+            () => false,
+          ),
+        ),
+      );
+
+    const { key: second } = await keelson.keyRotate({ id });
+    expect(await working(first, second)).toEqual([false, true]);
+    const { key: third } = await keelson.keyRotate({ id, graceMinutes: 10 });
+    expect(await working(first, second, third)).toEqual([false, true, true]);
+    clock.set("2026-05-01T00:11:00Z");
+    expect(await working(second, third)).toEqual([false, true]);
+
+    const { key: fourth } = await keelson.keyRotate({ id, graceMinutes: 10 });
+    await keelson.keyRevoke({ id });
+    expect(await working(third, fourth)).toEqual([false, false]);
+    await expect(keelson.keyRotate({ id })).rejects.toMatchObject({ code: "key_revoked" });
+  });
+
   it("resolves a key to its entity, and stores only its hash", async () => {
     const { keelson } = await openKeelson(engine);
     const { key, id, entityId } = await keelson.keyCreate({

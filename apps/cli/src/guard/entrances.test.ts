@@ -55,6 +55,10 @@ const asOpenAi = ({ id, name, args }) => ({
   type: "function",
   function: { name, arguments: JSON.stringify(args) },
 });
+const SCRIPT = [
+  ...CALLS.map(({ name, args }) => ({ calls: [{ name, arguments: args }] })),
+  { text: "Done." },
+];
 const configure = (cli, more) =>
   writeFileSync(
     join(cli.cwd, "home/config.yaml"),
@@ -93,7 +97,50 @@ const throughHooks =
     return { ran, verdicts: await journaled(cli) };
   };
 
+/** `exchange` gives what a client would add to its history for a call and its result. */
+const throughGateway = (path, field, stream, exchange) => async (cli) => {
+  const { url, key } = await cli.serve("--upstream", (await modelServer(SCRIPT)).baseUrl);
+  const [history, ran] = [[{ role: "user", content: SAID }], []];
+  for (const [at, call] of CALLS.entries()) {
+    const body = JSON.stringify({ model: "m", stream, [field]: history });
+    const reply = await fetch(url + path, { method: "POST", headers: { "x-api-key": key }, body });
+    const id = `call_${at + 1}_0`;
+    if (!(await reply.text()).includes(id)) continue;
+    ran.push(call.args);
+    history.push(...exchange({ ...call, id }));
+  }
+  return { ran, verdicts: await journaled(cli) };
+};
+
 const ENTRANCES = {
+  "the gateway's Chat Completions": throughGateway(
+    "/v1/chat/completions",
+    "messages",
+    false,
+    (call) => [
+      { role: "assistant", tool_calls: [asOpenAi(call)] },
+      { role: "tool", tool_call_id: call.id, content: call.result },
+    ],
+  ),
+  "the gateway's Responses": throughGateway(
+    "/v1/responses",
+    "input",
+    true,
+    ({ id, name, args, result }) => [
+      { type: "function_call", call_id: id, name, arguments: JSON.stringify(args) },
+      { type: "function_call_output", call_id: id, output: result },
+    ],
+  ),
+  "the gateway's Messages": throughGateway(
+    "/v1/messages",
+    "messages",
+    true,
+    ({ id, name, args, result }) => [
+      { role: "assistant", content: [{ type: "tool_use", id, name, input: args }] },
+      { role: "user", content: [{ type: "tool_result", tool_use_id: id, content: result }] },
+    ],
+  ),
+
   "Claude Code's hooks": throughHooks(
     "claude-code",
     ["UserPromptSubmit", "PreToolUse", "PostToolUse"],
@@ -127,10 +174,7 @@ const ENTRANCES = {
   },
 
   async "keelson run"(cli) {
-    const { baseUrl } = await modelServer([
-      ...CALLS.map((call) => ({ tool_calls: [asOpenAi(call)] })),
-      { content: "Done." },
-    ]);
+    const { baseUrl } = await modelServer(SCRIPT);
     configure(cli, { model: { baseUrl, name: "m" } });
     await cli.json("run", SAID);
     return { ran: ranOnServer(cli), verdicts: await journaled(cli) };

@@ -1,40 +1,116 @@
 import { once } from "node:events";
 import { coreFault } from "@keelson/core-contracts";
-import type { Command } from "commander";
+import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
+import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
 
+/** Inside the half minute that Kubernetes gives a process to stop. */
+const DRAIN_MS = 20_000;
+
+interface Flags {
+  readonly port: number;
+  readonly host?: string;
+  readonly allowHost?: string[];
+  readonly policy?: string;
+  readonly upstream?: string;
+  readonly upstreamKeyEnv?: string;
+  readonly rate?: number;
+  readonly logLevel: string;
+}
+
 export function addServe(program: Command, signal: AbortSignal): void {
   program
     .command("serve")
-    .description("Serve the operations and MCP over HTTP, on loopback, to callers with a key.")
+    .description("Serve the model proxy, the operations and MCP over HTTP, to callers with a key.")
     .helpGroup(GROUPS.connect)
-    .option("--port <n>", "the port, or 0 for any free one", toPort, 7411)
+    .option("--port <n>", "the port, or 0 for any free one", wholeNumber("--port", 0, 65_535), 7411)
+    .option("--host <address>", "the address to listen on, in place of 127.0.0.1")
+    .option("--allow-host <name...>", "the names by which clients reach it, beside localhost")
     .addOption(policyOption())
-    .action(async ({ port, policy }: { port: number; policy?: string }) => {
-      const { createGateway, listen } = await import("@keelson/gateway");
-      await withKeelson({ withTools: true, policyFile: policy }, async (keelson) => {
-        await warnOfUnusableTools(keelson);
-        const { project } = keelson.workplaceOf(process.cwd());
-        const gateway = createGateway(keelson, {
-          version: program.version() ?? "",
-          onError: warn,
-          project,
-        });
-        const { url, close } = await listen(gateway, port);
+    .option(
+      "--upstream <url>",
+      "the provider's base URL, such as http://127.0.0.1:11434/v1, in place of those in config.yaml",
+    )
+    .option("--upstream-key-env <name>", "the variable that holds its API key")
+    .option(
+      "--rate <n>",
+      "the requests that one key may send in a minute (default: 60000)",
+      wholeNumber("--rate", 1, 1e9),
+    )
+    .addOption(
+      new Option("--log-level <level>", "info logs each request")
+        .choices(["debug", "info", "warn", "error"])
+        .default("info"),
+    )
+    .action((flags: Flags) => serve(program, flags, signal));
+}
 
-        if (program.opts().json) printJson({ url });
-        else print([`Listening on ${url}. The operations are described at ${url}/openapi.json.`]);
-        if (!signal.aborted) await once(signal, "abort");
-        // Keelson cancels what is still running after five seconds, in time for its caller to be told.
-        await Promise.all([close(7000), keelson.close()]);
+async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
+  const upstream = upstreamIn(flags);
+  const version = program.version() ?? "";
+  const { createGateway, listen } = await import("@keelson/gateway");
+  const telemetry = await (await import("./telemetry.js")).openTelemetry(flags.logLevel, version);
+  const adjust = (config: KeelsonConfig) =>
+    upstream ? { ...config, providers: [upstream] } : config;
+  const needsSecrets = upstream ? (["webhook"] as const) : (["models", "webhook"] as const);
+  const { onError } = telemetry.options;
+
+  await withKeelson(
+    { withTools: true, policyFile: flags.policy, needsSecrets, adjust, onError },
+    async (keelson) => {
+      await warnOfSetUp(keelson);
+      const gateway = createGateway(keelson, {
+        ...{ version, stopping, ...telemetry.options },
+        project: keelson.workplaceOf(process.cwd()).project,
+        hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
+        requestsPerMinute: flags.rate,
       });
-    });
+      const { url, close } = await listen(gateway, flags.port, flags.host);
+
+      if (program.opts().json) printJson({ url });
+      else print([`Listening on ${url}. The routes are described at ${url}/openapi.json.`]);
+      if (!stopping.aborted) await once(stopping, "abort");
+      // A reply that is still streaming needs the store for its verdicts.
+      await close(DRAIN_MS);
+    },
+  ).finally(telemetry.close);
 }
 
-function toPort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw coreFault("invalid_input", "--port must be a whole number from 0 to 65535.");
+async function warnOfSetUp(keelson: Keelson) {
+  await warnOfUnusableTools(keelson);
+  const mode = await keelson.policyCheck().then(
+    ({ mode }) => mode,
+    () => undefined,
+  );
+  if (mode === "observe") warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
+  if (!mode && keelson.providers.length > 0)
+    warn(
+      "There is no policy, so every tool call is removed from replies. See: keelson policy init",
+    );
 }
+
+/** One provider that is asked for everything. It is not taken for local, since a port can lead anywhere. */
+function upstreamIn({ upstream: baseUrl, upstreamKeyEnv: variable }: Flags): Provider | undefined {
+  if (baseUrl === undefined && variable === undefined) return undefined;
+  if (!baseUrl || !/^https?:\/\//.test(baseUrl) || !URL.canParse(baseUrl)) {
+    throw coreFault("invalid_input", "--upstream must be a URL such as http://127.0.0.1:11434/v1.");
+  }
+  const apiKey = variable && process.env[variable]?.trim();
+  // The name is not repeated: people paste the key itself here.
+  if (variable !== undefined && !apiKey)
+    throw coreFault("invalid_input", "--upstream-key-env must name a variable that is set.");
+  return {
+    name: "upstream",
+    baseUrl,
+    apiKey,
+    apis: ["chat", "responses", "messages", "embeddings"],
+  };
+}
+
+const wholeNumber = (flag: string, min: number, max: number) => (text: string) => {
+  if (/^\d{1,10}$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw coreFault("invalid_input", `${flag} must be a whole number from ${min} to ${max}.`);
+};

@@ -26,6 +26,7 @@ export function accountLines({
   recalled,
   calls,
   answer,
+  report,
 }: Account): string[] {
   const ending = error ?? ENDINGS[status];
   return [
@@ -36,6 +37,14 @@ export function accountLines({
     ...calls.flatMap(callLines),
     ...(answer === undefined ? [] : [row("answer", answer)]),
     ...(ending === undefined ? [] : [row("stopped", ending)]),
+    ...(report
+      ? [
+          row(
+            report.verified ? "verified" : "claimed",
+            `${report.outcome}${report.verifier ? `, by ${report.verifier}` : ""}`,
+          ),
+        ]
+      : []),
     row("run", id),
   ];
 }

@@ -75,14 +75,10 @@ describe("the commands", () => {
       { MODEL_KEY: "k" },
     );
     const path = join(cli.cwd, "work/a.txt");
-    const call = (name, args) => ({
-      id: name,
-      type: "function",
-      function: { name, arguments: JSON.stringify(args) },
-    });
+    const call = (name, args) => ({ name, arguments: args });
     const { baseUrl, requests } = await modelServer([
-      { tool_calls: [call("read_text_file", { path }), call("write_file", { path, content: "" })] },
-      { content: "It is forty-two." },
+      { calls: [call("read_text_file", { path }), call("write_file", { path, content: "" })] },
+      { text: "It is forty-two." },
     ]);
     const config = {
       model: { baseUrl, name: "m", apiKeyEnv: "MODEL_KEY" },

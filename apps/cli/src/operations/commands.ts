@@ -2,22 +2,25 @@ import { GUARD_COMMANDS } from "../guard/commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
 import { accountLines } from "./account-lines.js";
+import { MODEL_COMMANDS } from "./model-commands.js";
 import { type Commands, GROUPS, type Method } from "./presentation.js";
 
 /** The first words that several commands share. */
 export const FAMILIES: Readonly<Record<string, string>> = {
-  runs: "List runs, and show what happened in one.",
+  runs: "List runs, show what happened in one, and report its outcome.",
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
   guard: "Replay recorded runs under a policy, and pause the hooks.",
   allowances: "List and revoke what has been allowed for good.",
-  key: "Create, list and revoke keys.",
+  key: "Create, list, rotate and revoke keys.",
+  providers: "List what the providers offer, and fetch in-process models.",
 };
 
 /** Help lists them in this order. */
 export const COMMANDS: Commands<Method> = {
   ...MEMORY_COMMANDS,
   ...GUARD_COMMANDS,
+  ...MODEL_COMMANDS,
 
   run: [
     {
@@ -42,6 +45,15 @@ export const COMMANDS: Commands<Method> = {
         ),
         ...(runs.length === 0 ? ["This project has no runs."] : []),
         ...(cursor ? [`More with: --cursor ${cursor}`] : []),
+      ],
+    },
+  ],
+  runsReport: [
+    {
+      group: GROUPS.runs,
+      operands: ["id", "outcome"],
+      lines: ({ verified, reason }) => [
+        verified ? "Recorded as verified." : `Recorded as a claim. ${reason}`,
       ],
     },
   ],
@@ -87,6 +99,14 @@ export const COMMANDS: Commands<Method> = {
                 revokedAt ? "revoked" : "",
               ]),
             ),
+    },
+  ],
+  keyRotate: [
+    {
+      group: GROUPS.connect,
+      operands: ["id"],
+      lines: ({ key }) => [key],
+      aside: () => "This key is shown only once.",
     },
   ],
   keyRevoke: [{ group: GROUPS.connect, operands: ["id"], lines: ({ id }) => [`Revoked ${id}.`] }],

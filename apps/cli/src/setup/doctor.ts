@@ -42,11 +42,19 @@ async function homeFolder(home: string): Promise<Finding> {
 }
 
 async function configuration(): Promise<Finding> {
-  const { model } = await loadConfig({ env: process.env, needsPolicy: false });
+  const { model = [] } = await loadConfig({
+    env: process.env,
+    needsPolicy: false,
+    needsSecrets: ["models", "webhook"],
+  });
+  const names = [model]
+    .flat()
+    .map(({ name }) => name)
+    .join(", then ");
   return [
     "ok",
-    model
-      ? `The model is ${model.name}. It was not contacted.`
+    names
+      ? `The model is ${names}. It was not contacted.`
       : "No model is configured, and memory needs none.",
   ];
 }

@@ -9,6 +9,7 @@ const EXIT_CODES: Readonly<Record<FaultKind, number>> = {
   not_found: 66,
   unavailable: 69,
   internal: 70,
+  exhausted: 75,
   unauthenticated: 77,
   forbidden: 77,
   misconfigured: 78,

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { runNode, startNode, tempFolder } from "@keelson/test-support";
@@ -31,6 +32,16 @@ export function cliIn(files = {}, variables = {}) {
       const { code, stdout, stderr } = await run(...args, "--json");
       expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
       return JSON.parse(stdout);
+    },
+
+    /** A gateway on a free port, and an agent's key for it. */
+    async serve(...flags) {
+      const key = (await run("key", "create", "app")).stdout.trim();
+      const server = startNode([bin, "serve", "--port", "0", "--json", ...flags], { cwd, env });
+      const failed = server.ended.then(({ stderr }) => [JSON.stringify({ stderr })]);
+      const [line] = await Promise.race([once(server.child.stdout, "data"), failed]);
+      expect(line).toContain('"url"');
+      return { ...server, ...JSON.parse(line), key };
     },
 
     /** With a reviewer's key, since a test has no terminal. */

@@ -1,17 +1,12 @@
-import {
-  canonicalJson,
-  readArguments,
-  sha256,
-  type ToolCall,
-  type ToolResult,
-} from "@keelson/core-contracts";
+import { readArguments, type ToolCall, type ToolResult } from "@keelson/core-contracts";
 import { type Admission, admit, reuseSeconds } from "@keelson/safety";
-import { type CallContext, holderOf } from "../context.js";
+import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { openHold } from "../holding/hold-call.js";
 import { forgetReads, isObserving } from "../judging/judge-call.js";
 import { PAGE_TOOL, readPage } from "./paging.js";
 import { textsOf } from "./result-texts.js";
+import { reusable } from "./reuse.js";
 
 /** `value` is what the model may have: the result in its own shape or, if it is withheld, a notice. */
 export interface AdmittedOutput extends ToolResult {
@@ -26,9 +21,8 @@ export interface AdmittedOutput extends ToolResult {
 }
 
 /** What a journal's record has room for, in any script. */
-const MAX_KEPT_CHARACTERS = 2_500_000;
-const MAX_REUSED_CHARACTERS = 2_000_000;
-const HANDLE_MINUTES = 7 * 24 * 60;
+export const MAX_KEPT_CHARACTERS = 2_500_000;
+export const HANDLE_MINUTES = 7 * 24 * 60;
 
 export async function admitResult(
   deps: CheckpointDeps,
@@ -82,7 +76,6 @@ export async function performCall(
   call: ToolCall,
   execute: () => Promise<ToolResult>,
 ): Promise<AdmittedOutput> {
-  const { store, now } = deps;
   const checked = readArguments(call);
   const args = checked.kind === "valid" ? checked.arguments : undefined;
   if (call.name === PAGE_TOOL.name) {
@@ -101,21 +94,13 @@ export async function performCall(
   }
 
   const listing = deps.registry?.tools.get(call.name)?.listing;
-  const key = sha256(canonicalJson([holderOf(context), context.folder, call.name, listing, args]));
-  const earlier = await store.reuse.find(key);
-  if (earlier !== undefined)
-    return {
-      ...(await admitResult(deps, context, call, { value: JSON.parse(earlier), isError: false })),
-      reused: true,
-    };
-
-  const keep = await store.reuse.reserve({
-    key,
-    project: context.project,
-    expiresAt: now() + Math.ceil(seconds * 1000),
-  });
+  const kept = await reusable(deps, context, [context.folder, call.name, listing, args], seconds);
+  if ("earlier" in kept) {
+    const output = { value: JSON.parse(kept.earlier), isError: false };
+    return { ...(await admitResult(deps, context, call, output)), reused: true };
+  }
   const admitted = await admitResult(deps, context, call, await execute());
-  const json = admitted.isError || admitted.handle ? undefined : JSON.stringify(admitted.value);
-  if (json !== undefined && json.length <= MAX_REUSED_CHARACTERS) await keep(json);
+  if (!admitted.isError && !admitted.handle)
+    await kept.keep(JSON.stringify(admitted.value) ?? "null");
   return admitted;
 }

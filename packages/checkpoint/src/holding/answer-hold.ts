@@ -21,22 +21,29 @@ export async function answerHold(
   const given =
     approves && always && held.kind === "call" ? allowancesFor(held.tool, held.verdict) : [];
   const allowances = await newAllowances(deps, given, { project, endUser: held.endUser });
-  const isOpen = hold.expiresAt > deps.now() && from !== "used";
+  const isOpen = hold.expiresAt > deps.now() && from !== "used" && from !== "allowed";
 
   // What was let through in a client's own prompt can still be allowed for good.
   if (!isOpen && given.length > 0) {
     await deps.store.allowances.add(allowances, actor);
     return hold;
   }
-  if (!isOpen) throw closed(id, from === "used" ? "has been used" : "has expired");
+  if (!isOpen)
+    throw closed(
+      id,
+      from === "used"
+        ? "has been used"
+        : from === "allowed"
+          ? "has been allowed for good"
+          : "has expired",
+    );
 
   const status = approves ? "approved" : "declined";
   const expiresAt =
     held.kind === "call"
       ? deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000)
       : hold.expiresAt;
-  // With an allowance the next call needs no approval, and one left over would outlive its revocation.
-  const to = given.length > 0 ? "used" : status;
+  const to = given.length > 0 ? "allowed" : status;
   if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, allowances })))
     throw closed(id, "was answered or used meanwhile");
   return { ...hold, status: to, expiresAt };

@@ -11,13 +11,17 @@ export async function openHold(
   deps: CheckpointDeps,
   party: Party,
   held: Held,
-  { status, minutes }: { status: Hold["status"]; minutes: number },
+  {
+    status,
+    minutes,
+    id = deps.ids(held.kind === "call" ? "apr" : "res"),
+  }: { status: Hold["status"]; minutes: number; id?: string },
 ): Promise<Hold> {
   const { caller, project, run, sensitivity = "internal" } = party;
   const time = deps.now();
   const hold: Hold = {
     ...{
-      id: deps.ids(held.kind === "call" ? "apr" : "res"),
+      id,
       project,
       run,
       sensitivity,

@@ -24,8 +24,11 @@ export const Held = z.discriminatedUnion("kind", [
 ]);
 export type Held = z.infer<typeof Held>;
 
-/** An approved call is `used` by the one attempt that it lets through. */
-export const HoldStatus = z.enum(["waiting", "approved", "declined", "used"]);
+/**
+ * An approved call is `used` by the one attempt that it lets through. One that is `allowed` for good lets no attempt
+ * through by itself, which would outlive its allowance, but its call can still be fetched by its id.
+ */
+export const HoldStatus = z.enum(["waiting", "approved", "allowed", "declined", "used"]);
 export type HoldStatus = z.infer<typeof HoldStatus>;
 
 /** A call that has not run, or a result that the model has not read. */

@@ -42,7 +42,8 @@ export function createMemoryStore(
             hold.holder === holder &&
             hold.held.kind === "call" &&
             hold.held.tool === tool &&
-            hold.status !== "used",
+            hold.status !== "used" &&
+            hold.status !== "allowed",
         ),
       waiting: async (scope, limit) =>
         live(state.holds)

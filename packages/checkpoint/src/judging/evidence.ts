@@ -25,7 +25,11 @@ export async function ledgersFor(
     wanted.values.length + wanted.outgoing.length > 0
       ? await history.memories?.(party, wanted)
       : undefined;
-  return [await history.ledgerOf(party, policy), createLedger(policy, memories)];
+  const { seen = [], continues = true } = party.request ?? {};
+  return [
+    ...(continues ? [await history.ledgerOf(party, policy)] : []),
+    createLedger(policy, [...(memories ?? []), ...seen]),
+  ];
 }
 
 /** Follows each value that came from a memory back into the run that saved it. */

@@ -44,13 +44,15 @@ const ALWAYS_STOPPED = ["keelson_protected", "not_granted", "unknown_tool"];
 export const isObserving = (policy: Policy, { observes }: CallContext) =>
   observes === true || policy.definition.mode === "observe";
 
+/** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
 export async function judgeCall(
   deps: CheckpointDeps,
   context: CallContext,
   call: ToolCall,
+  approved?: Hold,
 ): Promise<Judgement> {
   const policy = deps.policy();
-  const decided = await decideOn(deps, policy, context, call).catch((error): Decision => {
+  const decided = await decideOn(deps, policy, context, call, approved).catch((error): Decision => {
     return { verdict: { verdict: "deny", reason: "checkpoint_error", detail: messageOf(error) } };
   });
   // A verdict repeats values from the call, and goes into logs and prompts.
@@ -86,6 +88,7 @@ async function decideOn(
   policy: Policy,
   context: CallContext,
   call: ToolCall,
+  approved?: Hold,
 ): Promise<Decision> {
   const { registry, history } = deps;
   const { caller } = context;
@@ -118,6 +121,15 @@ async function decideOn(
   if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));
   verdict = await traceBack(history, policy, context, verdict);
 
+  if (approved && verdict.verdict !== "deny") {
+    const refusal = await overRate(deps, policy, context, call);
+    if (!refusal && !(await use(deps, context, approved)))
+      throw new Error("its approval has just been used");
+    return {
+      verdict: refusal ?? { verdict: "allow", reason: "person_approved", rule: verdict.rule },
+      hold: approved.id,
+    };
+  }
   if (verdict.verdict === "ask" && !isObserving(policy, context))
     return decideOnHeld(deps, policy, context, call, args, verdict);
   return {
@@ -125,6 +137,9 @@ async function decideOn(
       (verdict.verdict === "allow" && (await overRate(deps, policy, context, call))) || verdict,
   };
 }
+
+const use = ({ store }: CheckpointDeps, { caller }: CallContext, hold: Hold) =>
+  store.holds.move(hold, { from: hold.status, to: "used", actor: caller.entityId });
 
 async function decideOnHeld(
   deps: CheckpointDeps,
@@ -135,8 +150,6 @@ async function decideOnHeld(
   verdict: Verdict,
 ): Promise<Decision> {
   const { rule } = verdict;
-  const use = (hold: Hold) =>
-    deps.store.holds.move(hold, { from: "approved", to: "used", actor: context.caller.entityId });
 
   for (;;) {
     const hold = await holdCall(deps, context, call.name, args, verdict);
@@ -146,7 +159,7 @@ async function decideOnHeld(
     const refusal = await overRate(deps, policy, context, call);
     if (refusal) return { verdict: refusal };
     // Whoever loses the race for an approval is held anew.
-    if (hold.status === "used" || (await use(hold)))
+    if (await use(deps, context, hold))
       return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
   }
 }

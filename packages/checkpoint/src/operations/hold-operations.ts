@@ -85,7 +85,9 @@ export const holdOperations = {
       const hold = await requireHold(checkpoint, caller, id);
       const { project, run, actor, held } = hold;
       const status =
-        hold.expiresAt <= now() && hold.status !== "used" ? ("expired" as const) : hold.status;
+        hold.expiresAt <= now() && !["used", "allowed"].includes(hold.status)
+          ? ("expired" as const)
+          : hold.status;
       const shown = {
         ...asWaiting(hold),
         status,

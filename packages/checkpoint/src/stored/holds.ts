@@ -85,7 +85,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
         await rows()
           .where("lookup", "=", lookupOf(holder, tool))
           .where("expires_at", ">", now())
-          .where("status", "!=", "used")
+          .where("status", "not in", ["used", "allowed"])
           .execute(),
       ),
 

@@ -23,6 +23,8 @@ export interface Caller {
   readonly grant: Grant;
   /** The strongest origin that this caller's user and system text can have. */
   readonly speaksAs: { readonly user: Origin; readonly system: Origin };
+  /** In place of that, for the messages that its own program sends to a model through the gateway. */
+  readonly chatsAs?: Caller["speaksAs"];
   /** Set when a service acts for one of its customers. It only narrows. */
   readonly onBehalfOf?: { readonly endUser: string; readonly conversation?: string };
   /** The repository that it works in, where a host knows. It gives a default, and grants nothing. */

@@ -11,6 +11,8 @@ export const Permission = z.enum([
   "events:write",
   "query",
   "runs:start",
+  "runs:report",
+  "runs:verify",
   "entities:manage",
   "store:manage",
 ]);

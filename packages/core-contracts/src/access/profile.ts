@@ -2,7 +2,7 @@ import { z } from "zod";
 import { FULL_GRANT, type Grant } from "./grant.js";
 
 /** A named grant, so that making a key takes one word. */
-export const Profile = z.enum(["read-only", "proposer", "agent", "reviewer", "owner"]);
+export const Profile = z.enum(["read-only", "proposer", "agent", "service", "reviewer", "owner"]);
 export type Profile = z.infer<typeof Profile>;
 
 const READER: Grant = {
@@ -14,18 +14,31 @@ const READER: Grant = {
   sensitivity: "internal",
 };
 
+const WORK = [
+  "memory:read",
+  "memory:propose",
+  "memory:write",
+  "runs:start",
+  "runs:report",
+] as const;
+const AGENT: Grant = { ...READER, permissions: WORK, tools: "all", controls: ["status"] };
+
 export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
   "read-only": READER,
   proposer: { ...READER, permissions: ["memory:read", "memory:propose"] },
-  agent: {
-    ...READER,
-    permissions: ["memory:read", "memory:propose", "memory:write", "runs:start"],
-    tools: "all",
-    controls: ["status"],
-  },
+  agent: AGENT,
+  service: { ...AGENT, permissions: [...WORK, "runs:verify"] },
   reviewer: {
     ...READER,
-    permissions: ["memory:read", "memory:propose", "memory:write", "memory:review", "events:read"],
+    permissions: [
+      "memory:read",
+      "memory:propose",
+      "memory:write",
+      "memory:review",
+      "events:read",
+      "runs:report",
+      "runs:verify",
+    ],
     controls: ["status", "approve"],
     sensitivity: "private",
   },

@@ -37,6 +37,8 @@ export interface Operation<
   readonly usesTools?: true;
   /** It needs the policy, and no tool. */
   readonly usesPolicy?: true;
+  /** Its output has a secret in it, so it is never kept for a retry. */
+  readonly showsSecret?: true;
   readonly input: Input;
   readonly output: Output;
   run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJsonObject } from "../input/text.js";
+import { MAX_NESTING, nestsTooDeep, parseJsonObject } from "../input/text.js";
 
 /** A call as a model proposed it. `arguments` is its own text, which may not be valid JSON. */
 export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
@@ -27,6 +27,11 @@ export type CheckedCall =
   | { readonly kind: "invalid_arguments"; readonly detail: string };
 
 export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unknown_tool" }> {
+  if (nestsTooDeep(call.arguments))
+    return {
+      kind: "invalid_arguments",
+      detail: `the arguments may nest at most ${MAX_NESTING} deep.`,
+    };
   // Models send no text at all for a tool that takes no arguments.
   const args = parseJsonObject(call.arguments.trim() || "{}");
   if (args) return { kind: "valid", arguments: args };

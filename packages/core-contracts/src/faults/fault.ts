@@ -6,6 +6,7 @@ export type FaultKind =
   | "forbidden"
   | "not_found"
   | "conflict"
+  | "exhausted"
   | "misconfigured"
   | "unavailable"
   | "internal";

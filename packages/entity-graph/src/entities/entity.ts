@@ -21,6 +21,7 @@ export const HOLDERS: Readonly<Record<Profile, Pick<Entity, "kind" | "trust">>> 
   "read-only": { kind: "agent", trust: "sub-user" },
   proposer: { kind: "agent", trust: "sub-user" },
   agent: { kind: "agent", trust: "sub-user" },
+  service: { kind: "service", trust: "sub-user" },
   reviewer: { kind: "person", trust: "delegate" },
   owner: { kind: "person", trust: "admin" },
 };

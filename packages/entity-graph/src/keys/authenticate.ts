@@ -1,5 +1,12 @@
 import { bodyOf } from "@keelson/artifact-store";
-import { type Caller, FULL_GRANT, Grant, intersectGrants, sha256 } from "@keelson/core-contracts";
+import {
+  type Caller,
+  FULL_GRANT,
+  Grant,
+  intersectGrants,
+  type Origin,
+  sha256,
+} from "@keelson/core-contracts";
 import type { EntityGraphDeps } from "../deps.js";
 import { Entity } from "../entities/entity.js";
 import { entityFault } from "../faults.js";
@@ -7,11 +14,17 @@ import type { KeyRow, Tables } from "./tables.js";
 
 /** Nothing is cached, so revoking a key or changing its entity takes effect at once, everywhere. */
 export async function authenticate(deps: EntityGraphDeps, key: string): Promise<Caller> {
+  const hash = sha256(String(key));
   const row = await deps.database
     .tables<Tables>()
     .selectFrom("entity_keys")
     .selectAll()
-    .where("hash", "=", sha256(String(key)))
+    .where(({ or, and, eb }) =>
+      or([
+        eb("hash", "=", hash),
+        and([eb("previous_hash", "=", hash), eb("previous_until", ">", deps.now())]),
+      ]),
+    )
     .where("revoked_at", "is", null)
     .executeTakeFirst();
   const holder = row && (await holderOf(deps, row));
@@ -20,13 +33,18 @@ export async function authenticate(deps: EntityGraphDeps, key: string): Promise<
     throw entityFault("key_invalid", message);
   }
 
+  const originsOr = (usual: Origin) => ({
+    user: row.user_origin ?? usual,
+    system: row.system_origin ?? usual,
+  });
   return {
     entityId: row.entity_id,
     kind: holder.kind,
     trust: holder.trust,
     keyId: row.id,
     grant: holder.grant,
-    speaksAs: { user: row.user_origin, system: row.system_origin },
+    speaksAs: originsOr(holder.kind === "person" ? "user" : "agent"),
+    chatsAs: originsOr("user"),
   };
 }
 

@@ -33,10 +33,14 @@ export const NewKey = z.strictObject({
     .optional()
     .describe("Of the memories that have a domain, show it only these."),
   sensitivity: Sensitivity.optional().describe("Its ceiling, in place of the profile's."),
-  userOrigin: SpokenOrigin.describe("What its user text counts as: user for a person, else agent."),
+  userOrigin: SpokenOrigin.describe(
+    "What its user text counts as. By default user in a chat or from a person, else agent.",
+  ),
   systemOrigin: SpokenOrigin.describe("What its system text counts as, with the same default."),
 });
 export type NewKey = z.output<typeof NewKey>;
+
+export const newSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
 
 export async function createKey(deps: EntityGraphDeps, caller: Caller, request: NewKey) {
   const { database, journal, now, ids } = deps;
@@ -55,8 +59,9 @@ export async function createKey(deps: EntityGraphDeps, caller: Caller, request: 
   }
 
   const holder = HOLDERS[profile];
-  const usual = holder.kind === "person" ? "user" : "agent";
-  const key = `keel_${randomBytes(32).toString("base64url")}`;
+  const capped = (wanted: Origin | undefined, own: Origin) =>
+    own === "user" ? (wanted ?? null) : weakestOrigin(wanted ?? own, own);
+  const key = newSecret();
   const id = ids("key");
 
   return database.transaction(async (tx) => {
@@ -67,11 +72,13 @@ export async function createKey(deps: EntityGraphDeps, caller: Caller, request: 
       .values({
         id,
         hash: sha256(key),
+        previous_hash: null,
+        previous_until: null,
         entity_id: entityId,
         profile,
         grant_json: JSON.stringify(grant),
-        user_origin: weakestOrigin(request.userOrigin ?? usual, caller.speaksAs.user),
-        system_origin: weakestOrigin(request.systemOrigin ?? usual, caller.speaksAs.system),
+        user_origin: capped(request.userOrigin, caller.speaksAs.user),
+        system_origin: capped(request.systemOrigin, caller.speaksAs.system),
         created_at: now(),
         revoked_at: null,
       })

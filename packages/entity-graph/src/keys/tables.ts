@@ -6,11 +6,15 @@ const KeyRow = z.strictObject({
   id: Id,
   /** SHA-256 of the key, which is random enough to need no salt. The key itself is never stored. */
   hash: Id,
+  /** What it was before it was last rotated, and until when that works too. */
+  previous_hash: Id.nullable(),
+  previous_until: z.int().nullable(),
   entity_id: Id,
   profile: Profile,
   grant_json: z.string(),
-  user_origin: Origin,
-  system_origin: Origin,
+  /** Null where its maker did not say. */
+  user_origin: Origin.nullable(),
+  system_origin: Origin.nullable(),
   created_at: z.int(),
   revoked_at: z.int().nullable(),
 });
@@ -29,11 +33,13 @@ export const part: StorePart = {
         `create table entity_keys (
           id ${key} not null primary key,
           hash ${key} not null unique,
+          previous_hash ${key} unique,
+          previous_until ${integer},
           entity_id ${key} not null,
           profile ${key} not null,
           grant_json text not null,
-          user_origin ${key} not null,
-          system_origin ${key} not null,
+          user_origin ${key},
+          system_origin ${key},
           created_at ${integer} not null,
           revoked_at ${integer})`,
       ],

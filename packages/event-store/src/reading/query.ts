@@ -12,6 +12,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import type { JournalEvent } from "../event.js";
 import { fromRow, selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
 
 const EventQuery = z.strictObject({
   project: Name.optional(),
@@ -85,6 +86,14 @@ export async function find(reader: Reader, scope: Scope, ids: readonly string[])
     selectEvents(reader).where("id", "in", slice).where(inScope("events", scope)),
   );
   return new Map(rows.map((row) => [row.id, fromRow(row)]));
+}
+
+/** Which of these ids are taken, erased events' too. It reads no payload. */
+export async function stored(reader: Reader, ids: readonly string[]): Promise<Set<string>> {
+  const rows = await inSlices(ids, (slice) =>
+    reader.tables<Tables>().selectFrom("events").select("id").where("id", "in", slice),
+  );
+  return new Set(rows.map(({ id }) => id));
 }
 
 /** One stream in the order of its chain: all of it, or from one version to another. */

@@ -1,7 +1,8 @@
+import { Usage } from "@keelson/inference";
 import { RecallResult } from "@keelson/memory";
 import { Admission, Verdict } from "@keelson/safety";
 import { z } from "zod";
-import { RunStatus } from "../events.js";
+import { OutcomeReported, RunStatus } from "../events.js";
 
 export const CallAccount = z.object({
   tool: z.string(),
@@ -32,7 +33,11 @@ export const Account = z.object({
   recalled: z.array(RecallResult),
   calls: z.array(CallAccount),
   answer: z.string().optional(),
-  usage: z.object({ inputTokens: z.int(), outputTokens: z.int() }),
+  report: OutcomeReported.payload
+    .optional()
+    .describe("The last verified report of its outcome, or else the last claim."),
+  routes: z.array(z.string()).describe("Those that answered for the model."),
+  usage: Usage,
   events: z.int().describe("How many events the account was made from."),
 });
 export type Account = z.infer<typeof Account>;

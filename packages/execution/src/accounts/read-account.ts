@@ -4,7 +4,15 @@ import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
 import type { z } from "zod";
-import { RunFinished, RunStarted, StepCommitted, StepFinished, StepProposed } from "../events.js";
+import {
+  ModelAnswered,
+  OutcomeReported,
+  RunFinished,
+  RunStarted,
+  StepCommitted,
+  StepFinished,
+  StepProposed,
+} from "../events.js";
 import { executionFault } from "../faults.js";
 import type { AgentDeps } from "../loop/deps.js";
 import { ModelStep, RecallStep } from "../loop/step-kinds.js";
@@ -39,14 +47,16 @@ export async function readAccount(
   const started = payloadOf(RunStarted, first);
   const stillOpen = started?.entrance ? "mediated" : "unfinished";
   const withNoEnd = isWithheld ? "withheld" : started ? stillOpen : "redacted";
-  const usages = resultsOf(ModelStep).flatMap(({ usage }) => usage ?? []);
+  const answers = [...resultsOf(ModelStep), ...all(ModelAnswered)];
+  const usages = answers.flatMap(({ usage }) => usage ?? []);
+  const reports = all(OutcomeReported);
 
   return {
     id,
     project: first.project,
     status: finished?.status ?? withNoEnd,
     error: finished?.error,
-    model: started?.model,
+    model: started?.model ?? all(ModelAnswered).at(-1)?.model,
     task: all(UserMessage)[0]?.text,
     recalled: await memory.read(
       caller,
@@ -54,6 +64,8 @@ export async function readAccount(
     ),
     calls: callsIn(events),
     answer: finished?.status === "completed" ? all(AssistantMessage).at(-1)?.text : undefined,
+    report: reports.findLast(({ verified }) => verified) ?? reports.at(-1),
+    routes: [...new Set(answers.flatMap(({ route }) => route ?? []))],
     usage: {
       inputTokens: usages.reduce((sum, usage) => sum + usage.inputTokens, 0),
       outputTokens: usages.reduce((sum, usage) => sum + usage.outputTokens, 0),

@@ -2,16 +2,24 @@ import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "../events.js";
 
-/** The runs in which a client's conversation was journaled. */
-export async function runsOfConversation(
+/** The runs in which a conversation, or an end user's conversations, were journaled. */
+export async function runsOf(
   journal: Journal,
   reader: Reader,
-  conversation: string,
-  project?: string,
+  {
+    conversation,
+    endUser,
+    project,
+  }: Partial<Record<"conversation" | "endUser" | "project", string>>,
 ) {
+  if (conversation === undefined && endUser === undefined) return [];
   const runs: string[] = [];
   for await (const event of journal.replay(reader, [RunStarted.type])) {
-    const isOwn = payloadOf(RunStarted, event)?.conversation === conversation;
+    const run = payloadOf(RunStarted, event);
+    const isOwn =
+      run &&
+      run.conversation === (conversation ?? run.conversation) &&
+      run.endUser === (endUser ?? run.endUser);
     if (isOwn && event.project === (project ?? event.project)) runs.push(event.stream);
   }
   return runs;

@@ -4,6 +4,7 @@ import type { Caller, Ids } from "@keelson/core-contracts";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Surroundings } from "@keelson/safety";
+import type { Budgets } from "../budgets/budgets.js";
 import type { Labels, Run } from "../steps/step.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 
@@ -13,6 +14,7 @@ export interface AgentDeps extends StepRunnerDeps {
   readonly checkpoint: Checkpoint;
   readonly surroundings: () => Surroundings;
   readonly model?: ChatEngine;
+  readonly budgets: Budgets;
   readonly ids: Ids;
 }
 

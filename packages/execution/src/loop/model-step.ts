@@ -1,6 +1,6 @@
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { payloadOf } from "@keelson/event-store";
-import type { ChatMessage } from "@keelson/inference";
+import { type ChatMessage, tokensIn } from "@keelson/inference";
 import { AssistantMessage } from "@keelson/memory";
 import { erased, type StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
@@ -14,7 +14,7 @@ export async function askModel(
   place: Place,
   messages: readonly ChatMessage[],
 ) {
-  const { checkpoint, journal, database } = deps;
+  const { checkpoint, journal, database, budgets } = deps;
   const { run, caller, model, signal } = session;
   const hasHandle = messages.some(
     ({ role, text }) => role === "tool" && text.includes(PAGE_TOOL.name),
@@ -30,14 +30,26 @@ export async function askModel(
     proposal: { model: model.name, tools: tools.map(({ name }) => name) },
     idempotent: true,
     async perform(record) {
-      const request = { messages: [...messages], tools, signal };
-      const { text, calls, cutOff, usage } = await model.complete(request);
+      const budget = await budgets.open(caller, run.id);
+      const { sensitivity } = place.labels;
+      const request = {
+        messages: [...messages],
+        tools,
+        signal,
+        sensitivity,
+        tokensLeft: budget?.left,
+      };
+      const { text, calls, cutOff, usage, plan, route } = await model.complete(request);
+      if (budget)
+        await database.transaction((tx) =>
+          budget.spend(tx, usage ?? tokensIn(JSON.stringify([messages, tools, text, calls]))),
+        );
       const message = await record(AssistantMessage, {
         text,
         calls: [...calls],
         recallable: false,
       });
-      return { result: { messageId: message.id, cutOff, usage } };
+      return { result: { messageId: message.id, cutOff, usage, plan, route } };
     },
   });
 

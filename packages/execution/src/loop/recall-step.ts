@@ -1,4 +1,11 @@
-import { highestSensitivity, isPermitted, weakestOrigin } from "@keelson/core-contracts";
+import {
+  type Caller,
+  FULL_GRANT,
+  highestSensitivity,
+  intersectGrants,
+  isPermitted,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import type { Labels } from "../steps/step.js";
 import type { StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
@@ -9,7 +16,7 @@ const LIMIT = 5;
 export async function recallFor(
   { memory }: AgentDeps,
   runner: StepRunner,
-  { run, caller }: Session,
+  { run, caller, model }: Session,
   place: Place,
   task: string,
 ) {
@@ -22,7 +29,7 @@ export async function recallFor(
       if (!isPermitted(caller, "memory:read")) {
         return { result: { hits: [], skipped: "The caller may not read memory." } };
       }
-      const { hits } = await memory.locate(caller, {
+      const { hits } = await memory.locate(readerFor(caller, model.local), {
         query: task,
         project: run.project,
         limit: LIMIT,
@@ -35,6 +42,15 @@ export async function recallFor(
   });
   return { recalled: await memory.read(caller, result.hits), event };
 }
+
+/** Private memory is recalled only for a model that keeps it with its owner. */
+export const readerFor = (caller: Caller, isLocal = false): Caller =>
+  isLocal
+    ? caller
+    : {
+        ...caller,
+        grant: intersectGrants(caller.grant, { ...FULL_GRANT, sensitivity: "internal" }),
+      };
 
 /** The labels of text derived from all of these. */
 export function combined(first: Labels, ...others: Labels[]): Labels {

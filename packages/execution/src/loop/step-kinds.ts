@@ -1,4 +1,5 @@
 import { Id } from "@keelson/core-contracts";
+import { Plan, Usage } from "@keelson/inference";
 import { z } from "zod";
 
 const Hit = z.object({
@@ -23,6 +24,8 @@ export const ModelStep = {
   result: z.object({
     messageId: Id,
     cutOff: z.boolean(),
-    usage: z.object({ inputTokens: z.int(), outputTokens: z.int() }).optional(),
+    usage: Usage.optional(),
+    plan: Plan.optional(),
+    route: z.string().optional(),
   }),
 };

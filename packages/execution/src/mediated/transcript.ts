@@ -48,7 +48,7 @@ const EXTERNAL = { origin: "external" } as const;
 export function journaledTranscript(
   { database, journal, ids }: StepRunnerDeps & { ids: Ids },
   run: Run,
-  { entrance, conversation, clientAsks }: Mediated,
+  { entrance, conversation, clientAsks, endUser }: Mediated & { endUser?: string },
 ): Transcript {
   const envelope = envelopeOf(run);
   const identity = `start of ${run.id}`;
@@ -90,7 +90,11 @@ export function journaledTranscript(
       hasBegun ||= (await journal.find(database, FULL_GRANT, [startId])).size > 0;
       if (!hasBegun)
         await append(
-          draft(RunStarted, { entrance, conversation }, { ...envelope, ...MODEL, identity }),
+          draft(
+            RunStarted,
+            { entrance, conversation, endUser },
+            { ...envelope, ...MODEL, identity },
+          ),
         );
     },
 
@@ -142,7 +146,7 @@ export function journaledTranscript(
   };
 }
 
-async function withoutCredentials(call: ToolCall): Promise<ToolCall> {
+export async function withoutCredentials(call: ToolCall): Promise<ToolCall> {
   const read = readArguments(call);
   const { value, kinds } = await redactValue(
     read.kind === "valid" ? read.arguments : call.arguments,

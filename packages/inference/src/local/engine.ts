@@ -21,10 +21,13 @@ type Loading = {
 };
 export type DownloadEvent = { status: string; file?: string; loaded?: number; total?: number };
 type Tensor = { data: Float32Array };
-export type Tokenizer = (
-  text: string,
-  options: { text_pair: string; truncation: true; max_length: number },
-) => object;
+type Tokens = { data: BigInt64Array };
+interface Tokenizer {
+  (text: string, options: { text_pair: string; truncation: true; max_length: number }): object;
+  readonly chat_template?: unknown;
+  apply_chat_template(messages: object[], options: object): { input_ids: Tokens };
+  decode(tokens: bigint[], options: { skip_special_tokens: true }): string;
+}
 
 /** As much of transformers.js as is used. */
 export interface Engine {
@@ -34,6 +37,13 @@ export interface Engine {
     options: Loading,
   ): Promise<(text: string, options: { pooling: string; normalize: true }) => Promise<Tensor>>;
   readonly AutoTokenizer: { from_pretrained(model: string, options: Loading): Promise<Tokenizer> };
+  readonly AutoModelForCausalLM: {
+    from_pretrained(
+      model: string,
+      options: Loading,
+    ): Promise<{ generate(options: object): Promise<Tokens> }>;
+  };
+  readonly InterruptableStoppingCriteria: new () => { interrupt(): void };
   readonly AutoModelForSequenceClassification: {
     from_pretrained(
       model: string,
@@ -44,13 +54,10 @@ export interface Engine {
 
 const folderIn = (cache: string) => join(cache, `engine-${VERSION}`);
 
-export function loadEngine(cache: string): Engine {
+export function loadEngine(cache: string, command: string): Engine {
   if (existsSync(folderIn(cache)))
     return createRequire(join(folderIn(cache), "package.json"))(PACKAGE);
-  throw inferenceFault(
-    "model_missing",
-    "The local model engine is not installed. Run: keelson reindex",
-  );
+  throw inferenceFault("model_missing", `The local model engine is not installed. Run: ${command}`);
 }
 
 /** Installs it with the user's own npm. A folder with its name is always whole. */

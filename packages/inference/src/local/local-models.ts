@@ -1,64 +1,9 @@
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Fault, messageOf } from "@keelson/core-contracts";
-import type { Embedder, Preparation, Reranker } from "../embedder.js";
+import type { Embedder, Reranker } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
-import { type DownloadEvent, type Engine, installEngine, loadEngine } from "./engine.js";
+import { type LocalModelOptions, lazily } from "./lazily.js";
 
-export interface LocalModelOptions {
-  /** A Hugging Face repository with quantised ONNX weights, or a folder that holds one. */
-  readonly model: string;
-  /** Where the engine and the models are kept. */
-  readonly cache: string;
-}
-
-type Loading = Parameters<Engine["pipeline"]>[2];
-
-/** Loads a model once. Only `prepare` downloads, and a failure is tried afresh the next time. */
-function lazily<Loaded>(
-  { model, cache }: LocalModelOptions,
-  load: (engine: Engine, options: Loading) => Promise<Loaded>,
-) {
-  let loaded: Promise<Loaded> | undefined;
-  async function attempt(preparation?: Preparation) {
-    const progress_callback = ({
-      status,
-      file = "",
-      loaded: done = 0,
-      total = 0,
-    }: DownloadEvent) => {
-      if (status !== "progress" || !file.endsWith(".onnx")) return;
-      preparation?.onProgress?.({ task: `Fetching ${model}`, done, total });
-    };
-    try {
-      if (preparation) await installEngine(cache, preparation);
-      const options = {
-        dtype: "q8",
-        cache_dir: join(cache, "models"),
-        local_files_only: !preparation,
-      };
-      return await load(
-        loadEngine(cache),
-        preparation ? { ...options, progress_callback } : options,
-      );
-    } catch (cause) {
-      loaded = undefined;
-      if (cause instanceof Fault) throw cause;
-      const trouble = preparation
-        ? `could not be fetched: ${messageOf(cause).slice(0, 300)}`
-        : "is not downloaded. Run: keelson reindex";
-      throw inferenceFault("model_missing", `The model ${model} ${trouble}`, { cause });
-    }
-  }
-  const get = (preparation?: Preparation) => {
-    loaded ??= setImmediate().then(() => attempt(preparation));
-    return loaded;
-  };
-  return {
-    get,
-    prepare: async (preparation: Preparation) => void (await get().catch(() => get(preparation))),
-  };
-}
+const FETCH = "keelson reindex";
 
 /** One text at a time: it is as quick, and in a quantised model a text's result depends on its batch. */
 async function eachInTurn<Result>(
@@ -79,7 +24,7 @@ export function localEmbedder(
   options: LocalModelOptions & Pick<Embedder, "minSimilarity"> & { isEnglish?: boolean },
 ): Embedder {
   const { model, minSimilarity } = options;
-  const { get, prepare } = lazily(options, (engine, loading) =>
+  const { get, prepare } = lazily(options, FETCH, (engine, loading) =>
     engine.pipeline("feature-extraction", model, loading),
   );
   return {
@@ -101,7 +46,7 @@ export function localEmbedder(
 
 export function localReranker(options: LocalModelOptions): Reranker {
   const { model: name } = options;
-  const { get, prepare } = lazily(options, async (engine, loading) => ({
+  const { get, prepare } = lazily(options, FETCH, async (engine, loading) => ({
     tokenize: await engine.AutoTokenizer.from_pretrained(name, loading),
     classify: await engine.AutoModelForSequenceClassification.from_pretrained(name, loading),
   }));

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Embedder } from "../embedder.js";
-import { type OpenAiEngineOptions, openAiEndpoint } from "./endpoint.js";
+import type { Endpoint } from "../providers/attempt.js";
+import { jsonRoute } from "../providers/json-route.js";
 
-export interface OpenAiEmbedderOptions
-  extends OpenAiEngineOptions,
-    Pick<Embedder, "minSimilarity"> {
+export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimilarity"> {
+  readonly model: string;
   /** For a model that can shorten its vectors. */
   readonly dimensions?: number;
   /** What some models want before each text, such as `search_query: `. */
@@ -24,7 +24,12 @@ const embeddingsFor = (count: number) =>
 
 export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
   const { model, dimensions, minSimilarity, queryPrefix = "", documentPrefix = "" } = options;
-  const ask = openAiEndpoint(options, "embeddings", "embeddings");
+  // Recall would rather go by words than wait, and filling in vectors is a job that is retried.
+  const ask = jsonRoute(
+    { ...options, retries: options.retries ?? 0 },
+    { path: "embeddings" },
+    "embeddings",
+  );
   return {
     name: `${documentPrefix}${model}`,
     minSimilarity,

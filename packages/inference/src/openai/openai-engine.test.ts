@@ -8,7 +8,7 @@ async function engineOn(replies, options = {}) {
   const server = await modelServer(replies);
   return {
     ...server,
-    engine: openAiEngine({ baseUrl: `${server.baseUrl}/`, model: "m", ...options }),
+    engine: openAiEngine({ baseUrl: `${server.baseUrl}/`, model: "m", retries: 0, ...options }),
   };
 }
 const answer = (status, body) => (response) => response.writeHead(status).end(body);
@@ -21,7 +21,7 @@ describe("the OpenAI-compatible engine", () => {
       function: { name: "look", arguments: '{"a":1}' },
     };
     const call = { id: "c1", name: "look", arguments: '{"a":1}' };
-    const { engine, requests } = await engineOn([{ content: null, tool_calls: [wireCall] }], {
+    const { engine, requests } = await engineOn([{ calls: [call] }], {
       apiKey: "k",
     });
 
@@ -38,7 +38,7 @@ describe("the OpenAI-compatible engine", () => {
       text: "",
       calls: [call],
       cutOff: false,
-      usage: { inputTokens: 7, outputTokens: 3 },
+      usage: { inputTokens: 70, outputTokens: 30 },
     });
     expect(requests).toMatchObject([
       { url: "/v1/chat/completions", headers: { authorization: "Bearer k" } },
@@ -64,7 +64,12 @@ describe("the OpenAI-compatible engine", () => {
       { function: { name: "a", arguments: { n: 1 } } },
       { id: "", function: { name: "b" } },
     ];
-    const { engine, requests } = await engineOn([{ tool_calls, finish_reason: "stop" }]);
+    const { engine, requests } = await engineOn([
+      answer(
+        200,
+        JSON.stringify({ choices: [{ message: { tool_calls }, finish_reason: "stop" }] }),
+      ),
+    ]);
 
     expect((await engine.complete(hello)).calls).toEqual([
       { id: "call_1_0", name: "a", arguments: '{"n":1}' },
@@ -74,7 +79,7 @@ describe("the OpenAI-compatible engine", () => {
   });
 
   it("marks a reply that hit the length limit", async () => {
-    const { engine } = await engineOn([{ content: "Half", finish_reason: "length" }]);
+    const { engine } = await engineOn([{ text: "Half", cutOff: true }]);
     expect(await engine.complete(hello)).toMatchObject({ text: "Half", cutOff: true });
   });
 
@@ -98,6 +103,6 @@ describe("the OpenAI-compatible engine", () => {
 
   it("gives up on a server that never answers", async () => {
     const { engine } = await engineOn([() => {}], { timeoutMs: 50 });
-    await expect(engine.complete(hello)).rejects.toThrow(/did not answer in 0.05 s/);
+    await expect(engine.complete(hello)).rejects.toThrow(/was silent for 0.05 s/);
   });
 });

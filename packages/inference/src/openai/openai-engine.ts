@@ -1,13 +1,16 @@
-import { type ChatEngine, callIdFor } from "../chat-engine.js";
-import { type OpenAiEngineOptions, openAiEndpoint } from "./endpoint.js";
+import { type ChatEngine, callIdFor, type EngineOptions } from "../chat-engine.js";
+import { discover } from "../providers/discover.js";
+import { jsonRoute } from "../providers/json-route.js";
 import { Completion, toRequestBody } from "./wire.js";
 
 /** Chat Completions, as served by OpenAI, Ollama, llama.cpp and vLLM. */
-export function openAiEngine(options: OpenAiEngineOptions): ChatEngine {
-  const { model } = options;
-  const ask = openAiEndpoint(options, "chat/completions", "chat completion");
+export function openAiEngine(options: EngineOptions): ChatEngine {
+  const { model, local, contextTokens } = options;
+  const ask = jsonRoute(options, { path: "chat/completions" }, "chat completion");
   return {
-    name: model,
+    ...{ name: model, local, contextTokens },
+    discover: () => discover(options, "openai"),
+
     async complete(request) {
       const { choices, usage } = await ask(
         Completion,

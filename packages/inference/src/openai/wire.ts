@@ -48,13 +48,19 @@ export const Completion = z.object({
     .catch(undefined),
 });
 
-export function toRequestBody(model: string, { messages, tools }: ChatRequest) {
-  const functions = tools.map(({ name, description, inputSchema: parameters }) => ({
+export const functionsOf = (tools: ChatRequest["tools"]) =>
+  tools.map(({ name, description, inputSchema: parameters }) => ({
     type: "function",
     function: { name, description, parameters },
   }));
+
+export function toRequestBody(model: string, { messages, tools }: ChatRequest) {
   // OpenAI refuses an empty list, of tools here and of calls below.
-  return { model, messages: messages.map(toWire), ...(tools.length > 0 && { tools: functions }) };
+  return {
+    model,
+    messages: messages.map(toWire),
+    ...(tools.length > 0 && { tools: functionsOf(tools) }),
+  };
 }
 
 function toWire(message: ChatMessage) {

@@ -15,6 +15,7 @@ export type ScriptedTurn =
 export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
   return {
     name: "scripted",
+    local: true,
     async complete(request) {
       const played = request.messages.filter(({ role }) => role === "assistant").length;
       const turn = script[played];

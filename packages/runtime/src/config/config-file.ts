@@ -1,29 +1,38 @@
 import { dirname } from "node:path";
 import { Name, parseYaml } from "@keelson/core-contracts";
-import { openAiEngine } from "@keelson/inference";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import { EmbeddingsSection, embeddingModels } from "./embeddings.js";
-import { Endpoint, Seconds, type Secrets, toEngineOptions } from "./endpoint.js";
+import { Seconds, type Secrets, toEndpoint } from "./endpoint.js";
+import { BudgetsSection, GatewaySection, PricesSection } from "./gateway.js";
+import { chatEngines, Model, misplacedModel, ProvidersSection } from "./providers.js";
 import { Server, toServer } from "./servers.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const ConfigFile = z.strictObject({
-  model: Endpoint.nullish(),
-  embeddings: z.preprocess((section) => section ?? {}, EmbeddingsSection),
-  mcpServers: z.record(Name, Server).nullish(),
-  toolTimeoutSeconds: Seconds.optional(),
-  savesMemories: z.boolean().optional(),
-});
+const ConfigFile = z
+  .strictObject({
+    providers: ProvidersSection.nullish(),
+    model: Model.nullish(),
+    fallbackModels: z.array(Model).nullish(),
+    embeddings: z.preprocess((section) => section ?? {}, EmbeddingsSection),
+    mcpServers: z.record(Name, Server).nullish(),
+    toolTimeoutSeconds: Seconds.optional(),
+    savesMemories: z.boolean().optional(),
+    gateway: z.preprocess((section) => section ?? {}, GatewaySection),
+    budgets: BudgetsSection.nullish(),
+    prices: PricesSection.nullish(),
+  })
+  .superRefine((sections, context) => {
+    const mistake = misplacedModel(sections);
+    if (mistake) context.addIssue({ code: "custom", ...mistake });
+  });
 
 /** Reads `config.yaml`. Each part is made when it is asked for, and only then needs its secrets. */
 export function parseConfigFile(text: string, file: string, env: Environment) {
-  const { model, embeddings, mcpServers, toolTimeoutSeconds, savesMemories } = parseYaml(
-    ConfigFile,
-    text,
-    file,
-  );
+  const sections = parseYaml(ConfigFile, text, file);
+  const { embeddings, mcpServers, toolTimeoutSeconds, savesMemories } = sections;
+  const { webhook, ...settings } = sections.gateway;
   const secret: Secrets = (name) => {
     const value = env[name]?.trim();
     if (value) return value;
@@ -34,7 +43,22 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
   };
 
   return {
-    model: () => ({ model: model ? openAiEngine(toEngineOptions(model, secret)) : undefined }),
+    requireSecrets(part: "models" | "webhook") {
+      const servers = [sections.providers, sections.model, sections.fallbackModels].flat();
+      const names =
+        part === "webhook" ? [webhook?.secretEnv] : servers.map((server) => server?.apiKeyEnv);
+      for (const name of names) if (name) secret(name);
+    },
+    models: () => ({
+      model: chatEngines(sections, secret),
+      providers: sections.providers?.map((provider) => toEndpoint(provider, secret)),
+      gateway: {
+        ...settings,
+        webhook: webhook && { url: webhook.url, secret: () => secret(webhook.secretEnv) },
+      },
+      budgets: sections.budgets ?? undefined,
+      prices: sections.prices ?? undefined,
+    }),
     embeddings: () => embeddingModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), secret),
     tools: () => ({
       mcpServers: Object.fromEntries(

@@ -3,10 +3,12 @@ import type { Approve } from "@keelson/checkpoint";
 import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
-import type { ChatEngine, Embedder, Reranker } from "@keelson/inference";
+import type { BudgetLimits, Prices } from "@keelson/execution";
+import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
 import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
+import type { GatewayConfig } from "./gateway.js";
 
 export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
@@ -15,14 +17,19 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly policy?: Policy | (() => Policy);
   /** Where paths in calls start from, and which are Keelson's own. By default this process's folder. */
   readonly surroundings?: Surroundings;
-  /** Without one, everything works but `run`. */
-  readonly model?: ChatEngine;
+  /** One, or several in order of preference. Without any, everything works but `run`. */
+  readonly model?: ChatEngine | readonly ChatEngine[];
   /** Gives `run` the tool `memory_commit`, for the policy to allow. */
   readonly savesMemories?: boolean;
   /** With one, recall goes by meaning as well as by words. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
   readonly approve?: Approve;
+  /** For the model proxy, in order of preference. */
+  readonly providers?: readonly Provider[];
+  readonly gateway?: GatewayConfig;
+  readonly budgets?: BudgetLimits;
+  readonly prices?: Prices;
   /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
@@ -49,6 +56,10 @@ export const Options = z.strictObject({
     proxying: given,
     surroundings: given,
     savesMemories: given,
+    gateway: given,
+    prices: given,
+    providers: given,
+    budgets: given,
   },
   ...{ events: given, jobs: given, followers: given, background: given },
   ...{ embedder: given, reranker: given, onError: given, now: given, ids: given },

@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { createTextDecoder, fileFault, Name } from "@keelson/core-contracts";
 import { type Embedder, localEmbedder, localReranker, openAiEmbedder } from "@keelson/inference";
-import envPaths from "env-paths";
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { KeelsonConfig } from "./config.js";
-import { Endpoint, type Secrets, toEngineOptions } from "./endpoint.js";
+import { Endpoint, modelCache, Seconds, type Secrets, toEndpoint } from "./endpoint.js";
 
 const LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2";
 const minSimilarity = z.number().min(-1).max(1).optional();
@@ -20,6 +19,8 @@ export const EmbeddingsSection = z.strictObject({
     .record(
       Name,
       Endpoint.extend({
+        name: Name,
+        timeoutSeconds: Seconds.default(120),
         dimensions: z.int().min(1).optional(),
         minSimilarity,
         queryPrefix: z.string().optional(),
@@ -36,7 +37,7 @@ export function embeddingModels(
   secret: Secrets,
 ): Pick<KeelsonConfig, "embedder" | "reranker"> {
   const name = chosen || use;
-  const { cache } = envPaths("keelson", { suffix: "" });
+  const cache = modelCache();
   function embedder(): Embedder {
     if (name === "local")
       return localEmbedder({
@@ -46,7 +47,7 @@ export function embeddingModels(
         isEnglish: local.name === LOCAL_MODEL,
       });
     const provider = new Map(Object.entries(providers ?? {})).get(name);
-    if (provider) return openAiEmbedder({ ...provider, ...toEngineOptions(provider, secret) });
+    if (provider) return openAiEmbedder({ ...toEndpoint(provider, secret), model: provider.name });
     const known = ["off", "local", ...Object.keys(providers ?? {})].join(", ");
     throw runtimeFault(
       "config_invalid",

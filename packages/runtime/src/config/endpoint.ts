@@ -1,5 +1,4 @@
-import { Name } from "@keelson/core-contracts";
-import type { OpenAiEngineOptions } from "@keelson/inference";
+import envPaths from "env-paths";
 import { z } from "zod";
 
 export const HttpUrl = z.url({
@@ -11,25 +10,27 @@ export const Variable = z
   .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable");
 export const Seconds = z.number().positive().max(86_400);
 
+export const modelCache = () => envPaths("keelson", { suffix: "" }).cache;
+
 /** Gives a variable's value, or throws if it is not set. */
 export type Secrets = (name: string) => string;
 
-/** A model on an OpenAI-compatible server. */
+/** How to reach a server. Its key is named, and never stored. */
 export const Endpoint = z.strictObject({
   baseUrl: HttpUrl,
-  name: Name,
   apiKeyEnv: Variable.optional(),
-  timeoutSeconds: Seconds.default(120),
+  timeoutSeconds: Seconds.optional(),
+  retries: z.int().min(0).max(10).optional(),
 });
 
-export function toEngineOptions(
-  { baseUrl, name, apiKeyEnv, timeoutSeconds }: z.output<typeof Endpoint>,
+/** Its key is looked up when it is first needed. */
+export function toEndpoint<Given extends z.output<typeof Endpoint>>(
+  { apiKeyEnv, timeoutSeconds, ...rest }: Given,
   secret: Secrets,
-): OpenAiEngineOptions {
+) {
   return {
-    baseUrl,
-    model: name,
-    apiKey: apiKeyEnv && secret(apiKeyEnv),
-    timeoutMs: Math.ceil(timeoutSeconds * 1000),
+    ...rest,
+    apiKey: apiKeyEnv === undefined ? undefined : () => secret(apiKeyEnv),
+    timeoutMs: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
   };
 }

@@ -19,6 +19,8 @@ export interface LoadOptions {
   readonly withTools?: boolean;
   /** By default the same as `withTools`. If false, the policy is only read once something asks for it. */
   readonly needsPolicy?: boolean;
+  /** With the tools: whose variables must be set now. Others are looked up when they are first used. */
+  readonly needsSecrets?: readonly ("models" | "webhook")[];
   /** Hears of a mistake that is made in the policy file later. */
   readonly onError?: (error: unknown) => void;
 }
@@ -32,9 +34,10 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
     parseConfigFile(existsSync(configFile) ? readText(configFile) : "", configFile, env))();
   if (withTools) {
     const file = await parsing;
+    for (const part of options.needsSecrets ?? []) file.requireSecrets(part);
     return {
       ...store,
-      ...file.model(),
+      ...file.models(),
       ...file.embeddings(),
       ...file.tools(),
       policy: policyFor(options),
@@ -49,7 +52,7 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   const isOff = env.KEELSON_EMBEDDINGS === "off";
   return {
     ...store,
-    ...(await parsing.then((file) => file.model()).catch((error) => ({ model: failing(error) }))),
+    ...(await parsing.then((file) => file.models()).catch((error) => ({ model: failing(error) }))),
     ...(await parsing
       .then((file) => file.embeddings())
       .catch((error) => (isOff ? {} : { embedder: failing(error) }))),

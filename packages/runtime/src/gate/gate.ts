@@ -119,7 +119,13 @@ export function createGate(deps: GateDeps) {
       run: run.id,
       observes,
     };
-    return { context, transcript: journaledTranscript(deps, run, mediated) };
+    return {
+      context,
+      transcript: journaledTranscript(deps, run, {
+        ...mediated,
+        endUser: caller.onBehalfOf?.endUser,
+      }),
+    };
   }
 
   /** For a folder from which nothing may be stored. What has no text in it is still shared. */

@@ -62,6 +62,7 @@ describe("a runtime", () => {
       followers: "degraded",
       model: "disabled",
       policy: "disabled",
+      providers: "disabled",
       tools: "degraded",
       embeddings: "disabled",
     });

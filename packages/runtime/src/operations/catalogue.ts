@@ -1,11 +1,12 @@
 import { holdOperations, policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
 import { entityOperations } from "@keelson/entity-graph";
-import { executionOperations } from "@keelson/execution";
+import { executionOperations, usageOperations } from "@keelson/execution";
 import { memoryOperations } from "@keelson/memory";
 import type { z } from "zod";
 import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
+import { providerOperations } from "../readiness/provider-operations.js";
 import type { Services } from "../services.js";
 import { storeOperations } from "../store/operations.js";
 
@@ -13,10 +14,12 @@ import { storeOperations } from "../store/operations.js";
 export const catalogue = {
   ...memoryOperations,
   ...executionOperations,
+  ...usageOperations,
   ...gateOperations,
   ...holdOperations,
   ...policyOperations,
   ...entityOperations,
+  ...providerOperations,
   ...readinessOperations,
   ...storeOperations,
 } satisfies Record<string, Operation<Services>>;

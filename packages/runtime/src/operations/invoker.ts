@@ -9,12 +9,18 @@ import {
   parse,
   requirePermission,
 } from "@keelson/core-contracts";
+import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { Services } from "../services.js";
 import { operations } from "./catalogue.js";
+import { atMostOnce } from "./idempotency.js";
+
+const Keyed = z.object({ idempotencyKey: z.string().min(1).max(255) });
 
 export interface InvokeOptions {
   readonly signal?: AbortSignal;
+  /** For a day, a write that is repeated with the same one is not made again, and gets the same answer. */
+  readonly idempotencyKey?: string;
   readonly onProgress?: OperationContext["onProgress"];
 }
 
@@ -23,7 +29,7 @@ export function createInvoker(services: Services) {
   const underWay = new Map<Promise<unknown>, AbortController>();
   let open = true;
 
-  async function attempt(context: OperationContext, name: string, input: unknown) {
+  async function attempt(context: OperationContext, name: string, input: unknown, key?: string) {
     const { caller, signal } = context;
     if (!open) throw runtimeFault("runtime_closed", "Keelson has been closed.");
     const operation = operations.find((candidate) => candidate.name === name);
@@ -36,7 +42,14 @@ export function createInvoker(services: Services) {
         parsed.project = defaultProjectOf(caller);
       }
       signal.throwIfAborted();
-      return await operation.run({ ...services, ...context }, parsed);
+      const run = () => operation.run({ ...services, ...context }, parsed);
+      if (key === undefined || operation.effect === "read") return await run();
+      parse(Keyed, { idempotencyKey: key });
+      return await atMostOnce(
+        services,
+        { caller, key, operation, input: [input, parsed.project] },
+        run,
+      );
     } catch (cause) {
       if (signal.aborted) throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
       if (!(cause instanceof Fault)) {
@@ -51,13 +64,18 @@ export function createInvoker(services: Services) {
 
   return {
     async invoke(caller: Caller, name: string, input: unknown, options: InvokeOptions = {}) {
-      const { signal, onProgress } = options;
+      const { signal, onProgress, idempotencyKey } = options;
       const own = new AbortController();
       const abort = () => own.abort();
       if (signal?.aborted) abort();
       signal?.addEventListener("abort", abort);
 
-      const result = attempt({ caller, signal: own.signal, onProgress }, name, input);
+      const result = attempt(
+        { caller, signal: own.signal, onProgress },
+        name,
+        input,
+        idempotencyKey,
+      );
       underWay.set(result, own);
       try {
         return await result;

@@ -17,11 +17,19 @@ export const Readiness = z.object({
 export type Readiness = z.infer<typeof Readiness>;
 
 export async function readinessOf(services: Services): Promise<Readiness> {
-  const { model } = services.config;
+  const { model } = services;
   const subsystems = [
     ...(await storage(services)),
     followers(services),
-    model ? ready("model", model.name) : disabled("model", "None is configured, so run is off."),
+    model
+      ? ready(
+          "model",
+          model.local
+            ? model.name
+            : `${model.name}. None is marked local, so run recalls no private memory.`,
+        )
+      : disabled("model", "None is configured, so run is off."),
+    providers(services),
     policy(services),
     tools(services),
     await embeddings(services),
@@ -73,6 +81,15 @@ function followers({ config, followerErrors }: Services): Subsystem {
   return count > 0
     ? ready("followers", `${count} following.`)
     : disabled("followers", "None runs here.");
+}
+
+function providers({ providers: { routes, failing } }: Services): Subsystem {
+  const down = [...failing()];
+  if (down.length > 0)
+    return { name: "providers", state: "degraded", detail: `Failing: ${down.join(", ")}.` };
+  return routes.length > 0
+    ? ready("providers", routes.map(({ name }) => name).join(", "))
+    : disabled("providers", "None is configured, so serve needs --upstream to proxy a model.");
 }
 
 function policy({ hasPolicy, checkpoint }: Services): Subsystem {

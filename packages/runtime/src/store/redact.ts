@@ -1,7 +1,7 @@
 import { type Caller, requirePermission } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubAcross } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { runsOfConversation } from "@keelson/execution";
+import { runsOf } from "@keelson/execution";
 import { defineJob, type Jobs } from "@keelson/jobs";
 import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
 import { z } from "zod";
@@ -37,11 +37,7 @@ export async function redactEverywhere(
   try {
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
       // A conversation's tool calls are in a run, which memory knows nothing of.
-      const { conversation, project, text } = request;
-      const runs =
-        conversation && text === undefined
-          ? await runsOfConversation(journal, to.tx, conversation, project)
-          : [];
+      const runs = request.text === undefined ? await runsOf(journal, to.tx, request) : [];
       const found = await redact(to, parts, request, runs);
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };

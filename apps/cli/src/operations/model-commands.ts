@@ -1,0 +1,53 @@
+import { table } from "../terminal/layout.js";
+import { type Commands, GROUPS } from "./presentation.js";
+
+const figure = (count: number) => count.toLocaleString("en-US");
+
+export const MODEL_COMMANDS: Commands<"usage" | "providersList" | "providersFetch"> = {
+  usage: [
+    {
+      group: GROUPS.runs,
+      lines: ({ rows }) =>
+        rows.length === 0
+          ? ["No such request has gone through the gateway."]
+          : table([
+              ["key", "end user", "model", "requests", "tokens in", "tokens out", "spend"],
+              ...rows.map((row) => [
+                ...[row.key, row.endUser, row.model].map((name) => name || "-"),
+                ...[row.requests, row.inputTokens, row.outputTokens].map(figure),
+                `${row.spend.toFixed(4)}${row.unpriced > 0 ? ` (${row.unpriced} not priced)` : ""}`,
+              ]),
+            ]),
+    },
+  ],
+
+  providersList: [
+    {
+      group: GROUPS.connect,
+      lines: ({ providers }) =>
+        providers.length === 0
+          ? ["There are no providers. Add them to config.yaml."]
+          : providers.flatMap(({ name, apis, local, models, error }) => [
+              `${name}${local ? " (local)" : ""}: ${error ?? apis.join(", ")}`,
+              ...table(
+                models.map(({ id, contextTokens, tools }) => [
+                  `  ${id}`,
+                  contextTokens ? `${figure(contextTokens)} tokens` : "",
+                  tools === undefined ? "" : tools ? "tools" : "no tools",
+                ]),
+              ),
+            ]),
+      failed: ({ providers }) => providers.some(({ error }) => error),
+    },
+  ],
+
+  providersFetch: [
+    {
+      group: GROUPS.connect,
+      lines: ({ models }) =>
+        models.length === 0
+          ? ["No model in config.yaml has provider: in-process."]
+          : models.map((name) => `${name} is ready.`),
+    },
+  ],
+};

@@ -1,0 +1,32 @@
+import { type Caller, Name, parse } from "@keelson/core-contracts";
+import { z } from "zod";
+
+/** A header holds Latin-1 at best, so anything else comes percent-encoded. */
+export const HeaderName = z
+  .string()
+  .transform((text, context) => {
+    try {
+      return decodeURIComponent(text);
+    } catch {
+      context.addIssue("must write % as %25");
+      return z.NEVER;
+    }
+  })
+  .pipe(Name);
+
+export const Customer = z.object({
+  "x-keelson-end-user": HeaderName.optional().describe("The customer for whom the key acts."),
+  "x-keelson-conversation": HeaderName.optional().describe("Your own id for the conversation."),
+});
+
+/** A key may narrow itself to one of its customers, on any route. */
+export function customerOf(caller: Caller, headers: Record<string, string>) {
+  const { "x-keelson-end-user": endUser, "x-keelson-conversation": conversation } = parse(
+    Customer,
+    headers,
+  );
+  return {
+    caller: endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser, conversation } },
+    conversation,
+  };
+}

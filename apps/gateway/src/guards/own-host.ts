@@ -1,0 +1,28 @@
+import { isIP } from "node:net";
+import type { MiddlewareHandler } from "hono";
+import { gatewayFault } from "../faults.js";
+
+const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
+
+/**
+ * A web page can reach a private address: directly, which sets Origin, or by DNS rebinding, which
+ * sets Host. With `names`, any IP address is taken too, since probes use one and rebinding needs a name.
+ */
+export function ownHost(names?: readonly string[]): MiddlewareHandler {
+  const allowed = new Set([...LOOPBACK_NAMES, ...(names ?? []).map((name) => name.toLowerCase())]);
+  return (context, next) => {
+    const { hostname, host } = new URL(context.req.url);
+    if (!allowed.has(hostname) && !(names && isIP(hostname.replace(/^\[|\]$/g, "")))) {
+      throw gatewayFault(
+        "host_refused",
+        "The Host header must be localhost, or a name given to serve with --allow-host.",
+      );
+    }
+    // Behind a proxy that ends TLS, a page's scheme is not the request's.
+    const origin = context.req.header("origin");
+    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
+      throw gatewayFault("origin_refused", "Pages from another origin may not call the gateway.");
+    }
+    return next();
+  };
+}

@@ -1,0 +1,98 @@
+import { defaultProjectOf, Id, ProjectName, parse, Sensitivity } from "@keelson/core-contracts";
+import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference";
+import type { Keelson } from "@keelson/runtime";
+import type { Handler } from "hono";
+import { z } from "zod";
+import type { Env } from "../env.js";
+import { HeaderName } from "../guards/customer.js";
+import { readInput } from "../guards/read-input.js";
+import { eventStream } from "./event-stream.js";
+import type { ModelRoute } from "./model-routes.js";
+
+/** As much as Anthropic takes, images included. */
+const BODY = { maxMib: 32, read: readJson };
+
+export const Options = z.object({
+  "x-keelson-project": HeaderName.pipe(ProjectName)
+    .optional()
+    .describe("The project, in place of the gateway's."),
+  "x-keelson-recall": z
+    .enum(["true", "false"])
+    .optional()
+    .describe("Whether to add recalled memory to the prompt."),
+  "x-keelson-sensitivity": Sensitivity.optional().describe(
+    "From private up, the conversation keeps to local providers.",
+  ),
+  "x-keelson-approval": Id.optional().describe("An approved hold, to be answered with its call."),
+});
+
+/** No credential, cookie or header of Keelson's own is among either. */
+const FORWARDED = /^(anthropic-(version|beta)|openai-beta|user-agent|trace(parent|state))$/;
+const RETURNED =
+  /^(retry-after(-ms)?|(x-)?request-id|x-should-retry|(x|anthropic)-ratelimit-[\w-]+)$/;
+
+const only = (names: RegExp, headers: object = {}): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(headers).flatMap(([name, value]) =>
+      names.test(name) ? [[name, `${value}`]] : [],
+    ),
+  );
+
+/** Turns a request into an exchange, and what the proxy relays into a response. */
+export const relay =
+  ({ models }: Keelson, route: ModelRoute, onError: (error: unknown) => void): Handler<Env> =>
+  async (context) => {
+    const { req } = context;
+    const { caller, conversation, key } = context.var;
+    const given = req.header();
+    const options = parse(Options, given);
+    const left = new AbortController();
+    const { signal } = req.raw;
+    if (signal.aborted) left.abort();
+    signal.addEventListener("abort", () => left.abort(), { once: true });
+
+    const relayed = await route.ask(
+      models,
+      {
+        ...{
+          caller,
+          conversation,
+          secret: key,
+          signal: left.signal,
+          query: new URL(req.url).search,
+        },
+        project: options["x-keelson-project"] ?? defaultProjectOf(caller),
+        recalls: options["x-keelson-recall"] === "true",
+        sensitivity: options["x-keelson-sensitivity"],
+        approval: options["x-keelson-approval"],
+        body: await readInput(req.raw, BODY),
+        headers: {
+          ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
+          ...only(FORWARDED, given),
+        },
+        onAnswered: (answered) => context.set("answered", answered),
+      },
+      req.param("id"),
+    );
+
+    const { status, run } = relayed;
+    const headers = { ...only(RETURNED, relayed.headers), ...(run && { "x-keelson-run": run }) };
+    if ("text" in relayed) {
+      const holds = relayed.holds?.join(", ");
+      return new Response(relayed.text, {
+        status,
+        headers: {
+          ...headers,
+          ...(holds && { "x-keelson-holds": holds }),
+          "content-type": "application/json",
+        },
+      });
+    }
+    const { body, ended } = eventStream(relayed.events, () => left.abort(), onError);
+    context.set("ended", ended);
+    // The second keeps nginx from holding the text back.
+    return new Response(body, {
+      status,
+      headers: { ...headers, "content-type": "text/event-stream", "x-accel-buffering": "no" },
+    });
+  };

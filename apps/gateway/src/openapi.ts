@@ -1,0 +1,122 @@
+import type { Operation } from "@keelson/core-contracts";
+import { jsonSchemaOf } from "@keelson/runtime";
+import { z } from "zod";
+import { Customer } from "./guards/customer.js";
+import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
+import { Options } from "./models/relay.js";
+import { routes } from "./operations/routes.js";
+import { PROBLEM_SCHEMA } from "./problem.js";
+
+const Retry = z.object({
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe("A retry with the same one is not run again."),
+});
+
+const ANY_JSON = { "application/json": { schema: { type: "object" } } };
+const PROBLEM = {
+  "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } },
+};
+
+const propertiesOf = (headers: z.ZodObject) =>
+  Object.entries(z.toJSONSchema(headers, { io: "input" }).properties ?? {});
+const referencesTo = (...headers: z.ZodObject[]) =>
+  headers
+    .flatMap(({ shape }) => Object.keys(shape))
+    .map((name) => ({ $ref: `#/components/parameters/${name}` }));
+
+export function openApiDocument(version: string) {
+  return {
+    openapi: "3.1.0",
+    info: { title: "Keelson", version },
+    security: [{ bearer: [] }, { apiKey: [] }],
+    paths: {
+      ...Object.fromEntries(
+        routes.map(({ path, operation }) => [path, { post: describe(operation) }]),
+      ),
+      ...Object.fromEntries(
+        MODEL_ROUTES.map((route) => [
+          route.path.replace(":id", "{id}"),
+          { [route.method.toLowerCase()]: describeProxied(route) },
+        ]),
+      ),
+      "/mcp": {
+        post: {
+          ...plain("mcp", "MCP over Streamable HTTP, with no sessions."),
+          requestBody: { required: true, content: ANY_JSON },
+        },
+      },
+      "/metrics": {
+        get: plain("metrics", "Counters for Prometheus.", {
+          "text/plain": { schema: { type: "string" } },
+        }),
+      },
+      "/healthz": { get: { ...plain("healthz", "Whether the process answers."), security: [] } },
+      "/readyz": {
+        get: {
+          ...plain("readyz", "503 while the database is away, or the gateway is stopping."),
+          security: [],
+        },
+      },
+      "/openapi.json": { get: { ...plain("openapi", "This document."), security: [] } },
+    },
+    components: {
+      schemas: { Problem: PROBLEM_SCHEMA },
+      parameters: Object.fromEntries(
+        [Customer, Options, Retry]
+          .flatMap(propertiesOf)
+          .map(([name, schema]) => [name, { name, in: "header", schema }]),
+      ),
+      securitySchemes: {
+        bearer: { type: "http", scheme: "bearer" },
+        apiKey: { type: "apiKey", in: "header", name: "x-api-key" },
+      },
+    },
+  };
+}
+
+const plain = (operationId: string, summary: string, content: object = ANY_JSON) => ({
+  ...{ operationId, summary },
+  responses: { 200: { description: "The answer.", content }, default: { description: "A fault." } },
+});
+
+function describe(operation: Operation) {
+  const json = (side: "input" | "output") => ({
+    "application/json": { schema: jsonSchemaOf(operation, side) },
+  });
+  return {
+    operationId: operation.name,
+    tags: ["operations"],
+    summary: operation.summary,
+    description: `Needs the ${operation.permission} permission.`,
+    parameters: referencesTo(Customer, ...(operation.effect === "read" ? [] : [Retry])),
+    requestBody: { required: true, content: json("input") },
+    responses: {
+      200: { description: "The result.", content: json("output") },
+      ...(operation.refused && {
+        403: { description: "The write was rejected.", content: { ...json("output"), ...PROBLEM } },
+      }),
+      default: { description: "A fault.", content: PROBLEM },
+    },
+  };
+}
+
+function describeProxied({ method, path, summary, streams }: ModelRoute) {
+  const content = {
+    ...ANY_JSON,
+    ...(streams && { "text/event-stream": { schema: { type: "string" } } }),
+  };
+  const id = path.endsWith(":id")
+    ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }]
+    : [];
+  return {
+    ...plain(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
+    tags: ["model proxy"],
+    description: "Needs the runs:start permission. Bodies and errors have the provider's own form.",
+    parameters: [...id, ...referencesTo(Customer, Options)],
+    ...(method === "POST" && { requestBody: { required: true, content: ANY_JSON } }),
+  };
+}

@@ -1,0 +1,82 @@
+import {
+  ROOT_CONTEXT,
+  type Span,
+  SpanKind,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import type { Observer, Served } from "./observe.js";
+
+/* The names under gen_ai are still in development, so this is the one module that has them. */
+
+/** A server span for each request, with a client span inside it for a model. No message or argument goes into either. */
+export const spansFor =
+  (tracer: Tracer): Observer =>
+  ({ requestId, method, route, status, ms, fault, keyId, run, model }, traceparent) => {
+    const endTime = Date.now();
+    const startTime = endTime - ms;
+    const attributes = {
+      ...{
+        "http.request.method": method,
+        "http.route": route,
+        "http.response.status_code": status,
+      },
+      ...{ "keelson.request.id": requestId, "keelson.key.id": keyId, "keelson.fault": fault },
+    };
+    const span = tracer.startSpan(
+      `${method} ${route}`,
+      { kind: SpanKind.SERVER, startTime, attributes },
+      parentOf(traceparent),
+    );
+    if (status >= 500) fail(span, fault ?? `${status}`);
+
+    if (model) {
+      const operation = model.api === "embeddings" ? "embeddings" : "chat";
+      const options = {
+        kind: SpanKind.CLIENT,
+        startTime,
+        attributes: attributesOf(operation, model, run),
+      };
+      const inner = tracer.startSpan(
+        `${operation} ${model.name ?? ""}`.trim(),
+        options,
+        trace.setSpan(ROOT_CONTEXT, span),
+      );
+      if (model.outcome === "failed")
+        fail(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
+      inner.end(endTime);
+    }
+    span.end(endTime);
+  };
+
+const fail = (span: Span, type: string) =>
+  span.setStatus({ code: SpanStatusCode.ERROR }).setAttribute("error.type", type);
+
+const attributesOf = (
+  operation: string,
+  model: NonNullable<Served["model"]>,
+  run: string | undefined,
+) => ({
+  "gen_ai.operation.name": operation,
+  "gen_ai.provider.name": model.api === "messages" ? "anthropic" : "openai",
+  "gen_ai.request.model": model.name,
+  "gen_ai.conversation.id": run,
+  "gen_ai.usage.input_tokens": model.usage?.inputTokens,
+  "gen_ai.usage.output_tokens": model.usage?.outputTokens,
+  "keelson.provider": model.provider,
+  "keelson.outcome": model.outcome,
+  "keelson.verdicts": [...model.verdicts],
+});
+
+function parentOf(traceparent = "") {
+  const [, traceId, spanId, flags = ""] =
+    /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/.exec(traceparent) ?? [];
+  if (!traceId || !spanId) return ROOT_CONTEXT;
+  return trace.setSpanContext(ROOT_CONTEXT, {
+    traceId,
+    spanId,
+    traceFlags: Number.parseInt(flags, 16),
+    isRemote: true,
+  });
+}

@@ -1,0 +1,65 @@
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { admit } from "@keelson/safety";
+import { type CallContext, holderOf } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import { openHold } from "../holding/hold-call.js";
+import { isObserving } from "../judging/judge-call.js";
+import { type AdmittedOutput, HANDLE_MINUTES, MAX_KEPT_CHARACTERS } from "./admit-result.js";
+import { textsOf } from "./result-texts.js";
+
+/**
+ * For a client that sends every result again with each request, and has no tool to page one. A long
+ * result is cut, and a quarantined one waits under its handle and is let through once it is released.
+ */
+export async function admitResent(
+  deps: CheckpointDeps,
+  context: CallContext,
+  call: ToolCall,
+  { value, isError }: ToolResult,
+  handleOf: () => string,
+): Promise<AdmittedOutput> {
+  const policy = deps.policy();
+  const limit = policy.definition.maxResultCharacters;
+  const length = textsOf(value).reduce((sum, text) => sum + text.length, 0);
+  const { admission, result } = await admit(policy, { name: call.name }, value, length);
+  const texts = textsOf(result);
+  const upTo = (characters: number) =>
+    texts
+      .join("\n")
+      .slice(0, characters)
+      .replace(/\p{Cs}$/u, "");
+  const asText = (text: string) => ({ value: text, isError, admission, texts: [text] });
+  if (isObserving(policy, context)) return { ...asText(upTo(MAX_KEPT_CHARACTERS)), value };
+
+  if (admission.outcome === "quarantine" && admission.reason === "rule_quarantines") {
+    const handle = handleOf();
+    const withheld = upTo(MAX_KEPT_CHARACTERS);
+    const open = () =>
+      openHold(
+        deps,
+        context,
+        { kind: "result", tool: call.name, text: withheld },
+        { id: handle, status: "waiting", minutes: HANDLE_MINUTES },
+      );
+    // Of two requests that bring it at once, the second finds the first one's.
+    const find = () => deps.store.holds.find(handle);
+    const hold =
+      (await find()) ??
+      (await open().catch(async (error) => {
+        const first = await find();
+        if (!first) throw error;
+        return first;
+      }));
+    if (hold.status !== "approved" || hold.holder !== holderOf(context)) {
+      return {
+        ...asText("[The call ran, but its result is withheld until a person releases it.]"),
+        handle,
+        withheld,
+      };
+    }
+  }
+  if (length <= limit) return { value: result, isError, admission, texts };
+  return asText(
+    `${upTo(limit)}\n[Cut off: the result has ${length} characters, and the limit is ${limit}.]`,
+  );
+}

@@ -1,0 +1,72 @@
+import { type Caller, Id, isPermitted, Name, prose } from "@keelson/core-contracts";
+import { draft, payloadOf } from "@keelson/event-store";
+import { clean } from "@keelson/memory";
+import { z } from "zod";
+import { OutcomeReported, RunStarted } from "../events.js";
+import { executionFault } from "../faults.js";
+import { envelopeOf } from "../steps/phases.js";
+import type { StepRunnerDeps } from "../steps/step-runner.js";
+
+const { outcome, verifierKind } = OutcomeReported.payload.shape;
+
+export const Report = z.strictObject({
+  id: Id.describe("The run's id, which the gateway gives in x-keelson-run."),
+  outcome: outcome.describe("Whether it did what it should."),
+  verifier: Name.optional().describe("What checked that, such as a test suite."),
+  verifierKind: verifierKind
+    .unwrap()
+    .default("check")
+    .describe("A program's check, a person or a model."),
+  evidence: prose(10_000).optional().describe("What the verifier saw."),
+});
+export type Report = z.output<typeof Report>;
+
+/** Whoever may not read runs back may report only on their own. */
+export async function reportOutcome(
+  { database, journal }: StepRunnerDeps,
+  caller: Caller,
+  { id, ...report }: Report,
+) {
+  const scope = { ...caller.grant, sensitivity: "secret" } as const;
+  const [start] = (
+    await journal.query(database, scope, { stream: id, types: [RunStarted.type], limit: 1 })
+  ).items;
+  const started = payloadOf(RunStarted, start);
+  const isReachable = start?.actor === caller.entityId || isPermitted(caller, "events:read");
+  if (
+    !start ||
+    !started ||
+    !isReachable ||
+    (caller.onBehalfOf && caller.onBehalfOf.endUser !== started.endUser)
+  ) {
+    throw executionFault("run_not_found", `This key has no run with the id ${id}.`);
+  }
+
+  const reason = doubtOf(caller, report);
+  const { value: told } = await clean(report.evidence ?? "");
+  const { verifier, verifierKind } = report;
+  const payload = {
+    ...report,
+    verifierKind: verifier ? verifierKind : undefined,
+    evidence: told || undefined,
+    verified: !reason,
+  };
+  const envelope = {
+    ...envelopeOf({ id, project: start.project, actor: caller.entityId }),
+    ...{ origin: caller.speaksAs.user, sensitivity: start.sensitivity, causeId: start.id },
+  };
+  await database.transaction((tx) =>
+    journal.append(tx, [draft(OutcomeReported, payload, envelope)]),
+  );
+  return { id, verified: !reason, reason };
+}
+
+function doubtOf(
+  caller: Caller,
+  { verifier, verifierKind }: Omit<Report, "id">,
+): string | undefined {
+  if (!isPermitted(caller, "runs:verify"))
+    return "An agent's key can only claim. Report with a service's or a reviewer's.";
+  if (!verifier) return "No verifier is named.";
+  return verifierKind === "model" ? "A model's opinion is no verification." : undefined;
+}

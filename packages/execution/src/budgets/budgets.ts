@@ -1,0 +1,100 @@
+import { type Caller, type Clock, stableId } from "@keelson/core-contracts";
+import { type Database, portableTables, type StorePart, type Transaction } from "@keelson/database";
+import type { Usage } from "@keelson/inference";
+
+/** Tokens, in and out together. */
+export interface BudgetLimits {
+  readonly perKey?: number;
+  /** In place of `perKey`, by a key's id. */
+  readonly keys?: Readonly<Record<string, number>>;
+  readonly perEndUser?: number;
+  readonly perRun?: number;
+  /** For how long a token counts. A day by default. */
+  readonly hours?: number;
+}
+
+export interface Budget {
+  /** What the tightest limit has left. Requests that are under way are not counted yet. */
+  readonly left: number;
+  /** A number is an estimate, where the provider told nothing. */
+  spend(tx: Transaction, used: Usage | number): Promise<void>;
+}
+
+export interface Budgets {
+  readonly part: StorePart;
+  /** Undefined where no limit applies. */
+  open(caller: Caller, run: string): Promise<Budget | undefined>;
+}
+
+/** A row for each request, since one counter would make a key's requests wait for each other. */
+interface Tables {
+  spent_tokens: { budget: string; expires_at: number; tokens: number };
+}
+
+const part: StorePart = {
+  name: "budgets",
+  migrations: [
+    {
+      name: "create spent tokens",
+      statements: ({ types: { key, integer } }) => [
+        `create table spent_tokens (
+          budget ${key} not null,
+          expires_at ${integer} not null,
+          tokens ${integer} not null)`,
+        "create index spent_tokens_by_budget on spent_tokens (budget, expires_at, tokens)",
+        "create index spent_tokens_by_expiry on spent_tokens (expires_at)",
+      ],
+    },
+  ],
+  erase: async () => [],
+  ...portableTables({}),
+};
+
+const SWEEP_MS = 60_000;
+
+export function createBudgets(
+  { database, now }: { database: Database; now: Clock },
+  { perKey, keys = {}, perEndUser, perRun, hours = 24 }: BudgetLimits = {},
+): Budgets {
+  let sweptAt = 0;
+  async function sweep(tx: Transaction) {
+    if (now() - sweptAt < SWEEP_MS) return;
+    sweptAt = now();
+    await tx.lock("sweep spent tokens");
+    await tx.tables<Tables>().deleteFrom("spent_tokens").where("expires_at", "<=", now()).execute();
+  }
+
+  return {
+    part,
+    async open({ keyId, onBehalfOf }, run) {
+      const limits = new Map<string, number>();
+      const ofKey = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
+      if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
+      if (onBehalfOf && perEndUser !== undefined)
+        limits.set(stableId("who", keyId ?? "", onBehalfOf.endUser), perEndUser);
+      if (perRun !== undefined) limits.set(run, perRun);
+      if (limits.size === 0) return undefined;
+
+      const spent = await database
+        .tables<Tables>()
+        .selectFrom("spent_tokens")
+        .select(({ fn }) => ["budget", fn.sum("tokens").as("tokens")])
+        .where("budget", "in", [...limits.keys()])
+        .where("expires_at", ">", now())
+        .groupBy("budget")
+        .execute();
+      const spentOf = (name: string) =>
+        Number(spent.find(({ budget }) => budget === name)?.tokens ?? 0);
+      return {
+        left: Math.min(...[...limits].map(([name, limit]) => limit - spentOf(name))),
+        async spend(tx, used) {
+          const tokens = typeof used === "number" ? used : used.inputTokens + used.outputTokens;
+          const expires_at = now() + Math.ceil(hours * 3_600_000);
+          const rows = [...limits.keys()].map((budget) => ({ budget, expires_at, tokens }));
+          await tx.tables<Tables>().insertInto("spent_tokens").values(rows).execute();
+          await sweep(tx);
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import type { AdmittedOutput, CallContext } from "@keelson/checkpoint";
+import { coreFault, type Origin, stableId, type ToolCall } from "@keelson/core-contracts";
+import type { Turn } from "@keelson/inference";
+import type { Seen } from "@keelson/safety";
+import type { ProxyDeps } from "./exchange.js";
+import type { Namer } from "./turn-ids.js";
+
+/** A call, with the key of its step. */
+export interface Keyed {
+  readonly call: ToolCall;
+  readonly key: string;
+}
+
+export interface Said {
+  readonly name: string;
+  readonly kind: "user" | "system" | "assistant";
+  readonly text: string;
+  readonly origin: Origin;
+}
+export type Entry = Said | ({ readonly output: AdmittedOutput } & Keyed);
+
+const [OPENING, CLOSING] = ["<external>", "</external>"];
+
+/** What a client marks runs to the last closing tag, so that the text inside cannot end it early. */
+function partsOf(text: string, origin: Origin): { text: string; origin: Origin }[] {
+  const start = text.indexOf(OPENING);
+  if (start < 0) return [{ text, origin }];
+  const last = text.lastIndexOf(CLOSING);
+  const end = last > start ? last + CLOSING.length : text.length;
+  return [
+    { text: text.slice(0, start), origin },
+    { text: text.slice(start, end), origin: "external" },
+    { text: text.slice(end), origin },
+  ];
+}
+
+/** A model's words rest on all that it has read. */
+export function saidIn(
+  { kind, text }: Pick<Said, "kind" | "text">,
+  { caller }: CallContext,
+  namer: Namer,
+): Said[] {
+  const parts =
+    kind === "assistant"
+      ? [{ text, origin: "external" as const }]
+      : partsOf(text, (caller.chatsAs ?? caller.speaksAs)[kind]);
+  return parts.flatMap((part) =>
+    part.text.trim() ? { ...part, kind, name: namer.message(kind, part.text) } : [],
+  );
+}
+
+/** Admits each result in the request, in place. Returns the history to journal, and to judge by. */
+export async function admitHistory(
+  { checkpoint }: ProxyDeps,
+  context: CallContext,
+  turns: readonly Turn[],
+  namer: Namer,
+  earlier: readonly Keyed[],
+) {
+  const calls = new Map(earlier.map((one) => [one.call.id, one]));
+  const [entries, seen]: [Entry[], Seen[]] = [[], []];
+
+  for (const turn of turns) {
+    if (turn.kind !== "result") {
+      const { kind } = turn;
+      const said = saidIn(turn, context, namer);
+      entries.push(...said);
+      if (kind !== "assistant")
+        seen.push(...said.map(({ text, origin }) => ({ kind, text, origin })));
+      else for (const call of turn.calls) calls.set(call.id, { call, key: namer.call(call) });
+      continue;
+    }
+
+    const made = calls.get(turn.callId);
+    // Which tool it is from decides whether the model may read it.
+    if (!made) {
+      const advice = "Send the call itself before it.";
+      throw coreFault(
+        "invalid_input",
+        `The result of call ${turn.callId.slice(0, 100)} follows no such call. ${advice}`,
+      );
+    }
+    const handle = () => stableId("res", namer.result(made.key, turn.value));
+    const output = await checkpoint.admitResent(context, made.call, turn, handle);
+    if (output.value !== turn.value) turn.replace(output.value);
+    entries.push({ ...made, output });
+    const { name: tool, arguments: args } = made.call;
+    for (const text of output.handle ? [] : output.texts) {
+      seen.push({
+        kind: "result",
+        origin: "external",
+        tool,
+        arguments: args,
+        text,
+        isError: output.isError,
+      });
+    }
+  }
+  return { entries, seen };
+}

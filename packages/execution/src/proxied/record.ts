@@ -1,0 +1,129 @@
+import {
+  type Caller,
+  highestSensitivity,
+  isWithin,
+  type Sensitivity,
+} from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { ModelAnswered, RunStarted, SensitivityRaised } from "../events.js";
+import { mediatedRunId } from "../mediated/transcript.js";
+import { envelopeOf } from "../steps/phases.js";
+import { draftsFor, type Judged, type Recalled } from "./drafts.js";
+import type { Exchange, ProxyDeps } from "./exchange.js";
+import type { Entry } from "./history.js";
+
+const RAISED = ["private", "secret"] as const;
+
+export const replyIdentity = ({ entityId, onBehalfOf }: Caller, id: string) =>
+  JSON.stringify(["reply", entityId, onBehalfOf?.endUser, id]);
+
+export type Ending = Omit<ModelAnswered, "conversation" | "keyId" | "endUser">;
+
+/**
+ * Journals one exchange in two commits: what is new in the request, and then the reply. Its
+ * `sensitivity` is the highest that the conversation has had, since replies repeat what they were told.
+ */
+export async function openRecord(
+  { database, journal, settings }: ProxyDeps,
+  { caller, project, onAnswered }: Omit<Exchange, "body">,
+  conversation: string,
+  atLeast: Sensitivity,
+) {
+  const run = { id: mediatedRunId(caller, project, conversation), project, actor: caller.entityId };
+  const endUser = caller.onBehalfOf?.endUser;
+  const idOf = (identity: string) => eventIdOf(project, identity);
+  const markOf = (what: string) => `${what} of ${run.id}`;
+  const marks = await journal.stored(database, ["start", ...RAISED].map(markOf).map(idOf));
+  const isMarked = (what: string) => marks.has(idOf(markOf(what)));
+
+  const sensitivity = highestSensitivity("internal", atLeast, ...RAISED.filter(isMarked));
+  const causeId = idOf(markOf("start"));
+  const envelope = { ...envelopeOf(run), origin: "agent", sensitivity } as const;
+  const drafts = draftsFor(run, causeId, sensitivity);
+  const isFull = settings.journal !== "metadata";
+
+  /** They go with the first commit. */
+  const opening: EventDraft[] = [];
+  if (!isMarked("start"))
+    opening.push(
+      draft(
+        RunStarted,
+        { entrance: "gateway", conversation, endUser },
+        { ...envelope, identity: markOf("start") },
+      ),
+    );
+  if (!isWithin("internal", sensitivity) && !isMarked(sensitivity))
+    opening.push(
+      draft(SensitivityRaised, {}, { ...envelope, causeId, identity: markOf(sensitivity) }),
+    );
+
+  /** What is there already stands, since a client may resend it a little changed. */
+  async function commit(given: readonly EventDraft[], also?: (tx: Transaction) => Promise<void>) {
+    const all = [...opening, ...given];
+    if (all.length === 0) return;
+    await database.transaction(async (tx) => {
+      await tx.lock(`exchange in ${run.id}`);
+      const taken = await journal.stored(
+        tx,
+        all.flatMap(({ identity }) => (identity ? idOf(identity) : [])),
+      );
+      const fresh = all.flatMap((event) => {
+        const id = event.identity && idOf(event.identity);
+        // Local servers reuse their replies' ids, and each answer's usage counts.
+        if (id && taken.has(id))
+          return event.type === ModelAnswered ? { ...event, identity: undefined } : [];
+        if (id) taken.add(id);
+        return event;
+      });
+      await journal.append(tx, fresh);
+      await also?.(tx);
+    });
+    opening.length = 0;
+  }
+
+  return {
+    run: run.id,
+    sensitivity,
+    /** Before anything else is written to the run, such as a hold. */
+    begin: () => commit([]),
+
+    async request(entries: readonly Entry[], recalled?: Recalled) {
+      const marked = isFull
+        ? entries.map((entry) => ({ entry, id: idOf(drafts.identityOf(entry)) }))
+        : [];
+      const stored = await journal.stored(
+        database,
+        marked.map(({ id }) => id),
+      );
+      const fresh: EventDraft[] = [];
+      for (const { entry, id } of marked)
+        if (!stored.has(id)) fresh.push(...(await drafts.entry(entry)));
+      await commit([...fresh, ...(recalled ? drafts.recalled(recalled) : [])]);
+    },
+
+    async reply(
+      ending: Ending,
+      { said = [], judged = [] }: { said?: readonly Entry[]; judged?: readonly Judged[] } = {},
+      also?: (tx: Transaction) => Promise<void>,
+    ) {
+      const fresh: EventDraft[] = [];
+      for (const entry of isFull ? said : []) fresh.push(...(await drafts.entry(entry)));
+      for (const one of judged) fresh.push(...(await drafts.judged(one, isFull)));
+      const answered = { ...ending, conversation, keyId: caller.keyId, endUser };
+      const identity = ending.replyId && replyIdentity(caller, ending.replyId);
+      await commit(
+        [
+          ...fresh,
+          draft(ModelAnswered, answered, { ...envelope, causeId, identity: identity || undefined }),
+        ],
+        also,
+      );
+      onAnswered?.({
+        ...answered,
+        verdicts: judged.map(({ judgement }) => judgement.verdict.verdict),
+      });
+    },
+  };
+}
+export type ExchangeRecord = Awaited<ReturnType<typeof openRecord>>;

@@ -1,0 +1,47 @@
+import type { CallContext } from "@keelson/checkpoint";
+import { type Answer, asBody, type Proposal } from "@keelson/inference";
+import { redactValue } from "@keelson/safety";
+import { z } from "zod";
+import type { ProxyDeps } from "./exchange.js";
+
+const Kept = z.object({ route: z.string(), text: z.string() });
+
+export interface Repeat {
+  /** As the provider gave it, so its calls are judged again. */
+  readonly earlier?: { readonly route: string; readonly body: AsyncIterable<string> };
+  /** The answer's body, of which `keep` stores what has been read. */
+  copying(answer: Answer & { provider: { name: string } }): AsyncIterable<string>;
+  keep(proposal: Proposal): Promise<void>;
+}
+
+const NONE: Repeat = { copying: ({ body }) => body, keep: async () => {} };
+
+/** Serves an exact repeat of a request, where that is configured. */
+export async function repeatOf(
+  { checkpoint, settings }: ProxyDeps,
+  context: CallContext,
+  request: unknown,
+): Promise<Repeat> {
+  if (!settings.reuseSeconds || settings.journal === "metadata") return NONE;
+  const place = await checkpoint.reusable(context, request, settings.reuseSeconds);
+  if ("earlier" in place) {
+    const { route, text } = Kept.parse(JSON.parse(place.earlier));
+    return { ...NONE, earlier: { route, body: asBody(text) } };
+  }
+
+  const copy = { route: "", text: "" };
+  return {
+    async *copying({ body, provider }) {
+      copy.route = provider.name;
+      for await (const text of body) {
+        copy.text += text;
+        yield text;
+      }
+    },
+    async keep({ text, calls, cutOff }) {
+      // A stream splits a credential, so it is looked for in the whole reply.
+      const { kinds } = await redactValue([text, calls, copy.text]);
+      if (!cutOff && kinds.length === 0) await place.keep(JSON.stringify(copy));
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { modelAt, type Need, type Providers } from "@keelson/inference";
+import type { Exchange, ProxyDeps } from "./exchange.js";
+import type { Ending, ExchangeRecord } from "./record.js";
+
+type Reply = Parameters<ExchangeRecord["reply"]>;
+
+/** One request to a provider: planned within its budget, and journaled and charged once, however it ends. */
+export async function startTrip(
+  { providers, budgets }: ProxyDeps,
+  { caller, signal }: Pick<Exchange, "caller" | "signal">,
+  record: ExchangeRecord,
+  need: Omit<Need, "sensitivity" | "tokensLeft">,
+) {
+  const budget = await budgets.open(caller, record.run);
+  const plan = await providers.plan({
+    ...need,
+    sensitivity: record.sensitivity,
+    tokensLeft: budget?.left,
+  });
+  let { model } = need;
+  let route: string | undefined;
+  /** What is charged if the provider tells no usage, so that leaving a stream early is not free. */
+  let estimate = 0;
+  let hasEnded = false;
+
+  async function end(
+    ending: Partial<Ending> & Pick<Ending, "outcome">,
+    happened?: Reply[1],
+    also?: Reply[2],
+  ) {
+    await record.reply(
+      { api: need.api, model, plan, route, calls: [], ...ending },
+      happened,
+      async (tx) => {
+        if (estimate > 0) await budget?.spend(tx, ending.usage ?? estimate);
+        await also?.(tx);
+      },
+    );
+    hasEnded = true;
+  }
+
+  return {
+    async send(outboundFor: Parameters<Providers["send"]>[1]) {
+      const answer = await providers
+        .send(plan, (provider) => {
+          [route, model] = [provider.name, modelAt(provider, need)];
+          return outboundFor(provider);
+        })
+        .catch((error) => {
+          if (signal.aborted) estimate = need.tokens;
+          throw error;
+        });
+      if (answer.status < 300) estimate = need.tokens;
+      return answer;
+    },
+    /** An event of a stream is about one. */
+    countToken() {
+      if (estimate > 0) estimate += 1;
+    },
+    end,
+    /** Does nothing once it has ended. */
+    giveUp: async () =>
+      void (hasEnded || (await end({ outcome: signal.aborted ? "cancelled" : "failed" }))),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Caller } from "@keelson/core-contracts";
+import { payloadOf } from "@keelson/event-store";
+import { z } from "zod";
+import { ModelAnswered } from "../events.js";
+import type { StepRunnerDeps } from "../steps/step-runner.js";
+
+/** By model, for a million tokens, in any one currency. */
+export type Prices = Readonly<Record<string, { readonly input: number; readonly output: number }>>;
+
+export const Grouping = z.enum(["key", "endUser", "model"]);
+
+export const UsageRow = z.object({
+  ...{ key: z.string().optional(), endUser: z.string().optional(), model: z.string().optional() },
+  ...{ requests: z.int(), inputTokens: z.int(), outputTokens: z.int() },
+  spend: z.number().describe("At the prices that are configured now."),
+  unpriced: z
+    .int()
+    .describe(
+      "Requests that spend leaves out: their model has no price, or their provider told no usage.",
+    ),
+});
+type UsageRow = z.infer<typeof UsageRow>;
+
+interface UsageQuery {
+  readonly by: readonly z.infer<typeof Grouping>[];
+  readonly project?: string;
+  readonly since?: number;
+  readonly before?: number;
+}
+
+/** Adds up the model's answers through the gateway, the dearest first. */
+export async function usageOf(
+  { database, journal }: StepRunnerDeps,
+  prices: Prices,
+  caller: Caller,
+  { by, ...filter }: UsageQuery,
+): Promise<UsageRow[]> {
+  const rows = new Map<string, UsageRow>();
+  let cursor: string | undefined;
+  do {
+    const page = await journal.query(database, caller.grant, {
+      ...filter,
+      types: [ModelAnswered.type],
+      limit: 1000,
+      cursor,
+    });
+    cursor = page.cursor ?? undefined;
+    for (const answered of page.items.flatMap((event) => payloadOf(ModelAnswered, event) ?? [])) {
+      const { keyId: key, endUser, model = "", usage, outcome } = answered;
+      if (outcome !== "answered" && outcome !== "cancelled") continue;
+      const group = Object.fromEntries(by.map((name) => [name, { key, endUser, model }[name]]));
+      const row = rows.get(JSON.stringify(group)) ?? {
+        ...group,
+        requests: 0,
+        inputTokens: 0,
+        outputTokens: 0,
+        spend: 0,
+        unpriced: 0,
+      };
+      rows.set(JSON.stringify(group), row);
+      const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
+      row.requests += 1;
+      row.inputTokens += usage?.inputTokens ?? 0;
+      row.outputTokens += usage?.outputTokens ?? 0;
+      if (usage && price)
+        row.spend += (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
+      else row.unpriced += 1;
+    }
+  } while (cursor);
+  return [...rows.values()].sort((a, b) => b.spend - a.spend || b.inputTokens - a.inputTokens);
+}

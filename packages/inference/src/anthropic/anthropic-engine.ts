@@ -1,0 +1,68 @@
+import { parseJsonObject } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { ChatEngine, ChatMessage, EngineOptions } from "../chat-engine.js";
+import { proposalIn } from "../protocols/messages.js";
+import { discover } from "../providers/discover.js";
+import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
+
+export interface AnthropicEngineOptions extends EngineOptions {
+  /** The API wants a limit on each reply. 8,192 by default. */
+  readonly maxTokens?: number;
+}
+
+/** Anthropic's Messages. */
+export function anthropicEngine(options: AnthropicEngineOptions): ChatEngine {
+  const { model, maxTokens = 8192, local, contextTokens } = options;
+  const ask = jsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
+  return {
+    ...{ name: model, local, contextTokens },
+    discover: () => discover(options, "anthropic"),
+
+    async complete({ messages, tools, signal }) {
+      const system = messages.flatMap(({ role, text }) => (role === "system" ? text : []));
+      const request = {
+        model,
+        max_tokens: maxTokens,
+        system: system.join("\n\n") || undefined,
+        messages: turnsOf(messages.filter(({ role }) => role !== "system")),
+        tools:
+          tools.length > 0
+            ? tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema }))
+            : undefined,
+      };
+      const { id: _, ...reply } = proposalIn(await ask(z.looseObject({}), request, signal));
+      return reply;
+    },
+  };
+}
+
+/** The results of one reply's calls go back together, in one message. */
+function turnsOf(messages: readonly ChatMessage[]) {
+  const turns: { role: string; content: object[] }[] = [];
+  for (const message of messages) {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    if (turns.at(-1)?.role !== role) turns.push({ role, content: [] });
+    turns.at(-1)?.content.push(...blocksOf(message));
+  }
+  return turns;
+}
+
+/** A call may have come from another route, whose ids this API would refuse. */
+const idOf = (given: string) => given.replace(/[^\w-]/g, "_").slice(-64);
+
+function blocksOf(message: ChatMessage): object[] {
+  const { role, text } = message;
+  if (role === "tool")
+    return [{ type: "tool_result", tool_use_id: idOf(message.callId), content: text }];
+  const calls = role === "assistant" ? message.calls : [];
+  return [
+    // An empty block is refused.
+    ...(text.trim() ? [{ type: "text", text }] : []),
+    ...calls.map(({ id, name, arguments: args }) => ({
+      type: "tool_use",
+      id: idOf(id),
+      name,
+      input: parseJsonObject(args) ?? {},
+    })),
+  ];
+}

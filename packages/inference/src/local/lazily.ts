@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { Fault, messageOf } from "@keelson/core-contracts";
+import type { Preparation } from "../embedder.js";
+import { inferenceFault } from "../faults.js";
+import { type DownloadEvent, type Engine, installEngine, loadEngine } from "./engine.js";
+
+export interface LocalModelOptions {
+  /** A Hugging Face repository with quantised ONNX weights, or a folder that holds one. */
+  readonly model: string;
+  /** Where the engine and the models are kept. */
+  readonly cache: string;
+}
+
+type Loading = Parameters<Engine["pipeline"]>[2];
+
+/** Loads a model once. Only `prepare` downloads, as `command` does, and a failure is tried afresh the next time. */
+export function lazily<Loaded>(
+  { model, cache }: LocalModelOptions,
+  command: string,
+  load: (engine: Engine, options: Loading) => Promise<Loaded>,
+) {
+  let loaded: Promise<Loaded> | undefined;
+  async function attempt(preparation?: Preparation) {
+    const progress_callback = ({
+      status,
+      file = "",
+      loaded: done = 0,
+      total = 0,
+    }: DownloadEvent) => {
+      if (status !== "progress" || !file.endsWith(".onnx")) return;
+      preparation?.onProgress?.({ task: `Fetching ${model}`, done, total });
+    };
+    try {
+      if (preparation) await installEngine(cache, preparation);
+      const options = {
+        dtype: "q8",
+        cache_dir: join(cache, "models"),
+        local_files_only: !preparation,
+      };
+      return await load(
+        loadEngine(cache, command),
+        preparation ? { ...options, progress_callback } : options,
+      );
+    } catch (cause) {
+      loaded = undefined;
+      if (cause instanceof Fault) throw cause;
+      const trouble = preparation
+        ? `could not be fetched: ${messageOf(cause).slice(0, 300)}`
+        : `is not downloaded. Run: ${command}`;
+      throw inferenceFault("model_missing", `The model ${model} ${trouble}`, { cause });
+    }
+  }
+  const get = (preparation?: Preparation) => {
+    loaded ??= setImmediate().then(() => attempt(preparation));
+    return loaded;
+  };
+  return {
+    get,
+    prepare: async (preparation: Preparation) => void (await get().catch(() => get(preparation))),
+  };
+}

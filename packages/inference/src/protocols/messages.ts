@@ -1,0 +1,273 @@
+import { parse, type ToolCall } from "@keelson/core-contracts";
+import { z } from "zod";
+import { type Json, readJson, writeJson } from "./json.js";
+import {
+  cutShort,
+  type Proposal,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  type Turn,
+  textOf,
+} from "./protocol.js";
+
+const text = z.string().optional();
+const Block = z.looseObject({ type: z.string(), id: text, name: text, text, tool_use_id: text });
+type Block = z.input<typeof Block>;
+const Request = z.looseObject({
+  messages: z.array(
+    z.looseObject({
+      role: z.string(),
+      content: z.union([z.string(), z.array(Block)], "must be text, or a list of blocks"),
+    }),
+  ),
+});
+
+const count = z.int().nullish();
+const Usage = z.looseObject({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+});
+const Reply = z.looseObject({
+  id: text,
+  content: z.array(Block),
+  stop_reason: z.string().nullish(),
+  usage: Usage.optional(),
+});
+const Event = z.looseObject({
+  ...{
+    type: z.string(),
+    index: z.int().optional(),
+    message: Reply.partial().optional(),
+    content_block: Block.optional(),
+    usage: Usage.optional(),
+  },
+  delta: z.looseObject({ text, partial_json: text, stop_reason: z.string().nullish() }).optional(),
+});
+type Event = z.input<typeof Event>;
+
+/** Its input tokens leave out what was read from the cache, or written to it. */
+const usageOf = (usage: z.input<typeof Usage> | undefined) =>
+  usage && {
+    inputTokens:
+      (usage.input_tokens ?? 0) +
+      (usage.cache_read_input_tokens ?? 0) +
+      (usage.cache_creation_input_tokens ?? 0),
+    outputTokens: usage.output_tokens ?? 0,
+  };
+
+const isCall = ({ type }: Block) => type === "tool_use";
+const callOf = ({ id = "", name = "", input }: Block, json = ""): ToolCall => ({
+  id,
+  name,
+  arguments: json || writeJson(input ?? {}),
+});
+const isCutOff = (reason?: string | null) =>
+  !["tool_use", "end_turn", "stop_sequence", "pause_turn"].includes(reason ?? "");
+const reasonAfter = (reason: string | null | undefined, kept: readonly unknown[]) =>
+  kept.some(Boolean) ? "tool_use" : reason === "tool_use" ? "end_turn" : reason;
+
+export function proposalIn(reply: Json): Proposal {
+  const { id, content, stop_reason, usage } = shaped(Reply, reply);
+  const calls = content.filter(isCall).map((block) => callOf(block));
+  return { id, text: textOf(content), calls, cutOff: isCutOff(stop_reason), usage: usageOf(usage) };
+}
+
+const blockEvents = (index: number, content_block: Json, delta: Json) =>
+  [
+    { type: "content_block_start", index, content_block },
+    { type: "content_block_delta", index, delta },
+    { type: "content_block_stop", index },
+  ].map(sent);
+const callEvents = (index: number, block: Json, call: ToolCall) =>
+  blockEvents(
+    index,
+    { ...block, input: {} },
+    { type: "input_json_delta", partial_json: call.arguments },
+  );
+
+async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
+  const calls = new Map<number | undefined, { block: Block; json: string }>();
+  /** From the first call on, so that blocks keep their order. */
+  const waiting: Event[] = [];
+  const texts = new Map<number | undefined, string>();
+  let reply: NonNullable<Event["message"]> = {};
+  let closing: Event = { type: "message_delta" };
+  let blocks = 0;
+
+  for await (const raw of events) {
+    const event = shaped(Event, readJson(raw.data));
+    const { type, index, content_block: block, delta } = event;
+    if (type === "error") return yield sent(event);
+    if (type === "message_start") {
+      reply = event.message ?? {};
+      yield sent({ ...event, message: { ...reply, content: [] } });
+      continue;
+    }
+    if (type === "message_delta") {
+      closing = event;
+      continue;
+    }
+
+    if (type === "message_stop") {
+      const reason = closing.delta?.stop_reason;
+      const usage = {
+        ...reply.usage,
+        ...Object.fromEntries(
+          Object.entries(closing.usage ?? {}).filter(([, tokens]) => tokens !== null),
+        ),
+      };
+      const proposed = [...calls.values()].map(({ block, json }) => callOf(block, json));
+      const {
+        calls: kept,
+        notice,
+        extra,
+      } = await review({
+        id: reply.id,
+        text: [...texts.values()].join("\n"),
+        calls: proposed,
+        cutOff: isCutOff(reason),
+        usage: usageOf(usage),
+      });
+
+      const places = new Map<number | undefined, number>();
+      for (const held of waiting) {
+        const call = kept[[...calls.keys()].indexOf(held.index)];
+        if (held.content_block && (call || !calls.has(held.index)))
+          places.set(held.index, blocks++);
+        if (call && held.content_block) yield* callEvents(blocks - 1, held.content_block, call);
+        if (!calls.has(held.index))
+          yield sent({ ...held, index: places.get(held.index) ?? held.index });
+      }
+      if (notice)
+        yield* blockEvents(
+          blocks,
+          { type: "text", text: "" },
+          { type: "text_delta", text: notice },
+        );
+      yield sent({
+        ...closing,
+        delta: { ...closing.delta, stop_reason: reasonAfter(reason, kept) },
+        ...extra,
+      });
+      return yield sent(event);
+    }
+
+    if (block && isCall(block)) calls.set(index, { block, json: "" });
+    const call = calls.get(index);
+    if (call) call.json += delta?.partial_json ?? "";
+    const said = block?.text || delta?.text;
+    if (said) texts.set(index, (texts.get(index) ?? "") + said);
+
+    if (calls.size > 0 && index !== undefined) waiting.push(event);
+    else {
+      if (block) blocks += 1;
+      yield sent(event);
+    }
+  }
+  throw cutShort();
+}
+
+/** Anthropic's Messages. */
+export const messages: Protocol = {
+  name: "messages",
+  path: "messages",
+  stream,
+
+  turnsOf(request) {
+    parse(Request, request);
+    const turns = (request as z.input<typeof Request>).messages.flatMap(
+      ({ role, content }): Turn[] => {
+        const blocks = typeof content === "string" ? [] : content;
+        if (role === "assistant")
+          return [
+            {
+              kind: role,
+              text: textOf(content),
+              calls: blocks.filter(isCall).map((block) => callOf(block)),
+            },
+          ];
+        const results = blocks
+          .filter(({ type }) => type === "tool_result")
+          .map((block): Turn => {
+            const replace = (value: unknown) => void Object.assign(block, { content: value });
+            return {
+              kind: "result",
+              callId: block.tool_use_id ?? "",
+              value: block.content ?? "",
+              isError: block.is_error === true,
+              replace,
+            };
+          });
+        return [...results, { kind: role === "user" ? role : "system", text: textOf(content) }];
+      },
+    );
+    return [{ kind: "system", text: textOf(request.system) }, ...turns];
+  },
+
+  addContext(request, text) {
+    const last = (request as z.input<typeof Request>).messages.findLast(
+      ({ role, content }) => role === "user" && textOf(content) !== "",
+    );
+    if (last)
+      last.content = [
+        ...(typeof last.content === "string"
+          ? [{ type: "text", text: last.content }]
+          : last.content),
+        { type: "text", text },
+      ];
+  },
+
+  async whole(given, review) {
+    const reply = shaped(Reply, given);
+    const { content, stop_reason: reason } = reply;
+    const proposed = content.filter(isCall);
+    const { calls, notice, extra } = await review(proposalIn(reply));
+    const kept = content.filter((block) => !isCall(block) || calls[proposed.indexOf(block)]);
+    return {
+      ...reply,
+      content: [...kept, ...(notice ? [{ type: "text", text: notice }] : [])],
+      stop_reason: reasonAfter(reason, calls),
+      ...extra,
+    };
+  },
+
+  replyWith(call, { model }, { id }) {
+    const block = {
+      type: "tool_use",
+      id: call.id,
+      name: call.name,
+      input: readJson(call.arguments),
+    };
+    const usage = { input_tokens: 0, output_tokens: 0 };
+    const message = {
+      id,
+      model,
+      type: "message",
+      role: "assistant",
+      content: [],
+      stop_reason: null,
+      stop_sequence: null,
+      usage,
+    };
+    const ending = [
+      { type: "message_delta", delta: { stop_reason: "tool_use", stop_sequence: null }, usage },
+      { type: "message_stop" },
+    ];
+    return {
+      whole: { ...message, content: [block], stop_reason: "tool_use" },
+      events: [
+        sent({ type: "message_start", message }),
+        ...callEvents(0, block, call),
+        ...ending.map(sent),
+      ],
+    };
+  },
+
+  streamError: (code, message) =>
+    sent({ type: "error", error: { type: "api_error", code, message } }),
+};

@@ -1,0 +1,110 @@
+import { check, type ToolCall } from "@keelson/core-contracts";
+import type { z } from "zod";
+import type { Usage } from "../chat-engine.js";
+import { inferenceFault } from "../faults.js";
+import { type Json, writeJson } from "./json.js";
+
+/** One message of a request's history, whatever role its protocol dresses it in. */
+export type Turn =
+  | { readonly kind: "user" | "system"; readonly text: string }
+  | { readonly kind: "assistant"; readonly text: string; readonly calls: readonly ToolCall[] }
+  | {
+      readonly kind: "result";
+      readonly callId: string;
+      readonly value: unknown;
+      readonly isError: boolean;
+      /** Changes it in the request. Text is always a valid result. */
+      replace(value: unknown): void;
+    };
+
+/** A whole reply, before the client has seen any of its calls. */
+export interface Proposal {
+  readonly id?: string;
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  /** It hit a limit or a filter, so no call can be trusted to be whole. */
+  readonly cutOff: boolean;
+  readonly usage?: Usage;
+}
+
+export interface Reviewed {
+  /** For each call, itself as it is to go out, or nothing. */
+  readonly calls: readonly (ToolCall | undefined)[];
+  /** Text to add, where no call is left. */
+  readonly notice?: string;
+  /** Fields to add to the reply's last object. */
+  readonly extra?: Json;
+}
+export type Review = (proposal: Proposal) => Promise<Reviewed>;
+
+/** A server-sent event. */
+export interface Sent {
+  readonly event?: string;
+  readonly data: string;
+}
+
+/** What differs between providers' APIs. Whatever it does not know passes through. */
+export interface Protocol {
+  readonly name: "chat" | "responses" | "messages";
+  readonly path: string;
+  /** Refuses a request that could not be governed. */
+  turnsOf(request: Json): Turn[];
+  /** After the user's last words, where it spoils no cached prefix. */
+  addContext(request: Json, text: string): void;
+  /** The reply that the provider is to go on from, and how to tell it of calls that the client never got. */
+  readonly continuing?: {
+    from(request: Json): string | undefined;
+    /** Also names the reply as the provider knows it. */
+    resume(
+      request: Json,
+      replyId: string,
+      unanswered: readonly { id: string }[],
+      text: string,
+    ): void;
+  };
+  /** The fields that the provider is to get otherwise than the client sent them. */
+  readonly changesTo?: (request: Json) => Json;
+  whole(reply: Json, review: Review): Promise<Json>;
+  /** Text goes out as it comes. Calls wait for the stream's closing event, so one that breaks releases none. */
+  stream(events: AsyncIterable<Sent>, review: Review, request: Json): AsyncIterable<Sent>;
+  /** A reply that is only this call, and the same as a stream. */
+  replyWith(
+    call: ToolCall,
+    request: Json,
+    reply: { id: string; created: number },
+  ): { whole: Json; events: Sent[] };
+  streamError(code: string, message: string): Sent;
+}
+
+export const sent = (data: Json): Sent => ({
+  event: typeof data.type === "string" ? data.type : undefined,
+  data: writeJson(data),
+});
+
+/** The provider's own object, once it is known to have this shape. Parsing would reorder its fields. */
+export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown): z.input<Schema> {
+  const checked = check(schema, value);
+  if (checked.ok) return value as z.input<Schema>;
+  throw inferenceFault(
+    "model_reply_invalid",
+    `The provider's reply cannot be read: ${checked.message}`,
+  );
+}
+
+export const cutShort = () =>
+  inferenceFault("model_reply_invalid", "The provider's stream ended before its closing event.");
+
+/** Text, or the text parts of a list. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  return content
+    .flatMap((part) =>
+      /^(input_|output_)?text$/.test(part?.type) && typeof part.text === "string" ? part.text : [],
+    )
+    .join("\n");
+}
+
+export const toolsIn = ({ tools }: Json): (Json | null)[] => (Array.isArray(tools) ? tools : []);
+
+/** A call that takes free text is judged as one with the single argument `input`. */
+export const freeText = (input: unknown) => JSON.stringify({ input: input ?? "" });

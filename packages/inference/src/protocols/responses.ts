@@ -1,0 +1,293 @@
+import { randomUUID } from "node:crypto";
+import { parse, type ToolCall } from "@keelson/core-contracts";
+import { z } from "zod";
+import { type Json, readJson, writeJson } from "./json.js";
+import {
+  cutShort,
+  freeText,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  type Turn,
+  textOf,
+  toolsIn,
+} from "./protocol.js";
+
+const text = z.string().nullish();
+const Item = z.looseObject({ type: text, id: text, role: text, call_id: text, name: text });
+type Item = z.input<typeof Item>;
+
+const Request = z.looseObject({
+  input: z.union([z.string(), z.array(Item)], "must be text, or a list of items").optional(),
+  previous_response_id: text,
+  background: z
+    .literal(false, "is not supported, since its reply would be fetched past the checkpoint")
+    .nullish(),
+  conversation: z.null("is not supported. Send the history, or previous_response_id").optional(),
+});
+const Usage = z.looseObject({ input_tokens: z.int(), output_tokens: z.int() });
+const Reply = z.looseObject({
+  id: text,
+  status: text,
+  output: z.array(Item),
+  usage: Usage.nullish(),
+});
+const Event = z.looseObject({
+  type: z.string(),
+  output_index: z.int().optional(),
+  item: Item.optional(),
+});
+
+/** Whatever has a `call_id` is for the client to run and answer. A hosted tool's item has none. */
+const isResult = ({ type, call_id }: Item) => Boolean(call_id && type?.endsWith("_output"));
+const isCall = (item: Item) =>
+  (Boolean(item.call_id) || item.type === "function_call") && !isResult(item);
+
+function callOf(item: Item): ToolCall {
+  const {
+    type,
+    call_id,
+    name,
+    arguments: given = item.action ?? item.operation ?? { actions: item.actions },
+  } = item;
+  const args =
+    type === "custom_tool_call"
+      ? freeText(item.input)
+      : typeof given === "string"
+        ? given
+        : writeJson(given);
+  return { id: call_id ?? "", name: name ?? type?.replace(/_call$/, "") ?? "", arguments: args };
+}
+
+/** The item that a call of one of these tools is. */
+function itemOf(
+  { id: call_id, name, arguments: args }: ToolCall,
+  tools: readonly (Json | null)[],
+): Item {
+  const item = { id: ownId("fc"), call_id, status: "completed" };
+  const given = readJson(args);
+  if (tools.some((tool) => tool?.type === "custom" && tool.name === name))
+    return { ...item, type: "custom_tool_call", name, input: given?.input };
+  if (!tools.some((tool) => tool?.type === name))
+    return { ...item, type: "function_call", name, arguments: args };
+  return {
+    ...item,
+    type: `${name}_call`,
+    ...(given?.actions ? given : { [name === "apply_patch" ? "operation" : "action"]: given }),
+  };
+}
+
+const ownId = (kind: string) => `${kind}_keelson_${randomUUID().replaceAll("-", "")}`;
+const isOwn = (item: Item | undefined) => /^[a-z]+_keelson_/.test(item?.id ?? "");
+
+/** The provider would look for an item that was made here, and refuses reasoning without the call that it led to. */
+function withoutOwnIds(items: readonly Item[]): Item[] {
+  return items.flatMap((item, at): Item[] => {
+    if (!isOwn(item)) return item.id?.startsWith("rs_") && isOwn(items[at + 1]) ? [] : [item];
+    if (isCall(item)) return [{ ...item, id: undefined }];
+    return [{ role: "assistant", content: textOf(item.content) || "(That was not allowed.)" }];
+  });
+}
+
+function itemsOf(request: Json): Item[] {
+  const { input = [] } = request as z.input<typeof Request>;
+  return typeof input === "string" ? [{ role: "user", content: input }] : input;
+}
+
+async function whole(given: Json, review: Review) {
+  const reply = shaped(Reply, given);
+  const { id, output, usage, status } = reply;
+  const proposed = output.filter(isCall);
+  const { calls, notice, extra } = await review({
+    ...{ id: id ?? undefined, cutOff: (status ?? "completed") !== "completed" },
+    text: output
+      .flatMap(({ type, content }) => (type === "message" ? textOf(content) : []))
+      .join("\n"),
+    calls: proposed.map(callOf),
+    usage: usage
+      ? { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens }
+      : undefined,
+  });
+
+  const kept = output.flatMap((item): Item[] => {
+    const call = calls[proposed.indexOf(item)];
+    if (!isCall(item)) return [item];
+    return call
+      ? [item.type === "function_call" ? { ...item, arguments: call.arguments } : item]
+      : [];
+  });
+  const said = {
+    type: "message",
+    id: ownId("msg"),
+    role: "assistant",
+    status: "completed",
+    content: [{ type: "output_text", text: notice, annotations: [] }],
+  };
+  return { ...reply, output: [...kept, ...(notice ? [said] : [])], ...extra };
+}
+
+/** The events by which a whole item would have come. */
+function eventsFor(item: Item, output_index: number): Json[] {
+  const at = { output_index, item_id: item.id };
+  const opening = (empty: Json) => ({
+    type: "response.output_item.added",
+    output_index,
+    item: { ...item, ...empty },
+  });
+  const done = { type: "response.output_item.done", output_index, item };
+  if (item.type === "function_call") {
+    const { name, arguments: args } = item;
+    return [
+      opening({ arguments: "" }),
+      { type: "response.function_call_arguments.delta", ...at, delta: args },
+      { type: "response.function_call_arguments.done", ...at, name, arguments: args },
+      done,
+    ];
+  }
+  if (item.type !== "message" || !Array.isArray(item.content)) return [opening({}), done];
+  const parts = item.content.flatMap((part: Json, content_index) => {
+    const place = { ...at, content_index };
+    const words = [
+      { type: "response.output_text.delta", ...place, delta: part.text, logprobs: [] },
+      { type: "response.output_text.done", ...place, text: part.text, logprobs: [] },
+    ];
+    const isText = part.type === "output_text";
+    return [
+      {
+        type: "response.content_part.added",
+        ...place,
+        part: isText ? { ...part, text: "" } : part,
+      },
+      ...(isText ? words : []),
+      { type: "response.content_part.done", ...place, part },
+    ];
+  });
+  return [opening({ content: [] }), ...parts, done];
+}
+
+async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
+  let sequence = 0;
+  const numbered = (event: Json) => sent({ ...event, sequence_number: sequence++ });
+  /** The place of the first call. From there on, the items are told from the closing event, which repeats them all. */
+  let heldFrom = Infinity;
+  let begun = 0;
+
+  for await (const raw of events) {
+    const event = shaped(Event, readJson(raw.data));
+    const { type, output_index: at, item } = event;
+    if (type === "error") return yield numbered(event);
+    if (/^response\.(completed|incomplete|failed)$/.test(type)) {
+      const given = {
+        status: type.slice("response.".length),
+        output: [],
+        ...(event.response as Json),
+      };
+      const response = await whole(given, review);
+      const untold = response.output.flatMap((one, index) =>
+        index < begun && !isCall(one) ? [] : eventsFor(one, index),
+      );
+      return yield* [...untold, { ...event, response }].map(numbered);
+    }
+
+    if ((item && isCall(item)) || /function_call|custom_tool_call/.test(type))
+      heldFrom = Math.min(heldFrom, at ?? 0);
+    if (at !== undefined && at >= heldFrom) continue;
+    if (at !== undefined) begun = Math.max(begun, at + 1);
+    yield numbered(
+      event.response ? { ...event, response: { ...(event.response as Json), output: [] } } : event,
+    );
+  }
+  throw cutShort();
+}
+
+/** OpenAI's Responses. */
+export const responses: Protocol = {
+  ...{ name: "responses", path: "responses", whole, stream },
+
+  turnsOf(request) {
+    parse(Request, request);
+    const turns: Turn[] = [{ kind: "system", text: textOf(request.instructions) }];
+    for (const item of itemsOf(request)) {
+      const { role, content } = item;
+      const last = turns.at(-1);
+      if (isResult(item)) {
+        turns.push({
+          kind: "result",
+          callId: item.call_id ?? "",
+          value: item.output ?? "",
+          isError: false,
+          replace: (output) => void Object.assign(item, { output }),
+        });
+      } else if (isCall(item) || role === "assistant") {
+        // One reply is several items.
+        const earlier = last?.kind === "assistant" && turns.pop() ? last : { text: "", calls: [] };
+        turns.push({
+          kind: "assistant",
+          text: [earlier.text, textOf(content)].filter(Boolean).join("\n"),
+          calls: [...earlier.calls, ...(isCall(item) ? [callOf(item)] : [])],
+        });
+      } else if (role)
+        turns.push({ kind: role === "user" ? role : "system", text: textOf(content) });
+    }
+    return turns;
+  },
+
+  addContext(request, text) {
+    const items = itemsOf(request);
+    request.input = items.toSpliced(items.findLastIndex(({ role }) => role === "user") + 1, 0, {
+      role: "user",
+      content: text,
+    });
+  },
+
+  continuing: {
+    from: (request) => (request as z.input<typeof Request>).previous_response_id ?? undefined,
+    resume(request, replyId, unanswered, output) {
+      const answers = unanswered.map(({ id }) => ({
+        type: "function_call_output",
+        call_id: id,
+        output,
+      }));
+      request.previous_response_id = replyId;
+      if (answers.length > 0) request.input = [...answers, ...itemsOf(request)];
+    },
+  },
+
+  changesTo: (request) =>
+    Array.isArray(request.input) ? { input: withoutOwnIds(itemsOf(request)) } : {},
+
+  replyWith(call, request, { id, created }) {
+    const { model } = request;
+    const item = itemOf(call, toolsIn(request));
+    const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
+    const response = {
+      id,
+      model,
+      object: "response",
+      created_at: created,
+      status: "completed",
+      output: [item],
+      usage,
+    };
+    const events = [
+      { type: "response.created", response: { ...response, status: "in_progress", output: [] } },
+      ...eventsFor(item, 0),
+      { type: "response.completed", response },
+    ];
+    return {
+      whole: response,
+      events: events.map((event, sequence_number) => sent({ ...event, sequence_number })),
+    };
+  },
+
+  streamError: (code, message) =>
+    sent({
+      type: "error",
+      code,
+      message,
+      param: null,
+      error: { type: "api_error", code, message },
+    }),
+};

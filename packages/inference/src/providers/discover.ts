@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { ModelFacts } from "../routing/plan.js";
+import type { Endpoint } from "./attempt.js";
+import { ANTHROPIC_HEADERS, jsonRoute } from "./json-route.js";
+
+const TIMEOUT_MS = 2000;
+
+const size = z.int().positive().optional().catch(undefined);
+const names = z.array(z.string()).optional().catch(undefined);
+
+/** Each server has its own word for a context's size: vLLM, Anthropic, OpenRouter and llama.cpp, in turn. */
+const Listed = z.object({
+  ...{ id: z.string(), owned_by: z.unknown().optional(), supported_parameters: names },
+  ...{ max_model_len: size, max_input_tokens: size, context_length: size },
+  meta: z.object({ n_ctx: size }).optional().catch(undefined),
+});
+
+/** What a provider says of its models. What it does not say stays unknown. */
+export async function discover(
+  given: Endpoint,
+  protocol: "openai" | "anthropic",
+): Promise<ModelFacts[]> {
+  const endpoint = { ...given, retries: 0, timeoutMs: TIMEOUT_MS };
+  const route =
+    protocol === "anthropic"
+      ? { path: "models?limit=1000", headers: ANTHROPIC_HEADERS }
+      : { path: "models" };
+  const { data } = await jsonRoute(
+    endpoint,
+    route,
+    "list of models",
+  )(z.object({ data: z.array(Listed) }));
+
+  const show = jsonRoute(endpoint, { path: "../api/show" }, "capabilities");
+  const askOllama = (model: string) =>
+    show(z.object({ capabilities: names }), { model }).then(
+      ({ capabilities }) => capabilities,
+      () => undefined,
+    );
+  return Promise.all(
+    data.map(async (model) => {
+      const features =
+        model.owned_by === "library" ? await askOllama(model.id) : model.supported_parameters;
+      return {
+        id: model.id,
+        contextTokens:
+          model.max_model_len ??
+          model.max_input_tokens ??
+          model.context_length ??
+          model.meta?.n_ctx,
+        tools: features?.includes("tools"),
+      };
+    }),
+  );
+}

@@ -1,0 +1,46 @@
+import { text } from "node:stream/consumers";
+import { check, parseJsonObject } from "@keelson/core-contracts";
+import { z } from "zod";
+import { inferenceFault } from "../faults.js";
+import { type Endpoint, type Outbound, urlOf } from "./attempt.js";
+import { isPassing, send } from "./send.js";
+
+export const ANTHROPIC_HEADERS = { "anthropic-version": "2023-06-01" };
+
+const ErrorBody = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]),
+});
+
+/** One route of a provider, which should answer with `what`. Without a request, it is asked with GET. */
+export function jsonRoute(
+  endpoint: Endpoint,
+  route: Pick<Outbound, "path" | "headers">,
+  what: string,
+) {
+  const url = urlOf(endpoint, route.path);
+  const who = `The model at ${url.origin}${url.pathname}`;
+
+  return async <Reply extends z.ZodType>(schema: Reply, request?: object, signal?: AbortSignal) => {
+    const outbound = { ...route, body: request && JSON.stringify(request), signal };
+    const { status, body } = await send(endpoint, outbound, who);
+    const given = parseJsonObject(await text(body)) ?? {};
+    if (status !== 200) {
+      const said = ErrorBody.safeParse(given).data?.error ?? "no reason given";
+      throw inferenceFault(
+        [400, 413, 422].includes(status) ? "model_input_refused" : "model_refused",
+        `${who} answered ${status}: ${said.slice(0, 300)}. ${adviceFor(status)}`,
+      );
+    }
+    const reply = check(schema, given);
+    if (reply.ok) return reply.value;
+    throw inferenceFault(
+      "model_reply_invalid",
+      `${who} sent no ${what}: ${reply.message} Check baseUrl.`,
+    );
+  };
+}
+
+function adviceFor(status: number): string {
+  if (status === 401 || status === 403) return "Check the API key.";
+  return isPassing(status) ? "Try again later." : "Check baseUrl and the model's name.";
+}

@@ -1,0 +1,47 @@
+import { text } from "node:stream/consumers";
+import { codeOf, pause } from "@keelson/core-contracts";
+import { type Answer, attempt, type Endpoint, keyOf, type Outbound } from "./attempt.js";
+
+const FIRST_WAIT_MS = 250;
+/** A provider that asks for longer is not waited for. */
+const MAX_WAIT_MS = 20_000;
+
+export const isPassing = (status: number) => status === 408 || status === 429 || status >= 500;
+
+/** The first answer that is not worth trying again, or else the last. Nothing is retried once this has returned. */
+export async function send(endpoint: Endpoint, outbound: Outbound, who: string): Promise<Answer> {
+  const { signal = new AbortController().signal } = outbound;
+  for (let tried = 0; ; tried += 1) {
+    const isLast = tried >= (endpoint.retries ?? 2);
+    // Callers that failed together do not come back together.
+    let wait = FIRST_WAIT_MS * 2 ** tried * (1 - Math.random() / 4);
+    try {
+      const answer = await attempt(endpoint, outbound, who);
+      if (answer.status < 300) return answer;
+      const failure = await readFailure(answer, keyOf(endpoint));
+      wait = retryAfter(answer.headers["retry-after"]) ?? wait;
+      const isFinal = !isPassing(answer.status) || answer.headers["x-should-retry"] === "false";
+      if (isFinal || isLast || wait > MAX_WAIT_MS) return failure;
+    } catch (error) {
+      // A silent provider may still be working, and charging.
+      if (isLast || codeOf(error) !== "model_unreachable") throw error;
+    }
+    await pause(wait, signal);
+    signal.throwIfAborted();
+  }
+}
+
+export async function* asBody(whole: string): AsyncIterable<string> {
+  yield whole;
+}
+
+/** Reading it frees the connection. Providers repeat a key that they refuse. */
+async function readFailure(answer: Answer, key: string | undefined): Promise<Answer> {
+  const said = await text(answer.body);
+  return { ...answer, body: asBody(key ? said.replaceAll(key, "[key]") : said) };
+}
+
+function retryAfter(given = ""): number | undefined {
+  const ms = /^\d+(\.\d+)?$/.test(given) ? Number(given) * 1000 : Date.parse(given) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+}

@@ -1,0 +1,42 @@
+import type { Clock } from "@keelson/core-contracts";
+import type { ChatEngine } from "../chat-engine.js";
+import { tokensIn } from "./plan.js";
+import { createRouter } from "./router.js";
+
+/** Several engines as one, in order of preference. Each reply says how it was planned, and who gave it. */
+export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.now): ChatEngine {
+  const routes = engines.map((engine, at) => ({
+    engine,
+    // The same model may be had from two servers.
+    name:
+      engines.findIndex(({ name }) => name === engine.name) === at
+        ? engine.name
+        : `${engine.name} (${at + 1})`,
+    apis: ["chat" as const],
+    useModel: engine.name,
+    ...{ local: engine.local, contextTokens: engine.contextTokens, discover: engine.discover },
+  }));
+  const router = createRouter(routes, now);
+
+  return {
+    name: routes.map(({ name }) => name).join(", "),
+    local: engines.some(({ local }) => local),
+
+    async complete(request) {
+      const { messages, tools, sensitivity = "internal", tokensLeft } = request;
+      const tokens = tokensIn(JSON.stringify([messages, tools]));
+      const plan = await router.plan({
+        api: "chat",
+        sensitivity,
+        tokens,
+        tokensLeft,
+        tools: tools.length > 0,
+      });
+      return router.follow(plan, async ({ engine, name }) => ({
+        ...(await engine.complete(request)),
+        plan,
+        route: name,
+      }));
+    },
+  };
+}

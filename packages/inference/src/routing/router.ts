@@ -1,0 +1,84 @@
+import { type Clock, Fault } from "@keelson/core-contracts";
+import { noRoute } from "./no-route.js";
+import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from "./plan.js";
+
+const FAILURES_TO_OPEN = 5;
+const OPEN_MS = 30_000;
+const DISCOVERED_MS = 5 * 60_000;
+
+/** Either way the next route is tried. Only `down` counts towards opening the circuit. */
+type Setback = "busy" | "down";
+
+/** Keeps what `planRoutes` needs to know of the routes, and follows its plans. */
+export interface Router<Way extends Route> {
+  readonly routes: readonly Way[];
+  /** The names of the routes whose circuit is open. */
+  failing(): Set<string>;
+  /** Asks the routes about their models only where there is a choice between them. */
+  plan(need: Need): Promise<Plan>;
+  /** Tries each route in turn, until one has no setback or none is left. */
+  follow<Result>(
+    plan: Plan,
+    tryRoute: (route: Way) => Promise<Result>,
+    setbackIn?: (result: Result) => Setback | undefined,
+  ): Promise<Result>;
+}
+
+export function createRouter<Way extends Route>(routes: readonly Way[], now: Clock): Router<Way> {
+  /** Requests that failed in a row. Once a circuit has been open, one more failure opens it again. */
+  const health = new Map<string, { failures: number; at: number }>();
+  const failing = () =>
+    new Set(
+      [...health].flatMap(([name, { failures, at }]) =>
+        failures >= FAILURES_TO_OPEN && now() - at < OPEN_MS ? name : [],
+      ),
+    );
+  function note({ name }: Route, setback: Setback | undefined) {
+    if (setback === "down")
+      health.set(name, { failures: (health.get(name)?.failures ?? 0) + 1, at: now() });
+    else health.delete(name);
+  }
+
+  let survey: { at: number; discovered: Promise<Map<string, ModelFacts[]>> } | undefined;
+  async function askAll() {
+    const discovered = new Map<string, ModelFacts[]>();
+    await Promise.allSettled(
+      routes.map(async ({ name, discover }) => discover && discovered.set(name, await discover())),
+    );
+    return discovered;
+  }
+
+  return {
+    routes,
+    failing,
+
+    async plan(need) {
+      const stated = planRoutes(routes, need, { failing: failing(), discovered: new Map() });
+      if (stated.routes.length < 2) return stated;
+      if (!survey || now() - survey.at >= DISCOVERED_MS)
+        survey = { at: now(), discovered: askAll() };
+      return planRoutes(routes, need, { failing: failing(), discovered: await survey.discovered });
+    },
+
+    async follow(plan, tryRoute, setbackIn) {
+      const chosen = routes.filter(({ name }) => plan.routes.includes(name));
+      for (const route of chosen) {
+        try {
+          const result = await tryRoute(route);
+          const setback = setbackIn?.(result);
+          note(route, setback);
+          if (!setback || route === chosen.at(-1)) return result;
+        } catch (error) {
+          // Anything else, such as a caller that has left, says nothing about the route.
+          if (!(error instanceof Fault)) throw error;
+          note(
+            route,
+            error.kind === "unavailable" && error.code !== "model_input_refused" ? "down" : "busy",
+          );
+          if (route === chosen.at(-1)) throw error;
+        }
+      }
+      throw noRoute(plan);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { Id, Name } from "@keelson/core-contracts";
+import type { BudgetLimits, Prices, ProxySettings } from "@keelson/execution";
+import { z } from "zod";
+import { HttpUrl, Seconds, Variable } from "./endpoint.js";
+
+export interface GatewayConfig extends ProxySettings {
+  /** Is told of each call that is held. A function is asked for the secret at each delivery. */
+  readonly webhook?: { readonly url: string; readonly secret: string | (() => string) };
+}
+
+export const GatewaySection = z
+  .strictObject({
+    deniedText: z.string().min(1).optional(),
+    heldText: z.string().min(1).optional(),
+    journal: z.enum(["full", "metadata"]).optional(),
+    reuseSeconds: Seconds.optional(),
+    webhook: z.strictObject({ url: HttpUrl, secretEnv: Variable }).optional(),
+  })
+  .refine(({ journal, reuseSeconds }) => journal !== "metadata" || !reuseSeconds, {
+    path: ["reuseSeconds"],
+    error: "stores replies, so it cannot go with journal: metadata",
+  });
+
+const tokens = z.int().min(0);
+
+export const BudgetsSection = z
+  .strictObject({
+    perKey: tokens,
+    keys: z.record(Id, tokens),
+    perEndUser: tokens,
+    perRun: tokens,
+    hours: z.number().positive().max(8784),
+  })
+  .partial() satisfies z.ZodType<BudgetLimits>;
+
+export const PricesSection = z.record(
+  Name,
+  z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
+) satisfies z.ZodType<Prices>;

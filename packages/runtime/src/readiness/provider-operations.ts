@@ -1,0 +1,57 @@
+import { defineOperation, messageOf } from "@keelson/core-contracts";
+import { Api, ModelFacts, type Route } from "@keelson/inference";
+import { z } from "zod";
+import type { Services } from "../services.js";
+
+const operation = defineOperation<Services>();
+
+const Surveyed = z.object({
+  name: z.string(),
+  apis: z.array(Api),
+  local: z.boolean(),
+  models: z.array(ModelFacts),
+  error: z.string().optional().describe("Why it could not be asked."),
+});
+
+async function survey({
+  name,
+  apis,
+  local = false,
+  discover,
+}: Route): Promise<z.infer<typeof Surveyed>> {
+  const stated = { name, apis: [...apis], local };
+  try {
+    return { ...stated, models: (await discover?.()) ?? [] };
+  } catch (error) {
+    return { ...stated, models: [], error: messageOf(error) };
+  }
+}
+
+export const providerOperations = {
+  providersList: operation({
+    name: "providers_list",
+    summary: "Ask each provider which models it has, and what they can do.",
+    permission: "store:manage",
+    effect: "read",
+    usesTools: true,
+    input: z.strictObject({}),
+    output: z.object({ providers: z.array(Surveyed) }),
+    run: async ({ providers }) => ({ providers: await Promise.all(providers.routes.map(survey)) }),
+  }),
+
+  providersFetch: operation({
+    name: "providers_fetch",
+    summary:
+      "Download the chat models that are configured to run in this process, and their engine.",
+    permission: "store:manage",
+    effect: "write",
+    usesTools: true,
+    input: z.strictObject({}),
+    output: z.object({ models: z.array(z.string()) }),
+    async run({ engines, signal, onProgress }) {
+      const own = engines.filter(({ prepare }) => prepare);
+      for (const { prepare } of own) await prepare?.({ signal, onProgress });
+      return { models: own.map(({ name }) => name) };
+    },
+  }),
+};
