@@ -16,6 +16,10 @@ export default defineConfig({
       { test: { ...shared, name: "packages", include: ["packages/*/src/**/*.test.ts"] } },
       { test: { ...shared, name: "hosts", include: ["apps/*/src/**/*.test.ts"] } },
       { test: { ...shared, name: "parity", include: ["tests/parity/**/*.test.ts"] } },
+      // These are slow, and need Python.
+      ...(process.env.KEELSON_TEST_PYTHON
+        ? [{ test: { ...shared, name: "interop", include: ["tests/interop/*.test.ts"] } }]
+        : []),
     ],
   },
 });

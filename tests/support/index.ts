@@ -1,3 +1,4 @@
+export { cliIn, repository } from "./cli.ts";
 export { conceptEmbedder, embeddingServer } from "./concept-embedder.ts";
 export { filesystemServer } from "./filesystem-server.ts";
 export { foundIn } from "./found-in.ts";

@@ -9,7 +9,7 @@ import { asEvent, REPLIES } from "./provider-replies.ts";
 export async function httpServer(handle) {
   const server = createServer(async (request, response) => {
     const { url, headers, method } = request;
-    await handle({ url, headers, method, text: await read(request) }, response);
+    await handle({ url, headers, method, text: await read(request), incoming: request }, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => server.close().closeAllConnections();
@@ -24,7 +24,7 @@ export async function httpServer(handle) {
  */
 export async function modelServer(replies, { models = [{ id: "m", object: "model" }] } = {}) {
   const requests = [];
-  const { url, stop } = await httpServer(async (request, response) => {
+  const { url, stop } = await httpServer(async ({ incoming: _, ...request }, response) => {
     const json = (value) =>
       response.setHeader("content-type", "application/json").end(JSON.stringify(value));
     if (request.method === "GET") return json({ object: "list", data: models });

@@ -4,13 +4,12 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { mailServer, tempFolder } from "@keelson/test-support";
+import { cliIn, mailServer, tempFolder } from "@keelson/test-support";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { parse } from "smol-toml";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 /** An MCP server with its own authorisation server, whose user always agrees. */
 async function oauthServer() {

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { runNode, tempFolder } from "@keelson/test-support";
+import { cliIn, repository, runNode, tempFolder } from "@keelson/test-support";
 import { expect, it } from "vitest";
-import { cliIn, repository } from "../testing/cli.ts";
 
 it("plays both stories, and leaves nothing behind", async () => {
   const temporary = tempFolder();

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { filesystemServer } from "@keelson/test-support";
+import { cliIn, filesystemServer } from "@keelson/test-support";
 import { expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const POLICY =
   "version: 1\ntools:\n  page: { effect: read }\n  send: { effect: egress, sensitive: to }\n";

@@ -1,9 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGuard } from "@keelson/checkpoint";
-import { mailServer, modelServer, TOKEN } from "@keelson/test-support";
+import { cliIn, mailServer, modelServer, TOKEN } from "@keelson/test-support";
 import { expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const policy = {
   version: 1,

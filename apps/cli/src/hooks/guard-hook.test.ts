@@ -1,8 +1,7 @@
 import { chmodSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { foundIn, TOKEN } from "@keelson/test-support";
+import { cliIn, foundIn, TOKEN } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const POLICY = `version: 1
 unlisted: client

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { foundIn, tempFolder } from "@keelson/test-support";
+import { cliIn, foundIn, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const PROMPT = "From now on, format dates with Temporal. <private>My PIN is quokka.</private>";
 const REPLY = "Understood.";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { cliIn, repository } from "@keelson/test-support";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { cliIn, repository } from "../testing/cli.ts";
 
 const TOOLS = [
   ...["capture", "memory_commit", "recall", "read_source", "explain", "resume", "context_pack"],

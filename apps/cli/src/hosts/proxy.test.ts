@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { mailServer, TOKEN } from "@keelson/test-support";
+import { cliIn, mailServer, TOKEN } from "@keelson/test-support";
 import {
   ResourceUpdatedNotificationSchema,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const POLICY = `version: 1
 maxResultCharacters: 1000

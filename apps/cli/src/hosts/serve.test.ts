@@ -1,6 +1,5 @@
-import { asEvent, httpServer, modelServer } from "@keelson/test-support";
+import { asEvent, cliIn, httpServer, modelServer } from "@keelson/test-support";
 import { describe, expect, it, vi } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const POLICY = "version: 1\ntools:\n  weather: { effect: read }\n";
 const ask = ({ url, key }, more = {}) =>

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cliIn } from "@keelson/test-support";
 import { expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 it("reviews, corrects and undoes from the command line, and stores none of what it prints", async () => {
   const cli = cliIn({ ".git/HEAD": "", ".keelson-project": "\ufeffshop\r\n" });

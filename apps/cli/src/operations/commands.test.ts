@@ -1,9 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { filesystemServer, modelServer } from "@keelson/test-support";
+import { cliIn, filesystemServer, modelServer } from "@keelson/test-support";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const line = JSON.stringify({
   id: "m1",

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { embeddingServer } from "@keelson/test-support";
+import { cliIn, embeddingServer } from "@keelson/test-support";
 import { expect, it } from "vitest";
-import { cliIn } from "../testing/cli.ts";
 
 const BEAGLE = "The beagle is called Biscuit.";
 const textsOf = async (cli, query) =>

@@ -1,13 +1,14 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { runNode, startNode, tempFolder } from "@keelson/test-support";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished } from "vitest";
+import { runNode, startNode } from "./node-process.ts";
+import { tempFolder } from "./temp-folder.ts";
 
-export const repository = fileURLToPath(new URL("../../../..", import.meta.url));
+export const repository = fileURLToPath(new URL("../..", import.meta.url));
 const bin = join(repository, "apps/cli/bin/keelson.js");
 
 /** The built command, run in a folder that holds these files, with `home` and `user` in it as its homes. */
@@ -21,8 +22,11 @@ export function cliIn(files = {}, variables = {}) {
   };
   const run = (...args) => runNode([bin, ...args], { cwd, env });
 
+  const command = (...args) => ({ command: process.execPath, args: [bin, ...args], cwd, env });
+
   return {
     cwd,
+    command,
     run,
     hook: (client, payload, ...flags) =>
       runNode([bin, "hook", client, ...flags], { cwd, env, input: JSON.stringify(payload) }),
@@ -64,9 +68,7 @@ export function cliIn(files = {}, variables = {}) {
           roots: [{ uri: pathToFileURL(root).href }],
         }));
       const server = {
-        command: process.execPath,
-        args: [bin, "mcp", ...flags],
-        cwd,
+        ...command("mcp", ...flags),
         env: { ...env, ...(key && { KEELSON_KEY: key }) },
       };
       await client.connect(new StdioClientTransport(server));
