@@ -38,9 +38,15 @@ importers:
       '@changesets/cli':
         specifier: ~2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@4.13.28)
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
       knip:
         specifier: ^6.56.0
         version: 6.56.0

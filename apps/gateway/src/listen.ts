@@ -12,13 +12,20 @@ export interface Listening {
   close(graceMs?: number): Promise<void>;
 }
 
+export interface ListenOptions {
+  /** 127.0.0.1 by default. */
+  readonly host?: string;
+  /** Lets hono replace the global `Request` and `Response` with quicker ones. */
+  readonly ownsProcess?: boolean;
+}
+
 /** Port 0 picks a free one. */
 export async function listen(
   gateway: Gateway,
   port: number,
-  host = "127.0.0.1",
+  { host = "127.0.0.1", ownsProcess = false }: ListenOptions = {},
 ): Promise<Listening> {
-  const server = createServer(getRequestListener(gateway, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(gateway, { overrideGlobalObjects: ownsProcess }));
   await once(server.listen(port, host), "listening").catch((cause) => {
     const trouble =
       codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be used on ${host} (${codeOf(cause)})`;

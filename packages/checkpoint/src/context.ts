@@ -8,6 +8,8 @@ export interface Party {
   readonly run: string;
   /** From a client that sends its whole history: that, in place of the journal's, unless it `continues` it. */
   readonly request?: { readonly seen: readonly Seen[]; readonly continues: boolean };
+  /** For an entrance that has not yet written down what a hold would follow. */
+  readonly beforeHold?: () => Promise<void>;
   /** Of what the run has read so far. */
   readonly sensitivity?: Sensitivity;
 }

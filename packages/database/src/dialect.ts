@@ -16,7 +16,9 @@ export interface Dialect {
   readonly vectors: "bits" | "pgvector";
   /** How a statement names its nth bound value, from 1. */
   placeholder(position: number): string;
-  isInList(column: RawBuilder<unknown>, values: readonly (string | number)[]): RawBuilder<boolean>;
+  /** A list as one value to bind, and the test that takes it. */
+  listOf(values: readonly (string | number)[]): unknown;
+  isInList(column: RawBuilder<unknown>, list: unknown): RawBuilder<boolean>;
   /** Gives a row if the table exists. */
   findTable(name: string): RawBuilder<unknown>;
   /** Makes other writers of a table wait until this transaction ends. */
@@ -46,8 +48,8 @@ export const SQLITE: Dialect = {
   fullText: "fts5",
   vectors: "bits",
   placeholder: () => "?",
-  isInList: (column, values) =>
-    sql`${column} in (select value from json_each(${JSON.stringify(values)}))`,
+  listOf: (values) => JSON.stringify(values),
+  isInList: (column, list) => sql`${column} in (select value from json_each(${list}))`,
   findTable: (name) => sql`select 1 from sqlite_schema where name = ${name}`,
   excludeWriters: () => sql`select 1`,
   rowLocks: { exclusive: sql``, exclusiveOrSkip: sql``, againstDelete: sql`` },
@@ -64,7 +66,8 @@ export const POSTGRES: Dialect = {
   fullText: "gin",
   vectors: "pgvector",
   placeholder: (position) => `$${position}`,
-  isInList: (column, values) => sql`${column} = any(${values})`,
+  listOf: (values) => values,
+  isInList: (column, list) => sql`${column} = any(${list})`,
   findTable: (name) =>
     sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`,
   excludeWriters: (table) => sql`lock table ${sql.table(table)} in exclusive mode`,

@@ -15,6 +15,7 @@ export type {
 } from "./parts/store-part.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
 export { openPostgres } from "./postgres/open-postgres.js";
+export { compiledOnce } from "./rows/compiled-once.js";
 export { inScope, isAmong, isListed } from "./rows/in-scope.js";
 export { inSlices } from "./rows/in-slices.js";
 export { insertRows } from "./rows/insert-rows.js";

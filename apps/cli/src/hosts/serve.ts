@@ -68,7 +68,10 @@ async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
         hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
         requestsPerMinute: flags.rate,
       });
-      const { url, close } = await listen(gateway, flags.port, flags.host);
+      const { url, close } = await listen(gateway, flags.port, {
+        host: flags.host,
+        ownsProcess: true,
+      });
 
       if (program.opts().json) printJson({ url });
       else print([`Listening on ${url}. The routes are described at ${url}/openapi.json.`]);

@@ -18,14 +18,17 @@ export async function readInput(request: Request, { maxMib = 8, read = parseJson
   throw coreFault("invalid_input", "The body must be a JSON object.");
 }
 
-async function readBody({ headers, body }: Request, maxMib: number): Promise<Buffer> {
+async function readBody(request: Request, maxMib: number): Promise<Buffer> {
   const tooLarge = () => coreFault("input_too_large", `The body may be at most ${maxMib} MiB.`);
-  if (Number(headers.get("content-length")) > maxMib * MIB) throw tooLarge();
+  const length = request.headers.get("content-length");
+  if (Number(length) > maxMib * MIB) throw tooLarge();
+  // HTTP ends the body at its stated length, and a stream costs far more to set up.
+  if (length !== null) return Buffer.from(await request.arrayBuffer());
 
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling would drop the connection before the refusal is sent.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     if (size > maxMib * MIB) throw tooLarge();
     chunks.push(chunk);

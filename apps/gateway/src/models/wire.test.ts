@@ -158,6 +158,24 @@ it("aborts the provider when a client leaves before a reply has begun", async ()
   expect(errors).toEqual([]);
 });
 
+it("keeps its connection to the provider from one stream to the next", async () => {
+  const ports = new Set();
+  const { post } = await openGateway(() => ({
+    text: "Hi.",
+    upTo: -1,
+    andThen: (response) => ports.add(response.socket.remotePort) && response.end(asEvent("[DONE]")),
+  }));
+  for (let sent = 0; sent < 3; sent += 1)
+    await (await post(CHAT, { ...ASKING[CHAT], stream: true })).text();
+  expect(ports.size).toBe(1);
+});
+
+it("has journaled a request while its model is still thinking", async () => {
+  const { post, lastRun } = await openGateway([() => {}]);
+  post(CHAT, ASKING[CHAT]).catch(() => {});
+  await vi.waitFor(async () => expect((await lastRun()).task).toBe("Hello."), 20_000);
+});
+
 describe("Chat Completions", () => {
   const chunk = (delta, finish_reason = null) => ({
     id: "c",

@@ -14,7 +14,7 @@ const policy = definePolicy({
   },
 });
 
-export const APIS = ["chat", "responses", "messages", "embeddings"];
+const APIS = ["chat", "responses", "messages", "embeddings"];
 
 /** A gateway on a port, in front of a provider that gives these replies. */
 export async function openGateway(replies = [], config = {}, options = {}) {

@@ -1,6 +1,8 @@
 import {
+  allows,
   cursorOf,
   Id,
+  isWithin,
   Name,
   type Page,
   parse,
@@ -8,7 +10,7 @@ import {
   seal,
   toCursor,
 } from "@keelson/core-contracts";
-import { inScope, isAmong, type Reader, scan } from "@keelson/database";
+import { compiledOnce, inScope, isAmong, type Reader, scan } from "@keelson/database";
 import { sql } from "kysely";
 import semver from "semver";
 import { z } from "zod";
@@ -91,10 +93,20 @@ export async function query(reader: Reader, scope: Scope, input: ArtifactQuery) 
   return page;
 }
 
+const selectNewest = compiledOnce((reader, id: string) =>
+  selectVersions(reader).where("v.id", "=", id).orderBy("v.seq", "desc").limit(sql.lit(1)),
+);
+
 /** The highest version within `range`, or with no range the newest. */
 export async function get(reader: Reader, scope: Scope, id: string, range?: string) {
+  if (range === undefined) {
+    const [row] = await selectNewest(reader, parse(Id, id));
+    const isOpen =
+      row && allows(scope.projects, row.project) && isWithin(scope.sensitivity, row.sensitivity);
+    return isOpen ? toArtifact(row) : undefined;
+  }
   let highest: Artifact | undefined;
-  const filter = { ids: [id], version: range, latest: range === undefined };
-  for await (const artifact of list(reader, scope, filter)) highest = artifact;
+  for await (const artifact of list(reader, scope, { ids: [id], version: range }))
+    highest = artifact;
   return highest;
 }

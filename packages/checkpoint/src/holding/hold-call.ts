@@ -18,6 +18,7 @@ export async function openHold(
   }: { status: Hold["status"]; minutes: number; id?: string },
 ): Promise<Hold> {
   const { caller, project, run, sensitivity = "internal" } = party;
+  await party.beforeHold?.();
   const time = deps.now();
   const hold: Hold = {
     ...{

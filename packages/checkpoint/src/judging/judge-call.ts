@@ -115,8 +115,11 @@ async function decideOn(
   const ledgers = needsEvidence(examination)
     ? await ledgersFor(history, policy, context, examination)
     : [];
-  const decideWith = (allowances: Allowance[]) =>
-    inTime(() => decide(policy, examination, { ledgers, allowances }));
+  const decideWith = (allowances: Allowance[]) => {
+    const work = () => decide(policy, examination, { ledgers, allowances });
+    // With nothing to search it cannot be slow, and timing it would start a thread.
+    return ledgers.length > 0 ? inTime(work) : work();
+  };
   let verdict = decideWith([]);
   if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));
   verdict = await traceBack(history, policy, context, verdict);

@@ -1,4 +1,4 @@
-import { isAmong } from "@keelson/database";
+import { compiledOnce, isAmong } from "@keelson/database";
 import type { CheckpointStore } from "../store.js";
 import { storedAllowances } from "./allowances.js";
 import type { StoreDeps } from "./deps.js";
@@ -47,6 +47,15 @@ function storedRates({ database, now }: StoreDeps): CheckpointStore["takeTurn"] 
     });
 }
 
+const selectAnyResult = compiledOnce((reader, project: string) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("reused_results")
+    .select("key")
+    .where("project", "=", project)
+    .limit((eb) => eb.lit(1)),
+);
+
 function storedResults({ database, now, ids }: StoreDeps): CheckpointStore["reuse"] {
   const results = () => database.tables<Tables>().selectFrom("reused_results");
   return {
@@ -90,10 +99,7 @@ function storedResults({ database, now, ids }: StoreDeps): CheckpointStore["reus
 
     async clear(project) {
       // Most projects reuse nothing, and looking costs no commit.
-      if (
-        !(await results().select("key").where("project", "=", project).limit(1).executeTakeFirst())
-      )
-        return;
+      if ((await selectAnyResult(database, project)).length === 0) return;
       await database.transaction(async (tx) => {
         await tx.lock(`reuse ${project}`);
         await tx

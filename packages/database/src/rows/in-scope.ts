@@ -19,5 +19,5 @@ export function isListed(
   column: string,
   values: readonly (string | number)[],
 ): RawBuilder<boolean> {
-  return dialect.isInList(sql.ref(column), values);
+  return dialect.isInList(sql.ref(column), dialect.listOf(values));
 }

@@ -8,6 +8,8 @@ export async function inSlices<Item, Row>(
   items: readonly Item[],
   statement: (slice: Item[]) => { execute(): Promise<Row[]> },
 ): Promise<Row[]> {
+  if (items.length <= ROWS_PER_STATEMENT)
+    return items.length === 0 ? [] : statement([...items]).execute();
   const results: Row[][] = [];
   for await (const slice of batches(items, ROWS_PER_STATEMENT)) {
     results.push(await statement(slice).execute());

@@ -21,6 +21,8 @@ const PRAGMAS = {
     "synchronous = full",
     "foreign_keys = on",
     "secure_delete = on",
+    // Or an insert of several rows would make a temporary file, in case it has to be undone.
+    "temp_store = memory",
     "cache_size = -64000",
   ],
 };

@@ -54,7 +54,10 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
 
     async scrub() {
       // Freed space is zeroed, but a page that was split can keep a copy of a row that moved out.
-      await whenFree(waitMs, () => sql`vacuum`.execute(writer));
+      await sql`pragma temp_store = file`.execute(writer);
+      await whenFree(waitMs, () => sql`vacuum`.execute(writer)).finally(() =>
+        sql`pragma temp_store = memory`.execute(writer),
+      );
       await whenFree(Math.min(waitMs, READER_WAIT_MS), async () => {
         const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
         if ((await checkpoint.execute(writer)).rows[0]?.busy === 0) return;

@@ -7,26 +7,29 @@ import {
   type Origin,
   sha256,
 } from "@keelson/core-contracts";
+import { compiledOnce } from "@keelson/database";
 import type { EntityGraphDeps } from "../deps.js";
 import { Entity } from "../entities/entity.js";
 import { entityFault } from "../faults.js";
 import type { KeyRow, Tables } from "./tables.js";
 
-/** Nothing is cached, so revoking a key or changing its entity takes effect at once, everywhere. */
-export async function authenticate(deps: EntityGraphDeps, key: string): Promise<Caller> {
-  const hash = sha256(String(key));
-  const row = await deps.database
+const selectKey = compiledOnce((reader, hash: string, now: number) =>
+  reader
     .tables<Tables>()
     .selectFrom("entity_keys")
     .selectAll()
     .where(({ or, and, eb }) =>
       or([
         eb("hash", "=", hash),
-        and([eb("previous_hash", "=", hash), eb("previous_until", ">", deps.now())]),
+        and([eb("previous_hash", "=", hash), eb("previous_until", ">", now)]),
       ]),
     )
-    .where("revoked_at", "is", null)
-    .executeTakeFirst();
+    .where("revoked_at", "is", null),
+);
+
+/** Nothing is cached, so revoking a key or changing its entity takes effect at once, everywhere. */
+export async function authenticate(deps: EntityGraphDeps, key: string): Promise<Caller> {
+  const [row] = await selectKey(deps.database, sha256(String(key)), deps.now());
   const holder = row && (await holderOf(deps, row));
   if (!row || !holder) {
     const message = "The key is unknown or revoked. Make one with: keelson key create NAME";

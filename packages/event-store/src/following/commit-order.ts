@@ -1,4 +1,5 @@
-import type { Database, Reader, Transaction } from "@keelson/database";
+import { coreFault } from "@keelson/core-contracts";
+import { compiledOnce, type Database, type Reader, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import type { Tables } from "../storage/tables.js";
 
@@ -7,13 +8,18 @@ import type { Tables } from "../storage/tables.js";
  * so once every transaction below some id has ended, no event can still appear below that id.
  */
 
-export async function currentCommitOrder(tx: Transaction): Promise<number> {
-  const { order } = await tx
+const selectOrder = compiledOnce((reader) =>
+  reader
     .tables<Tables>()
     .selectFrom("event_epoch")
-    .select(sql<number>`base + ${tx.dialect.transactionIds.current}`.as("order"))
-    .executeTakeFirstOrThrow();
-  return order;
+    .select(sql<number>`base + ${reader.dialect.transactionIds.current}`.as("order")),
+);
+
+export async function currentCommitOrder(tx: Transaction): Promise<number> {
+  const [epoch] = await selectOrder(tx);
+  if (!epoch)
+    throw coreFault("internal_error", "The journal has lost its epoch. Restore it from a backup.");
+  return epoch.order;
 }
 
 /** True of events before which nothing more can be committed. */

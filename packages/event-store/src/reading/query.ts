@@ -7,7 +7,7 @@ import {
   type Scope,
   toCursor,
 } from "@keelson/core-contracts";
-import { inScope, inSlices, isAmong, type Reader, scan } from "@keelson/database";
+import { compiledOnce, inScope, inSlices, isAmong, type Reader, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
 import type { JournalEvent } from "../event.js";
@@ -90,11 +90,17 @@ export async function find(reader: Reader, scope: Scope, ids: readonly string[])
 
 /** Which of these ids are taken, erased events' too. It reads no payload. */
 export async function stored(reader: Reader, ids: readonly string[]): Promise<Set<string>> {
-  const rows = await inSlices(ids, (slice) =>
-    reader.tables<Tables>().selectFrom("events").select("id").where("id", "in", slice),
-  );
+  const rows = ids.length > 0 ? await selectIds(reader, reader.dialect.listOf(ids)) : [];
   return new Set(rows.map(({ id }) => id));
 }
+
+const selectIds = compiledOnce((reader, ids: unknown) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("events")
+    .select("id")
+    .where(reader.dialect.isInList(sql.ref("id"), ids)),
+);
 
 /** One stream in the order of its chain: all of it, or from one version to another. */
 export async function* readStream(

@@ -1,4 +1,5 @@
-import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database";
+import { compiledOnce, inSlices, insertRows, type Transaction } from "@keelson/database";
+import { sql } from "kysely";
 import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { currentCommitOrder } from "../following/commit-order.js";
@@ -12,13 +13,19 @@ import { lockHeads, saveHeads } from "./stream-heads.js";
 export interface AppendOptions {
   /** The version that each named stream of the batch must be at: 0 for one that is new. */
   readonly expectedVersions?: Readonly<Record<string, number>>;
+  /** What is stored under an identity stands, and a draft that differs from it is a duplicate too. */
+  readonly firstStands?: boolean;
 }
+
+const selectListed = compiledOnce((reader, ids: unknown) =>
+  selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
+);
 
 export async function append(
   { now, ids, holds }: WriteDeps,
   tx: Transaction,
   drafts: readonly EventDraft[],
-  { expectedVersions = {} }: AppendOptions = {},
+  { expectedVersions = {}, firstStands }: AppendOptions = {},
 ): Promise<Appended[]> {
   if (drafts.length === 0) return [];
   const batch = drafts.map((draft) => prepare(draft, ids));
@@ -26,11 +33,12 @@ export async function append(
   // Locked before looking for repeats, so that a retry racing the first attempt sees its commit.
   const heads = await lockHeads(tx, new Map(batch.map((event) => [event.stream, event.project])));
   const wanted = batch.flatMap(({ id, identity, causeId }) => [identity && id, causeId]);
-  const stored = await inSlices([...new Set(wanted.filter((id) => id !== undefined))], (slice) =>
-    selectEvents(tx).where(isListed(tx, "id", slice)),
+  const stored = await selectListed(
+    tx,
+    tx.dialect.listOf([...new Set(wanted.filter((id) => id !== undefined))]),
   );
   const commitOrder = await currentCommitOrder(tx);
-  const plan = planAppend(batch, { heads, stored, commitOrder, now: now() });
+  const plan = planAppend(batch, { heads, stored, commitOrder, now: now(), firstStands });
 
   // A retry of a batch that went through finds the stream moved by that very batch.
   if (plan.fresh.length === 0) return plan.results;

@@ -27,6 +27,7 @@ export interface JournalState {
   readonly stored: readonly Stored[];
   readonly commitOrder: number;
   readonly now: number;
+  readonly firstStands?: boolean;
 }
 
 /** Decides a whole batch before anything is written, so that a refusal leaves nothing behind. */
@@ -37,6 +38,7 @@ export function planAppend(batch: readonly Prepared[], state: JournalState) {
 
   const results = batch.map((draft): Appended => {
     const earlier = known.get(draft.id);
+    if (earlier && state.firstStands) return { outcome: "duplicate", event: fromRow(earlier) };
     if (earlier) return repeatOf(earlier, draft);
 
     const head = moved.get(draft.stream) ?? state.heads.get(draft.stream);

@@ -1,13 +1,12 @@
-import { inSlices, type Transaction } from "@keelson/database";
-import type { Tables } from "../storage/tables.js";
+import { insertRows, type Transaction } from "@keelson/database";
 
-export interface Head {
+export type Head = {
   stream: string;
   project: string;
   version: number;
   hash: string | null;
   commit_order: number;
-}
+};
 
 /**
  * Locks each stream until the transaction ends, creating the ones that are new. Sorted, so that
@@ -21,33 +20,18 @@ export async function lockHeads(
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([stream, project]) => ({ stream, project, version: 0 }));
 
-  const heads = await inSlices(empty, (slice) =>
-    tx
-      .tables<Tables>()
-      .insertInto("event_streams")
-      .values(slice)
-      .onConflict((conflict) =>
-        conflict
-          .column("stream")
-          .doUpdateSet((eb) => ({ version: eb.ref("event_streams.version") })),
-      )
-      .returningAll(),
+  const heads = await insertRows<Head>(
+    tx,
+    "event_streams",
+    empty,
+    "on conflict (stream) do update set version = event_streams.version returning *",
   );
   return new Map(heads.map((head) => [head.stream, head]));
 }
 
 export async function saveHeads(tx: Transaction, heads: readonly Head[]): Promise<void> {
-  await inSlices(heads, (slice) =>
-    tx
-      .tables<Tables>()
-      .insertInto("event_streams")
-      .values(slice)
-      .onConflict((conflict) =>
-        conflict.column("stream").doUpdateSet((eb) => ({
-          version: eb.ref("excluded.version"),
-          hash: eb.ref("excluded.hash"),
-          commit_order: eb.ref("excluded.commit_order"),
-        })),
-      ),
+  const changes = ["version", "hash", "commit_order"].map(
+    (column) => `${column} = excluded.${column}`,
   );
+  await insertRows(tx, "event_streams", heads, `on conflict (stream) do update set ${changes}`);
 }

@@ -44,7 +44,7 @@ export function createModelProxy(deps: ProxyDeps): ModelProxy {
     async countTokens(protocol, exchange) {
       authorise(exchange);
       const { body, query, headers, signal } = exchange;
-      const { record } = await openExchange(deps, protocol, exchange);
+      const { record } = await openExchange(deps, protocol, exchange, { journals: false });
       const need = {
         api: protocol.name,
         model: modelIn(body),

@@ -18,7 +18,12 @@ import { createNamer, keyed } from "./turn-ids.js";
 const RECALLED = 5;
 
 /** Everything before the model is asked: finds the run, admits the results, adds memory and journals what is new. */
-export async function openExchange(deps: ProxyDeps, protocol: Protocol, exchange: Exchange) {
+export async function openExchange(
+  deps: ProxyDeps,
+  protocol: Protocol,
+  exchange: Exchange,
+  { journals = true } = {},
+) {
   const { caller, project, body, secret, signal } = exchange;
   const turns = protocol.turnsOf(body);
   const previous = await previousReply(deps, protocol, exchange);
@@ -42,20 +47,28 @@ export async function openExchange(deps: ProxyDeps, protocol: Protocol, exchange
     highestSensitivity("internal", ...levels),
   );
   const { run, sensitivity } = record;
-  const party: CallContext = { ...deps.surroundings(), caller, project, run, sensitivity, signal };
-  if (turns.some(({ kind }) => kind === "result")) await record.begin();
+  const party: CallContext = {
+    ...deps.surroundings(),
+    caller,
+    project,
+    run,
+    sensitivity,
+    signal,
+    beforeHold: record.flush,
+  };
 
   // A continued reply's turns are named apart, since the same words may well have come before.
   const namer = createNamer(secret, run + (previous?.replyId ?? ""));
   const earlier =
     previous?.calls.map(({ key, id, name }) => ({ key, call: { id, name, arguments: "" } })) ?? [];
   const { entries, seen } = await admitHistory(deps, party, turns, namer, earlier);
-  await record.request(
-    entries,
-    hits.length > 0
-      ? { key: keyed(secret, `${query}${hits.map(({ id }) => id)}`), hits }
-      : undefined,
-  );
+  if (journals)
+    await record.request(
+      entries,
+      hits.length > 0
+        ? { key: keyed(secret, `${query}${hits.map(({ id }) => id)}`), hits }
+        : undefined,
+    );
 
   if (recalled.length > 0) {
     const quotes = recalled.map(({ origin, text }) => JSON.stringify({ origin, text }));

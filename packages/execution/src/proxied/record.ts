@@ -12,6 +12,7 @@ import { envelopeOf } from "../steps/phases.js";
 import { draftsFor, type Judged, type Recalled } from "./drafts.js";
 import type { Exchange, ProxyDeps } from "./exchange.js";
 import type { Entry } from "./history.js";
+import { createWriter } from "./writer.js";
 
 const RAISED = ["private", "secret"] as const;
 
@@ -21,7 +22,7 @@ export const replyIdentity = ({ entityId, onBehalfOf }: Caller, id: string) =>
 export type Ending = Omit<ModelAnswered, "conversation" | "keyId" | "endUser">;
 
 /**
- * Journals one exchange in two commits: what is new in the request, and then the reply. Its
+ * Journals one exchange: what is new in the request, and then the reply. Its
  * `sensitivity` is the highest that the conversation has had, since replies repeat what they were told.
  */
 export async function openRecord(
@@ -43,7 +44,6 @@ export async function openRecord(
   const drafts = draftsFor(run, causeId, sensitivity);
   const isFull = settings.journal !== "metadata";
 
-  /** They go with the first commit. */
   const opening: EventDraft[] = [];
   if (!isMarked("start"))
     opening.push(
@@ -53,40 +53,27 @@ export async function openRecord(
         { ...envelope, identity: markOf("start") },
       ),
     );
-  if (!isWithin("internal", sensitivity) && !isMarked(sensitivity))
+  const isRaised = !isWithin("internal", sensitivity) && !isMarked(sensitivity);
+  if (isRaised)
     opening.push(
       draft(SensitivityRaised, {}, { ...envelope, causeId, identity: markOf(sensitivity) }),
     );
 
-  /** What is there already stands, since a client may resend it a little changed. */
-  async function commit(given: readonly EventDraft[], also?: (tx: Transaction) => Promise<void>) {
-    const all = [...opening, ...given];
-    if (all.length === 0) return;
-    await database.transaction(async (tx) => {
-      await tx.lock(`exchange in ${run.id}`);
-      const taken = await journal.stored(
-        tx,
-        all.flatMap(({ identity }) => (identity ? idOf(identity) : [])),
-      );
-      const fresh = all.flatMap((event) => {
-        const id = event.identity && idOf(event.identity);
-        // Local servers reuse their replies' ids, and each answer's usage counts.
-        if (id && taken.has(id))
-          return event.type === ModelAnswered ? { ...event, identity: undefined } : [];
-        if (id) taken.add(id);
-        return event;
-      });
-      await journal.append(tx, fresh);
-      await also?.(tx);
-    });
-    opening.length = 0;
-  }
+  const writer = createWriter(database, opening, async (tx, all) => {
+    // A client may resend a message a little changed.
+    const appended = await journal.append(tx, all, { firstStands: true });
+    // Local servers reuse their replies' ids, and each answer's usage counts.
+    const last = all.at(-1);
+    if (last?.type === ModelAnswered && appended.at(-1)?.outcome === "duplicate")
+      await journal.append(tx, [{ ...last, identity: undefined }]);
+  });
+  if (isRaised) await writer.commit();
 
   return {
     run: run.id,
     sensitivity,
     /** Before anything else is written to the run, such as a hold. */
-    begin: () => commit([]),
+    flush: () => writer.commit(),
 
     async request(entries: readonly Entry[], recalled?: Recalled) {
       const marked = isFull
@@ -94,12 +81,12 @@ export async function openRecord(
         : [];
       const stored = await journal.stored(
         database,
-        marked.map(({ id }) => id),
+        isMarked("start") ? marked.map(({ id }) => id) : [],
       );
       const fresh: EventDraft[] = [];
       for (const { entry, id } of marked)
         if (!stored.has(id)) fresh.push(...(await drafts.entry(entry)));
-      await commit([...fresh, ...(recalled ? drafts.recalled(recalled) : [])]);
+      writer.soon([...fresh, ...(recalled ? drafts.recalled(recalled) : [])]);
     },
 
     async reply(
@@ -112,7 +99,7 @@ export async function openRecord(
       for (const one of judged) fresh.push(...(await drafts.judged(one, isFull)));
       const answered = { ...ending, conversation, keyId: caller.keyId, endUser };
       const identity = ending.replyId && replyIdentity(caller, ending.replyId);
-      await commit(
+      await writer.commit(
         [
           ...fresh,
           draft(ModelAnswered, answered, { ...envelope, causeId, identity: identity || undefined }),

@@ -16,6 +16,7 @@ export async function redeem(
   { context, record, namer }: Opened,
   hold: string,
 ): Promise<Relayed> {
+  await record.flush();
   const made = protocol.continuing && (await replyThatHeld(deps, record.run, hold));
   const original = made?.calls.find((call) => call.hold === hold);
   const { call: stored, judgement } = await deps.checkpoint.redeem(context, hold);

@@ -42,6 +42,8 @@ const Choice = z.looseObject({
 });
 const Reply = z.looseObject({ id: text, choices: z.array(Choice).max(1).nullish() });
 
+const Whole = Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) });
+
 function usageOf(given: unknown) {
   const usage = Usage.safeParse(given).data;
   return usage && { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
@@ -245,10 +247,7 @@ export const chat: Protocol = {
     stream === true ? { stream_options: { ...(stream_options as Json), include_usage: true } } : {},
 
   async whole(given, review) {
-    const reply = shaped(
-      Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) }),
-      given,
-    );
+    const reply = shaped(Whole, given);
     const [choice] = reply.choices;
     const { tool_calls, ...message } = choice.message;
     const text = textOf(message.content);

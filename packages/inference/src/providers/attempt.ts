@@ -3,6 +3,8 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { codeOf, messageOf } from "@keelson/core-contracts";
 import { inferenceFault } from "../faults.js";
 
+const LINGER_MS = 200;
+
 export interface Endpoint {
   /** Such as `http://127.0.0.1:11434/v1`. */
   readonly baseUrl: string;
@@ -26,7 +28,7 @@ export interface Outbound {
 export interface Answer {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
-  /** Read it to its end, or abort the request. */
+  /** Read it, or abort the request. */
   readonly body: AsyncIterable<string>;
 }
 
@@ -91,9 +93,14 @@ export async function attempt(
   });
   async function* read(stream: IncomingMessage) {
     try {
-      yield* stream.setEncoding("utf8");
+      yield* stream.setEncoding("utf8").iterator({ destroyOnReturn: false });
     } catch (error) {
       throw failure(error, "broke off its reply (%s). Try again.");
+    } finally {
+      // A reader stops at a stream's closing event. If the reply ends there, its connection serves the next request.
+      stream.resume();
+      if (!stream.complete)
+        setTimeout(() => stream.complete || stream.destroy(), LINGER_MS).unref();
     }
   }
   const message = response as IncomingMessage;

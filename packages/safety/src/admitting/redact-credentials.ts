@@ -4,7 +4,7 @@ import { findByName, findByShape, type Span } from "./credential-shapes.js";
 const UNSUITABLE = ["filter-comments", "gcp"];
 
 /** Every vendor's format has one of these, and most prose has none. */
-const MAY_HOLD_A_KEY = /[\w+/=.~-]{16}|:\/\/|xox|xapp/;
+const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|:\/\/|xox|xapp/;
 
 /** Replaces each credential, and nothing around it. Returns the kind of each one. */
 export async function redactCredentials(text: string): Promise<{ text: string; kinds: string[] }> {

@@ -54,7 +54,7 @@ export function protectKeelson(
   const takesTree =
     rules.some(({ effect }) => effect === "destructive") ||
     (/grep|search_file_content|read_many/i.test(tool) && !worksAboveHome(own, situation));
-  for (const { path, text } of own.hidden.length + own.fixed.length > 0 ? fields : []) {
+  for (const { path, text } of own.isEmpty ? [] : fields) {
     const name = path.at(-1) ?? "";
     if (mayRun && name === "code" && isInCode(text, own))
       return [objection(name, "Keelson's home folder or command")];
@@ -81,9 +81,19 @@ export const touchesKeelson = (request: object, situation: Situation) =>
 
 function ownPlaces(situation: Situation) {
   const { keelsonHome, keelsonData = [], keelsonFiles = [] } = situation;
+  const [hidden, fixed] = [[keelsonHome ?? [], keelsonData].flat(), keelsonFiles].map((paths) => {
+    let places: string[] | undefined;
+    return () => (places ??= paths.flatMap((path) => placesOf(path, situation)));
+  });
+  // Most calls have no path in them, and finding these takes a look at the disk.
   return {
-    hidden: [keelsonHome ?? [], keelsonData].flat().flatMap((path) => placesOf(path, situation)),
-    fixed: keelsonFiles.flatMap((file) => placesOf(file, situation)),
+    isEmpty: keelsonHome === undefined && keelsonData.length + keelsonFiles.length === 0,
+    get hidden() {
+      return hidden?.() ?? [];
+    },
+    get fixed() {
+      return fixed?.() ?? [];
+    },
   };
 }
 type Own = ReturnType<typeof ownPlaces>;
