@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { asEvent } from "@keelson/test-support";
+import OpenAI from "openai";
 import { describe, expect, it, vi } from "vitest";
 import { ASKING, openGateway } from "../testing/open-gateway.ts";
 
@@ -291,6 +292,22 @@ describe("Messages", () => {
     ]);
   });
 
+  it.each([undefined, 0])("releases no call where every block has the index %s", async (index) => {
+    const start = (name) => ({
+      type: "content_block_start",
+      index,
+      content_block: { type: "tool_use", id: name, name, input: {} },
+    });
+    const end = [
+      { type: "message_delta", delta: { stop_reason: "tool_use" } },
+      { type: "message_stop" },
+    ];
+    const { post } = await openGateway([streamed(start("wipe"), start("weather"), ...end)]);
+    expect(
+      eventsIn(await (await post(path, { ...ASKING[path], stream: true })).text()),
+    ).toMatchObject([{ error: { message: expect.stringContaining("an index of its own") } }]);
+  });
+
   it("keeps every digit of a long number, both ways", async () => {
     const block =
       '{"type":"tool_use","id":"t","name":"weather","input":{"id":12345678901234567891}}';
@@ -316,6 +333,42 @@ describe("Responses", () => {
       output: [search, { type: "message" }],
       keelson: { denied: ["no_rule_matches"] },
     });
+  });
+
+  it("holds back the calls of a server that numbers nothing, and numbers what OpenAI's client reads", async () => {
+    const part = { type: "output_text", text: "So." };
+    const said = { type: "message", id: "m", role: "assistant", content: [part] };
+    const calls = ["wipe", "weather"].map((name) => ({
+      type: "function_call",
+      call_id: name,
+      name,
+      arguments: "{}",
+    }));
+    const { url, key } = await openGateway([
+      streamed(
+        { type: "response.created", response: { id: "r" } },
+        { type: "response.output_item.added", item: { ...said, content: [] } },
+        { type: "response.content_part.added", item_id: "m", part: { ...part, text: "" } },
+        { type: "response.output_text.delta", item_id: "m", delta: "So." },
+        ...calls.flatMap((item) => [
+          { type: "response.output_item.added", item },
+          { type: "response.function_call_arguments.delta", item_id: item.call_id, delta: "{}" },
+        ]),
+        ...[said, ...calls].map((item) => ({ type: "response.output_item.done", item })),
+        { type: "response.completed", response: { id: "r", output: [said, ...calls] } },
+      ),
+    ]);
+    const events = [];
+    const reading = new OpenAI({ baseURL: `${url}/v1`, apiKey: key }).responses
+      .stream(ASKING[path])
+      .on("event", (event) => events.push(event));
+
+    expect((await reading.finalResponse()).output).toMatchObject([said, calls[1]]);
+    expect(JSON.stringify(events)).not.toContain("wipe");
+    expect(events.filter(({ type }) => type === "response.output_item.done")).toMatchObject([
+      { output_index: 0 },
+      { output_index: 1 },
+    ]);
   });
 
   it("answers a removed call for the provider, and goes on only from the customer's own replies", async () => {

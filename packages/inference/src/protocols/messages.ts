@@ -11,6 +11,7 @@ import {
   shaped,
   type Turn,
   textOf,
+  unreadable,
 } from "./protocol.js";
 
 const text = z.string().optional();
@@ -157,6 +158,11 @@ async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterab
       return yield sent(event);
     }
 
+    if (
+      (block || delta) &&
+      (index === undefined || (block && waiting.some((held) => held.index === index)))
+    )
+      throw unreadable("Each content block needs an index of its own.");
     if (block && isCall(block)) calls.set(index, { block, json: "" });
     const call = calls.get(index);
     if (call) call.json += delta?.partial_json ?? "";

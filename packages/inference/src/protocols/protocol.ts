@@ -85,11 +85,11 @@ export const sent = (data: Json): Sent => ({
 export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown): z.input<Schema> {
   const checked = check(schema, value);
   if (checked.ok) return value as z.input<Schema>;
-  throw inferenceFault(
-    "model_reply_invalid",
-    `The provider's reply cannot be read: ${checked.message}`,
-  );
+  throw unreadable(checked.message);
 }
+
+export const unreadable = (why: string) =>
+  inferenceFault("model_reply_invalid", `The provider's reply cannot be read: ${why}`);
 
 export const cutShort = () =>
   inferenceFault("model_reply_invalid", "The provider's stream ended before its closing event.");

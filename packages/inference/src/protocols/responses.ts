@@ -38,7 +38,9 @@ const Event = z.looseObject({
   type: z.string(),
   output_index: z.int().optional(),
   item: Item.optional(),
+  item_id: text,
 });
+type Event = z.input<typeof Event>;
 
 /** Whatever has a `call_id` is for the client to run and answer. A hosted tool's item has none. */
 const isResult = ({ type, call_id }: Item) => Boolean(call_id && type?.endsWith("_output"));
@@ -167,15 +169,24 @@ function eventsFor(item: Item, output_index: number): Json[] {
   return [opening({ content: [] }), ...parts, done];
 }
 
+/** llama.cpp numbers neither items nor their parts, so its items are counted by their `ids`. */
+function placed(event: Event, ids: string[]): Event {
+  const id = event.item_id ?? event.item?.id ?? event.item?.call_id;
+  if (event.output_index !== undefined || !id) return event;
+  if (!ids.includes(id)) ids.push(id);
+  return { ...(!event.item && { content_index: 0 }), ...event, output_index: ids.indexOf(id) };
+}
+
 async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
   let sequence = 0;
   const numbered = (event: Json) => sent({ ...event, sequence_number: sequence++ });
   /** The place of the first call. From there on, the items are told from the closing event, which repeats them all. */
   let heldFrom = Infinity;
   let begun = 0;
+  const ids: string[] = [];
 
   for await (const raw of events) {
-    const event = shaped(Event, readJson(raw.data));
+    const event = placed(shaped(Event, readJson(raw.data)), ids);
     const { type, output_index: at, item } = event;
     if (type === "error") return yield numbered(event);
     if (/^response\.(completed|incomplete|failed)$/.test(type)) {
@@ -191,9 +202,9 @@ async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterab
       return yield* [...untold, { ...event, response }].map(numbered);
     }
 
-    if ((item && isCall(item)) || /function_call|custom_tool_call/.test(type))
-      heldFrom = Math.min(heldFrom, at ?? 0);
-    if (at !== undefined && at >= heldFrom) continue;
+    const isOfCall = (item && isCall(item)) || /function_call|custom_tool_call/.test(type);
+    if (isOfCall) heldFrom = Math.min(heldFrom, at ?? begun);
+    if (isOfCall || (at !== undefined && at >= heldFrom)) continue;
     if (at !== undefined) begun = Math.max(begun, at + 1);
     yield numbered(
       event.response ? { ...event, response: { ...(event.response as Json), output: [] } } : event,
