@@ -16,6 +16,8 @@ export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   readonly tools: readonly ToolDescription[];
   readonly signal?: AbortSignal;
+  /** The JSON Schema that the reply's text should fit. Some servers hold the model to it. */
+  readonly replySchema?: object;
   /** These two are for `routedEngine` to plan by. */
   readonly sensitivity?: Sensitivity;
   readonly tokensLeft?: number;
@@ -41,6 +43,8 @@ export interface ChatEngine extends Prepared, Pick<Route, "local" | "contextToke
 /** A model on a server. */
 export interface EngineOptions extends Endpoint, Pick<Route, "local" | "contextTokens"> {
   readonly model: string;
+  /** For each reply. Anthropic wants a limit, and gets 8,192 by default. */
+  readonly maxTokens?: number;
 }
 
 /** An id for a call that came without one. It is unique within the conversation. */

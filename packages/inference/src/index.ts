@@ -1,4 +1,4 @@
-export { type AnthropicEngineOptions, anthropicEngine } from "./anthropic/anthropic-engine.js";
+export { anthropicEngine } from "./anthropic/anthropic-engine.js";
 export {
   type ChatEngine,
   type ChatMessage,

@@ -5,13 +5,8 @@ import { proposalIn } from "../protocols/messages.js";
 import { discover } from "../providers/discover.js";
 import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
 
-export interface AnthropicEngineOptions extends EngineOptions {
-  /** The API wants a limit on each reply. 8,192 by default. */
-  readonly maxTokens?: number;
-}
-
 /** Anthropic's Messages. */
-export function anthropicEngine(options: AnthropicEngineOptions): ChatEngine {
+export function anthropicEngine(options: EngineOptions): ChatEngine {
   const { model, maxTokens = 8192, local, contextTokens } = options;
   const ask = jsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
   return {

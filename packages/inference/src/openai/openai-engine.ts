@@ -14,7 +14,7 @@ export function openAiEngine(options: EngineOptions): ChatEngine {
     async complete(request) {
       const { choices, usage } = await ask(
         Completion,
-        toRequestBody(model, request),
+        toRequestBody(options, request),
         request.signal,
       );
       const [{ message, finish_reason: finish }] = choices;

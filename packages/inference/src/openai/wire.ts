@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ChatMessage, ChatRequest } from "../chat-engine.js";
+import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
 
 /** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */
 export const OpenAiContent = z
@@ -54,11 +54,18 @@ export const functionsOf = (tools: ChatRequest["tools"]) =>
     function: { name, description, parameters },
   }));
 
-export function toRequestBody(model: string, { messages, tools }: ChatRequest) {
+export function toRequestBody(
+  { model, maxTokens, baseUrl }: EngineOptions,
+  { messages, tools, replySchema: schema }: ChatRequest,
+) {
+  // OpenAI's reasoning models refuse the older name, which is the one that every other server knows.
+  const isOpenAi = /\.openai(\.azure)?\.com$/.test(new URL(baseUrl).hostname);
   // OpenAI refuses an empty list, of tools here and of calls below.
   return {
     model,
     messages: messages.map(toWire),
+    [isOpenAi ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+    response_format: schema && { type: "json_schema", json_schema: { name: "reply", schema } },
     ...(tools.length > 0 && { tools: functionsOf(tools) }),
   };
 }

@@ -1,5 +1,7 @@
+import { modelServer } from "@keelson/test-support";
 import { expect, it } from "vitest";
 import { z } from "zod";
+import { openAiEngine } from "../openai/openai-engine.js";
 import { scriptedEngine } from "../scripted/scripted-engine.js";
 import { reason } from "./reason.js";
 
@@ -51,4 +53,26 @@ it("gives up after two repairs, and trusts no reply that was cut off", async () 
     attempts: 3,
     problem: "The reply was cut off.",
   });
+});
+
+it("asks a server to hold the model to the schema, and does without where it refuses", async () => {
+  const { baseUrl, requests } = await modelServer([
+    (response) => response.writeHead(400).end(),
+    { text: good },
+  ]);
+  const engine = openAiEngine({ baseUrl, model: "m", maxTokens: 80 });
+
+  expect(await reason(engine, { function: plan, objective: "Ship." })).toMatchObject({
+    outcome: "proposed",
+    attempts: 1,
+  });
+  expect(
+    requests.map(({ body }) => [
+      body.max_tokens,
+      body.response_format?.json_schema.schema.required,
+    ]),
+  ).toEqual([
+    [80, ["proposals"]],
+    [80, undefined],
+  ]);
 });
