@@ -4,6 +4,7 @@ export const gatewayFault = defineFaults({
   key_missing: "unauthenticated",
   host_refused: "forbidden",
   origin_refused: "forbidden",
+  gateway_stopping: "unavailable",
   rate_limited: "exhausted",
   route_not_found: "not_found",
   port_unavailable: "unavailable",

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { coreFault, Fault, isRejection } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
@@ -29,6 +30,8 @@ export interface GatewayOptions {
   readonly requestsPerMinute?: number;
   /** Once it aborts, `/readyz` says to send no more. */
   readonly stopping?: AbortSignal;
+  /** Once it aborts, each stream under way ends with an error. */
+  readonly cutOff?: AbortSignal;
   readonly tracer?: Tracer;
   readonly onServed?: (served: Served) => void;
   /** Hears of failures whose details a client should not read. */
@@ -57,6 +60,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   } = options;
   const app = new Hono<Env>();
   const metrics = createMetrics();
+  if (options.cutOff) setMaxListeners(0, options.cutOff);
 
   app.use(
     observe(
@@ -77,7 +81,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   app.get("/metrics", metrics.respond);
 
   for (const route of MODEL_ROUTES)
-    app.on(route.method, route.path, relay(keelson, route, onError));
+    app.on(route.method, route.path, relay(keelson, route, options));
 
   // Nothing is sent unasked and there are no sessions, which the protocol has a server say with 405.
   app.all("/mcp", async (context) => {
@@ -105,11 +109,12 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   }
 
   app.notFound(({ req: { method, path } }) => {
-    const advice =
-      "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
-    return problem(
-      gatewayFault("route_not_found", `There is no route ${method} ${path}. ${advice}`),
-    );
+    const advice = routes.some((route) => route.path === path)
+      ? "Use POST."
+      : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
+    const message = `There is no route ${method} ${path}. ${advice}`;
+    // The providers' clients show only this field.
+    return problem(gatewayFault("route_not_found", message), { error: { message } });
   });
   app.onError((error, context) => {
     const {

@@ -17,13 +17,13 @@ const STATUSES: Readonly<Record<FaultKind, number>> = {
 export const statusOf = ({ kind }: Pick<Fault, "kind">) => STATUSES[kind];
 
 /** A fault as RFC 9457 problem details, with its code beside them. */
-export function problem({ kind, code, message }: Fault): Response {
+export function problem({ kind, code, message }: Fault, more?: object): Response {
   const status = STATUSES[kind];
   const headers = {
     "content-type": "application/problem+json",
     ...(status === 401 && { "www-authenticate": "Bearer" }),
   };
-  const body = { title: STATUS_CODES[status], status, code, detail: message };
+  const body = { title: STATUS_CODES[status], status, code, detail: message, ...more };
   return new Response(JSON.stringify(body), { status, headers });
 }
 

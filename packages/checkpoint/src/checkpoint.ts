@@ -3,6 +3,7 @@ import {
   type ToolCall,
   type ToolDescription,
   type ToolResult,
+  withExactNumbers,
 } from "@keelson/core-contracts";
 import { admitResent } from "./admitting/admit-resent.js";
 import { type AdmittedOutput, admitResult, performCall } from "./admitting/admit-result.js";
@@ -53,11 +54,11 @@ export function createCheckpoint(deps: CheckpointDeps): Checkpoint {
 
     async admit(context, call, output) {
       // If it was held, its user has let it through in the client's own prompt.
-      const checked = readArguments(call);
+      const checked = readArguments(withExactNumbers(call));
       const { holds } = await holdsOn(
         deps,
         context,
-        call.name,
+        call,
         checked.kind === "valid" ? checked.arguments : {},
       );
       for (const hold of holds.filter(({ status }) => status === "waiting")) {

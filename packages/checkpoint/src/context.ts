@@ -6,6 +6,8 @@ export interface Party {
   readonly caller: Caller;
   readonly project: string;
   readonly run: string;
+  /** Narrows approvals and reuse to it, as a conversation that the caller itself names does. */
+  readonly conversation?: string;
   /** From a client that sends its whole history: that, in place of the journal's, unless it `continues` it. */
   readonly request?: { readonly seen: readonly Seen[]; readonly continues: boolean };
   /** For an entrance that has not yet written down what a hold would follow. */
@@ -26,8 +28,6 @@ export interface CallContext extends Party, Surroundings {
 export const holderOf = ({
   caller: { entityId, keyId, onBehalfOf },
   project,
+  conversation = onBehalfOf?.conversation,
 }: Omit<Party, "run">) =>
-  stableId(
-    "who",
-    JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, onBehalfOf?.conversation]),
-  );
+  stableId("who", JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, conversation]));

@@ -49,6 +49,7 @@ export {
   ToolCall,
   type ToolDescription,
   type ToolResult,
+  withExactNumbers,
 } from "./definitions/tool-call.js";
 export { Waiting } from "./definitions/waiting.js";
 export {

@@ -36,12 +36,12 @@ export const ModelAnswered = defineEvent({
       keyId: Id.optional(),
       endUser: z.string().optional(),
     },
-    outcome: z.enum(["answered", "reused", "redeemed", "failed", "cancelled"]),
+    outcome: z.enum(["answered", "reused", "redeemed", "failed", "broken", "cancelled"]),
     ...{ plan: Plan.optional(), route: z.string().optional() },
     usage: Usage.optional(),
     /** For a request that goes on from this reply without repeating it. */
     replyId: z.string().optional(),
-    /** For a redeemed call, the reply of the provider that made it. */
+    /** For one that was redeemed or reused, the provider's own. */
     madeIn: z.string().optional(),
     calls: z.array(
       z.object({

@@ -10,6 +10,8 @@ export interface Prepared {
 export interface Embedder extends Prepared {
   /** Signs its vectors, so it must change whenever they would. */
   readonly name: string;
+  /** False if what it is sent leaves its owner. It then gets no private text. */
+  readonly local?: boolean;
   /** The cosine below which two texts are unrelated, for this model. 0.3 by default. */
   readonly minSimilarity?: number;
   /** One vector for each text, in order. */

@@ -9,7 +9,7 @@ import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
 import { asEvidence, evidenceOn } from "./reading/as-evidence.js";
 import type { RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
-import { locate, type Question } from "./reading/recall.js";
+import { locate, type Question, type RecallOptions } from "./reading/recall.js";
 import { createTraceKeeper } from "./reading/traces.js";
 
 export interface MemoryOptions extends MemoryDeps {
@@ -30,7 +30,7 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
   /** Runs `work` in a transaction of its own. */
   writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
   /** The two halves of recall, for a caller that journals what it found. */
-  locate(caller: Caller, question: Question): Promise<Found>;
+  locate(caller: Caller, question: Question, options?: RecallOptions): Promise<Found>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
   /** For the checkpoint: what is stored about a call's values, and what some hits say. */
   evidenceOn(
@@ -47,7 +47,7 @@ export function createMemory({ formats = [], model, workplaceOf, ...deps }: Memo
     traces: createTraceKeeper(deps),
     reading: (caller) => reading(deps, caller),
     writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
-    locate: (caller, question) => locate(reading(deps, caller), question),
+    locate: (caller, question, options) => locate(reading(deps, caller), question, options),
     read: (caller, hits) => readHits(reading(deps, caller), hits),
     evidenceOn: (caller, project, wanted) => evidenceOn(reading(deps, caller), project, wanted),
     evidenceAt: async (caller, hits) =>

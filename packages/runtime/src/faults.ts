@@ -1,6 +1,7 @@
 import { defineFaults } from "@keelson/core-contracts";
 
 export const runtimeFault = defineFaults({
+  webhook_failed: "unavailable",
   idempotency_key_reused: "conflict",
   idempotency_key_busy: "conflict",
   idempotency_answer_gone: "conflict",

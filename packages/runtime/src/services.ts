@@ -74,7 +74,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       () => jobs,
     );
   const { webhook: receiver, ...settings } = config.gateway ?? {};
-  const webhook = receiver && webhookJob(receiver, now);
+  const webhook = receiver && webhookJob(receiver, now, config.onError);
   const jobs: Jobs = createJobs({
     database,
     types: [
@@ -122,7 +122,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       ...(config.savesMemories ? [memoryTool({ memory, redact })] : []),
     ],
   });
-  const { gate, checkpoint, surroundings } = createGate({
+  const { gate, checkpoint, surroundings, hasPolicy } = createGate({
     ...stores,
     config,
     registry,
@@ -160,7 +160,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     embedding,
     redact,
     workplaceOf,
-    ...{ gate, checkpoint, surroundings, hasPolicy: config.policy !== undefined },
+    ...{ gate, checkpoint, surroundings, hasPolicy },
     registry,
     agent,
     ...{ model, engines, models, providers },

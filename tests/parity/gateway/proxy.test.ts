@@ -57,6 +57,42 @@ describe.each(engines)("the model proxy on $name", (engine) => {
     expect(requests).toHaveLength(1);
   });
 
+  it("binds an approval to its conversation and to every digit, and hands several over in turn", async () => {
+    const calls = ["789", "701"].map((end) => ({
+      name: "refund",
+      arguments: `{"order":1234567890123456${end},"of":1e999}`,
+    }));
+    const { chat, keelson } = await openProxy(engine, () => ({ calls }));
+    const [asked, mine] = [[user("Refund both.")], { conversation: "c1" }];
+    const { hold, told } = await chat(asked, mine);
+    expect(new Set(told.holds).size).toBe(2);
+    for (const id of told.holds) await keelson.approve({ id });
+
+    expect((await chat(asked, { conversation: "c2" })).calls).toEqual([]);
+    expect((await chat([user("Hello.")], { approval: hold })).status).toBe(404);
+    const first = await chat(asked, { ...mine, approval: hold });
+    const second = await chat([...asked, ...ran("refund", "Done.", first.ids[0])], {
+      ...mine,
+      approval: hold,
+    });
+    expect([...first.calls, ...second.calls]).toEqual(calls);
+  });
+
+  it("opens a new hold for a withheld result once its first has lapsed", async () => {
+    let time = Date.now();
+    const { chat } = await openProxy(engine, hello, { now: () => time });
+    const withheld = async () =>
+      (await chat([user("Read it."), ...ran("inbox", "Mail.")])).told.withheld[0];
+    const [first, again] = [await withheld(), await withheld()];
+    time += 8 * 86_400_000;
+    const later = await withheld();
+    expect([again === first, later === first, later === (await withheld())]).toEqual([
+      true,
+      false,
+      true,
+    ]);
+  });
+
   it("hands over a call that was allowed for good too, but none that was declined", async () => {
     const mailing = ({ messages }) => ({
       calls: [{ name: "send_mail", arguments: { to: `${messages.length}@example.com` } }],

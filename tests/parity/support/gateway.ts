@@ -14,12 +14,12 @@ const policy = definePolicy({
 });
 
 export const user = (content) => ({ role: "user", content });
-export const ran = (name, content) => [
+export const ran = (name, content, id = "c1") => [
   {
     role: "assistant",
-    tool_calls: [{ id: "c1", type: "function", function: { name, arguments: "{}" } }],
+    tool_calls: [{ id, type: "function", function: { name, arguments: "{}" } }],
   },
-  { role: "tool", tool_call_id: "c1", content },
+  { role: "tool", tool_call_id: id, content },
 ];
 
 /** `chat` takes messages, and Keelson's headers without their prefix. */
@@ -52,6 +52,7 @@ export async function openProxy(engine, replies, config = {}) {
         run: response.headers.get("x-keelson-run"),
         hold: response.headers.get("x-keelson-holds"),
       },
+      ids: choices?.[0].message.tool_calls?.map(({ id }) => id),
       calls: choices?.[0].message.tool_calls?.map((call) => call.function) ?? [],
     };
   }

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { asEvent, cliIn, httpServer, modelServer } from "@keelson/test-support";
 import { describe, expect, it, vi } from "vitest";
 
@@ -10,6 +12,20 @@ const ask = ({ url, key }, more = {}) =>
   });
 
 describe("keelson serve", () => {
+  it("takes up a policy that is written after it has started, and shows how a run's requests went", async () => {
+    const upstream = await modelServer(() => ({ calls: [{ name: "weather" }] }));
+    const cli = cliIn();
+    const server = await cli.serve("--upstream", upstream.baseUrl);
+    const { keelson } = await (await ask(server)).json();
+    expect(keelson.denied).toEqual(["no_rule_matches"]);
+
+    writeFileSync(join(cli.cwd, "home/policy.yaml"), POLICY);
+    expect((await (await ask(server)).json()).choices[0].finish_reason).toBe("tool_calls");
+    expect((await cli.run("runs", "show", keelson.run)).stdout).toMatch(
+      /requests +2 answered at upstream/,
+    );
+  });
+
   it("finishes a stream that is under way when it is told to stop, and logs and exports it", async () => {
     let finish;
     const andThen = (response) => {

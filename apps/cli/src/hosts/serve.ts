@@ -62,8 +62,9 @@ async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
     { withTools: true, policyFile: flags.policy, needsSecrets, adjust, onError },
     async (keelson) => {
       await warnOfSetUp(keelson);
+      const cutting = new AbortController();
       const gateway = createGateway(keelson, {
-        ...{ version, stopping, ...telemetry.options },
+        ...{ version, stopping, cutOff: cutting.signal, ...telemetry.options },
         project: keelson.workplaceOf(process.cwd()).project,
         hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
         requestsPerMinute: flags.rate,
@@ -77,7 +78,8 @@ async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
       else print([`Listening on ${url}. The routes are described at ${url}/openapi.json.`]);
       if (!stopping.aborted) await once(stopping, "abort");
       // A reply that is still streaming needs the store for its verdicts.
-      await close(DRAIN_MS);
+      setTimeout(() => cutting.abort(), DRAIN_MS).unref();
+      await close(DRAIN_MS + 2000);
     },
   ).finally(telemetry.close);
 }
@@ -98,7 +100,9 @@ async function warnOfSetUp(keelson: Keelson) {
 /** One provider that is asked for everything. It is not taken for local, since a port can lead anywhere. */
 function upstreamIn({ upstream: baseUrl, upstreamKeyEnv: variable }: Flags): Provider | undefined {
   if (baseUrl === undefined && variable === undefined) return undefined;
-  if (!baseUrl || !/^https?:\/\//.test(baseUrl) || !URL.canParse(baseUrl)) {
+  if (baseUrl === undefined)
+    throw coreFault("invalid_input", "--upstream-key-env goes with --upstream.");
+  if (!/^https?:\/\//.test(baseUrl) || !URL.canParse(baseUrl)) {
     throw coreFault("invalid_input", "--upstream must be a URL such as http://127.0.0.1:11434/v1.");
   }
   const apiKey = variable && process.env[variable]?.trim();

@@ -27,15 +27,19 @@ export function accountLines({
   calls,
   answer,
   report,
+  endUser,
+  requests,
 }: Account): string[] {
   const ending = error ?? ENDINGS[status];
   return [
+    ...(endUser === undefined ? [] : [row("for", endUser)]),
     ...(task === undefined ? [] : [row("task", excerpt(task, WIDTH))]),
     ...recalled.map(({ text, origin }) =>
       row("recalled", `${excerpt(text, WIDTH - 20)} (origin: ${origin})`),
     ),
     ...calls.flatMap(callLines),
     ...(answer === undefined ? [] : [row("answer", answer)]),
+    ...requestLines(requests),
     ...(ending === undefined ? [] : [row("stopped", ending)]),
     ...(report
       ? [
@@ -47,6 +51,22 @@ export function accountLines({
       : []),
     row("run", id),
   ];
+}
+
+/** One line for each way in which requests were routed and ended. */
+function requestLines(requests: Account["requests"]): string[] {
+  const told = requests.map(({ outcome, route, plan: { routes = [], skipped = [] } = {} }) => {
+    const passed = [
+      ...routes.slice(0, Math.max(routes.indexOf(route ?? ""), 0)).map((name) => `${name} failed`),
+      ...skipped.flatMap((one) =>
+        one.reason === "api" ? [] : `${one.route} skipped: ${one.reason}`,
+      ),
+    ];
+    return `${outcome}${route ? ` at ${route}` : ""}${passed.length > 0 ? ` (${passed.join(", ")})` : ""}`;
+  });
+  return [...new Set(told)].map((way) =>
+    row("requests", `${told.filter((one) => one === way).length} ${way}`),
+  );
 }
 
 function callLines(call: Call): string[] {
@@ -71,6 +91,8 @@ function detailsOf({
     hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold} [--always]`] : [];
   if (isStopped) return [excerpt(`not run: ${explanation}`, WIDTH * 4), ...remedy];
   if (outcome === "not_run") return ["no result"];
+  if (outcome === "unknown" && observed && verdict?.verdict !== "allow")
+    return [`ONLY OBSERVED, so it was let through: ${explanation}`];
   if (outcome === "unknown") return ["started, but its outcome is unknown"];
 
   const lines = result.split("\n").filter((line) => line.trim() !== "");

@@ -23,11 +23,13 @@ export function addFields(
     const term = fields.get(name)?.type === "array" ? `${name}...` : name;
     command.argument(
       required.includes(name) ? `<${term}>` : `[${term}]`,
-      fields.get(name)?.description,
+      helpFor(fields.get(name) ?? {}),
     );
   }
   const flagged = [...fields].filter(([name]) => !operands.includes(name) && !(name in fixed));
-  const flags = new Map(flagged.map(([name, field]) => [name, flagFor(name, field)]));
+  const flags = new Map(
+    flagged.map(([name, field]) => [name, flagFor(name, field, required.includes(name))]),
+  );
   for (const flag of flags.values()) command.addOption(flag);
 
   const typed = (): Record<string, unknown> => ({
@@ -40,18 +42,23 @@ export function addFields(
   return { flags, typed };
 }
 
+function helpFor({ description, items, enum: choices = items?.enum }: Field, ...more: unknown[]) {
+  return [description, choices && `One of ${choices.join(", ")}.`, ...more]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** `maxTurns` is `--max-turns`. A list such as `projects` is `--project`, given once for each. */
-function flagFor(name: string, field: Field): Option {
+function flagFor(name: string, field: Field, isRequired: boolean): Option {
   const repeats = field.type === "array" || field.type === "object";
   const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  const choices = field.enum ?? field.items?.enum;
-  const help = [
-    field.description,
-    choices && `One of ${choices.join(", ")}.`,
+  const help = helpFor(
+    field,
+    isRequired && "Required.",
     repeats && "Repeat it for more.",
     field.default !== undefined && !repeats && `Default: ${field.default}.`,
-  ];
-  const option = (term: string) => new Option(`--${term}`, help.filter(Boolean).join(" "));
+  );
+  const option = (term: string) => new Option(`--${term}`, help);
 
   switch (field.type) {
     case "boolean":

@@ -1,10 +1,18 @@
-import { defaultProjectOf, Id, ProjectName, parse, Sensitivity } from "@keelson/core-contracts";
+import {
+  coreFault,
+  defaultProjectOf,
+  Id,
+  ProjectName,
+  parse,
+  Sensitivity,
+} from "@keelson/core-contracts";
 import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import { z } from "zod";
 import type { Env } from "../env.js";
-import { HeaderName } from "../guards/customer.js";
+import { gatewayFault } from "../faults.js";
+import { Customer, HeaderName } from "../guards/customer.js";
 import { readInput } from "../guards/read-input.js";
 import { eventStream } from "./event-stream.js";
 import type { ModelRoute } from "./model-routes.js";
@@ -23,7 +31,12 @@ export const Options = z.object({
   "x-keelson-sensitivity": Sensitivity.optional().describe(
     "From private up, the conversation keeps to local providers.",
   ),
-  "x-keelson-approval": Id.optional().describe("An approved hold, to be answered with its call."),
+  "x-keelson-approval": z
+    .string()
+    .transform((ids) => ids.split(/ *, */))
+    .pipe(z.array(Id))
+    .optional()
+    .describe("Approved holds, to be answered with their calls."),
 });
 
 /** No credential, cookie or header of Keelson's own is among either. */
@@ -38,14 +51,29 @@ const only = (names: RegExp, headers: object = {}): Record<string, string> =>
     ),
   );
 
+const HEADERS = Object.keys({ ...Customer.shape, ...Options.shape });
+
+/** Ignoring one could send private text out, or mix two customers. */
+function refuseMisspelt(headers: object) {
+  const stray = Object.keys(headers).find(
+    (name) => name.startsWith("x-keelson-") && !HEADERS.includes(name),
+  );
+  if (stray) throw coreFault("invalid_input", `${stray} is not known. Use ${HEADERS.join(", ")}.`);
+}
+
 /** Turns a request into an exchange, and what the proxy relays into a response. */
 export const relay =
-  ({ models }: Keelson, route: ModelRoute, onError: (error: unknown) => void): Handler<Env> =>
+  (
+    { models }: Keelson,
+    route: ModelRoute,
+    { onError, cutOff }: { onError: (error: unknown) => void; cutOff?: AbortSignal },
+  ): Handler<Env> =>
   async (context) => {
     const { req } = context;
     const { caller, conversation, key } = context.var;
     const given = req.header();
     const options = parse(Options, given);
+    refuseMisspelt(given);
     const left = new AbortController();
     const { signal } = req.raw;
     if (signal.aborted) left.abort();
@@ -64,7 +92,7 @@ export const relay =
         project: options["x-keelson-project"] ?? defaultProjectOf(caller),
         recalls: options["x-keelson-recall"] === "true",
         sensitivity: options["x-keelson-sensitivity"],
-        approval: options["x-keelson-approval"],
+        approvals: options["x-keelson-approval"],
         body: await readInput(req.raw, BODY),
         headers: {
           ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
@@ -89,7 +117,13 @@ export const relay =
       });
     }
     const { body, ended } = eventStream(relayed.events, () => left.abort(), onError);
-    context.set("ended", ended);
+    const stop = () =>
+      left.abort(gatewayFault("gateway_stopping", "The gateway is stopping. Try again."));
+    cutOff?.addEventListener("abort", stop);
+    context.set(
+      "ended",
+      ended.finally(() => cutOff?.removeEventListener("abort", stop)),
+    );
     // The second keeps nginx from holding the text back.
     return new Response(body, {
       status,

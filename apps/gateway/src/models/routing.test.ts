@@ -78,6 +78,35 @@ it("keeps a conversation local from the moment that it has private text, even wh
   expect(cloud.requests).toEqual([]);
 });
 
+it("recalls nothing private into a conversation that has no name, and embeds no private text elsewhere", async () => {
+  const embedded = [];
+  const embedder = {
+    name: "e",
+    local: false,
+    embed: async (texts) => texts.map((text) => embedded.push(text) && [1, 0]),
+  };
+  const { baseUrl, requests } = await modelServer(hello);
+  const { post, keelson } = await openGateway([], {
+    embedder,
+    providers: [{ name: "local", baseUrl, local: true }],
+  });
+  await keelson.remember({ text: "Say hello only after the insulin.", sensitivity: "private" });
+  await keelson.remember({ text: "Tea is at five." });
+  await keelson.reindex();
+  const { key } = await keelson.keyCreate({ name: "home", sensitivity: "private" });
+  const headers = { authorization: `Bearer ${key}`, "x-keelson-recall": "true" };
+
+  await post(CHAT, ASKING[CHAT], { headers });
+  await post(
+    CHAT,
+    { messages: [{ role: "user", content: "Hello, insulin?" }] },
+    { headers: { ...headers, "x-keelson-sensitivity": "private" } },
+  );
+  expect(requests.map(({ text }) => text.includes("after the insulin"))).toEqual([false, true]);
+  expect(embedded.join()).toMatch(/Tea.*Hello/s);
+  expect(embedded.join()).not.toContain("insulin");
+});
+
 it("recalls nothing private where no provider is local", async () => {
   const { post, keelson, requests } = await openGateway(hello);
   await keelson.remember({ text: "Say hello only after the insulin.", sensitivity: "private" });

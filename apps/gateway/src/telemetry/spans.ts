@@ -43,7 +43,7 @@ export const spansFor =
         options,
         trace.setSpan(ROOT_CONTEXT, span),
       );
-      if (model.outcome === "failed")
+      if (model.outcome === "failed" || model.outcome === "broken")
         fail(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
       inner.end(endTime);
     }

@@ -16,7 +16,7 @@ function chat(gateway, isStreamed, run) {
   const messages = [];
   return async (content, headers) => {
     messages.push({ role: "user", content });
-    for (let options = { headers }; ; options = {}) {
+    for (const options = { headers }; ; ) {
       const request = { model: "m", messages, tools };
       const reply = await (isStreamed
         ? completions.stream(request, options).finalChatCompletion()
@@ -40,7 +40,7 @@ const responses = (isStateful) => (gateway, isStreamed, run) => {
   let [input, previous_response_id] = [[], undefined];
   return async (content, headers) => {
     input.push({ role: "user", content });
-    for (let options = { headers }; ; options = {}) {
+    for (const options = { headers }; ; ) {
       const request = { model: "m", input, tools, previous_response_id };
       const { id, output } = await (isStreamed
         ? client.stream(request, options).finalResponse()
@@ -61,7 +61,7 @@ function anthropic({ url, key }, isStreamed, run) {
   const messages = [];
   return async (said, headers) => {
     messages.push({ role: "user", content: said });
-    for (let options = { headers }; ; options = {}) {
+    for (const options = { headers }; ; ) {
       const request = { model: "m", max_tokens: 99, messages, tools };
       const { content, stop_reason } = await (isStreamed
         ? client.stream(request, options).finalMessage()
@@ -81,6 +81,31 @@ function anthropic({ url, key }, isStreamed, run) {
   };
 }
 
+/** It leaves the conversation with the provider, and sends only what is new. */
+function anthropicRunner({ url, key }, stream, run) {
+  const client = new Anthropic({ baseURL: url, apiKey: key, maxRetries: 0 }).beta.messages;
+  const tools = NAMES.map((name) => ({
+    name,
+    input_schema: schema,
+    parse: (args) => args,
+    run: (args) => run(name, args),
+  }));
+  let messages = [];
+  return async (content, headers) => {
+    const request = {
+      model: "m",
+      max_tokens: 99,
+      tools,
+      stream,
+      messages: [...messages, { role: "user", content }],
+    };
+    const runner = client.toolRunner(request, { headers });
+    const last = await runner.runUntilDone();
+    messages = runner.params.messages;
+    return last.content.map(({ text = "" }) => text).join("");
+  };
+}
+
 const vercel =
   (modelOf) =>
   ({ url, key }, isStreamed, run) => {
@@ -92,22 +117,20 @@ const vercel =
       ]),
     );
     const messages = [];
-    return async (content, given) => {
+    return async (content, headers) => {
       messages.push({ role: "user", content });
-      for (let headers = given; ; headers = undefined) {
-        const request = {
-          model,
-          messages,
-          tools,
-          headers,
-          maxRetries: 0,
-          maxOutputTokens: 99,
-          stopWhen: stepCountIs(headers ? 1 : 9),
-        };
-        const result = await (isStreamed ? streamText(request) : generateText(request));
-        messages.push(...(await result.response).messages);
-        if ((await result.finishReason) === "stop") return result.text;
-      }
+      const request = {
+        model,
+        messages,
+        tools,
+        headers,
+        maxRetries: 0,
+        maxOutputTokens: 99,
+        stopWhen: stepCountIs(9),
+      };
+      const result = await (isStreamed ? streamText(request) : generateText(request));
+      messages.push(...(await result.response).messages);
+      return result.text;
     };
   };
 
@@ -116,6 +139,7 @@ export const CLIENTS = {
   "openai, Responses": responses(false),
   "openai, Responses with previous_response_id": responses(true),
   "@anthropic-ai/sdk": anthropic,
+  "@anthropic-ai/sdk, toolRunner with threads": anthropicRunner,
   "ai, Chat Completions": vercel((settings) => createOpenAI(settings).chat("m")),
   "ai, Responses": vercel((settings) => createOpenAI(settings).responses("m")),
   "ai, Messages": vercel((settings) => createAnthropic(settings)("m")),

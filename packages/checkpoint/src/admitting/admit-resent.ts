@@ -1,7 +1,8 @@
-import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { stableId, type ToolCall, type ToolResult } from "@keelson/core-contracts";
 import { admit } from "@keelson/safety";
 import { type CallContext, holderOf } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
+import type { Held, Hold } from "../holding/hold.js";
 import { openHold } from "../holding/hold-call.js";
 import { isObserving } from "../judging/judge-call.js";
 import { type AdmittedOutput, HANDLE_MINUTES, MAX_KEPT_CHARACTERS } from "./admit-result.js";
@@ -32,28 +33,16 @@ export async function admitResent(
   if (isObserving(policy, context)) return { ...asText(upTo(MAX_KEPT_CHARACTERS)), value };
 
   if (admission.outcome === "quarantine" && admission.reason === "rule_quarantines") {
-    const handle = handleOf();
     const withheld = upTo(MAX_KEPT_CHARACTERS);
-    const open = () =>
-      openHold(
-        deps,
-        context,
-        { kind: "result", tool: call.name, text: withheld },
-        { id: handle, status: "waiting", minutes: HANDLE_MINUTES },
-      );
-    // Of two requests that bring it at once, the second finds the first one's.
-    const find = () => deps.store.holds.find(handle);
-    const hold =
-      (await find()) ??
-      (await open().catch(async (error) => {
-        const first = await find();
-        if (!first) throw error;
-        return first;
-      }));
+    const hold = await holdUnder(deps, context, handleOf(), {
+      kind: "result",
+      tool: call.name,
+      text: withheld,
+    });
     if (hold.status !== "approved" || hold.holder !== holderOf(context)) {
       return {
         ...asText("[The call ran, but its result is withheld until a person releases it.]"),
-        handle,
+        handle: hold.id,
         withheld,
       };
     }
@@ -62,4 +51,26 @@ export async function admitResent(
   return asText(
     `${upTo(limit)}\n[Cut off: the result has ${length} characters, and the limit is ${limit}.]`,
   );
+}
+
+/** The hold with this id, which is opened if there is none. One that lapsed unanswered is followed by another. */
+async function holdUnder(
+  deps: CheckpointDeps,
+  context: CallContext,
+  id: string,
+  held: Held,
+): Promise<Hold> {
+  const find = () => deps.store.holds.find(id);
+  const open = () =>
+    openHold(deps, context, held, { id, status: "waiting", minutes: HANDLE_MINUTES });
+  // Of two requests that bring it at once, the second finds the first one's.
+  const hold =
+    (await find()) ??
+    (await open().catch(async (error) => {
+      const first = await find();
+      if (!first) throw error;
+      return first;
+    }));
+  const hasLapsed = hold.status === "waiting" && hold.expiresAt <= deps.now();
+  return hasLapsed ? holdUnder(deps, context, stableId("res", id), held) : hold;
 }

@@ -12,9 +12,11 @@ interface Part {
 
 const isParts = (value: unknown): value is Part[] =>
   Array.isArray(value) &&
-  value.every((part) => /^(text|image|audio|resource|resource_link)$/.test(part?.type));
+  value.every((part) =>
+    /^((input_)?(text|image|audio|file)|image_url|resource|resource_link)$/.test(part?.type),
+  );
 
-/** All the text of a result, each part by itself so that its fields can be told apart. It knows MCP's form. */
+/** All the text of a result, each part by itself so that its fields can be told apart. It knows MCP's form, and the providers' lists of parts. */
 export function textsOf(result: unknown): string[] {
   if (typeof result === "string") return [result];
   if (result === undefined) return [""];

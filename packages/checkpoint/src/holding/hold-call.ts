@@ -1,4 +1,10 @@
-import { canonicalJson, sha256, type ToolArguments } from "@keelson/core-contracts";
+import {
+  canonicalJson,
+  sha256,
+  type ToolArguments,
+  type ToolCall,
+  withExactNumbers,
+} from "@keelson/core-contracts";
 import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety";
 import { type CallContext, holderOf, type Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -44,16 +50,17 @@ export async function openHold(
 export async function holdsOn(
   { store }: CheckpointDeps,
   context: CallContext,
-  tool: string,
+  proposed: ToolCall,
   args: ToolArguments,
 ) {
   const { value, kinds } = await redactValue(args);
+  const needsOwnText = kinds.length === 0 && withExactNumbers(proposed) !== proposed;
   const call = {
-    arguments: canonicalJson(value),
+    arguments: needsOwnText ? proposed.arguments : canonicalJson(value),
     original: kinds.length > 0 ? sha256(canonicalJson(args)) : undefined,
     folder: context.folder,
   };
-  const holds = (await store.holds.callsOf(holderOf(context), tool)).filter(
+  const holds = (await store.holds.callsOf(holderOf(context), proposed.name)).filter(
     ({ held }) =>
       held.kind === "call" &&
       held.arguments === call.arguments &&
@@ -67,13 +74,14 @@ export async function holdsOn(
 export async function holdCall(
   deps: CheckpointDeps,
   context: CallContext,
-  tool: string,
+  proposed: ToolCall,
   args: ToolArguments,
   given: Verdict,
 ): Promise<Hold> {
+  const tool = proposed.name;
   const { caller, signal } = context;
   const { value: verdict } = await redactValue(given);
-  const { call, holds } = await holdsOn(deps, context, tool, args);
+  const { call, holds } = await holdsOn(deps, context, proposed, args);
   // An approval answers what the person was shown, and nothing that has come up since.
   const wasShown = ({ held }: Hold) =>
     held.kind === "call" &&

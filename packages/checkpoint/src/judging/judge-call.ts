@@ -4,6 +4,7 @@ import {
   stableId,
   type ToolArguments,
   type ToolCall,
+  withExactNumbers,
 } from "@keelson/core-contracts";
 import {
   type Allowance,
@@ -93,7 +94,8 @@ async function decideOn(
   const { registry, history } = deps;
   const { caller } = context;
   if (call.name === PAGE_TOOL.name) return { verdict: { verdict: "allow", reason: "rule_allows" } };
-  const checked = registry?.check(call) ?? readArguments(call);
+  // The registry's tools are given floats, and a client's own the very digits.
+  const checked = registry?.check(call) ?? readArguments(withExactNumbers(call));
   if (checked.kind === "unknown_tool")
     return { verdict: { verdict: "deny", reason: checked.kind } };
 
@@ -155,7 +157,7 @@ async function decideOnHeld(
   const { rule } = verdict;
 
   for (;;) {
-    const hold = await holdCall(deps, context, call.name, args, verdict);
+    const hold = await holdCall(deps, context, call, args, verdict);
     if (hold.status === "waiting") return { verdict, hold: hold.id };
     if (hold.status === "declined")
       return { verdict: { verdict: "deny", reason: "person_declined", rule }, hold: hold.id };

@@ -16,7 +16,7 @@ import { createMemoryStore } from "../in-memory/memory-store.js";
 
 const operation = defineOperation<{
   checkpoint: Checkpoint;
-  hasPolicy: boolean;
+  hasPolicy(): boolean;
   surroundings: () => Surroundings;
 }>();
 const Text = z.string().max(1_000_000);
@@ -55,7 +55,7 @@ export const policyOperations = {
       { checkpoint: { deps }, hasPolicy, surroundings },
       { tool, user, result = {}, endUser, project, ...given },
     ) {
-      if (!hasPolicy)
+      if (!hasPolicy())
         throw checkpointFault(
           "policy_missing",
           "There is no policy, so every call is denied. Start one with: keelson policy init",

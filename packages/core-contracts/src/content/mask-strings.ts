@@ -5,7 +5,9 @@ export type Mask = (text: string) => string;
 
 /** Whether a string of a JSON value is a file in base64, such as an image in a tool's result. */
 export const isBinary = (text: string, field = "") =>
-  text.length > 1000 && /^(data|blob|base64)$/.test(field) && !/[^\w+/=]/.test(text);
+  text.length > 1000 &&
+  /^(data|blob|base64|url|image_url|file_data)$/.test(field) &&
+  !/[^\w+/=]/.test(text.replace(/^data:[\w.+/-]{1,100};base64,/, ""));
 
 /** A copy of a JSON value with each string changed. Fields keep their names, unless `rename` is given. */
 export function mapStrings<Value>(

@@ -37,3 +37,18 @@ export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unk
   if (args) return { kind: "valid", arguments: args };
   return { kind: "invalid_arguments", detail: "the arguments must be a JSON object." };
 }
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const isInexact = (token: string) =>
+  /^-?\d+$/.test(token)
+    ? !Number.isSafeInteger(Number(token))
+    : Math.abs(Number(token)) === Infinity;
+
+/** The call with each number that a float cannot hold, such as a long id, written as text. */
+export function withExactNumbers(call: ToolCall): ToolCall {
+  if (!/\d{16}|\d[eE]\+?\d{3}/.test(call.arguments)) return call;
+  const quoted = call.arguments.replace(STRING_OR_NUMBER, (token) =>
+    isInexact(token) ? `"${token}"` : token,
+  );
+  return quoted === call.arguments ? call : { ...call, arguments: quoted };
+}

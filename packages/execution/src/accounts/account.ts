@@ -2,7 +2,7 @@ import { Usage } from "@keelson/inference";
 import { RecallResult } from "@keelson/memory";
 import { Admission, Verdict } from "@keelson/safety";
 import { z } from "zod";
-import { OutcomeReported, RunStatus } from "../events.js";
+import { ModelAnswered, OutcomeReported, RunStatus } from "../events.js";
 
 export const CallAccount = z.object({
   tool: z.string(),
@@ -29,6 +29,7 @@ export const Account = z.object({
     .describe("A mediated run is a client's own, and has no end."),
   error: z.string().optional(),
   model: z.string().optional(),
+  endUser: z.string().optional(),
   task: z.string().optional(),
   recalled: z.array(RecallResult),
   calls: z.array(CallAccount),
@@ -36,6 +37,11 @@ export const Account = z.object({
   report: OutcomeReported.payload
     .optional()
     .describe("The last verified report of its outcome, or else the last claim."),
+  requests: z
+    .array(
+      ModelAnswered.payload.pick({ model: true, outcome: true, plan: true, route: true }).strip(),
+    )
+    .describe("Those through the gateway: how each was planned, and how it ended."),
   routes: z.array(z.string()).describe("Those that answered for the model."),
   usage: Usage,
   events: z.int().describe("How many events the account was made from."),

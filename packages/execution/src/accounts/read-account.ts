@@ -57,14 +57,24 @@ export async function readAccount(
     status: finished?.status ?? withNoEnd,
     error: finished?.error,
     model: started?.model ?? all(ModelAnswered).at(-1)?.model,
+    endUser: started?.endUser,
     task: all(UserMessage)[0]?.text,
     recalled: await memory.read(
       caller,
       resultsOf(RecallStep).flatMap(({ hits }) => hits),
     ),
     calls: callsIn(events),
-    answer: finished?.status === "completed" ? all(AssistantMessage).at(-1)?.text : undefined,
+    answer:
+      finished?.status === "completed" || started?.entrance
+        ? all(AssistantMessage).at(-1)?.text
+        : undefined,
     report: reports.findLast(({ verified }) => verified) ?? reports.at(-1),
+    requests: all(ModelAnswered).map(({ model, outcome, plan, route }) => ({
+      model,
+      outcome,
+      plan,
+      route,
+    })),
     routes: [...new Set(answers.flatMap(({ route }) => route ?? []))],
     usage: {
       inputTokens: usages.reduce((sum, usage) => sum + usage.inputTokens, 0),

@@ -23,7 +23,7 @@ export interface Budget {
 export interface Budgets {
   readonly part: StorePart;
   /** Undefined where no limit applies. */
-  open(caller: Caller, run: string): Promise<Budget | undefined>;
+  open(caller: Caller, run?: string): Promise<Budget | undefined>;
 }
 
 /** A row for each request, since one counter would make a key's requests wait for each other. */
@@ -72,7 +72,7 @@ export function createBudgets(
       if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
       if (onBehalfOf && perEndUser !== undefined)
         limits.set(stableId("who", keyId ?? "", onBehalfOf.endUser), perEndUser);
-      if (perRun !== undefined) limits.set(run, perRun);
+      if (run && perRun !== undefined) limits.set(run, perRun);
       if (limits.size === 0) return undefined;
 
       const spent = await database

@@ -24,7 +24,7 @@ export async function converse(
   opened: Opened,
 ): Promise<Relayed> {
   const { caller, project, body, query, headers, signal } = exchange;
-  const { context, record, heldBy } = opened;
+  const { context, record, previous } = opened;
   const { run } = record;
   const request = { ...body, ...protocol.changesTo?.(body) };
   const json = writeJson(request);
@@ -33,7 +33,7 @@ export async function converse(
     model: modelIn(body),
     tokens: tokensIn(json),
     tools: Array.isArray(body.tools) && body.tools.length > 0,
-    heldBy,
+    heldBy: previous?.route,
   };
   const trip = await startTrip(deps, exchange, record, need);
   const repeat = await repeatOf(deps, context, [
@@ -47,14 +47,20 @@ export async function converse(
   const review: Review = async (proposal) => {
     const { reviewed, calls, held, ...happened } = await reviewProposal(deps, opened, proposal);
     const ending = repeat.earlier
-      ? { outcome: "reused" as const, route: repeat.earlier.route }
+      ? { outcome: "reused" as const, route: repeat.earlier.route, madeIn: repeat.earlier.madeIn }
       : { outcome: "answered" as const, usage: proposal.usage };
     await trip.end(
-      { ...ending, calls, replyId: protocol.continuing && proposal.id },
+      { ...ending, calls, replyId: protocol.continuing?.isKept(body) ? proposal.id : undefined },
       happened,
       async (tx) => {
         for (const hold of held)
-          await deps.onHeld?.(tx, { ...hold, project, run, ...caller.onBehalfOf });
+          await deps.onHeld?.(tx, {
+            ...hold,
+            project,
+            run,
+            endUser: caller.onBehalfOf?.endUser,
+            conversation: exchange.conversation,
+          });
       },
     );
     await repeat.keep(proposal);
@@ -69,7 +75,7 @@ export async function converse(
         yield event;
       }
     } catch (error) {
-      if (signal.aborted) return;
+      if (signal.aborted && !(signal.reason instanceof Fault)) return;
       const isSayable = error instanceof Fault && error.kind !== "internal";
       yield isSayable
         ? protocol.streamError(error.code, error.message)

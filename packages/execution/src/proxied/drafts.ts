@@ -14,7 +14,7 @@ import {
   resultOf,
   ToolStep,
 } from "../steps/tool-records.js";
-import type { Entry, Keyed } from "./history.js";
+import { type Entry, type Keyed, messageIdentity } from "./history.js";
 
 export type Judged = Keyed & { readonly judgement: Judgement };
 export type Recalled = { readonly key: string } & z.infer<typeof RecallStep.result>;
@@ -31,7 +31,7 @@ export function draftsFor(run: Run, causeId: string, sensitivity: Sensitivity) {
     phasesOf(run, { kind: ToolStep, key, causeId, labels, proposal });
   /** Of the event by which an entry is known to be journaled. */
   const identityOf = (entry: Entry) =>
-    "name" in entry ? `message ${entry.name}` : phaseIdentity(run, entry.key, "result");
+    "name" in entry ? messageIdentity(entry) : phaseIdentity(run, entry.key, "result");
 
   return {
     identityOf,

@@ -29,9 +29,14 @@ export interface ProxyDeps extends StepRunnerDeps {
   /** Hears of each held call, in the transaction that journals its reply. */
   readonly onHeld?: (
     tx: Transaction,
-    hold: { id: string; tool: string; project: string; run: string } & Partial<
-      NonNullable<Caller["onBehalfOf"]>
-    >,
+    hold: {
+      id: string;
+      tool: string;
+      project: string;
+      run: string;
+      endUser?: string;
+      conversation?: string;
+    },
   ) => Promise<void>;
   readonly now: Clock;
   readonly ids: Ids;
@@ -46,13 +51,14 @@ export interface Exchange {
   readonly conversation?: string;
   readonly sensitivity?: Sensitivity;
   readonly recalls?: boolean;
-  /** The id of a hold that has been approved, to be answered with its call. */
-  readonly approval?: string;
+  /** The ids of holds that have been approved, to be answered with their calls, one at each request. */
+  readonly approvals?: readonly string[];
   /** Changed in place. */
   readonly body: Json;
   /** What the provider is to get of the request's own query and headers. */
   readonly query: string;
   readonly headers: Readonly<Record<string, string>>;
+  /** If it aborts with a fault as its reason, a stream ends by telling that. */
   readonly signal: AbortSignal;
   /** Hears how it ended, once that is journaled. */
   readonly onAnswered?: (answered: Answered) => void;

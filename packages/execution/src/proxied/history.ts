@@ -19,6 +19,8 @@ export interface Said {
 }
 export type Entry = Said | ({ readonly output: AdmittedOutput } & Keyed);
 
+export const messageIdentity = ({ name }: Said) => `message ${name}`;
+
 const [OPENING, CLOSING] = ["<external>", "</external>"];
 
 /** What a client marks runs to the last closing tag, so that the text inside cannot end it early. */
@@ -49,6 +51,17 @@ export function saidIn(
   );
 }
 
+/** Which tool a result is from decides whether the model may read it. */
+function distinct(calls: readonly ToolCall[]) {
+  const names = new Map(calls.map(({ id, name }) => [id, name]));
+  const twin = calls.find(({ id, name }) => names.get(id) !== name);
+  if (!twin) return calls;
+  throw coreFault(
+    "invalid_input",
+    `Calls of two tools have the id ${twin.id.slice(0, 100)}. Give each its own.`,
+  );
+}
+
 /** Admits each result in the request, in place. Returns the history to journal, and to judge by. */
 export async function admitHistory(
   { checkpoint }: ProxyDeps,
@@ -67,12 +80,13 @@ export async function admitHistory(
       entries.push(...said);
       if (kind !== "assistant")
         seen.push(...said.map(({ text, origin }) => ({ kind, text, origin })));
-      else for (const call of turn.calls) calls.set(call.id, { call, key: namer.call(call) });
+      else
+        for (const call of distinct(turn.calls))
+          calls.set(call.id, { call, key: namer.call(call) });
       continue;
     }
 
     const made = calls.get(turn.callId);
-    // Which tool it is from decides whether the model may read it.
     if (!made) {
       const advice = "Send the call itself before it.";
       throw coreFault(
@@ -92,7 +106,8 @@ export async function admitHistory(
         tool,
         arguments: args,
         text,
-        isError: output.isError,
+        // Without its call's arguments, what it only repeats cannot be told from what it confirms.
+        isError: output.isError || (args === "" && earlier.includes(made)),
       });
     }
   }

@@ -30,10 +30,10 @@ export function createModelProxy(deps: ProxyDeps): ModelProxy {
     async converse(protocol, exchange) {
       authorise(exchange);
       const opened = await openExchange(deps, protocol, exchange);
-      const { approval } = exchange;
-      return approval === undefined
-        ? converse(deps, protocol, exchange, opened)
-        : redeem(deps, protocol, exchange, opened, approval);
+      return (
+        (await redeem(deps, protocol, exchange, opened)) ??
+        converse(deps, protocol, exchange, opened)
+      );
     },
 
     async embed(exchange) {

@@ -4,16 +4,18 @@ import type { Judged } from "./drafts.js";
 import type { ProxyDeps } from "./exchange.js";
 import { saidIn } from "./history.js";
 import type { Opened } from "./open-exchange.js";
+import { namedApart } from "./previous-reply.js";
 
 const DENIED = "I can't do that.";
 const HELD = "That needs a person's approval first.";
 
 /** Judges a reply's calls in turn, and says what the client is to get. */
 export async function reviewProposal(
-  { checkpoint, settings, ids }: ProxyDeps,
-  { context, namer }: Opened,
+  deps: ProxyDeps,
+  { context, namer, previous, results }: Opened,
   { text, calls, cutOff }: Proposal,
 ) {
+  const { checkpoint, settings, ids } = deps;
   const judged: Judged[] = [];
   for (const call of cutOff ? [] : calls.map(unambiguous)) {
     const judgement = await checkpoint.judge(context, call);
@@ -32,14 +34,17 @@ export async function reviewProposal(
   const words = held.length > 0 ? (settings.heldText ?? HELD) : (settings.deniedText ?? DENIED);
   const notice =
     stopped.length > 0 && !kept.some(Boolean) ? `${text && "\n\n"}${words}` : undefined;
-  const extra =
-    stopped.length > 0
-      ? { keelson: { run: context.run, holds: held.map(({ id }) => id), denied } }
-      : undefined;
+  const withheld = results.flatMap(({ output }) => output.handle ?? []);
+  const told = { run: context.run, holds: held.map(({ id }) => id), denied, withheld };
+  const extra = stopped.length + withheld.length > 0 ? { keelson: told } : undefined;
 
   return {
     reviewed: { calls: kept, notice, extra },
-    said: saidIn({ kind: "assistant", text: text + (notice ?? "") }, context, namer),
+    said: await namedApart(
+      deps,
+      previous,
+      saidIn({ kind: "assistant", text: text + (notice ?? "") }, context, namer),
+    ),
     calls: calls.map(({ id, name }, at) => ({
       id,
       name,

@@ -11,7 +11,7 @@ export async function startTrip(
   record: ExchangeRecord,
   need: Omit<Need, "sensitivity" | "tokensLeft">,
 ) {
-  const budget = await budgets.open(caller, record.run);
+  const budget = await budgets.open(caller, need.api === "embeddings" ? undefined : record.run);
   const plan = await providers.plan({
     ...need,
     sensitivity: record.sensitivity,
@@ -60,6 +60,9 @@ export async function startTrip(
     end,
     /** Does nothing once it has ended. */
     giveUp: async () =>
-      void (hasEnded || (await end({ outcome: signal.aborted ? "cancelled" : "failed" }))),
+      void (
+        hasEnded ||
+        (await end({ outcome: signal.aborted ? "cancelled" : estimate > 0 ? "broken" : "failed" }))
+      ),
   };
 }

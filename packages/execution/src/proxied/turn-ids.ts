@@ -1,5 +1,10 @@
 import { createHmac } from "node:crypto";
-import { canonicalJson, readArguments, type ToolCall } from "@keelson/core-contracts";
+import {
+  canonicalJson,
+  readArguments,
+  type ToolCall,
+  withExactNumbers,
+} from "@keelson/core-contracts";
 
 export const keyed = (secret: string, text: string) =>
   createHmac("sha256", secret).update(text).digest("hex").slice(0, 24);
@@ -18,7 +23,7 @@ export function createNamer(secret: string, run: string) {
     message: (kind: string, text: string) =>
       nameOf(kind, kind === "assistant" ? text.replace(/\s+/g, "") : text),
     call: (call: ToolCall) =>
-      nameOf("call", call.id, call.name, canonicalJson(readArguments(call))),
+      nameOf("call", call.id, call.name, canonicalJson(readArguments(withExactNumbers(call)))),
     result: (key: string, value: unknown) =>
       nameOf("result", key, typeof value === "string" ? value : canonicalJson(value)),
   };

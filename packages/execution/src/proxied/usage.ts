@@ -47,7 +47,7 @@ export async function usageOf(
     cursor = page.cursor ?? undefined;
     for (const answered of page.items.flatMap((event) => payloadOf(ModelAnswered, event) ?? [])) {
       const { keyId: key, endUser, model = "", usage, outcome } = answered;
-      if (outcome !== "answered" && outcome !== "cancelled") continue;
+      if (!["answered", "cancelled", "broken"].includes(outcome)) continue;
       const group = Object.fromEntries(by.map((name) => [name, { key, endUser, model }[name]]));
       const row = rows.get(JSON.stringify(group)) ?? {
         ...group,

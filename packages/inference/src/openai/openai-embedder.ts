@@ -3,7 +3,7 @@ import type { Embedder } from "../embedder.js";
 import type { Endpoint } from "../providers/attempt.js";
 import { jsonRoute } from "../providers/json-route.js";
 
-export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimilarity"> {
+export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimilarity" | "local"> {
   readonly model: string;
   /** For a model that can shorten its vectors. */
   readonly dimensions?: number;
@@ -33,6 +33,7 @@ export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
   return {
     name: `${documentPrefix}${model}`,
     minSimilarity,
+    local: options.local ?? false,
     async embed(texts, as, signal) {
       const vectors: number[][] = [];
       for (let from = 0; from < texts.length; from += TEXTS_PER_REQUEST) {

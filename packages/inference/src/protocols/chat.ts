@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { coreFault, parse, type ToolCall } from "@keelson/core-contracts";
+import { parse, type ToolCall } from "@keelson/core-contracts";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
 import { type Json, readJson, writeJson } from "./json.js";
@@ -11,6 +11,7 @@ import {
   type Sent,
   sent,
   shaped,
+  speakerOf,
   type Turn,
   textOf,
   toolsIn,
@@ -31,7 +32,7 @@ const Message = z.looseObject({
 });
 const Request = z.looseObject({
   messages: z.array(Message.extend({ role: z.string(), tool_call_id: text })),
-  functions: z.undefined("cannot be judged. Use tools").optional(),
+  functions: z.null("cannot be judged. Use tools").optional(),
   n: z.literal(1).nullish(),
 });
 const Usage = z.looseObject({ prompt_tokens: z.int(), completion_tokens: z.int() });
@@ -49,7 +50,7 @@ function usageOf(given: unknown) {
   return usage && { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
 }
 
-/** Local servers may leave the id out, or give the arguments as an object. */
+/** Local servers may leave the id out or repeat it, or give the arguments as an object. */
 function callOf({ id, function: called, custom }: Call): ToolCall {
   const args = custom ? freeText(custom.input) : argumentsOf(called?.arguments);
   return {
@@ -68,6 +69,10 @@ function toWire(
     : { ...rest, id, type: "function", function: { ...called, name, arguments: args } };
 }
 
+/** Servers have their own words for it. Any other reason may be a limit, a filter or an error. */
+const NATURAL_END =
+  /^(|stop|stop_sequence|eos|eos_token|end_turn|tool_calls?|tool_use|function_call)$/i;
+
 async function settle(
   review: Review,
   reply: {
@@ -79,11 +84,14 @@ async function settle(
   },
 ) {
   const { finish } = reply;
-  const cutOff = finish === "length" || finish === "content_filter";
+  const cutOff = !NATURAL_END.test(finish ?? "");
+  const ids = reply.calls.map(({ id }) => id);
   const { calls, notice, extra } = await review({
     id: reply.id ?? undefined,
     text: reply.text,
-    calls: reply.calls.map(callOf),
+    calls: reply.calls.map((call, at) =>
+      callOf(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
+    ),
     cutOff,
     usage: usageOf(reply.usage),
   });
@@ -164,12 +172,13 @@ async function* stream(
     }
 
     const chunk = shaped(Reply, readJson(event.data));
-    if (chunk.error)
+    const [choice] = chunk.choices ?? [];
+    const error = chunk.error ?? choice?.error;
+    if (error)
       throw inferenceFault(
         "model_refused",
-        `The provider failed in mid-stream: ${writeJson(chunk.error).slice(0, 500)}`,
+        `The provider failed in mid-stream: ${writeJson(error).slice(0, 500)}`,
       );
-    const [choice] = chunk.choices ?? [];
     const usage = chunk.usage ?? choice?.usage;
     if (usage) trailing.push({ ...chunk, choices: [], usage });
     seen.usage = usage ?? seen.usage;
@@ -208,19 +217,13 @@ export const chat: Protocol = {
     parse(Request, request);
     return (request as z.input<typeof Request>).messages.map((message): Turn => {
       const { role, content, tool_calls, tool_call_id } = message;
-      if (role === "function")
-        throw coreFault(
-          "invalid_input",
-          "A message with the role function cannot be judged. Use tools.",
-        );
       if (role === "assistant")
         return {
           kind: role,
           text: textOf(content),
           calls: (tool_calls ?? []).map((call) => ({ ...callOf(call), id: call.id ?? "" })),
         };
-      if (role !== "tool")
-        return { kind: role === "user" ? role : "system", text: textOf(content) };
+      if (role !== "tool") return { kind: speakerOf(role), text: textOf(content) };
       const replace = (value: unknown) => void Object.assign(message, { content: value });
       return {
         kind: "result",

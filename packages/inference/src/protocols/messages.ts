@@ -9,6 +9,7 @@ import {
   type Sent,
   sent,
   shaped,
+  speakerOf,
   type Turn,
   textOf,
   unreadable,
@@ -18,6 +19,7 @@ const text = z.string().optional();
 const Block = z.looseObject({ type: z.string(), id: text, name: text, text, tool_use_id: text });
 type Block = z.input<typeof Block>;
 const Request = z.looseObject({
+  thread: z.looseObject({ previous_message_id: text }).nullish(),
   messages: z.array(
     z.looseObject({
       role: z.string(),
@@ -61,6 +63,8 @@ const usageOf = (usage: z.input<typeof Usage> | undefined) =>
     outputTokens: usage.output_tokens ?? 0,
   };
 
+const blocksOf = (content: string | Block[]): Block[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : content;
 const isCall = ({ type }: Block) => type === "tool_use";
 const callOf = ({ id = "", name = "", input }: Block, json = ""): ToolCall => ({
   id,
@@ -209,7 +213,7 @@ export const messages: Protocol = {
               replace,
             };
           });
-        return [...results, { kind: role === "user" ? role : "system", text: textOf(content) }];
+        return [...results, { kind: speakerOf(role), text: textOf(content) }];
       },
     );
     return [{ kind: "system", text: textOf(request.system) }, ...turns];
@@ -219,13 +223,26 @@ export const messages: Protocol = {
     const last = (request as z.input<typeof Request>).messages.findLast(
       ({ role, content }) => role === "user" && textOf(content) !== "",
     );
-    if (last)
-      last.content = [
-        ...(typeof last.content === "string"
-          ? [{ type: "text", text: last.content }]
-          : last.content),
-        { type: "text", text },
-      ];
+    if (last) last.content = [...blocksOf(last.content), { type: "text", text }];
+  },
+
+  continuing: {
+    field: "thread.previous_message_id",
+    isKept: ({ thread }) => Boolean(thread),
+    from: (request) => (request as z.input<typeof Request>).thread?.previous_message_id,
+    resume(request, previous_message_id, answers) {
+      const { thread, messages: all } = request as z.input<typeof Request>;
+      request.thread = { ...thread, previous_message_id };
+      if (answers.length === 0) return;
+      const results = answers.map(({ call, text }) => ({
+        type: "tool_result",
+        tool_use_id: call.id,
+        content: text,
+        is_error: true,
+      }));
+      const own = all[0]?.role === "user" ? all.shift() : undefined;
+      all.unshift({ ...own, role: "user", content: [...results, ...blocksOf(own?.content ?? [])] });
+    },
   },
 
   async whole(given, review) {

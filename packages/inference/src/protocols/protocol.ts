@@ -1,4 +1,4 @@
-import { check, type ToolCall } from "@keelson/core-contracts";
+import { check, coreFault, type ToolCall } from "@keelson/core-contracts";
 import type { z } from "zod";
 import type { Usage } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
@@ -13,7 +13,7 @@ export type Turn =
       readonly callId: string;
       readonly value: unknown;
       readonly isError: boolean;
-      /** Changes it in the request. Text is always a valid result. */
+      /** Changes it in the request. Any result can be replaced with text. */
       replace(value: unknown): void;
     };
 
@@ -49,17 +49,20 @@ export interface Protocol {
   readonly path: string;
   /** Refuses a request that could not be governed. */
   turnsOf(request: Json): Turn[];
-  /** After the user's last words, where it spoils no cached prefix. */
+  /** After the user's last words, so that all before them stays a cached prefix. */
   addContext(request: Json, text: string): void;
   /** The reply that the provider is to go on from, and how to tell it of calls that the client never got. */
   readonly continuing?: {
+    /** The one that names it, for an error. */
+    readonly field: string;
+    /** Whether a later request can go on from the reply to this one. */
+    isKept(request: Json): boolean;
     from(request: Json): string | undefined;
     /** Also names the reply as the provider knows it. */
     resume(
       request: Json,
       replyId: string,
-      unanswered: readonly { id: string }[],
-      text: string,
+      answers: readonly { call: ToolCall; text: string }[],
     ): void;
   };
   /** The fields that the provider is to get otherwise than the client sent them. */
@@ -93,6 +96,16 @@ export const unreadable = (why: string) =>
 
 export const cutShort = () =>
   inferenceFault("model_reply_invalid", "The provider's stream ended before its closing event.");
+
+/** Any other role may be some server's word for a result, which must neither go unadmitted nor vouch. */
+export function speakerOf(role: string): "user" | "system" {
+  if (role === "user") return role;
+  if (role === "system" || role === "developer") return "system";
+  throw coreFault(
+    "invalid_input",
+    `A message with the role ${role.slice(0, 40)} cannot be judged. Send a result as the API's own tool result.`,
+  );
+}
 
 /** Text, or the text parts of a list. */
 export function textOf(content: unknown): string {

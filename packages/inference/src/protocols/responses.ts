@@ -1,23 +1,33 @@
-import { randomUUID } from "node:crypto";
-import { parse, type ToolCall } from "@keelson/core-contracts";
+import { parse } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type Json, readJson, writeJson } from "./json.js";
+import { type Json, readJson } from "./json.js";
 import {
   cutShort,
-  freeText,
   type Protocol,
   type Review,
   type Sent,
   sent,
   shaped,
+  speakerOf,
   type Turn,
   textOf,
   toolsIn,
 } from "./protocol.js";
+import {
+  answeredBy,
+  answerTo,
+  callOf,
+  hasResult,
+  Item,
+  inPlaceOf,
+  isCall,
+  itemOf,
+  ownId,
+  resultField,
+  withoutOwnIds,
+} from "./response-items.js";
 
 const text = z.string().nullish();
-const Item = z.looseObject({ type: text, id: text, role: text, call_id: text, name: text });
-type Item = z.input<typeof Item>;
 
 const Request = z.looseObject({
   input: z.union([z.string(), z.array(Item)], "must be text, or a list of items").optional(),
@@ -41,57 +51,6 @@ const Event = z.looseObject({
   item_id: text,
 });
 type Event = z.input<typeof Event>;
-
-/** Whatever has a `call_id` is for the client to run and answer. A hosted tool's item has none. */
-const isResult = ({ type, call_id }: Item) => Boolean(call_id && type?.endsWith("_output"));
-const isCall = (item: Item) =>
-  (Boolean(item.call_id) || item.type === "function_call") && !isResult(item);
-
-function callOf(item: Item): ToolCall {
-  const {
-    type,
-    call_id,
-    name,
-    arguments: given = item.action ?? item.operation ?? { actions: item.actions },
-  } = item;
-  const args =
-    type === "custom_tool_call"
-      ? freeText(item.input)
-      : typeof given === "string"
-        ? given
-        : writeJson(given);
-  return { id: call_id ?? "", name: name ?? type?.replace(/_call$/, "") ?? "", arguments: args };
-}
-
-/** The item that a call of one of these tools is. */
-function itemOf(
-  { id: call_id, name, arguments: args }: ToolCall,
-  tools: readonly (Json | null)[],
-): Item {
-  const item = { id: ownId("fc"), call_id, status: "completed" };
-  const given = readJson(args);
-  if (tools.some((tool) => tool?.type === "custom" && tool.name === name))
-    return { ...item, type: "custom_tool_call", name, input: given?.input };
-  if (!tools.some((tool) => tool?.type === name))
-    return { ...item, type: "function_call", name, arguments: args };
-  return {
-    ...item,
-    type: `${name}_call`,
-    ...(given?.actions ? given : { [name === "apply_patch" ? "operation" : "action"]: given }),
-  };
-}
-
-const ownId = (kind: string) => `${kind}_keelson_${randomUUID().replaceAll("-", "")}`;
-const isOwn = (item: Item | undefined) => /^[a-z]+_keelson_/.test(item?.id ?? "");
-
-/** The provider would look for an item that was made here, and refuses reasoning without the call that it led to. */
-function withoutOwnIds(items: readonly Item[]): Item[] {
-  return items.flatMap((item, at): Item[] => {
-    if (!isOwn(item)) return item.id?.startsWith("rs_") && isOwn(items[at + 1]) ? [] : [item];
-    if (isCall(item)) return [{ ...item, id: undefined }];
-    return [{ role: "assistant", content: textOf(item.content) || "(That was not allowed.)" }];
-  });
-}
 
 function itemsOf(request: Json): Item[] {
   const { input = [] } = request as z.input<typeof Request>;
@@ -223,24 +182,24 @@ export const responses: Protocol = {
     for (const item of itemsOf(request)) {
       const { role, content } = item;
       const last = turns.at(-1);
-      if (isResult(item)) {
+      const callId = answeredBy(item);
+      if (callId !== undefined) {
+        const field = resultField(item);
         turns.push({
-          kind: "result",
-          callId: item.call_id ?? "",
-          value: item.output ?? "",
-          isError: false,
-          replace: (output) => void Object.assign(item, { output }),
+          ...{ kind: "result", callId, value: item[field] ?? "", isError: false },
+          replace(value) {
+            item[field] = typeof value === "string" ? inPlaceOf(item, value) : value;
+          },
         });
-      } else if (isCall(item) || role === "assistant") {
+      } else if (hasResult(item) || role === "assistant") {
         // One reply is several items.
         const earlier = last?.kind === "assistant" && turns.pop() ? last : { text: "", calls: [] };
         turns.push({
           kind: "assistant",
           text: [earlier.text, textOf(content)].filter(Boolean).join("\n"),
-          calls: [...earlier.calls, ...(isCall(item) ? [callOf(item)] : [])],
+          calls: [...earlier.calls, ...(hasResult(item) ? [callOf(item)] : [])],
         });
-      } else if (role)
-        turns.push({ kind: role === "user" ? role : "system", text: textOf(content) });
+      } else if (role) turns.push({ kind: speakerOf(role), text: textOf(content) });
     }
     return turns;
   },
@@ -254,13 +213,11 @@ export const responses: Protocol = {
   },
 
   continuing: {
+    field: "previous_response_id",
+    isKept: ({ store }) => store !== false,
     from: (request) => (request as z.input<typeof Request>).previous_response_id ?? undefined,
-    resume(request, replyId, unanswered, output) {
-      const answers = unanswered.map(({ id }) => ({
-        type: "function_call_output",
-        call_id: id,
-        output,
-      }));
+    resume(request, replyId, given) {
+      const answers = given.map(({ call, text }) => answerTo(itemOf(call, toolsIn(request)), text));
       request.previous_response_id = replyId;
       if (answers.length > 0) request.input = [...answers, ...itemsOf(request)];
     },

@@ -9,7 +9,7 @@ const WHY: Readonly<Record<Reason, string>> = {
   tools: "has a model that cannot call tools",
   context: "has too small a context",
   budget: "would go over a token budget",
-  failing: "keeps failing, and is left alone for half a minute",
+  failing: "keeps failing, and is left alone for a while",
 };
 
 /** Why a plan has no route, as a fault. */

@@ -4,6 +4,8 @@ import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from ".
 
 const FAILURES_TO_OPEN = 5;
 const OPEN_MS = 30_000;
+/** In place of that, for a request that has no other route. One caller's failures then shut nobody out for long. */
+const LAST_RESORT_MS = 1000;
 const DISCOVERED_MS = 5 * 60_000;
 
 /** Either way the next route is tried. Only `down` counts towards opening the circuit. */
@@ -27,10 +29,10 @@ export interface Router<Way extends Route> {
 export function createRouter<Way extends Route>(routes: readonly Way[], now: Clock): Router<Way> {
   /** Requests that failed in a row. Once a circuit has been open, one more failure opens it again. */
   const health = new Map<string, { failures: number; at: number }>();
-  const failing = () =>
+  const failing = (openMs = OPEN_MS) =>
     new Set(
       [...health].flatMap(([name, { failures, at }]) =>
-        failures >= FAILURES_TO_OPEN && now() - at < OPEN_MS ? name : [],
+        failures >= FAILURES_TO_OPEN && now() - at < openMs ? name : [],
       ),
     );
   function note({ name }: Route, setback: Setback | undefined) {
@@ -53,11 +55,15 @@ export function createRouter<Way extends Route>(routes: readonly Way[], now: Clo
     failing,
 
     async plan(need) {
-      const stated = planRoutes(routes, need, { failing: failing(), discovered: new Map() });
-      if (stated.routes.length < 2) return stated;
-      if (!survey || now() - survey.at >= DISCOVERED_MS)
+      const stated = { ...need, sensitivity: "public" } as const;
+      const hasChoice =
+        planRoutes(routes, stated, { failing: new Set(), discovered: new Map() }).routes.length > 1;
+      if (hasChoice && (!survey || now() - survey.at >= DISCOVERED_MS))
         survey = { at: now(), discovered: askAll() };
-      return planRoutes(routes, need, { failing: failing(), discovered: await survey.discovered });
+      const discovered = (hasChoice && (await survey?.discovered)) || new Map();
+      const plan = planRoutes(routes, need, { failing: failing(), discovered });
+      if (plan.routes.length > 0) return plan;
+      return planRoutes(routes, need, { failing: failing(LAST_RESORT_MS), discovered });
     },
 
     async follow(plan, tryRoute, setbackIn) {

@@ -117,6 +117,18 @@ it("opens a circuit after five failures, and closes it once a later request succ
   expect(await engine.complete(hello)).toMatchObject({ text: "First.", route: "m" });
 });
 
+it("tries the only route again after a second, though its circuit is open", async () => {
+  let time = 0;
+  const { baseUrl, requests } = await modelServer(() =>
+    time > 0 ? { text: "Back." } : refusing(500),
+  );
+  const engine = routedEngine([openAiEngine({ baseUrl, model: "m", retries: 0 })], () => time);
+  for (let tried = 0; tried < 7; tried += 1) await engine.complete(hello).catch(() => {});
+  expect(requests).toHaveLength(5);
+  time = 1000;
+  expect((await engine.complete(hello)).text).toBe("Back.");
+});
+
 it("discovers what each kind of server says of its models", async () => {
   const data = [
     { id: "vllm", max_model_len: 1 },

@@ -1,4 +1,4 @@
-import { codeOf } from "@keelson/core-contracts";
+import { codeOf, isWithin } from "@keelson/core-contracts";
 import type { Embedder, Preparation } from "@keelson/inference";
 import { digestOf, type Entry, type Space } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
@@ -81,6 +81,7 @@ async function textsOf(deps: MemoryDeps, ids: readonly string[]): Promise<Map<st
   const stores = { ...deps, reader: deps.database };
   const texts = new Map<string, string[]>();
   for (const record of (await loadRecords(stores, ids)).values()) {
+    if (deps.embedder?.local === false && !isWithin("internal", record.sensitivity)) continue;
     for (const entry of await entriesOf(stores, record))
       texts.set(`${entry.id} ${digestOf(entry)}`, piecesOf(entry));
   }

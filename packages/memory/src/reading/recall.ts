@@ -44,6 +44,8 @@ export type Recalled = z.infer<typeof Recalled>;
 export const Ablation = z.enum([...Signal.options, "vectors", "cross_encoder"]);
 
 export interface RecallOptions {
+  /** The query itself is, so it goes to no embedder but a local one. */
+  readonly isPrivate?: boolean;
   /** Facets that a result must not have. */
   readonly without?: readonly string[];
   readonly ignoring?: readonly z.infer<typeof Ablation>[];
@@ -53,11 +55,13 @@ export interface RecallOptions {
 export async function locate(
   given: Reading,
   question: Question,
-  { without, ignoring = [] }: RecallOptions = {},
+  { without, ignoring = [], isPrivate }: RecallOptions = {},
 ): Promise<Found> {
   const { query, project, limit, now, timeZone, sensitivity } = question;
   const from = narrowedTo(given, sensitivity);
-  const embedder = ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
+  const staysHere = isPrivate && from.embedder?.local === false;
+  const embedder =
+    staysHere || ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
 
   const { hits, trace } = await search(from, {
@@ -68,9 +72,11 @@ export async function locate(
   });
   const reranked =
     reranker && hits.length > 1 ? await rerank(from, reranker, query, hits) : undefined;
-  const off: Stage[] = from.embedder
-    ? []
-    : [{ stage: "vectors", status: "skipped", note: "Embeddings are off." }];
+  const note = staysHere
+    ? "The query is private, and the embedder is not local."
+    : "Embeddings are off.";
+  const off: Stage[] =
+    from.embedder && !staysHere ? [] : [{ stage: "vectors", status: "skipped", note }];
   const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
   return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages } };
 }

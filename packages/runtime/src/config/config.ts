@@ -14,7 +14,7 @@ export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
   readonly database: string | Database;
   /** Without one, every tool call is denied. A function is asked at each call. */
-  readonly policy?: Policy | (() => Policy);
+  readonly policy?: Policy | (() => Policy | undefined);
   /** Where paths in calls start from, and which are Keelson's own. By default this process's folder. */
   readonly surroundings?: Surroundings;
   /** One, or several in order of preference. Without any, everything works but `run`. */

@@ -21,6 +21,7 @@ export const EmbeddingsSection = z.strictObject({
       Endpoint.extend({
         name: Name,
         timeoutSeconds: Seconds.default(120),
+        local: z.boolean().optional(),
         dimensions: z.int().min(1).optional(),
         minSimilarity,
         queryPrefix: z.string().optional(),

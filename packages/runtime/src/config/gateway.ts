@@ -1,4 +1,4 @@
-import { Id, Name } from "@keelson/core-contracts";
+import { Name } from "@keelson/core-contracts";
 import type { BudgetLimits, Prices, ProxySettings } from "@keelson/execution";
 import { z } from "zod";
 import { HttpUrl, Seconds, Variable } from "./endpoint.js";
@@ -26,7 +26,12 @@ const tokens = z.int().min(0);
 export const BudgetsSection = z
   .strictObject({
     perKey: tokens,
-    keys: z.record(Id, tokens),
+    keys: z
+      .record(z.string(), tokens)
+      .refine(
+        (keys) => Object.keys(keys).every((id) => id.startsWith("key_")),
+        "must go by ids, as keelson key list shows them",
+      ),
     perEndUser: tokens,
     perRun: tokens,
     hours: z.number().positive().max(8784),

@@ -68,12 +68,12 @@ function policyFor(options: LoadOptions): KeelsonConfig["policy"] {
     onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning"),
   } = options;
   const file = policyFileOf(env, options.policyFile);
-  if (!options.policyFile && !env.KEELSON_POLICY && !existsSync(file)) return undefined;
-  if (needsPolicy) return followPolicy(file, onError);
-
+  const isOptional = !options.policyFile && !env.KEELSON_POLICY;
   let followed: (() => Policy) | undefined;
-  return () => {
-    followed ??= followPolicy(file, onError);
-    return followed();
-  };
+  function current() {
+    if (followed || !isOptional || existsSync(file)) followed ??= followPolicy(file, onError);
+    return followed?.();
+  }
+  if (needsPolicy) current();
+  return current;
 }

@@ -30,7 +30,7 @@ import {
   runLedgers,
 } from "@keelson/execution";
 import type { Memory } from "@keelson/memory";
-import { definePolicy, type Surroundings } from "@keelson/safety";
+import { definePolicy, type Policy, type Surroundings } from "@keelson/safety";
 import type { KeelsonConfig } from "../config/config.js";
 
 export interface GateDeps {
@@ -69,8 +69,14 @@ export interface Gate {
 
 export function createGate(deps: GateDeps) {
   const { config, memory, registry, now, ids } = deps;
-  const { policy: given = definePolicy({ version: 1 }), approve } = config;
-  const policy = typeof given === "function" ? given : () => given;
+  const { policy: given, approve } = config;
+  const current = typeof given === "function" ? given : () => given;
+  let none: Policy | undefined;
+  function denyingAll() {
+    none ??= definePolicy({ version: 1 });
+    return none;
+  }
+  const policy = () => current() ?? denyingAll();
   const store = createDatabaseStore(deps);
   const checkpoint = createCheckpoint({
     ...{ policy, store, registry, approve, now, ids, advise: adviseById },
@@ -179,5 +185,5 @@ export function createGate(deps: GateDeps) {
         arguments: args,
       }),
   };
-  return { gate, checkpoint, surroundings };
+  return { gate, checkpoint, surroundings, hasPolicy: () => current() !== undefined };
 }

@@ -1,8 +1,9 @@
 import { createHmac } from "node:crypto";
-import type { Clock } from "@keelson/core-contracts";
+import { type Clock, codeOf } from "@keelson/core-contracts";
 import { defineJob } from "@keelson/jobs";
 import { z } from "zod";
 import type { GatewayConfig } from "../config/gateway.js";
+import { runtimeFault } from "../faults.js";
 
 const TIMEOUT_MS = 10_000;
 
@@ -10,11 +11,13 @@ const TIMEOUT_MS = 10_000;
 export const webhookJob = (
   { url, secret: given }: NonNullable<GatewayConfig["webhook"]>,
   now: Clock,
+  onError?: (error: unknown) => void,
 ) =>
   defineJob({
     kind: "gateway.webhook",
     payload: z.looseObject({ id: z.string() }),
-    maxAttempts: 10,
+    // A little over an hour, by when the hold has lapsed.
+    maxAttempts: 13,
     async run(data, { signal }) {
       const body = JSON.stringify({ type: "call.held", data });
       const timestamp = Math.floor(now() / 1000);
@@ -29,14 +32,22 @@ export const webhookJob = (
         "webhook-timestamp": `${timestamp}`,
         "webhook-signature": `v1,${signature}`,
       };
-      const response = await fetch(url, {
+      const trouble = await fetch(url, {
         method: "POST",
         headers,
         body,
         redirect: "error",
         signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-      });
-      await response.body?.cancel();
-      if (!response.ok) throw new Error(`The webhook answered ${response.status}.`);
+      }).then(
+        async (response) => {
+          await response.body?.cancel();
+          return response.ok ? undefined : `answered ${response.status}`;
+        },
+        (error) => `cannot be reached (${codeOf(error.cause) ?? error.name})`,
+      );
+      if (!trouble) return;
+      const error = runtimeFault("webhook_failed", `The webhook ${trouble}, for ${data.id}.`);
+      if (!signal.aborted) onError?.(error);
+      throw error;
     },
   });

@@ -93,7 +93,7 @@ function providers({ providers: { routes, failing } }: Services): Subsystem {
 }
 
 function policy({ hasPolicy, checkpoint }: Services): Subsystem {
-  if (!hasPolicy) return disabled("policy", "There is none, so every call is denied.");
+  if (!hasPolicy()) return disabled("policy", "There is none, so every call is denied.");
   if (checkpoint.deps.policy().definition.mode === "enforce") return ready("policy", "Loaded.");
   return {
     name: "policy",
