@@ -99,7 +99,7 @@ async function streams({ keelson }) {
     return Math.round(/^process_resident_memory_bytes (\d+)/m.exec(metrics)[1] / 2 ** 20);
   }
   const sizes = [];
-  for (let wave = 0; wave < 8; wave += 1) {
+  for (let wave = 0; wave < 20; wave += 1) {
     const replies = Array.from({ length: STREAMS }, () =>
       chat(keelson, JSON.stringify({ model: "slow", stream: true, messages: opening() })),
     );
