@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addDemo } from "./demo/command.js";
 import { addGuard } from "./guard/add-guard.js";
+import { addEdge } from "./history/add-edge.js";
 import { addMcp } from "./hosts/mcp.js";
 import { addServe } from "./hosts/serve.js";
 import { addOperations } from "./operations/add-operations.js";
@@ -24,6 +25,7 @@ export function createProgram(signal: AbortSignal): Command {
   addSetUp(program, signal);
   addOperations(program, signal);
   addGuard(program, signal);
+  addEdge(program, signal);
   addMcp(program, signal);
   addServe(program, signal);
 

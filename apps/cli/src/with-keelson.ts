@@ -10,7 +10,7 @@ import { warn } from "./terminal/report.js";
 
 export interface Needs
   extends Pick<KeelsonConfig, "background" | "approve" | "onError">,
-    Pick<LoadOptions, "policyFile" | "needsPolicy" | "needsSecrets"> {
+    Pick<LoadOptions, "policyFile" | "needsPolicy" | "needsSecrets" | "mayResearch"> {
   readonly withTools: boolean;
   readonly adjust?: (config: KeelsonConfig) => KeelsonConfig;
 }
@@ -25,6 +25,7 @@ export async function withKeelson<Result>(
     policyFile,
     needsPolicy,
     needsSecrets,
+    mayResearch,
     adjust = (config) => config,
     onError = warn,
     ...overrides
@@ -37,6 +38,7 @@ export async function withKeelson<Result>(
     policyFile,
     needsPolicy,
     needsSecrets,
+    mayResearch,
     onError,
   });
   const keelson = await createKeelson({ ...adjust(config), ...overrides, onError });

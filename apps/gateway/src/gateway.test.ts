@@ -136,9 +136,10 @@ describe("the gateway", () => {
     await post("/v1/recall", { query: "x" });
     for (const [path, methods] of described) {
       const { required } = methods.post.requestBody.content["application/json"].schema;
-      // This gateway has no tool to draft a policy from, and no policy to check.
+      // This gateway has no tool to draft a policy from, and no policy to check. An owner is no one node.
       const expected =
-        { "/v1/policy/init": 400, "/v1/policy/check": 503 }[path] ?? (required ? 400 : 200);
+        { "/v1/policy/init": 400, "/v1/policy/check": 503, "/v1/edge/waiting": 400 }[path] ??
+        (required ? 400 : 200);
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }
   });

@@ -1,18 +1,21 @@
 import { setMaxListeners } from "node:events";
-import { coreFault, Fault, isRejection } from "@keelson/core-contracts";
+import { coreFault, Fault, isRejection, parse, requirePermission } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
-import type { Keelson } from "@keelson/runtime";
+import { dataIn, type Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
+import { agentCard } from "./a2a/agent-card.js";
 import type { Env } from "./env.js";
 import { gatewayFault } from "./faults.js";
 import { identify } from "./guards/identify.js";
 import { ownHost } from "./guards/own-host.js";
 import { rateLimit } from "./guards/rate-limit.js";
 import { readInput } from "./guards/read-input.js";
+import { cloudEventsIn } from "./history/cloud-events.js";
+import { liveFeed } from "./history/live-feed.js";
 import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
 import { providerError } from "./models/provider-error.js";
-import { relay } from "./models/relay.js";
+import { InProject, relay } from "./models/relay.js";
 import { openApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
 import { problem } from "./problem.js";
@@ -38,6 +41,9 @@ export interface GatewayOptions {
   readonly onError: (error: unknown) => void;
   readonly now?: () => number;
 }
+
+/** Refuses a number that an event could not keep. */
+const EXACTLY = { read: (text: string) => dataIn(Buffer.from(text)) as Record<string, unknown> };
 
 export type Gateway = (request: Request) => Response | Promise<Response>;
 
@@ -76,8 +82,12 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   });
   app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
 
+  app.get("/.well-known/agent-card.json", (context) =>
+    context.json(agentCard(context.req.raw, version)),
+  );
+
   const guards = [identify(keelson, project), rateLimit(requestsPerMinute, now)] as const;
-  for (const guarded of ["/v1/*", "/mcp", "/metrics"]) app.use(guarded, ...guards);
+  for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);
   app.get("/metrics", metrics.respond);
 
   for (const route of MODEL_ROUTES)
@@ -98,10 +108,28 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
     });
   });
 
+  app.post("/a2a", async ({ req, var: { caller } }) => {
+    const { answerA2a } = await import("./a2a/answer-a2a.js");
+    return answerA2a(keelson, req.raw, { caller, version });
+  });
+
+  app.post("/v1/events", async (context) => {
+    const {
+      req,
+      var: { caller },
+    } = context;
+    requirePermission(caller, "events:write");
+    const { "x-keelson-project": project } = parse(InProject, req.header());
+    return context.json(
+      await keelson.as(caller).eventsAdd({ project, events: await cloudEventsIn(req.raw) }),
+    );
+  });
+  app.get("/v1/events/stream", liveFeed(keelson, options));
+
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {
       const { req } = context;
-      const input = await readInput(req.raw);
+      const input = await readInput(req.raw, operation.name === "events_add" ? EXACTLY : {});
       const options = { signal: req.raw.signal, idempotencyKey: req.header("idempotency-key") };
       const output = await keelson.invoke(context.var.caller, operation.name, input, options);
       return context.json(output, isRejection(output) ? 403 : 200);

@@ -1,9 +1,9 @@
 import type { Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf } from "@keelson/runtime";
+import { catalogue, jsonSchemaOf } from "@keelson/runtime";
 import { z } from "zod";
 import { Customer } from "./guards/customer.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
-import { Options } from "./models/relay.js";
+import { InProject, Options } from "./models/relay.js";
 import { routes } from "./operations/routes.js";
 import { PROBLEM_SCHEMA } from "./problem.js";
 
@@ -49,6 +49,17 @@ export function openApiDocument(version: string) {
           requestBody: { required: true, content: ANY_JSON },
         },
       },
+      "/a2a": {
+        post: {
+          ...plain("a2a", "Ask, by A2A 1.0 over JSON-RPC."),
+          requestBody: { required: true, content: ANY_JSON },
+        },
+      },
+      "/.well-known/agent-card.json": {
+        get: { ...plain("agent_card", "The card for A2A."), security: [] },
+      },
+      "/v1/events": { post: cloudEvents() },
+      "/v1/events/stream": { get: liveFeed() },
       "/metrics": {
         get: plain("metrics", "Counters for Prometheus.", {
           "text/plain": { schema: { type: "string" } },
@@ -82,6 +93,38 @@ const plain = (operationId: string, summary: string, content: object = ANY_JSON)
   ...{ operationId, summary },
   responses: { 200: { description: "The answer.", content }, default: { description: "A fault." } },
 });
+
+const cloudEvents = () => ({
+  ...plain(
+    "cloud_events",
+    "Report CloudEvents: structured, in a batch, or binary with ce- headers.",
+    {
+      "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
+    },
+  ),
+  parameters: referencesTo(Customer, InProject),
+  requestBody: {
+    content: {
+      "application/cloudevents+json": { schema: { type: "object" } },
+      "application/cloudevents-batch+json": { schema: { type: "array" } },
+      "*/*": {},
+    },
+  },
+});
+
+function liveFeed() {
+  const { fields: _, ...filter } = jsonSchemaOf(catalogue.eventsFeed, "input").properties ?? {};
+  return {
+    ...plain(
+      "live_feed",
+      "Each matching event as it is stored. data.FIELD=VALUE filters by a field, and Last-Event-ID resumes.",
+      {
+        "text/event-stream": { schema: { type: "string" } },
+      },
+    ),
+    parameters: Object.entries(filter).map(([name, schema]) => ({ name, in: "query", schema })),
+  };
+}
 
 function describe(operation: Operation) {
   const json = (side: "input" | "output") => ({

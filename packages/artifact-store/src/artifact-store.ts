@@ -6,6 +6,7 @@ import { artifactFault } from "./faults.js";
 import type { ArtifactKind } from "./kind.js";
 import { type ArtifactFilter, type ArtifactQuery, get, list, query } from "./reading/query.js";
 import { verify } from "./reading/verify.js";
+import { citedEvents } from "./references/cited-events.js";
 import { type CollectOptions, collect } from "./references/collect.js";
 import { type Hold, hold, holdersOf, release } from "./references/holds.js";
 import { dump, load, migrations } from "./storage/tables.js";
@@ -39,6 +40,7 @@ export interface ArtifactStore {
   hold(tx: Transaction, holds: readonly Hold[]): Promise<void>;
   release(tx: Transaction, holders: readonly string[]): Promise<void>;
   holdersOf(reader: Reader, version: VersionKey): Promise<string[]>;
+  readonly citedEvents: typeof citedEvents;
   collect(tx: Transaction, options?: CollectOptions): Promise<VersionKey[]>;
 }
 
@@ -63,6 +65,7 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
     hold,
     release,
     holdersOf,
+    citedEvents,
     collect: (tx, options) => collect(kinds, tx, options),
   };
 }

@@ -14,11 +14,13 @@ export {
 } from "./access/caller.js";
 export {
   type Allowed,
+  AppId,
   allows,
   excessOf,
   FULL_GRANT,
   Grant,
   intersectGrants,
+  OWN_APP,
   Permission,
   type Scope,
 } from "./access/grant.js";
@@ -34,7 +36,7 @@ export {
   seal,
   sha256,
 } from "./content/seal.js";
-export { defineEvent, type EventType } from "./definitions/define-event.js";
+export { defineEvent, type EventType, memberOf } from "./definitions/define-event.js";
 export {
   defineOperation,
   isRejection,
@@ -65,7 +67,13 @@ export { cursorOf, type Page, toCursor } from "./input/cursor.js";
 export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./input/names.js";
 export { check, parse } from "./input/parse.js";
 export { parseYaml } from "./input/parse-yaml.js";
-export { createTextDecoder, MAX_NESTING, nestsTooDeep, parseJsonObject } from "./input/text.js";
+export {
+  createTextDecoder,
+  MAX_NESTING,
+  nestsTooDeep,
+  parseJsonObject,
+  quoteInexact,
+} from "./input/text.js";
 export {
   type Clock,
   fromWallClock,
@@ -85,3 +93,4 @@ export {
 } from "./provenance/sensitivity.js";
 export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { batches } from "./work/batches.js";
+export { inTime } from "./work/in-time.js";

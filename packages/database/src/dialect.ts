@@ -12,6 +12,8 @@ export interface Dialect {
     /** A rising primary key that is never reused. */
     readonly serial: string;
   };
+  /** Ends the `create table` of one whose columns are all in its key. */
+  readonly keyOnly: string;
   readonly fullText: "fts5" | "gin";
   readonly vectors: "bits" | "pgvector";
   /** How a statement names its nth bound value, from 1. */
@@ -45,6 +47,7 @@ export interface Dialect {
 export const SQLITE: Dialect = {
   name: "sqlite",
   types: { key: "text", integer: "integer", serial: "integer primary key autoincrement" },
+  keyOnly: "without rowid",
   fullText: "fts5",
   vectors: "bits",
   placeholder: () => "?",
@@ -63,6 +66,7 @@ export const POSTGRES: Dialect = {
     integer: "bigint",
     serial: "bigint generated always as identity primary key",
   },
+  keyOnly: "",
   fullText: "gin",
   vectors: "pgvector",
   placeholder: (position) => `$${position}`,

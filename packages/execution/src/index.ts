@@ -1,10 +1,12 @@
 export type { Account, CallAccount } from "./accounts/account.js";
 export { type Agent, createAgent } from "./agent.js";
-export { type BudgetLimits, createBudgets } from "./budgets/budgets.js";
+export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budgets.js";
+export { completeWithin } from "./budgets/complete-within.js";
 export { executionEvents } from "./events.js";
 export { runLedgers } from "./history/run-ledgers.js";
 export { runsOf } from "./history/runs-of.js";
 export { toolsSeen } from "./history/tools-seen.js";
+export { expiringTypes, unfinishedRuns } from "./history/unfinished-runs.js";
 export type { AgentDeps } from "./loop/deps.js";
 export { announceCall, conversationOfCall } from "./mediated/hand-over.js";
 export { journaledTranscript, type Mediated, mediatedRunId } from "./mediated/transcript.js";

@@ -15,6 +15,8 @@ export interface MemoryDeps {
   /** Without these, recall goes by words alone. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
+  /** Rebuilds another package's index, whenever memory's is. */
+  readonly alsoReindex?: (tx: Transaction) => Promise<void>;
 }
 
 /** The stores, as one caller reads them. */

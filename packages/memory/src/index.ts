@@ -1,3 +1,5 @@
+export { standing } from "./briefing/standing.js";
+export { lockProjects, type Reading, type Writing } from "./deps.js";
 export { type EmbeddedMemory, openMemory } from "./embedded/open-memory.js";
 export { fillVectors } from "./embedding/fill-vectors.js";
 export { eventFormat } from "./importing/event-format.js";
@@ -13,12 +15,24 @@ export { reindex } from "./indexing/reindex.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
 export { memoryEvents } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
-export { AssistantMessage, ChatRole, RuntimeMessage, UserMessage } from "./model/messages.js";
+export { AccessLabel, type Role } from "./model/labels.js";
+export {
+  AssistantMessage,
+  ChatRole,
+  MESSAGE_TYPES,
+  messageIn,
+  RuntimeMessage,
+  UserMessage,
+} from "./model/messages.js";
 export { memoryOperations } from "./operations/memory-operations.js";
 export type { MemoryServices } from "./operations/operation.js";
+export { citedAmong } from "./reading/cited.js";
 export { type Item, RecallResult } from "./reading/item.js";
 export { exportItems } from "./redacting/export-items.js";
 export { type Redacted, type Redaction, redact } from "./redacting/redact.js";
 export { isChosen, Selection } from "./redacting/selection.js";
 export { waitingMemories } from "./reviewing/waiting.js";
 export { clean } from "./text/clean.js";
+export { clip, sentencesOf } from "./text/sentences.js";
+export { originHeard } from "./writing/messages.js";
+export { writeEvents } from "./writing/write.js";

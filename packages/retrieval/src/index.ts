@@ -1,6 +1,7 @@
 export { analyse, contentTerms } from "./analysis/analyse.js";
 export { wordsOf } from "./analysis/words.js";
 export type { Entry, Hit, Locator } from "./entry.js";
+export { periodsIn } from "./query/periods.js";
 export { tellingTerms } from "./query/read-query.js";
 export { Signal } from "./ranking/signals.js";
 export type { Browse } from "./search/browse.js";

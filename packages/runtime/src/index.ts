@@ -1,3 +1,4 @@
+export { dataIn, historyOperations } from "@keelson/answering";
 export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
@@ -16,11 +17,12 @@ export {
   scriptedEngine,
 } from "@keelson/inference";
 export { defineJob } from "@keelson/jobs";
-export { isHidden, memoryOperations } from "@keelson/memory";
+export { isHidden, memoryOperations, recordsIn } from "@keelson/memory";
 export { definePolicy, parsePolicy } from "@keelson/safety";
 export type { KeelsonConfig } from "./config/config.js";
 export type { Environment } from "./config/config-file.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
+export { readManifest } from "./config/history.js";
 export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export { readPolicy } from "./config/policy-file.js";

@@ -1,3 +1,13 @@
+import {
+  applyRetention,
+  createSchemas,
+  EventSchema,
+  type HistoryDeps,
+  historyEvents,
+  historyPart,
+  type Retention,
+  reindexHistory,
+} from "@keelson/answering";
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
 import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
@@ -11,7 +21,9 @@ import {
   createBudgets,
   createModelProxy,
   executionEvents,
+  expiringTypes,
   runsFormat,
+  unfinishedRuns,
 } from "@keelson/execution";
 import { createProviders, routedEngine } from "@keelson/inference";
 import { createJobs, type Jobs } from "@keelson/jobs";
@@ -28,6 +40,8 @@ import type { KeelsonConfig } from "./config/config.js";
 import { createGate } from "./gate/gate.js";
 import { memoryTool } from "./gate/memory-tool.js";
 import { webhookJob } from "./gate/webhook.js";
+import { askPorts } from "./history/ask-ports.js";
+import { retentionWork } from "./history/retention-work.js";
 import { embeddingWork } from "./lifecycle/embedding-work.js";
 import { idempotencyPart } from "./operations/idempotency.js";
 import { exportFormat } from "./store/load.js";
@@ -39,6 +53,7 @@ const EVENTS: readonly EventType[] = [
   ...memoryEvents,
   ...checkpointEvents,
   ...executionEvents,
+  ...historyEvents,
 ];
 
 /** Builds one of each service, and supplies the ports by which a package reaches beside or above itself. */
@@ -57,7 +72,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const budgets = createBudgets({ database, now }, config.budgets);
 
   const artifacts = createArtifactStore({
-    kinds: [Entity, ...memoryKinds],
+    kinds: [Entity, EventSchema, ...memoryKinds],
     now,
     async missingEvents(tx, project, cited) {
       const found = await journal.find(tx, { ...FULL_GRANT, projects: [project] }, cited);
@@ -75,12 +90,20 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     );
   const { webhook: receiver, ...settings } = config.gateway ?? {};
   const webhook = receiver && webhookJob(receiver, now, config.onError);
+  const retaining = config.retention?.length
+    ? retentionWork(
+        { database, now },
+        (signal) => applyRetention(history, retention, { signal }),
+        () => jobs,
+      )
+    : undefined;
   const jobs: Jobs = createJobs({
     database,
     types: [
       scrubJob(() => scrubAcross(database, parts)),
       ...(embedding ? [embedding.job] : []),
       ...(webhook ? [webhook] : []),
+      ...(retaining ? [retaining.job] : []),
       ...(config.jobs ?? []),
     ],
     now,
@@ -89,11 +112,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const stores = { database, journal, artifacts, now, ids };
   const entities = createEntityGraph(stores);
 
+  const schemas = createSchemas(artifacts);
+  const indexes = [index.part, historyPart({ journal, schemas })];
+
   // The two stores come first: erasure hands what they erased to the parts that point into them.
   const parts: StorePart[] = [
     journal.part,
     artifacts.part,
-    index.part,
+    ...indexes,
     entities.part,
     jobs.part,
     checkpointPart,
@@ -111,7 +137,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     embedder,
     reranker,
     workplaceOf,
+    alsoReindex: (tx) => reindexHistory({ journal, schemas }, tx),
   });
+  const history: HistoryDeps = { ...stores, memory, schemas };
+  const retention: Retention = {
+    ...{ rules: config.retention ?? [], indexes, runTypes: expiringTypes },
+    unfinished: (reader, streams, since) =>
+      unfinishedRuns(journal, reader, streams, { since, now: now() }),
+  };
   const redact = (caller: Caller, request: Redaction) =>
     redactEverywhere({ database, journal, parts, jobs, memory }, caller, request);
 
@@ -158,6 +191,8 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     entities,
     memory,
     embedding,
+    ...{ history, retention, retaining },
+    asking: askPorts({ ...stores, gate, registry, budgets, model }, config.ask),
     redact,
     workplaceOf,
     ...{ gate, checkpoint, surroundings, hasPolicy },

@@ -4,6 +4,7 @@ import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
+import { anEvent } from "../support/history.ts";
 import { openKeelson } from "../support/keelson.ts";
 
 const level = fc.constantFrom(...Sensitivity.options);
@@ -21,6 +22,7 @@ const anItem = fc.record({
     "message",
     "run",
     "hold",
+    "event",
   ),
   project: fc.constantFrom("a", "a", "b"),
   sensitivity: level,
@@ -30,7 +32,7 @@ const anItem = fc.record({
 });
 
 const aKey = fc.record({
-  profile: fc.constantFrom("read-only", "proposer", "agent", "reviewer", "owner"),
+  profile: fc.constantFrom("read-only", "proposer", "agent", "auditor", "reviewer", "owner"),
   sensitivity: level,
   domains: maybe(["code"]),
   endUser: maybe("u1"),
@@ -64,6 +66,31 @@ const PROBES = {
   explain: ({ ids }) => ids.map((id) => ({ id })),
   runsShow: ({ ids }) => ids.map((id) => ({ id })),
   runsReport: ({ ids }) => ids.map((id) => ({ id, outcome: "success" })),
+  ask: ({ project }) =>
+    [QUERY, "What happened?", "How many events per status?"].map((question) => ({
+      project,
+      question,
+      only: "local",
+    })),
+  eventsSearch: ({ project }) => [{ project }, { project, app: "keelson", limit: 1000 }],
+  eventsCount: ({ project }) => [
+    { project, by: "data.status" },
+    { project, app: "keelson", by: "data.text" },
+  ],
+  eventsFeed: ({ project, after }) => [
+    { project, after },
+    { project, after, app: "keelson" },
+  ],
+  eventsShow: ({ project, ids }) => ids.map((id) => ({ project, id })),
+  eventsAdd: ({ project, ids }) =>
+    ids.map((id) => ({
+      project,
+      events: [anEvent("core.user.fact", { text: "x", evidence: [id] }, { source: "app://k" })],
+    })),
+  appsRegister: () => [{ schemas: [{ type: "t", schema: {} }] }],
+  appsList: () => [{}],
+  edgeRequest: ({ project }) => [{ project, node: "shop", action: "x" }],
+  edgeWaiting: ({ project }) => [{ project, node: "shop" }],
   usage: ({ project }) => [{}, { project }],
   inbox: ({ project }) => [{}, { project }],
   ...Object.fromEntries(
@@ -127,7 +154,10 @@ async function fill(keelson, proposer, items, named) {
       });
       add(hold, text, { sensitivity: "internal", endUser: undefined });
     } else if (how === "note") add((await as.capture(write)).id, text);
-    else if (how === "message") {
+    else if (how === "event") {
+      const events = [anEvent("core.operation.status", { status: text }, { ...labels, project })];
+      add((await as.eventsAdd({ events })).events[0].keelsonid, text);
+    } else if (how === "message") {
       const messages = [{ role: "user", content: text }];
       add((await as.messagesAdd({ ...labels, project, conversation: "c", messages })).ids[0], text);
     } else {
@@ -179,11 +209,12 @@ it.each(engines)(
       async (items, { endUser, ...key }) => {
         round += 1;
         const named = (name) => `${name}r${round}x`;
+        const { cursor: after } = await keelson.eventsFeed();
         const records = await fill(keelson, proposer, items, named);
         await keelson.embed();
         const holder = await callerFor({ ...key, projects: [named("a")] });
         const methods = keelson.as({ ...holder, onBehalfOf: endUser && { endUser } });
-        const reachesEveryone = holder.kind === "person" && !endUser;
+        const reachesEveryone = isPermitted(holder, "events:read") && !endUser;
         const hidden = records.filter(
           (record) =>
             record.project !== named("a") ||
@@ -192,7 +223,11 @@ it.each(engines)(
             (record.endUser && record.endUser !== endUser && !reachesEveryone),
         );
 
-        const known = { ids: records.map(({ id }) => id), texts: records.map(({ text }) => text) };
+        const known = {
+          after,
+          ids: records.map(({ id }) => id),
+          texts: records.map(({ text }) => text),
+        };
         const told = new Set();
         for (const [method, inputsFor] of Object.entries(PROBES)) {
           const inputs = ["a", "b"].flatMap((project) =>

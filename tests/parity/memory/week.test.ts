@@ -8,6 +8,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, it, onTestFinished } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
+import { anEvent } from "../support/history.ts";
 import { clockAt, openKeelson } from "../support/keelson.ts";
 
 /* Any feature that stores text joins this week, and stores SECRET in it before Friday. */
@@ -48,6 +49,7 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
     now: clock.now,
     model,
     embedder: conceptEmbedder(),
+    retention: [{ type: "core.operation.*", days: 30, action: "archive" }],
     policy: definePolicy({
       version: 1,
       tools: {
@@ -179,6 +181,13 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
   await keelson.approve({ id: (await calling("send", SECRET)).hold, always: true });
   for (const name of ["mail", "ticket"]) await calling(name);
 
+  // So have an app's events, one of them in the archive.
+  const events = [{}, { time: "2026-01-01" }].map((more) =>
+    anEvent("core.operation.error", { message: SECRET }, { subject: SECRET, ...more }),
+  );
+  await keelson.eventsAdd({ events });
+  await keelson.retentionApply();
+
   // Friday: the address is erased.
   clock.set("2026-03-06T12:00:00Z");
   await keelson.embed();
@@ -217,6 +226,7 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
     /Ticket 88\. █+\. They were charged twice\./,
   );
 
+  expect(await keelson.archiveList()).toEqual({ segments: [] });
   expect(queued.length).toBeLessThanOrEqual(5);
   expect((await keelson.verify()).ok).toBe(true);
   const { path } = await keelson.export({ path: join(tempFolder(), "all.jsonl") });

@@ -49,6 +49,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
         const needs = {
           withTools: proxy && !client,
           needsPolicy: proxy,
+          mayResearch: !proxy,
           policyFile: policy,
           adjust: proxy ? proxying(client) : undefined,
         };

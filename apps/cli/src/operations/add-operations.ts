@@ -58,6 +58,8 @@ function define(
   const { summary = operation.summary, operands = [], fixed = {}, flags: own = {} } = presentation;
   const { flags, typed } = addFields(command, operation, operands, fixed);
   for (const [flag, help] of Object.entries(own)) command.option(flag, help);
+  for (const [name, help] of Object.entries(presentation.ownOperands ?? {}))
+    command.argument(`<${name}>`, help);
   if (operation.usesTools || operation.usesPolicy) command.addOption(policyOption());
 
   command.description(summary).action(() => {
@@ -80,7 +82,7 @@ function define(
       };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
       const session: Session<Method> = {
-        ...{ input, options, signal },
+        ...{ input, options, signal, operands: command.args },
         invoke: (name, given) =>
           withProgress((onProgress) =>
             keelson.invoke(caller, catalogue[name].name, given, { signal, onProgress }),

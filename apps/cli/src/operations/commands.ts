@@ -1,4 +1,5 @@
 import { GUARD_COMMANDS } from "../guard/commands.js";
+import { HISTORY_COMMANDS } from "../history/commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
 import { accountLines } from "./account-lines.js";
@@ -12,6 +13,11 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   policy: "Draft a policy, check it, and try calls against it.",
   guard: "Replay recorded runs under a policy, and pause the hooks.",
   allowances: "List and revoke what has been allowed for good.",
+  events: "Search, count, show and follow events, and add some from a file.",
+  apps: "Register and list the schemas of apps' events.",
+  edge: "Spool and forward events from a node, and leave requests for one.",
+  retention: "Apply the retention rules.",
+  archive: "List and restore the archive's segments.",
   key: "Create, list, rotate and revoke keys.",
   providers: "List what the providers offer, and fetch in-process models.",
 };
@@ -21,6 +27,7 @@ export const COMMANDS: Commands<Method> = {
   ...MEMORY_COMMANDS,
   ...GUARD_COMMANDS,
   ...MODEL_COMMANDS,
+  ...HISTORY_COMMANDS,
 
   run: [
     {

@@ -68,12 +68,17 @@ function flagFor(name: string, field: Field, isRequired: boolean): Option {
         (item, earlier: string[] = []) => [...earlier, item],
       );
     case "object":
-      return option(`${flag} <name=value>`).argParser((pair, earlier: object = {}) => {
-        const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-        if (key === undefined)
-          throw coreFault("invalid_input", `--${flag} must be written as name=value.`);
-        return { ...earlier, [key]: value };
-      });
+      return option(`${flag.replace(/s$/, "")} <name=value>`).argParser(
+        (pair, earlier: object = {}) => {
+          const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+          if (key === undefined)
+            throw coreFault(
+              "invalid_input",
+              `--${flag.replace(/s$/, "")} must be written as name=value.`,
+            );
+          return { ...earlier, [key]: value };
+        },
+      );
     case "integer":
     case "number":
       // What is not a number is passed on as it is, for the operation to refuse in its own words.

@@ -8,6 +8,8 @@ export type Method = keyof Catalogue;
 export interface Session<Own extends Method> {
   readonly input: InputOf<Own>;
   readonly options: OptionValues;
+  /** As they were typed. */
+  readonly operands: readonly string[];
   readonly signal: AbortSignal;
   invoke<Any extends Method>(method: Any, input: InputOf<Any>): Promise<OutputOf<Any>>;
   show(output: OutputOf<Own>): void;
@@ -21,6 +23,8 @@ export interface Presentation<Own extends Method> {
   readonly summary?: string;
   /** The fields that are typed without a flag. */
   readonly operands?: readonly (keyof InputOf<Own>)[];
+  /** Operands that are no field, with their help. */
+  readonly ownOperands?: Readonly<Record<string, string>>;
   /** The fields that the command itself decides, and so offers no flag for. */
   readonly fixed?: Partial<InputOf<Own>>;
   /** Flags of its own, with their help. */
@@ -28,7 +32,7 @@ export interface Presentation<Own extends Method> {
   /** It is for a person alone: one at a terminal, or with their key in `KEELSON_KEY`. */
   readonly needsPerson?: boolean;
   /** What it loads, where that is less than its operation may need. */
-  needs?(input: InputOf<Own>): Pick<Needs, "withTools" | "needsPolicy">;
+  needs?(input: InputOf<Own>): Pick<Needs, "withTools" | "needsPolicy" | "mayResearch">;
   /** In place of invoking the operation once and showing the result. */
   drive?(session: Session<Own>): Promise<void>;
   lines(output: OutputOf<Own>, project: string): string[];
@@ -49,6 +53,7 @@ export const GROUPS = {
   review: "Review:",
   checkpoint: "The checkpoint:",
   runs: "Runs:",
+  history: "History and answers:",
   connect: "Connect an agent:",
   store: "The store:",
 };

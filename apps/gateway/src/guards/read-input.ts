@@ -7,18 +7,25 @@ import {
 } from "@keelson/core-contracts";
 
 const MIB = 1024 * 1024;
+const MAX_MIB = 8;
 
 /** The body as a JSON object. No body at all stands for an empty one. */
-export async function readInput(request: Request, { maxMib = 8, read = parseJsonObject } = {}) {
-  const text = decode(await readBody(request, maxMib)).trim() || "{}";
-  if (nestsTooDeep(text))
-    throw coreFault("invalid_input", `The body may nest at most ${MAX_NESTING} deep.`);
-  const input = read(text);
+export async function readInput(
+  request: Request,
+  { maxMib = MAX_MIB, read = parseJsonObject } = {},
+) {
+  const input = read((await readText(request, maxMib)).trim() || "{}");
   if (input) return input;
   throw coreFault("invalid_input", "The body must be a JSON object.");
 }
 
-async function readBody(request: Request, maxMib: number): Promise<Buffer> {
+export async function readText(request: Request, maxMib = MAX_MIB): Promise<string> {
+  const text = decode(await readBody(request, maxMib));
+  if (!nestsTooDeep(text)) return text;
+  throw coreFault("invalid_input", `The body may nest at most ${MAX_NESTING} deep.`);
+}
+
+export async function readBody(request: Request, maxMib = MAX_MIB): Promise<Buffer> {
   const tooLarge = () => coreFault("input_too_large", `The body may be at most ${maxMib} MiB.`);
   const length = request.headers.get("content-length");
   if (Number(length) > maxMib * MIB) throw tooLarge();

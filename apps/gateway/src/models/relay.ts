@@ -11,10 +11,10 @@ import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import { z } from "zod";
 import type { Env } from "../env.js";
+import { eventStream, STREAM_HEADERS } from "../event-stream.js";
 import { gatewayFault } from "../faults.js";
 import { Customer, HeaderName } from "../guards/customer.js";
 import { readInput } from "../guards/read-input.js";
-import { eventStream } from "./event-stream.js";
 import type { ModelRoute } from "./model-routes.js";
 
 /** As much as Anthropic takes, images included. */
@@ -38,6 +38,8 @@ export const Options = z.object({
     .optional()
     .describe("Approved holds, to be answered with their calls."),
 });
+
+export const InProject = Options.pick({ "x-keelson-project": true });
 
 /** No credential, cookie or header of Keelson's own is among either. */
 const FORWARDED = /^(anthropic-(version|beta)|openai-beta|user-agent|trace(parent|state))$/;
@@ -124,9 +126,8 @@ export const relay =
       "ended",
       ended.finally(() => cutOff?.removeEventListener("abort", stop)),
     );
-    // The second keeps nginx from holding the text back.
     return new Response(body, {
       status,
-      headers: { ...headers, "content-type": "text/event-stream", "x-accel-buffering": "no" },
+      headers: { ...headers, ...STREAM_HEADERS },
     });
   };

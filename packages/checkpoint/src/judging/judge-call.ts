@@ -1,4 +1,5 @@
 import {
+  inTime,
   messageOf,
   readArguments,
   stableId,
@@ -25,7 +26,6 @@ import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
 import { changeIn } from "./definitions.js";
 import { ledgersFor, traceBack } from "./evidence.js";
-import { inTime } from "./in-time.js";
 
 export interface Judgement {
   readonly verdict: Verdict;
@@ -41,6 +41,10 @@ type Decision = Pick<Judgement, "verdict" | "hold">;
 
 /** No policy is being tried out by these, so observing does not lift them. */
 const ALWAYS_STOPPED = ["keelson_protected", "not_granted", "unknown_tool"];
+
+/** A client lets a call through if its hook takes too long. */
+const promptly = <Result>(work: () => Result) =>
+  inTime(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
 
 export const isObserving = (policy: Policy, { observes }: CallContext) =>
   observes === true || policy.definition.mode === "observe";
@@ -103,7 +107,7 @@ async function decideOn(
   const tool = registry?.tools.get(call.name);
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
   const named = { name: call.name, arguments: args, alias: tool?.listing?.definition.name };
-  const examination = inTime(() => examine(policy, named, situation));
+  const examination = promptly(() => examine(policy, named, situation));
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
@@ -120,7 +124,7 @@ async function decideOn(
   const decideWith = (allowances: Allowance[]) => {
     const work = () => decide(policy, examination, { ledgers, allowances });
     // With nothing to search it cannot be slow, and timing it would start a thread.
-    return ledgers.length > 0 ? inTime(work) : work();
+    return ledgers.length > 0 ? promptly(work) : work();
   };
   let verdict = decideWith([]);
   if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));

@@ -61,7 +61,7 @@ export const LOCAL_AGENT: Caller = {
   trust: "sub-user",
   grant: {
     ...PROFILE_GRANTS.agent,
-    permissions: ["memory:read", "memory:propose", "memory:write"],
+    permissions: ["memory:read", "memory:propose", "memory:write", "query"],
   },
   speaksAs: { user: "agent", system: "agent" },
 };

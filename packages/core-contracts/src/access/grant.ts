@@ -10,6 +10,7 @@ export const Permission = z.enum([
   "events:read",
   "events:write",
   "query",
+  "edge:request",
   "runs:start",
   "runs:report",
   "runs:verify",
@@ -17,6 +18,13 @@ export const Permission = z.enum([
   "store:manage",
 ]);
 export type Permission = z.infer<typeof Permission>;
+
+/** The app whose events are Keelson's own. */
+export const OWN_APP = "keelson";
+/** As it stands in an event's source, `app://ID`. */
+export const AppId = z
+  .string()
+  .regex(/^\w[\w.-]{0,63}$/, "must be up to 64 letters, digits and _ . -");
 
 const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
 
@@ -31,6 +39,8 @@ export const Grant = z.strictObject({
   projects: allowed(Name),
   domains: allowed(Name),
   tools: allowed(Name),
+  /** Whose events it may report. */
+  apps: allowed(AppId),
   controls: allowed(ControlRight),
   /** The highest level that may be read or written. */
   sensitivity: Sensitivity,
@@ -45,6 +55,7 @@ export const FULL_GRANT: Grant = {
   projects: "all",
   domains: "all",
   tools: "all",
+  apps: "all",
   controls: "all",
   sensitivity: "secret",
 };
@@ -59,6 +70,7 @@ export function intersectGrants(a: Grant, b: Grant): Grant {
     projects: common(a.projects, b.projects),
     domains: common(a.domains, b.domains),
     tools: common(a.tools, b.tools),
+    apps: common(a.apps, b.apps),
     controls: common(a.controls, b.controls),
     sensitivity: isWithin(a.sensitivity, b.sensitivity) ? b.sensitivity : a.sensitivity,
   };
@@ -67,11 +79,13 @@ export function intersectGrants(a: Grant, b: Grant): Grant {
 /** The first part in which `wanted` goes beyond `held`, if there is one. */
 export function excessOf(wanted: Grant, held: Grant): keyof Grant | undefined {
   if (!isWithin(held.sensitivity, wanted.sensitivity)) return "sensitivity";
-  return (["permissions", "projects", "domains", "tools", "controls"] as const).find((part) => {
-    const items: Allowed<string> = wanted[part];
-    if (items === "all") return held[part] !== "all";
-    return items.some((item) => !allows<string>(held[part], item));
-  });
+  return (["permissions", "projects", "domains", "tools", "apps", "controls"] as const).find(
+    (part) => {
+      const items: Allowed<string> = wanted[part];
+      if (items === "all") return held[part] !== "all";
+      return items.some((item) => !allows<string>(held[part], item));
+    },
+  );
 }
 
 function common<Item>(a: Allowed<Item>, b: Allowed<Item>): Allowed<Item> {

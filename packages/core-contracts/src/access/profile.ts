@@ -2,7 +2,16 @@ import { z } from "zod";
 import { FULL_GRANT, type Grant } from "./grant.js";
 
 /** A named grant, so that making a key takes one word. */
-export const Profile = z.enum(["read-only", "proposer", "agent", "service", "reviewer", "owner"]);
+export const Profile = z.enum([
+  "read-only",
+  "proposer",
+  "agent",
+  "service",
+  "app",
+  "auditor",
+  "reviewer",
+  "owner",
+]);
 export type Profile = z.infer<typeof Profile>;
 
 const READER: Grant = {
@@ -10,6 +19,7 @@ const READER: Grant = {
   projects: "all",
   domains: "all",
   tools: [],
+  apps: [],
   controls: [],
   sensitivity: "internal",
 };
@@ -20,6 +30,8 @@ const WORK = [
   "memory:write",
   "runs:start",
   "runs:report",
+  "events:write",
+  "query",
 ] as const;
 const AGENT: Grant = { ...READER, permissions: WORK, tools: "all", controls: ["status"] };
 
@@ -28,6 +40,8 @@ export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
   proposer: { ...READER, permissions: ["memory:read", "memory:propose"] },
   agent: AGENT,
   service: { ...AGENT, permissions: [...WORK, "runs:verify"] },
+  app: { ...READER, permissions: ["events:write"] },
+  auditor: { ...READER, permissions: ["events:read", "query"] },
   reviewer: {
     ...READER,
     permissions: [
@@ -36,6 +50,7 @@ export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
       "memory:write",
       "memory:review",
       "events:read",
+      "query",
       "runs:report",
       "runs:verify",
     ],

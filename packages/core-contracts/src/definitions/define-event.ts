@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 export interface EventType<Schema extends z.ZodType = z.ZodType> {
-  /** Dotted and lower case, such as `run.started`. */
+  /** Dotted and lower case, such as `run.started`. One that ends in `*` is a family: see `memberOf`. */
   readonly type: string;
   /** Rises when the payload's shape changes. */
   readonly version: number;
@@ -10,10 +10,20 @@ export interface EventType<Schema extends z.ZodType = z.ZodType> {
   readonly producers: readonly string[];
   readonly consumers: readonly string[];
   readonly payload: Schema;
+  readonly family?: EventType;
 }
 
 export function defineEvent<Schema extends z.ZodType>(
   definition: Omit<EventType<Schema>, "version"> & { readonly version?: number },
 ): EventType<Schema> {
   return { version: 1, ...definition };
+}
+
+/** A type whose name is known only at run time. Declaring its family declares it. */
+export function memberOf<Schema extends z.ZodType>(
+  family: EventType<Schema>,
+  name: string,
+  version: number,
+): EventType<Schema> {
+  return { ...family, type: family.type.replace("*", () => name), version, family };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_NESTING, nestsTooDeep, parseJsonObject } from "../input/text.js";
+import { MAX_NESTING, nestsTooDeep, parseJsonObject, quoteInexact } from "../input/text.js";
 
 /** A call as a model proposed it. `arguments` is its own text, which may not be valid JSON. */
 export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
@@ -38,17 +38,8 @@ export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unk
   return { kind: "invalid_arguments", detail: "the arguments must be a JSON object." };
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const isInexact = (token: string) =>
-  /^-?\d+$/.test(token)
-    ? !Number.isSafeInteger(Number(token))
-    : Math.abs(Number(token)) === Infinity;
-
-/** The call with each number that a float cannot hold, such as a long id, written as text. */
+/** The very same call, unless it has a number that a float cannot hold. */
 export function withExactNumbers(call: ToolCall): ToolCall {
-  if (!/\d{16}|\d[eE]\+?\d{3}/.test(call.arguments)) return call;
-  const quoted = call.arguments.replace(STRING_OR_NUMBER, (token) =>
-    isInexact(token) ? `"${token}"` : token,
-  );
+  const quoted = quoteInexact(call.arguments);
   return quoted === call.arguments ? call : { ...call, arguments: quoted };
 }

@@ -35,3 +35,15 @@ export function parseJsonObject(text: string): Record<string, unknown> | undefin
     return undefined;
   }
 }
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const isInexact = (token: string) =>
+  /^-?\d+$/.test(token)
+    ? !Number.isSafeInteger(Number(token))
+    : Math.abs(Number(token)) === Infinity;
+
+/** JSON with each number that a float cannot hold, such as a long id, written as text. */
+export const quoteInexact = (json: string) =>
+  /\d{16}|\d[eE]\+?\d{3}/.test(json)
+    ? json.replace(STRING_OR_NUMBER, (token) => (isInexact(token) ? `"${token}"` : token))
+    : json;

@@ -20,7 +20,7 @@ export async function eraseAcross(
 /** Blacks text out of every part that keeps any, and returns the ids of the records that changed. */
 export async function strikeAcross(tx: Transaction, parts: readonly StorePart[], strike: Strike) {
   const struck: string[][] = [];
-  for (const part of parts) struck.push((await part.strike?.(tx, strike)) ?? []);
+  for (const part of parts) struck.push((await part.strike?.(tx, strike, struck.flat())) ?? []);
   return struck.flat();
 }
 

@@ -51,8 +51,8 @@ export interface StorePart {
   prepare?(database: Database): Promise<void>;
   /** Erases what it holds of these ids, and returns the ids of the records that it erased. */
   erase(tx: Transaction, erasure: Erasure): Promise<string[]>;
-  /** Returns the ids of the records that changed. Left out by a part that keeps no text of its own. */
-  strike?(tx: Transaction, strike: Strike): Promise<string[]>;
+  /** Returns the ids of its records that changed, and is given those of the parts before it. Left out by a part that keeps no text of its own. */
+  strike?(tx: Transaction, strike: Strike, changed: readonly string[]): Promise<string[]>;
   /** Clears what erased records have left in the part's own structures. */
   scrub?(tx: Transaction): Promise<void>;
   dump(reader: Reader): AsyncIterable<DumpRow>;

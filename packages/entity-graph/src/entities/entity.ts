@@ -22,6 +22,8 @@ export const HOLDERS: Readonly<Record<Profile, Pick<Entity, "kind" | "trust">>> 
   proposer: { kind: "agent", trust: "sub-user" },
   agent: { kind: "agent", trust: "sub-user" },
   service: { kind: "service", trust: "sub-user" },
+  app: { kind: "service", trust: "sub-user" },
+  auditor: { kind: "service", trust: "sub-user" },
   reviewer: { kind: "person", trust: "delegate" },
   owner: { kind: "person", trust: "admin" },
 };

@@ -1,10 +1,13 @@
 import { randomBytes } from "node:crypto";
 import {
+  AppId,
+  allows,
   type Caller,
   excessOf,
   type Grant,
   Name,
   Origin,
+  Permission,
   PROFILE_GRANTS,
   Profile,
   ProjectName,
@@ -26,6 +29,8 @@ const SpokenOrigin = Origin.exclude(["reviewed"]).optional();
 export const NewKey = z.strictObject({
   name: Name.describe("Who or what will hold the key."),
   profile: Profile.default("agent").describe("What the key may do."),
+  permissions: z.array(Permission).min(1).optional().describe("In place of the profile's."),
+  app: AppId.optional().describe("The app whose events it may report. By default its name."),
   projects: z.array(ProjectName).min(1).optional().describe("Open only these projects to it."),
   domains: z
     .array(Name.toLowerCase())
@@ -46,11 +51,20 @@ export async function createKey(deps: EntityGraphDeps, caller: Caller, request: 
   const { database, journal, now, ids } = deps;
   const { name, profile } = request;
   const {
+    permissions = PROFILE_GRANTS[profile].permissions,
     projects = "all",
     domains = "all",
     sensitivity = PROFILE_GRANTS[profile].sensitivity,
   } = request;
-  const grant: Grant = { ...PROFILE_GRANTS[profile], projects, domains, sensitivity };
+  const apps = appsOf(request, permissions);
+  const grant: Grant = {
+    ...PROFILE_GRANTS[profile],
+    permissions,
+    projects,
+    domains,
+    apps,
+    sensitivity,
+  };
 
   const excess = excessOf(grant, caller.grant);
   if (excess) {
@@ -87,6 +101,13 @@ export async function createKey(deps: EntityGraphDeps, caller: Caller, request: 
     await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
     return { key, id, entityId };
   });
+}
+
+function appsOf({ app, name, profile }: NewKey, permissions: Grant["permissions"]): Grant["apps"] {
+  if (app !== undefined) return [app];
+  if (profile === "owner") return "all";
+  const named = AppId.safeParse(name.replaceAll(" ", "-")).data;
+  return named && allows(permissions, "events:write") ? [named] : [];
 }
 
 async function createEntity(

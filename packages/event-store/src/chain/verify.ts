@@ -1,10 +1,15 @@
 import { isSealedBy } from "@keelson/core-contracts";
-import { type Problem, type Reader, scan, type Verification } from "@keelson/database";
+import type { Problem, Reader, Verification } from "@keelson/database";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
-import { type EventRow, fromRow, selectEvents } from "../storage/select-events.js";
+import { type EventRow, fromRow, scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { PayloadErased, PayloadReplaced } from "../writing/erasure-events.js";
+import {
+  erasuresOf,
+  PayloadErased,
+  PayloadReplaced,
+  PayloadsExpired,
+} from "../writing/erasure-events.js";
 import { linkHash } from "./link-hash.js";
 
 /** A problem, with its place in the order of recording. */
@@ -15,13 +20,14 @@ export async function verify(reader: Reader): Promise<Verification> {
   const broken = new Map<string, Found>();
   let checked = 0;
   let previous: EventRow | undefined;
+  const hasExpired = expiries(reader);
 
-  for await (const row of scan(selectEvents(reader), ["stream", "version"])) {
+  for await (const row of scanEvents(reader, selectEvents(reader), ["stream", "version"])) {
     checked += 1;
     const before = previous?.stream === row.stream ? previous : undefined;
     previous = row;
     if (broken.has(row.stream)) continue;
-    const found = (await inContent(reader, row)) ?? (await inLink(reader, row, before));
+    const found = (await inContent(reader, row, hasExpired)) ?? (await inLink(reader, row, before));
     if (found) broken.set(row.stream, found);
   }
 
@@ -34,6 +40,26 @@ export async function verify(reader: Reader): Promise<Verification> {
 
   const earliestFirst = [...broken.values()].sort((a, b) => a.seq - b.seq);
   return { checked, problems: earliestFirst.map(({ seq: _, ...problem }) => problem) };
+}
+
+/** For rows that come in order, stream by stream. */
+function expiries(reader: Reader) {
+  let known: { stream: string; ranges: [number, number][] } | undefined;
+  return async ({ stream, version }: EventRow) => {
+    if (known?.stream !== stream) {
+      const records = await selectEvents(reader)
+        .where("stream", "=", erasuresOf(stream))
+        .where("type", "=", PayloadsExpired.type)
+        .execute();
+      const ranges = records.flatMap(
+        (row) => payloadOf(PayloadsExpired, fromRow(row))?.versions ?? [],
+      );
+      known = { stream, ranges: ranges.sort(([a], [b]) => b - a) };
+    }
+    const { ranges } = known;
+    while ((ranges.at(-1)?.[1] ?? Infinity) < version) ranges.pop();
+    return (ranges.at(-1)?.[0] ?? Infinity) <= version;
+  };
 }
 
 const firstOrphan = (reader: Reader) =>
@@ -54,7 +80,11 @@ function missing(stream: string, version: number, seq: number): Found {
   return { kind: "removed", record: stream, message, seq };
 }
 
-async function inContent(reader: Reader, row: EventRow): Promise<Found | undefined> {
+async function inContent(
+  reader: Reader,
+  row: EventRow,
+  hasExpired: (row: EventRow) => Promise<boolean>,
+): Promise<Found | undefined> {
   if (linkHash(row) !== row.hash) return at(row, "altered", "was altered");
 
   const { body, salt, fingerprint } = row;
@@ -71,6 +101,7 @@ async function inContent(reader: Reader, row: EventRow): Promise<Found | undefin
     const isReplaced = digest !== undefined && isSealedBy(digest, content);
     return isReplaced ? undefined : at(row, "altered", "had its payload altered");
   }
+  if (await hasExpired(row)) return undefined;
   const erasure = await recordsOf(PayloadErased.type).executeTakeFirst();
   return erasure ? undefined : at(row, "removed", "lost its payload with no recorded erasure");
 }

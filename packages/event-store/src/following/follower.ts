@@ -1,6 +1,7 @@
 import { Id, parse, pause } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { sql } from "kysely";
+import { thawed } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import { fromRow, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
@@ -87,7 +88,7 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
   if (!last) return { passed: 0, handled: 0 };
 
   const wanted = rows.filter(({ type }) => follower.types?.includes(type) ?? true);
-  if (wanted.length > 0) await follower.handle(tx, wanted.map(fromRow));
+  if (wanted.length > 0) await follower.handle(tx, (await thawed(tx, wanted)).map(fromRow));
   await savePosition(tx, follower, last.id);
   return { passed: rows.length, handled: wanted.length };
 }

@@ -7,11 +7,12 @@ import {
   type Scope,
   toCursor,
 } from "@keelson/core-contracts";
-import { compiledOnce, inScope, inSlices, isAmong, type Reader, scan } from "@keelson/database";
+import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
+import { thawed } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
-import { fromRow, selectEvents } from "../storage/select-events.js";
+import { fromRow, scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 
 const EventQuery = z.strictObject({
@@ -19,6 +20,7 @@ const EventQuery = z.strictObject({
   types: z.array(Id).max(500).readonly().optional(),
   stream: Id.optional(),
   correlationId: Id.optional(),
+  causeId: Id.optional(),
   digest: Id.optional(),
   /** From this time, up to but not including `before`. */
   since: z.int().optional(),
@@ -33,12 +35,27 @@ const EventQuery = z.strictObject({
 });
 export type EventQuery = z.input<typeof EventQuery>;
 
+/** An event, and the cursor from which to go on after it. */
+export interface Placed {
+  readonly event: JournalEvent;
+  readonly cursor: string;
+}
+
 /** Ordered by when events happened, and equal times by when they were recorded. */
 export async function query(
   reader: Reader,
   scope: Scope,
   input: EventQuery,
 ): Promise<Page<JournalEvent>> {
+  const { items, cursor } = await queryPlaced(reader, scope, input);
+  return { items: items.map(({ event }) => event), cursor };
+}
+
+export async function queryPlaced(
+  reader: Reader,
+  scope: Scope,
+  input: EventQuery,
+): Promise<Page<Placed>> {
   const filter = parse(EventQuery, input);
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const beyond = sql.raw(filter.order === "oldest" ? ">" : "<");
@@ -48,6 +65,7 @@ export async function query(
     filter.types && isAmong("type", filter.types),
     filter.stream && sql<boolean>`stream = ${filter.stream}`,
     filter.correlationId && sql<boolean>`correlation_id = ${filter.correlationId}`,
+    filter.causeId && sql<boolean>`cause_id = ${filter.causeId}`,
     filter.digest && sql<boolean>`digest = ${filter.digest}`,
     filter.since !== undefined && sql<boolean>`time >= ${filter.since}`,
     filter.before !== undefined && sql<boolean>`time < ${filter.before}`,
@@ -63,9 +81,9 @@ export async function query(
     .limit(filter.limit + 1)
     .execute();
 
-  const page = rows.slice(0, filter.limit);
-  const last = rows.length > filter.limit ? page.at(-1) : undefined;
-  return { items: page.map(fromRow), cursor: last ? toCursor(last.time, last.seq) : null };
+  const page = await thawed(reader, rows.slice(0, filter.limit));
+  const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row.time, row.seq) }));
+  return { items, cursor: (rows.length > filter.limit && items.at(-1)?.cursor) || null };
 }
 
 const isAncestorOf = (id: string) => sql<boolean>`id in (
@@ -85,7 +103,7 @@ export async function find(reader: Reader, scope: Scope, ids: readonly string[])
   const rows = await inSlices(parse(z.array(Id), ids), (slice) =>
     selectEvents(reader).where("id", "in", slice).where(inScope("events", scope)),
   );
-  return new Map(rows.map((row) => [row.id, fromRow(row)]));
+  return new Map((await thawed(reader, rows)).map((row) => [row.id, fromRow(row)]));
 }
 
 /** Which of these ids are taken, erased events' too. It reads no payload. */
@@ -113,11 +131,16 @@ export async function* readStream(
     .where("stream", "=", parse(Id, stream))
     .where((eb) => eb.between("version", from, to))
     .where(inScope("events", scope));
-  for await (const row of scan(events, ["version"])) yield fromRow(row);
+  for await (const row of scanEvents(reader, events, ["version"])) yield fromRow(row);
 }
 
-/** Every stored event of these types, in the order of recording. For rebuilding in one transaction. */
+/** Every stored event of these types or families, in the order of recording. For rebuilding in one transaction. */
 export async function* replay(reader: Reader, types: readonly string[]) {
-  const events = selectEvents(reader).where(isAmong("type", types));
-  for await (const row of scan(events, ["commit_order", "seq"])) yield fromRow(row);
+  const families = types.flatMap((type) =>
+    type.endsWith("*")
+      ? sql<boolean>`substr(type, 1, ${sql.lit(type.length - 1)}) = ${type.slice(0, -1)}`
+      : [],
+  );
+  const events = selectEvents(reader).where(({ or }) => or([isAmong("type", types), ...families]));
+  for await (const row of scanEvents(reader, events, ["commit_order", "seq"])) yield fromRow(row);
 }

@@ -1,17 +1,28 @@
-import type { Reader } from "@keelson/database";
+import { batches } from "@keelson/core-contracts";
+import { type Reader, scan } from "@keelson/database";
+import { thawed } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import type { ChainRow, Tables } from "./tables.js";
 
-/** Events with their payloads, whose columns are null once erased. */
+/** Events with their payloads, whose columns are null once erased, and until `thawed` if archived. */
 export const selectEvents = (reader: Reader) =>
   reader
     .tables<Tables>()
     .selectFrom("events")
     .leftJoin("event_payloads", "event_id", "id")
     .selectAll("events")
-    .select(["salt", "fingerprint", "body"]);
+    .select(["salt", "fingerprint", "body", "segment"]);
 
 export type EventRow = Awaited<ReturnType<ReturnType<typeof selectEvents>["execute"]>>[number];
+
+/** Every row of a selection, with its payload, in flat memory. */
+export async function* scanEvents(
+  reader: Reader,
+  events: ReturnType<typeof selectEvents>,
+  order: readonly (keyof EventRow)[],
+) {
+  for await (const rows of batches(scan(events, order), 500)) yield* await thawed(reader, rows);
+}
 
 export function toEvent(row: ChainRow, payload: unknown): JournalEvent {
   return {

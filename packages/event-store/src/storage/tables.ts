@@ -24,7 +24,22 @@ const ChainRow = z.strictObject({
 });
 export type ChainRow = z.infer<typeof ChainRow>;
 
-const PayloadRow = z.strictObject({ event_id: Id, salt: Id, fingerprint: Id, body: z.string() });
+/** It has either its content, or the segment that holds that. */
+const PayloadRow = z.strictObject({
+  event_id: Id,
+  salt: Id.nullable(),
+  fingerprint: Id.nullable(),
+  body: z.string().nullable(),
+  segment: Id.nullable(),
+});
+const SegmentRow = z.strictObject({
+  id: Id,
+  project: Name,
+  since: z.int(),
+  until: z.int(),
+  events: z.int(),
+  packed: z.string(),
+});
 const HeadRow = z.strictObject({
   stream: Id,
   project: Name,
@@ -36,6 +51,7 @@ const FollowerRow = z.strictObject({ name: Id, version: z.int(), event_id: Id.nu
 export interface Tables {
   events: ChainRow & { seq: Generated<number>; commit_order: number };
   event_payloads: z.infer<typeof PayloadRow>;
+  event_segments: z.infer<typeof SegmentRow>;
   /** Each stream's last event. Appends lock this row, and it shows when a stream's end is cut off. */
   event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
   event_followers: z.infer<typeof FollowerRow>;
@@ -46,6 +62,7 @@ const portable = portableTables({
   event_streams: { row: HeadRow, orderBy: ["stream"] },
   events: { row: ChainRow, orderBy: ["commit_order", "seq"] },
   event_payloads: { row: PayloadRow, orderBy: ["event_id"] },
+  event_segments: { row: SegmentRow, orderBy: ["id"] },
   event_followers: { row: FollowerRow, orderBy: ["name"] },
 });
 
@@ -91,9 +108,17 @@ export const migrations: Migration[] = [
       "create index events_by_digest on events (digest)",
       `create table event_payloads (
         event_id ${key} not null primary key,
-        salt ${key} not null,
-        fingerprint ${key} not null,
-        body text not null)`,
+        salt ${key},
+        fingerprint ${key},
+        body text,
+        segment ${key})`,
+      `create table event_segments (
+        id ${key} not null primary key,
+        project ${key} not null,
+        since ${integer} not null,
+        until ${integer} not null,
+        events ${integer} not null,
+        packed text not null)`,
       `create table event_streams (
         stream ${key} not null primary key,
         project ${key} not null,

@@ -1,5 +1,6 @@
 import { compiledOnce, inSlices, insertRows, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
+import { thawed } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { currentCommitOrder } from "../following/commit-order.js";
@@ -38,7 +39,13 @@ export async function append(
     tx.dialect.listOf([...new Set(wanted.filter((id) => id !== undefined))]),
   );
   const commitOrder = await currentCommitOrder(tx);
-  const plan = planAppend(batch, { heads, stored, commitOrder, now: now(), firstStands });
+  const plan = planAppend(batch, {
+    heads,
+    stored: await thawed(tx, stored),
+    commitOrder,
+    now: now(),
+    firstStands,
+  });
 
   // A retry of a batch that went through finds the stream moved by that very batch.
   if (plan.fresh.length === 0) return plan.results;

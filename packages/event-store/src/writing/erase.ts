@@ -1,9 +1,10 @@
 import { type Erasure, inSlices, isAmong, type Transaction } from "@keelson/database";
+import { lockArchive, prune } from "../archive/segments.js";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { Tables } from "../storage/tables.js";
 import { append } from "./append.js";
-import { PayloadErased, PayloadReplaced, recordAbout } from "./erasure-events.js";
+import { OWN_EVENTS, PayloadErased, recordAbout } from "./erasure-events.js";
 
 /** Erases the payloads of these events, and of every event in these streams and projects. */
 export async function erase(
@@ -12,6 +13,7 @@ export async function erase(
   { ids, projects = [], reason, actor }: Erasure,
 ): Promise<string[]> {
   const tables = tx.tables<Tables>();
+  await lockArchive(tx);
   // Without the lock, an event being appended now would commit after the others were erased.
   const heads = tables
     .selectFrom("event_streams")
@@ -27,7 +29,11 @@ export async function erase(
     .selectFrom("events")
     .select(["id", "project", "stream", "sensitivity"])
     // `verify` needs these to account for what is missing.
-    .where("type", "not in", [PayloadErased.type, PayloadReplaced.type])
+    .where(
+      "type",
+      "not in",
+      OWN_EVENTS.map(({ type }) => type),
+    )
     .orderBy("seq");
   const streams = locked.map(({ stream }) => stream);
   const named = [
@@ -36,8 +42,12 @@ export async function erase(
   ];
   const events = new Map(named.map((event) => [event.id, event]));
   const deleted = await inSlices([...events.keys()], (slice) =>
-    tables.deleteFrom("event_payloads").where("event_id", "in", slice).returning("event_id"),
+    tables
+      .deleteFrom("event_payloads")
+      .where("event_id", "in", slice)
+      .returning(["event_id", "segment"]),
   );
+  await prune(tx, deleted);
   const deletedIds = new Set(deleted.map((row) => row.event_id));
   const erased = [...events.values()].filter(({ id }) => deletedIds.has(id));
 

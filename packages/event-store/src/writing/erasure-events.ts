@@ -21,6 +21,15 @@ export const PayloadReplaced = defineEvent({
   payload: z.strictObject({ reason: z.string(), digest: Id }),
 });
 
+export const PayloadsExpired = defineEvent({
+  type: "journal.payloads_expired",
+  summary: "Retention erased the payloads in these ranges of the stream of this event's cause.",
+  ...packages,
+  payload: z.strictObject({ versions: z.array(z.tuple([z.int(), z.int()])) }),
+});
+
+export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired];
+
 /** The stream beside an event's own, so that the version a writer expects there still holds. */
 export const erasuresOf = (stream: string) => stableId("ers", stream);
 

@@ -1,8 +1,9 @@
 import { type EventType, maskStrings, seal } from "@keelson/core-contracts";
-import { inScope, type Strike, scan, type Transaction } from "@keelson/database";
+import { inScope, type Strike, type Transaction } from "@keelson/database";
+import { lockArchive, prune } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
-import { selectEvents } from "../storage/select-events.js";
+import { scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { append } from "./append.js";
 import { PayloadReplaced, recordAbout } from "./erasure-events.js";
@@ -17,24 +18,33 @@ export async function strike(
   tx: Transaction,
   { projects, maskFor, reason, actor }: Strike,
 ): Promise<string[]> {
+  await lockArchive(tx);
   const records: EventDraft[] = [];
+  const left: { segment: string | null }[] = [];
   const events = selectEvents(tx).where(inScope("events", { projects, sensitivity: "secret" }));
 
-  for await (const row of scan(events, ["seq"])) {
+  for await (const row of scanEvents(tx, events, ["seq"])) {
     if (row.body === null) continue;
     const payload = JSON.parse(row.body);
     const mask = maskFor(row, payload);
-    const type = types.find(
-      ({ type, version }) => type === row.type && version === row.type_version,
+    const type = types.find(({ type, version }) =>
+      type.endsWith("*")
+        ? row.type.startsWith(type.slice(0, -1))
+        : type === row.type && version === row.type_version,
     );
     const masked = mask && maskStrings(type?.payload, payload, mask);
     if (masked === undefined) continue;
 
     const { digest, ...content } = seal(masked);
     const payloads = tx.tables<Tables>().updateTable("event_payloads");
-    await payloads.set(content).where("event_id", "=", row.id).execute();
+    await payloads
+      .set({ ...content, segment: null })
+      .where("event_id", "=", row.id)
+      .execute();
+    left.push({ segment: row.segment });
     records.push(draft(PayloadReplaced, { reason, digest }, recordAbout(row, actor)));
   }
+  await prune(tx, left);
   await append(deps, tx, records);
   return records.flatMap(({ causeId }) => causeId ?? []);
 }

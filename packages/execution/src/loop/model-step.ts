@@ -1,7 +1,8 @@
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { payloadOf } from "@keelson/event-store";
-import { type ChatMessage, tokensIn } from "@keelson/inference";
+import type { ChatMessage } from "@keelson/inference";
 import { AssistantMessage } from "@keelson/memory";
+import { completeWithin } from "../budgets/complete-within.js";
 import { erased, type StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
 import { ModelStep } from "./step-kinds.js";
@@ -14,7 +15,7 @@ export async function askModel(
   place: Place,
   messages: readonly ChatMessage[],
 ) {
-  const { checkpoint, journal, database, budgets } = deps;
+  const { checkpoint, journal, database } = deps;
   const { run, caller, model, signal } = session;
   const hasHandle = messages.some(
     ({ role, text }) => role === "tool" && text.includes(PAGE_TOOL.name),
@@ -30,20 +31,18 @@ export async function askModel(
     proposal: { model: model.name, tools: tools.map(({ name }) => name) },
     idempotent: true,
     async perform(record) {
-      const budget = await budgets.open(caller, run.id);
-      const { sensitivity } = place.labels;
       const request = {
         messages: [...messages],
         tools,
         signal,
-        sensitivity,
-        tokensLeft: budget?.left,
+        sensitivity: place.labels.sensitivity,
       };
-      const { text, calls, cutOff, usage, plan, route } = await model.complete(request);
-      if (budget)
-        await database.transaction((tx) =>
-          budget.spend(tx, usage ?? tokensIn(JSON.stringify([messages, tools, text, calls]))),
-        );
+      const { text, calls, cutOff, usage, plan, route } = await completeWithin(
+        deps,
+        { caller, run: run.id },
+        model,
+        request,
+      );
       const message = await record(AssistantMessage, {
         text,
         calls: [...calls],

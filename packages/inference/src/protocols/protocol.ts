@@ -40,6 +40,7 @@ export type Review = (proposal: Proposal) => Promise<Reviewed>;
 /** A server-sent event. */
 export interface Sent {
   readonly event?: string;
+  readonly id?: string;
   readonly data: string;
 }
 

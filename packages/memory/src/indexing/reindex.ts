@@ -34,6 +34,7 @@ export async function reindex(
     count += await addToIndex(to, records);
     onProgress?.({ task: "Indexing", counts: { entries: count } });
   }
+  await to.alsoReindex?.(to.tx);
   return count;
 }
 

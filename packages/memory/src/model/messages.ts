@@ -1,7 +1,7 @@
 import { defineEvent, ToolCall } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
-import { filing, Role } from "./labels.js";
+import { AccessLabel, filing, Role } from "./labels.js";
 
 const Payload = z.strictObject({
   text: z.string(),
@@ -11,6 +11,8 @@ const Payload = z.strictObject({
   ref: z.string().optional(),
   speaker: z.string().optional(),
   title: z.string().optional(),
+  /** For one that an app reported: the rest of its event, which memory does not read. */
+  report: z.looseObject({ source: AccessLabel }).optional(),
   ...filing,
 });
 type Payload = z.infer<typeof Payload>;

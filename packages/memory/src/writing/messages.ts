@@ -21,7 +21,7 @@ export interface Said extends Pick<Filing, "people" | "metadata"> {
 }
 
 /** What a message counts as when the caller itself heard it, and did not find it in a file. */
-export function originHeard({ caller }: Reading, role: Role): Origin {
+export function originHeard({ caller }: Pick<Reading, "caller">, role: Role): Origin {
   if (role === "user") return caller.speaksAs.user;
   return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
 }

@@ -89,11 +89,16 @@ export async function writeSourceStatus(
   await announce(to, draft(SourceWritten, value, envelopeFor(to, source)));
 }
 
-export async function writeEvents(to: Writing, drafts: readonly EventDraft[]): Promise<Appended[]> {
+/** `areClean` is for a writer that has itself cleaned all but the ids in them. */
+export async function writeEvents(
+  to: Writing,
+  drafts: readonly EventDraft[],
+  { areClean = false } = {},
+): Promise<Appended[]> {
   const cleaned: EventDraft[] = [];
   for (const event of drafts) {
     requireStorable(to.caller, { sensitivity: "internal", ...event });
-    cleaned.push({ ...event, payload: (await clean(event.payload)).value });
+    cleaned.push(areClean ? event : { ...event, payload: (await clean(event.payload)).value });
   }
   const results = await to.journal.append(to.tx, cleaned);
   const fresh = results.filter(({ outcome }) => outcome === "appended");

@@ -5,6 +5,7 @@ import { runtimeFault } from "../faults.js";
 import { EmbeddingsSection, embeddingModels } from "./embeddings.js";
 import { Seconds, type Secrets, toEndpoint } from "./endpoint.js";
 import { BudgetsSection, GatewaySection, PricesSection } from "./gateway.js";
+import { AskSection, RetentionSection } from "./history.js";
 import { chatEngines, Model, misplacedModel, ProvidersSection } from "./providers.js";
 import { Server, toServer } from "./servers.js";
 
@@ -22,6 +23,8 @@ const ConfigFile = z
     gateway: z.preprocess((section) => section ?? {}, GatewaySection),
     budgets: BudgetsSection.nullish(),
     prices: PricesSection.nullish(),
+    ask: AskSection.nullish(),
+    retention: RetentionSection.nullish(),
   })
   .superRefine((sections, context) => {
     const mistake = misplacedModel(sections);
@@ -43,6 +46,7 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
   };
 
   return {
+    researches: sections.ask?.research !== undefined,
     requireSecrets(part: "models" | "webhook") {
       const servers = [sections.providers, sections.model, sections.fallbackModels].flat();
       const names =
@@ -58,6 +62,8 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
       },
       budgets: sections.budgets ?? undefined,
       prices: sections.prices ?? undefined,
+      ask: sections.ask ?? undefined,
+      retention: sections.retention ?? undefined,
     }),
     embeddings: () => embeddingModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), secret),
     tools: () => ({

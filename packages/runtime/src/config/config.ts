@@ -1,3 +1,4 @@
+import type { RetentionRule } from "@keelson/answering";
 import type { RegistryOptions } from "@keelson/capabilities";
 import type { Approve } from "@keelson/checkpoint";
 import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
@@ -8,7 +9,9 @@ import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inferenc
 import type { JobType } from "@keelson/jobs";
 import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
+import type { AskConfig } from "../history/ask-ports.js";
 import type { GatewayConfig } from "./gateway.js";
+import { AskSection, RetentionSection } from "./history.js";
 
 export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
@@ -30,6 +33,9 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly gateway?: GatewayConfig;
   readonly budgets?: BudgetLimits;
   readonly prices?: Prices;
+  readonly ask?: AskConfig;
+  /** The first that fits a type decides. Without any, everything is kept. */
+  readonly retention?: readonly RetentionRule[];
   /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
@@ -60,6 +66,8 @@ export const Options = z.strictObject({
     prices: given,
     providers: given,
     budgets: given,
+    ask: AskSection.optional(),
+    retention: RetentionSection.optional(),
   },
   ...{ events: given, jobs: given, followers: given, background: given },
   ...{ embedder: given, reranker: given, onError: given, now: given, ids: given },

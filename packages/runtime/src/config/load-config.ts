@@ -17,6 +17,8 @@ export interface LoadOptions {
    * so that the file cannot lock a user out of their memory.
    */
   readonly withTools?: boolean;
+  /** Loads the tools after all, if `ask` is to use one of them. */
+  readonly mayResearch?: boolean;
   /** By default the same as `withTools`. If false, the policy is only read once something asks for it. */
   readonly needsPolicy?: boolean;
   /** With the tools: whose variables must be set now. Others are looked up when they are first used. */
@@ -32,7 +34,12 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   const configFile = join(store.surroundings.keelsonHome, "config.yaml");
   const parsing = (async () =>
     parseConfigFile(existsSync(configFile) ? readText(configFile) : "", configFile, env))();
-  if (withTools) {
+  const researches = () =>
+    parsing.then(
+      (file) => file.researches,
+      () => false,
+    );
+  if (withTools || (options.mayResearch && (await researches()))) {
     const file = await parsing;
     for (const part of options.needsSecrets ?? []) file.requireSecrets(part);
     return {

@@ -46,7 +46,7 @@ export interface GateDeps {
 
 export interface ConversationOptions
   extends Mediated,
-    Pick<CallContext, "folder" | "root" | "observes"> {
+    Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
   readonly project?: string;
   /** The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
   readonly usesRegistry?: boolean;
@@ -108,6 +108,7 @@ export function createGate(deps: GateDeps) {
       folder,
       root,
       observes,
+      hasClient,
       ...mediated
     }: ConversationOptions,
   ) {
@@ -124,6 +125,7 @@ export function createGate(deps: GateDeps) {
       project,
       run: run.id,
       observes,
+      hasClient,
     };
     return {
       context,

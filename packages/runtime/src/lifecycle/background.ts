@@ -8,6 +8,7 @@ export function startBackground({
   journal,
   jobs,
   embedding,
+  retaining,
   followerErrors,
 }: Services) {
   if (config.background === false) return { jobs: [], followers: [] };
@@ -33,6 +34,7 @@ export function startBackground({
   async function work(signal: AbortSignal) {
     // The model may have changed since the last start, which no event tells of.
     if (isStarting && embedding) await database.transaction(embedding.schedule);
+    if (isStarting && retaining) await database.transaction(retaining.schedule);
     isStarting = false;
     await jobs.runDue(signal);
   }

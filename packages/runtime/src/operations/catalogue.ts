@@ -1,3 +1,4 @@
+import { historyOperations } from "@keelson/answering";
 import { holdOperations, policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
 import { entityOperations } from "@keelson/entity-graph";
@@ -13,6 +14,7 @@ import { storeOperations } from "../store/operations.js";
 /** Every operation, by its method's name. Hosts list them in this order. */
 export const catalogue = {
   ...memoryOperations,
+  ...historyOperations,
   ...executionOperations,
   ...usageOperations,
   ...gateOperations,

@@ -1,3 +1,4 @@
+import { filedUnder } from "@keelson/answering";
 import { type Caller, requirePermission } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubAcross } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
@@ -36,9 +37,17 @@ export async function redactEverywhere(
   const scrub = () => scrubAcross(database, parts);
   try {
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
-      // A conversation's tool calls are in a run, which memory knows nothing of.
-      const runs = request.text === undefined ? await runsOf(journal, to.tx, request) : [];
-      const found = await redact(to, parts, request, runs);
+      // A conversation's tool calls and its apps' events are not memory's.
+      const filed = async () => [
+        ...(await runsOf(journal, to.tx, request)),
+        ...(await filedUnder(to.tx, request)),
+      ];
+      const found = await redact(
+        to,
+        parts,
+        request,
+        request.text === undefined ? await filed() : [],
+      );
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
     });

@@ -6,7 +6,11 @@ const KEEP_ALIVE_MS = 15_000;
 /** More than this is not gathered into one write. */
 const MAX_GATHERED = 16_384;
 
-const encoded = ({ event, data }: Sent) => `${event ? `event: ${event}\n` : ""}data: ${data}\n\n`;
+/** The second keeps nginx from holding events back. */
+export const STREAM_HEADERS = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
+
+const encoded = ({ event, id, data }: Sent) =>
+  `${event ? `event: ${event}\n` : ""}${id ? `id: ${id}\n` : ""}data: ${data}\n\n`;
 
 /**
  * Reads no faster than the client does, and writes together the events that came together. `abort`

@@ -1,0 +1,122 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { coreFault } from "@keelson/core-contracts";
+import { type Edge, type Handler, openEdge } from "@keelson/edge";
+import { dataIn, openHome } from "@keelson/runtime";
+import { type Command, Option } from "commander";
+import spawn from "cross-spawn";
+import { familyOf } from "../operations/add-operations.js";
+import { GROUPS } from "../operations/presentation.js";
+import { counted } from "../terminal/layout.js";
+import { print, printJson } from "../terminal/print.js";
+import { warn } from "../terminal/report.js";
+
+interface Flags {
+  readonly app?: string;
+  readonly url?: string;
+  readonly project?: string;
+}
+
+/** These open no database: a node has only its spool, and a gateway to reach. */
+export function addEdge(program: Command, signal: AbortSignal): void {
+  const family = familyOf(program, "edge", GROUPS.history);
+  const command = (name: string, description: string) =>
+    family
+      .command(name)
+      .description(description)
+      .addOption(
+        new Option("--app <id>", "the app that this node reports as")
+          .env("KEELSON_APP")
+          .makeOptionMandatory(),
+      )
+      .option("--project <name>", "in place of the gateway's");
+  const remote = (name: string, description: string) =>
+    command(name, `${description} Its key is in KEELSON_KEY.`).addOption(
+      new Option("--url <url>", "the gateway's").env("KEELSON_URL").makeOptionMandatory(),
+    );
+  const tell = (value: object, line: string) =>
+    program.opts().json ? printJson(value) : print([line]);
+
+  command("emit", "Put an event in the spool, with no network.")
+    .argument("<type>")
+    .argument("[data]", "JSON, or - to read it from stdin")
+    .option("--id <id>", "with one, a repeat is stored once")
+    .option("--session <id>", "its sessionid")
+    .option("--schema-version <n>", "its schemaversion")
+    .action(
+      async (type: string, data: string | undefined, flags: Flags & Record<string, string>) => {
+        const json = data === "-" ? await text(process.stdin) : (data ?? "");
+        const attributes = {
+          id: flags.id,
+          sessionid: flags.session,
+          schemaversion: flags.schemaVersion,
+        };
+        const id = await (await edgeFor(flags)).emit(type, dataIn(Buffer.from(json)), attributes);
+        tell({ id }, id);
+      },
+    );
+
+  remote("forward", "Send the spool's events to the gateway, and end.")
+    .option("--retry", "also those that it refused before")
+    .action(async (flags: Flags & { retry?: boolean }) => {
+      const edge = await edgeFor(flags);
+      if (flags.retry) await edge.retry();
+      const { sent, refused } = await edge.forward(signal);
+      for (const reason of refused)
+        warn(coreFault("invalid_input", `An event was set aside. ${reason}`));
+      tell({ sent, refused }, `Sent ${counted({ events: sent })}.`);
+      process.exitCode = refused.length > 0 ? 1 : 0;
+    });
+
+  remote("run", "Keep forwarding, and pick up this node's requests.")
+    .argument("[handler...]", "a program that reads a request as JSON, and prints its result")
+    .action(async (handler: string[], flags: Flags) => {
+      const edge = await edgeFor(flags);
+      if (!process.env.KEELSON_KEY)
+        throw coreFault("invalid_input", "Set KEELSON_KEY to the node's key.");
+      const task = edge.start({
+        onRequest: handler.length > 0 ? handlerOf(handler) : undefined,
+        onError: warn,
+      });
+      if (!signal.aborted) await once(signal, "abort");
+      await task.stop();
+    });
+
+  command("status", "Count the events that wait in the spool, and those that were refused.").action(
+    async (flags: Flags) => {
+      const { waiting, refused } = await (await edgeFor(flags)).status();
+      tell(
+        { waiting, refused },
+        `${waiting} waiting, ${refused} refused, in ${await folderOf(flags)}.`,
+      );
+    },
+  );
+}
+
+const folderOf = async ({ app = "" }: Flags) => join(await openHome(process.env), "spool", app);
+
+const edgeFor = async ({ app = "", url, project }: Flags): Promise<Edge> =>
+  openEdge({
+    app,
+    url,
+    project,
+    folder: await folderOf({ app }),
+    key: process.env.KEELSON_KEY?.trim(),
+  });
+
+/** No shell sees the request, and the program does not get the node's key. */
+const handlerOf =
+  ([program = "", ...args]: readonly string[]): Handler =>
+  async (request, signal) => {
+    const { KEELSON_KEY: _, ...env } = process.env;
+    const child = spawn(program, args, { env, signal, stdio: ["pipe", "pipe", "inherit"] });
+    // One that does not read its input is no failure.
+    child.stdin?.on("error", () => {}).end(`${JSON.stringify(request)}\n`);
+    const [[code], output] = await Promise.all([
+      once(child, "close"),
+      child.stdout ? text(child.stdout) : "",
+    ]);
+    if (code !== 0) throw new Error(`${program} ended with ${code}. ${output.trim()}`);
+    return output.trim().slice(0, 50_000);
+  };

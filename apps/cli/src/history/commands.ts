@@ -1,0 +1,171 @@
+import { type historyOperations, readManifest } from "@keelson/runtime";
+import { type Commands, GROUPS } from "../operations/presentation.js";
+import { counted, excerpt, table } from "../terminal/layout.js";
+import { print } from "../terminal/print.js";
+import { addEvents } from "./add-events.js";
+import { answerLines, eventCells, eventLines } from "./event-lines.js";
+import { tail } from "./tail.js";
+
+const group = GROUPS.history;
+const figure = (count: number) => count.toLocaleString("en-US");
+
+export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
+  ask: [
+    {
+      group,
+      operands: ["question"],
+      flags: { "--trace": "Also show each stage that was tried." },
+      needs: () => ({ withTools: false, mayResearch: true }),
+      async drive({ input, options, invoke, show }) {
+        const answer = await invoke("ask", input);
+        show(answer);
+        if (options.trace && !options.json)
+          print(table(answer.trace.map(({ stage, note }) => [stage, note])));
+      },
+      lines: answerLines,
+    },
+  ],
+  eventsSearch: [
+    {
+      group,
+      operands: ["words"],
+      lines: ({ events, cursor, partial }, project) => [
+        ...table(events.map(eventCells)),
+        ...(events.length === 0 && !partial
+          ? [`No such event in project ${project}. For Keelson's own, add: --app keelson`]
+          : []),
+        ...(cursor
+          ? [`${partial ? "Not all candidates were read. Go on" : "More"} with: --cursor ${cursor}`]
+          : []),
+      ],
+    },
+  ],
+  eventsCount: [
+    {
+      group,
+      operands: ["words"],
+      lines: ({ count, groups = [], otherGroups, partial }) => [
+        ...table(groups.map(({ value, count }) => [excerpt(value ?? "(none)", 80), figure(count)])),
+        ...(otherGroups ? [`… and ${figure(otherGroups)} more`] : []),
+        `${partial ? "At least " : ""}${counted({ events: count })}`,
+      ],
+    },
+  ],
+  eventsShow: [{ group, operands: ["id"], lines: ({ event }) => eventLines(event) }],
+  eventsFeed: [
+    {
+      group,
+      name: "events_tail",
+      summary: "Show the latest events, and then each new one. With --json, one a line.",
+      operands: ["words"],
+      drive: tail,
+      lines: () => [],
+    },
+  ],
+  eventsAdd: [
+    {
+      group,
+      summary: "Store the CloudEvents of a JSON or JSON Lines file.",
+      ownOperands: { file: "One event, a list of them, or one a line." },
+      fixed: { events: [] },
+      drive: addEvents,
+      lines({ events }) {
+        const stored = events.filter(({ outcome }) => outcome === "stored").length;
+        return [
+          `Stored ${counted({ events: stored })}${stored < events.length ? `, and had ${figure(events.length - stored)} already` : ""}.`,
+        ];
+      },
+    },
+  ],
+  appsRegister: [
+    {
+      group,
+      ownOperands: { manifest: "A JSON or YAML file." },
+      fixed: { schemas: [] },
+      async drive({ input, operands: [file = ""], invoke, show }) {
+        const { app, schemas } = readManifest(file);
+        show(await invoke("appsRegister", { app: input.app ?? app, schemas }));
+      },
+      lines: ({ app, schemas }) =>
+        table(
+          schemas.map(({ type, version, outcome }) => [app, type, `version ${version}`, outcome]),
+        ),
+    },
+  ],
+  appsList: [
+    {
+      group,
+      lines: ({ schemas }) =>
+        schemas.length === 0
+          ? ["That app has registered no schema."]
+          : table(
+              schemas.map(({ app = "(built in)", type, version, searchable }) => [
+                app,
+                type,
+                `version ${version}`,
+                searchable ? `searchable: ${searchable.join(", ")}` : "",
+              ]),
+            ),
+    },
+  ],
+  edgeRequest: [
+    {
+      group,
+      operands: ["node", "action"],
+      lines: ({ id }) => [id],
+      aside: ({ id }) => `Its result will be found by: keelson events search --cause ${id}`,
+    },
+  ],
+  edgeWaiting: [
+    {
+      group,
+      operands: ["node"],
+      lines: ({ requests }) =>
+        requests.length === 0
+          ? ["No request is waiting."]
+          : table(requests.map(({ id, time, action }) => [id, time, action])),
+    },
+  ],
+  retentionApply: [
+    {
+      group: GROUPS.store,
+      lines: ({ types }) =>
+        types.length === 0
+          ? ["Nothing is due under the retention rules of config.yaml."]
+          : table([
+              ["project", "type", "action", "events", "kept"],
+              ...types.map(({ project, type, action, events, kept }) => [
+                project,
+                type,
+                action,
+                figure(events),
+                figure(kept),
+              ]),
+            ]),
+    },
+  ],
+  archiveList: [
+    {
+      group: GROUPS.store,
+      lines: ({ segments }) =>
+        segments.length === 0
+          ? ["Nothing is archived."]
+          : table(
+              segments.map(({ id, project, since, until, events, bytes }) => [
+                id,
+                project,
+                `${since.slice(0, 10)} to ${until.slice(0, 10)}`,
+                counted({ events }),
+                counted({ bytes }),
+              ]),
+            ),
+    },
+  ],
+  archiveRestore: [
+    {
+      group: GROUPS.store,
+      operands: ["ids"],
+      lines: ({ events }) => [`Restored ${counted({ events })}.`],
+    },
+  ],
+};

@@ -1,0 +1,66 @@
+import { Fault, pause } from "@keelson/core-contracts";
+import type { Sent } from "@keelson/inference";
+import type { Keelson, OutputOf } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { Env } from "../env.js";
+import { eventStream, STREAM_HEADERS } from "../event-stream.js";
+
+const POLL_MS = 250;
+const FIELD = "data.";
+
+/** `?type=order.placed&data.status=paid`, as the operation's input. */
+function filterIn(query: Record<string, string>) {
+  const entries = Object.entries(query);
+  const fields = entries.flatMap(([name, value]) =>
+    name.startsWith(FIELD) ? [[name.slice(FIELD.length), value]] : [],
+  );
+  return {
+    ...Object.fromEntries(entries.filter(([name]) => !name.startsWith(FIELD))),
+    fields: Object.fromEntries(fields),
+  };
+}
+
+/** Each event as it is stored, by any process. A client that reconnects with its last id misses none. */
+export const liveFeed =
+  (
+    keelson: Keelson,
+    { onError, stopping }: { onError: (error: unknown) => void; stopping?: AbortSignal },
+  ): Handler<Env> =>
+  async (context) => {
+    const {
+      req,
+      var: { caller, key },
+    } = context;
+    const filter = filterIn(req.query());
+    // The key is looked up each time, so that revoking it ends the feed.
+    async function pageAfter(after: string | undefined) {
+      const { grant } = await keelson.authenticate(key);
+      return keelson.as({ ...caller, grant }).eventsFeed({ ...filter, after });
+    }
+
+    const left = new AbortController();
+    async function* events(first: OutputOf<"eventsFeed">): AsyncIterable<Sent> {
+      try {
+        for (
+          let page = first;
+          !left.signal.aborted && !stopping?.aborted;
+          page = await pageAfter(page.cursor)
+        ) {
+          yield* page.events.map(({ event, cursor }) => ({
+            id: cursor,
+            data: JSON.stringify(event),
+          }));
+          if (page === first) yield { event: "ready", id: page.cursor, data: "{}" };
+          if (!page.hasMore) await pause(POLL_MS, left.signal);
+        }
+      } catch (error) {
+        if (!(error instanceof Fault) || error.kind === "internal") throw error;
+        yield { event: "fault", data: JSON.stringify({ code: error.code, detail: error.message }) };
+      }
+    }
+
+    const first = await pageAfter(req.header("last-event-id") || req.query("after"));
+    const { body, ended } = eventStream(events(first), () => left.abort(), onError);
+    context.set("ended", ended);
+    return new Response(body, { headers: STREAM_HEADERS });
+  };

@@ -1,0 +1,82 @@
+import { inTime, messageOf } from "@keelson/core-contracts";
+import type { ErrorObject } from "ajv";
+import { historyFault } from "../faults.js";
+import { REDACTED } from "./fields.js";
+import type { Definition } from "./manifest.js";
+
+/** What is wrong with an event's data, if anything. Call it `promptly`. */
+export type Validate = (data: unknown) => string | undefined;
+
+const LIMIT_MS = 1000;
+
+/** References can multiply a schema's work. */
+export const promptly = <Result>(what: string, work: () => Result) =>
+  inTime(LIMIT_MS, work, () =>
+    historyFault(
+      "schema_too_slow",
+      `${what} took over ${LIMIT_MS / 1000} s. Simplify the schema, or send less at once.`,
+    ),
+  );
+
+export async function compile({ type, schema, redacted }: Definition): Promise<Validate> {
+  const ajv = (await import("./validator.js")).createValidator();
+
+  const isValid = promptly(`Compiling the schema of ${type}`, () => {
+    try {
+      // An `$async` schema would answer with a promise, which is truthy whatever the data is.
+      return ajv.compile({ ...schema, $async: false });
+    } catch (cause) {
+      const advice =
+        "It must be JSON Schema 2020-12, with no outside reference, and patterns with no lookaround or backreference.";
+      throw historyFault(
+        "schema_invalid",
+        `The schema of ${type} cannot be used: ${messageOf(cause).slice(0, 300)}. ${advice}`,
+        { cause },
+      );
+    }
+  });
+
+  return (data) => {
+    try {
+      const errors = isValid(data) ? [] : (isValid.errors ?? []);
+      const excused = errors.filter((error) => isOwnMark(error, redacted));
+      // A choice between schemas fails along with the value inside it.
+      const error = errors.find(
+        (one) =>
+          !excused.includes(one) &&
+          !(
+            /^(anyOf|oneOf|if)$/.test(one.keyword) &&
+            excused.some(({ instancePath }) => instancePath.startsWith(one.instancePath))
+          ),
+      );
+      return error && describe(error);
+    } catch (error) {
+      if (error instanceof RangeError) return "its schema refers to itself without end.";
+      throw error;
+    }
+  };
+}
+
+const pathOf = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", ".");
+
+/** What Keelson itself has put in place of a value need not fit, or a search's results could not be reported again. */
+function isOwnMark(error: ErrorObject, redacted: readonly string[]): boolean {
+  const { data, keyword } = error;
+  if (typeof data !== "string") return false;
+  if (data === REDACTED)
+    return redacted.includes(
+      pathOf(error)
+        .replace(/\.\d+(?=\.|$)/g, "")
+        .slice(1),
+    );
+  return /^(pattern|m..Length)$/.test(keyword) && /█|\[redacted [\w-]+ credential\]/.test(data);
+}
+
+function describe(error: ErrorObject): string {
+  const { additionalProperty, allowedValues, allowedValue } = error.params;
+  const extra = additionalProperty ?? allowedValues ?? allowedValue;
+  return `data${pathOf(error)} ${error.message}${extra === undefined ? "" : ` (${extra})`}.`.slice(
+    0,
+    400,
+  );
+}

@@ -1,0 +1,85 @@
+import { bodyOf } from "@keelson/artifact-store";
+import {
+  type Caller,
+  canonicalJson,
+  coreFault,
+  FULL_GRANT,
+  SYSTEM_PROJECT,
+} from "@keelson/core-contracts";
+import { draft } from "@keelson/event-store";
+import type { HistoryDeps } from "../deps.js";
+import { SchemaRegistered } from "../events.js";
+import { historyFault } from "../faults.js";
+import { compile } from "./compile.js";
+import type { Definition, Manifest } from "./manifest.js";
+import { ownApp } from "./own-app.js";
+import { EventSchema, schemaIdOf } from "./schemas.js";
+
+/** Registers all of a manifest or none of it. Sending the same again changes nothing. */
+export async function register(
+  { database, artifacts, journal }: HistoryDeps,
+  caller: Caller,
+  manifest: Manifest,
+) {
+  const app = ownApp(caller, manifest.app);
+  for (const definition of manifest.schemas) {
+    if (definition.type.startsWith("core."))
+      throw coreFault(
+        "invalid_input",
+        `${definition.type}: types under core. are built in. Leave it out, or rename it.`,
+      );
+    for (const path of definition.redacted) requireField(definition, path);
+    await compile(definition);
+  }
+
+  return database.transaction(async (tx) => {
+    await tx.lock(`schemas of ${app}`);
+    const schemas = [];
+    for (const definition of manifest.schemas) {
+      const { type, version } = definition;
+      const [id, body] = [schemaIdOf({ app, type, version }), { app, ...definition }];
+      const stored = bodyOf(EventSchema, await artifacts.get(tx, FULL_GRANT, id));
+      if (stored && canonicalJson(stored) !== canonicalJson(body))
+        throw historyFault(
+          "schema_changed",
+          `${type} version ${version} is registered already, and differs. Give this one a new version.`,
+        );
+      schemas.push({
+        type,
+        version,
+        outcome: stored ? ("unchanged" as const) : ("registered" as const),
+      });
+      if (stored) continue;
+
+      const [filing, actor] = [
+        { project: SYSTEM_PROJECT, origin: "external" } as const,
+        caller.entityId,
+      ];
+      const { artifact } = await artifacts.put(tx, EventSchema, {
+        ...filing,
+        id,
+        body,
+        status: "active",
+        provenance: { actor },
+      });
+      await journal.append(tx, [
+        draft(SchemaRegistered, {}, { ...filing, stream: id, actor, artifacts: [artifact] }),
+      ]);
+    }
+    return { app, schemas };
+  });
+}
+
+/** A misspelt field would be stored. Only the schema's text is searched, since references can lead anywhere in it. */
+function requireField({ type, schema }: Definition, path: string) {
+  const text = JSON.stringify(schema);
+  if (
+    text.includes(`${JSON.stringify(path)}:`) ||
+    path.split(".").every((name) => text.includes(`${JSON.stringify(name)}:`))
+  )
+    return;
+  throw coreFault(
+    "invalid_input",
+    `${type} redacts ${path}, which its schema does not name. Write it as names joined by dots, such as card.number.`,
+  );
+}

@@ -1,0 +1,134 @@
+import { Fault } from "@keelson/core-contracts";
+import type { HistoryDeps } from "../deps.js";
+import { compose } from "../evidence/compose.js";
+import { type Claim, fromReport } from "../evidence/evidence.js";
+import { cite, quoted, shownTime } from "../evidence/quote.js";
+import { speaksOfUser } from "../evidence/terms.js";
+import { planByModel } from "../planning/by-model.js";
+import { planByRules } from "../planning/by-rules.js";
+import { merged } from "../planning/carry-out.js";
+import { kindsIn } from "../planning/kinds.js";
+import type { Plan } from "../planning/plan.js";
+import { count } from "../searching/count.js";
+import { type Criteria, criteriaFor } from "../searching/criteria.js";
+import type { Asking, Finding } from "./asking.js";
+
+/** Without a model, a list is quoted, and nobody reads a long one. */
+const LISTED = 10;
+
+/** Answers from what apps have reported. Unless it `isSure` that it is about that, the question must show it. */
+export async function fromEvents(
+  deps: HistoryDeps,
+  asking: Asking,
+  isSure: boolean,
+): Promise<Finding | undefined> {
+  const { caller, project, timeZone, note } = asking;
+  const kinds = await kindsIn(deps, asking);
+  if (kinds.length === 0) return void note("events", "No app has reported to this project.");
+
+  const criteriaOf = ({ searches }: Plan) =>
+    Promise.all(
+      searches.map((controls) => criteriaFor(deps, caller, { ...controls, project, timeZone })),
+    );
+  async function follow(plan: Plan, planner: string, searches: Criteria[]) {
+    note("events", `Planned by ${planner}: ${JSON.stringify(plan)}`);
+    if (plan.want !== "count") return listed(deps, asking, plan, searches);
+    const { claims, partial, total } = await counted(deps, asking, plan, searches);
+    // Words that match nothing more likely show a question that was not understood.
+    return total === 0 && !isSure && plan.searches.some(({ words }) => words)
+      ? undefined
+      : { claims, partial };
+  }
+
+  const proposed = await planByModel(asking, kinds);
+  const checked =
+    proposed &&
+    (await criteriaOf(proposed).catch((error) => {
+      if (!(error instanceof Fault)) throw error;
+      return void note("plan", `The model's plan cannot be used. ${error.message}`);
+    }));
+  const found = proposed && checked && (await follow(proposed, "the model", checked));
+  if (found) return found;
+
+  const { plan, isAboutEvents } = await planByRules(asking, kinds);
+  if (isAboutEvents || isSure) return follow(plan, "rules", await criteriaOf(plan));
+  return void note("events", "The question names no app or type of event.");
+}
+
+async function listed(
+  deps: HistoryDeps,
+  asking: Asking,
+  { want }: Plan,
+  searches: readonly Criteria[],
+) {
+  const { limits, model, question, note } = asking;
+  const limit =
+    want !== "list"
+      ? 1
+      : model
+        ? limits.recordsPerQuestion
+        : Math.min(LISTED, limits.recordsPerQuestion);
+  const { reports, hasMore } = await merged(deps, searches, {
+    order: want === "first" ? "oldest" : "newest",
+    limit,
+  });
+  const evidence = reports
+    .map(fromReport)
+    .filter(({ by }) => by === "user" || !speaksOfUser(question));
+  note("events", `${evidence.length} read${hasMore ? ", and there are more" : ""}.`);
+  if (evidence.length === 0) return undefined;
+
+  const claims = await compose(asking, evidence);
+  const partial = want === "list" && (hasMore || (!claims && evidence.length > LISTED));
+  if (claims?.length === 0 && !partial) return undefined;
+  return { claims: claims ?? evidence.slice(0, LISTED).map((one) => quoted(one, asking)), partial };
+}
+
+/** No model counts. Each search has its own claim, which says what was counted and cites the latest of it. */
+async function counted(
+  deps: HistoryDeps,
+  asking: Asking,
+  { groupBy }: Plan,
+  searches: readonly Criteria[],
+) {
+  const claims: Claim[] = [];
+  let [total, partial] = [0, false];
+  for (const criteria of new Map(
+    searches.map((one) => [JSON.stringify(one.filter), one]),
+  ).values()) {
+    const result = await count(deps, criteria, groupBy, asking.signal);
+    const { reports } = await merged(deps, [criteria], { order: "newest", limit: 3 });
+    const groups =
+      result.groups?.slice(0, 50).map(({ value, count }) => `${JSON.stringify(value)}: ${count}`) ??
+      [];
+    const more = (result.groups?.length ?? 0) + (result.otherGroups ?? 0) - groups.length;
+    const parts =
+      groups.length > 0
+        ? ` By ${groupBy}: ${groups.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`
+        : "";
+    claims.push({
+      text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${described(criteria)}.${parts}`,
+      citations: reports.map((report) => cite(fromReport(report), asking.question)),
+    });
+    total += result.count;
+    partial ||= result.partial;
+  }
+  return { claims, total, partial };
+}
+
+function described({ filter, since, before }: Criteria): string {
+  const { app, type, words, phrase, fields, session, correlation, timeZone } = filter;
+  const having = Object.entries({ words, phrase, ...fields, session, correlation }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return [
+    type && ` of the type ${type}`,
+    app && ` from ${app}`,
+    having.length > 0 &&
+      ` with ${having.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(" and ")}`,
+    since !== undefined && ` since ${shownTime(since, timeZone)}`,
+    before !== undefined && ` until ${shownTime(before - 1, timeZone)}`,
+  ]
+    .filter(Boolean)
+    .join("");
+}

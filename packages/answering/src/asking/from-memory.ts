@@ -1,0 +1,89 @@
+import { standing } from "@keelson/memory";
+import { analyse, tellingTerms } from "@keelson/retrieval";
+import type { HistoryDeps } from "../deps.js";
+import { compose } from "../evidence/compose.js";
+import { type Evidence, fromItem } from "../evidence/evidence.js";
+import { answering, subjectOf } from "../evidence/judge.js";
+import { quoted } from "../evidence/quote.js";
+import { speaksOfUser } from "../evidence/terms.js";
+import type { Asking, Finding } from "./asking.js";
+
+const STANDING = 20;
+const RECALLED = 10;
+
+/** The memories that a project keeps as lists, and the words by which people ask for each. */
+const STATE = [
+  ["goal", "goal aim objective"],
+  ["state", "state status stand progress"],
+  ["open_loop", "open loop left remain pending todo next outstanding"],
+  ["decision", "decision decide"],
+] as const;
+const OF_PROJECT = analyse("project current task item");
+
+/** Answers a question that asks only for the project's goal, state, open loops or decisions. */
+export async function fromState(
+  { memory }: HistoryDeps,
+  asking: Asking,
+): Promise<Finding | undefined> {
+  const { caller, project, question } = asking;
+  const terms = tellingTerms(question).filter((term) => !OF_PROJECT.includes(term));
+  const lists = STATE.filter(([, words]) => analyse(words).some((word) => terms.includes(word)));
+  const known = lists.flatMap(([, words]) => analyse(words));
+  if (lists.length === 0 || terms.some((term) => !known.includes(term))) return undefined;
+  const { items, more } = await standing(
+    memory.reading(caller),
+    project,
+    lists.map(([type]) => type),
+    STANDING,
+  );
+  return items.length === 0
+    ? undefined
+    : { claims: items.map((item) => quoted(fromItem(item), asking)), partial: more > 0 };
+}
+
+/** Answers from memories, documents and messages. What has since been corrected is left out. */
+export async function fromRecall(
+  { memory }: HistoryDeps,
+  asking: Asking,
+): Promise<Finding | undefined> {
+  const { caller, project, question: query, now, timeZone, note } = asking;
+  const { hits, trace } = await memory.locate(caller, {
+    query,
+    project,
+    now,
+    timeZone,
+    limit: RECALLED,
+  });
+  const evidence = (await memory.read(caller, hits))
+    .filter(({ outdated }) => !outdated)
+    .map(fromItem)
+    .filter(({ by }) => by === "user" || by === "memory" || !speaksOfUser(query));
+
+  const corrected = Object.entries(trace.corrected ?? {}).reduce(
+    (text, [slip, term]) => text.replace(slip, term),
+    query,
+  );
+  const fitting = answering(
+    subjectOf(
+      corrected,
+      trace.periods?.map(({ text }) => text),
+    ),
+    evidence,
+  );
+  note(
+    "recall",
+    `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
+  );
+  return from(asking, evidence, fitting);
+}
+
+/** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
+export async function from(
+  asking: Asking,
+  evidence: readonly Evidence[],
+  fitting: readonly Evidence[],
+): Promise<Finding | undefined> {
+  const composed = evidence.length > 0 ? await compose(asking, evidence) : [];
+  const claims = composed ?? fitting.map((one) => quoted(one, asking));
+  return claims.length > 0 ? { claims } : undefined;
+}

@@ -1,0 +1,70 @@
+import { batches } from "@keelson/core-contracts";
+import { reason } from "@keelson/inference";
+import { clip } from "@keelson/memory";
+import { z } from "zod";
+import { type Asking, withModel } from "../asking/asking.js";
+import type { Claim, Evidence } from "./evidence.js";
+import { cite, quoted, shownTime } from "./quote.js";
+import { objectionTo } from "./verify.js";
+
+/** Of one record, around what best fits the question. */
+const CHARACTERS = 1000;
+
+const answering = {
+  name: "answer",
+  instructions: [
+    "Answer the objective from the records alone, as short claims. Each cites the numbers of the records that say it.",
+    "Use the records' own words, and count nothing. Only a record that is by the user is the user's words.",
+    "If the records do not answer it, propose nothing.",
+  ].join(" "),
+  proposal: z.object({ text: z.string().min(1).max(1000), cites: z.array(z.int()).max(20) }),
+};
+
+/**
+ * The claims that a model makes of the evidence, a chunk at a time, and that the evidence supports.
+ * Undefined if no model could be asked, or none of its claims held.
+ */
+export async function compose(
+  asking: Asking,
+  evidence: readonly Evidence[],
+): Promise<Claim[] | undefined> {
+  const { question, timeZone, limits, signal, note } = asking;
+  const claims: Claim[] = [];
+  let rejected = 0;
+  for await (const chunk of batches(evidence, limits.recordsPerCall)) {
+    const context = chunk.map(({ by, name, time, text, origin, sensitivity }, at) => ({
+      ...{ origin, sensitivity },
+      text: JSON.stringify({
+        number: at + 1,
+        by,
+        name,
+        time: time && shownTime(time, timeZone),
+        text: clip(text, CHARACTERS, question),
+      }),
+    }));
+    const proposals = await withModel(asking, "compose", (model) =>
+      reason(model, { function: answering, objective: question, context, signal }),
+    );
+    if (!proposals) return undefined;
+
+    for (const { text, cites } of proposals) {
+      const cited = [...new Set(cites)].map((number) => chunk[number - 1]);
+      const known = cited.filter((one) => one !== undefined);
+      const objection =
+        known.length < cited.length
+          ? "it cites a record that it was not given"
+          : objectionTo(text, known, timeZone);
+      if (objection) note("verify", `A claim was rejected, since ${objection}.`);
+      rejected += Number(objection !== undefined);
+      if (objection || claims.some((claim) => claim.text === text)) continue;
+      // Nobody's words, retold, could pass for anybody's.
+      const unsaid = known.filter(({ by }) => by === "runtime");
+      claims.push(
+        ...(unsaid.length > 0
+          ? known.map((one) => quoted(one, asking))
+          : [{ text, citations: known.map((one) => cite(one, text)) }]),
+      );
+    }
+  }
+  return claims.length === 0 && rejected > 0 ? undefined : claims;
+}

@@ -1,0 +1,95 @@
+import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
+import { type Item, MESSAGE_TYPES } from "@keelson/memory";
+import { z } from "zod";
+import { fieldsOf } from "../apps/fields.js";
+import type { Report } from "../reporting/report.js";
+
+/** A record's kind decides it, and never what its text or its fields say of themselves. */
+export const Author = z.enum([
+  "user",
+  "assistant",
+  "runtime",
+  "app",
+  "memory",
+  "document",
+  "context",
+  "tool",
+]);
+export type Author = z.infer<typeof Author>;
+
+/** A record that an answer may rest on. */
+export interface Evidence {
+  readonly id: string;
+  readonly by: Author;
+  readonly text: string;
+  /** Its speaker, its app and type, or its path. */
+  readonly name?: string;
+  readonly origin: Origin;
+  readonly sensitivity: Sensitivity;
+  readonly time?: string;
+  readonly ref?: string;
+  /** For a message. */
+  readonly conversation?: string;
+}
+
+export const Citation = z.object({
+  id: z.string().describe("The record's. For a tool's result, its run's."),
+  by: Author,
+  origin: Origin,
+  name: z.string().optional(),
+  time: z.string().optional(),
+  ref: z.string().optional(),
+  quote: z.string(),
+});
+export type Citation = z.infer<typeof Citation>;
+
+export const Claim = z.object({ text: z.string(), citations: z.array(Citation) });
+export type Claim = z.infer<typeof Claim>;
+
+export function fromItem({
+  id,
+  kind,
+  role,
+  speaker,
+  text,
+  rationale,
+  origin,
+  sensitivity,
+  time,
+  ref,
+  conversation,
+}: Item): Evidence {
+  const by = kind === "passage" ? "document" : (role ?? "memory");
+  const name =
+    kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : undefined;
+  return {
+    ...{ id, origin, sensitivity, time, by: kind === "memory" ? "memory" : by },
+    conversation: kind === "message" ? conversation : undefined,
+    ...{
+      text: rationale ? `${text}\n${rationale}` : text,
+      name: name ?? undefined,
+      ref: ref ?? undefined,
+    },
+  };
+}
+
+export function fromReport({ event, app, type, data, attributes }: Report): Evidence {
+  const { id, origin, sensitivity } = event;
+  const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
+  const role = (["user", "assistant", "runtime"] as const).find(
+    (one) => MESSAGE_TYPES[one].type === type,
+  );
+  if (role) {
+    const { text, speaker } = data as { text: string; speaker?: string };
+    return { ...common, by: role, text, name: role === "runtime" ? undefined : speaker };
+  }
+  const fields = [
+    ...(attributes.subject ? [["subject", attributes.subject]] : []),
+    ...fieldsOf(data),
+  ];
+  const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join(", ");
+  return { ...common, by: "app", text, name: `${app} ${type}` };
+}
+
+export const isTrusted = ({ origin }: Pick<Evidence, "origin">) =>
+  origin === "user" || origin === "reviewed";

@@ -1,0 +1,31 @@
+import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval";
+import type { Evidence } from "./evidence.js";
+
+const CALENDAR =
+  /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)$/i;
+
+/** The terms of the words that are written as names, or have a digit. No other word can stand in for one. */
+export function namesIn(text: string): string[] {
+  const words =
+    text.match(
+      /(?<=[\p{L}\p{N},;] +["“‘']?)\p{Lu}[\p{L}\p{M}]+|[\p{L}\p{N}]*\p{N}[\p{L}\p{N}]*/gu,
+    ) ?? [];
+  const telling = new Set(tellingTerms(text));
+  return words
+    .flatMap((word) => (CALENDAR.test(word) ? [] : analyse(word)))
+    .filter((term) => telling.has(term));
+}
+
+/** What a record says, and who said it. */
+export const termsOf = ({ text, name = "" }: Evidence) =>
+  new Set([
+    ...analyse(text),
+    ...contentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
+    ...tellingTerms(text),
+  ]);
+
+/** It asks, or tells, what the user said. */
+export const speaksOfUser = (text: string) =>
+  /\b(?:I|you|user|customer)(?:['’]s)? (?:\w+ ){0,2}(?:sa(?:y|ys|id)|ask(?:s|ed)?|tells?|told|wr(?:ites?|ote)|mention(?:s|ed)?|request(?:s|ed)?|instruct(?:s|ed)?|words?|messages?)\b|according to (?:you|the user)|\bmy (?:\w+ )?messages?\b/i.test(
+    text,
+  );

@@ -1,0 +1,69 @@
+import { sha256 } from "@keelson/core-contracts";
+import { analyse } from "@keelson/retrieval";
+import { type Field, fieldsOf, isUnder, REDACTED } from "../apps/fields.js";
+import type { Definition } from "../apps/manifest.js";
+import { journalIdOf, type Report } from "../reporting/report.js";
+
+/** All that a search can ask of an event is that it has some of these. */
+export const label = {
+  app: (app: string) => `app ${app}`,
+  type: (type: string) => `type ${type}`,
+  family: (family: string) => `family ${family}`,
+  subject: (subject: string) => `subject ${subject}`,
+  session: (id: string) => `session ${id}`,
+  endUser: (id: string) => `end user ${id}`,
+  correlation: (id: string) => `correlation ${id}`,
+  cause: (id: string) => `cause ${id}`,
+  cites: (id: string) => `cites ${id}`,
+  field: (path: string, value: string) => `field ${path}\n${value}`,
+  word: (term: string) => `word ${term}`,
+};
+
+/** What the index keeps of a label: 52 bits of a hash, which both databases and JavaScript hold exactly. */
+export const tokenOf = (project: string, name: string) =>
+  Number.parseInt(sha256(`${project}\n${name}`).slice(0, 13), 16);
+
+type Fields = Pick<Definition, "searchable" | "redacted" | "cites">;
+
+/** With no schema, as for Keelson's own events, that is every field. */
+export const searchableIn = (schema: Fields | undefined, data: unknown): Field[] =>
+  fieldsOf(data).filter(([path]) => !schema || isSearchable(schema, path));
+
+export const isSearchable = ({ searchable, redacted }: Fields, path: string) =>
+  !isUnder(path, redacted) && (!searchable || isUnder(path, searchable));
+
+export const citedBy = ({ cites }: Fields, data: unknown): string[] =>
+  cites.length === 0
+    ? []
+    : fieldsOf(data).flatMap(([path, id]) =>
+        cites.includes(path) && id !== "null" && id !== REDACTED ? id : [],
+      );
+
+/** Each start of a type, such as `shop` and `shop.order` of `shop.order.placed`. */
+const familiesOf = (type: string) =>
+  [...type.matchAll(/\./g)].map(({ index }) => type.slice(0, index));
+
+export function labelsOf(
+  { event, app, type, data, session, endUser, attributes }: Report,
+  schema: Fields | undefined,
+  termsOf = analyse,
+): Set<string> {
+  const { source, subject, correlationid, causationid } = attributes;
+  const labels = new Set([label.app(app), label.type(type), ...familiesOf(type).map(label.family)]);
+  const add = (name: (value: string) => string, value: unknown) =>
+    value != null && labels.add(name(`${value}`));
+  add(label.subject, subject);
+  add(label.session, session);
+  add(label.endUser, endUser);
+  add(label.correlation, correlationid);
+  add(label.cause, causationid);
+  add(label.cause, causationid && journalIdOf(event.project, source, `${causationid}`));
+  for (const id of schema ? citedBy(schema, data) : [])
+    add(label.cites, journalIdOf(event.project, source, id));
+  for (const term of termsOf(`${subject ?? ""}`)) labels.add(label.word(term));
+  for (const [path, value] of searchableIn(schema, data)) {
+    labels.add(label.field(path, value));
+    for (const term of termsOf(value)) labels.add(label.word(term));
+  }
+  return labels;
+}

@@ -1,0 +1,138 @@
+import {
+  cursorOf,
+  type Page,
+  parse,
+  type Scope,
+  sensitivitiesUpTo,
+  toCursor,
+} from "@keelson/core-contracts";
+import { inScope, isAmong, isListed, type Reader } from "@keelson/database";
+import { type RawBuilder, sql } from "kysely";
+import { label, tokenOf } from "./labels.js";
+import type { Tables } from "./tables.js";
+
+/** The entries of one project that have all of some labels. */
+export interface Selection {
+  readonly project: string;
+  readonly sensitivity: Scope["sensitivity"];
+  readonly labels: readonly string[];
+  /** Leaves out what belongs to an end user. */
+  readonly onlyShared?: boolean;
+  readonly since?: number;
+  readonly before?: number;
+}
+
+export interface Paging {
+  readonly order: "newest" | "oldest";
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
+/** A token with this many events is common, and which of several is the commonest matters little. */
+const COMMON = 1000;
+
+/** The `from` and `where` of a query that walks the rarest token's events, as `lead`, and looks the others up. */
+async function matching(
+  reader: Reader,
+  { project, sensitivity, labels, onlyShared, since, before }: Selection,
+) {
+  const inPeriod = [
+    since !== undefined && sql`lead.time >= ${since}`,
+    before !== undefined && sql`lead.time < ${before}`,
+  ];
+  const all = (conditions: (RawBuilder<unknown> | false | undefined)[]) =>
+    sql.join(
+      conditions.filter((one) => typeof one === "object"),
+      sql` and `,
+    );
+
+  const tokens = [];
+  for (const token of new Set(labels.map((name) => tokenOf(project, name)))) {
+    const some = sql`select 1 from history_tokens lead where ${all([sql`token = ${token}`, ...inPeriod])} limit ${COMMON}`;
+    const counted =
+      labels.length > 1 &&
+      (await sql<{ count: number }>`select count(*) as count from (${some}) found`.execute(
+        reader.tables(),
+      ));
+    tokens.push({ token, count: counted ? (counted.rows[0]?.count ?? 0) : 0 });
+  }
+  const [rarest, ...others] = tokens.sort((a, b) => a.count - b.count).map(({ token }) => token);
+
+  const entry = rarest === undefined ? "lead" : "entry";
+  const conditions = all([
+    rarest === undefined
+      ? sql`lead.project = ${project}`
+      : sql`lead.token = ${rarest} and entry.seq = lead.seq`,
+    ...inPeriod,
+    ...others.map(
+      (token) =>
+        sql`exists (select 1 from history_tokens other where other.token = ${token} and other.time = lead.time and other.seq = lead.seq)`,
+    ),
+    isAmong(`${entry}.sensitivity`, sensitivitiesUpTo(sensitivity)),
+    onlyShared && sql`end_user is null`,
+  ]);
+  // SQLite keeps the order of a cross join.
+  const tables = sql.raw(
+    rarest === undefined
+      ? "history_events lead"
+      : "history_tokens lead cross join history_events entry",
+  );
+  return sql`from ${tables} where ${conditions}`;
+}
+
+/** By when they happened, and equal times by when they were recorded. */
+export async function selectEntries(
+  reader: Reader,
+  selection: Selection,
+  { order, limit, cursor }: Paging,
+): Promise<Page<{ id: string; cursor: string }>> {
+  const [direction, beyond] = order === "newest" ? [sql`desc`, sql`<`] : [sql`asc`, sql`>`];
+  const position = cursor && sql.join(parse(cursorOf(2), cursor, "cursor"));
+  const { rows } = await sql<{ id: string; time: number; seq: number }>`
+    select event_id as id, lead.time, lead.seq ${await matching(reader, selection)}
+    ${position ? sql`and (lead.time, lead.seq) ${beyond} (${position})` : sql``}
+    order by lead.time ${direction}, lead.seq ${direction} limit ${limit + 1}`.execute(
+    reader.tables(),
+  );
+  const items = rows
+    .slice(0, limit)
+    .map(({ id, time, seq }) => ({ id, cursor: toCursor(time, seq) }));
+  return { items, cursor: (rows.length > limit && items.at(-1)?.cursor) || null };
+}
+
+/** Every zone's days and hours begin on one of these. */
+const QUARTER_HOUR = 900_000;
+
+/** How many entries there are of each app and type and, if it is asked for, in each quarter of an hour. */
+export async function countEntries(reader: Reader, selection: Selection, byTime: boolean) {
+  const size = sql.lit(QUARTER_HOUR);
+  const start = byTime ? sql`lead.time - (lead.time % ${size} + ${size}) % ${size}` : sql`0`;
+  const { rows } = await sql<{ app: string; type: string; time: number; count: number }>`
+    select app, type, ${start} as time, count(*) as count ${await matching(reader, selection)}
+    group by 1, 2, 3`.execute(reader.tables());
+  return rows;
+}
+
+export const typesIn = (reader: Reader, scope: Scope) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("history_types")
+    .select(["project", "app", "type"])
+    .distinct()
+    .where(inScope("history_types", scope))
+    .orderBy("app")
+    .orderBy("type")
+    .execute();
+
+/** Those of these events that another cites. */
+export async function citedByEvents(reader: Reader, project: string, ids: readonly string[]) {
+  const byToken = new Map(ids.map((id) => [tokenOf(project, label.cites(id)), id]));
+  const rows = await reader
+    .tables<Tables>()
+    .selectFrom("history_tokens")
+    .select("token")
+    .distinct()
+    .where(isListed(reader, "token", [...byToken.keys()]))
+    .execute();
+  return rows.flatMap(({ token }) => byToken.get(token) ?? []);
+}

@@ -1,0 +1,12 @@
+import { defineOperation } from "@keelson/core-contracts";
+import type { AskPorts } from "../asking/ask.js";
+import type { HistoryDeps } from "../deps.js";
+import type { Retention } from "../retention/apply.js";
+
+export interface HistoryServices {
+  readonly history: HistoryDeps;
+  readonly asking: AskPorts;
+  readonly retention: Retention;
+}
+
+export const operation = defineOperation<HistoryServices>();

@@ -1,0 +1,33 @@
+import { cursorOf } from "@keelson/core-contracts";
+import type { HistoryDeps } from "../deps.js";
+import type { Paging } from "../indexing/select-entries.js";
+import type { Report } from "../reporting/report.js";
+import type { Criteria } from "../searching/criteria.js";
+import { search } from "../searching/search.js";
+
+const Position = cursorOf(2);
+
+/** The events that any search finds, each once, in one order and under one limit. */
+export async function merged(
+  deps: HistoryDeps,
+  searches: readonly Criteria[],
+  { order, limit }: Paging,
+) {
+  const found = new Map<string, { report: Report; position: number[] }>();
+  let hasMore = false;
+  for (const criteria of searches) {
+    const page = await search(deps, criteria, { order, limit });
+    for (const { report, cursor } of page.found)
+      found.set(report.event.id, { report, position: Position.parse(cursor) });
+    hasMore ||= page.cursor !== null;
+  }
+  const sign = order === "newest" ? -1 : 1;
+  const sorted = [...found.values()].sort(
+    ({ position: [time = 0, seq = 0] }, { position: [otherTime = 0, otherSeq = 0] }) =>
+      sign * (time - otherTime || seq - otherSeq),
+  );
+  return {
+    reports: sorted.slice(0, limit).map(({ report }) => report),
+    hasMore: hasMore || sorted.length > limit,
+  };
+}

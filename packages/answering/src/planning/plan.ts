@@ -1,0 +1,22 @@
+import type { Filter } from "../searching/criteria.js";
+
+/** The controls that a planner may set. Whose events they reach is not among them. */
+export type Controls = Pick<
+  Filter,
+  "app" | "type" | "since" | "until" | "words" | "phrase" | "fields" | "session" | "correlation"
+>;
+
+export interface Plan {
+  readonly want: "list" | "latest" | "first" | "count";
+  /** An event that any of them finds counts, once. */
+  readonly searches: readonly Controls[];
+  readonly groupBy?: string;
+}
+
+/** A kind of event that the project has. */
+export interface Kind {
+  readonly app: string;
+  readonly type: string;
+  readonly description?: string;
+  readonly fields: readonly string[];
+}

@@ -1,0 +1,92 @@
+import {
+  type Caller,
+  check,
+  coreFault,
+  Fault,
+  isPermitted,
+  nestsTooDeep,
+} from "@keelson/core-contracts";
+import { EDGE_REQUEST } from "../apps/built-in.js";
+import { promptly, type Validate } from "../apps/compile.js";
+import { ownApp } from "../apps/own-app.js";
+import type { Schema } from "../apps/schemas.js";
+import type { HistoryDeps } from "../deps.js";
+import { historyFault } from "../faults.js";
+import { appOf, CloudEvent } from "./cloud-event.js";
+import { dataIn } from "./data-in.js";
+
+const MAX_DATA_BYTES = 256 * 1024;
+
+/** An event that its caller may report, and whose data fits its schema. */
+export interface Checked {
+  readonly given: CloudEvent;
+  readonly app: string;
+  readonly schema: Schema;
+  readonly data: unknown;
+}
+
+/** Leads a fault with the event's place, where there are several. */
+export const about = (at: number, count: number, error: unknown) =>
+  error instanceof Fault && count > 1 ? error.reworded(`events[${at}]: ${error.message}`) : error;
+
+export async function checkEvents(
+  deps: HistoryDeps,
+  caller: Caller,
+  events: readonly unknown[],
+): Promise<Checked[]> {
+  const all: { checked: Checked; validate: Validate }[] = [];
+  for (const [at, event] of events.entries()) {
+    try {
+      const checked = await checkEvent(deps, caller, event);
+      all.push({ checked, validate: await checked.schema.validator() });
+    } catch (error) {
+      throw about(at, events.length, error);
+    }
+  }
+
+  return promptly("Checking the events", () =>
+    all.map(({ checked, validate }, at) => {
+      // An event with no data has an empty object's.
+      const problem = validate(checked.data ?? {});
+      if (!problem) return checked;
+      throw about(
+        at,
+        events.length,
+        historyFault("event_invalid", `${checked.given.type}: ${problem}`),
+      );
+    }),
+  );
+}
+
+async function checkEvent(
+  { schemas, database }: HistoryDeps,
+  caller: Caller,
+  event: unknown,
+): Promise<Checked> {
+  const read = check(CloudEvent, event);
+  if (!read.ok) throw historyFault("event_invalid", read.message);
+  const given: CloudEvent = read.value;
+  const { type, data_base64: encoded, datacontenttype } = given;
+  const [app, version] = [ownApp(caller, appOf(given.source)), given.schemaversion ?? 1];
+  if (type === EDGE_REQUEST && !isPermitted(caller, "edge:request"))
+    throw coreFault("permission_denied", `${type} needs the edge:request permission.`);
+
+  const schema = await schemas.find(database, { app, type, version });
+  if (!schema) {
+    const advice = "Register it with: keelson apps register MANIFEST";
+    throw historyFault(
+      "schema_unknown",
+      `app://${app} has no schema for ${type} version ${version}. ${advice}`,
+    );
+  }
+
+  const data =
+    encoded == null
+      ? (given.data ?? undefined)
+      : dataIn(Buffer.from(encoded, "base64"), datacontenttype ?? undefined);
+  const json = JSON.stringify(data) ?? "";
+  if (Buffer.byteLength(json) > MAX_DATA_BYTES)
+    throw coreFault("input_too_large", "data may be at most 256 KiB.");
+  if (nestsTooDeep(json)) throw historyFault("event_invalid", "data nests too deeply.");
+  return { given, app, schema, data };
+}

@@ -1,0 +1,36 @@
+import {
+  createTextDecoder,
+  MAX_NESTING,
+  nestsTooDeep,
+  quoteInexact,
+} from "@keelson/core-contracts";
+import { historyFault } from "../faults.js";
+
+export const isJsonType = (contentType = "application/json") =>
+  /^[^;]*[/+]json\s*(;|$)/i.test(contentType);
+
+const invalid = (message: string, cause?: unknown) =>
+  historyFault("event_invalid", message, { cause });
+
+/** The JSON value, or else the text, that some bytes hold. Nothing that would be stored changed is taken. */
+export function dataIn(bytes: Uint8Array, contentType?: string): unknown {
+  if (bytes.length === 0) return undefined;
+  const text = attempt("The data must be JSON or text, in UTF-8.", () =>
+    createTextDecoder().decode(bytes),
+  );
+  if (!isJsonType(contentType)) return text;
+  if (nestsTooDeep(text)) throw invalid(`The JSON may nest at most ${MAX_NESTING} deep.`);
+  if (quoteInexact(text) !== text)
+    throw invalid(
+      "The JSON has a number that cannot be kept exactly, such as an id of over 15 digits. Send it as text.",
+    );
+  return attempt("The content is not the JSON that its type says.", () => JSON.parse(text));
+}
+
+function attempt<Result>(trouble: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    throw invalid(trouble, cause);
+  }
+}

@@ -1,0 +1,85 @@
+import { type Caller, coreFault, memberOf, stableId, weakestOrigin } from "@keelson/core-contracts";
+import type { EventDraft } from "@keelson/event-store";
+import { clean, MESSAGE_TYPES, originHeard, type Role } from "@keelson/memory";
+import { withRedacted } from "../apps/fields.js";
+import { Reported } from "../events.js";
+import type { Checked } from "./check-events.js";
+import { isJsonType } from "./data-in.js";
+import { identityOf } from "./report.js";
+
+/** The journal keeps these itself, and gives the last two. */
+const KEPT_APART = new Set([
+  ...[
+    "specversion",
+    "type",
+    "time",
+    "data",
+    "data_base64",
+    "schemaversion",
+    "sessionid",
+    "enduser",
+  ],
+  ...["project", "sensitivity", "origin", "keelsonid", "recordedtime"],
+]);
+/** They must stay as they are, for what names them. */
+const IDS = new Set(["id", "source", "correlationid", "causationid"]);
+
+const ROLES = new Map(
+  Object.entries(MESSAGE_TYPES).map(([role, { type }]) => [type, role as Role]),
+);
+
+/** A checked event, cleaned, as the journal is to have it. Only its type says whose words a message is. */
+export async function draftEvent(
+  caller: Caller,
+  { given, app, schema, data: whole }: Checked,
+  fallbackProject: string,
+): Promise<EventDraft> {
+  const { source, type, correlationid } = given;
+  const project = given.project ?? fallbackProject;
+  const endUser = given.enduser ?? caller.onBehalfOf?.endUser;
+  if (caller.onBehalfOf && endUser !== caller.onBehalfOf.endUser)
+    throw coreFault("scope_denied", "enduser must be the one for whom the key acts.");
+  const conversation = given.sessionid ?? caller.onBehalfOf?.conversation;
+
+  const [report, others]: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
+  for (const [name, value] of Object.entries(given)) {
+    const isImplied = value == null || (name === "datacontenttype" && isJsonType(`${value}`));
+    if (!isImplied && !KEPT_APART.has(name)) (IDS.has(name) ? report : others)[name] = value;
+  }
+  const [data, attributes] = (await clean([withRedacted(whole, schema.redacted), others] as const))
+    .value;
+  Object.assign(report, attributes);
+
+  const role = ROLES.get(type);
+  const heard = role ? originHeard({ caller }, role) : "external";
+  const { text, speaker, ...rest } = role ? (data as Record<string, unknown>) : {};
+  return {
+    project,
+    type: role ? MESSAGE_TYPES[role] : memberOf(Reported, `${app}/${type}`, schema.version),
+    payload: role
+      ? {
+          text,
+          speaker,
+          recallable: true,
+          ref: given.id,
+          conversation,
+          endUser,
+          report: { ...report, data: rest },
+        }
+      : { data, conversation, endUser, report },
+    // Recall takes the events beside a message in its stream for the turns beside it.
+    stream: role
+      ? stableId("ses", project, source, conversation ?? given.id, endUser ?? "")
+      : stableId("app", project, app),
+    actor: caller.entityId,
+    origin: weakestOrigin(heard, given.origin ?? heard),
+    sensitivity: given.sensitivity ?? "internal",
+    identity: identityOf(source, given.id),
+    time: given.time ?? undefined,
+    correlationId: correlationid == null ? undefined : chainable(project, correlationid),
+  };
+}
+
+/** The chain holds no free text. Keelson's own ids stay, so that an app's events can join a run's. */
+const chainable = (project: string, id: string) =>
+  /^(run|evt)_\w{24}$/.test(id) ? id : stableId("cor", project, id);

@@ -1,0 +1,118 @@
+import type { Caller } from "@keelson/core-contracts";
+import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { lockProjects, type Writing, writeEvents } from "@keelson/memory";
+import type { HistoryDeps } from "../deps.js";
+import { historyFault } from "../faults.js";
+import { addToHistory } from "../indexing/history-index.js";
+import { citedBy } from "../indexing/labels.js";
+import { about, type Checked, checkEvents } from "./check-events.js";
+import { draftEvent } from "./draft-event.js";
+import { journalIdOf } from "./report.js";
+
+type Entry = Checked & { readonly draft: EventDraft; readonly id: string };
+
+/** Stores all of the events or none, and answers in their order. */
+export async function ingest(
+  deps: HistoryDeps,
+  caller: Caller,
+  { events, project }: { events: readonly unknown[]; project: string },
+) {
+  const entries: Entry[] = [];
+  for (const [at, checked] of (await checkEvents(deps, caller, events)).entries()) {
+    const draft = await draftEvent(caller, checked, project).catch((error) =>
+      Promise.reject(about(at, events.length, error)),
+    );
+    entries.push({ draft, id: eventIdOf(draft.project, draft.identity ?? ""), ...checked });
+  }
+
+  const appended = await deps.memory
+    .writing(caller, async (to) => {
+      await requireCited(to, entries);
+      const results = await writeEvents(to, await withCauses(to, entries), { areClean: true });
+      await addToHistory(
+        deps,
+        to.tx,
+        results.flatMap(({ outcome, event }) => (outcome === "appended" ? event : [])),
+      );
+      return results;
+    })
+    .catch((error) => {
+      const at = entries.findLastIndex(({ id }) => id === conflictingEventId(error));
+      if (at < 0) throw error;
+      throw about(
+        at,
+        events.length,
+        error.reworded(error.message.replace(/^report \S+/, "The event")),
+      );
+    });
+  return {
+    events: appended.map(({ outcome, event }, at) => ({
+      id: entries[at]?.given.id ?? "",
+      keelsonid: event.id,
+      outcome: outcome === "appended" ? ("stored" as const) : outcome,
+    })),
+  };
+}
+
+/** A cited event is in the same batch, or stored within the caller's reach. A retry needs neither. */
+async function requireCited(to: Writing, entries: readonly Entry[]) {
+  const { journal, tx, caller } = to;
+  const citations = entries.flatMap(({ id, draft: { project }, given, schema, data }, at) =>
+    citedBy(schema, data).map((named) => ({
+      at,
+      by: id,
+      named,
+      project,
+      id: journalIdOf(project, given.source, named),
+    })),
+  );
+  if (citations.length === 0) return;
+  // Retention takes the same lock, so nothing expires as it is being cited.
+  await lockProjects(
+    to,
+    entries.map(({ draft }) => draft.project),
+  );
+
+  const stored = await journal.find(
+    tx,
+    caller.grant,
+    citations.map(({ id }) => id),
+  );
+  const retried = await journal.stored(
+    tx,
+    citations.map(({ by }) => by),
+  );
+  const inBatch = new Set(entries.map(({ id }) => id));
+  const missing = citations.find(({ id, by, project }) => {
+    const event = stored.get(id);
+    const exists = event
+      ? event.project === project && event.payload !== undefined
+      : inBatch.has(id);
+    return !retried.has(by) && (id === by || !exists);
+  });
+  if (!missing) return;
+  const message = `It cites ${missing.named.slice(0, 200)}, which is no other event of its source, nor a keelsonid in its project.`;
+  throw about(missing.at, entries.length, historyFault("citation_not_found", message));
+}
+
+/** A cause that is not stored yet, or never reported, stays a label to search by. */
+async function withCauses(
+  { journal, tx, caller }: Writing,
+  entries: readonly Entry[],
+): Promise<EventDraft[]> {
+  const causes = entries.map(({ draft, given: { source, causationid } }) =>
+    causationid == null ? undefined : journalIdOf(draft.project, source, causationid),
+  );
+  const stored = await journal.find(
+    tx,
+    caller.grant,
+    causes.filter((id) => id !== undefined),
+  );
+  const projects = new Map([...stored].map(([id, { project }]) => [id, project]));
+  return entries.map(({ id, draft }, at) => {
+    const causeId = causes[at];
+    const isKnown = causeId !== undefined && projects.get(causeId) === draft.project;
+    projects.set(id, draft.project);
+    return isKnown ? { causeId, ...draft } : draft;
+  });
+}

@@ -1,0 +1,96 @@
+import { OWN_APP, toIso } from "@keelson/core-contracts";
+import { eventIdOf, type JournalEvent } from "@keelson/event-store";
+import { messageIn } from "@keelson/memory";
+import type { z } from "zod";
+import type { SchemaKey } from "../apps/schemas.js";
+import { Reported } from "../events.js";
+import { appOf, type ShownEvent } from "./cloud-event.js";
+
+/** A journal event as its app reported it. Keelson's own are those of one more app. */
+export interface Report extends SchemaKey {
+  readonly event: JournalEvent;
+  readonly data: unknown;
+  readonly session?: string;
+  readonly endUser?: string;
+  readonly attributes: { source: string } & Partial<Record<string, unknown>>;
+}
+
+export const identityOf = (source: string, id: string) => `report ${source} ${id}`;
+
+/** An event is named by its id under the same source, or by its id in the journal. */
+export const journalIdOf = (project: string, source: string, id: string) =>
+  /^evt_[0-9a-z]{24}$/.test(id) ? id : eventIdOf(project, identityOf(source, id));
+
+const PREFIX = Reported.type.slice(0, -1);
+
+/** The app and the type of an event that is no message, from its type in the journal. */
+export function namesIn(journalType: string): { app?: string; type: string } {
+  if (!journalType.startsWith(PREFIX)) return { type: journalType };
+  const [, app, type = ""] = journalType.split("/");
+  return { app, type };
+}
+
+/** Undefined once it is erased. */
+export function reportIn(event: JournalEvent): Report | undefined {
+  const { id, payload, typeVersion: version } = event;
+  if (payload === undefined) return undefined;
+  const { app, type } = namesIn(event.type);
+  if (app !== undefined) {
+    const {
+      data,
+      conversation: session,
+      endUser,
+      report: attributes,
+    } = payload as z.output<typeof Reported.payload>;
+    return { event, app, type, version, data, session, endUser, attributes };
+  }
+
+  const { report, text, speaker, conversation: session, endUser } = messageIn(event) ?? {};
+  if (report) {
+    const { data: rest, ...attributes } = report;
+    const data = { ...(rest as object), text, ...(speaker && { speaker }) };
+    return { event, app: appOf(report.source), type, version, data, session, endUser, attributes };
+  }
+  const links = {
+    correlationid: event.correlationId,
+    ...(event.causeId && { causationid: event.causeId }),
+  };
+  return {
+    event,
+    app: OWN_APP,
+    type,
+    version,
+    data: payload,
+    session,
+    endUser,
+    attributes: { source: `app://${OWN_APP}`, id, ...links },
+  };
+}
+
+export function shown({
+  event,
+  type,
+  version,
+  data,
+  session,
+  endUser,
+  attributes,
+}: Report): ShownEvent {
+  const { id, source, ...others } = attributes;
+  const { project, sensitivity, origin } = event;
+  return {
+    ...{
+      specversion: "1.0",
+      id: `${id}`,
+      source,
+      type,
+      time: toIso(event.time),
+      schemaversion: version,
+    },
+    ...others,
+    ...(session !== undefined && { sessionid: session }),
+    ...(endUser !== undefined && { enduser: endUser }),
+    ...{ project, sensitivity, origin, keelsonid: event.id, recordedtime: toIso(event.recordedAt) },
+    ...(data !== undefined && { data }),
+  };
+}

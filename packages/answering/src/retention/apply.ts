@@ -1,0 +1,112 @@
+import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { eraseAcross, type Reader, type StorePart } from "@keelson/database";
+import type { Aged } from "@keelson/event-store";
+import { citedAmong, lockProjects, type Reading } from "@keelson/memory";
+import { z } from "zod";
+import type { HistoryDeps } from "../deps.js";
+import { citedByEvents } from "../indexing/select-entries.js";
+import { namesIn } from "../reporting/report.js";
+import { type RetentionRule, ruleFor } from "./rules.js";
+
+export interface Retention {
+  readonly rules: readonly RetentionRule[];
+  /** Those that point into payloads, and must forget them too. */
+  readonly indexes: readonly StorePart[];
+  /** The types that belong to runs and may be erased. What Keelson keeps its own state in is not among them. */
+  readonly runTypes: readonly string[];
+  /** Those of these streams that are runs, and have not ended or have been active since a time. */
+  unfinished(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
+}
+
+export const Retained = z.object({
+  types: z.array(
+    z.object({
+      ...{ project: z.string(), type: z.string(), action: z.enum(["erase", "archive"]) },
+      events: z.int().describe("How many were erased or archived."),
+      kept: z.int().describe("How many are old enough, and cited or part of an unfinished run."),
+    }),
+  ),
+});
+type Retained = z.infer<typeof Retained>;
+
+const DAY = 86_400_000;
+
+/** Each thousand events are a transaction of their own, so other writers get in between. */
+export async function applyRetention(
+  deps: HistoryDeps,
+  retention: Retention,
+  { dryRun = false, signal }: { dryRun?: boolean; signal?: AbortSignal },
+): Promise<Retained> {
+  const { database, journal, memory, artifacts, now } = deps;
+  const types: Retained["types"] = [];
+  if (retention.rules.length === 0) return { types };
+  const inArtifacts = await artifacts.citedEvents(database);
+
+  for (const { project, type } of await journal.retention.typesStored(database)) {
+    const { action = "keep", days = 0 } = ruleFor(retention.rules, { project, type }) ?? {};
+    const isHistory =
+      namesIn(type).app !== undefined ||
+      type.startsWith("core.") ||
+      retention.runTypes.includes(type);
+    if (action === "keep" || !isHistory || project === SYSTEM_PROJECT) continue;
+
+    const before = Math.floor(now() - days * DAY);
+    const done = { project, type, action, events: 0, kept: 0 };
+    for await (const some of journal.retention.aged(database, { project, type, before })) {
+      signal?.throwIfAborted();
+      const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
+      if (old.length === 0) continue;
+      async function due(from: Reading) {
+        const free = await unneeded(from, retention, old, before, inArtifacts);
+        done.events += free.length;
+        done.kept += old.length - free.length;
+        return free;
+      }
+
+      if (dryRun) await due(memory.reading(OWNER));
+      else
+        await memory.writing(OWNER, async (to) => {
+          await lockProjects(to, [project]);
+          const events = await due(to);
+          if (action === "archive")
+            return void (await journal.retention.archive(
+              to.tx,
+              project,
+              events.map(({ id }) => id),
+            ));
+          const ids = await journal.retention.expire(to.tx, events, OWNER.entityId);
+          if (ids.length > 0)
+            await eraseAcross(to.tx, retention.indexes, {
+              ids,
+              reason: "Retention.",
+              actor: OWNER.entityId,
+            });
+        });
+    }
+    if (done.events + done.kept > 0) types.push(done);
+  }
+  return { types };
+}
+
+async function unneeded(
+  from: Reading,
+  retention: Retention,
+  events: readonly Aged[],
+  before: number,
+  inArtifacts: ReadonlySet<string>,
+) {
+  const [project = "", ids] = [events[0]?.project, events.map(({ id }) => id)];
+  const cited = new Set([
+    ...(await citedByEvents(from.reader, project, ids)),
+    ...(await citedAmong(from, project, ids)),
+  ]);
+  const open = await retention.unfinished(
+    from.reader,
+    [...new Set(events.map(({ stream }) => stream))],
+    before,
+  );
+  return events.filter(
+    ({ id, stream, artifacts }) =>
+      artifacts === null && !cited.has(id) && !inArtifacts.has(id) && !open.has(stream),
+  );
+}

@@ -1,0 +1,33 @@
+import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts";
+import { z } from "zod";
+import { namesIn } from "../reporting/report.js";
+
+export const RetentionRule = z
+  .strictObject({
+    type: Name.regex(/^[\w.:-]*\*?$/, "must be a type, or the start of some followed by *"),
+    app: AppId.optional(),
+    project: ProjectName.optional(),
+    days: z.number().min(0).max(100_000).optional(),
+    action: z.enum(["erase", "archive", "keep"]),
+  })
+  .refine(({ days, action }) => (days === undefined) === (action === "keep"), {
+    path: ["days"],
+    error: "must be given for erase and archive, and not for keep",
+  });
+export type RetentionRule = z.output<typeof RetentionRule>;
+
+/** The first that fits. A message has no app here, whoever reported it, so only a rule that names none fits one. */
+export function ruleFor(
+  rules: readonly RetentionRule[],
+  stored: { project: string; type: string },
+) {
+  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = namesIn(
+    stored.type,
+  );
+  return rules.find(
+    (rule) =>
+      (rule.type.endsWith("*") ? type.startsWith(rule.type.slice(0, -1)) : type === rule.type) &&
+      (rule.app ?? app) === app &&
+      (rule.project ?? stored.project) === stored.project,
+  );
+}

@@ -1,0 +1,91 @@
+import { Name, toIso, toWallClock } from "@keelson/core-contracts";
+import { z } from "zod";
+import { fieldsOf } from "../apps/fields.js";
+import type { HistoryDeps } from "../deps.js";
+import { countEntries } from "../indexing/select-entries.js";
+import type { Report } from "../reporting/report.js";
+import type { Criteria } from "./criteria.js";
+import { isIndexed, walk } from "./walk.js";
+
+const MAX_MS = 10_000;
+const MAX_GROUPS = 1000;
+
+export const GroupBy = Name.regex(
+  /^(app|type|day|hour|session|subject|endUser|data\..+)$/,
+  "must be app, type, day, hour, session, subject, endUser or data.FIELD",
+);
+
+export const Counted = z.object({
+  count: z.int(),
+  groups: z
+    .array(z.object({ value: z.string().nullable(), count: z.int() }))
+    .optional()
+    .describe(`Times in order, and other values by count. At most ${MAX_GROUPS}.`),
+  otherGroups: z.int().optional().describe("How many more groups there are."),
+  partial: z
+    .boolean()
+    .describe("Not every candidate could be read in time, so the counts are lower bounds."),
+});
+export type Counted = z.infer<typeof Counted>;
+
+type Row = { app: string; type: string; time: number; report?: Report };
+
+/** The database counts what the index knows. Anything else is counted by reading each candidate. */
+export async function count(
+  deps: HistoryDeps,
+  criteria: Criteria,
+  by?: string,
+  signal?: AbortSignal,
+): Promise<Counted> {
+  const isTime = by === "day" || by === "hour";
+  const groups = new Map<string | null, number>();
+  let [total, partial] = [0, false];
+  function add(row: Row, events: number) {
+    total += events;
+    for (const value of by ? valuesOf(row, by, criteria.filter.timeZone) : [])
+      groups.set(value, (groups.get(value) ?? 0) + events);
+  }
+
+  if (isIndexed(criteria) && (isTime || by === undefined || by === "app" || by === "type")) {
+    for (const row of await countEntries(deps.database, criteria, isTime)) add(row, row.count);
+  } else {
+    const deadline = performance.now() + MAX_MS;
+    for await (const { items, cursor } of walk(deps, criteria, { order: "newest", limit: 500 })) {
+      for (const { report } of items)
+        add({ app: report.app, type: report.type, time: report.event.time, report }, 1);
+      signal?.throwIfAborted();
+      partial = cursor !== null && performance.now() > deadline;
+      if (partial) break;
+    }
+  }
+
+  const sorted = [...groups]
+    .map(([value, events]) => ({ value, count: events }))
+    .sort((a, b) => (isTime ? 0 : b.count - a.count) || (`${a.value}` < `${b.value}` ? -1 : 1));
+  const otherGroups = sorted.length > MAX_GROUPS ? sorted.length - MAX_GROUPS : undefined;
+  return {
+    count: total,
+    groups: by ? sorted.slice(0, MAX_GROUPS) : undefined,
+    otherGroups,
+    partial,
+  };
+}
+
+/** An event with several values in a list is in each one's group. */
+function valuesOf(
+  { app, type, time, report }: Row,
+  by: string,
+  timeZone?: string,
+): Iterable<string | null> {
+  if (by === "app" || by === "type") return [by === "app" ? app : type];
+  if (by === "day" || by === "hour") {
+    const shown = toIso(toWallClock(time, timeZone));
+    return [by === "day" ? shown.slice(0, 10) : `${shown.slice(0, 13)}:00`];
+  }
+  if (by === "session" || by === "endUser") return [report?.[by] ?? null];
+  if (by === "subject") return [(report?.attributes.subject as string | undefined) ?? null];
+  const values = fieldsOf(report?.data).flatMap(([path, value]) =>
+    `data.${path}` === by ? value : [],
+  );
+  return values.length > 0 ? new Set(values) : [null];
+}

@@ -1,0 +1,171 @@
+import {
+  AppId,
+  type Caller,
+  coreFault,
+  isPermitted,
+  localInstant,
+  messageOf,
+  Name,
+  OWN_APP,
+  ProjectField,
+  parse,
+  requireScope,
+  TimeZone,
+} from "@keelson/core-contracts";
+import { analyse } from "@keelson/retrieval";
+import { z } from "zod";
+import { BUILT_IN } from "../apps/built-in.js";
+import { TypeName } from "../apps/manifest.js";
+import type { HistoryDeps } from "../deps.js";
+import { historyFault } from "../faults.js";
+import { isSearchable, label } from "../indexing/labels.js";
+import type { Selection } from "../indexing/select-entries.js";
+
+const MAX_LABELS = 64;
+
+/** An event must meet all that is given. */
+export const Filter = z.strictObject({
+  project: ProjectField,
+  app: AppId.optional().describe(`Only this app's. Keelson's own are found only as ${OWN_APP}'s.`),
+  type: TypeName.optional().describe("Only this type."),
+  family: TypeName.optional().describe("Only the types that start with this and a dot."),
+  since: z.string().optional().describe("Only from this ISO time or date on."),
+  until: z.string().optional().describe("Only up to this one."),
+  timeZone: TimeZone.optional().describe("Whose days are meant, if not this machine's."),
+  subject: z.string().max(1000).optional().describe("Only with this subject."),
+  session: Name.optional().describe("Only with this sessionid."),
+  correlation: Name.optional().describe("Only with this correlationid."),
+  cause: Name.optional().describe("Only what the event with this id caused."),
+  endUser: Name.optional().describe("Only this end user's."),
+  fields: z
+    .record(
+      Name,
+      z.union(
+        [z.string(), z.number(), z.boolean(), z.null()],
+        "must be text, a number, true, false or null",
+      ),
+    )
+    .optional()
+    .describe("Only with exactly these values in its data."),
+  words: z.string().max(1000).optional().describe("Only with all of these words, in any form."),
+  phrase: z.string().max(1000).optional().describe("Only with these words in a row."),
+  regex: z
+    .string()
+    .max(500)
+    .optional()
+    .describe("Only with a value that this RE2 pattern matches."),
+});
+export type Filter = z.output<typeof Filter>;
+
+/** A filter, as one caller may use it. */
+export interface Criteria extends Selection {
+  readonly filter: Filter;
+  /** Keelson's own events have no index but the journal's. */
+  readonly isOwn: boolean;
+  /** What no index can tell: whether one of an event's values passes each of these. */
+  readonly tests: readonly ((value: string) => boolean)[];
+}
+
+export async function criteriaFor(
+  deps: HistoryDeps,
+  caller: Caller,
+  filter: Filter,
+): Promise<Criteria> {
+  const { project, app, timeZone, fields = {} } = filter;
+  const { grant, onBehalfOf } = caller;
+  requireScope(caller, project);
+  if (app === OWN_APP) requireUnnarrowed(caller);
+  else await requireSearchable(deps, filter, Object.keys(fields));
+
+  const [words, phrase] = [termsIn(filter, "words"), termsIn(filter, "phrase")];
+  const named = (
+    ["cause", "correlation", "subject", "session", "endUser", "type", "family", "app"] as const
+  ).flatMap((name) => {
+    const value = filter[name];
+    return value === undefined ? [] : label[name](value);
+  });
+  const labels = [
+    ...Object.entries(fields).map(([path, value]) => label.field(path, `${value}`)),
+    ...[...new Set([...words, ...phrase])].map(label.word),
+    ...(onBehalfOf ? [label.endUser(onBehalfOf.endUser)] : []),
+    ...named,
+  ];
+  if (labels.length > MAX_LABELS)
+    throw coreFault("invalid_input", `A search may have at most ${MAX_LABELS} words and values.`);
+
+  const period = z.object({
+    since: localInstant("start", timeZone).optional(),
+    until: localInstant("end", timeZone).optional(),
+  });
+  const { since, until } = parse(period, filter);
+  const hasPhrase = (value: string) =>
+    ` ${analyse(value).join(" ")} `.includes(` ${phrase.join(" ")} `);
+  return {
+    ...{ filter, project, labels, since, before: until === undefined ? undefined : until + 1 },
+    ...{ sensitivity: grant.sensitivity, isOwn: app === OWN_APP },
+    onlyShared: !onBehalfOf && !isPermitted(caller, "events:read"),
+    tests: [
+      ...(phrase.length > 1 ? [hasPhrase] : []),
+      ...(filter.regex === undefined ? [] : [await matcherOf(filter.regex)]),
+    ],
+  };
+}
+
+/** Runs repeat what they recalled, and their events carry neither a domain nor an end user. */
+export function requireUnnarrowed(caller: Caller) {
+  if (isPermitted(caller, "events:read") && caller.grant.domains === "all" && !caller.onBehalfOf)
+    return;
+  throw coreFault(
+    "scope_denied",
+    "Keelson's own events need events:read, with a key that is open to every domain and end user.",
+  );
+}
+
+function termsIn(filter: Filter, name: "words" | "phrase"): string[] {
+  const terms = analyse(filter[name] ?? "");
+  if (filter[name] === undefined || terms.length > 0) return terms;
+  throw coreFault(
+    "invalid_input",
+    `${name} must have a word in it. For other characters, use regex.`,
+  );
+}
+
+async function matcherOf(pattern: string) {
+  const { RE2JS } = await import("re2js");
+  try {
+    const compiled = RE2JS.compile(pattern);
+    return (value: string) => compiled.test(value);
+  } catch (cause) {
+    throw coreFault(
+      "invalid_input",
+      `regex must be in RE2's syntax, with no lookaround or backreference: ${messageOf(cause)}`,
+      { cause },
+    );
+  }
+}
+
+/** A field that is not indexed would seem to match nothing. */
+export async function requireSearchable(
+  { schemas, database }: HistoryDeps,
+  { app, type, family }: Filter,
+  paths: readonly string[],
+) {
+  if (paths.length === 0) return;
+  const isMeant = (one: { type: string; app?: string }) =>
+    one.type === (type ?? one.type) &&
+    one.type.startsWith(family ? `${family}.` : "") &&
+    (one.app ?? app) === (app ?? one.app);
+  const registered = (await schemas.all(database)).filter(isMeant);
+  const meant =
+    registered.length > 0 && (type ?? family)
+      ? registered
+      : [...registered, ...BUILT_IN.filter(isMeant)];
+  const closed = paths.find(
+    (path) => meant.length > 0 && !meant.some((schema) => isSearchable(schema, path)),
+  );
+  if (closed !== undefined)
+    throw historyFault(
+      "field_not_searchable",
+      `${closed} is not searchable in ${type ?? family}. See: keelson apps list`,
+    );
+}

@@ -1,0 +1,31 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { label } from "../indexing/labels.js";
+import { selectEntries, typesIn } from "../indexing/select-entries.js";
+
+/** The reported events of a conversation or an end user, for redacting them. */
+export async function filedUnder(
+  reader: Reader,
+  {
+    project,
+    conversation,
+    endUser,
+  }: Partial<Record<"project" | "conversation" | "endUser", string>>,
+): Promise<string[]> {
+  const labels = [
+    ...(conversation ? [label.session(conversation)] : []),
+    ...(endUser ? [label.endUser(endUser)] : []),
+  ];
+  if (labels.length === 0) return [];
+  const projects = project
+    ? [project]
+    : (await typesIn(reader, FULL_GRANT)).map((row) => row.project);
+  const found = [];
+  for (const one of new Set(projects)) {
+    const selection = { project: one, labels, sensitivity: "secret" } as const;
+    found.push(
+      (await selectEntries(reader, selection, { order: "oldest", limit: 2 ** 31 - 2 })).items,
+    );
+  }
+  return found.flat().map(({ id }) => id);
+}

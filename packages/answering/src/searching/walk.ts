@@ -1,0 +1,124 @@
+import { setImmediate } from "node:timers/promises";
+import { inTime, OWN_APP, type Page } from "@keelson/core-contracts";
+import type { Placed } from "@keelson/event-store";
+import type { HistoryDeps } from "../deps.js";
+import { historyFault } from "../faults.js";
+import { labelsOf, searchableIn } from "../indexing/labels.js";
+import { type Paging, selectEntries } from "../indexing/select-entries.js";
+import { type Report, reportIn } from "../reporting/report.js";
+import type { Criteria } from "./criteria.js";
+
+export interface Found {
+  readonly report: Report;
+  readonly cursor: string;
+}
+
+const PAGE = 200;
+const PAGE_MS = 2000;
+
+/** Whether the index alone tells what matches. */
+export const isIndexed = ({ isOwn, tests }: Criteria) => !isOwn && tests.length === 0;
+
+/** The matches among each page of candidates, and where that page ended. Other work gets in between pages. */
+export async function* walk(
+  deps: HistoryDeps,
+  criteria: Criteria,
+  paging: Paging,
+): AsyncGenerator<Page<Found> & { read: number }> {
+  const limit = isIndexed(criteria) ? paging.limit : PAGE;
+  for (
+    let cursor: string | null | undefined = paging.cursor;
+    cursor !== null;
+    await setImmediate()
+  ) {
+    const page: Page<Placed> = await candidates(deps, criteria, { ...paging, limit, cursor });
+    cursor = page.cursor;
+    yield {
+      items: await matchesAmong(deps, criteria, page.items, !criteria.isOwn),
+      cursor,
+      read: page.items.length,
+    };
+  }
+}
+
+async function candidates(
+  { database, journal }: HistoryDeps,
+  criteria: Criteria,
+  paging: Paging,
+): Promise<Page<Placed>> {
+  const { project, sensitivity, since, before, filter } = criteria;
+  const scope = { projects: [project], sensitivity };
+  if (criteria.isOwn) {
+    const { type, family, correlation: correlationId, cause: causeId } = filter;
+    const inFamily = journal.events.flatMap((one) =>
+      one.type.startsWith(`${family}.`) ? one.type : [],
+    );
+    const types = type ? [type] : family ? inFamily : undefined;
+    return journal.queryPlaced(database, scope, {
+      project,
+      since,
+      before,
+      types,
+      correlationId,
+      causeId,
+      ...paging,
+    });
+  }
+  const { items, cursor } = await selectEntries(database, criteria, paging);
+  const events = await journal.find(
+    database,
+    scope,
+    items.map(({ id }) => id),
+  );
+  return {
+    items: items.flatMap(({ id, cursor }) => {
+      const event = events.get(id);
+      return event ? { event, cursor } : [];
+    }),
+    cursor,
+  };
+}
+
+/** `haveLabels` if they came from the index, which has already checked all but the tests. */
+export async function matchesAmong(
+  { schemas, database }: HistoryDeps,
+  criteria: Criteria,
+  events: readonly Placed[],
+  haveLabels: boolean,
+): Promise<Found[]> {
+  const { isOwn, labels, tests, onlyShared, since = -Infinity, before = Infinity } = criteria;
+  const found: (Found & { values: string[] })[] = [];
+  for (const { event, cursor } of events) {
+    const report = reportIn(event);
+    if (!report || (report.app === OWN_APP) !== isOwn) continue;
+    if (event.time < since || event.time >= before || (onlyShared && report.endUser !== undefined))
+      continue;
+    const schema = isOwn ? undefined : await schemas.find(database, report);
+    const own = haveLabels
+      ? undefined
+      : labelsOf(
+          report,
+          schema,
+          labels.some((name) => name.startsWith("word ")) ? undefined : () => [],
+        );
+    if (own && !labels.every((name) => own.has(name))) continue;
+    const fields = tests.length > 0 ? searchableIn(schema, report.data) : [];
+    found.push({
+      report,
+      cursor,
+      values: [`${report.attributes.subject ?? ""}`, ...fields.map(([, value]) => value)],
+    });
+  }
+  if (tests.length === 0 || found.length === 0) return found;
+
+  const late = () =>
+    historyFault(
+      "search_too_slow",
+      "The pattern is too slow on these events. Simplify it, or narrow the search.",
+    );
+  return inTime(
+    PAGE_MS,
+    () => found.filter(({ values }) => tests.every((test) => values.some(test))),
+    late,
+  );
+}

@@ -1,0 +1,51 @@
+import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+
+const edgeFault = defineFaults({
+  gateway_unreachable: "unavailable",
+  key_refused: "unauthenticated",
+  /** Sending the same again will not help. */
+  input_refused: "invalid",
+  gateway_unnamed: "misconfigured",
+});
+
+export interface Remote {
+  /** The gateway's, such as `http://127.0.0.1:7411`. */
+  readonly url?: string;
+  readonly key?: string;
+}
+
+const TIMEOUT_MS = 30_000;
+
+/** Calls one of the gateway's operations. */
+export async function post<Output>(
+  { url, key }: Remote,
+  path: string,
+  body: string,
+  signal?: AbortSignal,
+): Promise<Output> {
+  if (!url || !key)
+    throw edgeFault("gateway_unnamed", "Forwarding needs the gateway's URL and a key.");
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const { status, text } = await fetch(`${url.replace(/(\/v1)?\/*$/, "")}/v1/${path}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+    body,
+    redirect: "error",
+    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+  })
+    .then(async (response) => ({ status: response.status, text: await response.text() }))
+    .catch((cause) => {
+      throw edgeFault(
+        "gateway_unreachable",
+        `The gateway cannot be reached (${codeOf(cause.cause) ?? (timeout.aborted ? "timed out" : "check its URL")}).`,
+        { cause },
+      );
+    });
+
+  // A captive portal answers too, so only Keelson's own words count as a yes or a no.
+  const answer = parseJsonObject(text);
+  if (status === 200 && answer && (answer.events ?? answer.requests)) return answer as Output;
+  const detail = messageOf(answer?.detail ?? `The gateway answered ${status}.`);
+  if (answer?.code && [400, 409, 413].includes(status)) throw edgeFault("input_refused", detail);
+  throw edgeFault(status === 401 || status === 403 ? "key_refused" : "gateway_unreachable", detail);
+}

@@ -1,0 +1,94 @@
+import { isListed, type Reader, type Transaction } from "@keelson/database";
+import { sql } from "kysely";
+import { journalFault } from "../faults.js";
+import type { WriteDeps } from "../ports.js";
+import { selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { contentOf, lockArchive, type Member, membersOf, pack, prune } from "./segments.js";
+
+/** Reading one payload unpacks its whole segment. */
+const SEGMENT_CHARACTERS = 500_000;
+
+export interface Segment {
+  readonly id: string;
+  readonly project: string;
+  readonly events: number;
+  readonly bytes: number;
+  readonly since: number;
+  readonly until: number;
+}
+
+/** Moves these events' payloads into segments, and returns how many were not there already. */
+export async function archive(
+  { ids }: WriteDeps,
+  tx: Transaction,
+  project: string,
+  events: readonly string[],
+) {
+  await lockArchive(tx);
+  const rows = await selectEvents(tx)
+    .where(isListed(tx, "id", events))
+    .where(sql<boolean>`project || '' = ${project} and body is not null`)
+    .orderBy("stream")
+    .orderBy("version")
+    .execute();
+
+  const tables = tx.tables<Tables>();
+  for (let next = 0; next < rows.length; ) {
+    const [members, times]: [Member[], number[]] = [[], []];
+    for (let size = 0, row = rows[next]; row && size < SEGMENT_CHARACTERS; row = rows[++next]) {
+      members.push([row.id, row.salt ?? "", row.body ?? ""]);
+      times.push(row.time);
+      size += row.body?.length ?? 0;
+    }
+    const [id, since, until] = [ids("seg"), Math.min(...times), Math.max(...times)];
+    await tables
+      .insertInto("event_segments")
+      .values({ id, project, since, until, events: members.length, packed: pack(members) })
+      .execute();
+    await tables
+      .updateTable("event_payloads")
+      .set({ segment: id, salt: null, fingerprint: null, body: null })
+      .where(
+        isListed(
+          tx,
+          "event_id",
+          members.map(([event]) => event),
+        ),
+      )
+      .execute();
+  }
+  return rows.length;
+}
+
+/** Moves a segment's payloads back, and returns how many that was. */
+export async function restore(tx: Transaction, segment: string): Promise<number> {
+  await lockArchive(tx);
+  const members = await membersOf(tx, segment);
+  if (members.length === 0)
+    throw journalFault(
+      "segment_not_found",
+      `There is no segment ${segment}, or it is damaged. See: keelson verify`,
+    );
+  for (const member of members) {
+    await tx
+      .tables<Tables>()
+      .updateTable("event_payloads")
+      .set({ ...contentOf(member), segment: null })
+      .where("event_id", "=", member[0])
+      .where("segment", "=", segment)
+      .execute();
+  }
+  await prune(tx, [{ segment }]);
+  return members.length;
+}
+
+/** Oldest first. */
+export const segments = (reader: Reader): Promise<Segment[]> =>
+  reader
+    .tables<Tables>()
+    .selectFrom("event_segments")
+    .select(["id", "project", "events", "since", "until", sql<number>`length(packed)`.as("bytes")])
+    .orderBy("since")
+    .orderBy("id")
+    .execute();

@@ -1,0 +1,73 @@
+import { gunzipSync, gzipSync } from "node:zlib";
+import { sha256 } from "@keelson/core-contracts";
+import { isListed, type Reader, type Transaction } from "@keelson/database";
+import type { Tables } from "../storage/tables.js";
+
+/*
+ * A segment is gzipped JSON, in base64: a list of [event id, salt, payload's text]. It needs no hash
+ * of its own, since the chain has each payload's digest.
+ */
+export type Member = [id: string, salt: string, body: string];
+
+export const pack = (members: readonly Member[]) =>
+  gzipSync(JSON.stringify(members)).toString("base64");
+
+/** One that is damaged has no members, and `verify` names their events. */
+export async function membersOf(reader: Reader, id: string): Promise<Member[]> {
+  const segments = reader.tables<Tables>().selectFrom("event_segments");
+  const { packed = "" } =
+    (await segments.select("packed").where("id", "=", id).executeTakeFirst()) ?? {};
+  try {
+    return JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+  } catch {
+    return [];
+  }
+}
+
+export const contentOf = ([, salt, body]: Member) => ({ salt, body, fingerprint: sha256(body) });
+
+type Row = { id: string } & Omit<Tables["event_payloads"], "event_id">;
+
+/** Fills in the payloads that are archived, so that no reader has to know. */
+export async function thawed<Rows extends Row[]>(reader: Reader, rows: Rows): Promise<Rows> {
+  for (const segment of new Set(rows.flatMap((row) => row.segment ?? []))) {
+    const members = new Map((await membersOf(reader, segment)).map((one) => [one[0], one]));
+    for (const row of rows) {
+      const member = row.segment === segment && members.get(row.id);
+      if (member) Object.assign(row, contentOf(member));
+    }
+  }
+  return rows;
+}
+
+/** Before any payload is moved, replaced or deleted. */
+export const lockArchive = (tx: Transaction) => tx.lock("archive");
+
+/** Rewrites the segments that these rows have left, without what is no longer theirs. */
+export async function prune(tx: Transaction, left: readonly { segment: string | null }[]) {
+  const tables = tx.tables<Tables>();
+  for (const id of new Set(left.flatMap(({ segment }) => segment ?? []))) {
+    const members = await membersOf(tx, id);
+    const rows = await tables
+      .selectFrom("event_payloads")
+      .select("event_id")
+      .where(
+        isListed(
+          tx,
+          "event_id",
+          members.map(([event]) => event),
+        ),
+      )
+      .where("segment", "=", id)
+      .execute();
+    const staying = new Set(rows.map((row) => row.event_id));
+    const kept = members.filter(([event]) => staying.has(event));
+    await (kept.length === 0
+      ? tables.deleteFrom("event_segments").where("id", "=", id)
+      : tables
+          .updateTable("event_segments")
+          .set({ packed: pack(kept), events: kept.length })
+          .where("id", "=", id)
+    ).execute();
+  }
+}

@@ -1,0 +1,19 @@
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse, idsOf } from "../indexing/find.js";
+import { loadHistory, loadMemories } from "../model/records.js";
+
+/** Those of these records that a memory rests on, in any of its revisions. */
+export async function citedAmong(from: Reading, project: string, ids: readonly string[]) {
+  const { items } = await browse(from, {
+    project,
+    facets: [ids.map(facet.cites)],
+    everyEndUser: true,
+  });
+  const cited = new Set<string>();
+  for (const memory of await loadMemories(from, idsOf(items))) {
+    for (const { body } of await loadHistory(from, memory))
+      for (const { id } of body.sources) cited.add(id);
+  }
+  return ids.filter((id) => cited.has(id));
+}

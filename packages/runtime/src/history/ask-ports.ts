@@ -1,0 +1,70 @@
+import type { AskPorts, Limits } from "@keelson/answering";
+import type { Registry } from "@keelson/capabilities";
+import type { Ids } from "@keelson/core-contracts";
+import type { Database } from "@keelson/database";
+import { type Budgets, completeWithin } from "@keelson/execution";
+import type { ChatEngine } from "@keelson/inference";
+import type { Gate } from "../gate/gate.js";
+
+export interface AskConfig extends Partial<Limits> {
+  /** A registered tool that takes a question, and the argument for that. `query` by default. */
+  readonly research?: { readonly tool: string; readonly argument?: string };
+}
+
+interface Deps {
+  readonly database: Database;
+  readonly ids: Ids;
+  readonly gate: Gate;
+  readonly registry: Registry;
+  readonly budgets: Budgets;
+  readonly model: ChatEngine | undefined;
+}
+
+export function askPorts(
+  { database, ids, gate, registry, budgets, model }: Deps,
+  { research, ...limits }: AskConfig = {},
+): AskPorts {
+  return {
+    limits,
+
+    modelFor(caller) {
+      const spender = { caller, run: ids("run") };
+      return (
+        model && {
+          ...model,
+          complete: (request) => completeWithin({ database, budgets }, spender, model, request),
+        }
+      );
+    },
+
+    research:
+      research &&
+      (async ({ caller, project, question, signal }) => {
+        const { tool, argument = "query" } = research;
+        const conversation = gate.conversation(caller, {
+          entrance: "ask",
+          conversation: ids("ask"),
+          project,
+          usesRegistry: true,
+          hasClient: false,
+        });
+        await conversation.hear("user", question);
+        const call = {
+          id: ids("call"),
+          name: tool,
+          arguments: JSON.stringify({ [argument]: question }),
+        };
+        const {
+          output,
+          message = "",
+          hold,
+        } = await conversation.call(call, () => registry.call(call, { signal }));
+        const made = { run: conversation.context.run, tool };
+        if (!output) return { ...made, refusal: message, hold };
+        const { texts, isError, handle } = output;
+        return isError || handle
+          ? { ...made, refusal: texts.join(" ").slice(0, 500) }
+          : { ...made, texts };
+      }),
+  };
+}
