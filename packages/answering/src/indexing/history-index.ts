@@ -39,7 +39,8 @@ export async function addToHistory(
   events: readonly JournalEvent[],
   limit = MAX_TOKENS,
 ) {
-  const termsOf = remembering(analyse);
+  const termsOfWord = remembering(analyse);
+  const termsOf = (text: string) => text.split(" ").flatMap(termsOfWord);
   const tokeniser = remembering((project) => remembering((name) => tokenOf(project, name)));
   const entries = [];
   const types = new Map<string, Tables["history_types"]>();
@@ -49,7 +50,9 @@ export async function addToHistory(
     if (!report || report.app === OWN_APP) continue;
     const [{ id: event_id, project, sensitivity, time }, { app, type, endUser }] = [event, report];
     const token = tokeniser(project);
-    const tokens = [...labelsOf(report, await schemas.find(tx, report), termsOf)].map(token);
+    const tokens = [
+      ...new Set([...labelsOf(report, await schemas.find(tx, report), termsOf)].map(token)),
+    ];
     room -= tokens.length;
     if (room < 0)
       throw coreFault(
@@ -75,7 +78,12 @@ export async function addToHistory(
   const postings = entries.flatMap(({ tokens, row: { time } }, at) =>
     tokens.map((token) => ({ token, time, seq: seqs[at] })),
   );
-  await insertRows(tx, "history_tokens", postings, "on conflict do nothing");
+  // In the index's own order, which is quicker.
+  await insertRows(
+    tx,
+    "history_tokens",
+    postings.sort((a, b) => a.token - b.token),
+  );
   // In one order, so that two batches cannot deadlock.
   await insertRows(
     tx,

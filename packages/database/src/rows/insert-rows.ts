@@ -12,13 +12,19 @@ export async function insertRows<Returned>(
   ending = "",
 ): Promise<Returned[]> {
   const columns = Object.keys(rows[0] ?? {});
+  const texts = new Map<number, string>();
+  function textFor(slice: readonly unknown[]) {
+    const tuples = slice.map(
+      (_, row) =>
+        `(${columns.map((_, at) => tx.dialect.placeholder(row * columns.length + at + 1))})`,
+    );
+    return `insert into ${table} (${columns}) values ${tuples} ${ending}`;
+  }
   return inSlices(rows, (slice) => ({
     async execute() {
-      const tuples = slice.map(
-        (_, row) =>
-          `(${columns.map((_, at) => tx.dialect.placeholder(row * columns.length + at + 1))})`,
-      );
-      const text = `insert into ${table} (${columns}) values ${tuples} ${ending}`;
+      // Every slice but the last has the same text.
+      const text = texts.get(slice.length) ?? textFor(slice);
+      texts.set(slice.length, text);
       const values: unknown[] = [];
       for (const row of slice) for (const column of columns) values.push(row[column]);
       return (await tx.tables().executeQuery<Returned>(CompiledQuery.raw(text, values))).rows;

@@ -34,10 +34,11 @@ export const piecesOf = (text: string): string[] =>
     : text
   ).match(PIECE) ?? [];
 
+const wordsIn = (piece: string) =>
+  /[+#]$|^\p{Extended_Pictographic}$/u.test(piece) ? [piece.toLowerCase()] : wordsOf(piece);
+
 export function readToken(piece: string): Token {
-  const plain = /[+#]$|^\p{Extended_Pictographic}$/u.test(piece)
-    ? [piece.toLowerCase()]
-    : wordsOf(piece);
+  const plain = wordsIn(piece);
   const isJoined = plain.length > 1 && piece.length <= MAX_TERM_LENGTH && /^[\w.]+$/.test(piece);
   const humps = piece.length <= MAX_TERM_LENGTH ? piece.split(HUMP).flatMap(wordsOf) : [];
   return {
@@ -57,12 +58,11 @@ export function stem(word: string): string {
 }
 
 /** The terms of a text, in order. */
-export const analyse = (text: string): string[] =>
-  piecesOf(text).flatMap((piece) => readToken(piece).terms);
+export const analyse = (text: string): string[] => piecesOf(text).flatMap(wordsIn).map(stem);
 
 /** The distinct terms that carry a text's meaning. Stop words count only if there is nothing else. */
 export function contentTerms(text: string): string[] {
-  const all = piecesOf(text).flatMap((piece) => readToken(piece).words);
+  const all = piecesOf(text).flatMap(wordsIn);
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   return [...new Set((telling.length > 0 ? telling : all).map(stem))];
 }
