@@ -22,7 +22,6 @@ function builtIn(
 }
 
 export const EDGE_REQUEST = "core.edge.request";
-export const EDGE_RESULT = "core.edge.result";
 
 /** Any app may report these, with fields of its own beside the ones named. */
 export const BUILT_IN: readonly Definition[] = [
@@ -69,7 +68,7 @@ export const BUILT_IN: readonly Definition[] = [
     ["action"],
   ),
   builtIn(
-    EDGE_RESULT,
+    "core.edge.result",
     "What came of that.",
     { outcome: { enum: ["done", "failed", "unknown"] }, result: {} },
     ["outcome"],
