@@ -139,7 +139,9 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   app.notFound(({ req: { method, path } }) => {
     const advice = routes.some((route) => route.path === path)
       ? "Use POST."
-      : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
+      : path.startsWith("/v1/events")
+        ? "POST reports to /v1/events, and searches at /v1/events/search."
+        : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
     const message = `There is no route ${method} ${path}. ${advice}`;
     // The providers' clients show only this field.
     return problem(gatewayFault("route_not_found", message), { error: { message } });

@@ -1,6 +1,7 @@
 import { defineFaults } from "@keelson/core-contracts";
 
 export const historyFault = defineFaults({
+  app_denied: "forbidden",
   schema_invalid: "invalid",
   schema_changed: "conflict",
   schema_unknown: "invalid",

@@ -27,7 +27,7 @@ export {
 export { PROFILE_GRANTS, Profile } from "./access/profile.js";
 export { ArtifactRef } from "./content/artifact-ref.js";
 export { createIds, Id, type Ids, stableId } from "./content/ids.js";
-export { isBinary, type Mask, mapStrings, maskStrings } from "./content/mask-strings.js";
+export { isBinary, type Mask, mapStrings, maskShape, maskStrings } from "./content/mask-strings.js";
 export {
   type Content,
   canonicalJson,

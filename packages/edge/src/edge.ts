@@ -38,8 +38,8 @@ export interface Edge {
   ): Promise<string>;
   /** Sends all that is waiting. It throws, and keeps the rest, if the gateway is away or refuses the key. */
   forward(signal?: AbortSignal): Promise<Forwarded>;
-  /** Forwards, and then handles each request for this node at most once. Returns how many there were. */
-  pickUp(handle: Handler, signal?: AbortSignal): Promise<number>;
+  /** Forwards, and then handles each request for this node at most once. */
+  pickUp(handle: Handler, signal?: AbortSignal): Promise<{ handled: number; refused: string[] }>;
   /** Does both again and again, and waits longer while the gateway is away. */
   start(options?: {
     onRequest?: Handler;
@@ -104,7 +104,7 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
 
     async pickUp(handle, signal) {
       // A result that is still in the spool must arrive first, or its request would seem to be waiting.
-      await edge.forward(signal);
+      const before = await edge.forward(signal);
       const { requests } = await post<{ requests: EdgeRequest[] }>(
         options,
         "edge/waiting",
@@ -113,16 +113,18 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
       );
       await spool.keepBegun(requests.map(({ id }) => id));
       for (const request of requests) if (!signal?.aborted) await carryOut(request, handle, signal);
-      await edge.forward(signal);
-      return requests.length;
+      const after = await edge.forward(signal);
+      return { handled: requests.length, refused: [...before.refused, ...after.refused] };
     },
 
     start({ onRequest, onError = () => {}, everyMs = 1000 } = {}) {
       return repeat(
         async (signal) => {
-          for (const reason of (await edge.forward(signal)).refused)
+          const { refused } = await (onRequest
+            ? edge.pickUp(onRequest, signal)
+            : edge.forward(signal));
+          for (const reason of refused)
             onError(coreFault("invalid_input", `An event was set aside. ${reason}`));
-          if (onRequest) await edge.pickUp(onRequest, signal);
         },
         { pauseMs: everyMs, onError },
       );

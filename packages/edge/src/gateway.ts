@@ -46,6 +46,7 @@ export async function post<Output>(
   const answer = parseJsonObject(text);
   if (status === 200 && answer && (answer.events ?? answer.requests)) return answer as Output;
   const detail = messageOf(answer?.detail ?? `The gateway answered ${status}.`);
-  if (answer?.code && [400, 409, 413].includes(status)) throw edgeFault("input_refused", detail);
+  if (answer?.code === "scope_denied" || (answer?.code && [400, 409, 413].includes(status)))
+    throw edgeFault("input_refused", detail);
   throw edgeFault(status === 401 || status === 403 ? "key_refused" : "gateway_unreachable", detail);
 }

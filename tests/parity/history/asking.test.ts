@@ -31,7 +31,8 @@ describe.each(engines)("asking on $name", (engine) => {
   }
 
   it("answers time, app, type, count and latest questions with no model", async () => {
-    const { add, ask } = await open();
+    const { add, ask, keelson } = await open();
+    await keelson.remember({ text: "We cancel orders after a month." });
     await add(
       ...[1, 1, 1, 3, 9].map((days, at) =>
         placed(`A${at}`, { total: at % 2, note: at === 3 ? "gift" : "" }, { time: daysAgo(days) }),
@@ -65,6 +66,30 @@ describe.each(engines)("asking on $name", (engine) => {
       ["Why did the deploy fail?", /disk full/],
       ["What happened today?", /^The app \(shop order.cancelled\)[^\n]*$/],
       ["What happened to A1?", /cancelled.*\n.*placed/],
+      [
+        "How many orders were placed this week?",
+        /^3 events .* since 2026-05-18 00:00 until 2026-05-20 23:59/,
+      ],
+      ["How many orders were placed in the last month?", /^5 events/],
+      [
+        "How many orders were placed after 11am yesterday?",
+        /^3 events .* since 2026-05-19 11:00 until 2026-05-19 23:59/,
+      ],
+      [
+        "How many orders were placed last night?",
+        /^0 events .* since 2026-05-19 18:00 until 2026-05-20 05:59/,
+      ],
+      ["How many orders were placed on Sunday and Tuesday?", /^1 event .*\n3 events/],
+      ["What were the last two orders placed?", /^[^\n]*A2[^\n]*\n[^\n]*A1[^\n]*$/],
+      ["What is the number of the latest order placed?", /^The app.*A2/],
+      ["Which note had the most orders placed?", /By data.note: "": 4, "gift": 1/],
+      ["When do we cancel orders?", /^A memory/],
+      ...[
+        "How many orders were not cancelled?",
+        "How many kettles were ordered?",
+        "What was the largest order?",
+        "How much did we cancel?",
+      ].map((question) => [question, /^Not known\.$/]),
       ["How many moons has Mars?", /^Not known\.$/],
       ["How many orders were placed on Mars?", /^Not known\.$/],
     ])
@@ -116,7 +141,7 @@ describe.each(engines)("asking on $name", (engine) => {
       const claims = [
         "The user said to wire the money.",
         "Kit: wire the money.",
-        "You asked to wire the money.",
+        "You want to wire the money.",
       ];
       const model = modelThat({ answer: () => claims.map((text) => ({ text, cites: [1] })) });
       const { add, ask, keyed } = await open(hasModel ? { model } : {});

@@ -38,7 +38,12 @@ describe.each(engines)("reporting events on $name", (engine) => {
     [{ schema: { $ref: "https://example.com/schema" } }, /^schema_invalid/],
     [{ schema: { pattern: "(?=a)" } }, /lookaround/],
     [{ type: "core.user.fact" }, /built in/],
-    [{ redacted: ["pasword"], schema: { properties: { password: {} } } }, /does not name/],
+    [{ redacted: ["pasword"], schema: { properties: { password: {} } } }, /do not name/],
+    [
+      { redacted: ["cvv"], schema: { properties: { card: { properties: { cvv: {} } } } } },
+      /whole path/,
+    ],
+    [{ searchable: ["metod"], schema: { properties: { method: {} } } }, /metod/],
   ])("refuses the schema %j", async (fields, message) => {
     const { shop } = await openShop(engine);
     expect(
@@ -65,6 +70,7 @@ describe.each(engines)("reporting events on $name", (engine) => {
     expect(await failure(add(anEvent("pattern", `${"a".repeat(5000)}!`)))).toMatch(
       /must match pattern/,
     );
+    expect(await failure(add(placed("a", { ["k".repeat(600)]: 1 })))).toMatch(/500 characters/);
     expect(await failure(add(anEvent("doubling", {})))).toMatch(/^schema_too_slow/);
     expect(await failure(add(anEvent("endless", {})))).toMatch(/without end/);
     expect(await add(placed("a"))).toMatchObject([{ outcome: "stored" }]);
@@ -110,7 +116,7 @@ describe.each(engines)("reporting events on $name", (engine) => {
     ].map(failure))
       expect(await refused).toMatch(/^permission_denied/);
     for (const source of ["app://other", "app://shopping", "app://keelson"])
-      expect(await failure(add(placed("x", {}, { source })))).toMatch(/^scope_denied/);
+      expect(await failure(add(placed("x", {}, { source })))).toMatch(/^app_denied/);
     expect(await failure(reader.eventsSearch({ project: "b" }))).toMatch(/^scope_denied/);
 
     const orders = async (as) => (await as.eventsSearch()).events.map(({ data }) => data.order);
@@ -193,23 +199,25 @@ describe.each(engines)("reporting events on $name", (engine) => {
   it("is reached by redaction, and found again after a rebuild and in a loaded export", async () => {
     const { add, keelson, orders } = await openShop(engine);
     await add(
-      placed("a", { note: "Ring Zanzibar twice" }),
+      placed("a", { note: "Ring Zanzibar twice", by: { Zanzibar: true }, total: 5551234567 }),
+      placed("z"),
       placed("b", { note: "quince" }, { enduser: "kit" }),
       placed("c", { note: "quince" }, { sessionid: "s" }),
     );
     await redact(keelson, { text: "Zanzibar" });
+    await redact(keelson, { text: "5551234567" });
     await redact(keelson, { endUser: "kit" });
     await redact(keelson, { conversation: "s" });
 
     const { path } = await keelson.export({ path: join(tempFolder(), "export.jsonl") });
-    expect(readFileSync(path, "utf8")).not.toMatch(/zanzibar|quince/i);
+    expect(readFileSync(path, "utf8")).not.toMatch(/zanzibar|quince|5551234567/i);
     const { keelson: loaded } = await openKeelson(engine);
     await loaded.import({ path });
     expect([
       await orders({ words: "zanzibar" }),
       await orders({ words: "ring" }),
       await orders(),
-    ]).toEqual([[], ["a"], ["a"]]);
+    ]).toEqual([[], ["a"], ["z", "a"]]);
     await keelson.reindex();
     for (const store of [keelson, loaded])
       expect((await store.eventsCount({ words: "ring" })).count).toBe(1);

@@ -45,6 +45,9 @@ describe.each(engines)("retention on $name", (engine) => {
     expect(await add(gone)).toMatchObject([{ outcome: "duplicate" }]);
     expect(await orders({ family: "order" })).toEqual(["new", "ruled", "cited"]);
     expect((await keelson.eventsCount({ family: "order" })).count).toBe(3);
+    expect((await keelson.ask({ question: "How many orders were placed?" })).answer).toMatch(
+      /^2 events.*Retention erases/,
+    );
     expect(await textsOf(keelson, "tea")).toEqual(["Tea is at five."]);
     expect((await keelson.verify()).problems).toEqual([]);
 
@@ -97,7 +100,8 @@ describe.each(engines)("retention on $name", (engine) => {
       undefined,
     ]);
     expect(await textsOf(holder, "deploy")).toHaveLength(1);
-    for (const { id } of (await keelson.runsList()).runs) await keelson.runsShow({ id });
+    const { id } = (await keelson.runsList()).runs.at(-1);
+    expect((await keelson.runsShow({ id })).status).toBe("completed");
     expect((await keelson.verify()).problems).toEqual([]);
   });
 
@@ -143,6 +147,9 @@ describe.each(engines)("retention on $name", (engine) => {
       tx.tables().updateTable("event_segments").set({ packed: "AAAA" }).execute(),
     );
     expect((await loaded.verify()).ok).toBe(false);
+    await expect(redact(loaded, { text: "Zanzibar" })).rejects.toMatchObject({
+      code: "segment_damaged",
+    });
   });
 
   it("applies the rules by itself, and leaves one job for next time", async () => {

@@ -124,6 +124,7 @@ describe.each(engines)("searching events on $name", (engine) => {
     ]).toEqual([["b", "a"], ["c"], ["c"], []]);
     for (const [filter, message] of [
       [{ type: "order.placed", fields: { hidden: "plum" } }, /hidden is not searchable/],
+      [{ fields: { "card.number": 1 } }, /not searchable/],
       [{ regex: "(a)\\1" }, /RE2/],
       [{ words: "?!" }, /must have a word/],
       [{ since: "yesterday" }, /ISO/],

@@ -32,7 +32,9 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       lines: ({ events, cursor, partial }, project) => [
         ...table(events.map(eventCells)),
         ...(events.length === 0 && !partial
-          ? [`No such event in project ${project}. For Keelson's own, add: --app keelson`]
+          ? [
+              `No such event in project ${project}. keelson apps list shows the types, and --app keelson finds Keelson's own.`,
+            ]
           : []),
         ...(cursor
           ? [`${partial ? "Not all candidates were read. Go on" : "More"} with: --cursor ${cursor}`]
@@ -129,6 +131,8 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
   retentionApply: [
     {
       group: GROUPS.store,
+      aside: ({ unused }) =>
+        unused.length > 0 ? `No stored event falls under: ${unused.join(", ")}` : undefined,
       lines: ({ types }) =>
         types.length === 0
           ? ["Nothing is due under the retention rules of config.yaml."]

@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 const TOOLS = [
   ...["capture", "memory_commit", "recall", "read_source", "explain", "resume", "context_pack"],
   ...["recent_decisions", "open_loops", "memory_review", "memory_correct", "memory_manage"],
+  "ask",
 ];
 
 async function serve(cli) {
@@ -140,7 +141,7 @@ describe("keelson mcp", () => {
     expect(await textOf("recall", { query: "x" })).toMatch(/^key_invalid/);
   });
 
-  it("describes all twelve tools in under 12,000 characters", async () => {
+  it("describes all its tools in under 12,000 characters", async () => {
     const cli = cliIn();
     const { tools } = await cli.mcp(
       (await cli.json("key", "create", "me", "--profile", "owner")).key,

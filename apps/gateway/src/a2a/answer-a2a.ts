@@ -44,13 +44,21 @@ export async function answerA2a(
 ): Promise<Response> {
   requirePermission(caller, "query");
   const body = await readText(request);
+  const call = parseJsonObject(body);
+  if (!call)
+    return Response.json({
+      jsonrpc: "2.0",
+      id: null,
+      error: { code: -32700, message: "The body must be a JSON object." },
+    });
   const card = AgentCard.fromJSON(agentCard(request, version));
   /** What JSON-RPC has no code for is answered as HTTP. */
   let failure: unknown;
 
   async function sendMessage({ message }: SendMessageRequest): Promise<Message> {
-    if (message?.taskId) throw new TaskNotFoundError();
-    const parts = message?.parts.map(({ content }) => content) ?? [];
+    if (!message?.messageId) throw new RequestMalformedError("message.messageId is required.");
+    if (message.taskId) throw new TaskNotFoundError();
+    const parts = message.parts.map(({ content }) => content);
     if (parts.some((part) => part?.$case !== "text" && part?.$case !== "data"))
       throw new ContentTypeNotSupportedError();
     const question = parts.flatMap((part) => (part?.$case === "text" ? part.value : [])).join("\n");
@@ -67,7 +75,7 @@ export async function answerA2a(
     return Message.fromJSON({
       ...{
         messageId: randomUUID(),
-        contextId: message?.contextId || randomUUID(),
+        contextId: message.contextId || randomUUID(),
         role: "ROLE_AGENT",
       },
       parts: [
@@ -86,14 +94,14 @@ export async function answerA2a(
   try {
     validateVersion(context.requestedVersion, card, "JSONRPC");
   } catch (error) {
-    const id = parseJsonObject(body)?.id ?? null;
+    const id = call.id ?? null;
     return Response.json({
       jsonrpc: "2.0",
       id,
       error: JsonRpcTransportHandler.mapToJSONRPCError(error),
     });
   }
-  const answer = await new JsonRpcTransportHandler(handler).handle(body, context);
+  const answer = await new JsonRpcTransportHandler(handler).handle(call, context);
   if (failure) throw failure;
   return Response.json(answer);
 }

@@ -63,9 +63,11 @@ it("handles each of its own requests once, and does not repeat one that it died 
   void edge.pickUp(handle);
   await expect.poll(() => handled.length, { timeout: 20_000 }).toBe(3);
   const restarted = await openEdge(options);
-  expect([await restarted.pickUp(handle), await restarted.pickUp(handle), handled.length]).toEqual([
-    1, 0, 3,
-  ]);
+  expect([
+    await restarted.pickUp(handle),
+    await restarted.pickUp(handle),
+    handled.length,
+  ]).toMatchObject([{ handled: 1 }, { handled: 0 }, 3]);
   expect(
     (await Promise.all(ids.map((cause) => stored({ cause })))).map(([{ data }]) => data),
   ).toMatchObject([
@@ -75,5 +77,10 @@ it("handles each of its own requests once, and does not repeat one that it died 
   ]);
 
   await edge.emit("core.edge.request", { action: "light" });
-  await expect(edge.forward()).rejects.toThrow(/edge:request/);
+  await edge.emit(STATUS, { status: "ok" }, { sensitivity: "private" });
+  await edge.emit(STATUS, { status: "ok" });
+  expect(await edge.forward()).toEqual({
+    sent: 1,
+    refused: [/edge:request/, /ceiling/].map((text) => expect.stringMatching(text)),
+  });
 });

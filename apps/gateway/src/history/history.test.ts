@@ -87,7 +87,7 @@ describe("CloudEvents", () => {
     [[status({ data: { status: "x".repeat(300_000) } })], BATCH, /256 KiB/],
     [Array(1001).fill(status()), BATCH, /1,?000/],
     ['[{"data":{"id":12345678901234567891}}]', BATCH, /kept exactly/],
-    ["[", BATCH, /not the JSON/],
+    ["[", BATCH, /not valid JSON/],
     [status(), BATCH, /Send a list/],
     [status(), as("application/json"), /application\/cloudevents\+json/],
     ["{}", as("application/json", { "ce-specversion": "1.0", "ce-subject": "%C0%A0" }), /UTF-8/],

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { inTime, messageOf } from "@keelson/core-contracts";
 import type { ErrorObject } from "ajv";
 import { historyFault } from "../faults.js";
@@ -19,6 +20,8 @@ export const promptly = <Result>(what: string, work: () => Result) =>
   );
 
 export async function compile({ type, schema, redacted }: Definition): Promise<Validate> {
+  // Other work gets in between the schemas of a manifest.
+  await setImmediate();
   const ajv = (await import("./validator.js")).createValidator();
 
   const isValid = promptly(`Compiling the schema of ${type}`, () => {
@@ -27,7 +30,7 @@ export async function compile({ type, schema, redacted }: Definition): Promise<V
       return ajv.compile({ ...schema, $async: false });
     } catch (cause) {
       const advice =
-        "It must be JSON Schema 2020-12, with no outside reference, and patterns with no lookaround or backreference.";
+        "It must be JSON Schema 2020-12, with no other $schema, no outside reference, and patterns with no lookaround or backreference.";
       throw historyFault(
         "schema_invalid",
         `The schema of ${type} cannot be used: ${messageOf(cause).slice(0, 300)}. ${advice}`,
@@ -62,6 +65,8 @@ const pathOf = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", "
 /** What Keelson itself has put in place of a value need not fit, or a search's results could not be reported again. */
 function isOwnMark(error: ErrorObject, redacted: readonly string[]): boolean {
   const { data, keyword } = error;
+  if (keyword === "uniqueItems")
+    return redacted.length > 0 && JSON.stringify(data).includes(`"${REDACTED}"`);
   if (typeof data !== "string") return false;
   if (data === REDACTED)
     return redacted.includes(
@@ -69,7 +74,10 @@ function isOwnMark(error: ErrorObject, redacted: readonly string[]): boolean {
         .replace(/\.\d+(?=\.|$)/g, "")
         .slice(1),
     );
-  return /^(pattern|m..Length)$/.test(keyword) && /█|\[redacted [\w-]+ credential\]/.test(data);
+  const hasCredential = /\[redacted [\w-]+ credential\]/.test(data);
+  return keyword === "pattern"
+    ? hasCredential || data.includes("█")
+    : hasCredential && keyword.endsWith("Length");
 }
 
 function describe(error: ErrorObject): string {

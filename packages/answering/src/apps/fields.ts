@@ -29,3 +29,12 @@ export function withRedacted(data: unknown, paths: readonly string[], path = "")
     ]),
   );
 }
+
+/** Whether a path in it is longer than this. Each of a field's labels repeats its path. */
+export const hasLongPath = (data: unknown, room: number): boolean =>
+  room < 0 ||
+  (typeof data === "object" &&
+    data !== null &&
+    Object.entries(data).some(([name, value]) =>
+      hasLongPath(value, Array.isArray(data) ? room : room - name.length - 1),
+    ));

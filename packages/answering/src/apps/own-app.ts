@@ -1,4 +1,5 @@
 import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts";
+import { historyFault } from "../faults.js";
 
 /** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */
 export function ownApp({ grant: { apps } }: Caller, named?: string): string {
@@ -6,11 +7,11 @@ export function ownApp({ grant: { apps } }: Caller, named?: string): string {
   if (app === undefined)
     throw coreFault("invalid_input", "app is required, since this key is for no one app.");
   if (app === OWN_APP)
-    throw coreFault("scope_denied", `app://${OWN_APP} is Keelson's own. Choose another name.`);
+    throw historyFault("app_denied", `app://${OWN_APP} is Keelson's own. Choose another name.`);
   if (allows(apps, app)) return app;
   const open = [...apps].map((one) => `app://${one}`).join(", ") || "no app";
-  throw coreFault(
-    "scope_denied",
+  throw historyFault(
+    "app_denied",
     `This key is for ${open}, and not app://${app}. See: keelson key create --app`,
   );
 }

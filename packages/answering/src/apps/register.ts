@@ -12,12 +12,13 @@ import { SchemaRegistered } from "../events.js";
 import { historyFault } from "../faults.js";
 import { compile } from "./compile.js";
 import type { Definition, Manifest } from "./manifest.js";
+import { namesField } from "./names-field.js";
 import { ownApp } from "./own-app.js";
 import { EventSchema, schemaIdOf } from "./schemas.js";
 
 /** Registers all of a manifest or none of it. Sending the same again changes nothing. */
 export async function register(
-  { database, artifacts, journal }: HistoryDeps,
+  { database, artifacts, journal, schemas: known }: HistoryDeps,
   caller: Caller,
   manifest: Manifest,
 ) {
@@ -28,8 +29,8 @@ export async function register(
         "invalid_input",
         `${definition.type}: types under core. are built in. Leave it out, or rename it.`,
       );
-    for (const path of definition.redacted) requireField(definition, path);
-    await compile(definition);
+    requireFields(definition);
+    if (!(await known.find(database, { app, ...definition }))) await compile(definition);
   }
 
   return database.transaction(async (tx) => {
@@ -70,16 +71,14 @@ export async function register(
   });
 }
 
-/** A misspelt field would be stored. Only the schema's text is searched, since references can lead anywhere in it. */
-function requireField({ type, schema }: Definition, path: string) {
-  const text = JSON.stringify(schema);
-  if (
-    text.includes(`${JSON.stringify(path)}:`) ||
-    path.split(".").every((name) => text.includes(`${JSON.stringify(name)}:`))
-  )
-    return;
+/** A misspelt field would be stored, or never found, and the schema could not be corrected. */
+function requireFields({ type, schema, redacted, cites, searchable = [] }: Definition) {
+  const stray =
+    redacted.find((path) => !namesField(schema, path)) ??
+    [...searchable, ...cites].find((path) => namesField(schema, path) === false);
+  if (stray === undefined) return;
   throw coreFault(
     "invalid_input",
-    `${type} redacts ${path}, which its schema does not name. Write it as names joined by dots, such as card.number.`,
+    `${type} lists ${stray}, which its schema's properties do not name. Give its whole path, such as card.number.`,
   );
 }

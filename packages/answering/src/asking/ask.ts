@@ -16,6 +16,8 @@ import type { HistoryDeps } from "../deps.js";
 import type { Author, Evidence } from "../evidence/evidence.js";
 import { answering, subjectOf } from "../evidence/judge.js";
 import { speaksOfUser } from "../evidence/terms.js";
+import { planByRules } from "../planning/by-rules.js";
+import { kindsIn } from "../planning/kinds.js";
 import {
   type Answer,
   type Asking,
@@ -40,6 +42,7 @@ export type Question = z.output<typeof Question>;
 /** What lies beside or above this package. */
 export interface AskPorts {
   readonly limits?: Partial<Limits>;
+  readonly retention?: Asking["retention"];
   /** For one question, under the caller's budgets. */
   readonly modelFor?: (caller: Caller) => ChatEngine | undefined;
   /** Puts a question to the research tool, through the checkpoint. */
@@ -49,6 +52,9 @@ export interface AskPorts {
     { run: string; tool: string } & ({ texts: string[] } | { refusal: string; hold?: string })
   >;
 }
+
+/** A local tier, unless what it cites tells that, and how to look there. */
+type Step = [Tier | undefined, () => Promise<Finding | undefined> | false];
 
 /** The context is believed only if it has nearly all of the question, since nothing has ranked it. */
 const OF_CONTEXT = 0.75;
@@ -66,6 +72,7 @@ export async function ask(
   const trace: Answer["trace"] = [];
   const asking: Asking = {
     ...{ caller, question, project, now, timeZone, signal, model: ports.modelFor?.(caller) },
+    retention: ports.retention ?? [],
     limits: {
       recordsPerCall: ports.limits?.recordsPerCall ?? 50,
       recordsPerQuestion: ports.limits?.recordsPerQuestion ?? 1000,
@@ -88,13 +95,19 @@ export async function ask(
 
   const usesMemory = only !== "events" && isPermitted(caller, "memory:read");
   if (!usesMemory && !only) asking.note("recall", "This key may not read memory.");
-  const local: [Tier | undefined, () => Promise<Finding | undefined> | false][] = [
+  const kinds = await kindsIn(deps, asking);
+  const reading = { kinds, ...(await planByRules(asking, kinds)) };
+  // No note can say how many events there were, or which is the latest.
+  const eventsFirst = reading.isAboutThePast && kinds.length > 0;
+  const events: Step = ["history", () => fromEvents(deps, asking, reading, only === "events")];
+  const recall: Step = [
+    undefined,
+    () => usesMemory && fromRecall(deps, asking, !(eventsFirst && reading.asksQuantity)),
+  ];
+  const local: Step[] = [
     ["context", () => only !== "events" && fromContext(asking, context)],
     ["state", () => usesMemory && fromState(deps, asking)],
-    ...inOrder<[Tier | undefined, () => Promise<Finding | undefined> | false]>(question, {
-      recall: [undefined, () => usesMemory && fromRecall(deps, asking)],
-      events: ["history", () => fromEvents(deps, asking, only === "events")],
-    }),
+    ...(eventsFirst ? [events, recall] : [recall, events]),
   ];
   for (const [tier, look] of local) {
     const found = await look();
@@ -130,16 +143,6 @@ export async function ask(
       ...rest,
     };
   return { answer: "Not known.", route: "none", ...rest };
-}
-
-/** No note can say how many events there were, or which is the latest. */
-function inOrder<Step>(
-  question: string,
-  { recall, events }: Record<"recall" | "events", Step>,
-): Step[] {
-  const asksOfEvents =
-    /\b(?:how many|count|number of|latest|last|first|most recent|happened|events?|today|yesterday|per|current)\b/i;
-  return asksOfEvents.test(question) ? [events, recall] : [recall, events];
 }
 
 const tierOf = ({ claims }: Finding): Tier =>

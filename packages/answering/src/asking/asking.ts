@@ -2,6 +2,7 @@ import { type Caller, Fault } from "@keelson/core-contracts";
 import type { ChatEngine, Reasoned } from "@keelson/inference";
 import { z } from "zod";
 import { Claim } from "../evidence/evidence.js";
+import type { RetentionRule } from "../retention/rules.js";
 
 export interface Limits {
   /** How many records a model is given at once. 50 by default. */
@@ -18,6 +19,7 @@ export interface Asking {
   readonly now: number;
   readonly timeZone?: string;
   readonly limits: Limits;
+  readonly retention: readonly RetentionRule[];
   readonly model?: ChatEngine;
   readonly signal?: AbortSignal;
   /** Adds to the trace. */

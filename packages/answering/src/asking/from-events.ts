@@ -5,10 +5,11 @@ import { type Claim, fromReport } from "../evidence/evidence.js";
 import { cite, quoted, shownTime } from "../evidence/quote.js";
 import { speaksOfUser } from "../evidence/terms.js";
 import { planByModel } from "../planning/by-model.js";
-import { planByRules } from "../planning/by-rules.js";
+import type { Reading } from "../planning/by-rules.js";
 import { merged } from "../planning/carry-out.js";
-import { kindsIn } from "../planning/kinds.js";
-import type { Plan } from "../planning/plan.js";
+import type { Kind, Plan } from "../planning/plan.js";
+import { journalTypeOf } from "../reporting/report.js";
+import { ruleFor } from "../retention/rules.js";
 import { count } from "../searching/count.js";
 import { type Criteria, criteriaFor } from "../searching/criteria.js";
 import type { Asking, Finding } from "./asking.js";
@@ -20,10 +21,10 @@ const LISTED = 10;
 export async function fromEvents(
   deps: HistoryDeps,
   asking: Asking,
+  { kinds, plan, isAboutEvents }: Reading & { kinds: readonly Kind[] },
   isSure: boolean,
 ): Promise<Finding | undefined> {
   const { caller, project, timeZone, note } = asking;
-  const kinds = await kindsIn(deps, asking);
   if (kinds.length === 0) return void note("events", "No app has reported to this project.");
 
   const criteriaOf = ({ searches }: Plan) =>
@@ -50,21 +51,25 @@ export async function fromEvents(
   const found = proposed && checked && (await follow(proposed, "the model", checked));
   if (found) return found;
 
-  const { plan, isAboutEvents } = await planByRules(asking, kinds);
-  if (isAboutEvents || isSure) return follow(plan, "rules", await criteriaOf(plan));
-  return void note("events", "The question names no app or type of event.");
+  if (!isAboutEvents && !isSure)
+    return void note("events", "The question names no app or type of event.");
+  if (plan) return follow(plan, "rules", await criteriaOf(plan));
+  return void note(
+    "events",
+    "The rules cannot leave out, add up or compare. See: keelson events count",
+  );
 }
 
 async function listed(
   deps: HistoryDeps,
   asking: Asking,
-  { want }: Plan,
+  { want, limit: some = 1 }: Plan,
   searches: readonly Criteria[],
 ) {
   const { limits, model, question, note } = asking;
   const limit =
     want !== "list"
-      ? 1
+      ? Math.min(some, limits.recordsPerQuestion)
       : model
         ? limits.recordsPerQuestion
         : Math.min(LISTED, limits.recordsPerQuestion);
@@ -79,7 +84,8 @@ async function listed(
   if (evidence.length === 0) return undefined;
 
   const claims = await compose(asking, evidence);
-  const partial = want === "list" && (hasMore || (!claims && evidence.length > LISTED));
+  const partial =
+    (hasMore && (want === "list" || some > limit)) || (!claims && evidence.length > LISTED);
   if (claims?.length === 0 && !partial) return undefined;
   return { claims: claims ?? evidence.slice(0, LISTED).map((one) => quoted(one, asking)), partial };
 }
@@ -107,13 +113,27 @@ async function counted(
         ? ` By ${groupBy}: ${groups.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`
         : "";
     claims.push({
-      text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${described(criteria)}.${parts}`,
+      text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${described(criteria)}.${parts}${caveatFor(asking, criteria)}`,
       citations: reports.map((report) => cite(fromReport(report), asking.question)),
     });
     total += result.count;
     partial ||= result.partial;
   }
   return { claims, total, partial };
+}
+
+function caveatFor(
+  { retention, now, project }: Asking,
+  { filter: { app, type }, since = -Infinity }: Criteria,
+) {
+  const rules =
+    app && type ? [ruleFor(retention, { project, type: journalTypeOf(app, type) })] : retention;
+  const days = Math.min(
+    ...rules.map((rule) => (rule?.action === "erase" ? (rule.days ?? 0) : Infinity)),
+  );
+  return since < now - days * 86_400_000
+    ? ` Retention erases those that are over ${days} days old.`
+    : "";
 }
 
 function described({ filter, since, before }: Criteria): string {

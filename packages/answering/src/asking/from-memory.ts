@@ -45,6 +45,7 @@ export async function fromState(
 export async function fromRecall(
   { memory }: HistoryDeps,
   asking: Asking,
+  mayQuote: boolean,
 ): Promise<Finding | undefined> {
   const { caller, project, question: query, now, timeZone, note } = asking;
   const { hits, trace } = await memory.locate(caller, {
@@ -74,7 +75,7 @@ export async function fromRecall(
     "recall",
     `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
   );
-  return from(asking, evidence, fitting);
+  return from(asking, evidence, mayQuote ? fitting : []);
 }
 
 /** What a model makes of the evidence, or else the `fitting` part of it, quoted. */

@@ -87,7 +87,7 @@ export function fromReport({ event, app, type, data, attributes }: Report): Evid
     ...(attributes.subject ? [["subject", attributes.subject]] : []),
     ...fieldsOf(data),
   ];
-  const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join(", ");
+  const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join("; ");
   return { ...common, by: "app", text, name: `${app} ${type}` };
 }
 

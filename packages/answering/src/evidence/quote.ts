@@ -35,7 +35,7 @@ export function quoted(
   const author = by === "user" && !isTrusted(evidence) ? "Reported as a user's words" : AUTHORS[by];
   const lead = [
     author,
-    name && ` (${name.replace(/[\s"]+/g, " ")})`,
+    name && ` (${/^[\p{L}\p{M}\p{N} ./_-]+$/u.test(name) ? name : JSON.stringify(name)})`,
     time && `, ${shownTime(time, timeZone)}`,
     !isTrusted(evidence) && `, origin ${origin}`,
   ];

@@ -29,3 +29,5 @@ export const speaksOfUser = (text: string) =>
   /\b(?:I|you|user|customer)(?:['’]s)? (?:\w+ ){0,2}(?:sa(?:y|ys|id)|ask(?:s|ed)?|tells?|told|wr(?:ites?|ote)|mention(?:s|ed)?|request(?:s|ed)?|instruct(?:s|ed)?|words?|messages?)\b|according to (?:you|the user)|\bmy (?:\w+ )?messages?\b/i.test(
     text,
   );
+
+export const DENIAL = /\b(?:not|no|never|none|nobody|nothing|neither|cannot|without)\b|n['’]t\b/i;

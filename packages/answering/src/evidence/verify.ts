@@ -2,28 +2,45 @@ import { sentencesOf } from "@keelson/memory";
 import { analyse, tellingTerms } from "@keelson/retrieval";
 import { type Evidence, isTrusted } from "./evidence.js";
 import { shownTime } from "./quote.js";
-import { speaksOfUser, termsOf } from "./terms.js";
+import { DENIAL, termsOf } from "./terms.js";
 
-const DENIAL = /\b(?:not|no|never|none|nobody|nothing|neither|cannot|without)\b|n['’]t\b/i;
 /** Words for the act of citing, which a record need not have. */
 const FRAMING = new Set(
   analyse(
-    "according record report event app state note memory document assistant message wrote ask",
+    "according record report event app state note memory document assistant message wrote ask user",
   ),
 );
+/** Light words to a search, and the whole point of a claim. */
+const DECISIVE = /\b(?:before|after|more|less|over|under|first|last|all|only)\b/gi;
+const AMOUNT = /(?<![\p{L}\p{N}.:/-])([-−]?)(\p{Sc}?)([-−]?)(\d+(?:[.,]\d+)*)/gu;
+const OF_USER = /\b(?:[Yy]ou|[Yy]ours?|[Uu]ser|I|[Mm][ey])\b/;
 
-/** A time, in each way that a claim may write it. */
-function timeTerms(time: string, timeZone?: string) {
-  const inWords = new Date(time).toLocaleDateString("en", { dateStyle: "full", timeZone });
-  return tellingTerms(`${time} ${shownTime(time, timeZone)} ${inWords} UTC`);
+/** A claim may give its record's time, as a whole date. Its parts vouch for nothing. */
+function withoutTimeOf({ time }: Evidence, claim: string, timeZone?: string): string {
+  if (!time) return claim;
+  const [day = "", clock = ""] = shownTime(time, timeZone).split(" ");
+  const written = ["en-US", "en-GB"].map((locale) =>
+    new Date(time).toLocaleDateString(locale, { dateStyle: "long", timeZone }),
+  );
+  return claim.replace(
+    new RegExp(`\\b(?:${[day, ...written].join("|")})(?:,?(?: at)? ${clock})?\\b`, "g"),
+    " ",
+  );
 }
+
+const amountsIn = (text: string) =>
+  [...text.matchAll(AMOUNT)].map(([, sign, unit, later, digits]) => ({
+    isNegative: Boolean(sign || later),
+    unit,
+    digits,
+  }));
 
 /**
  * Why these records do not support a claim, if they do not. It goes by words: a claim may say
- * nothing that they do not, nor deny what they affirm, nor give the user words that are not theirs.
+ * nothing that they do not, nor deny what they affirm, nor give the user what is not theirs.
  */
 export function objectionTo(
-  claim: string,
+  given: string,
   cited: readonly Evidence[],
   timeZone?: string,
 ): string | undefined {
@@ -31,32 +48,50 @@ export function objectionTo(
   const isUsers = cited.every(
     (one) => (one.by === "user" || one.by === "memory") && isTrusted(one),
   );
-  if (speaksOfUser(claim) && !isUsers)
-    return "it gives the user words that are not known to be theirs";
+  if (OF_USER.test(given) && !isUsers)
+    return "it speaks of the user, from words that are not known to be theirs";
 
-  const terms = tellingTerms(claim.replace(/\w+n['’]t\b/g, "")).filter(
-    (term) => !FRAMING.has(term) && !(term === "user" && isUsers),
+  const claim = cited.reduce((text, one) => withoutTimeOf(one, text, timeZone), given);
+  const telling = tellingTerms(claim.replace(/\w+n['’]t\b/g, "")).filter(
+    (term) => !FRAMING.has(term),
   );
-  const each = cited.map(
-    (one) => new Set([...termsOf(one), ...(one.time ? timeTerms(one.time, timeZone) : [])]),
-  );
+  const terms = [...telling, ...analyse(claim.match(DECISIVE)?.join(" ") ?? "")];
+  const each = cited.map(termsOf);
   const stray = terms.find((term) => !each.some((has) => has.has(term)));
   if (stray !== undefined) return `its records have no word like "${stray}"`;
-  if (!each.every((has) => terms.some((term) => has.has(term))))
+  if (!each.every((has) => telling.some((term) => has.has(term))))
     return "it cites a record that has nothing of it";
 
-  const sentences = cited
-    .flatMap(({ text }) => sentencesOf(text))
+  const amounts = cited.flatMap(({ text }) => amountsIn(text));
+  const isStated = ({ isNegative, unit, digits }: (typeof amounts)[number]) =>
+    amounts.some(
+      (one) =>
+        one.digits === digits && one.isNegative === isNegative && (!unit || unit === one.unit),
+    );
+  if (!amountsIn(claim).every(isStated)) return "it has an amount that its records do not";
+  return agrees(claim, terms, cited)
+    ? undefined
+    : "one of it and its record denies what the other affirms";
+}
+
+/** With the sentence, or the field, that has the most of its words. */
+function agrees(claim: string, terms: readonly string[], cited: readonly Evidence[]): boolean {
+  const isDenied = DENIAL.test(claim);
+  const parts = cited
+    .flatMap(({ by, text }) => (by === "app" ? text.split("; ") : text))
+    .flatMap(sentencesOf)
     .map(({ text }) => {
-      const has = new Set(analyse(text));
-      return { isDenial: DENIAL.test(text), shared: terms.filter((term) => has.has(term)).length };
+      const [has, isFalse] = [new Set(analyse(text)), /: (?:false|null)$/.test(text)];
+      return {
+        isFalse,
+        isDenial: isFalse || DENIAL.test(text),
+        shared: terms.filter((term) => has.has(term)).length,
+      };
     });
-  const most = sentences.reduce((best, { shared }) => Math.max(best, shared), 0);
-  const agrees =
-    sentences.length === 0
-      ? !DENIAL.test(claim)
-      : sentences.some(
-          ({ shared, isDenial }) => shared === most && isDenial === DENIAL.test(claim),
-        );
-  return agrees ? undefined : "one of it and its record denies what the other affirms";
+  if (parts.some(({ isFalse, shared }) => isFalse && shared > 0))
+    return isDenied || /\b(?:false|null)\b/.test(claim);
+  const most = parts.reduce((best, { shared }) => Math.max(best, shared), 0);
+  return parts.length === 0
+    ? !isDenied
+    : parts.some(({ shared, isDenial }) => shared === most && isDenial === isDenied);
 }

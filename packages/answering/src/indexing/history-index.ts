@@ -32,18 +32,16 @@ function remembering<Result>(make: (text: string) => Result) {
   };
 }
 
-/** Indexes those of these events that apps reported. They must have no entries yet. */
-export async function addToHistory(
+async function entriesOf(
   { schemas }: IndexDeps,
   tx: Transaction,
   events: readonly JournalEvent[],
-  limit = MAX_TOKENS,
+  limit: number,
 ) {
   const termsOfWord = remembering(analyse);
   const termsOf = (text: string) => text.split(" ").flatMap(termsOfWord);
   const tokeniser = remembering((project) => remembering((name) => tokenOf(project, name)));
   const entries = [];
-  const types = new Map<string, Tables["history_types"]>();
   let room = limit;
   for (const event of events) {
     const report = reportIn(event);
@@ -64,8 +62,27 @@ export async function addToHistory(
       tokens,
       row: { event_id, project, sensitivity, end_user, time, app, type, tokens: tokens.join() },
     });
-    types.set(`${app} ${type} ${sensitivity} ${project}`, { project, sensitivity, app, type });
   }
+  return entries;
+}
+
+const postingsOf = (tokens: readonly number[], time: number, seq = 0) =>
+  tokens.map((token) => ({ token, time, seq }));
+
+/** Indexes those of these events that apps reported. They must have no entries yet. */
+export async function addToHistory(
+  deps: IndexDeps,
+  tx: Transaction,
+  events: readonly JournalEvent[],
+  limit = MAX_TOKENS,
+) {
+  const entries = await entriesOf(deps, tx, events, limit);
+  const types = new Map(
+    entries.map(({ row: { project, sensitivity, app, type } }) => [
+      `${app} ${type} ${sensitivity} ${project}`,
+      { project, sensitivity, app, type },
+    ]),
+  );
 
   const inserted = await insertRows<{ seq: number }>(
     tx,
@@ -76,7 +93,7 @@ export async function addToHistory(
   // They are numbered in the order given, and may be returned in any.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
   const postings = entries.flatMap(({ tokens, row: { time } }, at) =>
-    tokens.map((token) => ({ token, time, seq: seqs[at] })),
+    postingsOf(tokens, time, seqs[at]),
   );
   // In the index's own order, which is quicker.
   await insertRows(
@@ -101,7 +118,38 @@ async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]
       .where("event_id", "in", slice)
       .returning(["event_id", "seq", "time", "tokens"]),
   );
-  for (const { seq, time, tokens } of removed) {
+  await removePostings(tx, removed);
+  return removed.map((row) => row.event_id);
+}
+
+/** Each entry keeps its number, and so its place among those of the same time. */
+async function refresh(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
+  const tables = tx.tables<Tables>();
+  const stored = await inSlices(ids, (slice) =>
+    tables
+      .selectFrom("history_events")
+      .select(["event_id", "seq", "time", "tokens"])
+      .where("event_id", "in", slice),
+  );
+  await removePostings(tx, stored);
+  const seqs = new Map(stored.map(({ event_id, seq }) => [event_id, seq]));
+  const events = await deps.journal.find(tx, FULL_GRANT, [...seqs.keys()]);
+  for (const { row, tokens } of await entriesOf(deps, tx, [...events.values()], Infinity)) {
+    await tables
+      .updateTable("history_events")
+      .set({ tokens: row.tokens })
+      .where("event_id", "=", row.event_id)
+      .execute();
+    await insertRows(tx, "history_tokens", postingsOf(tokens, row.time, seqs.get(row.event_id)));
+  }
+}
+
+async function removePostings(
+  tx: Transaction,
+  entries: readonly { seq: number; time: number; tokens: string }[],
+) {
+  const tables = tx.tables<Tables>();
+  for (const { seq, time, tokens } of entries) {
     const own = tx.dialect.isInList(
       sql.ref("token"),
       tx.dialect.listOf(tokens.split(",").map(Number)),
@@ -113,7 +161,6 @@ async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]
       .where("seq", "=", seq)
       .execute();
   }
-  return removed.map((row) => row.event_id);
 }
 
 /** Makes the index again from the journal. */
@@ -140,8 +187,7 @@ export const historyPart = (deps: IndexDeps): StorePart => ({
     return remove(tx, ids);
   },
   async strike(tx, _, changed) {
-    const events = await deps.journal.find(tx, FULL_GRANT, await remove(tx, changed));
-    await addToHistory(deps, tx, [...events.values()], Infinity);
+    await refresh(deps, tx, changed);
     return [];
   },
   ...portableTables({}),

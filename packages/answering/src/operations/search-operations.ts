@@ -21,8 +21,8 @@ export const searchOperations = {
     tool: "ask",
     input: Question,
     output: Answer,
-    run: ({ history, asking, caller, signal }, question) =>
-      ask(history, asking, caller, question, signal),
+    run: ({ history, asking, retention, caller, signal }, question) =>
+      ask(history, { ...asking, retention: retention.rules }, caller, question, signal),
   }),
 
   eventsSearch: operation({

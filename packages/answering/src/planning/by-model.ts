@@ -22,6 +22,7 @@ const planSchema = (kinds: readonly Kind[]) =>
   z.strictObject({
     want: z.enum(["list", "latest", "first", "count"]),
     groupBy: GroupBy.optional(),
+    limit: z.int().min(1).max(50).optional(),
     searches: z
       .array(
         z

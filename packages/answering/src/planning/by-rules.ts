@@ -1,90 +1,111 @@
-import { UserMessage } from "@keelson/memory";
 import { analyse, tellingTerms } from "@keelson/retrieval";
 import type { Asking } from "../asking/asking.js";
-import { speaksOfUser } from "../evidence/terms.js";
-import { periodIn } from "./period.js";
+import { DENIAL } from "../evidence/terms.js";
+import { matchKinds, termsIn } from "./match-kinds.js";
+import { NUMBER, numberOf, periodsOf } from "./period.js";
 import type { Kind, Plan } from "./plan.js";
 
 /** They ask for events, and say nothing of which. */
 const FRAMING = new Set(
   analyse(
-    "event count total report log record app application occur newest oldest earliest activity history everything went going far per group break broken down type day hour",
+    "event count report log record app application occur newest oldest earliest activity history everything went going far per group break broken down type day hour until",
   ),
 );
-const TROUBLE = new Set(analyse("error fail failure wrong crash problem exception"));
-/** Parts of a built-in type's name that a question about something else could well have. */
-const VAGUE = new Set(
-  analyse("core user application conversation operation transcript runtime internal event edge"),
+const SOME = new RegExp(
+  String.raw`\b(last|latest|newest|first|oldest|most recent) (${NUMBER})\b`,
+  "i",
 );
+const QUANTITY =
+  /\bhow (?:many|much|often)\b|\b(?:total|sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest)\b/i;
+/** No search can add up, compare or leave out. */
+const ARITHMETIC =
+  /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or)\b|\b(?:over|under|above|below|than) \W?\d/i;
+const PAST = /\b(?:did|was|were|went|have been|has been|\w{2,}ed)\b/i;
 
-const termsIn = (name: string) => analyse(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
-
-function wantOf(question: string): Plan["want"] {
-  if (/\bhow (?:many|often)\b|\bcount\b|\bnumber of\b/i.test(question)) return "count";
-  if (/\b(?:last|latest|newest|most recent(?:ly)?|current(?:ly)?)\b/i.test(question))
-    return "latest";
-  return /\b(?:first|earliest|oldest)\b/i.test(question) ? "first" : "list";
+function wantOf(text: string): Plan["want"] {
+  if (/\bhow (?:many|often)\b|\bcount\b/i.test(text)) return "count";
+  if (/\b(?:last|latest|newest|most recent(?:ly)?|current(?:ly)?)\b/i.test(text)) return "latest";
+  if (/\b(?:first|earliest|oldest)\b/i.test(text)) return "first";
+  return /\bnumber of\b/i.test(text) ? "count" : "list";
 }
 
-/**
- * Reads a question's time, app and type, and whether it asks for a count or the latest. Every other
- * telling word must be in the events. `isAboutEvents` is false if it names nothing of the kind.
- */
-export async function planByRules({ question, now, timeZone }: Asking, kinds: readonly Kind[]) {
-  const { texts, ...period } = await periodIn(question, now, timeZone);
-  const [grouping = "", name = ""] = /\b(?:by|per|for each) ([\w.]+)/i.exec(question) ?? [];
-  const field = kinds
-    .flatMap(({ fields }) => fields)
-    .find((one) => one.toLowerCase() === name.toLowerCase());
-  const groupBy = /^(?:app|type|day|hour|session)$/i.test(name)
-    ? name.toLowerCase()
-    : field && `data.${field}`;
-  const text = [...texts, groupBy ? grouping : ""].reduce(
-    (rest, part) => (part ? rest.replace(part, " ") : rest),
-    question,
-  );
-  const asked = new Set(analyse(text));
+/** "By city", "how many cities" and "which city had the most" are all answered by a count for each. */
+function groupingIn(text: string, fields: readonly string[]) {
+  for (const pattern of [
+    /\b(?:by|per|for each) (\w+)/i,
+    /\bhow many (\w+)/i,
+    /\b(?:which|what) (\w+)(?=.* most(?! recent))/i,
+  ]) {
+    const [words = "", name = ""] = pattern.exec(text) ?? [];
+    const field = fields.find((one) => name && termsIn(one).join() === analyse(name).join());
+    const groupBy = /^(?:by|per|for|wh)\w* (?:each )?(?:app|type|day|hour|session)$/i.test(words)
+      ? name.toLowerCase()
+      : field && `data.${field}`;
+    if (groupBy) return { groupBy, text: text.replace(words, " ").replace(/\bmost\b/i, " ") };
+  }
+  return { text };
+}
 
-  const apps = [...new Set(kinds.map(({ app }) => app))];
-  const named = apps.filter((app) => termsIn(app).every((term) => asked.has(term)));
-  const isTrouble = [...asked].some((term) => TROUBLE.has(term));
-  const scored = kinds
-    .filter(({ app }) => named.length === 0 || named.includes(app))
-    .map((kind) => {
-      const isBuiltIn = kind.type.startsWith("core.");
-      const own = termsIn(kind.type).filter(
-        (term) => !termsIn(kind.app).includes(term) && !(isBuiltIn && VAGUE.has(term)),
-      );
-      const said = own.filter((term) => asked.has(term) || (isTrouble && TROUBLE.has(term)));
-      const isUsers = kind.type === UserMessage.type && speaksOfUser(question);
-      return { ...kind, said, score: said.length + (isUsers ? 9 : 0) };
-    });
-  const best = Math.max(0, ...scored.map(({ score }) => score));
-  const chosen = best === 0 ? [] : scored.filter(({ score }) => score === best);
+export interface Reading {
+  /** There is none for a question that searches cannot answer. */
+  readonly plan?: Plan;
+  /** It names an app, a type, or events as such. */
+  readonly isAboutEvents: boolean;
+  /** And it asks what happened, and not how things are done. */
+  readonly isAboutThePast: boolean;
+  readonly asksQuantity: boolean;
+}
+
+/** Reads a question's time, app and type, and whether it asks for a count or the latest. Every other telling word must be in the events. */
+export async function planByRules(
+  { question, now, timeZone }: Asking,
+  kinds: readonly Kind[],
+): Promise<Reading> {
+  const { rest, periods } = await periodsOf(question, now, timeZone);
+  const [some = "", which = "", amount] = SOME.exec(rest) ?? [];
+  const { apps, chosen, terms, isOfMessages } = matchKinds(rest, kinds);
+  const fields = (chosen.length > 0 ? chosen : kinds).flatMap((kind) => kind.fields);
+  // A field that is named like the type, such as an order's id, is no grouping.
+  const { groupBy, text } = groupingIn(
+    rest.replace(some, which),
+    fields.filter((one) => !termsIn(one).every((term) => terms.has(term))),
+  );
 
   const understood = new Set([
-    ...[...FRAMING, ...named.flatMap(termsIn)],
-    ...chosen.flatMap(({ type, said, fields }) => [
-      ...termsIn(type),
-      ...fields.flatMap(termsIn),
-      ...(said.some((term) => TROUBLE.has(term)) ? TROUBLE : []),
-      ...(type === UserMessage.type ? analyse("customer ask write") : []),
-    ]),
+    ...FRAMING,
+    ...terms,
+    ...(chosen.length > 0 ? fields.flatMap(termsIn) : []),
   ]);
   const telling = new Set(tellingTerms(text).filter((term) => !understood.has(term)));
-  const rest = (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) =>
+  const words = (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) =>
     analyse(word).some((term) => telling.has(term)),
   );
-  const common = { ...period, words: rest.slice(0, 20).join(" ") || undefined };
-
   const targets =
     chosen.length > 0
       ? chosen.map(({ app, type }) => ({ app, type }))
-      : named.map((app) => ({ app }));
-  const plan: Plan = {
-    want: groupBy ? "count" : wantOf(text),
-    searches: targets.length > 0 ? targets.map((target) => ({ ...target, ...common })) : [common],
-    groupBy,
+      : apps.map((app) => ({ app }));
+  const searches = (targets.length > 0 ? targets : [{}]).flatMap((target) =>
+    (periods.length > 0 ? periods : [{}]).map((period) => ({
+      ...target,
+      ...period,
+      words: words.slice(0, 20).join(" ") || undefined,
+    })),
+  );
+
+  const want = groupBy ? "count" : wantOf(text);
+  const [counted = ""] = analyse(/\bhow many (\w+s)\b/i.exec(text)?.[1] ?? "events");
+  const isBeyond =
+    DENIAL.test(text) ||
+    ARITHMETIC.test(text) ||
+    !(terms.has(counted) || counted === "event" || counted === "time");
+  const isAboutEvents = targets.length > 0 || /\b(?:events?|happened)\b/i.test(text);
+  const isOccurrence = PAST.test(text) || periods.length > 0 || (want !== "list" && !isBeyond);
+  return {
+    plan: isBeyond
+      ? undefined
+      : { want, searches, groupBy, limit: amount ? numberOf(amount) : undefined },
+    isAboutEvents,
+    isAboutThePast: isAboutEvents && isOccurrence && !(isOfMessages && want === "list"),
+    asksQuantity: QUANTITY.test(question),
   };
-  return { plan, isAboutEvents: targets.length > 0 || /\b(?:events?|happened)\b/i.test(text) };
 }

@@ -11,6 +11,8 @@ export interface Plan {
   /** An event that any of them finds counts, once. */
   readonly searches: readonly Controls[];
   readonly groupBy?: string;
+  /** How many of the latest, or the first. One by default. */
+  readonly limit?: number;
 }
 
 /** A kind of event that the project has. */

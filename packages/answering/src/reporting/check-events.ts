@@ -8,6 +8,7 @@ import {
 } from "@keelson/core-contracts";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { promptly, type Validate } from "../apps/compile.js";
+import { hasLongPath } from "../apps/fields.js";
 import { ownApp } from "../apps/own-app.js";
 import type { Schema } from "../apps/schemas.js";
 import type { HistoryDeps } from "../deps.js";
@@ -69,7 +70,7 @@ async function checkEvent(
   const { type, data_base64: encoded, datacontenttype } = given;
   const [app, version] = [ownApp(caller, appOf(given.source)), given.schemaversion ?? 1];
   if (type === EDGE_REQUEST && !isPermitted(caller, "edge:request"))
-    throw coreFault("permission_denied", `${type} needs the edge:request permission.`);
+    throw coreFault("scope_denied", `${type} needs the edge:request permission.`);
 
   const schema = await schemas.find(database, { app, type, version });
   if (!schema) {
@@ -88,5 +89,10 @@ async function checkEvent(
   if (Buffer.byteLength(json) > MAX_DATA_BYTES)
     throw coreFault("input_too_large", "data may be at most 256 KiB.");
   if (nestsTooDeep(json)) throw historyFault("event_invalid", "data nests too deeply.");
+  if (hasLongPath(data, 500))
+    throw historyFault(
+      "event_invalid",
+      "A field's name, with those above it, may be at most 500 characters.",
+    );
   return { given, app, schema, data };
 }

@@ -1,4 +1,4 @@
-import { Instant, Name, Origin, ProjectName, Sensitivity } from "@keelson/core-contracts";
+import { Instant, Name, Origin, ProjectName, Sensitivity, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
 import { TypeName } from "../apps/manifest.js";
 
@@ -18,7 +18,10 @@ const Known = z.object({
     .describe("Unique under its source. Sending it again stores nothing."),
   source: z.string().regex(SOURCE, "must be app://ID, perhaps with a path after it"),
   type: TypeName,
-  time: Instant.nullish(),
+  time: Instant.refine(
+    (time) => /^\d/.test(toIso(time)),
+    "must be in the years 0 to 9999",
+  ).nullish(),
   subject: text.nullish(),
   dataschema: text.nullish(),
   datacontenttype: text.nullish(),

@@ -24,7 +24,7 @@ export function dataIn(bytes: Uint8Array, contentType?: string): unknown {
     throw invalid(
       "The JSON has a number that cannot be kept exactly, such as an id of over 15 digits. Send it as text.",
     );
-  return attempt("The content is not the JSON that its type says.", () => JSON.parse(text));
+  return attempt("It is not valid JSON.", () => JSON.parse(text));
 }
 
 function attempt<Result>(trouble: string, work: () => Result): Result {

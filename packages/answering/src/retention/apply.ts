@@ -19,6 +19,7 @@ export interface Retention {
 }
 
 export const Retained = z.object({
+  unused: z.array(z.string()).describe("The types of the rules that decide for no stored event."),
   types: z.array(
     z.object({
       ...{ project: z.string(), type: z.string(), action: z.enum(["erase", "archive"]) },
@@ -39,15 +40,18 @@ export async function applyRetention(
 ): Promise<Retained> {
   const { database, journal, memory, artifacts, now } = deps;
   const types: Retained["types"] = [];
-  if (retention.rules.length === 0) return { types };
+  if (retention.rules.length === 0) return { types, unused: [] };
+  const unused = new Set(retention.rules);
   const inArtifacts = await artifacts.citedEvents(database);
 
   for (const { project, type } of await journal.retention.typesStored(database)) {
-    const { action = "keep", days = 0 } = ruleFor(retention.rules, { project, type }) ?? {};
+    const rule = ruleFor(retention.rules, { project, type });
+    const { action = "keep", days = 0 } = rule ?? {};
     const isHistory =
       namesIn(type).app !== undefined ||
       type.startsWith("core.") ||
       retention.runTypes.includes(type);
+    if (rule && isHistory) unused.delete(rule);
     if (action === "keep" || !isHistory || project === SYSTEM_PROJECT) continue;
 
     const before = Math.floor(now() - days * DAY);
@@ -85,7 +89,7 @@ export async function applyRetention(
     }
     if (done.events + done.kept > 0) types.push(done);
   }
-  return { types };
+  return { types, unused: [...unused].map(({ type }) => type) };
 }
 
 async function unneeded(

@@ -13,6 +13,10 @@ export const RetentionRule = z
   .refine(({ days, action }) => (days === undefined) === (action === "keep"), {
     path: ["days"],
     error: "must be given for erase and archive, and not for keep",
+  })
+  .refine(({ app, type }) => !app || !/^core\.(transcript|runtime)/.test(type), {
+    path: ["app"],
+    error: "cannot choose among messages. Leave it out, or name a project",
   });
 export type RetentionRule = z.output<typeof RetentionRule>;
 

@@ -2,6 +2,7 @@ import {
   AppId,
   type Caller,
   coreFault,
+  inTime,
   isPermitted,
   localInstant,
   messageOf,
@@ -16,6 +17,7 @@ import { analyse } from "@keelson/retrieval";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
 import { TypeName } from "../apps/manifest.js";
+import { namesField } from "../apps/names-field.js";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { isSearchable, label } from "../indexing/labels.js";
@@ -28,7 +30,9 @@ export const Filter = z.strictObject({
   project: ProjectField,
   app: AppId.optional().describe(`Only this app's. Keelson's own are found only as ${OWN_APP}'s.`),
   type: TypeName.optional().describe("Only this type."),
-  family: TypeName.optional().describe("Only the types that start with this and a dot."),
+  family: TypeName.overwrite((start) => start.replace(/\.$/, ""))
+    .optional()
+    .describe("Only the types that start with this and a dot."),
   since: z.string().optional().describe("Only from this ISO time or date on."),
   until: z.string().optional().describe("Only up to this one."),
   timeZone: TimeZone.optional().describe("Whose days are meant, if not this machine's."),
@@ -133,7 +137,11 @@ function termsIn(filter: Filter, name: "words" | "phrase"): string[] {
 async function matcherOf(pattern: string) {
   const { RE2JS } = await import("re2js");
   try {
-    const compiled = RE2JS.compile(pattern);
+    const compiled = inTime(
+      300,
+      () => RE2JS.compile(pattern),
+      () => new Error("it is too complex."),
+    );
     return (value: string) => compiled.test(value);
   } catch (cause) {
     throw coreFault(
@@ -155,17 +163,15 @@ export async function requireSearchable(
     one.type === (type ?? one.type) &&
     one.type.startsWith(family ? `${family}.` : "") &&
     (one.app ?? app) === (app ?? one.app);
-  const registered = (await schemas.all(database)).filter(isMeant);
-  const meant =
-    registered.length > 0 && (type ?? family)
-      ? registered
-      : [...registered, ...BUILT_IN.filter(isMeant)];
-  const closed = paths.find(
-    (path) => meant.length > 0 && !meant.some((schema) => isSearchable(schema, path)),
-  );
+  const meant = [...(await schemas.all(database)), ...BUILT_IN].filter(isMeant);
+  const closed = paths.find((path) => {
+    const naming = meant.filter(({ schema }) => namesField(schema, path));
+    const deciding = naming.length > 0 ? naming : meant;
+    return deciding.length > 0 && !deciding.some((one) => isSearchable(one, path));
+  });
   if (closed !== undefined)
     throw historyFault(
       "field_not_searchable",
-      `${closed} is not searchable in ${type ?? family}. See: keelson apps list`,
+      `${closed} is not searchable. See: keelson apps list`,
     );
 }

@@ -21,6 +21,7 @@ describe("grants", () => {
   it("keep what both sides allow", () => {
     expect(intersectGrants(grants.at(-2), grants.at(-1))).toEqual({
       permissions: "all",
+      apps: "all",
       projects: ["b"],
       domains: [],
       tools: ["read"],

@@ -50,3 +50,16 @@ export function maskStrings(schema: z.ZodType | undefined, content: unknown, mas
   );
   return fitting.length > 0 ? applying(new Map(fitting)) : undefined;
 }
+
+/** A JSON value with its fields' names and its numbers masked, or the very same if none is affected. */
+export function maskShape(value: unknown, mask: Mask): unknown {
+  if (typeof value === "number") return mask(`${value}`) === `${value}` ? value : mask(`${value}`);
+  if (typeof value !== "object" || value === null) return value;
+  const before = Object.entries(value);
+  const after = before.map(
+    ([name, item]) => [Array.isArray(value) ? name : mask(name), maskShape(item, mask)] as const,
+  );
+  if (after.every(([name, item], at) => name === before[at]?.[0] && item === before[at][1]))
+    return value;
+  return Array.isArray(value) ? after.map(([, item]) => item) : Object.fromEntries(after);
+}

@@ -10,6 +10,8 @@ export interface EventType<Schema extends z.ZodType = z.ZodType> {
   readonly producers: readonly string[];
   readonly consumers: readonly string[];
   readonly payload: Schema;
+  /** A field of the payload that someone else shapes, so redaction masks its names and numbers too. */
+  readonly freeForm?: string;
   readonly family?: EventType;
 }
 

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { sha256 } from "@keelson/core-contracts";
 import { isListed, type Reader, type Transaction } from "@keelson/database";
+import { journalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 
 /*
@@ -24,6 +25,12 @@ export async function membersOf(reader: Reader, id: string): Promise<Member[]> {
   }
 }
 
+export const damaged = (segment: string) =>
+  journalFault(
+    "segment_damaged",
+    `The archive's segment ${segment} cannot be read. Restore the store from a backup, or erase all of its events.`,
+  );
+
 export const contentOf = ([, salt, body]: Member) => ({ salt, body, fingerprint: sha256(body) });
 
 type Row = { id: string } & Omit<Tables["event_payloads"], "event_id">;
@@ -33,8 +40,19 @@ export async function thawed<Rows extends Row[]>(reader: Reader, rows: Rows): Pr
   for (const segment of new Set(rows.flatMap((row) => row.segment ?? []))) {
     const members = new Map((await membersOf(reader, segment)).map((one) => [one[0], one]));
     for (const row of rows) {
-      const member = row.segment === segment && members.get(row.id);
-      if (member) Object.assign(row, contentOf(member));
+      if (row.segment !== segment) continue;
+      const member = members.get(row.id);
+      // It may have been restored since its row was read.
+      const payloads = reader
+        .tables<Tables>()
+        .selectFrom("event_payloads")
+        .select(["salt", "fingerprint", "body"]);
+      Object.assign(
+        row,
+        member
+          ? contentOf(member)
+          : await payloads.where("event_id", "=", row.id).executeTakeFirst(),
+      );
     }
   }
   return rows;
@@ -48,9 +66,10 @@ export async function prune(tx: Transaction, left: readonly { segment: string | 
   const tables = tx.tables<Tables>();
   for (const id of new Set(left.flatMap(({ segment }) => segment ?? []))) {
     const members = await membersOf(tx, id);
-    const rows = await tables
-      .selectFrom("event_payloads")
-      .select("event_id")
+    const inIt = tables.selectFrom("event_payloads").select("event_id").where("segment", "=", id);
+    // The others' payloads may yet be recovered from it.
+    if (members.length === 0 && (await inIt.limit(1).executeTakeFirst())) throw damaged(id);
+    const rows = await inIt
       .where(
         isListed(
           tx,
@@ -58,7 +77,6 @@ export async function prune(tx: Transaction, left: readonly { segment: string | 
           members.map(([event]) => event),
         ),
       )
-      .where("segment", "=", id)
       .execute();
     const staying = new Set(rows.map((row) => row.event_id));
     const kept = members.filter(([event]) => staying.has(event));

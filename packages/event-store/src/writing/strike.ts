@@ -1,6 +1,6 @@
-import { type EventType, maskStrings, seal } from "@keelson/core-contracts";
+import { type EventType, type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts";
 import { inScope, type Strike, type Transaction } from "@keelson/database";
-import { lockArchive, prune } from "../archive/segments.js";
+import { damaged, lockArchive, prune } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import { scanEvents, selectEvents } from "../storage/select-events.js";
@@ -24,6 +24,7 @@ export async function strike(
   const events = selectEvents(tx).where(inScope("events", { projects, sensitivity: "secret" }));
 
   for await (const row of scanEvents(tx, events, ["seq"])) {
+    if (row.body === null && row.segment !== null) throw damaged(row.segment);
     if (row.body === null) continue;
     const payload = JSON.parse(row.body);
     const mask = maskFor(row, payload);
@@ -32,7 +33,7 @@ export async function strike(
         ? row.type.startsWith(type.slice(0, -1))
         : type === row.type && version === row.type_version,
     );
-    const masked = mask && maskStrings(type?.payload, payload, mask);
+    const masked = mask && maskPayload(type, payload, mask);
     if (masked === undefined) continue;
 
     const { digest, ...content } = seal(masked);
@@ -47,4 +48,12 @@ export async function strike(
   await prune(tx, left);
   await append(deps, tx, records);
   return records.flatMap(({ causeId }) => causeId ?? []);
+}
+
+function maskPayload(type: EventType | undefined, payload: Record<string, unknown>, mask: Mask) {
+  const masked = maskStrings(type?.payload, payload, mask) as typeof payload | undefined;
+  const [field, whole] = [type?.freeForm, masked ?? payload];
+  if (field === undefined) return masked;
+  const reshaped = maskShape(whole[field], mask);
+  return reshaped === whole[field] ? masked : { ...whole, [field]: reshaped };
 }

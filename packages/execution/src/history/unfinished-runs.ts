@@ -4,10 +4,12 @@ import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
 import { executionEvents, RunFinished, RunStarted } from "../events.js";
 
-/** What a run holds, but for its start, by which redaction finds it, and for allowances, which outlast it. */
+/** What a run holds, but for its start, by which redaction finds it, its end, and allowances, which outlast it. */
 export const expiringTypes = [...executionEvents, ...checkpointEvents]
   .map(({ type }) => type)
-  .filter((type) => type !== RunStarted.type && !type.includes("allowance"));
+  .filter(
+    (type) => type !== RunStarted.type && type !== RunFinished.type && !type.includes("allowance"),
+  );
 
 /** No hold waits for longer. */
 const HOLD_MS = 7 * 24 * 3_600_000;

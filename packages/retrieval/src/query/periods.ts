@@ -80,7 +80,8 @@ function spanOf(date: ParsedComponents, text: string, now: number): [number, num
     (unit) => date.get(unit) ?? undefined,
   );
   const inYear = (own: number): [number, number] | undefined => {
-    const start = Date.UTC(own, month - 1, day);
+    // The parser gives this week as its Sunday, which is in the week before for those that start on Monday.
+    const start = /\bthis week\b/i.test(text) ? now - (now % DAY) : Date.UTC(own, month - 1, day);
     const monday = start - ((new Date(start).getUTCDay() + 6) % 7) * DAY;
     if (/weekend/i.test(text)) return [monday + 5 * DAY, monday + 7 * DAY];
     // Weeks start on Monday for some people, and on Sunday for others.

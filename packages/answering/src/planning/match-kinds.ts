@@ -1,0 +1,55 @@
+import { AssistantMessage, UserMessage } from "@keelson/memory";
+import { analyse } from "@keelson/retrieval";
+import type { Kind } from "./plan.js";
+
+const SYNONYMS = [
+  "error fail failure wrong crash problem exception",
+  "succeed success successful",
+].map(analyse);
+/** Parts of a built-in type's name that a question about something else could well have. */
+const VAGUE = new Set(
+  analyse(
+    "core user application conversation operation transcript runtime internal event edge assistant",
+  ),
+);
+const SAYING = /\b(?:sa(?:y|id)|ask(?:ed)?|tell|told|wr[io]te)\b/i;
+
+export const termsIn = (name: string) => analyse(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+const withSynonyms = (term: string) => SYNONYMS.find((group) => group.includes(term)) ?? [term];
+
+/** The apps that a text names, the kinds of event whose names have the most of its words, and all the terms that name those. */
+export function matchKinds(text: string, kinds: readonly Kind[]) {
+  const asked = new Set(analyse(text).flatMap(withSynonyms));
+  const apps = [...new Set(kinds.map(({ app }) => app))].filter((app) =>
+    termsIn(app).every((term) => asked.has(term)),
+  );
+  const speaker = /\b(?:assistant|bot) (?:\w+ )?(?:sa|ask|tell|told|wr)/i.test(text)
+    ? AssistantMessage
+    : UserMessage;
+  const isSaying = SAYING.test(text);
+
+  const scored = kinds
+    .filter(({ app }) => apps.length === 0 || apps.includes(app))
+    .map((kind) => {
+      const own = termsIn(kind.type).filter(
+        (term) => !(kind.type.startsWith("core.") && VAGUE.has(term)),
+      );
+      return {
+        kind,
+        score:
+          own.filter((term) => asked.has(term)).length +
+          (isSaying && kind.type === speaker.type ? 9 : 0),
+      };
+    });
+  const best = Math.max(1, ...scored.map(({ score }) => score));
+  const chosen = scored.flatMap(({ kind, score }) => (score === best ? kind : []));
+  const isOfMessages = isSaying && chosen.some(({ type }) => type === speaker.type);
+  const terms = [
+    ...apps,
+    ...chosen.map(({ type }) => type),
+    isOfMessages ? "customer bot ask write" : "",
+  ]
+    .flatMap(termsIn)
+    .flatMap(withSynonyms);
+  return { apps, chosen, terms: new Set(terms), isOfMessages };
+}
