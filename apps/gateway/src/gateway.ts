@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { coreFault, Fault, isRejection, parse, requirePermission } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
-import { dataIn, type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
 import { agentCard } from "./a2a/agent-card.js";
@@ -41,9 +41,6 @@ export interface GatewayOptions {
   readonly onError: (error: unknown) => void;
   readonly now?: () => number;
 }
-
-/** Refuses a number that an event could not keep. */
-const EXACTLY = { read: (text: string) => dataIn(Buffer.from(text)) as Record<string, unknown> };
 
 export type Gateway = (request: Request) => Response | Promise<Response>;
 
@@ -129,7 +126,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {
       const { req } = context;
-      const input = await readInput(req.raw, operation.name === "events_add" ? EXACTLY : {});
+      const input = await readInput(req.raw);
       const options = { signal: req.raw.signal, idempotencyKey: req.header("idempotency-key") };
       const output = await keelson.invoke(context.var.caller, operation.name, input, options);
       return context.json(output, isRejection(output) ? 403 : 200);

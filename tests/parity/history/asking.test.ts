@@ -55,7 +55,7 @@ describe.each(engines)("asking on $name", (engine) => {
       ],
       ["How many orders were cancelled in March?", /^0 events/],
       ["How many gift orders were placed?", /^1 event .* with words "gift"/],
-      ["Orders placed by total", /By data.total: "0": 3, "1": 2/],
+      ["Orders placed by total", /By data.total, 2 in all: "0": 3, "1": 2/],
       ["How many orders?", /^5 events.*\n1 event/],
       [
         "What was the latest order placed?",
@@ -82,7 +82,8 @@ describe.each(engines)("asking on $name", (engine) => {
       ["How many orders were placed on Sunday and Tuesday?", /^1 event .*\n3 events/],
       ["What were the last two orders placed?", /^[^\n]*A2[^\n]*\n[^\n]*A1[^\n]*$/],
       ["What is the number of the latest order placed?", /^The app.*A2/],
-      ["Which note had the most orders placed?", /By data.note: "": 4, "gift": 1/],
+      ["Which note had the most orders placed?", /By data.note, 2 in all: "": 4, "gift": 1/],
+      ["Did a deploy fail yesterday?", /^0 events of the type deploy.failed/],
       ["When do we cancel orders?", /^A memory/],
       ...[
         "How many orders were not cancelled?",

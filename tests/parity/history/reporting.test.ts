@@ -82,6 +82,7 @@ describe.each(engines)("reporting events on $name", (engine) => {
     expect(await failure(add(a, placed(7)))).toBe(
       "event_invalid: events[1]: order.placed: data.order must be string.",
     );
+    expect(await failure(add(placed("a", { id: 2 ** 60 })))).toMatch(/kept exactly/);
     expect(await orders()).toEqual([]);
 
     const outcomes = (await Promise.all([add(a, b, a), add(a)]))

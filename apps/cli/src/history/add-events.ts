@@ -10,7 +10,7 @@ async function* eventsIn(file: string, signal: AbortSignal) {
   }
 }
 
-/** A thousand at a time, so after a mistake the file can be corrected and sent again whole. */
+/** Some at a time, so after a mistake the file can be corrected and sent again whole. */
 export async function addEvents({
   input,
   operands: [file = ""],
@@ -19,7 +19,7 @@ export async function addEvents({
   show,
 }: Session<"eventsAdd">) {
   const events = [];
-  for await (const batch of batches(eventsIn(file, signal), 1000)) {
+  for await (const batch of batches(eventsIn(file, signal), 250)) {
     const added = await invoke("eventsAdd", {
       ...input,
       events: batch.map(({ event }) => event),

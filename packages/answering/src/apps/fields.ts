@@ -30,11 +30,21 @@ export function withRedacted(data: unknown, paths: readonly string[], path = "")
   );
 }
 
-/** Whether a path in it is longer than this. Each of a field's labels repeats its path. */
-export const hasLongPath = (data: unknown, room: number): boolean =>
-  room < 0 ||
-  (typeof data === "object" &&
-    data !== null &&
-    Object.entries(data).some(([name, value]) =>
-      hasLongPath(value, Array.isArray(data) ? room : room - name.length - 1),
-    ));
+/** Each of a field's labels repeats its path. */
+const MAX_PATH = 500;
+
+/** Why some data cannot be kept, if it cannot. */
+export function flawIn(data: unknown, pathLength = 0): string | undefined {
+  if (pathLength > MAX_PATH)
+    return `A field's name, with those above it, may be at most ${MAX_PATH} characters.`;
+  if (typeof data === "number" && !(Math.abs(data) <= Number.MAX_SAFE_INTEGER)) return INEXACT;
+  if (typeof data !== "object" || data === null) return undefined;
+  for (const [name, value] of Object.entries(data)) {
+    const flaw = flawIn(value, Array.isArray(data) ? pathLength : pathLength + name.length + 1);
+    if (flaw) return flaw;
+  }
+  return undefined;
+}
+
+export const INEXACT =
+  "It has a number that cannot be kept exactly, such as an id of over 15 digits. Send it as text.";

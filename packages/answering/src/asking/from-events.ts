@@ -33,7 +33,12 @@ export async function fromEvents(
     );
   async function follow(plan: Plan, planner: string, searches: Criteria[]) {
     note("events", `Planned by ${planner}: ${JSON.stringify(plan)}`);
-    if (plan.want !== "count") return listed(deps, asking, plan, searches);
+    if (plan.want !== "count") {
+      const found = await listed(deps, asking, plan, searches);
+      // That nothing of a kind happened at some time is an answer too.
+      const isPlain = plan.searches.every(({ type, words, since }) => type && since && !words);
+      if (found || !isPlain) return found;
+    }
     const { claims, partial, total } = await counted(deps, asking, plan, searches);
     // Words that match nothing more likely show a question that was not understood.
     return total === 0 && !isSure && plan.searches.some(({ words }) => words)
@@ -110,7 +115,7 @@ async function counted(
     const more = (result.groups?.length ?? 0) + (result.otherGroups ?? 0) - groups.length;
     const parts =
       groups.length > 0
-        ? ` By ${groupBy}: ${groups.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`
+        ? ` By ${groupBy}, ${groups.length + more} in all: ${groups.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`
         : "";
     claims.push({
       text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${described(criteria)}.${parts}${caveatFor(asking, criteria)}`,

@@ -19,7 +19,7 @@ const QUANTITY =
   /\bhow (?:many|much|often)\b|\b(?:total|sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest)\b/i;
 /** No search can add up, compare or leave out. */
 const ARITHMETIC =
-  /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or)\b|\b(?:over|under|above|below|than) \W?\d/i;
+  /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or|(?:after|before) the (?:last|first|latest))\b|\b(?:over|under|above|below|than) \W?\d/i;
 const PAST = /\b(?:did|was|were|went|have been|has been|\w{2,}ed)\b/i;
 
 function wantOf(text: string): Plan["want"] {

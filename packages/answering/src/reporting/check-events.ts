@@ -8,7 +8,7 @@ import {
 } from "@keelson/core-contracts";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { promptly, type Validate } from "../apps/compile.js";
-import { hasLongPath } from "../apps/fields.js";
+import { flawIn } from "../apps/fields.js";
 import { ownApp } from "../apps/own-app.js";
 import type { Schema } from "../apps/schemas.js";
 import type { HistoryDeps } from "../deps.js";
@@ -89,10 +89,7 @@ async function checkEvent(
   if (Buffer.byteLength(json) > MAX_DATA_BYTES)
     throw coreFault("input_too_large", "data may be at most 256 KiB.");
   if (nestsTooDeep(json)) throw historyFault("event_invalid", "data nests too deeply.");
-  if (hasLongPath(data, 500))
-    throw historyFault(
-      "event_invalid",
-      "A field's name, with those above it, may be at most 500 characters.",
-    );
+  const flaw = flawIn(data);
+  if (flaw) throw historyFault("event_invalid", flaw);
   return { given, app, schema, data };
 }

@@ -4,6 +4,7 @@ import {
   nestsTooDeep,
   quoteInexact,
 } from "@keelson/core-contracts";
+import { INEXACT } from "../apps/fields.js";
 import { historyFault } from "../faults.js";
 
 export const isJsonType = (contentType = "application/json") =>
@@ -20,10 +21,7 @@ export function dataIn(bytes: Uint8Array, contentType?: string): unknown {
   );
   if (!isJsonType(contentType)) return text;
   if (nestsTooDeep(text)) throw invalid(`The JSON may nest at most ${MAX_NESTING} deep.`);
-  if (quoteInexact(text) !== text)
-    throw invalid(
-      "The JSON has a number that cannot be kept exactly, such as an id of over 15 digits. Send it as text.",
-    );
+  if (quoteInexact(text) !== text) throw invalid(INEXACT);
   return attempt("It is not valid JSON.", () => JSON.parse(text));
 }
 
