@@ -1,6 +1,7 @@
 import { batches } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
 import { clip } from "@keelson/memory";
+import { contentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import { type Asking, withModel } from "../asking/asking.js";
 import type { Claim, Evidence } from "./evidence.js";
@@ -9,6 +10,9 @@ import { objectionTo } from "./verify.js";
 
 /** Of one record, around what best fits the question. */
 const CHARACTERS = 1000;
+
+/** A small model says one thing several times, in other orders. */
+const essenceOf = (claim: string) => contentTerms(claim).sort().join(" ");
 
 const answering = {
   name: "answer",
@@ -56,7 +60,7 @@ export async function compose(
           : objectionTo(text, known, timeZone);
       if (objection) note("verify", `A claim was rejected, since ${objection}.`);
       rejected += Number(objection !== undefined);
-      if (objection || claims.some((claim) => claim.text === text)) continue;
+      if (objection || claims.some((claim) => essenceOf(claim.text) === essenceOf(text))) continue;
       // Nobody's words, retold, could pass for anybody's.
       const unsaid = known.filter(({ by }) => by === "runtime");
       claims.push(

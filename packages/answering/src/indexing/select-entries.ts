@@ -28,8 +28,8 @@ export interface Paging {
   readonly cursor?: string;
 }
 
-/** A token with this many events is common, and which of several is the commonest matters little. */
-const COMMON = 1000;
+/** Of each token's newest events. If it has as many, the further back they reach the rarer it is. */
+const SAMPLE = 100;
 
 /** The `from` and `where` of a query that walks the rarest token's events, as `lead`, and looks the others up. */
 async function matching(
@@ -48,15 +48,18 @@ async function matching(
 
   const tokens = [];
   for (const token of new Set(labels.map((name) => tokenOf(project, name)))) {
-    const some = sql`select 1 from history_tokens lead where ${all([sql`token = ${token}`, ...inPeriod])} limit ${COMMON}`;
-    const counted =
-      labels.length > 1 &&
-      (await sql<{ count: number }>`select count(*) as count from (${some}) found`.execute(
-        reader.tables(),
-      ));
-    tokens.push({ token, count: counted ? (counted.rows[0]?.count ?? 0) : 0 });
+    const newest = sql`select time from history_tokens lead where ${all([sql`token = ${token}`, ...inPeriod])} order by time desc limit ${SAMPLE}`;
+    const sample = sql<{
+      count: number;
+      reach: number | null;
+    }>`select count(*) as count, min(time) as reach from (${newest}) found`;
+    const [{ count = 0, reach = 0 } = {}] =
+      labels.length > 1 ? (await sample.execute(reader.tables())).rows : [];
+    tokens.push({ token, count, reach: reach ?? 0 });
   }
-  const [rarest, ...others] = tokens.sort((a, b) => a.count - b.count).map(({ token }) => token);
+  const [rarest, ...others] = tokens
+    .sort((a, b) => a.count - b.count || a.reach - b.reach)
+    .map(({ token }) => token);
 
   const entry = rarest === undefined ? "lead" : "entry";
   const conditions = all([
@@ -103,13 +106,18 @@ export async function selectEntries(
 /** Every zone's days and hours begin on one of these. */
 const QUARTER_HOUR = 900_000;
 
-/** How many entries there are of each app and type and, if it is asked for, in each quarter of an hour. */
-export async function countEntries(reader: Reader, selection: Selection, byTime: boolean) {
+/** How many entries there are in all, of each app or type, or in each quarter of an hour. */
+export async function countEntries(
+  reader: Reader,
+  selection: Selection,
+  by?: "app" | "type" | "time",
+) {
   const size = sql.lit(QUARTER_HOUR);
-  const start = byTime ? sql`lead.time - (lead.time % ${size} + ${size}) % ${size}` : sql`0`;
-  const { rows } = await sql<{ app: string; type: string; time: number; count: number }>`
-    select app, type, ${start} as time, count(*) as count ${await matching(reader, selection)}
-    group by 1, 2, 3`.execute(reader.tables());
+  const value =
+    by === "time" ? sql`lead.time - (lead.time % ${size} + ${size}) % ${size}` : by && sql.ref(by);
+  const { rows } = await sql<{ value: string | number; count: number }>`
+    select ${value ?? sql`0`} as value, count(*) as count ${await matching(reader, selection)}
+    ${value ? sql`group by 1` : sql``}`.execute(reader.tables());
   return rows;
 }
 

@@ -28,8 +28,6 @@ export const Counted = z.object({
 });
 export type Counted = z.infer<typeof Counted>;
 
-type Row = { app: string; type: string; time: number; report?: Report };
-
 /** The database counts what the index knows. Anything else is counted by reading each candidate. */
 export async function count(
   deps: HistoryDeps,
@@ -40,19 +38,23 @@ export async function count(
   const isTime = by === "day" || by === "hour";
   const groups = new Map<string | null, number>();
   let [total, partial] = [0, false];
-  function add(row: Row, events: number) {
+  const { timeZone } = criteria.filter;
+  function add(values: Iterable<string | null>, events: number) {
     total += events;
-    for (const value of by ? valuesOf(row, by, criteria.filter.timeZone) : [])
-      groups.set(value, (groups.get(value) ?? 0) + events);
+    for (const value of values) groups.set(value, (groups.get(value) ?? 0) + events);
   }
 
   if (isIndexed(criteria) && (isTime || by === undefined || by === "app" || by === "type")) {
-    for (const row of await countEntries(deps.database, criteria, isTime)) add(row, row.count);
+    for (const { value, count } of await countEntries(
+      deps.database,
+      criteria,
+      isTime ? "time" : by,
+    ))
+      add([isTime ? periodOf(Number(value), by, timeZone) : `${value}`], count);
   } else {
     const deadline = performance.now() + MAX_MS;
     for await (const { items, cursor } of walk(deps, criteria, { order: "newest", limit: 500 })) {
-      for (const { report } of items)
-        add({ app: report.app, type: report.type, time: report.event.time, report }, 1);
+      for (const { report } of items) add(by ? valuesOf(report, by, timeZone) : [], 1);
       signal?.throwIfAborted();
       partial = cursor !== null && performance.now() > deadline;
       if (partial) break;
@@ -71,20 +73,18 @@ export async function count(
   };
 }
 
+function periodOf(time: number, by: "day" | "hour", timeZone?: string): string {
+  const shown = toIso(toWallClock(time, timeZone));
+  return by === "day" ? shown.slice(0, 10) : `${shown.slice(0, 13)}:00`;
+}
+
 /** An event with several values in a list is in each one's group. */
-function valuesOf(
-  { app, type, time, report }: Row,
-  by: string,
-  timeZone?: string,
-): Iterable<string | null> {
-  if (by === "app" || by === "type") return [by === "app" ? app : type];
-  if (by === "day" || by === "hour") {
-    const shown = toIso(toWallClock(time, timeZone));
-    return [by === "day" ? shown.slice(0, 10) : `${shown.slice(0, 13)}:00`];
-  }
-  if (by === "session" || by === "endUser") return [report?.[by] ?? null];
-  if (by === "subject") return [(report?.attributes.subject as string | undefined) ?? null];
-  const values = fieldsOf(report?.data).flatMap(([path, value]) =>
+function valuesOf(report: Report, by: string, timeZone?: string): Iterable<string | null> {
+  if (by === "day" || by === "hour") return [periodOf(report.event.time, by, timeZone)];
+  if (by === "app" || by === "type" || by === "session" || by === "endUser")
+    return [report[by] ?? null];
+  if (by === "subject") return [(report.attributes.subject as string | undefined) ?? null];
+  const values = fieldsOf(report.data).flatMap(([path, value]) =>
     `data.${path}` === by ? value : [],
   );
   return values.length > 0 ? new Set(values) : [null];

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { inTime, OWN_APP, type Page } from "@keelson/core-contracts";
 import type { Placed } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
+import { Reported } from "../events.js";
 import { historyFault } from "../faults.js";
 import { labelsOf, searchableIn } from "../indexing/labels.js";
 import { type Paging, selectEntries } from "../indexing/select-entries.js";
@@ -59,6 +60,7 @@ async function candidates(
       since,
       before,
       types,
+      without: Reported.type,
       correlationId,
       causeId,
       ...paging,

@@ -67,7 +67,9 @@ async function* matching(
     after > 0 && sql<boolean>`seq > ${after}`,
   ].filter((condition) => typeof condition === "object");
 
-  const rows = selectVersions(reader).where((eb) => eb.and([inScope("v", scope), ...conditions]));
+  const rows = selectVersions(reader).where((eb) =>
+    eb.and([inScope("v", scope, { isNarrow: filter.ids !== undefined }), ...conditions]),
+  );
   for await (const row of scan(rows, ["seq"])) {
     if (filter.version === undefined || semver.satisfies(row.version, filter.version)) yield row;
   }

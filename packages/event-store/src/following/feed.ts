@@ -46,7 +46,7 @@ export async function feed(
       passed.map(({ seq }) => seq),
     )
     .where(sql<boolean>`project || '' = ${project}`)
-    .where(inScope("events", scope))
+    .where(inScope("events", scope, { isNarrow: true }))
     .orderBy("commit_order")
     .orderBy("seq")
     .execute();

@@ -18,6 +18,8 @@ import type { Tables } from "../storage/tables.js";
 const EventQuery = z.strictObject({
   project: Name.optional(),
   types: z.array(Id).max(500).readonly().optional(),
+  /** Leaves out a family of types, such as `app/*`. */
+  without: z.string().endsWith("*").optional(),
   stream: Id.optional(),
   correlationId: Id.optional(),
   causeId: Id.optional(),
@@ -60,9 +62,16 @@ export async function queryPlaced(
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const beyond = sql.raw(filter.order === "oldest" ? ">" : "<");
 
+  const isNarrow = Boolean(
+    filter.stream ?? filter.correlationId ?? filter.causeId ?? filter.digest,
+  );
+  const inProject =
+    filter.project && inScope("events", { ...scope, projects: [filter.project] }, { isNarrow });
+
   const conditions = [
-    filter.project && sql<boolean>`project = ${filter.project}`,
+    inProject,
     filter.types && isAmong("type", filter.types),
+    filter.without && sql<boolean>`not ${isInFamily(filter.without)}`,
     filter.stream && sql<boolean>`stream = ${filter.stream}`,
     filter.correlationId && sql<boolean>`correlation_id = ${filter.correlationId}`,
     filter.causeId && sql<boolean>`cause_id = ${filter.causeId}`,
@@ -75,7 +84,7 @@ export async function queryPlaced(
   ].filter((condition) => typeof condition === "object");
 
   const rows = await selectEvents(reader)
-    .where((eb) => eb.and([inScope("events", scope), ...conditions]))
+    .where((eb) => eb.and([inScope("events", scope, { isNarrow }), ...conditions]))
     .orderBy("time", direction)
     .orderBy("seq", direction)
     .limit(filter.limit + 1)
@@ -85,6 +94,9 @@ export async function queryPlaced(
   const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row.time, row.seq) }));
   return { items, cursor: (rows.length > filter.limit && items.at(-1)?.cursor) || null };
 }
+
+const isInFamily = (family: string) =>
+  sql<boolean>`(substr(type, 1, ${sql.lit(family.length - 1)}) = ${family.slice(0, -1)})`;
 
 const isAncestorOf = (id: string) => sql<boolean>`id in (
   with recursive line(id) as (
@@ -101,7 +113,9 @@ const isDescendantOf = (id: string) => sql<boolean>`id in (
 /** The events with these ids that exist and are in scope. */
 export async function find(reader: Reader, scope: Scope, ids: readonly string[]) {
   const rows = await inSlices(parse(z.array(Id), ids), (slice) =>
-    selectEvents(reader).where("id", "in", slice).where(inScope("events", scope)),
+    selectEvents(reader)
+      .where("id", "in", slice)
+      .where(inScope("events", scope, { isNarrow: true })),
   );
   return new Map((await thawed(reader, rows)).map((row) => [row.id, fromRow(row)]));
 }
@@ -130,17 +144,13 @@ export async function* readStream(
   const events = selectEvents(reader)
     .where("stream", "=", parse(Id, stream))
     .where((eb) => eb.between("version", from, to))
-    .where(inScope("events", scope));
+    .where(inScope("events", scope, { isNarrow: true }));
   for await (const row of scanEvents(reader, events, ["version"])) yield fromRow(row);
 }
 
 /** Every stored event of these types or families, in the order of recording. For rebuilding in one transaction. */
 export async function* replay(reader: Reader, types: readonly string[]) {
-  const families = types.flatMap((type) =>
-    type.endsWith("*")
-      ? sql<boolean>`substr(type, 1, ${sql.lit(type.length - 1)}) = ${type.slice(0, -1)}`
-      : [],
-  );
+  const families = types.filter((type) => type.endsWith("*")).map(isInFamily);
   const events = selectEvents(reader).where(({ or }) => or([isAmong("type", types), ...families]));
   for await (const row of scanEvents(reader, events, ["commit_order", "seq"])) yield fromRow(row);
 }

@@ -21,7 +21,9 @@ export async function strike(
   await lockArchive(tx);
   const records: EventDraft[] = [];
   const left: { segment: string | null }[] = [];
-  const events = selectEvents(tx).where(inScope("events", { projects, sensitivity: "secret" }));
+  const events = selectEvents(tx).where(
+    inScope("events", { projects, sensitivity: "secret" }, { isNarrow: true }),
+  );
 
   for await (const row of scanEvents(tx, events, ["seq"])) {
     if (row.body === null && row.segment !== null) throw damaged(row.segment);
