@@ -84,6 +84,10 @@ describe.each(engines)("asking on $name", (engine) => {
       ["What is the number of the latest order placed?", /^The app.*A2/],
       ["Which note had the most orders placed?", /By data.note, 2 in all: "": 4, "gift": 1/],
       ["Did a deploy fail yesterday?", /^0 events of the type deploy.failed/],
+      [
+        `Was an order placed for ${String.fromCodePoint(...Array.from({ length: 70 }, (_, at) => 0x4e00 + at))}?`,
+        /^Not known\.$/,
+      ],
       ["When do we cancel orders?", /^A memory/],
       ...[
         "How many orders were not cancelled?",

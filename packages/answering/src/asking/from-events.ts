@@ -27,12 +27,17 @@ export async function fromEvents(
   const { caller, project, timeZone, note } = asking;
   if (kinds.length === 0) return void note("events", "No app has reported to this project.");
 
-  const criteriaOf = ({ searches }: Plan) =>
-    Promise.all(
-      searches.map((controls) => criteriaFor(deps, caller, { ...controls, project, timeZone })),
-    );
-  async function follow(plan: Plan, planner: string, searches: Criteria[]) {
+  async function follow(plan: Plan, planner: string) {
     note("events", `Planned by ${planner}: ${JSON.stringify(plan)}`);
+    const searches = await Promise.all(
+      plan.searches.map((controls) =>
+        criteriaFor(deps, caller, { ...controls, project, timeZone }),
+      ),
+    ).catch((error) => {
+      if (!(error instanceof Fault) || error.kind !== "invalid") throw error;
+      return void note("events", `That cannot be searched for. ${error.message}`);
+    });
+    if (!searches) return undefined;
     if (plan.want !== "count") {
       const found = await listed(deps, asking, plan, searches);
       // That nothing of a kind happened at some time is an answer too.
@@ -47,18 +52,12 @@ export async function fromEvents(
   }
 
   const proposed = await planByModel(asking, kinds);
-  const checked =
-    proposed &&
-    (await criteriaOf(proposed).catch((error) => {
-      if (!(error instanceof Fault)) throw error;
-      return void note("plan", `The model's plan cannot be used. ${error.message}`);
-    }));
-  const found = proposed && checked && (await follow(proposed, "the model", checked));
+  const found = proposed && (await follow(proposed, "the model"));
   if (found) return found;
 
   if (!isAboutEvents && !isSure)
     return void note("events", "The question names no app or type of event.");
-  if (plan) return follow(plan, "rules", await criteriaOf(plan));
+  if (plan) return follow(plan, "rules");
   return void note(
     "events",
     "The rules cannot leave out, add up or compare. See: keelson events count",

@@ -38,11 +38,11 @@ const planSchema = (kinds: readonly Kind[]) =>
       .max(MAX_SEARCHES),
   });
 
-/** Null if the model finds that the question is not about these events, and undefined if it could not say. */
+/** Undefined if the model finds that the question is not about these events, or cannot say. */
 export async function planByModel(
   asking: Asking,
   kinds: readonly Kind[],
-): Promise<Plan | null | undefined> {
+): Promise<Plan | undefined> {
   const { question, now, timeZone, signal } = asking;
   const planning = {
     name: "plan searches",
@@ -59,5 +59,5 @@ export async function planByModel(
   const plans = await withModel(asking, "plan", (model) =>
     reason(model, { function: planning, objective: question, context, signal }),
   );
-  return plans && (plans[0] ?? null);
+  return plans?.[0];
 }
