@@ -1,5 +1,5 @@
 export { definePolicy, type Policy, parsePolicy, type Verdict } from "@keelson/safety";
-export type { AdmittedOutput } from "./admitting/admit-result.js";
+export { type AdmittedOutput, MAX_KEPT_CHARACTERS } from "./admitting/admit-result.js";
 export { PAGE_TOOL } from "./admitting/paging.js";
 export { textsOf } from "./admitting/result-texts.js";
 export { type Checkpoint, createCheckpoint } from "./checkpoint.js";

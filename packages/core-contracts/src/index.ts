@@ -84,7 +84,7 @@ export {
   toIso,
   toWallClock,
 } from "./input/time.js";
-export { Origin, weakestOrigin } from "./provenance/origin.js";
+export { isTrusted, Origin, weakestOrigin } from "./provenance/origin.js";
 export {
   highestSensitivity,
   isWithin,

@@ -15,13 +15,14 @@ export { reindex } from "./indexing/reindex.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
 export { memoryEvents } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
-export { AccessLabel, type Role } from "./model/labels.js";
+export { AccessLabel } from "./model/labels.js";
 export {
   AssistantMessage,
   ChatRole,
   MESSAGE_TYPES,
   messageIn,
   RuntimeMessage,
+  roleOfType,
   UserMessage,
 } from "./model/messages.js";
 export { memoryOperations } from "./operations/memory-operations.js";

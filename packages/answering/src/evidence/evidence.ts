@@ -1,5 +1,5 @@
 import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
-import { type Item, MESSAGE_TYPES } from "@keelson/memory";
+import { type Item, roleOfType } from "@keelson/memory";
 import { z } from "zod";
 import { fieldsOf } from "../apps/fields.js";
 import type { Report } from "../reporting/report.js";
@@ -59,11 +59,11 @@ export function fromItem({
   ref,
   conversation,
 }: Item): Evidence {
-  const by = kind === "passage" ? "document" : (role ?? "memory");
+  const by = kind === "message" ? (role ?? "memory") : kind === "passage" ? "document" : kind;
   const name =
     kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : undefined;
   return {
-    ...{ id, origin, sensitivity, time, by: kind === "memory" ? "memory" : by },
+    ...{ id, origin, sensitivity, time, by },
     conversation: kind === "message" ? conversation : undefined,
     ...{
       text: rationale ? `${text}\n${rationale}` : text,
@@ -76,9 +76,7 @@ export function fromItem({
 export function fromReport({ event, app, type, data, attributes }: Report): Evidence {
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
-  const role = (["user", "assistant", "runtime"] as const).find(
-    (one) => MESSAGE_TYPES[one].type === type,
-  );
+  const role = roleOfType(type);
   if (role) {
     const { text, speaker } = data as { text: string; speaker?: string };
     return { ...common, by: role, text, name: role === "runtime" ? undefined : speaker };
@@ -90,6 +88,3 @@ export function fromReport({ event, app, type, data, attributes }: Report): Evid
   const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join("; ");
   return { ...common, by: "app", text, name: `${app} ${type}` };
 }
-
-export const isTrusted = ({ origin }: Pick<Evidence, "origin">) =>
-  origin === "user" || origin === "reviewed";

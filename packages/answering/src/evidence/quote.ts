@@ -1,6 +1,6 @@
-import { toIso, toWallClock } from "@keelson/core-contracts";
+import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts";
 import { clip } from "@keelson/memory";
-import { type Author, type Citation, type Claim, type Evidence, isTrusted } from "./evidence.js";
+import type { Author, Citation, Claim, Evidence } from "./evidence.js";
 
 const QUOTED = 400;
 
@@ -32,12 +32,12 @@ export function quoted(
 ): Claim {
   const { by, name, time, origin } = evidence;
   const citation = cite(evidence, question);
-  const author = by === "user" && !isTrusted(evidence) ? "Reported as a user's words" : AUTHORS[by];
+  const author = by === "user" && !isTrusted(origin) ? "Reported as a user's words" : AUTHORS[by];
   const lead = [
     author,
     name && ` (${/^[\p{L}\p{M}\p{N} ./_-]+$/u.test(name) ? name : JSON.stringify(name)})`,
     time && `, ${shownTime(time, timeZone)}`,
-    !isTrusted(evidence) && `, origin ${origin}`,
+    !isTrusted(origin) && `, origin ${origin}`,
   ];
   return {
     text: `${lead.filter(Boolean).join("")}: ${JSON.stringify(citation.quote)}`,

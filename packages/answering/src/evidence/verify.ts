@@ -1,6 +1,7 @@
+import { isTrusted } from "@keelson/core-contracts";
 import { sentencesOf } from "@keelson/memory";
 import { analyse, tellingTerms } from "@keelson/retrieval";
-import { type Evidence, isTrusted } from "./evidence.js";
+import type { Evidence } from "./evidence.js";
 import { shownTime } from "./quote.js";
 import { DENIAL, termsOf } from "./terms.js";
 
@@ -46,7 +47,7 @@ export function objectionTo(
 ): string | undefined {
   if (cited.length === 0) return "it cites no record";
   const isUsers = cited.every(
-    (one) => (one.by === "user" || one.by === "memory") && isTrusted(one),
+    (one) => (one.by === "user" || one.by === "memory") && isTrusted(one.origin),
   );
   if (OF_USER.test(given) && !isUsers)
     return "it speaks of the user, from words that are not known to be theirs";

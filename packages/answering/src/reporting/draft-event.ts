@@ -1,6 +1,6 @@
 import { type Caller, coreFault, memberOf, stableId, weakestOrigin } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { clean, MESSAGE_TYPES, originHeard, type Role } from "@keelson/memory";
+import { clean, MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory";
 import { withRedacted } from "../apps/fields.js";
 import { Reported } from "../events.js";
 import type { Checked } from "./check-events.js";
@@ -24,10 +24,6 @@ const KEPT_APART = new Set([
 /** They must stay as they are, for what names them. */
 const IDS = new Set(["id", "source", "correlationid", "causationid"]);
 
-const ROLES = new Map(
-  Object.entries(MESSAGE_TYPES).map(([role, { type }]) => [type, role as Role]),
-);
-
 /** A checked event, cleaned, as the journal is to have it. Only its type says whose words a message is. */
 export async function draftEvent(
   caller: Caller,
@@ -50,7 +46,7 @@ export async function draftEvent(
     .value;
   Object.assign(report, attributes);
 
-  const role = ROLES.get(type);
+  const role = roleOfType(type);
   const heard = role ? originHeard({ caller }, role) : "external";
   const { text, speaker, ...rest } = role ? (data as Record<string, unknown>) : {};
   return {

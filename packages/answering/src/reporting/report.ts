@@ -1,6 +1,6 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts";
 import { eventIdOf, type JournalEvent } from "@keelson/event-store";
-import { MESSAGE_TYPES, messageIn } from "@keelson/memory";
+import { messageIn, roleOfType } from "@keelson/memory";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
@@ -24,7 +24,7 @@ export const journalIdOf = (project: string, source: string, id: string) =>
 const PREFIX = Reported.type.slice(0, -1);
 
 export const journalTypeOf = (app: string, type: string) =>
-  Object.values(MESSAGE_TYPES).some((one) => one.type === type) ? type : `${PREFIX}${app}/${type}`;
+  roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
 
 /** The app and the type of an event that is no message, from its type in the journal. */
 export function namesIn(journalType: string): { app?: string; type: string } {

@@ -9,3 +9,6 @@ export function weakestOrigin(first: Origin, ...others: Origin[]): Origin {
   const rank = (origin: Origin) => Origin.options.indexOf(origin);
   return others.reduce((weakest, next) => (rank(next) > rank(weakest) ? next : weakest), first);
 }
+
+/** Whether a person wrote the text, or accepted it. */
+export const isTrusted = (origin: Origin) => origin === "user" || origin === "reviewed";

@@ -33,6 +33,14 @@ export const damaged = (segment: string) =>
 
 export const contentOf = ([, salt, body]: Member) => ({ salt, body, fingerprint: sha256(body) });
 
+const storedContent = (reader: Reader, id: string) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("event_payloads")
+    .select(["salt", "fingerprint", "body"])
+    .where("event_id", "=", id)
+    .executeTakeFirst();
+
 type Row = { id: string } & Omit<Tables["event_payloads"], "event_id">;
 
 /** Fills in the payloads that are archived, so that no reader has to know. */
@@ -43,16 +51,7 @@ export async function thawed<Rows extends Row[]>(reader: Reader, rows: Rows): Pr
       if (row.segment !== segment) continue;
       const member = members.get(row.id);
       // It may have been restored since its row was read.
-      const payloads = reader
-        .tables<Tables>()
-        .selectFrom("event_payloads")
-        .select(["salt", "fingerprint", "body"]);
-      Object.assign(
-        row,
-        member
-          ? contentOf(member)
-          : await payloads.where("event_id", "=", row.id).executeTakeFirst(),
-      );
+      Object.assign(row, member ? contentOf(member) : await storedContent(reader, row.id));
     }
   }
   return rows;

@@ -1,4 +1,9 @@
-import { CallJudged, type Judgement, ResultAdmitted } from "@keelson/checkpoint";
+import {
+  CallJudged,
+  type Judgement,
+  MAX_KEPT_CHARACTERS,
+  ResultAdmitted,
+} from "@keelson/checkpoint";
 import type { Sensitivity, ToolCall } from "@keelson/core-contracts";
 import { draft, type EventDraft } from "@keelson/event-store";
 import { AssistantMessage, clean, RuntimeMessage, UserMessage } from "@keelson/memory";
@@ -20,8 +25,6 @@ export type Judged = Keyed & { readonly judgement: Judgement };
 export type Recalled = { readonly key: string } & z.infer<typeof RecallStep.result>;
 
 const MESSAGES = { user: UserMessage, system: RuntimeMessage, assistant: AssistantMessage };
-/** What a journal's record has room for, in any script. */
-const MAX_CHARACTERS = 2_500_000;
 
 /** A client's conversation, as the same events that Keelson's own loop writes. */
 export function draftsFor(run: Run, causeId: string, sensitivity: Sensitivity) {
@@ -39,7 +42,9 @@ export function draftsFor(run: Run, causeId: string, sensitivity: Sensitivity) {
     async entry(entry: Entry): Promise<EventDraft[]> {
       if ("name" in entry) {
         const { kind, text, origin } = entry;
-        const kept = (await clean(text)).value.slice(0, MAX_CHARACTERS).replace(/\p{Cs}$/u, "");
+        const kept = (await clean(text)).value
+          .slice(0, MAX_KEPT_CHARACTERS)
+          .replace(/\p{Cs}$/u, "");
         return [
           draft(
             MESSAGES[kind],

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
+import { isTrusted } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
-import { isTrusted } from "../model/labels.js";
 import { wasBelieved } from "../model/lifecycle.js";
 import {
   loadVersion,

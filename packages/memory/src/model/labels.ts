@@ -1,4 +1,4 @@
-import { Name, type Origin } from "@keelson/core-contracts";
+import { Name } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export const MemoryType = z.enum([
@@ -53,5 +53,3 @@ export const filing = {
   endUser: AccessLabel.optional(),
 };
 export type Filing = z.infer<z.ZodObject<typeof filing>>;
-
-export const isTrusted = (origin: Origin) => origin === "user" || origin === "reviewed";

@@ -48,6 +48,10 @@ export const MESSAGE_TYPES = {
   runtime: RuntimeMessage,
 };
 
+/** Whose words an event of this type is, if it is a message. */
+export const roleOfType = (type: string) =>
+  Role.options.find((role) => MESSAGE_TYPES[role].type === type);
+
 /** An event's message, unless it is some other event or has been erased. */
 export function messageIn(event: JournalEvent | undefined): Message | undefined {
   for (const role of Role.options) {

@@ -1,9 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault, highestSensitivity, Id, prose, weakestOrigin } from "@keelson/core-contracts";
+import {
+  coreFault,
+  highestSensitivity,
+  Id,
+  isTrusted,
+  prose,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import { personRequired } from "../faults.js";
-import { isTrusted } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isReadable, mayReview, notFound } from "../model/visibility.js";

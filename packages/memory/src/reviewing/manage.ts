@@ -1,6 +1,7 @@
+import { isTrusted } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { personRequired } from "../faults.js";
-import { describesProject, isTrusted } from "../model/labels.js";
+import { describesProject } from "../model/labels.js";
 import type { StoredMemory, StoredSource } from "../model/records.js";
 import { isAuthor, mayReview } from "../model/visibility.js";
 import { revise, statusOf } from "../writing/revise.js";

@@ -1,10 +1,16 @@
-import { coreFault, Id, isPersonSpeaking, ProjectName, prose } from "@keelson/core-contracts";
+import {
+  coreFault,
+  Id,
+  isPersonSpeaking,
+  isTrusted,
+  ProjectName,
+  prose,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Reading, Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browse, projectsOf } from "../indexing/find.js";
-import { isTrusted } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor, reachesEveryEndUser } from "../model/visibility.js";
 import { conflictsOf } from "../reading/conflict-marks.js";

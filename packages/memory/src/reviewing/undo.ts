@@ -1,8 +1,9 @@
+import { isTrusted } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
-import { describesProject, isTrusted } from "../model/labels.js";
+import { describesProject } from "../model/labels.js";
 import { wasBelieved } from "../model/lifecycle.js";
 import { loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isAuthor, isInScope, mayReview } from "../model/visibility.js";

@@ -1,8 +1,8 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, isTrusted } from "@keelson/core-contracts";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";
-import { canConflict, isTrusted, type MemoryType } from "../model/labels.js";
+import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { likelyContradicts } from "../text/contradiction.js";

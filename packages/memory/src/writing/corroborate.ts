@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { isTrusted } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { describesProject, isTrusted } from "../model/labels.js";
+import { describesProject } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import { mayReview } from "../model/visibility.js";
 import { retireReplaced, revise } from "./revise.js";

@@ -1,8 +1,7 @@
-import { parseJsonObject } from "@keelson/core-contracts";
+import { isTrusted, parseJsonObject } from "@keelson/core-contracts";
 
 import type { Reading } from "../deps.js";
 import { idsOf, search } from "../indexing/find.js";
-import { isTrusted } from "../model/labels.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
 import { Recalled } from "../reading/recall.js";

@@ -2,6 +2,7 @@ import {
   coreFault,
   highestSensitivity,
   isPersonSpeaking,
+  isTrusted,
   isWithin,
   type Origin,
   weakestOrigin,
@@ -10,7 +11,6 @@ import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { isTrusted } from "../model/labels.js";
 import { loadRecords, type Stored } from "../model/records.js";
 import { isReadable, notFound, requireRecord } from "../model/visibility.js";
 import { restatementsOf } from "../text/restating.js";

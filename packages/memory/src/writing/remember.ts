@@ -1,10 +1,10 @@
-import { coreFault, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { describesProject, isTrusted } from "../model/labels.js";
+import { describesProject } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";

@@ -1,9 +1,10 @@
+import { isTrusted } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { describesProject, isTrusted } from "../model/labels.js";
+import { describesProject } from "../model/labels.js";
 import { type Move, type Status, statusAt, transition } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, mayReview } from "../model/visibility.js";

@@ -1,4 +1,4 @@
-import { Origin, Sensitivity } from "@keelson/core-contracts";
+import { isTrusted, Origin, Sensitivity } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** A text that was before the model, with where it came from. */
@@ -29,5 +29,4 @@ const Place = Seen.pick({ kind: true, origin: true, id: true, tool: true, savedI
 export const Source = Place.extend({ earlier: Place.optional() });
 export type Source = z.infer<typeof Source>;
 
-export const mayVouch = ({ origin }: Pick<Seen, "origin">) =>
-  origin === "user" || origin === "reviewed";
+export const mayVouch = ({ origin }: Pick<Seen, "origin">) => isTrusted(origin);
