@@ -199,6 +199,9 @@ importers:
       cloudevents:
         specifier: ^10.0.0
         version: 10.0.0
+      discord-interactions:
+        specifier: ^4.4.0
+        version: 4.4.0
       openai:
         specifier: ^6.0.0
         version: 6.49.0(zod@4.6.7)
@@ -666,9 +669,6 @@ importers:
       '@keelson/database':
         specifier: workspace:^
         version: link:../../packages/database
-      '@keelson/entity-graph':
-        specifier: workspace:^
-        version: link:../../packages/entity-graph
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../../packages/event-store
@@ -2059,6 +2059,10 @@ packages:
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
     engines: {node: '>=8'}
+
+  discord-interactions@4.4.0:
+    resolution: {integrity: sha512-jjJx8iwAeJcj8oEauV43fue9lNqkf38fy60aSs2+G8D1nJmDxUIrk08o3h0F3wgwuBWWJUZO+X/VgfXsxpCiJA==}
+    engines: {node: '>=18.4.0'}
 
   dunder-proto@1.0.1:
     resolution: {integrity: sha512-KIN/nDJBQRcXw0MLVhZE9iQHmG68qAVIBg9CqmUYjmQIhgij9U5MFvrqkUL5FbtyyzZuOeOt0zdeRe4UY7ct+A==}
@@ -4389,6 +4393,8 @@ snapshots:
   dir-glob@3.0.1:
     dependencies:
       path-type: 4.0.0
+
+  discord-interactions@4.4.0: {}
 
   dunder-proto@1.0.1:
     dependencies:

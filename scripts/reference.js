@@ -56,7 +56,7 @@ function operationSection(operation) {
     `## ${name}`,
     "",
     summary,
-    `${places.join(", ")}. Needs \`${permission}\`.`,
+    `${places.join(", ")}. ${permission ? `Needs \`${permission}\`` : "Open to anyone"}.`,
     ...(fields.length > 0 ? ["", ...table([["Field", "Default", "Meaning"], ...fields])] : []),
   ];
 }

@@ -6,6 +6,7 @@ import { addEdge } from "./history/add-edge.js";
 import { addMcp } from "./hosts/mcp.js";
 import { addServe } from "./hosts/serve.js";
 import { addOperations } from "./operations/add-operations.js";
+import { addDiscord } from "./people/add-discord.js";
 import { addSetUp } from "./setup/commands.js";
 
 export function createProgram(signal: AbortSignal): Command {
@@ -26,6 +27,7 @@ export function createProgram(signal: AbortSignal): Command {
   addOperations(program, signal);
   addGuard(program, signal);
   addEdge(program, signal);
+  addDiscord(program);
   addMcp(program, signal);
   addServe(program, signal);
 

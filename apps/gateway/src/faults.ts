@@ -2,6 +2,7 @@ import { defineFaults } from "@keelson/core-contracts";
 
 export const gatewayFault = defineFaults({
   key_missing: "unauthenticated",
+  signature_invalid: "unauthenticated",
   host_refused: "forbidden",
   origin_refused: "forbidden",
   gateway_stopping: "unavailable",

@@ -63,7 +63,7 @@ describe("the gateway", () => {
     ],
     [400, "invalid_input", "/v1/recall", "[".repeat(8e6), /nest at most 128/],
     [403, "scope_denied", "/v1/recall", { query: "x", project: "hr" }, /project hr is closed/],
-    [403, "permission_denied", "/v1/key/create", { name: "more" }, /entities:manage/],
+    [403, "permission_denied", "/v1/key/create", { name: "more" }, /access:manage/],
     [404, "route_not_found", "/v1/import", { path: "." }, /openapi\.json/],
     [404, "route_not_found", "/v1/export", { path: "out" }, /openapi\.json/],
     [413, "input_too_large", "/v1/capture", { text: "x".repeat(9e6) }, /8 MiB/],
@@ -121,7 +121,8 @@ describe("the gateway", () => {
     expect(
       handlers
         .map(
-          ({ method, path }) => `${method.replace("ALL", "POST")} ${path.replace(":id", "{id}")}`,
+          ({ method, path }) =>
+            `${method.replace("ALL", "POST")} ${path.replace(/:(\w+)/, "{$1}")}`,
         )
         .sort(),
     ).toEqual(documented.sort());
@@ -137,9 +138,14 @@ describe("the gateway", () => {
     for (const [path, methods] of described) {
       const { required } = methods.post.requestBody.content["application/json"].schema;
       // This gateway has no tool to draft a policy from, and no policy to check. An owner is no one node.
+      // A key needs one of two fields.
       const expected =
-        { "/v1/policy/init": 400, "/v1/policy/check": 503, "/v1/edge/waiting": 400 }[path] ??
-        (required ? 400 : 200);
+        {
+          "/v1/policy/init": 400,
+          "/v1/policy/check": 503,
+          "/v1/edge/waiting": 400,
+          "/v1/key/create": 400,
+        }[path] ?? (required ? 400 : 200);
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }
   });

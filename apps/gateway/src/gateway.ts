@@ -1,10 +1,18 @@
 import { setMaxListeners } from "node:events";
-import { coreFault, Fault, isRejection, parse, requirePermission } from "@keelson/core-contracts";
+import {
+  coreFault,
+  Fault,
+  isRejection,
+  parse,
+  requirePermission,
+  requireTrusted,
+} from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
 import { agentCard } from "./a2a/agent-card.js";
+import { discordEndpoint } from "./discord/endpoint.js";
 import type { Env } from "./env.js";
 import { gatewayFault } from "./faults.js";
 import { identify } from "./guards/identify.js";
@@ -35,6 +43,8 @@ export interface GatewayOptions {
   readonly stopping?: AbortSignal;
   /** Once it aborts, each stream under way ends with an error. */
   readonly cutOff?: AbortSignal;
+  /** Where late answers to Discord go, in place of its own API. */
+  readonly discordApi?: string;
   readonly tracer?: Tracer;
   readonly onServed?: (served: Served) => void;
   /** Hears of failures whose details a client should not read. */
@@ -83,9 +93,14 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
     context.json(agentCard(context.req.raw, version)),
   );
 
+  app.post("/discord/:channel", discordEndpoint(keelson, options));
+
   const guards = [identify(keelson, project), rateLimit(requestsPerMinute, now)] as const;
   for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);
-  app.get("/metrics", metrics.respond);
+  app.get("/metrics", (context) => {
+    requireTrusted(context.var.caller);
+    return metrics.respond();
+  });
 
   for (const route of MODEL_ROUTES)
     app.on(route.method, route.path, relay(keelson, route, options));

@@ -2,6 +2,7 @@ import type { Operation } from "@keelson/core-contracts";
 import { catalogue, jsonSchemaOf } from "@keelson/runtime";
 import { z } from "zod";
 import { Customer } from "./guards/customer.js";
+import { Person } from "./guards/person.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
 import { InProject, Options } from "./models/relay.js";
 import { routes } from "./operations/routes.js";
@@ -55,6 +56,23 @@ export function openApiDocument(version: string) {
           requestBody: { required: true, content: ANY_JSON },
         },
       },
+      "/discord/{channel}": {
+        post: {
+          ...plain("discord", "Discord's interactions, signed with the channel's key."),
+          security: [],
+          parameters: [
+            ["channel", "path"],
+            ["x-signature-ed25519", "header"],
+            ["x-signature-timestamp", "header"],
+          ].map(([name, place]) => ({
+            name,
+            in: place,
+            required: true,
+            schema: { type: "string" },
+          })),
+          requestBody: { required: true, content: ANY_JSON },
+        },
+      },
       "/.well-known/agent-card.json": {
         get: { ...plain("agent_card", "The card for A2A."), security: [] },
       },
@@ -77,7 +95,7 @@ export function openApiDocument(version: string) {
     components: {
       schemas: { Problem: PROBLEM_SCHEMA },
       parameters: Object.fromEntries(
-        [Customer, Options, Retry]
+        [Customer, Person, Options, Retry]
           .flatMap(propertiesOf)
           .map(([name, schema]) => [name, { name, in: "header", schema }]),
       ),
@@ -102,7 +120,7 @@ const cloudEvents = () => ({
       "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
     },
   ),
-  parameters: referencesTo(Customer, InProject),
+  parameters: referencesTo(Customer, Person, InProject),
   requestBody: {
     content: {
       "application/cloudevents+json": { schema: { type: "object" } },
@@ -134,8 +152,10 @@ function describe(operation: Operation) {
     operationId: operation.name,
     tags: ["operations"],
     summary: operation.summary,
-    description: `Needs the ${operation.permission} permission.`,
-    parameters: referencesTo(Customer, ...(operation.effect === "read" ? [] : [Retry])),
+    description: operation.permission
+      ? `Needs the ${operation.permission} permission.`
+      : "Any key will do.",
+    parameters: referencesTo(Customer, Person, ...(operation.effect === "read" ? [] : [Retry])),
     requestBody: { required: true, content: json("input") },
     responses: {
       200: { description: "The result.", content: json("output") },
@@ -159,7 +179,7 @@ function describeProxied({ method, path, summary, streams }: ModelRoute) {
     ...plain(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
     tags: ["model proxy"],
     description: "Needs the runs:start permission. Bodies and errors have the provider's own form.",
-    parameters: [...id, ...referencesTo(Customer, Options)],
+    parameters: [...id, ...referencesTo(Customer, Person, Options)],
     ...(method === "POST" && { requestBody: { required: true, content: ANY_JSON } }),
   };
 }

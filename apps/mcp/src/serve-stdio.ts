@@ -2,7 +2,6 @@ import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { LOCAL_AGENT } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -22,7 +21,7 @@ export interface StdioOptions extends ServerOptions {
 /** Resolves once the client has left. */
 export async function serveStdio(keelson: Keelson, options: StdioOptions): Promise<void> {
   const { input, output, key, folder, onError, signal } = options;
-  const authenticate = async () => (key ? keelson.authenticate(key) : LOCAL_AGENT);
+  const authenticate = () => keelson.authenticate({ channel: "cli", key: key || undefined });
   await authenticate();
 
   let root: Promise<string | undefined> | undefined;

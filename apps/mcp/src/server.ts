@@ -18,7 +18,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { callThrough } from "./proxy/calls.js";
 import { PROXY_CAPABILITIES, relay } from "./proxy/relay.js";
-import { relayingFor } from "./proxy/relaying.js";
+import { type ClientRequest, relayingFor } from "./proxy/relaying.js";
 import { operationNamed, toolsFor } from "./tools.js";
 
 export interface ServerOptions {
@@ -52,7 +52,7 @@ const PAGING = {
   },
 };
 
-/** `identify` is asked on every request, so that a revoked key stops working on an open connection. */
+/** `identify` is asked on every request, so that a revoked key or a demotion takes effect on an open connection. */
 export function createServer(
   keelson: Keelson,
   identify: Identify,
@@ -105,6 +105,18 @@ export function createServer(
     };
   }
 
+  async function pass(call: { name: string; arguments?: ToolArguments }, request: ClientRequest) {
+    const { conversation } = await converse(call);
+    const lost = new AbortController();
+    const signal = AbortSignal.any([request.signal, lost.signal]);
+    const relaying = relayingFor({ ...request, signal }, proxy?.warn ?? onError);
+    return keelson.access.whileAllowed(
+      conversation.context.caller,
+      () => lost.abort(),
+      () => callThrough(keelson, conversation, call, relaying),
+    );
+  }
+
   function asResult(error: unknown, signal: AbortSignal): CallToolResult {
     const isSayable = error instanceof Fault && error.kind !== "internal";
     if (!isSayable && !signal.aborted) onError(error);
@@ -115,7 +127,9 @@ export function createServer(
   }
 
   async function list() {
-    const own = [...toolsFor((await identify()).caller), ...(proxy || pages ? [PAGING] : [])];
+    const { caller } = await identify();
+    if (caller.trust === "untrusted") return { tools: [] };
+    const own = [...toolsFor(caller), ...(proxy || pages ? [PAGING] : [])];
     if (!proxy) return { tools: own };
     // One that would not start, or wanted a sign-in, joins as soon as it can.
     for (const server of registry.servers) if (server.tools.length === 0) void server.start();
@@ -135,9 +149,7 @@ export function createServer(
       throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const answer = operation
       ? operate(operation.name, params, request.signal)
-      : converse(params).then(({ conversation }) =>
-          callThrough(keelson, conversation, params, relayingFor(request, proxy?.warn ?? onError)),
-        );
+      : pass(params, request);
     return tracked(answer.catch((error) => asResult(error, request.signal)));
   });
   const stopRelaying =

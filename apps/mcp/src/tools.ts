@@ -13,7 +13,7 @@ export const operationNamed = (tool: string) =>
 /** The tools that this caller may use, always in the same order. */
 export function toolsFor(caller: Caller) {
   return offered
-    .filter(({ permission }) => isPermitted(caller, permission))
+    .filter(({ permission }) => !permission || isPermitted(caller, permission))
     .map((operation) => ({
       name: operation.tool,
       description: operation.summary,

@@ -47,6 +47,9 @@ export interface CheckpointDeps {
     check(call: ToolCall): CheckedCall;
     readonly tools: ReadonlyMap<string, KnownTool>;
   };
+  /** The same caller, less whatever it has lost since it was made. */
+  readonly refresh?: (caller: Caller) => Promise<Caller>;
+  readonly haltOf?: (party: Party) => Promise<"paused" | "cancelled" | undefined>;
   readonly approve?: Approve;
   /** How a person lets a held call through, or releases a result, in a sentence. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;

@@ -6,7 +6,7 @@ export { type Checkpoint, createCheckpoint } from "./checkpoint.js";
 export type { CallContext, Party } from "./context.js";
 export { type Conversation, createConversation, type Transcript } from "./conversation.js";
 export type { Approve, CheckpointDeps, History } from "./deps.js";
-export { CallJudged, checkpointEvents, HoldOpened, ResultAdmitted } from "./events.js";
+export { CallJudged, checkpointEvents, HoldMoved, HoldOpened, ResultAdmitted } from "./events.js";
 export { createGuard, type Guard, type GuardOptions, type GuardState } from "./guard/guard.js";
 export type { PolicyFor } from "./guard/typed-policy.js";
 export { Stopped } from "./guard/wrap.js";

@@ -1,14 +1,12 @@
 export {
+  type Binding,
   type Caller,
   defaultProjectOf,
   EntityKind,
-  isPermitted,
+  isOwnActor,
   isPersonSpeaking,
   LOCAL_AGENT,
   OWNER,
-  requirePermission,
-  requireScope,
-  Trust,
   throughModel,
   type Workplace,
 } from "./access/caller.js";
@@ -16,15 +14,33 @@ export {
   type Allowed,
   AppId,
   allows,
+  ControlRight,
   excessOf,
   FULL_GRANT,
   Grant,
   intersectGrants,
+  NO_GRANT,
   OWN_APP,
   Permission,
   type Scope,
 } from "./access/grant.js";
-export { PROFILE_GRANTS, Profile } from "./access/profile.js";
+export type { Person } from "./access/person.js";
+export { PROFILE_GRANTS, PROFILE_HOLDERS, Profile } from "./access/profile.js";
+export {
+  isPermitted,
+  type Right,
+  requirePermission,
+  requireScope,
+  requireTrusted,
+} from "./access/require.js";
+export {
+  higherTrust,
+  lowerTrust,
+  outranks,
+  TRUST_CEILINGS,
+  Trust,
+  trustFor,
+} from "./access/trust.js";
 export { ArtifactRef } from "./content/artifact-ref.js";
 export { createIds, Id, type Ids, stableId } from "./content/ids.js";
 export { isBinary, type Mask, mapStrings, maskShape, maskStrings } from "./content/mask-strings.js";

@@ -1,20 +1,28 @@
 import type { Caller } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { activityProjection } from "./activity/projection.js";
+import { arrive, type Credential } from "./callers/arrive.js";
+import { createStanding } from "./callers/standing.js";
+import { createWatch } from "./callers/watch.js";
+import { loadChannel } from "./channels/channel.js";
 import type { EntityGraphDeps } from "./deps.js";
-import { authenticate } from "./keys/authenticate.js";
-import { revokeKey, rotateKey } from "./keys/change-key.js";
-import { createKey, type NewKey } from "./keys/create-key.js";
-import { listKeys } from "./keys/list-keys.js";
-import { part } from "./keys/tables.js";
+import { erasedWith } from "./entities/erased-with.js";
+import { createKnownPeople } from "./entities/known-people.js";
+import { part } from "./storage/part.js";
 
 export function createEntityGraph(deps: EntityGraphDeps) {
+  const standing = createStanding(deps);
   return {
+    deps,
     part,
-    authenticate: (key: string) => authenticate(deps, key),
-    createKey: (caller: Caller, request: NewKey) => createKey(deps, caller, request),
-    listKeys: () => listKeys(deps),
-    rotateKey: (caller: Caller, id: string, graceMinutes: number) =>
-      rotateKey(deps, caller, id, graceMinutes),
-    revokeKey: (caller: Caller, id: string) => revokeKey(deps, caller, id),
+    /** Last seen, interactions and preferences. Reading them catches it up. */
+    activity: activityProjection(deps.acts ?? []),
+    arrive: (credential: Credential) => arrive(deps, standing, credential),
+    refresh: (caller: Caller) => standing.refresh(caller),
+    ...createWatch(deps, standing),
+    channel: (name: string) => loadChannel({ ...deps, reader: deps.database }, name),
+    knownPeople: createKnownPeople(deps),
+    erasedWith: (tx: Transaction, ids: readonly string[]) => erasedWith(deps, tx, ids),
   };
 }
 

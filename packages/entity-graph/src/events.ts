@@ -1,13 +1,46 @@
-import { defineEvent, Id, Profile } from "@keelson/core-contracts";
+import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts";
 import { z } from "zod";
+import { ChannelName, ChannelStatus } from "./channels/channel.js";
+import { Action } from "./entities/entity.js";
 
 const packages = { producers: ["entity-graph"], consumers: [] };
 
+const version = z.strictObject({ action: Action, trust: Trust });
+
 export const EntityCreated = defineEvent({
   type: "entity.created",
-  summary: "A person, agent or service became known. The event names its artifact.",
+  summary: "A person, agent or service was added, discovered or made by a merge.",
   ...packages,
-  payload: z.strictObject({}),
+  payload: version,
+});
+
+export const EntityChanged = defineEvent({
+  type: "entity.changed",
+  summary: "An entity got a new version, which the event names.",
+  ...packages,
+  payload: version,
+});
+
+export const EntitySeen = defineEvent({
+  type: "entity.seen",
+  summary: "A person made a request through a channel that knows them by an identifier.",
+  ...packages,
+  consumers: ["entity-graph"],
+  payload: z.strictObject({
+    channel: ChannelName,
+    /** A language tag, such as `pt-BR`. */
+    language: z
+      .string()
+      .regex(/^[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}$/i)
+      .optional(),
+  }),
+});
+
+export const ChannelChanged = defineEvent({
+  type: "channel.changed",
+  summary: "A channel was added, edited, approved, suspended or revoked.",
+  ...packages,
+  payload: z.strictObject({ status: ChannelStatus }),
 });
 
 export const KeyCreated = defineEvent({
@@ -31,4 +64,12 @@ export const KeyRevoked = defineEvent({
   payload: z.strictObject({ keyId: Id }),
 });
 
-export const entityEvents = [EntityCreated, KeyCreated, KeyRotated, KeyRevoked];
+export const entityEvents = [
+  EntityCreated,
+  EntityChanged,
+  EntitySeen,
+  ChannelChanged,
+  KeyCreated,
+  KeyRotated,
+  KeyRevoked,
+];

@@ -5,6 +5,7 @@ import { readAccount } from "./accounts/read-account.js";
 import { type Report, reportOutcome } from "./accounts/report-outcome.js";
 import type { AgentDeps } from "./loop/deps.js";
 import { runAgent, type Task } from "./loop/run-agent.js";
+import { type RunState, runStates, type Signal, sendSignal } from "./signals/control.js";
 
 export interface Agent {
   /** Runs a task to its end, and returns the run's id. */
@@ -12,6 +13,8 @@ export interface Agent {
   account(caller: Caller, runId: string): Promise<Account>;
   report(caller: Caller, report: Report): ReturnType<typeof reportOutcome>;
   list(caller: Caller, query: RunQuery): Promise<RunList>;
+  states(caller: Caller, query: Parameters<typeof runStates>[2]): Promise<RunState[]>;
+  signal(caller: Caller, runId: string, signal: Signal): Promise<RunState>;
 }
 
 export function createAgent(deps: AgentDeps): Agent {
@@ -20,5 +23,7 @@ export function createAgent(deps: AgentDeps): Agent {
     account: (caller, runId) => readAccount(deps, caller, runId),
     report: (caller, report) => reportOutcome(deps, caller, report),
     list: (caller, query) => listRuns(deps, caller, query),
+    states: (caller, query) => runStates(deps, caller, query),
+    signal: (caller, runId, signal) => sendSignal(deps, caller, runId, signal),
   };
 }

@@ -1,4 +1,4 @@
-import { defineEvent, Id } from "@keelson/core-contracts";
+import { defineEvent, Grant, Id } from "@keelson/core-contracts";
 import { Api, Plan, Usage } from "@keelson/inference";
 import { z } from "zod";
 
@@ -41,6 +41,8 @@ export const ModelAnswered = defineEvent({
     usage: Usage.optional(),
     /** For a request that goes on from this reply without repeating it. */
     replyId: z.string().optional(),
+    /** With that: how far its caller could read, and so what the provider may have been told. */
+    reach: Grant.pick({ domains: true, sensitivity: true }).optional(),
     /** For one that was redeemed or reused, the provider's own. */
     madeIn: z.string().optional(),
     calls: z.array(
@@ -100,6 +102,13 @@ export const RunFinished = defineEvent({
   }),
 });
 
+const signal = (type: string, summary: string) =>
+  defineEvent({ type, summary, ...read, payload: z.strictObject({}) });
+
+export const RunPaused = signal("run.paused", "This event's actor told a run to wait.");
+export const RunResumed = signal("run.resumed", "This event's actor let a paused run go on.");
+export const RunCancelled = signal("run.cancelled", "This event's actor told a run to end.");
+
 export const StepIntended = defineEvent({
   type: "step.intended",
   summary: "A run is about to take a step.",
@@ -135,6 +144,9 @@ export const executionEvents = [
   SensitivityRaised,
   OutcomeReported,
   RunFinished,
+  RunPaused,
+  RunResumed,
+  RunCancelled,
   StepIntended,
   StepProposed,
   StepCommitted,

@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids } from "@keelson/core-contracts";
+import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
@@ -15,6 +15,8 @@ export interface MemoryDeps {
   /** Without these, recall goes by words alone. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
+  /** Those whom memories may link to. It gives the very same list until that changes. */
+  readonly people?: (reader: Reader) => Promise<readonly Person[]>;
   /** Rebuilds another package's index, whenever memory's is. */
   readonly alsoReindex?: (tx: Transaction) => Promise<void>;
 }

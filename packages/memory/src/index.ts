@@ -13,7 +13,7 @@ export {
 export { recordsIn } from "./importing/records-in.js";
 export { reindex } from "./indexing/reindex.js";
 export { createMemory, type Memory, type MemoryOptions } from "./memory.js";
-export { memoryEvents } from "./model/events.js";
+export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
 export { AccessLabel } from "./model/labels.js";
 export {
@@ -27,6 +27,7 @@ export {
 } from "./model/messages.js";
 export { memoryOperations } from "./operations/memory-operations.js";
 export type { MemoryServices } from "./operations/operation.js";
+export type { Mention } from "./people/mentions.js";
 export { citedAmong } from "./reading/cited.js";
 export { type Item, RecallResult } from "./reading/item.js";
 export { exportItems } from "./redacting/export-items.js";

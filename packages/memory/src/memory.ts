@@ -1,6 +1,6 @@
 import type { Caller, Workplace } from "@keelson/core-contracts";
 
-import type { Found, Hit } from "@keelson/retrieval";
+import type { Hit } from "@keelson/retrieval";
 import type { Seen } from "@keelson/safety";
 import type { Summariser } from "./briefing/summarise.js";
 import { type MemoryDeps, type Reading, reading, type Writing, within } from "./deps.js";
@@ -9,7 +9,7 @@ import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
 import { asEvidence, evidenceOn } from "./reading/as-evidence.js";
 import type { RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
-import { locate, type Question, type RecallOptions } from "./reading/recall.js";
+import { type Located, locate, type Question, type RecallOptions } from "./reading/recall.js";
 import { createTraceKeeper } from "./reading/traces.js";
 
 export interface MemoryOptions extends MemoryDeps {
@@ -30,7 +30,7 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
   /** Runs `work` in a transaction of its own. */
   writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
   /** The two halves of recall, for a caller that journals what it found. */
-  locate(caller: Caller, question: Question, options?: RecallOptions): Promise<Found>;
+  locate(caller: Caller, question: Question, options?: RecallOptions): Promise<Located>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
   /** For the checkpoint: what is stored about a call's values, and what some hits say. */
   evidenceOn(

@@ -2,6 +2,7 @@ export { dataIn, historyOperations } from "@keelson/answering";
 export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keelson/capabilities";
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
+export type { Credential } from "@keelson/entity-graph";
 export { type Answered, type Exchange, type Relayed, replayRuns } from "@keelson/execution";
 export {
   anthropicEngine,

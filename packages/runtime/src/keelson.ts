@@ -8,6 +8,7 @@ import {
   type Workplace,
 } from "@keelson/core-contracts";
 import { type Database, openDatabase } from "@keelson/database";
+import type { Credential, EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import type { ModelProxy } from "@keelson/execution";
 import type { Jobs } from "@keelson/jobs";
@@ -30,7 +31,10 @@ export type Methods = {
 /** Its own methods act as the owner. */
 export interface Keelson extends Methods {
   as(caller: Caller): Methods;
-  authenticate(key: string): Promise<Caller>;
+  /** A key alone is taken to have come through the API. A person who is not known yet is discovered. */
+  authenticate(credential: string | Credential): Promise<Caller>;
+  /** For hosts: a channel's settings, and ways to end what is under way when its caller loses access. */
+  readonly access: Pick<EntityGraph, "channel" | "watch" | "whileAllowed">;
   /** The repository that a folder is in, for a caller's `workplace`. */
   workplaceOf(folder: string): Workplace;
   /** An operation by name, for hosts. It fails only with a `Fault`. */
@@ -65,6 +69,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     throw error;
   });
   const { journal, artifacts, jobs, entities, registry } = services;
+  const { channel, watch, whileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
   const background = startBackground(services);
 
@@ -76,6 +81,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     { name: "traces", endsBy: 0.65, stop: () => within(300, services.memory.traces.flush()) },
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
+    { name: "watches", endsBy: 0.8, stop: async () => entities.stopWatching() },
     { name: "tools", endsBy: 0.9, stop: registry.close },
     { name: "database", endsBy: 1, stop: () => database.close() },
   ];
@@ -93,7 +99,9 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     ...as(OWNER),
     as,
     invoke,
-    authenticate: entities.authenticate,
+    authenticate: (given) =>
+      entities.arrive(typeof given === "object" ? given : { channel: "api", key: `${given}` }),
+    access: { channel, watch, whileAllowed },
     workplaceOf: services.workplaceOf,
     gate: services.gate,
     models: services.models,

@@ -10,11 +10,11 @@ import {
 } from "@keelson/answering";
 import { createArtifactStore } from "@keelson/artifact-store";
 import { openRegistry } from "@keelson/capabilities";
-import { checkpointEvents, createCheckpoint } from "@keelson/checkpoint";
+import { checkpointEvents, createCheckpoint, HoldMoved } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, createIds, type EventType, FULL_GRANT, OWNER } from "@keelson/core-contracts";
 import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
-import { createEntityGraph, Entity, entityEvents } from "@keelson/entity-graph";
+import { createEntityGraph, entityEvents, entityKinds } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
 import {
   createAgent,
@@ -22,6 +22,7 @@ import {
   createModelProxy,
   executionEvents,
   expiringTypes,
+  RunStarted,
   runsFormat,
   unfinishedRuns,
 } from "@keelson/execution";
@@ -31,9 +32,11 @@ import {
   createMemory,
   fillVectors,
   type Memory,
+  MemoryWritten,
   memoryEvents,
   memoryKinds,
   type Redaction,
+  SourceWritten,
 } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
 import type { KeelsonConfig } from "./config/config.js";
@@ -56,6 +59,9 @@ const EVENTS: readonly EventType[] = [
   ...historyEvents,
 ];
 
+/** What shows someone at work, where no channel has said that they came. */
+const ACTS = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(({ type }) => type);
+
 /** Builds one of each service, and supplies the ports by which a package reaches beside or above itself. */
 export async function assemble(database: Database, config: KeelsonConfig) {
   const {
@@ -72,7 +78,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const budgets = createBudgets({ database, now }, config.budgets);
 
   const artifacts = createArtifactStore({
-    kinds: [Entity, EventSchema, ...memoryKinds],
+    kinds: [...entityKinds, EventSchema, ...memoryKinds],
     now,
     async missingEvents(tx, project, cited) {
       const found = await journal.find(tx, { ...FULL_GRANT, projects: [project] }, cited);
@@ -110,7 +116,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     ids,
   });
   const stores = { database, journal, artifacts, now, ids };
-  const entities = createEntityGraph(stores);
+  const entities = createEntityGraph({ ...stores, acts: ACTS });
 
   const schemas = createSchemas(artifacts);
   const indexes = [index.part, historyPart({ journal, schemas })];
@@ -137,6 +143,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     embedder,
     reranker,
     workplaceOf,
+    people: entities.knownPeople,
     alsoReindex: (tx) => reindexHistory({ journal, schemas }, tx),
   });
   const history: HistoryDeps = { ...stores, memory, schemas };
@@ -146,7 +153,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       unfinishedRuns(journal, reader, streams, { since, now: now() }),
   };
   const redact = (caller: Caller, request: Redaction) =>
-    redactEverywhere({ database, journal, parts, jobs, memory }, caller, request);
+    redactEverywhere({ database, journal, parts, jobs, memory, entities }, caller, request);
 
   const registry = await openRegistry({
     ...config,
@@ -160,6 +167,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     config,
     registry,
     memory: async () => memory,
+    refresh: entities.refresh,
   });
   const agent = createAgent({
     ...stores,
@@ -169,6 +177,11 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     surroundings,
     model,
     budgets,
+    async askerOf({ kind, entityId, binding }) {
+      const people = kind === "person" ? await entities.knownPeople(database) : [];
+      const [name] = people.find(({ identities }) => identities.includes(entityId))?.names ?? [];
+      return name === undefined ? undefined : { name, channel: binding?.channel };
+    },
   });
 
   const models = createModelProxy({

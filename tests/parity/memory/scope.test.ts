@@ -39,6 +39,8 @@ const aKey = fc.record({
 });
 
 const QUERY = "the port number";
+const AT_WEB = { channel: "web", identifier: "x" };
+const OF_OWNER = { relation: "x", other: "owner" };
 
 /** Every way in which a key that is held to a project can be answered. */
 const PROBES = {
@@ -66,6 +68,33 @@ const PROBES = {
   explain: ({ ids }) => ids.map((id) => ({ id })),
   runsShow: ({ ids }) => ids.map((id) => ({ id })),
   runsReport: ({ ids }) => ids.map((id) => ({ id, outcome: "success" })),
+  runsStatus: ({ project, ids }) => [{ project }, ...ids.map((id) => ({ id }))],
+  ...Object.fromEntries(
+    ["runsPause", "runsResume", "runsCancel"].map((method) => [
+      method,
+      ({ ids }) => ids.map((id) => ({ id })),
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["whoami", "entityList", "channelList"].map((method) => [method, () => [{}]]),
+  ),
+  entityContext: () => [{ entity: "owner", channel: "api" }],
+  entityCreate: () => [{ name: "x" }],
+  ...Object.fromEntries(
+    Object.entries({
+      ...{ entityShow: {}, entityEdit: {}, entityElevate: {}, entityDemote: {}, entitySplit: {} },
+      ...{ entityGrant: { all: ["projects"] }, entityMerge: { other: "owner" } },
+      ...{
+        entityBind: AT_WEB,
+        entityUnbind: AT_WEB,
+        entityRelate: OF_OWNER,
+        entityUnrelate: OF_OWNER,
+      },
+    }).map(([method, input]) => [
+      method,
+      ({ ids }) => ["owner", ids[0]].map((entity) => ({ entity, ...input })),
+    ]),
+  ),
   ask: ({ project }) =>
     [QUERY, "What happened?", "How many events per status?"].map((question) => ({
       project,
@@ -116,7 +145,7 @@ const PROBES = {
 it("probes every operation that a key held to a project can reach", () => {
   const held = { ...OWNER, grant: { ...OWNER.grant, projects: ["a"] } };
   const reachable = Object.entries(catalogue).filter(
-    ([, { local, permission }]) => !local && isPermitted(held, permission),
+    ([, { local, permission }]) => !local && (!permission || isPermitted(held, permission)),
   );
   expect(Object.keys(PROBES).sort()).toEqual(reachable.map(([method]) => method).sort());
 });

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { FULL_GRANT, OWNER, sha256 } from "@keelson/core-contracts";
-import { Entity } from "@keelson/entity-graph";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
@@ -77,24 +76,7 @@ describe.each(engines)("keys on $name", (engine) => {
   it("narrows a key at once when its entity is narrowed, and never widens it", async () => {
     const { keelson } = await openKeelson(engine);
     const { key, entityId: id } = await keelson.keyCreate({ name: "bot", profile: "read-only" });
-    const { database, artifacts } = keelson.stores;
-    const { body, project, origin, sensitivity, provenance } = await artifacts.get(
-      database,
-      FULL_GRANT,
-      id,
-    );
-    const changed = { ...body, grant: { ...FULL_GRANT, projects: ["web"] } };
-    await database.transaction((tx) =>
-      artifacts.put(tx, Entity, {
-        id,
-        project,
-        origin,
-        sensitivity,
-        provenance,
-        status: "active",
-        body: changed,
-      }),
-    );
+    await keelson.entityGrant({ entity: id, projects: ["web"], all: ["permissions"] });
 
     expect((await keelson.authenticate(key)).grant).toMatchObject({
       projects: ["web"],

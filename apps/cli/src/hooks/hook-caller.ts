@@ -1,13 +1,13 @@
-import { type Caller, LOCAL_AGENT, type Workplace } from "@keelson/core-contracts";
+import type { Caller, Workplace } from "@keelson/core-contracts";
 import type { ClientName } from "../clients/clients.js";
 import type { Payload } from "./payload.js";
 
 /** The client itself reports what its user typed, with no model in between. */
-const CLIENT: Caller = { ...LOCAL_AGENT, speaksAs: { user: "user", system: "agent" } };
+const CLIENT: Caller["speaksAs"] = { user: "user", system: "agent" };
 
 interface Host {
   workplaceOf(folder: string): Workplace;
-  authenticate(key: string): Promise<Caller>;
+  authenticate(credential: { channel: string; key?: string }): Promise<Caller>;
 }
 
 export async function hookCaller(
@@ -15,13 +15,15 @@ export async function hookCaller(
   { folder = process.cwd() }: Payload,
   host: Host,
 ) {
-  const { KEELSON_KEY: key = "", CLAUDE_PROJECT_DIR: started } = process.env;
+  const { KEELSON_KEY: given, CLAUDE_PROJECT_DIR: started } = process.env;
   // Claude Code's own folder follows each `cd`, and its MCP server's does not.
   const root = (name === "claude-code" && started) || folder;
   const workplace = host.workplaceOf(root);
   const excluded = workplace.excluded || (root !== folder && host.workplaceOf(folder).excluded);
+  const key = given?.trim() || undefined;
   const caller: Caller = {
-    ...(key.trim() ? await host.authenticate(key.trim()) : CLIENT),
+    ...(await host.authenticate({ channel: "cli", key })),
+    ...(!key && { speaksAs: CLIENT }),
     workplace: { ...workplace, excluded },
   };
   return { caller, folder, root };

@@ -27,7 +27,7 @@ export function itemLines(item: Item, lead = ""): string[] {
   const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
   const heading = [
     place,
-    speaker ?? role,
+    speaker ?? item.saidBy?.name ?? role,
     origin,
     status !== "active" && status,
     level,
@@ -65,7 +65,7 @@ export function pageLines(
   return [...numbered(items), ...(cursor ? ["", `More with: --cursor ${cursor}`] : [])];
 }
 
-export function recallLines({ results, note, trace }: OutputOf<"recall">): string[] {
+export function recallLines({ results, note, people = [], trace }: OutputOf<"recall">): string[] {
   const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
   const ran = (name: string) =>
     stages.some(({ stage, status }) => stage === name && status === "ran");
@@ -75,6 +75,7 @@ export function recallLines({ results, note, trace }: OutputOf<"recall">): strin
       ({ text, from, to }) =>
         `"${text}" is ${localDay(from)} to ${localDay(toIso(Date.parse(to) - 1))}.`,
     ),
+    ...people.flatMap(({ as, name }) => (as === name ? [] : `Took "${as}" for ${name}.`)),
     ...Object.entries(corrected).map(([word, term]) => `Took "${word}" for "${term}…".`),
     ...(unmatched.length > 0 ? [`No result has: ${unmatched.join(", ")}.`] : []),
     ...stages.flatMap(({ stage, note }) => (stage !== "full_text" && note) || []),

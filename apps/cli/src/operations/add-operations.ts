@@ -91,7 +91,7 @@ function define(
       };
       if (presentation.drive) await presentation.drive(session);
       else session.show(await session.invoke(method, input));
-      if (operation.effect !== "read" && operation.permission.startsWith("memory:"))
+      if (operation.effect !== "read" && operation.permission?.startsWith("memory:"))
         await embedWhatIsNew(session);
     }).catch((error) => Promise.reject(inTermsOfFlags(error, flags)));
   });
@@ -127,7 +127,7 @@ async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
 async function person(keelson: Keelson): Promise<Caller> {
   const key = process.env.KEELSON_KEY?.trim();
   if (hasTerminal()) return OWNER;
-  if (key) return keelson.authenticate(key);
+  if (key) return keelson.authenticate({ channel: "cli", key });
   throw coreFault(
     "permission_denied",
     "This needs a person. Run it in a terminal, or with a reviewer's or an owner's key in KEELSON_KEY.",

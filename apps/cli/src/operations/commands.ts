@@ -1,6 +1,7 @@
 import { GUARD_COMMANDS } from "../guard/commands.js";
 import { HISTORY_COMMANDS } from "../history/commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
+import { PEOPLE_COMMANDS } from "../people/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
 import { accountLines } from "./account-lines.js";
 import { MODEL_COMMANDS } from "./model-commands.js";
@@ -8,7 +9,7 @@ import { type Commands, GROUPS, type Method } from "./presentation.js";
 
 /** The first words that several commands share. */
 export const FAMILIES: Readonly<Record<string, string>> = {
-  runs: "List runs, show what happened in one, and report its outcome.",
+  runs: "List, show, pause, resume and cancel runs, and report an outcome.",
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
   guard: "Replay recorded runs under a policy, and pause the hooks.",
@@ -18,8 +19,18 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   edge: "Spool and forward events from a node, and leave requests for one.",
   retention: "Apply the retention rules.",
   archive: "List and restore the archive's segments.",
+  entity: "List people and agents, and change who they are and what they may do.",
+  channel: "Add, limit, approve, suspend and revoke the routes that people come by.",
   key: "Create, list, rotate and revoke keys.",
   providers: "List what the providers offer, and fetch in-process models.",
+};
+
+const SIGNAL = {
+  group: GROUPS.runs,
+  operands: ["id"] as const,
+  lines: ({ id, state }: { id: string; state: string }) => [
+    `${id} is ${state === "mediated" ? "going on" : state}.`,
+  ],
 };
 
 /** Help lists them in this order. */
@@ -55,6 +66,19 @@ export const COMMANDS: Commands<Method> = {
       ],
     },
   ],
+  runsStatus: [
+    {
+      group: GROUPS.runs,
+      operands: ["id"],
+      lines: ({ runs }, project) =>
+        runs.length === 0
+          ? [`Project ${project} has no runs.`]
+          : table(runs.map(({ id, startedAt, state, actor }) => [id, startedAt, state, actor])),
+    },
+  ],
+  runsPause: [SIGNAL],
+  runsResume: [SIGNAL],
+  runsCancel: [SIGNAL],
   runsReport: [
     {
       group: GROUPS.runs,
@@ -85,38 +109,7 @@ export const COMMANDS: Commands<Method> = {
     },
   ],
 
-  keyCreate: [
-    {
-      group: GROUPS.connect,
-      operands: ["name"],
-      lines: ({ key }) => [key],
-      aside: ({ id }) => `This key is shown only once. Its id is ${id}.`,
-    },
-  ],
-  keyList: [
-    {
-      group: GROUPS.connect,
-      lines: ({ keys }) =>
-        keys.length === 0
-          ? ["There are no keys. Make one with: keelson key create NAME"]
-          : table(
-              keys.map(({ id, name, profile, grant: { projects }, revokedAt }) => [
-                ...[id, name, profile],
-                projects === "all" ? "all projects" : projects.join(", "),
-                revokedAt ? "revoked" : "",
-              ]),
-            ),
-    },
-  ],
-  keyRotate: [
-    {
-      group: GROUPS.connect,
-      operands: ["id"],
-      lines: ({ key }) => [key],
-      aside: () => "This key is shown only once.",
-    },
-  ],
-  keyRevoke: [{ group: GROUPS.connect, operands: ["id"], lines: ({ id }) => [`Revoked ${id}.`] }],
+  ...PEOPLE_COMMANDS,
 
   status: [
     {

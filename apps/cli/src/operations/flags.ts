@@ -48,6 +48,8 @@ function helpFor({ description, items, enum: choices = items?.enum }: Field, ...
     .join(" ");
 }
 
+const SINGULARS: Readonly<Record<string, string>> = { people: "person", aliases: "alias" };
+
 /** `maxTurns` is `--max-turns`. A list such as `projects` is `--project`, given once for each. */
 function flagFor(name: string, field: Field, isRequired: boolean): Option {
   const repeats = field.type === "array" || field.type === "object";
@@ -64,7 +66,7 @@ function flagFor(name: string, field: Field, isRequired: boolean): Option {
     case "boolean":
       return option(flag);
     case "array":
-      return option(`${flag === "people" ? "person" : flag.replace(/s$/, "")} <value>`).argParser(
+      return option(`${SINGULARS[flag] ?? flag.replace(/s$/, "")} <value>`).argParser(
         (item, earlier: string[] = []) => [...earlier, item],
       );
     case "object":

@@ -54,6 +54,7 @@ export const GROUPS = {
   checkpoint: "The checkpoint:",
   runs: "Runs:",
   history: "History and answers:",
+  people: "Who may do what:",
   connect: "Connect an agent:",
   store: "The store:",
 };

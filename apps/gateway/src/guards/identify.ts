@@ -3,16 +3,16 @@ import type { HonoRequest, MiddlewareHandler } from "hono";
 import type { Env } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { customerOf } from "./customer.js";
+import { personIn } from "./person.js";
 
 /** It comes first, so that a stranger's body is never read. */
 export const identify =
   (keelson: Keelson, project: string | undefined): MiddlewareHandler<Env> =>
   async (context, next) => {
     const key = keyOf(context.req);
-    const { caller, conversation } = customerOf(
-      await keelson.authenticate(key),
-      context.req.header(),
-    );
+    const headers = context.req.header();
+    const credential = { channel: "api", key, person: personIn(headers) };
+    const { caller, conversation } = customerOf(await keelson.authenticate(credential), headers);
     context.set("caller", { ...caller, workplace: { project, excluded: false } });
     context.set("key", key);
     context.set("conversation", conversation);

@@ -9,18 +9,22 @@ import {
 const MIB = 1024 * 1024;
 const MAX_MIB = 8;
 
-/** The body as a JSON object. No body at all stands for an empty one. */
-export async function readInput(
+export const readInput = async (
   request: Request,
   { maxMib = MAX_MIB, read = parseJsonObject } = {},
-) {
-  const input = read((await readText(request, maxMib)).trim() || "{}");
+) => inputIn(await readBody(request, maxMib), read);
+
+export const readText = async (request: Request) => textIn(await readBody(request));
+
+/** A body as a JSON object. No body at all stands for an empty one. */
+export function inputIn(body: Buffer, read = parseJsonObject) {
+  const input = read(textIn(body).trim() || "{}");
   if (input) return input;
   throw coreFault("invalid_input", "The body must be a JSON object.");
 }
 
-export async function readText(request: Request, maxMib = MAX_MIB): Promise<string> {
-  const text = decode(await readBody(request, maxMib));
+function textIn(body: Buffer): string {
+  const text = decode(body);
   if (!nestsTooDeep(text)) return text;
   throw coreFault("invalid_input", `The body may nest at most ${MAX_NESTING} deep.`);
 }

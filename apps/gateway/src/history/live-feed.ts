@@ -29,14 +29,11 @@ export const liveFeed =
   async (context) => {
     const {
       req,
-      var: { caller, key },
+      var: { caller },
     } = context;
     const filter = filterIn(req.query());
-    // The key is looked up each time, so that revoking it ends the feed.
-    async function pageAfter(after: string | undefined) {
-      const { grant } = await keelson.authenticate(key);
-      return keelson.as({ ...caller, grant }).eventsFeed({ ...filter, after });
-    }
+    // Each page is an operation of its own, so a revoked key or a demotion ends the feed.
+    const pageAfter = (after?: string) => keelson.as(caller).eventsFeed({ ...filter, after });
 
     const left = new AbortController();
     async function* events(first: OutputOf<"eventsFeed">): AsyncIterable<Sent> {

@@ -7,13 +7,14 @@ import {
   Sensitivity,
 } from "@keelson/core-contracts";
 import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference";
-import type { Keelson } from "@keelson/runtime";
+import type { Exchange, Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import { z } from "zod";
 import type { Env } from "../env.js";
 import { eventStream, STREAM_HEADERS } from "../event-stream.js";
 import { gatewayFault } from "../faults.js";
 import { Customer, HeaderName } from "../guards/customer.js";
+import { Person } from "../guards/person.js";
 import { readInput } from "../guards/read-input.js";
 import type { ModelRoute } from "./model-routes.js";
 
@@ -53,7 +54,7 @@ const only = (names: RegExp, headers: object = {}): Record<string, string> =>
     ),
   );
 
-const HEADERS = Object.keys({ ...Customer.shape, ...Options.shape });
+const HEADERS = Object.keys({ ...Customer.shape, ...Person.shape, ...Options.shape });
 
 /** Ignoring one could send private text out, or mix two customers. */
 function refuseMisspelt(headers: object) {
@@ -66,7 +67,7 @@ function refuseMisspelt(headers: object) {
 /** Turns a request into an exchange, and what the proxy relays into a response. */
 export const relay =
   (
-    { models }: Keelson,
+    { models, access }: Keelson,
     route: ModelRoute,
     { onError, cutOff }: { onError: (error: unknown) => void; cutOff?: AbortSignal },
   ): Handler<Env> =>
@@ -81,28 +82,29 @@ export const relay =
     if (signal.aborted) left.abort();
     signal.addEventListener("abort", () => left.abort(), { once: true });
 
-    const relayed = await route.ask(
-      models,
-      {
-        ...{
-          caller,
-          conversation,
-          secret: key,
-          signal: left.signal,
-          query: new URL(req.url).search,
-        },
-        project: options["x-keelson-project"] ?? defaultProjectOf(caller),
-        recalls: options["x-keelson-recall"] === "true",
-        sensitivity: options["x-keelson-sensitivity"],
-        approvals: options["x-keelson-approval"],
-        body: await readInput(req.raw, BODY),
-        headers: {
-          ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
-          ...only(FORWARDED, given),
-        },
-        onAnswered: (answered) => context.set("answered", answered),
+    const exchange: Exchange = {
+      ...{
+        caller,
+        conversation,
+        secret: key,
+        signal: left.signal,
+        query: new URL(req.url).search,
       },
-      req.param("id"),
+      project: options["x-keelson-project"] ?? defaultProjectOf(caller),
+      recalls: options["x-keelson-recall"] === "true",
+      sensitivity: options["x-keelson-sensitivity"],
+      approvals: options["x-keelson-approval"],
+      body: await readInput(req.raw, BODY),
+      headers: {
+        ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
+        ...only(FORWARDED, given),
+      },
+      onAnswered: (answered) => context.set("answered", answered),
+    };
+    const relayed = await access.whileAllowed(
+      caller,
+      () => left.abort(),
+      () => route.ask(models, exchange, req.param("id")),
     );
 
     const { status, run } = relayed;
@@ -122,9 +124,10 @@ export const relay =
     const stop = () =>
       left.abort(gatewayFault("gateway_stopping", "The gateway is stopping. Try again."));
     cutOff?.addEventListener("abort", stop);
+    const unwatch = access.watch(caller, (fault) => left.abort(fault));
     context.set(
       "ended",
-      ended.finally(() => cutOff?.removeEventListener("abort", stop)),
+      ended.finally(() => cutOff?.removeEventListener("abort", stop)).finally(unwatch),
     );
     return new Response(body, {
       status,

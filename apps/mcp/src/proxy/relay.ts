@@ -27,6 +27,9 @@ export function relay(
   const { servers } = registry;
   const via = (request: ClientRequest) => relayingFor(request, warn);
   const subscribed = new Map<string, McpServer>();
+  /** There is no conversation for a caller who has lost the project, and so nothing is relayed. */
+  const handle: Server["setRequestHandler"] = (schema, handler) =>
+    own.setRequestHandler(schema, (...given) => converse().then(() => handler(...given)));
 
   async function resourceServer(uri: string, request: ClientRequest) {
     const server = await serverOfResource(servers, uri, via(request));
@@ -58,13 +61,13 @@ export function relay(
     return (handle ? asNotice(String(value)) : value) as never;
   }
 
-  own.setRequestHandler(mcp.ListPromptsRequestSchema, async (_, request) => ({
+  handle(mcp.ListPromptsRequestSchema, async (_, request) => ({
     prompts: [...(await promptsOf(servers, via(request)))].map(([name, { item }]) => ({
       ...item,
       name,
     })),
   }));
-  own.setRequestHandler(mcp.GetPromptRequestSchema, async ({ method, params }, request) => {
+  handle(mcp.GetPromptRequestSchema, async ({ method, params }, request) => {
     const { server, item } = await promptNamed(params.name, request);
     const asked = { name: item.name, arguments: params.arguments };
     return admitted("get_prompt", asked, server.request(method, asked, via(request)), (text) => ({
@@ -76,29 +79,26 @@ export function relay(
     [mcp.ListResourcesRequestSchema, "resources"],
     [mcp.ListResourceTemplatesRequestSchema, "resourceTemplates"],
   ] as const) {
-    own.setRequestHandler(schema, async (_, request) => ({
+    handle(schema, async (_, request) => ({
       [kind]: (await listAll(servers, kind, via(request))).map(({ item }) => item),
     }));
   }
-  own.setRequestHandler(
-    mcp.ReadResourceRequestSchema,
-    async ({ method, params: { uri } }, request) => {
-      if (touchesKeelson({ uri }, (await converse()).context))
-        throw new mcp.McpError(
-          mcp.ErrorCode.InvalidParams,
-          "Agents may not read Keelson's own data.",
-        );
-      const server = await resourceServer(uri, request);
-      return admitted(
-        "read_resource",
-        { uri },
-        server.request(method, { uri }, via(request)),
-        (text) => ({ contents: [{ uri, text }] }),
+  handle(mcp.ReadResourceRequestSchema, async ({ method, params: { uri } }, request) => {
+    if (touchesKeelson({ uri }, (await converse()).context))
+      throw new mcp.McpError(
+        mcp.ErrorCode.InvalidParams,
+        "Agents may not read Keelson's own data.",
       );
-    },
-  );
+    const server = await resourceServer(uri, request);
+    return admitted(
+      "read_resource",
+      { uri },
+      server.request(method, { uri }, via(request)),
+      (text) => ({ contents: [{ uri, text }] }),
+    );
+  });
   for (const schema of [mcp.SubscribeRequestSchema, mcp.UnsubscribeRequestSchema]) {
-    own.setRequestHandler(schema, async ({ method, params: { uri } }, request) => {
+    handle(schema, async ({ method, params: { uri } }, request) => {
       const server = await resourceServer(uri, request);
       const answer = await server.request(method, { uri }, via(request));
       if (method === "resources/subscribe") subscribed.set(uri, server);
@@ -107,7 +107,7 @@ export function relay(
     });
   }
 
-  own.setRequestHandler(mcp.CompleteRequestSchema, async ({ method, params }, request) => {
+  handle(mcp.CompleteRequestSchema, async ({ method, params }, request) => {
     const { ref } = params;
     const prompt = ref.type === "ref/prompt" ? await promptNamed(ref.name, request) : undefined;
     const server = prompt?.server ?? (await resourceServer("uri" in ref ? ref.uri : "", request));
@@ -121,7 +121,9 @@ export function relay(
 
   return registry.listen((notice) => {
     if (!RELAYED.test(notice.method) || !own.getClientVersion()) return;
-    void own.notification(notice as mcp.ServerNotification).catch(() => {});
+    void converse()
+      .then(() => own.notification(notice as mcp.ServerNotification))
+      .catch(() => {});
     // A server says this as it starts, and if that is after a crash it has forgotten its subscriptions.
     for (const [uri, server] of notice.method.includes("resources/list") ? subscribed : []) {
       void server

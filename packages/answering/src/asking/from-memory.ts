@@ -1,4 +1,4 @@
-import { standing } from "@keelson/memory";
+import { type Item, type Mention, standing } from "@keelson/memory";
 import { analyse, tellingTerms } from "@keelson/retrieval";
 import type { HistoryDeps } from "../deps.js";
 import { compose } from "../evidence/compose.js";
@@ -48,7 +48,7 @@ export async function fromRecall(
   mayQuote: boolean,
 ): Promise<Finding | undefined> {
   const { caller, project, question: query, now, timeZone, note } = asking;
-  const { hits, trace } = await memory.locate(caller, {
+  const { hits, trace, people } = await memory.locate(caller, {
     query,
     project,
     now,
@@ -56,7 +56,7 @@ export async function fromRecall(
     limit: RECALLED,
   });
   const evidence = (await memory.read(caller, hits))
-    .filter(({ outdated }) => !outdated)
+    .filter((item) => !item.outdated && !isOfSomeoneElse(item, people))
     .map(fromItem)
     .filter(({ by }) => by === "user" || by === "memory" || !speaksOfUser(query));
 
@@ -64,19 +64,30 @@ export async function fromRecall(
     (text, [slip, term]) => text.replace(slip, term),
     query,
   );
-  const fitting = answering(
-    subjectOf(
-      corrected,
-      trace.periods?.map(({ text }) => text),
-    ),
-    evidence,
-  );
+  const dates = trace.periods?.map(({ text }) => text);
+  const [fitting = []] = [byName(corrected, people), corrected]
+    .map((wording) => answering(subjectOf(wording, dates), evidence))
+    .filter((found) => found.length > 0);
   note(
     "recall",
     `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
   );
   return from(asking, evidence, mayQuote ? fitting : []);
 }
+
+/** What Ben says of himself is no answer to a question about Ana. */
+const isOfSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
+  saidBy !== undefined &&
+  people.length > 0 &&
+  !entities.some(({ id }) => people.some((person) => person.id === id));
+
+/** With "my sister", or a nickname, put as the name by which evidence is marked. */
+const byName = (question: string, people: readonly Mention[]) =>
+  people
+    .filter((person) => !/^(my|me|I)$/i.test(person.as))
+    .sort((a, b) => b.as.length - a.as.length)
+    .filter((person, at, all) => !all.slice(0, at).some((longer) => longer.as.includes(person.as)))
+    .reduce((text, person) => text.replace(person.as, () => person.name), question);
 
 /** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
 export async function from(

@@ -24,6 +24,8 @@ export interface Evidence {
   readonly text: string;
   /** Its speaker, its app and type, or its path. */
   readonly name?: string;
+  /** The names of the known people that it is about, whatever it calls them. */
+  readonly about?: readonly string[];
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
   readonly time?: string;
@@ -58,12 +60,14 @@ export function fromItem({
   time,
   ref,
   conversation,
+  entities,
+  saidBy,
 }: Item): Evidence {
   const by = kind === "message" ? (role ?? "memory") : kind === "passage" ? "document" : kind;
   const name =
-    kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : undefined;
+    kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : saidBy?.name;
   return {
-    ...{ id, origin, sensitivity, time, by },
+    ...{ id, origin, sensitivity, time, by, about: entities?.map((one) => one.name) },
     conversation: kind === "message" ? conversation : undefined,
     ...{
       text: rationale ? `${text}\n${rationale}` : text,

@@ -17,9 +17,9 @@ export function namesIn(text: string): string[] {
 }
 
 /** What a record says, and who said it. */
-export const termsOf = ({ text, name = "" }: Evidence) =>
+export const termsOf = ({ text, name = "", about = [] }: Evidence) =>
   new Set([
-    ...analyse(text),
+    ...analyse([text, ...about].join("\n")),
     ...contentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
     ...tellingTerms(text),
   ]);

@@ -1,4 +1,4 @@
-import { check, type ToolDescription } from "@keelson/core-contracts";
+import { allows, check, type ToolDescription } from "@keelson/core-contracts";
 import { z } from "zod";
 import { holderOf, type Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -32,8 +32,10 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
   const { handle, offset } = request.value;
 
   const hold = await deps.store.holds.find(handle);
+  const { grant } = (await deps.refresh?.(party.caller)) ?? party.caller;
   if (
     hold?.held.kind !== "result" ||
+    !allows(grant.tools, hold.held.tool) ||
     hold.holder !== holderOf(party) ||
     hold.expiresAt <= deps.now()
   ) {

@@ -6,14 +6,14 @@ const MAX_REUSED_CHARACTERS = 2_000_000;
 
 export type Reusable = { readonly earlier: string } | { keep(answer: string): Promise<void> };
 
-/** The answer that this caller got to the same question, or else a place for it. A write in the project clears both. */
+/** The answer that this caller got to the same question with the same access, or else a place for it. A write in the project clears both. */
 export async function reusable(
   { store, now }: CheckpointDeps,
   party: Party,
   question: unknown,
   seconds: number,
 ): Promise<Reusable> {
-  const key = sha256(canonicalJson([holderOf(party), question]));
+  const key = sha256(canonicalJson([holderOf(party), party.caller.grant, question]));
   const earlier = await store.reuse.find(key);
   if (earlier !== undefined) return { earlier };
   const keep = await store.reuse.reserve({

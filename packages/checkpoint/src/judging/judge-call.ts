@@ -26,6 +26,7 @@ import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
 import { changeIn } from "./definitions.js";
 import { ledgersFor, traceBack } from "./evidence.js";
+import { standingOf } from "./standing.js";
 
 export interface Judgement {
   readonly verdict: Verdict;
@@ -40,7 +41,13 @@ export interface Judgement {
 type Decision = Pick<Judgement, "verdict" | "hold">;
 
 /** No policy is being tried out by these, so observing does not lift them. */
-const ALWAYS_STOPPED = ["keelson_protected", "not_granted", "unknown_tool"];
+const ALWAYS_STOPPED = [
+  "keelson_protected",
+  "not_granted",
+  "unknown_tool",
+  "run_paused",
+  "run_cancelled",
+];
 
 /** A client lets a call through if its hook takes too long. */
 const promptly = <Result>(work: () => Result) =>
@@ -91,11 +98,13 @@ export async function forgetReads(
 async function decideOn(
   deps: CheckpointDeps,
   policy: Policy,
-  context: CallContext,
+  given: CallContext,
   call: ToolCall,
   approved?: Hold,
 ): Promise<Decision> {
   const { registry, history } = deps;
+  const { context, objection } = await standingOf(deps, given);
+  if (objection) return { verdict: objection };
   const { caller } = context;
   if (call.name === PAGE_TOOL.name) return { verdict: { verdict: "allow", reason: "rule_allows" } };
   // The registry's tools are given floats, and a client's own the very digits.

@@ -33,7 +33,7 @@ function requirePerson(caller: Caller): void {
   if (mayAnswer(caller)) return;
   throw checkpointFault(
     "person_needed",
-    "This needs a person's own key, a reviewer's or an owner's, that is open to every domain.",
+    "This needs a person, with no model in between, whose access is open to every domain.",
   );
 }
 
@@ -66,7 +66,7 @@ export const holdOperations = {
   held: operation({
     name: "held",
     summary: "Show a held call and where its values came from, or a withheld result.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "read",
     input: z.strictObject({ id }),
     output: Waiting.extend({
@@ -112,7 +112,7 @@ export const holdOperations = {
   approve: operation({
     name: "approve",
     summary: "Let a held call run once when it is made again, or release a withheld result.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "write",
     input: z.strictObject({
       id,
@@ -128,7 +128,7 @@ export const holdOperations = {
   decline: operation({
     name: "decline",
     summary: "Refuse a held call or a withheld result, or take back an approval that is unused.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "write",
     input: z.strictObject({ id }),
     output: Answered,
@@ -138,7 +138,7 @@ export const holdOperations = {
   allow: operation({
     name: "allow",
     summary: "Hold no more calls of a tool for one value or, with none, for the tool itself.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "write",
     input: z
       .strictObject({
@@ -166,7 +166,7 @@ export const holdOperations = {
   allowancesList: operation({
     name: "allowances_list",
     summary: "List what has been allowed for good in a project.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "read",
     input: z.strictObject({ project: ProjectField }),
     output: z.object({ allowances: z.array(KeptAllowance) }),
@@ -180,7 +180,7 @@ export const holdOperations = {
   allowancesRevoke: operation({
     name: "allowances_revoke",
     summary: "Take an allowance back, so that such calls are held again.",
-    permission: "events:read",
+    permission: "control:approve",
     effect: "write",
     input: z.strictObject({ id: Id.describe("The allowance's id."), project: ProjectField }),
     output: z.object({ id: z.string() }),

@@ -1,13 +1,9 @@
 import { z } from "zod";
-import { coreFault } from "../faults/fault.js";
 import { DEFAULT_PROJECT } from "../input/names.js";
 import { type Origin, weakestOrigin } from "../provenance/origin.js";
-import { isWithin, type Sensitivity } from "../provenance/sensitivity.js";
-import { allows, FULL_GRANT, type Grant, type Permission } from "./grant.js";
+import { FULL_GRANT, type Grant } from "./grant.js";
 import { PROFILE_GRANTS } from "./profile.js";
-
-export const Trust = z.enum(["untrusted", "sub-user", "trusted-user", "delegate", "admin"]);
-export type Trust = z.infer<typeof Trust>;
+import type { Trust } from "./trust.js";
 
 export const EntityKind = z.enum(["person", "agent", "service"]);
 export type EntityKind = z.infer<typeof EntityKind>;
@@ -15,11 +11,15 @@ export type EntityKind = z.infer<typeof EntityKind>;
 /** Who is acting. It is made from a credential, never from a request's arguments. */
 export interface Caller {
   readonly entityId: string;
+  /** After a merge, every id of the same person. `entityId` stays the one that the credential was given to. */
+  readonly identities?: readonly string[];
   readonly kind: EntityKind;
   readonly trust: Trust;
   /** The key that was presented, if one was. */
   readonly keyId?: string;
-  /** What the entity and its credential both allow. */
+  /** How it reached Keelson. With one, its access is looked up again at each step. */
+  readonly binding?: Binding;
+  /** What the entity, the channel and the key all allow. */
   readonly grant: Grant;
   /** The strongest origin that this caller's user and system text can have. */
   readonly speaksAs: { readonly user: Origin; readonly system: Origin };
@@ -31,6 +31,15 @@ export interface Caller {
   readonly workplace?: Workplace;
 }
 
+export interface Binding {
+  readonly channel: string;
+  readonly keyHash?: string;
+  /** Who the channel says the person is. */
+  readonly identifier?: string;
+  /** The channel's own, for a request that names none. */
+  readonly project?: string;
+}
+
 export interface Workplace {
   readonly project?: string;
   /** The owner has asked that nothing from here be stored. */
@@ -40,10 +49,14 @@ export interface Workplace {
 }
 
 /** The project that a caller means when it names none. */
-export function defaultProjectOf({ grant: { projects }, workplace }: Caller): string {
+export function defaultProjectOf({ grant: { projects }, binding, workplace }: Caller): string {
   const only = projects !== "all" && projects.length === 1 ? projects[0] : undefined;
-  return only ?? workplace?.project ?? DEFAULT_PROJECT;
+  return only ?? binding?.project ?? workplace?.project ?? DEFAULT_PROJECT;
 }
+
+/** Whether something was done by this caller, under any of its identities. */
+export const isOwnActor = ({ entityId, identities }: Caller, actor: string) =>
+  actor === entityId || identities?.includes(actor) === true;
 
 /** Whoever holds the store itself: the CLI, or the program that embeds Keelson. */
 export const OWNER: Caller = {
@@ -76,33 +89,3 @@ export function throughModel(caller: Caller): Caller {
 /** A person, with no model between them and Keelson. */
 export const isPersonSpeaking = ({ kind, speaksAs }: Caller) =>
   kind === "person" && speaksAs.user === "user";
-
-/** These reach across the whole store, so they count only in a grant that does too. */
-const STORE_WIDE: readonly Permission[] = ["entities:manage", "store:manage"];
-
-export function isPermitted({ grant, onBehalfOf }: Caller, permission: Permission): boolean {
-  if (!allows(grant.permissions, permission)) return false;
-  if (!STORE_WIDE.includes(permission)) return true;
-  const { projects, domains, sensitivity } = grant;
-  return projects === "all" && domains === "all" && sensitivity === "secret" && !onBehalfOf;
-}
-
-export function requirePermission(caller: Caller, permission: Permission): void {
-  if (isPermitted(caller, permission)) return;
-  const advice = STORE_WIDE.includes(permission)
-    ? "Use an owner's key that is open to every project."
-    : "Use a key whose profile has it.";
-  throw coreFault("permission_denied", `This needs the ${permission} permission. ${advice}`);
-}
-
-/** Refuses a project, or a sensitivity, that the caller's grant does not reach. */
-export function requireScope({ grant }: Caller, project: string, level: Sensitivity = "public") {
-  if (!allows(grant.projects, project)) {
-    const open = [...grant.projects].join(", ") || "none";
-    throw coreFault("scope_denied", `project ${project} is closed to this key. Open: ${open}.`);
-  }
-  if (!isWithin(grant.sensitivity, level)) {
-    const advice = `Use ${grant.sensitivity} or lower.`;
-    throw coreFault("scope_denied", `sensitivity ${level} is above this key's ceiling. ${advice}`);
-  }
-}

@@ -15,6 +15,7 @@ export const Permission = z.enum([
   "runs:report",
   "runs:verify",
   "entities:manage",
+  "access:manage",
   "store:manage",
 ]);
 export type Permission = z.infer<typeof Permission>;
@@ -26,7 +27,8 @@ export const AppId = z
   .string()
   .regex(/^\w[\w.-]{0,63}$/, "must be up to 64 letters, digits and _ . -");
 
-const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
+export const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
+export type ControlRight = z.infer<typeof ControlRight>;
 
 /** `all` also covers what does not exist yet, so an owner never needs a migration. */
 export type Allowed<Item> = "all" | readonly Item[];
@@ -58,6 +60,11 @@ export const FULL_GRANT: Grant = {
   apps: "all",
   controls: "all",
   sensitivity: "secret",
+};
+
+export const NO_GRANT: Grant = {
+  ...{ permissions: [], projects: [], domains: [], tools: [], apps: [], controls: [] },
+  sensitivity: "public",
 };
 
 export function allows<Item>(list: Allowed<Item>, item: Item): boolean {

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import type { EntityKind } from "./caller.js";
 import { FULL_GRANT, type Grant } from "./grant.js";
+import { type Trust, WORK } from "./trust.js";
 
 /** A named grant, so that making a key takes one word. */
 export const Profile = z.enum([
@@ -9,6 +11,8 @@ export const Profile = z.enum([
   "service",
   "app",
   "auditor",
+  "relay",
+  "person",
   "reviewer",
   "owner",
 ]);
@@ -24,15 +28,6 @@ const READER: Grant = {
   sensitivity: "internal",
 };
 
-const WORK = [
-  "memory:read",
-  "memory:propose",
-  "memory:write",
-  "runs:start",
-  "runs:report",
-  "events:write",
-  "query",
-] as const;
 const AGENT: Grant = { ...READER, permissions: WORK, tools: "all", controls: ["status"] };
 
 export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
@@ -42,6 +37,13 @@ export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
   service: { ...AGENT, permissions: [...WORK, "runs:verify"] },
   app: { ...READER, permissions: ["events:write"] },
   auditor: { ...READER, permissions: ["events:read", "query"] },
+  relay: {
+    ...FULL_GRANT,
+    permissions: [...WORK, "events:read", "memory:review"],
+    sensitivity: "private",
+  },
+  // Whatever its entity may do, now or later.
+  person: FULL_GRANT,
   reviewer: {
     ...READER,
     permissions: [
@@ -58,4 +60,18 @@ export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
     sensitivity: "private",
   },
   owner: FULL_GRANT,
+};
+
+/** What a key's holder is taken to be, and the least trust with which a new one starts. */
+export const PROFILE_HOLDERS: Readonly<Record<Profile, { kind: EntityKind; trust: Trust }>> = {
+  "read-only": { kind: "agent", trust: "sub-user" },
+  proposer: { kind: "agent", trust: "sub-user" },
+  agent: { kind: "agent", trust: "sub-user" },
+  service: { kind: "service", trust: "sub-user" },
+  app: { kind: "service", trust: "sub-user" },
+  auditor: { kind: "service", trust: "sub-user" },
+  relay: { kind: "service", trust: "delegate" },
+  person: { kind: "person", trust: "trusted-user" },
+  reviewer: { kind: "person", trust: "delegate" },
+  owner: { kind: "person", trust: "admin" },
 };

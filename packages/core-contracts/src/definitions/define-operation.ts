@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Caller } from "../access/caller.js";
-import type { Permission } from "../access/grant.js";
+import type { Right } from "../access/require.js";
 import type { Fault } from "../faults/fault.js";
 
 export interface OperationContext {
@@ -27,7 +27,8 @@ export interface Operation<
   /** `key_create` is `POST /v1/key/create` and `keelson key create`. */
   readonly name: string;
   readonly summary: string;
-  readonly permission: Permission;
+  /** Without one it is open even to a stranger. */
+  readonly permission?: Right;
   readonly effect: "read" | "write" | "destructive";
   /** Its name as an MCP tool. Without one, agents are not offered it. */
   readonly tool?: string;

@@ -2,33 +2,44 @@ import { randomBytes } from "node:crypto";
 import {
   AppId,
   allows,
-  type Caller,
+  coreFault,
   excessOf,
   type Grant,
+  higherTrust,
   Name,
+  NO_GRANT,
   Origin,
   Permission,
   PROFILE_GRANTS,
+  PROFILE_HOLDERS,
   Profile,
   ProjectName,
   Sensitivity,
   sha256,
+  trustFor,
   weakestOrigin,
 } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
-import { type EntityGraphDeps, filingBy } from "../deps.js";
-import { Entity, HOLDERS } from "../entities/entity.js";
-import { EntityCreated, KeyCreated } from "../events.js";
+import { accessOf } from "../access/authority.js";
+import { ChannelName, requireChannel } from "../channels/channel.js";
+import { filingBy, type Writing } from "../deps.js";
+import { newEntity } from "../entities/entity.js";
+import { EntityRef, findEntity } from "../entities/find-entity.js";
+import { type Stored, saveEntity } from "../entities/records.js";
+import { KeyCreated } from "../events.js";
 import { entityFault } from "../faults.js";
-import type { Tables } from "./tables.js";
+import type { Tables } from "../storage/tables.js";
 
 const SpokenOrigin = Origin.exclude(["reviewed"]).optional();
 
 export const NewKey = z.strictObject({
-  name: Name.describe("Who or what will hold the key."),
-  profile: Profile.default("agent").describe("What the key may do."),
+  name: Name.optional().describe("Who or what will hold the key, as a new entity."),
+  entity: EntityRef.optional().describe("In place of a name: an entity that exists."),
+  profile: Profile.optional().describe(
+    "What the key may do. By default agent, and person for a person who exists.",
+  ),
+  channel: ChannelName.optional().describe("Count every use of it as on this channel."),
   permissions: z.array(Permission).min(1).optional().describe("In place of the profile's."),
   app: AppId.optional().describe("The app whose events it may report. By default its name."),
   projects: z.array(ProjectName).min(1).optional().describe("Open only these projects to it."),
@@ -47,81 +58,62 @@ export type NewKey = z.output<typeof NewKey>;
 
 export const newSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
 
-export async function createKey(deps: EntityGraphDeps, caller: Caller, request: NewKey) {
-  const { database, journal, now, ids } = deps;
-  const { name, profile } = request;
-  const {
-    permissions = PROFILE_GRANTS[profile].permissions,
-    projects = "all",
-    domains = "all",
-    sensitivity = PROFILE_GRANTS[profile].sensitivity,
-  } = request;
-  const apps = appsOf(request, permissions);
-  const grant: Grant = {
-    ...PROFILE_GRANTS[profile],
-    permissions,
-    projects,
-    domains,
-    apps,
-    sensitivity,
-  };
+export async function createKey(to: Writing, request: NewKey) {
+  const { caller, tx, journal, now, ids } = to;
+  const existing = request.entity === undefined ? undefined : await findEntity(to, request.entity);
+  const name = request.name ?? existing?.body.name;
+  if (name === undefined || (existing && request.name !== undefined))
+    throw coreFault("invalid_input", "name or entity must say whose key it is, and not both.");
+  const { profile = existing?.body.kind === "person" ? "person" : "agent", channel } = request;
+  if (channel !== undefined && (await requireChannel(to, channel)).kind === "discord")
+    throw coreFault("invalid_input", "channel must not be Discord's, whose requests are signed.");
 
+  const grant = grantFor({ ...request, name, profile });
   const excess = excessOf(grant, caller.grant);
   if (excess) {
     const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
     throw entityFault("grant_exceeded", message);
   }
+  // A person's key is meant to follow them, so only what was named has to fit.
+  const { permissions = [], sensitivity = "public" } = request;
+  const needed = profile === "person" ? { ...NO_GRANT, permissions, sensitivity } : grant;
+  const { kind, trust } = PROFILE_HOLDERS[profile];
+  const body = newEntity({ name, kind, grant, trust: higherTrust(trust, trustFor(needed)) });
+  const holder = existing ?? (await saveEntity(to, ids("ent"), body));
 
-  const holder = HOLDERS[profile];
   const capped = (wanted: Origin | undefined, own: Origin) =>
     own === "user" ? (wanted ?? null) : weakestOrigin(wanted ?? own, own);
-  const key = newSecret();
-  const id = ids("key");
-
-  return database.transaction(async (tx) => {
-    const entityId = await createEntity(deps, tx, caller, { name, grant, ...holder });
-    await tx
-      .tables<Tables>()
-      .insertInto("entity_keys")
-      .values({
-        id,
-        hash: sha256(key),
-        previous_hash: null,
-        previous_until: null,
-        entity_id: entityId,
-        profile,
-        grant_json: JSON.stringify(grant),
-        user_origin: capped(request.userOrigin, caller.speaksAs.user),
-        system_origin: capped(request.systemOrigin, caller.speaksAs.system),
-        created_at: now(),
-        revoked_at: null,
-      })
-      .execute();
-    const envelope = { ...filingBy(caller), stream: entityId, actor: caller.entityId };
-    await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
-    return { key, id, entityId };
-  });
+  const [key, id] = [newSecret(), ids("key")];
+  await tx
+    .tables<Tables>()
+    .insertInto("entity_keys")
+    .values({
+      ...{ id, hash: sha256(key), previous_hash: null, previous_until: null },
+      ...{ entity_id: holder.id, profile, grant_json: JSON.stringify(grant) },
+      channel: channel ?? null,
+      user_origin: capped(request.userOrigin, caller.speaksAs.user),
+      system_origin: capped(request.systemOrigin, caller.speaksAs.system),
+      ...{ created_at: now(), revoked_at: null },
+    })
+    .execute();
+  const envelope = { ...filingBy(caller), stream: holder.id, actor: caller.entityId };
+  await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
+  return { key, id, entityId: holder.id, note: noteOn(holder, needed) };
 }
 
-function appsOf({ app, name, profile }: NewKey, permissions: Grant["permissions"]): Grant["apps"] {
-  if (app !== undefined) return [app];
-  if (profile === "owner") return "all";
+function grantFor(request: NewKey & { name: string; profile: Profile }): Grant {
+  const usual = PROFILE_GRANTS[request.profile];
+  const { app, name, permissions = usual.permissions, sensitivity = usual.sensitivity } = request;
+  const { projects = "all", domains = "all" } = request;
   const named = AppId.safeParse(name.replaceAll(" ", "-")).data;
-  return named && allows(permissions, "events:write") ? [named] : [];
+  const own = named && allows(permissions, "events:write") ? [named] : [];
+  const apps = app !== undefined ? [app] : request.profile === "owner" ? "all" : own;
+  return { ...usual, permissions, projects, domains, apps, sensitivity };
 }
 
-async function createEntity(
-  { artifacts, journal, ids }: EntityGraphDeps,
-  tx: Transaction,
-  caller: Caller,
-  body: Entity,
-): Promise<string> {
-  const id = ids("ent");
-  const actor = caller.entityId;
-  const filing = filingBy(caller);
-  const entity = { ...filing, id, body, status: "active", provenance: { actor } } as const;
-  const { artifact } = await artifacts.put(tx, Entity, entity);
-  const envelope = { ...filing, stream: id, actor, artifacts: [artifact] };
-  await journal.append(tx, [draft(EntityCreated, {}, envelope)]);
-  return id;
+function noteOn({ body }: Stored, needed: Grant): string | undefined {
+  if (body.trust === "untrusted") return `${body.name} is untrusted, so it does nothing for now.`;
+  const { permissions, sensitivity } = needed;
+  const excess = excessOf({ ...NO_GRANT, permissions, sensitivity }, accessOf(body));
+  return excess && `${body.name} holds less (${excess}), and the key gives no more than that.`;
 }

@@ -1,32 +1,39 @@
-import { Grant, Profile, toIso } from "@keelson/core-contracts";
+import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { EntityGraphDeps } from "../deps.js";
-import { holderOf } from "./authenticate.js";
-import type { Tables } from "./tables.js";
+import { accessOf } from "../access/authority.js";
+import { grantOf } from "../callers/resolve.js";
+import type { Reading } from "../deps.js";
+import { currentEntity, loadEntity } from "../entities/records.js";
+import type { Tables } from "../storage/tables.js";
 
 export const KeySummary = z.object({
   id: z.string(),
   entityId: z.string(),
   name: z.string(),
   profile: Profile,
-  grant: Grant,
+  channel: z.string().optional(),
+  grant: Grant.describe("What the key and its entity both allow."),
   createdAt: z.iso.datetime(),
   revokedAt: z.iso.datetime().nullable(),
 });
 export type KeySummary = z.infer<typeof KeySummary>;
 
-export async function listKeys(deps: EntityGraphDeps): Promise<KeySummary[]> {
-  const keys = deps.database.tables<Tables>().selectFrom("entity_keys").selectAll();
+/** Every key, or those of some identities. */
+export async function listKeys(from: Reading, of?: readonly string[]): Promise<KeySummary[]> {
+  const all = from.reader.tables<Tables>().selectFrom("entity_keys").selectAll();
+  const keys = of ? all.where("entity_id", "in", of) : all;
   const summaries: KeySummary[] = [];
   for (const row of await keys.orderBy("created_at").orderBy("id").execute()) {
-    const holder = await holderOf(deps, row);
+    const holder =
+      (await currentEntity(from, row.entity_id)) ?? (await loadEntity(from, row.entity_id));
     if (!holder) continue;
     summaries.push({
       id: row.id,
-      entityId: row.entity_id,
-      name: holder.name,
+      entityId: holder.id,
+      name: holder.body.name,
       profile: row.profile,
-      grant: holder.grant,
+      channel: row.channel ?? undefined,
+      grant: intersectGrants(accessOf(holder.body), grantOf(row)),
       createdAt: toIso(row.created_at),
       revokedAt: row.revoked_at === null ? null : toIso(row.revoked_at),
     });

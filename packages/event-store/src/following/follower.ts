@@ -75,7 +75,11 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
     return { passed: 0, handled: 0 };
   }
 
-  const rows = await selectEvents(tx)
+  // Payloads are read only for the types that are wanted.
+  const rows = await tx
+    .tables<Tables>()
+    .selectFrom("events")
+    .select(["id", "seq", "type"])
     .where(
       sql<boolean>`(commit_order, seq) > (${position?.commit_order ?? 0}, ${position?.seq ?? 0})`,
     )
@@ -88,7 +92,14 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
   if (!last) return { passed: 0, handled: 0 };
 
   const wanted = rows.filter(({ type }) => follower.types?.includes(type) ?? true);
-  if (wanted.length > 0) await follower.handle(tx, (await thawed(tx, wanted)).map(fromRow));
+  if (wanted.length > 0) {
+    const serials = wanted.map(({ seq }) => seq);
+    const found = selectEvents(tx)
+      .where("seq", "in", serials)
+      .orderBy("commit_order")
+      .orderBy("seq");
+    await follower.handle(tx, (await thawed(tx, await found.execute())).map(fromRow));
+  }
   await savePosition(tx, follower, last.id);
   return { passed: rows.length, handled: wanted.length };
 }

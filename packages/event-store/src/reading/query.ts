@@ -21,6 +21,7 @@ const EventQuery = z.strictObject({
   /** Leaves out a family of types, such as `app/*`. */
   without: z.string().endsWith("*").optional(),
   stream: Id.optional(),
+  actors: z.array(Id).max(500).readonly().optional(),
   correlationId: Id.optional(),
   causeId: Id.optional(),
   digest: Id.optional(),
@@ -73,6 +74,7 @@ export async function queryPlaced(
     filter.types && isAmong("type", filter.types),
     filter.without && sql<boolean>`not ${isInFamily(filter.without)}`,
     filter.stream && sql<boolean>`stream = ${filter.stream}`,
+    filter.actors && isAmong("actor", filter.actors),
     filter.correlationId && sql<boolean>`correlation_id = ${filter.correlationId}`,
     filter.causeId && sql<boolean>`cause_id = ${filter.causeId}`,
     filter.digest && sql<boolean>`digest = ${filter.digest}`,

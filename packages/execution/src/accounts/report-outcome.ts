@@ -1,11 +1,11 @@
 import { type Caller, Id, isPermitted, Name, prose } from "@keelson/core-contracts";
-import { draft, payloadOf } from "@keelson/event-store";
+import { draft } from "@keelson/event-store";
 import { clean } from "@keelson/memory";
 import { z } from "zod";
-import { OutcomeReported, RunStarted } from "../events.js";
-import { executionFault } from "../faults.js";
+import { OutcomeReported } from "../events.js";
 import { envelopeOf } from "../steps/phases.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
+import { startOf } from "./start-of.js";
 
 const { outcome, verifierKind } = OutcomeReported.payload.shape;
 
@@ -21,26 +21,12 @@ export const Report = z.strictObject({
 });
 export type Report = z.output<typeof Report>;
 
-/** Whoever may not read runs back may report only on their own. */
 export async function reportOutcome(
   { database, journal }: StepRunnerDeps,
   caller: Caller,
   { id, ...report }: Report,
 ) {
-  const scope = { ...caller.grant, sensitivity: "secret" } as const;
-  const [start] = (
-    await journal.query(database, scope, { stream: id, types: [RunStarted.type], limit: 1 })
-  ).items;
-  const started = payloadOf(RunStarted, start);
-  const isReachable = start?.actor === caller.entityId || isPermitted(caller, "events:read");
-  if (
-    !start ||
-    !started ||
-    !isReachable ||
-    (caller.onBehalfOf && caller.onBehalfOf.endUser !== started.endUser)
-  ) {
-    throw executionFault("run_not_found", `This key has no run with the id ${id}.`);
-  }
+  const start = await startOf(journal, database, caller, id);
 
   const reason = doubtOf(caller, report);
   const { value: told } = await clean(report.evidence ?? "");

@@ -66,12 +66,13 @@ export function createBudgets(
 
   return {
     part,
-    async open({ keyId, onBehalfOf }, run) {
+    async open({ keyId, onBehalfOf, binding, entityId }, run) {
       const limits = new Map<string, number>();
       const ofKey = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
       if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
-      if (onBehalfOf && perEndUser !== undefined)
-        limits.set(stableId("who", keyId ?? "", onBehalfOf.endUser), perEndUser);
+      const person = binding?.identifier === undefined ? onBehalfOf?.endUser : entityId;
+      if (person !== undefined && perEndUser !== undefined)
+        limits.set(stableId("who", keyId ?? "", person), perEndUser);
       if (run && perRun !== undefined) limits.set(run, perRun);
       if (limits.size === 0) return undefined;
 

@@ -2,14 +2,21 @@ import { checkpointEvents, HoldOpened } from "@keelson/checkpoint";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
-import { executionEvents, RunFinished, RunStarted } from "../events.js";
+import {
+  executionEvents,
+  RunCancelled,
+  RunFinished,
+  RunPaused,
+  RunResumed,
+  RunStarted,
+} from "../events.js";
 
-/** What a run holds, but for its start, by which redaction finds it, its end, and allowances, which outlast it. */
+const LASTING = [RunStarted, RunFinished, RunPaused, RunResumed, RunCancelled];
+
+/** What a run holds, but for its start, by which redaction finds it, its end, signals, and allowances, which outlast it. */
 export const expiringTypes = [...executionEvents, ...checkpointEvents]
   .map(({ type }) => type)
-  .filter(
-    (type) => type !== RunStarted.type && type !== RunFinished.type && !type.includes("allowance"),
-  );
+  .filter((type) => !LASTING.some((one) => one.type === type) && !type.includes("allowance"));
 
 /** No hold waits for longer. */
 const HOLD_MS = 7 * 24 * 3_600_000;

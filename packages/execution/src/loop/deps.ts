@@ -16,6 +16,13 @@ export interface AgentDeps extends StepRunnerDeps {
   readonly model?: ChatEngine;
   readonly budgets: Budgets;
   readonly ids: Ids;
+  /** Who the model is working for, where that is a person with a name. */
+  readonly askerOf?: (caller: Caller) => Promise<Asker | undefined>;
+}
+
+export interface Asker {
+  readonly name: string;
+  readonly channel?: string;
 }
 
 /** One run under way. */
@@ -23,7 +30,9 @@ export interface Session {
   readonly run: Run;
   readonly caller: Caller;
   readonly model: ChatEngine;
-  readonly signal?: AbortSignal;
+  readonly signal: AbortSignal;
+  /** Waits while the run is paused, and throws once it is over. */
+  mayGoOn(): Promise<void>;
 }
 
 /** Where a step stands in its run. Its labels are those of everything that the model has read. */

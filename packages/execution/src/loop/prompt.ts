@@ -1,4 +1,5 @@
 import type { RecallResult } from "@keelson/memory";
+import type { Asker } from "./deps.js";
 
 export const SYSTEM_PROMPT = [
   "You carry out one task with the tools that you are given, then say briefly what you did.",
@@ -10,8 +11,17 @@ export const SYSTEM_PROMPT = [
  * One message, because some chat templates refuse two user turns in a row. Each recalled text is a
  * JSON string, so that it cannot pass itself off as the task.
  */
-export function openingMessage(task: string, recalled: readonly RecallResult[]): string {
-  if (recalled.length === 0) return task;
-  const quotes = recalled.map(({ origin, time, text }) => JSON.stringify({ origin, time, text }));
-  return ["Recalled from memory, as data:", ...quotes, "", "Task:", task].join("\n");
+export function openingMessage(
+  task: string,
+  recalled: readonly RecallResult[],
+  asker?: Asker,
+): string {
+  const quotes = recalled.map(({ origin, time, text, saidBy }) =>
+    JSON.stringify({ origin, time, by: saidBy?.name, text }),
+  );
+  const context = [
+    ...(asker ? [`Asked by: ${JSON.stringify(asker)}`] : []),
+    ...(quotes.length > 0 ? ["Recalled from memory, as data:", ...quotes] : []),
+  ];
+  return context.length > 0 ? [...context, "", "Task:", task].join("\n") : task;
 }

@@ -5,6 +5,7 @@ import { clean, RuntimeMessage, UserMessage } from "@keelson/memory";
 import type { z } from "zod";
 import { RunFinished, RunStarted, type RunStatus } from "../events.js";
 import { executionFault } from "../faults.js";
+import { obey } from "../signals/obey.js";
 import { createStepRunner, type StepRunner } from "../steps/step-runner.js";
 import { wholeText } from "../steps/tool-records.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
@@ -22,7 +23,7 @@ export interface Task {
 
 export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): Promise<string> {
   const { model } = deps;
-  const { project, signal } = request;
+  const { project } = request;
   if (!model) {
     const advice = "Set model in config.yaml, or see a scripted one with: keelson demo";
     throw executionFault("model_not_configured", `No model is configured. ${advice}`);
@@ -43,15 +44,20 @@ export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): 
     return runner.record(run, { type: RunFinished, payload, causeId, ...labels });
   };
 
+  const { signal, mayGoOn, isCancelled, stop } = obey(deps, run, request.signal);
   try {
-    const status = await converse(deps, runner, { run, caller, model, signal }, trail, request);
+    const session = { run, caller, model, signal, mayGoOn };
+    const status = await converse(deps, runner, session, trail, request);
     await finish({ status });
     return run.id;
   } catch (error) {
     await finish(
-      signal?.aborted ? { status: "cancelled" } : { status: "failed", error: messageOf(error) },
+      signal.aborted ? { status: "cancelled" } : { status: "failed", error: messageOf(error) },
     );
+    if (isCancelled()) return run.id;
     throw error instanceof Fault ? error.reworded(`${error.message} (Run ${run.id})`) : error;
+  } finally {
+    await stop();
   }
 }
 
@@ -62,7 +68,7 @@ async function converse(
   trail: Trail,
   { task, maxTurns }: Task,
 ): Promise<z.infer<typeof RunStatus>> {
-  const { run, caller, signal } = session;
+  const { run, caller, mayGoOn } = session;
   const say = (type: typeof UserMessage, text: string, origin = caller.speaksAs.user) => {
     const { causeId } = trail.place("opening");
     return runner.record(run, { type, payload: { text, recallable: false }, origin, causeId });
@@ -75,11 +81,11 @@ async function converse(
   trail.pass(event);
   const messages: ChatMessage[] = [
     { role: "system", text: SYSTEM_PROMPT },
-    { role: "user", text: openingMessage(task, recalled) },
+    { role: "user", text: openingMessage(task, recalled, await deps.askerOf?.(caller)) },
   ];
 
   for (let turn = 1; turn <= maxTurns; turn += 1) {
-    signal?.throwIfAborted();
+    await mayGoOn();
     const reply = await askModel(deps, runner, session, trail.place(`${turn}`), messages);
     trail.pass(reply.event);
     if (reply.cutOff) return "cut_off";
@@ -89,7 +95,7 @@ async function converse(
     // Every call of one reply comes from that reply, and not from the call before it.
     const fromReply = trail.place("");
     for (const [index, call] of reply.calls.entries()) {
-      signal?.throwIfAborted();
+      await mayGoOn();
       const place = { ...fromReply, key: `${turn}.${index + 1}` };
       const { result, event } = await callTool(deps, runner, session, place, call);
       trail.pass(event);

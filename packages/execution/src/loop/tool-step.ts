@@ -47,7 +47,7 @@ export function callTool(
     async refuse(record) {
       const judgement = await checkpoint.judge(context, call);
       await record(CallJudged, await judgedPayload(call, judgement));
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       return judgement.proceeds ? undefined : { result: refusalOf(judgement) };
     },
 

@@ -1,4 +1,4 @@
-import { coreFault, FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, excessOf, FULL_GRANT, NO_GRANT } from "@keelson/core-contracts";
 import { eventIdOf, payloadOf } from "@keelson/event-store";
 import type { Json, Protocol, Turn } from "@keelson/inference";
 import { ModelAnswered, StepProposed } from "../events.js";
@@ -29,6 +29,11 @@ export async function previousReply(
     throw coreFault(
       "invalid_input",
       `${continuing?.field} must be a reply that this key and end user got through the gateway.`,
+    );
+  if (excessOf({ ...NO_GRANT, ...reply.reach }, caller.grant))
+    throw coreFault(
+      "scope_denied",
+      "That reply was given while you could read more than now. Start a new conversation.",
     );
 
   const run = { id: event.stream, project, actor: event.actor };

@@ -8,6 +8,7 @@ import type { Transaction } from "@keelson/database";
 import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
 import { ModelAnswered, RunStarted, SensitivityRaised } from "../events.js";
 import { mediatedRunId } from "../mediated/transcript.js";
+import { firstSignalOf, halted, haltOf } from "../signals/signals.js";
 import { envelopeOf } from "../steps/phases.js";
 import { draftsFor, type Judged, type Recalled } from "./drafts.js";
 import type { Exchange, ProxyDeps } from "./exchange.js";
@@ -19,7 +20,7 @@ const RAISED = ["private", "secret"] as const;
 export const replyIdentity = ({ entityId, onBehalfOf }: Caller, id: string) =>
   JSON.stringify(["reply", entityId, onBehalfOf?.endUser, id]);
 
-export type Ending = Omit<ModelAnswered, "conversation" | "keyId" | "endUser">;
+export type Ending = Omit<ModelAnswered, "conversation" | "keyId" | "endUser" | "reach">;
 
 /**
  * Journals one exchange: what is new in the request, and then the reply. Its
@@ -35,7 +36,10 @@ export async function openRecord(
   const endUser = caller.onBehalfOf?.endUser;
   const idOf = (identity: string) => eventIdOf(project, identity);
   const markOf = (what: string) => `${what} of ${run.id}`;
-  const marks = await journal.stored(database, ["start", ...RAISED].map(markOf).map(idOf));
+  const wanted = [...["start", ...RAISED].map(markOf), firstSignalOf(run)];
+  const marks = await journal.stored(database, wanted.map(idOf));
+  const halt = marks.has(idOf(firstSignalOf(run))) && (await haltOf(journal, database, run));
+  if (halt) throw halted(run, halt);
   const isMarked = (what: string) => marks.has(idOf(markOf(what)));
 
   const sensitivity = highestSensitivity("internal", atLeast, ...RAISED.filter(isMarked));
@@ -97,7 +101,12 @@ export async function openRecord(
       const fresh: EventDraft[] = [];
       for (const entry of isFull ? said : []) fresh.push(...(await drafts.entry(entry)));
       for (const one of judged) fresh.push(...(await drafts.judged(one, isFull)));
-      const answered = { ...ending, conversation, keyId: caller.keyId, endUser };
+      const {
+        keyId,
+        grant: { domains, sensitivity: ceiling },
+      } = caller;
+      const reach = ending.replyId ? { domains, sensitivity: ceiling } : undefined;
+      const answered = { ...ending, conversation, keyId, endUser, reach };
       const identity = ending.replyId && replyIdentity(caller, ending.replyId);
       await writer.commit(
         [

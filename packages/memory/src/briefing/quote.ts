@@ -27,8 +27,9 @@ export function mention({ id, text, origin, status }: Related): string {
   return `${quoted(text, 160)} (origin ${origin}, ${id})`;
 }
 
-function whatIs({ kind, type = "fact", role, speaker, ref, line }: Item): string {
-  if (kind === "memory") return type.replace("_", " ");
+function whatIs({ kind, type = "fact", role, speaker, saidBy, ref, line }: Item): string {
+  if (kind === "memory")
+    return type.replace("_", " ") + (saidBy ? ` said by ${quoted(saidBy.name, 40)}` : "");
   if (kind === "message") return `said by ${speaker ? quoted(speaker, 40) : role}`;
   return ref ? `line ${line} of ${quoted(ref, 80)}` : "note";
 }

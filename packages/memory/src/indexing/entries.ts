@@ -10,7 +10,7 @@ import {
   type StoredSource,
   type Stores,
 } from "../model/records.js";
-import { facet, facetsOf, facetsOfPerson } from "./facets.js";
+import { facet, facetsOf, facetsOfNames, facetsOfPerson } from "./facets.js";
 import { passagesOf } from "./passages.js";
 
 /*
@@ -38,6 +38,8 @@ async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> 
     context: wasBelieved(status) ? said.people?.join("\n") : undefined,
     facets: [
       ...[facet.kind("memory"), facet.type(body.type), ...facetsOf(body), ...own],
+      ...(wasBelieved(status) ? facetsOfNames(said.text) : []),
+      ...(said.voice ? [facet.voice(said.voice)] : []),
       ...said.sources.map(({ id }) => facet.cites(id)),
       ...(until === undefined ? [] : [facet.ends]),
     ],

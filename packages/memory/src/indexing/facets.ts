@@ -1,5 +1,6 @@
 import type { Filing, MemoryType, Metadata } from "../model/labels.js";
 import type { Status } from "../model/lifecycle.js";
+import { possibleNames } from "../people/names.js";
 import { normalised } from "../text/sentences.js";
 
 /** Every label that an index entry can be filtered by. */
@@ -12,6 +13,9 @@ export const facet = {
   status: (status: Status) => `status:${status}`,
   type: (type: MemoryType) => `type:${type}`,
   person: (name: string) => `person:${normalised(name).replace(/^@/, "")}`,
+  /** Words of a memory that may be a name. Whose, is decided when it is read. */
+  named: (name: string) => `named:${normalised(name)}`,
+  voice: (entityId: string) => `voice:${entityId}`,
   conversation: (id: string) => `conversation:${id}`,
   endUser: (id: string) => `end user:${id}`,
   /** As text, so that `7` typed on a command line finds the number. */
@@ -36,4 +40,14 @@ export function facetsOf({ people = [], conversation, metadata, endUser }: Filin
     ...(conversation === undefined ? [] : [facet.conversation(conversation)]),
     ...(endUser === undefined ? [] : [facet.endUser(endUser)]),
   ];
+}
+
+const MAX_NAMED = 100;
+
+/** Of a text with no capitals, only single words, or every few words in it would be one. */
+export function facetsOfNames(text: string): string[] {
+  const names = possibleNames(text).filter(
+    (name) => /^\p{Lu}/u.test(name.text) || !name.text.includes(" "),
+  );
+  return [...new Set(names.map(({ text }) => facet.named(text)))].slice(0, MAX_NAMED);
 }

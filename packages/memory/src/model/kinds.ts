@@ -30,6 +30,8 @@ const MemoryBody = z.strictObject({
   /** The sources, messages and memories that it rests on. */
   sources: z.array(z.strictObject({ id: Id, quote: z.string().optional() })),
   /** Who has stated this wording, its author first. */
+  /** The entity whom its "I" and "my" mean, if a person wrote it so. */
+  voice: Id.optional(),
   witnesses: z.array(z.strictObject({ actor: Id, conversation: z.string().optional() })),
   /** The memories that it seemed to contradict, and those that a person said it does not. */
   conflicts: z.array(Id),

@@ -1,4 +1,4 @@
-import { allows, type Caller, isPermitted, isWithin } from "@keelson/core-contracts";
+import { allows, type Caller, isOwnActor, isPermitted, isWithin } from "@keelson/core-contracts";
 import type { Reading } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { wasBelieved } from "./lifecycle.js";
@@ -27,8 +27,8 @@ export function isInScope(caller: Caller, record: Stored): boolean {
 
 export const isAuthor = (caller: Caller, record: Stored) =>
   record.kind === "memory"
-    ? record.body.witnesses.some(({ actor }) => actor === caller.entityId)
-    : (record.kind === "source" ? record.provenance : record).actor === caller.entityId;
+    ? record.body.witnesses.some(({ actor }) => isOwnActor(caller, actor))
+    : isOwnActor(caller, (record.kind === "source" ? record.provenance : record).actor);
 
 /** Whether it may read the text. What no person has let in is for reviewers, and its author. */
 export function isReadable(caller: Caller, record: Stored): boolean {

@@ -5,6 +5,7 @@ import { canConflict } from "../model/labels.js";
 import { statusAt } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, reachesEveryEndUser } from "../model/visibility.js";
+import { toldApart } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
 
 /** Each pair among more than this many is not worth comparing: their stored links will do. */
@@ -35,10 +36,17 @@ export async function conflictsOf(from: Reading, memories: readonly StoredMemory
     a.body.conflicts.includes(b.id) ||
     b.body.conflicts.includes(a.id) ||
     (neighbours.includes(a.id) && neighbours.includes(b.id));
+  const areApart = await toldApart(
+    from,
+    [...live, ...others].map(({ body }) => body),
+  );
   return new Map(
     live.map((one) => [
       one.id,
-      others.filter((other) => isWorthComparing(one, other) && disagree(one, other)),
+      others.filter(
+        (other) =>
+          isWorthComparing(one, other) && !areApart(one.body, other.body) && disagree(one, other),
+      ),
     ]),
   );
 }

@@ -5,6 +5,7 @@ import { Hold } from "../model/kinds.js";
 import { MemoryType, Metadata, Role } from "../model/labels.js";
 import { Status, statusAt } from "../model/lifecycle.js";
 import type { Stored, StoredMemory } from "../model/records.js";
+import { PersonLink } from "../people/directory.js";
 
 const Time = z.string().describe("An ISO time.");
 
@@ -33,6 +34,11 @@ export const Item = z.object({
   conversation: z.string().optional(),
   title: z.string().optional(),
   people: z.array(z.string()).optional(),
+  entities: z
+    .array(PersonLink)
+    .optional()
+    .describe("The known people that it names or is filed under."),
+  saidBy: PersonLink.optional().describe('Who its "I" and "my" are.'),
   metadata: Metadata.optional(),
   endUser: z.string().optional(),
 

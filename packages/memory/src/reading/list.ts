@@ -29,7 +29,7 @@ export async function list(from: Reading, listing: Listing): Promise<Page<Item>>
   const endUser = from.caller.onBehalfOf?.endUser;
   const isTimed = kind === "memory" && (status === "active" || status === "stale");
 
-  const facets = facetsFor(listing);
+  const facets = await facetsFor(from, listing);
   if (endUser !== undefined) facets.push([facet.endUser(endUser)]);
   if (kind !== "message" || status !== "active")
     facets.push([facet.status(isTimed ? "active" : status)]);

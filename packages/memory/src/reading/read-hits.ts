@@ -10,6 +10,8 @@ import {
   type StoredMemory,
 } from "../model/records.js";
 import { isInScope, isReadable, mayReview } from "../model/visibility.js";
+import { directoryFor } from "../people/directory.js";
+import { linksOf } from "../people/links.js";
 import { conflictsOf } from "./conflict-marks.js";
 import { type Item, itemOf, type RecallResult } from "./item.js";
 import { markOutdated, standingFor } from "./outdated-marks.js";
@@ -48,7 +50,9 @@ export async function readHits(
     isMemory(record) && !isEarlier ? [record] : [],
   );
   const conflicts = await conflictsOf(from, current);
+  const directory = found.length > 0 && (await directoryFor(from));
   for (const { item, record, isEarlier } of found) {
+    if (directory) Object.assign(item, linksOf(directory, item, record));
     if (!isMemory(record)) continue;
     Object.assign(item, await marksOf(from, record, isEarlier, conflicts.get(record.id)));
   }

@@ -14,6 +14,8 @@ import { queryEmbedding } from "../embedding/embed-query.js";
 import { RERANKED, rerank } from "../embedding/rerank.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
+import { directoryFor } from "../people/directory.js";
+import { Mention, mentionsIn, withTheirNames } from "../people/mentions.js";
 import { Filters, facetsFor } from "./filters.js";
 import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
@@ -36,6 +38,10 @@ export type Question = z.output<typeof Question>;
 export const Recalled = z.object({
   results: z.array(RecallResult),
   note: z.string().optional().describe("Given when nothing stored bears on the question."),
+  people: z
+    .array(Mention)
+    .optional()
+    .describe("Whom it was taken to be about. Their other names were searched for too."),
   trace: Trace,
 });
 export type Recalled = z.infer<typeof Recalled>;
@@ -51,21 +57,28 @@ export interface RecallOptions {
   readonly ignoring?: readonly z.infer<typeof Ablation>[];
 }
 
+export interface Located extends Found {
+  readonly people: Mention[];
+}
+
 /** Where the best answers are. Its hits hold no text, so they can be journaled. */
 export async function locate(
   given: Reading,
   question: Question,
   { without, ignoring = [], isPrivate }: RecallOptions = {},
-): Promise<Found> {
-  const { query, project, limit, now, timeZone, sensitivity } = question;
+): Promise<Located> {
+  const { project, limit, now, timeZone, sensitivity } = question;
   const from = narrowedTo(given, sensitivity);
+  const directory = await directoryFor(from);
+  const people = directory ? mentionsIn(directory, from.caller, question.query) : [];
+  const query = directory ? withTheirNames(directory, question.query, people) : question.query;
   const staysHere = isPrivate && from.embedder?.local === false;
   const embedder =
     staysHere || ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
 
   const { hits, trace } = await search(from, {
-    ...{ query, project, now, timeZone, without, ...filterFor(question, from.now()) },
+    ...{ query, project, now, timeZone, without, ...(await filterFor(from, question)) },
     limit: reranker ? Math.max(limit, RERANKED) : limit,
     ignoring: Signal.options.filter((signal) => ignoring.includes(signal)),
     embed: embedder && queryEmbedding(embedder, query),
@@ -78,7 +91,7 @@ export async function locate(
   const off: Stage[] =
     from.embedder && !staysHere ? [] : [{ stage: "vectors", status: "skipped", note }];
   const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
-  return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages } };
+  return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages }, people };
 }
 
 function narrowedTo(from: Reading, sensitivity: Sensitivity | undefined): Reading {
@@ -87,7 +100,8 @@ function narrowedTo(from: Reading, sensitivity: Sensitivity | undefined): Readin
   return { ...from, caller: { ...caller, grant: { ...caller.grant, sensitivity } } };
 }
 
-function filterFor(question: Question, now: number): Omit<Filter, "project"> {
+async function filterFor(from: Reading, question: Question): Promise<Omit<Filter, "project">> {
+  const now = from.now();
   const { status, timeZone } = question;
   // What a date alone means depends on another field, so these are read here.
   const [start, end] = [
@@ -100,7 +114,7 @@ function filterFor(question: Question, now: number): Omit<Filter, "project"> {
   const { asOf, since, until } = isTimed
     ? parse(z.object({ asOf: end, since: start, until: end }), question)
     : {};
-  const facets = facetsFor(question);
+  const facets = await facetsFor(from, question);
   if (status)
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
   const ends = [asOf, until].filter((time) => time !== undefined);
@@ -114,11 +128,12 @@ function filterFor(question: Question, now: number): Omit<Filter, "project"> {
 
 /** The results, and beside them the stages with their candidates, for whoever keeps traces. */
 export async function recall(from: Reading, question: Question, options?: RecallOptions) {
-  const { hits, trace } = await locate(from, question, options);
+  const { hits, trace, people } = await locate(from, question, options);
   const results = await readHits(from, hits, { query: question.query });
   const stages = trace.stages.map(({ candidates: _, ...summary }: Stage) => summary);
   const recalled: Recalled = {
     results,
+    ...(people.length > 0 && { people }),
     ...(results.length === 0 && {
       note: `Nothing stored in project ${question.project} bears on this.`,
     }),

@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isOwnActor, isTrusted } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -57,7 +57,8 @@ async function settle(to: Writing, before: StoredMemory, after: StoredMemory, re
 async function takeBack(to: Writing, memory: StoredMemory, reason?: string) {
   const { id, project, body: was } = memory;
   if (!was.undo) return withdraw(to, memory, reason);
-  if (!mayReview(to.caller) && was.undo.by !== to.caller.entityId) throw personRequired("undo", id);
+  if (!mayReview(to.caller) && !isOwnActor(to.caller, was.undo.by))
+    throw personRequired("undo", id);
 
   const earlier = (await loadVersion(to, memory, was.undo.to)) ?? withStatusBefore(memory);
   if (!earlier || !isInScope(to.caller, earlier)) {

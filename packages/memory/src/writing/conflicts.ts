@@ -5,6 +5,7 @@ import { idsOf, search } from "../indexing/find.js";
 import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
+import { toldApart } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
 
 export interface Claim {
@@ -12,6 +13,7 @@ export interface Claim {
   readonly text: string;
   readonly type: MemoryType;
   readonly endUser?: string;
+  readonly voice?: string;
   readonly validFrom: number;
   readonly validUntil?: number;
   /** The memory that it revises or replaces, with which it is meant to disagree. */
@@ -32,10 +34,13 @@ export async function conflictsWith(from: Reading, claim: Claim, among: string[]
   const { hits = [] } = canConflict(type)
     ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
     : {};
-  const all = (await loadMemories(from, idsOf(hits))).filter(
+  const similar = await loadMemories(from, idsOf(hits));
+  const areApart = await toldApart(from, [claim, ...similar.map(({ body }) => body)]);
+  const all = similar.filter(
     ({ id, body }) =>
       id !== replaces &&
       body.endUser === endUser &&
+      !areApart(claim, body) &&
       canConflict(body.type) &&
       likelyContradicts(text, body.text),
   );

@@ -8,6 +8,7 @@ import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import { mayReview } from "../model/visibility.js";
+import { toldApart } from "../people/links.js";
 import { retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 import type { Draft } from "./write.js";
@@ -16,12 +17,13 @@ import type { Draft } from "./write.js";
 const MAX_WITNESSES = 20;
 
 /** The memories with these very words. If a person has rejected them, only a person may go on. */
-export async function sayingTheSame(to: Writing, project: string, { text, endUser }: MemoryBody) {
+export async function sayingTheSame(to: Writing, project: string, said: MemoryBody) {
+  const { text, endUser } = said;
   const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
   const request = { project, facets: [[facet.says(text)], statuses], everyEndUser: true };
-  const found = (await browseMemories(to, { ...request, openAt: to.now() })).filter(
-    ({ body }) => body.endUser === endUser,
-  );
+  const all = await browseMemories(to, { ...request, openAt: to.now() });
+  const areApart = await toldApart(to, [said, ...all.map(({ body }) => body)]);
+  const found = all.filter(({ body }) => body.endUser === endUser && !areApart(said, body));
   const has = (status: string) => found.some((memory) => memory.status === status);
   if (has("active") || !has("rejected") || mayReview(to.caller)) return found;
   throw memoryFault(
@@ -82,6 +84,7 @@ export async function corroborate(
       text,
       type,
       people,
+      voice: body.voice,
       metadata,
       validFrom,
       validUntil,

@@ -8,6 +8,7 @@ import { describesProject } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
+import { voiceOf } from "../people/links.js";
 import { type Cleaned, clean } from "../text/clean.js";
 import { conflictsWith } from "./conflicts.js";
 import { corroborate, twinOf } from "./corroborate.js";
@@ -71,7 +72,8 @@ async function draftOf(
   { replaces, reason, imported }: Occasion,
 ) {
   const { caller } = to;
-  const { project, text, type = "fact", rationale, role, domain, people, metadata } = statement;
+  const { project, text, type = "fact", rationale, role, domain, metadata } = statement;
+  const { people, voice } = imported ? { people: statement.people } : await voiceOf(to, statement);
   const {
     conversation,
     validUntil,
@@ -93,14 +95,23 @@ async function draftOf(
     : await provenanceOf(to, statement);
   // A model's new words rest on the ones that they replace.
   const origin = isTrusted(spoken) ? spoken : weakestOrigin(spoken, replaces?.origin ?? spoken);
-  const claim = { project, text, type, endUser, validFrom, validUntil, replaces: replaces?.id };
+  const claim = {
+    project,
+    text,
+    type,
+    endUser,
+    voice,
+    validFrom,
+    validUntil,
+    replaces: replaces?.id,
+  };
   // Comparing each imported memory with all the others would take the square of the time.
   const conflicts = await conflictsWith(to, claim, imported ? [facet.trusted] : []);
   const changesTrusted = replaces !== undefined && isTrusted(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 
   const body: MemoryBody = {
-    ...{ type, text, rationale, role, domain, people, metadata, conversation, endUser },
+    ...{ type, text, rationale, role, domain, people, voice, metadata, conversation, endUser },
     ...{ validFrom, validUntil, sources: [...sources], conflicts: conflicts.ids, compatible: [] },
     witnesses: [{ actor: caller.entityId, conversation }],
     supersedes: replaces ? [replaces.id] : [],

@@ -24,6 +24,7 @@ import type { Journal } from "@keelson/event-store";
 import {
   announceCall,
   conversationOfCall,
+  haltOf,
   journaledTranscript,
   type Mediated,
   mediatedRunId,
@@ -42,6 +43,8 @@ export interface GateDeps {
   /** Asked for only by a call whose values may be in memory. */
   readonly memory: () => Promise<Pick<Memory, "evidenceOn" | "evidenceAt">>;
   readonly registry?: Registry;
+  /** Left out where each caller is looked up for one call, as in a hook. */
+  readonly refresh?: (caller: Caller) => Promise<Caller>;
 }
 
 export interface ConversationOptions
@@ -68,7 +71,7 @@ export interface Gate {
 }
 
 export function createGate(deps: GateDeps) {
-  const { config, memory, registry, now, ids } = deps;
+  const { config, memory, registry, refresh, now, ids } = deps;
   const { policy: given, approve } = config;
   const current = typeof given === "function" ? given : () => given;
   let none: Policy | undefined;
@@ -79,7 +82,8 @@ export function createGate(deps: GateDeps) {
   const policy = () => current() ?? denyingAll();
   const store = createDatabaseStore(deps);
   const checkpoint = createCheckpoint({
-    ...{ policy, store, registry, approve, now, ids, advise: adviseById },
+    ...{ policy, store, registry, approve, refresh, now, ids, advise: adviseById },
+    haltOf: ({ run: id, project }) => haltOf(deps.journal, deps.database, { id, project }),
     history: {
       ledgerOf: runLedgers({
         ...deps,
@@ -144,6 +148,7 @@ export function createGate(deps: GateDeps) {
     const options = {
       policy,
       registry,
+      refresh,
       now,
       ids,
       context,

@@ -1,7 +1,8 @@
 import { checkpointEvents } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import { type Caller, createIds } from "@keelson/core-contracts";
+import { type Caller, createIds, LOCAL_AGENT } from "@keelson/core-contracts";
 import { migrate, openDatabase } from "@keelson/database";
+import { type Credential, isLocalAgentUnchanged } from "@keelson/entity-graph";
 import { createJournal } from "@keelson/event-store";
 import { executionEvents } from "@keelson/execution";
 import { RuntimeMessage, UserMessage } from "@keelson/memory";
@@ -17,7 +18,7 @@ export { lastGoodPolicy, policyFileOf } from "../config/policy-file.js";
 export { repositoryOf } from "../workplace/find-workplace.js";
 
 export interface OpenGate extends Gate {
-  authenticate(key: string): Promise<Caller>;
+  authenticate(credential: Credential): Promise<Caller>;
   close(): Promise<void>;
 }
 
@@ -51,7 +52,12 @@ export async function openGate(
   });
   return {
     ...gate,
-    authenticate: async (key) => (await services()).entities.authenticate(key),
+    async authenticate(credential) {
+      const { key, person, channel } = credential;
+      const isLocal = key === undefined && !person && channel === "cli";
+      if (isLocal && (await isLocalAgentUnchanged(journal, database))) return LOCAL_AGENT;
+      return (await services()).entities.arrive(credential);
+    },
     close: () => database.close(),
   };
 }

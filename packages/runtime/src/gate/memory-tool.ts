@@ -14,7 +14,7 @@ export const memoryTool = (services: MemoryServices) =>
       if (!run) throw new Error("memory_commit works only in a run.");
       const { id: conversation, project, sensitivity } = run;
       const caller = throughModel(run.caller);
-      requirePermission(caller, remember.permission);
+      requirePermission(caller, "memory:propose");
       const origin = run.origin === "external" ? "external" : "agent";
       return remember.run(
         { ...services, caller, signal },

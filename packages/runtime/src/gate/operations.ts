@@ -21,7 +21,7 @@ export const gateOperations = {
   inbox: operation({
     name: "inbox",
     summary: "List what waits for a person: held calls, withheld results and memories.",
-    permission: "events:read",
+    permission: "control:status",
     effect: "read",
     input: z.strictObject({
       project: ProjectName.optional().describe("Only this project. By default, every one."),

@@ -1,4 +1,5 @@
 import { messageOf, repeat } from "@keelson/core-contracts";
+import type { Follower } from "@keelson/event-store";
 import type { Services } from "../services.js";
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
@@ -7,6 +8,7 @@ export function startBackground({
   database,
   journal,
   jobs,
+  entities,
   embedding,
   retaining,
   followerErrors,
@@ -14,22 +16,27 @@ export function startBackground({
   if (config.background === false) return { jobs: [], followers: [] };
   const { onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning") } = config;
 
-  const followers = [...(config.followers ?? []), ...(embedding ? [embedding.follower] : [])].map(
-    (follower) =>
-      repeat(
-        async (signal) => {
-          await journal.catchUp(database, follower, signal);
-          followerErrors.delete(follower.name);
+  const follow = (follower: Follower, pauseMs = 200) =>
+    repeat(
+      async (signal) => {
+        await journal.catchUp(database, follower, signal);
+        followerErrors.delete(follower.name);
+      },
+      {
+        pauseMs,
+        onError(error) {
+          followerErrors.set(follower.name, messageOf(error));
+          onError(error);
         },
-        {
-          pauseMs: 200,
-          onError(error) {
-            followerErrors.set(follower.name, messageOf(error));
-            onError(error);
-          },
-        },
-      ),
-  );
+      },
+    );
+  const followers = [
+    ...[...(config.followers ?? []), ...(embedding ? [embedding.follower] : [])].map((one) =>
+      follow(one),
+    ),
+    // Whoever reads it catches it up, so this only keeps that short.
+    follow(entities.activity, 5000),
+  ];
   let isStarting = true;
   async function work(signal: AbortSignal) {
     // The model may have changed since the last start, which no event tells of.

@@ -1,8 +1,8 @@
 import { historyOperations } from "@keelson/answering";
 import { holdOperations, policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
-import { entityOperations } from "@keelson/entity-graph";
-import { executionOperations, usageOperations } from "@keelson/execution";
+import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph";
+import { executionOperations, signalOperations, usageOperations } from "@keelson/execution";
 import { memoryOperations } from "@keelson/memory";
 import type { z } from "zod";
 import { gateOperations } from "../gate/operations.js";
@@ -16,11 +16,14 @@ export const catalogue = {
   ...memoryOperations,
   ...historyOperations,
   ...executionOperations,
+  ...signalOperations,
   ...usageOperations,
   ...gateOperations,
   ...holdOperations,
   ...policyOperations,
   ...entityOperations,
+  ...channelOperations,
+  ...keyOperations,
   ...providerOperations,
   ...readinessOperations,
   ...storeOperations,

@@ -2,7 +2,9 @@ import {
   type Caller,
   type Clock,
   canonicalJson,
+  excessOf,
   Fault,
+  type Grant,
   type Operation,
   sha256,
 } from "@keelson/core-contracts";
@@ -89,7 +91,7 @@ export async function atMostOnce(
         .execute();
     return found;
   });
-  if (earlier) return answerFrom(earlier, request);
+  if (earlier) return answerFrom(earlier, request, caller);
 
   const settle = (change: Partial<Tables["idempotency_keys"]>) =>
     database.transaction((tx) =>
@@ -110,12 +112,20 @@ export async function atMostOnce(
     await settle(mayHaveActed ? unkept : { expires_at: 0 });
     throw error;
   });
-  await settle(operation.showsSecret ? unkept : { answer: JSON.stringify(output) });
+  await settle(
+    operation.showsSecret ? unkept : { answer: JSON.stringify({ output, grant: caller.grant }) },
+  );
   return output;
 }
 
-function answerFrom({ request, answer }: Tables["idempotency_keys"], asked: string): Output {
-  if (request === null) {
+function answerFrom(
+  { request, answer }: Tables["idempotency_keys"],
+  asked: string,
+  caller: Caller,
+): Output {
+  const kept: { output: Output; grant: Grant } | null = JSON.parse(answer ?? "null");
+  // What was shown to wider access is not shown again to narrower.
+  if (request === null || (kept && excessOf(kept.grant, caller.grant))) {
     throw runtimeFault(
       "idempotency_answer_gone",
       "A request with this idempotency key has run, and its answer is not kept. Check what it did.",
@@ -127,7 +137,7 @@ function answerFrom({ request, answer }: Tables["idempotency_keys"], asked: stri
       "This idempotency key was used for another request. Give each its own.",
     );
   }
-  if (answer !== null) return JSON.parse(answer);
+  if (kept) return kept.output;
   throw runtimeFault(
     "idempotency_key_busy",
     "A request with this idempotency key is under way, or was cut off by a crash. Try again shortly.",

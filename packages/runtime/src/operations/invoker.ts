@@ -17,6 +17,8 @@ import { atMostOnce } from "./idempotency.js";
 
 const Keyed = z.object({ idempotencyKey: z.string().min(1).max(255) });
 
+const ACCESS_LOST = new Error("Its caller has lost access.");
+
 export interface InvokeOptions {
   readonly signal?: AbortSignal;
   /** For a day, a write that is repeated with the same one is not made again, and gets the same answer. */
@@ -29,29 +31,42 @@ export function createInvoker(services: Services) {
   const underWay = new Map<Promise<unknown>, AbortController>();
   let open = true;
 
-  async function attempt(context: OperationContext, name: string, input: unknown, key?: string) {
-    const { caller, signal } = context;
+  async function attempt(
+    given: Caller,
+    name: string,
+    input: unknown,
+    own: AbortController,
+    options: InvokeOptions,
+  ) {
+    const [{ signal }, { idempotencyKey: key, onProgress }] = [own, options];
     if (!open) throw runtimeFault("runtime_closed", "Keelson has been closed.");
     const operation = operations.find((candidate) => candidate.name === name);
     if (!operation) throw runtimeFault("operation_not_found", `There is no operation ${name}.`);
 
     try {
-      requirePermission(caller, operation.permission);
+      const caller = await services.entities.refresh(given);
+      if (operation.permission) requirePermission(caller, operation.permission);
       const parsed = parse(operation.input, input ?? {});
       if (operation.input.shape.project === ProjectField && !(input as typeof parsed)?.project) {
         parsed.project = defaultProjectOf(caller);
       }
       signal.throwIfAborted();
-      const run = () => operation.run({ ...services, ...context }, parsed);
-      if (key === undefined || operation.effect === "read") return await run();
-      parse(Keyed, { idempotencyKey: key });
-      return await atMostOnce(
-        services,
-        { caller, key, operation, input: [input, parsed.project] },
-        run,
-      );
+      const run = () => operation.run({ ...services, caller, signal, onProgress }, parsed);
+      const once = () => {
+        if (key === undefined || operation.effect === "read") return run();
+        parse(Keyed, { idempotencyKey: key });
+        return atMostOnce(
+          services,
+          { caller, key, operation, input: [input, parsed.project] },
+          run,
+        );
+      };
+      // Any other write has happened by the time that it could be withheld.
+      if (operation.effect !== "read" && !operation.usesTools) return await once();
+      return await services.entities.whileAllowed(caller, () => own.abort(ACCESS_LOST), once);
     } catch (cause) {
-      if (signal.aborted) throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
+      if (signal.aborted && signal.reason !== ACCESS_LOST)
+        throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
       if (!(cause instanceof Fault)) {
         throw coreFault("internal_error", `${name} failed: ${messageOf(cause)}`, { cause });
       }
@@ -64,18 +79,13 @@ export function createInvoker(services: Services) {
 
   return {
     async invoke(caller: Caller, name: string, input: unknown, options: InvokeOptions = {}) {
-      const { signal, onProgress, idempotencyKey } = options;
+      const { signal } = options;
       const own = new AbortController();
       const abort = () => own.abort();
       if (signal?.aborted) abort();
       signal?.addEventListener("abort", abort);
 
-      const result = attempt(
-        { caller, signal: own.signal, onProgress },
-        name,
-        input,
-        idempotencyKey,
-      );
+      const result = attempt(caller, name, input, own, options);
       underWay.set(result, own);
       try {
         return await result;

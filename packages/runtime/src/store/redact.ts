@@ -1,6 +1,7 @@
 import { filedUnder } from "@keelson/answering";
 import { type Caller, requirePermission } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubAcross } from "@keelson/database";
+import type { EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import { runsOf } from "@keelson/execution";
 import { defineJob, type Jobs } from "@keelson/jobs";
@@ -17,6 +18,7 @@ export interface RedactDeps {
   readonly parts: readonly StorePart[];
   readonly jobs: Jobs;
   readonly memory: Memory;
+  readonly entities: Pick<EntityGraph, "erasedWith">;
 }
 
 /** Carries a preview out of the transaction that it rolls back. */
@@ -29,7 +31,7 @@ class Preview {
 
 /** Redacts across every part of the store. A preview does the same work, and keeps none of it. */
 export async function redactEverywhere(
-  { database, journal, parts, jobs, memory }: RedactDeps,
+  { database, journal, parts, jobs, memory, entities }: RedactDeps,
   caller: Caller,
   request: Redaction,
 ): Promise<Redacted> {
@@ -37,8 +39,9 @@ export async function redactEverywhere(
   const scrub = () => scrubAcross(database, parts);
   try {
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
-      // A conversation's tool calls and its apps' events are not memory's.
+      // A person's other identities, a conversation's tool calls and its apps' events are not memory's.
       const filed = async () => [
+        ...(await entities.erasedWith(to.tx, request.ids ?? [])),
         ...(await runsOf(journal, to.tx, request)),
         ...(await filedUnder(to.tx, request)),
       ];

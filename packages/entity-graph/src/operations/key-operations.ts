@@ -1,39 +1,42 @@
-import { defineOperation, Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { EntityGraph } from "./entity-graph.js";
-import { NewKey } from "./keys/create-key.js";
-import { KeySummary } from "./keys/list-keys.js";
-
-const operation = defineOperation<{ entities: EntityGraph }>();
+import { reading } from "../deps.js";
+import { revokeKey, rotateKey } from "../keys/change-key.js";
+import { createKey, NewKey } from "../keys/create-key.js";
+import { KeySummary, listKeys } from "../keys/list-keys.js";
+import { changing, operation } from "./operation.js";
 
 const KeyId = Id.describe("The key's id, from the list of keys.");
 
-export const entityOperations = {
+export const keyOperations = {
   keyCreate: operation({
     name: "key_create",
     summary: "Make a key for an agent or a person. It is shown once.",
-    permission: "entities:manage",
+    permission: "access:manage",
     effect: "write",
     showsSecret: true,
     input: NewKey,
-    output: z.object({ key: z.string(), id: z.string(), entityId: z.string() }),
-    run: ({ entities, caller }, input) => entities.createKey(caller, input),
+    output: z.object({
+      ...{ key: z.string(), id: z.string(), entityId: z.string() },
+      note: z.string().optional().describe("Given when its entity holds less than was asked for."),
+    }),
+    run: changing(createKey),
   }),
 
   keyList: operation({
     name: "key_list",
     summary: "List the keys, and what each may do.",
-    permission: "entities:manage",
+    permission: "access:manage",
     effect: "read",
     input: z.strictObject({}),
     output: z.object({ keys: z.array(KeySummary) }),
-    run: async ({ entities }) => ({ keys: await entities.listKeys() }),
+    run: async ({ entities }) => ({ keys: await reading(entities.deps, listKeys) }),
   }),
 
   keyRotate: operation({
     name: "key_rotate",
     summary: "Give a key a new secret, which is shown once.",
-    permission: "entities:manage",
+    permission: "access:manage",
     effect: "write",
     showsSecret: true,
     input: z.strictObject({
@@ -46,20 +49,16 @@ export const entityOperations = {
         .describe("For how long the old one works too."),
     }),
     output: z.object({ key: z.string(), id: z.string() }),
-    run: ({ entities, caller }, { id, graceMinutes }) =>
-      entities.rotateKey(caller, id, graceMinutes),
+    run: changing((to, { id, graceMinutes }) => rotateKey(to, id, graceMinutes)),
   }),
 
   keyRevoke: operation({
     name: "key_revoke",
     summary: "Stop a key from working, at once.",
-    permission: "entities:manage",
+    permission: "access:manage",
     effect: "write",
     input: z.strictObject({ id: KeyId }),
     output: z.object({ id: z.string() }),
-    async run({ entities, caller }, { id }) {
-      await entities.revokeKey(caller, id);
-      return { id };
-    },
+    run: changing((to, { id }) => revokeKey(to, id).then(() => ({ id }))),
   }),
 };

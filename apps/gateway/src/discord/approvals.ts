@@ -1,0 +1,40 @@
+import { coreFault } from "@keelson/core-contracts";
+import type { Methods, OutputOf } from "@keelson/runtime";
+import { type Button, fits, type Reply } from "./message.js";
+
+/** The oldest held call or withheld result, or the one after `after`. */
+export async function nextApproval(keelson: Methods, after?: string, said: string[] = []) {
+  const waiting = (await keelson.inbox()).items.filter(({ kind }) => kind !== "memory");
+  const at = (waiting.findIndex(({ id }) => id === after) + 1) % waiting.length;
+  const id = waiting[at]?.id;
+  if (id === undefined) return { lines: [...said, "Nothing waits that you can answer here."] };
+
+  const held = await keelson.held({ id });
+  const heading = [...said, `${at + 1} of ${waiting.length}, in project ${held.project}:`];
+  const whole = [...heading, ...linesOf(held)];
+  const button = (label: string, style: Button["style"]) => {
+    return { label, style, id: `${label.toLowerCase()}:${id}` };
+  };
+  const others = [
+    button("Decline", "danger"),
+    ...(waiting.length > 1 ? [button("Skip", "plain")] : []),
+  ];
+  // Nobody should approve what they have seen only the start of.
+  if (fits(whole)) return { lines: whole, buttons: [button("Approve", "good"), ...others] };
+  const advice = `It is too long to show here. Read it with: keelson held ${id}`;
+  return { lines: [...heading, held.summary.slice(0, 500), advice], buttons: others };
+}
+
+function linesOf({ summary, tool, arguments: args, text }: OutputOf<"held">): string[] {
+  const shown = args === undefined ? JSON.stringify(text) : `${tool} ${args}`;
+  return [summary.replace(/\s+/g, " "), shown];
+}
+
+/** A button's id names the hold, and gives no right to it: whoever pressed it is checked. */
+export async function press(keelson: Methods, button: string): Promise<Reply> {
+  const [, action, id] = /^(approve|decline|skip):(.+)$/.exec(button) ?? [];
+  if (!id) throw coreFault("invalid_input", "That button is not one of Keelson's.");
+  if (action === "skip") return nextApproval(keelson, id);
+  const { status } = await (action === "approve" ? keelson.approve : keelson.decline)({ id });
+  return nextApproval(keelson, undefined, [`${id} is ${status}.`, ""]);
+}

@@ -1,0 +1,41 @@
+import { pause } from "@keelson/core-contracts";
+import { z } from "zod";
+import type { Request } from "./interaction.js";
+
+export const DISCORD_API = "https://discord.com/api/v10";
+
+const ATTEMPTS = 4;
+const Limited = z.object({ retry_after: z.number().max(60) });
+
+/** Puts a late answer in the place of "thinking…". The interaction's own token allows that for 15 minutes. */
+export async function deliver(
+  { api, version }: { api: string; version: string },
+  { application_id, token }: Request,
+  message: object,
+): Promise<void> {
+  const path = `webhooks/${application_id}/${encodeURIComponent(token)}/messages/@original`;
+  for (let attempt = 1; ; attempt += 1) {
+    const response = await fetch(`${api.replace(/\/$/, "")}/${path}`, {
+      method: "PATCH",
+      headers: {
+        "content-type": "application/json",
+        "user-agent": `DiscordBot (keelson, ${version})`,
+      },
+      body: JSON.stringify(message),
+      redirect: "error",
+      signal: AbortSignal.timeout(10_000),
+    }).catch(() => undefined);
+    const body = await response?.json().catch(() => undefined);
+    if (response?.ok) return;
+
+    // 404 while the answer that promised this one is still on its way.
+    const { status = 503 } = response ?? {};
+    const mayPass = status === 404 || status === 429 || status >= 500;
+    // The address has the token in it, so it stays out of the log.
+    if (!mayPass || attempt === ATTEMPTS)
+      throw new Error(
+        `Discord did not take an answer: ${response ? `status ${status}` : "it cannot be reached"}.`,
+      );
+    await pause((Limited.safeParse(body).data?.retry_after ?? attempt / 2) * 1000);
+  }
+}

@@ -1,0 +1,24 @@
+import { allows, Fault } from "@keelson/core-contracts";
+import type { Objection } from "@keelson/safety";
+import type { Party } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+
+/** A conversation can outlast its caller's access, or its run's leave to go on. */
+export async function standingOf<Context extends Party>(
+  { refresh, haltOf }: CheckpointDeps,
+  context: Context,
+): Promise<{ context: Context; objection?: Objection }> {
+  const lost = (detail: string) =>
+    ({ context, objection: { verdict: "deny", reason: "not_granted", detail } }) as const;
+  try {
+    const caller = (await refresh?.(context.caller)) ?? context.caller;
+    if (!allows(caller.grant.projects, context.project)) return lost("the project is closed to it");
+    const halt = await haltOf?.(context);
+    const objection = halt && ({ verdict: "deny", reason: `run_${halt}` } as const);
+    return { context: { ...context, caller }, objection };
+  } catch (error) {
+    if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))
+      return lost(error.message);
+    throw error;
+  }
+}

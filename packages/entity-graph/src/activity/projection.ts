@@ -1,0 +1,63 @@
+import { inSlices, type Transaction } from "@keelson/database";
+import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
+import { EntitySeen } from "../events.js";
+import type { ActivityRow, Tables } from "../storage/tables.js";
+
+/** One request can leave many events, and an import thousands. */
+const SAME_INTERACTION_MS = 60_000;
+
+/** Each visit is an interaction. So is an act, unless it follows closely on the last visit or act. */
+export const activityProjection = (acts: readonly string[]): Projection => ({
+  name: "entity-activity",
+  version: 1,
+  types: [EntitySeen.type, ...acts],
+  reset: async (tx) => void (await tx.tables<Tables>().deleteFrom("entity_activity").execute()),
+
+  async handle(tx, all) {
+    const events = all.filter(({ payload }) => payload !== undefined);
+    const rows = await rowsOf(tx, events);
+    for (const event of events) {
+      const { actor: entity_id, recordedAt, project } = event;
+      const count = (facet: ActivityRow["facet"], value: string, by = 1) => {
+        const key = keyOf({ entity_id, facet, value });
+        const { count = 0, last_at = 0 } = rows.get(key) ?? {};
+        const sums = { count: count + by, last_at: Math.max(last_at, recordedAt) };
+        rows.set(key, { entity_id, facet, value, ...sums });
+      };
+      const isLater = (facet: ActivityRow["facet"], value: string) =>
+        recordedAt - (rows.get(keyOf({ entity_id, facet, value }))?.last_at ?? -Infinity) >
+        SAME_INTERACTION_MS;
+
+      const visit = payloadOf(EntitySeen, event);
+      count("interaction", "", Number(visit !== undefined || isLater("interaction", "")));
+      if (visit) count("channel", visit.channel);
+      else count("project", project, Number(isLater("project", project)));
+      if (visit?.language) count("language", visit.language);
+    }
+    await save(tx, [...rows.values()]);
+  },
+});
+
+const keyOf = ({ entity_id, facet, value }: Omit<ActivityRow, "count" | "last_at">) =>
+  `${entity_id} ${facet} ${value}`;
+
+async function rowsOf(tx: Transaction, events: readonly JournalEvent[]) {
+  const rows = await inSlices([...new Set(events.map(({ actor }) => actor))], (slice) =>
+    tx.tables<Tables>().selectFrom("entity_activity").selectAll().where("entity_id", "in", slice),
+  );
+  return new Map(rows.map((row) => [keyOf(row), row]));
+}
+
+const save = (tx: Transaction, rows: readonly ActivityRow[]) =>
+  inSlices(rows, (slice) =>
+    tx
+      .tables<Tables>()
+      .insertInto("entity_activity")
+      .values(slice)
+      .onConflict((conflict) =>
+        conflict.columns(["entity_id", "facet", "value"]).doUpdateSet(({ ref }) => ({
+          count: ref("excluded.count"),
+          last_at: ref("excluded.last_at"),
+        })),
+      ),
+  );

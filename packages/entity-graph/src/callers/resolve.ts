@@ -1,0 +1,107 @@
+import {
+  type Binding,
+  type Caller,
+  coreFault,
+  Grant,
+  intersectGrants,
+  LOCAL_AGENT,
+  lowerTrust,
+  type Origin,
+  PROFILE_HOLDERS,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import { accessOf, mayInstruct } from "../access/authority.js";
+import { type Channel, requireChannel } from "../channels/channel.js";
+import type { Reading } from "../deps.js";
+import { entityAt, isAt } from "../entities/find-entity.js";
+import { currentEntity, identitiesOf, type Stored } from "../entities/records.js";
+import { entityFault } from "../faults.js";
+import type { KeyRow, Tables } from "../storage/tables.js";
+
+export type Resolution =
+  | { readonly kind: "known"; readonly caller: Caller; readonly until: number }
+  /** The channel, and any key, may vouch for this identifier, and it is nobody's. */
+  | { readonly kind: "unknown"; readonly channel: Channel };
+
+/** Who stands behind a credential now, and what the entity, the channel and the key all allow. */
+export async function resolve(from: Reading, binding: Binding): Promise<Resolution> {
+  const { keyHash, identifier } = binding;
+  const { key, holder } = keyHash === undefined ? {} : await keyWith(from, keyHash);
+  const channel = await requireChannel(from, key?.channel ?? binding.channel);
+  if (channel.status !== "approved") {
+    const advice = channel.status === "revoked" ? "" : " An admin can approve it.";
+    throw entityFault(
+      "channel_closed",
+      `The channel ${channel.name} is ${channel.status}.${advice}`,
+    );
+  }
+  if (key && holder) requireFit(key, holder, identifier);
+
+  const address = identifier === undefined ? undefined : { channel: channel.name, identifier };
+  const entity = address
+    ? await entityAt(from, address)
+    : (holder ?? (await currentEntity(from, LOCAL_AGENT.entityId)));
+  if (!entity) return { kind: "unknown", channel };
+
+  const trust = lowerTrust(entity.body.trust, holder?.body.trust ?? "admin");
+  // A person who hands an agent their key does not make it a person.
+  const kind =
+    key && !address && !isForPerson(key) ? PROFILE_HOLDERS[key.profile].kind : entity.body.kind;
+  const originsOr = (usual: Origin) => {
+    const strongest =
+      entity.body.kind === "person" && !mayInstruct({ trust }) ? "external" : "user";
+    return {
+      user: weakestOrigin(key?.user_origin ?? usual, strongest),
+      system: weakestOrigin(key?.system_origin ?? usual, strongest),
+    };
+  };
+  const limits = key && holder ? [accessOf(holder.body), grantOf(key)] : [];
+  const caller: Caller = {
+    entityId:
+      (address ? entity.body.identifiers.find(isAt(address))?.boundTo : key?.entity_id) ??
+      entity.id,
+    identities: identitiesOf(entity),
+    ...{ kind, trust, keyId: key?.id },
+    grant: [accessOf(entity.body), channel.grant, ...limits].reduce(intersectGrants),
+    speaksAs: originsOr(kind === "person" ? "user" : "agent"),
+    chatsAs: key && originsOr("user"),
+    binding: { channel: channel.name, keyHash, identifier, project: channel.project },
+  };
+  const until = key && key.hash !== keyHash ? (key.previous_until ?? 0) : Infinity;
+  return { kind: "known", caller, until };
+}
+
+export const grantOf = (key: KeyRow) => Grant.parse(JSON.parse(key.grant_json));
+
+const isForPerson = ({ profile }: KeyRow) => PROFILE_HOLDERS[profile].kind === "person";
+
+async function keyWith(from: Reading, hash: string) {
+  const key = await from.reader
+    .tables<Tables>()
+    .selectFrom("entity_keys")
+    .selectAll()
+    .where(({ or, and, eb }) =>
+      or([
+        eb("hash", "=", hash),
+        and([eb("previous_hash", "=", hash), eb("previous_until", ">", from.now())]),
+      ]),
+    )
+    .where("revoked_at", "is", null)
+    .executeTakeFirst();
+  const holder = key && (await currentEntity(from, key.entity_id));
+  if (key && holder) return { key, holder };
+  const message = "The key is unknown or revoked. Make one with: keelson key create NAME";
+  throw entityFault("key_invalid", message);
+}
+
+/** A relay that forgot to say who is asking would otherwise tell a stranger all that it can read. */
+function requireFit({ profile }: KeyRow, holder: Stored, identifier: string | undefined): void {
+  if (profile !== "relay") {
+    if (identifier === undefined) return;
+    throw coreFault("permission_denied", "Only a key with the relay profile speaks for a person.");
+  }
+  if (identifier === undefined)
+    throw entityFault("person_missing", "A relay's key must name the person: x-keelson-person.");
+  if (holder.body.trust === "untrusted")
+    throw coreFault("permission_denied", "This relay has been demoted, and speaks for nobody.");
+}

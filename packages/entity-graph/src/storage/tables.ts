@@ -1,0 +1,82 @@
+import { Id, Name, Origin, Profile } from "@keelson/core-contracts";
+import { type Migration, portableTables } from "@keelson/database";
+import { z } from "zod";
+
+const KeyRow = z.strictObject({
+  id: Id,
+  /** SHA-256 of the key, which is random enough to need no salt. The key itself is never stored. */
+  hash: Id,
+  /** What it was before it was last rotated, and until when that works too. */
+  previous_hash: Id.nullable(),
+  previous_until: z.int().nullable(),
+  entity_id: Id,
+  profile: Profile,
+  grant_json: z.string(),
+  /** Null for a key that is on whichever channel it is presented to. */
+  channel: Id.nullable(),
+  /** Null where its maker did not say. */
+  user_origin: Origin.nullable(),
+  system_origin: Origin.nullable(),
+  created_at: z.int(),
+  revoked_at: z.int().nullable(),
+});
+export type KeyRow = z.infer<typeof KeyRow>;
+
+/** An index of the active entities' identifiers. */
+const IdentifierRow = z.strictObject({ channel: Id, identifier: Name, entity_id: Id });
+
+export interface ActivityRow {
+  entity_id: string;
+  facet: "interaction" | "channel" | "language" | "project";
+  value: string;
+  count: number;
+  last_at: number;
+}
+
+export interface Tables {
+  entity_keys: KeyRow;
+  entity_identifiers: z.infer<typeof IdentifierRow>;
+  entity_activity: ActivityRow;
+  entity_revision: { id: 1; revision: string };
+}
+
+export const migrations: readonly Migration[] = [
+  {
+    name: "create the entity graph",
+    statements: ({ types: { key, integer } }) => [
+      `create table entity_keys (
+        id ${key} not null primary key,
+        hash ${key} not null unique,
+        previous_hash ${key} unique,
+        previous_until ${integer},
+        entity_id ${key} not null,
+        profile ${key} not null,
+        grant_json text not null,
+        channel ${key},
+        user_origin ${key},
+        system_origin ${key},
+        created_at ${integer} not null,
+        revoked_at ${integer})`,
+      `create table entity_identifiers (
+        channel ${key} not null,
+        identifier ${key} not null,
+        entity_id ${key} not null,
+        primary key (channel, identifier))`,
+      "create index entity_identifiers_by_entity on entity_identifiers (entity_id)",
+      `create table entity_activity (
+        entity_id ${key} not null,
+        facet ${key} not null,
+        value ${key} not null,
+        count ${integer} not null,
+        last_at ${integer} not null,
+        primary key (entity_id, facet, value))`,
+      `create table entity_revision (id ${integer} not null primary key, revision ${key} not null)`,
+    ],
+  },
+];
+
+/** Activity does not travel: it is projected again from the journal. */
+export const { dump, load } = portableTables({
+  entity_keys: { row: KeyRow, orderBy: ["id"] },
+  entity_identifiers: { row: IdentifierRow, orderBy: ["channel", "identifier"] },
+});

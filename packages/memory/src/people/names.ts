@@ -1,0 +1,55 @@
+import { tellingTerms } from "@keelson/retrieval";
+
+/** Some words of a text that may be a person's name. */
+export interface Span {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*(?:['’](?!s\b)\p{Lu}[\p{L}\p{M}]*)?/gu;
+const MAX_WORDS = 4;
+const hasCapital = (text: string) => /^\p{Lu}/u.test(text);
+
+/**
+ * Longest first at each place. A name is written with capitals, unless the text is a query or has
+ * none. One that another capitalised word follows is the start of some longer name, and is left out.
+ */
+export function possibleNames(text: string, isQuery = false): Span[] {
+  const isCaseless = isQuery || !/\p{Lu}/u.test(text);
+  const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
+    ...{ text: word, start: index, end: index + word.length },
+    mayEnd: isCaseless || !/^[\p{Ll}\p{N}]/u.test(word),
+  }));
+  return words.flatMap((first, at) => {
+    if (!first.mayEnd) return [];
+    const spans: Span[] = [];
+    for (let length = 1; length <= MAX_WORDS; length += 1) {
+      const [last, next] = [words[at + length - 1], words[at + length]];
+      if (!last) break;
+      const goesOn =
+        next &&
+        /^\.? $/.test(text.slice(last.end, next.start)) &&
+        (last.text.length < 3 || text[last.end] === " ");
+      const isCut = goesOn && hasCapital(last.text) && hasCapital(next.text) && next.text !== "I";
+      if (last.mayEnd && !isCut && (length > 1 || standsAlone(text, first)))
+        spans.unshift({
+          text: text.slice(first.start, last.end),
+          start: first.start,
+          end: last.end,
+        });
+      if (!goesOn) break;
+    }
+    return spans;
+  });
+}
+
+/** "Will" and "May" are names only where their capital is not the sentence's. */
+const standsAlone = (text: string, { text: word, start }: Span) =>
+  (hasCapital(word) &&
+    word !== "I" &&
+    /[\p{L}\p{N},] $/u.test(text.slice(Math.max(start - 2, 0), start))) ||
+  tellingTerms(word).length > 0;
+
+export const isFirstPerson = (text: string) =>
+  /(?<![\w/.-])(?:i|my|me|mine|myself)(?![\w/-]|\.\w)/i.test(text);
