@@ -2,7 +2,6 @@ import type { ArtifactStore } from "@keelson/artifact-store";
 import { type Caller, type Clock, type Ids, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { LOCK, renewRevision } from "./storage/revision.js";
 
 export interface EntityGraphDeps {
   readonly database: Database;
@@ -26,18 +25,6 @@ export interface Writing extends Reading {
 /** Reads one state of the graph. */
 export const reading = <Result>(deps: EntityGraphDeps, work: (from: Reading) => Promise<Result>) =>
   deps.database.snapshot((reader) => work({ ...deps, reader }));
-
-/** Changes to the graph take turns, so that each is checked against all those before it. */
-export const writing = <Result>(
-  deps: EntityGraphDeps,
-  caller: Caller,
-  work: (to: Writing) => Promise<Result>,
-) =>
-  deps.database.transaction(async (tx) => {
-    await tx.lock(LOCK);
-    await renewRevision(tx);
-    return work({ ...deps, reader: tx, tx, caller });
-  });
 
 /** How everything about an entity is filed: in no user's project, and for owners only. */
 export const filingBy = (caller: Caller) =>

@@ -16,7 +16,7 @@ export function createEntityGraph(deps: EntityGraphDeps) {
     deps,
     part,
     /** Last seen, interactions and preferences. Reading them catches it up. */
-    activity: activityProjection(deps.acts ?? []),
+    activity: activityProjection(deps),
     arrive: (credential: Credential) => arrive(deps, standing, credential),
     refresh: (caller: Caller) => standing.refresh(caller),
     ...createWatch(deps, standing),

@@ -90,6 +90,33 @@ describe.each(engines)("losing access on $name", (engine) => {
     expect(await kept()).not.toMatch(new RegExp(`${id}|Dear diary`));
   });
 
+  it("gives a released result only to a ceiling that covers the run which it was withheld from", async () => {
+    const diary = defineTool({
+      name: "diary",
+      description: "Reads.",
+      input: z.object({}),
+      run: () => "Dear diary",
+    });
+    const script = scriptedEngine([
+      { calls: [{ name: "diary", arguments: {} }] },
+      { text: "Withheld." },
+    ]);
+    const { keelson, add, converse } = await openHousehold(engine, {
+      tools: [diary],
+      model: { ...script, local: true },
+    });
+    const ana = await add("Ana");
+    await keelson.remember({ text: "The diary is in the attic.", sensitivity: "private" });
+    const handle = (await ana.run({ task: "Read the diary." })).calls[0].hold;
+    await keelson.approve({ id: handle });
+    const call = { id: "1", name: "keelson_result", arguments: JSON.stringify({ handle }) };
+    const read = async () => (await converse(ana.caller).call(call)).output.value;
+
+    expect(await read()).toBe("Dear diary");
+    await keelson.entityDemote({ entity: "Ana", trust: "sub-user" });
+    expect(await read()).toMatch(/no such handle/);
+  });
+
   it("reuses no model's reply once the access that it was made under has changed", async () => {
     const replies = [{ text: "First." }, { text: "Second." }];
     const { keelson, chat } = await openProxy(engine, replies, { gateway: { reuseSeconds: 600 } });

@@ -57,6 +57,11 @@ const steps = fc.array(
   ),
   { minLength: 8, maxLength: 16 },
 );
+/** Chance alone seldom gives something to a merged entity and then splits it. */
+const mergedAndSplit = fc
+  .tuple(step("entityMerge"), step("entityElevate", fc.record({ trust })), step("entitySplit"))
+  .map((three) => three.map((one) => ({ ...one, entity: three[0].entity, by: "admin" })));
+const sequences = fc.tuple(steps, mergedAndSplit).map((parts) => parts.flat());
 const start = fc.tuple(
   fc.tuple(fc.constant("delegate"), parts),
   fc.tuple(fc.constantFrom("delegate", "admin"), parts),
@@ -71,12 +76,16 @@ it.each(engines)(
     const done = {};
     let round = 0;
 
-    const property = fc.asyncProperty(start, steps, async (people, sequence) => {
+    const property = fc.asyncProperty(start, sequences, async (people, sequence) => {
       round += 1;
       const identifierOf = (n) => `${round}-${n}`;
       const keys = [];
       for (const [n, [trust, grant]] of people.entries()) {
-        const { id: entity } = await keelson.entityCreate({ name: "p", trust, ...grant });
+        const { id: entity } = await keelson.entityCreate({
+          name: identifierOf(n),
+          trust,
+          ...grant,
+        });
         await keelson.entityBind({ entity, channel: "web", identifier: identifierOf(n) });
         keys.push((await keelson.keyCreate({ entity })).key);
       }
@@ -90,6 +99,8 @@ it.each(engines)(
 
       let before = await everyone();
       const granted = before.map(atomsOf);
+      /** What each key could do just before each of its merges. */
+      const had = keys.map(() => []);
       for (const { method, input, entity, other, by } of sequence) {
         const actor = by === "admin" ? OWNER : before[keys.length + by];
         const request = {
@@ -112,12 +123,22 @@ it.each(engines)(
         done[kind] = (done[kind] ?? 0) + 1;
 
         const after = await everyone();
+        if (method === "entityMerge" && outcome === "done")
+          for (const at of keys.keys()) had[at].push(atomsOf(before[at]));
+        if (method === "entitySplit")
+          for (const at of keys.keys())
+            if (after[at].identities.length < before[at].identities.length)
+              expect(
+                had[at].some((earlier) => isWithin(atomsOf(after[at]), earlier)),
+                "more than before the merge",
+              ).toBe(true);
         const isGrant = by === "admin" && /Grant|Elevate|Bind/.test(method);
         for (const [at, now] of after.map(atomsOf).entries()) {
           const was = atomsOf(before[at]);
           if (outcome !== "done") expect(now).toEqual(was);
           if (isWithin(now, was)) continue;
           expect(method).not.toMatch(/Merge|Demote|Unbind/);
+
           expect(isWithin(now, atomsOf(actor)), "more than the giver holds").toBe(true);
           if (isGrant) granted.push(now);
           expect(
@@ -130,6 +151,7 @@ it.each(engines)(
     });
 
     await fc.assert(property, {
+      endOnFailure: true,
       seed: Number(process.env.KEELSON_TEST_SEED ?? 1),
       numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 30),
     });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Conversation } from "@keelson/checkpoint";
-import { coreFault, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { coreFault, Fault, messageOf, parseJsonObject } from "@keelson/core-contracts";
 import {
   lastGoodPolicy,
   loadStore,
@@ -102,12 +102,18 @@ export async function guardCall(
     count(admitted.admission.outcome);
     return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
   });
-  // Whoever only observes has asked that nothing be stopped.
-  return options.observes
-    ? work.catch((error) => ({
-        systemMessage: `Keelson could not observe this call: ${messageOf(error)}`,
-      }))
-    : work;
+  return work.catch((error) => {
+    const isBarred =
+      error instanceof Fault && ["forbidden", "unauthenticated"].includes(error.kind);
+    if (isBarred && event === gate.before)
+      return gate.stop(
+        "deny",
+        `Keelson refused ${call.name}, since this agent has no access here: ${error.message}`,
+      );
+    // Whoever only observes has asked that the policy stop nothing.
+    if (!options.observes) throw error;
+    return { systemMessage: `Keelson could not observe this call: ${messageOf(error)}` };
+  });
 }
 
 /** Notes the user's words, and returns what the user should be warned of. */

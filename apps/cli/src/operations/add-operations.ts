@@ -77,7 +77,7 @@ function define(
     return withKeelson(needs, async (keelson) => {
       if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
       const caller = {
-        ...(presentation.needsPerson ? await person(keelson) : OWNER),
+        ...(await callerFor(keelson, presentation)),
         workplace: keelson.workplaceOf(process.cwd()),
       };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
@@ -124,9 +124,12 @@ async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
 }
 
 /** An agent's shell has neither a terminal nor a person's key. */
-async function person(keelson: Keelson): Promise<Caller> {
+async function callerFor(
+  keelson: Keelson,
+  { needsPerson, heedsKey }: Presentation<Method>,
+): Promise<Caller> {
   const key = process.env.KEELSON_KEY?.trim();
-  if (hasTerminal()) return OWNER;
+  if (needsPerson ? hasTerminal() : !(heedsKey && key)) return OWNER;
   if (key) return keelson.authenticate({ channel: "cli", key });
   throw coreFault(
     "permission_denied",

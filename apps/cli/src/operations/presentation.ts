@@ -31,6 +31,8 @@ export interface Presentation<Own extends Method> {
   readonly flags?: Readonly<Record<string, string>>;
   /** It is for a person alone: one at a terminal, or with their key in `KEELSON_KEY`. */
   readonly needsPerson?: boolean;
+  /** It acts as the holder of `KEELSON_KEY`, if that is set. */
+  readonly heedsKey?: boolean;
   /** What it loads, where that is less than its operation may need. */
   needs?(input: InputOf<Own>): Pick<Needs, "withTools" | "needsPolicy" | "mayResearch">;
   /** In place of invoking the operation once and showing the result. */

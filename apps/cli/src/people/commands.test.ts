@@ -64,6 +64,7 @@ it("takes a demotion of the local agent to its open MCP connection and its hooks
   expect(await reach()).toEqual([true, true, true]);
   await cli.json("entity", "demote", "local-agent");
   expect(await reach()).toEqual([false, false, false]);
+  expect((await cli.hook("claude-code", call, "--observe")).stdout).toMatch(/"deny".*no access/);
   await cli.json("entity", "elevate", "local-agent");
   expect(await reach()).toEqual([true, true, true]);
 });

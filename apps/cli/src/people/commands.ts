@@ -5,6 +5,7 @@ import {
   channelLines,
   contextLines,
   entityLines,
+  heldBack,
   listLines,
   showLines,
 } from "./entity-lines.js";
@@ -30,14 +31,16 @@ export const PEOPLE_COMMANDS: Commands<
   entityCreate: [
     {
       ...changing("name", "trust"),
-      aside: ({ id, trust }) =>
-        trust === "untrusted" ? `Give access with: keelson entity elevate ${id} TRUST` : undefined,
+      aside: (entity) =>
+        entity.trust === "untrusted"
+          ? `Give access with: keelson entity elevate ${entity.id} TRUST`
+          : heldBack(entity),
     },
   ],
   entityEdit: [changing("entity")],
   entityElevate: [changing("entity", "trust")],
   entityDemote: [changing("entity", "trust")],
-  entityGrant: [changing("entity")],
+  entityGrant: [{ ...changing("entity"), aside: heldBack }],
   entityBind: [changing("entity", "channel", "identifier")],
   entityUnbind: [changing("entity", "channel", "identifier")],
   entityRelate: [changing("entity", "relation", "other")],
@@ -63,7 +66,7 @@ export const PEOPLE_COMMANDS: Commands<
       ],
     },
   ],
-  whoami: [{ group, lines: contextLines }],
+  whoami: [{ group, heedsKey: true, lines: contextLines }],
 
   channelList: [
     {

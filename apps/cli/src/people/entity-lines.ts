@@ -1,4 +1,4 @@
-import { type Grant, localDay } from "@keelson/core-contracts";
+import { excessOf, type Grant, localDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { counted, excerpt, table } from "../terminal/layout.js";
 
@@ -31,6 +31,7 @@ export function grantRows(grant: Grant): [string, string][] {
     ["up to", grant.sensitivity],
     ["tools", listed(grant.tools)],
     ["controls", listed(grant.controls)],
+    ["apps", grant.apps === "all" ? "" : listed(grant.apps)],
   ];
 }
 
@@ -119,3 +120,18 @@ export const channelLines = ({ name, kind, status, grant, project }: OutputOf<"c
     ...grantRows(grant),
   ]),
 ];
+
+/** Says so if a limit that was set by name reaches past what the entity's trust allows. */
+export function heldBack({ trust, grant, access }: Entity): string | undefined {
+  const named = <Item>(part: "all" | readonly Item[]) => (part === "all" ? [] : part);
+  const { permissions, controls, sensitivity } = grant;
+  const wanted = {
+    ...{ ...access, permissions: named(permissions), controls: named(controls) },
+    ...(sensitivity !== "secret" && { sensitivity }),
+  };
+  const excess = excessOf(wanted, access);
+  return (
+    excess &&
+    `The grant's ${excess} cannot all be had as ${trust}. See: keelson entity elevate --help`
+  );
+}

@@ -75,9 +75,9 @@ export async function fromRecall(
   return from(asking, evidence, mayQuote ? fitting : []);
 }
 
-/** What Ben says of himself is no answer to a question about Ana. */
+/** What Ben says of himself is no answer to a question about Ana, nor is what is said of him to her "am I". */
 const isOfSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
-  saidBy !== undefined &&
+  (saidBy !== undefined || (entities.length > 0 && people.some(({ as }) => /^I$/i.test(as)))) &&
   people.length > 0 &&
   !entities.some(({ id }) => people.some((person) => person.id === id));
 

@@ -1,4 +1,4 @@
-import { tellingTerms } from "@keelson/retrieval";
+import { analyse, tellingTerms } from "@keelson/retrieval";
 import type { Evidence } from "./evidence.js";
 import { namesIn, termsOf } from "./terms.js";
 
@@ -11,7 +11,9 @@ export interface Subject {
 /** `dates` are the question's words for times, which recall has already gone by. */
 export function subjectOf(question: string, dates: readonly string[] = []): Subject {
   const undated = dates.reduce((text, date) => text.replace(date, " "), question);
-  return { terms: tellingTerms(undated), names: namesIn(undated) };
+  // "Work" tells nothing in "what did I work on", and is all that "where does she work" asks.
+  const job = /\bwhere\b.*\bworks?\b/i.test(undated) ? analyse("work") : [];
+  return { terms: [...tellingTerms(undated), ...job], names: namesIn(undated) };
 }
 
 /** The share of a question's words, its names apart, that one record must have, and that all must between them. */

@@ -1,4 +1,4 @@
-import { allows, check, type ToolDescription } from "@keelson/core-contracts";
+import { allows, check, isWithin, type ToolDescription } from "@keelson/core-contracts";
 import { z } from "zod";
 import { holderOf, type Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -36,6 +36,7 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
   if (
     hold?.held.kind !== "result" ||
     !allows(grant.tools, hold.held.tool) ||
+    !isWithin(grant.sensitivity, hold.sensitivity) ||
     hold.holder !== holderOf(party) ||
     hold.expiresAt <= deps.now()
   ) {

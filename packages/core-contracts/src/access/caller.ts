@@ -34,6 +34,8 @@ export interface Caller {
 export interface Binding {
   readonly channel: string;
   readonly keyHash?: string;
+  /** In place of that, for work that goes on after the key has been rotated. */
+  readonly keyId?: string;
   /** Who the channel says the person is. */
   readonly identifier?: string;
   /** The channel's own, for a request that names none. */

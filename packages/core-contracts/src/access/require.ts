@@ -24,7 +24,7 @@ export function requirePermission(caller: Caller, right: Right): void {
   const advice = STORE_WIDE.includes(right)
     ? "Use an owner's key that is open to every project."
     : caller.binding?.identifier === undefined
-      ? "Use a key whose profile has it."
+      ? "Use a key whose profile has it, of someone whose trust allows it."
       : `You do not have it on the channel ${caller.binding.channel}.`;
   throw coreFault("permission_denied", `This needs the ${right} permission. ${advice}`);
 }
@@ -34,7 +34,7 @@ export function requireTrusted({ trust, entityId }: Caller): void {
   if (trust !== "untrusted") return;
   throw coreFault(
     "permission_denied",
-    `You have no access. An admin can give it with: keelson entity elevate ${entityId}`,
+    `You have no access. An admin can give it with: keelson entity elevate ${entityId} TRUST`,
   );
 }
 

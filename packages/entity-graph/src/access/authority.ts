@@ -23,7 +23,7 @@ export const mayInstruct = ({ trust }: Pick<Entity, "trust">) => outranks(trust,
  * was: whoever could bind an identifier to it would have all of that on its return.
  */
 function objectionTo(caller: Caller, entity: Entity): string | undefined {
-  const trust = higherTrust(entity.trust, entity.formerTrust);
+  const trust = higherTrust(entity.trust, entity.highestTrust);
   if (caller.trust !== "admin" && !outranks(caller.trust, trust))
     return `as ${caller.trust} you reach only lower trust than your own, and not ${trust}`;
   const excess = excessOf(accessOf({ ...entity, trust }), caller.grant);

@@ -1,5 +1,7 @@
 import { inSlices, type Transaction } from "@keelson/database";
 import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
+import type { EntityGraphDeps } from "../deps.js";
+import { loadEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import type { ActivityRow, Tables } from "../storage/tables.js";
 
@@ -7,14 +9,18 @@ import type { ActivityRow, Tables } from "../storage/tables.js";
 const SAME_INTERACTION_MS = 60_000;
 
 /** Each visit is an interaction. So is an act, unless it follows closely on the last visit or act. */
-export const activityProjection = (acts: readonly string[]): Projection => ({
+export const activityProjection = (deps: EntityGraphDeps): Projection => ({
   name: "entity-activity",
   version: 1,
-  types: [EntitySeen.type, ...acts],
+  types: [EntitySeen.type, ...(deps.acts ?? [])],
   reset: async (tx) => void (await tx.tables<Tables>().deleteFrom("entity_activity").execute()),
 
   async handle(tx, all) {
-    const events = all.filter(({ payload }) => payload !== undefined);
+    // What an entity did can be met here after it has been erased.
+    const actors = new Set(all.map(({ actor }) => actor));
+    for (const actor of actors)
+      if (!(await loadEntity({ ...deps, reader: tx }, actor))) actors.delete(actor);
+    const events = all.filter(({ payload, actor }) => payload !== undefined && actors.has(actor));
     const rows = await rowsOf(tx, events);
     for (const event of events) {
       const { actor: entity_id, recordedAt, project } = event;

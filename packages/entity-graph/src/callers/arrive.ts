@@ -11,13 +11,14 @@ import {
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
 import { ChannelName } from "../channels/channel.js";
-import { type EntityGraphDeps, filingBy, writing } from "../deps.js";
+import { type EntityGraphDeps, filingBy } from "../deps.js";
 import { newEntity } from "../entities/entity.js";
 import { entityAt } from "../entities/find-entity.js";
 import { saveEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import { entityFault } from "../faults.js";
 import type { Standing } from "./standing.js";
+import { writing } from "./writing.js";
 
 /** A person, as a channel knows them. What they say of themselves is used if it fits, and is never a reason to refuse. */
 const Visitor = z.object({

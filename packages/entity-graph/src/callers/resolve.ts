@@ -25,8 +25,8 @@ export type Resolution =
 
 /** Who stands behind a credential now, and what the entity, the channel and the key all allow. */
 export async function resolve(from: Reading, binding: Binding): Promise<Resolution> {
-  const { keyHash, identifier } = binding;
-  const { key, holder } = keyHash === undefined ? {} : await keyWith(from, keyHash);
+  const { keyHash, keyId, identifier } = binding;
+  const { key, holder } = (keyHash ?? keyId) === undefined ? {} : await keyWith(from, binding);
   const channel = await requireChannel(from, key?.channel ?? binding.channel);
   if (channel.status !== "approved") {
     const advice = channel.status === "revoked" ? "" : " An admin can approve it.";
@@ -43,7 +43,8 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
     : (holder ?? (await currentEntity(from, LOCAL_AGENT.entityId)));
   if (!entity) return { kind: "unknown", channel };
 
-  const trust = lowerTrust(entity.body.trust, holder?.body.trust ?? "admin");
+  const most = key?.profile === "relay" ? "delegate" : "admin";
+  const trust = [entity.body.trust, holder?.body.trust ?? most].reduce(lowerTrust, most);
   // A person who hands an agent their key does not make it a person.
   const kind =
     key && !address && !isForPerson(key) ? PROFILE_HOLDERS[key.profile].kind : entity.body.kind;
@@ -55,7 +56,7 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
       system: weakestOrigin(key?.system_origin ?? usual, strongest),
     };
   };
-  const limits = key && holder ? [accessOf(holder.body), grantOf(key)] : [];
+  const limits = key && holder ? [accessOf({ ...holder.body, trust }), grantOf(key)] : [];
   const caller: Caller = {
     entityId:
       (address ? entity.body.identifiers.find(isAt(address))?.boundTo : key?.entity_id) ??
@@ -65,9 +66,9 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
     grant: [accessOf(entity.body), channel.grant, ...limits].reduce(intersectGrants),
     speaksAs: originsOr(kind === "person" ? "user" : "agent"),
     chatsAs: key && originsOr("user"),
-    binding: { channel: channel.name, keyHash, identifier, project: channel.project },
+    binding: { channel: channel.name, keyHash, keyId, identifier, project: channel.project },
   };
-  const until = key && key.hash !== keyHash ? (key.previous_until ?? 0) : Infinity;
+  const until = key && keyHash && key.hash !== keyHash ? (key.previous_until ?? 0) : Infinity;
   return { kind: "known", caller, until };
 }
 
@@ -75,16 +76,18 @@ export const grantOf = (key: KeyRow) => Grant.parse(JSON.parse(key.grant_json));
 
 const isForPerson = ({ profile }: KeyRow) => PROFILE_HOLDERS[profile].kind === "person";
 
-async function keyWith(from: Reading, hash: string) {
+async function keyWith(from: Reading, { keyHash: hash, keyId = "" }: Binding) {
   const key = await from.reader
     .tables<Tables>()
     .selectFrom("entity_keys")
     .selectAll()
     .where(({ or, and, eb }) =>
-      or([
-        eb("hash", "=", hash),
-        and([eb("previous_hash", "=", hash), eb("previous_until", ">", from.now())]),
-      ]),
+      hash === undefined
+        ? eb("id", "=", keyId)
+        : or([
+            eb("hash", "=", hash),
+            and([eb("previous_hash", "=", hash), eb("previous_until", ">", from.now())]),
+          ]),
     )
     .where("revoked_at", "is", null)
     .executeTakeFirst();

@@ -20,7 +20,11 @@ export function createStanding(deps: EntityGraphDeps) {
 
   /** `revision` must have been read since the question arose. */
   async function lookUp(binding: Binding, revision?: string): Promise<Resolution> {
-    const key = JSON.stringify([binding.channel, binding.keyHash, binding.identifier]);
+    const key = JSON.stringify([
+      binding.channel,
+      binding.keyHash ?? binding.keyId,
+      binding.identifier,
+    ]);
     const current = revision ?? (await revisionOf(deps.database));
     const earlier = kept.revision === current ? kept.known.get(key) : undefined;
     if (earlier && earlier.until > deps.now()) return earlier;
@@ -37,18 +41,14 @@ export function createStanding(deps: EntityGraphDeps) {
   /** The same caller, less whatever it has lost since it was made. One with no binding has nothing to lose. */
   async function refresh(caller: Caller, revision?: string): Promise<Caller> {
     if (!caller.binding) return caller;
-    const found = await lookUp(caller.binding, revision);
-    if (found.kind === "known" && found.caller.entityId === caller.entityId)
-      return narrowed(caller, found.caller);
-    throw entityFault("access_lost", "That identifier is no longer yours.");
+    return stillHeld(caller, await lookUp(caller.binding, revision));
   }
 
   /** The fault with which to end what a caller has under way, if it has lost any of what it began with. */
   async function lossOf(caller: Caller, revision?: string): Promise<Fault | undefined> {
     try {
-      const now = await refresh(caller, revision);
-      if (!excessOf(caller.grant, now.grant) && now.trust === caller.trust) return undefined;
-      return entityFault("access_lost", "Your access was reduced while this was under way.");
+      requireAll(caller, await refresh(caller, revision));
+      return undefined;
     } catch (error) {
       if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))
         return error;
@@ -59,6 +59,17 @@ export function createStanding(deps: EntityGraphDeps) {
   return { lookUp, refresh, lossOf };
 }
 export type Standing = ReturnType<typeof createStanding>;
+
+export function stillHeld(caller: Caller, found: Resolution): Caller {
+  if (found.kind === "known" && found.caller.entityId === caller.entityId)
+    return narrowed(caller, found.caller);
+  throw entityFault("access_lost", "That identifier is no longer yours.");
+}
+
+export function requireAll(before: Caller, now: Caller): void {
+  if (!excessOf(before.grant, now.grant) && now.trust === before.trust) return;
+  throw entityFault("access_lost", "Your access was reduced while this was under way.");
+}
 
 function narrowed(caller: Caller, now: Caller): Caller {
   const kept = {

@@ -12,7 +12,8 @@ import { type GrantChange, partsOf } from "../access/grant-change.js";
 import type { Writing } from "../deps.js";
 import { changeEntity, refused } from "./change-entity.js";
 import type { Entity } from "./entity.js";
-import { findEntity } from "./find-entity.js";
+import { entitiesCalled, findEntity } from "./find-entity.js";
+import type { Stored } from "./records.js";
 
 interface Request {
   readonly entity: string;
@@ -26,7 +27,10 @@ export async function elevate(to: Writing, request: Request & GrantChange & { tr
   const { trust = body.formerTrust, reason } = request;
   if (!trust) {
     const advice = "Name sub-user, trusted-user, delegate or admin.";
-    throw coreFault("invalid_input", `trust is needed: ${body.name} has had no higher. ${advice}`);
+    throw coreFault(
+      "invalid_input",
+      `trust is needed: ${body.name} has none to get back. ${advice}`,
+    );
   }
   if (outranks(body.trust, trust))
     throw refused(`${body.name} is ${body.trust}, which is above ${trust}. Demote them instead.`);
@@ -38,7 +42,7 @@ export async function elevate(to: Writing, request: Request & GrantChange & { tr
     {
       ...atTrust(granted, trust),
       ...limited(granted, (limit) => higherTrust(limit, trust)),
-      stranger: trust === "untrusted" ? body.stranger : undefined,
+      ...(trust !== "untrusted" && { stranger: undefined, name: await nameOnceKnown(to, entity) }),
     },
   );
 }
@@ -66,10 +70,19 @@ export async function grant(to: Writing, request: Request & GrantChange) {
   return changeEntity(to, entity, change, withParts(to, entity.body, parts));
 }
 
-/** The highest trust that it has had is remembered until it has that again. */
 export function atTrust(body: Entity, trust: Trust): Entity {
-  const highest = higherTrust(body.trust, body.formerTrust);
-  return { ...body, trust, formerTrust: outranks(highest, trust) ? highest : undefined };
+  const ifAbove = (other = trust) => (outranks(other, trust) ? other : undefined);
+  return {
+    ...{ ...body, trust },
+    formerTrust: ifAbove(body.trust) ?? ifAbove(body.formerTrust),
+    highestTrust: ifAbove(higherTrust(body.trust, body.highestTrust)),
+  };
+}
+
+/** A stranger chose their own name, which must not make a known person's ambiguous. */
+async function nameOnceKnown(to: Writing, { id, body }: Stored): Promise<string> {
+  const isTaken = body.stranger && (await entitiesCalled(to, body.name)).length > 0;
+  return isTaken ? `${body.identifiers[0]?.channel ?? "stranger"}-${id.slice(-6)}` : body.name;
 }
 
 const limited = ({ merger }: Entity, change: (trust: Trust) => Trust) => ({

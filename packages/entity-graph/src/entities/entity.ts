@@ -39,8 +39,10 @@ export const Entity = defineArtifactKind({
     aliases: z.array(Name).max(100),
     kind: EntityKind,
     trust: Trust,
-    /** What it had before a demotion or a merge lowered it, and can be given back. */
+    /** What it had before the last demotion or merge that lowered it, and can be given back. */
     formerTrust: Trust.optional(),
+    /** The most that it has had, until it has that again. */
+    highestTrust: Trust.optional(),
     /** It holds as much of this as its trust allows. */
     grant: Grant,
     identifiers: z.array(Identifier).max(100),
@@ -57,6 +59,8 @@ export const Entity = defineArtifactKind({
       })
       .optional(),
     mergedInto: Id.optional(),
+    /** The strangers whose identifiers it took, who were therefore this same person. */
+    formerlySeenAs: z.array(Id).max(1000).optional(),
     change: z.strictObject({ action: Action, reason: Reason }),
   }),
   lifecycle: { active: [], merged: [], split: [] },

@@ -5,7 +5,7 @@ import type { EntityGraphDeps } from "../deps.js";
 import { channelIdOf } from "../storage/first-version.js";
 import { LOCK } from "../storage/revision.js";
 import { BUILT_IN_ENTITIES, isEntityId } from "./entity.js";
-import { currentEntity, entitiesTagged, identitiesOf, tag } from "./records.js";
+import { currentEntity, entitiesTagged, identitiesOf, loadEntity, tag } from "./records.js";
 
 /** The other entities that go when these ids are erased: the same person's, and the mergers that name them. */
 export async function erasedWith(deps: EntityGraphDeps, tx: Transaction, ids: readonly string[]) {
@@ -20,9 +20,11 @@ export async function erasedWith(deps: EntityGraphDeps, tx: Transaction, ids: re
   const doomed = new Set(ids.filter(isEntityId));
   if (doomed.size === 0) return [];
   await tx.lock(LOCK);
-  for (const id of [...doomed]) {
+  for (const id of doomed) {
     const entity = await currentEntity(from, id);
     for (const one of entity ? identitiesOf(entity) : []) doomed.add(one);
+    for (const one of (await loadEntity(from, id))?.body.formerlySeenAs ?? [])
+      if ((await currentEntity(from, one))?.body.stranger) doomed.add(one);
   }
   for (const merger of await entitiesTagged(from, tag.merger))
     if (identitiesOf(merger).some((id) => doomed.has(id))) doomed.add(merger.id);

@@ -25,6 +25,11 @@ export async function entityAt(from: Reading, { channel, identifier }: Address) 
   return row && loadEntity(from, row.entity_id);
 }
 
+export const entitiesCalled = async (from: Reading, called: string) =>
+  (await knownEntities(from)).filter(({ body }) =>
+    namesOf(body).some((name) => fold(name) === fold(called)),
+  );
+
 /** The active entity that someone means. Two with one name are never guessed between. */
 export async function findEntity(from: Reading, ref: string): Promise<Stored> {
   const [, channel, identifier] = /^([^:]+):(.+)$/.exec(ref) ?? [];
@@ -34,13 +39,11 @@ export async function findEntity(from: Reading, ref: string): Promise<Stored> {
       : await currentEntity(from, ref);
   if (exact) return exact;
 
-  const named = (await knownEntities(from)).filter(({ body }) =>
-    namesOf(body).some((name) => fold(name) === fold(ref)),
-  );
+  const named = await entitiesCalled(from, ref);
   const [only, ...others] = named;
   if (only && others.length === 0) return only;
   if (only) {
-    const ids = named.slice(0, 5).map(({ id }) => id);
+    const ids = named.slice(0, 5).map(({ id, body }) => `${id} (${body.kind}, ${body.trust})`);
     throw entityFault(
       "entity_ambiguous",
       `${named.length} entities are called ${ref}. Use an id, such as ${ids.join(" or ")}.`,

@@ -32,7 +32,10 @@ export async function bind(to: Writing, request: Request) {
   }
   const added = holder?.id === entity.id ? [] : [{ channel, identifier, boundTo: entity.id }];
   const identifiers = [...entity.body.identifiers, ...added];
-  return changeEntity(to, entity, { action: "bind", reason }, { identifiers });
+  const absorbed = holder &&
+    holder.id !== entity.id && [...(entity.body.formerlySeenAs ?? []), holder.id];
+  const fields = { identifiers, ...(absorbed && { formerlySeenAs: absorbed }) };
+  return changeEntity(to, entity, { action: "bind", reason }, fields);
 }
 
 /** Whoever presents it afterwards is a stranger. */

@@ -44,7 +44,8 @@ function mergerOf(a: Stored, b: Stored, given: string | undefined): Entity {
     stranger: given === undefined ? x.stranger && y.stranger : undefined,
     aliases: aliasesBeside(name, [...namesOf(x), ...namesOf(y)]),
     kind: x.kind,
-    trust: higherTrust(higherTrust(x.trust, x.formerTrust), higherTrust(y.trust, y.formerTrust)),
+    trust: higherTrust(x.trust, y.trust),
+    highestTrust: higherTrust(x.highestTrust ?? x.trust, y.highestTrust),
     grant: intersectGrants(x.grant, y.grant),
     identifiers: [...x.identifiers, ...y.identifiers],
     relationships: [

@@ -66,9 +66,11 @@ export async function saveEntity(
   parents?: readonly ArtifactRef[],
 ): Promise<Stored> {
   const status = statusOf(body);
+  // A stranger with no identifier left is nobody.
+  const isListed = status === "active" && !(body.stranger && body.identifiers.length === 0);
   const capabilities = [
     ...(body.merger ? [tag.merger] : []),
-    ...(status === "active" ? [tag.trust(body.trust), ...(body.stranger ? [] : [tag.known])] : []),
+    ...(isListed ? [tag.trust(body.trust), ...(body.stranger ? [] : [tag.known])] : []),
   ];
   const { action } = body.change;
   const isNew = action === "create" || action === "discover" || parents !== undefined;

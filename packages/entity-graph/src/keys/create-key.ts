@@ -25,7 +25,7 @@ import { accessOf } from "../access/authority.js";
 import { ChannelName, requireChannel } from "../channels/channel.js";
 import { filingBy, type Writing } from "../deps.js";
 import { newEntity } from "../entities/entity.js";
-import { EntityRef, findEntity } from "../entities/find-entity.js";
+import { EntityRef, entitiesCalled, findEntity } from "../entities/find-entity.js";
 import { type Stored, saveEntity } from "../entities/records.js";
 import { KeyCreated } from "../events.js";
 import { entityFault } from "../faults.js";
@@ -65,7 +65,10 @@ export async function createKey(to: Writing, request: NewKey) {
   if (name === undefined || (existing && request.name !== undefined))
     throw coreFault("invalid_input", "name or entity must say whose key it is, and not both.");
   const { profile = existing?.body.kind === "person" ? "person" : "agent", channel } = request;
-  if (channel !== undefined && (await requireChannel(to, channel)).kind === "discord")
+  const onChannel = channel === undefined ? undefined : await requireChannel(to, channel);
+  if (onChannel?.status === "revoked")
+    throw entityFault("channel_closed", `The channel ${channel} is revoked.`);
+  if (onChannel?.kind === "discord")
     throw coreFault("invalid_input", "channel must not be Discord's, whose requests are signed.");
 
   const grant = grantFor({ ...request, name, profile });
@@ -79,6 +82,8 @@ export async function createKey(to: Writing, request: NewKey) {
   const needed = profile === "person" ? { ...NO_GRANT, permissions, sensitivity } : grant;
   const { kind, trust } = PROFILE_HOLDERS[profile];
   const body = newEntity({ name, kind, grant, trust: higherTrust(trust, trustFor(needed)) });
+  const isNamesake =
+    !existing && (await entitiesCalled(to, name)).some((one) => one.body.kind === "person");
   const holder = existing ?? (await saveEntity(to, ids("ent"), body));
 
   const capped = (wanted: Origin | undefined, own: Origin) =>
@@ -98,7 +103,10 @@ export async function createKey(to: Writing, request: NewKey) {
     .execute();
   const envelope = { ...filingBy(caller), stream: holder.id, actor: caller.entityId };
   await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
-  return { key, id, entityId: holder.id, note: noteOn(holder, needed) };
+  const note = isNamesake
+    ? `It is a new entity's, and not that of the person called ${name}. For theirs, give the name as entity.`
+    : noteOn(holder, needed);
+  return { key, id, entityId: holder.id, note };
 }
 
 function grantFor(request: NewKey & { name: string; profile: Profile }): Grant {
@@ -107,7 +115,8 @@ function grantFor(request: NewKey & { name: string; profile: Profile }): Grant {
   const { projects = "all", domains = "all" } = request;
   const named = AppId.safeParse(name.replaceAll(" ", "-")).data;
   const own = named && allows(permissions, "events:write") ? [named] : [];
-  const apps = app !== undefined ? [app] : request.profile === "owner" ? "all" : own;
+  const isWhole = request.profile === "owner" || (request.profile === "person" && request.entity);
+  const apps = app !== undefined ? [app] : isWhole ? "all" : own;
   return { ...usual, permissions, projects, domains, apps, sensitivity };
 }
 

@@ -1,5 +1,6 @@
 import { defineOperation, type OperationContext } from "@keelson/core-contracts";
-import { type Reading, reading, type Writing, writing } from "../deps.js";
+import { writing } from "../callers/writing.js";
+import { type Reading, reading, type Writing } from "../deps.js";
 import type { EntityGraph } from "../entity-graph.js";
 
 type Context = { entities: EntityGraph } & OperationContext;

@@ -4,6 +4,7 @@ import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf, projectsOf } from "../indexing/find.js";
 import { loadRecords, type Stored } from "../model/records.js";
+import { facetsAbout } from "../people/links.js";
 
 /** Chooses records to export or redact: by id, or by labels, all of which must match. */
 export const Selection = z.strictObject({
@@ -29,7 +30,13 @@ export async function select(from: Reading, { ids = [], ...labels }: Selection):
   }
   const facets = [
     ...(person
-      ? [[facet.person(person), ...[person, person.toLowerCase()].map(facet.endUser)]]
+      ? [
+          [
+            facet.person(person),
+            ...(await facetsAbout(from, person)),
+            ...[person, person.toLowerCase()].map(facet.endUser),
+          ],
+        ]
       : []),
     ...(conversation ? [[facet.conversation(conversation)]] : []),
     ...(endUser ? [[facet.endUser(endUser)]] : []),
