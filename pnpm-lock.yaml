@@ -425,6 +425,12 @@ importers:
 
   packages/execution:
     dependencies:
+      '@jmespath-community/jmespath':
+        specifier: ^1.3.0
+        version: 1.3.0
+      '@keelson/artifact-store':
+        specifier: workspace:^
+        version: link:../artifact-store
       '@keelson/capabilities':
         specifier: workspace:^
         version: link:../capabilities
@@ -446,6 +452,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/retrieval':
+        specifier: workspace:^
+        version: link:../retrieval
       '@keelson/safety':
         specifier: workspace:^
         version: link:../safety
@@ -483,6 +492,9 @@ importers:
       '@keelson/database':
         specifier: workspace:^
         version: link:../database
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1115,6 +1127,11 @@ packages:
     peerDependenciesMeta:
       '@types/node':
         optional: true
+
+  '@jmespath-community/jmespath@1.3.0':
+    resolution: {integrity: sha512-nzOrEdWKNpognj6CT+1Atr7gw0bqUC1KTBRyasBXS9NjFpz+og7LeFZrIQqV81GRcCzKa5H+DNipvv7NQK3GzA==}
+    engines: {node: '>=14.0.0'}
+    hasBin: true
 
   '@jridgewell/sourcemap-codec@1.6.0':
     resolution: {integrity: sha512-T7jf+5zgsZHwNJ4lvQ7/aezbyk0nNX+zJVWpmHA7VYsEx7a7qr5Rg5IbtJFqkgze5Y2sruq1RUY8Q837Od7iFw==}
@@ -2011,6 +2028,10 @@ packages:
   cors@2.8.6:
     resolution: {integrity: sha512-tJtZBBHA6vjIAaF6EnIaq6laBBP9aq/Y3ouVJjEfoHbRBcHBAHYcMh/w8LDrk2PvIMMq8gmopa5D4V8RmbrxGw==}
     engines: {node: '>= 0.10'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -3633,6 +3654,8 @@ snapshots:
     optionalDependencies:
       '@types/node': 20.19.43
 
+  '@jmespath-community/jmespath@1.3.0': {}
+
   '@jridgewell/sourcemap-codec@1.6.0': {}
 
   '@manypkg/find-root@1.1.0':
@@ -4357,6 +4380,8 @@ snapshots:
     dependencies:
       object-assign: 4.1.1
       vary: 1.1.2
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

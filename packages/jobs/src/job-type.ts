@@ -5,6 +5,17 @@ export interface JobContext {
   readonly attempt: number;
   /** Aborts when the worker stops, or finds that its lease has passed to another. */
   readonly signal: AbortSignal;
+  /** Throws unless the job is still this worker's. Call it before an effect, since a process can be suspended for any time. */
+  confirmLease(): Promise<void>;
+  /** It was started by `runNow`, so someone is waiting for it. */
+  readonly isAwaited: boolean;
+}
+
+export interface JobResult {
+  /** It is not finished: run it again at this time, or when it is woken. */
+  readonly again?: number;
+  /** For a recurring job: what it did, in a line. It is kept until the next time, so it holds no user's text. */
+  readonly note?: string;
 }
 
 export interface JobType<Payload extends z.ZodType = z.ZodType> {
@@ -13,8 +24,13 @@ export interface JobType<Payload extends z.ZodType = z.ZodType> {
   readonly payload: Payload;
   /** 5 by default. The wait between attempts starts at a second and doubles, up to an hour. */
   readonly maxAttempts?: number;
+  /** How many of this kind one process runs at a time. 1 by default. */
+  readonly concurrency?: number;
   /** Runs at least once: a worker can die between finishing and saying so. */
-  run(payload: z.output<Payload>, context: JobContext): Promise<void>;
+  run(
+    payload: z.output<Payload>,
+    context: JobContext,
+  ): Promise<JobResult | undefined> | Promise<void>;
 }
 
 export const defineJob = <Payload extends z.ZodType>(type: JobType<Payload>) => type;

@@ -8,8 +8,9 @@ import {
 } from "@keelson/database";
 import { z } from "zod";
 import type { JobType } from "./job-type.js";
+import { type Recurrence, type RecurringJob, recur, recurring } from "./recurring.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
-import { createWorker } from "./worker.js";
+import { createWorker, type Worker } from "./worker.js";
 
 export interface JobsDeps {
   readonly database: Database;
@@ -22,7 +23,11 @@ export interface JobsDeps {
 }
 
 const EnqueueOptions = z.strictObject({
+  /** By which to wake it, or run it now. Random by default. */
+  id: Id.optional(),
   runAt: z.int().optional(),
+  /** Of the jobs that are due, the highest goes first. */
+  priority: z.int().default(0),
   /** The id of the record that the job is about. Erasing that record removes the job. */
   subject: Id.optional(),
 });
@@ -35,7 +40,7 @@ export interface UnfinishedJob {
   readonly error: string | null;
 }
 
-export interface Jobs {
+export interface Jobs extends Worker {
   readonly part: StorePart;
   /** The job exists only if `tx` commits. */
   enqueue<Payload extends z.ZodType>(
@@ -46,15 +51,31 @@ export interface Jobs {
   ): Promise<string>;
   /** Drops a job that is no longer needed. An attempt that is under way still runs to its end. */
   cancel(tx: Transaction, id: string): Promise<void>;
-  /** Attempts every job that is due, one at a time, and returns how many that was. */
-  runDue(signal?: AbortSignal): Promise<number>;
-  /** Up to 1,000, failed ones first. A job that succeeds is deleted. */
-  unfinished(reader?: Reader): Promise<UnfinishedJob[]>;
+  /** Makes a job due now, even one that had failed. If it is running, it runs once more after asking to wait. */
+  wake(tx: Transaction, id: string): Promise<void>;
+  /** Runs a job at each time of a cron pattern. Calling it again changes nothing, unless the times differ. */
+  recur<Payload extends z.ZodType>(
+    tx: Transaction,
+    type: JobType<Payload>,
+    payload: z.input<Payload>,
+    recurrence: Recurrence,
+  ): Promise<void>;
+  recurring(reader?: Reader): Promise<RecurringJob[]>;
+  /** Up to 1,000 of those that do not recur, failed ones first. A job that succeeds is deleted. */
+  unfinished(reader?: Reader, kind?: string): Promise<UnfinishedJob[]>;
 }
 
 export function createJobs(deps: JobsDeps): Jobs {
   const { database, leaseMs = 30_000, now = Date.now, ids = createIds(now) } = deps;
-  const types = new Map(deps.types.map((type) => [type.kind, type]));
+
+  function rowFor({ kind, payload: schema }: JobType, payload: unknown) {
+    parse(schema, payload, `${parse(Id, kind, "A job's kind")} payload`);
+    return {
+      ...{ kind, payload: JSON.stringify(payload), status: "pending" as const },
+      ...{ attempts: 0, lease: null, error: null, priority: 0, woken: 0 },
+      ...{ cron: null, time_zone: null, ran_at: null, note: null },
+    };
+  }
 
   return {
     part: {
@@ -71,15 +92,16 @@ export function createJobs(deps: JobsDeps): Jobs {
     },
 
     async enqueue(tx, type, payload, options = {}) {
-      const { runAt = now(), subject = null } = parse(EnqueueOptions, options);
-      const kind = parse(Id, type.kind, "A job's kind");
-      parse(type.payload, payload, `${kind} payload`);
-      const id = ids("job");
-      const fresh = { status: "pending", attempts: 0, lease: null, error: null } as const;
+      const {
+        id = ids("job"),
+        runAt = now(),
+        subject = null,
+        priority,
+      } = parse(EnqueueOptions, options);
       await tx
         .tables<Tables>()
         .insertInto("jobs")
-        .values({ id, kind, subject, payload: JSON.stringify(payload), due_at: runAt, ...fresh })
+        .values({ ...rowFor(type, payload), id, subject, priority, due_at: runAt })
         .execute();
       return id;
     },
@@ -88,13 +110,38 @@ export function createJobs(deps: JobsDeps): Jobs {
       await tx.tables<Tables>().deleteFrom("jobs").where("id", "=", id).execute();
     },
 
-    runDue: createWorker({ database, now, ids, leaseMs }, types),
+    async wake(tx, id) {
+      await tx
+        .tables<Tables>()
+        .updateTable("jobs")
+        .set((eb) => ({
+          woken: 1,
+          attempts: eb.case().when("status", "=", "failed").then(0).else(eb.ref("attempts")).end(),
+          status: "pending",
+          due_at: eb
+            .case()
+            .when("lease", "is", null)
+            .then(eb.val(now()))
+            .else(eb.ref("due_at"))
+            .end(),
+        }))
+        .where("id", "=", id)
+        .execute();
+    },
 
-    unfinished: (reader = database) =>
+    recur: async (tx, type, payload, recurrence) =>
+      recur(now, tx, rowFor(type, payload), recurrence),
+    recurring: (reader = database) => recurring(reader),
+
+    ...createWorker({ database, now, ids, leaseMs }, deps.types),
+
+    unfinished: (reader = database, kind) =>
       reader
         .tables<Tables>()
         .selectFrom("jobs")
         .select(["id", "kind", "status", "attempts", "error"])
+        .where("cron", "is", null)
+        .$if(kind !== undefined, (jobs) => jobs.where("kind", "=", `${kind}`))
         .orderBy("status")
         .orderBy("due_at")
         .limit(1000)

@@ -1,6 +1,8 @@
 import type { Clock, Ids } from "@keelson/core-contracts";
 import { type Database, isAmong, type Reader } from "@keelson/database";
-import type { JobRow, Tables } from "./tables.js";
+import { nextTime } from "./cron.js";
+import type { JobResult } from "./job-type.js";
+import { type JobRow, NEVER, type Tables } from "./tables.js";
 
 export interface LeaseDeps {
   readonly database: Database;
@@ -11,31 +13,47 @@ export interface LeaseDeps {
 
 /** Every change names the lease, so a worker that has lost its job can no longer touch it. */
 export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
-  const due = (reader: Reader, kinds: readonly string[]) =>
-    reader
-      .tables<Tables>()
-      .selectFrom("jobs")
-      .selectAll()
+  const jobs = (reader: Reader) => reader.tables<Tables>().selectFrom("jobs").selectAll();
+
+  /** With an id, that job even before its time, unless another worker has it. */
+  const claimable = (reader: Reader, kinds: readonly string[], id?: string) =>
+    jobs(reader)
       .where("status", "=", "pending")
-      .where("due_at", "<=", now())
+      .where(({ eb }) =>
+        id === undefined
+          ? eb("due_at", "<=", now())
+          : eb("id", "=", id).and(eb("lease", "is", null).or("due_at", "<=", now())),
+      )
       .where(isAmong("kind", kinds))
+      .orderBy("priority", "desc")
       .orderBy("due_at")
       .orderBy("id")
       .limit(1);
 
-  const change = (job: JobRow, changes: Partial<JobRow>) =>
+  /** `decide` sees the row as it is now, under a lock. With no changes, the job is deleted. */
+  const change = ({ id, lease }: JobRow, decide: (job: JobRow) => Partial<JobRow> | undefined) =>
     database.transaction(async (tx) => {
-      const update = tx.tables<Tables>().updateTable("jobs").set(changes);
-      const own = update.where("id", "=", job.id).where("lease", "=", job.lease);
-      return (await own.returning("id").executeTakeFirst()) !== undefined;
+      const own = jobs(tx).where("id", "=", id).where("lease", "=", lease);
+      const job = await own.modifyEnd(tx.dialect.rowLocks.exclusive).executeTakeFirst();
+      if (!job) return false;
+      const [tables, changes] = [tx.tables<Tables>(), decide(job)];
+      if (changes) await tables.updateTable("jobs").set(changes).where("id", "=", id).execute();
+      else await tables.deleteFrom("jobs").where("id", "=", id).execute();
+      return true;
     });
 
+  const FREE = { lease: null, attempts: 0, error: null };
+  const nextRound = ({ cron, time_zone }: JobRow, outcome: Partial<JobRow>) =>
+    cron && time_zone
+      ? { ...FREE, due_at: nextTime(cron, time_zone, now()) ?? NEVER, ran_at: now(), ...outcome }
+      : undefined;
+
   return {
-    async claim(kinds: readonly string[]): Promise<JobRow | undefined> {
+    async claim(kinds: readonly string[], id?: string): Promise<JobRow | undefined> {
       // An idle worker only reads, so it never holds up a writer.
-      if (!(await due(database, kinds).executeTakeFirst())) return undefined;
+      if (!(await claimable(database, kinds, id).executeTakeFirst())) return undefined;
       return database.transaction(async (tx) => {
-        const job = await due(tx, kinds)
+        const job = await claimable(tx, kinds, id)
           .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip)
           .executeTakeFirst();
         if (!job) return undefined;
@@ -43,6 +61,7 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
           lease: ids("lease"),
           due_at: now() + leaseMs,
           attempts: job.attempts + 1,
+          woken: 0,
         };
         await tx
           .tables<Tables>()
@@ -54,23 +73,29 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       });
     },
 
-    renew: (job: JobRow) => change(job, { due_at: now() + leaseMs }),
+    renew: (job: JobRow) => change(job, () => ({ due_at: now() + leaseMs })),
 
     /** Gives the job back without counting the attempt. */
     surrender: (job: JobRow) =>
-      change(job, { lease: null, due_at: now(), attempts: job.attempts - 1 }),
+      change(job, ({ attempts }) => ({ lease: null, due_at: now(), attempts: attempts - 1 })),
 
     retry(job: JobRow, error: string) {
       const wait = Math.min(1000 * 2 ** (job.attempts - 1), 3_600_000);
-      return change(job, { lease: null, due_at: now() + wait, error });
+      return change(job, () => ({ lease: null, due_at: now() + wait, error }));
     },
 
-    fail: (job: JobRow, error: string) => change(job, { lease: null, status: "failed", error }),
+    fail: (job: JobRow, error: string) =>
+      change(
+        job,
+        (own) => nextRound(own, { error, note: null }) ?? { lease: null, status: "failed", error },
+      ),
 
-    complete: (job: JobRow) =>
-      database.transaction(async (tx) => {
-        const jobs = tx.tables<Tables>().deleteFrom("jobs");
-        await jobs.where("id", "=", job.id).where("lease", "=", job.lease).execute();
-      }),
+    // What it waits for may have come between its last look and now.
+    complete: (job: JobRow, { again, note }: JobResult = {}) =>
+      change(job, (own) =>
+        again === undefined
+          ? nextRound(own, { note: note ?? null })
+          : { ...FREE, due_at: own.woken ? now() : Math.ceil(Math.min(again, NEVER)) },
+      ),
   };
 }

@@ -1,5 +1,5 @@
 import { Id } from "@keelson/core-contracts";
-import { type Migration, portableTables } from "@keelson/database";
+import { type Migration, portableTables, type Reader } from "@keelson/database";
 import { z } from "zod";
 
 const JobRow = z.strictObject({
@@ -13,6 +13,14 @@ const JobRow = z.strictObject({
   attempts: z.int(),
   lease: Id.nullable(),
   error: z.string().nullable(),
+  priority: z.int(),
+  /** 1 if it has been woken since it was last claimed. */
+  woken: z.int(),
+  /** The rest is for a job that recurs. */
+  cron: z.string().nullable(),
+  time_zone: z.string().nullable(),
+  ran_at: z.int().nullable(),
+  note: z.string().nullable(),
 });
 export type JobRow = z.infer<typeof JobRow>;
 
@@ -20,7 +28,16 @@ export interface Tables {
   jobs: JobRow;
 }
 
-export const { dump, load } = portableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
+/** The last time that a `Date` can hold. */
+export const NEVER = 8.64e15;
+
+const portable = portableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
+export const { load } = portable;
+
+/** Whoever defines a recurring job makes it again, so a store that has only those is still empty. */
+export async function* dump(reader: Reader) {
+  for await (const job of portable.dump(reader)) if (job.row.cron === null) yield job;
+}
 
 export const migrations: Migration[] = [
   {
@@ -35,7 +52,13 @@ export const migrations: Migration[] = [
         due_at ${integer} not null,
         attempts ${integer} not null,
         lease ${key},
-        error text)`,
+        error text,
+        priority ${integer} not null,
+        woken ${integer} not null,
+        cron text,
+        time_zone text,
+        ran_at ${integer},
+        note text)`,
       "create index jobs_by_due_time on jobs (status, due_at)",
       "create index jobs_by_subject on jobs (subject) where subject is not null",
     ],

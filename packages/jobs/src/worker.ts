@@ -1,56 +1,76 @@
-import { messageOf, parse, pause } from "@keelson/core-contracts";
+import { type BackgroundTask, repeat } from "@keelson/core-contracts";
+import { attempt } from "./attempt.js";
 import type { JobType } from "./job-type.js";
 import { createLeases, type LeaseDeps } from "./leases.js";
-import type { JobRow } from "./tables.js";
 
-export function createWorker(deps: LeaseDeps, types: ReadonlyMap<string, JobType>) {
+const POLL_MS = 1000;
+
+export interface Worker {
+  /** Attempts every job that is due, one at a time, and returns how many that was. */
+  runDue(signal?: AbortSignal): Promise<number>;
+  /** Attempts one job here, due or not, and throws what it throws. False if it is gone, or another worker has it. */
+  runNow(id: string, signal?: AbortSignal): Promise<boolean>;
+  /** Attempts jobs as they fall due, each kind beside the others, until it is stopped. */
+  work(onError: (error: unknown) => void): BackgroundTask;
+}
+
+export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker {
   const leases = createLeases(deps);
 
-  async function keepLease(job: JobRow, finished: AbortSignal, onLost: () => void) {
-    for (;;) {
-      await pause(deps.leaseMs / 3, finished);
-      if (finished.aborted) return;
-      if (!(await leases.renew(job).catch(() => false))) return onLost();
-    }
+  async function claim(among: readonly JobType[], id?: string) {
+    const job = await leases.claim(
+      among.map(({ kind }) => kind),
+      id,
+    );
+    const type = among.find(({ kind }) => kind === job?.kind);
+    return job && type && { job, type };
   }
 
-  async function attempt(type: JobType, job: JobRow, stopping: AbortSignal | undefined) {
-    const { maxAttempts = 5 } = type;
-    if (job.attempts > maxAttempts) return leases.fail(job, "Its worker died on the last attempt.");
+  return {
+    async runDue(stopping) {
+      let attempted = 0;
+      for (; !stopping?.aborted; attempted += 1) {
+        const claimed = await claim(types);
+        if (!claimed) break;
+        await attempt(deps, leases, { ...claimed, stopping });
+      }
+      return attempted;
+    },
 
-    const finished = new AbortController();
-    const lost = new AbortController();
-    const keeping = keepLease(job, finished.signal, () => lost.abort());
-    const signal = stopping ? AbortSignal.any([stopping, lost.signal]) : lost.signal;
-    const abandon = () => finished.abort();
-    // A job that ignores the signal must not keep a timer alive after the worker has stopped.
-    signal.addEventListener("abort", abandon);
-    try {
-      const payload = parse(type.payload, JSON.parse(job.payload), job.kind);
-      await type.run(payload, { attempt: job.attempts, signal });
-      // A job that was told to stop may have returned without finishing.
-      signal.throwIfAborted();
-    } catch (error) {
-      if (stopping?.aborted) return await leases.surrender(job);
-      const settle = job.attempts < maxAttempts ? leases.retry : leases.fail;
-      return await settle(job, messageOf(error).replaceAll("\0", "").slice(0, 1000));
-    } finally {
-      signal.removeEventListener("abort", abandon);
-      finished.abort();
-      await keeping;
-    }
-    return leases.complete(job);
-  }
+    async runNow(id, stopping) {
+      const claimed = await claim(types, id);
+      if (claimed) await attempt(deps, leases, { ...claimed, stopping, isAwaited: true });
+      return claimed !== undefined;
+    },
 
-  return async function runDue(signal?: AbortSignal): Promise<number> {
-    let attempted = 0;
-    while (!signal?.aborted) {
-      const job = await leases.claim([...types.keys()]);
-      const type = job && types.get(job.kind);
-      if (!job || !type) break;
-      await attempt(type, job, signal);
-      attempted += 1;
-    }
-    return attempted;
+    work(onError) {
+      const lanes = new Map<Promise<unknown>, JobType>();
+      const hasRoom = (type: JobType) =>
+        [...lanes.values()].filter((busy) => busy === type).length < (type.concurrency ?? 1);
+
+      /** A lane goes on to the next job of its kind without waiting for a poll. */
+      async function follow(first: Awaited<ReturnType<typeof claim>>, stopping: AbortSignal) {
+        for (let next = first; next; next = stopping.aborted ? undefined : await claim([next.type]))
+          await attempt(deps, leases, { ...next, stopping });
+      }
+      async function fill(stopping: AbortSignal) {
+        while (!stopping.aborted) {
+          const claimed = await claim(types.filter(hasRoom));
+          if (!claimed) return;
+          const lane = follow(claimed, stopping)
+            .catch((error) => stopping.aborted || onError(error))
+            .finally(() => lanes.delete(lane));
+          lanes.set(lane, claimed.type);
+        }
+      }
+
+      const polling = repeat(fill, { pauseMs: POLL_MS, onError });
+      return {
+        async stop() {
+          await polling.stop();
+          await Promise.all(lanes.keys());
+        },
+      };
+    },
   };
 }

@@ -1,0 +1,64 @@
+import { messageOf, parse, pause } from "@keelson/core-contracts";
+import type { JobResult, JobType } from "./job-type.js";
+import type { createLeases, LeaseDeps } from "./leases.js";
+import type { JobRow } from "./tables.js";
+
+export interface Attempt {
+  readonly type: JobType;
+  readonly job: JobRow;
+  readonly stopping?: AbortSignal;
+  readonly isAwaited?: boolean;
+}
+
+/** Runs a job that has been claimed, keeps its lease meanwhile, and records how it ended. */
+export async function attempt(
+  { now, leaseMs }: LeaseDeps,
+  leases: ReturnType<typeof createLeases>,
+  { type, job, stopping, isAwaited = false }: Attempt,
+): Promise<unknown> {
+  const { maxAttempts = 5 } = type;
+  if (job.attempts > maxAttempts) return leases.fail(job, "Its worker died on the last attempt.");
+
+  const [finished, lost] = [new AbortController(), new AbortController()];
+  let renewedAt = job.due_at - leaseMs;
+  async function renew() {
+    const asked = now();
+    if (await leases.renew(job).catch(() => false)) renewedAt = asked;
+    else lost.abort(new Error("Its lease has passed to another worker."));
+  }
+  async function confirmLease() {
+    if (now() - renewedAt > leaseMs / 2) await renew();
+    lost.signal.throwIfAborted();
+  }
+  const keeping = (async () => {
+    while (!lost.signal.aborted) {
+      await pause(leaseMs / 3, finished.signal);
+      if (finished.signal.aborted) return;
+      await renew();
+    }
+  })();
+
+  const signal = stopping ? AbortSignal.any([stopping, lost.signal]) : lost.signal;
+  const abandon = () => finished.abort();
+  // A job that ignores the signal must not keep a timer alive after the worker has stopped.
+  if (!isAwaited) signal.addEventListener("abort", abandon);
+  let result: JobResult | undefined;
+  try {
+    const payload = parse(type.payload, JSON.parse(job.payload), job.kind);
+    const context = { attempt: job.attempts, signal, confirmLease, isAwaited };
+    result = (await type.run(payload, context)) ?? undefined;
+    // A job that was told to stop may have returned without finishing.
+    signal.throwIfAborted();
+  } catch (error) {
+    if (stopping?.aborted) return await leases.surrender(job);
+    const settle = job.attempts < maxAttempts ? leases.retry : leases.fail;
+    await settle(job, messageOf(error).replaceAll("\0", "").slice(0, 1000));
+    if (isAwaited) throw error;
+    return;
+  } finally {
+    signal.removeEventListener("abort", abandon);
+    finished.abort();
+    await keeping;
+  }
+  return leases.complete(job, result);
+}

@@ -1,0 +1,66 @@
+import { type Clock, Id, parse, TimeZone } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { z } from "zod";
+import { Cron, nextTime } from "./cron.js";
+import { type JobRow, NEVER, type Tables } from "./tables.js";
+
+const Recurrence = z.strictObject({
+  id: Id,
+  cron: Cron,
+  timeZone: TimeZone,
+  subject: Id.optional(),
+});
+export type Recurrence = z.input<typeof Recurrence>;
+
+export interface RecurringJob {
+  readonly id: string;
+  /** Undefined while it runs. */
+  readonly nextAt?: number;
+  readonly ranAt?: number;
+  readonly note?: string;
+  readonly error?: string;
+}
+
+/** One row, which moves on to its next time. So however many times were missed, it runs once. */
+export async function recur(
+  now: Clock,
+  tx: Transaction,
+  job: Omit<JobRow, "id" | "subject" | "due_at">,
+  recurrence: Recurrence,
+): Promise<void> {
+  const { id, cron, timeZone, subject = null } = parse(Recurrence, recurrence);
+  const timing = { cron, time_zone: timeZone };
+  const due_at = nextTime(cron, timeZone, now()) ?? NEVER;
+  await tx
+    .tables<Tables>()
+    .insertInto("jobs")
+    .values({ ...job, id, subject, due_at, ...timing })
+    .onConflict((conflict) =>
+      conflict
+        .column("id")
+        .doUpdateSet((eb) => ({
+          ...timing,
+          due_at: eb
+            .case()
+            .when("jobs.lease", "is", null)
+            .then(eb.ref("excluded.due_at"))
+            .else(eb.ref("jobs.due_at"))
+            .end(),
+        }))
+        .where(({ or, eb }) =>
+          or([eb("jobs.cron", "!=", cron), eb("jobs.time_zone", "!=", timeZone)]),
+        ),
+    )
+    .execute();
+}
+
+export async function recurring(reader: Reader): Promise<RecurringJob[]> {
+  const jobs = reader.tables<Tables>().selectFrom("jobs").selectAll();
+  return (await jobs.where("cron", "is not", null).orderBy("id").execute()).map((job) => ({
+    id: job.id,
+    nextAt: job.lease === null ? job.due_at : undefined,
+    ranAt: job.ran_at ?? undefined,
+    note: job.note ?? undefined,
+    error: job.error ?? undefined,
+  }));
+}
