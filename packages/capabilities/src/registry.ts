@@ -12,6 +12,7 @@ import type { McpServer, Notice } from "./mcp/server.js";
 import type { McpServerConfig } from "./mcp/server-config.js";
 import { createNamer } from "./naming.js";
 import type { Finding, Tool, ToolContext } from "./tool.js";
+import { Unanswered } from "./unanswered.js";
 
 export interface RegistryOptions {
   readonly tools?: readonly Tool[];
@@ -118,9 +119,11 @@ async function callWithin(
   const waiting = signal ? AbortSignal.any([signal, answered.signal]) : answered.signal;
 
   const result = await Promise.race([
-    tool
-      .call(args, { ...context, signal: abandoned.signal })
-      .catch((error) => ({ value: messageOf(error), isError: true })),
+    tool.call(args, { ...context, signal: abandoned.signal }).catch((error) => ({
+      value: messageOf(error),
+      isError: true,
+      ...(error instanceof Unanswered && { isUncertain: true }),
+    })),
     pause(timeoutMs, waiting),
   ]);
   answered.abort();
@@ -129,5 +132,5 @@ async function callWithin(
   abandoned.abort();
   signal?.throwIfAborted();
   const value = `${tool.name} did not answer in ${timeoutMs / 1000} s. It may or may not have taken effect.`;
-  return { value, isError: true };
+  return { value, isError: true, isUncertain: true };
 }

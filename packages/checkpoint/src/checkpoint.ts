@@ -5,13 +5,16 @@ import {
   type ToolResult,
   withExactNumbers,
 } from "@keelson/core-contracts";
+import { redactValue, type Verdict } from "@keelson/safety";
 import { admitResent } from "./admitting/admit-resent.js";
 import { type AdmittedOutput, admitResult, performCall } from "./admitting/admit-result.js";
 import { type Reusable, reusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
 import type { CheckpointDeps } from "./deps.js";
-import { holdsOn } from "./holding/hold-call.js";
+import type { Held, Hold } from "./holding/hold.js";
+import { holdsOn, openHold } from "./holding/hold-call.js";
 import { redeem } from "./holding/redeem.js";
+import { createMemoryStore } from "./in-memory/memory-store.js";
 import { offer } from "./judging/definitions.js";
 import { isObserving, type Judgement, judgeCall } from "./judging/judge-call.js";
 
@@ -36,6 +39,10 @@ export interface Checkpoint {
   ): Promise<AdmittedOutput>;
   reusable(context: CallContext, question: unknown, seconds: number): Promise<Reusable>;
   redeem(context: CallContext, id: string): ReturnType<typeof redeem>;
+  /** The verdict that a call would get. Nothing is held, used up, counted or pinned, so it permits nothing. */
+  predict(context: CallContext, call: ToolCall): Promise<Verdict>;
+  /** Puts something other than a call to a person, unless a hold has that id already. */
+  ask(context: CallContext, id: string, held: Held): Promise<Hold>;
   /** For a call that someone else ran. */
   admit(context: CallContext, call: ToolCall, output: ToolResult): Promise<AdmittedOutput>;
 }
@@ -51,6 +58,20 @@ export function createCheckpoint(deps: CheckpointDeps): Checkpoint {
     admitResent: (...given) => admitResent(deps, ...given),
     reusable: (...given) => reusable(deps, ...given),
     redeem: (context, id) => redeem(deps, context, id),
+
+    async predict(context, call) {
+      const store = { ...createMemoryStore(deps.now), allowances: deps.store.allowances };
+      return (await judgeCall({ ...deps, store, approve: undefined }, context, call)).verdict;
+    },
+
+    async ask(context, id, held) {
+      const minutes = context.holdMinutes ?? deps.policy().definition.approvalMinutes;
+      const { value } = await redactValue(held);
+      return (
+        (await deps.store.holds.find(id)) ??
+        openHold(deps, context, value, { id, status: "waiting", minutes })
+      );
+    },
 
     async admit(context, call, output) {
       // If it was held, its user has let it through in the client's own prompt.

@@ -21,6 +21,12 @@ export interface CallContext extends Party, Surroundings {
   readonly hasClient?: boolean;
   /** Record each verdict and stop nothing, whatever the policy's own mode. */
   readonly observes?: boolean;
+  /** The schedule that started the run. Whatever does more than read is then held. */
+  readonly schedule?: string;
+  /** How long a held call waits, in place of the policy's time. */
+  readonly holdMinutes?: number;
+  /** The call puts back what its run had begun, so it goes ahead though the run is cancelled. */
+  readonly cleansUp?: boolean;
   readonly signal?: AbortSignal;
 }
 

@@ -9,6 +9,7 @@ import type {
 } from "@keelson/core-contracts";
 import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety";
 import type { Party } from "./context.js";
+import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";
 
 /** Asks a person about a held call. Never back it with a model. `later` leaves it waiting. */
@@ -51,6 +52,8 @@ export interface CheckpointDeps {
   readonly refresh?: (caller: Caller) => Promise<Caller>;
   readonly haltOf?: (party: Party) => Promise<"paused" | "cancelled" | undefined>;
   readonly approve?: Approve;
+  /** Whether a workflow waits for this hold, and so goes on by itself once it is answered. */
+  readonly isAwaited?: (hold: Hold) => Promise<boolean>;
   /** How a person lets a held call through, or releases a result, in a sentence. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;
   readonly now: Clock;

@@ -36,7 +36,8 @@ export const ResultAdmitted = defineEvent({
 
 export const HoldOpened = defineEvent({
   type: "checkpoint.hold_opened",
-  summary: "A call waits for a person, or a result was put behind a handle.",
+  summary:
+    "A call, a question or an unknown outcome waits for a person, or a result was put behind a handle.",
   producers: ["checkpoint"],
   consumers: ["checkpoint", "execution"],
   payload: z.strictObject({ id: Id, held: Held }),
@@ -44,7 +45,8 @@ export const HoldOpened = defineEvent({
 
 export const HoldMoved = defineEvent({
   type: "checkpoint.hold_moved",
-  summary: "A hold was approved or declined by this event's actor, or its approval was used.",
+  summary:
+    "A hold was approved, declined or settled by this event's actor, or its approval was used.",
   ...unread,
   payload: z.strictObject({ id: Id, status: HoldStatus }),
 });

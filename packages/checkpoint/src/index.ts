@@ -11,6 +11,7 @@ export { createGuard, type Guard, type GuardOptions, type GuardState } from "./g
 export type { PolicyFor } from "./guard/typed-policy.js";
 export { Stopped } from "./guard/wrap.js";
 export { adviseById, allowCommand } from "./holding/advice.js";
+export type { Held, Hold } from "./holding/hold.js";
 export { createMemoryConversation } from "./in-memory/memory-conversation.js";
 export { createMemoryStore } from "./in-memory/memory-store.js";
 export { type Recorded, replay } from "./in-memory/replay.js";

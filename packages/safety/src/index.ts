@@ -11,6 +11,7 @@ export { type DraftedTool, draftPolicy } from "./policy/draft.js";
 export {
   compile as restorePolicy,
   definePolicy,
+  mayRepeat,
   onlyReads,
   type Policy,
   parsePolicy,

@@ -13,7 +13,7 @@ import {
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { counted, excerpt, row, table } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
-import { holdLines, objectionLines, sourceLines } from "./hold-lines.js";
+import { holdLines, objectionLines, QUESTIONS, sourceLines } from "./hold-lines.js";
 
 const group = GROUPS.checkpoint;
 
@@ -23,23 +23,24 @@ async function confirmed(shown: string[], question: string, signal: AbortSignal)
     throw coreFault("invalid_input", "Nothing was changed.");
 }
 
+const goesOn = (run: string) =>
+  `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
+
 const approving: Presentation<"approve"> = {
   ...{ group, operands: ["id"], needsPerson: true },
   async drive({ input, invoke, show, signal }: Session<"approve">) {
     const held = await invoke("held", { id: input.id });
     const question =
-      held.kind === "result"
-        ? "Let the model read it?"
-        : input.always
-          ? "Allow it from now on?"
-          : "Allow it once?";
-    await confirmed(holdLines(held), question, signal);
+      held.kind === "call" && input.always ? "Allow it from now on?" : QUESTIONS[held.kind];
+    if (held.kind !== "outcome") await confirmed(holdLines(held), question, signal);
     show(await invoke("approve", input));
   },
-  lines: ({ kind, always }) => [
-    kind === "result"
-      ? "Released. The agent can now read it by its handle."
-      : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
+  lines: ({ kind, always, workflowRun }) => [
+    workflowRun
+      ? `Approved${always ? " from now on" : ""}. ${goesOn(workflowRun)}`
+      : kind === "result"
+        ? "Released. The agent can now read it by its handle."
+        : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
   ],
 };
 
@@ -85,6 +86,7 @@ export const GUARD_COMMANDS: Commands<
   | "held"
   | "approve"
   | "decline"
+  | "settle"
   | "allow"
   | "allowancesList"
   | "allowancesRevoke"
@@ -107,7 +109,7 @@ export const GUARD_COMMANDS: Commands<
                 ]),
               ),
               "",
-              "For a call or a result: keelson held, approve or decline ID. For memories: keelson review",
+              "To see and answer one: keelson held, approve, decline or settle ID. For memories: keelson review",
             ],
     },
   ],
@@ -121,7 +123,27 @@ export const GUARD_COMMANDS: Commands<
       fixed: { always: false },
     },
   ],
-  decline: [{ group, operands: ["id"], lines: ({ id }) => [`Declined ${id}.`] }],
+  decline: [
+    {
+      group,
+      operands: ["id"],
+      lines: ({ id, workflowRun }) => [
+        `Declined ${id}.${workflowRun ? ` ${goesOn(workflowRun)}` : ""}`,
+      ],
+    },
+  ],
+  settle: [
+    {
+      ...{ group, operands: ["id", "outcome"], needsPerson: true },
+      async drive({ input, invoke, show, signal }) {
+        const question =
+          input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
+        await confirmed(holdLines(await invoke("held", { id: input.id })), question, signal);
+        show(await invoke("settle", input));
+      },
+      lines: ({ workflowRun = "" }) => [`Settled. ${goesOn(workflowRun)}`],
+    },
+  ],
 
   allow: [
     {

@@ -19,6 +19,7 @@ export const callLine = (tool: string, args: string) =>
 
 export function holdLines({
   id,
+  kind,
   status,
   project,
   actor,
@@ -30,9 +31,14 @@ export function holdLines({
   text,
 }: Held): string[] {
   return [
-    args === undefined ? row("result of", tool) : callLine(tool, args),
+    ...(tool === undefined
+      ? []
+      : [args === undefined ? row("result of", tool) : callLine(tool, args)]),
+    ...(kind === "outcome"
+      ? [row("because", "it was started, and may or may not have taken effect")]
+      : []),
     ...(verdict ? objectionsIn(verdict).flatMap(objectionLines) : []),
-    ...(text === undefined ? [] : [row("text", visible(text))]),
+    ...(text === undefined ? [] : [row(kind === "question" ? "question" : "text", visible(text))]),
     row(
       "by",
       `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,
@@ -73,3 +79,12 @@ const visible = (text: string) =>
     /(?![\ufe0e\ufe0f])\p{Default_Ignorable_Code_Point}/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
+
+/** What a yes to each kind of hold means. */
+export const QUESTIONS: Readonly<Record<Held["kind"], string>> = {
+  call: "Allow it once?",
+  result: "Let the model read it?",
+  question: "Go on?",
+  outcome: "Did it take effect?",
+  memory: "Accept it?",
+};

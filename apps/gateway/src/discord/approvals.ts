@@ -2,9 +2,11 @@ import { coreFault } from "@keelson/core-contracts";
 import type { Methods, OutputOf } from "@keelson/runtime";
 import { type Button, fits, type Reply } from "./message.js";
 
-/** The oldest held call or withheld result, or the one after `after`. */
+/** The oldest held call, withheld result or question, or the one after `after`. */
 export async function nextApproval(keelson: Methods, after?: string, said: string[] = []) {
-  const waiting = (await keelson.inbox()).items.filter(({ kind }) => kind !== "memory");
+  const waiting = (await keelson.inbox()).items.filter(
+    ({ kind }) => kind !== "memory" && kind !== "outcome",
+  );
   const at = (waiting.findIndex(({ id }) => id === after) + 1) % waiting.length;
   const id = waiting[at]?.id;
   if (id === undefined) return { lines: [...said, "Nothing waits that you can answer here."] };

@@ -8,6 +8,7 @@ import {
   type ServerCapabilities,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Finding, Tool, ToolContext } from "../tool.js";
+import { Unanswered } from "../unanswered.js";
 import { signedIn } from "./oauth.js";
 import { processTransport } from "./process-transport.js";
 import type { McpServerConfig } from "./server-config.js";
@@ -142,7 +143,7 @@ export function createServer(
         throw new Error(`The MCP server ${name} wants a sign-in. Run: keelson login ${name}`, {
           cause,
         });
-      throw new Error(
+      throw new Unanswered(
         `The MCP server ${name} stopped before it answered (${messageOf(cause)}). The request may or may not have taken effect. The next one connects anew.`,
         { cause },
       );

@@ -1,3 +1,4 @@
+import { coreFault } from "@keelson/core-contracts";
 import { allowancesFor } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
@@ -18,6 +19,12 @@ export async function answerHold(
   { approves, always, actor }: Answer,
 ): Promise<Hold> {
   const { id, project, status: from, held } = hold;
+  if (held.kind === "outcome" && (approves || from !== "waiting")) {
+    const advice = `Say whether it took effect with: keelson settle ${id} done, or not-done`;
+    throw from === "waiting"
+      ? coreFault("invalid_input", `${id} is a call that was started. ${advice}`)
+      : settledAlready(id);
+  }
   const given =
     approves && always && held.kind === "call" ? allowancesFor(held.tool, held.verdict) : [];
   const allowances = await newAllowances(deps, given, { project, endUser: held.endUser });
@@ -48,6 +55,23 @@ export async function answerHold(
     throw closed(id, "was answered or used meanwhile");
   return { ...hold, status: to, expiresAt };
 }
+
+/** Records what a person found out about a call whose outcome was unknown. */
+export async function settleHold(
+  { store }: CheckpointDeps,
+  hold: Hold,
+  tookEffect: boolean,
+  actor: string,
+) {
+  if (hold.held.kind !== "outcome")
+    throw coreFault("invalid_input", `${hold.id} is no unknown outcome. Approve or decline it.`);
+  const to = tookEffect ? "done" : "not_done";
+  if (await store.holds.move(hold, { from: "waiting", to, actor })) return to;
+  throw settledAlready(hold.id);
+}
+
+const settledAlready = (id: string) =>
+  checkpointFault("hold_closed", `${id} has been answered, or has expired.`);
 
 const closed = (id: string, what: string) =>
   checkpointFault("hold_closed", `${id} ${what}. If the call is made again, it gets a new id.`);

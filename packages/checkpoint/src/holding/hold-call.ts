@@ -20,7 +20,7 @@ export async function openHold(
   {
     status,
     minutes,
-    id = deps.ids(held.kind === "call" ? "apr" : "res"),
+    id = deps.ids(held.kind === "result" ? "res" : "apr"),
   }: { status: Hold["status"]; minutes: number; id?: string },
 ): Promise<Hold> {
   const { caller, project, run, sensitivity = "internal" } = party;
@@ -96,7 +96,10 @@ export async function holdCall(
       deps,
       context,
       { kind: "call", tool, ...call, verdict: await withoutQuotes(verdict) },
-      { status: "waiting", minutes: deps.policy().definition.approvalMinutes },
+      {
+        status: "waiting",
+        minutes: context.holdMinutes ?? deps.policy().definition.approvalMinutes,
+      },
     ));
   if (hold.status !== "waiting" || !deps.approve) return hold;
 

@@ -21,17 +21,40 @@ export const Held = z.discriminatedUnion("kind", [
     endUser: z.string().optional(),
     text: z.string(),
   }),
+  /** A workflow asks for leave to go on. */
+  z.object({
+    kind: z.literal("question"),
+    workflow: z.string(),
+    endUser: z.string().optional(),
+    text: z.string(),
+  }),
+  /** A call was started, and nothing says whether it took effect. */
+  z.object({
+    kind: z.literal("outcome"),
+    tool: z.string(),
+    endUser: z.string().optional(),
+    arguments: z.string(),
+  }),
 ]);
 export type Held = z.infer<typeof Held>;
 
 /**
  * An approved call is `used` by the one attempt that it lets through. One that is `allowed` for good lets no attempt
- * through by itself, which would outlive its allowance, but its call can still be fetched by its id.
+ * through by itself, which would outlive its allowance, but its call can still be fetched by its id. An unknown outcome
+ * is settled as `done` or `not_done`.
  */
-export const HoldStatus = z.enum(["waiting", "approved", "allowed", "declined", "used"]);
+export const HoldStatus = z.enum([
+  "waiting",
+  "approved",
+  "allowed",
+  "declined",
+  "used",
+  "done",
+  "not_done",
+]);
 export type HoldStatus = z.infer<typeof HoldStatus>;
 
-/** A call that has not run, or a result that the model has not read. */
+/** Something in a run that waits for a person. */
 export const Hold = z.object({
   id: z.string(),
   project: z.string(),

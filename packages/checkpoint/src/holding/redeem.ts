@@ -8,6 +8,8 @@ const NOT_APPROVED = {
   waiting: "still waits for a person",
   declined: "was declined",
   used: "has been used",
+  done: "has been settled",
+  not_done: "has been settled",
 };
 
 /** Gives the call that was approved under an id back to its own caller, once. The policy may have come to deny it since. */

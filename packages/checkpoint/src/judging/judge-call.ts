@@ -53,8 +53,9 @@ const ALWAYS_STOPPED = [
 const promptly = <Result>(work: () => Result) =>
   inTime(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
 
-export const isObserving = (policy: Policy, { observes }: CallContext) =>
-  observes === true || policy.definition.mode === "observe";
+/** Trying a policy out takes someone who is watching. */
+export const isObserving = (policy: Policy, { observes, schedule }: CallContext) =>
+  schedule === undefined && (observes === true || policy.definition.mode === "observe");
 
 /** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
 export async function judgeCall(
@@ -126,6 +127,14 @@ async function decideOn(
     };
   }
   objections.unshift(...(await changeIn(deps, context, tool)));
+  // With the schedule as its value, allowing it for good opens this tool to this schedule alone.
+  if (context.schedule !== undefined && !onlyReads(policy, call.name))
+    objections.push({
+      verdict: "ask",
+      reason: "unattended",
+      argument: "its schedule",
+      value: context.schedule,
+    });
 
   const ledgers = needsEvidence(examination)
     ? await ledgersFor(history, policy, context, examination)

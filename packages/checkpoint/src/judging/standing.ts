@@ -1,10 +1,10 @@
 import { allows, Fault } from "@keelson/core-contracts";
 import type { Objection } from "@keelson/safety";
-import type { Party } from "../context.js";
+import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 
 /** A conversation can outlast its caller's access, or its run's leave to go on. */
-export async function standingOf<Context extends Party>(
+export async function standingOf<Context extends CallContext>(
   { refresh, haltOf }: CheckpointDeps,
   context: Context,
 ): Promise<{ context: Context; objection?: Objection }> {
@@ -14,7 +14,9 @@ export async function standingOf<Context extends Party>(
     const caller = (await refresh?.(context.caller)) ?? context.caller;
     if (!allows(caller.grant.projects, context.project)) return lost("the project is closed to it");
     const halt = await haltOf?.(context);
-    const objection = halt && ({ verdict: "deny", reason: `run_${halt}` } as const);
+    const isExempt = halt === "cancelled" && context.cleansUp;
+    const objection =
+      halt && !isExempt ? ({ verdict: "deny", reason: `run_${halt}` } as const) : undefined;
     return { context: { ...context, caller }, objection };
   } catch (error) {
     if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))

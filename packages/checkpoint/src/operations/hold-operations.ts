@@ -14,19 +14,23 @@ import { z } from "zod";
 import type { Checkpoint } from "../checkpoint.js";
 import { checkpointFault } from "../faults.js";
 import { newAllowances } from "../holding/allowances.js";
-import { answerHold } from "../holding/answer-hold.js";
+import { answerHold, settleHold } from "../holding/answer-hold.js";
 import { type Hold, HoldStatus } from "../holding/hold.js";
 import { withQuotes } from "../judging/evidence.js";
 import { KeptAllowance } from "../store.js";
 import { asWaiting, mayAnswer } from "./waiting.js";
 
 const operation = defineOperation<{ checkpoint: Checkpoint }>();
-const id = Id.describe("The id of a held call or a withheld result.");
+const id = Id.describe("Its id, as the inbox shows it.");
 const Answered = z.object({
   id: z.string(),
   kind: Waiting.shape.kind,
   status: HoldStatus,
   always: z.boolean(),
+  workflowRun: z
+    .string()
+    .optional()
+    .describe("The workflow's run that waited for this, and now goes on."),
 });
 
 function requirePerson(caller: Caller): void {
@@ -46,6 +50,9 @@ async function requireHold({ deps }: Checkpoint, caller: Caller, id: string): Pr
   throw checkpointFault("hold_not_found", `Nothing is held under the id ${id}. See: keelson inbox`);
 }
 
+const workflowRunOf = async ({ deps }: Checkpoint, hold: Hold) =>
+  (await deps.isAwaited?.(hold)) ? hold.run : undefined;
+
 async function answer(
   checkpoint: Checkpoint,
   caller: Caller,
@@ -59,13 +66,15 @@ async function answer(
     always,
     actor: caller.entityId,
   });
-  return { id, kind: held.kind, status, always: always && held.kind === "call" };
+  const workflowRun = await workflowRunOf(checkpoint, hold);
+  return { id, kind: held.kind, status, always: always && held.kind === "call", workflowRun };
 }
 
 export const holdOperations = {
   held: operation({
     name: "held",
-    summary: "Show a held call and where its values came from, or a withheld result.",
+    summary:
+      "Show a held call and where its values came from, or anything else that a run has put to a person.",
     permission: "control:approve",
     effect: "read",
     input: z.strictObject({ id }),
@@ -73,19 +82,19 @@ export const holdOperations = {
       status: z.enum([...HoldStatus.options, "expired"]),
       run: z.string(),
       actor: z.string(),
-      tool: z.string(),
+      tool: z.string().optional(),
       endUser: z.string().optional(),
       arguments: z.string().optional().describe("As JSON, with credentials redacted."),
       folder: z.string().optional(),
       verdict: Verdict.optional(),
-      text: z.string().optional().describe("A withheld result."),
+      text: z.string().optional().describe("A withheld result, or a workflow's question."),
     }),
     async run({ checkpoint, caller }, { id }) {
       const { history, policy, now } = checkpoint.deps;
       const hold = await requireHold(checkpoint, caller, id);
       const { project, run, actor, held } = hold;
       const status =
-        hold.expiresAt <= now() && !["used", "allowed"].includes(hold.status)
+        hold.expiresAt <= now() && !["used", "allowed", "done", "not_done"].includes(hold.status)
           ? ("expired" as const)
           : hold.status;
       const shown = {
@@ -93,10 +102,11 @@ export const holdOperations = {
         status,
         run,
         actor,
-        tool: held.tool,
+        tool: "tool" in held ? held.tool : undefined,
         endUser: held.endUser,
       };
-      if (held.kind === "result") return { ...shown, text: held.text };
+      if ("text" in held) return { ...shown, text: held.text };
+      if (held.kind === "outcome") return { ...shown, arguments: held.arguments };
       const reader =
         held.endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser: held.endUser } };
       const verdict = await withQuotes(
@@ -111,7 +121,7 @@ export const holdOperations = {
 
   approve: operation({
     name: "approve",
-    summary: "Let a held call run once when it is made again, or release a withheld result.",
+    summary: "Let a held call run once, release a withheld result, or let a workflow go on.",
     permission: "control:approve",
     effect: "write",
     input: z.strictObject({
@@ -127,12 +137,29 @@ export const holdOperations = {
 
   decline: operation({
     name: "decline",
-    summary: "Refuse a held call or a withheld result, or take back an approval that is unused.",
+    summary: "Refuse what is held, or take back an approval that is unused.",
     permission: "control:approve",
     effect: "write",
     input: z.strictObject({ id }),
     output: Answered,
     run: ({ checkpoint, caller }, { id }) => answer(checkpoint, caller, id, false),
+  }),
+
+  settle: operation({
+    name: "settle",
+    summary: "Say whether a workflow's call took effect, after a crash left that unknown.",
+    permission: "control:approve",
+    effect: "write",
+    input: z.strictObject({
+      id,
+      outcome: z.enum(["done", "not-done"]).describe("One that was not done is made again."),
+    }),
+    output: Answered,
+    async run({ checkpoint, caller }, { id, outcome }) {
+      const hold = await requireHold(checkpoint, caller, id);
+      const status = await settleHold(checkpoint.deps, hold, outcome === "done", caller.entityId);
+      return { id, kind: hold.held.kind, status, always: false, workflowRun: hold.run } as const;
+    },
   }),
 
   allow: operation({

@@ -7,7 +7,7 @@ import {
 } from "@keelson/core-contracts";
 import { explainVerdict } from "@keelson/safety";
 import type { Checkpoint } from "../checkpoint.js";
-import type { Hold } from "../holding/hold.js";
+import type { Held, Hold } from "../holding/hold.js";
 
 /** A hold repeats what its run read, whatever the domain or the customer. */
 export const mayAnswer = (caller: Caller) =>
@@ -17,18 +17,21 @@ export const mayAnswer = (caller: Caller) =>
   !caller.onBehalfOf;
 
 export function asWaiting({ id, project, time, expiresAt, held }: Hold): Waiting {
-  const summary =
-    held.kind === "call"
-      ? explainVerdict(held.verdict)
-      : `${held.text.length} characters that the policy withholds`;
-  return {
-    id,
-    kind: held.kind,
-    project,
-    time: toIso(time),
-    expiresAt: toIso(expiresAt),
-    summary: `${held.tool}: ${summary}`,
-  };
+  const times = { time: toIso(time), expiresAt: toIso(expiresAt) };
+  return { id, kind: held.kind, project, ...times, summary: summaryOf(held) };
+}
+
+function summaryOf(held: Held): string {
+  switch (held.kind) {
+    case "call":
+      return `${held.tool}: ${explainVerdict(held.verdict)}`;
+    case "result":
+      return `${held.tool}: ${held.text.length} characters that the policy withholds`;
+    case "question":
+      return `${held.workflow}: ${[...held.text.slice(0, 400)].slice(0, 200).join("")}`;
+    case "outcome":
+      return `${held.tool}: it was started, and may or may not have taken effect`;
+  }
 }
 
 export async function waitingHolds(

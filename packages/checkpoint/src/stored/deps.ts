@@ -1,5 +1,5 @@
 import type { Clock, Ids } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
+import type { Database, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 
 export interface StoreDeps {
@@ -7,4 +7,6 @@ export interface StoreDeps {
   readonly journal: Journal;
   readonly now: Clock;
   readonly ids: Ids;
+  /** Hears that a run's hold has been answered, in the transaction that says so. */
+  readonly onAnswered?: (tx: Transaction, run: string) => Promise<void>;
 }

@@ -121,6 +121,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
           ),
         ]);
         await addAllowances(deps, tx, allowances, actor);
+        if (status !== "used") await deps.onAnswered?.(tx, hold.run);
         return true;
       }),
   };

@@ -16,6 +16,8 @@ export interface ToolDescription {
 export interface ToolResult {
   readonly value: unknown;
   readonly isError: boolean;
+  /** The tool never answered, so the call may or may not have taken effect. */
+  readonly isUncertain?: boolean;
 }
 
 export type ToolArguments = Readonly<Record<string, unknown>>;

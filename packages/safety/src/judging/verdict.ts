@@ -14,6 +14,7 @@ const OBJECTIONS = {
   rule_forbids: "the policy forbids it",
   no_rule_matches: "the policy does not list this tool",
   effect_needs_approval: "a tool with this effect needs a person's approval",
+  unattended: "nobody is watching this run, and the tool does more than read",
   not_requested: "the user has not asked for this",
   value_untrusted: "it came from text that the user did not write",
   value_unvouched: "neither the user nor a trusted result supplied it",

@@ -109,6 +109,10 @@ const ToolRule = z
       .enum(["admit", "quarantine"])
       .default("admit")
       .describe("Whether a person must release each result."),
+    idempotent: z
+      .boolean()
+      .optional()
+      .describe("Whether a call may run again after a crash. A read may by default."),
     cacheSeconds: z.number().positive().optional().describe("How long a result may be reused."),
   })
   .refine(({ effect, cacheSeconds }) => effect === "read" || cacheSeconds === undefined, {

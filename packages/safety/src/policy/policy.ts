@@ -80,3 +80,9 @@ export function reuseSeconds(policy: Policy, tool: string): number | undefined {
   const given = policy.rulesFor(tool).flatMap(({ cacheSeconds }) => cacheSeconds ?? []);
   return given.length > 0 && onlyReads(policy, tool) ? Math.min(...given) : undefined;
 }
+
+/** Whether a call whose outcome is unknown may run again. `declared` is what the tool's own author says. */
+export function mayRepeat(policy: Policy, tool: string, declared = false): boolean {
+  const said = policy.rulesFor(tool).flatMap(({ idempotent }) => idempotent ?? []);
+  return said.length > 0 ? said.every(Boolean) : declared || onlyReads(policy, tool);
+}
