@@ -65,6 +65,9 @@ importers:
       better-sqlite3:
         specifier: 'catalog:'
         version: 12.11.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@keelson/checkpoint':
         specifier: workspace:^
@@ -449,6 +452,9 @@ importers:
       '@keelson/inference':
         specifier: workspace:^
         version: link:../inference
+      '@keelson/jobs':
+        specifier: workspace:^
+        version: link:../jobs
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory

@@ -2,6 +2,7 @@ export { cliIn, repository } from "./cli.ts";
 export { conceptEmbedder, embeddingServer } from "./concept-embedder.ts";
 export { discordApp } from "./discord-app.ts";
 export { filesystemServer } from "./filesystem-server.ts";
+export { folderOf } from "./folder-of.ts";
 export { foundIn } from "./found-in.ts";
 export { mailServer } from "./mail-server.ts";
 export { httpServer, modelServer } from "./model-server.ts";

@@ -10,7 +10,10 @@ import { warn } from "./terminal/report.js";
 
 export interface Needs
   extends Pick<KeelsonConfig, "background" | "approve" | "onError">,
-    Pick<LoadOptions, "policyFile" | "needsPolicy" | "needsSecrets" | "mayResearch"> {
+    Pick<
+      LoadOptions,
+      "policyFile" | "needsPolicy" | "needsSecrets" | "mayResearch" | "servesOthers"
+    > {
   readonly withTools: boolean;
   readonly adjust?: (config: KeelsonConfig) => KeelsonConfig;
 }
@@ -26,6 +29,7 @@ export async function withKeelson<Result>(
     needsPolicy,
     needsSecrets,
     mayResearch,
+    servesOthers,
     adjust = (config) => config,
     onError = warn,
     ...overrides
@@ -39,6 +43,7 @@ export async function withKeelson<Result>(
     needsPolicy,
     needsSecrets,
     mayResearch,
+    servesOthers,
     onError,
   });
   const keelson = await createKeelson({ ...adjust(config), ...overrides, onError });

@@ -33,6 +33,8 @@ export interface Registry {
   readonly servers: readonly McpServer[];
   /** Hears what the servers say unasked. Returns how to stop. */
   listen(listener: (notice: Notice) => void): () => void;
+  /** Replaces the tools that come from the store, and audits again. */
+  setInstalled(tools: readonly Tool[]): void;
   check(call: ToolCall): CheckedCall;
   /** Runs a call, judging nothing. A tool's failure is a result. It throws only if `signal` aborts. */
   call(call: ToolCall, context?: Partial<ToolContext>): Promise<ToolResult>;
@@ -45,12 +47,13 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
   const listeners = new Set<(notice: Notice) => void>();
   const named = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
   const servers: McpServer[] = [];
+  let installed: readonly Tool[] = [];
   let audited: { tools: Map<string, Tool>; findings: Finding[] } | undefined;
 
   function current() {
     if (audited) return audited;
     const { passed, findings } = audit(
-      named([...(options.tools ?? []), ...servers.flatMap(({ tools }) => tools)]),
+      named([...(options.tools ?? []), ...installed, ...servers.flatMap(({ tools }) => tools)]),
     );
     audited = { tools: new Map(passed.map((tool) => [tool.name, tool])), findings };
     return audited;
@@ -79,13 +82,17 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },
+    setInstalled(tools) {
+      installed = tools;
+      audited = undefined;
+    },
     check: (call) => checkCall(current().tools.get(call.name), call),
 
     async call(call, context = {}) {
       const tool = current().tools.get(call.name);
       const checked = checkCall(tool, call);
       if (tool && checked.kind === "valid")
-        return callWithin(toolTimeoutMs, tool, checked.arguments, context);
+        return callWithin(tool.timeoutMs ?? toolTimeoutMs, tool, checked.arguments, context);
       return {
         value: "detail" in checked ? checked.detail : "There is no such tool.",
         isError: true,

@@ -22,12 +22,14 @@ export interface ToolContext {
 }
 
 export interface Tool extends ToolDescription {
-  /** `function`, or `mcp:` and the server's name. */
+  /** `function`, `mcp:` and the server's name, or `code:` and a component's version. */
   readonly source: string;
   /** For a server's tool: the server, and the tool as that lists it. */
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
   /** Whether running a call twice is the same as running it once. A server's own claim never counts. */
   readonly idempotent: boolean;
+  /** For one that keeps to a limit of its own, in place of the registry's. */
+  readonly timeoutMs?: number;
   /** What is wrong with the arguments, if anything. */
   validate(args: ToolArguments): string | undefined;
   call(args: ToolArguments, context: ToolContext): Promise<ToolResult>;

@@ -24,6 +24,7 @@ export {
   Permission,
   type Scope,
 } from "./access/grant.js";
+export { KeptCaller, keptCaller } from "./access/kept-caller.js";
 export type { Person } from "./access/person.js";
 export { PROFILE_GRANTS, PROFILE_HOLDERS, Profile } from "./access/profile.js";
 export {

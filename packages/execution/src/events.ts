@@ -1,6 +1,8 @@
-import { defineEvent, Grant, Id } from "@keelson/core-contracts";
+import { ArtifactRef, defineEvent, Grant, Id } from "@keelson/core-contracts";
 import { Api, Plan, Usage } from "@keelson/inference";
 import { z } from "zod";
+import { workflowEvents } from "./workflows/events.js";
+import { Prediction } from "./workflows/prediction.js";
 
 const unread = { producers: ["execution"], consumers: [] };
 const read = { producers: ["execution"], consumers: ["execution"] };
@@ -20,6 +22,9 @@ export const RunStarted = defineEvent({
     entrance: z.string().optional(),
     conversation: z.string().optional(),
     endUser: z.string().optional(),
+    /** For a workflow's run: its name, and that of the schedule which started it. */
+    workflow: z.string().optional(),
+    schedule: z.string().optional(),
   }),
 });
 
@@ -88,7 +93,14 @@ export const CallAnnounced = defineEvent({
   payload: z.strictObject({ conversation: z.string(), tool: z.string(), arguments: z.string() }),
 });
 
-export const RunStatus = z.enum(["completed", "turn_limit", "cut_off", "cancelled", "failed"]);
+export const RunStatus = z.enum([
+  "completed",
+  "turn_limit",
+  "cut_off",
+  "cancelled",
+  "failed",
+  "predicted",
+]);
 
 export const RunFinished = defineEvent({
   type: "run.finished",
@@ -97,9 +109,55 @@ export const RunFinished = defineEvent({
   payload: z.strictObject({
     status: RunStatus,
     error: z.string().optional(),
+    /** A workflow's. */
+    result: z.unknown().optional(),
     /** What a recording says of itself. */
     reportedSuccess: z.boolean().optional(),
   }),
+});
+
+export const RunPredicted = defineEvent({
+  type: "run.predicted",
+  summary:
+    "The steps and verdicts that a plan would have had. None was taken, and none permits anything.",
+  ...read,
+  payload: z.strictObject({ steps: z.array(Prediction) }),
+});
+
+export const RunCompacted = defineEvent({
+  type: "run.compacted",
+  summary:
+    "From here on the model is sent so many of the oldest turns shortened, folded into a record, or not at all.",
+  ...read,
+  payload: z.strictObject({
+    shortened: z.int(),
+    folded: z.int(),
+    dropped: z.int(),
+    lastLength: z.int().optional(),
+    tokens: z.int(),
+  }),
+});
+
+export const SkillLoaded = defineEvent({
+  type: "run.skill_loaded",
+  summary: "A run read this version of a skill, and has only the tools that it lists from here on.",
+  ...read,
+  payload: z.strictObject({ name: z.string(), skill: ArtifactRef }),
+});
+
+export const InstallationChanged = defineEvent({
+  type: "installation.changed",
+  summary:
+    "The workflow, skill, component or schedule that this event names was installed or removed.",
+  ...unread,
+  payload: z.strictObject({ kind: Id, status: z.enum(["active", "removed"]) }),
+});
+
+export const ScheduleFired = defineEvent({
+  type: "schedule.fired",
+  summary: "The schedule whose stream this is started a run.",
+  ...read,
+  payload: z.strictObject({ run: Id }),
 });
 
 const signal = (type: string, summary: string) =>
@@ -151,4 +209,10 @@ export const executionEvents = [
   StepProposed,
   StepCommitted,
   StepFinished,
+  RunPredicted,
+  RunCompacted,
+  SkillLoaded,
+  InstallationChanged,
+  ScheduleFired,
+  ...workflowEvents,
 ];

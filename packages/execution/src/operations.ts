@@ -1,27 +1,13 @@
-import {
-  type Caller,
-  coreFault,
-  defineOperation,
-  Id,
-  ProjectField,
-  prose,
-} from "@keelson/core-contracts";
+import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Account } from "./accounts/account.js";
 import { RunList } from "./accounts/list-runs.js";
 import { Report } from "./accounts/report-outcome.js";
+import { unnarrowed } from "./accounts/unnarrowed.js";
 import type { Agent } from "./agent.js";
+import { Attached } from "./workflows/operations.js";
 
 const operation = defineOperation<{ agent: Agent }>();
-
-/** A run repeats what it recalled, and its events carry neither a domain nor an end user. */
-function unnarrowed(caller: Caller): Caller {
-  if (caller.grant.domains === "all" && !caller.onBehalfOf) return caller;
-  throw coreFault(
-    "scope_denied",
-    "Reading runs back needs a key that is open to every domain and end user.",
-  );
-}
 
 export const executionOperations = {
   run: operation({
@@ -34,6 +20,16 @@ export const executionOperations = {
       task: prose(100_000).describe("What to do, in plain words."),
       project: ProjectField,
       maxTurns: z.int().min(1).max(1000).default(20).describe("The most times to ask the model."),
+      contextTokens: z
+        .int()
+        .min(200)
+        .optional()
+        .describe("The most tokens to send at a time. Older turns are compacted to fit."),
+      plan: z.boolean().optional().describe("Have the model write a workflow first, and run that."),
+      simulate: z.boolean().optional().describe("Only plan, and predict each step's verdict."),
+      attached: Attached.describe(
+        "With plan: pause it if you leave. By default a worker goes on with it.",
+      ),
     }),
     output: Account,
     async run({ agent, caller, signal }, input) {

@@ -16,7 +16,8 @@ export interface RecurringJob {
   readonly id: string;
   /** Undefined while it runs. */
   readonly nextAt?: number;
-  readonly ranAt?: number;
+  /** When it last ended or, if it never has, was made. */
+  readonly since: number;
   readonly note?: string;
   readonly error?: string;
 }
@@ -34,7 +35,7 @@ export async function recur(
   await tx
     .tables<Tables>()
     .insertInto("jobs")
-    .values({ ...job, id, subject, due_at, ...timing })
+    .values({ ...job, id, subject, due_at, ran_at: now(), ...timing })
     .onConflict((conflict) =>
       conflict
         .column("id")
@@ -59,7 +60,7 @@ export async function recurring(reader: Reader): Promise<RecurringJob[]> {
   return (await jobs.where("cron", "is not", null).orderBy("id").execute()).map((job) => ({
     id: job.id,
     nextAt: job.lease === null ? job.due_at : undefined,
-    ranAt: job.ran_at ?? undefined,
+    since: job.ran_at ?? 0,
     note: job.note ?? undefined,
     error: job.error ?? undefined,
   }));

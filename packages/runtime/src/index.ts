@@ -3,7 +3,17 @@ export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keels
 export type { Approve } from "@keelson/checkpoint";
 export { type Caller, Fault } from "@keelson/core-contracts";
 export type { Credential } from "@keelson/entity-graph";
-export { type Answered, type Exchange, type Relayed, replayRuns } from "@keelson/execution";
+export {
+  type Answered,
+  defineWorkflow,
+  type Exchange,
+  parseWorkflow,
+  type Relayed,
+  replayRuns,
+  step,
+  type Workflow,
+  type WorkflowStep,
+} from "@keelson/execution";
 export {
   anthropicEngine,
   type ChatEngine,
@@ -28,6 +38,7 @@ export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export { readPolicy } from "./config/policy-file.js";
 export { tokenFileOf } from "./config/servers.js";
+export { readWorkflow } from "./config/workflow-file.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";
 export {
   type Catalogue,

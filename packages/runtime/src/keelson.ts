@@ -82,7 +82,11 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
     { name: "watches", endsBy: 0.8, stop: async () => entities.stopWatching() },
-    { name: "tools", endsBy: 0.9, stop: registry.close },
+    {
+      name: "tools",
+      endsBy: 0.9,
+      stop: () => Promise.all([registry.close(), services.workflowTools.close()]),
+    },
     { name: "database", endsBy: 1, stop: () => database.close() },
   ];
   let closing: Promise<Closed> | undefined;

@@ -1,5 +1,4 @@
 import {
-  applyRetention,
   createSchemas,
   EventSchema,
   type HistoryDeps,
@@ -13,18 +12,33 @@ import { openRegistry } from "@keelson/capabilities";
 import { checkpointEvents, createCheckpoint, HoldMoved } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, createIds, type EventType, FULL_GRANT, OWNER } from "@keelson/core-contracts";
-import { type Database, migrate, type StorePart, scrubAcross } from "@keelson/database";
+import {
+  type Database,
+  migrate,
+  type StorePart,
+  scrubAcross,
+  type Transaction,
+} from "@keelson/database";
 import { createEntityGraph, entityEvents, entityKinds } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
 import {
+  type Agent,
+  ComponentKind,
   createAgent,
   createBudgets,
   createModelProxy,
+  createRunQueue,
+  createSchedules,
   executionEvents,
   expiringTypes,
   RunStarted,
+  reindexSkills,
   runsFormat,
+  ScheduleKind,
+  type Schedules,
+  SkillKind,
   unfinishedRuns,
+  WorkflowKind,
 } from "@keelson/execution";
 import { createProviders, routedEngine } from "@keelson/inference";
 import { createJobs, type Jobs } from "@keelson/jobs";
@@ -36,6 +50,8 @@ import {
   memoryEvents,
   memoryKinds,
   type Redaction,
+  ReportKind,
+  reportEvents,
   SourceWritten,
 } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
@@ -44,8 +60,9 @@ import { createGate } from "./gate/gate.js";
 import { memoryTool } from "./gate/memory-tool.js";
 import { webhookJob } from "./gate/webhook.js";
 import { askPorts } from "./history/ask-ports.js";
-import { retentionWork } from "./history/retention-work.js";
+import { builtInSchedules } from "./lifecycle/built-in-schedules.js";
 import { embeddingWork } from "./lifecycle/embedding-work.js";
+import { workflowTools } from "./lifecycle/workflow-tools.js";
 import { idempotencyPart } from "./operations/idempotency.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
@@ -54,6 +71,7 @@ import { findWorkplace } from "./workplace/find-workplace.js";
 const EVENTS: readonly EventType[] = [
   ...entityEvents,
   ...memoryEvents,
+  ...reportEvents,
   ...checkpointEvents,
   ...executionEvents,
   ...historyEvents,
@@ -78,7 +96,16 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const budgets = createBudgets({ database, now }, config.budgets);
 
   const artifacts = createArtifactStore({
-    kinds: [...entityKinds, EventSchema, ...memoryKinds],
+    kinds: [
+      ...entityKinds,
+      EventSchema,
+      ...memoryKinds,
+      ReportKind,
+      WorkflowKind,
+      SkillKind,
+      ComponentKind,
+      ScheduleKind,
+    ],
     now,
     async missingEvents(tx, project, cited) {
       const found = await journal.find(tx, { ...FULL_GRANT, projects: [project] }, cited);
@@ -96,26 +123,29 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     );
   const { webhook: receiver, ...settings } = config.gateway ?? {};
   const webhook = receiver && webhookJob(receiver, now, config.onError);
-  const retaining = config.retention?.length
-    ? retentionWork(
-        { database, now },
-        (signal) => applyRetention(history, retention, { signal }),
-        () => jobs,
-      )
-    : undefined;
+  const queue = createRunQueue(
+    () => agent.deps,
+    () => jobs,
+  );
+  const schedules: Schedules = createSchedules(
+    () => agent.deps,
+    () => jobs,
+    builtInSchedules(() => ({ ...stores, memory, history, retention, embedding })),
+  );
   const jobs: Jobs = createJobs({
     database,
     types: [
       scrubJob(() => scrubAcross(database, parts)),
       ...(embedding ? [embedding.job] : []),
       ...(webhook ? [webhook] : []),
-      ...(retaining ? [retaining.job] : []),
+      queue.job,
+      schedules.job,
       ...(config.jobs ?? []),
     ],
     now,
     ids,
   });
-  const stores = { database, journal, artifacts, now, ids };
+  const stores = { database, journal, artifacts, index, now, ids };
   const entities = createEntityGraph({ ...stores, acts: ACTS });
 
   const schemas = createSchemas(artifacts);
@@ -137,14 +167,17 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const formats = [runsFormat, exportFormat(parts)];
   const memory: Memory = createMemory({
     ...stores,
-    index,
     formats,
     model,
     embedder,
     reranker,
     workplaceOf,
     people: entities.knownPeople,
-    alsoReindex: (tx) => reindexHistory({ journal, schemas }, tx),
+    async alsoReindex(tx) {
+      await reindexHistory({ journal, schemas }, tx);
+      await reindexSkills(stores, tx);
+      await schedules.sync(tx);
+    },
   });
   const history: HistoryDeps = { ...stores, memory, schemas };
   const retention: Retention = {
@@ -155,12 +188,11 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const redact = (caller: Caller, request: Redaction) =>
     redactEverywhere({ database, journal, parts, jobs, memory, entities }, caller, request);
 
+  const own = ({ savesMemories }: Pick<KeelsonConfig, "savesMemories">) =>
+    savesMemories ? [memoryTool({ memory, redact })] : [];
   const registry = await openRegistry({
     ...config,
-    tools: [
-      ...(config.tools ?? []),
-      ...(config.savesMemories ? [memoryTool({ memory, redact })] : []),
-    ],
+    tools: [...(config.tools ?? []), ...own(config)],
   });
   const { gate, checkpoint, surroundings, hasPolicy } = createGate({
     ...stores,
@@ -168,8 +200,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     registry,
     memory: async () => memory,
     refresh: entities.refresh,
+    onAnswered: queue.wake,
   });
-  const agent = createAgent({
+  const tools = workflowTools({ stores, config, registry, checkpoint, own });
+  const onHeld =
+    webhook &&
+    (async (tx: Transaction, hold: { id: string; run: string }) =>
+      void (await jobs.enqueue(tx, webhook, { ...hold }, { subject: hold.run })));
+  const agent: Agent = createAgent({
     ...stores,
     memory,
     registry,
@@ -177,6 +215,14 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     surroundings,
     model,
     budgets,
+    atFaultPoint: config.atFaultPoint,
+    workflows: {
+      queue,
+      tools: tools.get,
+      refresh: entities.refresh,
+      isSchedulePaused: schedules.isPaused,
+      onHeld,
+    },
     async askerOf({ kind, entityId, binding }) {
       const people = kind === "person" ? await entities.knownPeople(database) : [];
       const [name] = people.find(({ identities }) => identities.includes(entityId))?.names ?? [];
@@ -188,10 +234,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     ...{ ...stores, surroundings, memory, settings, providers, budgets },
     // The tools are the client's own.
     checkpoint: createCheckpoint({ ...checkpoint.deps, registry: undefined }),
-    onHeld:
-      webhook &&
-      (async (tx, hold) =>
-        void (await jobs.enqueue(tx, webhook, { ...hold }, { subject: hold.run }))),
+    onHeld,
   });
 
   /** The latest error of each follower that is failing, by name. */
@@ -204,7 +247,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     entities,
     memory,
     embedding,
-    ...{ history, retention, retaining },
+    ...{ history, retention, schedules, workflowTools: tools },
     asking: askPorts({ ...stores, gate, registry, budgets, model }, config.ask),
     redact,
     workplaceOf,

@@ -20,6 +20,7 @@ export const callLine = (tool: string, args: string) =>
 export function holdLines({
   id,
   kind,
+  summary,
   status,
   project,
   actor,
@@ -34,9 +35,7 @@ export function holdLines({
     ...(tool === undefined
       ? []
       : [args === undefined ? row("result of", tool) : callLine(tool, args)]),
-    ...(kind === "outcome"
-      ? [row("because", "it was started, and may or may not have taken effect")]
-      : []),
+    ...(kind === "outcome" ? [row("because", summary)] : []),
     ...(verdict ? objectionsIn(verdict).flatMap(objectionLines) : []),
     ...(text === undefined ? [] : [row(kind === "question" ? "question" : "text", visible(text))]),
     row(

@@ -50,6 +50,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           withTools: proxy && !client,
           needsPolicy: proxy,
           mayResearch: !proxy,
+          servesOthers: proxy,
           policyFile: policy,
           adjust: proxy ? proxying(client) : undefined,
         };

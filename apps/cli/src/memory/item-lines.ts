@@ -11,6 +11,7 @@ const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
   changes_trusted: "it changes what you said or accepted",
   conflicts_with_trusted: "it seems to contradict what you said or accepted",
   sensitive_domain: "its subject is sensitive",
+  consolidation: "it would stand for several that say the same",
 };
 
 const mention = ({ id, origin, status, text }: Related) =>

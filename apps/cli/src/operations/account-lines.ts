@@ -1,5 +1,6 @@
 import type { OutputOf } from "@keelson/runtime";
-import { excerpt, row } from "../terminal/layout.js";
+import { counted, excerpt, row } from "../terminal/layout.js";
+import { nextLines, predictionLines, workflowLines } from "../workflows/workflow-lines.js";
 
 type Account = OutputOf<"run">;
 type Call = Account["calls"][number];
@@ -13,23 +14,17 @@ const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
   cancelled: "The run was cancelled.",
   failed: "The run failed.",
   unfinished: "The journal has no end for this run. It is still going, or its process died.",
+  waiting: undefined,
+  paused: "The run is paused.",
+  predicted: "This is only a prediction. Nothing ran, and nothing is allowed by it.",
   mediated: undefined,
   redacted: "The run has been redacted.",
   withheld: "The rest of the run is above this caller's sensitivity ceiling.",
 };
 
-export function accountLines({
-  id,
-  status,
-  error,
-  task,
-  recalled,
-  calls,
-  answer,
-  report,
-  endUser,
-  requests,
-}: Account): string[] {
+export function accountLines(account: Account): string[] {
+  const { id, status, error, task, recalled, calls, answer, report, endUser, requests } = account;
+  const { workflow, predicted = [], skills = [], compactions } = account;
   const ending = error ?? ENDINGS[status];
   return [
     ...(endUser === undefined ? [] : [row("for", endUser)]),
@@ -37,7 +32,10 @@ export function accountLines({
     ...recalled.map(({ text, origin }) =>
       row("recalled", `${excerpt(text, WIDTH - 20)} (origin: ${origin})`),
     ),
-    ...calls.flatMap(callLines),
+    ...(workflow ? workflowLines(workflow, answer !== undefined) : calls.flatMap(callLines)),
+    ...predictionLines(predicted),
+    ...skills.map((skill) => row("skill", skill)),
+    ...(compactions ? [row("compacted", counted({ times: compactions }))] : []),
     ...(answer === undefined ? [] : [row("answer", answer)]),
     ...requestLines(requests),
     ...(ending === undefined ? [] : [row("stopped", ending)]),
@@ -49,6 +47,7 @@ export function accountLines({
           ),
         ]
       : []),
+    ...(workflow ? nextLines(account) : []),
     row("run", id),
   ];
 }

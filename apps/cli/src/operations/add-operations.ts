@@ -68,10 +68,10 @@ function define(
     const needs = {
       withTools: operation.usesTools === true,
       needsPolicy: operation.usesTools ?? operation.usesPolicy,
-      ...presentation.needs?.(input),
       policyFile: options.policy,
       background: false,
       approve: hasTerminal() ? approveAtTerminal : undefined,
+      ...presentation.needs?.(input),
     };
 
     return withKeelson(needs, async (keelson) => {
@@ -83,6 +83,8 @@ function define(
       const project = `${input.project ?? defaultProjectOf(caller)}`;
       const session: Session<Method> = {
         ...{ input, options, signal, operands: command.args },
+        showAs: (name, output) =>
+          present(COMMANDS[name][0] as never, output, project, options.json === true),
         invoke: (name, given) =>
           withProgress((onProgress) =>
             keelson.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
@@ -103,7 +105,9 @@ function present(
   project: string,
   asJson: boolean,
 ) {
-  process.exitCode = isRejection(output) || presentation.failed?.(output) ? 1 : 0;
+  process.exitCode =
+    presentation.exitCode?.(output) ??
+    (isRejection(output) || presentation.failed?.(output) ? 1 : 0);
   if (asJson) return printJson(output);
   if (isRejection(output) && "note" in output)
     return void process.stderr.write(`keelson: ${output.note}\n`);

@@ -3,6 +3,10 @@ import { HISTORY_COMMANDS } from "../history/commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { PEOPLE_COMMANDS } from "../people/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
+import { ATTENDED, seeThrough } from "../workflows/attend.js";
+import { WORKFLOW_COMMANDS } from "../workflows/commands.js";
+import { INSTALLED_COMMANDS } from "../workflows/installed-commands.js";
+import { SCHEDULE_COMMANDS } from "../workflows/schedule-commands.js";
 import { accountLines } from "./account-lines.js";
 import { MODEL_COMMANDS } from "./model-commands.js";
 import { type Commands, GROUPS, type Method } from "./presentation.js";
@@ -10,6 +14,11 @@ import { type Commands, GROUPS, type Method } from "./presentation.js";
 /** The first words that several commands share. */
 export const FAMILIES: Readonly<Record<string, string>> = {
   runs: "List, show, pause, resume and cancel runs, and report an outcome.",
+  workflow: "Run, simulate, resume and install workflows.",
+  skill: "Install SKILL.md folders, for runs to find and load.",
+  component: "Install tested code as a tool.",
+  schedule: "List, set, run and pause what is done unattended.",
+  reports: "Read and rate the daily briefs and weekly syntheses.",
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
   guard: "Replay recorded runs under a policy, and pause the hooks.",
@@ -44,8 +53,10 @@ export const COMMANDS: Commands<Method> = {
     {
       group: GROUPS.runs,
       operands: ["task"],
-      lines: accountLines,
-      failed: ({ status }) => status !== "completed",
+      ...ATTENDED,
+      needs: ({ plan }) => (plan ? ATTENDED.needs() : {}),
+      drive: async (session) =>
+        session.show(await seeThrough(session, await session.invoke("run", session.input))),
     },
   ],
   runsShow: [{ group: GROUPS.runs, operands: ["id"], lines: accountLines }],
@@ -54,10 +65,13 @@ export const COMMANDS: Commands<Method> = {
       group: GROUPS.runs,
       lines: ({ runs, cursor }) => [
         ...table(
-          runs.map(({ id, time, model, entrance, ref, task = "" }) => [
+          runs.map(({ id, time, model, entrance, ref, workflow, task = workflow ?? "" }) => [
             id,
             time,
-            model ?? entrance ?? (ref ? `recorded: ${ref}` : "redacted"),
+            model ??
+              entrance ??
+              (workflow && "workflow") ??
+              (ref ? `recorded: ${ref}` : "redacted"),
             excerpt(task, 50),
           ]),
         ),
@@ -109,6 +123,9 @@ export const COMMANDS: Commands<Method> = {
     },
   ],
 
+  ...WORKFLOW_COMMANDS,
+  ...INSTALLED_COMMANDS,
+  ...SCHEDULE_COMMANDS,
   ...PEOPLE_COMMANDS,
 
   status: [

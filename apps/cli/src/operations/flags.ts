@@ -1,6 +1,6 @@
 import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
 import { jsonSchemaOf } from "@keelson/runtime";
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 
 interface Field {
   readonly type?: unknown;
@@ -21,10 +21,12 @@ export function addFields(
   const fields = new Map<string, Field>(Object.entries(properties));
   for (const name of operands.map(String)) {
     const term = fields.get(name)?.type === "array" ? `${name}...` : name;
-    command.argument(
+    const field = fields.get(name) ?? {};
+    const operand = new Argument(
       required.includes(name) ? `<${term}>` : `[${term}]`,
-      helpFor(fields.get(name) ?? {}),
+      helpFor(field),
     );
+    command.addArgument(field.type === "integer" ? operand.argParser(numberIn) : operand);
   }
   const flagged = [...fields].filter(([name]) => !operands.includes(name) && !(name in fixed));
   const flags = new Map(
@@ -47,6 +49,9 @@ function helpFor({ description, items, enum: choices = items?.enum }: Field, ...
     .filter(Boolean)
     .join(" ");
 }
+
+/** What is not a number is passed on as it is, for the operation to refuse in its own words. */
+const numberIn = (text: string) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
 
 const SINGULARS: Readonly<Record<string, string>> = { people: "person", aliases: "alias" };
 
@@ -83,10 +88,7 @@ function flagFor(name: string, field: Field, isRequired: boolean): Option {
       );
     case "integer":
     case "number":
-      // What is not a number is passed on as it is, for the operation to refuse in its own words.
-      return option(`${flag} <n>`).argParser((text) =>
-        /^-?[\d.]+$/.test(text) ? Number(text) : text,
-      );
+      return option(`${flag} <n>`).argParser(numberIn);
     default:
       return option(`${flag} <value>`);
   }

@@ -13,6 +13,8 @@ export interface Session<Own extends Method> {
   readonly signal: AbortSignal;
   invoke<Any extends Method>(method: Any, input: InputOf<Any>): Promise<OutputOf<Any>>;
   show(output: OutputOf<Own>): void;
+  /** As another operation's own command would. */
+  showAs<Any extends Method>(method: Any, output: OutputOf<Any>): void;
 }
 
 /** All that the CLI adds to an operation, to make one command of it. */
@@ -34,7 +36,9 @@ export interface Presentation<Own extends Method> {
   /** It acts as the holder of `KEELSON_KEY`, if that is set. */
   readonly heedsKey?: boolean;
   /** What it loads, where that is less than its operation may need. */
-  needs?(input: InputOf<Own>): Pick<Needs, "withTools" | "needsPolicy" | "mayResearch">;
+  needs?(
+    input: InputOf<Own>,
+  ): Partial<Pick<Needs, "withTools" | "needsPolicy" | "mayResearch" | "approve">>;
   /** In place of invoking the operation once and showing the result. */
   drive?(session: Session<Own>): Promise<void>;
   lines(output: OutputOf<Own>, project: string): string[];
@@ -42,6 +46,8 @@ export interface Presentation<Own extends Method> {
   aside?(output: OutputOf<Own>): string | undefined;
   /** Whether the command should exit with 1, though it ran to its end. */
   failed?(output: OutputOf<Own>): boolean;
+  /** In place of that, where there is more to tell. */
+  exitCode?(output: OutputOf<Own>): number;
 }
 
 /** The commands for some operations. One with none is only for programs. */
@@ -55,6 +61,7 @@ export const GROUPS = {
   review: "Review:",
   checkpoint: "The checkpoint:",
   runs: "Runs:",
+  work: "Workflows, skills and schedules:",
   history: "History and answers:",
   people: "Who may do what:",
   connect: "Connect an agent:",

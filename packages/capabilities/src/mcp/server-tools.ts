@@ -5,8 +5,8 @@ import {
   type Tool as Listed,
   ListToolsResultSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import { compileSchema } from "../compile-schema.js";
 import type { Finding, Tool, ToolContext } from "../tool.js";
-import { compileSchema } from "./compile-schema.js";
 import type { McpServerConfig } from "./server-config.js";
 
 const MAX_PAGES = 100;

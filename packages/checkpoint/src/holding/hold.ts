@@ -34,6 +34,8 @@ export const Held = z.discriminatedUnion("kind", [
     tool: z.string(),
     endUser: z.string().optional(),
     arguments: z.string(),
+    /** Why there was no answer, unless it was a crash. */
+    detail: z.string().optional(),
   }),
 ]);
 export type Held = z.infer<typeof Held>;

@@ -30,7 +30,7 @@ function summaryOf(held: Held): string {
     case "question":
       return `${held.workflow}: ${[...held.text.slice(0, 400)].slice(0, 200).join("")}`;
     case "outcome":
-      return `${held.tool}: it was started, and may or may not have taken effect`;
+      return held.detail ?? `${held.tool}: it was started, and may or may not have taken effect`;
   }
 }
 

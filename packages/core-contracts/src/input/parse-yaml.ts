@@ -49,6 +49,9 @@ export function parseYaml<Schema extends z.ZodType>(
 }
 
 function adviceFor({ message }: Error, line = ""): string {
+  if (/nested mappings/i.test(message)) return "Put quotes around text that has a colon in it.";
+  if (/\{.*\$\{\{|\[.*\$\{\{/.test(line))
+    return "Inside brackets, put quotes around an expression.";
   return /alias/i.test(message) || line.trimStart().startsWith("*")
     ? "Put quotes around a name that starts with *."
     : "Correct the YAML.";

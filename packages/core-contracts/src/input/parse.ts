@@ -6,6 +6,8 @@ export interface Mistake {
   readonly path: readonly PropertyKey[];
   /** A sentence that names the field and what it must be. */
   readonly message: string;
+  /** The same without the field's name, for a schema that reports it at a place of its own. */
+  readonly problem: string;
 }
 
 export type Checked<Value> =
@@ -23,7 +25,12 @@ export function check<Schema extends z.ZodType>(
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
   const path = [...(issue?.path ?? []), ...unknownKey];
-  return { ok: false, path, message: `${fieldName(path)} ${issue?.message}.` };
+  return {
+    ok: false,
+    path,
+    problem: `${issue?.message}`,
+    message: `${fieldName(path)} ${issue?.message}.`,
+  };
 }
 
 /** Parses at an edge. `place` leads the message, such as a file and line. */

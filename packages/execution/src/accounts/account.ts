@@ -3,6 +3,8 @@ import { RecallResult } from "@keelson/memory";
 import { Admission, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { ModelAnswered, OutcomeReported, RunStatus } from "../events.js";
+import { WorkflowAccount } from "../workflows/account.js";
+import { Prediction } from "../workflows/prediction.js";
 
 export const CallAccount = z.object({
   tool: z.string(),
@@ -25,7 +27,15 @@ export const Account = z.object({
   id: z.string(),
   project: z.string(),
   status: z
-    .enum([...RunStatus.options, "unfinished", "mediated", "redacted", "withheld"])
+    .enum([
+      ...RunStatus.options,
+      "unfinished",
+      "waiting",
+      "paused",
+      "mediated",
+      "redacted",
+      "withheld",
+    ])
     .describe("A mediated run is a client's own, and has no end."),
   error: z.string().optional(),
   model: z.string().optional(),
@@ -34,6 +44,10 @@ export const Account = z.object({
   recalled: z.array(RecallResult),
   calls: z.array(CallAccount),
   answer: z.string().optional(),
+  workflow: WorkflowAccount.optional().describe("For a workflow's run, or a plan's."),
+  predicted: z.array(Prediction).optional().describe("For a plan that was only simulated."),
+  skills: z.array(z.string()).optional().describe("Those that it loaded, as NAME@VERSION."),
+  compactions: z.int().optional().describe("How often its conversation was compacted."),
   report: OutcomeReported.payload
     .optional()
     .describe("The last verified report of its outcome, or else the last claim."),

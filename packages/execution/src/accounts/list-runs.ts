@@ -14,6 +14,8 @@ export const RunList = z.object({
       entrance: z.string().optional().describe("For a client's own run, how it reached Keelson."),
       conversation: z.string().optional().describe("Its id in that client."),
       endUser: z.string().optional(),
+      workflow: z.string().optional(),
+      schedule: z.string().optional(),
       task: z.string().optional().describe("Its first 200 characters."),
       ref: z.string().optional().describe("The id that a recorded run came with."),
     }),

@@ -3,12 +3,15 @@ import { type Caller, type EventType, isWithin } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
-import type { z } from "zod";
+import { z } from "zod";
 import {
   ModelAnswered,
   OutcomeReported,
+  RunCompacted,
   RunFinished,
+  RunPredicted,
   RunStarted,
+  SkillLoaded,
   StepCommitted,
   StepFinished,
   StepProposed,
@@ -16,9 +19,16 @@ import {
 import { executionFault } from "../faults.js";
 import type { AgentDeps } from "../loop/deps.js";
 import { ModelStep, RecallStep } from "../loop/step-kinds.js";
+import { haltOf } from "../signals/signals.js";
 import type { StepKind } from "../steps/step.js";
 import { ToolStep, wholeText } from "../steps/tool-records.js";
+import { accountOf } from "../workflows/account.js";
+import { project } from "../workflows/running/projection.js";
+import { PlanStep, PromptStep, RepairStep, type Replied } from "../workflows/running/step-kinds.js";
 import type { Account, CallAccount } from "./account.js";
+
+/** A workflow's result, where that is text or a step's. */
+const Answer = z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]);
 
 export async function readAccount(
   { database, journal, memory }: AgentDeps,
@@ -45,11 +55,29 @@ export async function readAccount(
 
   const [finished] = all(RunFinished);
   const started = payloadOf(RunStarted, first);
-  const stillOpen = started?.entrance ? "mediated" : "unfinished";
+  const state = project(events);
+  const halt = state && (await haltOf(journal, database, { id, project: first.project }));
+  const isWaiting = state?.suspended !== undefined;
+  const stillOpen = started?.entrance
+    ? "mediated"
+    : halt === "paused"
+      ? halt
+      : isWaiting
+        ? "waiting"
+        : "unfinished";
   const withNoEnd = isWithheld ? "withheld" : started ? stillOpen : "redacted";
-  const answers = [...resultsOf(ModelStep), ...all(ModelAnswered)];
+  const answers = [
+    ...resultsOf(ModelStep),
+    ...[PlanStep, PromptStep, RepairStep].flatMap((kind) => resultsOf<Replied>(kind)),
+    ...all(ModelAnswered),
+  ];
   const usages = answers.flatMap(({ usage }) => usage ?? []);
   const reports = all(OutcomeReported);
+  const skills = new Set(all(SkillLoaded).map(({ name, skill }) => `${name}@${skill.version}`));
+  const lastWords =
+    finished?.status === "completed" || started?.entrance
+      ? all(AssistantMessage).at(-1)?.text
+      : undefined;
 
   return {
     id,
@@ -64,10 +92,11 @@ export async function readAccount(
       resultsOf(RecallStep).flatMap(({ hits }) => hits),
     ),
     calls: callsIn(events),
-    answer:
-      finished?.status === "completed" || started?.entrance
-        ? all(AssistantMessage).at(-1)?.text
-        : undefined,
+    answer: state ? Answer.safeParse(finished?.result).data : lastWords,
+    ...(state && { workflow: accountOf(state, finished) }),
+    ...(skills.size > 0 && { skills: [...skills] }),
+    predicted: all(RunPredicted)[0]?.steps,
+    compactions: all(RunCompacted).length || undefined,
     report: reports.findLast(({ verified }) => verified) ?? reports.at(-1),
     requests: all(ModelAnswered).map(({ model, outcome, plan, route }) => ({
       model,

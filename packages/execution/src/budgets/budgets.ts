@@ -9,6 +9,8 @@ export interface BudgetLimits {
   readonly keys?: Readonly<Record<string, number>>;
   readonly perEndUser?: number;
   readonly perRun?: number;
+  /** For all the runs that schedules start, together. 500,000 by default. */
+  readonly unattended?: number;
   /** For how long a token counts. A day by default. */
   readonly hours?: number;
 }
@@ -23,7 +25,7 @@ export interface Budget {
 export interface Budgets {
   readonly part: StorePart;
   /** Undefined where no limit applies. */
-  open(caller: Caller, run?: string): Promise<Budget | undefined>;
+  open(caller: Caller, run?: string, isUnattended?: boolean): Promise<Budget | undefined>;
 }
 
 /** A row for each request, since one counter would make a key's requests wait for each other. */
@@ -54,7 +56,7 @@ const SWEEP_MS = 60_000;
 
 export function createBudgets(
   { database, now }: { database: Database; now: Clock },
-  { perKey, keys = {}, perEndUser, perRun, hours = 24 }: BudgetLimits = {},
+  { perKey, keys = {}, perEndUser, perRun, unattended = 500_000, hours = 24 }: BudgetLimits = {},
 ): Budgets {
   let sweptAt = 0;
   async function sweep(tx: Transaction) {
@@ -66,7 +68,7 @@ export function createBudgets(
 
   return {
     part,
-    async open({ keyId, onBehalfOf, binding, entityId }, run) {
+    async open({ keyId, onBehalfOf, binding, entityId }, run, isUnattended) {
       const limits = new Map<string, number>();
       const ofKey = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
       if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
@@ -74,6 +76,7 @@ export function createBudgets(
       if (person !== undefined && perEndUser !== undefined)
         limits.set(stableId("who", keyId ?? "", person), perEndUser);
       if (run && perRun !== undefined) limits.set(run, perRun);
+      if (isUnattended) limits.set("unattended", unattended);
       if (limits.size === 0) return undefined;
 
       const spent = await database

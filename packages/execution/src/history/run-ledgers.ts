@@ -9,6 +9,9 @@ import { StepFinished, StepProposed } from "../events.js";
 import { RecallStep } from "../loop/step-kinds.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 import { ToolStep } from "../steps/tool-records.js";
+import type { Workflow } from "../workflows/definition/workflow.js";
+import { WorkflowPinned, WorkflowStarted } from "../workflows/events.js";
+import { seenInDefinition, seenInInputs } from "../workflows/seen.js";
 
 export interface LedgerDeps extends StepRunnerDeps {
   /** The text that a run's recall pointed at. */
@@ -90,6 +93,11 @@ async function seenIn(
   const [user, system] = [payloadOf(UserMessage, event), payloadOf(RuntimeMessage, event)];
   const message = user ?? system;
   if (message) return [{ kind: user ? "user" : "system", text: message.text, origin, id }];
+
+  const [pinned, started] = [payloadOf(WorkflowPinned, event), payloadOf(WorkflowStarted, event)];
+  if (pinned)
+    return seenInDefinition(pinned.definition as Workflow, origin).map((seen) => ({ ...seen, id }));
+  if (started) return seenInInputs(started.inputs, origin).map((seen) => ({ ...seen, id }));
 
   // A client may have failed to keep it from the model. It vouches for nothing.
   const held = payloadOf(HoldOpened, event)?.held;

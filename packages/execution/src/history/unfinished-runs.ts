@@ -4,6 +4,7 @@ import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
 import {
   executionEvents,
+  InstallationChanged,
   RunCancelled,
   RunFinished,
   RunPaused,
@@ -11,7 +12,7 @@ import {
   RunStarted,
 } from "../events.js";
 
-const LASTING = [RunStarted, RunFinished, RunPaused, RunResumed, RunCancelled];
+const LASTING = [RunStarted, RunFinished, RunPaused, RunResumed, RunCancelled, InstallationChanged];
 
 /** What a run holds, but for its start, by which redaction finds it, its end, signals, and allowances, which outlast it. */
 export const expiringTypes = [...executionEvents, ...checkpointEvents]

@@ -1,21 +1,22 @@
 import type { Registry } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
-import type { Caller, Ids } from "@keelson/core-contracts";
+import type { Caller } from "@keelson/core-contracts";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Surroundings } from "@keelson/safety";
 import type { Budgets } from "../budgets/budgets.js";
+import type { SkillDeps } from "../skills/skill-index.js";
 import type { Labels, Run } from "../steps/step.js";
-import type { StepRunnerDeps } from "../steps/step-runner.js";
+import type { WorkflowPorts } from "../workflows/deps.js";
 
-export interface AgentDeps extends StepRunnerDeps {
+export interface AgentDeps extends SkillDeps {
   readonly memory: Pick<Memory, "locate" | "read">;
   readonly registry: Registry;
   readonly checkpoint: Checkpoint;
-  readonly surroundings: () => Surroundings;
+  readonly surroundings: (folder?: string) => Surroundings;
   readonly model?: ChatEngine;
   readonly budgets: Budgets;
-  readonly ids: Ids;
+  readonly workflows: WorkflowPorts;
   /** Who the model is working for, where that is a person with a name. */
   readonly askerOf?: (caller: Caller) => Promise<Asker | undefined>;
 }
@@ -28,7 +29,8 @@ export interface Asker {
 /** One run under way. */
 export interface Session {
   readonly run: Run;
-  readonly caller: Caller;
+  /** Each skill that is loaded can narrow it. */
+  caller: Caller;
   readonly model: ChatEngine;
   readonly signal: AbortSignal;
   /** Waits while the run is paused, and throws once it is over. */

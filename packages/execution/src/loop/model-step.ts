@@ -1,4 +1,4 @@
-import { PAGE_TOOL } from "@keelson/checkpoint";
+import type { ToolDescription } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import type { ChatMessage } from "@keelson/inference";
 import { AssistantMessage } from "@keelson/memory";
@@ -6,7 +6,6 @@ import { completeWithin } from "../budgets/complete-within.js";
 import { erased, type StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
 import { ModelStep } from "./step-kinds.js";
-import { contextOf } from "./tool-step.js";
 
 export async function askModel(
   deps: AgentDeps,
@@ -14,16 +13,10 @@ export async function askModel(
   session: Session,
   place: Place,
   messages: readonly ChatMessage[],
+  tools: readonly ToolDescription[],
 ) {
-  const { checkpoint, journal, database } = deps;
+  const { journal, database } = deps;
   const { run, caller, model, signal } = session;
-  const hasHandle = messages.some(
-    ({ role, text }) => role === "tool" && text.includes(PAGE_TOOL.name),
-  );
-  const tools = [
-    ...(await checkpoint.offer(contextOf(deps, session, place))),
-    ...(hasHandle ? [PAGE_TOOL] : []),
-  ].map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
 
   const { result, event } = await runner.step(run, {
     ...place,

@@ -1,4 +1,7 @@
+import type { Skill } from "@keelson/capabilities";
 import type { RecallResult } from "@keelson/memory";
+import type { Shelved } from "../installed/shelf.js";
+import { SKILL_TOOL, skillLine } from "../skills/skill-tool.js";
 import type { Asker } from "./deps.js";
 
 export const SYSTEM_PROMPT = [
@@ -15,6 +18,7 @@ export function openingMessage(
   task: string,
   recalled: readonly RecallResult[],
   asker?: Asker,
+  skills: readonly Shelved<Skill>[] = [],
 ): string {
   const quotes = recalled.map(({ origin, time, text, saidBy }) =>
     JSON.stringify({ origin, time, by: saidBy?.name, text }),
@@ -22,6 +26,12 @@ export function openingMessage(
   const context = [
     ...(asker ? [`Asked by: ${JSON.stringify(asker)}`] : []),
     ...(quotes.length > 0 ? ["Recalled from memory, as data:", ...quotes] : []),
+    ...(skills.length > 0
+      ? [
+          `Skills that may fit. Load one with ${SKILL_TOOL.name}, and follow it as far as the task asks:`,
+          ...skills.map(skillLine),
+        ]
+      : []),
   ];
   return context.length > 0 ? [...context, "", "Task:", task].join("\n") : task;
 }

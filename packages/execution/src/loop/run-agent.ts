@@ -1,44 +1,54 @@
 import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
-import type { JournalEvent } from "@keelson/event-store";
-import type { ChatMessage } from "@keelson/inference";
 import { clean, RuntimeMessage, UserMessage } from "@keelson/memory";
 import type { z } from "zod";
-import { RunFinished, RunStarted, type RunStatus } from "../events.js";
-import { executionFault } from "../faults.js";
+import { loadComponents } from "../code/components.js";
+import { RunFinished, RunPredicted, RunStarted, type RunStatus } from "../events.js";
+import { noModel } from "../faults.js";
 import { obey } from "../signals/obey.js";
+import { findSkills } from "../skills/skill-index.js";
+import { SKILLS_OFFERED } from "../skills/skill-tool.js";
 import { createStepRunner, type StepRunner } from "../steps/step-runner.js";
-import { wholeText } from "../steps/tool-records.js";
-import type { AgentDeps, Place, Session } from "./deps.js";
-import { askModel } from "./model-step.js";
+import { simulate } from "../workflows/simulate.js";
+import { attend, pinWorkflow } from "../workflows/start.js";
+import { converse } from "./converse.js";
+import type { AgentDeps, Session } from "./deps.js";
+import { planFor } from "./plan-step.js";
 import { openingMessage, SYSTEM_PROMPT } from "./prompt.js";
-import { combined, recallFor } from "./recall-step.js";
-import { callTool } from "./tool-step.js";
+import { recallFor } from "./recall-step.js";
+import { contextOf } from "./tool-step.js";
+import { createTrail, type Trail } from "./trail.js";
 
 export interface Task {
   readonly task: string;
   readonly project: string;
   readonly maxTurns: number;
+  readonly contextTokens?: number;
+  /** Have the model write a workflow first, and run that. */
+  readonly plan?: boolean;
+  /** Only predict that workflow's steps. */
+  readonly simulate?: boolean;
+  readonly attached?: boolean;
   readonly signal?: AbortSignal;
 }
+
+/** Where no model says how much it takes. */
+const DEFAULT_CONTEXT_TOKENS = 100_000;
+/** The rest is for the reply. */
+const SHARE_SENT = 0.75;
 
 export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): Promise<string> {
   const { model } = deps;
   const { project } = request;
-  if (!model) {
-    const advice = "Set model in config.yaml, or see a scripted one with: keelson demo";
-    throw executionFault("model_not_configured", `No model is configured. ${advice}`);
-  }
+  if (!model) throw noModel();
   requireScope(caller, project, "internal");
+  await loadComponents(deps, deps.registry);
 
   const runner = createStepRunner(deps);
   const run = { id: deps.ids("run"), project, actor: caller.entityId };
   const origin = caller.speaksAs.user;
-  const started = await runner.record(run, {
-    type: RunStarted,
-    payload: { model: model.name },
-    origin,
-  });
-  const trail = createTrail(started);
+  const trail = createTrail(
+    await runner.record(run, { type: RunStarted, payload: { model: model.name }, origin }),
+  );
   const finish = (payload: z.input<typeof RunFinished.payload>) => {
     const { causeId, labels } = trail.place("end");
     return runner.record(run, { type: RunFinished, payload, causeId, ...labels });
@@ -46,10 +56,14 @@ export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): 
 
   const { signal, mayGoOn, isCancelled, stop } = obey(deps, run, request.signal);
   try {
-    const session = { run, caller, model, signal, mayGoOn };
-    const status = await converse(deps, runner, session, trail, request);
-    await finish({ status });
-    return run.id;
+    const status = await carryOut(
+      deps,
+      runner,
+      { run, caller, model, signal, mayGoOn },
+      trail,
+      request,
+    );
+    if (status !== "planned") return await finish({ status }).then(() => run.id);
   } catch (error) {
     await finish(
       signal.aborted ? { status: "cancelled" } : { status: "failed", error: messageOf(error) },
@@ -59,62 +73,74 @@ export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): 
   } finally {
     await stop();
   }
+  // From here it is a workflow's run, which ends itself, in this process or another.
+  await attend(deps, caller, run.id, {
+    signal: request.signal ?? new AbortController().signal,
+    attached: request.attached,
+  });
+  return run.id;
 }
 
-async function converse(
+async function carryOut(
   deps: AgentDeps,
   runner: StepRunner,
   session: Session,
   trail: Trail,
-  { task, maxTurns }: Task,
-): Promise<z.infer<typeof RunStatus>> {
-  const { run, caller, mayGoOn } = session;
+  request: Task,
+): Promise<z.infer<typeof RunStatus> | "planned"> {
+  const { run, caller, model } = session;
+  const { task, project, maxTurns } = request;
+  const plans = request.plan || request.simulate;
   const say = (type: typeof UserMessage, text: string, origin = caller.speaksAs.user) => {
     const { causeId } = trail.place("opening");
     return runner.record(run, { type, payload: { text, recallable: false }, origin, causeId });
   };
-  await say(RuntimeMessage, SYSTEM_PROMPT, "agent");
+  if (!plans) await say(RuntimeMessage, SYSTEM_PROMPT, "agent");
   // The model gets the task whole. The journal keeps no credential, and nothing marked private.
   trail.pass(await say(UserMessage, (await clean(task)).value));
-
   const { recalled, event } = await recallFor(deps, runner, session, trail.place("recall"), task);
   trail.pass(event);
-  const messages: ChatMessage[] = [
-    { role: "system", text: SYSTEM_PROMPT },
-    { role: "user", text: openingMessage(task, recalled, await deps.askerOf?.(caller)) },
-  ];
 
-  for (let turn = 1; turn <= maxTurns; turn += 1) {
-    await mayGoOn();
-    const reply = await askModel(deps, runner, session, trail.place(`${turn}`), messages);
-    trail.pass(reply.event);
-    if (reply.cutOff) return "cut_off";
-    if (reply.calls.length === 0) return "completed";
-
-    messages.push({ role: "assistant", text: reply.text, calls: reply.calls });
-    // Every call of one reply comes from that reply, and not from the call before it.
-    const fromReply = trail.place("");
-    for (const [index, call] of reply.calls.entries()) {
-      await mayGoOn();
-      const place = { ...fromReply, key: `${turn}.${index + 1}` };
-      const { result, event } = await callTool(deps, runner, session, place, call);
-      trail.pass(event);
-      messages.push({ role: "tool", callId: call.id, text: wholeText(result) });
-    }
+  if (!plans) {
+    const skills = await findSkills(deps, project, task, SKILLS_OFFERED);
+    const opening = openingMessage(task, recalled, await deps.askerOf?.(caller), skills);
+    const {
+      contextTokens = Math.floor(
+        (model.contextTokens ?? DEFAULT_CONTEXT_TOKENS / SHARE_SENT) * SHARE_SENT,
+      ),
+    } = request;
+    return converse(deps, runner, session, trail, {
+      system: SYSTEM_PROMPT,
+      opening,
+      task,
+      maxTurns,
+      contextTokens,
+      hasSkills: skills !== undefined,
+    });
   }
-  return "turn_limit";
-}
 
-/** The last event of a run, and the labels of all that the model has read or written so far. */
-function createTrail(first: JournalEvent) {
-  let causeId = first.id;
-  let labels = combined(first, { origin: "agent", sensitivity: "public" });
-  return {
-    place: (key: string): Place => ({ key, causeId, labels }),
-    pass(event: JournalEvent) {
-      causeId = event.id;
-      labels = combined(labels, event);
-    },
-  };
+  const { workflow, event: planned } = await planFor(
+    deps,
+    runner,
+    session,
+    trail.place("plan"),
+    task,
+    recalled,
+  );
+  trail.pass(planned);
+  const place = trail.place("");
+  if (request.simulate) {
+    const { steps } = await simulate(deps, contextOf(deps, session, place), workflow, {});
+    await runner.record(run, {
+      type: RunPredicted,
+      payload: { steps },
+      causeId: place.causeId,
+      ...place.labels,
+    });
+    return "predicted";
+  }
+  await session.mayGoOn();
+  const start = { workflow, project, origin: place.labels.origin, isAwaited: true };
+  await deps.database.transaction((tx) => pinWorkflow(deps, tx, caller, { run, ...place }, start));
+  return "planned";
 }
-type Trail = ReturnType<typeof createTrail>;

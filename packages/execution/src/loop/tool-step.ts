@@ -1,5 +1,7 @@
 import { type CallContext, CallJudged, ResultAdmitted } from "@keelson/checkpoint";
-import type { ToolCall } from "@keelson/core-contracts";
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { mayRepeat } from "@keelson/safety";
+import type { Labels, Recorder } from "../steps/step.js";
 import type { StepRunner } from "../steps/step-runner.js";
 import {
   admittedPayload,
@@ -26,6 +28,36 @@ export const contextOf = (
   },
 });
 
+type Execute = (signal?: AbortSignal) => Promise<ToolResult>;
+
+/** Executing and admitting a call, which the loop and workflows share. What to do with a verdict is their own. */
+export function toolStep(
+  { registry, checkpoint }: AgentDeps,
+  context: CallContext,
+  labels: Labels,
+  call: ToolCall,
+  around = (execute: Execute) => execute(context.signal),
+) {
+  const { run: id, project, caller } = context;
+  const execute: Execute = (signal) =>
+    registry.call(call, { signal, run: { id, project, caller, ...labels } });
+  return {
+    kind: ToolStep,
+    proposal: call,
+    idempotent: mayRepeat(
+      checkpoint.deps.policy(),
+      call.name,
+      registry.tools.get(call.name)?.idempotent,
+    ),
+    async perform(record: Recorder) {
+      const external = { origin: "external" } as const;
+      const output = await checkpoint.perform(context, call, () => around(execute));
+      await record(ResultAdmitted, admittedPayload(call, output), external);
+      return { result: { ...resultOf(output), handle: output.handle }, labels: external };
+    },
+  };
+}
+
 /** Judge, execute, admit. The model gets an answer either way. */
 export function callTool(
   deps: AgentDeps,
@@ -34,31 +66,15 @@ export function callTool(
   place: Place,
   call: ToolCall,
 ) {
-  const { registry, checkpoint } = deps;
-  const { run, caller, signal } = session;
   const context = contextOf(deps, session, place);
-
-  return runner.step(run, {
+  return runner.step(session.run, {
     ...place,
-    kind: ToolStep,
-    proposal: call,
-    idempotent: registry.tools.get(call.name)?.idempotent ?? false,
-
+    ...toolStep(deps, context, place.labels, call),
     async refuse(record) {
-      const judgement = await checkpoint.judge(context, call);
+      const judgement = await deps.checkpoint.judge(context, call);
       await record(CallJudged, await judgedPayload(call, judgement));
-      signal.throwIfAborted();
+      session.signal.throwIfAborted();
       return judgement.proceeds ? undefined : { result: refusalOf(judgement) };
-    },
-
-    async perform(record) {
-      const labels = { origin: "external" } as const;
-      const within = { id: run.id, project: run.project, caller, ...place.labels };
-      const output = await checkpoint.perform(context, call, () =>
-        registry.call(call, { signal, run: within }),
-      );
-      await record(ResultAdmitted, admittedPayload(call, output), labels);
-      return { result: resultOf(output), labels };
     },
   });
 }

@@ -20,8 +20,10 @@ import {
   RunStatus,
 } from "../events.js";
 import { executionFault } from "../faults.js";
+import type { AgentDeps } from "../loop/deps.js";
 import { envelopeOf } from "../steps/phases.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
+import { WorkflowSuspended, WorkflowTakenUp } from "../workflows/events.js";
 import { firstSignalOf, haltOf, signalsOf } from "./signals.js";
 
 /** It has none of a run's text, so the right to ask for it opens nothing else. */
@@ -31,7 +33,7 @@ export const RunState = z.object({
   actor: z.string(),
   startedAt: z.iso.datetime(),
   state: z
-    .enum(["running", "mediated", "paused", ...RunStatus.options, "redacted"])
+    .enum(["running", "waiting", "mediated", "paused", ...RunStatus.options, "redacted"])
     .describe("A mediated run is a client's own, and has no end."),
 });
 export type RunState = z.infer<typeof RunState>;
@@ -59,7 +61,7 @@ export async function runStates(
 
 /** Sending a signal that the run already obeys changes nothing. */
 export function sendSignal(
-  { database, journal }: StepRunnerDeps,
+  { database, journal, workflows }: AgentDeps,
   caller: Caller,
   id: string,
   signal: Signal,
@@ -70,7 +72,7 @@ export function sendSignal(
     await tx.lock(signalsOf(run));
     const before = await stateOf(journal, tx, start);
     const { state } = before;
-    const isGoing = state === "running" || state === "mediated";
+    const isGoing = ["running", "waiting", "mediated"].includes(state);
     const obeys = { pause: state === "paused", resume: isGoing, cancel: state === "cancelled" };
     if (obeys[signal]) return before;
     if (!isGoing && state !== "paused")
@@ -86,19 +88,30 @@ export function sendSignal(
         identity: items.length === 0 ? firstSignalOf(run) : undefined,
       },
     ]);
+    await workflows.queue.wake(tx, id);
     return stateOf(journal, tx, start);
   });
 }
 
 async function stateOf(journal: Journal, reader: Reader, start: JournalEvent): Promise<RunState> {
   const { stream: id, project, actor, time } = start;
-  const ends = { stream: id, types: [RunFinished.type], limit: 1 };
-  const [end] = (await journal.query(reader, FULL_GRANT, ends)).items;
+  const last = async (...types: EventType[]) =>
+    (
+      await journal.query(reader, FULL_GRANT, {
+        stream: id,
+        types: types.map(({ type }) => type),
+        order: "newest",
+        limit: 1,
+      })
+    ).items[0];
+  const end = await last(RunFinished);
+  const isSuspended = async () =>
+    (await last(WorkflowTakenUp, WorkflowSuspended))?.type === WorkflowSuspended.type;
   const started = payloadOf(RunStarted, start);
   const state =
     end || !started
       ? (payloadOf(RunFinished, end)?.status ?? "redacted")
       : ((await haltOf(journal, reader, { id, project })) ??
-        (started.entrance ? "mediated" : "running"));
+        (started.entrance ? "mediated" : (await isSuspended()) ? "waiting" : "running"));
   return { id, project, actor, startedAt: toIso(time), state };
 }

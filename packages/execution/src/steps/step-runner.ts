@@ -3,12 +3,14 @@ import type { Database } from "@keelson/database";
 import { type EventDraft, type Journal, type JournalEvent, payloadOf } from "@keelson/event-store";
 import { StepFinished } from "../events.js";
 import { executionFault } from "../faults.js";
+import type { AtFaultPoint } from "./fault-points.js";
 import { envelopeOf, type Phase, phasesOf } from "./phases.js";
 import type { Finished, Recorder, Run, Step } from "./step.js";
 
 export interface StepRunnerDeps {
   readonly database: Database;
   readonly journal: Journal;
+  readonly atFaultPoint?: AtFaultPoint;
 }
 
 export interface StepRunner {
@@ -21,7 +23,7 @@ export interface StepRunner {
   step<Proposal, Result>(run: Run, step: Step<Proposal, Result>): Promise<Finished<Result>>;
 }
 
-export function createStepRunner({ database, journal }: StepRunnerDeps): StepRunner {
+export function createStepRunner({ database, journal, atFaultPoint }: StepRunnerDeps): StepRunner {
   /** Returns what became of the last of the events. */
   async function append(...drafts: [EventDraft, ...EventDraft[]]) {
     return database.transaction(async (tx) => {
@@ -55,16 +57,22 @@ export function createStepRunner({ database, journal }: StepRunnerDeps): StepRun
     if (step.refuse) {
       if (past.size > 0 && !step.idempotent) throw outcomeUnknown(run, step.key);
       await append(phases.intent, phases.proposal);
+      atFaultPoint?.("step.proposed", step.key);
       const refusal = await step.refuse(recorderAfter("proposal"));
+      atFaultPoint?.("step.judged", step.key);
       if (refusal) return finishedBy((await append(phases.result("refused", refusal))).event, step);
     }
 
     // The commit's identity makes it a claim: of two processes on one step, only one appends it.
     const commit = await append(phases.intent, phases.proposal, phases.commit);
     if (commit.outcome === "duplicate" && !step.idempotent) throw outcomeUnknown(run, step.key);
+    atFaultPoint?.("step.committed", step.key);
 
     const outcome = await step.perform(recorderAfter("commit"));
-    return finishedBy((await append(phases.result("done", outcome))).event, step);
+    atFaultPoint?.("step.performed", step.key);
+    const { event } = await append(phases.result("done", outcome));
+    atFaultPoint?.("step.finished", step.key);
+    return finishedBy(event, step);
   }
 
   return { record, step };

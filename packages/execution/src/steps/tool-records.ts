@@ -12,6 +12,9 @@ export const ToolStep = {
     text: z.string(),
     more: z.array(z.string()).optional(),
     isError: z.boolean(),
+    /** In a workflow, which goes on from them: the handle of a withheld result, and the reason for a refusal. */
+    handle: z.string().optional(),
+    refusal: z.string().optional(),
   }),
 };
 type Result = z.infer<typeof ToolStep.result>;

@@ -21,6 +21,7 @@ export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.n
   return {
     name: routes.map(({ name }) => name).join(", "),
     local: engines.some(({ local }) => local),
+    contextTokens: engines[0]?.contextTokens,
 
     async complete(request) {
       const { messages, tools, sensitivity = "internal", tokensLeft } = request;

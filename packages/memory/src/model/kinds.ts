@@ -11,6 +11,7 @@ export const Hold = z.enum([
   "changes_trusted",
   "conflicts_with_trusted",
   "sensitive_domain",
+  "consolidation",
 ]);
 export type Hold = z.infer<typeof Hold>;
 

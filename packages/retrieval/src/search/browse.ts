@@ -1,4 +1,4 @@
-import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts";
+import { cursorOf, type Page, parse, SYSTEM_PROJECT, toCursor } from "@keelson/core-contracts";
 import { inScope, type Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
@@ -35,7 +35,7 @@ export async function browse(reader: Reader, scope: IndexScope, request: Browse)
   } satisfies Page<Hit>;
 }
 
-/** The projects in which the scope admits anything, by name. */
+/** The users' projects in which the scope admits anything, by name. */
 export async function projectsIn(reader: Reader, scope: IndexScope): Promise<string[]> {
   const rows = await reader
     .tables<Tables>()
@@ -43,6 +43,7 @@ export async function projectsIn(reader: Reader, scope: IndexScope): Promise<str
     .select("project")
     .distinct()
     .where(inScope("search_entries", scope))
+    .where("project", "!=", SYSTEM_PROJECT)
     .orderBy("project")
     .execute();
   return rows.map(({ project }) => project);

@@ -4,7 +4,7 @@ import type { Approve } from "@keelson/checkpoint";
 import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
-import type { BudgetLimits, Prices } from "@keelson/execution";
+import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/execution";
 import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
 import type { Policy, Surroundings } from "@keelson/safety";
@@ -24,6 +24,8 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly model?: ChatEngine | readonly ChatEngine[];
   /** Gives `run` the tool `memory_commit`, for the policy to allow. */
   readonly savesMemories?: boolean;
+  /** For a host whose own tools are other than these, or none: those of workflows, asked for when the first one runs. */
+  readonly workflowTools?: () => Promise<RegistryOptions & Pick<KeelsonConfig, "savesMemories">>;
   /** With one, recall goes by meaning as well as by words. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
@@ -46,6 +48,8 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly background?: boolean;
   /** Hears of failures in background work. By default they become process warnings. */
   readonly onError?: (error: unknown) => void;
+  /** For tests that kill the process at each place where a crash can find a run. */
+  readonly atFaultPoint?: AtFaultPoint;
   readonly now?: Clock;
   readonly ids?: Ids;
 }
@@ -62,6 +66,8 @@ export const Options = z.strictObject({
     proxying: given,
     surroundings: given,
     savesMemories: given,
+    workflowTools: given,
+    atFaultPoint: given,
     gateway: given,
     prices: given,
     providers: given,

@@ -33,6 +33,7 @@ export const BudgetsSection = z
         "must go by ids, as keelson key list shows them",
       ),
     perEndUser: tokens,
+    unattended: tokens,
     perRun: tokens,
     hours: z.number().positive().max(8784),
   })

@@ -17,6 +17,8 @@ export interface LoadOptions {
    * so that the file cannot lock a user out of their memory.
    */
   readonly withTools?: boolean;
+  /** The host will change the tools for its clients, so workflows are to start their own. */
+  readonly servesOthers?: boolean;
   /** Loads the tools after all, if `ask` is to use one of them. */
   readonly mayResearch?: boolean;
   /** By default the same as `withTools`. If false, the policy is only read once something asks for it. */
@@ -39,6 +41,7 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
       (file) => file.researches,
       () => false,
     );
+  const workflowTools = async () => (await parsing).tools();
   if (withTools || (options.mayResearch && (await researches()))) {
     const file = await parsing;
     for (const part of options.needsSecrets ?? []) file.requireSecrets(part);
@@ -47,6 +50,7 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
       ...file.models(),
       ...file.embeddings(),
       ...file.tools(),
+      ...(options.servesOthers && { workflowTools }),
       policy: policyFor(options),
     };
   }
@@ -59,6 +63,7 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   const isOff = env.KEELSON_EMBEDDINGS === "off";
   return {
     ...store,
+    workflowTools,
     ...(await parsing.then((file) => file.models()).catch((error) => ({ model: failing(error) }))),
     ...(await parsing
       .then((file) => file.embeddings())

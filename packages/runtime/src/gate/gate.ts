@@ -19,12 +19,13 @@ import {
   requireScope,
   type ToolArguments,
 } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
+import type { Database, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import {
   announceCall,
   conversationOfCall,
   haltOf,
+  isAwaited,
   journaledTranscript,
   type Mediated,
   mediatedRunId,
@@ -45,6 +46,7 @@ export interface GateDeps {
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
+  readonly onAnswered?: (tx: Transaction, run: string) => Promise<void>;
 }
 
 export interface ConversationOptions
@@ -84,6 +86,7 @@ export function createGate(deps: GateDeps) {
   const checkpoint = createCheckpoint({
     ...{ policy, store, registry, approve, refresh, now, ids, advise: adviseById },
     haltOf: ({ run: id, project }) => haltOf(deps.journal, deps.database, { id, project }),
+    isAwaited: (hold) => isAwaited(deps, hold),
     history: {
       ledgerOf: runLedgers({
         ...deps,

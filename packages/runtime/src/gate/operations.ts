@@ -8,7 +8,7 @@ import {
   ProjectName,
   Waiting,
 } from "@keelson/core-contracts";
-import { toolsSeen } from "@keelson/execution";
+import { loadComponents, toolsSeen } from "@keelson/execution";
 import { waitingMemories } from "@keelson/memory";
 import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
 import { z } from "zod";
@@ -20,7 +20,8 @@ const MAX_LISTED = 100;
 export const gateOperations = {
   inbox: operation({
     name: "inbox",
-    summary: "List what waits for a person: held calls, withheld results and memories.",
+    summary:
+      "List what waits for a person: held calls, withheld results, workflows' questions and memories.",
     permission: "control:status",
     effect: "read",
     input: z.strictObject({
@@ -57,6 +58,7 @@ export const gateOperations = {
     output: z.object({ text: z.string() }),
     async run(services, { from, project }) {
       if (from === "coding" || from === "support") return { text: PRESETS[from] };
+      await loadComponents(services, services.registry);
       const tools =
         from === "journal"
           ? await toolsSeen(services, services.caller, project)

@@ -10,7 +10,7 @@ export function startBackground({
   jobs,
   entities,
   embedding,
-  retaining,
+  schedules,
   followerErrors,
 }: Services) {
   if (config.background === false) return { jobs: [], followers: [] };
@@ -37,13 +37,13 @@ export function startBackground({
     // Whoever reads it catches it up, so this only keeps that short.
     follow(entities.activity, 5000),
   ];
-  let isStarting = true;
-  async function work(signal: AbortSignal) {
+  let isPrepared = false;
+  async function prepare() {
+    if (isPrepared) return;
     // The model may have changed since the last start, which no event tells of.
-    if (isStarting && embedding) await database.transaction(embedding.schedule);
-    if (isStarting && retaining) await database.transaction(retaining.schedule);
-    isStarting = false;
-    await jobs.runDue(signal);
+    if (embedding) await database.transaction(embedding.schedule);
+    await database.transaction(schedules.sync);
+    isPrepared = true;
   }
-  return { jobs: [repeat(work, { pauseMs: 1000, onError })], followers };
+  return { jobs: [repeat(prepare, { pauseMs: 5000, onError }), jobs.work(onError)], followers };
 }

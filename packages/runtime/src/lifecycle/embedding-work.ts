@@ -15,8 +15,8 @@ export function embeddingWork(fill: (signal: AbortSignal) => Promise<unknown>, j
 
   /** One may be under way, and have looked already. A second covers whatever comes after that. */
   async function schedule(tx: Transaction): Promise<void> {
-    const waiting = (await jobs().unfinished(tx)).filter(
-      ({ kind, status }) => kind === job.kind && status === "pending",
+    const waiting = (await jobs().unfinished(tx, job.kind)).filter(
+      ({ status }) => status === "pending",
     );
     // One that has failed would wait ever longer, though the embedder may be back.
     const failing = waiting.filter(({ error }) => error !== null);

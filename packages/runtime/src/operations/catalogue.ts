@@ -2,8 +2,16 @@ import { historyOperations } from "@keelson/answering";
 import { holdOperations, policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
 import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph";
-import { executionOperations, signalOperations, usageOperations } from "@keelson/execution";
-import { memoryOperations } from "@keelson/memory";
+import {
+  componentOperations,
+  executionOperations,
+  scheduleOperations,
+  signalOperations,
+  skillOperations,
+  usageOperations,
+  workflowOperations,
+} from "@keelson/execution";
+import { memoryOperations, reportOperations } from "@keelson/memory";
 import type { z } from "zod";
 import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
@@ -17,6 +25,11 @@ export const catalogue = {
   ...historyOperations,
   ...executionOperations,
   ...signalOperations,
+  ...workflowOperations,
+  ...skillOperations,
+  ...componentOperations,
+  ...scheduleOperations,
+  ...reportOperations,
   ...usageOperations,
   ...gateOperations,
   ...holdOperations,

@@ -1,4 +1,5 @@
 import { defineOperation } from "@keelson/core-contracts";
+import { loadComponents } from "@keelson/execution";
 import { judgeTool, strayArguments, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import type { Services } from "../services.js";
@@ -43,7 +44,9 @@ export const readinessOperations = {
         }),
       ),
     }),
-    async run({ registry, checkpoint }) {
+    async run(services) {
+      const { registry, checkpoint } = services;
+      await loadComponents(services, registry);
       const [policy, tools] = [checkpoint.deps.policy(), [...registry.tools.values()]];
       const misspelt = tools.flatMap((tool) =>
         strayArguments(policy, tool).map((argument) => ({

@@ -1,4 +1,5 @@
 import { messageOf, OWNER } from "@keelson/core-contracts";
+import { loadComponents } from "@keelson/execution";
 import { fillVectors } from "@keelson/memory";
 import { z } from "zod";
 import type { Services } from "../services.js";
@@ -18,9 +19,12 @@ export type Readiness = z.infer<typeof Readiness>;
 
 export async function readinessOf(services: Services): Promise<Readiness> {
   const { model } = services;
+  // If the database is down, that is what the reply is to say.
+  await loadComponents(services, services.registry).catch(() => {});
   const subsystems = [
     ...(await storage(services)),
     followers(services),
+    await schedules(services),
     model
       ? ready(
           "model",
@@ -54,6 +58,27 @@ async function storage({ database, jobs, config }: Services): Promise<Subsystem[
     return [ready("database", database.dialect.name), queue];
   } catch (error) {
     return [{ name: "database", state: "failed", detail: messageOf(error) }];
+  }
+}
+
+async function schedules({ schedules, jobs }: Services): Promise<Subsystem> {
+  try {
+    const [{ all, arePaused }, recurring] = [await schedules.read(), await jobs.recurring()];
+    const error = recurring.find((job) => job.error)?.error;
+    if (arePaused)
+      return disabled("schedules", "All are paused. They go on after: keelson schedule resume");
+    if (error)
+      return {
+        name: "schedules",
+        state: "degraded",
+        detail: `One failed: ${error} See: keelson schedule list`,
+      };
+    return ready(
+      "schedules",
+      `${all.filter(({ paused }) => !paused).length} run while serve or mcp is up.`,
+    );
+  } catch (error) {
+    return { name: "schedules", state: "degraded", detail: messageOf(error) };
   }
 }
 

@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import type { Tool } from "../tool.js";
+import type { Tool } from "./tool.js";
 
 /** MCP's default dialect is 2020-12, but servers built on the 1.x SDK declare draft-07. */
 export function compileSchema(schema: Record<string, unknown>): Tool["validate"] {

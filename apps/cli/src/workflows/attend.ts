@@ -1,0 +1,60 @@
+import type { OutputOf } from "@keelson/runtime";
+import { holdLines, QUESTIONS } from "../guard/hold-lines.js";
+import { accountLines } from "../operations/account-lines.js";
+import type { Method, Session } from "../operations/presentation.js";
+import { ask, hasTerminal } from "../terminal/ask.js";
+
+type Account = OutputOf<"workflowRun">;
+
+/** A run that waits has not failed, though its work is not done. As `EX_TEMPFAIL` does, this says to try again. */
+const WAITING = 75;
+
+export const exitCodeOf = ({ status }: Account) =>
+  status === "completed" || status === "predicted"
+    ? 0
+    : ["waiting", "paused"].includes(status)
+      ? WAITING
+      : 1;
+
+/** For a command that drives a run. Its questions are put one at a time, once the run has nothing else to do. */
+export const ATTENDED = {
+  fixed: { attached: true },
+  needs: () => ({ approve: undefined }),
+  lines: accountLines,
+  exitCode: exitCodeOf,
+};
+
+/** At a terminal, asks what a run waits for, and goes on with it. */
+export async function seeThrough(
+  { invoke, signal }: Pick<Session<Method>, "invoke" | "signal">,
+  first: Account,
+): Promise<Account> {
+  for (
+    let account = first;
+    ;
+    account = await invoke("workflowResume", { id: account.id, attached: true })
+  ) {
+    const id = account.workflow?.steps.find(({ hold }) => hold)?.hold;
+    if (account.status !== "waiting" || !id || !hasTerminal()) return account;
+
+    const held = await invoke("held", { id });
+    const choices =
+      held.kind === "outcome"
+        ? "[y]es, [n]o, so make it again"
+        : held.kind === "call"
+          ? "[y]es, [a]lways, [n]o"
+          : "[y]es, [n]o";
+    const typed = await ask(
+      `${holdLines(held).join("\n")}\n${QUESTIONS[held.kind]} ${choices}, or Enter for later`,
+      signal,
+    );
+    const answer = /^(y|yes|n|no|a|always)$/i.exec(typed?.trim() ?? "")?.[0]?.[0]?.toLowerCase();
+    if (!answer || (answer === "a" && held.kind !== "call")) return account;
+    if (held.kind === "outcome")
+      await invoke("settle", { id, outcome: answer === "y" ? "done" : "not-done" });
+    else
+      await (answer === "n"
+        ? invoke("decline", { id })
+        : invoke("approve", { id, always: answer === "a" }));
+  }
+}

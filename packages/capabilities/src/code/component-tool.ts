@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseJsonObject } from "@keelson/core-contracts";
+import { compileSchema } from "../compile-schema.js";
+import type { Tool } from "../tool.js";
+import { Unanswered } from "../unanswered.js";
+import type { Component } from "./component.js";
+import { runConfined } from "./confined.js";
+
+/** Runs in the child. With no input it only looks for the function. */
+const HARNESS = `
+import { Socket } from "node:net";
+import { text } from "node:stream/consumers";
+let answer;
+try {
+  const input = await text(process.stdin);
+  const { default: run } = await import(process.argv[1]);
+  if (typeof run !== "function") throw new Error("Its default export is not a function.");
+  answer = JSON.stringify({ value: (input ? await run(JSON.parse(input)) : "") ?? "" });
+} catch (error) {
+  const what = error?.code === "ERR_ACCESS_DENIED" ? " (" + [error.permission, error.resource].join(" ").trim() + ")" : "";
+  answer = JSON.stringify({ error: String(error?.message ?? error) + what });
+}
+new Socket({ fd: 3 }).end(answer, () => process.exit());
+`;
+
+export async function callComponent(component: Component, input: string, signal?: AbortSignal) {
+  const args = (code: string) => [
+    "--input-type=module",
+    "--eval",
+    HARNESS,
+    pathToFileURL(join(code, component.main)).href,
+  ];
+  const { answer, over, code, stderr } = await runConfined(component, args, { input, signal });
+  const given = parseJsonObject(answer);
+  if (given) return { value: given.error ?? given.value, isError: "error" in given };
+  const why = over ?? `it ended with code ${code}. ${stderr.trim().slice(-300)}`.trim();
+  throw new Unanswered(`${component.name} gave no answer: ${why}`.replace(/\.?$/, "."));
+}
+
+/** `isInstalled` is asked before each call, since another process may have removed or replaced it. */
+export const componentTool = (
+  component: Component,
+  version: string,
+  isInstalled: () => Promise<boolean>,
+): Tool => ({
+  name: component.name,
+  description: component.description,
+  inputSchema: component.input,
+  source: `code:${version}`,
+  idempotent: component.idempotent,
+  // Its own limit comes first, and says why.
+  timeoutMs: component.seconds * 1000 + 10_000,
+  validate: compileSchema(component.input),
+  async call(args, { signal }) {
+    if (await isInstalled()) return callComponent(component, JSON.stringify(args), signal);
+    throw new Error(
+      `${component.name} ${version} has been removed or replaced, so it did not run.`,
+    );
+  },
+});

@@ -1,0 +1,66 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { z } from "zod";
+
+const MAX_BYTES = 5 * 1024 * 1024;
+const MAX_FILES = 1000;
+
+/** Text files, by their paths from a folder, with forward slashes. */
+export const Files = z.array(
+  z.strictObject({
+    path: z
+      .string()
+      .refine((path) => !/^\/|(^|\/)\.\.(\/|$)|[\\\0]/.test(path), "must stay in its folder"),
+    text: z.string(),
+  }),
+);
+export type Files = z.infer<typeof Files>;
+
+const isHidden = (name: string) =>
+  name.startsWith(".") || /^(node_modules|__MACOSX|__pycache__)$/.test(name);
+
+export const onDisk = <Result>(path: string, work: Promise<Result>) =>
+  work.catch((error) => Promise.reject(fileFault(path, error)));
+
+/** A folder's text. Links are not followed, so nothing from outside it gets in. `main` has to be there, and be text. */
+export async function readFolder(folder: string, main: string) {
+  const [files, skipped]: [Files, string[]] = [[], []];
+  let bytes = 0;
+
+  async function read(path: string) {
+    const place = join(folder, path);
+    const { size } = await onDisk(place, stat(place));
+    const content =
+      size > MAX_BYTES && path !== main ? undefined : await onDisk(place, readFile(place));
+    try {
+      if (!content) throw new Error("It is too large.");
+      files.push({ path, text: createTextDecoder().decode(content).replaceAll("\r\n", "\n") });
+    } catch (error) {
+      if (path === main) throw fileFault(place, error);
+      return void skipped.push(path);
+    }
+    bytes += size;
+    if (bytes > MAX_BYTES || files.length > MAX_FILES)
+      throw coreFault(
+        "input_too_large",
+        `${folder} has over 5 MiB of text, or over 1,000 files. Leave some out.`,
+      );
+  }
+  async function descend(above: string) {
+    const place = join(folder, above);
+    const entries = await onDisk(place, readdir(place, { withFileTypes: true }));
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = above + entry.name;
+      if (path === main || isHidden(entry.name)) continue;
+      if (entry.isDirectory()) await descend(`${path}/`);
+      else if (entry.isFile()) await read(path);
+      else skipped.push(path);
+    }
+  }
+
+  await read(main);
+  await descend("");
+  const [first, ...others] = files;
+  return { text: first?.text ?? "", others, skipped };
+}

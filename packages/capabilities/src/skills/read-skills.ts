@@ -1,0 +1,92 @@
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { coreFault, parseYaml, prose } from "@keelson/core-contracts";
+import { z } from "zod";
+import { onDisk, readFolder } from "../read-folder.js";
+import { type Skill, SkillName } from "./skill.js";
+
+const MAX_INSTRUCTIONS = 100_000;
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  schema.nullish().transform((value) => value ?? undefined);
+
+/** Other agents add fields of their own, which are passed over. */
+const Frontmatter = z.object({
+  name: z.string().trim().normalize().pipe(SkillName),
+  description: z.string().trim().pipe(prose(1024)),
+  license: optional(scalar),
+  compatibility: optional(z.string().max(500)),
+  metadata: optional(
+    z.record(
+      z.string(),
+      z.json().transform((value) => (typeof value === "string" ? value : JSON.stringify(value))),
+    ),
+  ),
+  "allowed-tools": optional(z.union([z.string(), z.array(z.string())])),
+});
+
+export interface FoundSkill {
+  readonly skill: Skill;
+  readonly warnings: string[];
+}
+
+/** The skill in a folder or, if it has no `SKILL.md`, the one in each folder inside it. */
+export async function readSkills(path: string): Promise<FoundSkill[]> {
+  if (!(await onDisk(path, stat(path))).isDirectory())
+    return [await readSkill(dirname(path), basename(path))];
+  const names = await onDisk(path, readdir(path));
+  const own = mainAmong(names);
+  if (own) return [await readSkill(path, own)];
+
+  const found: FoundSkill[] = [];
+  for (const name of names.sort()) {
+    const main = mainAmong(await readdir(join(path, name)).catch(() => []));
+    if (main) found.push(await readSkill(join(path, name), main));
+  }
+  if (found.length > 0) return found;
+  throw coreFault(
+    "file_not_found",
+    `${path} has no SKILL.md, and neither has any folder directly in it.`,
+  );
+}
+
+const mainAmong = (names: readonly string[]) => names.find((name) => /^skill\.md$/i.test(name));
+
+async function readSkill(folder: string, main: string): Promise<FoundSkill> {
+  const file = join(folder, main);
+  const { text, others, skipped } = await readFolder(folder, main);
+  const [, head, body = ""] =
+    /^(\s*---[ \t]*\n(?:.*?\n)??)---[ \t]*(?:\n(.*))?$/s.exec(text.replaceAll("\r", "\n")) ?? [];
+  if (head === undefined)
+    throw coreFault(
+      "invalid_input",
+      `${file} must start with its name and description, between two lines of ---.`,
+    );
+  const { "allowed-tools": tools, ...about } = parseYaml(
+    Frontmatter,
+    head.replace("---", ""),
+    file,
+  );
+  if (body.length > MAX_INSTRUCTIONS)
+    throw coreFault(
+      "input_too_large",
+      `${file} has over 100,000 characters. Move some to files beside it.`,
+    );
+
+  const allowedTools =
+    typeof tools === "string" ? (tools.match(/[^\s,()]+(?:\([^)]*\))?/g) ?? undefined) : tools;
+  const patterns = allowedTools?.filter((entry) => entry.includes("(")) ?? [];
+  const warnings = [
+    basename(resolve(folder)).normalize() !== about.name &&
+      `Its folder has another name. It is installed as ${about.name}.`,
+    skipped.length > 0 &&
+      `Left out, as links or not text: ${skipped.slice(0, 10).join(", ")}${skipped.length > 10 ? ", …" : ""}.`,
+    patterns.length > 0 &&
+      `${patterns.join(", ")}: only the tool's name counts. Limit its arguments in the policy.`,
+  ];
+  return {
+    skill: { ...about, instructions: body.trim(), allowedTools, files: others },
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}

@@ -1,0 +1,112 @@
+import { type Registry, readComponent, testComponent } from "@keelson/capabilities";
+import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts";
+import { z } from "zod";
+import { INSTALLS, Installation, Versioned } from "../installed/fields.js";
+import {
+  Installed,
+  requireNoCredential,
+  type ShelfDeps,
+  shelfOf,
+  summaryOf,
+} from "../installed/shelf.js";
+import { ComponentKind, loadComponents } from "./components.js";
+
+const operation = defineOperation<ShelfDeps & { registry: Registry }>();
+
+export const componentOperations = {
+  componentInstall: operation({
+    name: "component_install",
+    summary: "Run a component's tests and, if they pass, make it a tool.",
+    ...INSTALLS,
+    local: true,
+    input: z.strictObject({ path: Path.describe("A folder with a component.yaml.") }),
+    output: Installation.partial().extend({
+      name: z.string(),
+      passed: z.boolean().describe("If not, nothing was installed, and an earlier version stays."),
+      tests: z.int().optional(),
+      reason: z.string().optional(),
+      output: z.string().optional(),
+    }),
+    async run(deps, { path }) {
+      const { database, caller, signal, registry } = deps;
+      const component = await readComponent(path);
+      const { name } = component;
+      const source = registry.tools.get(name)?.source;
+      if (name.startsWith("keelson_") || (source && !source.startsWith("code:")))
+        throw coreFault(
+          "invalid_input",
+          `The name ${name} is taken by another tool. Rename the component.`,
+        );
+      await requireNoCredential(path, component);
+
+      const tested = await testComponent(component, signal);
+      if (!tested.passed) return { name, ...tested };
+      const { installed, changed } = await database.transaction((tx) =>
+        shelfOf(deps, ComponentKind).put(tx, caller, { ...component, testsPassed: tested.tests }),
+      );
+      await loadComponents(deps, registry);
+      return { ...summaryOf(installed), changed, ...tested };
+    },
+  }),
+
+  componentList: operation({
+    name: "component_list",
+    summary: "List the installed components.",
+    permission: "store:manage",
+    effect: "read",
+    input: z.strictObject({}),
+    output: z.object({ installed: z.array(Installed) }),
+    run: async (deps) => ({
+      installed: (await shelfOf(deps, ComponentKind).active()).map(summaryOf),
+    }),
+  }),
+
+  componentShow: operation({
+    name: "component_show",
+    summary: "Show a component's arguments, limits, files and versions.",
+    permission: "store:manage",
+    effect: "read",
+    input: z.strictObject({ name: Versioned }),
+    output: Installed.extend({
+      ...{
+        input: z.record(z.string(), z.unknown()),
+        seconds: z.number(),
+        memoryMb: z.int(),
+        testsPassed: z.int(),
+      },
+      ...{ reads: z.array(z.string()), writes: z.array(z.string()), passEnv: z.array(z.string()) },
+      ...{
+        main: z.string(),
+        idempotent: z.boolean(),
+        files: z.array(z.string()),
+        versions: z.array(Installed),
+      },
+    }),
+    async run(deps, { name }) {
+      const shelf = shelfOf(deps, ComponentKind);
+      const found = await shelf.find(name);
+      const versions = (await shelf.versions(found)).map(summaryOf);
+      return {
+        ...found.body,
+        ...summaryOf(found),
+        files: found.body.files.map(({ path }) => path),
+        versions,
+      };
+    },
+  }),
+
+  componentRemove: operation({
+    name: "component_remove",
+    summary: "Take a component out of the tools, in every process.",
+    ...INSTALLS,
+    input: z.strictObject({ name: Name.describe("Its name.") }),
+    output: Installed,
+    async run(deps, { name }) {
+      const removed = await deps.database.transaction((tx) =>
+        shelfOf(deps, ComponentKind).remove(tx, deps.caller, name),
+      );
+      await loadComponents(deps, deps.registry);
+      return summaryOf(removed);
+    },
+  }),
+};

@@ -1,0 +1,41 @@
+import { KeptCaller } from "@keelson/core-contracts";
+import { z } from "zod";
+import { installedKind } from "../installed/shelf.js";
+import { RunBudget } from "../workflows/events.js";
+
+/** The name under which the switch for every schedule is kept. */
+export const EVERY = "all";
+
+/** A built-in one is stored only once it has been changed. */
+export const ScheduleKind = installedKind(
+  "schedule",
+  z.strictObject({
+    name: z.string(),
+    cron: z.string().optional(),
+    timeZone: z.string().optional(),
+    paused: z.boolean().optional(),
+    work: z
+      .strictObject({
+        workflow: z.string(),
+        project: z.string(),
+        inputs: z.record(z.string(), z.unknown()),
+        caller: KeptCaller,
+        folder: z.string().optional(),
+        budget: RunBudget,
+        priority: z.int().optional(),
+      })
+      .optional(),
+  }),
+);
+export type StoredSchedule = z.infer<typeof ScheduleKind.body>;
+
+/** Work of Keelson's own, which changes only the store. */
+export interface BuiltIn {
+  readonly name: string;
+  readonly description: string;
+  readonly cron: string;
+  /** Returns what it did, in a line. */
+  run(signal: AbortSignal): Promise<string>;
+}
+
+export const localTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";

@@ -1,0 +1,116 @@
+import { readSkills, Skill } from "@keelson/capabilities";
+import {
+  coreFault,
+  defineOperation,
+  Name,
+  Path,
+  ProjectField,
+  prose,
+  requireScope,
+} from "@keelson/core-contracts";
+import { redactValue } from "@keelson/safety";
+import { z } from "zod";
+import { INSTALLS, Installation, OnlyIn, Versioned } from "../installed/fields.js";
+import { Installed, shelfOf, summaryOf } from "../installed/shelf.js";
+import { entryOf, findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
+
+const operation = defineOperation<SkillDeps>();
+const READS = { permission: "runs:start", effect: "read" } as const;
+
+export const skillOperations = {
+  skillInstall: operation({
+    name: "skill_install",
+    summary: "Install a SKILL.md folder, or a folder of them, for runs to find and load.",
+    ...INSTALLS,
+    local: true,
+    input: z.strictObject({ path: Path.describe("The folder."), project: OnlyIn }),
+    output: z.object({
+      installed: z.array(Installation.extend({ warnings: z.array(z.string()) })),
+    }),
+    async run(deps, { path, project }) {
+      const found = await readSkills(path);
+      const names = found.map(({ skill }) => skill.name);
+      const repeated = names.find((name, at) => names.indexOf(name) !== at);
+      if (repeated)
+        throw coreFault(
+          "invalid_input",
+          `Two skills in ${path} are called ${repeated}. Rename one.`,
+        );
+
+      return deps.database.transaction(async (tx) => {
+        const all = [];
+        for (const { skill, warnings } of found) {
+          const { value, kinds } = await redactValue(skill);
+          const { installed, changed } = await shelfOf(deps, SkillKind).put(
+            tx,
+            deps.caller,
+            value,
+            project,
+          );
+          await deps.index.replace(tx, [installed.id], [entryOf(installed)]);
+          const redacted =
+            kinds.length > 0 ? ["What looked like a credential was blacked out."] : [];
+          all.push({ ...summaryOf(installed), changed, warnings: [...warnings, ...redacted] });
+        }
+        return { installed: all };
+      });
+    },
+  }),
+
+  skillList: operation({
+    name: "skill_list",
+    summary: "List a project's skills, or those that a run would find for a task.",
+    ...READS,
+    input: z.strictObject({
+      query: prose(10_000).optional().describe("A task."),
+      project: ProjectField,
+    }),
+    output: z.object({ installed: z.array(Installed) }),
+    async run(deps, { query, project }) {
+      requireScope(deps.caller, project, "internal");
+      const found = query
+        ? await findSkills(deps, project, query, 10)
+        : await shelfOf(deps, SkillKind).active(project);
+      return { installed: found?.map(summaryOf) ?? [] };
+    },
+  }),
+
+  skillShow: operation({
+    name: "skill_show",
+    summary: "Show a skill's instructions, tools, files and versions.",
+    ...READS,
+    input: z.strictObject({ name: Versioned, project: ProjectField }),
+    output: Installed.extend({
+      ...Skill.shape,
+      name: z.string(),
+      files: z.array(z.string()),
+      versions: z.array(Installed),
+    }),
+    async run(deps, { name, project }) {
+      requireScope(deps.caller, project, "internal");
+      const shelf = shelfOf(deps, SkillKind);
+      const found = await shelf.find(name, project);
+      const versions = (await shelf.versions(found)).map(summaryOf);
+      return {
+        ...summaryOf(found),
+        ...found.body,
+        files: found.body.files.map(({ path }) => path),
+        versions,
+      };
+    },
+  }),
+
+  skillRemove: operation({
+    name: "skill_remove",
+    summary: "Have runs find a skill no more.",
+    ...INSTALLS,
+    input: z.strictObject({ name: Name.describe("Its name."), project: OnlyIn }),
+    output: Installed,
+    run: (deps, { name, project }) =>
+      deps.database.transaction(async (tx) => {
+        const removed = await shelfOf(deps, SkillKind).remove(tx, deps.caller, name, project);
+        await deps.index.replace(tx, [removed.id], []);
+        return summaryOf(removed);
+      }),
+  }),
+};

@@ -1,0 +1,52 @@
+import { Skill } from "@keelson/capabilities";
+import { type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { type Entry, Signal, type TextIndex } from "@keelson/retrieval";
+import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "../installed/shelf.js";
+
+export const SkillKind = installedKind("skill", Skill);
+
+export interface SkillDeps extends ShelfDeps {
+  readonly index: TextIndex;
+  readonly now: Clock;
+}
+
+const facetOf = (project: string) => `skill in:${project}`;
+
+/** Filed under no user's project, so that recall never meets one, and none changes how memories rank. */
+export const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
+  ...{ id, version, start: 0, end: body.description.length, time: createdAt },
+  ...{ project: SYSTEM_PROJECT, origin: "external", sensitivity: "internal" },
+  text: body.description,
+  context: body.name.replaceAll("-", " "),
+  facets: [facetOf(project)],
+});
+
+/** After the index has been cleared. */
+export async function reindexSkills(deps: SkillDeps, tx: Transaction): Promise<void> {
+  await deps.index.add(tx, (await shelfOf(deps, SkillKind).active(undefined, tx)).map(entryOf));
+}
+
+/** The skills whose names and descriptions best fit some words, and whether the project has any at all. */
+export async function findSkills(deps: SkillDeps, project: string, query: string, limit: number) {
+  const { index, database, artifacts, now } = deps;
+  const filter = { project: SYSTEM_PROJECT, facets: [[facetOf(project), facetOf(SYSTEM_PROJECT)]] };
+  if ((await index.browse(database, FULL_GRANT, { ...filter, limit: 1 })).items.length === 0)
+    return undefined;
+
+  const search = {
+    ...filter,
+    query: query.slice(0, 10_000),
+    limit,
+    now: now(),
+    ignoring: Signal.options,
+  };
+  const found = new Map<string, Shelved<Skill>>();
+  for (const { id } of (await index.search(database, FULL_GRANT, search)).hits) {
+    const { name } = ((await artifacts.get(database, FULL_GRANT, id))?.body ??
+      {}) as Partial<Skill>;
+    // By its name, since the project's own stands in for one that is there everywhere.
+    if (name) found.set(name, await shelfOf(deps, SkillKind).find(name, project));
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,93 @@
+import { listsTool, type Skill } from "@keelson/capabilities";
+import {
+  type Caller,
+  check,
+  codeOf,
+  FULL_GRANT,
+  intersectGrants,
+  messageOf,
+  readArguments,
+  type ToolCall,
+  type ToolDescription,
+} from "@keelson/core-contracts";
+import { z } from "zod";
+import { type Shelved, shelfOf } from "../installed/shelf.js";
+import { findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
+
+const PAGE_CHARACTERS = 30_000;
+export const SKILLS_OFFERED = 5;
+
+const Request = z.object({
+  name: z.string().max(200).optional().describe("The skill to load."),
+  file: z
+    .string()
+    .optional()
+    .describe("With a name: one of the files that its instructions mention."),
+  offset: z.int().min(0).optional().describe("With a long file: the character to start at."),
+  query: z.string().optional().describe("In place of a name: what you need a skill for."),
+});
+
+/** The loop answers it by itself, from what the owner installed, so no policy has to list it. */
+export const SKILL_TOOL: ToolDescription = {
+  name: "keelson_skill",
+  description:
+    "Load a skill's instructions before you do the work that it describes, or search for a skill.",
+  inputSchema: z.toJSONSchema(Request),
+};
+
+export const skillLine = ({ body: { name, description } }: Shelved<Skill>) =>
+  JSON.stringify({ name, description });
+
+/** What to tell the model, and the skill if one was loaded. */
+export async function answerSkillCall(deps: SkillDeps, project: string, call: ToolCall) {
+  const failure = (text: string) => ({ text, isError: true, loaded: undefined });
+  const read = readArguments(call);
+  const request = read.kind === "valid" ? check(Request, read.arguments) : undefined;
+  if (!request?.ok) return failure(request?.message ?? "The arguments must be a JSON object.");
+  const { name, file, offset = 0, query = "" } = request.value;
+  if (!name) {
+    const found = (await findSkills(deps, project, query, SKILLS_OFFERED)) ?? [];
+    return {
+      text: found.map(skillLine).join("\n") || "No skill fits that.",
+      isError: false,
+      loaded: undefined,
+    };
+  }
+
+  try {
+    // An earlier version may have been replaced for what it told models to do.
+    const loaded = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
+    const { instructions, files } = loaded.body;
+    const paths = `Its files: ${
+      files
+        .map(({ path }) => path)
+        .slice(0, 100)
+        .join(", ") || "none"
+    }`;
+    if (!file || /^(\.\/)?skill\.md$/i.test(file))
+      return {
+        text: files.length > 0 ? `${instructions}\n\n${paths}` : instructions,
+        isError: false,
+        loaded,
+      };
+    const text = files.find(({ path }) => path === file.replace(/^\.\//, ""))?.text;
+    if (text === undefined) return failure(`${name} has no such file. ${paths}`);
+    const end = offset + PAGE_CHARACTERS;
+    const more = end < text.length ? `\n[Go on with offset ${end}.]` : "";
+    return {
+      text: text.slice(offset, end).replace(/^\p{Cs}|\p{Cs}$/gu, "") + more,
+      isError: false,
+      loaded,
+    };
+  } catch (error) {
+    if (codeOf(error) !== "not_installed") throw error;
+    return failure(messageOf(error).replace(/ See: .*/, " Search with query."));
+  }
+}
+
+/** It is an intersection, so loading a skill, or a second one, can only take tools away. */
+export function narrowedBy(skill: Skill, caller: Caller, known: Iterable<string>): Caller {
+  if (!skill.allowedTools) return caller;
+  const tools = [...known].filter((tool) => listsTool(skill, tool));
+  return { ...caller, grant: intersectGrants(caller.grant, { ...FULL_GRANT, tools }) };
+}

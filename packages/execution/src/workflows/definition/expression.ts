@@ -1,0 +1,70 @@
+import {
+  compile,
+  isRegistered,
+  type JSONValue,
+  TreeInterpreter,
+} from "@jmespath-community/jmespath";
+import { inTime, messageOf } from "@keelson/core-contracts";
+
+/* Expressions are JMESPath, which has no loop, no pattern and no way out to the machine. */
+
+export type Values = Record<string, unknown>;
+type Node = ReturnType<typeof compile>;
+
+const MAX_CHARACTERS = 4_000_000;
+
+/** An expression could not be worked out from the values that a run has. */
+export class ExpressionError extends Error {}
+
+export function evaluate(expression: string, values: Values): unknown {
+  try {
+    // A short expression can double its input again and again.
+    const json = inTime(
+      4000,
+      () =>
+        JSON.stringify(TreeInterpreter.search(compile(expression), values as JSONValue)) ?? "null",
+      () => new Error("it took over 4 s"),
+    );
+    if (json.length > MAX_CHARACTERS) throw new Error("its value has over 4 million characters");
+    return JSON.parse(json);
+  } catch (error) {
+    throw new ExpressionError(
+      `${expression.trim()} cannot be worked out: ${messageOf(error).replace(/\.$/, "")}.`,
+    );
+  }
+}
+
+/** As JMESPath has it: false, null and whatever is empty are not true. */
+export const isTrue = (expression: string, values: Values) =>
+  evaluate(`!!(${expression})`, values) === true;
+
+/** The names that an expression takes from the run, and `inputs.NAME` for each input. It throws what is wrong with one that is not valid. */
+export function namesIn(expression: string): string[] {
+  const names = new Set<string>();
+  function visit(node: Node, isAtTop: boolean): void {
+    if (node.type === "Literal") return;
+    if (node.type === "Field" && isAtTop) names.add(node.name);
+    if (node.type === "Function" && !isRegistered(node.name))
+      throw new Error(`there is no function ${node.name}`);
+    if (
+      node.type === "Subexpression" &&
+      isAtTop &&
+      node.left.type === "Field" &&
+      node.left.name === "inputs" &&
+      node.right.type === "Field"
+    )
+      names.add(`inputs.${node.right.name}`);
+    // What stands to the right of these is about the value on their left.
+    const movesOn = /Subexpression|IndexExpression|Pipe|Projection|ExpressionReference/.test(
+      node.type,
+    );
+    const startsAgain = node.type === "Subexpression" && node.left.type === "Root";
+    for (const [part, children] of Object.entries(node)) {
+      for (const child of [children].flat()) {
+        if (child?.type) visit(child, startsAgain || (isAtTop && (!movesOn || part === "left")));
+      }
+    }
+  }
+  visit(compile(expression), true);
+  return [...names];
+}

@@ -1,0 +1,116 @@
+import { messageOf } from "@keelson/core-contracts";
+import { namesIn } from "./expression.js";
+import { everyStep, listsIn, stepsOf, timesOf, type WorkflowStep } from "./step.js";
+import { bare, expressionsIn } from "./template.js";
+
+type Path = (string | number)[];
+
+/** Thrown from deep in a definition, for the schema to report at its place. */
+class Mistake {
+  readonly path: Path;
+  readonly message: string;
+  constructor(path: Path, message: string) {
+    this.path = path;
+    this.message = message;
+  }
+}
+
+const MAX_DEPTH = 8;
+const RESERVED = ["inputs", "result", "error", "index"];
+
+/** The first thing in a well-formed definition that could never work, such as a name that no earlier step has. */
+export function findMistake(
+  workflow: WorkflowStep & { result?: unknown; inputs?: object },
+): Mistake | undefined {
+  const ids = new Set<string>();
+
+  function checkStep(step: WorkflowStep, path: Path, known: Set<string>, depth: number): void {
+    if (depth > MAX_DEPTH) throw new Mistake(path, `is over ${MAX_DEPTH} steps deep`);
+    for (const field of ["id", "as"] as const) {
+      const name = step[field];
+      if (name && (RESERVED.includes(name) || ids.has(name) || known.has(name)))
+        throw new Mistake([...path, field], `${name} is taken. Choose another name`);
+    }
+    if (step.id) ids.add(step.id);
+    if (timesOf(step.repair) > 0 && !stepsOf(step.repair) && !step.call && !step.prompt)
+      throw new Mistake(
+        [...path, "repair"],
+        "needs steps, since a model repairs only a call or a prompt",
+      );
+
+    for (const field of ["with", "prompt", "approval"] as const)
+      uses([...path, field], known, () => expressionsIn(step[field]));
+    for (const field of ["if", "forEach"] as const)
+      uses([...path, field], known, () => conditionsIn(step[field]));
+
+    const before = new Set(known);
+    // A later round can read what an earlier one found.
+    if (step.repeat)
+      for (const [, { id }] of everyStep({ steps: step.steps })) if (id) known.add(`earlier ${id}`);
+    const beside = (...names: string[]) => new Set([...known, ...names]);
+    for (const [list, steps] of listsIn(step)) {
+      const isLoop = list === "steps" && (step.forEach ?? step.repeat) !== undefined;
+      const added = isLoop
+        ? ["index", ...(step.forEach ? [step.as ?? "item"] : [])]
+        : (GIVEN_TO[list] ?? []);
+      const shared = beside(...added);
+      for (const [at, one] of steps.entries()) {
+        const own = list === "parallel" || list === "race" ? new Set(before) : shared;
+        const place = list === "verify" || list === "repair" ? [list, "steps"] : [list];
+        checkStep(one, [...path, ...place, at], own, depth + 1);
+        if (!(isLoop && step.forEach))
+          for (const name of own) if (!added.includes(name)) known.add(name);
+      }
+    }
+    uses([...path, "until"], beside("index"), () => conditionsIn(step.until));
+    const that = typeof step.verify === "object" ? step.verify.that : step.verify;
+    uses([...path, "verify"], beside("result", step.id ?? "result"), () => conditionsIn(that));
+    if (step.id) known.add(step.id);
+  }
+
+  try {
+    const known = new Set([
+      "inputs",
+      ...Object.keys(workflow.inputs ?? {}).map((name) => `inputs.${name}`),
+    ]);
+    checkStep(workflow, [], known, 0);
+    uses(["result"], known, () => expressionsIn(workflow.result));
+    return undefined;
+  } catch (error) {
+    if (error instanceof Mistake) return error;
+    throw error;
+  }
+}
+
+const GIVEN_TO: Readonly<Record<string, string[]>> = {
+  verify: ["result"],
+  repair: ["error"],
+  recover: ["error"],
+};
+
+const conditionsIn = (field: unknown) =>
+  typeof field === "string" ? [bare(field)] : expressionsIn(field);
+
+function uses(path: Path, known: ReadonlySet<string>, expressions: () => string[]): void {
+  let names: string[];
+  try {
+    names = expressions().flatMap(namesIn);
+  } catch (error) {
+    const advice = /number/i.test(messageOf(error)) ? ". Put a number in backticks, as in `3`" : "";
+    throw new Mistake(
+      path,
+      `is not a valid expression: ${messageOf(error).replace(/\.$/, "")}${advice}`,
+    );
+  }
+  const unknown = names.find((name) => !known.has(name) && !known.has(`earlier ${name}`));
+  if (unknown === undefined) return;
+  if (unknown.startsWith("inputs."))
+    throw new Mistake(path, `uses ${unknown}, which is not among its inputs`);
+  const advice = /^(true|false|null)$/.test(unknown)
+    ? `Write it in backticks, as \`${unknown}\``
+    : `Put text in single quotes. Known here: ${[...known]
+        .filter((name) => !name.includes(" "))
+        .slice(-12)
+        .join(", ")}`;
+  throw new Mistake(path, `uses ${unknown}, which no earlier step has as its id. ${advice}`);
+}

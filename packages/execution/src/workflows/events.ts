@@ -1,0 +1,88 @@
+import { ArtifactRef, defineEvent, Id, KeptCaller } from "@keelson/core-contracts";
+import { z } from "zod";
+
+const own = { producers: ["execution"], consumers: ["execution"] };
+
+export const RunBudget = z.strictObject({
+  /** Calls and prompts. */
+  steps: z.int().min(1).max(100_000).optional(),
+  tokens: z.int().min(1).optional(),
+  /** Of work. A run that is suspended, to wait for a person or a time, uses none. */
+  seconds: z.number().positive().max(31_536_000).optional(),
+});
+export type RunBudget = z.infer<typeof RunBudget>;
+
+export const WorkflowPinned = defineEvent({
+  type: "workflow.pinned",
+  summary:
+    "The definition that a run keeps to, whatever is installed later. Its origin is its author's.",
+  ...own,
+  payload: z.strictObject({ definition: z.unknown(), installed: ArtifactRef.optional() }),
+});
+
+export const WorkflowStarted = defineEvent({
+  type: "workflow.started",
+  summary: "For whom a workflow runs, with what inputs and within what budget.",
+  ...own,
+  payload: z.strictObject({
+    caller: KeptCaller,
+    inputs: z.record(z.string(), z.unknown()),
+    folder: z.string().optional(),
+    schedule: z.string().optional(),
+    budget: RunBudget,
+  }),
+});
+
+export const WorkflowTakenUp = defineEvent({
+  type: "workflow.taken_up",
+  summary: "A process began, or went on with, a workflow's run.",
+  ...own,
+  payload: z.strictObject({}),
+});
+
+export const WorkflowSuspended = defineEvent({
+  type: "workflow.suspended",
+  summary:
+    "A run has nothing to do until a person answers, or a time comes. No process holds it meanwhile.",
+  ...own,
+  payload: z.strictObject({ until: z.int().optional() }),
+});
+
+export const HoldAwaited = defineEvent({
+  type: "workflow.hold_awaited",
+  summary: "A step waits for the answer to this hold.",
+  ...own,
+  payload: z.strictObject({ key: Id, hold: Id }),
+});
+
+export const Stop = z.strictObject({
+  reason: z.enum([
+    "timeout",
+    "won",
+    "failed",
+    "cancelled",
+    "steps",
+    "tokens",
+    "seconds",
+    "access_lost",
+  ]),
+  /** The one that won, or failed first. */
+  branch: z.int().optional(),
+});
+export type Stop = z.infer<typeof Stop>;
+
+export const StepsStopped = defineEvent({
+  type: "workflow.steps_stopped",
+  summary: "No more of the steps inside this one are to begin, and why.",
+  ...own,
+  payload: Stop.extend({ key: Id }),
+});
+
+export const workflowEvents = [
+  WorkflowPinned,
+  WorkflowStarted,
+  WorkflowTakenUp,
+  WorkflowSuspended,
+  HoldAwaited,
+  StepsStopped,
+];

@@ -1,0 +1,38 @@
+import { Id } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { defineJob, type Jobs } from "@keelson/jobs";
+import { z } from "zod";
+import type { AgentDeps } from "../loop/deps.js";
+import { takeUp } from "./running/take-up.js";
+
+/** If whoever started a run dies before driving it, a worker takes it after this long. */
+const HEAD_START_MS = 30_000;
+
+/** Each unfinished run has one job, under the run's own id. Whoever holds its lease is the one process that drives the run. */
+export function createRunQueue(deps: () => AgentDeps, jobs: () => Jobs) {
+  const job = defineJob({
+    kind: "workflow.run",
+    payload: z.strictObject({ run: Id }),
+    // An attempt is lost only to a crash or to the database, and the count starts again at each wait.
+    maxAttempts: 20,
+    concurrency: 4,
+    run: async ({ run }, turn) => ({ again: await takeUp(deps(), run, turn) }),
+  });
+
+  return {
+    job,
+    enqueue: (
+      tx: Transaction,
+      run: string,
+      { priority, isAwaited }: { priority: number; isAwaited: boolean },
+    ) =>
+      jobs().enqueue(
+        tx,
+        job,
+        { run },
+        { id: run, subject: run, priority, runAt: deps().now() + (isAwaited ? HEAD_START_MS : 0) },
+      ),
+    wake: (tx: Transaction, run: string) => jobs().wake(tx, run),
+    runNow: (run: string, signal?: AbortSignal) => jobs().runNow(run, signal),
+  };
+}

@@ -1,0 +1,165 @@
+import { CallJudged, MAX_KEPT_CHARACTERS } from "@keelson/checkpoint";
+import {
+  codeOf,
+  messageOf,
+  nestsTooDeep,
+  quoteInexact,
+  type ToolCall,
+} from "@keelson/core-contracts";
+import { executionFault } from "../../faults.js";
+import { toolStep } from "../../loop/tool-step.js";
+import type { Recorder } from "../../steps/step.js";
+import { judgedPayload, wholeText } from "../../steps/tool-records.js";
+import { contextFor, type Drive } from "./drive.js";
+import { Failed } from "./endings.js";
+import { type Frame, mark } from "./frame.js";
+import { heedSignals } from "./heed-signals.js";
+import { answerTo, withdraw } from "./holds.js";
+import { askOutcome, released, whyNot } from "./person-steps.js";
+import { takeStep } from "./take-step.js";
+
+/** What later steps can read of a call or a prompt. */
+export interface Said {
+  readonly text: string;
+  /** The text as JSON, or null if it is none. A number too long for a float is text in it. */
+  readonly json: unknown;
+  /** A person said that the call took effect, so what it answered is not known. */
+  readonly settled?: true;
+}
+
+export function said(text: string, parts: readonly string[] = [text]): Said {
+  for (const part of parts.filter((one) => !nestsTooDeep(one))) {
+    try {
+      JSON.parse(part);
+      return { text, json: JSON.parse(quoteInexact(part)) };
+    } catch {}
+  }
+  return { text, json: null };
+}
+
+/** Another try, or other arguments, may get past these. Any other refusal stands. */
+const PASSING = ["rate_exceeded", "invalid_arguments", "checkpoint_error"];
+
+/** A call whose outcome is unknown is made again only if that is safe, or a person has found that it did nothing. */
+export async function callStep(
+  drive: Drive,
+  frame: Frame,
+  first: string,
+  label: string,
+  call: Omit<ToolCall, "id">,
+): Promise<Said> {
+  for (let attempt = 1; ; attempt += 1) {
+    const key = attempt === 1 ? first : `${first}:a${attempt}`;
+    const made = await makeCall(drive, frame, label, { ...call, id: key });
+    if ("text" in made) return made;
+
+    mark(frame, "hasBegun");
+    const answer = await askOutcome(
+      drive,
+      frame,
+      `${key}/settle`,
+      { ...call, id: key },
+      made.unknown,
+    ).catch((error) => {
+      mark(frame, "isUncertain");
+      throw error;
+    });
+    if (answer === "done") return { text: "", json: null, settled: true };
+    if (answer === "not_done") continue;
+    mark(frame, "isUncertain");
+    throw new Failed(label, `It may or may not have taken effect. ${whyNot(answer)}`, {
+      isFinal: true,
+    });
+  }
+}
+
+async function makeCall(
+  drive: Drive,
+  frame: Frame,
+  label: string,
+  call: ToolCall,
+): Promise<Said | { unknown?: string }> {
+  const { deps, state, leaving } = drive;
+  const key = call.id;
+  const context = contextFor(drive, frame, key);
+  const step = toolStep(deps, context, frame.trail.labels, call, async (execute) => {
+    // Ending a call halfway leaves its outcome unknown, so a process that is stopping lets it finish.
+    const output = await execute(
+      step.idempotent ? AbortSignal.any([frame.interrupted, leaving.signal]) : frame.interrupted,
+    );
+    if (output.isUncertain && !step.idempotent)
+      throw executionFault("outcome_unknown", `${output.value}`);
+    return output;
+  });
+  const earlier = state.steps.get(key);
+  const isInDoubt = earlier?.isCommitted && !earlier.finished && !step.idempotent;
+  if (isInDoubt || state.steps.has(`${key}/settle`)) return {};
+
+  let hasStarted = false;
+  const finished = await takeStep(drive, frame, {
+    ...{ ...step, key },
+    refuse: (record) => refusalOf(drive, frame, call, record),
+    perform(record) {
+      hasStarted = true;
+      return step.perform(record);
+    },
+  }).catch((error) => {
+    if (codeOf(error) === "outcome_unknown") return { unknown: messageOf(error) };
+    if (hasStarted && !step.idempotent) mark(frame, "isUncertain");
+    throw error;
+  });
+  if ("unknown" in finished) return finished;
+
+  const { outcome, result } = finished;
+  const { handle, refusal = "" } = result;
+  const text = handle
+    ? await released(drive, frame, `${key}/release`, label, handle)
+    : wholeText(result);
+  if (result.isError)
+    throw new Failed(label, text || "The tool failed.", {
+      arguments: call.arguments,
+      isFinal: outcome === "refused" && !PASSING.includes(refusal),
+    });
+  if (handle && text.length >= MAX_KEPT_CHARACTERS - 1)
+    throw new Failed(label, "It ran, but its result has over 2.5 million characters.", {
+      isFinal: true,
+    });
+  return said(text, handle ? [text] : [result.text, ...(result.more ?? [])]);
+}
+
+/** Unlike a model's call, one that is held waits for its answer. */
+async function refusalOf(drive: Drive, frame: Frame, call: ToolCall, record: Recorder) {
+  const { checkpoint } = drive.deps;
+  const key = call.id;
+  const refused = (text: string, refusal: string) => ({ result: { text, isError: true, refusal } });
+
+  for (;;) {
+    const awaited = drive.state.awaited.get(key);
+    const earlier =
+      awaited === undefined ? undefined : await checkpoint.deps.store.holds.find(awaited);
+    // Judging it again would only open a new hold.
+    if (earlier?.status === "declined") return refused(whyNot("declined"), "person_declined");
+    if (
+      awaited &&
+      (!earlier || (earlier.status === "waiting" && earlier.expiresAt <= drive.deps.now()))
+    )
+      return refused(whyNot("expired"), "expired");
+
+    const judgement = await checkpoint.judge(contextFor(drive, frame, key), call);
+    const { verdict, proceeds, message = "" } = judgement;
+    await record(CallJudged, await judgedPayload(call, judgement));
+    const hold =
+      verdict.verdict === "ask" && judgement.hold
+        ? await checkpoint.deps.store.holds.find(judgement.hold)
+        : undefined;
+    if (proceeds) {
+      await withdraw(drive.deps, awaited);
+      frame.stopped.throwIfAborted();
+      return void (await drive.confirmLease());
+    }
+    if (hold && hold.id !== awaited) await withdraw(drive.deps, awaited);
+    if (hold) await answerTo(drive, frame, key, hold);
+    else if (verdict.reason.startsWith("run_")) await heedSignals(drive, frame);
+    else return refused(message, verdict.reason);
+  }
+}

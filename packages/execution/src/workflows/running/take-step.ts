@@ -1,0 +1,82 @@
+import { allows, Fault, isPermitted, isWithin } from "@keelson/core-contracts";
+import { combined } from "../../loop/recall-step.js";
+import type { Step } from "../../steps/step.js";
+import type { Drive } from "./drive.js";
+import { Failed, Stopped } from "./endings.js";
+import { type Frame, mark } from "./frame.js";
+import { heedSignals } from "./heed-signals.js";
+import { withdraw } from "./holds.js";
+import { isWork } from "./projection.js";
+
+export const DEFAULT_STEPS = 10_000;
+/** Beyond the budget, so that a run which has used it up can still put things back. */
+const CLEAN_UP_STEPS = 1000;
+/** Of every kind, so that loops which call nothing end too. */
+const MAX_JOURNALED = 400_000;
+
+/** The one way from a workflow to the step runner. A step that has a result gives it, whatever has happened since. */
+export async function takeStep<Proposal, Result>(
+  drive: Drive,
+  frame: Frame,
+  step: Omit<Step<Proposal, Result>, "causeId" | "labels">,
+) {
+  const { runner, run, state, leaving } = drive;
+  const {
+    key,
+    kind: { kind },
+  } = step;
+  const earlier = state.steps.get(key);
+  const begin = () => isWork(kind) && mark(frame, "hasBegun");
+  leaving.signal.throwIfAborted();
+  if (earlier?.isCommitted) begin();
+
+  try {
+    if (!earlier?.finished) await requireLeave(drive, frame, key, kind);
+    const finished = await runner.step(run, {
+      ...{ ...step, ...frame.trail },
+      perform(record) {
+        begin();
+        return step.perform(record);
+      },
+    });
+    frame.trail.causeId = finished.event.id;
+    frame.trail.labels = combined(frame.trail.labels, finished.event);
+    return finished;
+  } catch (error) {
+    if (error instanceof Stopped) await withdraw(drive.deps, state.awaited.get(key));
+    throw error;
+  }
+}
+
+async function requireLeave(drive: Drive, frame: Frame, key: string, kind: string): Promise<void> {
+  const { state, stop } = drive;
+  frame.stopped.throwIfAborted();
+  await heedSignals(drive, frame);
+  if (!frame.cleansUp && !(await hasAccess(drive))) await stop("access_lost");
+  await drive.confirmLease();
+
+  if (!state.steps.has(key) && !frame.stopped.aborted) {
+    const budget =
+      (state.started.budget.steps ?? DEFAULT_STEPS) + (frame.cleansUp ? CLEAN_UP_STEPS : 0);
+    const isOver =
+      (isWork(kind) && state.spent.steps >= budget) || state.steps.size >= MAX_JOURNALED;
+    if (isOver && frame.cleansUp)
+      throw new Failed("the clean-up", "It took too many steps.", { isFinal: true });
+    if (isOver) await stop("steps");
+    else state.steps.set(key, { kind });
+    if (!isOver && isWork(kind)) state.spent.steps += 1;
+  }
+  frame.stopped.throwIfAborted();
+}
+
+async function hasAccess({ deps, caller, run, state }: Drive): Promise<boolean> {
+  try {
+    const now = await deps.workflows.refresh(caller);
+    const mayRead = isWithin(now.grant.sensitivity, state.startedBy.sensitivity);
+    return mayRead && isPermitted(now, "runs:start") && allows(now.grant.projects, run.project);
+  } catch (error) {
+    if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))
+      return false;
+    throw error;
+  }
+}

@@ -1,0 +1,198 @@
+import { FULL_GRANT, isTrusted, repeat } from "@keelson/core-contracts";
+import { draft, type EventDraft, erasuresOf, type JournalEvent } from "@keelson/event-store";
+import type { z } from "zod";
+import { OutcomeReported, RunFinished } from "../../events.js";
+import type { AgentDeps } from "../../loop/deps.js";
+import { combined } from "../../loop/recall-step.js";
+import { haltOf } from "../../signals/signals.js";
+import { envelopeOf } from "../../steps/phases.js";
+import { createStepRunner } from "../../steps/step-runner.js";
+import { ROOT } from "../definition/step.js";
+import { type Stop, WorkflowSuspended, WorkflowTakenUp } from "../events.js";
+import type { Drive } from "./drive.js";
+import { Failed, Stopped, Suspended } from "./endings.js";
+import type { Frame } from "./frame.js";
+import { PAUSED_POLL_MS } from "./heed-signals.js";
+import { withdraw } from "./holds.js";
+import { play } from "./play.js";
+import { type Projection, project } from "./projection.js";
+import { stoppable } from "./stoppable.js";
+import { DEFAULT_STEPS } from "./take-step.js";
+import { createWaits } from "./waits.js";
+
+/** The lease under which a run is driven. */
+export interface Turn {
+  readonly signal: AbortSignal;
+  /** Someone is waiting for the run's account, and so sits through longer waits. */
+  readonly isAwaited: boolean;
+  confirmLease(): Promise<void>;
+}
+
+type Ending = z.input<typeof RunFinished.payload>;
+
+const POLL_MS = 250;
+const MAX_RESULT = 4_000_000;
+
+async function eventsOf({ journal, database }: AgentDeps, id: string) {
+  const events: JournalEvent[] = [];
+  for await (const event of journal.readStream(database, FULL_GRANT, id)) events.push(event);
+  return events;
+}
+
+/** Drives a run as far as it can go. Returns when to take it up again, unless it is over. */
+export async function takeUp(
+  given: AgentDeps,
+  id: string,
+  turn: Turn,
+): Promise<number | undefined> {
+  const { journal, database, workflows, now } = given;
+  const state = project(await eventsOf(given, id));
+  if (!state || state.hasEnded) return undefined;
+  const { startedBy, started } = state;
+  const run = { id, project: startedBy.project, actor: startedBy.actor };
+
+  const halt = await haltOf(journal, database, run);
+  if (halt === "paused") return Infinity;
+  if (
+    !halt &&
+    started.schedule !== undefined &&
+    (await workflows.isSchedulePaused(started.schedule))
+  )
+    return now() + PAUSED_POLL_MS;
+
+  const deps = { ...given, ...(await workflows.tools()) };
+  const [runner, leaving, never] = [
+    createStepRunner(deps),
+    new AbortController(),
+    new AbortController().signal,
+  ];
+  const trail = {
+    causeId: startedBy.id,
+    labels: combined(startedBy, { origin: state.authorOrigin, sensitivity: "public" }),
+  };
+  const outermost: Frame = {
+    results: {},
+    locals: { inputs: started.inputs },
+    trail,
+    instance: "",
+    stopped: never,
+    interrupted: never,
+    tallies: [],
+  };
+  const whole = stoppable({ deps, runner, run, state }, outermost, "run");
+  const drive: Drive = {
+    ...{
+      deps,
+      runner,
+      run,
+      state,
+      leaving,
+      caller: started.caller,
+      confirmLease: turn.confirmLease,
+    },
+    waits: createWaits(now, turn.isAwaited ? 60_000 : 5000, leaving),
+    stop: (reason) => whole.stop({ reason }),
+  };
+
+  // Played again with words blacked out, it would act on those.
+  if (
+    (await journal.query(database, FULL_GRANT, { stream: erasuresOf(id), limit: 1 })).items.length >
+    0
+  )
+    return finish(drive, outermost, {
+      status: "failed",
+      error: "Some of the run has been redacted, so it cannot go on.",
+    });
+
+  const note = (event: Pick<EventDraft, "type" | "payload">) =>
+    runner.record(run, { ...event, causeId: trail.causeId, ...trail.labels });
+  await note({ type: WorkflowTakenUp, payload: {} });
+  deps.atFaultPoint?.("run.taken_up");
+  try {
+    const ending = await watched(drive, turn, () =>
+      play(drive, state.workflow, ROOT, whole.frame),
+    ).then(completed, async (error) => endingOf(state, error, await whole.why()));
+    deps.atFaultPoint?.("run.played");
+    await turn.confirmLease();
+    return await finish(drive, outermost, ending);
+  } catch (error) {
+    if (!(error instanceof Suspended)) throw error;
+    await note({ type: WorkflowSuspended, payload: { until: error.until } });
+    deps.atFaultPoint?.("run.suspended");
+    return error.until ?? Infinity;
+  }
+}
+
+/** Lets a cancellation, the end of the run's time and the end of the turn reach a step that is under way. */
+async function watched(
+  { deps, run, state, leaving, stop }: Drive,
+  turn: Turn,
+  work: () => Promise<unknown>,
+) {
+  const deadline = deps.now() + (state.started.budget.seconds ?? Infinity) * 1000 - state.spent.ms;
+  async function look() {
+    if (deps.now() >= deadline) await stop("seconds");
+    if ((await haltOf(deps.journal, deps.database, run)) === "cancelled") await stop("cancelled");
+  }
+  const leave = () => leaving.abort(turn.signal.reason);
+  if (turn.signal.aborted) leave();
+  turn.signal.addEventListener("abort", leave);
+  const watch = repeat(look, { pauseMs: POLL_MS, onError: () => {} });
+  try {
+    return await work();
+  } finally {
+    turn.signal.removeEventListener("abort", leave);
+    await watch.stop();
+  }
+}
+
+const completed = (result: unknown): Ending => ({
+  status: "completed",
+  result: JSON.stringify(result).length > MAX_RESULT ? "The result was too large to keep." : result,
+});
+
+function endingOf(
+  { started: { budget } }: Projection,
+  error: unknown,
+  stop: Stop | undefined,
+): Ending {
+  if (!(error instanceof Failed || error instanceof Stopped)) throw error;
+  if (stop?.reason === "cancelled") return { status: "cancelled" };
+  if (stop?.reason === "access_lost")
+    return { status: "failed", error: "Whoever started it has lost access." };
+  if (stop) {
+    const limit = { steps: DEFAULT_STEPS, ...budget }[stop.reason as keyof typeof budget];
+    return { status: "failed", error: `It has used its budget of ${limit} ${stop.reason}.` };
+  }
+  return {
+    status: "failed",
+    error: error instanceof Failed ? `${error.step} failed. ${error.message}` : "It was stopped.",
+  };
+}
+
+async function finish(
+  { deps, run, state, isAccepted }: Drive,
+  { trail }: Frame,
+  ending: Ending,
+): Promise<undefined> {
+  for (const hold of state.awaited.values()) await withdraw(deps, hold);
+  const envelope = { ...envelopeOf(run), ...trail.labels, causeId: trail.causeId };
+  const events = [draft(RunFinished, ending, { ...envelope, identity: `end of ${run.id}` })];
+  // A verifier that a model wrote is that model's opinion.
+  if (isAccepted === false || (isAccepted && ending.status === "completed")) {
+    const verifier = {
+      verifier: `workflow ${state.workflow.name}`,
+      verifierKind: "check",
+      verified: isTrusted(state.authorOrigin),
+    } as const;
+    events.push(
+      draft(
+        OutcomeReported,
+        { outcome: isAccepted ? "success" : "failure", ...verifier },
+        envelope,
+      ),
+    );
+  }
+  await deps.database.transaction((tx) => deps.journal.append(tx, events));
+  deps.atFaultPoint?.("run.finished");
+}

@@ -1,0 +1,139 @@
+import { bodyOf } from "@keelson/artifact-store";
+import {
+  coreFault,
+  Id,
+  isOwnActor,
+  isPermitted,
+  ProjectField,
+  prose,
+  requireScope,
+  toIso,
+} from "@keelson/core-contracts";
+import { draft, payloadOf } from "@keelson/event-store";
+import { z } from "zod";
+import type { Reading } from "../deps.js";
+import { memoryFault } from "../faults.js";
+import { operation } from "../operations/operation.js";
+import { writeEvents } from "../writing/write.js";
+import { textOf } from "./read-report.js";
+import { Period, type Report, ReportKind, ReportRated } from "./report.js";
+import { latestReports } from "./write-reports.js";
+
+const Listed = z.object({
+  ...{
+    id: z.string(),
+    project: z.string(),
+    period: Period,
+    since: z.iso.datetime(),
+    until: z.iso.datetime(),
+  },
+  ratings: z
+    .array(z.object({ by: z.string(), rating: z.int(), note: z.string().optional() }))
+    .describe("A note is shown to its writer, and to whoever may read events."),
+});
+
+async function listed(
+  { journal, reader, caller }: Reading,
+  { id, project, period, since, until }: Report & { id: string; project: string },
+) {
+  const ratings = new Map<string, z.infer<typeof Listed>["ratings"][number]>();
+  for await (const event of journal.readStream(reader, caller.grant, id)) {
+    const { rating, note } = payloadOf(ReportRated, event) ?? {};
+    const mayRead = isOwnActor(caller, event.actor) || isPermitted(caller, "events:read");
+    if (rating)
+      ratings.set(event.actor, { by: event.actor, rating, note: mayRead ? note : undefined });
+  }
+  return {
+    id,
+    project,
+    period,
+    since: toIso(since),
+    until: toIso(until),
+    ratings: [...ratings.values()],
+  };
+}
+
+/** They are a team's, so a service's customer has none. */
+async function reportsIn(from: Reading, project: string, limit: number) {
+  requireScope(from.caller, project);
+  return from.caller.onBehalfOf ? [] : latestReports(from, project, limit);
+}
+
+async function requireReport({ artifacts, reader, caller }: Reading, id: string) {
+  const artifact = caller.onBehalfOf ? undefined : await artifacts.get(reader, caller.grant, id);
+  const body = bodyOf(ReportKind, artifact);
+  if (artifact && body) return { id, project: artifact.project, ...body };
+  throw memoryFault("record_not_found", `No report has the id ${id}. See: keelson reports list`);
+}
+
+const READS = { permission: "memory:read", effect: "read" } as const;
+
+export const reportOperations = {
+  reportsList: operation({
+    name: "reports_list",
+    summary: "List a project's daily briefs and weekly syntheses, newest first.",
+    ...READS,
+    input: z.strictObject({
+      project: ProjectField,
+      limit: z.int().min(1).max(1000).default(20).describe("The most reports to return."),
+    }),
+    output: z.object({ reports: z.array(Listed) }),
+    async run({ memory, caller }, { project, limit }) {
+      const from = memory.reading(caller);
+      const reports = [];
+      for (const report of await reportsIn(from, project, limit))
+        reports.push(await listed(from, report));
+      return { reports };
+    },
+  }),
+
+  reportsShow: operation({
+    name: "reports_show",
+    summary: "Read a report.",
+    ...READS,
+    input: z.strictObject({
+      id: Id.optional().describe("By default, the project's newest."),
+      project: ProjectField,
+    }),
+    output: Listed.extend({ text: z.string() }),
+    async run({ memory, caller }, { id, project }) {
+      const from = memory.reading(caller);
+      const report = id ? await requireReport(from, id) : (await reportsIn(from, project, 1))[0];
+      if (report) return { ...(await listed(from, report)), text: await textOf(from, report) };
+      throw memoryFault(
+        "record_not_found",
+        `Project ${project} has no report yet. Make one now with: keelson schedule run daily-brief`,
+      );
+    },
+  }),
+
+  reportsRate: operation({
+    name: "reports_rate",
+    summary: "Say how useful a report was.",
+    permission: "memory:write",
+    effect: "write",
+    input: z.strictObject({
+      id: Id.describe("The report's id."),
+      rating: z.int().min(1).max(5).describe("From 1, of no use, to 5."),
+      note: prose(1000).optional().describe("Why."),
+    }),
+    output: Listed,
+    run: ({ memory, caller }, { id, ...rated }) =>
+      memory.writing(caller, async (to) => {
+        const report = await requireReport(to, id);
+        if (caller.kind !== "person" || caller.speaksAs.user === "agent")
+          throw coreFault(
+            "permission_denied",
+            "A rating has to be a person's, with no model in between.",
+          );
+        const envelope = {
+          project: report.project,
+          stream: id,
+          actor: caller.entityId,
+          origin: caller.speaksAs.user,
+        };
+        await writeEvents(to, [draft(ReportRated, rated, envelope)]);
+        return listed(to, report);
+      }),
+  }),
+};

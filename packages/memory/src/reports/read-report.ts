@@ -1,0 +1,79 @@
+import { isPermitted, localDay, toIso } from "@keelson/core-contracts";
+import { contentTerms, tellingTerms } from "@keelson/retrieval";
+import { lineFor, quoted } from "../briefing/quote.js";
+import type { Reading } from "../deps.js";
+import type { Item } from "../reading/item.js";
+import { readItems } from "../reading/read-hits.js";
+import { type Report, Section } from "./report.js";
+
+const HEADINGS: Readonly<Record<Section, string>> = {
+  decided: "Decided:",
+  learnt: "Learnt:",
+  opened: "Opened:",
+  ended: "Closed, or no longer so:",
+  ending: "Ends within a week:",
+  open: "Still open:",
+  old: "Over a month old, and perhaps no longer so:",
+};
+const SHOWN = 10;
+const MAX_THEMES = 6;
+
+/** A report in words, as far as its reader may see. */
+export async function textOf(
+  from: Reading,
+  { project, period, since, until, sections, figures }: Report & { project: string },
+) {
+  const parts: [heading: string, items: Item[]][] = [];
+  for (const name of Section.options) {
+    const items = await readItems(
+      from,
+      (sections[name] ?? []).map((pointer) => ({ ...pointer, time: 0, score: 0 })),
+    );
+    if (name === "learnt" && period === "weekly") parts.push(...byTheme(items));
+    else parts.push([HEADINGS[name], items]);
+  }
+
+  const title = `${period === "daily" ? "Daily brief" : "Weekly synthesis"} for project ${quoted(project, 200)}, ${localDay(toIso(since))} to ${localDay(toIso(until))}.`;
+  const counted = isPermitted(from.caller, "events:read") ? Object.entries(figures) : [];
+  const blocks = parts.flatMap(([heading, items]) => {
+    const more = items.length > SHOWN ? [`And ${items.length - SHOWN} more.`] : [];
+    return items.length > 0
+      ? [
+          [
+            heading,
+            ...items.slice(0, SHOWN).map((item) => `- ${lineFor(item, 200)}`),
+            ...more,
+          ].join("\n"),
+        ]
+      : [];
+  });
+  const numbers = counted.map(([what, count]) => `${what}: ${count}`).join(", ");
+  return [title, ...blocks, ...(numbers ? [`In numbers: ${numbers}.`] : [])].join("\n\n");
+}
+
+/** Gathers what shares a word, the most shared first. */
+function byTheme(items: readonly Item[]): [string, Item[]][] {
+  const themes: [string, Item[]][] = [];
+  let rest = items.map((item) => ({
+    item,
+    terms: new Set(tellingTerms(item.text.slice(0, 1000))),
+  }));
+  while (themes.length < MAX_THEMES) {
+    const counts = new Map<string, number>();
+    for (const term of rest.flatMap(({ terms }) => [...terms]))
+      counts.set(term, (counts.get(term) ?? 0) + 1);
+    const [term = "", count = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+    if (count < 2) break;
+    const members = rest.filter(({ terms }) => terms.has(term)).map(({ item }) => item);
+    const word = members[0]?.text
+      .slice(0, 1000)
+      .split(/[^\p{L}\p{M}\p{N}]+/u)
+      .find((one) => contentTerms(one)[0] === term);
+    themes.push([`On ${quoted(word ?? term, 40)}:`, members]);
+    rest = rest.filter(({ terms }) => !terms.has(term));
+  }
+  return [
+    ...themes,
+    [themes.length > 0 ? "Also learnt:" : HEADINGS.learnt, rest.map(({ item }) => item)],
+  ];
+}

@@ -1,0 +1,50 @@
+import { defineArtifactKind } from "@keelson/artifact-store";
+import { defineEvent, Id } from "@keelson/core-contracts";
+import { z } from "zod";
+
+export const Period = z.enum(["daily", "weekly"]);
+export type Period = z.infer<typeof Period>;
+
+export const Section = z.enum(["decided", "learnt", "opened", "ended", "ending", "open", "old"]);
+export type Section = z.infer<typeof Section>;
+
+const Pointer = z.strictObject({
+  id: Id,
+  version: z.string().nullable(),
+  start: z.int(),
+  end: z.int(),
+});
+
+/** It points at memories and copies none, so each reader sees only what they may, and nothing that was forgotten since. */
+export const ReportKind = defineArtifactKind({
+  kind: "report",
+  body: z.strictObject({
+    period: Period,
+    since: z.int(),
+    until: z.int(),
+    sections: z.partialRecord(Section, z.array(Pointer)),
+    /** Such as the number of runs that failed, by what they count. */
+    figures: z.record(z.string(), z.int()),
+  }),
+  lifecycle: { active: [] },
+  collectable: [],
+});
+export type Report = z.infer<typeof ReportKind.body>;
+
+const packages = { producers: ["memory"], consumers: ["memory"] };
+
+export const ReportWritten = defineEvent({
+  type: "report.written",
+  summary: "A daily brief or a weekly synthesis was made. The event names its artifact.",
+  ...packages,
+  payload: z.strictObject({ period: Period }),
+});
+
+export const ReportRated = defineEvent({
+  type: "report.rated",
+  summary: "A person said how useful a report was. Their last rating stands.",
+  ...packages,
+  payload: z.strictObject({ rating: z.int().min(1).max(5), note: z.string().optional() }),
+});
+
+export const reportEvents = [ReportWritten, ReportRated];

@@ -1,0 +1,138 @@
+import { bodyOf } from "@keelson/artifact-store";
+import { draft } from "@keelson/event-store";
+import type { Browse } from "@keelson/retrieval";
+import type { Reading } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse, projectsOf } from "../indexing/find.js";
+import type { Memory } from "../memory.js";
+import { MemoryType } from "../model/labels.js";
+import { KEEPER } from "../upkeep/keeper.js";
+import { type Period, type Report, ReportKind, ReportWritten } from "./report.js";
+
+const DAY = 86_400_000;
+const DAYS = { daily: 1, weekly: 7 };
+/** Beyond this, a report that is late no longer catches up. */
+const MAX_DAYS = 31;
+const MAX_ITEMS = 100;
+
+/** What other packages count in a period, by project. */
+export type Figures = (
+  since: number,
+  until: number,
+  project?: string,
+) => Promise<Map<string, Report["figures"]>>;
+
+export async function latestReports(
+  { journal, artifacts, reader, caller }: Reading,
+  project: string,
+  limit: number,
+) {
+  const { items } = await journal.query(reader, caller.grant, {
+    project,
+    types: [ReportWritten.type],
+    order: "newest",
+    limit,
+  });
+  const reports = [];
+  for (const { stream: id } of items) {
+    const body = bodyOf(ReportKind, await artifacts.get(reader, caller.grant, id));
+    if (body) reports.push({ id, project, ...body });
+  }
+  return reports;
+}
+
+/** One for each project in which something has happened since its last. No model is asked, so it costs and sends nothing. */
+export async function writeReports(
+  memory: Memory,
+  period: Period,
+  figuresOf: Figures,
+  signal?: AbortSignal,
+): Promise<number> {
+  const from = memory.reading(KEEPER);
+  const until = from.now();
+  const busy = await figuresOf(until - DAYS[period] * DAY, until);
+  let written = 0;
+  for (const project of new Set([...(await projectsOf(from)), ...busy.keys()])) {
+    signal?.throwIfAborted();
+    const last = (await latestReports(from, project, 50)).find(
+      (report) => report.period === period,
+    );
+    const since = last
+      ? Math.max(last.until + 1, until - MAX_DAYS * DAY)
+      : until - DAYS[period] * DAY;
+    const { sections, messages } = await sectionsOf(from, project, period, since, until);
+    const figures = {
+      ...(await figuresOf(since, until, project)).get(project),
+      ...(messages > 0 && { messages }),
+    };
+    const { decided, learnt, opened, ended } = sections;
+    if ([decided, learnt, opened, ended, Object.keys(figures)].flat().length === 0) continue;
+
+    await memory.writing(KEEPER, async ({ tx, artifacts, journal, ids }) => {
+      const labels = {
+        project,
+        origin: "agent",
+        status: "active",
+        provenance: { actor: KEEPER.entityId },
+      } as const;
+      const { artifact } = await artifacts.put(tx, ReportKind, {
+        ...labels,
+        id: ids("rep"),
+        body: { period, since, until, sections, figures },
+      });
+      const envelope = {
+        project,
+        stream: artifact.id,
+        actor: KEEPER.entityId,
+        origin: "agent",
+        artifacts: [artifact],
+      } as const;
+      await journal.append(tx, [draft(ReportWritten, { period }, envelope)]);
+    });
+    written += 1;
+  }
+  return written;
+}
+
+async function sectionsOf(
+  from: Reading,
+  project: string,
+  period: Period,
+  since: number,
+  until: number,
+) {
+  const find = async (facets: string[][], times: Partial<Browse>) =>
+    (await browse(from, { project, facets, limit: MAX_ITEMS, ...times })).items.map(
+      ({ id, version, start, end }) => ({ id, version, start, end }),
+    );
+  const believed = [facet.status("active"), facet.status("superseded")];
+  const ofType = (...types: MemoryType[]) => [types.map(facet.type), believed];
+  const fresh = { since, begunBy: until, openAt: until };
+
+  const sections = {
+    decided: await find(ofType("decision"), fresh),
+    learnt: [
+      ...(await find(ofType(...MemoryType.exclude(["decision", "open_loop"]).options), fresh)),
+      ...(await find([[facet.kind("passage")], believed], fresh)),
+    ],
+    opened: await find(ofType("open_loop"), fresh),
+    ended: await find([[facet.ends], believed], { endedSince: since, endedBy: until }),
+    ending: await find([[facet.ends], believed], { openAt: until, endedBy: until + 7 * DAY }),
+    ...(period === "daily"
+      ? { open: await find(ofType("open_loop"), { begunBy: since - 1, openAt: until }) }
+      : {
+          old: await find(ofType("open_loop", "state", "goal"), {
+            begunBy: until - 30 * DAY,
+            openAt: until,
+          }),
+        }),
+  };
+  const { items } = await browse(from, {
+    project,
+    facets: [[facet.kind("message")]],
+    since,
+    begunBy: until,
+    limit: 100_000,
+  });
+  return { sections, messages: items.length };
+}

@@ -1,0 +1,122 @@
+import { isDeepStrictEqual } from "node:util";
+import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { lockProjects, type Reading, type Writing } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";
+import type { Memory } from "../memory.js";
+import { describesProject } from "../model/labels.js";
+import { loadMemories, type StoredMemory } from "../model/records.js";
+import { restatementsOf } from "../text/restating.js";
+import { sentencesOf } from "../text/sentences.js";
+import { writeMemory } from "../writing/write.js";
+import { KEEPER } from "./keeper.js";
+
+/** Of a project's newest. Each is compared with all the project's memories. */
+const LOOKED_AT = 300;
+/** A person has to read each, so no more are made while this many wait. */
+const MAX_WAITING = 5;
+
+const ACTIVE = [[facet.kind("memory")], [facet.status("active")]];
+
+/** Proposes one memory in place of several that say the same. Nothing changes until a person accepts it. */
+export async function proposeConsolidations(memory: Memory, signal?: AbortSignal): Promise<number> {
+  const from = memory.reading(KEEPER);
+  let proposed = 0;
+  for (const project of await projectsOf(from)) {
+    const earlier = await proposalsIn(from, project);
+    const asked = new Set(
+      earlier.flatMap(({ status, body }) => (status === "active" ? [] : body.supersedes)),
+    );
+    let room = MAX_WAITING - earlier.filter(({ status }) => status === "candidate").length;
+
+    for (const one of await browseMemories(from, {
+      project,
+      facets: ACTIVE,
+      openAt: from.now(),
+      limit: LOOKED_AT,
+    })) {
+      signal?.throwIfAborted();
+      if (room <= 0) break;
+      if (asked.has(one.id) || describesProject(one.body.type) || one.body.role) continue;
+      const { hits } = await search(from, {
+        project,
+        query: one.body.text,
+        facets: ACTIVE,
+        openAt: from.now(),
+        limit: 6,
+      });
+      const near = (await loadMemories(from, [one.id, ...idsOf(hits)])).filter(
+        (other) => !asked.has(other.id) && areFiledAlike(one, other),
+      );
+      const [group] = near
+        .map((fullest) => [
+          fullest,
+          ...near.filter((other) => other !== fullest && covers(fullest, other)),
+        ])
+        .filter((members) => members.length > 1 && members.some(({ id }) => id === one.id))
+        .sort((a, b) => b.length - a.length);
+      if (!group || !(await memory.writing(KEEPER, (to) => propose(to, group)))) continue;
+      for (const { id } of group) asked.add(id);
+      [proposed, room] = [proposed + 1, room - 1];
+    }
+  }
+  return proposed;
+}
+
+async function proposalsIn(from: Reading, project: string) {
+  const facets = [
+    [facet.kind("memory")],
+    (["candidate", "rejected", "forgotten"] as const).map(facet.status),
+  ];
+  const found = await browseMemories(from, { project, facets });
+  return found.filter(({ body }) => body.witnesses[0]?.actor === KEEPER.entityId);
+}
+
+const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
+  a.sensitivity === b.sensitivity &&
+  (["type", "role", "domain", "endUser", "voice", "validUntil", "metadata"] as const).every(
+    (label) => isDeepStrictEqual(a.body[label], b.body[label]),
+  );
+
+/** A model's or a stranger's fuller wording is never put forward in place of a person's. */
+const covers = (fullest: StoredMemory, other: StoredMemory) =>
+  (isTrusted(fullest.origin) || !isTrusted(other.origin)) &&
+  (other.body.rationale === undefined || other.body.rationale === fullest.body.rationale) &&
+  sentencesOf(other.body.text).every(
+    ({ text }) => restatementsOf(text, fullest.body.text).length > 0,
+  );
+
+async function propose(to: Writing, group: readonly StoredMemory[]): Promise<boolean> {
+  const [fullest] = group;
+  if (!fullest) return false;
+  const { project, sensitivity } = fullest;
+  const ids = group.map(({ id }) => id);
+  await lockProjects(to, [project]);
+  const now = await loadMemories(to, ids);
+  if (
+    !isDeepStrictEqual(
+      now.map(({ version }) => version),
+      group.map(({ version }) => version),
+    )
+  )
+    return false;
+
+  const people = [...new Set(group.flatMap(({ body }) => body.people ?? []))];
+  await writeMemory(to, {
+    ...{ id: to.ids("mem"), project, sensitivity, status: "candidate" },
+    origin: weakestOrigin("agent", fullest.origin),
+    body: {
+      ...fullest.body,
+      people: people.length > 0 ? people : undefined,
+      validFrom: Math.max(...group.map(({ body }) => body.validFrom)),
+      witnesses: [{ actor: KEEPER.entityId }],
+      ...{ sources: ids.map((id) => ({ id })), supersedes: ids, formerly: [], undo: undefined },
+      ...{
+        waiting: "consolidation",
+        revision: 1,
+        change: { action: "create", reason: `${ids.length} memories say this.` },
+      },
+    },
+  });
+  return true;
+}

@@ -1,0 +1,85 @@
+import { batches, isTrusted } from "@keelson/core-contracts";
+import { lockProjects, type Writing } from "../deps.js";
+import { facet } from "../indexing/facets.js";
+import { browse, idsOf, projectsOf } from "../indexing/find.js";
+import type { Memory } from "../memory.js";
+import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
+import { revise } from "../writing/revise.js";
+import { writeMemory } from "../writing/write.js";
+import { KEEPER } from "./keeper.js";
+
+/** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds. */
+export async function expireMemories(memory: Memory, signal?: AbortSignal) {
+  const from = memory.reading(KEEPER);
+  const counts = { lapsed: 0, groundless: 0 };
+  for (const project of await projectsOf(from)) {
+    const find = async (facets: string[][], more = {}) =>
+      idsOf((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
+    const active = [[facet.kind("memory")], [facet.status("active")]];
+    const ids = await find([...active, [facet.ends]], { endedBy: from.now() });
+    for await (const gone of batches(
+      await find([[facet.kind("passage")], [facet.status("stale"), facet.status("forgotten")]]),
+      100,
+    ))
+      ids.push(...(await find([...active, gone.map(facet.cites)])));
+
+    for await (const some of batches(new Set(ids), 200)) {
+      signal?.throwIfAborted();
+      if (!(await loadMemories(from, some)).some(({ status }) => status === "active")) continue;
+      await memory.writing(KEEPER, async (to) => {
+        await lockProjects(to, [project]);
+        for (const one of await loadMemories(to, some)) {
+          const outcome = one.status === "active" && (await expire(to, one));
+          if (outcome) counts[outcome] += 1;
+        }
+      });
+    }
+  }
+  return counts;
+}
+
+async function expire(
+  to: Writing,
+  memory: StoredMemory,
+): Promise<"lapsed" | "groundless" | undefined> {
+  const { body } = memory;
+  if (body.validUntil !== undefined && body.validUntil <= to.now()) {
+    // Every read has taken it for stale since then, so there is nothing in this for undo to take back.
+    const change = { action: "expire", reason: "Its valid time ended." } as const;
+    const { id, project, origin, sensitivity } = memory;
+    await writeMemory(
+      to,
+      {
+        id,
+        project,
+        origin,
+        sensitivity,
+        status: "stale",
+        body: { ...body, revision: body.revision + 1, change },
+      },
+      memory,
+    );
+    return "lapsed";
+  }
+
+  // What a person said or accepted, or has brought back, stands by itself.
+  if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
+    return undefined;
+  const sources = [
+    ...(
+      await loadRecords(
+        to,
+        body.sources.map(({ id }) => id),
+      )
+    ).values(),
+  ];
+  if (
+    sources.length === 0 ||
+    sources.some(({ kind, status }) => kind !== "source" || status === "active")
+  )
+    return undefined;
+  await revise(to, memory, "expire", "Every document that it rests on is gone.", {
+    validUntil: to.now(),
+  });
+  return "groundless";
+}

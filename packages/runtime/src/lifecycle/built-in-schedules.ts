@@ -1,0 +1,75 @@
+import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
+import type { Transaction } from "@keelson/database";
+import { type BuiltIn, countRuns } from "@keelson/execution";
+import { expireMemories, proposeConsolidations, writeReports } from "@keelson/memory";
+
+interface Needs extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
+  readonly history: HistoryDeps;
+  readonly retention: Retention;
+  readonly embedding?: { schedule(tx: Transaction): Promise<void> };
+}
+
+/** A version that was replaced lately may be about to be cited. */
+const COLLECTED_AFTER_MS = 7 * 86_400_000;
+
+/** None asks a chat model or calls a tool. */
+export function builtInSchedules(services: () => Needs): BuiltIn[] {
+  const report = (period: "daily" | "weekly") => async (signal: AbortSignal) =>
+    `Reports written: ${await writeReports(services().memory, period, (...when) => countRuns(services(), ...when), signal)}.`;
+
+  return [
+    {
+      name: "embeddings",
+      description: "Gives vectors to whatever lacks them.",
+      cron: "15 * * * *",
+      async run() {
+        const { embedding, database } = services();
+        if (!embedding) return "Nothing to do, as embeddings are off.";
+        await database.transaction(embedding.schedule);
+        return "Queued a pass over what lacks vectors.";
+      },
+    },
+    {
+      name: "expiry",
+      description:
+        "Records memories whose time has ended, and ends those whose documents are gone.",
+      cron: "0 3 * * *",
+      async run(signal) {
+        const { lapsed, groundless } = await expireMemories(services().memory, signal);
+        return `Memories whose time had ended: ${lapsed}. Whose documents are gone: ${groundless}.`;
+      },
+    },
+    {
+      name: "consolidation",
+      description: "Proposes one memory in place of several that say the same.",
+      cron: "30 3 * * 0",
+      run: async (signal) =>
+        `Proposals for keelson review: ${await proposeConsolidations(services().memory, signal)}.`,
+    },
+    {
+      name: "daily-brief",
+      description: "Reports each project's day.",
+      cron: "0 6 * * *",
+      run: report("daily"),
+    },
+    {
+      name: "weekly-synthesis",
+      description: "Reports each project's week, by theme.",
+      cron: "30 6 * * 1",
+      run: report("weekly"),
+    },
+    {
+      name: "retention",
+      description: "Applies the retention rules, and collects versions that nothing refers to.",
+      cron: "45 */6 * * *",
+      async run(signal) {
+        const { history, retention, artifacts, database, now } = services();
+        const { types } = await applyRetention(history, retention, { signal });
+        const collected = await database.transaction((tx) =>
+          artifacts.collect(tx, { before: now() - COLLECTED_AFTER_MS }),
+        );
+        return `Events erased or archived: ${types.reduce((sum, { events }) => sum + events, 0)}. Versions collected: ${collected.length}.`;
+      },
+    },
+  ];
+}
