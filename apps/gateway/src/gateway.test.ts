@@ -138,13 +138,16 @@ describe("the gateway", () => {
     for (const [path, methods] of described) {
       const { required } = methods.post.requestBody.content["application/json"].schema;
       // This gateway has no tool to draft a policy from, and no policy to check. An owner is no one node.
-      // A key needs one of two fields.
+      // A key, and a workflow, need one of two fields. No report has been made.
       const expected =
         {
           "/v1/policy/init": 400,
           "/v1/policy/check": 503,
           "/v1/edge/waiting": 400,
           "/v1/key/create": 400,
+          "/v1/workflow/run": 400,
+          "/v1/workflow/simulate": 400,
+          "/v1/reports/show": 404,
         }[path] ?? (required ? 400 : 200);
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }

@@ -87,6 +87,7 @@ describe("function tools", () => {
     expect(await registry.call(aCall("hang"))).toEqual({
       value: expect.stringContaining("may or may not"),
       isError: true,
+      isUncertain: true,
     });
     expect(told.aborted).toBe(true);
   });

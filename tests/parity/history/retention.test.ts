@@ -5,7 +5,7 @@ import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
-import { anEvent, daysAgo, openShop, placed } from "../support/history.ts";
+import { anEvent, daysAgo, NOW, openShop, placed } from "../support/history.ts";
 import { clockAt, openKeelson, redact, textsOf } from "../support/keelson.ts";
 
 const old = { time: daysAgo(40) };
@@ -152,19 +152,22 @@ describe.each(engines)("retention on $name", (engine) => {
     });
   });
 
-  it("applies the rules by itself, and leaves one job for next time", async () => {
-    const database = await engine.open();
-    const { add } = await openShop(engine, { database: { ...database, close: async () => {} } });
-    await add(placed("a", {}, old));
-    const { keelson } = await openKeelson(engine, {
-      database,
+  it("applies the rules by itself, within six hours", async () => {
+    const clock = clockAt(NOW);
+    const retention = [{ type: "*", days: 30, action: "erase" }];
+    const { add, keelson } = await openShop(engine, {
+      retention,
       background: true,
-      retention: [{ type: "*", days: 30, action: "erase" }],
+      now: clock.now,
     });
-
-    await expect.poll(async () => (await keelson.eventsCount()).count, { timeout: 20_000 }).toBe(0);
+    await add(placed("a", {}, old));
+    const patiently = { timeout: 20_000 };
     await expect
-      .poll(keelson.stores.jobs.unfinished, { timeout: 20_000 })
-      .toMatchObject([{ kind: "history.retention", attempts: 0 }]);
+      .poll(async () => (await keelson.stores.jobs.recurring()).length, patiently)
+      .toBeGreaterThan(0);
+
+    expect((await keelson.eventsCount()).count).toBe(1);
+    clock.set(daysAgo(-0.26));
+    await expect.poll(async () => (await keelson.eventsCount()).count, patiently).toBe(0);
   });
 });

@@ -118,6 +118,63 @@ describe.each(engines)("jobs on $name", (engine) => {
     },
   );
 
+  it("tells a worker that was held up that its job has passed on, before it does anything more", async () => {
+    const [stalled, effects] = [gate(), []];
+    const { jobs, worker, enqueue, clock } = await queueOn(
+      engine,
+      async (_, { attempt, confirmLease }) => {
+        if (attempt === 1) await stalled.wait();
+        await confirmLease();
+        effects.push(attempt);
+      },
+    );
+    await enqueue(1);
+    const first = jobs.runDue();
+    await stalled.reached;
+    clock.now = 60_000;
+    await worker().runDue();
+    stalled.open();
+    await first;
+    expect(effects).toEqual([2]);
+  });
+
+  it("lets a job wait until it is woken, and loses no waking that comes while it runs", async () => {
+    let runs = 0;
+    const wake = () => database.transaction((tx) => jobs.wake(tx, "own"));
+    const { database, jobs, enqueue } = await queueOn(engine, async () => {
+      if (++runs === 1) await wake();
+      return { again: Infinity };
+    });
+    await enqueue(1, { id: "own" });
+    expect([await jobs.runDue(), await jobs.runDue()]).toEqual([2, 0]);
+    await wake();
+    expect([await jobs.runDue(), await jobs.runNow("own"), await jobs.runNow("none")]).toEqual([
+      1,
+      true,
+      false,
+    ]);
+  });
+
+  it("moves a recurring job on to its next time even when it fails, and keeps that time across restarts", async () => {
+    const { database, jobs, type, clock } = await queueOn(
+      engine,
+      () => Promise.reject(new Error("Down.")),
+      { maxAttempts: 1 },
+    );
+    const recur = (cron) =>
+      database.transaction((tx) =>
+        jobs.recur(tx, type, { n: 1 }, { id: "r", cron, timeZone: "UTC" }),
+      );
+    await recur("@hourly");
+    clock.now = 5.5 * 3_600_000;
+    await recur("@hourly");
+
+    expect(await jobs.runDue()).toBe(1);
+    expect(await jobs.recurring()).toMatchObject([{ nextAt: 6 * 3_600_000, error: "Down." }]);
+    await recur("@daily");
+    expect([(await jobs.recurring())[0].nextAt, await jobs.unfinished()]).toEqual([86_400_000, []]);
+  });
+
   it("leaves a kind that it does not know, and drops a job whose subject is erased", async () => {
     const { database, jobs, worker, enqueue } = await queueOn(engine, async () => {});
     const id = await enqueue(1, { subject: "mem_1" });

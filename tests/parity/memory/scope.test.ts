@@ -39,6 +39,7 @@ const aKey = fc.record({
 });
 
 const QUERY = "the port number";
+const A_WORKFLOW = { name: "w", steps: [{ sleep: 0 }] };
 const AT_WEB = { channel: "web", identifier: "x" };
 const OF_OWNER = { relation: "x", other: "owner" };
 
@@ -78,6 +79,28 @@ const PROBES = {
   ...Object.fromEntries(
     ["whoami", "entityList", "channelList"].map((method) => [method, () => [{}]]),
   ),
+  workflowRun: ({ project }) => [{ project, definition: A_WORKFLOW }],
+  workflowSimulate: ({ project }) => [{ project, definition: A_WORKFLOW }],
+  ...Object.fromEntries(
+    ["workflowResume", "reportsShow"].map((method) => [
+      method,
+      ({ ids }) => ids.map((id) => ({ id })),
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["workflowList", "skillList", "reportsList"].map((method) => [
+      method,
+      ({ project }) => [{ project }],
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["workflowShow", "skillShow"].map((method) => [
+      method,
+      ({ project }) => [{ project, name: "w" }],
+    ]),
+  ),
+  reportsRate: ({ ids }) => ids.map((id) => ({ id, rating: 1 })),
+  settle: ({ ids }) => ids.map((id) => ({ id, outcome: "done" })),
   entityContext: () => [{ entity: "owner", channel: "api" }],
   entityCreate: () => [{ name: "x" }],
   ...Object.fromEntries(

@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { FULL_GRANT } from "@keelson/core-contracts";
+import { migrate } from "@keelson/database";
+import { createJobs } from "@keelson/jobs";
 import { filesystemServer, runNode, startNode, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import { canRace, engines } from "../support/engines.ts";
 import { anEvent, collect, storesOn } from "../support/stores.ts";
 
@@ -80,6 +85,38 @@ describe.each(engines)("separate processes on $name", (engine) => {
       expect(shared.filter(({ writer }) => writer === names[index])).toEqual(own);
     }
     expect((await stores.journal.part.verify(stores.database)).problems).toEqual([]);
+  });
+
+  test("never run one job together, whether it is queued or recurs", async () => {
+    const [place, log] = [await engine.place(), join(tempFolder({ log: "" }), "log")];
+    const database = await engine.connect(place);
+    const jobs = createJobs({ database, types: [] });
+    await migrate(database, [jobs.part]);
+    const since = `${Date.now()}`;
+    const workers = upTo(3).map(() => startNode([script("worker.js"), place, log, since]));
+    await expect.poll(() => workers.every(({ output }) => output.stdout), patiently).toBeTruthy();
+    await database.transaction(async (tx) => {
+      for (const n of upTo(60))
+        await jobs.enqueue(tx, { kind: "test", payload: z.string() }, `job${n}`);
+    });
+
+    const lines = () =>
+      readFileSync(log, "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => line.split(" "));
+    const of = (job) => lines().flatMap(([name, what]) => (name === job ? what : []));
+    await expect
+      .poll(async () => (await jobs.unfinished()).length === 0 && of("cron").length >= 6, {
+        timeout: 40_000,
+      })
+      .toBe(true);
+    for (const { child } of workers) child.stdin.end();
+    for (const { ended } of workers) expect(await ended).toMatchObject({ code: 0, stderr: "" });
+
+    for (const n of upTo(60)) expect(of(`job${n}`)).toEqual(["begins", "ends"]);
+    expect(of("cron").join(" ")).toMatch(/^(begins ends ?)+$/);
+    expect(new Set(lines().map(([, , pid]) => pid)).size).toBeGreaterThan(1);
   });
 
   test("exit by themselves after close()", async () => {

@@ -74,7 +74,9 @@ describe.each(engines)("a workflow with effects on files, on $name", (engine) =>
     const folder = tempFolder();
     const met = new Set();
     function atFaultPoint(point, key) {
-      if (!met.has(`${point} ${key}`) && met.add(`${point} ${key}`)) throw new Error("Thrown out.");
+      // A call that a person has had made again is let through, or it would never end.
+      if (!key?.includes(":a") && !met.has(`${point} ${key}`) && met.add(`${point} ${key}`))
+        throw new Error("Thrown out.");
     }
     const { keelson } = await openKeelson(engine, { ...fileWork(folder), atFaultPoint });
     await keelson.workflowRun({ definition }).catch(() => {});

@@ -35,6 +35,16 @@ const [SHORTENED, FOLDED] = [600, 160];
 /** Going well under the budget keeps the messages the same for some turns, and so in a provider's cache. */
 const TARGET = 0.75;
 
+/** Each is wanted again at every turn, and takes a reading of the whole result. */
+const excerpts = new WeakMap<object, Record<number, string>>();
+
+function excerptOf(result: { text: string }, length: number, task: string): string {
+  const known = excerpts.get(result) ?? {};
+  excerpts.set(result, known);
+  known[length] ??= clip(result.text, length, task);
+  return known[length];
+}
+
 const isSkill = ({ said }: Turn, callId: string) =>
   said.calls.some(({ id, name }) => id === callId && name === SKILL_TOOL.name);
 
@@ -58,7 +68,7 @@ export function messagesOf(
         ? result
         : {
             ...result,
-            text: `[An excerpt of ${result.text.length} characters.] ${clip(result.text, length, task)}`,
+            text: `[An excerpt of ${result.text.length} characters.] ${excerptOf(result, length, task)}`,
           };
     return [turn.said, ...turn.results.map(cut)];
   });
@@ -73,15 +83,15 @@ export function messagesOf(
 function linesOf(turn: Turn, task: string, isDropped: boolean): string[] {
   const { said, origin, results } = turn;
   const calls = said.calls.flatMap(({ id, name: tool, arguments: given }, at) => {
-    const text = results[at]?.text ?? "";
-    if (isSkill(turn, id)) return { origin: "external", tool, result: text };
+    const result = results[at];
+    if (isSkill(turn, id)) return { origin: "external", tool, result: result?.text };
     return isDropped
       ? []
       : {
           origin: "external",
           tool,
           arguments: clip(given, FOLDED),
-          result: clip(text, FOLDED, task),
+          result: result && excerptOf(result, FOLDED, task),
         };
   });
   const words =

@@ -60,6 +60,7 @@ describe("a runtime", () => {
       database: "ready",
       jobs: "ready",
       followers: "degraded",
+      schedules: "ready",
       model: "disabled",
       policy: "disabled",
       providers: "disabled",
