@@ -49,13 +49,13 @@ describe.each(engines)("schedules on $name", (engine) => {
     const policy = definePolicy({
       version: 1,
       mode: "observe",
-      tools: { look: { effect: "read" }, note: { effect: "write" } },
+      tools: { look: { effect: "read" }, note: { effect: "write", verdict: "ask" } },
     });
     const { keelson, at, shown, done } = await scheduled(engine, [look("x"), note("done")], {
       policy,
     });
     const [first] = await at("2027-03-27T06:00:00Z");
-    expect([outcomesOf(first), first.calls[1].verdict.reason]).toEqual([
+    expect([outcomesOf(first), first.calls[1].verdict.others[0].reason]).toEqual([
       ["done", "waiting"],
       "unattended",
     ]);
@@ -66,6 +66,9 @@ describe.each(engines)("schedules on $name", (engine) => {
     await at("2027-03-28T07:00:00Z");
     await at("2027-03-29T06:00:00Z");
     expect(done).toEqual(["done", "done"]);
+    expect((await keelson.allowancesList()).allowances).toMatchObject([
+      { tool: "note", value: "chore" },
+    ]);
     await keelson.scheduleSet({ name: "other", workflow: "chore", cron: "@yearly" });
     expect((await keelson.scheduleRun({ name: "other" })).run.status).toBe("waiting");
   });
@@ -193,6 +196,15 @@ describe.each(engines)("the built-in schedules on $name", (engine) => {
     await keelson.review({ action: "reject", ids: idOf(pairs[1][1]) });
     expect(await active()).toEqual(pairs.flat().slice(1).sort());
     expect(await fire("consolidation")).toMatch(/: 0\./);
+  });
+
+  it("withdraws a proposal when a memory that it repeats is forgotten", async () => {
+    const { keelson, fire } = await open();
+    await keelson.remember({ text: "The office printer needs a badge." });
+    const { id } = await keelson.remember({ text: "The office printer needs a staff badge." });
+    expect(await fire("consolidation")).toMatch(/: 1\./);
+    await keelson.manage({ action: "forget", ids: [id] });
+    expect((await keelson.inbox()).items).toEqual([]);
   });
 
   it("reports a day and a week as each reader may see them, and takes a person's rating", async () => {

@@ -46,10 +46,10 @@ export async function answerHold(
     );
 
   const status = approves ? "approved" : "declined";
-  const expiresAt =
-    held.kind === "call"
-      ? deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000)
-      : hold.expiresAt;
+  const stands = () => deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000);
+  // A workflow's is for one step, and no worker may be up for a while.
+  const least = (await deps.isAwaited?.(hold)) ? hold.expiresAt : 0;
+  const expiresAt = held.kind === "call" ? Math.max(stands(), least) : hold.expiresAt;
   const to = given.length > 0 ? "allowed" : status;
   if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, allowances })))
     throw closed(id, "was answered or used meanwhile");

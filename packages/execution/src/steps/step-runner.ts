@@ -1,6 +1,12 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { type EventDraft, type Journal, type JournalEvent, payloadOf } from "@keelson/event-store";
+import {
+  type EventDraft,
+  erasuresOf,
+  type Journal,
+  type JournalEvent,
+  payloadOf,
+} from "@keelson/event-store";
 import { StepFinished } from "../events.js";
 import { executionFault } from "../faults.js";
 import type { AtFaultPoint } from "./fault-points.js";
@@ -23,7 +29,9 @@ export interface StepRunner {
   step<Proposal, Result>(run: Run, step: Step<Proposal, Result>): Promise<Finished<Result>>;
 }
 
-export function createStepRunner({ database, journal, atFaultPoint }: StepRunnerDeps): StepRunner {
+/** `endsIfRedacted` is for a run that would otherwise act on blacked-out words, or write the old ones back. */
+export function createStepRunner(deps: StepRunnerDeps & { endsIfRedacted?: boolean }): StepRunner {
+  const { database, journal, atFaultPoint, endsIfRedacted } = deps;
   /** Returns what became of the last of the events. */
   async function append(...drafts: [EventDraft, ...EventDraft[]]) {
     return database.transaction(async (tx) => {
@@ -32,6 +40,9 @@ export function createStepRunner({ database, journal, atFaultPoint }: StepRunner
       const [{ stream, causeId }] = drafts;
       const [cause] = (await journal.find(tx, FULL_GRANT, causeId ? [causeId] : [])).values();
       if (cause && cause.payload === undefined) throw erased(stream);
+      const erasures = { stream: erasuresOf(stream), limit: 1 };
+      if (endsIfRedacted && (await journal.query(tx, FULL_GRANT, erasures)).items.length > 0)
+        throw erased(stream);
       return results.reduce((_, last) => last);
     });
   }

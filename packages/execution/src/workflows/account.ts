@@ -63,7 +63,14 @@ export function accountOf(
   const defined = new Map(everyStep(workflow));
   const steps = new Map<string, StepAccount>();
   for (const [key, recorded] of state.steps) {
-    const owner = key.replace(/\/.*/, "");
+    let owner = key.replace(/\/.*/, "");
+    // A call that a person had made again is verified under its first key.
+    for (
+      let again = 2, first = owner;
+      recorded.kind === VerifyStep.kind && steps.has(`${first}:a${again}`);
+      again += 1
+    )
+      owner = `${first}:a${again}`;
     const step = defined.get(pathOf(key));
     const hold = !ending && !recorded.finished ? state.awaited.get(key) : undefined;
     const told = step && toldOf(recorded, hold);

@@ -8,15 +8,20 @@ import { takeUp } from "./running/take-up.js";
 /** If whoever started a run dies before driving it, a worker takes it after this long. */
 const HEAD_START_MS = 30_000;
 
+/** An attempt is lost only to a crash or to the database, and the count starts again at each wait. */
+const MAX_ATTEMPTS = 20;
+
 /** Each unfinished run has one job, under the run's own id. Whoever holds its lease is the one process that drives the run. */
 export function createRunQueue(deps: () => AgentDeps, jobs: () => Jobs) {
   const job = defineJob({
     kind: "workflow.run",
     payload: z.strictObject({ run: Id }),
-    // An attempt is lost only to a crash or to the database, and the count starts again at each wait.
-    maxAttempts: 20,
+    maxAttempts: MAX_ATTEMPTS,
     concurrency: 4,
-    run: async ({ run }, turn) => ({ again: await takeUp(deps(), run, turn) }),
+    async run({ run }, turn) {
+      const isLast = turn.attempt >= MAX_ATTEMPTS && !turn.isAwaited;
+      return { again: await takeUp(deps(), run, { ...turn, isLast }) };
+    },
   });
 
   return {

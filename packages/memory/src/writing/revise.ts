@@ -28,7 +28,7 @@ export function requireMove({ now }: Writing, memory: StoredMemory, move: Move):
 }
 
 /** Makes one move, as a new revision that says why. */
-export function revise(
+export async function revise(
   to: Writing,
   memory: StoredMemory,
   action: Move,
@@ -53,7 +53,17 @@ export function revise(
         ? was.undo
         : { to: version, status: memory.status, by: to.caller.entityId },
   };
+  if (action !== "corroborate") await withdrawMergersOf(to, memory);
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
+}
+
+/** A proposal to merge memories repeats one of them, and must not outlast a change to any. */
+async function withdrawMergersOf(to: Writing, { id, project, status }: StoredMemory) {
+  if (status !== "active") return;
+  const facets = [[facet.cites(id)], [facet.status("candidate")]];
+  for (const proposal of await browseMemories(to, { project, facets }))
+    if (proposal.body.waiting === "consolidation")
+      await revise(to, proposal, "forget", `${id} has changed.`);
 }
 
 /** Retires what a memory replaces, now that it is active. */

@@ -3,7 +3,7 @@ import type { Ledger } from "../provenance/ledger.js";
 import type { Situation } from "../situation.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
-import type { Allowance, Objection, Verdict } from "./verdict.js";
+import { type Allowance, type Objection, scopedAmong, type Verdict } from "./verdict.js";
 import { weigh } from "./weigh.js";
 
 export interface Evidence {
@@ -42,7 +42,9 @@ export function decide(
   const isAllowed = ({ argument, value }: Objection) =>
     allowances.some((one) => one.tool === tool && one.argument === argument && one.value === value);
   const distinct = new Map<string, Objection>();
-  for (const objection of raised.filter((one) => !isAllowed(one))) {
+  for (const objection of raised.filter(
+    (one) => !isAllowed(one) && !isAllowed(scopedAmong(raised)(one)),
+  )) {
     const key = `${objection.reason} ${objection.argument} ${objection.value}`;
     if (!distinct.has(key)) distinct.set(key, objection);
   }

@@ -83,6 +83,13 @@ export const Allowance = z.object({
 });
 export type Allowance = z.infer<typeof Allowance>;
 
+/** In a run that nobody watches, what is held against the tool as such is allowed for that schedule alone. */
+export const scopedAmong = (all: readonly Objection[]) => (objection: Objection) =>
+  (objection.argument === undefined && all.find(({ reason }) => reason === "unattended")) ||
+  objection;
+
 /** What it takes for the same call not to be held again. */
-export const allowancesFor = (tool: string, verdict: Verdict): Allowance[] =>
-  objectionsIn(verdict).map(({ argument, value }) => ({ tool, argument, value }));
+export function allowancesFor(tool: string, verdict: Verdict): Allowance[] {
+  const all = objectionsIn(verdict);
+  return all.map(scopedAmong(all)).map(({ argument, value }) => ({ tool, argument, value }));
+}

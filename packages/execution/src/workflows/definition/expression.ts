@@ -11,7 +11,7 @@ import { inTime, messageOf } from "@keelson/core-contracts";
 export type Values = Record<string, unknown>;
 type Node = ReturnType<typeof compile>;
 
-const MAX_CHARACTERS = 4_000_000;
+export const MAX_CHARACTERS = 4_000_000;
 
 /** An expression could not be worked out from the values that a run has. */
 export class ExpressionError extends Error {}

@@ -7,6 +7,8 @@ export interface Tally {
   hasBegun: boolean;
   /** A call that must not be repeated may or may not have taken effect. */
   isUncertain: boolean;
+  /** Something failed for good, though it may have been recovered from. */
+  isFinal: boolean;
 }
 
 /** Where one branch of a run stands. */
@@ -24,6 +26,8 @@ export interface Frame {
   /** Aborts when even a step under way is to end. */
   readonly interrupted: AbortSignal;
   readonly tallies: readonly Tally[];
+  /** Those around it. Each is told of every step that has yet to finish, and whether that is a call or a prompt. */
+  readonly timeouts: readonly ((isWork: boolean) => Promise<void>)[];
   readonly cleansUp?: boolean;
 }
 
@@ -44,7 +48,7 @@ export const within = (
 });
 
 export function tallied(frame: Frame): [Frame, Tally] {
-  const tally = { hasBegun: false, isUncertain: false };
+  const tally = { hasBegun: false, isUncertain: false, isFinal: false };
   return [{ ...frame, tallies: [...frame.tallies, tally] }, tally];
 }
 

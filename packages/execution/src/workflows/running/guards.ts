@@ -54,7 +54,7 @@ export async function verified(
   );
 }
 
-/** Does the work up to `times` more times, unless that could repeat an effect that nobody knows of. */
+/** Does the work up to `times` more times, unless that could repeat a refused call, or an effect that nobody knows of. */
 async function again(
   frame: Frame,
   times: number,
@@ -63,11 +63,12 @@ async function again(
 ) {
   let failed: Failed | undefined;
   for (let attempt = 0; ; attempt += 1) {
-    const [own, tally] = tallied(attempt === 0 ? frame : within(frame, `${mark}${attempt}`));
+    // The first attempt is marked too, or an inner guard's second would have the key of an outer one's.
+    const [own, tally] = tallied(times === 0 ? frame : within(frame, `${mark}${attempt}`));
     try {
       return await work(own, failed, attempt);
     } catch (error) {
-      if (!(error instanceof Failed) || error.isFinal || tally.isUncertain || attempt >= times)
+      if (!(error instanceof Failed) || tally.isFinal || tally.isUncertain || attempt >= times)
         throw error;
       failed = error;
     }
@@ -119,7 +120,13 @@ export async function withCleanUp(
   const never = new AbortController().signal;
   const putBack = async () =>
     tally.hasBegun &&
-    inOrder("cleanUp", cleanUp, { ...frame, stopped: never, interrupted: never, cleansUp: true });
+    inOrder("cleanUp", cleanUp, {
+      ...frame,
+      stopped: never,
+      interrupted: never,
+      timeouts: [],
+      cleansUp: true,
+    });
 
   const result = await work(watched).catch(async (error) => {
     if (error instanceof Failed || error instanceof Stopped)

@@ -3,7 +3,7 @@ import { labelOf, pathTo, type WorkflowStep } from "../definition/step.js";
 import { act } from "./act.js";
 import type { Drive } from "./drive.js";
 import { Failed } from "./endings.js";
-import { type Frame, keyOf } from "./frame.js";
+import { type Frame, keyOf, mark } from "./frame.js";
 import { verified, withCleanUp, withRecover, withRepair, withRetry } from "./guards.js";
 import type { Playing } from "./playing.js";
 import { withTimeout } from "./timers.js";
@@ -39,7 +39,11 @@ export async function play(
         ? work(own)
         : withTimeout(drive, own, { key: keyOf(path, own), label, timeout }, work));
     } catch (error) {
-      throw error instanceof ExpressionError ? new Failed(label, error.message) : error;
+      if (error instanceof Failed && error.isFinal) mark(own, "isFinal");
+      // A RangeError is a text that has outgrown what JavaScript can hold.
+      throw error instanceof ExpressionError || error instanceof RangeError
+        ? new Failed(label, error.message)
+        : error;
     }
   }
 

@@ -1,3 +1,4 @@
+import { HoldMoved } from "@keelson/checkpoint";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { RunFinished, StepCommitted, StepFinished, StepProposed } from "../../events.js";
 import { ToolStep } from "../../steps/tool-records.js";
@@ -41,17 +42,21 @@ export function project(events: readonly JournalEvent[]) {
     stops: new Map<string, Stop>(),
     /** The last hold that each step has waited for. */
     awaited: new Map<string, string>(),
+    /** When a person last answered each hold. */
+    answeredAt: new Map<string, number>(),
+    /** When it was last at work. */
+    workedUntil: 0,
     spent: { steps: 0, tokens: 0, ms: 0 },
     suspended: undefined as { until?: number } | undefined,
     hasEnded: false,
   };
-  let workedUntil = 0;
   for (const event of events) {
     const { type, recordedAt } = event;
-    if (type === WorkflowTakenUp.type) [workedUntil, state.suspended] = [recordedAt, undefined];
-    if (workedUntil > 0 && /^(step|workflow)\./.test(type)) {
-      state.spent.ms += Math.max(recordedAt - workedUntil, 0);
-      workedUntil = recordedAt;
+    if (type === WorkflowTakenUp.type)
+      [state.workedUntil, state.suspended] = [recordedAt, undefined];
+    if (state.workedUntil > 0 && /^(step|workflow)\./.test(type)) {
+      state.spent.ms += Math.max(recordedAt - state.workedUntil, 0);
+      state.workedUntil = recordedAt;
     }
     state.suspended = payloadOf(WorkflowSuspended, event) ?? state.suspended;
     state.hasEnded ||= type === RunFinished.type;
@@ -59,6 +64,8 @@ export function project(events: readonly JournalEvent[]) {
     const [stop, awaited] = [payloadOf(StepsStopped, event), payloadOf(HoldAwaited, event)];
     if (stop) state.stops.set(stop.key, stop);
     if (awaited) state.awaited.set(awaited.key, awaited.hold);
+    const moved = payloadOf(HoldMoved, event);
+    if (moved && moved.status !== "used") state.answeredAt.set(moved.id, recordedAt);
     noteStep(state, event);
   }
   return state;

@@ -42,10 +42,11 @@ export function stoppable(
       stopped: AbortSignal.any([around.stopped, stopped.signal]),
       interrupted: AbortSignal.any([around.interrupted, interrupted.signal]),
     } satisfies Frame,
-    /** The first stands. One from further out makes this needless. */
+    /** The first stands, be it from further out. A later one can still end a call that is under way. */
     async stop(stop: Stop): Promise<void> {
       if (!around.stopped.aborted) first ??= journal(stop);
       await first;
+      if (!GENTLE.includes(stop.reason)) interrupted.abort(new Stopped());
     },
     why: async () => first,
   };

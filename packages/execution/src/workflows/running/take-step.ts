@@ -1,6 +1,7 @@
 import { allows, Fault, isPermitted, isWithin } from "@keelson/core-contracts";
 import { combined } from "../../loop/recall-step.js";
 import type { Step } from "../../steps/step.js";
+import { ExpressionError, MAX_CHARACTERS } from "../definition/expression.js";
 import type { Drive } from "./drive.js";
 import { Failed, Stopped } from "./endings.js";
 import { type Frame, mark } from "./frame.js";
@@ -29,6 +30,8 @@ export async function takeStep<Proposal, Result>(
   const begin = () => isWork(kind) && mark(frame, "hasBegun");
   leaving.signal.throwIfAborted();
   if (earlier?.isCommitted) begin();
+  if (JSON.stringify(step.proposal).length > MAX_CHARACTERS)
+    throw new ExpressionError("With its values filled in, it has over 4 million characters.");
 
   try {
     if (!earlier?.finished) await requireLeave(drive, frame, key, kind);
@@ -51,6 +54,10 @@ export async function takeStep<Proposal, Result>(
 async function requireLeave(drive: Drive, frame: Frame, key: string, kind: string): Promise<void> {
   const { state, stop } = drive;
   frame.stopped.throwIfAborted();
+  for (const beforeStep of frame.timeouts) await beforeStep(isWork(kind));
+  const answeredAt = state.answeredAt.get(state.awaited.get(key) ?? "");
+  // Something else may have fallen due before that.
+  if (answeredAt !== undefined) await drive.waits.wait(frame.stopped, answeredAt);
   await heedSignals(drive, frame);
   if (!frame.cleansUp && !(await hasAccess(drive))) await stop("access_lost");
   await drive.confirmLease();

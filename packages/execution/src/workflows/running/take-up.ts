@@ -1,5 +1,5 @@
-import { FULL_GRANT, isTrusted, repeat } from "@keelson/core-contracts";
-import { draft, type EventDraft, erasuresOf, type JournalEvent } from "@keelson/event-store";
+import { codeOf, FULL_GRANT, isTrusted, messageOf, repeat } from "@keelson/core-contracts";
+import { draft, type EventDraft, type JournalEvent } from "@keelson/event-store";
 import type { z } from "zod";
 import { OutcomeReported, RunFinished } from "../../events.js";
 import type { AgentDeps } from "../../loop/deps.js";
@@ -7,6 +7,7 @@ import { combined } from "../../loop/recall-step.js";
 import { haltOf } from "../../signals/signals.js";
 import { envelopeOf } from "../../steps/phases.js";
 import { createStepRunner } from "../../steps/step-runner.js";
+import { MAX_CHARACTERS } from "../definition/expression.js";
 import { ROOT } from "../definition/step.js";
 import { type Stop, WorkflowSuspended, WorkflowTakenUp } from "../events.js";
 import type { Drive } from "./drive.js";
@@ -25,13 +26,14 @@ export interface Turn {
   readonly signal: AbortSignal;
   /** Someone is waiting for the run's account, and so sits through longer waits. */
   readonly isAwaited: boolean;
+  /** If this turn fails too, no other follows. */
+  readonly isLast: boolean;
   confirmLease(): Promise<void>;
 }
 
 type Ending = z.input<typeof RunFinished.payload>;
 
 const POLL_MS = 250;
-const MAX_RESULT = 4_000_000;
 
 async function eventsOf({ journal, database }: AgentDeps, id: string) {
   const events: JournalEvent[] = [];
@@ -62,7 +64,7 @@ export async function takeUp(
 
   const deps = { ...given, ...(await workflows.tools()) };
   const [runner, leaving, never] = [
-    createStepRunner(deps),
+    createStepRunner({ ...deps, endsIfRedacted: true }),
     new AbortController(),
     new AbortController().signal,
   ];
@@ -78,6 +80,7 @@ export async function takeUp(
     stopped: never,
     interrupted: never,
     tallies: [],
+    timeouts: [],
   };
   const whole = stoppable({ deps, runner, run, state }, outermost, "run");
   const drive: Drive = {
@@ -90,37 +93,43 @@ export async function takeUp(
       caller: started.caller,
       confirmLease: turn.confirmLease,
     },
-    waits: createWaits(now, turn.isAwaited ? 60_000 : 5000, leaving),
+    waits: createWaits({
+      now,
+      since: state.workedUntil,
+      patienceMs: turn.isAwaited ? 60_000 : 5000,
+      leaving,
+    }),
     stop: (reason) => whole.stop({ reason }),
   };
 
-  // Played again with words blacked out, it would act on those.
-  if (
-    (await journal.query(database, FULL_GRANT, { stream: erasuresOf(id), limit: 1 })).items.length >
-    0
-  )
-    return finish(drive, outermost, {
-      status: "failed",
-      error: "Some of the run has been redacted, so it cannot go on.",
-    });
-
   const note = (event: Pick<EventDraft, "type" | "payload">) =>
     runner.record(run, { ...event, causeId: trail.causeId, ...trail.labels });
-  await note({ type: WorkflowTakenUp, payload: {} });
-  deps.atFaultPoint?.("run.taken_up");
-  try {
-    const ending = await watched(drive, turn, () =>
-      play(drive, state.workflow, ROOT, whole.frame),
-    ).then(completed, async (error) => endingOf(state, error, await whole.why()));
-    deps.atFaultPoint?.("run.played");
-    await turn.confirmLease();
-    return await finish(drive, outermost, ending);
-  } catch (error) {
-    if (!(error instanceof Suspended)) throw error;
-    await note({ type: WorkflowSuspended, payload: { until: error.until } });
-    deps.atFaultPoint?.("run.suspended");
-    return error.until ?? Infinity;
-  }
+  const takeTurn = async (): Promise<Ending | Suspended> => {
+    try {
+      await note({ type: WorkflowTakenUp, payload: {} });
+      deps.atFaultPoint?.("run.taken_up");
+      const playing = watched(drive, turn, () => play(drive, state.workflow, ROOT, whole.frame));
+      const ending = await playing.then(completed, async (error) =>
+        endingOf(state, error, await whole.why()),
+      );
+      deps.atFaultPoint?.("run.played");
+      return ending;
+    } catch (error) {
+      if (!(error instanceof Suspended)) throw error;
+      await note({ type: WorkflowSuspended, payload: { until: error.until } });
+      deps.atFaultPoint?.("run.suspended");
+      return error;
+    }
+  };
+
+  const outcome = await takeTurn().catch((error): Ending => {
+    const isHopeless = codeOf(error) === "run_erased" || (turn.isLast && !turn.signal.aborted);
+    if (isHopeless) return { status: "failed", error: messageOf(error) };
+    throw error;
+  });
+  if (outcome instanceof Suspended) return outcome.until ?? Infinity;
+  await turn.confirmLease();
+  return finish(drive, outermost, outcome);
 }
 
 /** Lets a cancellation, the end of the run's time and the end of the turn reach a step that is under way. */
@@ -148,7 +157,8 @@ async function watched(
 
 const completed = (result: unknown): Ending => ({
   status: "completed",
-  result: JSON.stringify(result).length > MAX_RESULT ? "The result was too large to keep." : result,
+  result:
+    JSON.stringify(result).length > MAX_CHARACTERS ? "The result was too large to keep." : result,
 });
 
 function endingOf(

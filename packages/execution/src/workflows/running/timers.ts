@@ -43,19 +43,22 @@ export async function withTimeout<Value>(
   const [watched, tally] = tallied(frame);
   const steps = stoppable(drive, watched, `${key}/timeout`);
   const ring = () => steps.stop({ reason: "timeout" });
-  // A run that is taken up late must begin nothing more in here.
-  if (drive.deps.now() >= until) await ring();
-  const turnOff = drive.waits.setAlarm(until, ring);
+  let turnOff: (() => Promise<void>) | undefined;
+  // Steps that had finished set no alarm. An answer that came in time counts however late it is read, but no work begins late.
+  async function beforeStep(isWork: boolean) {
+    turnOff ??= drive.waits.setAlarm(until, ring);
+    if (isWork && drive.deps.now() >= until) await ring();
+  }
   try {
-    return await work(steps.frame);
+    return await work({ ...steps.frame, timeouts: [...frame.timeouts, beforeStep] });
   } catch (error) {
-    await turnOff();
+    await turnOff?.();
     if (!(error instanceof Stopped && (await steps.why()))) throw error;
     const doubt = tally.isUncertain
       ? " A call was under way, and may or may not have taken effect."
       : "";
     throw new Failed(label, `It took over ${ms / 1000} s.${doubt}`, { isFinal: tally.isUncertain });
   } finally {
-    await turnOff();
+    await turnOff?.();
   }
 }

@@ -3,19 +3,39 @@ import { Suspended } from "./endings.js";
 
 const POLL_MS = 250;
 
-/** Lets branches wait in place while another works, and suspends the run once all of them are waiting. */
-export function createWaits(now: Clock, patienceMs: number, leaving: AbortController) {
+export interface WaitsDeps {
+  readonly now: Clock;
+  /** When the run was last at work. */
+  readonly since: number;
+  /** A shorter wait is sat through. */
+  readonly patienceMs: number;
+  readonly leaving: AbortController;
+}
+
+/**
+ * Lets branches wait in place while another works, and suspends the run once all of them are waiting.
+ *
+ * Several times may have passed while no process had the run. Those go by a clock that starts where the run left
+ * off and skips ahead whenever it is idle, so they come in their order, and a race has the winner that it would have had.
+ */
+export function createWaits({ now, since, patienceMs, leaving }: WaitsDeps) {
   const waiters = new Set<{ until: number; signal: AbortSignal }>();
   const alarms = new Set<{ time: number }>();
+  const takenUpAt = now();
+  let lag = Math.max(takenUpAt - since, 0);
   let branches = 1;
 
-  function suspendIfIdle() {
+  const timeTo = (time: number) => Math.max(time - now() + (time <= takenUpAt ? lag : 0), 0);
+
+  function moveOnIfIdle() {
     const waiting = [...waiters].filter(({ signal }) => !signal.aborted);
+    if (waiting.length < branches) return;
     const next = Math.min(
       ...waiting.map(({ until }) => until),
       ...[...alarms].map(({ time }) => time),
     );
-    if (waiting.length >= branches && next - now() > patienceMs) leaving.abort(new Suspended(next));
+    if (next <= takenUpAt) lag = Math.min(lag, now() - next);
+    else if (next - now() > patienceMs) leaving.abort(new Suspended(next));
   }
 
   return {
@@ -29,12 +49,12 @@ export function createWaits(now: Clock, patienceMs: number, leaving: AbortContro
       try {
         for (;;) {
           waiter.signal.throwIfAborted();
-          const isLate = now() >= until;
+          const isLate = timeTo(until) === 0;
           const found = await look?.();
           if (found !== undefined || isLate) return found;
           waiters.add(waiter);
-          suspendIfIdle();
-          await pause(Math.min(POLL_MS, Math.max(until - now(), 0)), waiter.signal);
+          moveOnIfIdle();
+          await pause(Math.min(POLL_MS, timeTo(until)), waiter.signal);
         }
       } finally {
         waiters.delete(waiter);
@@ -46,8 +66,8 @@ export function createWaits(now: Clock, patienceMs: number, leaving: AbortContro
       const [alarm, off] = [{ time }, new AbortController()];
       alarms.add(alarm);
       const ringing = (async () => {
-        while (!off.signal.aborted && now() < time)
-          await pause(Math.min(POLL_MS, time - now()), off.signal);
+        while (!off.signal.aborted && timeTo(time) > 0)
+          await pause(Math.min(POLL_MS, timeTo(time)), off.signal);
         if (!off.signal.aborted) await ring().catch((error) => leaving.abort(error));
         alarms.delete(alarm);
       })();
