@@ -51,7 +51,9 @@ export async function attempt(
     signal.throwIfAborted();
   } catch (error) {
     if (stopping?.aborted) return await leases.surrender(job);
-    const settle = job.attempts < maxAttempts ? leases.retry : leases.fail;
+    // Whoever ran a recurring job by hand is told, and would not expect it to run again before its time.
+    const settle =
+      job.attempts < maxAttempts && !(isAwaited && job.cron) ? leases.retry : leases.fail;
     await settle(job, messageOf(error).replaceAll("\0", "").slice(0, 1000));
     if (isAwaited) throw error;
     return;

@@ -14,8 +14,8 @@ export const Cron = z
   .max(200)
   .superRefine((cron, context) => {
     const refuse = (message: string) => context.addIssue({ code: "custom", message });
-    // Croner would take this for one date.
-    if (cron.includes(":")) return refuse(FORM);
+    // Croner would take a colon for one date's, and more fields for seconds and years.
+    if (cron.includes(":") || !/^(@\w+|\S+(\s+\S+){4})$/.test(cron)) return refuse(FORM);
     try {
       if (nextTime(cron, "UTC", 0) === undefined) refuse("names a day that never comes");
     } catch (error) {

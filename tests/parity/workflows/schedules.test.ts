@@ -133,6 +133,10 @@ describe.each(engines)("schedules on $name", (engine) => {
     });
 
     await keelson.workflowRemove({ name: "chore" });
+    await expect(keelson.scheduleRun({ name: "chore" })).rejects.toMatchObject({
+      code: "not_installed",
+    });
+    expect((await shown()).nextAt).toBe("2027-03-27T06:00:00.000Z");
     await at("2027-03-27T06:00:00Z");
     expect((await shown()).error).toMatch(/No workflow called chore/);
     expect((await keelson.status()).subsystems).toContainEqual(

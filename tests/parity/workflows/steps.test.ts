@@ -73,6 +73,14 @@ describe.each(engines)("a workflow on $name", (engine) => {
     expect(account.error).toMatch(/^step 3 \(note\) failed\. page\.json\.missing gave nothing/);
   });
 
+  it("does nothing if it needs a tool that there is not", async () => {
+    const { run, done } = await openWorkshop(engine);
+    expect([(await run([note("first"), { call: "nite" }])).error, done]).toEqual([
+      expect.stringMatching(/calls nite/),
+      [],
+    ]);
+  });
+
   it("fails safely, and says what was and was not done", async () => {
     const { run, done } = await openWorkshop(engine);
     const account = await run(

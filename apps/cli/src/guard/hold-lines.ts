@@ -21,6 +21,7 @@ export function holdLines({
   id,
   kind,
   summary,
+  run,
   status,
   project,
   actor,
@@ -42,6 +43,7 @@ export function holdLines({
       "by",
       `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,
     ),
+    row("run", run),
     row(status, id),
   ];
 }

@@ -3,6 +3,7 @@ import { holdLines, QUESTIONS } from "../guard/hold-lines.js";
 import { accountLines } from "../operations/account-lines.js";
 import type { Method, Session } from "../operations/presentation.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
+import { warn } from "../terminal/report.js";
 
 type Account = OutputOf<"workflowRun">;
 
@@ -26,9 +27,13 @@ export const ATTENDED = {
 
 /** At a terminal, asks what a run waits for, and goes on with it. */
 export async function seeThrough(
-  { invoke, signal }: Pick<Session<Method>, "invoke" | "signal">,
+  { invoke, signal, options }: Pick<Session<Method>, "invoke" | "signal" | "options">,
   first: Account,
 ): Promise<Account> {
+  if (options.policy && exitCodeOf(first) === WAITING)
+    warn(
+      `Whoever goes on with this run judges by their own policy. Resume it with --policy ${options.policy}, while no serve or mcp is up.`,
+    );
   for (
     let account = first;
     ;
@@ -44,12 +49,12 @@ export async function seeThrough(
         : held.kind === "call"
           ? "[y]es, [a]lways, [n]o"
           : "[y]es, [n]o";
-    const typed = await ask(
-      `${holdLines(held).join("\n")}\n${QUESTIONS[held.kind]} ${choices}, or Enter for later`,
-      signal,
-    );
-    const answer = /^(y|yes|n|no|a|always)$/i.exec(typed?.trim() ?? "")?.[0]?.[0]?.toLowerCase();
-    if (!answer || (answer === "a" && held.kind !== "call")) return account;
+    const question = `${QUESTIONS[held.kind]} ${choices}, or Enter for later`;
+    const valid = held.kind === "call" ? /^(y|yes|n|no|a|always)$/i : /^(y|yes|n|no)$/i;
+    let typed = await ask(`${holdLines(held).join("\n")}\n${question}`, signal);
+    while (typed && !valid.test(typed)) typed = await ask(question, signal);
+    const answer = typed?.[0]?.toLowerCase();
+    if (!answer) return account;
     if (held.kind === "outcome")
       await invoke("settle", { id, outcome: answer === "y" ? "done" : "not-done" });
     else

@@ -1,3 +1,4 @@
+import { coreFault } from "@keelson/core-contracts";
 import { readWorkflow } from "@keelson/runtime";
 import { stringify } from "yaml";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
@@ -28,6 +29,11 @@ export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> =
             "workflowSimulate",
             await invoke("workflowSimulate", { ...chosen(operands), inputs, project }),
           );
+        if (input.detach && options.policy)
+          throw coreFault(
+            "invalid_input",
+            "--policy cannot go with --detach, since a worker judges by its own.",
+          );
         const account = await invoke("workflowRun", { ...input, ...chosen(operands) });
         if (!input.detach) return session.show(await seeThrough(session, account));
         if (options.json) printJson(account);
@@ -40,6 +46,10 @@ export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> =
       ...{ group, ownOperands: OPERAND, fixed: FROM_OPERAND },
       drive: async ({ invoke, input, operands, show }) =>
         show(await invoke("workflowSimulate", { ...input, ...chosen(operands) })),
+      failed: ({ steps }) =>
+        steps.some(
+          ({ when, verdict, problem }) => !when && (problem ?? verdict?.verdict === "deny"),
+        ),
       lines: ({ steps, isCut }) => [
         ...predictionLines(steps),
         ...(isCut ? ["There are more steps than these."] : []),

@@ -18,7 +18,7 @@ export const listLines =
   (kind: string) =>
   ({ installed }: { installed: Installed[] }) =>
     installed.length === 0
-      ? [`None was found. Add one with: keelson ${kind} install`]
+      ? [`None was found. To add one: keelson ${kind} install`]
       : table(
           installed.map((one) => [
             one.name,

@@ -2,7 +2,7 @@ import { toWallClock } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { accountLines } from "../operations/account-lines.js";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
-import { excerpt, table } from "../terminal/layout.js";
+import { counted, excerpt, row, table } from "../terminal/layout.js";
 import { ATTENDED, exitCodeOf, seeThrough } from "./attend.js";
 
 const group = GROUPS.work;
@@ -41,9 +41,29 @@ const ratingsOf = ({ ratings }: OutputOf<"reportsRate">) =>
 
 export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "reports"}${string}`>> = {
   scheduleList: [
-    { group, lines: scheduleLines, aside: () => "They run while keelson serve or mcp is up." },
+    {
+      group,
+      lines: scheduleLines,
+      aside: () => "Times are this machine's. They run while keelson serve or mcp is up.",
+    },
   ],
-  scheduleSet: [{ ...showing, aside: () => "It runs while keelson serve or mcp is up." }],
+  scheduleSet: [
+    {
+      ...showing,
+      lines: (listed) => [
+        ...scheduleLines(listed),
+        ...listed.schedules.flatMap(({ inputs, budget }) =>
+          budget
+            ? [
+                row("inputs", JSON.stringify(inputs)),
+                row("budget", `${counted(budget)} for each run`),
+              ]
+            : [],
+        ),
+      ],
+      aside: () => "It runs while keelson serve or mcp is up.",
+    },
+  ],
   scheduleRun: [
     {
       ...{ ...showing, fixed: ATTENDED.fixed, needs: ATTENDED.needs },

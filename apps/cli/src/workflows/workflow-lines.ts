@@ -47,8 +47,10 @@ function stepLines({ step, outcome, arguments: given = "", detail, hold }: Step)
   ];
 }
 
-/** What has to happen for a run that has not ended to go on. */
+/** That it completed, or what has to happen for it to go on. */
 export function nextLines({ id, status, workflow }: Account): string[] {
+  if (status === "completed")
+    return [row("completed", counted({ steps: workflow?.spent.steps ?? 0 }))];
   if (!["waiting", "paused", "unfinished"].includes(status)) return [];
   const isAsking = workflow?.steps.some(({ hold }) => hold);
   return [

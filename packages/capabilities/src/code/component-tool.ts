@@ -7,10 +7,11 @@ import { Unanswered } from "../unanswered.js";
 import type { Component } from "./component.js";
 import { runConfined } from "./confined.js";
 
-/** Runs in the child. With no input it only looks for the function. */
+/** Runs in the child. With no input it only looks for the function. It ends if its parent dies. */
 const HARNESS = `
 import { Socket } from "node:net";
 import { text } from "node:stream/consumers";
+const parent = new Socket({ fd: 3 }).on("end", () => process.exit(1)).resume().unref();
 let answer;
 try {
   const input = await text(process.stdin);
@@ -21,7 +22,7 @@ try {
   const what = error?.code === "ERR_ACCESS_DENIED" ? " (" + [error.permission, error.resource].join(" ").trim() + ")" : "";
   answer = JSON.stringify({ error: String(error?.message ?? error) + what });
 }
-new Socket({ fd: 3 }).end(answer, () => process.exit());
+parent.ref().end(answer, () => process.exit());
 `;
 
 export async function callComponent(component: Component, input: string, signal?: AbortSignal) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { folderOf, tempFolder } from "@keelson/test-support";
+import { folderOf, startNode, tempFolder } from "@keelson/test-support";
 import { expect, it, vi } from "vitest";
 import { openRegistry } from "../registry.js";
 import { readComponent } from "./component.js";
@@ -34,6 +34,22 @@ it("returns a value apart from what it logs, has a folder to write in, and sees 
     isError: false,
   });
   vi.unstubAllEnvs();
+});
+
+it("ends when the process that called it is killed", async () => {
+  const folder = tempFolder();
+  const file = join(folder, "state");
+  const write = (text) => `fs.writeFileSync(${JSON.stringify(file)}, "${text}")`;
+  const waiting = `process.on("exit", () => ${write("ended")}); ${write("began")}; await new Promise((end) => setTimeout(end, 1e5));`;
+  const given = JSON.stringify(await component(waiting, `writes: [${JSON.stringify(folder)}]`));
+  const index = new URL("../../dist/index.js", import.meta.url);
+  const caller = `import { componentTool } from "${index}"; await componentTool(${given}, "1", async () => true).call({}, {});`;
+  const { child } = startNode(["--input-type=module", "--eval", caller], {
+    env: { TMPDIR: folder },
+  });
+  await expect.poll(() => readFileSync(file, "utf8"), { timeout: 30_000 }).toBe("began");
+  child.kill("SIGKILL");
+  await expect.poll(() => readFileSync(file, "utf8"), { timeout: 20_000 }).toBe("ended");
 });
 
 it("reaches only the folders that it names, and starts no program", async () => {

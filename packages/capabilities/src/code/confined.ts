@@ -75,7 +75,10 @@ async function supervise(
     TMPDIR: scratch,
     TEMP: scratch,
   };
+  // In a group of its own, or Ctrl-C at a terminal would end it halfway.
+  const detached = process.platform !== "win32";
   const child = spawn(process.execPath, args, {
+    detached,
     cwd: scratch,
     env,
     stdio: ["pipe", "pipe", "pipe", "pipe"],

@@ -19,6 +19,8 @@ export const componentOperations = {
     summary: "Run a component's tests and, if they pass, make it a tool.",
     ...INSTALLS,
     local: true,
+    // To know which names are taken.
+    usesTools: true,
     input: z.strictObject({ path: Path.describe("A folder with a component.yaml.") }),
     output: Installation.partial().extend({
       name: z.string(),

@@ -47,6 +47,7 @@ const Listed = z.object({
   note: z.string().optional().describe("What it did then."),
   error: z.string().optional(),
   lastRun: RunState.pick({ id: true, state: true }).optional(),
+  inputs: z.record(z.string(), z.unknown()).optional(),
   budget: RunBudget.optional(),
 });
 const Listing = z.object({
@@ -81,6 +82,7 @@ async function listing(
         paused: paused || arePaused,
         budget: work?.budget,
       },
+      inputs: work?.inputs,
       description: builtIn?.description ?? `Runs ${work?.workflow} in project ${work?.project}.`,
       nextAt: nextAt === undefined ? undefined : toIso(nextAt),
       ranAt: since !== undefined && (note ?? error) !== undefined ? toIso(since) : undefined,
@@ -176,8 +178,11 @@ export const scheduleOperations = {
           project = was?.project ?? defaultProjectOf(caller),
           priority = was?.priority,
         } = given;
-        const inputs = { ...(workflow === was?.workflow && was.inputs), ...given.inputs };
-        inputsFor((await installedWorkflow(deps, workflow, project, tx)).workflow.inputs, inputs);
+        const { inputs: declared = {} } = (await installedWorkflow(deps, workflow, project, tx))
+          .workflow;
+        const kept = Object.entries(was?.inputs ?? {}).filter(([input]) => input in declared);
+        const inputs = { ...Object.fromEntries(kept), ...given.inputs };
+        inputsFor(declared, inputs);
         await requireNoCredential("An input", inputs);
         const usual = was?.budget ?? UNATTENDED;
         const budget = {

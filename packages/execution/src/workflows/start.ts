@@ -107,7 +107,7 @@ export interface Attendance {
   readonly signal: AbortSignal;
   /** Pause it if the signal aborts. Otherwise a worker goes on with it. */
   readonly attached?: boolean;
-  /** Told once if another process has the run. */
+  /** Told for as long as another process has the run. */
   readonly onBusy?: () => void;
 }
 
@@ -127,13 +127,9 @@ export async function attend(
   })().catch(() => {});
 
   try {
-    for (
-      let tries = 0;
-      !left.signal.aborted && !(await deps.workflows.queue.runNow(id, left.signal));
-      tries += 1
-    ) {
+    while (!left.signal.aborted && !(await deps.workflows.queue.runNow(id, left.signal))) {
       if (await hasEnded(deps, id)) return;
-      if (tries === 0) onBusy?.();
+      onBusy?.();
       await pause(250, left.signal);
     }
   } finally {

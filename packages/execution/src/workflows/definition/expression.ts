@@ -38,7 +38,7 @@ export function evaluate(expression: string, values: Values): unknown {
 export const isTrue = (expression: string, values: Values) =>
   evaluate(`!!(${expression})`, values) === true;
 
-/** The names that an expression takes from the run, and `inputs.NAME` for each input. It throws what is wrong with one that is not valid. */
+/** The names that an expression takes from the run, and `NAME.FIELD` for each field that it takes from one. It throws what is wrong with one that is not valid. */
 export function namesIn(expression: string): string[] {
   const names = new Set<string>();
   function visit(node: Node, isAtTop: boolean): void {
@@ -50,10 +50,9 @@ export function namesIn(expression: string): string[] {
       node.type === "Subexpression" &&
       isAtTop &&
       node.left.type === "Field" &&
-      node.left.name === "inputs" &&
       node.right.type === "Field"
     )
-      names.add(`inputs.${node.right.name}`);
+      names.add(`${node.left.name}.${node.right.name}`);
     // What stands to the right of these is about the value on their left.
     const movesOn = /Subexpression|IndexExpression|Pipe|Projection|ExpressionReference/.test(
       node.type,

@@ -16,6 +16,7 @@ class Mistake {
 }
 
 const MAX_DEPTH = 8;
+const FIELDS = ["text", "json", "settled"];
 const RESERVED = ["inputs", "result", "error", "index"];
 
 /** The first thing in a well-formed definition that could never work, such as a name that no earlier step has. */
@@ -66,6 +67,8 @@ export function findMistake(
     const that = typeof step.verify === "object" ? step.verify.that : step.verify;
     uses([...path, "verify"], beside("result", step.id ?? "result"), () => conditionsIn(that));
     if (step.id) known.add(step.id);
+    if (step.id && (step.call ?? step.prompt) && !step.recover)
+      for (const field of FIELDS) known.add(`${step.id}.${field}`);
   }
 
   try {
@@ -102,14 +105,21 @@ function uses(path: Path, known: ReadonlySet<string>, expressions: () => string[
       `is not a valid expression: ${messageOf(error).replace(/\.$/, "")}${advice}`,
     );
   }
-  const unknown = names.find((name) => !known.has(name) && !known.has(`earlier ${name}`));
+  const isKnown = (name: string) => {
+    const [whole, field] = name.split(".");
+    const hasAnyField = field !== undefined && whole !== "inputs" && !known.has(`${whole}.text`);
+    return hasAnyField || known.has(name) || known.has(`earlier ${name}`);
+  };
+  const unknown = names.find((name) => !isKnown(name));
   if (unknown === undefined) return;
   if (unknown.startsWith("inputs."))
     throw new Mistake(path, `uses ${unknown}, which is not among its inputs`);
+  if (unknown.includes("."))
+    throw new Mistake(path, `uses ${unknown}, and that step has only text and json`);
   const advice = /^(true|false|null)$/.test(unknown)
     ? `Write it in backticks, as \`${unknown}\``
     : `Put text in single quotes. Known here: ${[...known]
-        .filter((name) => !name.includes(" "))
+        .filter((name) => !/[ .]/.test(name))
         .slice(-12)
         .join(", ")}`;
   throw new Mistake(path, `uses ${unknown}, which no earlier step has as its id. ${advice}`);

@@ -167,3 +167,12 @@ export function labelOf(step: WorkflowStep, path: string): string {
   const what = step.call ?? actionOf(step);
   return step.id ? `${step.id} (${what})` : `step ${path.slice(ROOT.length + 1)} (${what})`;
 }
+
+/** The tools without which it could never complete. */
+export const toolsNeededBy = ({
+  call,
+  steps = [],
+  parallel = [],
+  recover,
+}: WorkflowStep): string[] =>
+  recover ? [] : [...(call ? [call] : []), ...[...steps, ...parallel].flatMap(toolsNeededBy)];

@@ -27,6 +27,7 @@ it.each([
   ["- approval: ${{ lenght(a.text) }}", /no function lenght/],
   ["- approval: ${{ a.text }", /no }} closes/],
   ["- approval: ${{ inputs.who }}", /uses inputs.who, which is not among its inputs/],
+  ["- approval: ${{ a.output }}", /a.output, and that step has only text and json/],
   ["- call: look\n  timeout: soon", /:6: .*such as 500ms/],
   ["- call: look\n  retry:\n    time: 2", /:7: .*retry.time is not a known field/],
   ["- { sleep: 1, repair: 2 }", /needs steps/],

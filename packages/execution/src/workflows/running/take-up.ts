@@ -8,7 +8,7 @@ import { haltOf } from "../../signals/signals.js";
 import { envelopeOf } from "../../steps/phases.js";
 import { createStepRunner } from "../../steps/step-runner.js";
 import { MAX_CHARACTERS } from "../definition/expression.js";
-import { ROOT } from "../definition/step.js";
+import { ROOT, toolsNeededBy } from "../definition/step.js";
 import { type Stop, WorkflowSuspended, WorkflowTakenUp } from "../events.js";
 import type { Drive } from "./drive.js";
 import { Failed, Stopped, Suspended } from "./endings.js";
@@ -108,6 +108,14 @@ export async function takeUp(
     try {
       await note({ type: WorkflowTakenUp, payload: {} });
       deps.atFaultPoint?.("run.taken_up");
+      const missing =
+        state.steps.size === 0 &&
+        toolsNeededBy(state.workflow).find((name) => !deps.registry.tools.has(name));
+      if (missing)
+        return {
+          status: "failed",
+          error: `It calls ${missing}, and there is no such tool, so nothing was done. See: keelson tools list`,
+        };
       const playing = watched(drive, turn, () => play(drive, state.workflow, ROOT, whole.frame));
       const ending = await playing.then(completed, async (error) =>
         endingOf(state, error, await whole.why()),
