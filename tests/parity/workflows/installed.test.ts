@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { definePolicy } from "@keelson/runtime";
 import { folderOf, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { canRace, engines } from "../support/engines.ts";
-import { textsOf } from "../support/keelson.ts";
+import { redact, textsOf } from "../support/keelson.ts";
 import { openWorkshop } from "../support/workflows.ts";
 
 const skill = (name, description, more = "", body = `How to ${name}.`) =>
@@ -173,3 +174,35 @@ describe.each(engines)("components on $name", (engine) => {
     ).toMatchObject({ isError: true });
   });
 });
+
+it.each(engines)(
+  "erases what is installed by its id, and frees its name, on $name",
+  async (engine) => {
+    const { keelson } = await openWorkshop(engine);
+    const definition = {
+      name: "w",
+      inputs: { who: { default: "Quillon" } },
+      steps: [{ sleep: 0 }],
+    };
+    const { id } = await keelson.workflowInstall({ definition });
+    const { schedules } = await keelson.scheduleSet({
+      name: "w",
+      cron: "@daily",
+      inputs: { who: "Quillon" },
+    });
+    const { installed } = await keelson.skillInstall({
+      path: folderOf("tea", { "SKILL.md": skill("tea", "Brew for Quillon.") }),
+    });
+    await redact(keelson, { ids: [id, schedules[0].id, installed[0].id] });
+
+    const path = join(tempFolder(), "all.jsonl");
+    await keelson.export({ path });
+    expect(readFileSync(path, "utf8")).not.toContain("Quillon");
+    expect((await keelson.skillList({ query: "brew" })).installed).toEqual([]);
+    expect((await keelson.scheduleList()).schedules.filter(({ builtIn }) => !builtIn)).toEqual([]);
+    expect([
+      (await keelson.workflowInstall({ definition })).version,
+      (await keelson.verify()).ok,
+    ]).toEqual(["1.0.0", true]);
+  },
+);

@@ -36,6 +36,7 @@ const name = WorkflowName.describe("The schedule's name.");
 const time = z.iso.datetime().optional();
 
 const Listed = z.object({
+  id: z.string().optional().describe("For one of your own, by which to redact it."),
   name: z.string(),
   description: z.string(),
   builtIn: z.boolean(),
@@ -82,6 +83,7 @@ async function listing(
         paused: paused || arePaused,
         budget: work?.budget,
       },
+      id: schedule.id,
       inputs: work?.inputs,
       description: builtIn?.description ?? `Runs ${work?.workflow} in project ${work?.project}.`,
       nextAt: nextAt === undefined ? undefined : toIso(nextAt),
