@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { z } from "zod";
 import { createKeelson, definePolicy, defineTool } from "../packages/runtime/dist/index.js";
-import { z } from "../packages/runtime/node_modules/zod/index.js";
 
 const [runs = "5", url] = process.argv.slice(2);
 const STEPS = 1010;

@@ -1,7 +1,7 @@
 import { definePolicy } from "@keelson/runtime";
 import { openKeelson } from "./keelson.ts";
 
-export const policy = definePolicy({
+const policy = definePolicy({
   version: 1,
   tools: {
     lights: { effect: "write", verdict: "allow" },

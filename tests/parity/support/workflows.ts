@@ -3,7 +3,7 @@ import { definePolicy, defineTool } from "@keelson/runtime";
 import { z } from "zod";
 import { openKeelson } from "./keelson.ts";
 
-export const policy = definePolicy({
+const policy = definePolicy({
   version: 1,
   tools: {
     note: { effect: "write" },
@@ -20,7 +20,7 @@ export const policy = definePolicy({
 });
 
 /** Tools that leave what they did in `done`. */
-export function toolsOn(done) {
+function toolsOn(done) {
   const tool = (name, input, run) =>
     defineTool({ name, description: `${name}.`, input: z.object(input), run });
   const text = { text: z.string() };

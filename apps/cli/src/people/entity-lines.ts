@@ -21,7 +21,7 @@ const fields = (rows: (readonly [string, string | undefined])[]) =>
     "  ",
   );
 
-export function grantRows(grant: Grant): [string, string][] {
+function grantRows(grant: Grant): [string, string][] {
   if (grant.permissions.length + grant.tools.length + grant.controls.length === 0)
     return [["may", "do nothing"]];
   return [

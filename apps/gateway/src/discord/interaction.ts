@@ -15,7 +15,8 @@ const FromUser = z.object({
   locale: z.string().optional(),
 });
 
-export const [PING, COMMAND, COMPONENT] = [1, 2, 3] as const;
+export const [PING, COMMAND] = [1, 2] as const;
+const COMPONENT = 3;
 
 export const Interaction = z.discriminatedUnion("type", [
   z.object({ type: z.literal(PING) }),

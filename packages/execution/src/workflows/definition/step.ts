@@ -41,7 +41,7 @@ export interface WorkflowStep extends Guards {
 }
 
 export const MAX_ITEMS = 10_000;
-export const MAX_AT_ONCE = 32;
+const MAX_AT_ONCE = 32;
 
 /** Each action, with the fields that it needs, and those that it may have. */
 const ACTIONS = {

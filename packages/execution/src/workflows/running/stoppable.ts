@@ -51,4 +51,3 @@ export function stoppable(
     why: async () => first,
   };
 }
-export type Stoppable = ReturnType<typeof stoppable>;
