@@ -65,11 +65,10 @@ export function createCheckpoint(deps: CheckpointDeps): Checkpoint {
     },
 
     async ask(context, id, held) {
-      const minutes = context.holdMinutes ?? deps.policy().definition.approvalMinutes;
       const { value } = await redactValue(held);
       return (
         (await deps.store.holds.find(id)) ??
-        openHold(deps, context, value, { id, status: "waiting", minutes })
+        openHold(deps, context, value, { id, status: "waiting" })
       );
     },
 

@@ -77,6 +77,7 @@ export {
   defineFaults,
   Fault,
   type FaultKind,
+  isBarred,
   messageOf,
 } from "./faults/fault.js";
 export { fileFault } from "./faults/file-fault.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Conversation } from "@keelson/checkpoint";
-import { coreFault, Fault, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { coreFault, isBarred, messageOf, parseJsonObject } from "@keelson/core-contracts";
 import {
   lastGoodPolicy,
   loadStore,
@@ -103,9 +103,7 @@ export async function guardCall(
     return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
   });
   return work.catch((error) => {
-    const isBarred =
-      error instanceof Fault && ["forbidden", "unauthenticated"].includes(error.kind);
-    if (isBarred && event === gate.before)
+    if (isBarred(error) && event === gate.before)
       return gate.stop(
         "deny",
         `Keelson refused ${call.name}, since this agent has no access here: ${error.message}`,

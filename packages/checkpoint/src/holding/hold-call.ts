@@ -6,7 +6,7 @@ import {
   withExactNumbers,
 } from "@keelson/core-contracts";
 import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety";
-import { type CallContext, holderOf, type Party } from "../context.js";
+import { type CallContext, holderOf } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { withoutQuotes } from "../judging/evidence.js";
 import { isSameAllowance } from "./allowances.js";
@@ -15,13 +15,13 @@ import type { Held, Hold } from "./hold.js";
 
 export async function openHold(
   deps: CheckpointDeps,
-  party: Party,
+  party: CallContext,
   held: Held,
   {
     status,
-    minutes,
+    minutes = party.holdMinutes ?? deps.policy().definition.approvalMinutes,
     id = deps.ids(held.kind === "result" ? "res" : "apr"),
-  }: { status: Hold["status"]; minutes: number; id?: string },
+  }: { status: Hold["status"]; minutes?: number; id?: string },
 ): Promise<Hold> {
   const { caller, project, run, sensitivity = "internal" } = party;
   await party.beforeHold?.();
@@ -96,10 +96,7 @@ export async function holdCall(
       deps,
       context,
       { kind: "call", tool, ...call, verdict: await withoutQuotes(verdict) },
-      {
-        status: "waiting",
-        minutes: context.holdMinutes ?? deps.policy().definition.approvalMinutes,
-      },
+      { status: "waiting" },
     ));
   if (hold.status !== "waiting" || !deps.approve) return hold;
 

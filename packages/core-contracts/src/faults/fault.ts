@@ -59,3 +59,7 @@ export function codeOf(error: unknown): string | undefined {
 function oneLine(message: string): string {
   return message.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 }
+
+/** Whether an error says that the caller is not, or is no longer, let in. */
+export const isBarred = (error: unknown): error is Fault =>
+  error instanceof Fault && (error.kind === "unauthenticated" || error.kind === "forbidden");

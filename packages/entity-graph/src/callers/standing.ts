@@ -2,8 +2,9 @@ import {
   type Binding,
   type Caller,
   excessOf,
-  Fault,
+  type Fault,
   intersectGrants,
+  isBarred,
   outranks,
   weakestOrigin,
 } from "@keelson/core-contracts";
@@ -50,8 +51,7 @@ export function createStanding(deps: EntityGraphDeps) {
       requireAll(caller, await refresh(caller, revision));
       return undefined;
     } catch (error) {
-      if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))
-        return error;
+      if (isBarred(error)) return error;
       throw error;
     }
   }

@@ -50,10 +50,10 @@ export async function startWorkflow(
   tx: Transaction,
   caller: Caller,
   start: Start,
-  id = deps.ids("run"),
 ): Promise<string> {
   const { project, workflow, schedule } = start;
   requireScope(caller, project, "internal");
+  const id = deps.ids("run");
   const run = { id, project, actor: caller.entityId };
   const labels = { origin: caller.speaksAs.user, sensitivity: "internal" } as const;
   const payload = { workflow: workflow.name, schedule, endUser: caller.onBehalfOf?.endUser };

@@ -1,22 +1,29 @@
+import type { AgentDeps } from "../../loop/deps.js";
 import { haltOf } from "../../signals/signals.js";
+import type { Run } from "../../steps/step.js";
 import type { Drive } from "./drive.js";
 import { Suspended } from "./endings.js";
 import type { Frame } from "./frame.js";
 
 /** How often a run looks whether its schedule is still paused. */
-export const PAUSED_POLL_MS = 60_000;
+const PAUSED_POLL_MS = 60_000;
+
+/** What a signal, or the switch of the run's schedule, asks of it now. */
+export async function signalTo(deps: AgentDeps, run: Run, schedule: string | undefined) {
+  const halt = await haltOf(deps.journal, deps.database, run);
+  if (halt) return halt === "paused" ? new Suspended() : halt;
+  const isPaused = schedule !== undefined && (await deps.workflows.isSchedulePaused(schedule));
+  return isPaused ? new Suspended(deps.now() + PAUSED_POLL_MS) : undefined;
+}
 
 /** Throws if the run has been paused or, unless this is a clean-up, cancelled. */
 export async function heedSignals(
   { deps, run, state, leaving, stop }: Drive,
   frame: Frame,
 ): Promise<void> {
-  const halt = await haltOf(deps.journal, deps.database, run);
-  const { schedule } = state.started;
-  if (halt === "cancelled") await stop("cancelled");
-  else if (halt === "paused") leaving.abort(new Suspended());
-  else if (schedule !== undefined && (await deps.workflows.isSchedulePaused(schedule)))
-    leaving.abort(new Suspended(deps.now() + PAUSED_POLL_MS));
+  const asked = await signalTo(deps, run, state.started.schedule);
+  if (asked === "cancelled") await stop(asked);
+  else if (asked) leaving.abort(asked);
   leaving.signal.throwIfAborted();
   frame.stopped.throwIfAborted();
 }

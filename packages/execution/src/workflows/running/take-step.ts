@@ -1,4 +1,4 @@
-import { allows, Fault, isPermitted, isWithin } from "@keelson/core-contracts";
+import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts";
 import { combined } from "../../loop/recall-step.js";
 import type { Step } from "../../steps/step.js";
 import { ExpressionError, MAX_CHARACTERS } from "../definition/expression.js";
@@ -82,8 +82,7 @@ async function hasAccess({ deps, caller, run, state }: Drive): Promise<boolean> 
     const mayRead = isWithin(now.grant.sensitivity, state.startedBy.sensitivity);
     return mayRead && isPermitted(now, "runs:start") && allows(now.grant.projects, run.project);
   } catch (error) {
-    if (error instanceof Fault && ["unauthenticated", "forbidden"].includes(error.kind))
-      return false;
+    if (isBarred(error)) return false;
     throw error;
   }
 }

@@ -13,7 +13,7 @@ import { type Stop, WorkflowSuspended, WorkflowTakenUp } from "../events.js";
 import type { Drive } from "./drive.js";
 import { Failed, Stopped, Suspended } from "./endings.js";
 import type { Frame } from "./frame.js";
-import { PAUSED_POLL_MS } from "./heed-signals.js";
+import { signalTo } from "./heed-signals.js";
 import { withdraw } from "./holds.js";
 import { play } from "./play.js";
 import { type Projection, project } from "./projection.js";
@@ -47,20 +47,14 @@ export async function takeUp(
   id: string,
   turn: Turn,
 ): Promise<number | undefined> {
-  const { journal, database, workflows, now } = given;
+  const { workflows, now } = given;
   const state = project(await eventsOf(given, id));
   if (!state || state.hasEnded) return undefined;
   const { startedBy, started } = state;
   const run = { id, project: startedBy.project, actor: startedBy.actor };
 
-  const halt = await haltOf(journal, database, run);
-  if (halt === "paused") return Infinity;
-  if (
-    !halt &&
-    started.schedule !== undefined &&
-    (await workflows.isSchedulePaused(started.schedule))
-  )
-    return now() + PAUSED_POLL_MS;
+  const asked = await signalTo(given, run, started.schedule);
+  if (asked instanceof Suspended) return asked.until ?? Infinity;
 
   const deps = { ...given, ...(await workflows.tools()) };
   const [runner, leaving, never] = [
