@@ -508,6 +508,42 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/learning:
+    dependencies:
+      '@keelson/artifact-store':
+        specifier: workspace:^
+        version: link:../artifact-store
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../checkpoint
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      '@keelson/execution':
+        specifier: workspace:^
+        version: link:../execution
+      '@keelson/inference':
+        specifier: workspace:^
+        version: link:../inference
+      '@keelson/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@keelson/retrieval':
+        specifier: workspace:^
+        version: link:../retrieval
+      '@keelson/safety':
+        specifier: workspace:^
+        version: link:../safety
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/memory:
     dependencies:
       '@keelson/artifact-store':
@@ -604,6 +640,9 @@ importers:
       '@keelson/jobs':
         specifier: workspace:^
         version: link:../jobs
+      '@keelson/learning':
+        specifier: workspace:^
+        version: link:../learning
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory

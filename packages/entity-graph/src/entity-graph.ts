@@ -1,11 +1,12 @@
 import type { Caller } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { Reader, Transaction } from "@keelson/database";
 import { activityProjection } from "./activity/projection.js";
 import { arrive, type Credential } from "./callers/arrive.js";
 import { createStanding } from "./callers/standing.js";
 import { createWatch } from "./callers/watch.js";
 import { loadChannel } from "./channels/channel.js";
 import type { EntityGraphDeps } from "./deps.js";
+import { accessChanges } from "./entities/access-changes.js";
 import { erasedWith } from "./entities/erased-with.js";
 import { createKnownPeople } from "./entities/known-people.js";
 import { part } from "./storage/part.js";
@@ -22,6 +23,7 @@ export function createEntityGraph(deps: EntityGraphDeps) {
     ...createWatch(deps, standing),
     channel: (name: string) => loadChannel({ ...deps, reader: deps.database }, name),
     knownPeople: createKnownPeople(deps),
+    accessChanges: (reader: Reader, id: string) => accessChanges({ ...deps, reader }, id),
     erasedWith: (tx: Transaction, ids: readonly string[]) => erasedWith(deps, tx, ids),
   };
 }

@@ -113,6 +113,8 @@ export const RunFinished = defineEvent({
     result: z.unknown().optional(),
     /** What a recording says of itself. */
     reportedSuccess: z.boolean().optional(),
+    /** Whoever imported that may verify outcomes. */
+    isVouchedFor: z.boolean().optional(),
   }),
 });
 

@@ -1,11 +1,15 @@
-export type { Account, CallAccount } from "./accounts/account.js";
+export { Account, type CallAccount } from "./accounts/account.js";
 export { countRuns } from "./accounts/count-runs.js";
+export { unnarrowed } from "./accounts/unnarrowed.js";
 export { type Agent, createAgent } from "./agent.js";
 export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budgets.js";
 export { completeWithin } from "./budgets/complete-within.js";
 export { ComponentKind, loadComponents } from "./code/components.js";
 export { componentOperations } from "./code/operations.js";
-export { executionEvents, RunStarted } from "./events.js";
+export { executionEvents, OutcomeReported, RunStarted } from "./events.js";
+export { noModel } from "./faults.js";
+export type { Answer, Outcome, PastCall, PastRun, Turn } from "./history/past-run.js";
+export { pastRuns, readPastRun } from "./history/past-runs.js";
 export { runLedgers } from "./history/run-ledgers.js";
 export { runsOf } from "./history/runs-of.js";
 export { toolsSeen } from "./history/tools-seen.js";
@@ -19,6 +23,7 @@ export type { Answered, Exchange, ProxySettings, Relayed } from "./proxied/excha
 export { createModelProxy, type ModelProxy } from "./proxied/model-proxy.js";
 export { usageOperations } from "./proxied/operations.js";
 export type { Prices } from "./proxied/usage.js";
+export { recordedTurns } from "./recorded/recorded-turns.js";
 export { replayRuns } from "./recorded/replay-runs.js";
 export { runsFormat } from "./recorded/runs-format.js";
 export { scheduleOperations } from "./schedules/operations.js";
@@ -35,9 +40,16 @@ export type { Finished, Run, Step, StepKind } from "./steps/step.js";
 export { createStepRunner, type StepRunner, type StepRunnerDeps } from "./steps/step-runner.js";
 export { step } from "./workflows/definition/builder.js";
 export type { WorkflowStep } from "./workflows/definition/step.js";
-export { defineWorkflow, parseWorkflow, type Workflow } from "./workflows/definition/workflow.js";
+export {
+  defineWorkflow,
+  parseWorkflow,
+  type Workflow,
+  WorkflowName,
+} from "./workflows/definition/workflow.js";
 export type { Tools } from "./workflows/deps.js";
 export { WorkflowKind } from "./workflows/installed.js";
-export { workflowOperations } from "./workflows/operations.js";
+export { Attached, workflowOperations } from "./workflows/operations.js";
 export { createRunQueue } from "./workflows/queue.js";
+export { type Rehearsal, rehearse, type Wanted } from "./workflows/rehearse.js";
 export { isAwaited } from "./workflows/running/holds.js";
+export { runWorkflow } from "./workflows/start.js";

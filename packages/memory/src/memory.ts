@@ -1,4 +1,5 @@
 import type { Caller, Workplace } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
 
 import type { Hit } from "@keelson/retrieval";
 import type { Seen } from "@keelson/safety";
@@ -29,6 +30,7 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
   reading(caller: Caller): Reading;
   /** Runs `work` in a transaction of its own. */
   writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
+  within(caller: Caller, tx: Transaction): Writing;
   /** The two halves of recall, for a caller that journals what it found. */
   locate(caller: Caller, question: Question, options?: RecallOptions): Promise<Located>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
@@ -47,6 +49,7 @@ export function createMemory({ formats = [], model, workplaceOf, ...deps }: Memo
     traces: createTraceKeeper(deps),
     reading: (caller) => reading(deps, caller),
     writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
+    within: (caller, tx) => within(deps, caller, tx),
     locate: (caller, question, options) => locate(reading(deps, caller), question, options),
     read: (caller, hits) => readHits(reading(deps, caller), hits),
     evidenceOn: (caller, project, wanted) => evidenceOn(reading(deps, caller), project, wanted),

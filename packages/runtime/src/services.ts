@@ -42,6 +42,7 @@ import {
 } from "@keelson/execution";
 import { createProviders, routedEngine } from "@keelson/inference";
 import { createJobs, type Jobs } from "@keelson/jobs";
+import { type LearningDeps, learningEvents, MacroKind } from "@keelson/learning";
 import {
   createMemory,
   fillVectors,
@@ -75,6 +76,7 @@ const EVENTS: readonly EventType[] = [
   ...checkpointEvents,
   ...executionEvents,
   ...historyEvents,
+  ...learningEvents,
 ];
 
 /** What shows someone at work, where no channel has said that they came. */
@@ -105,6 +107,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       SkillKind,
       ComponentKind,
       ScheduleKind,
+      MacroKind,
     ],
     now,
     async missingEvents(tx, project, cited) {
@@ -130,7 +133,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const schedules: Schedules = createSchedules(
     () => agent.deps,
     () => jobs,
-    builtInSchedules(() => ({ ...stores, memory, history, retention, embedding })),
+    builtInSchedules(() => ({ ...stores, memory, history, retention, embedding, learning })),
   );
   const jobs: Jobs = createJobs({
     database,
@@ -237,6 +240,17 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     onHeld,
   });
 
+  const asking = askPorts({ ...stores, gate, registry, budgets, model }, config.ask);
+  const learning: LearningDeps = {
+    ...{ ...stores, memory, surroundings },
+    learns: config.learns ?? true,
+    accessOf: entities.accessChanges,
+    policy: checkpoint.deps.policy,
+    tools: async (which) =>
+      (which === "all" ? (await tools.get()).registry : await tools.started()).tools,
+    modelFor: (caller) => asking.modelFor?.(caller),
+  };
+
   /** The latest error of each follower that is failing, by name. */
   const followerErrors = new Map<string, string>();
   return {
@@ -248,7 +262,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     memory,
     embedding,
     ...{ history, retention, schedules, workflowTools: tools },
-    asking: askPorts({ ...stores, gate, registry, budgets, model }, config.ask),
+    ...{ asking, learning },
     redact,
     workplaceOf,
     ...{ gate, checkpoint, surroundings, hasPolicy },

@@ -98,7 +98,11 @@ describe.each(engines)("import on $name", (engine) => {
     });
     const { journal, database } = keelson.stores;
     const { items } = await journal.query(database, FULL_GRANT, { correlationId: id });
-    expect(items.at(-1).payload).toEqual({ status: "completed", reportedSuccess: true });
+    expect(items.at(-1).payload).toEqual({
+      status: "completed",
+      reportedSuccess: true,
+      isVouchedFor: true,
+    });
     expect(new Set(items.map(({ origin }) => origin))).toEqual(new Set(["external"]));
   });
 

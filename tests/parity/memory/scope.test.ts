@@ -143,6 +143,11 @@ const PROBES = {
   appsList: () => [{}],
   edgeRequest: ({ project }) => [{ project, node: "shop", action: "x" }],
   edgeWaiting: ({ project }) => [{ project, node: "shop" }],
+  improvements: ({ project }) => [{ project }],
+  suggest: ({ project }) => [{ project, conversation: "c" }],
+  macroList: ({ project }) => [{ project }],
+  macroShow: ({ project, ids }) => ids.map((name) => ({ project, name })),
+  macroRun: ({ project }) => [{ project, name: "x" }],
   usage: ({ project }) => [{}, { project }],
   inbox: ({ project }) => [{}, { project }],
   ...Object.fromEntries(

@@ -175,7 +175,7 @@ describe.each(engines)("the built-in schedules on $name", (engine) => {
     clock.set("2027-01-08T00:00:00Z");
 
     expect(await fire("expiry")).toBe(
-      "Memories whose time had ended: 1. Whose documents are gone: 1.",
+      "Memories whose time had ended: 1. Whose documents are gone: 1. That have faded: 0.",
     );
     expect(await textsOf(keelson, "gate", { kind: "memory" })).toEqual(["A code opens the gate."]);
     await keelson.manage({ action: "undo", ids: [drawn.id] });

@@ -76,7 +76,14 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
     },
   ],
   decisions: [{ group: memory, lines: pageLines }],
-  list: [{ group: memory, lines: pageLines }],
+  list: [
+    { group: memory, lines: pageLines },
+    {
+      ...{ group: GROUPS.learning, name: "knowledge", lines: pageLines },
+      summary: "List the memories that independent sources bear out, with their confidence.",
+      fixed: { knowledge: true, kind: "memory" },
+    },
+  ],
   read: [{ group: memory, operands: ["id"], lines: ({ items }) => numbered(items) }],
   explain: [{ group: memory, operands: ["id"], lines: explanationLines }],
   projects: [

@@ -31,6 +31,7 @@ export function itemLines(item: Item, lead = ""): string[] {
     speaker ?? item.saidBy?.name ?? role,
     origin,
     status !== "active" && status,
+    item.confidence !== undefined && `confidence ${item.confidence}`,
     level,
     item.domain,
     localDay(time),
@@ -99,10 +100,15 @@ export function explanationLines(explanation: OutputOf<"explain">): string[] {
       .filter(Boolean)
       .join(" "),
   ]);
+  const witnesses = explanation.witnesses.map(({ time, actor, origin, run, counts }) => [
+    ...[localDay(time), actor, origin],
+    counts ? (run ?? "") : "not independent",
+  ]);
   return [
     ...itemLines(item),
     `Written by ${writtenBy} in project ${item.project}${item.conversation ? `, in conversation ${item.conversation}` : ""}.`,
     ...section("History:", table(revisions, "  ")),
+    ...section("Borne out by:", witnesses.length > 1 ? table(witnesses, "  ") : []),
     ...section("Rests on:", numbered(sources)),
     ...section(
       "Replaced:",

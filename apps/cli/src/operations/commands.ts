@@ -1,8 +1,11 @@
 import { GUARD_COMMANDS } from "../guard/commands.js";
 import { HISTORY_COMMANDS } from "../history/commands.js";
+import { LEARNING_COMMANDS, writtenLines } from "../learning/commands.js";
+import { MACRO_COMMANDS } from "../learning/macro-commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { PEOPLE_COMMANDS } from "../people/commands.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
+import { print } from "../terminal/print.js";
 import { ATTENDED, seeThrough } from "../workflows/attend.js";
 import { WORKFLOW_COMMANDS } from "../workflows/commands.js";
 import { INSTALLED_COMMANDS } from "../workflows/installed-commands.js";
@@ -18,6 +21,7 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   skill: "Install SKILL.md folders, for runs to find and load.",
   component: "Install tested code as a tool.",
   schedule: "List, set, run and pause what is done unattended.",
+  macro: "Mine, read, replay and try the tool calls that repeat.",
   reports: "Read and rate the daily briefs and weekly syntheses.",
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
@@ -97,6 +101,13 @@ export const COMMANDS: Commands<Method> = {
     {
       group: GROUPS.runs,
       operands: ["id", "outcome"],
+      async drive({ invoke, input, options, show }) {
+        const reported = await invoke("runsReport", input);
+        show(reported);
+        // A command has no background.
+        const learned = reported.verified ? writtenLines(await invoke("learn", {})) : [];
+        if (learned.length > 0 && !options.json) print(learned);
+      },
       lines: ({ verified, reason }) => [
         verified ? "Recorded as verified." : `Recorded as a claim. ${reason}`,
       ],
@@ -126,6 +137,8 @@ export const COMMANDS: Commands<Method> = {
   ...WORKFLOW_COMMANDS,
   ...INSTALLED_COMMANDS,
   ...SCHEDULE_COMMANDS,
+  ...LEARNING_COMMANDS,
+  ...MACRO_COMMANDS,
   ...PEOPLE_COMMANDS,
 
   status: [

@@ -62,6 +62,7 @@ export const GROUPS = {
   checkpoint: "The checkpoint:",
   runs: "Runs:",
   work: "Workflows, skills and schedules:",
+  learning: "Learning:",
   history: "History and answers:",
   people: "Who may do what:",
   connect: "Connect an agent:",

@@ -47,7 +47,11 @@ export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): 
   const run = { id: deps.ids("run"), project, actor: caller.entityId };
   const origin = caller.speaksAs.user;
   const trail = createTrail(
-    await runner.record(run, { type: RunStarted, payload: { model: model.name }, origin }),
+    await runner.record(run, {
+      type: RunStarted,
+      payload: { model: model.name, endUser: caller.onBehalfOf?.endUser },
+      origin,
+    }),
   );
   const finish = (payload: z.input<typeof RunFinished.payload>) => {
     const { causeId, labels } = trail.place("end");

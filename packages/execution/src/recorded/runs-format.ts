@@ -1,4 +1,4 @@
-import { type EventType, stableId } from "@keelson/core-contracts";
+import { type EventType, isPermitted, stableId } from "@keelson/core-contracts";
 import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
 import { AssistantMessage, eventFormat, RuntimeMessage, UserMessage } from "@keelson/memory";
 import type { z } from "zod";
@@ -61,7 +61,8 @@ export const runsFormat = eventFormat({
           recallable: false,
         });
     }
-    add(RunFinished, { status: "completed", reportedSuccess: success });
+    const isVouchedFor = success === undefined ? undefined : isPermitted(caller, "runs:verify");
+    add(RunFinished, { status: "completed", reportedSuccess: success, isVouchedFor });
     return events;
   },
 });

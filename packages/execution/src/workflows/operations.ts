@@ -27,7 +27,7 @@ import { installedWorkflow, WorkflowKind } from "./installed.js";
 import { Prediction } from "./prediction.js";
 import { seenInDefinition, seenInInputs } from "./seen.js";
 import { simulate } from "./simulate.js";
-import { type Authored, attend, hasEnded, startWorkflow } from "./start.js";
+import { type Authored, attend, hasEnded, runWorkflow } from "./start.js";
 
 const operation = defineOperation<{ agent: { deps: AgentDeps } }>();
 
@@ -92,12 +92,13 @@ export const workflowOperations = {
         ...input,
         ...(await chosen(deps, caller, input)),
         budget: { steps, tokens, seconds },
-        isAwaited: !detach,
       };
-      const id = await deps.database.transaction((tx) => startWorkflow(deps, tx, caller, start));
-      deps.atFaultPoint?.("run.created");
-      if (!detach) await attend(deps, caller, id, { signal, attached: input.attached });
-      return readAccount(deps, caller, id);
+      return runWorkflow(
+        deps,
+        caller,
+        start,
+        detach ? undefined : { signal, attached: input.attached },
+      );
     },
   }),
 

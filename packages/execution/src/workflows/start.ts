@@ -10,6 +10,7 @@ import {
 } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { draft, eventIdOf } from "@keelson/event-store";
+import { readAccount } from "../accounts/read-account.js";
 import { RunFinished, RunStarted } from "../events.js";
 import { requireNoCredential } from "../installed/shelf.js";
 import type { AgentDeps } from "../loop/deps.js";
@@ -101,6 +102,22 @@ export async function pinWorkflow(
     priority: start.priority ?? workflow.priority ?? 0,
     isAwaited,
   });
+}
+
+/** Starts a run and drives it here. With nobody to attend it, it is only queued. */
+export async function runWorkflow(
+  deps: AgentDeps,
+  caller: Caller,
+  start: Omit<Start, "isAwaited">,
+  attendance?: Attendance,
+) {
+  const isAwaited = attendance !== undefined;
+  const id = await deps.database.transaction((tx) =>
+    startWorkflow(deps, tx, caller, { ...start, isAwaited }),
+  );
+  deps.atFaultPoint?.("run.created");
+  if (attendance) await attend(deps, caller, id, attendance);
+  return readAccount(deps, caller, id);
 }
 
 export interface Attendance {

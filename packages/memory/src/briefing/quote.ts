@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { isTrusted, localDay } from "@keelson/core-contracts";
 import type { Item, Related } from "../reading/item.js";
 import { clip } from "../text/sentences.js";
 
@@ -19,7 +19,10 @@ export function lineFor(item: Item, length: number, query?: string): string {
         ]
       : []),
   ];
-  return `${quoted(text, length, query)}${because} (${whatIs(item)}, origin ${origin}, ${localDay(time)}, ${id})${marks.join("")}`;
+  // What a person said stands until they take it back.
+  const sure =
+    item.confidence === undefined || isTrusted(origin) ? "" : `, confidence ${item.confidence}`;
+  return `${quoted(text, length, query)}${because} (${whatIs(item)}, origin ${origin}${sure}, ${localDay(time)}, ${id})${marks.join("")}`;
 }
 
 export function mention({ id, text, origin, status }: Related): string {

@@ -47,7 +47,7 @@ const SECTIONS: [heading: string, counted: string, types: MemoryType[], limit: n
   ["Decided:", "decisions", ["decision"], 10],
   ["Still open:", "open loops", ["open_loop"], 10],
   ["How to work here:", "preferences and lessons", ["preference", "procedure", "lesson"], 12],
-  ["Worth knowing:", "facts", ["fact"], 6],
+  ["Worth knowing:", "facts", ["fact", "schedule"], 6],
 ];
 
 /** A hand-over: what a colleague would say before leaving the project to someone else. */

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { isTrusted } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
+import { isKnowledge } from "../knowing/witnesses.js";
 import { wasBelieved } from "../model/lifecycle.js";
 import {
   loadVersion,
@@ -51,6 +52,7 @@ async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> 
       facet.says(body.text),
       ...body.conflicts.map(facet.conflictsWith),
       ...(isTrusted(memory.origin) ? [facet.trusted] : []),
+      ...(isKnowledge(body.witnesses, memory.origin) ? [facet.knowledge] : []),
     ]),
   ];
   for (const { version, until } of body.formerly) {

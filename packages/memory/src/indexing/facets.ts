@@ -26,6 +26,8 @@ export const facet = {
   conflictsWith: (id: string) => `conflicts with:${id}`,
   inFolder: (path: string) => `in folder:${path}`,
   trusted: "trusted",
+  /** A memory with two independent sources or more. */
+  knowledge: "knowledge",
   /** A memory's wording that has an end, past or future. */
   ends: "ends",
 };

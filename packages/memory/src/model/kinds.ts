@@ -1,6 +1,7 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
 import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
+import { Witness } from "../knowing/witnesses.js";
 import { AccessLabel, filing, MemoryType, Role } from "./labels.js";
 import { Action, NEXT_STATUSES, Status } from "./lifecycle.js";
 
@@ -28,12 +29,12 @@ const MemoryBody = z.strictObject({
   validFrom: z.int(),
   validUntil: z.int().optional(),
 
-  /** The sources, messages and memories that it rests on. */
+  /** The sources, messages, memories and runs that it rests on. */
   sources: z.array(z.strictObject({ id: Id, quote: z.string().optional() })),
-  /** Who has stated this wording, its author first. */
   /** The entity whom its "I" and "my" mean, if a person wrote it so. */
   voice: Id.optional(),
-  witnesses: z.array(z.strictObject({ actor: Id, conversation: z.string().optional() })),
+  /** Who has stated this wording, its author first. */
+  witnesses: z.array(Witness),
   /** The memories that it seemed to contradict, and those that a person said it does not. */
   conflicts: z.array(Id),
   compatible: z.array(Id),

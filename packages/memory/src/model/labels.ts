@@ -4,6 +4,7 @@ import { z } from "zod";
 export const MemoryType = z.enum([
   "fact",
   "preference",
+  "schedule",
   "decision",
   "procedure",
   "lesson",

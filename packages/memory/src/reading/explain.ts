@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
+import { independent } from "../knowing/witnesses.js";
 import { Action, Status, wasBelieved } from "../model/lifecycle.js";
 import { loadHistory, loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { isInScope, isReadable, mayReview, requireRecord } from "../model/visibility.js";
@@ -31,6 +32,19 @@ export const Explanation = z.object({
     .array(Revision)
     .describe("A memory's revisions, oldest first. Redacted ones are gone."),
   sources: z.array(Item).describe("What it rests on, each cut to the words that matter."),
+  witnesses: z
+    .array(
+      z.object({
+        actor: z.string(),
+        origin: Origin,
+        time: z.string(),
+        run: z.string().optional(),
+        counts: z.boolean(),
+      }),
+    )
+    .describe(
+      "Who has said it, and which verified runs bore it out. Those that count are independent.",
+    ),
   supersedes: z.array(Related),
   citedBy: z.array(Related).describe("The memories that rest on it."),
 });
@@ -50,6 +64,7 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
     writtenBy,
     history: [],
     sources: [],
+    witnesses: [],
     supersedes: [],
     citedBy: [],
   };
@@ -72,8 +87,17 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
     ...{ ...bare, status: item.status ?? record.status, item, citedBy },
     history: await historyOf(from, record),
     sources: await sourcesOf(from, record),
+    witnesses: witnessesOf(record),
     supersedes: replaced.filter((one) => isInScope(caller, one)).map((one) => relatedOf(from, one)),
   };
+}
+
+function witnessesOf({ body: { witnesses }, origin: own }: StoredMemory): Explanation["witnesses"] {
+  const counted = independent(witnesses, own);
+  return witnesses.map((witness) => {
+    const { actor, origin, at, run } = witness;
+    return { actor, origin, time: toIso(at), run, counts: counted.includes(witness) };
+  });
 }
 
 async function historyOf(from: Reading, memory: StoredMemory): Promise<Explanation["history"]> {

@@ -49,6 +49,10 @@ export const Item = z.object({
   domain: z.string().optional(),
   validUntil: Time.optional(),
   corroborations: z.int().optional().describe("How many times others have said it too."),
+  confidence: z
+    .number()
+    .optional()
+    .describe("Up to 1, if independent sources bear it out. It decays."),
   waiting: Hold.optional().describe("Why it waits for a person."),
   replaces: z.array(Related).optional().describe("What accepting it would retire."),
   conflicts: z.array(Related).optional().describe("Memories that seem to contradict it."),

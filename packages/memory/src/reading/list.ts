@@ -16,6 +16,7 @@ export const Listing = z.strictObject({
     .default("memory")
     .describe("A source is listed by its first passage."),
   status: Status.exclude(["redacted"]).default("active").describe("Only what has this status."),
+  knowledge: z.boolean().optional().describe("Only memories that independent sources bear out."),
   since: localInstant("start").optional().describe("Only what is from this ISO date on."),
   limit: z.int().min(1).max(1000).default(20).describe("The most items to return."),
   cursor: z.string().optional().describe("Where the last page ended."),
@@ -30,6 +31,7 @@ export async function list(from: Reading, listing: Listing): Promise<Page<Item>>
   const isTimed = kind === "memory" && (status === "active" || status === "stale");
 
   const facets = await facetsFor(from, listing);
+  if (listing.knowledge) facets.push([facet.knowledge]);
   if (endUser !== undefined) facets.push([facet.endUser(endUser)]);
   if (kind !== "message" || status !== "active")
     facets.push([facet.status(isTimed ? "active" : status)]);

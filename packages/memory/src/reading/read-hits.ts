@@ -1,6 +1,7 @@
 import type { Hit } from "@keelson/retrieval";
 import type { Reading } from "../deps.js";
 import { idsOf } from "../indexing/find.js";
+import { confidenceIn } from "../knowing/confidence.js";
 import {
   isMemory,
   loadMemories,
@@ -69,6 +70,9 @@ export async function readItems(from: Reading, hits: readonly Hit[], options?: R
   return (await readHits(from, hits, options)).map(({ score: _, ...item }): Item => item);
 }
 
+export const itemsWithIds = async (from: Reading, ids: readonly string[]) =>
+  readItems(from, [...(await loadRecords(from, ids)).values()].map(hitOn));
+
 /** The whole of a record, as a hit. */
 export function hitOn(record: Stored): Hit {
   const version = record.kind === "message" ? null : record.version;
@@ -89,7 +93,9 @@ async function marksOf(
     memory.status === "candidate" ? memory.body.supersedes : [],
   );
   const replaces = related(replaced.filter((other) => isInScope(from.caller, other)));
+  const confidence = isEarlier ? undefined : await confidenceIn(from, memory);
   return {
+    ...(confidence !== undefined && { confidence }),
     ...(isEarlier && { status: "superseded" }),
     ...((isEarlier || standing !== memory) && { outdated: relatedOf(from, standing) }),
     ...(conflicts.length > 0 && { conflicts: related(conflicts.slice(0, 5)) }),

@@ -1,7 +1,7 @@
 import { batches } from "@keelson/core-contracts";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories, idsOf, search } from "../indexing/find.js";
+import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";
 import { passagesOf } from "../indexing/passages.js";
 import { loadHistory, loadRecords, type Stored, type StoredMemory } from "../model/records.js";
 import { restatementsOf } from "../text/restating.js";
@@ -13,14 +13,20 @@ import { closestSentence } from "../text/sentences.js";
  */
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
 
-/** The memories that rest on nothing but these records, and those that rest on them in turn. */
+/** The memories that rest on nothing but these records or were learned from one of these runs, and those that rest on them in turn. */
 export async function derivedFrom(
   from: Reading,
   records: readonly Stored[],
+  runs: readonly string[],
 ): Promise<StoredMemory[]> {
+  const projects = runs.length > 0 ? await projectsOf(from) : [];
+  const learned = await citing(
+    from,
+    projects.flatMap((project) => runs.map((id) => ({ id, project }))),
+  );
   const gone = new Set(records.map(({ id }) => id));
-  const derived: StoredMemory[] = [];
-  for (let last = records; last.length > 0; ) {
+  const derived = learned.filter(({ id }) => !gone.has(id) && gone.add(id));
+  for (let last = [...records, ...derived]; last.length > 0; ) {
     const citers = await citing(from, last);
     const stored = await loadRecords(
       from,
@@ -36,7 +42,10 @@ export async function derivedFrom(
   return derived;
 }
 
-async function citing(from: Reading, records: readonly Stored[]): Promise<StoredMemory[]> {
+async function citing(
+  from: Reading,
+  records: readonly Pick<Stored, "id" | "project">[],
+): Promise<StoredMemory[]> {
   const memories: StoredMemory[][] = [];
   for (const project of new Set(records.map((record) => record.project))) {
     const cited = records

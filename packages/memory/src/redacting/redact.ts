@@ -75,7 +75,8 @@ export async function redact(
   const chosen = text === undefined ? await select(to, request) : [];
   const isWhole =
     text === undefined && project !== undefined && !isChosen({ ...request, project: undefined });
-  const doomed = isWhole ? chosen : [...chosen, ...(await derivedFrom(to, chosen))];
+  const others = [...(await othersAmong(to, ids, chosen)), ...streams];
+  const doomed = isWhole ? chosen : [...chosen, ...(await derivedFrom(to, chosen, others))];
   const copies: Copied[] = isWhole ? [] : await quotesFrom(to, chosen);
   for (const record of isWhole ? [] : doomed) {
     copies.push({ record, phrases: await wordingsOf(to, record, ids.includes(record.id)) });
@@ -85,7 +86,6 @@ export async function redact(
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
     eraseAcross(to.tx, parts, { ids: targets, projects, ...signed });
-  const others = [...(await othersAmong(to, ids, chosen)), ...streams];
   const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);
   const struck = await strikeAcross(to.tx, parts, { ...strike, ...signed });
 

@@ -151,7 +151,11 @@ async function changesTo(
     return { ...labels, ...cited, rationale, origin: isSame ? memory.origin : origin };
   }
 
-  const own = { origin, witnesses: [{ actor: to.caller.entityId }], compatible: [] };
+  const own = {
+    origin,
+    witnesses: [{ actor: to.caller.entityId, origin, at: to.now() }],
+    compatible: [],
+  };
   if (move === "edit")
     return { ...labels, ...own, rationale, ...(statement.sources && { sources }) };
 

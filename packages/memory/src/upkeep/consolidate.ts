@@ -109,7 +109,7 @@ async function propose(to: Writing, group: readonly StoredMemory[]): Promise<boo
       ...fullest.body,
       people: people.length > 0 ? people : undefined,
       validFrom: Math.max(...group.map(({ body }) => body.validFrom)),
-      witnesses: [{ actor: KEEPER.entityId }],
+      witnesses: [{ actor: KEEPER.entityId, origin: "agent", at: to.now() }],
       ...{ sources: ids.map((id) => ({ id })), supersedes: ids, formerly: [], undo: undefined },
       ...{
         waiting: "consolidation",

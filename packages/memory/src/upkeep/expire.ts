@@ -2,21 +2,29 @@ import { batches, isTrusted } from "@keelson/core-contracts";
 import { lockProjects, type Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf, projectsOf } from "../indexing/find.js";
+import { confidenceIn, FADED } from "../knowing/confidence.js";
 import type { Memory } from "../memory.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
 import { KEEPER } from "./keeper.js";
 
-/** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds. */
+/** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds or faded. */
 export async function expireMemories(memory: Memory, signal?: AbortSignal) {
   const from = memory.reading(KEEPER);
-  const counts = { lapsed: 0, groundless: 0 };
+  const counts = { lapsed: 0, groundless: 0, faded: 0 };
   for (const project of await projectsOf(from)) {
     const find = async (facets: string[][], more = {}) =>
       idsOf((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
     const active = [[facet.kind("memory")], [facet.status("active")]];
     const ids = await find([...active, [facet.ends]], { endedBy: from.now() });
+    ids.push(
+      ...(await find([
+        ...active,
+        [facet.knowledge],
+        [facet.type("lesson"), facet.type("procedure")],
+      ])),
+    );
     for await (const gone of batches(
       await find([[facet.kind("passage")], [facet.status("stale"), facet.status("forgotten")]]),
       100,
@@ -41,7 +49,7 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
 async function expire(
   to: Writing,
   memory: StoredMemory,
-): Promise<"lapsed" | "groundless" | undefined> {
+): Promise<"lapsed" | "groundless" | "faded" | undefined> {
   const { body } = memory;
   if (body.validUntil !== undefined && body.validUntil <= to.now()) {
     // Every read has taken it for stale since then, so there is nothing in this for undo to take back.
@@ -65,6 +73,10 @@ async function expire(
   // What a person said or accepted, or has brought back, stands by itself.
   if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
+  if (body.witnesses[0]?.run && ((await confidenceIn(to, memory)) ?? 0) < FADED) {
+    await revise(to, memory, "expire", "No run has borne it out lately.", { validUntil: to.now() });
+    return "faded";
+  }
   const sources = [
     ...(
       await loadRecords(

@@ -4,6 +4,7 @@ import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
+import { MAX_WITNESSES, withWitness } from "../knowing/witnesses.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
@@ -12,9 +13,6 @@ import { toldApart } from "../people/links.js";
 import { retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 import type { Draft } from "./write.js";
-
-/** Enough to tell a lone claim from a well-known one, without a revision for every repeat. */
-const MAX_WITNESSES = 20;
 
 /** The memories with these very words. If a person has rejected them, only a person may go on. */
 export async function sayingTheSame(to: Writing, project: string, said: MemoryBody) {
@@ -67,8 +65,11 @@ export async function corroborate(
   const isPeer = body.waiting === undefined && (isTrusted(origin) || origin === twin.origin);
   const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
-    witnesses: joined(was.witnesses, body.witnesses, (one) => `${one.actor} ${one.conversation}`),
-    sources: joined(was.sources, sources, ({ id }) => id),
+    witnesses: body.witnesses.reduce(
+      (all, one) => withWitness(all, one, twin.origin),
+      was.witnesses,
+    ),
+    sources: joined(was.sources, was.sources.length < MAX_WITNESSES ? sources : [], ({ id }) => id),
     people: joined(was.people ?? [], people, facet.person),
   };
 
@@ -100,8 +101,8 @@ export async function corroborate(
   const isNews =
     rationale !== was.rationale ||
     grown.people.length > (was.people?.length ?? 0) ||
-    (grown.witnesses.length + grown.sources.length > was.witnesses.length + was.sources.length &&
-      Math.max(was.witnesses.length, was.sources.length) < MAX_WITNESSES);
+    grown.witnesses !== was.witnesses ||
+    grown.sources.length > was.sources.length;
   // A candidate stays as its reviewer may be reading it.
   if (!isNews || twin.status === "candidate") return twin;
   return revise(to, twin, "corroborate", given, { ...grown, rationale });

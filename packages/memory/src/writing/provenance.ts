@@ -33,11 +33,12 @@ export async function provenanceOf(from: Reading, statement: Statement): Promise
       isWithin(sensitivity, record.sensitivity) && !statement.sources?.includes(record.id),
   );
 
-  // A model that repeats a stranger's text does not make it its own by leaving out the source.
-  const isOnlyExternal = found.length > 0 && found.every(({ origin }) => origin === "external");
+  // A model that repeats a stranger's text does not make it its own by leaving out the source, or by having said it before.
+  const origins = found.map(({ origin }) => origin);
+  const isOutsiders = origins.includes("external") && !origins.some(isTrusted);
   const inputs: Origin[] = isPersonSpeaking(caller)
     ? cited.map(({ record }) => (isTrusted(record.origin) ? record.origin : "reviewed"))
-    : [...cited.map(({ record }) => record.origin), isOnlyExternal ? "external" : "user"];
+    : [...cited.map(({ record }) => record.origin), isOutsiders ? "external" : "user"];
   return {
     sources: [
       ...cited.map(({ record, quote }) => ({ id: record.id, quote })),

@@ -3,6 +3,7 @@ import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
+import type { Witness } from "../knowing/witnesses.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";
@@ -25,6 +26,10 @@ export interface Occasion {
   readonly reason?: string;
   /** It comes from a file, so it is external, and waits for nobody. */
   readonly imported?: boolean;
+  /** In place of the caller, where that is Keelson: who said it, or which runs bore it out. */
+  readonly witnesses?: Witness[];
+  /** Its words are from these, so it is erased with any of them. */
+  readonly runs?: readonly string[];
 }
 
 /** Stores a statement, or adds to the memory that already says it. */
@@ -69,11 +74,15 @@ export function requireValidTime({ validFrom, validUntil }: Partial<MemoryBody>)
 async function draftOf(
   to: Writing,
   statement: Statement,
-  { replaces, reason, imported }: Occasion,
+  { replaces, reason, imported, witnesses, runs = [] }: Occasion,
 ) {
   const { caller } = to;
   const { project, text, type = "fact", rationale, role, domain, metadata } = statement;
-  const { people, voice } = imported ? { people: statement.people } : await voiceOf(to, statement);
+  const speaker = { ...caller, entityId: witnesses?.[0]?.actor ?? caller.entityId };
+  const { people, voice } =
+    imported || witnesses?.[0]?.run
+      ? { people: statement.people }
+      : await voiceOf({ ...to, caller: speaker }, statement);
   const {
     conversation,
     validUntil,
@@ -112,8 +121,9 @@ async function draftOf(
 
   const body: MemoryBody = {
     ...{ type, text, rationale, role, domain, people, voice, metadata, conversation, endUser },
-    ...{ validFrom, validUntil, sources: [...sources], conflicts: conflicts.ids, compatible: [] },
-    witnesses: [{ actor: caller.entityId, conversation }],
+    ...{ validFrom, validUntil, conflicts: conflicts.ids, compatible: [] },
+    sources: [...sources, ...runs.map((id) => ({ id }))],
+    witnesses: witnesses ?? [{ actor: caller.entityId, conversation, origin, at: to.now() }],
     supersedes: replaces ? [replaces.id] : [],
     formerly: [],
     waiting: imported ? undefined : holdFor(caller, write),

@@ -20,6 +20,7 @@ const ConfigFile = z
     mcpServers: z.record(Name, Server).nullish(),
     toolTimeoutSeconds: Seconds.optional(),
     savesMemories: z.boolean().optional(),
+    learns: z.boolean().optional(),
     gateway: z.preprocess((section) => section ?? {}, GatewaySection),
     budgets: BudgetsSection.nullish(),
     prices: PricesSection.nullish(),
@@ -64,6 +65,7 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
       prices: sections.prices ?? undefined,
       ask: sections.ask ?? undefined,
       retention: sections.retention ?? undefined,
+      learns: sections.learns,
     }),
     embeddings: () => embeddingModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), secret),
     tools: () => ({

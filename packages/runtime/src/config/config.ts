@@ -38,6 +38,8 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly ask?: AskConfig;
   /** The first that fits a type decides. Without any, everything is kept. */
   readonly retention?: readonly RetentionRule[];
+  /** False stops outcomes and conversations from becoming memories. */
+  readonly learns?: boolean;
   /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
@@ -66,6 +68,7 @@ export const Options = z.strictObject({
     proxying: given,
     surroundings: given,
     savesMemories: given,
+    learns: z.boolean().optional(),
     workflowTools: given,
     atFaultPoint: given,
     gateway: given,

@@ -1,5 +1,6 @@
 import { messageOf, repeat } from "@keelson/core-contracts";
 import type { Follower } from "@keelson/event-store";
+import { createLearner } from "@keelson/learning";
 import type { Services } from "../services.js";
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
@@ -11,6 +12,7 @@ export function startBackground({
   entities,
   embedding,
   schedules,
+  learning,
   followerErrors,
 }: Services) {
   if (config.background === false) return { jobs: [], followers: [] };
@@ -36,6 +38,7 @@ export function startBackground({
     ),
     // Whoever reads it catches it up, so this only keeps that short.
     follow(entities.activity, 5000),
+    ...(learning.learns ? [follow(createLearner(learning), 5000)] : []),
   ];
   let isPrepared = false;
   async function prepare() {

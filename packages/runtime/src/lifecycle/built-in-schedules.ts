@@ -1,11 +1,13 @@
 import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
 import type { Transaction } from "@keelson/database";
 import { type BuiltIn, countRuns } from "@keelson/execution";
+import { keepMacros, type LearningDeps } from "@keelson/learning";
 import { expireMemories, proposeConsolidations, writeReports } from "@keelson/memory";
 
 interface Needs extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
   readonly history: HistoryDeps;
   readonly retention: Retention;
+  readonly learning: LearningDeps;
   readonly embedding?: { schedule(tx: Transaction): Promise<void> };
 }
 
@@ -32,11 +34,11 @@ export function builtInSchedules(services: () => Needs): BuiltIn[] {
     {
       name: "expiry",
       description:
-        "Records memories whose time has ended, and ends those whose documents are gone.",
+        "Records memories whose time has ended, and ends those that have faded or lost their documents.",
       cron: "0 3 * * *",
       async run(signal) {
-        const { lapsed, groundless } = await expireMemories(services().memory, signal);
-        return `Memories whose time had ended: ${lapsed}. Whose documents are gone: ${groundless}.`;
+        const { lapsed, groundless, faded } = await expireMemories(services().memory, signal);
+        return `Memories whose time had ended: ${lapsed}. Whose documents are gone: ${groundless}. That have faded: ${faded}.`;
       },
     },
     {
@@ -45,6 +47,15 @@ export function builtInSchedules(services: () => Needs): BuiltIn[] {
       cron: "30 3 * * 0",
       run: async (signal) =>
         `Proposals for keelson review: ${await proposeConsolidations(services().memory, signal)}.`,
+    },
+    {
+      name: "macros",
+      description: "Mines macros from verified runs, and demotes those that no longer hold.",
+      cron: "0 4 * * *",
+      async run(signal) {
+        const { validated, demoted } = await keepMacros(services().learning, signal);
+        return `Macros validated: ${validated}. Demoted: ${demoted}.`;
+      },
     },
     {
       name: "daily-brief",

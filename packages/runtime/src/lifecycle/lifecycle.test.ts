@@ -61,6 +61,7 @@ describe("a runtime", () => {
       jobs: "ready",
       followers: "degraded",
       schedules: "ready",
+      learning: "ready",
       model: "disabled",
       policy: "disabled",
       providers: "disabled",

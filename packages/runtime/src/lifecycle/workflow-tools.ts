@@ -41,6 +41,9 @@ export function workflowTools({ stores, config, registry, checkpoint, own }: Dep
       );
       return tools;
     },
+    /** Without starting any. */
+    started: async (): Promise<Registry> =>
+      (await opening?.catch(() => undefined))?.registry ?? registry,
     async close(): Promise<void> {
       const tools = await opening?.catch(() => undefined);
       if (tools?.registry !== registry) await tools?.registry.close();

@@ -11,6 +11,7 @@ import {
   usageOperations,
   workflowOperations,
 } from "@keelson/execution";
+import { learningOperations, macroOperations } from "@keelson/learning";
 import { memoryOperations, reportOperations } from "@keelson/memory";
 import type { z } from "zod";
 import { gateOperations } from "../gate/operations.js";
@@ -29,6 +30,8 @@ export const catalogue = {
   ...skillOperations,
   ...componentOperations,
   ...scheduleOperations,
+  ...learningOperations,
+  ...macroOperations,
   ...reportOperations,
   ...usageOperations,
   ...gateOperations,

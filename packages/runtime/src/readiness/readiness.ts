@@ -25,6 +25,7 @@ export async function readinessOf(services: Services): Promise<Readiness> {
     ...(await storage(services)),
     followers(services),
     await schedules(services),
+    learning(services),
     model
       ? ready(
           "model",
@@ -106,6 +107,15 @@ function followers({ config, followerErrors }: Services): Subsystem {
   return count > 0
     ? ready("followers", `${count} following.`)
     : disabled("followers", "None runs here.");
+}
+
+function learning({ learning }: Services): Subsystem {
+  return learning.learns
+    ? ready(
+        "learning",
+        "From verified outcomes and conversations, in serve, mcp and keelson learn.",
+      )
+    : disabled("learning", "The configuration has learns: false.");
 }
 
 function providers({ providers: { routes, failing } }: Services): Subsystem {

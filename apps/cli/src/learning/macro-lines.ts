@@ -1,0 +1,92 @@
+import type { OutputOf } from "@keelson/runtime";
+import { counted, row } from "../terminal/layout.js";
+
+type Summary = OutputOf<"macroList">["macros"][number];
+
+const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
+
+const headOf = ({ name, version, status, writes }: Summary) =>
+  `${name} ${version}, ${status}${writes ? ", asks before it writes" : ""}`;
+
+export const summaryLines = (macro: Summary, mark = "") => [
+  headOf(macro) + mark,
+  ...indented([macro.summary, macro.demotion?.detail ?? macro.wouldSave]),
+];
+
+const CAPTURES = {
+  calls: "calls alone",
+  hints: "calls, with hints",
+  plan: "calls, with their plan",
+};
+
+export function macroLines(macro: OutputOf<"macroShow">): string[] {
+  const rows = {
+    demoted: macro.demotion?.detail,
+    captures: CAPTURES[macro.captures],
+    hints: macro.hints.join("\n"),
+    plan: macro.plan.map((step, at) => `${at + 1}. ${step}`).join("\n"),
+    saves:
+      macro.wouldSave + (macro.children.length > 0 ? "\nIts children's savings come on top." : ""),
+    children: macro.children.join(", "),
+    skills: macro.skills.join(", "),
+    from: `${counted({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,
+    validated: macro.validatedAt,
+  };
+  return [
+    ...[headOf(macro), macro.summary, "", `After ${macro.after}:`, ...indented(macro.steps), ""],
+    ...Object.entries(rows).flatMap(([label, text]) => (text ? row(label, text) : [])),
+  ];
+}
+
+const PASSED_OVER: Readonly<Record<string, string>> = {
+  unverified: "with no verified outcome",
+  failed: "that failed",
+  workflow: "that followed a workflow",
+  distrusted: "of someone who has since been demoted",
+  skill_changed: "under a skill that has changed",
+};
+
+export function minedLines({
+  runs,
+  isCut,
+  passedOver,
+  macros,
+  refused,
+  notes,
+}: OutputOf<"macroMine">) {
+  const others = Object.entries(passedOver).map(([why, count]) => `${count} ${PASSED_OVER[why]}`);
+  const advice =
+    runs < 4
+      ? "Mining needs 4 verified successes or more. See: keelson runs report --help"
+      : "No calls repeat often enough, among the tools that the policy lists.";
+  return [
+    `Read ${isCut ? "the latest " : ""}${counted({ "verified runs": runs })}.` +
+      (others.length > 0 ? ` Passed over ${others.join(", ")}.` : ""),
+    ...macros.flatMap((macro) => summaryLines(macro, macro.changed ? "" : ", as before")),
+    ...refused.flatMap(({ after, step, reason }) => [
+      `Left out, after ${after}`,
+      ...indented([step, reason]),
+    ]),
+    ...(macros.length + refused.length === 0 ? [advice] : []),
+    ...notes,
+  ];
+}
+
+export function replayLines({ macros, savings, runs }: OutputOf<"macroReplay">, project: string) {
+  if (macros === 0) return [`Project ${project} has no validated macros. See: keelson macro mine`];
+  const share = (part: number, whole: number) =>
+    `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
+  const total = (list: "held" | "handedBack") =>
+    runs.reduce((sum, run) => sum + run[list].length, 0);
+  return [
+    `Replayed ${counted({ macros })} in ${counted({ runs: savings.runs })}.`,
+    ...indented([
+      `Model turns saved: ${share(savings.turnsSaved, savings.turns)}`,
+      `The model's calls, made before it: ${share(savings.callsMade, savings.calls)}`,
+      `Extra calls: ${savings.extraCalls}`,
+      `Writes that would have waited for a person: ${total("held")}`,
+      `Handed back to the model: ${total("handedBack")}`,
+    ]),
+    "Nothing ran. This shows neither that tasks would succeed nor that tokens would be saved.",
+  ];
+}

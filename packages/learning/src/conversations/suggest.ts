@@ -1,0 +1,97 @@
+import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
+import { noModel } from "@keelson/execution";
+import { reason } from "@keelson/inference";
+import { coverage, list, lockProjects } from "@keelson/memory";
+import { contentTerms } from "@keelson/retrieval";
+import { z } from "zod";
+import type { LearningDeps } from "../deps.js";
+import { learningFault } from "../faults.js";
+import type { Lesson } from "../pipeline/stages.js";
+import { heardIn, learnStatement } from "./learn-statement.js";
+
+const MAX_MESSAGES = 100;
+const MAX_CHARACTERS = 2000;
+const MAX_SUGGESTIONS = 20;
+/** Of a suggestion's words, how many its quote must have. */
+const MIN_SUPPORT = 0.6;
+
+const SUGGESTING = {
+  name: "finding what is worth remembering",
+  instructions:
+    "Propose the facts, preferences and schedules that the user stated and that will hold in later conversations. Keep to their words, and make each stand on its own. Propose none if there are none.",
+  proposal: z.object({
+    type: z.enum(["fact", "preference", "schedule"]),
+    text: prose(400),
+    quote: prose(1000).describe("The user's exact words."),
+  }),
+};
+
+interface Suggesting {
+  readonly project: string;
+  readonly conversation: string;
+  readonly signal?: AbortSignal;
+}
+
+/** The model reads only what the user said, and what it suggests is a model's word at best. */
+export async function suggestFrom(
+  deps: LearningDeps,
+  caller: Caller,
+  { project, conversation, signal }: Suggesting,
+) {
+  const model = deps.modelFor(caller);
+  if (!model) throw noModel();
+  const listing = {
+    project,
+    conversation,
+    kind: "message",
+    status: "active",
+    limit: MAX_MESSAGES,
+  } as const;
+  const { items } = await list(deps.memory.reading(caller), listing);
+  const events = await deps.journal.find(
+    deps.database,
+    FULL_GRANT,
+    items.map(({ id }) => id),
+  );
+  const messages = items.toReversed().flatMap(({ id }) => {
+    const event = events.get(id);
+    return (event && heardIn(event)) ?? [];
+  });
+  if (messages.length === 0)
+    throw coreFault(
+      "invalid_input",
+      `conversation ${conversation} has no message of a user's own in project ${project}. Imported ones do not count.`,
+    );
+
+  const context = messages.map(({ event: { origin, sensitivity }, text }) => ({
+    origin,
+    sensitivity,
+    text: text.slice(0, MAX_CHARACTERS),
+  }));
+  const reasoned = await reason(model, {
+    function: SUGGESTING,
+    objective: "Suggest memories.",
+    context,
+    signal,
+  });
+  if (reasoned.outcome === "invalid")
+    throw learningFault(
+      "suggestion_unreadable",
+      `The model's reply could not be read. ${reasoned.problem}`,
+    );
+
+  return deps.memory.writing(caller, async (to) => {
+    await lockProjects(to, [project]);
+    const lessons: Lesson[] = [];
+    for (const said of reasoned.proposals.slice(0, MAX_SUGGESTIONS)) {
+      const heard = messages.find(({ text }) => text.includes(said.quote));
+      const isSupported = heard && coverage(contentTerms(said.text), said.quote) >= MIN_SUPPORT;
+      lessons.push(
+        isSupported
+          ? await learnStatement(deps, to.tx, heard, { ...said, isSuggested: true })
+          : { unlearned: "unsupported" },
+      );
+    }
+    return lessons;
+  });
+}

@@ -1,0 +1,113 @@
+import { pastRuns } from "@keelson/execution";
+import type { LearningDeps } from "../../deps.js";
+import { sourcesNow } from "../../sources.js";
+import type { Macro } from "../macro.js";
+import { callsIn, exampleOf, MAX_RUNS } from "../mining/examples.js";
+import { lockMacros, saveMacro, storedMacros } from "../stored.js";
+import { tryOn } from "../validating/held-out.js";
+import { type Change, changeUnder, type Present } from "./changes.js";
+
+const UNUSED_DAYS = 30;
+/** A macro is judged on the latest runs that it had a part in: at most so many, and at least so many. */
+const LATEST_RUNS = { most: 20, least: 5 };
+const MIN_SHARE_RIGHT = 0.4;
+/** A run with no outcome may yet make the calls that a macro would have. */
+const GOING_ON_MS = 3_600_000;
+
+interface Reviewing {
+  readonly project: string;
+  readonly signal?: AbortSignal;
+}
+
+/** Puts on record the demotion of each macro that something has changed under, or that the latest runs have no use for. */
+export async function reviewMacros(
+  deps: LearningDeps,
+  present: Present,
+  actor: string,
+  reviewing: Reviewing,
+) {
+  const { project } = reviewing;
+  const standing = (await storedMacros(deps, project)).filter(({ body }) => !body.demotion);
+  if (standing.length === 0) return [];
+  const disused = await disuseOf(deps, standing, present, reviewing);
+
+  return deps.database.transaction(async (tx) => {
+    await lockMacros(tx, project);
+    const all = await storedMacros(deps, project, tx);
+    const now = { ...present, sources: sourcesNow(deps, tx) };
+    const demoted: Macro[] = [];
+    // A parent may come before its child.
+    for (let count = -1; count < demoted.length; ) {
+      count = demoted.length;
+      for (const [at, macro] of all.entries()) {
+        if (macro.body.demotion) continue;
+        const change = (await changeUnder(macro, all, now)) ?? disused.get(macro.digest);
+        if (!change) continue;
+        const { outdates, ...demotion } = change;
+        const { validatedAt, outdatedUntil: before } = macro.body;
+        const outdatedUntil = outdates
+          ? present.now
+          : disused.has(macro.digest)
+            ? validatedAt
+            : before;
+        all[at] = await saveMacro(deps, tx, actor, {
+          ...macro,
+          body: { ...macro.body, demotion, outdatedUntil },
+        });
+        demoted.push(all[at]);
+      }
+    }
+    return demoted;
+  });
+}
+
+/** By digest. It replays the runs since each was validated, whatever their outcomes. */
+async function disuseOf(
+  deps: LearningDeps,
+  macros: readonly Macro[],
+  present: Present,
+  { project, signal }: Reviewing,
+) {
+  const since = present.now - UNUSED_DAYS * 86_400_000;
+  const tallies = macros.map((macro) => ({ macro, isUsed: false, runs: 0, right: 0, wrong: 0 }));
+  let read = 0;
+
+  for await (const past of pastRuns(deps.journal, deps.database, {
+    project,
+    by: "started",
+    since,
+  })) {
+    signal?.throwIfAborted();
+    const open = tallies.filter(
+      ({ macro, runs }) => runs < LATEST_RUNS.most && past.time > macro.body.validatedAt,
+    );
+    if (open.length === 0 || ++read > MAX_RUNS) break;
+    const run = exampleOf(past);
+    const tools = new Set(callsIn(run).map(({ name }) => name));
+    for (const tally of open.filter(({ macro }) => tools.has(macro.body.after))) {
+      const tried = await tryOn(tally.macro.body, [run], present);
+      const [right, wrong] = [tried.right.length, tried.wrong.length + tried.mismatches];
+      tally.isUsed ||= right + wrong > 0 || tried.objection !== "";
+      const isOver = run.outcome !== undefined || run.time < present.now - GOING_ON_MS;
+      if (!isOver || right + wrong === 0) continue;
+      tally.runs += 1;
+      tally.right += right;
+      tally.wrong += wrong;
+    }
+  }
+
+  const found = new Map<string, Change>();
+  for (const { macro, isUsed, runs, right, wrong } of tallies) {
+    if (!isUsed && macro.body.validatedAt <= since && read <= MAX_RUNS)
+      found.set(macro.digest, {
+        reason: "unused",
+        detail: `No run has had a use for it in ${UNUSED_DAYS} days.`,
+      });
+    if (runs >= LATEST_RUNS.least && right < MIN_SHARE_RIGHT * (right + wrong))
+      found.set(macro.digest, {
+        reason: "stopped_matching",
+        detail: `In its latest ${runs} runs, it was right ${right} times out of ${right + wrong}.`,
+      });
+  }
+  return found;
+}

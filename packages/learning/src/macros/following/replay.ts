@@ -1,0 +1,137 @@
+import { createMemoryConversation } from "@keelson/checkpoint";
+import type { ToolArguments } from "@keelson/core-contracts";
+import type { Wanted } from "@keelson/execution";
+import { explainVerdict, onlyReads, type Policy, type Surroundings } from "@keelson/safety";
+import { type Compiled, nextCalls } from "./next-calls.js";
+import {
+  type Beat,
+  callsAhead,
+  EMPTY,
+  keyOf,
+  type Made,
+  type Scene,
+  withCalls,
+  withWords,
+} from "./scene.js";
+
+export interface Judging {
+  readonly policy: Policy;
+  readonly surroundings?: Surroundings;
+}
+
+interface ReplayedCall {
+  /** The id of the recorded call whose result set the macro off. */
+  readonly after: string;
+  readonly macro: string;
+  readonly name: string;
+  readonly arguments: ToolArguments;
+  /** The model's own later call, if it made the same one before its next write. */
+  readonly standsFor?: Made;
+}
+
+export interface Replayed {
+  readonly calls: ReplayedCall[];
+  /** The calls that it stopped short of, since they need a person. */
+  readonly held: ReplayedCall[];
+  readonly handedBack: { after: string; macro: string; reason: string; isObjection: boolean }[];
+}
+
+/** What macros would have done in a recording, given only what came before each point. Nothing runs. */
+export async function replay(
+  beats: readonly Beat[],
+  { macros, policy, surroundings }: Judging & { macros: readonly Compiled[] },
+) {
+  const isRead = (tool: string) => onlyReads(policy, tool);
+  const judge = judgeOf(policy, surroundings);
+  const replayed: Replayed = { calls: [], held: [], handedBack: [] };
+  const stoodFor = new Set<Made>();
+  /** Calls that a macro made and the recording has no result for, since the last write. */
+  const unanswered = new Set<string>();
+  let scene = EMPTY;
+
+  /** Round by round, so that what a turn's results set off at once never depends on a later result. */
+  async function cascade(setOff: { macro: Compiled; call: Made }[], ahead: readonly Made[]) {
+    for (let going = setOff; going.length > 0; ) {
+      const made: Made[] = [];
+      const next: typeof going = [];
+      const asked = new Set(unanswered);
+      for (const { macro, call } of going) {
+        const own = { after: call.id, macro: macro.name };
+        const { wanted, mismatch } = nextCalls(macro, scene, call);
+        let reason = mismatch;
+        for (const one of wanted) {
+          const key = keyOf(one.name, one.arguments);
+          if (asked.has(key)) continue;
+          asked.add(key);
+          const standsFor = ahead.find((later) => later.key === key && !stoodFor.has(later));
+          const entry = { ...own, name: one.name, arguments: one.arguments, standsFor };
+          if (one.needsApproval) replayed.held.push(entry);
+          else reason = await judge.objectionTo(one);
+          if (reason) break;
+          if (!one.needsApproval) replayed.calls.push(entry);
+          if (!one.needsApproval && standsFor) stoodFor.add(standsFor);
+          if (!one.needsApproval && standsFor?.answer) made.push(standsFor);
+          else unanswered.add(key);
+        }
+        if (reason) replayed.handedBack.push({ ...own, reason, isObjection: !mismatch });
+        else if (wanted.length > 0) next.push({ macro, call });
+      }
+      going = made.length > 0 ? next : [];
+      see(made);
+    }
+  }
+
+  function see(calls: readonly Made[]): Scene {
+    if (calls.some(({ name }) => !isRead(name))) unanswered.clear();
+    judge.notes.push(...calls);
+    scene = withCalls(scene, calls, isRead);
+    return scene;
+  }
+
+  for (const [at, beat] of beats.entries()) {
+    if (beat.kind === "user") {
+      scene = withWords(scene, beat.text);
+      judge.notes.push(beat.text);
+      continue;
+    }
+    // The model would not have made what a macro had made for it.
+    const calls = beat.calls.filter((call) => !stoodFor.has(call));
+    const { made } = see(calls);
+    const setOff = calls
+      .filter((call) => call.answer && made.includes(call))
+      .flatMap((call) =>
+        macros.flatMap((macro) => (macro.after === call.name ? { macro, call } : [])),
+      );
+    if (setOff.length > 0) await cascade(setOff, callsAhead(beats, at, isRead));
+  }
+  return replayed;
+}
+
+/** The checkpoint, which reads what has been noted only once it has a call to judge. */
+function judgeOf(policy: Policy, context: Surroundings | undefined) {
+  const { conversation } = createMemoryConversation({
+    policy: () => policy,
+    context,
+    now: () => 0,
+  });
+  const notes: (string | Made)[] = [];
+  return {
+    notes,
+    async objectionTo({ name, arguments: given }: Wanted): Promise<string | undefined> {
+      for (const note of notes.splice(0)) {
+        if (typeof note === "string") await conversation.hear("user", note);
+        else if (note.answer)
+          await conversation.admit(
+            { id: note.id, name: note.name, arguments: JSON.stringify(note.arguments) },
+            { value: note.answer.text, isError: note.answer.isError },
+          );
+      }
+      const { verdict } = await conversation.judge({
+        id: "macro",
+        name,
+        arguments: JSON.stringify(given),
+      });
+      return verdict.verdict === "allow" ? undefined : `${name}: ${explainVerdict(verdict)}`;
+    },
+  };
+}

@@ -1,0 +1,28 @@
+/*
+ * Whether the user has named a value. Mining asks in TypeScript and a compiled macro in JMESPath, which has no patterns, so
+ * the work is done on the user's words, and both are left with one search for a substring.
+ */
+
+const MAX_CHARACTERS = 20_000;
+const EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu;
+
+/** In lower case and between single spaces, with no punctuation around a word, and once more without plurals. */
+export function saidIn(message: string): string {
+  const words = message
+    .slice(-MAX_CHARACTERS)
+    .toLowerCase()
+    .split(/[\s,;()[\]—–]+/)
+    .map((word) => word.slice(0, 200).replace(EDGES, ""));
+  const singular = words.map((word) => word.replace(/(?<=\p{L}{3})['’]?s$/u, ""));
+  return ` ${words.join(" ")} \n ${singular.join(" ")} \n`;
+}
+
+export const withMessage = (said: string, message: string) =>
+  (said + saidIn(message)).slice(-4 * MAX_CHARACTERS);
+
+export const isNamed = (said: string, value: unknown) =>
+  (typeof value === "string" || typeof value === "number") &&
+  said.includes(` ${`${value}`.toLowerCase().replace(/^[#@]+/, "")} `);
+
+export const namedExpression = (words: string, path: string) =>
+  `contains($.inputs.${words}, join('', [' ', trim_left(lower(to_string(${path})), '#@'), ' ']))`;

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import type { Replayed } from "./replay.js";
+import type { Beat } from "./scene.js";
+
+export const Savings = z.object({
+  runs: z.int(),
+  turns: z.int().describe("The model's turns in those runs."),
+  turnsSaved: z.int().describe("Those in which it only made calls that a macro had made before."),
+  calls: z.int().describe("The model's calls."),
+  callsMade: z.int().describe("Those that a macro had made before."),
+  extraCalls: z.int().describe("A macro's calls that the model never made."),
+});
+export type Savings = z.infer<typeof Savings>;
+
+export const NO_SAVINGS: Savings = {
+  ...{ runs: 0, turns: 0, turnsSaved: 0 },
+  ...{ calls: 0, callsMade: 0, extraCalls: 0 },
+};
+
+/** Adds one run. In one that a workflow led, a call took no turn of a model. */
+export function withRun(
+  total: Savings,
+  { beats, workflow }: { beats: readonly Beat[]; workflow?: unknown },
+  { calls }: Replayed,
+): Savings {
+  const made = new Set(calls.flatMap(({ standsFor }) => standsFor ?? []));
+  const all = beats.flatMap((beat) => (beat.kind === "model" ? [beat.calls] : []));
+  const turns = workflow ? [] : all;
+  const saved = turns.filter((own) => own.length > 0 && own.every((call) => made.has(call)));
+  return {
+    runs: total.runs + 1,
+    turns: total.turns + turns.length,
+    turnsSaved: total.turnsSaved + saved.length,
+    calls: total.calls + all.flat().length,
+    callsMade: total.callsMade + made.size,
+    extraCalls: total.extraCalls + calls.length - made.size,
+  };
+}

@@ -1,0 +1,79 @@
+import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts";
+import type { Answer, PastCall, Turn } from "@keelson/execution";
+import { withMessage } from "./said.js";
+
+/** A call that has been made. Two that ask the same have one `key`. */
+export interface Made {
+  readonly id: string;
+  readonly name: string;
+  readonly arguments: ToolArguments;
+  readonly key: string;
+  readonly answer?: Answer;
+}
+
+/** All that a macro may go by, at one point of a conversation. */
+export interface Scene {
+  /** The user's words so far, from `saidIn`. */
+  readonly said: string;
+  /** Those since the last write. */
+  readonly lately: string;
+  /** The calls whose results still hold, in order. They outlast a user's turn, and lapse at the next write. */
+  readonly made: readonly Made[];
+}
+
+export type IsRead = (tool: string) => boolean;
+
+export const EMPTY: Scene = { said: "", lately: "", made: [] };
+/** Earlier calls are forgotten, so that the work at each point is bounded however long a run reads. */
+const MAX_KEPT = 200;
+
+export const keyOf = (name: string, given: ToolArguments) => `${name} ${canonicalJson(given)}`;
+
+function madeOf({ id, name, answer, ...call }: PastCall): Made {
+  const read = readArguments({ id, name, arguments: call.arguments });
+  if (read.kind === "valid")
+    return { id, name, arguments: read.arguments, key: keyOf(name, read.arguments), answer };
+  return { id, name, arguments: {}, key: `${name} ${call.arguments}` };
+}
+
+export function withCalls(scene: Scene, calls: readonly Made[], isRead: IsRead): Scene {
+  const all = [...scene.made, ...calls];
+  const lastWrite = calls.findLastIndex(({ name }) => !isRead(name));
+  const from = lastWrite === -1 ? 0 : scene.made.length + lastWrite;
+  return {
+    ...scene,
+    lately: lastWrite === -1 ? scene.lately : "",
+    made: all.slice(from).slice(-MAX_KEPT),
+  };
+}
+
+export const withWords = (scene: Scene, text: string): Scene => ({
+  ...scene,
+  said: withMessage(scene.said, text),
+  lately: withMessage(scene.lately, text),
+});
+
+/** The latest call of each tool before this one, of those that were answered. */
+export function earlierThan({ made }: Scene, call: Made): Map<string, Made> {
+  const before = made.slice(0, Math.max(made.indexOf(call), 0)).filter(isAnswered);
+  return new Map(before.map((one) => [one.name, one]));
+}
+
+export const isAnswered = ({ answer }: Made) => answer?.isError === false;
+
+export type Beat = Extract<Turn, { kind: "user" }> | { kind: "model"; text: string; calls: Made[] };
+
+export const beatsOf = (turns: readonly Turn[]): Beat[] =>
+  turns.map((turn) => (turn.kind === "user" ? turn : { ...turn, calls: turn.calls.map(madeOf) }));
+
+/** The calls after a turn, up to and including the next write: those that a macro set off there could stand in for. */
+export function callsAhead(beats: readonly Beat[], at: number, isRead: IsRead): Made[] {
+  const ahead: Made[] = [];
+  for (const beat of beats.slice(at + 1, at + 1 + MAX_KEPT)) {
+    for (const call of beat.kind === "model" ? beat.calls : []) {
+      ahead.push(call);
+      if (!isRead(call.name)) return ahead;
+    }
+  }
+  return ahead;
+}

@@ -1,0 +1,219 @@
+import { canonicalJson } from "@keelson/core-contracts";
+import { isNamed } from "../following/said.js";
+import { type Condition, isLoop, type MacroStep, type Pick } from "../routine.js";
+import type { Fields } from "./fields.js";
+import { linksAt } from "./links.js";
+import { argumentsAt, holdsAt, isEmpty, itemsAt, type Occasion, pickedAt } from "./occasions.js";
+
+/** In how many runs a step must have been right, and in how many cases. */
+export const MIN_SUPPORT = 3;
+const MIN_CASES = 2;
+/** The least share of its calls that the model also made. It is low, since validation asks for more. */
+const MIN_SHARE = 0.5;
+/** The same for a branch, which also needs a third case. There are so many that one will nearly fit by chance. */
+const MIN_SHARE_OF_BRANCH = 0.9;
+/** In ranking, what a call that the model never made costs, in calls that it did. */
+export const COST_OF_EXTRA = 1.5;
+/** A test has to earn this much more, since among many one will fit by chance. */
+const SHARE_KEPT_BY_TEST = {
+  named: 0.98,
+  namedOrAll: 1,
+  present: 0.95,
+  absent: 0.9,
+  first: 0.9,
+  equal: 0.8,
+  unequal: 0.7,
+};
+const MAX_LINKS = 20;
+const MAX_STEPS = 6;
+const MAX_TESTS = 12;
+/** A field with more values than this names things, and does not sort them. */
+const MAX_KINDS = 6;
+
+export interface Miner {
+  readonly mayCall: (tool: string) => boolean;
+  /** Runs that are one case, such as those about one customer, count once. */
+  readonly caseOf: (run: string) => string;
+}
+
+/** The calls that a step would have made, each with its run, by whether the model made them too. */
+interface Tried {
+  readonly step: MacroStep;
+  readonly hits: ReadonlyMap<string, string>;
+  readonly extras: ReadonlyMap<string, string>;
+}
+
+/** The steps that best account for what followed one tool's results, and the runs in which they were right. */
+export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
+  const tried = commonLinks(occasions, miner).flatMap((link) => tryVariants(link, occasions));
+  const chosen: Tried[] = [];
+  const covered = new Set<string>();
+
+  while (chosen.length < MAX_STEPS) {
+    const [best] = tried
+      .filter(
+        ({ step }) =>
+          !(isLooping(step, occasions) && chosen.some((one) => isLooping(one.step, occasions))),
+      )
+      .flatMap((one) => gainOf(one, covered, miner).map((gain) => ({ one, gain })))
+      .sort((a, b) => b.gain - a.gain);
+    if (!best) break;
+    chosen.push(best.one);
+    for (const call of [...best.one.hits.keys(), ...best.one.extras.keys()]) covered.add(call);
+  }
+  return chosen;
+}
+
+const isLooping = (step: MacroStep, [first]: readonly Occasion[]) =>
+  isLoop(first?.call.name ?? "", step);
+
+/** There is none for a step that has too little to show. */
+function gainOf({ step, ...made }: Tried, covered: ReadonlySet<string>, { caseOf }: Miner) {
+  const fresh = (calls: Tried["hits"]) =>
+    [...calls].flatMap(([call, run]) => (covered.has(call) ? [] : run));
+  const runs = fresh(made.hits);
+  const [hits, extras] = [runs.map(caseOf), fresh(made.extras).map(caseOf)];
+  const isBranch = step.when !== undefined || (step.only !== undefined && "value" in step.only);
+  const [cases, share] = isBranch ? [MIN_SUPPORT, MIN_SHARE_OF_BRANCH] : [MIN_CASES, MIN_SHARE];
+  if (
+    new Set(runs).size < MIN_SUPPORT ||
+    new Set(hits).size < cases ||
+    shareRight(hits, extras) < share
+  )
+    return [];
+  const test = step.when ?? step.only;
+  return [hits.length * (test ? SHARE_KEPT_BY_TEST[test.is] : 1) - COST_OF_EXTRA * extras.length];
+}
+
+/** From the case of each right call and of each wrong one. Every case weighs the same, however long its lists are. */
+export function shareRight(right: readonly string[], wrong: readonly string[]): number {
+  const [good, all] = [countsOf(right), countsOf([...right, ...wrong])];
+  return (
+    [...all].reduce((sum, [one, calls]) => sum + (good.get(one) ?? 0) / calls, 0) / (all.size || 1)
+  );
+}
+
+function commonLinks(occasions: readonly Occasion[], { mayCall, caseOf }: Miner): MacroStep[] {
+  const found = new Map<string, { link: MacroStep; cases: Set<string> }>();
+  for (const occasion of occasions) {
+    for (const link of linksAt(occasion, mayCall)) {
+      const key = canonicalJson(link);
+      const entry = found.get(key) ?? { link, cases: new Set() };
+      found.set(key, entry);
+      entry.cases.add(caseOf(occasion.run));
+    }
+  }
+  return [...found.values()]
+    .filter(({ cases }) => cases.size >= MIN_CASES)
+    .sort((a, b) => b.cases.size - a.cases.size)
+    .slice(0, MAX_LINKS)
+    .map(({ link }) => link);
+}
+
+/** A link as it is, and under each test that might tell when the model makes its calls. */
+function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
+  const loops = isLooping(link, occasions);
+  const trials = occasions.map((occasion) => {
+    const items = itemsAt(occasion, link);
+    const known = new Set(loops ? [] : occasion.scene.made.map(({ key }) => key));
+    const ahead = new Set((loops ? occasion.next : occasion.ahead).map(({ key }) => key));
+    const calls = new Map<Fields, { id: string; isHit: boolean }>();
+    for (const item of items) {
+      const given = argumentsAt(occasion, link, item);
+      const key = `${link.tool} ${given}`;
+      const id = `${occasion.stretch} ${key} ${loops ? occasion.scene.made.length : ""}`;
+      if (given !== undefined && !known.has(key)) calls.set(item, { id, isHit: ahead.has(key) });
+    }
+    return { occasion, items, calls };
+  });
+
+  const right = trials.flatMap(({ occasion, calls }) =>
+    [...calls].filter(([, { isHit }]) => isHit).map(([item]) => ({ occasion, item })),
+  );
+  const named = commonest(
+    right.flatMap(({ occasion, item }) =>
+      [...item].flatMap(([path, value]) => (isNamed(occasion.scene.lately, value) ? path : [])),
+    ),
+  ).slice(0, 4);
+  const bound = (from: string) =>
+    Object.values(link.with).flatMap((one) => (one.from === from && "path" in one ? one.path : []));
+  const picks: Pick[] = link.each
+    ? [
+        ...bound("item").map((path) => ({ is: "namedOrAll", path }) as const),
+        { is: "first" },
+        ...named.map((path) => ({ is: "named", path }) as const),
+        ...equalities(trials.flatMap(({ items }) => items)),
+      ]
+    : [];
+
+  const results = occasions.map(({ call, layoutOf }) => layoutOf(call).fields);
+  const conditions: (Condition | undefined)[] = [
+    // A loop has to end.
+    ...(loops ? [] : [undefined]),
+    ...sometimesPresent(results, bound("call")).map((path) => ({ is: "present", path }) as const),
+    ...(results.some((fields) => isEmpty(fields.get("json") ?? 0))
+      ? [{ is: "absent", path: "json" } as const]
+      : []),
+    ...equalities(results),
+  ];
+
+  const variants = [
+    ...picks.map((only) => ({ when: undefined, only })),
+    ...conditions.map((when) => ({ when, only: undefined })),
+  ];
+  return variants.map(({ when, only }) => {
+    const [hits, extras] = [new Map<string, string>(), new Map<string, string>()];
+    for (const { occasion, items, calls } of trials) {
+      for (const item of holdsAt(occasion, when) ? pickedAt(occasion, only, items) : []) {
+        const { id, isHit } = calls.get(item) ?? {};
+        // A call that is made early is not made again.
+        if (id && !hits.has(id) && !extras.has(id)) (isHit ? hits : extras).set(id, occasion.run);
+      }
+    }
+    return { step: { ...link, when, only }, hits, extras };
+  });
+}
+
+function countsOf(all: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const one of all) counts.set(one, (counts.get(one) ?? 0) + 1);
+  return counts;
+}
+
+/** Each once, the most frequent first. */
+const commonest = (all: readonly string[]) =>
+  [...countsOf(all)].sort((a, b) => b[1] - a[1]).map(([one]) => one);
+
+/** The paths that some results have a value at and others do not. Those that a step takes from come first. */
+function sometimesPresent(results: readonly Fields[], taken: readonly string[]): string[] {
+  const isThere = (value: unknown) => !isEmpty(value);
+  const paths = commonest(
+    results.flatMap((fields) =>
+      [...fields].flatMap(([path, value]) =>
+        typeof value !== "object" && isThere(value) ? path : [],
+      ),
+    ),
+  ).filter((path) => results.some((fields) => !isThere(fields.get(path))));
+  return paths.sort((a, b) => Number(taken.includes(b)) - Number(taken.includes(a))).slice(0, 4);
+}
+
+/** Tests on the fields that sort things into a few kinds, such as a status. */
+function equalities(all: readonly Fields[]): Extract<Pick, { value: unknown }>[] {
+  const kinds = new Map<string, Set<unknown>>();
+  for (const fields of all) {
+    for (const [path, value] of fields) {
+      const seen = kinds.get(path) ?? new Set();
+      if (seen.size <= MAX_KINDS && typeof value !== "object") kinds.set(path, seen.add(value));
+    }
+  }
+  const isKind = (value: unknown): value is string | boolean =>
+    typeof value === "boolean" || (typeof value === "string" && /^[\p{L}_ -]{1,30}$/u.test(value));
+  return [...kinds]
+    .filter(([, seen]) => seen.size > 1 && seen.size <= MAX_KINDS && [...seen].every(isKind))
+    .slice(0, MAX_TESTS)
+    .flatMap(([path, seen]) =>
+      [...seen]
+        .filter(isKind)
+        .flatMap((value) => (["equal", "unequal"] as const).map((is) => ({ is, path, value }))),
+    );
+}

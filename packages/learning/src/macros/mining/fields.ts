@@ -1,0 +1,103 @@
+import { canonicalJson } from "@keelson/core-contracts";
+import type { Made } from "../following/scene.js";
+import type { ValueType } from "../routine.js";
+
+/** Values by their paths. */
+export type Fields = ReadonlyMap<string, unknown>;
+
+/** A call with its result, laid out so that a value can be found from its path, and its paths from a value. */
+export interface Layout {
+  readonly fields: Fields;
+  readonly lists: ReadonlyMap<string, readonly Fields[]>;
+  readonly places: ReadonlyMap<string, readonly Place[]>;
+}
+
+/** With a list, the path is within its items. */
+export interface Place {
+  readonly list?: string;
+  readonly path: string;
+}
+
+const MAX_DEPTH = 6;
+const MAX_VALUES = 2000;
+const MAX_CHARACTERS = 1000;
+export const LINES = 'split(trim(text), `"\\n"`)';
+
+/** Any other name could end the expression that it is put in. */
+export const isPlainName = (name: string) => /^[\p{L}\p{N}_ .@$:/-]{1,64}$/u.test(name);
+export const fieldOf = (name: string) =>
+  /^(?!(let|in)$)[A-Za-z_]\w*$/.test(name) ? name : `"${name}"`;
+
+export function typeOf(value: unknown): ValueType | undefined {
+  if (typeof value === "string") return /^[^ \n]+$/.test(value) ? "word" : "string";
+  if (typeof value === "number") return "number";
+  if (typeof value !== "object" || value === null) return undefined;
+  return Array.isArray(value) ? "array" : "object";
+}
+
+/** The same for equal values. There is none for one that is too large, or too plain, to have been copied. */
+export function printOf(value: unknown): string | undefined {
+  const print = typeOf(value) && canonicalJson(value);
+  return print && !/^(""|\[\]|\{\})$/.test(print) && print.length <= MAX_CHARACTERS
+    ? print
+    : undefined;
+}
+
+export function layoutOf({ arguments: given, answer }: Made): Layout {
+  const fields = new Map<string, unknown>();
+  const lists = new Map<string, Fields[]>();
+  const places = new Map<string, Place[]>();
+  let room = MAX_VALUES;
+
+  function visit(value: unknown, into: Map<string, unknown>, place: Place, depth: number) {
+    if (--room < 0 || depth > MAX_DEPTH) return;
+    const { list, path } = place;
+    into.set(path, value);
+    const print = printOf(value);
+    const known = print === undefined ? [] : (places.get(print) ?? []);
+    if (print && !known.some((one) => one.list === list && one.path === path))
+      places.set(print, [...known, place]);
+    if (typeof value !== "object" || value === null) return;
+
+    const inner = listPathOf(value, place);
+    if (inner === undefined) {
+      for (const [name, item] of Object.entries(value).filter(([name]) => isPlainName(name))) {
+        const own = path === "@" ? fieldOf(name) : `${path}.${fieldOf(name)}`;
+        visit(item, into, { list, path: own }, depth + 1);
+      }
+      return;
+    }
+    visitItems(Object.values(value), inner, depth);
+  }
+
+  function visitItems(items: readonly unknown[], list: string, depth: number) {
+    const found = lists.get(list) ?? [];
+    lists.set(list, found);
+    for (const item of items) {
+      if (item === null || room < 0) continue;
+      const own = new Map<string, unknown>();
+      found.push(own);
+      visit(item, own, { list, path: "@" }, depth + 1);
+    }
+  }
+
+  const { text = "", json = null } = answer ?? {};
+  if (json !== null) visit(json, fields, { path: "json" }, 0);
+  if (typeof json !== "object" || json === null) {
+    const lines = text.trim().split("\n");
+    if (lines.length === 1) visit(text.trim(), fields, { path: "trim(text)" }, 0);
+    if (json === null && text.trim()) visitItems(lines, LINES, 0);
+  }
+  room = MAX_VALUES;
+  visit(given, fields, { path: "arguments" }, 0);
+  return { fields, lists, places };
+}
+
+/** An object whose fields are all ids is a list too. */
+function listPathOf(value: object, { list, path }: Place): string | undefined {
+  if (Array.isArray(value))
+    return list === undefined ? `${path}[*]` : `${list}${path === "@" ? "" : `.${path}`}[]`;
+  const entries = Object.entries(value);
+  const isKeyed = entries.every(([name, item]) => /\d/.test(name) && typeOf(item) === "object");
+  return list === undefined && entries.length > 0 && isKeyed ? `${path}.*` : undefined;
+}

@@ -1,0 +1,58 @@
+import { clip, sentencesOf } from "@keelson/memory";
+import type { Guidance } from "../macro.js";
+import type { Routine } from "../routine.js";
+import { isShared } from "../validating/provenance.js";
+import { MIN_SUPPORT } from "./choose-steps.js";
+import type { Example } from "./examples.js";
+
+const MAX_HINTS = 5;
+const MAX_PLAN = 20;
+const LIST_ITEM = /^\s*(?:\d+[.)]|[-*])\s+(.+)$/gm;
+
+/** Whatever has a digit, an @ or a slash in it belongs to one run. */
+const general = (text: string) =>
+  clip(text.trim(), 300)
+    .split(/\s+/)
+    .map((word) => (/[\d@/]/.test(word) ? "…" : word))
+    .join(" ");
+
+/** What the model said around a routine's calls, as far as it said the same in half of the runs. */
+export function guidanceIn({ after, steps }: Routine, runs: readonly Example[]): Guidance {
+  const tools = [after, ...steps.map(({ tool }) => tool)];
+  const thoughtsIn = ({ beats }: Example, among?: readonly string[]) =>
+    beats.flatMap((beat) =>
+      beat.kind === "model" && beat.calls.some(({ name }) => among?.includes(name) ?? true)
+        ? beat.text.slice(0, 10_000)
+        : [],
+    );
+
+  const hints = repeated(runs, (run) =>
+    thoughtsIn(run, tools)
+      .flatMap((text) => sentencesOf(text.replace(LIST_ITEM, "")))
+      .map(({ text }) => general(text))
+      .filter((hint) => hint.split(" ").length >= 3),
+  );
+  const [plan] = repeated(runs, (run) => {
+    const listed = thoughtsIn(run).map((text) =>
+      [...text.matchAll(LIST_ITEM)].map(([, item = ""]) => item),
+    );
+    return [run.workflow?.plan ?? [], ...listed]
+      .filter((items) => items.length > 1)
+      .map((items) => items.slice(0, MAX_PLAN).map(general).join("\n"));
+  });
+  return { hints: hints.slice(0, MAX_HINTS), plan: plan?.split("\n") ?? [] };
+}
+
+function repeated(runs: readonly Example[], textsIn: (run: Example) => string[]): string[] {
+  const found = new Map<string, Example[]>();
+  for (const run of runs) {
+    for (const text of new Set(textsIn(run))) {
+      if (!found.has(text)) found.set(text, []);
+      found.get(text)?.push(run);
+    }
+  }
+  const needed = Math.max(MIN_SUPPORT, runs.length / 2);
+  return [...found].flatMap(([text, where]) =>
+    where.length >= needed && isShared(where) ? text : [],
+  );
+}

@@ -1,0 +1,59 @@
+import { judgeTool, onlyReads } from "@keelson/safety";
+import { stepInWords } from "../describe.js";
+import type { Judging } from "../following/replay.js";
+import type { Savings } from "../following/savings.js";
+import type { MacroStep, Routine } from "../routine.js";
+import { tryOn } from "../validating/held-out.js";
+import { objectionTo } from "../validating/validate.js";
+import { chooseSteps } from "./choose-steps.js";
+import { type Example, split } from "./examples.js";
+import { occasionsIn } from "./occasions.js";
+
+/** Of the latest runs. A coding agent calls one tool hundreds of times in each. */
+const MAX_OCCASIONS = 5000;
+
+export interface Proposal {
+  /** It has only the steps that passed. */
+  readonly routine: Routine;
+  /** The runs in which those were right. */
+  readonly support: readonly Example[];
+  readonly heldOut: readonly Example[];
+  readonly savings: Savings;
+  readonly refused: readonly { step: string; reason: string }[];
+}
+
+/** Mines what follows one tool from most of the runs that used it, and validates each step on the rest. */
+export async function propose(
+  after: string,
+  examples: readonly Example[],
+  judging: Judging,
+): Promise<Proposal> {
+  const { policy } = judging;
+  const isRead = (tool: string) => onlyReads(policy, tool);
+  const mayCall = (tool: string) =>
+    policy.rulesFor(tool).length > 0 && judgeTool(policy, tool).verdict !== "deny";
+  const { mined, heldOut, caseOf } = split(after, examples);
+  const occasions = mined
+    .flatMap(({ id, beats }) => occasionsIn(id, beats, after, isRead))
+    .slice(0, MAX_OCCASIONS);
+
+  const steps: MacroStep[] = [];
+  const right = new Set<string>();
+  const refused: Proposal["refused"][number][] = [];
+  for (const { step, hits, extras } of chooseSteps(occasions, { mayCall, caseOf })) {
+    const runs = new Set(hits.values());
+    const support = mined.filter(({ id }) => runs.has(id));
+    const reason = await objectionTo(
+      { after, steps: [step] },
+      { support, heldOut, occasions, caseOf, mined: { right: hits.size, wrong: extras.size } },
+      judging,
+    );
+    if (reason) refused.push({ step: stepInWords(after, step, isRead), reason });
+    else steps.push(step);
+    for (const run of reason ? [] : runs) right.add(run);
+  }
+
+  const routine = { after, steps };
+  const { savings } = await tryOn(routine, steps.length > 0 ? heldOut : [], judging);
+  return { routine, support: mined.filter(({ id }) => right.has(id)), heldOut, savings, refused };
+}

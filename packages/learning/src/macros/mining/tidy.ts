@@ -1,0 +1,56 @@
+import { prose, type Sensitivity } from "@keelson/core-contracts";
+import { WorkflowName } from "@keelson/execution";
+import { type ChatEngine, reason } from "@keelson/inference";
+import { onlyReads } from "@keelson/safety";
+import { z } from "zod";
+import { stepInWords } from "../describe.js";
+import type { Judging } from "../following/replay.js";
+import type { MacroBody } from "../macro.js";
+import { tryOn } from "../validating/held-out.js";
+import type { Example } from "./examples.js";
+
+const TIDYING = {
+  name: "tidying a macro",
+  instructions:
+    "Make one proposal. Name the macro for its purpose, in a few words joined by hyphens, and say in one sentence what it is for. Drop a step only if another makes it needless.",
+  proposal: z.object({
+    name: WorkflowName,
+    summary: prose(300),
+    drop: z.array(z.int()).default([]).describe("The numbers of needless steps."),
+  }),
+};
+
+interface Tidying {
+  readonly model: ChatEngine;
+  readonly sensitivity: Sensitivity;
+  readonly heldOut: readonly Example[];
+  readonly judging: Judging;
+  readonly signal?: AbortSignal;
+}
+
+/** A model names a macro, and may drop steps if replay is no worse without them. It can add nothing. */
+export async function tidy(
+  body: MacroBody,
+  { model, sensitivity, heldOut, judging, signal }: Tidying,
+) {
+  const isRead = (tool: string) => onlyReads(judging.policy, tool);
+  const text = body.steps
+    .map((step, at) => `${at + 1}. ${stepInWords(body.after, step, isRead)}`)
+    .join("\n");
+  const reasoned = await reason(model, {
+    ...{ function: TIDYING, signal },
+    objective: `Tidy the macro that follows a call of ${body.after}.`,
+    context: [{ text, origin: "external", sensitivity }],
+  });
+  const [proposal] = reasoned.outcome === "proposed" ? reasoned.proposals : [];
+  if (!proposal) return undefined;
+
+  const named = { ...body, name: proposal.name, summary: proposal.summary.replace(/\s+/g, " ") };
+  const steps = body.steps.filter((_, at) => !proposal.drop.includes(at + 1));
+  if (steps.length === 0 || steps.length === body.steps.length) return named;
+  const [before, after] = [
+    await tryOn(body, heldOut, judging),
+    await tryOn({ ...body, steps }, heldOut, judging),
+  ];
+  return after.gain >= before.gain ? { ...named, steps, savings: after.savings } : named;
+}

@@ -1,0 +1,80 @@
+import { codeOf, messageOf } from "@keelson/core-contracts";
+import { defineWorkflow, type Workflow } from "@keelson/execution";
+import { callOf, compile, FIRST, type Nested } from "./compile.js";
+import type { IsRead } from "./following/scene.js";
+import type { Macro } from "./macro.js";
+import { fieldOf } from "./mining/fields.js";
+import { isLoop, MAX_CALLS, type MacroStep } from "./routine.js";
+
+/** How many macros may stand inside one another. */
+const MAX_LEVELS = 4;
+
+/** A macro with its children in place, as deep as a workflow has room for. */
+export function nest(macro: Macro, all: readonly Macro[], isRead: IsRead): Nested {
+  for (let levels = MAX_LEVELS; levels > 1; levels -= 1) {
+    const nested = expand(macro, all, macro.body.steps, levels);
+    if (!problemIn(nested, isRead)) return nested;
+  }
+  return expand(macro, all, macro.body.steps, 1);
+}
+
+function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels: number): Nested {
+  const { name, after } = macro.body;
+  const calls = (tool: string) => steps.some((step) => step.tool === tool && !isLoop(after, step));
+  // One that goes on through a list with its own tool does for each item what it did for the first.
+  const inside = [...all.filter(({ id }) => macro.uses.some((used) => used.id === id)), macro];
+  const children = inside
+    .filter(({ body }) => levels > 1 && calls(body.after))
+    .map((child) => {
+      const isDone = (step: MacroStep) =>
+        child === macro ? step.tool === after : calls(step.tool) && !needsResult(step);
+      return expand(
+        child,
+        all,
+        child.body.steps.filter((step) => !isDone(step)),
+        levels - 1,
+      );
+    });
+  return { name, after, steps, children: children.filter((child) => child.steps.length > 0) };
+}
+
+/** If it does not, a parent that calls the same tool has made the same call. */
+const needsResult = ({ each, with: given }: MacroStep) =>
+  (each !== undefined && each.earlier === undefined) ||
+  Object.values(given).some((one) => one.from === "call" && !one.path.startsWith("arguments"));
+
+/** The call that sets a macro off, and all that follows from it. */
+export function asWorkflow(
+  nested: Nested,
+  isRead: IsRead,
+  names: readonly string[] = [],
+): Workflow {
+  return defineWorkflow({
+    name: nested.name,
+    inputs: {
+      arguments: { type: "object", default: {}, description: `For ${nested.after}.` },
+      said: { default: "", description: "The user's words, in lower case, each between spaces." },
+      lately: { default: "", description: "Those since the last write." },
+      earlier: { type: "object", default: {}, description: "Calls made before, by tool." },
+    },
+    budget: { steps: 1 + MAX_CALLS },
+    steps: [
+      ...callOf(FIRST, nested.after, argumentsNamed(names), isRead),
+      ...compile(nested, isRead),
+    ],
+  });
+}
+
+const argumentsNamed = (names: readonly string[]) =>
+  new Map(names.map((name) => [name, `inputs.arguments.${fieldOf(name)}`]));
+
+/** Why it is no valid workflow, if it is none. */
+export function problemIn(nested: Nested, isRead: IsRead): string | undefined {
+  try {
+    asWorkflow(nested, isRead);
+    return undefined;
+  } catch (error) {
+    if (codeOf(error) === "invalid_input") return messageOf(error);
+    throw error;
+  }
+}

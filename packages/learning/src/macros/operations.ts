@@ -1,0 +1,201 @@
+import {
+  coreFault,
+  defineOperation,
+  Name,
+  Path,
+  ProjectField,
+  prose,
+  requirePermission,
+} from "@keelson/core-contracts";
+import { Account, type AgentDeps, Attached, recordedTurns, runWorkflow } from "@keelson/execution";
+import { onlyReads } from "@keelson/safety";
+import { z } from "zod";
+import type { LearningDeps } from "../deps.js";
+import { learningFault } from "../faults.js";
+import { compile } from "./compile.js";
+import { replay } from "./following/replay.js";
+import { saidIn } from "./following/said.js";
+import { NO_SAVINGS, Savings, withRun } from "./following/savings.js";
+import { beatsOf } from "./following/scene.js";
+import type { Macro } from "./macro.js";
+import { MAX_RUNS } from "./mining/examples.js";
+import { isPlainName } from "./mining/fields.js";
+import { mineMacros } from "./mining/mine.js";
+import { asWorkflow } from "./nest.js";
+import { findMacro, macrosOf } from "./shelf.js";
+import { MacroSummary, MacroView, summarise, viewOf } from "./view.js";
+
+const operation = defineOperation<{ learning: LearningDeps; agent: { deps: AgentDeps } }>();
+
+const Named = z.strictObject({
+  name: Name.describe("A macro's name or id."),
+  project: ProjectField,
+});
+const Arguments = z.record(z.string(), z.unknown());
+const SetOff = z.object({
+  after: z.string().describe("The id of the recorded call whose result set the macro off."),
+});
+const ReplayedCall = SetOff.extend({ name: z.string(), arguments: Arguments });
+
+export const macroOperations = {
+  macroMine: operation({
+    name: "macro_mine",
+    summary:
+      "Find the tool calls that repeat in verified runs, and keep those that pass validation.",
+    permission: "store:manage",
+    effect: "write",
+    usesTools: true,
+    input: z.strictObject({
+      project: ProjectField,
+      limit: z
+        .int()
+        .min(1)
+        .max(100_000)
+        .optional()
+        .describe(`How many of the latest verified runs. ${MAX_RUNS} by default.`),
+      tidy: z.boolean().optional().describe("Have the model name them, and drop needless steps."),
+    }),
+    output: z.object({
+      runs: z.int().describe("The verified successes that were read."),
+      isCut: z.boolean().describe("There are older runs, which were not read."),
+      passedOver: z.record(z.string(), z.int()).describe("The other runs that have ended, by why."),
+      macros: z.array(MacroSummary.extend({ changed: z.boolean() })),
+      refused: z.array(z.object({ after: z.string(), step: z.string(), reason: z.string() })),
+      notes: z.array(z.string()),
+    }),
+    async run({ learning, caller, signal, onProgress }, input) {
+      const { saved, demoted, ...mined } = await mineMacros(learning, caller, {
+        ...input,
+        signal,
+        onProgress,
+      });
+      const isChanged = ({ id }: Macro) => [...saved, ...demoted].some((one) => one.id === id);
+      const all = await macrosOf(learning, caller, input.project);
+      return {
+        ...mined,
+        macros: all.map((one) => ({ ...summarise(one), changed: isChanged(one.macro) })),
+      };
+    },
+  }),
+
+  macroList: operation({
+    name: "macro_list",
+    summary: "List a project's macros, with what each does and would save.",
+    permission: "events:read",
+    effect: "read",
+    usesPolicy: true,
+    input: z.strictObject({ project: ProjectField }),
+    output: z.object({ macros: z.array(MacroSummary) }),
+    run: async ({ learning, caller }, { project }) => ({
+      macros: (await macrosOf(learning, caller, project)).map(summarise),
+    }),
+  }),
+
+  macroShow: operation({
+    name: "macro_show",
+    summary: "Show every call that a macro can make, and what it rests on.",
+    permission: "events:read",
+    effect: "read",
+    usesPolicy: true,
+    input: Named,
+    output: MacroView,
+    run: async ({ learning, caller }, { name, project }) =>
+      viewOf(await findMacro(learning, caller, project, name)),
+  }),
+
+  macroReplay: operation({
+    name: "macro_replay",
+    summary: "Say which calls the validated macros would have made in recorded runs. Nothing runs.",
+    permission: "events:read",
+    effect: "read",
+    local: true,
+    usesPolicy: true,
+    input: z.strictObject({
+      path: Path.describe("A file of recorded runs."),
+      project: ProjectField,
+    }),
+    output: z.object({
+      macros: z.int(),
+      savings: Savings,
+      runs: z.array(
+        z.object({
+          id: z.string(),
+          calls: z.array(ReplayedCall),
+          held: z.array(ReplayedCall).describe("Those that would have waited for a person."),
+          handedBack: z.array(SetOff.extend({ macro: z.string(), reason: z.string() })),
+        }),
+      ),
+    }),
+    async run({ learning, caller, signal }, { path, project }) {
+      const judging = { policy: learning.policy(), surroundings: learning.surroundings() };
+      const isRead = (tool: string) => onlyReads(judging.policy, tool);
+      const macros = (await macrosOf(learning, caller, project))
+        .filter(({ demotion }) => !demotion)
+        .map(({ nested }) => ({ ...nested, steps: compile(nested, isRead) }));
+
+      const runs = [];
+      let savings = NO_SAVINGS;
+      for await (const { id, turns } of recordedTurns(path, signal)) {
+        const beats = beatsOf(turns);
+        const replayed = await replay(beats, { ...judging, macros });
+        savings = withRun(savings, { beats }, replayed);
+        const [calls = [], held = []] = [replayed.calls, replayed.held].map((all) =>
+          all.map((one) => ReplayedCall.parse(one)),
+        );
+        const handedBack = replayed.handedBack.map(({ after, macro, reason }) => ({
+          after,
+          macro,
+          reason,
+        }));
+        runs.push({ id, calls, held, handedBack });
+      }
+      return { macros: macros.length, savings, runs };
+    },
+  }),
+
+  macroRun: operation({
+    name: "macro_run",
+    summary: "Try a macro by hand: make the call that sets it off, and those that follow.",
+    permission: "runs:start",
+    effect: "write",
+    usesTools: true,
+    input: Named.extend({
+      arguments: Arguments.optional().describe("An argument for its first call."),
+      said: prose(20_000)
+        .optional()
+        .describe("The user's words, for steps that go by what those name."),
+      attached: Attached,
+    }),
+    output: Account,
+    async run(
+      { learning, agent, caller, signal },
+      { name, project, arguments: given = {}, said = "", attached },
+    ) {
+      requirePermission(caller, "events:read");
+      // Definitions are compared only for tools that have been started.
+      await learning.tools("all");
+      const { macro, nested, demotion, isRead } = await findMacro(learning, caller, project, name);
+      if (demotion)
+        throw learningFault(
+          "macro_demoted",
+          `${name} is demoted. ${demotion.detail} See: keelson macro mine`,
+        );
+      const odd = Object.keys(given).find((one) => !isPlainName(one));
+      if (odd !== undefined)
+        throw coreFault(
+          "invalid_input",
+          `arguments has a name that a macro cannot pass on: ${odd}.`,
+        );
+
+      const start = {
+        ...{
+          project,
+          origin: macro.origin,
+          workflow: asWorkflow(nested, isRead, Object.keys(given)),
+        },
+        inputs: { arguments: given, said: saidIn(said), lately: saidIn(said) },
+      };
+      return runWorkflow(agent.deps, caller, start, { signal, attached });
+    },
+  }),
+};

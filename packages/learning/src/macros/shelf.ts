@@ -1,0 +1,56 @@
+import { type Caller, isWithin, requireScope } from "@keelson/core-contracts";
+import { unnarrowed } from "@keelson/execution";
+import { onlyReads } from "@keelson/safety";
+import type { LearningDeps } from "../deps.js";
+import { learningFault } from "../faults.js";
+import type { Nested } from "./compile.js";
+import { changeUnder, presentOf } from "./demoting/changes.js";
+import type { IsRead } from "./following/scene.js";
+import type { Demotion, Macro } from "./macro.js";
+import { nest } from "./nest.js";
+import { storedMacros } from "./stored.js";
+
+/** A macro as it stands now. */
+export interface Shelved {
+  readonly macro: Macro;
+  readonly nested: Nested;
+  readonly demotion?: Demotion;
+  /** By the policy, or for a tool that this one does not list, by the one that it was mined under. */
+  readonly isRead: IsRead;
+}
+
+/** A project's macros, as far as a caller may read the runs that they came from. */
+export async function macrosOf(
+  deps: LearningDeps,
+  caller: Caller,
+  project: string,
+): Promise<Shelved[]> {
+  requireScope(unnarrowed(caller), project, "internal");
+  const present = await presentOf(deps, "started");
+  const all = await storedMacros(deps, project);
+  const readable = all.filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity));
+  const isRead = (tool: string) =>
+    present.policy.rulesFor(tool).length > 0
+      ? onlyReads(present.policy, tool)
+      : all.some(({ body }) => body.contracts[tool]?.effect === "read");
+
+  const shelved: Shelved[] = [];
+  for (const macro of readable) {
+    const change = await changeUnder(macro, all, present);
+    const demotion = change && { reason: change.reason, detail: change.detail };
+    shelved.push({ macro, nested: nest(macro, readable, isRead), demotion, isRead });
+  }
+  return shelved;
+}
+
+/** By its name or its id. */
+export async function findMacro(deps: LearningDeps, caller: Caller, project: string, name: string) {
+  const found = (await macrosOf(deps, caller, project)).find(({ macro }) =>
+    [macro.id, macro.body.name].includes(name),
+  );
+  if (found) return found;
+  throw learningFault(
+    "macro_not_found",
+    `Project ${project} has no macro called ${name}. See: keelson macro list`,
+  );
+}

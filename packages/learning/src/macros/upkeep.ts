@@ -1,0 +1,39 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { OutcomeReported } from "@keelson/execution";
+import { KEEPER } from "@keelson/memory";
+import type { LearningDeps } from "../deps.js";
+import { presentOf } from "./demoting/changes.js";
+import { reviewMacros } from "./demoting/review.js";
+import { mineMacros } from "./mining/mine.js";
+import { storedMacros } from "./stored.js";
+
+/** Longer than from one day's run to the next, for a machine that is off at weekends. */
+const LATELY_MS = 7 * 86_400_000;
+
+/** Mines each project in which an outcome has been reported lately, and reviews the macros of the others. */
+export async function keepMacros(deps: LearningDeps, signal?: AbortSignal) {
+  const reported = new Set<string>();
+  const query = { types: [OutcomeReported.type], since: deps.now() - LATELY_MS, limit: 1000 };
+  let cursor: string | undefined;
+  do {
+    const page = await deps.journal.query(deps.database, FULL_GRANT, { ...query, cursor });
+    for (const { project } of page.items) reported.add(project);
+    cursor = page.cursor ?? undefined;
+  } while (cursor);
+
+  const counts = { validated: 0, demoted: 0 };
+  for (const project of reported) {
+    const { saved, demoted } = await mineMacros(deps, KEEPER, { project, signal });
+    counts.validated += saved.length;
+    counts.demoted += demoted.length;
+  }
+  const standing = (await storedMacros(deps)).filter(({ body }) => !body.demotion);
+  for (const project of new Set(standing.map((macro) => macro.project))) {
+    if (reported.has(project)) continue;
+    const present = await presentOf(deps, "all");
+    counts.demoted += (
+      await reviewMacros(deps, present, KEEPER.entityId, { project, signal })
+    ).length;
+  }
+  return counts;
+}

@@ -1,0 +1,32 @@
+import { setImmediate } from "node:timers/promises";
+import { onlyReads } from "@keelson/safety";
+import { compile } from "../compile.js";
+import { type Judging, replay } from "../following/replay.js";
+import { NO_SAVINGS, withRun } from "../following/savings.js";
+import { COST_OF_EXTRA } from "../mining/choose-steps.js";
+import type { Example } from "../mining/examples.js";
+import type { Routine } from "../routine.js";
+
+/** Replays a routine's own steps. A call is right if the model made it too, and so is a write that it stopped short of. */
+export async function tryOn(routine: Routine, runs: readonly Example[], judging: Judging) {
+  const isRead = (tool: string) => onlyReads(judging.policy, tool);
+  const own = { name: routine.after, ...routine, children: [] };
+  const macros = [{ ...own, steps: compile(own, isRead) }];
+  const tried = { savings: NO_SAVINGS, mismatches: 0, objection: "" };
+  /** The run of each call. */
+  const [right, wrong]: [string[], string[]] = [[], []];
+
+  for (const run of runs) {
+    const replayed = await replay(run.beats, { ...judging, macros });
+    tried.savings = withRun(tried.savings, run, replayed);
+    for (const { standsFor } of [...replayed.calls, ...replayed.held])
+      (standsFor ? right : wrong).push(run.id);
+    for (const { reason, isObjection } of replayed.handedBack) {
+      if (isObjection) tried.objection = reason;
+      else tried.mismatches += 1;
+    }
+    // A server goes on answering meanwhile.
+    await setImmediate();
+  }
+  return { ...tried, right, wrong, gain: right.length - COST_OF_EXTRA * wrong.length };
+}

@@ -1,0 +1,71 @@
+import { toIso } from "@keelson/core-contracts";
+import { z } from "zod";
+import { savingsInWords, stepsInWords, summaryOf } from "./describe.js";
+import { Savings } from "./following/savings.js";
+import { Demotion, Guidance, MacroStatus } from "./macro.js";
+import { asWorkflow } from "./nest.js";
+import type { Shelved } from "./shelf.js";
+
+export const MacroSummary = z.object({
+  ...{ id: z.string(), name: z.string(), version: z.string(), status: MacroStatus },
+  demotion: Demotion.optional(),
+  after: z.string().describe("The tool whose result sets it off."),
+  summary: z.string(),
+  captures: z
+    .enum(["calls", "hints", "plan"])
+    .describe("Calls alone, with hints, or with the plan too."),
+  writes: z.boolean().describe("It has a call that is no read, and asks before that."),
+  wouldSave: z.string(),
+  savings: Savings.describe("Of its own steps, in replay. Its children have theirs."),
+});
+
+export const MacroView = MacroSummary.extend({
+  steps: z.array(z.string()).describe("Every call, with its children's indented."),
+  ...Guidance.shape,
+  children: z.array(z.string()),
+  skills: z.array(z.string()).describe("As NAME@VERSION."),
+  entities: z.array(z.string()).describe("Whose runs it came from."),
+  minedFrom: z.int().describe("How many verified runs."),
+  examples: z.array(z.string()).describe("Some of those."),
+  validatedAt: z.iso.datetime(),
+  workflow: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("With its children inlined, unless it is demoted."),
+});
+
+export function summarise({
+  macro: { id, version, body },
+  demotion,
+  nested,
+  isRead,
+}: Shelved): z.infer<typeof MacroSummary> {
+  const writesIn = ({ steps, children }: typeof nested): boolean =>
+    steps.some(({ tool }) => !isRead(tool)) || children.some(writesIn);
+  return {
+    ...{ id, name: body.name, version, status: demotion ? "demoted" : "validated", demotion },
+    ...{ after: body.after, summary: body.summary ?? summaryOf(body), writes: writesIn(nested) },
+    captures: body.plan.length > 0 ? "plan" : body.hints.length > 0 ? "hints" : "calls",
+    ...{ wouldSave: savingsInWords(body.savings), savings: body.savings },
+  };
+}
+
+export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
+  const { macro, nested, isRead, demotion } = shelved;
+  const { hints, plan, skills, entities, minedFrom, examples, validatedAt, takes } = macro.body;
+  return {
+    ...{
+      ...summarise(shelved),
+      steps: stepsInWords(nested, isRead),
+      hints,
+      plan,
+      minedFrom,
+      examples,
+    },
+    children: nested.children.map(({ name }) => name).filter((name) => name !== nested.name),
+    skills: skills.map(({ name, version }) => `${name}@${version}`),
+    entities: Object.keys(entities),
+    validatedAt: toIso(validatedAt),
+    workflow: demotion ? undefined : asWorkflow(nested, isRead, takes),
+  };
+}

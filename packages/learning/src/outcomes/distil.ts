@@ -1,0 +1,48 @@
+import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
+import { contentTerms } from "@keelson/retrieval";
+import { areAlike, type Situation } from "./situation.js";
+
+/** The words of a text that another has too, with … for each stretch that it has not. */
+function inCommon(text: string, other: string): string {
+  const words = new Set(other.toLowerCase().split(/\s+/));
+  const terms = new Set(contentTerms(other));
+  function isShared(word: string) {
+    const own = contentTerms(word);
+    return (
+      words.has(word.toLowerCase()) || (own.length > 0 && own.every((term) => terms.has(term)))
+    );
+  }
+  const kept = text
+    .trim()
+    .split(/\s+/)
+    .map((word) => (isShared(word) ? word : "…"));
+  const common = kept.filter((word, at) => word !== "…" || kept[at - 1] !== "…").join(" ");
+  // A script with no spaces has one long word.
+  return common === "…" ? text.trim() : common;
+}
+
+const quoted = (text: string) => `"${text.replaceAll('"', "'")}"`;
+
+/** What two runs with one outcome have in common, as a lesson or a procedure. */
+export function distil(latest: Situation, earlier: Situation) {
+  const { tools, outcome, error } = latest;
+  const situation = inCommon(latest.task, earlier.task);
+  const ifAlike = (a = "", b = "") => (areAlike(a, b) ? inCommon(a, b) : "");
+  const evidence = ifAlike(latest.evidence, earlier.evidence);
+  const answer =
+    error?.tool === earlier.error?.tool ? ifAlike(error?.text, earlier.error?.text) : "";
+
+  const attempt = tools.length > 0 ? `calling ${tools.join(", then ")}` : "answering with no tool";
+  const text = [
+    `When asked ${quoted(situation)}, ${attempt} ${outcome.isSuccess ? "passed" : "failed"} the check ${quoted(outcome.verifier ?? "")}.`,
+    evidence && `The check said: ${quoted(evidence)}.`,
+    answer && `${error?.tool} answered: ${quoted(answer)}.`,
+  ];
+  return {
+    type: outcome.isSuccess ? ("procedure" as const) : ("lesson" as const),
+    text: text.filter(Boolean).join(" "),
+    metadata: { situation, ...((evidence || answer) && { cause: evidence || answer }) },
+    origin: weakestOrigin(latest.origin, earlier.origin, answer ? "external" : "agent"),
+    sensitivity: highestSensitivity(latest.run.sensitivity, earlier.run.sensitivity),
+  };
+}

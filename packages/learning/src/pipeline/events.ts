@@ -1,0 +1,34 @@
+import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { eventIdOf } from "@keelson/event-store";
+import { z } from "zod";
+import type { LearningDeps } from "../deps.js";
+
+const packages = { producers: ["learning"], consumers: ["learning"] };
+
+export const OutcomeSighted = defineEvent({
+  type: "learning.outcome_sighted",
+  summary:
+    "A verified run, in the stream of those that used the same tools and had the same verifier.",
+  ...packages,
+  payload: z.strictObject({
+    run: Id,
+    /** What has been learned about its situation so far. */
+    memory: Id.optional(),
+  }),
+});
+
+export const ImprovementProposed = defineEvent({
+  type: "learning.improvement_proposed",
+  summary: "The memory that this event names was learned from verified runs, and has committed.",
+  ...packages,
+  payload: z.strictObject({ skills: z.array(Id) }),
+});
+
+/** A follower starts again from the beginning in a store that was loaded from an export. */
+export const isJournaled = async (
+  { journal }: LearningDeps,
+  reader: Reader,
+  project: string,
+  identity: string,
+) => (await journal.find(reader, FULL_GRANT, [eventIdOf(project, identity)])).size > 0;

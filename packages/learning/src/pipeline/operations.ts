@@ -1,0 +1,75 @@
+import { defineOperation, Name, ProjectField } from "@keelson/core-contracts";
+import { Receipt } from "@keelson/memory";
+import { z } from "zod";
+import { suggestFrom } from "../conversations/suggest.js";
+import type { LearningDeps } from "../deps.js";
+import { Improvement, listImprovements } from "./improvements.js";
+import { createLearner } from "./learner.js";
+import { type Lesson, Unlearned } from "./stages.js";
+
+const operation = defineOperation<{ learning: LearningDeps }>();
+
+const Learned = z.object({
+  written: z.array(Receipt).describe("A duplicate has borne out a memory that was there."),
+  unlearned: z
+    .partialRecord(Unlearned, z.int())
+    .describe("How many outcomes and statements taught nothing, by why."),
+});
+
+function tally(lessons: readonly Lesson[]): z.infer<typeof Learned> {
+  const learned: z.infer<typeof Learned> = { written: [], unlearned: {} };
+  for (const lesson of lessons) {
+    if ("receipt" in lesson) learned.written.push(lesson.receipt);
+    else learned.unlearned[lesson.unlearned] = (learned.unlearned[lesson.unlearned] ?? 0) + 1;
+  }
+  return learned;
+}
+
+export const learningOperations = {
+  learn: operation({
+    name: "learn",
+    summary: "Learn now from the outcomes and messages that serve or mcp has not come to.",
+    permission: "store:manage",
+    effect: "write",
+    input: z.strictObject({}),
+    output: Learned.extend({ isOff: z.boolean().describe("The configuration has learns: false.") }),
+    async run({ learning, signal }) {
+      const lessons: Lesson[] = [];
+      const learner = createLearner(learning, (lesson) => lessons.push(lesson));
+      // The second pass hears of what the first has written.
+      for (const _ of learning.learns ? [1, 2] : [])
+        await learning.journal.catchUp(learning.database, learner, signal);
+      return { ...tally(lessons), isOff: !learning.learns };
+    },
+  }),
+
+  suggest: operation({
+    name: "suggest",
+    summary:
+      "Have the model suggest memories from a conversation. They pass the same checks as any others.",
+    permission: "memory:review",
+    effect: "write",
+    usesTools: true,
+    input: z.strictObject({
+      conversation: Name.describe("Its id, as recall shows it."),
+      project: ProjectField,
+    }),
+    output: Learned,
+    run: async ({ learning, caller, signal }, input) =>
+      tally(await suggestFrom(learning, caller, { ...input, signal })),
+  }),
+
+  improvements: operation({
+    name: "improvements",
+    summary: "List what verified runs have shown could be done better.",
+    permission: "memory:read",
+    effect: "read",
+    input: z.strictObject({
+      project: ProjectField,
+      limit: z.int().min(1).max(200).default(20).describe("The most to return."),
+      cursor: z.string().optional().describe("Where the last page ended."),
+    }),
+    output: z.object({ improvements: z.array(Improvement), cursor: z.string().nullable() }),
+    run: ({ learning, caller }, input) => listImprovements(learning, caller, input),
+  }),
+};

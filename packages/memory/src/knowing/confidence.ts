@@ -1,0 +1,51 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Reading } from "../deps.js";
+import type { StoredMemory } from "../model/records.js";
+import { independent, type Witness } from "./witnesses.js";
+
+const DAY_MS = 86_400_000;
+/** What one source is worth when it is new. */
+const WEIGHT = 0.5;
+const HALF_LIFE_MS = 90 * DAY_MS;
+/** A witness whose skill has changed loses half of its weight at once, and the rest at this rate. */
+const HALF_LIFE_AFTER_CHANGE_MS = 7 * DAY_MS;
+
+/** Below this, what was learned from runs is given up. */
+export const FADED = 0.2;
+
+/** From 0 to 1, for a memory with two independent sources or more. It is worked out at each read, so it decays with no write. */
+export async function confidenceIn(from: Reading, { body, origin }: StoredMemory) {
+  const witnesses = independent(body.witnesses, origin);
+  if (witnesses.length < 2) return undefined;
+  const halved = (since: number, halfLife: number) =>
+    2 ** -(Math.max(from.now() - since, 0) / halfLife);
+  const changes = new Map<string, number | undefined>();
+
+  let doubt = 1;
+  for (const witness of witnesses) {
+    const key = JSON.stringify(witness.skills ?? []);
+    if (!changes.has(key)) changes.set(key, await firstChange(from, witness));
+    const changed = changes.get(key);
+    const left =
+      changed === undefined
+        ? 1
+        : halved(Math.max(changed, witness.at), HALF_LIFE_AFTER_CHANGE_MS) / 2;
+    doubt *= 1 - WEIGHT * halved(witness.at, HALF_LIFE_MS) * left;
+  }
+  return Math.round((1 - doubt) * 100) / 100;
+}
+
+/** When one of a witness's skills was replaced. A removal has no time of its own, and counts from the start. */
+async function firstChange({ artifacts, reader }: Reading, { skills = [] }: Witness) {
+  const times: number[] = [];
+  for (const { id, version } of skills) {
+    const { items } = await artifacts.query(reader, FULL_GRANT, {
+      ids: [id],
+      version: `>=${version}`,
+      limit: 2,
+    });
+    const [own, next] = items;
+    if (next || own?.status !== "active") times.push(next?.createdAt ?? 0);
+  }
+  return times.length > 0 ? Math.min(...times) : undefined;
+}

@@ -1,0 +1,62 @@
+import { Id, isTrusted, Origin } from "@keelson/core-contracts";
+import { z } from "zod";
+
+/** Someone who has stated a memory's wording, or a verified run that has borne it out. */
+export const Witness = z.strictObject({
+  actor: Id,
+  conversation: z.string().optional(),
+  origin: Origin,
+  at: z.int(),
+  run: Id.optional(),
+  /** Those that the run had loaded. */
+  skills: z.array(z.strictObject({ id: Id, version: z.string() })).optional(),
+});
+export type Witness = z.infer<typeof Witness>;
+
+/** Enough to tell a lone claim from a well-known one, without a revision for every repeat. */
+export const MAX_WITNESSES = 20;
+const DAY_MS = 86_400_000;
+
+/**
+ * Witnesses with one source are not independent, and one with none counts for nothing. A model may only be repeating
+ * what it recalled, so it counts just for what models alone have said. Outsiders can be as many as they like, so they are one.
+ */
+function sourceOf({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
+  if (run) return run;
+  if (isTrusted(origin)) return `${actor} ${conversation ?? ""}`;
+  if (origin !== memoryOrigin) return undefined;
+  return origin === "agent" ? actor : "outsiders";
+}
+
+/** The latest witness of each independent source. */
+export function independent(witnesses: readonly Witness[], origin: Origin): Witness[] {
+  const oldestFirst = witnesses.toSorted((a, b) => a.at - b.at);
+  const bySource = new Map(oldestFirst.map((one) => [sourceOf(one, origin), one]));
+  return [...bySource].flatMap(([source, one]) => (source === undefined ? [] : one));
+}
+
+export const isKnowledge = (witnesses: readonly Witness[], origin: Origin) =>
+  independent(witnesses, origin).length > 1;
+
+/** The very same list if the witness is no news. The author always stays first. */
+export function withWitness(witnesses: Witness[], added: Witness, origin: Origin): Witness[] {
+  const isSame = (one: Witness) =>
+    one.run === added.run &&
+    one.actor === added.actor &&
+    one.conversation === added.conversation &&
+    isTrusted(one.origin) === isTrusted(added.origin);
+  const known = witnesses.find(isSame);
+  if (!known && witnesses.length < MAX_WITNESSES) return [...witnesses, added];
+
+  // From here on a witness takes another's place, at most once a day, and never an outsider.
+  const counts = (one: Witness) => ![undefined, "outsiders"].includes(sourceOf(one, origin));
+  if (!counts(added)) return witnesses;
+  if (known)
+    return added.at - known.at < DAY_MS
+      ? witnesses
+      : witnesses.map((one) => (one === known ? added : one));
+  const others = witnesses.slice(1);
+  const idle = others.find((one) => !counts(one));
+  if (!idle && others.some(({ at }) => added.at - at < DAY_MS)) return witnesses;
+  return [...witnesses.filter((one) => one !== (idle ?? others[0])), added];
+}
