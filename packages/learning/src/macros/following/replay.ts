@@ -90,7 +90,7 @@ export async function replay(
 
   for (const [at, beat] of beats.entries()) {
     if (beat.kind === "user") {
-      scene = withWords(scene, beat.text);
+      scene = withWords(scene, beat);
       judge.notes.push(beat.text);
       continue;
     }

@@ -17,8 +17,7 @@ export function saidIn(message: string): string {
   return ` ${words.join(" ")} \n ${singular.join(" ")} \n`;
 }
 
-export const withMessage = (said: string, message: string) =>
-  (said + saidIn(message)).slice(-4 * MAX_CHARACTERS);
+export const followedBy = (said: string, more: string) => (said + more).slice(-4 * MAX_CHARACTERS);
 
 export const isNamed = (said: string, value: unknown) =>
   (typeof value === "string" || typeof value === "number") &&

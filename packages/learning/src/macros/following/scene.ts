@@ -1,6 +1,6 @@
 import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts";
 import type { Answer, PastCall, Turn } from "@keelson/execution";
-import { withMessage } from "./said.js";
+import { followedBy, saidIn } from "./said.js";
 
 /** A call that has been made. Two that ask the same have one `key`. */
 export interface Made {
@@ -47,10 +47,10 @@ export function withCalls(scene: Scene, calls: readonly Made[], isRead: IsRead):
   };
 }
 
-export const withWords = (scene: Scene, text: string): Scene => ({
+export const withWords = (scene: Scene, { words }: { words: string }): Scene => ({
   ...scene,
-  said: withMessage(scene.said, text),
-  lately: withMessage(scene.lately, text),
+  said: followedBy(scene.said, words),
+  lately: followedBy(scene.lately, words),
 });
 
 /** The latest call of each tool before this one, of those that were answered. */
@@ -61,10 +61,16 @@ export function earlierThan({ made }: Scene, call: Made): Map<string, Made> {
 
 export const isAnswered = ({ answer }: Made) => answer?.isError === false;
 
-export type Beat = Extract<Turn, { kind: "user" }> | { kind: "model"; text: string; calls: Made[] };
+export type Beat =
+  | (Extract<Turn, { kind: "user" }> & { words: string })
+  | { kind: "model"; text: string; calls: Made[] };
 
 export const beatsOf = (turns: readonly Turn[]): Beat[] =>
-  turns.map((turn) => (turn.kind === "user" ? turn : { ...turn, calls: turn.calls.map(madeOf) }));
+  turns.map((turn) =>
+    turn.kind === "user"
+      ? { ...turn, words: saidIn(turn.text) }
+      : { ...turn, calls: turn.calls.map(madeOf) },
+  );
 
 /** The calls after a turn, up to and including the next write: those that a macro set off there could stand in for. */
 export function callsAhead(beats: readonly Beat[], at: number, isRead: IsRead): Made[] {

@@ -45,19 +45,22 @@ interface Tried {
 
 /** The steps that best account for what followed one tool's results, and the runs in which they were right. */
 export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
-  const tried = commonLinks(occasions, miner).flatMap((link) => tryVariants(link, occasions));
+  let tried = commonLinks(occasions, miner).flatMap((link) => tryVariants(link, occasions));
   const chosen: Tried[] = [];
   const covered = new Set<string>();
 
   while (chosen.length < MAX_STEPS) {
-    const [best] = tried
+    const gains = tried
       .filter(
         ({ step }) =>
           !(isLooping(step, occasions) && chosen.some((one) => isLooping(one.step, occasions))),
       )
       .flatMap((one) => gainOf(one, covered, miner).map((gain) => ({ one, gain })))
       .sort((a, b) => b.gain - a.gain);
+    const [best] = gains;
     if (!best) break;
+    // What had too little to show has less once more is covered.
+    tried = gains.map(({ one }) => one);
     chosen.push(best.one);
     for (const call of [...best.one.hits.keys(), ...best.one.extras.keys()]) covered.add(call);
   }

@@ -44,8 +44,7 @@ export function occasionsIn(
   const occasions: Occasion[] = [];
   let [scene, writes] = [EMPTY, 0];
   for (const [at, beat] of beats.entries()) {
-    scene =
-      beat.kind === "user" ? withWords(scene, beat.text) : withCalls(scene, beat.calls, isRead);
+    scene = beat.kind === "user" ? withWords(scene, beat) : withCalls(scene, beat.calls, isRead);
     if (beat.kind === "user") continue;
     writes += beat.calls.filter(({ name }) => !isRead(name)).length;
     const own = beat.calls.filter(

@@ -9,8 +9,10 @@ import { chooseSteps } from "./choose-steps.js";
 import { type Example, split } from "./examples.js";
 import { occasionsIn } from "./occasions.js";
 
-/** Of the latest runs. A coding agent calls one tool hundreds of times in each. */
-const MAX_OCCASIONS = 5000;
+/** For one tool. More would cost time, and find only steps too rare to save any. */
+const MAX_RUNS = 300;
+/** In one run. A coding agent calls one tool hundreds of times. */
+const MAX_OCCASIONS = 25;
 
 export interface Proposal {
   /** It has only the steps that passed. */
@@ -32,10 +34,10 @@ export async function propose(
   const isRead = (tool: string) => onlyReads(policy, tool);
   const mayCall = (tool: string) =>
     policy.rulesFor(tool).length > 0 && judgeTool(policy, tool).verdict !== "deny";
-  const { mined, heldOut, caseOf } = split(after, examples);
-  const occasions = mined
-    .flatMap(({ id, beats }) => occasionsIn(id, beats, after, isRead))
-    .slice(0, MAX_OCCASIONS);
+  const { mined, heldOut, caseOf } = split(after, examples.slice(0, MAX_RUNS));
+  const occasions = mined.flatMap(({ id, beats }) =>
+    occasionsIn(id, beats, after, isRead).slice(0, MAX_OCCASIONS),
+  );
 
   const steps: MacroStep[] = [];
   const right = new Set<string>();

@@ -13,6 +13,7 @@ import { doubtfulValue } from "./provenance.js";
 /** Of its calls, the least that the model must have made too: in the runs held out, and in all. */
 const MIN_SHARE = 0.5;
 const MIN_SHARE_OF_ALL = 0.7;
+const [MANY_CALLS, HOPELESS_SHARE] = [50, 0.6];
 
 interface Grounds {
   /** Its calls in the runs that it was mined from. */
@@ -36,6 +37,11 @@ export async function objectionTo(
 
   const doubt = doubtfulValue(routine, support);
   if (doubt) return doubt;
+
+  // Replay is the dear part, and could hardly make up for so many calls.
+  const before = mined.right + mined.wrong;
+  if (before >= MANY_CALLS && mined.right < HOPELESS_SHARE * before)
+    return `In the runs that it was mined from, the model made only ${mined.right} of its ${before} calls.`;
 
   const { right, wrong, objection } = await tryOn(routine, heldOut, judging);
   const calls = right.length + wrong.length;
