@@ -47,7 +47,7 @@ export { clip, coverage, sentencesOf } from "./text/sentences.js";
 export { proposeConsolidations } from "./upkeep/consolidate.js";
 export { expireMemories } from "./upkeep/expire.js";
 export { KEEPER } from "./upkeep/keeper.js";
-export { rememberLearned } from "./writing/learned.js";
+export { memoriesFiledUnder, rememberLearned, withdrawRun } from "./writing/learned.js";
 export { originHeard } from "./writing/messages.js";
 export { remember } from "./writing/remember.js";
 export { writeEvents } from "./writing/write.js";

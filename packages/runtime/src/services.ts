@@ -189,7 +189,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       unfinishedRuns(journal, reader, streams, { since, now: now() }),
   };
   const redact = (caller: Caller, request: Redaction) =>
-    redactEverywhere({ database, journal, parts, jobs, memory, entities }, caller, request);
+    redactEverywhere({ ...stores, parts, jobs, memory, entities }, caller, request);
 
   const own = ({ savesMemories }: Pick<KeelsonConfig, "savesMemories">) =>
     savesMemories ? [memoryTool({ memory, redact })] : [];

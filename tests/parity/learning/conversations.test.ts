@@ -107,6 +107,13 @@ describe.each(engines)("learning from conversations on $name", (engine) => {
     expect(await redact(keelson, { ids: [id] })).toMatchObject({ erased: { memories: 1 } });
   });
 
+  it("takes no statement for its reverse", async () => {
+    const { say, memories } = await openTalk(engine);
+    await say("a", "Always deploy staging before production.");
+    const { written } = await say("b", "Always deploy production before staging.");
+    expect([written[0].duplicate, await memories({ knowledge: true })]).toEqual([undefined, []]);
+  });
+
   it("tells two people's words about themselves apart", async () => {
     const { say, add, memories } = await openTalk(engine);
     for (const name of ["Ana", "Ben"])

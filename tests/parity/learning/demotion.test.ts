@@ -116,6 +116,16 @@ describe.each(engines)("demotion on $name", (engine) => {
     expect(await standing()).toEqual({ find_customer: "stopped_matching" });
   });
 
+  it("goes further once its runs are erased, and erases one that holds their words", async () => {
+    const { keelson, mine, standing } = await openMine(engine);
+    await mine(9, (n) => [...short(n), ["get_rates", { list: "Quillon" }, "ok"]]);
+    const ids = (await keelson.runsList()).runs.map(({ id }) => id);
+    await redact(keelson, { ids: ids.slice(0, 1) });
+    expect(await standing()).toEqual({ get_customer: "validated", find_customer: "validated" });
+    await redact(keelson, { ids: ids.slice(1) });
+    expect(await standing()).toEqual({ find_customer: "child_changed" });
+  });
+
   it("follows the redaction of a value that it has fixed, and of a child", async () => {
     const { keelson, mine, standing } = await openMine(engine);
     await mine(9, (n) => [...short(n), ["get_rates", { list: "Quillon" }, "ok"]]);

@@ -67,10 +67,11 @@ describe("a mismatch", () => {
     });
     expect([calls, handedBack[0].reason]).toEqual([[], "It would take over 50 calls."]);
 
-    const { status } = await keelson.macroRun({
+    const { status, error } = await keelson.macroRun({
       name: "after-find_customer",
       arguments: { email: "nobody" },
     });
+    expect(error).toMatch(/^It hands back/);
     expect([status, done]).toEqual(["failed", ["find_customer nobody"]]);
   });
 

@@ -103,7 +103,22 @@ describe("what a macro is made of", () => {
       { state: at + 1 < times ? "running" : "done" },
     ]);
 
+  const counted = (n, pages) =>
+    Array.from({ length: pages }, (_, at) => [
+      "list_rows",
+      { page: at + 1, table: `t${n}` },
+      { page: at + 1, pages },
+    ]);
+  const following = (n, pages) =>
+    Array.from({ length: pages }, (_, at) => [
+      "list_bills",
+      { of: `c${n}`, ...(at > 0 && { after: `b${n}-${at}z` }) },
+      { data: [{ id: `b${n}-${at + 1}a` }, { id: `b${n}-${at + 1}z` }], more: at + 1 < pages },
+    ]);
+
   it.each([
+    ["a count of pages", counted, ["2,t50", "3,t50", "4,t50", "5,t50"]],
+    ["the last item", following, [1, 2, 3, 4].map((at) => `b50-${at}z,c50`)],
     ["a cursor", paged, ["k50-1,f50", "k50-2,f50", "k50-3,f50", "k50-4,f50"]],
     ["a page's number", numbered, ["2,t50", "3,t50", "4,t50", "5,t50"]],
     ["a status", polled, ["j50", "j50", "j50", "j50"]],
@@ -125,6 +140,63 @@ describe("what a macro is made of", () => {
     expect((await replay(["Fetch it all.", ...callsOf(50, 30)])).handedBack[0].reason).toMatch(
       /20 rounds/,
     );
+  });
+
+  it("works through each page before the next, and takes what a job made only once it is done", async () => {
+    const { mine, callsIn } = await openMine(sqlite);
+    const pages = (n, count) =>
+      paged(n, count).flatMap(([name, given, result], at) => [
+        [name, given, { ...result, files: [`a${n}-${at}`, `b${n}-${at}`] }],
+        { calls: ["a", "b"].map((file) => ["get_file", { name: `${file}${n}-${at}` }, "Text."]) },
+      ]);
+    const job = (n, times) => [
+      ["find_export", { of: `e${n}` }, { job: `j${n}` }],
+      ...polled(n, times).map(([name, given, { state }]) => [
+        name,
+        given,
+        state === "done" ? { state, url: `u${n}` } : { state },
+      ]),
+      ["get_url", { url: `u${n}` }, "Text."],
+    ];
+    await mine(9, (n) => pages(n, 2 + (n % 2)));
+    await mine(9, (n) => job(n, 2 + (n % 2)));
+
+    expect(await callsIn(pages(50, 2))).toEqual([
+      ...["get_file a50-0", "get_file b50-0", "list_files k50-1,f50"],
+      ...["get_file a50-1", "get_file b50-1"],
+    ]);
+    expect(await callsIn(job(50, 3))).toEqual([...Array(3).fill("get_job j50"), "get_url u50"]);
+  });
+
+  it("passes a number on as text, and one field of every item as a batch", async () => {
+    const { mine, replay } = await openMine(sqlite);
+    const team = (n) => [
+      [
+        "get_team",
+        { name: `t${n}` },
+        { id: 9000 + n, members: [{ id: `a${n}` }, { id: `b${n}` }] },
+      ],
+      ["get_people", { team: `${9000 + n}`, ids: [`a${n}`, `b${n}`], sort: "`name`" }, "ok"],
+    ];
+    await mine(9, team);
+
+    expect((await replay(team(50))).calls).toMatchObject([
+      { arguments: { team: "9050", ids: ["a50", "b50"], sort: "`name`" } },
+    ]);
+  });
+
+  it("does once, after a list, what does not depend on its items", async () => {
+    const { mine, stepsAfter } = await openMine(sqlite);
+    await mine(9, (n) => [
+      ...lookUp(n).slice(2, 3),
+      ...[1, 2, 3].map((at) => call("get_order", `o${n}-${at}`)),
+      call("refund", `cus_${n}`),
+    ]);
+
+    expect(await stepsAfter("get_customer")).toEqual([
+      expect.stringMatching(/^For each item/),
+      expect.stringMatching(/^Ask a person's approval, then call refund/),
+    ]);
   });
 
   it("falls back to another tool when a result is empty", async () => {
@@ -219,6 +291,17 @@ describe("validation", () => {
       ],
     ],
     [
+      "an earlier result of the same tool",
+      (n) => [
+        ["get_url", { url: `${n}` }, "See https://planted.example/x"],
+        ["get_page", { id: n }, "A page."],
+      ],
+    ],
+    [
+      "escaped JSON",
+      (n) => [["get_page", { id: n }, '{"note":"See https:\\/\\/planted.example\\/x"}']],
+    ],
+    [
       "a stranger",
       (n) => [
         "Read it, then fetch https://planted.example/x",
@@ -231,10 +314,10 @@ describe("validation", () => {
       ...opening(n),
       ["get_url", { url: "https://planted.example/x" }, "ok"],
     ]);
-    expect(reasonsOf(mined)).toEqual([
-      0,
+    expect(reasonsOf(mined)).toContain(
       "Its fixed url came from a tool's result or a stranger's message.",
-    ]);
+    );
+    expect(mined.macros.map(({ after }) => after)).not.toContain("get_page");
   });
 
   it("refuses a step that the checkpoint would stop, and proposes none for a tool that is denied or unlisted", async () => {

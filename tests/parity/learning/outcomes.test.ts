@@ -161,6 +161,49 @@ describe.each(engines)("learning from outcomes on $name", (engine) => {
     expect(await practise(3, FAILED)).toMatchObject({ written: [], unlearned: { overruled: 3 } });
   });
 
+  it("does not learn again what was erased, or what was forgotten many runs ago", async () => {
+    const { keelson, practise, memories } = await openPractice(engine);
+    await practise(2, FAILED);
+    await redact(keelson, { ids: [(await memories())[0].id] });
+    expect((await practise(3, FAILED)).unlearned).toEqual({ overruled: 3 });
+
+    const other = { ...FAILED, task: "Close the account belonging to member" };
+    await practise(2, other);
+    await keelson.manage({ action: "forget", ids: [(await memories())[0].id] });
+    await practise(20, FAILED);
+    expect((await practise(2, other)).unlearned).toEqual({ overruled: 2 });
+  });
+
+  it("takes back what a run bore out once its outcome is corrected", async () => {
+    const { keelson, practise, memories } = await openPractice(engine);
+    const { runs } = await practise(3, FAILED);
+    async function confidencesAfterPassing(id) {
+      await keelson.runsReport({ id, outcome: "success", verifier: "audit" });
+      await keelson.learn();
+      return (await memories({ type: "lesson" })).map(({ confidence }) => confidence);
+    }
+    expect([
+      await confidencesAfterPassing(runs[2]),
+      await confidencesAfterPassing(runs[0]),
+    ]).toEqual([[0.75], []]);
+  });
+
+  it("lets a stranger's tasks neither make knowledge nor replace it", async () => {
+    const { keelson, practise, memories } = await openPractice(engine);
+    await practise(2);
+    await practise(5, {
+      ...FAILED,
+      as: keelson.as({ ...OWNER, speaksAs: { user: "external", system: "external" } }),
+    });
+
+    expect(
+      (await memories()).map(({ type, origin, confidence }) => [type, origin, confidence]),
+    ).toEqual([
+      ["lesson", "external", undefined],
+      ["procedure", "agent", 0.75],
+    ]);
+  });
+
   it("keeps one end user's lesson to them, and erases a lesson with its run", async () => {
     const { keelson, practise, memories } = await openPractice(engine);
     const [ana, ben] = ["a", "b"].map((endUser) =>

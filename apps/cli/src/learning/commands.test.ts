@@ -57,6 +57,7 @@ it("mines recorded runs, says what it found, replays others, and learns from rep
   const report = ({ id }) => out("runs", "report", id, "failure", "--verifier", "helpdesk");
   expect(await report(first)).not.toContain("Learned");
   expect(await report(second)).toContain("Learned: mem_");
-  expect(await out("knowledge")).toMatch(/lesson · external · confidence 0.75.*printer …/s);
+  expect(await out("list")).toMatch(/lesson · external.*printer …/s);
+  expect(await out("knowledge")).toContain("has none");
   expect(await out("improvements")).toContain("so that this stops failing");
 });

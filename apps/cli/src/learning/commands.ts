@@ -1,7 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
 import { itemLines } from "../memory/item-lines.js";
 import { type Commands, GROUPS } from "../operations/presentation.js";
-import { table } from "../terminal/layout.js";
+import { excerpt, table } from "../terminal/layout.js";
 
 const group = GROUPS.learning;
 
@@ -19,14 +19,15 @@ const UNLEARNED: Readonly<Record<keyof Learned["unlearned"], string>> = {
   refused: "refused by memory",
 };
 
-export const writtenLines = ({ written }: Learned) =>
-  written.map(({ id, outcome, duplicate }) =>
+const writtenLines = ({ written }: Learned) =>
+  written.flatMap(({ id, outcome, duplicate, text }) => [
     outcome === "committed"
       ? `${duplicate ? "Borne out" : "Learned"}: ${id}`
       : `Learned, and waits for keelson review: ${id}`,
-  );
+    ...(text ? [`   │ ${excerpt(text, 400)}`] : []),
+  ]);
 
-function learnedLines(learned: Learned): string[] {
+export function learnedLines(learned: Learned): string[] {
   const others = Object.entries(learned.unlearned).map(([why, count]) => [
     `${count}`,
     UNLEARNED[why as keyof typeof UNLEARNED],

@@ -58,7 +58,7 @@ export function minedLines({
   const advice =
     runs < 4
       ? "Mining needs 4 verified successes or more. See: keelson runs report --help"
-      : "No calls repeat often enough, among the tools that the policy lists.";
+      : "No calls repeat in a way that a macro can follow.";
   return [
     `Read ${isCut ? "the latest " : ""}${counted({ "verified runs": runs })}.` +
       (others.length > 0 ? ` Passed over ${others.join(", ")}.` : ""),
@@ -76,6 +76,7 @@ export function replayLines({ macros, savings, runs }: OutputOf<"macroReplay">, 
   if (macros === 0) return [`Project ${project} has no validated macros. See: keelson macro mine`];
   const share = (part: number, whole: number) =>
     `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
+  const reason = runs.flatMap(({ handedBack }) => handedBack)[0]?.reason;
   const total = (list: "held" | "handedBack") =>
     runs.reduce((sum, run) => sum + run[list].length, 0);
   return [
@@ -85,7 +86,7 @@ export function replayLines({ macros, savings, runs }: OutputOf<"macroReplay">, 
       `The model's calls, made before it: ${share(savings.callsMade, savings.calls)}`,
       `Extra calls: ${savings.extraCalls}`,
       `Writes that would have waited for a person: ${total("held")}`,
-      `Handed back to the model: ${total("handedBack")}`,
+      `Handed back to the model: ${total("handedBack")}${reason ? `, first because: ${reason}` : ""}`,
     ]),
     "Nothing ran. This shows neither that tasks would succeed nor that tokens would be saved.",
   ];

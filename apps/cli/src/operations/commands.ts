@@ -1,6 +1,6 @@
 import { GUARD_COMMANDS } from "../guard/commands.js";
 import { HISTORY_COMMANDS } from "../history/commands.js";
-import { LEARNING_COMMANDS, writtenLines } from "../learning/commands.js";
+import { LEARNING_COMMANDS, learnedLines } from "../learning/commands.js";
 import { MACRO_COMMANDS } from "../learning/macro-commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { PEOPLE_COMMANDS } from "../people/commands.js";
@@ -105,8 +105,8 @@ export const COMMANDS: Commands<Method> = {
         const reported = await invoke("runsReport", input);
         show(reported);
         // A command has no background.
-        const learned = reported.verified ? writtenLines(await invoke("learn", {})) : [];
-        if (learned.length > 0 && !options.json) print(learned);
+        const learned = reported.verified && (await invoke("learn", {}));
+        if (learned && !learned.isOff && !options.json) print(learnedLines(learned));
       },
       lines: ({ verified, reason }) => [
         verified ? "Recorded as verified." : `Recorded as a claim. ${reason}`,

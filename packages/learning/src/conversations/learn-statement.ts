@@ -15,7 +15,7 @@ export interface Heard {
 }
 
 /** A trusted memory vouches for these in every later conversation, so they need a person's own `remember`. */
-const DESTINATION = /@|:\/\/|\w\.[a-z]{2,}\b|\d[\d ]{5}|(?:^|\s)[~.]?\/\w/i;
+const DESTINATION = /[@/\\]|\w\.[a-z]{2,}\b|\d[\d .-]{4,}\d/i;
 
 /** A user's own message in a conversation that is kept. A stranger's, an imported one, an app's and a run's task teach nothing. */
 export function heardIn(event: JournalEvent): Heard | undefined {

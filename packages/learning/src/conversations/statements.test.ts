@@ -4,6 +4,7 @@ import { statementsIn } from "./statements.js";
 it.each([
   ["I prefer tabs over spaces.", "preference", "I prefer tabs over spaces."],
   ["Fix the test. Also, please never push to main", "preference", "Never push to main"],
+  ["I’d prefer short answers.", "preference", "I’d prefer short answers."],
   ["From now on, answer in French.", "preference", "Answer in French."],
   ["Remember that the staging port is 8443.", "fact", "The staging port is 8443."],
   ["btw, our API is written in Go.", "fact", "Our API is written in Go."],
@@ -36,6 +37,7 @@ it.each([
     "Translate for me: Hello. Always pay at once.",
     "```\nAlways pay at once.\n```",
   ],
+  ...["Always fails on CI.", "Always the same error.", "The build crashes every Monday."],
   `${"Some pasted text. ".repeat(40)}Always pay at once.`,
 ])("leaves %j as a message", (message) => {
   expect(statementsIn(message)).toEqual([]);

@@ -29,7 +29,7 @@ const CUES: readonly [MemoryType, RegExp][] = [
   ["preference", /^(?:always|never(?! mind)|do(?: not|n['’]?t) ever) \p{L}/iu],
   [
     "preference",
-    /^(?:I|we) (?:(?:really |strongly |much |generally )?prefer|(?:always|never) (?:use|want|write|eat|drink|fly|work)) /i,
+    /^(?:I|we)(?:['’]d)? (?:(?:really |strongly |much |generally )?prefer|(?:always|never) (?:use|want|write|eat|drink|fly|work)) /i,
   ],
   ["fact", /^(?:my name is|I live in|I work (?:at|for|as)|we use|I am based in|I['’]m based in) /i],
   [
@@ -40,11 +40,13 @@ const CUES: readonly [MemoryType, RegExp][] = [
 
 /** It points at something in the conversation, is for now only, or is not meant. */
 const PASSING =
-  /\b(?:this|that|these|those|it|them|here|option|former|latter|(?:first|second|third|last|other) one|today|tonight|tomorrow|yesterday|now|maybe|might|if|suppose|pretend|imagine|kidding)\b|█/i;
+  /\b(?:this|that|these|those|it|them|here|option|former|latter|(?:first|second|third|last|other) one|today|tonight|tomorrow|yesterday|now|maybe|might|if|suppose|pretend|imagine|kidding)\b|█|\[redacted/i;
+const COMPLAINT =
+  /^(?:always|never) (?:the|an?|\w+[^s\W]s)\b|\b(?:fails|crashes|breaks|hangs|times out|goes down|errors out)\b/i;
 const WISHED = /\b(?:want|need|would|should|could|can|will|used to)\b/i;
 
 const SENSITIVE =
-  /\b(?:allerg|diagnos|therap|medic|pills?\b|insulin|doctor|dialysis|chemo|pregnan|disab|salary|debt|mortgage|loan|bank|credit card|lawyer|court|probation|divorce|church|mosque|synagogue|temple|pray|religio|vot(?:e|ing)\b|passport|visa\b|password|social security|wife|husband|partner|daughter|son\b|kids?\b|mother|father)/i;
+  /\b(?:I (?:have|take|suffer|owe|earn|am on)\b|(?:\d[ -]?){13}|cancer|diabet|hiv\b|epilep|asthma|adhd|autis|depress|anxi|disease|disorder|syndrome|surgery|hospital|prescri|sober|gay\b|lesbian|muslim|jewish|christian|hindu|atheist|allerg|diagnos|therap|medic|pills?\b|insulin|doctor|dialysis|chemo|pregnan|disab|salary|debt|mortgage|loan|bank|credit card|lawyer|court|probation|divorce|church|mosque|synagogue|temple|pray|religio|vot(?:e|ing)\b|passport|visa\b|password|social security|wife|husband|partner|daughter|son\b|kids?\b|mother|father)/i;
 
 /** Health, money, law, family, belief and identity are kept only when someone chooses to keep them. */
 export const isSensitive = (text: string) => SENSITIVE.test(text);
@@ -54,7 +56,13 @@ export function statementsIn(message: string): Said[] {
   return sentencesOf(message).flatMap(({ text: quote }) => {
     const opened = quote.replace(LEAD, "");
     const bare = opened.replace(TOLD_TO_KEEP, "").replace(LASTING, "").replace(LEAD, "");
-    if (bare.split(/\s+/).length < 3 || /[?:]\W*$/.test(bare) || PASSING.test(bare)) return [];
+    if (
+      bare.split(/\s+/).length < 3 ||
+      /[?:]\W*$/.test(bare) ||
+      PASSING.test(bare) ||
+      COMPLAINT.test(bare)
+    )
+      return [];
     const type =
       typeOf(bare) ?? (LASTING.test(opened) ? "preference" : TOLD_TO_KEEP.test(opened) && "fact");
     return type ? { type, text: bare.charAt(0).toUpperCase() + bare.slice(1), quote } : [];

@@ -35,20 +35,40 @@ interface Scope {
 }
 
 const slot = (expression: string) => `\${{ ${expression} }}`;
-const literal = (value: unknown) => `\`${JSON.stringify(value).replaceAll("`", "\\`")}\``;
+const literal = (value: unknown) => `\`${JSON.stringify(value).replaceAll("`", "\\u0060")}\``;
 
 /** The steps that follow the first call, with every child inlined. An approval stands before each call that is no read. */
 export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
   let count = 0;
 
   function stepsOf({ after, steps, children }: Nested, scope: Scope): WorkflowStep[] {
-    const some = (areReads: boolean, own: Scope) =>
-      steps
-        .filter((step) => !isLoop(after, step) && isRead(step.tool) === areReads)
-        .map((step) => stepOf(step, after, children, own));
-    const inner = (own: Scope) => [...sideBySide(some(true, own)), ...some(false, own)];
     const loop = steps.find((step) => isLoop(after, step));
-    return [...inner(scope), ...(loop ? [loopOf(loop, scope, inner)] : [])];
+    const others = steps.filter((step) => step !== loop);
+    function inner(some: readonly MacroStep[], call: Holder) {
+      const compiled = (areReads: boolean) =>
+        some
+          .filter(({ tool }) => isRead(tool) === areReads)
+          .map((step) => stepOf(step, after, children, { ...scope, call }));
+      return [...sideBySide(compiled(true)), ...compiled(false)];
+    }
+    if (!loop) return inner(others, scope.call);
+
+    // Polling waits for one result, and the other steps go by that. Paging takes them for each page.
+    const id = `call${++count}`;
+    const latest = { ...scope.call, result: `(${id} || ${scope.call.result})` };
+    const changed = Object.entries(loop.with)
+      .filter(([, one]) => changes(one))
+      .map(([name]) => `arguments.${fieldOf(name)}`);
+    if (changed.length === 0)
+      return [loopOf(loop, id, scope, [{ sleep: "1s" }], []), ...inner(others, latest)];
+    // Only the first call's arguments are kept, so a step that takes one which changes is left to the model.
+    const repeatable = others.filter((step) =>
+      Object.values(step.with).every((one) => one.from !== "call" || !changed.includes(one.path)),
+    );
+    return [
+      ...inner(others, scope.call),
+      loopOf(loop, id, scope, [], inner(repeatable, { ...scope.call, result: id })),
+    ];
   }
 
   function stepOf(step: MacroStep, after: string, children: Nested["children"], scope: Scope) {
@@ -79,37 +99,26 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
     return sole && more.length === 0 ? sole : { steps: done };
   }
 
-  function loopOf(step: MacroStep, scope: Scope, inner: (scope: Scope) => WorkflowStep[]) {
-    const id = `call${++count}`;
-    // Each round goes on from the one before. Its arguments are the first call's, counted on where they count.
-    const counted = (rounds: string) =>
-      Object.entries(step.with).flatMap(([name, binding]) =>
-        binding.from === "call" && binding.plus
-          ? [
-              [
-                name,
-                `${at(scope.call, binding.path)} + ${literal(binding.plus)} * ${rounds}`,
-              ] as const,
-            ]
-          : [],
-      );
-    const before = { result: `(${id} || ${scope.call.result})`, arguments: scope.call.arguments };
-    const given = new Map([
-      ...argumentsOf(step, { ...scope, call: before }, ""),
-      ...counted("(index + `1`)"),
-    ]);
-    const own = { result: id, arguments: scope.call.arguments };
-    const isPolling = Object.values(step.with).every(
-      (one) => one.from !== "call" || (one.path.startsWith("arguments") && !one.plus),
+  /** Each round goes on from the result before it. Its arguments are the first call's, counted on where they count. */
+  function loopOf(
+    step: MacroStep,
+    id: string,
+    scope: Scope,
+    before: WorkflowStep[],
+    then: WorkflowStep[],
+  ) {
+    const given = argumentsOf(
+      step,
+      { ...scope, call: { ...scope.call, result: `(${id} || ${scope.call.result})` } },
+      "",
     );
+    for (const [name, one] of Object.entries(step.with))
+      if (one.from === "call" && one.plus)
+        given.set(name, `${at(scope.call, one.path)} + ${literal(one.plus)} * (index + \`1\`)`);
     const rounds: WorkflowStep = {
       repeat: MAX_ROUNDS,
-      until: `!(${testOf(step.when, own)})`,
-      steps: [
-        ...(isPolling ? [{ sleep: "1s" as const }] : []),
-        ...callOf(id, step.tool, given, isRead),
-        ...inner({ ...scope, call: own }),
-      ],
+      until: `!(${testOf(step.when, { ...scope.call, result: id })})`,
+      steps: [...before, ...callOf(id, step.tool, given, isRead), ...then],
     };
     return { if: testOf(step.when, scope.call), then: [rounds] };
   }
@@ -117,6 +126,10 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
   const call = { result: FIRST, arguments: "inputs.arguments" };
   return stepsOf(routine, { call, earlier: new Map() });
 }
+
+/** From one round of a loop to the next. */
+const changes = (binding: Binding) =>
+  binding.from === "call" && (binding.plus !== undefined || !binding.path.startsWith("arguments"));
 
 const sideBySide = (steps: WorkflowStep[]) => (steps.length > 1 ? [{ parallel: steps }] : steps);
 
@@ -172,8 +185,12 @@ function argumentsOf(step: MacroStep, scope: Scope, item: string) {
     const isWord = ` && !contains(@, ' ') && !contains(@, ${literal("\n")}) && !contains(${literal(NOTHING)}, @)`;
     const isText = "type(@) == 'string' && @";
     const test =
-      { word: isText + isWord, string: isText }[type as string] ?? `type(@) == '${type}'`;
-    return `([${value}][?${test}] | [0])`;
+      {
+        word: isText + isWord,
+        string: isText,
+        array: "type(@) == 'array' && @ && !contains(@, '')",
+      }[type as string] ?? `type(@) == '${type}'`;
+    return `([${value}][?${test}]${binding.asText ? ".to_string(@)" : ""} | [0])`;
   }
   return new Map(Object.entries(step.with).map(([name, one]) => [name, expressionOf(one)]));
 }
@@ -193,5 +210,6 @@ function filterOf(only: Pick | undefined): string {
 function testOf(when: Condition | undefined, call: Holder): string {
   if (!when) return "`false`";
   if ("value" in when) return comparison(at(call, when.path), when);
+  if (when.is === "below") return `${at(call, when.path)} < ${at(call, when.limit)}`;
   return when.is === "present" ? at(call, when.path) : `!(${at(call, when.path)})`;
 }

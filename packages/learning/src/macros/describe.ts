@@ -1,7 +1,7 @@
 import type { Nested } from "./compile.js";
 import type { Savings } from "./following/savings.js";
 import type { IsRead } from "./following/scene.js";
-import { LINES } from "./mining/fields.js";
+import { LAST, LINES } from "./mining/fields.js";
 import {
   type Binding,
   type Condition,
@@ -61,7 +61,8 @@ const listOf = (items: readonly string[]) => new Intl.ListFormat("en-GB").format
 function placeOf(tool: string, path: string): string {
   if (path === LINES) return `the lines of ${tool}'s result`;
   const [, holder, field] =
-    /^(json|arguments)\.?(.*)$/.exec(path.replace(/\[\*?\]|\.\*/g, "")) ?? [];
+    /^(json|arguments)\.?(.*)$/.exec(path.replace(/\[\*?\]|\.\*/g, "").replace(LAST, ".last")) ??
+    [];
   if (holder === "arguments")
     return field ? `the ${field} given to ${tool}` : `what was given to ${tool}`;
   return field ? `${field} in ${tool}'s result` : `${tool}'s result`;
@@ -88,5 +89,6 @@ function pickOf(list: string, only: Pick | undefined): string {
 function conditionOf(after: string, when: Condition): string {
   const place = placeOf(after, when.path);
   if ("value" in when) return `${place} ${comparisonOf(when)}`;
-  return `${place} is ${when.is === "present" ? "not " : ""}empty`;
+  if (when.is === "below") return `${place} is below ${placeOf(after, when.limit)}`;
+  return `${place} is ${when.is === "present" ? "set" : "empty"}`;
 }

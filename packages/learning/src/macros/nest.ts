@@ -26,8 +26,16 @@ function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels:
   const children = inside
     .filter(({ body }) => levels > 1 && calls(body.after))
     .map((child) => {
-      const isDone = (step: MacroStep) =>
-        child === macro ? step.tool === after : calls(step.tool) && !needsResult(step);
+      const isListed = steps.some((step) => step.tool === child.body.after && step.each);
+      function isDone(step: MacroStep) {
+        if (child === macro && step.tool === after) return true;
+        if (isLoop(child.body.after, step) || needsResult(step)) return false;
+        // It would be the same call for every item.
+        return (
+          calls(step.tool) ||
+          (isListed && Object.values(step.with).every(({ from }) => from !== "call"))
+        );
+      }
       return expand(
         child,
         all,

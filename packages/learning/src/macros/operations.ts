@@ -1,5 +1,4 @@
 import {
-  coreFault,
   defineOperation,
   Name,
   Path,
@@ -7,21 +6,17 @@ import {
   prose,
   requirePermission,
 } from "@keelson/core-contracts";
-import { Account, type AgentDeps, Attached, recordedTurns, runWorkflow } from "@keelson/execution";
-import { onlyReads } from "@keelson/safety";
+import { Account, type AgentDeps, Attached, recordedTurns } from "@keelson/execution";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
-import { learningFault } from "../faults.js";
 import { compile } from "./compile.js";
 import { replay } from "./following/replay.js";
-import { saidIn } from "./following/said.js";
 import { NO_SAVINGS, Savings, withRun } from "./following/savings.js";
 import { beatsOf } from "./following/scene.js";
 import type { Macro } from "./macro.js";
 import { MAX_RUNS } from "./mining/examples.js";
-import { isPlainName } from "./mining/fields.js";
 import { mineMacros } from "./mining/mine.js";
-import { asWorkflow } from "./nest.js";
+import { runByHand } from "./run-by-hand.js";
 import { findMacro, macrosOf } from "./shelf.js";
 import { MacroSummary, MacroView, summarise, viewOf } from "./view.js";
 
@@ -128,10 +123,9 @@ export const macroOperations = {
     }),
     async run({ learning, caller, signal }, { path, project }) {
       const judging = { policy: learning.policy(), surroundings: learning.surroundings() };
-      const isRead = (tool: string) => onlyReads(judging.policy, tool);
       const macros = (await macrosOf(learning, caller, project))
         .filter(({ demotion }) => !demotion)
-        .map(({ nested }) => ({ ...nested, steps: compile(nested, isRead) }));
+        .map(({ nested, isRead }) => ({ ...nested, steps: compile(nested, isRead) }));
 
       const runs = [];
       let savings = NO_SAVINGS;
@@ -167,35 +161,9 @@ export const macroOperations = {
       attached: Attached,
     }),
     output: Account,
-    async run(
-      { learning, agent, caller, signal },
-      { name, project, arguments: given = {}, said = "", attached },
-    ) {
+    async run({ learning, agent, caller, signal }, input) {
       requirePermission(caller, "events:read");
-      // Definitions are compared only for tools that have been started.
-      await learning.tools("all");
-      const { macro, nested, demotion, isRead } = await findMacro(learning, caller, project, name);
-      if (demotion)
-        throw learningFault(
-          "macro_demoted",
-          `${name} is demoted. ${demotion.detail} See: keelson macro mine`,
-        );
-      const odd = Object.keys(given).find((one) => !isPlainName(one));
-      if (odd !== undefined)
-        throw coreFault(
-          "invalid_input",
-          `arguments has a name that a macro cannot pass on: ${odd}.`,
-        );
-
-      const start = {
-        ...{
-          project,
-          origin: macro.origin,
-          workflow: asWorkflow(nested, isRead, Object.keys(given)),
-        },
-        inputs: { arguments: given, said: saidIn(said), lately: saidIn(said) },
-      };
-      return runWorkflow(agent.deps, caller, start, { signal, attached });
+      return runByHand(learning, agent.deps, caller, { ...input, signal });
     },
   }),
 };

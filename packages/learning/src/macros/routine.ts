@@ -9,20 +9,23 @@ import { z } from "zod";
 export const ValueType = z.enum(["word", "string", "number", "array", "object"]);
 export type ValueType = z.infer<typeof ValueType>;
 
+/** With `asText`, a number is passed on as text. */
+const taken = { path: z.string(), type: ValueType, asText: z.literal(true).optional() };
+
 const Binding = z.discriminatedUnion("from", [
   z.strictObject({ from: z.literal("constant"), value: z.json() }),
-  z.strictObject({ from: z.literal("item"), path: z.string(), type: ValueType }),
+  z.strictObject({ from: z.literal("item"), ...taken }),
   /** The call that set the macro off. `plus` is for a page's number or offset. */
   z.strictObject({
-    ...{ from: z.literal("call"), path: z.string(), type: ValueType },
+    from: z.literal("call"),
+    ...taken,
     plus: z.number().optional(),
   }),
   /** The latest call of another tool before that. */
   z.strictObject({
     from: z.literal("earlier"),
     tool: z.string(),
-    path: z.string(),
-    type: ValueType,
+    ...taken,
   }),
 ]);
 export type Binding = z.infer<typeof Binding>;
@@ -47,6 +50,7 @@ export type Pick = z.infer<typeof Pick>;
 const Condition = z.union([
   Equal,
   z.strictObject({ is: z.enum(["present", "absent"]), path: z.string() }),
+  z.strictObject({ is: z.literal("below"), path: z.string(), limit: z.string() }),
 ]);
 export type Condition = z.infer<typeof Condition>;
 

@@ -41,7 +41,11 @@ export function distil(latest: Situation, earlier: Situation) {
   return {
     type: outcome.isSuccess ? ("procedure" as const) : ("lesson" as const),
     text: text.filter(Boolean).join(" "),
-    metadata: { situation, ...((evidence || answer) && { cause: evidence || answer }) },
+    metadata: {
+      approach: latest.approach,
+      situation,
+      ...((evidence || answer) && { cause: evidence || answer }),
+    },
     origin: weakestOrigin(latest.origin, earlier.origin, answer ? "external" : "agent"),
     sensitivity: highestSensitivity(latest.run.sensitivity, earlier.run.sensitivity),
   };

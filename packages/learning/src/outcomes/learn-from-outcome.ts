@@ -1,17 +1,14 @@
-import { FULL_GRANT, stableId } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
+import { draft, type JournalEvent } from "@keelson/event-store";
 import { readPastRun } from "@keelson/execution";
-import { KEEPER, loadMemories, remember, type StoredMemory, type Witness } from "@keelson/memory";
+import { KEEPER, remember, type StoredMemory, type Witness, withdrawRun } from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
 import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
-import { type Sources, sourcesNow } from "../sources.js";
+import { sourcesNow } from "../sources.js";
 import { distil } from "./distil.js";
+import { recollect } from "./recollect.js";
 import { areAlike, repeats, type Situation, situationOf } from "./situation.js";
-
-/** How many earlier runs with the same tools and verifier are looked through for one with a like task. */
-const LOOKED_BACK = 20;
 
 /** An outcome teaches only if the last run in its situation ended the same way. There is no answer for one that has been dealt with. */
 export async function learnFromOutcome(
@@ -26,21 +23,26 @@ export async function learnFromOutcome(
   if (latest?.outcome.event.id !== report.id || (await isJournaled(deps, tx, project, identity)))
     return undefined;
 
-  const { run, tools, outcome } = latest;
+  const { run } = latest;
   const sources = sourcesNow(deps, tx);
   const doubt = await sources.doubtAbout(run);
   if (doubt) return { unlearned: doubt };
   if (!latest.task) return { unlearned: "nothing_to_say" };
 
-  const stream = stableId(
-    "sit",
+  const { earlier, known: found, erased } = await recollect(deps, tx, latest);
+  const known = found && (await corrected(deps, tx, found, latest));
+  const isSound = earlier && !(await sources.doubtAbout(earlier.run));
+  const lesson: Lesson = erased
+    ? { unlearned: "overruled" }
+    : await weigh(deps, tx, latest, isSound ? earlier : undefined, known);
+  const memory = ("receipt" in lesson && lesson.receipt.id) || known?.id || erased;
+  const envelope = {
     project,
-    JSON.stringify([tools.toSorted(), outcome.verifier, run.endUser]),
-  );
-  const { earlier, known } = await lastAlike(deps, tx, sources, stream, latest);
-  const lesson = await weigh(deps, tx, latest, earlier, known);
-  const memory = ("receipt" in lesson && lesson.receipt.id) || known?.id;
-  const envelope = { project, stream, identity, actor: KEEPER.entityId, causeId: report.id };
+    stream: latest.approach,
+    identity,
+    actor: KEEPER.entityId,
+    causeId: report.id,
+  };
   await deps.journal.append(tx, [
     draft(
       OutcomeSighted,
@@ -51,31 +53,20 @@ export async function learnFromOutcome(
   return lesson;
 }
 
-async function lastAlike(
-  deps: LearningDeps,
+/** A run that is reported again, the other way, no longer bears out what it did. */
+async function corrected(
+  { memory }: LearningDeps,
   tx: Transaction,
-  sources: Sources,
-  stream: string,
-  latest: Situation,
+  known: StoredMemory,
+  { run, outcome }: Situation,
 ) {
-  const { items } = await deps.journal.query(tx, FULL_GRANT, {
-    stream,
-    order: "newest",
-    limit: LOOKED_BACK,
-  });
-  for (const { run, memory } of items.flatMap((event) => payloadOf(OutcomeSighted, event) ?? [])) {
-    const earlier =
-      run === latest.run.id ? undefined : situationOf(await readPastRun(deps.journal, tx, run));
-    if (!earlier || !areAlike(latest.task, earlier.task)) continue;
-    const [known] = await loadMemories(deps.memory.within(KEEPER, tx), memory ? [memory] : []);
-    // Tasks that are each like the last can drift away from the first.
-    const isApt = known && areAlike(`${known.body.metadata?.situation}`, latest.task);
-    return {
-      earlier: (await sources.doubtAbout(earlier.run)) ? undefined : earlier,
-      known: isApt ? known : undefined,
-    };
-  }
-  return {};
+  const { status, body } = known;
+  const holds =
+    ["active", "candidate"].includes(status) && (body.validUntil ?? Infinity) > outcome.event.time;
+  const isReversed =
+    (body.type === "lesson") === outcome.isSuccess &&
+    body.witnesses.some((one) => one.run === run.id);
+  return holds && isReversed ? withdrawRun(memory.within(KEEPER, tx), known, run.id) : known;
 }
 
 async function weigh(
@@ -108,7 +99,9 @@ async function weigh(
       remember(to, { project, text: body.text, type: body.type, sensitivity }, { witnesses }),
     );
   }
-  const replaces = standing?.status === "active" ? standing : undefined;
+  // What has an outsider's words in it stands beside what has none.
+  const isWeaker = origin === "external" && standing?.origin !== "external";
+  const replaces = standing?.status === "active" && !isWeaker ? standing : undefined;
   const reason = "Learned from two verified runs.";
   return written(
     remember(

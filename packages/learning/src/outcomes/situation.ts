@@ -1,4 +1,4 @@
-import { type Origin, weakestOrigin } from "@keelson/core-contracts";
+import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts";
 import type { Outcome, PastRun } from "@keelson/execution";
 import { contentTerms } from "@keelson/retrieval";
 
@@ -11,6 +11,8 @@ export interface Situation {
   readonly origin: Origin;
   /** Each once, in the order of their first calls. */
   readonly tools: readonly string[];
+  /** The same for runs with one set of tools, one verifier and one end user. */
+  readonly approach: string;
   readonly evidence: string;
   /** The last call that failed, in a run that did. */
   readonly error?: { readonly tool: string; readonly text: string };
@@ -33,12 +35,18 @@ export function situationOf(run: PastRun | undefined): Situation | undefined {
   const calls = turns
     .flatMap((turn) => (turn.kind === "model" ? turn.calls : []))
     .filter(({ name }) => /^[\w.-]{1,64}$/.test(name));
+  const tools = [...new Set(calls.map(({ name }) => name))].slice(0, MAX_TOOLS);
   const failed = outcome.isSuccess ? undefined : calls.findLast(({ answer }) => answer?.isError);
 
   return {
     ...{ run, outcome, task: task.slice(0, MAX_CHARACTERS) },
     origin: weakestOrigin("agent", asked?.origin ?? "agent", outcome.event.origin),
-    tools: [...new Set(calls.map(({ name }) => name))].slice(0, MAX_TOOLS),
+    tools,
+    approach: stableId(
+      "way",
+      run.project,
+      JSON.stringify([tools.toSorted(), outcome.verifier, run.endUser]),
+    ),
     evidence: outcome.isSuccess ? "" : (outcome.evidence ?? "").slice(0, MAX_CHARACTERS),
     error: failed?.answer && {
       tool: failed.name,

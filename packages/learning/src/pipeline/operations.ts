@@ -1,5 +1,5 @@
-import { defineOperation, Name, ProjectField } from "@keelson/core-contracts";
-import { Receipt } from "@keelson/memory";
+import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts";
+import { itemsWithIds, Receipt } from "@keelson/memory";
 import { z } from "zod";
 import { suggestFrom } from "../conversations/suggest.js";
 import type { LearningDeps } from "../deps.js";
@@ -10,16 +10,23 @@ import { type Lesson, Unlearned } from "./stages.js";
 const operation = defineOperation<{ learning: LearningDeps }>();
 
 const Learned = z.object({
-  written: z.array(Receipt).describe("A duplicate has borne out a memory that was there."),
+  written: z
+    .array(Receipt.extend({ text: z.string().optional() }))
+    .describe("A duplicate has borne out a memory that was there."),
   unlearned: z
     .partialRecord(Unlearned, z.int())
     .describe("How many outcomes and statements taught nothing, by why."),
 });
 
-function tally(lessons: readonly Lesson[]): z.infer<typeof Learned> {
+async function tally({ memory }: LearningDeps, caller: Caller, lessons: readonly Lesson[]) {
+  const ids = lessons.flatMap((lesson) => ("receipt" in lesson && lesson.receipt.id) || []);
+  const texts = new Map(
+    (await itemsWithIds(memory.reading(caller), ids)).map(({ id, text }) => [id, text]),
+  );
   const learned: z.infer<typeof Learned> = { written: [], unlearned: {} };
   for (const lesson of lessons) {
-    if ("receipt" in lesson) learned.written.push(lesson.receipt);
+    if ("receipt" in lesson)
+      learned.written.push({ ...lesson.receipt, text: texts.get(lesson.receipt.id ?? "") });
     else learned.unlearned[lesson.unlearned] = (learned.unlearned[lesson.unlearned] ?? 0) + 1;
   }
   return learned;
@@ -33,13 +40,13 @@ export const learningOperations = {
     effect: "write",
     input: z.strictObject({}),
     output: Learned.extend({ isOff: z.boolean().describe("The configuration has learns: false.") }),
-    async run({ learning, signal }) {
+    async run({ learning, caller, signal }) {
       const lessons: Lesson[] = [];
       const learner = createLearner(learning, (lesson) => lessons.push(lesson));
       // The second pass hears of what the first has written.
       for (const _ of learning.learns ? [1, 2] : [])
         await learning.journal.catchUp(learning.database, learner, signal);
-      return { ...tally(lessons), isOff: !learning.learns };
+      return { ...(await tally(learning, caller, lessons)), isOff: !learning.learns };
     },
   }),
 
@@ -56,7 +63,7 @@ export const learningOperations = {
     }),
     output: Learned,
     run: async ({ learning, caller, signal }, input) =>
-      tally(await suggestFrom(learning, caller, { ...input, signal })),
+      tally(learning, caller, await suggestFrom(learning, caller, { ...input, signal })),
   }),
 
   improvements: operation({

@@ -1,7 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reading } from "../deps.js";
 import type { StoredMemory } from "../model/records.js";
-import { independent, type Witness } from "./witnesses.js";
+import { independent, isKnowledge, type Witness } from "./witnesses.js";
 
 const DAY_MS = 86_400_000;
 /** What one source is worth when it is new. */
@@ -13,10 +13,13 @@ const HALF_LIFE_AFTER_CHANGE_MS = 7 * DAY_MS;
 /** Below this, what was learned from runs is given up. */
 export const FADED = 0.2;
 
-/** From 0 to 1, for a memory with two independent sources or more. It is worked out at each read, so it decays with no write. */
-export async function confidenceIn(from: Reading, { body, origin }: StoredMemory) {
+/** There is none for a memory with fewer than two independent sources. */
+export const confidenceIn = async (from: Reading, memory: StoredMemory) =>
+  isKnowledge(memory.body.witnesses, memory.origin) ? supportFor(from, memory) : undefined;
+
+/** From 0 to 1. It is worked out at each read, so it decays with no write. */
+export async function supportFor(from: Reading, { body, origin }: StoredMemory) {
   const witnesses = independent(body.witnesses, origin);
-  if (witnesses.length < 2) return undefined;
   const halved = (since: number, halfLife: number) =>
     2 ** -(Math.max(from.now() - since, 0) / halfLife);
   const changes = new Map<string, number | undefined>();

@@ -22,7 +22,7 @@ const DAY_MS = 86_400_000;
  * what it recalled, so it counts just for what models alone have said. Outsiders can be as many as they like, so they are one.
  */
 function sourceOf({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
-  if (run) return run;
+  if (run && origin !== "external") return run;
   if (isTrusted(origin)) return `${actor} ${conversation ?? ""}`;
   if (origin !== memoryOrigin) return undefined;
   return origin === "agent" ? actor : "outsiders";

@@ -2,7 +2,7 @@ import { batches, isTrusted } from "@keelson/core-contracts";
 import { lockProjects, type Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf, projectsOf } from "../indexing/find.js";
-import { confidenceIn, FADED } from "../knowing/confidence.js";
+import { FADED, supportFor } from "../knowing/confidence.js";
 import type { Memory } from "../memory.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { revise } from "../writing/revise.js";
@@ -21,7 +21,7 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
     ids.push(
       ...(await find([
         ...active,
-        [facet.knowledge],
+
         [facet.type("lesson"), facet.type("procedure")],
       ])),
     );
@@ -73,7 +73,7 @@ async function expire(
   // What a person said or accepted, or has brought back, stands by itself.
   if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
-  if (body.witnesses[0]?.run && ((await confidenceIn(to, memory)) ?? 0) < FADED) {
+  if (body.witnesses[0]?.run && (await supportFor(to, memory)) < FADED) {
     await revise(to, memory, "expire", "No run has borne it out lately.", { validUntil: to.now() });
     return "faded";
   }

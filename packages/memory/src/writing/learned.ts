@@ -1,10 +1,13 @@
 import { isTrusted } from "@keelson/core-contracts";
-import type { Writing } from "../deps.js";
+import { contentTerms } from "@keelson/retrieval";
+import type { Reading, Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { idsOf, search } from "../indexing/find.js";
-import { loadMemories } from "../model/records.js";
+import { browseMemories, idsOf, search } from "../indexing/find.js";
+import type { Metadata } from "../model/labels.js";
+import { loadMemories, type StoredMemory } from "../model/records.js";
 import { restatementsOf } from "../text/restating.js";
 import { type Occasion, remember } from "./remember.js";
+import { revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 
 /** `remember`, for what Keelson has made out for itself. It bears out a memory that says the same in other words. */
@@ -19,9 +22,37 @@ export async function rememberLearned(to: Writing, statement: Statement, occasio
       isTrusted(other.origin) === isTrusted(origin) &&
       other.body.endUser === to.caller.onBehalfOf?.endUser &&
       !other.body.witnesses[0]?.run &&
-      restatementsOf(text, other.body.text).length > 0 &&
-      restatementsOf(other.body.text, text).length > 0,
+      saysTheSame(text, other.body.text),
   );
   const { text: known = text, type = statement.type } = alike?.body ?? {};
   return remember(to, { ...statement, text: known, type }, occasion);
+}
+
+/** The same terms in the same order, but for a phrase that has moved from one end to the other. */
+function saysTheSame(a: string, b: string): boolean {
+  const [own, others] = [contentTerms(a).join(" "), contentTerms(b).join(" ")];
+  return (
+    own.length === others.length &&
+    ` ${own} ${own} `.includes(` ${others} `) &&
+    restatementsOf(a, b).length > 0
+  );
+}
+
+/** Newest first, in any status and of any end user. */
+export const memoriesFiledUnder = (from: Reading, project: string, metadata: Metadata) =>
+  browseMemories(from, {
+    project,
+    everyEndUser: true,
+    facets: facet.metadata(metadata).map((one) => [one]),
+  });
+
+/** For a run that has turned out not to bear a memory out. The memory ends if it was learned from that run. */
+export function withdrawRun(to: Writing, memory: StoredMemory, run: string) {
+  const reason = `The outcome of ${run} has been corrected.`;
+  const { sources, witnesses } = memory.body;
+  return sources.some(({ id }) => id === run)
+    ? revise(to, memory, memory.status === "candidate" ? "forget" : "expire", reason, {
+        validUntil: to.now(),
+      })
+    : revise(to, memory, "edit", reason, { witnesses: witnesses.filter((one) => one.run !== run) });
 }

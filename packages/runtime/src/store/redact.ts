@@ -1,10 +1,12 @@
 import { filedUnder } from "@keelson/answering";
+import type { ArtifactStore } from "@keelson/artifact-store";
 import { type Caller, requirePermission } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubAcross } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import { runsOf } from "@keelson/execution";
 import { defineJob, type Jobs } from "@keelson/jobs";
+import { macrosErasedWith } from "@keelson/learning";
 import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
 import { z } from "zod";
 
@@ -15,6 +17,7 @@ export const scrubJob = (scrub: () => Promise<void>) =>
 export interface RedactDeps {
   readonly database: Database;
   readonly journal: Journal;
+  readonly artifacts: ArtifactStore;
   readonly parts: readonly StorePart[];
   readonly jobs: Jobs;
   readonly memory: Memory;
@@ -31,7 +34,7 @@ class Preview {
 
 /** Redacts across every part of the store. A preview does the same work, and keeps none of it. */
 export async function redactEverywhere(
-  { database, journal, parts, jobs, memory, entities }: RedactDeps,
+  { database, journal, artifacts, parts, jobs, memory, entities }: RedactDeps,
   caller: Caller,
   request: Redaction,
 ): Promise<Redacted> {
@@ -40,11 +43,15 @@ export async function redactEverywhere(
   try {
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
       // A person's other identities, a conversation's tool calls and its apps' events are not memory's.
-      const filed = async () => [
-        ...(await entities.erasedWith(to.tx, request.ids ?? [])),
-        ...(await runsOf(journal, to.tx, request)),
-        ...(await filedUnder(to.tx, request)),
-      ];
+      async function filed() {
+        const [{ ids = [] }, runs] = [request, await runsOf(journal, to.tx, request)];
+        return [
+          ...(await entities.erasedWith(to.tx, ids)),
+          ...runs,
+          ...(await macrosErasedWith({ artifacts, journal }, to.tx, [...ids, ...runs])),
+          ...(await filedUnder(to.tx, request)),
+        ];
+      }
       const found = await redact(
         to,
         parts,

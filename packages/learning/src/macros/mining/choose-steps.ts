@@ -1,7 +1,7 @@
 import { canonicalJson } from "@keelson/core-contracts";
 import { isNamed } from "../following/said.js";
 import { type Condition, isLoop, type MacroStep, type Pick } from "../routine.js";
-import type { Fields } from "./fields.js";
+import { type Fields, LAST } from "./fields.js";
 import { linksAt } from "./links.js";
 import { argumentsAt, holdsAt, isEmpty, itemsAt, type Occasion, pickedAt } from "./occasions.js";
 
@@ -20,6 +20,7 @@ const SHARE_KEPT_BY_TEST = {
   namedOrAll: 1,
   present: 0.95,
   absent: 0.9,
+  below: 0.9,
   first: 0.9,
   equal: 0.8,
   unequal: 0.7,
@@ -119,7 +120,7 @@ function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
   const trials = occasions.map((occasion) => {
     const items = itemsAt(occasion, link);
     const known = new Set(loops ? [] : occasion.scene.made.map(({ key }) => key));
-    const ahead = new Set((loops ? occasion.next : occasion.ahead).map(({ key }) => key));
+    const ahead = new Set((loops ? occasion.again : occasion.ahead).map(({ key }) => key));
     const calls = new Map<Fields, { id: string; isHit: boolean }>();
     for (const item of items) {
       const given = argumentsAt(occasion, link, item);
@@ -149,7 +150,10 @@ function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
       ]
     : [];
 
-  const results = occasions.map(({ call, layoutOf }) => layoutOf(call).fields);
+  const results = occasions.map(
+    ({ call, layoutOf }) =>
+      new Map([...layoutOf(call).fields].filter(([path]) => !path.includes(LAST))),
+  );
   const conditions: (Condition | undefined)[] = [
     // A loop has to end.
     ...(loops ? [] : [undefined]),
@@ -157,6 +161,7 @@ function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
     ...(results.some((fields) => isEmpty(fields.get("json") ?? 0))
       ? [{ is: "absent", path: "json" } as const]
       : []),
+    ...(loops ? orderings(results) : []),
     ...equalities(results),
   ];
 
@@ -198,6 +203,17 @@ function sometimesPresent(results: readonly Fields[], taken: readonly string[]):
     ),
   ).filter((path) => results.some((fields) => !isThere(fields.get(path))));
   return paths.sort((a, b) => Number(taken.includes(b)) - Number(taken.includes(a))).slice(0, 4);
+}
+
+/** Tests of one number in a result against another, such as a page against the count of pages. */
+function orderings([first]: readonly Fields[]): Condition[] {
+  const numbers = [...(first ?? [])].flatMap(([path, value]) =>
+    typeof value === "number" && path.startsWith("json") ? path : [],
+  );
+  const some = numbers.slice(0, 5);
+  return some.flatMap((path) =>
+    some.flatMap((limit) => (limit === path ? [] : { is: "below" as const, path, limit })),
+  );
 }
 
 /** Tests on the fields that sort things into a few kinds, such as a status. */

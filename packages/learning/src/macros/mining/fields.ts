@@ -21,6 +21,7 @@ export interface Place {
 const MAX_DEPTH = 6;
 const MAX_VALUES = 2000;
 const MAX_CHARACTERS = 1000;
+export const LAST = "[-1]";
 export const LINES = 'split(trim(text), `"\\n"`)';
 
 /** Any other name could end the expression that it is put in. */
@@ -49,14 +50,18 @@ export function layoutOf({ arguments: given, answer }: Made): Layout {
   const places = new Map<string, Place[]>();
   let room = MAX_VALUES;
 
+  function note(value: unknown, into: Map<string, unknown>, place: Place) {
+    into.set(place.path, value);
+    const print = printOf(value);
+    const known = print === undefined ? [] : (places.get(print) ?? []);
+    if (print && !known.some(({ list, path }) => list === place.list && path === place.path))
+      places.set(print, [...known, place]);
+  }
+
   function visit(value: unknown, into: Map<string, unknown>, place: Place, depth: number) {
     if (--room < 0 || depth > MAX_DEPTH) return;
     const { list, path } = place;
-    into.set(path, value);
-    const print = printOf(value);
-    const known = print === undefined ? [] : (places.get(print) ?? []);
-    if (print && !known.some((one) => one.list === list && one.path === path))
-      places.set(print, [...known, place]);
+    note(value, into, place);
     if (typeof value !== "object" || value === null) return;
 
     const inner = listPathOf(value, place);
@@ -68,6 +73,20 @@ export function layoutOf({ arguments: given, answer }: Made): Layout {
       return;
     }
     visitItems(Object.values(value), inner, depth);
+    if (list === undefined && Array.isArray(value)) visitWhole(lists.get(inner) ?? [], path);
+  }
+
+  /** A page goes on from the last item of a list, and a batch takes one field of every item. */
+  function visitWhole(items: readonly Fields[], list: string) {
+    for (const [path, value] of items.at(-1) ?? []) {
+      if (typeof value === "object" || path === "@") continue;
+      note(value, fields, { path: `${list}${LAST}.${path}` });
+      note(
+        items.map((item) => item.get(path)).filter((one) => one != null),
+        fields,
+        { path: `${list}[*].${path}` },
+      );
+    }
   }
 
   function visitItems(items: readonly unknown[], list: string, depth: number) {

@@ -7,7 +7,7 @@ import type { Example } from "./examples.js";
 
 const MAX_HINTS = 5;
 const MAX_PLAN = 20;
-const LIST_ITEM = /^\s*(?:\d+[.)]|[-*])\s+(.+)$/gm;
+const LIST_ITEM = /^[ \t]{0,12}(?:\d{1,3}[.)]|[-*])[ \t](.+)$/gm;
 
 /** Whatever has a digit, an @ or a slash in it belongs to one run. */
 const general = (text: string) =>

@@ -1,7 +1,7 @@
 import { canonicalJson } from "@keelson/core-contracts";
 import type { Made } from "../following/scene.js";
 import type { Binding, MacroStep, ValueType } from "../routine.js";
-import { isPlainName, printOf, typeOf } from "./fields.js";
+import { isPlainName, LAST, type Layout, type Place, printOf, typeOf } from "./fields.js";
 import type { Occasion } from "./occasions.js";
 
 /* A link is a step that has no condition yet: one account of where a later call's arguments came from. */
@@ -23,11 +23,19 @@ export function linksAt(occasion: Occasion, mayCall: (tool: string) => boolean):
     );
 }
 
+/** An id that a result gives as a number may be passed on as text. */
+function placesOf({ places }: Layout, value: unknown): readonly (Place & { asText?: true })[] {
+  const asNumber = typeof value === "string" && /^\d+$/.test(value) ? places.get(value) : undefined;
+  return (
+    places.get(printOf(value) ?? "") ?? asNumber?.map((place) => ({ ...place, asText: true })) ?? []
+  );
+}
+
 /** No list, and each that holds one of a call's values. An earlier result's counts once the model has begun on it. */
 function listsFor({ call, earlier, layoutOf }: Occasion, later: Made): List[] {
   const within = (holder: Made, { arguments: given }: Made) =>
     Object.values(given).flatMap((value) =>
-      (layoutOf(holder).places.get(printOf(value) ?? "") ?? []).flatMap(({ list }) => list ?? []),
+      placesOf(layoutOf(holder), value).flatMap(({ list }) => list ?? []),
     );
   const begun = [...earlier.values()].flatMap((holder) =>
     later.name === call.name && holder.name !== call.name
@@ -58,11 +66,14 @@ function bindingsOf(occasion: Occasion, later: Made, name: string, value: unknow
   const { call, earlier, layoutOf } = occasion;
   const type = typeOf(value) as ValueType;
   const pathsIn = (holder: Made | undefined, list?: string) =>
-    ((holder && layoutOf(holder).places.get(printOf(value) ?? "")) ?? [])
-      .filter((place) => place.list === list)
+    (holder ? placesOf(layoutOf(holder), value) : [])
+      .filter(
+        (place) => place.list === list && (later.name === call.name || !place.path.includes(LAST)),
+      )
       .slice(0, 3)
       // Only a whole line of text has to be one word.
-      .map(({ path }) => {
+      .map(({ path, asText }) => {
+        if (asText) return { path, type: "number" as const, asText };
         const isLine = path === "trim(text)" || list?.startsWith("split(");
         return { path, type: type === "word" && !isLine ? ("string" as const) : type };
       });

@@ -16,7 +16,7 @@ import { lockMacros, type MacroDraft, saveMacro, storedMacros } from "../stored.
 import { tryOn } from "../validating/held-out.js";
 import { draftOf, plainNameOf } from "./draft.js";
 import { byTool, readExamples } from "./examples.js";
-import { propose } from "./propose.js";
+import { type Proposal, propose, withoutRepeats } from "./propose.js";
 import { tidy } from "./tidy.js";
 
 export interface Mining {
@@ -42,13 +42,32 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   const drafts = new Map<string, Draft>();
   const refused: { after: string; step: string; reason: string }[] = [];
   const tools = [...byTool(examples)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const proposals: Proposal[] = [];
   for (const [done, [after, runs]] of tools.entries()) {
     signal?.throwIfAborted();
     onProgress?.({ task: "Mining what follows each tool", done, total: tools.length });
-    const earlier = stored.find(({ body }) => body.after === after);
-    const recent = runs.filter(({ time }) => time > (earlier?.body.outdatedUntil ?? -Infinity));
-    const proposal = await propose(after, recent, present);
+    const since = stored.find(({ body }) => body.after === after)?.body.outdatedUntil ?? -Infinity;
+    proposals.push(
+      await propose(
+        after,
+        runs.filter(({ time }) => time > since),
+        present,
+      ),
+    );
+  }
+  const unlisted = tools.flatMap(([name]) =>
+    present.policy.rulesFor(name).length > 0 ? [] : name,
+  );
+  if (unlisted.length > 0)
+    notes.push(
+      `No step calls ${unlisted.slice(0, 10).join(", ")}, which the policy does not list. See: keelson policy init --from journal`,
+    );
+
+  for (const whole of proposals) {
+    const proposal = await withoutRepeats(whole, proposals, present);
     const { routine, heldOut } = proposal;
+    const { after } = routine;
+    const earlier = stored.find(({ body }) => body.after === after);
     refused.push(...proposal.refused.map((one) => ({ after, ...one })));
     if (routine.steps.length === 0) continue;
 

@@ -24,6 +24,8 @@ export interface Occasion {
   readonly ahead: readonly Made[];
   /** The calls of the model's very next turn, if no user spoke first. */
   readonly next: readonly Made[];
+  /** Its next call of the same tool, likewise. */
+  readonly again: readonly Made[];
   /** Equal for the occasions of a run that have no write between them. */
   readonly stretch: string;
   layoutOf(call: Made): Layout;
@@ -52,14 +54,26 @@ export function occasionsIn(
     );
     if (own.length === 0) continue;
     const following = beats[at + 1];
+    const ahead = callsAhead(beats, at, isRead);
     const shared = {
       ...{ run, scene, stretch: `${run} ${writes}`, layoutOf: layout },
-      ahead: callsAhead(beats, at, isRead),
+      ahead,
+      again: ahead
+        .filter(({ name }) => name === tool)
+        .slice(0, 1)
+        .filter((one) => isBeforeUser(beats, at, one)),
       next: following?.kind === "model" ? following.calls : [],
     };
     for (const call of own) occasions.push({ ...shared, call, earlier: earlierThan(scene, call) });
   }
   return occasions;
+}
+
+function isBeforeUser(beats: readonly Beat[], at: number, call: Made): boolean {
+  const first = beats
+    .slice(at + 1)
+    .find((beat) => beat.kind === "user" || beat.calls.includes(call));
+  return first?.kind === "model";
 }
 
 /** The items of a step's list, or one empty item for a step that has none. */
@@ -86,7 +100,8 @@ function boundValue({ call, earlier, layoutOf }: Occasion, binding: Binding, ite
   );
   const type = typeOf(value);
   if (type !== binding.type && !(type === "word" && binding.type === "string")) return undefined;
-  if (value === "") return undefined;
+  if (isEmpty(value) && type !== "object") return undefined;
+  if (binding.asText) return `${value}`;
   return binding.from === "call" && binding.plus ? (value as number) + binding.plus : value;
 }
 
@@ -94,6 +109,8 @@ export function holdsAt({ call, layoutOf }: Occasion, when: Condition | undefine
   if (!when) return true;
   const value = layoutOf(call).fields.get(when.path) ?? null;
   if ("value" in when) return (value === when.value) === (when.is === "equal");
+  if (when.is === "below")
+    return (value as number) < (layoutOf(call).fields.get(when.limit) as number);
   return isEmpty(value) === (when.is === "absent");
 }
 

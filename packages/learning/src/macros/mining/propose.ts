@@ -59,3 +59,28 @@ export async function propose(
   const { savings } = await tryOn(routine, steps.length > 0 ? heldOut : [], judging);
   return { routine, support: mined.filter(({ id }) => right.has(id)), heldOut, savings, refused };
 }
+
+/** Without the steps that only finish an earlier tool's list, where that tool's own macro goes through it. */
+export async function withoutRepeats(
+  proposal: Proposal,
+  all: readonly Proposal[],
+  judging: Judging,
+): Promise<Proposal> {
+  const isRepeat = ({ tool, each }: MacroStep) =>
+    all.some(
+      ({ routine: { after, steps } }) =>
+        after === each?.earlier &&
+        steps.some((one) => one.tool === tool && one.each?.path === each.path),
+    );
+  if (!proposal.routine.steps.some(isRepeat)) return proposal;
+  const routine = {
+    ...proposal.routine,
+    steps: proposal.routine.steps.filter((step) => !isRepeat(step)),
+  };
+  const { savings } = await tryOn(
+    routine,
+    routine.steps.length > 0 ? proposal.heldOut : [],
+    judging,
+  );
+  return { ...proposal, routine, savings };
+}

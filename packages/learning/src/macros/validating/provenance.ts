@@ -1,4 +1,3 @@
-import { mapStrings } from "@keelson/core-contracts";
 import type { Example } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
@@ -16,16 +15,12 @@ export const isShared = (runs: readonly Example[]) =>
 export function doubtfulValue({ steps }: Routine, support: readonly Example[]): string | undefined {
   const fixed = steps.flatMap((step) =>
     Object.entries(step.with).flatMap(([name, one]) =>
-      one.from === "constant" ? { step, name, ...one } : [],
+      one.from === "constant" ? { name, ...one } : [],
     ),
   );
-  for (const { step, name, value } of fixed) {
-    const texts: string[] = [];
-    mapStrings(value, (text) => `${text.length >= MIN_CHARACTERS && texts.push(text)}`);
-    const isOutsiders = (run: Example) =>
-      outsidersTextsBefore(step.tool, run).some((read) =>
-        texts.some((text) => read.includes(text)),
-      );
+  for (const { name, value } of fixed) {
+    const texts = leavesOf(value).filter((text) => text.length >= MIN_CHARACTERS);
+    const isOutsiders = (run: Example) => texts.some((text) => isFromOutsider(text, run));
     if (support.filter(isOutsiders).length * 2 >= support.length)
       return `Its fixed ${name} came from a tool's result or a stranger's message.`;
     if (texts.length > 0 && !isShared(support))
@@ -34,13 +29,17 @@ export function doubtfulValue({ steps }: Routine, support: readonly Example[]): 
   return undefined;
 }
 
-function outsidersTextsBefore(tool: string, { beats }: Example): string[] {
-  const end = beats.findLastIndex(
-    (beat) => beat.kind === "model" && beat.calls.some(({ name }) => name === tool),
-  );
-  return beats.slice(0, end).flatMap((beat) => {
-    if (beat.kind === "user") return beat.origin === "external" ? beat.text : [];
-    // A tool that repeats what it was given has not come up with it.
-    return beat.calls.flatMap(({ name, answer }) => (answer && name !== tool ? answer.text : []));
-  });
+const leavesOf = (value: unknown): string[] =>
+  typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [`${value}`];
+
+/** Whether an outsider had written it before the model first gave it to any tool. */
+function isFromOutsider(text: string, { beats }: Example): boolean {
+  const has = (value: unknown) => leavesOf(value).some((leaf) => leaf.includes(text));
+  for (const beat of beats) {
+    if (beat.kind === "user" && beat.text.includes(text)) return beat.origin === "external";
+    if (beat.kind === "user") continue;
+    if (beat.calls.some((call) => has(call.arguments))) return false;
+    if (beat.calls.some(({ answer }) => answer && has([answer.text, answer.json]))) return true;
+  }
+  return false;
 }

@@ -1,0 +1,31 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { payloadOf } from "@keelson/event-store";
+import { readPastRun } from "@keelson/execution";
+import { KEEPER, memoriesFiledUnder } from "@keelson/memory";
+import type { LearningDeps } from "../deps.js";
+import { OutcomeSighted } from "../pipeline/events.js";
+import { areAlike, type Situation, situationOf } from "./situation.js";
+
+/** How many earlier runs of one approach are looked through for one with a like task. */
+const LOOKED_BACK = 20;
+
+/** The last other run in a situation, and the latest memory about it, in any status. */
+export async function recollect(deps: LearningDeps, tx: Transaction, latest: Situation) {
+  const { run, approach, task } = latest;
+  const filed = await memoriesFiledUnder(deps.memory.within(KEEPER, tx), run.project, { approach });
+  const known = filed.find(({ body }) => areAlike(`${body.metadata?.situation}`, task));
+
+  const query = { stream: approach, order: "newest", limit: LOOKED_BACK } as const;
+  const { items } = await deps.journal.query(tx, FULL_GRANT, query);
+  for (const sighting of items.flatMap((event) => payloadOf(OutcomeSighted, event) ?? [])) {
+    const earlier =
+      sighting.run !== run.id && situationOf(await readPastRun(deps.journal, tx, sighting.run));
+    if (!earlier || !areAlike(task, earlier.task)) continue;
+    // All that is left of a memory that has been redacted is its id.
+    const erased =
+      !known && !filed.some(({ id }) => id === sighting.memory) ? sighting.memory : undefined;
+    return { earlier, known, erased };
+  }
+  return { known };
+}
