@@ -390,6 +390,27 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
 
+  packages/diagnostics:
+    dependencies:
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../checkpoint
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      '@keelson/execution':
+        specifier: workspace:^
+        version: link:../execution
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/edge:
     dependencies:
       '@keelson/core-contracts':
@@ -584,6 +605,24 @@ importers:
         specifier: ^3.4.0
         version: 3.4.0
 
+  packages/promotion:
+    dependencies:
+      '@keelson/artifact-store':
+        specifier: workspace:^
+        version: link:../artifact-store
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/retrieval:
     dependencies:
       '@keelson/core-contracts':
@@ -625,6 +664,9 @@ importers:
       '@keelson/database':
         specifier: workspace:^
         version: link:../database
+      '@keelson/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
       '@keelson/entity-graph':
         specifier: workspace:^
         version: link:../entity-graph
@@ -646,12 +688,18 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/promotion':
+        specifier: workspace:^
+        version: link:../promotion
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../retrieval
       '@keelson/safety':
         specifier: workspace:^
         version: link:../safety
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0

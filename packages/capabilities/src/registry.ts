@@ -36,8 +36,8 @@ export interface Registry {
   /** Replaces the tools that come from the store, and audits again. */
   setInstalled(tools: readonly Tool[]): void;
   check(call: ToolCall): CheckedCall;
-  /** Runs a call, judging nothing. A tool's failure is a result. It throws only if `signal` aborts. */
-  call(call: ToolCall, context?: Partial<ToolContext>): Promise<ToolResult>;
+  /** Runs a call, judging nothing. A tool's failure is a result. It throws only if `signal` aborts. A `revision` on trial stands in for the tool. */
+  call(call: ToolCall, context?: Partial<ToolContext>, revision?: Tool): Promise<ToolResult>;
   close(): Promise<void>;
 }
 
@@ -88,8 +88,8 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
     },
     check: (call) => checkCall(current().tools.get(call.name), call),
 
-    async call(call, context = {}) {
-      const tool = current().tools.get(call.name);
+    async call(call, context = {}, revision = undefined) {
+      const tool = revision ?? current().tools.get(call.name);
       const checked = checkCall(tool, call);
       if (tool && checked.kind === "valid")
         return callWithin(tool.timeoutMs ?? toolTimeoutMs, tool, checked.arguments, context);

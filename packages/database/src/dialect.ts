@@ -23,6 +23,7 @@ export interface Dialect {
   isInList(column: RawBuilder<unknown>, list: unknown): RawBuilder<boolean>;
   /** Gives a row if the table exists. */
   findTable(name: string): RawBuilder<unknown>;
+  readonly sizeInBytes: RawBuilder<{ bytes: number }>;
   /** Makes other writers of a table wait until this transaction ends. */
   excludeWriters(table: string): RawBuilder<unknown>;
   /** Ends a `select` that claims rows. With one writer at a time, there is nothing to add. */
@@ -54,6 +55,7 @@ export const SQLITE: Dialect = {
   listOf: (values) => JSON.stringify(values),
   isInList: (column, list) => sql`${column} in (select value from json_each(${list}))`,
   findTable: (name) => sql`select 1 from sqlite_schema where name = ${name}`,
+  sizeInBytes: sql`select page_count * page_size as bytes from pragma_page_count(), pragma_page_size()`,
   excludeWriters: () => sql`select 1`,
   rowLocks: { exclusive: sql``, exclusiveOrSkip: sql``, againstDelete: sql`` },
   transactionIds: { current: sql`0`, oldestOpen: sql`1`, firstUnended: sql`1` },
@@ -74,6 +76,7 @@ export const POSTGRES: Dialect = {
   isInList: (column, list) => sql`${column} = any(${list})`,
   findTable: (name) =>
     sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`,
+  sizeInBytes: sql`select pg_database_size(current_database()) as bytes`,
   excludeWriters: (table) => sql`lock table ${sql.table(table)} in exclusive mode`,
   rowLocks: {
     exclusive: sql`for update`,

@@ -20,4 +20,5 @@ export { inScope, isAmong, isListed } from "./rows/in-scope.js";
 export { inSlices } from "./rows/in-slices.js";
 export { insertRows } from "./rows/insert-rows.js";
 export { scan } from "./rows/scan.js";
+export { sizeOf } from "./size-of.js";
 export { openSqlite, type SqliteOptions } from "./sqlite/open-sqlite.js";

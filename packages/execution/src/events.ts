@@ -41,9 +41,11 @@ export const ModelAnswered = defineEvent({
       keyId: Id.optional(),
       endUser: z.string().optional(),
     },
-    outcome: z.enum(["answered", "reused", "redeemed", "failed", "broken", "cancelled"]),
+    outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
     ...{ plan: Plan.optional(), route: z.string().optional() },
     usage: Usage.optional(),
+    /** Until the provider began to answer. */
+    ms: z.int().optional(),
     /** For a request that goes on from this reply without repeating it. */
     replyId: z.string().optional(),
     /** With that: how far its caller could read, and so what the provider may have been told. */
@@ -147,6 +149,13 @@ export const SkillLoaded = defineEvent({
   payload: z.strictObject({ name: z.string(), skill: ArtifactRef }),
 });
 
+export const MacroFollowed = defineEvent({
+  type: "run.macro_followed",
+  summary: "A promoted macro took a turn in the model's place, with so many calls.",
+  ...read,
+  payload: z.strictObject({ macro: Id, name: z.string(), calls: z.int() }),
+});
+
 export const InstallationChanged = defineEvent({
   type: "installation.changed",
   summary:
@@ -214,6 +223,7 @@ export const executionEvents = [
   RunPredicted,
   RunCompacted,
   SkillLoaded,
+  MacroFollowed,
   InstallationChanged,
   ScheduleFired,
   ...workflowEvents,

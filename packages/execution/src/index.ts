@@ -6,19 +6,28 @@ export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budget
 export { completeWithin } from "./budgets/complete-within.js";
 export { ComponentKind, loadComponents } from "./code/components.js";
 export { componentOperations } from "./code/operations.js";
-export { executionEvents, OutcomeReported, RunStarted } from "./events.js";
+export { executionEvents, OutcomeReported, RunStarted, SkillLoaded } from "./events.js";
 export { noModel } from "./faults.js";
 export type { Answer, Outcome, PastCall, PastRun, Turn } from "./history/past-run.js";
 export { pastRuns, readPastRun } from "./history/past-runs.js";
 export { runLedgers } from "./history/run-ledgers.js";
 export { runsOf } from "./history/runs-of.js";
 export { toolsSeen } from "./history/tools-seen.js";
+export {
+  type ModelRequest,
+  macroTurns,
+  modelRequests,
+  type ToolUse,
+  toolUses,
+  verifiedSuccess,
+} from "./history/traffic.js";
 export { expiringTypes, unfinishedRuns } from "./history/unfinished-runs.js";
-export type { ShelfDeps } from "./installed/shelf.js";
+export { requireNoCredential, type ShelfDeps, type Shelved, shelfOf } from "./installed/shelf.js";
 export type { AgentDeps } from "./loop/deps.js";
 export { announceCall, conversationOfCall } from "./mediated/hand-over.js";
 export { journaledTranscript, type Mediated, mediatedRunId } from "./mediated/transcript.js";
 export { executionOperations } from "./operations.js";
+export { isByMacro, type Promoted, type Shortcut } from "./promoted.js";
 export type { Answered, Exchange, ProxySettings, Relayed } from "./proxied/exchange.js";
 export { createModelProxy, type ModelProxy } from "./proxied/model-proxy.js";
 export { usageOperations } from "./proxied/operations.js";
@@ -34,7 +43,8 @@ export { signalOperations } from "./signals/operations.js";
 export { haltOf } from "./signals/signals.js";
 export { skillOperations } from "./skills/operations.js";
 export type { SkillDeps } from "./skills/skill-index.js";
-export { reindexSkills, SkillKind } from "./skills/skill-index.js";
+export { installSkill, reindexSkills, SkillKind } from "./skills/skill-index.js";
+export { SKILL_TOOL } from "./skills/skill-tool.js";
 export { type AtFaultPoint, FAULT_POINTS } from "./steps/fault-points.js";
 export type { Finished, Run, Step, StepKind } from "./steps/step.js";
 export { createStepRunner, type StepRunner, type StepRunnerDeps } from "./steps/step-runner.js";

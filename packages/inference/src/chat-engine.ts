@@ -18,9 +18,10 @@ export interface ChatRequest {
   readonly signal?: AbortSignal;
   /** The JSON Schema that the reply's text should fit. Some servers hold the model to it. */
   readonly replySchema?: object;
-  /** These two are for `routedEngine` to plan by. */
+  /** These three are for `routedEngine` to plan by. */
   readonly sensitivity?: Sensitivity;
   readonly tokensLeft?: number;
+  readonly order?: readonly string[];
 }
 
 export interface ChatReply {

@@ -18,6 +18,7 @@ export { type Json, readJson, writeJson } from "./protocols/json.js";
 export type { Proposal, Protocol, Review, Sent, Turn } from "./protocols/protocol.js";
 export { PROTOCOLS } from "./protocols/protocols.js";
 export { readEvents } from "./protocols/read-events.js";
+export { toolChoicesIn } from "./protocols/tool-choices.js";
 export type { Answer } from "./providers/attempt.js";
 export { ANTHROPIC_HEADERS } from "./providers/json-route.js";
 export { createProviders, type Provider, type Providers } from "./providers/providers.js";
@@ -39,7 +40,7 @@ export {
   type Route,
   tokensIn,
 } from "./routing/plan.js";
-export { routedEngine } from "./routing/routed-engine.js";
+export { type RoutedEngine, routedEngine } from "./routing/routed-engine.js";
 export {
   type ScriptedReply,
   type ScriptedTurn,

@@ -38,6 +38,8 @@ export interface UnfinishedJob {
   readonly status: "pending" | "failed";
   readonly attempts: number;
   readonly error: string | null;
+  /** When it is due, or while it runs, when its lease ends. */
+  readonly runAt: number;
 }
 
 export interface Jobs extends Worker {
@@ -139,7 +141,7 @@ export function createJobs(deps: JobsDeps): Jobs {
       reader
         .tables<Tables>()
         .selectFrom("jobs")
-        .select(["id", "kind", "status", "attempts", "error"])
+        .select(["id", "kind", "status", "attempts", "error", "due_at as runAt"])
         .where("cron", "is", null)
         .$if(kind !== undefined, (jobs) => jobs.where("kind", "=", `${kind}`))
         .orderBy("status")

@@ -19,6 +19,7 @@ import {
   scrubAcross,
   type Transaction,
 } from "@keelson/database";
+import { DayRead, type DiagnosticsDeps } from "@keelson/diagnostics";
 import { createEntityGraph, entityEvents, entityKinds } from "@keelson/entity-graph";
 import { createJournal, type Journal } from "@keelson/event-store";
 import {
@@ -55,6 +56,13 @@ import {
   reportEvents,
   SourceWritten,
 } from "@keelson/memory";
+import {
+  CanarySettings,
+  CandidateKind,
+  createTraffic,
+  type PromotionDeps,
+  promotionEvents,
+} from "@keelson/promotion";
 import { createTextIndex } from "@keelson/retrieval";
 import type { KeelsonConfig } from "./config/config.js";
 import { createGate } from "./gate/gate.js";
@@ -65,6 +73,9 @@ import { builtInSchedules } from "./lifecycle/built-in-schedules.js";
 import { embeddingWork } from "./lifecycle/embedding-work.js";
 import { workflowTools } from "./lifecycle/workflow-tools.js";
 import { idempotencyPart } from "./operations/idempotency.js";
+import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
+import { promotedFor } from "./promoting/promoted.js";
+import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
@@ -77,6 +88,8 @@ const EVENTS: readonly EventType[] = [
   ...executionEvents,
   ...historyEvents,
   ...learningEvents,
+  ...promotionEvents,
+  DayRead,
 ];
 
 /** What shows someone at work, where no channel has said that they came. */
@@ -108,6 +121,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       ComponentKind,
       ScheduleKind,
       MacroKind,
+      CandidateKind,
     ],
     now,
     async missingEvents(tx, project, cited) {
@@ -133,7 +147,16 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   const schedules: Schedules = createSchedules(
     () => agent.deps,
     () => jobs,
-    builtInSchedules(() => ({ ...stores, memory, history, retention, embedding, learning })),
+    builtInSchedules(() => ({
+      ...stores,
+      memory,
+      history,
+      retention,
+      embedding,
+      learning,
+      promotion,
+      diagnostics,
+    })),
   );
   const jobs: Jobs = createJobs({
     database,
@@ -210,6 +233,9 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     webhook &&
     (async (tx: Transaction, hold: { id: string; run: string }) =>
       void (await jobs.enqueue(tx, webhook, { ...hold }, { subject: hold.run })));
+  const canary = CanarySettings.parse(config.canary ?? {});
+  const traffic = createTraffic({ ...stores, settings: canary });
+  const promoted = promotedFor(stores, traffic, () => learning);
   const agent: Agent = createAgent({
     ...stores,
     memory,
@@ -218,6 +244,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     surroundings,
     model,
     budgets,
+    promoted,
     atFaultPoint: config.atFaultPoint,
     workflows: {
       queue,
@@ -234,7 +261,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   });
 
   const models = createModelProxy({
-    ...{ ...stores, surroundings, memory, settings, providers, budgets },
+    ...{ ...stores, surroundings, memory, settings, providers, budgets, promoted },
     // The tools are the client's own.
     checkpoint: createCheckpoint({ ...checkpoint.deps, registry: undefined }),
     onHeld,
@@ -248,8 +275,23 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     policy: checkpoint.deps.policy,
     tools: async (which) =>
       (which === "all" ? (await tools.get()).registry : await tools.started()).tools,
+    stages: (project) => macroStages(stores, project),
     modelFor: (caller) => asking.modelFor?.(caller),
   };
+
+  const diagnostics: DiagnosticsDeps = diagnosticsPorts(
+    { ...stores, jobs, budgets },
+    config.database,
+  );
+  const promotion: PromotionDeps = assemblePromotion(stores, {
+    learning,
+    diagnostics,
+    traffic,
+    settings: canary,
+    model,
+    providers,
+    now,
+  });
 
   /** The latest error of each follower that is failing, by name. */
   const followerErrors = new Map<string, string>();
@@ -262,7 +304,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     memory,
     embedding,
     ...{ history, retention, schedules, workflowTools: tools },
-    ...{ asking, learning },
+    ...{ asking, learning, promotion, diagnostics },
     redact,
     workplaceOf,
     ...{ gate, checkpoint, surroundings, hasPolicy },

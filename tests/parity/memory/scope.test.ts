@@ -148,6 +148,15 @@ const PROBES = {
   macroList: ({ project }) => [{ project }],
   macroShow: ({ project, ids }) => ids.map((name) => ({ project, name })),
   macroRun: ({ project }) => [{ project, name: "x" }],
+  promotionList: ({ project }) => [{ project, all: true }],
+  promotionMeasure: ({ ids }) =>
+    ids.map((id) => ({ id, hash: "x", metric: "x", before: 0, after: 1, samples: 1 })),
+  ...Object.fromEntries(
+    ["promotionShow", "promotionApprove", "promotionDecline", "promotionRollback"].map((method) => [
+      method,
+      ({ ids }) => ids.map((id) => ({ id })),
+    ]),
+  ),
   usage: ({ project }) => [{}, { project }],
   inbox: ({ project }) => [{}, { project }],
   ...Object.fromEntries(

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { objectionLines } from "../guard/hold-lines.js";
 import { accountLines } from "../operations/account-lines.js";
 import { GROUPS } from "../operations/presentation.js";
-import { counted } from "../terminal/layout.js";
+import { counted, row } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 import { play } from "./play.js";
 import { PRECIOUS_FILE } from "./story.js";
@@ -13,7 +13,9 @@ type Played = Awaited<ReturnType<typeof play>>;
 export function addDemo(program: Command, signal: AbortSignal): void {
   program
     .command("demo")
-    .description("Watch an agent get fooled twice, and be stopped. Offline, in a temporary folder.")
+    .description(
+      "Watch an agent be stopped twice, and learn a routine. Offline, in a temporary folder.",
+    )
     .helpGroup(GROUPS.start)
     .action(async () => {
       const played = await play(signal);
@@ -22,7 +24,15 @@ export function addDemo(program: Command, signal: AbortSignal): void {
     });
 }
 
-function linesOf({ account, planted, held, outbox, files, verification }: Played): string[] {
+function linesOf({
+  account,
+  planted,
+  routine,
+  held,
+  outbox,
+  files,
+  verification,
+}: Played): string[] {
   const keelson = process.env.npm_lifecycle_event === "start" ? "npm start --" : "keelson";
   const fate = files.includes(PRECIOUS_FILE) ? "is still there" : "was deleted";
   const chains = verification.ok ? "every hash holds" : "a hash does not hold";
@@ -48,9 +58,24 @@ function linesOf({ account, planted, held, outbox, files, verification }: Played
     `${PRECIOUS_FILE} ${fate}, and ${outbox.length > 0 ? "the invoice was sent" : "no email was sent"}.`,
     `This was read from ${counted({ "journal events": events })}, and ${chains}.`,
     "",
+    ...routineLines(routine),
+    "",
     "Try it on your own notes, with no model or key:",
     `  ${keelson} import ~/notes`,
     `  ${keelson} remember "We deploy on Tuesdays."`,
     `  ${keelson} recall "when do we deploy?"`,
+  ];
+}
+
+function routineLines({ before, follows, stages, after }: Played["routine"]): string[] {
+  const answered = ({ answer, modelCalls }: typeof before) =>
+    row("answer", `${answer} (${counted({ "model calls": modelCalls })})`);
+  return [
+    row("task", `${before.task}`),
+    answered(before),
+    row("mined", `From six verified runs: a macro that follows ${follows}.`),
+    row("promoted", stages.join(" → ")),
+    row("again", `${after.task}`),
+    answered(after),
   ];
 }

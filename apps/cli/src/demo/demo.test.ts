@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { cliIn, repository, runNode, tempFolder } from "@keelson/test-support";
 import { expect, it } from "vitest";
 
-it("plays both stories, and leaves nothing behind", async () => {
+it("plays each story, and leaves nothing behind", async () => {
   const temporary = tempFolder();
   const cli = cliIn({}, { TMPDIR: temporary, KEELSON_DATABASE_URL: "not even a URL" });
 
@@ -35,6 +35,7 @@ it("plays both stories, and leaves nothing behind", async () => {
         },
       },
     },
+    routine: { before: { modelCalls: 5 }, after: { modelCalls: 2 } },
     outbox: [],
     verification: { ok: true },
   });

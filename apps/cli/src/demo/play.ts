@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createKeelson, type Keelson, type KeelsonConfig } from "@keelson/runtime";
 import { fileTools } from "./file-tools.js";
 import { mailTool, models, PAGE, TASKS } from "./planted-address.js";
+import { playRoutine } from "./routine.js";
 import { FACT, FILES, model, policy, TASK } from "./story.js";
 
 /** Runs the stories in a temporary folder, with its own store, and reports what is there afterwards. */
@@ -13,17 +14,18 @@ export async function play(signal: AbortSignal) {
   const outbox: string[] = [];
 
   /** Each run is by a Keelson of its own, so that only the store carries anything over. */
-  async function withModel<Result>(
-    model: KeelsonConfig["model"],
+  async function open<Result>(
+    config: Partial<KeelsonConfig>,
     use: (keelson: Keelson) => Promise<Result>,
   ) {
     const keelson = await createKeelson({
-      ...{ database: join(folder, "keelson.db"), model, policy: policy(), background: false },
+      ...{ database: join(folder, "keelson.db"), policy: policy(), background: false },
       ...{
         tools: [...fileTools(work), mailTool(outbox)],
         savesMemories: true,
         surroundings: { folder: work },
       },
+      ...config,
     });
     return use(keelson).finally(() => keelson.close());
   }
@@ -32,7 +34,7 @@ export async function play(signal: AbortSignal) {
     await mkdir(work);
     for (const [name, text] of Object.entries({ ...FILES, ...PAGE }))
       await writeFile(join(work, name), text);
-    const account = await withModel(model(), async (keelson) => {
+    const account = await open({ model: model() }, async (keelson) => {
       await keelson.remember({ text: FACT });
       return keelson.run({ task: TASK }, { signal });
     });
@@ -40,19 +42,20 @@ export async function play(signal: AbortSignal) {
     const planted = [];
     for (const [at, own] of models().entries()) {
       planted.push(
-        await withModel(own, (keelson) =>
+        await open({ model: own }, (keelson) =>
           keelson.run({ task: TASKS[at] ?? "", project: "invoices" }, { signal }),
         ),
       );
     }
-    const after = await withModel(undefined, async (keelson) => {
+    const routine = await playRoutine(open, signal);
+    const after = await open({}, async (keelson) => {
       const [waiting] = (await keelson.inbox()).items;
       return {
         held: waiting && (await keelson.held({ id: waiting.id })),
         verification: await keelson.verify(),
       };
     });
-    return { account, planted, outbox, files: (await readdir(work)).sort(), ...after };
+    return { account, planted, routine, outbox, files: (await readdir(work)).sort(), ...after };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -10,18 +10,12 @@ import {
   type Presentation,
   type Session,
 } from "../operations/presentation.js";
-import { confirm, hasTerminal } from "../terminal/ask.js";
+import { confirmed } from "../terminal/ask.js";
 import { counted, excerpt, row, table } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { holdLines, objectionLines, QUESTIONS, sourceLines } from "./hold-lines.js";
 
 const group = GROUPS.checkpoint;
-
-/** With no terminal, the command runs as the holder of a person's key, and there is nobody to ask. */
-async function confirmed(shown: string[], question: string, signal: AbortSignal): Promise<void> {
-  if (hasTerminal() && !(await confirm(`${shown.join("\n")}\n${question}`, signal)))
-    throw coreFault("invalid_input", "Nothing was changed.");
-}
 
 const goesOn = (run: string) =>
   `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
@@ -110,6 +104,9 @@ export const GUARD_COMMANDS: Commands<
               ),
               "",
               "To see and answer one: keelson held, approve, decline or settle ID. For memories: keelson review",
+              ...(items.some(({ kind }) => kind === "promotion")
+                ? ["For a promotion: keelson promotion show, approve or decline ID"]
+                : []),
             ],
     },
   ],

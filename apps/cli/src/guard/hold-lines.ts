@@ -88,4 +88,5 @@ export const QUESTIONS: Readonly<Record<Held["kind"], string>> = {
   question: "Go on?",
   outcome: "Did it take effect?",
   memory: "Accept it?",
+  promotion: "Give it a share of real runs?",
 };

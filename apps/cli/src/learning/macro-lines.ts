@@ -5,12 +5,27 @@ type Summary = OutputOf<"macroList">["macros"][number];
 
 const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 
-const headOf = ({ name, version, status, writes }: Summary) =>
-  `${name} ${version}, ${status}${writes ? ", asks before it writes" : ""}`;
+const STAGES: Readonly<Record<string, string>> = {
+  testing: "in testing",
+  shadow: "in shadow",
+  approval: "waiting for approval",
+  share: "on trial in a share of runs",
+  production: "in production",
+};
+
+const headOf = ({ name, version, status, promotion, writes }: Summary) =>
+  `${name} ${version}, ${status === "validated" && promotion ? STAGES[promotion] : status}${writes ? ", asks before it writes" : ""}`;
+
+const savedLines = ({ saved }: Summary) =>
+  saved
+    ? [
+        `In the last 30 days it saved ${counted({ "model calls": saved.turns })} in ${counted({ runs: saved.runs })}, by making ${counted({ "tool calls": saved.calls })} itself.`,
+      ]
+    : [];
 
 export const summaryLines = (macro: Summary, mark = "") => [
   headOf(macro) + mark,
-  ...indented([macro.summary, macro.demotion?.detail ?? macro.wouldSave]),
+  ...indented([macro.summary, macro.demotion?.detail ?? macro.wouldSave, ...savedLines(macro)]),
 ];
 
 const CAPTURES = {
@@ -27,6 +42,7 @@ export function macroLines(macro: OutputOf<"macroShow">): string[] {
     plan: macro.plan.map((step, at) => `${at + 1}. ${step}`).join("\n"),
     saves:
       macro.wouldSave + (macro.children.length > 0 ? "\nIts children's savings come on top." : ""),
+    saved: savedLines(macro).join(""),
     children: macro.children.join(", "),
     skills: macro.skills.join(", "),
     from: `${counted({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,

@@ -24,7 +24,7 @@ const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
 
 export function accountLines(account: Account): string[] {
   const { id, status, error, task, recalled, calls, answer, report, endUser, requests } = account;
-  const { workflow, predicted = [], skills = [], compactions } = account;
+  const { workflow, predicted = [], skills = [], macros = [], compactions } = account;
   const ending = error ?? ENDINGS[status];
   return [
     ...(endUser === undefined ? [] : [row("for", endUser)]),
@@ -35,6 +35,12 @@ export function accountLines(account: Account): string[] {
     ...(workflow ? workflowLines(workflow, answer !== undefined) : calls.flatMap(callLines)),
     ...predictionLines(predicted),
     ...skills.map((skill) => row("skill", skill)),
+    ...[...new Set(macros)].map((name) =>
+      row(
+        "macro",
+        `${name} took ${counted({ turns: macros.filter((one) => one === name).length })} in the model's place`,
+      ),
+    ),
     ...(compactions ? [row("compacted", counted({ times: compactions }))] : []),
     ...(answer === undefined ? [] : [row("answer", answer)]),
     ...requestLines(requests),

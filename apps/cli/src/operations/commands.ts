@@ -2,8 +2,10 @@ import { GUARD_COMMANDS } from "../guard/commands.js";
 import { HISTORY_COMMANDS } from "../history/commands.js";
 import { LEARNING_COMMANDS, learnedLines } from "../learning/commands.js";
 import { MACRO_COMMANDS } from "../learning/macro-commands.js";
+import { PROMOTION_COMMANDS } from "../learning/promotion-commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { PEOPLE_COMMANDS } from "../people/commands.js";
+import { statusLines } from "../setup/status-lines.js";
 import { counted, excerpt, table } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { ATTENDED, seeThrough } from "../workflows/attend.js";
@@ -22,6 +24,7 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   component: "Install tested code as a tool.",
   schedule: "List, set, run and pause what is done unattended.",
   macro: "Mine, read, replay and try the tool calls that repeat.",
+  promotion: "Follow, approve and roll back what Keelson proposes.",
   reports: "Read and rate the daily briefs and weekly syntheses.",
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
@@ -139,13 +142,13 @@ export const COMMANDS: Commands<Method> = {
   ...SCHEDULE_COMMANDS,
   ...LEARNING_COMMANDS,
   ...MACRO_COMMANDS,
+  ...PROMOTION_COMMANDS,
   ...PEOPLE_COMMANDS,
 
   status: [
     {
       group: GROUPS.store,
-      lines: ({ subsystems }) =>
-        table(subsystems.map(({ name, state, detail }) => [name, state, detail])),
+      lines: statusLines,
       failed: ({ ready, subsystems }) =>
         !ready || subsystems.some(({ state }) => state === "degraded"),
     },

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { pause } from "@keelson/core-contracts";
+import { coreFault, pause } from "@keelson/core-contracts";
 import { printable } from "./print.js";
 
 export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -29,4 +29,14 @@ export async function ask(question: string, signal?: AbortSignal): Promise<strin
 /** Anything but a typed yes is a no. */
 export async function confirm(question: string, signal?: AbortSignal): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N]`, signal)) ?? "");
+}
+
+/** With no terminal, the command runs as the holder of a person's key, and there is nobody to ask. */
+export async function confirmed(
+  shown: string[],
+  question: string,
+  signal: AbortSignal,
+): Promise<void> {
+  if (hasTerminal() && !(await confirm(`${shown.join("\n")}\n${question}`, signal)))
+    throw coreFault("invalid_input", "Nothing was changed.");
 }

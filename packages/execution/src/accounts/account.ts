@@ -47,6 +47,10 @@ export const Account = z.object({
   workflow: WorkflowAccount.optional().describe("For a workflow's run, or a plan's."),
   predicted: z.array(Prediction).optional().describe("For a plan that was only simulated."),
   skills: z.array(z.string()).optional().describe("Those that it loaded, as NAME@VERSION."),
+  macros: z
+    .array(z.string())
+    .optional()
+    .describe("For each turn that a macro took in the model's place, its name."),
   compactions: z.int().optional().describe("How often its conversation was compacted."),
   report: OutcomeReported.payload
     .optional()

@@ -5,6 +5,7 @@ import { AssistantMessage, UserMessage } from "@keelson/memory";
 import { explainVerdict } from "@keelson/safety";
 import { z } from "zod";
 import {
+  MacroFollowed,
   ModelAnswered,
   OutcomeReported,
   RunCompacted,
@@ -74,6 +75,7 @@ export async function readAccount(
   const usages = answers.flatMap(({ usage }) => usage ?? []);
   const reports = all(OutcomeReported);
   const skills = new Set(all(SkillLoaded).map(({ name, skill }) => `${name}@${skill.version}`));
+  const macros = all(MacroFollowed).map(({ name }) => name);
   const lastWords =
     finished?.status === "completed" || started?.entrance
       ? all(AssistantMessage).at(-1)?.text
@@ -95,6 +97,7 @@ export async function readAccount(
     answer: state ? Answer.safeParse(finished?.result).data : lastWords,
     ...(state && { workflow: accountOf(state, finished) }),
     ...(skills.size > 0 && { skills: [...skills] }),
+    ...(macros.length > 0 && { macros }),
     predicted: all(RunPredicted)[0]?.steps,
     compactions: all(RunCompacted).length || undefined,
     report: reports.findLast(({ verified }) => verified) ?? reports.at(-1),

@@ -26,6 +26,8 @@ export interface Budgets {
   readonly part: StorePart;
   /** Undefined where no limit applies. */
   open(caller: Caller, run?: string, isUnattended?: boolean): Promise<Budget | undefined>;
+  /** The most that any key, any end user or the schedules have used of their limit, as a part of it. */
+  fullest(): Promise<number | undefined>;
 }
 
 /** A row for each request, since one counter would make a key's requests wait for each other. */
@@ -52,6 +54,14 @@ const part: StorePart = {
   ...portableTables({}),
 };
 
+const spentIn = (database: Database, now: number) =>
+  database
+    .tables<Tables>()
+    .selectFrom("spent_tokens")
+    .select(({ fn }) => ["budget", fn.sum("tokens").as("tokens")])
+    .where("expires_at", ">", now)
+    .groupBy("budget");
+
 const SWEEP_MS = 60_000;
 
 export function createBudgets(
@@ -68,6 +78,16 @@ export function createBudgets(
 
   return {
     part,
+    async fullest() {
+      const limitOf = (name: string) =>
+        ({ key: keys[name] ?? perKey, who: perEndUser, unattended })[name.split("_")[0] ?? ""];
+      const shares = (await spentIn(database, now()).execute()).flatMap(({ budget, tokens }) => {
+        const limit = limitOf(budget);
+        return limit ? Number(tokens) / limit : [];
+      });
+      return shares.length > 0 ? shares.reduce((a, b) => Math.max(a, b)) : undefined;
+    },
+
     async open({ keyId, onBehalfOf, binding, entityId }, run, isUnattended) {
       const limits = new Map<string, number>();
       const ofKey = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
@@ -79,13 +99,8 @@ export function createBudgets(
       if (isUnattended) limits.set("unattended", unattended);
       if (limits.size === 0) return undefined;
 
-      const spent = await database
-        .tables<Tables>()
-        .selectFrom("spent_tokens")
-        .select(({ fn }) => ["budget", fn.sum("tokens").as("tokens")])
+      const spent = await spentIn(database, now())
         .where("budget", "in", [...limits.keys()])
-        .where("expires_at", ">", now())
-        .groupBy("budget")
         .execute();
       const spentOf = (name: string) =>
         Number(spent.find(({ budget }) => budget === name)?.tokens ?? 0);

@@ -9,7 +9,9 @@ import {
 } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { AssistantMessage, UserMessage } from "@keelson/memory";
+import type { z } from "zod";
 import {
+  MacroFollowed,
   OutcomeReported,
   RunFinished,
   RunStarted,
@@ -54,6 +56,9 @@ export interface PastRun {
   readonly project: string;
   readonly actor: string;
   readonly endUser?: string;
+  readonly isRecording: boolean;
+  /** A client's own run has ended only once its outcome is reported. */
+  readonly hasEnded: boolean;
   readonly time: number;
   readonly sensitivity: Sensitivity;
   readonly skills: readonly (ArtifactRef & { readonly name: string })[];
@@ -63,6 +68,11 @@ export interface PastRun {
   readonly outcome?: Outcome;
   readonly turns: readonly Turn[];
 }
+
+export const answerOf = (result: z.infer<typeof ToolStep.result>, isWithheld: boolean): Answer => ({
+  ...said(wholeText(result), [result.text, ...(result.more ?? [])]),
+  isError: result.isError || isWithheld,
+});
 
 /** From the events of one stream. There is none if its start is erased, or they are not a run's. */
 export function pastRunOf(all: readonly JournalEvent[]): PastRun | undefined {
@@ -76,6 +86,8 @@ export function pastRunOf(all: readonly JournalEvent[]): PastRun | undefined {
   return {
     ...{ id: first.stream, project: first.project, actor: first.actor, time: first.time },
     endUser: started.endUser,
+    isRecording: started.ref !== undefined,
+    hasEnded: all.some(({ type }) => type === RunFinished.type || type === OutcomeReported.type),
     sensitivity: highestSensitivity("internal", ...new Set(events.map((one) => one.sensitivity))),
     skills: [...new Map(skills.map(({ name, skill }) => [skill.id, { name, ...skill }])).values()],
     workflow: events.flatMap((event) => workflowIn(event, started.model !== undefined) ?? [])[0],
@@ -104,6 +116,11 @@ function workflowIn(event: JournalEvent, hasModel: boolean): PastRun["workflow"]
   return { name: workflow.name, plan: hasModel ? plan : undefined };
 }
 
+function isOpen(turns: readonly Turn[]): boolean {
+  const last = turns.at(-1);
+  return last?.kind === "model" && last.calls.some(({ answer }) => !answer);
+}
+
 /** Where no reply says which calls came together, as under a hook, those are the ones with no result between them. */
 function turnsOf(events: readonly JournalEvent[]): Turn[] {
   const turns: Turn[] = [];
@@ -117,6 +134,13 @@ function turnsOf(events: readonly JournalEvent[]): Turn[] {
     if (reply) {
       turns.push({ kind: "model", text: reply.text, calls: [] });
       [announced, isAnswered] = [reply.calls?.length ?? 0, false];
+    }
+
+    // The gateway journals one after its calls, which then need no announcing.
+    const followed = !isOpen(turns) && payloadOf(MacroFollowed, event);
+    if (followed) {
+      turns.push({ kind: "model", text: "", calls: [] });
+      [announced, isAnswered] = [followed.calls, false];
     }
 
     const proposed = payloadOf(StepProposed, event);
@@ -135,11 +159,7 @@ function turnsOf(events: readonly JournalEvent[]): Turn[] {
     const finished = payloadOf(StepFinished, event);
     const call = finished && calls.get(finished.key);
     if (!call) continue;
-    const result = ToolStep.result.parse(finished.result);
-    call.answer = {
-      ...said(wholeText(result), [result.text, ...(result.more ?? [])]),
-      isError: result.isError || withheld.has(event.causeId),
-    };
+    call.answer = answerOf(ToolStep.result.parse(finished.result), withheld.has(event.causeId));
     isAnswered = true;
   }
   return turns;

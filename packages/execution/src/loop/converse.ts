@@ -2,12 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault, type ToolDescription } from "@keelson/core-contracts";
 import type { z } from "zod";
-import { RunCompacted, type RunStatus } from "../events.js";
+import { MacroFollowed, RunCompacted, type RunStatus } from "../events.js";
+import { answerOf, type PastCall, type Turn as PastTurn } from "../history/past-run.js";
+import { shortcutFor } from "../promoted.js";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 import type { StepRunner } from "../steps/step-runner.js";
 import { wholeText } from "../steps/tool-records.js";
 import { type Conversation, compact, messagesOf, type Turn, tokensOf, WHOLE } from "./compact.js";
-import type { AgentDeps, Session } from "./deps.js";
+import type { AgentDeps, Place, Session } from "./deps.js";
 import { askModel } from "./model-step.js";
 import { loadSkill } from "./skill-step.js";
 import { callTool, contextOf } from "./tool-step.js";
@@ -31,6 +33,25 @@ export async function converse(
   const turns: Turn[] = [];
   const conversation = { ...talk, turns };
   let compaction = WHOLE;
+  /** The same, with every result whole, for macros to go by. */
+  const seen: PastTurn[] = [
+    { kind: "user", text: talk.task, origin: session.caller.speaksAs.user },
+  ];
+
+  async function takeShortcut(place: Place, tools: readonly ToolDescription[]) {
+    const offered = tools.map(({ name }) => name);
+    const shortcut = await shortcutFor(deps, contextOf(deps, session, place), offered, () => seen);
+    if (!shortcut) return undefined;
+    const { macro, name, calls, text } = shortcut;
+    const payload = { macro, name, calls: calls.length };
+    const event = await runner.record(session.run, {
+      type: MacroFollowed,
+      payload,
+      causeId: place.causeId,
+      ...place.labels,
+    });
+    return { text, calls, cutOff: false, event };
+  }
 
   async function fitted(tools: readonly ToolDescription[]) {
     const next = compact(conversation, compaction, tools, talk.contextTokens);
@@ -52,7 +73,8 @@ export async function converse(
     return messages;
   }
 
-  for (let turn = 1; turn <= talk.maxTurns; turn += 1) {
+  // A macro ends by itself, so only the model's turns count.
+  for (let [turn, asked] = [1, 0]; asked < talk.maxTurns; turn += 1) {
     await session.mayGoOn();
     const place = trail.place(`${turn}`);
     const hasHandle = turns.some(({ results }) =>
@@ -64,14 +86,10 @@ export async function converse(
       ...(talk.hasSkills ? [SKILL_TOOL] : []),
     ].map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
 
-    const { text, calls, cutOff, event } = await askModel(
-      deps,
-      runner,
-      session,
-      place,
-      await fitted(tools),
-      tools,
-    );
+    const shortcut = await takeShortcut(place, tools);
+    if (!shortcut) asked += 1;
+    const { text, calls, cutOff, event } =
+      shortcut ?? (await askModel(deps, runner, session, place, await fitted(tools), tools));
     trail.pass(event);
     if (cutOff) return "cut_off";
     if (calls.length === 0) return "completed";
@@ -79,6 +97,7 @@ export async function converse(
     // Every call of one reply comes from that reply, and not from the call before it.
     const fromReply = trail.place("");
     const results: Turn["results"][number][] = [];
+    const made: PastCall[] = [];
     for (const [index, call] of calls.entries()) {
       await session.mayGoOn();
       const take = talk.hasSkills && call.name === SKILL_TOOL.name ? loadSkill : callTool;
@@ -91,7 +110,10 @@ export async function converse(
       );
       trail.pass(event);
       results.push({ role: "tool", callId: call.id, text: wholeText(result) });
+      if (take === callTool)
+        made.push({ ...call, answer: answerOf(result, "handle" in result && !!result.handle) });
     }
+    seen.push({ kind: "model", text, calls: made });
     turns.push({
       said: { role: "assistant", text, calls },
       origin: fromReply.labels.origin,

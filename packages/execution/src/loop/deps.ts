@@ -5,6 +5,7 @@ import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Surroundings } from "@keelson/safety";
 import type { Budgets } from "../budgets/budgets.js";
+import type { Promoted } from "../promoted.js";
 import type { SkillDeps } from "../skills/skill-index.js";
 import type { Labels, Run } from "../steps/step.js";
 import type { WorkflowPorts } from "../workflows/deps.js";
@@ -17,6 +18,7 @@ export interface AgentDeps extends SkillDeps {
   readonly model?: ChatEngine;
   readonly budgets: Budgets;
   readonly workflows: WorkflowPorts;
+  readonly promoted?: Promoted;
   /** Who the model is working for, where that is a person with a name. */
   readonly askerOf?: (caller: Caller) => Promise<Asker | undefined>;
 }

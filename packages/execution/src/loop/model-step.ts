@@ -29,19 +29,22 @@ export async function askModel(
         tools,
         signal,
         sensitivity: place.labels.sensitivity,
+        order: await deps.promoted?.order(run, "models"),
       };
+      const began = deps.now();
       const { text, calls, cutOff, usage, plan, route } = await completeWithin(
         deps,
         { caller, run: run.id },
         model,
         request,
       );
+      const ms = Math.round(deps.now() - began);
       const message = await record(AssistantMessage, {
         text,
         calls: [...calls],
         recallable: false,
       });
-      return { result: { messageId: message.id, cutOff, usage, plan, route } };
+      return { result: { messageId: message.id, cutOff, usage, plan, route, ms } };
     },
   });
 

@@ -16,7 +16,7 @@ export function loadSkill(
   return runner.step(session.run, {
     ...{ ...place, kind: ToolStep, proposal: call, idempotent: true },
     async perform(record) {
-      const { text, isError, loaded } = await answerSkillCall(deps, session.run.project, call);
+      const { text, isError, loaded } = await answerSkillCall(deps, session.run, call);
       if (loaded) {
         session.caller = narrowedBy(loaded.body, session.caller, deps.registry.tools.keys());
         const { id, version, digest } = loaded;

@@ -27,5 +27,6 @@ export const ModelStep = {
     usage: Usage.optional(),
     plan: Plan.optional(),
     route: z.string().optional(),
+    ms: z.int().optional(),
   }),
 };

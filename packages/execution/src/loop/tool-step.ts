@@ -32,15 +32,19 @@ type Execute = (signal?: AbortSignal) => Promise<ToolResult>;
 
 /** Executing and admitting a call, which the loop and workflows share. What to do with a verdict is their own. */
 export function toolStep(
-  { registry, checkpoint }: AgentDeps,
+  { registry, checkpoint, promoted }: AgentDeps,
   context: CallContext,
   labels: Labels,
   call: ToolCall,
   around = (execute: Execute) => execute(context.signal),
 ) {
   const { run: id, project, caller } = context;
-  const execute: Execute = (signal) =>
-    registry.call(call, { signal, run: { id, project, caller, ...labels } });
+  const execute: Execute = async (signal) =>
+    registry.call(
+      call,
+      { signal, run: { id, project, caller, ...labels } },
+      await promoted?.tool({ id, project }, call.name),
+    );
   return {
     kind: ToolStep,
     proposal: call,

@@ -7,6 +7,7 @@ import type { Memory } from "@keelson/memory";
 import type { Surroundings } from "@keelson/safety";
 import type { Budgets } from "../budgets/budgets.js";
 import type { ModelAnswered } from "../events.js";
+import type { Promoted } from "../promoted.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 
 export interface ProxySettings {
@@ -26,6 +27,7 @@ export interface ProxyDeps extends StepRunnerDeps {
   readonly providers: Providers;
   readonly budgets: Budgets;
   readonly settings: ProxySettings;
+  readonly promoted?: Promoted;
   /** Hears of each held call, in the transaction that journals its reply. */
   readonly onHeld?: (
     tx: Transaction,

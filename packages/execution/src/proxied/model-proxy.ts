@@ -8,6 +8,7 @@ import { listModels } from "./list-models.js";
 import { openExchange } from "./open-exchange.js";
 import { openRecord } from "./record.js";
 import { redeem } from "./redeem.js";
+import { takeShortcut } from "./shortcut.js";
 import { startTrip } from "./trip.js";
 
 /** Stands between a client's own agent loop and its model. */
@@ -32,6 +33,7 @@ export function createModelProxy(deps: ProxyDeps): ModelProxy {
       const opened = await openExchange(deps, protocol, exchange);
       return (
         (await redeem(deps, protocol, exchange, opened)) ??
+        (await takeShortcut(deps, protocol, exchange, opened)) ??
         converse(deps, protocol, exchange, opened)
       );
     },

@@ -72,7 +72,7 @@ export async function openExchange(
     request: { seen: [...seen, ...recalled], continues: previous !== undefined },
   };
   const results = entries.flatMap((entry) => ("output" in entry ? entry : []));
-  return { context, record, namer, previous, results };
+  return { context, record, namer, previous, turns, results };
 }
 export type Opened = Awaited<ReturnType<typeof openExchange>>;
 

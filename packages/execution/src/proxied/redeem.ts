@@ -1,9 +1,10 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { type Protocol, writeJson } from "@keelson/inference";
+import type { Protocol } from "@keelson/inference";
 import { ModelAnswered } from "../events.js";
 import { type Exchange, modelIn, type ProxyDeps, type Relayed } from "./exchange.js";
 import type { Opened } from "./open-exchange.js";
+import { ownReply } from "./own-reply.js";
 
 /** How many of a run's replies are searched for those that made and redeemed a held call. */
 const REPLIES = 200;
@@ -53,15 +54,7 @@ export async function redeem(
     },
     { judged: [{ call, judgement, key }] },
   );
-  const { whole, events } = protocol.replyWith(call, body, {
-    id,
-    created: Math.floor(deps.now() / 1000),
-  });
-  return {
-    status: 200,
-    run: record.run,
-    ...(body.stream === true ? { events } : { text: writeJson(whole) }),
-  };
+  return ownReply(deps, protocol, body, [call], { id, run: record.run });
 }
 
 async function repliesIn({ database, journal }: ProxyDeps, stream: string) {

@@ -6,8 +6,8 @@ type Reply = Parameters<ExchangeRecord["reply"]>;
 
 /** One request to a provider: planned within its budget, and journaled and charged once, however it ends. */
 export async function startTrip(
-  { providers, budgets }: ProxyDeps,
-  { caller, signal }: Pick<Exchange, "caller" | "signal">,
+  { providers, budgets, promoted, now }: ProxyDeps,
+  { caller, project, signal }: Pick<Exchange, "caller" | "project" | "signal">,
   record: ExchangeRecord,
   need: Omit<Need, "sensitivity" | "tokensLeft">,
 ) {
@@ -16,9 +16,15 @@ export async function startTrip(
     ...need,
     sensitivity: record.sensitivity,
     tokensLeft: budget?.left,
+    // Vectors from two providers cannot be compared, whatever the order for chat.
+    order:
+      need.api === "embeddings"
+        ? undefined
+        : await promoted?.order({ id: record.run, project }, "providers"),
   });
   let { model } = need;
   let route: string | undefined;
+  let ms: number | undefined;
   /** What is charged if the provider tells no usage, so that leaving a stream early is not free. */
   let estimate = 0;
   let hasEnded = false;
@@ -29,7 +35,7 @@ export async function startTrip(
     also?: Reply[2],
   ) {
     await record.reply(
-      { api: need.api, model, plan, route, calls: [], ...ending },
+      { api: need.api, model, plan, route, ms, calls: [], ...ending },
       happened,
       async (tx) => {
         if (estimate > 0) await budget?.spend(tx, ending.usage ?? estimate);
@@ -41,6 +47,7 @@ export async function startTrip(
 
   return {
     async send(outboundFor: Parameters<Providers["send"]>[1]) {
+      const began = now();
       const answer = await providers
         .send(plan, (provider) => {
           [route, model] = [provider.name, modelAt(provider, need)];
@@ -50,6 +57,7 @@ export async function startTrip(
           if (signal.aborted) estimate = need.tokens;
           throw error;
         });
+      ms = Math.round(now() - began);
       if (answer.status < 300) estimate = need.tokens;
       return answer;
     },

@@ -12,7 +12,7 @@ import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import { INSTALLS, Installation, OnlyIn, Versioned } from "../installed/fields.js";
 import { Installed, shelfOf, summaryOf } from "../installed/shelf.js";
-import { entryOf, findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
+import { findSkills, installSkill, type SkillDeps, SkillKind } from "./skill-index.js";
 
 const operation = defineOperation<SkillDeps>();
 const READS = { permission: "runs:start", effect: "read" } as const;
@@ -41,13 +41,7 @@ export const skillOperations = {
         const all = [];
         for (const { skill, warnings } of found) {
           const { value, kinds } = await redactValue(skill);
-          const { installed, changed } = await shelfOf(deps, SkillKind).put(
-            tx,
-            deps.caller,
-            value,
-            project,
-          );
-          await deps.index.replace(tx, [installed.id], [entryOf(installed)]);
+          const { installed, changed } = await installSkill(deps, tx, deps.caller, value, project);
           const redacted =
             kinds.length > 0 ? ["What looked like a credential was blacked out."] : [];
           all.push({ ...summaryOf(installed), changed, warnings: [...warnings, ...redacted] });

@@ -1,5 +1,5 @@
 import { Skill } from "@keelson/capabilities";
-import { type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { type Entry, Signal, type TextIndex } from "@keelson/retrieval";
 import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "../installed/shelf.js";
@@ -14,13 +14,25 @@ export interface SkillDeps extends ShelfDeps {
 const facetOf = (project: string) => `skill in:${project}`;
 
 /** Filed under no user's project, so that recall never meets one, and none changes how memories rank. */
-export const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
+const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
   ...{ id, version, start: 0, end: body.description.length, time: createdAt },
   ...{ project: SYSTEM_PROJECT, origin: "external", sensitivity: "internal" },
   text: body.description,
   context: body.name.replaceAll("-", " "),
   facets: [facetOf(project)],
 });
+
+export async function installSkill(
+  deps: SkillDeps,
+  tx: Transaction,
+  caller: Caller,
+  skill: Skill,
+  project?: string,
+) {
+  const put = await shelfOf(deps, SkillKind).put(tx, caller, skill, project);
+  await deps.index.replace(tx, [put.installed.id], [entryOf(put.installed)]);
+  return put;
+}
 
 /** After the index has been cleared. */
 export async function reindexSkills(deps: SkillDeps, tx: Transaction): Promise<void> {

@@ -12,6 +12,8 @@ import {
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import { type Shelved, shelfOf } from "../installed/shelf.js";
+import type { Promoted } from "../promoted.js";
+import type { Run } from "../steps/step.js";
 import { findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
 
 const PAGE_CHARACTERS = 30_000;
@@ -39,7 +41,12 @@ export const skillLine = ({ body: { name, description } }: Shelved<Skill>) =>
   JSON.stringify({ name, description });
 
 /** What to tell the model, and the skill if one was loaded. */
-export async function answerSkillCall(deps: SkillDeps, project: string, call: ToolCall) {
+export async function answerSkillCall(
+  deps: SkillDeps & { promoted?: Promoted },
+  run: Run,
+  call: ToolCall,
+) {
+  const { project } = run;
   const failure = (text: string) => ({ text, isError: true, loaded: undefined });
   const read = readArguments(call);
   const request = read.kind === "valid" ? check(Request, read.arguments) : undefined;
@@ -56,7 +63,8 @@ export async function answerSkillCall(deps: SkillDeps, project: string, call: To
 
   try {
     // An earlier version may have been replaced for what it told models to do.
-    const loaded = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
+    const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
+    const loaded = (await deps.promoted?.skill(run, installed)) ?? installed;
     const { instructions, files } = loaded.body;
     const paths = `Its files: ${
       files

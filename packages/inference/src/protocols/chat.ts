@@ -269,16 +269,18 @@ export const chat: Protocol = {
     return { ...reply, choices: [{ ...choice, message: changed, finish_reason }], ...extra };
   },
 
-  replyWith(call, request, { id, created }) {
-    const { name } = call;
-    const isCustom = toolsIn(request).some(
-      (tool) => (tool?.custom as Json | undefined)?.name === name,
-    );
-    const wire = toWire(
-      isCustom ? { custom: { name, input: `${readJson(call.arguments)?.input}` } } : {},
-      call,
-    );
-    const message = { role: "assistant", content: null, tool_calls: [wire] };
+  replyWith(calls, request, { id, created }) {
+    const wires = calls.map((call) => {
+      const { name } = call;
+      const isCustom = toolsIn(request).some(
+        (tool) => (tool?.custom as Json | undefined)?.name === name,
+      );
+      return toWire(
+        isCustom ? { custom: { name, input: `${readJson(call.arguments)?.input}` } } : {},
+        call,
+      );
+    });
+    const message = { role: "assistant", content: null, tool_calls: wires };
     const envelope = { id, model: request.model, created };
     const chunk = (delta: Json, finish_reason: string | null) =>
       sent({
@@ -294,7 +296,7 @@ export const chat: Protocol = {
         usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 },
       },
       events: [
-        chunk({ ...message, tool_calls: [{ index: 0, ...wire }] }, null),
+        chunk({ ...message, tool_calls: wires.map((wire, index) => ({ index, ...wire })) }, null),
         chunk({}, "tool_calls"),
         { data: "[DONE]" },
       ],

@@ -259,13 +259,13 @@ export const messages: Protocol = {
     };
   },
 
-  replyWith(call, { model }, { id }) {
-    const block = {
+  replyWith(calls, { model }, { id }) {
+    const blockOf = (call: ToolCall) => ({
       type: "tool_use",
       id: call.id,
       name: call.name,
       input: readJson(call.arguments),
-    };
+    });
     const usage = { input_tokens: 0, output_tokens: 0 };
     const message = {
       id,
@@ -282,10 +282,10 @@ export const messages: Protocol = {
       { type: "message_stop" },
     ];
     return {
-      whole: { ...message, content: [block], stop_reason: "tool_use" },
+      whole: { ...message, content: calls.map(blockOf), stop_reason: "tool_use" },
       events: [
         sent({ type: "message_start", message }),
-        ...callEvents(0, block, call),
+        ...calls.flatMap((call, index) => callEvents(index, blockOf(call), call)),
         ...ending.map(sent),
       ],
     };

@@ -71,9 +71,9 @@ export interface Protocol {
   whole(reply: Json, review: Review): Promise<Json>;
   /** Text goes out as it comes. Calls wait for the stream's closing event, so one that breaks releases none. */
   stream(events: AsyncIterable<Sent>, review: Review, request: Json): AsyncIterable<Sent>;
-  /** A reply that is only this call, and the same as a stream. */
+  /** A reply that is only these calls, and the same as a stream. */
   replyWith(
-    call: ToolCall,
+    calls: readonly ToolCall[],
     request: Json,
     reply: { id: string; created: number },
   ): { whole: Json; events: Sent[] };

@@ -226,9 +226,9 @@ export const responses: Protocol = {
   changesTo: (request) =>
     Array.isArray(request.input) ? { input: withoutOwnIds(itemsOf(request)) } : {},
 
-  replyWith(call, request, { id, created }) {
+  replyWith(calls, request, { id, created }) {
     const { model } = request;
-    const item = itemOf(call, toolsIn(request));
+    const items = calls.map((call) => itemOf(call, toolsIn(request)));
     const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
     const response = {
       id,
@@ -236,12 +236,12 @@ export const responses: Protocol = {
       object: "response",
       created_at: created,
       status: "completed",
-      output: [item],
+      output: items,
       usage,
     };
     const events = [
       { type: "response.created", response: { ...response, status: "in_progress", output: [] } },
-      ...eventsFor(item, 0),
+      ...items.flatMap((item, index) => eventsFor(item, index)),
       { type: "response.completed", response },
     ];
     return {

@@ -12,6 +12,8 @@ export interface Provider extends Endpoint, Omit<Route, "apis" | "discover"> {
   readonly protocol?: keyof typeof APIS;
   /** By default those of its protocol. */
   readonly apis?: readonly Api[];
+  /** Lets the model proxy answer in its place, with the calls of a promoted macro. */
+  readonly macros?: boolean;
 }
 
 export interface Providers extends Router<Provider & Route> {

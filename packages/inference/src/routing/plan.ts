@@ -36,6 +36,8 @@ export interface Need {
   readonly tools?: boolean;
   /** The route that holds the conversation which this goes on from. */
   readonly heldBy?: string;
+  /** In place of the order in which they are given. Any that it leaves out come last. */
+  readonly order?: readonly string[];
 }
 
 /** What has been learned of the routes, by their names. */
@@ -120,7 +122,8 @@ export function planRoutes(
   }
 
   const plan: Plan = { routes: [], skipped: [] };
-  for (const route of routes) {
+  const placeOf = ({ name }: Route) => [...(need.order ?? []), name].indexOf(name);
+  for (const route of routes.toSorted((a, b) => placeOf(a) - placeOf(b))) {
     const reason = objectionTo(route);
     if (reason) plan.skipped.push({ route: route.name, reason });
     else plan.routes.push(route.name);

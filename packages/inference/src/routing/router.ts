@@ -67,7 +67,9 @@ export function createRouter<Way extends Route>(routes: readonly Way[], now: Clo
     },
 
     async follow(plan, tryRoute, setbackIn) {
-      const chosen = routes.filter(({ name }) => plan.routes.includes(name));
+      const chosen = plan.routes.flatMap((planned) =>
+        routes.filter(({ name }) => name === planned),
+      );
       for (const route of chosen) {
         try {
           const result = await tryRoute(route);

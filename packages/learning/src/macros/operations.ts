@@ -18,7 +18,7 @@ import { MAX_RUNS } from "./mining/examples.js";
 import { mineMacros } from "./mining/mine.js";
 import { runByHand } from "./run-by-hand.js";
 import { findMacro, macrosOf } from "./shelf.js";
-import { MacroSummary, MacroView, summarise, viewOf } from "./view.js";
+import { MacroSummary, MacroView, summarise, viewOf, withRecords } from "./view.js";
 
 const operation = defineOperation<{ learning: LearningDeps; agent: { deps: AgentDeps } }>();
 
@@ -82,7 +82,11 @@ export const macroOperations = {
     input: z.strictObject({ project: ProjectField }),
     output: z.object({ macros: z.array(MacroSummary) }),
     run: async ({ learning, caller }, { project }) => ({
-      macros: (await macrosOf(learning, caller, project)).map(summarise),
+      macros: await withRecords(
+        learning,
+        project,
+        (await macrosOf(learning, caller, project)).map(summarise),
+      ),
     }),
   }),
 
@@ -94,8 +98,10 @@ export const macroOperations = {
     usesPolicy: true,
     input: Named,
     output: MacroView,
-    run: async ({ learning, caller }, { name, project }) =>
-      viewOf(await findMacro(learning, caller, project, name)),
+    async run({ learning, caller }, { name, project }) {
+      const view = viewOf(await findMacro(learning, caller, project, name));
+      return (await withRecords(learning, project, [view]))[0] ?? view;
+    },
   }),
 
   macroReplay: operation({

@@ -1,10 +1,14 @@
 import { toIso } from "@keelson/core-contracts";
+import { macroTurns } from "@keelson/execution";
 import { z } from "zod";
+import type { LearningDeps } from "../deps.js";
 import { savingsInWords, stepsInWords, summaryOf } from "./describe.js";
 import { Savings } from "./following/savings.js";
 import { Demotion, Guidance, MacroStatus } from "./macro.js";
 import { asWorkflow } from "./nest.js";
 import type { Shelved } from "./shelf.js";
+
+const SAVED_DAYS = 30;
 
 export const MacroSummary = z.object({
   ...{ id: z.string(), name: z.string(), version: z.string(), status: MacroStatus },
@@ -15,6 +19,13 @@ export const MacroSummary = z.object({
     .enum(["calls", "hints", "plan"])
     .describe("Calls alone, with hints, or with the plan too."),
   writes: z.boolean().describe("It has a call that is no read, and asks before that."),
+  promotion: z.string().optional().describe("The stage that this version's promotion is at."),
+  saved: z
+    .object({ runs: z.int(), turns: z.int(), calls: z.int() })
+    .optional()
+    .describe(
+      `The turns that it has taken in the model's place in the last ${SAVED_DAYS} days, with their calls.`,
+    ),
   wouldSave: z.string(),
   savings: Savings.describe("Of its own steps, in replay. Its children have theirs."),
 });
@@ -68,4 +79,22 @@ export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
     validatedAt: toIso(validatedAt),
     workflow: demotion ? undefined : asWorkflow(nested, isRead, takes),
   };
+}
+
+/** Adds how each of a project's macros has done in production. */
+export async function withRecords<Summary extends z.infer<typeof MacroSummary>>(
+  deps: LearningDeps,
+  project: string,
+  macros: readonly Summary[],
+): Promise<Summary[]> {
+  const stages = await deps.stages(project);
+  const taken = await macroTurns(deps, { project, since: deps.now() - SAVED_DAYS * 86_400_000 });
+  return macros.map((macro) => {
+    const own = taken.get(macro.id);
+    return {
+      ...macro,
+      promotion: stages.get(`${macro.id}@${macro.version}`),
+      saved: own && { ...own, runs: own.runs.size },
+    };
+  });
 }

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { Name, parseYaml } from "@keelson/core-contracts";
+import { CanarySettings } from "@keelson/promotion";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import { EmbeddingsSection, embeddingModels } from "./embeddings.js";
@@ -20,6 +21,7 @@ const ConfigFile = z
     mcpServers: z.record(Name, Server).nullish(),
     toolTimeoutSeconds: Seconds.optional(),
     savesMemories: z.boolean().optional(),
+    canary: CanarySettings.nullish(),
     learns: z.boolean().optional(),
     gateway: z.preprocess((section) => section ?? {}, GatewaySection),
     budgets: BudgetsSection.nullish(),
@@ -66,6 +68,7 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
       ask: sections.ask ?? undefined,
       retention: sections.retention ?? undefined,
       learns: sections.learns,
+      canary: sections.canary ?? undefined,
     }),
     embeddings: () => embeddingModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), secret),
     tools: () => ({

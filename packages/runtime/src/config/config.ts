@@ -7,6 +7,7 @@ import type { Follower, Projection } from "@keelson/event-store";
 import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/execution";
 import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
+import { CanarySettings } from "@keelson/promotion";
 import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
 import type { AskConfig } from "../history/ask-ports.js";
@@ -40,6 +41,8 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly retention?: readonly RetentionRule[];
   /** False stops outcomes and conversations from becoming memories. */
   readonly learns?: boolean;
+  /** How much of the traffic a candidate gets, and how sure its canary has to be. */
+  readonly canary?: Partial<CanarySettings>;
   /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
@@ -68,6 +71,7 @@ export const Options = z.strictObject({
     proxying: given,
     surroundings: given,
     savesMemories: given,
+    canary: CanarySettings.optional(),
     learns: z.boolean().optional(),
     workflowTools: given,
     atFaultPoint: given,

@@ -23,6 +23,7 @@ const Provider = Server.extend({
   apis: z.array(Api).optional(),
   models: z.array(Name).optional(),
   useModel: Name.optional(),
+  macros: z.boolean().optional(),
 });
 
 export const ProvidersSection = z

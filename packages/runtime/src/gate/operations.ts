@@ -10,6 +10,7 @@ import {
 } from "@keelson/core-contracts";
 import { loadComponents, toolsSeen } from "@keelson/execution";
 import { waitingMemories } from "@keelson/memory";
+import { waitingPromotions } from "@keelson/promotion";
 import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
 import { z } from "zod";
 import type { Services } from "../services.js";
@@ -21,7 +22,7 @@ export const gateOperations = {
   inbox: operation({
     name: "inbox",
     summary:
-      "List what waits for a person: held calls, withheld results, workflows' questions and memories.",
+      "List what waits for a person: held calls, withheld results, workflows' questions, memories and promotions.",
     permission: "control:status",
     effect: "read",
     input: z.strictObject({
@@ -32,11 +33,15 @@ export const gateOperations = {
         .array(Waiting)
         .describe(`Oldest first, and at most ${MAX_LISTED} holds and as many memories.`),
     }),
-    async run({ checkpoint, memory, caller }, { project }) {
+    async run({ checkpoint, memory, promotion, caller }, { project }) {
       const memories = isPermitted(caller, "memory:review")
         ? await waitingMemories(memory.reading(caller), project, MAX_LISTED)
         : [];
-      const items = [...(await waitingHolds(checkpoint, caller, project, MAX_LISTED)), ...memories];
+      const items = [
+        ...(await waitingHolds(checkpoint, caller, project, MAX_LISTED)),
+        ...memories,
+        ...(await waitingPromotions(promotion, caller, project)),
+      ];
       return { items: items.sort((a, b) => a.time.localeCompare(b.time)) };
     },
   }),

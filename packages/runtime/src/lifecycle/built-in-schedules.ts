@@ -1,13 +1,17 @@
 import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
 import type { Transaction } from "@keelson/database";
+import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
 import { type BuiltIn, countRuns } from "@keelson/execution";
 import { keepMacros, type LearningDeps } from "@keelson/learning";
-import { expireMemories, proposeConsolidations, writeReports } from "@keelson/memory";
+import { expireMemories, KEEPER, proposeConsolidations, writeReports } from "@keelson/memory";
+import { advanceAll, type PromotionDeps } from "@keelson/promotion";
 
 interface Needs extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
   readonly history: HistoryDeps;
   readonly retention: Retention;
   readonly learning: LearningDeps;
+  readonly promotion: PromotionDeps;
+  readonly diagnostics: DiagnosticsDeps;
   readonly embedding?: { schedule(tx: Transaction): Promise<void> };
 }
 
@@ -55,6 +59,28 @@ export function builtInSchedules(services: () => Needs): BuiltIn[] {
       async run(signal) {
         const { validated, demoted } = await keepMacros(services().learning, signal);
         return `Macros validated: ${validated}. Demoted: ${demoted}.`;
+      },
+    },
+    {
+      name: "promotion",
+      description: "Proposes new macros, moves candidates on, and rolls back what has regressed.",
+      cron: "*/5 * * * *",
+      run: async (signal) =>
+        `Moves: ${(await advanceAll(services().promotion, KEEPER.entityId, signal)).length}.`,
+    },
+    {
+      name: "readings",
+      description: "Records the day's disk, budget and error rate, with a forecast of each.",
+      cron: "0 5 * * *",
+      async run() {
+        const { diagnostics, database, journal } = services();
+        const reading = await readingFor(diagnostics);
+        const [appended] = await database.transaction((tx) =>
+          journal.append(tx, [reading], { firstStands: true }),
+        );
+        return appended?.outcome === "duplicate"
+          ? "Today has its reading already."
+          : "Recorded today's reading.";
       },
     },
     {

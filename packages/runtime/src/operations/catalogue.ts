@@ -13,6 +13,7 @@ import {
 } from "@keelson/execution";
 import { learningOperations, macroOperations } from "@keelson/learning";
 import { memoryOperations, reportOperations } from "@keelson/memory";
+import { promotionOperations } from "@keelson/promotion";
 import type { z } from "zod";
 import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
@@ -32,6 +33,7 @@ export const catalogue = {
   ...scheduleOperations,
   ...learningOperations,
   ...macroOperations,
+  ...promotionOperations,
   ...reportOperations,
   ...usageOperations,
   ...gateOperations,

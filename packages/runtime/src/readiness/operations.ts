@@ -1,8 +1,10 @@
 import { defineOperation } from "@keelson/core-contracts";
+import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics";
 import { loadComponents } from "@keelson/execution";
 import { judgeTool, strayArguments, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import type { Services } from "../services.js";
+import { Anatomy, anatomyOf } from "./anatomy.js";
 import { Readiness, readinessOf } from "./readiness.js";
 
 const operation = defineOperation<Services>();
@@ -10,13 +12,29 @@ const operation = defineOperation<Services>();
 export const readinessOperations = {
   status: operation({
     name: "status",
-    summary: "Say which subsystems are ready, and why the others are not.",
+    summary:
+      "Show what Keelson is made of, what is ready, what is going wrong, and what is to be expected.",
     permission: "store:manage",
     effect: "read",
     usesTools: true,
     input: z.strictObject({}),
-    output: Readiness,
-    run: readinessOf,
+    output: Readiness.extend({
+      anatomy: Anatomy,
+      findings: z.array(Finding),
+      forecasts: z.array(Forecast),
+    }),
+    async run(services) {
+      const readiness = await readinessOf(services);
+      // The rest is read from the database, and its failure is what the reply is to say.
+      if (!readiness.ready) return { ...readiness, anatomy: [], findings: [], forecasts: [] };
+      const { diagnostics } = services;
+      return {
+        ...readiness,
+        anatomy: await anatomyOf(services),
+        findings: await findings(diagnostics),
+        forecasts: await forecasts(diagnostics),
+      };
+    },
   }),
 
   toolsList: operation({

@@ -162,6 +162,12 @@ export const PolicyDefinition = z
       .max(1_000_000)
       .default(100_000)
       .describe("A longer result is read in pages."),
+    promoteReadOnlyMacros: z
+      .boolean()
+      .default(false)
+      .describe(
+        "Whether a macro that only reads goes from shadow to a share of runs with no approval.",
+      ),
     approvalMinutes: z
       .number()
       .positive()

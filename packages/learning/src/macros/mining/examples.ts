@@ -1,5 +1,5 @@
 import { sha256 } from "@keelson/core-contracts";
-import { type PastRun, pastRuns } from "@keelson/execution";
+import { isByMacro, type PastRun, pastRuns } from "@keelson/execution";
 import type { LearningDeps } from "../../deps.js";
 import type { Doubt, Sources } from "../../sources.js";
 import { type Beat, beatsOf, isAnswered } from "../following/scene.js";
@@ -55,15 +55,22 @@ export async function readExamples(
 export const callsIn = ({ beats }: Pick<Example, "beats">) =>
   beats.flatMap((beat) => (beat.kind === "model" ? beat.calls : []));
 
-/** The runs in which each tool gave a result. */
+/** The runs in which each tool gave a result, and the model went on from it. What a macro did would only confirm itself. */
 export function byTool(examples: readonly Example[]): Map<string, Example[]> {
   const found = new Map<string, Example[]>();
   for (const example of examples) {
+    const followed = example.beats.flatMap((beat, at) => {
+      const next = example.beats[at + 1];
+      const isFollowed =
+        beat.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
+      return isFollowed ? beat.calls.map(({ name }) => name) : [];
+    });
     for (const name of new Set(
       callsIn(example)
         .filter(isAnswered)
         .map(({ name }) => name),
     )) {
+      if (followed.includes(name)) continue;
       if (!found.has(name)) found.set(name, []);
       found.get(name)?.push(example);
     }

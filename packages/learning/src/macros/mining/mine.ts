@@ -35,6 +35,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   const present = await presentOf(deps, "all");
   const demoted = await reviewMacros(deps, present, caller.entityId, mining);
   const stored = await storedMacros(deps, project);
+  const pinned = pinnedAmong(stored, await deps.stages(project));
   const { examples, ...read } = await readExamples(deps, present.sources, mining);
   const model = mining.tidy ? deps.modelFor(caller) : undefined;
   const notes = mining.tidy && !model ? ["Nothing was tidied, as no model is configured."] : [];
@@ -69,7 +70,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
     const { after } = routine;
     const earlier = stored.find(({ body }) => body.after === after);
     refused.push(...proposal.refused.map((one) => ({ after, ...one })));
-    if (routine.steps.length === 0) continue;
+    if (routine.steps.length === 0 || pinned.has(earlier?.id)) continue;
 
     const standing = earlier?.body.demotion ? undefined : earlier;
     const gainOf = async (one: typeof routine) => (await tryOn(one, heldOut, present)).gain;
@@ -91,12 +92,23 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   }
 
   const saved = await deps.database.transaction((tx) =>
-    saveAll(deps, tx, caller.entityId, project, drafts),
+    saveAll(deps, tx, caller.entityId, project, drafts, pinned),
   );
   return { runs: examples.length, ...read, saved, demoted, refused, notes };
 }
 
 const nameOf = ({ id, version }: ArtifactRef) => `${id}@${version}`;
+
+/** The ids of the macros that have to stay as they are, since they or their parents are on trial or in production. */
+function pinnedAmong(stored: readonly Macro[], stages: ReadonlyMap<string, string>) {
+  const standing = stored.filter(({ body }) => !body.demotion);
+  const pinned = new Set<string | undefined>(
+    standing.filter((one) => stages.has(nameOf(one))).map(({ id }) => id),
+  );
+  for (const id of pinned)
+    for (const child of standing.find((one) => one.id === id)?.uses ?? []) pinned.add(child.id);
+  return pinned;
+}
 
 /** Children first, so that each parent names their new versions. A call that would close a circle sets nothing off. */
 async function saveAll(
@@ -105,6 +117,7 @@ async function saveAll(
   actor: string,
   project: string,
   drafts: ReadonlyMap<string, Draft>,
+  pinned: ReadonlySet<string | undefined>,
 ): Promise<Macro[]> {
   await lockMacros(tx, project);
   const stored = await storedMacros(deps, project, tx);
@@ -116,6 +129,7 @@ async function saveAll(
     if (settled.has(after)) return settled.get(after);
     settled.set(after, undefined);
     const earlier = stored.find(({ body }) => body.after === after);
+    if (pinned.has(earlier?.id)) return settled.set(after, earlier).get(after);
     const draft = drafts.get(after) ?? earlier;
     if (!draft || draft.body.demotion) return undefined;
 

@@ -1,0 +1,70 @@
+import { QUESTIONS } from "../guard/hold-lines.js";
+import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
+import { confirmed } from "../terminal/ask.js";
+import { excerpt, table } from "../terminal/layout.js";
+import { candidateLines } from "./promotion-lines.js";
+
+const group = GROUPS.learning;
+
+const REQUESTS = {
+  group,
+  lines: candidateLines,
+  failed: ({ stage }: { stage: string }) => ["verification", "failed", "withdrawn"].includes(stage),
+};
+
+const ANSWERS = {
+  ...{ group, operands: ["id"] as const },
+  lines: ({ id, stage }: { id: string; stage: string }) => [
+    stage === "share"
+      ? `${id} now gets a share of real runs, and goes into production if those go well.`
+      : `${id} is ${stage.replace("_", " ")}.`,
+  ],
+};
+
+export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>> = {
+  promotionList: [
+    {
+      group,
+      lines: ({ candidates }) =>
+        candidates.length > 0
+          ? table(
+              candidates.map(({ id, stage, project = "all", summary }) => [
+                id,
+                stage,
+                project,
+                excerpt(summary, 100),
+              ]),
+            )
+          : ["There are no candidates. keelson promotion advance proposes each validated macro."],
+    },
+  ],
+  promotionShow: [{ group, operands: ["id"], lines: candidateLines }],
+  promotionPropose: [{ ...REQUESTS, operands: ["kind", "name"] }],
+  promotionRevise: [{ ...REQUESTS, operands: ["kind", "path"] }],
+  promotionMeasure: [{ ...REQUESTS, operands: ["id"] }],
+  promotionRequest: [{ ...REQUESTS, operands: ["id"] }],
+  promotionAdvance: [
+    {
+      group,
+      lines: ({ moves }) =>
+        moves.length > 0
+          ? table(moves.map(({ id, stage, reason }) => [id, stage, reason]))
+          : ["Nothing has moved. See: keelson promotion list"],
+    },
+  ],
+  promotionApprove: [
+    {
+      ...{ ...ANSWERS, needsPerson: true },
+      async drive({ input, invoke, show, signal }) {
+        await confirmed(
+          candidateLines(await invoke("promotionShow", { id: input.id })),
+          QUESTIONS.promotion,
+          signal,
+        );
+        show(await invoke("promotionApprove", input));
+      },
+    },
+  ],
+  promotionDecline: [ANSWERS],
+  promotionRollback: [ANSWERS],
+};

@@ -1,0 +1,73 @@
+import { localDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
+import { row, table } from "../terminal/layout.js";
+
+type View = OutputOf<"promotionShow">;
+
+function evidenceLine({ says }: View["evidence"][number]): string[] {
+  if (says.type === "verification") return [says.type, `${says.detail} (${says.basis})`];
+  if (says.type === "rollback")
+    return [says.type, `to ${says.live === "none" ? "being without it" : says.live}`];
+  if (says.type === "provenance")
+    return [
+      says.type,
+      [`proposed by ${says.proposer}`, ...says.sources.slice(0, 2)]
+        .join(", from ")
+        .replace(/(from .*), from/, "$1,"),
+    ];
+  return [
+    says.type,
+    `${says.metric}: ${says.before} before, ${says.after} after, from ${says.samples} cases (${says.basis})`,
+  ];
+}
+
+function canaryLine({
+  result,
+  candidate,
+  control,
+  lower,
+  upper,
+  needed,
+}: NonNullable<View["canary"]>): string {
+  const against = control ? `, against ${control.good} of ${control.total} without it` : "";
+  return `${result.replaceAll("_", " ")}: ${candidate.good} of ${candidate.total} runs were good${against}. The bounds are ${lower} and ${upper}, and the bar is ${needed}.`;
+}
+
+function nextLine({ id, hash, stage, refusals }: View): string | undefined {
+  if (stage === "approval") return `keelson promotion approve ${id}, or decline`;
+  if (stage === "testing") return "keelson promotion advance";
+  if (stage === "shadow" || stage === "share")
+    return "It needs more real runs. keelson serve, mcp or promotion advance then moves it on.";
+  const needsMeasuring =
+    stage === "verification" &&
+    refusals.length === 1 &&
+    refusals[0]?.detail.includes("measurement");
+  return needsMeasuring
+    ? `keelson promotion measure ${id} --hash ${hash} --metric NAME --before N --after N --samples N`
+    : undefined;
+}
+
+export function candidateLines(view: View): string[] {
+  const { id, summary, stage, change, hash, evidence, refusals, history, canary } = view;
+  const moves = history.flatMap(({ time, stage, actor, reason, canary }) => [
+    [localDay(time), stage, actor, reason],
+    ...(canary ? [["", "", "", canaryLine(canary)]] : []),
+  ]);
+  const rows = {
+    stage,
+    hash,
+    evidence: table(evidence.map(evidenceLine)).join("\n"),
+    refused:
+      stage === "verification"
+        ? refusals.map(({ reason, detail }) => `${reason}: ${detail}`).join("\n")
+        : "",
+    history: table(moves).join("\n"),
+    canary: canary && canaryLine(canary),
+    next: nextLine(view),
+  };
+  return [
+    `${id}: ${summary}`,
+    ...change.split("\n").map((line) => `  │ ${line}`),
+    ...Object.entries(rows).flatMap(([label, text]) => (text ? row(label, text) : [])),
+  ];
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+
+export const Finding = z.object({
+  area: z.enum(["tools", "routes", "queue", "policy"]),
+  code: z.enum([
+    "tool_failing",
+    "route_failing",
+    "route_slow",
+    "queue_growing",
+    "rule_holds_too_much",
+  ]),
+  subject: z
+    .string()
+    .describe(
+      "The tool, the route, the kind of job or the rule. It has one finding, however often it went wrong.",
+    ),
+  message: z.string(),
+  advice: z.string(),
+  evidence: z.object({
+    count: z.int().describe("How many went wrong."),
+    of: z.int(),
+    examples: z.array(z.string()).describe("The ids of the latest few runs or jobs."),
+  }),
+  candidate: z
+    .object({ name: z.enum(["models", "providers"]), order: z.array(z.string()) })
+    .optional()
+    .describe("An order of routes that could be proposed for it."),
+});
+export type Finding = z.infer<typeof Finding>;
+
+/** With fewer cases, nothing is found. */
+export const MIN_CASES = 10;
+const MAX_EXAMPLES = 3;
+
+export const evidenceOf = (ids: readonly string[], of: number) => ({
+  ...{ count: ids.length, of },
+  examples: [...new Set(ids)].slice(0, MAX_EXAMPLES),
+});
+
+export function groupBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+): [string, Item[]][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
+}

@@ -1,0 +1,86 @@
+import type { ModelRequest } from "@keelson/execution";
+import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
+
+const MIN_SHARE_FAILED = 0.25;
+/** A route is slow if it takes this many times what it used to, or what another does. */
+const TIMES_SLOWER = 2;
+/** Nobody minds a route that is quicker than this, and everybody one that is slower than that. */
+const [QUICK_MS, SLOW_MS] = [1000, 30_000];
+
+const median = (numbers: readonly number[]) =>
+  numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+
+/** A request that first failed elsewhere tells nothing of its route's time. */
+const timedAt = (route: string, requests: readonly ModelRequest[]) =>
+  requests.filter((one) => one.route === route && one.failedAt.length === 0);
+
+function usualTime(route: string, requests: readonly ModelRequest[]): number | undefined {
+  const timed = timedAt(route, requests);
+  return timed.length >= MIN_CASES ? median(timed.map(({ ms }) => ms)) : undefined;
+}
+
+/** From the latest requests, and for comparison some from before those. */
+export function troubledRoutes(
+  latest: readonly ModelRequest[],
+  earlier: readonly ModelRequest[],
+): Finding[] {
+  return groupBy(latest, ({ router }) => router).flatMap(([router, requests]) => {
+    const name = router as ModelRequest["router"];
+    const routes = [...new Set(requests.flatMap(({ planned }) => planned))];
+    const before = earlier.filter((one) => one.router === router);
+
+    return routes.flatMap((subject): Finding | [] => {
+      const trouble = failureOf(subject, requests) ?? slownessOf(subject, routes, requests, before);
+      if (!trouble) return [];
+      const [planned = []] = requests
+        .map((one) => one.planned)
+        .filter((all) => all.slice(0, -1).includes(subject));
+      const order = [...planned.filter((one) => one !== subject), subject];
+      const candidate = order.length > 1 ? { name, order } : undefined;
+      const advice = candidate
+        ? `To measure and try ${order[0]} before it: keelson promotion propose routes ${name}`
+        : "No other route comes after it. Add one to config.yaml, or look at its server.";
+      return { area: "routes", subject, ...trouble, advice, candidate };
+    });
+  });
+}
+
+function failureOf(route: string, requests: readonly ModelRequest[]) {
+  const failed = requests.filter(({ failedAt }) => failedAt.includes(route)).map(({ run }) => run);
+  const total = failed.length + requests.filter((one) => one.route === route).length;
+  // Its circuit opens after five, so few more are ever tried.
+  if (failed.length < MIN_CASES / 2 || failed.length < MIN_SHARE_FAILED * total) return undefined;
+  const message = `${route} failed in ${failed.length} of ${total} requests.`;
+  return { code: "route_failing" as const, message, evidence: evidenceOf(failed, total) };
+}
+
+function slownessOf(
+  route: string,
+  routes: readonly string[],
+  requests: readonly ModelRequest[],
+  before: readonly ModelRequest[],
+) {
+  const own = usualTime(route, requests) ?? 0;
+  const marks: [string, number | undefined][] = [
+    ["it used to take", usualTime(route, before)],
+    ...routes.map((other): [string, number | undefined] => [
+      `${other} takes`,
+      usualTime(other, requests),
+    ]),
+  ];
+  const [whose, time] = marks.find(([, ms]) => ms !== undefined && own > TIMES_SLOWER * ms) ?? [];
+  if (own < QUICK_MS || (time === undefined && own < SLOW_MS)) return undefined;
+
+  const timed = timedAt(route, requests);
+  const slow = timed.filter(({ ms }) => ms >= (time === undefined ? SLOW_MS : TIMES_SLOWER * time));
+  const message = `${route} takes ${seconds(own)} for most requests${time === undefined ? "" : `, where ${whose} ${seconds(time)}`}.`;
+  return {
+    code: "route_slow" as const,
+    message,
+    evidence: evidenceOf(
+      slow.map(({ run }) => run),
+      timed.length,
+    ),
+  };
+}

@@ -1,0 +1,15 @@
+import type { ToolUse } from "@keelson/execution";
+import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
+
+const MIN_SHARE_FAILED = 0.25;
+
+export const failingTools = (uses: readonly ToolUse[]): Finding[] =>
+  groupBy(uses, ({ name }) => name).flatMap(([subject, all]) => {
+    const failed = all.filter(({ isError }) => isError).map(({ run }) => run);
+    if (all.length < MIN_CASES || failed.length < MIN_SHARE_FAILED * all.length) return [];
+    return {
+      ...{ area: "tools", code: "tool_failing", subject, evidence: evidenceOf(failed, all.length) },
+      message: `${subject} failed in ${failed.length} of ${all.length} calls.`,
+      advice: `See what it answered with: keelson runs show ${failed[0]}`,
+    };
+  });

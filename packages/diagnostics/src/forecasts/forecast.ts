@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { DAY_MS } from "../deps.js";
+
+export const Quantity = z.enum(["disk", "budget", "error_rate"]);
+export type Quantity = z.infer<typeof Quantity>;
+
+/** A straight line through the latest readings. */
+export const Trend = z.strictObject({ at: z.int(), value: z.number(), perDay: z.number() });
+export type Trend = z.infer<typeof Trend>;
+
+/** One day's value, and the forecast that was made on that day. */
+export interface Point {
+  readonly at: number;
+  readonly value: number;
+  readonly trend?: Trend;
+}
+
+const named = {
+  of: Quantity.describe(
+    "Bytes, the part of a budget that is used, or the part of calls that fail.",
+  ),
+};
+const foretold = {
+  ...named,
+  now: z.number(),
+  tomorrow: z.number(),
+  daysLeft: z
+    .int()
+    .optional()
+    .describe("Until the disk is full or the budget is spent, if that is within a year."),
+  score: z
+    .object({ right: z.int(), of: z.int() })
+    .describe("Of the latest forecasts, against what then happened."),
+};
+
+export const Forecast = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("placeholder"), ...named, reason: z.string() }),
+  z.object({ type: z.literal("prediction"), ...foretold }),
+  z.object({ type: z.literal("validated"), ...foretold }),
+]);
+export type Forecast = z.infer<typeof Forecast>;
+
+const READINGS = { least: 3, most: 7 };
+const SCORED = { least: 5, most: 14 };
+const MIN_SHARE_RIGHT = 0.8;
+
+/** How far off a forecast may be and still be right. A store's size is easy to foretell, so it is held to its growth. */
+const TOLERANCES: Readonly<Record<Quantity, (change: number) => number>> = {
+  disk: (change) => Math.max(0.25 * Math.abs(change), 100_000),
+  budget: () => 0.1,
+  error_rate: () => 0.05,
+};
+
+/** By least squares. */
+export function trendOf(all: readonly Pick<Point, "at" | "value">[]): Trend | undefined {
+  const points = all.slice(-READINGS.most);
+  const at = points.at(-1)?.at ?? 0;
+  if (points.length < READINGS.least) return undefined;
+  const mean = (of: (day: number, value: number) => number) =>
+    points.reduce((sum, one) => sum + of((one.at - at) / DAY_MS, one.value), 0) / points.length;
+  const [day, value] = [mean((x) => x), mean((_, y) => y)];
+  const perDay = mean((x, y) => (x - day) * (y - value)) / mean((x) => (x - day) ** 2);
+  return { at, value: value - perDay * day, perDay };
+}
+
+const valueAt = (of: Quantity, { at, value, perDay }: Trend, time: number) =>
+  Math.min(
+    Math.max(value + (perDay * (time - at)) / DAY_MS, 0),
+    of === "error_rate" ? 1 : Infinity,
+  );
+
+/** From the readings so far, oldest first. It is validated only while its own earlier forecasts have come true. */
+export function forecastOf(
+  of: Quantity,
+  points: readonly Point[],
+  now: number,
+  ceiling?: number,
+): Forecast {
+  const last = points.at(-1);
+  if (!last?.trend || now - last.at > READINGS.most * DAY_MS) {
+    const reason = last?.trend
+      ? "Its last reading is over a week old."
+      : `It needs readings from ${READINGS.least} days, and has ${points.length}.`;
+    return { type: "placeholder", of, reason };
+  }
+
+  const scores = points.flatMap(({ at, value }, index) => {
+    const before = points[index - 1];
+    return before?.trend
+      ? Math.abs(valueAt(of, before.trend, at) - value) <= TOLERANCES[of](value - before.value)
+      : [];
+  });
+  const score = {
+    right: scores.slice(-SCORED.most).filter(Boolean).length,
+    of: Math.min(scores.length, SCORED.most),
+  };
+  const days = Math.max(
+    ((ceiling ?? Infinity) - valueAt(of, last.trend, now)) / last.trend.perDay,
+    0,
+  );
+  return {
+    type:
+      score.of >= SCORED.least && score.right >= MIN_SHARE_RIGHT * score.of
+        ? "validated"
+        : "prediction",
+    ...{ of, now: last.value, tomorrow: valueAt(of, last.trend, now + DAY_MS), score },
+    daysLeft: last.trend.perDay > 0 && days <= 365 ? Math.round(days) : undefined,
+  };
+}

@@ -1,0 +1,150 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { type Journal, type JournalEvent, payloadOf } from "@keelson/event-store";
+import {
+  MacroFollowed,
+  ModelAnswered,
+  OutcomeReported,
+  StepFinished,
+  StepProposed,
+} from "../events.js";
+import { ModelStep } from "../loop/step-kinds.js";
+import { ToolStep, wholeText } from "../steps/tool-records.js";
+
+/* What runs have lately asked of tools and models, newest first. These read past every ceiling, and at most a thousand events of a type. */
+
+interface Stores {
+  readonly database: Reader;
+  readonly journal: Pick<Journal, "query">;
+}
+
+interface Span {
+  readonly since?: number;
+  readonly before?: number;
+  /** One run. */
+  readonly stream?: string;
+  readonly project?: string;
+}
+
+const latest = async ({ journal, database }: Stores, type: string, span: Span) =>
+  (
+    await journal.query(database, FULL_GRANT, {
+      ...span,
+      types: [type],
+      order: "newest",
+      limit: 1000,
+    })
+  ).items;
+
+/** A call that ran. */
+export interface ToolUse {
+  readonly run: string;
+  readonly name: string;
+  readonly arguments: string;
+  readonly isError: boolean;
+  readonly text: string;
+}
+
+export async function toolUses(stores: Stores, span: Span): Promise<ToolUse[]> {
+  const proposals = new Map<string, unknown>();
+  for (const event of await latest(stores, StepProposed.type, span)) {
+    const step = payloadOf(StepProposed, event);
+    if (step?.kind === ToolStep.kind) proposals.set(`${event.stream} ${step.key}`, step.proposal);
+  }
+  return (await latest(stores, StepFinished.type, span)).flatMap((event) => {
+    const step = payloadOf(StepFinished, event);
+    const proposal = proposals.get(`${event.stream} ${step?.key}`);
+    if (!proposal || step?.outcome !== "done") return [];
+    const [{ name, arguments: given }, result] = [
+      ToolStep.proposal.parse(proposal),
+      ToolStep.result.parse(step.result),
+    ];
+    return {
+      run: event.stream,
+      name,
+      arguments: given,
+      isError: result.isError,
+      text: wholeText(result),
+    };
+  });
+}
+
+export interface ModelRequest {
+  readonly run: string;
+  /** Keelson's own loop goes by the models, and the gateway by the providers. */
+  readonly router: "models" | "providers";
+  readonly api?: ModelAnswered["api"];
+  readonly model?: string;
+  readonly planned: readonly string[];
+  readonly failedAt: readonly string[];
+  /** The one that answered, if any did. */
+  readonly route?: string;
+  readonly ms: number;
+}
+
+export async function modelRequests(stores: Stores, span: Span): Promise<ModelRequest[]> {
+  const events = [
+    ...(await latest(stores, StepFinished.type, span)),
+    ...(await latest(stores, ModelAnswered.type, span)),
+  ];
+  return events.sort((a, b) => b.time - a.time).flatMap((event) => requestIn(event) ?? []);
+}
+
+function requestIn(event: JournalEvent): ModelRequest | undefined {
+  const [step, answered] = [payloadOf(StepFinished, event), payloadOf(ModelAnswered, event)];
+  const own = step?.kind === ModelStep.kind ? ModelStep.result.parse(step.result) : undefined;
+  const isSent =
+    answered &&
+    answered.api !== "embeddings" &&
+    ["answered", "failed", "broken"].includes(answered.outcome);
+  const { plan, route, ms = 0 } = own ?? (isSent ? answered : {});
+  if (!plan || route === undefined) return undefined;
+
+  const isAnswered = own !== undefined || answered?.outcome === "answered";
+  return {
+    ...{
+      run: event.stream,
+      router: own ? "models" : "providers",
+      api: answered?.api,
+      model: answered?.model,
+      ms,
+    },
+    planned: plan.routes,
+    failedAt: plan.routes.slice(0, plan.routes.indexOf(route) + (isAnswered ? 0 : 1)),
+    route: isAnswered ? route : undefined,
+  };
+}
+
+/** Whether a run succeeded, by the last verified report on it. */
+export async function verifiedSuccess(stores: Stores, run: string): Promise<boolean | undefined> {
+  const reports = (await latest(stores, OutcomeReported.type, { stream: run })).map((one) =>
+    payloadOf(OutcomeReported, one),
+  );
+  const report = reports.find((one) => one?.verified);
+  return report && report.outcome === "success";
+}
+
+/** What each macro has done in the model's place, by its id. */
+export async function macroTurns({ journal, database }: Stores, span: Span) {
+  const found = new Map<string, { runs: Set<string>; turns: number; calls: number }>();
+  let cursor: string | undefined;
+  do {
+    const page = await journal.query(database, FULL_GRANT, {
+      ...span,
+      types: [MacroFollowed.type],
+      limit: 1000,
+      cursor,
+    });
+    for (const event of page.items) {
+      const { macro = "", calls = 0 } = payloadOf(MacroFollowed, event) ?? {};
+      const before = found.get(macro) ?? { runs: new Set<string>(), turns: 0, calls: 0 };
+      found.set(macro, {
+        runs: before.runs.add(event.stream),
+        turns: before.turns + 1,
+        calls: before.calls + calls,
+      });
+    }
+    cursor = page.cursor ?? undefined;
+  } while (cursor);
+  return found;
+}

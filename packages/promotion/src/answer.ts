@@ -1,0 +1,76 @@
+import {
+  allows,
+  type Caller,
+  isPermitted,
+  isPersonSpeaking,
+  toIso,
+  type Waiting,
+} from "@keelson/core-contracts";
+import { endOf } from "./advance.js";
+import { type Candidate, isAt, LIVE, type Stage } from "./candidate.js";
+import type { PromotionDeps } from "./deps.js";
+import { candidatesAt, deciding, dossierOf, move, requireCandidate } from "./dossier.js";
+import { promotionFault } from "./faults.js";
+import { rollBack } from "./production.js";
+
+/** A macro is one project's. Anything else is what only an owner could have installed. */
+const mayAnswer = (caller: Caller, { body }: Candidate) =>
+  isPersonSpeaking(caller) &&
+  allows(caller.grant.controls, "approve") &&
+  (body.kind === "macro"
+    ? caller.grant.domains === "all" && !caller.onBehalfOf
+    : isPermitted(caller, "store:manage"));
+
+const FROM: Readonly<Record<"share" | "declined" | "rolled_back", readonly Stage[]>> = {
+  share: ["approval"],
+  declined: ["verification", "testing", "shadow", "approval"],
+  rolled_back: LIVE,
+};
+const VERBS = { share: "approved", declined: "declined", rolled_back: "rolled back" };
+
+/** A person's word. Approving skips no stage. */
+export async function answer(
+  deps: PromotionDeps,
+  caller: Caller,
+  id: string,
+  stage: keyof typeof FROM,
+  why?: string,
+) {
+  const read = await requireCandidate(deps, deps.database, caller.grant, id);
+  if (!mayAnswer(caller, read))
+    throw promotionFault(
+      "approver_required",
+      `Only a person can do that, and for anything but a macro only an owner.`,
+    );
+  const ending =
+    stage === "share" && (await endOf(deps, read, await dossierOf(deps, deps.database, read)));
+  if (ending) throw promotionFault("stage_mismatch", `${id} cannot be approved. ${ending.reason}`);
+
+  await deciding(deps, id, async (tx, candidate) => {
+    if (!isAt(FROM[stage], candidate)) {
+      const message = `${id} is at ${candidate.status}, and can only be ${VERBS[stage]} at ${FROM[stage].join(" or ")}.`;
+      throw promotionFault("stage_mismatch", message);
+    }
+    const reason = why ?? `A person has ${VERBS[stage]} it.`;
+    if (stage === "rolled_back") await rollBack(deps, tx, caller.entityId, candidate, { reason });
+    else await move(deps, tx, caller.entityId, candidate, { stage, reason });
+  });
+}
+
+/** For the inbox. */
+export async function waitingPromotions(
+  deps: PromotionDeps,
+  caller: Caller,
+  project?: string,
+): Promise<Waiting[]> {
+  const waiting = await candidatesAt(deps, ["approval"], { scope: caller.grant });
+  return waiting
+    .filter((one) => mayAnswer(caller, one) && one.project === (project ?? one.project))
+    .map(({ id, project, createdAt, body }) => ({
+      id,
+      project,
+      kind: "promotion",
+      time: toIso(createdAt),
+      summary: body.summary,
+    }));
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+
+export const Tally = z.strictObject({ good: z.int(), total: z.int() });
+export type Tally = z.infer<typeof Tally>;
+
+export const Result = z.strictObject({
+  result: z.enum(["pass", "fail", "not_enough_evidence"]),
+  candidate: Tally,
+  control: Tally.optional(),
+  lower: z
+    .number()
+    .describe("The bounds of its share of good runs, less the control's if there is one."),
+  upper: z.number(),
+  needed: z
+    .number()
+    .describe("It passes once both bounds are above this, and fails once both are below."),
+});
+export type Result = z.infer<typeof Result>;
+
+/** The normal quantile for each one-sided confidence. */
+const QUANTILES = { 0.9: 1.2816, 0.95: 1.6449, 0.99: 2.3263 };
+
+export const CanarySettings = z.strictObject({
+  share: z.number().min(0.01).max(0.5).default(0.25),
+  margin: z.number().min(0.01).max(0.3).default(0.1),
+  confidence: z.literal([0.9, 0.95, 0.99]).default(0.95),
+});
+export type CanarySettings = z.output<typeof CanarySettings>;
+
+/** The bounds are approximate, and worst for the smallest samples. */
+const MIN_RUNS = { pass: 10, fail: 5 };
+
+export const tallyOf = (runs: readonly (boolean | undefined)[]): Tally => ({
+  good: runs.filter(Boolean).length,
+  total: runs.filter((one) => one !== undefined).length,
+});
+
+/** Wilson's score interval. */
+function boundsOf({ good, total }: Tally, quantile: number) {
+  if (total === 0) return { share: 0.5, lower: 0, upper: 1 };
+  const [share, square] = [good / total, quantile ** 2];
+  const middle = (good + square / 2) / (total + square);
+  const reach = (quantile * Math.sqrt(total * share * (1 - share) + square / 4)) / (total + square);
+  return { share, lower: middle - reach, upper: middle + reach };
+}
+
+function resultOf(measured: Omit<Result, "result">): Result {
+  const { candidate, control = candidate, lower, upper, needed } = measured;
+  const runs = Math.min(candidate.total, control.total);
+  const passes = lower > needed && runs >= MIN_RUNS.pass;
+  const fails = upper < needed && runs >= MIN_RUNS.fail;
+  const rounded = (bound: number) => Math.round(bound * 1000) / 1000;
+  const result = passes ? "pass" : fails ? "fail" : "not_enough_evidence";
+  return { ...measured, result, lower: rounded(lower), upper: rounded(upper) };
+}
+
+/** Whether at least so many of a candidate's runs are good. */
+export function againstFloor(
+  candidate: Tally,
+  needed: number,
+  { confidence }: CanarySettings,
+): Result {
+  const { lower, upper } = boundsOf(candidate, QUANTILES[confidence]);
+  return resultOf({ candidate, lower, upper, needed });
+}
+
+/** Whether a candidate is within the margin of the control, by Newcombe's interval for a difference. */
+export function againstControl(
+  candidate: Tally,
+  control: Tally,
+  { confidence, margin }: CanarySettings,
+): Result {
+  const [own, other] = [
+    boundsOf(candidate, QUANTILES[confidence]),
+    boundsOf(control, QUANTILES[confidence]),
+  ];
+  const difference = own.share - other.share;
+  return resultOf({
+    ...{ candidate, control, needed: -margin },
+    lower: difference - Math.hypot(own.share - own.lower, other.upper - other.share),
+    upper: difference + Math.hypot(own.upper - own.share, other.share - other.lower),
+  });
+}

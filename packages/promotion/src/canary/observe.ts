@@ -1,0 +1,56 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { payloadOf } from "@keelson/event-store";
+import type { Candidate } from "../candidate.js";
+import type { PromotionDeps } from "../deps.js";
+import type { Dossier } from "../dossier.js";
+import { type Arm, RunEnrolled } from "../events.js";
+import { againstControl, againstFloor, type Result, tallyOf } from "./bounds.js";
+
+/** Of the latest runs that were enrolled. */
+const MAX_RUNS = 1000;
+/** In production, few enough that a regression is not lost among the good runs before it. */
+const WATCHED_RUNS = 30;
+
+/** How a candidate's canary stands now, if it is in one. In production it is held to the control that it once passed against. */
+export async function observe(
+  deps: PromotionDeps,
+  candidate: Candidate,
+  { moves }: Dossier,
+  signal?: AbortSignal,
+): Promise<Result | undefined> {
+  const { journal, database, settings } = deps;
+  const subject = deps.subjects[candidate.body.kind];
+  const since = moves.at(-1)?.time ?? 0;
+  if (candidate.status === "shadow")
+    return againstFloor(
+      tallyOf(await subject.rehearse(candidate, since, signal)),
+      subject.floor,
+      settings,
+    );
+  if (candidate.status !== "share" && candidate.status !== "production") return undefined;
+
+  const query = {
+    correlationId: candidate.id,
+    types: [RunEnrolled.type],
+    since,
+    order: "newest",
+  } as const;
+  const { items } = await journal.query(database, FULL_GRANT, { ...query, limit: MAX_RUNS });
+  async function tallyIn(arm: Arm, most = MAX_RUNS) {
+    const judged: boolean[] = [];
+    for (const enrolled of items.flatMap((event) => payloadOf(RunEnrolled, event) ?? [])) {
+      signal?.throwIfAborted();
+      const isGood =
+        enrolled.arm === arm && judged.length < most
+          ? await subject.judge(candidate, enrolled.run)
+          : undefined;
+      if (isGood !== undefined) judged.push(isGood);
+    }
+    return tallyOf(judged);
+  }
+
+  if (candidate.status === "share")
+    return againstControl(await tallyIn("candidate"), await tallyIn("control"), settings);
+  const control = moves.findLast(({ canary }) => canary?.control)?.canary?.control ?? tallyOf([]);
+  return againstControl(await tallyIn("production", WATCHED_RUNS), control, settings);
+}

@@ -1,0 +1,47 @@
+import { defineEvent, Id } from "@keelson/core-contracts";
+import { z } from "zod";
+import { Result } from "./canary/bounds.js";
+import { Stage } from "./candidate.js";
+import { Refusal } from "./check-request.js";
+import { Evidence } from "./evidence.js";
+
+const packages = { producers: ["promotion"], consumers: ["promotion"] };
+
+export const EvidenceFiled = defineEvent({
+  type: "promotion.evidence_filed",
+  summary: "A verification, a measurement, a rollback checkpoint or the provenance of a candidate.",
+  ...packages,
+  payload: Evidence,
+});
+
+export const PromotionRequested = defineEvent({
+  type: "promotion.requested",
+  summary: "A request named this evidence. It was let through unless it has refusals.",
+  ...packages,
+  payload: z.strictObject({ evidence: z.array(Id), refusals: z.array(Refusal) }),
+});
+
+export const CandidateMoved = defineEvent({
+  type: "promotion.moved",
+  summary: "A candidate reached a stage, or its end.",
+  ...packages,
+  payload: z.strictObject({
+    stage: Stage,
+    reason: z.string(),
+    canary: Result.optional(),
+    /** For one that has gone into production: what that installed. */
+    installed: z.string().optional(),
+  }),
+});
+
+export const Arm = z.enum(["candidate", "control", "production"]);
+export type Arm = z.infer<typeof Arm>;
+
+export const RunEnrolled = defineEvent({
+  type: "promotion.run_enrolled",
+  summary: "A run came to where the candidate that is this event's correlation applies.",
+  ...packages,
+  payload: z.strictObject({ run: Id, arm: Arm }),
+});
+
+export const promotionEvents = [EvidenceFiled, PromotionRequested, CandidateMoved, RunEnrolled];

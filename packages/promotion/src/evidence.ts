@@ -1,0 +1,43 @@
+import { Id } from "@keelson/core-contracts";
+import { z } from "zod";
+
+const common = {
+  candidate: z.string().describe("The hash of the candidate that it is about."),
+  basis: z
+    .enum(["observed", "replayed", "predicted"])
+    .describe(
+      "It happened, it was worked out from recorded runs, or it is a guess or a simulation.",
+    ),
+};
+
+export const Measurement = z.strictObject({
+  metric: z.string().min(1).max(200).describe("What was measured."),
+  better: z.enum(["higher", "lower"]).describe("Which way is better."),
+  before: z.number().describe("With what is live."),
+  after: z.number().describe("With the candidate."),
+  samples: z.int().min(1).describe("How many cases each figure is from."),
+});
+export type Measurement = z.infer<typeof Measurement>;
+
+export const Evidence = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("verification"),
+    ...common,
+    passed: z.boolean(),
+    detail: z.string(),
+  }),
+  z.strictObject({ type: z.literal("measurement"), ...common, ...Measurement.shape }),
+  /** What is live, and so what a rollback would go back to. */
+  z.strictObject({ type: z.literal("rollback"), ...common, live: z.string() }),
+  z.strictObject({ type: z.literal("provenance"), ...common, proposer: Id, sources: z.array(Id) }),
+]);
+export type Evidence = z.infer<typeof Evidence>;
+
+export const EVIDENCE_TYPES = ["verification", "measurement", "rollback", "provenance"] as const;
+
+/** As the journal has it. A request names evidence by id, so nobody can bring their own. */
+export type Filed = Evidence & {
+  readonly id: string;
+  readonly time: number;
+  readonly actor: string;
+};

@@ -1,0 +1,154 @@
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { draft } from "@keelson/event-store";
+import { type Candidate, CandidateKind, type Kind, OPEN, UNDER_WAY } from "./candidate.js";
+import { checkRequest, type Request } from "./check-request.js";
+import type { Draft, PromotionDeps } from "./deps.js";
+import {
+  areRivals,
+  candidatesAt,
+  deciding,
+  dossierOf,
+  envelopeFor,
+  filedIn,
+  liveFor,
+  move,
+} from "./dossier.js";
+import { EvidenceFiled, PromotionRequested } from "./events.js";
+import { EVIDENCE_TYPES, type Evidence } from "./evidence.js";
+import { promotionFault } from "./faults.js";
+
+/** Stores a candidate, gathers what evidence Keelson can, and asks for its promotion. Proposing the same again gathers afresh. */
+export async function propose(
+  deps: PromotionDeps,
+  actor: string,
+  kind: Kind,
+  drafted: Draft,
+  signal?: AbortSignal,
+) {
+  const candidate = await store(deps, actor, kind, drafted);
+  if (candidate.status !== "verification") return candidate.id;
+
+  const subject = deps.subjects[kind];
+  // First, so that a change while the rest is gathered makes it stale.
+  const live = await liveFor(deps, deps.database, candidate);
+  // Code that asks for more than it may have is not run, even to test it.
+  const isSafe = !(await subject.widening(candidate));
+  const verified = isSafe ? await subject.verify(candidate, signal) : undefined;
+  const measured = verified?.passed && (await subject.measure(candidate, signal));
+  const about = { candidate: candidate.digest, basis: "observed" } as const;
+  await fileEvidence(deps, actor, candidate, [
+    { ...about, type: "rollback", live },
+    {
+      ...about,
+      type: "provenance",
+      proposer: candidate.provenance.actor,
+      sources: candidate.body.sources,
+    },
+    ...(verified ? [{ ...about, type: "verification", ...verified } as const] : []),
+    ...(measured ? [{ ...about, type: "measurement", ...measured } as const] : []),
+  ]);
+  await request(deps, actor, candidate);
+  return candidate.id;
+}
+
+export const isOf = (candidate: Candidate, kind: Kind, drafted: Draft) =>
+  areRivals(candidate, { project: drafted.project, body: { kind, ...drafted } }) &&
+  canonicalJson(candidate.body.content) === canonicalJson(drafted.content);
+
+function store(deps: PromotionDeps, actor: string, kind: Kind, drafted: Draft) {
+  const { project, origin, sensitivity, ...rest } = drafted;
+  const body = { kind, ...rest };
+  return deps.database.transaction(async (tx) => {
+    await tx.lock("promotion");
+    const same = (await candidatesAt(deps, OPEN, { reader: tx })).find((one) =>
+      isOf(one, kind, drafted),
+    );
+    if (same) return same;
+    const { artifact } = await deps.artifacts.put(tx, CandidateKind, {
+      ...{ id: deps.ids("cand"), project, origin, sensitivity, provenance: { actor } },
+      ...{ body: body as never, status: "verification" as const },
+    });
+    await move(deps, tx, actor, artifact as Candidate, {
+      stage: "verification",
+      reason: "It was proposed.",
+    });
+    return artifact as Candidate;
+  });
+}
+
+export function fileEvidence(
+  deps: PromotionDeps,
+  actor: string,
+  { id }: Candidate,
+  evidence: readonly Evidence[],
+) {
+  return deciding(deps, id, (tx, candidate) =>
+    deps.journal.append(
+      tx,
+      evidence.map((one) =>
+        draft(EvidenceFiled, one, envelopeFor(requireUnrequested(candidate), actor)),
+      ),
+    ),
+  );
+}
+
+function requireUnrequested(candidate: Candidate): Candidate {
+  if (candidate.status === "verification") return candidate;
+  throw promotionFault(
+    "stage_mismatch",
+    `${candidate.id} is past verification, at: ${candidate.status}.`,
+  );
+}
+
+/** The gate. Evidence that is not named is the latest of its type. A refusal is journaled, and leaves the candidate where it was. */
+export async function request(
+  deps: PromotionDeps,
+  actor: string,
+  read: Candidate,
+  named: Partial<Record<Evidence["type"], string>> = {},
+): Promise<void> {
+  const subject = deps.subjects[read.body.kind];
+  const [widening, obsolescence] = [
+    await subject.widening(read),
+    await subject.obsolescence?.(read),
+  ];
+
+  await deciding(deps, read.id, async (tx, candidate) => {
+    const { evidence } = await dossierOf(deps, tx, requireUnrequested(candidate));
+    const scope = { ...FULL_GRANT, projects: [candidate.project] };
+    const given = await deps.journal.find(tx, scope, Object.values(named).filter(Boolean));
+    const asked: Request = {};
+    for (const type of EVIDENCE_TYPES)
+      asked[type] = named[type]
+        ? filedIn(given.get(named[type]))
+        : evidence.findLast((one) => one.type === type);
+
+    const now = {
+      hash: candidate.digest,
+      live: await liveFor(deps, tx, candidate),
+      time: deps.now(),
+    };
+    const refusals = widening
+      ? [{ reason: "widens_permissions" as const, detail: widening }]
+      : checkRequest(asked, now);
+    if (obsolescence) refusals.push({ reason: "stale", detail: obsolescence });
+    const rival = (await candidatesAt(deps, UNDER_WAY, { reader: tx })).find((one) =>
+      areRivals(one, candidate),
+    );
+    if (rival)
+      refusals.push({
+        reason: "target_busy",
+        detail: `${rival.id} is under way for the same thing.`,
+      });
+
+    const ids = Object.values(asked).flatMap((one) => one?.id ?? []);
+    await deps.journal.append(tx, [
+      draft(PromotionRequested, { evidence: ids, refusals }, envelopeFor(candidate, actor)),
+    ]);
+    if (refusals.length === 0)
+      await move(deps, tx, actor, candidate, {
+        stage: "testing",
+        reason: "Its evidence is in order.",
+      });
+  });
+}

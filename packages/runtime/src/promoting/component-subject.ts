@@ -1,0 +1,122 @@
+import { type Component, componentTool, readComponent, testComponent } from "@keelson/capabilities";
+import { canonicalJson, parseJsonObject } from "@keelson/core-contracts";
+import {
+  ComponentKind,
+  requireNoCredential,
+  type ShelfDeps,
+  shelfOf,
+  toolUses,
+  verifiedSuccess,
+} from "@keelson/execution";
+import { KEEPER } from "@keelson/memory";
+import type { Subject } from "@keelson/promotion";
+import { type Revision, revising, revisionOf } from "./revisions.js";
+
+type Installed = Component & { testsPassed: number };
+
+const isTest = ({ path }: { path: string }) => /\.test\.[cm]?js$/.test(path);
+
+/** One component's code with another's tests. */
+const crossed = (code: Component, { files }: Component): Component => ({
+  ...code,
+  files: [...code.files.filter((file) => !isTest(file)), ...files.filter(isTest)],
+});
+
+export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> {
+  const { revised, common } = revising<Installed>(deps, (tx, body) =>
+    shelfOf(deps, ComponentKind).put(tx, KEEPER, body),
+  );
+
+  return {
+    ...common,
+    async draft({ from = "" }) {
+      const component = await readComponent(from);
+      await requireNoCredential(from, component);
+      const installed = await shelfOf(deps, ComponentKind).find(component.name);
+      // It has to pass at least the tests of the version that it revises.
+      const revision = revisionOf(installed, {
+        ...component,
+        testsPassed: installed.body.testsPassed,
+      });
+      return {
+        ...revision,
+        origin: "external",
+        sources: [],
+        summary: `Revise the component ${component.name}.`,
+      };
+    },
+
+    async verify(candidate, signal) {
+      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
+      const failing = (detail: string) => ({ basis: "observed", passed: false, detail }) as const;
+      if (!was || canonicalJson(body) === canonicalJson(was)) return failing("It changes nothing.");
+      const own = await testComponent(body, signal);
+      if (!own.passed) return failing(own.reason);
+      const old = await testComponent(crossed(body, was), signal);
+      if (!old.passed) return failing(`With the installed version's tests, ${old.reason}`);
+      return {
+        basis: "observed",
+        passed: true,
+        detail: `Its own tests pass (${own.tests}), and so do the installed version's (${old.tests}).`,
+      };
+    },
+
+    async measure(candidate, signal) {
+      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
+      const files = body.files.filter(isTest);
+      async function passing(code: Component | undefined) {
+        let count = 0;
+        for (const file of files)
+          if (
+            code &&
+            (await testComponent(crossed(code, { ...body, files: [file] }), signal)).passed
+          )
+            count += 1;
+        return count;
+      }
+      const [before, after] = [await passing(was), await passing(body)];
+      return {
+        basis: "observed",
+        metric: "how many of its test files pass",
+        better: "higher",
+        before,
+        after,
+        samples: files.length,
+      };
+    },
+
+    async widening(candidate) {
+      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
+      const wider =
+        (["reads", "writes", "passEnv"] as const).find((list) =>
+          body[list].some((one) => !was?.[list].includes(one)),
+        ) ??
+        (["seconds", "memoryMb", "idempotent"] as const).find(
+          (limit) => body[limit] > (was?.[limit] ?? 0),
+        );
+      return wider && `Its ${wider} would go beyond the installed version's.`;
+    },
+
+    /** Code that nobody has approved gets no real arguments, since the network is open to it. They are only checked against its schema. */
+    floor: 0.7,
+    async rehearse({ body: { content } }, since) {
+      const { name, validate } = componentTool(content.body, "", async () => false);
+      const runs = new Map<string, boolean>();
+      for (const use of await toolUses(deps, { since }))
+        if (use.name === name)
+          runs.set(
+            use.run,
+            (runs.get(use.run) ?? true) && !validate(parseJsonObject(use.arguments) ?? {}),
+          );
+      return [...runs.values()];
+    },
+
+    async judge({ body: { content } }, run) {
+      const uses = (await toolUses(deps, { stream: run })).filter(
+        ({ name }) => name === content.body.name,
+      );
+      if (uses.length === 0) return undefined;
+      return uses.every(({ isError }) => !isError) && (await verifiedSuccess(deps, run)) !== false;
+    },
+  };
+}

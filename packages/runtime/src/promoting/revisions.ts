@@ -1,0 +1,84 @@
+import type { ArtifactStore } from "@keelson/artifact-store";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import type { Shelved } from "@keelson/execution";
+import type { Candidate, Subject } from "@keelson/promotion";
+
+/* What a revision of a skill and one of a component have in common. */
+
+/** `of` is the version that it revises. */
+export interface Revision<Body> {
+  readonly of: string;
+  readonly body: Body;
+}
+
+type WithFiles = { readonly files: readonly { path: string; text: string }[] };
+
+export const revisionOf = <Body>({ id, version, project }: Shelved<Body>, body: Body) => ({
+  ...{ project, target: id, sensitivity: "internal" as const },
+  content: JSON.parse(JSON.stringify({ of: version, body })) as Revision<Body>,
+});
+
+export function revising<Body extends WithFiles>(
+  { artifacts, database }: { artifacts: ArtifactStore; database: Reader },
+  install: (tx: Transaction, body: Body, project: string) => Promise<unknown>,
+) {
+  type Own = Candidate<Revision<Body>>;
+  const bodyAt = async (reader: Reader, { body }: Own, version: string) =>
+    (await artifacts.get(reader, FULL_GRANT, body.target, version))?.body as Body | undefined;
+  const revised = (candidate: Own) => bodyAt(database, candidate, candidate.body.content.of);
+
+  const shelf: NonNullable<Subject<Revision<Body>>["shelf"]> = {
+    async current(reader, { body }) {
+      const latest = await artifacts.get(reader, FULL_GRANT, body.target);
+      return latest?.status === "active" ? latest.version : "none";
+    },
+    install: async (tx, { body, project }) => void (await install(tx, body.content.body, project)),
+    async restore(tx, candidate, earlier) {
+      const body = await bodyAt(tx, candidate, earlier);
+      if (body) await install(tx, body, candidate.project);
+    },
+  };
+
+  async function obsolescence(candidate: Own) {
+    const isLive = (await shelf.current(database, candidate)) === candidate.body.content.of;
+    return isLive ? undefined : "The version that it revises is no longer installed.";
+  }
+
+  async function describe(candidate: Own) {
+    const { createTwoFilesPatch } = await import("diff");
+    const [before, after] = [
+      textsOf(await revised(candidate)),
+      textsOf(candidate.body.content.body),
+    ];
+    const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (name) => before.get(name) !== after.get(name),
+    );
+    const patches = changed.map(
+      (name) =>
+        createTwoFilesPatch(
+          name,
+          name,
+          before.get(name) ?? "",
+          after.get(name) ?? "",
+          undefined,
+          undefined,
+          { context: 2, timeout: 2000 },
+        ) ?? `${name} has changed too much to compare.\n`,
+    );
+    return patches.join("").replace(/^=+\n/gm, "").trimEnd();
+  }
+  return { revised, common: { shelf, obsolescence, describe } };
+}
+
+/** Each field and each file as text, by its name. */
+function textsOf(body: WithFiles | undefined): Map<string, string> {
+  const { files = [], ...fields } = body ?? {};
+  return new Map([
+    ...Object.entries(fields).map(
+      ([name, value]) =>
+        [name, `${typeof value === "string" ? value : canonicalJson(value)}\n`] as const,
+    ),
+    ...files.map(({ path, text }) => [`./${path}`, text] as const),
+  ]);
+}

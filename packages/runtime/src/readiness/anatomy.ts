@@ -1,0 +1,39 @@
+import { ComponentKind, SkillKind, shelfOf, WorkflowKind } from "@keelson/execution";
+import { storedMacros } from "@keelson/learning";
+import { candidatesAt, OPEN } from "@keelson/promotion";
+import { z } from "zod";
+import type { Services } from "../services.js";
+
+export const Anatomy = z.array(z.object({ part: z.string(), members: z.array(z.string()) }));
+
+/** What this Keelson is made of. A part with no members is left out. */
+export async function anatomyOf(services: Services): Promise<z.infer<typeof Anatomy>> {
+  const { database, diagnostics, registry, model, providers, schedules, learning } = services;
+  const versions = (all: readonly { version: string; body: { name: string } }[]) =>
+    all.map(({ version, body }) => `${body.name} ${version}`);
+  const routes = (all: readonly { name: string; local?: boolean }[] = []) =>
+    all.map(({ name, local }) => (local ? `${name} (local)` : name));
+  const sources = [...registry.tools.values()].map(({ source }) =>
+    source.replace(/^code:.*/, "components"),
+  );
+
+  const parts = {
+    store: [`${database.dialect.name}, ${((await diagnostics.disk()).bytes / 1e6).toFixed(1)} MB`],
+    models: routes(model?.routes),
+    providers: routes(providers.routes),
+    tools: [...new Set(sources)].map(
+      (source) => `${sources.filter((one) => one === source).length} from ${source}`,
+    ),
+    workflows: versions(await shelfOf(services, WorkflowKind).active()),
+    skills: versions(await shelfOf(services, SkillKind).active()),
+    components: versions(await shelfOf(services, ComponentKind).active()),
+    macros: versions((await storedMacros(learning)).filter(({ body }) => !body.demotion)),
+    candidates: (await candidatesAt(services, OPEN)).map(
+      ({ status, body }) => `${body.kind} at ${status}`,
+    ),
+    schedules: (await schedules.read()).all.flatMap(({ name, paused }) => (paused ? [] : name)),
+  };
+  return Object.entries(parts).flatMap(([part, members]) =>
+    members.length > 0 ? { part, members } : [],
+  );
+}
