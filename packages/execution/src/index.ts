@@ -19,7 +19,7 @@ export {
   modelRequests,
   type ToolUse,
   toolUses,
-  verifiedSuccess,
+  wentWell,
 } from "./history/traffic.js";
 export { expiringTypes, unfinishedRuns } from "./history/unfinished-runs.js";
 export { requireNoCredential, type ShelfDeps, type Shelved, shelfOf } from "./installed/shelf.js";

@@ -1,4 +1,4 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { codeOf, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { tallyOf } from "./canary/bounds.js";
 import { observe } from "./canary/observe.js";
@@ -21,17 +21,25 @@ import { isOf, propose } from "./request.js";
 export async function advanceAll(deps: PromotionDeps, actor: string, signal?: AbortSignal) {
   const moves: (Move & { id: string })[] = [];
   const errors: unknown[] = [];
-  async function advanceOne(id: string) {
-    const made = await advance(deps, actor, id, signal).catch((error) => void errors.push(error));
-    moves.push(...(made ?? []).map((one) => ({ ...one, id })));
+  async function attempt(idOf: () => Promise<string>) {
+    try {
+      const id = await idOf();
+      moves.push(...(await advance(deps, actor, id, signal)).map((one) => ({ ...one, id })));
+    } catch (error) {
+      // Another process has got there first.
+      if (codeOf(error) !== "stage_mismatch") errors.push(error);
+    }
   }
 
+  for (const { id } of await candidatesAt(deps, OPEN)) await attempt(async () => id);
   const known = await candidatesAt(deps, undefined);
-  for (const { id } of known.filter((one) => isAt(OPEN, one))) await advanceOne(id);
   for (const kind of Kind.options) {
     for (const drafted of (await deps.subjects[kind].unprompted?.()) ?? []) {
-      if (known.some((one) => isOf(one, kind, drafted))) continue;
-      await advanceOne(await propose(deps, actor, kind, drafted, signal));
+      const same = known.findLast((one) => isOf(one, kind, drafted));
+      // One that was stored, and then never put to the gate, is taken up again.
+      const isUnasked =
+        same?.status === "verification" && !(await dossierOf(deps, deps.database, same)).request;
+      if (!same || isUnasked) await attempt(() => propose(deps, actor, kind, drafted, signal));
     }
   }
   if (errors.length > 0) throw errors[0];

@@ -1,3 +1,4 @@
+import { REDACTED } from "@keelson/artifact-store";
 import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
@@ -114,4 +115,14 @@ export async function liveFor(
     (await candidatesAt(deps, ["production"], { reader })).find((one) => areRivals(one, candidate))
       ?.id ?? "none"
   );
+}
+
+/** The candidates that repeat a record which has been erased. */
+export async function candidatesOfErased(stores: Stores, reader: Reader): Promise<string[]> {
+  const found: string[] = [];
+  for (const { id, body } of await candidatesAt(stores, undefined, { reader }))
+    for (const source of body.sources)
+      if ((await stores.artifacts.get(reader, FULL_GRANT, source))?.status === REDACTED)
+        found.push(id);
+  return found;
 }

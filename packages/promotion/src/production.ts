@@ -38,13 +38,19 @@ export async function rollBack(
   await move(deps, tx, actor, candidate, { ...why, stage: "rolled_back" });
   if (candidate.status !== "production") return;
 
-  if (shelf && isInstalled) await shelf.restore(tx, candidate, checkpoint);
-  const earlier = (await candidatesAt(deps, ["replaced"], { reader: tx })).find(
-    ({ id }) => id === checkpoint,
-  );
-  if (earlier)
+  if (shelf && !isInstalled) return;
+
+  await shelf?.restore(tx, candidate, checkpoint);
+  for (const earlier of await candidatesAt(deps, ["replaced"], { reader: tx })) {
+    const { installed = earlier.id } =
+      (await dossierOf(deps, tx, earlier)).moves.findLast(({ stage }) => stage === "production") ??
+      {};
+    if (!areRivals(earlier, candidate) || installed !== checkpoint) continue;
+    const reason = `${candidate.id} was rolled back.`;
     await move(deps, tx, actor, earlier, {
       stage: "production",
-      reason: `${candidate.id} was rolled back.`,
+      reason,
+      installed: await shelf?.current(tx, earlier),
     });
+  }
 }

@@ -235,7 +235,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
       void (await jobs.enqueue(tx, webhook, { ...hold }, { subject: hold.run })));
   const canary = CanarySettings.parse(config.canary ?? {});
   const traffic = createTraffic({ ...stores, settings: canary });
-  const promoted = promotedFor(stores, traffic, () => learning);
+  const promoted = promotedFor(stores, traffic, () => learning, { model, providers, now });
   const agent: Agent = createAgent({
     ...stores,
     memory,

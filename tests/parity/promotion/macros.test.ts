@@ -27,6 +27,13 @@ describe("a macro's canary", { timeout: 60_000 }, () => {
     expect(await standing()).toEqual(["share", "not_enough_evidence", 0]);
   });
 
+  it("is proposed once, though two advance at the same time", async () => {
+    const { keelson, mine } = await openProduction(sqlite);
+    await mine(9, (n) => lookUp(n).slice(0, 3));
+    await Promise.all([keelson.promotionAdvance(), keelson.promotionAdvance()]);
+    expect((await keelson.promotionList()).candidates).toMatchObject([{ stage: "shadow" }]);
+  });
+
   it("fails in shadow if the model no longer does what it was mined from", async () => {
     const { keelson, mine, pass, done } = await openProduction(sqlite);
     await mine(9, (n) => [...lookUp(n).slice(0, 2), call("track", `cus_${n}`)]);

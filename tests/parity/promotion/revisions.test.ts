@@ -1,8 +1,10 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { definePolicy } from "@keelson/runtime";
-import { folderOf } from "@keelson/test-support";
+import { folderOf, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
-import { openKeelson } from "../support/keelson.ts";
+import { openKeelson, redact } from "../support/keelson.ts";
 import { installSkill } from "../support/practice.ts";
 import { CANARY, openProduction, passing } from "../support/production.ts";
 
@@ -42,6 +44,21 @@ describe.each(engines)("a skill's revision on $name", { timeout: 180_000 }, (eng
     ]);
     await keelson.promotionRollback({ id });
     expect(await instructions()).toBe("Look them up.");
+  });
+});
+
+it("withdraws a revision whose lesson is forgotten, and erases it with that lesson", async () => {
+  const { keelson, serveMany } = await openProduction(sqlite);
+  await installSkill(keelson, "Look them up.");
+  await serveMany(2);
+  const ids = (await keelson.learn()).written.map(({ id }) => id);
+  const { id } = await keelson.promotionPropose({ kind: "skill", name: "orders" });
+
+  await keelson.manage({ action: "forget", ids });
+  expect((await keelson.promotionAdvance()).moves).toMatchObject([{ id, stage: "withdrawn" }]);
+  await redact(keelson, { ids });
+  await expect(keelson.promotionShow({ id })).rejects.toMatchObject({
+    code: "candidate_not_found",
   });
 });
 
@@ -100,6 +117,17 @@ describe("a component's revision", { timeout: 120_000 }, () => {
     await keelson.componentInstall({ path: adder("a === 1 ? 2 : 0") });
     await keelson.promotionRollback({ id });
     expect(await add()).toBe("0");
+  });
+
+  it("is tested without the folders that it will have once it is approved", async () => {
+    const { keelson, revise } = await openAdder();
+    const folder = tempFolder();
+    const manifest = `writes: [${JSON.stringify(folder)}]`;
+    await keelson.componentInstall({ path: adder("a + 1", { manifest }) });
+    const writing = `(process.getBuiltinModule("fs").writeFileSync(${JSON.stringify(join(folder, "x"))}, ""), a + 1)`;
+
+    expect((await revise(writing, { manifest })).refusals[0].reason).toBe("unverified");
+    expect(readdirSync(folder)).toEqual([]);
   });
 
   it("is rolled back if it fails on real arguments", async () => {

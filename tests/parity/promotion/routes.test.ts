@@ -1,4 +1,5 @@
-import { modelServer } from "@keelson/test-support";
+import { join } from "node:path";
+import { modelServer, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
@@ -16,7 +17,8 @@ async function openModels(engine, seconds, local = []) {
     },
   }));
   const { keelson } = await openKeelson(engine, { model, canary: CANARY, now: () => ++time });
-  const serve = async () => (await keelson.run({ task: "Say something." })).routes[0];
+  const serve = async () =>
+    (await keelson.run({ task: "Say something." }).catch(() => ({ routes: [] }))).routes[0];
   for (let run = 0; run < 10; run += 1) await serve();
   const propose = (more) => keelson.promotionPropose({ kind: "routes", name: "models", ...more });
   const pass = passing(keelson, serve);
@@ -66,6 +68,27 @@ describe("an order of routes", { timeout: 60_000 }, () => {
     const quick = ({ messages }) => (messages.length === 1 ? 1 : 200);
     const { serve, propose, promote } = await openModels(sqlite, { big: () => 40, quick });
     expect([(await promote(await propose())).stage, await serve()]).toEqual(["rolled_back", "big"]);
+  });
+
+  it("is rolled back if its runs break off", async () => {
+    const quick = ({ messages }) => (messages.length === 1 ? 1 : JSON.parse(""));
+    const { propose, promote } = await openModels(sqlite, { big: () => 40, quick });
+    expect((await promote(await propose())).stage).toBe("rolled_back");
+  });
+
+  it("gives way at once to a change in the configuration", async () => {
+    const database = join(tempFolder(), "store.db");
+    const engine = { open: () => database };
+    const before = await openModels(engine, { big: () => 40, quick: () => 1, own: () => 5 });
+    const { id } = await before.promote(await before.propose());
+
+    const { keelson, serve } = await openModels(
+      engine,
+      { own: () => 5, big: () => 40, quick: () => 1 },
+      ["own"],
+    );
+    expect(await serve()).toBe("own");
+    expect((await keelson.promotionAdvance()).moves).toMatchObject([{ id, stage: "withdrawn" }]);
   });
 
   it("is refused if it measures worse, or would send elsewhere what stays local", async () => {

@@ -6,7 +6,7 @@ export const CANARY = { share: 0.5, margin: 0.25 };
 const ANSWER = "packed, shipped, packed";
 
 /** Looks a customer's orders up one call at a time, going by what the conversation holds. `changes` can alter its answer. */
-export function clerk(heard = [], changes = (answer) => answer) {
+function clerk(heard = [], changes = (answer) => answer) {
   async function complete(request) {
     heard.push(request);
     const { messages, tools } = request;

@@ -24,7 +24,7 @@ export function overholdingRules(
       moves.filter((one) => one.status === status && holds.has(one.id)).length;
     const [approved, declined] = [count("approved"), count("declined")];
     if (held.length < MIN_CASES || held.length < MIN_SHARE_HELD * all.length) return [];
-    if (approved < MIN_SHARE_APPROVED * (approved + declined)) return [];
+    if (approved < Math.max(MIN_CASES / 2, MIN_SHARE_APPROVED * (approved + declined))) return [];
     return {
       ...{ area: "policy", code: "rule_holds_too_much", subject },
       message: `The rule for ${subject} held ${held.length} of ${all.length} calls. People approved ${approved} and declined ${declined}.`,

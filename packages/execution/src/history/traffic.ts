@@ -5,6 +5,7 @@ import {
   MacroFollowed,
   ModelAnswered,
   OutcomeReported,
+  RunFinished,
   StepFinished,
   StepProposed,
 } from "../events.js";
@@ -115,13 +116,22 @@ function requestIn(event: JournalEvent): ModelRequest | undefined {
   };
 }
 
-/** Whether a run succeeded, by the last verified report on it. */
-export async function verifiedSuccess(stores: Stores, run: string): Promise<boolean | undefined> {
-  const reports = (await latest(stores, OutcomeReported.type, { stream: run })).map((one) =>
-    payloadOf(OutcomeReported, one),
-  );
-  const report = reports.find((one) => one?.verified);
-  return report && report.outcome === "success";
+/** By the last verified report on it. With none, a run that broke off has gone badly, and of any other nothing is known. */
+export async function wentWell(stores: Stores, stream: string): Promise<boolean | undefined> {
+  const types = [OutcomeReported.type, RunFinished.type, ModelAnswered.type];
+  const { items } = await stores.journal.query(stores.database, FULL_GRANT, {
+    stream,
+    types,
+    order: "newest",
+  });
+  const report = items
+    .map((event) => payloadOf(OutcomeReported, event))
+    .find((one) => one?.verified);
+  if (report) return report.outcome === "success";
+  const last = items.find(({ type }) => type !== OutcomeReported.type);
+  const ending =
+    payloadOf(RunFinished, last)?.status ?? payloadOf(ModelAnswered, last)?.outcome ?? "";
+  return ["failed", "turn_limit", "broken"].includes(ending) ? false : undefined;
 }
 
 /** What each macro has done in the model's place, by its id. */

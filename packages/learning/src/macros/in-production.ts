@@ -9,7 +9,7 @@ import { beatsOf } from "./following/scene.js";
 import { macrosOf, type Shelved } from "./shelf.js";
 
 /** How many of the latest runs are read, and in how many of those a macro is tried. */
-const [MAX_READ, MAX_TRIED] = [500, 100];
+const [MAX_READ, MAX_TRIED] = [5000, 100];
 const GOING_ON_MS = 3_600_000;
 
 export const isVersion = ({ macro }: Shelved, { id, version }: ArtifactRef) =>

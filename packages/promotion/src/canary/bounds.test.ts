@@ -9,6 +9,7 @@ it.each([
   [of(2, 2), of(50, 50), "not_enough_evidence"],
   [of(0, 2), of(50, 50), "not_enough_evidence"],
   [of(100, 100), of(0, 0), "not_enough_evidence"],
+  [of(0, 100), of(0, 300), "not_enough_evidence"],
   [of(24, 24), of(75, 75), "not_enough_evidence"],
   [of(25, 25), of(75, 75), "pass"],
   [of(85, 100), of(270, 300), "not_enough_evidence"],

@@ -21,8 +21,8 @@ export type Result = z.infer<typeof Result>;
 const QUANTILES = { 0.9: 1.2816, 0.95: 1.6449, 0.99: 2.3263 };
 
 export const CanarySettings = z.strictObject({
-  share: z.number().min(0.01).max(0.5).default(0.25),
-  margin: z.number().min(0.01).max(0.3).default(0.1),
+  share: z.number().min(0.05).max(0.5).default(0.25),
+  margin: z.number().min(0.02).max(0.3).default(0.1),
   confidence: z.literal([0.9, 0.95, 0.99]).default(0.95),
 });
 export type CanarySettings = z.output<typeof CanarySettings>;
@@ -47,7 +47,8 @@ function boundsOf({ good, total }: Tally, quantile: number) {
 function resultOf(measured: Omit<Result, "result">): Result {
   const { candidate, control = candidate, lower, upper, needed } = measured;
   const runs = Math.min(candidate.total, control.total);
-  const passes = lower > needed && runs >= MIN_RUNS.pass;
+  // Where only breakdowns are ever known of, both arms have no good run, and that is no tie.
+  const passes = lower > needed && Math.min(runs, candidate.good) >= MIN_RUNS.pass;
   const fails = upper < needed && runs >= MIN_RUNS.fail;
   const rounded = (bound: number) => Math.round(bound * 1000) / 1000;
   const result = passes ? "pass" : fails ? "fail" : "not_enough_evidence";

@@ -1,13 +1,13 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { payloadOf } from "@keelson/event-store";
+import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import type { Candidate } from "../candidate.js";
 import type { PromotionDeps } from "../deps.js";
 import type { Dossier } from "../dossier.js";
 import { type Arm, RunEnrolled } from "../events.js";
 import { againstControl, againstFloor, type Result, tallyOf } from "./bounds.js";
 
-/** Of the latest runs that were enrolled. */
-const MAX_RUNS = 1000;
+/** Of the latest runs: how many that were enrolled are looked at, and how many of an arm count. */
+const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
 /** In production, few enough that a regression is not lost among the good runs before it. */
 const WATCHED_RUNS = 30;
 
@@ -35,7 +35,14 @@ export async function observe(
     since,
     order: "newest",
   } as const;
-  const { items } = await journal.query(database, FULL_GRANT, { ...query, limit: MAX_RUNS });
+  const items: JournalEvent[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await journal.query(database, FULL_GRANT, { ...query, limit: 1000, cursor });
+    items.push(...page.items);
+    cursor = page.cursor ?? undefined;
+  } while (cursor && items.length < MAX_ENROLLED);
+
   async function tallyIn(arm: Arm, most = MAX_RUNS) {
     const judged: boolean[] = [];
     for (const enrolled of items.flatMap((event) => payloadOf(RunEnrolled, event) ?? [])) {

@@ -6,7 +6,7 @@ import {
   type ShelfDeps,
   shelfOf,
   toolUses,
-  verifiedSuccess,
+  wentWell,
 } from "@keelson/execution";
 import { KEEPER } from "@keelson/memory";
 import type { Subject } from "@keelson/promotion";
@@ -16,9 +16,9 @@ type Installed = Component & { testsPassed: number };
 
 const isTest = ({ path }: { path: string }) => /\.test\.[cm]?js$/.test(path);
 
-/** One component's code with another's tests. */
+/** One component's code with another's tests. Nobody has approved it, so it gets no folder and no variable. */
 const crossed = (code: Component, { files }: Component): Component => ({
-  ...code,
+  ...{ ...code, reads: [], writes: [], passEnv: [] },
   files: [...code.files.filter((file) => !isTest(file)), ...files.filter(isTest)],
 });
 
@@ -50,7 +50,7 @@ export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> 
       const [{ body }, was] = [candidate.body.content, await revised(candidate)];
       const failing = (detail: string) => ({ basis: "observed", passed: false, detail }) as const;
       if (!was || canonicalJson(body) === canonicalJson(was)) return failing("It changes nothing.");
-      const own = await testComponent(body, signal);
+      const own = await testComponent(crossed(body, body), signal);
       if (!own.passed) return failing(own.reason);
       const old = await testComponent(crossed(body, was), signal);
       if (!old.passed) return failing(`With the installed version's tests, ${old.reason}`);
@@ -116,7 +116,7 @@ export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> 
         ({ name }) => name === content.body.name,
       );
       if (uses.length === 0) return undefined;
-      return uses.every(({ isError }) => !isError) && (await verifiedSuccess(deps, run)) !== false;
+      return uses.every(({ isError }) => !isError) && (await wentWell(deps, run)) !== false;
     },
   };
 }

@@ -1,5 +1,5 @@
 import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
-import { verifiedSuccess } from "@keelson/execution";
+import { wentWell } from "@keelson/execution";
 import {
   findMacro,
   isVersion,
@@ -99,6 +99,6 @@ export function macroSubject(deps: LearningDeps): Subject<MacroContent> {
       const shelved = await find(candidate);
       return shelved ? shadowOf(deps, shelved, since, signal) : [];
     },
-    judge: (_, run) => verifiedSuccess(deps, run),
+    judge: (_, run) => wentWell(deps, run),
   };
 }

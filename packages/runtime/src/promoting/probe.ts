@@ -15,6 +15,12 @@ const FAILURE_SECONDS = 60;
 export const routesOf = ({ model, providers }: Routers, router: ModelRequest["router"]) =>
   (router === "models" ? model?.routes : providers.routes) ?? [];
 
+/** The routes in the order in which they are configured, and which are local. A promoted order holds only while this does. */
+export const configurationOf = (routers: Routers, router: ModelRequest["router"]) =>
+  routesOf(routers, router)
+    .map(({ name, local }) => (local ? `${name} (local)` : name))
+    .join(", ");
+
 /** How long one route takes over a short request, which has nobody's words in it. A provider is asked in the protocol of a real one, and for its model. */
 export async function secondsAt(
   { model, providers, now }: Routers,

@@ -6,6 +6,7 @@ import type { Promoted, Shelved } from "@keelson/execution";
 import { type LearningDeps, shortcutsIn } from "@keelson/learning";
 import type { Candidate, Traffic } from "@keelson/promotion";
 import type { MacroContent } from "./macro-subject.js";
+import { configurationOf, type Routers } from "./probe.js";
 import type { Revision } from "./revisions.js";
 import type { RoutesContent } from "./routes-subject.js";
 
@@ -14,6 +15,7 @@ export function promotedFor(
   { artifacts, database }: { artifacts: ArtifactStore; database: Reader },
   traffic: Traffic,
   learning: () => LearningDeps,
+  routers: Routers,
 ): Promoted {
   /** A revision needs handing out only while it is on trial, since production installs it. Runs are still enrolled, to watch for a regression. */
   async function getsRevision(
@@ -52,7 +54,11 @@ export function promotedFor(
 
     async order(run, router) {
       for (const candidate of await traffic.of<RoutesContent>("routes", run))
-        if (candidate.body.target === router && (await traffic.enrol(candidate, run)))
+        if (
+          candidate.body.target === router &&
+          candidate.body.content.configuration === configurationOf(routers, router) &&
+          (await traffic.enrol(candidate, run))
+        )
           return candidate.body.content.order;
       return undefined;
     },

@@ -1,14 +1,16 @@
 import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { type DiagnosticsDeps, findings } from "@keelson/diagnostics";
-import { type ModelRequest, modelRequests, verifiedSuccess } from "@keelson/execution";
+import { type ModelRequest, modelRequests, wentWell } from "@keelson/execution";
 import type { Candidate, Subject } from "@keelson/promotion";
-import { type Routers, routesOf, secondsAt } from "./probe.js";
+import { configurationOf, type Routers, routesOf, secondsAt } from "./probe.js";
 
 export interface RoutesContent {
   readonly router: ModelRequest["router"];
   readonly order: string[];
   /** The order that it would replace. */
   readonly was: string[];
+  /** From `configurationOf`, as it was then. */
+  readonly configuration: string;
 }
 
 interface Deps extends Routers {
@@ -83,7 +85,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
           origin: "agent",
           sensitivity: "internal",
           target: router,
-          content: { router, order, was },
+          content: { router, order, was, configuration: configurationOf(deps, router) },
         },
         summary: `Try the ${router} in the order ${order.join(", ")}.${finding ? ` ${finding.message}` : ""}`,
         sources: finding?.evidence.examples ?? [],
@@ -137,9 +139,8 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
     },
 
     async obsolescence({ body: { content } }) {
-      const names = routesOf(deps, content.router).map(({ name }) => name);
-      // A process that has none is not the one to judge.
-      const isSame = names.length === 0 || `${names.toSorted()}` === `${content.order.toSorted()}`;
+      // A process that has no routes is not the one to judge.
+      const isSame = ["", content.configuration].includes(configurationOf(deps, content.router));
       return isSame ? undefined : `The ${content.router} in the configuration have changed.`;
     },
 
@@ -164,10 +165,10 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
       const requests = (await requestsOf(candidate, { stream: run })).filter(
         ({ planned }) => planned.length > 1,
       );
+      if ((await wentWell(diagnostics, run)) === false) return false;
       if (requests.length === 0) return undefined;
       const limit = await limitFor(candidate);
-      const isSmooth = requests.every(({ failedAt, ms }) => failedAt.length === 0 && ms <= limit);
-      return isSmooth && (await verifiedSuccess(diagnostics, run)) !== false;
+      return requests.every(({ failedAt, ms }) => failedAt.length === 0 && ms <= limit);
     },
   };
 }

@@ -17,10 +17,10 @@ import {
   SkillLoaded,
   shelfOf,
   toolUses,
-  verifiedSuccess,
+  wentWell,
 } from "@keelson/execution";
 import { type LearningDeps, listImprovements } from "@keelson/learning";
-import { KEEPER } from "@keelson/memory";
+import { KEEPER, loadMemories } from "@keelson/memory";
 import type { Draft, Subject } from "@keelson/promotion";
 import { type Revision, revising, revisionOf } from "./revisions.js";
 
@@ -89,6 +89,17 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
     draft: ({ name, project, from }) =>
       from === undefined ? withLessons(name, project) : fromFolder(from, project),
 
+    async obsolescence(candidate) {
+      const { sources } = candidate.body;
+      const lessons = await loadMemories(learning.memory.reading(KEEPER), sources);
+      const isGone =
+        lessons.filter(({ status }) => ["active", "stale"].includes(status)).length <
+        sources.length;
+      return isGone
+        ? "A lesson in it has been forgotten or replaced."
+        : common.obsolescence(candidate);
+    },
+
     async verify(candidate) {
       const { body } = candidate.body.content;
       const passed =
@@ -133,6 +144,6 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
         );
       return results;
     },
-    judge: (_, run) => verifiedSuccess(deps, run),
+    judge: (_, run) => wentWell(deps, run),
   };
 }

@@ -1,13 +1,14 @@
 import { filedUnder } from "@keelson/answering";
 import type { ArtifactStore } from "@keelson/artifact-store";
 import { type Caller, requirePermission } from "@keelson/core-contracts";
-import { type Database, type StorePart, scrubAcross } from "@keelson/database";
+import { type Database, eraseAcross, type StorePart, scrubAcross } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import { runsOf } from "@keelson/execution";
 import { defineJob, type Jobs } from "@keelson/jobs";
 import { macrosErasedWith } from "@keelson/learning";
 import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
+import { candidatesOfErased } from "@keelson/promotion";
 import { z } from "zod";
 
 /** A job, so that it still happens if a reader is in the way or the process dies first. */
@@ -58,6 +59,9 @@ export async function redactEverywhere(
         request,
         request.text === undefined ? await filed() : [],
       );
+      const ids = await candidatesOfErased({ artifacts, database }, to.tx);
+      const signed = { actor: caller.entityId, reason: "What it was made from has been redacted." };
+      if (ids.length > 0) await eraseAcross(to.tx, parts, { ids, ...signed });
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
     });
