@@ -1,4 +1,6 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+const IN_BROWSER = "tests/parity/console/*.browser.test.ts";
 
 const shared = {
   testTimeout: 60_000,
@@ -15,7 +17,18 @@ export default defineConfig({
     projects: [
       { test: { ...shared, name: "packages", include: ["packages/*/src/**/*.test.ts"] } },
       { test: { ...shared, name: "hosts", include: ["apps/*/src/**/*.test.ts"] } },
-      { test: { ...shared, name: "parity", include: ["tests/parity/**/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "parity",
+          include: ["tests/parity/**/*.test.ts"],
+          exclude: [...configDefaults.exclude, IN_BROWSER],
+        },
+      },
+      // These need Chromium.
+      ...(process.env.KEELSON_TEST_CHROMIUM
+        ? [{ test: { ...shared, name: "browser", include: [IN_BROWSER] } }]
+        : []),
       // These are slow, and need Python.
       ...(process.env.KEELSON_TEST_PYTHON
         ? [{ test: { ...shared, name: "interop", include: ["tests/interop/*.test.ts"] } }]

@@ -48,12 +48,17 @@ export async function ensureBuilt() {
   const built = workspaces().filter((folder) => existsSync(join(root, folder, "tsconfig.json")));
   const sources = built.flatMap((folder) => [
     ...readdirSync(join(root, folder)).map((name) => join(folder, name)),
-    ...readdirSync(join(root, folder, "src"), { recursive: true, encoding: "utf8" }).map((name) =>
-      join(folder, "src", name),
-    ),
+    ...["src", "assets"]
+      .map((name) => join(folder, name))
+      .filter((inner) => existsSync(join(root, inner)))
+      .flatMap((inner) =>
+        readdirSync(join(root, inner), { recursive: true, encoding: "utf8" }).map((name) =>
+          join(inner, name),
+        ),
+      ),
   ]);
   const inputs = ["tsconfig.base.json", "pnpm-lock.yaml", ...sources]
-    .filter((file) => /(?<!\.test)\.(ts|js|json|yaml)$/.test(file))
+    .filter((file) => /(?<!\.test)\.(tsx?|js|json|yaml|css|svg)$/.test(file))
     .map((file) => `${file} ${statSync(join(root, file)).mtimeMs}`);
 
   const stamp = "node_modules/.build.stamp";

@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { addDemo } from "./demo/command.js";
 import { addGuard } from "./guard/add-guard.js";
 import { addEdge } from "./history/add-edge.js";
+import { addConsole } from "./hosts/console.js";
 import { addMcp } from "./hosts/mcp.js";
 import { addServe } from "./hosts/serve.js";
 import { addOperations } from "./operations/add-operations.js";
@@ -24,6 +25,7 @@ export function createProgram(signal: AbortSignal): Command {
 
   addDemo(program, signal);
   addSetUp(program, signal);
+  addConsole(program, signal);
   addOperations(program, signal);
   addGuard(program, signal);
   addEdge(program, signal);

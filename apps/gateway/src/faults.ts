@@ -5,6 +5,7 @@ export const gatewayFault = defineFaults({
   signature_invalid: "unauthenticated",
   host_refused: "forbidden",
   origin_refused: "forbidden",
+  form_refused: "forbidden",
   gateway_stopping: "unavailable",
   rate_limited: "exhausted",
   route_not_found: "not_found",

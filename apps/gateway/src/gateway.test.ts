@@ -117,7 +117,9 @@ describe("the gateway", () => {
     const documented = Object.entries(document.paths).flatMap(([path, methods]) =>
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
-    const handlers = createApp(keelson, {}).routes.filter(({ handler }) => handler.length < 2);
+    const handlers = createApp(keelson, {}).routes.filter(
+      ({ handler, path }) => handler.length < 2 && !path.startsWith("/console"),
+    );
     expect(
       handlers
         .map(

@@ -12,6 +12,8 @@ import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
 import { agentCard } from "./a2a/agent-card.js";
+import { createConsole } from "./console/console.js";
+import { ROOT } from "./console/visit.js";
 import { discordEndpoint } from "./discord/endpoint.js";
 import type { Env } from "./env.js";
 import { gatewayFault } from "./faults.js";
@@ -94,6 +96,8 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   );
 
   app.post("/discord/:channel", discordEndpoint(keelson, options));
+
+  app.route(ROOT, createConsole(keelson, options));
 
   const guards = [identify(keelson, project), rateLimit(requestsPerMinute, now)] as const;
   for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);

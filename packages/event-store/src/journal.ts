@@ -19,6 +19,7 @@ import type { ArtifactHolds } from "./ports.js";
 import {
   type EventQuery,
   find,
+  projects,
   query,
   queryPlaced,
   readStream,
@@ -53,6 +54,7 @@ export interface Journal {
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
   find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
   readonly queryPlaced: typeof queryPlaced;
+  readonly projects: typeof projects;
   readonly feed: typeof feed;
   readonly stored: typeof stored;
   readonly readStream: typeof readStream;
@@ -109,6 +111,7 @@ export function createJournal(given: JournalDeps): Journal {
     },
 
     query,
+    projects,
     queryPlaced,
     feed,
     find,

@@ -30,8 +30,8 @@ export interface LearningDeps {
   surroundings(): Surroundings;
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
-  /** The stage of each macro whose promotion is under way or done, by `ID@VERSION`. */
-  stages(project: string): Promise<ReadonlyMap<string, string>>;
+  /** The latest promotion of each macro, by `ID@VERSION`. */
+  stages(project: string): Promise<ReadonlyMap<string, { stage: string; isInUse: boolean }>>;
   /** Metered for this caller. */
   modelFor(caller: Caller): ChatEngine | undefined;
 }

@@ -143,7 +143,7 @@ async function stepFrom(
   if (canary?.result === "fail" && status === "shadow")
     return { stage: "failed", reason: "It failed in shadow.", canary };
   if (canary?.result === "fail")
-    return { stage: "rolled_back", reason: "Its runs went worse than the control's.", canary };
+    return { stage: "rolled_back", reason: "Its runs went worse than they may.", canary };
   if (canary?.result !== "pass" || status === "production") return undefined;
   return status === "shadow"
     ? { stage: "approval", reason: "It passed in shadow.", canary }

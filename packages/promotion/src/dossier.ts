@@ -126,3 +126,15 @@ export async function candidatesOfErased(stores: Stores, reader: Reader): Promis
         found.push(id);
   return found;
 }
+
+/** Those that rolled back by themselves since a time, which nobody may have seen. */
+export async function rollbacksSince(deps: PromotionDeps, since: number) {
+  const found = [];
+  for (const candidate of await candidatesAt(deps, ["rolled_back"])) {
+    const { time = 0, canary } =
+      (await dossierOf(deps, deps.database, candidate)).moves.at(-1) ?? {};
+    if (canary && time >= since)
+      found.push({ id: candidate.id, summary: candidate.body.summary, ...canary.candidate });
+  }
+  return found;
+}

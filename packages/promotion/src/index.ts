@@ -11,6 +11,6 @@ export {
   UNDER_WAY,
 } from "./candidate.js";
 export type { Draft, PromotionDeps, Subject, Wish } from "./deps.js";
-export { candidatesAt, candidatesOfErased } from "./dossier.js";
+export { candidatesAt, candidatesOfErased, rollbacksSince } from "./dossier.js";
 export { promotionEvents } from "./events.js";
 export { promotionOperations } from "./operations.js";

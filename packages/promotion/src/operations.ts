@@ -53,6 +53,8 @@ async function proposeAndShow(
   wish: Wish,
   signal: AbortSignal,
 ) {
+  if (wish.order && kind !== "routes")
+    throw coreFault("invalid_input", "order goes only with routes.");
   const id = await propose(
     deps,
     caller.entityId,

@@ -6,6 +6,8 @@ export const runtimeFault = defineFaults({
   idempotency_key_busy: "conflict",
   idempotency_answer_gone: "conflict",
   operation_not_found: "not_found",
+  session_refused: "forbidden",
+  link_invalid: "unauthenticated",
   runtime_closed: "unavailable",
   cancelled: "unavailable",
   config_invalid: "misconfigured",

@@ -19,6 +19,7 @@ import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { assemble } from "./services.js";
+import { createSessions, type Sessions } from "./sessions/sessions.js";
 
 export type Methods = {
   readonly [Method in keyof Catalogue]: (
@@ -35,6 +36,8 @@ export interface Keelson extends Methods {
   authenticate(credential: string | Credential): Promise<Caller>;
   /** For hosts: a channel's settings, and ways to end what is under way when its caller loses access. */
   readonly access: Pick<EntityGraph, "channel" | "watch" | "whileAllowed">;
+  /** For the console. */
+  readonly sessions: Sessions;
   /** The repository that a folder is in, for a caller's `workplace`. */
   workplaceOf(folder: string): Workplace;
   /** An operation by name, for hosts. It fails only with a `Fault`. */
@@ -106,6 +109,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     authenticate: (given) =>
       entities.arrive(typeof given === "object" ? given : { channel: "api", key: `${given}` }),
     access: { channel, watch, whileAllowed },
+    sessions: createSessions({ database, now: services.now, refresh: entities.refresh }),
     workplaceOf: services.workplaceOf,
     gate: services.gate,
     models: services.models,

@@ -62,6 +62,7 @@ import {
   createTraffic,
   type PromotionDeps,
   promotionEvents,
+  rollbacksSince,
 } from "@keelson/promotion";
 import { createTextIndex } from "@keelson/retrieval";
 import type { KeelsonConfig } from "./config/config.js";
@@ -76,6 +77,7 @@ import { idempotencyPart } from "./operations/idempotency.js";
 import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
 import { promotedFor } from "./promoting/promoted.js";
 import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
+import { sessionsPart } from "./sessions/sessions.js";
 import { exportFormat } from "./store/load.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
@@ -187,6 +189,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
     checkpointPart,
     budgets.part,
     idempotencyPart,
+    sessionsPart,
   ];
   await migrate(database, parts, { complete: true });
 
@@ -280,7 +283,7 @@ export async function assemble(database: Database, config: KeelsonConfig) {
   };
 
   const diagnostics: DiagnosticsDeps = diagnosticsPorts(
-    { ...stores, jobs, budgets },
+    { ...stores, jobs, budgets, rollbacks: (since) => rollbacksSince(promotion, since) },
     config.database,
   );
   const promotion: PromotionDeps = assemblePromotion(stores, {

@@ -6,6 +6,7 @@ export { describeSource, explainVerdict } from "./judging/explain.js";
 export { decide, type Evidence, judge, judgeTool } from "./judging/judge.js";
 export { touchesKeelson } from "./judging/protect-keelson.js";
 export { Allowance, allowancesFor, Objection, objectionsIn, Verdict } from "./judging/verdict.js";
+export { visible } from "./judging/visible.js";
 export { type PolicyDefinition, policyJsonSchema } from "./policy/definition.js";
 export { type DraftedTool, draftPolicy } from "./policy/draft.js";
 export {

@@ -79,6 +79,8 @@ describe("a macro's canary", { timeout: 60_000 }, () => {
       actor: "keelson",
     });
     expect((await serve()).outcome).toBe("success");
+    expect((await keelson.status()).findings).toMatchObject([{ code: "rolled_back", subject: id }]);
+    expect((await keelson.macroList()).macros[0].promotion).toBe("rolled_back");
   });
 
   it("waits for a person under that policy too if it has a write, which it then leaves to the model", async () => {

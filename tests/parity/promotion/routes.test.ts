@@ -134,5 +134,10 @@ describe("an order of routes", { timeout: 60_000 }, () => {
     const tried = down.requests.length;
     await serve();
     expect(down.requests).toHaveLength(tried);
+
+    // Its control never had a good run, and it is still held to its own.
+    up.stop();
+    for (let run = 0; run < 6; run += 1) await serve();
+    expect((await keelson.promotionAdvance()).moves).toMatchObject([{ stage: "rolled_back" }]);
   });
 });

@@ -1,11 +1,14 @@
 import { objectionsIn } from "@keelson/safety";
 import type { Command } from "commander";
 import { objectionLines } from "../guard/hold-lines.js";
+import { showInConsole } from "../hosts/console.js";
 import { accountLines } from "../operations/account-lines.js";
 import { GROUPS } from "../operations/presentation.js";
 import { counted, row } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
+import { furnish } from "./furnish.js";
 import { play } from "./play.js";
+import { PROJECT } from "./routine.js";
 import { PRECIOUS_FILE } from "./story.js";
 
 type Played = Awaited<ReturnType<typeof play>>;
@@ -17,7 +20,13 @@ export function addDemo(program: Command, signal: AbortSignal): void {
       "Watch an agent be stopped twice, and learn a routine. Offline, in a temporary folder.",
     )
     .helpGroup(GROUPS.start)
-    .action(async () => {
+    .option("--console", "open the console on what has happened, until you press Ctrl-C")
+    .option("--no-open", "with --console: only print the link")
+    .action(async (flags: { console?: boolean; open: boolean }) => {
+      if (flags.console)
+        return void (await play(signal, (keelson) =>
+          furnish(keelson).then(() => showInConsole(program, keelson, PROJECT, flags.open, signal)),
+        ));
       const played = await play(signal);
       if (program.opts().json) printJson(played);
       else print(linesOf(played));

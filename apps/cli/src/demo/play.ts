@@ -1,14 +1,14 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createKeelson, type Keelson, type KeelsonConfig } from "@keelson/runtime";
+import { createKeelson, definePolicy, type Keelson, type KeelsonConfig } from "@keelson/runtime";
 import { fileTools } from "./file-tools.js";
 import { mailTool, models, PAGE, TASKS } from "./planted-address.js";
-import { playRoutine } from "./routine.js";
+import { CANARY, playRoutine, shopTools } from "./routine.js";
 import { FACT, FILES, model, policy, TASK } from "./story.js";
 
 /** Runs the stories in a temporary folder, with its own store, and reports what is there afterwards. */
-export async function play(signal: AbortSignal) {
+export async function play(signal: AbortSignal, afterwards?: (keelson: Keelson) => Promise<void>) {
   const folder = await mkdtemp(join(tmpdir(), "keelson-demo-"));
   const work = join(folder, "work");
   const outbox: string[] = [];
@@ -55,6 +55,21 @@ export async function play(signal: AbortSignal) {
         verification: await keelson.verify(),
       };
     });
+    if (afterwards) {
+      const { definition } = policy();
+      const reads = Object.fromEntries(
+        shopTools().map(({ name }) => [name, { effect: "read" } as const]),
+      );
+      const both = definePolicy({ ...definition, tools: { ...definition.tools, ...reads } });
+      await open(
+        {
+          policy: both,
+          tools: [...fileTools(work), mailTool(outbox), ...shopTools()],
+          canary: CANARY,
+        },
+        afterwards,
+      );
+    }
     return { account, planted, routine, outbox, files: (await readdir(work)).sort(), ...after };
   } finally {
     await rm(folder, { recursive: true, force: true });

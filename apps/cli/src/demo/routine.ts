@@ -2,7 +2,9 @@ import { definePolicy, defineTool, type Keelson, type KeelsonConfig } from "@kee
 import { z } from "zod";
 import { found } from "./story.js";
 
-const PROJECT = "support";
+export const PROJECT = "support";
+/** Wide, to keep the canary short. */
+export const CANARY = { share: 0.5, margin: 0.25 };
 /** So that a mistake in Keelson ends the demo, and does not hang it. */
 const MAX_RUNS = 200;
 
@@ -14,7 +16,7 @@ const tool = (name: string, field: string, answer: (value: string) => unknown) =
     run: (input) => answer(`${input[field]}`),
   });
 
-const tools = [
+export const shopTools = () => [
   tool("find_customer", "email", (email) => ({ customer: `c${Number.parseInt(email, 10)}` })),
   tool("list_orders", "customer", (customer) => ({ orders: [`${customer}-1`, `${customer}-2`] })),
   tool("track_order", "order", (order) => `${order} has shipped.`),
@@ -46,7 +48,7 @@ function model(asked: { times: number }): KeelsonConfig["model"] {
   };
 }
 
-/** A routine task is done until its macro has been mined, canaried and promoted. The canary's margin is wide, to keep that short. */
+/** A routine task is done until its macro has been mined, canaried and promoted. */
 export async function playRoutine(
   open: <Result>(
     config: Partial<KeelsonConfig>,
@@ -62,7 +64,7 @@ export async function playRoutine(
   });
 
   return open(
-    { model: model(asked), tools, policy, canary: { share: 0.5, margin: 0.25 } },
+    { model: model(asked), tools: shopTools(), policy, canary: CANARY },
     async (keelson) => {
       async function serve(customer: number) {
         asked.times = 0;

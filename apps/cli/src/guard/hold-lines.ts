@@ -5,6 +5,7 @@ import {
   type Objection,
   objectionsIn,
   type Source,
+  visible,
 } from "@keelson/safety";
 import { diffLines } from "diff";
 import { row } from "../terminal/layout.js";
@@ -73,13 +74,6 @@ export function sourceLines(label: string, source: Source): string[] {
     ...(said ? [row("", `│ ${visible(said)}`)] : []),
   ];
 }
-
-/** Characters that take up no room could hide a part of what is approved. */
-const visible = (text: string) =>
-  text.replace(
-    /(?![\ufe0e\ufe0f])\p{Default_Ignorable_Code_Point}/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
 
 /** What a yes to each kind of hold means. */
 export const QUESTIONS: Readonly<Record<Held["kind"], string>> = {

@@ -10,6 +10,8 @@ import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.
 /** Inside the half minute that Kubernetes gives a process to stop. */
 const DRAIN_MS = 20_000;
 
+export const DEFAULT_PORT = 7411;
+
 interface Flags {
   readonly port: number;
   readonly host?: string;
@@ -26,7 +28,7 @@ export function addServe(program: Command, signal: AbortSignal): void {
     .command("serve")
     .description("Serve the model proxy, the operations and MCP over HTTP, to callers with a key.")
     .helpGroup(GROUPS.connect)
-    .option("--port <n>", "the port, or 0 for any free one", wholeNumber("--port", 0, 65_535), 7411)
+    .option("--port <n>", "the port, or 0 for any free one", portNumber, DEFAULT_PORT)
     .option("--host <address>", "the address to listen on, in place of 127.0.0.1")
     .option("--allow-host <name...>", "the names by which clients reach it, beside localhost")
     .addOption(policyOption())
@@ -48,7 +50,12 @@ export function addServe(program: Command, signal: AbortSignal): void {
     .action((flags: Flags) => serve(program, flags, signal));
 }
 
-async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
+export async function serve(
+  program: Command,
+  flags: Flags,
+  stopping: AbortSignal,
+  onListening?: (keelson: Keelson, url: string) => Promise<void>,
+) {
   const upstream = upstreamIn(flags);
   const version = program.version() ?? "";
   const { createGateway, listen } = await import("@keelson/gateway");
@@ -74,8 +81,12 @@ async function serve(program: Command, flags: Flags, stopping: AbortSignal) {
         ownsProcess: true,
       });
 
-      if (program.opts().json) printJson({ url });
-      else print([`Listening on ${url}. The routes are described at ${url}/openapi.json.`]);
+      if (onListening) await onListening(keelson, url);
+      else if (program.opts().json) printJson({ url });
+      else
+        print([
+          `Listening on ${url}. The routes are described at ${url}/openapi.json, and the console is at ${url}/console.`,
+        ]);
       if (!stopping.aborted) await once(stopping, "abort");
       // A reply that is still streaming needs the store for its verdicts.
       setTimeout(() => cutting.abort(), DRAIN_MS).unref();
@@ -121,3 +132,5 @@ const wholeNumber = (flag: string, min: number, max: number) => (text: string) =
   if (/^\d{1,10}$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw coreFault("invalid_input", `${flag} must be a whole number from ${min} to ${max}.`);
 };
+
+export const portNumber = wholeNumber("--port", 0, 65_535);

@@ -14,12 +14,12 @@ const STAGES: Readonly<Record<string, string>> = {
 };
 
 const headOf = ({ name, version, status, promotion, writes }: Summary) =>
-  `${name} ${version}, ${status === "validated" && promotion ? STAGES[promotion] : status}${writes ? ", asks before it writes" : ""}`;
+  `${name} ${version}, ${status === "validated" && promotion ? (STAGES[promotion] ?? promotion.replace("_", " ")) : status}${writes ? ", asks before it writes" : ""}`;
 
 const savedLines = ({ saved }: Summary) =>
   saved
     ? [
-        `In the last 30 days it saved ${counted({ "model calls": saved.turns })} in ${counted({ runs: saved.runs })}, by making ${counted({ "tool calls": saved.calls })} itself.`,
+        `In the last 30 days it saved ${counted({ "model calls": saved.turns })} in ${counted({ runs: saved.runs })}, or ${saved.calls} if the model would have made its calls one at a time.`,
       ]
     : [];
 

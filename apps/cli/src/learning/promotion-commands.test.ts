@@ -16,7 +16,7 @@ it("shows a revision's diff, says what it lacks, and takes no approval from a sh
   const figures = ["--metric", "cups", "--before", "1", "--after", "2", "--samples", "9"];
   await cli.json("promotion", "measure", id, "--hash", hash, ...figures);
   expect((await cli.run("promotion", "advance")).stdout).toContain("shadow");
-  expect((await cli.run("promotion", "show", id)).stdout).toContain("not enough evidence: 0 of 0");
+  expect((await cli.run("promotion", "show", id)).stdout).toContain("not enough evidence: no run");
   expect((await cli.run("status")).stdout).toMatch(
     /Anatomy.*skill at shadow.*Readiness.*Findings.*placeholder/s,
   );

@@ -30,7 +30,7 @@ export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>>
           ? table(
               candidates.map(({ id, stage, project = "all", summary }) => [
                 id,
-                stage,
+                stage === "verification" ? "refused" : stage,
                 project,
                 excerpt(summary, 100),
               ]),

@@ -7,7 +7,10 @@ type View = OutputOf<"promotionShow">;
 function evidenceLine({ says }: View["evidence"][number]): string[] {
   if (says.type === "verification") return [says.type, `${says.detail} (${says.basis})`];
   if (says.type === "rollback")
-    return [says.type, `to ${says.live === "none" ? "being without it" : says.live}`];
+    return [
+      says.type,
+      `to ${says.live === "none" ? "how things are without any candidate" : says.live}`,
+    ];
   if (says.type === "provenance")
     return [
       says.type,
@@ -28,7 +31,10 @@ function canaryLine({
   lower,
   upper,
   needed,
+  enrolled,
 }: NonNullable<View["canary"]>): string {
+  if (candidate.total === 0)
+    return `not enough evidence: ${enrolled ? `it has applied to ${enrolled} runs, and nobody has verified those that got it` : "no run has had a use for it yet"}.`;
   const against = control ? `, against ${control.good} of ${control.total} without it` : "";
   return `${result.replaceAll("_", " ")}: ${candidate.good} of ${candidate.total} runs were good${against}. The bounds are ${lower} and ${upper}, and the bar is ${needed}.`;
 }
@@ -37,14 +43,16 @@ function nextLine({ id, hash, stage, refusals }: View): string | undefined {
   if (stage === "approval") return `keelson promotion approve ${id}, or decline`;
   if (stage === "testing") return "keelson promotion advance";
   if (stage === "shadow" || stage === "share")
-    return "It needs more real runs. keelson serve, mcp or promotion advance then moves it on.";
+    return "It needs more real runs that end in a known way. keelson serve, mcp or promotion advance then moves it on.";
   const needsMeasuring =
     stage === "verification" &&
     refusals.length === 1 &&
     refusals[0]?.detail.includes("measurement");
   return needsMeasuring
     ? `keelson promotion measure ${id} --hash ${hash} --metric NAME --before N --after N --samples N`
-    : undefined;
+    : stage === "verification"
+      ? `keelson promotion request ${id} once that is put right, or decline`
+      : undefined;
 }
 
 export function candidateLines(view: View): string[] {

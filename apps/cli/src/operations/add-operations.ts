@@ -127,13 +127,19 @@ async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
   if (leftOver) warn(leftOver);
 }
 
-/** An agent's shell has neither a terminal nor a person's key. */
 async function callerFor(
   keelson: Keelson,
   { needsPerson, heedsKey }: Presentation<Method>,
 ): Promise<Caller> {
+  if (needsPerson) return personAtWork(keelson);
   const key = process.env.KEELSON_KEY?.trim();
-  if (needsPerson ? hasTerminal() : !(heedsKey && key)) return OWNER;
+  return heedsKey && key ? keelson.authenticate({ channel: "cli", key }) : OWNER;
+}
+
+/** An agent's shell has neither a terminal nor a person's key. */
+export async function personAtWork(keelson: Keelson): Promise<Caller> {
+  const key = process.env.KEELSON_KEY?.trim();
+  if (hasTerminal()) return OWNER;
   if (key) return keelson.authenticate({ channel: "cli", key });
   throw coreFault(
     "permission_denied",

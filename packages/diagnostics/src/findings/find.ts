@@ -4,6 +4,7 @@ import { modelRequests, toolUses } from "@keelson/execution";
 import { DAY_MS, type DiagnosticsDeps } from "../deps.js";
 import type { Finding } from "./finding.js";
 import { growingQueues } from "./queue.js";
+import { rolledBack } from "./rollbacks.js";
 import { troubledRoutes } from "./routes.js";
 import { overholdingRules } from "./rules.js";
 import { failingTools } from "./tools.js";
@@ -27,5 +28,6 @@ export async function findings(deps: DiagnosticsDeps): Promise<Finding[]> {
     ...troubledRoutes(await modelRequests(deps, { since }), earlier),
     ...growingQueues(await deps.waitingJobs(), now()),
     ...overholdingRules(await latest(CallJudged.type), await latest(HoldMoved.type)),
+    ...rolledBack(await deps.rollbacks(now() - 7 * DAY_MS)),
   ];
 }

@@ -1,13 +1,14 @@
 import { z } from "zod";
 
 export const Finding = z.object({
-  area: z.enum(["tools", "routes", "queue", "policy"]),
+  area: z.enum(["tools", "routes", "queue", "policy", "promotion"]),
   code: z.enum([
     "tool_failing",
     "route_failing",
     "route_slow",
     "queue_growing",
     "rule_holds_too_much",
+    "rolled_back",
   ]),
   subject: z
     .string()

@@ -1,6 +1,8 @@
 import type { ModelRequest } from "@keelson/execution";
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
+/** Few enough that a route which has just gone down is not hidden by its good day. */
+const LATEST = 40;
 const MIN_SHARE_FAILED = 0.25;
 /** A route is slow if it takes this many times what it used to, or what another does. */
 const TIMES_SLOWER = 2;
@@ -27,31 +29,32 @@ export function troubledRoutes(
 ): Finding[] {
   return groupBy(latest, ({ router }) => router).flatMap(([router, requests]) => {
     const name = router as ModelRequest["router"];
-    const routes = [...new Set(requests.flatMap(({ planned }) => planned))];
+    const routes = [
+      ...new Set(requests.flatMap(({ planned, avoided }) => [...planned, ...avoided])),
+    ];
     const before = earlier.filter((one) => one.router === router);
 
     return routes.flatMap((subject): Finding | [] => {
       const trouble = failureOf(subject, requests) ?? slownessOf(subject, routes, requests, before);
       if (!trouble) return [];
-      const [planned = []] = requests
-        .map((one) => one.planned)
-        .filter((all) => all.slice(0, -1).includes(subject));
+      const planned = requests.find((one) => one.planned.includes(subject))?.planned ?? [];
       const order = [...planned.filter((one) => one !== subject), subject];
-      const candidate = order.length > 1 ? { name, order } : undefined;
+      const candidate = planned.slice(0, -1).includes(subject) ? { name, order } : undefined;
       const advice = candidate
         ? `To measure and try ${order[0]} before it: keelson promotion propose routes ${name}`
-        : "No other route comes after it. Add one to config.yaml, or look at its server.";
+        : "It is the last route that is tried already. Look at its server, or add another to config.yaml.";
       return { area: "routes", subject, ...trouble, advice, candidate };
     });
   });
 }
 
 function failureOf(route: string, requests: readonly ModelRequest[]) {
-  const failed = requests.filter(({ failedAt }) => failedAt.includes(route)).map(({ run }) => run);
-  const total = failed.length + requests.filter((one) => one.route === route).length;
-  // Its circuit opens after five, so few more are ever tried.
+  const met = requests
+    .filter((one) => [one.route, ...one.failedAt, ...one.avoided].includes(route))
+    .slice(0, LATEST);
+  const [failed, total] = [met.flatMap((one) => (one.route === route ? [] : one.run)), met.length];
   if (failed.length < MIN_CASES / 2 || failed.length < MIN_SHARE_FAILED * total) return undefined;
-  const message = `${route} failed in ${failed.length} of ${total} requests.`;
+  const message = `${route} failed, or was avoided for failing, in ${failed.length} of its latest ${total} requests.`;
   return { code: "route_failing" as const, message, evidence: evidenceOf(failed, total) };
 }
 

@@ -78,6 +78,8 @@ export interface ModelRequest {
   readonly model?: string;
   readonly planned: readonly string[];
   readonly failedAt: readonly string[];
+  /** Those that were left alone, since they had been failing. */
+  readonly avoided: readonly string[];
   /** The one that answered, if any did. */
   readonly route?: string;
   readonly ms: number;
@@ -111,6 +113,7 @@ function requestIn(event: JournalEvent): ModelRequest | undefined {
       ms,
     },
     planned: plan.routes,
+    avoided: plan.skipped.flatMap((one) => (one.reason === "failing" ? one.route : [])),
     failedAt: plan.routes.slice(0, plan.routes.indexOf(route) + (isAnswered ? 0 : 1)),
     route: isAnswered ? route : undefined,
   };

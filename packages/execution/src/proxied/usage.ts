@@ -1,4 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
+import { type Caller, localDay, toIso } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { ModelAnswered } from "../events.js";
@@ -7,10 +7,11 @@ import type { StepRunnerDeps } from "../steps/step-runner.js";
 /** By model, for a million tokens, in any one currency. */
 export type Prices = Readonly<Record<string, { readonly input: number; readonly output: number }>>;
 
-export const Grouping = z.enum(["key", "endUser", "model"]);
+export const Grouping = z.enum(["key", "endUser", "model", "day"]);
 
 export const UsageRow = z.object({
   ...{ key: z.string().optional(), endUser: z.string().optional(), model: z.string().optional() },
+  day: z.string().optional(),
   ...{ requests: z.int(), inputTokens: z.int(), outputTokens: z.int() },
   spend: z.number().describe("At the prices that are configured now."),
   unpriced: z
@@ -45,10 +46,19 @@ export async function usageOf(
       cursor,
     });
     cursor = page.cursor ?? undefined;
-    for (const answered of page.items.flatMap((event) => payloadOf(ModelAnswered, event) ?? [])) {
-      const { keyId: key, endUser, model = "", usage, outcome } = answered;
+    for (const event of page.items) {
+      const {
+        keyId: key,
+        endUser,
+        model = "",
+        usage,
+        outcome = "",
+      } = payloadOf(ModelAnswered, event) ?? {};
+      const day = by.includes("day") ? localDay(toIso(event.time)) : undefined;
       if (!["answered", "cancelled", "broken"].includes(outcome)) continue;
-      const group = Object.fromEntries(by.map((name) => [name, { key, endUser, model }[name]]));
+      const group = Object.fromEntries(
+        by.map((name) => [name, { key, endUser, model, day }[name]]),
+      );
       const row = rows.get(JSON.stringify(group)) ?? {
         ...group,
         requests: 0,

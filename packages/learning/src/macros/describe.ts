@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Nested } from "./compile.js";
 import type { Savings } from "./following/savings.js";
 import type { IsRead } from "./following/scene.js";
@@ -11,15 +12,46 @@ import {
   type Routine,
 } from "./routine.js";
 
-/** Every call that a macro can make, with those of its children indented under the calls that set them off. */
-export function stepsInWords({ after, steps, children }: Nested, isRead: IsRead): string[] {
+export const Outline = z.array(
+  z.object({
+    depth: z
+      .int()
+      .describe("How many children deep it stands, under the last call that is less so."),
+    macro: z.string().describe("Whose step it is."),
+    tool: z.string(),
+    shape: z.enum(["once", "each", "until"]),
+    asks: z.boolean().describe("It is no read."),
+    how: z.string(),
+  }),
+);
+
+/** Every call that a macro can make, with those of its children after the calls that set them off. */
+export function outlineOf(
+  { name, after, steps, children }: Nested,
+  isRead: IsRead,
+  depth = 0,
+): z.infer<typeof Outline> {
   return steps.flatMap((step) => {
-    const child =
-      isRead(step.tool) && !isLoop(after, step) && children.find((one) => one.after === step.tool);
-    const below = child ? [`Then, as ${child.name} does:`, ...stepsInWords(child, isRead)] : [];
-    return [stepInWords(after, step, isRead), ...below.map((line) => `  ${line}`)];
+    const { tool } = step;
+    const shape = isLoop(after, step) ? "until" : step.each ? "each" : "once";
+    const child = isRead(tool) && shape !== "until" && children.find((one) => one.after === tool);
+    const own = {
+      depth,
+      macro: name,
+      tool,
+      shape,
+      asks: !isRead(tool),
+      how: stepInWords(after, step, isRead),
+    } as const;
+    return [own, ...(child ? outlineOf(child, isRead, depth + 1) : [])];
   });
 }
+
+export const stepsInWords = (outline: z.infer<typeof Outline>) =>
+  outline.flatMap(({ depth, macro, how }, at) => {
+    const lead = depth > (outline[at - 1]?.depth ?? 0) ? [`Then, as ${macro} does:`] : [];
+    return [...lead, how].map((line) => "  ".repeat(depth) + line);
+  });
 
 export function stepInWords(after: string, step: MacroStep, isRead: IsRead): string {
   const { tool, each, only, when } = step;

@@ -2,7 +2,7 @@ import { toIso } from "@keelson/core-contracts";
 import { macroTurns } from "@keelson/execution";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
-import { savingsInWords, stepsInWords, summaryOf } from "./describe.js";
+import { Outline, outlineOf, savingsInWords, stepsInWords, summaryOf } from "./describe.js";
 import { Savings } from "./following/savings.js";
 import { Demotion, Guidance, MacroStatus } from "./macro.js";
 import { asWorkflow } from "./nest.js";
@@ -32,6 +32,7 @@ export const MacroSummary = z.object({
 
 export const MacroView = MacroSummary.extend({
   steps: z.array(z.string()).describe("Every call, with its children's indented."),
+  outline: Outline.describe("The same, as data."),
   ...Guidance.shape,
   children: z.array(z.string()),
   skills: z.array(z.string()).describe("As NAME@VERSION."),
@@ -63,11 +64,13 @@ export function summarise({
 
 export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
   const { macro, nested, isRead, demotion } = shelved;
+  const outline = outlineOf(nested, isRead);
   const { hints, plan, skills, entities, minedFrom, examples, validatedAt, takes } = macro.body;
   return {
     ...{
       ...summarise(shelved),
-      steps: stepsInWords(nested, isRead),
+      steps: stepsInWords(outline),
+      outline,
       hints,
       plan,
       minedFrom,
@@ -93,7 +96,7 @@ export async function withRecords<Summary extends z.infer<typeof MacroSummary>>(
     const own = taken.get(macro.id);
     return {
       ...macro,
-      promotion: stages.get(`${macro.id}@${macro.version}`),
+      promotion: stages.get(`${macro.id}@${macro.version}`)?.stage,
       saved: own && { ...own, runs: own.runs.size },
     };
   });

@@ -1,10 +1,10 @@
 import { Id } from "@keelson/core-contracts";
 
 import { z } from "zod";
-import { projectsOf } from "../indexing/find.js";
 import { Explanation, explain } from "../reading/explain.js";
 import { Item } from "../reading/item.js";
 import { Listing, list } from "../reading/list.js";
+import { projectsInUse } from "../reading/projects.js";
 import { Place, readSource } from "../reading/read-source.js";
 import { Question, Recalled, recall } from "../reading/recall.js";
 import { operation } from "./operation.js";
@@ -68,6 +68,6 @@ export const readOperations = {
     ...reads,
     input: z.strictObject({}),
     output: z.object({ projects: z.array(z.string()) }),
-    run: async ({ memory, caller }) => ({ projects: await projectsOf(memory.reading(caller)) }),
+    run: async ({ memory, caller }) => ({ projects: await projectsInUse(memory.reading(caller)) }),
   }),
 };

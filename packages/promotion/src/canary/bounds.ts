@@ -7,6 +7,10 @@ export const Result = z.strictObject({
   result: z.enum(["pass", "fail", "not_enough_evidence"]),
   candidate: Tally,
   control: Tally.optional(),
+  enrolled: z
+    .int()
+    .optional()
+    .describe("How many runs it applied to, whether or not it is known how they went."),
   lower: z
     .number()
     .describe("The bounds of its share of good runs, less the control's if there is one."),

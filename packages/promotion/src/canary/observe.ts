@@ -11,7 +11,7 @@ const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
 /** In production, few enough that a regression is not lost among the good runs before it. */
 const WATCHED_RUNS = 30;
 
-/** How a candidate's canary stands now, if it is in one. In production it is held to the control that it once passed against. */
+/** How a candidate's canary stands now, if it is in one. In production it is held to the better of the two arms that it passed with. */
 export async function observe(
   deps: PromotionDeps,
   candidate: Candidate,
@@ -56,8 +56,17 @@ export async function observe(
     return tallyOf(judged);
   }
 
+  const enrolled = items.length;
   if (candidate.status === "share")
-    return againstControl(await tallyIn("candidate"), await tallyIn("control"), settings);
-  const control = moves.findLast(({ canary }) => canary?.control)?.canary?.control ?? tallyOf([]);
-  return againstControl(await tallyIn("production", WATCHED_RUNS), control, settings);
+    return {
+      ...againstControl(await tallyIn("candidate"), await tallyIn("control"), settings),
+      enrolled,
+    };
+  const { candidate: own = tallyOf([]), control = own } =
+    moves.findLast(({ canary }) => canary?.control)?.canary ?? {};
+  const better = own.good * control.total > control.good * own.total ? own : control;
+  return {
+    ...againstControl(await tallyIn("production", WATCHED_RUNS), better, settings),
+    enrolled,
+  };
 }

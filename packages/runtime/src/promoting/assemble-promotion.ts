@@ -44,12 +44,15 @@ export function assemblePromotion(
 }
 
 export async function macroStages(stores: SkillDeps, project: string) {
-  const open = await candidatesAt(stores, [...UNDER_WAY, "production"]);
-  const macros = open.filter((one) => one.project === project && one.body.kind === "macro");
+  const all = await candidatesAt(stores, undefined);
+  const macros = all.filter((one) => one.project === project && one.body.kind === "macro");
   return new Map(
     macros.map(({ status, body }) => {
       const { id, version } = body.content as MacroContent;
-      return [`${id}@${version}`, status];
+      return [
+        `${id}@${version}`,
+        { stage: status, isInUse: [...UNDER_WAY, "production"].includes(status) },
+      ];
     }),
   );
 }

@@ -65,7 +65,7 @@ export function macroSubject(deps: LearningDeps): Subject<MacroContent> {
         turns = 0,
         turnsSaved = 0,
       } = (await find(candidate))?.macro.body.savings ?? {};
-      const metric = "the model's turns in held-out runs";
+      const metric = "the model's turns in held-out runs, leaving out its children's part";
       return {
         basis: "replayed",
         metric,

@@ -29,7 +29,7 @@ export async function anatomyOf(services: Services): Promise<z.infer<typeof Anat
     components: versions(await shelfOf(services, ComponentKind).active()),
     macros: versions((await storedMacros(learning)).filter(({ body }) => !body.demotion)),
     candidates: (await candidatesAt(services, OPEN)).map(
-      ({ status, body }) => `${body.kind} at ${status}`,
+      ({ id, status, body }) => `${body.kind} at ${status} (${id})`,
     ),
     schedules: (await schedules.read()).all.flatMap(({ name, paused }) => (paused ? [] : name)),
   };

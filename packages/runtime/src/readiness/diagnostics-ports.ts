@@ -6,7 +6,7 @@ import type { Journal } from "@keelson/event-store";
 import type { Budgets } from "@keelson/execution";
 import type { Jobs } from "@keelson/jobs";
 
-interface Parts {
+interface Parts extends Pick<DiagnosticsDeps, "rollbacks"> {
   readonly database: Database;
   readonly journal: Journal;
   readonly jobs: Jobs;
@@ -16,10 +16,10 @@ interface Parts {
 
 /** `place` is the database as it was configured, which for SQLite may be its file. */
 export const diagnosticsPorts = (
-  { database, journal, jobs, budgets, now }: Parts,
+  { database, journal, jobs, budgets, now, rollbacks }: Parts,
   place: unknown,
 ): DiagnosticsDeps => ({
-  ...{ database, journal, now, fullestBudget: budgets.fullest },
+  ...{ database, journal, now, rollbacks, fullestBudget: budgets.fullest },
   waitingJobs: async () => (await jobs.unfinished()).filter(({ status }) => status === "pending"),
   async disk() {
     const isFile = typeof place === "string" && database.dialect.name === "sqlite";

@@ -100,10 +100,13 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
 const nameOf = ({ id, version }: ArtifactRef) => `${id}@${version}`;
 
 /** The ids of the macros that have to stay as they are, since they or their parents are on trial or in production. */
-function pinnedAmong(stored: readonly Macro[], stages: ReadonlyMap<string, string>) {
+function pinnedAmong(
+  stored: readonly Macro[],
+  stages: Awaited<ReturnType<LearningDeps["stages"]>>,
+) {
   const standing = stored.filter(({ body }) => !body.demotion);
   const pinned = new Set<string | undefined>(
-    standing.filter((one) => stages.has(nameOf(one))).map(({ id }) => id),
+    standing.filter((one) => stages.get(nameOf(one))?.isInUse).map(({ id }) => id),
   );
   for (const id of pinned)
     for (const child of standing.find((one) => one.id === id)?.uses ?? []) pinned.add(child.id);

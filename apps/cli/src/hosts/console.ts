@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { type Caller, codeOf, OWNER } from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
+import type { Command } from "commander";
+import { personAtWork } from "../operations/add-operations.js";
+import { GROUPS } from "../operations/presentation.js";
+import { print, printJson } from "../terminal/print.js";
+import { warn } from "../terminal/report.js";
+import { policyOption, withKeelson } from "../with-keelson.js";
+import { DEFAULT_PORT, portNumber, serve } from "./serve.js";
+
+interface Flags {
+  readonly port: number;
+  readonly open: boolean;
+  readonly policy?: string;
+}
+
+export function addConsole(program: Command, signal: AbortSignal): void {
+  program
+    .command("console")
+    .description(
+      "Open the console in your browser, signed in. It starts the gateway if none is up.",
+    )
+    .helpGroup(GROUPS.start)
+    .option("--port <n>", "the gateway's port", portNumber, DEFAULT_PORT)
+    .option("--no-open", "only print the link")
+    .addOption(policyOption())
+    .action(async ({ port, open, policy }: Flags) => {
+      const url = `http://127.0.0.1:${port}`;
+      const found = await withKeelson({ withTools: false, background: false }, async (keelson) => {
+        const person = await personAtWork(keelson);
+        const standing = await gatewayAt(keelson, person, url);
+        if (standing === "ours") await offerLink(program, keelson, person, url, open);
+        return { person, standing };
+      });
+      if (found.standing === "ours") return;
+
+      const flags = { port: found.standing === "none" ? port : 0, policy, logLevel: "warn" };
+      await serve(program, flags, signal, (keelson, own) =>
+        offerLink(program, keelson, found.person, own, open, true),
+      );
+    });
+}
+
+/** A link's token goes only to a gateway that has shown that it is on this store. */
+async function gatewayAt({ sessions }: Keelson, person: Caller, url: string) {
+  const { id, proof } = await sessions.link(person);
+  try {
+    const response = await fetch(`${url}/console/proof/${id}`, {
+      redirect: "manual",
+      signal: AbortSignal.timeout(3000),
+    });
+    return (await response.text()) === proof ? "ours" : "another";
+  } catch (error) {
+    return codeOf((error as Error).cause) === "ECONNREFUSED" || url.endsWith(":0")
+      ? "none"
+      : "another";
+  }
+}
+
+async function offerLink(
+  program: Command,
+  { sessions }: Keelson,
+  person: Caller,
+  url: string,
+  opens: boolean,
+  isServing = false,
+) {
+  const link = `${url}/console/link/${(await sessions.link(person)).token}`;
+  if (program.opts().json) printJson({ url, link });
+  else
+    print([
+      "This link signs you in once, within five minutes:",
+      link,
+      ...(isServing ? ["The gateway runs until you press Ctrl-C."] : []),
+    ]);
+  if (!opens || program.opts().json) return;
+  const { default: open } = await import("open");
+  await open(link).catch(() => warn("No browser could be opened. Paste the link into one."));
+}
+
+/** For a store that is not the user's own. */
+export async function showInConsole(
+  program: Command,
+  keelson: Keelson,
+  project: string,
+  opens: boolean,
+  signal: AbortSignal,
+) {
+  const { createGateway, listen } = await import("@keelson/gateway");
+  const { url, close } = await listen(
+    createGateway(keelson, { version: program.version() ?? "", project, onError: warn }),
+    0,
+  );
+  await offerLink(program, keelson, OWNER, url, opens, true);
+  if (!signal.aborted) await once(signal, "abort");
+  await close(500);
+}

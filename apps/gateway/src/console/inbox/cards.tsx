@@ -1,0 +1,198 @@
+import type { OutputOf } from "@keelson/runtime";
+import type { Child } from "hono/jsx";
+import { Evidence } from "../learning/candidate.js";
+import { type Item, ItemLabels, type Related } from "../memory/item-card.js";
+import { Objections } from "../parts/objections.js";
+import { Meta, pretty, Quote, Ref, Tag, Time } from "../parts/parts.js";
+import type { Visit } from "../visit.js";
+
+type Waiting = OutputOf<"inbox">["items"][number];
+
+const KINDS: Readonly<Record<Waiting["kind"], [label: string, yes: string, no: string]>> = {
+  call: ["Held call", "Approve once", "Decline"],
+  result: ["Withheld result", "Release to the model", "Keep withheld"],
+  question: ["A workflow asks", "Go on", "Stop"],
+  outcome: ["Unknown outcome", "It took effect", "It did not: try again"],
+  memory: ["Memory to review", "Accept", "Reject"],
+  promotion: ["Promotion", "Try on a share of runs", "Decline"],
+};
+
+const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
+  proposed: "Its writer may only propose",
+  project_update: "It changes the project's goal or state",
+  changes_trusted: "It changes what a person said",
+  conflicts_with_trusted: "It seems to contradict what a person said",
+  sensitive_domain: "Its subject is sensitive",
+  consolidation: "It would stand for several that say the same",
+};
+
+interface CardProps {
+  readonly item: Waiting;
+  readonly title: Child;
+  readonly revision?: number;
+  /** More answers, by their labels. */
+  readonly others?: Readonly<Record<string, string>>;
+  readonly foot?: Child;
+  readonly children: Child;
+}
+
+function Card({
+  item: { id, kind, project, time, expiresAt },
+  title,
+  revision,
+  others = {},
+  foot,
+  children,
+}: CardProps) {
+  const what = [kind, id, revision].join(" ").trim();
+  const [label, yes, no] = KINDS[kind];
+  return (
+    <article class="card waiting" data-item={what} tabindex={-1} aria-labelledby={`title-${id}`}>
+      <div class="top">
+        {kind !== "outcome" && (
+          <input type="checkbox" name="chosen" value={what} aria-labelledby={`title-${id}`} />
+        )}
+        <h2 id={`title-${id}`}>
+          <Tag is={kind === "promotion" ? "shadow" : "held"} label={label} /> {title}
+        </h2>
+      </div>
+      {children}
+      <Meta>
+        <bdi>{project === "_system" ? "every project" : project}</bdi>
+        <Time at={time} />
+        {expiresAt && (
+          <span>
+            lapses <Time at={expiresAt} />
+          </span>
+        )}
+        {foot}
+      </Meta>
+      <div class="buttons">
+        <button type="submit" class="primary" name="one" value={`yes ${what}`} data-answer="a">
+          {yes}
+        </button>
+        {Object.entries(others).map(([answer, words]) => (
+          <button type="submit" name="one" value={`${answer} ${what}`}>
+            {words}
+          </button>
+        ))}
+        <button type="submit" name="one" value={`no ${what}`} data-answer="d">
+          {no}
+        </button>
+      </div>
+    </article>
+  );
+}
+
+async function holdCard({ keelson }: Visit, item: Waiting) {
+  const {
+    tool,
+    arguments: given,
+    verdict,
+    text,
+    actor,
+    endUser,
+    run,
+    folder,
+  } = await keelson.held({ id: item.id });
+  const foot = (
+    <>
+      <span>
+        by <Ref id={actor} />
+        {endUser && (
+          <>
+            {" "}
+            for <bdi>{endUser}</bdi>
+          </>
+        )}
+      </span>
+      {folder && <bdi>{folder}</bdi>}
+      <Ref id={run}>Its run</Ref>
+    </>
+  );
+  return (
+    <Card
+      item={item}
+      title={tool && <code>{tool}</code>}
+      foot={foot}
+      others={item.kind === "call" ? { always: "Always allow" } : {}}
+    >
+      {item.kind === "outcome" && <p>{item.summary}</p>}
+      {given !== undefined && <Quote text={pretty(given)} isCode />}
+      <Objections verdict={verdict} />
+      {text !== undefined && <Quote text={text} />}
+    </Card>
+  );
+}
+
+const Rival = ({ lead, other: { id, text, origin } }: { lead: string; other: Related }) => (
+  <div>
+    <Meta>
+      <Ref id={id}>{lead}</Ref>
+      <Tag is={origin} />
+    </Meta>
+    <Quote text={text ?? "You may not read it."} />
+  </div>
+);
+
+async function memoryCard({ keelson }: Visit, waiting: Waiting) {
+  const { item, writtenBy } = await keelson.explain({ id: waiting.id });
+  if (!item) return null;
+  const { conflicts = [], replaces = [], text, rationale } = item;
+  const others =
+    conflicts.length > 0
+      ? { replace: "Accept, and retire the other", compatible: "Both are true" }
+      : undefined;
+  const foot = (
+    <>
+      <span>
+        by <Ref id={writtenBy} />
+      </span>
+      <Ref id={item.id}>Edit or trace it</Ref>
+    </>
+  );
+  return (
+    <Card
+      item={waiting}
+      title={item.waiting && WAITS[item.waiting]}
+      revision={item.revision}
+      others={others}
+      foot={foot}
+    >
+      <div class="sides">
+        <div>
+          <Meta>
+            <span>Proposed</span>
+            <ItemLabels item={item} />
+          </Meta>
+          <Quote text={rationale ? `${text}\nBecause: ${rationale}` : text} />
+        </div>
+        {conflicts.map((other) => (
+          <Rival lead="Conflicts with" other={other} />
+        ))}
+        {replaces.map((other) => (
+          <Rival lead="Would replace" other={other} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+async function promotionCard({ keelson }: Visit, item: Waiting) {
+  const candidate = await keelson.promotionShow({ id: item.id });
+  return (
+    <Card
+      item={item}
+      title={<bdi>{candidate.summary}</bdi>}
+      foot={<Ref id={item.id}>Its history</Ref>}
+    >
+      <Evidence {...candidate} />
+    </Card>
+  );
+}
+
+export const cardFor = (visit: Visit, item: Waiting) =>
+  (item.kind === "memory" ? memoryCard : item.kind === "promotion" ? promotionCard : holdCard)(
+    visit,
+    item,
+  );

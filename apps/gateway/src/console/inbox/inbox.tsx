@@ -1,0 +1,113 @@
+import { coreFault, Fault } from "@keelson/core-contracts";
+import { Form } from "../parts/layout.js";
+import { count, Empty, More } from "../parts/parts.js";
+import { type Actions, type Page, type Pages, unlessRejected, type Visit } from "../visit.js";
+import { cardFor } from "./cards.js";
+
+const PAGE = 20;
+
+async function inbox(visit: Visit): Promise<Page> {
+  const { items } = await visit.keelson.inbox();
+  const from = Math.min(
+    Number.parseInt(visit.field("cursor") ?? "", 10) || 0,
+    Math.max(items.length - 1, 0),
+  );
+  const cards = [];
+  // One that is answered while the page is made is left out.
+  for (const item of items.slice(from, from + PAGE))
+    cards.push(
+      await cardFor(visit, item).catch((error) =>
+        error instanceof Fault && error.kind === "not_found" ? null : Promise.reject(error),
+      ),
+    );
+
+  return {
+    ...{ title: "Inbox", under: "" },
+    body: (
+      <Form action="answer" id="inbox">
+        {/* Enter presses a form's first button, which must not approve anything. Outside a dialog, this one does nothing. */}
+        <button type="submit" formmethod="dialog" hidden>
+          Nothing
+        </button>
+        <div class="bulk">
+          <label>
+            <input type="checkbox" id="select-all" aria-label="Select all" /> All
+          </label>
+          <button type="submit" name="all" value="yes">
+            Approve selected
+          </button>
+          <button type="submit" name="all" value="no">
+            Decline selected
+          </button>
+          <span class="keys muted">
+            <kbd>j</kbd> <kbd>k</kbd> move, <kbd>x</kbd> select, <kbd>a</kbd> approve, <kbd>d</kbd>{" "}
+            decline
+          </span>
+        </div>
+        <div id="items">{cards}</div>
+        <p id="announcer" class="unseen" role="status" />
+        <Empty title="Nothing waits for you">
+          Held calls, withheld results, memories to review and promotions appear here as they come.
+          You can leave this page open.
+        </Empty>
+        <More path="" cursor={from + PAGE < items.length ? `${from + PAGE}` : null} />
+      </Form>
+    ),
+  };
+}
+
+/** `what` is a kind and an id, and for a memory the revision that was shown. */
+async function answerOne({ keelson }: Visit, answer: string, what: string): Promise<void> {
+  const [kind, id = "", revision] = what.split(" ");
+  const isYes = answer !== "no";
+  if (kind === "memory") {
+    const conflicts = answer === "replace" || answer === "compatible" ? answer : undefined;
+    unlessRejected(
+      await keelson.review({
+        action: isYes ? "accept" : "reject",
+        ids: [id],
+        revision: Number(revision),
+        conflicts,
+      }),
+    );
+  } else if (kind === "promotion")
+    await (isYes ? keelson.promotionApprove({ id }) : keelson.promotionDecline({ id }));
+  else if (kind === "outcome") await keelson.settle({ id, outcome: isYes ? "done" : "not-done" });
+  else
+    await (isYes
+      ? keelson.approve({ id, always: answer === "always" || undefined })
+      : keelson.decline({ id }));
+}
+
+export const inboxPages: Pages = { "/": inbox };
+
+export const inboxActions: Actions = {
+  async answer(visit) {
+    const [, answer = visit.field("all") ?? "", one] =
+      /^(\w+) (.+)$/.exec(visit.field("one") ?? "") ?? [];
+    if (!["yes", "no", "always", "replace", "compatible"].includes(answer))
+      throw coreFault("invalid_input", "The form has no answer in it.");
+    if (one)
+      return answerOne(visit, answer, one).then(() => ({
+        notice: one.startsWith("outcome")
+          ? "Noted. The run goes on."
+          : answer === "no"
+            ? "Declined."
+            : "Approved.",
+      }));
+
+    // Whether a call took effect is a fact about that call, so it is never answered in bulk.
+    const chosen = visit.fields("chosen").filter((what) => !what.startsWith("outcome"));
+    const problems: string[] = [];
+    for (const what of chosen)
+      await answerOne(visit, answer, what).catch((error) =>
+        error instanceof Fault && error.kind !== "internal"
+          ? problems.push(error.message)
+          : Promise.reject(error),
+      );
+    const done = `${answer === "no" ? "Declined" : "Approved"} ${count(chosen.length - problems.length, "item")}.`;
+    const left =
+      problems.length > 0 ? ` ${problems.length} could not be answered. ${problems[0]}` : "";
+    return { notice: chosen.length > 0 ? done + left : "Select some items first." };
+  },
+};

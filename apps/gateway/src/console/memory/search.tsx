@@ -1,0 +1,213 @@
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import { Form } from "../parts/layout.js";
+import {
+  Choice,
+  count,
+  Empty,
+  Field,
+  Meta,
+  More,
+  Quote,
+  Ref,
+  Section,
+  short,
+  Table,
+  Tag,
+  Time,
+} from "../parts/parts.js";
+import { type Actions, type Page, type Pages, pathTo, type Visit } from "../visit.js";
+import { ItemCard } from "./item-card.js";
+
+const TYPES = [
+  "fact",
+  "preference",
+  "schedule",
+  "decision",
+  "procedure",
+  "lesson",
+  "episode",
+  "open_loop",
+  "goal",
+  "state",
+];
+const SHOWN = {
+  knowledge: { knowledge: true },
+  documents: { kind: "passage" },
+  messages: { kind: "message" },
+  stale: { status: "stale" },
+  superseded: { status: "superseded" },
+  forgotten: { status: "forgotten" },
+} as const;
+
+async function search({ keelson, project, field }: Visit): Promise<Page> {
+  const [query, show, cursor] = [field("query"), field("show"), field("cursor")];
+  const type = field("type") as InputOf<"list">["type"];
+  const filter = Object.entries(SHOWN).find(([name]) => name === show)?.[1];
+  const found = query ? await keelson.recall({ project, query, type, limit: 25 }) : undefined;
+  const { items, cursor: next } = found
+    ? { items: found.results, cursor: null }
+    : await keelson.list({ project, type, cursor, limit: 25, ...filter });
+  // A trace is only kept for a while, and not in every store.
+  const trace = found?.trace.id
+    ? await keelson.trace({ id: found.trace.id }).catch(() => undefined)
+    : undefined;
+
+  return {
+    ...{ title: "Memory", under: "/memory" },
+    body: (
+      <>
+        <form class="filters" action={pathTo("/memory")}>
+          <Field
+            label="Search"
+            name="query"
+            type="search"
+            value={query}
+            placeholder="When do we deploy?"
+            data-key="/"
+          />
+          <Choice label="Type" name="type" among={TYPES} value={type} none="any" />
+          {!query && (
+            <Choice
+              label="Show"
+              name="show"
+              among={Object.keys(SHOWN)}
+              value={show}
+              none="memories"
+            />
+          )}
+          <button type="submit" class="primary">
+            Search
+          </button>
+        </form>
+        {found && <Trace summary={found.trace} stages={trace?.stages} />}
+        {items.map((item) => (
+          <ItemCard item={item} />
+        ))}
+        {items.length === 0 &&
+          (query || type || show ? (
+            <Empty title="Nothing matches">
+              Try other words, fewer filters or another project.
+            </Empty>
+          ) : (
+            <Empty title="This project has no memories yet">
+              Add one with <code>keelson remember "…"</code>, bring your notes with{" "}
+              <code>keelson import FOLDER</code>, or connect an agent with{" "}
+              <code>keelson install</code>.
+            </Empty>
+          ))}
+        <More path="/memory" cursor={next} query={{ type, show }} />
+      </>
+    ),
+  };
+}
+
+function Trace({
+  summary,
+  stages,
+}: {
+  summary: OutputOf<"recall">["trace"];
+  stages?: OutputOf<"trace">["stages"];
+}) {
+  const { terms, unmatched = [], corrected = {} } = summary;
+  return (
+    <details class="trace">
+      <summary>How this was found</summary>
+      <p>
+        Searched for <bdi>{terms.join(", ")}</bdi>.
+        {unmatched.length > 0 && ` No result has: ${unmatched.join(", ")}.`}
+        {Object.entries(corrected).map(([word, term]) => ` Took “${word}” for “${term}”.`)}
+      </p>
+      <Table
+        heads={["Stage", "Found", "Its best"]}
+        rows={summary.stages.map(({ stage, status, count: found, note }) => [
+          stage.replaceAll("_", " "),
+          status === "ran" ? `${found ?? 0}` : <Tag is="skipped" />,
+          note ??
+            stages
+              ?.find((one) => one.stage === stage)
+              ?.candidates.slice(0, 3)
+              .map(({ text, score }) => (
+                <div>
+                  {score.toFixed(2)} <bdi>{short(text, 80)}</bdi>
+                </div>
+              )),
+        ])}
+      />
+    </details>
+  );
+}
+
+const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
+  ...{ title: "Memory", under: "/ask" },
+  body: (
+    <>
+      <Form action="ask" class="filters">
+        <Field
+          label="Question"
+          name="text"
+          value={question}
+          required
+          placeholder="Why did we choose Postgres?"
+          data-key="/"
+        />
+        <button type="submit" class="primary">
+          Ask
+        </button>
+      </Form>
+      {answered ? (
+        <Answer {...answered} />
+      ) : (
+        <Empty title="Ask about this project">
+          The answer comes from its memories and events, with their words beside it. It needs no
+          model.
+        </Empty>
+      )}
+    </>
+  ),
+});
+
+const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
+  <>
+    <article class="card">
+      <Quote text={answer} />
+      <Meta>
+        <Tag is={route} label={`route: ${route}`} />
+        {partial && <Tag is="stale" label="partial" />}
+        <span>{count(claims.length, "claim")}</span>
+      </Meta>
+    </article>
+    {claims.some(({ citations }) => citations.length > 0) && (
+      <Section title="It rests on">
+        {claims
+          .flatMap(({ citations }) => citations)
+          .map(({ id, quote, origin, by, name, time }) => (
+            <article class="card">
+              <Quote text={quote} />
+              <Meta>
+                <Tag is={origin} />
+                <bdi>{name ?? by}</bdi>
+                {time && <Time at={time} />}
+                <span class="end">
+                  <Ref id={id} />
+                </span>
+              </Meta>
+            </article>
+          ))}
+      </Section>
+    )}
+    <details class="trace">
+      <summary>How this was answered</summary>
+      <Table heads={["Stage", "Note"]} rows={trace.map(({ stage, note }) => [stage, note])} />
+    </details>
+  </>
+);
+
+export const searchPages: Pages = { "/memory": search, "/ask": async () => askPage() };
+
+export const searchActions: Actions = {
+  /** A form, since it may spend tokens. */
+  async ask({ keelson, project, field }) {
+    const question = field("text") ?? "";
+    return askPage(question, await keelson.ask({ project, question }));
+  },
+};

@@ -1,0 +1,63 @@
+import {
+  describeSource,
+  explainVerdict,
+  type Objection,
+  objectionsIn,
+  type Source,
+  type Verdict,
+  visible,
+} from "@keelson/safety";
+import { pretty, Quote, Ref, Tag } from "./parts.js";
+
+/** Why a call was stopped, with each suspect value marked in the text that it came from. */
+export const Objections = ({ verdict }: { verdict: Verdict | undefined }) => (
+  <>
+    {(verdict ? objectionsIn(verdict) : []).map((objection) => (
+      <Reason {...objection} />
+    ))}
+  </>
+);
+
+function Reason({ source, change, ...objection }: Objection) {
+  return (
+    <div class="objection">
+      <p>{visible(explainVerdict(objection))}</p>
+      {source && <Place lead="Found in" source={source} />}
+      {source?.earlier && <Place lead="Which had it from" source={source.earlier} />}
+      {change && (
+        <div class="sides">
+          <div>
+            <p class="meta">The tool as it was</p>
+            <Quote text={pretty(change.before)} isCode />
+          </div>
+          <div>
+            <p class="meta">As it is now</p>
+            <Quote text={pretty(change.after)} isCode />
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Place({ lead, source: { earlier: _, ...source } }: { lead: string; source: Source }) {
+  const { quote, kind, id, origin, decoded } = source;
+  return (
+    <figure>
+      <figcaption class="meta">
+        <span>
+          {lead} {kind === "memory" && id ? <Ref id={id}>a memory</Ref> : describeSource(source)}
+          {decoded && ", encoded"}
+        </span>
+        <Tag is={origin} />
+      </figcaption>
+      {quote && (
+        <pre class="quote">
+          {visible(quote.before)}
+          <mark>{visible(quote.match)}</mark>
+          {visible(quote.after)}
+        </pre>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,215 @@
+import { toIso, toWallClock } from "@keelson/core-contracts";
+import { visible } from "@keelson/safety";
+import type { Child, JSX } from "hono/jsx";
+import { pathTo } from "../visit.js";
+import { Form } from "./layout.js";
+
+type Parent = { readonly children?: Child };
+
+const TONES: Readonly<Record<string, RegExp>> = {
+  good: /^(user|reviewed|active|allow(ed)?|approved|ready|completed|done|verified|success|pass|production|validated)$/,
+  warn: /^(external|ask|held|waiting|pending|paused|candidate|degraded|stale|unknown|approval|suspended|private|untrusted|masked)$/,
+  bad: /^(deny|denied|failed|failure|fail|refused|rejected|revoked|cancelled|demoted|rolled_back|secret|erased)$/,
+  info: /^(agent|running|mediated|shadow|share|testing|prediction|admin|delegate)$/,
+};
+
+export const toneOf = (word: string) =>
+  Object.entries(TONES).find(([, words]) => words.test(word))?.[0] ?? "quiet";
+
+/** One of Keelson's own words, in the colour of what it means. */
+export const Tag = ({ is, label }: { is: string; label?: string }) => (
+  <span class={`tag ${toneOf(is)}`}>{label ?? is.replaceAll("_", " ")}</span>
+);
+
+/** In the gateway's time zone, until the script puts it in the reader's. */
+export const Time = ({ at }: { at: string | null | undefined }) =>
+  at ? (
+    <time datetime={at}>
+      {toIso(toWallClock(Date.parse(at)))
+        .slice(0, 16)
+        .replace("T", " ")}
+    </time>
+  ) : (
+    <span class="muted">never</span>
+  );
+
+const LONG = 1500;
+
+/** Stored text, set apart from the console's own. Characters that take up no room are spelt out. */
+export const Quote = ({ text, isCode }: { text: string; isCode?: boolean }) => (
+  <pre
+    class={isCode ? "quote code" : "quote"}
+    tabindex={text.length > LONG || text.split("\n").length > 12 ? 0 : undefined}
+  >
+    {visible(text)}
+  </pre>
+);
+
+export function pretty(json: string): string {
+  try {
+    // Numbers too long for a float would change in being written again.
+    return /\d{16}/.test(json) || json.length < 70
+      ? json
+      : JSON.stringify(JSON.parse(json), null, 2);
+  } catch {
+    return json;
+  }
+}
+
+export const short = (text: string, length: number) => {
+  const characters = [
+    ...visible(text.slice(0, length * 4))
+      .replace(/\s+/g, " ")
+      .trim(),
+  ];
+  return characters.length > length
+    ? `${characters.slice(0, length - 1).join("")}…`
+    : characters.join("");
+};
+
+export const count = (number: number, thing: string, things = `${thing}s`) =>
+  `${number.toLocaleString("en-US")} ${number === 1 ? thing : things}`;
+
+export const Section = ({ title, children }: Parent & { title: string }) => (
+  <section>
+    <h2>{title}</h2>
+    {children}
+  </section>
+);
+
+export const Empty = ({ title, children }: Parent & { title: string }) => (
+  <div class="empty">
+    <strong>{title}</strong>
+    <p>{children}</p>
+  </div>
+);
+
+export const Meta = ({ children }: Parent) => <p class="meta">{children}</p>;
+
+/** On a narrow screen each row becomes a card, with its headings beside its cells. */
+export const Table = ({ heads, rows }: { heads: readonly string[]; rows: readonly Child[][] }) => (
+  <table>
+    <thead>
+      <tr>
+        {heads.map((head) => (
+          <th scope="col">{head}</th>
+        ))}
+      </tr>
+    </thead>
+    <tbody>
+      {rows.map((row) => (
+        <tr>
+          {row.map((cell, at) => (
+            <td data-head={heads[at]}>
+              <div>{cell}</div>
+            </td>
+          ))}
+        </tr>
+      ))}
+    </tbody>
+  </table>
+);
+
+export const Facts = ({ of }: { of: Readonly<Record<string, Child>> }) => (
+  <dl class="facts">
+    {Object.entries(of).map(
+      ([name, value]) =>
+        (value || value === 0) && (
+          <>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </>
+        ),
+    )}
+  </dl>
+);
+
+export const Field = ({ label, ...input }: { label: string } & JSX.IntrinsicElements["input"]) => (
+  <label class="field">
+    {label}
+    <input type="text" autocomplete="off" {...input} />
+  </label>
+);
+
+interface Choosing {
+  readonly label: string;
+  readonly name: string;
+  readonly among: readonly string[];
+  readonly value?: string;
+  /** What it is called to choose none. */
+  readonly none?: string;
+}
+
+export const Choice = ({ label, name, among, value, none }: Choosing) => (
+  <label class="field narrow">
+    {label}
+    <select name={name}>
+      {none && <option value="">{none}</option>}
+      {among.map((one) => (
+        <option value={one} selected={one === value}>
+          {one.replaceAll("_", " ")}
+        </option>
+      ))}
+    </select>
+  </label>
+);
+
+/** A form that is only its button. */
+export const Act = ({
+  action,
+  id,
+  tone,
+  children,
+}: Parent & { action: string; id: string; tone?: "primary" | "danger" }) => (
+  <Form action={action} values={{ id }}>
+    <button type="submit" class={tone}>
+      {children}
+    </button>
+  </Form>
+);
+
+/** For what cannot be taken back: it takes a second click. */
+export const Confirm = ({
+  action,
+  id,
+  label,
+  children,
+}: Parent & { action: string; id: string; label: string }) => (
+  <details class="confirm">
+    <summary>{label}</summary>
+    <p>{children}</p>
+    <Act action={action} id={id} tone="danger">{`Yes, ${label.toLowerCase()}`}</Act>
+  </details>
+);
+
+export const More = ({
+  path,
+  cursor,
+  query,
+}: {
+  path: string;
+  cursor?: string | null;
+  query?: Record<string, string | undefined>;
+}) =>
+  cursor ? (
+    <p class="more">
+      <a class="button" rel="next" href={pathTo(path, undefined, { ...query, cursor })}>
+        Next page
+      </a>
+    </p>
+  ) : null;
+
+const PLACES = {
+  run: "/runs",
+  mem: "/memory",
+  src: "/memory",
+  ent: "/people",
+  cand: "/promotions",
+};
+
+/** An id, as a link if there is a page for it. */
+export function Ref({ id, children }: Parent & { id: string }) {
+  const place = PLACES[id.split("_")[0] as keyof typeof PLACES];
+  const label = children ?? <code>{id}</code>;
+  return typeof place === "string" ? <a href={pathTo(place, id)}>{label}</a> : <span>{label}</span>;
+}

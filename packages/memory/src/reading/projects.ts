@@ -1,0 +1,19 @@
+import { isPermitted } from "@keelson/core-contracts";
+import type { Reading } from "../deps.js";
+import { projectsOf } from "../indexing/find.js";
+
+/** Those with something to recall and, for a caller who may read events, those with only runs or apps' events. */
+export async function projectsInUse(from: Reading): Promise<string[]> {
+  const { journal, reader, caller } = from;
+  const found = new Set(await projectsOf(from));
+  const readsEvents = isPermitted(caller, "events:read") && !caller.onBehalfOf;
+  for (const project of readsEvents ? await journal.projects(reader, caller.grant) : []) {
+    if (found.has(project)) continue;
+    const latest = { project, without: "memory.*", order: "newest", limit: 20 } as const;
+    const { items } = await journal.query(reader, caller.grant, latest);
+    // An erased project keeps its chain, and the record of its erasure.
+    if (items.some(({ type, payload }) => payload !== undefined && !type.startsWith("journal.")))
+      found.add(project);
+  }
+  return [...found].sort();
+}
