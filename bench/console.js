@@ -21,9 +21,15 @@ const runOf = (at) => ({
   messages: ["user", "assistant"].map((role) => ({ role, content: textOf(at).slice(0, 80) })),
 });
 
-/** So many messages and events, a tenth as many runs, and a hundredth as many memories and people. A hundred memories wait. */
+/** So many messages and events, a tenth as many runs, and a twentieth as many memories and people. A hundred memories wait. */
 async function filled(size) {
   const keelson = await createKeelson({ database: join(folder, `${size}.db`), background: false });
+  for (const at of range(size / 20)) {
+    await keelson.remember({ text: textOf(size + at).slice(0, 120) });
+    await keelson.entityCreate({ name: `Person ${at}` });
+  }
+  for (const at of range(100))
+    await keelson.as(LOCAL_AGENT).remember({ text: textOf(-at - 2).slice(0, 120), type: "goal" });
   for (const [make, count] of [
     [messageOf, size],
     [runOf, size / 10],
@@ -40,12 +46,6 @@ async function filled(size) {
   await keelson.appsRegister(MANIFEST);
   for (let from = 0; from < size; from += 1000)
     await keelson.eventsAdd({ events: range(1000, from).map(eventAt) });
-  for (const at of range(size / 100)) {
-    await keelson.remember({ text: textOf(size + at).slice(0, 120) });
-    await keelson.entityCreate({ name: `Person ${at}` });
-  }
-  for (const at of range(100))
-    await keelson.as(LOCAL_AGENT).remember({ text: textOf(-at - 2).slice(0, 120), type: "goal" });
 
   const gateway = createGateway(keelson, { version: "1", onError: console.error });
   const headers = { cookie: `keelson_session=${await keelson.sessions.open(OWNER)}` };

@@ -1,4 +1,4 @@
-import type { InputOf, OutputOf } from "@keelson/runtime";
+import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime";
 import { Form } from "../parts/layout.js";
 import {
   Choice,
@@ -18,18 +18,7 @@ import {
 import { type Actions, type Page, type Pages, pathTo, type Visit } from "../visit.js";
 import { ItemCard } from "./item-card.js";
 
-const TYPES = [
-  "fact",
-  "preference",
-  "schedule",
-  "decision",
-  "procedure",
-  "lesson",
-  "episode",
-  "open_loop",
-  "goal",
-  "state",
-];
+const TYPES = catalogue.list.input.shape.type.unwrap().options;
 const SHOWN = {
   knowledge: { knowledge: true },
   documents: { kind: "passage" },

@@ -37,7 +37,13 @@ function graphOf({ task, recalled, calls }: Account) {
   if (task)
     nodes.push({ label: "Request", detail: task, tone: "agent", text: task, origin: "agent" });
   const place = (label: string, { origin, quote }: Source) =>
-    nodes.push({ label, detail: quote?.match ?? "", tone: origin, text: "", origin }) - 1;
+    nodes.push({
+      label,
+      detail: quote?.match ?? `origin: ${origin}`,
+      tone: origin,
+      text: "",
+      origin,
+    }) - 1;
   const drawn = calls.slice(0, MAX_CALLS);
   const sourcesOf = ({ verdict }: Account["calls"][number]) =>
     (verdict ? objectionsIn(verdict) : []).flatMap(({ source }) => source ?? []);
