@@ -19,6 +19,20 @@ document.querySelector("#select-all")?.addEventListener("change", ({ target }) =
   for (const box of all("[name=chosen]:enabled")) box.checked = target.checked;
 });
 
+// An answer loads the page again. What was selected stays so, and j goes on from there: with focus, a second a would approve an unread item.
+const left = {
+  at: 0,
+  chosen: [],
+  ...JSON.parse((inbox && sessionStorage.getItem("inbox")) ?? "{}"),
+};
+sessionStorage.removeItem("inbox");
+for (const box of all("[name=chosen]")) box.checked = left.chosen.includes(box.value);
+inbox?.addEventListener("submit", ({ submitter }) => {
+  const at = cards().indexOf(submitter.closest("[data-item]"));
+  const chosen = all("[name=chosen]:checked").map(({ value }) => value);
+  if (at >= 0) sessionStorage.setItem("inbox", JSON.stringify({ at, chosen }));
+});
+
 document.addEventListener("keydown", (event) => {
   const { key, target, repeat } = event;
   if (
@@ -32,7 +46,7 @@ document.addEventListener("keydown", (event) => {
   const at = cards().indexOf(card);
   const act = {
     "/": () => document.querySelector("[data-key='/']")?.focus(),
-    j: () => cards()[at + 1]?.focus(),
+    j: () => cards()[card ? at + 1 : Math.min(left.at, cards().length - 1)]?.focus(),
     k: () => cards()[Math.max(at - 1, 0)]?.focus(),
     x: () => card?.querySelector("[name=chosen]")?.click(),
     // A key that is held down must not answer one item after another.
@@ -58,7 +72,7 @@ function merge(page) {
   }
   if (fresh.size > 0)
     document.querySelector("#announcer").textContent = `${fresh.size} new in the inbox.`;
-  return Number(page.querySelector("#waiting").textContent);
+  return page.querySelector("#waiting").textContent;
 }
 
 async function refresh() {
@@ -72,7 +86,7 @@ async function refresh() {
     : (await response.json()).waiting;
   Object.assign(document.querySelector("#waiting"), {
     textContent: waiting,
-    hidden: waiting === 0,
+    hidden: waiting === "0",
   });
 }
 

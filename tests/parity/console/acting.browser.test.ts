@@ -87,6 +87,7 @@ describe.each(engines)("the console on $name", { timeout: 120_000 }, (engine) =>
 
     await unfold("Merge");
     await page.getByLabel("The other's name or id").fill("Weekend helper");
+    await press("Preview");
     await press("Merge the two");
     await told("Merged.");
     expect((await keelson.entityShow({ entity: helper.id })).identifiers).toHaveLength(2);
@@ -122,12 +123,12 @@ describe("the console's inbox", () => {
       for (const key of keys) await page.keyboard.press(key);
     };
 
-    await page.getByLabel("Select all").check();
-    await type("Enter");
-    await type("j", "j", "d");
+    await type("j", "x");
+    await page.locator("[name=chosen]").first().press("Enter");
+    await type("j", "d");
     await told("Declined.");
     await page.waitForLoadState();
-    await type("j", "x", "j", "j", "x");
+    await type("j", "j", "x");
     await press("Approve selected");
     await told("Approved 2 items.");
     for (const one of runs) await work(one);

@@ -25,8 +25,8 @@ function visitorOf(keelson) {
     send,
     cookies,
     csrf: async () => /name="csrf" value="(\w+)"/.exec((await send("")).text)[1],
-    async withKey(profile) {
-      const made = await keelson.keyCreate({ name: profile, profile });
+    async withKey(profile, limits = {}) {
+      const made = await keelson.keyCreate({ name: profile, profile, ...limits });
       return { ...made, ...(await send("/sign-in", { key: ` ${made.key}\n` })) };
     },
     withLink: async () => send(`/link/${(await keelson.sessions.link(OWNER)).token}`),
@@ -114,6 +114,20 @@ describe("a session in the console", () => {
     ]);
   });
 
+  it("is opened through a proxy that ends TLS, with a secure cookie", async () => {
+    const { keelson } = await openKeelson(sqlite);
+    const { key } = await keelson.keyCreate({ name: "me", profile: "reviewer" });
+    const gateway = createGateway(keelson, {
+      version: "1",
+      hosts: ["k.example"],
+      onError: console.error,
+    });
+    const headers = { origin: "https://k.example", "x-forwarded-proto": "https" };
+    const sent = { method: "POST", headers, body: new URLSearchParams({ key }) };
+    const response = await gateway(new Request("http://127.0.0.1:7411/console/sign-in", sent));
+    expect(response.headers.get("set-cookie")).toContain("Secure");
+  });
+
   it("is no key to the API, does only what its person may, and allows no inline script", async () => {
     const { keelson } = await openKeelson(sqlite);
     const { id } = await keelson.keyCreate({ name: "app" });
@@ -125,6 +139,35 @@ describe("a session in the console", () => {
     const policy = (await send("")).headers.get("content-security-policy");
     expect(policy).toMatch(/^default-src 'none';.*frame-ancestors 'none'/);
     expect(policy).not.toMatch(/unsafe|\*|https?:/);
+  });
+
+  it("keeps a limited key to its own projects, and offers it no section that is closed", async () => {
+    const { send, withKey } = visitorOf((await openKeelson(sqlite)).keelson);
+    await withKey("reviewer", { projects: ["zoo"] });
+    expect((await send("/memory?project=other")).status).toBe(403);
+    const { status, text } = await send("/memory");
+    expect([status, text.includes("/console/runs"), text.includes("/console/people")]).toEqual([
+      200,
+      true,
+      false,
+    ]);
+  });
+
+  it("undoes only the change that was shown, and gives back what was typed after it has ended", async () => {
+    const { keelson } = await openKeelson(sqlite);
+    const { id } = await keelson.remember({ text: "One." });
+    for (const text of ["Two.", "Three."]) await keelson.correct({ id, action: "correct", text });
+    const { send, withLink, csrf, cookies } = visitorOf(keelson);
+    await withLink();
+    const [, revision] = /do\/undo".*?name="revision" value="(\d+)"/.exec(
+      (await send(`/memory/${id}`)).text,
+    );
+    const form = { id, revision, csrf: await csrf() };
+    for (const _ of [1, 2]) await send("/do/undo", form);
+    expect((await keelson.explain({ id })).item.text).toBe("Two.");
+
+    cookies.clear();
+    expect((await send("/do/correct", { ...form, text: "Four." })).text).toContain("Four.");
   });
 
   it("pages a long list, and gives back what was typed into a form that is refused", async () => {

@@ -28,7 +28,7 @@ export function addConsole(program: Command, signal: AbortSignal): void {
     .action(async ({ port, open, policy }: Flags) => {
       const url = `http://127.0.0.1:${port}`;
       const found = await withKeelson({ withTools: false, background: false }, async (keelson) => {
-        const person = await personAtWork(keelson);
+        const person = await personAtWork(keelson, "web");
         const standing = await gatewayAt(keelson, person, url);
         if (standing === "ours") await offerLink(program, keelson, person, url, open);
         return { person, standing };

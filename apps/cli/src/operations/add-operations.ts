@@ -137,10 +137,10 @@ async function callerFor(
 }
 
 /** An agent's shell has neither a terminal nor a person's key. */
-export async function personAtWork(keelson: Keelson): Promise<Caller> {
+export async function personAtWork(keelson: Keelson, channel = "cli"): Promise<Caller> {
   const key = process.env.KEELSON_KEY?.trim();
   if (hasTerminal()) return OWNER;
-  if (key) return keelson.authenticate({ channel: "cli", key });
+  if (key) return keelson.authenticate({ channel, key });
   throw coreFault(
     "permission_denied",
     "This needs a person. Run it in a terminal, or with a reviewer's or an owner's key in KEELSON_KEY.",

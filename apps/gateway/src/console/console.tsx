@@ -1,5 +1,13 @@
 import { timingSafeEqual } from "node:crypto";
-import { type Caller, coreFault, Fault, ProjectName, sha256 } from "@keelson/core-contracts";
+import {
+  allows,
+  type Caller,
+  coreFault,
+  defaultProjectOf,
+  Fault,
+  ProjectName,
+  sha256,
+} from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
@@ -16,7 +24,7 @@ import { learningActions, learningPages } from "./learning/learning.js";
 import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
-import { documentOf, type Frame } from "./parts/layout.js";
+import { badgeOf, documentOf, type Frame } from "./parts/layout.js";
 import { faultPage, signInPage } from "./parts/outside.js";
 import { accessActions, accessPages } from "./people/access.js";
 import { entityActions, entityPages } from "./people/entities.js";
@@ -121,13 +129,20 @@ export function createConsole(keelson: Keelson, options: Options) {
       const cookies = cookiesOf(context);
       const token = cookies.get("session") ?? "";
       const caller = await sessions.callerOf(token);
-      if (!caller) return show(context, signInPage(), undefined, 401);
-      context.set("caller", caller);
-
       const given = req.method === "POST" ? await formOf(context) : new URL(req.url).searchParams;
       const fields = (name: string) =>
         given.getAll(name).flatMap((value) => value.replaceAll("\r\n", "\n").trim() || []);
       const field = (name: string) => fields(name)[0];
+      const typed = ["text", "reason"].flatMap(fields).join("\n\n");
+      if (!caller)
+        return show(
+          context,
+          signInPage(undefined, req.method === "POST" ? typed : ""),
+          undefined,
+          401,
+        );
+      context.set("caller", caller);
+
       const frame = await frameFor(context, caller, token, field("project"));
       try {
         if (
@@ -154,7 +169,7 @@ export function createConsole(keelson: Keelson, options: Options) {
         const fault = sayable(context, error);
         return show(
           context,
-          faultPage(fault, field("text"), backFrom(field("back"))),
+          faultPage(fault, req.method === "POST" ? typed : "", backFrom(field("back"))),
           frame,
           statusOf(fault),
         );
@@ -168,21 +183,26 @@ export function createConsole(keelson: Keelson, options: Options) {
     asked: string | undefined,
   ): Promise<Frame> {
     const [cookies, methods] = [cookiesOf(context), keelson.as(caller)];
-    const { projects = [] } = (await ifAllowed(methods.projects())) ?? {};
+    const { projects: used = [] } = (await ifAllowed(methods.projects())) ?? {};
     const { items = [] } = (await ifAllowed(methods.inbox())) ?? {};
-    const chosen = ProjectName.safeParse(asked).data;
-    if (chosen) cookies.set("project", chosen);
-    const usual =
+    const granted = caller.grant.projects;
+    const projects = granted === "all" ? used : [...new Set([...used, ...granted])];
+    const ifOpen = (name: string | undefined) =>
+      name && allows(granted, name) ? ProjectName.safeParse(name).data : undefined;
+    if (ifOpen(asked)) cookies.set("project", asked ?? "");
+    const project =
+      ProjectName.safeParse(asked).data ??
+      ifOpen(cookies.get("project")) ??
       projects.find((one) => one === options.project) ??
       projects[0] ??
       options.project ??
-      "default";
-    const { pathname, search } = new URL(context.req.url);
+      defaultProjectOf(caller);
+    const { pathname, searchParams } = new URL(context.req.url);
+    searchParams.set("project", project);
     return {
-      project: chosen ?? ProjectName.safeParse(cookies.get("project")).data ?? usual,
-      ...{ projects, waiting: items.length, csrf: sha256(`csrf ${token}`) },
+      ...{ caller, project, projects, waiting: items.length, csrf: sha256(`csrf ${token}`) },
       name: (await methods.whoami()).definition.name,
-      here: context.req.method === "GET" ? pathname + search : ROOT,
+      here: context.req.method === "GET" ? `${pathname}?${searchParams}` : ROOT,
       // The script's own requests must not use it up.
       notice:
         context.req.method === "GET" && !context.req.header("x-live")
@@ -208,7 +228,7 @@ export function createConsole(keelson: Keelson, options: Options) {
     );
   app.get(
     "/waiting",
-    signedIn(async (context, _, { waiting }) => context.json({ waiting })),
+    signedIn(async (context, _, { waiting }) => context.json({ waiting: badgeOf(waiting) })),
   );
   app.post(
     "/do/sign-out",
@@ -231,7 +251,7 @@ export function createConsole(keelson: Keelson, options: Options) {
     const isKeptOut = ["unauthenticated", "forbidden"].includes(fault.kind);
     return show(
       context,
-      isKeptOut ? signInPage(fault.message) : faultPage(fault, undefined, ROOT),
+      isKeptOut ? signInPage(fault.message) : faultPage(fault, "", ROOT),
       undefined,
       statusOf(fault),
     );

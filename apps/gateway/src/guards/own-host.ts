@@ -9,7 +9,8 @@ const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
  * sets Host. With `names`, any IP address is taken too, since probes use one and rebinding needs a name.
  */
 export function ownHost(names?: readonly string[]): MiddlewareHandler {
-  const allowed = new Set([...LOOPBACK_NAMES, ...(names ?? []).map((name) => name.toLowerCase())]);
+  const given = (names ?? []).map((name) => name.toLowerCase());
+  const allowed = new Set([...LOOPBACK_NAMES, ...given]);
   return (context, next) => {
     const { hostname, host } = new URL(context.req.url);
     if (!allowed.has(hostname) && !(names && isIP(hostname.replace(/^\[|\]$/g, "")))) {
@@ -18,9 +19,10 @@ export function ownHost(names?: readonly string[]): MiddlewareHandler {
         "The Host header must be localhost, or a name given to serve with --allow-host.",
       );
     }
-    // Behind a proxy that ends TLS, a page's scheme is not the request's.
+    // Behind a proxy that ends TLS, a page's scheme is not the request's, and its host and port need not be.
     const origin = context.req.header("origin");
-    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
+    const own = [`http://${host}`, `https://${host}`, ...given.map((name) => `https://${name}`)];
+    if (origin !== undefined && !own.includes(origin)) {
       throw gatewayFault("origin_refused", "Pages from another origin may not call the gateway.");
     }
     return next();

@@ -1,3 +1,4 @@
+import { html } from "hono/html";
 import type { Child } from "hono/jsx";
 
 const [WIDTH, HEIGHT, FOOT] = [300, 96, 16];
@@ -42,7 +43,8 @@ export function Chart({ title, points, headline, top, children }: ChartProps) {
                 height={height}
                 rx="2"
               >
-                <desc>{said[at]}</desc>
+                {/* As an element, hono would move it to the head. */}
+                {html`<title>${said[at]}</title>`}
               </rect>
             );
           })}

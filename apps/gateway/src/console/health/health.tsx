@@ -44,7 +44,7 @@ async function charts({ keelson, project }: Visit) {
         None has been judged in these days.
       </Chart>
       <Chart title="Holds" {...daily(holds)}>
-        Nothing has been held in these days.
+        Nothing has been held in this project in these days.
       </Chart>
       <Chart title="Tokens through the gateway" {...daily(tokens)}>
         Point a client at this gateway, and its tokens appear here.

@@ -49,7 +49,7 @@ function Card({
   return (
     <article class="card waiting" data-item={what} tabindex={-1} aria-labelledby={`title-${id}`}>
       <div class="top">
-        {kind !== "outcome" && (
+        {kind !== "outcome" && !others.replace && (
           <input type="checkbox" name="chosen" value={what} aria-labelledby={`title-${id}`} />
         )}
         <h2 id={`title-${id}`}>
@@ -57,6 +57,7 @@ function Card({
         </h2>
       </div>
       {children}
+      {others.replace && <p class="muted">Accept alone keeps both, marked as in conflict.</p>}
       <Meta>
         <bdi>{project === "_system" ? "every project" : project}</bdi>
         <Time at={time} />
@@ -115,7 +116,7 @@ async function holdCard({ keelson }: Visit, item: Waiting) {
       item={item}
       title={tool && <code>{tool}</code>}
       foot={foot}
-      others={item.kind === "call" ? { always: "Always allow" } : {}}
+      others={item.kind === "call" ? { always: "Always allow this" } : {}}
     >
       {item.kind === "outcome" && <p>{item.summary}</p>}
       {given !== undefined && <Quote text={pretty(given)} isCode />}

@@ -1,20 +1,22 @@
 import { coreFault, Fault } from "@keelson/core-contracts";
 import { Form } from "../parts/layout.js";
 import { count, Empty, More } from "../parts/parts.js";
-import { type Actions, type Page, type Pages, unlessRejected, type Visit } from "../visit.js";
+import { type Actions, type Page, type Pages, ROOT, unlessRejected, type Visit } from "../visit.js";
 import { cardFor } from "./cards.js";
 
 const PAGE = 20;
 
 async function inbox(visit: Visit): Promise<Page> {
   const { items } = await visit.keelson.inbox();
-  const from = Math.min(
-    Number.parseInt(visit.field("cursor") ?? "", 10) || 0,
-    Math.max(items.length - 1, 0),
-  );
+  // A page starts at an item and not at a number, so it keeps its own while earlier ones are answered.
+  const placeOf = ({ time, id }: (typeof items)[number]) => `${time} ${id}`;
+  const rest = items
+    .filter((item) => placeOf(item) >= (visit.field("cursor") ?? ""))
+    .sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
+  const next = rest[PAGE];
   const cards = [];
   // One that is answered while the page is made is left out.
-  for (const item of items.slice(from, from + PAGE))
+  for (const item of rest.slice(0, PAGE))
     cards.push(
       await cardFor(visit, item).catch((error) =>
         error instanceof Fault && error.kind === "not_found" ? null : Promise.reject(error),
@@ -46,11 +48,17 @@ async function inbox(visit: Visit): Promise<Page> {
         </div>
         <div id="items">{cards}</div>
         <p id="announcer" class="unseen" role="status" />
-        <Empty title="Nothing waits for you">
-          Held calls, withheld results, memories to review and promotions appear here as they come.
-          You can leave this page open.
-        </Empty>
-        <More path="" cursor={from + PAGE < items.length ? `${from + PAGE}` : null} />
+        {rest.length === 0 && items.length > 0 ? (
+          <Empty title="This page is answered">
+            <a href={ROOT}>Earlier items still wait.</a>
+          </Empty>
+        ) : (
+          <Empty title="Nothing waits for you">
+            Held calls, withheld results, memories to review and promotions appear here as they
+            come. You can leave this page open.
+          </Empty>
+        )}
+        <More path="" cursor={next && placeOf(next)} />
       </Form>
     ),
   };
@@ -79,6 +87,17 @@ async function answerOne({ keelson }: Visit, answer: string, what: string): Prom
       : keelson.decline({ id }));
 }
 
+function noticeFor(answer: string, what: string): string {
+  if (what.startsWith("outcome")) return "Noted. The run goes on.";
+  if (answer === "no") return "Declined.";
+  if (answer === "replace") return "Approved. The other memory is retired.";
+  if (answer === "always")
+    return "Approved, and what it was held for is allowed on this tool, in this project, from now on. To take that back: keelson allowances revoke";
+  return what.startsWith("call")
+    ? "Approved. It runs once, when its workflow goes on or its agent makes it again."
+    : "Approved.";
+}
+
 export const inboxPages: Pages = { "/": inbox };
 
 export const inboxActions: Actions = {
@@ -87,14 +106,7 @@ export const inboxActions: Actions = {
       /^(\w+) (.+)$/.exec(visit.field("one") ?? "") ?? [];
     if (!["yes", "no", "always", "replace", "compatible"].includes(answer))
       throw coreFault("invalid_input", "The form has no answer in it.");
-    if (one)
-      return answerOne(visit, answer, one).then(() => ({
-        notice: one.startsWith("outcome")
-          ? "Noted. The run goes on."
-          : answer === "no"
-            ? "Declined."
-            : "Approved.",
-      }));
+    if (one) return answerOne(visit, answer, one).then(() => ({ notice: noticeFor(answer, one) }));
 
     // Whether a call took effect is a fact about that call, so it is never answered in bulk.
     const chosen = visit.fields("chosen").filter((what) => !what.startsWith("outcome"));

@@ -28,7 +28,12 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
             It is <Tag is={status} />, so its words are not shown.
           </p>
         )}
-        <Changes id={id} item={item} canUndo={!item || history.length > 1} />
+        <Changes
+          id={id}
+          item={item}
+          revision={history.at(-1)?.revision}
+          canUndo={!item || history.length > 1}
+        />
         {history.length > 0 && (
           <Section title="History">
             <Table
@@ -89,7 +94,15 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
   };
 }
 
-function Changes({ id, item, canUndo }: { id: string; item: Item | undefined; canUndo: boolean }) {
+interface Changeable {
+  readonly id: string;
+  readonly item?: Item;
+  /** The one that is shown, so that a change that came since is not undone unseen. */
+  readonly revision?: number;
+  readonly canUndo: boolean;
+}
+
+function Changes({ id, item, revision, canUndo }: Changeable) {
   const isOpen =
     item?.kind === "memory" && ["active", "stale", "candidate"].includes(item.status ?? "");
   return (
@@ -124,12 +137,12 @@ function Changes({ id, item, canUndo }: { id: string; item: Item | undefined; ca
         </Form>
       </details>
       {item && item.kind !== "message" && (
-        <Act action="forget" id={id}>
+        <Act action="forget" id={id} revision={revision}>
           Forget
         </Act>
       )}
       {canUndo && (
-        <Act action="undo" id={id}>
+        <Act action="undo" id={id} revision={revision}>
           {item ? "Undo the last change" : "Bring it back"}
         </Act>
       )}
@@ -150,7 +163,10 @@ const previewPage = (
   ...{ title: "Redact this?", under: "/memory" },
   body: (
     <>
-      <p class="notice warn">Nothing has changed yet. What is erased cannot be brought back.</p>
+      <p class="notice warn">
+        Nothing has changed yet. What is erased cannot be brought back. Paraphrases and lone values,
+        such as an address in a call, stay.
+      </p>
       <Facts
         of={{ "To be erased": amounts(erased), "To have words blacked out": amounts(masked) }}
       />
@@ -174,8 +190,9 @@ export const itemPages: Pages = { "/memory/:id": itemPage };
 
 const managing =
   (action: "forget" | "undo", notice: string) =>
-  async ({ keelson, fields }: Visit) => {
-    unlessRejected(await keelson.manage({ action, ids: fields("id") }));
+  async ({ keelson, field, fields }: Visit) => {
+    const revision = Number(field("revision")) || undefined;
+    unlessRejected(await keelson.manage({ action, ids: fields("id"), revision }));
     return { notice };
   };
 

@@ -5,6 +5,7 @@ import {
   count,
   Empty,
   Field,
+  Filters,
   Meta,
   More,
   Quote,
@@ -15,7 +16,7 @@ import {
   Tag,
   Time,
 } from "../parts/parts.js";
-import { type Actions, type Page, type Pages, pathTo, type Visit } from "../visit.js";
+import type { Actions, Page, Pages, Visit } from "../visit.js";
 import { ItemCard } from "./item-card.js";
 
 const TYPES = catalogue.list.input.shape.type.unwrap().options;
@@ -45,7 +46,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
     ...{ title: "Memory", under: "/memory" },
     body: (
       <>
-        <form class="filters" action={pathTo("/memory")}>
+        <Filters path="/memory">
           <Field
             label="Search"
             name="query"
@@ -67,7 +68,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
           <button type="submit" class="primary">
             Search
           </button>
-        </form>
+        </Filters>
         {found && <Trace summary={found.trace} stages={trace?.stages} />}
         {items.map((item) => (
           <ItemCard item={item} />

@@ -1,9 +1,11 @@
+import { type Caller, isPermitted, type Right } from "@keelson/core-contracts";
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
 import { type Page, pathTo, ROOT } from "../visit.js";
 
 /** What stands around every page, for someone who is signed in. */
 export interface Frame {
+  readonly caller: Caller;
   readonly name: string;
   readonly csrf: string;
   readonly project: string;
@@ -15,23 +17,30 @@ export interface Frame {
 
 const FrameContext = createContext<Frame | undefined>(undefined);
 
-/** Each with its pages, and whether those show one project. */
+/** Each with its pages, whether those show one project, and what it takes to be offered them. */
 const SECTIONS: readonly [
   name: string,
   pages: Readonly<Record<string, string>>,
   isOfProject: boolean,
+  needs: Right,
 ][] = [
-  ["Inbox", { "": "Inbox" }, false],
+  ["Inbox", { "": "Inbox" }, false, "control:status"],
   [
     "Memory",
     { "/memory": "Search", "/brief": "Brief", "/reports": "Reports", "/ask": "Ask" },
     true,
+    "memory:read",
   ],
-  ["Runs", { "/runs": "Runs", "/events": "Events" }, true],
-  ["People", { "/people": "Entities", "/access": "Channels and keys" }, false],
-  ["Learning", { "/learning": "Learning" }, true],
-  ["Health", { "/health": "Health" }, true],
+  ["Runs", { "/runs": "Runs", "/events": "Events" }, true, "events:read"],
+  ["People", { "/people": "Entities", "/access": "Channels and keys" }, false, "entities:manage"],
+  ["Learning", { "/learning": "Learning" }, true, "events:read"],
+  ["Health", { "/health": "Health" }, true, "events:read"],
 ];
+
+export const useProject = () => useContext(FrameContext)?.project;
+
+/** The inbox lists a hundred of a kind, so beyond that it cannot count. */
+export const badgeOf = (waiting: number) => (waiting > 99 ? "99+" : `${waiting}`);
 
 /** A form that changes something. It carries the session's token, and the page to come back to. */
 export function Form({ action, values = {}, children, ...rest }: FormProps) {
@@ -64,7 +73,7 @@ const Brand = () => (
 function Shell({ page, frame }: { page: Page; frame: Frame }) {
   const [section, pages = {}, isOfProject] = SECTIONS.find(([, own]) => page.under in own) ?? [];
   const tabs = Object.entries(pages);
-  const { project = frame.project } = page;
+  const project = useProject() ?? "";
   return (
     <div class="shell">
       <a class="skip" href="#main">
@@ -73,19 +82,21 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
       <header>
         <Brand />
         <nav aria-label="Sections">
-          {SECTIONS.map(([name, own]) => (
-            <a
-              href={pathTo(Object.keys(own)[0] ?? "")}
-              aria-current={name === section ? "page" : undefined}
-            >
-              {name}
-              {name === "Inbox" && (
-                <span id="waiting" class="count" hidden={frame.waiting === 0}>
-                  {frame.waiting}
-                </span>
-              )}
-            </a>
-          ))}
+          {SECTIONS.filter(([, , , needs]) => isPermitted(frame.caller, needs)).map(
+            ([name, own]) => (
+              <a
+                href={pathTo(Object.keys(own)[0] ?? "")}
+                aria-current={name === section ? "page" : undefined}
+              >
+                {name}
+                {name === "Inbox" && (
+                  <span id="waiting" class="count" hidden={frame.waiting === 0}>
+                    {badgeOf(frame.waiting)}
+                  </span>
+                )}
+              </a>
+            ),
+          )}
         </nav>
         <Form action="sign-out" class="who">
           <bdi>{frame.name}</bdi>
@@ -116,7 +127,10 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
         {tabs.length > 1 && (
           <nav class="tabs" aria-label={section}>
             {tabs.map(([path, name]) => (
-              <a href={pathTo(path)} aria-current={path === page.under ? "page" : undefined}>
+              <a
+                href={pathTo(path, undefined, { project })}
+                aria-current={path === page.under ? "page" : undefined}
+              >
                 {name}
               </a>
             ))}
@@ -146,7 +160,9 @@ export function documentOf(page: Page, frame: Frame | undefined) {
         {frame && <script type="module" src={pathTo("/assets/console.js")} />}
       </head>
       <body>
-        <FrameContext.Provider value={frame}>
+        <FrameContext.Provider
+          value={frame && { ...frame, project: page.project ?? frame.project }}
+        >
           {frame ? (
             <Shell page={page} frame={frame} />
           ) : (

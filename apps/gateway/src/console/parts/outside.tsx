@@ -2,7 +2,16 @@ import type { Fault } from "@keelson/core-contracts";
 import { type Page, pathTo } from "../visit.js";
 import { Field, Quote } from "./parts.js";
 
-export const signInPage = (problem?: string): Page => ({
+/** What was typed is given back, so that none of it is lost. */
+const Typed = ({ text }: { text: string }) =>
+  text ? (
+    <div>
+      <p>This was not saved:</p>
+      <Quote text={text} />
+    </div>
+  ) : null;
+
+export const signInPage = (problem?: string, typed = ""): Page => ({
   ...{ title: "Sign in", under: "" },
   body: (
     <>
@@ -11,6 +20,7 @@ export const signInPage = (problem?: string): Page => ({
           {problem}
         </p>
       )}
+      <Typed text={typed} />
       <form class="card stack" method="post" action={pathTo("/sign-in")}>
         <Field
           label="A person's key"
@@ -32,12 +42,7 @@ export const signInPage = (problem?: string): Page => ({
   ),
 });
 
-/** What was typed is given back, so that none of it is lost. */
-export const faultPage = (
-  { kind, message }: Fault,
-  typed: string | undefined,
-  back: string,
-): Page => ({
+export const faultPage = ({ kind, message }: Fault, typed: string, back: string): Page => ({
   title:
     kind === "not_found" ? "Not found" : kind === "forbidden" ? "Not allowed" : "That did not work",
   under: "/none",
@@ -46,12 +51,7 @@ export const faultPage = (
       <p class="notice bad" role="alert">
         {message}
       </p>
-      {typed && (
-        <>
-          <p>You had written:</p>
-          <Quote text={typed} />
-        </>
-      )}
+      <Typed text={typed} />
       <p>
         <a href={back}>Go back</a>
       </p>

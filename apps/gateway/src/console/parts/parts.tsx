@@ -2,7 +2,7 @@ import { toIso, toWallClock } from "@keelson/core-contracts";
 import { visible } from "@keelson/safety";
 import type { Child, JSX } from "hono/jsx";
 import { pathTo } from "../visit.js";
-import { Form } from "./layout.js";
+import { Form, useProject } from "./layout.js";
 
 type Parent = { readonly children?: Child };
 
@@ -158,10 +158,11 @@ export const Choice = ({ label, name, among, value, none }: Choosing) => (
 export const Act = ({
   action,
   id,
+  revision,
   tone,
   children,
-}: Parent & { action: string; id: string; tone?: "primary" | "danger" }) => (
-  <Form action={action} values={{ id }}>
+}: Parent & { action: string; id: string; revision?: number; tone?: "primary" | "danger" }) => (
+  <Form action={action} values={{ id, revision }}>
     <button type="submit" class={tone}>
       {children}
     </button>
@@ -193,11 +194,23 @@ export const More = ({
 }) =>
   cursor ? (
     <p class="more">
-      <a class="button" rel="next" href={pathTo(path, undefined, { ...query, cursor })}>
+      <a
+        class="button"
+        rel="next"
+        href={pathTo(path, undefined, { ...query, project: useProject(), cursor })}
+      >
         Next page
       </a>
     </p>
   ) : null;
+
+/** A form that only asks. It keeps to its page's project, whatever another tab has chosen since. */
+export const Filters = ({ path, children }: Parent & { path: string }) => (
+  <form class="filters" action={pathTo(path)}>
+    <input type="hidden" name="project" value={useProject()} />
+    {children}
+  </form>
+);
 
 const PLACES = {
   run: "/runs",

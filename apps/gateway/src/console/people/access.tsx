@@ -19,7 +19,7 @@ export function limitsOf({ sensitivity, ...lists }: Grant): string {
 
 export const KeyTable = ({ keys }: { keys: OutputOf<"keyList">["keys"] }) => (
   <Table
-    heads={["Holder", "Profile", "Id", "Made", "State"]}
+    heads={["Holder", "Profile", "Id", "Made", "Revoking"]}
     rows={keys.map(({ id, entityId, name, profile, createdAt, revokedAt }) => [
       <Ref id={entityId}>
         <bdi>{name}</bdi>

@@ -3,9 +3,11 @@ import type { OutputOf } from "@keelson/runtime";
 import { Form } from "../parts/layout.js";
 import {
   Choice,
+  count,
   Empty,
   Facts,
   Field,
+  Filters,
   More,
   Ref,
   Section,
@@ -30,6 +32,21 @@ const Name = ({ name, stranger }: Pick<Entity, "name" | "stranger">) =>
 const addressesOf = ({ identifiers }: Pick<Entity, "identifiers">) =>
   identifiers.map(({ channel, identifier }) => `${channel}:${identifier}`).join(", ");
 
+const EntityTable = ({ entities }: Pick<OutputOf<"entityList">, "entities">) => (
+  <Table
+    heads={["Name", "Kind", "Trust", "Known as", "Last seen"]}
+    rows={entities.map((entity) => [
+      <a href={pathTo("/people", entity.id)}>
+        <Name {...entity} />
+      </a>,
+      entity.kind,
+      <Tag is={entity.trust} />,
+      <bdi>{addressesOf(entity)}</bdi>,
+      <Time at={entity.lastSeen} />,
+    ])}
+  />
+);
+
 async function list({ keelson, field }: Visit): Promise<Page> {
   const trust = field("trust") as Trust | undefined;
   const { entities, cursor } = await keelson.entityList({
@@ -41,23 +58,12 @@ async function list({ keelson, field }: Visit): Promise<Page> {
     ...{ title: "People", under: "/people" },
     body: (
       <>
-        <form class="filters" action={pathTo("/people")}>
+        <Filters path="/people">
           <Choice label="Trust" name="trust" among={Trust.options} value={trust} none="any" />
           <button type="submit">Filter</button>
-        </form>
+        </Filters>
         {entities.length > 0 ? (
-          <Table
-            heads={["Name", "Kind", "Trust", "Known as", "Last seen"]}
-            rows={entities.map((entity) => [
-              <a href={pathTo("/people", entity.id)}>
-                <Name {...entity} />
-              </a>,
-              entity.kind,
-              <Tag is={entity.trust} />,
-              <bdi>{addressesOf(entity)}</bdi>,
-              <Time at={entity.lastSeen} />,
-            ])}
-          />
+          <EntityTable entities={entities} />
         ) : (
           <Empty title="Nobody has this trust">
             People appear as they arrive on a channel, or with <code>keelson entity create</code>.
@@ -122,7 +128,7 @@ async function one({ keelson, id }: Visit): Promise<Page> {
               "Last seen": (
                 <>
                   <Time at={lastSeen} />
-                  {interactions > 0 && `, in ${interactions} interactions`}
+                  {interactions > 0 && `, in ${count(interactions, "interaction")}`}
                 </>
               ),
               Id: <code>{entity.id}</code>,
@@ -178,7 +184,7 @@ function Changes({ id, trust, formerTrust }: Entity) {
                   label={action === "elevate" ? "Up to" : "Down to"}
                   name="trust"
                   among={among}
-                  value={formerTrust}
+                  value={action === "elevate" ? formerTrust : among.at(-1)}
                 />
                 <Field label={`Why they are ${action}d`} name="text" />
                 <button type="submit" class={action === "elevate" ? "primary" : "danger"}>
@@ -197,12 +203,34 @@ function Changes({ id, trust, formerTrust }: Entity) {
           </p>
           <Field label="The other's name or id" name="other" required />
           <Field label="Why they are one" name="text" />
-          <button type="submit">Merge the two</button>
+          <button type="submit">Preview</button>
         </Form>
       </details>
     </div>
   );
 }
+
+const mergePage = (first: Entity, second: Entity, text?: string): Page => ({
+  ...{ title: "Merge these two?", under: "/people" },
+  body: (
+    <>
+      <p class="notice warn">Nothing has changed yet. Together they keep the lower trust.</p>
+      <EntityTable entities={[first, second]} />
+      <Form
+        action="merge"
+        class="buttons"
+        values={{ id: first.id, other: second.id, text, confirm: "yes" }}
+      >
+        <button type="submit" class="danger">
+          Merge the two
+        </button>
+        <a class="button" href={pathTo("/people", first.id)}>
+          Keep them apart
+        </a>
+      </Form>
+    </>
+  ),
+});
 
 export const entityPages: Pages = { "/people": list, "/people/:id": one };
 
@@ -219,10 +247,18 @@ export const entityActions: Actions = {
   elevate: changing("entityElevate"),
   demote: changing("entityDemote"),
   async merge(visit) {
-    const { id } = await visit.keelson.entityMerge({
-      ...changeOf(visit),
-      other: visit.field("other") ?? "",
-    });
-    return { notice: "Merged.", to: pathTo("/people", id) };
+    const [{ keelson, field }, change, other] = [
+      visit,
+      changeOf(visit),
+      visit.field("other") ?? "",
+    ];
+    if (field("confirm") !== "yes")
+      return mergePage(
+        await keelson.entityShow({ entity: change.entity }),
+        await keelson.entityShow({ entity: other }),
+        change.reason,
+      );
+    const { id, trust } = await keelson.entityMerge({ ...change, other });
+    return { notice: `Merged. Their trust is: ${trust}.`, to: pathTo("/people", id) };
   },
 };

@@ -1,5 +1,5 @@
-import { Empty, Field, Meta, More, Quote, short, Tag, Time } from "../parts/parts.js";
-import { type Page, type Pages, pathTo, type Visit } from "../visit.js";
+import { Empty, Field, Filters, Meta, More, Quote, short, Tag, Time } from "../parts/parts.js";
+import type { Page, Pages, Visit } from "../visit.js";
 
 const MAX_SHOWN = 20_000;
 
@@ -10,17 +10,20 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
     app: field("app"),
     since: field("since"),
   };
-  const { events, cursor, partial } = await keelson.eventsSearch({
-    project,
-    ...filter,
-    limit: 25,
-    cursor: field("cursor"),
-  });
+  const find = () =>
+    keelson.eventsSearch({ project, ...filter, limit: 25, cursor: field("cursor") });
+  let found = await find();
+  // Keelson's own are not searched unless they are named, and in many a store there are no others.
+  if (found.events.length === 0 && !found.cursor && !filter.app && !field("cursor")) {
+    filter.app = "keelson";
+    found = await find();
+  }
+  const { events, cursor, partial } = found;
   return {
     ...{ title: "Runs", under: "/events" },
     body: (
       <>
-        <form class="filters" action={pathTo("/events")}>
+        <Filters path="/events">
           <Field label="Words" name="words" type="search" value={filter.words} data-key="/" />
           <Field label="App" name="app" value={filter.app} placeholder="any of yours" />
           <Field label="Type" name="type" value={filter.type} />
@@ -28,7 +31,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
           <button type="submit" class="primary">
             Search
           </button>
-        </form>
+        </Filters>
         {partial && (
           <p class="notice warn">
             The search stopped at its time limit. The next page goes on from there.
@@ -50,8 +53,8 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
         ))}
         {events.length === 0 && (
           <Empty title="No event matches">
-            Your apps report theirs to <code>POST /v1/events</code>. Keelson's own are under{" "}
-            <a href={pathTo("/events", undefined, { app: "keelson" })}>the app keelson</a>.
+            Try other words, or clear the app. Your apps report theirs to{" "}
+            <code>POST /v1/events</code>.
           </Empty>
         )}
         <More path="/events" cursor={cursor} query={filter} />

@@ -1,3 +1,4 @@
+import type { OutputOf } from "@keelson/runtime";
 import {
   Act,
   Confirm,
@@ -56,6 +57,10 @@ async function one({ keelson, id }: Visit): Promise<Page> {
   const [standing] = (await ifAllowed(keelson.runsStatus({ id })))?.runs ?? [];
   const state = standing?.state ?? account.status;
   const { project, model, endUser, workflow, skills, macros = [], routes, usage } = account;
+  const holds = new Map<string, OutputOf<"held">["status"] | undefined>();
+  // A hold is for those who may answer it, and is not kept for ever.
+  for (const id of account.calls.flatMap(({ hold }) => hold ?? []).slice(-100))
+    holds.set(id, (await keelson.held({ id }).catch(() => undefined))?.status);
   const tokens = usage.inputTokens + usage.outputTokens;
   return {
     ...{ title: "A run", under: "/runs", project },
@@ -100,7 +105,7 @@ async function one({ keelson, id }: Visit): Promise<Page> {
         )}
         <div class="columns">
           <Section title="Timeline">
-            <Timeline {...account} />
+            <Timeline {...account} holds={holds} />
           </Section>
           {account.calls.length > 0 && (
             <Section title="Where the calls' values came from">

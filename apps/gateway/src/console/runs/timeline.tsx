@@ -21,7 +21,18 @@ const Moment = ({ tone, title, children }: { tone: string; title: Child; childre
   </li>
 );
 
-function CallMoment({ call }: { call: Call }) {
+/** How each of a run's holds stands, as far as the reader may know. */
+type Standings = ReadonlyMap<string, OutputOf<"held">["status"] | undefined>;
+
+const ANSWERS: Readonly<Record<string, string>> = {
+  approved: "Approved. It runs once, when its workflow goes on or its agent makes it again.",
+  allowed: "Always allowed. It runs when its workflow goes on or its agent makes it again.",
+  used: "Approved, and the approval has been used.",
+  declined: "Declined.",
+  expired: "It lapsed with no use.",
+};
+
+function CallMoment({ call, holds }: { call: Call; holds: Standings }) {
   const { tool, verdict, outcome, result, admission, observed, reused, hold } = call;
   const hasRun = outcome === "done" || outcome === "failed";
   const title = (
@@ -44,7 +55,7 @@ function CallMoment({ call }: { call: Call }) {
       <Objections verdict={verdict} />
       {hold && !hasRun && (
         <p class="meta">
-          <a href={ROOT}>Answer it in the inbox, if it still waits</a>
+          {ANSWERS[holds.get(hold) ?? ""] ?? <a href={ROOT}>Answer it in the inbox</a>}
         </p>
       )}
       {hasRun && result && (
@@ -64,7 +75,16 @@ function CallMoment({ call }: { call: Call }) {
 }
 
 /** From the request, through each verdict, to the outcome. */
-export function Timeline({ task, workflow, recalled, calls, answer, error, report }: Account) {
+export function Timeline({
+  task,
+  workflow,
+  recalled,
+  calls,
+  answer,
+  error,
+  report,
+  holds,
+}: Account & { holds: Standings }) {
   const skipped = calls.length - 2 * AT_EACH_END;
   const asked = workflow?.steps.filter(({ arguments: given }) => given === undefined) ?? [];
   return (
@@ -87,12 +107,13 @@ export function Timeline({ task, workflow, recalled, calls, answer, error, repor
         </Moment>
       ))}
       {(skipped > 0 ? calls.slice(0, AT_EACH_END) : calls).map((call) => (
-        <CallMoment call={call} />
+        <CallMoment call={call} holds={holds} />
       ))}
       {skipped > 0 && (
         <Moment tone="" title={`${count(skipped, "more call")}, which keelson runs show lists`} />
       )}
-      {skipped > 0 && calls.slice(-AT_EACH_END).map((call) => <CallMoment call={call} />)}
+      {skipped > 0 &&
+        calls.slice(-AT_EACH_END).map((call) => <CallMoment call={call} holds={holds} />)}
       {asked.slice(0, AT_EACH_END).map(({ step, outcome, detail }) => (
         <Moment
           tone={outcome}
