@@ -21,12 +21,12 @@ const runOf = (at) => ({
   messages: ["user", "assistant"].map((role) => ({ role, content: textOf(at).slice(0, 80) })),
 });
 
-/** So many messages and events, a tenth as many runs, and a twentieth as many memories and people. A hundred memories wait. */
+/** So many messages and events, a tenth as many runs, and a fiftieth as many memories and strangers. A hundred memories wait. */
 async function filled(size) {
   const keelson = await createKeelson({ database: join(folder, `${size}.db`), background: false });
-  for (const at of range(size / 20)) {
+  for (const at of range(size / 50)) {
     await keelson.remember({ text: textOf(size + at).slice(0, 120) });
-    await keelson.entityCreate({ name: `Person ${at}` });
+    await keelson.authenticate({ channel: "web", person: { identifier: `visitor-${at}` } });
   }
   for (const at of range(100))
     await keelson.as(LOCAL_AGENT).remember({ text: textOf(-at - 2).slice(0, 120), type: "goal" });
