@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createGateway } from "../apps/gateway/dist/index.js";
-import { LOCAL_AGENT, OWNER } from "../packages/core-contracts/dist/index.js";
+import { OWNER } from "../packages/core-contracts/dist/index.js";
 import { createKeelson } from "../packages/runtime/dist/index.js";
 import { messageOf, textOf } from "./corpus.js";
 import { eventAt, MANIFEST } from "./history/events.js";
@@ -28,8 +28,9 @@ async function filled(size) {
     await keelson.remember({ text: textOf(size + at).slice(0, 120) });
     await keelson.authenticate({ channel: "web", person: { identifier: `visitor-${at}` } });
   }
-  for (const at of range(100))
-    await keelson.as(LOCAL_AGENT).remember({ text: textOf(-at - 2).slice(0, 120), type: "goal" });
+  const { key } = await keelson.keyCreate({ name: "proposer", profile: "proposer" });
+  const proposer = keelson.as(await keelson.authenticate(key));
+  for (const at of range(100)) await proposer.remember({ text: textOf(-at - 2).slice(0, 120) });
   for (const [make, count] of [
     [messageOf, size],
     [runOf, size / 10],

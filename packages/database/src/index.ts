@@ -16,7 +16,7 @@ export type {
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
 export { openPostgres } from "./postgres/open-postgres.js";
 export { compiledOnce } from "./rows/compiled-once.js";
-export { inScope, isAmong, isListed } from "./rows/in-scope.js";
+export { inScope, isAmong, isListed, projectsIn } from "./rows/in-scope.js";
 export { inSlices } from "./rows/in-slices.js";
 export { insertRows } from "./rows/insert-rows.js";
 export { scan } from "./rows/scan.js";

@@ -6,7 +6,13 @@ import {
   type Page,
   type Scope,
 } from "@keelson/core-contracts";
-import type { Database, Reader, StorePart, Transaction } from "@keelson/database";
+import {
+  type Database,
+  projectsIn,
+  type Reader,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database";
 import { type Aged, aged, expire, typesStored } from "./archive/ageing.js";
 import { archive, restore, segments } from "./archive/archive.js";
 import { verify } from "./chain/verify.js";
@@ -19,7 +25,6 @@ import type { ArtifactHolds } from "./ports.js";
 import {
   type EventQuery,
   find,
-  projects,
   query,
   queryPlaced,
   readStream,
@@ -54,7 +59,7 @@ export interface Journal {
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
   find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
   readonly queryPlaced: typeof queryPlaced;
-  readonly projects: typeof projects;
+  projects(reader: Reader, scope: Scope): Promise<string[]>;
   readonly feed: typeof feed;
   readonly stored: typeof stored;
   readonly readStream: typeof readStream;
@@ -111,7 +116,7 @@ export function createJournal(given: JournalDeps): Journal {
     },
 
     query,
-    projects,
+    projects: (reader, scope) => projectsIn(reader, "events", scope),
     queryPlaced,
     feed,
     find,

@@ -1,8 +1,14 @@
 import type { Page } from "@keelson/core-contracts";
-import { portableTables, type Reader, type StorePart, type Transaction } from "@keelson/database";
+import {
+  portableTables,
+  projectsIn,
+  type Reader,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database";
 import { createTermWriter } from "./analysis/term-string.js";
 import type { Entry, Hit } from "./entry.js";
-import { type Browse, browse, projectsIn } from "./search/browse.js";
+import { type Browse, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/tables.js";
@@ -65,7 +71,7 @@ export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {
     },
     clear,
     browse,
-    projects: projectsIn,
+    projects: (reader, scope) => projectsIn(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
     vectors: { lacking: unembedded, countLacking: countUnembedded, store: storeVectors },
     traces: { keep: keepTraces, find: findTrace },

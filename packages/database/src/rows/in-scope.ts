@@ -1,4 +1,4 @@
-import { type Scope, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { type Scope, SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts";
 import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 
@@ -17,6 +17,24 @@ export function inScope(
   return isNarrow && projects.length > 0
     ? sql`${levels} and ${sql.ref(project)} || '' in (${sql.join(projects)})`
     : sql`${levels} and ${isAmong(project, projects)}`;
+}
+
+/** The users' projects in which a scope admits a row of `table`, by name. It steps along an index on `project`, where `distinct` would read every row. */
+export async function projectsIn(reader: Reader, table: string, scope: Scope): Promise<string[]> {
+  const found: string[] = [];
+  for (;;) {
+    const next = await reader
+      .tables<Record<string, { project: string }>>()
+      .selectFrom(table)
+      .select("project")
+      .where("project", ">", found.at(-1) ?? "")
+      .where(inScope(table, scope))
+      .orderBy("project")
+      .limit(1)
+      .executeTakeFirst();
+    if (!next) return found.filter((project) => project !== SYSTEM_PROJECT);
+    found.push(next.project);
+  }
 }
 
 /** `in`, but an empty list admits nothing, where Postgres would call it a syntax error. */

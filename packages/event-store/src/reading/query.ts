@@ -5,7 +5,6 @@ import {
   type Page,
   parse,
   type Scope,
-  SYSTEM_PROJECT,
   toCursor,
 } from "@keelson/core-contracts";
 import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database";
@@ -96,24 +95,6 @@ export async function queryPlaced(
   const page = await thawed(reader, rows.slice(0, filter.limit));
   const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row.time, row.seq) }));
   return { items, cursor: (rows.length > filter.limit && items.at(-1)?.cursor) || null };
-}
-
-/** The projects with an event in scope. It steps along the index, so its cost does not grow with the events. */
-export async function projects(reader: Reader, scope: Scope): Promise<string[]> {
-  const found: string[] = [];
-  for (;;) {
-    const next = await reader
-      .tables<Tables>()
-      .selectFrom("events")
-      .select("project")
-      .where("project", ">", found.at(-1) ?? "")
-      .where(inScope("events", scope))
-      .orderBy("project")
-      .limit(1)
-      .executeTakeFirst();
-    if (!next) return found.filter((project) => project !== SYSTEM_PROJECT);
-    found.push(next.project);
-  }
 }
 
 const isInFamily = (family: string) =>

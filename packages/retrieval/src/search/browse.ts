@@ -1,9 +1,8 @@
-import { cursorOf, type Page, parse, SYSTEM_PROJECT, toCursor } from "@keelson/core-contracts";
-import { inScope, type Reader } from "@keelson/database";
+import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
 import type { Hit } from "../entry.js";
-import type { Tables } from "../storage/tables.js";
 import { admitted, type Filter, type IndexScope } from "./filter.js";
 
 export interface Browse extends Filter {
@@ -33,18 +32,4 @@ export async function browse(reader: Reader, scope: IndexScope, request: Browse)
     items: rows.slice(0, limit).map(({ seq: _, ...hit }) => ({ ...hit, score: 0 })),
     cursor: last ? toCursor(last.time, last.seq) : null,
   } satisfies Page<Hit>;
-}
-
-/** The users' projects in which the scope admits anything, by name. */
-export async function projectsIn(reader: Reader, scope: IndexScope): Promise<string[]> {
-  const rows = await reader
-    .tables<Tables>()
-    .selectFrom("search_entries")
-    .select("project")
-    .distinct()
-    .where(inScope("search_entries", scope))
-    .where("project", "!=", SYSTEM_PROJECT)
-    .orderBy("project")
-    .execute();
-  return rows.map(({ project }) => project);
 }
