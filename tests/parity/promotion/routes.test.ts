@@ -111,7 +111,7 @@ describe("an order of routes", { timeout: 60_000 }, () => {
       baseUrl,
       retries: 0,
     }));
-    const { keelson, chat } = await openProxy(sqlite, [], {
+    const { keelson, send } = await openProxy(sqlite, [], {
       providers,
       canary: CANARY,
       now: () => ++time,
@@ -119,7 +119,9 @@ describe("an order of routes", { timeout: 60_000 }, () => {
     async function serve() {
       // Long enough for its circuit to close again.
       time += 60_000;
-      await chat([user(`Hello at ${time}.`)]);
+      await (
+        await send("chat/completions", { model: "m", messages: [user(`Hello at ${time}.`)] })
+      ).text();
     }
     for (let run = 0; run < 6; run += 1) await serve();
     expect((await keelson.status()).findings).toMatchObject([

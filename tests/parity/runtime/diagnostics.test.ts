@@ -34,7 +34,7 @@ describe.each(engines)("diagnostics on $name", { timeout: 60_000 }, (engine) => 
         evidence: { count: 10, of: 10, examples: { 0: id, length: 3 } },
       },
     ]);
-    expect(anatomy).toContainEqual({ part: "tools", members: ["10 from function"] });
+    expect(anatomy).toContainEqual({ part: "tools", members: ["11 from function"] });
     expect(await state()).toEqual(before);
 
     later(DAY + 60);
