@@ -1,12 +1,5 @@
 import { setMaxListeners } from "node:events";
-import {
-  coreFault,
-  Fault,
-  isRejection,
-  parse,
-  requirePermission,
-  requireTrusted,
-} from "@keelson/core-contracts";
+import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
@@ -28,7 +21,7 @@ import { providerError } from "./models/provider-error.js";
 import { InProject, relay } from "./models/relay.js";
 import { openApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
-import { problem } from "./problem.js";
+import { faultFor, problem } from "./problem.js";
 import { createMetrics } from "./telemetry/metrics.js";
 import { observe, type Served } from "./telemetry/observe.js";
 import { spansFor } from "./telemetry/spans.js";
@@ -163,14 +156,8 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
     return problem(gatewayFault("route_not_found", message), { error: { message } });
   });
   app.onError((error, context) => {
-    const {
-      req,
-      var: { retryAfter },
-    } = context;
-    const isSayable = error instanceof Fault && error.kind !== "internal";
-    if (!isSayable && !req.raw.signal.aborted) onError(error);
-    const fault = isSayable ? error : coreFault("internal_error", "See the gateway's log.");
-    context.set("fault", fault.code);
+    const { retryAfter } = context.var;
+    const fault = faultFor(context, error, onError, "See the gateway's log.");
     const response = isModelRoute(context) ? providerError(fault) : problem(fault);
     if (retryAfter) response.headers.set("retry-after", `${retryAfter}`);
     return response;

@@ -1,5 +1,7 @@
 import { STATUS_CODES } from "node:http";
-import type { Fault, FaultKind } from "@keelson/core-contracts";
+import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts";
+import type { Context } from "hono";
+import type { Env } from "./env.js";
 
 const STATUSES: Readonly<Record<FaultKind, number>> = {
   invalid: 400,
@@ -15,6 +17,22 @@ const STATUSES: Readonly<Record<FaultKind, number>> = {
 };
 
 export const statusOf = ({ kind }: Pick<Fault, "kind">) => STATUSES[kind];
+
+export const isSayable = (error: unknown): error is Fault =>
+  error instanceof Fault && error.kind !== "internal";
+
+/** What a request is told of an error. One that cannot be said goes to `onError`, and the request gets `instead`. */
+export function faultFor(
+  context: Context<Env>,
+  error: unknown,
+  onError: (error: unknown) => void,
+  instead: string,
+): Fault {
+  if (!isSayable(error) && !context.req.raw.signal.aborted) onError(error);
+  const fault = isSayable(error) ? error : coreFault("internal_error", instead);
+  context.set("fault", fault.code);
+  return fault;
+}
 
 /** A fault as RFC 9457 problem details, with its code beside them. */
 export function problem({ kind, code, message }: Fault, more?: object): Response {

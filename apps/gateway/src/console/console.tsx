@@ -2,9 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import {
   allows,
   type Caller,
-  coreFault,
   defaultProjectOf,
-  Fault,
   ProjectName,
   sha256,
 } from "@keelson/core-contracts";
@@ -16,7 +14,7 @@ import { assets } from "#assets";
 import type { Env } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { readText } from "../guards/read-input.js";
-import { statusOf } from "../problem.js";
+import { faultFor, statusOf } from "../problem.js";
 import { cookiesOf } from "./cookies.js";
 import { healthActions, healthPages } from "./health/health.js";
 import { inboxActions, inboxPages } from "./inbox/inbox.js";
@@ -92,15 +90,8 @@ export function createConsole(keelson: Keelson, options: Options) {
   const show = (context: Context<Env>, page: Page, frame?: Frame, status = 200) =>
     context.html(documentOf(page, frame), status as ContentfulStatusCode);
 
-  function sayable(context: Context<Env>, error: unknown): Fault {
-    const isSayable = error instanceof Fault && error.kind !== "internal";
-    if (!isSayable && !context.req.raw.signal.aborted) options.onError(error);
-    const fault = isSayable
-      ? error
-      : coreFault("internal_error", "Something went wrong. See the gateway's log.");
-    context.set("fault", fault.code);
-    return fault;
-  }
+  const sayable = (context: Context<Env>, error: unknown) =>
+    faultFor(context, error, options.onError, "Something went wrong. See the gateway's log.");
 
   function signIn(context: Context<Env>, token: string) {
     cookiesOf(context).set("session", token);
@@ -133,14 +124,8 @@ export function createConsole(keelson: Keelson, options: Options) {
       const fields = (name: string) =>
         given.getAll(name).flatMap((value) => value.replaceAll("\r\n", "\n").trim() || []);
       const field = (name: string) => fields(name)[0];
-      const typed = ["text", "reason"].flatMap(fields).join("\n\n");
-      if (!caller)
-        return show(
-          context,
-          signInPage(undefined, req.method === "POST" ? typed : ""),
-          undefined,
-          401,
-        );
+      const typed = req.method === "POST" ? ["text", "reason"].flatMap(fields).join("\n\n") : "";
+      if (!caller) return show(context, signInPage(undefined, typed), undefined, 401);
       context.set("caller", caller);
 
       const frame = await frameFor(context, caller, token, field("project"));
@@ -169,7 +154,7 @@ export function createConsole(keelson: Keelson, options: Options) {
         const fault = sayable(context, error);
         return show(
           context,
-          faultPage(fault, req.method === "POST" ? typed : "", backFrom(field("back"))),
+          faultPage(fault, typed, backFrom(field("back"))),
           frame,
           statusOf(fault),
         );

@@ -1,4 +1,4 @@
-import { coreFault, Fault, parse, pause } from "@keelson/core-contracts";
+import { coreFault, parse, pause } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";
@@ -6,6 +6,7 @@ import { gatewayFault } from "../faults.js";
 import type { GatewayOptions } from "../gateway.js";
 import { createLimiter } from "../guards/rate-limit.js";
 import { inputIn, readBody } from "../guards/read-input.js";
+import { isSayable } from "../problem.js";
 import { press } from "./approvals.js";
 import { runCommand } from "./commands.js";
 import { DISCORD_API, deliver } from "./deliver.js";
@@ -53,7 +54,7 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
 
   /** To any other status Discord says only that the application did not respond. */
   function asReply(error: unknown): Reply {
-    if (error instanceof Fault && error.kind !== "internal") return { lines: [error.message] };
+    if (isSayable(error)) return { lines: [error.message] };
     onError(error);
     return { lines: ["Something went wrong. The gateway's log says what."] };
   }

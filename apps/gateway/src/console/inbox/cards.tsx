@@ -1,7 +1,8 @@
+import { SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 import { Evidence } from "../learning/candidate.js";
-import { type Item, ItemLabels, type Related } from "../memory/item-card.js";
+import { type Item, ItemLabels, type Related, wordsOf } from "../memory/item-card.js";
 import { Objections } from "../parts/objections.js";
 import { Meta, pretty, Quote, Ref, Tag, Time } from "../parts/parts.js";
 import type { Visit } from "../visit.js";
@@ -59,7 +60,7 @@ function Card({
       {children}
       {others.replace && <p class="muted">Accept alone keeps both, marked as in conflict.</p>}
       <Meta>
-        <bdi>{project === "_system" ? "every project" : project}</bdi>
+        <bdi>{project === SYSTEM_PROJECT ? "every project" : project}</bdi>
         <Time at={time} />
         {expiresAt && (
           <span>
@@ -139,7 +140,7 @@ const Rival = ({ lead, other: { id, text, origin } }: { lead: string; other: Rel
 async function memoryCard({ keelson }: Visit, waiting: Waiting) {
   const { item, writtenBy } = await keelson.explain({ id: waiting.id });
   if (!item) return null;
-  const { conflicts = [], replaces = [], text, rationale } = item;
+  const { conflicts = [], replaces = [] } = item;
   const others =
     conflicts.length > 0
       ? { replace: "Accept, and retire the other", compatible: "Both are true" }
@@ -166,7 +167,7 @@ async function memoryCard({ keelson }: Visit, waiting: Waiting) {
             <span>Proposed</span>
             <ItemLabels item={item} />
           </Meta>
-          <Quote text={rationale ? `${text}\nBecause: ${rationale}` : text} />
+          <Quote text={wordsOf(item)} />
         </div>
         {conflicts.map((other) => (
           <Rival lead="Conflicts with" other={other} />

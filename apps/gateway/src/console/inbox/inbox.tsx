@@ -1,4 +1,5 @@
 import { coreFault, Fault } from "@keelson/core-contracts";
+import { isSayable } from "../../problem.js";
 import { Form } from "../parts/layout.js";
 import { count, Empty, More } from "../parts/parts.js";
 import { type Actions, type Page, type Pages, ROOT, unlessRejected, type Visit } from "../visit.js";
@@ -113,9 +114,7 @@ export const inboxActions: Actions = {
     const problems: string[] = [];
     for (const what of chosen)
       await answerOne(visit, answer, what).catch((error) =>
-        error instanceof Fault && error.kind !== "internal"
-          ? problems.push(error.message)
-          : Promise.reject(error),
+        isSayable(error) ? problems.push(error.message) : Promise.reject(error),
       );
     const done = `${answer === "no" ? "Declined" : "Approved"} ${count(chosen.length - problems.length, "item")}.`;
     const left =

@@ -5,6 +5,9 @@ import { pathTo } from "../visit.js";
 export type Item = OutputOf<"list">["items"][number];
 export type Related = NonNullable<Item["outdated"]>;
 
+export const wordsOf = ({ text, rationale }: Item) =>
+  rationale ? `${text}\nBecause: ${rationale}` : text;
+
 export const ItemLabels = ({ item }: { item: Item }) => (
   <>
     <Tag is={item.origin} />
@@ -35,7 +38,7 @@ export const Mention = ({ id, text, origin, status }: Related) => (
 
 export const ItemCard = ({ item, isLinked = true }: { item: Item; isLinked?: boolean }) => (
   <article class="card">
-    <Quote text={item.rationale ? `${item.text}\nBecause: ${item.rationale}` : item.text} />
+    <Quote text={wordsOf(item)} />
     {item.conflicts?.map((other) => (
       <p class="mark">
         Conflicts with <Mention {...other} />
