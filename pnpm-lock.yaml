@@ -31,6 +31,10 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
     devDependencies:
       '@biomejs/biome':
         specifier: ~2.6.11
@@ -44,12 +48,18 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
       hono:
         specifier: ^4.13.28
         version: 4.13.28
       knip:
         specifier: ^6.56.0
         version: 6.56.0
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
       turbo:
         specifier: ~2.11.14
         version: 2.11.14
@@ -60,7 +70,7 @@ importers:
         specifier: ~4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
       zod:
-        specifier: 'catalog:'
+        specifier: ^4.6.7
         version: 4.6.7
 
   apps/cli:
@@ -68,12 +78,6 @@ importers:
       better-sqlite3:
         specifier: 'catalog:'
         version: 12.11.1
-      open:
-        specifier: ^10.2.0
-        version: 10.2.0
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@keelson/checkpoint':
         specifier: workspace:^
@@ -138,12 +142,18 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      open:
+        specifier: ^10.2.0
+        version: 10.2.0
       pino:
         specifier: ^10.4.0
         version: 10.4.0
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -157,19 +167,19 @@ importers:
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/core-contracts
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/inference
       '@keelson/mcp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mcp
       '@keelson/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/safety
       '@opentelemetry/api':
         specifier: ^1.9.1
@@ -221,16 +231,16 @@ importers:
   apps/mcp:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/core-contracts
       '@keelson/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/safety
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -239,25 +249,25 @@ importers:
   packages/answering:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       ajv:
         specifier: ^8.17.1
@@ -274,14 +284,18 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/artifact-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -300,7 +314,7 @@ importers:
   packages/capabilities:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -328,10 +342,10 @@ importers:
   packages/checkpoint:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../safety
       zod:
         specifier: 'catalog:'
@@ -368,7 +382,7 @@ importers:
   packages/database:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       better-sqlite3:
         specifier: 'catalog:'
@@ -399,19 +413,19 @@ importers:
   packages/diagnostics:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../execution
       zod:
         specifier: 'catalog:'
@@ -420,34 +434,38 @@ importers:
   packages/edge:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
 
   packages/entity-graph:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/event-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -462,37 +480,37 @@ importers:
         specifier: ^1.3.0
         version: 1.3.0
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/capabilities':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../capabilities
       '@keelson/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../inference
       '@keelson/jobs':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../jobs
       '@keelson/memory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../safety
       quick-lru:
         specifier: ^7.0.0
@@ -504,7 +522,7 @@ importers:
   packages/inference:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       eventsource-parser:
         specifier: ^3.0.6
@@ -523,10 +541,10 @@ importers:
   packages/jobs:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       croner:
         specifier: ^11.2.0
@@ -538,34 +556,34 @@ importers:
   packages/learning:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../execution
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../safety
       zod:
         specifier: 'catalog:'
@@ -574,25 +592,25 @@ importers:
   packages/memory:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../inference
       '@keelson/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../safety
       '@streamparser/json':
         specifier: ^0.0.26
@@ -607,6 +625,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
       '@types/yauzl':
         specifier: ^3.4.0
         version: 3.4.0
@@ -614,16 +635,16 @@ importers:
   packages/promotion:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       zod:
         specifier: 'catalog:'
@@ -632,10 +653,10 @@ importers:
   packages/retrieval:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       chrono-node:
         specifier: ^2.10.3
@@ -653,55 +674,55 @@ importers:
   packages/runtime:
     dependencies:
       '@keelson/answering':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../answering
       '@keelson/artifact-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../artifact-store
       '@keelson/capabilities':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../capabilities
       '@keelson/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../database
       '@keelson/diagnostics':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../diagnostics
       '@keelson/entity-graph':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../entity-graph
       '@keelson/event-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../execution
       '@keelson/inference':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../inference
       '@keelson/jobs':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../jobs
       '@keelson/learning':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../learning
       '@keelson/memory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../memory
       '@keelson/promotion':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../promotion
       '@keelson/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../safety
       diff:
         specifier: ^10.0.1
@@ -709,6 +730,9 @@ importers:
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
+      write-file-atomic:
+        specifier: ^7.0.1
+        version: 7.0.1
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -719,11 +743,14 @@ importers:
       '@keelson/test-support':
         specifier: workspace:^
         version: link:../../tests/support
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   packages/safety:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core-contracts
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: ^11.0.0
@@ -813,9 +840,6 @@ importers:
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
-      fast-check:
-        specifier: ^4.3.0
-        version: 4.11.1
       gpt-tokenizer:
         specifier: 'catalog:'
         version: 4.1.2
@@ -846,6 +870,12 @@ importers:
       yazl:
         specifier: ^3.3.1
         version: 3.3.1
+
+  tests/system:
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../support
 
 packages:
 
@@ -1599,6 +1629,10 @@ packages:
   '@pinojs/redact@0.4.0':
     resolution: {integrity: sha512-k2ENnmBugE/rzQfEcdWHcCY+/FM3VLzH9cYEsbdsoqrvzAKRhUZeRNhAZvB8OitQJ1TBed3yqWtdjzS6wJKBwg==}
 
+  '@publint/pack@0.1.7':
+    resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
+    engines: {node: '>=18'}
+
   '@rolldown/binding-android-arm-eabi@1.5.1':
     resolution: {integrity: sha512-ZGJ1GJMeVhFHiNbnHbct7YzanG2lBXfP1hiKVck278QOe2jQhPttXQ+euA1UbwrR9QgL057bMzJZVICpFnbXAQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -1785,6 +1819,9 @@ packages:
 
   '@types/semver@7.8.0':
     resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
+
+  '@types/write-file-atomic@4.0.3':
+    resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
 
   '@types/yauzl@3.4.0':
     resolution: {integrity: sha512-NRPn5w6h8dhcnmx3YIRQcqMywY/+nND/uOkJessedcrowO3C0AssHp3tMJpxKAwOhFOo0OV1y9VtsC5hbKKBAw==}
@@ -2997,6 +3034,11 @@ packages:
     resolution: {integrity: sha512-5nnx0yGyVUcY6t9RnWcARWtwT9F1D8O9rt08htPvnd49W1IgZtmLkhu9WfMzQj1cFxjHIO6connUNVW5k7AVyQ==}
     engines: {node: '>= 0.10'}
 
+  publint@0.3.25:
+    resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
+    engines: {node: '>=18'}
+    hasBin: true
+
   pump@3.0.4:
     resolution: {integrity: sha512-VS7sjc6KR7e1ukRFhQSY5LM2uBWAUPiOPa/A3mkKmiMwSmRFUITt0xuj+/lesgnCv+dPIEYlkzrcyXgquIHMcA==}
 
@@ -3081,6 +3123,10 @@ packages:
 
   run-parallel@1.2.0:
     resolution: {integrity: sha512-5l4VyZR86LZ/lDxZTR6jqL8AFE2S0IFLMP26AbjsLVADxHdhB/c0GUsH+y39UfCi3dzz8OlQuPmnaJOMoDHQBA==}
+
+  sade@1.8.1:
+    resolution: {integrity: sha512-xal3CZX1Xlo/k4ApwCFrHVACi9fBqJ7V+mwhBsuf/1IOKbBy098Fex+Wa/5QMubw09pSZ/u8EY8PWgevJsXp1A==}
+    engines: {node: '>=6'}
 
   safe-buffer@5.2.1:
     resolution: {integrity: sha512-rp3So07KcdmmKbGvgaNxQSJr7bGVSVk5S9Eq1F+ppbRo70+YeaDxkw5Dd8NPN+GD6bjnYm2VuPuCXmpuYvmCXQ==}
@@ -3424,6 +3470,10 @@ packages:
 
   wrappy@1.0.2:
     resolution: {integrity: sha512-l4Sp/DRseor9wL6EvV2+TuQn63dMkPjZ/sp9XkghTEbV9KlPS1xUsZ3u7/IQO4wxtcFB4bgpQPRcR3QCvezPcQ==}
+
+  write-file-atomic@7.0.1:
+    resolution: {integrity: sha512-OTIk8iR8/aCRWBqvxrzxR0hgxWpnYBblY1S5hDWBQfk/VFmJwzmJgQFN3WsoUKHISv2eAwe+PpbUzyL1CKTLXg==}
+    engines: {node: ^20.17.0 || >=22.9.0}
 
   wsl-utils@0.1.0:
     resolution: {integrity: sha512-h3Fbisa2nKGPxCpm89Hk33lBLsnaGBvctQopaBSOW/uIs6FTe1ATyAnKFJrzVs9vpGdsTe73WF3V4lIsk4Gacw==}
@@ -4133,6 +4183,10 @@ snapshots:
 
   '@pinojs/redact@0.4.0': {}
 
+  '@publint/pack@0.1.7':
+    dependencies:
+      tinyexec: 1.6.0
+
   '@rolldown/binding-android-arm-eabi@1.5.1':
     optional: true
 
@@ -4259,6 +4313,10 @@ snapshots:
   '@types/picomatch@4.0.3': {}
 
   '@types/semver@7.8.0': {}
+
+  '@types/write-file-atomic@4.0.3':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/yauzl@3.4.0':
     dependencies:
@@ -5368,6 +5426,13 @@ snapshots:
       forwarded: 0.2.0
       ipaddr.js: 1.9.1
 
+  publint@0.3.25:
+    dependencies:
+      '@publint/pack': 0.1.7
+      package-manager-detector: 1.10.0
+      picocolors: 1.1.1
+      sade: 1.8.1
+
   pump@3.0.4:
     dependencies:
       end-of-stream: 1.4.5
@@ -5468,6 +5533,10 @@ snapshots:
   run-parallel@1.2.0:
     dependencies:
       queue-microtask: 1.2.3
+
+  sade@1.8.1:
+    dependencies:
+      mri: 1.2.0
 
   safe-buffer@5.2.1: {}
 
@@ -5795,6 +5864,10 @@ snapshots:
       stackback: 0.0.2
 
   wrappy@1.0.2: {}
+
+  write-file-atomic@7.0.1:
+    dependencies:
+      signal-exit: 4.1.0
 
   wsl-utils@0.1.0:
     dependencies:

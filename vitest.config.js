@@ -6,10 +6,12 @@ const shared = {
   testTimeout: 60_000,
   // Nothing is mocked, so files can share a process, and with it one PGlite.
   isolate: false,
-  setupFiles: ["tests/support/private-home.ts"],
+  setupFiles: ["tests/support/private-home.ts", "tests/support/seeded.ts"],
   // Other packages are loaded as they were built, by Node itself.
   server: { deps: { external: [/\/(packages|apps)\/[\w-]+\/dist\//] } },
 };
+
+const slow = { testTimeout: 900_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
@@ -32,6 +34,10 @@ export default defineConfig({
       // These are slow, and need Python.
       ...(process.env.KEELSON_TEST_PYTHON
         ? [{ test: { ...shared, name: "interop", include: ["tests/interop/*.test.ts"] } }]
+        : []),
+      // These install from the registry, mount small disks, and start Postgres servers of their own.
+      ...(process.env.KEELSON_TEST_POSTGRES_BIN
+        ? [{ test: { ...shared, ...slow, name: "system", include: ["tests/system/*.test.ts"] } }]
         : []),
     ],
   },

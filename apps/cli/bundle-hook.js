@@ -51,8 +51,9 @@ export async function bundleHook(shared) {
     },
   };
 
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...shared,
+    metafile: true,
     entryPoints: ["src/hooks/run-hook.ts"],
     inject: ["src/hooks/no-jit.ts"],
     external: [SQLITE_BINARY, "pg-native"],
@@ -66,5 +67,5 @@ export async function bundleHook(shared) {
     .replace(/\bimport\((?="[\w./-]+"\))/g, "importOutside(")
     // ASCII alone is quicker to read.
     .replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return { script: `(function (module, require, importOutside) {${body}})`, leftOut };
+  return { script: `(function (module, require, importOutside) {${body}})`, leftOut, metafile };
 }

@@ -1,8 +1,10 @@
 // One bundle starts in half the time of a tree of modules. What is imported lazily stays in its own chunk.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleHook } from "./bundle-hook.js";
+import { noticesFor } from "./notices.js";
 
 /** @type {import("esbuild").BuildOptions} */
 const shared = {
@@ -18,7 +20,7 @@ const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 
-const { script, leftOut } = await bundleHook(shared);
+const { script, leftOut, metafile: hook } = await bundleHook(shared);
 const name = `hook-${hashOf(script)}.cjs`;
 const define = { HOOK_SCRIPT: JSON.stringify(name) };
 writeFileSync(`dist/${name}`, script);
@@ -34,10 +36,18 @@ const { metafile } = await build({
   // Its main file loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   banner: {
-    // CommonJS dependencies require Node's own modules.
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    // CommonJS dependencies require Node's own modules, and one names its drafts by its own file.
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url); const __filename = import.meta.filename;',
   },
 });
+
+writeFileSync("dist/NOTICES.txt", noticesFor(Object.keys({ ...hook.inputs, ...metafile.inputs })));
+
+/** @param {string} flag */
+const replyTo = (flag) =>
+  execFileSync(process.execPath, ["dist/run-command.js", flag], { encoding: "utf8" }).trimEnd();
+const [help, version] = ["--help", "--version"].map(replyTo);
+const replies = { "--help": help, "-h": help, help, "--version": version, "-V": version };
 
 // Each further file would cost a hook a few milliseconds. The last line changes with any chunk, so this one tells builds apart.
 await build({
@@ -46,7 +56,11 @@ await build({
   outfile: "dist/main.cjs",
   format: "cjs",
   external: ["./run-command.js"],
-  define: { ...define, "import.meta.filename": "__filename" },
+  define: {
+    ...define,
+    FIXED_REPLIES: JSON.stringify(replies),
+    "import.meta.filename": "__filename",
+  },
   footer: {
     js: `// ${hashOf(
       Object.keys(metafile.outputs)

@@ -3,11 +3,16 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { root } from "./run.js";
 import { step } from "./step.js";
+import { manifestOf, workspaces } from "./workspace.js";
 
-const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const SLOW = "(two minutes if SQLite has to be compiled)";
+const manifest = manifestOf(".");
 
-/** Installs pnpm and the dependencies, unless nothing has changed since the last time. */
-export async function ensureInstalled() {
+/**
+ * Installs pnpm and the dependencies, unless nothing has changed since the last time.
+ * Packing needs no SQLite binary, which may take minutes to compile.
+ */
+export async function ensureInstalled({ withSqlite = true } = {}) {
   requireNode();
   await whenChanged(".tools/pnpm.stamp", [manifest.packageManager], () => {
     const install = ["install", "--prefix", ".tools", "--no-save", "--no-package-lock"];
@@ -22,29 +27,25 @@ export async function ensureInstalled() {
   const inputs = ["package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml", ...manifests];
   const advice =
     "Check your network. Where SQLite's binary cannot be downloaded it is compiled, which needs Python, make and a C++ compiler.";
-  await whenChanged("node_modules/.install.stamp", [root, ...inputs.map(read)], () =>
-    step(
-      "Installing dependencies (two minutes if SQLite has to be compiled)…",
-      ["pnpm", "install", "--config.confirmModulesPurge=false"],
-      advice,
-    ),
-  );
+  const abiStamp = "node_modules/.node.stamp";
+  await whenChanged("node_modules/.install.stamp", [root, ...inputs.map(read)], () => {
+    const install = ["pnpm", "install", "--config.confirmModulesPurge=false"];
+    if (withSqlite) return step(`Installing dependencies ${SLOW}…`, install, advice);
+    rmSync(join(root, abiStamp), { force: true });
+    return step("Installing dependencies…", [...install, "--ignore-scripts"], advice);
+  });
+  if (!withSqlite) return;
 
   // SQLite's binary fits one version of Node, and pnpm does not notice a switch.
-  const abiStamp = "node_modules/.node.stamp";
-  await whenChanged(abiStamp, [process.versions.modules], async () => {
-    if (!existsSync(join(root, abiStamp))) return;
-    await step(
-      "Rebuilding SQLite for this Node…",
-      ["pnpm", "rebuild", "-r", "better-sqlite3"],
-      advice,
-    );
+  await whenChanged(abiStamp, [process.versions.modules], () => {
+    const which = existsSync(join(root, abiStamp)) ? "better-sqlite3" : "--pending";
+    return step("Preparing SQLite for this Node…", ["pnpm", "rebuild", "-r", which], advice);
   });
 }
 
 /** Builds, unless no source has changed. Asking turbo would add a second to every command. */
-export async function ensureBuilt() {
-  await ensureInstalled();
+export async function ensureBuilt({ withSqlite = true } = {}) {
+  await ensureInstalled({ withSqlite });
   const built = workspaces().filter((folder) => existsSync(join(root, folder, "tsconfig.json")));
   const sources = built.flatMap((folder) => [
     ...readdirSync(join(root, folder)).map((name) => join(folder, name)),
@@ -64,13 +65,16 @@ export async function ensureBuilt() {
   const stamp = "node_modules/.build.stamp";
   if (built.some((folder) => !existsSync(join(root, folder, "dist"))))
     rmSync(join(root, stamp), { force: true });
-  await whenChanged(stamp, inputs, () =>
-    step(
+  await whenChanged(stamp, inputs, () => {
+    // What was built from a file that has since gone must not be packed.
+    for (const folder of built)
+      rmSync(join(root, folder, "dist"), { recursive: true, force: true });
+    return step(
       "Building…",
       ["turbo", "run", "build", "--output-logs=errors-only"],
       "The errors are above.",
-    ),
-  );
+    );
+  });
 }
 
 function requireNode() {
@@ -82,11 +86,6 @@ function requireNode() {
 
 /** @param {string} file */
 const read = (file) => readFileSync(join(root, file), "utf8");
-
-const workspaces = () =>
-  ["packages", "apps", "tests"]
-    .flatMap((group) => readdirSync(join(root, group)).map((name) => join(group, name)))
-    .filter((folder) => existsSync(join(root, folder, "package.json")));
 
 /**
  * @param {string} stamp A file inside what `action` makes, so that deleting that also forgets it.

@@ -9,15 +9,16 @@ const TICK_SECONDS = 10;
  * @param {string} title
  * @param {string[]} command
  * @param {string} advice What to try if it fails.
+ * @param {string} [cwd] In place of the root.
  */
-export async function step(title, command, advice) {
+export async function step(title, command, advice, cwd) {
   const began = performance.now();
   const seconds = () => Math.round((performance.now() - began) / 1000);
   process.stderr.write(`${title} `);
   const ticking = setInterval(() => process.stderr.write(`${seconds()}s `), TICK_SECONDS * 1000);
 
   let output = "";
-  const child = start(command, ["ignore", "pipe", "pipe"]);
+  const child = start(command, ["ignore", "pipe", "pipe"], cwd);
   for (const stream of [child.stdout, child.stderr]) {
     stream?.on("data", (chunk) => {
       output += chunk;

@@ -9,10 +9,10 @@ import { runNode, startNode } from "./node-process.ts";
 import { tempFolder } from "./temp-folder.ts";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
-const bin = join(repository, "apps/cli/bin/keelson.js");
+const built = join(repository, "apps/cli/bin/keelson.js");
 
 /** The built command, run in a folder that holds these files, with `home` and `user` in it as its homes. */
-export function cliIn(files = {}, variables = {}) {
+export function cliIn(files = {}, variables = {}, bin = built) {
   const cwd = tempFolder(files);
   const env = {
     KEELSON_HOME: join(cwd, "home"),

@@ -14,7 +14,12 @@ export function discordApp() {
     return { method: "POST", headers, body };
   }
   const from = (user, type, data) => ({
-    ...{ type, data, id: `${++id}`, application_id: "77", token: `token-${id}`, locale: "pt-BR" },
+    type,
+    data,
+    id: `${++id}`,
+    application_id: "77",
+    token: `token-${id}`,
+    locale: "pt-BR",
     member: { user: { username: "someone", global_name: null, ...user }, roles: [] },
   });
 

@@ -38,7 +38,9 @@ export async function modelServer(replies, { models = [{ id: "m", object: "model
       name,
       arguments: typeof args === "string" ? args : JSON.stringify(args),
     }));
-    const { whole, events } = REPLIES[request.url.split("?")[0]]({ ...reply, calls }, body, n);
+    const replyTo = REPLIES[request.url.split("?")[0]];
+    if (!replyTo) return response.writeHead(404).end("{}");
+    const { whole, events } = replyTo({ ...reply, calls }, body, n);
     if (!body.stream) return json(whole);
 
     response.setHeader("content-type", "text/event-stream");

@@ -1,7 +1,15 @@
 import { runCachedHook } from "./hooks/load-hook.js";
 
-// A hook starts for each of an agent's tool calls, and has no time to load the other commands.
-const [command, ...rest] = process.argv.slice(2);
-const asHook =
-  command === "hook" ? runCachedHook(import.meta.filename, rest) : Promise.resolve(false);
-void asHook.then((isAnswered) => isAnswered || import("./run-command.js"));
+/** What the command prints for `--help` and the like, which `bundle.js` has asked it. */
+declare const FIXED_REPLIES: Readonly<Record<string, string>>;
+
+const [command = "", ...rest] = process.argv.slice(2);
+if (rest.length === 0 && Object.hasOwn(FIXED_REPLIES, command)) {
+  // Unlike the stream, this minds no reader that has left.
+  console.log(FIXED_REPLIES[command]);
+} else {
+  // A hook starts for each of an agent's tool calls, and has no time to load the other commands.
+  const asHook =
+    command === "hook" ? runCachedHook(import.meta.filename, rest) : Promise.resolve(false);
+  void asHook.then((isAnswered) => isAnswered || import("./run-command.js"));
+}

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addDemo } from "./demo/command.js";
 import { addGuard } from "./guard/add-guard.js";
+import { addHelp, operandsOf } from "./help.js";
 import { addEdge } from "./history/add-edge.js";
 import { addConsole } from "./hosts/console.js";
 import { addMcp } from "./hosts/mcp.js";
@@ -12,13 +13,14 @@ import { addSetUp } from "./setup/commands.js";
 
 export function createProgram(signal: AbortSignal): Command {
   const program = new Command("keelson")
-    .description(
-      "Memory with provenance, a checkpoint on tool calls and a journal, under any AI agent.",
-    )
+    .description("Memory with provenance, a checkpoint on tool calls and a journal, for AI agents.")
     .version(manifest.version)
     .option("--json", "print one JSON value, and nothing else")
     .helpCommand(false)
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: termFor })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => [command.name(), ...operandsOf(command)].join(" "),
+    })
     // Usage errors are thrown, so that they are reported like every other.
     .exitOverride()
     .configureOutput({ outputError: () => {} });
@@ -32,17 +34,6 @@ export function createProgram(signal: AbortSignal): Command {
   addDiscord(program);
   addMcp(program, signal);
   addServe(program, signal);
-
-  program.on("--help", () =>
-    process.stdout.write("\nMore on one command: keelson COMMAND --help\n"),
-  );
+  addHelp(program);
   return program;
-}
-
-function termFor(command: Command): string {
-  const operands = command.registeredArguments.map((argument) => {
-    const name = argument.name() + (argument.variadic ? "..." : "");
-    return argument.required ? `<${name}>` : `[${name}]`;
-  });
-  return [command.name(), ...operands].join(" ");
 }

@@ -1,4 +1,4 @@
-import { codeOf } from "@keelson/core-contracts";
+import { codeOf } from "@keelson/core-contracts/internal";
 import { createProgram } from "./program.js";
 import { report } from "./terminal/report.js";
 

@@ -9,7 +9,7 @@ import { Option } from "commander";
 import { warn } from "./terminal/report.js";
 
 export interface Needs
-  extends Pick<KeelsonConfig, "background" | "approve" | "onError">,
+  extends Pick<KeelsonConfig, "background" | "approve" | "onError" | "signal">,
     Pick<
       LoadOptions,
       "policyFile" | "needsPolicy" | "needsSecrets" | "mayResearch" | "servesOthers"

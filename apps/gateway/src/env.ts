@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import type { Answered } from "@keelson/runtime";
+import type { Answered } from "@keelson/runtime/internal";
 
 /** What the stages of one request tell each other. */
 export interface Env {

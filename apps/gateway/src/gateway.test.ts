@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { createKeelson, operations } from "@keelson/runtime";
+import { createKeelson, operations } from "@keelson/runtime/internal";
 import { tempFolder } from "@keelson/test-support";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -179,6 +179,29 @@ describe("the gateway", () => {
     });
     time = 20_000;
     expect([await ask(), await ask()]).toEqual([200, 429]);
+    time -= 86_400_000;
+    expect(await ask(), "after the clock was set back").toBe(200);
+  });
+
+  it.each([
+    ["x-keelson-enduser", /not known. Use x-keelson-end-user/],
+    ["x-keelson-sensitivity", /for the model's routes/],
+    ["x-keelson-project", /for the model's routes/],
+  ])("stores nothing with %s, which it would otherwise ignore", async (name, detail) => {
+    const { post, key, keelson } = await open();
+    const headers = { "x-api-key": key, [name]: "private" };
+    expect((await post("/v1/remember", { text: "Wants a refund." }, headers)).body.detail).toMatch(
+      detail,
+    );
+    expect(await keelson.projects()).toEqual({ projects: [] });
+  });
+
+  it("names the methods that a route takes", async () => {
+    const { post } = await open();
+    expect(await post("/healthz", {})).toMatchObject({
+      status: 405,
+      body: { code: "method_not_allowed", detail: "This route takes GET, HEAD." },
+    });
   });
 
   it("makes a write once for an Idempotency-Key", async () => {

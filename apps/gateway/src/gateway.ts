@@ -1,9 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
+import {
+  isRejection,
+  parse,
+  requirePermission,
+  requireTrusted,
+} from "@keelson/core-contracts/internal";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
+import { methodNotAllowed } from "hono/method-not-allowed";
 import { agentCard } from "./a2a/agent-card.js";
 import { createConsole } from "./console/console.js";
 import { ROOT } from "./console/visit.js";
@@ -11,6 +17,7 @@ import { discordEndpoint } from "./discord/endpoint.js";
 import type { Env } from "./env.js";
 import { gatewayFault } from "./faults.js";
 import { identify } from "./guards/identify.js";
+import { InProject, ownHeaders } from "./guards/own-headers.js";
 import { ownHost } from "./guards/own-host.js";
 import { rateLimit } from "./guards/rate-limit.js";
 import { readInput } from "./guards/read-input.js";
@@ -18,10 +25,10 @@ import { cloudEventsIn } from "./history/cloud-events.js";
 import { liveFeed } from "./history/live-feed.js";
 import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
 import { providerError } from "./models/provider-error.js";
-import { InProject, relay } from "./models/relay.js";
+import { relay } from "./models/relay.js";
 import { openApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
-import { faultFor, problem } from "./problem.js";
+import { faultFor, problem, wrongMethod } from "./problem.js";
 import { createMetrics } from "./telemetry/metrics.js";
 import { observe, type Served } from "./telemetry/observe.js";
 import { spansFor } from "./telemetry/spans.js";
@@ -77,9 +84,10 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
     ),
   );
   app.use(ownHost(hosts));
+  app.use(methodNotAllowed({ app, onMethodNotAllowed: (_, allowed) => wrongMethod(allowed) }));
   app.get("/healthz", (context) => context.json({ ok: true }));
   app.get("/readyz", async (context) => {
-    const ready = !stopping?.aborted && (await keelson.isReachable());
+    const ready = !stopping?.aborted && (await keelson.internal.isReachable());
     return context.json({ ready }, ready ? 200 : 503);
   });
   app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
@@ -92,7 +100,11 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
 
   app.route(ROOT, createConsole(keelson, options));
 
-  const guards = [identify(keelson, project), rateLimit(requestsPerMinute, now)] as const;
+  const guards = [
+    identify(keelson, project),
+    rateLimit(requestsPerMinute, now),
+    ownHeaders,
+  ] as const;
   for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);
   app.get("/metrics", (context) => {
     requireTrusted(context.var.caller);
@@ -102,13 +114,12 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   for (const route of MODEL_ROUTES)
     app.on(route.method, route.path, relay(keelson, route, options));
 
-  // Nothing is sent unasked and there are no sessions, which the protocol has a server say with 405.
-  app.all("/mcp", async (context) => {
+  // Nothing is sent unasked and there are no sessions, which the protocol has a server say with a 405 for any other method.
+  app.post("/mcp", async (context) => {
     const {
       req,
       var: { caller },
     } = context;
-    if (req.method !== "POST") return context.body(null, 405, { allow: "POST" });
     return answerHttp(keelson, req.raw, {
       version,
       onError,
@@ -140,17 +151,20 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
       const { req } = context;
       const input = await readInput(req.raw);
       const options = { signal: req.raw.signal, idempotencyKey: req.header("idempotency-key") };
-      const output = await keelson.invoke(context.var.caller, operation.name, input, options);
+      const output = await keelson.internal.invoke(
+        context.var.caller,
+        operation.name,
+        input,
+        options,
+      );
       return context.json(output, isRejection(output) ? 403 : 200);
     });
   }
 
   app.notFound(({ req: { method, path } }) => {
-    const advice = routes.some((route) => route.path === path)
-      ? "Use POST."
-      : path.startsWith("/v1/events")
-        ? "POST reports to /v1/events, and searches at /v1/events/search."
-        : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
+    const advice = path.startsWith("/v1/events")
+      ? "POST reports to /v1/events, and searches at /v1/events/search."
+      : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
     const message = `There is no route ${method} ${path}. ${advice}`;
     // The providers' clients show only this field.
     return problem(gatewayFault("route_not_found", message), { error: { message } });

@@ -1,10 +1,10 @@
-import type { Operation } from "@keelson/core-contracts";
-import { catalogue, jsonSchemaOf } from "@keelson/runtime";
+import type { Operation } from "@keelson/core-contracts/internal";
+import { catalogue, jsonSchemaOf } from "@keelson/runtime/internal";
 import { z } from "zod";
 import { Customer } from "./guards/customer.js";
+import { InProject, ModelOptions } from "./guards/own-headers.js";
 import { Person } from "./guards/person.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
-import { InProject, Options } from "./models/relay.js";
 import { routes } from "./operations/routes.js";
 import { PROBLEM_SCHEMA } from "./problem.js";
 
@@ -52,8 +52,8 @@ export function openApiDocument(version: string) {
       },
       "/a2a": {
         post: {
-          ...plain("a2a", "Ask, by A2A 1.0 over JSON-RPC."),
-          requestBody: { required: true, content: ANY_JSON },
+          ...plain("a2a", "Ask, by A2A 1.0 over JSON-RPC. A mistake gets JSON-RPC's own error."),
+          requestBody: { content: { "application/json": {} } },
         },
       },
       "/discord/{channel}": {
@@ -95,7 +95,7 @@ export function openApiDocument(version: string) {
     components: {
       schemas: { Problem: PROBLEM_SCHEMA },
       parameters: Object.fromEntries(
-        [Customer, Person, Options, Retry]
+        [Customer, Person, ModelOptions, Retry]
           .flatMap(propertiesOf)
           .map(([name, schema]) => [name, { name, in: "header", schema }]),
       ),
@@ -108,7 +108,8 @@ export function openApiDocument(version: string) {
 }
 
 const plain = (operationId: string, summary: string, content: object = ANY_JSON) => ({
-  ...{ operationId, summary },
+  operationId,
+  summary,
   responses: { 200: { description: "The answer.", content }, default: { description: "A fault." } },
 });
 
@@ -156,7 +157,7 @@ function describe(operation: Operation) {
       ? `Needs the ${operation.permission} permission.`
       : "Any key will do.",
     parameters: referencesTo(Customer, Person, ...(operation.effect === "read" ? [] : [Retry])),
-    requestBody: { required: true, content: json("input") },
+    requestBody: { required: !operation.input.safeParse({}).success, content: json("input") },
     responses: {
       200: { description: "The result.", content: json("output") },
       ...(operation.refused && {
@@ -179,7 +180,8 @@ function describeProxied({ method, path, summary, streams }: ModelRoute) {
     ...plain(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
     tags: ["model proxy"],
     description: "Needs the runs:start permission. Bodies and errors have the provider's own form.",
-    parameters: [...id, ...referencesTo(Customer, Person, Options)],
-    ...(method === "POST" && { requestBody: { required: true, content: ANY_JSON } }),
+    parameters: [...id, ...referencesTo(Customer, Person, ModelOptions)],
+    // Whether it may be left out is for the provider to say.
+    ...(method === "POST" && { requestBody: { content: ANY_JSON } }),
   };
 }

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts";
+import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts/internal";
 import type { Context } from "hono";
 import type { Env } from "./env.js";
 
@@ -36,14 +36,24 @@ export function faultFor(
 
 /** A fault as RFC 9457 problem details, with its code beside them. */
 export function problem({ kind, code, message }: Fault, more?: object): Response {
-  const status = STATUSES[kind];
-  const headers = {
-    "content-type": "application/problem+json",
-    ...(status === 401 && { "www-authenticate": "Bearer" }),
-  };
-  const body = { title: STATUS_CODES[status], status, code, detail: message, ...more };
-  return new Response(JSON.stringify(body), { status, headers });
+  const headers = kind === "unauthenticated" ? { "www-authenticate": "Bearer" } : undefined;
+  return details(STATUSES[kind], { code, detail: message, ...more }, headers);
 }
+
+export function wrongMethod(allowed: readonly string[]): Response {
+  const allow = allowed.join(", ");
+  return details(
+    405,
+    { code: "method_not_allowed", detail: `This route takes ${allow}.` },
+    { allow },
+  );
+}
+
+const details = (status: number, body: object, headers?: Record<string, string>) =>
+  new Response(JSON.stringify({ title: STATUS_CODES[status], status, ...body }), {
+    status,
+    headers: { "content-type": "application/problem+json", ...headers },
+  });
 
 export const PROBLEM_SCHEMA = {
   type: "object",

@@ -2,11 +2,14 @@ import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { coreFault } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { createServer, type ServerOptions } from "./server.js";
+
+const MAX_MESSAGE_MIB = 10;
 
 export interface StdioOptions extends ServerOptions {
   readonly input: Readable;
@@ -18,7 +21,7 @@ export interface StdioOptions extends ServerOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Resolves once the client has left. */
+/** Resolves once the client has left. Rejects at a message that is too large, which ends the connection. */
 export async function serveStdio(keelson: Keelson, options: StdioOptions): Promise<void> {
   const { input, output, key, folder, onError, signal } = options;
   const authenticate = () => keelson.authenticate({ channel: "cli", key: key || undefined });
@@ -29,12 +32,17 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
     if (folder === undefined) root ??= firstRoot(server);
     const within = folder ?? (await root) ?? process.cwd();
     return {
-      caller: { ...(await authenticate()), workplace: keelson.workplaceOf(within) },
+      caller: { ...(await authenticate()), workplace: keelson.internal.workplaceOf(within) },
       folder: within,
     };
   }
   const { server, settled, close } = createServer(keelson, identify, options);
-  server.onerror = onError;
+  let isOverrun = false;
+  server.onerror = (error) => {
+    // The SDK's error has no code.
+    if (error.message.startsWith("ReadBuffer exceeded")) isOverrun = true;
+    else onError?.(error);
+  };
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
     root = undefined;
   });
@@ -43,7 +51,8 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   const dropped = new Promise<void>((resolve) => {
     server.onclose = resolve;
   });
-  await server.connect(new StdioServerTransport(input, output));
+  const maxBufferSize = MAX_MESSAGE_MIB * 1024 * 1024;
+  await server.connect(new StdioServerTransport(input, output, { maxBufferSize }));
   await Promise.race([ended, dropped]);
 
   // Requests that came with the last of the input are still answered.
@@ -51,6 +60,11 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   if (!signal?.aborted) await settled();
   await setImmediate();
   await close();
+  if (isOverrun)
+    throw coreFault(
+      "input_too_large",
+      `An MCP message may be at most ${MAX_MESSAGE_MIB} MiB. Send less at once.`,
+    );
 }
 
 /** Some clients start every server in the home folder, and name the open project only as a root. */

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { PAGE_TOOL } from "@keelson/checkpoint";
+import { PAGE_TOOL } from "@keelson/checkpoint/internal";
 import {
   type Caller,
   Fault,
   isRejection,
   type ToolArguments,
   throughModel,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
@@ -58,7 +58,7 @@ export function createServer(
   identify: Identify,
   { version, onError, proxy, pages }: ServerOptions,
 ) {
-  const { gate, registry } = keelson;
+  const { gate, registry } = keelson.internal;
   const underWay = new Set<Promise<unknown>>();
   function tracked<Result>(answer: Promise<Result>): Promise<Result> {
     underWay.add(answer);
@@ -95,7 +95,7 @@ export function createServer(
       const { isAnnounced, conversation } = await converse(call);
       if (isAnnounced || proxy) input = { conversation: conversation.context.run, ...input };
     }
-    const result = await keelson.invoke(throughModel(caller), name, input, { signal });
+    const result = await keelson.internal.invoke(throughModel(caller), name, input, { signal });
     // A brief is written to be read as it is.
     const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
     return {
@@ -110,7 +110,7 @@ export function createServer(
     const lost = new AbortController();
     const signal = AbortSignal.any([request.signal, lost.signal]);
     const relaying = relayingFor({ ...request, signal }, proxy?.warn ?? onError);
-    return keelson.access.whileAllowed(
+    return keelson.internal.access.whileAllowed(
       conversation.context.caller,
       () => lost.abort(),
       () => callThrough(keelson, conversation, call, relaying),

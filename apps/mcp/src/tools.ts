@@ -1,5 +1,5 @@
-import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf, operations } from "@keelson/runtime";
+import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts/internal";
+import { jsonSchemaOf, operations } from "@keelson/runtime/internal";
 
 type Offered = Operation & { readonly tool: string };
 
@@ -17,8 +17,8 @@ export function toolsFor(caller: Caller) {
     .map((operation) => ({
       name: operation.tool,
       description: operation.summary,
-      inputSchema: jsonSchemaOf(operation, "input"),
-      outputSchema: jsonSchemaOf(operation, "output"),
+      inputSchema: jsonSchemaOf(operation, "input", { forModel: true }),
+      outputSchema: jsonSchemaOf(operation, "output", { forModel: true }),
       // All four are set, because their defaults describe a destructive tool that reaches the world.
       annotations: {
         readOnlyHint: operation.effect === "read",

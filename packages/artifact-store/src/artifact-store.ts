@@ -1,5 +1,5 @@
 import type { Page, Scope } from "@keelson/core-contracts";
-import type { Reader, StorePart, Transaction } from "@keelson/database";
+import type { Reader, StorePart, Transaction } from "@keelson/database/internal";
 import type { z } from "zod";
 import type { Artifact, ArtifactDraft } from "./artifact.js";
 import { artifactFault } from "./faults.js";
@@ -22,7 +22,7 @@ export interface ArtifactStoreDeps extends Partial<PutDeps> {
 }
 
 export interface ArtifactStore {
-  readonly part: StorePart;
+  readonly part: Required<Pick<StorePart, "verify">> & StorePart;
   put<Body extends z.ZodType, Status extends string>(
     tx: Transaction,
     kind: ArtifactKind<Body, Status>,
@@ -54,7 +54,12 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
 
   return {
     part: {
-      ...{ name: "artifacts", migrations, erase, dump, load, verify },
+      name: "artifacts",
+      migrations,
+      erase,
+      dump,
+      load,
+      verify,
       strike: (tx, request) => strike({ now }, kinds, tx, request),
     },
     put: async (tx, kind, draft) => put({ now, missingEvents }, tx, declared(kind), draft),

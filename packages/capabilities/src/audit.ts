@@ -5,13 +5,17 @@ const PORTABLE_NAME = /^[\w-]{1,64}$/;
 
 /** Two tools of one name are both left out: a rule written for one must not admit the other. */
 export function audit(tools: readonly Tool[]): { passed: Tool[]; findings: Finding[] } {
-  const findings = new Map<string, Finding>();
+  const byName = new Map<string, [Tool, ...Tool[]]>();
   for (const tool of tools) {
-    const finding = findingFor(
-      tool,
-      tools.filter(({ name }) => name === tool.name),
-    );
-    if (finding) findings.set(tool.name, { ...finding, subject: tool.name });
+    const namesakes = byName.get(tool.name);
+    if (namesakes) namesakes.push(tool);
+    else byName.set(tool.name, [tool]);
+  }
+
+  const findings = new Map<string, Finding>();
+  for (const [subject, namesakes] of byName) {
+    const finding = findingFor(namesakes[0], namesakes);
+    if (finding) findings.set(subject, { ...finding, subject });
   }
   const passed = tools.filter(({ name }) => findings.get(name)?.severity !== "error");
   return { passed, findings: [...findings.values()] };

@@ -1,7 +1,12 @@
+import { inTime } from "@keelson/core-contracts/internal";
 import { Ajv, type ErrorObject } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import type { Tool } from "./tool.js";
+
+/** With these keywords, short arguments can take for ever to check. */
+const MAY_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef)":/;
+const LIMIT_MS = 2000;
 
 /** MCP's default dialect is 2020-12, but servers built on the 1.x SDK declare draft-07. */
 export function compileSchema(schema: Record<string, unknown>): Tool["validate"] {
@@ -12,7 +17,11 @@ export function compileSchema(schema: Record<string, unknown>): Tool["validate"]
   addFormats.default(ajv);
   // An `$async` schema would answer with a promise, which is truthy whatever the arguments are.
   const isValid = ajv.compile({ ...rest, $async: false });
-  return (args) => (isValid(args) ? undefined : describe(isValid.errors?.[0]));
+  const validate: Tool["validate"] = (args) =>
+    isValid(args) ? undefined : describe(isValid.errors?.[0]);
+  if (!MAY_BE_SLOW.test(JSON.stringify(rest))) return validate;
+  const late = () => new Error(`that took over ${LIMIT_MS / 1000} s.`);
+  return (args) => inTime(LIMIT_MS, () => validate(args), late);
 }
 
 function describe(error: ErrorObject | undefined): string {

@@ -1,11 +1,4 @@
-export { Component, readComponent } from "./code/component.js";
-export { componentTool } from "./code/component-tool.js";
-export { type Tested, testComponent } from "./code/test-component.js";
 export { defineTool, type FunctionTool } from "./functions/define-tool.js";
-export type { McpServer } from "./mcp/server.js";
-export type { HttpServer, McpServerConfig } from "./mcp/server-config.js";
-export { signIn } from "./mcp/sign-in.js";
+export type { McpServerConfig } from "./mcp/server-config.js";
 export { openRegistry, type Registry, type RegistryOptions } from "./registry.js";
-export { readSkills } from "./skills/read-skills.js";
-export { listsTool, Skill } from "./skills/skill.js";
-export type { Finding, Tool, ToolContext } from "./tool.js";
+export type { Tool, ToolContext } from "./tool.js";

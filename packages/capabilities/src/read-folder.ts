@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -27,25 +27,30 @@ export const onDisk = <Result>(path: string, work: Promise<Result>) =>
 export async function readFolder(folder: string, main: string) {
   const [files, skipped]: [Files, string[]] = [[], []];
   let bytes = 0;
+  const tooLarge = () =>
+    coreFault(
+      "input_too_large",
+      `${folder} has over 5 MiB of text, or over 1,000 files. Leave some out.`,
+    );
 
   async function read(path: string) {
     const place = join(folder, path);
-    const { size } = await onDisk(place, stat(place));
-    const content =
-      size > MAX_BYTES && path !== main ? undefined : await onDisk(place, readFile(place));
+    const found = await onDisk(place, stat(place));
+    // A device or a pipe states no size, and may have no end.
+    if (!found.isFile())
+      throw coreFault("file_unusable", `${place} is not a plain file. Replace it with one.`);
+    const { size } = found;
+    if (size > MAX_BYTES && path === main) throw tooLarge();
+    if (size > MAX_BYTES) return void skipped.push(path);
+    const content = await onDisk(place, readFile(place));
     try {
-      if (!content) throw new Error("It is too large.");
       files.push({ path, text: createTextDecoder().decode(content).replaceAll("\r\n", "\n") });
     } catch (error) {
       if (path === main) throw fileFault(place, error);
       return void skipped.push(path);
     }
     bytes += size;
-    if (bytes > MAX_BYTES || files.length > MAX_FILES)
-      throw coreFault(
-        "input_too_large",
-        `${folder} has over 5 MiB of text, or over 1,000 files. Leave some out.`,
-      );
+    if (bytes > MAX_BYTES || files.length > MAX_FILES) throw tooLarge();
   }
   async function descend(above: string) {
     const place = join(folder, above);

@@ -6,7 +6,7 @@ import {
   type ToolArguments,
   type ToolCall,
   type ToolResult,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { audit } from "./audit.js";
 import type { McpServer, Notice } from "./mcp/server.js";
 import type { McpServerConfig } from "./mcp/server-config.js";
@@ -14,13 +14,18 @@ import { createNamer } from "./naming.js";
 import type { Finding, Tool, ToolContext } from "./tool.js";
 import { Unanswered } from "./unanswered.js";
 
+/** A timer that is set for longer fires at once. */
+const LONGEST_WAIT_MS = 2 ** 31 - 1;
+
 export interface RegistryOptions {
   readonly tools?: readonly Tool[];
   readonly mcpServers?: Readonly<Record<string, McpServerConfig>>;
   /** For one call. A minute by default. */
   readonly toolTimeoutMs?: number;
+  /** Stops the wait for servers to start. */
+  readonly signal?: AbortSignal;
   /**
-   * For a proxy, which must lose no tool and keep no client waiting. A name that is `reserved` or
+   * @internal For a proxy, which must lose no tool and keep no client waiting. A name that is `reserved` or
    * repeated gets a prefix, and a server that is slower than `waitMs` joins when it is ready.
    */
   readonly proxying?: { readonly reserved: readonly string[]; readonly waitMs: number };
@@ -43,7 +48,7 @@ export interface Registry {
 
 /** Starts the servers, and audits every tool before any can be called. */
 export async function openRegistry(options: RegistryOptions = {}): Promise<Registry> {
-  const { toolTimeoutMs = 60_000, proxying } = options;
+  const { toolTimeoutMs = 60_000, proxying, signal } = options;
   const listeners = new Set<(notice: Notice) => void>();
   const named = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
   const servers: McpServer[] = [];
@@ -59,7 +64,7 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
     return audited;
   }
   function onNotice(notice: Notice) {
-    audited = undefined;
+    if (notice.method === "notifications/tools/list_changed") audited = undefined;
     for (const listener of listeners) listener(notice);
   }
 
@@ -67,8 +72,9 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
     servers.push((await import("./mcp/server.js")).createServer(name, config, onNotice));
   }
   const allUp = new AbortController();
-  const started = Promise.all(servers.map((server) => server.start())).then(() => allUp.abort());
-  await (proxying ? pause(proxying.waitMs, allUp.signal) : started);
+  void Promise.all(servers.map((server) => server.start())).then(() => allUp.abort());
+  const waiting = signal ? AbortSignal.any([signal, allUp.signal]) : allUp.signal;
+  await pause(proxying?.waitMs ?? LONGEST_WAIT_MS, waiting);
 
   return {
     servers,
@@ -108,8 +114,13 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
 function checkCall(tool: Tool | undefined, call: ToolCall): CheckedCall {
   if (!tool) return { kind: "unknown_tool" };
   const read = readArguments(call);
-  const detail = read.kind === "valid" && tool.validate(read.arguments);
-  return detail ? { kind: "invalid_arguments", detail } : read;
+  try {
+    const detail = read.kind === "valid" && tool.validate(read.arguments);
+    return detail ? { kind: "invalid_arguments", detail } : read;
+  } catch (error) {
+    const detail = `the arguments could not be checked against its schema: ${messageOf(error)}`;
+    return { kind: "invalid_arguments", detail };
+  }
 }
 
 /** Stops waiting even for a tool that ignores its signal. */
@@ -131,7 +142,7 @@ async function callWithin(
       isError: true,
       ...(error instanceof Unanswered && { isUncertain: true }),
     })),
-    pause(timeoutMs, waiting),
+    pause(Math.min(timeoutMs, LONGEST_WAIT_MS), waiting),
   ]);
   answered.abort();
   if (result) return result;

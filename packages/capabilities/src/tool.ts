@@ -5,7 +5,7 @@ import type {
   ToolArguments,
   ToolDescription,
   ToolResult,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 
 export interface ToolContext {
   readonly signal: AbortSignal;

@@ -4,10 +4,11 @@ import {
   type ToolDescription,
   type ToolResult,
   withExactNumbers,
-} from "@keelson/core-contracts";
-import { redactValue, type Verdict } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { redactValue, type Verdict } from "@keelson/safety/internal";
 import { admitResent } from "./admitting/admit-resent.js";
-import { type AdmittedOutput, admitResult, performCall } from "./admitting/admit-result.js";
+import { type AdmittedOutput, admitResult } from "./admitting/admit-result.js";
+import { performCall } from "./admitting/perform-call.js";
 import { type Reusable, reusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
 import type { CheckpointDeps } from "./deps.js";
@@ -16,7 +17,8 @@ import { holdsOn, openHold } from "./holding/hold-call.js";
 import { redeem } from "./holding/redeem.js";
 import { createMemoryStore } from "./in-memory/memory-store.js";
 import { offer } from "./judging/definitions.js";
-import { isObserving, type Judgement, judgeCall } from "./judging/judge-call.js";
+import { type Judgement, judgeCall } from "./judging/judge-call.js";
+import { isObserving } from "./judging/observing.js";
 
 /** What every entrance passes. It decides, and leaves writing the run down to the entrance. */
 export interface Checkpoint {

@@ -1,5 +1,5 @@
-import { type Caller, type Sensitivity, stableId } from "@keelson/core-contracts";
-import type { Seen, Surroundings } from "@keelson/safety";
+import { type Caller, type Sensitivity, stableId } from "@keelson/core-contracts/internal";
+import type { Seen, Surroundings } from "@keelson/safety/internal";
 
 /** Who is calling, and in which run. */
 export interface Party {

@@ -1,4 +1,6 @@
 import type { Origin, ToolCall, ToolDescription, ToolResult } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { markedParts } from "@keelson/safety/internal";
 import type { AdmittedOutput } from "./admitting/admit-result.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { CallContext } from "./context.js";
@@ -24,7 +26,7 @@ export interface Conversation {
   readonly context: CallContext;
   isObserving(): boolean;
   offer(): Promise<ToolDescription[]>;
-  /** Its origin is the strongest that the caller may give such a message. */
+  /** Its origin is the strongest that the caller may give such a message, but for what is marked `<external>`. */
   hear(kind: Heard["kind"], text: string): Promise<void>;
   judge(call: ToolCall): Promise<Judgement>;
   admit(call: ToolCall, output: ToolResult): Promise<AdmittedOutput>;
@@ -41,6 +43,11 @@ export function createConversation(
   transcript: Transcript,
 ): Conversation {
   async function judge(call: ToolCall) {
+    if (typeof call?.arguments !== "string")
+      throw coreFault(
+        "invalid_input",
+        "A call's arguments must be JSON text, as a model gives them.",
+      );
     await transcript.begin?.();
     const judgement = await checkpoint.judge(context, call);
     await transcript.judged(call, judgement);
@@ -58,7 +65,8 @@ export function createConversation(
     offer: () => checkpoint.offer(context),
     async hear(kind, text) {
       await transcript.begin?.();
-      await transcript.heard({ kind, text, origin: context.caller.speaksAs[kind] });
+      for (const part of markedParts(text, context.caller.speaksAs[kind]))
+        await transcript.heard({ kind, ...part });
     },
     async admit(call, output) {
       await transcript.begin?.();
@@ -69,8 +77,19 @@ export function createConversation(
       if (!judgement.proceeds) return judgement;
       return {
         ...judgement,
-        output: await noted(call, await checkpoint.perform(context, call, execute)),
+        output: await noted(
+          call,
+          await checkpoint.perform(context, call, async () => asResult(await execute())),
+        ),
       };
     },
   };
+}
+
+function asResult(given: ToolResult): ToolResult {
+  if (typeof given === "object" && given !== null && "value" in given) return given;
+  throw coreFault(
+    "invalid_input",
+    "The call ran, but what runs it must return { value, isError }.",
+  );
 }

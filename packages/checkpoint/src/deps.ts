@@ -6,8 +6,8 @@ import type {
   ToolArguments,
   ToolCall,
   ToolDescription,
-} from "@keelson/core-contracts";
-import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety/internal";
 import type { Party } from "./context.js";
 import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";

@@ -1,5 +1,5 @@
-import { defineEvent, Id } from "@keelson/core-contracts";
-import { Admission, Allowance, Verdict } from "@keelson/safety";
+import { defineEvent, Id } from "@keelson/core-contracts/internal";
+import { Admission, Allowance, Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
 import { Held, HoldStatus } from "./holding/hold.js";
 

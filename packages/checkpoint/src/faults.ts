@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const checkpointFault = defineFaults({
   hold_not_found: "not_found",

@@ -1,5 +1,5 @@
 import type { Scope } from "@keelson/core-contracts";
-import { Allowance } from "@keelson/safety";
+import { Allowance } from "@keelson/safety/internal";
 import { z } from "zod";
 import type { Hold, HoldStatus } from "./holding/hold.js";
 
@@ -43,10 +43,14 @@ export interface CheckpointStore {
     add(allowances: readonly KeptAllowance[], actor: string): Promise<void>;
     remove(allowance: KeptAllowance, actor: string): Promise<void>;
   };
-  /** Counts a call against every limit, or else against none and says when it would fit. */
+  /**
+   * Counts a call against every limit, or else against none and says when it would fit. A call that seems
+   * to be in the future, since the clock has been set back, counts as made now.
+   */
   takeTurn(limits: readonly RateLimit[]): Promise<number | undefined>;
   readonly reuse: {
-    find(key: string): Promise<string | undefined>;
+    /** It leaves out one that would last past `latest`, which was kept before the clock was set back. */
+    find(key: string, latest: number): Promise<string | undefined>;
     /** Before the call is made. `clear` takes the place away, so a read that a write overtook is not kept. */
     reserve(entry: {
       key: string;

@@ -21,6 +21,8 @@ export interface Database extends Reader {
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Clears deleted rows out of the files that this process controls. Throws while it cannot. */
   scrub(): Promise<void>;
+  /** Reads every page, if the database is itself a file, and throws if one is damaged. */
+  checkFile?(): Promise<void>;
   /** Writes one consistent state to an empty file, if the database is itself a file. */
   copyTo?(path: string): Promise<void>;
   /** Rolls back whatever is still open. */

@@ -1,8 +1,10 @@
-import { defineFaults } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const databaseFault = defineFaults({
   database_busy: "unavailable",
   database_unavailable: "unavailable",
+  database_damaged: "unavailable",
+  commit_unknown: "unavailable",
   database_closed: "unavailable",
   database_error: "internal",
   database_too_new: "misconfigured",

@@ -1,4 +1,4 @@
-import { Path, parse } from "@keelson/core-contracts";
+import { Path, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Database } from "./database.js";
 import { openPostgres } from "./postgres/open-postgres.js";
@@ -6,7 +6,7 @@ import { openSqlite } from "./sqlite/open-sqlite.js";
 
 /** A SQLite file, a `postgres://` URL, or a database that is open already. */
 export async function openDatabase(database: string | Database): Promise<Database> {
-  if (typeof database === "object" && database !== null) return database;
+  if (typeof database === "object" && typeof database?.transaction === "function") return database;
   const place = parse(z.object({ database: Path }), { database }).database;
   return place.includes("://") ? openPostgres(place) : openSqlite(place);
 }

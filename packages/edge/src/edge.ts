@@ -6,7 +6,7 @@ import {
   messageOf,
   parse,
   repeat,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { type Forwarded, forward } from "./forward.js";
 import { post, type Remote } from "./gateway.js";
 import { openSpool } from "./spool.js";
@@ -86,11 +86,16 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
     // It may have taken effect, so it is not done again.
     if (!(await spool.begin(request.id)))
       return report("unknown", "The node stopped while it was at this.");
+    let result: unknown;
     try {
-      return await report("done", await handle(request, signal));
+      result = await handle(request, signal);
     } catch (error) {
       return report("failed", messageOf(error).slice(0, 2000));
     }
+    // It has taken effect, whether or not its result can be told.
+    return report("done", result).catch((error) =>
+      report("done", `The result was not kept: ${messageOf(error).slice(0, 2000)}`),
+    );
   }
 
   const edge: Edge = {
@@ -112,7 +117,10 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
         signal,
       );
       await spool.keepBegun(requests.map(({ id }) => id));
-      for (const request of requests) if (!signal?.aborted) await carryOut(request, handle, signal);
+      for (const request of requests) {
+        signal?.throwIfAborted();
+        await carryOut(request, handle, signal);
+      }
       const after = await edge.forward(signal);
       return { handled: requests.length, refused: [...before.refused, ...after.refused] };
     },

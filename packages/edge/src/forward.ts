@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts/internal";
 import { post, type Remote } from "./gateway.js";
 import type { Spool } from "./spool.js";
 
@@ -25,6 +25,7 @@ export async function forward(
     const texts = [];
     for (const name of names) texts.push(await spool.read(name));
     const events = texts.filter((text) => text !== undefined);
+    if (events.length === 0) return;
     try {
       await post(remote, "events/add", `{"events":[${events}]}`, signal);
     } catch (error) {

@@ -1,4 +1,4 @@
-import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts/internal";
 
 const edgeFault = defineFaults({
   gateway_unreachable: "unavailable",

@@ -1,4 +1,4 @@
-import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts";
+import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChannelName, ChannelStatus } from "./channels/channel.js";
 import { Action } from "./entities/entity.js";

@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const entityFault = defineFaults({
   key_invalid: "unauthenticated",

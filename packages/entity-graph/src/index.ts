@@ -1,10 +1,2 @@
-export type { Credential, Visitor } from "./callers/arrive.js";
-export type { Channel } from "./channels/channel.js";
-export type { EntityGraphDeps } from "./deps.js";
-export { createEntityGraph, type EntityGraph } from "./entity-graph.js";
-export { entityEvents } from "./events.js";
-export { entityKinds } from "./kinds.js";
-export { channelOperations } from "./operations/channel-operations.js";
-export { entityOperations } from "./operations/entity-operations.js";
-export { keyOperations } from "./operations/key-operations.js";
-export { isLocalAgentUnchanged } from "./storage/first-version.js";
+export type { Credential } from "./callers/arrive.js";
+export { type EmbeddedEntityGraph, openEntityGraph } from "./open-entity-graph.js";

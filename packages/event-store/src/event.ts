@@ -4,7 +4,7 @@ import {
   type Origin,
   type Sensitivity,
   stableId,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 
 /** Where an event goes and who it comes from. It joins the chain for good, so it holds no free text. */

@@ -1,4 +1,4 @@
-import { defineFaults, Fault } from "@keelson/core-contracts";
+import { defineFaults, Fault } from "@keelson/core-contracts/internal";
 
 export const journalFault = defineFaults({
   segment_not_found: "not_found",

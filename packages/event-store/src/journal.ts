@@ -5,14 +5,14 @@ import {
   type Ids,
   type Page,
   type Scope,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import {
   type Database,
   projectsIn,
   type Reader,
   type StorePart,
   type Transaction,
-} from "@keelson/database";
+} from "@keelson/database/internal";
 import { type Aged, aged, expire, typesStored } from "./archive/ageing.js";
 import { archive, restore, segments } from "./archive/archive.js";
 import { verify } from "./chain/verify.js";
@@ -47,7 +47,7 @@ export interface JournalDeps {
 }
 
 export interface Journal {
-  readonly part: StorePart;
+  readonly part: Required<Pick<StorePart, "verify">> & StorePart;
   /** Every declared type, the journal's own included. */
   readonly events: readonly EventType[];
   /** Appends the whole batch or none of it, and answers in the batch's order. */
@@ -126,7 +126,10 @@ export function createJournal(given: JournalDeps): Journal {
     catchUp,
     rebuild,
     retention: {
-      ...{ typesStored, aged, restore, segments },
+      typesStored,
+      aged,
+      restore,
+      segments,
       expire: (...given) => expire(deps, ...given),
       archive: (...given) => archive(deps, ...given),
     },

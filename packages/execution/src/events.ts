@@ -1,5 +1,5 @@
-import { ArtifactRef, defineEvent, Grant, Id } from "@keelson/core-contracts";
-import { Api, Plan, Usage } from "@keelson/inference";
+import { ArtifactRef, defineEvent, Grant, Id } from "@keelson/core-contracts/internal";
+import { Api, Plan, Usage } from "@keelson/inference/internal";
 import { z } from "zod";
 import { workflowEvents } from "./workflows/events.js";
 import { Prediction } from "./workflows/prediction.js";
@@ -34,15 +34,14 @@ export const ModelAnswered = defineEvent({
     "How a request to a model through the gateway was routed, how it ended, and what it used.",
   ...read,
   payload: z.strictObject({
-    ...{
-      api: Api,
-      model: z.string().optional(),
-      conversation: z.string(),
-      keyId: Id.optional(),
-      endUser: z.string().optional(),
-    },
+    api: Api,
+    model: z.string().optional(),
+    conversation: z.string(),
+    keyId: Id.optional(),
+    endUser: z.string().optional(),
     outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
-    ...{ plan: Plan.optional(), route: z.string().optional() },
+    plan: Plan.optional(),
+    route: z.string().optional(),
     usage: Usage.optional(),
     /** Until the provider began to answer. */
     ms: z.int().optional(),
@@ -168,7 +167,11 @@ export const ScheduleFired = defineEvent({
   type: "schedule.fired",
   summary: "The schedule whose stream this is started a run.",
   ...read,
-  payload: z.strictObject({ run: Id }),
+  payload: z.strictObject({
+    run: Id,
+    /** When its job had last ended, which tells one time that it fell due from the next. */
+    since: z.int(),
+  }),
 });
 
 const signal = (type: string, summary: string) =>

@@ -1,4 +1,4 @@
-import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
+import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Account } from "./accounts/account.js";
 import { RunList } from "./accounts/list-runs.js";

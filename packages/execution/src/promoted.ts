@@ -1,6 +1,6 @@
-import type { Skill, Tool } from "@keelson/capabilities";
-import type { CallContext, Checkpoint } from "@keelson/checkpoint";
-import type { Ids, ToolArguments, ToolCall } from "@keelson/core-contracts";
+import type { Skill, Tool } from "@keelson/capabilities/internal";
+import type { CallContext, Checkpoint } from "@keelson/checkpoint/internal";
+import type { Ids, ToolArguments, ToolCall } from "@keelson/core-contracts/internal";
 import type { Turn } from "./history/past-run.js";
 import type { ModelRequest } from "./history/traffic.js";
 import type { Shelved } from "./installed/shelf.js";

@@ -1,11 +1,10 @@
 import type { Sensitivity, ToolCall, ToolDescription } from "@keelson/core-contracts";
-import { z } from "zod";
+
 import type { Prepared } from "./embedder.js";
 import type { Endpoint } from "./providers/attempt.js";
 import type { Plan, Route } from "./routing/plan.js";
 
-export const Usage = z.object({ inputTokens: z.int(), outputTokens: z.int() });
-export type Usage = z.infer<typeof Usage>;
+import type { Usage } from "./usage.js";
 
 export type ChatMessage =
   | { readonly role: "system" | "user"; readonly text: string }
@@ -48,6 +47,15 @@ export interface EngineOptions extends Endpoint, Pick<Route, "local" | "contextT
   readonly maxTokens?: number;
 }
 
-/** An id for a call that came without one. It is unique within the conversation. */
-export const callIdFor = ({ messages }: ChatRequest, index: number) =>
-  `call_${messages.length}_${index}`;
+/** Gives an id, unique within the conversation, to each call that came without one or with another's. */
+export const withIds = (
+  { messages }: ChatRequest,
+  calls: readonly (Omit<ToolCall, "id"> & { readonly id?: string })[],
+): ToolCall[] => {
+  const taken = new Set<string>();
+  return calls.map(({ id, ...call }, index) => {
+    const own = id && !taken.has(id) ? id : `call_${messages.length}_${index}`;
+    taken.add(own);
+    return { id: own, ...call };
+  });
+};

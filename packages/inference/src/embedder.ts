@@ -1,4 +1,4 @@
-import type { OperationContext } from "@keelson/core-contracts";
+import type { OperationContext } from "@keelson/core-contracts/internal";
 
 export type Preparation = Partial<Pick<OperationContext, "signal" | "onProgress">>;
 

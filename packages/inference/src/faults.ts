@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
@@ -9,6 +9,7 @@ export const inferenceFault = defineFaults({
   model_reply_invalid: "unavailable",
   budget_exhausted: "exhausted",
   no_route: "invalid",
+  endpoint_invalid: "misconfigured",
   model_missing: "misconfigured",
   script_exhausted: "misconfigured",
 });

@@ -1,4 +1,5 @@
-import { messageOf, parse, pause } from "@keelson/core-contracts";
+import { setMaxListeners } from "node:events";
+import { messageOf, parse, pause } from "@keelson/core-contracts/internal";
 import type { JobResult, JobType } from "./job-type.js";
 import type { createLeases, LeaseDeps } from "./leases.js";
 import type { JobRow } from "./tables.js";
@@ -23,11 +24,15 @@ export async function attempt(
   let renewedAt = job.due_at - leaseMs;
   async function renew() {
     const asked = now();
-    if (await leases.renew(job).catch(() => false)) renewedAt = asked;
-    else lost.abort(new Error("Its lease has passed to another worker."));
+    try {
+      if (await leases.renew(job)) renewedAt = asked;
+      else lost.abort(new Error("Its lease has passed to another worker."));
+    } catch (cause) {
+      lost.abort(new Error(`Its lease could not be renewed: ${messageOf(cause)}`, { cause }));
+    }
   }
   async function confirmLease() {
-    if (now() - renewedAt > leaseMs / 2) await renew();
+    if (Math.abs(now() - renewedAt) > leaseMs / 2) await renew();
     lost.signal.throwIfAborted();
   }
   const keeping = (async () => {
@@ -38,7 +43,15 @@ export async function attempt(
     }
   })();
 
-  const signal = stopping ? AbortSignal.any([stopping, lost.signal]) : lost.signal;
+  // `AbortSignal.any` would leave a trace of each job on the worker's signal, for as long as that lives.
+  const ending = new AbortController();
+  const { signal } = ending;
+  const causes = [lost.signal, ...(stopping ? [stopping] : [])];
+  const end = () => ending.abort(causes.find(({ aborted }) => aborted)?.reason);
+  setMaxListeners(0, ...causes);
+  for (const cause of causes) cause.addEventListener("abort", end);
+  if (stopping?.aborted) end();
+
   const abandon = () => finished.abort();
   // A job that ignores the signal must not keep a timer alive after the worker has stopped.
   if (!isAwaited) signal.addEventListener("abort", abandon);
@@ -58,6 +71,7 @@ export async function attempt(
     if (isAwaited) throw error;
     return;
   } finally {
+    stopping?.removeEventListener("abort", end);
     signal.removeEventListener("abort", abandon);
     finished.abort();
     await keeping;

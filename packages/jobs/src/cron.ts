@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import { Cron as Pattern } from "croner";
 import { z } from "zod";
 

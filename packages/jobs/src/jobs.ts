@@ -1,15 +1,17 @@
-import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts";
+import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts/internal";
 import {
   type Database,
   inSlices,
   type Reader,
   type StorePart,
   type Transaction,
-} from "@keelson/database";
+} from "@keelson/database/internal";
 import { z } from "zod";
+import { jobFault } from "./faults.js";
 import type { JobType } from "./job-type.js";
 import { type Recurrence, type RecurringJob, recur, recurring } from "./recurring.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
+import { dueAt } from "./timing.js";
 import { createWorker, type Worker } from "./worker.js";
 
 export interface JobsDeps {
@@ -72,10 +74,22 @@ export function createJobs(deps: JobsDeps): Jobs {
 
   function rowFor({ kind, payload: schema }: JobType, payload: unknown) {
     parse(schema, payload, `${parse(Id, kind, "A job's kind")} payload`);
+    // The job gets what JSON makes of it, and a date, say, would fail only then.
+    const json = JSON.stringify(payload) ?? "null";
+    parse(schema, JSON.parse(json), `${kind} payload, once stored as JSON`);
     return {
-      ...{ kind, payload: JSON.stringify(payload), status: "pending" as const },
-      ...{ attempts: 0, lease: null, error: null, priority: 0, woken: 0 },
-      ...{ cron: null, time_zone: null, ran_at: null, note: null },
+      kind,
+      payload: json,
+      status: "pending" as const,
+      attempts: 0,
+      lease: null,
+      error: null,
+      priority: 0,
+      woken: 0,
+      cron: null,
+      time_zone: null,
+      ran_at: null,
+      note: null,
     };
   }
 
@@ -100,12 +114,15 @@ export function createJobs(deps: JobsDeps): Jobs {
         subject = null,
         priority,
       } = parse(EnqueueOptions, options);
-      await tx
+      const added = await tx
         .tables<Tables>()
         .insertInto("jobs")
-        .values({ ...rowFor(type, payload), id, subject, priority, due_at: runAt })
-        .execute();
-      return id;
+        .values({ ...rowFor(type, payload), id, subject, priority, ...dueAt(runAt, now()) })
+        .onConflict((conflict) => conflict.column("id").doNothing())
+        .returning("id")
+        .executeTakeFirst();
+      if (added) return id;
+      throw jobFault("job_exists", `The job ${id} is already queued. Wake it, or use a new id.`);
     },
 
     async cancel(tx, id) {
@@ -125,6 +142,12 @@ export function createJobs(deps: JobsDeps): Jobs {
             .when("lease", "is", null)
             .then(eb.val(now()))
             .else(eb.ref("due_at"))
+            .end(),
+          counted_from: eb
+            .case()
+            .when("lease", "is", null)
+            .then(eb.val(now()))
+            .else(eb.ref("counted_from"))
             .end(),
         }))
         .where("id", "=", id)

@@ -1,8 +1,9 @@
-import type { Clock, Ids } from "@keelson/core-contracts";
-import { type Database, isAmong, type Reader } from "@keelson/database";
-import { nextTime } from "./cron.js";
+import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import { type Database, isAmong, type Reader } from "@keelson/database/internal";
+
 import type { JobResult } from "./job-type.js";
-import { type JobRow, NEVER, type Tables } from "./tables.js";
+import type { JobRow, Tables } from "./tables.js";
+import { dueAt, dueIn, dueNext } from "./timing.js";
 
 export interface LeaseDeps {
   readonly database: Database;
@@ -31,7 +32,10 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       .limit(1);
 
   /** `decide` sees the row as it is now, under a lock. With no changes, the job is deleted. */
-  const change = ({ id, lease }: JobRow, decide: (job: JobRow) => Partial<JobRow> | undefined) =>
+  const changeOnce = (
+    { id, lease }: JobRow,
+    decide: (job: JobRow) => Partial<JobRow> | undefined,
+  ) =>
     database.transaction(async (tx) => {
       const own = jobs(tx).where("id", "=", id).where("lease", "=", lease);
       const job = await own.modifyEnd(tx.dialect.rowLocks.exclusive).executeTakeFirst();
@@ -42,10 +46,14 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       return true;
     });
 
+  /** A restart of the database breaks one connection, and must not cost the job or have it run again. */
+  const change: typeof changeOnce = (job, decide) =>
+    changeOnce(job, decide).catch(() => changeOnce(job, decide));
+
   const FREE = { lease: null, attempts: 0, error: null };
   const nextRound = ({ cron, time_zone }: JobRow, outcome: Partial<JobRow>) =>
     cron && time_zone
-      ? { ...FREE, due_at: nextTime(cron, time_zone, now()) ?? NEVER, ran_at: now(), ...outcome }
+      ? { ...FREE, ...dueNext(cron, time_zone, now()), ran_at: now(), woken: 0, ...outcome }
       : undefined;
 
   return {
@@ -59,7 +67,7 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
         if (!job) return undefined;
         const claimed = {
           lease: ids("lease"),
-          due_at: now() + leaseMs,
+          ...dueIn(leaseMs, now()),
           attempts: job.attempts + 1,
           woken: 0,
         };
@@ -73,15 +81,15 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       });
     },
 
-    renew: (job: JobRow) => change(job, () => ({ due_at: now() + leaseMs })),
+    renew: (job: JobRow) => change(job, () => dueIn(leaseMs, now())),
 
     /** Gives the job back without counting the attempt. */
     surrender: (job: JobRow) =>
-      change(job, ({ attempts }) => ({ lease: null, due_at: now(), attempts: attempts - 1 })),
+      change(job, ({ attempts }) => ({ lease: null, ...dueIn(0, now()), attempts: attempts - 1 })),
 
     retry(job: JobRow, error: string) {
       const wait = Math.min(1000 * 2 ** (job.attempts - 1), 3_600_000);
-      return change(job, () => ({ lease: null, due_at: now() + wait, error }));
+      return change(job, () => ({ lease: null, ...dueIn(wait, now()), error }));
     },
 
     fail: (job: JobRow, error: string) =>
@@ -95,7 +103,7 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       change(job, (own) =>
         again === undefined
           ? nextRound(own, { note: note ?? null })
-          : { ...FREE, due_at: own.woken ? now() : Math.ceil(Math.min(again, NEVER)) },
+          : { ...FREE, ...dueAt(own.woken ? now() : again, now()) },
       ),
   };
 }

@@ -1,8 +1,9 @@
-import { type Clock, Id, parse, TimeZone } from "@keelson/core-contracts";
+import { type Clock, Id, parse, TimeZone } from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
 import { z } from "zod";
-import { Cron, nextTime } from "./cron.js";
-import { type JobRow, NEVER, type Tables } from "./tables.js";
+import { Cron } from "./cron.js";
+import type { JobRow, Tables } from "./tables.js";
+import { dueNext } from "./timing.js";
 
 const Recurrence = z.strictObject({
   id: Id,
@@ -26,16 +27,16 @@ export interface RecurringJob {
 export async function recur(
   now: Clock,
   tx: Transaction,
-  job: Omit<JobRow, "id" | "subject" | "due_at">,
+  job: Omit<JobRow, "id" | "subject" | "due_at" | "counted_from">,
   recurrence: Recurrence,
 ): Promise<void> {
   const { id, cron, timeZone, subject = null } = parse(Recurrence, recurrence);
   const timing = { cron, time_zone: timeZone };
-  const due_at = nextTime(cron, timeZone, now()) ?? NEVER;
+  const due = dueNext(cron, timeZone, now());
   await tx
     .tables<Tables>()
     .insertInto("jobs")
-    .values({ ...job, id, subject, due_at, ran_at: now(), ...timing })
+    .values({ ...job, id, subject, ...due, ran_at: now(), ...timing })
     .onConflict((conflict) =>
       conflict
         .column("id")
@@ -47,6 +48,7 @@ export async function recur(
             .then(eb.ref("excluded.due_at"))
             .else(eb.ref("jobs.due_at"))
             .end(),
+          counted_from: due.counted_from,
         }))
         .where(({ or, eb }) =>
           or([eb("jobs.cron", "!=", cron), eb("jobs.time_zone", "!=", timeZone)]),

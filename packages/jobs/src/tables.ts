@@ -1,5 +1,5 @@
-import { Id } from "@keelson/core-contracts";
-import { type Migration, portableTables, type Reader } from "@keelson/database";
+import { Id } from "@keelson/core-contracts/internal";
+import { type Migration, portableTables, type Reader } from "@keelson/database/internal";
 import { z } from "zod";
 
 const JobRow = z.strictObject({
@@ -10,6 +10,8 @@ const JobRow = z.strictObject({
   status: z.enum(["pending", "failed"]),
   /** When it may next be claimed: its start, the end of its lease, or the end of a retry's wait. */
   due_at: z.int(),
+  /** What the clock showed when `due_at` was worked out from it. Null for a time that was named. */
+  counted_from: z.int().nullable(),
   attempts: z.int(),
   lease: Id.nullable(),
   error: z.string().nullable(),
@@ -27,9 +29,6 @@ export type JobRow = z.infer<typeof JobRow>;
 export interface Tables {
   jobs: JobRow;
 }
-
-/** The last time that a `Date` can hold. */
-export const NEVER = 8.64e15;
 
 const portable = portableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
 export const { load } = portable;
@@ -50,6 +49,7 @@ export const migrations: Migration[] = [
         payload text not null,
         status ${key} not null,
         due_at ${integer} not null,
+        counted_from ${integer},
         attempts ${integer} not null,
         lease ${key},
         error text,
@@ -60,6 +60,7 @@ export const migrations: Migration[] = [
         ran_at ${integer},
         note text)`,
       "create index jobs_by_due_time on jobs (status, due_at)",
+      "create index jobs_by_clock on jobs (counted_from) where counted_from is not null",
       "create index jobs_by_subject on jobs (subject) where subject is not null",
     ],
   },

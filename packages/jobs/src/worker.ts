@@ -1,7 +1,9 @@
-import { type BackgroundTask, repeat } from "@keelson/core-contracts";
+import { type BackgroundTask, repeat } from "@keelson/core-contracts/internal";
 import { attempt } from "./attempt.js";
 import type { JobType } from "./job-type.js";
 import { createLeases, type LeaseDeps } from "./leases.js";
+
+import { followClockBack } from "./timing.js";
 
 const POLL_MS = 1000;
 
@@ -28,6 +30,7 @@ export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker
 
   return {
     async runDue(stopping) {
+      await followClockBack(deps.database, deps.now);
       let attempted = 0;
       for (; !stopping?.aborted; attempted += 1) {
         const claimed = await claim(types);
@@ -54,6 +57,7 @@ export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker
           await attempt(deps, leases, { ...next, stopping });
       }
       async function fill(stopping: AbortSignal) {
+        await followClockBack(deps.database, deps.now);
         while (!stopping.aborted) {
           const claimed = await claim(types.filter(hasRoom));
           if (!claimed) return;

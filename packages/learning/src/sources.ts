@@ -1,6 +1,6 @@
-import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts";
+import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
-import type { PastRun } from "@keelson/execution";
+import type { PastRun } from "@keelson/execution/internal";
 import type { Access, LearningDeps } from "./deps.js";
 
 /** How the skills and entities behind some runs stand now. It looks each up once, so keep it for one piece of work. */

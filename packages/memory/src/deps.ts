@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts";
+import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";

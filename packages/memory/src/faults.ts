@@ -1,9 +1,10 @@
-import { defineFaults } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 /** The `forbidden` ones are also the reasons that a rejected write gives. */
 export const memoryFault = defineFaults({
   record_not_found: "not_found",
-  embedder_slow: "unavailable",
+  model_slow: "unavailable",
+  vectors_missing: "unavailable",
   change_refused: "conflict",
   revision_stale: "conflict",
   idempotency_key_reused: "conflict",

@@ -1,8 +1,8 @@
-import type { Caller, Workplace } from "@keelson/core-contracts";
+import type { Caller, Workplace } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 
 import type { Hit } from "@keelson/retrieval";
-import type { Seen } from "@keelson/safety";
+import type { Seen } from "@keelson/safety/internal";
 import type { Summariser } from "./briefing/summarise.js";
 import { type MemoryDeps, type Reading, reading, type Writing, within } from "./deps.js";
 import type { RecordFormat } from "./importing/format.js";
@@ -45,7 +45,9 @@ export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
 
 export function createMemory({ formats = [], model, workplaceOf, ...deps }: MemoryOptions): Memory {
   return {
-    ...{ model, workplaceOf, formats: [...formats, ...KNOWN_FORMATS] },
+    model,
+    workplaceOf,
+    formats: [...formats, ...KNOWN_FORMATS],
     traces: createTraceKeeper(deps),
     reading: (caller) => reading(deps, caller),
     writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),

@@ -1,4 +1,4 @@
-import { codeOf, FULL_GRANT } from "@keelson/core-contracts";
+import { codeOf, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { tallyOf } from "./canary/bounds.js";
 import { observe } from "./canary/observe.js";

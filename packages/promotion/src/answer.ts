@@ -5,7 +5,7 @@ import {
   isPersonSpeaking,
   toIso,
   type Waiting,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { endOf } from "./advance.js";
 import { type Candidate, isAt, LIVE, type Stage } from "./candidate.js";
 import type { PromotionDeps } from "./deps.js";

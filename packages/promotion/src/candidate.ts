@@ -1,5 +1,5 @@
 import { type Artifact, defineArtifactKind } from "@keelson/artifact-store";
-import { Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Kind = z.enum(["macro", "skill", "component", "routes"]);
@@ -42,7 +42,10 @@ export const CandidateKind = defineArtifactKind({
     share: ["production", "rolled_back", "withdrawn"],
     production: ["rolled_back", "replaced", "withdrawn"],
     replaced: ["production"],
-    ...{ failed: [], declined: [], withdrawn: [], rolled_back: [] },
+    failed: [],
+    declined: [],
+    withdrawn: [],
+    rolled_back: [],
   },
   collectable: [],
 });

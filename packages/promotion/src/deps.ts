@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Clock, Ids, Origin, Sensitivity } from "@keelson/core-contracts";
+import type { Clock, Ids, Origin, Sensitivity } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { CanarySettings } from "./canary/bounds.js";

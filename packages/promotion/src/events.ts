@@ -1,6 +1,6 @@
-import { defineEvent, Id } from "@keelson/core-contracts";
+import { defineEvent, Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { Result } from "./canary/bounds.js";
+import { CanaryResult } from "./canary/bounds.js";
 import { Stage } from "./candidate.js";
 import { Refusal } from "./check-request.js";
 import { Evidence } from "./evidence.js";
@@ -28,7 +28,7 @@ export const CandidateMoved = defineEvent({
   payload: z.strictObject({
     stage: Stage,
     reason: z.string(),
-    canary: Result.optional(),
+    canary: CanaryResult.optional(),
     /** For one that has gone into production: what that installed. */
     installed: z.string().optional(),
   }),

@@ -9,7 +9,7 @@ import {
   ProjectName,
   prose,
   SYSTEM_PROJECT,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { advance, advanceAll } from "./advance.js";
 import { answer } from "./answer.js";
@@ -68,14 +68,12 @@ async function proposeAndShow(
 
 const answering = (name: string, summary: string, stage: Parameters<typeof answer>[3]) =>
   operation({
-    ...{
-      name,
-      summary,
-      permission: "control:approve",
-      effect: "write",
-      usesPolicy: true,
-      output: CandidateSummary,
-    },
+    name,
+    summary,
+    permission: "control:approve",
+    effect: "write",
+    usesPolicy: true,
+    output: CandidateSummary,
     input: z.strictObject({
       id,
       reason: prose(1000).optional().describe("Why. This is journaled."),
@@ -183,8 +181,11 @@ export const promotionOperations = {
     summary: "Ask for a candidate's promotion, on evidence that has been filed.",
     ...MANAGES,
     input: z.strictObject({
-      ...{ id, verification: evidence("verification"), measurement: evidence("measurement") },
-      ...{ rollback: evidence("rollback checkpoint"), provenance: evidence("provenance") },
+      id,
+      verification: evidence("verification"),
+      measurement: evidence("measurement"),
+      rollback: evidence("rollback checkpoint"),
+      provenance: evidence("provenance"),
     }),
     async run({ promotion, caller, signal }, { id, ...named }) {
       await request(promotion, caller.entityId, await find(promotion, caller, id), named);

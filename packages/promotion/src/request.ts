@@ -1,4 +1,4 @@
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { type Candidate, CandidateKind, type Kind, OPEN, UNDER_WAY } from "./candidate.js";
 import { checkRequest, type Request } from "./check-request.js";
@@ -65,8 +65,13 @@ function store(deps: PromotionDeps, actor: string, kind: Kind, drafted: Draft) {
     );
     if (same) return same;
     const { artifact } = await deps.artifacts.put(tx, CandidateKind, {
-      ...{ id: deps.ids("cand"), project, origin, sensitivity, provenance: { actor } },
-      ...{ body: body as never, status: "verification" as const },
+      id: deps.ids("cand"),
+      project,
+      origin,
+      sensitivity,
+      provenance: { actor },
+      body: body as never,
+      status: "verification" as const,
     });
     await move(deps, tx, actor, artifact as Candidate, {
       stage: "verification",

@@ -1,6 +1,6 @@
-import { SYSTEM_PROJECT, toIso } from "@keelson/core-contracts";
+import { SYSTEM_PROJECT, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { Result } from "./canary/bounds.js";
+import { CanaryResult } from "./canary/bounds.js";
 import { observe } from "./canary/observe.js";
 import { type Candidate, Kind, Stage } from "./candidate.js";
 import { Refusal } from "./check-request.js";
@@ -10,7 +10,11 @@ import { CandidateMoved } from "./events.js";
 import { Evidence } from "./evidence.js";
 
 export const CandidateSummary = z.object({
-  ...{ id: z.string(), kind: Kind, target: z.string(), summary: z.string(), stage: Stage },
+  id: z.string(),
+  kind: Kind,
+  target: z.string(),
+  summary: z.string(),
+  stage: Stage,
   project: z.string().optional().describe("Without one, it is for every project."),
   hash: z.string().describe("All its evidence has to name this."),
   time: z.iso.datetime(),
@@ -25,16 +29,18 @@ export const CandidateView = CandidateSummary.extend({
     .describe("What its last request named."),
   refusals: z.array(Refusal).describe("Of that request."),
   history: z.array(z.object({ ...CandidateMoved.payload.shape, ...signed })),
-  canary: Result.optional().describe("As it stands now."),
+  canary: CanaryResult.optional().describe("As it stands now."),
 });
 
 export const summaryOf = ({ id, project, digest, status, createdAt, body }: Candidate) => ({
-  ...{ id, kind: body.kind, target: body.target, summary: body.summary, stage: status },
-  ...{
-    project: project === SYSTEM_PROJECT ? undefined : project,
-    hash: digest,
-    time: toIso(createdAt),
-  },
+  id,
+  kind: body.kind,
+  target: body.target,
+  summary: body.summary,
+  stage: status,
+  project: project === SYSTEM_PROJECT ? undefined : project,
+  hash: digest,
+  time: toIso(createdAt),
 });
 
 export async function viewOf(

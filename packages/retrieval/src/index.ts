@@ -1,14 +1,3 @@
-export { analyse, contentTerms } from "./analysis/analyse.js";
-export { wordsOf } from "./analysis/words.js";
-export type { Entry, Hit, Locator } from "./entry.js";
-export { periodsIn } from "./query/periods.js";
-export { tellingTerms } from "./query/read-query.js";
-export { Signal } from "./ranking/signals.js";
-export type { Browse } from "./search/browse.js";
-export type { Filter, IndexScope } from "./search/filter.js";
+export type { Entry, Hit } from "./entry.js";
 export type { Found, Search } from "./search/search.js";
-export { type Stage, stage, Trace } from "./search/trace.js";
-export type { KeptTrace } from "./storage/traces.js";
-export { digestOf } from "./storage/write-entries.js";
-export { createTextIndex, type TextIndex, type TextIndexOptions } from "./text-index.js";
-export type { Space } from "./vectors/space.js";
+export { createTextIndex, type TextIndex } from "./text-index.js";

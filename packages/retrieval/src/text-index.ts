@@ -5,7 +5,7 @@ import {
   type Reader,
   type StorePart,
   type Transaction,
-} from "@keelson/database";
+} from "@keelson/database/internal";
 import { createTermWriter } from "./analysis/term-string.js";
 import type { Entry, Hit } from "./entry.js";
 import { type Browse, browse } from "./search/browse.js";

@@ -1,19 +1,26 @@
-export { dataIn, historyOperations } from "@keelson/answering";
-export { defineTool, type McpServer, type McpServerConfig, signIn } from "@keelson/capabilities";
-export type { Approve } from "@keelson/checkpoint";
-export { type Caller, Fault } from "@keelson/core-contracts";
+export type { ToolContext } from "@keelson/capabilities";
+export { defineTool, type McpServerConfig } from "@keelson/capabilities";
+export type { Approve, Held, Judgement, Policy, Verdict } from "@keelson/checkpoint";
+export type { Conversation } from "@keelson/checkpoint/internal";
+export type { FaultKind, Origin, ToolCall, ToolResult } from "@keelson/core-contracts";
+export { type Caller, defineEvent, Fault, OWNER } from "@keelson/core-contracts";
+export type { Transaction } from "@keelson/database";
 export type { Credential } from "@keelson/entity-graph";
 export {
-  type Answered,
+  draft,
+  type Follower,
+  type JournalEvent,
+  type Projection,
+  payloadOf,
+} from "@keelson/event-store";
+export {
   defineWorkflow,
-  type Exchange,
   parseWorkflow,
-  type Relayed,
-  replayRuns,
   step,
   type Workflow,
   type WorkflowStep,
 } from "@keelson/execution";
+export type { ChatMessage, ChatReply, ChatRequest } from "@keelson/inference";
 export {
   anthropicEngine,
   type ChatEngine,
@@ -27,25 +34,12 @@ export {
   type Reranker,
   scriptedEngine,
 } from "@keelson/inference";
+export type { JobContext } from "@keelson/jobs";
 export { defineJob } from "@keelson/jobs";
-export { isHidden, memoryOperations, recordsIn } from "@keelson/memory";
+export type { Item, RecallResult } from "@keelson/memory";
 export { definePolicy, parsePolicy } from "@keelson/safety";
 export type { KeelsonConfig } from "./config/config.js";
-export type { Environment } from "./config/config-file.js";
-export { chooseEmbeddings } from "./config/embeddings.js";
-export { readManifest } from "./config/history.js";
-export { homeOf, openHome } from "./config/home.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
-export { readPolicy } from "./config/policy-file.js";
-export { tokenFileOf } from "./config/servers.js";
-export { readWorkflow } from "./config/workflow-file.js";
+export type { ConversationOptions } from "./gate/gate.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";
-export {
-  type Catalogue,
-  catalogue,
-  type InputOf,
-  type OutputOf,
-  operations,
-} from "./operations/catalogue.js";
-export { jsonSchemaOf, type ObjectSchema } from "./operations/json-schema.js";
-export { readExclusions, setExcluded } from "./workplace/exclusions.js";
+export type { InputOf, OutputOf } from "./operations/catalogue.js";

@@ -6,17 +6,20 @@ import {
   OWNER,
   parse,
   type Workplace,
-} from "@keelson/core-contracts";
+  withTimeout,
+} from "@keelson/core-contracts/internal";
 import { type Database, openDatabase } from "@keelson/database";
-import type { Credential, EntityGraph } from "@keelson/entity-graph";
+import type { Credential, EntityGraph } from "@keelson/entity-graph/internal";
 import type { Journal } from "@keelson/event-store";
-import type { ModelProxy } from "@keelson/execution";
+import type { ModelProxy } from "@keelson/execution/internal";
 import type { Jobs } from "@keelson/jobs";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
+import { warnOfStrayRules } from "./gate/stray-rules.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
+import { checkedCaller } from "./operations/checked-caller.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { assemble } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
@@ -34,33 +37,38 @@ export interface Keelson extends Methods {
   as(caller: Caller): Methods;
   /** A key alone is taken to have come through the API. A person who is not known yet is discovered. */
   authenticate(credential: string | Credential): Promise<Caller>;
-  /** For hosts: a channel's settings, and ways to end what is under way when its caller loses access. */
-  readonly access: Pick<EntityGraph, "channel" | "watch" | "whileAllowed">;
-  /** For the console. */
-  readonly sessions: Sessions;
-  /** The repository that a folder is in, for a caller's `workplace`. */
-  workplaceOf(folder: string): Workplace;
-  /** An operation by name, for hosts. It fails only with a `Fault`. */
+  /** The checkpoint, for an agent loop of your own. */
+  readonly gate: Pick<Gate, "conversation">;
+  /** For your own events and jobs. No permission is checked here. */
+  readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
+  /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
+  close(options?: { timeoutMs?: number }): Promise<Closed>;
+  /** For Keelson's own hosts. It may change in any release. */
+  readonly internal: Hosting;
+}
+
+export interface Hosting {
+  /** An operation by name. It fails only with a `Fault`. */
   invoke(
     caller: Caller,
     name: string,
     input: unknown,
     options?: InvokeOptions,
   ): Promise<Record<string, unknown>>;
-  /** The checkpoint, for an agent loop of your own or a client's. */
+  /** A channel's settings, and ways to end what is under way when its caller loses access. */
+  readonly access: Pick<EntityGraph, "channel" | "watch" | "whileAllowed">;
+  /** The console's. */
+  readonly sessions: Sessions;
   readonly gate: Gate;
-  /** The model proxy, for hosts. */
   readonly models: ModelProxy;
   /** Their names, in order of preference. */
   readonly providers: readonly string[];
-  /** Whether the database answers. */
-  isReachable(): Promise<boolean>;
   /** The tools and their servers. Nothing that is called here is judged. */
   readonly registry: Registry;
-  /** For your own events and jobs. No permission is checked here. */
-  readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
-  /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
-  close(options?: { timeoutMs?: number }): Promise<Closed>;
+  /** The repository that a folder is in, for a caller's `workplace`. */
+  workplaceOf(folder: string): Workplace;
+  /** Whether the database answers within two seconds. */
+  isReachable(): Promise<boolean>;
 }
 
 /** Opens and migrates the store, audits the tools, and starts background work. */
@@ -74,6 +82,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   const { journal, artifacts, jobs, entities, registry } = services;
   const { channel, watch, whileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
+  warnOfStrayRules(config);
   const background = startBackground(services);
 
   const stopAll = (tasks: BackgroundTask[]) => Promise.all(tasks.map((task) => task.stop()));
@@ -104,22 +113,27 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
 
   return {
     ...as(OWNER),
-    as,
-    invoke,
+    as: (caller) => as(checkedCaller(caller)),
     authenticate: (given) =>
       entities.arrive(typeof given === "object" ? given : { channel: "api", key: `${given}` }),
-    access: { channel, watch, whileAllowed },
-    sessions: createSessions({ database, now: services.now, refresh: entities.refresh }),
-    workplaceOf: services.workplaceOf,
-    gate: services.gate,
-    models: services.models,
-    providers: services.providers.routes.map(({ name }) => name),
-    isReachable: () =>
-      journal.stored(database, ["none"]).then(
-        () => true,
-        () => false,
-      ),
-    registry,
+    gate: {
+      conversation: (caller, options) => services.gate.conversation(checkedCaller(caller), options),
+    },
+    internal: {
+      invoke,
+      access: { channel, watch, whileAllowed },
+      sessions: createSessions({ database, now: services.now, refresh: entities.refresh }),
+      gate: services.gate,
+      models: services.models,
+      providers: services.providers.routes.map(({ name }) => name),
+      registry,
+      workplaceOf: services.workplaceOf,
+      isReachable: () =>
+        withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
+          () => true,
+          () => false,
+        ),
+    },
     stores: { database, journal, artifacts, jobs },
     close({ timeoutMs = 10_000 } = {}) {
       closing ??= shutDown(stages, timeoutMs);

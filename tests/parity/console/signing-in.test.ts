@@ -1,4 +1,4 @@
-import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts/internal";
 import { createGateway } from "@keelson/gateway";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
@@ -29,7 +29,7 @@ function visitorOf(keelson) {
       const made = await keelson.keyCreate({ name: profile, profile, ...limits });
       return { ...made, ...(await send("/sign-in", { key: ` ${made.key}\n` })) };
     },
-    withLink: async () => send(`/link/${(await keelson.sessions.link(OWNER)).token}`),
+    withLink: async () => send(`/link/${(await keelson.internal.sessions.link(OWNER)).token}`),
   };
 }
 
@@ -38,8 +38,8 @@ describe.each(engines)("signing in to the console on $name", (engine) => {
     const clock = clockAt("2026-05-01T00:00:00Z");
     const { keelson } = await openKeelson(engine, { now: clock.now });
     const [{ token }, late] = [
-      await keelson.sessions.link(OWNER),
-      await keelson.sessions.link(OWNER),
+      await keelson.internal.sessions.link(OWNER),
+      await keelson.internal.sessions.link(OWNER),
     ];
     const visitors = [visitorOf(keelson), visitorOf(keelson)];
     const answers = await Promise.all(visitors.map(({ send }) => send(`/link/${token}`)));
@@ -61,7 +61,7 @@ describe.each(engines)("signing in to the console on $name", (engine) => {
       expect((await withKey(profile)).text).toContain("Only a person can sign in");
       expect((await send("")).status).toBe(401);
     }
-    await expect(keelson.sessions.link(LOCAL_AGENT)).rejects.toMatchObject({
+    await expect(keelson.internal.sessions.link(LOCAL_AGENT)).rejects.toMatchObject({
       code: "session_refused",
     });
     expect((await send("/sign-in", { key: "nonsense" })).status).toBe(401);
@@ -201,4 +201,30 @@ describe("a session in the console", () => {
       true,
     ]);
   });
+});
+
+it("offers only the changes that a built-in entity can take", async () => {
+  const { keelson } = await openKeelson(sqlite);
+  const { send, withLink } = visitorOf(keelson);
+  await withLink();
+  const offered = async (id) =>
+    (await send(`/people/${id}`)).text.match(/(?<=<summary>)\w+/g) ?? [];
+  const { entityId } = await keelson.keyCreate({ name: "bot", profile: "agent" });
+
+  expect(await offered(OWNER.entityId)).toEqual([]);
+  expect(await offered(LOCAL_AGENT.entityId)).toEqual(["Elevate", "Demote"]);
+  expect(await offered(entityId)).toEqual(["Elevate", "Demote", "Merge", "Revoke"]);
+});
+
+it("reads the inbox once for its page and its badge, and nothing else for a poll", async () => {
+  const { keelson } = await openKeelson(sqlite);
+  const asked = [];
+  const as = (caller) =>
+    new Proxy(keelson.as(caller), { get: (methods, name) => asked.push(name) && methods[name] });
+  const { send, withLink } = visitorOf({ ...keelson, as });
+  await withLink();
+
+  await send("");
+  expect(asked.splice(0).sort()).toEqual(["inbox", "projects", "whoami"]);
+  expect([(await send("/waiting")).text, asked]).toEqual(['{"waiting":"0"}', ["inbox"]]);
 });

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inSlices, scan } from "@keelson/database";
+import { inSlices, scan } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { canRace, engines, hasServer, postgres } from "../support/engines.ts";

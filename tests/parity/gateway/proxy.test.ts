@@ -125,8 +125,8 @@ describe.each(engines)("the model proxy on $name", (engine) => {
       recall: "true",
     }));
     await keelson.remember({ text: "Parcels ship on Mondays." });
-    await send("remember", { text: "Parcels go to the harbour." }, one);
-    await send("remember", { text: "Parcels go to the mill." }, two);
+    await send("remember", { text: "Parcels go to the harbour." }, { "end-user": one["end-user"] });
+    await send("remember", { text: "Parcels go to the mill." }, { "end-user": two["end-user"] });
 
     const [first, second] = [[user("Parcels? I am one@example.com")], [user("Parcels?")]];
     const opened = [

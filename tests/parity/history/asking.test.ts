@@ -254,6 +254,41 @@ describe.each(engines)("asking on $name", (engine) => {
     ]);
   });
 
+  it.each([false, true])(
+    "points out memories that conflict, and none that waits for review (model: %s)",
+    async (hasModel) => {
+      const model = modelThat({
+        answer: (request) => [
+          {
+            text: "We deploy on Fridays.",
+            cites: recordsIn(request).flatMap(({ number, text }) =>
+              /Friday/.test(text) ? number : [],
+            ),
+          },
+        ],
+      });
+      const { ask, keelson, keyed } = await open(hasModel ? { model } : {});
+      const first = await keelson.remember({
+        text: "We deploy on Tuesdays.",
+        validFrom: "2026-01-01",
+      });
+      const second = await keelson.remember({ text: "We deploy on Fridays." });
+      await (await keyed({ profile: "agent" })).remember({ text: "We deploy on Sundays." });
+
+      const { answer, claims } = await ask("When do we deploy?");
+      expect(claims[0]).toMatchObject({
+        conflict: true,
+        citations: [{ id: first.id }, { id: second.id }],
+      });
+      expect(claims).toHaveLength(hasModel ? 2 : 1);
+      expect(answer).toMatch(/^These seem to conflict.*Tuesdays.*Fridays/);
+      expect(answer).not.toContain("Sundays");
+
+      await keelson.manage({ action: "forget", ids: [first.id] });
+      expect((await ask("When do we deploy?")).answer).not.toContain("conflict");
+    },
+  );
+
   it("sends a model that is not local nothing private", async () => {
     const requests = [];
     const { ask, keelson } = await open({ model: modelThat({}, requests) });

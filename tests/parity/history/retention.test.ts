@@ -62,11 +62,10 @@ describe.each(engines)("retention on $name", (engine) => {
   it("keeps unfinished runs, waiting holds, memories and keys, whatever the rule", async () => {
     const clock = clockAt("2026-01-01T00:00:00Z");
     const { keelson, keyed } = await openKeelson(engine, {
-      ...{ now: clock.now, retention: [{ type: "*", days: 1, action: "erase" }] },
-      ...{
-        model: scriptedEngine([{ text: "Done." }]),
-        policy: definePolicy({ version: 1, unlisted: "ask" }),
-      },
+      now: clock.now,
+      retention: [{ type: "*", days: 1, action: "erase" }],
+      model: scriptedEngine([{ text: "Done." }]),
+      policy: definePolicy({ version: 1, unlisted: "ask" }),
     });
     const talk = (conversation) =>
       keelson.gate.conversation(OWNER, { entrance: "test", conversation });

@@ -28,18 +28,14 @@ describe.each(engines)("searching events on $name", (engine) => {
       );
     await add(...events);
     const filters = fc.record({
-      ...{
-        type: maybe("order.placed"),
-        session: maybe("s1"),
-        since: maybe(daysAgo(3)),
-        until: maybe(daysAgo(1)),
-      },
-      ...{
-        fields: maybe({ total: 1 }, { total: "2" }),
-        words: maybe("Teas", "pot red"),
-        phrase: maybe("red tea"),
-        regex: maybe("^pot"),
-      },
+      type: maybe("order.placed"),
+      session: maybe("s1"),
+      since: maybe(daysAgo(3)),
+      until: maybe(daysAgo(1)),
+      fields: maybe({ total: 1 }, { total: "2" }),
+      words: maybe("Teas", "pot red"),
+      phrase: maybe("red tea"),
+      regex: maybe("^pot"),
     });
 
     const property = fc.asyncProperty(
@@ -88,7 +84,7 @@ describe.each(engines)("searching events on $name", (engine) => {
         });
       },
     );
-    await fc.assert(property, { seed: Number(process.env.KEELSON_TEST_SEED ?? 1), numRuns: 60 });
+    await fc.assert(property, { numRuns: 60 });
   });
 
   it("finds by app, family, correlation, subject, a long value and a value in a list, and refuses what it cannot tell", async () => {

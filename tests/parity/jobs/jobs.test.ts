@@ -41,6 +41,17 @@ describe.each(engines)("jobs on $name", (engine) => {
     expect(await jobs.unfinished()).toEqual([]);
   });
 
+  it("refuses an id that is taken, and a payload that JSON would change", async () => {
+    const { database, jobs, enqueue } = await queueOn(engine, async () => {});
+    await enqueue(1, { id: "own" });
+    const dated = defineJob({ kind: "dated", payload: z.date(), run: async () => {} });
+
+    await expect(enqueue(2, { id: "own" })).rejects.toMatchObject({ code: "job_exists" });
+    await expect(database.transaction((tx) => jobs.enqueue(tx, dated, new Date()))).rejects.toThrow(
+      /once stored as JSON/,
+    );
+  });
+
   it("waits longer after each failure, then gives up and keeps the error", async () => {
     const { jobs, enqueue, clock } = await queueOn(
       engine,

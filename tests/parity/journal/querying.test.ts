@@ -18,7 +18,7 @@ describe.each(engines)("querying on $name", (engine) => {
     expect(await payloads({ before: 0 })).toEqual([]);
     expect(await payloads({ types: [Counted.type] })).toEqual([{ n: 1 }]);
     expect(await payloads({ types: [] })).toEqual([]);
-    expect(await payloads({ stream: "s" })).toEqual(["early", "late"]);
+    expect(await payloads({ stream: "s" })).toEqual(["late", "early"]);
     expect(await payloads({ project: "q" })).toEqual(["elsewhere"]);
     expect(await payloads({ correlationId: "c", order: "newest" })).toEqual(["late", { n: 1 }]);
   });
@@ -53,6 +53,19 @@ describe.each(engines)("querying on $name", (engine) => {
       expect(seen).toEqual(order === "oldest" ? numbers : numbers.toReversed());
     },
   );
+
+  it("finds a type in every project, in order of time", async () => {
+    const { add, payloads } = await openStores(engine);
+    const types = ["test.noted"];
+    expect(await payloads({ types })).toEqual([]);
+    await add(
+      ...["q", "_system", "p", "q"].map((project, time) =>
+        anEvent(time, { project, stream: project, time }),
+      ),
+    );
+
+    expect(await payloads({ types, since: 1, order: "newest" })).toEqual([3, 2, 1]);
+  });
 
   it("applies the scope before the limit, on every way of reading", async () => {
     const { add, payloads, journal, database } = await openStores(engine);

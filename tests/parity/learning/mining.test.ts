@@ -21,7 +21,10 @@ describe.each(engines)("mining on $name", (engine) => {
       ),
     ]);
     expect(macros[0]).toMatchObject({
-      ...{ status: "validated", captures: "calls", writes: false, changed: true },
+      status: "validated",
+      captures: "calls",
+      writes: false,
+      changed: true,
       savings: { runs: 3, turns: 15, turnsSaved: 3, extraCalls: 0 },
     });
     expect(await callsIn(lookUp(70))).toEqual([

@@ -9,6 +9,19 @@ const textsIn = (items) => items.map(({ text }) => text).sort();
 const [ONE, OTHER] = [{ endUser: "u1" }, { endUser: "u2" }];
 
 describe.each(engines)("embedded memory on $name", (engine) => {
+  it("keeps a model's long reply whole, and nothing of a call with one past the limit", async () => {
+    const memory = await openMemory(await engine.open());
+    const content = `${"The seats are blue. ".repeat(4999)}Row nine has a crib.`;
+    const said = (...texts) => texts.map((text) => ({ role: "assistant", content: text }));
+
+    await expect(memory.add(said("Hello there.", `${content}!`))).rejects.toThrow("100,000");
+    expect((await memory.list()).items).toEqual([]);
+
+    const [{ id }] = await memory.add(said(content));
+    expect((await memory.get(id)).text).toBe(content);
+    expect(await memory.search("crib")).toMatchObject([{ id }]);
+  });
+
   it("adds messages, then searches, lists, updates and deletes them by end user and metadata", async () => {
     const memory = await openMemory(await engine.open());
     const [asked, answered] = await memory.add(

@@ -1,5 +1,5 @@
-import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
-import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime";
+import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts/internal";
+import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime/internal";
 import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
@@ -105,14 +105,17 @@ const PROBES = {
   entityCreate: () => [{ name: "x" }],
   ...Object.fromEntries(
     Object.entries({
-      ...{ entityShow: {}, entityEdit: {}, entityElevate: {}, entityDemote: {}, entitySplit: {} },
-      ...{ entityGrant: { all: ["projects"] }, entityMerge: { other: "owner" } },
-      ...{
-        entityBind: AT_WEB,
-        entityUnbind: AT_WEB,
-        entityRelate: OF_OWNER,
-        entityUnrelate: OF_OWNER,
-      },
+      entityShow: {},
+      entityEdit: {},
+      entityElevate: {},
+      entityDemote: {},
+      entitySplit: {},
+      entityGrant: { all: ["projects"] },
+      entityMerge: { other: "owner" },
+      entityBind: AT_WEB,
+      entityUnbind: AT_WEB,
+      entityRelate: OF_OWNER,
+      entityUnrelate: OF_OWNER,
     }).map(([method, input]) => [
       method,
       ({ ids }) => ["owner", ids[0]].map((entity) => ({ entity, ...input })),
@@ -317,7 +320,6 @@ it.each(engines)(
     );
 
     await fc.assert(property, {
-      seed: Number(process.env.KEELSON_TEST_SEED ?? 1),
       numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 15),
     });
     expect(seen.shown).toBeGreaterThan(0);

@@ -59,7 +59,7 @@ export function createModel() {
         Boolean(causedBy) && (causedBy.identity === descendantsOf || descends(causedBy));
       const found = (stream ? inStream(stream) : events)
         .filter((event) => event.time >= (since ?? 0) && (!descendantsOf || descends(event)))
-        .toSorted((a, b) => a.time - b.time)
+        .toSorted((a, b) => (stream ? 0 : a.time - b.time))
         .map(seen);
       return order === "newest" ? found.reverse() : found;
     },

@@ -5,7 +5,6 @@ import { openStores } from "../support/stores.ts";
 import { createDriver } from "./driver.ts";
 import { createModel } from "./model.ts";
 
-const seed = Number(process.env.KEELSON_TEST_SEED ?? 1);
 const numRuns = Number(process.env.KEELSON_TEST_RUNS ?? 15);
 
 // Few values of each, so that operations collide.
@@ -47,7 +46,7 @@ const operation = fc.oneof(
 );
 const FINALLY = [["query", { order: "oldest" }], ["follow"], ["listArtifacts"], ["verify"]];
 
-it(`gives the model's answers on both databases to the same random operations (seed ${seed})`, async () => {
+it("gives the model's answers on both databases to the same random operations", async () => {
   const answers = [];
   const agrees = fc.asyncProperty(
     fc.array(operation, { minLength: 40, maxLength: 60 }),
@@ -70,7 +69,7 @@ it(`gives the model's answers on both databases to the same random operations (s
       }
     },
   );
-  await fc.assert(agrees, { seed, numRuns });
+  await fc.assert(agrees, { numRuns });
 
   // A run that never reached these would have shown little.
   const rare = [

@@ -1,4 +1,4 @@
-import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts/internal";
 import { scriptedEngine } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

@@ -1,4 +1,10 @@
-import { ControlRight, OWNER, Permission, Sensitivity, Trust } from "@keelson/core-contracts";
+import {
+  ControlRight,
+  OWNER,
+  Permission,
+  Sensitivity,
+  Trust,
+} from "@keelson/core-contracts/internal";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
@@ -152,7 +158,6 @@ it.each(engines)(
 
     await fc.assert(property, {
       endOnFailure: true,
-      seed: Number(process.env.KEELSON_TEST_SEED ?? 1),
       numRuns: Number(process.env.KEELSON_TEST_RUNS ?? 30),
     });
     expect(Object.keys(done)).toEqual(

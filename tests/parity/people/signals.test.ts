@@ -59,7 +59,9 @@ describe.each(engines)("control signals on $name", (engine) => {
     const { keelson, chat, own } = await openProxy(engine, () => ({ text: "Hello." }));
     const say = async () => (await chat([user("Hi.")], { conversation: "c" })).code;
     const conversation = keelson.gate.conversation(await keelson.authenticate(own.key), {
-      ...{ entrance: "test", conversation: "c", observes: true },
+      entrance: "test",
+      conversation: "c",
+      observes: true,
     });
     const proceeds = async () =>
       (await conversation.judge({ id: "1", name: "order", arguments: "{}" })).proceeds;

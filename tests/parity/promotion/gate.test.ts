@@ -64,6 +64,15 @@ describe.each(engines)("the promotion gate on $name", (engine) => {
     expect((await keelson.skillShow({ name: "orders" })).instructions).toBe("Look them up.");
   });
 
+  it("says how to answer a candidate that is taken for a held call", async () => {
+    const { keelson, revise } = await openGate(engine);
+    const { id } = await revise("Be brief.");
+    for (const method of ["held", "approve", "decline"])
+      await expect(keelson[method]({ id })).rejects.toThrow(
+        `keelson promotion show, approve or decline ${id}`,
+      );
+  });
+
   it("refuses evidence that has grown old, or a checkpoint that is no longer what is live", async () => {
     const { keelson, revise, measure, clock } = await openGate(engine);
     const old = await revise("Be brief.");

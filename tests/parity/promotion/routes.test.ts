@@ -10,7 +10,8 @@ import { CANARY, passing } from "../support/production.ts";
 async function openModels(engine, seconds, local = []) {
   let time = Date.parse("2026-05-01T00:00:00Z");
   const model = Object.keys(seconds).map((name) => ({
-    ...{ name, local: local.includes(name) },
+    name,
+    local: local.includes(name),
     async complete(request) {
       time += 1000 * seconds[name](request);
       return { text: "OK", calls: [], cutOff: false };

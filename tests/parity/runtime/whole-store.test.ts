@@ -150,9 +150,9 @@ describe("export and import", () => {
       ["edited", (text) => text.replace("Tuesday", "Friday"), /had its body altered/],
       ["short of a row", (text) => text.replace(/.*event_payloads.*\n/, ""), /expected \d+ rows/],
       [
-        "from another release",
+        "from a later release",
         (text) => text.replace('"events":1', '"events":99'),
-        /another release/,
+        /a newer Keelson/,
       ],
       [
         "given a strange column",

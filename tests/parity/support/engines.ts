@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { openPostgres, openSqlite } from "@keelson/database";
+import { openPostgres, openSqlite } from "@keelson/database/internal";
 import { tempFolder } from "@keelson/test-support";
 import pg from "pg";
 import { onTestFinished } from "vitest";

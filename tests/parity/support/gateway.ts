@@ -47,11 +47,12 @@ export async function openProxy(engine, replies, config = {}) {
     const response = await send("chat/completions", { model, messages }, options);
     const { choices, error, keelson: told } = await response.json();
     return {
-      ...{ status: response.status, code: error?.code, told, text: choices?.[0].message.content },
-      ...{
-        run: response.headers.get("x-keelson-run"),
-        hold: response.headers.get("x-keelson-holds"),
-      },
+      status: response.status,
+      code: error?.code,
+      told,
+      text: choices?.[0].message.content,
+      run: response.headers.get("x-keelson-run"),
+      hold: response.headers.get("x-keelson-holds"),
       ids: choices?.[0].message.tool_calls?.map(({ id }) => id),
       calls: choices?.[0].message.tool_calls?.map((call) => call.function) ?? [],
     };

@@ -75,7 +75,8 @@ export const policyWith = (tools = {}) =>
 export const shopTools = (done = [], descriptions = {}) =>
   Object.entries(SHOP).map(([name, answer]) =>
     defineTool({
-      ...{ name, description: descriptions[name] ?? `${name}.` },
+      name,
+      description: descriptions[name] ?? `${name}.`,
       input: z.object({ [FIELDS[name]]: z.string() }),
       run(given) {
         done.push(`${name} ${Object.values(given)}`);
@@ -104,7 +105,11 @@ export async function openMine(engine, config = {}) {
   const replay = async (turns) =>
     (await keelson.macroReplay({ path: fileOf([recording("new", turns)]) })).runs[0];
   return {
-    ...{ ...opened, done, clock, record, replay },
+    ...opened,
+    done,
+    clock,
+    record,
+    replay,
     async mine(count, turnsOf, input) {
       await record(count, turnsOf);
       return keelson.macroMine(input);

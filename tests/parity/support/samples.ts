@@ -17,7 +17,10 @@ const node = (id, parent, role, parts, fields = {}) => ({
 
 export const CHATGPT = [
   {
-    ...{ conversation_id: "c1", title: "Camping", create_time: 1767225600, current_node: "e" },
+    conversation_id: "c1",
+    title: "Camping",
+    create_time: 1767225600,
+    current_node: "e",
     mapping: {
       root: { id: "root", parent: null, message: null },
       ...node("a", "root", "system", [""]),
@@ -46,7 +49,9 @@ export const CHATGPT = [
 
 export const CLAUDE = [
   {
-    ...{ uuid: "c1", name: "Garden", created_at: "2026-01-01T00:00:00.000000Z" },
+    uuid: "c1",
+    name: "Garden",
+    created_at: "2026-01-01T00:00:00.000000Z",
     chat_messages: [
       {
         uuid: "a",
@@ -57,12 +62,10 @@ export const CLAUDE = [
       },
       { sender: "human" },
       {
-        ...{
-          uuid: "b",
-          sender: "assistant",
-          text: "Hmm. Digging starts in May.",
-          created_at: "2026-01-01T00:00:05.000000+00:00",
-        },
+        uuid: "b",
+        sender: "assistant",
+        text: "Hmm. Digging starts in May.",
+        created_at: "2026-01-01T00:00:05.000000+00:00",
         content: [
           { type: "thinking", thinking: "Hmm." },
           { type: "text", text: "Digging starts in May." },
@@ -73,14 +76,12 @@ export const CLAUDE = [
 ];
 
 const turn = (uuid, type, content, fields = {}) => ({
-  ...{
-    type,
-    uuid,
-    sessionId: "s1",
-    cwd: "/code/shop",
-    timestamp: "2026-01-01T00:00:00.000Z",
-    isSidechain: false,
-  },
+  type,
+  uuid,
+  sessionId: "s1",
+  cwd: "/code/shop",
+  timestamp: "2026-01-01T00:00:00.000Z",
+  isSidechain: false,
   message: { role: type, content },
   ...fields,
 });
@@ -171,14 +172,13 @@ export const MEMORY_SERVER = [
 export const MEM0 = {
   results: [
     {
-      ...{
-        id: "a",
-        memory: "Likes aisle seats",
-        user_id: "u1",
-        categories: ["travel"],
-        updated_at: null,
-      },
-      ...{ created_at: "2026-01-01T00:00:00.000000-08:00", metadata: { trip: { to: "Oslo" } } },
+      id: "a",
+      memory: "Likes aisle seats",
+      user_id: "u1",
+      categories: ["travel"],
+      updated_at: null,
+      created_at: "2026-01-01T00:00:00.000000-08:00",
+      metadata: { trip: { to: "Oslo" } },
     },
     {
       id: "b",

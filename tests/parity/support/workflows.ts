@@ -63,7 +63,8 @@ export async function openWorkshop(engine, config = {}) {
   });
   const { keelson } = opened;
   return {
-    ...{ ...opened, done },
+    ...opened,
+    done,
     run: (steps, more = {}, input = {}) =>
       keelson.workflowRun({ definition: { name: "test", steps, ...more }, ...input }),
     later(seconds) {

@@ -4,7 +4,8 @@ import { definition, fileWork } from "./file-work.js";
 
 const [database, folder, point, key] = process.argv.slice(2);
 const keelson = await createKeelson({
-  ...{ database, ...fileWork(folder) },
+  database,
+  ...fileWork(folder),
   atFaultPoint(here, step) {
     if (here === point && (!key || step === key)) process.kill(process.pid, "SIGKILL");
   },

@@ -168,9 +168,19 @@ describe.each(engines)("components on $name", (engine) => {
       await keelson.componentInstall({ path: adder(code) });
       expect((await other.run(adding(5))).answer).toBe(answer);
     }
+    for (const [code, answer] of [
+      ["3 * a - 1", "14"],
+      ["4 * a - 2", "18"],
+    ]) {
+      // Once it is erased its versions start again.
+      await redact(keelson, { ids: [(await keelson.componentShow({ name: "add" })).id] });
+      await keelson.componentInstall({ path: adder(code) });
+      const ran = await other.run(adding(5));
+      expect(ran.answer, ran.error).toBe(answer);
+    }
     await keelson.componentRemove({ name: "add" });
     expect(
-      await other.keelson.registry.call({ id: "1", name: "add", arguments: '{"a":1}' }),
+      await other.keelson.internal.registry.call({ id: "1", name: "add", arguments: '{"a":1}' }),
     ).toMatchObject({ isError: true });
   });
 });

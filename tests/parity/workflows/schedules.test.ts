@@ -21,7 +21,8 @@ async function scheduled(engine, steps, config = {}, fields = {}) {
   const shown = async () =>
     (await keelson.scheduleList()).schedules.find(({ name }) => name === "chore");
   return {
-    ...{ ...opened, shown },
+    ...opened,
+    shown,
     /** What a worker does at a time, and the runs that there are then, newest first. */
     async at(time) {
       clock.set(time);

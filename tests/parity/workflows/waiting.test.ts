@@ -1,3 +1,4 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
 import { TOKEN } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { canRace, engines } from "../support/engines.ts";
@@ -187,4 +188,25 @@ describe.each(engines)("a workflow that waits, on $name", (engine) => {
     await keelson.approve({ id: holdOf(started) });
     expect([(await work(started)).error, done]).toEqual([expect.stringMatching(/redacted/), []]);
   });
+
+  it.each(["its words", "an event"])(
+    "ends without an answer after a redaction of %s, and takes back its question",
+    async (what) => {
+      const { keelson, run, work } = await openWorkshop(engine);
+      const started = await run([look("Meet at Larch Street"), { approval: "Send?" }]);
+      const other = await run([{ approval: "Stay?" }]);
+      const { journal, database } = keelson.stores;
+      const { items } = await journal.query(database, FULL_GRANT, {
+        stream: started.id,
+        types: ["step.intended"],
+      });
+      await redact(
+        keelson,
+        what === "an event" ? { ids: [items[0].id] } : { text: "Larch Street" },
+      );
+
+      expect((await work(started)).error).toMatch(/redacted/);
+      expect((await keelson.inbox()).items.map(({ id }) => id)).toEqual([holdOf(other)]);
+    },
+  );
 });

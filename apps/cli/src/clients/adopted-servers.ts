@@ -1,5 +1,5 @@
-import { check, parse } from "@keelson/core-contracts";
-import { type Environment, type McpServerConfig, tokenFileOf } from "@keelson/runtime";
+import { check, parse } from "@keelson/core-contracts/internal";
+import { type Environment, type McpServerConfig, tokenFileOf } from "@keelson/runtime/internal";
 import { z } from "zod";
 import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";
@@ -11,29 +11,23 @@ const unused = z.unknown();
 /** Every client's fields for a server. An entry with any other stays with its client, which may rely on it. */
 const Entry = z
   .strictObject({
-    ...{
-      type: z.enum(["stdio", "http", "streamable-http", "sse"]),
-      command: Text,
-      args: Texts,
-      env: Named,
-      cwd: Text,
-      env_vars: Texts,
-    },
-    ...{
-      url: Text,
-      httpUrl: Text,
-      headers: Named,
-      http_headers: Named,
-      env_http_headers: Named,
-      bearer_token_env_var: Text,
-    },
-    ...{
-      includeTools: Texts,
-      excludeTools: Texts,
-      enabled_tools: Texts,
-      disabled_tools: Texts,
-      scopes: Texts,
-    },
+    type: z.enum(["stdio", "http", "streamable-http", "sse"]),
+    command: Text,
+    args: Texts,
+    env: Named,
+    cwd: Text,
+    env_vars: Texts,
+    url: Text,
+    httpUrl: Text,
+    headers: Named,
+    http_headers: Named,
+    env_http_headers: Named,
+    bearer_token_env_var: Text,
+    includeTools: Texts,
+    excludeTools: Texts,
+    enabled_tools: Texts,
+    disabled_tools: Texts,
+    scopes: Texts,
     oauth: z
       .strictObject({
         enabled: unused,
@@ -43,14 +37,13 @@ const Entry = z
         scopes: z.union([Texts, Text]),
       })
       .partial(),
-    ...{ enabled: z.literal(true, "is false"), disabled: z.literal(false, "is true") },
-    ...{
-      description: unused,
-      timeout: unused,
-      trust: unused,
-      startup_timeout_sec: unused,
-      tool_timeout_sec: unused,
-    },
+    enabled: z.literal(true, "is false"),
+    disabled: z.literal(false, "is true"),
+    description: unused,
+    timeout: unused,
+    trust: unused,
+    startup_timeout_sec: unused,
+    tool_timeout_sec: unused,
   })
   .partial()
   .refine(

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -124,6 +124,25 @@ describe("keelson install", () => {
     );
     await cli.json("uninstall", "codex");
     expect(parse(readFileSync(file, "utf8"))).toEqual({ effort: 1, ...parse(original) });
+  });
+
+  it("drafts rules for adopted tools, and says what is lost with the home folder", async () => {
+    const cli = cliIn({
+      "user/.claude.json": JSON.stringify({ mcpServers: { mail: mailServer(tempFolder()) } }),
+    });
+    await cli.json("install", "claude-code", "--proxy");
+    const { text: drafted } = await cli.json(
+      "policy",
+      "init",
+      "--client",
+      "claude-code",
+      "--print",
+    );
+    expect(drafted).toContain("read_mail");
+
+    rmSync(join(cli.cwd, "home"), { recursive: true });
+    expect((await cli.run("doctor")).stdout).toMatch(/claude-code +problem .* which is gone/);
+    expect((await cli.run("uninstall", "claude-code")).stdout).toContain("cannot be put back");
   });
 
   it("offers memory only, observing and guarding, and keeps the choice", async () => {

@@ -31,20 +31,20 @@ const DESCRIPTIONS = {
   "claude-code"({ env, home }) {
     const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
     return {
-      ...{ title: "Claude Code", folder, afterwards: "Start a new session." },
+      title: "Claude Code",
+      folder,
+      afterwards: "Start a new session.",
       servers: {
         file: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
         under: "mcpServers",
         fields: { type: "stdio" },
       },
       hooks: {
-        ...{
-          file: join(folder, "settings.json"),
-          gate: CLAUDE_CODE,
-          entry: nested(1),
-          answer: inClaudesForm,
-          turnsFrom: "transcript",
-        },
+        file: join(folder, "settings.json"),
+        gate: CLAUDE_CODE,
+        entry: nested(1),
+        answer: inClaudesForm,
+        turnsFrom: "transcript",
         events: {
           SessionStart: "start",
           UserPromptSubmit: "prompt",
@@ -67,7 +67,8 @@ const DESCRIPTIONS = {
         ? packaged
         : join(applicationData(machine), "Claude");
     return {
-      ...{ title: "Claude Desktop", folder },
+      title: "Claude Desktop",
+      folder,
       servers: { file: join(folder, "claude_desktop_config.json"), under: "mcpServers" },
       afterwards:
         "Quit it and open it again. It has no hooks, so only what Claude commits is remembered.",
@@ -77,15 +78,15 @@ const DESCRIPTIONS = {
   cursor({ home }) {
     const folder = join(home, ".cursor");
     return {
-      ...{ title: "Cursor", folder, afterwards: "Restart it." },
+      title: "Cursor",
+      folder,
+      afterwards: "Restart it.",
       servers: { file: join(folder, "mcp.json"), under: "mcpServers" },
       hooks: {
-        ...{
-          file: join(folder, "hooks.json"),
-          header: { version: 1 },
-          turnsFrom: "payload",
-          usesPowerShell: true,
-        },
+        file: join(folder, "hooks.json"),
+        header: { version: 1 },
+        turnsFrom: "payload",
+        usesPowerShell: true,
         events: {
           sessionStart: "start",
           beforeSubmitPrompt: "prompt",
@@ -103,18 +104,14 @@ const DESCRIPTIONS = {
   vscode(machine) {
     const folder = join(applicationData(machine), "Code", "User");
     return {
-      ...{
-        title: "VS Code",
-        folder,
-        afterwards: "Reload the window, and trust the server when it asks.",
-      },
+      title: "VS Code",
+      folder,
+      afterwards: "Reload the window, and trust the server when it asks.",
       servers: { file: join(folder, "mcp.json"), under: "servers", fields: { type: "stdio" } },
       hooks: {
-        ...{
-          file: join(machine.home, ".copilot", "hooks", "keelson.json"),
-          turnsFrom: "transcript",
-          usesPowerShell: true,
-        },
+        file: join(machine.home, ".copilot", "hooks", "keelson.json"),
+        turnsFrom: "transcript",
+        usesPowerShell: true,
         events: {
           SessionStart: "start",
           UserPromptSubmit: "prompt",
@@ -130,20 +127,16 @@ const DESCRIPTIONS = {
   codex({ env, home }) {
     const folder = env.CODEX_HOME || join(home, ".codex");
     return {
-      ...{
-        title: "Codex",
-        folder,
-        afterwards: "Start it, type /hooks, and trust the new ones. Until then they do not run.",
-      },
+      title: "Codex",
+      folder,
+      afterwards: "Start it, type /hooks, and trust the new ones. Until then they do not run.",
       servers: { file: join(folder, "config.toml"), under: "mcp_servers" },
       hooks: {
-        ...{
-          file: join(folder, "hooks.json"),
-          gate: CODEX,
-          entry: nested(1),
-          answer: inClaudesForm,
-          turnsFrom: "payload",
-        },
+        file: join(folder, "hooks.json"),
+        gate: CODEX,
+        entry: nested(1),
+        answer: inClaudesForm,
+        turnsFrom: "payload",
         events: { SessionStart: "start", UserPromptSubmit: "prompt", Stop: "reply" },
       },
     };
@@ -153,21 +146,17 @@ const DESCRIPTIONS = {
     const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");
     const file = join(folder, "settings.json");
     return {
-      ...{
-        title: "Gemini CLI",
-        folder,
-        afterwards: "Start a new session, in a folder that it trusts.",
-      },
+      title: "Gemini CLI",
+      folder,
+      afterwards: "Start a new session, in a folder that it trusts.",
       servers: { file, under: "mcpServers" },
       hooks: {
-        ...{
-          file,
-          gate: GEMINI,
-          entry: nested(1000),
-          answer: inClaudesForm,
-          turnsFrom: "payload",
-          usesPowerShell: true,
-        },
+        file,
+        gate: GEMINI,
+        entry: nested(1000),
+        answer: inClaudesForm,
+        turnsFrom: "payload",
+        usesPowerShell: true,
         events: { SessionStart: "start", BeforeAgent: "prompt", AfterAgent: "reply" },
       },
     };

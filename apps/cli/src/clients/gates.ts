@@ -1,5 +1,5 @@
-import type { AdmittedOutput } from "@keelson/checkpoint";
-import { mapStrings } from "@keelson/core-contracts";
+import type { AdmittedOutput } from "@keelson/checkpoint/internal";
+import { mapStrings } from "@keelson/core-contracts/internal";
 import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
@@ -33,13 +33,12 @@ function withNotice(result: unknown, notice: string): unknown {
 }
 
 export const CLAUDE_CODE: GateHooks = {
-  ...{
-    before: "PreToolUse",
-    after: ["PostToolUse", "PostToolUseFailure"],
-    ownTools: "mcp__keelson__",
-    asks: true,
-  },
-  ...{ program: "claude", shell: "Bash" },
+  before: "PreToolUse",
+  after: ["PostToolUse", "PostToolUseFailure"],
+  ownTools: "mcp__keelson__",
+  asks: true,
+  program: "claude",
+  shell: "Bash",
   stop: stopInClaudesForm,
   resultIn: ({ result, error }) => ({ value: error ?? result, isError: error !== undefined }),
   replace: ({ value, handle }, { event, result }) =>
@@ -58,8 +57,12 @@ export const CLAUDE_CODE: GateHooks = {
 
 /** Codex takes "ask" for a broken hook, and runs the tool. */
 export const CODEX: GateHooks = {
-  ...{ before: "PreToolUse", after: ["PostToolUse"], ownTools: "mcp__keelson__", asks: false },
-  ...{ program: "codex", shell: "Bash" },
+  before: "PreToolUse",
+  after: ["PostToolUse"],
+  ownTools: "mcp__keelson__",
+  asks: false,
+  program: "codex",
+  shell: "Bash",
   stop: stopInClaudesForm,
   resultIn: ({ result }) => ({
     value: result,
@@ -70,8 +73,12 @@ export const CODEX: GateHooks = {
 
 /** Gemini CLI's reference has no "ask", and what it does not know it lets through. */
 export const GEMINI: GateHooks = {
-  ...{ before: "BeforeTool", after: ["AfterTool"], ownTools: "mcp_keelson_", asks: false },
-  ...{ program: "gemini", shell: "run_shell_command" },
+  before: "BeforeTool",
+  after: ["AfterTool"],
+  ownTools: "mcp_keelson_",
+  asks: false,
+  program: "gemini",
+  shell: "run_shell_command",
   stop: (_, reason) => ({ decision: "deny", reason }),
   resultIn({ result }) {
     const { llmContent = result, error } = (result ?? {}) as {

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { coreFault } from "@keelson/core-contracts";
-import { openHome, readPolicy } from "@keelson/runtime";
-import { judgeTool, PRESETS } from "@keelson/safety";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { openHome, readPolicy, replaceFile } from "@keelson/runtime/internal";
+import { judgeTool, PRESETS } from "@keelson/safety/internal";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { whyNotAdopt } from "./adopted-servers.js";
@@ -64,6 +63,7 @@ async function wanted(
   if (proxy)
     notes.push(
       `Keelson fronts: ${Object.keys(setUp.adopted ?? {}).join(", ") || "no server"}. The client's own rules for those tools must now name the server keelson.`,
+      `A tool is checked only once the policy has a rule for it. Draft those with: keelson policy init --client ${name} --print`,
     );
   return { setUp, notes };
 }
@@ -111,6 +111,10 @@ export async function changeClient(
   const writesPolicy = isInstalling && lacksPolicy(policy, client, setUp);
   const say = (...lines: string[]) => options.json || lines.length === 0 || print(lines);
   const planned = await changes(direction);
+  if (!isInstalling && !setUp.adopted && planned.some(({ before }) => before.includes("--proxy")))
+    notes.push(
+      `The servers that Keelson fronted cannot be put back, since ${join(home, "clients")} has no record of them. Copy that folder from the home that installed it, or add them to ${client.title} again.`,
+    );
   const diffs = planned.map((change) => ({ file: change.file, diff: diffOf(change) }));
 
   say(...diffs.flatMap(({ diff }) => [diff, ""]));
@@ -123,9 +127,9 @@ export async function changeClient(
       `It runs from a copy of Keelson and Node in ${launcher.folder}${carried}.`,
       ...(client.hooks?.gate ? [MODES[setUp.guard]] : []),
       ...(writesPolicy ? [`There is no policy, so the coding preset goes in ${policy}.`] : []),
-      ...notes,
     );
   }
+  say(...notes);
   if (options.dryRun) {
     say("Nothing was changed.");
     return options.json && printJson({ client: name, changes: diffs, applied: false, notes });
@@ -136,7 +140,13 @@ export async function changeClient(
 
   if (isInstalling) {
     await launcher.install().then(launcher.check);
-    if (writesPolicy) await writeFile(policy, PRESETS.coding, { flag: "wx", mode: 0o600 });
+    if (launcher.isNodeLinked()) {
+      notes.push(
+        "This Node cannot be copied, so it is linked to. After you upgrade Node, install again.",
+      );
+      say(...notes.slice(-1));
+    }
+    if (writesPolicy) await replaceFile(policy, PRESETS.coding);
     // Before a server's entry leaves the client's file.
     await writeSetUp(home, name, setUp);
   }

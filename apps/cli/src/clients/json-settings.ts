@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import {
   applyEdits,
   type JSONPath,

@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
-import { constants, existsSync } from "node:fs";
-import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { constants, existsSync, lstatSync } from "node:fs";
+import { copyFile, mkdir, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { coreFault, fileFault, messageOf } from "@keelson/core-contracts";
-import { replaceFile } from "./settings-files.js";
+import { coreFault, fileFault, messageOf } from "@keelson/core-contracts/internal";
+import { replaceFile } from "@keelson/runtime/internal";
 
 /*
  * Clients start a copy of the command, with a copy of the Node that its SQLite driver was built for,
@@ -26,8 +26,13 @@ export function launcherFor(home: string, client: string) {
   const carried = CARRIED.filter((name) => process.env[name]);
 
   return {
-    ...{ client, folder, node, script, carried },
+    client,
+    folder,
+    node,
+    script,
+    carried,
     isIn: (command: string) => command.includes(basename(script)),
+    isNodeLinked: () => lstatSync(node).isSymbolicLink(),
     isCurrent: () => isSame(join(BUNDLE, "main.cjs"), join(folder, "app", "main.cjs")),
 
     async install(): Promise<void> {
@@ -44,16 +49,13 @@ export function launcherFor(home: string, client: string) {
         'require("./app/main.cjs");\n',
       ];
       try {
-        for (const [from, to] of [
-          [process.execPath, node],
-          ...(await programFiles(folder)),
-        ] as const) {
-          if (!(await isSame(from, to)))
-            await replaceFile(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE));
-        }
-        await writeFile(join(folder, "package.json"), '{ "type": "commonjs" }\n');
-        await writeFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
-        await replaceFile(script, (draft) => writeFile(draft, source.join("\n"), { mode: 0o600 }));
+        if (!(await isSame(process.execPath, node)))
+          await copyOver(process.execPath, node, linkUnlessItRuns);
+        for (const [from, to] of await programFiles(folder))
+          if (!(await isSame(from, to))) await copyOver(from, to);
+        await replaceFile(join(folder, "package.json"), '{ "type": "commonjs" }\n');
+        await replaceFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
+        await replaceFile(script, source.join("\n"));
       } catch (error) {
         throw fileFault(folder, error);
       }
@@ -121,4 +123,29 @@ export function commandLine(words: string[], inPowerShell = false): string {
   const slashed = words.map((word) => word.replaceAll("\\", "/"));
   if (!inPowerShell) return quoting(slashed, (word) => `"${word}"`);
   return `& ${quoting(slashed, (word) => `'${word.replaceAll("'", "''")}'`)}`;
+}
+
+/** A program that is running cannot be written to, and must not be found half copied. */
+async function copyOver(
+  from: string,
+  to: string,
+  amend?: (draft: string) => Promise<void>,
+): Promise<void> {
+  const draft = `${to}.${process.pid}`;
+  await mkdir(dirname(to), { recursive: true, mode: 0o700 });
+  try {
+    await copyFile(from, draft, constants.COPYFILE_FICLONE);
+    await amend?.(draft);
+    await rename(draft, to);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** A Node from Homebrew or conda finds its shared libraries by where it lies, so a copy does not start. */
+async function linkUnlessItRuns(draft: string): Promise<void> {
+  await promisify(execFile)(draft, ["--version"], { env: {} }).catch(async () => {
+    await rm(draft);
+    await symlink(process.execPath, draft);
+  });
 }

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { fileFault, parse, parseJsonObject } from "@keelson/core-contracts";
+import { parse, parseJsonObject } from "@keelson/core-contracts/internal";
+import { replaceFile } from "@keelson/runtime/internal";
 import { z } from "zod";
-import { replaceFile } from "./settings-files.js";
 
 /** How Keelson is installed into one client. */
 const SetUp = z.object({
@@ -23,11 +23,7 @@ export function readSetUp(home: string, client: string): SetUp | undefined {
 }
 
 export async function writeSetUp(home: string, client: string, setUp: SetUp): Promise<void> {
-  const file = fileOf(home, client);
-  const text = `${JSON.stringify(setUp, null, 2)}\n`;
-  await replaceFile(file, (draft) => writeFile(draft, text, { mode: 0o600, flush: true })).catch(
-    (error) => Promise.reject(fileFault(file, error)),
-  );
+  await replaceFile(fileOf(home, client), `${JSON.stringify(setUp, null, 2)}\n`);
 }
 
 /** It is kept, in case the client had another server of an adopted one's name by then. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { readdir, readFile, realpath, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
+import { replaceFile } from "@keelson/runtime/internal";
 import { createTwoFilesPatch } from "diff";
 import type { Edit } from "./edits.js";
 
@@ -67,38 +68,12 @@ export async function apply({ file, after }: Change, direction: Direction, backu
         backups,
         `${new Date().toISOString().replaceAll(":", "")}-${direction}-${basename(file)}`,
       );
-    if (old && backup) {
-      await mkdir(backups, { recursive: true, mode: 0o700 });
-      await writeFile(backup, old, { mode: 0o600 });
-    }
+    if (old && backup) await replaceFile(backup, old);
 
     if (after === "" && target === file) await rm(file);
-    else {
-      const mode = old ? (await stat(target)).mode : 0o600;
-      await replaceFile(target, (draft) =>
-        writeFile(draft, (old?.toString().startsWith(BOM) ? BOM : "") + after, {
-          mode,
-          flush: true,
-        }),
-      );
-    }
+    else await replaceFile(file, (old?.toString().startsWith(BOM) ? BOM : "") + after);
     return backup;
   } catch (error) {
     throw fileFault(file, error);
-  }
-}
-
-/** Whoever reads or runs the file meanwhile gets all of the old one or all of the new. */
-export async function replaceFile(
-  path: string,
-  write: (draft: string) => Promise<void>,
-): Promise<void> {
-  const draft = `${path}.keelson-${process.pid}`;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  try {
-    await write(draft);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
   }
 }

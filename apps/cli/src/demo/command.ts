@@ -1,11 +1,11 @@
-import { objectionsIn } from "@keelson/safety";
+import { objectionsIn } from "@keelson/safety/internal";
 import type { Command } from "commander";
 import { objectionLines } from "../guard/hold-lines.js";
 import { showInConsole } from "../hosts/console.js";
-import { accountLines } from "../operations/account-lines.js";
 import { GROUPS } from "../operations/presentation.js";
+import { accountLines } from "../runs/account-lines.js";
 import { counted, row } from "../terminal/layout.js";
-import { print, printJson } from "../terminal/print.js";
+import { show } from "../terminal/print.js";
 import { furnish } from "./furnish.js";
 import { play } from "./play.js";
 import { PROJECT } from "./routine.js";
@@ -28,8 +28,7 @@ export function addDemo(program: Command, signal: AbortSignal): void {
           furnish(keelson).then(() => showInConsole(program, keelson, PROJECT, flags.open, signal)),
         ));
       const played = await play(signal);
-      if (program.opts().json) printJson(played);
-      else print(linesOf(played));
+      show(program, played, linesOf(played));
     });
 }
 

@@ -1,4 +1,4 @@
-import { LOCAL_AGENT } from "@keelson/core-contracts";
+import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { PROJECT as project } from "./routine.js";
 
@@ -12,7 +12,9 @@ export async function furnish(keelson: Keelson): Promise<void> {
   });
   await keelson.remember({ project, text: "Refunds are paid out within 5 days." });
   await keelson.remember({
-    ...{ project, type: "decision", text: "Parcels go by the regional carrier." },
+    project,
+    type: "decision",
+    text: "Parcels go by the regional carrier.",
     rationale: "It lost fewer of them in the winter.",
   });
   await keelson.loops({ project, create: "Ask the warehouse why tracking lags on Mondays." });

@@ -19,12 +19,12 @@ export async function play(signal: AbortSignal, afterwards?: (keelson: Keelson) 
     use: (keelson: Keelson) => Promise<Result>,
   ) {
     const keelson = await createKeelson({
-      ...{ database: join(folder, "keelson.db"), policy: policy(), background: false },
-      ...{
-        tools: [...fileTools(work), mailTool(outbox)],
-        savesMemories: true,
-        surroundings: { folder: work },
-      },
+      database: join(folder, "keelson.db"),
+      policy: policy(),
+      background: false,
+      tools: [...fileTools(work), mailTool(outbox)],
+      savesMemories: true,
+      surroundings: { folder: work },
       ...config,
     });
     return use(keelson).finally(() => keelson.close());

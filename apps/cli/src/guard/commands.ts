@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { coreFault, fileFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
-import { objectionsIn } from "@keelson/safety";
+import { replaceFile } from "@keelson/runtime/internal";
+import { policyFileOf } from "@keelson/runtime/internal/gate";
+import { objectionsIn } from "@keelson/safety/internal";
+import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
 import {
   type Commands,
   GROUPS,
@@ -21,7 +22,9 @@ const goesOn = (run: string) =>
   `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
 
 const approving: Presentation<"approve"> = {
-  ...{ group, operands: ["id"], needsPerson: true },
+  group,
+  operands: ["id"],
+  needsPerson: true,
   async drive({ input, invoke, show, signal }: Session<"approve">) {
     const held = await invoke("held", { id: input.id });
     const question =
@@ -50,7 +53,8 @@ const allowanceLines = ({ allowances }: OutputOf<"allowancesList">) =>
   );
 
 const checking = (explains: boolean): Presentation<"policyCheck"> => ({
-  ...{ group, operands: ["tool", "arguments"] },
+  group,
+  operands: ["tool", "arguments"],
   ...(explains && {
     name: "policy_explain",
     summary: "Show the entries that a call matches, and where each of its values came from.",
@@ -131,7 +135,9 @@ export const GUARD_COMMANDS: Commands<
   ],
   settle: [
     {
-      ...{ group, operands: ["id", "outcome"], needsPerson: true },
+      group,
+      operands: ["id", "outcome"],
+      needsPerson: true,
       async drive({ input, invoke, show, signal }) {
         const question =
           input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
@@ -144,7 +150,9 @@ export const GUARD_COMMANDS: Commands<
 
   allow: [
     {
-      ...{ group, operands: ["tool"], needsPerson: true },
+      group,
+      operands: ["tool"],
+      needsPerson: true,
       async drive({ input, invoke, show, signal }) {
         const { tool, argument, value } = input;
         await confirmed(
@@ -172,8 +180,12 @@ export const GUARD_COMMANDS: Commands<
   policyInit: [
     {
       group,
-      flags: { "--print": "Print it, and write no file." },
-      needs: ({ from = "tools" }) => ({ withTools: from === "tools", needsPolicy: false }),
+      flags: { "--print": "Print it, and write no file.", ...CLIENT_FLAG },
+      needs: ({ from = "tools" }, { client }) => ({
+        withTools: from === "tools",
+        needsPolicy: false,
+        adjust: serversOf(client),
+      }),
       async drive({ input, options, invoke, show }) {
         const file = policyFileOf(process.env, options.policy);
         if (!options.print && existsSync(file))
@@ -182,10 +194,7 @@ export const GUARD_COMMANDS: Commands<
             `${file} exists already. Use --print, or name another file with --policy.`,
           );
         const drafted = await invoke("policyInit", input);
-        if (!options.print)
-          await writeFile(file, drafted.text, { flag: "wx", mode: 0o600 }).catch((error) =>
-            Promise.reject(fileFault(file, error)),
-          );
+        if (!options.print) await replaceFile(file, drafted.text);
         if (options.print || options.json) show(drafted);
         else print([`Wrote ${file}. Read it before you rely on it.`]);
       },

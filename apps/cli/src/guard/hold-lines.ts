@@ -6,7 +6,7 @@ import {
   objectionsIn,
   type Source,
   visible,
-} from "@keelson/safety";
+} from "@keelson/safety/internal";
 import { diffLines } from "diff";
 import { row } from "../terminal/layout.js";
 

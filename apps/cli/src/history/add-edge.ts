@@ -1,16 +1,22 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { coreFault } from "@keelson/core-contracts";
+import type { Readable } from "node:stream";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { type Edge, type Handler, openEdge } from "@keelson/edge";
-import { dataIn, openHome } from "@keelson/runtime";
+import { dataIn, openHome } from "@keelson/runtime/internal";
 import { type Command, Option } from "commander";
 import spawn from "cross-spawn";
+import { givenKey } from "../given-key.js";
 import { familyOf } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
 import { counted } from "../terminal/layout.js";
-import { print, printJson } from "../terminal/print.js";
+import { show } from "../terminal/print.js";
+import { readStdin } from "../terminal/read-stdin.js";
 import { warn } from "../terminal/report.js";
+
+/** Room for the largest data, indented. */
+const MAX_STDIN_MIB = 8;
+const MAX_RESULT_CHARACTERS = 50_000;
 
 interface Flags {
   readonly app?: string;
@@ -35,8 +41,7 @@ export function addEdge(program: Command, signal: AbortSignal): void {
     command(name, `${description} Its key is in KEELSON_KEY.`).addOption(
       new Option("--url <url>", "the gateway's").env("KEELSON_URL").makeOptionMandatory(),
     );
-  const tell = (value: object, line: string) =>
-    program.opts().json ? printJson(value) : print([line]);
+  const tell = (value: object, line: string) => show(program, value, [line]);
 
   command("emit", "Put an event in the spool, with no network.")
     .argument("<type>")
@@ -46,13 +51,13 @@ export function addEdge(program: Command, signal: AbortSignal): void {
     .option("--schema-version <n>", "its schemaversion")
     .action(
       async (type: string, data: string | undefined, flags: Flags & Record<string, string>) => {
-        const json = data === "-" ? await text(process.stdin) : (data ?? "");
+        const json = data === "-" ? await readStdin(MAX_STDIN_MIB) : Buffer.from(data ?? "");
         const attributes = {
           id: flags.id,
           sessionid: flags.session,
           schemaversion: flags.schemaVersion,
         };
-        const id = await (await edgeFor(flags)).emit(type, dataIn(Buffer.from(json)), attributes);
+        const id = await (await edgeFor(flags)).emit(type, dataIn(json), attributes);
         tell({ id }, id);
       },
     );
@@ -73,8 +78,7 @@ export function addEdge(program: Command, signal: AbortSignal): void {
     .argument("[handler...]", "a program that reads a request as JSON, and prints its result")
     .action(async (handler: string[], flags: Flags) => {
       const edge = await edgeFor(flags);
-      if (!process.env.KEELSON_KEY)
-        throw coreFault("invalid_input", "Set KEELSON_KEY to the node's key.");
+      if (!givenKey()) throw coreFault("invalid_input", "Set KEELSON_KEY to the node's key.");
       const task = edge.start({
         onRequest: handler.length > 0 ? handlerOf(handler) : undefined,
         onError: warn,
@@ -102,7 +106,7 @@ const edgeFor = async ({ app = "", url, project }: Flags): Promise<Edge> =>
     url,
     project,
     folder: await folderOf({ app }),
-    key: process.env.KEELSON_KEY?.trim(),
+    key: givenKey(),
   });
 
 /** No shell sees the request, and the program does not get the node's key. */
@@ -115,8 +119,16 @@ const handlerOf =
     child.stdin?.on("error", () => {}).end(`${JSON.stringify(request)}\n`);
     const [[code], output] = await Promise.all([
       once(child, "close"),
-      child.stdout ? text(child.stdout) : "",
+      child.stdout ? startOf(child.stdout) : "",
     ]);
-    if (code !== 0) throw new Error(`${program} ended with ${code}. ${output.trim()}`);
-    return output.trim().slice(0, 50_000);
+    if (code !== 0) throw new Error(`${program} ended with ${code}. ${output}`);
+    return output;
   };
+
+/** The rest is read too, or the program would block on a full pipe. */
+async function startOf(output: Readable): Promise<string> {
+  let kept = "";
+  for await (const piece of output.setEncoding("utf8"))
+    if (kept.length < MAX_RESULT_CHARACTERS) kept = `${kept}${piece}`.trimStart();
+  return kept.slice(0, MAX_RESULT_CHARACTERS).trimEnd();
+}

@@ -1,5 +1,5 @@
-import { batches, Fault } from "@keelson/core-contracts";
-import { recordsIn } from "@keelson/runtime";
+import { batches, Fault } from "@keelson/core-contracts/internal";
+import { recordsIn } from "@keelson/runtime/internal";
 import type { Session } from "../operations/presentation.js";
 
 /** One event, a list of them, one a line, or what `events search --json` printed. */

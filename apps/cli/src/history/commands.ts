@@ -1,14 +1,12 @@
-import { type historyOperations, readManifest } from "@keelson/runtime";
+import { type historyOperations, readManifest } from "@keelson/runtime/internal";
 import { type Commands, GROUPS } from "../operations/presentation.js";
-import { counted, excerpt, table } from "../terminal/layout.js";
+import { counted, excerpt, figure, table } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { addEvents } from "./add-events.js";
 import { answerLines, eventCells, eventLines } from "./event-lines.js";
 import { tail } from "./tail.js";
 
 const group = GROUPS.history;
-const figure = (count: number) => count.toLocaleString("en-US");
-
 export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
   ask: [
     {

@@ -27,7 +27,9 @@ function hooked(files = {}, client = "claude-code", ...flags) {
   };
   const [before, after] = EVENTS[client];
   return {
-    ...{ cli, send, answer },
+    cli,
+    send,
+    answer,
     before: (tool_name, tool_input = {}) => answer(before, { tool_name, tool_input }),
     after: (tool_name, tool_response, tool_input = {}) =>
       answer(after, { tool_name, tool_input, tool_response }),

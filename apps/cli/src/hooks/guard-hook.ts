@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import type { Conversation } from "@keelson/checkpoint";
-import { coreFault, isBarred, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import type { Conversation } from "@keelson/checkpoint/internal";
+import { coreFault, isBarred, messageOf, parseJsonObject } from "@keelson/core-contracts/internal";
 import {
   lastGoodPolicy,
   loadStore,
   openGate,
   policyFileOf,
   repositoryOf,
-} from "@keelson/runtime/gate";
+} from "@keelson/runtime/internal/gate";
 import type { GateHooks, Hooks, Moment } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
 import { isPaused } from "../guard/pause.js";
@@ -55,8 +55,12 @@ async function withConversation<Result>(
     if (!payload.conversation)
       throw coreFault("invalid_input", "The hook was given no session_id.");
     const options = {
-      ...{ entrance: name, conversation: payload.conversation, clientAsks: hooks.gate?.asks },
-      ...{ folder, root: repositoryOf(root)?.top ?? root, observes },
+      entrance: name,
+      conversation: payload.conversation,
+      clientAsks: hooks.gate?.asks,
+      folder,
+      root: repositoryOf(root)?.top ?? root,
+      observes,
     };
     return await use({
       conversation: gate.conversation(caller, options),

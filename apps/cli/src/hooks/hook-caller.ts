@@ -1,5 +1,6 @@
-import type { Caller, Workplace } from "@keelson/core-contracts";
+import type { Caller, Workplace } from "@keelson/core-contracts/internal";
 import type { ClientName } from "../clients/clients.js";
+import { givenKey } from "../given-key.js";
 import type { Payload } from "./payload.js";
 
 /** The client itself reports what its user typed, with no model in between. */
@@ -15,12 +16,12 @@ export async function hookCaller(
   { folder = process.cwd() }: Payload,
   host: Host,
 ) {
-  const { KEELSON_KEY: given, CLAUDE_PROJECT_DIR: started } = process.env;
+  const { CLAUDE_PROJECT_DIR: started } = process.env;
   // Claude Code's own folder follows each `cd`, and its MCP server's does not.
   const root = (name === "claude-code" && started) || folder;
   const workplace = host.workplaceOf(root);
   const excluded = workplace.excluded || (root !== folder && host.workplaceOf(folder).excluded);
-  const key = given?.trim() || undefined;
+  const key = givenKey() || undefined;
   const caller: Caller = {
     ...(await host.authenticate({ channel: "cli", key })),
     ...(!key && { speaksAs: CLIENT }),

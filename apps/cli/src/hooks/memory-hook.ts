@@ -14,7 +14,8 @@ export function remember(
   said: { context?: string },
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    const { caller } = await hookCaller(name, payload, keelson);
+    const host = { authenticate: keelson.authenticate, workplaceOf: keelson.internal.workplaceOf };
+    const { caller } = await hookCaller(name, payload, host);
     if (caller.workplace?.excluded) return;
     const methods = keelson.as(caller);
     said.context = (await contextAt(moment, methods, payload)) || undefined;

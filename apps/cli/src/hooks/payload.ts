@@ -1,4 +1,4 @@
-import { coreFault, parseJsonObject } from "@keelson/core-contracts";
+import { coreFault, parseJsonObject } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 const text = z.string().min(1).optional().catch(undefined);
@@ -14,13 +14,28 @@ const NOT_TYPED =
 /** The fields that the hooks need, under every name that a client has for them. */
 const Payload = z
   .object({
-    ...{ hook_event_name: text, hookEventName: text, cursor_version: text },
-    ...{ conversation_id: text, session_id: text, sessionId: text },
-    ...{ turn_id: text, generation_id: text, timestamp: text, transcript_path: text, cwd: text },
-    ...{ prompt: text, last_assistant_message: text, prompt_response: text, text },
+    hook_event_name: text,
+    hookEventName: text,
+    cursor_version: text,
+    conversation_id: text,
+    session_id: text,
+    sessionId: text,
+    turn_id: text,
+    generation_id: text,
+    timestamp: text,
+    transcript_path: text,
+    cwd: text,
+    prompt: text,
+    last_assistant_message: text,
+    prompt_response: text,
+    text,
     workspace_roots: z.array(z.string()).catch([]),
-    ...{ tool_name: text, tool_use_id: text, agent_id: text, error: text },
-    ...{ tool_input: z.unknown().optional(), tool_response: z.unknown().optional() },
+    tool_name: text,
+    tool_use_id: text,
+    agent_id: text,
+    error: text,
+    tool_input: z.unknown().optional(),
+    tool_response: z.unknown().optional(),
     mcp_context: z.object({ server_name: text }).optional().catch(undefined),
   })
   .transform((given) => ({
@@ -36,15 +51,25 @@ const Payload = z
     call: given.tool_name && {
       id: given.tool_use_id ?? "",
       name: given.tool_name,
-      arguments: JSON.stringify(given.tool_input ?? {}),
+      arguments: argumentsOf(given.tool_input),
     },
-    ...{ server: given.mcp_context?.server_name, result: given.tool_response, error: given.error },
+    server: given.mcp_context?.server_name,
+    result: given.tool_response,
+    error: given.error,
     reply: (given.last_assistant_message ?? given.prompt_response ?? given.text)?.replace(
       /^\[no response text\]$/,
       "",
     ),
   }));
 export type Payload = z.output<typeof Payload>;
+
+function argumentsOf(input: unknown): string {
+  try {
+    return JSON.stringify(input ?? {});
+  } catch (cause) {
+    throw coreFault("input_too_large", "A call's arguments may nest at most 64 deep.", { cause });
+  }
+}
 
 export function readPayload(input: string): Payload {
   const given = parseJsonObject(input);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { pause } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
 import type { Methods } from "@keelson/runtime";
 import type { Hooks, Moment } from "../clients/client.js";
 import type { Payload } from "./payload.js";

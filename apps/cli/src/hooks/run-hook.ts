@@ -1,13 +1,16 @@
 import { parseArgs } from "node:util";
-import { messageOf, pause } from "@keelson/core-contracts";
+import { messageOf, pause } from "@keelson/core-contracts/internal";
 import type { Hooks } from "../clients/client.js";
 import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.js";
 import { printJson } from "../terminal/print.js";
+import { readStdin } from "../terminal/read-stdin.js";
 import { guardCall, guardTurn, type HookOptions } from "./guard-hook.js";
 import { type Payload, readPayload } from "./payload.js";
 
 /** Inside the timeout that is installed, after which a client would let the call through. */
 const DEADLINE_MS = 12_000;
+/** Room for a result that holds a whole PDF, in base64. */
+const MAX_PAYLOAD_MIB = 64;
 
 /** Returns the event that it answered. Undefined if these are not a hook's words, which the command line's own parser then explains. */
 export async function runHook(args: string[], build: string): Promise<string | undefined> {
@@ -33,7 +36,7 @@ export async function runHook(args: string[], build: string): Promise<string | u
   const gate = values["memory-only"] ? undefined : hooks.gate;
   let payload: Payload;
   try {
-    payload = readPayload(Buffer.concat(await process.stdin.toArray()).toString());
+    payload = readPayload((await readStdin(MAX_PAYLOAD_MIB)).toString());
   } catch (error) {
     // It may have been about a call.
     if (gate && !observes) refuse(name, error);
@@ -50,7 +53,7 @@ async function answer(options: HookOptions, payload: Payload): Promise<void> {
   if (payload.isFromCursor && name !== "cursor") return;
 
   if (gate && [gate.before, ...gate.after].includes(payload.event)) {
-    const answered = await inTime(guardCall(options, gate, payload)).catch((error) =>
+    const answered = await beforeDeadline(guardCall(options, gate, payload)).catch((error) =>
       refuse(name, error),
     );
     return answered && printJson(answered);
@@ -71,11 +74,11 @@ async function answer(options: HookOptions, payload: Payload): Promise<void> {
     if (options.remembers)
       await (await import("./memory-hook.js")).remember(name, hooks, moment, payload, said);
   };
-  await inTime(work()).catch(failed);
+  await beforeDeadline(work()).catch(failed);
   warnOf(hooks, payload.event, said);
 }
 
-async function inTime<Result>(work: Promise<Result>): Promise<Result> {
+async function beforeDeadline<Result>(work: Promise<Result>): Promise<Result> {
   const finished = new AbortController();
   const late = pause(DEADLINE_MS, finished.signal).then(() => {
     if (finished.signal.aborted) return work;

@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { type Caller, codeOf, OWNER } from "@keelson/core-contracts";
+import { type Caller, codeOf, OWNER } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
 import { personAtWork } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
-import { print, printJson } from "../terminal/print.js";
+import { show } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, withKeelson } from "../with-keelson.js";
 import { DEFAULT_PORT, portNumber, serve } from "./serve.js";
@@ -43,7 +43,7 @@ export function addConsole(program: Command, signal: AbortSignal): void {
 }
 
 /** A link's token goes only to a gateway that has shown that it is on this store. */
-async function gatewayAt({ sessions }: Keelson, person: Caller, url: string) {
+async function gatewayAt({ internal: { sessions } }: Keelson, person: Caller, url: string) {
   const { id, proof } = await sessions.link(person);
   try {
     const response = await fetch(`${url}/console/proof/${id}`, {
@@ -60,20 +60,18 @@ async function gatewayAt({ sessions }: Keelson, person: Caller, url: string) {
 
 async function offerLink(
   program: Command,
-  { sessions }: Keelson,
+  { internal: { sessions } }: Keelson,
   person: Caller,
   url: string,
   opens: boolean,
   isServing = false,
 ) {
   const link = `${url}/console/link/${(await sessions.link(person)).token}`;
-  if (program.opts().json) printJson({ url, link });
-  else
-    print([
-      "This link signs you in once, within five minutes:",
-      link,
-      ...(isServing ? ["The gateway runs until you press Ctrl-C."] : []),
-    ]);
+  show(program, { url, link }, [
+    "This link signs you in once, within five minutes:",
+    link,
+    ...(isServing ? ["The gateway runs until you press Ctrl-C."] : []),
+  ]);
   if (!opens || program.opts().json) return;
   const { default: open } = await import("open");
   await open(link).catch(() => warn("No browser could be opened. Paste the link into one."));

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { PAGE_TOOL } from "@keelson/checkpoint";
-import { coreFault } from "@keelson/core-contracts";
-import { homeOf, type KeelsonConfig, operations } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { PAGE_TOOL } from "@keelson/checkpoint/internal";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { type KeelsonConfig, operations } from "@keelson/runtime/internal";
+import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { type Command, Option } from "commander";
-import { adoptedServers } from "../clients/adopted-servers.js";
+import { serversOf } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
+import { givenKey } from "../given-key.js";
 import { GROUPS } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
@@ -52,6 +53,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           mayResearch: !proxy,
           servesOthers: proxy,
           policyFile: policy,
+          signal,
           adjust: proxy ? proxying(client) : undefined,
         };
 
@@ -66,7 +68,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           await serveStdio(keelson, {
             input: process.stdin,
             output: process.stdout,
-            key: process.env.KEELSON_KEY?.trim(),
+            key: givenKey(),
             folder: process.env.CLAUDE_PROJECT_DIR || undefined,
             version: program.version() ?? "",
             pages: existsSync(policyFileOf(process.env, policy)),
@@ -82,8 +84,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
 const proxying =
   (client: ClientName | undefined) =>
   (config: KeelsonConfig): KeelsonConfig => ({
-    ...config,
-    ...(client && { mcpServers: adoptedServers(homeOf(process.env), client, process.env) }),
+    ...serversOf(client)(config),
     savesMemories: false,
     toolTimeoutMs: config.toolTimeoutMs ?? A_DAY_MS,
     proxying: {

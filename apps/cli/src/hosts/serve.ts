@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
 import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";
-import { print, printJson } from "../terminal/print.js";
+import { show } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
 
@@ -66,13 +66,16 @@ export async function serve(
   const { onError } = telemetry.options;
 
   await withKeelson(
-    { withTools: true, policyFile: flags.policy, needsSecrets, adjust, onError },
+    { withTools: true, signal: stopping, policyFile: flags.policy, needsSecrets, adjust, onError },
     async (keelson) => {
       await warnOfSetUp(keelson);
       const cutting = new AbortController();
       const gateway = createGateway(keelson, {
-        ...{ version, stopping, cutOff: cutting.signal, ...telemetry.options },
-        project: keelson.workplaceOf(process.cwd()).project,
+        version,
+        stopping,
+        cutOff: cutting.signal,
+        ...telemetry.options,
+        project: keelson.internal.workplaceOf(process.cwd()).project,
         hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
         requestsPerMinute: flags.rate,
       });
@@ -82,9 +85,8 @@ export async function serve(
       });
 
       if (onListening) await onListening(keelson, url);
-      else if (program.opts().json) printJson({ url });
       else
-        print([
+        show(program, { url }, [
           `Listening on ${url}. The routes are described at ${url}/openapi.json, and the console is at ${url}/console.`,
         ]);
       if (!stopping.aborted) await once(stopping, "abort");
@@ -102,7 +104,7 @@ async function warnOfSetUp(keelson: Keelson) {
     () => undefined,
   );
   if (mode === "observe") warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
-  if (!mode && keelson.providers.length > 0)
+  if (!mode && keelson.internal.providers.length > 0)
     warn(
       "There is no policy, so every tool call is removed from replies. See: keelson policy init",
     );

@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { GatewayOptions } from "@keelson/gateway";
 import { destination, pino, stdTimeFunctions } from "pino";
 

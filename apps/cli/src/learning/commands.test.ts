@@ -11,7 +11,8 @@ const turn = (id, name, given, result) => [
 const runsOf = (...numbers) =>
   numbers
     .map((n) => ({
-      ...{ id: `r${n}`, success: true },
+      id: `r${n}`,
+      success: true,
       messages: [
         { role: "user", content: `Show the ticket about printer ${n}` },
         ...turn("a", "search", { text: `printer ${n}` }, JSON.stringify({ ticket: `T${n}` })),

@@ -1,7 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
 import { itemLines } from "../memory/item-lines.js";
 import { type Commands, GROUPS } from "../operations/presentation.js";
-import { excerpt, table } from "../terminal/layout.js";
+import { excerpt, moreLines, table } from "../terminal/layout.js";
 
 const group = GROUPS.learning;
 
@@ -66,7 +66,7 @@ export const LEARNING_COMMANDS: Commands<"learn" | "suggest" | "improvements"> =
         ...(improvements.length === 0
           ? [`Project ${project} has none. They come from outcomes that are verified and repeat.`]
           : []),
-        ...(cursor ? [`More with: --cursor ${cursor}`] : []),
+        ...moreLines(cursor),
       ],
     },
   ],

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { stringify } from "yaml";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
@@ -20,7 +20,9 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
   ],
   macroShow: [
     {
-      ...{ group, operands: ["name"], lines: macroLines },
+      group,
+      operands: ["name"],
+      lines: macroLines,
       flags: { "--workflow": "Print it as a workflow, in YAML." },
       async drive({ invoke, input, options, show }) {
         const macro = await invoke("macroShow", input);
@@ -33,7 +35,9 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
   ],
   macroReplay: [
     {
-      ...{ group, operands: ["path"], lines: replayLines },
+      group,
+      operands: ["path"],
+      lines: replayLines,
       async drive({ invoke, input, options, show }) {
         const replayed = await invoke("macroReplay", input);
         if (options.json) for (const run of replayed.runs) printJson(run);
@@ -43,7 +47,9 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
   ],
   macroRun: [
     {
-      ...{ group, ...ATTENDED, operands: ["name"] },
+      group,
+      ...ATTENDED,
+      operands: ["name"],
       drive: async (session) =>
         session.show(await seeThrough(session, await session.invoke("macroRun", session.input))),
     },

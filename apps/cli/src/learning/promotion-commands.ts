@@ -13,7 +13,8 @@ const REQUESTS = {
 };
 
 const ANSWERS = {
-  ...{ group, operands: ["id"] as const },
+  group,
+  operands: ["id"] as const,
   lines: ({ id, stage }: { id: string; stage: string }) => [
     stage === "share"
       ? `${id} now gets a share of real runs, and goes into production if those go well.`
@@ -54,7 +55,8 @@ export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>>
   ],
   promotionApprove: [
     {
-      ...{ ...ANSWERS, needsPerson: true },
+      ...ANSWERS,
+      needsPerson: true,
       async drive({ input, invoke, show, signal }) {
         await confirmed(
           candidateLines(await invoke("promotionShow", { id: input.id })),

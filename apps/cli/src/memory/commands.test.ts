@@ -81,3 +81,14 @@ it("starts a home with init, and keeps a config that is there", async () => {
     stdout: expect.stringMatching(/config +problem .*config\.yaml:1/),
   });
 });
+
+it("reads a text from stdin for a dash, and says how an undo has left it", async () => {
+  const cli = cliIn();
+  const piped = cli.start("remember", "-", "--json");
+  piped.child.stdin.end("We deploy on Tuesdays.\n");
+  const { id } = JSON.parse((await piped.ended).stdout);
+
+  await cli.json("correct", id, "We deploy on Fridays.");
+  for (const told of [`${id} is active: We deploy on Tuesdays.`, `${id} is forgotten.`])
+    expect((await cli.run("undo", id)).stdout).toContain(told);
+});

@@ -1,10 +1,11 @@
-import type { memoryOperations } from "@keelson/runtime";
+import type { memoryOperations } from "@keelson/runtime/internal";
 import { type Commands, GROUPS, type Presentation } from "../operations/presentation.js";
 import { counted } from "../terminal/layout.js";
 import { evaluationLines, receiptListLines, traceLines } from "./index-lines.js";
 import { explanationLines, numbered, pageLines, recallLines } from "./item-lines.js";
 import { previewThenRedact, redactionLines } from "./redact.js";
 import { reviewInTurn, reviewLines } from "./review.js";
+import { undoAndTell } from "./undo.js";
 import { importOrWatch } from "./watch.js";
 import { importLines, receiptLines } from "./write-lines.js";
 
@@ -15,7 +16,10 @@ const deciding = (
   summary: string,
   done: string,
 ): Presentation<"review"> => ({
-  ...{ group: review, name: action, summary, operands: ["ids"] },
+  group: review,
+  name: action,
+  summary,
+  operands: ["ids"],
   fixed: { action, ...(action === "reject" && { text: undefined, conflicts: undefined }) },
   lines: ({ count = 0 }) => [`${done} ${counted({ memories: count })}.`],
 });
@@ -25,7 +29,11 @@ const changing = (
   summary: string,
   done: string,
 ): Presentation<"correct"> => ({
-  ...{ group: review, name: action, summary, operands: ["id", "text"], fixed: { action } },
+  group: review,
+  name: action,
+  summary,
+  operands: ["id", "text"],
+  fixed: { action },
   lines: (receipt) => receiptLines(done, receipt),
 });
 
@@ -34,13 +42,11 @@ const managing = (
   summary: string,
   done: string,
 ): Presentation<"manage"> => ({
-  ...{
-    group: review,
-    name: action,
-    summary,
-    operands: ["ids"],
-    fixed: { action, confirm: undefined },
-  },
+  group: review,
+  name: action,
+  summary,
+  operands: ["ids"],
+  fixed: { action, confirm: undefined },
   lines: ({ count = 0 }) => [`${done} ${counted({ items: count })}.`],
 });
 
@@ -61,7 +67,10 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
   ],
   import: [
     {
-      ...{ group: memory, operands: ["path"], drive: importOrWatch, lines: importLines },
+      group: memory,
+      operands: ["path"],
+      drive: importOrWatch,
+      lines: importLines,
       flags: { "--watch": "Stay, and import again whenever a file changes." },
     },
   ],
@@ -79,7 +88,9 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
   list: [
     { group: memory, lines: pageLines },
     {
-      ...{ group: GROUPS.learning, name: "knowledge", lines: pageLines },
+      group: GROUPS.learning,
+      name: "knowledge",
+      lines: pageLines,
       summary: "List the memories that independent sources bear out, with their confidence.",
       fixed: { knowledge: true, kind: "memory" },
     },
@@ -95,12 +106,10 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
 
   review: [
     {
-      ...{
-        group: review,
-        summary: "Go through the memories that wait for you.",
-        drive: reviewInTurn,
-        lines: reviewLines,
-      },
+      group: review,
+      summary: "Go through the memories that wait for you.",
+      drive: reviewInTurn,
+      lines: reviewLines,
       fixed: {
         action: "list",
         ids: undefined,
@@ -126,21 +135,22 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
   manage: [
     managing("expire", "Say that memories no longer hold.", "Expired"),
     managing("forget", "Hide memories or sources from every read. It can be undone.", "Forgot"),
-    managing(
-      "undo",
-      "Take back the last change to memories or sources.",
-      "Took back the last change to",
-    ),
+    {
+      ...managing(
+        "undo",
+        "Take back the last change to memories or sources.",
+        "Took back the last change to",
+      ),
+      drive: undoAndTell,
+    },
   ],
   redact: [
     {
-      ...{
-        group: review,
-        operands: ["ids"],
-        fixed: { confirm: undefined },
-        drive: previewThenRedact,
-        lines: redactionLines,
-      },
+      group: review,
+      operands: ["ids"],
+      fixed: { confirm: undefined },
+      drive: previewThenRedact,
+      lines: redactionLines,
       flags: { "--yes": "Go ahead with no preview." },
       failed: ({ outcome }) => outcome !== "committed",
     },

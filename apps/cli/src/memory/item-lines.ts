@@ -1,6 +1,6 @@
-import { localDay, toIso } from "@keelson/core-contracts";
+import { localDay, toIso } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { excerpt, table } from "../terminal/layout.js";
+import { excerpt, moreLines, table } from "../terminal/layout.js";
 
 export type Item = OutputOf<"list">["items"][number];
 type Related = NonNullable<Item["outdated"]>;
@@ -64,7 +64,7 @@ export function pageLines(
   project: string,
 ) {
   if (items.length === 0) return [`Project ${project} has none.`];
-  return [...numbered(items), ...(cursor ? ["", `More with: --cursor ${cursor}`] : [])];
+  return [...numbered(items), ...moreLines(cursor)];
 }
 
 export function recallLines({ results, note, people = [], trace }: OutputOf<"recall">): string[] {

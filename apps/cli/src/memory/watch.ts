@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { relative, sep } from "node:path";
-import { coreFault, pause } from "@keelson/core-contracts";
-import { isHidden } from "@keelson/runtime";
+import { coreFault, pause } from "@keelson/core-contracts/internal";
+import { isHidden } from "@keelson/runtime/internal";
 import type { Session } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 

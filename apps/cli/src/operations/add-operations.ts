@@ -6,17 +6,20 @@ import {
   messageOf,
   type Operation,
   OWNER,
-} from "@keelson/core-contracts";
-import { type Approve, catalogue, type Keelson } from "@keelson/runtime";
-import { objectionsIn } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { type Approve, catalogue, type Keelson } from "@keelson/runtime/internal";
+import { objectionsIn } from "@keelson/safety/internal";
 import type { Command } from "commander";
+import { givenKey } from "../given-key.js";
 import { callLine, objectionLines } from "../guard/hold-lines.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
+import { figure } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { warn } from "../terminal/report.js";
 import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
 import { COMMANDS, FAMILIES } from "./commands.js";
+import { withDashesRead } from "./dashes.js";
 import { addFields, inTermsOfFlags } from "./flags.js";
 import type { Method, Presentation, Session } from "./presentation.js";
 
@@ -62,32 +65,36 @@ function define(
     command.argument(`<${name}>`, help);
   if (operation.usesTools || operation.usesPolicy) command.addOption(policyOption());
 
-  command.description(summary).action(() => {
+  command.description(summary).action(async () => {
     const options = command.optsWithGlobals();
-    const input = typed();
+    const input = await withDashesRead(typed());
     const needs = {
       withTools: operation.usesTools === true,
       needsPolicy: operation.usesTools ?? operation.usesPolicy,
       policyFile: options.policy,
       background: false,
+      signal,
       approve: hasTerminal() ? approveAtTerminal : undefined,
-      ...presentation.needs?.(input),
+      ...presentation.needs?.(input, options),
     };
 
     return withKeelson(needs, async (keelson) => {
       if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
       const caller = {
         ...(await callerFor(keelson, presentation)),
-        workplace: keelson.workplaceOf(process.cwd()),
+        workplace: keelson.internal.workplaceOf(process.cwd()),
       };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
       const session: Session<Method> = {
-        ...{ input, options, signal, operands: command.args },
+        input,
+        options,
+        signal,
+        operands: command.args,
         showAs: (name, output) =>
           present(COMMANDS[name][0] as never, output, project, options.json === true),
         invoke: (name, given) =>
           withProgress((onProgress) =>
-            keelson.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
+            keelson.internal.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
           ) as never,
         show: (output) => present(presentation, output, project, options.json === true),
       };
@@ -121,7 +128,7 @@ async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
   const leftOver = await invoke("embed", { atMost: 200 }).then(
     ({ waiting }) =>
       waiting > 0 &&
-      `${waiting.toLocaleString("en-US")} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
+      `${figure(waiting)} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
     (error) => `No vectors were made, so what is new is found by its words. ${messageOf(error)}`,
   );
   if (leftOver) warn(leftOver);
@@ -132,13 +139,13 @@ async function callerFor(
   { needsPerson, heedsKey }: Presentation<Method>,
 ): Promise<Caller> {
   if (needsPerson) return personAtWork(keelson);
-  const key = process.env.KEELSON_KEY?.trim();
+  const key = givenKey();
   return heedsKey && key ? keelson.authenticate({ channel: "cli", key }) : OWNER;
 }
 
 /** An agent's shell has neither a terminal nor a person's key. */
 export async function personAtWork(keelson: Keelson, channel = "cli"): Promise<Caller> {
-  const key = process.env.KEELSON_KEY?.trim();
+  const key = givenKey();
   if (hasTerminal()) return OWNER;
   if (key) return keelson.authenticate({ channel, key });
   throw coreFault(

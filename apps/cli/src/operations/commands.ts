@@ -1,20 +1,17 @@
 import { GUARD_COMMANDS } from "../guard/commands.js";
 import { HISTORY_COMMANDS } from "../history/commands.js";
-import { LEARNING_COMMANDS, learnedLines } from "../learning/commands.js";
+import { LEARNING_COMMANDS } from "../learning/commands.js";
 import { MACRO_COMMANDS } from "../learning/macro-commands.js";
 import { PROMOTION_COMMANDS } from "../learning/promotion-commands.js";
 import { MEMORY_COMMANDS } from "../memory/commands.js";
 import { PEOPLE_COMMANDS } from "../people/commands.js";
-import { statusLines } from "../setup/status-lines.js";
-import { counted, excerpt, table } from "../terminal/layout.js";
-import { print } from "../terminal/print.js";
-import { ATTENDED, seeThrough } from "../workflows/attend.js";
+import { RUN_COMMANDS } from "../runs/commands.js";
+import { MODEL_COMMANDS } from "../runs/model-commands.js";
+import { STORE_COMMANDS } from "../store/commands.js";
 import { WORKFLOW_COMMANDS } from "../workflows/commands.js";
 import { INSTALLED_COMMANDS } from "../workflows/installed-commands.js";
 import { SCHEDULE_COMMANDS } from "../workflows/schedule-commands.js";
-import { accountLines } from "./account-lines.js";
-import { MODEL_COMMANDS } from "./model-commands.js";
-import { type Commands, GROUPS, type Method } from "./presentation.js";
+import type { Commands, Method } from "./presentation.js";
 
 /** The first words that several commands share. */
 export const FAMILIES: Readonly<Record<string, string>> = {
@@ -41,102 +38,13 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   providers: "List what the providers offer, and fetch in-process models.",
 };
 
-const SIGNAL = {
-  group: GROUPS.runs,
-  operands: ["id"] as const,
-  lines: ({ id, state }: { id: string; state: string }) => [
-    `${id} is ${state === "mediated" ? "going on" : state}.`,
-  ],
-};
-
 /** Help lists them in this order. */
 export const COMMANDS: Commands<Method> = {
   ...MEMORY_COMMANDS,
   ...GUARD_COMMANDS,
-  ...MODEL_COMMANDS,
   ...HISTORY_COMMANDS,
-
-  run: [
-    {
-      group: GROUPS.runs,
-      operands: ["task"],
-      ...ATTENDED,
-      needs: ({ plan }) => (plan ? ATTENDED.needs() : {}),
-      drive: async (session) =>
-        session.show(await seeThrough(session, await session.invoke("run", session.input))),
-    },
-  ],
-  runsShow: [{ group: GROUPS.runs, operands: ["id"], lines: accountLines }],
-  runsList: [
-    {
-      group: GROUPS.runs,
-      lines: ({ runs, cursor }) => [
-        ...table(
-          runs.map(({ id, time, model, entrance, ref, workflow, task = workflow ?? "" }) => [
-            id,
-            time,
-            model ??
-              entrance ??
-              (workflow && "workflow") ??
-              (ref ? `recorded: ${ref}` : "redacted"),
-            excerpt(task, 50),
-          ]),
-        ),
-        ...(runs.length === 0 ? ["This project has no runs."] : []),
-        ...(cursor ? [`More with: --cursor ${cursor}`] : []),
-      ],
-    },
-  ],
-  runsStatus: [
-    {
-      group: GROUPS.runs,
-      operands: ["id"],
-      lines: ({ runs }, project) =>
-        runs.length === 0
-          ? [`Project ${project} has no runs.`]
-          : table(runs.map(({ id, startedAt, state, actor }) => [id, startedAt, state, actor])),
-    },
-  ],
-  runsPause: [SIGNAL],
-  runsResume: [SIGNAL],
-  runsCancel: [SIGNAL],
-  runsReport: [
-    {
-      group: GROUPS.runs,
-      operands: ["id", "outcome"],
-      async drive({ invoke, input, options, show }) {
-        const reported = await invoke("runsReport", input);
-        show(reported);
-        // A command has no background.
-        const learned = reported.verified && (await invoke("learn", {}));
-        if (learned && !learned.isOff && !options.json) print(learnedLines(learned));
-      },
-      lines: ({ verified, reason }) => [
-        verified ? "Recorded as verified." : `Recorded as a claim. ${reason}`,
-      ],
-    },
-  ],
-  toolsList: [
-    {
-      group: GROUPS.runs,
-      lines: ({ tools, findings }) => [
-        ...table(
-          tools.map(({ name, source, policy, description }) => [
-            name,
-            source,
-            policy.verdict,
-            excerpt(description, 60),
-          ]),
-        ),
-        ...findings.map(({ severity, message }) => `${severity}: ${message}`),
-        ...(tools.length + findings.length === 0
-          ? ["There are no tools. Add mcpServers to config.yaml."]
-          : []),
-      ],
-      failed: ({ findings }) => findings.some(({ severity }) => severity === "error"),
-    },
-  ],
-
+  ...RUN_COMMANDS,
+  ...MODEL_COMMANDS,
   ...WORKFLOW_COMMANDS,
   ...INSTALLED_COMMANDS,
   ...SCHEDULE_COMMANDS,
@@ -144,39 +52,5 @@ export const COMMANDS: Commands<Method> = {
   ...MACRO_COMMANDS,
   ...PROMOTION_COMMANDS,
   ...PEOPLE_COMMANDS,
-
-  status: [
-    {
-      group: GROUPS.store,
-      lines: statusLines,
-      failed: ({ ready, subsystems }) =>
-        !ready || subsystems.some(({ state }) => state === "degraded"),
-    },
-  ],
-  verify: [
-    {
-      group: GROUPS.store,
-      lines: ({ ok, checked, problems, problemCount }) => [
-        ...problems.map(({ message }) => message),
-        `Checked ${counted(checked)}: ${ok ? "every hash holds" : counted({ problems: problemCount })}.`,
-      ],
-      failed: ({ ok }) => !ok,
-    },
-  ],
-  export: [
-    {
-      group: GROUPS.store,
-      operands: ["path"],
-      lines: ({ path, rows }) => [`Wrote ${counted({ rows })} to ${path}.`],
-    },
-  ],
-  backup: [
-    {
-      group: GROUPS.store,
-      operands: ["path"],
-      lines: ({ path, format }) => [
-        `Backed up to ${path}. To restore it, ${format === "sqlite" ? "copy it into an empty home folder as keelson.db" : "import it into an empty store"}.`,
-      ],
-    },
-  ],
+  ...STORE_COMMANDS,
 };

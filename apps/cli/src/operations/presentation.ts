@@ -1,4 +1,4 @@
-import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime";
+import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime/internal";
 import type { OptionValues } from "commander";
 import type { Needs } from "../with-keelson.js";
 
@@ -38,7 +38,8 @@ export interface Presentation<Own extends Method> {
   /** What it loads, where that is less than its operation may need. */
   needs?(
     input: InputOf<Own>,
-  ): Partial<Pick<Needs, "withTools" | "needsPolicy" | "mayResearch" | "approve">>;
+    options: OptionValues,
+  ): Partial<Pick<Needs, "adjust" | "withTools" | "needsPolicy" | "mayResearch" | "approve">>;
   /** In place of invoking the operation once and showing the result. */
   drive?(session: Session<Own>): Promise<void>;
   lines(output: OutputOf<Own>, project: string): string[];
@@ -55,16 +56,17 @@ export type Commands<Methods extends Method> = {
   readonly [Own in Methods]: readonly Presentation<Own>[];
 };
 
+/** Help lists them in this order. */
 export const GROUPS = {
-  start: "Start here:",
-  memory: "Memory:",
-  review: "Review:",
-  checkpoint: "The checkpoint:",
-  runs: "Runs:",
-  work: "Workflows, skills and schedules:",
-  learning: "Learning:",
-  history: "History and answers:",
-  people: "Who may do what:",
-  connect: "Connect an agent:",
-  store: "The store:",
+  start: "Start here",
+  connect: "Connect",
+  memory: "Remember",
+  history: "Ask, search",
+  review: "Review memory",
+  checkpoint: "Guard calls",
+  runs: "Run tasks",
+  work: "Automate",
+  learning: "Learn",
+  people: "Give access",
+  store: "Look after it",
 };

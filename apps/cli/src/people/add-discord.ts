@@ -7,5 +7,5 @@ export function addDiscord(program: Command): void {
   familyOf(program, "channel", GROUPS.people)
     .command("commands")
     .description("Print Keelson's slash commands, as the JSON that registers them with Discord.")
-    .action(async () => printJson((await import("@keelson/gateway")).discordCommands()));
+    .action(async () => printJson((await import("@keelson/gateway/internal")).discordCommands()));
 }

@@ -17,7 +17,9 @@ const changing = <const Operand extends string>(...operands: Operand[]) => ({
   lines: entityLines,
 });
 const onChannel = {
-  ...{ group, operands: ["name"] as const, lines: channelLines },
+  group,
+  operands: ["name"] as const,
+  lines: channelLines,
   aside: ({ name, status }: { name: string; status: string }) =>
     status === "pending" ? `Open it with: keelson channel approve ${name}` : undefined,
 };

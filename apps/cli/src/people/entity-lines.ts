@@ -1,6 +1,6 @@
-import { excessOf, type Grant, localDay } from "@keelson/core-contracts";
+import { excessOf, type Grant, localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { counted, excerpt, table } from "../terminal/layout.js";
+import { counted, excerpt, moreLines, table } from "../terminal/layout.js";
 
 type Entity = OutputOf<"entityCreate">;
 type Activity = OutputOf<"whoami">["state"];
@@ -98,7 +98,7 @@ export const listLines = ({ entities, cursor }: OutputOf<"entityList">) => [
     ]),
   ),
   ...(entities.length === 0 ? ["Nobody has that trust."] : []),
-  ...(cursor ? [`More with: --cursor ${cursor}`] : []),
+  ...moreLines(cursor),
 ];
 
 export const contextLines = ({ definition, state, binding, effective }: OutputOf<"whoami">) => [
@@ -126,7 +126,9 @@ export function heldBack({ trust, grant, access }: Entity): string | undefined {
   const named = <Item>(part: "all" | readonly Item[]) => (part === "all" ? [] : part);
   const { permissions, controls, sensitivity } = grant;
   const wanted = {
-    ...{ ...access, permissions: named(permissions), controls: named(controls) },
+    ...access,
+    permissions: named(permissions),
+    controls: named(controls),
     ...(sensitivity !== "secret" && { sensitivity }),
   };
   const excess = excessOf(wanted, access);

@@ -1,20 +1,18 @@
 import { existsSync } from "node:fs";
-import { coreFault } from "@keelson/core-contracts";
-import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { openHome, readExclusions, setExcluded } from "@keelson/runtime/internal";
 import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { runCachedHook } from "../hooks/load-hook.js";
 import { GROUPS } from "../operations/presentation.js";
 import { table } from "../terminal/layout.js";
-import { print, printJson } from "../terminal/print.js";
+import { show } from "../terminal/print.js";
 
 const clientArgument = () => new Argument("<client>", "the agent").choices(CLIENT_NAMES);
 
 export function addSetUp(program: Command, signal: AbortSignal): void {
   const command = (name: string, group: string, summary: string) =>
     program.command(name).helpGroup(group).description(summary);
-  const show = (value: object, lines: string[]) =>
-    program.opts().json ? printJson(value) : print(lines);
 
   command(
     "init",
@@ -23,7 +21,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
   ).action(async () => {
     const { init, initLines } = await import("./init.js");
     const made = await init();
-    show(made, initLines(made));
+    show(program, made, initLines(made));
   });
 
   const SUMMARIES = {
@@ -64,7 +62,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .argument("<server>", "its name, in config.yaml or in the client that it was adopted from")
     .action(async (server: string) => {
       const signedIn = await (await import("./login.js")).login(server, signal);
-      show({ server, signedIn }, [
+      show(program, { server, signedIn }, [
         signedIn ? `Signed in to ${server}.` : `${server} asks for no sign-in.`,
       ]);
     });
@@ -76,7 +74,11 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
   ).action(async () => {
     const found = await (await import("./doctor.js")).doctor();
     if (!found.ok) process.exitCode = 1;
-    show(found, table(found.checks.map(({ name, state, detail }) => [name, state, detail])));
+    show(
+      program,
+      found,
+      table(found.checks.map(({ name, state, detail }) => [name, state, detail])),
+    );
   });
 
   command(
@@ -88,7 +90,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .action(async (choice: string) => {
       const { embeddingLines, useEmbeddings } = await import("./embeddings.js");
       const done = await useEmbeddings(choice, signal);
-      show(done, embeddingLines(done));
+      show(program, done, embeddingLines(done));
     });
 
   command("exclude", GROUPS.connect, "Store nothing from a repository or a folder, from now on.")
@@ -107,7 +109,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         ...excluded.map((one) => `  ${one}`),
         "What was stored before stays, until you redact it.",
       ];
-      show({ excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
+      show(program, { excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
     });
 
   command(

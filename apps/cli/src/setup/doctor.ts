@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts";
-import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts/internal";
+import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime/internal";
+import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { setUpFor } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
@@ -89,7 +89,7 @@ async function store(keelson: Keelson): Promise<Finding> {
 }
 
 async function project(keelson: Keelson): Promise<Finding> {
-  const workplace = keelson.workplaceOf(".");
+  const workplace = keelson.internal.workplaceOf(".");
   const name = defaultProjectOf({ ...OWNER, workplace });
   if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
@@ -113,8 +113,10 @@ async function client(home: string, name: ClientName): Promise<Finding | undefin
   const remedy = `Run: keelson install ${name}`;
   if (!existsSync(launcher.script)) {
     if (!existsSync(client.folder)) return undefined;
-    const isNamed = (await changes("uninstall")).length > 0;
-    return isNamed
+    const named = await changes("uninstall");
+    if (named.some(({ before }) => before.includes(JSON.stringify(launcher.script).slice(1, -1))))
+      return ["problem", `Its settings start ${launcher.script}, which is gone. ${remedy}`];
+    return named.length > 0
       ? ["note", `Its settings start another Keelson than this home's. ${remedy}`]
       : ["note", `It is not connected. ${remedy}`];
   }

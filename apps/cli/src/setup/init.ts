@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { defaultProjectOf, OWNER } from "@keelson/core-contracts";
-import { openHome } from "@keelson/runtime";
+import { defaultProjectOf, OWNER } from "@keelson/core-contracts/internal";
+import { openHome, replaceFile } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -20,12 +19,14 @@ const CONFIG = `# Memory needs nothing here. With a model, resume also summarise
 export async function init() {
   const home = await openHome(process.env);
   const workplace = await withKeelson({ withTools: false, background: false }, async (keelson) =>
-    keelson.workplaceOf("."),
+    keelson.internal.workplaceOf("."),
   );
   const config = join(home, "config.yaml");
-  if (!existsSync(config)) await writeFile(config, CONFIG, { mode: 0o600 });
+  if (!existsSync(config)) await replaceFile(config, CONFIG);
   return {
-    ...{ home, config, project: defaultProjectOf({ ...OWNER, workplace }) },
+    home,
+    config,
+    project: defaultProjectOf({ ...OWNER, workplace }),
     clients: CLIENT_NAMES.filter((name) => existsSync(clientNamed(name).folder)),
   };
 }

@@ -26,12 +26,15 @@ export function excerpt(text: string, length: number): string {
     : characters.join("");
 }
 
+export const figure = (count: number) => count.toLocaleString("en-US");
+
+export const moreLines = (cursor?: string | null) =>
+  cursor ? ["", `More with: --cursor ${cursor}`] : [];
+
 /** `{ documents: 1, runs: 2 }` as "1 document, 2 runs". */
 export function counted(counts: Readonly<Record<string, number>>): string {
   const one = (plural: string) => plural.replace(/ies$/, "y").replace(/s$/, "");
   return Object.entries(counts)
-    .map(
-      ([plural, count]) => `${count.toLocaleString("en-US")} ${count === 1 ? one(plural) : plural}`,
-    )
+    .map(([plural, count]) => `${figure(count)} ${count === 1 ? one(plural) : plural}`)
     .join(", ");
 }

@@ -1,5 +1,6 @@
-import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts";
+import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts/internal";
 import { CommanderError } from "commander";
+import { printable } from "./print.js";
 
 /** From sysexits.h. */
 const EXIT_CODES: Readonly<Record<FaultKind, number>> = {
@@ -20,9 +21,16 @@ const USAGE_ADVICE: Readonly<Record<string, string>> = {
   "commander.unknownOption": "See --help, or put -- before text that starts with a dash.",
 };
 
+/** What people type who know other tools. A likeness of letters would point elsewhere. */
+const OTHER_WORDS = new Map([
+  ["add", "remember"],
+  ["search", "recall"],
+  ["delete", "forget, or redact"],
+]);
+
 /** One line on stderr, never a stack trace. */
 export function warn(error: unknown): void {
-  process.stderr.write(`keelson: ${toFault(error).message}\n`);
+  process.stderr.write(`keelson: ${printable(toFault(error).message)}\n`);
 }
 
 /** Reports what ended a command, and returns the exit code. */
@@ -39,6 +47,10 @@ export function report(error: unknown): number {
 function toFault(error: unknown): Fault {
   if (error instanceof Fault) return error;
   if (!(error instanceof CommanderError)) return coreFault("internal_error", messageOf(error));
+  const [, typed = ""] = /unknown command '(\w+)'/.exec(error.message) ?? [];
+  const meant = OTHER_WORDS.get(typed);
+  if (meant)
+    return coreFault("invalid_input", `There is no command ${typed}. Try: keelson ${meant}`);
   const mistake = error.message.replace(/^error: /, "").replace(/(?<![.)])$/, ".");
   return coreFault("invalid_input", `${mistake} ${USAGE_ADVICE[error.code] ?? "See --help."}`);
 }

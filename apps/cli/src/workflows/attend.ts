@@ -1,7 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
 import { holdLines, QUESTIONS } from "../guard/hold-lines.js";
-import { accountLines } from "../operations/account-lines.js";
 import type { Method, Session } from "../operations/presentation.js";
+import { accountLines } from "../runs/account-lines.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
 import { warn } from "../terminal/report.js";
 

@@ -1,5 +1,5 @@
-import { coreFault } from "@keelson/core-contracts";
-import { readWorkflow } from "@keelson/runtime";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { readWorkflow } from "@keelson/runtime/internal";
 import { stringify } from "yaml";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
@@ -18,7 +18,9 @@ const chosen = ([given = ""]: readonly string[]) =>
 export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> = {
   workflowRun: [
     {
-      ...{ group, ...ATTENDED, ownOperands: OPERAND },
+      group,
+      ...ATTENDED,
+      ownOperands: OPERAND,
       fixed: { ...ATTENDED.fixed, ...FROM_OPERAND },
       flags: { "--simulate": "Only predict its steps and verdicts." },
       async drive(session) {
@@ -43,7 +45,9 @@ export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> =
   ],
   workflowSimulate: [
     {
-      ...{ group, ownOperands: OPERAND, fixed: FROM_OPERAND },
+      group,
+      ownOperands: OPERAND,
+      fixed: FROM_OPERAND,
       drive: async ({ invoke, input, operands, show }) =>
         show(await invoke("workflowSimulate", { ...input, ...chosen(operands) })),
       failed: ({ steps }) =>
@@ -59,7 +63,9 @@ export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> =
   ],
   workflowResume: [
     {
-      ...{ group, ...ATTENDED, operands: ["id"] },
+      group,
+      ...ATTENDED,
+      operands: ["id"],
       drive: async (session) =>
         session.show(
           await seeThrough(session, await session.invoke("workflowResume", session.input)),
@@ -68,7 +74,9 @@ export const WORKFLOW_COMMANDS: Commands<Extract<Method, `workflow${string}`>> =
   ],
   workflowInstall: [
     {
-      ...{ group, ownOperands: { file: "A YAML or JSON file." }, fixed: { definition: undefined } },
+      group,
+      ownOperands: { file: "A YAML or JSON file." },
+      fixed: { definition: undefined },
       drive: async ({ invoke, input, operands: [file = ""], show }) =>
         show(await invoke("workflowInstall", { ...input, definition: readWorkflow(file) })),
       lines: (installed) => [installedLine(installed)],

@@ -9,7 +9,8 @@ const listed = (label: string, items: readonly string[] = []) =>
 export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "component"}${string}`>> = {
   skillInstall: [
     {
-      ...{ group, operands: ["path"] },
+      group,
+      operands: ["path"],
       lines: ({ installed }) =>
         installed.flatMap((one) => [
           installedLine(one),
@@ -20,7 +21,8 @@ export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "componen
   skillList: [{ group, operands: ["query"], lines: listLines("skill") }],
   skillShow: [
     {
-      ...{ group, operands: ["name"] },
+      group,
+      operands: ["name"],
       lines: (skill) => [
         row("skill", `${skill.name}: ${skill.description}`),
         row(
@@ -39,7 +41,8 @@ export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "componen
 
   componentInstall: [
     {
-      ...{ group, operands: ["path"] },
+      group,
+      operands: ["path"],
       lines: ({ passed, tests = 0, reason, output, ...one }) =>
         passed
           ? [`${counted({ tests })} passed. ${installedLine(one)}`]
@@ -52,7 +55,8 @@ export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "componen
   componentList: [{ group, lines: listLines("component") }],
   componentShow: [
     {
-      ...{ group, operands: ["name"] },
+      group,
+      operands: ["name"],
       lines: (one) => [
         row("component", `${one.name}: ${one.description}`),
         row("input", JSON.stringify(one.input)),

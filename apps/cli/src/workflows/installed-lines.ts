@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { excerpt, table } from "../terminal/layout.js";
 

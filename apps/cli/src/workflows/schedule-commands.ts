@@ -1,7 +1,7 @@
-import { toWallClock } from "@keelson/core-contracts";
+import { toWallClock } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { accountLines } from "../operations/account-lines.js";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
+import { accountLines } from "../runs/account-lines.js";
 import { counted, excerpt, row, table } from "../terminal/layout.js";
 import { ATTENDED, exitCodeOf, seeThrough } from "./attend.js";
 
@@ -66,7 +66,9 @@ export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "report
   ],
   scheduleRun: [
     {
-      ...{ ...showing, fixed: ATTENDED.fixed, needs: ATTENDED.needs },
+      ...showing,
+      fixed: ATTENDED.fixed,
+      needs: ATTENDED.needs,
       async drive(session) {
         const { note, run } = await session.invoke("scheduleRun", session.input);
         session.show({ note, run: run && (await seeThrough(session, run)) });
@@ -99,7 +101,9 @@ export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "report
   ],
   reportsShow: [
     {
-      ...{ group, operands: ["id"], lines: ({ text }) => [text] },
+      group,
+      operands: ["id"],
+      lines: ({ text }) => [text],
       aside: (report) =>
         report.ratings.length > 0
           ? `It is ${ratingsOf(report)}.`

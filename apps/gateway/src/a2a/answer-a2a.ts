@@ -19,7 +19,7 @@ import {
   parseJsonObject,
   requirePermission,
   throughModel,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { readText } from "../guards/read-input.js";
 import { agentCard } from "./agent-card.js";
@@ -64,7 +64,7 @@ export async function answerA2a(
     const question = parts.flatMap((part) => (part?.$case === "text" ? part.value : [])).join("\n");
     const options = parts.find((part) => part?.$case === "data")?.value;
 
-    const answer = await keelson
+    const answer = await keelson.internal
       .invoke(throughModel(caller), "ask", { question, ...options }, { signal: request.signal })
       .catch((error) => {
         if (error instanceof Fault && error.kind === "invalid")
@@ -73,11 +73,9 @@ export async function answerA2a(
         throw error;
       });
     return Message.fromJSON({
-      ...{
-        messageId: randomUUID(),
-        contextId: message.contextId || randomUUID(),
-        role: "ROLE_AGENT",
-      },
+      messageId: randomUUID(),
+      contextId: message.contextId || randomUUID(),
+      role: "ROLE_AGENT",
       parts: [
         { text: answer.answer },
         { data: JSON.parse(JSON.stringify(answer)), mediaType: "application/json" },
@@ -86,7 +84,9 @@ export async function answerA2a(
   }
 
   const handler = Object.assign(new DefaultRequestHandler(card, NO_TASKS, NO_EXECUTOR), {
-    ...{ sendMessage, sendMessageStream: noStream, resubscribe: noStream },
+    sendMessage,
+    sendMessageStream: noStream,
+    resubscribe: noStream,
   });
   const named =
     request.headers.get("a2a-version") ?? new URL(request.url).searchParams.get("A2A-Version");

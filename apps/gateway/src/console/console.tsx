@@ -1,11 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import {
-  allows,
-  type Caller,
-  defaultProjectOf,
-  ProjectName,
-  sha256,
-} from "@keelson/core-contracts";
+import { sha256 } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
@@ -23,28 +17,36 @@ import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
 import { badgeOf, documentOf, type Frame } from "./parts/layout.js";
-import { faultPage, signInPage } from "./parts/outside.js";
+import { faultPage, outsidePage, signInPage } from "./parts/outside.js";
 import { accessActions, accessPages } from "./people/access.js";
 import { entityActions, entityPages } from "./people/entities.js";
 import { eventPages } from "./runs/events.js";
 import { runActions, runPages } from "./runs/runs.js";
-import {
-  type Actions,
-  ifAllowed,
-  type Page,
-  type Pages,
-  pathTo,
-  ROOT,
-  type Visit,
-} from "./visit.js";
+import { type Stay, stayOf } from "./stay.js";
+import { type Actions, fieldsIn, type Page, type Pages, pathTo, ROOT } from "./visit.js";
 
 const PAGES: Pages = {
-  ...{ ...inboxPages, ...searchPages, ...itemPages, ...briefPages, ...runPages, ...eventPages },
-  ...{ ...entityPages, ...accessPages, ...learningPages, ...healthPages },
+  ...inboxPages,
+  ...searchPages,
+  ...itemPages,
+  ...briefPages,
+  ...runPages,
+  ...eventPages,
+  ...entityPages,
+  ...accessPages,
+  ...learningPages,
+  ...healthPages,
 };
 const ACTIONS: Actions = {
-  ...{ ...inboxActions, ...searchActions, ...itemActions, ...briefActions, ...runActions },
-  ...{ ...entityActions, ...accessActions, ...learningActions, ...healthActions },
+  ...inboxActions,
+  ...searchActions,
+  ...itemActions,
+  ...briefActions,
+  ...runActions,
+  ...entityActions,
+  ...accessActions,
+  ...learningActions,
+  ...healthActions,
 };
 const ASSETS = {
   "console.css": "text/css",
@@ -55,8 +57,14 @@ const ASSETS = {
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 const HEADERS = secureHeaders({
   contentSecurityPolicy: {
-    ...{ defaultSrc: NONE, baseUri: NONE, frameAncestors: NONE },
-    ...{ styleSrc: SELF, scriptSrc: SELF, imgSrc: SELF, connectSrc: SELF, formAction: SELF },
+    defaultSrc: NONE,
+    baseUri: NONE,
+    frameAncestors: NONE,
+    styleSrc: SELF,
+    scriptSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    formAction: SELF,
   },
   // With no referrer at all, a browser would send its forms with no origin either.
   referrerPolicy: "same-origin",
@@ -71,7 +79,7 @@ interface Options {
 
 /** The operator's pages. Each reads and acts through the operations, as the person who has signed in. */
 export function createConsole(keelson: Keelson, options: Options) {
-  const { sessions } = keelson;
+  const { sessions } = keelson.internal;
   const app = new Hono<Env>();
   app.use(HEADERS, async (context, next) => {
     await next();
@@ -81,7 +89,8 @@ export function createConsole(keelson: Keelson, options: Options) {
   for (const [name, type] of Object.entries(ASSETS))
     app.get(`/assets/${name}`, (context) =>
       context.body(assets[name] ?? "", 200, {
-        ...{ "content-type": `${type}; charset=utf-8`, "cache-control": "max-age=300" },
+        "content-type": `${type}; charset=utf-8`,
+        "cache-control": "max-age=300",
       }),
     );
 
@@ -114,106 +123,61 @@ export function createConsole(keelson: Keelson, options: Options) {
 
   /** Whatever goes wrong for someone who is signed in is told inside the console. */
   const signedIn =
-    (respond: (context: Context<Env>, visit: Visit, frame: Frame) => Promise<Response>) =>
+    (respond: (context: Context<Env>, stay: Stay) => Promise<Response>) =>
     async (context: Context<Env>) => {
       const { req } = context;
-      const cookies = cookiesOf(context);
-      const token = cookies.get("session") ?? "";
+      const token = cookiesOf(context).get("session") ?? "";
       const caller = await sessions.callerOf(token);
-      const given = req.method === "POST" ? await formOf(context) : new URL(req.url).searchParams;
-      const fields = (name: string) =>
-        given.getAll(name).flatMap((value) => value.replaceAll("\r\n", "\n").trim() || []);
-      const field = (name: string) => fields(name)[0];
-      const typed = req.method === "POST" ? ["text", "reason"].flatMap(fields).join("\n\n") : "";
+      const isForm = req.method === "POST";
+      const given = fieldsIn(isForm ? await formOf(context) : new URL(req.url).searchParams);
+      const typed = isForm ? ["text", "reason"].flatMap(given.fields).join("\n\n") : "";
       if (!caller) return show(context, signInPage(undefined, typed), undefined, 401);
       context.set("caller", caller);
 
-      const frame = await frameFor(context, caller, token, field("project"));
+      const csrf = sha256(`csrf ${token}`);
+      const stay = stayOf(
+        context,
+        { keelson: keelson.as(caller), caller, ...given },
+        csrf,
+        options.project,
+      );
       try {
-        if (
-          req.method === "POST" &&
-          !timingSafeEqual(
-            Buffer.from(sha256(field("csrf") ?? "")),
-            Buffer.from(sha256(frame.csrf)),
-          )
-        )
+        if (isForm && !areEqual(given.field("csrf") ?? "", csrf))
           throw gatewayFault(
             "form_refused",
             "That form is from another session. Go back, reload the page and send it again.",
           );
-        const visit = {
-          keelson: keelson.as(caller),
-          caller,
-          project: frame.project,
-          id: req.param("id") ?? "",
-          field,
-          fields,
-        };
-        return await respond(context, visit, frame);
+        return await respond(context, stay);
       } catch (error) {
         const fault = sayable(context, error);
-        return show(
-          context,
-          faultPage(fault, typed, backFrom(field("back"))),
-          frame,
-          statusOf(fault),
-        );
+        const page = faultPage(fault, typed, backFrom(given.field("back")));
+        // If the store is down there is no frame either, and what was typed still has to be given back.
+        const frame = await stay.frame().catch(() => undefined);
+        return show(context, frame ? page : outsidePage(fault, typed), frame, statusOf(fault));
       }
     };
-
-  async function frameFor(
-    context: Context<Env>,
-    caller: Caller,
-    token: string,
-    asked: string | undefined,
-  ): Promise<Frame> {
-    const [cookies, methods] = [cookiesOf(context), keelson.as(caller)];
-    const { projects: used = [] } = (await ifAllowed(methods.projects())) ?? {};
-    const { items = [] } = (await ifAllowed(methods.inbox())) ?? {};
-    const granted = caller.grant.projects;
-    const projects = granted === "all" ? used : [...new Set([...used, ...granted])];
-    const ifOpen = (name: string | undefined) =>
-      name && allows(granted, name) ? ProjectName.safeParse(name).data : undefined;
-    if (ifOpen(asked)) cookies.set("project", asked ?? "");
-    const project =
-      ProjectName.safeParse(asked).data ??
-      ifOpen(cookies.get("project")) ??
-      projects.find((one) => one === options.project) ??
-      projects[0] ??
-      options.project ??
-      defaultProjectOf(caller);
-    const { pathname, searchParams } = new URL(context.req.url);
-    searchParams.set("project", project);
-    return {
-      ...{ caller, project, projects, waiting: items.length, csrf: sha256(`csrf ${token}`) },
-      name: (await methods.whoami()).definition.name,
-      here: context.req.method === "GET" ? `${pathname}?${searchParams}` : ROOT,
-      // The script's own requests must not use it up.
-      notice:
-        context.req.method === "GET" && !context.req.header("x-live")
-          ? cookies.take("notice")
-          : undefined,
-    };
-  }
 
   for (const [path, page] of Object.entries(PAGES))
     app.get(
       path,
-      signedIn(async (context, visit, frame) => show(context, await page(visit), frame)),
+      signedIn(async (context, { visit, frame }) =>
+        show(context, await page(await visit()), await frame()),
+      ),
     );
   for (const [name, action] of Object.entries(ACTIONS))
     app.post(
       `/do/${name}`,
-      signedIn(async (context, visit, frame) => {
+      signedIn(async (context, stay) => {
+        const visit = await stay.visit();
         const done = await action(visit);
-        if ("body" in done) return show(context, done, frame);
+        if ("body" in done) return show(context, done, await stay.frame());
         cookiesOf(context).set("notice", done.notice.slice(0, 300).replace(/\p{Cs}/gu, ""));
         return context.redirect(done.to ?? backFrom(visit.field("back")), 303);
       }),
     );
   app.get(
     "/waiting",
-    signedIn(async (context, _, { waiting }) => context.json({ waiting: badgeOf(waiting) })),
+    signedIn(async (context, { waiting }) => context.json({ waiting: badgeOf(await waiting()) })),
   );
   app.post(
     "/do/sign-out",
@@ -233,16 +197,13 @@ export function createConsole(keelson: Keelson, options: Options) {
 
   app.onError((error, context) => {
     const fault = sayable(context, error);
-    const isKeptOut = ["unauthenticated", "forbidden"].includes(fault.kind);
-    return show(
-      context,
-      isKeptOut ? signInPage(fault.message) : faultPage(fault, "", ROOT),
-      undefined,
-      statusOf(fault),
-    );
+    return show(context, outsidePage(fault, ""), undefined, statusOf(fault));
   });
   return app;
 }
+
+const areEqual = (a: string, b: string) =>
+  timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 
 /** Only ever to a page of the console. */
 const backFrom = (path: string | undefined) =>

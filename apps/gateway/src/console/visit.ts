@@ -1,5 +1,5 @@
 import { type Caller, Fault } from "@keelson/core-contracts";
-import type { Methods } from "@keelson/runtime";
+import type { Methods, OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 
 /** One request of someone who is signed in. All that a page knows, it has from the operations. */
@@ -12,6 +12,14 @@ export interface Visit {
   /** A field of its query, or of its form. One that is blank is not there. */
   field(name: string): string | undefined;
   fields(name: string): string[];
+  /** Read once, for the page and for the badge. */
+  inbox(): Promise<OutputOf<"inbox">>;
+}
+
+export function fieldsIn(given: URLSearchParams): Pick<Visit, "field" | "fields"> {
+  const fields = (name: string) =>
+    given.getAll(name).flatMap((value) => value.replaceAll("\r\n", "\n").trim() || []);
+  return { fields, field: (name) => fields(name)[0] };
 }
 
 export interface Page {

@@ -1,4 +1,4 @@
-import { coreFault, isRejection } from "@keelson/core-contracts";
+import { coreFault, isRejection } from "@keelson/core-contracts/internal";
 import type { Methods, OutputOf } from "@keelson/runtime";
 import { nextApproval } from "./approvals.js";
 import type { Reply } from "./message.js";
@@ -116,9 +116,13 @@ const [CHAT_INPUT, STRING] = [1, 3];
 /** The body for Discord's `PUT /applications/ID/commands`. */
 export const discordCommands = () =>
   Object.entries(COMMANDS).map(([name, { description, options }]) => ({
-    ...{ type: CHAT_INPUT, name, description },
+    type: CHAT_INPUT,
+    name,
+    description,
     options: Object.entries(options).map(([name, { choices, ...option }]) => ({
-      ...{ type: STRING, name, ...option },
+      type: STRING,
+      name,
+      ...option,
       ...(choices && { choices: choices.map((value) => ({ name: value, value })) }),
     })),
   }));

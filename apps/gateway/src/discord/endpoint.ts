@@ -1,4 +1,4 @@
-import { coreFault, parse, pause } from "@keelson/core-contracts";
+import { coreFault, parse, pause } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";
@@ -62,7 +62,7 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
   return async (context) => {
     const { raw } = context.req;
     const name = context.req.param("channel") ?? "";
-    const { publicKey, status } = (await keelson.access.channel(name)) ?? {};
+    const { publicKey, status } = (await keelson.internal.access.channel(name)) ?? {};
     if (!publicKey || status === "revoked")
       throw gatewayFault(
         "route_not_found",

@@ -1,9 +1,10 @@
-import { type Caller, Name, parse } from "@keelson/core-contracts";
+import { type Caller, Name, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** A header holds Latin-1 at best, so anything else comes percent-encoded. */
 export const HeaderName = z
   .string()
+  .min(1)
   .transform((text, context) => {
     try {
       return decodeURIComponent(text);

@@ -16,7 +16,9 @@ export function createLimiter(perMinute: number, now: () => number) {
     const time = now();
     if (evenAt.size >= SWEPT_AT && !evenAt.has(sender))
       for (const [other, even] of evenAt) if (even <= time) evenAt.delete(other);
-    const owed = Math.max((evenAt.get(sender) ?? 0) - time, 0) + MINUTE_MS / perMinute;
+    // Nobody owes more than a minute, unless the clock has been set back.
+    if ((evenAt.get(sender) ?? time) > time + MINUTE_MS + 1) evenAt.delete(sender);
+    const owed = Math.max((evenAt.get(sender) ?? time) - time, 0) + MINUTE_MS / perMinute;
     const seconds = Math.max(Math.ceil(Math.round(owed - MINUTE_MS) / 1000), 0);
     if (seconds === 0) evenAt.set(sender, time + owed);
     return seconds;

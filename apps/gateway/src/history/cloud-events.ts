@@ -1,5 +1,5 @@
-import { coreFault, createTextDecoder } from "@keelson/core-contracts";
-import { dataIn } from "@keelson/runtime";
+import { coreFault, createTextDecoder } from "@keelson/core-contracts/internal";
+import { dataIn } from "@keelson/runtime/internal";
 import { readBody } from "../guards/read-input.js";
 
 const invalid = (message: string, cause?: unknown) =>

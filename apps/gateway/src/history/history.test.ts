@@ -155,7 +155,8 @@ describe("A2A", () => {
         await client.sendMessage(asking(question, { data: { project: "p" } }), options),
       ),
     ).toMatchObject({
-      ...{ role: "ROLE_AGENT", contextId: "c1" },
+      role: "ROLE_AGENT",
+      contextId: "c1",
       parts: [
         { text: expect.stringContaining("Tuesdays") },
         { data: { route: "local", claims: [{ citations: [{ id }] }] } },

@@ -1,5 +1,5 @@
-import { Fault, pause } from "@keelson/core-contracts";
-import type { Sent } from "@keelson/inference";
+import { Fault, pause } from "@keelson/core-contracts/internal";
+import type { Sent } from "@keelson/inference/internal";
 import type { Keelson, OutputOf } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";

@@ -37,7 +37,10 @@ it("answers for the model with a promoted macro's calls, in each protocol, where
   const database = join(tempFolder(), "keelson.db");
   const open = (macros) =>
     openGateway([], {
-      ...{ database, policy, canary: { share: 0.5, margin: 0.25 }, background: false },
+      database,
+      policy,
+      canary: { share: 0.5, margin: 0.25 },
+      background: false,
       providers: [{ name: "up", baseUrl, apis: ["chat", "responses", "messages"], macros }],
     });
   const gateway = await open(true);

@@ -1,5 +1,5 @@
-import { PROTOCOLS } from "@keelson/inference";
-import type { Exchange, Keelson, Relayed } from "@keelson/runtime";
+import { PROTOCOLS } from "@keelson/inference/internal";
+import type { Exchange, Keelson, Relayed } from "@keelson/runtime/internal";
 import type { Context } from "hono";
 import { routePath } from "hono/route";
 
@@ -8,7 +8,7 @@ export interface ModelRoute {
   readonly path: string;
   readonly summary: string;
   readonly streams?: true;
-  ask(models: Keelson["models"], exchange: Exchange, id?: string): Promise<Relayed>;
+  ask(models: Keelson["internal"]["models"], exchange: Exchange, id?: string): Promise<Relayed>;
 }
 
 const TITLES = {

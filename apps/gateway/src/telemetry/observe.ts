@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Answered } from "@keelson/runtime";
+import type { Answered } from "@keelson/runtime/internal";
 import type { MiddlewareHandler } from "hono";
-import { routePath } from "hono/route";
+import { matchedRoutes } from "hono/route";
 import type { Env } from "../env.js";
 
 /** One request that has ended. It has no key, header, query or text of the request's in it. */
@@ -31,21 +31,28 @@ export const observe =
     const { req, res } = context;
     res.headers.set("x-keelson-request", requestId);
     const { status } = res;
+    const patterns = matchedRoutes(context).map(({ path }) => path);
+    const route = patterns.findLast((path) => !path.endsWith("*")) ?? patterns.at(-1) ?? "";
     const run = res.headers.get("x-keelson-run") ?? undefined;
 
     function tell() {
       const { caller, fault, answered } = context.var as Partial<Env["Variables"]>;
       const served: Served = {
-        ...{ requestId, method: req.method, route: routePath(context, -1), status },
-        ...{
-          ms: Math.round((performance.now() - started) * 100) / 100,
-          fault,
-          keyId: caller?.keyId,
-          run,
-        },
+        requestId,
+        method: req.method,
+        route,
+        status,
+        ms: Math.round((performance.now() - started) * 100) / 100,
+        fault,
+        keyId: caller?.keyId,
+        run,
         model: answered && {
-          ...{ api: answered.api, name: answered.model, provider: answered.route },
-          ...{ outcome: answered.outcome, usage: answered.usage, verdicts: answered.verdicts },
+          api: answered.api,
+          name: answered.model,
+          provider: answered.route,
+          outcome: answered.outcome,
+          usage: answered.usage,
+          verdicts: answered.verdicts,
         },
       };
       for (const observer of observers) observer(served, req.header("traceparent"));

@@ -17,12 +17,12 @@ export const spansFor =
     const endTime = Date.now();
     const startTime = endTime - ms;
     const attributes = {
-      ...{
-        "http.request.method": method,
-        "http.route": route,
-        "http.response.status_code": status,
-      },
-      ...{ "keelson.request.id": requestId, "keelson.key.id": keyId, "keelson.fault": fault },
+      "http.request.method": method,
+      "http.route": route,
+      "http.response.status_code": status,
+      "keelson.request.id": requestId,
+      "keelson.key.id": keyId,
+      "keelson.fault": fault,
     };
     const span = tracer.startSpan(
       `${method} ${route}`,

@@ -30,15 +30,11 @@ it("counts, logs and traces a request, with none of its words and no key", async
   const [inner, outer] = exporter.getFinishedSpans();
 
   expect(served[0]).toMatchObject({
-    ...{
-      requestId: response.headers.get("x-keelson-request"),
-      run: response.headers.get("x-keelson-run"),
-    },
-    ...{
-      route: "/v1/messages",
-      status: 200,
-      model: { provider: "up", verdicts: ["allow", "deny"] },
-    },
+    requestId: response.headers.get("x-keelson-request"),
+    run: response.headers.get("x-keelson-run"),
+    route: "/v1/messages",
+    status: 200,
+    model: { provider: "up", verdicts: ["allow", "deny"] },
   });
   expect(metrics.split("\n")).toEqual(
     expect.arrayContaining([

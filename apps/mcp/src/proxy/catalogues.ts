@@ -1,14 +1,20 @@
-import { messageOf } from "@keelson/core-contracts";
-import type { McpServer } from "@keelson/runtime";
+import { messageOf, withTimeout } from "@keelson/core-contracts/internal";
+import type { McpServer } from "@keelson/runtime/internal";
+import {
+  ErrorCode,
+  PromptSchema,
+  ResourceSchema,
+  ResourceTemplateSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import type { Relaying } from "./relaying.js";
 
 const MAX_PAGES = 100;
 const LIST_TIMEOUT_MS = 8000;
 
 const LISTS = {
-  prompts: ["prompts/list", "prompts"],
-  resources: ["resources/list", "resources"],
-  resourceTemplates: ["resources/templates/list", "resources"],
+  prompts: ["prompts/list", "prompts", PromptSchema],
+  resources: ["resources/list", "resources", ResourceSchema],
+  resourceTemplates: ["resources/templates/list", "resources", ResourceTemplateSchema],
 } as const;
 
 export interface Listed {
@@ -22,27 +28,33 @@ export async function listAll(
   kind: keyof typeof LISTS,
   { signal, warn }: Relaying,
 ): Promise<Listed[]> {
-  const [method, capability] = LISTS[kind];
-  async function list(server: McpServer) {
-    const listed: Listed[] = [];
-    const context = { signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]) };
+  const [method, capability, schema] = LISTS[kind];
+  async function list(server: McpServer, signal: AbortSignal) {
+    let listed: Listed[] = [];
     let cursor: unknown;
     for (let pages = 0; pages === 0 || (cursor && pages < MAX_PAGES); pages += 1) {
-      const page = await server.request(method, { cursor }, context);
-      listed.push(...(page[kind] as Listed["item"][]).map((item) => ({ server, item })));
-      cursor = page.nextCursor;
+      const { [kind]: items, nextCursor } = await server.request(method, { cursor }, { signal });
+      // A client refuses a whole list for one such item, and with it every other server's.
+      if (!Array.isArray(items) || !items.every((item) => schema.safeParse(item).success))
+        throw new Error("its list is not in MCP's format");
+      listed = listed.concat(items.map((item) => ({ server, item })));
+      cursor = nextCursor;
     }
+    if (cursor)
+      warn(`Only the first ${MAX_PAGES} pages of ${server.name}'s ${method} are passed on.`);
     return listed;
   }
   const lists = servers
     .filter(({ capabilities }) => capabilities[capability])
     .map((server) =>
-      list(server).catch((error): Listed[] => {
-        // A server need not have templates.
-        if (error?.code !== -32601)
-          warn(`${server.name} did not answer ${method}: ${messageOf(error)}`);
-        return [];
-      }),
+      withTimeout(LIST_TIMEOUT_MS, signal, (limited) => list(server, limited)).catch(
+        (error): Listed[] => {
+          // A server need not have templates.
+          if (error?.code !== ErrorCode.MethodNotFound)
+            warn(`${server.name} did not answer ${method}: ${messageOf(error)}`);
+          return [];
+        },
+      ),
     );
   return (await Promise.all(lists)).flat();
 }
@@ -53,10 +65,10 @@ export async function promptsOf(
   relaying: Relaying,
 ): Promise<Map<string, Listed>> {
   const all = await listAll(servers, "prompts", relaying);
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  for (const { item } of all) (seen.has(item.name) ? repeated : seen).add(item.name);
   const nameOf = ({ server, item }: Listed) =>
-    all.filter((other) => other.item.name === item.name).length > 1
-      ? `${server.name}_${item.name}`
-      : item.name;
+    repeated.has(item.name) ? `${server.name}_${item.name}` : item.name;
   return new Map(all.map((listed) => [nameOf(listed), listed]));
 }
 

@@ -1,4 +1,4 @@
-import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts";
+import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
 import { historyFault } from "../faults.js";
 
 /** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */

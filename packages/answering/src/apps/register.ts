@@ -5,7 +5,7 @@ import {
   coreFault,
   FULL_GRANT,
   SYSTEM_PROJECT,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { SchemaRegistered } from "../events.js";

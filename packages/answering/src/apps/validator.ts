@@ -13,16 +13,12 @@ function linear(pattern: string) {
 /** It fetches no reference, and its patterns take linear time. As 2020-12 has it, `format` is a note and no rule. */
 export const createValidator = () =>
   new Ajv2020({
-    ...{
-      strict: false,
-      logger: false,
-      validateFormats: false,
-      inlineRefs: false,
-      ownProperties: true,
-    },
-    ...{
-      allErrors: true,
-      verbose: true,
-      code: { optimize: false, regExp: Object.assign(linear, { code: "linear" }) },
-    },
+    strict: false,
+    logger: false,
+    validateFormats: false,
+    inlineRefs: false,
+    ownProperties: true,
+    allErrors: true,
+    verbose: true,
+    code: { optimize: false, regExp: Object.assign(linear, { code: "linear" }) },
   });

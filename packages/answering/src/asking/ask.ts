@@ -2,32 +2,21 @@ import {
   type Caller,
   Instant,
   isPermitted,
-  type Origin,
   ProjectField,
   prose,
   requireScope,
   TimeZone,
-  weakestOrigin,
-} from "@keelson/core-contracts";
-import { type ChatEngine, reason } from "@keelson/inference";
-import { sentencesOf } from "@keelson/memory";
+} from "@keelson/core-contracts/internal";
+import type { ChatEngine } from "@keelson/inference";
 import { z } from "zod";
 import type { HistoryDeps } from "../deps.js";
-import type { Author, Evidence } from "../evidence/evidence.js";
-import { answering, subjectOf } from "../evidence/judge.js";
-import { speaksOfUser } from "../evidence/terms.js";
 import { planByRules } from "../planning/by-rules.js";
 import { kindsIn } from "../planning/kinds.js";
-import {
-  type Answer,
-  type Asking,
-  type Finding,
-  type Limits,
-  type Tier,
-  withModel,
-} from "./asking.js";
+import type { Answer, Asking, Finding, Limits, Tier } from "./asking.js";
 import { fromEvents } from "./from-events.js";
-import { from, fromRecall, fromState } from "./from-memory.js";
+import { fromRecall, fromState } from "./from-memory.js";
+import { fromModel } from "./from-model.js";
+import { fromContext, fromResearch, type Research } from "./from-text.js";
 
 export const Question = z.strictObject({
   question: prose(2000).describe("In plain words."),
@@ -45,19 +34,11 @@ export interface AskPorts {
   readonly retention?: Asking["retention"];
   /** For one question, under the caller's budgets. */
   readonly modelFor?: (caller: Caller) => ChatEngine | undefined;
-  /** Puts a question to the research tool, through the checkpoint. */
-  readonly research?: (
-    asking: Asking,
-  ) => Promise<
-    { run: string; tool: string } & ({ texts: string[] } | { refusal: string; hold?: string })
-  >;
+  readonly research?: Research;
 }
 
 /** A local tier, unless what it cites tells that, and how to look there. */
 type Step = [Tier | undefined, () => Promise<Finding | undefined> | false];
-
-/** The context is believed only if it has nearly all of the question, since nothing has ranked it. */
-const OF_CONTEXT = 0.75;
 
 /** Tries what is cheapest first, and stops at the first that can answer. */
 export async function ask(
@@ -71,7 +52,13 @@ export async function ask(
   requireScope(caller, project);
   const trace: Answer["trace"] = [];
   const asking: Asking = {
-    ...{ caller, question, project, now, timeZone, signal, model: ports.modelFor?.(caller) },
+    caller,
+    question,
+    project,
+    now,
+    timeZone,
+    signal,
+    model: ports.modelFor?.(caller),
     retention: ports.retention ?? [],
     limits: {
       recordsPerCall: ports.limits?.recordsPerCall ?? 50,
@@ -96,13 +83,13 @@ export async function ask(
   const usesMemory = only !== "events" && isPermitted(caller, "memory:read");
   if (!usesMemory && !only) asking.note("recall", "This key may not read memory.");
   const kinds = await kindsIn(deps, asking);
-  const reading = { kinds, ...(await planByRules(asking, kinds)) };
+  const understood = { kinds, ...(await planByRules(asking, kinds)) };
   // No note can say how many events there were, or which is the latest.
-  const eventsFirst = reading.isAboutThePast && kinds.length > 0;
-  const events: Step = ["history", () => fromEvents(deps, asking, reading, only === "events")];
+  const eventsFirst = understood.isAboutThePast && kinds.length > 0;
+  const events: Step = ["history", () => fromEvents(deps, asking, understood, only === "events")];
   const recall: Step = [
     undefined,
-    () => usesMemory && fromRecall(deps, asking, !(eventsFirst && reading.asksQuantity)),
+    () => usesMemory && fromRecall(deps, asking, !(eventsFirst && understood.asksQuantity)),
   ];
   const local: Step[] = [
     ["context", () => only !== "events" && fromContext(asking, context)],
@@ -114,24 +101,8 @@ export async function ask(
     if (found) return answered("local", tier ?? tierOf(found), found);
   }
 
-  const researched = only ? undefined : await ports.research?.(asking);
-  if (researched && "texts" in researched) {
-    const { run: id, tool: name, texts } = researched;
-    const evidence = passagesIn(texts.join("\n"), { id, name, by: "tool", origin: "external" });
-    const fitting = answering(subjectOf(question), evidence);
-    const found = await from(
-      asking,
-      [...new Set([...fitting, ...evidence])].slice(0, asking.limits.recordsPerCall),
-      fitting,
-    );
-    if (found) return answered("research", "reasoning", found);
-  }
-  const { refusal, hold } = researched && "refusal" in researched ? researched : {};
-  if (!only)
-    asking.note(
-      "research",
-      refusal ?? (researched ? "Its result does not answer." : "No tool is configured for it."),
-    );
+  const { found, hold } = only ? {} : await fromResearch(asking, ports.research);
+  if (found) return answered("research", "reasoning", found);
 
   const guess = only ? undefined : await fromModel(asking);
   const rest = { claims: [], partial: false, hold, trace };
@@ -149,48 +120,3 @@ const tierOf = ({ claims }: Finding): Tier =>
   claims.some(({ citations }) => citations.some(({ by }) => by === "memory" || by === "document"))
     ? "knowledge"
     : "history";
-
-/** Each sentence, with the one after it, which often has the answer. */
-function passagesIn(
-  text: string,
-  source: { id: string; name?: string; by: Author; origin: Origin },
-): Evidence[] {
-  const sentences = sentencesOf(text.slice(0, 100_000));
-  return sentences.flatMap(({ start, end }, at) =>
-    at > 0 && at === sentences.length - 1
-      ? []
-      : {
-          ...source,
-          sensitivity: "internal",
-          text: text.slice(start, sentences[at + 1]?.end ?? end),
-        },
-  );
-}
-
-async function fromContext(asking: Asking, context: string) {
-  if (speaksOfUser(asking.question)) return undefined;
-  const origin = weakestOrigin(asking.caller.speaksAs.user, "agent");
-  const fitting = answering(
-    subjectOf(asking.question),
-    passagesIn(context, { id: "context", by: "context", origin }),
-    OF_CONTEXT,
-  ).slice(-1);
-  return from(asking, fitting, fitting);
-}
-
-const knowing = {
-  name: "answer from general knowledge",
-  instructions:
-    "Propose one short answer to the objective. You have no records. If it is about this user, their people, their work or their systems, or you are unsure, propose nothing.",
-  proposal: z.object({ answer: z.string().min(1) }),
-};
-
-async function fromModel(asking: Asking): Promise<string | undefined> {
-  const { question: objective, signal } = asking;
-  if (speaksOfUser(objective)) return undefined;
-  const [proposal] =
-    (await withModel(asking, "model", (model) =>
-      reason(model, { function: knowing, objective, signal }),
-    )) ?? [];
-  return proposal?.answer;
-}

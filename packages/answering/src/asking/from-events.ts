@@ -5,13 +5,13 @@ import { type Claim, fromReport } from "../evidence/evidence.js";
 import { cite, quoted, shownTime } from "../evidence/quote.js";
 import { speaksOfUser } from "../evidence/terms.js";
 import { planByModel } from "../planning/by-model.js";
-import type { Reading } from "../planning/by-rules.js";
-import { merged } from "../planning/carry-out.js";
+import type { Understanding } from "../planning/by-rules.js";
 import type { Kind, Plan } from "../planning/plan.js";
 import { journalTypeOf } from "../reporting/report.js";
 import { ruleFor } from "../retention/rules.js";
 import { count } from "../searching/count.js";
 import { type Criteria, criteriaFor } from "../searching/criteria.js";
+import { merged } from "../searching/merged.js";
 import type { Asking, Finding } from "./asking.js";
 
 /** Without a model, a list is quoted, and nobody reads a long one. */
@@ -21,7 +21,7 @@ const LISTED = 10;
 export async function fromEvents(
   deps: HistoryDeps,
   asking: Asking,
-  { kinds, plan, isAboutEvents }: Reading & { kinds: readonly Kind[] },
+  { kinds, plan, isAboutEvents }: Understanding & { kinds: readonly Kind[] },
   isSure: boolean,
 ): Promise<Finding | undefined> {
   const { caller, project, timeZone, note } = asking;

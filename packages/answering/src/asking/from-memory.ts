@@ -1,12 +1,13 @@
-import { type Item, type Mention, standing } from "@keelson/memory";
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { type Item, type Mention, standing } from "@keelson/memory/internal";
+import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { HistoryDeps } from "../deps.js";
-import { compose } from "../evidence/compose.js";
-import { type Evidence, fromItem } from "../evidence/evidence.js";
+import { findingFrom } from "../evidence/compose.js";
+import { fromItem } from "../evidence/evidence.js";
 import { answering, subjectOf } from "../evidence/judge.js";
 import { quoted } from "../evidence/quote.js";
 import { speaksOfUser } from "../evidence/terms.js";
 import type { Asking, Finding } from "./asking.js";
+import { withConflicts } from "./conflicts.js";
 
 const STANDING = 20;
 const RECALLED = 10;
@@ -30,15 +31,16 @@ export async function fromState(
   const lists = STATE.filter(([, words]) => analyse(words).some((word) => terms.includes(word)));
   const known = lists.flatMap(([, words]) => analyse(words));
   if (lists.length === 0 || terms.some((term) => !known.includes(term))) return undefined;
+  const from = memory.reading(caller);
   const { items, more } = await standing(
-    memory.reading(caller),
+    from,
     project,
     lists.map(([type]) => type),
     STANDING,
   );
-  return items.length === 0
-    ? undefined
-    : { claims: items.map((item) => quoted(fromItem(item), asking)), partial: more > 0 };
+  if (items.length === 0) return undefined;
+  const claims = items.map((item) => quoted(fromItem(item), asking));
+  return withConflicts(from, asking, items, { claims, partial: more > 0 });
 }
 
 /** Answers from memories, documents and messages. What has since been corrected is left out. */
@@ -55,7 +57,8 @@ export async function fromRecall(
     timeZone,
     limit: RECALLED,
   });
-  const evidence = (await memory.read(caller, hits))
+  const items = await memory.read(caller, hits);
+  const evidence = items
     .filter((item) => !item.outdated && !isOfSomeoneElse(item, people))
     .map(fromItem)
     .filter(({ by }) => by === "user" || by === "memory" || !speaksOfUser(query));
@@ -72,7 +75,8 @@ export async function fromRecall(
     "recall",
     `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
   );
-  return from(asking, evidence, mayQuote ? fitting : []);
+  const found = await findingFrom(asking, evidence, mayQuote ? fitting : []);
+  return found && withConflicts(memory.reading(caller), asking, items, found);
 }
 
 /** What Ben says of himself is no answer to a question about Ana, nor is what is said of him to her "am I". */
@@ -88,14 +92,3 @@ const byName = (question: string, people: readonly Mention[]) =>
     .sort((a, b) => b.as.length - a.as.length)
     .filter((person, at, all) => !all.slice(0, at).some((longer) => longer.as.includes(person.as)))
     .reduce((text, person) => text.replace(person.as, () => person.name), question);
-
-/** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
-export async function from(
-  asking: Asking,
-  evidence: readonly Evidence[],
-  fitting: readonly Evidence[],
-): Promise<Finding | undefined> {
-  const composed = evidence.length > 0 ? await compose(asking, evidence) : [];
-  const claims = composed ?? fitting.map((one) => quoted(one, asking));
-  return claims.length > 0 ? { claims } : undefined;
-}

@@ -1,4 +1,4 @@
-import { type Caller, toIso } from "@keelson/core-contracts";
+import { type Caller, toIso } from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { ownApp } from "../apps/own-app.js";
 import type { HistoryDeps } from "../deps.js";
@@ -54,7 +54,8 @@ export async function waitingFor(
   )) {
     const asked = items.map(({ report: { attributes, data, event } }) => ({
       ...(data as { action: string; input?: unknown }),
-      ...{ id: `${attributes.id}`, time: toIso(event.time) },
+      id: `${attributes.id}`,
+      time: toIso(event.time),
     }));
     const resultOf = ({ id }: { id: string }) =>
       journalIdOf(project, `app://${app}`, `result-${id}`);

@@ -1,9 +1,9 @@
-import { batches } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
-import { clip } from "@keelson/memory";
-import { contentTerms } from "@keelson/retrieval";
+import { clip } from "@keelson/memory/internal";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import { type Asking, withModel } from "../asking/asking.js";
+import { type Asking, type Finding, withModel } from "../asking/asking.js";
 import type { Claim, Evidence } from "./evidence.js";
 import { cite, quoted, shownTime } from "./quote.js";
 import { objectionTo } from "./verify.js";
@@ -14,7 +14,7 @@ const CHARACTERS = 1000;
 /** A small model says one thing several times, in other orders. */
 const essenceOf = (claim: string) => contentTerms(claim).sort().join(" ");
 
-const answering = {
+const composing = {
   name: "answer",
   instructions: [
     "Answer the objective from the records alone, as short claims. Each cites the numbers of the records that say it.",
@@ -37,7 +37,8 @@ export async function compose(
   let rejected = 0;
   for await (const chunk of batches(evidence, limits.recordsPerCall)) {
     const context = chunk.map(({ by, name, time, text, origin, sensitivity }, at) => ({
-      ...{ origin, sensitivity },
+      origin,
+      sensitivity,
       text: JSON.stringify({
         number: at + 1,
         by,
@@ -47,7 +48,7 @@ export async function compose(
       }),
     }));
     const proposals = await withModel(asking, "compose", (model) =>
-      reason(model, { function: answering, objective: question, context, signal }),
+      reason(model, { function: composing, objective: question, context, signal }),
     );
     if (!proposals) return undefined;
 
@@ -71,4 +72,15 @@ export async function compose(
     }
   }
   return claims.length === 0 && rejected > 0 ? undefined : claims;
+}
+
+/** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
+export async function findingFrom(
+  asking: Asking,
+  evidence: readonly Evidence[],
+  fitting: readonly Evidence[],
+): Promise<Finding | undefined> {
+  const composed = evidence.length > 0 ? await compose(asking, evidence) : [];
+  const claims = composed ?? fitting.map((one) => quoted(one, asking));
+  return claims.length > 0 ? { claims } : undefined;
 }

@@ -1,5 +1,5 @@
-import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
-import { type Item, roleOfType } from "@keelson/memory";
+import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts/internal";
+import { type Item, roleOfType } from "@keelson/memory/internal";
 import { z } from "zod";
 import { fieldsOf } from "../apps/fields.js";
 import type { Report } from "../reporting/report.js";
@@ -45,7 +45,14 @@ export const Citation = z.object({
 });
 export type Citation = z.infer<typeof Citation>;
 
-export const Claim = z.object({ text: z.string(), citations: z.array(Citation) });
+export const Claim = z.object({
+  text: z.string(),
+  citations: z.array(Citation),
+  conflict: z
+    .literal(true)
+    .optional()
+    .describe("It says that the two memories that it cites seem to disagree."),
+});
 export type Claim = z.infer<typeof Claim>;
 
 export function fromItem({
@@ -67,13 +74,16 @@ export function fromItem({
   const name =
     kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : saidBy?.name;
   return {
-    ...{ id, origin, sensitivity, time, by, about: entities?.map((one) => one.name) },
+    id,
+    origin,
+    sensitivity,
+    time,
+    by,
+    about: entities?.map((one) => one.name),
     conversation: kind === "message" ? conversation : undefined,
-    ...{
-      text: rationale ? `${text}\n${rationale}` : text,
-      name: name ?? undefined,
-      ref: ref ?? undefined,
-    },
+    text: rationale ? `${text}\n${rationale}` : text,
+    name: name ?? undefined,
+    ref: ref ?? undefined,
   };
 }
 

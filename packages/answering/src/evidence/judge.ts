@@ -1,4 +1,4 @@
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { Evidence } from "./evidence.js";
 import { namesIn, termsOf } from "./terms.js";
 
@@ -43,11 +43,11 @@ export function answering(
     numbers.every((number) => has.has(number)) &&
     (names.length === 0 ? others.length > 0 : names.some((name) => has.has(name))) &&
     others.filter((term) => has.has(term)).length >= others.length * enough;
-  const bearing = read.filter(bears).map(({ one }) => one);
+  const bearing = new Set(read.filter(bears).map(({ one }) => one));
   // In a conversation, the turn that answers seldom repeats the words of the one that asked.
   const isBeside = ({ conversation }: Evidence) =>
-    conversation !== undefined && bearing.some((one) => one.conversation === conversation);
+    conversation !== undefined && [...bearing].some((one) => one.conversation === conversation);
   return evidence
-    .filter((one, at) => bearing.includes(one) || (at < QUOTED && isBeside(one)))
+    .filter((one, at) => bearing.has(one) || (at < QUOTED && isBeside(one)))
     .slice(0, QUOTED);
 }

@@ -1,5 +1,5 @@
-import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts";
-import { clip } from "@keelson/memory";
+import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts/internal";
+import { clip } from "@keelson/memory/internal";
 import type { Author, Citation, Claim, Evidence } from "./evidence.js";
 
 const QUOTED = 400;

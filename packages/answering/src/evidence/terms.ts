@@ -1,4 +1,4 @@
-import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval";
+import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval/internal";
 import type { Evidence } from "./evidence.js";
 
 const CALENDAR =

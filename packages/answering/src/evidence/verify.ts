@@ -1,6 +1,6 @@
-import { isTrusted } from "@keelson/core-contracts";
-import { sentencesOf } from "@keelson/memory";
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { isTrusted } from "@keelson/core-contracts/internal";
+import { sentencesOf } from "@keelson/memory/internal";
+import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { Evidence } from "./evidence.js";
 import { shownTime } from "./quote.js";
 import { DENIAL, termsOf } from "./terms.js";

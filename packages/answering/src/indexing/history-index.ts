@@ -1,4 +1,4 @@
-import { batches, coreFault, FULL_GRANT, OWN_APP } from "@keelson/core-contracts";
+import { batches, coreFault, FULL_GRANT, OWN_APP } from "@keelson/core-contracts/internal";
 import {
   inSlices,
   insertRows,
@@ -6,10 +6,10 @@ import {
   portableTables,
   type StorePart,
   type Transaction,
-} from "@keelson/database";
+} from "@keelson/database/internal";
 import type { JournalEvent } from "@keelson/event-store";
-import { MESSAGE_TYPES } from "@keelson/memory";
-import { analyse } from "@keelson/retrieval";
+import { MESSAGE_TYPES } from "@keelson/memory/internal";
+import { analyse } from "@keelson/retrieval/internal";
 import { sql } from "kysely";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";

@@ -1,5 +1,5 @@
-import { sha256 } from "@keelson/core-contracts";
-import { analyse } from "@keelson/retrieval";
+import { sha256 } from "@keelson/core-contracts/internal";
+import { analyse } from "@keelson/retrieval/internal";
 import { type Field, fieldsOf, isUnder, REDACTED } from "../apps/fields.js";
 import type { Definition } from "../apps/manifest.js";
 import { journalIdOf, type Report } from "../reporting/report.js";

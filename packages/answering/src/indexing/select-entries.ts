@@ -5,8 +5,8 @@ import {
   type Scope,
   sensitivitiesUpTo,
   toCursor,
-} from "@keelson/core-contracts";
-import { inScope, isAmong, isListed, type Reader } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { inScope, isAmong, isListed, type Reader } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { label, tokenOf } from "./labels.js";
 import type { Tables } from "./tables.js";

@@ -1,4 +1,4 @@
-import { defineOperation } from "@keelson/core-contracts";
+import { defineOperation } from "@keelson/core-contracts/internal";
 import type { AskPorts } from "../asking/ask.js";
 import type { HistoryDeps } from "../deps.js";
 import type { Retention } from "../retention/apply.js";
@@ -6,7 +6,8 @@ import type { Retention } from "../retention/apply.js";
 export interface HistoryServices {
   readonly history: HistoryDeps;
   readonly asking: AskPorts;
-  readonly retention: Retention;
+  /** Without it, everything is kept. */
+  readonly retention?: Retention;
 }
 
 export const operation = defineOperation<HistoryServices>();

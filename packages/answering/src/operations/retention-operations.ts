@@ -1,4 +1,4 @@
-import { Id, toIso } from "@keelson/core-contracts";
+import { Id, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { applyRetention, Retained } from "../retention/apply.js";
 import { operation } from "./operation.js";
@@ -25,8 +25,12 @@ export const retentionOperations = {
     output: z.object({
       segments: z.array(
         z.object({
-          ...{ id: z.string(), project: z.string(), events: z.int(), bytes: z.int() },
-          ...{ since: z.iso.datetime(), until: z.iso.datetime() },
+          id: z.string(),
+          project: z.string(),
+          events: z.int(),
+          bytes: z.int(),
+          since: z.iso.datetime(),
+          until: z.iso.datetime(),
         }),
       ),
     }),

@@ -1,4 +1,4 @@
-import { ProjectField } from "@keelson/core-contracts";
+import { ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ask, Question } from "../asking/ask.js";
 import { Answer } from "../asking/asking.js";
@@ -22,7 +22,7 @@ export const searchOperations = {
     input: Question,
     output: Answer,
     run: ({ history, asking, retention, caller, signal }, question) =>
-      ask(history, { ...asking, retention: retention.rules }, caller, question, signal),
+      ask(history, { ...asking, retention: retention?.rules }, caller, question, signal),
   }),
 
   eventsSearch: operation({

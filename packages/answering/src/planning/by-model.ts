@@ -1,4 +1,4 @@
-import { Instant, Name, toIso } from "@keelson/core-contracts";
+import { Instant, Name, toIso } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
 import { z } from "zod";
 import { type Asking, withModel } from "../asking/asking.js";
@@ -29,7 +29,12 @@ const planSchema = (kinds: readonly Kind[]) =>
           .strictObject({
             app: z.enum([...new Set(kinds.map(({ app }) => app))]),
             type: z.enum([...new Set(kinds.map(({ type }) => type))]),
-            ...{ since: Time, until: Time, words, phrase: words, session: Name, correlation: Name },
+            since: Time,
+            until: Time,
+            words,
+            phrase: words,
+            session: Name,
+            correlation: Name,
             fields: z.record(Name, z.union([z.string().max(200), z.number(), z.boolean()])),
           })
           .partial(),

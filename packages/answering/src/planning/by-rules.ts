@@ -1,4 +1,4 @@
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { Asking } from "../asking/asking.js";
 import { DENIAL } from "../evidence/terms.js";
 import { matchKinds, termsIn } from "./match-kinds.js";
@@ -46,7 +46,7 @@ function groupingIn(text: string, fields: readonly string[]) {
   return { text };
 }
 
-export interface Reading {
+export interface Understanding {
   /** There is none for a question that searches cannot answer. */
   readonly plan?: Plan;
   /** It names an app, a type, or events as such. */
@@ -60,7 +60,7 @@ export interface Reading {
 export async function planByRules(
   { question, now, timeZone }: Asking,
   kinds: readonly Kind[],
-): Promise<Reading> {
+): Promise<Understanding> {
   const { rest, periods } = await periodsOf(question, now, timeZone);
   const [some = "", which = "", amount] = SOME.exec(rest) ?? [];
   const { apps, chosen, terms, isOfMessages } = matchKinds(rest, kinds);

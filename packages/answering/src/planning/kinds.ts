@@ -1,4 +1,4 @@
-import { requireScope } from "@keelson/core-contracts";
+import { requireScope } from "@keelson/core-contracts/internal";
 import { BUILT_IN } from "../apps/built-in.js";
 import type { Asking } from "../asking/asking.js";
 import type { HistoryDeps } from "../deps.js";

@@ -1,5 +1,5 @@
-import { AssistantMessage, UserMessage } from "@keelson/memory";
-import { analyse } from "@keelson/retrieval";
+import { AssistantMessage, UserMessage } from "@keelson/memory/internal";
+import { analyse } from "@keelson/retrieval/internal";
 import type { Kind } from "./plan.js";
 
 const SYNONYMS = [

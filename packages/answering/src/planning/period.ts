@@ -1,5 +1,5 @@
-import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts";
-import { periodsIn } from "@keelson/retrieval";
+import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts/internal";
+import { periodsIn } from "@keelson/retrieval/internal";
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 const UNITS: Readonly<Record<string, number>> = {
@@ -25,6 +25,8 @@ const PARTS: Readonly<Record<string, readonly [number, number]>> = {
   night: [18, 30],
   tonight: [18, 30],
 };
+
+const isOfAnIsoYear = (time: number) => /^\d{4}-/.test(toIso(time));
 
 /** The hours of a day that a question names, counted from that day's start, and the question without them. */
 function hoursIn(question: string) {
@@ -69,7 +71,7 @@ export async function periodsOf(
   const onClock = (day: number, hour: number) =>
     fromWallClock(toWallClock(day, timeZone) + hour * HOUR, timeZone);
   const today = fromWallClock(Math.floor(toWallClock(now, timeZone) / DAY) * DAY, timeZone);
-  const named = await periodsIn(rest, now, timeZone);
+  const named = (await periodsIn(rest, now, timeZone)).filter(({ from }) => isOfAnIsoYear(from));
   const days =
     named.length === 0 && hours ? [{ text: "", from: today, to: onClock(today, 24) }] : named;
 

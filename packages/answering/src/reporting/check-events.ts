@@ -5,7 +5,7 @@ import {
   Fault,
   isPermitted,
   nestsTooDeep,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { promptly, type Validate } from "../apps/compile.js";
 import { flawIn } from "../apps/fields.js";

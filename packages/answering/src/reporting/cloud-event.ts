@@ -1,4 +1,11 @@
-import { Instant, Name, Origin, ProjectName, Sensitivity, toIso } from "@keelson/core-contracts";
+import {
+  Instant,
+  Name,
+  Origin,
+  ProjectName,
+  Sensitivity,
+  toIso,
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { TypeName } from "../apps/manifest.js";
 
@@ -32,9 +39,13 @@ const Known = z.object({
     (value) => (/^\d+$/.test(`${value}`) ? Number(value) : value),
     z.int32().min(1).nullish(),
   ),
-  ...{ correlationid: label.nullish(), causationid: label.nullish(), sessionid: label.nullish() },
-  ...{ enduser: label.nullish(), project: ProjectName.nullish() },
-  ...{ sensitivity: Sensitivity.nullish(), origin: Origin.nullish() },
+  correlationid: label.nullish(),
+  causationid: label.nullish(),
+  sessionid: label.nullish(),
+  enduser: label.nullish(),
+  project: ProjectName.nullish(),
+  sensitivity: Sensitivity.nullish(),
+  origin: Origin.nullish(),
 });
 
 /** CloudEvents 1.0 in its JSON format, where a null stands for no value. */
@@ -58,9 +69,16 @@ export type CloudEvent = z.output<typeof Known> & Record<string, unknown>;
 
 /** As a search returns it, which is also how it can be reported again. */
 export const ShownEvent = z.looseObject({
-  ...{ specversion: z.literal("1.0"), id: z.string(), source: z.string(), type: z.string() },
-  ...{ time: z.iso.datetime(), schemaversion: z.int(), data: z.unknown().optional() },
-  ...{ project: z.string(), sensitivity: Sensitivity, origin: Origin },
+  specversion: z.literal("1.0"),
+  id: z.string(),
+  source: z.string(),
+  type: z.string(),
+  time: z.iso.datetime(),
+  schemaversion: z.int(),
+  data: z.unknown().optional(),
+  project: z.string(),
+  sensitivity: Sensitivity,
+  origin: Origin,
   keelsonid: z.string().describe("Its id in the journal, for showing, citing and redacting it."),
   recordedtime: z.iso.datetime(),
 });

@@ -3,7 +3,7 @@ import {
   MAX_NESTING,
   nestsTooDeep,
   quoteInexact,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { INEXACT } from "../apps/fields.js";
 import { historyFault } from "../faults.js";
 

@@ -1,6 +1,12 @@
-import { type Caller, coreFault, memberOf, stableId, weakestOrigin } from "@keelson/core-contracts";
+import {
+  type Caller,
+  coreFault,
+  memberOf,
+  stableId,
+  weakestOrigin,
+} from "@keelson/core-contracts/internal";
 import type { EventDraft } from "@keelson/event-store";
-import { clean, MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory";
+import { clean, MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
 import { withRedacted } from "../apps/fields.js";
 import { Reported } from "../events.js";
 import type { Checked } from "./check-events.js";

@@ -1,6 +1,6 @@
-import { OWN_APP, toIso } from "@keelson/core-contracts";
-import { eventIdOf, type JournalEvent } from "@keelson/event-store";
-import { messageIn, roleOfType } from "@keelson/memory";
+import { OWN_APP, toIso } from "@keelson/core-contracts/internal";
+import { eventIdOf, type JournalEvent } from "@keelson/event-store/internal";
+import { messageIn, roleOfType } from "@keelson/memory/internal";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
@@ -27,7 +27,7 @@ export const journalTypeOf = (app: string, type: string) =>
   roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
 
 /** The app and the type of an event that is no message, from its type in the journal. */
-export function namesIn(journalType: string): { app?: string; type: string } {
+export function appAndTypeOf(journalType: string): { app?: string; type: string } {
   if (!journalType.startsWith(PREFIX)) return { type: journalType };
   const [, app, type = ""] = journalType.split("/");
   return { app, type };
@@ -37,7 +37,7 @@ export function namesIn(journalType: string): { app?: string; type: string } {
 export function reportIn(event: JournalEvent): Report | undefined {
   const { id, payload, typeVersion: version } = event;
   if (payload === undefined) return undefined;
-  const { app, type } = namesIn(event.type);
+  const { app, type } = appAndTypeOf(event.type);
   if (app !== undefined) {
     const {
       data,
@@ -82,18 +82,20 @@ export function shown({
   const { id, source, ...others } = attributes;
   const { project, sensitivity, origin } = event;
   return {
-    ...{
-      specversion: "1.0",
-      id: `${id}`,
-      source,
-      type,
-      time: toIso(event.time),
-      schemaversion: version,
-    },
+    specversion: "1.0",
+    id: `${id}`,
+    source,
+    type,
+    time: toIso(event.time),
+    schemaversion: version,
     ...others,
     ...(session !== undefined && { sessionid: session }),
     ...(endUser !== undefined && { enduser: endUser }),
-    ...{ project, sensitivity, origin, keelsonid: event.id, recordedtime: toIso(event.recordedAt) },
+    project,
+    sensitivity,
+    origin,
+    keelsonid: event.id,
+    recordedtime: toIso(event.recordedAt),
     ...(data !== undefined && { data }),
   };
 }

@@ -1,11 +1,11 @@
-import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import { eraseAcross, type Reader, type StorePart } from "@keelson/database";
-import type { Aged } from "@keelson/event-store";
-import { citedAmong, lockProjects, type Reading } from "@keelson/memory";
+import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import { eraseAcross, type Reader, type StorePart } from "@keelson/database/internal";
+import type { Aged } from "@keelson/event-store/internal";
+import { citedAmong, lockProjects, type Reading } from "@keelson/memory/internal";
 import { z } from "zod";
 import type { HistoryDeps } from "../deps.js";
 import { citedByEvents } from "../indexing/select-entries.js";
-import { namesIn } from "../reporting/report.js";
+import { appAndTypeOf } from "../reporting/report.js";
 import { type RetentionRule, ruleFor } from "./rules.js";
 
 export interface Retention {
@@ -22,7 +22,9 @@ export const Retained = z.object({
   unused: z.array(z.string()).describe("The types of the rules that decide for no stored event."),
   types: z.array(
     z.object({
-      ...{ project: z.string(), type: z.string(), action: z.enum(["erase", "archive"]) },
+      project: z.string(),
+      type: z.string(),
+      action: z.enum(["erase", "archive"]),
       events: z.int().describe("How many were erased or archived."),
       kept: z.int().describe("How many are old enough, and cited or part of an unfinished run."),
     }),
@@ -35,12 +37,12 @@ const DAY = 86_400_000;
 /** Each thousand events are a transaction of their own, so other writers get in between. */
 export async function applyRetention(
   deps: HistoryDeps,
-  retention: Retention,
+  retention: Retention | undefined,
   { dryRun = false, signal }: { dryRun?: boolean; signal?: AbortSignal },
 ): Promise<Retained> {
   const { database, journal, memory, artifacts, now } = deps;
   const types: Retained["types"] = [];
-  if (retention.rules.length === 0) return { types, unused: [] };
+  if (!retention || retention.rules.length === 0) return { types, unused: [] };
   const unused = new Set(retention.rules);
   const inArtifacts = await artifacts.citedEvents(database);
 
@@ -48,7 +50,7 @@ export async function applyRetention(
     const rule = ruleFor(retention.rules, { project, type });
     const { action = "keep", days = 0 } = rule ?? {};
     const isHistory =
-      namesIn(type).app !== undefined ||
+      appAndTypeOf(type).app !== undefined ||
       type.startsWith("core.") ||
       retention.runTypes.includes(type);
     if (rule && isHistory) unused.delete(rule);
@@ -60,12 +62,12 @@ export async function applyRetention(
       signal?.throwIfAborted();
       const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
       if (old.length === 0) continue;
-      async function due(from: Reading) {
+      const due = async (from: Reading) => {
         const free = await unneeded(from, retention, old, before, inArtifacts);
         done.events += free.length;
         done.kept += old.length - free.length;
         return free;
-      }
+      };
 
       if (dryRun) await due(memory.reading(OWNER));
       else

@@ -1,6 +1,6 @@
-import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts";
+import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { namesIn } from "../reporting/report.js";
+import { appAndTypeOf } from "../reporting/report.js";
 
 export const RetentionRule = z
   .strictObject({
@@ -25,7 +25,7 @@ export function ruleFor(
   rules: readonly RetentionRule[],
   stored: { project: string; type: string },
 ) {
-  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = namesIn(
+  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = appAndTypeOf(
     stored.type,
   );
   return rules.find(

@@ -1,4 +1,4 @@
-import { Name, toIso, toWallClock } from "@keelson/core-contracts";
+import { Name, toIso, toWallClock } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { fieldsOf } from "../apps/fields.js";
 import type { HistoryDeps } from "../deps.js";

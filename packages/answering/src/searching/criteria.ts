@@ -12,8 +12,8 @@ import {
   parse,
   requireScope,
   TimeZone,
-} from "@keelson/core-contracts";
-import { analyse } from "@keelson/retrieval";
+} from "@keelson/core-contracts/internal";
+import { analyse } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
 import { TypeName } from "../apps/manifest.js";
@@ -105,8 +105,13 @@ export async function criteriaFor(
   const hasPhrase = (value: string) =>
     ` ${analyse(value).join(" ")} `.includes(` ${phrase.join(" ")} `);
   return {
-    ...{ filter, project, labels, since, before: until === undefined ? undefined : until + 1 },
-    ...{ sensitivity: grant.sensitivity, isOwn: app === OWN_APP },
+    filter,
+    project,
+    labels,
+    since,
+    before: until === undefined ? undefined : until + 1,
+    sensitivity: grant.sensitivity,
+    isOwn: app === OWN_APP,
     onlyShared: !onBehalfOf && !isPermitted(caller, "events:read"),
     tests: [
       ...(phrase.length > 1 ? [hasPhrase] : []),

@@ -1,5 +1,5 @@
-import { type Caller, OWN_APP } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { type Caller, OWN_APP } from "@keelson/core-contracts/internal";
+import { eventIdOf } from "@keelson/event-store/internal";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { typesIn } from "../indexing/select-entries.js";

@@ -9,8 +9,8 @@ import {
   type Scope,
   seal,
   toCursor,
-} from "@keelson/core-contracts";
-import { compiledOnce, inScope, isAmong, type Reader, scan } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { compiledOnce, inScope, isAmong, type Reader, scan } from "@keelson/database/internal";
 import { sql } from "kysely";
 import semver from "semver";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import { type Reader, scan } from "@keelson/database";
+import { type Reader, scan } from "@keelson/database/internal";
 import type { Provenance } from "../artifact.js";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";

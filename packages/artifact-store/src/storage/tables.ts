@@ -1,5 +1,5 @@
-import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
-import { type Migration, portableTables } from "@keelson/database";
+import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import { type Migration, portableTables } from "@keelson/database/internal";
 import type { Generated } from "kysely";
 import { z } from "zod";
 

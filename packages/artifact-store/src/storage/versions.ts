@@ -1,4 +1,4 @@
-import { type ArtifactRef, sha256 } from "@keelson/core-contracts";
+import { type ArtifactRef, sha256 } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import type { Artifact } from "../artifact.js";
@@ -37,7 +37,14 @@ export function versionHash(row: Omit<VersionRow, "hash" | "status">): string {
 export function toArtifact(row: VersionRow & { body: string | null }): Artifact {
   const { id, version, digest, project, kind, status, origin, sensitivity } = row;
   return {
-    ...{ id, version, digest, project, kind, status, origin, sensitivity },
+    id,
+    version,
+    digest,
+    project,
+    kind,
+    status,
+    origin,
+    sensitivity,
     createdAt: row.created_at,
     ...(JSON.parse(row.links) as Links),
     body: row.body === null ? undefined : JSON.parse(row.body),

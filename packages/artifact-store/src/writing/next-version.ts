@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import semver from "semver";
 import { artifactFault } from "../faults.js";
 

@@ -7,8 +7,8 @@ import {
   parse,
   Sensitivity,
   seal,
-} from "@keelson/core-contracts";
-import { inSlices, type Transaction } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { inSlices, type Transaction } from "@keelson/database/internal";
 import { z } from "zod";
 import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";

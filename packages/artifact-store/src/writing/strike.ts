@@ -1,5 +1,5 @@
-import { FULL_GRANT, maskStrings } from "@keelson/core-contracts";
-import type { Strike, Transaction } from "@keelson/database";
+import { FULL_GRANT, maskStrings } from "@keelson/core-contracts/internal";
+import type { Strike, Transaction } from "@keelson/database/internal";
 import type { ArtifactKind } from "../kind.js";
 import { get, list } from "../reading/query.js";
 import type { VersionKey } from "../storage/versions.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseJsonObject } from "@keelson/core-contracts";
+import { parseJsonObject } from "@keelson/core-contracts/internal";
 import { compileSchema } from "../compile-schema.js";
 import type { Tool } from "../tool.js";
 import { Unanswered } from "../unanswered.js";

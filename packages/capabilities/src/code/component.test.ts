@@ -42,7 +42,7 @@ it("ends when the process that called it is killed", async () => {
   const write = (text) => `fs.writeFileSync(${JSON.stringify(file)}, "${text}")`;
   const waiting = `process.on("exit", () => ${write("ended")}); ${write("began")}; await new Promise((end) => setTimeout(end, 1e5));`;
   const given = JSON.stringify(await component(waiting, `writes: [${JSON.stringify(folder)}]`));
-  const index = new URL("../../dist/index.js", import.meta.url);
+  const index = new URL("../../dist/internal.js", import.meta.url);
   const caller = `import { componentTool } from "${index}"; await componentTool(${given}, "1", async () => true).call({}, {});`;
   const { child } = startNode(["--input-type=module", "--eval", caller], {
     env: { TMPDIR: folder },

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { Component } from "./component.js";
 import { callComponent } from "./component-tool.js";
 import { runConfined } from "./confined.js";
@@ -8,7 +8,7 @@ export type Tested =
   | { readonly passed: true; readonly tests: number }
   | { readonly passed: false; readonly reason: string; readonly output?: string };
 
-const TEST_FILE = /\.test\.[cm]?js$/;
+export const isTestFile = ({ path }: { path: string }) => /\.test\.[cm]?js$/.test(path);
 
 /** Runs its `node:test` files as it would itself be run. With no test that passes, it has not passed. */
 export async function testComponent(component: Component, signal?: AbortSignal): Promise<Tested> {
@@ -21,7 +21,7 @@ export async function testComponent(component: Component, signal?: AbortSignal):
     return { passed: false, reason: `${component.main} does not load: ${loaded.value}` };
 
   let tests = 0;
-  for (const { path } of component.files.filter((file) => TEST_FILE.test(file.path))) {
+  for (const { path } of component.files.filter(isTestFile)) {
     const args = (code: string) => ["--test-reporter=tap", join(code, path)];
     const { code, stdout, stderr, over } = await runConfined(component, args, { signal });
     const count = (word: string) =>

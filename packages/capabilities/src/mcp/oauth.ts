@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
-import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts/internal";
 import {
   type OAuthClientProvider,
   UnauthorizedError,
@@ -56,11 +56,12 @@ function providerFor(
   return {
     redirectUrl,
     clientMetadata: {
-      ...{ client_name: "Keelson", redirect_uris: [redirectUrl], scope, response_types: ["code"] },
-      ...{
-        grant_types: ["authorization_code", "refresh_token"],
-        token_endpoint_auth_method: "none",
-      },
+      client_name: "Keelson",
+      redirect_uris: [redirectUrl],
+      scope,
+      response_types: ["code"],
+      grant_types: ["authorization_code", "refresh_token"],
+      token_endpoint_auth_method: "none",
     },
     state: () => state,
     clientInformation: () =>

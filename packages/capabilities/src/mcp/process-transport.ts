@@ -1,28 +1,45 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { pause } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
 import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import spawn from "cross-spawn";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./message-size.js";
 import type { StdioServer } from "./server-config.js";
 
 const GRACE_MS = 500;
+
+interface Listeners {
+  onStderr(text: string): void;
+  /** Hears why the transport is about to stop the server. */
+  onBroken(why: string): void;
+}
 
 /**
  * stdio, with the server in a process group of its own. The SDK's transport stops only the process
  * that it started, and a server behind `npx` or a shell outlives that and keeps the pipes open.
  */
-export function processTransport(server: StdioServer, onStderr: (text: string) => void): Transport {
+export function processTransport(
+  server: StdioServer,
+  { onStderr, onBroken }: Listeners,
+): Transport {
   const { command, args = [], env, cwd } = server;
   const detached = process.platform !== "win32";
   const gone = new AbortController();
-  const buffer = new ReadBuffer();
+  const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
   let child: ChildProcess | undefined;
 
   function receive(chunk: Buffer) {
-    buffer.append(chunk);
+    try {
+      buffer.append(chunk);
+    } catch {
+      // Nothing shows which request the message answered, so all that wait have to fail.
+      child?.stdout?.destroy();
+      onBroken(TOO_LARGE);
+      return void transport.close();
+    }
     for (;;) {
       try {
         const message = buffer.readMessage();

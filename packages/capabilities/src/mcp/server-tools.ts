@@ -1,15 +1,24 @@
-import { messageOf, type ToolArguments, type ToolDescription } from "@keelson/core-contracts";
-import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
-  CallToolResultSchema,
-  type Tool as Listed,
-  ListToolsResultSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+  check,
+  messageOf,
+  type ToolArguments,
+  type ToolDescription,
+} from "@keelson/core-contracts/internal";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { CallToolResultSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
 import type { Finding, Tool, ToolContext } from "../tool.js";
+import { Unanswered } from "../unanswered.js";
 import type { McpServerConfig } from "./server-config.js";
 
 const MAX_PAGES = 100;
+const MAX_TOOLS = 10_000;
+
+/** The rest of each tool is checked by itself. */
+const Listed = z.looseObject({ name: z.string() });
+type Listed = z.infer<typeof Listed>;
+const ToolsPage = z.object({ tools: z.array(Listed), nextCursor: z.string().nullish() });
 
 export type CallTool = (
   definition: ToolDescription,
@@ -19,15 +28,15 @@ export type CallTool = (
 
 /** By plain request: `client.listTools` compiles every output schema, and one bad one fails them all. */
 export async function listTools(client: Client, timeout: number) {
-  const tools = [];
+  const tools: Listed[] = [];
   let cursor: string | undefined;
   for (let page = 0; page < MAX_PAGES; page += 1) {
     const request = { method: "tools/list", params: { cursor } };
-    const listed = await client.request(request, ListToolsResultSchema, {
-      timeout,
-    });
+    const listed = await client.request(request, ToolsPage, { timeout });
+    if (tools.length + listed.tools.length > MAX_TOOLS)
+      throw new Error("it lists more than 10,000 tools");
     tools.push(...listed.tools);
-    cursor = listed.nextCursor;
+    cursor = listed.nextCursor ?? undefined;
     if (!cursor) return tools;
   }
   throw new Error(`it lists more than ${MAX_PAGES} pages of tools`);
@@ -42,12 +51,15 @@ export function toolsOf(
 ) {
   const { prefix = "", includeTools, excludeTools = [] } = config;
   const [tools, findings]: [Tool[], Finding[]] = [[], []];
-  for (const { _meta, execution: _, ...listed } of all) {
+  for (const listed of all) {
     if (excludeTools.includes(listed.name) || includeTools?.includes(listed.name) === false)
       continue;
     const name = prefix + listed.name;
     try {
-      tools.push(toTool(server, name, { description: "", ...listed }, call));
+      const checked = check(ToolSchema, listed);
+      if (!checked.ok) throw new Error(checked.message.replace(/\.$/, ""));
+      const { _meta, execution: _, ...definition } = checked.value;
+      tools.push(toTool(server, name, { description: "", ...definition }, call));
     } catch (error) {
       const message = `${name}, from ${server}, has an unusable schema: ${messageOf(error)}.`;
       findings.push({ code: "schema_invalid", severity: "error", subject: name, message });
@@ -58,16 +70,19 @@ export function toolsOf(
 
 function toTool(server: string, name: string, definition: ToolDescription, call: CallTool): Tool {
   return {
-    ...{ ...definition, name, source: `mcp:${server}`, idempotent: false },
+    ...definition,
+    name,
+    source: `mcp:${server}`,
+    idempotent: false,
     listing: { server, definition },
     validate: compileSchema(definition.inputSchema),
     async call(args, context) {
-      const {
-        content,
-        structuredContent,
-        isError = false,
-        _meta,
-      } = CallToolResultSchema.parse(await call(definition, args, context));
+      const checked = check(CallToolResultSchema, await call(definition, args, context));
+      if (!checked.ok)
+        throw new Unanswered(
+          `The MCP server ${server} gave a result that is not in MCP's format: ${checked.message} The call may or may not have taken effect.`,
+        );
+      const { content, structuredContent, isError = false, _meta } = checked.value;
       return {
         value: {
           content,

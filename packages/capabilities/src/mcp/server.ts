@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
@@ -7,6 +7,7 @@ import {
   ResultSchema,
   type ServerCapabilities,
 } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
 import type { Finding, Tool, ToolContext } from "../tool.js";
 import { Unanswered } from "../unanswered.js";
 import { signedIn } from "./oauth.js";
@@ -18,6 +19,8 @@ import { httpTransport } from "./transports.js";
 /* This folder is the only one that calls through the MCP SDK. */
 
 const START_TIMEOUT_MS = 30_000;
+/** A server that hung at its start is left alone for this long, or everything would wait for it again. */
+const REST_MS = 60_000;
 /** The registry times each call. The SDK's own minute would cut a longer limit short. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
@@ -56,22 +59,23 @@ export function createServer(
   };
   let current: { client: Client; ready: Promise<Client> } | undefined;
   let listing: Promise<unknown> = Promise.resolve();
+  let queuedFor: Client | undefined;
   let isClosed = false;
+  let restsUntil = 0;
+  /** Why a connection was given up, which says more than the SDK's "Connection closed". */
+  const broken = new WeakMap<Client, string>();
+  const signInAdvice = `The MCP server ${name} wants a sign-in. Run: keelson login ${name}`;
 
-  /** One at a time, so that an older list never replaces a newer one. */
+  /** One at a time, so that an older list never replaces a newer one. A burst of notices asks once. */
   function relist(client: Client): Promise<unknown> {
+    if (queuedFor === client) return listing;
+    queuedFor = client;
     listing = listing
       .catch(() => {})
       .then(async () => {
-        Object.assign(
-          known,
-          toolsOf(
-            name,
-            config,
-            known.capabilities.tools ? await listTools(client, START_TIMEOUT_MS) : [],
-            callTool,
-          ),
-        );
+        if (queuedFor === client) queuedFor = undefined;
+        const listed = known.capabilities.tools ? await listTools(client, START_TIMEOUT_MS) : [];
+        Object.assign(known, toolsOf(name, config, listed, callTool));
         onNotice({ method: TOOLS_CHANGED });
       });
     return listing;
@@ -92,12 +96,17 @@ export function createServer(
 
   async function open(client: Client): Promise<Client> {
     let stderr = "";
-    const hear = (text: string) => {
-      stderr = (stderr + text).slice(-300);
+    const listeners = {
+      onStderr(text: string) {
+        stderr = (stderr + text).slice(-300);
+      },
+      onBroken: (why: string) => void broken.set(client, why),
     };
     try {
       await client.connect(
-        "url" in config ? httpTransport(config, signedIn(config)) : processTransport(config, hear),
+        "url" in config
+          ? httpTransport(config, signedIn(config))
+          : processTransport(config, listeners),
         { timeout: START_TIMEOUT_MS },
       );
       known.capabilities = client.getServerCapabilities() ?? {};
@@ -111,8 +120,8 @@ export function createServer(
       if (current?.client === client) current = undefined;
       const said = stderr.trim() && ` It said: ${stderr.replace(/\s+/g, " ").trim()}`;
       const message = needsSignIn(cause)
-        ? `The MCP server ${name} wants a sign-in. Run: keelson login ${name}`
-        : `The MCP server ${name} did not start (${messageOf(cause)}). Check its entry in mcpServers.${said}`;
+        ? signInAdvice
+        : `The MCP server ${name} did not start (${broken.get(client) ?? inBrief(cause)}). Check its entry in mcpServers.${said}`;
       known.findings = [{ code: "server_unavailable", severity: "error", subject: name, message }];
       throw new Error(message, { cause });
     }
@@ -139,12 +148,9 @@ export function createServer(
       // The protocol's word for a session that the server has forgotten, in which nothing was done.
       if (statusOf(cause) === 404 && !isRetry)
         return request(method, params, { signal, onProgress: onprogress }, true, ifStill);
-      if (needsSignIn(cause))
-        throw new Error(`The MCP server ${name} wants a sign-in. Run: keelson login ${name}`, {
-          cause,
-        });
+      if (needsSignIn(cause)) throw new Error(signInAdvice, { cause });
       throw new Unanswered(
-        `The MCP server ${name} stopped before it answered (${messageOf(cause)}). The request may or may not have taken effect. The next one connects anew.`,
+        `The MCP server ${name} stopped before it answered (${broken.get(client) ?? inBrief(cause)}). The request may or may not have taken effect. The next one connects anew.`,
         { cause },
       );
     }
@@ -162,11 +168,14 @@ export function createServer(
 
   return Object.assign(known, {
     name,
-    start: () =>
-      connected().then(
-        () => {},
-        () => {},
-      ),
+    async start() {
+      const began = performance.now();
+      if (began < restsUntil) return;
+      await connected().catch(() => {
+        if (performance.now() - began > START_TIMEOUT_MS / 2)
+          restsUntil = performance.now() + REST_MS;
+      });
+    },
     request: (method: string, params: object | undefined, context: ToolContext) =>
       request(method, params, context),
     async close() {
@@ -176,6 +185,11 @@ export function createServer(
   });
 }
 
+/** An HTTP error quotes the whole body, and a reply of the wrong shape every mistake in it. */
+const inBrief = (error: unknown) =>
+  error instanceof z.core.$ZodError
+    ? "its reply is not in MCP's format"
+    : messageOf(error).slice(0, 300);
 const statusOf = (error: unknown) => (error as { code?: unknown } | undefined)?.code;
 const needsSignIn = (error: unknown) =>
   error instanceof UnauthorizedError ||

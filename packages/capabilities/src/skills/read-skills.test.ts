@@ -18,8 +18,12 @@ it.each([
   ["with a list of tools", TEXT.replace("Bash(git add:*) Read", '["Bash(git add:*)", Read]')],
 ])("reads a skill %s", async (_, text) => {
   expect((await read(text)).skill).toEqual({
-    ...{ name: "tea", description: "Brew tea.", instructions: "Boil.\n\n---\nSteep.", files: [] },
-    ...{ metadata: { version: "2" }, allowedTools: ["Bash(git add:*)", "Read"] },
+    name: "tea",
+    description: "Brew tea.",
+    instructions: "Boil.\n\n---\nSteep.",
+    files: [],
+    metadata: { version: "2" },
+    allowedTools: ["Bash(git add:*)", "Read"],
   });
 });
 

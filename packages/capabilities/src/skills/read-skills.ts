@@ -1,11 +1,12 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { coreFault, parseYaml, prose } from "@keelson/core-contracts";
+import { coreFault, parseYaml, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { onDisk, readFolder } from "../read-folder.js";
 import { type Skill, SkillName } from "./skill.js";
 
-const MAX_INSTRUCTIONS = 100_000;
+/** Of its instructions, and of the fields above them. */
+const MAX_CHARACTERS = 100_000;
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const optional = <Schema extends z.ZodType>(schema: Schema) =>
@@ -63,16 +64,16 @@ async function readSkill(folder: string, main: string): Promise<FoundSkill> {
       "invalid_input",
       `${file} must start with its name and description, between two lines of ---.`,
     );
+  if (Math.max(head.length, body.length) > MAX_CHARACTERS)
+    throw coreFault(
+      "input_too_large",
+      `${file} has over 100,000 characters. Move some to files beside it.`,
+    );
   const { "allowed-tools": tools, ...about } = parseYaml(
     Frontmatter,
     head.replace("---", ""),
     file,
   );
-  if (body.length > MAX_INSTRUCTIONS)
-    throw coreFault(
-      "input_too_large",
-      `${file} has over 100,000 characters. Move some to files beside it.`,
-    );
 
   const allowedTools =
     typeof tools === "string" ? (tools.match(/[^\s,()]+(?:\([^)]*\))?/g) ?? undefined) : tools;

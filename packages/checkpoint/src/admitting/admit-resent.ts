@@ -1,11 +1,12 @@
-import { stableId, type ToolCall, type ToolResult } from "@keelson/core-contracts";
+import { stableId, type ToolCall, type ToolResult } from "@keelson/core-contracts/internal";
 import { admit } from "@keelson/safety";
 import { type CallContext, holderOf } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import type { Held, Hold } from "../holding/hold.js";
 import { openHold } from "../holding/hold-call.js";
-import { isObserving } from "../judging/judge-call.js";
+import { isObserving } from "../judging/observing.js";
 import { type AdmittedOutput, HANDLE_MINUTES, MAX_KEPT_CHARACTERS } from "./admit-result.js";
+import { cutTo } from "./cutting.js";
 import { textsOf } from "./result-texts.js";
 
 /**
@@ -24,11 +25,7 @@ export async function admitResent(
   const length = textsOf(value).reduce((sum, text) => sum + text.length, 0);
   const { admission, result } = await admit(policy, { name: call.name }, value, length);
   const texts = textsOf(result);
-  const upTo = (characters: number) =>
-    texts
-      .join("\n")
-      .slice(0, characters)
-      .replace(/\p{Cs}$/u, "");
+  const upTo = (characters: number) => cutTo(texts.join("\n"), characters);
   const asText = (text: string) => ({ value: text, isError, admission, texts: [text] });
   if (isObserving(policy, context)) return { ...asText(upTo(MAX_KEPT_CHARACTERS)), value };
 

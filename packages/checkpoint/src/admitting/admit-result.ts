@@ -1,12 +1,14 @@
-import { readArguments, type ToolCall, type ToolResult } from "@keelson/core-contracts";
-import { type Admission, admit, reuseSeconds } from "@keelson/safety";
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { type Admission, admit } from "@keelson/safety/internal";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { openHold } from "../holding/hold-call.js";
-import { forgetReads, isObserving } from "../judging/judge-call.js";
-import { PAGE_TOOL, readPage } from "./paging.js";
+import { isObserving } from "../judging/observing.js";
+import { cutTo } from "./cutting.js";
+import { PAGE_TOOL } from "./paging.js";
 import { textsOf } from "./result-texts.js";
-import { reusable } from "./reuse.js";
+import { forgetReads } from "./reuse.js";
+import { withinDepth } from "./within-depth.js";
 
 /** `value` is what the model may have: the result in its own shape or, if it is withheld, a notice. */
 export interface AdmittedOutput extends ToolResult {
@@ -31,7 +33,7 @@ export async function admitResult(
   output: ToolResult,
 ): Promise<AdmittedOutput> {
   const policy = deps.policy();
-  const { value, isError } = output;
+  const { value, isError } = withinDepth(output);
   await forgetReads(deps, policy, context, call);
 
   const length = textsOf(value).reduce((sum, text) => sum + text.length, 0);
@@ -40,18 +42,15 @@ export async function admitResult(
   const texts = textsOf(result);
   if (isObserving(policy, context))
     return {
-      value,
-      isError,
+      value: output.value,
+      isError: output.isError,
       admission,
-      texts: texts.map((text) => text.slice(0, MAX_KEPT_CHARACTERS / texts.length)),
+      texts: texts.map((text) => cutTo(text, Math.floor(MAX_KEPT_CHARACTERS / texts.length))),
     };
   if (admission.outcome !== "quarantine") return { value: result, isError, admission, texts };
 
   const isTooLarge = admission.reason === "too_large";
-  const text = texts
-    .join("\n")
-    .slice(0, MAX_KEPT_CHARACTERS)
-    .replace(/\p{Cs}$/u, "");
+  const text = cutTo(texts.join("\n"), MAX_KEPT_CHARACTERS);
   const status = isTooLarge ? "approved" : "waiting";
   const { id } = await openHold(
     deps,
@@ -67,40 +66,4 @@ export async function admitResult(
     ? `[The call ran. Its result has ${length} characters, and the limit is ${policy.definition.maxResultCharacters}.${cut} To read it in pages, ${reading}.]`
     : `[The call ran, but the policy withholds its result.${cut} ${deps.advise({ id, tool: call.name })} Then ${reading}.]`;
   return { value: notice, isError, admission, texts: [notice], handle: id, withheld: text };
-}
-
-/** Runs a call that has been allowed, unless its answer is at hand, and admits the result. */
-export async function performCall(
-  deps: CheckpointDeps,
-  context: CallContext,
-  call: ToolCall,
-  execute: () => Promise<ToolResult>,
-): Promise<AdmittedOutput> {
-  const checked = readArguments(call);
-  const args = checked.kind === "valid" ? checked.arguments : undefined;
-  if (call.name === PAGE_TOOL.name) {
-    const page = await readPage(deps, context, args);
-    return { ...page, admission: { outcome: "accept" }, texts: [page.value] };
-  }
-
-  const policy = deps.policy();
-  const seconds = isObserving(policy, context) ? undefined : reuseSeconds(policy, call.name);
-  if (seconds === undefined) {
-    // A write that was cancelled may still have been made.
-    const output = await execute().catch((error) =>
-      forgetReads(deps, policy, context, call).then(() => Promise.reject(error)),
-    );
-    return admitResult(deps, context, call, output);
-  }
-
-  const listing = deps.registry?.tools.get(call.name)?.listing;
-  const kept = await reusable(deps, context, [context.folder, call.name, listing, args], seconds);
-  if ("earlier" in kept) {
-    const output = { value: JSON.parse(kept.earlier), isError: false };
-    return { ...(await admitResult(deps, context, call, output)), reused: true };
-  }
-  const admitted = await admitResult(deps, context, call, await execute());
-  if (!admitted.isError && !admitted.handle)
-    await kept.keep(JSON.stringify(admitted.value) ?? "null");
-  return admitted;
 }

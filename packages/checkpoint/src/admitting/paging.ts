@@ -1,7 +1,8 @@
-import { allows, check, isWithin, type ToolDescription } from "@keelson/core-contracts";
+import { allows, check, isWithin, type ToolDescription } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { holderOf, type Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
+import { pageOf } from "./cutting.js";
 
 const PAGE_CHARACTERS = 20_000;
 
@@ -50,14 +51,10 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
 
   const { text } = hold.held;
   if (offset > 0 && offset >= text.length) return failure(`offset must be under ${text.length}.`);
-  let end = Math.min(
-    offset + Math.min(PAGE_CHARACTERS, deps.policy().definition.maxResultCharacters),
-    text.length,
-  );
-  if (/[\udc00-\udfff]/.test(text[end] ?? "")) end += 1;
-  const more =
-    end < text.length
-      ? `\n[Characters ${offset} to ${end} of ${text.length}. Go on with offset ${end}.]`
-      : "";
-  return { value: text.slice(offset, end) + more, isError: false };
+  const length = Math.min(PAGE_CHARACTERS, deps.policy().definition.maxResultCharacters);
+  const { page, next } = pageOf(text, offset, length);
+  const more = next
+    ? `\n[Characters ${offset} to ${next} of ${text.length}. Go on with offset ${next}.]`
+    : "";
+  return { value: page + more, isError: false };
 }

@@ -1,4 +1,10 @@
-import { canonicalJson, isBinary, mapStrings, parseJsonObject } from "@keelson/core-contracts";
+import {
+  canonicalJson,
+  isBinary,
+  mapStrings,
+  nestsTooDeep,
+  parseJsonObject,
+} from "@keelson/core-contracts/internal";
 
 interface Part {
   readonly type: string;
@@ -37,7 +43,11 @@ export function textsOf(result: unknown): string[] {
   // Servers give the same twice: as JSON, or as text that a field or two wrap.
   const isRepeated =
     Object.values(structuredContent ?? {}).every((value) => texts.includes(value)) ||
-    texts.some((text) => canonicalJson(parseJsonObject(text)) === canonicalJson(structuredContent));
+    texts.some(
+      (text) =>
+        !nestsTooDeep(text) &&
+        canonicalJson(parseJsonObject(text)) === canonicalJson(structuredContent),
+    );
   return isRepeated ? texts : [...texts, jsonOf(structuredContent)];
 }
 

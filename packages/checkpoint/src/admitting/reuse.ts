@@ -1,6 +1,8 @@
-import { canonicalJson, sha256 } from "@keelson/core-contracts";
-import { holderOf, type Party } from "../context.js";
+import { canonicalJson, sha256, type ToolCall } from "@keelson/core-contracts/internal";
+import { onlyReads, type Policy } from "@keelson/safety/internal";
+import { type CallContext, holderOf, type Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
+import { PAGE_TOOL } from "./paging.js";
 
 const MAX_REUSED_CHARACTERS = 2_000_000;
 
@@ -14,14 +16,21 @@ export async function reusable(
   seconds: number,
 ): Promise<Reusable> {
   const key = sha256(canonicalJson([holderOf(party), party.caller.grant, question]));
-  const earlier = await store.reuse.find(key);
+  const expiresAt = now() + Math.ceil(seconds * 1000);
+  const earlier = await store.reuse.find(key, expiresAt);
   if (earlier !== undefined) return { earlier };
-  const keep = await store.reuse.reserve({
-    key,
-    project: party.project,
-    expiresAt: now() + Math.ceil(seconds * 1000),
-  });
+  const keep = await store.reuse.reserve({ key, project: party.project, expiresAt });
   return {
     keep: async (answer) => void (answer.length <= MAX_REUSED_CHARACTERS && (await keep(answer))),
   };
+}
+
+/** Anything but a read may change what any read would return. */
+export async function forgetReads(
+  { store }: CheckpointDeps,
+  policy: Policy,
+  { project }: CallContext,
+  { name }: ToolCall,
+) {
+  if (name !== PAGE_TOOL.name && !onlyReads(policy, name)) await store.reuse.clear(project);
 }

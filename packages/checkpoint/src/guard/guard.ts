@@ -6,13 +6,19 @@ import {
   OWNER,
   parse,
   Sensitivity,
-} from "@keelson/core-contracts";
-import { definePolicy, type Policy, type PolicyDefinition, Seen } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import {
+  definePolicy,
+  markedParts,
+  type Policy,
+  type PolicyDefinition,
+  Seen,
+} from "@keelson/safety/internal";
 import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
 import type { Approve } from "../deps.js";
 import { checkpointFault } from "../faults.js";
-import { answerHold } from "../holding/answer-hold.js";
+import { answerHold, ownersAnswer } from "../holding/answer-hold.js";
 import type { Hold } from "../holding/hold.js";
 import { createMemoryConversation } from "../in-memory/memory-conversation.js";
 import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
@@ -84,15 +90,15 @@ export interface Guard<Tools> {
 
 const given = z.unknown().optional();
 const Options = z.strictObject({
-  ...{
-    tools: given,
-    policy: z.looseObject({}),
-    messages: given,
-    approve: given,
-    onVerdict: given,
-    now: given,
-  },
-  ...{ state: GuardState.optional(), endUser: Name.optional(), folder: z.string().optional() },
+  tools: given,
+  policy: z.looseObject({}),
+  messages: given,
+  approve: given,
+  onVerdict: given,
+  now: given,
+  state: GuardState.optional(),
+  endUser: Name.optional(),
+  folder: z.string().optional(),
 } satisfies Record<keyof GuardOptions<never>, z.ZodType>);
 
 export function createGuard<Tools extends Record<string, Guardable> = Record<never, never>>(
@@ -112,13 +118,11 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
       : definePolicy(options.policy as PolicyDefinition);
 
   const { conversation, checkpoint, ledger } = createMemoryConversation({
-    ...{
-      policy: () => policy,
-      approve,
-      now,
-      seen: saved.seen,
-      store: createMemoryStore(now, saved),
-    },
+    policy: () => policy,
+    approve,
+    now,
+    seen: saved.seen,
+    store: createMemoryStore(now, saved),
     advise: ({ id, verdict }) => `A person can ${verdict ? "approve" : "release"} it as ${id}.`,
     context: {
       ...surroundingsAt(folder),
@@ -160,24 +164,23 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
   function hear(messages: Messages) {
     const heard = new Set(ledger().seen.map(({ kind, text }) => kind + text));
     for (const { kind, text } of spokenIn(messages)) {
-      if (!heard.has(kind + text)) ledger().note({ kind, text, origin: "user" });
+      for (const part of markedParts(text, "user"))
+        if (!heard.has(kind + part.text)) ledger().note({ kind, ...part });
     }
   }
   hear(options.messages ?? []);
 
   return {
-    ...{ hear, page, tools: Object.fromEntries(tools) as Guarded<Tools> },
+    hear,
+    page,
+    tools: Object.fromEntries(tools) as Guarded<Tools>,
     wrap: (name, run) => wrap(wrapping, name, run as never) as never,
     note: (text, labels = {}) => ledger().note({ kind: "memory", text, ...parse(Labels, labels) }),
     waiting: () => store.holds.waiting(OWNER.grant, Infinity),
     async answer(id, answer) {
       const hold = await store.holds.find(id);
       if (!hold) throw checkpointFault("hold_not_found", `Nothing waits under the id ${id}.`);
-      await answerHold(checkpoint.deps, hold, {
-        approves: answer === true || answer === "always",
-        always: answer === "always",
-        actor: OWNER.entityId,
-      });
+      await answerHold(checkpoint.deps, hold, ownersAnswer(answer));
     },
     state: () => structuredClone({ ...saved, version: 1, seen: [...ledger().seen] }),
   };

@@ -1,4 +1,4 @@
-import { coreFault, messageOf } from "@keelson/core-contracts";
+import { coreFault, messageOf } from "@keelson/core-contracts/internal";
 import type { Verdict } from "@keelson/safety";
 import type { Conversation } from "../conversation.js";
 import type { Judgement } from "../judging/judge-call.js";
@@ -81,7 +81,7 @@ export function wrap(
     // Untouched, it is the tool's own object, with its dates and classes.
     if (own && (output.admission.outcome === "accept" || conversation.isObserving())) {
       if ("error" in own) throw own.error;
-      return own.value;
+      if (!output.isError) return own.value;
     }
     if (output.isError) throw new Error(String(output.value));
     return output.value;

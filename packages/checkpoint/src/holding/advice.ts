@@ -1,4 +1,4 @@
-import { allowancesFor, type Verdict } from "@keelson/safety";
+import { allowancesFor, type Verdict } from "@keelson/safety/internal";
 import type { CheckpointDeps } from "../deps.js";
 
 /** Where holds are kept in the user's store. */

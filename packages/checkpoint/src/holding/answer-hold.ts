@@ -1,5 +1,5 @@
-import { coreFault } from "@keelson/core-contracts";
-import { allowancesFor } from "@keelson/safety";
+import { coreFault, OWNER } from "@keelson/core-contracts/internal";
+import { allowancesFor } from "@keelson/safety/internal";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { newAllowances } from "./allowances.js";
@@ -11,6 +11,13 @@ export interface Answer {
   readonly always?: boolean;
   readonly actor: string;
 }
+
+/** What the embedding program says for its user. Anything that is not a plain yes declines. */
+export const ownersAnswer = (answer: boolean | "always"): Answer => ({
+  approves: answer === true || answer === "always",
+  always: answer === "always",
+  actor: OWNER.entityId,
+});
 
 /** Records a person's answer. Whether they may give one is for the caller to check. */
 export async function answerHold(

@@ -4,13 +4,13 @@ import {
   type ToolArguments,
   type ToolCall,
   withExactNumbers,
-} from "@keelson/core-contracts";
-import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety/internal";
 import { type CallContext, holderOf } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { withoutQuotes } from "../judging/evidence.js";
 import { isSameAllowance } from "./allowances.js";
-import { answerHold } from "./answer-hold.js";
+import { answerHold, ownersAnswer } from "./answer-hold.js";
 import type { Held, Hold } from "./hold.js";
 
 export async function openHold(
@@ -27,19 +27,15 @@ export async function openHold(
   await party.beforeHold?.();
   const time = deps.now();
   const hold: Hold = {
-    ...{
-      id,
-      project,
-      run,
-      sensitivity,
-      status,
-      time,
-    },
-    ...{
-      actor: caller.entityId,
-      holder: holderOf(party),
-      expiresAt: time + Math.ceil(minutes * 60_000),
-    },
+    id,
+    project,
+    run,
+    sensitivity,
+    status,
+    time,
+    actor: caller.entityId,
+    holder: holderOf(party),
+    expiresAt: time + Math.ceil(minutes * 60_000),
     held: { ...held, endUser: caller.onBehalfOf?.endUser },
   };
   await deps.store.holds.add(hold);
@@ -112,9 +108,5 @@ export async function holdCall(
   });
   // Nobody answered: the question was withdrawn.
   if (signal?.aborted || answer === "later") return hold;
-  return answerHold(deps, hold, {
-    approves: answer === true || answer === "always",
-    always: answer === "always",
-    actor: "owner",
-  });
+  return answerHold(deps, hold, ownersAnswer(answer));
 }

@@ -1,5 +1,5 @@
-import { createIds, OWNER } from "@keelson/core-contracts";
-import { createLedger, type Policy, type Seen } from "@keelson/safety";
+import { createIds, OWNER } from "@keelson/core-contracts/internal";
+import { createLedger, type Policy, type Seen } from "@keelson/safety/internal";
 import { createCheckpoint } from "../checkpoint.js";
 import type { CallContext } from "../context.js";
 import { createConversation } from "../conversation.js";

@@ -1,4 +1,4 @@
-import { allows, type Clock, isWithin } from "@keelson/core-contracts";
+import { allows, type Clock, isWithin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Hold } from "../holding/hold.js";
 import { type CheckpointStore, KeptAllowance } from "../store.js";
@@ -75,21 +75,24 @@ export function createMemoryStore(
 
     async takeTurn(limits) {
       state.turns = live(state.turns);
-      for (const { key, calls } of limits) {
-        const inTheWay = state.turns.filter((turn) => turn.key === key).at(-calls);
+      const taken = limits.map(({ key, calls, seconds }) => ({
+        key,
+        calls,
+        expiresAt: now() + Math.ceil(seconds * 1000),
+      }));
+      for (const { key, calls, expiresAt } of taken) {
+        const own = state.turns.filter((turn) => turn.key === key);
+        for (const turn of own) turn.expiresAt = Math.min(turn.expiresAt, expiresAt);
+        const inTheWay = own.at(-calls);
         if (inTheWay) return inTheWay.expiresAt;
       }
-      state.turns.push(
-        ...limits.map(({ key, seconds }) => ({
-          key,
-          expiresAt: now() + Math.ceil(seconds * 1000),
-        })),
-      );
+      state.turns.push(...taken.map(({ key, expiresAt }) => ({ key, expiresAt })));
       return undefined;
     },
 
     reuse: {
-      find: async (key) => live(state.results).find((entry) => entry.key === key)?.result,
+      find: async (key, latest) =>
+        live(state.results).find((entry) => entry.key === key && entry.expiresAt <= latest)?.result,
       async reserve(given) {
         const entry: StoreState["results"][number] = { ...given };
         state.results = [...live(state.results).filter(({ key }) => key !== entry.key), entry];

@@ -1,5 +1,5 @@
-import { canonicalJson, sha256, type ToolDescription } from "@keelson/core-contracts";
-import { judgeTool, type Objection } from "@keelson/safety";
+import { canonicalJson, sha256, type ToolDescription } from "@keelson/core-contracts/internal";
+import { judgeTool, type Objection } from "@keelson/safety/internal";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps, KnownTool } from "../deps.js";
 import { allowancesOf } from "../holding/allowances.js";

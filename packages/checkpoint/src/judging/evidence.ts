@@ -6,7 +6,7 @@ import {
   type Policy,
   type Source,
   type Verdict,
-} from "@keelson/safety";
+} from "@keelson/safety/internal";
 import type { Party } from "../context.js";
 import type { History } from "../deps.js";
 

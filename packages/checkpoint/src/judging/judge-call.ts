@@ -2,11 +2,10 @@ import {
   inTime,
   messageOf,
   readArguments,
-  stableId,
   type ToolArguments,
   type ToolCall,
   withExactNumbers,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import {
   type Allowance,
   decide,
@@ -17,8 +16,9 @@ import {
   type Policy,
   redactValue,
   type Verdict,
-} from "@keelson/safety";
+} from "@keelson/safety/internal";
 import { PAGE_TOOL } from "../admitting/paging.js";
+import { forgetReads } from "../admitting/reuse.js";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { allowancesOf } from "../holding/allowances.js";
@@ -26,6 +26,8 @@ import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
 import { changeIn } from "./definitions.js";
 import { ledgersFor, traceBack } from "./evidence.js";
+import { isObserving } from "./observing.js";
+import { overRate } from "./rates.js";
 import { standingOf } from "./standing.js";
 
 export interface Judgement {
@@ -52,10 +54,6 @@ const ALWAYS_STOPPED = [
 /** A client lets a call through if its hook takes too long. */
 const promptly = <Result>(work: () => Result) =>
   inTime(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
-
-/** Trying a policy out takes someone who is watching. */
-export const isObserving = (policy: Policy, { observes, schedule }: CallContext) =>
-  schedule === undefined && (observes === true || policy.definition.mode === "observe");
 
 /** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
 export async function judgeCall(
@@ -84,16 +82,6 @@ export async function judgeCall(
       ? ` ${deps.advise({ id: hold, tool: call.name, verdict })}`
       : "";
   return { verdict, proceeds, hold, message: `Keelson ${what} It did not run.${advice}` };
-}
-
-/** Anything but a read may change what any read would return. */
-export async function forgetReads(
-  { store }: CheckpointDeps,
-  policy: Policy,
-  { project }: CallContext,
-  { name }: ToolCall,
-) {
-  if (name !== PAGE_TOOL.name && !onlyReads(policy, name)) await store.reuse.clear(project);
 }
 
 async function decideOn(
@@ -189,34 +177,4 @@ async function decideOnHeld(
     if (await use(deps, context, hold))
       return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
   }
-}
-
-async function overRate(
-  { store, now, registry }: CheckpointDeps,
-  policy: Policy,
-  { caller }: CallContext,
-  { name }: ToolCall,
-): Promise<Verdict | undefined> {
-  const rules = new Set(
-    [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
-  );
-  // Not by conversation or project, which a caller can change at will.
-  const limits = [...rules].flatMap(({ id, rate }) =>
-    rate
-      ? {
-          rule: id,
-          key: stableId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
-          ...rate,
-        }
-      : [],
-  );
-  const fitsAt = limits.length > 0 ? await store.takeTurn(limits) : undefined;
-  if (fitsAt === undefined) return undefined;
-  const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
-  return {
-    verdict: "deny",
-    reason: "rate_exceeded",
-    rule: limits.map(({ rule }) => rule).join(", "),
-    detail,
-  };
 }

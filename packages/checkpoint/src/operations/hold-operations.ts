@@ -8,8 +8,8 @@ import {
   ProjectField,
   requireScope,
   Waiting,
-} from "@keelson/core-contracts";
-import { Verdict } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
 import type { Checkpoint } from "../checkpoint.js";
 import { checkpointFault } from "../faults.js";

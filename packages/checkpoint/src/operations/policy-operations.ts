@@ -5,8 +5,14 @@ import {
   OWNER,
   ProjectField,
   parseJsonObject,
-} from "@keelson/core-contracts";
-import { examine, explainVerdict, Source, type Surroundings, Verdict } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import {
+  examine,
+  explainVerdict,
+  Source,
+  type Surroundings,
+  Verdict,
+} from "@keelson/safety/internal";
 import { z } from "zod";
 import type { Checkpoint } from "../checkpoint.js";
 import { checkpointFault } from "../faults.js";
@@ -105,7 +111,10 @@ export const policyOperations = {
         },
       );
       return {
-        ...{ mode, verdict, vouched, explanation: explainVerdict(verdict) },
+        mode,
+        verdict,
+        vouched,
+        explanation: explainVerdict(verdict),
         rules: policy.rulesFor(tool).map(({ id, effect }) => ({ id, effect })),
         remedy: verdict.verdict === "ask" ? allowCommand(tool, verdict) : undefined,
       };

@@ -4,8 +4,9 @@ import {
   isPersonSpeaking,
   toIso,
   type Waiting,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { explainVerdict } from "@keelson/safety";
+import { cutTo } from "../admitting/cutting.js";
 import type { Checkpoint } from "../checkpoint.js";
 import type { Held, Hold } from "../holding/hold.js";
 
@@ -28,7 +29,7 @@ function summaryOf(held: Held): string {
     case "result":
       return `${held.tool}: ${held.text.length} characters that the policy withholds`;
     case "question":
-      return `${held.workflow}: ${[...held.text.slice(0, 400)].slice(0, 200).join("")}`;
+      return `${held.workflow}: ${cutTo(held.text, 200)}`;
     case "outcome":
       return held.detail ?? `${held.tool}: it was started, and may or may not have taken effect`;
   }

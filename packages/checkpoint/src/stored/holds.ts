@@ -1,5 +1,5 @@
-import { FULL_GRANT, stableId } from "@keelson/core-contracts";
-import { inScope } from "@keelson/database";
+import { FULL_GRANT, stableId } from "@keelson/core-contracts/internal";
+import { inScope } from "@keelson/database/internal";
 import { draft, payloadOf } from "@keelson/event-store";
 import { HoldMoved, HoldOpened } from "../events.js";
 import type { Hold } from "../holding/hold.js";

@@ -1,4 +1,4 @@
-import { Id, Name, Sensitivity } from "@keelson/core-contracts";
+import { Id, Name, Sensitivity } from "@keelson/core-contracts/internal";
 import {
   inSlices,
   isAmong,
@@ -6,16 +6,22 @@ import {
   portableTables,
   type StorePart,
   type Transaction,
-} from "@keelson/database";
+} from "@keelson/database/internal";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
 
 /* What a hold or an allowance says is in its event, where redaction reaches it. */
 
 const HoldRow = z.strictObject({
-  ...{ id: Id, event_id: Id, project: Name, sensitivity: Sensitivity },
+  id: Id,
+  event_id: Id,
+  project: Name,
+  sensitivity: Sensitivity,
   /** For a call, a hash of its holder and its tool. */
-  ...{ holder: Id, lookup: Id.nullable(), status: HoldStatus, expires_at: z.int() },
+  holder: Id,
+  lookup: Id.nullable(),
+  status: HoldStatus,
+  expires_at: z.int(),
 });
 export type HoldRow = z.infer<typeof HoldRow>;
 const AllowanceRow = z.strictObject({ id: Id, event_id: Id, project: Name });

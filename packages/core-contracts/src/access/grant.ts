@@ -63,7 +63,12 @@ export const FULL_GRANT: Grant = {
 };
 
 export const NO_GRANT: Grant = {
-  ...{ permissions: [], projects: [], domains: [], tools: [], apps: [], controls: [] },
+  permissions: [],
+  projects: [],
+  domains: [],
+  tools: [],
+  apps: [],
+  controls: [],
   sensitivity: "public",
 };
 

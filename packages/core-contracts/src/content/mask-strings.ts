@@ -41,14 +41,24 @@ export function maskStrings(schema: z.ZodType | undefined, content: unknown, mas
     return text;
   });
 
-  const applying = (chosen: ReadonlyMap<number, string>) => {
+  if (changes.size === 0) return undefined;
+
+  type Changes = [position: number, masked: string][];
+  const applying = (some: Changes) => {
+    const chosen = new Map(some);
     let at = -1;
     return mapStrings(content, (text) => chosen.get(++at) ?? text);
   };
-  const fitting = [...changes].filter(
-    (change) => schema?.safeParse(applying(new Map([change]))).success ?? true,
-  );
-  return fitting.length > 0 ? applying(new Map(fitting)) : undefined;
+  const fits = (some: Changes) => schema?.safeParse(applying(some)).success ?? true;
+  /** By halves, since each try reads all of the content. */
+  function fittingOf(some: Changes): Changes {
+    if (fits(some)) return some;
+    const half = some.length >> 1;
+    return half === 0 ? [] : [...fittingOf(some.slice(0, half)), ...fittingOf(some.slice(half))];
+  }
+  // A schema that has changed since the content was stored would refuse every mask.
+  const fitting = fits([]) ? fittingOf([...changes]) : [...changes];
+  return fitting.length > 0 ? applying(fitting) : undefined;
 }
 
 /** A JSON value with its fields' names and its numbers masked, or the very same if none is affected. */

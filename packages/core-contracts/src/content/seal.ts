@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import canonicalize from "canonicalize";
 import { nanoid } from "nanoid";
-import { coreFault } from "../faults/fault.js";
+import { coreFault, messageOf } from "../faults/fault.js";
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
 
@@ -25,7 +25,16 @@ export const sha256 = (text: string): string => hash("sha256", text);
 export const canonicalJson = (value: unknown): string => canonicalize(value) ?? "null";
 
 export function seal(value: unknown): Sealed {
-  const body = canonicalJson(value);
+  let body: string;
+  try {
+    body = canonicalJson(value);
+    // A function or a hole in a list comes out as no JSON, and would break every later read.
+    if (/undefined|[[,],|,\]/.test(body)) JSON.parse(body);
+  } catch (cause) {
+    throw coreFault("invalid_input", `A record must be plain JSON: ${messageOf(cause)}.`, {
+      cause,
+    });
+  }
   if (Buffer.byteLength(body) > MAX_BODY_BYTES) {
     throw coreFault("input_too_large", "A record may hold at most 16 MiB. Split it up.");
   }

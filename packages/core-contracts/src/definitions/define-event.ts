@@ -16,9 +16,9 @@ export interface EventType<Schema extends z.ZodType = z.ZodType> {
 }
 
 export function defineEvent<Schema extends z.ZodType>(
-  definition: Omit<EventType<Schema>, "version"> & { readonly version?: number },
+  definition: Pick<EventType<Schema>, "type" | "summary" | "payload"> & Partial<EventType<Schema>>,
 ): EventType<Schema> {
-  return { version: 1, ...definition };
+  return { version: 1, producers: [], consumers: [], ...definition };
 }
 
 /** A type whose name is known only at run time. Declaring its family declares it. */

@@ -35,4 +35,5 @@ export const prose = (maxLength: number) =>
   z
     .string()
     .max(maxLength)
-    .refine((text) => text.trim() !== "", "must not be empty");
+    .refine((text) => text.trim() !== "", "must not be empty")
+    .meta({ minLength: 1 });

@@ -1,7 +1,22 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  parseDocument,
+  visit,
+  type YAMLMap,
+} from "yaml";
 import type { z } from "zod";
 import { coreFault, messageOf } from "../faults/fault.js";
 import { check } from "./parse.js";
+import { MAX_NESTING, MAX_YAML_MIB } from "./text.js";
 
 /** Parses a YAML file's text. Every error names `file` and the line. */
 export function parseYaml<Schema extends z.ZodType>(
@@ -9,12 +24,29 @@ export function parseYaml<Schema extends z.ZodType>(
   text: string,
   file: string,
 ): z.output<Schema> {
+  if (text.length > MAX_YAML_MIB * 1024 * 1024) {
+    const message = `${file} may be at most ${MAX_YAML_MIB} MiB. Make it smaller.`;
+    throw coreFault("input_too_large", message);
+  }
+  const source = text.replace(/\r(?!\n)/g, "\n");
+  const tooDeep = `It may nest at most ${MAX_NESTING} deep.`;
+  const { length, isTooDeep } = survey(source);
+  const start = source.slice(0, length);
+  if (isTooDeep)
+    throw coreFault("invalid_input", `${file}:${start.split("\n").length}: ${tooDeep}`);
+
   const lineCounter = new LineCounter();
   const mistake = (offset: number, message: string) =>
     coreFault("invalid_input", `${file}:${lineCounter.linePos(offset).line || 1}: ${message}`);
 
-  const options = { lineCounter, prettyErrors: false, logLevel: "error" } as const;
-  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), options);
+  // The parser's own check of keys compares each with every other.
+  const options = {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: "error",
+    uniqueKeys: false,
+  } as const;
+  const document = parseDocument(start, options);
 
   // Pasted from a web page, it looks like a space. YAML takes it for a letter, and so misreads the line.
   const lookalike = /(?<=^[ -]*|:)\u00a0/m.exec(text);
@@ -26,13 +58,20 @@ export function parseYaml<Schema extends z.ZodType>(
     throw mistake(error.pos[0], `${error.message}. ${adviceFor(error, line)}`);
   }
 
+  const anchored = new Map<string, Node>();
   visit(document, {
-    Alias(_, alias) {
-      if (alias.resolve(document)) return;
-      throw mistake(
-        alias.range?.[0] ?? 0,
-        `Put quotes around *${alias.source}, or YAML takes it for an alias.`,
-      );
+    Node(_, node, around) {
+      const refuse = (message: string) => mistake(node.range?.[0] ?? 0, message);
+      if (around.filter(isCollection).length > MAX_NESTING) throw refuse(tooDeep);
+      const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
+      if (repeated)
+        throw mistake(repeated.range?.[0] ?? 0, "Map keys must be unique. Correct the YAML.");
+      if (node.anchor) anchored.set(node.anchor, node);
+      if (!isAlias(node)) return;
+      const named = anchored.get(node.source);
+      if (!named) throw refuse(`Put quotes around *${node.source}, or YAML takes it for an alias.`);
+      if (around.includes(named))
+        throw refuse(`*${node.source} is inside what it names. Move it out.`);
     },
   });
 
@@ -46,6 +85,30 @@ export function parseYaml<Schema extends z.ZodType>(
   const result = check(schema, value);
   if (result.ok) return result.value;
   throw mistake(offsetOf(document, result.path), result.message);
+}
+
+/**
+ * How much of a text is worth parsing. Nesting far past the limit would use up the stack or the
+ * memory, and in a file that is not YAML every further word would become an error of its own.
+ */
+function survey(source: string): { length: number; isTooDeep: boolean } {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source)) {
+    const isBroken = Array.from(parser.next(lexeme)).some(({ type }) => type === "error");
+    const isTooDeep = parser.stack.length > 2 * MAX_NESTING;
+    if (isBroken || isTooDeep) return { length: parser.offset, isTooDeep };
+  }
+  return { length: source.length, isTooDeep: false };
+}
+
+function repeatedKeyIn({ items }: YAMLMap): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const { key } of items) {
+    if (!isScalar(key)) continue;
+    if (seen.has(key.value)) return key;
+    seen.add(key.value);
+  }
+  return undefined;
 }
 
 function adviceFor({ message }: Error, line = ""): string {

@@ -51,6 +51,25 @@ describe("parseYaml", () => {
   ])("names the line of the mistake in %j", (text, message) => {
     expect(() => parseYaml(Input, text, "a.yaml")).toThrow(message);
   });
+
+  it.each([
+    ["size", "#".repeat(4 * 1024 * 1024 + 1), "a.yaml may be at most 4 MiB."],
+    ["brackets", `query: q\ntags: ${"[".repeat(4_000_000)}`, "a.yaml:2: It may nest at most 128"],
+    ["dashes", "- ".repeat(2_000_000), "a.yaml:1: It may nest at most 128"],
+  ])("refuses a text that is past the limit by its %s", (_, text, message) => {
+    expect(() => parseYaml(Input, text, "a.yaml")).toThrow(message);
+  });
+
+  it("names the first mistake in a long file that is not YAML", () => {
+    const lines = '{"role":"user"}\n'.repeat(200_000);
+    expect(() => parseYaml(Input, lines, "a.yaml")).toThrow(/^a\.yaml:2: Unexpected/);
+  });
+
+  it("takes nesting right up to the limit, and no further", () => {
+    const nested = (levels) => `${"[".repeat(levels)}1${"]".repeat(levels)}`;
+    expect(parseYaml(z.unknown(), nested(128), "a.yaml")).toEqual(JSON.parse(nested(128)));
+    expect(() => parseYaml(z.unknown(), nested(129), "a.yaml")).toThrow("at most 128 deep");
+  });
 });
 
 describe("an instant", () => {

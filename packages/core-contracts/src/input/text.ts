@@ -4,15 +4,18 @@ export const createTextDecoder = () => new TextDecoder("utf-8", { fatal: true })
 /** Code that walks a value would run out of stack far below what `JSON.parse` takes. */
 export const MAX_NESTING = 128;
 
+/** Parsing YAML takes some 200 times its size in memory. */
+export const MAX_YAML_MIB = 4;
+
 /** Looks no further than the bracket that is one too many. */
-export function nestsTooDeep(json: string): boolean {
+export function nestsTooDeep(json: string, levels = MAX_NESTING): boolean {
   const marks = /["[\]{}]/g;
   let depth = 0;
   while (marks.test(json)) {
     const mark = json[marks.lastIndex - 1];
     if (mark === '"') marks.lastIndex = afterString(json, marks.lastIndex);
     else depth += mark === "[" || mark === "{" ? 1 : -1;
-    if (depth > MAX_NESTING) return true;
+    if (depth > levels) return true;
   }
   return false;
 }
@@ -36,14 +39,23 @@ export function parseJsonObject(text: string): Record<string, unknown> | undefin
   }
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const isInexact = (token: string) =>
   /^-?\d+$/.test(token)
     ? !Number.isSafeInteger(Number(token))
     : Math.abs(Number(token)) === Infinity;
 
 /** JSON with each number that a float cannot hold, such as a long id, written as text. */
-export const quoteInexact = (json: string) =>
-  /\d{16}|\d[eE]\+?\d{3}/.test(json)
-    ? json.replace(STRING_OR_NUMBER, (token) => (isInexact(token) ? `"${token}"` : token))
-    : json;
+export function quoteInexact(json: string): string {
+  if (!/\d{16}|\d[eE]\+?\d{3}/.test(json)) return json;
+  const tokens = /"|-?\d[\d.eE+-]*/g;
+  let [quoted, copied] = ["", 0];
+  for (let found = tokens.exec(json); found; found = tokens.exec(json)) {
+    const [token] = found;
+    if (token === '"') tokens.lastIndex = afterString(json, tokens.lastIndex);
+    else if (isInexact(token)) {
+      quoted += `${json.slice(copied, found.index)}"${token}"`;
+      copied = tokens.lastIndex;
+    }
+  }
+  return quoted + json.slice(copied);
+}

@@ -3,6 +3,9 @@ import { z } from "zod";
 /** Milliseconds since the epoch, UTC. Every stored time has this form. */
 export type Clock = () => number;
 
+/** A stored time that is further ahead than this is from a clock that was wrong, and not just from another machine's. */
+export const CLOCK_SKEW_MS = 3_600_000;
+
 const Iso = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
 
 /**

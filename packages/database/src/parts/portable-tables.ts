@@ -1,4 +1,4 @@
-import { coreFault, parse } from "@keelson/core-contracts";
+import { coreFault, parse } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import { inSlices } from "../rows/in-slices.js";
 import { scan } from "../rows/scan.js";

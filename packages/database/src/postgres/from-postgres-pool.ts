@@ -1,8 +1,12 @@
-import { codeOf, type Fault, messageOf } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import { type Database, readerOf } from "../database.js";
 import { POSTGRES } from "../dialect.js";
 import { databaseFault } from "../faults.js";
+import { postgresFault } from "./postgres-fault.js";
+
+/** Long enough for a server to restart. Once it has been away for longer, callers are told at once. */
+const RESTART_MS = 15_000;
 
 /** What is needed of a pool. It must return `bigint` columns as numbers. */
 export interface PostgresPool {
@@ -16,22 +20,42 @@ export interface PostgresPool {
 /** Builds on a pool that you made yourself. Closing the database ends the pool. */
 export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   let closed = false;
-  const translate = (error: unknown): never => {
+  const translate = (error: unknown, statement?: string): never => {
     throw closed
       ? databaseFault("database_closed", "The database has been closed.")
-      : toFault(error);
+      : postgresFault(error, statement);
   };
+
+  // A server that has never answered is not waited for: the URL is likelier to be wrong.
+  let awaySince: number | undefined = Number.NEGATIVE_INFINITY;
+
+  async function whenUp() {
+    while (!closed) {
+      const asked = performance.now();
+      try {
+        const client = await pool.connect();
+        awaySince = undefined;
+        return client;
+      } catch (error) {
+        awaySince ??= asked;
+        if (performance.now() - awaySince > RESTART_MS) translate(error);
+        await pause(100);
+      }
+    }
+    return translate(undefined);
+  }
 
   const inUse = new Set<Awaited<ReturnType<PostgresPool["connect"]>>>();
 
   async function connect(): Promise<PostgresPoolClient> {
-    if (closed) translate(undefined);
-    const client = await pool.connect().catch(translate);
+    const client = await whenUp();
     if (closed) translate(client.release(true));
     inUse.add(client);
 
     const query = async (text: string, values: unknown[]) =>
-      closed ? translate(undefined) : client.query(text, values).catch(translate);
+      closed
+        ? translate(undefined)
+        : client.query(text, values).catch((error) => translate(error, text));
     const release = (discard?: boolean) => inUse.delete(client) && client.release(discard);
     return { query, release } as PostgresPoolClient;
   }
@@ -81,18 +105,4 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
     await database.close();
     throw error;
   }
-}
-
-function toFault(cause: unknown): Fault {
-  const code = codeOf(cause) ?? "";
-  const reason = `Postgres: ${messageOf(cause) || code}.`;
-  // SQLSTATE classes: 40 is a deadlock or the like; 22, 23 and 42 are faults of the statement.
-  if (/^40\w{3}$/.test(code)) {
-    return databaseFault("database_busy", `${reason} Try again.`, { cause });
-  }
-  if (/^(22|23|42)\w{3}$/.test(code) && code !== "42501") {
-    return databaseFault("database_error", reason, { cause });
-  }
-  const advice = "Check the database URL, the role's rights, and that the server is running.";
-  return databaseFault("database_unavailable", `${reason} ${advice}`, { cause });
 }

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import type { Database } from "../database.js";
 import { fromPostgresPool } from "./from-postgres-pool.js";
 
@@ -15,6 +15,9 @@ export async function openPostgres(url: string): Promise<Database> {
   const pool = new Pool({
     connectionString: url,
     connectionTimeoutMillis: 30_000,
+    // Or a query to a server that has lost its power would wait for ever.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     types: integersAsNumbers,
   });
 

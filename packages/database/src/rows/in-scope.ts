@@ -1,4 +1,4 @@
-import { type Scope, SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { type Scope, SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
 import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 

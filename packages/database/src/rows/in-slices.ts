@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
 
 /** With up to 60 columns, this stays under both databases' limits on bound values. */
 const ROWS_PER_STATEMENT = 500;

@@ -1,4 +1,4 @@
-import { codeOf, Fault, messageOf, pause } from "@keelson/core-contracts";
+import { codeOf, Fault, pause } from "@keelson/core-contracts/internal";
 import type BetterSqlite from "better-sqlite3";
 import {
   CompiledQuery,
@@ -12,6 +12,7 @@ import {
 } from "kysely";
 import QuickLRU from "quick-lru";
 import { databaseFault } from "../faults.js";
+import { sqliteFault } from "./sqlite-fault.js";
 
 const PRAGMAS = {
   reader: ["query_only = on", "cache_size = -64000"],
@@ -99,30 +100,10 @@ function withStatementCache(database: BetterSqlite.Database, path: string): Sqli
   };
 }
 
-const ADVICE: Readonly<Record<string, string>> = {
-  CANTOPEN: "Check the path and its permissions.",
-  READONLY: "Check the permissions of the file and its folder.",
-  FULL: "Free some disk space.",
-  IOERR: "Check the disk.",
-  NOTADB: "Move it aside, or restore it from a backup.",
-  CORRUPT: "Restore it from a backup.",
-};
-
 function translated<Result>(path: string, action: () => Result): Result {
   try {
     return action();
   } catch (cause) {
-    throw cause instanceof Fault ? cause : toFault(path, cause);
+    throw cause instanceof Fault ? cause : sqliteFault(path, cause);
   }
-}
-
-function toFault(path: string, cause: unknown): Fault {
-  const [, family = ""] = codeOf(cause)?.split("_") ?? [];
-  if (family === "BUSY") {
-    const message = `${path} is held by another writer. Try again when it has finished.`;
-    return databaseFault("database_busy", message, { cause });
-  }
-  const advice = ADVICE[family];
-  const message = `${path}: ${messageOf(cause)}. ${advice ?? ""}`;
-  return databaseFault(advice ? "database_unavailable" : "database_error", message, { cause });
 }

@@ -36,8 +36,8 @@ it("names a file that is not a database, and leaves it as it was", async () => {
   const path = join(tempFolder({ "a.db": text }), "a.db");
 
   await expect(openSqlite(path)).rejects.toMatchObject({
-    code: "database_unavailable",
-    message: `${path}: file is not a database. Move it aside, or restore it from a backup.`,
+    code: "database_damaged",
+    message: `${path} is damaged (file is not a database). Keep a copy of it, and restore a backup.`,
   });
   expect(readFileSync(path, "utf8")).toBe(text);
 });

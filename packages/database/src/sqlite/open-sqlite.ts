@@ -1,11 +1,12 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { fileFault } from "@keelson/core-contracts";
+import { fileFault } from "@keelson/core-contracts/internal";
 import { sql } from "kysely";
 import { type Database, readerOf } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { databaseFault } from "../faults.js";
 import { type Connection, connect, whenFree } from "./connection.js";
+import { damaged, troubleAt } from "./sqlite-fault.js";
 
 /** Long enough for another process to finish an ordinary read. */
 const READER_WAIT_MS = 1000;
@@ -65,8 +66,16 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
       });
     },
 
+    async checkFile() {
+      const check = sql<{ quick_check: string }>`pragma quick_check(1)`;
+      const found = (await check.execute(reader)).rows[0]?.quick_check ?? "";
+      if (found !== "ok") throw damaged(path, found.replace(/^\*.*\n/, "").replace(/\s+/g, " "));
+    },
+
     async copyTo(target) {
-      await sql`vacuum into ${resolve(target)}`.execute(writer);
+      await sql`vacuum into ${resolve(target)}`
+        .execute(writer)
+        .catch((error) => Promise.reject(troubleAt(target) ?? error));
     },
 
     async close() {

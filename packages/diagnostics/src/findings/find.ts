@@ -1,7 +1,8 @@
-import { CallJudged, HoldMoved } from "@keelson/checkpoint";
+import { CallJudged, HoldMoved } from "@keelson/checkpoint/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { modelRequests, toolUses } from "@keelson/execution";
-import { DAY_MS, type DiagnosticsDeps } from "../deps.js";
+import { modelRequests, toolUses } from "@keelson/execution/internal";
+import type { DiagnosticsDeps } from "../deps.js";
+import { DAY_MS, lastDay } from "../last-day.js";
 import type { Finding } from "./finding.js";
 import { growingQueues } from "./queue.js";
 import { rolledBack } from "./rollbacks.js";
@@ -11,23 +12,18 @@ import { failingTools } from "./tools.js";
 
 /** From the last day, or as much of it as the latest thousand events of each type cover. */
 export async function findings(deps: DiagnosticsDeps): Promise<Finding[]> {
-  const { journal, database, now } = deps;
-  const since = now() - DAY_MS;
+  const { journal, database } = deps;
+  const now = (deps.now ?? Date.now)();
+  const day = lastDay(now);
+  const query = { ...day, order: "newest", limit: 1000 } as const;
   const latest = async (type: string) =>
-    (
-      await journal.query(database, FULL_GRANT, {
-        types: [type],
-        since,
-        order: "newest",
-        limit: 1000,
-      })
-    ).items;
-  const earlier = await modelRequests(deps, { since: since - 7 * DAY_MS, before: since });
+    (await journal.query(database, FULL_GRANT, { ...query, types: [type] })).items;
+  const earlier = await modelRequests(deps, { since: day.since - 7 * DAY_MS, before: day.since });
   return [
-    ...failingTools(await toolUses(deps, { since })),
-    ...troubledRoutes(await modelRequests(deps, { since }), earlier),
-    ...growingQueues(await deps.waitingJobs(), now()),
+    ...failingTools(await toolUses(deps, day)),
+    ...troubledRoutes(await modelRequests(deps, day), earlier),
+    ...growingQueues((await deps.waitingJobs?.()) ?? [], now),
     ...overholdingRules(await latest(CallJudged.type), await latest(HoldMoved.type)),
-    ...rolledBack(await deps.rollbacks(now() - 7 * DAY_MS)),
+    ...rolledBack((await deps.rollbacks?.(now - 7 * DAY_MS)) ?? []),
   ];
 }

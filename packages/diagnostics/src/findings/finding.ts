@@ -34,7 +34,8 @@ export const MIN_CASES = 10;
 const MAX_EXAMPLES = 3;
 
 export const evidenceOf = (ids: readonly string[], of: number) => ({
-  ...{ count: ids.length, of },
+  count: ids.length,
+  of,
   examples: [...new Set(ids)].slice(0, MAX_EXAMPLES),
 });
 

@@ -17,7 +17,9 @@ export const growingQueues = (jobs: readonly WaitingJob[], now: number): Finding
     if (due.length < MIN_CASES || waited < OVERDUE_MS) return [];
     const minutes = Math.round(waited / 60_000);
     return {
-      ...{ area: "queue", code: "queue_growing", subject },
+      area: "queue",
+      code: "queue_growing",
+      subject,
       message: `${due.length} ${subject} jobs are due, the oldest for ${minutes} minutes. ${newer} came in the later half of that time.`,
       advice: "Jobs run only while keelson serve or mcp is up. Start one, or another.",
       evidence: evidenceOf(

@@ -9,7 +9,9 @@ export interface Rollback {
 
 export const rolledBack = (rollbacks: readonly Rollback[]): Finding[] =>
   rollbacks.map(({ id, summary, good, total }) => ({
-    ...{ area: "promotion", code: "rolled_back", subject: id },
+    area: "promotion",
+    code: "rolled_back",
+    subject: id,
     message: `This was rolled back, after ${total - good} of ${total} runs went badly: ${summary}`,
     advice: `It stays out until you propose it again. See: keelson promotion show ${id}`,
     evidence: { count: total - good, of: total, examples: [id] },

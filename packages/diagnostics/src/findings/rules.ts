@@ -1,4 +1,4 @@
-import { CallJudged, HoldMoved } from "@keelson/checkpoint";
+import { CallJudged, HoldMoved } from "@keelson/checkpoint/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
@@ -26,7 +26,9 @@ export function overholdingRules(
     if (held.length < MIN_CASES || held.length < MIN_SHARE_HELD * all.length) return [];
     if (approved < Math.max(MIN_CASES / 2, MIN_SHARE_APPROVED * (approved + declined))) return [];
     return {
-      ...{ area: "policy", code: "rule_holds_too_much", subject },
+      area: "policy",
+      code: "rule_holds_too_much",
+      subject,
       message: `The rule for ${subject} held ${held.length} of ${all.length} calls. People approved ${approved} and declined ${declined}.`,
       advice: `If those calls are safe, loosen it in policy.yaml. See why with: keelson runs show ${held[0]?.run}`,
       evidence: evidenceOf(

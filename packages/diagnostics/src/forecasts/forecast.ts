@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DAY_MS } from "../deps.js";
+import { DAY_MS } from "../last-day.js";
 
 export const Quantity = z.enum(["disk", "budget", "error_rate"]);
 export type Quantity = z.infer<typeof Quantity>;
@@ -103,7 +103,10 @@ export function forecastOf(
       score.of >= SCORED.least && score.right >= MIN_SHARE_RIGHT * score.of
         ? "validated"
         : "prediction",
-    ...{ of, now: last.value, tomorrow: valueAt(of, last.trend, now + DAY_MS), score },
+    of,
+    now: last.value,
+    tomorrow: valueAt(of, last.trend, now + DAY_MS),
+    score,
     daysLeft: last.trend.perDay > 0 && days <= 365 ? Math.round(days) : undefined,
   };
 }

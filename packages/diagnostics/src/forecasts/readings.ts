@@ -1,9 +1,10 @@
-import { defineEvent, FULL_GRANT, SYSTEM_PROJECT, toIso } from "@keelson/core-contracts";
+import { defineEvent, FULL_GRANT, SYSTEM_PROJECT, toIso } from "@keelson/core-contracts/internal";
 import { draft, type EventDraft, payloadOf } from "@keelson/event-store";
-import { toolUses } from "@keelson/execution";
+import { toolUses } from "@keelson/execution/internal";
 import { z } from "zod";
-import { DAY_MS, type DiagnosticsDeps } from "../deps.js";
+import type { DiagnosticsDeps } from "../deps.js";
 import { MIN_CASES } from "../findings/finding.js";
+import { lastDay } from "../last-day.js";
 import { type Forecast, forecastOf, type Point, Quantity, Trend, trendOf } from "./forecast.js";
 
 export const DayRead = defineEvent({
@@ -20,9 +21,10 @@ export const DayRead = defineEvent({
 
 const STREAM = "readings";
 
-async function seriesOf({ journal, database }: DiagnosticsDeps) {
+async function seriesOf({ journal, database }: DiagnosticsDeps, now: number) {
   const { items } = await journal.query(database, FULL_GRANT, {
     stream: STREAM,
+    before: lastDay(now).before,
     order: "newest",
     limit: 30,
   });
@@ -35,11 +37,12 @@ async function seriesOf({ journal, database }: DiagnosticsDeps) {
 
 /** Today's reading, for someone else to journal. A day has only one. */
 export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
-  const [at, series] = [deps.now(), await seriesOf(deps)];
-  const uses = await toolUses(deps, { since: at - DAY_MS });
+  const at = (deps.now ?? Date.now)();
+  const series = await seriesOf(deps, at);
+  const uses = await toolUses(deps, lastDay(at));
   const values = {
-    disk: (await deps.disk()).bytes,
-    budget: await deps.fullestBudget(),
+    disk: (await deps.disk?.())?.bytes,
+    budget: await deps.fullestBudget?.(),
     error_rate:
       uses.length >= MIN_CASES
         ? uses.filter(({ isError }) => isError).length / uses.length
@@ -65,11 +68,13 @@ export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
 }
 
 export async function forecasts(deps: DiagnosticsDeps): Promise<Forecast[]> {
-  const [series, { bytes, free }] = [await seriesOf(deps), await deps.disk()];
+  const now = (deps.now ?? Date.now)();
+  const series = await seriesOf(deps, now);
+  const { bytes = 0, free } = (await deps.disk?.()) ?? {};
   const ceilings = {
     disk: free === undefined ? undefined : bytes + free,
     budget: 1,
     error_rate: undefined,
   };
-  return Quantity.options.map((of) => forecastOf(of, series(of), deps.now(), ceilings[of]));
+  return Quantity.options.map((of) => forecastOf(of, series(of), now, ceilings[of]));
 }

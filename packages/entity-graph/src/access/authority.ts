@@ -7,7 +7,7 @@ import {
   NO_GRANT,
   outranks,
   TRUST_CEILINGS,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Entity } from "../entities/entity.js";
 import { entityFault } from "../faults.js";
 

@@ -7,7 +7,7 @@ import {
   Permission,
   ProjectName,
   Sensitivity,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 const List = z.enum(["permissions", "projects", "domains", "tools", "apps", "controls"]);

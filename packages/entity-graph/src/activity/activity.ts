@@ -1,4 +1,4 @@
-import { allows, type Caller, toIso } from "@keelson/core-contracts";
+import { allows, type Caller, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { identitiesOf, type Stored } from "../entities/records.js";

@@ -7,7 +7,7 @@ import {
   NO_GRANT,
   parse,
   sha256,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
 import { ChannelName } from "../channels/channel.js";
@@ -70,8 +70,12 @@ function discover(deps: EntityGraphDeps, channel: string, { identifier, name }: 
   return writing(deps, stranger, async (to) => {
     if (await entityAt(to, { channel, identifier })) return;
     const body = newEntity({
-      ...{ name: name ?? identifier, stranger: true, kind: "person" },
-      ...{ trust: "untrusted", grant: FULL_GRANT, change: { action: "discover" } },
+      name: name ?? identifier,
+      stranger: true,
+      kind: "person",
+      trust: "untrusted",
+      grant: FULL_GRANT,
+      change: { action: "discover" },
       identifiers: [{ channel, identifier, boundTo: id }],
     });
     await saveEntity(to, id, body);

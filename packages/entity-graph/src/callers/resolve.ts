@@ -9,11 +9,12 @@ import {
   type Origin,
   PROFILE_HOLDERS,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { accessOf, mayInstruct } from "../access/authority.js";
 import { type Channel, requireChannel } from "../channels/channel.js";
 import type { Reading } from "../deps.js";
-import { entityAt, isAt } from "../entities/find-entity.js";
+import { isAt } from "../entities/entity.js";
+import { entityAt } from "../entities/find-entity.js";
 import { currentEntity, identitiesOf, type Stored } from "../entities/records.js";
 import { entityFault } from "../faults.js";
 import type { KeyRow, Tables } from "../storage/tables.js";
@@ -62,7 +63,9 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
       (address ? entity.body.identifiers.find(isAt(address))?.boundTo : key?.entity_id) ??
       entity.id,
     identities: identitiesOf(entity),
-    ...{ kind, trust, keyId: key?.id },
+    kind,
+    trust,
+    keyId: key?.id,
     grant: [accessOf(entity.body), channel.grant, ...limits].reduce(intersectGrants),
     speaksAs: originsOr(kind === "person" ? "user" : "agent"),
     chatsAs: key && originsOr("user"),

@@ -1,4 +1,4 @@
-import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts";
+import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import { Activity, activityOf } from "../activity/activity.js";

@@ -7,7 +7,7 @@ import {
   isBarred,
   outranks,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { type EntityGraphDeps, reading } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { revisionOf } from "../storage/revision.js";

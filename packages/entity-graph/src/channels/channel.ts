@@ -1,5 +1,5 @@
 import { bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts";
+import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { entityFault } from "../faults.js";

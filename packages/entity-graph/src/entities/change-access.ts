@@ -6,7 +6,7 @@ import {
   OWNER,
   outranks,
   type Trust,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { requireHeld } from "../access/authority.js";
 import { type GrantChange, partsOf } from "../access/grant-change.js";
 import type { Writing } from "../deps.js";
@@ -73,7 +73,8 @@ export async function grant(to: Writing, request: Request & GrantChange) {
 export function atTrust(body: Entity, trust: Trust): Entity {
   const ifAbove = (other = trust) => (outranks(other, trust) ? other : undefined);
   return {
-    ...{ ...body, trust },
+    ...body,
+    trust,
     formerTrust: ifAbove(body.trust) ?? ifAbove(body.formerTrust),
     highestTrust: ifAbove(higherTrust(body.trust, body.highestTrust)),
   };

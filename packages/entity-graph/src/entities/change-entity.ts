@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import { requireReach } from "../access/authority.js";
 import type { Writing } from "../deps.js";
 import { entityFault } from "../faults.js";

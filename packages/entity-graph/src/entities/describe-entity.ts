@@ -1,8 +1,8 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import type { Writing } from "../deps.js";
 import { changeEntity, refused } from "./change-entity.js";
-import { namesOf, type Relationship } from "./entity.js";
-import { findEntity, fold } from "./find-entity.js";
+import { fold, namesOf, type Relationship } from "./entity.js";
+import { findEntity } from "./find-entity.js";
 import { identitiesOf, type Stored } from "./records.js";
 
 /* Names and relationships help to find people and what is said of them. They give no access. */

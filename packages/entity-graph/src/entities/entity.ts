@@ -9,7 +9,7 @@ import {
   OWNER,
   Sensitivity,
   Trust,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChannelName, Reason } from "../channels/channel.js";
 
@@ -24,7 +24,12 @@ export const Identifier = z.strictObject({
   /** The entity that it was bound to, which a merge does not change. */
   boundTo: Id,
 });
-export type Identifier = z.infer<typeof Identifier>;
+type Identifier = z.infer<typeof Identifier>;
+
+export type Address = Pick<Identifier, "channel" | "identifier">;
+
+export const isAt = (address: Address) => (other: Address) =>
+  other.channel === address.channel && other.identifier === address.identifier;
 
 /** `{ relation: "sister", to: ben }` on Ana says that Ana's sister is Ben. It gives no access. */
 const Relationship = z.strictObject({ relation: Name, to: Id, sensitivity: Sensitivity });
@@ -72,7 +77,10 @@ export type Change = Entity["change"];
 export const newEntity = (
   fields: Pick<Entity, "name" | "kind" | "trust" | "grant"> & Partial<Entity>,
 ): Entity => ({
-  ...{ aliases: [], identifiers: [], relationships: [], change: { action: "create" } },
+  aliases: [],
+  identifiers: [],
+  relationships: [],
+  change: { action: "create" },
   ...fields,
 });
 
@@ -92,3 +100,6 @@ export const statusOf = ({ merger, mergedInto }: Entity) =>
 /** The names by which it can be found. */
 export const namesOf = ({ name, stranger, aliases }: Entity) =>
   stranger ? aliases : [name, ...aliases];
+
+/** Equal for two spellings of one name. */
+export const fold = (name: string) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");

@@ -1,34 +1,27 @@
-import { Name } from "@keelson/core-contracts";
+import { Name } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { entityFault } from "../faults.js";
-import type { Tables } from "../storage/tables.js";
-import { type Identifier, namesOf } from "./entity.js";
-import { currentEntity, knownEntities, loadEntity, type Stored } from "./records.js";
+import { type Address, BUILT_IN_ENTITIES, fold, namesOf } from "./entity.js";
+import { idAt, idsCalled } from "./entity-index.js";
+import { currentEntity, loadEntity, type Stored } from "./records.js";
 
 export const EntityRef = Name.describe("An id, a name, or CHANNEL:IDENTIFIER.");
 
-export type Address = Pick<Identifier, "channel" | "identifier">;
-
-export const isAt = (address: Address) => (other: Address) =>
-  other.channel === address.channel && other.identifier === address.identifier;
-
-export const fold = (name: string) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-
-export async function entityAt(from: Reading, { channel, identifier }: Address) {
-  const row = await from.reader
-    .tables<Tables>()
-    .selectFrom("entity_identifiers")
-    .select("entity_id")
-    .where("channel", "=", channel)
-    .where("identifier", "=", identifier)
-    .executeTakeFirst();
-  return row && loadEntity(from, row.entity_id);
+export async function entityAt(from: Reading, address: Address) {
+  const id = await idAt(from.reader, address);
+  return id === undefined ? undefined : loadEntity(from, id);
 }
 
-export const entitiesCalled = async (from: Reading, called: string) =>
-  (await knownEntities(from)).filter(({ body }) =>
-    namesOf(body).some((name) => fold(name) === fold(called)),
-  );
+export async function entitiesCalled(from: Reading, name: string): Promise<Stored[]> {
+  // A built-in entity is in no index until it is changed.
+  const builtIn = BUILT_IN_ENTITIES.has(fold(name)) ? [fold(name)] : [];
+  const found: Stored[] = [];
+  for (const id of new Set([...builtIn, ...(await idsCalled(from.reader, name))])) {
+    const entity = await loadEntity(from, id);
+    if (entity && namesOf(entity.body).map(fold).includes(fold(name))) found.push(entity);
+  }
+  return found;
+}
 
 /** The active entity that someone means. Two with one name are never guessed between. */
 export async function findEntity(from: Reading, ref: string): Promise<Stored> {

@@ -1,10 +1,11 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { requireChannel } from "../channels/channel.js";
 import type { Writing } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { changeEntity, refused } from "./change-entity.js";
 import type { Change } from "./entity.js";
-import { type Address, entityAt, findEntity, isAt } from "./find-entity.js";
+import { type Address, isAt } from "./entity.js";
+import { entityAt, findEntity } from "./find-entity.js";
 import type { Stored } from "./records.js";
 
 type Request = Address & { readonly entity: string; readonly reason?: string };

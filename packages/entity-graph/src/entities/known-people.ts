@@ -1,4 +1,4 @@
-import type { Person } from "@keelson/core-contracts";
+import type { Person } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { EntityGraphDeps } from "../deps.js";
 import { revisionOf } from "../storage/revision.js";

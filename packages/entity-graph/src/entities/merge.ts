@@ -1,4 +1,9 @@
-import { FULL_GRANT, higherTrust, intersectGrants, lowerTrust } from "@keelson/core-contracts";
+import {
+  FULL_GRANT,
+  higherTrust,
+  intersectGrants,
+  lowerTrust,
+} from "@keelson/core-contracts/internal";
 import { requireReach } from "../access/authority.js";
 import type { Writing } from "../deps.js";
 import { atTrust } from "./change-access.js";

@@ -1,11 +1,10 @@
 import { type Artifact, bodyOf } from "@keelson/artifact-store";
-import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reading, Writing } from "../deps.js";
 import { EntityChanged, EntityCreated } from "../events.js";
 import { saveVersion } from "../storage/save-version.js";
-import type { Tables } from "../storage/tables.js";
 import { BUILT_IN_ENTITIES, Entity, isEntityId, statusOf } from "./entity.js";
+import { indexEntity } from "./entity-index.js";
 
 export interface Stored {
   readonly id: string;
@@ -80,18 +79,6 @@ export async function saveEntity(
     { id, body, status, parents, capabilities },
     { type: isNew ? EntityCreated : EntityChanged, payload: { action, trust: body.trust } },
   );
-  await indexIdentifiers(to.tx, { id, body });
+  await indexEntity(to.tx, id, body);
   return { id, body, artifact };
-}
-
-async function indexIdentifiers(tx: Transaction, { id, body }: Stored): Promise<void> {
-  const tables = tx.tables<Tables>();
-  await tables.deleteFrom("entity_identifiers").where("entity_id", "=", id).execute();
-  const rows = body.identifiers.map(({ channel, identifier }) => ({
-    channel,
-    identifier,
-    entity_id: id,
-  }));
-  if (statusOf(body) === "active" && rows.length > 0)
-    await tables.insertInto("entity_identifiers").values(rows).execute();
 }

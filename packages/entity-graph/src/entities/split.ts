@@ -1,11 +1,11 @@
-import { intersectGrants, lowerTrust } from "@keelson/core-contracts";
+import { intersectGrants, lowerTrust } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { revokeKeysOf } from "../keys/change-key.js";
 import { atTrust } from "./change-access.js";
 import { changeEntity, refused } from "./change-entity.js";
 import { aliasesBeside } from "./describe-entity.js";
-import { type Change, type Entity, namesOf } from "./entity.js";
-import { findEntity, isAt } from "./find-entity.js";
+import { type Change, type Entity, isAt, namesOf } from "./entity.js";
+import { findEntity } from "./find-entity.js";
 import { isSameRelationship } from "./merge.js";
 import { knownEntities, loadEntity, type Stored, saveEntity } from "./records.js";
 

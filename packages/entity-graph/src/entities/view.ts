@@ -7,7 +7,7 @@ import {
   Sensitivity,
   Trust,
   toIso,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import type { Reading } from "../deps.js";
@@ -60,8 +60,16 @@ export async function viewOf(from: Reading, caller: Caller, entity: Stored): Pro
       relationships.push({ relation, id: other.id, name: other.body.name, sensitivity });
   }
   return {
-    ...{ id, version: artifact?.version ?? null, name, stranger: body.stranger === true },
-    ...{ aliases, kind, trust, formerTrust, grant, access: accessOf(body) },
+    id,
+    version: artifact?.version ?? null,
+    name,
+    stranger: body.stranger === true,
+    aliases,
+    kind,
+    trust,
+    formerTrust,
+    grant,
+    access: accessOf(body),
     identifiers: body.identifiers.map(({ channel, identifier }) => ({ channel, identifier })),
     relationships,
     parents: body.merger?.parents,
@@ -73,10 +81,17 @@ export const Background = z.object({
   history: z
     .array(
       z.object({
-        ...{ id: z.string(), version: z.string(), time: z.iso.datetime() },
-        ...{ actor: z.string(), actorName: z.string().optional() },
-        ...{ action: Action, reason: z.string().optional() },
-        ...{ name: z.string(), trust: Trust, access: Grant, identifiers: z.array(Address) },
+        id: z.string(),
+        version: z.string(),
+        time: z.iso.datetime(),
+        actor: z.string(),
+        actorName: z.string().optional(),
+        action: Action,
+        reason: z.string().optional(),
+        name: z.string(),
+        trust: Trust,
+        access: Grant,
+        identifiers: z.array(Address),
       }),
     )
     .describe("Every version, its parents' too, oldest first."),
@@ -98,9 +113,15 @@ export async function backgroundOf(from: Reading, caller: Caller, entity: Stored
     const { id, version, createdAt, provenance } = artifact;
     const { actor } = provenance;
     history.push({
-      ...{ id, version, time: toIso(createdAt), actor, ...body.change },
+      id,
+      version,
+      time: toIso(createdAt),
+      actor,
+      ...body.change,
       actorName: (await loadEntity(from, actor))?.body.name,
-      ...{ name: body.name, trust: body.trust, access: accessOf(body) },
+      name: body.name,
+      trust: body.trust,
+      access: accessOf(body),
       identifiers: body.identifiers.map((one) => Address.parse(one)),
     });
   }
@@ -113,7 +134,11 @@ export async function listEntities(
   { trust, limit, cursor }: { trust?: Trust; limit: number; cursor?: string },
 ) {
   const page = await from.artifacts.query(from.reader, FULL_GRANT, {
-    ...{ kind: Entity.kind, statuses: ["active"], latest: true, limit, cursor },
+    kind: Entity.kind,
+    statuses: ["active"],
+    latest: true,
+    limit,
+    cursor,
     capability: trust && tag.trust(trust),
   });
   const entities: Stored[] = [];

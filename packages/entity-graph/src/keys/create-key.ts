@@ -18,7 +18,7 @@ import {
   sha256,
   trustFor,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
@@ -93,12 +93,18 @@ export async function createKey(to: Writing, request: NewKey) {
     .tables<Tables>()
     .insertInto("entity_keys")
     .values({
-      ...{ id, hash: sha256(key), previous_hash: null, previous_until: null },
-      ...{ entity_id: holder.id, profile, grant_json: JSON.stringify(grant) },
+      id,
+      hash: sha256(key),
+      previous_hash: null,
+      previous_until: null,
+      entity_id: holder.id,
+      profile,
+      grant_json: JSON.stringify(grant),
       channel: channel ?? null,
       user_origin: capped(request.userOrigin, caller.speaksAs.user),
       system_origin: capped(request.systemOrigin, caller.speaksAs.system),
-      ...{ created_at: now(), revoked_at: null },
+      created_at: now(),
+      revoked_at: null,
     })
     .execute();
   const envelope = { ...filingBy(caller), stream: holder.id, actor: caller.entityId };

@@ -1,4 +1,4 @@
-import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts";
+import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import { grantOf } from "../callers/resolve.js";

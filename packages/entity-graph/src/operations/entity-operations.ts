@@ -1,4 +1,4 @@
-import { EntityKind, FULL_GRANT, Name, Sensitivity, Trust } from "@keelson/core-contracts";
+import { EntityKind, FULL_GRANT, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { requireHeld } from "../access/authority.js";
 import { GrantChange, partsOf } from "../access/grant-change.js";
@@ -126,8 +126,12 @@ export const entityOperations = {
       const parts = partsOf(given);
       requireHeld(to.caller, parts);
       const body = newEntity({
-        ...{ name, kind, trust, aliases: aliasesBeside(name, aliases) },
-        ...{ grant: { ...FULL_GRANT, ...parts }, change: { action: "create", reason } },
+        name,
+        kind,
+        trust,
+        aliases: aliasesBeside(name, aliases),
+        grant: { ...FULL_GRANT, ...parts },
+        change: { action: "create", reason },
       });
       return addEntity(to, body);
     }),

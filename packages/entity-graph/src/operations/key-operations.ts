@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { reading } from "../deps.js";
 import { revokeKey, rotateKey } from "../keys/change-key.js";
@@ -17,7 +17,9 @@ export const keyOperations = {
     showsSecret: true,
     input: NewKey,
     output: z.object({
-      ...{ key: z.string(), id: z.string(), entityId: z.string() },
+      key: z.string(),
+      id: z.string(),
+      entityId: z.string(),
       note: z.string().optional().describe("Given when its entity holds less than was asked for."),
     }),
     run: changing(createKey),

@@ -1,4 +1,4 @@
-import { defineOperation, type OperationContext } from "@keelson/core-contracts";
+import { defineOperation, type OperationContext } from "@keelson/core-contracts/internal";
 import { writing } from "../callers/writing.js";
 import { type Reading, reading, type Writing } from "../deps.js";
 import type { EntityGraph } from "../entity-graph.js";

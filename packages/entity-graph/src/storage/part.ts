@@ -1,4 +1,4 @@
-import { inSlices, isAmong, type StorePart } from "@keelson/database";
+import { inSlices, isAmong, type StorePart } from "@keelson/database/internal";
 import { isEntityId } from "../entities/entity.js";
 import { renewRevision } from "./revision.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
@@ -25,7 +25,7 @@ export const part: StorePart = {
     if (entities.length === 0) return [];
 
     await renewRevision(tx);
-    for (const table of ["entity_identifiers", "entity_activity"] as const)
+    for (const table of ["entity_identifiers", "entity_names", "entity_activity"] as const)
       await inSlices(entities, (slice) => tables.deleteFrom(table).where("entity_id", "in", slice));
     const keys = await inSlices(entities, (slice) =>
       tables.deleteFrom("entity_keys").where("entity_id", "in", slice).returning("id"),

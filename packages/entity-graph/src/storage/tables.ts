@@ -1,5 +1,5 @@
-import { Id, Name, Origin, Profile } from "@keelson/core-contracts";
-import { type Migration, portableTables } from "@keelson/database";
+import { Id, Name, Origin, Profile } from "@keelson/core-contracts/internal";
+import { type Migration, portableTables } from "@keelson/database/internal";
 import { z } from "zod";
 
 const KeyRow = z.strictObject({
@@ -25,6 +25,9 @@ export type KeyRow = z.infer<typeof KeyRow>;
 /** An index of the active entities' identifiers. */
 const IdentifierRow = z.strictObject({ channel: Id, identifier: Name, entity_id: Id });
 
+/** An index of the names and aliases that entities are found by. A folded name can outgrow a key, so it is hashed. */
+const NameRow = z.strictObject({ name_hash: Id, entity_id: Id });
+
 export interface ActivityRow {
   entity_id: string;
   facet: "interaction" | "channel" | "language" | "project";
@@ -36,6 +39,7 @@ export interface ActivityRow {
 export interface Tables {
   entity_keys: KeyRow;
   entity_identifiers: z.infer<typeof IdentifierRow>;
+  entity_names: z.infer<typeof NameRow>;
   entity_activity: ActivityRow;
   entity_revision: { id: 1; revision: string };
 }
@@ -63,6 +67,11 @@ export const migrations: readonly Migration[] = [
         entity_id ${key} not null,
         primary key (channel, identifier))`,
       "create index entity_identifiers_by_entity on entity_identifiers (entity_id)",
+      `create table entity_names (
+        name_hash ${key} not null,
+        entity_id ${key} not null,
+        primary key (name_hash, entity_id))`,
+      "create index entity_names_by_entity on entity_names (entity_id)",
       `create table entity_activity (
         entity_id ${key} not null,
         facet ${key} not null,
@@ -79,4 +88,5 @@ export const migrations: readonly Migration[] = [
 export const { dump, load } = portableTables({
   entity_keys: { row: KeyRow, orderBy: ["id"] },
   entity_identifiers: { row: IdentifierRow, orderBy: ["channel", "identifier"] },
+  entity_names: { row: NameRow, orderBy: ["name_hash", "entity_id"] },
 });

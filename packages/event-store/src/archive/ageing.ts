@@ -1,5 +1,5 @@
-import { batches } from "@keelson/core-contracts";
-import { isListed, type Reader, scan, type Transaction } from "@keelson/database";
+import { batches } from "@keelson/core-contracts/internal";
+import { isListed, type Reader, scan, type Transaction } from "@keelson/database/internal";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { ChainRow, Tables } from "../storage/tables.js";

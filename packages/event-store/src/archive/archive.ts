@@ -1,4 +1,4 @@
-import { isListed, type Reader, type Transaction } from "@keelson/database";
+import { isListed, type Reader, type Transaction } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { journalFault } from "../faults.js";
 import type { WriteDeps } from "../ports.js";

@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { sha256 } from "@keelson/core-contracts";
-import { isListed, type Reader, type Transaction } from "@keelson/database";
+import { sha256 } from "@keelson/core-contracts/internal";
+import { isListed, type Reader, type Transaction } from "@keelson/database/internal";
 import { journalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts";
+import { sha256 } from "@keelson/core-contracts/internal";
 import type { ChainRow } from "../storage/tables.js";
 
 /**

@@ -1,5 +1,10 @@
-import { coreFault } from "@keelson/core-contracts";
-import { compiledOnce, type Database, type Reader, type Transaction } from "@keelson/database";
+import { coreFault } from "@keelson/core-contracts/internal";
+import {
+  compiledOnce,
+  type Database,
+  type Reader,
+  type Transaction,
+} from "@keelson/database/internal";
 import { sql } from "kysely";
 import type { Tables } from "../storage/tables.js";
 

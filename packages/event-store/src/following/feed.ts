@@ -1,5 +1,5 @@
-import { cursorOf, parse, type Scope, toCursor } from "@keelson/core-contracts";
-import { inScope, type Reader } from "@keelson/database";
+import { cursorOf, parse, type Scope, toCursor } from "@keelson/core-contracts/internal";
+import { inScope, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { thawed } from "../archive/segments.js";
 import type { Placed } from "../reading/query.js";

@@ -1,4 +1,4 @@
-import { Id, parse, pause } from "@keelson/core-contracts";
+import { Id, parse, pause } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { thawed } from "../archive/segments.js";

@@ -6,8 +6,8 @@ import {
   parse,
   type Scope,
   toCursor,
-} from "@keelson/core-contracts";
-import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { z } from "zod";
 import { thawed } from "../archive/segments.js";
@@ -44,33 +44,52 @@ export interface Placed {
   readonly cursor: string;
 }
 
-/** Ordered by when events happened, and equal times by when they were recorded. */
+/**
+ * Ordered by when events happened, and equal times by when they were recorded. One `stream` comes in the
+ * order of its chain, so that its newest event is its last even if the clock has been set back.
+ */
 export async function query(
   reader: Reader,
   scope: Scope,
   input: EventQuery,
 ): Promise<Page<JournalEvent>> {
-  const { items, cursor } = await queryPlaced(reader, scope, input);
+  const filter = parse(EventQuery, input);
+  const { items, cursor } = await pageOf(reader, scope, filter, filter.stream ? "version" : "time");
   return { items: items.map(({ event }) => event), cursor };
 }
 
-export async function queryPlaced(
+/** `query`, with a cursor for each event. */
+export const queryPlaced = async (
   reader: Reader,
   scope: Scope,
-  input: EventQuery,
+  input: Omit<EventQuery, "stream">,
+) => pageOf(reader, scope, parse(EventQuery, input), "time");
+
+async function pageOf(
+  reader: Reader,
+  scope: Scope,
+  filter: z.output<typeof EventQuery>,
+  by: "time" | "version",
 ): Promise<Page<Placed>> {
-  const filter = parse(EventQuery, input);
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const beyond = sql.raw(filter.order === "oldest" ? ">" : "<");
 
   const isNarrow = Boolean(
-    filter.stream ?? filter.correlationId ?? filter.causeId ?? filter.digest,
+    filter.stream ??
+      filter.correlationId ??
+      filter.causeId ??
+      filter.digest ??
+      filter.ancestorsOf ??
+      filter.descendantsOf,
   );
   const inProject =
     filter.project && inScope("events", { ...scope, projects: [filter.project] }, { isNarrow });
 
+  const isByTypeAlone = filter.types && !isNarrow && !filter.project && scope.projects === "all";
+
   const conditions = [
     inProject,
+    isByTypeAlone && isInAnyProject,
     filter.types && isAmong("type", filter.types),
     filter.without && sql<boolean>`not ${isInFamily(filter.without)}`,
     filter.stream && sql<boolean>`stream = ${filter.stream}`,
@@ -82,20 +101,28 @@ export async function queryPlaced(
     filter.before !== undefined && sql<boolean>`time < ${filter.before}`,
     filter.ancestorsOf && isAncestorOf(filter.ancestorsOf),
     filter.descendantsOf && isDescendantOf(filter.descendantsOf),
-    filter.cursor && sql<boolean>`(time, seq) ${beyond} (${sql.join(filter.cursor)})`,
+    filter.cursor && sql<boolean>`(${sql.ref(by)}, seq) ${beyond} (${sql.join(filter.cursor)})`,
   ].filter((condition) => typeof condition === "object");
 
   const rows = await selectEvents(reader)
     .where((eb) => eb.and([inScope("events", scope, { isNarrow }), ...conditions]))
-    .orderBy("time", direction)
+    .orderBy(by, direction)
     .orderBy("seq", direction)
     .limit(filter.limit + 1)
     .execute();
 
   const page = await thawed(reader, rows.slice(0, filter.limit));
-  const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row.time, row.seq) }));
+  const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row[by], row.seq) }));
   return { items, cursor: (rows.length > filter.limit && items.at(-1)?.cursor) || null };
 }
+
+/** True of every event. It steps from project to project, so that the index by project and type serves. */
+const isInAnyProject = sql<boolean>`project in (
+  with recursive each_project(name) as (
+    select min(project) from events
+    union all select (select min(project) from events where project > name)
+      from each_project where name is not null)
+  select name from each_project)`;
 
 const isInFamily = (family: string) =>
   sql<boolean>`(substr(type, 1, ${sql.lit(family.length - 1)}) = ${family.slice(0, -1)})`;

@@ -1,4 +1,4 @@
-import { defineEvent, Id, stableId } from "@keelson/core-contracts";
+import { defineEvent, Id, stableId } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Envelope } from "../event.js";
 import type { ChainRow } from "../storage/tables.js";

@@ -1,4 +1,4 @@
-import { isSealedBy } from "@keelson/core-contracts";
+import { isSealedBy } from "@keelson/core-contracts/internal";
 import { linkHash } from "../chain/link-hash.js";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";

@@ -8,7 +8,7 @@ import {
   type Sealed,
   Sensitivity,
   seal,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { type EventDraft, eventIdOf } from "../event.js";
 

@@ -1,4 +1,4 @@
-import { insertRows, type Transaction } from "@keelson/database";
+import { insertRows, type Transaction } from "@keelson/database/internal";
 
 export type Head = {
   stream: string;

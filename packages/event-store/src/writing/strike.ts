@@ -1,5 +1,11 @@
-import { type EventType, type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts";
-import { inScope, type Strike, type Transaction } from "@keelson/database";
+import {
+  type EventType,
+  type Mask,
+  maskShape,
+  maskStrings,
+  seal,
+} from "@keelson/core-contracts/internal";
+import { inScope, type Strike, type Transaction } from "@keelson/database/internal";
 import { damaged, lockArchive, prune } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";

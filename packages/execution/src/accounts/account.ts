@@ -1,6 +1,6 @@
-import { Usage } from "@keelson/inference";
-import { RecallResult } from "@keelson/memory";
-import { Admission, Verdict } from "@keelson/safety";
+import { Usage } from "@keelson/inference/internal";
+import { RecallResult } from "@keelson/memory/internal";
+import { Admission, Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
 import { ModelAnswered, OutcomeReported, RunStatus } from "../events.js";
 import { WorkflowAccount } from "../workflows/account.js";

@@ -1,6 +1,7 @@
-import { type Caller, requireScope, toIso } from "@keelson/core-contracts";
+import { cutTo } from "@keelson/checkpoint/internal";
+import { type Caller, requireScope, toIso } from "@keelson/core-contracts/internal";
 import { payloadOf } from "@keelson/event-store";
-import { UserMessage } from "@keelson/memory";
+import { UserMessage } from "@keelson/memory/internal";
 import { z } from "zod";
 import { RunStarted } from "../events.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
@@ -42,7 +43,8 @@ export async function listRuns(
   for (const event of items) {
     const first = { stream: event.stream, types: [UserMessage.type], limit: 1 };
     const [asked] = (await journal.query(database, caller.grant, first)).items;
-    const task = payloadOf(UserMessage, asked)?.text.slice(0, 200);
+    const said = payloadOf(UserMessage, asked);
+    const task = said && cutTo(said.text, 200);
     runs.push({ id: event.stream, time: toIso(event.time), task, ...payloadOf(RunStarted, event) });
   }
   return { runs, cursor };

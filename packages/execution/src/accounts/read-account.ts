@@ -1,7 +1,7 @@
-import { CallJudged, ResultAdmitted } from "@keelson/checkpoint";
-import { type Caller, type EventType, isWithin } from "@keelson/core-contracts";
+import { CallJudged, ResultAdmitted } from "@keelson/checkpoint/internal";
+import { type Caller, type EventType, isWithin } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { AssistantMessage, UserMessage } from "@keelson/memory";
+import { AssistantMessage, UserMessage } from "@keelson/memory/internal";
 import { explainVerdict } from "@keelson/safety";
 import { z } from "zod";
 import {
@@ -17,16 +17,16 @@ import {
   StepFinished,
   StepProposed,
 } from "../events.js";
-import { executionFault } from "../faults.js";
 import type { AgentDeps } from "../loop/deps.js";
 import { ModelStep, RecallStep } from "../loop/step-kinds.js";
 import { haltOf } from "../signals/signals.js";
 import type { StepKind } from "../steps/step.js";
 import { ToolStep, wholeText } from "../steps/tool-records.js";
 import { accountOf } from "../workflows/account.js";
-import { project } from "../workflows/running/projection.js";
+import { projectionOf } from "../workflows/running/projection.js";
 import { PlanStep, PromptStep, RepairStep, type Replied } from "../workflows/running/step-kinds.js";
 import type { Account, CallAccount } from "./account.js";
+import { noSuchRun } from "./no-such-run.js";
 
 /** A workflow's result, where that is text or a step's. */
 const Answer = z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]);
@@ -45,9 +45,7 @@ export async function readAccount(
     if (!isWithheld) events.push(event);
   }
   const [first] = events;
-  if (first?.type !== RunStarted.type) {
-    throw executionFault("run_not_found", `No run has the id ${id}. See: keelson runs list`);
-  }
+  if (first?.type !== RunStarted.type) throw await noSuchRun(journal, database, caller, id);
 
   const all = <Schema extends z.ZodType>(type: EventType<Schema>) =>
     events.flatMap((event) => payloadOf(type, event) ?? []);
@@ -56,7 +54,7 @@ export async function readAccount(
 
   const [finished] = all(RunFinished);
   const started = payloadOf(RunStarted, first);
-  const state = project(events);
+  const state = projectionOf(events);
   const halt = state && (await haltOf(journal, database, { id, project: first.project }));
   const isWaiting = state?.suspended !== undefined;
   const stillOpen = started?.entrance

@@ -1,6 +1,6 @@
-import { type Caller, Id, isPermitted, Name, prose } from "@keelson/core-contracts";
+import { type Caller, Id, isPermitted, Name, prose } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
-import { clean } from "@keelson/memory";
+import { clean } from "@keelson/memory/internal";
 import { z } from "zod";
 import { OutcomeReported } from "../events.js";
 import { envelopeOf } from "../steps/phases.js";
@@ -39,7 +39,9 @@ export async function reportOutcome(
   };
   const envelope = {
     ...envelopeOf({ id, project: start.project, actor: caller.entityId }),
-    ...{ origin: caller.speaksAs.user, sensitivity: start.sensitivity, causeId: start.id },
+    origin: caller.speaksAs.user,
+    sensitivity: start.sensitivity,
+    causeId: start.id,
   };
   await database.transaction((tx) =>
     journal.append(tx, [draft(OutcomeReported, payload, envelope)]),

@@ -1,8 +1,8 @@
-import { type Caller, isOwnActor, isPermitted } from "@keelson/core-contracts";
+import { type Caller, isOwnActor, isPermitted } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "../events.js";
-import { executionFault } from "../faults.js";
+import { noSuchRun } from "./no-such-run.js";
 
 /** The first event of a run that a caller may act on. Whoever may not read runs back reaches only their own. */
 export async function startOf(journal: Journal, reader: Reader, caller: Caller, id: string) {
@@ -16,5 +16,5 @@ export async function startOf(journal: Journal, reader: Reader, caller: Caller, 
     (isOwnActor(caller, start.actor) || isPermitted(caller, "events:read")) &&
     (!caller.onBehalfOf || caller.onBehalfOf.endUser === started.endUser);
   if (isReachable) return start;
-  throw executionFault("run_not_found", `You have no run with the id ${id}.`);
+  throw await noSuchRun(journal, reader, caller, id);
 }

@@ -1,4 +1,4 @@
-import { type Caller, coreFault } from "@keelson/core-contracts";
+import { type Caller, coreFault } from "@keelson/core-contracts/internal";
 
 /** A run repeats what it recalled, and its events carry neither a domain nor an end user. */
 export function unnarrowed(caller: Caller): Caller {

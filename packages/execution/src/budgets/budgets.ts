@@ -1,6 +1,10 @@
-import { type Caller, type Clock, stableId } from "@keelson/core-contracts";
-import { type Database, portableTables, type StorePart, type Transaction } from "@keelson/database";
-import type { Usage } from "@keelson/inference";
+import { type Caller, type Clock, stableId } from "@keelson/core-contracts/internal";
+import {
+  type Database,
+  portableTables,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database/internal";
 
 /** Tokens, in and out together. */
 export interface BudgetLimits {
@@ -18,8 +22,7 @@ export interface BudgetLimits {
 export interface Budget {
   /** What the tightest limit has left. Requests that are under way are not counted yet. */
   readonly left: number;
-  /** A number is an estimate, where the provider told nothing. */
-  spend(tx: Transaction, used: Usage | number): Promise<void>;
+  spend(tx: Transaction, tokens: number): Promise<void>;
 }
 
 export interface Budgets {
@@ -58,26 +61,47 @@ const spentIn = (database: Database, now: number) =>
   database
     .tables<Tables>()
     .selectFrom("spent_tokens")
-    .select(({ fn }) => ["budget", fn.sum("tokens").as("tokens")])
+    .select(({ fn }) => [
+      "budget",
+      fn.sum("tokens").as("tokens"),
+      fn.max("expires_at").as("latest"),
+    ])
     .where("expires_at", ">", now)
     .groupBy("budget");
 
 const SWEEP_MS = 60_000;
+/** By this much the clocks of two gateways may differ. */
+const SKEW_MS = 60_000;
 
 export function createBudgets(
   { database, now }: { database: Database; now: Clock },
   { perKey, keys = {}, perEndUser, perRun, unattended = 500_000, hours = 24 }: BudgetLimits = {},
 ): Budgets {
+  const expiry = () => now() + Math.ceil(hours * 3_600_000);
   let sweptAt = 0;
   async function sweep(tx: Transaction) {
-    if (now() - sweptAt < SWEEP_MS) return;
+    if (Math.abs(now() - sweptAt) < SWEEP_MS) return;
     sweptAt = now();
     await tx.lock("sweep spent tokens");
     await tx.tables<Tables>().deleteFrom("spent_tokens").where("expires_at", "<=", now()).execute();
   }
 
+  /** What was spent before the clock was set back counts as spent now, or it could count for years. */
+  const bringForward = () =>
+    database.transaction(async (tx) => {
+      await tx.lock("sweep spent tokens");
+      const expires_at = expiry();
+      await tx
+        .tables<Tables>()
+        .updateTable("spent_tokens")
+        .set({ expires_at })
+        .where("expires_at", ">", expires_at)
+        .execute();
+    });
+
   return {
     part,
+
     async fullest() {
       const limitOf = (name: string) =>
         ({ key: keys[name] ?? perKey, who: perEndUser, unattended })[name.split("_")[0] ?? ""];
@@ -102,13 +126,13 @@ export function createBudgets(
       const spent = await spentIn(database, now())
         .where("budget", "in", [...limits.keys()])
         .execute();
+      if (spent.some(({ latest }) => Number(latest) > expiry() + SKEW_MS)) await bringForward();
       const spentOf = (name: string) =>
         Number(spent.find(({ budget }) => budget === name)?.tokens ?? 0);
       return {
         left: Math.min(...[...limits].map(([name, limit]) => limit - spentOf(name))),
-        async spend(tx, used) {
-          const tokens = typeof used === "number" ? used : used.inputTokens + used.outputTokens;
-          const expires_at = now() + Math.ceil(hours * 3_600_000);
+        async spend(tx, tokens) {
+          const expires_at = expiry();
           const rows = [...limits.keys()].map((budget) => ({ budget, expires_at, tokens }));
           await tx.tables<Tables>().insertInto("spent_tokens").values(rows).execute();
           await sweep(tx);

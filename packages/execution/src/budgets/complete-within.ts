@@ -1,6 +1,12 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { type ChatEngine, type ChatReply, type ChatRequest, tokensIn } from "@keelson/inference";
+import {
+  type ChatEngine,
+  type ChatReply,
+  type ChatRequest,
+  tokensIn,
+  type Usage,
+} from "@keelson/inference/internal";
 import type { Budgets } from "./budgets.js";
 
 export interface Spender {
@@ -10,11 +16,15 @@ export interface Spender {
   readonly isUnattended?: boolean;
 }
 
+/** A count below zero would give tokens back to a budget, so it counts as none given. */
+export const believable = (usage: Usage | undefined) =>
+  usage && usage.inputTokens >= 0 && usage.outputTokens >= 0 ? usage : undefined;
+
+export const totalOf = ({ inputTokens, outputTokens }: Usage) => inputTokens + outputTokens;
+
 /** An estimate, where the provider told nothing. */
 export const tokensUsed = ({ messages, tools }: ChatRequest, { usage, text, calls }: ChatReply) =>
-  usage
-    ? usage.inputTokens + usage.outputTokens
-    : tokensIn(JSON.stringify([messages, tools, text, calls]));
+  usage ? totalOf(usage) : tokensIn(JSON.stringify([messages, tools, text, calls]));
 
 /** Asks a routed model within what a caller and its run have left, and charges them. */
 export async function completeWithin(
@@ -24,7 +34,8 @@ export async function completeWithin(
   request: ChatRequest,
 ) {
   const budget = await budgets.open(caller, run, isUnattended);
-  const reply = await model.complete({ ...request, tokensLeft: budget?.left });
+  const given = await model.complete({ ...request, tokensLeft: budget?.left });
+  const reply = { ...given, usage: believable(given.usage) };
   if (budget) await database.transaction((tx) => budget.spend(tx, tokensUsed(request, reply)));
   return reply;
 }

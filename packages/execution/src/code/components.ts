@@ -1,4 +1,4 @@
-import { Component, componentTool, type Registry } from "@keelson/capabilities";
+import { Component, componentTool, type Registry, type Tool } from "@keelson/capabilities/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 import { installedKind, type ShelfDeps, shelfOf } from "../installed/shelf.js";
@@ -9,17 +9,27 @@ export const ComponentKind = installedKind(
   Component.extend({ testsPassed: z.int().min(1) }),
 );
 
+/** Each registry's last load: its tools, by the digest of what they were made from. */
+const loads = new WeakMap<Registry, Promise<Map<string, Tool>>>();
+
 /** Makes a registry's components those that are installed now, by whichever process. */
 export async function loadComponents(deps: ShelfDeps, registry: Registry): Promise<void> {
   const { artifacts, database } = deps;
-  const tools = (await shelfOf(deps, ComponentKind).active()).map(({ id, version, body }) => {
-    const known = registry.tools.get(body.name);
-    if (known?.source === `code:${version}`) return known;
-    return componentTool(
-      body,
-      version,
-      async () => (await artifacts.get(database, FULL_GRANT, id, version))?.status === "active",
-    );
-  });
-  registry.setInstalled(tools);
+
+  async function load(known?: Map<string, Tool>) {
+    const tools = new Map<string, Tool>();
+    for (const { id, version, digest, body } of await shelfOf(deps, ComponentKind).active()) {
+      const isInstalled = async () =>
+        (await artifacts.get(database, FULL_GRANT, id, version))?.status === "active";
+      // Not by name and version, which start again once a component has been erased.
+      tools.set(digest, known?.get(digest) ?? componentTool(body, version, isInstalled));
+    }
+    registry.setInstalled([...tools.values()]);
+    return tools;
+  }
+
+  // In turn, or a slow load would put back what a later one had replaced.
+  const loading = loads.get(registry)?.then(load, () => load()) ?? load();
+  loads.set(registry, loading);
+  await loading;
 }

@@ -1,5 +1,5 @@
-import { type Registry, readComponent, testComponent } from "@keelson/capabilities";
-import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts";
+import { type Registry, readComponent, testComponent } from "@keelson/capabilities/internal";
+import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { INSTALLS, Installation, Versioned } from "../installed/fields.js";
 import {
@@ -70,19 +70,17 @@ export const componentOperations = {
     effect: "read",
     input: z.strictObject({ name: Versioned }),
     output: Installed.extend({
-      ...{
-        input: z.record(z.string(), z.unknown()),
-        seconds: z.number(),
-        memoryMb: z.int(),
-        testsPassed: z.int(),
-      },
-      ...{ reads: z.array(z.string()), writes: z.array(z.string()), passEnv: z.array(z.string()) },
-      ...{
-        main: z.string(),
-        idempotent: z.boolean(),
-        files: z.array(z.string()),
-        versions: z.array(Installed),
-      },
+      input: z.record(z.string(), z.unknown()),
+      seconds: z.number(),
+      memoryMb: z.int(),
+      testsPassed: z.int(),
+      reads: z.array(z.string()),
+      writes: z.array(z.string()),
+      passEnv: z.array(z.string()),
+      main: z.string(),
+      idempotent: z.boolean(),
+      files: z.array(z.string()),
+      versions: z.array(Installed),
     }),
     async run(deps, { name }) {
       const shelf = shelfOf(deps, ComponentKind);

@@ -1,4 +1,4 @@
-import { ResultAdmitted } from "@keelson/checkpoint";
+import { ResultAdmitted } from "@keelson/checkpoint/internal";
 import {
   type ArtifactRef,
   highestSensitivity,
@@ -6,9 +6,9 @@ import {
   type Origin,
   type Sensitivity,
   type ToolCall,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { AssistantMessage, UserMessage } from "@keelson/memory";
+import { AssistantMessage, UserMessage } from "@keelson/memory/internal";
 import type { z } from "zod";
 import {
   MacroFollowed,
@@ -20,11 +20,11 @@ import {
   StepProposed,
 } from "../events.js";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
+import { said } from "../steps/said.js";
 import { ToolStep, wholeText } from "../steps/tool-records.js";
 import { actionOf } from "../workflows/definition/step.js";
 import type { Workflow } from "../workflows/definition/workflow.js";
 import { WorkflowPinned } from "../workflows/events.js";
-import { said } from "../workflows/running/call-step.js";
 
 /** What a call gave back. One that was refused, or withheld from the model, is an error. */
 export interface Answer {
@@ -84,7 +84,10 @@ export function pastRunOf(all: readonly JournalEvent[]): PastRun | undefined {
   const skills = events.flatMap((event) => payloadOf(SkillLoaded, event) ?? []);
 
   return {
-    ...{ id: first.stream, project: first.project, actor: first.actor, time: first.time },
+    id: first.stream,
+    project: first.project,
+    actor: first.actor,
+    time: first.time,
     endUser: started.endUser,
     isRecording: started.ref !== undefined,
     hasEnded: all.some(({ type }) => type === RunFinished.type || type === OutcomeReported.type),

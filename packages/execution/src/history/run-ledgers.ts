@@ -1,8 +1,8 @@
-import { type History, HoldOpened, type Party, ResultAdmitted } from "@keelson/checkpoint";
-import { allows, type Caller, type ToolCall } from "@keelson/core-contracts";
-import { erasuresOf, type JournalEvent, payloadOf } from "@keelson/event-store";
-import { RuntimeMessage, UserMessage } from "@keelson/memory";
-import { createLedger, type Ledger, type Policy, type Seen } from "@keelson/safety";
+import { type History, HoldOpened, type Party, ResultAdmitted } from "@keelson/checkpoint/internal";
+import { allows, type Caller, type ToolCall } from "@keelson/core-contracts/internal";
+import { erasuresOf, type JournalEvent, payloadOf } from "@keelson/event-store/internal";
+import { RuntimeMessage, UserMessage } from "@keelson/memory/internal";
+import { createLedger, type Ledger, type Policy, type Seen } from "@keelson/safety/internal";
 import QuickLRU from "quick-lru";
 import type { z } from "zod";
 import { StepFinished, StepProposed } from "../events.js";

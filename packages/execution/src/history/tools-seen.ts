@@ -1,11 +1,12 @@
-import { type Caller, parseJsonObject } from "@keelson/core-contracts";
+import { type Caller, parseJsonObject } from "@keelson/core-contracts/internal";
 import { payloadOf } from "@keelson/event-store";
-import { type DraftedTool, fieldNamesIn } from "@keelson/safety";
+import { type DraftedTool, fieldNamesIn } from "@keelson/safety/internal";
 import { StepFinished, StepProposed } from "../events.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 import { ToolStep } from "../steps/tool-records.js";
+import { eventsMatching } from "./read-events.js";
 
-const MAX_PAGES = 20;
+const MAX_EVENTS = 20_000;
 const RESULTS_SAMPLED = 5;
 
 /** The tools that a project's latest runs have called, with the arguments and the fields seen. */
@@ -20,28 +21,23 @@ export async function toolsSeen(
     project,
     types: [StepProposed.type, StepFinished.type],
     order: "newest",
-    limit: 1000,
   } as const;
 
-  let cursor: string | undefined;
-  for (let pages = 0; pages === 0 || (cursor && pages < MAX_PAGES); pages += 1) {
-    const page = await journal.query(database, caller.grant, { ...query, cursor });
-    cursor = page.cursor ?? undefined;
-    for (const event of page.items) {
-      const [proposed, finished] = [payloadOf(StepProposed, event), payloadOf(StepFinished, event)];
-      const step = `${event.stream} ${(proposed ?? finished)?.key}`;
-      if (finished?.kind === ToolStep.kind && finished.outcome === "done")
-        results.set(step, ToolStep.result.parse(finished.result).text);
-      if (proposed?.kind !== ToolStep.kind) continue;
+  let read = 0;
+  for await (const event of eventsMatching(journal, database, caller.grant, query)) {
+    if (++read > MAX_EVENTS) break;
+    const [proposed, finished] = [payloadOf(StepProposed, event), payloadOf(StepFinished, event)];
+    const step = `${event.stream} ${(proposed ?? finished)?.key}`;
+    if (finished?.kind === ToolStep.kind && finished.outcome === "done")
+      results.set(step, ToolStep.result.parse(finished.result).text);
+    if (proposed?.kind !== ToolStep.kind) continue;
 
-      const call = ToolStep.proposal.parse(proposed.proposal);
-      const tool = tools.get(call.name) ?? { arguments: new Set<string>(), results: [] };
-      tools.set(call.name, tool);
-      for (const name of Object.keys(parseJsonObject(call.arguments) ?? {}))
-        tool.arguments.add(name);
-      if (tool.results.length < RESULTS_SAMPLED) tool.results.push(results.get(step) ?? "");
-      results.delete(step);
-    }
+    const call = ToolStep.proposal.parse(proposed.proposal);
+    const tool = tools.get(call.name) ?? { arguments: new Set<string>(), results: [] };
+    tools.set(call.name, tool);
+    for (const name of Object.keys(parseJsonObject(call.arguments) ?? {})) tool.arguments.add(name);
+    if (tool.results.length < RESULTS_SAMPLED) tool.results.push(results.get(step) ?? "");
+    results.delete(step);
   }
   return [...tools]
     .map(([name, tool]) => ({

@@ -11,6 +11,7 @@ import {
 } from "../events.js";
 import { ModelStep } from "../loop/step-kinds.js";
 import { ToolStep, wholeText } from "../steps/tool-records.js";
+import { eventsMatching } from "./read-events.js";
 
 /* What runs have lately asked of tools and models, newest first. These read past every ceiling, and at most a thousand events of a type. */
 
@@ -105,13 +106,11 @@ function requestIn(event: JournalEvent): ModelRequest | undefined {
 
   const isAnswered = own !== undefined || answered?.outcome === "answered";
   return {
-    ...{
-      run: event.stream,
-      router: own ? "models" : "providers",
-      api: answered?.api,
-      model: answered?.model,
-      ms,
-    },
+    run: event.stream,
+    router: own ? "models" : "providers",
+    api: answered?.api,
+    model: answered?.model,
+    ms,
     planned: plan.routes,
     avoided: plan.skipped.flatMap((one) => (one.reason === "failing" ? one.route : [])),
     failedAt: plan.routes.slice(0, plan.routes.indexOf(route) + (isAnswered ? 0 : 1)),
@@ -140,24 +139,15 @@ export async function wentWell(stores: Stores, stream: string): Promise<boolean 
 /** What each macro has done in the model's place, by its id. */
 export async function macroTurns({ journal, database }: Stores, span: Span) {
   const found = new Map<string, { runs: Set<string>; turns: number; calls: number }>();
-  let cursor: string | undefined;
-  do {
-    const page = await journal.query(database, FULL_GRANT, {
-      ...span,
-      types: [MacroFollowed.type],
-      limit: 1000,
-      cursor,
+  const query = { ...span, types: [MacroFollowed.type] };
+  for await (const event of eventsMatching(journal, database, FULL_GRANT, query)) {
+    const { macro = "", calls = 0 } = payloadOf(MacroFollowed, event) ?? {};
+    const before = found.get(macro) ?? { runs: new Set<string>(), turns: 0, calls: 0 };
+    found.set(macro, {
+      runs: before.runs.add(event.stream),
+      turns: before.turns + 1,
+      calls: before.calls + calls,
     });
-    for (const event of page.items) {
-      const { macro = "", calls = 0 } = payloadOf(MacroFollowed, event) ?? {};
-      const before = found.get(macro) ?? { runs: new Set<string>(), turns: 0, calls: 0 };
-      found.set(macro, {
-        runs: before.runs.add(event.stream),
-        turns: before.turns + 1,
-        calls: before.calls + calls,
-      });
-    }
-    cursor = page.cursor ?? undefined;
-  } while (cursor);
+  }
   return found;
 }

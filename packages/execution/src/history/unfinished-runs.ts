@@ -1,4 +1,4 @@
-import { checkpointEvents, HoldOpened } from "@keelson/checkpoint";
+import { checkpointEvents, HoldOpened } from "@keelson/checkpoint/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";

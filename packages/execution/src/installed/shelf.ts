@@ -11,10 +11,10 @@ import {
   SYSTEM_PROJECT,
   stableId,
   toIso,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft } from "@keelson/event-store";
-import { redactValue } from "@keelson/safety";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 import { InstallationChanged } from "../events.js";
 import { executionFault } from "../faults.js";
@@ -35,7 +35,9 @@ export type Shelved<Body> = Artifact & { readonly body: Body };
 /** Earlier versions stay, so that what was learnt or run under one can still be read. */
 export const installedKind = <Body extends z.ZodType<Named>>(kind: string, body: Body) =>
   defineArtifactKind<Body, Status>({
-    ...{ kind, body, collectable: [] },
+    kind,
+    body,
+    collectable: [],
     lifecycle: {
       active: ["superseded", "removed"],
       removed: ["active", "superseded"],
@@ -54,14 +56,12 @@ export const Installed = z.object({
 });
 
 export const summaryOf = ({ id, body, version, project, status, createdAt }: Shelved<Named>) => ({
-  ...{
-    id,
-    name: body.name,
-    description: body.description,
-    version,
-    status,
-    time: toIso(createdAt),
-  },
+  id,
+  name: body.name,
+  description: body.description,
+  version,
+  status,
+  time: toIso(createdAt),
   project: project === SYSTEM_PROJECT ? undefined : project,
 });
 
@@ -120,6 +120,16 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
     lock,
     versions: (one: One) => all(database, { ids: [one.id] }),
 
+    /** The active version of one that is there in every project. */
+    current: async (name: string) =>
+      (
+        await all(database, {
+          project: SYSTEM_PROJECT,
+          capability: tagOf(name),
+          statuses: ["active"],
+        })
+      ).at(-1),
+
     /** With no project, those of every project. */
     async active(project?: string, reader: Reader = database): Promise<One[]> {
       const found = await all(reader, { statuses: ["active"] });
@@ -155,17 +165,13 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
       await lock(tx);
       const latest = (await versions(tx, body.name, project)).at(-1);
       const { artifact, outcome } = await artifacts.put(tx, kind, {
-        ...{
-          id: latest?.id ?? ids(kind.kind),
-          project,
-          body: body as z.input<Schema>,
-          status: "active" as const,
-        },
-        ...{
-          origin: caller.speaksAs.user,
-          provenance: { actor: caller.entityId },
-          capabilities: [tagOf(body.name)],
-        },
+        id: latest?.id ?? ids(kind.kind),
+        project,
+        body: body as z.input<Schema>,
+        status: "active" as const,
+        origin: caller.speaksAs.user,
+        provenance: { actor: caller.entityId },
+        capabilities: [tagOf(body.name)],
       });
       if (latest)
         await artifacts.setStatus(

@@ -1,6 +1,6 @@
 import type { Origin, ToolDescription } from "@keelson/core-contracts";
-import { type ChatMessage, tokensIn } from "@keelson/inference";
-import { clip } from "@keelson/memory";
+import { type ChatMessage, tokensIn } from "@keelson/inference/internal";
+import { clip } from "@keelson/memory/internal";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 
 /** One reply of the model's, and the results of its calls. */

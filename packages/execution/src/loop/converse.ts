@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { PAGE_TOOL } from "@keelson/checkpoint";
-import { coreFault, type ToolDescription } from "@keelson/core-contracts";
+import { PAGE_TOOL } from "@keelson/checkpoint/internal";
+import { coreFault, type ToolDescription } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import { MacroFollowed, RunCompacted, type RunStatus } from "../events.js";
 import { answerOf, type PastCall, type Turn as PastTurn } from "../history/past-run.js";

@@ -1,9 +1,9 @@
 import type { Registry } from "@keelson/capabilities";
-import type { Checkpoint } from "@keelson/checkpoint";
+import type { Checkpoint } from "@keelson/checkpoint/internal";
 import type { Caller } from "@keelson/core-contracts";
 import type { ChatEngine } from "@keelson/inference";
-import type { Memory } from "@keelson/memory";
-import type { Surroundings } from "@keelson/safety";
+import type { Memory } from "@keelson/memory/internal";
+import type { Surroundings } from "@keelson/safety/internal";
 import type { Budgets } from "../budgets/budgets.js";
 import type { Promoted } from "../promoted.js";
 import type { SkillDeps } from "../skills/skill-index.js";

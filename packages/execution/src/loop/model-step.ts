@@ -1,7 +1,7 @@
 import type { ToolDescription } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import type { ChatMessage } from "@keelson/inference";
-import { AssistantMessage } from "@keelson/memory";
+import { AssistantMessage } from "@keelson/memory/internal";
 import { completeWithin } from "../budgets/complete-within.js";
 import { erased, type StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
@@ -38,7 +38,7 @@ export async function askModel(
         model,
         request,
       );
-      const ms = Math.round(deps.now() - began);
+      const ms = Math.max(Math.round(deps.now() - began), 0);
       const message = await record(AssistantMessage, {
         text,
         calls: [...calls],

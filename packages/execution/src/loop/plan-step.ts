@@ -1,7 +1,7 @@
-import { check } from "@keelson/core-contracts";
+import { check } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
-import { clean, clip, type RecallResult } from "@keelson/memory";
-import { redactValue } from "@keelson/safety";
+import { clean, clip, type RecallResult } from "@keelson/memory/internal";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 import { metered } from "../budgets/metered.js";
 import { executionFault } from "../faults.js";
@@ -25,8 +25,11 @@ const REPAIRS = 2;
 
 /** A part of the format that a small model can keep to. It has nothing that could outlast a cancellation. */
 const Leaf = z.strictObject({
-  ...{ id: z.string().optional(), call: z.string().optional(), prompt: z.string().optional() },
-  ...{ with: z.record(z.string(), z.unknown()).optional(), verify: z.string().optional() },
+  id: z.string().optional(),
+  call: z.string().optional(),
+  prompt: z.string().optional(),
+  with: z.record(z.string(), z.unknown()).optional(),
+  verify: z.string().optional(),
 });
 const Planned = z.object({
   steps: z
@@ -77,7 +80,10 @@ export async function planFor(
   ];
 
   const { result, event } = await runner.step(run, {
-    ...{ ...place, kind: PlanStep, proposal: { tools: names }, idempotent: true },
+    ...place,
+    kind: PlanStep,
+    proposal: { tools: names },
+    idempotent: true,
     async perform() {
       const { model, spent } = metered(deps, { caller, run: run.id });
       const reasoned = await reason(model, {

@@ -1,5 +1,5 @@
-import type { Skill } from "@keelson/capabilities";
-import type { RecallResult } from "@keelson/memory";
+import type { Skill } from "@keelson/capabilities/internal";
+import type { RecallResult } from "@keelson/memory/internal";
 import type { Shelved } from "../installed/shelf.js";
 import { SKILL_TOOL, skillLine } from "../skills/skill-tool.js";
 import type { Asker } from "./deps.js";

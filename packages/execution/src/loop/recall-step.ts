@@ -1,12 +1,10 @@
 import {
   type Caller,
   FULL_GRANT,
-  highestSensitivity,
   intersectGrants,
   isPermitted,
-  weakestOrigin,
-} from "@keelson/core-contracts";
-import type { Labels } from "../steps/step.js";
+} from "@keelson/core-contracts/internal";
+import { combined } from "../steps/labels.js";
 import type { StepRunner } from "../steps/step-runner.js";
 import type { AgentDeps, Place, Session } from "./deps.js";
 import { RecallStep } from "./step-kinds.js";
@@ -51,11 +49,3 @@ export const readerFor = (caller: Caller, isLocal = false): Caller =>
         ...caller,
         grant: intersectGrants(caller.grant, { ...FULL_GRANT, sensitivity: "internal" }),
       };
-
-/** The labels of text derived from all of these. */
-export function combined(first: Labels, ...others: Labels[]): Labels {
-  return {
-    origin: weakestOrigin(first.origin, ...others.map(({ origin }) => origin)),
-    sensitivity: highestSensitivity(first.sensitivity, ...others.map((o) => o.sensitivity)),
-  };
-}

@@ -1,5 +1,5 @@
-import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
-import { clean, RuntimeMessage, UserMessage } from "@keelson/memory";
+import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts/internal";
+import { clean, RuntimeMessage, UserMessage } from "@keelson/memory/internal";
 import type { z } from "zod";
 import { loadComponents } from "../code/components.js";
 import { RunFinished, RunPredicted, RunStarted, type RunStatus } from "../events.js";

@@ -14,7 +14,10 @@ export function loadSkill(
   call: ToolCall,
 ) {
   return runner.step(session.run, {
-    ...{ ...place, kind: ToolStep, proposal: call, idempotent: true },
+    ...place,
+    kind: ToolStep,
+    proposal: call,
+    idempotent: true,
     async perform(record) {
       const { text, isError, loaded } = await answerSkillCall(deps, session.run, call);
       if (loaded) {

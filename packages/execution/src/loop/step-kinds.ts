@@ -1,5 +1,5 @@
-import { Id } from "@keelson/core-contracts";
-import { Plan, Usage } from "@keelson/inference";
+import { Id } from "@keelson/core-contracts/internal";
+import { Plan, Usage } from "@keelson/inference/internal";
 import { z } from "zod";
 
 const Hit = z.object({

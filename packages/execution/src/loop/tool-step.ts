@@ -1,6 +1,6 @@
-import { type CallContext, CallJudged, ResultAdmitted } from "@keelson/checkpoint";
+import { type CallContext, CallJudged, ResultAdmitted } from "@keelson/checkpoint/internal";
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { mayRepeat } from "@keelson/safety";
+import { mayRepeat } from "@keelson/safety/internal";
 import type { Labels, Recorder } from "../steps/step.js";
 import type { StepRunner } from "../steps/step-runner.js";
 import {
@@ -18,14 +18,12 @@ export const contextOf = (
   { labels }: Place,
 ): CallContext => ({
   ...surroundings(),
-  ...{
-    caller,
-    signal,
-    project: run.project,
-    run: run.id,
-    sensitivity: labels.sensitivity,
-    hasClient: false,
-  },
+  caller,
+  signal,
+  project: run.project,
+  run: run.id,
+  sensitivity: labels.sensitivity,
+  hasClient: false,
 });
 
 type Execute = (signal?: AbortSignal) => Promise<ToolResult>;

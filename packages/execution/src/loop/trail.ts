@@ -1,6 +1,6 @@
 import type { JournalEvent } from "@keelson/event-store";
+import { combined } from "../steps/labels.js";
 import type { Place } from "./deps.js";
-import { combined } from "./recall-step.js";
 
 /** The last event of a run, and the labels of all that the model has read or written so far. */
 export function createTrail(first: JournalEvent) {

@@ -4,9 +4,9 @@ import {
   canonicalJson,
   FULL_GRANT,
   type ToolArguments,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { draft, payloadOf } from "@keelson/event-store";
-import { clean } from "@keelson/memory";
+import { clean } from "@keelson/memory/internal";
 import { CallAnnounced } from "../events.js";
 import { envelopeOf } from "../steps/phases.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";

@@ -1,16 +1,14 @@
-import { CallJudged, ResultAdmitted, type Transcript } from "@keelson/checkpoint";
+import { CallJudged, ResultAdmitted, type Transcript } from "@keelson/checkpoint/internal";
 import {
   type Caller,
   FULL_GRANT,
   type Ids,
-  readArguments,
   stableId,
   type ToolCall,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import { draft, type EventDraft, eventIdOf, payloadOf } from "@keelson/event-store";
-import { clean, RuntimeMessage, UserMessage } from "@keelson/memory";
-import { redactValue } from "@keelson/safety";
+import { draft, type EventDraft, eventIdOf, payloadOf } from "@keelson/event-store/internal";
+import { clean, RuntimeMessage, UserMessage } from "@keelson/memory/internal";
 import { RunStarted, StepProposed } from "../events.js";
 import { envelopeOf, phaseIdentity, phasesOf } from "../steps/phases.js";
 import type { Run } from "../steps/step.js";
@@ -21,6 +19,7 @@ import {
   refusalOf,
   resultOf,
   ToolStep,
+  withoutCredentials,
 } from "../steps/tool-records.js";
 
 export interface Mediated {
@@ -144,12 +143,4 @@ export function journaledTranscript(
       });
     },
   };
-}
-
-export async function withoutCredentials(call: ToolCall): Promise<ToolCall> {
-  const read = readArguments(call);
-  const { value, kinds } = await redactValue(
-    read.kind === "valid" ? read.arguments : call.arguments,
-  );
-  return kinds.length > 0 ? { ...call, arguments: JSON.stringify(value) } : call;
 }

@@ -9,7 +9,7 @@ import {
   type Sent,
   tokensIn,
   writeJson,
-} from "@keelson/inference";
+} from "@keelson/inference/internal";
 import { asItIs, type Exchange, modelIn, type ProxyDeps, type Relayed } from "./exchange.js";
 import type { Opened } from "./open-exchange.js";
 import { repeatOf } from "./repeat.js";

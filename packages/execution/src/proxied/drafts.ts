@@ -1,15 +1,15 @@
 import {
   CallJudged,
+  cutTo,
   type Judgement,
   MAX_KEPT_CHARACTERS,
   ResultAdmitted,
-} from "@keelson/checkpoint";
+} from "@keelson/checkpoint/internal";
 import type { Sensitivity, ToolCall } from "@keelson/core-contracts";
 import { draft, type EventDraft } from "@keelson/event-store";
-import { AssistantMessage, clean, RuntimeMessage, UserMessage } from "@keelson/memory";
+import { AssistantMessage, clean, RuntimeMessage, UserMessage } from "@keelson/memory/internal";
 import type { z } from "zod";
 import { RecallStep } from "../loop/step-kinds.js";
-import { withoutCredentials } from "../mediated/transcript.js";
 import { envelopeOf, phaseIdentity, phasesOf } from "../steps/phases.js";
 import type { Run } from "../steps/step.js";
 import {
@@ -18,6 +18,7 @@ import {
   refusalOf,
   resultOf,
   ToolStep,
+  withoutCredentials,
 } from "../steps/tool-records.js";
 import { type Entry, type Keyed, messageIdentity } from "./history.js";
 
@@ -42,9 +43,7 @@ export function draftsFor(run: Run, causeId: string, sensitivity: Sensitivity) {
     async entry(entry: Entry): Promise<EventDraft[]> {
       if ("name" in entry) {
         const { kind, text, origin } = entry;
-        const kept = (await clean(text)).value
-          .slice(0, MAX_KEPT_CHARACTERS)
-          .replace(/\p{Cs}$/u, "");
+        const kept = cutTo((await clean(text)).value, MAX_KEPT_CHARACTERS);
         return [
           draft(
             MESSAGES[kind],

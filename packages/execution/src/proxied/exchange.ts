@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
-import type { Checkpoint } from "@keelson/checkpoint";
-import type { Caller, Clock, Ids, Sensitivity } from "@keelson/core-contracts";
+import type { Checkpoint } from "@keelson/checkpoint/internal";
+import type { Caller, Clock, Ids, Sensitivity } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import type { Answer, Json, Providers, Sent } from "@keelson/inference";
-import type { Memory } from "@keelson/memory";
-import type { Surroundings } from "@keelson/safety";
+import type { Answer, Json, Providers, Sent } from "@keelson/inference/internal";
+import type { Memory } from "@keelson/memory/internal";
+import type { Surroundings } from "@keelson/safety/internal";
 import type { Budgets } from "../budgets/budgets.js";
 import type { ModelAnswered } from "../events.js";
 import type { Promoted } from "../promoted.js";

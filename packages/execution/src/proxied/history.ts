@@ -1,7 +1,8 @@
-import type { AdmittedOutput, CallContext } from "@keelson/checkpoint";
-import { coreFault, type Origin, stableId, type ToolCall } from "@keelson/core-contracts";
-import type { Turn } from "@keelson/inference";
-import type { Seen } from "@keelson/safety";
+import type { AdmittedOutput, CallContext } from "@keelson/checkpoint/internal";
+import { coreFault, type Origin, stableId, type ToolCall } from "@keelson/core-contracts/internal";
+import type { Turn } from "@keelson/inference/internal";
+import type { Seen } from "@keelson/safety/internal";
+import { markedParts } from "@keelson/safety/internal";
 import type { ProxyDeps } from "./exchange.js";
 import type { Namer } from "./turn-ids.js";
 
@@ -21,21 +22,6 @@ export type Entry = Said | ({ readonly output: AdmittedOutput } & Keyed);
 
 export const messageIdentity = ({ name }: Said) => `message ${name}`;
 
-const [OPENING, CLOSING] = ["<external>", "</external>"];
-
-/** What a client marks runs to the last closing tag, so that the text inside cannot end it early. */
-function partsOf(text: string, origin: Origin): { text: string; origin: Origin }[] {
-  const start = text.indexOf(OPENING);
-  if (start < 0) return [{ text, origin }];
-  const last = text.lastIndexOf(CLOSING);
-  const end = last > start ? last + CLOSING.length : text.length;
-  return [
-    { text: text.slice(0, start), origin },
-    { text: text.slice(start, end), origin: "external" },
-    { text: text.slice(end), origin },
-  ];
-}
-
 /** A model's words rest on all that it has read. */
 export function saidIn(
   { kind, text }: Pick<Said, "kind" | "text">,
@@ -45,7 +31,7 @@ export function saidIn(
   const parts =
     kind === "assistant"
       ? [{ text, origin: "external" as const }]
-      : partsOf(text, (caller.chatsAs ?? caller.speaksAs)[kind]);
+      : markedParts(text, (caller.chatsAs ?? caller.speaksAs)[kind]);
   return parts.flatMap((part) =>
     part.text.trim() ? { ...part, kind, name: namer.message(kind, part.text) } : [],
   );

@@ -1,4 +1,4 @@
-import { parseJsonObject } from "@keelson/core-contracts";
+import { parseJsonObject } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { asItIs, type Exchange, type ProxyDeps, type Relayed } from "./exchange.js";
 

@@ -1,6 +1,11 @@
 import { text } from "node:stream/consumers";
-import { parseJsonObject, requirePermission, requireScope } from "@keelson/core-contracts";
-import { modelAt, type Protocol, tokensIn, writeJson } from "@keelson/inference";
+import {
+  coreFault,
+  parseJsonObject,
+  requirePermission,
+  requireScope,
+} from "@keelson/core-contracts/internal";
+import { modelAt, type Protocol, tokensIn, writeJson } from "@keelson/inference/internal";
 import { z } from "zod";
 import { converse } from "./converse.js";
 import { asItIs, type Exchange, modelIn, type ProxyDeps, type Relayed } from "./exchange.js";
@@ -55,7 +60,9 @@ export function createModelProxy(deps: ProxyDeps): ModelProxy {
       };
       const answer = await deps.providers.send(await deps.providers.plan(need), (provider) => ({
         path: `${protocol.path}/count_tokens${query}`,
-        ...{ body: writeJson({ ...body, model: modelAt(provider, need) }), headers, signal },
+        body: writeJson({ ...body, model: modelAt(provider, need) }),
+        headers,
+        signal,
       }));
       return asItIs(answer);
     },
@@ -72,6 +79,7 @@ const Embedded = z.object({ usage: z.object({ prompt_tokens: z.int() }) });
 /** Only its usage is journaled. Each level of sensitivity has its own run, since no text carries over. */
 async function embed(deps: ProxyDeps, exchange: Exchange): Promise<Relayed> {
   const { body, query, headers, signal, sensitivity = "internal" } = exchange;
+  if (body.input === undefined) throw coreFault("invalid_input", "input is required.");
   const record = await openRecord(
     deps,
     exchange,

@@ -1,11 +1,11 @@
-import type { CallContext } from "@keelson/checkpoint";
+import type { CallContext } from "@keelson/checkpoint/internal";
 import {
   highestSensitivity,
   isWithin,
   requirePermission,
   type Sensitivity,
-} from "@keelson/core-contracts";
-import type { Protocol } from "@keelson/inference";
+} from "@keelson/core-contracts/internal";
+import type { Protocol } from "@keelson/inference/internal";
 import { readerFor } from "../loop/recall-step.js";
 import { type Exchange, modelIn, type ProxyDeps } from "./exchange.js";
 import { admitHistory } from "./history.js";
@@ -44,7 +44,12 @@ export async function openExchange(
   const { run, sensitivity } = record;
   const party: CallContext = {
     ...deps.surroundings(),
-    ...{ caller, project, run, conversation, sensitivity, signal },
+    caller,
+    project,
+    run,
+    conversation,
+    sensitivity,
+    signal,
     beforeHold: record.flush,
   };
 

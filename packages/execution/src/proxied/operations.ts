@@ -1,4 +1,9 @@
-import { coreFault, defineOperation, localInstant, ProjectName } from "@keelson/core-contracts";
+import {
+  coreFault,
+  defineOperation,
+  localInstant,
+  ProjectName,
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 import { Grouping, type Prices, UsageRow, usageOf } from "./usage.js";

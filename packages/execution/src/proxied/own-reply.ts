@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { type Json, type Protocol, writeJson } from "@keelson/inference";
+import { type Json, type Protocol, writeJson } from "@keelson/inference/internal";
 import type { ProxyDeps, Relayed } from "./exchange.js";
 
 /** A reply that no provider gave, whole or as a stream. */

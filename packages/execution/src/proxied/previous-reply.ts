@@ -1,6 +1,6 @@
-import { coreFault, excessOf, FULL_GRANT, NO_GRANT } from "@keelson/core-contracts";
-import { eventIdOf, payloadOf } from "@keelson/event-store";
-import type { Json, Protocol, Turn } from "@keelson/inference";
+import { coreFault, excessOf, FULL_GRANT, NO_GRANT } from "@keelson/core-contracts/internal";
+import { eventIdOf, payloadOf } from "@keelson/event-store/internal";
+import type { Json, Protocol, Turn } from "@keelson/inference/internal";
 import { ModelAnswered, StepProposed } from "../events.js";
 import { phaseIdentity } from "../steps/phases.js";
 import { ToolStep } from "../steps/tool-records.js";

@@ -3,9 +3,9 @@ import {
   highestSensitivity,
   isWithin,
   type Sensitivity,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { draft, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
 import { ModelAnswered, RunStarted, SensitivityRaised } from "../events.js";
 import { mediatedRunId } from "../mediated/transcript.js";
 import { firstSignalOf, halted, haltOf } from "../signals/signals.js";

@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import type { Protocol } from "@keelson/inference";
+import type { Protocol } from "@keelson/inference/internal";
 import { ModelAnswered } from "../events.js";
 import { type Exchange, modelIn, type ProxyDeps, type Relayed } from "./exchange.js";
 import type { Opened } from "./open-exchange.js";
@@ -45,7 +45,9 @@ export async function redeem(
   const id = deps.ids("reply");
   await record.reply(
     {
-      ...{ api: protocol.name, model: modelIn(body), outcome: "redeemed" },
+      api: protocol.name,
+      model: modelIn(body),
+      outcome: "redeemed",
       ...(held && { route: held.reply.route, replyId: id, madeIn }),
       calls: [
         ...beside.filter((other) => other.id !== call.id),

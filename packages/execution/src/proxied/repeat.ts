@@ -1,6 +1,6 @@
-import type { CallContext } from "@keelson/checkpoint";
-import { type Answer, asBody, type Proposal } from "@keelson/inference";
-import { redactValue } from "@keelson/safety";
+import type { CallContext } from "@keelson/checkpoint/internal";
+import { type Answer, asBody, type Proposal } from "@keelson/inference/internal";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 import type { ProxyDeps } from "./exchange.js";
 

@@ -1,10 +1,10 @@
-import { nestsTooDeep, type ToolCall } from "@keelson/core-contracts";
-import { type Proposal, readJson, writeJson } from "@keelson/inference";
+import type { Proposal } from "@keelson/inference/internal";
 import type { Judged } from "./drafts.js";
 import type { ProxyDeps } from "./exchange.js";
 import { saidIn } from "./history.js";
 import type { Opened } from "./open-exchange.js";
 import { namedApart } from "./previous-reply.js";
+import { unambiguous } from "./unambiguous.js";
 
 const DENIED = "I can't do that.";
 const HELD = "That needs a person's approval first.";
@@ -55,15 +55,4 @@ export async function reviewProposal(
     judged,
     held,
   };
-}
-
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"\s*(:)?/g;
-const namesIn = (json: string) => [...json.matchAll(STRING)].filter(([, colon]) => colon).length;
-
-/** Parsers disagree about a name that is given twice, so such arguments go out as they were read. */
-function unambiguous(call: ToolCall): ToolCall {
-  const read = nestsTooDeep(call.arguments) ? undefined : readJson(call.arguments);
-  if (!read) return call.arguments.trim() === "" ? { ...call, arguments: "{}" } : call;
-  const written = writeJson(read);
-  return namesIn(written) === namesIn(call.arguments) ? call : { ...call, arguments: written };
 }

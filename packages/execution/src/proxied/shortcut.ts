@@ -5,12 +5,12 @@ import {
   toolChoicesIn,
   type Turn as WireTurn,
   writeJson,
-} from "@keelson/inference";
+} from "@keelson/inference/internal";
 import { MacroFollowed } from "../events.js";
 import type { PastCall, Turn } from "../history/past-run.js";
 import { shortcutFor } from "../promoted.js";
 import { envelopeOf } from "../steps/phases.js";
-import { said } from "../workflows/running/call-step.js";
+import { said } from "../steps/said.js";
 import { type Exchange, modelIn, type ProxyDeps, type Relayed } from "./exchange.js";
 import type { Opened } from "./open-exchange.js";
 import { ownReply } from "./own-reply.js";

@@ -1,4 +1,5 @@
-import { modelAt, type Need, type Providers } from "@keelson/inference";
+import { modelAt, type Need, type Providers } from "@keelson/inference/internal";
+import { believable, totalOf } from "../budgets/complete-within.js";
 import type { Exchange, ProxyDeps } from "./exchange.js";
 import type { Ending, ExchangeRecord } from "./record.js";
 
@@ -34,11 +35,12 @@ export async function startTrip(
     happened?: Reply[1],
     also?: Reply[2],
   ) {
+    const usage = believable(ending.usage);
     await record.reply(
-      { api: need.api, model, plan, route, ms, calls: [], ...ending },
+      { api: need.api, model, plan, route, ms, calls: [], ...ending, usage },
       happened,
       async (tx) => {
-        if (estimate > 0) await budget?.spend(tx, ending.usage ?? estimate);
+        if (estimate > 0) await budget?.spend(tx, usage ? totalOf(usage) : estimate);
         await also?.(tx);
       },
     );
@@ -57,7 +59,7 @@ export async function startTrip(
           if (signal.aborted) estimate = need.tokens;
           throw error;
         });
-      ms = Math.round(now() - began);
+      ms = Math.max(Math.round(now() - began), 0);
       if (answer.status < 300) estimate = need.tokens;
       return answer;
     },

@@ -4,7 +4,7 @@ import {
   readArguments,
   type ToolCall,
   withExactNumbers,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 
 export const keyed = (secret: string, text: string) =>
   createHmac("sha256", secret).update(text).digest("hex").slice(0, 24);

@@ -1,7 +1,8 @@
-import { type Caller, localDay, toIso } from "@keelson/core-contracts";
+import { type Caller, localDay, toIso } from "@keelson/core-contracts/internal";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { ModelAnswered } from "../events.js";
+import { eventsMatching } from "../history/read-events.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 
 /** By model, for a million tokens, in any one currency. */
@@ -10,9 +11,13 @@ export type Prices = Readonly<Record<string, { readonly input: number; readonly 
 export const Grouping = z.enum(["key", "endUser", "model", "day"]);
 
 export const UsageRow = z.object({
-  ...{ key: z.string().optional(), endUser: z.string().optional(), model: z.string().optional() },
+  key: z.string().optional(),
+  endUser: z.string().optional(),
+  model: z.string().optional(),
   day: z.string().optional(),
-  ...{ requests: z.int(), inputTokens: z.int(), outputTokens: z.int() },
+  requests: z.int(),
+  inputTokens: z.int(),
+  outputTokens: z.int(),
   spend: z.number().describe("At the prices that are configured now."),
   unpriced: z
     .int()
@@ -37,45 +42,34 @@ export async function usageOf(
   { by, ...filter }: UsageQuery,
 ): Promise<UsageRow[]> {
   const rows = new Map<string, UsageRow>();
-  let cursor: string | undefined;
-  do {
-    const page = await journal.query(database, caller.grant, {
-      ...filter,
-      types: [ModelAnswered.type],
-      limit: 1000,
-      cursor,
-    });
-    cursor = page.cursor ?? undefined;
-    for (const event of page.items) {
-      const {
-        keyId: key,
-        endUser,
-        model = "",
-        usage,
-        outcome = "",
-      } = payloadOf(ModelAnswered, event) ?? {};
-      const day = by.includes("day") ? localDay(toIso(event.time)) : undefined;
-      if (!["answered", "cancelled", "broken"].includes(outcome)) continue;
-      const group = Object.fromEntries(
-        by.map((name) => [name, { key, endUser, model, day }[name]]),
-      );
-      const row = rows.get(JSON.stringify(group)) ?? {
-        ...group,
-        requests: 0,
-        inputTokens: 0,
-        outputTokens: 0,
-        spend: 0,
-        unpriced: 0,
-      };
-      rows.set(JSON.stringify(group), row);
-      const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
-      row.requests += 1;
-      row.inputTokens += usage?.inputTokens ?? 0;
-      row.outputTokens += usage?.outputTokens ?? 0;
-      if (usage && price)
-        row.spend += (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
-      else row.unpriced += 1;
-    }
-  } while (cursor);
+  const query = { ...filter, types: [ModelAnswered.type] };
+  for await (const event of eventsMatching(journal, database, caller.grant, query)) {
+    const {
+      keyId: key,
+      endUser,
+      model = "",
+      usage,
+      outcome = "",
+    } = payloadOf(ModelAnswered, event) ?? {};
+    const day = by.includes("day") ? localDay(toIso(event.time)) : undefined;
+    if (!["answered", "cancelled", "broken"].includes(outcome)) continue;
+    const group = Object.fromEntries(by.map((name) => [name, { key, endUser, model, day }[name]]));
+    const row = rows.get(JSON.stringify(group)) ?? {
+      ...group,
+      requests: 0,
+      inputTokens: 0,
+      outputTokens: 0,
+      spend: 0,
+      unpriced: 0,
+    };
+    rows.set(JSON.stringify(group), row);
+    const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
+    row.requests += 1;
+    row.inputTokens += usage?.inputTokens ?? 0;
+    row.outputTokens += usage?.outputTokens ?? 0;
+    if (usage && price)
+      row.spend += (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
+    else row.unpriced += 1;
+  }
   return [...rows.values()].sort((a, b) => b.spend - a.spend || b.inputTokens - a.inputTokens);
 }

@@ -1,7 +1,7 @@
-import type { Recorded } from "@keelson/checkpoint";
-import { coreFault, parse, type ToolCall } from "@keelson/core-contracts";
-import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
-import { ChatRole, ForeignId, type JsonRecord } from "@keelson/memory";
+import type { Recorded } from "@keelson/checkpoint/internal";
+import { coreFault, parse, type ToolCall } from "@keelson/core-contracts/internal";
+import { OpenAiCalls, OpenAiContent } from "@keelson/inference/internal";
+import { ChatRole, ForeignId, type JsonRecord } from "@keelson/memory/internal";
 import { z } from "zod";
 
 const RecordedRun = z.object({

@@ -1,6 +1,6 @@
-import { recordsIn } from "@keelson/memory";
+import { recordsIn } from "@keelson/memory/internal";
 import type { PastCall, Turn } from "../history/past-run.js";
-import { said } from "../workflows/running/call-step.js";
+import { said } from "../steps/said.js";
 import { readRun } from "./recorded-run.js";
 
 /** Each run of a file, as the turns that it would have in the journal. It needs no store. */

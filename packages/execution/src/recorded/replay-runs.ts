@@ -1,5 +1,5 @@
-import { allowCommand, type CallContext, replay } from "@keelson/checkpoint";
-import { recordsIn } from "@keelson/memory";
+import { allowCommand, type CallContext, replay } from "@keelson/checkpoint/internal";
+import { recordsIn } from "@keelson/memory/internal";
 import { explainVerdict, type Policy } from "@keelson/safety";
 import { readRun } from "./recorded-run.js";
 
@@ -12,7 +12,10 @@ export async function* replayRuns(path: string, policy: Policy, context: Partial
       { policy: () => policy, context },
     );
     const verdicts = judged.map(({ call, verdict }) => ({
-      ...{ callId: call.id, tool: call.name, ...verdict, explanation: explainVerdict(verdict) },
+      callId: call.id,
+      tool: call.name,
+      ...verdict,
+      explanation: explainVerdict(verdict),
       remedy: verdict.verdict === "ask" ? allowCommand(call.name, verdict) : undefined,
     }));
     yield { id, verdicts };

@@ -1,10 +1,16 @@
-import { type EventType, isPermitted, stableId } from "@keelson/core-contracts";
-import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
-import { AssistantMessage, eventFormat, RuntimeMessage, UserMessage } from "@keelson/memory";
+import { type EventType, isPermitted } from "@keelson/core-contracts/internal";
+import { draft, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
+import {
+  AssistantMessage,
+  eventFormat,
+  RuntimeMessage,
+  UserMessage,
+} from "@keelson/memory/internal";
 import type { z } from "zod";
 import { RunFinished, RunStarted, StepFinished, StepProposed } from "../events.js";
 import { ToolStep } from "../steps/tool-records.js";
 import { readRun } from "./recorded-run.js";
+import { recordedIdentity, recordedRunId } from "./recording-ids.js";
 
 /**
  * A recording becomes the same events as a live run, less the intents, verdicts and commits,
@@ -17,7 +23,7 @@ export const runsFormat = eventFormat({
 
   toEvents(record, { caller, project, sensitivity }) {
     const { id: ref, moments, success } = readRun(record);
-    const id = stableId("run", project, ref);
+    const id = recordedRunId(project, ref);
     const shared = { project, sensitivity, stream: id, correlationId: id, actor: caller.entityId };
     const events: EventDraft[] = [];
     let last: string | undefined;
@@ -27,7 +33,7 @@ export const runsFormat = eventFormat({
       payload: z.input<Schema>,
       causeId = last,
     ) {
-      const identity = `run ${ref} (event ${events.length + 1})`;
+      const identity = recordedIdentity(ref, events.length + 1);
       events.push(draft(type, payload, { ...shared, origin: "external", identity, causeId }));
       last = eventIdOf(project, identity);
       return last;

@@ -7,8 +7,8 @@ import {
   ProjectName,
   TimeZone,
   toIso,
-} from "@keelson/core-contracts";
-import { Cron, type Jobs } from "@keelson/jobs";
+} from "@keelson/core-contracts/internal";
+import { Cron, type Jobs } from "@keelson/jobs/internal";
 import { z } from "zod";
 import { Account } from "../accounts/account.js";
 import { readAccount } from "../accounts/read-account.js";
@@ -73,16 +73,14 @@ async function listing(
           )
         : [];
     listed.push({
-      ...{
-        name,
-        cron,
-        timeZone,
-        note,
-        error,
-        builtIn: builtIn !== undefined,
-        paused: paused || arePaused,
-        budget: work?.budget,
-      },
+      name,
+      cron,
+      timeZone,
+      note,
+      error,
+      builtIn: builtIn !== undefined,
+      paused: paused || arePaused,
+      budget: work?.budget,
       id: schedule.id,
       inputs: work?.inputs,
       description: builtIn?.description ?? `Runs ${work?.workflow} in project ${work?.project}.`,

@@ -1,4 +1,4 @@
-import { KeptCaller } from "@keelson/core-contracts";
+import { KeptCaller } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { installedKind } from "../installed/shelf.js";
 import { RunBudget } from "../workflows/events.js";

@@ -1,4 +1,9 @@
-import { type Caller, FULL_GRANT, SYSTEM_PROJECT, stableId } from "@keelson/core-contracts";
+import {
+  type Caller,
+  FULL_GRANT,
+  SYSTEM_PROJECT,
+  stableId,
+} from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft, payloadOf } from "@keelson/event-store";
 import { defineJob, type JobContext, type Jobs } from "@keelson/jobs";
@@ -52,17 +57,19 @@ export function createSchedules(
     return { all, bodyOf, arePaused: bodyOf(EVERY)?.paused === true };
   }
 
+  /** Asked before each step of a run, so it reads only the two that it needs. */
   async function isPaused(name: string): Promise<boolean> {
-    const { arePaused, bodyOf } = await read();
-    return arePaused || bodyOf(name)?.paused === true;
+    for (const one of [EVERY, name]) if ((await shelf().current(one))?.body.paused) return true;
+    return false;
   }
 
   async function lastRunOf({ id }: Schedule) {
+    if (!id) return undefined;
     const { journal, database } = deps();
     const fired = { stream: id, types: [ScheduleFired.type], order: "newest", limit: 1 } as const;
-    const [event] = id ? (await journal.query(database, FULL_GRANT, fired)).items : [];
-    const run = payloadOf(ScheduleFired, event)?.run;
-    return event && run ? { run, time: event.time } : undefined;
+    const [last] = (await journal.query(database, FULL_GRANT, fired)).items;
+    const payload = payloadOf(ScheduleFired, last);
+    return last && payload && { ...payload, time: last.time };
   }
 
   async function fire(
@@ -76,7 +83,7 @@ export function createSchedules(
     const last = await lastRunOf(schedule);
     const { since = 0 } = (await jobs().recurring()).find(({ id }) => id === jobIdOf(name)) ?? {};
     // The job's last worker died after it had started the run.
-    if (last && last.time > since) return `Started ${last.run}.`;
+    if (last?.since === since && last.time > since) return `Started ${last.run}.`;
     if (last && !(await hasEnded(deps(), last.run)))
       return `Skipped, as ${last.run} has not ended.`;
 
@@ -94,7 +101,7 @@ export function createSchedules(
       await journal.append(tx, [
         draft(
           ScheduleFired,
-          { run },
+          { run, since },
           { project: SYSTEM_PROJECT, stream, actor: caller.entityId, origin: "agent" },
         ),
       ]);
@@ -123,7 +130,11 @@ export function createSchedules(
   }
 
   return {
-    ...{ job, read, isPaused, lastRunOf, sync },
+    job,
+    read,
+    isPaused,
+    lastRunOf,
+    sync,
 
     /** `change` is given what is stored under the name, if anything is. */
     change: (

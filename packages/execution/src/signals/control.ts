@@ -6,7 +6,7 @@ import {
   isPermitted,
   requireScope,
   toIso,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { type Journal, type JournalEvent, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
@@ -83,8 +83,13 @@ export function sendSignal(
     const type: EventType = SIGNALS[signal];
     await journal.append(tx, [
       {
-        ...{ ...envelopeOf(run), stream, type, payload: {}, causeId: start.id },
-        ...{ origin: caller.speaksAs.user, sensitivity: start.sensitivity },
+        ...envelopeOf(run),
+        stream,
+        type,
+        payload: {},
+        causeId: start.id,
+        origin: caller.speaksAs.user,
+        sensitivity: start.sensitivity,
         identity: items.length === 0 ? firstSignalOf(run) : undefined,
       },
     ]);

@@ -1,4 +1,4 @@
-import { pause, repeat } from "@keelson/core-contracts";
+import { pause, repeat } from "@keelson/core-contracts/internal";
 import type { Run } from "../steps/step.js";
 import type { StepRunnerDeps } from "../steps/step-runner.js";
 import { haltOf } from "./signals.js";

@@ -1,4 +1,4 @@
-import { defineOperation, Id, ProjectField } from "@keelson/core-contracts";
+import { defineOperation, Id, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Agent } from "../agent.js";
 import { RunState, type Signal } from "./control.js";

@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { eventIdOf, type Journal } from "@keelson/event-store";
+import { eventIdOf, type Journal } from "@keelson/event-store/internal";
 import { RunCancelled, RunPaused } from "../events.js";
 import { executionFault } from "../faults.js";
 import type { Run } from "../steps/step.js";

@@ -1,4 +1,4 @@
-import { readSkills, Skill } from "@keelson/capabilities";
+import { readSkills, Skill } from "@keelson/capabilities/internal";
 import {
   coreFault,
   defineOperation,
@@ -7,8 +7,8 @@ import {
   ProjectField,
   prose,
   requireScope,
-} from "@keelson/core-contracts";
-import { redactValue } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 import { INSTALLS, Installation, OnlyIn, Versioned } from "../installed/fields.js";
 import { Installed, shelfOf, summaryOf } from "../installed/shelf.js";

@@ -1,7 +1,12 @@
-import { Skill } from "@keelson/capabilities";
-import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { Skill } from "@keelson/capabilities/internal";
+import {
+  type Caller,
+  type Clock,
+  FULL_GRANT,
+  SYSTEM_PROJECT,
+} from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import { type Entry, Signal, type TextIndex } from "@keelson/retrieval";
+import { type Entry, Signal, type TextIndex } from "@keelson/retrieval/internal";
 import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "../installed/shelf.js";
 
 export const SkillKind = installedKind("skill", Skill);
@@ -15,8 +20,14 @@ const facetOf = (project: string) => `skill in:${project}`;
 
 /** Filed under no user's project, so that recall never meets one, and none changes how memories rank. */
 const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
-  ...{ id, version, start: 0, end: body.description.length, time: createdAt },
-  ...{ project: SYSTEM_PROJECT, origin: "external", sensitivity: "internal" },
+  id,
+  version,
+  start: 0,
+  end: body.description.length,
+  time: createdAt,
+  project: SYSTEM_PROJECT,
+  origin: "external",
+  sensitivity: "internal",
   text: body.description,
   context: body.name.replaceAll("-", " "),
   facets: [facetOf(project)],

@@ -1,4 +1,5 @@
-import { listsTool, type Skill } from "@keelson/capabilities";
+import { listsTool, type Skill } from "@keelson/capabilities/internal";
+import { pageOf } from "@keelson/checkpoint/internal";
 import {
   type Caller,
   check,
@@ -9,7 +10,7 @@ import {
   readArguments,
   type ToolCall,
   type ToolDescription,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { type Shelved, shelfOf } from "../installed/shelf.js";
 import type { Promoted } from "../promoted.js";
@@ -80,13 +81,8 @@ export async function answerSkillCall(
       };
     const text = files.find(({ path }) => path === file.replace(/^\.\//, ""))?.text;
     if (text === undefined) return failure(`${name} has no such file. ${paths}`);
-    const end = offset + PAGE_CHARACTERS;
-    const more = end < text.length ? `\n[Go on with offset ${end}.]` : "";
-    return {
-      text: text.slice(offset, end).replace(/^\p{Cs}|\p{Cs}$/gu, "") + more,
-      isError: false,
-      loaded,
-    };
+    const { page, next } = pageOf(text, offset, PAGE_CHARACTERS);
+    return { text: next ? `${page}\n[Go on with offset ${next}.]` : page, isError: false, loaded };
   } catch (error) {
     if (codeOf(error) !== "not_installed") throw error;
     return failure(messageOf(error).replace(/ See: .*/, " Search with query."));

@@ -1,4 +1,4 @@
-import { draft, eventIdOf } from "@keelson/event-store";
+import { draft, eventIdOf } from "@keelson/event-store/internal";
 import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";
 import type { Outcome, Run, Step } from "./step.js";
 

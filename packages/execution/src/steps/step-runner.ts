@@ -6,7 +6,7 @@ import {
   type Journal,
   type JournalEvent,
   payloadOf,
-} from "@keelson/event-store";
+} from "@keelson/event-store/internal";
 import { StepFinished } from "../events.js";
 import { executionFault } from "../faults.js";
 import type { AtFaultPoint } from "./fault-points.js";

@@ -1,5 +1,6 @@
-import { type AdmittedOutput, type Judgement, withoutQuotes } from "@keelson/checkpoint";
-import { ToolCall } from "@keelson/core-contracts";
+import { type AdmittedOutput, type Judgement, withoutQuotes } from "@keelson/checkpoint/internal";
+import { readArguments, ToolCall } from "@keelson/core-contracts/internal";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 
 /* A tool call is journaled alike, whether Keelson's own loop made it or a client's. */
@@ -44,3 +45,11 @@ export const resultOf = ({ texts: [text = "", ...more], isError }: AdmittedOutpu
   more: more.length > 0 ? more : undefined,
   isError,
 });
+
+export async function withoutCredentials(call: ToolCall): Promise<ToolCall> {
+  const read = readArguments(call);
+  const { value, kinds } = await redactValue(
+    read.kind === "valid" ? read.arguments : call.arguments,
+  );
+  return kinds.length > 0 ? { ...call, arguments: JSON.stringify(value) } : call;
+}

@@ -1,4 +1,5 @@
-import { toIso } from "@keelson/core-contracts";
+import { cutTo } from "@keelson/checkpoint/internal";
+import { toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ToolStep, wholeText } from "../steps/tool-records.js";
 import {
@@ -85,12 +86,10 @@ export function accountOf(
       });
   }
   return {
-    ...{
-      name: workflow.name,
-      version: installed?.version,
-      schedule: started.schedule,
-      steps: [...steps.values()],
-    },
+    name: workflow.name,
+    version: installed?.version,
+    schedule: started.schedule,
+    steps: [...steps.values()],
     notDone: ending?.status === "completed" ? [] : neverReached(state),
     until: !ending && suspended?.until ? toIso(suspended.until) : undefined,
     spent: { steps: spent.steps, tokens: spent.tokens, seconds: spent.ms / 1000 },
@@ -105,7 +104,7 @@ function toldOf(
   const result = finished?.result;
   const failure = (outcome: "failed" | "refused", text: string) => ({
     outcome,
-    detail: text.slice(0, 500).replace(/\p{Cs}$/u, ""),
+    detail: cutTo(text, 500),
   });
   switch (kind) {
     case ToolStep.kind: {

@@ -1,4 +1,4 @@
-import { ArtifactRef, defineEvent, Id, KeptCaller } from "@keelson/core-contracts";
+import { ArtifactRef, defineEvent, Id, KeptCaller } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 const own = { producers: ["execution"], consumers: ["execution"] };

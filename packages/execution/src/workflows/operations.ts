@@ -9,7 +9,7 @@ import {
   parse,
   requirePermission,
   requireScope,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Account } from "../accounts/account.js";
 import { readAccount } from "../accounts/read-account.js";
@@ -154,13 +154,11 @@ export const workflowOperations = {
       const { workflow, origin } = await chosen(deps, caller, input);
       const inputs = inputsFor(workflow.inputs, input.inputs);
       const context = {
-        ...{
-          ...deps.surroundings(),
-          caller,
-          project: input.project,
-          run: "predicted",
-          hasClient: false,
-        },
+        ...deps.surroundings(),
+        caller,
+        project: input.project,
+        run: "predicted",
+        hasClient: false,
         schedule: input.unattended ? workflow.name : undefined,
         request: {
           seen: [

@@ -1,5 +1,6 @@
-import { Id } from "@keelson/core-contracts";
+import { batches, FULL_GRANT, Id } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
+import { portableTables, type StorePart } from "@keelson/database/internal";
 import { defineJob, type Jobs } from "@keelson/jobs";
 import { z } from "zod";
 import type { AgentDeps } from "../loop/deps.js";
@@ -24,8 +25,29 @@ export function createRunQueue(deps: () => AgentDeps, jobs: () => Jobs) {
     },
   });
 
+  /** A run of which anything is redacted fails when it is next taken up, and that must not wait for an answer. */
+  async function wakeRunsOf(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+    if ((await jobs().unfinished(tx, job.kind)).length === 0) return [];
+    const runs = new Set<string>();
+    for await (const batch of batches(ids, 1000))
+      for (const { stream } of (await deps().journal.find(tx, FULL_GRANT, batch)).values())
+        if (stream.startsWith("run_")) runs.add(stream);
+    for (const run of [...runs].sort()) await jobs().wake(tx, run);
+    return [];
+  }
+
+  const redacting: StorePart = {
+    name: "runs",
+    migrations: [],
+    erase: (tx, { ids }) => wakeRunsOf(tx, ids),
+    strike: (tx, _, changed) => wakeRunsOf(tx, changed),
+    ...portableTables({}),
+  };
+
   return {
     job,
+    /** It stores nothing. Give it to a redaction, after the journal's part. */
+    redacting,
     enqueue: (
       tx: Transaction,
       run: string,

@@ -1,8 +1,8 @@
-import type { ToolArguments } from "@keelson/core-contracts";
+import type { ToolArguments } from "@keelson/core-contracts/internal";
 import type { Answer } from "../history/past-run.js";
-import { ExpressionError, evaluate, isTrue, type Values } from "./definition/expression.js";
+import { ExpressionError, isTrue, type Values } from "./definition/expression.js";
 import { actionOf, type WorkflowStep } from "./definition/step.js";
-import { bare, fill } from "./definition/template.js";
+import { bare, fill, itemsOf } from "./definition/template.js";
 
 export interface Wanted {
   readonly name: string;
@@ -70,10 +70,12 @@ export function rehearse(
       case "parallel":
         return together((step.parallel ?? []).map((one) => branch([one])));
       case "forEach": {
-        const items = evaluate(bare(`${step.forEach}`), values);
+        const items = itemsOf(step.forEach, values);
         if (!Array.isArray(items))
           throw new Mismatch("A result has no list where one was expected.");
-        return together(items.map((item) => branch(step.steps, { [step.as ?? "item"]: item })));
+        return together(
+          items.map((item, index) => branch(step.steps, { index, [step.as ?? "item"]: item })),
+        );
       }
       case "repeat":
         for (let index = 0; index < (step.repeat ?? 1); index += 1) {

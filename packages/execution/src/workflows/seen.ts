@@ -1,5 +1,5 @@
-import { isTrusted, type Origin } from "@keelson/core-contracts";
-import type { Seen } from "@keelson/safety";
+import { isTrusted, type Origin } from "@keelson/core-contracts/internal";
+import type { Seen } from "@keelson/safety/internal";
 import type { Values } from "./definition/expression.js";
 import { everyStep } from "./definition/step.js";
 import { literalsIn } from "./definition/template.js";

@@ -1,9 +1,9 @@
-import { type CallContext, createCheckpoint, withoutQuotes } from "@keelson/checkpoint";
-import { messageOf } from "@keelson/core-contracts";
+import { type CallContext, createCheckpoint, withoutQuotes } from "@keelson/checkpoint/internal";
+import { messageOf } from "@keelson/core-contracts/internal";
 import { explainVerdict } from "@keelson/safety";
-import { evaluate, isTrue, namesIn, type Values } from "./definition/expression.js";
+import { isTrue, namesIn, type Values } from "./definition/expression.js";
 import { actionOf, labelOf, listsIn, pathTo, ROOT, type WorkflowStep } from "./definition/step.js";
-import { bare, expressionsIn, fill } from "./definition/template.js";
+import { bare, expressionsIn, fill, itemsOf } from "./definition/template.js";
 import type { Workflow } from "./definition/workflow.js";
 import type { Tools } from "./deps.js";
 import type { Prediction } from "./prediction.js";
@@ -79,7 +79,7 @@ export async function simulate(
           approval && isKnown ? `${fill(approval, known)}` : (approval ?? detailOf(step));
       if (condition && isKnown) skipped = isTrue(bare(condition), known) ? "else" : "then";
       if (items && isKnown) {
-        const list = typeof items === "string" ? evaluate(bare(items), known) : fill(items, known);
+        const list = itemsOf(items, known);
         if (!Array.isArray(list)) throw new Error("forEach needs a list.");
         rounds = list.map((item, index) => ({ index, [step.as ?? "item"]: item }));
       }

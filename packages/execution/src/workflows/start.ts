@@ -7,9 +7,9 @@ import {
   type Origin,
   pause,
   requireScope,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import { draft, eventIdOf } from "@keelson/event-store";
+import { draft, eventIdOf } from "@keelson/event-store/internal";
 import { readAccount } from "../accounts/read-account.js";
 import { RunFinished, RunStarted } from "../events.js";
 import { requireNoCredential } from "../installed/shelf.js";

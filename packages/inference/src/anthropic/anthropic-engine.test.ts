@@ -28,7 +28,9 @@ it("sends a tool conversation as Messages, and reads back calls and usage with t
     "anthropic-version": "2023-06-01",
   });
   expect(requests[0].body).toEqual({
-    ...{ model: "m", max_tokens: 8192, system: "Be brief." },
+    model: "m",
+    max_tokens: 8192,
+    system: "Be brief.",
     tools: [{ name: "look", description: "Look.", input_schema: { type: "object" } }],
     messages: [
       { role: "user", content: [{ type: "text", text: "Hello." }] },

@@ -1,6 +1,6 @@
-import { parseJsonObject } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { ChatEngine, ChatMessage, EngineOptions } from "../chat-engine.js";
+import { type ChatEngine, type ChatMessage, type EngineOptions, withIds } from "../chat-engine.js";
+import { readJson } from "../protocols/json.js";
 import { proposalIn } from "../protocols/messages.js";
 import { discover } from "../providers/discover.js";
 import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
@@ -10,12 +10,15 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
   const { model, maxTokens = 8192, local, contextTokens } = options;
   const ask = jsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
   return {
-    ...{ name: model, local, contextTokens },
+    name: model,
+    local,
+    contextTokens,
     discover: () => discover(options, "anthropic"),
 
-    async complete({ messages, tools, signal }) {
+    async complete(request) {
+      const { messages, tools, signal } = request;
       const system = messages.flatMap(({ role, text }) => (role === "system" ? text : []));
-      const request = {
+      const body = {
         model,
         max_tokens: maxTokens,
         system: system.join("\n\n") || undefined,
@@ -25,8 +28,8 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
             ? tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema }))
             : undefined,
       };
-      const { id: _, ...reply } = proposalIn(await ask(z.looseObject({}), request, signal));
-      return reply;
+      const { id: _, ...reply } = proposalIn(await ask(z.looseObject({}), body, signal));
+      return { ...reply, calls: withIds(request, reply.calls) };
     },
   };
 }
@@ -57,7 +60,7 @@ function blocksOf(message: ChatMessage): object[] {
       type: "tool_use",
       id: idOf(id),
       name,
-      input: parseJsonObject(args) ?? {},
+      input: readJson(args) ?? {},
     })),
   ];
 }

@@ -1,9 +1,15 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Fault, messageOf } from "@keelson/core-contracts";
+import { Fault, messageOf } from "@keelson/core-contracts/internal";
 import type { Preparation } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
-import { type DownloadEvent, type Engine, installEngine, loadEngine } from "./engine.js";
+import {
+  type DownloadEvent,
+  installEngine,
+  type Loading,
+  loadEngine,
+  type Transformers,
+} from "./transformers.js";
 
 export interface LocalModelOptions {
   /** A Hugging Face repository with quantised ONNX weights, or a folder that holds one. */
@@ -12,13 +18,11 @@ export interface LocalModelOptions {
   readonly cache: string;
 }
 
-type Loading = Parameters<Engine["pipeline"]>[2];
-
 /** Loads a model once. Only `prepare` downloads, as `command` does, and a failure is tried afresh the next time. */
 export function lazily<Loaded>(
   { model, cache }: LocalModelOptions,
   command: string,
-  load: (engine: Engine, options: Loading) => Promise<Loaded>,
+  load: (engine: Transformers, options: Loading) => Promise<Loaded>,
 ) {
   let loaded: Promise<Loaded> | undefined;
   async function attempt(preparation?: Preparation) {

@@ -1,7 +1,8 @@
-import { parseJsonObject } from "@keelson/core-contracts";
-import { type ChatEngine, type ChatMessage, type ChatRequest, callIdFor } from "../chat-engine.js";
+import { parseJsonObject } from "@keelson/core-contracts/internal";
+import { type ChatEngine, type ChatMessage, type ChatRequest, withIds } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 import { functionsOf } from "../openai/wire.js";
+import { readJson, writeJson } from "../protocols/json.js";
 import { type LocalModelOptions, lazily } from "./lazily.js";
 
 export interface LocalEngineOptions extends LocalModelOptions {
@@ -20,7 +21,10 @@ export function localEngine(options: LocalEngineOptions): ChatEngine {
   }));
 
   return {
-    ...{ name, local: true, contextTokens, prepare },
+    name,
+    local: true,
+    contextTokens,
+    prepare,
 
     async complete(request) {
       const { messages, tools, signal } = request;
@@ -34,7 +38,9 @@ export function localEngine(options: LocalEngineOptions): ChatEngine {
       }
       const prompt = tokenizer.apply_chat_template(messages.map(toTemplate), {
         tools: tools.length > 0 ? functionsOf(tools) : undefined,
-        ...{ add_generation_prompt: true, return_dict: true, enable_thinking: false },
+        add_generation_prompt: true,
+        return_dict: true,
+        enable_thinking: false,
       });
       const inputTokens = prompt.input_ids.data.length;
 
@@ -75,13 +81,13 @@ function toTemplate(message: ChatMessage) {
 export function readCalls(written: string, request: ChatRequest) {
   const found: { name: string; arguments: string }[] = [];
   const text = written.replace(/<tool_call>(.*?)<\/tool_call>/gs, (whole, json: string) => {
-    const { name, arguments: args = {} } = parseJsonObject(json) ?? {};
+    const { name, arguments: args = {} } = readJson(json) ?? {};
     if (typeof name !== "string" || request.tools.length === 0) return whole;
-    found.push({ name, arguments: typeof args === "string" ? args : JSON.stringify(args) });
+    found.push({ name, arguments: typeof args === "string" ? args : writeJson(args) });
     return "";
   });
   return {
     text: text.trim(),
-    calls: found.map((call, at) => ({ id: callIdFor(request, at), ...call })),
+    calls: withIds(request, found),
   };
 }

@@ -28,7 +28,9 @@ export function localEmbedder(
     engine.pipeline("feature-extraction", model, loading),
   );
   return {
-    ...{ name: `${model} (local)`, minSimilarity, prepare },
+    name: `${model} (local)`,
+    minSimilarity,
+    prepare,
     async embed(texts, as, signal) {
       // It reads every unknown character alike, and would find all such texts close.
       if (as === "query" && options.isEnglish && !texts.every((text) => /[a-z]{2}/i.test(text))) {
@@ -51,7 +53,8 @@ export function localReranker(options: LocalModelOptions): Reranker {
     classify: await engine.AutoModelForSequenceClassification.from_pretrained(name, loading),
   }));
   return {
-    ...{ name, prepare },
+    name,
+    prepare,
     async score(query, texts, signal) {
       const { tokenize, classify } = await get();
       return eachInTurn(texts, signal, async (text) => {

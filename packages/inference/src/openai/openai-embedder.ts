@@ -19,7 +19,16 @@ const embeddingsFor = (count: number) =>
   z.object({
     data: z
       .array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) }))
-      .refine(({ length }) => length === count, "must have one vector for each text"),
+      .refine(({ length }) => length === count, "must have one vector for each text")
+      .refine(
+        (data) => new Set(data.map(({ embedding }) => embedding.length)).size === 1,
+        "must have vectors of one size",
+      )
+      // Some servers number none of them.
+      .refine(
+        (data) => [1, count].includes(new Set(data.map(({ index }) => index)).size),
+        "must give each vector an index of its own",
+      ),
   });
 
 export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {

@@ -1,14 +1,16 @@
-import { type ChatEngine, callIdFor, type EngineOptions } from "../chat-engine.js";
+import { type ChatEngine, type EngineOptions, withIds } from "../chat-engine.js";
 import { discover } from "../providers/discover.js";
 import { jsonRoute } from "../providers/json-route.js";
-import { Completion, toRequestBody } from "./wire.js";
+import { Completion, isCutOff, toRequestBody, usageOf } from "./wire.js";
 
 /** Chat Completions, as served by OpenAI, Ollama, llama.cpp and vLLM. */
 export function openAiEngine(options: EngineOptions): ChatEngine {
   const { model, local, contextTokens } = options;
   const ask = jsonRoute(options, { path: "chat/completions" }, "chat completion");
   return {
-    ...{ name: model, local, contextTokens },
+    name: model,
+    local,
+    contextTokens,
     discover: () => discover(options, "openai"),
 
     async complete(request) {
@@ -20,12 +22,9 @@ export function openAiEngine(options: EngineOptions): ChatEngine {
       const [{ message, finish_reason: finish }] = choices;
       return {
         text: message.content || (message.refusal ?? ""),
-        calls: message.tool_calls.map((call, n) => ({
-          ...call,
-          id: call.id ?? callIdFor(request, n),
-        })),
-        cutOff: finish === "length" || finish === "content_filter",
-        usage: usage && { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens },
+        calls: withIds(request, message.tool_calls),
+        cutOff: isCutOff(finish),
+        usage: usageOf(usage),
       };
     },
   };

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
+import { type Json, writeJson } from "../protocols/json.js";
+import { believableUsage } from "../usage.js";
 
 /** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */
 export const OpenAiContent = z
@@ -23,7 +25,7 @@ const OpenAiCall = z
   .transform(({ id, function: { name, arguments: given } }) => ({
     id: id || undefined,
     name,
-    arguments: typeof given === "string" ? given : JSON.stringify(given ?? {}),
+    arguments: typeof given === "string" ? given : writeJson(given ?? {}),
   }));
 
 export const OpenAiCalls = z
@@ -42,11 +44,20 @@ const Choice = z.object({
 
 export const Completion = z.object({
   choices: z.tuple([Choice], z.unknown(), "must be a list with a reply in it"),
-  usage: z
-    .object({ prompt_tokens: z.int(), completion_tokens: z.int() })
-    .optional()
-    .catch(undefined),
+  usage: z.unknown().optional(),
 });
+
+export function usageOf(given: unknown) {
+  const usage = given as Json | null | undefined;
+  return believableUsage(usage?.prompt_tokens, usage?.completion_tokens);
+}
+
+/** Servers have their own words for it. */
+const NATURAL_END =
+  /^(|stop|stop_sequence|eos|eos_token|end_turn|tool_calls?|tool_use|function_call)$/i;
+
+/** Any reason but a natural end may be a limit, a filter or an error. */
+export const isCutOff = (finish: string | null | undefined) => !NATURAL_END.test(finish ?? "");
 
 export const functionsOf = (tools: ChatRequest["tools"]) =>
   tools.map(({ name, description, inputSchema: parameters }) => ({

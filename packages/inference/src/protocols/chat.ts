@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { parse, type ToolCall } from "@keelson/core-contracts";
+import { parse, type ToolCall } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
+import { isCutOff, usageOf } from "../openai/wire.js";
 import { type Json, readJson, writeJson } from "./json.js";
 import {
   cutShort,
@@ -19,7 +20,8 @@ import {
 
 const text = z.string().nullish();
 const Call = z.looseObject({
-  ...{ id: text, index: z.int().nullish() },
+  id: text,
+  index: z.int().nullish(),
   function: z.looseObject({ name: text, arguments: z.unknown().optional() }).nullish(),
   custom: z.looseObject({ name: text, input: text }).nullish(),
 });
@@ -35,7 +37,7 @@ const Request = z.looseObject({
   functions: z.null("cannot be judged. Use tools").optional(),
   n: z.literal(1).nullish(),
 });
-const Usage = z.looseObject({ prompt_tokens: z.int(), completion_tokens: z.int() });
+
 const Choice = z.looseObject({
   finish_reason: text,
   message: Message.optional(),
@@ -44,11 +46,6 @@ const Choice = z.looseObject({
 const Reply = z.looseObject({ id: text, choices: z.array(Choice).max(1).nullish() });
 
 const Whole = Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) });
-
-function usageOf(given: unknown) {
-  const usage = Usage.safeParse(given).data;
-  return usage && { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
-}
 
 /** Local servers may leave the id out or repeat it, or give the arguments as an object. */
 function callOf({ id, function: called, custom }: Call): ToolCall {
@@ -69,10 +66,6 @@ function toWire(
     : { ...rest, id, type: "function", function: { ...called, name, arguments: args } };
 }
 
-/** Servers have their own words for it. Any other reason may be a limit, a filter or an error. */
-const NATURAL_END =
-  /^(|stop|stop_sequence|eos|eos_token|end_turn|tool_calls?|tool_use|function_call)$/i;
-
 async function settle(
   review: Review,
   reply: {
@@ -84,7 +77,7 @@ async function settle(
   },
 ) {
   const { finish } = reply;
-  const cutOff = !NATURAL_END.test(finish ?? "");
+  const cutOff = isCutOff(finish);
   const ids = reply.calls.map(({ id }) => id);
   const { calls, notice, extra } = await review({
     id: reply.id ?? undefined,
@@ -148,7 +141,7 @@ async function* stream(
     usage?: unknown;
     last: z.input<typeof Reply>;
   } = { text: "", last: {} };
-  const trailing: Json[] = [];
+  let trailing: Json | undefined;
   let hasRole = false;
 
   for await (const event of events) {
@@ -166,8 +159,8 @@ async function* stream(
       if (!hasRole || notice || tool_calls)
         yield sent({ ...envelope, choices: [{ index: 0, delta, finish_reason: null }] });
       yield sent({ ...envelope, choices: [{ index: 0, delta: {}, finish_reason }], ...extra });
-      if ((request.stream_options as Json | undefined)?.include_usage)
-        yield* trailing.slice(-1).map(sent);
+      if (trailing && (request.stream_options as Json | undefined)?.include_usage)
+        yield sent(trailing);
       return yield event;
     }
 
@@ -180,7 +173,7 @@ async function* stream(
         `The provider failed in mid-stream: ${writeJson(error).slice(0, 500)}`,
       );
     const usage = chunk.usage ?? choice?.usage;
-    if (usage) trailing.push({ ...chunk, choices: [], usage });
+    if (usage) trailing = { ...chunk, choices: [], usage };
     seen.usage = usage ?? seen.usage;
     if (!choice) continue;
 

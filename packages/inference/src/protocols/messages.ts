@@ -1,5 +1,6 @@
-import { parse, type ToolCall } from "@keelson/core-contracts";
+import { parse, type ToolCall } from "@keelson/core-contracts/internal";
 import { z } from "zod";
+import { believableUsage } from "../usage.js";
 import { type Json, readJson, writeJson } from "./json.js";
 import {
   cutShort,
@@ -42,26 +43,24 @@ const Reply = z.looseObject({
   usage: Usage.optional(),
 });
 const Event = z.looseObject({
-  ...{
-    type: z.string(),
-    index: z.int().optional(),
-    message: Reply.partial().optional(),
-    content_block: Block.optional(),
-    usage: Usage.optional(),
-  },
+  type: z.string(),
+  index: z.int().optional(),
+  message: Reply.partial().optional(),
+  content_block: Block.optional(),
+  usage: Usage.optional(),
   delta: z.looseObject({ text, partial_json: text, stop_reason: z.string().nullish() }).optional(),
 });
 type Event = z.input<typeof Event>;
 
 /** Its input tokens leave out what was read from the cache, or written to it. */
 const usageOf = (usage: z.input<typeof Usage> | undefined) =>
-  usage && {
-    inputTokens:
-      (usage.input_tokens ?? 0) +
+  usage &&
+  believableUsage(
+    (usage.input_tokens ?? 0) +
       (usage.cache_read_input_tokens ?? 0) +
       (usage.cache_creation_input_tokens ?? 0),
-    outputTokens: usage.output_tokens ?? 0,
-  };
+    usage.output_tokens ?? 0,
+  );
 
 const blocksOf = (content: string | Block[]): Block[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : content;
@@ -74,7 +73,11 @@ const callOf = ({ id = "", name = "", input }: Block, json = ""): ToolCall => ({
 const isCutOff = (reason?: string | null) =>
   !["tool_use", "end_turn", "stop_sequence", "pause_turn"].includes(reason ?? "");
 const reasonAfter = (reason: string | null | undefined, kept: readonly unknown[]) =>
-  kept.some(Boolean) ? "tool_use" : reason === "tool_use" ? "end_turn" : reason;
+  kept.some(Boolean) && !isCutOff(reason)
+    ? "tool_use"
+    : reason === "tool_use"
+      ? "end_turn"
+      : reason;
 
 export function proposalIn(reply: Json): Proposal {
   const { id, content, stop_reason, usage } = shaped(Reply, reply);

@@ -1,7 +1,7 @@
-import { check, coreFault, type ToolCall } from "@keelson/core-contracts";
+import { check, coreFault, type ToolCall } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
-import type { Usage } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
+import type { Usage } from "../usage.js";
 import { type Json, writeJson } from "./json.js";
 
 /** One message of a request's history, whatever role its protocol dresses it in. */

@@ -8,8 +8,12 @@ import { freeText, textOf } from "./protocol.js";
 
 const text = z.string().nullish();
 export const Item = z.looseObject({
-  ...{ type: text, id: text, role: text },
-  ...{ call_id: text, name: text, namespace: text },
+  type: text,
+  id: text,
+  role: text,
+  call_id: text,
+  name: text,
+  namespace: text,
 });
 export type Item = z.input<typeof Item>;
 

@@ -1,5 +1,6 @@
-import { parse } from "@keelson/core-contracts";
+import { parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
+import { believableUsage } from "../usage.js";
 import { type Json, readJson } from "./json.js";
 import {
   cutShort,
@@ -37,12 +38,12 @@ const Request = z.looseObject({
     .nullish(),
   conversation: z.null("is not supported. Send the history, or previous_response_id").optional(),
 });
-const Usage = z.looseObject({ input_tokens: z.int(), output_tokens: z.int() });
+
 const Reply = z.looseObject({
   id: text,
   status: text,
   output: z.array(Item),
-  usage: Usage.nullish(),
+  usage: z.looseObject({}).nullish(),
 });
 const Event = z.looseObject({
   type: z.string(),
@@ -62,14 +63,13 @@ async function whole(given: Json, review: Review) {
   const { id, output, usage, status } = reply;
   const proposed = output.filter(isCall);
   const { calls, notice, extra } = await review({
-    ...{ id: id ?? undefined, cutOff: (status ?? "completed") !== "completed" },
+    id: id ?? undefined,
+    cutOff: (status ?? "completed") !== "completed",
     text: output
       .flatMap(({ type, content }) => (type === "message" ? textOf(content) : []))
       .join("\n"),
     calls: proposed.map(callOf),
-    usage: usage
-      ? { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens }
-      : undefined,
+    usage: believableUsage(usage?.input_tokens, usage?.output_tokens),
   });
 
   const kept = output.flatMap((item): Item[] => {
@@ -174,7 +174,10 @@ async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterab
 
 /** OpenAI's Responses. */
 export const responses: Protocol = {
-  ...{ name: "responses", path: "responses", whole, stream },
+  name: "responses",
+  path: "responses",
+  whole,
+  stream,
 
   turnsOf(request) {
     parse(Request, request);
@@ -186,7 +189,10 @@ export const responses: Protocol = {
       if (callId !== undefined) {
         const field = resultField(item);
         turns.push({
-          ...{ kind: "result", callId, value: item[field] ?? "", isError: false },
+          kind: "result",
+          callId,
+          value: item[field] ?? "",
+          isError: false,
           replace(value) {
             item[field] = typeof value === "string" ? inPlaceOf(item, value) : value;
           },

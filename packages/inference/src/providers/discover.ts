@@ -10,8 +10,12 @@ const names = z.array(z.string()).optional().catch(undefined);
 
 /** Each server has its own word for a context's size: vLLM, Anthropic, OpenRouter and llama.cpp, in turn. */
 const Listed = z.object({
-  ...{ id: z.string(), owned_by: z.unknown().optional(), supported_parameters: names },
-  ...{ max_model_len: size, max_input_tokens: size, context_length: size },
+  id: z.string(),
+  owned_by: z.unknown().optional(),
+  supported_parameters: names,
+  max_model_len: size,
+  max_input_tokens: size,
+  context_length: size,
   meta: z.object({ n_ctx: size }).optional().catch(undefined),
 });
 

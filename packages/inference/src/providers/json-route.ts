@@ -1,9 +1,10 @@
 import { text } from "node:stream/consumers";
-import { check, parseJsonObject } from "@keelson/core-contracts";
+import { check } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
+import { readJson, writeJson } from "../protocols/json.js";
 import { type Endpoint, type Outbound, urlOf } from "./attempt.js";
-import { isPassing, send } from "./send.js";
+import { isPassing, send, withoutKey } from "./send.js";
 
 export const ANTHROPIC_HEADERS = { "anthropic-version": "2023-06-01" };
 
@@ -21,18 +22,24 @@ export function jsonRoute(
   const who = `The model at ${url.origin}${url.pathname}`;
 
   return async <Reply extends z.ZodType>(schema: Reply, request?: object, signal?: AbortSignal) => {
-    const outbound = { ...route, body: request && JSON.stringify(request), signal };
+    const outbound = { ...route, body: request && writeJson(request), signal, isWhole: true };
     const { status, body } = await send(endpoint, outbound, who);
-    const given = parseJsonObject(await text(body)) ?? {};
+    const given = readJson(await text(body)) ?? {};
+    const said = ErrorBody.safeParse(given).data?.error;
     if (status !== 200) {
-      const said = ErrorBody.safeParse(given).data?.error ?? "no reason given";
       throw inferenceFault(
         [400, 413, 422].includes(status) ? "model_input_refused" : "model_refused",
-        `${who} answered ${status}: ${said.slice(0, 300)}. ${adviceFor(status)}`,
+        `${who} answered ${status}: ${said?.slice(0, 300) ?? "no reason given"}. ${adviceFor(status)}`,
       );
     }
     const reply = check(schema, given);
     if (reply.ok) return reply.value;
+    // A server that has begun its reply to keep the connection open can no longer change the status.
+    if (said !== undefined)
+      throw inferenceFault(
+        "model_refused",
+        `${who} failed: ${withoutKey(said, endpoint).slice(0, 300)}`,
+      );
     throw inferenceFault(
       "model_reply_invalid",
       `${who} sent no ${what}: ${reply.message} Check baseUrl.`,

@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts";
+import type { Clock } from "@keelson/core-contracts/internal";
 import type { Api, Plan, Route } from "../routing/plan.js";
 import { createRouter, type Router } from "../routing/router.js";
 import type { Answer, Endpoint, Outbound } from "./attempt.js";
@@ -25,7 +25,7 @@ export interface Providers extends Router<Provider & Route> {
 }
 
 /** Providers that are asked in their own protocols, in the order in which they are given. */
-export function createProviders(providers: readonly Provider[], now: Clock): Providers {
+export function createProviders(providers: readonly Provider[], now: Clock = Date.now): Providers {
   const routes = providers.map((provider) => {
     const { protocol = "openai", apis = APIS[protocol] } = provider;
     return { ...provider, apis, discover: () => discover(provider, protocol) };

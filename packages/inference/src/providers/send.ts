@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { codeOf, pause } from "@keelson/core-contracts";
+import { codeOf, pause } from "@keelson/core-contracts/internal";
 import { type Answer, attempt, type Endpoint, keyOf, type Outbound } from "./attempt.js";
 
 const FIRST_WAIT_MS = 250;
@@ -18,7 +18,8 @@ export async function send(endpoint: Endpoint, outbound: Outbound, who: string):
     try {
       const answer = await attempt(endpoint, outbound, who);
       if (answer.status < 300) return answer;
-      const failure = await readFailure(answer, keyOf(endpoint));
+      // Reading it frees the connection.
+      const failure = { ...answer, body: asBody(withoutKey(await text(answer.body), endpoint)) };
       wait = retryAfter(answer.headers["retry-after"]) ?? wait;
       const isFinal = !isPassing(answer.status) || answer.headers["x-should-retry"] === "false";
       if (isFinal || isLast || wait > MAX_WAIT_MS) return failure;
@@ -35,10 +36,10 @@ export async function* asBody(whole: string): AsyncIterable<string> {
   yield whole;
 }
 
-/** Reading it frees the connection. Providers repeat a key that they refuse. */
-async function readFailure(answer: Answer, key: string | undefined): Promise<Answer> {
-  const said = await text(answer.body);
-  return { ...answer, body: asBody(key ? said.replaceAll(key, "[key]") : said) };
+/** Providers repeat a key that they refuse. */
+export function withoutKey(said: string, endpoint: Endpoint): string {
+  const key = keyOf(endpoint);
+  return key ? said.replaceAll(key, "[key]") : said;
 }
 
 function retryAfter(given = ""): number | undefined {

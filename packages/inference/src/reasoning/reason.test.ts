@@ -20,8 +20,11 @@ it("returns proposals under the labels of its context, and offers the model no t
   const context = [{ text: "A page.", origin: "external", sensitivity: "private" }];
 
   expect(await reason(engine, { function: plan, objective: "Ship.", context })).toMatchObject({
-    ...{ outcome: "proposed", proposals: [{ step: "Test." }], attempts: 1 },
-    ...{ origin: "external", sensitivity: "private" },
+    outcome: "proposed",
+    proposals: [{ step: "Test." }],
+    attempts: 1,
+    origin: "external",
+    sensitivity: "private",
   });
   expect(requests).toMatchObject([{ tools: [], sensitivity: "private" }]);
 });

@@ -6,9 +6,10 @@ import {
   parseJsonObject,
   type Sensitivity,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { ChatEngine, ChatMessage, Usage } from "../chat-engine.js";
+import type { ChatEngine, ChatMessage } from "../chat-engine.js";
+import type { Usage } from "../usage.js";
 
 const MAX_REPAIRS = 2;
 
@@ -95,8 +96,11 @@ export async function reason<Proposal>(
   }
 }
 
-/** Models think aloud first, and put JSON in a fence. */
+/** Models think aloud first, and put JSON in a fence. The JSON may itself quote the tag that ends the thinking. */
 function objectIn(text: string) {
-  const said = text.split("</think>").at(-1) ?? "";
-  return parseJsonObject(said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1));
+  const end = text.lastIndexOf("}") + 1;
+  const afterThinking = [...text.matchAll(/<\/think>/g)].slice(0, 10).map(({ index }) => index);
+  return [0, ...afterThinking]
+    .map((start) => parseJsonObject(text.slice(text.indexOf("{", start), end)))
+    .find((found) => found !== undefined);
 }

@@ -1,4 +1,4 @@
-import { isWithin, type Sensitivity } from "@keelson/core-contracts";
+import { isWithin, type Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Api = z.enum(["chat", "responses", "messages", "embeddings"]);

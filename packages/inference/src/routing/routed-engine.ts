@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts";
+import type { Clock } from "@keelson/core-contracts/internal";
 import type { ChatEngine } from "../chat-engine.js";
 import { tokensIn } from "./plan.js";
 import { createRouter } from "./router.js";
@@ -18,7 +18,9 @@ export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.n
         : `${engine.name} (${at + 1})`,
     apis: ["chat" as const],
     useModel: engine.name,
-    ...{ local: engine.local, contextTokens: engine.contextTokens, discover: engine.discover },
+    local: engine.local,
+    contextTokens: engine.contextTokens,
+    discover: engine.discover,
   }));
   const router = createRouter(routes, now);
 
@@ -39,11 +41,10 @@ export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.n
         order,
         tools: tools.length > 0,
       });
-      return router.follow(plan, async ({ engine, name }) => ({
-        ...(await engine.complete(request)),
-        plan,
-        route: name,
-      }));
+      return router.follow(plan, async ({ engine, name }) => {
+        const { text = "", calls = [], cutOff = false, ...rest } = await engine.complete(request);
+        return { ...rest, text, calls, cutOff, plan, route: name };
+      });
     },
   };
 }

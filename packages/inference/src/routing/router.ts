@@ -1,4 +1,4 @@
-import { type Clock, Fault } from "@keelson/core-contracts";
+import { type Clock, Fault } from "@keelson/core-contracts/internal";
 import { noRoute } from "./no-route.js";
 import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from "./plan.js";
 
@@ -27,12 +27,15 @@ export interface Router<Way extends Route> {
 }
 
 export function createRouter<Way extends Route>(routes: readonly Way[], now: Clock): Router<Way> {
+  /** A time that lies ahead means that the clock has been set back, and must not be waited for. */
+  const isRecent = (time: number, withinMs: number) => Math.abs(now() - time) < withinMs;
+
   /** Requests that failed in a row. Once a circuit has been open, one more failure opens it again. */
   const health = new Map<string, { failures: number; at: number }>();
   const failing = (openMs = OPEN_MS) =>
     new Set(
       [...health].flatMap(([name, { failures, at }]) =>
-        failures >= FAILURES_TO_OPEN && now() - at < openMs ? name : [],
+        failures >= FAILURES_TO_OPEN && isRecent(at, openMs) ? name : [],
       ),
     );
   function note({ name }: Route, setback: Setback | undefined) {
@@ -58,7 +61,7 @@ export function createRouter<Way extends Route>(routes: readonly Way[], now: Clo
       const stated = { ...need, sensitivity: "public" } as const;
       const hasChoice =
         planRoutes(routes, stated, { failing: new Set(), discovered: new Map() }).routes.length > 1;
-      if (hasChoice && (!survey || now() - survey.at >= DISCOVERED_MS))
+      if (hasChoice && (!survey || !isRecent(survey.at, DISCOVERED_MS)))
         survey = { at: now(), discovered: askAll() };
       const discovered = (hasChoice && (await survey?.discovered)) || new Map();
       const plan = planRoutes(routes, need, { failing: failing(), discovered });

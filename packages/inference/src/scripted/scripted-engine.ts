@@ -1,4 +1,4 @@
-import { type ChatEngine, type ChatRequest, callIdFor } from "../chat-engine.js";
+import { type ChatEngine, type ChatRequest, withIds } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 
 export interface ScriptedReply {
@@ -24,12 +24,15 @@ export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
       }
 
       const reply = typeof turn === "function" ? await turn(request) : turn;
-      const calls = (reply.calls ?? []).map(({ name, arguments: given }, index) => ({
-        id: callIdFor(request, index),
+      const calls = (reply.calls ?? []).map(({ name, arguments: given }) => ({
         name,
         arguments: typeof given === "string" ? given : JSON.stringify(given),
       }));
-      return { text: reply.text ?? "", calls, cutOff: reply.cutOff ?? false };
+      return {
+        text: reply.text ?? "",
+        calls: withIds(request, calls),
+        cutOff: reply.cutOff ?? false,
+      };
     },
   };
 }

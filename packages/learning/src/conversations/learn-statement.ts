@@ -1,7 +1,7 @@
-import { sha256, weakestOrigin } from "@keelson/core-contracts";
+import { sha256, weakestOrigin } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { rememberLearned, UserMessage } from "@keelson/memory";
+import { rememberLearned, UserMessage } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
 import { sourcesNow } from "../sources.js";
@@ -40,7 +40,12 @@ export async function learnStatement(
     isSuggested || DESTINATION.test(text) ? "agent" : "user",
   );
   const statement = {
-    ...{ project, type, text, quote, conversation, sources: [id] },
+    project,
+    type,
+    text,
+    quote,
+    conversation,
+    sources: [id],
     idempotencyKey: sha256(`${id} ${quote}`),
   };
   const reason = isSuggested ? "A model suggested it from a message." : "Learned from a message.";

@@ -1,4 +1,4 @@
-import { type MemoryType, sentencesOf } from "@keelson/memory";
+import { type MemoryType, sentencesOf } from "@keelson/memory/internal";
 
 /* Which of a user's sentences are meant to last. It is strict, since a sentence that is missed can still be recalled as a message. */
 

@@ -1,8 +1,8 @@
-import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
-import { noModel } from "@keelson/execution";
+import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
+import { noModel } from "@keelson/execution/internal";
 import { reason } from "@keelson/inference";
-import { coverage, list, lockProjects } from "@keelson/memory";
-import { contentTerms } from "@keelson/retrieval";
+import { coverage, list, lockProjects } from "@keelson/memory/internal";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";

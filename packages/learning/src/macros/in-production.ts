@@ -1,16 +1,15 @@
-import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
-import { isByMacro, pastRuns, type Shortcut, type Turn } from "@keelson/execution";
-import { onlyReads } from "@keelson/safety";
+import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
+import { isByMacro, pastRuns, type Shortcut, type Turn } from "@keelson/execution/internal";
+import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
 import { compile } from "./compile.js";
 import { standingIn } from "./following/next-turn.js";
-import { replay } from "./following/replay.js";
+import { GOING_ON_MS, replay } from "./following/replay.js";
 import { beatsOf } from "./following/scene.js";
 import { macrosOf, type Shelved } from "./shelf.js";
 
 /** How many of the latest runs are read, and in how many of those a macro is tried. */
 const [MAX_READ, MAX_TRIED] = [5000, 100];
-const GOING_ON_MS = 3_600_000;
 
 export const isVersion = ({ macro }: Shelved, { id, version }: ArtifactRef) =>
   macro.id === id && macro.version === version;

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts/internal";
 import { defineWorkflow, type Workflow } from "@keelson/execution";
 import { callOf, compile, FIRST, type Nested } from "./compile.js";
 import type { IsRead } from "./following/scene.js";

@@ -5,8 +5,8 @@ import {
   ProjectField,
   prose,
   requirePermission,
-} from "@keelson/core-contracts";
-import { Account, type AgentDeps, Attached, recordedTurns } from "@keelson/execution";
+} from "@keelson/core-contracts/internal";
+import { Account, type AgentDeps, Attached, recordedTurns } from "@keelson/execution/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { compile } from "./compile.js";

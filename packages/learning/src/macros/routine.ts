@@ -32,7 +32,8 @@ export type Binding = z.infer<typeof Binding>;
 
 const Equal = z.strictObject({
   is: z.enum(["equal", "unequal"]),
-  ...{ path: z.string(), value: z.union([z.string(), z.boolean()]) },
+  path: z.string(),
+  value: z.union([z.string(), z.boolean()]),
 });
 
 /**

@@ -5,8 +5,8 @@ import {
   parseJsonObject,
   type ToolArguments,
   type ToolDescription,
-} from "@keelson/core-contracts";
-import { type Account, type AgentDeps, runWorkflow } from "@keelson/execution";
+} from "@keelson/core-contracts/internal";
+import { type Account, type AgentDeps, runWorkflow } from "@keelson/execution/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import { saidIn } from "./following/said.js";
@@ -50,7 +50,9 @@ export async function runByHand(
 
   const words = saidIn(said);
   const start = {
-    ...{ project, origin: macro.origin, workflow: asWorkflow(nested, isRead, names) },
+    project,
+    origin: macro.origin,
+    workflow: asWorkflow(nested, isRead, names),
     inputs: { arguments: typedFor(tools.get(nested.after), given), said: words, lately: words },
   };
   const account = await runWorkflow(agent, caller, start, trial);

@@ -1,6 +1,6 @@
-import { type Caller, isWithin, requireScope } from "@keelson/core-contracts";
-import { unnarrowed } from "@keelson/execution";
-import { onlyReads } from "@keelson/safety";
+import { type Caller, isWithin, requireScope } from "@keelson/core-contracts/internal";
+import { unnarrowed } from "@keelson/execution/internal";
+import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import type { Nested } from "./compile.js";

@@ -1,4 +1,4 @@
-import { type ArtifactRef, FULL_GRANT, type Sensitivity } from "@keelson/core-contracts";
+import { type ArtifactRef, FULL_GRANT, type Sensitivity } from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import type { LearningDeps } from "../deps.js";
@@ -38,7 +38,11 @@ export async function saveMacro(
   const origin = body.hints.length + body.plan.length > 0 ? "external" : "agent";
   const labels = { project, origin, sensitivity } as const;
   const { artifact } = await artifacts.put(tx, MacroKind, {
-    ...{ id, ...labels, body, status, provenance: { actor } },
+    id,
+    ...labels,
+    body,
+    status,
+    provenance: { actor },
     uses: uses.map(({ id, version, digest }) => ({ id, version, digest })),
     version: body.demotion ? "patch" : undefined,
   });

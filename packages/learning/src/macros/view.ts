@@ -1,5 +1,5 @@
-import { toIso } from "@keelson/core-contracts";
-import { macroTurns } from "@keelson/execution";
+import { toIso } from "@keelson/core-contracts/internal";
+import { macroTurns } from "@keelson/execution/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { Outline, outlineOf, savingsInWords, stepsInWords, summaryOf } from "./describe.js";
@@ -11,7 +11,10 @@ import type { Shelved } from "./shelf.js";
 const SAVED_DAYS = 30;
 
 export const MacroSummary = z.object({
-  ...{ id: z.string(), name: z.string(), version: z.string(), status: MacroStatus },
+  id: z.string(),
+  name: z.string(),
+  version: z.string(),
+  status: MacroStatus,
   demotion: Demotion.optional(),
   after: z.string().describe("The tool whose result sets it off."),
   summary: z.string(),
@@ -55,10 +58,17 @@ export function summarise({
   const writesIn = ({ steps, children }: typeof nested): boolean =>
     steps.some(({ tool }) => !isRead(tool)) || children.some(writesIn);
   return {
-    ...{ id, name: body.name, version, status: demotion ? "demoted" : "validated", demotion },
-    ...{ after: body.after, summary: body.summary ?? summaryOf(body), writes: writesIn(nested) },
+    id,
+    name: body.name,
+    version,
+    status: demotion ? "demoted" : "validated",
+    demotion,
+    after: body.after,
+    summary: body.summary ?? summaryOf(body),
+    writes: writesIn(nested),
     captures: body.plan.length > 0 ? "plan" : body.hints.length > 0 ? "hints" : "calls",
-    ...{ wouldSave: savingsInWords(body.savings), savings: body.savings },
+    wouldSave: savingsInWords(body.savings),
+    savings: body.savings,
   };
 }
 
@@ -67,15 +77,13 @@ export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
   const outline = outlineOf(nested, isRead);
   const { hints, plan, skills, entities, minedFrom, examples, validatedAt, takes } = macro.body;
   return {
-    ...{
-      ...summarise(shelved),
-      steps: stepsInWords(outline),
-      outline,
-      hints,
-      plan,
-      minedFrom,
-      examples,
-    },
+    ...summarise(shelved),
+    steps: stepsInWords(outline),
+    outline,
+    hints,
+    plan,
+    minedFrom,
+    examples,
     children: nested.children.map(({ name }) => name).filter((name) => name !== nested.name),
     skills: skills.map(({ name, version }) => `${name}@${version}`),
     entities: Object.keys(entities),

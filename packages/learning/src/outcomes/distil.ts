@@ -1,5 +1,5 @@
 import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { areAlike, type Situation } from "./situation.js";
 
 /** The words of a text that another has too, with … for each stretch that it has not. */

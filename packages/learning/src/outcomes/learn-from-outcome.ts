@@ -1,7 +1,13 @@
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent } from "@keelson/event-store";
-import { readPastRun } from "@keelson/execution";
-import { KEEPER, remember, type StoredMemory, type Witness, withdrawRun } from "@keelson/memory";
+import { readPastRun } from "@keelson/execution/internal";
+import {
+  KEEPER,
+  remember,
+  type StoredMemory,
+  type Witness,
+  withdrawRun,
+} from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
 import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
@@ -121,6 +127,9 @@ function isOfCause({ body }: StoredMemory, { evidence, error }: Situation): bool
 }
 
 const witnessOf = ({ run, outcome, origin }: Situation): Witness => ({
-  ...{ actor: run.actor, origin, at: outcome.event.time, run: run.id },
+  actor: run.actor,
+  origin,
+  at: outcome.event.time,
+  run: run.id,
   skills: run.skills.map(({ id, version }) => ({ id, version })),
 });

@@ -1,8 +1,8 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
-import { readPastRun } from "@keelson/execution";
-import { KEEPER, memoriesFiledUnder } from "@keelson/memory";
+import { readPastRun } from "@keelson/execution/internal";
+import { KEEPER, memoriesFiledUnder } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
 import { areAlike, type Situation, situationOf } from "./situation.js";

@@ -1,6 +1,6 @@
-import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts";
-import type { Outcome, PastRun } from "@keelson/execution";
-import { contentTerms } from "@keelson/retrieval";
+import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts/internal";
+import type { Outcome, PastRun } from "@keelson/execution/internal";
+import { contentTerms } from "@keelson/retrieval/internal";
 
 /** A verified run, cut down to what a lesson is made of. */
 export interface Situation {
@@ -39,7 +39,9 @@ export function situationOf(run: PastRun | undefined): Situation | undefined {
   const failed = outcome.isSuccess ? undefined : calls.findLast(({ answer }) => answer?.isError);
 
   return {
-    ...{ run, outcome, task: task.slice(0, MAX_CHARACTERS) },
+    run,
+    outcome,
+    task: task.slice(0, MAX_CHARACTERS),
     origin: weakestOrigin("agent", asked?.origin ?? "agent", outcome.event.origin),
     tools,
     approach: stableId(

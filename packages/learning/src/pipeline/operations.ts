@@ -1,5 +1,5 @@
-import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts";
-import { itemsWithIds, Receipt } from "@keelson/memory";
+import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts/internal";
+import { itemsWithIds, Receipt } from "@keelson/memory/internal";
 import { z } from "zod";
 import { suggestFrom } from "../conversations/suggest.js";
 import type { LearningDeps } from "../deps.js";

@@ -1,5 +1,5 @@
 import { type Caller, Fault, FULL_GRANT, type Origin } from "@keelson/core-contracts";
-import { KEEPER, type Receipt } from "@keelson/memory";
+import { KEEPER, type Receipt } from "@keelson/memory/internal";
 import { z } from "zod";
 
 /** Why something taught nothing. */

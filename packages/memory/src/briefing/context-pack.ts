@@ -1,4 +1,4 @@
-import { ProjectField, prose } from "@keelson/core-contracts";
+import { ProjectField, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import type { Item } from "../reading/item.js";

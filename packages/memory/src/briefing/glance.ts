@@ -1,11 +1,12 @@
-import { Name, ProjectField } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { Name, ProjectField } from "@keelson/core-contracts/internal";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import type { Item } from "../reading/item.js";
 import { recall } from "../reading/recall.js";
 import { closestSentence, normalised } from "../text/sentences.js";
+import { MAX_MESSAGE_LENGTH } from "../writing/messages.js";
 import { pack, QUOTED_AS_DATA } from "./pack.js";
 import { lineFor } from "./quote.js";
 
@@ -36,7 +37,8 @@ export async function glance(
     (await recall(from, { query, project, kind, limit: 10 }, { without, ignoring: MODELS }))
       .results;
 
-  const seen = new Set([normalised(prompt)]);
+  // Nothing that is stored can be the same as a longer prompt.
+  const seen = new Set([normalised(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
   const bears = ({ kind, text }: Item) => {
     // "Run the tests" was said before, and tells nothing.
     if (kind === "message" && contentTerms(text).length < 4) return false;

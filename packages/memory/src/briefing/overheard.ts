@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { localDay } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf } from "../indexing/find.js";

@@ -1,4 +1,4 @@
-import { isTrusted, localDay } from "@keelson/core-contracts";
+import { isTrusted, localDay } from "@keelson/core-contracts/internal";
 import type { Item, Related } from "../reading/item.js";
 import { clip } from "../text/sentences.js";
 

@@ -1,4 +1,4 @@
-import { localDay, localInstant, ProjectField } from "@keelson/core-contracts";
+import { localDay, localInstant, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -6,7 +6,7 @@ import { browse } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
-import { waitingIn } from "../reviewing/review.js";
+import { waitingIn } from "../reviewing/waiting.js";
 import { conversationLines, cuesIn, recentMessages } from "./overheard.js";
 import { pack, QUOTED_AS_DATA, type Section } from "./pack.js";
 import { lineFor, mention, quoted } from "./quote.js";

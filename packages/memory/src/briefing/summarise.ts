@@ -1,6 +1,7 @@
-import { isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts";
+import { codeOf, isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts/internal";
 import type { Item } from "../reading/item.js";
 import { clip } from "../text/sentences.js";
+import { waitForModel } from "../wait-for-model.js";
 import { quoted } from "./quote.js";
 
 /** As much of a chat engine as a brief needs. */
@@ -45,16 +46,20 @@ export async function summarise(
   if (read.length === 0 || waitSeconds === 0)
     return { skipped: "The model was not asked for a summary." };
 
-  const timeout = AbortSignal.timeout(Math.ceil(waitSeconds * 1000));
   try {
-    const { text } = await model.complete({
-      messages: [
-        { role: "system", text: PROMPT },
-        { role: "user", text: read.map(({ line }) => line).join("\n") },
-      ],
-      tools: [],
-      signal: AbortSignal.any(cancelled ? [timeout, cancelled] : [timeout]),
-    });
+    const transcript = read.map(({ line }) => line).join("\n");
+    const { text } = await waitForModel(
+      { name: "model", seconds: waitSeconds, signal: cancelled },
+      (signal) =>
+        model.complete({
+          messages: [
+            { role: "system", text: PROMPT },
+            { role: "user", text: transcript },
+          ],
+          tools: [],
+          signal,
+        }),
+    );
     if (text.trim() === "") return { skipped: "The model gave no summary." };
     return {
       line: `${quoted(text, 1500)} (origin ${weakestOrigin("agent", ...read.map(({ origin }) => origin))})`,
@@ -62,7 +67,7 @@ export async function summarise(
   } catch (error) {
     cancelled?.throwIfAborted();
     return {
-      skipped: `The model gave no summary${timeout.aborted ? ` within ${waitSeconds} seconds.` : `: ${messageOf(error)}`}`,
+      skipped: `The model gave no summary${codeOf(error) === "model_slow" ? ` within ${waitSeconds} seconds.` : `: ${messageOf(error)}`}`,
     };
   }
 }

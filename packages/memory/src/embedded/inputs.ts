@@ -1,4 +1,4 @@
-import { Id, Name, ProjectName, prose } from "@keelson/core-contracts";
+import { Id, Name, ProjectName, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Metadata } from "../model/labels.js";
 import { ChatRole } from "../model/messages.js";
@@ -21,14 +21,20 @@ const text = prose(10_000);
 /** OpenAI's and Anthropic's messages both hold text, or a list of parts of which some are text. */
 const Parts = z
   .array(z.object({ type: z.string().optional(), text: z.string().optional() }))
-  .transform((parts) => parts.flatMap((part) => part.text ?? []).join("\n"));
+  .transform((parts) =>
+    parts.flatMap(({ type, text }) => (type === "reasoning" ? [] : (text ?? []))).join("\n"),
+  );
+
+const Content = z
+  .union([z.string(), Parts], "must be text or a list of parts")
+  .nullish()
+  .pipe(z.string().max(100_000).nullish());
 
 export const Message = z.object({
   role: ChatRole,
-  content: z
-    .union([z.string(), Parts], "must be text or a list of parts")
-    .nullish()
-    .pipe(z.string().max(10_000).nullish()),
+  content: Content,
+  /** The AI SDK's word for it, in a user interface's messages. */
+  parts: Content,
   name: Name.optional(),
 });
 

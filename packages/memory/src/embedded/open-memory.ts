@@ -6,8 +6,8 @@ import {
   OWNER,
   type Page,
   parse,
-} from "@keelson/core-contracts";
-import { type Database, eraseAcross, scrubAcross } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { type Database, eraseAcross, scrubAcross } from "@keelson/database/internal";
 import type { z } from "zod";
 import type { MemoryDeps, Writing } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
@@ -26,16 +26,18 @@ import type { Statement } from "../writing/statement.js";
 import { Added, Given, Listed, type Message, Opened, Searched, Whose } from "./inputs.js";
 import { openStores } from "./open-stores.js";
 
+export type MemoryOptions = z.input<typeof Opened> & Pick<MemoryDeps, "embedder" | "reranker">;
+export type AddOptions = z.input<typeof Added>;
+export type SearchOptions = z.input<typeof Searched>;
+export type ListOptions = z.input<typeof Listed>;
+
 /** Memory alone, for a program that embeds it. With an `endUser`, a call reaches no other's. */
 export interface EmbeddedMemory {
   /** Stores a statement, or each thing that a user or an assistant said. Returns what is stored. */
-  add(
-    said: string | readonly z.input<typeof Message>[],
-    options?: z.input<typeof Added>,
-  ): Promise<Item[]>;
+  add(said: string | readonly z.input<typeof Message>[], options?: AddOptions): Promise<Item[]>;
   /** Searches the end user's memories, and those that were added for nobody in particular. */
-  search(query: string, options?: z.input<typeof Searched>): Promise<RecallResult[]>;
-  list(options?: z.input<typeof Listed>): Promise<Page<Item>>;
+  search(query: string, options?: SearchOptions): Promise<RecallResult[]>;
+  list(options?: ListOptions): Promise<Page<Item>>;
   get(id: string, options?: z.input<typeof Whose>): Promise<Item>;
   /** Changes the text, or replaces the metadata. The id stays. */
   update(
@@ -57,7 +59,7 @@ const callerFor = (endUser: string | undefined): Caller =>
 /** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
 export async function openMemory(
   place: string | Database,
-  options: z.input<typeof Opened> & Pick<MemoryDeps, "embedder" | "reranker"> = {},
+  options: MemoryOptions = {},
 ): Promise<EmbeddedMemory> {
   const { embedder, reranker, ...rest } = options;
   const { project } = parse(Opened, rest);
@@ -67,11 +69,12 @@ export async function openMemory(
   const memory = createMemory(deps);
   const { reading } = memory;
   // There is no background here. What cannot be embedded now is found by its words, until the next write.
+  const embed = () =>
+    fillVectors(deps).catch((error) => process.emitWarning(messageOf(error), "KeelsonWarning"));
+  await embed();
   const writing: Memory["writing"] = async (caller, work) => {
     const result = await memory.writing(caller, work);
-    await fillVectors(deps).catch((error) =>
-      process.emitWarning(messageOf(error), "KeelsonWarning"),
-    );
+    await embed();
     return result;
   };
 
@@ -172,7 +175,8 @@ export async function openMemory(
 function statementsIn(said: unknown): Omit<Statement, "project">[] {
   if (!Array.isArray(said)) return [parse(Given.text, { text: said })];
   return parse(Given.messages, { messages: said }).messages.flatMap(
-    ({ content: text, name, ...message }) => {
+    ({ content, parts, name, ...message }) => {
+      const text = content ?? parts;
       const role = roleOf(message.role);
       if (role === "runtime" || !text?.trim()) return [];
       const origin = role === "assistant" ? "agent" : undefined;

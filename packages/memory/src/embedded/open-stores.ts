@@ -1,5 +1,5 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds } from "@keelson/core-contracts";
+import { createIds } from "@keelson/core-contracts/internal";
 import { type Database, migrate, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import { createTextIndex } from "@keelson/retrieval";

@@ -1,9 +1,9 @@
 import type { Embedder } from "@keelson/inference";
-import { analyse, type Search } from "@keelson/retrieval";
-import { memoryFault } from "../faults.js";
+import { analyse, type Search } from "@keelson/retrieval/internal";
+import { waitForModel } from "../wait-for-model.js";
 
 /** Recall does not wait long for an embedder, since it can do without one. */
-const WAIT_MS = 5000;
+const WAIT = { name: "embedder", seconds: 5 };
 
 export function queryEmbedding(embedder: Embedder, query: string): NonNullable<Search["embed"]> {
   return async (speakers) => {
@@ -13,12 +13,9 @@ export function queryEmbedding(embedder: Embedder, query: string): NonNullable<S
       .replace(/([\p{L}\p{M}]+)(['’]s)?/gu, (word, name, possessive) =>
         speakers.includes(analyse(name).join(" ")) ? (possessive ? "my" : "I") : word,
       );
-    const timeout = AbortSignal.timeout(WAIT_MS);
-    const [vector = []] = await embedder.embed([text], "query", timeout).catch((error) => {
-      throw timeout.aborted
-        ? memoryFault("embedder_slow", `The embedder did not answer in ${WAIT_MS / 1000} s.`)
-        : error;
-    });
+    const [vector = []] = await waitForModel(WAIT, (signal) =>
+      embedder.embed([text], "query", signal),
+    );
     return { model: embedder.name, vector, minSimilarity: embedder.minSimilarity ?? 0.3 };
   };
 }

@@ -1,7 +1,8 @@
-import { codeOf, isWithin } from "@keelson/core-contracts";
-import type { Embedder, Preparation } from "@keelson/inference";
-import { digestOf, type Entry, type Space } from "@keelson/retrieval";
+import { codeOf, isWithin } from "@keelson/core-contracts/internal";
+import type { Embedder, Preparation } from "@keelson/inference/internal";
+import { digestOf, type Entry, type Space } from "@keelson/retrieval/internal";
 import type { MemoryDeps } from "../deps.js";
+import { memoryFault } from "../faults.js";
 import { entriesOf } from "../indexing/entries.js";
 import { passagesOf } from "../indexing/passages.js";
 import { loadRecords } from "../model/records.js";
@@ -15,9 +16,20 @@ export interface Filling extends Preparation {
   readonly atMost?: number;
 }
 
+/** Vectors are matched with their texts by position, so with one missing the rest would be misfiled. */
+async function embedAll(embedder: Embedder, texts: string[], signal?: AbortSignal) {
+  const vectors = texts.length > 0 ? await embedder.embed(texts, "document", signal) : [];
+  if (vectors?.length === texts.length && vectors.every((vector) => vector?.length > 0))
+    return vectors;
+  throw memoryFault(
+    "vectors_missing",
+    `The embedder ${embedder.name} did not give one vector for each text. Check its server.`,
+  );
+}
+
 /** A provider does not say how long its vectors are, and can change that under one name. */
 async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
-  const [vector] = await embedder.embed(["size"], "document", signal);
+  const [vector] = await embedAll(embedder, ["size"], signal);
   return { model: embedder.name, dimensions: vector?.length ?? 0 };
 }
 
@@ -64,7 +76,7 @@ async function embedEach(
   signal?: AbortSignal,
 ): Promise<(ArrayLike<number> | undefined)[]> {
   try {
-    return await embedder.embed(texts, "document", signal);
+    return await embedAll(embedder, texts, signal);
   } catch (error) {
     if (codeOf(error) !== "model_input_refused") throw error;
     // If it now refuses everything, this throws, and nothing is given up on.

@@ -1,16 +1,18 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { Reranker } from "@keelson/inference";
-import { type Found, type Stage, stage } from "@keelson/retrieval";
+import { type Found, type Stage, stage } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { idsOf } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
 import { clip } from "../text/sentences.js";
+import { waitForModel } from "../wait-for-model.js";
 
 /** How many of the best results a cross-encoder reads. */
 export const RERANKED = 30;
 /** Its first place adds this much to a score, of which the best by words is about 1. */
 const WEIGHT = 1;
 const HALF_RANK = 5;
+const WAIT = { name: "reranker", seconds: 30 };
 
 /** Adds a cross-encoder's ranking to the scores. It cannot see speakers' turns or dates, so it does not replace them. */
 export async function rerank(
@@ -28,8 +30,17 @@ export async function rerank(
     return speaker + clip(record?.body.text.slice(start, end) ?? "", 1200, query);
   });
 
+  const skipped = (note: string) => ({
+    hits,
+    stage: { stage: "cross_encoder", status: "skipped", note } as const,
+  });
+
   try {
-    const scores = await reranker.score(query.slice(0, 500), texts);
+    const scores = await waitForModel(WAIT, (signal) =>
+      reranker.score(query.slice(0, 500), texts, signal),
+    );
+    if (scores.length !== texts.length || !scores.every(Number.isFinite))
+      return skipped("The reranker did not give one score for each text.");
     const judged = read
       .map((hit, at) => ({ hit, own: scores[at] ?? 0 }))
       .sort((a, b) => b.own - a.own);
@@ -45,6 +56,6 @@ export async function rerank(
       ),
     };
   } catch (error) {
-    return { hits, stage: { stage: "cross_encoder", status: "skipped", note: messageOf(error) } };
+    return skipped(messageOf(error));
   }
 }

@@ -1,4 +1,4 @@
-import { Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ForeignId, ifGiven, type JsonRecord } from "../importing/format.js";
 import { recordsIn } from "../importing/records-in.js";

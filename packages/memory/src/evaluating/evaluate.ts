@@ -2,9 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
-import { coreFault, Path, ProjectField, toIso } from "@keelson/core-contracts";
+import { coreFault, Path, ProjectField, toIso } from "@keelson/core-contracts/internal";
 import { draft, payloadOf } from "@keelson/event-store";
-import type { Preparation } from "@keelson/inference";
+import type { Preparation } from "@keelson/inference/internal";
 import { z } from "zod";
 import { type Reading, reading, within } from "../deps.js";
 import { openStores } from "../embedded/open-stores.js";
@@ -25,9 +25,9 @@ export const Evaluation = z.strictObject({
 });
 export type Evaluation = z.output<typeof Evaluation>;
 
-export const Receipt = z.object({ id: z.string(), time: z.string(), ...Measured.shape });
+export const EvaluationReceipt = z.object({ id: z.string(), time: z.string(), ...Measured.shape });
 
-export const Evaluated = Receipt.extend({
+export const Evaluated = EvaluationReceipt.extend({
   misses: z
     .array(z.object({ place: z.string(), query: z.string(), missing: z.array(z.string()) }))
     .describe("The first 100 questions that fell short. They are not stored."),
@@ -73,13 +73,11 @@ export async function evaluate(
     );
 
   const measured: Measured = {
-    ...{
-      file: basename(path),
-      limit,
-      ignoring,
-      embedder: embedder?.name ?? null,
-      reranker: reranker?.name ?? null,
-    },
+    file: basename(path),
+    limit,
+    ignoring,
+    embedder: embedder?.name ?? null,
+    reranker: reranker?.name ?? null,
     ...summaryOf(answers),
     skipped: [...new Set(answers.flatMap(({ skipped }) => skipped))],
   };
@@ -169,7 +167,7 @@ async function withStoreFor(
 export async function listReceipts(
   { journal, reader, caller }: Reading,
   project: string,
-): Promise<z.infer<typeof Receipt>[]> {
+): Promise<z.infer<typeof EvaluationReceipt>[]> {
   const { items } = await journal.query(reader, caller.grant, {
     project,
     types: [RecallEvaluated.type],

@@ -1,4 +1,4 @@
-import { batches, isWithin } from "@keelson/core-contracts";
+import { batches, isWithin } from "@keelson/core-contracts/internal";
 import {
   MAX_MESSAGE_LENGTH,
   messageDraft,

@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { REDACTED } from "@keelson/artifact-store";
-import { coreFault, FULL_GRANT, messageOf, requireScope, stableId } from "@keelson/core-contracts";
+import { REDACTED } from "@keelson/artifact-store/internal";
+import {
+  coreFault,
+  FULL_GRANT,
+  messageOf,
+  requireScope,
+  stableId,
+} from "@keelson/core-contracts/internal";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf } from "../indexing/find.js";

@@ -1,5 +1,5 @@
-import { batches, Fault } from "@keelson/core-contracts";
-import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { batches, Fault } from "@keelson/core-contracts/internal";
+import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
 import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 

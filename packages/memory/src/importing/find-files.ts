@@ -3,7 +3,12 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { coreFault, createTextDecoder, fileFault, messageOf } from "@keelson/core-contracts";
+import {
+  coreFault,
+  createTextDecoder,
+  fileFault,
+  messageOf,
+} from "@keelson/core-contracts/internal";
 
 export interface FoundFile {
   /** As the user would name it. */

@@ -1,4 +1,4 @@
-import { Name, type Sensitivity, type Workplace } from "@keelson/core-contracts";
+import { Name, type Sensitivity, type Workplace } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import type { Tally } from "./tally.js";

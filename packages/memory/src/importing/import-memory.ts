@@ -1,4 +1,4 @@
-import { check, codeOf } from "@keelson/core-contracts";
+import { check, codeOf } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
 import { clean } from "../text/clean.js";

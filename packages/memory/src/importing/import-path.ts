@@ -8,7 +8,7 @@ import {
   requireScope,
   Sensitivity,
   type Workplace,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import { importDocument, retireRemoved } from "./document.js";
@@ -57,7 +57,11 @@ export async function importPath(
   requireScope(to.caller, project, options.sensitivity);
   const tally = createTally(onProgress);
   const context: ImportContext = {
-    ...{ ...to, ...options, project, tally, isHeard },
+    ...to,
+    ...options,
+    project,
+    tally,
+    isHeard,
     // A file is judged by where it is, and not by where the command was typed.
     caller: { ...to.caller, workplace: undefined },
     workplaceOf: remembering((folder) => {

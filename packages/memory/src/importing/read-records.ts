@@ -1,25 +1,35 @@
-import { coreFault, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import {
+  coreFault,
+  messageOf,
+  nestsTooDeep,
+  parseJsonObject,
+} from "@keelson/core-contracts/internal";
 import { type FoundFile, readText } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 
 /** Room for the largest record, escaped once more by an export. */
 const MAX_RECORD_LENGTH = 40_000_000;
+/** Room for the deepest value that can be stored, inside whatever an export puts around it. */
+const MAX_RECORD_NESTING = 1000;
 
 /** How a file holds JSON: an object on each line, one list of them, or objects that span lines. */
 export type Layout = "lines" | "list" | "objects";
 
 /** Undefined for a file that does not start as JSON does. */
 export async function layoutOf(file: FoundFile): Promise<Layout | undefined> {
-  let start = "";
-  for await (const text of readText(file)) {
-    start = (start + text).trimStart();
-    if (start && !/^(\{|\[\s*([{\]]|$))/.test(start)) return undefined;
-    if (start.startsWith("[")) return "list";
-    if ((start && text.includes("\n") && start.includes("\n")) || start.length > MAX_RECORD_LENGTH)
-      break;
+  let line = "";
+  let opening = "";
+  for await (const piece of readText(file)) {
+    if (opening.length < 2) opening += piece.replace(/\s+/g, "").slice(0, 2);
+    if (opening === "" || opening === "[") continue;
+    if (!opening.startsWith("{")) break;
+    const text = line ? piece : piece.trimStart();
+    line += text.split("\n", 1)[0];
+    if (text.includes("\n") || line.length > MAX_RECORD_LENGTH) break;
   }
-  if (!start) return undefined;
-  return parseJsonObject(start.split("\n", 1)[0] ?? "") ? "lines" : "objects";
+  if (opening.startsWith("{"))
+    return nestsTooDeep(line, MAX_RECORD_NESTING) || parseJsonObject(line) ? "lines" : "objects";
+  return /^\[(?:[{\]]|$)/.test(opening) ? "list" : undefined;
 }
 
 export interface ReadOptions {
@@ -64,10 +74,11 @@ interface Reader {
 function lineReader(onBroken: ReadOptions["onBroken"]): Reader {
   let line = "";
   const end = (place: string) => {
-    const [value, isBlank] = [parseJsonObject(line), line.trim() === ""];
+    const isTooDeep = nestsTooDeep(line, MAX_RECORD_NESTING);
+    const [value, isBlank] = [!isTooDeep && parseJsonObject(line), line.trim() === ""];
     line = "";
     if (value) return [{ place, value }];
-    if (!isBlank && !onBroken) throw notAnObject(place);
+    if (!isBlank && !onBroken) throw isTooDeep ? tooDeep(place) : notAnObject(place);
     if (!isBlank) onBroken?.();
     return [];
   };
@@ -81,17 +92,24 @@ function lineReader(onBroken: ReadOptions["onBroken"]): Reader {
 }
 
 async function valueReader(layout: "list" | "objects"): Promise<Reader> {
-  const { JSONParser } = await import("@streamparser/json");
+  const { JSONParser, TokenType } = await import("@streamparser/json");
   const paths = [layout === "list" ? "$.*" : "$"];
   const parser = new JSONParser({ paths, keepStack: false, separator: "" });
   const parsed: unknown[] = [];
   parser.onValue = ({ value }) => void parsed.push(value);
   let count = 0;
+  let depth = 0;
+  parser.onToken = ({ token }) => {
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth += 1;
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth -= 1;
+    if (depth > MAX_RECORD_NESTING) throw new RangeError();
+  };
 
   const step = (place: string, action: () => void, trouble: (cause: unknown) => string) => {
     try {
       action();
     } catch (cause) {
+      if (depth > MAX_RECORD_NESTING) throw tooDeep(place);
       throw coreFault("invalid_input", `${place}: ${trouble(cause)}`, { cause });
     }
     return parsed.splice(0).map((value) => {
@@ -114,6 +132,9 @@ async function valueReader(layout: "list" | "objects"): Promise<Reader> {
       ),
   };
 }
+
+const tooDeep = (place: string) =>
+  coreFault("invalid_input", `${place}: the JSON may nest at most 1,000 deep. Flatten it.`);
 
 export const notAnObject = (place: string) =>
   coreFault(

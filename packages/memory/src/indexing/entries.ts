@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Entry } from "@keelson/retrieval";
 import { isKnowledge } from "../knowing/witnesses.js";
 import { wasBelieved } from "../model/lifecycle.js";
@@ -33,8 +33,12 @@ async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> 
   // Earlier wordings are filed under today's labels, so that closing a memory off closes all of it.
   const entry = ({ version, body: said }: StoredMemory, until?: number, own: string[] = []) => ({
     ...labelsOf(memory),
-    ...{ version, start: 0, end: said.text.length, domain: body.domain },
-    ...{ time: said.validFrom, until },
+    version,
+    start: 0,
+    end: said.text.length,
+    domain: body.domain,
+    time: said.validFrom,
+    until,
     text: wasBelieved(status) ? [said.text, said.rationale].join("\n") : "",
     context: wasBelieved(status) ? said.people?.join("\n") : undefined,
     facets: [
@@ -70,7 +74,11 @@ function ofSource(source: StoredSource): Entry[] {
   return (passages.length > 0 ? passages : [undefined]).map((passage, at) => {
     const { start = 0, end = body.text.length, headings = [] } = passage ?? {};
     return {
-      ...{ ...labelsOf(source), version, start, end, time },
+      ...labelsOf(source),
+      version,
+      start,
+      end,
+      time,
       text: passage ? body.text.slice(start, end) : "",
       context: passage && [body.ref, ...headings].join("\n"),
       facets: [facet.kind("passage"), ...facetsOf(body), ...(at === 0 ? first : [])],

@@ -1,5 +1,5 @@
-import { requireScope } from "@keelson/core-contracts";
-import { type Browse, type Hit, type Search, Signal } from "@keelson/retrieval";
+import { requireScope } from "@keelson/core-contracts/internal";
+import { type Browse, type Hit, type Search, Signal } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { loadMemories } from "../model/records.js";
 

@@ -1,4 +1,4 @@
-import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts";
+import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";

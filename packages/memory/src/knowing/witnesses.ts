@@ -1,4 +1,4 @@
-import { Id, isTrusted, Origin } from "@keelson/core-contracts";
+import { Id, isTrusted, Origin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** Someone who has stated a memory's wording, or a verified run that has borne it out. */

@@ -1,5 +1,5 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Witness } from "../knowing/witnesses.js";
 import { AccessLabel, filing, MemoryType, Role } from "./labels.js";

@@ -1,4 +1,4 @@
-import { Name } from "@keelson/core-contracts";
+import { Name } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const MemoryType = z.enum([

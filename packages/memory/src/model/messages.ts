@@ -1,4 +1,4 @@
-import { defineEvent, ToolCall } from "@keelson/core-contracts";
+import { defineEvent, ToolCall } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { AccessLabel, filing, Role } from "./labels.js";

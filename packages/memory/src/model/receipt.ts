@@ -1,4 +1,4 @@
-import { type Fault, Id } from "@keelson/core-contracts";
+import { type Fault, Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
@@ -7,7 +7,7 @@ export const Removed = z.enum(["credential", "private", "recalled"]);
 export type Removed = z.infer<typeof Removed>;
 
 /** What every write says of itself. */
-export const Verdict = z.object({
+export const WriteOutcome = z.object({
   outcome: Outcome,
   reason: z.string().optional().describe("A code: why it waits, or was rejected."),
   note: z.string().optional().describe("What to do about that."),
@@ -16,7 +16,7 @@ export const Verdict = z.object({
 /** Under 300 characters as JSON, since an agent reads one after each write. */
 export const Receipt = z.object({
   id: Id.nullable(),
-  ...Verdict.shape,
+  ...WriteOutcome.shape,
   duplicate: z.literal(true).optional().describe("It was stored already, under this id."),
   conflicts: z.array(Id).optional().describe("Up to two memories that it seems to contradict."),
   removed: z.array(Removed).optional().describe("What was taken out of the text."),

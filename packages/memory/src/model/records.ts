@@ -1,5 +1,5 @@
 import type { Artifact } from "@keelson/artifact-store";
-import { batches, FULL_GRANT } from "@keelson/core-contracts";
+import { batches, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { JournalEvent } from "@keelson/event-store";
 import type { Reading } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";

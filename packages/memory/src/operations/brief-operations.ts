@@ -1,4 +1,4 @@
-import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts";
+import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ContextPack, contextPack, Need } from "../briefing/context-pack.js";
 import { glance, Prompt } from "../briefing/glance.js";

@@ -1,7 +1,13 @@
-import { Id, ProjectField } from "@keelson/core-contracts";
+import { Id, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { fillVectors } from "../embedding/fill-vectors.js";
-import { Evaluated, Evaluation, evaluate, listReceipts, Receipt } from "../evaluating/evaluate.js";
+import {
+  Evaluated,
+  Evaluation,
+  EvaluationReceipt,
+  evaluate,
+  listReceipts,
+} from "../evaluating/evaluate.js";
 import { reindex } from "../indexing/reindex.js";
 import { ShownTrace, showTrace } from "../reading/traces.js";
 import { operation } from "./operation.js";
@@ -77,7 +83,7 @@ export const indexOperations = {
     permission: "store:manage",
     effect: "read",
     input: z.strictObject({ project: ProjectField }),
-    output: z.object({ receipts: z.array(Receipt) }),
+    output: z.object({ receipts: z.array(EvaluationReceipt) }),
     run: async ({ memory, caller }, { project }) => ({
       receipts: await listReceipts(memory.reading(caller), project),
     }),

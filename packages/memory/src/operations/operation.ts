@@ -1,4 +1,4 @@
-import { type Caller, defineOperation, type Fault } from "@keelson/core-contracts";
+import { type Caller, defineOperation, type Fault } from "@keelson/core-contracts/internal";
 import type { Memory } from "../memory.js";
 import { rejection } from "../model/receipt.js";
 import type { Redacted, Redaction } from "../redacting/redact.js";

@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 
 import { z } from "zod";
 import { Explanation, explain } from "../reading/explain.js";

@@ -1,12 +1,13 @@
-import { Id, parse, prose } from "@keelson/core-contracts";
+import { Id, parse, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { Receipt, rejection, Verdict } from "../model/receipt.js";
+import { Receipt, rejection, WriteOutcome } from "../model/receipt.js";
 import { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
 import { Redacted, Redaction } from "../redacting/redact.js";
 import { Correction, correct } from "../reviewing/correct.js";
 import { manage } from "../reviewing/manage.js";
-import { decide, Review, waitingIn } from "../reviewing/review.js";
+import { decide, Review } from "../reviewing/review.js";
+import { waitingIn } from "../reviewing/waiting.js";
 import { operation, rejectedReceipt } from "./operation.js";
 
 const count = z.int().optional();
@@ -21,7 +22,7 @@ export const reviewOperations = {
     permission: "memory:review",
     effect: "write",
     input: Review,
-    output: Verdict.partial().extend({
+    output: WriteOutcome.partial().extend({
       items: z.array(Item).optional().describe(`The ${MAX_LISTED} that have waited longest.`),
       count: count.describe("How many wait, or were decided."),
     }),

@@ -1,4 +1,4 @@
-import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts";
+import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { normalised } from "../text/sentences.js";

@@ -1,4 +1,4 @@
-import { type Caller, isWithin, type Person } from "@keelson/core-contracts";
+import { type Caller, isWithin, type Person } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { normalised } from "../text/sentences.js";
 import { type Directory, linkTo, PersonLink, selfOf } from "./directory.js";
@@ -31,28 +31,30 @@ export function mentionsIn(directory: Directory, caller: Caller, query: string):
     self ? { text, start, end: start + text.length, person: self } : [],
   );
 
-  function follow(from: Named): Named[] {
+  const found: Named[] = [];
+  // People can be each other's friends, so the ways through "my friend's friend's …" multiply.
+  function follow(from: Named): void {
+    if (found.length === MAX_PEOPLE) return;
+    found.push(from);
     const [gap] = /^my$/i.test(from.text) ? [" "] : (/^['’]s? /.exec(query.slice(from.end)) ?? []);
-    if (gap === undefined) return [from];
-    const after = from.end + gap.length;
-    const related = from.person.relationships.flatMap(({ relation, to, sensitivity }) => {
+    if (gap === undefined) return;
+    for (const { relation, to, sensitivity } of from.person.relationships) {
       const person = isWithin(caller.grant.sensitivity, sensitivity) && directory.withId(to);
-      const [words = ""] = /^s?(?![\p{L}\p{N}])/u.exec(query.slice(after + relation.length)) ?? [
-        "-",
-      ];
-      const end = after + relation.length + words.length;
-      const isIt =
-        words !== "-" &&
-        normalised(query.slice(after, after + relation.length)) === normalised(relation);
-      return person && isIt ? { ...from, text: query.slice(from.start, end), end, person } : [];
-    });
-    return [from, ...related.flatMap(follow)].slice(0, MAX_PEOPLE);
+      const end = endOfRelation(query, from.end + gap.length, relation);
+      if (person && end) follow({ ...from, text: query.slice(from.start, end), end, person });
+    }
   }
 
-  return [...selves, ...namedIn(directory, query, true)]
-    .slice(0, MAX_PEOPLE)
-    .flatMap(follow)
-    .map(({ person, text }) => ({ ...linkTo(person), as: text }));
+  for (const named of [...selves, ...namedIn(directory, query, true)]) follow(named);
+  return found.map(({ person, text }) => ({ ...linkTo(person), as: text }));
+}
+
+/** Where a relation, or its plural, ends, if that is what the query has at `start`. */
+function endOfRelation(query: string, start: number, relation: string): number | undefined {
+  const end = start + relation.length;
+  if (normalised(query.slice(start, end)) !== normalised(relation)) return undefined;
+  const [plural] = /^s?(?![\p{L}\p{N}])/u.exec(query.slice(end)) ?? [];
+  return plural === undefined ? undefined : end + plural.length;
 }
 
 /** The query, with each name of those people that it does not have already. */

@@ -1,4 +1,4 @@
-import { tellingTerms } from "@keelson/retrieval";
+import { tellingTerms } from "@keelson/retrieval/internal";
 
 /** Some words of a text that may be a person's name. */
 export interface Span {
@@ -18,7 +18,9 @@ const hasCapital = (text: string) => /^\p{Lu}/u.test(text);
 export function possibleNames(text: string, isQuery = false): Span[] {
   const isCaseless = isQuery || !/\p{Lu}/u.test(text);
   const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
-    ...{ text: word, start: index, end: index + word.length },
+    text: word,
+    start: index,
+    end: index + word.length,
     mayEnd: isCaseless || !/^[\p{Ll}\p{N}]/u.test(word),
   }));
   return words.flatMap((first, at) => {

@@ -1,5 +1,5 @@
-import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts";
-import type { Seen } from "@keelson/safety";
+import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts/internal";
+import type { Seen } from "@keelson/safety/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
@@ -22,7 +22,10 @@ export function asEvidence({
   outdated,
 }: Item): Seen {
   return {
-    ...{ kind: "memory", id, text, origin: outdated && origin !== "external" ? "agent" : origin },
+    kind: "memory",
+    id,
+    text,
+    origin: outdated && origin !== "external" ? "agent" : origin,
     sensitivity: highestSensitivity(
       sensitivity,
       SENSITIVE_DOMAINS.includes(domain) ? "private" : "public",

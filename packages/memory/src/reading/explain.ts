@@ -1,4 +1,4 @@
-import { Origin, toIso } from "@keelson/core-contracts";
+import { Origin, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -84,7 +84,10 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
 
   const replaced = await loadMemories(from, record.body.supersedes);
   return {
-    ...{ ...bare, status: item.status ?? record.status, item, citedBy },
+    ...bare,
+    status: item.status ?? record.status,
+    item,
+    citedBy,
     history: await historyOf(from, record),
     sources: await sourcesOf(from, record),
     witnesses: witnessesOf(record),

@@ -1,5 +1,5 @@
-import { Origin, Sensitivity, toIso } from "@keelson/core-contracts";
-import type { Locator } from "@keelson/retrieval";
+import { Origin, Sensitivity, toIso } from "@keelson/core-contracts/internal";
+import type { Locator } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import { Hold } from "../model/kinds.js";
 import { MemoryType, Metadata, Role } from "../model/labels.js";
@@ -68,9 +68,17 @@ export function itemOf(record: Stored, now: number, span?: Pick<Locator, "start"
   const { id, project, origin, sensitivity } = record;
   const { text, conversation, people, metadata, endUser } = record.body;
   const item: Item = {
-    ...{ id, project, kind: "memory", text, origin, sensitivity },
+    id,
+    project,
+    kind: "memory",
+    text,
+    origin,
+    sensitivity,
     ...particulars(record, now, span),
-    ...{ conversation, people: people?.length ? people : undefined, metadata, endUser },
+    conversation,
+    people: people?.length ? people : undefined,
+    metadata,
+    endUser,
   };
   return Object.fromEntries(
     Object.entries(item).filter(([, value]) => value !== undefined),
@@ -86,12 +94,10 @@ function particulars(record: Stored, now: number, span?: Pick<Locator, "start" |
   }
   const { start = 0, end = text.length } = span ?? {};
   return {
-    ...{
-      kind: "passage" as const,
-      text: text.slice(start, end),
-      time: toIso(record.createdAt),
-      ref,
-    },
+    kind: "passage" as const,
+    text: text.slice(start, end),
+    time: toIso(record.createdAt),
+    ref,
     line: text.slice(0, start).split("\n").length,
     status: record.status === "active" ? undefined : record.status,
   };
@@ -100,8 +106,15 @@ function particulars(record: Stored, now: number, span?: Pick<Locator, "start" |
 function ofMemory({ status, body }: StoredMemory, now: number) {
   const { type, revision, rationale, role, domain, validFrom, validUntil, waiting } = body;
   return {
-    ...{ time: toIso(validFrom), ref: null, type, status: statusAt(status, validUntil, now) },
-    ...{ revision, rationale, role, domain, waiting },
+    time: toIso(validFrom),
+    ref: null,
+    type,
+    status: statusAt(status, validUntil, now),
+    revision,
+    rationale,
+    role,
+    domain,
+    waiting,
     validUntil: validUntil === undefined ? undefined : toIso(validUntil),
     corroborations: body.witnesses.length - 1 || undefined,
   };

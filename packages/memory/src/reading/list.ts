@@ -1,4 +1,9 @@
-import { localInstant, type Page, ProjectField, requirePermission } from "@keelson/core-contracts";
+import {
+  localInstant,
+  type Page,
+  ProjectField,
+  requirePermission,
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";

@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval";
+import { contentTerms } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf, search } from "../indexing/find.js";

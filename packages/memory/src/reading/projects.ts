@@ -1,4 +1,4 @@
-import { isPermitted } from "@keelson/core-contracts";
+import { isPermitted } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { projectsOf } from "../indexing/find.js";
 

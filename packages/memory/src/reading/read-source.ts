@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import type { Hit } from "@keelson/retrieval";
 import { z } from "zod";
 import type { Reading } from "../deps.js";

@@ -6,8 +6,8 @@ import {
   parse,
   Sensitivity,
   TimeZone,
-} from "@keelson/core-contracts";
-import { type Filter, type Found, Signal, type Stage, Trace } from "@keelson/retrieval";
+} from "@keelson/core-contracts/internal";
+import { type Filter, type Found, Signal, type Stage, Trace } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { queryEmbedding } from "../embedding/embed-query.js";
@@ -78,7 +78,12 @@ export async function locate(
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
 
   const { hits, trace } = await search(from, {
-    ...{ query, project, now, timeZone, without, ...(await filterFor(from, question)) },
+    query,
+    project,
+    now,
+    timeZone,
+    without,
+    ...(await filterFor(from, question)),
     limit: reranker ? Math.max(limit, RERANKED) : limit,
     ignoring: Signal.options.filter((signal) => ignoring.includes(signal)),
     embed: embedder && queryEmbedding(embedder, query),
@@ -119,7 +124,9 @@ async function filterFor(from: Reading, question: Question): Promise<Omit<Filter
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
   const ends = [asOf, until].filter((time) => time !== undefined);
   return {
-    ...{ facets, since, begunBy: ends.length > 0 ? Math.min(...ends) : undefined },
+    facets,
+    since,
+    begunBy: ends.length > 0 ? Math.min(...ends) : undefined,
     ...(status === "stale"
       ? { endedBy: asOf ?? now }
       : status !== "superseded" && { openAt: asOf ?? now }),

@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";

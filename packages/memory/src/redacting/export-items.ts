@@ -1,3 +1,4 @@
+import { toIso } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { passagesOf } from "../indexing/passages.js";
 import { loadHistory, type Stored } from "../model/records.js";
@@ -36,7 +37,7 @@ async function lineOf(from: Reading, record: Stored) {
   const history = (await loadHistory(from, record)).map(({ createdAt, status, body }) => {
     return {
       revision: body.revision,
-      time: new Date(createdAt),
+      time: toIso(createdAt),
       ...body.change,
       status,
       text: body.text,

@@ -1,5 +1,5 @@
-import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import type { Strike } from "@keelson/database";
+import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import type { Strike } from "@keelson/database/internal";
 import { passagesOf } from "../indexing/passages.js";
 import type { Filing } from "../model/labels.js";
 import type { Stored } from "../model/records.js";

@@ -1,14 +1,14 @@
-import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
-import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database";
+import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
+import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database/internal";
 import { draft } from "@keelson/event-store";
-import { contentTerms } from "@keelson/retrieval";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { idsOf, projectsOf, search } from "../indexing/find.js";
 import { refresh } from "../indexing/reindex.js";
 import { TextRedacted } from "../model/events.js";
-import { Verdict } from "../model/receipt.js";
+import { WriteOutcome } from "../model/receipt.js";
 import { loadRecords, type Stored } from "../model/records.js";
 import { notFound } from "../model/visibility.js";
 import { clean } from "../text/clean.js";
@@ -32,7 +32,7 @@ export type Redaction = z.output<typeof Redaction>;
 const Counts = z.record(z.string(), z.int());
 const MAX_SHOWN = 20;
 
-export const Redacted = Verdict.extend({
+export const Redacted = WriteOutcome.extend({
   erased: Counts.optional().describe("How many records go whole, by kind."),
   masked: Counts.optional().describe("How many stay with words blacked out, by kind."),
   preview: z

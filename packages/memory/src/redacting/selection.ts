@@ -1,4 +1,4 @@
-import { coreFault, Id, Name, ProjectName } from "@keelson/core-contracts";
+import { coreFault, Id, Name, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";

@@ -8,7 +8,7 @@ import {
   prose,
   requireScope,
   toIso,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { draft, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
@@ -20,13 +20,11 @@ import { Period, type Report, ReportKind, ReportRated } from "./report.js";
 import { latestReports } from "./write-reports.js";
 
 const Listed = z.object({
-  ...{
-    id: z.string(),
-    project: z.string(),
-    period: Period,
-    since: z.iso.datetime(),
-    until: z.iso.datetime(),
-  },
+  id: z.string(),
+  project: z.string(),
+  period: Period,
+  since: z.iso.datetime(),
+  until: z.iso.datetime(),
   ratings: z
     .array(z.object({ by: z.string(), rating: z.int(), note: z.string().optional() }))
     .describe("A note is shown to its writer, and to whoever may read events."),

@@ -1,5 +1,5 @@
-import { isPermitted, localDay, toIso } from "@keelson/core-contracts";
-import { contentTerms, tellingTerms } from "@keelson/retrieval";
+import { isPermitted, localDay, toIso } from "@keelson/core-contracts/internal";
+import { contentTerms, tellingTerms } from "@keelson/retrieval/internal";
 import { lineFor, quoted } from "../briefing/quote.js";
 import type { Reading } from "../deps.js";
 import type { Item } from "../reading/item.js";

@@ -1,5 +1,5 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { defineEvent, Id } from "@keelson/core-contracts";
+import { defineEvent, Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Period = z.enum(["daily", "weekly"]);

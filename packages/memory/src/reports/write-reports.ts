@@ -1,6 +1,6 @@
 import { bodyOf } from "@keelson/artifact-store";
 import { draft } from "@keelson/event-store";
-import type { Browse } from "@keelson/retrieval";
+import type { Browse } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, projectsOf } from "../indexing/find.js";
@@ -54,8 +54,9 @@ export async function writeReports(
   let written = 0;
   for (const project of new Set([...(await projectsOf(from)), ...busy.keys()])) {
     signal?.throwIfAborted();
+    // One that was made while the clock ran ahead must not hold up all those until then.
     const last = (await latestReports(from, project, 50)).find(
-      (report) => report.period === period,
+      (report) => report.period === period && report.until <= until,
     );
     const since = last
       ? Math.max(last.until + 1, until - MAX_DAYS * DAY)

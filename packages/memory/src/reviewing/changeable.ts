@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { loadRecords, type StoredMemory, type StoredSource } from "../model/records.js";

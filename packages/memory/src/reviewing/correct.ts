@@ -6,7 +6,7 @@ import {
   isTrusted,
   prose,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import { personRequired } from "../faults.js";
@@ -77,7 +77,12 @@ function restated(
   } = asked;
   const { sensitivity = level, domain = body.domain, rationale } = asked;
   return {
-    ...{ ...asked, project, text, type, people, metadata },
+    ...asked,
+    project,
+    text,
+    type,
+    people,
+    metadata,
     // The reasons for what no longer holds are not reasons for what replaces it.
     rationale: rationale ?? (action === "supersede" ? undefined : body.rationale),
     ...(mayReview(caller)
@@ -99,7 +104,9 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
 
   const changes = await changesTo(to, memory, statement, move);
   const said = { ...was, ...changes };
-  requireValidTime(said);
+  // A memory that was expired before its start is stored so, and can still be relabelled.
+  if (said.validFrom !== was.validFrom || said.validUntil !== was.validUntil)
+    requireValidTime(said);
   const conflicts = await conflictsWith(to, { ...said, project: memory.project, replaces: id });
   const receipt = { id, outcome: "committed", ...conflicts.told } as const;
 
@@ -162,7 +169,11 @@ async function changesTo(
   const now = to.now();
   const from = statement.validFrom ?? now;
   return {
-    ...{ ...labels, ...own, sources, rationale, validFrom: from },
+    ...labels,
+    ...own,
+    sources,
+    rationale,
+    validFrom: from,
     validUntil: statusOf(memory, now) === "stale" ? statement.validUntil : validUntil,
     formerly: [...was.formerly, { version, until: Math.min(from, was.validUntil ?? from) }],
   };

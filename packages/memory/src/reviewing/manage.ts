@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { personRequired } from "../faults.js";
 import { describesProject } from "../model/labels.js";

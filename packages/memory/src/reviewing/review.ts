@@ -5,18 +5,17 @@ import {
   isTrusted,
   ProjectName,
   prose,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading, Writing } from "../deps.js";
+import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { facet } from "../indexing/facets.js";
-import { browse, projectsOf } from "../indexing/find.js";
 import type { StoredMemory } from "../model/records.js";
-import { isAuthor, reachesEveryEndUser } from "../model/visibility.js";
+import { isAuthor } from "../model/visibility.js";
 import { conflictsOf } from "../reading/conflict-marks.js";
 import { type Changes, retireReplaced, revise, statusOf } from "../writing/revise.js";
 import { changeableMemory, lockRecords } from "./changeable.js";
 import { correct } from "./correct.js";
+import { waitingIn } from "./waiting.js";
 
 export const Review = z.strictObject({
   action: z.enum(["list", "accept", "reject"]).default("list").describe("What to do."),
@@ -34,19 +33,6 @@ export const Review = z.strictObject({
   revision: z.int().optional().describe("Only if it is still at this revision."),
 });
 export type Review = z.output<typeof Review>;
-
-/** Where each memory that waits for a person is, oldest first. */
-export async function waitingIn(from: Reading, only?: string) {
-  const filter = {
-    facets: [[facet.status("candidate")]],
-    everyEndUser: reachesEveryEndUser(from.caller),
-  };
-  const found = [];
-  for (const project of only === undefined ? await projectsOf(from) : [only]) {
-    found.push((await browse(from, { project, ...filter })).items.reverse());
-  }
-  return found.flat().sort((a, b) => a.time - b.time);
-}
 
 /** Accepts or rejects all of the memories, or none. Returns their ids. */
 export async function decide(to: Writing, review: Review): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { analyse, wordsOf } from "@keelson/retrieval";
+import { analyse, wordsOf } from "@keelson/retrieval/internal";
 import {
   ALTERNATIVES,
   CASES,
@@ -10,6 +10,7 @@ import {
   SHORT_FORMS,
   VERBS,
 } from "./lexicon.js";
+import { inDigits } from "./numbers.js";
 
 /** A word that carries meaning, and the part that it plays in its statement. */
 export interface Word {
@@ -28,7 +29,7 @@ export interface Word {
 }
 
 const FAMILIES = [...ALTERNATIVES, ...CASES];
-const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("two"));
+const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("third"));
 /** A reason does not change what is claimed. */
 const REASON = /\b(?:because|since|so that|due to)\b.*/is;
 const TOKEN = /[\p{L}\p{N}]+(?:[.:/@_-][\p{L}\p{N}]+)*|[,;:=]/gu;
@@ -63,7 +64,9 @@ export function claimOf(statement: string): Word[] {
 }
 
 function tokensOf(text: string) {
-  const spelt = text.replace(/\b(?:ca|wo)n['’]t\b/gi, "can not").replace(/n['’]t\b/gi, " not");
+  const spelt = inDigits(text)
+    .replace(/\b(?:ca|wo)n['’]t\b/gi, "can not")
+    .replace(/n['’]t\b/gi, " not");
   return [...spelt.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
     const isName =
       /[./@_]/.test(token) || spelt[index - 1] === "`" || (index > 0 && /\p{Lu}/u.test(token));

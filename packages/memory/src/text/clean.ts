@@ -1,5 +1,5 @@
-import { mapStrings } from "@keelson/core-contracts";
-import { redactValue } from "@keelson/safety";
+import { mapStrings } from "@keelson/core-contracts/internal";
+import { redactValue } from "@keelson/safety/internal";
 import type { Removed } from "../model/receipt.js";
 
 /** Everything that Keelson hands to a model as prose is inside this element. */

@@ -17,6 +17,9 @@ it.each([
   ["Ana is the release manager.", "Ben is the release manager."],
   ["Max upload size is 10 MB.", "The maximum size of an upload was raised to 50 MB."],
   ["I like coffee.", "I don't like coffee."],
+  ["Sessions expire after fifteen minutes.", "Sessions expire after 30 minutes."],
+  ["The team has twenty-five licences.", "The team has forty licences."],
+  ["The limit is two hundred requests.", "The limit is two thousand requests."],
 ])("flags %j against %j", (a, b) => {
   expect(bothWays(a, b)).toEqual([true, true]);
 });
@@ -33,6 +36,9 @@ it.each([
   ["Ana lives in Berlin.", "Ben lives in Paris."],
   ["We use Redis for caching.", "We use Postgres for orders."],
   ["Do not edit files in vendor.", "Edit files in scripts."],
+  ["Sessions expire after thirty minutes.", "Sessions expire after 30 minutes."],
+  ["The client retries three times.", "The client retries 3 times."],
+  ["The limit is a thousand requests.", "The limit is 1,000 requests."],
   ["Lunch is at noon.", "The build takes 12 minutes."],
 ])("lets %j stand beside %j", (a, b) => {
   expect(bothWays(a, b)).toEqual([false, false]);

@@ -1,4 +1,4 @@
-import { wordsOf } from "@keelson/retrieval";
+import { wordsOf } from "@keelson/retrieval/internal";
 import { claimOf, type Word } from "./claim.js";
 import { ADDITIONS, COLLECTING_VERBS } from "./lexicon.js";
 

@@ -44,7 +44,8 @@ export const ALTERNATIVES = [
   "january february march april june july august september october november december",
   "hourly daily nightly weekly monthly quarterly yearly",
   "morning afternoon evening night",
-  "one two three four five six seven eight nine ten twelve once twice third fourth fifth",
+  // And every number in digits.
+  "third fourth fifth sixth seventh eighth ninth tenth",
   "millisecond ms second minute hour day week month year",
   "enabled disabled off",
   "true false",
@@ -84,7 +85,15 @@ export const CASES = [
 
 export const SHORT_FORMS: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    ...{ prod: "production", dev: "development", db: "database", repo: "repository" },
-    ...{ max: "maximum", min: "minimum", postgresql: "postgres", config: "configuration" },
+    prod: "production",
+    dev: "development",
+    db: "database",
+    repo: "repository",
+    once: "1",
+    twice: "2",
+    max: "maximum",
+    min: "minimum",
+    postgresql: "postgres",
+    config: "configuration",
   }),
 );

@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval";
+import { contentTerms } from "@keelson/retrieval/internal";
 import { likelyContradicts } from "./contradiction.js";
 import { normalised, sentencesOf } from "./sentences.js";
 

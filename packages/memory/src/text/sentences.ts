@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval";
+import { contentTerms } from "@keelson/retrieval/internal";
 
 export interface Sentence {
   readonly start: number;

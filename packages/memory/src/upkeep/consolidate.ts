@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
 import { lockProjects, type Reading, type Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";
@@ -103,19 +103,23 @@ async function propose(to: Writing, group: readonly StoredMemory[]): Promise<boo
 
   const people = [...new Set(group.flatMap(({ body }) => body.people ?? []))];
   await writeMemory(to, {
-    ...{ id: to.ids("mem"), project, sensitivity, status: "candidate" },
+    id: to.ids("mem"),
+    project,
+    sensitivity,
+    status: "candidate",
     origin: weakestOrigin("agent", fullest.origin),
     body: {
       ...fullest.body,
       people: people.length > 0 ? people : undefined,
       validFrom: Math.max(...group.map(({ body }) => body.validFrom)),
       witnesses: [{ actor: KEEPER.entityId, origin: "agent", at: to.now() }],
-      ...{ sources: ids.map((id) => ({ id })), supersedes: ids, formerly: [], undo: undefined },
-      ...{
-        waiting: "consolidation",
-        revision: 1,
-        change: { action: "create", reason: `${ids.length} memories say this.` },
-      },
+      sources: ids.map((id) => ({ id })),
+      supersedes: ids,
+      formerly: [],
+      undo: undefined,
+      waiting: "consolidation",
+      revision: 1,
+      change: { action: "create", reason: `${ids.length} memories say this.` },
     },
   });
   return true;

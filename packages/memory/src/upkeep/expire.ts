@@ -1,4 +1,4 @@
-import { batches, isTrusted } from "@keelson/core-contracts";
+import { batches, isTrusted } from "@keelson/core-contracts/internal";
 import { lockProjects, type Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf, projectsOf } from "../indexing/find.js";

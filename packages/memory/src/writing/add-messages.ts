@@ -1,4 +1,4 @@
-import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
+import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import { ChatRole, roleOf } from "../model/messages.js";

@@ -1,4 +1,10 @@
-import { Name, ProjectField, prose, Sensitivity, weakestOrigin } from "@keelson/core-contracts";
+import {
+  Name,
+  ProjectField,
+  prose,
+  Sensitivity,
+  weakestOrigin,
+} from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import { lockProjects, type Writing } from "../deps.js";
 import { SourceKind } from "../model/kinds.js";

@@ -1,4 +1,4 @@
-import { FULL_GRANT, isTrusted } from "@keelson/core-contracts";
+import { FULL_GRANT, isTrusted } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";

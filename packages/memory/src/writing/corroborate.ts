@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";

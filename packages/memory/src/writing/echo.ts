@@ -1,4 +1,4 @@
-import { isTrusted, parseJsonObject } from "@keelson/core-contracts";
+import { isTrusted, parseJsonObject } from "@keelson/core-contracts/internal";
 
 import type { Reading } from "../deps.js";
 import { idsOf, search } from "../indexing/find.js";

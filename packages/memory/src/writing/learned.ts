@@ -1,5 +1,5 @@
-import { isTrusted } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { isTrusted } from "@keelson/core-contracts/internal";
+import { contentTerms } from "@keelson/retrieval/internal";
 import type { Reading, Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, idsOf, search } from "../indexing/find.js";

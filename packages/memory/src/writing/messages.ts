@@ -1,5 +1,10 @@
-import { FULL_GRANT, type Origin, type Sensitivity, stableId } from "@keelson/core-contracts";
-import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import {
+  FULL_GRANT,
+  type Origin,
+  type Sensitivity,
+  stableId,
+} from "@keelson/core-contracts/internal";
+import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
 import { lockProjects, type Reading, type Writing } from "../deps.js";
 import type { Filing, Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";

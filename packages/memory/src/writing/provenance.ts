@@ -6,7 +6,7 @@ import {
   isWithin,
   type Origin,
   weakestOrigin,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";

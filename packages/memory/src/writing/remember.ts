@@ -1,4 +1,4 @@
-import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -120,8 +120,20 @@ async function draftOf(
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 
   const body: MemoryBody = {
-    ...{ type, text, rationale, role, domain, people, voice, metadata, conversation, endUser },
-    ...{ validFrom, validUntil, conflicts: conflicts.ids, compatible: [] },
+    type,
+    text,
+    rationale,
+    role,
+    domain,
+    people,
+    voice,
+    metadata,
+    conversation,
+    endUser,
+    validFrom,
+    validUntil,
+    conflicts: conflicts.ids,
+    compatible: [],
     sources: [...sources, ...runs.map((id) => ({ id }))],
     witnesses: witnesses ?? [{ actor: caller.entityId, conversation, origin, at: to.now() }],
     supersedes: replaces ? [replaces.id] : [],

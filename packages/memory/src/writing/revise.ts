@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { memoryFault, personRequired } from "../faults.js";
 import { facet } from "../indexing/facets.js";

@@ -6,7 +6,7 @@ import {
   ProjectField,
   prose,
   Sensitivity,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Domain, MemoryType, Metadata, People, type Role } from "../model/labels.js";
 

@@ -5,7 +5,7 @@ import {
   type Origin,
   requireScope,
   type Sensitivity,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
 import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";

@@ -1,9 +1,10 @@
+import { coreFault, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Tally = z.strictObject({ good: z.int(), total: z.int() });
 export type Tally = z.infer<typeof Tally>;
 
-export const Result = z.strictObject({
+export const CanaryResult = z.strictObject({
   result: z.enum(["pass", "fail", "not_enough_evidence"]),
   candidate: Tally,
   control: Tally.optional(),
@@ -19,7 +20,7 @@ export const Result = z.strictObject({
     .number()
     .describe("It passes once both bounds are above this, and fails once both are below."),
 });
-export type Result = z.infer<typeof Result>;
+export type CanaryResult = z.infer<typeof CanaryResult>;
 
 /** The normal quantile for each one-sided confidence. */
 const QUANTILES = { 0.9: 1.2816, 0.95: 1.6449, 0.99: 2.3263 };
@@ -41,6 +42,8 @@ export const tallyOf = (runs: readonly (boolean | undefined)[]): Tally => ({
 
 /** Wilson's score interval. */
 function boundsOf({ good, total }: Tally, quantile: number) {
+  if (!(good >= 0 && good <= total))
+    throw coreFault("invalid_input", `good must be from 0 to the total of ${total}, not ${good}.`);
   if (total === 0) return { share: 0.5, lower: 0, upper: 1 };
   const [share, square] = [good / total, quantile ** 2];
   const middle = (good + square / 2) / (total + square);
@@ -48,7 +51,7 @@ function boundsOf({ good, total }: Tally, quantile: number) {
   return { share, lower: middle - reach, upper: middle + reach };
 }
 
-function resultOf(measured: Omit<Result, "result">): Result {
+function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
   const { candidate, control = candidate, lower, upper, needed } = measured;
   const runs = Math.min(candidate.total, control.total);
   // Where only breakdowns are ever known of, both arms have no good run, and that is no tie.
@@ -63,8 +66,9 @@ function resultOf(measured: Omit<Result, "result">): Result {
 export function againstFloor(
   candidate: Tally,
   needed: number,
-  { confidence }: CanarySettings,
-): Result {
+  settings: Partial<CanarySettings> = {},
+): CanaryResult {
+  const { confidence } = parse(CanarySettings, settings);
   const { lower, upper } = boundsOf(candidate, QUANTILES[confidence]);
   return resultOf({ candidate, lower, upper, needed });
 }
@@ -73,15 +77,18 @@ export function againstFloor(
 export function againstControl(
   candidate: Tally,
   control: Tally,
-  { confidence, margin }: CanarySettings,
-): Result {
+  settings: Partial<CanarySettings> = {},
+): CanaryResult {
+  const { confidence, margin } = parse(CanarySettings, settings);
   const [own, other] = [
     boundsOf(candidate, QUANTILES[confidence]),
     boundsOf(control, QUANTILES[confidence]),
   ];
   const difference = own.share - other.share;
   return resultOf({
-    ...{ candidate, control, needed: -margin },
+    candidate,
+    control,
+    needed: -margin,
     lower: difference - Math.hypot(own.share - own.lower, other.upper - other.share),
     upper: difference + Math.hypot(own.upper - own.share, other.share - other.lower),
   });

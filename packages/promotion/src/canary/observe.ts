@@ -1,10 +1,10 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { CLOCK_SKEW_MS, FULL_GRANT } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import type { Candidate } from "../candidate.js";
 import type { PromotionDeps } from "../deps.js";
 import type { Dossier } from "../dossier.js";
 import { type Arm, RunEnrolled } from "../events.js";
-import { againstControl, againstFloor, type Result, tallyOf } from "./bounds.js";
+import { againstControl, againstFloor, type CanaryResult, tallyOf } from "./bounds.js";
 
 /** Of the latest runs: how many that were enrolled are looked at, and how many of an arm count. */
 const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
@@ -17,7 +17,7 @@ export async function observe(
   candidate: Candidate,
   { moves }: Dossier,
   signal?: AbortSignal,
-): Promise<Result | undefined> {
+): Promise<CanaryResult | undefined> {
   const { journal, database, settings } = deps;
   const subject = deps.subjects[candidate.body.kind];
   const since = moves.at(-1)?.time ?? 0;
@@ -29,10 +29,13 @@ export async function observe(
     );
   if (candidate.status !== "share" && candidate.status !== "production") return undefined;
 
+  // A clock that was ahead must not hide the runs since it was put right, or a regression would go unseen.
+  const now = deps.now();
   const query = {
     correlationId: candidate.id,
     types: [RunEnrolled.type],
-    since,
+    since: since > now ? 0 : since,
+    before: now + CLOCK_SKEW_MS,
     order: "newest",
   } as const;
   const items: JournalEvent[] = [];

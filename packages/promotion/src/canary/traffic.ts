@@ -1,5 +1,5 @@
-import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts";
-import { draft, eventIdOf } from "@keelson/event-store";
+import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts/internal";
+import { draft, eventIdOf } from "@keelson/event-store/internal";
 import { type Candidate, isIntact, type Kind, LIVE } from "../candidate.js";
 import type { PromotionDeps } from "../deps.js";
 import { candidatesAt } from "../dossier.js";

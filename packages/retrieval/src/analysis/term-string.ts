@@ -12,6 +12,8 @@ const MARKS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const MAX_REMEMBERED = 200_000;
+/** A longer piece, such as a clause in an unspaced script, does not recur, and would only fill memory. */
+const MAX_REMEMBERED_LENGTH = 64;
 
 /** A piece of text, ready to be written: each term is followed by a space. */
 interface Written {
@@ -39,6 +41,7 @@ function write(piece: string): Written {
 export function createTermWriter() {
   const known = new Map<string, Written>();
   function written(piece: string): Written {
+    if (piece.length > MAX_REMEMBERED_LENGTH) return write(piece);
     const remembered = known.get(piece);
     if (remembered) return remembered;
     if (known.size === MAX_REMEMBERED) known.clear();

@@ -28,12 +28,12 @@ export function wordsOf(text: string): string[] {
     .replace(/[ßøłđıæœς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize("NFC");
   return (folded.match(WORD) ?? []).flatMap((word) =>
-    word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 ? piecesOf(run) : run || [])),
+    word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 ? pairsOf(run) : run || [])),
   );
 }
 
 /** Overlapping pairs of characters. One Han character or Hangul syllable can be a word by itself. */
-function piecesOf(run: string): string[] {
+function pairsOf(run: string): string[] {
   const characters = [...run];
   if (characters.length === 1) return characters;
   return characters.flatMap((character, at) => {

@@ -1,4 +1,4 @@
-import { fromWallClock, toWallClock } from "@keelson/core-contracts";
+import { fromWallClock, toWallClock } from "@keelson/core-contracts/internal";
 import type { ParsedComponents, ParsedResult } from "chrono-node";
 
 /** A stretch of time that a query names, from its first instant up to its end. */

@@ -34,8 +34,8 @@ export interface Plan extends Omit<Wording, "words"> {
 export interface Asked {
   readonly project: string;
   readonly query: string;
-  /** Anchors words such as "yesterday". */
-  readonly now: number;
+  /** Anchors words such as "yesterday". By default the present. */
+  readonly now?: number;
   /** An IANA name. By default this machine's. */
   readonly timeZone?: string;
   /** Signals to do without. */
@@ -50,7 +50,7 @@ const RARE = 50;
 
 export async function planFor(
   reader: Reader,
-  { project, query, now, timeZone, ignoring = [] }: Asked,
+  { project, query, now = Date.now(), timeZone, ignoring = [] }: Asked,
   isAdmitted: (token: string) => Promise<boolean>,
 ): Promise<Plan> {
   const uses = (signal: Signal) => !ignoring.includes(signal);

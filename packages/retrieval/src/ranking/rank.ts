@@ -35,7 +35,9 @@ export function rank(plan: Plan, contenders: readonly Contender[], meaning?: Mea
     plan.uses("exact") &&
     plan.exact.some((phrases) => phrases.every((phrase) => hasPhrase(terms, phrase)));
   const evidence = [...byWords].map(([entry, words]) => ({
-    ...{ entry, words, isExact: words.has.length > 0 && isExact(entry) },
+    entry,
+    words,
+    isExact: words.has.length > 0 && isExact(entry),
     isSimilar: (meaning?.similarities.get(entry.seq) ?? -1) >= (meaning?.minSimilarity ?? 0),
     isAnswer: endsInQuestion(beside(entry, -1)?.terms ?? ""),
   }));

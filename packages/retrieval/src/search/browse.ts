@@ -1,4 +1,4 @@
-import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts";
+import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";

@@ -1,5 +1,10 @@
-import { allows, type Grant, type Scope, sensitivitiesUpTo } from "@keelson/core-contracts";
-import { isAmong, type Reader } from "@keelson/database";
+import {
+  allows,
+  type Grant,
+  type Scope,
+  sensitivitiesUpTo,
+} from "@keelson/core-contracts/internal";
+import { isAmong, type Reader } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { facetToken, POSTINGS } from "../storage/postings.js";
 import type { Tables } from "../storage/tables.js";

@@ -1,3 +1,4 @@
+import { messageOf, toIso } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
 import { type Asked, type Plan, planFor } from "../query/plan.js";
@@ -53,7 +54,7 @@ export async function search(
     embed &&
     (await embed(plan.speakers)
       .then((vector) => nearest(view, vector, room))
-      .catch((error: Error) => error));
+      .catch((error) => new Error(messageOf(error))));
   const meaning = similar instanceof Error ? undefined : similar;
 
   const bySimilarity = [...(meaning?.similarities ?? [])].map(([seq, score]) => ({ seq, score }));
@@ -163,8 +164,8 @@ function understood(
     ...(periods.length > 0 && {
       periods: periods.map(({ text, from, to }) => ({
         text,
-        from: new Date(from).toISOString(),
-        to: new Date(to).toISOString(),
+        from: toIso(from),
+        to: toIso(to),
       })),
     }),
   };

@@ -17,6 +17,7 @@ export interface KeptTrace {
 const MAX_KEPT = 1000;
 
 export async function keepTraces(tx: Transaction, traces: readonly KeptTrace[]): Promise<void> {
+  if (traces.length === 0) return;
   const tables = tx.tables<Tables>();
   const rows = traces
     .slice(-200)

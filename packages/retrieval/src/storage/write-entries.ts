@@ -1,5 +1,5 @@
-import { sha256 } from "@keelson/core-contracts";
-import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database";
+import { sha256 } from "@keelson/core-contracts/internal";
+import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { mannerOf } from "../analysis/manner.js";

@@ -1,4 +1,4 @@
-import { isListed, type Reader } from "@keelson/database";
+import { isListed, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { firstAdmitted } from "../search/candidates.js";
 import { admittedVectors } from "./admitted-vectors.js";

@@ -1,4 +1,4 @@
-import type { Dialect } from "@keelson/database";
+import type { Dialect } from "@keelson/database/internal";
 import type { Meaning } from "../ranking/rank.js";
 import type { View } from "../search/candidates.js";
 import { signatureOf, unit } from "./space.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts";
+import { sha256 } from "@keelson/core-contracts/internal";
 import { retrievalFault } from "../faults.js";
 
 /** A model, and the size that its vectors have today. */

@@ -1,4 +1,4 @@
-import type { Dialect, Transaction } from "@keelson/database";
+import type { Dialect, Transaction } from "@keelson/database/internal";
 
 import type { View } from "../search/candidates.js";
 import { bitScan } from "./bit-scan.js";

@@ -1,4 +1,10 @@
-import { inSlices, insertRows, isListed, type Reader, type Transaction } from "@keelson/database";
+import {
+  inSlices,
+  insertRows,
+  isListed,
+  type Reader,
+  type Transaction,
+} from "@keelson/database/internal";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { Name, parseYaml } from "@keelson/core-contracts";
-import { CanarySettings } from "@keelson/promotion";
+import { Name, parseYaml } from "@keelson/core-contracts/internal";
+import { CanarySettings } from "@keelson/promotion/internal";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import { EmbeddingsSection, embeddingModels } from "./embeddings.js";
@@ -12,7 +12,7 @@ import { Server, toServer } from "./servers.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const ConfigFile = z
+export const ConfigFile = z
   .strictObject({
     providers: ProvidersSection.nullish(),
     model: Model.nullish(),

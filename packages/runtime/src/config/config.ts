@@ -1,17 +1,17 @@
-import type { RetentionRule } from "@keelson/answering";
+import type { RetentionRule } from "@keelson/answering/internal";
 import type { RegistryOptions } from "@keelson/capabilities";
 import type { Approve } from "@keelson/checkpoint";
-import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
+import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
-import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/execution";
+import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/execution/internal";
 import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
-import { CanarySettings } from "@keelson/promotion";
-import type { Policy, Surroundings } from "@keelson/safety";
+import { CanarySettings } from "@keelson/promotion/internal";
+import type { Policy, Surroundings } from "@keelson/safety/internal";
 import { z } from "zod";
 import type { AskConfig } from "../history/ask-ports.js";
-import type { GatewayConfig } from "./gateway.js";
+import { BudgetsSection, type GatewayConfig, PricesSection } from "./gateway.js";
 import { AskSection, RetentionSection } from "./history.js";
 
 export interface KeelsonConfig extends RegistryOptions {
@@ -25,7 +25,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly model?: ChatEngine | readonly ChatEngine[];
   /** Gives `run` the tool `memory_commit`, for the policy to allow. */
   readonly savesMemories?: boolean;
-  /** For a host whose own tools are other than these, or none: those of workflows, asked for when the first one runs. */
+  /** @internal For a host whose own tools are other than these, or none: those of workflows, asked for when the first one runs. */
   readonly workflowTools?: () => Promise<RegistryOptions & Pick<KeelsonConfig, "savesMemories">>;
   /** With one, recall goes by meaning as well as by words. */
   readonly embedder?: Embedder;
@@ -43,7 +43,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly learns?: boolean;
   /** How much of the traffic a candidate gets, and how sure its canary has to be. */
   readonly canary?: Partial<CanarySettings>;
-  /** The project that work in a folder belongs to. By default its git repository, and none is excluded. */
+  /** @internal The project that work in a folder belongs to. By default its git repository, and none is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
   readonly events?: readonly EventType[];
@@ -56,32 +56,52 @@ export interface KeelsonConfig extends RegistryOptions {
   /** For tests that kill the process at each place where a crash can find a run. */
   readonly atFaultPoint?: AtFaultPoint;
   readonly now?: Clock;
+  /** @internal */
   readonly ids?: Ids;
 }
 
 const given = z.unknown().optional();
+const having = (method: string, advice: string) =>
+  z.custom((value) => typeof Object(value)[method] === "function", advice);
+const NO_ENGINE = "must be an engine, such as openAiEngine makes, or a list of them";
+const Engine = having("complete", NO_ENGINE);
 
-/** Catches a misspelt option, which would otherwise leave a policy or a model silently unset. */
+/** Catches a misspelt option, which would otherwise leave a policy, a model or a budget silently unset. */
 export const Options = z.strictObject({
-  ...{ database: given, policy: given, model: given, approve: given, workplaceOf: given },
-  ...{
-    tools: given,
-    mcpServers: given,
-    toolTimeoutMs: given,
-    proxying: given,
-    surroundings: given,
-    savesMemories: given,
-    canary: CanarySettings.optional(),
-    learns: z.boolean().optional(),
-    workflowTools: given,
-    atFaultPoint: given,
-    gateway: given,
-    prices: given,
-    providers: given,
-    budgets: given,
-    ask: AskSection.optional(),
-    retention: RetentionSection.optional(),
-  },
-  ...{ events: given, jobs: given, followers: given, background: given },
-  ...{ embedder: given, reranker: given, onError: given, now: given, ids: given },
+  database: given,
+  policy: z
+    .custom(
+      (policy) => typeof policy === "function" || "rulesFor" in Object(policy),
+      "must be made by definePolicy or parsePolicy",
+    )
+    .optional(),
+  surroundings: given,
+  tools: z.array(having("call", "must be made by defineTool")).optional(),
+  mcpServers: given,
+  toolTimeoutMs: given,
+  proxying: given,
+  signal: given,
+  model: z.union([Engine, z.array(Engine)], NO_ENGINE).optional(),
+  savesMemories: z.boolean().optional(),
+  workflowTools: given,
+  embedder: having("embed", "must be an embedder, such as openAiEmbedder makes").optional(),
+  reranker: having("score", "must be a reranker, such as localReranker makes").optional(),
+  approve: given,
+  providers: given,
+  gateway: given,
+  budgets: BudgetsSection.optional(),
+  prices: PricesSection.optional(),
+  ask: AskSection.optional(),
+  retention: RetentionSection.optional(),
+  learns: z.boolean().optional(),
+  canary: CanarySettings.optional(),
+  workplaceOf: given,
+  events: given,
+  jobs: given,
+  followers: given,
+  background: z.boolean().optional(),
+  onError: given,
+  atFaultPoint: given,
+  now: given,
+  ids: given,
 } satisfies Record<keyof KeelsonConfig, z.ZodType>);

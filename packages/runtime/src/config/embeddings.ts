@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { createTextDecoder, fileFault, Name } from "@keelson/core-contracts";
+import { fileFault, Name } from "@keelson/core-contracts/internal";
 import { type Embedder, localEmbedder, localReranker, openAiEmbedder } from "@keelson/inference";
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { KeelsonConfig } from "./config.js";
 import { Endpoint, modelCache, Seconds, type Secrets, toEndpoint } from "./endpoint.js";
+import { readText } from "./read-text.js";
+import { replaceFile } from "./replace-file.js";
 
 const LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2";
 const minSimilarity = z.number().min(-1).max(1).optional();
@@ -65,12 +66,10 @@ export function embeddingModels(
 /** Sets `embeddings.use` in `config.yaml`, and keeps the rest with its comments. */
 export async function chooseEmbeddings(file: string, use: string): Promise<void> {
   try {
-    const document = parseDocument(
-      existsSync(file) ? createTextDecoder().decode(await readFile(file)) : "",
-    );
+    const document = parseDocument(existsSync(file) ? readText(file) : "");
     if (!document.get("embeddings")) document.set("embeddings", document.createNode({}));
     document.setIn(["embeddings", "use"], use);
-    await writeFile(file, document.toString(), { mode: 0o600 });
+    await replaceFile(file, document.toString());
   } catch (error) {
     throw fileFault(file, error);
   }

@@ -1,5 +1,5 @@
-import { Name } from "@keelson/core-contracts";
-import type { BudgetLimits, Prices, ProxySettings } from "@keelson/execution";
+import { Name } from "@keelson/core-contracts/internal";
+import type { BudgetLimits, Prices, ProxySettings } from "@keelson/execution/internal";
 import { z } from "zod";
 import { HttpUrl, Seconds, Variable } from "./endpoint.js";
 

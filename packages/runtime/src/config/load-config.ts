@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
+import { warn } from "../warn.js";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";
 import { loadStore } from "./load-store.js";
@@ -73,12 +73,7 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
 }
 
 function policyFor(options: LoadOptions): KeelsonConfig["policy"] {
-  const {
-    env,
-    withTools = true,
-    needsPolicy = withTools,
-    onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning"),
-  } = options;
+  const { env, withTools = true, needsPolicy = withTools, onError = warn } = options;
   const file = policyFileOf(env, options.policyFile);
   const isOptional = !options.policyFile && !env.KEELSON_POLICY;
   let followed: (() => Policy) | undefined;

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, sha256 } from "@keelson/core-contracts";
-import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
+import { messageOf, sha256 } from "@keelson/core-contracts/internal";
+import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety/internal";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
 import { expandHome, homeOf } from "./home.js";
@@ -9,6 +9,9 @@ import { readText } from "./read-text.js";
 
 export const policyFileOf = (env: Environment, given = env.KEELSON_POLICY) =>
   given ? expandHome(given) : join(homeOf(env), "policy.yaml");
+
+/** A copy holds the policy twice: as text, and as JSON with every default. */
+const MAX_COPY_MIB = 32;
 
 export const readPolicy = (file: string) => parsePolicy(readText(file), file);
 
@@ -45,7 +48,7 @@ export function lastGoodPolicy(
 ): Policy {
   const copy = join(home, "last-good", `${sha256(file).slice(0, 16)}.json`);
   const kept = attempt(() => {
-    const { text, definition, by } = JSON.parse(readText(copy));
+    const { text, definition, by } = JSON.parse(readText(copy, MAX_COPY_MIB));
     return by === build
       ? { text, policy: restorePolicy(definition) }
       : { policy: definePolicy(definition) };

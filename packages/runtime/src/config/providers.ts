@@ -1,11 +1,11 @@
-import { Name } from "@keelson/core-contracts";
+import { Name } from "@keelson/core-contracts/internal";
 import {
   Api,
   anthropicEngine,
   type ChatEngine,
   localEngine,
   openAiEngine,
-} from "@keelson/inference";
+} from "@keelson/inference/internal";
 import { z } from "zod";
 import { Endpoint, HttpUrl, modelCache, type Secrets, toEndpoint } from "./endpoint.js";
 

@@ -9,8 +9,8 @@ import {
   createMemoryConversation,
   createMemoryStore,
   surroundingsAt,
-} from "@keelson/checkpoint";
-import { createDatabaseStore } from "@keelson/checkpoint/stored";
+} from "@keelson/checkpoint/internal";
+import { createDatabaseStore } from "@keelson/checkpoint/internal/stored";
 import {
   type Caller,
   type Clock,
@@ -18,7 +18,7 @@ import {
   type Ids,
   requireScope,
   type ToolArguments,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import type { Database, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import {
@@ -30,9 +30,9 @@ import {
   type Mediated,
   mediatedRunId,
   runLedgers,
-} from "@keelson/execution";
-import type { Memory } from "@keelson/memory";
-import { definePolicy, type Policy, type Surroundings } from "@keelson/safety";
+} from "@keelson/execution/internal";
+import type { Memory } from "@keelson/memory/internal";
+import { definePolicy, type Policy, type Surroundings } from "@keelson/safety/internal";
 import type { KeelsonConfig } from "../config/config.js";
 
 export interface GateDeps {
@@ -53,7 +53,7 @@ export interface ConversationOptions
   extends Mediated,
     Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
   readonly project?: string;
-  /** The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
+  /** @internal The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
   readonly usesRegistry?: boolean;
 }
 
@@ -84,7 +84,14 @@ export function createGate(deps: GateDeps) {
   const policy = () => current() ?? denyingAll();
   const store = createDatabaseStore(deps);
   const checkpoint = createCheckpoint({
-    ...{ policy, store, registry, approve, refresh, now, ids, advise: adviseById },
+    policy,
+    store,
+    registry,
+    approve,
+    refresh,
+    now,
+    ids,
+    advise: adviseById,
     haltOf: ({ run: id, project }) => haltOf(deps.journal, deps.database, { id, project }),
     isAwaited: (hold) => isAwaited(deps, hold),
     history: {

@@ -1,11 +1,11 @@
-import { checkpointEvents } from "@keelson/checkpoint";
-import { checkpointPart } from "@keelson/checkpoint/stored";
-import { type Caller, createIds, LOCAL_AGENT } from "@keelson/core-contracts";
+import { checkpointEvents } from "@keelson/checkpoint/internal";
+import { checkpointPart } from "@keelson/checkpoint/internal/stored";
+import { type Caller, createIds, LOCAL_AGENT } from "@keelson/core-contracts/internal";
 import { migrate, openDatabase } from "@keelson/database";
-import { type Credential, isLocalAgentUnchanged } from "@keelson/entity-graph";
+import { type Credential, isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
 import { createJournal } from "@keelson/event-store";
 import { executionEvents } from "@keelson/execution";
-import { RuntimeMessage, UserMessage } from "@keelson/memory";
+import { RuntimeMessage, UserMessage } from "@keelson/memory/internal";
 import type { KeelsonConfig } from "../config/config.js";
 import type { Services } from "../services.js";
 import { createGate, type Gate } from "./gate.js";

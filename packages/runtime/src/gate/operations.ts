@@ -1,5 +1,5 @@
 import type { Tool } from "@keelson/capabilities";
-import { waitingHolds } from "@keelson/checkpoint";
+import { waitingHolds } from "@keelson/checkpoint/internal";
 import {
   coreFault,
   defineOperation,
@@ -7,11 +7,11 @@ import {
   ProjectField,
   ProjectName,
   Waiting,
-} from "@keelson/core-contracts";
-import { loadComponents, toolsSeen } from "@keelson/execution";
-import { waitingMemories } from "@keelson/memory";
-import { waitingPromotions } from "@keelson/promotion";
-import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
+} from "@keelson/core-contracts/internal";
+import { loadComponents, toolsSeen } from "@keelson/execution/internal";
+import { waitingMemories } from "@keelson/memory/internal";
+import { waitingPromotions } from "@keelson/promotion/internal";
+import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety/internal";
 import { z } from "zod";
 import type { Services } from "../services.js";
 

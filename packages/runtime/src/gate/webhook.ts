@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { type Clock, codeOf } from "@keelson/core-contracts";
+import { type Clock, codeOf, withTimeout } from "@keelson/core-contracts/internal";
 import { defineJob } from "@keelson/jobs";
 import { z } from "zod";
 import type { GatewayConfig } from "../config/gateway.js";
@@ -32,13 +32,9 @@ export const webhookJob = (
         "webhook-timestamp": `${timestamp}`,
         "webhook-signature": `v1,${signature}`,
       };
-      const trouble = await fetch(url, {
-        method: "POST",
-        headers,
-        body,
-        redirect: "error",
-        signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-      }).then(
+      const trouble = await withTimeout(TIMEOUT_MS, signal, (limited) =>
+        fetch(url, { method: "POST", headers, body, redirect: "error", signal: limited }),
+      ).then(
         async (response) => {
           await response.body?.cancel();
           return response.ok ? undefined : `answered ${response.status}`;

@@ -1,7 +1,8 @@
-import { messageOf, repeat } from "@keelson/core-contracts";
+import { messageOf, repeat } from "@keelson/core-contracts/internal";
 import type { Follower } from "@keelson/event-store";
-import { createLearner } from "@keelson/learning";
+import { createLearner } from "@keelson/learning/internal";
 import type { Services } from "../services.js";
+import { warn } from "../warn.js";
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
 export function startBackground({
@@ -16,7 +17,7 @@ export function startBackground({
   followerErrors,
 }: Services) {
   if (config.background === false) return { jobs: [], followers: [] };
-  const { onError = (error) => process.emitWarning(messageOf(error), "KeelsonWarning") } = config;
+  const { onError = warn } = config;
 
   const follow = (follower: Follower, pauseMs = 200) =>
     repeat(

@@ -1,12 +1,18 @@
-import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
+import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering/internal";
 import type { Transaction } from "@keelson/database";
 import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
-import { type BuiltIn, countRuns } from "@keelson/execution";
-import { keepMacros, type LearningDeps } from "@keelson/learning";
-import { expireMemories, KEEPER, proposeConsolidations, writeReports } from "@keelson/memory";
-import { advanceAll, type PromotionDeps } from "@keelson/promotion";
+import { type BuiltIn, countRuns } from "@keelson/execution/internal";
+import { keepMacros, type LearningDeps } from "@keelson/learning/internal";
+import {
+  expireMemories,
+  KEEPER,
+  proposeConsolidations,
+  writeReports,
+} from "@keelson/memory/internal";
+import { advanceAll, type PromotionDeps } from "@keelson/promotion/internal";
 
-interface Needs extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
+export interface ScheduleNeeds
+  extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
   readonly history: HistoryDeps;
   readonly retention: Retention;
   readonly learning: LearningDeps;
@@ -19,7 +25,7 @@ interface Needs extends Pick<HistoryDeps, "database" | "journal" | "artifacts" |
 const COLLECTED_AFTER_MS = 7 * 86_400_000;
 
 /** None asks a chat model or calls a tool. */
-export function builtInSchedules(services: () => Needs): BuiltIn[] {
+export function builtInSchedules(services: () => ScheduleNeeds): BuiltIn[] {
   const report = (period: "daily" | "weekly") => async (signal: AbortSignal) =>
     `Reports written: ${await writeReports(services().memory, period, (...when) => countRuns(services(), ...when), signal)}.`;
 

@@ -1,7 +1,7 @@
 import type { Transaction } from "@keelson/database";
 import type { Follower } from "@keelson/event-store";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { memoryEvents } from "@keelson/memory";
+import { memoryEvents } from "@keelson/memory/internal";
 import { z } from "zod";
 
 /** A job that gives vectors to whatever lacks them, so an embedder that is down holds up no write. */

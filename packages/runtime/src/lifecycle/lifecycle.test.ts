@@ -111,3 +111,10 @@ describe("closing", () => {
     await expect(jobs.unfinished()).rejects.toMatchObject({ code: "database_closed" });
   });
 });
+
+it.each([
+  [{ budgets: { perkey: 100 } }, "budgets.perkey is not a known field"],
+  [{ policy: { version: 1 } }, "policy must be made by definePolicy"],
+])("refuses an option that would otherwise do nothing: %j", async (option, message) => {
+  await expect(createKeelson({ database: ":memory:", ...option })).rejects.toThrow(message);
+});

@@ -1,4 +1,4 @@
-import { pause } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
 
 export interface Stage {
   readonly name: string;

@@ -1,6 +1,6 @@
 import { openRegistry, type Registry, type Tool } from "@keelson/capabilities";
-import { type Checkpoint, createCheckpoint } from "@keelson/checkpoint";
-import { loadComponents, type Tools } from "@keelson/execution";
+import { type Checkpoint, createCheckpoint } from "@keelson/checkpoint/internal";
+import { loadComponents, type Tools } from "@keelson/execution/internal";
 import type { KeelsonConfig } from "../config/config.js";
 
 interface Deps {

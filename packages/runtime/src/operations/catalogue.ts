@@ -1,7 +1,7 @@
-import { historyOperations } from "@keelson/answering";
-import { holdOperations, policyOperations } from "@keelson/checkpoint";
-import type { Operation } from "@keelson/core-contracts";
-import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph";
+import { historyOperations } from "@keelson/answering/internal";
+import { policyOperations } from "@keelson/checkpoint/internal";
+import type { Operation } from "@keelson/core-contracts/internal";
+import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph/internal";
 import {
   componentOperations,
   executionOperations,
@@ -10,11 +10,12 @@ import {
   skillOperations,
   usageOperations,
   workflowOperations,
-} from "@keelson/execution";
-import { learningOperations, macroOperations } from "@keelson/learning";
-import { memoryOperations, reportOperations } from "@keelson/memory";
-import { promotionOperations } from "@keelson/promotion";
+} from "@keelson/execution/internal";
+import { learningOperations, macroOperations } from "@keelson/learning/internal";
+import { memoryOperations, reportOperations } from "@keelson/memory/internal";
+import { promotionOperations } from "@keelson/promotion/internal";
 import type { z } from "zod";
+import { holdOperations } from "../gate/hold-operations.js";
 import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
 import { providerOperations } from "../readiness/provider-operations.js";

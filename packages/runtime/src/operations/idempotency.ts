@@ -2,13 +2,19 @@ import {
   type Caller,
   type Clock,
   canonicalJson,
+  codeOf,
   excessOf,
   Fault,
   type Grant,
   type Operation,
   sha256,
-} from "@keelson/core-contracts";
-import { type Database, portableTables, type StorePart, type Transaction } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import {
+  type Database,
+  portableTables,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database/internal";
 import { runtimeFault } from "../faults.js";
 
 const KEPT_MS = 24 * 3_600_000;
@@ -107,8 +113,9 @@ export async function atMostOnce(
   const output = await run().catch(async (error) => {
     // Anything else is one transaction, which has been rolled back. A run may have called tools.
     const mayHaveActed =
-      operation.usesTools &&
-      !(error instanceof Fault && ["forbidden", "misconfigured"].includes(error.kind));
+      codeOf(error) === "commit_unknown" ||
+      (operation.usesTools &&
+        !(error instanceof Fault && ["forbidden", "misconfigured"].includes(error.kind)));
     await settle(mayHaveActed ? unkept : { expires_at: 0 });
     throw error;
   });
@@ -140,6 +147,6 @@ function answerFrom(
   if (kept) return kept.output;
   throw runtimeFault(
     "idempotency_key_busy",
-    "A request with this idempotency key is under way, or was cut off by a crash. Try again shortly.",
+    "A request with this idempotency key is under way, or was cut off by a crash. Try again shortly, and if this stays, check what it did.",
   );
 }

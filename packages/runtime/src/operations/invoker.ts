@@ -8,7 +8,7 @@ import {
   ProjectField,
   parse,
   requirePermission,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { Services } from "../services.js";

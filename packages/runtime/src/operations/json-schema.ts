@@ -1,4 +1,4 @@
-import { Id, type Operation } from "@keelson/core-contracts";
+import { Id, type Operation } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export type ObjectSchema = {
@@ -9,18 +9,26 @@ export type ObjectSchema = {
 
 const ID_PATTERN = z.toJSONSchema(Id).pattern;
 
-/** An operation's input or output as JSON Schema 2020-12, which MCP and OpenAPI 3.1 both use. */
-export function jsonSchemaOf(operation: Operation, side: "input" | "output"): ObjectSchema {
+/**
+ * An operation's input or output as JSON Schema 2020-12, which MCP and OpenAPI 3.1 both use.
+ * A model pays for each character, so for one the bounds that tell it nothing are left out.
+ */
+export function jsonSchemaOf(
+  operation: Operation,
+  side: "input" | "output",
+  { forModel = false } = {},
+): ObjectSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(operation[side], {
     io: side,
     override({ jsonSchema }) {
-      // A model pays for each character, and these tell it nothing. They are still checked.
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
-      delete jsonSchema.maxLength;
-      if (jsonSchema.pattern === ID_PATTERN) delete jsonSchema.pattern;
-      delete jsonSchema.propertyNames;
+      if (forModel) {
+        if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+        if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+        delete jsonSchema.maxLength;
+        if (jsonSchema.pattern === ID_PATTERN) delete jsonSchema.pattern;
+        delete jsonSchema.propertyNames;
+      }
       // Outputs gain fields over time, and a client that checks them must not break when they do.
       if (side === "output" && jsonSchema.additionalProperties === false) {
         delete jsonSchema.additionalProperties;

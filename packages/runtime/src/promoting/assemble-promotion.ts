@@ -1,13 +1,13 @@
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
-import type { SkillDeps } from "@keelson/execution";
-import type { LearningDeps } from "@keelson/learning";
+import type { SkillDeps } from "@keelson/execution/internal";
+import type { LearningDeps } from "@keelson/learning/internal";
 import {
   type CanarySettings,
   candidatesAt,
   type PromotionDeps,
   type Traffic,
   UNDER_WAY,
-} from "@keelson/promotion";
+} from "@keelson/promotion/internal";
 import { componentSubject } from "./component-subject.js";
 import { type MacroContent, macroSubject } from "./macro-subject.js";
 import type { Routers } from "./probe.js";
@@ -32,7 +32,9 @@ export function assemblePromotion(
     return (live?.body.content as RoutesContent | undefined)?.order;
   }
   return {
-    ...{ ...stores, settings, onMoved: traffic.forget },
+    ...stores,
+    settings,
+    onMoved: traffic.forget,
     promotesReadOnlyMacros: () => learning.policy().definition.promoteReadOnlyMacros,
     subjects: {
       macro: macroSubject(learning),

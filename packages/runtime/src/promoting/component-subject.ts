@@ -1,5 +1,11 @@
-import { type Component, componentTool, readComponent, testComponent } from "@keelson/capabilities";
-import { canonicalJson, parseJsonObject } from "@keelson/core-contracts";
+import {
+  type Component,
+  componentTool,
+  isTestFile,
+  readComponent,
+  testComponent,
+} from "@keelson/capabilities/internal";
+import { canonicalJson, parseJsonObject } from "@keelson/core-contracts/internal";
 import {
   ComponentKind,
   requireNoCredential,
@@ -7,19 +13,20 @@ import {
   shelfOf,
   toolUses,
   wentWell,
-} from "@keelson/execution";
-import { KEEPER } from "@keelson/memory";
-import type { Subject } from "@keelson/promotion";
+} from "@keelson/execution/internal";
+import { KEEPER } from "@keelson/memory/internal";
+import type { Subject } from "@keelson/promotion/internal";
 import { type Revision, revising, revisionOf } from "./revisions.js";
 
 type Installed = Component & { testsPassed: number };
 
-const isTest = ({ path }: { path: string }) => /\.test\.[cm]?js$/.test(path);
-
 /** One component's code with another's tests. Nobody has approved it, so it gets no folder and no variable. */
 const crossed = (code: Component, { files }: Component): Component => ({
-  ...{ ...code, reads: [], writes: [], passEnv: [] },
-  files: [...code.files.filter((file) => !isTest(file)), ...files.filter(isTest)],
+  ...code,
+  reads: [],
+  writes: [],
+  passEnv: [],
+  files: [...code.files.filter((file) => !isTestFile(file)), ...files.filter(isTestFile)],
 });
 
 export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> {
@@ -63,7 +70,7 @@ export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> 
 
     async measure(candidate, signal) {
       const [{ body }, was] = [candidate.body.content, await revised(candidate)];
-      const files = body.files.filter(isTest);
+      const files = body.files.filter(isTestFile);
       async function passing(code: Component | undefined) {
         let count = 0;
         for (const file of files)

@@ -1,5 +1,5 @@
-import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
-import { wentWell } from "@keelson/execution";
+import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
+import { wentWell } from "@keelson/execution/internal";
 import {
   findMacro,
   isVersion,
@@ -10,8 +10,8 @@ import {
   storedMacros,
   summarise,
   viewOf,
-} from "@keelson/learning";
-import type { Candidate, Draft, Subject } from "@keelson/promotion";
+} from "@keelson/learning/internal";
+import type { Candidate, Draft, Subject } from "@keelson/promotion/internal";
 
 /** One version of a macro, which names the versions of its children. */
 export type MacroContent = ArtifactRef & { readonly after: string };
@@ -19,7 +19,11 @@ export type MacroContent = ArtifactRef & { readonly after: string };
 function draftOf(shelved: Shelved): Draft<MacroContent> {
   const { id, version, digest, project, origin, sensitivity, body } = shelved.macro;
   return {
-    ...{ project, origin, sensitivity, target: id, sources: body.examples },
+    project,
+    origin,
+    sensitivity,
+    target: id,
+    sources: body.examples,
     summary: `Macro ${body.name} ${version}. ${summarise(shelved).summary}`,
     content: { id, version, digest, after: body.after },
   };

@@ -1,7 +1,6 @@
-import { text } from "node:stream/consumers";
-import type { Clock } from "@keelson/core-contracts";
-import type { ModelRequest } from "@keelson/execution";
-import { modelAt, PROTOCOLS, type Providers, type RoutedEngine } from "@keelson/inference";
+import { type Clock, withTimeout } from "@keelson/core-contracts/internal";
+import type { ModelRequest } from "@keelson/execution/internal";
+import { modelAt, PROTOCOLS, type Providers, type RoutedEngine } from "@keelson/inference/internal";
 
 export interface Routers {
   readonly model: RoutedEngine | undefined;
@@ -29,12 +28,7 @@ export async function secondsAt(
   like: ModelRequest | undefined,
   outer?: AbortSignal,
 ): Promise<number> {
-  const signal = AbortSignal.any([
-    AbortSignal.timeout(FAILURE_SECONDS * 1000),
-    ...(outer ? [outer] : []),
-  ]);
-
-  async function askModel() {
+  async function askModel(signal: AbortSignal) {
     const { engine } = model?.routes.find((route) => route.name === name) ?? {};
     return !!(await engine?.complete({
       messages: [{ role: "user", text: QUESTION }],
@@ -43,7 +37,7 @@ export async function secondsAt(
     }));
   }
 
-  async function askProvider() {
+  async function askProvider(signal: AbortSignal) {
     const protocol = Object.values(PROTOCOLS).find((one) => one.name === like?.api);
     if (!protocol) return false;
     const messages = [{ role: "user", content: QUESTION }];
@@ -53,18 +47,27 @@ export async function secondsAt(
       responses: { input: QUESTION, store: false },
     };
     const { status, body } = await providers.send({ routes: [name], skipped: [] }, (provider) => ({
-      ...{ path: protocol.path, signal },
+      path: protocol.path,
+      signal,
       body: JSON.stringify({
         model: modelAt(provider, { api: protocol.name, model: like?.model }),
         ...fields[protocol.name],
       }),
     }));
-    await text(body);
+    // Read to its end, and not kept: it may have none.
+    for await (const _ of body);
     return status < 300;
   }
 
   const began = now();
-  const isAnswered = await (router === "models" ? askModel() : askProvider()).catch(() => false);
+  const isAnswered = await withTimeout(
+    FAILURE_SECONDS * 1000,
+    outer,
+    router === "models" ? askModel : askProvider,
+  ).catch(() => false);
   outer?.throwIfAborted();
-  return isAnswered ? (now() - began) / 1000 : FAILURE_SECONDS;
+  // One jump of the clock must not outweigh all the other requests.
+  return isAnswered
+    ? Math.min(Math.max((now() - began) / 1000, 0), FAILURE_SECONDS)
+    : FAILURE_SECONDS;
 }

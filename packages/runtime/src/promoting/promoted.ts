@@ -1,10 +1,10 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import { type Component, componentTool, type Skill } from "@keelson/capabilities";
+import { type Component, componentTool, type Skill } from "@keelson/capabilities/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import type { Promoted, Shelved } from "@keelson/execution";
-import { type LearningDeps, shortcutsIn } from "@keelson/learning";
-import type { Candidate, Traffic } from "@keelson/promotion";
+import type { Promoted, Shelved } from "@keelson/execution/internal";
+import { type LearningDeps, shortcutsIn } from "@keelson/learning/internal";
+import type { Candidate, Traffic } from "@keelson/promotion/internal";
 import type { MacroContent } from "./macro-subject.js";
 import { configurationOf, type Routers } from "./probe.js";
 import type { Revision } from "./revisions.js";
@@ -14,7 +14,7 @@ import type { RoutesContent } from "./routes-subject.js";
 export function promotedFor(
   { artifacts, database }: { artifacts: ArtifactStore; database: Reader },
   traffic: Traffic,
-  learning: () => LearningDeps,
+  learning: LearningDeps,
   routers: Routers,
 ): Promoted {
   /** A revision needs handing out only while it is on trial, since production installs it. Runs are still enrolled, to watch for a regression. */
@@ -39,7 +39,7 @@ export function promotedFor(
       if (setOff.length === 0) return undefined;
 
       const shortcuts = await shortcutsIn(
-        learning(),
+        learning,
         run.project,
         setOff.map(({ body }) => body.content),
         turns,

@@ -1,8 +1,8 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
-import type { Shelved } from "@keelson/execution";
-import type { Candidate, Subject } from "@keelson/promotion";
+import type { Shelved } from "@keelson/execution/internal";
+import type { Candidate, Subject } from "@keelson/promotion/internal";
 
 /* What a revision of a skill and one of a component have in common. */
 
@@ -15,7 +15,9 @@ export interface Revision<Body> {
 type WithFiles = { readonly files: readonly { path: string; text: string }[] };
 
 export const revisionOf = <Body>({ id, version, project }: Shelved<Body>, body: Body) => ({
-  ...{ project, target: id, sensitivity: "internal" as const },
+  project,
+  target: id,
+  sensitivity: "internal" as const,
   content: JSON.parse(JSON.stringify({ of: version, body })) as Revision<Body>,
 });
 

@@ -1,7 +1,7 @@
-import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import { type DiagnosticsDeps, findings } from "@keelson/diagnostics";
-import { type ModelRequest, modelRequests, wentWell } from "@keelson/execution";
-import type { Candidate, Subject } from "@keelson/promotion";
+import { type ModelRequest, modelRequests, wentWell } from "@keelson/execution/internal";
+import type { Candidate, Subject } from "@keelson/promotion/internal";
 import { configurationOf, type Routers, routesOf, secondsAt } from "./probe.js";
 
 export interface RoutesContent {
@@ -80,13 +80,11 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
         ? [...new Set([...asked, ...was])]
         : was.map((name) => (first.includes(name) ? `${moved.next().value}` : name));
       return {
-        ...{
-          project: SYSTEM_PROJECT,
-          origin: "agent",
-          sensitivity: "internal",
-          target: router,
-          content: { router, order, was, configuration: configurationOf(deps, router) },
-        },
+        project: SYSTEM_PROJECT,
+        origin: "agent",
+        sensitivity: "internal",
+        target: router,
+        content: { router, order, was, configuration: configurationOf(deps, router) },
         summary: `Try the ${router} in the order ${order.join(", ")}.${finding ? ` ${finding.message}` : ""}`,
         sources: finding?.evidence.examples ?? [],
       };

@@ -1,4 +1,4 @@
-import { listsTool, readSkills, type Skill } from "@keelson/capabilities";
+import { listsTool, readSkills, type Skill } from "@keelson/capabilities/internal";
 import {
   canonicalJson,
   coreFault,
@@ -6,7 +6,7 @@ import {
   isWithin,
   LOCAL_AGENT,
   SYSTEM_PROJECT,
-} from "@keelson/core-contracts";
+} from "@keelson/core-contracts/internal";
 import { payloadOf } from "@keelson/event-store";
 import {
   installSkill,
@@ -18,10 +18,10 @@ import {
   shelfOf,
   toolUses,
   wentWell,
-} from "@keelson/execution";
-import { type LearningDeps, listImprovements } from "@keelson/learning";
-import { KEEPER, loadMemories } from "@keelson/memory";
-import type { Draft, Subject } from "@keelson/promotion";
+} from "@keelson/execution/internal";
+import { type LearningDeps, listImprovements } from "@keelson/learning/internal";
+import { KEEPER, loadMemories } from "@keelson/memory/internal";
+import type { Draft, Subject } from "@keelson/promotion/internal";
 import { type Revision, revising, revisionOf } from "./revisions.js";
 
 const HEADING = "## Learned from verified runs";
@@ -62,11 +62,9 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
         ...installed.body,
         instructions: [instructions, ...lines].join("\n"),
       }),
-      ...{
-        origin: "agent",
-        sources: lessons.map(({ id }) => id),
-        summary: summaryOf(installed, "with what its runs have taught"),
-      },
+      origin: "agent",
+      sources: lessons.map(({ id }) => id),
+      summary: summaryOf(installed, "with what its runs have taught"),
     };
   }
 

@@ -1,6 +1,6 @@
-import { ComponentKind, SkillKind, shelfOf, WorkflowKind } from "@keelson/execution";
-import { storedMacros } from "@keelson/learning";
-import { candidatesAt, OPEN } from "@keelson/promotion";
+import { ComponentKind, SkillKind, shelfOf, WorkflowKind } from "@keelson/execution/internal";
+import { storedMacros } from "@keelson/learning/internal";
+import { candidatesAt, OPEN } from "@keelson/promotion/internal";
 import { z } from "zod";
 import type { Services } from "../services.js";
 

@@ -1,12 +1,12 @@
 import { statfs } from "node:fs/promises";
-import type { Clock } from "@keelson/core-contracts";
-import { type Database, sizeOf } from "@keelson/database";
+import type { Clock } from "@keelson/core-contracts/internal";
+import { type Database, sizeOf } from "@keelson/database/internal";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { Journal } from "@keelson/event-store";
-import type { Budgets } from "@keelson/execution";
+import type { Budgets } from "@keelson/execution/internal";
 import type { Jobs } from "@keelson/jobs";
 
-interface Parts extends Pick<DiagnosticsDeps, "rollbacks"> {
+interface Parts extends Pick<Required<DiagnosticsDeps>, "rollbacks"> {
   readonly database: Database;
   readonly journal: Journal;
   readonly jobs: Jobs;
@@ -18,8 +18,12 @@ interface Parts extends Pick<DiagnosticsDeps, "rollbacks"> {
 export const diagnosticsPorts = (
   { database, journal, jobs, budgets, now, rollbacks }: Parts,
   place: unknown,
-): DiagnosticsDeps => ({
-  ...{ database, journal, now, rollbacks, fullestBudget: budgets.fullest },
+): Required<DiagnosticsDeps> => ({
+  database,
+  journal,
+  now,
+  rollbacks,
+  fullestBudget: budgets.fullest,
   waitingJobs: async () => (await jobs.unfinished()).filter(({ status }) => status === "pending"),
   async disk() {
     const isFile = typeof place === "string" && database.dialect.name === "sqlite";

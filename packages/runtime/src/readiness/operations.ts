@@ -1,8 +1,9 @@
-import { defineOperation } from "@keelson/core-contracts";
-import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics";
-import { loadComponents } from "@keelson/execution";
-import { judgeTool, strayArguments, Verdict } from "@keelson/safety";
+import { defineOperation } from "@keelson/core-contracts/internal";
+import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics/internal";
+import { loadComponents } from "@keelson/execution/internal";
+import { judgeTool, Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
+import { strayRulesFor } from "../gate/stray-rules.js";
 import type { Services } from "../services.js";
 import { Anatomy, anatomyOf } from "./anatomy.js";
 import { Readiness, readinessOf } from "./readiness.js";
@@ -67,9 +68,11 @@ export const readinessOperations = {
       await loadComponents(services, registry);
       const [policy, tools] = [checkpoint.deps.policy(), [...registry.tools.values()]];
       const misspelt = tools.flatMap((tool) =>
-        strayArguments(policy, tool).map((argument) => ({
-          ...{ code: "argument_unknown", severity: "error", subject: tool.name },
-          message: `The policy has a rule for ${argument}, which is no argument of ${tool.name}, so it checks nothing.`,
+        strayRulesFor(policy, tool).map((message) => ({
+          code: "argument_unknown",
+          severity: "error",
+          subject: tool.name,
+          message,
         })),
       );
       return {

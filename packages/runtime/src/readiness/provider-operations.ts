@@ -1,5 +1,5 @@
-import { defineOperation, messageOf } from "@keelson/core-contracts";
-import { Api, ModelFacts, type Route } from "@keelson/inference";
+import { defineOperation, messageOf } from "@keelson/core-contracts/internal";
+import { Api, ModelFacts, type Route } from "@keelson/inference/internal";
 import { z } from "zod";
 import type { Services } from "../services.js";
 

@@ -1,6 +1,6 @@
-import { messageOf, OWNER } from "@keelson/core-contracts";
-import { loadComponents } from "@keelson/execution";
-import { fillVectors } from "@keelson/memory";
+import { messageOf, OWNER } from "@keelson/core-contracts/internal";
+import { loadComponents } from "@keelson/execution/internal";
+import { fillVectors } from "@keelson/memory/internal";
 import { z } from "zod";
 import type { Services } from "../services.js";
 

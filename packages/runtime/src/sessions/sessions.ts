@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
 import {
   type Caller,
+  CLOCK_SKEW_MS,
   type Clock,
   isPersonSpeaking,
   requireTrusted,
   sha256,
-} from "@keelson/core-contracts";
-import { type Database, portableTables, type StorePart } from "@keelson/database";
+} from "@keelson/core-contracts/internal";
+import { type Database, portableTables, type StorePart } from "@keelson/database/internal";
 import { runtimeFault } from "../faults.js";
 
 const LASTS_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };
@@ -72,6 +73,8 @@ export function createSessions({ database, now, refresh }: Deps): Sessions {
       .selectFrom("sessions")
       .selectAll()
       .where((eb) => eb.and({ id, kind }).and("expires_at", ">", now()))
+      // One that was issued while the clock was far ahead would last until then.
+      .where("expires_at", "<=", now() + LASTS_MS[kind] + CLOCK_SKEW_MS)
       .executeTakeFirst();
 
   async function issue(kind: Kind, caller: Caller) {

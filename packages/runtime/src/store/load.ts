@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
-import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts";
-import type { StorePart, Transaction } from "@keelson/database";
-import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory";
+import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts/internal";
+import type { StorePart, Transaction } from "@keelson/database/internal";
+import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory/internal";
 import { runtimeFault } from "../faults.js";
 import { Footer, Header, Row, schemaOf } from "./export-file.js";
 import { verifyStore } from "./verify.js";
@@ -63,12 +62,11 @@ async function* rowsOf(lines: AsyncIterable<JsonRecord>, parts: readonly StorePa
 
     const footer = Footer.safeParse(value).data;
     if (rows === -1) {
-      if (!isDeepStrictEqual(parse(Header, value, place).schema, schemaOf(parts))) {
-        throw invalid(
-          place,
-          "another release of Keelson wrote this export. Import it with that one.",
-        );
-      }
+      // An older one is taken: a part's `load` reads the rows of every release before it.
+      const known = schemaOf(parts);
+      const written = Object.entries(parse(Header, value, place).schema);
+      if (written.some(([part, migrations]) => migrations > (known[part] ?? 0)))
+        throw invalid(place, "a newer Keelson wrote this export. Upgrade Keelson.");
     } else if (footer) {
       if (footer.rows !== rows)
         throw invalid(place, `expected ${footer.rows} rows, not ${rows}. Export again.`);

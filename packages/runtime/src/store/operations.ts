@@ -1,6 +1,6 @@
-import { defineOperation, Path } from "@keelson/core-contracts";
+import { defineOperation, Path } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
-import { exportItems, isChosen, Selection } from "@keelson/memory";
+import { exportItems, isChosen, Selection } from "@keelson/memory/internal";
 import { z } from "zod";
 import { dumpLines, writeLines, writeNewFile } from "./dump.js";
 import type { RedactDeps } from "./redact.js";
@@ -17,7 +17,10 @@ export const storeOperations = {
     effect: "read",
     input: z.strictObject({}),
     output: StoreVerification,
-    run: ({ database, parts }) => database.snapshot((reader) => verifyStore(reader, parts)),
+    async run({ database, parts }) {
+      await database.checkFile?.();
+      return database.snapshot((reader) => verifyStore(reader, parts));
+    },
   }),
 
   export: operation({

@@ -1,14 +1,19 @@
-import { filedUnder } from "@keelson/answering";
+import { filedUnder } from "@keelson/answering/internal";
 import type { ArtifactStore } from "@keelson/artifact-store";
-import { type Caller, requirePermission } from "@keelson/core-contracts";
-import { type Database, eraseAcross, type StorePart, scrubAcross } from "@keelson/database";
-import type { EntityGraph } from "@keelson/entity-graph";
+import { type Caller, requirePermission } from "@keelson/core-contracts/internal";
+import {
+  type Database,
+  eraseAcross,
+  type StorePart,
+  scrubAcross,
+} from "@keelson/database/internal";
+import type { EntityGraph } from "@keelson/entity-graph/internal";
 import type { Journal } from "@keelson/event-store";
-import { runsOf } from "@keelson/execution";
+import { runsOf } from "@keelson/execution/internal";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { macrosErasedWith } from "@keelson/learning";
-import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
-import { candidatesOfErased } from "@keelson/promotion";
+import { macrosErasedWith } from "@keelson/learning/internal";
+import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory/internal";
+import { candidatesOfErased } from "@keelson/promotion/internal";
 import { z } from "zod";
 
 /** A job, so that it still happens if a reader is in the way or the process dies first. */

@@ -1,4 +1,4 @@
-import type { Reader, StorePart } from "@keelson/database";
+import type { Reader, StorePart } from "@keelson/database/internal";
 import { z } from "zod";
 
 const MAX_LISTED = 100;

@@ -1,6 +1,9 @@
-import { join } from "node:path";
-import { fileFault, toIso } from "@keelson/core-contracts";
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
+import { coreFault, toIso } from "@keelson/core-contracts/internal";
 import { expandHome } from "../config/home.js";
+import { readText } from "../config/read-text.js";
+import { replaceFile } from "../config/replace-file.js";
 import { type Exclusion, foldersUpFrom, readLines, repositoryOf } from "./find-workplace.js";
 
 /* Kept apart from `config.yaml`, so that a mistake there cannot switch an exclusion off. */
@@ -9,7 +12,7 @@ const fileIn = (home: string) => join(home, "excluded.txt");
 const HEADING = "# Nothing is stored from these folders, or any below them.\n";
 
 function exclusionIn(line: string): Exclusion {
-  const [, path = line, until] = /^(.*) until (\d{4}-\d\d-\d\dT[\d:.]+Z)$/.exec(line) ?? [];
+  const [, path = line, until] = /^(.*) until (\d{4}-\d\d-\d\dT[\d:.]+Z)$/s.exec(line) ?? [];
   return { folder: expandHome(path), until: (until && Date.parse(until)) || undefined };
 }
 
@@ -24,16 +27,20 @@ export async function setExcluded(
 ): Promise<void> {
   const real = (path: string) => foldersUpFrom(path)[0] ?? path;
   const target = real(folder ?? repositoryOf(".")?.main ?? ".");
-  // Each hook reads the exclusions, and should not wait for this to load.
-  const { readFile, writeFile } = await import("node:fs/promises");
+  if (/[\r\n]/.test(target))
+    throw coreFault(
+      "invalid_input",
+      `${target} has a line break in its name. Name a folder above it.`,
+    );
   const file = fileIn(home);
-  const lines = (await readFile(file, "utf8").catch(() => HEADING)).trimEnd().split(/\r?\n/);
+  const text = existsSync(file) ? readText(file) : HEADING;
+  const lines = text.trimEnd().split(/\r?\n/);
   const isOwn = (line: string) =>
     line.trim() !== "" && real(exclusionIn(line.trim()).folder) === target;
   if (!excluded && !lines.some((line) => isOwn(line) && !exclusionIn(line.trim()).until)) return;
 
-  const own = excluded ? target : `${target} until ${toIso(Date.now())}`;
-  await writeFile(file, [...lines.filter((line) => !isOwn(line)), own, ""].join("\n"), {
-    mode: 0o600,
-  }).catch((error) => Promise.reject(fileFault(file, error)));
+  // A line is trimmed when it is read, and may end in a time.
+  const path = exclusionIn(target.trim()).folder === target ? target : target + sep;
+  const own = excluded ? path : `${path} until ${toIso(Date.now())}`;
+  await replaceFile(file, [...lines.filter((line) => !isOwn(line)), own, ""].join("\n"));
 }

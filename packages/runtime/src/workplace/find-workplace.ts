@@ -1,13 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import {
-  createTextDecoder,
-  fileFault,
-  ProjectName,
-  parse,
-  type Workplace,
-} from "@keelson/core-contracts";
+import { ProjectName, parse, type Workplace } from "@keelson/core-contracts/internal";
+import { readText } from "../config/read-text.js";
 
 const PROJECT_FILE = ".keelson-project";
 
@@ -65,12 +60,6 @@ export function findWorkplace(folder: string, exclusions: readonly Exclusion[] =
 /** The lines that are neither blank nor comments. A missing file has none. */
 export function readLines(path: string): string[] {
   if (!existsSync(path)) return [];
-  try {
-    const lines = createTextDecoder()
-      .decode(readFileSync(path))
-      .split(/\r\n?|\n/);
-    return lines.map((line) => line.trim()).filter((line) => line !== "" && !line.startsWith("#"));
-  } catch (error) {
-    throw fileFault(path, error);
-  }
+  const lines = readText(path).split(/\r\n?|\n/);
+  return lines.map((line) => line.trim()).filter((line) => line !== "" && !line.startsWith("#"));
 }

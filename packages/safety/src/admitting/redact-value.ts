@@ -1,4 +1,4 @@
-import { isBinary, mapStrings } from "@keelson/core-contracts";
+import { isBinary, mapStrings } from "@keelson/core-contracts/internal";
 import { redactCredentials } from "./redact-credentials.js";
 
 /** No credential is shorter, and most names are. */

@@ -4,7 +4,7 @@ import type { ArgumentRule } from "../policy/definition.js";
 import { type Field, oddNamesIn } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import { addressesIn } from "../provenance/links.js";
-import { wordsOf } from "../provenance/words.js";
+import { wordsInName } from "../provenance/words.js";
 import type { Situation } from "../situation.js";
 import { checkShell } from "./check-shell.js";
 import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
@@ -71,9 +71,7 @@ function claim({ claims }: Findings, check: Check, value: string): void {
   if (!from || from === "end_user" || isKnownValue(check, value)) return;
   const isId = /(?:^|[_.-])ids?_?$|[a-z]I[dD]s?$/.test(name);
   const idOf = isId
-    ? wordsOf(`${tool} ${name}`.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) =>
-        folded.replace(/s$/, ""),
-      )
+    ? wordsInName(`${tool} ${name}`).map((word) => word.replace(/s$/, ""))
     : undefined;
   claims.push({
     verdict,

@@ -1,4 +1,4 @@
-import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts";
+import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts/internal";
 import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
 import type { Policy, Rule } from "../policy/policy.js";
 import type { Situation } from "../situation.js";

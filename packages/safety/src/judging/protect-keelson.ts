@@ -4,7 +4,7 @@ import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import { altersTrees, namedBy, readsTrees, writtenBy } from "../shell/file-use.js";
 import { readScript } from "../shell/read-script.js";
-import { type Command, isKnown, operandsOf, programOf, UNKNOWN } from "../shell/script.js";
+import { type Command, isKnown, operandsOf, programOf, shown } from "../shell/script.js";
 import { INTERPRETERS } from "../shell/wrappers.js";
 import type { Situation } from "../situation.js";
 import { commandLineOf, shellSituation } from "./shell-call.js";
@@ -135,14 +135,13 @@ function touchedBy(command: Command, own: Own, situation: Situation): string | u
       : []),
   ];
   const asksForHelp = words.length === 2 && /^--(help|version)$/.test(words[1] ?? "");
-  if (started.some((word) => PROGRAM.test(word)) && !asksForHelp)
-    return words.join(" ").replaceAll(UNKNOWN, "…");
+  if (started.some((word) => PROGRAM.test(word)) && !asksForHelp) return shown(words.join(" "));
   if (isInterpreter && isInCode([...words, input].join(" "), own)) return programOf(words);
 
   const written = new Set(writtenBy(command));
   const readsTree = readsTrees(command) && !worksAboveHome(own, situation);
   for (const path of new Set([...written, ...namedBy(command)])) {
-    if (!isKnown(path) && isInCode(path, own)) return path.replaceAll(UNKNOWN, "…");
+    if (!isKnown(path) && isInCode(path, own)) return shown(path);
     const writes = written.has(path);
     const places = (isKnown(path) ? folders : []).flatMap((folder) =>
       placesOf(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, resolve, sep } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import picomatch from "picomatch";
 import type { PathRule } from "../policy/definition.js";
 import type { Surroundings } from "../situation.js";
@@ -9,9 +10,7 @@ const MAX_PATH = 4096;
 export function placesOf(given: string, where: Surroundings): string[] {
   const { folder = sep, home, files } = where;
   const path = given
-    .replace(/^file:\/\/(localhost)?(.*)/is, (_, __, rest) =>
-      rest.replace(/%([\da-f]{2})/gi, unescaped),
-    )
+    .replace(/^file:\/\/(localhost)?(.*)/is, (_, __, rest) => percentDecoded(rest))
     .replace(/^~(?=$|[/\\])/, () => home ?? "/~")
     .replace(/^~/, "/~");
   const whole = isAbsolute(path) ? path : folder + sep + path;
@@ -26,8 +25,6 @@ export function placesOf(given: string, where: Surroundings): string[] {
     ),
   ];
 }
-
-const unescaped = (_: string, code: string) => String.fromCharCode(Number.parseInt(code, 16));
 
 const isUnder = (folder: string, place: string) =>
   place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);

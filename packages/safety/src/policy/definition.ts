@@ -1,4 +1,4 @@
-import { messageOf, Name } from "@keelson/core-contracts";
+import { messageOf, Name } from "@keelson/core-contracts/internal";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
@@ -133,7 +133,7 @@ const ToolRule = z
 export type ToolRule = z.output<typeof ToolRule>;
 
 /** No negation: `!delete_file` would quietly list every other tool. */
-export const toolMatcher = (glob: string) =>
+export const toolMatcher = (glob: string): ((name: string) => boolean) =>
   picomatch(glob, { dot: true, nonegate: true, noextglob: true });
 
 export const PolicyDefinition = z

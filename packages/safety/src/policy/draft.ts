@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { wordsOf } from "../provenance/words.js";
+import { wordsInName } from "../provenance/words.js";
 import type { Effect } from "./definition.js";
 
 export interface DraftedTool {
@@ -65,7 +65,7 @@ function entryFor({
   isOnServer,
 }: DraftedTool): string[] {
   const names = all.filter((one) => /^[\w-]{1,200}$/.test(one));
-  const words = wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
+  const words = wordsInName(name);
   const guess = VERBS.find(([, verbs]) =>
     verbs.split(" ").some((verb) => words.includes(verb)),
   )?.[0];
@@ -92,7 +92,7 @@ function entryFor({
 
   return [
     ...(description?.trim() ? [comment(description)] : []),
-    `${key(name.replace(/[*?{}[\]()\\|]/g, "\\$&"))}:`,
+    `${key(name.replace(/[*?{}[\]()\\|"$^+]/g, "\\$&"))}:`,
     `  effect: ${effect ?? "write # Its name does not tell."}`,
     ...(mustAsk ? ["  verdict: ask"] : []),
     ...(sensitive.length > 0 ? [`  sensitive: [${sensitive.map(key).join(", ")}]`] : []),

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 
 const MAX_DEPTH = 64;
 

@@ -1,4 +1,4 @@
-import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts";
+import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts/internal";
 import {
   type ArgumentRule,
   type Definition,
@@ -21,16 +21,16 @@ export interface Policy {
 }
 
 export const definePolicy = (definition: PolicyDefinition): Policy =>
-  compile(parse(PolicyDefinition, definition, "policy"));
+  restorePolicy(parse(PolicyDefinition, definition, "policy"));
 
 /** Reads a policy file's text. Errors name `file` and the line. */
 export const parsePolicy = (text: string, file: string): Policy =>
-  compile(parseYaml(PolicyDefinition, text, file));
+  restorePolicy(parseYaml(PolicyDefinition, text, file));
 
 const MAX_REMEMBERED = 1000;
 
 /** Checks nothing, so it is only for a `definition` that this same build has made. */
-export function compile(definition: Definition): Policy {
+export function restorePolicy(definition: Definition): Policy {
   const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
     const own = new Map(Object.entries(rule.arguments ?? {}));
     const sourced = sensitive.map((name) => {

@@ -1,11 +1,11 @@
-import { isWithin } from "@keelson/core-contracts";
+import { isTrusted, isWithin } from "@keelson/core-contracts/internal";
 import type { Policy } from "../policy/policy.js";
 import { readingsOf } from "./decodings.js";
 import { bareLink, hostOf } from "./links.js";
 import { createMentionIndex, type Mention } from "./mention-index.js";
 import { withPlainNumbers } from "./numbers.js";
 import { type Passage, passagesOf } from "./passages.js";
-import { mayVouch, type Seen, type Source } from "./seen.js";
+import type { Seen, Source } from "./seen.js";
 import { formsOf, namesAnId, spellsOut } from "./spelling.js";
 import { skeletonOf, wordsOf } from "./words.js";
 
@@ -49,8 +49,10 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
   function read(one: Seen) {
     for (const passage of passagesOf(policy, one)) {
-      const { text, isTrusted } = passage;
-      const [index, readings] = isTrusted ? [trusted, []] : [untrusted, readingsOf(text).slice(1)];
+      const { text } = passage;
+      const [index, readings] = passage.isTrusted
+        ? [trusted, []]
+        : [untrusted, readingsOf(text).slice(1)];
       for (const other of new Set([...readings, withPlainNumbers(text)])) {
         if (other !== text) index.add({ ...passage, text: other, decoded: true });
       }
@@ -61,14 +63,16 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   function note(one: Seen) {
     seen.push(one);
     if (!isWithin("internal", one.sensitivity ?? "internal")) confidential.push(one);
-    if (one.kind !== "user" || !mayVouch(one)) return;
+    if (one.kind !== "user" || !isTrusted(one.origin)) return;
     for (const { folded } of wordsOf(one.text))
       for (const form of baseFormsOf(folded)) said.add(form);
   }
   earlier.forEach(note);
 
   return {
-    ...{ note, seen, confidential },
+    note,
+    seen,
+    confidential,
     hasHeardUser: () => said.size > 0,
     userSaid: (phrase) => wordsOf(phrase).every(({ folded }) => said.has(folded)),
 

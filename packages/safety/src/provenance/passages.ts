@@ -1,8 +1,9 @@
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { TrustedField } from "../policy/definition.js";
 import { type Field, fieldsOf, selects } from "../policy/fields.js";
 import type { Policy } from "../policy/policy.js";
 import { readStructure } from "./read-structure.js";
-import { mayVouch, type Seen } from "./seen.js";
+import type { Seen } from "./seen.js";
 
 /** A part of what was seen that is trusted, or is not, as a whole. */
 export interface Passage {
@@ -15,7 +16,7 @@ export interface Passage {
 
 export function passagesOf(policy: Policy, seen: Seen): Passage[] {
   const { text, tool = "", kind, isError } = seen;
-  if (kind !== "result") return [{ seen, text, isTrusted: mayVouch(seen) }];
+  if (kind !== "result") return [{ seen, text, isTrusted: isTrusted(seen.origin) }];
 
   const lists = policy.rulesFor(tool).flatMap(({ trusted }) => (trusted ? [trusted] : []));
   const mayTrust = lists.length > 0 && !isError;
@@ -37,9 +38,9 @@ export function passagesOf(policy: Policy, seen: Seen): Passage[] {
   for (const { path, parents } of fields) {
     for (const [depth, name] of path.entries()) {
       const around = path.slice(0, depth);
-      const isTrusted = trusts({ path: around, parents, text: name });
+      const vouches = trusts({ path: around, parents, text: name });
       const field = around.join(".") || undefined;
-      names.set(`${isTrusted} ${field} ${name}`, { seen, text: name, isTrusted, field });
+      names.set(`${vouches} ${field} ${name}`, { seen, text: name, isTrusted: vouches, field });
     }
   }
   const comments = /^\s*[[{]/.test(text) ? [] : (text.match(/(?<=^|\s)#.*/gm) ?? []);

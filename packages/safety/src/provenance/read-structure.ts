@@ -1,3 +1,4 @@
+import { quoteInexact } from "@keelson/core-contracts/internal";
 import { parseDocument, visit } from "yaml";
 
 /** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */
@@ -16,9 +17,9 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
   // YAML would read these too, but it ends a string at \' and so lets a value pose as a field.
   if (/^[[{]/.test(trimmed)) {
     return (
-      attempt(() => JSON.parse(withWholeNumbers(trimmed))) ??
-      attempt(() => JSON.parse(fromPython(trimmed))) ??
-      attempt(() => trimmed.split("\n").map((line) => JSON.parse(line)))
+      attempt(() => parseExactly(trimmed)) ??
+      attempt(() => parseExactly(fromPython(trimmed))) ??
+      attempt(() => trimmed.split("\n").map(parseExactly))
     );
   }
   if (!/^(- |---\s|[\w'" -]{1,80}:\s)/.test(trimmed)) return undefined;
@@ -43,12 +44,12 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
 }
 
 /** An id of twenty digits would lose its last ones as a number. */
-const withWholeNumbers = (json: string) =>
-  /\d{16}/.test(json)
-    ? json.replace(/"(?:[^"\\]|\\.?)*(?:"|$)|(?<![\d.e+-])\d{16,}(?![\d.e])/gi, (token) =>
-        token[0] === '"' ? token : `"${token}"`,
-      )
-    : json;
+function parseExactly(json: string): unknown {
+  // Parsed first, since looking for numbers in a string that never closes is slow.
+  const value = JSON.parse(json);
+  const quoted = quoteInexact(json);
+  return quoted === json ? value : JSON.parse(quoted);
+}
 
 const fromPython = (literal: string) =>
   literal.replace(PYTHON_TOKEN, (token) => {

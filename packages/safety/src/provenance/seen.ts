@@ -1,4 +1,4 @@
-import { isTrusted, Origin, Sensitivity } from "@keelson/core-contracts";
+import { Origin, Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** A text that was before the model, with where it came from. */
@@ -28,5 +28,3 @@ const Place = Seen.pick({ kind: true, origin: true, id: true, tool: true, savedI
 /** Where a value was found. For a memory, `earlier` is where the run that saved it got the value. */
 export const Source = Place.extend({ earlier: Place.optional() });
 export type Source = z.infer<typeof Source>;
-
-export const mayVouch = ({ origin }: Pick<Seen, "origin">) => isTrusted(origin);

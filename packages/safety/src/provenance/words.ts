@@ -29,7 +29,11 @@ export function wordsOf(text: string): Word[] {
   return words;
 }
 
-/** All of those words with nothing between them, which no spacing or punctuation changes. */
+/** The words of a name such as `sendMail` or `send_mail`. */
+export const wordsInName = (name: string) =>
+  wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
+
+/** A text's words with nothing between them, which no spacing or punctuation changes. */
 export const skeletonOf = (text: string) =>
   NOT_ASCII.test(text)
     ? wordsOf(text)

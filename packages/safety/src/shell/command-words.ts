@@ -13,17 +13,13 @@ export function expansions(reader: Reader, scope: Scope): Expansions {
     output(script: ParsedScript | undefined) {
       const [only, more] = script?.commands.map(({ command }) => command) ?? [];
       if (!only || more || --reader.budget.steps < 0) return UNKNOWN;
-      const pipeline = wordsOfEach(
-        reader,
-        only.type === "Pipeline" ? only.commands : [only],
-        scope,
-      );
+      const pipeline = expandEach(reader, only.type === "Pipeline" ? only.commands : [only], scope);
       return outputOf(pipeline, scope.folders, reader.where.root ?? reader.where.folder ?? "/");
     },
   };
 }
 
-export function wordsOf(reader: Reader, { name, args }: Parsed, scope: Scope): string[] {
+export function expandCommand(reader: Reader, { name, args }: Parsed, scope: Scope): string[] {
   const known = expansions(reader, scope);
   return [...(name ? [name] : []), ...args].flatMap((word) =>
     word.type === "Word"
@@ -32,8 +28,8 @@ export function wordsOf(reader: Reader, { name, args }: Parsed, scope: Scope): s
   );
 }
 
-export const wordsOfEach = (reader: Reader, nodes: readonly SyntaxNode[], scope: Scope) =>
-  nodes.map((node) => (node.type === "Command" ? wordsOf(reader, node, scope) : [UNKNOWN]));
+export const expandEach = (reader: Reader, nodes: readonly SyntaxNode[], scope: Scope) =>
+  nodes.map((node) => (node.type === "Command" ? expandCommand(reader, node, scope) : [UNKNOWN]));
 
 export function redirectsOf(reader: Reader, all: readonly Redirection[], scope: Scope) {
   const known = expansions(reader, scope);

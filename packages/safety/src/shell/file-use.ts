@@ -1,11 +1,8 @@
 import { basename } from "node:path";
 import { pathsIn } from "../paths/paths.js";
-import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
+import { type Command, has, operandsOf, programOf, valuesOf, type Words } from "./script.js";
 import { foundPaths } from "./wrappers.js";
 
-type Words = readonly string[];
-
-const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
 const every = (words: Words) => operandsOf(words);
 const allButTheFirst = (words: Words) => operandsOf(words).slice(1);
 
@@ -39,26 +36,24 @@ function changedByTar(words: Words): string[] {
 /** Which of their words the common programs change the files at. Any other program is its own affair. */
 const WRITERS = new Map<string, (words: Words) => string[]>(
   Object.entries({
-    ...{
-      rm: every,
-      rmdir: every,
-      unlink: every,
-      shred: every,
-      tee: every,
-      gzip: every,
-      gunzip: every,
-    },
+    rm: every,
+    rmdir: every,
+    unlink: every,
+    shred: every,
+    tee: every,
+    gzip: every,
+    gunzip: every,
     // A new link leads later writes to wherever it points.
-    ...{ mv: (words: Words) => [...every(words), ...target(words)], ln: every },
-    ...{
-      cp: target,
-      install: target,
-      rsync: target,
-      sed: editedInPlace,
-      perl: editedInPlace,
-      tar: changedByTar,
-    },
-    ...{ chown: allButTheFirst, chgrp: allButTheFirst },
+    mv: (words: Words) => [...every(words), ...target(words)],
+    ln: every,
+    cp: target,
+    install: target,
+    rsync: target,
+    sed: editedInPlace,
+    perl: editedInPlace,
+    tar: changedByTar,
+    chown: allButTheFirst,
+    chgrp: allButTheFirst,
     chmod: (words: Words) => (has(words, /^-[rwx]+$/) ? every(words) : allButTheFirst(words)),
     mkdir: (words: Words) => operandsOf(words, ["-m"]),
     touch: (words: Words) => operandsOf(words, ["-d", "-r", "-t"]),

@@ -1,10 +1,7 @@
-import { operandsOf, programOf, UNKNOWN, valuesOf } from "./script.js";
+import { has, operandsOf, programOf, UNKNOWN, valuesOf, type Words } from "./script.js";
 import { foundPaths } from "./wrappers.js";
 
-type Words = readonly string[];
-
 const leavesTheFolder = (word: string) => /^[/~]|\.\.(\/|$)|\0/.test(word);
-const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
 
 /** Globs for the files that a pipeline prints the names of, if that is all that it prints. */
 export function listedBy([first = [], ...filters]: readonly Words[]): string[] | undefined {

@@ -1,7 +1,5 @@
 import { fitsWildcard } from "../policy/wildcard.js";
-import { isKnown, programOf } from "./script.js";
-
-type Words = readonly string[];
+import { isKnown, programOf, type Words } from "./script.js";
 
 /** To allow, a command must start with the pattern's very words: `./git` is not `git`. */
 export const startsAs = (pattern: string, words: Words) =>

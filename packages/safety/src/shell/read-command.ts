@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command as Parsed } from "unbash";
-import { expansions, redirectsOf, wordsOf } from "./command-words.js";
+import { expandCommand, expansions, redirectsOf } from "./command-words.js";
 import { expandWhole } from "./expand.js";
 import type { Feed, Reader } from "./reader.js";
 import { branch, changeFolder, type Scope } from "./scope.js";
@@ -12,7 +12,7 @@ const MAX_COMMANDS = 2000;
 const MAX_VALUE_LENGTH = 4096;
 
 export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Feed): void {
-  const words = wordsOf(reader, node, scope);
+  const words = expandCommand(reader, node, scope);
   const own = redirectsOf(reader, node.redirects, scope);
 
   for (const one of [...node.prefix, ...node.args]) {

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Surroundings } from "../situation.js";
-import { expansions, redirectsOf, wordsOfEach } from "./command-words.js";
+import { expandEach, expansions, redirectsOf } from "./command-words.js";
 import { expand } from "./expand.js";
 import { writtenBy } from "./file-use.js";
 import { listedBy } from "./outputs.js";
@@ -79,20 +79,16 @@ function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
 const FLOW: {
   readonly [Type in SyntaxNode["type"]]?: Visitor<Extract<SyntaxNode, { type: Type }>>;
 } = {
-  ...{
-    If: perhaps,
-    Elif: perhaps,
-    Case: perhaps,
-    While: inLoop,
-    Select: inLoop,
-    ArithmeticFor: inLoop,
-  },
-  ...{
-    Subshell: inSubshell,
-    Coproc: inSubshell,
-    CommandExpansion: inSubshell,
-    ArithmeticCommandExpansion: inSubshell,
-  },
+  If: perhaps,
+  Elif: perhaps,
+  Case: perhaps,
+  While: inLoop,
+  Select: inLoop,
+  ArithmeticFor: inLoop,
+  Subshell: inSubshell,
+  Coproc: inSubshell,
+  CommandExpansion: inSubshell,
+  ArithmeticCommandExpansion: inSubshell,
 
   Script(reader, node, scope, feed) {
     for (const { message } of node.errors ?? [])
@@ -126,7 +122,7 @@ const FLOW: {
   Pipeline(reader, { commands }, scope, feed) {
     for (const [at, command] of commands.entries()) {
       const listed =
-        at > 0 && at < 8 ? listedBy(wordsOfEach(reader, commands.slice(0, at), scope)) : undefined;
+        at > 0 && at < 8 ? listedBy(expandEach(reader, commands.slice(0, at), scope)) : undefined;
       visit(
         reader,
         command,

@@ -24,6 +24,11 @@ export interface Script {
   readonly doubts: string[];
 }
 
+/** A program and its arguments. */
+export type Words = readonly string[];
+
+export const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
+
 /** A program's name, wherever it is kept. */
 export const programOf = ([first = ""]: readonly string[]) =>
   first

@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { Act, Facts, Meta, Ref, Section, Table, Tag, Time } from "../parts/parts.js";
 import { type Actions, ifAllowed, type Page, type Pages, type Visit } from "../visit.js";
@@ -131,7 +131,8 @@ async function health(visit: Visit): Promise<Page> {
     await ifAllowed(visit.keelson.scheduleList()),
   ];
   return {
-    ...{ title: "Health", under: "/health" },
+    title: "Health",
+    under: "/health",
     body: (
       <>
         <Section title={`This project's last ${DAYS} days`}>{await charts(visit)}</Section>

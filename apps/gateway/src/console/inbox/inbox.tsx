@@ -1,4 +1,4 @@
-import { coreFault, Fault } from "@keelson/core-contracts";
+import { coreFault, Fault } from "@keelson/core-contracts/internal";
 import { isSayable } from "../../problem.js";
 import { Form } from "../parts/layout.js";
 import { count, Empty, More } from "../parts/parts.js";
@@ -8,7 +8,7 @@ import { cardFor } from "./cards.js";
 const PAGE = 20;
 
 async function inbox(visit: Visit): Promise<Page> {
-  const { items } = await visit.keelson.inbox();
+  const { items } = await visit.inbox();
   // A page starts at an item and not at a number, so it keeps its own while earlier ones are answered.
   const placeOf = ({ time, id }: (typeof items)[number]) => `${time} ${id}`;
   const rest = items
@@ -25,7 +25,8 @@ async function inbox(visit: Visit): Promise<Page> {
     );
 
   return {
-    ...{ title: "Inbox", under: "" },
+    title: "Inbox",
+    under: "",
     body: (
       <Form action="answer" id="inbox">
         {/* Enter presses a form's first button, which must not approve anything. Outside a dialog, this one does nothing. */}

@@ -71,7 +71,8 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
   }
   const others = candidates.filter(({ kind }) => kind !== "macro").slice(0, 50);
   return {
-    ...{ title: "Learning", under: "/learning" },
+    title: "Learning",
+    under: "/learning",
     body: (
       <>
         <Section title="Macros">
@@ -119,7 +120,8 @@ async function promotion({ keelson, id }: Visit): Promise<Page> {
   const candidate = await keelson.promotionShow({ id });
   const { summary, stage, refusals, canary, history } = candidate;
   return {
-    ...{ title: "A candidate", under: "/learning" },
+    title: "A candidate",
+    under: "/learning",
     body: (
       <>
         <article class="card">

@@ -29,7 +29,8 @@ async function brief({ keelson, project, field }: Visit): Promise<Page> {
     cursor: field("cursor"),
   });
   return {
-    ...{ title: "Memory", under: "/brief" },
+    title: "Memory",
+    under: "/brief",
     body: (
       <>
         <Section title="Open loops">
@@ -83,7 +84,8 @@ async function reports({ keelson, project, id }: Visit): Promise<Page> {
   const shown =
     id || all[0] ? await keelson.reportsShow({ project, id: id || undefined }) : undefined;
   return {
-    ...{ title: "Memory", under: "/reports" },
+    title: "Memory",
+    under: "/reports",
     body: shown ? (
       <>
         <Section title={`The ${shown.period} report up to ${shown.until.slice(0, 10)}`}>

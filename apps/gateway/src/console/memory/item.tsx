@@ -18,7 +18,9 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
     id,
   });
   return {
-    ...{ title: TITLES[item?.kind ?? "memory"], under: "/memory", project: item?.project },
+    title: TITLES[item?.kind ?? "memory"],
+    under: "/memory",
+    project: item?.project,
     body: (
       <>
         {item ? (
@@ -160,7 +162,8 @@ const previewPage = (
   reason: string,
   { erased, masked, preview = [] }: OutputOf<"redact">,
 ): Page => ({
-  ...{ title: "Redact this?", under: "/memory" },
+  title: "Redact this?",
+  under: "/memory",
   body: (
     <>
       <p class="notice warn">

@@ -1,4 +1,4 @@
-import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime";
+import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime/internal";
 import { Form } from "../parts/layout.js";
 import {
   Choice,
@@ -43,7 +43,8 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
     : undefined;
 
   return {
-    ...{ title: "Memory", under: "/memory" },
+    title: "Memory",
+    under: "/memory",
     body: (
       <>
         <Filters path="/memory">
@@ -128,7 +129,8 @@ function Trace({
 }
 
 const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
-  ...{ title: "Memory", under: "/ask" },
+  title: "Memory",
+  under: "/ask",
   body: (
     <>
       <Form action="ask" class="filters">

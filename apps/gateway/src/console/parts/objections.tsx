@@ -6,7 +6,7 @@ import {
   type Source,
   type Verdict,
   visible,
-} from "@keelson/safety";
+} from "@keelson/safety/internal";
 import { pretty, Quote, Ref, Tag } from "./parts.js";
 
 /** Why a call was stopped, with each suspect value marked in the text that it came from. */

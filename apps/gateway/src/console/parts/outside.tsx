@@ -1,5 +1,5 @@
 import type { Fault } from "@keelson/core-contracts";
-import { type Page, pathTo } from "../visit.js";
+import { type Page, pathTo, ROOT } from "../visit.js";
 import { Field, Quote } from "./parts.js";
 
 /** What was typed is given back, so that none of it is lost. */
@@ -12,7 +12,8 @@ const Typed = ({ text }: { text: string }) =>
   ) : null;
 
 export const signInPage = (problem?: string, typed = ""): Page => ({
-  ...{ title: "Sign in", under: "" },
+  title: "Sign in",
+  under: "",
   body: (
     <>
       {problem && (
@@ -58,3 +59,9 @@ export const faultPage = ({ kind, message }: Fault, typed: string, back: string)
     </>
   ),
 });
+
+/** For a fault that leaves no frame to show it in. */
+export const outsidePage = (fault: Fault, typed: string): Page =>
+  ["unauthenticated", "forbidden"].includes(fault.kind)
+    ? signInPage(fault.message, typed)
+    : faultPage(fault, typed, ROOT);

@@ -43,7 +43,8 @@ async function access({ keelson, field }: Visit): Promise<Page> {
   const keys = (await ifAllowed(keelson.keyList()))?.keys;
   const from = Number.parseInt(field("cursor") ?? "", 10) || 0;
   return {
-    ...{ title: "People", under: "/access" },
+    title: "People",
+    under: "/access",
     body: (
       <>
         <Section title="Channels">

@@ -1,4 +1,4 @@
-import { Trust } from "@keelson/core-contracts";
+import { LOCAL_AGENT, OWNER, Trust } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { Form } from "../parts/layout.js";
 import {
@@ -55,7 +55,8 @@ async function list({ keelson, field }: Visit): Promise<Page> {
     cursor: field("cursor"),
   });
   return {
-    ...{ title: "People", under: "/people" },
+    title: "People",
+    under: "/people",
     body: (
       <>
         <Filters path="/people">
@@ -110,7 +111,8 @@ async function one({ keelson, id }: Visit): Promise<Page> {
     )),
   ];
   return {
-    ...{ title: entity.stranger ? "A stranger" : entity.name, under: "/people" },
+    title: entity.stranger ? "A stranger" : entity.name,
+    under: "/people",
     body: (
       <>
         <div class="card">
@@ -170,6 +172,8 @@ async function one({ keelson, id }: Visit): Promise<Page> {
 }
 
 function Changes({ id, trust, formerTrust }: Entity) {
+  // The owner's access cannot change, and neither built-in entity can be merged.
+  if (id === OWNER.entityId) return null;
   const at = Trust.options.indexOf(trust);
   const ways = { elevate: Trust.options.slice(at + 1), demote: Trust.options.slice(0, at) };
   return (
@@ -194,24 +198,27 @@ function Changes({ id, trust, formerTrust }: Entity) {
             </details>
           ),
       )}
-      <details>
-        <summary>Merge</summary>
-        <Form action="merge" class="stack" values={{ id }}>
-          <p>
-            For two records of one person. Together they keep the lower trust, and{" "}
-            <code>keelson entity split</code> takes it back.
-          </p>
-          <Field label="The other's name or id" name="other" required />
-          <Field label="Why they are one" name="text" />
-          <button type="submit">Preview</button>
-        </Form>
-      </details>
+      {id !== LOCAL_AGENT.entityId && (
+        <details>
+          <summary>Merge</summary>
+          <Form action="merge" class="stack" values={{ id }}>
+            <p>
+              For two records of one person. Together they keep the lower trust, and{" "}
+              <code>keelson entity split</code> takes it back.
+            </p>
+            <Field label="The other's name or id" name="other" required />
+            <Field label="Why they are one" name="text" />
+            <button type="submit">Preview</button>
+          </Form>
+        </details>
+      )}
     </div>
   );
 }
 
 const mergePage = (first: Entity, second: Entity, text?: string): Page => ({
-  ...{ title: "Merge these two?", under: "/people" },
+  title: "Merge these two?",
+  under: "/people",
   body: (
     <>
       <p class="notice warn">Nothing has changed yet. Together they keep the lower trust.</p>

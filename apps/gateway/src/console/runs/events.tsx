@@ -20,7 +20,8 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
   }
   const { events, cursor, partial } = found;
   return {
-    ...{ title: "Runs", under: "/events" },
+    title: "Runs",
+    under: "/events",
     body: (
       <>
         <Filters path="/events">

@@ -36,7 +36,8 @@ async function list({ keelson, project, field }: Visit): Promise<Page> {
     ]);
   }
   return {
-    ...{ title: "Runs", under: "/runs" },
+    title: "Runs",
+    under: "/runs",
     body:
       runs.length > 0 ? (
         <>
@@ -63,7 +64,9 @@ async function one({ keelson, id }: Visit): Promise<Page> {
     holds.set(id, (await keelson.held({ id }).catch(() => undefined))?.status);
   const tokens = usage.inputTokens + usage.outputTokens;
   return {
-    ...{ title: "A run", under: "/runs", project },
+    title: "A run",
+    under: "/runs",
+    project,
     body: (
       <>
         <div class="card">

@@ -14,7 +14,7 @@ const MAX_MS = 365 * 86_400_000;
 
 export function millisecondsOf(duration: unknown): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)?$/.exec(`${duration}`) ?? [];
-  return Math.ceil(Number(amount) * (UNITS[unit] ?? Number.NaN));
+  return Math.round(Number(amount) * (UNITS[unit] ?? Number.NaN));
 }
 
 export const Duration = z.custom<Duration>(

@@ -1,5 +1,6 @@
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import { namesIn } from "./expression.js";
+import { allOf, inside, type Known, knows } from "./known-names.js";
 import { everyStep, listsIn, stepsOf, timesOf, type WorkflowStep } from "./step.js";
 import { bare, expressionsIn } from "./template.js";
 
@@ -25,11 +26,11 @@ export function findMistake(
 ): Mistake | undefined {
   const ids = new Set<string>();
 
-  function checkStep(step: WorkflowStep, path: Path, known: Set<string>, depth: number): void {
+  function checkStep(step: WorkflowStep, path: Path, known: Known, depth: number): void {
     if (depth > MAX_DEPTH) throw new Mistake(path, `is over ${MAX_DEPTH} steps deep`);
     for (const field of ["id", "as"] as const) {
       const name = step[field];
-      if (name && (RESERVED.includes(name) || ids.has(name) || known.has(name)))
+      if (name && (RESERVED.includes(name) || ids.has(name) || knows(known, name)))
         throw new Mistake([...path, field], `${name} is taken. Choose another name`);
     }
     if (step.id) ids.add(step.id);
@@ -44,38 +45,42 @@ export function findMistake(
     for (const field of ["if", "forEach"] as const)
       uses([...path, field], known, () => conditionsIn(step[field]));
 
-    const before = new Set(known);
     // A later round can read what an earlier one found.
     if (step.repeat)
-      for (const [, { id }] of everyStep({ steps: step.steps })) if (id) known.add(`earlier ${id}`);
-    const beside = (...names: string[]) => new Set([...known, ...names]);
+      for (const [, { id }] of everyStep({ steps: step.steps }))
+        if (id) known.own.add(`earlier ${id}`);
+
     for (const [list, steps] of listsIn(step)) {
       const isLoop = list === "steps" && (step.forEach ?? step.repeat) !== undefined;
       const added = isLoop
         ? ["index", ...(step.forEach ? [step.as ?? "item"] : [])]
         : (GIVEN_TO[list] ?? []);
-      const shared = beside(...added);
+      const shared = inside(known, ...added);
+      const scopes = new Set<Known>();
       for (const [at, one] of steps.entries()) {
-        const own = list === "parallel" || list === "race" ? new Set(before) : shared;
+        const scope = list === "parallel" || list === "race" ? inside(known) : shared;
         const place = list === "verify" || list === "repair" ? [list, "steps"] : [list];
-        checkStep(one, [...path, ...place, at], own, depth + 1);
-        if (!(isLoop && step.forEach))
-          for (const name of own) if (!added.includes(name)) known.add(name);
+        checkStep(one, [...path, ...place, at], scope, depth + 1);
+        scopes.add(scope);
       }
+      if (isLoop && step.forEach) continue;
+      for (const { own } of scopes)
+        for (const name of own) if (!added.includes(name)) known.own.add(name);
     }
-    uses([...path, "until"], beside("index"), () => conditionsIn(step.until));
+
+    uses([...path, "until"], inside(known, "index"), () => conditionsIn(step.until));
     const that = typeof step.verify === "object" ? step.verify.that : step.verify;
-    uses([...path, "verify"], beside("result", step.id ?? "result"), () => conditionsIn(that));
-    if (step.id) known.add(step.id);
+    uses([...path, "verify"], inside(known, "result", step.id ?? "result"), () =>
+      conditionsIn(that),
+    );
+    if (step.id) known.own.add(step.id);
     if (step.id && (step.call ?? step.prompt) && !step.recover)
-      for (const field of FIELDS) known.add(`${step.id}.${field}`);
+      for (const field of FIELDS) known.own.add(`${step.id}.${field}`);
   }
 
   try {
-    const known = new Set([
-      "inputs",
-      ...Object.keys(workflow.inputs ?? {}).map((name) => `inputs.${name}`),
-    ]);
+    const inputs = Object.keys(workflow.inputs ?? {}).map((name) => `inputs.${name}`);
+    const known = { own: new Set(["inputs", ...inputs]) };
     checkStep(workflow, [], known, 0);
     uses(["result"], known, () => expressionsIn(workflow.result));
     return undefined;
@@ -94,7 +99,7 @@ const GIVEN_TO: Readonly<Record<string, string[]>> = {
 const conditionsIn = (field: unknown) =>
   typeof field === "string" ? [bare(field)] : expressionsIn(field);
 
-function uses(path: Path, known: ReadonlySet<string>, expressions: () => string[]): void {
+function uses(path: Path, known: Known, expressions: () => string[]): void {
   let names: string[];
   try {
     names = expressions().flatMap(namesIn);
@@ -107,8 +112,8 @@ function uses(path: Path, known: ReadonlySet<string>, expressions: () => string[
   }
   const isKnown = (name: string) => {
     const [whole, field] = name.split(".");
-    const hasAnyField = field !== undefined && whole !== "inputs" && !known.has(`${whole}.text`);
-    return hasAnyField || known.has(name) || known.has(`earlier ${name}`);
+    const hasAnyField = field !== undefined && whole !== "inputs" && !knows(known, `${whole}.text`);
+    return hasAnyField || knows(known, name) || knows(known, `earlier ${name}`);
   };
   const unknown = names.find((name) => !isKnown(name));
   if (unknown === undefined) return;
@@ -118,7 +123,7 @@ function uses(path: Path, known: ReadonlySet<string>, expressions: () => string[
     throw new Mistake(path, `uses ${unknown}, and that step has only text and json`);
   const advice = /^(true|false|null)$/.test(unknown)
     ? `Write it in backticks, as \`${unknown}\``
-    : `Put text in single quotes. Known here: ${[...known]
+    : `Put text in single quotes. Known here: ${[...new Set(allOf(known))]
         .filter((name) => !/[ .]/.test(name))
         .slice(-12)
         .join(", ")}`;

@@ -1,12 +1,34 @@
-import { mapStrings } from "@keelson/core-contracts";
+import { mapStrings } from "@keelson/core-contracts/internal";
 import { ExpressionError, evaluate, type Values } from "./expression.js";
 
-/** It ends at the first `}}` that is outside quotes, and is not the start of a longer run of braces. */
-const SLOT = /\$\{\{((?:'[^']*'|`[^`]*`|"[^"]*"|(?!\$\{\{)[^'`"])*?)\}\}(?!\})/g;
+const OPENING = "${{";
 
-/** Text and expressions by turns, starting and ending with text. */
-const piecesOf = (template: string) =>
-  template.includes("${{") ? template.split(SLOT) : [template];
+/** Where the `}}` is that ends an expression: outside its quotes, and after its own braces have closed. */
+function endOfSlot(template: string, from: number): number | undefined {
+  const marks = /(['"`])(?:(?!\1)[^\\]|\\.)*\1|\$\{\{|['"`{}]/gs;
+  marks.lastIndex = from;
+  let depth = 0;
+  for (const { 0: mark, index } of template.matchAll(marks)) {
+    if (mark === "{") depth += 1;
+    else if (mark === "}" && depth > 0) depth -= 1;
+    else if (mark === "}" && template[index + 1] === "}") return index;
+    // Another begins, or a quote is never closed.
+    else if (mark === OPENING || /^['"`]$/.test(mark)) break;
+  }
+  return undefined;
+}
+
+/** Text and expressions by turns, starting and ending with text. From one that is never closed, the rest is text. */
+function piecesOf(template: string): string[] {
+  const pieces: string[] = [];
+  for (let from = 0; ; ) {
+    const start = template.indexOf(OPENING, from);
+    const end = start === -1 ? undefined : endOfSlot(template, start + OPENING.length);
+    if (end === undefined) return [...pieces, template.slice(from)];
+    pieces.push(template.slice(from, start), template.slice(start + OPENING.length, end));
+    from = end + 2;
+  }
+}
 
 /** The expressions in a value's strings. It throws if one is never closed. */
 export function expressionsIn(value: unknown): string[] {
@@ -14,7 +36,7 @@ export function expressionsIn(value: unknown): string[] {
   mapStrings(value, (text) => {
     for (const [at, piece] of piecesOf(text).entries()) {
       if (at % 2 === 1) found.push(piece);
-      else if (piece.includes("${{")) throw new Error("it has a ${{ that no }} closes");
+      else if (piece.includes(OPENING)) throw new Error("it has a ${{ that no }} closes");
     }
     return text;
   });
@@ -63,3 +85,7 @@ export function fill(template: unknown, values: Values): unknown {
     Object.entries(template).map(([name, item]) => [name, fill(item, values)]),
   );
 }
+
+/** What a `forEach` goes through, which is written as a list or as an expression. That may give anything. */
+export const itemsOf = (forEach: unknown, values: Values) =>
+  typeof forEach === "string" ? evaluate(bare(forEach), values) : fill(forEach, values);

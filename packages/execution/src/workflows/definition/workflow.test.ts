@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { inputsFor } from "./inputs.js";
 import { fill } from "./template.js";
-import { parseWorkflow } from "./workflow.js";
+import { defineWorkflow, parseWorkflow } from "./workflow.js";
 
 const withSteps = (steps) =>
   `name: w\nsteps:\n  - id: a\n    call: look\n${steps.replace(/^/gm, "  ")}`;
@@ -32,7 +32,7 @@ it.each([
   ["- call: look\n  retry:\n    time: 2", /:7: .*retry.time is not a known field/],
   ["- { sleep: 1, repair: 2 }", /needs steps/],
   [`- ${"{ steps: [".repeat(9)}{ call: look }${"] }".repeat(9)}`, /over 8 steps deep/],
-  ["- &self { steps: [*self] }", /nest without end|fewer aliases/],
+  ["- &self { steps: [*self] }", /w.yaml:5: \*self is inside what it names/],
 ])("names the mistake, and its line, in %j", (steps, message) => {
   expect(() => parseWorkflow(withSteps(steps), "w.yaml")).toThrow(message);
 });
@@ -63,4 +63,12 @@ it("reads typed inputs from text, and refuses one that is unknown, missing or of
   expect(() => inputsFor(declared, {})).toThrow(/zip is required/);
   expect(() => inputsFor(declared, { zip: "1", n: "many" })).toThrow(/n must be a number/);
   expect(() => inputsFor(declared, { zap: "1" })).toThrow(/no input zap/);
+});
+
+it("checks a workflow that is as long as one may be", () => {
+  const steps = Array.from({ length: 20_000 }, (_, at) => ({ id: `s${at}`, call: "a" }));
+  const ending = (name) => ({ name: "w", steps, result: `\${{ ${name}.text }}` });
+
+  expect(defineWorkflow(ending("s0")).steps).toHaveLength(20_000);
+  expect(() => defineWorkflow(ending("t0"))).toThrow("uses t0, which no earlier step has");
 });

@@ -1,4 +1,4 @@
-import { nestsTooDeep, parse, parseYaml, prose } from "@keelson/core-contracts";
+import { nestsTooDeep, parse, parseYaml, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 import { findMistake } from "./find-mistake.js";
@@ -24,7 +24,7 @@ export const WorkflowName = z
   .regex(/^[A-Za-z\d][\w-]{0,63}$/, "must be up to 64 letters, digits, _ and -");
 export const Priority = z.int().min(-100).max(100);
 
-/** Asked first, since YAML's aliases can make a value contain itself. */
+/** Asked first, since an object from a program can contain itself. */
 function isOfSize(given: unknown): boolean {
   try {
     const json = JSON.stringify(given) ?? "";

@@ -1,7 +1,7 @@
 import { millisecondsOf } from "../definition/duration.js";
-import { evaluate, isTrue } from "../definition/expression.js";
+import { isTrue } from "../definition/expression.js";
 import { actionOf, MAX_ITEMS, pathTo, ROOT, type WorkflowStep } from "../definition/step.js";
-import { bare, fill, fillText } from "../definition/template.js";
+import { bare, fill, fillText, itemsOf } from "../definition/template.js";
 import { callStep } from "./call-step.js";
 import { Failed } from "./endings.js";
 import { all, race } from "./fork.js";
@@ -77,10 +77,7 @@ function branchesOf({ step, path, play }: Playing, key: string, list: "parallel"
 
 async function forEach({ drive, step, label, inOrder }: Playing, frame: Frame, key: string) {
   const { forEach: given, as = "item", concurrency = 1 } = step;
-  const items =
-    typeof given === "string"
-      ? evaluate(bare(given), valuesOf(frame))
-      : fill(given, valuesOf(frame));
+  const items = itemsOf(given, valuesOf(frame));
   if (!Array.isArray(items))
     throw new Failed(
       label,

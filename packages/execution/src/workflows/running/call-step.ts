@@ -1,13 +1,8 @@
-import { CallJudged, MAX_KEPT_CHARACTERS } from "@keelson/checkpoint";
-import {
-  codeOf,
-  messageOf,
-  nestsTooDeep,
-  quoteInexact,
-  type ToolCall,
-} from "@keelson/core-contracts";
+import { CallJudged, MAX_KEPT_CHARACTERS } from "@keelson/checkpoint/internal";
+import { codeOf, messageOf, type ToolCall } from "@keelson/core-contracts/internal";
 import { executionFault } from "../../faults.js";
 import { toolStep } from "../../loop/tool-step.js";
+import { type Said, said } from "../../steps/said.js";
 import type { Recorder } from "../../steps/step.js";
 import { judgedPayload, wholeText } from "../../steps/tool-records.js";
 import { contextFor, type Drive } from "./drive.js";
@@ -17,25 +12,6 @@ import { heedSignals } from "./heed-signals.js";
 import { answerTo, withdraw } from "./holds.js";
 import { askOutcome, released, whyNot } from "./person-steps.js";
 import { takeStep } from "./take-step.js";
-
-/** What later steps can read of a call or a prompt. */
-export interface Said {
-  readonly text: string;
-  /** The text as JSON, or null if it is none. A number too long for a float is text in it. */
-  readonly json: unknown;
-  /** A person said that the call took effect, so what it answered is not known. */
-  readonly settled?: true;
-}
-
-export function said(text: string, parts: readonly string[] = [text]): Said {
-  for (const part of parts.filter((one) => !nestsTooDeep(one))) {
-    try {
-      JSON.parse(part);
-      return { text, json: JSON.parse(quoteInexact(part)) };
-    } catch {}
-  }
-  return { text, json: null };
-}
 
 /** Another try, or other arguments, may get past these. Any other refusal stands. */
 const PASSING = ["rate_exceeded", "invalid_arguments", "checkpoint_error"];
@@ -97,7 +73,8 @@ async function makeCall(
 
   let hasStarted = false;
   const finished = await takeStep(drive, frame, {
-    ...{ ...step, key },
+    ...step,
+    key,
     refuse: (record) => refusalOf(drive, frame, call, record),
     perform(record) {
       hasStarted = true;

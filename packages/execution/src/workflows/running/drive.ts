@@ -1,4 +1,4 @@
-import type { CallContext } from "@keelson/checkpoint";
+import type { CallContext } from "@keelson/checkpoint/internal";
 import type { Caller } from "@keelson/core-contracts";
 import type { AgentDeps } from "../../loop/deps.js";
 import type { Run } from "../../steps/step.js";
@@ -36,7 +36,14 @@ export const contextFor = (
   key: string,
 ): CallContext => ({
   ...deps.surroundings(started.folder),
-  ...{ caller, project: run.project, run: run.id, conversation: `${run.id} ${key}` },
-  ...{ sensitivity: frame.trail.labels.sensitivity, hasClient: false, holdMinutes: HOLD_MINUTES },
-  ...{ schedule: started.schedule, cleansUp: frame.cleansUp, signal: frame.stopped },
+  caller,
+  project: run.project,
+  run: run.id,
+  conversation: `${run.id} ${key}`,
+  sensitivity: frame.trail.labels.sensitivity,
+  hasClient: false,
+  holdMinutes: HOLD_MINUTES,
+  schedule: started.schedule,
+  cleansUp: frame.cleansUp,
+  signal: frame.stopped,
 });

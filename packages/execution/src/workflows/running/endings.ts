@@ -1,3 +1,5 @@
+import { cutTo } from "@keelson/checkpoint/internal";
+
 /*
  * The three ways in which a step ends without a result. They are thrown, since each passes up through
  * every step around it until one deals with it.
@@ -12,7 +14,7 @@ export class Failed extends Error {
   readonly arguments?: string;
 
   constructor(step: string, message: string, more: { isFinal?: boolean; arguments?: string } = {}) {
-    super(message.length > 1000 ? `${message.slice(0, 1000).replace(/\p{Cs}$/u, "")}…` : message);
+    super(message.length > 1000 ? `${cutTo(message, 1000)}…` : message);
     this.step = step;
     this.isFinal = more.isFinal ?? false;
     this.arguments = more.arguments;

@@ -1,4 +1,4 @@
-import { combined } from "../../loop/recall-step.js";
+import { combined } from "../../steps/labels.js";
 import type { Drive } from "./drive.js";
 import { Failed, Stopped } from "./endings.js";
 import type { Frame } from "./frame.js";

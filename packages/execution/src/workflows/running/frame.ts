@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts";
+import { sha256 } from "@keelson/core-contracts/internal";
 import type { Labels } from "../../steps/step.js";
 import type { Values } from "../definition/expression.js";
 

@@ -1,8 +1,8 @@
+import type { Said } from "../../steps/said.js";
 import { millisecondsOf } from "../definition/duration.js";
 import { ExpressionError, isTrue } from "../definition/expression.js";
 import { ROOT, stepsOf, timesOf } from "../definition/step.js";
 import { bare } from "../definition/template.js";
-import type { Said } from "./call-step.js";
 import { Failed, Stopped } from "./endings.js";
 import { type Frame, keyOf, tallied, valuesOf, within } from "./frame.js";
 import type { Playing } from "./playing.js";

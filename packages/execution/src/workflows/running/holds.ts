@@ -1,6 +1,6 @@
 import type { Hold } from "@keelson/checkpoint";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { draft, eventIdOf, payloadOf } from "@keelson/event-store";
+import { draft, eventIdOf, payloadOf } from "@keelson/event-store/internal";
 import type { AgentDeps } from "../../loop/deps.js";
 import { envelopeOf } from "../../steps/phases.js";
 import type { StepRunnerDeps } from "../../steps/step-runner.js";

@@ -1,10 +1,10 @@
-import { Fault, messageOf, weakestOrigin } from "@keelson/core-contracts";
-import { type ChatEngine, reason, tokensIn } from "@keelson/inference";
-import { redactValue } from "@keelson/safety";
+import { Fault, messageOf, weakestOrigin } from "@keelson/core-contracts/internal";
+import { type ChatEngine, reason, tokensIn } from "@keelson/inference/internal";
+import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
 import { metered } from "../../budgets/metered.js";
+import { type Said, said } from "../../steps/said.js";
 import type { StepKind } from "../../steps/step.js";
-import { type Said, said } from "./call-step.js";
 import type { Drive } from "./drive.js";
 import { Failed } from "./endings.js";
 import type { Frame } from "./frame.js";

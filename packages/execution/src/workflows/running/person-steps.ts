@@ -1,5 +1,5 @@
 import type { Held, Hold } from "@keelson/checkpoint";
-import { stableId, type ToolCall } from "@keelson/core-contracts";
+import { stableId, type ToolCall } from "@keelson/core-contracts/internal";
 import { contextFor, type Drive } from "./drive.js";
 import { Failed } from "./endings.js";
 import type { Frame } from "./frame.js";
@@ -74,7 +74,10 @@ export async function released(
   handle: string,
 ) {
   const { result } = await takeStep(drive, frame, {
-    ...{ key, kind: ReleaseStep, proposal: { handle }, idempotent: true },
+    key,
+    kind: ReleaseStep,
+    proposal: { handle },
+    idempotent: true,
     async perform() {
       const found = await drive.deps.checkpoint.deps.store.holds.find(handle);
       const hold = found && (await answerTo(drive, frame, key, found));

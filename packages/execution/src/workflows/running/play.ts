@@ -20,7 +20,10 @@ export async function play(
 ): Promise<unknown> {
   const label = labelOf(step, path);
   const playing: Playing = {
-    ...{ drive, step, path, label },
+    drive,
+    step,
+    path,
+    label,
     play: (...inner) => play(drive, ...inner),
     async inOrder(list, steps = [], own) {
       let last: unknown = null;

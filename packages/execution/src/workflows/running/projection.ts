@@ -1,4 +1,4 @@
-import { HoldMoved } from "@keelson/checkpoint";
+import { HoldMoved } from "@keelson/checkpoint/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { RunFinished, StepCommitted, StepFinished, StepProposed } from "../../events.js";
 import { ToolStep } from "../../steps/tool-records.js";
@@ -25,7 +25,7 @@ export interface StepState {
 export const isWork = (kind: string) => kind === ToolStep.kind || kind === PromptStep.kind;
 
 /** All that there is to know of a workflow's run, from its events. Undefined for any other run, and for one that was erased. */
-export function project(events: readonly JournalEvent[]) {
+export function projectionOf(events: readonly JournalEvent[]) {
   const pinnedBy = events.find(({ type }) => type === WorkflowPinned.type);
   const startedBy = events.find(({ type }) => type === WorkflowStarted.type);
   const [pinned, started] = [
@@ -35,7 +35,10 @@ export function project(events: readonly JournalEvent[]) {
   if (!pinnedBy || !startedBy || !pinned || !started) return undefined;
 
   const state = {
-    ...{ started, startedBy, installed: pinned.installed, authorOrigin: pinnedBy.origin },
+    started,
+    startedBy,
+    installed: pinned.installed,
+    authorOrigin: pinnedBy.origin,
     workflow: pinned.definition as Workflow,
     /** By key, in the order in which they were first proposed. */
     steps: new Map<string, StepState>(),
@@ -70,7 +73,7 @@ export function project(events: readonly JournalEvent[]) {
   }
   return state;
 }
-export type Projection = NonNullable<ReturnType<typeof project>>;
+export type Projection = NonNullable<ReturnType<typeof projectionOf>>;
 
 function noteStep(
   { steps, spent }: { steps: Map<string, StepState>; spent: { steps: number; tokens: number } },

@@ -1,4 +1,4 @@
-import { Usage } from "@keelson/inference";
+import { Usage } from "@keelson/inference/internal";
 import { z } from "zod";
 
 const nothing = z.object({});

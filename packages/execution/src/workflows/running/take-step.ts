@@ -1,5 +1,5 @@
-import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts";
-import { combined } from "../../loop/recall-step.js";
+import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts/internal";
+import { combined } from "../../steps/labels.js";
 import type { Step } from "../../steps/step.js";
 import { ExpressionError, MAX_CHARACTERS } from "../definition/expression.js";
 import type { Drive } from "./drive.js";
@@ -36,7 +36,8 @@ export async function takeStep<Proposal, Result>(
   try {
     if (!earlier?.finished) await requireLeave(drive, frame, key, kind);
     const finished = await runner.step(run, {
-      ...{ ...step, ...frame.trail },
+      ...step,
+      ...frame.trail,
       perform(record) {
         begin();
         return step.perform(record);
@@ -56,8 +57,9 @@ async function requireLeave(drive: Drive, frame: Frame, key: string, kind: strin
   frame.stopped.throwIfAborted();
   for (const beforeStep of frame.timeouts) await beforeStep(isWork(kind));
   const answeredAt = state.answeredAt.get(state.awaited.get(key) ?? "");
-  // Something else may have fallen due before that.
-  if (answeredAt !== undefined) await drive.waits.wait(frame.stopped, answeredAt);
+  // Something else may have fallen due before that. It is in the past, whatever a clock said then.
+  if (answeredAt !== undefined)
+    await drive.waits.wait(frame.stopped, Math.min(answeredAt, drive.deps.now()));
   await heedSignals(drive, frame);
   if (!frame.cleansUp && !(await hasAccess(drive))) await stop("access_lost");
   await drive.confirmLease();

@@ -1,10 +1,11 @@
-import { codeOf, FULL_GRANT, isTrusted, messageOf, repeat } from "@keelson/core-contracts";
-import { draft, type EventDraft, type JournalEvent } from "@keelson/event-store";
+import { codeOf, isTrusted, messageOf, repeat } from "@keelson/core-contracts/internal";
+import { draft, type EventDraft } from "@keelson/event-store";
 import type { z } from "zod";
 import { OutcomeReported, RunFinished } from "../../events.js";
+import { eventsOfRun } from "../../history/read-events.js";
 import type { AgentDeps } from "../../loop/deps.js";
-import { combined } from "../../loop/recall-step.js";
 import { haltOf } from "../../signals/signals.js";
+import { combined } from "../../steps/labels.js";
 import { envelopeOf } from "../../steps/phases.js";
 import { createStepRunner } from "../../steps/step-runner.js";
 import { MAX_CHARACTERS } from "../definition/expression.js";
@@ -16,7 +17,7 @@ import type { Frame } from "./frame.js";
 import { signalTo } from "./heed-signals.js";
 import { withdraw } from "./holds.js";
 import { play } from "./play.js";
-import { type Projection, project } from "./projection.js";
+import { type Projection, projectionOf } from "./projection.js";
 import { stoppable } from "./stoppable.js";
 import { DEFAULT_STEPS } from "./take-step.js";
 import { createWaits } from "./waits.js";
@@ -35,20 +36,14 @@ type Ending = z.input<typeof RunFinished.payload>;
 
 const POLL_MS = 250;
 
-async function eventsOf({ journal, database }: AgentDeps, id: string) {
-  const events: JournalEvent[] = [];
-  for await (const event of journal.readStream(database, FULL_GRANT, id)) events.push(event);
-  return events;
-}
-
 /** Drives a run as far as it can go. Returns when to take it up again, unless it is over. */
 export async function takeUp(
   given: AgentDeps,
   id: string,
   turn: Turn,
 ): Promise<number | undefined> {
-  const { workflows, now } = given;
-  const state = project(await eventsOf(given, id));
+  const { journal, database, workflows, now } = given;
+  const state = projectionOf(await eventsOfRun(journal, database, id));
   if (!state || state.hasEnded) return undefined;
   const { startedBy, started } = state;
   const run = { id, project: startedBy.project, actor: startedBy.actor };
@@ -78,15 +73,13 @@ export async function takeUp(
   };
   const whole = stoppable({ deps, runner, run, state }, outermost, "run");
   const drive: Drive = {
-    ...{
-      deps,
-      runner,
-      run,
-      state,
-      leaving,
-      caller: started.caller,
-      confirmLease: turn.confirmLease,
-    },
+    deps,
+    runner,
+    run,
+    state,
+    leaving,
+    caller: started.caller,
+    confirmLease: turn.confirmLease,
     waits: createWaits({
       now,
       since: state.workedUntil,

@@ -1,4 +1,4 @@
-import { canonicalJson, sha256 } from "@keelson/core-contracts";
+import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
 import type { KnownTools, LearningDeps } from "../../deps.js";
 import { type Sources, sourcesNow } from "../../sources.js";
 import type { Judging } from "../following/replay.js";
@@ -16,7 +16,9 @@ export const presentOf = async (
   deps: LearningDeps,
   tools: "started" | "all",
 ): Promise<Present> => ({
-  ...{ policy: deps.policy(), surroundings: deps.surroundings(), now: deps.now() },
+  policy: deps.policy(),
+  surroundings: deps.surroundings(),
+  now: deps.now(),
   tools: await deps.tools(tools),
   sources: sourcesNow(deps),
 });

@@ -1,6 +1,7 @@
-import { pastRuns } from "@keelson/execution";
+import { pastRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
 import { sourcesNow } from "../../sources.js";
+import { GOING_ON_MS } from "../following/replay.js";
 import type { Macro } from "../macro.js";
 import { callsIn, exampleOf, MAX_RUNS } from "../mining/examples.js";
 import { lockMacros, saveMacro, storedMacros } from "../stored.js";
@@ -11,8 +12,6 @@ const UNUSED_DAYS = 30;
 /** A macro is judged on the latest runs that it had a part in: at most so many, and at least so many. */
 const LATEST_RUNS = { most: 20, least: 5 };
 const MIN_SHARE_RIGHT = 0.4;
-/** A run with no outcome may yet make the calls that a macro would have. */
-const GOING_ON_MS = 3_600_000;
 
 interface Reviewing {
   readonly project: string;

@@ -1,4 +1,9 @@
-import { type Rehearsal, rehearse, type Wanted, type WorkflowStep } from "@keelson/execution";
+import {
+  type Rehearsal,
+  rehearse,
+  type Wanted,
+  type WorkflowStep,
+} from "@keelson/execution/internal";
 import { FIRST } from "../compile.js";
 import { MAX_CALLS } from "../routine.js";
 import { earlierThan, isAnswered, keyOf, type Made, type Scene } from "./scene.js";

@@ -1,4 +1,4 @@
-import { isByMacro, type Turn, type Wanted } from "@keelson/execution";
+import { isByMacro, type Turn, type Wanted } from "@keelson/execution/internal";
 import { type Compiled, nextCalls } from "./next-calls.js";
 import { beatsOf, EMPTY, type IsRead, keyOf, type Made, withCalls, withWords } from "./scene.js";
 

@@ -1,7 +1,12 @@
-import { createMemoryConversation } from "@keelson/checkpoint";
-import type { ToolArguments } from "@keelson/core-contracts";
-import type { Wanted } from "@keelson/execution";
-import { explainVerdict, onlyReads, type Policy, type Surroundings } from "@keelson/safety";
+import { createMemoryConversation } from "@keelson/checkpoint/internal";
+import type { ToolArguments } from "@keelson/core-contracts/internal";
+import type { Wanted } from "@keelson/execution/internal";
+import {
+  explainVerdict,
+  onlyReads,
+  type Policy,
+  type Surroundings,
+} from "@keelson/safety/internal";
 import { type Compiled, nextCalls } from "./next-calls.js";
 import {
   type Beat,
@@ -13,6 +18,9 @@ import {
   withCalls,
   withWords,
 } from "./scene.js";
+
+/** A run that has not ended may yet make the calls that a macro would have, so it is not judged for this long. */
+export const GOING_ON_MS = 3_600_000;
 
 export interface Judging {
   readonly policy: Policy;

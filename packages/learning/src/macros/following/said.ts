@@ -19,9 +19,14 @@ export function saidIn(message: string): string {
 
 export const followedBy = (said: string, more: string) => (said + more).slice(-4 * MAX_CHARACTERS);
 
-export const isNamed = (said: string, value: unknown) =>
-  (typeof value === "string" || typeof value === "number") &&
-  said.includes(` ${`${value}`.toLowerCase().replace(/^[#@]+/, "")} `);
+/** A blank value would be found wherever two spaces meet. */
+export function isNamed(said: string, value: unknown): boolean {
+  if (typeof value !== "string" && typeof value !== "number") return false;
+  const bare = `${value}`.toLowerCase().replace(/^[#@]+/, "");
+  return bare.trim() !== "" && said.includes(` ${bare} `);
+}
 
-export const namedExpression = (words: string, path: string) =>
-  `contains($.inputs.${words}, join('', [' ', trim_left(lower(to_string(${path})), '#@'), ' ']))`;
+export function namedExpression(words: string, path: string): string {
+  const bare = `trim_left(lower(to_string(${path})), '#@')`;
+  return `trim(${bare}) && contains($.inputs.${words}, join('', [' ', ${bare}, ' ']))`;
+}

@@ -13,8 +13,12 @@ export const Savings = z.object({
 export type Savings = z.infer<typeof Savings>;
 
 export const NO_SAVINGS: Savings = {
-  ...{ runs: 0, turns: 0, turnsSaved: 0 },
-  ...{ calls: 0, callsMade: 0, extraCalls: 0 },
+  runs: 0,
+  turns: 0,
+  turnsSaved: 0,
+  calls: 0,
+  callsMade: 0,
+  extraCalls: 0,
 };
 
 /** Adds one run. In one that a workflow led, a call took no turn of a model. */

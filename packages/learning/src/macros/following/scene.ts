@@ -1,5 +1,5 @@
-import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts";
-import type { Answer, PastCall, Turn } from "@keelson/execution";
+import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts/internal";
+import type { Answer, PastCall, Turn } from "@keelson/execution/internal";
 import { followedBy, saidIn } from "./said.js";
 
 /** A call that has been made. Two that ask the same have one `key`. */

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import { isNamed } from "../following/said.js";
 import { type Condition, isLoop, type MacroStep, type Pick } from "../routine.js";
 import { type Fields, LAST } from "./fields.js";

@@ -1,8 +1,8 @@
 import { highestSensitivity } from "@keelson/core-contracts";
-import { clean } from "@keelson/memory";
+import { clean } from "@keelson/memory/internal";
 import { contractsOf, type Present } from "../demoting/changes.js";
 import type { Macro, MacroBody } from "../macro.js";
-import { callsIn } from "./examples.js";
+import { callsIn, type PastExample } from "./examples.js";
 import { isPlainName } from "./fields.js";
 import { guidanceIn } from "./guidance.js";
 import type { Proposal } from "./propose.js";
@@ -13,7 +13,7 @@ export const plainNameOf = (after: string) => `after-${after}`.slice(0, 64);
 
 /** A validated proposal as it is stored, with all that it depends on as that stands now. */
 export async function draftOf(
-  { routine, support, savings }: Proposal,
+  { routine, support, savings }: Proposal<PastExample>,
   present: Present,
   earlier: Macro | undefined,
 ) {
@@ -38,7 +38,11 @@ export async function draftOf(
     name: earlier?.body.name ?? plainNameOf(routine.after),
     ...routine,
     ...(await clean(guidanceIn(routine, support))).value,
-    ...{ contracts: contractsOf(routine, present), takes, skills, entities, savings },
+    contracts: contractsOf(routine, present),
+    takes,
+    skills,
+    entities,
+    savings,
     minedFrom: support.length,
     examples: support.slice(0, MAX_EXAMPLES).map(({ id }) => id),
     validatedAt: present.now,

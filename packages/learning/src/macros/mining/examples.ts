@@ -1,11 +1,17 @@
-import { sha256 } from "@keelson/core-contracts";
-import { isByMacro, type PastRun, pastRuns } from "@keelson/execution";
+import { sha256 } from "@keelson/core-contracts/internal";
+import { isByMacro, type PastRun, pastRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
 import type { Doubt, Sources } from "../../sources.js";
 import { type Beat, beatsOf, isAnswered } from "../following/scene.js";
 
-/** A verified success. */
-export type Example = Omit<PastRun, "turns"> & { readonly beats: readonly Beat[] };
+/** A verified success, as far as mining goes by it. */
+export interface Example extends Partial<Pick<PastRun, "endUser" | "workflow">> {
+  readonly id: string;
+  readonly beats: readonly Beat[];
+}
+
+/** One from the journal, which also knows who made the run, and with which skills. */
+export type PastExample = Example & Omit<PastRun, "turns">;
 
 export type PassedOver = "unverified" | "failed" | "workflow" | Doubt;
 
@@ -15,7 +21,7 @@ const MAX_CHARACTERS = 100_000_000;
 /** With fewer, one would have nothing left to mine from. */
 const MIN_CASES = 6;
 
-export const exampleOf = ({ turns, ...run }: PastRun): Example => ({
+export const exampleOf = ({ turns, ...run }: PastRun): PastExample => ({
   ...run,
   beats: beatsOf(turns),
 });
@@ -26,7 +32,7 @@ export async function readExamples(
   sources: Sources,
   { project, limit = MAX_RUNS, signal }: { project: string; limit?: number; signal?: AbortSignal },
 ) {
-  const examples: Example[] = [];
+  const examples: PastExample[] = [];
   const passedOver: Partial<Record<PassedOver, number>> = {};
   let characters = 0;
 
@@ -56,8 +62,8 @@ export const callsIn = ({ beats }: Pick<Example, "beats">) =>
   beats.flatMap((beat) => (beat.kind === "model" ? beat.calls : []));
 
 /** The runs in which each tool gave a result, and the model went on from it. What a macro did would only confirm itself. */
-export function byTool(examples: readonly Example[]): Map<string, Example[]> {
-  const found = new Map<string, Example[]>();
+export function byTool<Run extends Example>(examples: readonly Run[]): [string, Run[]][] {
+  const found = new Map<string, Run[]>();
   for (const example of examples) {
     const followed = example.beats.flatMap((beat, at) => {
       const next = example.beats[at + 1];
@@ -75,7 +81,7 @@ export function byTool(examples: readonly Example[]): Map<string, Example[]> {
       found.get(name)?.push(example);
     }
   }
-  return found;
+  return [...found].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /**
@@ -83,7 +89,7 @@ export function byTool(examples: readonly Example[]): Map<string, Example[]> {
  * same arguments, such as those about one customer, are one case: they stay on one side, and count once. Where that leaves
  * too few cases, each run is its own.
  */
-export function split(tool: string, examples: readonly Example[]) {
+export function split<Run extends Example>(tool: string, examples: readonly Run[]) {
   const firsts = examples.map((run) => {
     const calls = callsIn(run);
     const at = calls.findIndex(({ name }) => name === tool);

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import type { Made } from "../following/scene.js";
 import type { ValueType } from "../routine.js";
 

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import type { Made } from "../following/scene.js";
 import type { Binding, MacroStep, ValueType } from "../routine.js";
 import { isPlainName, LAST, type Layout, type Place, printOf, typeOf } from "./fields.js";

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import { isNamed } from "../following/said.js";
 import {
   type Beat,
@@ -56,7 +56,10 @@ export function occasionsIn(
     const following = beats[at + 1];
     const ahead = callsAhead(beats, at, isRead);
     const shared = {
-      ...{ run, scene, stretch: `${run} ${writes}`, layoutOf: layout },
+      run,
+      scene,
+      stretch: `${run} ${writes}`,
+      layoutOf: layout,
       ahead,
       again: ahead
         .filter(({ name }) => name === tool)

@@ -1,4 +1,5 @@
-import { judgeTool, onlyReads } from "@keelson/safety";
+import type { Progress } from "@keelson/core-contracts/internal";
+import { judgeTool, onlyReads } from "@keelson/safety/internal";
 import { stepInWords } from "../describe.js";
 import type { Judging } from "../following/replay.js";
 import type { Savings } from "../following/savings.js";
@@ -14,22 +15,39 @@ const MAX_RUNS = 300;
 /** In one run. A coding agent calls one tool hundreds of times. */
 const MAX_OCCASIONS = 25;
 
-export interface Proposal {
+export interface Proposal<Run extends Example> {
   /** It has only the steps that passed. */
   readonly routine: Routine;
   /** The runs in which those were right. */
-  readonly support: readonly Example[];
-  readonly heldOut: readonly Example[];
+  readonly support: readonly Run[];
+  readonly heldOut: readonly Run[];
   readonly savings: Savings;
   readonly refused: readonly { step: string; reason: string }[];
 }
 
-/** Mines what follows one tool from most of the runs that used it, and validates each step on the rest. */
-export async function propose(
-  after: string,
-  examples: readonly Example[],
+/** One for each tool, from the runs that used it. */
+export async function proposeAll<Run extends Example>(
+  tools: readonly (readonly [after: string, runs: readonly Run[]])[],
   judging: Judging,
-): Promise<Proposal> {
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
+): Promise<Proposal<Run>[]> {
+  const whole: Proposal<Run>[] = [];
+  for (const [done, [after, runs]] of tools.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.({ task: "Mining what follows each tool", done, total: tools.length });
+    whole.push(await propose(after, runs, judging));
+  }
+  const proposals: Proposal<Run>[] = [];
+  for (const proposal of whole) proposals.push(await withoutRepeats(proposal, whole, judging));
+  return proposals;
+}
+
+/** Mines what follows one tool from most of the runs that used it, and validates each step on the rest. */
+async function propose<Run extends Example>(
+  after: string,
+  examples: readonly Run[],
+  judging: Judging,
+): Promise<Proposal<Run>> {
   const { policy } = judging;
   const isRead = (tool: string) => onlyReads(policy, tool);
   const mayCall = (tool: string) =>
@@ -41,7 +59,7 @@ export async function propose(
 
   const steps: MacroStep[] = [];
   const right = new Set<string>();
-  const refused: Proposal["refused"][number][] = [];
+  const refused: Proposal<Run>["refused"][number][] = [];
   for (const { step, hits, extras } of chooseSteps(occasions, { mayCall, caseOf })) {
     const runs = new Set(hits.values());
     const support = mined.filter(({ id }) => runs.has(id));
@@ -61,11 +79,11 @@ export async function propose(
 }
 
 /** Without the steps that only finish an earlier tool's list, where that tool's own macro goes through it. */
-export async function withoutRepeats(
-  proposal: Proposal,
-  all: readonly Proposal[],
+async function withoutRepeats<Run extends Example>(
+  proposal: Proposal<Run>,
+  all: readonly Proposal<Run>[],
   judging: Judging,
-): Promise<Proposal> {
+): Promise<Proposal<Run>> {
   const isRepeat = ({ tool, each }: MacroStep) =>
     all.some(
       ({ routine: { after, steps } }) =>

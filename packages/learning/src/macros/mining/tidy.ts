@@ -1,7 +1,7 @@
-import { prose, type Sensitivity } from "@keelson/core-contracts";
-import { WorkflowName } from "@keelson/execution";
+import { prose, type Sensitivity } from "@keelson/core-contracts/internal";
+import { WorkflowName } from "@keelson/execution/internal";
 import { type ChatEngine, reason } from "@keelson/inference";
-import { onlyReads } from "@keelson/safety";
+import { onlyReads } from "@keelson/safety/internal";
 import { z } from "zod";
 import { stepInWords } from "../describe.js";
 import type { Judging } from "../following/replay.js";
@@ -38,7 +38,8 @@ export async function tidy(
     .map((step, at) => `${at + 1}. ${stepInWords(body.after, step, isRead)}`)
     .join("\n");
   const reasoned = await reason(model, {
-    ...{ function: TIDYING, signal },
+    function: TIDYING,
+    signal,
     objective: `Tidy the macro that follows a call of ${body.after}.`,
     context: [{ text, origin: "external", sensitivity }],
   });

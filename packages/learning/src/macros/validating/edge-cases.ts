@@ -1,5 +1,5 @@
-import { mapStrings } from "@keelson/core-contracts";
-import type { Answer } from "@keelson/execution";
+import { mapStrings } from "@keelson/core-contracts/internal";
+import type { Answer } from "@keelson/execution/internal";
 import { type Compiled, nextCalls } from "../following/next-calls.js";
 import { keyOf } from "../following/scene.js";
 import type { Occasion } from "../mining/occasions.js";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { onlyReads } from "@keelson/safety";
+import { onlyReads } from "@keelson/safety/internal";
 import { compile } from "../compile.js";
 import { type Judging, replay } from "../following/replay.js";
 import { NO_SAVINGS, withRun } from "../following/savings.js";

@@ -1,4 +1,4 @@
-import { onlyReads } from "@keelson/safety";
+import { onlyReads } from "@keelson/safety/internal";
 import { compile } from "../compile.js";
 import type { Judging } from "../following/replay.js";
 import { shareRight } from "../mining/choose-steps.js";

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts";
+import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, heardIn, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
 import { ForeignId, ifUsable } from "../format.js";
@@ -18,7 +18,10 @@ const Line = z.object({
   }),
   origin: ifUsable(z.object({ kind: z.string() })),
   toolUseResult: z.unknown().optional(),
-  ...{ isMeta: Flag, isSidechain: Flag, isCompactSummary: Flag, isApiErrorMessage: Flag },
+  isMeta: Flag,
+  isSidechain: Flag,
+  isCompactSummary: Flag,
+  isApiErrorMessage: Flag,
 });
 type Line = z.output<typeof Line>;
 

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts";
+import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, type Heard, UNREADABLE } from "../chat-format.js";
 import { ForeignId, ifUsable } from "../format.js";

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts";
+import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, heardIn, NOT_SPEECH } from "../chat-format.js";
 import { ForeignId, ifUsable } from "../format.js";

@@ -1,4 +1,4 @@
-import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts";
+import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Metadata } from "../../model/labels.js";
 import { ForeignId, type ImportContext, ifUsable, type RecordFormat } from "../format.js";
@@ -19,7 +19,11 @@ const snakeCased = (value: object) =>
 const Memory = z.object({
   id: ForeignId,
   memory: z.string(),
-  ...{ user_id: Who, agent_id: Who, app_id: Who, run_id: Who, created_at: When },
+  user_id: Who,
+  agent_id: Who,
+  app_id: Who,
+  run_id: Who,
+  created_at: When,
   expiration_date: ifUsable(localInstant("end").transform(toIso)),
   categories: ifUsable(z.array(z.string())),
   metadata: ifUsable(z.record(z.string(), z.unknown())),

@@ -1,4 +1,4 @@
-import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";

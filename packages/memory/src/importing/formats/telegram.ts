@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, type Heard } from "../chat-format.js";
 import { ifUsable, type JsonRecord } from "../format.js";

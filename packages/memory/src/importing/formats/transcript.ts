@@ -1,4 +1,4 @@
-import { Instant, ProjectName, parse } from "@keelson/core-contracts";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChatRole, roleOf } from "../../model/messages.js";
 import { MAX_MESSAGE_LENGTH, messageDraft } from "../../writing/messages.js";

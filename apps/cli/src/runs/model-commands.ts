@@ -1,7 +1,5 @@
-import { table } from "../terminal/layout.js";
-import { type Commands, GROUPS } from "./presentation.js";
-
-const figure = (count: number) => count.toLocaleString("en-US");
+import { type Commands, GROUPS } from "../operations/presentation.js";
+import { figure, table } from "../terminal/layout.js";
 
 export const MODEL_COMMANDS: Commands<"usage" | "providersList" | "providersFetch"> = {
   usage: [

@@ -1,4 +1,4 @@
-import { AppId, Name, ProjectField } from "@keelson/core-contracts";
+import { AppId, Name, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
 import { Definition, Manifest } from "../apps/manifest.js";
@@ -7,7 +7,7 @@ import { requestOfNode, waitingFor } from "../edge/requests.js";
 import { ingest } from "../reporting/ingest.js";
 import { operation } from "./operation.js";
 
-export const reportOperations = {
+export const appOperations = {
   eventsAdd: operation({
     name: "events_add",
     summary: "Store CloudEvents that an app reports: all of them, or none.",

@@ -1,9 +1,9 @@
-import { cursorOf } from "@keelson/core-contracts";
+import { cursorOf } from "@keelson/core-contracts/internal";
 import type { HistoryDeps } from "../deps.js";
 import type { Paging } from "../indexing/select-entries.js";
 import type { Report } from "../reporting/report.js";
-import type { Criteria } from "../searching/criteria.js";
-import { search } from "../searching/search.js";
+import type { Criteria } from "./criteria.js";
+import { search } from "./search.js";
 
 const Position = cursorOf(2);
 

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { messageOf } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { Preparation } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 
@@ -13,7 +13,7 @@ import { inferenceFault } from "../faults.js";
 const PACKAGE = "@huggingface/transformers";
 const VERSION = "4.3.2";
 
-type Loading = {
+export type Loading = {
   dtype: string;
   cache_dir: string;
   local_files_only: boolean;
@@ -30,7 +30,7 @@ interface Tokenizer {
 }
 
 /** As much of transformers.js as is used. */
-export interface Engine {
+export interface Transformers {
   pipeline(
     task: "feature-extraction",
     model: string,
@@ -54,7 +54,7 @@ export interface Engine {
 
 const folderIn = (cache: string) => join(cache, `engine-${VERSION}`);
 
-export function loadEngine(cache: string, command: string): Engine {
+export function loadEngine(cache: string, command: string): Transformers {
   if (existsSync(folderIn(cache)))
     return createRequire(join(folderIn(cache), "package.json"))(PACKAGE);
   throw inferenceFault("model_missing", `The local model engine is not installed. Run: ${command}`);

@@ -1,0 +1,45 @@
+import { type Item, itemsWithIds, type Reading } from "@keelson/memory/internal";
+import { type Claim, fromItem } from "../evidence/evidence.js";
+import { quoted } from "../evidence/quote.js";
+import type { Asking, Finding } from "./asking.js";
+
+const MAX_CONFLICTS = 5;
+
+/**
+ * Adds a claim for each pair of memories that seem to disagree, of which the finding cites one. The
+ * other is named whether or not it was recalled, or a model chose it. One that waits for review is left out.
+ */
+export async function withConflicts(
+  from: Reading,
+  asking: Asking,
+  read: readonly Item[],
+  finding: Finding,
+): Promise<Finding> {
+  const cited = new Set(finding.claims.flatMap(({ citations }) => citations.map(({ id }) => id)));
+  const pairs = new Map<string, string[]>();
+  for (const { id, conflicts = [] } of read.filter((item) => cited.has(item.id))) {
+    for (const other of conflicts.filter(({ status }) => status === "active")) {
+      const pair = [id, other.id].sort();
+      pairs.set(pair.join(), pair);
+    }
+  }
+
+  const conflicts: Claim[] = [];
+  const quotations = new Set<string>();
+  for (const pair of [...pairs.values()].slice(0, MAX_CONFLICTS)) {
+    const items = (await itemsWithIds(from, pair)).sort(
+      (a, b) => Date.parse(a.time) - Date.parse(b.time),
+    );
+    const sides = items.map((item) => quoted(fromItem(item), asking));
+    if (sides.length < 2) continue;
+    for (const { text } of sides) quotations.add(text);
+    conflicts.push({
+      text: `These seem to conflict. ${sides.map(({ text }) => text).join(" ")}`,
+      citations: sides.flatMap(({ citations }) => citations),
+      conflict: true,
+    });
+  }
+
+  const others = finding.claims.filter(({ text }) => !quotations.has(text));
+  return { ...finding, claims: [...conflicts, ...others] };
+}

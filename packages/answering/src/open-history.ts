@@ -1,0 +1,43 @@
+import { createArtifactStore } from "@keelson/artifact-store";
+import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
+import { type Database, migrate, openDatabase } from "@keelson/database";
+import { createJournal } from "@keelson/event-store";
+import { type ChatEngine, routedEngine } from "@keelson/inference";
+import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";
+import { createTextIndex } from "@keelson/retrieval";
+import { createSchemas, EventSchema } from "./apps/schemas.js";
+import { historyEvents } from "./events.js";
+import { historyPart } from "./indexing/history-index.js";
+import { appOperations } from "./operations/app-operations.js";
+import { searchOperations } from "./operations/search-operations.js";
+
+const operations = { ...appOperations, ...searchOperations };
+
+/** Apps' events and `ask` alone, for a program that embeds them. Each operation is a method, which acts as the owner. */
+export type EmbeddedHistory = OwnerMethods<typeof operations> & { close(): Promise<void> };
+
+/** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. A `model` plans searches and words answers. */
+export async function openHistory(
+  place: string | Database,
+  { model }: { model?: ChatEngine } = {},
+): Promise<EmbeddedHistory> {
+  const database = await openDatabase(place);
+  const artifacts = createArtifactStore({ kinds: [EventSchema, ...memoryKinds] });
+  const journal = createJournal({ events: [...historyEvents, ...memoryEvents], holds: artifacts });
+  const [index, schemas] = [createTextIndex(), createSchemas(artifacts)];
+  await migrate(database, [
+    journal.part,
+    artifacts.part,
+    index.part,
+    historyPart({ journal, schemas }),
+  ]).catch((error) => database.close().then(() => Promise.reject(error)));
+
+  const stores = { database, journal, artifacts, index, now: Date.now, ids: createIds(Date.now) };
+  // Routing is what keeps private records from a model that is not local.
+  const routed = model && routedEngine([model]);
+  const services = {
+    history: { ...stores, schemas, memory: createMemory(stores) },
+    asking: { modelFor: () => routed },
+  };
+  return { ...ownerMethods(operations, services), close: () => database.close() };
+}

@@ -1,0 +1,44 @@
+import { readArguments, type ToolCall, type ToolResult } from "@keelson/core-contracts/internal";
+import { reuseSeconds } from "@keelson/safety/internal";
+import type { CallContext } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import { isObserving } from "../judging/observing.js";
+import { type AdmittedOutput, admitResult } from "./admit-result.js";
+import { PAGE_TOOL, readPage } from "./paging.js";
+import { forgetReads, reusable } from "./reuse.js";
+
+/** Runs a call that has been allowed, unless its answer is at hand, and admits the result. */
+export async function performCall(
+  deps: CheckpointDeps,
+  context: CallContext,
+  call: ToolCall,
+  execute: () => Promise<ToolResult>,
+): Promise<AdmittedOutput> {
+  const checked = readArguments(call);
+  const args = checked.kind === "valid" ? checked.arguments : undefined;
+  if (call.name === PAGE_TOOL.name) {
+    const page = await readPage(deps, context, args);
+    return { ...page, admission: { outcome: "accept" }, texts: [page.value] };
+  }
+
+  const policy = deps.policy();
+  const seconds = isObserving(policy, context) ? undefined : reuseSeconds(policy, call.name);
+  if (seconds === undefined) {
+    // A write that was cancelled may still have been made.
+    const output = await execute().catch((error) =>
+      forgetReads(deps, policy, context, call).then(() => Promise.reject(error)),
+    );
+    return admitResult(deps, context, call, output);
+  }
+
+  const listing = deps.registry?.tools.get(call.name)?.listing;
+  const kept = await reusable(deps, context, [context.folder, call.name, listing, args], seconds);
+  if ("earlier" in kept) {
+    const output = { value: JSON.parse(kept.earlier), isError: false };
+    return { ...(await admitResult(deps, context, call, output)), reused: true };
+  }
+  const admitted = await admitResult(deps, context, call, await execute());
+  if (!admitted.isError && !admitted.handle)
+    await kept.keep(JSON.stringify(admitted.value) ?? "null");
+  return admitted;
+}

@@ -1,0 +1,35 @@
+import { stableId, type ToolCall } from "@keelson/core-contracts/internal";
+import type { Policy, Verdict } from "@keelson/safety";
+import type { CallContext } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+
+/** Counts the call against each of its rates, or else refuses it and counts nothing. */
+export async function overRate(
+  { store, now, registry }: CheckpointDeps,
+  policy: Policy,
+  { caller }: CallContext,
+  { name }: ToolCall,
+): Promise<Verdict | undefined> {
+  const rules = new Set(
+    [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
+  );
+  // Not by conversation or project, which a caller can change at will.
+  const limits = [...rules].flatMap(({ id, rate }) =>
+    rate
+      ? {
+          rule: id,
+          key: stableId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
+          ...rate,
+        }
+      : [],
+  );
+  const fitsAt = limits.length > 0 ? await store.takeTurn(limits) : undefined;
+  if (fitsAt === undefined) return undefined;
+  const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
+  return {
+    verdict: "deny",
+    reason: "rate_exceeded",
+    rule: limits.map(({ rule }) => rule).join(", "),
+    detail,
+  };
+}

@@ -1,0 +1,37 @@
+import type { CheckpointStore } from "../store.js";
+import type { StoreDeps } from "./deps.js";
+import type { Tables } from "./tables.js";
+
+export function storedRates({ database, now }: StoreDeps): CheckpointStore["takeTurn"] {
+  return (limits) =>
+    database.transaction(async (tx) => {
+      const tables = tx.tables<Tables>();
+      const endOf = (seconds: number) => now() + Math.ceil(seconds * 1000);
+      for (const { key, calls, seconds } of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
+        // Without it, two calls would each find room for one.
+        await tx.lock(key);
+        await tables
+          .deleteFrom("rate_turns")
+          .where("key", "=", key)
+          .where("expires_at", "<=", now())
+          .execute();
+        const latest = endOf(seconds);
+        await tables
+          .updateTable("rate_turns")
+          .set({ expires_at: latest })
+          .where("key", "=", key)
+          .where("expires_at", ">", latest)
+          .execute();
+        const turns = tables.selectFrom("rate_turns").select("expires_at").where("key", "=", key);
+        const inTheWay = await turns
+          .orderBy("expires_at", "desc")
+          .limit(1)
+          .offset(calls - 1)
+          .executeTakeFirst();
+        if (inTheWay) return inTheWay.expires_at;
+      }
+      const taken = limits.map(({ key, seconds }) => ({ key, expires_at: endOf(seconds) }));
+      await tables.insertInto("rate_turns").values(taken).execute();
+      return undefined;
+    });
+}

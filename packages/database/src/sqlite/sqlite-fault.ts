@@ -1,0 +1,46 @@
+import { accessSync, constants, statfsSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, type Fault, fileFault, messageOf } from "@keelson/core-contracts/internal";
+import { databaseFault } from "../faults.js";
+
+const RESTORE = "Keep a copy of it, and restore a backup.";
+const ADVICE: Readonly<Record<string, string>> = {
+  CANTOPEN: "Check the path and its permissions.",
+  READONLY: "Check the permissions of the file and its folder.",
+  FULL: "Free some disk space.",
+  IOERR: "Check the disk.",
+};
+
+export const damaged = (path: string, detail: string, cause?: unknown) =>
+  databaseFault("database_damaged", `${path} is damaged (${detail}). ${RESTORE}`, { cause });
+
+export function sqliteFault(path: string, cause: unknown): Fault {
+  const [, family = ""] = codeOf(cause)?.split("_") ?? [];
+  if (family === "BUSY") {
+    const message = `${path} is held by another writer. Try again when it has finished.`;
+    return databaseFault("database_busy", message, { cause });
+  }
+  if (family === "CORRUPT" || family === "NOTADB") return damaged(path, messageOf(cause), cause);
+
+  const advice = ADVICE[family];
+  if (!advice) return databaseFault("database_error", `${path}: ${messageOf(cause)}.`, { cause });
+  const message = troubleAt(path)?.message ?? `${path}: ${messageOf(cause)}. ${advice}`;
+  return databaseFault("database_unavailable", message, { cause });
+}
+
+/** The least that SQLite needs beside a database, for the index of its log. */
+const ROOM_BYTES = 32_768;
+
+/** To a full disk SQLite often says only "I/O error", and to a read-only one "unable to open". */
+export function troubleAt(path: string): Fault | undefined {
+  for (const place of [dirname(path), path]) {
+    try {
+      accessSync(place, constants.W_OK);
+      const { bavail, bsize } = statfsSync(place);
+      if (bavail * bsize < ROOM_BYTES) return fileFault(path, { code: "ENOSPC" });
+    } catch (error) {
+      return fileFault(place, error);
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { sha256 } from "@keelson/core-contracts/internal";
+import { insertRows, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Tables } from "../storage/tables.js";
+import { type Address, type Entity, fold, namesOf, statusOf } from "./entity.js";
+
+const hashOf = (name: string) => sha256(fold(name));
+
+/** Only an active entity can be found, and a stranger only by an identifier. */
+export async function indexEntity(tx: Transaction, entity_id: string, body: Entity): Promise<void> {
+  for (const table of ["entity_identifiers", "entity_names"] as const)
+    await tx.tables<Tables>().deleteFrom(table).where("entity_id", "=", entity_id).execute();
+  if (statusOf(body) !== "active") return;
+
+  const addresses = body.identifiers.map(({ channel, identifier }) => ({
+    channel,
+    identifier,
+    entity_id,
+  }));
+  const hashes = new Set(body.stranger ? [] : namesOf(body).map(hashOf));
+  await insertRows(tx, "entity_identifiers", addresses);
+  await insertRows(
+    tx,
+    "entity_names",
+    [...hashes].map((name_hash) => ({ name_hash, entity_id })),
+  );
+}
+
+export async function idAt(reader: Reader, { channel, identifier }: Address) {
+  const row = await reader
+    .tables<Tables>()
+    .selectFrom("entity_identifiers")
+    .select("entity_id")
+    .where("channel", "=", channel)
+    .where("identifier", "=", identifier)
+    .executeTakeFirst();
+  return row?.entity_id;
+}
+
+export async function idsCalled(reader: Reader, name: string): Promise<string[]> {
+  const rows = await reader
+    .tables<Tables>()
+    .selectFrom("entity_names")
+    .select("entity_id")
+    .where("name_hash", "=", hashOf(name))
+    .orderBy("entity_id")
+    .execute();
+  return rows.map(({ entity_id }) => entity_id);
+}

@@ -1,0 +1,45 @@
+import { createArtifactStore } from "@keelson/artifact-store";
+import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
+import { type Database, migrate, openDatabase } from "@keelson/database";
+import { createJournal } from "@keelson/event-store";
+import { createEntityGraph, type EntityGraph } from "./entity-graph.js";
+import { entityEvents } from "./events.js";
+import { entityKinds } from "./kinds.js";
+import { channelOperations } from "./operations/channel-operations.js";
+import { entityOperations } from "./operations/entity-operations.js";
+import { keyOperations } from "./operations/key-operations.js";
+
+const operations = { ...entityOperations, ...channelOperations, ...keyOperations };
+
+/** The graph alone, for a program that embeds it. Each operation is a method, which acts as the owner. */
+export type EmbeddedEntityGraph = OwnerMethods<typeof operations> & {
+  /** The caller that a key, or a person on a channel, stands for. */
+  readonly authenticate: EntityGraph["arrive"];
+  /** The same caller, less whatever it has lost since. */
+  readonly refresh: EntityGraph["refresh"];
+  close(): Promise<void>;
+};
+
+/** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
+export async function openEntityGraph(place: string | Database): Promise<EmbeddedEntityGraph> {
+  const database = await openDatabase(place);
+  const artifacts = createArtifactStore({ kinds: entityKinds });
+  const journal = createJournal({ events: entityEvents, holds: artifacts });
+  const entities = createEntityGraph({
+    database,
+    journal,
+    artifacts,
+    now: Date.now,
+    ids: createIds(Date.now),
+  });
+  await migrate(database, [journal.part, artifacts.part, entities.part]).catch((error) =>
+    database.close().then(() => Promise.reject(error)),
+  );
+
+  return {
+    ...ownerMethods(operations, { entities }),
+    authenticate: entities.arrive,
+    refresh: entities.refresh,
+    close: () => database.close(),
+  };
+}

@@ -1,0 +1,20 @@
+import { nestsTooDeep, quoteInexact } from "@keelson/core-contracts/internal";
+
+/** What later steps can read of a call or a prompt. */
+export interface Said {
+  readonly text: string;
+  /** The text as JSON, or null if it is none. A number too long for a float is text in it. */
+  readonly json: unknown;
+  /** A person said that the call took effect, so what it answered is not known. */
+  readonly settled?: true;
+}
+
+export function said(text: string, parts: readonly string[] = [text]): Said {
+  for (const part of parts.filter((one) => !nestsTooDeep(one))) {
+    try {
+      JSON.parse(part);
+      return { text, json: JSON.parse(quoteInexact(part)) };
+    } catch {}
+  }
+  return { text, json: null };
+}

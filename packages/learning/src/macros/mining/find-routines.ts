@@ -1,0 +1,49 @@
+import type { ToolArguments } from "@keelson/core-contracts/internal";
+import { said, type Turn } from "@keelson/execution/internal";
+import { onlyReads, type Policy } from "@keelson/safety/internal";
+import { stepInWords } from "../describe.js";
+import type { Savings } from "../following/savings.js";
+import { beatsOf } from "../following/scene.js";
+import { byTool } from "./examples.js";
+import { proposeAll } from "./propose.js";
+
+/** A run that is known to have gone well. Each call counts as one turn of the model. */
+export interface SuccessfulRun {
+  /** What the user asked. */
+  readonly task: string;
+  /** A `result` is text, or any JSON value. */
+  readonly calls: readonly { name: string; arguments: ToolArguments; result: unknown }[];
+}
+
+export interface FoundRoutine {
+  /** The tool whose result sets it off. */
+  readonly after: string;
+  readonly steps: string[];
+  /** In the runs that were held out. */
+  readonly savings: Savings;
+}
+
+/** Mines and validates as `macro_mine` does, with no store. The latest runs go first. */
+export async function findRoutines(
+  runs: readonly SuccessfulRun[],
+  { policy, signal }: { policy: Policy; signal?: AbortSignal },
+): Promise<FoundRoutine[]> {
+  const examples = runs.map((run, at) => ({ id: `${at}`, beats: beatsOf(turnsOf(run)) }));
+  const proposals = await proposeAll(byTool(examples), { policy }, { signal });
+  const isRead = (tool: string) => onlyReads(policy, tool);
+  return proposals.flatMap(({ routine: { after, steps }, savings }) =>
+    steps.length > 0
+      ? { after, steps: steps.map((step) => stepInWords(after, step, isRead)), savings }
+      : [],
+  );
+}
+
+const turnsOf = ({ task, calls }: SuccessfulRun): Turn[] => [
+  { kind: "user", text: task, origin: "user" },
+  ...calls.map(({ name, arguments: given, result }, at): Turn => {
+    const text = typeof result === "string" ? result : JSON.stringify(result ?? null);
+    const answer = { ...said(text), isError: false };
+    const call = { id: `call${at}`, name, arguments: JSON.stringify(given), answer };
+    return { kind: "model", text: "", calls: [call] };
+  }),
+];

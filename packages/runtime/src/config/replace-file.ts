@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { fileFault } from "@keelson/core-contracts/internal";
+import writeFileAtomic from "write-file-atomic";
+
+/**
+ * A reader gets all of the old file or all of the new, even if the disk fills meanwhile. It keeps
+ * the file's mode and any link to it, and a new one is private to the user.
+ */
+export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(path, content, existsSync(path) ? {} : { mode: 0o600 });
+  } catch (error) {
+    throw fileFault(path, error);
+  }
+}
