@@ -1,0 +1,56 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { fieldsOf, isUnder, REDACTED, withRedacted } from "./fields.js";
+import { namesField } from "./names-field.js";
+
+const name = fc.constantFrom("a", "b", "ab", "__proto__");
+const { data } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom("x", 7, null),
+    tie("data"),
+    fc.array(tie("value"), { maxLength: 2 }),
+  ),
+  data: fc.dictionary(name, tie("value"), { maxKeys: 3 }),
+}));
+const paths = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("."));
+
+it("keeps no value under a redacted path, and every other as it was", () => {
+  fc.assert(
+    fc.property(data, fc.array(paths, { maxLength: 3 }), (given, redacted) => {
+      const kept = fieldsOf(withRedacted(given, redacted));
+
+      expect(kept.filter(([, value]) => value !== REDACTED)).toEqual(
+        fieldsOf(given).filter(([path]) => !isUnder(path, redacted)),
+      );
+    }),
+  );
+});
+
+function schemaOf(value) {
+  if (Array.isArray(value)) return { items: { anyOf: value.map(schemaOf) } };
+  if (typeof value !== "object" || value === null) return {};
+  return {
+    properties: Object.fromEntries(
+      Object.entries(value).map(([name, inner]) => [name, schemaOf(inner)]),
+    ),
+  };
+}
+
+it("finds each field of some data in its schema, through lists and references, and no other", () => {
+  fc.assert(
+    fc.property(data, (given) => {
+      const schema = {
+        $ref: "#/$defs/all",
+        $defs: { all: { allOf: [schemaOf(given), { $ref: "#" }] } },
+      };
+
+      for (const [path] of fieldsOf(given))
+        expect([namesField(schema, path), namesField(schema, `${path}.other`) ?? false]).toEqual([
+          true,
+          false,
+        ]);
+      expect(namesField(schema, "other")).toBe(false);
+    }),
+  );
+});

@@ -1,0 +1,162 @@
+import { canonicalJson } from "@keelson/core-contracts/internal";
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { compile } from "./compile.js";
+import { nextCalls } from "./following/next-calls.js";
+import { isNamed, saidIn } from "./following/said.js";
+import { beatsOf } from "./following/scene.js";
+import { layoutOf, typeOf } from "./mining/fields.js";
+import { argumentsAt, itemsAt, occasionsIn, pickedAt } from "./mining/occasions.js";
+
+/* Mining reads results in TypeScript, and a compiled macro in JMESPath. The two have to agree. */
+
+const isRead = () => true;
+const name = fc.constantFrom(
+  "id",
+  "a1",
+  "b2",
+  "json",
+  "text",
+  "arguments",
+  "let",
+  "in",
+  "a b",
+  "a.b",
+  "@",
+  "$",
+  "é",
+  "0",
+  "length",
+  "constructor",
+);
+const { value: json } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom("x", "two words", "`", "'", '"', "\\", "}}", 0, 7, true, null),
+    fc.array(tie("value"), { maxLength: 3 }),
+    fc.dictionary(name, tie("value"), { maxKeys: 3, noNullPrototype: true }),
+  ),
+}));
+
+function occasionOf(result, given = {}, said = "") {
+  const answer = { text: JSON.stringify(result), json: result, isError: false };
+  const calls = [{ id: "1", name: "first", arguments: JSON.stringify(given), answer }];
+  const turns = [
+    { kind: "user", text: said },
+    { kind: "model", text: "", calls },
+  ];
+  return occasionsIn("run", beatsOf(turns), "first", isRead)[0];
+}
+
+/** The arguments of the calls that a compiled step would make. */
+function followed({ scene, call }, step) {
+  const steps = compile({ name: "m", after: "first", steps: [step], children: [] }, isRead);
+  return nextCalls({ steps }, scene, call).wanted.map((one) => canonicalJson(one.arguments));
+}
+
+it("takes from each path of a call the value that mining found there", () =>
+  fc.assert(
+    fc.property(json, fc.dictionary(name, json, { maxKeys: 2 }), (result, given) => {
+      const occasion = occasionOf(result, given);
+      for (const [path, value] of layoutOf(occasion.call).fields) {
+        const type = typeOf(value);
+        const step = {
+          tool: "next",
+          with: { value: { from: "call", path, type: type === "word" ? "string" : type } },
+        };
+        if (type)
+          expect(followed(occasion, step), path).toEqual(
+            [argumentsAt(occasion, step, new Map()) ?? []].flat(),
+          );
+      }
+    }),
+  ));
+
+it("goes through each list as mining did, or hands back", () =>
+  fc.assert(
+    fc.property(json, (result) => {
+      const occasion = occasionOf(result);
+      for (const [list, items] of layoutOf(occasion.call).lists) {
+        for (const [path, value] of items[0] ?? []) {
+          const type = typeOf(value) === "word" ? "string" : typeOf(value);
+          const step = {
+            tool: "next",
+            each: { path: list },
+            with: { value: { from: "item", path, type } },
+          };
+          const mined = itemsAt(occasion, step).map((item) => argumentsAt(occasion, step, item));
+          if (!type) continue;
+          const made = followed(occasion, step);
+          // JMESPath's flattening also keeps what stands where a list should, which replay then shows up.
+          if (list.endsWith("[]") && made.length !== mined.length)
+            expect(made).toEqual(
+              made.length > 0 ? expect.arrayContaining(mined.filter(Boolean)) : [],
+            );
+          else expect(made, `${list} ${path}`).toEqual(mined.includes(undefined) ? [] : mined);
+        }
+      }
+    }),
+  ));
+
+it("passes a fixed value on as it is", () =>
+  fc.assert(
+    fc.property(
+      json.filter((value) => value !== null),
+      (value) => {
+        const step = { tool: "next", with: { value: { from: "constant", value } } };
+        expect(followed(occasionOf({}), step)).toEqual([canonicalJson({ value })]);
+      },
+    ),
+  ));
+
+const word = fc.constantFrom(
+  "W12",
+  "#W12",
+  "w12.",
+  "@ann",
+  "Ann's",
+  "lamps",
+  "lamp",
+  "İz",
+  "ΟΔΟΣ",
+  "7",
+  "(7)",
+  "a-b",
+  "#",
+);
+
+it("picks the items that mining took the user to have named", () =>
+  fc.assert(
+    fc.property(
+      fc.array(word),
+      fc.array(fc.oneof(word, fc.constantFrom(7, "", "\n")), { minLength: 1 }),
+      fc.constantFrom("named", "namedOrAll"),
+      (words, ids, is) => {
+        const occasion = occasionOf(
+          ids.map((id, at) => ({ id, at })),
+          {},
+          words.join(" "),
+        );
+        const step = {
+          tool: "next",
+          each: { path: "json[*]" },
+          only: { is, path: "id" },
+          with: { at: { from: "item", path: "at", type: "number" } },
+        };
+        const picked = pickedAt(occasion, step.only, itemsAt(occasion, step));
+        expect(followed(occasion, step)).toEqual(
+          picked.map((item) => argumentsAt(occasion, step, item)),
+        );
+      },
+    ),
+  ));
+
+it("takes nothing for named that the user did not write", () =>
+  fc.assert(
+    fc.property(fc.array(word), fc.oneof(word, fc.constantFrom("", "@", "\n")), (words, value) => {
+      const message = words.join(" ");
+      const bare = value.toLowerCase().replace(/^[#@]+/, "");
+      if (isNamed(saidIn(message), value))
+        expect(bare.trim() !== "" && message.toLowerCase().includes(bare)).toBe(true);
+    }),
+  ));

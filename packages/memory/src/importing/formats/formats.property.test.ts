@@ -1,0 +1,181 @@
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { Fault, OWNER } from "@keelson/core-contracts";
+import { tempFolder } from "@keelson/test-support";
+import fc from "fast-check";
+import { expect, it, onTestFinished } from "vitest";
+import { within } from "../../deps.js";
+import { openStores } from "../../embedded/open-stores.js";
+import { createTally } from "../tally.js";
+import { KNOWN_FORMATS } from "./known-formats.js";
+
+const [time, text] = ["2026-05-08T13:56:00Z", "Owls hoot."];
+const item = {
+  id: "a",
+  project: "p",
+  text,
+  origin: "user",
+  sensitivity: "internal",
+  time,
+  ref: null,
+};
+const FILES = [
+  [
+    { keelson: "selection" },
+    ...["memory", "passage", "message"].map((kind) => ({
+      ...item,
+      kind,
+      people: ["Ana"],
+      conversation: "c",
+    })),
+  ],
+  [
+    {
+      id: "c",
+      title: "t",
+      current_node: "n",
+      mapping: {
+        n: {
+          parent: null,
+          message: {
+            id: "m",
+            author: { role: "user" },
+            create_time: 1,
+            content: { content_type: "text", parts: [text] },
+          },
+        },
+      },
+    },
+  ],
+  [
+    {
+      uuid: "c",
+      name: "t",
+      chat_messages: [
+        {
+          uuid: "m",
+          sender: "human",
+          created_at: time,
+          text,
+          attachments: [{ file_name: "f", extracted_content: text }],
+        },
+      ],
+    },
+  ],
+  [
+    {
+      type: "user",
+      uuid: "m",
+      sessionId: "c",
+      timestamp: time,
+      cwd: "/a",
+      message: { content: [{ type: "text", text }] },
+    },
+  ],
+  [
+    { type: "session.start", data: { sessionId: "c" } },
+    { type: "user.message", id: "m", timestamp: time, data: { content: text } },
+  ],
+  [
+    {
+      update_id: 1,
+      message: {
+        message_id: 1,
+        date: 1,
+        chat: { id: 1, title: "t" },
+        from: { id: 1, first_name: "Ana" },
+        text,
+      },
+    },
+  ],
+  [
+    { name: "Ana", entityType: "person", observations: [text] },
+    { from: "Ana", to: "Ben", relationType: "knows" },
+  ],
+  [
+    {
+      results: [
+        {
+          id: "m",
+          memory: text,
+          user_id: "u",
+          created_at: time,
+          categories: ["a"],
+          metadata: { a: 1 },
+        },
+      ],
+    },
+  ],
+  [{ id: "m", session: "c", role: "user", name: "Ana", time, content: text, project: "p" }],
+];
+
+const pathsIn = (value) =>
+  typeof value === "object" && value !== null
+    ? Object.entries(value).flatMap(([name, inner]) => [
+        [name],
+        ...pathsIn(inner).map((path) => [name, ...path]),
+      ])
+    : [];
+const odd = fc.oneof(
+  fc.constantFrom(
+    null,
+    "",
+    " ",
+    "\0",
+    "\ud800",
+    "__proto__",
+    "x".repeat(300),
+    -1,
+    1e300,
+    [],
+    {},
+    "0000-01-01",
+  ),
+  fc.jsonValue({ maxDepth: 1 }),
+);
+const changedFiles = fc
+  .nat(FILES.length - 1)
+  .chain((at) =>
+    fc.tuple(
+      fc.constant(at),
+      fc.constantFrom(...pathsIn(FILES[at]).filter((path) => path.length > 1)),
+      odd,
+    ),
+  );
+
+it("imports each format with any one field changed, or refuses it as invalid input", async () => {
+  const { deps } = await openStores(join(tempFolder(), "test.db"), {});
+  onTestFinished(() => deps.database.close());
+  const done = new Error("Rolled back.");
+  async function attempt(format, values) {
+    const tally = createTally();
+    const context = {
+      project: "p",
+      sensitivity: "internal",
+      tally,
+      senders: ["1"],
+      workplaceOf: () => ({ excluded: false }),
+    };
+    const ending = await deps.database
+      .transaction(async (tx) => {
+        await format.import(
+          { ...within(deps, OWNER, tx), ...context },
+          Readable.from(values.map((value) => ({ value, place: "file:1" }))),
+        );
+        throw done;
+      })
+      .catch((error) => error);
+    if (ending !== done && !(ending instanceof Fault && ending.kind === "invalid")) throw ending;
+    return tally.counts();
+  }
+
+  for (const [at, format] of KNOWN_FORMATS.entries())
+    expect(await attempt(format, FILES[at])).toMatchObject({ projects: ["p"] });
+  await fc.assert(
+    fc.asyncProperty(changedFiles, async ([at, path, value]) => {
+      const file = structuredClone(FILES[at]);
+      path.slice(0, -1).reduce((inner, name) => inner[name], file)[path.at(-1)] = value;
+      await attempt(KNOWN_FORMATS[at], file);
+    }),
+  );
+});

@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { passagesOf } from "./passages.js";
+
+const texts = fc
+  .array(
+    fc.oneof(
+      {
+        arbitrary: fc.constantFrom(
+          "\n",
+          "\n\n",
+          "\n# ",
+          "\n### ",
+          "\n```\n",
+          "\n~~~",
+          ". ",
+          "。",
+          " ",
+          "\r\n",
+          "word ".repeat(90),
+          "🙂".repeat(333),
+          "x".repeat(700),
+        ),
+        weight: 5,
+      },
+      fc.string({ unit: "grapheme", maxLength: 4 }),
+    ),
+    { maxLength: 40, size: "max" },
+  )
+  .map((parts) => parts.join(""));
+
+it("cuts any text into short, whole, trimmed passages that are in order and lose only spaces", () => {
+  fc.assert(
+    fc.property(texts, (text) => {
+      const passages = passagesOf(text);
+      const pieces = passages.map(({ start, end }) => text.slice(start, end));
+
+      expect(pieces.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+      expect(passages.filter(({ start }, at) => start < passages[at - 1]?.end)).toEqual([]);
+      expect(
+        pieces.filter(
+          (piece) =>
+            !piece || piece.length > 1200 || piece !== piece.trim() || !piece.isWellFormed(),
+        ),
+      ).toEqual([]);
+    }),
+  );
+});

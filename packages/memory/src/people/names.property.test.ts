@@ -1,0 +1,44 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { possibleNames } from "./names.js";
+
+const texts = fc
+  .array(
+    fc.oneof(
+      {
+        arbitrary: fc.constantFrom(
+          "Ana",
+          "O'Neil",
+          "van",
+          "J.",
+          "I",
+          "Will",
+          "'s",
+          " ",
+          " ",
+          ", ",
+          ". ",
+          "\n",
+          "李",
+        ),
+        weight: 5,
+      },
+      fc.string({ unit: "grapheme", maxLength: 4 }),
+    ),
+    { maxLength: 20, size: "max" },
+  )
+  .map((parts) => parts.join(""));
+
+it("gives spans of up to four words that point at their text, the longest first at each place", () => {
+  fc.assert(
+    fc.property(texts, fc.boolean(), (text, isQuery) => {
+      const spans = possibleNames(text, isQuery);
+
+      expect(spans.map(({ start, end }) => text.slice(start, end))).toEqual(
+        spans.map((span) => span.text),
+      );
+      expect(spans).toEqual(spans.toSorted((a, b) => a.start - b.start || b.end - a.end));
+      expect(spans.filter((span) => span.text.split(" ").length > 4)).toEqual([]);
+    }),
+  );
+});

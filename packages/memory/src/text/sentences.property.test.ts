@@ -1,0 +1,57 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { clip, sentencesOf } from "./sentences.js";
+
+const texts = fc
+  .array(
+    fc.oneof(
+      {
+        arbitrary: fc.constantFrom(
+          "\n",
+          ". ",
+          "?",
+          '!" ',
+          "。",
+          " ",
+          "\t",
+          "owls",
+          "3.5",
+          "🙂🙂🙂",
+        ),
+        weight: 5,
+      },
+      fc.string({ unit: "grapheme", maxLength: 4 }),
+    ),
+    { maxLength: 40, size: "max" },
+  )
+  .map((parts) => parts.join(""));
+
+it("finds sentences whose offsets point at them, and that lose only spaces", () => {
+  fc.assert(
+    fc.property(texts, (text) => {
+      const sentences = sentencesOf(text);
+      const said = sentences.map((sentence) => sentence.text);
+
+      expect(sentences.map(({ start, end }) => text.slice(start, end))).toEqual(said);
+      expect(said.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+      expect(said.filter((one) => one.includes("\n") || one !== one.trim())).toEqual([]);
+    }),
+  );
+});
+
+it("clips to one line of whole characters from the text, within the length", () => {
+  fc.assert(
+    fc.property(
+      texts,
+      fc.integer({ min: 4, max: 60 }),
+      fc.constantFrom("", "owls"),
+      (text, length, query) => {
+        const line = clip(text, length, query);
+
+        expect(line.length).toBeLessThanOrEqual(length);
+        expect(line.isWellFormed()).toBe(true);
+        expect(text.replace(/\s+/g, " ")).toContain(line.replace(/^… ?|…$/g, ""));
+      },
+    ),
+  );
+});
