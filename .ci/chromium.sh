@@ -1,6 +1,7 @@
-# Sets CHROMIUM to the machine's own, or else installs Debian's.
+# Unless CHROMIUM is set, sets it to the machine's own, or else installs Debian's.
 
 find_chromium() {
+  if [ -n "${CHROMIUM:-}" ]; then return; fi
   if ! command -v chromium >/dev/null; then
     echo "Installing Chromium…"
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
