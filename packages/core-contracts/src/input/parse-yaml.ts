@@ -1,4 +1,5 @@
 import {
+  CST,
   type Document,
   isAlias,
   isCollection,
@@ -18,6 +19,11 @@ import { coreFault, messageOf } from "../faults/fault.js";
 import { check } from "./parse.js";
 import { MAX_NESTING, MAX_YAML_MIB } from "./text.js";
 
+/** The parser searches the document for what each one names. */
+const MAX_ALIASES = 1000;
+const TOO_MANY_ALIASES = "It may have at most 1,000 aliases.";
+const TOO_DEEP = `It may nest at most ${MAX_NESTING} deep.`;
+
 /** Parses a YAML file's text. Every error names `file` and the line. */
 export function parseYaml<Schema extends z.ZodType>(
   schema: Schema,
@@ -29,11 +35,9 @@ export function parseYaml<Schema extends z.ZodType>(
     throw coreFault("input_too_large", message);
   }
   const source = text.replace(/\r(?!\n)/g, "\n");
-  const tooDeep = `It may nest at most ${MAX_NESTING} deep.`;
-  const { length, isTooDeep } = survey(source);
+  const { length, excess } = survey(source);
   const start = source.slice(0, length);
-  if (isTooDeep)
-    throw coreFault("invalid_input", `${file}:${start.split("\n").length}: ${tooDeep}`);
+  if (excess) throw coreFault("invalid_input", `${file}:${start.split("\n").length}: ${excess}`);
 
   const lineCounter = new LineCounter();
   const mistake = (offset: number, message: string) =>
@@ -62,7 +66,7 @@ export function parseYaml<Schema extends z.ZodType>(
   visit(document, {
     Node(_, node, around) {
       const refuse = (message: string) => mistake(node.range?.[0] ?? 0, message);
-      if (around.filter(isCollection).length > MAX_NESTING) throw refuse(tooDeep);
+      if (around.filter(isCollection).length > MAX_NESTING) throw refuse(TOO_DEEP);
       const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
       if (repeated)
         throw mistake(repeated.range?.[0] ?? 0, "Map keys must be unique. Correct the YAML.");
@@ -91,14 +95,18 @@ export function parseYaml<Schema extends z.ZodType>(
  * How much of a text is worth parsing. Nesting far past the limit would use up the stack or the
  * memory, and in a file that is not YAML every further word would become an error of its own.
  */
-function survey(source: string): { length: number; isTooDeep: boolean } {
+function survey(source: string): { length: number; excess?: string } {
   const parser = new Parser();
+  let aliases = 0;
   for (const lexeme of new Lexer().lex(source)) {
     const isBroken = Array.from(parser.next(lexeme)).some(({ type }) => type === "error");
-    const isTooDeep = parser.stack.length > 2 * MAX_NESTING;
-    if (isBroken || isTooDeep) return { length: parser.offset, isTooDeep };
+    if (CST.tokenType(lexeme) === "alias") aliases += 1;
+    const length = parser.offset;
+    if (parser.stack.length > 2 * MAX_NESTING) return { length, excess: TOO_DEEP };
+    if (aliases > MAX_ALIASES) return { length, excess: TOO_MANY_ALIASES };
+    if (isBroken) return { length };
   }
-  return { length: source.length, isTooDeep: false };
+  return { length: source.length };
 }
 
 function repeatedKeyIn({ items }: YAMLMap): Node | undefined {

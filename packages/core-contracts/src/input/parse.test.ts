@@ -56,6 +56,7 @@ describe("parseYaml", () => {
     ["size", "#".repeat(4 * 1024 * 1024 + 1), "a.yaml may be at most 4 MiB."],
     ["brackets", `query: q\ntags: ${"[".repeat(4_000_000)}`, "a.yaml:2: It may nest at most 128"],
     ["dashes", "- ".repeat(2_000_000), "a.yaml:1: It may nest at most 128"],
+    ["aliases", "- &a 1\n- *a\n".repeat(200_000), "a.yaml:2002: It may have at most 1,000 aliases"],
   ])("refuses a text that is past the limit by its %s", (_, text, message) => {
     expect(() => parseYaml(Input, text, "a.yaml")).toThrow(message);
   });
@@ -63,6 +64,11 @@ describe("parseYaml", () => {
   it("names the first mistake in a long file that is not YAML", () => {
     const lines = '{"role":"user"}\n'.repeat(200_000);
     expect(() => parseYaml(Input, lines, "a.yaml")).toThrow(/^a\.yaml:2: Unexpected/);
+  });
+
+  it("takes aliases right up to the limit, and does not count text that starts like one", () => {
+    const aliases = "- &a 1\n- *a\n".repeat(1000);
+    expect(parseYaml(z.unknown(), `${aliases}- "*a"\n- |\n  *a\n`, "a.yaml")).toHaveLength(2002);
   });
 
   it("takes nesting right up to the limit, and no further", () => {
