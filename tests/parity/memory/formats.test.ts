@@ -229,6 +229,20 @@ describe("other programs' files", () => {
     ]);
   });
 
+  it("says how to restore a SQLite backup, and still loads an export of such a name", async () => {
+    const [{ keelson }, empty] = [await openKeelson(sqlite), await openKeelson(sqlite)];
+    const [database, exported] = ["a.db", "b.db"].map((name) => join(tempFolder(), name));
+    await keelson.remember({ text: "Deploys are on Friday." });
+    await keelson.backup({ path: database });
+    await keelson.export({ path: exported });
+
+    await expect(empty.keelson.import({ path: database })).rejects.toThrow(
+      /a\.db is a database.*in the home folder as keelson\.db/,
+    );
+    await empty.keelson.import({ path: exported });
+    expect((await empty.keelson.recall({ query: "deploys" })).results).toHaveLength(1);
+  });
+
   it("does not bring back an imported memory that was since corrected, forgotten or redacted", async () => {
     const { keelson } = await openKeelson(sqlite);
     const path = tempFolder({ "memory.jsonl": MEMORY_SERVER });

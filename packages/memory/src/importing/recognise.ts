@@ -1,4 +1,4 @@
-import { coreFault, Fault } from "@keelson/core-contracts/internal";
+import { codeOf, coreFault, Fault } from "@keelson/core-contracts/internal";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
 import { type Layout, layoutOf, notAnObject, readRecords } from "./read-records.js";
@@ -6,6 +6,7 @@ import { type Layout, layoutOf, notAnObject, readRecords } from "./read-records.
 const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
 const LINES_NAME = /\.(jsonl|ndjson)$/i;
 const JSON_NAME = /\.(json|jsonl|ndjson)$/i;
+const DATABASE_NAME = /\.(db|sqlite3?)$/i;
 /** A client's transcript can open with a run of its own bookkeeping. */
 const RECORDS_TRIED = 50;
 
@@ -48,9 +49,20 @@ export async function recognise(
     // Reading it as a document will say what else is wrong with it.
     if (error instanceof Fault && isDocument) return { kind: "document" };
     if (isStray && error instanceof Fault) return UNKNOWN;
+    if (DATABASE_NAME.test(path) && isNotText(error)) throw isADatabase(path);
     throw error;
   }
 }
+
+const isNotText = (error: unknown) =>
+  error instanceof Fault && codeOf(error.cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+
+/** The usual advice, to save it as UTF-8, would ruin a backup. */
+const isADatabase = (path: string) =>
+  coreFault(
+    "file_unusable",
+    `${path} is a database, which cannot be imported. To restore a backup, stop Keelson, and put it in the home folder as keelson.db, in place of keelson.db*.`,
+  );
 
 async function formatOf(file: FoundFile, layout: Layout, formats: readonly RecordFormat[]) {
   let first: JsonRecord | undefined;
