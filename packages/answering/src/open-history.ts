@@ -1,6 +1,6 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
-import { type Database, migrate, openDatabase } from "@keelson/database";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
 import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
 import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";
@@ -25,12 +25,12 @@ export async function openHistory(
   const artifacts = createArtifactStore({ kinds: [EventSchema, ...memoryKinds] });
   const journal = createJournal({ events: [...historyEvents, ...memoryEvents], holds: artifacts });
   const [index, schemas] = [createTextIndex(), createSchemas(artifacts)];
-  await migrate(database, [
+  await migrateOrClose(database, [
     journal.part,
     artifacts.part,
     index.part,
     historyPart({ journal, schemas }),
-  ]).catch((error) => database.close().then(() => Promise.reject(error)));
+  ]);
 
   const stores = { database, journal, artifacts, index, now: Date.now, ids: createIds(Date.now) };
   // Routing is what keeps private records from a model that is not local.

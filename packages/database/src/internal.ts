@@ -3,6 +3,7 @@
 export type { Dialect } from "./dialect.js";
 export * from "./index.js";
 export { eraseAcross, scrubAcross, strikeAcross } from "./parts/erasing.js";
+export { migrateOrClose } from "./parts/migrate.js";
 export { portableTables } from "./parts/portable-tables.js";
 export type {
   DumpRow,

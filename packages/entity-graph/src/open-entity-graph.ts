@@ -1,6 +1,6 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
-import { type Database, migrate, openDatabase } from "@keelson/database";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
 import { createJournal } from "@keelson/event-store";
 import { createEntityGraph, type EntityGraph } from "./entity-graph.js";
 import { entityEvents } from "./events.js";
@@ -32,9 +32,7 @@ export async function openEntityGraph(place: string | Database): Promise<Embedde
     now: Date.now,
     ids: createIds(Date.now),
   });
-  await migrate(database, [journal.part, artifacts.part, entities.part]).catch((error) =>
-    database.close().then(() => Promise.reject(error)),
-  );
+  await migrateOrClose(database, [journal.part, artifacts.part, entities.part]);
 
   return {
     ...ownerMethods(operations, { entities }),

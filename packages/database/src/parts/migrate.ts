@@ -39,6 +39,10 @@ export async function migrate(
   for (const part of parts) await part.prepare?.(database);
 }
 
+/** For whoever opens a database and returns the only way to close it, which a failure here would lose. */
+export const migrateOrClose = (database: Database, parts: readonly Migratable[]) =>
+  migrate(database, parts).catch((error) => database.close().then(() => Promise.reject(error)));
+
 async function pending(reader: Reader, parts: readonly Migratable[], { complete }: MigrateOptions) {
   const known = parts.flatMap((part) =>
     part.migrations.map((migration, step) => {

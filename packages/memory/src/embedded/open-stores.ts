@@ -1,6 +1,6 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { createIds } from "@keelson/core-contracts/internal";
-import { type Database, migrate, openDatabase } from "@keelson/database";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
 import { createJournal } from "@keelson/event-store";
 import { createTextIndex } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
@@ -17,9 +17,7 @@ export async function openStores(
   const artifacts = createArtifactStore({ kinds: memoryKinds });
   const journal = createJournal({ events: memoryEvents, holds: artifacts });
   const parts = [journal.part, artifacts.part, index.part];
-  await migrate(database, parts).catch((error) =>
-    database.close().then(() => Promise.reject(error)),
-  );
+  await migrateOrClose(database, parts);
 
   const { embedder, reranker } = models;
   const deps: MemoryDeps = {

@@ -1,7 +1,7 @@
 import { checkpointEvents } from "@keelson/checkpoint/internal";
 import { checkpointPart } from "@keelson/checkpoint/internal/stored";
 import { type Caller, createIds, LOCAL_AGENT } from "@keelson/core-contracts/internal";
-import { migrate, openDatabase } from "@keelson/database";
+import { migrateOrClose, openDatabase } from "@keelson/database/internal";
 import { type Credential, isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
 import { createJournal } from "@keelson/event-store";
 import { executionEvents } from "@keelson/execution";
@@ -33,9 +33,7 @@ export async function openGate(
     now,
     ids,
   });
-  await migrate(database, [journal.part, checkpointPart]).catch((error) =>
-    database.close().then(() => Promise.reject(error)),
-  );
+  await migrateOrClose(database, [journal.part, checkpointPart]);
 
   let rest: Promise<Services> | undefined;
   const services = () => {
