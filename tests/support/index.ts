@@ -9,5 +9,6 @@ export { httpServer, modelServer } from "./model-server.ts";
 export { runNode, startNode } from "./node-process.ts";
 export { asEvent, REPLIES } from "./provider-replies.ts";
 export { tempFolder } from "./temp-folder.ts";
+export { textsOf } from "./texts-of.ts";
 export { TOKEN } from "./token.ts";
 export { zipOf } from "./zip-of.ts";

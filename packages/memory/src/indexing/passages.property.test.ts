@@ -1,33 +1,23 @@
+import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { passagesOf } from "./passages.js";
 
-const texts = fc
-  .array(
-    fc.oneof(
-      {
-        arbitrary: fc.constantFrom(
-          "\n",
-          "\n\n",
-          "\n# ",
-          "\n### ",
-          "\n```\n",
-          "\n~~~",
-          ". ",
-          "。",
-          " ",
-          "\r\n",
-          "word ".repeat(90),
-          "🙂".repeat(333),
-          "x".repeat(700),
-        ),
-        weight: 5,
-      },
-      fc.string({ unit: "grapheme", maxLength: 4 }),
-    ),
-    { maxLength: 40, size: "max" },
-  )
-  .map((parts) => parts.join(""));
+const texts = textsOf(40, [
+  "\n",
+  "\n\n",
+  "\n# ",
+  "\n### ",
+  "\n```\n",
+  "\n~~~",
+  ". ",
+  "。",
+  " ",
+  "\r\n",
+  "word ".repeat(90),
+  "🙂".repeat(333),
+  "x".repeat(700),
+]);
 
 it("cuts any text into short, whole, trimmed passages that are in order and lose only spaces", () => {
   fc.assert(

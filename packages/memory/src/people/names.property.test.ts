@@ -1,33 +1,23 @@
+import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { possibleNames } from "./names.js";
 
-const texts = fc
-  .array(
-    fc.oneof(
-      {
-        arbitrary: fc.constantFrom(
-          "Ana",
-          "O'Neil",
-          "van",
-          "J.",
-          "I",
-          "Will",
-          "'s",
-          " ",
-          " ",
-          ", ",
-          ". ",
-          "\n",
-          "李",
-        ),
-        weight: 5,
-      },
-      fc.string({ unit: "grapheme", maxLength: 4 }),
-    ),
-    { maxLength: 20, size: "max" },
-  )
-  .map((parts) => parts.join(""));
+const texts = textsOf(20, [
+  "Ana",
+  "O'Neil",
+  "van",
+  "J.",
+  "I",
+  "Will",
+  "'s",
+  " ",
+  " ",
+  ", ",
+  ". ",
+  "\n",
+  "李",
+]);
 
 it("gives spans of up to four words that point at their text, the longest first at each place", () => {
   fc.assert(

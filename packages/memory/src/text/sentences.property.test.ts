@@ -1,30 +1,9 @@
+import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { clip, sentencesOf } from "./sentences.js";
 
-const texts = fc
-  .array(
-    fc.oneof(
-      {
-        arbitrary: fc.constantFrom(
-          "\n",
-          ". ",
-          "?",
-          '!" ',
-          "。",
-          " ",
-          "\t",
-          "owls",
-          "3.5",
-          "🙂🙂🙂",
-        ),
-        weight: 5,
-      },
-      fc.string({ unit: "grapheme", maxLength: 4 }),
-    ),
-    { maxLength: 40, size: "max" },
-  )
-  .map((parts) => parts.join(""));
+const texts = textsOf(40, ["\n", ". ", "?", '!" ', "。", " ", "\t", "owls", "3.5", "🙂🙂🙂"]);
 
 it("finds sentences whose offsets point at them, and that lose only spaces", () => {
   fc.assert(
