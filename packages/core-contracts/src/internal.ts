@@ -62,6 +62,7 @@ export {
 export { Waiting } from "./definitions/waiting.js";
 export { codeOf, coreFault, defineFaults, isBarred, messageOf } from "./faults/fault.js";
 export { fileFault } from "./faults/file-fault.js";
+export { warn } from "./faults/warn.js";
 export * from "./index.js";
 export { cursorOf, toCursor } from "./input/cursor.js";
 export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./input/names.js";
@@ -72,6 +73,7 @@ export {
   MAX_NESTING,
   MAX_YAML_MIB,
   nestsTooDeep,
+  parseExactly,
   parseJsonObject,
   quoteInexact,
 } from "./input/text.js";

@@ -59,3 +59,11 @@ export function quoteInexact(json: string): string {
   }
   return quoted + json.slice(copied);
 }
+
+/** `JSON.parse`, with each number that a float cannot hold read as text. */
+export function parseExactly(json: string): unknown {
+  // Parsed first, since quotes around a number can turn what is not JSON into JSON.
+  const value = JSON.parse(json);
+  const quoted = quoteInexact(json);
+  return quoted === json ? value : JSON.parse(quoted);
+}

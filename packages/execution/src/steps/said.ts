@@ -1,4 +1,4 @@
-import { nestsTooDeep, quoteInexact } from "@keelson/core-contracts/internal";
+import { nestsTooDeep, parseExactly } from "@keelson/core-contracts/internal";
 
 /** What later steps can read of a call or a prompt. */
 export interface Said {
@@ -12,8 +12,7 @@ export interface Said {
 export function said(text: string, parts: readonly string[] = [text]): Said {
   for (const part of parts.filter((one) => !nestsTooDeep(one))) {
     try {
-      JSON.parse(part);
-      return { text, json: JSON.parse(quoteInexact(part)) };
+      return { text, json: parseExactly(part) };
     } catch {}
   }
   return { text, json: null };

@@ -2,10 +2,10 @@ import {
   type Caller,
   codeOf,
   coreFault,
-  messageOf,
   OWNER,
   type Page,
   parse,
+  warn,
 } from "@keelson/core-contracts/internal";
 import { type Database, eraseAcross, scrubAcross } from "@keelson/database/internal";
 import type { z } from "zod";
@@ -69,8 +69,7 @@ export async function openMemory(
   const memory = createMemory(deps);
   const { reading } = memory;
   // There is no background here. What cannot be embedded now is found by its words, until the next write.
-  const embed = () =>
-    fillVectors(deps).catch((error) => process.emitWarning(messageOf(error), "KeelsonWarning"));
+  const embed = () => fillVectors(deps).catch(warn);
   await embed();
   const writing: Memory["writing"] = async (caller, work) => {
     const result = await memory.writing(caller, work);

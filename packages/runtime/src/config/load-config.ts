@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { warn } from "@keelson/core-contracts/internal";
 import type { Policy } from "@keelson/safety";
-import { warn } from "../warn.js";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";
 import { loadStore } from "./load-store.js";

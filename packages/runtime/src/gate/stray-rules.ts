@@ -1,8 +1,7 @@
-import type { ToolDescription } from "@keelson/core-contracts";
+import { type ToolDescription, warn } from "@keelson/core-contracts/internal";
 import { type Policy, strayArguments } from "@keelson/safety/internal";
 import type { KeelsonConfig } from "../config/config.js";
 import { runtimeFault } from "../faults.js";
-import { warn } from "../warn.js";
 
 /** A misspelt argument turns its rule off, and nothing else would show that. */
 export const strayRulesFor = (policy: Policy, tool: ToolDescription) =>

@@ -1,8 +1,7 @@
-import { messageOf, repeat } from "@keelson/core-contracts/internal";
+import { messageOf, repeat, warn } from "@keelson/core-contracts/internal";
 import type { Follower } from "@keelson/event-store";
 import { createLearner } from "@keelson/learning/internal";
 import type { Services } from "../services.js";
-import { warn } from "../warn.js";
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
 export function startBackground({

@@ -1,4 +1,4 @@
-import { quoteInexact } from "@keelson/core-contracts/internal";
+import { parseExactly } from "@keelson/core-contracts/internal";
 import { parseDocument, visit } from "yaml";
 
 /** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */
@@ -41,14 +41,6 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
       ? undefined
       : document.toJS({ maxAliasCount: 100 });
   });
-}
-
-/** An id of twenty digits would lose its last ones as a number. */
-function parseExactly(json: string): unknown {
-  // Parsed first, since looking for numbers in a string that never closes is slow.
-  const value = JSON.parse(json);
-  const quoted = quoteInexact(json);
-  return quoted === json ? value : JSON.parse(quoted);
 }
 
 const fromPython = (literal: string) =>
