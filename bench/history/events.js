@@ -20,7 +20,9 @@ export const timeAt = (index) => new Date(Date.UTC(2025, 0) + index * 1000).toIS
 
 /** Made-up orders, a second apart, each with a note of six words. */
 export const eventAt = (index) => ({
-  ...{ specversion: "1.0", id: `e${index}`, source: "app://shop" },
+  specversion: "1.0",
+  id: `e${index}`,
+  source: "app://shop",
   type: TYPES[index % TYPES.length],
   time: timeAt(index),
   correlationid: `c${index >> 2}`,
