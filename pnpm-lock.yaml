@@ -94,6 +94,9 @@ importers:
       '@keelson/mcp':
         specifier: workspace:^
         version: link:../mcp
+      '@keelson/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
       '@keelson/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
@@ -167,19 +170,22 @@ importers:
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/core-contracts
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/inference
       '@keelson/mcp':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../mcp
+      '@keelson/model-proxy':
+        specifier: workspace:^
+        version: link:../../packages/model-proxy
       '@keelson/runtime':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/safety
       '@opentelemetry/api':
         specifier: ^1.9.1
@@ -231,16 +237,16 @@ importers:
   apps/mcp:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/core-contracts
       '@keelson/runtime':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/safety
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -249,26 +255,32 @@ importers:
   packages/answering:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
+      '@keelson/safety':
+        specifier: workspace:^
+        version: link:../safety
       ajv:
         specifier: ^8.17.1
         version: 8.20.0
@@ -292,10 +304,10 @@ importers:
   packages/artifact-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -314,7 +326,7 @@ importers:
   packages/capabilities:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -342,11 +354,14 @@ importers:
   packages/checkpoint:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
+      quick-lru:
+        specifier: ^7.0.0
+        version: 7.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -357,6 +372,9 @@ importers:
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../event-store
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       '@keelson/test-support':
         specifier: workspace:^
         version: link:../../tests/support
@@ -382,7 +400,7 @@ importers:
   packages/database:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       better-sqlite3:
         specifier: 'catalog:'
@@ -413,20 +431,20 @@ importers:
   packages/diagnostics:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
-      '@keelson/execution':
-        specifier: workspace:*
-        version: link:../execution
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -434,22 +452,22 @@ importers:
   packages/edge:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
 
   packages/entity-graph:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       zod:
         specifier: 'catalog:'
@@ -462,10 +480,10 @@ importers:
   packages/event-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -476,45 +494,42 @@ importers:
 
   packages/execution:
     dependencies:
-      '@jmespath-community/jmespath':
-        specifier: ^1.3.0
-        version: 1.3.0
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/capabilities':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../capabilities
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
-      '@keelson/jobs':
-        specifier: workspace:*
-        version: link:../jobs
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
-      quick-lru:
-        specifier: ^7.0.0
-        version: 7.3.0
+      '@keelson/workflows':
+        specifier: workspace:^
+        version: link:../workflows
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -522,11 +537,8 @@ importers:
   packages/inference:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
-      eventsource-parser:
-        specifier: ^3.0.6
-        version: 3.1.1
       lossless-json:
         specifier: ^4.3.3
         version: 4.3.3
@@ -541,10 +553,10 @@ importers:
   packages/jobs:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       croner:
         specifier: ^11.2.0
@@ -556,35 +568,41 @@ importers:
   packages/learning:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../execution
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
+      '@keelson/workflows':
+        specifier: workspace:^
+        version: link:../workflows
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -592,25 +610,28 @@ importers:
   packages/memory:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
       '@streamparser/json':
         specifier: ^0.0.26
@@ -632,19 +653,56 @@ importers:
         specifier: ^3.4.0
         version: 3.4.0
 
+  packages/model-proxy:
+    dependencies:
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../checkpoint
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      '@keelson/inference':
+        specifier: workspace:^
+        version: link:../inference
+      '@keelson/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
+      '@keelson/safety':
+        specifier: workspace:^
+        version: link:../safety
+      eventsource-parser:
+        specifier: ^3.0.6
+        version: 3.1.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
+
   packages/promotion:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       zod:
         specifier: 'catalog:'
@@ -653,10 +711,10 @@ importers:
   packages/retrieval:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       chrono-node:
         specifier: ^2.10.3
@@ -671,65 +729,98 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/runs:
+    dependencies:
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      '@keelson/inference':
+        specifier: workspace:^
+        version: link:../inference
+      '@keelson/safety':
+        specifier: workspace:^
+        version: link:../safety
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/runtime:
     dependencies:
       '@keelson/answering':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../answering
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/capabilities':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../capabilities
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/diagnostics':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../diagnostics
       '@keelson/entity-graph':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../entity-graph
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../execution
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/jobs':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../jobs
       '@keelson/learning':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../learning
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
+      '@keelson/model-proxy':
+        specifier: workspace:^
+        version: link:../model-proxy
       '@keelson/promotion':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../promotion
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
+      '@keelson/workflows':
+        specifier: workspace:^
+        version: link:../workflows
       diff:
         specifier: ^10.0.1
         version: 10.0.1
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
+      standardwebhooks:
+        specifier: ^1.4.2
+        version: 1.4.2
       write-file-atomic:
         specifier: ^7.0.1
         version: 7.0.1
@@ -750,7 +841,7 @@ importers:
   packages/safety:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: ^11.0.0
@@ -780,6 +871,48 @@ importers:
       ajv:
         specifier: ^8.17.1
         version: 8.20.0
+
+  packages/workflows:
+    dependencies:
+      '@jmespath-community/jmespath':
+        specifier: ^1.3.0
+        version: 1.3.0
+      '@keelson/artifact-store':
+        specifier: workspace:^
+        version: link:../artifact-store
+      '@keelson/capabilities':
+        specifier: workspace:^
+        version: link:../capabilities
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../checkpoint
+      '@keelson/core-contracts':
+        specifier: workspace:^
+        version: link:../core-contracts
+      '@keelson/database':
+        specifier: workspace:^
+        version: link:../database
+      '@keelson/event-store':
+        specifier: workspace:^
+        version: link:../event-store
+      '@keelson/inference':
+        specifier: workspace:^
+        version: link:../inference
+      '@keelson/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@keelson/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
+      '@keelson/safety':
+        specifier: workspace:^
+        version: link:../safety
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   tests/interop:
     devDependencies:
@@ -828,12 +961,18 @@ importers:
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../../packages/retrieval
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../../packages/runs
       '@keelson/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
       '@keelson/test-support':
         specifier: workspace:^
         version: link:../support
+      '@keelson/workflows':
+        specifier: workspace:^
+        version: link:../../packages/workflows
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import type { Answered } from "@keelson/runtime/internal";
+import type { AnsweredRequest } from "@keelson/model-proxy";
 
 /** What the stages of one request tell each other. */
 export interface Env {
@@ -10,7 +10,7 @@ export interface Env {
     /** The code of the fault that it was answered with. */
     fault?: string;
     retryAfter?: number;
-    answered?: Answered;
+    answered?: AnsweredRequest;
     /** For a stream: resolves when it has ended. */
     ended?: Promise<void>;
   };

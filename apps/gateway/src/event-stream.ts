@@ -1,4 +1,4 @@
-import type { Sent } from "@keelson/inference/internal";
+import type { Sent } from "@keelson/model-proxy";
 
 /** Well inside the time after which clients and load balancers give up on a silent stream. */
 const KEEP_ALIVE_MS = 15_000;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { createKeelson, operations } from "@keelson/runtime/internal";
+import { createKeelson } from "@keelson/runtime";
+import { operations } from "@keelson/runtime/internal";
 import { tempFolder } from "@keelson/test-support";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { describe, expect, it, onTestFinished } from "vitest";

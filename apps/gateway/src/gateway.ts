@@ -87,7 +87,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   app.use(methodNotAllowed({ app, onMethodNotAllowed: (_, allowed) => wrongMethod(allowed) }));
   app.get("/healthz", (context) => context.json({ ok: true }));
   app.get("/readyz", async (context) => {
-    const ready = !stopping?.aborted && (await keelson.internal.isReachable());
+    const ready = !stopping?.aborted && (await keelson.host.isReachable());
     return context.json({ ready }, ready ? 200 : 503);
   });
   app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
@@ -151,12 +151,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
       const { req } = context;
       const input = await readInput(req.raw);
       const options = { signal: req.raw.signal, idempotencyKey: req.header("idempotency-key") };
-      const output = await keelson.internal.invoke(
-        context.var.caller,
-        operation.name,
-        input,
-        options,
-      );
+      const output = await keelson.host.invoke(context.var.caller, operation.name, input, options);
       return context.json(output, isRejection(output) ? 403 : 200);
     });
   }

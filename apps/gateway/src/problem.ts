@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts/internal";
+import { Fault, type FaultKind } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import type { Context } from "hono";
 import type { Env } from "./env.js";
 

@@ -32,7 +32,7 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
     if (folder === undefined) root ??= firstRoot(server);
     const within = folder ?? (await root) ?? process.cwd();
     return {
-      caller: { ...(await authenticate()), workplace: keelson.internal.workplaceOf(within) },
+      caller: { ...(await authenticate()), workplace: keelson.host.findWorkplace(within) },
       folder: within,
     };
   }

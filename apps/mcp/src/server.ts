@@ -1,12 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { PAGE_TOOL } from "@keelson/checkpoint/internal";
-import {
-  type Caller,
-  Fault,
-  isRejection,
-  type ToolArguments,
-  throughModel,
-} from "@keelson/core-contracts/internal";
+import { PAGE_TOOL } from "@keelson/checkpoint";
+import { type Caller, Fault } from "@keelson/core-contracts";
+import { isRejection, type ToolArguments, throughModel } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
@@ -52,13 +47,24 @@ const PAGING = {
   },
 };
 
+const toAnnounced = ({
+  name,
+  arguments: given = {},
+}: {
+  name: string;
+  arguments?: ToolArguments;
+}) => ({
+  tool: name,
+  arguments: given,
+});
+
 /** `identify` is asked on every request, so that a revoked key or a demotion takes effect on an open connection. */
 export function createServer(
   keelson: Keelson,
   identify: Identify,
   { version, onError, proxy, pages }: ServerOptions,
 ) {
-  const { gate, registry } = keelson.internal;
+  const { gate, registry } = keelson.host;
   const underWay = new Set<Promise<unknown>>();
   function tracked<Result>(answer: Promise<Result>): Promise<Result> {
     underWay.add(answer);
@@ -69,7 +75,7 @@ export function createServer(
   /** That of the client's hooks if one of them has announced this call, or else this connection's own. */
   async function converse(call?: { name: string; arguments?: ToolArguments }) {
     const { caller, folder } = await identify();
-    const announced = call && (await gate.announced(caller, call.name, call.arguments ?? {}));
+    const announced = call && (await gate.findConversation(caller, toAnnounced(call)));
     const options = {
       entrance: "mcp",
       conversation: announced ?? connection,
@@ -77,10 +83,7 @@ export function createServer(
       observes: proxy?.observes,
       usesRegistry: true,
     };
-    return {
-      isAnnounced: announced !== undefined,
-      conversation: gate.conversation(throughModel(caller), options),
-    };
+    return gate.conversation(throughModel(caller), options);
   }
 
   async function operate(
@@ -89,13 +92,11 @@ export function createServer(
     signal: AbortSignal,
   ): Promise<CallToolResult> {
     const { caller } = await identify();
-    let input = call.arguments;
-    // Filed under its run, a memory can be traced to what the model had read.
-    if (name === "remember" && (proxy || pages)) {
-      const { isAnnounced, conversation } = await converse(call);
-      if (isAnnounced || proxy) input = { conversation: conversation.context.run, ...input };
-    }
-    const result = await keelson.internal.invoke(throughModel(caller), name, input, { signal });
+    const isInRun = name === "remember" && (proxy || pages);
+    const input = isInRun
+      ? await gate.fileUnderRun(caller, toAnnounced(call), proxy && connection)
+      : call.arguments;
+    const result = await keelson.host.invoke(throughModel(caller), name, input, { signal });
     // A brief is written to be read as it is.
     const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
     return {
@@ -106,11 +107,11 @@ export function createServer(
   }
 
   async function pass(call: { name: string; arguments?: ToolArguments }, request: ClientRequest) {
-    const { conversation } = await converse(call);
+    const conversation = await converse(call);
     const lost = new AbortController();
     const signal = AbortSignal.any([request.signal, lost.signal]);
     const relaying = relayingFor({ ...request, signal }, proxy?.warn ?? onError);
-    return keelson.internal.access.whileAllowed(
+    return keelson.host.access.whileAllowed(
       conversation.context.caller,
       () => lost.abort(),
       () => callThrough(keelson, conversation, call, relaying),
@@ -133,7 +134,7 @@ export function createServer(
     if (!proxy) return { tools: own };
     // One that would not start, or wanted a sign-in, joins as soon as it can.
     for (const server of registry.servers) if (server.tools.length === 0) void server.start();
-    return { tools: [...own, ...(await (await converse()).conversation.offer())] };
+    return { tools: [...own, ...(await (await converse()).offer())] };
   }
 
   const server = new Server(
@@ -152,8 +153,7 @@ export function createServer(
       : pass(params, request);
     return tracked(answer.catch((error) => asResult(error, request.signal)));
   });
-  const stopRelaying =
-    proxy && relay(server, keelson, async () => (await converse()).conversation, proxy.warn);
+  const stopRelaying = proxy && relay(server, keelson, () => converse(), proxy.warn);
 
   return {
     server,

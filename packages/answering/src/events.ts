@@ -1,5 +1,5 @@
 import { defineEvent } from "@keelson/core-contracts";
-import { AccessLabel } from "@keelson/memory/internal";
+import { AccessLabel } from "@keelson/runs";
 import { z } from "zod";
 
 export const Reported = defineEvent({

@@ -2,3 +2,4 @@ export type { Answer } from "./asking/asking.js";
 export type { Citation, Claim } from "./evidence/evidence.js";
 export { type EmbeddedHistory, openHistory } from "./open-history.js";
 export type { ShownEvent } from "./reporting/cloud-event.js";
+export type { Report } from "./reporting/report.js";

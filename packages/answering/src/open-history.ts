@@ -1,6 +1,7 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
-import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
+import { type Database, openDatabase } from "@keelson/database";
+import { migrateOrClose } from "@keelson/database/internal";
 import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
 import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";

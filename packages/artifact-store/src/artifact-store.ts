@@ -1,5 +1,6 @@
 import type { Page, Scope } from "@keelson/core-contracts";
-import type { Reader, StorePart, Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import type { StorePart } from "@keelson/database/internal";
 import type { z } from "zod";
 import type { Artifact, ArtifactDraft } from "./artifact.js";
 import { artifactFault } from "./faults.js";

@@ -1,4 +1,5 @@
-import type { ArtifactRef, Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import type { Origin, Sensitivity } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import type { ArtifactKind } from "./kind.js";
 

@@ -2,6 +2,7 @@ import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const artifactFault = defineFaults({
   artifact_not_found: "not_found",
+  not_installed: "not_found",
   artifact_conflict: "conflict",
   artifact_version_stale: "conflict",
   status_change_refused: "conflict",

@@ -1,11 +1,10 @@
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import {
   type CheckedCall,
   messageOf,
   pause,
   readArguments,
   type ToolArguments,
-  type ToolCall,
-  type ToolResult,
 } from "@keelson/core-contracts/internal";
 import { audit } from "./audit.js";
 import type { McpServer, Notice } from "./mcp/server.js";

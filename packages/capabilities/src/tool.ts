@@ -2,10 +2,10 @@ import type {
   Caller,
   Origin,
   Sensitivity,
-  ToolArguments,
   ToolDescription,
   ToolResult,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
+import type { ToolArguments } from "@keelson/core-contracts/internal";
 
 export interface ToolContext {
   readonly signal: AbortSignal;

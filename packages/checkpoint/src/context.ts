@@ -1,21 +1,20 @@
-import { type Caller, type Sensitivity, stableId } from "@keelson/core-contracts/internal";
-import type { Seen, Surroundings } from "@keelson/safety/internal";
+import type { Caller, Sensitivity } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
+import type { Policy } from "@keelson/safety";
+import type { Surroundings } from "@keelson/safety/internal";
 
 /** Who is calling, and in which run. */
 export interface Party {
   readonly caller: Caller;
   readonly project: string;
   readonly run: string;
-  /** Narrows approvals and reuse to it, as a conversation that the caller itself names does. */
+  /** Narrows approvals and reuse to this conversation, as one that the caller itself names does. */
   readonly conversation?: string;
-  /** From a client that sends its whole history: that, in place of the journal's, unless it `continues` it. */
-  readonly request?: { readonly seen: readonly Seen[]; readonly continues: boolean };
-  /** For an entrance that has not yet written down what a hold would follow. */
-  readonly beforeHold?: () => Promise<void>;
-  /** Of what the run has read so far. */
+  /** The highest of what the run has read so far. */
   readonly sensitivity?: Sensitivity;
 }
 
+/** Everything about a conversation that bears on its calls' verdicts. */
 export interface CallContext extends Party, Surroundings {
   /** False where no client has permissions of its own to leave a tool to. */
   readonly hasClient?: boolean;
@@ -30,10 +29,14 @@ export interface CallContext extends Party, Surroundings {
   readonly signal?: AbortSignal;
 }
 
-/** What approvals, withheld results and reused results are bound to. */
-export const holderOf = ({
+/** The id to which approvals, withheld results and reused results are bound. */
+export const toHolderId = ({
   caller: { entityId, keyId, onBehalfOf },
   project,
   conversation = onBehalfOf?.conversation,
 }: Omit<Party, "run">) =>
   stableId("who", JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, conversation]));
+
+/** Whether verdicts are only recorded. Trying a policy out takes someone who is watching, so a scheduled run never observes. */
+export const isObserving = (policy: Policy, { observes, schedule }: CallContext) =>
+  schedule === undefined && (observes === true || policy.definition.mode === "observe");

@@ -1,92 +1,247 @@
 import type { Origin, ToolCall, ToolDescription, ToolResult } from "@keelson/core-contracts";
 import { coreFault } from "@keelson/core-contracts/internal";
-import { markedParts } from "@keelson/safety/internal";
-import type { AdmittedOutput } from "./admitting/admit-result.js";
-import type { Checkpoint } from "./checkpoint.js";
+import type {
+  AdmittedOutput,
+  Judgement,
+  MessageRole,
+  RunPosition,
+  Transcript,
+  Verdict,
+} from "@keelson/safety";
+import { labelMessage, readScheduledPrompt, readUserReply } from "@keelson/safety";
+import type { Seen } from "@keelson/safety/internal";
+import { redactValue } from "@keelson/safety/internal";
+import type { AdmitOptions } from "./admitting/admit-result.js";
+import { admitResult } from "./admitting/admit-result.js";
+import { performCall } from "./admitting/perform-call.js";
+import type { Reusable } from "./admitting/reuse.js";
+import { forgetReads, reusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
-import type { Judgement } from "./judging/judge-call.js";
+import { isObserving } from "./context.js";
+import type { CheckpointDeps, ConversationDeps, ToolRegistry } from "./deps.js";
+import type { Held, Hold } from "./holding/hold.js";
+import { closeHoldsOn, openHold } from "./holding/hold-call.js";
+import { redeem } from "./holding/redeem.js";
+import { createMemoryStore } from "./in-memory/memory-store.js";
+import { offer } from "./judging/definitions.js";
+import { createOwnLedger, toMessageEvidence, toResultEvidence } from "./judging/evidence.js";
+import { judgeCall } from "./judging/judge-call.js";
 
-export interface Heard {
-  readonly kind: "user" | "system";
-  readonly text: string;
-  readonly origin: Origin;
-}
+/*
+ * The one way through the checkpoint. Hooks, the MCP proxy, the gateway, the agent loop, workflows, the guard and
+ * replays each translate their protocol into these calls: label what was said, judge a call, admit its result, record it.
+ */
 
-/** Where a conversation is written down, and so what its later calls are judged by. */
-export interface Transcript {
-  /** Before anything else is written. */
-  begin?(): Promise<void>;
-  heard(message: Heard): Promise<void>;
-  judged(call: ToolCall, judgement: Judgement): Promise<void>;
-  answered(call: ToolCall, output: AdmittedOutput): Promise<void>;
-}
-
-/** One conversation that someone else's agent loop drives. Nothing is returned that could not be written down. */
+/** One conversation between a model and its tools. Nothing is returned that could not be written down. */
 export interface Conversation {
   readonly context: CallContext;
+  /** Whether verdicts are only recorded. */
   isObserving(): boolean;
+  /** The registry's tools that could be allowed, as they were approved. */
   offer(): Promise<ToolDescription[]>;
-  /** Its origin is the strongest that the caller may give such a message, but for what is marked `<external>`. */
-  hear(kind: Heard["kind"], text: string): Promise<void>;
-  judge(call: ToolCall): Promise<Judgement>;
-  admit(call: ToolCall, output: ToolResult): Promise<AdmittedOutput>;
-  /** Judges, runs and admits. There is no `output` if it did not run. */
+  /**
+   * Takes in a message: text, or a provider's list of blocks. The speaker's own words get the strongest origin that the
+   * caller may give them. Documents, `<external>` spans and whatever else the speaker did not write are `external`.
+   */
+  hear(role: MessageRole, content: unknown, options?: HearOptions): Promise<void>;
+  /** The evidence that `hear` would take from a message, for a caller that cannot wait. Pass each to `note`. */
+  label(role: MessageRole, content: unknown): Seen[];
+  /** Takes in other text that the model has been given, such as a memory. It is not written down. */
+  note(seen: Seen): void;
+  /** A failure to judge is a denial. */
+  judge(call: ToolCall, position?: RunPosition): Promise<Judgement>;
+  /** For the result of a call that someone else ran. */
+  admit(
+    call: ToolCall,
+    output: ToolResult,
+    options?: RunPosition & AdmitOptions,
+  ): Promise<AdmittedOutput>;
+  /** Runs a call that has been allowed, unless its answer can be reused, and admits the result. */
+  perform(
+    call: ToolCall,
+    execute: () => Promise<ToolResult>,
+    position?: RunPosition,
+  ): Promise<AdmittedOutput>;
+  /** Judges, runs and admits. There is no `output` if the call did not run. */
   call(
     call: ToolCall,
     execute: () => Promise<ToolResult>,
   ): Promise<Judgement & { output?: AdmittedOutput }>;
+  /** The verdict that a call would get. Nothing is held, used up, counted or recorded, so it permits nothing. */
+  predict(call: ToolCall): Promise<Verdict>;
+  /** Gives back the call that a person has approved under a hold's id, once. The policy may have come to deny it since. */
+  redeem(hold: string, callId?: string): Promise<ToolCall>;
+  /** Puts something other than a call to a person, unless a hold has that id already. */
+  ask(id: string, held: Held): Promise<Hold>;
+  /** The answer that this caller got to the same question within so many seconds, or else a place to keep one. */
+  findReusable(question: unknown, seconds: number): Promise<Reusable>;
 }
 
-export function createConversation(
-  checkpoint: Checkpoint,
-  context: CallContext,
-  transcript: Transcript,
+export interface HearOptions extends RunPosition {
+  /** In place of the caller's, where someone else wrote the words, such as a workflow's author. */
+  readonly origin?: Origin;
+  /** The client says that its user typed this, so it is no scheduled prompt, even if it reads like one. */
+  readonly isTyped?: boolean;
+}
+
+export interface ConversationSetup {
+  /** Where the conversation is written down. A function is asked before each use, and may answer with a new run. */
+  readonly transcript?: Transcript | (() => Promise<Transcript>);
+  /** For calls that are Keelson's to run, which are then checked against its tools' schemas and definitions. */
+  readonly registry?: ToolRegistry;
+  /**
+   * Calls are judged by the run in the journal, unless the conversation keeps a list of its own: with no journal, or
+   * for a client that sends its whole history each time. What it takes in is added to this list.
+   */
+  readonly seen?: Seen[];
+  /** With `seen`: that is only the end of the history, and the journal has the rest. */
+  readonly continuesRun?: boolean;
+}
+
+export function openConversation(
+  checkpoint: CheckpointDeps,
+  given: CallContext,
+  { transcript: source, registry, seen, continuesRun }: ConversationSetup = {},
 ): Conversation {
-  async function judge(call: ToolCall) {
+  const context = { ...given };
+  const history = seen && !continuesRun ? undefined : checkpoint.history;
+  const own = seen ?? [];
+  const readOwnLedger = createOwnLedger(own);
+  const scheduled: string[] = [];
+  let transcript: Transcript | undefined;
+
+  const deps: ConversationDeps = {
+    ...checkpoint,
+    registry,
+    beforeHold: async () => transcript?.commit(),
+    readLedgers: async (party, policy) => ({
+      journaled: await history?.readLedger(party, policy),
+      own: await readOwnLedger(policy),
+    }),
+  };
+
+  async function begin() {
+    transcript = typeof source === "function" ? await source() : source;
+    context.run = transcript?.run.id ?? context.run;
+  }
+
+  const findOrigin = (role: MessageRole) =>
+    role === "assistant" ? "external" : context.caller.speaksAs[role];
+
+  async function takeMessage(role: MessageRole, content: unknown, options: HearOptions = {}) {
+    const { origin = findOrigin(role) } = options;
+    const mayBeScheduled = role === "user" && !options.isTyped;
+    const prompts = mayBeScheduled
+      ? [...scheduled, ...((await history?.listScheduledPrompts(context)) ?? [])]
+      : [];
+    const parts = labelMessage(role, content, { origin, scheduled: prompts });
+    seen?.push(...parts.flatMap((part) => toMessageEvidence(part)));
+    await transcript?.recordMessage(parts, options);
+  }
+
+  function noteScheduled(call: ToolCall) {
+    const prompt = readScheduledPrompt(call);
+    if (prompt) scheduled.push(prompt);
+  }
+
+  async function judge(call: ToolCall, position?: RunPosition) {
     if (typeof call?.arguments !== "string")
       throw coreFault(
         "invalid_input",
         "A call's arguments must be JSON text, as a model gives them.",
       );
-    await transcript.begin?.();
-    const judgement = await checkpoint.judge(context, call);
-    await transcript.judged(call, judgement);
+    await begin();
+    const judgement = await judgeCall(deps, context, call);
+    noteScheduled(call);
+    await transcript?.recordJudgement(call, judgement, position);
     return judgement;
   }
-  async function noted(call: ToolCall, output: AdmittedOutput) {
-    await transcript.answered(call, output);
+
+  async function takeResult(call: ToolCall, output: AdmittedOutput, position?: RunPosition) {
+    noteScheduled(call);
+    seen?.push(...toResultEvidence(call, output));
+    await transcript?.recordResult(call, output, position);
+
+    // A server can give its tool any name, that of a client's question tool too.
+    const reply = registry?.tools.get(call.name)?.listing ? undefined : readUserReply(call, output);
+    const { causeId, labels } = position ?? {};
+    if (reply?.isAuthentic)
+      await takeMessage("user", reply.text, { causeId, labels, isTyped: true });
     return output;
+  }
+
+  async function perform(
+    call: ToolCall,
+    execute: () => Promise<ToolResult>,
+    position?: RunPosition,
+  ) {
+    if (!transcript) await begin();
+    const output = await performCall(deps, context, call, async () =>
+      requireResult(await execute()),
+    );
+    return takeResult(call, output, position);
   }
 
   return {
     context,
     judge,
-    isObserving: () => checkpoint.isObserving(context),
-    offer: () => checkpoint.offer(context),
-    async hear(kind, text) {
-      await transcript.begin?.();
-      for (const part of markedParts(text, context.caller.speaksAs[kind]))
-        await transcript.heard({ kind, ...part });
+    perform,
+    isObserving: () => isObserving(deps.policy(), context),
+    offer: () => offer(deps, context, isObserving(deps.policy(), context)),
+    label: (role, content) =>
+      labelMessage(role, content, { origin: findOrigin(role), scheduled }).flatMap((part) =>
+        toMessageEvidence(part),
+      ),
+    note: (one) => void own.push(one),
+    findReusable: (question, seconds) => reusable(deps, context, question, seconds),
+
+    async hear(role, content, options) {
+      await begin();
+      await takeMessage(role, content, options);
     },
-    async admit(call, output) {
-      await transcript.begin?.();
-      return noted(call, await checkpoint.admit(context, call, output));
+
+    async admit(call, output, options = {}) {
+      await begin();
+      // A result that is resent says nothing new of what has run.
+      if (!options.resentAs) {
+        await closeHoldsOn(deps, context, call);
+        await forgetReads(deps, deps.policy(), context, call);
+      }
+      return takeResult(call, await admitResult(deps, context, call, output, options), options);
     },
+
     async call(call, execute) {
-      const judgement = await judge(call);
-      if (!judgement.proceeds) return judgement;
-      return {
-        ...judgement,
-        output: await noted(
-          call,
-          await checkpoint.perform(context, call, async () => asResult(await execute())),
-        ),
-      };
+      const position = { key: deps.ids("call") };
+      const judgement = await judge(call, position);
+      return judgement.proceeds
+        ? { ...judgement, output: await perform(call, execute, position) }
+        : judgement;
+    },
+
+    async predict(call) {
+      const store = { ...createMemoryStore(deps.now), allowances: deps.store.allowances };
+      const unrecorded = { ...deps, store, approve: undefined, beforeHold: async () => {} };
+      return (await judgeCall(unrecorded, context, call)).verdict;
+    },
+
+    async redeem(hold, callId = deps.ids("call")) {
+      await begin();
+      const { call, judgement } = await redeem(deps, context, hold, callId);
+      await transcript?.recordJudgement(call, judgement);
+      return call;
+    },
+
+    async ask(id, held) {
+      const { value } = await redactValue(held);
+      return (
+        (await deps.store.holds.find(id)) ??
+        openHold(deps, context, value, { id, status: "waiting" })
+      );
     },
   };
 }
 
-function asResult(given: ToolResult): ToolResult {
+function requireResult(given: ToolResult): ToolResult {
   if (typeof given === "object" && given !== null && "value" in given) return given;
   throw coreFault(
     "invalid_input",

@@ -1,13 +1,7 @@
-import type {
-  Caller,
-  CheckedCall,
-  Clock,
-  Ids,
-  ToolArguments,
-  ToolCall,
-  ToolDescription,
-} from "@keelson/core-contracts/internal";
-import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety/internal";
+import type { Caller, ToolCall, ToolDescription } from "@keelson/core-contracts";
+import type { CheckedCall, Clock, Ids, ToolArguments } from "@keelson/core-contracts/internal";
+import type { Ledger, Policy, Verdict } from "@keelson/safety";
+import type { Seen } from "@keelson/safety/internal";
 import type { Party } from "./context.js";
 import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";
@@ -22,15 +16,26 @@ export type Approve = (held: {
   readonly verdict: Verdict;
   readonly explanation: string;
   readonly signal?: AbortSignal;
-}) => Answer | Promise<Answer>;
-type Answer = boolean | "always" | "later";
+}) => Approval | Promise<Approval>;
 
-/** What runs have read, and what memory holds. */
-export interface History {
-  ledgerOf(party: Party, policy: Policy): Promise<Ledger>;
-  /** The memories that may mention these values, and the confidential ones that these texts may repeat. */
-  memories?(party: Party, wanted: { values: string[]; outgoing: string[] }): Promise<Seen[]>;
+type Approval = boolean | "always" | "later";
+
+/** What the journal knows of runs. A checkpoint with no journal has none. */
+export interface RunHistory {
+  /** All that a run has put before its model, as far as the party may read it. */
+  readLedger(party: Party, policy: Policy): Promise<Ledger>;
+  readHalt(party: Party): Promise<"paused" | "cancelled" | undefined>;
+  /** The prompts that the party's models have scheduled for themselves. */
+  listScheduledPrompts(party: Party): Promise<string[]>;
+  /** Whether a workflow waits for this hold, and so goes on by itself once it is answered. */
+  isAwaited(hold: Hold): Promise<boolean>;
 }
+
+/** The memories that may mention these values, and the confidential ones that these outgoing texts may repeat. */
+export type FindMemories = (
+  party: Party,
+  wanted: { values: string[]; outgoing: string[] },
+) => Promise<Seen[]>;
 
 /** A tool, with what tells it from another of the same name. */
 export interface KnownTool extends ToolDescription {
@@ -38,24 +43,33 @@ export interface KnownTool extends ToolDescription {
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
 }
 
+/** The tools that are Keelson's own to run. */
+export interface ToolRegistry {
+  check(call: ToolCall): CheckedCall;
+  readonly tools: ReadonlyMap<string, KnownTool>;
+}
+
 export interface CheckpointDeps {
   /** Asked at each call, so that it can change. */
   readonly policy: () => Policy;
   readonly store: CheckpointStore;
-  readonly history: History;
-  /** Where the tools are Keelson's to run. Without it, any name is a tool and any object its arguments. */
-  readonly registry?: {
-    check(call: ToolCall): CheckedCall;
-    readonly tools: ReadonlyMap<string, KnownTool>;
-  };
+  readonly history?: RunHistory;
+  readonly findMemories?: FindMemories;
   /** The same caller, less whatever it has lost since it was made. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
-  readonly haltOf?: (party: Party) => Promise<"paused" | "cancelled" | undefined>;
   readonly approve?: Approve;
-  /** Whether a workflow waits for this hold, and so goes on by itself once it is answered. */
-  readonly isAwaited?: (hold: Hold) => Promise<boolean>;
   /** How a person lets a held call through, or releases a result, in a sentence. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;
   readonly now: Clock;
   readonly ids: Ids;
+}
+
+/** What judging and admitting need inside one conversation. */
+export interface ConversationDeps extends CheckpointDeps {
+  /** Without one, any name is a tool and any object its arguments. */
+  readonly registry?: ToolRegistry;
+  /** All that the conversation has put before its model: what the journal has of it, and what it keeps itself. */
+  readLedgers(party: Party, policy: Policy): Promise<{ journaled?: Ledger; own: Ledger }>;
+  /** Writes the run down as far as it has come, so that a hold follows it in the journal. */
+  beforeHold(): Promise<void>;
 }

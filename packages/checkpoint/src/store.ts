@@ -31,7 +31,9 @@ export interface CheckpointStore {
     add(hold: Hold): Promise<void>;
     /** The one exception: it also finds a hold that has just expired. */
     find(id: string): Promise<Hold | undefined>;
-    /** One holder's calls of a tool that have not been used or allowed for good, oldest first. */
+    /** A run's holds that are not closed, oldest first. */
+    listOpen(run: string): Promise<Hold[]>;
+    /** One holder's calls of a tool that are not closed, oldest first. */
     callsOf(holder: string, tool: string): Promise<Hold[]>;
     /** Oldest first. */
     waiting(scope: Scope, limit: number): Promise<Hold[]>;

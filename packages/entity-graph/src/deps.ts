@@ -1,10 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import {
-  type Caller,
-  type Clock,
-  type Ids,
-  SYSTEM_PROJECT,
-} from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { type Clock, type Ids, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 

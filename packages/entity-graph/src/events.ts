@@ -1,4 +1,5 @@
-import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts/internal";
+import { defineEvent } from "@keelson/core-contracts";
+import { Id, Profile, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChannelName, ChannelStatus } from "./channels/channel.js";
 import { Action } from "./entities/entity.js";

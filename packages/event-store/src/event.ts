@@ -1,10 +1,5 @@
-import {
-  type ArtifactRef,
-  type EventType,
-  type Origin,
-  type Sensitivity,
-  stableId,
-} from "@keelson/core-contracts/internal";
+import type { EventType, Origin, Sensitivity } from "@keelson/core-contracts";
+import { type ArtifactRef, stableId } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 
 /** Where an event goes and who it comes from. It joins the chain for good, so it holds no free text. */

@@ -1,4 +1,5 @@
-import { defineFaults, Fault } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { defineFaults } from "@keelson/core-contracts/internal";
 
 export const journalFault = defineFaults({
   segment_not_found: "not_found",

@@ -1,18 +1,7 @@
-import {
-  type Clock,
-  createIds,
-  type EventType,
-  type Ids,
-  type Page,
-  type Scope,
-} from "@keelson/core-contracts/internal";
-import {
-  type Database,
-  projectsIn,
-  type Reader,
-  type StorePart,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { EventType, Page, Scope } from "@keelson/core-contracts";
+import { type Clock, createIds, type Ids } from "@keelson/core-contracts/internal";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { projectsIn, type StorePart } from "@keelson/database/internal";
 import { type Aged, aged, expire, typesStored } from "./archive/ageing.js";
 import { archive, restore, segments } from "./archive/archive.js";
 import { verify } from "./chain/verify.js";

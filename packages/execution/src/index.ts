@@ -1,6 +1,25 @@
-export { executionEvents, RunStarted } from "./events.js";
-export type { Run, Step, StepKind } from "./steps/step.js";
-export { createStepRunner, type StepRunner } from "./steps/step-runner.js";
-export { step } from "./workflows/definition/builder.js";
-export type { WorkflowStep } from "./workflows/definition/step.js";
-export { defineWorkflow, parseWorkflow, type Workflow } from "./workflows/definition/workflow.js";
+export {
+  createStepRunner,
+  type Run,
+  RunStarted,
+  type Step,
+  type StepKind,
+  type StepRunner,
+} from "@keelson/runs";
+export {
+  defineWorkflow,
+  parseWorkflow,
+  step,
+  type Workflow,
+  type WorkflowStep,
+} from "@keelson/workflows";
+export { ComponentKind, loadComponents } from "./code/components.js";
+export { componentOperations } from "./code/operations.js";
+export { executionEvents } from "./events.js";
+export type { AgentDeps } from "./loop/deps.js";
+export { runAgent } from "./loop/run-agent.js";
+export { executionOperations } from "./operations.js";
+export { skillOperations } from "./skills/operations.js";
+export type { SkillDeps } from "./skills/skill-index.js";
+export { installSkill, reindexSkills, SkillKind } from "./skills/skill-index.js";
+export { SKILL_TOOL } from "./skills/skill-tool.js";

@@ -1,13 +1,11 @@
 import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts/internal";
+import { requireUnnarrowed } from "@keelson/runs";
+import { Attached, DetailedRunReport, readDetailedReport } from "@keelson/workflows";
 import { z } from "zod";
-import { Account } from "./accounts/account.js";
-import { RunList } from "./accounts/list-runs.js";
-import { Report } from "./accounts/report-outcome.js";
-import { unnarrowed } from "./accounts/unnarrowed.js";
-import type { Agent } from "./agent.js";
-import { Attached } from "./workflows/operations.js";
+import type { AgentDeps } from "./loop/deps.js";
+import { runAgent } from "./loop/run-agent.js";
 
-const operation = defineOperation<{ agent: Agent }>();
+const operation = defineOperation<{ agent: AgentDeps }>();
 
 export const executionOperations = {
   run: operation({
@@ -31,24 +29,10 @@ export const executionOperations = {
         "With plan: pause it if you leave. By default a worker goes on with it.",
       ),
     }),
-    output: Account,
+    output: DetailedRunReport,
     async run({ agent, caller, signal }, input) {
-      return agent.account(caller, await agent.run(caller, { ...input, signal }));
+      return readDetailedReport(agent, caller, await runAgent(agent, caller, { ...input, signal }));
     },
-  }),
-
-  runsList: operation({
-    name: "runs_list",
-    summary: "List a project's runs, newest first.",
-    permission: "events:read",
-    effect: "read",
-    input: z.strictObject({
-      project: ProjectField,
-      limit: z.int().min(1).max(1000).default(20).describe("The most runs to return."),
-      cursor: z.string().optional().describe("Where the last page ended."),
-    }),
-    output: RunList,
-    run: ({ agent, caller }, input) => agent.list(unnarrowed(caller), input),
   }),
 
   runsShow: operation({
@@ -57,21 +41,7 @@ export const executionOperations = {
     permission: "events:read",
     effect: "read",
     input: z.strictObject({ id: Id.describe("The run's id.") }),
-    output: Account,
-    run: ({ agent, caller }, { id }) => agent.account(unnarrowed(caller), id),
-  }),
-
-  runsReport: operation({
-    name: "runs_report",
-    summary: "Report whether a run did what it should, and what checked that.",
-    permission: "runs:report",
-    effect: "write",
-    input: Report,
-    output: z.object({
-      id: z.string(),
-      verified: z.boolean(),
-      reason: z.string().optional().describe("Why it is only a claim."),
-    }),
-    run: ({ agent, caller }, report) => agent.report(caller, report),
+    output: DetailedRunReport,
+    run: ({ agent, caller }, { id }) => readDetailedReport(agent, requireUnnarrowed(caller), id),
   }),
 };

@@ -1,4 +1,12 @@
 export { anthropicEngine } from "./anthropic/anthropic-engine.js";
+export {
+  AnthropicBlock,
+  AnthropicReply,
+  isAnthropicCutOff,
+  readAnthropicCall,
+  readAnthropicReply,
+  readAnthropicUsage,
+} from "./anthropic/wire.js";
 export type {
   ChatEngine,
   ChatMessage,
@@ -7,11 +15,13 @@ export type {
   EngineOptions,
 } from "./chat-engine.js";
 export type { Embedder, Reranker } from "./embedder.js";
+export { inferenceFault } from "./faults.js";
 export type { LocalModelOptions } from "./local/lazily.js";
 export { type LocalEngineOptions, localEngine } from "./local/local-engine.js";
 export { localEmbedder, localReranker } from "./local/local-models.js";
 export { type OpenAiEmbedderOptions, openAiEmbedder } from "./openai/openai-embedder.js";
 export { openAiEngine } from "./openai/openai-engine.js";
+export { isCutOff, usageOf } from "./openai/wire.js";
 export type { Provider } from "./providers/providers.js";
 export {
   type Reasoned,
@@ -22,3 +32,4 @@ export {
 export { routedEngine } from "./routing/routed-engine.js";
 export { type ScriptedTurn, scriptedEngine } from "./scripted/scripted-engine.js";
 export type { Usage } from "./usage.js";
+export { believableUsage } from "./usage.js";

@@ -2,12 +2,8 @@
 
 export type { Preparation } from "./embedder.js";
 export * from "./index.js";
+export { type Json, readJson, writeJson } from "./json.js";
 export { OpenAiCalls, OpenAiContent } from "./openai/wire.js";
-export { type Json, readJson, writeJson } from "./protocols/json.js";
-export type { Proposal, Protocol, Review, Sent, Turn } from "./protocols/protocol.js";
-export { PROTOCOLS } from "./protocols/protocols.js";
-export { readEvents } from "./protocols/read-events.js";
-export { toolChoicesIn } from "./protocols/tool-choices.js";
 export type { Answer } from "./providers/attempt.js";
 export { ANTHROPIC_HEADERS } from "./providers/json-route.js";
 export { createProviders, type Providers } from "./providers/providers.js";

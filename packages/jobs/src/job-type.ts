@@ -33,4 +33,10 @@ export interface JobType<Payload extends z.ZodType = z.ZodType> {
   ): Promise<JobResult | undefined> | Promise<void>;
 }
 
+/** What it takes to queue a job. The code that runs it may be given later, or be in another process. */
+export type JobKind<Payload extends z.ZodType = z.ZodType> = Pick<
+  JobType<Payload>,
+  "kind" | "payload"
+>;
+
 export const defineJob = <Payload extends z.ZodType>(type: JobType<Payload>) => type;

@@ -1,14 +1,9 @@
 import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts/internal";
-import {
-  type Database,
-  inSlices,
-  type Reader,
-  type StorePart,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { inSlices, type StorePart } from "@keelson/database/internal";
 import { z } from "zod";
 import { jobFault } from "./faults.js";
-import type { JobType } from "./job-type.js";
+import type { JobKind, JobType } from "./job-type.js";
 import { type Recurrence, type RecurringJob, recur, recurring } from "./recurring.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
 import { dueAt } from "./timing.js";
@@ -46,10 +41,12 @@ export interface UnfinishedJob {
 
 export interface Jobs extends Worker {
   readonly part: StorePart;
+  /** Adds a type for this process to run, for code that needs the scheduler before it can be written. */
+  register(type: JobType): void;
   /** The job exists only if `tx` commits. */
   enqueue<Payload extends z.ZodType>(
     tx: Transaction,
-    type: JobType<Payload>,
+    type: JobKind<Payload>,
     payload: z.input<Payload>,
     options?: z.input<typeof EnqueueOptions>,
   ): Promise<string>;
@@ -60,7 +57,7 @@ export interface Jobs extends Worker {
   /** Runs a job at each time of a cron pattern. Calling it again changes nothing, unless the times differ. */
   recur<Payload extends z.ZodType>(
     tx: Transaction,
-    type: JobType<Payload>,
+    type: JobKind<Payload>,
     payload: z.input<Payload>,
     recurrence: Recurrence,
   ): Promise<void>;
@@ -72,7 +69,9 @@ export interface Jobs extends Worker {
 export function createJobs(deps: JobsDeps): Jobs {
   const { database, leaseMs = 30_000, now = Date.now, ids = createIds(now) } = deps;
 
-  function rowFor({ kind, payload: schema }: JobType, payload: unknown) {
+  const types = [...deps.types];
+
+  function rowFor({ kind, payload: schema }: JobKind, payload: unknown) {
     parse(schema, payload, `${parse(Id, kind, "A job's kind")} payload`);
     // The job gets what JSON makes of it, and a date, say, would fail only then.
     const json = JSON.stringify(payload) ?? "null";
@@ -158,7 +157,8 @@ export function createJobs(deps: JobsDeps): Jobs {
       recur(now, tx, rowFor(type, payload), recurrence),
     recurring: (reader = database) => recurring(reader),
 
-    ...createWorker({ database, now, ids, leaseMs }, deps.types),
+    ...createWorker({ database, now, ids, leaseMs }, types),
+    register: (type) => void types.push(type),
 
     unfinished: (reader = database, kind) =>
       reader

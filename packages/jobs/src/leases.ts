@@ -1,5 +1,6 @@
 import type { Clock, Ids } from "@keelson/core-contracts/internal";
-import { type Database, isAmong, type Reader } from "@keelson/database/internal";
+import type { Database, Reader } from "@keelson/database";
+import { isAmong } from "@keelson/database/internal";
 
 import type { JobResult } from "./job-type.js";
 import type { JobRow, Tables } from "./tables.js";

@@ -1,5 +1,6 @@
 import { Id } from "@keelson/core-contracts/internal";
-import { type Migration, portableTables, type Reader } from "@keelson/database/internal";
+import type { Migration, Reader } from "@keelson/database";
+import { portableTables } from "@keelson/database/internal";
 import { z } from "zod";
 
 const JobRow = z.strictObject({

@@ -1,10 +1,12 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, ToolDescription } from "@keelson/core-contracts/internal";
+import type { Caller, ToolDescription } from "@keelson/core-contracts";
+import type { Clock, Ids } from "@keelson/core-contracts/internal";
 import type { Database, Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory/internal";
-import type { Policy, Surroundings } from "@keelson/safety/internal";
+import type { Policy } from "@keelson/safety";
+import type { Surroundings } from "@keelson/safety/internal";
 
 /** How an entity's access has changed. */
 export interface Access {

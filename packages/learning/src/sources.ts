@@ -1,7 +1,8 @@
-import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
-import type { PastRun } from "@keelson/execution/internal";
 import type { Access, LearningDeps } from "./deps.js";
+import type { StudiedRun } from "./studied-run.js";
 
 /** How the skills and entities behind some runs stand now. It looks each up once, so keep it for one piece of work. */
 export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
@@ -27,7 +28,7 @@ export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
   }
 
   /** Why nothing may be learned from a run, whatever its outcome. */
-  async function doubtAbout(run: PastRun): Promise<Doubt | undefined> {
+  async function doubtAbout(run: StudiedRun): Promise<Doubt | undefined> {
     const { actor, time, outcome } = run;
     if (!(await isTrustedAt(actor, time))) return "distrusted";
     if (outcome && !(await isTrustedAt(outcome.event.actor, outcome.event.time)))

@@ -1,5 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import type { Clock, Ids, Person } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";

@@ -13,16 +13,8 @@ export type { Witness } from "./knowing/witnesses.js";
 export { createMemory, type Memory } from "./memory.js";
 export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
-export { AccessLabel, type MemoryType } from "./model/labels.js";
-export {
-  AssistantMessage,
-  ChatRole,
-  MESSAGE_TYPES,
-  messageIn,
-  RuntimeMessage,
-  roleOfType,
-  UserMessage,
-} from "./model/messages.js";
+export type { MemoryType } from "./model/labels.js";
+export { ChatRole, MESSAGE_TYPES, messageIn, roleOfType } from "./model/messages.js";
 export { Receipt } from "./model/receipt.js";
 export { loadMemories, type StoredMemory } from "./model/records.js";
 export { memoryOperations } from "./operations/memory-operations.js";
@@ -39,7 +31,6 @@ export { reportOperations } from "./reports/operations.js";
 export { ReportKind, reportEvents } from "./reports/report.js";
 export { writeReports } from "./reports/write-reports.js";
 export { waitingMemories } from "./reviewing/waiting.js";
-export { clean } from "./text/clean.js";
 export { clip, coverage, sentencesOf } from "./text/sentences.js";
 export { proposeConsolidations } from "./upkeep/consolidate.js";
 export { expireMemories } from "./upkeep/expire.js";

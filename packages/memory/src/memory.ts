@@ -1,4 +1,5 @@
-import type { Caller, Workplace } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import type { Workplace } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 
 import type { Hit } from "@keelson/retrieval";

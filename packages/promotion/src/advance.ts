@@ -1,4 +1,5 @@
-import { codeOf, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { codeOf } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { tallyOf } from "./canary/bounds.js";
 import { observe } from "./canary/observe.js";

@@ -1,6 +1,6 @@
+import type { Caller } from "@keelson/core-contracts";
 import {
   allows,
-  type Caller,
   isPermitted,
   isPersonSpeaking,
   toIso,

@@ -1,5 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Clock, Ids, Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import type { Origin, Sensitivity } from "@keelson/core-contracts";
+import type { Clock, Ids } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { CanarySettings } from "./canary/bounds.js";

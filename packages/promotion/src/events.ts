@@ -1,4 +1,5 @@
-import { defineEvent, Id } from "@keelson/core-contracts/internal";
+import { defineEvent } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { CanaryResult } from "./canary/bounds.js";
 import { Stage } from "./candidate.js";

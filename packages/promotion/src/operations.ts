@@ -1,5 +1,5 @@
+import type { Caller } from "@keelson/core-contracts";
 import {
-  type Caller,
   coreFault,
   defineOperation,
   Id,

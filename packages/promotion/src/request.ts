@@ -1,4 +1,5 @@
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { type Candidate, CandidateKind, type Kind, OPEN, UNDER_WAY } from "./candidate.js";
 import { checkRequest, type Request } from "./check-request.js";

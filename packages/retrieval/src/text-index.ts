@@ -1,11 +1,6 @@
 import type { Page } from "@keelson/core-contracts";
-import {
-  portableTables,
-  projectsIn,
-  type Reader,
-  type StorePart,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { portableTables, projectsIn, type StorePart } from "@keelson/database/internal";
 import { createTermWriter } from "./analysis/term-string.js";
 import type { Entry, Hit } from "./entry.js";
 import { type Browse, browse } from "./search/browse.js";

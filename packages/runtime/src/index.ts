@@ -1,7 +1,6 @@
 export type { ToolContext } from "@keelson/capabilities";
 export { defineTool, type McpServerConfig } from "@keelson/capabilities";
-export type { Approve, Held, Judgement, Policy, Verdict } from "@keelson/checkpoint";
-export type { Conversation } from "@keelson/checkpoint/internal";
+export type { Approve, Conversation, Held, Policy, Verdict } from "@keelson/checkpoint";
 export type { FaultKind, Origin, ToolCall, ToolResult } from "@keelson/core-contracts";
 export { type Caller, defineEvent, Fault, OWNER } from "@keelson/core-contracts";
 export type { Transaction } from "@keelson/database";
@@ -13,13 +12,6 @@ export {
   type Projection,
   payloadOf,
 } from "@keelson/event-store";
-export {
-  defineWorkflow,
-  parseWorkflow,
-  step,
-  type Workflow,
-  type WorkflowStep,
-} from "@keelson/execution";
 export type { ChatMessage, ChatReply, ChatRequest } from "@keelson/inference";
 export {
   anthropicEngine,
@@ -37,7 +29,15 @@ export {
 export type { JobContext } from "@keelson/jobs";
 export { defineJob } from "@keelson/jobs";
 export type { Item, RecallResult } from "@keelson/memory";
+export type { Judgement } from "@keelson/safety";
 export { definePolicy, parsePolicy } from "@keelson/safety";
+export {
+  defineWorkflow,
+  parseWorkflow,
+  step,
+  type Workflow,
+  type WorkflowStep,
+} from "@keelson/workflows";
 export type { KeelsonConfig } from "./config/config.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export type { ConversationOptions } from "./gate/gate.js";

@@ -2,12 +2,6 @@
 
 export { dataIn, historyOperations } from "@keelson/answering/internal";
 export { type McpServer, signIn } from "@keelson/capabilities/internal";
-export {
-  type Answered,
-  type Exchange,
-  type Relayed,
-  replayRuns,
-} from "@keelson/execution/internal";
 export { isHidden, memoryOperations, recordsIn } from "@keelson/memory/internal";
 export type { Environment } from "./config/config-file.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
@@ -17,6 +11,7 @@ export { readPolicy } from "./config/policy-file.js";
 export { replaceFile } from "./config/replace-file.js";
 export { tokenFileOf } from "./config/servers.js";
 export { readWorkflow } from "./config/workflow-file.js";
+export { replayRuns } from "./gate/replay-runs.js";
 export * from "./index.js";
 export { type Catalogue, catalogue, operations } from "./operations/catalogue.js";
 export type { ObjectSchema } from "./operations/json-schema.js";

@@ -1,18 +1,18 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Registry } from "@keelson/capabilities";
+import { type Caller, OWNER } from "@keelson/core-contracts";
 import {
   type BackgroundTask,
-  type Caller,
-  OWNER,
   parse,
   type Workplace,
   withTimeout,
 } from "@keelson/core-contracts/internal";
 import { type Database, openDatabase } from "@keelson/database";
-import type { Credential, EntityGraph } from "@keelson/entity-graph/internal";
+import type { Credential } from "@keelson/entity-graph";
+import type { EntityGraph } from "@keelson/entity-graph/internal";
 import type { Journal } from "@keelson/event-store";
-import type { ModelProxy } from "@keelson/execution/internal";
 import type { Jobs } from "@keelson/jobs";
+import type { ModelProxy } from "@keelson/model-proxy";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
 import { warnOfStrayRules } from "./gate/stray-rules.js";
@@ -21,8 +21,9 @@ import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { checkedCaller } from "./operations/checked-caller.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
-import { assemble } from "./services.js";
+import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
+import { findWorkplace } from "./workplace/find-workplace.js";
 
 export type Methods = {
   readonly [Method in keyof Catalogue]: (
@@ -43,8 +44,8 @@ export interface Keelson extends Methods {
   readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
   /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
   close(options?: { timeoutMs?: number }): Promise<Closed>;
-  /** For Keelson's own hosts. It may change in any release. */
-  readonly internal: Hosting;
+  /** For a host: a program that serves Keelson over a protocol, as the gateway, the MCP server and the command do. */
+  readonly host: Hosting;
 }
 
 export interface Hosting {
@@ -66,7 +67,7 @@ export interface Hosting {
   /** The tools and their servers. Nothing that is called here is judged. */
   readonly registry: Registry;
   /** The repository that a folder is in, for a caller's `workplace`. */
-  workplaceOf(folder: string): Workplace;
+  findWorkplace(folder: string): Workplace;
   /** Whether the database answers within two seconds. */
   isReachable(): Promise<boolean>;
 }
@@ -75,15 +76,16 @@ export interface Hosting {
 export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   parse(Options, config);
   const database = await openDatabase(config.database);
-  const services = await assemble(database, config).catch(async (error) => {
+  const services = await createServices(database, config).catch(async (error) => {
     await database.close();
     throw error;
   });
-  const { journal, artifacts, jobs, entities, registry } = services;
+  const { stores, entities, registry } = services;
+  const { journal, artifacts, jobs, now } = stores;
   const { channel, watch, whileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
   warnOfStrayRules(config);
-  const background = startBackground(services);
+  const background = startBackground(services.background);
 
   const stopAll = (tasks: BackgroundTask[]) => Promise.all(tasks.map((task) => task.stop()));
   const stages = [
@@ -94,11 +96,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
     { name: "watches", endsBy: 0.8, stop: async () => entities.stopWatching() },
-    {
-      name: "tools",
-      endsBy: 0.9,
-      stop: () => Promise.all([registry.close(), services.workflowTools.close()]),
-    },
+    { name: "tools", endsBy: 0.9, stop: services.closeTools },
     { name: "database", endsBy: 1, stop: () => database.close() },
   ];
   let closing: Promise<Closed> | undefined;
@@ -119,15 +117,15 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     gate: {
       conversation: (caller, options) => services.gate.conversation(checkedCaller(caller), options),
     },
-    internal: {
+    host: {
       invoke,
       access: { channel, watch, whileAllowed },
-      sessions: createSessions({ database, now: services.now, refresh: entities.refresh }),
+      sessions: createSessions({ database, now, refresh: entities.refresh }),
       gate: services.gate,
-      models: services.models,
+      models: services.modelProxy,
       providers: services.providers.routes.map(({ name }) => name),
       registry,
-      workplaceOf: services.workplaceOf,
+      findWorkplace: config.workplaceOf ?? findWorkplace,
       isReachable: () =>
         withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
           () => true,

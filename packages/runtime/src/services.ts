@@ -1,36 +1,336 @@
-import { type Database, migrate } from "@keelson/database";
-import { assembleImproving } from "./assembly/improving.js";
-import { assembleRecords } from "./assembly/records.js";
-import { assembleRouting } from "./assembly/routing.js";
-import { assembleRuns } from "./assembly/runs.js";
-import { assembleStores } from "./assembly/stores.js";
-import { assembleTools } from "./assembly/tools.js";
-import { assembleWork, type JobNeeds } from "./assembly/work.js";
+import {
+  createSchemas,
+  historyOperations,
+  historyPart,
+  reindexHistory,
+} from "@keelson/answering/internal";
+import type { Registry } from "@keelson/capabilities";
+import { HoldMoved, policyOperations } from "@keelson/checkpoint";
+import { checkpointPart } from "@keelson/checkpoint/stored";
+import type { Caller } from "@keelson/core-contracts";
+import { OWNER } from "@keelson/core-contracts";
+import type { Database } from "@keelson/database";
+import { migrate } from "@keelson/database";
+import type { StorePart } from "@keelson/database/internal";
+import { scrubAcross } from "@keelson/database/internal";
+import type { EntityGraph } from "@keelson/entity-graph/internal";
+import {
+  channelOperations,
+  createEntityGraph,
+  entityOperations,
+  keyOperations,
+} from "@keelson/entity-graph/internal";
+import type { AgentDeps } from "@keelson/execution";
+import {
+  componentOperations,
+  executionOperations,
+  reindexSkills,
+  skillOperations,
+} from "@keelson/execution";
+import { routedEngine } from "@keelson/inference";
+import type { Providers } from "@keelson/inference/internal";
+import { createProviders } from "@keelson/inference/internal";
+import type { LearningDeps } from "@keelson/learning/internal";
+import { learningOperations, macroOperations } from "@keelson/learning/internal";
+import { runsFormat } from "@keelson/memory";
+import type { Memory, Redaction } from "@keelson/memory/internal";
+import {
+  createMemory,
+  fillVectors,
+  MemoryWritten,
+  memoryOperations,
+  reportOperations,
+  SourceWritten,
+} from "@keelson/memory/internal";
+import type { ModelProxy } from "@keelson/model-proxy";
+import { createModelProxy, modelProxyPart } from "@keelson/model-proxy";
+import type { PromotionDeps } from "@keelson/promotion/internal";
+import {
+  CanarySettings,
+  createTraffic,
+  promotionOperations,
+  rollbacksSince,
+} from "@keelson/promotion/internal";
+import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
+import type { WorkflowDeps } from "@keelson/workflows";
+import {
+  createRunControl,
+  createSchedules,
+  createWakingPart,
+  defineScheduleJob,
+  defineWorkflowJob,
+  scheduleOperations,
+  workflowOperations,
+} from "@keelson/workflows";
+import { createRetention } from "./assembly/retention.js";
+import type { Stores } from "./assembly/stores.js";
+import { createStores } from "./assembly/stores.js";
 import type { KeelsonConfig } from "./config/config.js";
+import type { Gate } from "./gate/gate.js";
+import { createGate } from "./gate/gate.js";
+import { holdOperations } from "./gate/hold-operations.js";
+import { memoryTool } from "./gate/memory-tool.js";
+import { gateOperations } from "./gate/operations.js";
+import { createWebhook } from "./gate/webhook.js";
 import { askPorts } from "./history/ask-ports.js";
+import type { BackgroundWork } from "./lifecycle/background.js";
+import { BUILT_IN_SCHEDULES, runBuiltIn } from "./lifecycle/built-in-schedules.js";
+import { embeddingWork } from "./lifecycle/embedding-work.js";
+import { startTools } from "./lifecycle/start-tools.js";
+import type { Handler } from "./operations/handler.js";
+import { bindOperations } from "./operations/handler.js";
+import { idempotencyPart } from "./operations/idempotency.js";
+import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
+import { promotedFor } from "./promoting/promoted.js";
+import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
+import { readinessOperations } from "./readiness/operations.js";
+import { providerOperations } from "./readiness/provider-operations.js";
+import { sessionsPart } from "./sessions/sessions.js";
+import { exportFormat } from "./store/load.js";
+import { storeOperations } from "./store/operations.js";
+import { redactEverywhere, scrubJob } from "./store/redact.js";
+import { findWorkplace } from "./workplace/find-workplace.js";
 
-/** Builds one of each service. Each step supplies its packages' ports from the steps before it. */
-export async function assemble(database: Database, config: KeelsonConfig) {
-  const stores = assembleStores(database, config);
-  const base = {
-    ...assembleRouting(stores, config),
-    ...assembleWork(stores, config, (): JobNeeds => services),
-  };
-  const kept = { ...base, ...assembleRecords(stores, config, base) };
-  await migrate(database, kept.parts, { complete: true });
-
-  const guarded = { ...kept, ...(await assembleTools(stores, config, kept)) };
-  const asked = { ...guarded, asking: askPorts({ ...stores, ...guarded }, config.ask) };
-  const improved = { ...asked, ...assembleImproving(stores, config, asked) };
-  const services = {
-    ...stores,
-    ...improved,
-    ...assembleRuns(stores, config, improved),
-    config,
-    /** The latest error of each follower that is failing, by name. */
-    followerErrors: new Map<string, string>(),
-  };
-  return services;
+/** The services that the hosts, the background work and closing need. Operations get theirs through `handlers`. */
+export interface Services {
+  readonly stores: Stores;
+  readonly entities: EntityGraph;
+  readonly memory: Memory;
+  readonly gate: Gate;
+  readonly registry: Registry;
+  readonly providers: Providers;
+  readonly modelProxy: ModelProxy;
+  readonly handlers: readonly Handler[];
+  readonly background: BackgroundWork;
+  closeTools(): Promise<unknown>;
 }
 
-export type Services = Awaited<ReturnType<typeof assemble>>;
+/** What shows someone at work, where no channel has said that they came. */
+const ACTS = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(({ type }) => type);
+
+/** Builds one of each service, each from those above it, and migrates the store. */
+export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
+  const stores = createStores(database, config);
+  const { journal, artifacts, index, jobs, now } = stores;
+
+  // Models, and what they may spend.
+  const engines = [config.model ?? []].flat();
+  const model = engines.length > 0 ? routedEngine(engines, now) : undefined;
+  const providers = createProviders(config.providers ?? [], now);
+  const budgets = createBudgets(stores, config.budgets);
+
+  // What is stored. The journal and the artifacts come first: erasure hands what they erased to the parts that point into them.
+  const entities = createEntityGraph({ ...stores, acts: ACTS });
+  const schemas = createSchemas(artifacts);
+  const schedules = createSchedules(stores, BUILT_IN_SCHEDULES);
+  const indexes = [index.part, historyPart({ journal, schemas })];
+  const parts: StorePart[] = [
+    journal.part,
+    artifacts.part,
+    ...indexes,
+    entities.part,
+    jobs.part,
+    checkpointPart,
+    budgets.part,
+    modelProxyPart,
+    idempotencyPart,
+    sessionsPart,
+  ];
+  await migrate(database, parts, { complete: true });
+
+  const memory = createMemory({
+    ...stores,
+    model,
+    formats: [runsFormat, exportFormat(parts)],
+    embedder: config.embedder,
+    reranker: config.reranker,
+    workplaceOf: config.workplaceOf ?? findWorkplace,
+    people: entities.knownPeople,
+    async alsoReindex(tx) {
+      await reindexHistory({ journal, schemas }, tx);
+      await reindexSkills(stores, tx);
+      await schedules.sync(tx);
+    },
+  });
+  const redact = (caller: Caller, request: Redaction) =>
+    redactEverywhere(
+      { ...stores, memory, entities, parts: [...parts, createWakingPart(stores)] },
+      caller,
+      request,
+    );
+  const history = { ...stores, memory, schemas };
+  const retention = createRetention(stores, config, indexes);
+  const embedding =
+    config.embedder &&
+    embeddingWork((signal) => fillVectors(memory.reading(OWNER), { signal }), jobs);
+
+  // Tools, and the checkpoint before them.
+  const tools = await startTools(stores, config, memoryTool({ memory, redact }));
+  const { registry } = tools;
+  const { refresh } = entities;
+  const { checkpoint, gate, surroundings, hasPolicy } = createGate({
+    ...stores,
+    config,
+    registry,
+    refresh,
+    loadMemory: async () => memory,
+    onAnswered: jobs.wake,
+  });
+  const asking = askPorts({ ...stores, gate, registry, budgets, model }, config.ask);
+
+  // Learning, and what runs get of it once it is promoted.
+  const learning: LearningDeps = {
+    ...stores,
+    memory,
+    surroundings,
+    learns: config.learns ?? true,
+    accessOf: entities.accessChanges,
+    policy: checkpoint.policy,
+    tools: async (which) =>
+      (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
+    stages: (project) => macroStages(stores, project),
+    modelFor: (caller) => asking.modelFor?.(caller),
+  };
+  const diagnostics = diagnosticsPorts(
+    { ...stores, budgets, rollbacks: (since) => rollbacksSince(promotion, since) },
+    config.database,
+  );
+  const routers = { model, providers, now };
+  const canary = CanarySettings.parse(config.canary ?? {});
+  const traffic = createTraffic({ ...stores, settings: canary });
+  const promotion: PromotionDeps = assemblePromotion(stores, {
+    ...routers,
+    learning,
+    diagnostics,
+    traffic,
+    settings: canary,
+  });
+  const { findTrialSkill, findTrialTool, ...promoted } = promotedFor(
+    stores,
+    traffic,
+    learning,
+    routers,
+  );
+
+  // The three things that drive a run: workflows, Keelson's own loop, and clients through the model proxy.
+  const { webhook: receiver, ...settings } = config.gateway ?? {};
+  const webhook = receiver && createWebhook(stores, receiver, config.onError);
+  const onHeld = webhook?.enqueue;
+  const workflows: WorkflowDeps = {
+    ...stores,
+    checkpoint,
+    budgets,
+    model,
+    memory,
+    surroundings,
+    refresh,
+    findTrialTool,
+    onHeld,
+    openTools: tools.openForWorkflows,
+    atFaultPoint: config.atFaultPoint,
+  };
+  const findAsker = (caller: Caller) => findNamedPerson(entities, database, caller);
+  const agent: AgentDeps = {
+    ...workflows,
+    index,
+    memory,
+    registry,
+    promoted,
+    findTrialSkill,
+    findAsker,
+  };
+  const modelProxy = createModelProxy({
+    ...stores,
+    checkpoint,
+    providers,
+    budgets,
+    surroundings,
+    memory,
+    settings,
+    promoted,
+    onHeld,
+  });
+
+  const upkeep = {
+    ...stores,
+    memory,
+    history,
+    retention,
+    learning,
+    promotion,
+    diagnostics,
+    embedding,
+  };
+  const jobTypes = [
+    defineWorkflowJob(workflows),
+    defineScheduleJob(workflows, schedules, (name, signal) => runBuiltIn(upkeep, name, signal)),
+    scrubJob(() => scrubAcross(database, parts)),
+    embedding?.job,
+    webhook?.job,
+  ];
+  for (const type of jobTypes) if (type) jobs.register(type);
+
+  const followerErrors = new Map<string, string>();
+  const background = { config, stores, entities, embedding, schedules, learning, followerErrors };
+  const inspected = {
+    config,
+    memory,
+    model,
+    providers,
+    registry,
+    checkpoint,
+    hasPolicy,
+    schedules,
+    learning,
+    diagnostics,
+    followerErrors,
+  };
+  const { holds, allowances, policy } = checkpoint;
+  const handlers = [
+    bindOperations(memoryOperations, { memory, redact }),
+    bindOperations(reportOperations, { memory, redact }),
+    bindOperations(historyOperations, { history, retention, asking }),
+    bindOperations(runOperations, {
+      runs: createRunControl(workflows),
+      prices: config.prices ?? {},
+    }),
+    bindOperations(executionOperations, { agent }),
+    bindOperations(workflowOperations, { workflows }),
+    bindOperations(scheduleOperations, { workflows, schedules, jobs }),
+    bindOperations(skillOperations, stores),
+    bindOperations(componentOperations, { ...stores, registry }),
+    bindOperations(learningOperations, { learning }),
+    bindOperations(macroOperations, { learning, workflows }),
+    bindOperations(promotionOperations, { promotion }),
+    bindOperations(gateOperations, { stores, holds, memory, promotion, registry }),
+    bindOperations(holdOperations, { holds, allowances }),
+    bindOperations(policyOperations, { policy, allowances, hasPolicy, surroundings }),
+    bindOperations({ ...entityOperations, ...channelOperations, ...keyOperations }, { entities }),
+    bindOperations(providerOperations, { engines, providers }),
+    bindOperations(readinessOperations, { ...stores, ...inspected }),
+    bindOperations(storeOperations, { database, parts, memory }),
+  ].flat();
+
+  return {
+    stores,
+    entities,
+    memory,
+    gate,
+    registry,
+    providers,
+    modelProxy,
+    handlers,
+    background,
+    closeTools: tools.close,
+  };
+}
+
+async function findNamedPerson(
+  entities: EntityGraph,
+  database: Database,
+  { kind, entityId, binding }: Caller,
+) {
+  const people = kind === "person" ? await entities.knownPeople(database) : [];
+  const [name] = people.find(({ identities }) => identities.includes(entityId))?.names ?? [];
+  return name === undefined ? undefined : { name, channel: binding?.channel };
+}

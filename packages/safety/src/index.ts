@@ -1,8 +1,18 @@
 export { type Admitted, admit } from "./admitting/admit.js";
+export { requireNoCredential } from "./admitting/require-no-credential.js";
 export type { Call } from "./judging/examine.js";
 export { explainVerdict } from "./judging/explain.js";
 export { judge } from "./judging/judge.js";
 export type { Verdict } from "./judging/verdict.js";
+export type { Cleaned } from "./labelling/clean.js";
+export { clean, Removed } from "./labelling/clean.js";
+export { readScheduledPrompt, readUserReply } from "./labelling/client-tools.js";
+export type { MessagePart, MessageRole } from "./labelling/label-message.js";
+export { labelMessage, readTypedText } from "./labelling/label-message.js";
+export { isForeignBlock, readContent } from "./labelling/read-content.js";
+export { RECALLED_TAG } from "./labelling/tags.js";
 export type { PolicyDefinition } from "./policy/definition.js";
 export { definePolicy, type Policy, parsePolicy } from "./policy/policy.js";
 export { createLedger, type Ledger } from "./provenance/ledger.js";
+export type { AdmittedOutput, Judgement, Labels, RunPosition, Transcript } from "./transcript.js";
+export { MAX_KEPT_CHARACTERS, removeQuotes } from "./transcript.js";

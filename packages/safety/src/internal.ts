@@ -20,7 +20,6 @@ export {
   strayArguments,
 } from "./policy/policy.js";
 export { PRESETS } from "./policy/presets/presets.js";
-export { markedParts } from "./provenance/marked-parts.js";
 export { fieldNamesIn } from "./provenance/passages.js";
 export { Seen, Source } from "./provenance/seen.js";
 export type { Surroundings } from "./situation.js";

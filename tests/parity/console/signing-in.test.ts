@@ -1,4 +1,5 @@
-import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
 import { createGateway } from "@keelson/gateway";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";

@@ -1,5 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { createStepRunner, executionEvents } from "@keelson/execution";
+import { executionEvents } from "@keelson/execution";
+import { createStepRunner } from "@keelson/runs";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { canRace, engines } from "../support/engines.ts";

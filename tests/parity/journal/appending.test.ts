@@ -1,4 +1,5 @@
-import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts/internal";
+import { defineEvent, FULL_GRANT } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
 import { eventIdOf } from "@keelson/event-store/internal";
 import { describe, expect, it } from "vitest";
 import { canRace, engines } from "../support/engines.ts";

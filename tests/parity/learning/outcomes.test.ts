@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { createIds, OWNER } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { createIds } from "@keelson/core-contracts/internal";
 import { defineTool } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { assert, describe, expect, it, vi } from "vitest";

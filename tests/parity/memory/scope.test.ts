@@ -1,5 +1,7 @@
-import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts/internal";
-import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { isPermitted, isWithin, Sensitivity } from "@keelson/core-contracts/internal";
+import { definePolicy, scriptedEngine } from "@keelson/runtime";
+import { catalogue } from "@keelson/runtime/internal";
 import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";

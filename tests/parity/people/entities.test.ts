@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER, throughModel } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { throughModel } from "@keelson/core-contracts/internal";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

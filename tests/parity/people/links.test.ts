@@ -1,4 +1,5 @@
-import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
 import { scriptedEngine } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

@@ -1,10 +1,5 @@
-import {
-  ControlRight,
-  OWNER,
-  Permission,
-  Sensitivity,
-  Trust,
-} from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { ControlRight, Permission, Sensitivity, Trust } from "@keelson/core-contracts/internal";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

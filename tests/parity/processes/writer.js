@@ -1,7 +1,8 @@
 // Appends numbered events to a store, and prints each number once its append has been acknowledged.
 import { writeSync } from "node:fs";
 import { defineEvent } from "@keelson/core-contracts";
-import { migrate, openPostgres, openSqlite } from "@keelson/database/internal";
+import { migrate } from "@keelson/database";
+import { openPostgres, openSqlite } from "@keelson/database/internal";
 import { createJournal, draft } from "@keelson/event-store";
 import { z } from "zod";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { FAULT_POINTS } from "@keelson/execution/internal";
+import { FAULT_POINTS } from "@keelson/runs";
 import { runNode, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { canRace, engines } from "../support/engines.ts";

@@ -1,4 +1,5 @@
-import { defineWorkflow, scriptedEngine, step } from "@keelson/runtime";
+import { scriptedEngine } from "@keelson/runtime";
+import { defineWorkflow, step } from "@keelson/workflows";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { look, note, openWorkshop, outcomesOf } from "../support/workflows.ts";

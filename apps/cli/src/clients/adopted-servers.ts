@@ -1,5 +1,6 @@
 import { check, parse } from "@keelson/core-contracts/internal";
-import { type Environment, type McpServerConfig, tokenFileOf } from "@keelson/runtime/internal";
+import type { McpServerConfig } from "@keelson/runtime";
+import { type Environment, tokenFileOf } from "@keelson/runtime/internal";
 import { z } from "zod";
 import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";

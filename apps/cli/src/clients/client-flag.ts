@@ -1,5 +1,6 @@
 import { parse } from "@keelson/core-contracts/internal";
-import { homeOf, type KeelsonConfig } from "@keelson/runtime/internal";
+import type { KeelsonConfig } from "@keelson/runtime";
+import { homeOf } from "@keelson/runtime/internal";
 import { z } from "zod";
 import { adoptedServers } from "./adopted-servers.js";
 import { CLIENT_NAMES } from "./clients.js";

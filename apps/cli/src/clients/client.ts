@@ -1,6 +1,6 @@
-import type { AdmittedOutput } from "@keelson/checkpoint/internal";
 import type { ToolResult } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime/internal";
+import type { AdmittedOutput } from "@keelson/safety";
 import type { Payload } from "../hooks/payload.js";
 
 /** What a hook's event means for memory. */

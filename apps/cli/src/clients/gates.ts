@@ -1,5 +1,5 @@
-import type { AdmittedOutput } from "@keelson/checkpoint/internal";
 import { mapStrings } from "@keelson/core-contracts/internal";
+import type { AdmittedOutput } from "@keelson/safety";
 import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */

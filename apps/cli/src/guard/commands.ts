@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
+import { policyFileOf } from "@keelson/runtime/gate";
 import { replaceFile } from "@keelson/runtime/internal";
-import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { objectionsIn } from "@keelson/safety/internal";
 import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
 import {

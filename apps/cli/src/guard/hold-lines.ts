@@ -1,7 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
+import { explainVerdict } from "@keelson/safety";
 import {
   describeSource,
-  explainVerdict,
   type Objection,
   objectionsIn,
   type Source,

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileFault } from "@keelson/core-contracts/internal";
-import { homeOf, openHome } from "@keelson/runtime/internal/gate";
+import { homeOf, openHome } from "@keelson/runtime/gate";
 
 /* A file, so that it works when the database or the policy does not. */
 

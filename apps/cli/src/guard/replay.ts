@@ -1,7 +1,8 @@
-import { surroundingsAt } from "@keelson/checkpoint/internal";
-import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts/internal";
+import { surroundingsAt } from "@keelson/checkpoint";
+import { OWNER } from "@keelson/core-contracts";
+import { coreFault, Name, parse } from "@keelson/core-contracts/internal";
+import { homeOf, policyFileOf } from "@keelson/runtime/gate";
 import { readPolicy, replayRuns } from "@keelson/runtime/internal";
-import { homeOf, policyFileOf } from "@keelson/runtime/internal/gate";
 import { counted, excerpt, row } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 

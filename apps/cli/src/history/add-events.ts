@@ -1,4 +1,5 @@
-import { batches, Fault } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
 import { recordsIn } from "@keelson/runtime/internal";
 import type { Session } from "../operations/presentation.js";
 

@@ -1,7 +1,8 @@
+import { identifyClient } from "@keelson/runtime/gate";
 import type { Hooks, Moment } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
-import { hookCaller } from "./hook-caller.js";
+import { locateClient } from "./locate-client.js";
 import type { Payload } from "./payload.js";
 import { captureAt, contextAt } from "./remember-turn.js";
 
@@ -14,8 +15,8 @@ export function remember(
   said: { context?: string },
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    const host = { authenticate: keelson.authenticate, workplaceOf: keelson.internal.workplaceOf };
-    const { caller } = await hookCaller(name, payload, host);
+    const host = { authenticate: keelson.authenticate, findWorkplace: keelson.host.findWorkplace };
+    const caller = await identifyClient(host, locateClient(name, payload));
     if (caller.workplace?.excluded) return;
     const methods = keelson.as(caller);
     said.context = (await contextAt(moment, methods, payload)) || undefined;

@@ -3,14 +3,6 @@ import { z } from "zod";
 
 const text = z.string().min(1).optional().catch(undefined);
 
-/** Gemini CLI reports other hooks' context, and the files that the user named, as part of the prompt. */
-const ADDED_TO_PROMPT =
-  /<hook_context>[^<]*<\/hook_context>|--- Content from referenced files ---.*/gs;
-
-/** What a client hands its model as a prompt, and no person typed. */
-const NOT_TYPED =
-  /^\s*<(?:task-notification|teammate-message|channel|system-reminder|subagent_notification)\b/;
-
 /** The fields that the hooks need, under every name that a client has for them. */
 const Payload = z
   .object({
@@ -26,6 +18,7 @@ const Payload = z
     transcript_path: text,
     cwd: text,
     prompt: text,
+    source: text,
     last_assistant_message: text,
     prompt_response: text,
     text,
@@ -46,12 +39,12 @@ const Payload = z
     transcript: given.transcript_path,
     // Cursor writes a Windows folder as a URL's path.
     folder: given.workspace_roots[0]?.replace(/^\/(?=[a-z]:)/i, "") ?? given.cwd,
-    prompt: given.prompt?.replace(ADDED_TO_PROMPT, "").trim(),
-    isTyped: given.agent_id === undefined && !NOT_TYPED.test(given.prompt ?? ""),
+    prompt: given.prompt?.trim(),
+    author: findAuthor(given),
     call: given.tool_name && {
       id: given.tool_use_id ?? "",
       name: given.tool_name,
-      arguments: argumentsOf(given.tool_input),
+      arguments: writeArguments(given.tool_input),
     },
     server: given.mcp_context?.server_name,
     result: given.tool_response,
@@ -63,7 +56,15 @@ const Payload = z
   }));
 export type Payload = z.output<typeof Payload>;
 
-function argumentsOf(input: unknown): string {
+/** Who wrote a prompt, where the client says so. A subagent's was written by its parent, and a wake-up by the model. */
+function findAuthor({ agent_id, source }: { agent_id?: string; source?: string }) {
+  if (agent_id === undefined && source === undefined) return undefined;
+  return agent_id === undefined && (source === "user" || source === "sdk")
+    ? ("user" as const)
+    : ("machine" as const);
+}
+
+function writeArguments(input: unknown): string {
   try {
     return JSON.stringify(input ?? {});
   } catch (cause) {

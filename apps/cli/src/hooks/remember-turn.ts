@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { pause } from "@keelson/core-contracts/internal";
+import { readTail } from "@keelson/memory";
 import type { Methods } from "@keelson/runtime";
+import { readTypedText } from "@keelson/safety";
 import type { Hooks, Moment } from "../clients/client.js";
 import type { Payload } from "./payload.js";
 
@@ -14,7 +15,8 @@ export async function contextAt(
   keelson: Methods,
   { prompt, conversation }: Payload,
 ) {
-  if (moment === "prompt" && prompt) return (await keelson.glance({ prompt, conversation })).text;
+  const typed = moment === "prompt" && readTypedText(prompt).text;
+  if (typed) return (await keelson.glance({ prompt: typed, conversation })).text;
   if (moment !== "start") return undefined;
   const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
   return empty ? undefined : text;
@@ -27,7 +29,7 @@ export async function captureAt(
   { turnsFrom }: Hooks,
   payload: Payload,
 ) {
-  const { transcript, conversation, turn, prompt, reply } = payload;
+  const { transcript, conversation, turn, prompt, author, reply } = payload;
   if (moment === "start") return;
   if (turnsFrom === "transcript") {
     if (moment === "prompt" || !transcript) return;
@@ -36,7 +38,8 @@ export async function captureAt(
     return;
   }
 
-  const [role, content] = moment === "prompt" ? ["user", prompt] : ["assistant", reply];
+  const typed = author === "machine" ? "" : readTypedText(prompt).text;
+  const [role, content] = moment === "prompt" ? ["user", typed] : ["assistant", reply];
   if (!content?.trim() || !conversation) return;
   // One turn can take several prompts.
   const id = turn && [conversation, turn, role, content.length].join("/");
@@ -45,12 +48,9 @@ export async function captureAt(
 
 /** Claude Code says that a turn has ended a moment before its last reply reaches the transcript. */
 async function untilWritten(transcript: string, reply: string): Promise<void> {
-  const ending = Buffer.from(JSON.stringify(reply.trim().split("\n").at(-1)).slice(1, -1));
+  const ending = JSON.stringify(reply.trim().split("\n").at(-1)).slice(1, -1);
   for (let tries = 0; tries < 20; tries += 1) {
-    const file = await open(transcript).catch(() => undefined);
-    const tail = Buffer.alloc(256 * 1024);
-    await file?.read(tail, 0, tail.length, Math.max((await file.stat()).size - tail.length, 0));
-    await file?.close();
+    const tail = await readTail(transcript, 256 * 1024);
     if (tail.includes(ending, Math.max(tail.lastIndexOf('"type":"user"'), 0))) return;
     await pause(50);
   }

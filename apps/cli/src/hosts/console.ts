@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { type Caller, codeOf, OWNER } from "@keelson/core-contracts/internal";
+import { type Caller, OWNER } from "@keelson/core-contracts";
+import { codeOf } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
 import { personAtWork } from "../operations/add-operations.js";
@@ -43,7 +44,7 @@ export function addConsole(program: Command, signal: AbortSignal): void {
 }
 
 /** A link's token goes only to a gateway that has shown that it is on this store. */
-async function gatewayAt({ internal: { sessions } }: Keelson, person: Caller, url: string) {
+async function gatewayAt({ host: { sessions } }: Keelson, person: Caller, url: string) {
   const { id, proof } = await sessions.link(person);
   try {
     const response = await fetch(`${url}/console/proof/${id}`, {
@@ -60,7 +61,7 @@ async function gatewayAt({ internal: { sessions } }: Keelson, person: Caller, ur
 
 async function offerLink(
   program: Command,
-  { internal: { sessions } }: Keelson,
+  { host: { sessions } }: Keelson,
   person: Caller,
   url: string,
   opens: boolean,

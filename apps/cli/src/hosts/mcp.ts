@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { PAGE_TOOL } from "@keelson/checkpoint/internal";
+import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts/internal";
-import { type KeelsonConfig, operations } from "@keelson/runtime/internal";
-import { policyFileOf } from "@keelson/runtime/internal/gate";
+import type { KeelsonConfig } from "@keelson/runtime";
+import { policyFileOf } from "@keelson/runtime/gate";
+import { operations } from "@keelson/runtime/internal";
 import { type Command, Option } from "commander";
 import { serversOf } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";

@@ -75,7 +75,7 @@ export async function serve(
         stopping,
         cutOff: cutting.signal,
         ...telemetry.options,
-        project: keelson.internal.workplaceOf(process.cwd()).project,
+        project: keelson.host.findWorkplace(process.cwd()).project,
         hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
         requestsPerMinute: flags.rate,
       });
@@ -104,7 +104,7 @@ async function warnOfSetUp(keelson: Keelson) {
     () => undefined,
   );
   if (mode === "observe") warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
-  if (!mode && keelson.internal.providers.length > 0)
+  if (!mode && keelson.host.providers.length > 0)
     warn(
       "There is no policy, so every tool call is removed from replies. See: keelson policy init",
     );

@@ -1,13 +1,13 @@
+import { type Caller, OWNER } from "@keelson/core-contracts";
 import {
-  type Caller,
   coreFault,
   defaultProjectOf,
   isRejection,
   messageOf,
   type Operation,
-  OWNER,
 } from "@keelson/core-contracts/internal";
-import { type Approve, catalogue, type Keelson } from "@keelson/runtime/internal";
+import type { Approve, Keelson } from "@keelson/runtime";
+import { catalogue } from "@keelson/runtime/internal";
 import { objectionsIn } from "@keelson/safety/internal";
 import type { Command } from "commander";
 import { givenKey } from "../given-key.js";
@@ -82,7 +82,7 @@ function define(
       if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
       const caller = {
         ...(await callerFor(keelson, presentation)),
-        workplace: keelson.internal.workplaceOf(process.cwd()),
+        workplace: keelson.host.findWorkplace(process.cwd()),
       };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
       const session: Session<Method> = {
@@ -94,7 +94,7 @@ function define(
           present(COMMANDS[name][0] as never, output, project, options.json === true),
         invoke: (name, given) =>
           withProgress((onProgress) =>
-            keelson.internal.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
+            keelson.host.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
           ) as never,
         show: (output) => present(presentation, output, project, options.json === true),
       };

@@ -1,4 +1,5 @@
-import { coreFault, Fault, type Operation } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { coreFault, type Operation } from "@keelson/core-contracts/internal";
 import { jsonSchemaOf } from "@keelson/runtime/internal";
 import { Argument, type Command, Option } from "commander";
 

@@ -1,4 +1,5 @@
-import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime/internal";
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import type { Catalogue } from "@keelson/runtime/internal";
 import type { OptionValues } from "commander";
 import type { Needs } from "../with-keelson.js";
 

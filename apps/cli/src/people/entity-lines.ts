@@ -1,4 +1,5 @@
-import { excessOf, type Grant, localDay } from "@keelson/core-contracts/internal";
+import type { Grant } from "@keelson/core-contracts";
+import { excessOf, localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { counted, excerpt, moreLines, table } from "../terminal/layout.js";
 

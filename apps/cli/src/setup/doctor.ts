@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts/internal";
-import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime/internal";
-import { policyFileOf } from "@keelson/runtime/internal/gate";
+import { OWNER } from "@keelson/core-contracts";
+import { defaultProjectOf, localDay, messageOf } from "@keelson/core-contracts/internal";
+import { type Keelson, loadConfig } from "@keelson/runtime";
+import { policyFileOf } from "@keelson/runtime/gate";
+import { openHome, readPolicy } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { setUpFor } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
@@ -89,7 +91,7 @@ async function store(keelson: Keelson): Promise<Finding> {
 }
 
 async function project(keelson: Keelson): Promise<Finding> {
-  const workplace = keelson.internal.workplaceOf(".");
+  const workplace = keelson.host.findWorkplace(".");
   const name = defaultProjectOf({ ...OWNER, workplace });
   if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { chooseEmbeddings, createKeelson, loadConfig, openHome } from "@keelson/runtime/internal";
+import { createKeelson, loadConfig } from "@keelson/runtime";
+import { chooseEmbeddings, openHome } from "@keelson/runtime/internal";
 import { counted } from "../terminal/layout.js";
 import { withProgress } from "../terminal/progress.js";
 

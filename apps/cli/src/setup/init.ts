@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { defaultProjectOf, OWNER } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { defaultProjectOf } from "@keelson/core-contracts/internal";
 import { openHome, replaceFile } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
@@ -19,7 +20,7 @@ const CONFIG = `# Memory needs nothing here. With a model, resume also summarise
 export async function init() {
   const home = await openHome(process.env);
   const workplace = await withKeelson({ withTools: false, background: false }, async (keelson) =>
-    keelson.internal.workplaceOf("."),
+    keelson.host.findWorkplace("."),
   );
   const config = join(home, "config.yaml");
   if (!existsSync(config)) await replaceFile(config, CONFIG);

@@ -1,5 +1,6 @@
 import { coreFault } from "@keelson/core-contracts/internal";
-import { loadConfig, openHome, signIn } from "@keelson/runtime/internal";
+import { loadConfig } from "@keelson/runtime";
+import { openHome, signIn } from "@keelson/runtime/internal";
 import { adoptedServers } from "../clients/adopted-servers.js";
 import { CLIENT_NAMES } from "../clients/clients.js";
 

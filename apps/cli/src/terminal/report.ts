@@ -1,4 +1,5 @@
-import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts/internal";
+import { Fault, type FaultKind } from "@keelson/core-contracts";
+import { coreFault, messageOf } from "@keelson/core-contracts/internal";
 import { CommanderError } from "commander";
 import { printable } from "./print.js";
 

@@ -13,13 +13,8 @@ import {
   type TaskStore,
   validateVersion,
 } from "@a2a-js/sdk/server";
-import {
-  type Caller,
-  Fault,
-  parseJsonObject,
-  requirePermission,
-  throughModel,
-} from "@keelson/core-contracts/internal";
+import { type Caller, Fault } from "@keelson/core-contracts";
+import { parseJsonObject, requirePermission, throughModel } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { readText } from "../guards/read-input.js";
 import { agentCard } from "./agent-card.js";
@@ -64,7 +59,7 @@ export async function answerA2a(
     const question = parts.flatMap((part) => (part?.$case === "text" ? part.value : [])).join("\n");
     const options = parts.find((part) => part?.$case === "data")?.value;
 
-    const answer = await keelson.internal
+    const answer = await keelson.host
       .invoke(throughModel(caller), "ask", { question, ...options }, { signal: request.signal })
       .catch((error) => {
         if (error instanceof Fault && error.kind === "invalid")

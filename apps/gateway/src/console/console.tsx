@@ -79,7 +79,7 @@ interface Options {
 
 /** The operator's pages. Each reads and acts through the operations, as the person who has signed in. */
 export function createConsole(keelson: Keelson, options: Options) {
-  const { sessions } = keelson.internal;
+  const { sessions } = keelson.host;
   const app = new Hono<Env>();
   app.use(HEADERS, async (context, next) => {
     await next();

@@ -62,7 +62,7 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
   return async (context) => {
     const { raw } = context.req;
     const name = context.req.param("channel") ?? "";
-    const { publicKey, status } = (await keelson.internal.access.channel(name)) ?? {};
+    const { publicKey, status } = (await keelson.host.access.channel(name)) ?? {};
     if (!publicKey || status === "revoked")
       throw gatewayFault(
         "route_not_found",

@@ -1,4 +1,5 @@
-import { type Caller, Name, parse } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { Name, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** A header holds Latin-1 at best, so anything else comes percent-encoded. */

@@ -1,5 +1,6 @@
-import { Fault, pause } from "@keelson/core-contracts/internal";
-import type { Sent } from "@keelson/inference/internal";
+import { Fault } from "@keelson/core-contracts";
+import { pause } from "@keelson/core-contracts/internal";
+import type { Sent } from "@keelson/model-proxy";
 import type { Keelson, OutputOf } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";

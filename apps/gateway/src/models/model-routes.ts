@@ -1,5 +1,6 @@
-import { PROTOCOLS } from "@keelson/inference/internal";
-import type { Exchange, Keelson, Relayed } from "@keelson/runtime/internal";
+import type { ProxyRequest, ProxyResponse } from "@keelson/model-proxy";
+import { PROTOCOLS } from "@keelson/model-proxy";
+import type { Keelson } from "@keelson/runtime";
 import type { Context } from "hono";
 import { routePath } from "hono/route";
 
@@ -8,7 +9,11 @@ export interface ModelRoute {
   readonly path: string;
   readonly summary: string;
   readonly streams?: true;
-  ask(models: Keelson["internal"]["models"], exchange: Exchange, id?: string): Promise<Relayed>;
+  ask(
+    models: Keelson["host"]["models"],
+    exchange: ProxyRequest,
+    id?: string,
+  ): Promise<ProxyResponse>;
 }
 
 const TITLES = {
@@ -44,13 +49,13 @@ export const MODEL_ROUTES: readonly ModelRoute[] = [
     method: "GET",
     path: "/v1/models",
     summary: "The providers' models.",
-    ask: (models, exchange) => models.models(exchange),
+    ask: (models, exchange) => models.listModels(exchange),
   },
   {
     method: "GET",
     path: "/v1/models/:id",
     summary: "One of them.",
-    ask: (models, exchange, id) => models.models(exchange, id),
+    ask: (models, exchange, id) => models.listModels(exchange, id),
   },
 ];
 

@@ -1,6 +1,7 @@
 import { defaultProjectOf, parse } from "@keelson/core-contracts/internal";
 import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference/internal";
-import type { Exchange, Keelson } from "@keelson/runtime/internal";
+import type { ProxyRequest } from "@keelson/model-proxy";
+import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";
 import { eventStream, STREAM_HEADERS } from "../event-stream.js";
@@ -27,7 +28,7 @@ const only = (names: RegExp, headers: object = {}): Record<string, string> =>
 /** Turns a request into an exchange, and what the proxy relays into a response. */
 export const relay =
   (
-    { internal: { models, access } }: Keelson,
+    { host: { models, access } }: Keelson,
     route: ModelRoute,
     { onError, cutOff }: { onError: (error: unknown) => void; cutOff?: AbortSignal },
   ): Handler<Env> =>
@@ -41,7 +42,7 @@ export const relay =
     if (signal.aborted) left.abort();
     signal.addEventListener("abort", () => left.abort(), { once: true });
 
-    const exchange: Exchange = {
+    const exchange: ProxyRequest = {
       caller,
       conversation,
       secret: key,

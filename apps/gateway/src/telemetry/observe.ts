@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Answered } from "@keelson/runtime/internal";
+import type { AnsweredRequest } from "@keelson/model-proxy";
 import type { MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import type { Env } from "../env.js";
@@ -15,7 +15,7 @@ export interface Served {
   readonly fault?: string;
   readonly keyId?: string;
   readonly run?: string;
-  readonly model?: Pick<Answered, "api" | "outcome" | "usage" | "verdicts"> & {
+  readonly model?: Pick<AnsweredRequest, "api" | "outcome" | "usage" | "verdicts"> & {
     readonly name?: string;
     readonly provider?: string;
   };

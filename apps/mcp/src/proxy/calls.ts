@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import type { AdmittedOutput, Conversation } from "@keelson/checkpoint/internal";
+import type { Conversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
+import type { AdmittedOutput } from "@keelson/safety";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Relaying } from "./relaying.js";
 
 /** Another server's tool, or Keelson's own for paging, through the checkpoint. */
 export async function callThrough(
-  { internal: { registry } }: Keelson,
+  { host: { registry } }: Keelson,
   conversation: Conversation,
   { name, arguments: args = {} }: { name: string; arguments?: ToolArguments },
   relaying: Relaying,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Conversation } from "@keelson/checkpoint/internal";
-import type { Keelson, McpServer } from "@keelson/runtime/internal";
+import type { Conversation } from "@keelson/checkpoint";
+import type { Keelson } from "@keelson/runtime";
+import type { McpServer } from "@keelson/runtime/internal";
 import { touchesKeelson } from "@keelson/safety/internal";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
@@ -20,7 +21,7 @@ export const PROXY_CAPABILITIES = {
 /** Passes the servers' prompts, resources and notices on. What a model will read is admitted like a tool's result. */
 export function relay(
   own: Server,
-  { internal: { registry } }: Keelson,
+  { host: { registry } }: Keelson,
   converse: () => Promise<Conversation>,
   warn: Relaying["warn"],
 ): () => void {

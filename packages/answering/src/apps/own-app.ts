@@ -1,4 +1,5 @@
-import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
 import { historyFault } from "../faults.js";
 
 /** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */

@@ -1,11 +1,6 @@
 import { bodyOf } from "@keelson/artifact-store";
-import {
-  type Caller,
-  canonicalJson,
-  coreFault,
-  FULL_GRANT,
-  SYSTEM_PROJECT,
-} from "@keelson/core-contracts/internal";
+import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
+import { canonicalJson, coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { SchemaRegistered } from "../events.js";

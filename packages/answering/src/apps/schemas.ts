@@ -1,5 +1,6 @@
 import { type ArtifactStore, bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { AppId, FULL_GRANT, stableId } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { AppId, stableId } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import QuickLRU from "quick-lru";
 import { BUILT_IN } from "./built-in.js";

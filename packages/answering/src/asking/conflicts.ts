@@ -1,4 +1,5 @@
-import { type Item, itemsWithIds, type Reading } from "@keelson/memory/internal";
+import type { Item } from "@keelson/memory";
+import { itemsWithIds, type Reading } from "@keelson/memory/internal";
 import { type Claim, fromItem } from "../evidence/evidence.js";
 import { quoted } from "../evidence/quote.js";
 import type { Asking, Finding } from "./asking.js";

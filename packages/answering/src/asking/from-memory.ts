@@ -1,4 +1,5 @@
-import { type Item, type Mention, standing } from "@keelson/memory/internal";
+import type { Item } from "@keelson/memory";
+import { type Mention, standing } from "@keelson/memory/internal";
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { HistoryDeps } from "../deps.js";
 import { findingFrom } from "../evidence/compose.js";

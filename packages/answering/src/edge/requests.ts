@@ -1,4 +1,5 @@
-import { type Caller, toIso } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { toIso } from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { ownApp } from "../apps/own-app.js";
 import type { HistoryDeps } from "../deps.js";

@@ -1,5 +1,7 @@
-import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts/internal";
-import { type Item, roleOfType } from "@keelson/memory/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { Origin, toIso } from "@keelson/core-contracts/internal";
+import type { Item } from "@keelson/memory";
+import { roleOfType } from "@keelson/memory/internal";
 import { z } from "zod";
 import { fieldsOf } from "../apps/fields.js";
 import type { Report } from "../reporting/report.js";

@@ -1,11 +1,12 @@
-import { batches, coreFault, FULL_GRANT, OWN_APP } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { batches, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
 import {
   inSlices,
   insertRows,
   isAmong,
   portableTables,
   type StorePart,
-  type Transaction,
 } from "@keelson/database/internal";
 import type { JournalEvent } from "@keelson/event-store";
 import { MESSAGE_TYPES } from "@keelson/memory/internal";

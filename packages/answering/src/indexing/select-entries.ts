@@ -1,12 +1,7 @@
-import {
-  cursorOf,
-  type Page,
-  parse,
-  type Scope,
-  sensitivitiesUpTo,
-  toCursor,
-} from "@keelson/core-contracts/internal";
-import { inScope, isAmong, isListed, type Reader } from "@keelson/database/internal";
+import type { Page, Scope } from "@keelson/core-contracts";
+import { cursorOf, parse, sensitivitiesUpTo, toCursor } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import { inScope, isAmong, isListed } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { label, tokenOf } from "./labels.js";
 import type { Tables } from "./tables.js";

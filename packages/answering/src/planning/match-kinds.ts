@@ -1,5 +1,5 @@
-import { AssistantMessage, UserMessage } from "@keelson/memory/internal";
 import { analyse } from "@keelson/retrieval/internal";
+import { AssistantMessage, UserMessage } from "@keelson/runs";
 import type { Kind } from "./plan.js";
 
 const SYNONYMS = [

@@ -1,11 +1,5 @@
-import {
-  type Caller,
-  check,
-  coreFault,
-  Fault,
-  isPermitted,
-  nestsTooDeep,
-} from "@keelson/core-contracts/internal";
+import { type Caller, Fault } from "@keelson/core-contracts";
+import { check, coreFault, isPermitted, nestsTooDeep } from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { promptly, type Validate } from "../apps/compile.js";
 import { flawIn } from "../apps/fields.js";

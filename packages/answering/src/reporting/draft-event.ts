@@ -1,12 +1,8 @@
-import {
-  type Caller,
-  coreFault,
-  memberOf,
-  stableId,
-  weakestOrigin,
-} from "@keelson/core-contracts/internal";
+import { type Caller, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, memberOf, stableId } from "@keelson/core-contracts/internal";
 import type { EventDraft } from "@keelson/event-store";
-import { clean, MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
+import { MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
+import { clean } from "@keelson/safety";
 import { withRedacted } from "../apps/fields.js";
 import { Reported } from "../events.js";
 import type { Checked } from "./check-events.js";

@@ -1,5 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
-import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
+import type { EventDraft } from "@keelson/event-store";
+import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
 import { lockProjects, type Writing, writeEvents } from "@keelson/memory/internal";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";

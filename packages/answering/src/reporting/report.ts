@@ -1,5 +1,6 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts/internal";
-import { eventIdOf, type JournalEvent } from "@keelson/event-store/internal";
+import type { JournalEvent } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
 import { messageIn, roleOfType } from "@keelson/memory/internal";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";

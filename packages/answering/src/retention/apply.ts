@@ -1,5 +1,7 @@
-import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import { eraseAcross, type Reader, type StorePart } from "@keelson/database/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import { eraseAcross, type StorePart } from "@keelson/database/internal";
 import type { Aged } from "@keelson/event-store/internal";
 import { citedAmong, lockProjects, type Reading } from "@keelson/memory/internal";
 import { z } from "zod";

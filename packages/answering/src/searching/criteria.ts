@@ -1,6 +1,6 @@
+import type { Caller } from "@keelson/core-contracts";
 import {
   AppId,
-  type Caller,
   coreFault,
   inTime,
   isPermitted,

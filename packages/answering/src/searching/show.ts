@@ -1,4 +1,5 @@
-import { type Caller, OWN_APP } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { OWN_APP } from "@keelson/core-contracts/internal";
 import { eventIdOf } from "@keelson/event-store/internal";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";

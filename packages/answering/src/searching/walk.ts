@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { inTime, OWN_APP, type Page } from "@keelson/core-contracts/internal";
+import type { Page } from "@keelson/core-contracts";
+import { inTime, OWN_APP } from "@keelson/core-contracts/internal";
 import type { Placed } from "@keelson/event-store/internal";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";

@@ -1,16 +1,16 @@
+import type { Page, Scope } from "@keelson/core-contracts";
 import {
   allows,
   cursorOf,
   Id,
   isWithin,
   Name,
-  type Page,
   parse,
-  type Scope,
   seal,
   toCursor,
 } from "@keelson/core-contracts/internal";
-import { compiledOnce, inScope, isAmong, type Reader, scan } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { compiledOnce, inScope, isAmong, scan } from "@keelson/database/internal";
 import { sql } from "kysely";
 import semver from "semver";
 import { z } from "zod";

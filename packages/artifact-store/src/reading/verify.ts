@@ -1,5 +1,6 @@
 import { isSealedBy } from "@keelson/core-contracts/internal";
-import { type Problem, type Reader, scan, type Verification } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { type Problem, scan, type Verification } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";

@@ -1,4 +1,5 @@
-import { type Reader, scan } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { scan } from "@keelson/database/internal";
 import type { Provenance } from "../artifact.js";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";

@@ -1,4 +1,5 @@
-import { inSlices, isAmong, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices, isAmong } from "@keelson/database/internal";
 import { sql } from "kysely";
 import type { ArtifactKind } from "../kind.js";
 import type { Tables } from "../storage/tables.js";

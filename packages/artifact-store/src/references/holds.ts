@@ -1,5 +1,6 @@
 import type { ArtifactRef } from "@keelson/core-contracts/internal";
-import { inSlices, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database/internal";
 import { artifactFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 import { isOneOf, nameOf, type VersionKey } from "../storage/versions.js";

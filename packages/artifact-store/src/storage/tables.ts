@@ -1,5 +1,6 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts/internal";
-import { type Migration, portableTables } from "@keelson/database/internal";
+import type { Migration } from "@keelson/database";
+import { portableTables } from "@keelson/database/internal";
 import type { Generated } from "kysely";
 import { z } from "zod";
 

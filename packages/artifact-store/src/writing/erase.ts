@@ -1,4 +1,5 @@
-import { type Erasure, inSlices, isAmong, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { type Erasure, inSlices, isAmong } from "@keelson/database/internal";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
 import { isOneOf, type VersionKey } from "../storage/versions.js";

@@ -8,7 +8,8 @@ import {
   Sensitivity,
   seal,
 } from "@keelson/core-contracts/internal";
-import { inSlices, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database/internal";
 import { z } from "zod";
 import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";

@@ -1,5 +1,7 @@
-import { FULL_GRANT, maskStrings } from "@keelson/core-contracts/internal";
-import type { Strike, Transaction } from "@keelson/database/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { maskStrings } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
+import type { Strike } from "@keelson/database/internal";
 import type { ArtifactKind } from "../kind.js";
 import { get, list } from "../reading/query.js";
 import type { VersionKey } from "../storage/versions.js";

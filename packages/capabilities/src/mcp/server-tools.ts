@@ -1,9 +1,5 @@
-import {
-  check,
-  messageOf,
-  type ToolArguments,
-  type ToolDescription,
-} from "@keelson/core-contracts/internal";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { check, messageOf, type ToolArguments } from "@keelson/core-contracts/internal";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";

@@ -1,69 +1,103 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { type Admission, admit } from "@keelson/safety/internal";
+import { cutTo } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
+import type { AdmittedOutput } from "@keelson/safety";
+import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
 import type { CallContext } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
+import { isObserving, toHolderId } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
+import type { Held, Hold } from "../holding/hold.js";
 import { openHold } from "../holding/hold-call.js";
-import { isObserving } from "../judging/observing.js";
-import { cutTo } from "./cutting.js";
 import { PAGE_TOOL } from "./paging.js";
 import { textsOf } from "./result-texts.js";
-import { forgetReads } from "./reuse.js";
 import { withinDepth } from "./within-depth.js";
 
-/** `value` is what the model may have: the result in its own shape or, if it is withheld, a notice. */
-export interface AdmittedOutput extends ToolResult {
-  readonly admission: Admission;
-  /** The text in `value`, with no credential in it. */
-  readonly texts: string[];
-  /** Set if the result is withheld. */
-  readonly handle?: string;
-  /** Its text then. A client may fail to keep it from the model, so it still counts as read. */
-  readonly withheld?: string;
-  readonly reused?: boolean;
+/** How long a withheld result can be released and read. */
+const HANDLE_MINUTES = 7 * 24 * 60;
+
+export interface AdmitOptions {
+  /**
+   * For a client that sends every result again with each request, and has no tool to page one: the id under which
+   * this result waits if it is withheld. Once released it is let through, and a result that is only too long is cut.
+   */
+  readonly resentAs?: () => string;
 }
 
-/** What a journal's record has room for, in any script. */
-export const MAX_KEPT_CHARACTERS = 2_500_000;
-export const HANDLE_MINUTES = 7 * 24 * 60;
-
+/** Decides what the model may read of a result. Observing changes what it is given, and never what counts as read. */
 export async function admitResult(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   call: ToolCall,
   output: ToolResult,
+  { resentAs }: AdmitOptions = {},
 ): Promise<AdmittedOutput> {
   const policy = deps.policy();
+  const limit = policy.definition.maxResultCharacters;
   const { value, isError } = withinDepth(output);
-  await forgetReads(deps, policy, context, call);
-
   const length = textsOf(value).reduce((sum, text) => sum + text.length, 0);
   const alias = deps.registry?.tools.get(call.name)?.listing?.definition.name;
   const { admission, result } = await admit(policy, { name: call.name, alias }, value, length);
   const texts = textsOf(result);
+
   if (isObserving(policy, context))
-    return {
-      value: output.value,
-      isError: output.isError,
-      admission,
-      texts: texts.map((text) => cutTo(text, Math.floor(MAX_KEPT_CHARACTERS / texts.length))),
-    };
-  if (admission.outcome !== "quarantine") return { value: result, isError, admission, texts };
+    return { value: output.value, isError: output.isError, admission, texts: cutParts(texts) };
+  const whole = { value: result, isError, admission, texts };
+  if (admission.outcome !== "quarantine") return whole;
 
+  const replaceWith = (text: string) => ({ value: text, isError, admission, texts: [text] });
+  const withheld = cutTo(texts.join("\n"), MAX_KEPT_CHARACTERS);
+  const held = { kind: "result", tool: call.name, text: withheld } as const;
   const isTooLarge = admission.reason === "too_large";
-  const text = cutTo(texts.join("\n"), MAX_KEPT_CHARACTERS);
-  const status = isTooLarge ? "approved" : "waiting";
-  const { id } = await openHold(
-    deps,
-    context,
-    { kind: "result", tool: call.name, text },
-    { status, minutes: HANDLE_MINUTES },
-  );
 
+  if (resentAs) {
+    const hold = isTooLarge ? undefined : await findOrOpenHold(deps, context, resentAs(), held);
+    if (hold && (hold.status !== "approved" || hold.holder !== toHolderId(context))) {
+      const notice = "[The call ran, but its result is withheld until a person releases it.]";
+      return { ...replaceWith(notice), handle: hold.id, withheld };
+    }
+    const note = `[Cut off: the result has ${length} characters, and the limit is ${limit}.]`;
+    return length <= limit ? whole : replaceWith(`${cutTo(withheld, limit)}\n${note}`);
+  }
+
+  const status = isTooLarge ? "approved" : "waiting";
+  const { id } = await openHold(deps, context, held, { status, minutes: HANDLE_MINUTES });
   const reading = `call ${PAGE_TOOL.name} with the handle ${id}`;
   const cut =
     length > MAX_KEPT_CHARACTERS ? ` Only the first ${MAX_KEPT_CHARACTERS} were kept.` : "";
   const notice = isTooLarge
-    ? `[The call ran. Its result has ${length} characters, and the limit is ${policy.definition.maxResultCharacters}.${cut} To read it in pages, ${reading}.]`
+    ? `[The call ran. Its result has ${length} characters, and the limit is ${limit}.${cut} To read it in pages, ${reading}.]`
     : `[The call ran, but the policy withholds its result.${cut} ${deps.advise({ id, tool: call.name })} Then ${reading}.]`;
-  return { value: notice, isError, admission, texts: [notice], handle: id, withheld: text };
+  return { ...replaceWith(notice), handle: id, withheld };
+}
+
+/** As much of each part, in order, as the journal has room for. */
+function cutParts(texts: readonly string[]): string[] {
+  let room = MAX_KEPT_CHARACTERS;
+  return texts.map((text) => {
+    const kept = cutTo(text, room);
+    room -= kept.length;
+    return kept;
+  });
+}
+
+/** A hold that has lapsed unanswered is followed by another, whose id follows from its own. */
+async function findOrOpenHold(
+  deps: ConversationDeps,
+  context: CallContext,
+  id: string,
+  held: Held,
+): Promise<Hold> {
+  const find = () => deps.store.holds.find(id);
+  const open = () =>
+    openHold(deps, context, held, { id, status: "waiting", minutes: HANDLE_MINUTES });
+  // Of two requests that bring the result at once, the second finds the first one's hold.
+  const hold =
+    (await find()) ??
+    (await open().catch(async (error) => {
+      const first = await find();
+      if (!first) throw error;
+      return first;
+    }));
+  const hasLapsed = hold.status === "waiting" && hold.expiresAt <= deps.now();
+  return hasLapsed ? findOrOpenHold(deps, context, stableId("res", id), held) : hold;
 }

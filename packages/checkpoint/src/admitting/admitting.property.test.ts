@@ -1,6 +1,6 @@
+import { cutTo, pageOf } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { cutTo, pageOf } from "./cutting.js";
 import { textsOf } from "./result-texts.js";
 
 const text = fc.string({ unit: fc.constantFrom(..."aé😀𠀀") });

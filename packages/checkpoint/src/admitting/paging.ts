@@ -1,8 +1,9 @@
-import { allows, check, isWithin, type ToolDescription } from "@keelson/core-contracts/internal";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { pageOf } from "@keelson/core-contracts";
+import { allows, check, isWithin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { holderOf, type Party } from "../context.js";
+import { type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
-import { pageOf } from "./cutting.js";
 
 const PAGE_CHARACTERS = 20_000;
 
@@ -38,12 +39,13 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
     hold?.held.kind !== "result" ||
     !allows(grant.tools, hold.held.tool) ||
     !isWithin(grant.sensitivity, hold.sensitivity) ||
-    hold.holder !== holderOf(party) ||
+    hold.holder !== toHolderId(party) ||
     hold.expiresAt <= deps.now()
   ) {
     return failure("There is no such handle, or it has expired.");
   }
   if (hold.status === "declined") return failure("A person has declined to release this result.");
+  if (hold.status === "withdrawn") return failure("Its run was cancelled before it was released.");
   if (hold.status === "waiting")
     return failure(
       `It has not been released. ${deps.advise({ id: hold.id, tool: hold.held.tool })}`,

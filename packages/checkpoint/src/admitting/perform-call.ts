@@ -1,15 +1,17 @@
-import { readArguments, type ToolCall, type ToolResult } from "@keelson/core-contracts/internal";
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { readArguments } from "@keelson/core-contracts/internal";
+import type { AdmittedOutput } from "@keelson/safety";
 import { reuseSeconds } from "@keelson/safety/internal";
 import type { CallContext } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
-import { isObserving } from "../judging/observing.js";
-import { type AdmittedOutput, admitResult } from "./admit-result.js";
+import { isObserving } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
+import { admitResult } from "./admit-result.js";
 import { PAGE_TOOL, readPage } from "./paging.js";
 import { forgetReads, reusable } from "./reuse.js";
 
 /** Runs a call that has been allowed, unless its answer is at hand, and admits the result. */
 export async function performCall(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   call: ToolCall,
   execute: () => Promise<ToolResult>,
@@ -25,9 +27,7 @@ export async function performCall(
   const seconds = isObserving(policy, context) ? undefined : reuseSeconds(policy, call.name);
   if (seconds === undefined) {
     // A write that was cancelled may still have been made.
-    const output = await execute().catch((error) =>
-      forgetReads(deps, policy, context, call).then(() => Promise.reject(error)),
-    );
+    const output = await execute().finally(() => forgetReads(deps, policy, context, call));
     return admitResult(deps, context, call, output);
   }
 

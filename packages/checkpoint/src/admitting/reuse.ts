@@ -1,6 +1,8 @@
-import { canonicalJson, sha256, type ToolCall } from "@keelson/core-contracts/internal";
-import { onlyReads, type Policy } from "@keelson/safety/internal";
-import { type CallContext, holderOf, type Party } from "../context.js";
+import type { ToolCall } from "@keelson/core-contracts";
+import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
+import type { Policy } from "@keelson/safety";
+import { onlyReads } from "@keelson/safety/internal";
+import { type CallContext, type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { PAGE_TOOL } from "./paging.js";
 
@@ -15,7 +17,7 @@ export async function reusable(
   question: unknown,
   seconds: number,
 ): Promise<Reusable> {
-  const key = sha256(canonicalJson([holderOf(party), party.caller.grant, question]));
+  const key = sha256(canonicalJson([toHolderId(party), party.caller.grant, question]));
   const expiresAt = now() + Math.ceil(seconds * 1000);
   const earlier = await store.reuse.find(key, expiresAt);
   if (earlier !== undefined) return { earlier };

@@ -1,4 +1,5 @@
-import { MAX_NESTING, type ToolResult } from "@keelson/core-contracts/internal";
+import type { ToolResult } from "@keelson/core-contracts";
+import { MAX_NESTING } from "@keelson/core-contracts/internal";
 
 const nestsPast = (levels: number, value: unknown): boolean =>
   typeof value === "object" &&

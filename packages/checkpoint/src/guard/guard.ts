@@ -1,28 +1,24 @@
+import { OWNER } from "@keelson/core-contracts";
 import {
   type Clock,
   coreFault,
+  createIds,
   Name,
   Origin,
-  OWNER,
   parse,
   Sensitivity,
 } from "@keelson/core-contracts/internal";
-import {
-  definePolicy,
-  markedParts,
-  type Policy,
-  type PolicyDefinition,
-  Seen,
-} from "@keelson/safety/internal";
+import type { Judgement, MessageRole } from "@keelson/safety";
+import { definePolicy, type Policy, type PolicyDefinition } from "@keelson/safety";
+import { Seen } from "@keelson/safety/internal";
 import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
 import type { Approve } from "../deps.js";
 import { checkpointFault } from "../faults.js";
-import { answerHold, ownersAnswer } from "../holding/answer-hold.js";
+import { ownersAnswer } from "../holding/answer-hold.js";
 import type { Hold } from "../holding/hold.js";
-import { createMemoryConversation } from "../in-memory/memory-conversation.js";
+import { openUnstoredConversation } from "../in-memory/memory-conversation.js";
 import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
-import type { Judgement } from "../judging/judge-call.js";
 import { surroundingsAt } from "../surroundings.js";
 import type { Guardable, Guarded, PolicyFor } from "./typed-policy.js";
 import { wrap } from "./wrap.js";
@@ -43,7 +39,7 @@ export type Messages =
       | { readonly role: string; readonly content?: unknown; readonly parts?: unknown }
     )[];
 
-const Labels = z.strictObject({
+const NoteLabels = z.strictObject({
   origin: Origin.default("external"),
   sensitivity: Sensitivity.optional(),
   id: z.string().optional(),
@@ -79,7 +75,7 @@ export interface Guard<Tools> {
   /** User and system messages vouch for the values in them. Hearing one twice changes nothing. */
   hear(messages: Messages): void;
   /** Other text that the model has been given, such as a retrieved document or a memory. */
-  note(text: string, labels?: z.input<typeof Labels>): void;
+  note(text: string, labels?: z.input<typeof NoteLabels>): void;
   /** The calls and results that wait for a person. */
   waiting(): Promise<Hold[]>;
   /** A person's answer. An approved call runs when it is made again. */
@@ -117,11 +113,14 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
       ? options.policy
       : definePolicy(options.policy as PolicyDefinition);
 
-  const { conversation, checkpoint, ledger } = createMemoryConversation({
+  const ids = createIds(now);
+  const seen = [...saved.seen];
+  const { conversation, checkpoint } = openUnstoredConversation({
     policy: () => policy,
     approve,
     now,
-    seen: saved.seen,
+    ids,
+    seen,
     store: createMemoryStore(now, saved),
     advise: ({ id, verdict }) => `A person can ${verdict ? "approve" : "release"} it as ${id}.`,
     context: {
@@ -132,7 +131,6 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
   if (conversation.isObserving())
     process.emitWarning("The guard is only observing, and stops nothing.", "KeelsonWarning");
 
-  const { store, ids } = checkpoint.deps;
   const wrapping = {
     conversation,
     nextId: () => ids("call"),
@@ -162,11 +160,11 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
     ]);
 
   function hear(messages: Messages) {
-    const heard = new Set(ledger().seen.map(({ kind, text }) => kind + text));
-    for (const { kind, text } of spokenIn(messages)) {
-      for (const part of markedParts(text, "user"))
-        if (!heard.has(kind + part.text)) ledger().note({ kind, ...part });
-    }
+    const toKey = ({ kind, origin, text }: Seen) => `${kind} ${origin} ${text}`;
+    const heard = new Set(seen.map(toKey));
+    for (const { role, content } of listMessages(messages))
+      for (const one of conversation.label(role, content))
+        if (!heard.has(toKey(one))) conversation.note(one);
   }
   hear(options.messages ?? []);
 
@@ -175,28 +173,30 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
     page,
     tools: Object.fromEntries(tools) as Guarded<Tools>,
     wrap: (name, run) => wrap(wrapping, name, run as never) as never,
-    note: (text, labels = {}) => ledger().note({ kind: "memory", text, ...parse(Labels, labels) }),
-    waiting: () => store.holds.waiting(OWNER.grant, Infinity),
+    note: (text, labels = {}) =>
+      conversation.note({ kind: "memory", text, ...parse(NoteLabels, labels) }),
+    waiting: () => checkpoint.holds.listWaiting(OWNER.grant, Infinity),
     async answer(id, answer) {
-      const hold = await store.holds.find(id);
+      const hold = await checkpoint.holds.find(id);
       if (!hold) throw checkpointFault("hold_not_found", `Nothing waits under the id ${id}.`);
-      await answerHold(checkpoint.deps, hold, ownersAnswer(answer));
+      await checkpoint.holds.answer(hold, ownersAnswer(answer));
     },
-    state: () => structuredClone({ ...saved, version: 1, seen: [...ledger().seen] }),
+    state: () => structuredClone({ ...saved, version: 1, seen }),
   };
 }
 
-/** Only text parts: Anthropic puts tool results in a user's message. */
-function spokenIn(messages: Messages): { kind: "user" | "system"; text: string }[] {
+const ROLES = new Map<string, MessageRole>([
+  ["user", "user"],
+  ["system", "system"],
+  ["developer", "system"],
+  ["assistant", "assistant"],
+]);
+
+/** Tools' results are left out, since the guard has admitted those itself. */
+function listMessages(messages: Messages): { role: MessageRole; content: unknown }[] {
   return (typeof messages === "string" ? [messages] : messages).flatMap((message) => {
-    if (typeof message === "string") return { kind: "user", text: message };
-    const { role, content = message.parts } = message;
-    if (!["user", "system", "developer"].includes(role)) return [];
-    const parts = Array.isArray(content)
-      ? content.filter((part) => /^(input_)?text$/.test(part?.type)).map((part) => part.text)
-      : [content];
-    return parts
-      .filter((text) => typeof text === "string")
-      .map((text) => ({ kind: role === "user" ? "user" : "system", text }) as const);
+    if (typeof message === "string") return { role: "user", content: message };
+    const role = ROLES.get(message.role);
+    return role ? { role, content: message.content ?? message.parts } : [];
   });
 }

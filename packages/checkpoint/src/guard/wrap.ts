@@ -1,7 +1,6 @@
 import { coreFault, messageOf } from "@keelson/core-contracts/internal";
-import type { Verdict } from "@keelson/safety";
+import type { Judgement, Verdict } from "@keelson/safety";
 import type { Conversation } from "../conversation.js";
-import type { Judgement } from "../judging/judge-call.js";
 
 /** A call did not run, or its result is withheld. The message is written for the model. */
 export class Stopped extends Error {

@@ -1,4 +1,5 @@
-import { allowancesFor, type Verdict } from "@keelson/safety/internal";
+import type { Verdict } from "@keelson/safety";
+import { allowancesFor } from "@keelson/safety/internal";
 import type { CheckpointDeps } from "../deps.js";
 
 /** Where holds are kept in the user's store. */

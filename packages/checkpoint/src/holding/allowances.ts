@@ -13,6 +13,23 @@ export async function allowancesOf(
   );
 }
 
+/** What people have allowed for good. */
+export interface Allowances {
+  list(project: string): Promise<KeptAllowance[]>;
+  /** Returns it with its id, or nothing if it was allowed already. */
+  add(allowance: Allowance, project: string, actor: string): Promise<KeptAllowance[]>;
+  remove(allowance: KeptAllowance, actor: string): Promise<void>;
+}
+
+export const createAllowances = (deps: CheckpointDeps): Allowances => ({
+  ...deps.store.allowances,
+  async add(allowance, project, actor) {
+    const added = await newAllowances(deps, [allowance], { project });
+    await deps.store.allowances.add(added, actor);
+    return added;
+  },
+});
+
 export const isSameAllowance = (a: Allowance, b: Allowance) =>
   a.tool === b.tool && a.argument === b.argument && a.value === b.value;
 

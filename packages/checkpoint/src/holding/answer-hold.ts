@@ -1,11 +1,13 @@
-import { coreFault, OWNER } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { allowancesFor } from "@keelson/safety/internal";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { newAllowances } from "./allowances.js";
 import type { Hold } from "./hold.js";
+import { CLOSED } from "./hold.js";
 
-export interface Answer {
+export interface HoldAnswer {
   readonly approves: boolean;
   /** Allow what it was held for from now on. */
   readonly always?: boolean;
@@ -13,7 +15,7 @@ export interface Answer {
 }
 
 /** What the embedding program says for its user. Anything that is not a plain yes declines. */
-export const ownersAnswer = (answer: boolean | "always"): Answer => ({
+export const ownersAnswer = (answer: boolean | "always"): HoldAnswer => ({
   approves: answer === true || answer === "always",
   always: answer === "always",
   actor: OWNER.entityId,
@@ -23,7 +25,7 @@ export const ownersAnswer = (answer: boolean | "always"): Answer => ({
 export async function answerHold(
   deps: CheckpointDeps,
   hold: Hold,
-  { approves, always, actor }: Answer,
+  { approves, always, actor }: HoldAnswer,
 ): Promise<Hold> {
   const { id, project, status: from, held } = hold;
   if (held.kind === "outcome" && (approves || from !== "waiting")) {
@@ -35,7 +37,12 @@ export async function answerHold(
   const given =
     approves && always && held.kind === "call" ? allowancesFor(held.tool, held.verdict) : [];
   const allowances = await newAllowances(deps, given, { project, endUser: held.endUser });
-  const isOpen = hold.expiresAt > deps.now() && from !== "used" && from !== "allowed";
+  if (from === "withdrawn")
+    throw checkpointFault(
+      "hold_closed",
+      `${id} was withdrawn, since its run no longer needs an answer.`,
+    );
+  const isOpen = hold.expiresAt > deps.now() && !CLOSED.includes(from);
 
   // What was let through in a client's own prompt can still be allowed for good.
   if (!isOpen && given.length > 0) {
@@ -55,7 +62,7 @@ export async function answerHold(
   const status = approves ? "approved" : "declined";
   const stands = () => deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000);
   // A workflow's is for one step, and no worker may be up for a while.
-  const least = (await deps.isAwaited?.(hold)) ? hold.expiresAt : 0;
+  const least = (await deps.history?.isAwaited(hold)) ? hold.expiresAt : 0;
   const expiresAt = held.kind === "call" ? Math.max(stands(), least) : hold.expiresAt;
   const to = given.length > 0 ? "allowed" : status;
   if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, allowances })))

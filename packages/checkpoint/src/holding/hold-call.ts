@@ -1,20 +1,21 @@
+import type { ToolCall } from "@keelson/core-contracts";
 import {
   canonicalJson,
+  readArguments,
   sha256,
   type ToolArguments,
-  type ToolCall,
   withExactNumbers,
 } from "@keelson/core-contracts/internal";
-import { allowancesFor, explainVerdict, redactValue, type Verdict } from "@keelson/safety/internal";
-import { type CallContext, holderOf } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
-import { withoutQuotes } from "../judging/evidence.js";
+import { explainVerdict, removeQuotes, type Verdict } from "@keelson/safety";
+import { allowancesFor, redactValue } from "@keelson/safety/internal";
+import { type CallContext, toHolderId } from "../context.js";
+import type { CheckpointDeps, ConversationDeps } from "../deps.js";
 import { isSameAllowance } from "./allowances.js";
 import { answerHold, ownersAnswer } from "./answer-hold.js";
 import type { Held, Hold } from "./hold.js";
 
 export async function openHold(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   party: CallContext,
   held: Held,
   {
@@ -24,7 +25,7 @@ export async function openHold(
   }: { status: Hold["status"]; minutes?: number; id?: string },
 ): Promise<Hold> {
   const { caller, project, run, sensitivity = "internal" } = party;
-  await party.beforeHold?.();
+  await deps.beforeHold();
   const time = deps.now();
   const hold: Hold = {
     id,
@@ -34,7 +35,7 @@ export async function openHold(
     status,
     time,
     actor: caller.entityId,
-    holder: holderOf(party),
+    holder: toHolderId(party),
     expiresAt: time + Math.ceil(minutes * 60_000),
     held: { ...held, endUser: caller.onBehalfOf?.endUser },
   };
@@ -56,7 +57,7 @@ export async function holdsOn(
     original: kinds.length > 0 ? sha256(canonicalJson(args)) : undefined,
     folder: context.folder,
   };
-  const holds = (await store.holds.callsOf(holderOf(context), proposed.name)).filter(
+  const holds = (await store.holds.callsOf(toHolderId(context), proposed.name)).filter(
     ({ held }) =>
       held.kind === "call" &&
       held.arguments === call.arguments &&
@@ -66,9 +67,26 @@ export async function holdsOn(
   return { call, holds };
 }
 
+/** A call that has run though it was held was let through by its user, in the client's own prompt. */
+export async function closeHoldsOn(deps: CheckpointDeps, context: CallContext, call: ToolCall) {
+  const checked = readArguments(withExactNumbers(call));
+  const { holds } = await holdsOn(
+    deps,
+    context,
+    call,
+    checked.kind === "valid" ? checked.arguments : {},
+  );
+  for (const hold of holds.filter(({ status }) => status === "waiting"))
+    await deps.store.holds.move(hold, {
+      from: "waiting",
+      to: "used",
+      actor: context.caller.entityId,
+    });
+}
+
 /** Finds the call's hold or opens one, and puts it to a person if one is at hand. */
 export async function holdCall(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   proposed: ToolCall,
   args: ToolArguments,
@@ -91,7 +109,7 @@ export async function holdCall(
     (await openHold(
       deps,
       context,
-      { kind: "call", tool, ...call, verdict: await withoutQuotes(verdict) },
+      { kind: "call", tool, ...call, verdict: removeQuotes(verdict) },
       { status: "waiting" },
     ));
   if (hold.status !== "waiting" || !deps.approve) return hold;

@@ -43,7 +43,7 @@ export type Held = z.infer<typeof Held>;
 /**
  * An approved call is `used` by the one attempt that it lets through. One that is `allowed` for good lets no attempt
  * through by itself, which would outlive its allowance, but its call can still be fetched by its id. An unknown outcome
- * is settled as `done` or `not_done`.
+ * is settled as `done` or `not_done`. A hold is `withdrawn` when its run is cancelled, or no longer needs the answer.
  */
 export const HoldStatus = z.enum([
   "waiting",
@@ -53,8 +53,12 @@ export const HoldStatus = z.enum([
   "used",
   "done",
   "not_done",
+  "withdrawn",
 ]);
 export type HoldStatus = z.infer<typeof HoldStatus>;
+
+/** A hold with one of these statuses can no longer be answered, and lets no call through by itself. */
+export const CLOSED: readonly HoldStatus[] = ["used", "allowed", "withdrawn"];
 
 /** Something in a run that waits for a person. */
 export const Hold = z.object({

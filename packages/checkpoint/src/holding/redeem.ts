@@ -1,25 +1,28 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { type CallContext, holderOf } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
+import type { Judgement } from "@keelson/safety";
+import { type CallContext, toHolderId } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
-import { type Judgement, judgeCall } from "../judging/judge-call.js";
+import { judgeCall } from "../judging/judge-call.js";
 
 const NOT_APPROVED = {
   waiting: "still waits for a person",
   declined: "was declined",
   used: "has been used",
+  withdrawn: "was withdrawn",
   done: "has been settled",
   not_done: "has been settled",
 };
 
 /** Gives the call that was approved under an id back to its own caller, once. The policy may have come to deny it since. */
 export async function redeem(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   id: string,
+  callId: string,
 ): Promise<{ call: ToolCall; judgement: Judgement }> {
   const hold = await deps.store.holds.find(id);
-  if (hold?.held.kind !== "call" || hold.holder !== holderOf(context)) {
+  if (hold?.held.kind !== "call" || hold.holder !== toHolderId(context)) {
     throw checkpointFault(
       "hold_not_found",
       "This key, end user and conversation have no held call with that id.",
@@ -37,7 +40,7 @@ export async function redeem(
       "had a credential in it, which was not stored. Send the request without the id, for the model to make the call again",
     );
 
-  const call = { id: deps.ids("call"), name: held.tool, arguments: held.arguments };
+  const call = { id: callId, name: held.tool, arguments: held.arguments };
   const judgement = await judgeCall(deps, context, call, hold);
   if (!judgement.proceeds)
     throw closed(

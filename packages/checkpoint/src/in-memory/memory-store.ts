@@ -1,6 +1,6 @@
 import { allows, type Clock, isWithin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { Hold } from "../holding/hold.js";
+import { CLOSED, Hold } from "../holding/hold.js";
 import { type CheckpointStore, KeptAllowance } from "../store.js";
 
 /** A store's contents, as JSON. */
@@ -42,9 +42,10 @@ export function createMemoryStore(
             hold.holder === holder &&
             hold.held.kind === "call" &&
             hold.held.tool === tool &&
-            hold.status !== "used" &&
-            hold.status !== "allowed",
+            !CLOSED.includes(hold.status),
         ),
+      listOpen: async (run) =>
+        live(state.holds).filter((hold) => hold.run === run && !CLOSED.includes(hold.status)),
       waiting: async (scope, limit) =>
         live(state.holds)
           .filter(

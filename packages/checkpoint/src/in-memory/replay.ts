@@ -1,25 +1,30 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import type { Verdict } from "@keelson/safety";
-import { createMemoryConversation, type MemoryOptions } from "./memory-conversation.js";
+import type { MessageRole, Verdict } from "@keelson/safety";
+import type { UnstoredOptions } from "./memory-conversation.js";
+import { openUnstoredConversation } from "./memory-conversation.js";
 
-export type Recorded =
-  | { readonly kind: "user" | "system"; readonly text: string }
+/** One moment of a recorded run. */
+export type ReplayedEntry =
+  | { readonly kind: "message"; readonly role: MessageRole; readonly content: unknown }
   | { readonly kind: "call"; readonly call: ToolCall }
-  | { readonly kind: "result"; readonly call: ToolCall; readonly text: string };
+  | { readonly kind: "result"; readonly call: ToolCall; readonly content: unknown };
 
 /**
  * The verdict on each call of a recording, given only what came before it. Nothing runs and nobody
  * approves. A recording has no times, so for a rate limit all of its calls are at one moment.
  */
-export async function replay(recording: Iterable<Recorded>, options: MemoryOptions) {
-  const { conversation } = createMemoryConversation({ ...options, now: () => 0 });
+export async function replayRecording(
+  recording: Iterable<ReplayedEntry>,
+  options: UnstoredOptions,
+) {
+  const { conversation } = openUnstoredConversation({ ...options, now: () => 0 });
   const verdicts: { call: ToolCall; verdict: Verdict }[] = [];
-  for (const one of recording) {
-    if (one.kind === "call")
-      verdicts.push({ call: one.call, verdict: (await conversation.judge(one.call)).verdict });
-    else if (one.kind === "result")
-      await conversation.admit(one.call, { value: one.text, isError: false });
-    else await conversation.hear(one.kind, one.text);
+  for (const entry of recording) {
+    if (entry.kind === "message") await conversation.hear(entry.role, entry.content);
+    else if (entry.kind === "result")
+      await conversation.admit(entry.call, { value: entry.content, isError: false });
+    else
+      verdicts.push({ call: entry.call, verdict: (await conversation.judge(entry.call)).verdict });
   }
   return verdicts;
 }

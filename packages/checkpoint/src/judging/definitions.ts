@@ -1,7 +1,8 @@
-import { canonicalJson, sha256, type ToolDescription } from "@keelson/core-contracts/internal";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
 import { judgeTool, type Objection } from "@keelson/safety/internal";
 import type { CallContext } from "../context.js";
-import type { CheckpointDeps, KnownTool } from "../deps.js";
+import type { ConversationDeps, KnownTool } from "../deps.js";
 import { allowancesOf } from "../holding/allowances.js";
 
 /* A server's tool is approved as it was first seen. Its description is a prompt, so a change needs a person. */
@@ -12,7 +13,7 @@ const pinOf = ({ server, definition }: NonNullable<KnownTool["listing"]>) =>
 const versionOf = (definition: string) => sha256(definition).slice(0, 32);
 
 /** The approved definition of each tool that now has another. */
-async function outdated(deps: CheckpointDeps, context: CallContext, tools: readonly KnownTool[]) {
+async function outdated(deps: ConversationDeps, context: CallContext, tools: readonly KnownTool[]) {
   const current = tools.flatMap(({ name, listing }) =>
     listing ? { name, pin: pinOf(listing) } : [],
   );
@@ -38,7 +39,7 @@ async function outdated(deps: CheckpointDeps, context: CallContext, tools: reado
 }
 
 export async function changeIn(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   tool: KnownTool | undefined,
 ): Promise<Objection[]> {
@@ -58,7 +59,7 @@ export async function changeIn(
 
 /** The tools to tell a model of, each as it was approved. */
 export async function offer(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   isObserving: boolean,
 ): Promise<ToolDescription[]> {

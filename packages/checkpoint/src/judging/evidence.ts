@@ -1,89 +1,73 @@
-import {
-  createLedger,
-  type Examination,
-  type Ledger,
-  objectionsIn,
-  type Policy,
-  type Source,
-  type Verdict,
-} from "@keelson/safety/internal";
+import type { AdmittedOutput, Ledger, MessagePart, Policy } from "@keelson/safety";
+import { createLedger } from "@keelson/safety";
+import type { Admission, Examination, Seen } from "@keelson/safety/internal";
+import { redactValue } from "@keelson/safety/internal";
 import type { Party } from "../context.js";
-import type { History } from "../deps.js";
+import type { CheckpointDeps } from "../deps.js";
 
-/** A run's own ledger, and one for what memory says of the same values. */
-export async function ledgersFor(
-  history: History,
+/* What counts as having been before the model. A conversation's own list and the journal are both read through these. */
+
+/** A model's own words are no evidence either way. */
+export function toMessageEvidence(
+  { role, text, origin, isIncomplete }: MessagePart,
+  id?: string,
+): Seen[] {
+  return role === "assistant" ? [] : [{ kind: role, text, origin, id, isIncomplete }];
+}
+
+type ReadResult = Pick<AdmittedOutput, "texts" | "isError" | "withheld"> & {
+  readonly admission?: Admission;
+};
+
+/**
+ * Each part of a result stands by itself, so that its fields can be told apart. A result that failed or was quarantined
+ * vouches for nothing. One that was withheld still counts as read, since a client may fail to keep it from the model.
+ */
+export function toResultEvidence(
+  { name: tool, arguments: given }: { name: string; arguments?: string },
+  { texts, withheld, isError, admission }: ReadResult,
+  id?: string,
+): Seen[] {
+  const result = { kind: "result", origin: "external", id, tool } as const;
+  if (withheld !== undefined) return [{ ...result, text: withheld, isError: true }];
+  const isUnsound = isError || admission?.outcome === "quarantine";
+  return texts.map((text) => ({ ...result, arguments: given, text, isError: isUnsound }));
+}
+
+/** Reads a growing list into a ledger when a call first needs it, with credentials replaced as the journal has them. */
+export function createOwnLedger(seen: readonly Seen[]): (policy: Policy) => Promise<Ledger> {
+  let current: { policy: Policy; ledger: Ledger } | undefined;
+  let reading: Promise<unknown> = Promise.resolve();
+
+  async function catchUp(policy: Policy) {
+    // Which fields are trusted depends on the policy.
+    if (current?.policy !== policy) current = { policy, ledger: createLedger(policy) };
+    const { ledger } = current;
+    for (const one of seen.slice(ledger.seen.length)) {
+      const isSpoken = one.kind === "user" || one.kind === "system";
+      ledger.note(isSpoken ? { ...one, text: (await redactValue(one.text)).value } : one);
+    }
+    return ledger;
+  }
+
+  return (policy) => {
+    const caughtUp = reading.then(() => catchUp(policy));
+    reading = caughtUp.catch(() => {});
+    return caughtUp;
+  };
+}
+
+/** A ledger of what memory says of a call's values, whether or not it was recalled. */
+export async function readMemoryLedger(
+  { findMemories }: CheckpointDeps,
   policy: Policy,
   party: Party,
   { claims, outgoing }: Pick<Examination, "outgoing"> & { claims: readonly { value: string }[] },
-): Promise<Ledger[]> {
+): Promise<Ledger> {
   const wanted = {
     values: [...new Set(claims.map(({ value }) => value))],
     outgoing: outgoing.map(({ text }) => text),
   };
-  const memories =
-    wanted.values.length + wanted.outgoing.length > 0
-      ? await history.memories?.(party, wanted)
-      : undefined;
-  const { seen = [], continues = true } = party.request ?? {};
-  return [
-    ...(continues ? [await history.ledgerOf(party, policy)] : []),
-    createLedger(policy, [...(memories ?? []), ...seen]),
-  ];
-}
-
-/** Follows each value that came from a memory back into the run that saved it. */
-export function traceBack(
-  history: History,
-  policy: Policy,
-  party: Party,
-  verdict: Verdict,
-): Promise<Verdict> {
-  return withSources(verdict, async (source, value) => {
-    if (source.savedIn === undefined) return source;
-    const earlier = (
-      await history.ledgerOf({ ...party, run: source.savedIn }, policy)
-    ).untrustedSourceOf(value);
-    return earlier?.kind === "result" ? { ...source, earlier } : source;
-  });
-}
-
-/** Quotes are never stored, so that redacting a text leaves no piece of it in a verdict. */
-export const withoutQuotes = (verdict: Verdict) =>
-  withSources(verdict, async ({ quote: _, earlier, ...source }) => ({
-    ...source,
-    earlier: earlier && { ...earlier, quote: undefined },
-  }));
-
-/** Reads the quotes afresh, as far as the reader may see them. */
-export async function withQuotes(
-  history: History,
-  policy: Policy,
-  party: Party,
-  verdict: Verdict,
-): Promise<Verdict> {
-  const claims = objectionsIn(verdict).flatMap(({ value, source }) =>
-    source && value ? { value } : [],
-  );
-  const ledgers =
-    claims.length > 0 ? await ledgersFor(history, policy, party, { claims, outgoing: [] }) : [];
-  const quoted = await withSources(verdict, async (source, value) => {
-    const found = ledgers.map((ledger) => ledger.untrustedSourceOf(value, { inSeen: source.id }));
-    return found.find(Boolean) ?? source;
-  });
-  return traceBack(history, policy, party, quoted);
-}
-
-async function withSources(
-  verdict: Verdict,
-  change: (source: Source, value: string) => Promise<Source>,
-): Promise<Verdict> {
-  const objections = [];
-  for (const objection of objectionsIn(verdict)) {
-    const { source, value = "" } = objection;
-    objections.push(source ? { ...objection, source: await change(source, value) } : objection);
-  }
-  const [first, ...others] = objections;
-  if (!first) return verdict;
-  return others.length > 0 ? { ...first, others } : first;
+  const isNeeded = wanted.values.length + wanted.outgoing.length > 0;
+  return createLedger(policy, isNeeded ? await findMemories?.(party, wanted) : []);
 }

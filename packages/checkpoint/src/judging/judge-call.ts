@@ -1,44 +1,35 @@
+import type { ToolCall } from "@keelson/core-contracts";
 import {
   inTime,
   messageOf,
   readArguments,
   type ToolArguments,
-  type ToolCall,
   withExactNumbers,
 } from "@keelson/core-contracts/internal";
+import type { Judgement } from "@keelson/safety";
+import { explainVerdict, type Policy, type Verdict } from "@keelson/safety";
+import type { Examination } from "@keelson/safety/internal";
 import {
   type Allowance,
   decide,
   examine,
-  explainVerdict,
   needsEvidence,
   onlyReads,
-  type Policy,
   redactValue,
-  type Verdict,
 } from "@keelson/safety/internal";
 import { PAGE_TOOL } from "../admitting/paging.js";
 import { forgetReads } from "../admitting/reuse.js";
-import type { CallContext } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
+import type { CallContext, Party } from "../context.js";
+import { isObserving } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
 import { allowancesOf } from "../holding/allowances.js";
 import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
 import { changeIn } from "./definitions.js";
-import { ledgersFor, traceBack } from "./evidence.js";
-import { isObserving } from "./observing.js";
+import { readMemoryLedger } from "./evidence.js";
 import { overRate } from "./rates.js";
 import { standingOf } from "./standing.js";
-
-export interface Judgement {
-  readonly verdict: Verdict;
-  /** Whether to run the call. In observe-only mode, that is so whatever the verdict. */
-  readonly proceeds: boolean;
-  /** The id by which a person answers it, or did. */
-  readonly hold?: string;
-  /** Unless it is allowed: what happened and what to do, for the model and its user. */
-  readonly message?: string;
-}
+import { traceBack } from "./trace-sources.js";
 
 type Decision = Pick<Judgement, "verdict" | "hold">;
 
@@ -57,7 +48,7 @@ const promptly = <Result>(work: () => Result) =>
 
 /** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
 export async function judgeCall(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   call: ToolCall,
   approved?: Hold,
@@ -85,13 +76,13 @@ export async function judgeCall(
 }
 
 async function decideOn(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   policy: Policy,
   given: CallContext,
   call: ToolCall,
   approved?: Hold,
 ): Promise<Decision> {
-  const { registry, history } = deps;
+  const { registry } = deps;
   const { context, objection } = await standingOf(deps, given);
   if (objection) return { verdict: objection };
   const { caller } = context;
@@ -125,7 +116,7 @@ async function decideOn(
     });
 
   const ledgers = needsEvidence(examination)
-    ? await ledgersFor(history, policy, context, examination)
+    ? await gatherEvidence(deps, policy, context, examination)
     : [];
   const decideWith = (allowances: Allowance[]) => {
     const work = () => decide(policy, examination, { ledgers, allowances });
@@ -134,7 +125,7 @@ async function decideOn(
   };
   let verdict = decideWith([]);
   if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));
-  verdict = await traceBack(history, policy, context, verdict);
+  verdict = await traceBack(deps, policy, context, verdict);
 
   if (approved && verdict.verdict !== "deny") {
     const refusal = await overRate(deps, policy, context, call);
@@ -153,11 +144,26 @@ async function decideOn(
   };
 }
 
-const use = ({ store }: CheckpointDeps, { caller }: CallContext, hold: Hold) =>
+/** The run in the journal comes first, and then memory, so that a hold names a source that can be looked up again. */
+async function gatherEvidence(
+  deps: ConversationDeps,
+  policy: Policy,
+  party: Party,
+  examination: Examination,
+) {
+  const { journaled, own } = await deps.readLedgers(party, policy);
+  return [
+    ...(journaled ? [journaled] : []),
+    await readMemoryLedger(deps, policy, party, examination),
+    own,
+  ];
+}
+
+const use = ({ store }: ConversationDeps, { caller }: CallContext, hold: Hold) =>
   store.holds.move(hold, { from: hold.status, to: "used", actor: caller.entityId });
 
 async function decideOnHeld(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   policy: Policy,
   context: CallContext,
   call: ToolCall,

@@ -1,11 +1,12 @@
-import { stableId, type ToolCall } from "@keelson/core-contracts/internal";
+import type { ToolCall } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
 import type { Policy, Verdict } from "@keelson/safety";
 import type { CallContext } from "../context.js";
-import type { CheckpointDeps } from "../deps.js";
+import type { ConversationDeps } from "../deps.js";
 
 /** Counts the call against each of its rates, or else refuses it and counts nothing. */
 export async function overRate(
-  { store, now, registry }: CheckpointDeps,
+  { store, now, registry }: ConversationDeps,
   policy: Policy,
   { caller }: CallContext,
   { name }: ToolCall,

@@ -5,7 +5,7 @@ import type { CheckpointDeps } from "../deps.js";
 
 /** A conversation can outlast its caller's access, or its run's leave to go on. */
 export async function standingOf<Context extends CallContext>(
-  { refresh, haltOf }: CheckpointDeps,
+  { refresh, history }: CheckpointDeps,
   context: Context,
 ): Promise<{ context: Context; objection?: Objection }> {
   const lost = (detail: string) =>
@@ -13,7 +13,7 @@ export async function standingOf<Context extends CallContext>(
   try {
     const caller = (await refresh?.(context.caller)) ?? context.caller;
     if (!allows(caller.grant.projects, context.project)) return lost("the project is closed to it");
-    const halt = await haltOf?.(context);
+    const halt = await history?.readHalt(context);
     const isExempt = halt === "cancelled" && context.cleansUp;
     const objection =
       halt && !isExempt ? ({ verdict: "deny", reason: `run_${halt}` } as const) : undefined;

@@ -1,6 +1,6 @@
+import type { Caller } from "@keelson/core-contracts";
 import {
   allows,
-  type Caller,
   defineOperation,
   Id,
   isWithin,
@@ -11,16 +11,14 @@ import {
 } from "@keelson/core-contracts/internal";
 import { Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
-import type { Checkpoint } from "../checkpoint.js";
 import { checkpointFault } from "../faults.js";
-import { newAllowances } from "../holding/allowances.js";
-import { answerHold, settleHold } from "../holding/answer-hold.js";
-import { type Hold, HoldStatus } from "../holding/hold.js";
-import { withQuotes } from "../judging/evidence.js";
+import type { Allowances } from "../holding/allowances.js";
+import { CLOSED, type Hold, HoldStatus } from "../holding/hold.js";
+import type { Holds } from "../holding/holds.js";
 import { KeptAllowance } from "../store.js";
 import { asWaiting, mayAnswer } from "./waiting.js";
 
-const operation = defineOperation<{ checkpoint: Checkpoint }>();
+const operation = defineOperation<{ holds: Holds; allowances: Allowances }>();
 const id = Id.describe("Its id, as the inbox shows it.");
 const Answered = z.object({
   id: z.string(),
@@ -41,32 +39,23 @@ function requirePerson(caller: Caller): void {
   );
 }
 
-async function requireHold({ deps }: Checkpoint, caller: Caller, id: string): Promise<Hold> {
+async function requireHold(holds: Holds, caller: Caller, id: string): Promise<Hold> {
   requirePerson(caller);
-  const hold = await deps.store.holds.find(id);
+  const hold = await holds.find(id);
   const { projects, sensitivity } = caller.grant;
   if (hold && allows(projects, hold.project) && isWithin(sensitivity, hold.sensitivity))
     return hold;
   throw checkpointFault("hold_not_found", `Nothing is held under the id ${id}. See: keelson inbox`);
 }
 
-const workflowRunOf = async ({ deps }: Checkpoint, hold: Hold) =>
-  (await deps.isAwaited?.(hold)) ? hold.run : undefined;
-
-async function answer(
-  checkpoint: Checkpoint,
-  caller: Caller,
-  id: string,
-  approves: boolean,
-  always = false,
-) {
-  const hold = await requireHold(checkpoint, caller, id);
-  const { status, held } = await answerHold(checkpoint.deps, hold, {
+async function answer(holds: Holds, caller: Caller, id: string, approves: boolean, always = false) {
+  const hold = await requireHold(holds, caller, id);
+  const { status, held } = await holds.answer(hold, {
     approves,
     always,
     actor: caller.entityId,
   });
-  const workflowRun = await workflowRunOf(checkpoint, hold);
+  const workflowRun = (await holds.isAwaited(hold)) ? hold.run : undefined;
   return { id, kind: held.kind, status, always: always && held.kind === "call", workflowRun };
 }
 
@@ -89,12 +78,11 @@ export const holdOperations = {
       verdict: Verdict.optional(),
       text: z.string().optional().describe("A withheld result, or a workflow's question."),
     }),
-    async run({ checkpoint, caller }, { id }) {
-      const { history, policy, now } = checkpoint.deps;
-      const hold = await requireHold(checkpoint, caller, id);
-      const { project, run, actor, held } = hold;
+    async run({ holds, caller }, { id }) {
+      const hold = await requireHold(holds, caller, id);
+      const { run, actor, held } = hold;
       const status =
-        hold.expiresAt <= now() && !["used", "allowed", "done", "not_done"].includes(hold.status)
+        holds.isExpired(hold) && ![...CLOSED, "done", "not_done"].includes(hold.status)
           ? ("expired" as const)
           : hold.status;
       const shown = {
@@ -109,12 +97,7 @@ export const holdOperations = {
       if (held.kind === "outcome") return { ...shown, arguments: held.arguments };
       const reader =
         held.endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser: held.endUser } };
-      const verdict = await withQuotes(
-        history,
-        policy(),
-        { caller: reader, project, run },
-        held.verdict,
-      );
+      const verdict = await holds.quoteSources(hold, held.verdict, reader);
       return { ...shown, arguments: held.arguments, folder: held.folder, verdict };
     },
   }),
@@ -132,7 +115,7 @@ export const holdOperations = {
         .describe("Allow what it was held for from now on, in its project."),
     }),
     output: Answered,
-    run: ({ checkpoint, caller }, { id, always }) => answer(checkpoint, caller, id, true, always),
+    run: ({ holds, caller }, { id, always }) => answer(holds, caller, id, true, always),
   }),
 
   decline: operation({
@@ -142,7 +125,7 @@ export const holdOperations = {
     effect: "write",
     input: z.strictObject({ id }),
     output: Answered,
-    run: ({ checkpoint, caller }, { id }) => answer(checkpoint, caller, id, false),
+    run: ({ holds, caller }, { id }) => answer(holds, caller, id, false),
   }),
 
   settle: operation({
@@ -155,9 +138,9 @@ export const holdOperations = {
       outcome: z.enum(["done", "not-done"]).describe("One that was not done is made again."),
     }),
     output: Answered,
-    async run({ checkpoint, caller }, { id, outcome }) {
-      const hold = await requireHold(checkpoint, caller, id);
-      const status = await settleHold(checkpoint.deps, hold, outcome === "done", caller.entityId);
+    async run({ holds, caller }, { id, outcome }) {
+      const hold = await requireHold(holds, caller, id);
+      const status = await holds.settle(hold, outcome === "done", caller.entityId);
       return { id, kind: hold.held.kind, status, always: false, workflowRun: hold.run } as const;
     },
   }),
@@ -181,12 +164,10 @@ export const holdOperations = {
     output: z.object({
       allowances: z.array(KeptAllowance).describe("Empty if it was allowed already."),
     }),
-    async run({ checkpoint: { deps }, caller }, { project, ...allowance }) {
+    async run({ allowances, caller }, { project, ...allowance }) {
       requirePerson(caller);
       requireScope(caller, project, "internal");
-      const allowances = await newAllowances(deps, [allowance], { project });
-      await deps.store.allowances.add(allowances, caller.entityId);
-      return { allowances };
+      return { allowances: await allowances.add(allowance, project, caller.entityId) };
     },
   }),
 
@@ -197,10 +178,10 @@ export const holdOperations = {
     effect: "read",
     input: z.strictObject({ project: ProjectField }),
     output: z.object({ allowances: z.array(KeptAllowance) }),
-    async run({ checkpoint: { deps }, caller }, { project }) {
+    async run({ allowances, caller }, { project }) {
       requirePerson(caller);
       requireScope(caller, project, "internal");
-      return { allowances: await deps.store.allowances.list(project) };
+      return { allowances: await allowances.list(project) };
     },
   }),
 
@@ -211,16 +192,16 @@ export const holdOperations = {
     effect: "write",
     input: z.strictObject({ id: Id.describe("The allowance's id."), project: ProjectField }),
     output: z.object({ id: z.string() }),
-    async run({ checkpoint: { deps }, caller }, { id, project }) {
+    async run({ allowances, caller }, { id, project }) {
       requirePerson(caller);
       requireScope(caller, project, "internal");
-      const allowance = (await deps.store.allowances.list(project)).find((one) => one.id === id);
+      const allowance = (await allowances.list(project)).find((one) => one.id === id);
       if (!allowance)
         throw checkpointFault(
           "allowance_not_found",
           `Project ${project} has no allowance ${id}. See: keelson allowances list`,
         );
-      await deps.store.allowances.remove(allowance, caller.entityId);
+      await allowances.remove(allowance, caller.entityId);
       return { id };
     },
   }),

@@ -1,27 +1,26 @@
+import { OWNER } from "@keelson/core-contracts";
 import {
   coreFault,
   defineOperation,
   Name,
-  OWNER,
   ProjectField,
   parseJsonObject,
 } from "@keelson/core-contracts/internal";
-import {
-  examine,
-  explainVerdict,
-  Source,
-  type Surroundings,
-  Verdict,
-} from "@keelson/safety/internal";
+import type { Policy } from "@keelson/safety";
+import { explainVerdict } from "@keelson/safety";
+import type { Seen } from "@keelson/safety/internal";
+import { examine, Source, type Surroundings, Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
-import type { Checkpoint } from "../checkpoint.js";
 import { checkpointFault } from "../faults.js";
 import { allowCommand } from "../holding/advice.js";
-import { createMemoryConversation } from "../in-memory/memory-conversation.js";
-import { createMemoryStore } from "../in-memory/memory-store.js";
+import type { Allowances } from "../holding/allowances.js";
+import { openUnstoredConversation } from "../in-memory/memory-conversation.js";
+import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
+import { createOwnLedger } from "../judging/evidence.js";
 
 const operation = defineOperation<{
-  checkpoint: Checkpoint;
+  policy(): Policy;
+  allowances: Allowances;
   hasPolicy(): boolean;
   surroundings: () => Surroundings;
 }>();
@@ -58,7 +57,7 @@ export const policyOperations = {
     }),
 
     async run(
-      { checkpoint: { deps }, hasPolicy, surroundings },
+      { policy: readPolicy, allowances, hasPolicy, surroundings },
       { tool, user, result = {}, endUser, project, ...given },
     ) {
       if (!hasPolicy())
@@ -66,7 +65,7 @@ export const policyOperations = {
           "policy_missing",
           "There is no policy, so every call is denied. Start one with: keelson policy init",
         );
-      const policy = deps.policy();
+      const policy = readPolicy();
       const { mode, tools } = policy.definition;
       if (tool === undefined)
         return {
@@ -86,11 +85,16 @@ export const policyOperations = {
         project,
         caller: { ...OWNER, onBehalfOf: endUser ? { endUser } : undefined },
       };
-      const store = { ...createMemoryStore(deps.now), allowances: deps.store.allowances };
-      const { conversation, ledger } = createMemoryConversation({
+      const store = createMemoryStore(
+        Date.now,
+        StoreState.parse({ allowances: await allowances.list(project) }),
+      );
+      const seen: Seen[] = [];
+      const { conversation } = openUnstoredConversation({
         policy: () => policy,
         store,
         context,
+        seen,
       });
       if (user) await conversation.hear("user", user);
       for (const [name, value] of Object.entries(result))
@@ -101,9 +105,10 @@ export const policyOperations = {
         name: tool,
         arguments: given.arguments,
       });
+      const ledger = await createOwnLedger(seen)(policy);
       const vouched = examine(policy, { name: tool, arguments: args }, context).claims.flatMap(
         ({ argument, value, from, idOf }) => {
-          const source = ledger().voucherFor(value, {
+          const source = ledger.voucherFor(value, {
             idOf,
             from: typeof from === "object" ? from : undefined,
           });

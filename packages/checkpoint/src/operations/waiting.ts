@@ -1,14 +1,9 @@
-import {
-  allows,
-  type Caller,
-  isPersonSpeaking,
-  toIso,
-  type Waiting,
-} from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { cutTo } from "@keelson/core-contracts";
+import { allows, isPersonSpeaking, toIso, type Waiting } from "@keelson/core-contracts/internal";
 import { explainVerdict } from "@keelson/safety";
-import { cutTo } from "../admitting/cutting.js";
-import type { Checkpoint } from "../checkpoint.js";
 import type { Held, Hold } from "../holding/hold.js";
+import type { Holds } from "../holding/holds.js";
 
 /** A hold repeats what its run read, whatever the domain or the customer. */
 export const mayAnswer = (caller: Caller) =>
@@ -36,7 +31,7 @@ function summaryOf(held: Held): string {
 }
 
 export async function waitingHolds(
-  { deps }: Checkpoint,
+  holds: Holds,
   caller: Caller,
   project: string | undefined,
   limit: number,
@@ -44,5 +39,5 @@ export async function waitingHolds(
   if (!mayAnswer(caller) || (project !== undefined && !allows(caller.grant.projects, project)))
     return [];
   const scope = { ...caller.grant, ...(project !== undefined && { projects: [project] }) };
-  return (await deps.store.holds.waiting(scope, limit)).map(asWaiting);
+  return (await holds.listWaiting(scope, limit)).map(asWaiting);
 }

@@ -1,8 +1,11 @@
-import { FULL_GRANT, stableId } from "@keelson/core-contracts/internal";
-import { inScope } from "@keelson/database/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
+import { inScope, inSlices } from "@keelson/database/internal";
 import { draft, payloadOf } from "@keelson/event-store";
+import { queryAllEvents } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";
 import type { Hold } from "../holding/hold.js";
+import { CLOSED } from "../holding/hold.js";
 import type { CheckpointStore } from "../store.js";
 import { addAllowances } from "./allowances.js";
 import type { StoreDeps } from "./deps.js";
@@ -85,9 +88,20 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
         await rows()
           .where("lookup", "=", lookupOf(holder, tool))
           .where("expires_at", ">", now())
-          .where("status", "not in", ["used", "allowed"])
+          .where("status", "not in", CLOSED)
           .execute(),
       ),
+
+    async listOpen(stream) {
+      const ids: string[] = [];
+      for await (const { id } of queryAllEvents(journal, database, FULL_GRANT, {
+        stream,
+        types: [HoldOpened.type],
+      }))
+        ids.push(id);
+      const open = rows().where("expires_at", ">", now()).where("status", "not in", CLOSED);
+      return read(await inSlices(ids, (slice) => open.where("event_id", "in", slice)));
+    },
 
     waiting: async (scope, limit) =>
       read(
@@ -112,7 +126,8 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
           .returning("event_id")
           .executeTakeFirst();
         if (!moved) return false;
-        const origin = status === "used" ? "agent" : "user";
+        const isAnswer = status !== "used" && status !== "withdrawn";
+        const origin = isAnswer ? "user" : "agent";
         await journal.append(tx, [
           draft(
             HoldMoved,
@@ -121,7 +136,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
           ),
         ]);
         await addAllowances(deps, tx, allowances, actor);
-        if (status !== "used") await deps.onAnswered?.(tx, hold.run);
+        if (isAnswer) await deps.onAnswered?.(tx, hold.run);
         return true;
       }),
   };

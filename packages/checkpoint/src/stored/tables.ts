@@ -1,12 +1,6 @@
 import { Id, Name, Sensitivity } from "@keelson/core-contracts/internal";
-import {
-  inSlices,
-  isAmong,
-  type Migration,
-  portableTables,
-  type StorePart,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Migration, Transaction } from "@keelson/database";
+import { inSlices, isAmong, portableTables, type StorePart } from "@keelson/database/internal";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
 
@@ -83,7 +77,7 @@ const forgetResults = (tx: Transaction) =>
     .execute()
     .then((): string[] => []);
 
-export const part: StorePart = {
+export const checkpointPart: StorePart = {
   name: "checkpoint",
   migrations,
   async erase(tx, { ids, projects = [] }) {

@@ -1,4 +1,5 @@
-import { codeOf, type Fault, messageOf } from "@keelson/core-contracts/internal";
+import type { Fault } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts/internal";
 import { databaseFault } from "../faults.js";
 
 /** `statement` is the one that failed, if a connection was made. */

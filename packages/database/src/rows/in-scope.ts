@@ -1,4 +1,5 @@
-import { type Scope, SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
+import type { Scope } from "@keelson/core-contracts";
+import { SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
 import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 

@@ -1,4 +1,5 @@
-import { codeOf, Fault, pause } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { codeOf, pause } from "@keelson/core-contracts/internal";
 import type BetterSqlite from "better-sqlite3";
 import {
   CompiledQuery,

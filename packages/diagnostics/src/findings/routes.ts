@@ -1,4 +1,4 @@
-import type { ModelRequest } from "@keelson/execution/internal";
+import type { ModelRequest } from "@keelson/runs";
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
 /** Few enough that a route which has just gone down is not hidden by its good day. */

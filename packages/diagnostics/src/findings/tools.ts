@@ -1,4 +1,4 @@
-import type { ToolUse } from "@keelson/execution/internal";
+import type { ToolUse } from "@keelson/runs";
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
 const MIN_SHARE_FAILED = 0.25;

@@ -1,9 +1,7 @@
+import { type Caller, type Grant, intersectGrants } from "@keelson/core-contracts";
 import {
-  type Caller,
   excessOf,
-  type Grant,
   higherTrust,
-  intersectGrants,
   NO_GRANT,
   outranks,
   TRUST_CEILINGS,

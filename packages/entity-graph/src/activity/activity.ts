@@ -1,4 +1,5 @@
-import { allows, type Caller, toIso } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { identitiesOf, type Stored } from "../entities/records.js";

@@ -1,4 +1,5 @@
-import { inSlices, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database/internal";
 import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
 import type { EntityGraphDeps } from "../deps.js";
 import { loadEntity } from "../entities/records.js";

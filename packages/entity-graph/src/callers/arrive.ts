@@ -1,7 +1,6 @@
+import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
 import {
   type Binding,
-  type Caller,
-  FULL_GRANT,
   LOCAL_AGENT,
   Name,
   NO_GRANT,

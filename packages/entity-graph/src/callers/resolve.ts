@@ -1,14 +1,16 @@
 import {
-  type Binding,
   type Caller,
-  coreFault,
   Grant,
   intersectGrants,
+  type Origin,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import {
+  type Binding,
+  coreFault,
   LOCAL_AGENT,
   lowerTrust,
-  type Origin,
   PROFILE_HOLDERS,
-  weakestOrigin,
 } from "@keelson/core-contracts/internal";
 import { accessOf, mayInstruct } from "../access/authority.js";
 import { type Channel, requireChannel } from "../channels/channel.js";

@@ -1,4 +1,5 @@
-import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts/internal";
+import { type Caller, Grant, intersectGrants } from "@keelson/core-contracts";
+import { NO_GRANT } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import { Activity, activityOf } from "../activity/activity.js";

@@ -1,13 +1,5 @@
-import {
-  type Binding,
-  type Caller,
-  excessOf,
-  type Fault,
-  intersectGrants,
-  isBarred,
-  outranks,
-  weakestOrigin,
-} from "@keelson/core-contracts/internal";
+import { type Caller, type Fault, intersectGrants, weakestOrigin } from "@keelson/core-contracts";
+import { type Binding, excessOf, isBarred, outranks } from "@keelson/core-contracts/internal";
 import { type EntityGraphDeps, reading } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { revisionOf } from "../storage/revision.js";

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault, FULL_GRANT, ProjectName } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { requireHeld } from "../access/authority.js";
 import { GrantChange, partsOf } from "../access/grant-change.js";

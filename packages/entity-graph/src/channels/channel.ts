@@ -1,5 +1,6 @@
 import { bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, Grant } from "@keelson/core-contracts";
+import { ProjectName, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { entityFault } from "../faults.js";

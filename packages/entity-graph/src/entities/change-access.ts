@@ -1,9 +1,8 @@
+import { type Grant, OWNER } from "@keelson/core-contracts";
 import {
   coreFault,
-  type Grant,
   higherTrust,
   lowerTrust,
-  OWNER,
   outranks,
   type Trust,
 } from "@keelson/core-contracts/internal";

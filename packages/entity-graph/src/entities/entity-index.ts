@@ -1,5 +1,6 @@
 import { sha256 } from "@keelson/core-contracts/internal";
-import { insertRows, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { insertRows } from "@keelson/database/internal";
 import type { Tables } from "../storage/tables.js";
 import { type Address, type Entity, fold, namesOf, statusOf } from "./entity.js";
 

@@ -1,12 +1,10 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
+import { type Caller, Grant, OWNER } from "@keelson/core-contracts";
 import {
-  type Caller,
   EntityKind,
-  Grant,
   Id,
   LOCAL_AGENT,
   Name,
-  OWNER,
   Sensitivity,
   Trust,
 } from "@keelson/core-contracts/internal";

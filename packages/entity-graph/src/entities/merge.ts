@@ -1,9 +1,5 @@
-import {
-  FULL_GRANT,
-  higherTrust,
-  intersectGrants,
-  lowerTrust,
-} from "@keelson/core-contracts/internal";
+import { FULL_GRANT, intersectGrants } from "@keelson/core-contracts";
+import { higherTrust, lowerTrust } from "@keelson/core-contracts/internal";
 import { requireReach } from "../access/authority.js";
 import type { Writing } from "../deps.js";
 import { atTrust } from "./change-access.js";

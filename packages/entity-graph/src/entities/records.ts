@@ -1,5 +1,6 @@
 import { type Artifact, bodyOf } from "@keelson/artifact-store";
-import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import type { Reading, Writing } from "../deps.js";
 import { EntityChanged, EntityCreated } from "../events.js";
 import { saveVersion } from "../storage/save-version.js";

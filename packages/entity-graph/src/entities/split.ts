@@ -1,4 +1,5 @@
-import { intersectGrants, lowerTrust } from "@keelson/core-contracts/internal";
+import { intersectGrants } from "@keelson/core-contracts";
+import { lowerTrust } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { revokeKeysOf } from "../keys/change-key.js";
 import { atTrust } from "./change-access.js";

@@ -1,13 +1,5 @@
-import {
-  type Caller,
-  EntityKind,
-  FULL_GRANT,
-  Grant,
-  isWithin,
-  Sensitivity,
-  Trust,
-  toIso,
-} from "@keelson/core-contracts/internal";
+import { type Caller, FULL_GRANT, Grant } from "@keelson/core-contracts";
+import { EntityKind, isWithin, Sensitivity, Trust, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import type { Reading } from "../deps.js";

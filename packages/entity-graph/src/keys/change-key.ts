@@ -1,4 +1,5 @@
-import { type Caller, excessOf, sha256, weakestOrigin } from "@keelson/core-contracts/internal";
+import { type Caller, weakestOrigin } from "@keelson/core-contracts";
+import { excessOf, sha256 } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { grantOf } from "../callers/resolve.js";
 import { filingBy, type Writing } from "../deps.js";

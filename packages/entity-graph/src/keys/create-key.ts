@@ -1,23 +1,21 @@
 import { randomBytes } from "node:crypto";
+import { type Grant, PROFILE_GRANTS, weakestOrigin } from "@keelson/core-contracts";
 import {
   AppId,
   allows,
   coreFault,
   excessOf,
-  type Grant,
   higherTrust,
   Name,
   NO_GRANT,
   Origin,
   Permission,
-  PROFILE_GRANTS,
   PROFILE_HOLDERS,
   Profile,
   ProjectName,
   Sensitivity,
   sha256,
   trustFor,
-  weakestOrigin,
 } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";

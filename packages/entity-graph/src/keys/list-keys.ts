@@ -1,4 +1,5 @@
-import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts/internal";
+import { Grant, intersectGrants } from "@keelson/core-contracts";
+import { Profile, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { accessOf } from "../access/authority.js";
 import { grantOf } from "../callers/resolve.js";

@@ -1,4 +1,5 @@
-import { EntityKind, FULL_GRANT, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { EntityKind, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { requireHeld } from "../access/authority.js";
 import { GrantChange, partsOf } from "../access/grant-change.js";

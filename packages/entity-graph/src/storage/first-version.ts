@@ -1,6 +1,7 @@
 import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
-import { eventIdOf, type Journal } from "@keelson/event-store/internal";
+import type { Journal } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
 
 /** The identity of the event that tells of an entity's or a channel's first stored version. */
 export const firstVersionOf = (id: string) => `first version of ${id}`;

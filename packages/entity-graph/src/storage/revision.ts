@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { compiledOnce, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { compiledOnce } from "@keelson/database/internal";
 import type { Tables } from "./tables.js";
 
 export const LOCK = "entity graph";

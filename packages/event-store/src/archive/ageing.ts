@@ -1,5 +1,6 @@
 import { batches } from "@keelson/core-contracts/internal";
-import { isListed, type Reader, scan, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed, scan } from "@keelson/database/internal";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { ChainRow, Tables } from "../storage/tables.js";

@@ -1,4 +1,5 @@
-import { isListed, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { journalFault } from "../faults.js";
 import type { WriteDeps } from "../ports.js";

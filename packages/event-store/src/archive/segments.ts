@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { sha256 } from "@keelson/core-contracts/internal";
-import { isListed, type Reader, type Transaction } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed } from "@keelson/database/internal";
 import { journalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 

@@ -1,5 +1,6 @@
 import { isSealedBy } from "@keelson/core-contracts/internal";
-import type { Problem, Reader, Verification } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import type { Problem, Verification } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
 import { type EventRow, fromRow, scanEvents, selectEvents } from "../storage/select-events.js";

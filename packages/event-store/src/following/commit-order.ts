@@ -1,10 +1,6 @@
 import { coreFault } from "@keelson/core-contracts/internal";
-import {
-  compiledOnce,
-  type Database,
-  type Reader,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { compiledOnce } from "@keelson/database/internal";
 import { sql } from "kysely";
 import type { Tables } from "../storage/tables.js";
 

@@ -1,5 +1,7 @@
-import { cursorOf, parse, type Scope, toCursor } from "@keelson/core-contracts/internal";
-import { inScope, type Reader } from "@keelson/database/internal";
+import type { Scope } from "@keelson/core-contracts";
+import { cursorOf, parse, toCursor } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import { inScope } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { thawed } from "../archive/segments.js";
 import type { Placed } from "../reading/query.js";

@@ -1,13 +1,7 @@
-import {
-  cursorOf,
-  Id,
-  Name,
-  type Page,
-  parse,
-  type Scope,
-  toCursor,
-} from "@keelson/core-contracts/internal";
-import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database/internal";
+import type { Page, Scope } from "@keelson/core-contracts";
+import { cursorOf, Id, Name, parse, toCursor } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import { compiledOnce, inScope, inSlices, isAmong } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { z } from "zod";
 import { thawed } from "../archive/segments.js";

@@ -1,5 +1,6 @@
 import { batches } from "@keelson/core-contracts/internal";
-import { type Reader, scan } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { scan } from "@keelson/database/internal";
 import { thawed } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import type { ChainRow, Tables } from "./tables.js";

@@ -1,5 +1,6 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts/internal";
-import { type Migration, portableTables, type Reader } from "@keelson/database/internal";
+import type { Migration, Reader } from "@keelson/database";
+import { portableTables } from "@keelson/database/internal";
 import type { Generated } from "kysely";
 import { z } from "zod";
 

@@ -1,4 +1,5 @@
-import { compiledOnce, inSlices, insertRows, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { compiledOnce, inSlices, insertRows } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { thawed } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";

@@ -1,4 +1,5 @@
-import { type Erasure, inSlices, isAmong, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { type Erasure, inSlices, isAmong } from "@keelson/database/internal";
 import { lockArchive, prune } from "../archive/segments.js";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";

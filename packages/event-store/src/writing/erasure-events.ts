@@ -1,4 +1,5 @@
-import { defineEvent, Id, stableId } from "@keelson/core-contracts/internal";
+import { defineEvent } from "@keelson/core-contracts";
+import { Id, stableId } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Envelope } from "../event.js";
 import type { ChainRow } from "../storage/tables.js";

@@ -1,4 +1,5 @@
-import { insertRows, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { insertRows } from "@keelson/database/internal";
 
 export type Head = {
   stream: string;

@@ -1,11 +1,7 @@
-import {
-  type EventType,
-  type Mask,
-  maskShape,
-  maskStrings,
-  seal,
-} from "@keelson/core-contracts/internal";
-import { inScope, type Strike, type Transaction } from "@keelson/database/internal";
+import type { EventType } from "@keelson/core-contracts";
+import { type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
+import { inScope, type Strike } from "@keelson/database/internal";
 import { damaged, lockArchive, prune } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";

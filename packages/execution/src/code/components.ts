@@ -1,7 +1,8 @@
-import { Component, componentTool, type Registry, type Tool } from "@keelson/capabilities/internal";
+import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
+import type { Registry, Tool } from "@keelson/capabilities";
+import { Component, componentTool } from "@keelson/capabilities/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
-import { installedKind, type ShelfDeps, shelfOf } from "../installed/shelf.js";
 
 /** Nothing is stored without the number of its tests that passed. */
 export const ComponentKind = installedKind(

@@ -1,14 +1,17 @@
-import { type Registry, readComponent, testComponent } from "@keelson/capabilities/internal";
-import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts/internal";
-import { z } from "zod";
-import { INSTALLS, Installation, Versioned } from "../installed/fields.js";
 import {
+  INSTALLS,
+  Installation,
   Installed,
-  requireNoCredential,
   type ShelfDeps,
   shelfOf,
   summaryOf,
-} from "../installed/shelf.js";
+  Versioned,
+} from "@keelson/artifact-store";
+import type { Registry } from "@keelson/capabilities";
+import { readComponent, testComponent } from "@keelson/capabilities/internal";
+import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts/internal";
+import { requireNoCredential } from "@keelson/safety";
+import { z } from "zod";
 import { ComponentKind, loadComponents } from "./components.js";
 
 const operation = defineOperation<ShelfDeps & { registry: Registry }>();

@@ -1,5 +1,6 @@
 import type { Origin, ToolDescription } from "@keelson/core-contracts";
-import { type ChatMessage, tokensIn } from "@keelson/inference/internal";
+import type { ChatMessage } from "@keelson/inference";
+import { tokensIn } from "@keelson/inference/internal";
 import { clip } from "@keelson/memory/internal";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 
@@ -11,7 +12,7 @@ export interface Turn {
   readonly results: readonly Extract<ChatMessage, { role: "tool" }>[];
 }
 
-export interface Conversation {
+export interface LoopHistory {
   readonly system: string;
   readonly opening: string;
   readonly task: string;
@@ -53,7 +54,7 @@ const isSkill = ({ said }: Turn, callId: string) =>
  * stays is a quotation: in its own role, or as a line of JSON that names its origin.
  */
 export function messagesOf(
-  { system, opening, task, turns }: Conversation,
+  { system, opening, task, turns }: LoopHistory,
   { shortened, folded, dropped, lastLength }: Compaction,
 ): ChatMessage[] {
   const record = turns.slice(0, folded).flatMap((turn, at) => linesOf(turn, task, at < dropped));
@@ -104,7 +105,7 @@ export const tokensOf = (messages: readonly ChatMessage[], tools: readonly ToolD
 
 /** The same compaction while it fits, or else the least that does. Undefined if none does. */
 export function compact(
-  conversation: Conversation,
+  conversation: LoopHistory,
   earlier: Compaction,
   tools: readonly ToolDescription[],
   budget: number,

@@ -1,21 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
-import { PAGE_TOOL } from "@keelson/checkpoint/internal";
-import { coreFault, type ToolDescription } from "@keelson/core-contracts/internal";
+import { PAGE_TOOL } from "@keelson/checkpoint";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type { PastCall, RunStatus, RunTurn } from "@keelson/runs";
+import {
+  joinResultTexts,
+  MacroFollowed,
+  proposeMacroTurn,
+  RunCompacted,
+  toCallAnswer,
+  toMarkIdentity,
+} from "@keelson/runs";
 import type { z } from "zod";
-import { MacroFollowed, RunCompacted, type RunStatus } from "../events.js";
-import { answerOf, type PastCall, type Turn as PastTurn } from "../history/past-run.js";
-import { shortcutFor } from "../promoted.js";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
-import type { StepRunner } from "../steps/step-runner.js";
-import { wholeText } from "../steps/tool-records.js";
-import { type Conversation, compact, messagesOf, type Turn, tokensOf, WHOLE } from "./compact.js";
-import type { AgentDeps, Place, Session } from "./deps.js";
+import type { LoopHistory, Turn } from "./compact.js";
+import { compact, messagesOf, tokensOf, WHOLE } from "./compact.js";
+import type { AgentRun, StepPosition } from "./deps.js";
+import { openRunConversation } from "./deps.js";
 import { askModel } from "./model-step.js";
-import { loadSkill } from "./skill-step.js";
-import { callTool, contextOf } from "./tool-step.js";
+import { callTool, loadSkill } from "./tool-step.js";
 import type { Trail } from "./trail.js";
 
-export interface Talk extends Omit<Conversation, "turns"> {
+export interface LoopSetup extends Omit<LoopHistory, "turns"> {
   readonly maxTurns: number;
   /** The most tokens to send in one request. */
   readonly contextTokens: number;
@@ -23,100 +30,105 @@ export interface Talk extends Omit<Conversation, "turns"> {
 }
 
 /** Asks the model and makes its calls, by turns, until it has no more. */
-export async function converse(
-  deps: AgentDeps,
-  runner: StepRunner,
-  session: Session,
+export async function runLoop(
+  agentRun: AgentRun,
   trail: Trail,
-  talk: Talk,
+  setup: LoopSetup,
 ): Promise<z.infer<typeof RunStatus>> {
+  const { deps, recorder, signals } = agentRun;
   const turns: Turn[] = [];
-  const conversation = { ...talk, turns };
+  const history = { ...setup, turns };
   let compaction = WHOLE;
-  /** The same, with every result whole, for macros to go by. */
-  const seen: PastTurn[] = [
-    { kind: "user", text: talk.task, origin: session.caller.speaksAs.user },
+  /** The same history with every result whole, for macros to go by. */
+  const wholeTurns: RunTurn[] = [
+    { kind: "user", text: setup.task, origin: agentRun.caller.speaksAs.user },
   ];
 
-  async function takeShortcut(place: Place, tools: readonly ToolDescription[]) {
+  async function followMacro({ causeId, labels }: StepPosition, tools: readonly ToolDescription[]) {
+    const { predict } = openRunConversation(agentRun, labels);
     const offered = tools.map(({ name }) => name);
-    const shortcut = await shortcutFor(deps, contextOf(deps, session, place), offered, () => seen);
-    if (!shortcut) return undefined;
-    const { macro, name, calls, text } = shortcut;
-    const payload = { macro, name, calls: calls.length };
-    const event = await runner.record(session.run, {
-      type: MacroFollowed,
-      payload,
-      causeId: place.causeId,
-      ...place.labels,
+    const turn = await proposeMacroTurn(deps, recorder.run, {
+      offered,
+      listTurns: () => wholeTurns,
+      predict,
     });
-    return { text, calls, cutOff: false, event };
+    if (!turn) return undefined;
+    const { macro, name, calls, text } = turn;
+    const identity = toMarkIdentity(recorder.run, `macro after ${causeId}`);
+    await recorder.recordEvent(
+      MacroFollowed,
+      { macro, name, calls: calls.length },
+      { causeId, identity, ...labels },
+    );
+    return {
+      text,
+      calls,
+      cutOff: false,
+      event: { id: eventIdOf(recorder.run.project, identity), ...labels },
+    };
   }
 
-  async function fitted(tools: readonly ToolDescription[]) {
-    const next = compact(conversation, compaction, tools, talk.contextTokens);
+  async function fitMessages({ causeId, labels }: StepPosition, tools: readonly ToolDescription[]) {
+    const next = compact(history, compaction, tools, setup.contextTokens);
     if (!next) {
-      const message = `The task, the tools and the last turn do not fit in ${talk.contextTokens} tokens. Raise contextTokens.`;
+      const message = `The task, the tools and the last turn do not fit in ${setup.contextTokens} tokens. Raise contextTokens.`;
       throw coreFault("input_too_large", message);
     }
-    const messages = messagesOf(conversation, next);
-    if (!isDeepStrictEqual(next, compaction) && !isDeepStrictEqual(next, WHOLE)) {
-      const { causeId, labels } = trail.place("");
-      await runner.record(session.run, {
-        type: RunCompacted,
-        payload: { ...next, tokens: tokensOf(messages, tools) },
-        causeId,
-        ...labels,
-      });
-    }
+    const messages = messagesOf(history, next);
+    if (!isDeepStrictEqual(next, compaction) && !isDeepStrictEqual(next, WHOLE))
+      await recorder.recordEvent(
+        RunCompacted,
+        { ...next, tokens: tokensOf(messages, tools) },
+        { causeId, ...labels },
+      );
     compaction = next;
     return messages;
   }
 
-  // A macro ends by itself, so only the model's turns count.
-  for (let [turn, asked] = [1, 0]; asked < talk.maxTurns; turn += 1) {
-    await session.mayGoOn();
-    const place = trail.place(`${turn}`);
+  async function listTools({ labels }: StepPosition) {
     const hasHandle = turns.some(({ results }) =>
       results.some(({ text }) => text.includes(PAGE_TOOL.name)),
     );
-    const tools = [
-      ...(await deps.checkpoint.offer(contextOf(deps, session, place))),
+    return [
+      ...(await openRunConversation(agentRun, labels).offer()),
       ...(hasHandle ? [PAGE_TOOL] : []),
-      ...(talk.hasSkills ? [SKILL_TOOL] : []),
+      ...(setup.hasSkills ? [SKILL_TOOL] : []),
     ].map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  }
 
-    const shortcut = await takeShortcut(place, tools);
-    if (!shortcut) asked += 1;
+  // A macro ends by itself, so only the model's turns count.
+  for (let [turn, asked] = [1, 0]; asked < setup.maxTurns; turn += 1) {
+    await signals.waitUntilRunning();
+    const position = trail.next(`${turn}`);
+    const tools = await listTools(position);
+    const byMacro = await followMacro(position, tools);
+    if (!byMacro) asked += 1;
     const { text, calls, cutOff, event } =
-      shortcut ?? (await askModel(deps, runner, session, place, await fitted(tools), tools));
+      byMacro ?? (await askModel(agentRun, position, await fitMessages(position, tools), tools));
     trail.pass(event);
     if (cutOff) return "cut_off";
     if (calls.length === 0) return "completed";
 
     // Every call of one reply comes from that reply, and not from the call before it.
-    const fromReply = trail.place("");
+    const afterReply = trail.next("");
     const results: Turn["results"][number][] = [];
     const made: PastCall[] = [];
     for (const [index, call] of calls.entries()) {
-      await session.mayGoOn();
-      const take = talk.hasSkills && call.name === SKILL_TOOL.name ? loadSkill : callTool;
+      await signals.waitUntilRunning();
+      const take = setup.hasSkills && call.name === SKILL_TOOL.name ? loadSkill : callTool;
       const { result, event } = await take(
-        deps,
-        runner,
-        session,
-        { ...fromReply, key: `${turn}.${index + 1}` },
+        agentRun,
+        { ...afterReply, key: `${turn}.${index + 1}` },
         call,
       );
       trail.pass(event);
-      results.push({ role: "tool", callId: call.id, text: wholeText(result) });
-      if (take === callTool)
-        made.push({ ...call, answer: answerOf(result, "handle" in result && !!result.handle) });
+      results.push({ role: "tool", callId: call.id, text: joinResultTexts(result) });
+      if (take === callTool) made.push({ ...call, answer: toCallAnswer(result) });
     }
-    seen.push({ kind: "model", text, calls: made });
+    wholeTurns.push({ kind: "model", text, calls: made });
     turns.push({
       said: { role: "assistant", text, calls },
-      origin: fromReply.labels.origin,
+      origin: afterReply.labels.origin,
       results,
     });
   }

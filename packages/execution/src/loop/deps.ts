@@ -1,26 +1,23 @@
 import type { Registry } from "@keelson/capabilities";
-import type { Checkpoint } from "@keelson/checkpoint/internal";
+import type { Conversation, ConversationSetup } from "@keelson/checkpoint";
 import type { Caller } from "@keelson/core-contracts";
+import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory/internal";
-import type { Surroundings } from "@keelson/safety/internal";
-import type { Budgets } from "../budgets/budgets.js";
-import type { Promoted } from "../promoted.js";
+import type { Recorder, RunPromotions, SignalWatch } from "@keelson/runs";
+import type { Labels } from "@keelson/safety";
+import type { WorkflowDeps } from "@keelson/workflows";
 import type { SkillDeps } from "../skills/skill-index.js";
-import type { Labels, Run } from "../steps/step.js";
-import type { WorkflowPorts } from "../workflows/deps.js";
 
-export interface AgentDeps extends SkillDeps {
+/** What the agent loop needs. A task that is planned first runs as a workflow, so it needs all that those do. */
+export interface AgentDeps extends WorkflowDeps, SkillDeps {
+  readonly journal: Journal;
   readonly memory: Pick<Memory, "locate" | "read">;
+  /** The tools that the model may call. */
   readonly registry: Registry;
-  readonly checkpoint: Checkpoint;
-  readonly surroundings: (folder?: string) => Surroundings;
-  readonly model?: ChatEngine;
-  readonly budgets: Budgets;
-  readonly workflows: WorkflowPorts;
-  readonly promoted?: Promoted;
+  readonly promoted?: RunPromotions;
   /** Who the model is working for, where that is a person with a name. */
-  readonly askerOf?: (caller: Caller) => Promise<Asker | undefined>;
+  findAsker?(caller: Caller): Promise<Asker | undefined>;
 }
 
 export interface Asker {
@@ -28,20 +25,38 @@ export interface Asker {
   readonly channel?: string;
 }
 
-/** One run under way. */
-export interface Session {
-  readonly run: Run;
+/** One run of the loop, while it is under way. */
+export interface AgentRun {
+  readonly deps: AgentDeps;
+  readonly recorder: Recorder;
   /** Each skill that is loaded can narrow it. */
   caller: Caller;
   readonly model: ChatEngine;
-  readonly signal: AbortSignal;
-  /** Waits while the run is paused, and throws once it is over. */
-  mayGoOn(): Promise<void>;
+  readonly signals: SignalWatch;
 }
 
 /** Where a step stands in its run. Its labels are those of everything that the model has read. */
-export interface Place {
+export interface StepPosition {
   readonly key: string;
   readonly causeId: string;
   readonly labels: Labels;
+}
+
+/** The run's conversation with the checkpoint, as things stand at a step. */
+export function openRunConversation(
+  { deps, recorder, caller, signals }: AgentRun,
+  { sensitivity }: Labels,
+  setup: Pick<ConversationSetup, "registry"> = { registry: deps.registry },
+): Conversation {
+  const { id: run, project } = recorder.run;
+  const context = {
+    ...deps.surroundings(),
+    caller,
+    project,
+    run,
+    sensitivity,
+    signal: signals.signal,
+    hasClient: false,
+  };
+  return deps.checkpoint.openConversation(context, { ...setup, transcript: recorder });
 }

@@ -1,35 +1,32 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { payloadOf } from "@keelson/event-store";
-import type { ChatMessage } from "@keelson/inference";
-import { AssistantMessage } from "@keelson/memory/internal";
-import { completeWithin } from "../budgets/complete-within.js";
-import { erased, type StepRunner } from "../steps/step-runner.js";
-import type { AgentDeps, Place, Session } from "./deps.js";
-import { ModelStep } from "./step-kinds.js";
+import type { ChatMessage, ChatReply } from "@keelson/inference";
+import { AssistantMessage, completeWithin, ModelStep, redactCall } from "@keelson/runs";
+import { redactValue } from "@keelson/safety/internal";
+import type { AgentRun, StepPosition } from "./deps.js";
 
+/** Asks the model for its next turn, as a step. */
 export async function askModel(
-  deps: AgentDeps,
-  runner: StepRunner,
-  session: Session,
-  place: Place,
+  { deps, recorder, caller, model, signals }: AgentRun,
+  position: StepPosition,
   messages: readonly ChatMessage[],
   tools: readonly ToolDescription[],
 ) {
-  const { journal, database } = deps;
-  const { run, caller, model, signal } = session;
+  const { run } = recorder;
+  let reply: Pick<ChatReply, "text" | "calls" | "cutOff"> = { text: "", calls: [], cutOff: false };
 
-  const { result, event } = await runner.step(run, {
-    ...place,
+  const { event } = await recorder.step({
+    ...position,
     kind: ModelStep,
     proposal: { model: model.name, tools: tools.map(({ name }) => name) },
     idempotent: true,
     async perform(record) {
+      const order = await deps.promoted?.findRouteOrder(run, "models");
       const request = {
         messages: [...messages],
         tools,
-        signal,
-        sensitivity: place.labels.sensitivity,
-        order: await deps.promoted?.order(run, "models"),
+        order,
+        signal: signals.signal,
+        sensitivity: position.labels.sensitivity,
       };
       const began = deps.now();
       const { text, calls, cutOff, usage, plan, route } = await completeWithin(
@@ -39,17 +36,15 @@ export async function askModel(
         request,
       );
       const ms = Math.max(Math.round(deps.now() - began), 0);
-      const message = await record(AssistantMessage, {
-        text,
-        calls: [...calls],
-        recallable: false,
-      });
+
+      reply = { text, calls, cutOff };
+      const stored = {
+        text: (await redactValue(text)).value,
+        calls: await Promise.all(calls.map(redactCall)),
+      };
+      const message = await record(AssistantMessage, { ...stored, recallable: false });
       return { result: { messageId: message.id, cutOff, usage, plan, route, ms } };
     },
   });
-
-  const found = await journal.find(database, caller.grant, [result.messageId]);
-  const message = payloadOf(AssistantMessage, found.get(result.messageId));
-  if (!message) throw erased(run.id);
-  return { text: message.text, calls: message.calls ?? [], cutOff: result.cutOff, event };
+  return { ...reply, event };
 }

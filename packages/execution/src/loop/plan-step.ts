@@ -1,16 +1,15 @@
 import { check } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
-import { clean, clip, type RecallResult } from "@keelson/memory/internal";
+import type { RecallResult } from "@keelson/memory";
+import { clip } from "@keelson/memory/internal";
+import { metered, PlanStep } from "@keelson/runs";
+import { clean } from "@keelson/safety";
 import { redactValue } from "@keelson/safety/internal";
+import { everyStep, Workflow } from "@keelson/workflows";
 import { z } from "zod";
-import { metered } from "../budgets/metered.js";
 import { executionFault } from "../faults.js";
-import type { StepRunner } from "../steps/step-runner.js";
-import { everyStep } from "../workflows/definition/step.js";
-import { Workflow } from "../workflows/definition/workflow.js";
-import { PlanStep } from "../workflows/running/step-kinds.js";
-import type { AgentDeps, Place, Session } from "./deps.js";
-import { contextOf } from "./tool-step.js";
+import type { AgentRun, StepPosition } from "./deps.js";
+import { openRunConversation } from "./deps.js";
 
 const INSTRUCTIONS = [
   "Propose one plan: the steps that carry out the objective with the tools in the context. Propose none if they cannot.",
@@ -45,16 +44,19 @@ function workflowOf({ steps }: z.infer<typeof Planned>, task: string) {
 }
 
 /** Has the model write the whole task down as a workflow, before it has read anything that a tool returns. */
-export async function planFor(
-  deps: AgentDeps,
-  runner: StepRunner,
-  session: Session,
-  place: Place,
+export async function planTask(
+  agentRun: AgentRun,
+  position: StepPosition,
   task: string,
   recalled: readonly RecallResult[],
 ) {
-  const { run, caller, signal } = session;
-  const tools = await deps.checkpoint.offer(contextOf(deps, session, place));
+  const {
+    deps,
+    recorder,
+    caller,
+    signals: { signal },
+  } = agentRun;
+  const tools = await openRunConversation(agentRun, position.labels).offer();
   const names = tools.map(({ name }) => name);
   const proposal = Planned.superRefine((planned, context) => {
     const checked = workflowOf(planned, task);
@@ -79,13 +81,13 @@ export async function planFor(
     ...recalled.map(({ text, origin, sensitivity }) => ({ text, origin, sensitivity })),
   ];
 
-  const { result, event } = await runner.step(run, {
-    ...place,
+  const { result, event } = await recorder.step({
+    ...position,
     kind: PlanStep,
     proposal: { tools: names },
     idempotent: true,
     async perform() {
-      const { model, spent } = metered(deps, { caller, run: run.id });
+      const { model, spent } = metered(deps, { caller, run: recorder.run.id });
       const reasoned = await reason(model, {
         function: { name: "planning", instructions: INSTRUCTIONS, proposal },
         objective: task,

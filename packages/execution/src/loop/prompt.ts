@@ -1,6 +1,6 @@
+import type { Shelved } from "@keelson/artifact-store";
 import type { Skill } from "@keelson/capabilities/internal";
-import type { RecallResult } from "@keelson/memory/internal";
-import type { Shelved } from "../installed/shelf.js";
+import type { RecallResult } from "@keelson/memory";
 import { SKILL_TOOL, skillLine } from "../skills/skill-tool.js";
 import type { Asker } from "./deps.js";
 

@@ -1,21 +1,26 @@
-import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts/internal";
-import { clean, RuntimeMessage, UserMessage } from "@keelson/memory/internal";
+import type { Registry } from "@keelson/capabilities";
+import { type Caller, Fault } from "@keelson/core-contracts";
+import { messageOf, requireScope } from "@keelson/core-contracts/internal";
+import { eventIdOf } from "@keelson/event-store/internal";
+import {
+  createNoModelFault,
+  createRecorder,
+  RunFinished,
+  type RunStatus,
+  toMarkIdentity,
+  watchSignals,
+} from "@keelson/runs";
+import { attend, pinWorkflow, RunPredicted, simulate } from "@keelson/workflows";
 import type { z } from "zod";
 import { loadComponents } from "../code/components.js";
-import { RunFinished, RunPredicted, RunStarted, type RunStatus } from "../events.js";
-import { noModel } from "../faults.js";
-import { obey } from "../signals/obey.js";
 import { findSkills } from "../skills/skill-index.js";
 import { SKILLS_OFFERED } from "../skills/skill-tool.js";
-import { createStepRunner, type StepRunner } from "../steps/step-runner.js";
-import { simulate } from "../workflows/simulate.js";
-import { attend, pinWorkflow } from "../workflows/start.js";
-import { converse } from "./converse.js";
-import type { AgentDeps, Session } from "./deps.js";
-import { planFor } from "./plan-step.js";
+import { runLoop } from "./converse.js";
+import type { AgentDeps, AgentRun } from "./deps.js";
+import { openRunConversation } from "./deps.js";
+import { planTask } from "./plan-step.js";
 import { openingMessage, SYSTEM_PROMPT } from "./prompt.js";
-import { recallFor } from "./recall-step.js";
-import { contextOf } from "./tool-step.js";
+import { recallMemories } from "./recall-step.js";
 import { createTrail, type Trail } from "./trail.js";
 
 export interface Task {
@@ -36,84 +41,78 @@ const DEFAULT_CONTEXT_TOKENS = 100_000;
 /** The rest is for the reply. */
 const SHARE_SENT = 0.75;
 
-export async function runAgent(deps: AgentDeps, caller: Caller, request: Task): Promise<string> {
+/** Carries out a task with a model and its tools, through the checkpoint. Returns the run's id once it has ended. */
+export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Promise<string> {
   const { model } = deps;
-  const { project } = request;
-  if (!model) throw noModel();
+  const { project } = task;
+  if (!model) throw createNoModelFault();
   requireScope(caller, project, "internal");
   await loadComponents(deps, deps.registry);
 
-  const runner = createStepRunner(deps);
   const run = { id: deps.ids("run"), project, actor: caller.entityId };
-  const origin = caller.speaksAs.user;
-  const trail = createTrail(
-    await runner.record(run, {
-      type: RunStarted,
-      payload: { model: model.name, endUser: caller.onBehalfOf?.endUser },
-      origin,
-    }),
-  );
-  const finish = (payload: z.input<typeof RunFinished.payload>) => {
-    const { causeId, labels } = trail.place("end");
-    return runner.record(run, { type: RunFinished, payload, causeId, ...labels });
+  const labels = { origin: caller.speaksAs.user, sensitivity: "internal" } as const;
+  const start = { model: model.name, endUser: caller.onBehalfOf?.endUser };
+  const recorder = createRecorder(deps, run, { start, labels });
+  await recorder.commit();
+  const trail = createTrail(eventIdOf(project, toMarkIdentity(run, "start")), labels);
+  const finish = (ending: z.input<typeof RunFinished.payload>) => {
+    const { causeId, labels } = trail.next("end");
+    return recorder.recordEvent(RunFinished, ending, { causeId, ...labels });
   };
 
-  const { signal, mayGoOn, isCancelled, stop } = obey(deps, run, request.signal);
+  const signals = watchSignals(deps, run, task.signal);
   try {
-    const status = await carryOut(
-      deps,
-      runner,
-      { run, caller, model, signal, mayGoOn },
-      trail,
-      request,
-    );
+    const status = await carryOut({ deps, recorder, caller, model, signals }, trail, task);
     if (status !== "planned") return await finish({ status }).then(() => run.id);
   } catch (error) {
     await finish(
-      signal.aborted ? { status: "cancelled" } : { status: "failed", error: messageOf(error) },
+      signals.signal.aborted
+        ? { status: "cancelled" }
+        : { status: "failed", error: messageOf(error) },
     );
-    if (isCancelled()) return run.id;
+    if (signals.isCancelled()) return run.id;
     throw error instanceof Fault ? error.reworded(`${error.message} (Run ${run.id})`) : error;
   } finally {
-    await stop();
+    await signals.stop();
   }
+
   // From here it is a workflow's run, which ends itself, in this process or another.
   await attend(deps, caller, run.id, {
-    signal: request.signal ?? new AbortController().signal,
-    attached: request.attached,
+    signal: task.signal ?? new AbortController().signal,
+    attached: task.attached,
   });
   return run.id;
 }
 
 async function carryOut(
-  deps: AgentDeps,
-  runner: StepRunner,
-  session: Session,
+  agentRun: AgentRun,
   trail: Trail,
   request: Task,
 ): Promise<z.infer<typeof RunStatus> | "planned"> {
-  const { run, caller, model } = session;
+  const { deps, recorder, caller, model } = agentRun;
   const { task, project, maxTurns } = request;
   const plans = request.plan || request.simulate;
-  const say = (type: typeof UserMessage, text: string, origin = caller.speaksAs.user) => {
-    const { causeId } = trail.place("opening");
-    return runner.record(run, { type, payload: { text, recallable: false }, origin, causeId });
-  };
-  if (!plans) await say(RuntimeMessage, SYSTEM_PROMPT, "agent");
+
   // The model gets the task whole. The journal keeps no credential, and nothing marked private.
-  trail.pass(await say(UserMessage, (await clean(task)).value));
-  const { recalled, event } = await recallFor(deps, runner, session, trail.place("recall"), task);
+  const { causeId, labels } = trail.next("task");
+  const conversation = openRunConversation(agentRun, labels);
+  if (!plans) await conversation.hear("system", SYSTEM_PROMPT, { origin: "agent" });
+  await conversation.hear("user", task, { isTyped: true });
+  for (const { origin } of conversation.label("user", task))
+    trail.pass({ ...labels, id: causeId, origin });
+
+  const { recalled, event } = await recallMemories(agentRun, trail.next("recall"), task);
   trail.pass(event);
 
   if (!plans) {
     const skills = await findSkills(deps, project, task, SKILLS_OFFERED);
-    const opening = openingMessage(task, recalled, await deps.askerOf?.(caller), skills);
+    const opening = openingMessage(task, recalled, await deps.findAsker?.(caller), skills);
     const {
       contextTokens = Math.floor(
         (model.contextTokens ?? DEFAULT_CONTEXT_TOKENS / SHARE_SENT) * SHARE_SENT,
       ),
     } = request;
-    return converse(deps, runner, session, trail, {
+    return runLoop(agentRun, trail, {
       system: SYSTEM_PROMPT,
       opening,
       task,
@@ -123,28 +122,25 @@ async function carryOut(
     });
   }
 
-  const { workflow, event: planned } = await planFor(
-    deps,
-    runner,
-    session,
-    trail.place("plan"),
-    task,
-    recalled,
-  );
+  const { workflow, event: planned } = await planTask(agentRun, trail.next("plan"), task, recalled);
   trail.pass(planned);
-  const place = trail.place("");
+  const position = trail.next("");
   if (request.simulate) {
-    const { steps } = await simulate(deps, contextOf(deps, session, place), workflow, {});
-    await runner.record(run, {
-      type: RunPredicted,
-      payload: { steps },
-      causeId: place.causeId,
-      ...place.labels,
-    });
+    const open = (registry?: Registry) =>
+      openRunConversation(agentRun, position.labels, { registry });
+    const { steps } = await simulate(deps.registry, open, workflow, {});
+    await recorder.recordEvent(
+      RunPredicted,
+      { steps },
+      { causeId: position.causeId, ...position.labels },
+    );
     return "predicted";
   }
-  await session.mayGoOn();
-  const start = { workflow, project, origin: place.labels.origin, isAwaited: true };
-  await deps.database.transaction((tx) => pinWorkflow(deps, tx, caller, { run, ...place }, start));
+
+  await agentRun.signals.waitUntilRunning();
+  const start = { workflow, project, origin: position.labels.origin, isAwaited: true };
+  await deps.database.transaction((tx) =>
+    pinWorkflow(deps, tx, caller, { run: recorder.run, ...position }, start),
+  );
   return "planned";
 }

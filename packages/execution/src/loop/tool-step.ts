@@ -1,82 +1,48 @@
-import { type CallContext, CallJudged, ResultAdmitted } from "@keelson/checkpoint/internal";
-import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import { createToolStep } from "@keelson/checkpoint/stored";
+import type { ToolCall } from "@keelson/core-contracts";
+import type { ToolStepResult } from "@keelson/runs";
+import { SkillLoaded, ToolStep } from "@keelson/runs";
 import { mayRepeat } from "@keelson/safety/internal";
-import type { Labels, Recorder } from "../steps/step.js";
-import type { StepRunner } from "../steps/step-runner.js";
-import {
-  admittedPayload,
-  judgedPayload,
-  refusalOf,
-  resultOf,
-  ToolStep,
-} from "../steps/tool-records.js";
-import type { AgentDeps, Place, Session } from "./deps.js";
+import { answerSkillCall, narrowedBy } from "../skills/skill-tool.js";
+import type { AgentRun, StepPosition } from "./deps.js";
+import { openRunConversation } from "./deps.js";
 
-export const contextOf = (
-  { surroundings }: AgentDeps,
-  { run, caller, signal }: Session,
-  { labels }: Place,
-): CallContext => ({
-  ...surroundings(),
-  caller,
-  signal,
-  project: run.project,
-  run: run.id,
-  sensitivity: labels.sensitivity,
-  hasClient: false,
-});
+/** Judges a call, runs it and admits its result, as a step. The model gets an answer either way. */
+export async function callTool(agentRun: AgentRun, position: StepPosition, call: ToolCall) {
+  const { deps, recorder, caller, signals } = agentRun;
+  const { registry, checkpoint } = deps;
+  const { id, project } = recorder.run;
+  const context = { signal: signals.signal, run: { id, project, caller, ...position.labels } };
 
-type Execute = (signal?: AbortSignal) => Promise<ToolResult>;
-
-/** Executing and admitting a call, which the loop and workflows share. What to do with a verdict is their own. */
-export function toolStep(
-  { registry, checkpoint, promoted }: AgentDeps,
-  context: CallContext,
-  labels: Labels,
-  call: ToolCall,
-  around = (execute: Execute) => execute(context.signal),
-) {
-  const { run: id, project, caller } = context;
-  const execute: Execute = async (signal) =>
-    registry.call(
-      call,
-      { signal, run: { id, project, caller, ...labels } },
-      await promoted?.tool({ id, project }, call.name),
-    );
-  return {
-    kind: ToolStep,
-    proposal: call,
+  const step = await createToolStep(openRunConversation(agentRun, position.labels), call, {
+    ...position,
     idempotent: mayRepeat(
-      checkpoint.deps.policy(),
+      checkpoint.policy(),
       call.name,
       registry.tools.get(call.name)?.idempotent,
     ),
-    async perform(record: Recorder) {
-      const external = { origin: "external" } as const;
-      const output = await checkpoint.perform(context, call, () => around(execute));
-      await record(ResultAdmitted, admittedPayload(call, output), external);
-      return { result: { ...resultOf(output), handle: output.handle }, labels: external };
-    },
-  };
+    execute: async () =>
+      registry.call(call, context, await deps.findTrialTool?.(recorder.run, call.name)),
+  });
+  return recorder.step({ ...position, ...step });
 }
 
-/** Judge, execute, admit. The model gets an answer either way. */
-export function callTool(
-  deps: AgentDeps,
-  runner: StepRunner,
-  session: Session,
-  place: Place,
-  call: ToolCall,
-) {
-  const context = contextOf(deps, session, place);
-  return runner.step(session.run, {
-    ...place,
-    ...toolStep(deps, context, place.labels, call),
-    async refuse(record) {
-      const judgement = await deps.checkpoint.judge(context, call);
-      await record(CallJudged, await judgedPayload(call, judgement));
-      session.signal.throwIfAborted();
-      return judgement.proceeds ? undefined : { result: refusalOf(judgement) };
+/** Skills are often other people's writing, so one is read as any tool's result is, and vouches for nothing. */
+export function loadSkill(agentRun: AgentRun, position: StepPosition, call: ToolCall) {
+  const { deps, recorder } = agentRun;
+  return recorder.step<ToolCall, ToolStepResult>({
+    ...position,
+    kind: ToolStep,
+    proposal: call,
+    idempotent: true,
+    async perform(record) {
+      const { text, isError, loaded } = await answerSkillCall(deps, recorder.run, call);
+      if (loaded) {
+        agentRun.caller = narrowedBy(loaded.body, agentRun.caller, deps.registry.tools.keys());
+        const { id, version, digest } = loaded;
+        await record(SkillLoaded, { name: loaded.body.name, skill: { id, version, digest } });
+      }
+      return { result: { text, isError }, labels: { origin: "external" } };
     },
   });
 }

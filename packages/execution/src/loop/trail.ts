@@ -1,17 +1,23 @@
-import type { JournalEvent } from "@keelson/event-store";
-import { combined } from "../steps/labels.js";
-import type { Place } from "./deps.js";
+import { combineLabels } from "@keelson/runs";
+import type { Labels } from "@keelson/safety";
+import type { StepPosition } from "./deps.js";
 
-/** The last event of a run, and the labels of all that the model has read or written so far. */
-export function createTrail(first: JournalEvent) {
-  let causeId = first.id;
-  let labels = combined(first, { origin: "agent", sensitivity: "public" });
+/** Follows a run's last event, and the labels of all that its model has read or written so far. */
+export interface Trail {
+  /** The position of the next step. */
+  next(key: string): StepPosition;
+  /** Moves on past an event. */
+  pass(event: Labels & { readonly id: string }): void;
+}
+
+export function createTrail(startId: string, asked: Labels): Trail {
+  let causeId = startId;
+  let labels = combineLabels(asked, { origin: "agent", sensitivity: "public" });
   return {
-    place: (key: string): Place => ({ key, causeId, labels }),
-    pass(event: JournalEvent) {
+    next: (key) => ({ key, causeId, labels }),
+    pass(event) {
       causeId = event.id;
-      labels = combined(labels, event);
+      labels = combineLabels(labels, event);
     },
   };
 }
-export type Trail = ReturnType<typeof createTrail>;

@@ -1,3 +1,12 @@
+import {
+  INSTALLS,
+  Installation,
+  Installed,
+  OnlyIn,
+  shelfOf,
+  summaryOf,
+  Versioned,
+} from "@keelson/artifact-store";
 import { readSkills, Skill } from "@keelson/capabilities/internal";
 import {
   coreFault,
@@ -10,8 +19,6 @@ import {
 } from "@keelson/core-contracts/internal";
 import { redactValue } from "@keelson/safety/internal";
 import { z } from "zod";
-import { INSTALLS, Installation, OnlyIn, Versioned } from "../installed/fields.js";
-import { Installed, shelfOf, summaryOf } from "../installed/shelf.js";
 import { findSkills, installSkill, type SkillDeps, SkillKind } from "./skill-index.js";
 
 const operation = defineOperation<SkillDeps>();

@@ -1,19 +1,24 @@
+import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "@keelson/artifact-store";
 import { Skill } from "@keelson/capabilities/internal";
-import {
-  type Caller,
-  type Clock,
-  FULL_GRANT,
-  SYSTEM_PROJECT,
-} from "@keelson/core-contracts/internal";
+import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
+import { type Clock, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import { type Entry, Signal, type TextIndex } from "@keelson/retrieval/internal";
-import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "../installed/shelf.js";
+import type { Journal } from "@keelson/event-store";
+import type { Entry, TextIndex } from "@keelson/retrieval";
+import { Signal } from "@keelson/retrieval/internal";
+import type { Run } from "@keelson/runs";
 
 export const SkillKind = installedKind("skill", Skill);
 
 export interface SkillDeps extends ShelfDeps {
+  readonly journal: Journal;
   readonly index: TextIndex;
   readonly now: Clock;
+  /** The revision of a skill that a run gets while that is on trial. */
+  findTrialSkill?(
+    run: Pick<Run, "id" | "project">,
+    installed: Shelved<Skill>,
+  ): Promise<Shelved<Skill> | undefined>;
 }
 
 const facetOf = (project: string) => `skill in:${project}`;

@@ -1,20 +1,17 @@
+import { type Shelved, shelfOf } from "@keelson/artifact-store";
 import { listsTool, type Skill } from "@keelson/capabilities/internal";
-import { pageOf } from "@keelson/checkpoint/internal";
 import {
   type Caller,
-  check,
-  codeOf,
   FULL_GRANT,
   intersectGrants,
-  messageOf,
-  readArguments,
+  pageOf,
   type ToolCall,
   type ToolDescription,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
+import { check, codeOf, messageOf, readArguments } from "@keelson/core-contracts/internal";
+import type { Run } from "@keelson/runs";
+import { SKILL_TOOL_NAME } from "@keelson/runs";
 import { z } from "zod";
-import { type Shelved, shelfOf } from "../installed/shelf.js";
-import type { Promoted } from "../promoted.js";
-import type { Run } from "../steps/step.js";
 import { findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
 
 const PAGE_CHARACTERS = 30_000;
@@ -32,7 +29,7 @@ const Request = z.object({
 
 /** The loop answers it by itself, from what the owner installed, so no policy has to list it. */
 export const SKILL_TOOL: ToolDescription = {
-  name: "keelson_skill",
+  name: SKILL_TOOL_NAME,
   description:
     "Load a skill's instructions before you do the work that it describes, or search for a skill.",
   inputSchema: z.toJSONSchema(Request),
@@ -42,11 +39,7 @@ export const skillLine = ({ body: { name, description } }: Shelved<Skill>) =>
   JSON.stringify({ name, description });
 
 /** What to tell the model, and the skill if one was loaded. */
-export async function answerSkillCall(
-  deps: SkillDeps & { promoted?: Promoted },
-  run: Run,
-  call: ToolCall,
-) {
+export async function answerSkillCall(deps: SkillDeps, run: Run, call: ToolCall) {
   const { project } = run;
   const failure = (text: string) => ({ text, isError: true, loaded: undefined });
   const read = readArguments(call);
@@ -65,7 +58,7 @@ export async function answerSkillCall(
   try {
     // An earlier version may have been replaced for what it told models to do.
     const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
-    const loaded = (await deps.promoted?.skill(run, installed)) ?? installed;
+    const loaded = (await deps.findTrialSkill?.(run, installed)) ?? installed;
     const { instructions, files } = loaded.body;
     const paths = `Its files: ${
       files

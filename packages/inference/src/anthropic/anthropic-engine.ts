@@ -1,9 +1,8 @@
-import { z } from "zod";
 import { type ChatEngine, type ChatMessage, type EngineOptions, withIds } from "../chat-engine.js";
-import { readJson } from "../protocols/json.js";
-import { proposalIn } from "../protocols/messages.js";
+import { readJson } from "../json.js";
 import { discover } from "../providers/discover.js";
 import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
+import { AnthropicReply, readAnthropicReply } from "./wire.js";
 
 /** Anthropic's Messages. */
 export function anthropicEngine(options: EngineOptions): ChatEngine {
@@ -28,7 +27,7 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
             ? tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema }))
             : undefined,
       };
-      const { id: _, ...reply } = proposalIn(await ask(z.looseObject({}), body, signal));
+      const { id: _, ...reply } = readAnthropicReply(await ask(AnthropicReply, body, signal));
       return { ...reply, calls: withIds(request, reply.calls) };
     },
   };

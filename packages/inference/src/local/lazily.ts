@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Fault, messageOf } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
 import type { Preparation } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 import {

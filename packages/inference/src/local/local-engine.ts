@@ -1,8 +1,8 @@
 import { parseJsonObject } from "@keelson/core-contracts/internal";
 import { type ChatEngine, type ChatMessage, type ChatRequest, withIds } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
+import { readJson, writeJson } from "../json.js";
 import { functionsOf } from "../openai/wire.js";
-import { readJson, writeJson } from "../protocols/json.js";
 import { type LocalModelOptions, lazily } from "./lazily.js";
 
 export interface LocalEngineOptions extends LocalModelOptions {

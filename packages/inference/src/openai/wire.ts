@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
-import { type Json, writeJson } from "../protocols/json.js";
+import { type Json, writeJson } from "../json.js";
 import { believableUsage } from "../usage.js";
 
 /** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */

@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { check } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
-import { readJson, writeJson } from "../protocols/json.js";
+import { readJson, writeJson } from "../json.js";
 import { type Endpoint, type Outbound, urlOf } from "./attempt.js";
 import { isPassing, send, withoutKey } from "./send.js";
 

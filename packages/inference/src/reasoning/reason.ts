@@ -1,12 +1,10 @@
 import {
-  check,
-  codeOf,
   highestSensitivity,
   type Origin,
-  parseJsonObject,
   type Sensitivity,
   weakestOrigin,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
+import { check, codeOf, parseJsonObject } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { ChatEngine, ChatMessage } from "../chat-engine.js";
 import type { Usage } from "../usage.js";

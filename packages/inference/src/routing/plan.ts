@@ -1,4 +1,5 @@
-import { isWithin, type Sensitivity } from "@keelson/core-contracts/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { isWithin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Api = z.enum(["chat", "responses", "messages", "embeddings"]);

@@ -1,4 +1,5 @@
-import { type Clock, Fault } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import type { Clock } from "@keelson/core-contracts/internal";
 import { noRoute } from "./no-route.js";
 import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from "./plan.js";
 

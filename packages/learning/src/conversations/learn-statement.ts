@@ -1,7 +1,9 @@
-import { sha256, weakestOrigin } from "@keelson/core-contracts/internal";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { sha256 } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { rememberLearned, UserMessage } from "@keelson/memory/internal";
+import { rememberLearned } from "@keelson/memory/internal";
+import { UserMessage } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
 import { sourcesNow } from "../sources.js";

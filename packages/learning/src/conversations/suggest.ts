@@ -1,8 +1,9 @@
-import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
-import { noModel } from "@keelson/execution/internal";
+import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, prose } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
 import { coverage, list, lockProjects } from "@keelson/memory/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
+import { createNoModelFault } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
@@ -39,7 +40,7 @@ export async function suggestFrom(
   { project, conversation, signal }: Suggesting,
 ) {
   const model = deps.modelFor(caller);
-  if (!model) throw noModel();
+  if (!model) throw createNoModelFault();
   const listing = {
     project,
     conversation,

@@ -1,4 +1,4 @@
-import type { WorkflowStep } from "@keelson/execution";
+import type { WorkflowStep } from "@keelson/workflows";
 import { namedExpression } from "./following/said.js";
 import type { IsRead } from "./following/scene.js";
 import { fieldOf } from "./mining/fields.js";

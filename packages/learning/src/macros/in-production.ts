@@ -1,7 +1,9 @@
-import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
-import { isByMacro, pastRuns, type Shortcut, type Turn } from "@keelson/execution/internal";
+import { OWNER } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
+import { isByMacro, type MacroTurn, type RunTurn } from "@keelson/runs";
 import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
+import { listStudiedRuns } from "../studied-run.js";
 import { compile } from "./compile.js";
 import { standingIn } from "./following/next-turn.js";
 import { GOING_ON_MS, replay } from "./following/replay.js";
@@ -24,8 +26,8 @@ export async function shortcutsIn(
   deps: LearningDeps,
   project: string,
   versions: readonly ArtifactRef[],
-  turns: readonly Turn[],
-): Promise<(Shortcut | undefined)[]> {
+  turns: readonly RunTurn[],
+): Promise<(MacroTurn | undefined)[]> {
   const { wantedBy, isFirst } = standingIn(turns, (tool) => onlyReads(deps.policy(), tool));
   const all = await macrosOf(deps, OWNER, project);
   return versions.map((version) => {
@@ -53,7 +55,7 @@ export async function shadowOf(
   };
   const results: boolean[] = [];
   let read = 0;
-  for await (const run of pastRuns(journal, database, {
+  for await (const run of listStudiedRuns(journal, database, {
     project: shelved.macro.project,
     by: "started",
     since,

@@ -1,5 +1,6 @@
 import { type Artifact, defineArtifactKind } from "@keelson/artifact-store";
-import { defineEvent, Id } from "@keelson/core-contracts/internal";
+import { defineEvent } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Savings } from "./following/savings.js";
 import { Routine } from "./routine.js";

@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "@keelson/core-contracts/internal";
-import { defineWorkflow, type Workflow } from "@keelson/execution";
+import { defineWorkflow, type Workflow } from "@keelson/workflows";
 import { callOf, compile, FIRST, type Nested } from "./compile.js";
 import type { IsRead } from "./following/scene.js";
 import type { Macro } from "./macro.js";

@@ -6,10 +6,11 @@ import {
   prose,
   requirePermission,
 } from "@keelson/core-contracts/internal";
-import { Account, type AgentDeps, Attached, recordedTurns } from "@keelson/execution/internal";
+import { Attached, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { compile } from "./compile.js";
+import { recordedTurns } from "./following/recorded-turns.js";
 import { replay } from "./following/replay.js";
 import { NO_SAVINGS, Savings, withRun } from "./following/savings.js";
 import { beatsOf } from "./following/scene.js";
@@ -20,7 +21,7 @@ import { runByHand } from "./run-by-hand.js";
 import { findMacro, macrosOf } from "./shelf.js";
 import { MacroSummary, MacroView, summarise, viewOf, withRecords } from "./view.js";
 
-const operation = defineOperation<{ learning: LearningDeps; agent: { deps: AgentDeps } }>();
+const operation = defineOperation<{ learning: LearningDeps; workflows: WorkflowDeps }>();
 
 const Named = z.strictObject({
   name: Name.describe("A macro's name or id."),
@@ -166,10 +167,10 @@ export const macroOperations = {
         .describe("The user's words, for steps that go by what those name."),
       attached: Attached,
     }),
-    output: Account,
-    async run({ learning, agent, caller, signal }, input) {
+    output: DetailedRunReport,
+    async run({ learning, workflows, caller, signal }, input) {
       requirePermission(caller, "events:read");
-      return runByHand(learning, agent.deps, caller, { ...input, signal });
+      return runByHand(learning, workflows, caller, { ...input, signal });
     },
   }),
 };

@@ -1,12 +1,11 @@
+import type { Caller, ToolDescription } from "@keelson/core-contracts";
 import {
-  type Caller,
   coreFault,
   mapStrings,
   parseJsonObject,
   type ToolArguments,
-  type ToolDescription,
 } from "@keelson/core-contracts/internal";
-import { type Account, type AgentDeps, runWorkflow } from "@keelson/execution/internal";
+import { type DetailedRunReport, runWorkflow, type WorkflowDeps } from "@keelson/workflows";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import { saidIn } from "./following/said.js";
@@ -26,10 +25,10 @@ interface Trial {
 /** Runs a macro as a workflow of its own, from the call that sets it off. */
 export async function runByHand(
   deps: LearningDeps,
-  agent: AgentDeps,
+  agent: WorkflowDeps,
   caller: Caller,
   trial: Trial,
-): Promise<Account> {
+): Promise<DetailedRunReport> {
   const { name, project, arguments: given = {}, said = "" } = trial;
   // Definitions are compared only for tools that have been started.
   const tools = await deps.tools("all");

@@ -1,5 +1,6 @@
-import { type Caller, isWithin, requireScope } from "@keelson/core-contracts/internal";
-import { unnarrowed } from "@keelson/execution/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isWithin, requireScope } from "@keelson/core-contracts/internal";
+import { requireUnnarrowed } from "@keelson/runs";
 import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
@@ -25,7 +26,7 @@ export async function macrosOf(
   caller: Caller,
   project: string,
 ): Promise<Shelved[]> {
-  requireScope(unnarrowed(caller), project, "internal");
+  requireScope(requireUnnarrowed(caller), project, "internal");
   const present = await presentOf(deps, "started");
   const all = await storedMacros(deps, project);
   const readable = all.filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity));

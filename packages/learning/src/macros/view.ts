@@ -1,5 +1,5 @@
 import { toIso } from "@keelson/core-contracts/internal";
-import { macroTurns } from "@keelson/execution/internal";
+import { macroTurns } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { Outline, outlineOf, savingsInWords, stepsInWords, summaryOf } from "./describe.js";

@@ -1,6 +1,5 @@
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent } from "@keelson/event-store";
-import { readPastRun } from "@keelson/execution/internal";
 import {
   KEEPER,
   remember,
@@ -12,6 +11,7 @@ import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
 import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
 import { sourcesNow } from "../sources.js";
+import { readStudiedRun } from "../studied-run.js";
 import { distil } from "./distil.js";
 import { recollect } from "./recollect.js";
 import { areAlike, repeats, type Situation, situationOf } from "./situation.js";
@@ -24,7 +24,7 @@ export async function learnFromOutcome(
 ): Promise<Lesson | undefined> {
   const { project } = report;
   const identity = `sighting of ${report.id}`;
-  const latest = situationOf(await readPastRun(deps.journal, tx, report.stream));
+  const latest = situationOf(await readStudiedRun(deps.journal, tx, report.stream));
   // A later report on the same run overrules this one.
   if (latest?.outcome.event.id !== report.id || (await isJournaled(deps, tx, project, identity)))
     return undefined;

@@ -1,10 +1,10 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
-import { readPastRun } from "@keelson/execution/internal";
 import { KEEPER, memoriesFiledUnder } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
+import { readStudiedRun } from "../studied-run.js";
 import { areAlike, type Situation, situationOf } from "./situation.js";
 
 /** How many earlier runs of one approach are looked through for one with a like task. */
@@ -20,7 +20,7 @@ export async function recollect(deps: LearningDeps, tx: Transaction, latest: Sit
   const { items } = await deps.journal.query(tx, FULL_GRANT, query);
   for (const sighting of items.flatMap((event) => payloadOf(OutcomeSighted, event) ?? [])) {
     const earlier =
-      sighting.run !== run.id && situationOf(await readPastRun(deps.journal, tx, sighting.run));
+      sighting.run !== run.id && situationOf(await readStudiedRun(deps.journal, tx, sighting.run));
     if (!earlier || !areAlike(task, earlier.task)) continue;
     // All that is left of a memory that has been redacted is its id.
     const erased =

@@ -1,11 +1,13 @@
-import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts/internal";
-import type { Outcome, PastRun } from "@keelson/execution/internal";
+import { type Origin, weakestOrigin } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
+import type { VerifiedOutcome } from "@keelson/runs";
+import type { StudiedRun } from "../studied-run.js";
 
 /** A verified run, cut down to what a lesson is made of. */
 export interface Situation {
-  readonly run: PastRun;
-  readonly outcome: Outcome;
+  readonly run: StudiedRun;
+  readonly outcome: VerifiedOutcome;
   readonly task: string;
   /** Of the task and the evidence. */
   readonly origin: Origin;
@@ -23,7 +25,7 @@ const MAX_TOOLS = 12;
 /** Of their words, how many two texts must share to be about the same thing. */
 const MIN_OVERLAP = 0.6;
 
-export function situationOf(run: PastRun | undefined): Situation | undefined {
+export function situationOf(run: StudiedRun | undefined): Situation | undefined {
   if (!run?.outcome) return undefined;
   const { outcome, turns, workflow } = run;
   // A conversation may open with a greeting.

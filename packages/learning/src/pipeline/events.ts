@@ -1,4 +1,5 @@
-import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts/internal";
+import { defineEvent, FULL_GRANT } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { eventIdOf } from "@keelson/event-store/internal";
 import { z } from "zod";

@@ -1,4 +1,5 @@
-import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { defineOperation, Name, ProjectField } from "@keelson/core-contracts/internal";
 import { itemsWithIds, Receipt } from "@keelson/memory/internal";
 import { z } from "zod";
 import { suggestFrom } from "../conversations/suggest.js";

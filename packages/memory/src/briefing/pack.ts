@@ -1,4 +1,4 @@
-import { RECALLED_TAG } from "../text/clean.js";
+import { RECALLED_TAG } from "@keelson/safety";
 
 export interface Section {
   readonly heading: string;

@@ -1,4 +1,5 @@
-import { codeOf, isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts/internal";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { codeOf, isWithin, messageOf } from "@keelson/core-contracts/internal";
 import type { Item } from "../reading/item.js";
 import { clip } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";

@@ -1,6 +1,6 @@
 import { Id, Name, ProjectName, prose } from "@keelson/core-contracts/internal";
+import { Metadata } from "@keelson/runs";
 import { z } from "zod";
-import { Metadata } from "../model/labels.js";
 import { ChatRole } from "../model/messages.js";
 
 /** An `endUser` that is present and undefined is a slip, and must not widen a call to everyone. */

@@ -1,13 +1,7 @@
-import {
-  type Caller,
-  codeOf,
-  coreFault,
-  OWNER,
-  type Page,
-  parse,
-  warn,
-} from "@keelson/core-contracts/internal";
-import { type Database, eraseAcross, scrubAcross } from "@keelson/database/internal";
+import { type Caller, OWNER, type Page } from "@keelson/core-contracts";
+import { codeOf, coreFault, parse, warn } from "@keelson/core-contracts/internal";
+import type { Database } from "@keelson/database";
+import { eraseAcross, scrubAcross } from "@keelson/database/internal";
 import type { z } from "zod";
 import type { MemoryDeps, Writing } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";

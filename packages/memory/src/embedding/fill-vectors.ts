@@ -1,6 +1,8 @@
 import { codeOf, isWithin } from "@keelson/core-contracts/internal";
-import type { Embedder, Preparation } from "@keelson/inference/internal";
-import { digestOf, type Entry, type Space } from "@keelson/retrieval/internal";
+import type { Embedder } from "@keelson/inference";
+import type { Preparation } from "@keelson/inference/internal";
+import type { Entry } from "@keelson/retrieval";
+import { digestOf, type Space } from "@keelson/retrieval/internal";
 import type { MemoryDeps } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { entriesOf } from "../indexing/entries.js";

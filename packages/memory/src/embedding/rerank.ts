@@ -1,6 +1,7 @@
 import { messageOf } from "@keelson/core-contracts/internal";
 import type { Reranker } from "@keelson/inference";
-import { type Found, type Stage, stage } from "@keelson/retrieval/internal";
+import type { Found } from "@keelson/retrieval";
+import { type Stage, stage } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { idsOf } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";

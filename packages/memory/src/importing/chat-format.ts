@@ -1,3 +1,5 @@
+import type { Origin } from "@keelson/core-contracts";
+import { weakestOrigin } from "@keelson/core-contracts";
 import { batches, isWithin } from "@keelson/core-contracts/internal";
 import {
   MAX_MESSAGE_LENGTH,
@@ -11,7 +13,12 @@ import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
 /** A message, or the reason for leaving one out. */
 export type Heard =
-  (Omit<Said, "project"> & { readonly project?: string }) | { readonly skipped: string };
+  | (Omit<Said, "project"> & {
+      readonly project?: string;
+      /** The strongest origin that it can have, where some of it may not be its speaker's. */
+      readonly origin?: Origin;
+    })
+  | { readonly skipped: string };
 
 /** Another program's record of conversations. It holds much else, and can change without notice. */
 export interface ChatFormat extends Omit<RecordFormat, "import"> {
@@ -35,10 +42,11 @@ export async function importMessages(
       else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
       else {
         // A file can claim any role, so nothing in it counts as the user's own words.
-        const origin = to.isHeard ? originHeard(to, said.role) : "external";
+        const { origin: atMost = "user", ...message } = said;
+        const origin = to.isHeard ? weakestOrigin(originHeard(to, said.role), atMost) : "external";
         yield messageDraft(
           to,
-          { ...said, project: said.project ?? to.project },
+          { ...message, project: said.project ?? to.project },
           { origin, sensitivity },
         );
       }
@@ -60,7 +68,7 @@ export const NOT_SPEECH = { skipped: "tool call, result or system text" };
 export function heardIn(
   { workplaceOf }: ImportContext,
   folder: string | undefined,
-  said: Omit<Said, "project">,
+  said: Omit<Said, "project"> & { readonly origin?: Origin },
 ): Heard {
   const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
   return excluded || (said.time ?? 0) <= excludedUntil

@@ -1,13 +1,9 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { REDACTED } from "@keelson/artifact-store/internal";
-import {
-  coreFault,
-  FULL_GRANT,
-  messageOf,
-  requireScope,
-  stableId,
-} from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, messageOf, requireScope, stableId } from "@keelson/core-contracts/internal";
+import { clean } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, idsOf } from "../indexing/find.js";
@@ -15,7 +11,6 @@ import type { SourceBody } from "../model/kinds.js";
 import { fromArtifact, loadRecords, type StoredSource } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
 import { BLOCK } from "../redacting/phrases.js";
-import { clean } from "../text/clean.js";
 import { requireStorable, writeSource, writeSourceStatus } from "../writing/write.js";
 import { type FoundFile, readText } from "./find-files.js";
 import type { ImportContext } from "./format.js";

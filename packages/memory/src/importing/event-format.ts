@@ -1,5 +1,7 @@
-import { batches, Fault } from "@keelson/core-contracts/internal";
-import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
+import { Fault } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
+import type { EventDraft } from "@keelson/event-store";
+import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
 import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 

@@ -1,4 +1,5 @@
-import { Name, type Sensitivity, type Workplace } from "@keelson/core-contracts/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { Name, type Workplace } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import type { Tally } from "./tally.js";

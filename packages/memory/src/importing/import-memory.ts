@@ -1,7 +1,7 @@
 import { check, codeOf } from "@keelson/core-contracts/internal";
+import { clean } from "@keelson/safety";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
-import { clean } from "../text/clean.js";
 import { keyUsedFor } from "../writing/idempotency.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";

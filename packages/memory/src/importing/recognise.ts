@@ -1,4 +1,5 @@
-import { codeOf, coreFault, Fault } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { codeOf, coreFault } from "@keelson/core-contracts/internal";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
 import { type Layout, layoutOf, notAnObject, readRecords } from "./read-records.js";

@@ -1,4 +1,5 @@
-import type { Filing, MemoryType, Metadata } from "../model/labels.js";
+import type { Filing, Metadata } from "@keelson/runs";
+import type { MemoryType } from "../model/labels.js";
 import type { Status } from "../model/lifecycle.js";
 import { possibleNames } from "../people/names.js";
 import { normalised } from "../text/sentences.js";

@@ -1,5 +1,6 @@
 import { requireScope } from "@keelson/core-contracts/internal";
-import { type Browse, type Hit, type Search, Signal } from "@keelson/retrieval/internal";
+import type { Hit, Search } from "@keelson/retrieval";
+import { type Browse, Signal } from "@keelson/retrieval/internal";
 import type { Reading } from "../deps.js";
 import { loadMemories } from "../model/records.js";
 

@@ -1,4 +1,5 @@
-import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { batches, type OperationContext } from "@keelson/core-contracts/internal";
 import type { Writing } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";

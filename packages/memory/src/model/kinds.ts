@@ -1,8 +1,9 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
 import { Id } from "@keelson/core-contracts/internal";
+import { AccessLabel, filing } from "@keelson/runs";
 import { z } from "zod";
 import { Witness } from "../knowing/witnesses.js";
-import { AccessLabel, filing, MemoryType, Role } from "./labels.js";
+import { MemoryType, Role } from "./labels.js";
 import { Action, NEXT_STATUSES, Status } from "./lifecycle.js";
 
 /** Why a memory waits for a person. */

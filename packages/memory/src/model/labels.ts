@@ -28,29 +28,5 @@ export const SENSITIVE_DOMAINS = ["health", "finance", "legal", "family", "belie
 
 export const People = z.array(Name).max(50);
 
-export const Metadata = z
-  .record(
-    Name,
-    z.union(
-      [z.string().max(1000), z.number(), z.boolean()],
-      "must be text, a number, true or false",
-    ),
-  )
-  .refine((fields) => Object.keys(fields).length <= 50, "must have at most 50 fields");
-export type Metadata = z.infer<typeof Metadata>;
-
 export const Role = z.enum(["user", "assistant", "runtime"]);
 export type Role = z.infer<typeof Role>;
-
-/** It decides who may read a record, so it refuses a mask, and redaction leaves it as it is. */
-export const AccessLabel = z.string().regex(/^[^█]*$/);
-
-/** What memories, sources and messages can all be filed under. */
-export const filing = {
-  people: z.array(z.string()).optional(),
-  conversation: z.string().optional(),
-  metadata: Metadata.optional(),
-  /** Set on what belongs to one of a service's customers. */
-  endUser: AccessLabel.optional(),
-};
-export type Filing = z.infer<z.ZodObject<typeof filing>>;

@@ -1,10 +1,9 @@
-import { type Fault, Id } from "@keelson/core-contracts/internal";
+import type { Fault } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
+import { Removed } from "@keelson/safety";
 import { z } from "zod";
 
 const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
-
-export const Removed = z.enum(["credential", "private", "recalled"]);
-export type Removed = z.infer<typeof Removed>;
 
 /** What every write says of itself. */
 export const WriteOutcome = z.object({

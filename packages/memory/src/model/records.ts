@@ -1,5 +1,6 @@
 import type { Artifact } from "@keelson/artifact-store";
-import { batches, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { batches } from "@keelson/core-contracts/internal";
 import type { JournalEvent } from "@keelson/event-store";
 import type { Reading } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";

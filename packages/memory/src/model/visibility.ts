@@ -1,10 +1,5 @@
-import {
-  allows,
-  type Caller,
-  isOwnActor,
-  isPermitted,
-  isWithin,
-} from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, isOwnActor, isPermitted, isWithin } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { wasBelieved } from "./lifecycle.js";

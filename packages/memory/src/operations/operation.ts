@@ -1,4 +1,5 @@
-import { type Caller, defineOperation, type Fault } from "@keelson/core-contracts/internal";
+import type { Caller, Fault } from "@keelson/core-contracts";
+import { defineOperation } from "@keelson/core-contracts/internal";
 import type { Memory } from "../memory.js";
 import { rejection } from "../model/receipt.js";
 import type { Redacted, Redaction } from "../redacting/redact.js";

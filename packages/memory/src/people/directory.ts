@@ -1,4 +1,5 @@
-import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts/internal";
+import { type Caller, OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT, type Person } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { normalised } from "../text/sentences.js";

@@ -1,4 +1,5 @@
-import { type Caller, isWithin, type Person } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isWithin, type Person } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { normalised } from "../text/sentences.js";
 import { type Directory, linkTo, PersonLink, selfOf } from "./directory.js";

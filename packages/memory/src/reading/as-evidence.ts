@@ -1,4 +1,5 @@
-import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts/internal";
+import { highestSensitivity } from "@keelson/core-contracts";
+import { isPermitted, isWithin } from "@keelson/core-contracts/internal";
 import type { Seen } from "@keelson/safety/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";

@@ -1,8 +1,9 @@
 import { Name } from "@keelson/core-contracts/internal";
+import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { MemoryType, Metadata } from "../model/labels.js";
+import { MemoryType } from "../model/labels.js";
 import { facetsAbout } from "../people/links.js";
 import { Item } from "./item.js";
 

@@ -1,8 +1,9 @@
 import { Origin, Sensitivity, toIso } from "@keelson/core-contracts/internal";
 import type { Locator } from "@keelson/retrieval/internal";
+import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { Hold } from "../model/kinds.js";
-import { MemoryType, Metadata, Role } from "../model/labels.js";
+import { MemoryType, Role } from "../model/labels.js";
 import { Status, statusAt } from "../model/lifecycle.js";
 import type { Stored, StoredMemory } from "../model/records.js";
 import { PersonLink } from "../people/directory.js";

@@ -1,9 +1,5 @@
-import {
-  localInstant,
-  type Page,
-  ProjectField,
-  requirePermission,
-} from "@keelson/core-contracts/internal";
+import type { Page } from "@keelson/core-contracts";
+import { localInstant, ProjectField, requirePermission } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";

@@ -7,7 +7,8 @@ import {
   Sensitivity,
   TimeZone,
 } from "@keelson/core-contracts/internal";
-import { type Filter, type Found, Signal, type Stage, Trace } from "@keelson/retrieval/internal";
+import type { Found } from "@keelson/retrieval";
+import { type Filter, Signal, type Stage, Trace } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { Reading } from "../deps.js";
 import { queryEmbedding } from "../embedding/embed-query.js";

@@ -1,4 +1,5 @@
-import { type Caller, isPermitted, stableId, toIso } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isPermitted, stableId, toIso } from "@keelson/core-contracts/internal";
 import type { KeptTrace, Stage } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { MemoryDeps, Reading } from "../deps.js";

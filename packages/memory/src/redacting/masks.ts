@@ -1,7 +1,7 @@
 import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Strike } from "@keelson/database/internal";
+import type { Filing } from "@keelson/runs";
 import { passagesOf } from "../indexing/passages.js";
-import type { Filing } from "../model/labels.js";
 import type { Stored } from "../model/records.js";
 import { sentencesOf } from "../text/sentences.js";
 import { blackOut, phraseFinder, type Span } from "./phrases.js";

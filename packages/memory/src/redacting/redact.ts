@@ -1,7 +1,9 @@
-import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, prose } from "@keelson/core-contracts/internal";
 import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database/internal";
 import { draft } from "@keelson/event-store";
 import { contentTerms } from "@keelson/retrieval/internal";
+import { clean } from "@keelson/safety";
 import { z } from "zod";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
@@ -11,7 +13,6 @@ import { TextRedacted } from "../model/events.js";
 import { WriteOutcome } from "../model/receipt.js";
 import { loadRecords, type Stored } from "../model/records.js";
 import { notFound } from "../model/visibility.js";
-import { clean } from "../text/clean.js";
 import { clip, coverage, hasWords } from "../text/sentences.js";
 import { envelopeFor } from "../writing/write.js";
 import { derivedFrom, quotesFrom, wordingsOf } from "./copies.js";

@@ -1,5 +1,6 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { defineEvent, Id } from "@keelson/core-contracts/internal";
+import { defineEvent } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 export const Period = z.enum(["daily", "weekly"]);

@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  coreFault,
-  highestSensitivity,
-  Id,
-  isTrusted,
-  prose,
-  weakestOrigin,
-} from "@keelson/core-contracts/internal";
+import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, Id, isTrusted, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Writing } from "../deps.js";
 import { personRequired } from "../faults.js";

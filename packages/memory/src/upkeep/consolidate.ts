@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import { lockProjects, type Reading, type Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";

@@ -1,15 +1,10 @@
-import {
-  Name,
-  ProjectField,
-  prose,
-  Sensitivity,
-  weakestOrigin,
-} from "@keelson/core-contracts/internal";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { Name, ProjectField, prose, Sensitivity } from "@keelson/core-contracts/internal";
+import { clean } from "@keelson/safety";
 import type { z } from "zod";
 import { lockProjects, type Writing } from "../deps.js";
 import { SourceKind } from "../model/kinds.js";
 import type { Receipt } from "../model/receipt.js";
-import { clean } from "../text/clean.js";
 import { echoIn } from "./echo.js";
 import { cleanText } from "./remember.js";
 import { StatementFields } from "./statement.js";

@@ -1,4 +1,5 @@
-import { FULL_GRANT, isTrusted } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";

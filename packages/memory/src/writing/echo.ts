@@ -1,11 +1,10 @@
 import { isTrusted, parseJsonObject } from "@keelson/core-contracts/internal";
-
+import type { Cleaned } from "@keelson/safety";
 import type { Reading } from "../deps.js";
 import { idsOf, search } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
 import { Recalled } from "../reading/recall.js";
-import type { Cleaned } from "../text/clean.js";
 import { hasWords, normalised } from "../text/sentences.js";
 import type { Note } from "./capture.js";
 import type { Labels } from "./write.js";

@@ -1,5 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { draft, eventIdOf, payloadOf } from "@keelson/event-store/internal";
+import { draft, payloadOf } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
 import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { WriteAnswered } from "../model/events.js";

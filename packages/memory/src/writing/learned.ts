@@ -1,9 +1,9 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
+import type { Metadata } from "@keelson/runs";
 import type { Reading, Writing } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, idsOf, search } from "../indexing/find.js";
-import type { Metadata } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { restatementsOf } from "../text/restating.js";
 import { type Occasion, remember } from "./remember.js";

@@ -1,12 +1,10 @@
-import {
-  FULL_GRANT,
-  type Origin,
-  type Sensitivity,
-  stableId,
-} from "@keelson/core-contracts/internal";
-import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
+import { FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contracts";
+import { stableId } from "@keelson/core-contracts/internal";
+import { type Appended, draft, type EventDraft } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type { Filing } from "@keelson/runs";
 import { lockProjects, type Reading, type Writing } from "../deps.js";
-import type { Filing, Role } from "../model/labels.js";
+import type { Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
 import { writeEvents } from "./write.js";
 

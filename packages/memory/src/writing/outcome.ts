@@ -1,4 +1,5 @@
-import { type Caller, isPermitted } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isPermitted } from "@keelson/core-contracts/internal";
 import type { Hold } from "../model/kinds.js";
 import { describesProject, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
 import type { Receipt } from "../model/receipt.js";

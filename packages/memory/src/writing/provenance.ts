@@ -1,12 +1,5 @@
-import {
-  coreFault,
-  highestSensitivity,
-  isPersonSpeaking,
-  isTrusted,
-  isWithin,
-  type Origin,
-  weakestOrigin,
-} from "@keelson/core-contracts/internal";
+import { highestSensitivity, type Origin, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, isPersonSpeaking, isTrusted, isWithin } from "@keelson/core-contracts/internal";
 import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { idsOf, search } from "../indexing/find.js";

@@ -1,4 +1,6 @@
-import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, isTrusted } from "@keelson/core-contracts/internal";
+import { type Cleaned, clean } from "@keelson/safety";
 import { lockProjects, type Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -10,7 +12,6 @@ import type { Receipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
 import { voiceOf } from "../people/links.js";
-import { type Cleaned, clean } from "../text/clean.js";
 import { conflictsWith } from "./conflicts.js";
 import { corroborate, twinOf } from "./corroborate.js";
 import { earlierReceipt, keepReceipt } from "./idempotency.js";

@@ -7,8 +7,9 @@ import {
   prose,
   Sensitivity,
 } from "@keelson/core-contracts/internal";
+import { Metadata } from "@keelson/runs";
 import { z } from "zod";
-import { Domain, MemoryType, Metadata, People, type Role } from "../model/labels.js";
+import { Domain, MemoryType, People, type Role } from "../model/labels.js";
 
 /** What a write can say about a memory. None of it decides who is writing. */
 export const StatementFields = z.strictObject({

@@ -1,12 +1,7 @@
-import {
-  allows,
-  type Caller,
-  coreFault,
-  type Origin,
-  requireScope,
-  type Sensitivity,
-} from "@keelson/core-contracts/internal";
+import type { Caller, Origin, Sensitivity } from "@keelson/core-contracts";
+import { allows, coreFault, requireScope } from "@keelson/core-contracts/internal";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
+import { clean } from "@keelson/safety";
 import type { Writing } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { addToIndex, refresh } from "../indexing/reindex.js";
@@ -14,7 +9,6 @@ import { MemoryWritten, SourceWritten } from "../model/events.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "../model/kinds.js";
 import type { Status } from "../model/lifecycle.js";
 import { fromEvent, type StoredMemory, type StoredSource } from "../model/records.js";
-import { clean } from "../text/clean.js";
 
 /*
  * The one write path. Whatever comes through here is checked against the caller's scope and cleaned,

@@ -1,4 +1,5 @@
-import { CLOCK_SKEW_MS, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { CLOCK_SKEW_MS } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import type { Candidate } from "../candidate.js";
 import type { PromotionDeps } from "../deps.js";

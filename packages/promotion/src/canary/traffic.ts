@@ -1,5 +1,6 @@
 import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts/internal";
-import { draft, eventIdOf } from "@keelson/event-store/internal";
+import { draft } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
 import { type Candidate, isIntact, type Kind, LIVE } from "../candidate.js";
 import type { PromotionDeps } from "../deps.js";
 import { candidatesAt } from "../dossier.js";

@@ -1,4 +1,5 @@
-import { cursorOf, type Page, parse, toCursor } from "@keelson/core-contracts/internal";
+import type { Page } from "@keelson/core-contracts";
+import { cursorOf, parse, toCursor } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";

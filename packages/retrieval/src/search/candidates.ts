@@ -1,4 +1,5 @@
-import { isListed, type Reader } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { isListed } from "@keelson/database/internal";
 import { sql } from "kysely";
 import type { Plan } from "../query/plan.js";
 import type { Candidate, Contender } from "../ranking/candidate.js";

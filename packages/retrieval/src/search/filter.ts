@@ -1,10 +1,7 @@
-import {
-  allows,
-  type Grant,
-  type Scope,
-  sensitivitiesUpTo,
-} from "@keelson/core-contracts/internal";
-import { isAmong, type Reader } from "@keelson/database/internal";
+import type { Grant, Scope } from "@keelson/core-contracts";
+import { allows, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import { isAmong } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { facetToken, POSTINGS } from "../storage/postings.js";
 import type { Tables } from "../storage/tables.js";

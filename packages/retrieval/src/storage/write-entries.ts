@@ -1,5 +1,6 @@
 import { sha256 } from "@keelson/core-contracts/internal";
-import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices, insertRows, isListed } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { mannerOf } from "../analysis/manner.js";

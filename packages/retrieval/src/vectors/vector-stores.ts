@@ -1,4 +1,5 @@
-import type { Dialect, Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import type { Dialect } from "@keelson/database/internal";
 
 import type { View } from "../search/candidates.js";
 import { bitScan } from "./bit-scan.js";

@@ -1,10 +1,5 @@
-import {
-  inSlices,
-  insertRows,
-  isListed,
-  type Reader,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { inSlices, insertRows, isListed } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";

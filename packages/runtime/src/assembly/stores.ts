@@ -1,34 +1,39 @@
 import { EventSchema, historyEvents } from "@keelson/answering/internal";
+import type { ArtifactStore } from "@keelson/artifact-store";
 import { createArtifactStore } from "@keelson/artifact-store";
-import { checkpointEvents } from "@keelson/checkpoint/internal";
-import { createIds, type EventType, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { checkpointEvents } from "@keelson/checkpoint";
+import type { EventType } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import { createIds } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
 import { DayRead } from "@keelson/diagnostics";
 import { entityEvents, entityKinds } from "@keelson/entity-graph/internal";
-import { createJournal, type Journal } from "@keelson/event-store";
-import {
-  ComponentKind,
-  executionEvents,
-  ScheduleKind,
-  SkillKind,
-  WorkflowKind,
-} from "@keelson/execution/internal";
+import type { Journal } from "@keelson/event-store";
+import { createJournal } from "@keelson/event-store";
+import { ComponentKind, executionEvents, SkillKind } from "@keelson/execution";
+import type { Jobs } from "@keelson/jobs";
+import { createJobs } from "@keelson/jobs";
 import { learningEvents, MacroKind } from "@keelson/learning/internal";
 import { memoryEvents, memoryKinds, ReportKind, reportEvents } from "@keelson/memory/internal";
 import { CandidateKind, promotionEvents } from "@keelson/promotion/internal";
+import type { TextIndex } from "@keelson/retrieval";
 import { createTextIndex } from "@keelson/retrieval";
+import { ScheduleKind, WorkflowKind } from "@keelson/workflows";
 import type { KeelsonConfig } from "../config/config.js";
 
 const EVENTS: readonly EventType[] = [
-  ...entityEvents,
-  ...memoryEvents,
-  ...reportEvents,
-  ...checkpointEvents,
-  ...executionEvents,
-  ...historyEvents,
-  ...learningEvents,
-  ...promotionEvents,
-  DayRead,
+  ...new Set([
+    ...entityEvents,
+    ...memoryEvents,
+    ...reportEvents,
+    ...checkpointEvents,
+    ...executionEvents,
+    ...historyEvents,
+    ...learningEvents,
+    ...promotionEvents,
+    DayRead,
+  ]),
 ];
 
 const KINDS = [
@@ -44,8 +49,19 @@ const KINDS = [
   CandidateKind,
 ];
 
-/** The journal, the artifacts and the index, which know every package's events and kinds. */
-export function assembleStores(database: Database, config: KeelsonConfig) {
+/** What nearly every package is given. */
+export interface Stores {
+  readonly database: Database;
+  readonly journal: Journal;
+  readonly artifacts: ArtifactStore;
+  readonly index: TextIndex;
+  readonly jobs: Jobs;
+  readonly now: Clock;
+  readonly ids: Ids;
+}
+
+/** The journal and the artifacts, which know every package's events and kinds, the index and the scheduler. */
+export function createStores(database: Database, config: KeelsonConfig): Stores {
   const { now = Date.now, ids = createIds(now) } = config;
   const artifacts = createArtifactStore({
     kinds: KINDS,
@@ -57,7 +73,6 @@ export function assembleStores(database: Database, config: KeelsonConfig) {
   });
   const events = [...EVENTS, ...(config.events ?? [])];
   const journal: Journal = createJournal({ events, holds: artifacts, now, ids });
-  return { database, journal, artifacts, index: createTextIndex(), now, ids };
+  const jobs = createJobs({ database, types: config.jobs ?? [], now, ids });
+  return { database, journal, artifacts, index: createTextIndex(), jobs, now, ids };
 }
-
-export type Stores = ReturnType<typeof assembleStores>;

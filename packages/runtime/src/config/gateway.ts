@@ -1,5 +1,6 @@
 import { Name } from "@keelson/core-contracts/internal";
-import type { BudgetLimits, Prices, ProxySettings } from "@keelson/execution/internal";
+import type { ProxySettings } from "@keelson/model-proxy";
+import type { BudgetLimits, Prices } from "@keelson/runs";
 import { z } from "zod";
 import { HttpUrl, Seconds, Variable } from "./endpoint.js";
 

@@ -1,11 +1,6 @@
 import { Name } from "@keelson/core-contracts/internal";
-import {
-  Api,
-  anthropicEngine,
-  type ChatEngine,
-  localEngine,
-  openAiEngine,
-} from "@keelson/inference/internal";
+import { anthropicEngine, type ChatEngine, localEngine, openAiEngine } from "@keelson/inference";
+import { Api } from "@keelson/inference/internal";
 import { z } from "zod";
 import { Endpoint, HttpUrl, modelCache, type Secrets, toEndpoint } from "./endpoint.js";
 

@@ -1,59 +1,45 @@
 import { resolve } from "node:path";
 import type { Registry } from "@keelson/capabilities";
-import {
-  adviseById,
-  type CallContext,
-  type Conversation,
-  createCheckpoint,
-  createConversation,
-  createMemoryConversation,
-  createMemoryStore,
-  surroundingsAt,
-} from "@keelson/checkpoint/internal";
-import { createDatabaseStore } from "@keelson/checkpoint/internal/stored";
-import {
-  type Caller,
-  type Clock,
-  defaultProjectOf,
-  type Ids,
-  requireScope,
-  type ToolArguments,
-} from "@keelson/core-contracts/internal";
-import type { Database, Transaction } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
+import type { CallContext, Checkpoint, Conversation } from "@keelson/checkpoint";
+import { createMemoryStore, openUnstoredConversation, surroundingsAt } from "@keelson/checkpoint";
+import type { StoreDeps } from "@keelson/checkpoint/stored";
+import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
+import type { Caller } from "@keelson/core-contracts";
+import type { ToolArguments } from "@keelson/core-contracts/internal";
+import { defaultProjectOf, requireScope } from "@keelson/core-contracts/internal";
+import type { Memory } from "@keelson/memory/internal";
+import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
 import {
   announceCall,
-  conversationOfCall,
-  haltOf,
-  isAwaited,
-  journaledTranscript,
-  type Mediated,
-  mediatedRunId,
-  runLedgers,
-} from "@keelson/execution/internal";
-import type { Memory } from "@keelson/memory/internal";
-import { definePolicy, type Policy, type Surroundings } from "@keelson/safety/internal";
+  createRecorder,
+  findAnnouncedConversation,
+  findClientRun,
+  toClientRunId,
+} from "@keelson/runs";
+import type { Policy } from "@keelson/safety";
+import { definePolicy } from "@keelson/safety";
+import type { Surroundings } from "@keelson/safety/internal";
 import type { KeelsonConfig } from "../config/config.js";
 
-export interface GateDeps {
-  readonly database: Database;
-  readonly journal: Journal;
-  readonly now: Clock;
-  readonly ids: Ids;
+export interface GateDeps extends StoreDeps {
   readonly config: Pick<KeelsonConfig, "database" | "policy" | "approve" | "surroundings">;
-  /** Asked for only by a call whose values may be in memory. */
-  readonly memory: () => Promise<Pick<Memory, "evidenceOn" | "evidenceAt">>;
+  /** Asked for only by a call whose values may be in memory, so that most hooks never load it. */
+  loadMemory(): Promise<Pick<Memory, "evidenceOn" | "evidenceAt">>;
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
-  readonly onAnswered?: (tx: Transaction, run: string) => Promise<void>;
 }
 
 export interface ConversationOptions
-  extends Mediated,
-    Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
+  extends Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
+  /** How the conversation reaches Keelson, such as `claude-code` or `mcp`. */
+  readonly entrance: string;
+  /** The client's own id for it. */
+  readonly conversation: string;
   readonly project?: string;
-  /** @internal The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
+  /** The client puts a held call to its user by itself, so the call may yet run. */
+  readonly clientAsks?: boolean;
+  /** The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
   readonly usesRegistry?: boolean;
 }
 
@@ -62,145 +48,140 @@ export interface Gate {
   /** Any process can carry on a conversation, under the same caller and id. */
   conversation(caller: Caller, options: ConversationOptions): Conversation;
   /** From a hook: Keelson's MCP server is about to get this call. */
-  announce(
-    caller: Caller,
-    options: ConversationOptions,
-    tool: string,
-    args: ToolArguments,
-  ): Promise<void>;
-  /** From that server: the conversation in which a hook announced it. */
-  announced(caller: Caller, tool: string, args: ToolArguments): Promise<string | undefined>;
+  announce(caller: Caller, options: ConversationOptions, call: AnnouncedCall): Promise<void>;
+  /** From that server: the conversation in which a hook announced the call. */
+  findConversation(caller: Caller, call: AnnouncedCall): Promise<string | undefined>;
+  /**
+   * The input of an MCP call that saves a memory, filed under its run so that the memory can be traced to what the
+   * model had read. That is the run of the hook that announced the call, or else of the `otherwise` conversation.
+   */
+  fileUnderRun(caller: Caller, call: AnnouncedCall, otherwise?: string): Promise<ToolArguments>;
 }
 
-export function createGate(deps: GateDeps) {
-  const { config, memory, registry, refresh, now, ids } = deps;
+export interface OpenedGate {
+  readonly gate: Gate;
+  readonly checkpoint: Checkpoint;
+  /** This machine's disk from a folder, with the places that belong to Keelson. */
+  surroundings(folder?: string): Surroundings;
+  hasPolicy(): boolean;
+}
+
+export function createGate(deps: GateDeps): OpenedGate {
+  const { config, loadMemory, refresh, now, ids } = deps;
   const { policy: given, approve } = config;
-  const current = typeof given === "function" ? given : () => given;
-  let none: Policy | undefined;
-  function denyingAll() {
-    none ??= definePolicy({ version: 1 });
-    return none;
+  const readPolicy = typeof given === "function" ? given : () => given;
+  let denyingAll: Policy | undefined;
+  function policy() {
+    const written = readPolicy();
+    if (written) return written;
+    denyingAll ??= definePolicy({ version: 1 });
+    return denyingAll;
   }
-  const policy = () => current() ?? denyingAll();
-  const store = createDatabaseStore(deps);
-  const checkpoint = createCheckpoint({
+
+  const checkpoint = createStoredCheckpoint({
+    ...deps,
     policy,
-    store,
-    registry,
     approve,
-    refresh,
-    now,
-    ids,
-    advise: adviseById,
-    haltOf: ({ run: id, project }) => haltOf(deps.journal, deps.database, { id, project }),
-    isAwaited: (hold) => isAwaited(deps, hold),
-    history: {
-      ledgerOf: runLedgers({
-        ...deps,
-        recalled: async (caller, hits) => (await memory()).evidenceAt(caller, hits),
-      }),
-      memories: async ({ caller, project }, wanted) =>
-        (await memory()).evidenceOn(caller, project, wanted),
-    },
+    readRecalled: async (caller, hits) => (await loadMemory()).evidenceAt(caller, hits),
+    findMemories: async ({ caller, project }, wanted) =>
+      (await loadMemory()).evidenceOn(caller, project, wanted),
   });
-  const surroundings = (folder = config.surroundings?.folder ?? "."): Surroundings => {
+
+  function surroundings(folder = config.surroundings?.folder ?? "."): Surroundings {
     const { folder: _, ...rest } = config.surroundings ?? {};
+    const { database } = config;
     const file =
-      typeof config.database === "string" && !config.database.includes("://")
-        ? resolve(config.database)
-        : undefined;
+      typeof database === "string" && !database.includes("://") ? resolve(database) : undefined;
     return surroundingsAt(folder, {
       keelsonData: file ? [file, `${file}-wal`, `${file}-shm`] : [],
       ...rest,
     });
-  };
+  }
 
-  function open(
+  function toClient(
     caller: Caller,
     {
       project = defaultProjectOf(caller),
-      folder,
-      root,
-      observes,
-      hasClient,
-      ...mediated
-    }: ConversationOptions,
+      conversation,
+    }: Pick<ConversationOptions, "project" | "conversation">,
   ) {
     requireScope(caller, project, "internal");
-    const run = {
-      id: mediatedRunId(caller, project, mediated.conversation),
-      project,
-      actor: caller.entityId,
-    };
-    const context = {
-      ...surroundings(folder),
-      ...(root && { root }),
-      caller,
-      project,
-      run: run.id,
-      observes,
-      hasClient,
-    };
-    return {
-      context,
-      transcript: journaledTranscript(deps, run, {
-        ...mediated,
-        endUser: caller.onBehalfOf?.endUser,
-      }),
-    };
+    return { caller, project, conversation };
   }
 
-  /** For a folder from which nothing may be stored. What has no text in it is still shared. */
-  const unstored = new Map<string, Conversation>();
-  function unstoredConversation(context: CallContext, registry?: Registry) {
-    const { holds, reuse } = createMemoryStore(now);
-    const clear = (project: string) => reuse.clear(project).then(() => store.reuse.clear(project));
-    const options = {
-      policy,
-      registry,
-      refresh,
-      now,
-      ids,
-      context,
-      store: { ...store, holds, reuse: { ...reuse, clear } },
+  /** Looked up at each use, since the conversation's run may have been erased meanwhile. */
+  async function openRecorder(
+    client: ClientConversation,
+    { entrance, clientAsks }: ConversationOptions,
+  ) {
+    const { run, isStarted } = await findClientRun(deps, client);
+    const start = {
+      entrance,
+      conversation: client.conversation,
+      endUser: client.caller.onBehalfOf?.endUser,
     };
+    return createRecorder(deps, run, {
+      isClientRun: true,
+      clientAsks,
+      start: isStarted ? undefined : start,
+    });
+  }
+
+  /** For a folder from which nothing may be stored. Allowances, rates and pins have no text in them, and are still shared. */
+  const unstored = new Map<string, Conversation>();
+  function openUnstored(context: CallContext, registry?: Registry) {
+    const [shared, { holds, reuse }] = [createDatabaseStore(deps), createMemoryStore(now)];
+    const clear = (project: string) => reuse.clear(project).then(() => shared.reuse.clear(project));
+    const store = { ...shared, holds, reuse: { ...reuse, clear } };
     const key = JSON.stringify([context.run, context.folder, context.caller]);
-    const conversation = unstored.get(key) ?? createMemoryConversation(options).conversation;
+    const conversation =
+      unstored.get(key) ??
+      openUnstoredConversation({ policy, registry, refresh, now, ids, context, store })
+        .conversation;
     unstored.set(key, conversation);
     return conversation;
   }
 
+  const findConversation: Gate["findConversation"] = (caller, call) =>
+    findAnnouncedConversation(deps, { caller, project: defaultProjectOf(caller) }, call);
+
   const gate: Gate = {
+    findConversation,
+
     conversation(caller, options) {
-      const { context, transcript } = open(caller, options);
+      const { folder, root, observes, hasClient } = options;
+      const client = toClient(caller, options);
+      const party = { caller, project: client.project, run: toClientRunId(client) };
+      const context = {
+        ...surroundings(folder),
+        ...(root && { root }),
+        ...party,
+        observes,
+        hasClient,
+      };
       const registry = options.usesRegistry ? deps.registry : undefined;
-      if (!caller.workplace?.excluded)
-        return createConversation(
-          createCheckpoint({ ...checkpoint.deps, registry }),
-          context,
-          transcript,
-        );
-      return unstoredConversation(context, registry);
+      if (caller.workplace?.excluded) return openUnstored(context, registry);
+      return checkpoint.openConversation(context, {
+        registry,
+        transcript: () => openRecorder(client, options),
+      });
     },
 
-    async announce(caller, options, tool, args) {
+    async announce(caller, options, call) {
       if (caller.workplace?.excluded) return;
-      const { context, transcript } = open(caller, options);
-      await transcript.begin?.();
       await announceCall(
-        deps,
-        { caller, project: context.project, tool, arguments: args },
+        await openRecorder(toClient(caller, options), options),
         options.conversation,
+        call,
       );
     },
 
-    announced: (caller, tool, args) =>
-      conversationOfCall(deps, {
-        caller,
-        project: defaultProjectOf(caller),
-        tool,
-        arguments: args,
-      }),
+    async fileUnderRun(caller, call, otherwise) {
+      const conversation = (await findConversation(caller, call)) ?? otherwise;
+      if (conversation === undefined) return call.arguments;
+      const { run } = await findClientRun(deps, toClient(caller, { conversation }));
+      return { conversation: run.id, ...call.arguments };
+    },
   };
-  return { gate, checkpoint, surroundings, hasPolicy: () => current() !== undefined };
+  return { gate, checkpoint, surroundings, hasPolicy: () => readPolicy() !== undefined };
 }

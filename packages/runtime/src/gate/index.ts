@@ -1,21 +1,25 @@
-import { checkpointEvents } from "@keelson/checkpoint/internal";
-import { checkpointPart } from "@keelson/checkpoint/internal/stored";
-import { type Caller, createIds, LOCAL_AGENT } from "@keelson/core-contracts/internal";
-import { migrateOrClose, openDatabase } from "@keelson/database/internal";
-import { type Credential, isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
+import { checkpointEvents } from "@keelson/checkpoint";
+import { checkpointPart } from "@keelson/checkpoint/stored";
+import type { Caller } from "@keelson/core-contracts";
+import { createIds, LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { openDatabase } from "@keelson/database";
+import { migrateOrClose } from "@keelson/database/internal";
+import type { Credential } from "@keelson/entity-graph";
+import { isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
 import { createJournal } from "@keelson/event-store";
-import { executionEvents } from "@keelson/execution";
-import { RuntimeMessage, UserMessage } from "@keelson/memory/internal";
+import { runEvents } from "@keelson/runs";
 import type { KeelsonConfig } from "../config/config.js";
 import type { Services } from "../services.js";
 import { createGate, type Gate } from "./gate.js";
 
 /* What a hook needs. It starts for each tool call, so it loads nothing else until that is called for. */
 
+export { readMidTurnSpeech, readTail } from "@keelson/memory";
 export { homeOf, openHome } from "../config/home.js";
 export { loadStore } from "../config/load-store.js";
 export { lastGoodPolicy, policyFileOf } from "../config/policy-file.js";
 export { repositoryOf } from "../workplace/find-workplace.js";
+export { identifyClient } from "./client-caller.js";
 
 export interface OpenGate extends Gate {
   authenticate(credential: Credential): Promise<Caller>;
@@ -29,7 +33,7 @@ export async function openGate(
   const now = Date.now;
   const ids = createIds(now);
   const journal = createJournal({
-    events: [...checkpointEvents, ...executionEvents, UserMessage, RuntimeMessage],
+    events: [...checkpointEvents, ...runEvents],
     now,
     ids,
   });
@@ -37,7 +41,9 @@ export async function openGate(
 
   let rest: Promise<Services> | undefined;
   const services = () => {
-    rest ??= import("../services.js").then(({ assemble }) => assemble(database, config));
+    rest ??= import("../services.js").then(({ createServices }) =>
+      createServices(database, config),
+    );
     return rest;
   };
   const { gate } = createGate({
@@ -46,7 +52,7 @@ export async function openGate(
     now,
     ids,
     config,
-    memory: async () => (await services()).memory,
+    loadMemory: async () => (await services()).memory,
   });
   return {
     ...gate,

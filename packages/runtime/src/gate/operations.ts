@@ -1,5 +1,6 @@
-import type { Tool } from "@keelson/capabilities";
-import { waitingHolds } from "@keelson/checkpoint/internal";
+import type { Registry, Tool } from "@keelson/capabilities";
+import type { Holds } from "@keelson/checkpoint";
+import { waitingHolds } from "@keelson/checkpoint";
 import {
   coreFault,
   defineOperation,
@@ -8,14 +9,23 @@ import {
   ProjectName,
   Waiting,
 } from "@keelson/core-contracts/internal";
-import { loadComponents, toolsSeen } from "@keelson/execution/internal";
+import { loadComponents } from "@keelson/execution";
+import type { Memory } from "@keelson/memory/internal";
 import { waitingMemories } from "@keelson/memory/internal";
+import type { PromotionDeps } from "@keelson/promotion/internal";
 import { waitingPromotions } from "@keelson/promotion/internal";
+import { listToolsSeen } from "@keelson/runs";
 import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety/internal";
 import { z } from "zod";
-import type { Services } from "../services.js";
+import type { Stores } from "../assembly/stores.js";
 
-const operation = defineOperation<Services>();
+const operation = defineOperation<{
+  stores: Stores;
+  holds: Holds;
+  memory: Memory;
+  promotion: PromotionDeps;
+  registry: Registry;
+}>();
 const MAX_LISTED = 100;
 
 export const gateOperations = {
@@ -33,12 +43,12 @@ export const gateOperations = {
         .array(Waiting)
         .describe(`Oldest first, and at most ${MAX_LISTED} holds and as many memories.`),
     }),
-    async run({ checkpoint, memory, promotion, caller }, { project }) {
+    async run({ holds, memory, promotion, caller }, { project }) {
       const memories = isPermitted(caller, "memory:review")
         ? await waitingMemories(memory.reading(caller), project, MAX_LISTED)
         : [];
       const items = [
-        ...(await waitingHolds(checkpoint, caller, project, MAX_LISTED)),
+        ...(await waitingHolds(holds, caller, project, MAX_LISTED)),
         ...memories,
         ...(await waitingPromotions(promotion, caller, project)),
       ];
@@ -61,18 +71,18 @@ export const gateOperations = {
       project: ProjectField,
     }),
     output: z.object({ text: z.string() }),
-    async run(services, { from, project }) {
+    async run({ stores, registry, caller }, { from, project }) {
       if (from === "coding" || from === "support") return { text: PRESETS[from] };
-      await loadComponents(services, services.registry);
+      await loadComponents(stores, registry);
       const tools =
         from === "journal"
-          ? await toolsSeen(services, services.caller, project)
-          : [...services.registry.tools.values()].map(drafted);
+          ? await listToolsSeen(stores, caller, project)
+          : [...registry.tools.values()].map(drafted);
       if (tools.length > 0) return { text: draftPolicy(tools) };
       const lack =
         from === "journal"
           ? `Project ${project} has no tool calls`
-          : (services.registry.findings[0]?.message ?? "No server offers a tool");
+          : (registry.findings[0]?.message ?? "No server offers a tool");
       throw coreFault(
         "invalid_input",
         `${lack.replace(/\.$/, "")}. Add mcpServers to config.yaml, import runs and use --from journal, or use --from coding or support.`,

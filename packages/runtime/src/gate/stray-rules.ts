@@ -1,5 +1,7 @@
-import { type ToolDescription, warn } from "@keelson/core-contracts/internal";
-import { type Policy, strayArguments } from "@keelson/safety/internal";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { warn } from "@keelson/core-contracts/internal";
+import type { Policy } from "@keelson/safety";
+import { strayArguments } from "@keelson/safety/internal";
 import type { KeelsonConfig } from "../config/config.js";
 import { runtimeFault } from "../faults.js";
 

@@ -1,37 +1,48 @@
-import { createHmac } from "node:crypto";
-import { type Clock, codeOf, withTimeout } from "@keelson/core-contracts/internal";
+import { codeOf, withTimeout } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
+import type { JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";
 import { z } from "zod";
+import type { Stores } from "../assembly/stores.js";
 import type { GatewayConfig } from "../config/gateway.js";
 import { runtimeFault } from "../faults.js";
 
 const TIMEOUT_MS = 10_000;
 
-/** Tells of a held call, signed as Standard Webhooks are. A job, so that it outlasts a receiver that is down. */
-export const webhookJob = (
+export interface HoldWebhook {
+  readonly job: JobType;
+  /** Queues a hold to be posted, in the transaction that journals it. */
+  enqueue(tx: Transaction, hold: { id: string; run: string }): Promise<void>;
+}
+
+/** Tells of each hold, signed as Standard Webhooks are. It is a job, so that it outlasts a receiver that is down. */
+export function createWebhook(
+  { jobs, now }: Pick<Stores, "jobs" | "now">,
   { url, secret: given }: NonNullable<GatewayConfig["webhook"]>,
-  now: Clock,
   onError?: (error: unknown) => void,
-) =>
-  defineJob({
+): HoldWebhook {
+  async function sign(id: string, body: string) {
+    const { Webhook } = await import("standardwebhooks");
+    const secret = typeof given === "string" ? given : given();
+    const signer = secret.startsWith("whsec_")
+      ? new Webhook(secret)
+      : new Webhook(Buffer.from(secret), { format: "raw" });
+    const time = new Date(now());
+    return {
+      "webhook-id": id,
+      "webhook-timestamp": `${Math.floor(time.getTime() / 1000)}`,
+      "webhook-signature": signer.sign(id, time, body),
+    };
+  }
+
+  const job = defineJob({
     kind: "gateway.webhook",
     payload: z.looseObject({ id: z.string() }),
     // A little over an hour, by when the hold has lapsed.
     maxAttempts: 13,
     async run(data, { signal }) {
       const body = JSON.stringify({ type: "call.held", data });
-      const timestamp = Math.floor(now() / 1000);
-      const secret = typeof given === "string" ? given : given();
-      const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice(6), "base64") : secret;
-      const signature = createHmac("sha256", key)
-        .update(`${data.id}.${timestamp}.${body}`)
-        .digest("base64");
-      const headers = {
-        "content-type": "application/json",
-        "webhook-id": data.id,
-        "webhook-timestamp": `${timestamp}`,
-        "webhook-signature": `v1,${signature}`,
-      };
+      const headers = { "content-type": "application/json", ...(await sign(data.id, body)) };
       const trouble = await withTimeout(TIMEOUT_MS, signal, (limited) =>
         fetch(url, { method: "POST", headers, body, redirect: "error", signal: limited }),
       ).then(
@@ -47,3 +58,9 @@ export const webhookJob = (
       throw error;
     },
   });
+  return {
+    job,
+    enqueue: async (tx, hold) =>
+      void (await jobs.enqueue(tx, job, { ...hold }, { subject: hold.run })),
+  };
+}

@@ -2,8 +2,8 @@ import type { AskPorts, Limits } from "@keelson/answering/internal";
 import type { Registry } from "@keelson/capabilities";
 import type { Ids } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
-import { type Budgets, completeWithin } from "@keelson/execution/internal";
 import type { ChatEngine } from "@keelson/inference";
+import { type Budgets, completeWithin } from "@keelson/runs";
 import type { Gate } from "../gate/gate.js";
 
 export interface AskConfig extends Partial<Limits> {

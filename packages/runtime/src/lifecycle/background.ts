@@ -1,20 +1,35 @@
 import { messageOf, repeat, warn } from "@keelson/core-contracts/internal";
+import type { EntityGraph } from "@keelson/entity-graph/internal";
 import type { Follower } from "@keelson/event-store";
+import type { LearningDeps } from "@keelson/learning/internal";
 import { createLearner } from "@keelson/learning/internal";
-import type { Services } from "../services.js";
+import type { Schedules } from "@keelson/workflows";
+import type { Stores } from "../assembly/stores.js";
+import type { KeelsonConfig } from "../config/config.js";
+import type { EmbeddingWork } from "./embedding-work.js";
+
+export interface BackgroundWork {
+  readonly config: KeelsonConfig;
+  readonly stores: Stores;
+  readonly entities: Pick<EntityGraph, "activity">;
+  readonly embedding?: EmbeddingWork;
+  readonly schedules: Schedules;
+  readonly learning: LearningDeps;
+  /** The latest error of each follower that is failing, by name. */
+  readonly followerErrors: Map<string, string>;
+}
 
 /** Starts the job worker and the followers, and returns them so that they can be stopped. */
 export function startBackground({
   config,
-  database,
-  journal,
-  jobs,
+  stores,
   entities,
   embedding,
   schedules,
   learning,
   followerErrors,
-}: Services) {
+}: BackgroundWork) {
+  const { database, journal, jobs } = stores;
   if (config.background === false) return { jobs: [], followers: [] };
   const { onError = warn } = config;
 

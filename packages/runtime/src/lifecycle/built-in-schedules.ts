@@ -1,7 +1,7 @@
 import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering/internal";
+import { HoldOpened } from "@keelson/checkpoint";
 import type { Transaction } from "@keelson/database";
 import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
-import { type BuiltIn, countRuns } from "@keelson/execution/internal";
 import { keepMacros, type LearningDeps } from "@keelson/learning/internal";
 import {
   expireMemories,
@@ -10,8 +10,10 @@ import {
   writeReports,
 } from "@keelson/memory/internal";
 import { advanceAll, type PromotionDeps } from "@keelson/promotion/internal";
+import { countRuns } from "@keelson/runs";
+import type { BuiltIn } from "@keelson/workflows";
 
-export interface ScheduleNeeds
+interface UpkeepDeps
   extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
   readonly history: HistoryDeps;
   readonly retention: Retention;
@@ -24,95 +26,108 @@ export interface ScheduleNeeds
 /** A version that was replaced lately may be about to be cited. */
 const COLLECTED_AFTER_MS = 7 * 86_400_000;
 
-/** None asks a chat model or calls a tool. */
-export function builtInSchedules(services: () => ScheduleNeeds): BuiltIn[] {
-  const report = (period: "daily" | "weekly") => async (signal: AbortSignal) =>
-    `Reports written: ${await writeReports(services().memory, period, (...when) => countRuns(services(), ...when), signal)}.`;
-
-  return [
-    {
-      name: "embeddings",
-      description: "Gives vectors to whatever lacks them.",
-      cron: "15 * * * *",
-      async run() {
-        const { embedding, database } = services();
-        if (!embedding) return "Nothing to do, as embeddings are off.";
-        await database.transaction(embedding.schedule);
-        return "Queued a pass over what lacks vectors.";
-      },
-    },
-    {
-      name: "expiry",
-      description:
-        "Records memories whose time has ended, and ends those that have faded or lost their documents.",
-      cron: "0 3 * * *",
-      async run(signal) {
-        const { lapsed, groundless, faded } = await expireMemories(services().memory, signal);
-        return `Memories whose time had ended: ${lapsed}. Whose documents are gone: ${groundless}. That have faded: ${faded}.`;
-      },
-    },
-    {
-      name: "consolidation",
-      description: "Proposes one memory in place of several that say the same.",
-      cron: "30 3 * * 0",
-      run: async (signal) =>
-        `Proposals for keelson review: ${await proposeConsolidations(services().memory, signal)}.`,
-    },
-    {
-      name: "macros",
-      description: "Mines macros from verified runs, and demotes those that no longer hold.",
-      cron: "0 4 * * *",
-      async run(signal) {
-        const { validated, demoted } = await keepMacros(services().learning, signal);
-        return `Macros validated: ${validated}. Demoted: ${demoted}.`;
-      },
-    },
-    {
-      name: "promotion",
-      description: "Proposes new macros, moves candidates on, and rolls back what has regressed.",
-      cron: "*/5 * * * *",
-      run: async (signal) =>
-        `Moves: ${(await advanceAll(services().promotion, KEEPER.entityId, signal)).length}.`,
-    },
-    {
-      name: "readings",
-      description: "Records the day's disk, budget and error rate, with a forecast of each.",
-      cron: "0 5 * * *",
-      async run() {
-        const { diagnostics, database, journal } = services();
-        const reading = await readingFor(diagnostics);
-        const [appended] = await database.transaction((tx) =>
-          journal.append(tx, [reading], { firstStands: true }),
-        );
-        return appended?.outcome === "duplicate"
-          ? "Today has its reading already."
-          : "Recorded today's reading.";
-      },
-    },
-    {
-      name: "daily-brief",
-      description: "Reports each project's day.",
-      cron: "0 6 * * *",
-      run: report("daily"),
-    },
-    {
-      name: "weekly-synthesis",
-      description: "Reports each project's week, by theme.",
-      cron: "30 6 * * 1",
-      run: report("weekly"),
-    },
-    {
-      name: "retention",
-      description: "Applies the retention rules, and collects versions that nothing refers to.",
-      cron: "45 */6 * * *",
-      async run(signal) {
-        const { history, retention, artifacts, database, now } = services();
-        const { types } = await applyRetention(history, retention, { signal });
-        const collected = await database.transaction((tx) =>
-          artifacts.collect(tx, { before: now() - COLLECTED_AFTER_MS }),
-        );
-        return `Events erased or archived: ${types.reduce((sum, { events }) => sum + events, 0)}. Versions collected: ${collected.length}.`;
-      },
-    },
-  ];
+interface Upkeep extends BuiltIn {
+  /** Returns what it did, in a line. */
+  run(deps: UpkeepDeps, signal: AbortSignal): Promise<string>;
 }
+
+async function report(deps: UpkeepDeps, period: "daily" | "weekly", signal: AbortSignal) {
+  const written = await writeReports(
+    deps.memory,
+    period,
+    (...when) => countRuns(deps, HoldOpened.type, ...when),
+    signal,
+  );
+  return `Reports written: ${written}.`;
+}
+
+/** Keelson's own schedules. None asks a chat model or calls a tool. */
+export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
+  {
+    name: "embeddings",
+    description: "Gives vectors to whatever lacks them.",
+    cron: "15 * * * *",
+    async run(deps) {
+      const { embedding, database } = deps;
+      if (!embedding) return "Nothing to do, as embeddings are off.";
+      await database.transaction(embedding.schedule);
+      return "Queued a pass over what lacks vectors.";
+    },
+  },
+  {
+    name: "expiry",
+    description:
+      "Records memories whose time has ended, and ends those that have faded or lost their documents.",
+    cron: "0 3 * * *",
+    async run(deps, signal) {
+      const { lapsed, groundless, faded } = await expireMemories(deps.memory, signal);
+      return `Memories whose time had ended: ${lapsed}. Whose documents are gone: ${groundless}. That have faded: ${faded}.`;
+    },
+  },
+  {
+    name: "consolidation",
+    description: "Proposes one memory in place of several that say the same.",
+    cron: "30 3 * * 0",
+    run: async (deps, signal) =>
+      `Proposals for keelson review: ${await proposeConsolidations(deps.memory, signal)}.`,
+  },
+  {
+    name: "macros",
+    description: "Mines macros from verified runs, and demotes those that no longer hold.",
+    cron: "0 4 * * *",
+    async run(deps, signal) {
+      const { validated, demoted } = await keepMacros(deps.learning, signal);
+      return `Macros validated: ${validated}. Demoted: ${demoted}.`;
+    },
+  },
+  {
+    name: "promotion",
+    description: "Proposes new macros, moves candidates on, and rolls back what has regressed.",
+    cron: "*/5 * * * *",
+    run: async (deps, signal) =>
+      `Moves: ${(await advanceAll(deps.promotion, KEEPER.entityId, signal)).length}.`,
+  },
+  {
+    name: "readings",
+    description: "Records the day's disk, budget and error rate, with a forecast of each.",
+    cron: "0 5 * * *",
+    async run(deps) {
+      const { diagnostics, database, journal } = deps;
+      const reading = await readingFor(diagnostics);
+      const [appended] = await database.transaction((tx) =>
+        journal.append(tx, [reading], { firstStands: true }),
+      );
+      return appended?.outcome === "duplicate"
+        ? "Today has its reading already."
+        : "Recorded today's reading.";
+    },
+  },
+  {
+    name: "daily-brief",
+    description: "Reports each project's day.",
+    cron: "0 6 * * *",
+    run: (deps, signal) => report(deps, "daily", signal),
+  },
+  {
+    name: "weekly-synthesis",
+    description: "Reports each project's week, by theme.",
+    cron: "30 6 * * 1",
+    run: (deps, signal) => report(deps, "weekly", signal),
+  },
+  {
+    name: "retention",
+    description: "Applies the retention rules, and collects versions that nothing refers to.",
+    cron: "45 */6 * * *",
+    async run(deps, signal) {
+      const { history, retention, artifacts, database, now } = deps;
+      const { types } = await applyRetention(history, retention, { signal });
+      const collected = await database.transaction((tx) =>
+        artifacts.collect(tx, { before: now() - COLLECTED_AFTER_MS }),
+      );
+      return `Events erased or archived: ${types.reduce((sum, { events }) => sum + events, 0)}. Versions collected: ${collected.length}.`;
+    },
+  },
+];
+
+export const runBuiltIn = async (deps: UpkeepDeps, name: string, signal: AbortSignal) =>
+  (await BUILT_IN_SCHEDULES.find((one) => one.name === name)?.run(deps, signal)) ?? "";

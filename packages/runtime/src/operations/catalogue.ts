@@ -1,25 +1,18 @@
 import { historyOperations } from "@keelson/answering/internal";
-import { policyOperations } from "@keelson/checkpoint/internal";
+import { policyOperations } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts/internal";
 import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph/internal";
-import {
-  componentOperations,
-  executionOperations,
-  scheduleOperations,
-  signalOperations,
-  skillOperations,
-  usageOperations,
-  workflowOperations,
-} from "@keelson/execution/internal";
+import { componentOperations, executionOperations, skillOperations } from "@keelson/execution";
 import { learningOperations, macroOperations } from "@keelson/learning/internal";
 import { memoryOperations, reportOperations } from "@keelson/memory/internal";
 import { promotionOperations } from "@keelson/promotion/internal";
+import { runOperations } from "@keelson/runs";
+import { scheduleOperations, workflowOperations } from "@keelson/workflows";
 import type { z } from "zod";
 import { holdOperations } from "../gate/hold-operations.js";
 import { gateOperations } from "../gate/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
 import { providerOperations } from "../readiness/provider-operations.js";
-import type { Services } from "../services.js";
 import { storeOperations } from "../store/operations.js";
 
 /** Every operation, by its method's name. Hosts list them in this order. */
@@ -27,7 +20,7 @@ export const catalogue = {
   ...memoryOperations,
   ...historyOperations,
   ...executionOperations,
-  ...signalOperations,
+  ...runOperations,
   ...workflowOperations,
   ...skillOperations,
   ...componentOperations,
@@ -36,7 +29,7 @@ export const catalogue = {
   ...macroOperations,
   ...promotionOperations,
   ...reportOperations,
-  ...usageOperations,
+
   ...gateOperations,
   ...holdOperations,
   ...policyOperations,
@@ -46,10 +39,10 @@ export const catalogue = {
   ...providerOperations,
   ...readinessOperations,
   ...storeOperations,
-} satisfies Record<string, Operation<Services>>;
+} satisfies Record<string, Operation>;
 
 export type Catalogue = typeof catalogue;
 export type InputOf<Method extends keyof Catalogue> = z.input<Catalogue[Method]["input"]>;
 export type OutputOf<Method extends keyof Catalogue> = z.output<Catalogue[Method]["output"]>;
 
-export const operations: readonly Operation<Services>[] = Object.values(catalogue);
+export const operations: readonly Operation[] = Object.values(catalogue);

@@ -1,20 +1,14 @@
+import { type Caller, Fault, type Grant } from "@keelson/core-contracts";
 import {
-  type Caller,
   type Clock,
   canonicalJson,
   codeOf,
   excessOf,
-  Fault,
-  type Grant,
   type Operation,
   sha256,
 } from "@keelson/core-contracts/internal";
-import {
-  type Database,
-  portableTables,
-  type StorePart,
-  type Transaction,
-} from "@keelson/database/internal";
+import type { Database, Transaction } from "@keelson/database";
+import { portableTables, type StorePart } from "@keelson/database/internal";
 import { runtimeFault } from "../faults.js";
 
 const KEPT_MS = 24 * 3_600_000;

@@ -1,18 +1,19 @@
+import { type Caller, Fault } from "@keelson/core-contracts";
+import type { Clock } from "@keelson/core-contracts/internal";
 import {
-  type Caller,
   coreFault,
   defaultProjectOf,
-  Fault,
   messageOf,
   type OperationContext,
   ProjectField,
   parse,
   requirePermission,
 } from "@keelson/core-contracts/internal";
+import type { Database } from "@keelson/database";
+import type { EntityGraph } from "@keelson/entity-graph/internal";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
-import type { Services } from "../services.js";
-import { operations } from "./catalogue.js";
+import type { Handler } from "./handler.js";
 import { atMostOnce } from "./idempotency.js";
 
 const Keyed = z.object({ idempotencyKey: z.string().min(1).max(255) });
@@ -26,8 +27,14 @@ export interface InvokeOptions {
   readonly onProgress?: OperationContext["onProgress"];
 }
 
+interface InvokerDeps {
+  readonly handlers: readonly Handler[];
+  readonly entities: Pick<EntityGraph, "refresh" | "whileAllowed">;
+  readonly stores: { readonly database: Database; readonly now: Clock };
+}
+
 /** The one way into an operation: authorise, parse, run, and turn any failure into a fault. */
-export function createInvoker(services: Services) {
+export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
   const underWay = new Map<Promise<unknown>, AbortController>();
   let open = true;
 
@@ -40,30 +47,27 @@ export function createInvoker(services: Services) {
   ) {
     const [{ signal }, { idempotencyKey: key, onProgress }] = [own, options];
     if (!open) throw runtimeFault("runtime_closed", "Keelson has been closed.");
-    const operation = operations.find((candidate) => candidate.name === name);
-    if (!operation) throw runtimeFault("operation_not_found", `There is no operation ${name}.`);
+    const handler = handlers.find(({ operation }) => operation.name === name);
+    if (!handler) throw runtimeFault("operation_not_found", `There is no operation ${name}.`);
+    const { operation } = handler;
 
     try {
-      const caller = await services.entities.refresh(given);
+      const caller = await entities.refresh(given);
       if (operation.permission) requirePermission(caller, operation.permission);
       const parsed = parse(operation.input, input ?? {});
       if (operation.input.shape.project === ProjectField && !(input as typeof parsed)?.project) {
         parsed.project = defaultProjectOf(caller);
       }
       signal.throwIfAborted();
-      const run = () => operation.run({ ...services, caller, signal, onProgress }, parsed);
+      const run = () => handler.run({ caller, signal, onProgress }, parsed);
       const once = () => {
         if (key === undefined || operation.effect === "read") return run();
         parse(Keyed, { idempotencyKey: key });
-        return atMostOnce(
-          services,
-          { caller, key, operation, input: [input, parsed.project] },
-          run,
-        );
+        return atMostOnce(stores, { caller, key, operation, input: [input, parsed.project] }, run);
       };
       // Any other write has happened by the time that it could be withheld.
       if (operation.effect !== "read" && !operation.usesTools) return await once();
-      return await services.entities.whileAllowed(caller, () => own.abort(ACCESS_LOST), once);
+      return await entities.whileAllowed(caller, () => own.abort(ACCESS_LOST), once);
     } catch (cause) {
       if (signal.aborted && signal.reason !== ACCESS_LOST)
         throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });

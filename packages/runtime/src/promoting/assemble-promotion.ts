@@ -1,5 +1,5 @@
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
-import type { SkillDeps } from "@keelson/execution/internal";
+import type { SkillDeps } from "@keelson/execution";
 import type { LearningDeps } from "@keelson/learning/internal";
 import {
   type CanarySettings,

@@ -1,3 +1,4 @@
+import { type ShelfDeps, shelfOf } from "@keelson/artifact-store";
 import {
   type Component,
   componentTool,
@@ -6,16 +7,12 @@ import {
   testComponent,
 } from "@keelson/capabilities/internal";
 import { canonicalJson, parseJsonObject } from "@keelson/core-contracts/internal";
-import {
-  ComponentKind,
-  requireNoCredential,
-  type ShelfDeps,
-  shelfOf,
-  toolUses,
-  wentWell,
-} from "@keelson/execution/internal";
+import { ComponentKind } from "@keelson/execution";
 import { KEEPER } from "@keelson/memory/internal";
 import type { Subject } from "@keelson/promotion/internal";
+import type { RunStores } from "@keelson/runs";
+import { toolUses, wentWell } from "@keelson/runs";
+import { requireNoCredential } from "@keelson/safety";
 import { type Revision, revising, revisionOf } from "./revisions.js";
 
 type Installed = Component & { testsPassed: number };
@@ -29,7 +26,7 @@ const crossed = (code: Component, { files }: Component): Component => ({
   files: [...code.files.filter((file) => !isTestFile(file)), ...files.filter(isTestFile)],
 });
 
-export function componentSubject(deps: ShelfDeps): Subject<Revision<Installed>> {
+export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<Installed>> {
   const { revised, common } = revising<Installed>(deps, (tx, body) =>
     shelfOf(deps, ComponentKind).put(tx, KEEPER, body),
   );

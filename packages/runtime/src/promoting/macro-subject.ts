@@ -1,5 +1,5 @@
-import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
-import { wentWell } from "@keelson/execution/internal";
+import { OWNER } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import {
   findMacro,
   isVersion,
@@ -12,6 +12,7 @@ import {
   viewOf,
 } from "@keelson/learning/internal";
 import type { Candidate, Draft, Subject } from "@keelson/promotion/internal";
+import { wentWell } from "@keelson/runs";
 
 /** One version of a macro, which names the versions of its children. */
 export type MacroContent = ArtifactRef & { readonly after: string };

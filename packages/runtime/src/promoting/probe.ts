@@ -1,6 +1,7 @@
 import { type Clock, withTimeout } from "@keelson/core-contracts/internal";
-import type { ModelRequest } from "@keelson/execution/internal";
-import { modelAt, PROTOCOLS, type Providers, type RoutedEngine } from "@keelson/inference/internal";
+import { modelAt, type Providers, type RoutedEngine } from "@keelson/inference/internal";
+import { PROTOCOLS } from "@keelson/model-proxy";
+import type { ModelRequest } from "@keelson/runs";
 
 export interface Routers {
   readonly model: RoutedEngine | undefined;

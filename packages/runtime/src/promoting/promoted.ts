@@ -1,10 +1,11 @@
-import type { ArtifactStore } from "@keelson/artifact-store";
+import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
 import { type Component, componentTool, type Skill } from "@keelson/capabilities/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import type { Promoted, Shelved } from "@keelson/execution/internal";
+import type { AgentDeps } from "@keelson/execution";
 import { type LearningDeps, shortcutsIn } from "@keelson/learning/internal";
 import type { Candidate, Traffic } from "@keelson/promotion/internal";
+import type { RunPromotions } from "@keelson/runs";
 import type { MacroContent } from "./macro-subject.js";
 import { configurationOf, type Routers } from "./probe.js";
 import type { Revision } from "./revisions.js";
@@ -16,7 +17,7 @@ export function promotedFor(
   traffic: Traffic,
   learning: LearningDeps,
   routers: Routers,
-): Promoted {
+): RunPromotions & Pick<AgentDeps, "findTrialSkill" | "findTrialTool"> {
   /** A revision needs handing out only while it is on trial, since production installs it. Runs are still enrolled, to watch for a regression. */
   async function getsRevision(
     candidate: Candidate<Revision<unknown>> | undefined,
@@ -29,7 +30,7 @@ export function promotedFor(
   }
 
   return {
-    async shortcut(run, turnsOf, mayMake) {
+    async findMacroTurn(run, turnsOf, mayMake) {
       const live = await traffic.of<MacroContent>("macro", run);
       const turns = live.length > 0 ? turnsOf() : [];
       const called = new Set(
@@ -52,7 +53,7 @@ export function promotedFor(
       return undefined;
     },
 
-    async order(run, router) {
+    async findRouteOrder(run, router) {
       for (const candidate of await traffic.of<RoutesContent>("routes", run))
         if (
           candidate.body.target === router &&
@@ -63,7 +64,7 @@ export function promotedFor(
       return undefined;
     },
 
-    async skill(run, installed) {
+    async findTrialSkill(run, installed) {
       const candidate = (await traffic.of<Revision<Skill>>("skill", run)).find(
         ({ body }) => body.target === installed.id,
       );
@@ -73,7 +74,7 @@ export function promotedFor(
         : undefined;
     },
 
-    async tool(run, name) {
+    async findTrialTool(run, name) {
       const candidate = (await traffic.of<Revision<Component>>("component", run)).find(
         ({ body }) => body.content.body.name === name,
       );

@@ -1,7 +1,7 @@
-import type { ArtifactStore } from "@keelson/artifact-store";
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts/internal";
+import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { canonicalJson } from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
-import type { Shelved } from "@keelson/execution/internal";
 import type { Candidate, Subject } from "@keelson/promotion/internal";
 
 /* What a revision of a skill and one of a component have in common. */

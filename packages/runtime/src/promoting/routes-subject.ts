@@ -1,7 +1,7 @@
 import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import { type DiagnosticsDeps, findings } from "@keelson/diagnostics";
-import { type ModelRequest, modelRequests, wentWell } from "@keelson/execution/internal";
 import type { Candidate, Subject } from "@keelson/promotion/internal";
+import { type ModelRequest, modelRequests, wentWell } from "@keelson/runs";
 import { configurationOf, type Routers, routesOf, secondsAt } from "./probe.js";
 
 export interface RoutesContent {

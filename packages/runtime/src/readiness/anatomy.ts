@@ -1,13 +1,15 @@
-import { ComponentKind, SkillKind, shelfOf, WorkflowKind } from "@keelson/execution/internal";
+import { shelfOf } from "@keelson/artifact-store";
+import { ComponentKind, SkillKind } from "@keelson/execution";
 import { storedMacros } from "@keelson/learning/internal";
 import { candidatesAt, OPEN } from "@keelson/promotion/internal";
+import { WorkflowKind } from "@keelson/workflows";
 import { z } from "zod";
-import type { Services } from "../services.js";
+import type { StatusDeps } from "./deps.js";
 
 export const Anatomy = z.array(z.object({ part: z.string(), members: z.array(z.string()) }));
 
 /** What this Keelson is made of. A part with no members is left out. */
-export async function anatomyOf(services: Services): Promise<z.infer<typeof Anatomy>> {
+export async function anatomyOf(services: StatusDeps): Promise<z.infer<typeof Anatomy>> {
   const { database, diagnostics, registry, model, providers, schedules, learning } = services;
   const versions = (all: readonly { version: string; body: { name: string } }[]) =>
     all.map(({ version, body }) => `${body.name} ${version}`);
@@ -18,7 +20,9 @@ export async function anatomyOf(services: Services): Promise<z.infer<typeof Anat
   );
 
   const parts = {
-    store: [`${database.dialect.name}, ${((await diagnostics.disk()).bytes / 1e6).toFixed(1)} MB`],
+    store: [
+      `${database.dialect.name}, ${(((await diagnostics.disk?.())?.bytes ?? 0) / 1e6).toFixed(1)} MB`,
+    ],
     models: routes(model?.routes),
     providers: routes(providers.routes),
     tools: [...new Set(sources)].map(
@@ -31,7 +35,7 @@ export async function anatomyOf(services: Services): Promise<z.infer<typeof Anat
     candidates: (await candidatesAt(services, OPEN)).map(
       ({ id, status, body }) => `${body.kind} at ${status} (${id})`,
     ),
-    schedules: (await schedules.read()).all.flatMap(({ name, paused }) => (paused ? [] : name)),
+    schedules: (await schedules.list()).all.flatMap(({ name, paused }) => (paused ? [] : name)),
   };
   return Object.entries(parts).flatMap(([part, members]) =>
     members.length > 0 ? { part, members } : [],

@@ -1,10 +1,11 @@
 import { statfs } from "node:fs/promises";
 import type { Clock } from "@keelson/core-contracts/internal";
-import { type Database, sizeOf } from "@keelson/database/internal";
+import type { Database } from "@keelson/database";
+import { sizeOf } from "@keelson/database/internal";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { Journal } from "@keelson/event-store";
-import type { Budgets } from "@keelson/execution/internal";
 import type { Jobs } from "@keelson/jobs";
+import type { Budgets } from "@keelson/runs";
 
 interface Parts extends Pick<Required<DiagnosticsDeps>, "rollbacks"> {
   readonly database: Database;

@@ -1,14 +1,14 @@
 import { defineOperation } from "@keelson/core-contracts/internal";
-import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics/internal";
-import { loadComponents } from "@keelson/execution/internal";
+import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics";
+import { loadComponents } from "@keelson/execution";
 import { judgeTool, Verdict } from "@keelson/safety/internal";
 import { z } from "zod";
 import { strayRulesFor } from "../gate/stray-rules.js";
-import type { Services } from "../services.js";
 import { Anatomy, anatomyOf } from "./anatomy.js";
+import type { StatusDeps } from "./deps.js";
 import { Readiness, readinessOf } from "./readiness.js";
 
-const operation = defineOperation<Services>();
+const operation = defineOperation<StatusDeps>();
 
 export const readinessOperations = {
   status: operation({
@@ -66,7 +66,7 @@ export const readinessOperations = {
     async run(services) {
       const { registry, checkpoint } = services;
       await loadComponents(services, registry);
-      const [policy, tools] = [checkpoint.deps.policy(), [...registry.tools.values()]];
+      const [policy, tools] = [checkpoint.policy(), [...registry.tools.values()]];
       const misspelt = tools.flatMap((tool) =>
         strayRulesFor(policy, tool).map((message) => ({
           code: "argument_unknown",

@@ -1,9 +1,10 @@
 import { defineOperation, messageOf } from "@keelson/core-contracts/internal";
+import type { ChatEngine } from "@keelson/inference";
+import type { Providers } from "@keelson/inference/internal";
 import { Api, ModelFacts, type Route } from "@keelson/inference/internal";
 import { z } from "zod";
-import type { Services } from "../services.js";
 
-const operation = defineOperation<Services>();
+const operation = defineOperation<{ engines: readonly ChatEngine[]; providers: Providers }>();
 
 const Surveyed = z.object({
   name: z.string(),

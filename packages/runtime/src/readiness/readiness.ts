@@ -1,8 +1,9 @@
-import { messageOf, OWNER } from "@keelson/core-contracts/internal";
-import { loadComponents } from "@keelson/execution/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { messageOf } from "@keelson/core-contracts/internal";
+import { loadComponents } from "@keelson/execution";
 import { fillVectors } from "@keelson/memory/internal";
 import { z } from "zod";
-import type { Services } from "../services.js";
+import type { StatusDeps } from "./deps.js";
 
 const Subsystem = z.object({
   name: z.string(),
@@ -17,7 +18,7 @@ export const Readiness = z.object({
 });
 export type Readiness = z.infer<typeof Readiness>;
 
-export async function readinessOf(services: Services): Promise<Readiness> {
+export async function readinessOf(services: StatusDeps): Promise<Readiness> {
   const { model } = services;
   // If the database is down, that is what the reply is to say.
   await loadComponents(services, services.registry).catch(() => {});
@@ -46,7 +47,7 @@ const ready = (name: string, detail: string): Subsystem => ({ name, state: "read
 const disabled = (name: string, detail: string): Subsystem => ({ name, state: "disabled", detail });
 
 /** Reading the queue is also the test of the database. */
-async function storage({ database, jobs, config }: Services): Promise<Subsystem[]> {
+async function storage({ database, jobs, config }: StatusDeps): Promise<Subsystem[]> {
   try {
     const unfinished = await jobs.unfinished();
     const failed = unfinished.find(({ status }) => status === "failed");
@@ -62,9 +63,9 @@ async function storage({ database, jobs, config }: Services): Promise<Subsystem[
   }
 }
 
-async function schedules({ schedules, jobs }: Services): Promise<Subsystem> {
+async function schedules({ schedules, jobs }: StatusDeps): Promise<Subsystem> {
   try {
-    const [{ all, arePaused }, recurring] = [await schedules.read(), await jobs.recurring()];
+    const [{ all, arePaused }, recurring] = [await schedules.list(), await jobs.recurring()];
     const error = recurring.find((job) => job.error)?.error;
     if (arePaused)
       return disabled("schedules", "All are paused. They go on after: keelson schedule resume");
@@ -83,7 +84,7 @@ async function schedules({ schedules, jobs }: Services): Promise<Subsystem> {
   }
 }
 
-async function embeddings({ config: { embedder }, memory }: Services): Promise<Subsystem> {
+async function embeddings({ config: { embedder }, memory }: StatusDeps): Promise<Subsystem> {
   if (!embedder)
     return disabled(
       "embeddings",
@@ -100,7 +101,7 @@ async function embeddings({ config: { embedder }, memory }: Services): Promise<S
   }
 }
 
-function followers({ config, followerErrors }: Services): Subsystem {
+function followers({ config, followerErrors }: StatusDeps): Subsystem {
   const [failing] = followerErrors;
   if (failing) return { name: "followers", state: "degraded", detail: failing.join(" failed: ") };
   const count = config.background === false ? 0 : (config.followers?.length ?? 0);
@@ -109,7 +110,7 @@ function followers({ config, followerErrors }: Services): Subsystem {
     : disabled("followers", "None runs here.");
 }
 
-function learning({ learning }: Services): Subsystem {
+function learning({ learning }: StatusDeps): Subsystem {
   return learning.learns
     ? ready(
         "learning",
@@ -118,7 +119,7 @@ function learning({ learning }: Services): Subsystem {
     : disabled("learning", "The configuration has learns: false.");
 }
 
-function providers({ providers: { routes, failing } }: Services): Subsystem {
+function providers({ providers: { routes, failing } }: StatusDeps): Subsystem {
   const down = [...failing()];
   if (down.length > 0)
     return { name: "providers", state: "degraded", detail: `Failing: ${down.join(", ")}.` };
@@ -127,9 +128,9 @@ function providers({ providers: { routes, failing } }: Services): Subsystem {
     : disabled("providers", "None is configured, so serve needs --upstream to proxy a model.");
 }
 
-function policy({ hasPolicy, checkpoint }: Services): Subsystem {
+function policy({ hasPolicy, checkpoint }: StatusDeps): Subsystem {
   if (!hasPolicy()) return disabled("policy", "There is none, so every call is denied.");
-  if (checkpoint.deps.policy().definition.mode === "enforce") return ready("policy", "Loaded.");
+  if (checkpoint.policy().definition.mode === "enforce") return ready("policy", "Loaded.");
   return {
     name: "policy",
     state: "degraded",
@@ -137,7 +138,7 @@ function policy({ hasPolicy, checkpoint }: Services): Subsystem {
   };
 }
 
-function tools({ registry }: Services): Subsystem {
+function tools({ registry }: StatusDeps): Subsystem {
   const errors = registry.findings.filter(({ severity }) => severity === "error");
   if (errors.length > 0) {
     return {

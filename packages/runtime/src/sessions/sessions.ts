@@ -1,13 +1,14 @@
 import { randomBytes } from "node:crypto";
+import type { Caller } from "@keelson/core-contracts";
 import {
-  type Caller,
   CLOCK_SKEW_MS,
   type Clock,
   isPersonSpeaking,
   requireTrusted,
   sha256,
 } from "@keelson/core-contracts/internal";
-import { type Database, portableTables, type StorePart } from "@keelson/database/internal";
+import type { Database } from "@keelson/database";
+import { portableTables, type StorePart } from "@keelson/database/internal";
 import { runtimeFault } from "../faults.js";
 
 const LASTS_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };

@@ -6,7 +6,7 @@ import { dumpLines, writeLines, writeNewFile } from "./dump.js";
 import type { RedactDeps } from "./redact.js";
 import { StoreVerification, verifyStore } from "./verify.js";
 
-const operation = defineOperation<RedactDeps>();
+const operation = defineOperation<Pick<RedactDeps, "database" | "parts" | "memory">>();
 const path = Path.describe("A file that does not exist yet.");
 
 export const storeOperations = {

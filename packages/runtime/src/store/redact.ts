@@ -1,19 +1,16 @@
 import { filedUnder } from "@keelson/answering/internal";
 import type { ArtifactStore } from "@keelson/artifact-store";
-import { type Caller, requirePermission } from "@keelson/core-contracts/internal";
-import {
-  type Database,
-  eraseAcross,
-  type StorePart,
-  scrubAcross,
-} from "@keelson/database/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { requirePermission } from "@keelson/core-contracts/internal";
+import type { Database } from "@keelson/database";
+import { eraseAcross, type StorePart, scrubAcross } from "@keelson/database/internal";
 import type { EntityGraph } from "@keelson/entity-graph/internal";
 import type { Journal } from "@keelson/event-store";
-import { runsOf } from "@keelson/execution/internal";
 import { defineJob, type Jobs } from "@keelson/jobs";
 import { macrosErasedWith } from "@keelson/learning/internal";
 import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory/internal";
 import { candidatesOfErased } from "@keelson/promotion/internal";
+import { findRuns } from "@keelson/runs";
 import { z } from "zod";
 
 /** A job, so that it still happens if a reader is in the way or the process dies first. */
@@ -50,7 +47,7 @@ export async function redactEverywhere(
     const { erased, masked, job } = await memory.writing(caller, async (to) => {
       // A person's other identities, a conversation's tool calls and its apps' events are not memory's.
       async function filed() {
-        const [{ ids = [] }, runs] = [request, await runsOf(journal, to.tx, request)];
+        const [{ ids = [] }, runs] = [request, await findRuns(journal, to.tx, request)];
         return [
           ...(await entities.erasedWith(to.tx, ids)),
           ...runs,

@@ -1,4 +1,5 @@
-import type { Reader, StorePart } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import type { StorePart } from "@keelson/database/internal";
 import { z } from "zod";
 
 const MAX_LISTED = 100;

@@ -79,6 +79,12 @@ function weighClaim(
   const source = untrusted(host ? bareLink(value) : value) ?? byHost;
   const mayBeMadeUp =
     from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
-  if (mayBeMadeUp) return traced(source, byHost ? host : value);
-  return traced(source) ?? { verdict, reason: "value_unvouched", rule, argument, value, detail };
+  const unvouched = { verdict, reason: "value_unvouched", rule, argument, value } as const;
+  if (!mayBeMadeUp) return traced(source) ?? { ...unvouched, detail };
+  if (source) return traced(source, byHost ? host : value);
+  // Finding the value in no untrusted text proves nothing if some of that text is missing.
+  const isInDoubt = ledgers.some((ledger) => ledger.isIncomplete()) && !(host && vouched(host));
+  return isInDoubt
+    ? { ...unvouched, detail: "the model has read text that Keelson could not" }
+    : undefined;
 }

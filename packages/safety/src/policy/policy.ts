@@ -1,4 +1,5 @@
-import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts/internal";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { parse, parseYaml } from "@keelson/core-contracts/internal";
 import {
   type ArgumentRule,
   type Definition,

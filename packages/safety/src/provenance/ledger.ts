@@ -27,6 +27,8 @@ export interface Ledger {
   /** What was seen that is private or secret. */
   readonly confidential: readonly Seen[];
   hasHeardUser(): boolean;
+  /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
+  isIncomplete(): boolean;
   /** Whether the user has used these words, in any of their English forms. */
   userSaid(phrase: string): boolean;
   voucherFor(value: string, search?: Search): Source | undefined;
@@ -41,6 +43,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   const trusted = createMentionIndex<Passage>();
   const untrusted = createMentionIndex<Passage>();
   let readCount = 0;
+  let isIncomplete = false;
 
   /** Most calls ask nothing, so nothing is read until one does. */
   function catchUp() {
@@ -62,6 +65,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
   function note(one: Seen) {
     seen.push(one);
+    isIncomplete ||= one.isIncomplete === true;
     if (!isWithin("internal", one.sensitivity ?? "internal")) confidential.push(one);
     if (one.kind !== "user" || !isTrusted(one.origin)) return;
     for (const { folded } of wordsOf(one.text))
@@ -74,6 +78,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     seen,
     confidential,
     hasHeardUser: () => said.size > 0,
+    isIncomplete: () => isIncomplete,
     userSaid: (phrase) => wordsOf(phrase).every(({ folded }) => said.has(folded)),
 
     voucherFor(value, { from, idOf } = {}) {

@@ -1,4 +1,5 @@
-import { coreFault, Fault } from "@keelson/core-contracts/internal";
+import { Fault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts/internal";
 import { isSayable } from "../../problem.js";
 import { Form } from "../parts/layout.js";
 import { count, Empty, More } from "../parts/parts.js";

@@ -1,4 +1,5 @@
-import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime/internal";
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import { catalogue } from "@keelson/runtime/internal";
 import { Form } from "../parts/layout.js";
 import {
   Choice,

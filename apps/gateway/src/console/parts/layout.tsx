@@ -1,4 +1,5 @@
-import { type Caller, isPermitted, type Right } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isPermitted, type Right } from "@keelson/core-contracts/internal";
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
 import { type Page, pathTo, ROOT } from "../visit.js";

@@ -1,10 +1,9 @@
+import { explainVerdict, type Verdict } from "@keelson/safety";
 import {
   describeSource,
-  explainVerdict,
   type Objection,
   objectionsIn,
   type Source,
-  type Verdict,
   visible,
 } from "@keelson/safety/internal";
 import { pretty, Quote, Ref, Tag } from "./parts.js";

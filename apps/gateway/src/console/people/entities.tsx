@@ -1,4 +1,5 @@
-import { LOCAL_AGENT, OWNER, Trust } from "@keelson/core-contracts/internal";
+import { OWNER } from "@keelson/core-contracts";
+import { LOCAL_AGENT, Trust } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { Form } from "../parts/layout.js";
 import {

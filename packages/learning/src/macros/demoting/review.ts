@@ -1,6 +1,6 @@
-import { pastRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
 import { sourcesNow } from "../../sources.js";
+import { listStudiedRuns } from "../../studied-run.js";
 import { GOING_ON_MS } from "../following/replay.js";
 import type { Macro } from "../macro.js";
 import { callsIn, exampleOf, MAX_RUNS } from "../mining/examples.js";
@@ -71,7 +71,7 @@ async function disuseOf(
   const tallies = macros.map((macro) => ({ macro, isUsed: false, runs: 0, right: 0, wrong: 0 }));
   let read = 0;
 
-  for await (const past of pastRuns(deps.journal, deps.database, {
+  for await (const past of listStudiedRuns(deps.journal, deps.database, {
     project,
     by: "started",
     since,

@@ -1,4 +1,5 @@
-import { isByMacro, type Turn, type Wanted } from "@keelson/execution/internal";
+import { isByMacro, type RunTurn } from "@keelson/runs";
+import type { Wanted } from "@keelson/workflows";
 import { type Compiled, nextCalls } from "./next-calls.js";
 import { beatsOf, EMPTY, type IsRead, keyOf, type Made, withCalls, withWords } from "./scene.js";
 
@@ -6,7 +7,7 @@ import { beatsOf, EMPTY, type IsRead, keyOf, type Made, withCalls, withWords } f
  * Where a live conversation stands, for macros to go on from. It keeps no state: a macro is set off by the results of the
  * model's own last turn, and has got as far as the macros' turns since.
  */
-export function standingIn(turns: readonly Turn[], isRead: IsRead) {
+export function standingIn(turns: readonly RunTurn[], isRead: IsRead) {
   let scene = EMPTY;
   let setOff: readonly Made[] = [];
   let isFirst = true;

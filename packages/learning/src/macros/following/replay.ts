@@ -1,12 +1,8 @@
-import { createMemoryConversation } from "@keelson/checkpoint/internal";
+import { openUnstoredConversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts/internal";
-import type { Wanted } from "@keelson/execution/internal";
-import {
-  explainVerdict,
-  onlyReads,
-  type Policy,
-  type Surroundings,
-} from "@keelson/safety/internal";
+import { explainVerdict, type Policy } from "@keelson/safety";
+import { onlyReads, type Surroundings } from "@keelson/safety/internal";
+import type { Wanted } from "@keelson/workflows";
 import { type Compiled, nextCalls } from "./next-calls.js";
 import {
   type Beat,
@@ -117,7 +113,7 @@ export async function replay(
 
 /** The checkpoint, which reads what has been noted only once it has a call to judge. */
 function judgeOf(policy: Policy, context: Surroundings | undefined) {
-  const { conversation } = createMemoryConversation({
+  const { conversation } = openUnstoredConversation({
     policy: () => policy,
     context,
     now: () => 0,

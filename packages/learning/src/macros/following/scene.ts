@@ -1,5 +1,5 @@
 import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts/internal";
-import type { Answer, PastCall, Turn } from "@keelson/execution/internal";
+import type { CallAnswer, PastCall, RunTurn } from "@keelson/runs";
 import { followedBy, saidIn } from "./said.js";
 
 /** A call that has been made. Two that ask the same have one `key`. */
@@ -8,7 +8,7 @@ export interface Made {
   readonly name: string;
   readonly arguments: ToolArguments;
   readonly key: string;
-  readonly answer?: Answer;
+  readonly answer?: CallAnswer;
 }
 
 /** All that a macro may go by, at one point of a conversation. */
@@ -62,10 +62,10 @@ export function earlierThan({ made }: Scene, call: Made): Map<string, Made> {
 export const isAnswered = ({ answer }: Made) => answer?.isError === false;
 
 export type Beat =
-  | (Extract<Turn, { kind: "user" }> & { words: string })
+  | (Extract<RunTurn, { kind: "user" }> & { words: string })
   | { kind: "model"; text: string; calls: Made[] };
 
-export const beatsOf = (turns: readonly Turn[]): Beat[] =>
+export const beatsOf = (turns: readonly RunTurn[]): Beat[] =>
   turns.map((turn) =>
     turn.kind === "user"
       ? { ...turn, words: saidIn(turn.text) }

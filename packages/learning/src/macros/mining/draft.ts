@@ -1,5 +1,5 @@
 import { highestSensitivity } from "@keelson/core-contracts";
-import { clean } from "@keelson/memory/internal";
+import { clean } from "@keelson/safety";
 import { contractsOf, type Present } from "../demoting/changes.js";
 import type { Macro, MacroBody } from "../macro.js";
 import { callsIn, type PastExample } from "./examples.js";

@@ -1,17 +1,18 @@
 import { sha256 } from "@keelson/core-contracts/internal";
-import { isByMacro, type PastRun, pastRuns } from "@keelson/execution/internal";
+import { isByMacro } from "@keelson/runs";
 import type { LearningDeps } from "../../deps.js";
 import type { Doubt, Sources } from "../../sources.js";
+import { listStudiedRuns, type StudiedRun } from "../../studied-run.js";
 import { type Beat, beatsOf, isAnswered } from "../following/scene.js";
 
 /** A verified success, as far as mining goes by it. */
-export interface Example extends Partial<Pick<PastRun, "endUser" | "workflow">> {
+export interface Example extends Partial<Pick<StudiedRun, "endUser" | "workflow">> {
   readonly id: string;
   readonly beats: readonly Beat[];
 }
 
 /** One from the journal, which also knows who made the run, and with which skills. */
-export type PastExample = Example & Omit<PastRun, "turns">;
+export type PastExample = Example & Omit<StudiedRun, "turns">;
 
 export type PassedOver = "unverified" | "failed" | "workflow" | Doubt;
 
@@ -21,7 +22,7 @@ const MAX_CHARACTERS = 100_000_000;
 /** With fewer, one would have nothing left to mine from. */
 const MIN_CASES = 6;
 
-export const exampleOf = ({ turns, ...run }: PastRun): PastExample => ({
+export const exampleOf = ({ turns, ...run }: StudiedRun): PastExample => ({
   ...run,
   beats: beatsOf(turns),
 });
@@ -36,13 +37,13 @@ export async function readExamples(
   const passedOver: Partial<Record<PassedOver, number>> = {};
   let characters = 0;
 
-  async function reasonAgainst(run: PastRun): Promise<PassedOver | undefined> {
+  async function reasonAgainst(run: StudiedRun): Promise<PassedOver | undefined> {
     if (!run.outcome?.isSuccess) return run.outcome ? "failed" : "unverified";
     // Its calls follow a definition already.
     return run.workflow && !run.workflow.plan ? "workflow" : sources.doubtAbout(run);
   }
 
-  for await (const run of pastRuns(journal, database, { project, by: "ended" })) {
+  for await (const run of listStudiedRuns(journal, database, { project, by: "ended" })) {
     signal?.throwIfAborted();
     if (examples.length >= limit || characters > MAX_CHARACTERS)
       return { examples, passedOver, isCut: true };

@@ -1,6 +1,7 @@
 import type { ToolArguments } from "@keelson/core-contracts/internal";
-import { said, type Turn } from "@keelson/execution/internal";
-import { onlyReads, type Policy } from "@keelson/safety/internal";
+import { parseOutput, type RunTurn } from "@keelson/runs";
+import type { Policy } from "@keelson/safety";
+import { onlyReads } from "@keelson/safety/internal";
 import { stepInWords } from "../describe.js";
 import type { Savings } from "../following/savings.js";
 import { beatsOf } from "../following/scene.js";
@@ -38,11 +39,11 @@ export async function findRoutines(
   );
 }
 
-const turnsOf = ({ task, calls }: SuccessfulRun): Turn[] => [
+const turnsOf = ({ task, calls }: SuccessfulRun): RunTurn[] => [
   { kind: "user", text: task, origin: "user" },
-  ...calls.map(({ name, arguments: given, result }, at): Turn => {
+  ...calls.map(({ name, arguments: given, result }, at): RunTurn => {
     const text = typeof result === "string" ? result : JSON.stringify(result ?? null);
-    const answer = { ...said(text), isError: false };
+    const answer = { ...parseOutput(text), isError: false };
     const call = { id: `call${at}`, name, arguments: JSON.stringify(given), answer };
     return { kind: "model", text: "", calls: [call] };
   }),

@@ -1,9 +1,5 @@
-import {
-  type Caller,
-  canonicalJson,
-  messageOf,
-  type Progress,
-} from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { canonicalJson, messageOf, type Progress } from "@keelson/core-contracts/internal";
 import type { LearningDeps } from "../../deps.js";
 import { presentOf } from "../demoting/changes.js";
 import { reviewMacros } from "../demoting/review.js";

@@ -1,4 +1,5 @@
-import { type ArtifactRef, highestSensitivity } from "@keelson/core-contracts/internal";
+import { highestSensitivity } from "@keelson/core-contracts";
+import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 import type { LearningDeps } from "../../deps.js";
 import type { Macro } from "../macro.js";

@@ -1,7 +1,8 @@
-import { prose, type Sensitivity } from "@keelson/core-contracts/internal";
-import { WorkflowName } from "@keelson/execution/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { prose } from "@keelson/core-contracts/internal";
 import { type ChatEngine, reason } from "@keelson/inference";
 import { onlyReads } from "@keelson/safety/internal";
+import { WorkflowName } from "@keelson/workflows";
 import { z } from "zod";
 import { stepInWords } from "../describe.js";
 import type { Judging } from "../following/replay.js";

@@ -1,6 +1,6 @@
 import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts/internal";
+import type { Metadata } from "@keelson/runs";
 import { z } from "zod";
-import type { Metadata } from "../../model/labels.js";
 import { ForeignId, type ImportContext, ifUsable, type RecordFormat } from "../format.js";
 import { actingFor, importMemory } from "../import-memory.js";
 

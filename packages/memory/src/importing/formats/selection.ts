@@ -1,4 +1,5 @@
-import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
+import { highestSensitivity } from "@keelson/core-contracts";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";

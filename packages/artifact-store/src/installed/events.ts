@@ -1,0 +1,11 @@
+import { defineEvent } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts/internal";
+import { z } from "zod";
+
+export const InstallationChanged = defineEvent({
+  type: "installation.changed",
+  summary:
+    "The workflow, skill, component or schedule that this event names was installed or removed.",
+  producers: ["artifact-store"],
+  payload: z.strictObject({ kind: Id, status: z.enum(["active", "removed"]) }),
+});

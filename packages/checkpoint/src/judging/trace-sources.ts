@@ -1,0 +1,58 @@
+import type { Policy, Verdict } from "@keelson/safety";
+import type { Source } from "@keelson/safety/internal";
+import { objectionsIn } from "@keelson/safety/internal";
+import type { Party } from "../context.js";
+import type { CheckpointDeps } from "../deps.js";
+import { readMemoryLedger } from "./evidence.js";
+
+/** Follows each value that came from a memory back into the run that saved it. */
+export function traceBack(
+  { history }: CheckpointDeps,
+  policy: Policy,
+  party: Party,
+  verdict: Verdict,
+): Promise<Verdict> {
+  return mapSources(verdict, async (source, value) => {
+    if (source.savedIn === undefined) return source;
+    const ledger = await history?.readLedger({ ...party, run: source.savedIn }, policy);
+    const earlier = ledger?.untrustedSourceOf(value);
+    return earlier?.kind === "result" ? { ...source, earlier } : source;
+  });
+}
+
+/** Reads a stored verdict's quotes afresh, as far as the party may see them. */
+export async function addQuotes(
+  deps: CheckpointDeps,
+  party: Party,
+  verdict: Verdict,
+): Promise<Verdict> {
+  const policy = deps.policy();
+  const claims = objectionsIn(verdict).flatMap(({ value, source }) =>
+    source && value ? { value } : [],
+  );
+  if (claims.length === 0) return verdict;
+
+  const ledgers = [
+    await deps.history?.readLedger(party, policy),
+    await readMemoryLedger(deps, policy, party, { claims, outgoing: [] }),
+  ];
+  const quoted = await mapSources(verdict, async (source, value) => {
+    const found = ledgers.map((ledger) => ledger?.untrustedSourceOf(value, { inSeen: source.id }));
+    return found.find(Boolean) ?? source;
+  });
+  return traceBack(deps, policy, party, quoted);
+}
+
+async function mapSources(
+  verdict: Verdict,
+  change: (source: Source, value: string) => Promise<Source>,
+): Promise<Verdict> {
+  const objections = [];
+  for (const objection of objectionsIn(verdict)) {
+    const { source, value = "" } = objection;
+    objections.push(source ? { ...objection, source: await change(source, value) } : objection);
+  }
+  const [first, ...others] = objections;
+  if (!first) return verdict;
+  return others.length > 0 ? { ...first, others } : first;
+}

@@ -1,0 +1,69 @@
+import type { ToolCall } from "@keelson/core-contracts";
+import { z } from "zod";
+import { writeJson } from "../json.js";
+import { believableUsage } from "../usage.js";
+
+/* A reply of Anthropic's Messages, as both the engine and the model proxy read it. */
+
+const text = z.string().optional();
+const count = z.int().nullish();
+
+export const AnthropicBlock = z.looseObject({
+  type: z.string(),
+  id: text,
+  name: text,
+  text,
+  tool_use_id: text,
+});
+export type AnthropicBlock = z.input<typeof AnthropicBlock>;
+
+export const AnthropicReply = z.looseObject({
+  id: text,
+  content: z.array(AnthropicBlock),
+  stop_reason: z.string().nullish(),
+  usage: z
+    .looseObject({
+      input_tokens: count,
+      output_tokens: count,
+      cache_read_input_tokens: count,
+      cache_creation_input_tokens: count,
+    })
+    .optional(),
+});
+type AnthropicReply = z.input<typeof AnthropicReply>;
+
+/** `input_tokens` leaves out what was read from the cache, or written to it, so those are added. */
+export const readAnthropicUsage = (usage: AnthropicReply["usage"]) =>
+  usage &&
+  believableUsage(
+    (usage.input_tokens ?? 0) +
+      (usage.cache_read_input_tokens ?? 0) +
+      (usage.cache_creation_input_tokens ?? 0),
+    usage.output_tokens ?? 0,
+  );
+
+/** `json` is the block's input as a stream gave it. */
+export const readAnthropicCall = (
+  { id = "", name = "", input }: AnthropicBlock,
+  json = "",
+): ToolCall => ({
+  id,
+  name,
+  arguments: json || writeJson(input ?? {}),
+});
+
+/** Whether a reply with this `stop_reason` may end in the middle of a call. */
+export const isAnthropicCutOff = (reason?: string | null) =>
+  !["tool_use", "end_turn", "stop_sequence", "pause_turn"].includes(reason ?? "");
+
+export function readAnthropicReply({ id, content, stop_reason, usage }: AnthropicReply) {
+  return {
+    id,
+    text: content.flatMap((block) => (block.type === "text" ? (block.text ?? []) : [])).join("\n"),
+    calls: content
+      .filter(({ type }) => type === "tool_use")
+      .map((block) => readAnthropicCall(block)),
+    cutOff: isAnthropicCutOff(stop_reason),
+    usage: readAnthropicUsage(usage),
+  };
+}

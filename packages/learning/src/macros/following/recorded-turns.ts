@@ -1,0 +1,19 @@
+import { readRun } from "@keelson/memory";
+import { recordsIn } from "@keelson/memory/internal";
+import type { PastCall, RunTurn } from "@keelson/runs";
+import { parseOutput } from "@keelson/runs";
+
+/** Each run of a file, as the turns that it would have in the journal. It needs no store. */
+export async function* recordedTurns(path: string, signal?: AbortSignal) {
+  for await (const record of recordsIn(path, "runs", signal)) {
+    const { id, moments } = readRun(record);
+    const turns: RunTurn[] = [];
+    for (const moment of moments) {
+      if (moment.kind === "user") turns.push({ ...moment, kind: "user", origin: "external" });
+      else if (moment.kind === "reply") turns.push({ ...moment, kind: "model" });
+      else if (moment.kind === "result")
+        (moment.call as PastCall).answer = { ...parseOutput(moment.text), isError: false };
+    }
+    yield { id, turns };
+  }
+}

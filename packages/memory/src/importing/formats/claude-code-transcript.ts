@@ -1,0 +1,175 @@
+import { open } from "node:fs/promises";
+import type { Origin, ToolCall } from "@keelson/core-contracts";
+import { weakestOrigin } from "@keelson/core-contracts";
+import { Instant, parseJsonObject } from "@keelson/core-contracts/internal";
+import { readContent, readScheduledPrompt, readTypedText, readUserReply } from "@keelson/safety";
+import { z } from "zod";
+import { ForeignId, ifUsable } from "../format.js";
+
+/* Who said what in a Claude Code transcript. A line of type `user` is often not the user, and the user's words are often not in one. */
+
+const Flag = ifUsable(z.boolean());
+const Sender = ifUsable(z.object({ kind: z.string() }));
+const Content = z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]);
+
+const Common = z.object({
+  uuid: ForeignId,
+  sessionId: ForeignId,
+  timestamp: ifUsable(Instant),
+  cwd: ifUsable(z.string()),
+  isMeta: Flag,
+  isSidechain: Flag,
+  isCompactSummary: Flag,
+  isApiErrorMessage: Flag,
+});
+
+const MessageLine = Common.extend({
+  type: z.enum(["user", "assistant"]),
+  message: z.object({ model: ifUsable(z.string()), content: Content }),
+  origin: Sender,
+  toolUseResult: z.unknown().optional(),
+});
+
+/** A prompt that was typed while the model was at work. Notifications are queued in the same way. */
+const QueuedLine = Common.extend({
+  type: z.literal("attachment"),
+  attachment: z.object({
+    type: z.literal("queued_command"),
+    commandMode: z.literal("prompt").optional(),
+    prompt: Content,
+    origin: Sender,
+    isMeta: Flag,
+  }),
+});
+
+/** What a person or the model said in one line. `text` is empty if the line holds only calls, results or the client's own words. */
+export interface TranscriptSpeech {
+  readonly id: string;
+  readonly conversation: string;
+  readonly role: "user" | "assistant";
+  readonly text: string;
+  /** `external` if the text is marked so, or may not be its speaker's. */
+  readonly origin: Origin;
+  readonly time?: number;
+  readonly folder?: string;
+  /** The user said it during a turn, where no hook reports it: queued, or with their answer to a permission prompt. */
+  readonly isMidTurn: boolean;
+}
+
+/** Reads a transcript's lines in order. It gives nothing for the client's bookkeeping. */
+export function createTranscriptReader(): (
+  line: object,
+) => TranscriptSpeech | "unreadable" | undefined {
+  const calls = new Map<unknown, ToolCall>();
+  const scheduled: string[] = [];
+  const NOTHING = { text: "", origin: "user", isMidTurn: false } as const;
+
+  function readReply({ message: { model, content } }: z.output<typeof MessageLine>) {
+    for (const { type, id, name, input } of typeof content === "string" ? [] : content) {
+      if (type !== "tool_use") continue;
+      const call = { id: `${id}`, name: `${name}`, arguments: JSON.stringify(input ?? {}) };
+      calls.set(id, call);
+      scheduled.push(...[readScheduledPrompt(call) ?? []].flat());
+    }
+    return {
+      ...NOTHING,
+      text: model === "<synthetic>" ? "" : readContent(content).texts.join("\n\n").trim(),
+    };
+  }
+
+  function readUser({ message: { content }, toolUseResult }: z.output<typeof MessageLine>) {
+    const results =
+      typeof content === "string" ? [] : content.filter(({ type }) => type === "tool_result");
+    if (results.length === 0 && toolUseResult !== undefined) return NOTHING;
+
+    const said = [readTypedText(content, { origin: "user", scheduled })];
+    let isMidTurn = results.length > 0 && said[0]?.text !== "";
+    for (const { tool_use_id: id, content: value, is_error } of results) {
+      const call = calls.get(id) ?? { id: "", name: "", arguments: "{}" };
+      calls.delete(id);
+      const isError = is_error === true;
+      const isAnswer = !isError && typeof toolUseResult === "object";
+      const reply = readUserReply(call, { value: isAnswer ? toolUseResult : value, isError });
+      if (reply)
+        said.unshift(
+          readTypedText(reply.text, { origin: reply.isAuthentic ? "user" : "external" }),
+        );
+      isMidTurn ||= reply !== undefined && isError;
+    }
+    const origin = weakestOrigin("user", ...said.map((one) => one.origin));
+    return {
+      text: said
+        .map(({ text }) => text)
+        .filter(Boolean)
+        .join("\n\n"),
+      origin,
+      isMidTurn,
+    };
+  }
+
+  function readSpeech(line: z.output<typeof MessageLine | typeof QueuedLine>) {
+    const sent = line.type === "attachment" ? line.attachment : line;
+    const isClients =
+      line.isMeta ||
+      sent.isMeta ||
+      line.isSidechain ||
+      line.isCompactSummary ||
+      line.isApiErrorMessage;
+    if (isClients) return NOTHING;
+    if (line.type === "assistant") return readReply(line);
+    if ((sent.origin?.kind ?? "human") !== "human") return NOTHING;
+    if (line.type !== "attachment") return readUser(line);
+    return {
+      ...readTypedText(line.attachment.prompt, { origin: "user", scheduled }),
+      isMidTurn: true,
+    };
+  }
+
+  return (given) => {
+    const { type } = given as { type?: unknown };
+    const isMessage = type === "user" || type === "assistant";
+    const line = (isMessage ? MessageLine : QueuedLine).safeParse(given).data;
+    if (!line) return isMessage ? "unreadable" : undefined;
+    const role = line.type === "assistant" ? "assistant" : "user";
+    return {
+      id: line.uuid,
+      conversation: line.sessionId,
+      role,
+      time: line.timestamp,
+      folder: line.cwd,
+      ...readSpeech(line),
+    };
+  };
+}
+
+/** Enough for the results of many calls that were made at once. */
+const TAIL_BYTES = 1024 * 1024;
+
+/** Only a line with one of these can hold words from the middle of a turn. The last is a text block after a result. */
+const MAY_BE_MID_TURN = /"queued_command"|the user said:|\}, ?\{"type": ?"text"/;
+
+/** What the user has lately said in the middle of a turn, from the end of a transcript that is still being written. */
+export async function readMidTurnSpeech(path: string): Promise<TranscriptSpeech[]> {
+  const lines = (await readTail(path, TAIL_BYTES)).split("\n");
+  if (!lines.some((line) => MAY_BE_MID_TURN.test(line))) return [];
+  const readLine = createTranscriptReader();
+  return lines.flatMap((line) => {
+    const isNeeded = MAY_BE_MID_TURN.test(line) || line.includes('"tool_use"');
+    const speech = isNeeded ? readLine(parseJsonObject(line) ?? {}) : undefined;
+    return typeof speech === "object" && speech.isMidTurn && speech.text ? speech : [];
+  });
+}
+
+/** The last bytes of a file as text. It is empty if the file cannot be opened, as before a client has first written it. */
+export async function readTail(path: string, bytes: number): Promise<string> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return "";
+  try {
+    const { size } = await file.stat();
+    const tail = Buffer.alloc(Math.min(size, bytes));
+    await file.read(tail, 0, tail.length, size - tail.length);
+    return tail.toString();
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,80 @@
+import type { EventType } from "@keelson/core-contracts";
+import { isPermitted } from "@keelson/core-contracts/internal";
+import { draft, type EventDraft } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import {
+  AssistantMessage,
+  RunFinished,
+  RunStarted,
+  RuntimeMessage,
+  StepFinished,
+  StepProposed,
+  ToolStep,
+  toRecordedIdentity,
+  toRecordedRunId,
+  UserMessage,
+} from "@keelson/runs";
+import type { z } from "zod";
+import { eventFormat } from "../event-format.js";
+import { readRun } from "../read-recording.js";
+
+/**
+ * A recording becomes the same events as a live run, less the intents, verdicts and commits,
+ * which Keelson never made. A call with no recorded result stays a proposal.
+ */
+export const runsFormat = eventFormat({
+  description: "recorded runs (id, messages)",
+  counted: "runs",
+  recognises: (line) => "messages" in line,
+
+  toEvents(record, { caller, project, sensitivity }) {
+    const { id: ref, moments, success } = readRun(record);
+    const id = toRecordedRunId(project, ref);
+    const shared = { project, sensitivity, stream: id, correlationId: id, actor: caller.entityId };
+    const events: EventDraft[] = [];
+    let last: string | undefined;
+
+    function add<Schema extends z.ZodType>(
+      type: EventType<Schema>,
+      payload: z.input<Schema>,
+      causeId = last,
+    ) {
+      const identity = toRecordedIdentity(ref, events.length + 1);
+      events.push(draft(type, payload, { ...shared, origin: "external", identity, causeId }));
+      last = eventIdOf(project, identity);
+      return last;
+    }
+
+    let reply = add(RunStarted, { ref });
+    const proposals = new Map<string, string>();
+    const { kind } = ToolStep;
+    for (const moment of moments) {
+      if (moment.kind === "reply")
+        reply = add(AssistantMessage, {
+          text: moment.text,
+          calls: moment.calls,
+          recallable: false,
+        });
+      else if (moment.kind === "call")
+        proposals.set(
+          moment.key,
+          add(StepProposed, { key: moment.key, kind, proposal: moment.call }, reply),
+        );
+      else if (moment.kind === "result") {
+        const result = { text: moment.text, isError: false };
+        add(
+          StepFinished,
+          { key: moment.key, kind, outcome: "done", result },
+          proposals.get(moment.key),
+        );
+      } else
+        add(moment.kind === "user" ? UserMessage : RuntimeMessage, {
+          text: moment.text,
+          recallable: false,
+        });
+    }
+    const isVouchedFor = success === undefined ? undefined : isPermitted(caller, "runs:verify");
+    add(RunFinished, { status: "completed", reportedSuccess: success, isVouchedFor });
+    return events;
+  },
+});

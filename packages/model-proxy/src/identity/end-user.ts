@@ -1,0 +1,34 @@
+import { Name, parseJsonObject, sha256 } from "@keelson/core-contracts/internal";
+import { z } from "zod";
+import type { ProxyRequest } from "../request.js";
+
+const Named = z.object({
+  safety_identifier: z.unknown().optional(),
+  user: z.unknown().optional(),
+  metadata: z.object({ user_id: z.unknown().optional() }).optional().catch(undefined),
+});
+
+/**
+ * Narrows a request to the customer whom its body names, in the field that OpenAI or Anthropic has for that. A caller
+ * that already acts for a customer, or for a person, stays as it is.
+ */
+export function narrowToEndUser(request: ProxyRequest): ProxyRequest {
+  const { caller, conversation } = request;
+  if (caller.onBehalfOf || caller.binding?.identifier !== undefined) return request;
+
+  const { safety_identifier, user, metadata } = Named.parse(request.body);
+  const [given] = [safety_identifier, user, metadata?.user_id].flatMap((id) =>
+    ["string", "number", "bigint"].includes(typeof id) && `${id}`.trim() ? `${id}` : [],
+  );
+  if (given === undefined) return request;
+
+  // Claude Code's id changes with each session. Its user would be a new customer each time.
+  const device = parseJsonObject(given)?.device_id;
+  const id =
+    typeof device === "string"
+      ? device
+      : given.replace(/(?<=^user_\w+_account_[\w-]*)_session_[\w-]+$/, "");
+  // A provider takes ids that Keelson could not show or store, and those are told apart by their digests.
+  const endUser = Name.safeParse(id).data ?? sha256(id);
+  return { ...request, caller: { ...caller, onBehalfOf: { endUser, conversation } } };
+}

@@ -1,0 +1,64 @@
+import { createHmac } from "node:crypto";
+import type { ToolCall } from "@keelson/core-contracts";
+import { canonicalJson, readArguments, withExactNumbers } from "@keelson/core-contracts/internal";
+import type { MessagePart } from "@keelson/safety";
+
+/** A digest that nobody without the client's key can use to confirm a guess at the text. */
+export const hashWithSecret = (secret: string, text: string) =>
+  createHmac("sha256", secret).update(text).digest("hex").slice(0, 24);
+
+/* Clients resend a reply with its spacing and its arguments' JSON changed, so these leave both out. */
+export const removeSpaces = (text: string) => text.replace(/\s+/g, "");
+export const describeCall = (call: ToolCall) => [
+  call.id,
+  call.name,
+  canonicalJson(readArguments(withExactNumbers(call))),
+];
+
+/** Names each message and call by what it says and how often that was said before, so a history that is resent, cut or edited keeps its names. */
+export interface Namer {
+  nameMessage(part: MessagePart): string;
+  /** The same object always gets the same name. */
+  nameCall(call: ToolCall): string;
+  nameResult(key: string, value: unknown): string;
+}
+
+interface NamerOptions {
+  readonly secret: string;
+  readonly run: string;
+  /** For a request that goes on from a reply: that reply's place in the run. The request does not show what was said before it. */
+  readonly after?: number;
+  /** What Keelson may have added to a reply after journaling the model's own words. */
+  readonly notices: readonly string[];
+}
+
+export function createNamer({ secret, run, after, notices }: NamerOptions): Namer {
+  const counts = new Map<string, number>();
+  const calls = new Map<ToolCall, string>();
+
+  function name(...essence: string[]): string {
+    const digest = hashWithSecret(secret, [run, ...essence].join("\0"));
+    const count = counts.get(digest) ?? 0;
+    counts.set(digest, count + 1);
+    return `${digest}-${count}`;
+  }
+
+  function removeNotice(text: string): string {
+    const notice = notices.map(removeSpaces).find((one) => one && text.endsWith(one));
+    return (notice && text.slice(0, -notice.length)) || text;
+  }
+
+  return {
+    nameMessage({ role, text }) {
+      const own = name(role, role === "assistant" ? removeNotice(removeSpaces(text)) : text);
+      return after === undefined || role === "system" ? own : `${own}-${after}`;
+    },
+    nameCall(call) {
+      const known = calls.get(call) ?? name("call", ...describeCall(call));
+      calls.set(call, known);
+      return known;
+    },
+    nameResult: (key, value) =>
+      name("result", key, typeof value === "string" ? value : canonicalJson(value)),
+  };
+}

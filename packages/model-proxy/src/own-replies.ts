@@ -1,0 +1,179 @@
+import type { ToolCall } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { payloadOf } from "@keelson/event-store";
+import { tokensIn, writeJson } from "@keelson/inference/internal";
+import type { RunTurn } from "@keelson/runs";
+import {
+  MacroFollowed,
+  ModelAnswered,
+  proposeMacroTurn,
+  toCallAnswer,
+  toStepResult,
+} from "@keelson/runs";
+import type { Exchange, ReviewedReply } from "./exchange.js";
+import type { Proposal } from "./protocols/protocol.js";
+import { textOf } from "./protocols/protocol.js";
+import { toolChoicesIn } from "./protocols/tool-choices.js";
+import { recordEnding } from "./record-request.js";
+import type { ModelProxyDeps, ProxyResponse } from "./request.js";
+import { readModelName } from "./request.js";
+
+/* The two kinds of reply that no provider gives: a call that a person has approved, and a macro's next calls. */
+
+/** How many of a run's replies are searched for those that made and redeemed a held call. */
+const REPLIES_SEARCHED = 200;
+
+/**
+ * Answers with a call that a person has approved, as the model would have. A client's loop sends
+ * the same headers at each step, so an approval that the conversation has gone past is left alone.
+ */
+export async function answerWithApprovedCall(
+  deps: ModelProxyDeps,
+  exchange: Exchange,
+): Promise<ProxyResponse | undefined> {
+  const { protocol, request, recorder, conversation, namer, previous, results } = exchange;
+  const { body, approvals = [] } = request;
+  if (approvals.length === 0) return undefined;
+
+  const replies = await listReplies(deps, recorder.run.id);
+  const findCalls = (hold: string, isRedeemed: boolean) =>
+    replies.flatMap((reply) => {
+      const call = reply.calls.find((one) => one.hold === hold && one.removed !== isRedeemed);
+      return call && (reply.outcome === "redeemed") === isRedeemed ? { reply, call } : [];
+    });
+  const isPast = (hold: string) =>
+    findCalls(hold, true).some(
+      ({ reply, call }) =>
+        reply.version <= (previous?.version ?? 0) || results.some((one) => one.call.id === call.id),
+    );
+  const hold = approvals.find((one) => !isPast(one));
+  if (hold === undefined) return undefined;
+
+  // A provider that keeps the conversation knows the call by its first id.
+  const [held] = protocol.continuing?.isKept(body) ? findCalls(hold, false) : [];
+  const call = await conversation.redeem(hold, held?.call.id);
+
+  const madeIn = held && (held.reply.madeIn ?? held.reply.replyId);
+  const beside = (madeIn && previous?.madeIn === madeIn ? previous : held?.reply)?.calls ?? [];
+  const id = deps.ids("reply");
+  const ending = { api: protocol.name, model: readModelName(body), outcome: "redeemed" } as const;
+  await recordEnding(
+    deps,
+    exchange,
+    { ...ending, ...(held && { route: held.reply.route, replyId: id, madeIn }) },
+    {
+      sent: { text: "", calls: [call] },
+      verdicts: ["allow"],
+      held: [],
+      calls: [
+        ...beside.filter((other) => other.id !== call.id),
+        { id: call.id, name: call.name, key: namer.nameCall(call), removed: false, hold },
+      ],
+    },
+  );
+  return replyWithCalls(deps, exchange, [call], id);
+}
+
+async function listReplies({ database, journal }: ModelProxyDeps, stream: string) {
+  const latest = {
+    stream,
+    types: [ModelAnswered.type],
+    order: "newest",
+    limit: REPLIES_SEARCHED,
+  } as const;
+  const { items } = await journal.query(database, FULL_GRANT, latest);
+  return items.flatMap((event) => {
+    const reply = payloadOf(ModelAnswered, event);
+    return reply ? { ...reply, version: event.version } : [];
+  });
+}
+
+/** Answers with a promoted macro's next calls, where the provider that would be asked has opted in. */
+export async function answerWithMacro(
+  deps: ModelProxyDeps,
+  exchange: Exchange,
+  review: (proposal: Proposal) => Promise<ReviewedReply>,
+): Promise<ProxyResponse | undefined> {
+  const { providers, promoted } = deps;
+  const { protocol, request, recorder, conversation, sensitivity, previous, turns } = exchange;
+  const { body } = request;
+  const last = turns.findLast((turn) => turn.kind !== "user" || textOf(turn.content).trim());
+  // A provider that keeps the conversation would never hear of the turn.
+  const isStateless = !previous && !protocol.continuing?.isKept(body);
+  if (!isStateless || last?.kind !== "result" || !providers.routes.some(({ macros }) => macros))
+    return undefined;
+
+  const need = {
+    api: protocol.name,
+    model: readModelName(body),
+    tokens: tokensIn(writeJson(body)),
+    tools: true,
+  };
+  const order = await promoted?.findRouteOrder(recorder.run, "providers");
+  const [first] = (await providers.plan({ ...need, order, sensitivity })).routes;
+  if (!providers.routes.some(({ name, macros }) => name === first && macros)) return undefined;
+
+  const { names: offered, atOnce } = toolChoicesIn(body);
+  const situation = {
+    offered,
+    listTurns: () => toRunTurns(exchange),
+    predict: conversation.predict,
+  };
+  const turn = await proposeMacroTurn(deps, recorder.run, situation);
+  if (!turn) return undefined;
+
+  const reply = await review({ text: "", calls: turn.calls.slice(0, atOnce), cutOff: false });
+  const { calls } = reply.sent;
+  // A rate can stop what was foreseen to pass.
+  if (calls.length === 0) return undefined;
+  await recorder.recordEvent(
+    MacroFollowed,
+    { macro: turn.macro, name: turn.name, calls: calls.length },
+    { origin: "agent" },
+  );
+  await recordEnding(
+    deps,
+    exchange,
+    { api: protocol.name, model: need.model, outcome: "macro" },
+    { ...reply, held: [] },
+  );
+  return replyWithCalls(deps, exchange, calls, deps.ids("reply"));
+}
+
+/** The request's history as a macro reads it, with each result as it was admitted. */
+function toRunTurns({ turns: wire, results }: Exchange): RunTurn[] {
+  const answers = new Map(
+    results.map(({ call, output }) => [call, toCallAnswer(toStepResult(output))]),
+  );
+  const turns: RunTurn[] = [];
+  let hasResult = false;
+  for (const turn of wire) {
+    const [last, text] = [turns.at(-1), turn.kind === "result" ? "" : textOf(turn.content)];
+    if (turn.kind === "user" && text.trim()) turns.push({ kind: "user", text, origin: "external" });
+    hasResult ||= turn.kind === "result";
+    if (turn.kind !== "assistant") continue;
+    const calls = turn.calls.map((call) => ({ ...call, answer: answers.get(call) }));
+    // Some protocols give each call of one reply as an item of its own.
+    if (last?.kind === "model" && !hasResult) last.calls.push(...calls);
+    else turns.push({ kind: "model", text, calls });
+    hasResult = false;
+  }
+  return turns;
+}
+
+function replyWithCalls(
+  { now }: ModelProxyDeps,
+  { protocol, request, recorder }: Exchange,
+  calls: readonly ToolCall[],
+  id: string,
+): ProxyResponse {
+  const { whole, events } = protocol.replyWith(calls, request.body, {
+    id,
+    created: Math.floor(now() / 1000),
+  });
+  return {
+    status: 200,
+    run: recorder.run.id,
+    ...(request.body.stream === true ? { events } : { text: writeJson(whole) }),
+  };
+}

@@ -1,0 +1,85 @@
+import type { Sensitivity, ToolCall } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { coreFault, excessOf, NO_GRANT } from "@keelson/core-contracts/internal";
+import { payloadOf } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type { Json } from "@keelson/inference/internal";
+import { ModelAnswered, StepProposed, ToolStep, toPhaseId } from "@keelson/runs";
+import type { Protocol, Turn } from "./protocols/protocol.js";
+import { toReplyIdentity } from "./record-request.js";
+import type { ModelProxyDeps, ProxyRequest } from "./request.js";
+
+/** A call, with the key of its step. */
+export interface KeyedCall {
+  readonly call: ToolCall;
+  readonly key: string;
+}
+
+/** The reply that a request goes on from, where the provider keeps the conversation. */
+export interface PreviousReply extends ModelAnswered {
+  readonly id: string;
+  /** Its calls, which the request may answer without repeating them. */
+  readonly made: readonly KeyedCall[];
+  readonly sensitivity: Sensitivity;
+  /** Its place in its run's stream. */
+  readonly version: number;
+}
+
+export async function findPreviousReply(
+  { database, journal }: ModelProxyDeps,
+  { continuing }: Protocol,
+  { caller, project, body }: ProxyRequest,
+): Promise<PreviousReply | undefined> {
+  const id = continuing?.from(body);
+  if (id === undefined) return undefined;
+
+  const [event] = (
+    await journal.find(database, FULL_GRANT, [eventIdOf(project, toReplyIdentity(caller, id))])
+  ).values();
+  const reply = payloadOf(ModelAnswered, event);
+  // Every customer shares the provider's key, so this is all that keeps one out of another's history.
+  if (!event || !reply)
+    throw coreFault(
+      "invalid_input",
+      `${continuing?.field} must be a reply that this key and end user got through the gateway.`,
+    );
+  if (excessOf({ ...NO_GRANT, ...reply.reach }, caller.grant))
+    throw coreFault(
+      "scope_denied",
+      "That reply was given while you could read more than now. Start a new conversation.",
+    );
+
+  const run = { id: event.stream, project, actor: event.actor };
+  const proposals = await journal.find(
+    database,
+    FULL_GRANT,
+    reply.calls.map(({ key }) => toPhaseId(run, key, "proposal")),
+  );
+  const made = reply.calls.map(({ key, id, name }): KeyedCall => {
+    const { proposal } =
+      payloadOf(StepProposed, proposals.get(toPhaseId(run, key, "proposal"))) ?? {};
+    return {
+      key,
+      call: { id, name, arguments: ToolStep.proposal.safeParse(proposal).data?.arguments ?? "" },
+    };
+  });
+  return { ...reply, id, made, sensitivity: event.sensitivity, version: event.version };
+}
+
+/** The provider still has the calls that the client never got, and wants an answer to each. */
+export function continueFromReply(
+  { continuing }: Protocol,
+  body: Json,
+  previous: PreviousReply,
+  turns: readonly Turn[],
+) {
+  const answered = new Set(turns.flatMap((turn) => (turn.kind === "result" ? turn.callId : [])));
+  const answers = previous.calls.flatMap(({ id, name, removed }) => {
+    if (answered.has(id) || !(removed || previous.madeIn)) return [];
+    const text = removed
+      ? "This call was not allowed here."
+      : "This call was handed over earlier, and may have run. Do not repeat it.";
+    return { call: { id, name, arguments: "" }, text };
+  });
+  continuing?.resume(body, previous.madeIn ?? previous.id, answers);
+}

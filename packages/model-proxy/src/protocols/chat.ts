@@ -1,0 +1,306 @@
+import { randomUUID } from "node:crypto";
+import type { ToolCall } from "@keelson/core-contracts";
+import { parse } from "@keelson/core-contracts/internal";
+import { inferenceFault, isCutOff, usageOf } from "@keelson/inference";
+import { type Json, readJson, writeJson } from "@keelson/inference/internal";
+import { z } from "zod";
+import {
+  cutShort,
+  freeText,
+  listHosted,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  speakerOf,
+  type Turn,
+  textOf,
+  toolsIn,
+} from "./protocol.js";
+
+const text = z.string().nullish();
+const Call = z.looseObject({
+  id: text,
+  index: z.int().nullish(),
+  function: z.looseObject({ name: text, arguments: z.unknown().optional() }).nullish(),
+  custom: z.looseObject({ name: text, input: text }).nullish(),
+});
+type Call = z.input<typeof Call>;
+
+const Message = z.looseObject({
+  content: z.unknown().optional(),
+  tool_calls: z.array(Call).nullish(),
+  function_call: z.null("is not supported").optional(),
+});
+const Request = z.looseObject({
+  messages: z.array(Message.extend({ role: z.string(), tool_call_id: text })),
+  functions: z.null("cannot be judged. Use tools").optional(),
+  n: z.literal(1).nullish(),
+});
+
+const Choice = z.looseObject({
+  finish_reason: text,
+  message: Message.optional(),
+  delta: Message.nullish(),
+});
+const Reply = z.looseObject({ id: text, choices: z.array(Choice).max(1).nullish() });
+
+const Whole = Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) });
+
+/** Local servers may leave the id out or repeat it, or give the arguments as an object. */
+function callOf({ id, function: called, custom }: Call): ToolCall {
+  const args = custom ? freeText(custom.input) : argumentsOf(called?.arguments);
+  return {
+    id: id || `call_${randomUUID().replaceAll("-", "")}`,
+    name: (custom ?? called)?.name ?? "",
+    arguments: args,
+  };
+}
+
+function toWire(
+  { index: _, function: called, custom, ...rest }: Call,
+  { id, name, arguments: args }: ToolCall,
+) {
+  return custom
+    ? { ...rest, id, type: "custom", custom }
+    : { ...rest, id, type: "function", function: { ...called, name, arguments: args } };
+}
+
+async function settle(
+  review: Review,
+  reply: {
+    id?: string | null;
+    text: string;
+    calls: Call[];
+    finish?: string | null;
+    usage: unknown;
+    annotations: unknown;
+  },
+) {
+  const { finish } = reply;
+  const cutOff = isCutOff(finish);
+  const ids = reply.calls.map(({ id }) => id);
+  const { calls, notice, extra } = await review({
+    id: reply.id ?? undefined,
+    text: reply.text,
+    calls: reply.calls.map((call, at) =>
+      callOf(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
+    ),
+    cutOff,
+    usage: usageOf(reply.usage),
+    hosted: listHosted([{ type: "text", text: "", annotations: reply.annotations }]),
+  });
+  const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWire(call, calls[at])] : []));
+  return {
+    kept,
+    notice,
+    extra,
+    finish_reason:
+      cutOff || reply.calls.length === 0
+        ? (finish ?? "stop")
+        : kept.length > 0
+          ? "tool_calls"
+          : "stop",
+  };
+}
+
+const argumentsOf = (given: unknown) =>
+  typeof given === "string" ? given : given ? writeJson(given) : "";
+
+/** Adds a piece to its call. Some servers give no index, or the same to all, and then a name starts the next. */
+function gather(calls: Call[], piece: Call): void {
+  const call = calls.findLast(({ index }) => (piece.index ?? index) === index);
+  const isNamed = Boolean((piece.function ?? piece.custom)?.name);
+  const isNext =
+    isNamed &&
+    (piece.id
+      ? call?.id && call.id !== piece.id
+      : typeof piece.index !== "number" && readJson(argumentsOf(call?.function?.arguments)));
+  if (!call || isNext) return void calls.push(piece);
+  const { function: called, custom } = piece;
+  call.id ||= piece.id;
+  if (called)
+    call.function = {
+      name: call.function?.name || called.name,
+      arguments: argumentsOf(call.function?.arguments) + argumentsOf(called.arguments),
+    };
+  if (custom)
+    call.custom = {
+      name: call.custom?.name || custom.name,
+      input: `${call.custom?.input ?? ""}${custom.input ?? ""}`,
+    };
+}
+
+async function* stream(
+  events: AsyncIterable<Sent>,
+  review: Review,
+  request: Json,
+): AsyncIterable<Sent> {
+  const calls: Call[] = [];
+  const seen: {
+    text: string;
+    annotations: unknown[];
+    finish?: string | null;
+    usage?: unknown;
+    last: z.input<typeof Reply>;
+  } = { text: "", annotations: [], last: {} };
+  let trailing: Json | undefined;
+  let hasRole = false;
+
+  for await (const event of events) {
+    if (event.data.trim() === "[DONE]") {
+      const { choices: _, usage: __, ...envelope } = seen.last;
+      const { kept, notice, extra, finish_reason } = await settle(review, {
+        ...seen,
+        id: seen.last.id,
+        calls,
+        usage: seen.usage,
+      });
+      const tool_calls =
+        kept.length > 0 ? kept.map((call, index) => ({ index, ...call })) : undefined;
+      const delta = { role: hasRole ? undefined : "assistant", content: notice, tool_calls };
+      if (!hasRole || notice || tool_calls)
+        yield sent({ ...envelope, choices: [{ index: 0, delta, finish_reason: null }] });
+      yield sent({ ...envelope, choices: [{ index: 0, delta: {}, finish_reason }], ...extra });
+      if (trailing && (request.stream_options as Json | undefined)?.include_usage)
+        yield sent(trailing);
+      return yield event;
+    }
+
+    const chunk = shaped(Reply, readJson(event.data));
+    const [choice] = chunk.choices ?? [];
+    const error = chunk.error ?? choice?.error;
+    if (error)
+      throw inferenceFault(
+        "model_refused",
+        `The provider failed in mid-stream: ${writeJson(error).slice(0, 500)}`,
+      );
+    const usage = chunk.usage ?? choice?.usage;
+    if (usage) trailing = { ...chunk, choices: [], usage };
+    seen.usage = usage ?? seen.usage;
+    if (!choice) continue;
+
+    seen.last = chunk;
+    seen.finish = choice.finish_reason || seen.finish;
+    const { tool_calls, ...delta } = choice.delta ?? {};
+    for (const piece of tool_calls ?? []) gather(calls, piece);
+    seen.text += textOf(delta.content);
+    if (Array.isArray(delta.annotations)) seen.annotations.push(...delta.annotations);
+    if (!Object.values(delta).some(Boolean)) continue;
+    yield sent({
+      ...chunk,
+      usage: undefined,
+      choices: [
+        {
+          ...choice,
+          message: undefined,
+          delta: hasRole ? delta : { role: "assistant", ...delta },
+          finish_reason: null,
+        },
+      ],
+    });
+    hasRole = true;
+  }
+  throw cutShort();
+}
+
+/** OpenAI's Chat Completions. */
+export const chat: Protocol = {
+  name: "chat",
+  path: "chat/completions",
+  stream,
+
+  readTurns(request) {
+    parse(Request, request);
+    return (request as z.input<typeof Request>).messages.map((message): Turn => {
+      const { role, content, tool_calls, tool_call_id } = message;
+      if (role === "assistant")
+        return {
+          kind: role,
+          content: [{ type: "text", text: textOf(content), annotations: message.annotations }],
+          calls: (tool_calls ?? []).map((call) => ({ ...callOf(call), id: call.id ?? "" })),
+        };
+      if (role !== "tool") return { kind: speakerOf(role), content };
+      const replace = (value: unknown) => void Object.assign(message, { content: value });
+      return {
+        kind: "result",
+        callId: tool_call_id ?? "",
+        value: content ?? "",
+        isError: false,
+        replace,
+      };
+    });
+  },
+
+  addContext(request, text) {
+    const last = (request as z.input<typeof Request>).messages.findLast(
+      ({ role }) => role === "user",
+    );
+    if (last)
+      last.content = Array.isArray(last.content)
+        ? [...last.content, { type: "text", text }]
+        : `${textOf(last.content)}\n\n${text}`;
+  },
+
+  // A stream tells its usage only if it is asked to.
+  changesTo: ({ stream, stream_options }) =>
+    stream === true ? { stream_options: { ...(stream_options as Json), include_usage: true } } : {},
+
+  async whole(given, review) {
+    const reply = shaped(Whole, given);
+    const [choice] = reply.choices;
+    const { tool_calls, ...message } = choice.message;
+    const text = textOf(message.content);
+    const { kept, notice, extra, finish_reason } = await settle(review, {
+      id: reply.id,
+      text,
+      calls: tool_calls ?? [],
+      finish: choice.finish_reason,
+      usage: reply.usage,
+      annotations: message.annotations,
+    });
+    const changed = {
+      ...message,
+      ...(notice && { content: text + notice }),
+      ...(kept.length > 0 && { tool_calls: kept }),
+    };
+    return { ...reply, choices: [{ ...choice, message: changed, finish_reason }], ...extra };
+  },
+
+  replyWith(calls, request, { id, created }) {
+    const wires = calls.map((call) => {
+      const { name } = call;
+      const isCustom = toolsIn(request).some(
+        (tool) => (tool?.custom as Json | undefined)?.name === name,
+      );
+      return toWire(
+        isCustom ? { custom: { name, input: `${readJson(call.arguments)?.input}` } } : {},
+        call,
+      );
+    });
+    const message = { role: "assistant", content: null, tool_calls: wires };
+    const envelope = { id, model: request.model, created };
+    const chunk = (delta: Json, finish_reason: string | null) =>
+      sent({
+        ...envelope,
+        object: "chat.completion.chunk",
+        choices: [{ index: 0, delta, finish_reason }],
+      });
+    return {
+      whole: {
+        ...envelope,
+        object: "chat.completion",
+        choices: [{ index: 0, message, finish_reason: "tool_calls" }],
+        usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 },
+      },
+      events: [
+        chunk({ ...message, tool_calls: wires.map((wire, index) => ({ index, ...wire })) }, null),
+        chunk({}, "tool_calls"),
+        { data: "[DONE]" },
+      ],
+    };
+  },
+
+  streamError: (code, message) => sent({ error: { type: "api_error", code, message } }),
+};

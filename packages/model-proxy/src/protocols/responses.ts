@@ -1,0 +1,279 @@
+import { parse } from "@keelson/core-contracts/internal";
+import { believableUsage } from "@keelson/inference";
+import { type Json, readJson } from "@keelson/inference/internal";
+import { isForeignBlock } from "@keelson/safety";
+import { z } from "zod";
+import {
+  cutShort,
+  listHosted,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  speakerOf,
+  type Turn,
+  textOf,
+  toolsIn,
+} from "./protocol.js";
+import {
+  answeredBy,
+  answerTo,
+  callOf,
+  hasResult,
+  Item,
+  inPlaceOf,
+  isCall,
+  itemOf,
+  ownId,
+  resultField,
+  withoutOwnIds,
+} from "./response-items.js";
+
+const text = z.string().nullish();
+
+const Request = z.looseObject({
+  input: z.union([z.string(), z.array(Item)], "must be text, or a list of items").optional(),
+  previous_response_id: text,
+  background: z
+    .literal(false, "is not supported, since its reply would be fetched past the checkpoint")
+    .nullish(),
+  conversation: z.null("is not supported. Send the history, or previous_response_id").optional(),
+});
+
+const Reply = z.looseObject({
+  id: text,
+  status: text,
+  output: z.array(Item),
+  usage: z.looseObject({}).nullish(),
+});
+const Event = z.looseObject({
+  type: z.string(),
+  output_index: z.int().optional(),
+  item: Item.optional(),
+  item_id: text,
+});
+type Event = z.input<typeof Event>;
+
+function itemsOf(request: Json): Item[] {
+  const { input = [] } = request as z.input<typeof Request>;
+  return typeof input === "string" ? [{ role: "user", content: input }] : input;
+}
+
+/** What an item adds to the model's message. A hosted tool's item is a block by itself. */
+function toBlocks(item: Item): unknown[] {
+  const { role, content } = item;
+  if (!role) return hasResult(item) ? [] : [item];
+  return Array.isArray(content) ? content : [{ type: "text", text: content }];
+}
+
+async function whole(given: Json, review: Review) {
+  const reply = shaped(Reply, given);
+  const { id, output, usage, status } = reply;
+  const proposed = output.filter(isCall);
+  const { calls, notice, extra } = await review({
+    id: id ?? undefined,
+    cutOff: (status ?? "completed") !== "completed",
+    text: output
+      .flatMap(({ type, content }) => (type === "message" ? textOf(content) : []))
+      .join("\n"),
+    calls: proposed.map(callOf),
+    hosted: listHosted(output.flatMap(toBlocks)),
+    usage: believableUsage(usage?.input_tokens, usage?.output_tokens),
+  });
+
+  const kept = output.flatMap((item): Item[] => {
+    const call = calls[proposed.indexOf(item)];
+    if (!isCall(item)) return [item];
+    return call
+      ? [item.type === "function_call" ? { ...item, arguments: call.arguments } : item]
+      : [];
+  });
+  const said = {
+    type: "message",
+    id: ownId("msg"),
+    role: "assistant",
+    status: "completed",
+    content: [{ type: "output_text", text: notice, annotations: [] }],
+  };
+  return { ...reply, output: [...kept, ...(notice ? [said] : [])], ...extra };
+}
+
+/** The events by which a whole item would have come. */
+function eventsFor(item: Item, output_index: number): Json[] {
+  const at = { output_index, item_id: item.id };
+  const opening = (empty: Json) => ({
+    type: "response.output_item.added",
+    output_index,
+    item: { ...item, ...empty },
+  });
+  const done = { type: "response.output_item.done", output_index, item };
+  if (item.type === "function_call") {
+    const { name, arguments: args } = item;
+    return [
+      opening({ arguments: "" }),
+      { type: "response.function_call_arguments.delta", ...at, delta: args },
+      { type: "response.function_call_arguments.done", ...at, name, arguments: args },
+      done,
+    ];
+  }
+  if (item.type !== "message" || !Array.isArray(item.content)) return [opening({}), done];
+  const parts = item.content.flatMap((part: Json, content_index) => {
+    const place = { ...at, content_index };
+    const words = [
+      { type: "response.output_text.delta", ...place, delta: part.text, logprobs: [] },
+      { type: "response.output_text.done", ...place, text: part.text, logprobs: [] },
+    ];
+    const isText = part.type === "output_text";
+    return [
+      {
+        type: "response.content_part.added",
+        ...place,
+        part: isText ? { ...part, text: "" } : part,
+      },
+      ...(isText ? words : []),
+      { type: "response.content_part.done", ...place, part },
+    ];
+  });
+  return [opening({ content: [] }), ...parts, done];
+}
+
+/** llama.cpp numbers neither items nor their parts, so its items are counted by their `ids`. */
+function placed(event: Event, ids: string[]): Event {
+  const id = event.item_id ?? event.item?.id ?? event.item?.call_id;
+  if (event.output_index !== undefined || !id) return event;
+  if (!ids.includes(id)) ids.push(id);
+  return { ...(!event.item && { content_index: 0 }), ...event, output_index: ids.indexOf(id) };
+}
+
+async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
+  let sequence = 0;
+  const numbered = (event: Json) => sent({ ...event, sequence_number: sequence++ });
+  /** The place of the first call. From there on, the items are told from the closing event, which repeats them all. */
+  let heldFrom = Infinity;
+  let begun = 0;
+  const ids: string[] = [];
+
+  for await (const raw of events) {
+    const event = placed(shaped(Event, readJson(raw.data)), ids);
+    const { type, output_index: at, item } = event;
+    if (type === "error") return yield numbered(event);
+    if (/^response\.(completed|incomplete|failed)$/.test(type)) {
+      const given = {
+        status: type.slice("response.".length),
+        output: [],
+        ...(event.response as Json),
+      };
+      const response = await whole(given, review);
+      const untold = response.output.flatMap((one, index) =>
+        index < begun && !isCall(one) ? [] : eventsFor(one, index),
+      );
+      return yield* [...untold, { ...event, response }].map(numbered);
+    }
+
+    const isOfCall = (item && isCall(item)) || /function_call|custom_tool_call/.test(type);
+    if (isOfCall) heldFrom = Math.min(heldFrom, at ?? begun);
+    if (isOfCall || (at !== undefined && at >= heldFrom)) continue;
+    if (at !== undefined) begun = Math.max(begun, at + 1);
+    yield numbered(
+      event.response ? { ...event, response: { ...(event.response as Json), output: [] } } : event,
+    );
+  }
+  throw cutShort();
+}
+
+/** OpenAI's Responses. */
+export const responses: Protocol = {
+  name: "responses",
+  path: "responses",
+  whole,
+  stream,
+
+  readTurns(request) {
+    parse(Request, request);
+    const turns: Turn[] = [{ kind: "system", content: request.instructions }];
+    for (const item of itemsOf(request)) {
+      const { role, content } = item;
+      const last = turns.at(-1);
+      const callId = answeredBy(item);
+      if (callId !== undefined) {
+        const field = resultField(item);
+        turns.push({
+          kind: "result",
+          callId,
+          value: item[field] ?? "",
+          isError: false,
+          replace(value) {
+            item[field] = typeof value === "string" ? inPlaceOf(item, value) : value;
+          },
+        });
+      } else if (role && role !== "assistant") turns.push({ kind: speakerOf(role), content });
+      else if (role || hasResult(item) || isForeignBlock(item)) {
+        // One reply is several items.
+        const earlier =
+          last?.kind === "assistant" && turns.pop() ? last : { content: [], calls: [] };
+        turns.push({
+          kind: "assistant",
+          content: [earlier.content, toBlocks(item)].flat(),
+          calls: [...earlier.calls, ...(hasResult(item) ? [callOf(item)] : [])],
+        });
+      }
+    }
+    return turns;
+  },
+
+  addContext(request, text) {
+    const items = itemsOf(request);
+    request.input = items.toSpliced(items.findLastIndex(({ role }) => role === "user") + 1, 0, {
+      role: "user",
+      content: text,
+    });
+  },
+
+  continuing: {
+    field: "previous_response_id",
+    isKept: ({ store }) => store !== false,
+    from: (request) => (request as z.input<typeof Request>).previous_response_id ?? undefined,
+    resume(request, replyId, given) {
+      const answers = given.map(({ call, text }) => answerTo(itemOf(call, toolsIn(request)), text));
+      request.previous_response_id = replyId;
+      if (answers.length > 0) request.input = [...answers, ...itemsOf(request)];
+    },
+  },
+
+  changesTo: (request) =>
+    Array.isArray(request.input) ? { input: withoutOwnIds(itemsOf(request)) } : {},
+
+  replyWith(calls, request, { id, created }) {
+    const { model } = request;
+    const items = calls.map((call) => itemOf(call, toolsIn(request)));
+    const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
+    const response = {
+      id,
+      model,
+      object: "response",
+      created_at: created,
+      status: "completed",
+      output: items,
+      usage,
+    };
+    const events = [
+      { type: "response.created", response: { ...response, status: "in_progress", output: [] } },
+      ...items.flatMap((item, index) => eventsFor(item, index)),
+      { type: "response.completed", response },
+    ];
+    return {
+      whole: response,
+      events: events.map((event, sequence_number) => sent({ ...event, sequence_number })),
+    };
+  },
+
+  streamError: (code, message) =>
+    sent({
+      type: "error",
+      code,
+      message,
+      param: null,
+      error: { type: "api_error", code, message },
+    }),
+};

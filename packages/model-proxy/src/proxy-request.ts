@@ -1,0 +1,288 @@
+import { text } from "node:stream/consumers";
+import type { Conversation } from "@keelson/checkpoint";
+import type { ToolCall } from "@keelson/core-contracts";
+import { Fault, highestSensitivity } from "@keelson/core-contracts";
+import { coreFault, stableId } from "@keelson/core-contracts/internal";
+import { modelAt, readJson, tokensIn, writeJson } from "@keelson/inference/internal";
+import type { Judgement } from "@keelson/safety";
+import type { AdmittedCall, Exchange, ReviewedReply } from "./exchange.js";
+import { identifyRun } from "./identity/identify-run.js";
+import type { Namer } from "./namer.js";
+import { createNamer } from "./namer.js";
+import { normaliseArguments } from "./normalise-arguments.js";
+import { answerWithApprovedCall, answerWithMacro } from "./own-replies.js";
+import type { KeyedCall } from "./previous-reply.js";
+import { continueFromReply, findPreviousReply } from "./previous-reply.js";
+import type { Proposal, Protocol, Review, Sent, Turn } from "./protocols/protocol.js";
+import { readEvents } from "./protocols/read-events.js";
+import { recallMemories } from "./recall-memories.js";
+import { openRecorder } from "./record-request.js";
+import type { ModelProxyDeps, ProxyRequest, ProxyResponse } from "./request.js";
+import { passThrough, readModelName } from "./request.js";
+import { lookUpResponseCache } from "./response-cache.js";
+import { startUpstreamRequest } from "./upstream-request.js";
+
+/* One request through the gateway, from top to bottom. */
+
+/** Answers a client's request to its model, and passes on what the checkpoint lets through of the reply. */
+export async function proxyRequest(
+  deps: ModelProxyDeps,
+  protocol: Protocol,
+  request: ProxyRequest,
+): Promise<ProxyResponse> {
+  const exchange = await openExchange(deps, protocol, request);
+  exchange.recorder.commitSoon();
+  const review = (proposal: Proposal) => reviewReply(deps, exchange, proposal);
+  return (
+    (await answerWithApprovedCall(deps, exchange)) ??
+    (await answerWithMacro(deps, exchange, review)) ??
+    askProvider(deps, exchange)
+  );
+}
+
+/** All that comes before the model is asked: finds the run, admits the history's results in place, and adds memory. */
+export async function openExchange(
+  deps: ModelProxyDeps,
+  protocol: Protocol,
+  request: ProxyRequest,
+  { keepsText = deps.settings?.journal !== "metadata" } = {},
+): Promise<Exchange> {
+  const { caller, project, body, secret, signal } = request;
+  const turns = protocol.readTurns(body);
+  const previous = await findPreviousReply(deps, protocol, request);
+  const identity = await identifyRun(deps, request, turns, previous?.conversation);
+  const { run } = identity;
+
+  const known = highestSensitivity(
+    identity.sensitivity,
+    request.sensitivity ?? "internal",
+    previous?.sensitivity ?? "internal",
+  );
+  const recall = await recallMemories(deps, protocol, request, turns, known);
+  const sensitivity = highestSensitivity(
+    known,
+    ...(recall?.memories ?? []).flatMap((one) => one.sensitivity ?? []),
+  );
+
+  const namer = createNamer({
+    secret,
+    run: run.id,
+    after: previous?.version,
+    notices: Object.values(readNotices(deps)),
+  });
+  const recorder = await openRecorder(deps, request, identity, { sensitivity, keepsText, namer });
+  const conversation = deps.checkpoint.openConversation(
+    {
+      ...deps.surroundings?.(),
+      caller: { ...caller, speaksAs: caller.chatsAs ?? caller.speaksAs },
+      project,
+      run: run.id,
+      conversation: identity.conversation,
+      sensitivity,
+      signal,
+    },
+    { transcript: recorder, seen: [], continuesRun: previous !== undefined },
+  );
+  const results = await admitHistory(conversation, turns, namer, previous?.made ?? []);
+
+  if (recall) {
+    for (const memory of recall.memories) conversation.note(memory);
+    await recorder.recordRecall(recall.key, recall.hits);
+    protocol.addContext(body, recall.text);
+  }
+  if (previous) continueFromReply(protocol, body, previous, turns);
+  return {
+    protocol,
+    request,
+    identity,
+    sensitivity,
+    recorder,
+    conversation,
+    namer,
+    previous,
+    turns,
+    results,
+  };
+}
+
+/** Takes each message and result of the request through the conversation, in order. The model gets each result as it was admitted. */
+async function admitHistory(
+  conversation: Conversation,
+  turns: readonly Turn[],
+  namer: Namer,
+  earlier: readonly KeyedCall[],
+) {
+  const calls = new Map(earlier.map((one) => [one.call.id, one]));
+  const results: AdmittedCall[] = [];
+
+  for (const turn of turns) {
+    if (turn.kind !== "result") {
+      await conversation.hear(turn.kind, turn.content);
+      if (turn.kind === "assistant")
+        for (const call of requireDistinctIds(turn.calls))
+          calls.set(call.id, { call, key: namer.nameCall(call) });
+      continue;
+    }
+
+    const made = calls.get(turn.callId);
+    if (!made) {
+      const message = `The result of call ${turn.callId.slice(0, 100)} follows no such call. Send the call itself before it.`;
+      throw coreFault("invalid_input", message);
+    }
+    const { call, key } = made;
+    // Without its call's arguments, what a result only repeats cannot be told from what it confirms.
+    const isError = turn.isError || (call.arguments === "" && earlier.includes(made));
+    const resentAs = () => stableId("res", namer.nameResult(key, turn.value));
+    const output = await conversation.admit(
+      call,
+      { value: turn.value, isError },
+      { key, resentAs },
+    );
+    if (output.value !== turn.value) turn.replace(output.value);
+    results.push({ call, output });
+  }
+  return results;
+}
+
+/** Which tool a result is from decides whether the model may read it. */
+function requireDistinctIds(calls: readonly ToolCall[]) {
+  const names = new Map(calls.map(({ id, name }) => [id, name]));
+  const twin = calls.find(({ id, name }) => names.get(id) !== name);
+  if (!twin) return calls;
+  throw coreFault(
+    "invalid_input",
+    `Calls of two tools have the id ${twin.id.slice(0, 100)}. Give each its own.`,
+  );
+}
+
+/** Sends the request on, unless its reply is cached, and reviews the reply before the client sees any call of it. */
+async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<ProxyResponse> {
+  const { protocol, request, recorder, previous } = exchange;
+  const { body, query = "", headers = {}, signal } = request;
+  const run = recorder.run.id;
+  const outgoing = { ...body, ...protocol.changesTo?.(body) };
+  const json = writeJson(outgoing);
+  const need = {
+    api: protocol.name,
+    model: readModelName(body),
+    tokens: tokensIn(json),
+    tools: Array.isArray(body.tools) && body.tools.length > 0,
+    heldBy: previous?.route,
+  };
+  const upstream = await startUpstreamRequest(deps, exchange, need);
+  const cache = await lookUpResponseCache(deps, exchange.conversation, [
+    protocol.name,
+    query,
+    headers["anthropic-beta"],
+    json,
+  ]);
+  let holds: string[] = [];
+
+  const review: Review = async (proposal) => {
+    const reply = await reviewReply(deps, exchange, proposal);
+    const ending = cache.hit
+      ? { outcome: "reused" as const, route: cache.hit.route, madeIn: cache.hit.madeIn }
+      : { outcome: "answered" as const, usage: proposal.usage };
+    const replyId = protocol.continuing?.isKept(body) ? proposal.id : undefined;
+    await upstream.finish({ ...ending, replyId }, reply);
+    await cache.keep(proposal);
+    holds = reply.held.map(({ id }) => id);
+    return reply.reviewed;
+  };
+
+  async function* relayStream(texts: AsyncIterable<string>): AsyncIterable<Sent> {
+    try {
+      for await (const event of protocol.stream(readEvents(texts), review, body)) {
+        upstream.countToken();
+        yield event;
+      }
+    } catch (error) {
+      if (signal.aborted && !(signal.reason instanceof Fault)) return;
+      const isClientSafe = error instanceof Fault && error.kind !== "internal";
+      yield isClientSafe
+        ? protocol.streamError(error.code, error.message)
+        : protocol.streamError("internal_error", "See the gateway's log.");
+      if (!isClientSafe) throw error;
+    } finally {
+      await upstream.abort();
+    }
+  }
+
+  async function relay(texts: AsyncIterable<string>): Promise<ProxyResponse> {
+    if (body.stream === true) return { status: 200, run, events: relayStream(texts) };
+    const reply = await protocol.whole(readJson(await text(texts)) ?? {}, review);
+    return { status: 200, run, holds, text: writeJson(reply) };
+  }
+
+  try {
+    if (cache.hit) return await relay(cache.hit.body);
+    const answer = await upstream.send((provider) => {
+      const model = modelAt(provider, need);
+      const sent = model === need.model ? json : writeJson({ ...outgoing, model });
+      return { path: protocol.path + query, body: sent, headers, signal };
+    });
+    if (answer.status < 300)
+      return { ...(await relay(cache.copy(answer))), headers: answer.headers };
+    await upstream.abort();
+    return { ...(await passThrough(answer)), run };
+  } catch (error) {
+    await upstream.abort();
+    throw error;
+  }
+}
+
+/** Judges a reply's calls in turn, and says what the client is to get. */
+async function reviewReply(
+  deps: ModelProxyDeps,
+  { conversation, namer, results }: Exchange,
+  { text, calls, cutOff, hosted = [] }: Proposal,
+): Promise<ReviewedReply> {
+  // What the provider's own tools fetched in this same turn has been read by the time of the calls.
+  await conversation.hear("assistant", [{ type: "text", text }, ...hosted]);
+
+  const judged: (Judgement & { call: ToolCall })[] = [];
+  for (const call of cutOff ? [] : calls.map(normaliseArguments))
+    judged.push({ call, ...(await conversation.judge(call)) });
+
+  const kept = judged.map(({ call, proceeds }) => (proceeds ? call : undefined));
+  const stopped = judged.filter(({ proceeds }) => !proceeds);
+  const held = stopped.flatMap(({ call, verdict, hold }) =>
+    verdict.verdict === "ask" && hold ? { id: hold, tool: call.name } : [],
+  );
+  const denied = stopped.flatMap(({ verdict }) =>
+    verdict.verdict === "deny" ? verdict.reason : [],
+  );
+
+  const words = readNotices(deps)[held.length > 0 ? "held" : "denied"];
+  const notice =
+    stopped.length > 0 && !kept.some(Boolean) ? `${text && "\n\n"}${words}` : undefined;
+  if (notice && !text.trim()) await conversation.hear("assistant", notice);
+
+  const withheld = results.flatMap(({ output }) => output.handle ?? []);
+  const told = { run: conversation.context.run, holds: held.map(({ id }) => id), denied, withheld };
+  return {
+    held,
+    reviewed: {
+      calls: kept,
+      notice,
+      extra: stopped.length + withheld.length > 0 ? { keelson: told } : undefined,
+    },
+    sent: { text: text + (notice ?? ""), calls: kept.flatMap((call) => call ?? []) },
+    verdicts: judged.map(({ verdict }) => verdict.verdict),
+    calls: calls.map(({ id, name }, at) => {
+      const call = kept[at];
+      return {
+        id,
+        name,
+        key: call ? namer.nameCall(call) : deps.ids("call"),
+        removed: !call,
+        hold: judged[at]?.hold,
+      };
+    }),
+  };
+}
+
+const readNotices = ({ settings }: ModelProxyDeps) => ({
+  denied: settings?.deniedText ?? "I can't do that.",
+  held: settings?.heldText ?? "That needs a person's approval first.",
+});

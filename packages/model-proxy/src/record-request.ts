@@ -1,0 +1,96 @@
+import type { Caller, Sensitivity } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type { InTransaction, Recorder } from "@keelson/runs";
+import { createRecorder, ModelAnswered, SensitivityRaised, toMarkIdentity } from "@keelson/runs";
+import type { RecordedRequest, SentReply } from "./exchange.js";
+import type { RunIdentity } from "./identity/identify-run.js";
+import type { Namer } from "./namer.js";
+import type { ModelProxyDeps, ProxyRequest } from "./request.js";
+
+/** How a request ended. The rest of its event is filled in. */
+export type RequestEnding = Omit<
+  ModelAnswered,
+  "conversation" | "keyId" | "endUser" | "reach" | "calls"
+>;
+
+/** The identity of a reply's event, by which a later request can go on from that reply. */
+export const toReplyIdentity = ({ entityId, onBehalfOf }: Caller, replyId: string) =>
+  JSON.stringify(["reply", entityId, onBehalfOf?.endUser, replyId]);
+
+/** A recorder that keeps the journal out of the request's way, and stores a resent message only once. */
+export async function openRecorder(
+  deps: ModelProxyDeps,
+  { caller }: ProxyRequest,
+  { run, conversation, isStarted, sensitivity: before }: RunIdentity,
+  {
+    sensitivity,
+    keepsText,
+    namer,
+  }: { sensitivity: Sensitivity; keepsText: boolean; namer?: Namer },
+): Promise<Recorder> {
+  const recorder = createRecorder(deps, run, {
+    mode: "buffered",
+    isClientRun: true,
+    start: isStarted
+      ? undefined
+      : { entrance: "gateway", conversation, endUser: caller.onBehalfOf?.endUser },
+    labels: { origin: "external", sensitivity },
+    keepsMetadataOnly: !keepsText,
+    nameMessage: namer?.nameMessage,
+    nameCall: namer?.nameCall,
+  });
+  if (sensitivity !== before) {
+    // On disk before the request goes out, since the conversation must keep to local providers from here on.
+    await recorder.recordEvent(
+      SensitivityRaised,
+      {},
+      { origin: "agent", identity: toMarkIdentity(run, sensitivity) },
+    );
+    await recorder.commit();
+  }
+  return recorder;
+}
+
+/** Journals how a request ended, with all that is still queued for its run, in one transaction. */
+export async function recordEnding(
+  deps: ModelProxyDeps,
+  { request, identity, recorder }: RecordedRequest,
+  ending: RequestEnding,
+  reply?: SentReply,
+  also?: InTransaction,
+): Promise<void> {
+  const { database, journal, onHeld } = deps;
+  const { caller, project } = request;
+  const { domains, sensitivity } = caller.grant;
+  const endUser = caller.onBehalfOf?.endUser;
+  const answered: ModelAnswered = {
+    ...ending,
+    calls: reply?.calls ?? [],
+    conversation: identity.conversation,
+    keyId: caller.keyId,
+    endUser,
+    reach: ending.replyId ? { domains, sensitivity } : undefined,
+  };
+
+  // Local servers reuse their replies' ids, and each answer's usage counts.
+  const own = ending.replyId && toReplyIdentity(caller, ending.replyId);
+  const isTaken = !own || (await journal.stored(database, [eventIdOf(project, own)])).size > 0;
+  await recorder.recordEvent(ModelAnswered, answered, {
+    origin: "agent",
+    identity: isTaken ? undefined : own,
+  });
+
+  await recorder.commit(async (tx) => {
+    await identity.saveHistory?.(tx, reply?.sent);
+    await also?.(tx);
+    for (const hold of reply?.held ?? [])
+      await onHeld?.(tx, {
+        ...hold,
+        project,
+        run: recorder.run.id,
+        endUser,
+        conversation: request.conversation,
+      });
+  });
+  request.onAnswered?.({ ...answered, verdicts: reply?.verdicts ?? [] });
+}

@@ -1,0 +1,94 @@
+import { text } from "node:stream/consumers";
+import type { Checkpoint } from "@keelson/checkpoint";
+import type { Caller, Sensitivity } from "@keelson/core-contracts";
+import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
+import type { Answer, Json, Providers } from "@keelson/inference/internal";
+import type { Memory } from "@keelson/memory/internal";
+import type { Budgets, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
+import type { Verdict } from "@keelson/safety";
+import type { Surroundings } from "@keelson/safety/internal";
+import type { Sent } from "./protocols/protocol.js";
+
+export interface ProxySettings {
+  /** What stands in a reply whose every call was removed. A customer may read it. */
+  readonly deniedText?: string;
+  readonly heldText?: string;
+  /** `metadata` keeps verdicts and usage, and no message, argument or result that is not held. */
+  readonly journal?: "full" | "metadata";
+  /** For how long an exact repeat is answered without the provider. By default never. */
+  readonly reuseSeconds?: number;
+}
+
+/** A call that waits for a person. */
+export interface HeldCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly project: string;
+  readonly run: string;
+  readonly endUser?: string;
+  readonly conversation?: string;
+}
+
+export interface ModelProxyDeps extends RunStores {
+  readonly checkpoint: Checkpoint;
+  readonly providers: Providers;
+  readonly budgets: Budgets;
+  /** The disk that the policy's rules for paths are about. */
+  readonly surroundings?: () => Surroundings;
+  /** Needed only for requests that ask for recall. */
+  readonly memory?: Pick<Memory, "locate" | "evidenceAt">;
+  readonly settings?: ProxySettings;
+  readonly promoted?: RunPromotions;
+  /** Hears of each held call, in the transaction that journals its reply. */
+  readonly onHeld?: (tx: Transaction, hold: HeldCall) => Promise<void>;
+  readonly now: Clock;
+  readonly ids: Ids;
+}
+
+/** One request of a client to its model. */
+export interface ProxyRequest {
+  readonly caller: Caller;
+  /** Keys the ids that are made from messages, so that none can confirm a guess. It is never stored. */
+  readonly secret: string;
+  readonly project: string;
+  /** The client's own id for the conversation. Without one, it is known by the history in `body`. */
+  readonly conversation?: string;
+  readonly sensitivity?: Sensitivity;
+  readonly recalls?: boolean;
+  /** The ids of holds that have been approved, to be answered with their calls, one at each request. */
+  readonly approvals?: readonly string[];
+  /** Changed in place, as its results are admitted. */
+  readonly body: Json;
+  /** What the provider is to get of the request's own query and headers. */
+  readonly query?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** If it aborts with a fault as its reason, a stream ends by telling that. */
+  readonly signal: AbortSignal;
+  /** Hears how the request ended, once that is journaled. */
+  readonly onAnswered?: (answered: AnsweredRequest) => void;
+}
+
+export interface AnsweredRequest extends ModelAnswered {
+  readonly verdicts: readonly Verdict["verdict"][];
+}
+
+/** What to send the client: JSON text, or a stream's events. */
+export type ProxyResponse = {
+  readonly status: number;
+  readonly headers?: Answer["headers"];
+  readonly run?: string;
+} & (
+  | { readonly text: string; readonly holds?: readonly string[] }
+  | { readonly events: AsyncIterable<Sent> | Iterable<Sent> }
+);
+
+export const readModelName = ({ model }: Json) =>
+  typeof model === "string" ? model.slice(0, 200) : undefined;
+
+/** A provider's answer as it came, except that a redirect is not the client's to follow. */
+export const passThrough = async ({ status, headers, body }: Answer) => ({
+  status: status >= 300 && status < 400 ? 502 : status,
+  headers,
+  text: await text(body),
+});

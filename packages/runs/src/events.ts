@@ -1,0 +1,275 @@
+import { defineEvent, Grant } from "@keelson/core-contracts";
+import { ArtifactRef, Id } from "@keelson/core-contracts/internal";
+import { Api, Plan, Usage } from "@keelson/inference/internal";
+import { Admission, Verdict } from "@keelson/safety/internal";
+import { z } from "zod";
+import { AssistantMessage, RuntimeMessage, UserMessage } from "./message-events.js";
+
+const unread = { producers: ["runs"], consumers: [] };
+const read = { producers: ["runs"], consumers: ["runs"] };
+
+/** A step's key is unique in its run. Its kind says how to read its proposal and result. */
+const step = { key: Id, kind: Id };
+
+export const RunStarted = defineEvent({
+  type: "run.started",
+  summary: "A run began, or a recorded one was imported.",
+  ...read,
+  payload: z.strictObject({
+    model: z.string().optional(),
+    /** The id that a recorded run came with. */
+    ref: z.string().optional(),
+    /** For a run that a client's own loop drives: how it reaches Keelson, and its id there. */
+    entrance: z.string().optional(),
+    conversation: z.string().optional(),
+    endUser: z.string().optional(),
+    /** For a workflow's run: its name, and that of the schedule which started it. */
+    workflow: z.string().optional(),
+    schedule: z.string().optional(),
+  }),
+});
+
+export const ModelAnswered = defineEvent({
+  type: "run.model_answered",
+  summary:
+    "How a request to a model through the gateway was routed, how it ended, and what it used.",
+  ...read,
+  payload: z.strictObject({
+    api: Api,
+    model: z.string().optional(),
+    conversation: z.string(),
+    keyId: Id.optional(),
+    endUser: z.string().optional(),
+    outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
+    plan: Plan.optional(),
+    route: z.string().optional(),
+    usage: Usage.optional(),
+    /** Until the provider began to answer. */
+    ms: z.int().optional(),
+    /** For a request that goes on from this reply without repeating it. */
+    replyId: z.string().optional(),
+    /** With that: how far its caller could read, and so what the provider may have been told. */
+    reach: Grant.pick({ domains: true, sensitivity: true }).optional(),
+    /** For one that was redeemed or reused, the provider's own. */
+    madeIn: z.string().optional(),
+    calls: z.array(
+      z.object({
+        id: z.string(),
+        name: z.string(),
+        key: z.string(),
+        removed: z.boolean(),
+        hold: Id.optional(),
+      }),
+    ),
+  }),
+});
+
+export type ModelAnswered = z.infer<typeof ModelAnswered.payload>;
+
+export const SensitivityRaised = defineEvent({
+  type: "run.sensitivity_raised",
+  summary:
+    "A conversation through the gateway took in private text, and keeps to local routes from here on.",
+  ...read,
+  payload: z.strictObject({}),
+});
+
+export const OutcomeReported = defineEvent({
+  type: "run.outcome_reported",
+  summary: "Someone said whether a run did what it should, and what checked that.",
+  ...read,
+  payload: z.strictObject({
+    outcome: z.enum(["success", "failure"]),
+    verifier: z.string().optional(),
+    verifierKind: z.enum(["check", "person", "model"]).optional(),
+    evidence: z.string().optional(),
+    /** False for a mere claim. */
+    verified: z.boolean(),
+  }),
+});
+
+export const CallAnnounced = defineEvent({
+  type: "run.call_announced",
+  summary: "A hook saw a call go to Keelson's MCP server, which finds its run by this.",
+  ...read,
+  payload: z.strictObject({ conversation: z.string(), tool: z.string(), arguments: z.string() }),
+});
+
+export const PromptScheduled = defineEvent({
+  type: "run.prompt_scheduled",
+  summary: "A model scheduled a prompt for itself, which will not count as its user's words.",
+  ...read,
+  payload: z.strictObject({ prompt: z.string() }),
+});
+
+export const CallJudged = defineEvent({
+  type: "checkpoint.call_judged",
+  summary: "A tool call was allowed, held or denied, and why.",
+  ...read,
+  payload: z.strictObject({
+    callId: z.string(),
+    tool: z.string(),
+    verdict: Verdict,
+    hold: Id.optional(),
+    /** The verdict was only recorded, and the call went ahead. */
+    observed: z.boolean().optional(),
+  }),
+});
+
+export const ResultAdmitted = defineEvent({
+  type: "checkpoint.result_admitted",
+  summary: "A tool's result was accepted, redacted or quarantined.",
+  ...read,
+  payload: z.strictObject({
+    callId: z.string(),
+    admission: Admission,
+    handle: Id.optional(),
+    /** It is an earlier call's result, and the tool did not run. */
+    reused: z.boolean().optional(),
+  }),
+});
+
+const ofWorkflows = { producers: ["workflows"], consumers: ["runs", "workflows"] };
+
+export const WorkflowTakenUp = defineEvent({
+  type: "workflow.taken_up",
+  summary: "A process began, or went on with, a workflow's run.",
+  ...ofWorkflows,
+  payload: z.strictObject({}),
+});
+
+export const WorkflowSuspended = defineEvent({
+  type: "workflow.suspended",
+  summary:
+    "A run has nothing to do until a person answers, or a time comes. No process holds it meanwhile.",
+  ...ofWorkflows,
+  payload: z.strictObject({ until: z.int().optional() }),
+});
+
+export const HoldAwaited = defineEvent({
+  type: "workflow.hold_awaited",
+  summary: "A step waits for the answer to this hold.",
+  ...ofWorkflows,
+  payload: z.strictObject({ key: Id, hold: Id }),
+});
+
+/** The identity of the event by which a run waits for a hold. */
+export const toAwaitedIdentity = (hold: string) => `wait for ${hold}`;
+
+/** How a run ended. */
+export const RunStatus = z.enum([
+  "completed",
+  "turn_limit",
+  "cut_off",
+  "cancelled",
+  "failed",
+  "predicted",
+]);
+
+export const RunFinished = defineEvent({
+  type: "run.finished",
+  summary: "A run ended. That it completed does not mean that its work was verified.",
+  ...read,
+  payload: z.strictObject({
+    status: RunStatus,
+    error: z.string().optional(),
+    /** A workflow's. */
+    result: z.unknown().optional(),
+    /** What a recording says of itself. */
+    reportedSuccess: z.boolean().optional(),
+    /** Whoever imported that may verify outcomes. */
+    isVouchedFor: z.boolean().optional(),
+  }),
+});
+
+export const RunCompacted = defineEvent({
+  type: "run.compacted",
+  summary:
+    "From here on the model is sent so many of the oldest turns shortened, folded into a record, or not at all.",
+  ...read,
+  payload: z.strictObject({
+    shortened: z.int(),
+    folded: z.int(),
+    dropped: z.int(),
+    lastLength: z.int().optional(),
+    tokens: z.int(),
+  }),
+});
+
+export const SkillLoaded = defineEvent({
+  type: "run.skill_loaded",
+  summary: "A run read this version of a skill, and has only the tools that it lists from here on.",
+  ...read,
+  payload: z.strictObject({ name: z.string(), skill: ArtifactRef }),
+});
+
+export const MacroFollowed = defineEvent({
+  type: "run.macro_followed",
+  summary: "A promoted macro took a turn in the model's place, with so many calls.",
+  ...read,
+  payload: z.strictObject({ macro: Id, name: z.string(), calls: z.int() }),
+});
+
+const defineSignal = (type: string, summary: string) =>
+  defineEvent({ type, summary, ...read, payload: z.strictObject({}) });
+
+export const RunPaused = defineSignal("run.paused", "This event's actor told a run to wait.");
+export const RunResumed = defineSignal("run.resumed", "This event's actor let a paused run go on.");
+export const RunCancelled = defineSignal("run.cancelled", "This event's actor told a run to end.");
+
+export const StepIntended = defineEvent({
+  type: "step.intended",
+  summary: "A run is about to take a step.",
+  ...unread,
+  payload: z.strictObject(step),
+});
+
+export const StepProposed = defineEvent({
+  type: "step.proposed",
+  summary: "Exactly what the step would do.",
+  ...read,
+  payload: z.strictObject({ ...step, proposal: z.unknown() }),
+});
+
+export const StepCommitted = defineEvent({
+  type: "step.committed",
+  summary: "The step is allowed, and from here on may have taken effect.",
+  ...read,
+  payload: z.strictObject(step),
+});
+
+export const StepFinished = defineEvent({
+  type: "step.finished",
+  summary: "The step's result, or the refusal that stood in for one.",
+  ...read,
+  payload: z.strictObject({ ...step, outcome: z.enum(["done", "refused"]), result: z.unknown() }),
+});
+
+/** Every type that a recorder appends. Declare them to the journal. */
+export const runEvents = [
+  UserMessage,
+  AssistantMessage,
+  RuntimeMessage,
+  PromptScheduled,
+  CallJudged,
+  ResultAdmitted,
+  WorkflowTakenUp,
+  WorkflowSuspended,
+  HoldAwaited,
+  RunStarted,
+  CallAnnounced,
+  ModelAnswered,
+  SensitivityRaised,
+  OutcomeReported,
+  RunFinished,
+  RunPaused,
+  RunResumed,
+  RunCancelled,
+  StepIntended,
+  StepProposed,
+  StepCommitted,
+  StepFinished,
+  RunCompacted,
+  SkillLoaded,
+  MacroFollowed,
+];

@@ -1,0 +1,67 @@
+import type { ToolCall } from "@keelson/core-contracts";
+import type { Ids, ToolArguments } from "@keelson/core-contracts/internal";
+import type { Verdict } from "@keelson/safety";
+import type { ModelRequest } from "./reading/traffic.js";
+import type { RunTurn } from "./reading/turns.js";
+import type { Run } from "./run.js";
+
+type RunRef = Pick<Run, "id" | "project">;
+
+/** The calls that a macro would make next, in the model's place. */
+export interface MacroTurn {
+  readonly macro: string;
+  readonly name: string;
+  readonly calls: readonly { name: string; arguments: ToolArguments }[];
+  /** What the model used to say with them. */
+  readonly text: string;
+}
+
+/** The macros and the order of routes that a run gets, because they are promoted or on trial. */
+export interface RunPromotions {
+  /** `listTurns` is called only if the run may have a macro. No macro is taken whose calls `mayMake` turns down. */
+  findMacroTurn(
+    run: RunRef,
+    listTurns: () => readonly RunTurn[],
+    mayMake: (calls: MacroTurn["calls"]) => Promise<boolean>,
+  ): Promise<MacroTurn | undefined>;
+  /** Undefined leaves the routes in their configured order. */
+  findRouteOrder(
+    run: RunRef,
+    router: ModelRequest["router"],
+  ): Promise<readonly string[] | undefined>;
+}
+
+const MACRO_CALL = "bymacro";
+
+/** A client sends a call's id back with its result, so the id is what tells a macro's calls from the model's. */
+export const isByMacro = ({ id }: Pick<ToolCall, "id">) => id.startsWith(`${MACRO_CALL}_`);
+
+/** A macro takes a turn only if the model has been offered each of its tools, and the checkpoint would allow each call. */
+export async function proposeMacroTurn(
+  { promoted, ids }: { promoted?: RunPromotions; ids: Ids },
+  run: RunRef,
+  situation: {
+    readonly offered: readonly string[];
+    listTurns(): readonly RunTurn[];
+    predict(call: ToolCall): Promise<Verdict>;
+  },
+) {
+  const toCalls = (calls: MacroTurn["calls"]): ToolCall[] =>
+    calls.map(({ name, arguments: given }) => ({
+      id: ids(MACRO_CALL),
+      name,
+      arguments: JSON.stringify(given),
+    }));
+
+  async function mayMake(calls: MacroTurn["calls"]) {
+    for (const call of toCalls(calls))
+      if (
+        !situation.offered.includes(call.name) ||
+        (await situation.predict(call)).verdict !== "allow"
+      )
+        return false;
+    return true;
+  }
+  const found = await promoted?.findMacroTurn(run, situation.listTurns, mayMake);
+  return found && { ...found, calls: toCalls(found.calls) };
+}

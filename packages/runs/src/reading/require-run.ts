@@ -1,0 +1,61 @@
+import type { Caller } from "@keelson/core-contracts";
+import { coreFault, isOwnActor, isPermitted } from "@keelson/core-contracts/internal";
+import type { Reader } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import { payloadOf } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import { RunStarted } from "../events.js";
+import { runFault } from "../faults.js";
+import { toRecordedIdentity } from "../run.js";
+
+/** The first event of a run that a caller may act on. Whoever may not read runs back reaches only their own. */
+export async function requireRunStart(
+  journal: Journal,
+  reader: Reader,
+  caller: Caller,
+  id: string,
+) {
+  const scope = { ...caller.grant, sensitivity: "secret" } as const;
+  const first = { stream: id, types: [RunStarted.type], limit: 1 };
+  const [start] = (await journal.query(reader, scope, first)).items;
+  const started = payloadOf(RunStarted, start);
+  const isReachable =
+    start &&
+    started &&
+    (isOwnActor(caller, start.actor) || isPermitted(caller, "events:read")) &&
+    (!caller.onBehalfOf || caller.onBehalfOf.endUser === started.endUser);
+  if (isReachable) return start;
+  throw await createNotFoundFault(journal, reader, caller, id);
+}
+
+/** Refuses a caller who is narrowed to a domain or an end user. A run repeats what it recalled, and its events carry neither. */
+export function requireUnnarrowed(caller: Caller): Caller {
+  if (caller.grant.domains === "all" && !caller.onBehalfOf) return caller;
+  throw coreFault(
+    "scope_denied",
+    "Reading runs back needs a key that is open to every domain and end user.",
+  );
+}
+
+/** Whoever may read runs back is told if the id is one that a recording came with. */
+export async function createNotFoundFault(
+  journal: Journal,
+  reader: Reader,
+  caller: Caller,
+  id: string,
+) {
+  if (!isPermitted(caller, "events:read") || caller.onBehalfOf)
+    return runFault("run_not_found", `You have no run with the id ${id}.`);
+
+  const projects = await journal.projects(reader, caller.grant);
+  const starts = projects.map((project) => eventIdOf(project, toRecordedIdentity(id, 1)));
+  const runs = [...(await journal.find(reader, caller.grant, starts)).values()]
+    .filter(({ payload }) => payload !== undefined)
+    .map(({ stream, project }) => `${stream}, in project ${project}`);
+  return runFault(
+    "run_not_found",
+    runs.length > 0
+      ? `${id} is the id that a recording came with. Give that of its run: ${runs.join("; ")}.`
+      : `No run has the id ${id}. See: keelson runs list`,
+  );
+}

@@ -1,0 +1,20 @@
+import { nestsTooDeep, parseExactly } from "@keelson/core-contracts/internal";
+
+/** What later steps can read of a call's result or a model's reply. */
+export interface ParsedOutput {
+  readonly text: string;
+  /** The text as JSON, or null if it is none. A number too long for a float is text in it. */
+  readonly json: unknown;
+  /** A person said that the call took effect, so what it answered is not known. */
+  readonly settled?: true;
+}
+
+/** `json` is the first of `parts` that is JSON. */
+export function parseOutput(text: string, parts: readonly string[] = [text]): ParsedOutput {
+  for (const part of parts.filter((one) => !nestsTooDeep(one))) {
+    try {
+      return { text, json: parseExactly(part) };
+    } catch {}
+  }
+  return { text, json: null };
+}

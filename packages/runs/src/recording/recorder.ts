@@ -1,0 +1,277 @@
+import type { EventType, ToolCall } from "@keelson/core-contracts";
+import { cutTo, FULL_GRANT } from "@keelson/core-contracts";
+import type { Ids } from "@keelson/core-contracts/internal";
+import { canonicalJson, codeOf, readArguments } from "@keelson/core-contracts/internal";
+import type { Envelope } from "@keelson/event-store";
+import { draft, payloadOf } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type {
+  Judgement,
+  Labels,
+  MessagePart,
+  RunPosition,
+  Transcript,
+  Verdict,
+} from "@keelson/safety";
+import { MAX_KEPT_CHARACTERS, readScheduledPrompt, removeQuotes } from "@keelson/safety";
+import { redactValue } from "@keelson/safety/internal";
+import type { z } from "zod";
+import {
+  CallJudged,
+  PromptScheduled,
+  ResultAdmitted,
+  RunStarted,
+  StepFinished,
+  StepProposed,
+} from "../events.js";
+import { MESSAGE_EVENTS } from "../message-events.js";
+import type { Run } from "../run.js";
+import { toEnvelope, toMarkIdentity } from "../run.js";
+import type { RecallHit } from "../step-kinds.js";
+import { RecallStep, ToolStep, toRefusal, toStepResult } from "../step-kinds.js";
+import type { FinishedStep, Step } from "./step.js";
+import { draftPhases, toPhaseId } from "./step.js";
+import type { StepRunnerDeps } from "./step-runner.js";
+import { appendToRun, createStepRunner } from "./step-runner.js";
+import type { InTransaction, QueuedWrite } from "./write-queue.js";
+import { createWriteQueue } from "./write-queue.js";
+
+export interface RecorderDeps extends StepRunnerDeps {
+  readonly ids: Ids;
+}
+
+export interface RecorderOptions {
+  /**
+   * `durable`, the default, has each record on disk before it returns, and so before the effect. `buffered` keeps
+   * records until `commit`, and leaves out those that are stored already, for a client that resends its history.
+   */
+  readonly mode?: "durable" | "buffered";
+  /** For a run that is not in the journal yet. Its start is written with its first record. */
+  readonly start?: z.input<typeof RunStarted.payload>;
+  /** Those of a record that gives none. By default `agent` and `internal`. */
+  readonly labels?: Labels;
+  /** A client's own loop drives the run, perhaps from several processes, and cannot be stopped by an erasure. */
+  readonly isClientRun?: boolean;
+  /** The client puts a held call to its user by itself, so the call may yet run. */
+  readonly clientAsks?: boolean;
+  /** Keeps tools' names and verdicts, and no message, argument or result. */
+  readonly keepsMetadataOnly?: boolean;
+  /** A name for a message's part that is the same each time that the client resends it. */
+  nameMessage?(part: MessagePart): string;
+  /** The same for a call that goes out to the client, which will send it back with its result. */
+  nameCall?(call: ToolCall): string;
+}
+
+/** Writes one run into the journal. Every entrance records through one, so all runs have the same events. */
+export interface Recorder extends Transcript {
+  readonly run: Run;
+  /** Records any other event of the run. */
+  recordEvent<Schema extends z.ZodType>(
+    type: EventType<Schema>,
+    payload: z.input<Schema>,
+    envelope?: Partial<Pick<Envelope, "causeId" | "identity" | "origin" | "sensitivity">>,
+  ): Promise<void>;
+  /** Records which memories were put before the model. */
+  recordRecall(key: string, hits: RecallHit[]): Promise<void>;
+  /** Takes a step of Keelson's own: journals it, performs it unless it has a result, and journals that. */
+  step<Proposal, Result>(step: Step<Proposal, Result>): Promise<FinishedStep<Result>>;
+  commit(also?: InTransaction): Promise<void>;
+  commitSoon(): void;
+}
+
+const EXTERNAL = { origin: "external" } as const;
+
+/** As many calls as may be under way at once and still find their own proposals. */
+const MAX_OPEN_CALLS = 100;
+
+export function createRecorder(
+  deps: RecorderDeps,
+  run: Run,
+  options: RecorderOptions = {},
+): Recorder {
+  const { database, journal, ids } = deps;
+  const { mode = "durable", isClientRun, keepsMetadataOnly } = options;
+  const { labels = { origin: "agent", sensitivity: "internal" } } = options;
+  const startIdentity = toMarkIdentity(run, "start");
+  const startId = eventIdOf(run.project, startIdentity);
+  const envelope = { ...toEnvelope(run), ...labels, causeId: startId };
+  const runner = createStepRunner(deps);
+
+  // A client may resend a message a little changed, and two of its hooks may both start the run.
+  const queue = createWriteQueue(deps, (tx, drafts) =>
+    appendToRun(deps, tx, drafts, { firstStands: isClientRun }),
+  );
+  if (options.start) {
+    const first = { ...envelope, causeId: undefined, identity: startIdentity };
+    const start = draft(RunStarted, options.start, first);
+    queue.add({ draft: () => [start] });
+  }
+
+  /** What a client's run says while it is being erased is dropped, since no erasure could find it afterwards. */
+  const commit = (also?: InTransaction) =>
+    queue.commit(also).catch((error) => {
+      if (!isClientRun || codeOf(error) !== "run_erased") throw error;
+    });
+
+  async function write(one: QueuedWrite): Promise<void> {
+    queue.add(one);
+    if (mode === "durable") await commit();
+  }
+
+  const draftCall = async (call: ToolCall, key: string, position: RunPosition) =>
+    draftPhases(run, {
+      kind: ToolStep,
+      key,
+      causeId: position.causeId ?? startId,
+      labels: position.labels ?? labels,
+      proposal: keepsMetadataOnly ? { ...call, arguments: "" } : await redactCall(call),
+    });
+
+  /** The key of the unfinished step that a result belongs to. Gemini CLI gives its calls no ids. */
+  async function findOpenStep(given: ToolCall): Promise<string | undefined> {
+    const call = await redactCall(given);
+    const { items } = await journal.query(database, FULL_GRANT, {
+      correlationId: run.id,
+      types: [StepProposed.type],
+      order: "newest",
+      limit: MAX_OPEN_CALLS,
+    });
+    const keys = items.flatMap((event) => {
+      const { key = "", proposal } = payloadOf(StepProposed, event) ?? {};
+      const { id, name, arguments: args } = ToolStep.proposal.safeParse(proposal).data ?? {};
+      return name === call.name && id === call.id && (id || args === call.arguments) ? key : [];
+    });
+    const finished = await journal.stored(
+      database,
+      keys.map((key) => toPhaseId(run, key, "result")),
+    );
+    return keys.find((key) => !finished.has(toPhaseId(run, key, "result")));
+  }
+
+  return {
+    run,
+    commit,
+    commitSoon: queue.commitSoon,
+
+    async step(step) {
+      await commit();
+      return runner.step(run, step);
+    },
+
+    recordEvent: (type, payload, given) =>
+      write({ draft: () => [draft(type, payload, { ...envelope, ...given })] }),
+
+    async recordMessage(parts, { key, causeId = startId, labels: given = labels } = {}) {
+      for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
+        const { role, text, origin, isIncomplete } = part;
+        const name = key ? `${key}-${at}` : options.nameMessage?.(part);
+        const identity = name && `message ${name}`;
+        const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
+        queue.add({
+          skipIfStored: identity && eventIdOf(run.project, identity),
+          async draft() {
+            const kept = cutTo((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
+            const payload = { text: kept, recallable: false, continues, isIncomplete };
+            const own = { ...envelope, ...given, origin, causeId, identity };
+            return [draft(MESSAGE_EVENTS[role], payload, own)];
+          },
+        });
+      }
+      if (mode === "durable") await commit();
+    },
+
+    recordJudgement(call, given, position = {}) {
+      const key = position.key ?? ((given.proceeds && options.nameCall?.(call)) || ids("call"));
+      const judgement = keepsMetadataOnly ? removeValues(given) : given;
+      const { verdict, hold, proceeds } = judgement;
+      const observed = (proceeds && verdict.verdict !== "allow") || undefined;
+      const judged = draft(
+        CallJudged,
+        { callId: call.id, tool: call.name, verdict: removeQuotes(verdict), hold, observed },
+        { ...envelope, ...position.labels, causeId: toPhaseId(run, key, "proposal") },
+      );
+      if (position.isInStep) return write({ draft: () => [judged] });
+
+      return write({
+        async draft() {
+          const step = await draftCall(call, key, position);
+          const events = [step.intent, step.proposal, judged];
+          const prompt = keepsMetadataOnly
+            ? undefined
+            : readScheduledPrompt(await redactCall(call));
+          if (prompt) events.push(draft(PromptScheduled, { prompt }, envelope));
+          if (proceeds) return [...events, step.commit];
+          if (options.clientAsks && verdict.verdict === "ask") return events;
+          return [...events, step.result("refused", { result: toRefusal(judgement) })];
+        },
+      });
+    },
+
+    async recordResult(call, output, position = {}) {
+      if (keepsMetadataOnly) return;
+      const { admission, handle, reused } = output;
+      const draftAdmission = (key: string, identity?: string) =>
+        draft(
+          ResultAdmitted,
+          { callId: call.id, admission, handle, reused },
+          {
+            ...envelope,
+            ...position.labels,
+            ...EXTERNAL,
+            causeId: toPhaseId(run, key, "commit"),
+            identity,
+          },
+        );
+
+      // The results of two equal calls can find the same step at once. The second then takes another.
+      for (;;) {
+        const key = position.key ?? (await findOpenStep(call)) ?? ids("call");
+        if (position.isInStep) return write({ draft: () => [draftAdmission(key)] });
+        const resultId = toPhaseId(run, key, "result");
+        const result = toStepResult(output);
+        await write({
+          skipIfStored: resultId,
+          async draft() {
+            const step = await draftCall(call, key, position);
+            const finished = step.result("done", { result, labels: EXTERNAL });
+            return [
+              step.intent,
+              step.proposal,
+              step.commit,
+              draftAdmission(key, `admission of ${key}`),
+              finished,
+            ];
+          },
+        });
+        if (position.key) return;
+        const stored = payloadOf(
+          StepFinished,
+          (await journal.find(database, FULL_GRANT, [resultId])).get(resultId),
+        );
+        if (!stored || canonicalJson(stored.result) === canonicalJson(result)) return;
+      }
+    },
+
+    recordRecall(key, hits) {
+      const proposal = { limit: hits.length };
+      const step = draftPhases(run, { kind: RecallStep, key, causeId: startId, labels, proposal });
+      const finished = step.result("done", { result: { hits } });
+      return write({ draft: () => [step.intent, step.proposal, step.commit, finished] });
+    },
+  };
+}
+
+/** The call with each credential in its arguments replaced, as it may be stored. */
+export async function redactCall(call: ToolCall): Promise<ToolCall> {
+  const read = readArguments(call);
+  const { value, kinds } = await redactValue(
+    read.kind === "valid" ? read.arguments : call.arguments,
+  );
+  return kinds.length > 0 ? { ...call, arguments: JSON.stringify(value) } : call;
+}
+
+/** The judgement with nothing in it that repeats an argument. */
+function removeValues(judgement: Judgement): Judgement {
+  const { verdict, reason, rule } = judgement.verdict;
+  return { ...judgement, message: "", verdict: { verdict, reason, rule } as Verdict };
+}

@@ -1,0 +1,87 @@
+import type { EventType } from "@keelson/core-contracts";
+import type { JournalEvent } from "@keelson/event-store";
+import { draft } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store/internal";
+import type { Labels } from "@keelson/safety";
+import type { z } from "zod";
+import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";
+import type { Run } from "../run.js";
+import { toEnvelope } from "../run.js";
+
+/** The shapes of one kind of step's proposal and result. */
+export interface StepKind<Proposal = unknown, Result = unknown> {
+  readonly kind: string;
+  readonly proposal: z.ZodType<Proposal>;
+  readonly result: z.ZodType<Result>;
+}
+
+/** Journals one more event as part of a step. */
+export type RecordInStep = <Schema extends z.ZodType>(
+  type: EventType<Schema>,
+  payload: z.input<Schema>,
+  labels?: Partial<Labels>,
+) => Promise<JournalEvent>;
+
+export interface StepOutput<Result> {
+  readonly result: Result;
+  /** Where the result's labels differ from the proposal's. */
+  readonly labels?: Partial<Labels>;
+}
+
+/** One thing that a run does, which is journaled before it takes effect. */
+export interface Step<Proposal, Result> {
+  readonly kind: StepKind<Proposal, Result>;
+  /** Unique in the run, and the same each time that the run is resumed. */
+  readonly key: string;
+  /** The event that led to it. */
+  readonly causeId: string;
+  readonly labels: Labels;
+  readonly proposal: Proposal;
+  /** Whether it may run again when a crash leaves its outcome unknown. */
+  readonly idempotent: boolean;
+  /** Returns the result to give in the step's place, or nothing to let it go ahead. */
+  refuse?(record: RecordInStep): Promise<StepOutput<Result> | undefined>;
+  perform(record: RecordInStep): Promise<StepOutput<Result>>;
+}
+
+export interface FinishedStep<Result> {
+  readonly outcome: "done" | "refused";
+  readonly result: Result;
+  readonly event: JournalEvent;
+}
+
+type Phase = "intent" | "proposal" | "commit" | "result";
+
+const toPhaseIdentity = (run: Run, key: string, phase: Phase) =>
+  `${phase} of step ${key} in ${run.id}`;
+
+/** The id that one of a step's events has, or will have. */
+export const toPhaseId = (run: Run, key: string, phase: Phase) =>
+  eventIdOf(run.project, toPhaseIdentity(run, key, phase));
+
+/** A step's four events. Each has an identity, so journaling one twice is harmless. */
+export function draftPhases<Proposal, Result>(
+  run: Run,
+  step: Pick<Step<Proposal, Result>, "kind" | "key" | "causeId" | "labels" | "proposal">,
+) {
+  const { key, proposal } = step;
+  const name = { key, kind: step.kind.kind };
+  const toPhaseEnvelope = (phase: Phase, after?: Phase) => ({
+    ...toEnvelope(run),
+    ...step.labels,
+    identity: toPhaseIdentity(run, key, phase),
+    causeId: after ? toPhaseId(run, key, after) : step.causeId,
+  });
+
+  return {
+    intent: draft(StepIntended, name, toPhaseEnvelope("intent")),
+    proposal: draft(StepProposed, { ...name, proposal }, toPhaseEnvelope("proposal", "intent")),
+    commit: draft(StepCommitted, name, toPhaseEnvelope("commit", "proposal")),
+    result: (outcome: "done" | "refused", { result, labels }: StepOutput<Result>) =>
+      draft(
+        StepFinished,
+        { ...name, outcome, result },
+        { ...toPhaseEnvelope("result", outcome === "done" ? "commit" : "proposal"), ...labels },
+      ),
+  };
+}

@@ -1,0 +1,66 @@
+import type { Transaction } from "@keelson/database";
+import type { EventDraft } from "@keelson/event-store";
+import type { RunStores } from "../run.js";
+
+/** Events that are drafted only when they are about to be written. */
+export interface QueuedWrite {
+  /** If the event with this id is stored already, nothing is drafted. */
+  readonly skipIfStored?: string;
+  draft(): Promise<EventDraft[]> | EventDraft[];
+}
+
+/** More to do in the transaction that commits a run's events. */
+export type InTransaction = (tx: Transaction) => Promise<void>;
+
+export interface WriteQueue {
+  add(write: QueuedWrite): void;
+  /** Writes all that is queued in one transaction. If that fails, it stays queued. */
+  commit(also?: InTransaction): Promise<void>;
+  /** Commits in a moment, without anyone waiting. A failure is met again by the next `commit`. */
+  commitSoon(): void;
+}
+
+/** Long enough for a request to have left for its provider, so that the write happens while the model thinks. */
+const DELAY_MS = 20;
+
+export function createWriteQueue(
+  { database, journal }: RunStores,
+  append: (tx: Transaction, drafts: EventDraft[]) => Promise<unknown>,
+): WriteQueue {
+  const queue: QueuedWrite[] = [];
+  let underWay: Promise<unknown> = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+
+  async function write(also?: InTransaction) {
+    const writes = [...queue];
+    const stored = await journal.stored(
+      database,
+      writes.flatMap((one) => one.skipIfStored ?? []),
+    );
+    const drafts: EventDraft[] = [];
+    for (const { skipIfStored = "", draft } of writes)
+      if (!stored.has(skipIfStored)) drafts.push(...(await draft()));
+
+    if (drafts.length > 0 || also)
+      await database.transaction(async (tx) => {
+        if (drafts.length > 0) await append(tx, drafts);
+        await also?.(tx);
+      });
+    queue.splice(0, writes.length);
+  }
+
+  function commit(also?: InTransaction) {
+    clearTimeout(timer);
+    const written = underWay.then(() => write(also));
+    underWay = written.catch(() => {});
+    return written;
+  }
+
+  return {
+    commit,
+    add: (write) => void queue.push(write),
+    commitSoon() {
+      timer = setTimeout(commit, DELAY_MS);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import type { Retention } from "@keelson/answering/internal";
+import { HoldMoved, HoldOpened } from "@keelson/checkpoint";
+import type { StorePart } from "@keelson/database/internal";
+import { expiringRunEvents, findUnfinishedRuns } from "@keelson/runs";
+import { workflowEvents } from "@keelson/workflows";
+import type { KeelsonConfig } from "../config/config.js";
+import type { Stores } from "./stores.js";
+
+/** No hold waits for longer. */
+const LONGEST_HOLD_MS = 7 * 24 * 3_600_000;
+
+/** Allowances are left out, since they outlast the runs in which they were given. */
+const RUN_TYPES = [...expiringRunEvents, ...workflowEvents, HoldOpened, HoldMoved].map(
+  ({ type }) => type,
+);
+
+/** The retention rules, with what they need to know of runs: which events are a run's, and which runs may yet go on. */
+export const createRetention = (
+  { journal, now }: Stores,
+  config: KeelsonConfig,
+  indexes: StorePart[],
+): Retention => ({
+  rules: config.retention ?? [],
+  indexes,
+  runTypes: RUN_TYPES,
+  unfinished: (reader, streams, since) =>
+    findUnfinishedRuns(journal, reader, streams, {
+      since,
+      isPending: ({ type, time }) => type === HoldOpened.type && time > now() - LONGEST_HOLD_MS,
+    }),
+});

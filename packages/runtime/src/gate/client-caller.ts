@@ -1,0 +1,34 @@
+import type { Caller } from "@keelson/core-contracts";
+import type { Workplace } from "@keelson/core-contracts/internal";
+import type { Credential } from "@keelson/entity-graph";
+
+/** A client's hook reports what its user typed, with no model in between. */
+const REPORTED_BY_CLIENT: Caller["speaksAs"] = { user: "user", system: "agent" };
+
+interface ClientHost {
+  authenticate(credential: Credential): Promise<Caller>;
+  findWorkplace(folder: string): Workplace;
+}
+
+/** Where a coding client is at work, and with which key. */
+export interface ClientPlace {
+  readonly key?: string;
+  /** The folder in which the client was started, which decides the project. */
+  readonly root: string;
+  /** The folder that it has since moved to. */
+  readonly folder: string;
+}
+
+/** The caller for a coding client's hook. With no key it is the local agent, and may speak for its user. */
+export async function identifyClient(
+  host: ClientHost,
+  { key, root, folder }: ClientPlace,
+): Promise<Caller> {
+  const workplace = host.findWorkplace(root);
+  const excluded = workplace.excluded || (root !== folder && host.findWorkplace(folder).excluded);
+  return {
+    ...(await host.authenticate({ channel: "cli", key })),
+    ...(!key && { speaksAs: REPORTED_BY_CLIENT }),
+    workplace: { ...workplace, excluded },
+  };
+}

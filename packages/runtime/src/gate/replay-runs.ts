@@ -1,0 +1,34 @@
+import type { ReplayedEntry } from "@keelson/checkpoint";
+import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
+import type { Moment } from "@keelson/memory";
+import { readRun } from "@keelson/memory";
+import { recordsIn } from "@keelson/memory/internal";
+import { explainVerdict, type Policy } from "@keelson/safety";
+
+function toReplayed(moment: Moment): ReplayedEntry {
+  if (moment.kind === "call" || moment.kind === "result") return moment;
+  return {
+    kind: "message",
+    role: moment.kind === "reply" ? "assistant" : moment.kind,
+    content: moment.content,
+  };
+}
+
+/** A policy's verdict on each call of each run in a file. It needs no store. */
+export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
+  for await (const record of recordsIn(path, "runs", context.signal)) {
+    const { id, moments } = readRun(record);
+    const judged = await replayRecording(moments.map(toReplayed), {
+      policy: () => policy,
+      context,
+    });
+    const verdicts = judged.map(({ call, verdict }) => ({
+      callId: call.id,
+      tool: call.name,
+      ...verdict,
+      explanation: explainVerdict(verdict),
+      remedy: verdict.verdict === "ask" ? allowCommand(call.name, verdict) : undefined,
+    }));
+    yield { id, verdicts };
+  }
+}

@@ -1,0 +1,56 @@
+import type { ShelfDeps } from "@keelson/artifact-store";
+import type { Registry, RegistryOptions, Tool } from "@keelson/capabilities";
+import { openRegistry } from "@keelson/capabilities";
+import { loadComponents } from "@keelson/execution";
+import type { KeelsonConfig } from "../config/config.js";
+
+/** The registries of one runtime. */
+export interface StartedTools {
+  readonly registry: Registry;
+  /** The tools that workflows call. A host that serves other tools, or none, starts these when the first run needs them. */
+  openForWorkflows(): Promise<Registry>;
+  /** The same, without starting any. */
+  findStarted(): Promise<Registry>;
+  close(): Promise<unknown>;
+}
+
+/** `memoryTool` joins the tools of a configuration that sets `savesMemories`. */
+export async function startTools(
+  stores: ShelfDeps,
+  config: KeelsonConfig,
+  memoryTool: Tool,
+): Promise<StartedTools> {
+  const open = (given: RegistryOptions & Pick<KeelsonConfig, "savesMemories">) =>
+    openRegistry({
+      ...given,
+      tools: [...(given.tools ?? []), ...(given.savesMemories ? [memoryTool] : [])],
+    });
+  const registry = await open(config);
+  let opening: Promise<Registry> | undefined;
+
+  async function openApart() {
+    const given = await config.workflowTools?.();
+    return given ? open(given) : registry;
+  }
+  const findStarted = async () => (await opening?.catch(() => undefined)) ?? registry;
+
+  return {
+    registry,
+    findStarted,
+    async openForWorkflows() {
+      opening ??= openApart().catch((error) => {
+        opening = undefined;
+        throw error;
+      });
+      const tools = await opening;
+      await loadComponents(stores, tools);
+      // A server that would not start earlier may by now.
+      await Promise.all(
+        tools.servers.flatMap((server) => (server.tools.length === 0 ? server.start() : [])),
+      );
+      return tools;
+    },
+    close: async () =>
+      Promise.all([...new Set([registry, await findStarted()])].map((one) => one.close())),
+  };
+}

@@ -1,0 +1,28 @@
+import type { ControlDeps } from "@keelson/runs";
+import { readRunState } from "@keelson/runs";
+import type { WorkflowDeps } from "./deps.js";
+
+/** What pausing, resuming and cancelling need, so that a workflow heeds the signal and a cancelled run's holds are withdrawn. */
+export function createRunControl({
+  database,
+  journal,
+  jobs,
+  checkpoint,
+}: Pick<WorkflowDeps, "database" | "journal" | "jobs" | "checkpoint">): ControlDeps {
+  return {
+    database,
+    journal,
+    onSignal: jobs.wake,
+    // Done here, since no process may be driving the run.
+    async onCancelled(run) {
+      const open = await checkpoint.holds.listOpen(run);
+      if (open.length === 0) return;
+      // A workflow's clean-ups are still due, and so are their questions.
+      const { awaited } = await readRunState(journal, database, run);
+      const kept = new Set(
+        [...awaited].flatMap(([key, hold]) => (key.includes(".cleanUp.") ? hold : [])),
+      );
+      for (const { id } of open) if (!kept.has(id)) await checkpoint.holds.withdraw(id);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { batches, Id } from "@keelson/core-contracts/internal";
+import type { Transaction } from "@keelson/database";
+import type { StorePart } from "@keelson/database/internal";
+import { portableTables } from "@keelson/database/internal";
+import { z } from "zod";
+import type { WorkflowDeps } from "./deps.js";
+
+/** Each unfinished run has one job, under the run's own id. The process that holds its lease is the one that drives the run. */
+export const RUN_JOB = {
+  kind: "workflow.run",
+  payload: z.strictObject({ run: Id }),
+  /** An attempt is lost only to a crash or to the database, and the count starts again at each wait. */
+  maxAttempts: 20,
+  concurrency: 4,
+};
+
+/** If whoever started a run dies before driving it, a worker takes it after this long. */
+const HEAD_START_MS = 30_000;
+
+export function enqueueRun(
+  { jobs, now }: Pick<WorkflowDeps, "jobs" | "now">,
+  tx: Transaction,
+  run: string,
+  { priority, isAwaited }: { priority: number; isAwaited: boolean },
+) {
+  const runAt = now() + (isAwaited ? HEAD_START_MS : 0);
+  return jobs.enqueue(tx, RUN_JOB, { run }, { id: run, subject: run, priority, runAt });
+}
+
+/**
+ * A run of which anything is redacted fails when it is next resumed, and that must not wait for an answer. This part
+ * stores nothing, and wakes such runs. Give it to a redaction, after the journal's part.
+ */
+export function createWakingPart({
+  jobs,
+  journal,
+}: Pick<WorkflowDeps, "jobs" | "journal">): StorePart {
+  async function wakeRuns(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+    if ((await jobs.unfinished(tx, RUN_JOB.kind)).length === 0) return [];
+    const runs = new Set<string>();
+    for await (const batch of batches(ids, 1000))
+      for (const { stream } of (await journal.find(tx, FULL_GRANT, batch)).values())
+        if (stream.startsWith("run_")) runs.add(stream);
+    for (const run of [...runs].sort()) await jobs.wake(tx, run);
+    return [];
+  }
+
+  return {
+    name: "runs",
+    migrations: [],
+    erase: (tx, { ids }) => wakeRuns(tx, ids),
+    strike: (tx, _, changed) => wakeRuns(tx, changed),
+    ...portableTables({}),
+  };
+}

@@ -1,0 +1,151 @@
+import type { Conversation } from "@keelson/checkpoint";
+import { createToolStep } from "@keelson/checkpoint/stored";
+import type { ToolCall } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import { joinResultTexts, type ParsedOutput, parseOutput, runFault } from "@keelson/runs";
+import { MAX_KEPT_CHARACTERS } from "@keelson/safety";
+import { mayRepeat } from "@keelson/safety/internal";
+import type { Drive } from "./drive.js";
+import { openStepConversation } from "./drive.js";
+import { Failed } from "./endings.js";
+import { type Frame, mark } from "./frame.js";
+import { heedSignals } from "./heed-signals.js";
+import { answerTo } from "./holds.js";
+import { askOutcome, released, whyNot } from "./person-steps.js";
+import { takeStep } from "./take-step.js";
+
+/** Another try, or other arguments, may get past these. Any other refusal stands. */
+const PASSING = ["rate_exceeded", "invalid_arguments", "checkpoint_error"];
+
+/** A call whose outcome is unknown is made again only if that is safe, or a person has found that it did nothing. */
+export async function callStep(
+  drive: Drive,
+  frame: Frame,
+  first: string,
+  label: string,
+  call: Omit<ToolCall, "id">,
+): Promise<ParsedOutput> {
+  for (let attempt = 1; ; attempt += 1) {
+    const key = attempt === 1 ? first : `${first}:a${attempt}`;
+    const made = await makeCall(drive, frame, label, { ...call, id: key });
+    if ("text" in made) return made;
+
+    mark(frame, "hasBegun");
+    const answer = await askOutcome(
+      drive,
+      frame,
+      `${key}/settle`,
+      { ...call, id: key },
+      made.unknown,
+    ).catch((error) => {
+      mark(frame, "isUncertain");
+      throw error;
+    });
+    if (answer === "done") return { text: "", json: null, settled: true };
+    if (answer === "not_done") continue;
+    mark(frame, "isUncertain");
+    throw new Failed(label, `It may or may not have taken effect. ${whyNot(answer)}`, {
+      isFinal: true,
+    });
+  }
+}
+
+async function makeCall(
+  drive: Drive,
+  frame: Frame,
+  label: string,
+  call: ToolCall,
+): Promise<ParsedOutput | { unknown?: string }> {
+  const { deps, registry, run, caller, state, leaving } = drive;
+  const { labels } = frame.trail;
+  const key = call.id;
+  const idempotent = mayRepeat(
+    deps.checkpoint.policy(),
+    call.name,
+    registry.tools.get(call.name)?.idempotent,
+  );
+
+  async function execute() {
+    // Ending a call halfway leaves its outcome unknown, so a process that is stopping lets it finish.
+    const signal = idempotent
+      ? AbortSignal.any([frame.interrupted, leaving.signal])
+      : frame.interrupted;
+    const context = { signal, run: { id: run.id, project: run.project, caller, ...labels } };
+    const output = await registry.call(call, context, await deps.findTrialTool?.(run, call.name));
+    if (output.isUncertain && !idempotent) throw runFault("outcome_unknown", `${output.value}`);
+    return output;
+  }
+  const conversation = openStepConversation(drive, frame, key);
+  const step = await createToolStep(conversation, call, { key, labels, idempotent, execute });
+
+  const earlier = state.steps.get(key);
+  const isInDoubt = earlier?.isCommitted && !earlier.finished && !step.idempotent;
+  if (isInDoubt || state.steps.has(`${key}/settle`)) return {};
+
+  let hasStarted = false;
+  const finished = await takeStep(drive, frame, {
+    ...step,
+    key,
+    refuse: () => judgeOrWait(drive, frame, conversation, call),
+    perform(record) {
+      hasStarted = true;
+      return step.perform(record);
+    },
+  }).catch((error) => {
+    if (codeOf(error) === "outcome_unknown") return { unknown: messageOf(error) };
+    if (hasStarted && !step.idempotent) mark(frame, "isUncertain");
+    throw error;
+  });
+  if ("unknown" in finished) return finished;
+
+  const { outcome, result } = finished;
+  const { handle, refusal = "" } = result;
+  const text = handle
+    ? await released(drive, frame, `${key}/release`, label, handle)
+    : joinResultTexts(result);
+  if (result.isError)
+    throw new Failed(label, text || "The tool failed.", {
+      arguments: call.arguments,
+      isFinal: outcome === "refused" && !PASSING.includes(refusal),
+    });
+  if (handle && text.length >= MAX_KEPT_CHARACTERS - 1)
+    throw new Failed(label, "It ran, but its result has over 2.5 million characters.", {
+      isFinal: true,
+    });
+  return parseOutput(text, handle ? [text] : [result.text, ...(result.more ?? [])]);
+}
+
+/** Unlike a model's call, one that is held waits for its answer. */
+async function judgeOrWait(drive: Drive, frame: Frame, conversation: Conversation, call: ToolCall) {
+  const { holds } = drive.deps.checkpoint;
+  const key = call.id;
+  const refused = (text: string, refusal: string) => ({ result: { text, isError: true, refusal } });
+
+  for (;;) {
+    const awaited = drive.state.awaited.get(key);
+    const earlier = awaited === undefined ? undefined : await holds.find(awaited);
+    // Judging it again would only open a new hold.
+    if (earlier?.status === "declined") return refused(whyNot("declined"), "person_declined");
+    if (awaited && (!earlier || (earlier.status === "waiting" && holds.isExpired(earlier))))
+      return refused(whyNot("expired"), "expired");
+
+    const judgement = await conversation.judge(call, {
+      key,
+      labels: frame.trail.labels,
+      isInStep: true,
+    });
+    const { verdict, proceeds, message = "" } = judgement;
+
+    const hold =
+      verdict.verdict === "ask" && judgement.hold ? await holds.find(judgement.hold) : undefined;
+    if (proceeds) {
+      if (awaited) await holds.withdraw(awaited);
+      frame.stopped.throwIfAborted();
+      return void (await drive.confirmLease());
+    }
+    if (hold && awaited && hold.id !== awaited) await holds.withdraw(awaited);
+    if (hold) await answerTo(drive, frame, key, hold);
+    else if (verdict.reason.startsWith("run_")) await heedSignals(drive, frame);
+    else return refused(message, verdict.reason);
+  }
+}

@@ -1,0 +1,47 @@
+import type { ShelfDeps } from "@keelson/artifact-store";
+import { installedKind, shelfOf } from "@keelson/artifact-store";
+import { KeptCaller } from "@keelson/core-contracts/internal";
+import { z } from "zod";
+import { RunBudget } from "../events.js";
+
+/** The name under which the switch for every schedule is kept. */
+export const EVERY = "all";
+
+/** A built-in one is stored only once it has been changed. */
+export const ScheduleKind = installedKind(
+  "schedule",
+  z.strictObject({
+    name: z.string(),
+    cron: z.string().optional(),
+    timeZone: z.string().optional(),
+    paused: z.boolean().optional(),
+    work: z
+      .strictObject({
+        workflow: z.string(),
+        project: z.string(),
+        inputs: z.record(z.string(), z.unknown()),
+        caller: KeptCaller,
+        folder: z.string().optional(),
+        budget: RunBudget,
+        priority: z.int().optional(),
+      })
+      .optional(),
+  }),
+);
+export type StoredSchedule = z.infer<typeof ScheduleKind.body>;
+
+/** Asked before each step of a run, so it reads only the two schedules that it needs. */
+export async function isSchedulePaused(deps: ShelfDeps, name: string): Promise<boolean> {
+  for (const one of [EVERY, name])
+    if ((await shelfOf(deps, ScheduleKind).current(one))?.body.paused) return true;
+  return false;
+}
+
+/** Work of Keelson's own, which changes only the store. */
+export interface BuiltIn {
+  readonly name: string;
+  readonly description: string;
+  readonly cron: string;
+}
+
+export const localTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
