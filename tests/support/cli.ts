@@ -6,10 +6,20 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished } from "vitest";
 import { runNode, startNode } from "./node-process.ts";
+import { runInReusedProcess } from "./reused-process.ts";
 import { tempFolder } from "./temp-folder.ts";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 const built = join(repository, "apps/cli/bin/keelson.js");
+
+/** What `main.ts` answers itself, and the commands that take over their process or its stdin. */
+const NEEDS_OWN_PROCESS = /^(-.*|help|hook|manage|mcp|serve)$/;
+
+function runCommand([bin, ...args], options) {
+  const mayReuse =
+    bin === built && !process.env.KEELSON_TEST_FRESH_PROCESSES && !NEEDS_OWN_PROCESS.test(args[0]);
+  return (mayReuse ? runInReusedProcess : runNode)([bin, ...args], options);
+}
 
 /** The built command, run in a folder that holds these files, with `home` and `user` in it as its homes. */
 export function cliIn(files = {}, variables = {}, bin = built) {
@@ -20,7 +30,7 @@ export function cliIn(files = {}, variables = {}, bin = built) {
     USERPROFILE: join(cwd, "user"),
     ...variables,
   };
-  const run = (...args) => runNode([bin, ...args], { cwd, env });
+  const run = (...args) => runCommand([bin, ...args], { cwd, env });
 
   const command = (...args) => ({ command: process.execPath, args: [bin, ...args], cwd, env });
 
@@ -51,7 +61,7 @@ export function cliIn(files = {}, variables = {}, bin = built) {
     /** With a reviewer's key, since a test has no terminal. */
     async asPerson(...args) {
       const key = (await run("key", "create", "me", "--profile", "reviewer")).stdout.trim();
-      const { code, stderr } = await runNode([bin, ...args], {
+      const { code, stderr } = await runCommand([bin, ...args], {
         cwd,
         env: { ...env, KEELSON_KEY: key },
       });
