@@ -867,6 +867,9 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: ^2026.8.31
         version: 2026.8.31(zod@4.6.7)
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
       yazl:
         specifier: ^3.3.1
         version: 3.3.1

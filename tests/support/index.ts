@@ -7,6 +7,7 @@ export { foundIn } from "./found-in.ts";
 export { mailServer } from "./mail-server.ts";
 export { httpServer, modelServer } from "./model-server.ts";
 export { runNode, startNode } from "./node-process.ts";
+export { hasServer, newSchema, newServerSchema } from "./postgres-server.ts";
 export { asEvent, REPLIES } from "./provider-replies.ts";
 export { tempFolder } from "./temp-folder.ts";
 export { textsOf } from "./texts-of.ts";

@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { describe, expect, it } from "vitest";
-import { engines, hasServer, postgres } from "../support/engines.ts";
+import { contractEngines, hasServer, postgres } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 import { anEvent, collect, openStores } from "../support/stores.ts";
 
@@ -17,7 +17,7 @@ async function open(engine, options) {
   };
 }
 
-describe.each(engines)("artifact references on $name", (engine) => {
+describe.each(contractEngines)("artifact references on $name", (engine) => {
   it("collects only what is retired and has no holder", async () => {
     const { add, store, sweep, artifacts, database } = await open(engine);
     await store("live", "x");

@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { describe, expect, it } from "vitest";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, openStores, Report, Skill } from "../support/stores.ts";
 
 const refTo = ({ id, version, digest }) => ({ id, version, digest });
@@ -20,7 +20,7 @@ async function open(engine) {
   };
 }
 
-describe.each(engines)("artifact versions on $name", (engine) => {
+describe.each(contractEngines)("artifact versions on $name", (engine) => {
   it("raises versions semantically, and finds the highest in a range", async () => {
     const { store, get, names } = await open(engine);
     const steps = [undefined, "patch", undefined, "1.9.0", "minor", "major", "3.0.0-rc.1"];

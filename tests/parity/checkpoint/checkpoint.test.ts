@@ -4,7 +4,7 @@ import { createKeelson, definePolicy, defineTool, scriptedEngine } from "@keelso
 import { TOKEN, tempFolder } from "@keelson/test-support";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { clockAt, openKeelson, redact } from "../support/keelson.ts";
 
 const definition = {
@@ -34,7 +34,7 @@ function talk(keelson, conversation = "c", caller = OWNER) {
 }
 const forCustomer = (endUser) => ({ ...OWNER, onBehalfOf: { endUser } });
 
-describe.each(engines)("the checkpoint on $name", (engine) => {
+describe.each(contractEngines)("the checkpoint on $name", (engine) => {
   async function open(config) {
     const clock = clockAt("2026-05-08T12:00:00Z");
     const { keelson, keyed } = await openKeelson(engine, { policy, now: clock.now, ...config });

@@ -2,7 +2,7 @@ import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts/internal";
 import { createGateway } from "@keelson/gateway";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines, sqlite } from "../support/engines.ts";
+import { contractEngines, sqlite } from "../support/engines.ts";
 import { aMessage, clockAt, openKeelson } from "../support/keelson.ts";
 import { note, openWorkshop } from "../support/workflows.ts";
 
@@ -33,7 +33,7 @@ function visitorOf(keelson) {
   };
 }
 
-describe.each(engines)("signing in to the console on $name", (engine) => {
+describe.each(contractEngines)("signing in to the console on $name", (engine) => {
   it("takes a link once and within five minutes, for a session of twelve hours", async () => {
     const clock = clockAt("2026-05-01T00:00:00Z");
     const { keelson } = await openKeelson(engine, { now: clock.now });

@@ -1,6 +1,6 @@
 import { migrate } from "@keelson/database";
 import { describe, expect, it } from "vitest";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 
 const step = (name, ...statements) => ({ name, statements: () => statements });
@@ -9,7 +9,7 @@ const widen = step("widen", "alter table notes add column text text");
 const part = (...migrations) => ({ name: "notes", migrations });
 const notes = (database) => database.tables().selectFrom("notes").selectAll().execute();
 
-describe.each(engines)("migrations on $name", (engine) => {
+describe.each(contractEngines)("migrations on $name", (engine) => {
   it("applies each migration once, and keeps what was stored", async () => {
     const database = await engine.open();
     await migrate(database, [part(create)]);

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { inSlices, scan } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { canRace, engines, hasServer, postgres } from "../support/engines.ts";
+import { canRace, contractEngines, hasServer, postgres } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 import { collect } from "../support/stores.ts";
 
@@ -15,7 +15,7 @@ async function withTable(database) {
 const insert = (tx, name, n = 0) => tx.tables().insertInto("things").values({ name, n }).execute();
 const all = (reader) => reader.tables().selectFrom("things").selectAll().orderBy("name").execute();
 
-describe.each(engines)("transactions on $name", (engine) => {
+describe.each(contractEngines)("transactions on $name", (engine) => {
   it("commits all of a transaction, or none of it", async () => {
     const database = await withTable(await engine.open());
     await database.transaction((tx) => insert(tx, "kept"));

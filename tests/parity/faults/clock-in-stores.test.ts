@@ -2,7 +2,7 @@ import { migrate } from "@keelson/database";
 import { createJobs, defineJob } from "@keelson/jobs";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 import { anEvent, openStores } from "../support/stores.ts";
 
@@ -10,7 +10,7 @@ const HOUR = 3_600_000;
 const TODAY = Date.UTC(2026, 5, 1, 12);
 const YEARS_AHEAD = Date.UTC(2036, 5, 1, 12);
 
-describe.each(engines)("a clock that jumps, on $name", (engine) => {
+describe.each(contractEngines)("a clock that jumps, on $name", (engine) => {
   async function queue(run) {
     const database = await engine.open();
     const clock = { now: YEARS_AHEAD };

@@ -4,7 +4,7 @@ import { OWNER } from "@keelson/core-contracts";
 import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { anEvent, daysAgo, NOW, openShop, placed } from "../support/history.ts";
 import { clockAt, openKeelson, redact, textsOf } from "../support/keelson.ts";
 
@@ -15,7 +15,7 @@ const segmentsOf = ({ stores }) =>
 const unpacked = async (keelson) =>
   (await segmentsOf(keelson)).map(({ packed }) => gunzipSync(Buffer.from(packed, "base64"))).join();
 
-describe.each(engines)("retention on $name", (engine) => {
+describe.each(contractEngines)("retention on $name", (engine) => {
   it("erases what is old by its type's rule, keeps what is cited, and still verifies", async () => {
     const retention = [
       { type: "order.cancelled", action: "keep" },

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines, sqlite } from "../support/engines.ts";
 import { anEvent, daysAgo, NOW, openShop, placed } from "../support/history.ts";
 
 const maybe = (...values) => fc.option(fc.constantFrom(...values), { nil: undefined, freq: 2 });
 
-describe.each(engines)("searching events on $name", (engine) => {
+describe.each(contractEngines)("searching events on $name", (engine) => {
   it("pages and counts exactly what a plain filter of the events finds", async () => {
     const { add, keelson } = await openShop(engine);
     const events = fc
@@ -198,7 +198,7 @@ describe.each(engines)("searching events on $name", (engine) => {
 });
 
 it("stops a pattern at its bound on candidates, and goes on from there", async () => {
-  const { add, keelson } = await openShop(engines[0]);
+  const { add, keelson } = await openShop(sqlite);
   await add(placed("needle"));
   for (let batch = 0; batch < 10; batch += 1)
     await add(...Array.from({ length: 1000 }, () => placed("hay")));

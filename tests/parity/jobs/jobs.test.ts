@@ -3,7 +3,7 @@ import { migrate } from "@keelson/database";
 import { createJobs, defineJob } from "@keelson/jobs";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 
 async function queueOn(engine, run, { maxAttempts, leaseMs = 60_000 } = {}) {
@@ -18,7 +18,7 @@ async function queueOn(engine, run, { maxAttempts, leaseMs = 60_000 } = {}) {
   return { database, clock, type, jobs, worker, enqueue };
 }
 
-describe.each(engines)("jobs on $name", (engine) => {
+describe.each(contractEngines)("jobs on $name", (engine) => {
   it("runs a job only if the transaction that enqueued it committed, and only when it is due", async () => {
     const ran = [];
     const { database, jobs, type, enqueue, clock } = await queueOn(

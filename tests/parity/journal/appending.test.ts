@@ -1,10 +1,10 @@
 import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts/internal";
 import { eventIdOf } from "@keelson/event-store/internal";
 import { describe, expect, it } from "vitest";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, Counted, collect, Noted, openStores } from "../support/stores.ts";
 
-describe.each(engines)("appending on $name", (engine) => {
+describe.each(contractEngines)("appending on $name", (engine) => {
   it("numbers each stream from 1, and reads back exactly what it acknowledged", async () => {
     const { add, journal, database } = await openStores(engine, { now: () => 500 });
     const awkward = { z: "NUL \0, half a pair \ud83d, 日本語", a: [1.5, null, { b: true }] };

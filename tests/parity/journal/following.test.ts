@@ -1,7 +1,7 @@
 import { migrate } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { canRace, engines, hasServer, postgres } from "../support/engines.ts";
+import { canRace, contractEngines, hasServer, postgres } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
 import { anEvent, Counted, collect, openStores } from "../support/stores.ts";
 
@@ -30,7 +30,7 @@ async function withTotal(engine, numbers) {
   return { ...stores, sum: async () => (await stores.raw("select n from total"))[0].n };
 }
 
-describe.each(engines)("following on $name", (engine) => {
+describe.each(contractEngines)("following on $name", (engine) => {
   it("hands over every event once, in order, and resumes where it stopped", async () => {
     const { add, journal, database } = await openStores(engine);
     const follower = listener();

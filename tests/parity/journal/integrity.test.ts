@@ -1,6 +1,6 @@
 import { seal, sha256 } from "@keelson/core-contracts/internal";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { anEvent, collect, openStores } from "../support/stores.ts";
 
 const inStream = (version) => `stream = 's' and version = ${version}`;
@@ -14,7 +14,7 @@ async function chainOfFive(engine) {
   return { ...stores, events, verify: () => stores.journal.part.verify(stores.database) };
 }
 
-describe.each(engines)("verifying the journal on $name", (engine) => {
+describe.each(contractEngines)("verifying the journal on $name", (engine) => {
   it("passes an untouched journal", async () => {
     expect(await (await chainOfFive(engine)).verify()).toEqual({ checked: 6, problems: [] });
   });
@@ -142,7 +142,7 @@ describe.each(engines)("verifying the journal on $name", (engine) => {
   });
 });
 
-describe.each(engines)("erasing payloads on $name", (engine) => {
+describe.each(contractEngines)("erasing payloads on $name", (engine) => {
   it("keeps the chain valid and open, and leaves nothing that confirms a guess", async () => {
     const { add, append, erase, payloads, journal, database } = await openStores(engine);
     const [, secret] = await add(anEvent("before"), anEvent("swordfish"));

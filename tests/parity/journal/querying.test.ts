@@ -1,9 +1,9 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { anEvent, Counted, collect, openStores } from "../support/stores.ts";
 
-describe.each(engines)("querying on $name", (engine) => {
+describe.each(contractEngines)("querying on $name", (engine) => {
   it("filters by time, type, stream, project and correlation", async () => {
     const { add, payloads } = await openStores(engine);
     await add(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { openStores } from "../support/stores.ts";
 import { createDriver } from "./driver.ts";
 import { createModel } from "./model.ts";
@@ -52,7 +52,7 @@ it("gives the model's answers on both databases to the same random operations", 
     fc.array(operation, { minLength: 40, maxLength: 60 }),
     async (operations) => {
       const model = createModel();
-      const stores = await Promise.all(engines.map((engine) => openStores(engine)));
+      const stores = await Promise.all(contractEngines.map((engine) => openStores(engine)));
       try {
         for (const [name, fields] of [...operations, ...FINALLY]) {
           const expected = model[name](fields);
@@ -61,7 +61,7 @@ it("gives the model's answers on both databases to the same random operations", 
             const actual = await driver[name](fields).catch(
               (error) => error.code ?? Promise.reject(error),
             );
-            expect(actual, `${name} on ${engines[index].name}`).toEqual(expected);
+            expect(actual, `${name} on ${contractEngines[index].name}`).toEqual(expected);
           }
         }
       } finally {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { OWNER, throughModel } from "@keelson/core-contracts/internal";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { clockAt, redact } from "../support/keelson.ts";
 import { codeOf, openHousehold } from "../support/people.ts";
 
@@ -11,7 +11,7 @@ const exported = async (keelson) =>
   (await keelson.export({ path: join(tempFolder(), "all.jsonl") })).path;
 const web = (identifier) => ({ channel: "web", identifier });
 
-describe.each(engines)("entities on $name", (engine) => {
+describe.each(contractEngines)("entities on $name", (engine) => {
   it("discovers one stranger for an identifier however many requests race, and never by the name they give", async () => {
     const { keelson, arrive } = await openHousehold(engine);
     const callers = await Promise.all([1, 2, 3].map(() => arrive("x", { name: "Ana" })));

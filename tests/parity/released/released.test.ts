@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { tempFolder } from "@keelson/test-support";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { engines, postgres, sqlite } from "../support/engines.ts";
+import { contractEngines, postgres, sqlite } from "../support/engines.ts";
 import { openKeelson } from "../support/keelson.ts";
 import { shopAt } from "./shop.js";
 
@@ -71,7 +71,7 @@ describe.each(releases)("what release %s stored", (release) => {
     await expectWhole(await open(database), "postgres");
   });
 
-  it.each(engines)("loads whole from its export into $name", async (engine) => {
+  it.each(contractEngines)("loads whole from its export into $name", async (engine) => {
     const opened = await open(await engine.open());
     await opened.keelson.import({ path: unpacked("export.jsonl") });
     await expectWhole(opened, sqlite.name);

@@ -2,7 +2,7 @@ import { openMemory } from "@keelson/memory";
 import { conceptEmbedder } from "@keelson/test-support";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { openKeelson, redact, textsOf } from "../support/keelson.ts";
 
 const BEAGLE = "The beagle is called Biscuit.";
@@ -11,7 +11,7 @@ const vectorStage = async (keelson, query) =>
 const vectorCount = async ({ stores }) =>
   (await sql`select count(*) as n from search_vectors`.execute(stores.database.tables())).rows[0].n;
 
-describe.each(engines)("hybrid search on $name", (engine) => {
+describe.each(contractEngines)("hybrid search on $name", (engine) => {
   async function open(texts, config = {}) {
     const embedder = conceptEmbedder();
     const { keelson, keyed } = await openKeelson(engine, { embedder, ...config });

@@ -3,7 +3,7 @@ import { migrate } from "@keelson/database";
 import { createTextIndex } from "@keelson/retrieval";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 
 /** Each entry is `id: text`, or `id: [text, fields]`. */
 async function indexOf(engine, entries, options = {}) {
@@ -31,7 +31,7 @@ async function indexOf(engine, entries, options = {}) {
   return { database, index, search, ids };
 }
 
-describe.each(engines)("the text index on $name", (engine) => {
+describe.each(contractEngines)("the text index on $name", (engine) => {
   it("ranks a rare word above a common one, whatever its inflection", async () => {
     const { ids } = await indexOf(engine, {
       common: "The service restarted.",
@@ -128,7 +128,7 @@ it("gives the same hits, scores and traces on both databases for a seeded corpus
   const texts = fc.sample(sentence, { seed: 2, numRuns: 400 });
   const entries = Object.fromEntries(texts.map((text, n) => [`E_${n}`, [text, { time: n % 9 }]]));
   const [one, other] = await Promise.all(
-    engines.map((engine) => indexOf(engine, entries, { postingBudget: 120 })),
+    contractEngines.map((engine) => indexOf(engine, entries, { postingBudget: 120 })),
   );
 
   for (const query of fc.sample(sentence, { seed: 3, numRuns: 40 })) {

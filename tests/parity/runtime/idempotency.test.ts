@@ -1,6 +1,6 @@
 import { scriptedEngine } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { clockAt, openKeelson, redact, textsOf } from "../support/keelson.ts";
 
 const once = { idempotencyKey: "k1" };
@@ -10,7 +10,7 @@ const codeOf = (promise) =>
     ({ code }) => code,
   );
 
-describe.each(engines)("an idempotency key on $name", (engine) => {
+describe.each(contractEngines)("an idempotency key on $name", (engine) => {
   it("lets one of several racing requests run, answers a retry alike, and is free after a day", async () => {
     const clock = clockAt("2026-05-01T00:00:00Z");
     const { keelson, keyed } = await openKeelson(engine, {

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { FULL_GRANT, OWNER, sha256 } from "@keelson/core-contracts/internal";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { clockAt, openKeelson } from "../support/keelson.ts";
 
-describe.each(engines)("keys on $name", (engine) => {
+describe.each(contractEngines)("keys on $name", (engine) => {
   it("rotates a key under its id, lets the old one work for its grace, and revokes both", async () => {
     const clock = clockAt("2026-05-01T00:00:00Z");
     const { keelson } = await openKeelson(engine, { now: clock.now });

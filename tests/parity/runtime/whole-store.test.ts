@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { scriptedEngine } from "@keelson/runtime";
 import { foundIn, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines, postgres, sqlite } from "../support/engines.ts";
+import { contractEngines, postgres, sqlite } from "../support/engines.ts";
 import { aMessage, aRun, openKeelson, redact, textsOf } from "../support/keelson.ts";
 
 const SECRET = "quokkazebra";
@@ -36,7 +36,7 @@ async function exported(keelson) {
   return { path, text: readFileSync(path, "utf8") };
 }
 
-describe.each(engines)("redaction on $name", (engine) => {
+describe.each(contractEngines)("redaction on $name", (engine) => {
   it("erases across every package, stays erased on a second import, and still verifies", async () => {
     const { keelson } = await openKeelson(engine, { model });
     const { path, reader, ids } = await fill(keelson);
@@ -94,7 +94,7 @@ describe("redaction in SQLite's files", () => {
   });
 });
 
-describe.each(engines)("backup on $name", (engine) => {
+describe.each(contractEngines)("backup on $name", (engine) => {
   it("holds one whole state, though writes go on, and opens as a store", async () => {
     const { keelson } = await openKeelson(engine);
     await keelson.remember({ text: "Before the backup." });
@@ -144,7 +144,7 @@ describe("export and import", () => {
     }
   });
 
-  describe.each(engines)("into $name", (engine) => {
+  describe.each(contractEngines)("into $name", (engine) => {
     it.each([
       ["cut short", (text) => text.replace(/.*\n$/, ""), /cut short/],
       ["edited", (text) => text.replace("Tuesday", "Friday"), /had its body altered/],

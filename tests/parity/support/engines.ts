@@ -1,28 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { openPostgres, openSqlite } from "@keelson/database/internal";
-import { tempFolder } from "@keelson/test-support";
-import pg from "pg";
+import { hasServer, newSchema, newServerSchema, tempFolder } from "@keelson/test-support";
 import { onTestFinished } from "vitest";
 import { openPglite } from "./pglite.ts";
 
-const serverUrl = process.env.KEELSON_TEST_DATABASE_URL;
-const newSchema = () => `test_${randomUUID().replaceAll("-", "")}`;
-
-async function onServer(statement) {
-  const client = new pg.Client(serverUrl);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
-}
-
-async function newServerSchema() {
-  const schema = newSchema();
-  await onServer(`create schema ${schema}`);
-  onTestFinished(() => onServer(`drop schema ${schema} cascade`));
-  const url = new URL(serverUrl);
-  url.searchParams.set("options", `-c search_path=${schema}`);
-  return url.href;
-}
+export { hasServer };
 
 function closedAfterwards(database) {
   onTestFinished(() => database.close());
@@ -37,12 +19,15 @@ function shared(name, place, openAt) {
 
 export const sqlite = shared("sqlite", async () => join(tempFolder(), "test.db"), openSqlite);
 
-export const postgres = serverUrl
+export const postgres = hasServer
   ? shared("postgres", newServerSchema, openPostgres)
   : { name: "pglite", open: async () => closedAfterwards(await openPglite(newSchema())) };
 
-export const engines = [sqlite, postgres];
+/** For a store contract, whose subject is SQL that could differ between the dialects. Always both. */
+export const contractEngines = [sqlite, postgres];
+
+/** For a test of the whole product. PGlite is too slow to repeat those on, so Postgres needs a server. */
+export const engines = hasServer ? [sqlite, postgres] : [sqlite];
 
 /** PGlite has one connection, so nothing can race on it. */
-export const hasServer = Boolean(serverUrl);
 export const canRace = (engine) => engine.place !== undefined;
