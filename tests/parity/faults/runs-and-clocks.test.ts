@@ -1,7 +1,7 @@
 import { OWNER } from "@keelson/core-contracts";
 import { definePolicy } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
 import { clockAt, openKeelson } from "../support/keelson.ts";
 import { holdOf, look, note, openWorkshop } from "../support/workflows.ts";
@@ -32,7 +32,7 @@ async function guarded(engine, now, tools) {
   return { ping: behind("ping"), price: behind("price") };
 }
 
-describe.each(engines)("a checkpoint on $name whose clock was ahead", (engine) => {
+describe.each(contractEngines)("a checkpoint on $name whose clock was ahead", (engine) => {
   it("neither lifts a rate nor keeps it for longer than its own time", async () => {
     const clock = clockAt(WRONG);
     const { ping } = await guarded(engine, clock.now, { ping: () => "pong" });
@@ -55,7 +55,7 @@ describe.each(engines)("a checkpoint on $name whose clock was ahead", (engine) =
   });
 });
 
-describe.each(engines)("a clock that jumps, on $name", (engine) => {
+describe.each(contractEngines)("a clock that jumps, on $name", (engine) => {
   it("keeps spent tokens for a day from when it is set back, and no longer", async () => {
     const clock = clockAt(WRONG);
     const long = [user("word ".repeat(60))];

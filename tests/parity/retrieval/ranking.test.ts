@@ -1,7 +1,7 @@
 import { tempFolder } from "@keelson/test-support";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { contractEngines } from "../support/engines.ts";
 import { aMessage, openKeelson, textsOf } from "../support/keelson.ts";
 
 /** Each message is its text, or its text and fields. It has a conversation of its own unless it names one. */
@@ -19,7 +19,7 @@ async function storeOf(engine, messages) {
   };
 }
 
-describe.each(engines)("ranking on $name", (engine) => {
+describe.each(contractEngines)("ranking on $name", (engine) => {
   it("favours the speaker or the role that is asked about, and still finds the others", async () => {
     const { keelson, best } = await storeOf(engine, [
       ["The garden needs compost.", { name: "Kit Lee" }],
