@@ -82,7 +82,7 @@ it.each([[[]], [["--proxy"]]])(
     await cli.json("remember", "The kettle is new.");
 
     await cli.mcp(undefined, undefined, flags);
-    const patiently = { timeout: 40_000, interval: 500 };
+    const patiently = { timeout: 40_000, interval: 200 };
     await expect.poll(async () => (await cli.json("inbox")).items, patiently).toHaveLength(1);
     expect(copied()).toBe(false);
     await cli.asPerson("approve", (await cli.json("inbox")).items[0].id);
