@@ -42,6 +42,9 @@ importers:
       '@changesets/cli':
         specifier: ~2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@changesets/get-release-plan':
+        specifier: ~4.0.16
+        version: 4.0.16
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
@@ -167,19 +170,19 @@ importers:
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/core-contracts
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/inference
       '@keelson/mcp':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../mcp
       '@keelson/runtime':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/safety
       '@opentelemetry/api':
         specifier: ^1.9.1
@@ -231,16 +234,16 @@ importers:
   apps/mcp:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/core-contracts
       '@keelson/runtime':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/runtime
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../packages/safety
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -249,25 +252,25 @@ importers:
   packages/answering:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
       ajv:
         specifier: ^8.17.1
@@ -292,10 +295,10 @@ importers:
   packages/artifact-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -314,7 +317,7 @@ importers:
   packages/capabilities:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -382,7 +385,7 @@ importers:
   packages/database:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       better-sqlite3:
         specifier: 'catalog:'
@@ -413,19 +416,19 @@ importers:
   packages/diagnostics:
     dependencies:
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../execution
       zod:
         specifier: 'catalog:'
@@ -434,22 +437,22 @@ importers:
   packages/edge:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
 
   packages/entity-graph:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       zod:
         specifier: 'catalog:'
@@ -462,10 +465,10 @@ importers:
   packages/event-store:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       kysely:
         specifier: 'catalog:'
@@ -522,7 +525,7 @@ importers:
   packages/inference:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       eventsource-parser:
         specifier: ^3.0.6
@@ -541,10 +544,10 @@ importers:
   packages/jobs:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       croner:
         specifier: ^11.2.0
@@ -556,34 +559,34 @@ importers:
   packages/learning:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/checkpoint':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../checkpoint
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/execution':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../execution
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/memory':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../memory
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
       zod:
         specifier: 'catalog:'
@@ -592,25 +595,25 @@ importers:
   packages/memory:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       '@keelson/inference':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../inference
       '@keelson/retrieval':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../retrieval
       '@keelson/safety':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../safety
       '@streamparser/json':
         specifier: ^0.0.26
@@ -635,16 +638,16 @@ importers:
   packages/promotion:
     dependencies:
       '@keelson/artifact-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../artifact-store
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       '@keelson/event-store':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../event-store
       zod:
         specifier: 'catalog:'
@@ -653,10 +656,10 @@ importers:
   packages/retrieval:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@keelson/database':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../database
       chrono-node:
         specifier: ^2.10.3
@@ -750,7 +753,7 @@ importers:
   packages/safety:
     dependencies:
       '@keelson/core-contracts':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../core-contracts
       '@secretlint/secretlint-rule-preset-recommend':
         specifier: ^11.0.0
