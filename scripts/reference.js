@@ -27,14 +27,22 @@ const pages = {
 await keelson.close();
 rmSync(folder, { recursive: true });
 
-// Writing the snapshot again must not be a way to drop a promise unseen.
+// A line leaves the snapshot only by hand, so that someone decides whether users' programs break.
 const kept = new Set(pages[SURFACE]);
 const gone = read(SURFACE)
   .split("\n")
   .filter((line) => line && !kept.has(line));
 if (gone.length > 0) {
   console.error(`These are in ${SURFACE}, and no longer in the build:\n\n${gone.join("\n")}\n`);
-  console.error("Put them back. Delete a line only if every program that used it still works.");
+  console.error(
+    [
+      "A program that follows the release's user docs must keep working. For each line:",
+      "- If those docs do not show it, delete the line.",
+      "- If they show it, keep the name and redesign around it.",
+      "- If users gain from breaking it, delete the line and put the upgrade step in a changeset.",
+      "Add no alias or other code that exists only so that old programs run.",
+    ].join("\n"),
+  );
   process.exit(1);
 }
 

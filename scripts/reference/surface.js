@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import { createGateway } from "../../apps/gateway/dist/index.js";
 import { ConfigFile } from "../../packages/runtime/dist/config/config-file.js";
@@ -16,7 +16,8 @@ const TAKEN = { depth: 6, withChoices: true };
 const GIVEN = { depth: 2, withChoices: false };
 
 /**
- * All that a program may lean on, with one line for each promise.
+ * Everything that a program can reach, one line each. The lines that a release's user docs show are
+ * promises. The others may change freely, and are listed so that no removal goes unseen.
  * @param {import("../../packages/runtime/dist/index.js").Keelson} keelson
  * @param {string} home An empty folder.
  */
@@ -59,17 +60,35 @@ const under = (heading, schema, options) =>
 /** @param {ReturnType<typeof published>[number]} library An index only names what other files declare. */
 function exportsOf({ folder, manifest: { name, exports } }) {
   if (!exports) return [];
-  const index = readFileSync(join(root, folder, exports["."].types), "utf8");
-  const rest = index.replace(/^export (type )?\{.*\} from ".*";\n/gm, "");
-  if (rest.trim()) throw new Error(`The index of ${name} must export by name, and has: ${rest}`);
   return [
-    ...[...index.matchAll(/^export (type )?\{(.*)\}/gm)].flatMap(([, kind = "", names = ""]) =>
-      names.split(",").flatMap((one) => (one.trim() ? `export ${name} ${kind}${one.trim()}` : [])),
-    ),
+    ...readIndex(join(root, folder, exports["."].types)).map((one) => `export ${name} ${one}`),
     ...Object.keys(exports)
       .filter((path) => path !== "." && !path.startsWith("./internal"))
       .map((path) => `export ${name}${path.slice(1)}`),
   ];
+}
+
+/**
+ * The names that an index exports, each as `NAME` or `type NAME`. A zod schema that shares its name
+ * with its type gives both, so a type's line stays when its schema is exported too.
+ * @param {string} path The index's declaration file.
+ */
+function readIndex(path) {
+  const statement = /^export (type )?\{([^}]*)\}\s*from "(.*)";/gm;
+  const index = readFileSync(path, "utf8").replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+  const rest = index.replace(statement, "").trim();
+  if (rest) throw new Error(`${path} must export by name, and has: ${rest}`);
+
+  return [...index.matchAll(statement)].flatMap(([, allTypes, list = "", from = ""]) => {
+    const source = join(dirname(path), from.replace(/\.js$/, ".d.ts"));
+    const declarations = existsSync(source) ? readFileSync(source, "utf8") : "";
+    const specifiers = list.matchAll(/(type\s+)?(\w+)(?:\s+as\s+(\w+))?/g);
+    return [...specifiers].flatMap(([, isType, declared, name = declared]) => {
+      if (allTypes || isType) return [`type ${name}`];
+      const hasType = new RegExp(`^export (type|interface) ${declared}\\b`, "m").test(declarations);
+      return hasType ? [`${name}`, `type ${name}`] : [`${name}`];
+    });
+  });
 }
 
 /** @param {string} home */
