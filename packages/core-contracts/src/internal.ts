@@ -3,13 +3,13 @@
 export {
   type Binding,
   defaultProjectOf,
-  EntityKind,
   isOwnActor,
   isPersonSpeaking,
   LOCAL_AGENT,
   throughModel,
   type Workplace,
 } from "./access/caller.js";
+export { EntityKind } from "./access/entity-kind.js";
 export {
   type Allowed,
   AppId,
@@ -65,7 +65,15 @@ export { fileFault } from "./faults/file-fault.js";
 export { warn } from "./faults/warn.js";
 export * from "./index.js";
 export { cursorOf, toCursor } from "./input/cursor.js";
-export { Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "./input/names.js";
+export {
+  isProjectField,
+  Name,
+  Path,
+  ProjectField,
+  ProjectName,
+  prose,
+  SYSTEM_PROJECT,
+} from "./input/names.js";
 export { check, parse } from "./input/parse.js";
 export { parseYaml } from "./input/parse-yaml.js";
 export {

@@ -1,12 +1,9 @@
-import { z } from "zod";
 import { DEFAULT_PROJECT } from "../input/names.js";
 import { type Origin, weakestOrigin } from "../provenance/origin.js";
+import type { EntityKind } from "./entity-kind.js";
 import { FULL_GRANT, type Grant } from "./grant.js";
 import { PROFILE_GRANTS } from "./profile.js";
 import type { Trust } from "./trust.js";
-
-export const EntityKind = z.enum(["person", "agent", "service"]);
-export type EntityKind = z.infer<typeof EntityKind>;
 
 /** Who is acting. It is made from a credential, never from a request's arguments. */
 export interface Caller {

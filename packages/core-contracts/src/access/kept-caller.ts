@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Origin } from "../provenance/origin.js";
-import { type Caller, EntityKind } from "./caller.js";
+import type { Caller } from "./caller.js";
+import { EntityKind } from "./entity-kind.js";
 import { Grant } from "./grant.js";
 import { Trust } from "./trust.js";
 

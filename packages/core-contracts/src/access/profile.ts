@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { EntityKind } from "./caller.js";
+import type { EntityKind } from "./entity-kind.js";
 import { FULL_GRANT, type Grant } from "./grant.js";
 import { type Trust, WORK } from "./trust.js";
 

@@ -11,8 +11,22 @@ export type FaultKind =
   | "unavailable"
   | "internal";
 
+/** Every copy of this package gets the same symbol, so each recognises the others' faults. */
+const FAULT_BRAND = Symbol.for("@keelson/core-contracts/Fault");
+
 /** A failure with a listed code. Callers branch on `code`; the message may be reworded. */
 export class Fault<Code extends string = string> extends Error {
+  static {
+    Object.defineProperty(Fault.prototype, FAULT_BRAND, { value: true });
+  }
+
+  /** Makes `instanceof Fault` hold for a fault from another installed copy of this package. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: A subclass inherits this method, and must match only its own instances.
+    if (this !== Fault) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return typeof value === "object" && value !== null && FAULT_BRAND in value;
+  }
+
   override readonly name = "Fault";
   readonly code: Code;
   readonly kind: FaultKind;

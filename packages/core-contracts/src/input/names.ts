@@ -18,10 +18,20 @@ export const ProjectName = Name.refine(
 
 export const DEFAULT_PROJECT = "default";
 
-/** The `project` field of an operation. Left out, it is filled in with the caller's default. */
-export const ProjectField = ProjectName.optional()
-  .transform((project) => project ?? DEFAULT_PROJECT)
-  .describe("By default, your git repository.");
+const PROJECT_FIELD_BRAND = Symbol.for("@keelson/core-contracts/ProjectField");
+
+/** The `project` field of an operation. If the input omits it, the runtime fills in the caller's default project. */
+export const ProjectField = Object.defineProperty(
+  ProjectName.optional()
+    .transform((project) => project ?? DEFAULT_PROJECT)
+    .describe("By default, your git repository."),
+  PROJECT_FIELD_BRAND,
+  { value: true },
+);
+
+/** Whether a schema is `ProjectField`. Unlike `===`, this also holds for another installed copy of this package. */
+export const isProjectField = (schema: object | undefined): boolean =>
+  schema !== undefined && PROJECT_FIELD_BRAND in schema;
 
 /** A path on the host's disk. */
 export const Path = z
