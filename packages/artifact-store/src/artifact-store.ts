@@ -4,49 +4,69 @@ import type { z } from "zod";
 import type { Artifact, ArtifactDraft } from "./artifact.js";
 import { artifactFault } from "./faults.js";
 import type { ArtifactKind } from "./kind.js";
-import { type ArtifactFilter, type ArtifactQuery, get, list, query } from "./reading/query.js";
+import {
+  type ArtifactFilter,
+  type ArtifactQuery,
+  getArtifact,
+  listArtifacts,
+  queryArtifacts,
+} from "./reading/query.js";
 import { verify } from "./reading/verify.js";
-import { citedEvents } from "./references/cited-events.js";
+import { findCitedEvents } from "./references/cited-events.js";
 import { type CollectOptions, collect } from "./references/collect.js";
-import { type Hold, hold, holdersOf, release } from "./references/holds.js";
+import { type ArtifactHold, hold, listHolders, release } from "./references/holds.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import type { VersionKey } from "./storage/versions.js";
-import { erase } from "./writing/erase.js";
-import { type Put, type PutDeps, put } from "./writing/put.js";
+import { eraseArtifacts } from "./writing/erase.js";
+import { type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
+import { redactText } from "./writing/redact-text.js";
 import { setStatus } from "./writing/set-status.js";
-import { strike } from "./writing/strike.js";
 
+/** What `createArtifactStore` takes. */
 export interface ArtifactStoreDeps extends Partial<PutDeps> {
   /** The kinds that may be written, and collected. */
   readonly kinds: readonly ArtifactKind[];
 }
 
+/** Versioned records. Writes take a transaction, and most reads take a scope. */
 export interface ArtifactStore {
+  /** Pass this to `migrate`. It also erases, exports and verifies the store. */
   readonly part: Required<Pick<StorePart, "verify">> & StorePart;
+  /** Writes a new version, unless the stored one already has the same body and labels. */
   put<Body extends z.ZodType, Status extends string>(
     tx: Transaction,
     kind: ArtifactKind<Body, Status>,
     draft: ArtifactDraft<z.input<Body>, NoInfer<Status>>,
-  ): Promise<Put>;
+  ): Promise<PutResult>;
+  /** Moves a version to another status, if its kind's lifecycle allows that. */
   setStatus<Status extends string>(
     tx: Transaction,
     kind: ArtifactKind<z.ZodType, Status>,
     version: VersionKey,
     status: NoInfer<Status>,
   ): Promise<void>;
+  /** Reads the highest version within a range such as `^1.2.0`, or the newest if no range is given. */
   get(reader: Reader, scope: Scope, id: string, range?: string): Promise<Artifact | undefined>;
+  /** Reads a page of matching versions, in the order of writing. */
   query(reader: Reader, scope: Scope, query: ArtifactQuery): Promise<Page<Artifact>>;
+  /** Reads every matching version, in the order of writing. */
   list(reader: Reader, scope: Scope, filter: ArtifactFilter): AsyncIterable<Artifact>;
-  hold(tx: Transaction, holds: readonly Hold[]): Promise<void>;
+  /** Records references to versions, which keeps those versions from being collected. */
+  hold(tx: Transaction, holds: readonly ArtifactHold[]): Promise<void>;
+  /** Removes every reference that these holders have. */
   release(tx: Transaction, holders: readonly string[]): Promise<void>;
+  /** Lists the events and artifacts that refer to a version. */
   holdersOf(reader: Reader, version: VersionKey): Promise<string[]>;
-  readonly citedEvents: typeof citedEvents;
+  /** Returns the ids of all events that the provenance of an unerased version names. */
+  readonly citedEvents: typeof findCitedEvents;
+  /** Deletes the collectable versions that nothing refers to, and returns them. */
   collect(tx: Transaction, options?: CollectOptions): Promise<VersionKey[]>;
 }
 
+/** Creates a store that accepts the given kinds. Migrate its `part` before using it. */
 export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
   const { kinds, now = Date.now, missingEvents } = deps;
-  const declared = (kind: ArtifactKind) => {
+  const requireDeclared = (kind: ArtifactKind) => {
     if (kinds.includes(kind)) return kind;
     const message = `The kind ${kind.kind} is not declared. Add it to the store's kinds.`;
     throw artifactFault("artifact_kind_undeclared", message);
@@ -56,21 +76,23 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
     part: {
       name: "artifacts",
       migrations,
-      erase,
+      erase: eraseArtifacts,
       dump,
       load,
       verify,
-      strike: (tx, request) => strike({ now }, kinds, tx, request),
+      strike: (tx, request) => redactText({ now }, kinds, tx, request),
     },
-    put: async (tx, kind, draft) => put({ now, missingEvents }, tx, declared(kind), draft),
-    setStatus: async (tx, kind, version, status) => setStatus(tx, declared(kind), version, status),
-    get,
-    query,
-    list,
+    put: async (tx, kind, draft) =>
+      putArtifact({ now, missingEvents }, tx, requireDeclared(kind), draft),
+    setStatus: async (tx, kind, version, status) =>
+      setStatus(tx, requireDeclared(kind), version, status),
+    get: getArtifact,
+    query: queryArtifacts,
+    list: listArtifacts,
     hold,
     release,
-    holdersOf,
-    citedEvents,
+    holdersOf: listHolders,
+    citedEvents: findCitedEvents,
     collect: (tx, options) => collect(kinds, tx, options),
   };
 }

@@ -2,14 +2,15 @@ import type { ArtifactRef, Origin, Sensitivity } from "@keelson/core-contracts/i
 import type { z } from "zod";
 import type { ArtifactKind } from "./kind.js";
 
-export interface Provenance {
-  /** The id of the entity that wrote it. */
+export interface ArtifactProvenance {
+  /** The id of the entity that wrote the version. */
   readonly actor: string;
   readonly correlationId?: string;
-  /** The ids of the events that it rests on. */
+  /** The ids of the events that the version is based on. */
   readonly events?: readonly string[];
 }
 
+/** A version to write with `put`. */
 export interface ArtifactDraft<Body = unknown, Status extends string = string> {
   readonly id: string;
   readonly project: string;
@@ -18,10 +19,10 @@ export interface ArtifactDraft<Body = unknown, Status extends string = string> {
   readonly origin: Origin;
   /** `internal` by default. */
   readonly sensitivity?: Sensitivity;
-  readonly provenance: Provenance;
+  readonly provenance: ArtifactProvenance;
   /** An exact version, or which part of the latest to raise. By default 1.0.0, then `minor`. */
   readonly version?: "major" | "minor" | "patch" | (string & {});
-  /** Write only if this is still the latest version. Null: only if there is none. */
+  /** Write only if this is still the latest version. With null, write only if the artifact has no version. */
   readonly ifLatest?: string | null;
   /** The versions that it was made from. */
   readonly parents?: readonly ArtifactRef[];
@@ -31,7 +32,7 @@ export interface ArtifactDraft<Body = unknown, Status extends string = string> {
   readonly capabilities?: readonly string[];
 }
 
-/** One version. Only its status ever changes, and its body can be erased. */
+/** One stored version of an artifact. Only its status ever changes, and its body can be erased. */
 export interface Artifact<Body = unknown> extends ArtifactRef {
   readonly project: string;
   readonly kind: string;
@@ -39,7 +40,7 @@ export interface Artifact<Body = unknown> extends ArtifactRef {
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
   readonly createdAt: number;
-  readonly provenance: Provenance;
+  readonly provenance: ArtifactProvenance;
   readonly parents: readonly ArtifactRef[];
   readonly uses: readonly ArtifactRef[];
   readonly capabilities: readonly string[];

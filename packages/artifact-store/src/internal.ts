@@ -1,4 +1,2 @@
 // For Keelson's other packages. What is not in the index may change in any release.
-
 export * from "./index.js";
-export { REDACTED } from "./kind.js";

@@ -1,8 +1,9 @@
 import type { z } from "zod";
 
-/** The status of an erased version, whatever its kind. Nothing leads out of it. */
+/** The status of an erased version, whatever its kind. It is final. */
 export const REDACTED = "redacted";
 
+/** The declaration of one kind of artifact: the schema of its body, and its lifecycle. */
 export interface ArtifactKind<Body extends z.ZodType = z.ZodType, Status extends string = string> {
   readonly kind: string;
   readonly body: Body;
@@ -12,6 +13,7 @@ export interface ArtifactKind<Body extends z.ZodType = z.ZodType, Status extends
   readonly collectable: readonly NoInfer<Status>[];
 }
 
+/** Declares a kind of artifact, and infers its body and status types. */
 export function defineArtifactKind<Body extends z.ZodType, const Status extends string>(
   kind: ArtifactKind<Body, Status>,
 ): ArtifactKind<Body, Status> {

@@ -1,34 +1,37 @@
 import type { Tool } from "./tool.js";
 
-const portable = (name: string) => name.replace(/[^\w-]/g, "_").slice(-64);
+const toPortableName = (name: string) => name.replace(/[^\w-]/g, "_").slice(-64);
 
 /**
- * Puts its server's name before each tool's that another has too. A tool keeps the name that it was
- * first given, so one that comes late cannot take the place of one that a policy allows.
+ * Returns a function that resolves clashes between tool names, by putting the server's name in
+ * front. A tool keeps the first name that it was given, so a tool that appears later cannot take
+ * the name of one that a policy allows.
  */
 export function createNamer(reserved: readonly string[]) {
   const given = new Map<string, string>();
-  const keyOf = ({ listing, name }: Tool) => JSON.stringify([listing?.server, name]);
+  const toKey = ({ listing, name }: Tool) => JSON.stringify([listing?.server, name]);
 
   return (tools: readonly Tool[]): Tool[] => {
     const own = tools.filter(({ listing }) => !listing).map(({ name }) => name);
     const taken = new Set([...reserved, ...own, ...given.values()]);
     const [seen, repeated] = [new Set<string>(), new Set<string>()];
-    for (const name of tools.map((tool) => portable(tool.name)))
+    for (const name of tools.map((tool) => toPortableName(tool.name)))
       (seen.has(name) ? repeated : seen).add(name);
-    const collides = ({ name }: Tool) => taken.has(portable(name)) || repeated.has(portable(name));
+    const collides = ({ name }: Tool) =>
+      taken.has(toPortableName(name)) || repeated.has(toPortableName(name));
 
-    // Those that need a prefix go first, so that no server can claim another's by naming a tool so.
+    // Tools that need a prefix are named first, so that no server can take another's prefixed name by listing
+    // a tool under it.
     for (const tool of [...tools.filter(collides), ...tools]) {
-      if (!tool.listing || given.has(keyOf(tool))) continue;
+      if (!tool.listing || given.has(toKey(tool))) continue;
       const wanted = collides(tool) ? `${tool.listing.server}_${tool.name}` : tool.name;
-      let name = portable(wanted);
-      for (let count = 2; taken.has(name); count += 1) name = portable(`${wanted}_${count}`);
-      given.set(keyOf(tool), name);
+      let name = toPortableName(wanted);
+      for (let count = 2; taken.has(name); count += 1) name = toPortableName(`${wanted}_${count}`);
+      given.set(toKey(tool), name);
       taken.add(name);
     }
     return tools.map((tool) =>
-      tool.listing ? { ...tool, name: given.get(keyOf(tool)) ?? tool.name } : tool,
+      tool.listing ? { ...tool, name: given.get(toKey(tool)) ?? tool.name } : tool,
     );
   };
 }

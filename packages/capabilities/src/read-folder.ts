@@ -7,7 +7,7 @@ const MAX_BYTES = 5 * 1024 * 1024;
 const MAX_FILES = 1000;
 
 /** Text files, by their paths from a folder, with forward slashes. */
-export const Files = z.array(
+export const TextFiles = z.array(
   z.strictObject({
     path: z
       .string()
@@ -15,17 +15,20 @@ export const Files = z.array(
     text: z.string(),
   }),
 );
-export type Files = z.infer<typeof Files>;
+export type TextFiles = z.infer<typeof TextFiles>;
 
 const isHidden = (name: string) =>
   name.startsWith(".") || /^(node_modules|__MACOSX|__pycache__)$/.test(name);
 
-export const onDisk = <Result>(path: string, work: Promise<Result>) =>
+export const catchFileError = <Result>(path: string, work: Promise<Result>) =>
   work.catch((error) => Promise.reject(fileFault(path, error)));
 
-/** A folder's text. Links are not followed, so nothing from outside it gets in. `main` has to be there, and be text. */
+/**
+ * Reads a folder's text files. Links are not followed, so nothing outside the folder is read. The
+ * file `main` must exist, and be text.
+ */
 export async function readFolder(folder: string, main: string) {
-  const [files, skipped]: [Files, string[]] = [[], []];
+  const [files, skipped]: [TextFiles, string[]] = [[], []];
   let bytes = 0;
   const tooLarge = () =>
     coreFault(
@@ -35,14 +38,14 @@ export async function readFolder(folder: string, main: string) {
 
   async function read(path: string) {
     const place = join(folder, path);
-    const found = await onDisk(place, stat(place));
+    const found = await catchFileError(place, stat(place));
     // A device or a pipe states no size, and may have no end.
     if (!found.isFile())
       throw coreFault("file_unusable", `${place} is not a plain file. Replace it with one.`);
     const { size } = found;
     if (size > MAX_BYTES && path === main) throw tooLarge();
     if (size > MAX_BYTES) return void skipped.push(path);
-    const content = await onDisk(place, readFile(place));
+    const content = await catchFileError(place, readFile(place));
     try {
       files.push({ path, text: createTextDecoder().decode(content).replaceAll("\r\n", "\n") });
     } catch (error) {
@@ -54,7 +57,7 @@ export async function readFolder(folder: string, main: string) {
   }
   async function descend(above: string) {
     const place = join(folder, above);
-    const entries = await onDisk(place, readdir(place, { withFileTypes: true }));
+    const entries = await catchFileError(place, readdir(place, { withFileTypes: true }));
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = above + entry.name;
       if (path === main || isHidden(entry.name)) continue;

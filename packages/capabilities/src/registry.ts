@@ -7,20 +7,21 @@ import {
   type ToolCall,
   type ToolResult,
 } from "@keelson/core-contracts/internal";
-import { audit } from "./audit.js";
-import type { McpServer, Notice } from "./mcp/server.js";
+import { auditTools } from "./audit-tools.js";
+import type { McpNotification, McpServer } from "./mcp/server.js";
 import type { McpServerConfig } from "./mcp/server-config.js";
 import { createNamer } from "./naming.js";
-import type { Finding, Tool, ToolContext } from "./tool.js";
-import { Unanswered } from "./unanswered.js";
+import type { AuditFinding, Tool, ToolContext } from "./tool.js";
+import { UnansweredError } from "./unanswered-error.js";
 
 /** A timer that is set for longer fires at once. */
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
+/** What `openRegistry` takes. */
 export interface RegistryOptions {
   readonly tools?: readonly Tool[];
   readonly mcpServers?: Readonly<Record<string, McpServerConfig>>;
-  /** For one call. A minute by default. */
+  /** The time limit for one call. A minute by default. */
   readonly toolTimeoutMs?: number;
   /** Stops the wait for servers to start. */
   readonly signal?: AbortSignal;
@@ -31,17 +32,24 @@ export interface RegistryOptions {
   readonly proxying?: { readonly reserved: readonly string[]; readonly waitMs: number };
 }
 
+/** An agent's tools, from functions, MCP servers and installed code. */
 export interface Registry {
   /** The tools that passed the audit, which is made again whenever a server's list changes. */
   readonly tools: ReadonlyMap<string, Tool>;
-  readonly findings: readonly Finding[];
+  /** The problems that the audit found, and the servers that did not start. */
+  readonly findings: readonly AuditFinding[];
   readonly servers: readonly McpServer[];
-  /** Hears what the servers say unasked. Returns how to stop. */
-  listen(listener: (notice: Notice) => void): () => void;
+  /** Subscribes to the servers' notifications, and returns a function that unsubscribes. */
+  listen(listener: (notice: McpNotification) => void): () => void;
   /** Replaces the tools that come from the store, and audits again. */
   setInstalled(tools: readonly Tool[]): void;
+  /** Looks up a call's tool and validates its arguments, without running it. */
   check(call: ToolCall): CheckedCall;
-  /** Runs a call, judging nothing. A tool's failure is a result. It throws only if `signal` aborts. A `revision` on trial stands in for the tool. */
+  /**
+   * Runs a call, and applies no policy. A tool's failure is returned as a result, and this throws
+   * only if `signal` aborts. A `revision` that is on trial is called instead of the registered
+   * tool.
+   */
   call(call: ToolCall, context?: Partial<ToolContext>, revision?: Tool): Promise<ToolResult>;
   close(): Promise<void>;
 }
@@ -49,27 +57,31 @@ export interface Registry {
 /** Starts the servers, and audits every tool before any can be called. */
 export async function openRegistry(options: RegistryOptions = {}): Promise<Registry> {
   const { toolTimeoutMs = 60_000, proxying, signal } = options;
-  const listeners = new Set<(notice: Notice) => void>();
-  const named = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
+  const listeners = new Set<(notice: McpNotification) => void>();
+  const assignNames = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
   const servers: McpServer[] = [];
   let installed: readonly Tool[] = [];
-  let audited: { tools: Map<string, Tool>; findings: Finding[] } | undefined;
+  let audited: { tools: Map<string, Tool>; findings: AuditFinding[] } | undefined;
 
-  function current() {
+  function getAudited() {
     if (audited) return audited;
-    const { passed, findings } = audit(
-      named([...(options.tools ?? []), ...installed, ...servers.flatMap(({ tools }) => tools)]),
+    const { passed, findings } = auditTools(
+      assignNames([
+        ...(options.tools ?? []),
+        ...installed,
+        ...servers.flatMap(({ tools }) => tools),
+      ]),
     );
     audited = { tools: new Map(passed.map((tool) => [tool.name, tool])), findings };
     return audited;
   }
-  function onNotice(notice: Notice) {
+  function onNotice(notice: McpNotification) {
     if (notice.method === "notifications/tools/list_changed") audited = undefined;
     for (const listener of listeners) listener(notice);
   }
 
   for (const [name, config] of Object.entries(options.mcpServers ?? {})) {
-    servers.push((await import("./mcp/server.js")).createServer(name, config, onNotice));
+    servers.push((await import("./mcp/server.js")).createServerConnection(name, config, onNotice));
   }
   const allUp = new AbortController();
   void Promise.all(servers.map((server) => server.start())).then(() => allUp.abort());
@@ -79,10 +91,10 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
   return {
     servers,
     get tools() {
-      return current().tools;
+      return getAudited().tools;
     },
     get findings() {
-      return [...servers.flatMap(({ findings }) => findings), ...current().findings];
+      return [...servers.flatMap(({ findings }) => findings), ...getAudited().findings];
     },
     listen(listener) {
       listeners.add(listener);
@@ -92,13 +104,13 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
       installed = tools;
       audited = undefined;
     },
-    check: (call) => checkCall(current().tools.get(call.name), call),
+    check: (call) => checkCall(getAudited().tools.get(call.name), call),
 
     async call(call, context = {}, revision = undefined) {
-      const tool = revision ?? current().tools.get(call.name);
+      const tool = revision ?? getAudited().tools.get(call.name);
       const checked = checkCall(tool, call);
       if (tool && checked.kind === "valid")
-        return callWithin(tool.timeoutMs ?? toolTimeoutMs, tool, checked.arguments, context);
+        return callWithTimeout(tool.timeoutMs ?? toolTimeoutMs, tool, checked.arguments, context);
       return {
         value: "detail" in checked ? checked.detail : "There is no such tool.",
         isError: true,
@@ -124,7 +136,7 @@ function checkCall(tool: Tool | undefined, call: ToolCall): CheckedCall {
 }
 
 /** Stops waiting even for a tool that ignores its signal. */
-async function callWithin(
+async function callWithTimeout(
   timeoutMs: number,
   tool: Tool,
   args: ToolArguments,
@@ -140,7 +152,7 @@ async function callWithin(
     tool.call(args, { ...context, signal: abandoned.signal }).catch((error) => ({
       value: messageOf(error),
       isError: true,
-      ...(error instanceof Unanswered && { isUncertain: true }),
+      ...(error instanceof UnansweredError && { isUncertain: true }),
     })),
     pause(Math.min(timeoutMs, LONGEST_WAIT_MS), waiting),
   ]);

@@ -7,11 +7,15 @@ import type {
   ToolResult,
 } from "@keelson/core-contracts/internal";
 
+/** What a tool is given, beside its arguments. */
 export interface ToolContext {
   readonly signal: AbortSignal;
   /** Takes the parameters of an MCP progress notice. */
   readonly onProgress?: (progress: { progress: number; total?: number; message?: string }) => void;
-  /** In one of Keelson's own runs: who calls, and the labels of all that the model has read. */
+  /**
+   * Set in Keelson's own runs: the caller, and the origin and sensitivity of everything that the
+   * model has read.
+   */
   readonly run?: {
     readonly id: string;
     readonly project: string;
@@ -21,21 +25,23 @@ export interface ToolContext {
   };
 }
 
+/** A tool that a registry can call. */
 export interface Tool extends ToolDescription {
   /** `function`, `mcp:` and the server's name, or `code:` and a component's version. */
   readonly source: string;
-  /** For a server's tool: the server, and the tool as that lists it. */
+  /** For an MCP tool: the server's name, and the definition as that server lists it. */
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
   /** Whether running a call twice is the same as running it once. A server's own claim never counts. */
   readonly idempotent: boolean;
-  /** For one that keeps to a limit of its own, in place of the registry's. */
+  /** Replaces the registry's time limit for this tool. */
   readonly timeoutMs?: number;
   /** What is wrong with the arguments, if anything. */
   validate(args: ToolArguments): string | undefined;
   call(args: ToolArguments, context: ToolContext): Promise<ToolResult>;
 }
 
-export interface Finding {
+/** A problem with a tool or an MCP server. */
+export interface AuditFinding {
   readonly code:
     | "server_unavailable"
     | "name_invalid"

@@ -12,21 +12,24 @@ export interface Dialect {
     /** A rising primary key that is never reused. */
     readonly serial: string;
   };
-  /** Ends the `create table` of one whose columns are all in its key. */
+  /** Ends the `create table` statement of a table whose columns are all in its primary key. */
   readonly keyOnly: string;
   readonly fullText: "fts5" | "gin";
   readonly vectors: "bits" | "pgvector";
   /** How a statement names its nth bound value, from 1. */
   placeholder(position: number): string;
-  /** A list as one value to bind, and the test that takes it. */
+  /** Encodes a list as a single bound value, for `isInList`. */
   listOf(values: readonly (string | number)[]): unknown;
   isInList(column: RawBuilder<unknown>, list: unknown): RawBuilder<boolean>;
-  /** Gives a row if the table exists. */
+  /** A query that returns a row if the table exists. */
   findTable(name: string): RawBuilder<unknown>;
   readonly sizeInBytes: RawBuilder<{ bytes: number }>;
   /** Makes other writers of a table wait until this transaction ends. */
   excludeWriters(table: string): RawBuilder<unknown>;
-  /** Ends a `select` that claims rows. With one writer at a time, there is nothing to add. */
+  /**
+   * Clauses that end a `select` to lock its rows. They are empty on SQLite, which has one writer at
+   * a time.
+   */
   readonly rowLocks: {
     readonly exclusive: RawBuilder<unknown>;
     readonly exclusiveOrSkip: RawBuilder<unknown>;

@@ -7,18 +7,20 @@ import {
   parse,
   repeat,
 } from "@keelson/core-contracts/internal";
-import { type Forwarded, forward } from "./forward.js";
-import { post, type Remote } from "./gateway.js";
+import { callGateway, type GatewayAccess } from "./call-gateway.js";
+import { type Forwarded, forwardEvents } from "./forward.js";
 import { openSpool } from "./spool.js";
 
-export interface EdgeOptions extends Remote {
-  /** Where events wait. */
+/** What `openEdge` takes. */
+export interface EdgeOptions extends GatewayAccess {
+  /** The folder in which events wait to be forwarded. */
   readonly folder: string;
   /** The app that this node reports as, and is addressed by. */
   readonly app: string;
   readonly project?: string;
 }
 
+/** A request that was left at the gateway for this node. */
 export interface EdgeRequest {
   readonly id: string;
   readonly time: string;
@@ -26,9 +28,13 @@ export interface EdgeRequest {
   readonly input?: unknown;
 }
 
-/** What it returns is the request's result, and what it throws its failure. */
+/**
+ * Carries out a request. Its return value is reported as the result, and anything that it throws as
+ * a failure.
+ */
 export type Handler = (request: EdgeRequest, signal?: AbortSignal) => unknown;
 
+/** An edge node: a spool of events on disk, and its connection to a gateway. */
 export interface Edge {
   /** Resolves with the event's id once it is on disk. It needs no network. */
   emit(
@@ -36,23 +42,33 @@ export interface Edge {
     data?: unknown,
     attributes?: Readonly<Record<string, string | number | boolean | undefined>>,
   ): Promise<string>;
-  /** Sends all that is waiting. It throws, and keeps the rest, if the gateway is away or refuses the key. */
+  /**
+   * Sends all waiting events. If the gateway is down or refuses the key, it throws and keeps the
+   * unsent events.
+   */
   forward(signal?: AbortSignal): Promise<Forwarded>;
   /** Forwards, and then handles each request for this node at most once. */
   pickUp(handle: Handler, signal?: AbortSignal): Promise<{ handled: number; refused: string[] }>;
-  /** Does both again and again, and waits longer while the gateway is away. */
+  /**
+   * Forwards repeatedly in the background, and picks up requests if `onRequest` is given. It backs
+   * off while the gateway is down.
+   */
   start(options?: {
     onRequest?: Handler;
     onError?: (error: unknown) => void;
     everyMs?: number;
   }): BackgroundTask;
   status(): Promise<{ waiting: number; refused: number }>;
-  /** Puts the refused events back, for after their schema has been registered. */
+  /**
+   * Puts the refused events back in the queue, for example once their schema is registered. Returns
+   * how many there were.
+   */
   retry(): Promise<number>;
 }
 
 const MAX_DATA_BYTES = 256 * 1024;
 
+/** Opens a node's spool, and creates its folder if that is missing. It does not contact the gateway. */
 export async function openEdge({ folder, project, ...options }: EdgeOptions): Promise<Edge> {
   const app = parse(AppId, options.app, "app");
   const spool = await openSpool(folder);
@@ -76,15 +92,15 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
     return `${id}`;
   };
 
-  async function carryOut(request: EdgeRequest, handle: Handler, signal?: AbortSignal) {
+  async function handleRequest(request: EdgeRequest, handle: Handler, signal?: AbortSignal) {
     const report = (outcome: string, result: unknown) =>
       emit(
         "core.edge.result",
         { outcome, result },
         { id: `result-${request.id}`, causationid: request.id },
       );
-    // It may have taken effect, so it is not done again.
-    if (!(await spool.begin(request.id)))
+    // A request that was begun before may have taken effect, so it is not run again.
+    if (!(await spool.markBegun(request.id)))
       return report("unknown", "The node stopped while it was at this.");
     let result: unknown;
     try {
@@ -92,7 +108,7 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
     } catch (error) {
       return report("failed", messageOf(error).slice(0, 2000));
     }
-    // It has taken effect, whether or not its result can be told.
+    // The request has taken effect, so it is reported as done even if its result cannot be stored.
     return report("done", result).catch((error) =>
       report("done", `The result was not kept: ${messageOf(error).slice(0, 2000)}`),
     );
@@ -101,25 +117,25 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
   const edge: Edge = {
     emit,
     retry: spool.retry,
-    forward: (signal) => forward(spool, options, signal),
+    forward: (signal) => forwardEvents(spool, options, signal),
     status: async () => ({
-      waiting: (await spool.waiting()).length,
-      refused: (await spool.refused()).length,
+      waiting: (await spool.listWaiting()).length,
+      refused: (await spool.listRefused()).length,
     }),
 
     async pickUp(handle, signal) {
       // A result that is still in the spool must arrive first, or its request would seem to be waiting.
       const before = await edge.forward(signal);
-      const { requests } = await post<{ requests: EdgeRequest[] }>(
+      const { requests } = await callGateway<{ requests: EdgeRequest[] }>(
         options,
         "edge/waiting",
         JSON.stringify({ node: app, project }),
         signal,
       );
-      await spool.keepBegun(requests.map(({ id }) => id));
+      await spool.forgetBegunExcept(requests.map(({ id }) => id));
       for (const request of requests) {
         signal?.throwIfAborted();
-        await carryOut(request, handle, signal);
+        await handleRequest(request, handle, signal);
       }
       const after = await edge.forward(signal);
       return { handled: requests.length, refused: [...before.refused, ...after.refused] };

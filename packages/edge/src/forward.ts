@@ -1,22 +1,24 @@
 import { codeOf, messageOf } from "@keelson/core-contracts/internal";
-import { post, type Remote } from "./gateway.js";
+import { callGateway, type GatewayAccess } from "./call-gateway.js";
 import type { Spool } from "./spool.js";
 
 const BATCH = 100;
 
+/** What one round of forwarding did. */
 export interface Forwarded {
   sent: number;
-  /** The reason for each event that the gateway will not take. They are kept. */
+  /** The gateway's reason for each event that it refused. Those events stay on disk. */
   readonly refused: string[];
 }
 
 /**
- * Sends what is waiting, in order. A file goes only once the gateway has said that it has the event,
- * and the gateway stores an id once, so a crash at any point loses and repeats nothing.
+ * Sends the waiting events, in order. A file is deleted only once the gateway has confirmed its
+ * event, and the gateway stores each id once, so a crash at any point neither loses nor repeats an
+ * event.
  */
-export async function forward(
+export async function forwardEvents(
   spool: Spool,
-  remote: Remote,
+  remote: GatewayAccess,
   signal?: AbortSignal,
 ): Promise<Forwarded> {
   const done: Forwarded = { sent: 0, refused: [] };
@@ -27,7 +29,7 @@ export async function forward(
     const events = texts.filter((text) => text !== undefined);
     if (events.length === 0) return;
     try {
-      await post(remote, "events/add", `{"events":[${events}]}`, signal);
+      await callGateway(remote, "events/add", `{"events":[${events}]}`, signal);
     } catch (error) {
       if (codeOf(error) !== "input_refused") throw error;
       const [first = "", half] = [names[0], names.length >> 1];
@@ -39,7 +41,7 @@ export async function forward(
     done.sent += events.length;
   }
 
-  const names = await spool.waiting();
+  const names = await spool.listWaiting();
   for (let at = 0; at < names.length; at += BATCH) await send(names.slice(at, at + BATCH));
   return done;
 }

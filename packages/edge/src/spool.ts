@@ -3,30 +3,34 @@ import { link, mkdir, open, readdir, readFile, rename, rm, writeFile } from "nod
 import { join } from "node:path";
 import { codeOf, fileFault } from "@keelson/core-contracts/internal";
 
-/** Events on disk, one a file, named so that they sort in the order of writing. Any number of processes may add to it. */
+/**
+ * Events on disk, one in each file, named so that they sort in the order of writing. Any number of
+ * processes may add events.
+ */
 export interface Spool {
   /** Resolves once the text would outlast a power cut. */
   add(text: string): Promise<void>;
-  waiting(): Promise<string[]>;
-  /** Undefined if another process has forwarded it meanwhile. */
+  listWaiting(): Promise<string[]>;
+  /** Returns undefined if another process has forwarded the event in the meantime. */
   read(name: string): Promise<string | undefined>;
   remove(name: string): Promise<void>;
-  /** Keeps it out of the way of the others, with the reason beside it. */
+  /** Moves a refused event out of the queue, and writes the reason in a file beside it. */
   setAside(name: string, reason: string): Promise<void>;
-  refused(): Promise<string[]>;
-  /** Puts all that were set aside back in their places. */
+  listRefused(): Promise<string[]>;
+  /** Moves every refused event back to its place in the queue. */
   retry(): Promise<number>;
-  /** Whether this is the first time that a request is begun. */
-  begin(request: string): Promise<boolean>;
-  /** Forgets that any but these were begun. */
-  keepBegun(requests: readonly string[]): Promise<void>;
+  /** Records that a request has been begun. Returns false if it had been begun before. */
+  markBegun(request: string): Promise<boolean>;
+  /** Deletes the records of all begun requests except these. */
+  forgetBegunExcept(requests: readonly string[]): Promise<void>;
 }
 
 const EVENT = /^\d{16}\.json$/;
-const ifMissing = (error: unknown) =>
+const ignoreMissing = (error: unknown) =>
   codeOf(error) === "ENOENT" ? undefined : Promise.reject(error);
 
-async function synced(path: string, text?: string) {
+/** Flushes a file or folder to disk. With `text`, it first creates the file. */
+async function syncToDisk(path: string, text?: string) {
   const file = await open(path, text === undefined ? "r" : "wx", 0o600);
   try {
     if (text !== undefined) await file.writeFile(text);
@@ -37,7 +41,7 @@ async function synced(path: string, text?: string) {
 }
 
 /** Windows cannot open a folder, and journals its entries anyway. */
-const syncFolder = (path: string) => (process.platform === "win32" ? undefined : synced(path));
+const syncFolder = (path: string) => (process.platform === "win32" ? undefined : syncToDisk(path));
 
 export async function openSpool(folder: string): Promise<Spool> {
   const inside = (name: string) => join(folder, name);
@@ -51,14 +55,14 @@ export async function openSpool(folder: string): Promise<Spool> {
     await mkdir(path, { recursive: true, mode: 0o700 }).catch((error) =>
       Promise.reject(fileFault(folder, error)),
     );
-  const eventsIn = async (path: string) =>
+  const listEvents = async (path: string) =>
     (await readdir(path)).filter((name) => EVENT.test(name)).sort();
   const move = (from: string, to: string, name: string) =>
-    rename(join(from, name), join(to, name)).catch(ifMissing);
+    rename(join(from, name), join(to, name)).catch(ignoreMissing);
 
-  // A device's clock may be set back, so numbers also never fall below those that are there.
+  // A device's clock may be set back, so a new number is also kept above every number in the spool.
   let last = Math.max(
-    ...[await eventsIn(waiting), await eventsIn(refused)].map((names) =>
+    ...[await listEvents(waiting), await listEvents(refused)].map((names) =>
       Number.parseInt(names.at(-1) ?? "0", 10),
     ),
   );
@@ -72,7 +76,7 @@ export async function openSpool(folder: string): Promise<Spool> {
   async function write(text: string) {
     const draft = join(drafts, randomUUID());
     try {
-      await synced(draft, text);
+      await syncToDisk(draft, text);
       await publish(draft);
       await syncFolder(waiting);
     } catch (error) {
@@ -89,31 +93,31 @@ export async function openSpool(folder: string): Promise<Spool> {
       writing = written.catch(() => {});
       return written;
     },
-    waiting: () => eventsIn(waiting),
-    read: (name) => readFile(join(waiting, name), "utf8").catch(ifMissing),
+    listWaiting: () => listEvents(waiting),
+    read: (name) => readFile(join(waiting, name), "utf8").catch(ignoreMissing),
     remove: (name) => rm(join(waiting, name), { force: true }),
     async setAside(name, reason) {
       await writeFile(join(refused, `${name}.why`), `${reason}\n`);
       await move(waiting, refused, name);
     },
-    refused: () => eventsIn(refused),
+    listRefused: () => listEvents(refused),
     async retry() {
-      const names = await eventsIn(refused);
+      const names = await listEvents(refused);
       for (const name of names) {
         await move(refused, waiting, name);
         await rm(join(refused, `${name}.why`), { force: true });
       }
       return names.length;
     },
-    async begin(request) {
-      const isFirst = await synced(join(begun, encodeURIComponent(request)), "").then(
+    async markBegun(request) {
+      const isFirst = await syncToDisk(join(begun, encodeURIComponent(request)), "").then(
         () => true,
         (error) => (codeOf(error) === "EEXIST" ? false : Promise.reject(error)),
       );
       await syncFolder(begun);
       return isFirst;
     },
-    async keepBegun(requests) {
+    async forgetBegunExcept(requests) {
       const kept = requests.map(encodeURIComponent);
       for (const name of await readdir(begun))
         if (!kept.includes(name)) await rm(join(begun, name), { force: true });

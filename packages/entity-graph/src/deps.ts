@@ -8,29 +8,35 @@ import {
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 
+/**
+ * What `createEntityGraph` takes. The journal must have `entityEvents`, and the artifact store
+ * `entityKinds`.
+ */
 export interface EntityGraphDeps {
   readonly database: Database;
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
   readonly now: Clock;
   readonly ids: Ids;
-  /** The types of other packages' events that show their actor at work. */
+  /** Other packages' event types that count as activity of their actor. */
   readonly acts?: readonly string[];
 }
 
-export interface Reading extends EntityGraphDeps {
+export interface GraphReader extends EntityGraphDeps {
   readonly reader: Reader;
 }
 
-export interface Writing extends Reading {
+export interface GraphWriter extends GraphReader {
   readonly tx: Transaction;
   readonly caller: Caller;
 }
 
-/** Reads one state of the graph. */
-export const reading = <Result>(deps: EntityGraphDeps, work: (from: Reading) => Promise<Result>) =>
-  deps.database.snapshot((reader) => work({ ...deps, reader }));
+/** Runs `work` on one consistent snapshot of the graph. */
+export const readGraph = <Result>(
+  deps: EntityGraphDeps,
+  work: (from: GraphReader) => Promise<Result>,
+) => deps.database.snapshot((reader) => work({ ...deps, reader }));
 
-/** How everything about an entity is filed: in no user's project, and for owners only. */
-export const filingBy = (caller: Caller) =>
+/** The labels of every record about an entity: it is in no user's project, and only owners may read it. */
+export const buildLabels = (caller: Caller) =>
   ({ project: SYSTEM_PROJECT, origin: caller.speaksAs.user, sensitivity: "secret" }) as const;

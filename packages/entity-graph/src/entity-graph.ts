@@ -1,31 +1,51 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
-import { activityProjection } from "./activity/projection.js";
-import { arrive, type Credential } from "./callers/arrive.js";
-import { createStanding } from "./callers/standing.js";
-import { createWatch } from "./callers/watch.js";
-import { loadChannel } from "./channels/channel.js";
+import type { Caller, Person } from "@keelson/core-contracts";
+import type { Reader, StorePart, Transaction } from "@keelson/database";
+import type { Projection } from "@keelson/event-store";
+import { createActivityProjection } from "./activity/projection.js";
+import { type AccessWatcher, createAccessWatcher } from "./callers/access-watcher.js";
+import { authenticate, type Credential } from "./callers/authenticate.js";
+import { createCallerResolver } from "./callers/caller-resolver.js";
+import { type Channel, loadChannel } from "./channels/channel.js";
 import type { EntityGraphDeps } from "./deps.js";
-import { accessChanges } from "./entities/access-changes.js";
-import { erasedWith } from "./entities/erased-with.js";
-import { createKnownPeople } from "./entities/known-people.js";
+import { type AccessChanges, readAccessChanges } from "./entities/access-changes.js";
+import { findLinkedEntities } from "./entities/find-linked-entities.js";
+import { createPeopleLister } from "./entities/known-people.js";
 import { part } from "./storage/part.js";
 
-export function createEntityGraph(deps: EntityGraphDeps) {
-  const standing = createStanding(deps);
+/** The graph on stores that a host shares among packages. Its operations take it as `{ entities }`. */
+export interface EntityGraph extends AccessWatcher {
+  readonly deps: EntityGraphDeps;
+  /** Pass this to `migrate`, after the parts of the journal and the artifact store. */
+  readonly part: StorePart;
+  /** Tracks each entity's last visit, interactions and preferences. The operations that show those catch it up first. */
+  readonly activity: Projection;
+  /** Turns a credential into a caller. An unknown person is added as a stranger, and each person's visit is journaled. */
+  arrive(credential: Credential): Promise<Caller>;
+  /** Returns the caller without any access that it has lost since it was authenticated. */
+  refresh(caller: Caller): Promise<Caller>;
+  /** Loads a channel by name, whatever its status. */
+  channel(name: string): Promise<Channel | undefined>;
+  /** Lists every person except the strangers. It returns the same array until the graph changes. */
+  knownPeople(reader: Reader): Promise<readonly Person[]>;
+  /** Tells code that relies on an entity's past actions whether the entity's access has changed since. */
+  accessChanges(reader: Reader, id: string): Promise<AccessChanges>;
+  /** Finds the other entities to erase along with these ids. Throws if an id is a channel's or a built-in entity's. */
+  erasedWith(tx: Transaction, ids: readonly string[]): Promise<string[]>;
+}
+
+/** Builds the graph on a host's own stores. To use the graph by itself, call `openEntityGraph`. */
+export function createEntityGraph(deps: EntityGraphDeps): EntityGraph {
+  const resolver = createCallerResolver(deps);
   return {
     deps,
     part,
-    /** Last seen, interactions and preferences. Reading them catches it up. */
-    activity: activityProjection(deps),
-    arrive: (credential: Credential) => arrive(deps, standing, credential),
-    refresh: (caller: Caller) => standing.refresh(caller),
-    ...createWatch(deps, standing),
-    channel: (name: string) => loadChannel({ ...deps, reader: deps.database }, name),
-    knownPeople: createKnownPeople(deps),
-    accessChanges: (reader: Reader, id: string) => accessChanges({ ...deps, reader }, id),
-    erasedWith: (tx: Transaction, ids: readonly string[]) => erasedWith(deps, tx, ids),
+    activity: createActivityProjection(deps),
+    arrive: (credential) => authenticate(deps, resolver, credential),
+    refresh: (caller) => resolver.refresh(caller),
+    ...createAccessWatcher(deps, resolver),
+    channel: (name) => loadChannel({ ...deps, reader: deps.database }, name),
+    knownPeople: createPeopleLister(deps),
+    accessChanges: (reader, id) => readAccessChanges({ ...deps, reader }, id),
+    erasedWith: (tx, ids) => findLinkedEntities(deps, tx, ids),
   };
 }
-
-export type EntityGraph = ReturnType<typeof createEntityGraph>;

@@ -1,11 +1,11 @@
 import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChannelName, ChannelStatus } from "./channels/channel.js";
-import { Action } from "./entities/entity.js";
+import { EntityAction } from "./entities/entity.js";
 
 const packages = { producers: ["entity-graph"], consumers: [] };
 
-const version = z.strictObject({ action: Action, trust: Trust });
+const version = z.strictObject({ action: EntityAction, trust: Trust });
 
 export const EntityCreated = defineEvent({
   type: "entity.created",
@@ -64,6 +64,7 @@ export const KeyRevoked = defineEvent({
   payload: z.strictObject({ keyId: Id }),
 });
 
+/** The event types that the graph appends. Pass them to `createJournal`. */
 export const entityEvents = [
   EntityCreated,
   EntityChanged,

@@ -1,8 +1,14 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  createIds,
+  type OwnerMethods,
+  ownerMethods,
+} from "@keelson/core-contracts/internal";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
 import { createJournal } from "@keelson/event-store";
-import { createEntityGraph, type EntityGraph } from "./entity-graph.js";
+import type { Credential } from "./callers/authenticate.js";
+import { createEntityGraph } from "./entity-graph.js";
 import { entityEvents } from "./events.js";
 import { entityKinds } from "./kinds.js";
 import { channelOperations } from "./operations/channel-operations.js";
@@ -14,13 +20,16 @@ const operations = { ...entityOperations, ...channelOperations, ...keyOperations
 /** The graph alone, for a program that embeds it. Each operation is a method, which acts as the owner. */
 export type EmbeddedEntityGraph = OwnerMethods<typeof operations> & {
   /** The caller that a key, or a person on a channel, stands for. */
-  readonly authenticate: EntityGraph["arrive"];
-  /** The same caller, less whatever it has lost since. */
-  readonly refresh: EntityGraph["refresh"];
+  authenticate(credential: Credential): Promise<Caller>;
+  /** Returns the caller without any access that it has lost since it was authenticated. */
+  refresh(caller: Caller): Promise<Caller>;
   close(): Promise<void>;
 };
 
-/** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
+/**
+ * Opens the graph by itself, on a SQLite file, which is created if it is missing, or on a
+ * `postgres://` URL.
+ */
 export async function openEntityGraph(place: string | Database): Promise<EmbeddedEntityGraph> {
   const database = await openDatabase(place);
   const artifacts = createArtifactStore({ kinds: entityKinds });

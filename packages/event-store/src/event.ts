@@ -7,7 +7,7 @@ import {
 } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 
-/** Where an event goes and who it comes from. It joins the chain for good, so it holds no free text. */
+/** Where an event goes and who it comes from. These fields can never be erased, so they hold no free text. */
 export interface Envelope {
   readonly project: string;
   /** The id of one run, conversation or artifact. */
@@ -17,22 +17,27 @@ export interface Envelope {
   readonly origin: Origin;
   /** `internal` by default. */
   readonly sensitivity?: Sensitivity;
-  /** Unique in the project. It makes an append safe to repeat, and only its hash is kept. */
+  /** A key that is unique in the project, and makes the append safe to repeat. Only its hash is stored. */
   readonly identity?: string;
-  /** When it happened, if that was not just now. */
+  /** When the event happened. Now by default. */
   readonly time?: number;
-  /** By default the cause's, or else the event's own id. */
+  /** Groups related events. By default it is that of the event's cause, or else the event's own id. */
   readonly correlationId?: string;
-  /** An event of the same project that is stored already, or comes earlier in the batch. */
+  /**
+   * The event that caused this one. It must be in the same project, and be stored already or come
+   * earlier in the batch.
+   */
   readonly causeId?: string;
   readonly artifacts?: readonly ArtifactRef[];
 }
 
+/** An event that has not been appended yet. Build one with `draft`. */
 export interface EventDraft extends Envelope {
   readonly type: EventType;
   readonly payload: unknown;
 }
 
+/** A stored event. */
 export interface JournalEvent<Payload = unknown> {
   readonly id: string;
   readonly project: string;
@@ -51,13 +56,13 @@ export interface JournalEvent<Payload = unknown> {
   readonly artifacts: readonly ArtifactRef[];
   /** The payload's content address. */
   readonly digest: string;
-  /** Covers this event and, through the one before, its whole stream. */
+  /** Covers this event and, by including the previous event's hash, all of its stream so far. */
   readonly hash: string;
   /** Undefined once erased. */
   readonly payload: Payload | undefined;
 }
 
-/** An event to append, with its payload checked against its type by the compiler. */
+/** Builds an event to append. The compiler checks the payload against the event's type. */
 export function draft<Schema extends z.ZodType>(
   type: EventType<Schema>,
   payload: z.input<Schema>,
@@ -66,8 +71,9 @@ export function draft<Schema extends z.ZodType>(
   return { type, payload, ...envelope };
 }
 
-/** The id that an event with this identity has, or will have. */
-export const eventIdOf = (project: string, identity: string) => stableId("evt", project, identity);
+/** Returns the id that the event with this `identity` has, or will have once it is appended. */
+export const deriveEventId = (project: string, identity: string) =>
+  stableId("evt", project, identity);
 
 /** The payload, if the event is of this type and has not been erased. */
 export function payloadOf<Schema extends z.ZodType>(

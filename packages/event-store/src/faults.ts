@@ -11,8 +11,8 @@ export const journalFault = defineFaults({
   event_type_repeated: "misconfigured",
 });
 
-/** Which event of a batch was refused as a conflict, if that is what the error is. */
-export function conflictingEventId(error: unknown): string | undefined {
+/** If an append failed with `event_conflict`, returns the id of the event in the batch that conflicted. */
+export function getConflictingEventId(error: unknown): string | undefined {
   if (!(error instanceof Fault) || error.code !== "event_conflict") return undefined;
   return (error.cause as { eventId: string }).eventId;
 }

@@ -13,40 +13,52 @@ import {
   type StorePart,
   type Transaction,
 } from "@keelson/database/internal";
-import { type Aged, aged, expire, typesStored } from "./archive/ageing.js";
-import { archive, restore, segments } from "./archive/archive.js";
+import { archivePayloads, listSegments, restoreSegment } from "./archive/archive.js";
+import {
+  type AgedEvent,
+  expirePayloads,
+  listStoredTypes,
+  readAgedEvents,
+} from "./archive/retention.js";
 import { verify } from "./chain/verify.js";
 import type { EventDraft, JournalEvent } from "./event.js";
 import { journalFault } from "./faults.js";
 import { alignEpoch } from "./following/commit-order.js";
-import { feed } from "./following/feed.js";
+import { readFeed } from "./following/feed.js";
 import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
 import type { ArtifactHolds } from "./ports.js";
 import {
   type EventQuery,
-  find,
-  query,
-  queryPlaced,
+  findEvents,
+  findStoredIds,
+  queryEvents,
+  queryEventsWithCursors,
   readStream,
-  replay,
-  stored,
+  replayEvents,
 } from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
-import { type AppendOptions, append } from "./writing/append.js";
-import { erase } from "./writing/erase.js";
+import { type AppendOptions, appendEvents } from "./writing/append.js";
+import { erasePayloads } from "./writing/erase.js";
 import { OWN_EVENTS } from "./writing/erasure-events.js";
 import type { Appended } from "./writing/plan-append.js";
-import { strike } from "./writing/strike.js";
+import { redactText } from "./writing/redact-text.js";
 
+/** What `createJournal` takes. */
 export interface JournalDeps {
   /** The types that may be appended. */
   readonly events: readonly EventType[];
   readonly now?: Clock;
   readonly ids?: Ids;
+  /** Usually the artifact store. It keeps the artifacts that events name from being collected. */
   readonly holds?: ArtifactHolds;
 }
 
+/**
+ * An append-only log of events, hash-chained by stream. Writes take a transaction, and most reads
+ * take a scope.
+ */
 export interface Journal {
+  /** Pass this to `migrate`. It also erases, exports and verifies the journal. */
   readonly part: Required<Pick<StorePart, "verify">> & StorePart;
   /** Every declared type, the journal's own included. */
   readonly events: readonly EventType[];
@@ -56,40 +68,51 @@ export interface Journal {
     drafts: readonly EventDraft[],
     options?: AppendOptions,
   ): Promise<Appended[]>;
+  /** Reads a page of events by time or, for one `stream`, in the order of its chain. */
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
+  /** Reads the events with these ids that exist and are in scope. */
   find(reader: Reader, scope: Scope, ids: readonly string[]): Promise<Map<string, JournalEvent>>;
-  readonly queryPlaced: typeof queryPlaced;
+  /** Like `query`, with a cursor for each event. */
+  readonly queryPlaced: typeof queryEventsWithCursors;
+  /** Lists the projects in which the scope admits an event. */
   projects(reader: Reader, scope: Scope): Promise<string[]>;
-  readonly feed: typeof feed;
-  readonly stored: typeof stored;
+  /** Polls a project for the events that were committed after a cursor. */
+  readonly feed: typeof readFeed;
+  /** Returns the ids, among these, that belong to a stored event, even an erased one. */
+  readonly stored: typeof findStoredIds;
+  /** Reads one stream in order, or a range of its versions. */
   readonly readStream: typeof readStream;
+  /** Reads every event of these types or families, in commit order, whatever its project. */
   replay(reader: Reader, types: readonly string[]): AsyncIterable<JournalEvent>;
+  /** Passes a follower every committed event that it has not seen, and returns how many it handled. */
   catchUp(
     database: Database,
     follower: Follower | Projection,
     signal?: AbortSignal,
   ): Promise<number>;
+  /** Resets a projection, and passes it every event again. */
   rebuild(database: Database, projection: Projection, signal?: AbortSignal): Promise<number>;
-  /** An archived payload is read like any other, only more slowly. */
+  /** Archives or erases old payloads. An archived payload is read like any other, only more slowly. */
   readonly retention: {
-    readonly typesStored: typeof typesStored;
-    readonly aged: typeof aged;
+    readonly typesStored: typeof listStoredTypes;
+    readonly aged: typeof readAgedEvents;
     /** Returns the ids of the events whose payloads it erased. */
-    expire(tx: Transaction, events: readonly Aged[], actor: string): Promise<string[]>;
+    expire(tx: Transaction, events: readonly AgedEvent[], actor: string): Promise<string[]>;
     archive(tx: Transaction, project: string, ids: readonly string[]): Promise<number>;
-    readonly restore: typeof restore;
-    readonly segments: typeof segments;
+    readonly restore: typeof restoreSegment;
+    readonly segments: typeof listSegments;
   };
 }
 
+/** Creates a journal that accepts the given event types. Migrate its `part` before using it. */
 export function createJournal(given: JournalDeps): Journal {
   const { now = Date.now, ids = createIds(now), holds } = given;
   const deps = { now, ids, holds };
   const events = [...OWN_EVENTS, ...given.events];
 
   const declared = new Set(events);
-  const nameOf = ({ type, version }: EventType) => `${type} version ${version}`;
-  const names = [...declared].map(nameOf);
+  const formatType = ({ type, version }: EventType) => `${type} version ${version}`;
+  const names = [...declared].map(formatType);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) {
     throw journalFault("event_type_repeated", `${repeated} is declared twice. Rename one.`);
@@ -101,8 +124,8 @@ export function createJournal(given: JournalDeps): Journal {
       name: "events",
       migrations,
       prepare: alignEpoch,
-      erase: (tx, erasure) => erase(deps, tx, erasure),
-      strike: (tx, request) => strike(deps, events, tx, request),
+      erase: (tx, erasure) => erasePayloads(deps, tx, erasure),
+      strike: (tx, request) => redactText(deps, events, tx, request),
       dump,
       load,
       verify,
@@ -110,28 +133,28 @@ export function createJournal(given: JournalDeps): Journal {
 
     async append(tx, drafts, options) {
       const stray = drafts.find(({ type }) => !declared.has(type.family ?? type));
-      if (!stray) return append(deps, tx, drafts, options);
-      const message = `${nameOf(stray.type)} is not declared. Add it to the journal's events.`;
+      if (!stray) return appendEvents(deps, tx, drafts, options);
+      const message = `${formatType(stray.type)} is not declared. Add it to the journal's events.`;
       throw journalFault("event_type_undeclared", message);
     },
 
-    query,
+    query: queryEvents,
     projects: (reader, scope) => projectsIn(reader, "events", scope),
-    queryPlaced,
-    feed,
-    find,
-    stored,
+    queryPlaced: queryEventsWithCursors,
+    feed: readFeed,
+    find: findEvents,
+    stored: findStoredIds,
     readStream,
-    replay,
+    replay: replayEvents,
     catchUp,
     rebuild,
     retention: {
-      typesStored,
-      aged,
-      restore,
-      segments,
-      expire: (...given) => expire(deps, ...given),
-      archive: (...given) => archive(deps, ...given),
+      typesStored: listStoredTypes,
+      aged: readAgedEvents,
+      restore: restoreSegment,
+      segments: listSegments,
+      expire: (...given) => expirePayloads(deps, ...given),
+      archive: (...given) => archivePayloads(deps, ...given),
     },
   };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { Cron, nextTime } from "./cron.js";
+import { Cron, findNextCronTime } from "./cron.js";
 
 const HOUR = 3_600_000;
 /** Around each change of the clocks in 2026, in the zones below. */
@@ -22,7 +22,7 @@ it("names a later time, within a day and the clocks' change, for a daily or an h
       zone,
       nearChange,
       (minute, hour, timeZone, time) => {
-        const next = nextTime(`${minute} ${hour} * * *`, timeZone, time);
+        const next = findNextCronTime(`${minute} ${hour} * * *`, timeZone, time);
         expect(next).toBeGreaterThan(time);
         expect(next - time).toBeLessThanOrEqual(hour === "*" ? 2 * HOUR : 25 * HOUR);
       },
@@ -57,7 +57,9 @@ it("accepts only patterns that have a next time", () => {
   fc.assert(
     fc.property(pattern, (cron) => {
       const { success } = Cron.safeParse(cron);
-      expect(!success || nextTime(cron, "UTC", Date.UTC(2026, 0)) > Date.UTC(2026, 0)).toBe(true);
+      expect(!success || findNextCronTime(cron, "UTC", Date.UTC(2026, 0)) > Date.UTC(2026, 0)).toBe(
+        true,
+      );
     }),
   );
 });

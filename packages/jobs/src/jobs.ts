@@ -9,23 +9,29 @@ import {
 import { z } from "zod";
 import { jobFault } from "./faults.js";
 import type { JobType } from "./job-type.js";
-import { type Recurrence, type RecurringJob, recur, recurring } from "./recurring.js";
+import {
+  listRecurringJobs,
+  type Recurrence,
+  type RecurringJob,
+  saveRecurringJob,
+} from "./recurring.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
-import { dueAt } from "./timing.js";
-import { createWorker, type Worker } from "./worker.js";
+import { scheduleAtTime } from "./timing.js";
+import { createWorker, type JobWorker } from "./worker.js";
 
+/** What `createJobs` takes. */
 export interface JobsDeps {
   readonly database: Database;
   /** The types that this process runs. Jobs of other kinds are left for a process that has them. */
   readonly types: readonly JobType[];
-  /** How long a silent worker keeps its job. A live one renews it. 30 seconds by default. */
+  /** How long a worker that has died keeps its job. A live worker renews the lease. 30 seconds by default. */
   readonly leaseMs?: number;
   readonly now?: Clock;
   readonly ids?: Ids;
 }
 
 const EnqueueOptions = z.strictObject({
-  /** By which to wake it, or run it now. Random by default. */
+  /** The id to pass to `wake`, `cancel` or `runNow`. Random by default. */
   id: Id.optional(),
   runAt: z.int().optional(),
   /** Of the jobs that are due, the highest goes first. */
@@ -34,6 +40,7 @@ const EnqueueOptions = z.strictObject({
   subject: Id.optional(),
 });
 
+/** A job that is waiting, is running or has failed. */
 export interface UnfinishedJob {
   readonly id: string;
   readonly kind: string;
@@ -44,9 +51,10 @@ export interface UnfinishedJob {
   readonly runAt: number;
 }
 
-export interface Jobs extends Worker {
+/** A durable job queue, and the worker that runs its jobs in this process. */
+export interface Jobs extends JobWorker {
   readonly part: StorePart;
-  /** The job exists only if `tx` commits. */
+  /** Adds a job, and returns its id. The job exists only if `tx` commits. */
   enqueue<Payload extends z.ZodType>(
     tx: Transaction,
     type: JobType<Payload>,
@@ -55,7 +63,10 @@ export interface Jobs extends Worker {
   ): Promise<string>;
   /** Drops a job that is no longer needed. An attempt that is under way still runs to its end. */
   cancel(tx: Transaction, id: string): Promise<void>;
-  /** Makes a job due now, even one that had failed. If it is running, it runs once more after asking to wait. */
+  /**
+   * Makes a job due now, even if it had failed. If it is running and then returns `again`, it runs
+   * again at once.
+   */
   wake(tx: Transaction, id: string): Promise<void>;
   /** Runs a job at each time of a cron pattern. Calling it again changes nothing, unless the times differ. */
   recur<Payload extends z.ZodType>(
@@ -65,16 +76,21 @@ export interface Jobs extends Worker {
     recurrence: Recurrence,
   ): Promise<void>;
   recurring(reader?: Reader): Promise<RecurringJob[]>;
-  /** Up to 1,000 of those that do not recur, failed ones first. A job that succeeds is deleted. */
+  /**
+   * Lists up to 1,000 jobs that do not recur, failed ones first. A job that succeeds is deleted,
+   * and so is not listed.
+   */
   unfinished(reader?: Reader, kind?: string): Promise<UnfinishedJob[]>;
 }
 
+/** Creates a job queue. Migrate its `part`, and then call `work` or `runDue` to run jobs. */
 export function createJobs(deps: JobsDeps): Jobs {
   const { database, leaseMs = 30_000, now = Date.now, ids = createIds(now) } = deps;
 
-  function rowFor({ kind, payload: schema }: JobType, payload: unknown) {
+  function buildRow({ kind, payload: schema }: JobType, payload: unknown) {
     parse(schema, payload, `${parse(Id, kind, "A job's kind")} payload`);
-    // The job gets what JSON makes of it, and a date, say, would fail only then.
+    // The job receives its payload through JSON. A value such as a date would otherwise fail only when the
+    // job runs.
     const json = JSON.stringify(payload) ?? "null";
     parse(schema, JSON.parse(json), `${kind} payload, once stored as JSON`);
     return {
@@ -117,7 +133,13 @@ export function createJobs(deps: JobsDeps): Jobs {
       const added = await tx
         .tables<Tables>()
         .insertInto("jobs")
-        .values({ ...rowFor(type, payload), id, subject, priority, ...dueAt(runAt, now()) })
+        .values({
+          ...buildRow(type, payload),
+          id,
+          subject,
+          priority,
+          ...scheduleAtTime(runAt, now()),
+        })
         .onConflict((conflict) => conflict.column("id").doNothing())
         .returning("id")
         .executeTakeFirst();
@@ -155,8 +177,8 @@ export function createJobs(deps: JobsDeps): Jobs {
     },
 
     recur: async (tx, type, payload, recurrence) =>
-      recur(now, tx, rowFor(type, payload), recurrence),
-    recurring: (reader = database) => recurring(reader),
+      saveRecurringJob(now, tx, buildRow(type, payload), recurrence),
+    recurring: (reader = database) => listRecurringJobs(reader),
 
     ...createWorker({ database, now, ids, leaseMs }, deps.types),
 

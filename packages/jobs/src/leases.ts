@@ -3,7 +3,7 @@ import { type Database, isAmong, type Reader } from "@keelson/database/internal"
 
 import type { JobResult } from "./job-type.js";
 import type { JobRow, Tables } from "./tables.js";
-import { dueAt, dueIn, dueNext } from "./timing.js";
+import { scheduleAfterWait, scheduleAtTime, scheduleNextCronRun } from "./timing.js";
 
 export interface LeaseDeps {
   readonly database: Database;
@@ -12,12 +12,26 @@ export interface LeaseDeps {
   readonly leaseMs: number;
 }
 
-/** Every change names the lease, so a worker that has lost its job can no longer touch it. */
-export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
+/** Every change must match the job's lease. A worker that has lost the job changes nothing, and gets false. */
+export interface Leases {
+  /** Takes the lease on the next due job of these kinds, or on the job with this id. */
+  claim(kinds: readonly string[], id?: string): Promise<JobRow | undefined>;
+  renew(job: JobRow): Promise<boolean>;
+  /** Gives the job back without counting the attempt. */
+  surrender(job: JobRow): Promise<boolean>;
+  retry(job: JobRow, error: string): Promise<boolean>;
+  fail(job: JobRow, error: string): Promise<boolean>;
+  complete(job: JobRow, result?: JobResult): Promise<boolean>;
+}
+
+export function createLeases({ database, now, ids, leaseMs }: LeaseDeps): Leases {
   const jobs = (reader: Reader) => reader.tables<Tables>().selectFrom("jobs").selectAll();
 
-  /** With an id, that job even before its time, unless another worker has it. */
-  const claimable = (reader: Reader, kinds: readonly string[], id?: string) =>
+  /**
+   * Selects the next job that is due. With an id, it selects that job even if it is not due, unless
+   * another worker holds it.
+   */
+  const selectClaimable = (reader: Reader, kinds: readonly string[], id?: string) =>
     jobs(reader)
       .where("status", "=", "pending")
       .where(({ eb }) =>
@@ -31,7 +45,7 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       .orderBy("id")
       .limit(1);
 
-  /** `decide` sees the row as it is now, under a lock. With no changes, the job is deleted. */
+  /** `decide` sees the current row, under a lock. If it returns undefined, the job is deleted. */
   const changeOnce = (
     { id, lease }: JobRow,
     decide: (job: JobRow) => Partial<JobRow> | undefined,
@@ -46,28 +60,37 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       return true;
     });
 
-  /** A restart of the database breaks one connection, and must not cost the job or have it run again. */
+  /**
+   * Tries twice, because a database restart breaks one connection, and that must not lose the job
+   * or run it again.
+   */
   const change: typeof changeOnce = (job, decide) =>
     changeOnce(job, decide).catch(() => changeOnce(job, decide));
 
   const FREE = { lease: null, attempts: 0, error: null };
-  const nextRound = ({ cron, time_zone }: JobRow, outcome: Partial<JobRow>) =>
+  const planNextRun = ({ cron, time_zone }: JobRow, outcome: Partial<JobRow>) =>
     cron && time_zone
-      ? { ...FREE, ...dueNext(cron, time_zone, now()), ran_at: now(), woken: 0, ...outcome }
+      ? {
+          ...FREE,
+          ...scheduleNextCronRun(cron, time_zone, now()),
+          ran_at: now(),
+          woken: 0,
+          ...outcome,
+        }
       : undefined;
 
   return {
-    async claim(kinds: readonly string[], id?: string): Promise<JobRow | undefined> {
+    async claim(kinds, id) {
       // An idle worker only reads, so it never holds up a writer.
-      if (!(await claimable(database, kinds, id).executeTakeFirst())) return undefined;
+      if (!(await selectClaimable(database, kinds, id).executeTakeFirst())) return undefined;
       return database.transaction(async (tx) => {
-        const job = await claimable(tx, kinds, id)
+        const job = await selectClaimable(tx, kinds, id)
           .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip)
           .executeTakeFirst();
         if (!job) return undefined;
         const claimed = {
           lease: ids("lease"),
-          ...dueIn(leaseMs, now()),
+          ...scheduleAfterWait(leaseMs, now()),
           attempts: job.attempts + 1,
           woken: 0,
         };
@@ -81,29 +104,34 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps) {
       });
     },
 
-    renew: (job: JobRow) => change(job, () => dueIn(leaseMs, now())),
+    renew: (job) => change(job, () => scheduleAfterWait(leaseMs, now())),
 
-    /** Gives the job back without counting the attempt. */
-    surrender: (job: JobRow) =>
-      change(job, ({ attempts }) => ({ lease: null, ...dueIn(0, now()), attempts: attempts - 1 })),
+    surrender: (job) =>
+      change(job, ({ attempts }) => ({
+        lease: null,
+        ...scheduleAfterWait(0, now()),
+        attempts: attempts - 1,
+      })),
 
-    retry(job: JobRow, error: string) {
+    retry(job, error) {
       const wait = Math.min(1000 * 2 ** (job.attempts - 1), 3_600_000);
-      return change(job, () => ({ lease: null, ...dueIn(wait, now()), error }));
+      return change(job, () => ({ lease: null, ...scheduleAfterWait(wait, now()), error }));
     },
 
-    fail: (job: JobRow, error: string) =>
+    fail: (job, error) =>
       change(
         job,
-        (own) => nextRound(own, { error, note: null }) ?? { lease: null, status: "failed", error },
+        (own) =>
+          planNextRun(own, { error, note: null }) ?? { lease: null, status: "failed", error },
       ),
 
-    // What it waits for may have come between its last look and now.
-    complete: (job: JobRow, { again, note }: JobResult = {}) =>
+    // A job that was woken while it ran is due at once, because what it waits for may have arrived after it
+    // last looked.
+    complete: (job, { again, note } = {}) =>
       change(job, (own) =>
         again === undefined
-          ? nextRound(own, { note: note ?? null })
-          : { ...FREE, ...dueAt(own.woken ? now() : again, now()) },
+          ? planNextRun(own, { note: note ?? null })
+          : { ...FREE, ...scheduleAtTime(own.woken ? now() : again, now()) },
       ),
   };
 }

@@ -3,7 +3,7 @@ import type { Reader, Transaction } from "@keelson/database";
 import { z } from "zod";
 import { Cron } from "./cron.js";
 import type { JobRow, Tables } from "./tables.js";
-import { dueNext } from "./timing.js";
+import { scheduleNextCronRun } from "./timing.js";
 
 const Recurrence = z.strictObject({
   id: Id,
@@ -13,18 +13,22 @@ const Recurrence = z.strictObject({
 });
 export type Recurrence = z.input<typeof Recurrence>;
 
+/** The state of a job that runs on a cron pattern. */
 export interface RecurringJob {
   readonly id: string;
   /** Undefined while it runs. */
   readonly nextAt?: number;
-  /** When it last ended or, if it never has, was made. */
+  /** When the job last ended or, if it has never run, when it was created. */
   readonly since: number;
   readonly note?: string;
   readonly error?: string;
 }
 
-/** One row, which moves on to its next time. So however many times were missed, it runs once. */
-export async function recur(
+/**
+ * A recurring job is one row, which moves on to its next time. However many times were missed, it
+ * runs once.
+ */
+export async function saveRecurringJob(
   now: Clock,
   tx: Transaction,
   job: Omit<JobRow, "id" | "subject" | "due_at" | "counted_from">,
@@ -32,7 +36,7 @@ export async function recur(
 ): Promise<void> {
   const { id, cron, timeZone, subject = null } = parse(Recurrence, recurrence);
   const timing = { cron, time_zone: timeZone };
-  const due = dueNext(cron, timeZone, now());
+  const due = scheduleNextCronRun(cron, timeZone, now());
   await tx
     .tables<Tables>()
     .insertInto("jobs")
@@ -57,7 +61,7 @@ export async function recur(
     .execute();
 }
 
-export async function recurring(reader: Reader): Promise<RecurringJob[]> {
+export async function listRecurringJobs(reader: Reader): Promise<RecurringJob[]> {
   const jobs = reader.tables<Tables>().selectFrom("jobs").selectAll();
   return (await jobs.where("cron", "is not", null).orderBy("id").execute()).map((job) => ({
     id: job.id,

@@ -10,7 +10,7 @@ const JobRow = z.strictObject({
   status: z.enum(["pending", "failed"]),
   /** When it may next be claimed: its start, the end of its lease, or the end of a retry's wait. */
   due_at: z.int(),
-  /** What the clock showed when `due_at` was worked out from it. Null for a time that was named. */
+  /** The clock's time when `due_at` was computed from it. Null if the caller named a fixed time. */
   counted_from: z.int().nullable(),
   attempts: z.int(),
   lease: Id.nullable(),
@@ -18,7 +18,7 @@ const JobRow = z.strictObject({
   priority: z.int(),
   /** 1 if it has been woken since it was last claimed. */
   woken: z.int(),
-  /** The rest is for a job that recurs. */
+  /** This column and those below it are for recurring jobs. */
   cron: z.string().nullable(),
   time_zone: z.string().nullable(),
   ran_at: z.int().nullable(),
@@ -33,7 +33,10 @@ export interface Tables {
 const portable = portableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
 export const { load } = portable;
 
-/** Whoever defines a recurring job makes it again, so a store that has only those is still empty. */
+/**
+ * Recurring jobs are not exported, because the code that defines them adds them again. A store with
+ * no other jobs is therefore empty.
+ */
 export async function* dump(reader: Reader) {
   for await (const job of portable.dump(reader)) if (job.row.cron === null) yield job;
 }

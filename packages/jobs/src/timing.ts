@@ -1,37 +1,43 @@
 import type { Clock } from "@keelson/core-contracts/internal";
 import type { Database, Reader } from "@keelson/database";
-import { nextTime } from "./cron.js";
+import { findNextCronTime } from "./cron.js";
 import type { JobRow, Tables } from "./tables.js";
 
 /** The last time that a `Date` can hold. */
 const NEVER = 8.64e15;
 /** Clocks that differ by less are taken to agree. */
 const DRIFT_MS = 60_000;
-/** A recurring job sits out a smaller step back, so that the time it last ran at does not come twice. */
+/**
+ * A recurring job is not replanned when the clock steps back by less than this, so that it does not
+ * run twice for one time.
+ */
 const CORRECTION_MS = 3 * 3_600_000;
 
 type Timing = Pick<JobRow, "due_at" | "counted_from">;
 
-/** After a wait, which keeps its length if the clock is set back. */
-export const dueIn = (waitMs: number, now: number): Timing => ({
+/** Due after a wait. The wait keeps its length if the clock is set back. */
+export const scheduleAfterWait = (waitMs: number, now: number): Timing => ({
   due_at: now + waitMs,
   counted_from: now,
 });
 
-/** At a time that someone named, which stands whatever the clock does. One that is at hand means at once. */
-export const dueAt = (time: number, now: number): Timing => ({
+/**
+ * Due at a fixed time, whatever the clock does. A time that is past or within a minute counts as a
+ * wait from now.
+ */
+export const scheduleAtTime = (time: number, now: number): Timing => ({
   due_at: Math.ceil(Math.min(time, NEVER)),
   counted_from: time <= now + DRIFT_MS ? now : null,
 });
 
-export const dueNext = (cron: string, timeZone: string, now: number): Timing => ({
-  due_at: nextTime(cron, timeZone, now) ?? NEVER,
+export const scheduleNextCronRun = (cron: string, timeZone: string, now: number): Timing => ({
+  due_at: findNextCronTime(cron, timeZone, now) ?? NEVER,
   counted_from: now,
 });
 
-/** Counts again from now whatever was counted from a time that has not come yet. */
-export async function followClockBack(database: Database, now: Clock): Promise<void> {
-  const stranded = (reader: Reader, time: number) =>
+/** After the clock is set back, recomputes each due time that was counted from what is now the future. */
+export async function rescheduleAfterClockChange(database: Database, now: Clock): Promise<void> {
+  const selectStranded = (reader: Reader, time: number) =>
     reader
       .tables<Tables>()
       .selectFrom("jobs")
@@ -45,16 +51,18 @@ export async function followClockBack(database: Database, now: Clock): Promise<v
           eb("counted_from", ">", time + CORRECTION_MS),
         ]),
       );
-  if (!(await stranded(database, now()).limit(1).executeTakeFirst())) return;
+  if (!(await selectStranded(database, now()).limit(1).executeTakeFirst())) return;
 
   await database.transaction(async (tx) => {
     const time = now();
-    const jobs = await stranded(tx, time).modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip).execute();
+    const jobs = await selectStranded(tx, time)
+      .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip)
+      .execute();
     for (const { id, cron, time_zone, attempts, woken, due_at, counted_from } of jobs) {
       const timing =
         cron && time_zone && attempts === 0 && !woken
-          ? dueNext(cron, time_zone, time)
-          : dueIn(due_at - (counted_from ?? time), time);
+          ? scheduleNextCronRun(cron, time_zone, time)
+          : scheduleAfterWait(due_at - (counted_from ?? time), time);
       await tx.tables<Tables>().updateTable("jobs").set(timing).where("id", "=", id).execute();
     }
   });

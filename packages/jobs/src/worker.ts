@@ -1,22 +1,25 @@
 import { type BackgroundTask, repeat } from "@keelson/core-contracts/internal";
-import { attempt } from "./attempt.js";
 import type { JobType } from "./job-type.js";
 import { createLeases, type LeaseDeps } from "./leases.js";
+import { type JobAttempt, runAttempt } from "./run-attempt.js";
 
-import { followClockBack } from "./timing.js";
+import { rescheduleAfterClockChange } from "./timing.js";
 
 const POLL_MS = 1000;
 
-export interface Worker {
+export interface JobWorker {
   /** Attempts every job that is due, one at a time, and returns how many that was. */
   runDue(signal?: AbortSignal): Promise<number>;
-  /** Attempts one job here, due or not, and throws what it throws. False if it is gone, or another worker has it. */
+  /**
+   * Attempts one job in this process, due or not, and throws what the job throws. Returns false if
+   * the job is gone, or another worker holds it.
+   */
   runNow(id: string, signal?: AbortSignal): Promise<boolean>;
-  /** Attempts jobs as they fall due, each kind beside the others, until it is stopped. */
+  /** Attempts jobs as they fall due, until it is stopped. Different kinds run in parallel. */
   work(onError: (error: unknown) => void): BackgroundTask;
 }
 
-export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker {
+export function createWorker(deps: LeaseDeps, types: readonly JobType[]): JobWorker {
   const leases = createLeases(deps);
 
   async function claim(among: readonly JobType[], id?: string) {
@@ -30,19 +33,19 @@ export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker
 
   return {
     async runDue(stopping) {
-      await followClockBack(deps.database, deps.now);
+      await rescheduleAfterClockChange(deps.database, deps.now);
       let attempted = 0;
       for (; !stopping?.aborted; attempted += 1) {
         const claimed = await claim(types);
         if (!claimed) break;
-        await attempt(deps, leases, { ...claimed, stopping });
+        await runAttempt(deps, leases, { ...claimed, stopping });
       }
       return attempted;
     },
 
     async runNow(id, stopping) {
       const claimed = await claim(types, id);
-      if (claimed) await attempt(deps, leases, { ...claimed, stopping, isAwaited: true });
+      if (claimed) await runAttempt(deps, leases, { ...claimed, stopping, isAwaited: true });
       return claimed !== undefined;
     },
 
@@ -52,23 +55,27 @@ export function createWorker(deps: LeaseDeps, types: readonly JobType[]): Worker
         [...lanes.values()].filter((busy) => busy === type).length < (type.concurrency ?? 1);
 
       /** A lane goes on to the next job of its kind without waiting for a poll. */
-      async function follow(first: Awaited<ReturnType<typeof claim>>, stopping: AbortSignal) {
-        for (let next = first; next; next = stopping.aborted ? undefined : await claim([next.type]))
-          await attempt(deps, leases, { ...next, stopping });
+      async function runLane(first: JobAttempt, stopping: AbortSignal) {
+        for (
+          let next: JobAttempt | undefined = first;
+          next;
+          next = stopping.aborted ? undefined : await claim([next.type])
+        )
+          await runAttempt(deps, leases, { ...next, stopping });
       }
-      async function fill(stopping: AbortSignal) {
-        await followClockBack(deps.database, deps.now);
+      async function fillLanes(stopping: AbortSignal) {
+        await rescheduleAfterClockChange(deps.database, deps.now);
         while (!stopping.aborted) {
           const claimed = await claim(types.filter(hasRoom));
           if (!claimed) return;
-          const lane = follow(claimed, stopping)
+          const lane = runLane(claimed, stopping)
             .catch((error) => stopping.aborted || onError(error))
             .finally(() => lanes.delete(lane));
           lanes.set(lane, claimed.type);
         }
       }
 
-      const polling = repeat(fill, { pauseMs: POLL_MS, onError });
+      const polling = repeat(fillLanes, { pauseMs: POLL_MS, onError });
       return {
         async stop() {
           await polling.stop();

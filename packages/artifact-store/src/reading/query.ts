@@ -17,7 +17,7 @@ import { z } from "zod";
 import type { Artifact } from "../artifact.js";
 import { selectVersions, toArtifact } from "../storage/versions.js";
 
-const Range = z
+const VersionRange = z
   .string()
   .refine((range) => semver.validRange(range) !== null, "must be a version range such as ^1.2.0");
 
@@ -31,7 +31,7 @@ const ArtifactFilter = z.strictObject({
   /** Versions whose body equals this one. */
   body: z.unknown().optional(),
   /** An exact version, or a range in npm's syntax. */
-  version: Range.optional(),
+  version: VersionRange.optional(),
   /** Only each artifact's newest version. */
   latest: z.boolean().default(false),
 });
@@ -41,9 +41,10 @@ const ArtifactQuery = ArtifactFilter.extend({
   limit: z.int().min(1).max(1000).default(100),
   cursor: cursorOf(1).optional(),
 });
+/** The filters and paging of `store.query`. A version must match every filter that is given. */
 export type ArtifactQuery = z.input<typeof ArtifactQuery>;
 
-async function* matching(
+async function* scanMatches(
   reader: Reader,
   scope: Scope,
   filter: z.output<typeof ArtifactFilter>,
@@ -76,18 +77,18 @@ async function* matching(
 }
 
 /** Every matching version, in the order of writing. */
-export async function* list(reader: Reader, scope: Scope, filter: ArtifactFilter) {
-  for await (const row of matching(reader, scope, parse(ArtifactFilter, filter))) {
+export async function* listArtifacts(reader: Reader, scope: Scope, filter: ArtifactFilter) {
+  for await (const row of scanMatches(reader, scope, parse(ArtifactFilter, filter))) {
     yield toArtifact(row);
   }
 }
 
-/** `list`, a page at a time. */
-export async function query(reader: Reader, scope: Scope, input: ArtifactQuery) {
+/** Like `listArtifacts`, a page at a time. */
+export async function queryArtifacts(reader: Reader, scope: Scope, input: ArtifactQuery) {
   const { limit, cursor, ...filter } = parse(ArtifactQuery, input);
   const page: Page<Artifact> = { items: [], cursor: null };
   let lastSeq = 0;
-  for await (const row of matching(reader, scope, filter, cursor?.[0])) {
+  for await (const row of scanMatches(reader, scope, filter, cursor?.[0])) {
     if (page.items.length === limit) return { ...page, cursor: toCursor(lastSeq) };
     page.items.push(toArtifact(row));
     lastSeq = row.seq;
@@ -100,7 +101,7 @@ const selectNewest = compiledOnce((reader, id: string) =>
 );
 
 /** The highest version within `range`, or with no range the newest. */
-export async function get(reader: Reader, scope: Scope, id: string, range?: string) {
+export async function getArtifact(reader: Reader, scope: Scope, id: string, range?: string) {
   if (range === undefined) {
     const [row] = await selectNewest(reader, parse(Id, id));
     const isOpen =
@@ -108,7 +109,7 @@ export async function get(reader: Reader, scope: Scope, id: string, range?: stri
     return isOpen ? toArtifact(row) : undefined;
   }
   let highest: Artifact | undefined;
-  for await (const artifact of list(reader, scope, { ids: [id], version: range }))
+  for await (const artifact of listArtifacts(reader, scope, { ids: [id], version: range }))
     highest = artifact;
   return highest;
 }

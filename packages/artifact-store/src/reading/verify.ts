@@ -3,18 +3,23 @@ import { type Problem, type Reader, scan, type Verification } from "@keelson/dat
 import { sql } from "kysely";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
-import { nameOf, selectVersions, type VersionKey, versionHash } from "../storage/versions.js";
+import {
+  formatVersionKey,
+  hashVersion,
+  selectVersions,
+  type VersionKey,
+} from "../storage/versions.js";
 
 export async function verify(reader: Reader): Promise<Verification> {
   const problems: Problem[] = [];
   const report = (key: VersionKey, kind: Problem["kind"], what: string) =>
-    problems.push({ kind, record: key.id, message: `Artifact ${nameOf(key)} ${what}.` });
+    problems.push({ kind, record: key.id, message: `Artifact ${formatVersionKey(key)} ${what}.` });
 
   let checked = 0;
   for await (const row of scan(selectVersions(reader), ["seq"])) {
     checked += 1;
     const { body, salt, fingerprint } = row;
-    if (versionHash(row) !== row.hash) report(row, "altered", "was altered");
+    if (hashVersion(row) !== row.hash) report(row, "altered", "was altered");
     else if (body === null || salt === null || fingerprint === null) {
       if (row.status !== REDACTED) report(row, "removed", "lost its body without being redacted");
     } else if (!isSealedBy(row.digest, { body, salt, fingerprint })) {

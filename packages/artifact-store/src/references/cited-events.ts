@@ -1,10 +1,13 @@
 import { type Reader, scan } from "@keelson/database/internal";
-import type { Provenance } from "../artifact.js";
+import type { ArtifactProvenance } from "../artifact.js";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
 
-/** Every event that some version rests on. It reads all versions, and no body. */
-export async function citedEvents(reader: Reader): Promise<Set<string>> {
+/**
+ * Returns the ids of all events that the provenance of an unerased version names. It reads every
+ * version, but no body.
+ */
+export async function findCitedEvents(reader: Reader): Promise<Set<string>> {
   const citing = reader
     .tables<Tables>()
     .selectFrom("artifact_versions")
@@ -13,7 +16,8 @@ export async function citedEvents(reader: Reader): Promise<Set<string>> {
     .where("links", "like", '%"events":%');
   const cited = new Set<string>();
   for await (const { links } of scan(citing, ["seq"])) {
-    for (const id of (JSON.parse(links).provenance as Provenance).events ?? []) cited.add(id);
+    for (const id of (JSON.parse(links).provenance as ArtifactProvenance).events ?? [])
+      cited.add(id);
   }
   return cited;
 }

@@ -2,7 +2,7 @@ import { inSlices, isAmong, type Transaction } from "@keelson/database/internal"
 import { sql } from "kysely";
 import type { ArtifactKind } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
-import { isOneOf, nameOf, type VersionKey } from "../storage/versions.js";
+import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
 import { release } from "./holds.js";
 
 export interface CollectOptions {
@@ -14,7 +14,10 @@ const isUnreferenced = sql<boolean>`not exists (
   select 1 from artifact_references r
   where r.id = artifact_versions.id and r.version = artifact_versions.version)`;
 
-/** Deletes collectable versions that nothing refers to, then what only those had referred to. */
+/**
+ * Deletes collectable versions that nothing refers to. It repeats, since each deletion can leave
+ * other versions unreferenced.
+ */
 export async function collect(
   kinds: readonly ArtifactKind[],
   tx: Transaction,
@@ -35,7 +38,8 @@ export async function collect(
 
   let collected: VersionKey[] = [];
   for (;;) {
-    // Asked again under the lock: a reference may have committed since the candidates were read.
+    // References are checked again under the lock, since one may have committed after the candidates were
+    // read.
     const deleted = await inSlices(await candidates.execute(), (slice) =>
       tables
         .deleteFrom("artifact_versions")
@@ -43,12 +47,13 @@ export async function collect(
         .where(isUnreferenced)
         .returning(["id", "version"]),
     );
-    if (deleted.length === 0) return collected.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
+    if (deleted.length === 0)
+      return collected.sort((a, b) => (formatVersionKey(a) < formatVersionKey(b) ? -1 : 1));
 
     for (const table of ["artifact_bodies", "artifact_capabilities"] as const) {
       await inSlices(deleted, (slice) => tables.deleteFrom(table).where(isOneOf(table, slice)));
     }
-    await release(tx, deleted.map(nameOf));
+    await release(tx, deleted.map(formatVersionKey));
     collected = collected.concat(deleted);
   }
 }

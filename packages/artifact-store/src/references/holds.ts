@@ -2,9 +2,9 @@ import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import { inSlices, type Reader, type Transaction } from "@keelson/database/internal";
 import { artifactFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
-import { isOneOf, nameOf, type VersionKey } from "../storage/versions.js";
+import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
 
-export interface Hold {
+export interface ArtifactHold {
   /** An event's id, or an artifact's `id@version`. */
   readonly holder: string;
   readonly project: string;
@@ -12,7 +12,7 @@ export interface Hold {
 }
 
 /** Records references, each of which must match a stored version of the holder's own project. */
-export async function hold(tx: Transaction, holds: readonly Hold[]): Promise<void> {
+export async function hold(tx: Transaction, holds: readonly ArtifactHold[]): Promise<void> {
   const tables = tx.tables<Tables>();
   const stored = await inSlices(holds, (slice) =>
     tables
@@ -24,17 +24,17 @@ export async function hold(tx: Transaction, holds: readonly Hold[]): Promise<voi
           slice.map(({ artifact }) => artifact),
         ),
       )
-      // A collection that started first is waited for; one that starts later skips these rows.
+      // This lock waits for a collection that is under way, and makes a later collection skip these rows.
       .modifyEnd(tx.dialect.rowLocks.againstDelete),
   );
-  const byName = new Map(stored.map((row) => [nameOf(row), row]));
+  const byName = new Map(stored.map((row) => [formatVersionKey(row), row]));
 
   const rows = holds.map(({ holder, project, artifact }) => {
-    const found = byName.get(nameOf(artifact));
+    const found = byName.get(formatVersionKey(artifact));
     if (found?.project === project && found.digest === artifact.digest) {
       return { holder, id: found.id, version: found.version, digest: found.digest };
     }
-    const message = `This project has no artifact ${nameOf(artifact)} with that digest.`;
+    const message = `This project has no artifact ${formatVersionKey(artifact)} with that digest.`;
     throw artifactFault("artifact_not_found", message);
   });
   await inSlices(rows, (slice) =>
@@ -51,7 +51,7 @@ export async function release(tx: Transaction, holders: readonly string[]): Prom
   );
 }
 
-export async function holdersOf(reader: Reader, key: VersionKey): Promise<string[]> {
+export async function listHolders(reader: Reader, key: VersionKey): Promise<string[]> {
   const rows = await reader
     .tables<Tables>()
     .selectFrom("artifact_references")

@@ -5,9 +5,9 @@ import type { Artifact } from "../artifact.js";
 import type { Tables, VersionRow } from "./tables.js";
 
 export type VersionKey = Pick<ArtifactRef, "id" | "version">;
-export type Links = Pick<Artifact, "provenance" | "parents" | "uses" | "capabilities">;
+export type VersionLinks = Pick<Artifact, "provenance" | "parents" | "uses" | "capabilities">;
 
-export const nameOf = ({ id, version }: VersionKey) => `${id}@${version}`;
+export const formatVersionKey = ({ id, version }: VersionKey) => `${id}@${version}`;
 
 /** True of the rows of `table` that belong to one of these versions. */
 export const isOneOf = (table: string, keys: readonly VersionKey[]) =>
@@ -26,8 +26,11 @@ export const selectVersions = (reader: Reader) =>
     .selectAll("v")
     .select(["salt", "fingerprint", "body"]);
 
-/** Covers everything about a version but its status. The order is part of the stored format. */
-export function versionHash(row: Omit<VersionRow, "hash" | "status">): string {
+/**
+ * Hashes everything about a version except its status. The order of the fields is part of the
+ * stored format.
+ */
+export function hashVersion(row: Omit<VersionRow, "hash" | "status">): string {
   const { id, version, project, kind, origin, sensitivity, created_at, links, digest } = row;
   return sha256(
     JSON.stringify([id, version, project, kind, origin, sensitivity, created_at, links, digest]),
@@ -46,7 +49,7 @@ export function toArtifact(row: VersionRow & { body: string | null }): Artifact 
     origin,
     sensitivity,
     createdAt: row.created_at,
-    ...(JSON.parse(row.links) as Links),
+    ...(JSON.parse(row.links) as VersionLinks),
     body: row.body === null ? undefined : JSON.parse(row.body),
   };
 }

@@ -4,7 +4,10 @@ import type { Tables } from "../storage/tables.js";
 import { isOneOf, type VersionKey } from "../storage/versions.js";
 
 /** Erases the body of every version. The versions stay, as tombstones that references can name. */
-export async function erase(tx: Transaction, { ids, projects = [] }: Erasure): Promise<string[]> {
+export async function eraseArtifacts(
+  tx: Transaction,
+  { ids, projects = [] }: Erasure,
+): Promise<string[]> {
   const tables = tx.tables<Tables>();
   // Without the lock, a version being written now would commit after the others were erased.
   const heads = tables

@@ -3,7 +3,7 @@ import semver from "semver";
 import { artifactFault } from "../faults.js";
 
 /** Versions only rise, so the order in which they were written is also their semantic order. */
-export function nextVersion(id: string, latest: string | null, wanted = "minor"): string {
+export function chooseNextVersion(id: string, latest: string | null, wanted = "minor"): string {
   if (wanted === "major" || wanted === "minor" || wanted === "patch") {
     return latest === null ? "1.0.0" : new semver.SemVer(latest).inc(wanted).version;
   }

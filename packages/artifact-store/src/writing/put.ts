@@ -15,17 +15,23 @@ import { artifactFault } from "../faults.js";
 import { type ArtifactKind, REDACTED } from "../kind.js";
 import { hold } from "../references/holds.js";
 import type { Tables } from "../storage/tables.js";
-import { nameOf, selectVersions, toArtifact, versionHash } from "../storage/versions.js";
-import { nextVersion } from "./next-version.js";
+import { formatVersionKey, hashVersion, selectVersions, toArtifact } from "../storage/versions.js";
+import { chooseNextVersion } from "./next-version.js";
 
 export interface PutDeps {
   readonly now: Clock;
-  /** Which of these events the project does not have. Without it, citations go unchecked. */
+  /**
+   * Returns the ids, among these, that are not events of the project. If it is omitted, provenance
+   * is not checked.
+   */
   readonly missingEvents?: (tx: Transaction, project: string, ids: string[]) => Promise<string[]>;
 }
 
-export interface Put {
-  /** `unchanged` wrote nothing: `artifact` is the stored version, which already says the same. */
+export interface PutResult {
+  /**
+   * `unchanged` means that nothing was written, because the stored `artifact` has the same body and
+   * labels.
+   */
   readonly outcome: "created" | "unchanged";
   readonly artifact: Artifact;
 }
@@ -49,12 +55,12 @@ const CheckedDraft = z.object({
 });
 type CheckedDraft = z.infer<typeof CheckedDraft>;
 
-export async function put(
+export async function putArtifact(
   { now, missingEvents }: PutDeps,
   tx: Transaction,
   { kind, body: schema, lifecycle }: ArtifactKind,
   given: ArtifactDraft,
-): Promise<Put> {
+): Promise<PutResult> {
   const draft = parse(CheckedDraft, given, kind);
   const { id, project, status, origin, sensitivity, provenance, parents, uses } = draft;
   parse(z.object({ status: z.enum(Object.keys(lifecycle)) }), { status }, kind);
@@ -62,17 +68,17 @@ export async function put(
   const capabilities = [...new Set(draft.capabilities)].sort();
 
   const latest = await lockHead(tx, kind, draft);
-  const newest = await newestFirst(tx, id).executeTakeFirst();
+  const newest = await selectNewest(tx, id).executeTakeFirst();
   if (newest?.status === REDACTED) {
     throw artifactFault("artifact_conflict", `${id} has been redacted. Use a new id.`);
   }
-  // What a repeat of this draft would have made: the version that it names, or else the newest.
+  // If this draft is a repeat, its first attempt made the version that it names, or else the newest.
   const stored = /^\d/.test(draft.version ?? "")
-    ? await newestFirst(tx, id).where("v.version", "=", `${draft.version}`).executeTakeFirst()
+    ? await selectNewest(tx, id).where("v.version", "=", `${draft.version}`).executeTakeFirst()
     : newest;
   if (stored?.fingerprint === content.fingerprint) {
     const artifact = toArtifact(stored);
-    if (saysTheSame(artifact, { ...draft, capabilities }))
+    if (hasSameLabels(artifact, { ...draft, capabilities }))
       return { outcome: "unchanged", artifact };
   }
   if (draft.ifLatest !== undefined && draft.ifLatest !== (newest?.version ?? null)) {
@@ -81,14 +87,14 @@ export async function put(
       `${id} changed after you read it. Read it again.`,
     );
   }
-  const version = nextVersion(id, latest, draft.version);
+  const version = chooseNextVersion(id, latest, draft.version);
 
   const [uncited] = (await missingEvents?.(tx, project, provenance.events ?? [])) ?? [];
   if (uncited !== undefined) {
     const message = `provenance names ${uncited}, which is no event of this project.`;
     throw artifactFault("cited_event_not_found", message);
   }
-  const holder = nameOf({ id, version });
+  const holder = formatVersionKey({ id, version });
   await hold(
     tx,
     [...parents, ...uses].map((artifact) => ({ holder, project, artifact })),
@@ -106,7 +112,7 @@ export async function put(
     links,
     digest,
   };
-  const row = { ...fixed, status, hash: versionHash(fixed) };
+  const row = { ...fixed, status, hash: hashVersion(fixed) };
 
   const tables = tx.tables<Tables>();
   await tables.insertInto("artifact_versions").values(row).execute();
@@ -137,10 +143,10 @@ async function lockHead(tx: Transaction, kind: string, { id, project }: CheckedD
   throw artifactFault("artifact_conflict", message);
 }
 
-const newestFirst = (tx: Transaction, id: string) =>
+const selectNewest = (tx: Transaction, id: string) =>
   selectVersions(tx).where("v.id", "=", id).orderBy("seq", "desc").limit(1);
 
-function saysTheSame(stored: Artifact, draft: CheckedDraft): boolean {
+function hasSameLabels(stored: Artifact, draft: CheckedDraft): boolean {
   const labels = ({ origin, sensitivity, parents, uses, capabilities }: Artifact | CheckedDraft) =>
     JSON.stringify([origin, sensitivity, parents, uses, capabilities]);
   return labels(stored) === labels(draft);

@@ -3,11 +3,14 @@ import { pathToFileURL } from "node:url";
 import { parseJsonObject } from "@keelson/core-contracts/internal";
 import { compileSchema } from "../compile-schema.js";
 import type { Tool } from "../tool.js";
-import { Unanswered } from "../unanswered.js";
+import { UnansweredError } from "../unanswered-error.js";
 import type { Component } from "./component.js";
-import { runConfined } from "./confined.js";
+import { runConfined } from "./run-confined.js";
 
-/** Runs in the child. With no input it only looks for the function. It ends if its parent dies. */
+/**
+ * The script that runs in the child process. With no input it only checks that the function exists.
+ * It exits if its parent dies.
+ */
 const HARNESS = `
 import { Socket } from "node:net";
 import { text } from "node:stream/consumers";
@@ -32,15 +35,23 @@ export async function callComponent(component: Component, input: string, signal?
     HARNESS,
     pathToFileURL(join(code, component.main)).href,
   ];
-  const { answer, over, code, stderr } = await runConfined(component, args, { input, signal });
+  const {
+    answer,
+    exceededLimit: over,
+    code,
+    stderr,
+  } = await runConfined(component, args, { input, signal });
   const given = parseJsonObject(answer);
   if (given) return { value: given.error ?? given.value, isError: "error" in given };
   const why = over ?? `it ended with code ${code}. ${stderr.trim().slice(-300)}`.trim();
-  throw new Unanswered(`${component.name} gave no answer: ${why}`.replace(/\.?$/, "."));
+  throw new UnansweredError(`${component.name} gave no answer: ${why}`.replace(/\.?$/, "."));
 }
 
-/** `isInstalled` is asked before each call, since another process may have removed or replaced it. */
-export const componentTool = (
+/**
+ * Wraps a component as a tool, which runs in a confined child process. `isInstalled` is asked
+ * before each call, since another process may have removed or replaced the component.
+ */
+export const createComponentTool = (
   component: Component,
   version: string,
   isInstalled: () => Promise<boolean>,
@@ -50,7 +61,7 @@ export const componentTool = (
   inputSchema: component.input,
   source: `code:${version}`,
   idempotent: component.idempotent,
-  // Its own limit comes first, and says why.
+  // Longer than the component's own limit, which then fires first and gives a clearer message.
   timeoutMs: component.seconds * 1000 + 10_000,
   validate: compileSchema(component.input),
   async call(args, { signal }) {

@@ -4,7 +4,7 @@ import { folderOf, startNode, tempFolder } from "@keelson/test-support";
 import { expect, it, vi } from "vitest";
 import { openRegistry } from "../registry.js";
 import { readComponent } from "./component.js";
-import { componentTool } from "./component-tool.js";
+import { createComponentTool } from "./component-tool.js";
 import { testComponent } from "./test-component.js";
 
 const IMPORTS = 'import fs from "node:fs"; import child from "node:child_process";';
@@ -19,7 +19,7 @@ const component = (code, manifest = "", files = {}) =>
 
 async function call(...given) {
   const registry = await openRegistry({
-    tools: [componentTool(await component(...given), "1.0.0", async () => true)],
+    tools: [createComponentTool(await component(...given), "1.0.0", async () => true)],
   });
   return registry.call({ id: "1", name: "c", arguments: "{}" });
 }
@@ -42,8 +42,8 @@ it("ends when the process that called it is killed", async () => {
   const write = (text) => `fs.writeFileSync(${JSON.stringify(file)}, "${text}")`;
   const waiting = `process.on("exit", () => ${write("ended")}); ${write("began")}; await new Promise((end) => setTimeout(end, 1e5));`;
   const given = JSON.stringify(await component(waiting, `writes: [${JSON.stringify(folder)}]`));
-  const index = new URL("../../dist/internal.js", import.meta.url);
-  const caller = `import { componentTool } from "${index}"; await componentTool(${given}, "1", async () => true).call({}, {});`;
+  const index = new URL("../../dist/code/component-tool.js", import.meta.url);
+  const caller = `import { createComponentTool } from "${index}"; await createComponentTool(${given}, "1", async () => true).call({}, {});`;
   const { child } = startNode(["--input-type=module", "--eval", caller], {
     env: { TMPDIR: folder },
   });

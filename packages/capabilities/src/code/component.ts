@@ -2,7 +2,7 @@ import { isAbsolute, join, posix } from "node:path";
 import { coreFault, messageOf, Path, parseYaml, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
-import { Files, readFolder } from "../read-folder.js";
+import { readFolder, TextFiles } from "../read-folder.js";
 
 const MANIFEST = "component.yaml";
 
@@ -45,10 +45,11 @@ const Manifest = z.strictObject({
     .default([]),
 });
 
-/** JavaScript that the owner installs as a tool. */
-export const Component = Manifest.extend({ files: Files });
+/** JavaScript that the owner installs as a tool: the fields of its `component.yaml`, and its files. */
+export const Component = Manifest.extend({ files: TextFiles });
 export type Component = z.output<typeof Component>;
 
+/** Reads and validates a component's folder. It runs none of the code. */
 export async function readComponent(folder: string): Promise<Component> {
   const { text, others: files } = await readFolder(folder, MANIFEST);
   const manifest = parseYaml(Manifest, text, join(folder, MANIFEST));

@@ -2,16 +2,24 @@ import { join } from "node:path";
 import { messageOf } from "@keelson/core-contracts/internal";
 import type { Component } from "./component.js";
 import { callComponent } from "./component-tool.js";
-import { runConfined } from "./confined.js";
+import { runConfined } from "./run-confined.js";
 
-export type Tested =
+/** How many of a component's tests passed, or why the component failed. */
+export type ComponentTestResult =
   | { readonly passed: true; readonly tests: number }
   | { readonly passed: false; readonly reason: string; readonly output?: string };
 
+/** Whether a component's file is a test that `testComponent` runs. */
 export const isTestFile = ({ path }: { path: string }) => /\.test\.[cm]?js$/.test(path);
 
-/** Runs its `node:test` files as it would itself be run. With no test that passes, it has not passed. */
-export async function testComponent(component: Component, signal?: AbortSignal): Promise<Tested> {
+/**
+ * Runs a component's `node:test` files under the component's own limits. To pass, at least one test
+ * must run, and none may fail.
+ */
+export async function testComponent(
+  component: Component,
+  signal?: AbortSignal,
+): Promise<ComponentTestResult> {
   const loaded = await callComponent(component, "", signal).catch((error) => ({
     value: messageOf(error),
     isError: true,
@@ -23,7 +31,12 @@ export async function testComponent(component: Component, signal?: AbortSignal):
   let tests = 0;
   for (const { path } of component.files.filter(isTestFile)) {
     const args = (code: string) => ["--test-reporter=tap", join(code, path)];
-    const { code, stdout, stderr, over } = await runConfined(component, args, { signal });
+    const {
+      code,
+      stdout,
+      stderr,
+      exceededLimit: over,
+    } = await runConfined(component, args, { signal });
     const count = (word: string) =>
       Number([...stdout.matchAll(new RegExp(`^# ${word} (\\d+)$`, "gm"))].at(-1)?.[1]);
     if (over || code !== 0 || count("fail") !== 0 || count("cancelled") !== 0) {

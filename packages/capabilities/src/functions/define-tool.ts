@@ -2,16 +2,18 @@ import { check, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Tool, ToolContext } from "../tool.js";
 
+/** The declaration of a tool that is a function in this process. */
 export interface FunctionTool<Input extends z.ZodObject> {
   readonly name: string;
   readonly description: string;
   readonly input: Input;
   /** Set it only if a call may safely run again after a crash. */
   readonly idempotent?: boolean;
-  /** Text reaches the model as it is, anything else as JSON, and a thrown error as its message. */
+  /** Returned text reaches the model as it is, any other value as JSON, and a thrown error as its message. */
   run(input: z.output<Input>, context: ToolContext): unknown;
 }
 
+/** Builds a tool from a function and the zod schema of its arguments. */
 export function defineTool<Input extends z.ZodObject>(definition: FunctionTool<Input>): Tool {
   const { name, description, input, idempotent = false } = definition;
   return {

@@ -1,11 +1,14 @@
-/** What the SDK's own clients take over stdio, so no server that works with them is cut off. */
+/** The limit of the SDK's own clients over stdio, so that no server that works with them is cut off. */
 export const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 export const TOO_LARGE = "it sent a message of over 10 MiB";
 
 const [LF, CR] = [10, 13];
 
-/** Passes a body on, and fails at a message that is too large. In a stream of events, a blank line ends each message. */
+/**
+ * Returns a stream that passes a body through, and fails at a message that is too large. In an
+ * event stream, a blank line ends each message.
+ */
 export function limitMessages(isEventStream: boolean, maxBytes = MAX_MESSAGE_BYTES) {
   let [bytes, isLineEmpty, last] = [0, true, 0];
 

@@ -14,25 +14,26 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from "@modelcontextprotocol/sdk/shared/auth.js";
+import { createHttpTransport } from "./http-transport.js";
 import type { HttpServer, OAuthSettings } from "./server-config.js";
-import { httpTransport } from "./transports.js";
 
 const signInFault = defineFaults({ sign_in_failed: "unavailable" });
 
-interface Saved {
+interface OAuthState {
   redirectUrl?: string;
   client?: OAuthClientInformationMixed;
   tokens?: OAuthTokens;
 }
 
-interface Keeper {
-  read(): Saved;
-  save(change: Saved): void;
+interface OAuthStorage {
+  read(): OAuthState;
+  save(change: OAuthState): void;
 }
 
-/** Read at each use, since another process may have refreshed the tokens. */
-function keptIn(file: string): Keeper {
-  const read = (): Saved => (existsSync(file) && parseJsonObject(readFileSync(file, "utf8"))) || {};
+/** The file is read at each use, since another process may have refreshed the tokens. */
+function createFileStorage(file: string): OAuthStorage {
+  const read = (): OAuthState =>
+    (existsSync(file) && parseJsonObject(readFileSync(file, "utf8"))) || {};
   return {
     read,
     save(change) {
@@ -45,9 +46,9 @@ function keptIn(file: string): Keeper {
   };
 }
 
-function providerFor(
+function createOAuthProvider(
   { clientId, clientSecret, scope }: OAuthSettings,
-  { read, save }: Keeper,
+  { read, save }: OAuthStorage,
   visit: (url: URL) => void,
   state = randomUUID(),
 ): OAuthClientProvider {
@@ -77,22 +78,30 @@ function providerFor(
   };
 }
 
-/** Uses and refreshes the tokens of an earlier sign-in, if there was one. It never starts another. */
-export function signedIn({ oauth }: HttpServer): OAuthClientProvider | undefined {
-  const keeper = oauth && keptIn(oauth.file);
-  return oauth && keeper?.read().tokens ? providerFor(oauth, keeper, () => {}) : undefined;
+/**
+ * Returns a provider that uses and refreshes the tokens of an earlier sign-in, if there was one. It
+ * never starts a sign-in.
+ */
+export function loadOAuthProvider({ oauth }: HttpServer): OAuthClientProvider | undefined {
+  const storage = oauth && createFileStorage(oauth.file);
+  return oauth && storage?.read().tokens
+    ? createOAuthProvider(oauth, storage, () => {})
+    : undefined;
 }
 
-export interface SignIn {
-  /** Has the user open this page. */
+export interface SignInOptions {
+  /** Asks the user to open this page in a browser. */
   readonly visit: (url: URL) => void;
   readonly signal: AbortSignal;
 }
 
-/** OAuth with PKCE, answered on loopback. False if the server asks for no sign-in. Earlier tokens stay until it succeeds. */
+/**
+ * Signs in by OAuth with PKCE, with the callback on loopback. Returns false if the server asks for
+ * no sign-in. Earlier tokens are kept until the new sign-in succeeds.
+ */
 export async function signIn(
   server: HttpServer & { oauth: OAuthSettings },
-  { visit, signal }: SignIn,
+  { visit, signal }: SignInOptions,
 ): Promise<boolean> {
   const state = randomUUID();
   const callback = createServer((request, response) => {
@@ -111,14 +120,17 @@ export async function signIn(
     answered.catch(() => {});
     // Clients that were registered by hand have localhost in their address.
     const host = server.oauth.callbackPort ? "localhost" : "127.0.0.1";
-    const fresh: Saved = {
+    const fresh: OAuthState = {
       redirectUrl: `http://${host}:${(callback.address() as AddressInfo).port}/callback`,
     };
-    const keeper = {
+    const storage = {
       read: () => fresh,
-      save: (change: Saved) => void Object.assign(fresh, change),
+      save: (change: OAuthState) => void Object.assign(fresh, change),
     };
-    const transport = httpTransport(server, providerFor(server.oauth, keeper, visit, state));
+    const transport = createHttpTransport(
+      server,
+      createOAuthProvider(server.oauth, storage, visit, state),
+    );
 
     const isOpen = await client.connect(transport, { signal }).then(
       () => true,
@@ -132,7 +144,7 @@ export async function signIn(
         answer.get("error_description") ?? answer.get("error") ?? "no code came back",
       );
     await transport.finishAuth(code);
-    keptIn(server.oauth.file).save(fresh);
+    createFileStorage(server.oauth.file).save(fresh);
     return true;
   } catch (cause) {
     throw signInFault(

@@ -11,9 +11,9 @@ import type { StdioServer } from "./server-config.js";
 
 const GRACE_MS = 500;
 
-interface Listeners {
+interface ProcessListeners {
   onStderr(text: string): void;
-  /** Hears why the transport is about to stop the server. */
+  /** Called with the reason just before the transport stops the server. */
   onBroken(why: string): void;
 }
 
@@ -21,9 +21,9 @@ interface Listeners {
  * stdio, with the server in a process group of its own. The SDK's transport stops only the process
  * that it started, and a server behind `npx` or a shell outlives that and keeps the pipes open.
  */
-export function processTransport(
+export function createProcessTransport(
   server: StdioServer,
-  { onStderr, onBroken }: Listeners,
+  { onStderr, onBroken }: ProcessListeners,
 ): Transport {
   const { command, args = [], env, cwd } = server;
   const detached = process.platform !== "win32";
@@ -35,7 +35,7 @@ export function processTransport(
     try {
       buffer.append(chunk);
     } catch {
-      // Nothing shows which request the message answered, so all that wait have to fail.
+      // There is no telling which request the message answered, so every pending request has to fail.
       child?.stdout?.destroy();
       onBroken(TOO_LARGE);
       return void transport.close();
@@ -61,7 +61,7 @@ export function processTransport(
 
   const transport: Transport = {
     async start() {
-      // Node would blame the command for this.
+      // Node would report a missing `cwd` as a missing command.
       if (cwd && !existsSync(cwd)) throw new Error(`its cwd, ${cwd}, does not exist`);
       child = spawn(command, args, { cwd, detached, env: { ...getDefaultEnvironment(), ...env } });
       child.stdin?.on("error", (error) => transport.onerror?.(error));

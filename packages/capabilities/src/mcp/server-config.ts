@@ -1,12 +1,12 @@
-interface Common {
+interface ToolSelection {
   /** Put before each tool's name, to keep two servers' tools apart. */
   readonly prefix?: string;
-  /** Only these of its tools, and never those. */
+  /** If this is given, only these tools are offered. Tools in `excludeTools` are never offered. */
   readonly includeTools?: readonly string[];
   readonly excludeTools?: readonly string[];
 }
 
-export interface StdioServer extends Common {
+export interface StdioServer extends ToolSelection {
   readonly command: string;
   readonly args?: readonly string[];
   /** Beyond these, a server inherits only a few harmless variables, such as `PATH` and `HOME`. */
@@ -24,7 +24,7 @@ export interface OAuthSettings {
   readonly scope?: string;
 }
 
-export interface HttpServer extends Common {
+export interface HttpServer extends ToolSelection {
   readonly url: string;
   /** `sse` is the transport that came before Streamable HTTP. */
   readonly transport?: "http" | "sse";
@@ -32,4 +32,5 @@ export interface HttpServer extends Common {
   readonly oauth?: OAuthSettings;
 }
 
+/** How to reach an MCP server: a command to run, or a URL. */
 export type McpServerConfig = StdioServer | HttpServer;

@@ -8,17 +8,17 @@ import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
-import type { Finding, Tool, ToolContext } from "../tool.js";
-import { Unanswered } from "../unanswered.js";
+import type { AuditFinding, Tool, ToolContext } from "../tool.js";
+import { UnansweredError } from "../unanswered-error.js";
 import type { McpServerConfig } from "./server-config.js";
 
 const MAX_PAGES = 100;
 const MAX_TOOLS = 10_000;
 
-/** The rest of each tool is checked by itself. */
-const Listed = z.looseObject({ name: z.string() });
-type Listed = z.infer<typeof Listed>;
-const ToolsPage = z.object({ tools: z.array(Listed), nextCursor: z.string().nullish() });
+/** Only the name is checked here. `convertListedTools` checks the rest, one tool at a time. */
+const ListedTool = z.looseObject({ name: z.string() });
+type ListedTool = z.infer<typeof ListedTool>;
+const ToolsPage = z.object({ tools: z.array(ListedTool), nextCursor: z.string().nullish() });
 
 export type CallTool = (
   definition: ToolDescription,
@@ -26,9 +26,12 @@ export type CallTool = (
   context: ToolContext,
 ) => Promise<unknown>;
 
-/** By plain request: `client.listTools` compiles every output schema, and one bad one fails them all. */
+/**
+ * Uses a plain request, because `client.listTools` compiles every output schema, and one bad schema
+ * fails the whole list.
+ */
 export async function listTools(client: Client, timeout: number) {
-  const tools: Listed[] = [];
+  const tools: ListedTool[] = [];
   let cursor: string | undefined;
   for (let page = 0; page < MAX_PAGES; page += 1) {
     const request = { method: "tools/list", params: { cursor } };
@@ -42,15 +45,18 @@ export async function listTools(client: Client, timeout: number) {
   throw new Error(`it lists more than ${MAX_PAGES} pages of tools`);
 }
 
-/** A server's list as the registry's tools. A bad schema costs only its own tool. */
-export function toolsOf(
+/**
+ * Converts a server's list to the registry's tools. A tool with a bad schema becomes a finding, and
+ * the others are kept.
+ */
+export function convertListedTools(
   server: string,
   config: McpServerConfig,
-  all: readonly Listed[],
+  all: readonly ListedTool[],
   call: CallTool,
 ) {
   const { prefix = "", includeTools, excludeTools = [] } = config;
-  const [tools, findings]: [Tool[], Finding[]] = [[], []];
+  const [tools, findings]: [Tool[], AuditFinding[]] = [[], []];
   for (const listed of all) {
     if (excludeTools.includes(listed.name) || includeTools?.includes(listed.name) === false)
       continue;
@@ -79,7 +85,7 @@ function toTool(server: string, name: string, definition: ToolDescription, call:
     async call(args, context) {
       const checked = check(CallToolResultSchema, await call(definition, args, context));
       if (!checked.ok)
-        throw new Unanswered(
+        throw new UnansweredError(
           `The MCP server ${server} gave a result that is not in MCP's format: ${checked.message} The call may or may not have taken effect.`,
         );
       const { content, structuredContent, isError = false, _meta } = checked.value;

@@ -8,23 +8,27 @@ import {
   type ServerCapabilities,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import type { Finding, Tool, ToolContext } from "../tool.js";
-import { Unanswered } from "../unanswered.js";
-import { signedIn } from "./oauth.js";
-import { processTransport } from "./process-transport.js";
+import type { AuditFinding, Tool, ToolContext } from "../tool.js";
+import { UnansweredError } from "../unanswered-error.js";
+import { createHttpTransport } from "./http-transport.js";
+import { loadOAuthProvider } from "./oauth.js";
+import { createProcessTransport } from "./process-transport.js";
 import type { McpServerConfig } from "./server-config.js";
-import { type CallTool, listTools, toolsOf } from "./server-tools.js";
-import { httpTransport } from "./transports.js";
+import { type CallTool, convertListedTools, listTools } from "./server-tools.js";
 
 /* This folder is the only one that calls through the MCP SDK. */
 
 const START_TIMEOUT_MS = 30_000;
-/** A server that hung at its start is left alone for this long, or everything would wait for it again. */
-const REST_MS = 60_000;
+/**
+ * How long to wait before restarting a server that hung at its start. Otherwise everything would
+ * wait for it again.
+ */
+const RETRY_DELAY_MS = 60_000;
 /** The registry times each call. The SDK's own minute would cut a longer limit short. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-export interface Notice {
+/** A notification that an MCP server sent, such as a change to its list of tools. */
+export interface McpNotification {
   readonly method: string;
   readonly params?: Record<string, unknown>;
 }
@@ -33,11 +37,11 @@ const TOOLS_CHANGED = "notifications/tools/list_changed";
 /** One MCP server. If it stops, the next request starts it again. */
 export interface McpServer {
   readonly name: string;
-  /** As it last listed them. */
+  /** The tools that the server last listed. */
   readonly tools: readonly Tool[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly AuditFinding[];
   readonly capabilities: ServerCapabilities;
-  /** A server that will not start is a finding, and no failure. */
+  /** Never throws. A server that will not start is reported in `findings`. */
   start(): Promise<void>;
   request(
     method: string,
@@ -47,26 +51,29 @@ export interface McpServer {
   close(): Promise<void>;
 }
 
-export function createServer(
+export function createServerConnection(
   name: string,
   config: McpServerConfig,
-  onNotice: (notice: Notice) => void,
+  onNotice: (notice: McpNotification) => void,
 ): McpServer {
   const known = {
     tools: [] as Tool[],
-    findings: [] as Finding[],
+    findings: [] as AuditFinding[],
     capabilities: {} as ServerCapabilities,
   };
   let current: { client: Client; ready: Promise<Client> } | undefined;
   let listing: Promise<unknown> = Promise.resolve();
   let queuedFor: Client | undefined;
   let isClosed = false;
-  let restsUntil = 0;
+  let retryAt = 0;
   /** Why a connection was given up, which says more than the SDK's "Connection closed". */
   const broken = new WeakMap<Client, string>();
   const signInAdvice = `The MCP server ${name} wants a sign-in. Run: keelson login ${name}`;
 
-  /** One at a time, so that an older list never replaces a newer one. A burst of notices asks once. */
+  /**
+   * Lists the tools again. Listings run one at a time, so that an older list never replaces a newer
+   * one, and a burst of notifications causes one request.
+   */
   function relist(client: Client): Promise<unknown> {
     if (queuedFor === client) return listing;
     queuedFor = client;
@@ -75,13 +82,13 @@ export function createServer(
       .then(async () => {
         if (queuedFor === client) queuedFor = undefined;
         const listed = known.capabilities.tools ? await listTools(client, START_TIMEOUT_MS) : [];
-        Object.assign(known, toolsOf(name, config, listed, callTool));
+        Object.assign(known, convertListedTools(name, config, listed, callTool));
         onNotice({ method: TOOLS_CHANGED });
       });
     return listing;
   }
 
-  function connected(): Promise<Client> {
+  function ensureConnected(): Promise<Client> {
     if (isClosed) return Promise.reject(new Error(`The MCP server ${name} has been closed.`));
     if (current) return current.ready;
     const client = new Client({ name: "keelson", version: "0" });
@@ -105,8 +112,8 @@ export function createServer(
     try {
       await client.connect(
         "url" in config
-          ? httpTransport(config, signedIn(config))
-          : processTransport(config, listeners),
+          ? createHttpTransport(config, loadOAuthProvider(config))
+          : createProcessTransport(config, listeners),
         { timeout: START_TIMEOUT_MS },
       );
       known.capabilities = client.getServerCapabilities() ?? {};
@@ -121,7 +128,7 @@ export function createServer(
       const said = stderr.trim() && ` It said: ${stderr.replace(/\s+/g, " ").trim()}`;
       const message = needsSignIn(cause)
         ? signInAdvice
-        : `The MCP server ${name} did not start (${broken.get(client) ?? inBrief(cause)}). Check its entry in mcpServers.${said}`;
+        : `The MCP server ${name} did not start (${broken.get(client) ?? summarizeError(cause)}). Check its entry in mcpServers.${said}`;
       known.findings = [{ code: "server_unavailable", severity: "error", subject: name, message }];
       throw new Error(message, { cause });
     }
@@ -132,10 +139,10 @@ export function createServer(
     params: object | undefined,
     { signal, onProgress: onprogress }: ToolContext,
     isRetry = false,
-    ifStill = () => {},
+    requireUnchanged = () => {},
   ): Promise<Record<string, unknown>> {
-    const client = await connected();
-    ifStill();
+    const client = await ensureConnected();
+    requireUnchanged();
     try {
       return await client.request({ method, params: { ...params } }, ResultSchema, {
         signal,
@@ -145,18 +152,21 @@ export function createServer(
     } catch (cause) {
       if (signal.aborted || (cause instanceof McpError && client.transport)) throw cause;
       await client.close();
-      // The protocol's word for a session that the server has forgotten, in which nothing was done.
-      if (statusOf(cause) === 404 && !isRetry)
-        return request(method, params, { signal, onProgress: onprogress }, true, ifStill);
+      // In MCP, 404 means that the server has forgotten the session. It did nothing, so a retry is safe.
+      if (getHttpStatus(cause) === 404 && !isRetry)
+        return request(method, params, { signal, onProgress: onprogress }, true, requireUnchanged);
       if (needsSignIn(cause)) throw new Error(signInAdvice, { cause });
-      throw new Unanswered(
-        `The MCP server ${name} stopped before it answered (${broken.get(client) ?? inBrief(cause)}). The request may or may not have taken effect. The next one connects anew.`,
+      throw new UnansweredError(
+        `The MCP server ${name} stopped before it answered (${broken.get(client) ?? summarizeError(cause)}). The request may or may not have taken effect. The next one connects anew.`,
         { cause },
       );
     }
   }
 
-  /** A server that has come back from a crash may have another tool under the name that was judged. */
+  /**
+   * Checks the definition again, because a server that restarted may have a different tool under
+   * the name that was judged.
+   */
   const callTool: CallTool = (definition, args, context) =>
     request("tools/call", { name: definition.name, arguments: args }, context, false, () => {
       if (known.tools.some((tool) => isDeepStrictEqual(tool.listing?.definition, definition)))
@@ -170,10 +180,10 @@ export function createServer(
     name,
     async start() {
       const began = performance.now();
-      if (began < restsUntil) return;
-      await connected().catch(() => {
+      if (began < retryAt) return;
+      await ensureConnected().catch(() => {
         if (performance.now() - began > START_TIMEOUT_MS / 2)
-          restsUntil = performance.now() + REST_MS;
+          retryAt = performance.now() + RETRY_DELAY_MS;
       });
     },
     request: (method: string, params: object | undefined, context: ToolContext) =>
@@ -185,13 +195,16 @@ export function createServer(
   });
 }
 
-/** An HTTP error quotes the whole body, and a reply of the wrong shape every mistake in it. */
-const inBrief = (error: unknown) =>
+/**
+ * Shortens an error, since an HTTP error quotes the whole body, and a zod error lists every mistake
+ * in the reply.
+ */
+const summarizeError = (error: unknown) =>
   error instanceof z.core.$ZodError
     ? "its reply is not in MCP's format"
     : messageOf(error).slice(0, 300);
-const statusOf = (error: unknown) => (error as { code?: unknown } | undefined)?.code;
+const getHttpStatus = (error: unknown) => (error as { code?: unknown } | undefined)?.code;
 const needsSignIn = (error: unknown) =>
   error instanceof UnauthorizedError ||
-  statusOf(error) === 401 ||
+  getHttpStatus(error) === 401 ||
   (error instanceof Error && error.name === "InvalidGrantError");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { folderOf } from "@keelson/test-support";
 import { expect, it } from "vitest";
 import { readSkills } from "./read-skills.js";
-import { listsTool } from "./skill.js";
+import { allowsTool } from "./skill.js";
 
 const TEXT =
   "---\nname: tea\ndescription: Brew tea.\nmetadata:\n  version: 2\nallowed-tools: Bash(git add:*) Read\nmodel: other\n---\n\nBoil.\n\n---\nSteep.\n";
@@ -56,5 +56,5 @@ it("takes in no link, hidden file or binary, and says so", async () => {
 it("matches the names that other agents give tools", () => {
   const allowedTools = ["Bash(git:*)", "mcp__files__read_file", "list_*", "mcp__mail__*"];
   const tools = ["bash", "read_file", "list_folder", "write_file", "send"];
-  expect(tools.filter((tool) => listsTool({ allowedTools }, tool))).toEqual(tools.slice(0, 3));
+  expect(tools.filter((tool) => allowsTool({ allowedTools }, tool))).toEqual(tools.slice(0, 3));
 });

@@ -2,47 +2,51 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { coreFault, parseYaml, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { onDisk, readFolder } from "../read-folder.js";
+import { catchFileError, readFolder } from "../read-folder.js";
 import { type Skill, SkillName } from "./skill.js";
 
-/** Of its instructions, and of the fields above them. */
+/** The limit for a skill's instructions, and separately for its frontmatter. */
 const MAX_CHARACTERS = 100_000;
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const optional = <Schema extends z.ZodType>(schema: Schema) =>
+const allowNullish = <Schema extends z.ZodType>(schema: Schema) =>
   schema.nullish().transform((value) => value ?? undefined);
 
-/** Other agents add fields of their own, which are passed over. */
+/** Unknown fields are ignored, because other agents add their own. */
 const Frontmatter = z.object({
   name: z.string().trim().normalize().pipe(SkillName),
   description: z.string().trim().pipe(prose(1024)),
-  license: optional(scalar),
-  compatibility: optional(z.string().max(500)),
-  metadata: optional(
+  license: allowNullish(scalar),
+  compatibility: allowNullish(z.string().max(500)),
+  metadata: allowNullish(
     z.record(
       z.string(),
       z.json().transform((value) => (typeof value === "string" ? value : JSON.stringify(value))),
     ),
   ),
-  "allowed-tools": optional(z.union([z.string(), z.array(z.string())])),
+  "allowed-tools": allowNullish(z.union([z.string(), z.array(z.string())])),
 });
 
+/** A skill that was read from disk, with warnings to show whoever installs it. */
 export interface FoundSkill {
   readonly skill: Skill;
   readonly warnings: string[];
 }
 
-/** The skill in a folder or, if it has no `SKILL.md`, the one in each folder inside it. */
+/**
+ * Reads the skill in a folder. If the folder has no `SKILL.md`, it reads the skill in each of its
+ * subfolders.
+ */
 export async function readSkills(path: string): Promise<FoundSkill[]> {
-  if (!(await onDisk(path, stat(path))).isDirectory())
+  if (!(await catchFileError(path, stat(path))).isDirectory())
     return [await readSkill(dirname(path), basename(path))];
-  const names = await onDisk(path, readdir(path));
-  const own = mainAmong(names);
+  const names = await catchFileError(path, readdir(path));
+  const own = findSkillFile(names);
   if (own) return [await readSkill(path, own)];
 
   const found: FoundSkill[] = [];
   for (const name of names.sort()) {
-    const main = mainAmong(await readdir(join(path, name)).catch(() => []));
+    const main = findSkillFile(await readdir(join(path, name)).catch(() => []));
     if (main) found.push(await readSkill(join(path, name), main));
   }
   if (found.length > 0) return found;
@@ -52,7 +56,7 @@ export async function readSkills(path: string): Promise<FoundSkill[]> {
   );
 }
 
-const mainAmong = (names: readonly string[]) => names.find((name) => /^skill\.md$/i.test(name));
+const findSkillFile = (names: readonly string[]) => names.find((name) => /^skill\.md$/i.test(name));
 
 async function readSkill(folder: string, main: string): Promise<FoundSkill> {
   const file = join(folder, main);

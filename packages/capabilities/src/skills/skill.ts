@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Files } from "../read-folder.js";
+import { TextFiles } from "../read-folder.js";
 
 export const SkillName = z
   .string()
@@ -9,7 +9,7 @@ export const SkillName = z
     "must be lower-case words with single hyphens between them",
   );
 
-/** A folder in the Agent Skills format. */
+/** The contents of a folder in the Agent Skills format. */
 export const Skill = z.strictObject({
   name: SkillName,
   description: z.string(),
@@ -17,17 +17,21 @@ export const Skill = z.strictObject({
   license: z.string().optional(),
   compatibility: z.string().optional(),
   metadata: z.record(z.string(), z.string()).optional(),
-  /** As its author wrote them. Without any, it narrows nothing. */
+  /**
+   * The tools that the skill may use, as its author wrote them. If this is omitted, every tool is
+   * allowed.
+   */
   allowedTools: z.array(z.string()).optional(),
-  files: Files,
+  files: TextFiles,
 });
 export type Skill = z.infer<typeof Skill>;
 
 /**
- * Whether a skill's list has a tool. Lists are written for other agents too, so case does not count,
- * `mcp__SERVER__` may stand before a name, and a pattern for arguments, in brackets, is left to the policy.
+ * Whether a skill's `allowedTools` includes a tool. Skills are written for other agents too, so
+ * case is ignored, and a name may start with `mcp__SERVER__`. A pattern for arguments, as in
+ * `Bash(git *)`, is left to the policy.
  */
-export function listsTool({ allowedTools }: Pick<Skill, "allowedTools">, tool: string): boolean {
+export function allowsTool({ allowedTools }: Pick<Skill, "allowedTools">, tool: string): boolean {
   const name = tool.toLowerCase();
   return (
     allowedTools?.some((entry) => {

@@ -14,46 +14,54 @@ export interface Caller {
   readonly trust: Trust;
   /** The key that was presented, if one was. */
   readonly keyId?: string;
-  /** How it reached Keelson. With one, its access is looked up again at each step. */
-  readonly binding?: Binding;
+  /** How the caller reached Keelson. If this is set, the caller's access is looked up again at each step. */
+  readonly binding?: CallerBinding;
   /** What the entity, the channel and the key all allow. */
   readonly grant: Grant;
   /** The strongest origin that this caller's user and system text can have. */
   readonly speaksAs: { readonly user: Origin; readonly system: Origin };
-  /** In place of that, for the messages that its own program sends to a model through the gateway. */
+  /**
+   * Replaces `speaksAs` for the messages that the caller's own program sends to a model through the
+   * gateway.
+   */
   readonly chatsAs?: Caller["speaksAs"];
-  /** Set when a service acts for one of its customers. It only narrows. */
+  /** Set when a service acts for one of its customers. It can narrow access, and never widens it. */
   readonly onBehalfOf?: { readonly endUser: string; readonly conversation?: string };
-  /** The repository that it works in, where a host knows. It gives a default, and grants nothing. */
+  /**
+   * The repository that the caller works in, if the host knows. It supplies a default project, and
+   * grants nothing.
+   */
   readonly workplace?: Workplace;
 }
 
-export interface Binding {
+/** The channel and credential through which a caller came, kept so that its access can be looked up again. */
+export interface CallerBinding {
   readonly channel: string;
   readonly keyHash?: string;
-  /** In place of that, for work that goes on after the key has been rotated. */
+  /** Replaces `keyHash` for work that must continue after the key has been rotated. */
   readonly keyId?: string;
   /** Who the channel says the person is. */
   readonly identifier?: string;
-  /** The channel's own, for a request that names none. */
+  /** The channel's default project, for a request that names none. */
   readonly project?: string;
 }
 
+/** The repository that a caller works in, and whether Keelson may store anything from it. */
 export interface Workplace {
   readonly project?: string;
   /** The owner has asked that nothing from here be stored. */
   readonly excluded: boolean;
-  /** It was excluded until this time, and what was said by then stays out. */
+  /** The repository was excluded until this time. Anything said before then is still not stored. */
   readonly excludedUntil?: number;
 }
 
 /** The project that a caller means when it names none. */
-export function defaultProjectOf({ grant: { projects }, binding, workplace }: Caller): string {
+export function resolveDefaultProject({ grant: { projects }, binding, workplace }: Caller): string {
   const only = projects !== "all" && projects.length === 1 ? projects[0] : undefined;
   return only ?? binding?.project ?? workplace?.project ?? DEFAULT_PROJECT;
 }
 
-/** Whether something was done by this caller, under any of its identities. */
+/** Whether `actor` is this caller, under any of its identities. */
 export const isOwnActor = ({ entityId, identities }: Caller, actor: string) =>
   actor === entityId || identities?.includes(actor) === true;
 
@@ -78,13 +86,16 @@ export const LOCAL_AGENT: Caller = {
   speaksAs: { user: "agent", system: "agent" },
 };
 
-/** The same caller, where a model writes the arguments: whatever the key, they are no person's words. */
-export function throughModel(caller: Caller): Caller {
+/**
+ * Returns the caller to use when a model writes the arguments. Whatever its key, its text then
+ * counts as `agent` at best.
+ */
+export function limitToAgentOrigin(caller: Caller): Caller {
   const { user, system } = caller.speaksAs;
   const speaksAs = { user: weakestOrigin(user, "agent"), system: weakestOrigin(system, "agent") };
   return { ...caller, speaksAs };
 }
 
-/** A person, with no model between them and Keelson. */
+/** Whether the caller is a person, with no model between them and Keelson. */
 export const isPersonSpeaking = ({ kind, speaksAs }: Caller) =>
   kind === "person" && speaksAs.user === "user";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { excessOf, FULL_GRANT, intersectGrants } from "./grant.js";
+import { FULL_GRANT, findGrantExcess, intersectGrants } from "./grant.js";
 import { PROFILE_GRANTS } from "./profile.js";
 
 const grants = [
@@ -12,8 +12,8 @@ describe("grants", () => {
   it("never come out of an intersection wider than either side", () => {
     for (const a of grants) {
       for (const b of grants) {
-        expect(excessOf(intersectGrants(a, b), a)).toBeUndefined();
-        expect(excessOf(intersectGrants(a, b), b)).toBeUndefined();
+        expect(findGrantExcess(intersectGrants(a, b), a)).toBeUndefined();
+        expect(findGrantExcess(intersectGrants(a, b), b)).toBeUndefined();
       }
     }
   });
@@ -35,6 +35,6 @@ describe("grants", () => {
     ["tools", { tools: [] }],
     ["sensitivity", { sensitivity: "private" }],
   ])("name %s as the part that goes too far", (part, held) => {
-    expect(excessOf(FULL_GRANT, { ...FULL_GRANT, ...held })).toBe(part);
+    expect(findGrantExcess(FULL_GRANT, { ...FULL_GRANT, ...held })).toBe(part);
   });
 });

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Name } from "../input/names.js";
-import { isWithin, Sensitivity } from "../provenance/sensitivity.js";
+import { isWithinCeiling, Sensitivity } from "../provenance/sensitivity.js";
 
+/** The kinds of action that a grant can allow. */
 export const Permission = z.enum([
   "memory:read",
   "memory:propose",
@@ -22,28 +23,32 @@ export type Permission = z.infer<typeof Permission>;
 
 /** The app whose events are Keelson's own. */
 export const OWN_APP = "keelson";
-/** As it stands in an event's source, `app://ID`. */
+/** The id of an app that reports events, as it appears in an event's source: `app://ID`. */
 export const AppId = z
   .string()
   .regex(/^\w[\w.-]{0,63}$/, "must be up to 64 letters, digits and _ . -");
 
+/** The control signals that a grant can allow someone to send to a run. */
 export const ControlRight = z.enum(["status", "pause", "resume", "cancel", "approve"]);
 export type ControlRight = z.infer<typeof ControlRight>;
 
-/** `all` also covers what does not exist yet, so an owner never needs a migration. */
+/**
+ * A list of allowed items, or `all`. That also covers items added later, so an owner's grant never
+ * needs a migration.
+ */
 export type Allowed<Item> = "all" | readonly Item[];
-const allowed = <Item extends z.ZodType>(item: Item) =>
+const buildAllowedSchema = <Item extends z.ZodType>(item: Item) =>
   z.union([z.literal("all"), z.array(item).readonly()]);
 
 /** Everything that someone may do. Grants only ever combine by intersection. */
 export const Grant = z.strictObject({
-  permissions: allowed(Permission),
-  projects: allowed(Name),
-  domains: allowed(Name),
-  tools: allowed(Name),
-  /** Whose events it may report. */
-  apps: allowed(AppId),
-  controls: allowed(ControlRight),
+  permissions: buildAllowedSchema(Permission),
+  projects: buildAllowedSchema(Name),
+  domains: buildAllowedSchema(Name),
+  tools: buildAllowedSchema(Name),
+  /** The apps whose events the holder may report. */
+  apps: buildAllowedSchema(AppId),
+  controls: buildAllowedSchema(ControlRight),
   /** The highest level that may be read or written. */
   sensitivity: Sensitivity,
 });
@@ -52,6 +57,7 @@ export type Grant = z.infer<typeof Grant>;
 /** The part of a grant that a store applies inside its queries. */
 export type Scope = Pick<Grant, "projects" | "sensitivity">;
 
+/** Allows everything, in every project. */
 export const FULL_GRANT: Grant = {
   permissions: "all",
   projects: "all",
@@ -62,6 +68,7 @@ export const FULL_GRANT: Grant = {
   sensitivity: "secret",
 };
 
+/** Allows nothing. */
 export const NO_GRANT: Grant = {
   permissions: [],
   projects: [],
@@ -72,25 +79,30 @@ export const NO_GRANT: Grant = {
   sensitivity: "public",
 };
 
+/** Whether one part of a grant, such as its `projects`, includes an item. */
 export function allows<Item>(list: Allowed<Item>, item: Item): boolean {
   return list === "all" || list.includes(item);
 }
 
+/** Returns the grant that allows only what both grants allow. */
 export function intersectGrants(a: Grant, b: Grant): Grant {
   return {
-    permissions: common(a.permissions, b.permissions),
-    projects: common(a.projects, b.projects),
-    domains: common(a.domains, b.domains),
-    tools: common(a.tools, b.tools),
-    apps: common(a.apps, b.apps),
-    controls: common(a.controls, b.controls),
-    sensitivity: isWithin(a.sensitivity, b.sensitivity) ? b.sensitivity : a.sensitivity,
+    permissions: intersectAllowed(a.permissions, b.permissions),
+    projects: intersectAllowed(a.projects, b.projects),
+    domains: intersectAllowed(a.domains, b.domains),
+    tools: intersectAllowed(a.tools, b.tools),
+    apps: intersectAllowed(a.apps, b.apps),
+    controls: intersectAllowed(a.controls, b.controls),
+    sensitivity: isWithinCeiling(a.sensitivity, b.sensitivity) ? b.sensitivity : a.sensitivity,
   };
 }
 
-/** The first part in which `wanted` goes beyond `held`, if there is one. */
-export function excessOf(wanted: Grant, held: Grant): keyof Grant | undefined {
-  if (!isWithin(held.sensitivity, wanted.sensitivity)) return "sensitivity";
+/**
+ * Names the first part, such as `projects`, in which `wanted` allows more than `held`. Undefined if
+ * there is none.
+ */
+export function findGrantExcess(wanted: Grant, held: Grant): keyof Grant | undefined {
+  if (!isWithinCeiling(held.sensitivity, wanted.sensitivity)) return "sensitivity";
   return (["permissions", "projects", "domains", "tools", "apps", "controls"] as const).find(
     (part) => {
       const items: Allowed<string> = wanted[part];
@@ -100,6 +112,6 @@ export function excessOf(wanted: Grant, held: Grant): keyof Grant | undefined {
   );
 }
 
-function common<Item>(a: Allowed<Item>, b: Allowed<Item>): Allowed<Item> {
+function intersectAllowed<Item>(a: Allowed<Item>, b: Allowed<Item>): Allowed<Item> {
   return a === "all" ? b : a.filter((item) => allows(b, item));
 }

@@ -1,12 +1,12 @@
 import type { Sensitivity } from "../provenance/sensitivity.js";
 
-/** A person whom the entity graph knows, as far as it takes to find what is said of them. */
+/** What other packages need to know about a person in the entity graph, to find text that mentions them. */
 export interface Person {
   readonly id: string;
   /** Every id under which they have acted. */
   readonly identities: readonly string[];
   /** Their name, if they have been given one, and then their aliases. */
   readonly names: readonly string[];
-  /** `to` is among the other's identities. */
+  /** In each relationship, `to` is one of the other person's `identities`. */
   readonly relationships: readonly { relation: string; to: string; sensitivity: Sensitivity }[];
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { EntityKind } from "./entity-kind.js";
 import { FULL_GRANT, type Grant } from "./grant.js";
-import { type Trust, WORK } from "./trust.js";
+import { type Trust, WORK_PERMISSIONS } from "./trust.js";
 
 /** A named grant, so that making a key takes one word. */
 export const Profile = z.enum([
@@ -28,21 +28,27 @@ const READER: Grant = {
   sensitivity: "internal",
 };
 
-const AGENT: Grant = { ...READER, permissions: WORK, tools: "all", controls: ["status"] };
+const AGENT: Grant = {
+  ...READER,
+  permissions: WORK_PERMISSIONS,
+  tools: "all",
+  controls: ["status"],
+};
 
+/** The grant that each profile stands for. */
 export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
   "read-only": READER,
   proposer: { ...READER, permissions: ["memory:read", "memory:propose"] },
   agent: AGENT,
-  service: { ...AGENT, permissions: [...WORK, "runs:verify"] },
+  service: { ...AGENT, permissions: [...WORK_PERMISSIONS, "runs:verify"] },
   app: { ...READER, permissions: ["events:write"] },
   auditor: { ...READER, permissions: ["events:read", "query"] },
   relay: {
     ...FULL_GRANT,
-    permissions: [...WORK, "events:read", "memory:review"],
+    permissions: [...WORK_PERMISSIONS, "events:read", "memory:review"],
     sensitivity: "private",
   },
-  // Whatever its entity may do, now or later.
+  // The key adds no limit, so it allows whatever its entity may do, now or later.
   person: FULL_GRANT,
   reviewer: {
     ...READER,
@@ -62,7 +68,10 @@ export const PROFILE_GRANTS: Readonly<Record<Profile, Grant>> = {
   owner: FULL_GRANT,
 };
 
-/** What a key's holder is taken to be, and the least trust with which a new one starts. */
+/**
+ * For each profile, the kind of entity that holds such a key, and the least trust that a new holder
+ * starts with.
+ */
 export const PROFILE_HOLDERS: Readonly<Record<Profile, { kind: EntityKind; trust: Trust }>> = {
   "read-only": { kind: "agent", trust: "sub-user" },
   proposer: { kind: "agent", trust: "sub-user" },

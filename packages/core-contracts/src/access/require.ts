@@ -1,14 +1,15 @@
 import { coreFault } from "../faults/fault.js";
-import { isWithin, type Sensitivity } from "../provenance/sensitivity.js";
+import { isWithinCeiling, type Sensitivity } from "../provenance/sensitivity.js";
 import type { Caller } from "./caller.js";
 import { allows, ControlRight, type Permission } from "./grant.js";
 
 /** What an operation can ask of its caller: a permission, or the right to send one control signal. */
 export type Right = Permission | `control:${ControlRight}`;
 
-/** These reach across the whole store, so they count only in a grant that does too. */
+/** These rights affect the whole store, so they count only in a grant that covers the whole store. */
 const STORE_WIDE: readonly Right[] = ["access:manage", "store:manage"];
 
+/** Whether the caller has a right. */
 export function isPermitted({ grant, onBehalfOf }: Caller, right: Right): boolean {
   const control = ControlRight.options.find((one) => right === `control:${one}`);
   if (control) return allows(grant.controls, control);
@@ -18,6 +19,7 @@ export function isPermitted({ grant, onBehalfOf }: Caller, right: Right): boolea
   return projects === "all" && domains === "all" && sensitivity === "secret" && !onBehalfOf;
 }
 
+/** Throws `permission_denied`, with advice, unless the caller has the right. */
 export function requirePermission(caller: Caller, right: Right): void {
   if (isPermitted(caller, right)) return;
   requireTrusted(caller);
@@ -29,7 +31,7 @@ export function requirePermission(caller: Caller, right: Right): void {
   throw coreFault("permission_denied", `This needs the ${right} permission. ${advice}`);
 }
 
-/** For what needs no particular right, and is still not for strangers. */
+/** Throws `permission_denied` for an untrusted caller. Use it where no particular right is needed. */
 export function requireTrusted({ trust, entityId }: Caller): void {
   if (trust !== "untrusted") return;
   throw coreFault(
@@ -38,13 +40,13 @@ export function requireTrusted({ trust, entityId }: Caller): void {
   );
 }
 
-/** Refuses a project, or a sensitivity, that the caller's grant does not reach. */
+/** Throws `scope_denied` unless the caller's grant covers the project and the sensitivity. */
 export function requireScope({ grant }: Caller, project: string, level: Sensitivity = "public") {
   if (!allows(grant.projects, project)) {
     const open = [...grant.projects].join(", ") || "none";
     throw coreFault("scope_denied", `project ${project} is closed to you. Open: ${open}.`);
   }
-  if (!isWithin(grant.sensitivity, level)) {
+  if (!isWithinCeiling(grant.sensitivity, level)) {
     const advice = `Use ${grant.sensitivity} or lower.`;
     throw coreFault("scope_denied", `sensitivity ${level} is above your ceiling. ${advice}`);
   }

@@ -1,16 +1,19 @@
 import { z } from "zod";
-import { excessOf, FULL_GRANT, type Grant, NO_GRANT } from "./grant.js";
+import { FULL_GRANT, findGrantExcess, type Grant, NO_GRANT } from "./grant.js";
 
-/** From least to most. */
+/** How far an entity is trusted, from least to most. */
 export const Trust = z.enum(["untrusted", "sub-user", "trusted-user", "delegate", "admin"]);
 export type Trust = z.infer<typeof Trust>;
 
+/** Whether `a` is a strictly higher trust level than `b`. */
 export const outranks = (a: Trust, b: Trust) => Trust.options.indexOf(a) > Trust.options.indexOf(b);
-export const lowerTrust = (a: Trust, b: Trust) => (outranks(a, b) ? b : a);
-export const higherTrust = (a: Trust, b: Trust = a) => (outranks(a, b) ? a : b);
+/** Returns the lower of two trust levels. */
+export const pickLowerTrust = (a: Trust, b: Trust) => (outranks(a, b) ? b : a);
+/** Returns the higher of two trust levels, or `a` if `b` is undefined. */
+export const pickHigherTrust = (a: Trust, b: Trust = a) => (outranks(a, b) ? a : b);
 
-/** What it takes to work with memory and tools. */
-export const WORK = [
+/** The permissions needed to work with memory and tools. */
+export const WORK_PERMISSIONS = [
   "memory:read",
   "memory:propose",
   "memory:write",
@@ -19,25 +22,33 @@ export const WORK = [
   "events:write",
   "query",
 ] as const;
-const TRUSTED = [...WORK, "runs:verify", "edge:request"] as const;
+const TRUSTED_PERMISSIONS = [...WORK_PERMISSIONS, "runs:verify", "edge:request"] as const;
 
-/** The most that each level can hold, whatever its grant says. Each includes the one below. */
+/**
+ * The most that an entity at each trust level may do, whatever its grant says. Each level includes
+ * the one below.
+ */
 export const TRUST_CEILINGS: Readonly<Record<Trust, Grant>> = {
   untrusted: NO_GRANT,
-  "sub-user": { ...FULL_GRANT, permissions: WORK, controls: ["status"], sensitivity: "internal" },
+  "sub-user": {
+    ...FULL_GRANT,
+    permissions: WORK_PERMISSIONS,
+    controls: ["status"],
+    sensitivity: "internal",
+  },
   "trusted-user": {
     ...FULL_GRANT,
-    permissions: TRUSTED,
+    permissions: TRUSTED_PERMISSIONS,
     controls: ["status", "pause", "resume", "cancel"],
     sensitivity: "private",
   },
   delegate: {
     ...FULL_GRANT,
-    permissions: [...TRUSTED, "events:read", "memory:review", "entities:manage"],
+    permissions: [...TRUSTED_PERMISSIONS, "events:read", "memory:review", "entities:manage"],
   },
   admin: FULL_GRANT,
 };
 
-/** The lowest level that can hold all of a grant. */
-export const trustFor = (grant: Grant): Trust =>
-  Trust.options.find((trust) => !excessOf(grant, TRUST_CEILINGS[trust])) ?? "admin";
+/** Returns the lowest trust level whose ceiling includes all of a grant. */
+export const findRequiredTrust = (grant: Grant): Trust =>
+  Trust.options.find((trust) => !findGrantExcess(grant, TRUST_CEILINGS[trust])) ?? "admin";

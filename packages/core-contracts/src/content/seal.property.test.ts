@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { isSealedBy, seal } from "./seal.js";
+import { matchesDigest, sealContent } from "./seal-content.js";
 
 it("gives equal values one fingerprint whatever their fields' order, and a body that reads back", () => {
   fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.jsonValue({ stringUnit: "binary" })), (value) => {
-      const sealed = seal(value);
-      const again = seal(Object.fromEntries(Object.entries(value).reverse()));
+      const sealed = sealContent(value);
+      const again = sealContent(Object.fromEntries(Object.entries(value).reverse()));
       expect(JSON.parse(sealed.body)).toEqual(JSON.parse(JSON.stringify(value)));
       expect(again.fingerprint).toBe(sealed.fingerprint);
-      expect([isSealedBy(sealed.digest, sealed), isSealedBy(sealed.digest, again)]).toEqual([
+      expect([matchesDigest(sealed.digest, sealed), matchesDigest(sealed.digest, again)]).toEqual([
         true,
         false,
       ]);
@@ -33,7 +33,7 @@ it("refuses what JSON cannot hold, and never stores a body that cannot be read",
       ),
       (value) => {
         try {
-          JSON.parse(seal(value).body);
+          JSON.parse(sealContent(value).body);
         } catch (error) {
           expect(error.code).toBe("invalid_input");
         }

@@ -3,6 +3,7 @@ import type { Caller } from "../access/caller.js";
 import type { Right } from "../access/require.js";
 import type { Fault } from "../faults/fault.js";
 
+/** What every operation is given, beside its own package's services. */
 export interface OperationContext {
   readonly caller: Caller;
   /** Aborts when the caller leaves or the runtime closes. */
@@ -10,7 +11,10 @@ export interface OperationContext {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** How far a long operation has come with one task: a part of a known whole, or so many of each thing. */
+/**
+ * How far a long operation has come with one task: either `done` out of `total`, or `counts` of
+ * things by name.
+ */
 export interface Progress {
   readonly task: string;
   readonly done?: number;
@@ -27,30 +31,39 @@ export interface Operation<
   /** `key_create` is `POST /v1/key/create` and `keelson key create`. */
   readonly name: string;
   readonly summary: string;
-  /** Without one it is open even to a stranger. */
+  /** The right that a caller needs. If it is omitted, even an untrusted caller may run the operation. */
   readonly permission?: Right;
   readonly effect: "read" | "write" | "destructive";
-  /** Its name as an MCP tool. Without one, agents are not offered it. */
+  /** The operation's name as an MCP tool. If it is omitted, agents are not offered the operation. */
   readonly tool?: string;
-  /** It takes a path on the host's disk, so it is never served over a network. */
+  /** The operation takes a path on the host's disk, so it is never served over a network. */
   readonly local?: true;
-  /** It needs the configured model and tools, which short-lived hosts otherwise leave unstarted. */
+  /** The operation needs the configured model and tools, which short-lived hosts otherwise do not start. */
   readonly usesTools?: true;
-  /** It needs the policy, and no tool. */
+  /** The operation needs the policy, but no tools. */
   readonly usesPolicy?: true;
-  /** Its output has a secret in it, so it is never kept for a retry. */
+  /** The output contains a secret, so it is never stored for a retry. */
   readonly showsSecret?: true;
   readonly input: Input;
   readonly output: Output;
   run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;
-  /** Answers with this, an output whose `outcome` is `rejected`, where it would fail as forbidden. */
+  /**
+   * Turns a `forbidden` fault into an output whose `outcome` is `rejected`, which is returned
+   * instead of thrown.
+   */
   refused?(fault: Fault): z.output<Output>;
 }
 
-/** Hosts signal a rejection as they would a fault, so that no caller can take it for success. */
+/**
+ * Whether an operation's output is a rejection. Hosts report that like a fault, so no caller
+ * mistakes it for success.
+ */
 export const isRejection = (output: object) => "outcome" in output && output.outcome === "rejected";
 
-/** Curried, so that a package names its services once and the schemas' types are still inferred. */
+/**
+ * Returns a function that declares operations. It is curried so that a package names its `Services`
+ * once, while each operation's input and output types are still inferred.
+ */
 export function defineOperation<Services>() {
   return <Input extends z.ZodObject, Output extends z.ZodObject>(
     operation: Operation<Services, Input, Output>,

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { MAX_NESTING, nestsTooDeep, parseJsonObject, quoteInexact } from "../input/text.js";
+import { MAX_NESTING, nestsTooDeep, parseJsonObject, quoteInexactNumbers } from "../input/text.js";
 
-/** A call as a model proposed it. `arguments` is its own text, which may not be valid JSON. */
+/** A tool call as a model proposed it. `arguments` is the model's own text, which may not be valid JSON. */
 export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -20,6 +20,7 @@ export interface ToolResult {
   readonly isUncertain?: boolean;
 }
 
+/** A tool call's arguments, parsed from JSON. */
 export type ToolArguments = Readonly<Record<string, unknown>>;
 
 /** A call, once the registry has looked up its tool and validated its arguments. */
@@ -28,6 +29,7 @@ export type CheckedCall =
   | { readonly kind: "unknown_tool" }
   | { readonly kind: "invalid_arguments"; readonly detail: string };
 
+/** Parses a call's arguments as a JSON object, or says why they are invalid. It checks no schema. */
 export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unknown_tool" }> {
   if (nestsTooDeep(call.arguments))
     return {
@@ -40,8 +42,8 @@ export function readArguments(call: ToolCall): Exclude<CheckedCall, { kind: "unk
   return { kind: "invalid_arguments", detail: "the arguments must be a JSON object." };
 }
 
-/** The very same call, unless it has a number that a float cannot hold. */
-export function withExactNumbers(call: ToolCall): ToolCall {
-  const quoted = quoteInexact(call.arguments);
+/** Applies `quoteInexactNumbers` to a call's arguments. Returns the same object if nothing changes. */
+export function quoteInexactArguments(call: ToolCall): ToolCall {
+  const quoted = quoteInexactNumbers(call.arguments);
   return quoted === call.arguments ? call : { ...call, arguments: quoted };
 }

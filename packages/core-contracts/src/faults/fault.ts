@@ -32,23 +32,30 @@ export class Fault<Code extends string = string> extends Error {
   readonly kind: FaultKind;
 
   constructor(code: Code, kind: FaultKind, message: string, options?: ErrorOptions) {
-    super(oneLine(message), options);
+    super(toOneLine(message), options);
     this.code = code;
     this.kind = kind;
   }
 
-  /** The same fault, told in the words of a caller that knows more about where it arose. */
+  /**
+   * Returns a fault with the same code and kind and a new message, for a caller that knows more
+   * about the context.
+   */
   reworded(message: string): Fault<Code> {
     return new Fault(this.code, this.kind, message, { cause: this });
   }
 }
 
-/** Declares a package's closed list of codes, and returns the only way to raise them. */
+/**
+ * Declares a package's closed list of fault codes, each with its kind, and returns a function that
+ * builds those faults.
+ */
 export function defineFaults<const Code extends string>(kinds: Readonly<Record<Code, FaultKind>>) {
   return (code: Code, message: string, options?: ErrorOptions) =>
     new Fault(code, kinds[code], message, options);
 }
 
+/** Builds a fault with one of the codes that all packages share. */
 export const coreFault = defineFaults({
   invalid_input: "invalid",
   input_too_large: "too_large",
@@ -59,21 +66,22 @@ export const coreFault = defineFaults({
   internal_error: "internal",
 });
 
-export function messageOf(error: unknown): string {
+/** Returns the message of anything that was thrown. */
+export function getErrorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The `code` that Node and the database drivers put on their errors. */
-export function codeOf(error: unknown): string | undefined {
+/** Returns the `code` that Node, the database drivers and `Fault` put on their errors, if it is a string. */
+export function getErrorCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
   return typeof code === "string" ? code : undefined;
 }
 
 /** Messages quote input, and input must not add lines or drive a terminal. */
-function oneLine(message: string): string {
+function toOneLine(message: string): string {
   return message.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 }
 
-/** Whether an error says that the caller is not, or is no longer, let in. */
-export const isBarred = (error: unknown): error is Fault =>
+/** Whether an error is a fault of the kind `unauthenticated` or `forbidden`. */
+export const isAccessFault = (error: unknown): error is Fault =>
   error instanceof Fault && (error.kind === "unauthenticated" || error.kind === "forbidden");

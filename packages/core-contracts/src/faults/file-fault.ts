@@ -1,4 +1,4 @@
-import { codeOf, coreFault, Fault, messageOf } from "./fault.js";
+import { coreFault, Fault, getErrorCode, getErrorMessage } from "./fault.js";
 
 const ADVICE: Readonly<Record<string, string>> = {
   EACCES: "is not open to this user. Check its permissions.",
@@ -11,13 +11,16 @@ const ADVICE: Readonly<Record<string, string>> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: "is not UTF-8 text. Save it as UTF-8.",
 };
 
-/** Words an error from the file system, or from decoding a file, as a fault that names the file. */
-export function fileFault(path: string, cause: unknown): Fault {
+/**
+ * Converts an error from the file system, or from decoding a file, to a fault that names the file
+ * and gives advice.
+ */
+export function toFileFault(path: string, cause: unknown): Fault {
   if (cause instanceof Fault) return cause;
-  const code = codeOf(cause) ?? "";
+  const code = getErrorCode(cause) ?? "";
   if (code === "ENOENT") {
     return coreFault("file_not_found", `${path} does not exist. Check the path.`, { cause });
   }
-  const advice = ADVICE[code] ?? `cannot be used: ${messageOf(cause)}`;
+  const advice = ADVICE[code] ?? `cannot be used: ${getErrorMessage(cause)}`;
   return coreFault("file_unusable", `${path} ${advice}`, { cause });
 }

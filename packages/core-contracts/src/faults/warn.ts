@@ -1,4 +1,5 @@
-import { messageOf } from "./fault.js";
+import { getErrorMessage } from "./fault.js";
 
-/** Where a failure in the background goes if nobody has asked to hear of it. */
-export const warn = (error: unknown) => process.emitWarning(messageOf(error), "KeelsonWarning");
+/** Emits an error as a process warning. It is the default handler for failures in background work. */
+export const warn = (error: unknown) =>
+  process.emitWarning(getErrorMessage(error), "KeelsonWarning");

@@ -1,6 +1,9 @@
 import { z } from "zod";
 
-/** One printable line. Postgres cannot store NUL, and neither database keeps half a surrogate pair. */
+/**
+ * A name: one line of printable text. Postgres cannot store NUL, and neither database keeps half a
+ * surrogate pair.
+ */
 export const Name = z
   .string()
   .trim()
@@ -11,6 +14,7 @@ export const Name = z
 /** Where Keelson keeps records that belong to no user's project, such as entities. */
 export const SYSTEM_PROJECT = "_system";
 
+/** The name of a user's project, in Unicode's composed form. */
 export const ProjectName = Name.refine(
   (name) => name !== SYSTEM_PROJECT,
   `must not be ${SYSTEM_PROJECT}, which is reserved`,
@@ -40,8 +44,8 @@ export const Path = z
   .max(4096)
   .refine((path) => !path.includes("\0"), "must not hold a NUL character");
 
-/** Text that says something, up to a length. */
-export const prose = (maxLength: number) =>
+/** Returns a schema for text that is not blank, and has at most `maxLength` characters. */
+export const buildTextSchema = (maxLength: number) =>
   z
     .string()
     .max(maxLength)

@@ -15,11 +15,11 @@ import {
   type YAMLMap,
 } from "yaml";
 import type { z } from "zod";
-import { coreFault, messageOf } from "../faults/fault.js";
+import { coreFault, getErrorMessage } from "../faults/fault.js";
 import { check } from "./parse.js";
 import { MAX_NESTING, MAX_YAML_MIB } from "./text.js";
 
-/** The parser searches the document for what each one names. */
+/** The parser searches the whole document for each alias's anchor, so many aliases are slow. */
 const MAX_ALIASES = 1000;
 const TOO_MANY_ALIASES = "It may have at most 1,000 aliases.";
 const TOO_DEEP = `It may nest at most ${MAX_NESTING} deep.`;
@@ -35,15 +35,15 @@ export function parseYaml<Schema extends z.ZodType>(
     throw coreFault("input_too_large", message);
   }
   const source = text.replace(/\r(?!\n)/g, "\n");
-  const { length, excess } = survey(source);
+  const { length, excess } = measureParsablePrefix(source);
   const start = source.slice(0, length);
   if (excess) throw coreFault("invalid_input", `${file}:${start.split("\n").length}: ${excess}`);
 
   const lineCounter = new LineCounter();
-  const mistake = (offset: number, message: string) =>
+  const toFault = (offset: number, message: string) =>
     coreFault("invalid_input", `${file}:${lineCounter.linePos(offset).line || 1}: ${message}`);
 
-  // The parser's own check of keys compares each with every other.
+  // The parser's own check for repeated keys takes quadratic time, so `findRepeatedKey` replaces it.
   const options = {
     lineCounter,
     prettyErrors: false,
@@ -52,24 +52,25 @@ export function parseYaml<Schema extends z.ZodType>(
   } as const;
   const document = parseDocument(start, options);
 
-  // Pasted from a web page, it looks like a space. YAML takes it for a letter, and so misreads the line.
+  // Text pasted from a web page can have non-breaking spaces. YAML takes them for letters, and misreads the
+  // line.
   const lookalike = /(?<=^[ -]*|:)\u00a0/m.exec(text);
-  if (lookalike) throw mistake(lookalike.index, "Replace the non-breaking space with a plain one.");
+  if (lookalike) throw toFault(lookalike.index, "Replace the non-breaking space with a plain one.");
 
   const [error] = document.errors;
   if (error) {
     const line = text.split(/\r\n?|\n/)[lineCounter.linePos(error.pos[0]).line - 1];
-    throw mistake(error.pos[0], `${error.message}. ${adviceFor(error, line)}`);
+    throw toFault(error.pos[0], `${error.message}. ${suggestFix(error, line)}`);
   }
 
   const anchored = new Map<string, Node>();
   visit(document, {
     Node(_, node, around) {
-      const refuse = (message: string) => mistake(node.range?.[0] ?? 0, message);
+      const refuse = (message: string) => toFault(node.range?.[0] ?? 0, message);
       if (around.filter(isCollection).length > MAX_NESTING) throw refuse(TOO_DEEP);
-      const repeated = isMap(node) ? repeatedKeyIn(node) : undefined;
+      const repeated = isMap(node) ? findRepeatedKey(node) : undefined;
       if (repeated)
-        throw mistake(repeated.range?.[0] ?? 0, "Map keys must be unique. Correct the YAML.");
+        throw toFault(repeated.range?.[0] ?? 0, "Map keys must be unique. Correct the YAML.");
       if (node.anchor) anchored.set(node.anchor, node);
       if (!isAlias(node)) return;
       const named = anchored.get(node.source);
@@ -83,19 +84,20 @@ export function parseYaml<Schema extends z.ZodType>(
   try {
     value = document.toJS() ?? {};
   } catch (cause) {
-    throw mistake(0, `${messageOf(cause)}. Use fewer aliases.`);
+    throw toFault(0, `${getErrorMessage(cause)}. Use fewer aliases.`);
   }
 
   const result = check(schema, value);
   if (result.ok) return result.value;
-  throw mistake(offsetOf(document, result.path), result.message);
+  throw toFault(findFieldOffset(document, result.path), result.message);
 }
 
 /**
- * How much of a text is worth parsing. Nesting far past the limit would use up the stack or the
- * memory, and in a file that is not YAML every further word would become an error of its own.
+ * Finds how much of a text is worth parsing, and any limit that it exceeds. Nesting far past the
+ * limit would exhaust the stack or the memory, and in a file that is not YAML every further word
+ * would become an error of its own.
  */
-function survey(source: string): { length: number; excess?: string } {
+function measureParsablePrefix(source: string): { length: number; excess?: string } {
   const parser = new Parser();
   let aliases = 0;
   for (const lexeme of new Lexer().lex(source)) {
@@ -109,7 +111,7 @@ function survey(source: string): { length: number; excess?: string } {
   return { length: source.length };
 }
 
-function repeatedKeyIn({ items }: YAMLMap): Node | undefined {
+function findRepeatedKey({ items }: YAMLMap): Node | undefined {
   const seen = new Set<unknown>();
   for (const { key } of items) {
     if (!isScalar(key)) continue;
@@ -119,7 +121,7 @@ function repeatedKeyIn({ items }: YAMLMap): Node | undefined {
   return undefined;
 }
 
-function adviceFor({ message }: Error, line = ""): string {
+function suggestFix({ message }: Error, line = ""): string {
   if (/nested mappings/i.test(message)) return "Put quotes around text that has a colon in it.";
   if (/\{.*\$\{\{|\[.*\$\{\{/.test(line))
     return "Inside brackets, put quotes around an expression.";
@@ -128,13 +130,16 @@ function adviceFor({ message }: Error, line = ""): string {
     : "Correct the YAML.";
 }
 
-/** Where a field is written or, if it is missing, the nearest field around it. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+/**
+ * Returns the offset at which a field is written. For a missing field, it is that of the nearest
+ * enclosing one.
+ */
+function findFieldOffset(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const around = path.slice(0, -1);
   const parent = document.getIn(around, true);
   const node = isMap(parent)
     ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
     : document.getIn(path, true);
-  return isNode(node) && node.range ? node.range[0] : offsetOf(document, around);
+  return isNode(node) && node.range ? node.range[0] : findFieldOffset(document, around);
 }

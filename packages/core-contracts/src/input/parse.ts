@@ -2,21 +2,23 @@ import type { z } from "zod";
 import { coreFault } from "../faults/fault.js";
 import { describeIssue } from "./describe-issue.js";
 
-export interface Mistake {
+/** The first thing that is wrong with an input. */
+export interface InputProblem {
   readonly path: readonly PropertyKey[];
   /** A sentence that names the field and what it must be. */
   readonly message: string;
-  /** The same without the field's name, for a schema that reports it at a place of its own. */
+  /** The message without the field's name, for a schema that reports the problem under a path of its own. */
   readonly problem: string;
 }
 
-export type Checked<Value> =
-  { readonly ok: true; readonly value: Value } | ({ readonly ok: false } & Mistake);
+export type InputCheck<Value> =
+  { readonly ok: true; readonly value: Value } | ({ readonly ok: false } & InputProblem);
 
+/** Validates input like `parse`, but returns the problem instead of throwing. */
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
-): Checked<z.output<Schema>> {
+): InputCheck<z.output<Schema>> {
   const result = schema.safeParse(input, { error: describeIssue });
   if (result.success) return { ok: true, value: result.data };
 
@@ -29,11 +31,14 @@ export function check<Schema extends z.ZodType>(
     ok: false,
     path,
     problem: `${issue?.message}`,
-    message: `${fieldName(path)} ${issue?.message}.`,
+    message: `${formatFieldPath(path)} ${issue?.message}.`,
   };
 }
 
-/** Parses at an edge. `place` leads the message, such as a file and line. */
+/**
+ * Validates input, and throws `invalid_input` with one sentence that names the field. `place`, such
+ * as a file and line, starts the message.
+ */
 export function parse<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
@@ -44,7 +49,7 @@ export function parse<Schema extends z.ZodType>(
   throw coreFault("invalid_input", place ? `${place}: ${result.message}` : result.message);
 }
 
-function fieldName(path: readonly PropertyKey[]): string {
+function formatFieldPath(path: readonly PropertyKey[]): string {
   const steps = path.map((key) =>
     typeof key === "number" ? `[${key}]` : `.${String(key).slice(0, 80)}`,
   );

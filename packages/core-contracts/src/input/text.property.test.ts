@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { MAX_NESTING, nestsTooDeep, parseJsonObject, quoteInexact } from "./text.js";
+import { MAX_NESTING, nestsTooDeep, parseJsonObject, quoteInexactNumbers } from "./text.js";
 
 const lookalike = fc.string({
   unit: fc.constantFrom(...'"\\[]{} ,', "12345678901234567890", "1e999"),
@@ -30,7 +30,7 @@ it("quotes exactly the whole numbers that a float cannot hold", () => {
     fc.property(fc.array(fc.oneof(whole, lookalike, fraction)), (items) => {
       const json = `[${items.map((item) => (typeof item === "bigint" ? item : JSON.stringify(item)))}]`;
       const exact = (item) => (Number.isSafeInteger(Number(item)) ? Number(item) : `${item}`);
-      expect(JSON.parse(quoteInexact(json))).toEqual(
+      expect(JSON.parse(quoteInexactNumbers(json))).toEqual(
         items.map((item) => (typeof item === "bigint" ? exact(item) : item)),
       );
     }),
@@ -39,7 +39,7 @@ it("quotes exactly the whole numbers that a float cannot hold", () => {
 
 it("gets through a long string that never ends", () => {
   const cut = `{"id":12345678901234567890,"text":"${'\\"'.repeat(900_000)}`;
-  expect(quoteInexact(cut).slice(0, 30)).toBe('{"id":"12345678901234567890","');
+  expect(quoteInexactNumbers(cut).slice(0, 30)).toBe('{"id":"12345678901234567890","');
 });
 
 it("reads an object from JSON, and nothing from any other value", () => {

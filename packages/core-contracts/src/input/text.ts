@@ -1,26 +1,32 @@
-/** Files are UTF-8. A byte-order mark is dropped, and any other encoding throws: see `fileFault`. */
+/**
+ * Returns a strict UTF-8 decoder. It drops a byte-order mark, and throws on any other encoding: see
+ * `toFileFault`.
+ */
 export const createTextDecoder = () => new TextDecoder("utf-8", { fatal: true });
 
-/** Code that walks a value would run out of stack far below what `JSON.parse` takes. */
+/** How deep input may nest. `JSON.parse` accepts far deeper values than recursive code can walk. */
 export const MAX_NESTING = 128;
 
-/** Parsing YAML takes some 200 times its size in memory. */
+/** The largest YAML file that is read. Parsing takes some 200 times the file's size in memory. */
 export const MAX_YAML_MIB = 4;
 
-/** Looks no further than the bracket that is one too many. */
+/**
+ * Whether JSON text nests more than `levels` deep. It stops reading at the first bracket that is
+ * too deep.
+ */
 export function nestsTooDeep(json: string, levels = MAX_NESTING): boolean {
   const marks = /["[\]{}]/g;
   let depth = 0;
   while (marks.test(json)) {
     const mark = json[marks.lastIndex - 1];
-    if (mark === '"') marks.lastIndex = afterString(json, marks.lastIndex);
+    if (mark === '"') marks.lastIndex = findStringEnd(json, marks.lastIndex);
     else depth += mark === "[" || mark === "{" ? 1 : -1;
     if (depth > levels) return true;
   }
   return false;
 }
 
-function afterString(json: string, start: number): number {
+function findStringEnd(json: string, start: number): number {
   for (let quote = json.indexOf('"', start); quote >= 0; quote = json.indexOf('"', quote + 1)) {
     let before = quote - 1;
     while (json[before] === "\\") before -= 1;
@@ -29,7 +35,7 @@ function afterString(json: string, start: number): number {
   return json.length;
 }
 
-/** The object that a text holds as JSON, or undefined if it holds anything else. */
+/** Parses text as a JSON object. Returns undefined for invalid JSON, and for any other kind of value. */
 export function parseJsonObject(text: string): Record<string, unknown> | undefined {
   try {
     const value = JSON.parse(text.trim());
@@ -44,14 +50,14 @@ const isInexact = (token: string) =>
     ? !Number.isSafeInteger(Number(token))
     : Math.abs(Number(token)) === Infinity;
 
-/** JSON with each number that a float cannot hold, such as a long id, written as text. */
-export function quoteInexact(json: string): string {
+/** Puts quotes around each number in JSON text that a float cannot hold exactly, such as a long id. */
+export function quoteInexactNumbers(json: string): string {
   if (!/\d{16}|\d[eE]\+?\d{3}/.test(json)) return json;
   const tokens = /"|-?\d[\d.eE+-]*/g;
   let [quoted, copied] = ["", 0];
   for (let found = tokens.exec(json); found; found = tokens.exec(json)) {
     const [token] = found;
-    if (token === '"') tokens.lastIndex = afterString(json, tokens.lastIndex);
+    if (token === '"') tokens.lastIndex = findStringEnd(json, tokens.lastIndex);
     else if (isInexact(token)) {
       quoted += `${json.slice(copied, found.index)}"${token}"`;
       copied = tokens.lastIndex;
@@ -61,9 +67,9 @@ export function quoteInexact(json: string): string {
 }
 
 /** `JSON.parse`, with each number that a float cannot hold read as text. */
-export function parseExactly(json: string): unknown {
+export function parseJsonExactly(json: string): unknown {
   // Parsed first, since quotes around a number can turn what is not JSON into JSON.
   const value = JSON.parse(json);
-  const quoted = quoteInexact(json);
+  const quoted = quoteInexactNumbers(json);
   return quoted === json ? value : JSON.parse(quoted);
 }

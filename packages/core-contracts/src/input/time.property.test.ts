@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { fromWallClock, Instant, toIso, toWallClock } from "./time.js";
+import { Instant, resolveWallClock, toIso, toWallClock } from "./time.js";
 
 const instant = fc.integer({ min: Date.UTC(1980, 0), max: Date.UTC(2100, 0) });
 const zone = fc.constantFrom(
@@ -52,7 +52,7 @@ it("shows on a zone's clocks what Intl shows, and finds an instant that shows it
       expect(toIso(shown).slice(0, 19).replace("T", " ")).toBe(
         new Date(time).toLocaleString("sv", { timeZone }),
       );
-      expect(toWallClock(fromWallClock(shown, timeZone), timeZone)).toBe(shown);
+      expect(toWallClock(resolveWallClock(shown, timeZone), timeZone)).toBe(shown);
     }),
   );
 });

@@ -1,9 +1,12 @@
 import { z } from "zod";
 
-/** Milliseconds since the epoch, UTC. Every stored time has this form. */
+/** Returns the time in milliseconds since the epoch, UTC. Every stored time has this form. */
 export type Clock = () => number;
 
-/** A stored time that is further ahead than this is from a clock that was wrong, and not just from another machine's. */
+/**
+ * How far machines' clocks may differ. A stored time that is further in the future came from a
+ * clock that was wrong.
+ */
 export const CLOCK_SKEW_MS = 3_600_000;
 
 const Iso = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
@@ -31,20 +34,24 @@ export const Instant = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
-/** Like `Instant`, but a bare date is the start or the end of that day in a zone, by default this machine's. */
-export const localInstant = (edge: "start" | "end", timeZone?: string) =>
+/**
+ * Returns a schema like `Instant`, in which a bare date is the start or the end of that day in a
+ * zone, by default this machine's.
+ */
+export const buildLocalInstantSchema = (edge: "start" | "end", timeZone?: string) =>
   z
     .string()
     .overwrite((text) => {
       if (!z.iso.date().safeParse(text.trim()).success) return text;
       const time = edge === "start" ? "00:00:00.000" : "23:59:59.999";
-      return toIso(fromWallClock(Date.parse(`${text.trim()}T${time}Z`), timeZone));
+      return toIso(resolveWallClock(Date.parse(`${text.trim()}T${time}Z`), timeZone));
     })
     .pipe(Instant);
 
 /** The day of an ISO time in this machine's zone, as 2026-05-08. */
-export const localDay = (iso: string) => toIso(toWallClock(Date.parse(iso))).slice(0, 10);
+export const toLocalDay = (iso: string) => toIso(toWallClock(Date.parse(iso))).slice(0, 10);
 
+/** Formats milliseconds since the epoch as an ISO time in UTC. */
 export const toIso = (instant: number) => new Date(instant).toISOString();
 
 /** An IANA name, such as Europe/Oslo. */
@@ -56,7 +63,7 @@ export const TimeZone = z.string().refine((timeZone) => {
   }
 }, "must be a time zone such as Europe/Oslo");
 
-/** What the clocks of a zone, by default this machine's, show at an instant, as though that were UTC. */
+/** Shifts an instant so that, read as UTC, it shows the local time in a zone, by default this machine's. */
 export function toWallClock(instant: number, timeZone?: string): number {
   const date = new Date(instant);
   if (timeZone === undefined) return instant - date.getTimezoneOffset() * 60_000;
@@ -65,7 +72,8 @@ export function toWallClock(instant: number, timeZone?: string): number {
   return instant + Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000;
 }
 
-export function fromWallClock(shown: number, timeZone?: string): number {
+/** The inverse of `toWallClock`: returns the instant at which a zone's clocks show this time. */
+export function resolveWallClock(shown: number, timeZone?: string): number {
   const offsetAt = (instant: number) => toWallClock(instant, timeZone) - instant;
   return shown - offsetAt(shown - offsetAt(shown));
 }

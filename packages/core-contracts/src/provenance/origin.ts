@@ -4,11 +4,11 @@ import { z } from "zod";
 export const Origin = z.enum(["user", "reviewed", "agent", "external"]);
 export type Origin = z.infer<typeof Origin>;
 
-/** The origin of text derived from these. */
+/** Returns the least trusted of several origins. Text that is derived from other texts takes this origin. */
 export function weakestOrigin(first: Origin, ...others: Origin[]): Origin {
   const rank = (origin: Origin) => Origin.options.indexOf(origin);
   return others.reduce((weakest, next) => (rank(next) > rank(weakest) ? next : weakest), first);
 }
 
 /** Whether a person wrote the text, or accepted it. */
-export const isTrusted = (origin: Origin) => origin === "user" || origin === "reviewed";
+export const isTrustedOrigin = (origin: Origin) => origin === "user" || origin === "reviewed";

@@ -4,16 +4,17 @@ import { z } from "zod";
 export const Sensitivity = z.enum(["public", "internal", "private", "secret"]);
 export type Sensitivity = z.infer<typeof Sensitivity>;
 
-/** The levels that a ceiling admits. */
-export function sensitivitiesUpTo(ceiling: Sensitivity): Sensitivity[] {
+/** Lists the levels from `public` up to and including `ceiling`. */
+export function listSensitivities(ceiling: Sensitivity): Sensitivity[] {
   return Sensitivity.options.slice(0, Sensitivity.options.indexOf(ceiling) + 1);
 }
 
-export function isWithin(ceiling: Sensitivity, level: Sensitivity): boolean {
-  return sensitivitiesUpTo(ceiling).includes(level);
+/** Whether someone with this ceiling may see text of this level. */
+export function isWithinCeiling(ceiling: Sensitivity, level: Sensitivity): boolean {
+  return listSensitivities(ceiling).includes(level);
 }
 
-/** The sensitivity of text derived from these. */
+/** Returns the highest of several levels. Text that is derived from other texts takes this level. */
 export function highestSensitivity(first: Sensitivity, ...others: Sensitivity[]): Sensitivity {
-  return others.reduce((highest, next) => (isWithin(highest, next) ? highest : next), first);
+  return others.reduce((highest, next) => (isWithinCeiling(highest, next) ? highest : next), first);
 }

@@ -1,20 +1,21 @@
 import { setTimeout } from "node:timers/promises";
 
+/** Work that continues in the background until it is stopped. */
 export interface BackgroundTask {
   /** Resolves once the round under way has ended. No timer is left. */
   stop(): Promise<void>;
 }
 
-export interface Repetition {
+export interface RepeatOptions {
   readonly pauseMs: number;
-  /** Hears of a failed round. The pause then doubles, up to half a minute, until one succeeds. */
+  /** Called when a round fails. The pause then doubles, up to half a minute, until a round succeeds. */
   readonly onError: (error: unknown) => void;
 }
 
 /** Runs `round` again and again, never two at once. */
 export function repeat(
   round: (signal: AbortSignal) => Promise<unknown>,
-  { pauseMs, onError }: Repetition,
+  { pauseMs, onError }: RepeatOptions,
 ): BackgroundTask {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -38,7 +39,7 @@ export function repeat(
   };
 }
 
-/** Waits, but no longer than until `signal` aborts. */
+/** Waits for `ms`, or until `signal` aborts. It never throws. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<undefined> {
   await setTimeout(ms, undefined, { signal }).catch(() => {});
 }

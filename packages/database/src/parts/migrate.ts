@@ -11,18 +11,21 @@ interface Tables {
 }
 
 export interface MigrateOptions {
-  /** These parts are the whole store, so a trace of any other means a newer release wrote it. */
+  /**
+   * Says that these parts are the whole store, so a migration of any other part means that a newer
+   * release wrote it.
+   */
   readonly complete?: boolean;
 }
 
-/** Brings each part's tables up to date, all or nothing. Any number of processes may race here. */
+/** Brings each part's tables up to date, all or nothing. Any number of processes may call this at once. */
 export async function migrate(
   database: Database,
   parts: readonly Migratable[],
   options: MigrateOptions = {},
 ): Promise<void> {
   // Looking first lets an up-to-date store open while another process is in a long write.
-  if ((await pending(database, parts, options)).length > 0) {
+  if ((await listPending(database, parts, options)).length > 0) {
     await database.transaction(async (tx) => {
       await tx.lock("migrate");
       const tables = tx.tables<Tables>();
@@ -30,7 +33,7 @@ export async function migrate(
         part text not null, step integer not null, name text not null, checksum text not null,
         primary key (part, step))`.execute(tables);
 
-      for (const { statements, ...record } of await pending(tx, parts, options)) {
+      for (const { statements, ...record } of await listPending(tx, parts, options)) {
         for (const statement of statements) await sql.raw(statement).execute(tables);
         await tables.insertInto("keelson_migrations").values(record).execute();
       }
@@ -39,11 +42,18 @@ export async function migrate(
   for (const part of parts) await part.prepare?.(database);
 }
 
-/** For whoever opens a database and returns the only way to close it, which a failure here would lose. */
+/**
+ * Migrates, and closes the database if that fails. Use it in a function that opens a database,
+ * since its caller gets nothing to close when it throws.
+ */
 export const migrateOrClose = (database: Database, parts: readonly Migratable[]) =>
   migrate(database, parts).catch((error) => database.close().then(() => Promise.reject(error)));
 
-async function pending(reader: Reader, parts: readonly Migratable[], { complete }: MigrateOptions) {
+async function listPending(
+  reader: Reader,
+  parts: readonly Migratable[],
+  { complete }: MigrateOptions,
+) {
   const known = parts.flatMap((part) =>
     part.migrations.map((migration, step) => {
       const statements = migration.statements(reader.dialect);
@@ -53,7 +63,7 @@ async function pending(reader: Reader, parts: readonly Migratable[], { complete 
   );
 
   const done = new Set<unknown>();
-  for (const { part, step, name, checksum } of await applied(reader)) {
+  for (const { part, step, name, checksum } of await listApplied(reader)) {
     if (!complete && !parts.some((candidate) => candidate.name === part)) continue;
     const migration = known.find((candidate) => candidate.part === part && candidate.step === step);
     if (!migration) {
@@ -70,7 +80,7 @@ async function pending(reader: Reader, parts: readonly Migratable[], { complete 
   return known.filter((migration) => !done.has(migration));
 }
 
-async function applied(reader: Reader) {
+async function listApplied(reader: Reader) {
   const tables = reader.tables<Tables>();
   const { rows } = await reader.dialect.findTable("keelson_migrations").execute(tables);
   return rows.length === 0 ? [] : tables.selectFrom("keelson_migrations").selectAll().execute();

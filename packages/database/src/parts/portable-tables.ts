@@ -1,20 +1,23 @@
 import { coreFault, parse } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
-import { inSlices } from "../rows/in-slices.js";
+import { executeInSlices } from "../rows/execute-in-slices.js";
 import { scan } from "../rows/scan.js";
 import type { StorePart } from "./store-part.js";
 
 type AnyTables = Record<string, Record<string, unknown>>;
 
 export interface PortableTable {
-  /** The columns that travel. Serials stay behind, and are given out again in the same order. */
+  /** The columns to export. Omit serial columns: loading assigns them again, in the same order. */
   readonly row: z.ZodObject;
   /** Columns that are unique together. */
   readonly orderBy: readonly string[];
 }
 
-/** `dump` and `load` for plain tables. List a table after the ones that it refers to. */
-export function portableTables(
+/**
+ * Builds a store part's `dump` and `load` for plain tables. List each table after the tables that
+ * it refers to.
+ */
+export function definePortableTables(
   tables: Readonly<Record<string, PortableTable>>,
 ): Pick<StorePart, "dump" | "load"> {
   return {
@@ -35,7 +38,9 @@ export function portableTables(
       for (const [table, { row: schema }] of Object.entries(tables)) {
         const own = rows.filter((row) => row.table === table);
         const parsed = own.map(({ row }) => parse(schema, row, `a row of ${table}`));
-        await inSlices(parsed, (some) => tx.tables<AnyTables>().insertInto(table).values(some));
+        await executeInSlices(parsed, (some) =>
+          tx.tables<AnyTables>().insertInto(table).values(some),
+        );
       }
     },
   };

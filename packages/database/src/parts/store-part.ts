@@ -2,25 +2,29 @@ import type { Allowed, Mask } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "../database.js";
 import type { Dialect } from "../dialect.js";
 
-/** Append new ones; never edit or reorder one that was released. Its SQL is checksummed. */
+/**
+ * One change to a part's tables. Append new migrations, and never edit or reorder a released one:
+ * its SQL is checksummed.
+ */
 export interface Migration {
   readonly name: string;
   statements(dialect: Dialect): string[];
 }
 
+/** A request to erase whole records. */
 export interface Erasure {
-  /** What was asked for, and what the parts before this one erased because of it. */
+  /** The ids that were asked for, and those that earlier parts erased because of them. */
   readonly ids: readonly string[];
-  /** And everything in these projects. */
+  /** Everything in these projects is erased too. */
   readonly projects?: readonly string[];
   readonly reason: string;
   readonly actor: string;
 }
 
-/** Blacks text out of records that otherwise stay. */
-export interface Strike extends Pick<Erasure, "reason" | "actor"> {
+/** A request to redact text inside records, which otherwise stay. */
+export interface TextRedaction extends Pick<Erasure, "reason" | "actor"> {
   readonly projects: Allowed<string>;
-  /** How to mask this record's strings, or undefined to leave it alone. */
+  /** Returns the mask for this record's strings, or undefined to leave the record alone. */
   maskFor(record: { id: string; project: string }, content: unknown): Mask | undefined;
 }
 
@@ -30,34 +34,42 @@ export interface DumpRow {
   readonly row: Readonly<Record<string, unknown>>;
 }
 
-export interface Problem {
+/** A record that fails verification. */
+export interface IntegrityProblem {
   readonly kind: "altered" | "removed" | "reordered";
   /** The id of the record, or of its stream if the record is gone. */
   readonly record: string;
   readonly message: string;
 }
 
-export interface Verification {
+/** The result of verifying a part: how many records were checked, and what is wrong. */
+export interface IntegrityReport {
   readonly checked: number;
   /** Earliest first. */
-  readonly problems: Problem[];
+  readonly problems: IntegrityProblem[];
 }
 
-/** What a package that stores anything supplies, so that whole-store work misses no package. */
+/**
+ * One package's share of the store. Every package that stores anything supplies a part, so that
+ * migration, erasure, export and verification miss none.
+ */
 export interface StorePart {
   readonly name: string;
   readonly migrations: readonly Migration[];
   /** Runs at each start, once the tables are up to date. */
   prepare?(database: Database): Promise<void>;
-  /** Erases what it holds of these ids, and returns the ids of the records that it erased. */
+  /** Erases what the part holds for these ids, and returns the ids of the records that it erased. */
   erase(tx: Transaction, erasure: Erasure): Promise<string[]>;
-  /** Returns the ids of its records that changed, and is given those of the parts before it. Left out by a part that keeps no text of its own. */
-  strike?(tx: Transaction, strike: Strike, changed: readonly string[]): Promise<string[]>;
+  /**
+   * Redacts text, and returns the ids of the records that changed. `changed` has the ids that
+   * earlier parts changed. A part that keeps no text of its own omits this.
+   */
+  strike?(tx: Transaction, strike: TextRedaction, changed: readonly string[]): Promise<string[]>;
   /** Clears what erased records have left in the part's own structures. */
   scrub?(tx: Transaction): Promise<void>;
   dump(reader: Reader): AsyncIterable<DumpRow>;
   /** Takes what `dump` gave, a batch at a time and in the same order. */
   load(tx: Transaction, rows: readonly DumpRow[]): Promise<void>;
-  /** Left out by a part that keeps no hashes. */
-  verify?(reader: Reader): Promise<Verification>;
+  /** Checks the part's records against their hashes. A part that keeps no hashes omits this. */
+  verify?(reader: Reader): Promise<IntegrityReport>;
 }

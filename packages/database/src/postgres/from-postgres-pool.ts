@@ -1,14 +1,14 @@
 import { pause } from "@keelson/core-contracts/internal";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
-import { type Database, readerOf } from "../database.js";
+import { createReader, type Database } from "../database.js";
 import { POSTGRES } from "../dialect.js";
 import { databaseFault } from "../faults.js";
-import { postgresFault } from "./postgres-fault.js";
+import { toPostgresFault } from "./postgres-fault.js";
 
-/** Long enough for a server to restart. Once it has been away for longer, callers are told at once. */
+/** How long to wait for a server to restart. Once the server has been down for longer, calls fail at once. */
 const RESTART_MS = 15_000;
 
-/** What is needed of a pool. It must return `bigint` columns as numbers. */
+/** The part of a `pg` pool that Keelson uses. The pool must return `bigint` columns as numbers. */
 export interface PostgresPool {
   connect(): Promise<{
     query(text: string, values: unknown[]): Promise<unknown>;
@@ -20,16 +20,16 @@ export interface PostgresPool {
 /** Builds on a pool that you made yourself. Closing the database ends the pool. */
 export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   let closed = false;
-  const translate = (error: unknown, statement?: string): never => {
+  const throwFault = (error: unknown, statement?: string): never => {
     throw closed
       ? databaseFault("database_closed", "The database has been closed.")
-      : postgresFault(error, statement);
+      : toPostgresFault(error, statement);
   };
 
   // A server that has never answered is not waited for: the URL is likelier to be wrong.
   let awaySince: number | undefined = Number.NEGATIVE_INFINITY;
 
-  async function whenUp() {
+  async function connectWhenUp() {
     while (!closed) {
       const asked = performance.now();
       try {
@@ -38,24 +38,24 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
         return client;
       } catch (error) {
         awaySince ??= asked;
-        if (performance.now() - awaySince > RESTART_MS) translate(error);
+        if (performance.now() - awaySince > RESTART_MS) throwFault(error);
         await pause(100);
       }
     }
-    return translate(undefined);
+    return throwFault(undefined);
   }
 
   const inUse = new Set<Awaited<ReturnType<PostgresPool["connect"]>>>();
 
   async function connect(): Promise<PostgresPoolClient> {
-    const client = await whenUp();
-    if (closed) translate(client.release(true));
+    const client = await connectWhenUp();
+    if (closed) throwFault(client.release(true));
     inUse.add(client);
 
     const query = async (text: string, values: unknown[]) =>
       closed
-        ? translate(undefined)
-        : client.query(text, values).catch((error) => translate(error, text));
+        ? throwFault(undefined)
+        : client.query(text, values).catch((error) => throwFault(error, text));
     const release = (discard?: boolean) => inUse.delete(client) && client.release(discard);
     return { query, release } as PostgresPoolClient;
   }
@@ -64,12 +64,12 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   const kysely = new Kysely<unknown>({ dialect });
 
   const database: Database = {
-    ...readerOf(kysely, POSTGRES),
+    ...createReader(kysely, POSTGRES),
 
     transaction: (work) =>
       kysely.transaction().execute((tx) =>
         work({
-          ...readerOf(tx, POSTGRES),
+          ...createReader(tx, POSTGRES),
           async lock(name) {
             const key = sql`hashtextextended(current_schema() || ${name}, 0)`;
             await sql`select pg_advisory_xact_lock(${key})`.execute(tx);
@@ -82,7 +82,7 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
         .transaction()
         .setIsolationLevel("repeatable read")
         .setAccessMode("read only")
-        .execute((tx) => work(readerOf(tx, POSTGRES))),
+        .execute((tx) => work(createReader(tx, POSTGRES))),
 
     // The server owns its files: dead rows last until it vacuums them, and in its log.
     scrub: async () => {},

@@ -15,13 +15,14 @@ export async function openPostgres(url: string): Promise<Database> {
   const pool = new Pool({
     connectionString: url,
     connectionTimeoutMillis: 30_000,
-    // Or a query to a server that has lost its power would wait for ever.
+    // Without keep-alive, a query to a server that has lost power would wait for ever.
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     types: integersAsNumbers,
   });
 
-  // A dropped connection also fails its next query. Unheard, the event would end the process.
+  // An `error` event with no listener would end the process. It is safe to ignore, since the connection's
+  // next query fails too.
   const ignore = () => {};
   pool.on("error", ignore);
   pool.on("connect", (client) => client.on("error", ignore));

@@ -1,8 +1,11 @@
 import { codeOf, type Fault, messageOf } from "@keelson/core-contracts/internal";
 import { databaseFault } from "../faults.js";
 
-/** `statement` is the one that failed, if a connection was made. */
-export function postgresFault(cause: unknown, statement?: string): Fault {
+/**
+ * Converts a driver's error to a fault. `statement` is the SQL that failed, or undefined if
+ * connecting failed.
+ */
+export function toPostgresFault(cause: unknown, statement?: string): Fault {
   const code = codeOf(cause) ?? "";
   const fault = (name: Parameters<typeof databaseFault>[0], advice = "") =>
     databaseFault(name, `Postgres: ${messageOf(cause) || code}. ${advice}`.trim(), { cause });

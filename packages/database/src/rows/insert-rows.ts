@@ -1,9 +1,11 @@
 import { CompiledQuery } from "kysely";
 import type { Transaction } from "../database.js";
-import { inSlices } from "./in-slices.js";
+import { executeInSlices } from "./execute-in-slices.js";
 
 /**
- * Inserts rows that all have the same columns. `ending` is SQL, such as a `returning` clause. For thousands of rows, building the query would cost more than running it.
+ * Inserts rows that all have the same columns. `ending` is SQL to append, such as a `returning`
+ * clause. It writes the SQL directly, because for thousands of rows the query builder would cost
+ * more than the insert.
  */
 export async function insertRows<Returned>(
   tx: Transaction,
@@ -13,17 +15,17 @@ export async function insertRows<Returned>(
 ): Promise<Returned[]> {
   const columns = Object.keys(rows[0] ?? {});
   const texts = new Map<number, string>();
-  function textFor(slice: readonly unknown[]) {
+  function buildSql(slice: readonly unknown[]) {
     const tuples = slice.map(
       (_, row) =>
         `(${columns.map((_, at) => tx.dialect.placeholder(row * columns.length + at + 1))})`,
     );
     return `insert into ${table} (${columns}) values ${tuples} ${ending}`;
   }
-  return inSlices(rows, (slice) => ({
+  return executeInSlices(rows, (slice) => ({
     async execute() {
       // Every slice but the last has the same text.
-      const text = texts.get(slice.length) ?? textFor(slice);
+      const text = texts.get(slice.length) ?? buildSql(slice);
       texts.set(slice.length, text);
       const values: unknown[] = [];
       for (const row of slice) for (const column of columns) values.push(row[column]);

@@ -12,7 +12,7 @@ import {
 } from "kysely";
 import QuickLRU from "quick-lru";
 import { databaseFault } from "../faults.js";
-import { sqliteFault } from "./sqlite-fault.js";
+import { toSqliteFault } from "./sqlite-fault.js";
 
 const PRAGMAS = {
   reader: ["query_only = on", "cache_size = -64000"],
@@ -22,7 +22,7 @@ const PRAGMAS = {
     "synchronous = full",
     "foreign_keys = on",
     "secure_delete = on",
-    // Or an insert of several rows would make a temporary file, in case it has to be undone.
+    // Otherwise an insert of several rows would create a temporary file, in case it has to be undone.
     "temp_store = memory",
     "cache_size = -64000",
   ],
@@ -41,8 +41,8 @@ export async function connect(
   const { default: Sqlite } = await import("better-sqlite3");
   // SQLite's own waiting blocks the event loop, and with it a lock holder in the same process.
   const timeout = role === "writer" ? 0 : 5000;
-  const database = withStatementCache(
-    translated(path, () => new Sqlite(path, { timeout })),
+  const database = addStatementCache(
+    translateErrors(path, () => new Sqlite(path, { timeout })),
     path,
   );
 
@@ -50,7 +50,9 @@ export async function connect(
   if (role === "writer") {
     // A deferred transaction that reads first fails outright if another writer gets in between.
     driver.beginTransaction = async (connection: DatabaseConnection) => {
-      await whenFree(waitMs, () => connection.executeQuery(CompiledQuery.raw("begin immediate")));
+      await retryWhileBusy(waitMs, () =>
+        connection.executeQuery(CompiledQuery.raw("begin immediate")),
+      );
     };
   }
   const dialect = Object.assign(new SqliteDialect({ database }), { createDriver: () => driver });
@@ -58,7 +60,7 @@ export async function connect(
 
   try {
     for (const pragma of PRAGMAS[role]) {
-      await whenFree(waitMs, () => sql.raw(`pragma ${pragma}`).execute(kysely));
+      await retryWhileBusy(waitMs, () => sql.raw(`pragma ${pragma}`).execute(kysely));
     }
     return { kysely, close: database.close };
   } catch (error) {
@@ -67,7 +69,10 @@ export async function connect(
   }
 }
 
-export async function whenFree(waitMs: number, attempt: () => Promise<unknown>): Promise<unknown> {
+export async function retryWhileBusy(
+  waitMs: number,
+  attempt: () => Promise<unknown>,
+): Promise<unknown> {
   const deadline = performance.now() + waitMs;
   for (;;) {
     try {
@@ -79,7 +84,7 @@ export async function whenFree(waitMs: number, attempt: () => Promise<unknown>):
   }
 }
 
-function withStatementCache(database: BetterSqlite.Database, path: string): SqliteDatabase {
+function addStatementCache(database: BetterSqlite.Database, path: string): SqliteDatabase {
   const cache = new QuickLRU<string, BetterSqlite.Statement>({ maxSize: 200 });
   return {
     close: () => database.close(),
@@ -88,22 +93,22 @@ function withStatementCache(database: BetterSqlite.Database, path: string): Sqli
     },
     prepare(text): SqliteStatement {
       if (!database.open) throw databaseFault("database_closed", "The database has been closed.");
-      const statement = cache.get(text) ?? translated(path, () => database.prepare(text));
+      const statement = cache.get(text) ?? translateErrors(path, () => database.prepare(text));
       cache.set(text, statement);
       return {
         reader: statement.reader,
-        all: (values) => translated(path, () => statement.all(values)),
-        run: (values) => translated(path, () => statement.run(values)),
+        all: (values) => translateErrors(path, () => statement.all(values)),
+        run: (values) => translateErrors(path, () => statement.run(values)),
         iterate: (values) => statement.iterate(values),
       };
     },
   };
 }
 
-function translated<Result>(path: string, action: () => Result): Result {
+function translateErrors<Result>(path: string, action: () => Result): Result {
   try {
     return action();
   } catch (cause) {
-    throw cause instanceof Fault ? cause : sqliteFault(path, cause);
+    throw cause instanceof Fault ? cause : toSqliteFault(path, cause);
   }
 }

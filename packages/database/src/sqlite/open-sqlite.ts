@@ -2,11 +2,11 @@ import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileFault } from "@keelson/core-contracts/internal";
 import { sql } from "kysely";
-import { type Database, readerOf } from "../database.js";
+import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { databaseFault } from "../faults.js";
-import { type Connection, connect, whenFree } from "./connection.js";
-import { damaged, troubleAt } from "./sqlite-fault.js";
+import { type Connection, connect, retryWhileBusy } from "./connection.js";
+import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
 
 /** Long enough for another process to finish an ordinary read. */
 const READER_WAIT_MS = 1000;
@@ -37,16 +37,18 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const { kysely: reader } = await open("reader");
 
   return {
-    ...readerOf(reader, SQLITE),
+    ...createReader(reader, SQLITE),
 
     // A write transaction already excludes every other, so there is nothing left to lock.
     transaction: (work) =>
-      writer.transaction().execute((tx) => work({ ...readerOf(tx, SQLITE), lock: async () => {} })),
+      writer
+        .transaction()
+        .execute((tx) => work({ ...createReader(tx, SQLITE), lock: async () => {} })),
 
     async snapshot(work) {
       const own = await open("reader");
       try {
-        return await own.kysely.transaction().execute((tx) => work(readerOf(tx, SQLITE)));
+        return await own.kysely.transaction().execute((tx) => work(createReader(tx, SQLITE)));
       } finally {
         connections.delete(own);
         own.close();
@@ -56,10 +58,10 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     async scrub() {
       // Freed space is zeroed, but a page that was split can keep a copy of a row that moved out.
       await sql`pragma temp_store = file`.execute(writer);
-      await whenFree(waitMs, () => sql`vacuum`.execute(writer)).finally(() =>
+      await retryWhileBusy(waitMs, () => sql`vacuum`.execute(writer)).finally(() =>
         sql`pragma temp_store = memory`.execute(writer),
       );
-      await whenFree(Math.min(waitMs, READER_WAIT_MS), async () => {
+      await retryWhileBusy(Math.min(waitMs, READER_WAIT_MS), async () => {
         const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
         if ((await checkpoint.execute(writer)).rows[0]?.busy === 0) return;
         throw databaseFault("database_busy", `${path} is in use, so its log is not yet cleared.`);
@@ -69,18 +71,19 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     async checkFile() {
       const check = sql<{ quick_check: string }>`pragma quick_check(1)`;
       const found = (await check.execute(reader)).rows[0]?.quick_check ?? "";
-      if (found !== "ok") throw damaged(path, found.replace(/^\*.*\n/, "").replace(/\s+/g, " "));
+      if (found !== "ok")
+        throw buildDamagedFault(path, found.replace(/^\*.*\n/, "").replace(/\s+/g, " "));
     },
 
     async copyTo(target) {
       await sql`vacuum into ${resolve(target)}`
         .execute(writer)
-        .catch((error) => Promise.reject(troubleAt(target) ?? error));
+        .catch((error) => Promise.reject(diagnoseDisk(target) ?? error));
     },
 
     async close() {
       closed = true;
-      // The writer goes last: the last connection folds the log into the file.
+      // The writer closes last, because the last connection to close merges the log into the file.
       for (const connection of [...connections].reverse()) connection.close();
       connections.clear();
     },

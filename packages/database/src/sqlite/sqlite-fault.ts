@@ -11,28 +11,32 @@ const ADVICE: Readonly<Record<string, string>> = {
   IOERR: "Check the disk.",
 };
 
-export const damaged = (path: string, detail: string, cause?: unknown) =>
+export const buildDamagedFault = (path: string, detail: string, cause?: unknown) =>
   databaseFault("database_damaged", `${path} is damaged (${detail}). ${RESTORE}`, { cause });
 
-export function sqliteFault(path: string, cause: unknown): Fault {
+export function toSqliteFault(path: string, cause: unknown): Fault {
   const [, family = ""] = codeOf(cause)?.split("_") ?? [];
   if (family === "BUSY") {
     const message = `${path} is held by another writer. Try again when it has finished.`;
     return databaseFault("database_busy", message, { cause });
   }
-  if (family === "CORRUPT" || family === "NOTADB") return damaged(path, messageOf(cause), cause);
+  if (family === "CORRUPT" || family === "NOTADB")
+    return buildDamagedFault(path, messageOf(cause), cause);
 
   const advice = ADVICE[family];
   if (!advice) return databaseFault("database_error", `${path}: ${messageOf(cause)}.`, { cause });
-  const message = troubleAt(path)?.message ?? `${path}: ${messageOf(cause)}. ${advice}`;
+  const message = diagnoseDisk(path)?.message ?? `${path}: ${messageOf(cause)}. ${advice}`;
   return databaseFault("database_unavailable", message, { cause });
 }
 
 /** The least that SQLite needs beside a database, for the index of its log. */
 const ROOM_BYTES = 32_768;
 
-/** To a full disk SQLite often says only "I/O error", and to a read-only one "unable to open". */
-export function troubleAt(path: string): Fault | undefined {
+/**
+ * Returns a fault if the disk is full or the path is not writable. SQLite often reports a full disk
+ * only as "I/O error", and a read-only one as "unable to open".
+ */
+export function diagnoseDisk(path: string): Fault | undefined {
   for (const place of [dirname(path), path]) {
     try {
       accessSync(place, constants.W_OK);

@@ -10,27 +10,27 @@ import {
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
-const List = z.enum(["permissions", "projects", "domains", "tools", "apps", "controls"]);
-const some = <Item extends z.ZodType>(item: Item, what: string) =>
+const GrantList = z.enum(["permissions", "projects", "domains", "tools", "apps", "controls"]);
+const buildListField = <Item extends z.ZodType>(item: Item, what: string) =>
   z.array(item).max(1000).optional().describe(what);
 
 /** Each part that is given replaces what was there, and the others stay. */
 export const GrantChange = z.strictObject({
-  permissions: some(Permission, "Only these permissions."),
-  projects: some(ProjectName, "Only these projects."),
-  domains: some(Name.toLowerCase(), "Of the memories that have a domain, only these."),
-  tools: some(Name, "Only the tools with these names."),
-  apps: some(AppId, "Only these apps' events may be reported."),
-  controls: some(ControlRight, "Only these control signals."),
+  permissions: buildListField(Permission, "Only these permissions."),
+  projects: buildListField(ProjectName, "Only these projects."),
+  domains: buildListField(Name.toLowerCase(), "Of the memories that have a domain, only these."),
+  tools: buildListField(Name, "Only the tools with these names."),
+  apps: buildListField(AppId, "Only these apps' events may be reported."),
+  controls: buildListField(ControlRight, "Only these control signals."),
   sensitivity: Sensitivity.optional().describe("Nothing above this."),
-  all: some(List, "Lift the limit on this part."),
-  none: some(List, "Allow nothing of this part."),
+  all: buildListField(GrantList, "Lift the limit on this part."),
+  none: buildListField(GrantList, "Allow nothing of this part."),
 });
 export type GrantChange = z.output<typeof GrantChange>;
 
-export function partsOf(change: GrantChange): Partial<Grant> {
+export function toGrantParts(change: GrantChange): Partial<Grant> {
   const { sensitivity, all = [], none = [] } = change;
-  const lists = List.options.flatMap((part) => {
+  const lists = GrantList.options.flatMap((part) => {
     const listed = change[part] && [...new Set(change[part])];
     const ways = [listed, all.includes(part) && "all", none.includes(part) && []].filter(Boolean);
     if (ways.length > 1)

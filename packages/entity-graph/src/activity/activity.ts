@@ -1,7 +1,7 @@
 import { allows, type Caller, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
-import { identitiesOf, type Stored } from "../entities/records.js";
+import type { GraphReader } from "../deps.js";
+import { listIdentities, type StoredEntity } from "../entities/records.js";
 import type { ActivityRow, Tables } from "../storage/tables.js";
 
 export const Activity = z.object({
@@ -14,19 +14,23 @@ export const Activity = z.object({
 });
 export type Activity = z.infer<typeof Activity>;
 
-/** Summed over the identities that it is made of, so a merge or a split moves nothing. */
-export async function activityOf(from: Reading, caller: Caller, entity: Stored): Promise<Activity> {
+/** Sums the activity of all of an entity's identities, so that a merge or a split need not move any rows. */
+export async function readActivity(
+  from: GraphReader,
+  caller: Caller,
+  entity: StoredEntity,
+): Promise<Activity> {
   const rows = await from.reader
     .tables<Tables>()
     .selectFrom("entity_activity")
     .selectAll()
-    .where("entity_id", "in", identitiesOf(entity))
+    .where("entity_id", "in", listIdentities(entity))
     .execute();
   const readable = rows.filter(
     ({ facet, value }) => facet !== "project" || allows(caller.grant.projects, value),
   );
   const most = (facet: ActivityRow["facet"]) =>
-    mostUsed(readable.filter((row) => row.facet === facet));
+    findMostUsed(readable.filter((row) => row.facet === facet));
   const all = most("interaction");
   return {
     lastSeen: all ? toIso(all.last_at) : null,
@@ -39,7 +43,7 @@ export async function activityOf(from: Reading, caller: Caller, entity: Stored):
   };
 }
 
-function mostUsed(rows: readonly ActivityRow[]): ActivityRow | undefined {
+function findMostUsed(rows: readonly ActivityRow[]): ActivityRow | undefined {
   const sums = new Map<string, ActivityRow>();
   for (const row of rows) {
     const { count = 0, last_at = 0 } = sums.get(row.value) ?? {};

@@ -5,33 +5,39 @@ import { loadEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import type { ActivityRow, Tables } from "../storage/tables.js";
 
-/** One request can leave many events, and an import thousands. */
+/**
+ * Events this close together count as one interaction, since one request can leave many, and an
+ * import thousands.
+ */
 const SAME_INTERACTION_MS = 60_000;
 
-/** Each visit is an interaction. So is an act, unless it follows closely on the last visit or act. */
-export const activityProjection = (deps: EntityGraphDeps): Projection => ({
+/**
+ * Counts each entity's interactions. Every visit counts. An event in `deps.acts` counts unless it
+ * closely follows the last one or a visit.
+ */
+export const createActivityProjection = (deps: EntityGraphDeps): Projection => ({
   name: "entity-activity",
   version: 1,
   types: [EntitySeen.type, ...(deps.acts ?? [])],
   reset: async (tx) => void (await tx.tables<Tables>().deleteFrom("entity_activity").execute()),
 
   async handle(tx, all) {
-    // What an entity did can be met here after it has been erased.
+    // The projection can reach an entity's events after the entity has been erased.
     const actors = new Set(all.map(({ actor }) => actor));
     for (const actor of actors)
       if (!(await loadEntity({ ...deps, reader: tx }, actor))) actors.delete(actor);
     const events = all.filter(({ payload, actor }) => payload !== undefined && actors.has(actor));
-    const rows = await rowsOf(tx, events);
+    const rows = await loadActivityRows(tx, events);
     for (const event of events) {
       const { actor: entity_id, recordedAt, project } = event;
       const count = (facet: ActivityRow["facet"], value: string, by = 1) => {
-        const key = keyOf({ entity_id, facet, value });
+        const key = toRowKey({ entity_id, facet, value });
         const { count = 0, last_at = 0 } = rows.get(key) ?? {};
         const sums = { count: count + by, last_at: Math.max(last_at, recordedAt) };
         rows.set(key, { entity_id, facet, value, ...sums });
       };
       const isLater = (facet: ActivityRow["facet"], value: string) =>
-        recordedAt - (rows.get(keyOf({ entity_id, facet, value }))?.last_at ?? -Infinity) >
+        recordedAt - (rows.get(toRowKey({ entity_id, facet, value }))?.last_at ?? -Infinity) >
         SAME_INTERACTION_MS;
 
       const visit = payloadOf(EntitySeen, event);
@@ -40,21 +46,21 @@ export const activityProjection = (deps: EntityGraphDeps): Projection => ({
       else count("project", project, Number(isLater("project", project)));
       if (visit?.language) count("language", visit.language);
     }
-    await save(tx, [...rows.values()]);
+    await saveActivityRows(tx, [...rows.values()]);
   },
 });
 
-const keyOf = ({ entity_id, facet, value }: Omit<ActivityRow, "count" | "last_at">) =>
+const toRowKey = ({ entity_id, facet, value }: Omit<ActivityRow, "count" | "last_at">) =>
   `${entity_id} ${facet} ${value}`;
 
-async function rowsOf(tx: Transaction, events: readonly JournalEvent[]) {
+async function loadActivityRows(tx: Transaction, events: readonly JournalEvent[]) {
   const rows = await inSlices([...new Set(events.map(({ actor }) => actor))], (slice) =>
     tx.tables<Tables>().selectFrom("entity_activity").selectAll().where("entity_id", "in", slice),
   );
-  return new Map(rows.map((row) => [keyOf(row), row]));
+  return new Map(rows.map((row) => [toRowKey(row), row]));
 }
 
-const save = (tx: Transaction, rows: readonly ActivityRow[]) =>
+const saveActivityRows = (tx: Transaction, rows: readonly ActivityRow[]) =>
   inSlices(rows, (slice) =>
     tx
       .tables<Tables>()

@@ -1,14 +1,14 @@
 import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { accessOf } from "../access/authority.js";
-import { Activity, activityOf } from "../activity/activity.js";
+import { computeAccess } from "../access/authority.js";
+import { Activity, readActivity } from "../activity/activity.js";
 import { type Channel, ChannelStatus, requireChannel } from "../channels/channel.js";
-import type { Reading } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { findEntity } from "../entities/find-entity.js";
-import type { Stored } from "../entities/records.js";
-import { EntityView, viewOf } from "../entities/view.js";
+import type { StoredEntity } from "../entities/records.js";
+import { buildEntityView, EntityView } from "../entities/view.js";
 
-/** Someone, as Keelson meets them on one channel. */
+/** An entity, its activity, and its access on one channel. */
 export const RuntimeContext = z.object({
   definition: EntityView,
   state: Activity,
@@ -23,18 +23,26 @@ export const RuntimeContext = z.object({
 });
 export type RuntimeContext = z.infer<typeof RuntimeContext>;
 
-export async function contextOn(from: Reading, caller: Caller, ref: string, name: string) {
+export async function readChannelContext(
+  from: GraphReader,
+  caller: Caller,
+  ref: string,
+  name: string,
+) {
   const [entity, channel] = [await findEntity(from, ref), await requireChannel(from, name)];
   const open = channel.status === "approved" ? channel.grant : NO_GRANT;
-  const effective = intersectGrants(accessOf(entity.body), open);
-  return { ...(await contextOf(from, caller, entity, channel)), effective };
+  const effective = intersectGrants(computeAccess(entity.body), open);
+  return { ...(await buildContext(from, caller, entity, channel)), effective };
 }
 
-/** Whoever holds one identifier or key learns nothing of the others, which may have been merged in by mistake. */
-export async function ownContext(from: Reading, caller: Caller): Promise<RuntimeContext> {
+/**
+ * Shows the caller only the identifier or key that it used, because the entity's others may have
+ * been merged in by mistake.
+ */
+export async function readOwnContext(from: GraphReader, caller: Caller): Promise<RuntimeContext> {
   const { channel = "cli", identifier } = caller.binding ?? {};
   const entity = await findEntity(from, caller.entityId);
-  const context = await contextOf(from, caller, entity, await requireChannel(from, channel));
+  const context = await buildContext(from, caller, entity, await requireChannel(from, channel));
   const own = identifier === undefined ? [] : [identifier];
   const { trust, grant, keyId } = caller;
   const identifiers = own.map((identifier) => ({ channel, identifier }));
@@ -47,14 +55,19 @@ export async function ownContext(from: Reading, caller: Caller): Promise<Runtime
   };
 }
 
-async function contextOf(from: Reading, caller: Caller, entity: Stored, channel: Channel) {
+async function buildContext(
+  from: GraphReader,
+  caller: Caller,
+  entity: StoredEntity,
+  channel: Channel,
+) {
   const { name, status, project } = channel;
   const identifiers = entity.body.identifiers.flatMap((one) =>
     one.channel === name ? one.identifier : [],
   );
   return {
-    definition: await viewOf(from, caller, entity),
-    state: await activityOf(from, caller, entity),
+    definition: await buildEntityView(from, caller, entity),
+    state: await readActivity(from, caller, entity),
     binding: { channel: name, status, project, identifiers },
   };
 }

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { coreFault, FULL_GRANT, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { requireHeld } from "../access/authority.js";
-import { GrantChange, partsOf } from "../access/grant-change.js";
-import type { Writing } from "../deps.js";
+import { requireCallerHolds } from "../access/authority.js";
+import { GrantChange, toGrantParts } from "../access/grant-change.js";
+import type { GraphWriter } from "../deps.js";
 import { ChannelChanged } from "../events.js";
 import { entityFault } from "../faults.js";
-import { channelIdOf } from "../storage/first-version.js";
+import { toChannelId } from "../storage/first-version.js";
 import { saveVersion } from "../storage/save-version.js";
 import {
   BUILT_IN_CHANNELS,
@@ -34,59 +34,69 @@ export const NewChannel = ChannelChange.extend({
     .describe("By default discord if it has a public key, and otherwise api."),
 });
 
-/** Nobody gets through it until it is approved. */
-export async function addChannel(to: Writing, request: z.output<typeof NewChannel>) {
+/** Adds a channel as `pending`, which lets nobody through until it is approved. */
+export async function addChannel(to: GraphWriter, request: z.output<typeof NewChannel>) {
   const { name, publicKey, kind = publicKey ? "discord" : "api" } = request;
   if (await loadChannel(to, name))
-    throw refused(`There is a channel ${name} already. Edit it, or choose another name.`);
+    throw buildChannelRefusal(
+      `There is a channel ${name} already. Edit it, or choose another name.`,
+    );
   // What is said on Discord passes through its servers.
   const sensitivity = kind === "discord" ? "internal" : "secret";
   const grant = { ...FULL_GRANT, sensitivity } as const;
-  return save(to, changed(to, { name, kind, status: "pending", grant }, request));
+  return saveChannel(to, applyChannelChange(to, { name, kind, status: "pending", grant }, request));
 }
 
-export async function editChannel(to: Writing, request: ChannelChange) {
-  const channel = await unrevoked(to, request.name);
-  const next = changed(to, channel, request);
-  return isDeepStrictEqual(settingsOf(next), settingsOf(channel)) ? channel : save(to, next);
+export async function editChannel(to: GraphWriter, request: ChannelChange) {
+  const channel = await requireUnrevoked(to, request.name);
+  const next = applyChannelChange(to, channel, request);
+  return isDeepStrictEqual(pickSettings(next), pickSettings(channel))
+    ? channel
+    : saveChannel(to, next);
 }
 
-/** Asking for the status that it has changes nothing. */
-export async function moveChannel(
-  to: Writing,
+/** Setting the status that a channel already has changes nothing. */
+export async function setChannelStatus(
+  to: GraphWriter,
   { name, reason }: Pick<ChannelChange, "name" | "reason">,
   status: Exclude<ChannelStatus, "pending">,
 ) {
-  const channel = await (status === "revoked" ? requireChannel : unrevoked)(to, name);
+  const channel = await (status === "revoked" ? requireChannel : requireUnrevoked)(to, name);
   if (status === "revoked" && BUILT_IN_CHANNELS.some((one) => one.name === name))
-    throw refused(`${name} is built in, and revoking is for good. Suspend it instead.`);
-  if (status === "approved") requireHeld(to.caller, channel.grant);
-  return channel.status === status ? channel : save(to, { ...channel, status, reason });
+    throw buildChannelRefusal(`${name} is built in, and revoking is for good. Suspend it instead.`);
+  if (status === "approved") requireCallerHolds(to.caller, channel.grant);
+  return channel.status === status ? channel : saveChannel(to, { ...channel, status, reason });
 }
 
-function changed({ caller }: Writing, channel: Channel, request: ChannelChange): Channel {
+function applyChannelChange(
+  { caller }: GraphWriter,
+  channel: Channel,
+  request: ChannelChange,
+): Channel {
   const { defaultProject: project = channel.project, publicKey = channel.publicKey } = request;
   if ((channel.kind === "discord") !== (publicKey !== undefined))
     throw coreFault(
       "invalid_input",
       "publicKey is needed for a Discord channel, and for no other.",
     );
-  const grant = { ...channel.grant, ...partsOf(request) };
+  const grant = { ...channel.grant, ...toGrantParts(request) };
   // Whoever sets a channel's key can sign as anyone on it.
-  requireHeld(caller, grant);
+  requireCallerHolds(caller, grant);
   return { ...channel, project, publicKey, grant, reason: request.reason };
 }
 
-const settingsOf = ({ grant, project, publicKey }: Channel) => [grant, project, publicKey];
+const pickSettings = ({ grant, project, publicKey }: Channel) => [grant, project, publicKey];
 
-async function unrevoked(to: Writing, name: string) {
+async function requireUnrevoked(to: GraphWriter, name: string) {
   const channel = await requireChannel(to, name);
   if (channel.status !== "revoked") return channel;
-  throw refused(`${name} has been revoked, which is for good. Add one with another name.`);
+  throw buildChannelRefusal(
+    `${name} has been revoked, which is for good. Add one with another name.`,
+  );
 }
 
-async function save(to: Writing, body: Channel): Promise<Channel> {
-  const version = { id: channelIdOf(body.name), body, status: "active" } as const;
+async function saveChannel(to: GraphWriter, body: Channel): Promise<Channel> {
+  const version = { id: toChannelId(body.name), body, status: "active" } as const;
   await saveVersion(to, Channel, version, {
     type: ChannelChanged,
     payload: { status: body.status },
@@ -94,4 +104,4 @@ async function save(to: Writing, body: Channel): Promise<Channel> {
   return body;
 }
 
-const refused = (message: string) => entityFault("channel_change_refused", message);
+const buildChannelRefusal = (message: string) => entityFault("channel_change_refused", message);

@@ -1,9 +1,9 @@
 import { bodyOf, defineArtifactKind } from "@keelson/artifact-store";
 import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
-import { channelIdOf } from "../storage/first-version.js";
+import { toChannelId } from "../storage/first-version.js";
 
 export const ChannelName = z
   .string()
@@ -25,9 +25,9 @@ export const Channel = defineArtifactKind({
     status: ChannelStatus,
     /** The most that anyone may do through it. */
     grant: Grant,
-    /** For requests that name none. */
+    /** The project for requests that name none. */
     project: ProjectName.optional(),
-    /** What checks Discord's signatures. It is no secret. */
+    /** The key that verifies Discord's signatures. It is not a secret. */
     publicKey: z
       .string()
       .trim()
@@ -46,19 +46,19 @@ export const BUILT_IN_CHANNELS = (["cli", "api", "web"] as const).map(
   (name): Channel => ({ name, kind: name, status: "approved", grant: FULL_GRANT }),
 );
 
-export async function loadChannel({ artifacts, reader }: Reading, name: string) {
+export async function loadChannel({ artifacts, reader }: GraphReader, name: string) {
   if (ChannelName.safeParse(name).data !== name) return undefined;
-  const stored = bodyOf(Channel, await artifacts.get(reader, FULL_GRANT, channelIdOf(name)));
+  const stored = bodyOf(Channel, await artifacts.get(reader, FULL_GRANT, toChannelId(name)));
   return stored ?? BUILT_IN_CHANNELS.find((channel) => channel.name === name);
 }
 
-export async function requireChannel(from: Reading, name: string): Promise<Channel> {
+export async function requireChannel(from: GraphReader, name: string): Promise<Channel> {
   const channel = await loadChannel(from, name);
   if (channel) return channel;
   throw entityFault("channel_not_found", `There is no channel ${name}. See: keelson channel list`);
 }
 
-export async function listChannels({ artifacts, reader }: Reading): Promise<Channel[]> {
+export async function listChannels({ artifacts, reader }: GraphReader): Promise<Channel[]> {
   const channels = new Map(BUILT_IN_CHANNELS.map((channel) => [channel.name, channel]));
   const filter = { kind: Channel.kind, latest: true };
   for await (const artifact of artifacts.list(reader, FULL_GRANT, filter)) {

@@ -1,24 +1,27 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import type { Reading } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { isEntityId } from "./entity.js";
-import { currentEntity, loadEntity, storedOf } from "./records.js";
+import { loadCurrentEntity, loadEntity, toStoredEntity } from "./records.js";
 
 const CHANGES = ["elevate", "demote", "grant", "merge", "split"];
 
-/**
- * For whoever builds on what an entity did. The mark differs after each change to its trust, its grant or who it is.
- * `distrustedUntil` is the time of a demotion that has not been made good, and has no end for one that is untrusted or erased.
- */
-export async function accessChanges(from: Reading, id: string) {
+export interface AccessChanges {
+  /** Differs after each change to the entity's trust, grant or identity. */
+  readonly mark: string;
+  /** The time of a demotion that has not been reversed. Infinite for an entity that is untrusted or erased. */
+  readonly distrustedUntil?: number;
+}
+
+export async function readAccessChanges(from: GraphReader, id: string): Promise<AccessChanges> {
   if (!isEntityId(id)) return { mark: "" };
-  const current = (await currentEntity(from, id)) ?? (await loadEntity(from, id));
+  const current = (await loadCurrentEntity(from, id)) ?? (await loadEntity(from, id));
   if (!current) return { mark: "gone", distrustedUntil: Infinity };
 
   let [version, demotedAt]: [string, number | undefined] = ["", undefined];
   for await (const artifact of from.artifacts.list(from.reader, FULL_GRANT, {
     ids: [current.id],
   })) {
-    const action = storedOf(artifact)?.body.change.action ?? "";
+    const action = toStoredEntity(artifact)?.body.change.action ?? "";
     if (CHANGES.includes(action)) version = artifact.version;
     if (action === "demote") demotedAt = artifact.createdAt;
   }

@@ -7,22 +7,28 @@ import {
   outranks,
   type Trust,
 } from "@keelson/core-contracts/internal";
-import { requireHeld } from "../access/authority.js";
-import { type GrantChange, partsOf } from "../access/grant-change.js";
-import type { Writing } from "../deps.js";
-import { changeEntity, refused } from "./change-entity.js";
+import { requireCallerHolds } from "../access/authority.js";
+import { type GrantChange, toGrantParts } from "../access/grant-change.js";
+import type { GraphWriter } from "../deps.js";
+import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import type { Entity } from "./entity.js";
-import { entitiesCalled, findEntity } from "./find-entity.js";
-import type { Stored } from "./records.js";
+import { findEntitiesByName, findEntity } from "./find-entity.js";
+import type { StoredEntity } from "./records.js";
 
-interface Request {
+interface AccessRequest {
   readonly entity: string;
   readonly reason?: string;
 }
 
-/** With no trust named, it gets back what it had. Its grant was never touched. */
-export async function elevate(to: Writing, request: Request & GrantChange & { trust?: Trust }) {
-  const entity = await changeable(to, request);
+/**
+ * If no trust is named, the entity gets its former trust back. A demotion leaves the grant alone,
+ * so that needs no restoring.
+ */
+export async function elevate(
+  to: GraphWriter,
+  request: AccessRequest & GrantChange & { trust?: Trust },
+) {
+  const entity = await findChangeableEntity(to, request);
   const { body } = entity;
   const { trust = body.formerTrust, reason } = request;
   if (!trust) {
@@ -33,44 +39,51 @@ export async function elevate(to: Writing, request: Request & GrantChange & { tr
     );
   }
   if (outranks(body.trust, trust))
-    throw refused(`${body.name} is ${body.trust}, which is above ${trust}. Demote them instead.`);
-  const granted = withParts(to, body, partsOf(request));
+    throw buildEntityRefusal(
+      `${body.name} is ${body.trust}, which is above ${trust}. Demote them instead.`,
+    );
+  const granted = applyGrantParts(to, body, toGrantParts(request));
   return changeEntity(
     to,
     entity,
     { action: "elevate", reason },
     {
-      ...atTrust(granted, trust),
-      ...limited(granted, (limit) => higherTrust(limit, trust)),
-      ...(trust !== "untrusted" && { stranger: undefined, name: await nameOnceKnown(to, entity) }),
+      ...applyTrust(granted, trust),
+      ...changeMergerLimit(granted, (limit) => higherTrust(limit, trust)),
+      ...(trust !== "untrusted" && {
+        stranger: undefined,
+        name: await chooseUniqueName(to, entity),
+      }),
     },
   );
 }
 
-export async function demote(to: Writing, request: Request & { trust: Trust }) {
-  const entity = await changeable(to, request);
+export async function demote(to: GraphWriter, request: AccessRequest & { trust: Trust }) {
+  const entity = await findChangeableEntity(to, request);
   const { body } = entity;
   const { trust, reason } = request;
   if (outranks(trust, body.trust))
-    throw refused(`${body.name} is ${body.trust}, which is below ${trust}. Elevate them instead.`);
+    throw buildEntityRefusal(
+      `${body.name} is ${body.trust}, which is below ${trust}. Elevate them instead.`,
+    );
   return changeEntity(
     to,
     entity,
     { action: "demote", reason },
-    { ...atTrust(body, trust), ...limited(body, (limit) => lowerTrust(limit, trust)) },
+    { ...applyTrust(body, trust), ...changeMergerLimit(body, (limit) => lowerTrust(limit, trust)) },
   );
 }
 
-export async function grant(to: Writing, request: Request & GrantChange) {
-  const entity = await changeable(to, request);
-  const parts = partsOf(request);
+export async function changeGrant(to: GraphWriter, request: AccessRequest & GrantChange) {
+  const entity = await findChangeableEntity(to, request);
+  const parts = toGrantParts(request);
   if (Object.keys(parts).length === 0)
     throw coreFault("invalid_input", "Name a part to change, such as projects or sensitivity.");
   const change = { action: "grant", reason: request.reason } as const;
-  return changeEntity(to, entity, change, withParts(to, entity.body, parts));
+  return changeEntity(to, entity, change, applyGrantParts(to, entity.body, parts));
 }
 
-export function atTrust(body: Entity, trust: Trust): Entity {
+export function applyTrust(body: Entity, trust: Trust): Entity {
   const ifAbove = (other = trust) => (outranks(other, trust) ? other : undefined);
   return {
     ...body,
@@ -81,17 +94,17 @@ export function atTrust(body: Entity, trust: Trust): Entity {
 }
 
 /** A stranger chose their own name, which must not make a known person's ambiguous. */
-async function nameOnceKnown(to: Writing, { id, body }: Stored): Promise<string> {
-  const isTaken = body.stranger && (await entitiesCalled(to, body.name)).length > 0;
+async function chooseUniqueName(to: GraphWriter, { id, body }: StoredEntity): Promise<string> {
+  const isTaken = body.stranger && (await findEntitiesByName(to, body.name)).length > 0;
   return isTaken ? `${body.identifiers[0]?.channel ?? "stranger"}-${id.slice(-6)}` : body.name;
 }
 
-const limited = ({ merger }: Entity, change: (trust: Trust) => Trust) => ({
+const changeMergerLimit = ({ merger }: Entity, change: (trust: Trust) => Trust) => ({
   merger: merger && { ...merger, limit: { ...merger.limit, trust: change(merger.limit.trust) } },
 });
 
-function withParts({ caller }: Writing, body: Entity, parts: Partial<Grant>): Entity {
-  requireHeld(caller, parts);
+function applyGrantParts({ caller }: GraphWriter, body: Entity, parts: Partial<Grant>): Entity {
+  requireCallerHolds(caller, parts);
   const { merger } = body;
   return {
     ...body,
@@ -103,8 +116,8 @@ function withParts({ caller }: Writing, body: Entity, parts: Partial<Grant>): En
   };
 }
 
-async function changeable(to: Writing, request: Request) {
+async function findChangeableEntity(to: GraphWriter, request: AccessRequest) {
   const entity = await findEntity(to, request.entity);
   if (entity.id !== OWNER.entityId) return entity;
-  throw refused("The owner holds the store itself, so their access cannot change.");
+  throw buildEntityRefusal("The owner holds the store itself, so their access cannot change.");
 }

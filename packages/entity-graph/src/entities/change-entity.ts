@@ -1,38 +1,44 @@
 import { canonicalJson } from "@keelson/core-contracts/internal";
-import { requireReach } from "../access/authority.js";
-import type { Writing } from "../deps.js";
+import { requireAuthority } from "../access/authority.js";
+import type { GraphWriter } from "../deps.js";
 import { entityFault } from "../faults.js";
-import type { Change, Entity } from "./entity.js";
-import { entitiesCalled } from "./find-entity.js";
-import { loadEntity, type Stored, saveEntity } from "./records.js";
+import type { Entity, EntityChange } from "./entity.js";
+import { findEntitiesByName } from "./find-entity.js";
+import { loadEntity, type StoredEntity, saveEntity } from "./records.js";
 
-/** The one way to a new version of an entity. Fields that change nothing make none. */
+/**
+ * Checks the caller's authority, and saves a new version of an entity. If the fields change
+ * nothing, no version is saved.
+ */
 export async function changeEntity(
-  to: Writing,
-  entity: Stored,
-  change: Change,
+  to: GraphWriter,
+  entity: StoredEntity,
+  change: EntityChange,
   fields: Partial<Entity>,
-): Promise<Stored> {
+): Promise<StoredEntity> {
   const next = { ...entity.body, ...fields };
-  requireReach(to.caller, entity.body);
-  requireReach(to.caller, next);
-  // A split would hand the change on to those that it was made from, who may hold more than it does.
+  requireAuthority(to.caller, entity.body);
+  requireAuthority(to.caller, next);
+  // A split would pass this change on to the merged entities, which may have more access than the merger has.
   for (const id of entity.body.merger?.members ?? []) {
     const member = await loadEntity(to, id);
-    if (member) requireReach(to.caller, member.body);
+    if (member) requireAuthority(to.caller, member.body);
   }
   if (canonicalJson(next) === canonicalJson(entity.body)) return entity;
   return saveEntity(to, entity.id, { ...next, change });
 }
 
-export async function addEntity(to: Writing, body: Entity): Promise<Stored> {
-  requireReach(to.caller, body);
-  const [namesake] = (await entitiesCalled(to, body.name)).filter(
+export async function addEntity(to: GraphWriter, body: Entity): Promise<StoredEntity> {
+  requireAuthority(to.caller, body);
+  const [namesake] = (await findEntitiesByName(to, body.name)).filter(
     (one) => one.body.kind === body.kind,
   );
   if (namesake)
-    throw refused(`${namesake.id} is called ${body.name} already. Give this one a fuller name.`);
+    throw buildEntityRefusal(
+      `${namesake.id} is called ${body.name} already. Give this one a fuller name.`,
+    );
   return saveEntity(to, to.ids("ent"), body);
 }
 
-export const refused = (message: string) => entityFault("entity_change_refused", message);
+export const buildEntityRefusal = (message: string) =>
+  entityFault("entity_change_refused", message);

@@ -1,22 +1,22 @@
 import { sha256 } from "@keelson/core-contracts/internal";
 import { insertRows, type Reader, type Transaction } from "@keelson/database/internal";
 import type { Tables } from "../storage/tables.js";
-import { type Address, type Entity, fold, namesOf, statusOf } from "./entity.js";
+import { type Address, type Entity, foldName, getEntityStatus, listNames } from "./entity.js";
 
-const hashOf = (name: string) => sha256(fold(name));
+const hashName = (name: string) => sha256(foldName(name));
 
 /** Only an active entity can be found, and a stranger only by an identifier. */
 export async function indexEntity(tx: Transaction, entity_id: string, body: Entity): Promise<void> {
   for (const table of ["entity_identifiers", "entity_names"] as const)
     await tx.tables<Tables>().deleteFrom(table).where("entity_id", "=", entity_id).execute();
-  if (statusOf(body) !== "active") return;
+  if (getEntityStatus(body) !== "active") return;
 
   const addresses = body.identifiers.map(({ channel, identifier }) => ({
     channel,
     identifier,
     entity_id,
   }));
-  const hashes = new Set(body.stranger ? [] : namesOf(body).map(hashOf));
+  const hashes = new Set(body.stranger ? [] : listNames(body).map(hashName));
   await insertRows(tx, "entity_identifiers", addresses);
   await insertRows(
     tx,
@@ -25,7 +25,7 @@ export async function indexEntity(tx: Transaction, entity_id: string, body: Enti
   );
 }
 
-export async function idAt(reader: Reader, { channel, identifier }: Address) {
+export async function findIdByAddress(reader: Reader, { channel, identifier }: Address) {
   const row = await reader
     .tables<Tables>()
     .selectFrom("entity_identifiers")
@@ -36,12 +36,12 @@ export async function idAt(reader: Reader, { channel, identifier }: Address) {
   return row?.entity_id;
 }
 
-export async function idsCalled(reader: Reader, name: string): Promise<string[]> {
+export async function findIdsByName(reader: Reader, name: string): Promise<string[]> {
   const rows = await reader
     .tables<Tables>()
     .selectFrom("entity_names")
     .select("entity_id")
-    .where("name_hash", "=", hashOf(name))
+    .where("name_hash", "=", hashName(name))
     .orderBy("entity_id")
     .execute();
   return rows.map(({ entity_id }) => entity_id);

@@ -1,38 +1,41 @@
 import { Name } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
-import { type Address, BUILT_IN_ENTITIES, fold, namesOf } from "./entity.js";
-import { idAt, idsCalled } from "./entity-index.js";
-import { currentEntity, loadEntity, type Stored } from "./records.js";
+import { type Address, BUILT_IN_ENTITIES, foldName, listNames } from "./entity.js";
+import { findIdByAddress, findIdsByName } from "./entity-index.js";
+import { loadCurrentEntity, loadEntity, type StoredEntity } from "./records.js";
 
 export const EntityRef = Name.describe("An id, a name, or CHANNEL:IDENTIFIER.");
 
-export async function entityAt(from: Reading, address: Address) {
-  const id = await idAt(from.reader, address);
+export async function findEntityByAddress(from: GraphReader, address: Address) {
+  const id = await findIdByAddress(from.reader, address);
   return id === undefined ? undefined : loadEntity(from, id);
 }
 
-export async function entitiesCalled(from: Reading, name: string): Promise<Stored[]> {
+export async function findEntitiesByName(from: GraphReader, name: string): Promise<StoredEntity[]> {
   // A built-in entity is in no index until it is changed.
-  const builtIn = BUILT_IN_ENTITIES.has(fold(name)) ? [fold(name)] : [];
-  const found: Stored[] = [];
-  for (const id of new Set([...builtIn, ...(await idsCalled(from.reader, name))])) {
+  const builtIn = BUILT_IN_ENTITIES.has(foldName(name)) ? [foldName(name)] : [];
+  const found: StoredEntity[] = [];
+  for (const id of new Set([...builtIn, ...(await findIdsByName(from.reader, name))])) {
     const entity = await loadEntity(from, id);
-    if (entity && namesOf(entity.body).map(fold).includes(fold(name))) found.push(entity);
+    if (entity && listNames(entity.body).map(foldName).includes(foldName(name))) found.push(entity);
   }
   return found;
 }
 
-/** The active entity that someone means. Two with one name are never guessed between. */
-export async function findEntity(from: Reading, ref: string): Promise<Stored> {
+/**
+ * Finds the active entity with an id, a name or `CHANNEL:IDENTIFIER`. Throws if there is none, or
+ * if the name is ambiguous.
+ */
+export async function findEntity(from: GraphReader, ref: string): Promise<StoredEntity> {
   const [, channel, identifier] = /^([^:]+):(.+)$/.exec(ref) ?? [];
   const exact =
     channel && identifier
-      ? await entityAt(from, { channel: channel.toLowerCase(), identifier })
-      : await currentEntity(from, ref);
+      ? await findEntityByAddress(from, { channel: channel.toLowerCase(), identifier })
+      : await loadCurrentEntity(from, ref);
   if (exact) return exact;
 
-  const named = await entitiesCalled(from, ref);
+  const named = await findEntitiesByName(from, ref);
   const [only, ...others] = named;
   if (only && others.length === 0) return only;
   if (only) {

@@ -1,24 +1,27 @@
 import type { Person } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { EntityGraphDeps } from "../deps.js";
-import { revisionOf } from "../storage/revision.js";
-import { namesOf } from "./entity.js";
-import { identitiesOf, knownEntities } from "./records.js";
+import { readRevision } from "../storage/revision.js";
+import { listNames } from "./entity.js";
+import { listIdentities, listKnownEntities } from "./records.js";
 
-/** Every person but the strangers. It gives the very same list until the graph changes. */
-export function createKnownPeople(deps: EntityGraphDeps) {
+/**
+ * Returns a function that lists every person except the strangers. It returns the same array until
+ * the graph changes.
+ */
+export function createPeopleLister(deps: EntityGraphDeps) {
   let kept: { revision: string; people: readonly Person[] } | undefined;
 
   return async (reader: Reader): Promise<readonly Person[]> => {
-    const revision = await revisionOf(reader);
+    const revision = await readRevision(reader);
     if (kept?.revision === revision) return kept.people;
-    const people = (await knownEntities({ ...deps, reader }))
+    const people = (await listKnownEntities({ ...deps, reader }))
       .filter(({ body }) => body.kind === "person")
       .map((entity) => ({
         id: entity.id,
-        identities: identitiesOf(entity),
-        // The owner's id stands in until they are named, and is a common word.
-        names: namesOf(entity.body).filter((name) => name !== entity.id),
+        identities: listIdentities(entity),
+        // The owner's name is their id until they are given one. "owner" is a common word, so it is left out.
+        names: listNames(entity.body).filter((name) => name !== entity.id),
         relationships: entity.body.relationships,
       }));
     kept = { revision, people };

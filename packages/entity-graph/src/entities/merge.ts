@@ -4,50 +4,61 @@ import {
   intersectGrants,
   lowerTrust,
 } from "@keelson/core-contracts/internal";
-import { requireReach } from "../access/authority.js";
-import type { Writing } from "../deps.js";
-import { atTrust } from "./change-access.js";
-import { changeEntity, refused } from "./change-entity.js";
-import { aliasesBeside } from "./describe-entity.js";
-import { BUILT_IN_ENTITIES, type Entity, namesOf, newEntity, type Relationship } from "./entity.js";
+import { requireAuthority } from "../access/authority.js";
+import type { GraphWriter } from "../deps.js";
+import { applyTrust } from "./change-access.js";
+import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import { dedupeAliases } from "./describe-entity.js";
+import {
+  BUILT_IN_ENTITIES,
+  buildEntity,
+  type Entity,
+  listNames,
+  type Relationship,
+} from "./entity.js";
 import { findEntity } from "./find-entity.js";
-import { identitiesOf, type Stored, saveEntity } from "./records.js";
+import { listIdentities, type StoredEntity, saveEntity } from "./records.js";
 
 export const isSameRelationship = (a: Relationship) => (b: Relationship) =>
   a.relation === b.relation && a.to === b.to;
 
-/** Makes a third entity of two, which both stay, and stand for it until it is split. */
-export async function merge(
-  to: Writing,
+/**
+ * Makes a third entity from two. Both are kept, and their ids resolve to the new entity until it is
+ * split.
+ */
+export async function mergeEntities(
+  to: GraphWriter,
   request: { entity: string; other: string; name?: string; reason?: string },
-): Promise<Stored> {
+): Promise<StoredEntity> {
   const [a, b] = [await findEntity(to, request.entity), await findEntity(to, request.other)];
-  if (a.id === b.id) throw refused("Those are one and the same entity.");
+  if (a.id === b.id) throw buildEntityRefusal("Those are one and the same entity.");
   const builtIn = [a, b].find(({ id }) => BUILT_IN_ENTITIES.has(id));
   if (builtIn)
-    throw refused(`${builtIn.id} is built in. Give it the identifier with: keelson entity bind`);
+    throw buildEntityRefusal(
+      `${builtIn.id} is built in. Give it the identifier with: keelson entity bind`,
+    );
   if (a.body.kind !== b.body.kind)
-    throw refused(
+    throw buildEntityRefusal(
       `Only entities of one kind merge, and these are ${a.body.kind} and ${b.body.kind}.`,
     );
 
   const id = to.ids("ent");
   const change = { action: "merge", reason: request.reason } as const;
-  const body = { ...mergerOf(a, b, request.name), change };
-  requireReach(to.caller, body);
+  const body = { ...buildMerger(a, b, request.name), change };
+  requireAuthority(to.caller, body);
   for (const parent of [a, b]) await changeEntity(to, parent, change, { mergedInto: id });
   const parents = [a, b].flatMap(({ artifact }) => artifact ?? []);
   return saveEntity(to, id, body, parents);
 }
 
-/** It has the lower trust, and only what both were granted. */
-function mergerOf(a: Stored, b: Stored, given: string | undefined): Entity {
+/** The merged entity has the lower trust of the two, and only what both were granted. */
+function buildMerger(a: StoredEntity, b: StoredEntity, given: string | undefined): Entity {
   const [x, y] = [a.body, b.body];
   const name = given ?? (x.stranger && !y.stranger ? y : x).name;
-  const both = newEntity({
+  const both = buildEntity({
     name,
     stranger: given === undefined ? x.stranger && y.stranger : undefined,
-    aliases: aliasesBeside(name, [...namesOf(x), ...namesOf(y)]),
+    aliases: dedupeAliases(name, [...listNames(x), ...listNames(y)]),
     kind: x.kind,
     trust: higherTrust(x.trust, y.trust),
     highestTrust: higherTrust(x.highestTrust ?? x.trust, y.highestTrust),
@@ -59,9 +70,9 @@ function mergerOf(a: Stored, b: Stored, given: string | undefined): Entity {
     ],
     merger: {
       parents: [a.id, b.id],
-      members: [...identitiesOf(a), ...identitiesOf(b)],
+      members: [...listIdentities(a), ...listIdentities(b)],
       limit: { trust: "admin", grant: FULL_GRANT },
     },
   });
-  return atTrust(both, lowerTrust(x.trust, y.trust));
+  return applyTrust(both, lowerTrust(x.trust, y.trust));
 }

@@ -9,17 +9,17 @@ import {
   toIso,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { accessOf } from "../access/authority.js";
-import type { Reading } from "../deps.js";
-import { Action, BUILT_IN_ENTITIES, Entity, Identifier } from "./entity.js";
+import { computeAccess } from "../access/authority.js";
+import type { GraphReader } from "../deps.js";
+import { BUILT_IN_ENTITIES, Entity, EntityAction, Identifier } from "./entity.js";
 import {
-  currentEntity,
-  identitiesOf,
-  knownEntities,
+  listIdentities,
+  listKnownEntities,
+  loadCurrentEntity,
   loadEntity,
-  type Stored,
-  storedOf,
+  type StoredEntity,
   tag,
+  toStoredEntity,
 } from "./records.js";
 
 export const Address = z.object(Identifier.omit({ boundTo: true }).shape);
@@ -49,13 +49,17 @@ export const EntityView = z.object({
 export type EntityView = z.infer<typeof EntityView>;
 
 /** An entity, without the relationships that are above the caller's ceiling. */
-export async function viewOf(from: Reading, caller: Caller, entity: Stored): Promise<EntityView> {
+export async function buildEntityView(
+  from: GraphReader,
+  caller: Caller,
+  entity: StoredEntity,
+): Promise<EntityView> {
   const { id, artifact, body } = entity;
   const { name, aliases, kind, trust, formerTrust, grant } = body;
   const relationships: EntityView["relationships"] = [];
   for (const { relation, to, sensitivity } of body.relationships) {
     const other =
-      isWithin(caller.grant.sensitivity, sensitivity) && (await currentEntity(from, to));
+      isWithin(caller.grant.sensitivity, sensitivity) && (await loadCurrentEntity(from, to));
     if (other && other.id !== id)
       relationships.push({ relation, id: other.id, name: other.body.name, sensitivity });
   }
@@ -69,7 +73,7 @@ export async function viewOf(from: Reading, caller: Caller, entity: Stored): Pro
     trust,
     formerTrust,
     grant,
-    access: accessOf(body),
+    access: computeAccess(body),
     identifiers: body.identifiers.map(({ channel, identifier }) => ({ channel, identifier })),
     relationships,
     parents: body.merger?.parents,
@@ -86,7 +90,7 @@ export const Background = z.object({
         time: z.iso.datetime(),
         actor: z.string(),
         actorName: z.string().optional(),
-        action: Action,
+        action: EntityAction,
         reason: z.string().optional(),
         name: z.string(),
         trust: Trust,
@@ -97,9 +101,9 @@ export const Background = z.object({
     .describe("Every version, its parents' too, oldest first."),
 });
 
-export async function backgroundOf(from: Reading, caller: Caller, entity: Stored) {
-  const ids = identitiesOf(entity);
-  const relatedFrom = (await knownEntities(from)).flatMap(({ id, body }) =>
+export async function readBackground(from: GraphReader, caller: Caller, entity: StoredEntity) {
+  const ids = listIdentities(entity);
+  const relatedFrom = (await listKnownEntities(from)).flatMap(({ id, body }) =>
     body.relationships
       .filter(({ to }) => ids.includes(to) && id !== entity.id)
       .filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity))
@@ -108,7 +112,7 @@ export async function backgroundOf(from: Reading, caller: Caller, entity: Stored
 
   const history: z.infer<typeof Background>["history"] = [];
   for await (const artifact of from.artifacts.list(from.reader, FULL_GRANT, { ids })) {
-    const body = storedOf(artifact)?.body;
+    const body = toStoredEntity(artifact)?.body;
     if (!body) continue;
     const { id, version, createdAt, provenance } = artifact;
     const { actor } = provenance;
@@ -121,7 +125,7 @@ export async function backgroundOf(from: Reading, caller: Caller, entity: Stored
       actorName: (await loadEntity(from, actor))?.body.name,
       name: body.name,
       trust: body.trust,
-      access: accessOf(body),
+      access: computeAccess(body),
       identifiers: body.identifiers.map((one) => Address.parse(one)),
     });
   }
@@ -130,7 +134,7 @@ export async function backgroundOf(from: Reading, caller: Caller, entity: Stored
 
 /** The active entities: the built-in ones, and then the others in the order of their last change. */
 export async function listEntities(
-  from: Reading,
+  from: GraphReader,
   { trust, limit, cursor }: { trust?: Trust; limit: number; cursor?: string },
 ) {
   const page = await from.artifacts.query(from.reader, FULL_GRANT, {
@@ -141,12 +145,12 @@ export async function listEntities(
     cursor,
     capability: trust && tag.trust(trust),
   });
-  const entities: Stored[] = [];
+  const entities: StoredEntity[] = [];
   for (const id of cursor === undefined ? BUILT_IN_ENTITIES.keys() : []) {
     const entity = await loadEntity(from, id);
     if (entity && (trust === undefined || entity.body.trust === trust)) entities.push(entity);
   }
   const others = page.items.filter(({ id }) => !BUILT_IN_ENTITIES.has(id));
-  entities.push(...others.flatMap((artifact) => storedOf(artifact) ?? []));
+  entities.push(...others.flatMap((artifact) => toStoredEntity(artifact) ?? []));
   return { entities, cursor: page.cursor };
 }

@@ -21,12 +21,12 @@ import {
 } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
-import { accessOf } from "../access/authority.js";
+import { computeAccess } from "../access/authority.js";
 import { ChannelName, requireChannel } from "../channels/channel.js";
-import { filingBy, type Writing } from "../deps.js";
-import { newEntity } from "../entities/entity.js";
-import { EntityRef, entitiesCalled, findEntity } from "../entities/find-entity.js";
-import { type Stored, saveEntity } from "../entities/records.js";
+import { buildLabels, type GraphWriter } from "../deps.js";
+import { buildEntity } from "../entities/entity.js";
+import { EntityRef, findEntitiesByName, findEntity } from "../entities/find-entity.js";
+import { type StoredEntity, saveEntity } from "../entities/records.js";
 import { KeyCreated } from "../events.js";
 import { entityFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
@@ -56,9 +56,9 @@ export const NewKey = z.strictObject({
 });
 export type NewKey = z.output<typeof NewKey>;
 
-export const newSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
+export const generateSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
 
-export async function createKey(to: Writing, request: NewKey) {
+export async function createKey(to: GraphWriter, request: NewKey) {
   const { caller, tx, journal, now, ids } = to;
   const existing = request.entity === undefined ? undefined : await findEntity(to, request.entity);
   const name = request.name ?? existing?.body.name;
@@ -71,24 +71,25 @@ export async function createKey(to: Writing, request: NewKey) {
   if (onChannel?.kind === "discord")
     throw coreFault("invalid_input", "channel must not be Discord's, whose requests are signed.");
 
-  const grant = grantFor({ ...request, name, profile });
+  const grant = buildKeyGrant({ ...request, name, profile });
   const excess = excessOf(grant, caller.grant);
   if (excess) {
     const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
     throw entityFault("grant_exceeded", message);
   }
-  // A person's key is meant to follow them, so only what was named has to fit.
+  // A person's key follows their access as it changes, so only the parts that the request named must fit
+  // their trust.
   const { permissions = [], sensitivity = "public" } = request;
   const needed = profile === "person" ? { ...NO_GRANT, permissions, sensitivity } : grant;
   const { kind, trust } = PROFILE_HOLDERS[profile];
-  const body = newEntity({ name, kind, grant, trust: higherTrust(trust, trustFor(needed)) });
+  const body = buildEntity({ name, kind, grant, trust: higherTrust(trust, trustFor(needed)) });
   const isNamesake =
-    !existing && (await entitiesCalled(to, name)).some((one) => one.body.kind === "person");
+    !existing && (await findEntitiesByName(to, name)).some((one) => one.body.kind === "person");
   const holder = existing ?? (await saveEntity(to, ids("ent"), body));
 
-  const capped = (wanted: Origin | undefined, own: Origin) =>
+  const capOrigin = (wanted: Origin | undefined, own: Origin) =>
     own === "user" ? (wanted ?? null) : weakestOrigin(wanted ?? own, own);
-  const [key, id] = [newSecret(), ids("key")];
+  const [key, id] = [generateSecret(), ids("key")];
   await tx
     .tables<Tables>()
     .insertInto("entity_keys")
@@ -101,21 +102,21 @@ export async function createKey(to: Writing, request: NewKey) {
       profile,
       grant_json: JSON.stringify(grant),
       channel: channel ?? null,
-      user_origin: capped(request.userOrigin, caller.speaksAs.user),
-      system_origin: capped(request.systemOrigin, caller.speaksAs.system),
+      user_origin: capOrigin(request.userOrigin, caller.speaksAs.user),
+      system_origin: capOrigin(request.systemOrigin, caller.speaksAs.system),
       created_at: now(),
       revoked_at: null,
     })
     .execute();
-  const envelope = { ...filingBy(caller), stream: holder.id, actor: caller.entityId };
+  const envelope = { ...buildLabels(caller), stream: holder.id, actor: caller.entityId };
   await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
   const note = isNamesake
     ? `It is a new entity's, and not that of the person called ${name}. For theirs, give the name as entity.`
-    : noteOn(holder, needed);
+    : describeShortfall(holder, needed);
   return { key, id, entityId: holder.id, note };
 }
 
-function grantFor(request: NewKey & { name: string; profile: Profile }): Grant {
+function buildKeyGrant(request: NewKey & { name: string; profile: Profile }): Grant {
   const usual = PROFILE_GRANTS[request.profile];
   const { app, name, permissions = usual.permissions, sensitivity = usual.sensitivity } = request;
   const { projects = "all", domains = "all" } = request;
@@ -126,9 +127,9 @@ function grantFor(request: NewKey & { name: string; profile: Profile }): Grant {
   return { ...usual, permissions, projects, domains, apps, sensitivity };
 }
 
-function noteOn({ body }: Stored, needed: Grant): string | undefined {
+function describeShortfall({ body }: StoredEntity, needed: Grant): string | undefined {
   if (body.trust === "untrusted") return `${body.name} is untrusted, so it does nothing for now.`;
   const { permissions, sensitivity } = needed;
-  const excess = excessOf({ ...NO_GRANT, permissions, sensitivity }, accessOf(body));
+  const excess = excessOf({ ...NO_GRANT, permissions, sensitivity }, computeAccess(body));
   return excess && `${body.name} holds less (${excess}), and the key gives no more than that.`;
 }

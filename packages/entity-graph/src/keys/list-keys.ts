@@ -1,9 +1,9 @@
 import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { accessOf } from "../access/authority.js";
-import { grantOf } from "../callers/resolve.js";
-import type { Reading } from "../deps.js";
-import { currentEntity, loadEntity } from "../entities/records.js";
+import { computeAccess } from "../access/authority.js";
+import { parseKeyGrant } from "../callers/resolve-caller.js";
+import type { GraphReader } from "../deps.js";
+import { loadCurrentEntity, loadEntity } from "../entities/records.js";
 import type { Tables } from "../storage/tables.js";
 
 export const KeySummary = z.object({
@@ -18,14 +18,14 @@ export const KeySummary = z.object({
 });
 export type KeySummary = z.infer<typeof KeySummary>;
 
-/** Every key, or those of some identities. */
-export async function listKeys(from: Reading, of?: readonly string[]): Promise<KeySummary[]> {
+/** Lists every key, or only the keys of the entity ids in `of`. */
+export async function listKeys(from: GraphReader, of?: readonly string[]): Promise<KeySummary[]> {
   const all = from.reader.tables<Tables>().selectFrom("entity_keys").selectAll();
   const keys = of ? all.where("entity_id", "in", of) : all;
   const summaries: KeySummary[] = [];
   for (const row of await keys.orderBy("created_at").orderBy("id").execute()) {
     const holder =
-      (await currentEntity(from, row.entity_id)) ?? (await loadEntity(from, row.entity_id));
+      (await loadCurrentEntity(from, row.entity_id)) ?? (await loadEntity(from, row.entity_id));
     if (!holder) continue;
     summaries.push({
       id: row.id,
@@ -33,7 +33,7 @@ export async function listKeys(from: Reading, of?: readonly string[]): Promise<K
       name: holder.body.name,
       profile: row.profile,
       channel: row.channel ?? undefined,
-      grant: intersectGrants(accessOf(holder.body), grantOf(row)),
+      grant: intersectGrants(computeAccess(holder.body), parseKeyGrant(row)),
       createdAt: toIso(row.created_at),
       revokedAt: row.revoked_at === null ? null : toIso(row.revoked_at),
     });

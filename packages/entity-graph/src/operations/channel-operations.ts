@@ -3,66 +3,67 @@ import {
   addChannel,
   ChannelChange,
   editChannel,
-  moveChannel,
   NewChannel,
+  setChannelStatus,
 } from "../channels/change-channel.js";
 import { Channel, listChannels } from "../channels/channel.js";
-import { reading } from "../deps.js";
-import { changing, operation } from "./operation.js";
+import { readGraph } from "../deps.js";
+import { defineGraphOperation, toWriteHandler } from "./operation.js";
 
 const output = z.object(Channel.body.shape);
 const change = { permission: "access:manage", effect: "write", output } as const;
-const Move = ChannelChange.pick({ name: true, reason: true });
+const StatusChange = ChannelChange.pick({ name: true, reason: true });
 
+/** The operations on channels, for a host to serve. Each runs with `{ entities }`, an `EntityGraph`. */
 export const channelOperations = {
-  channelList: operation({
+  channelList: defineGraphOperation({
     name: "channel_list",
     summary: "List the channels, and the most that each lets anyone do.",
     permission: "entities:manage",
     effect: "read",
     input: z.strictObject({}),
     output: z.object({ channels: z.array(output) }),
-    run: async ({ entities }) => ({ channels: await reading(entities.deps, listChannels) }),
+    run: async ({ entities }) => ({ channels: await readGraph(entities.deps, listChannels) }),
   }),
 
-  channelAdd: operation({
+  channelAdd: defineGraphOperation({
     name: "channel_add",
     summary: "Add a channel. It is closed until it is approved.",
     ...change,
     input: NewChannel,
-    run: changing(addChannel),
+    run: toWriteHandler(addChannel),
   }),
 
-  channelEdit: operation({
+  channelEdit: defineGraphOperation({
     name: "channel_edit",
     summary: "Change the most that a channel lets anyone do, its project or its public key.",
     ...change,
     input: ChannelChange,
-    run: changing(editChannel),
+    run: toWriteHandler(editChannel),
   }),
 
-  channelApprove: operation({
+  channelApprove: defineGraphOperation({
     name: "channel_approve",
     summary: "Open a channel that is pending or suspended.",
     ...change,
-    input: Move,
-    run: changing((to, input) => moveChannel(to, input, "approved")),
+    input: StatusChange,
+    run: toWriteHandler((to, input) => setChannelStatus(to, input, "approved")),
   }),
 
-  channelSuspend: operation({
+  channelSuspend: defineGraphOperation({
     name: "channel_suspend",
     summary: "Close a channel at once, until it is approved again.",
     ...change,
-    input: Move,
-    run: changing((to, input) => moveChannel(to, input, "suspended")),
+    input: StatusChange,
+    run: toWriteHandler((to, input) => setChannelStatus(to, input, "suspended")),
   }),
 
-  channelRevoke: operation({
+  channelRevoke: defineGraphOperation({
     name: "channel_revoke",
     summary: "Close a channel at once, and for good.",
     ...change,
     effect: "destructive",
-    input: Move,
-    run: changing((to, input) => moveChannel(to, input, "revoked")),
+    input: StatusChange,
+    run: toWriteHandler((to, input) => setChannelStatus(to, input, "revoked")),
   }),
 };

@@ -1,59 +1,60 @@
 import { EntityKind, FULL_GRANT, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { requireHeld } from "../access/authority.js";
-import { GrantChange, partsOf } from "../access/grant-change.js";
-import { Activity, activityOf } from "../activity/activity.js";
-import { contextOn, ownContext, RuntimeContext } from "../callers/runtime-context.js";
+import { requireCallerHolds } from "../access/authority.js";
+import { GrantChange, toGrantParts } from "../access/grant-change.js";
+import { Activity, readActivity } from "../activity/activity.js";
+import { RuntimeContext, readChannelContext, readOwnContext } from "../callers/runtime-context.js";
 import { ChannelName, Reason } from "../channels/channel.js";
-import type { Writing } from "../deps.js";
-import { demote, elevate, grant } from "../entities/change-access.js";
+import type { GraphWriter } from "../deps.js";
+import { changeGrant, demote, elevate } from "../entities/change-access.js";
 import { addEntity } from "../entities/change-entity.js";
-import { aliasesBeside, relate, rename, unrelate } from "../entities/describe-entity.js";
-import { Entity, newEntity } from "../entities/entity.js";
+import { dedupeAliases, relate, rename, unrelate } from "../entities/describe-entity.js";
+import { buildEntity, Entity } from "../entities/entity.js";
 import { EntityRef, findEntity } from "../entities/find-entity.js";
-import { bind, unbind } from "../entities/identifiers.js";
-import { merge } from "../entities/merge.js";
-import { identitiesOf, type Stored } from "../entities/records.js";
-import { split } from "../entities/split.js";
+import { bindIdentifier, unbindIdentifier } from "../entities/identifiers.js";
+import { mergeEntities } from "../entities/merge.js";
+import { listIdentities, type StoredEntity } from "../entities/records.js";
+import { splitEntity } from "../entities/split.js";
 import {
   Address,
   Background,
-  backgroundOf,
+  buildEntityView,
   EntityView,
   listEntities,
-  viewOf,
+  readBackground,
 } from "../entities/view.js";
 import { KeySummary, listKeys } from "../keys/list-keys.js";
-import { changing, operation, withActivity } from "./operation.js";
+import { defineGraphOperation, readWithActivity, toWriteHandler } from "./operation.js";
 
 const read = { permission: "entities:manage", effect: "read" } as const;
 const write = { permission: "entities:manage", effect: "write", output: EntityView } as const;
-/** Answers with the entity as it is afterwards. */
-const viewing = <Input>(work: (to: Writing, input: Input) => Promise<Stored>) =>
-  changing(async (to, input: Input) => viewOf(to, to.caller, await work(to, input)));
+/** Builds a handler that makes a change, and returns a view of the changed entity. */
+const changeAndView = <Input>(work: (to: GraphWriter, input: Input) => Promise<StoredEntity>) =>
+  toWriteHandler(async (to, input: Input) => buildEntityView(to, to.caller, await work(to, input)));
 
-const Named = z.strictObject({ entity: EntityRef, reason: Reason });
-const Bound = Named.extend({
+const EntityInput = z.strictObject({ entity: EntityRef, reason: Reason });
+const IdentifierInput = EntityInput.extend({
   channel: ChannelName.describe("The channel's name."),
   identifier: Name.describe("Who they are there, such as a Discord user's id."),
 });
-const Related = Named.extend({
+const RelationInput = EntityInput.extend({
   relation: Name.describe("What the other is to them, such as sister or manager."),
   other: EntityRef,
 });
 const aliases = Entity.body.shape.aliases.optional();
 
+/** The operations on entities, for a host to serve. Each runs with `{ entities }`, an `EntityGraph`. */
 export const entityOperations = {
-  whoami: operation({
+  whoami: defineGraphOperation({
     name: "whoami",
     summary: "Show who Keelson takes you for, and what you may do.",
     effect: "read",
     input: z.strictObject({}),
     output: RuntimeContext,
-    run: (context) => withActivity(context, (from) => ownContext(from, context.caller)),
+    run: (context) => readWithActivity(context, (from) => readOwnContext(from, context.caller)),
   }),
 
-  entityList: operation({
+  entityList: defineGraphOperation({
     name: "entity_list",
     summary: "List the people, agents and services that are known, and the strangers.",
     ...read,
@@ -67,18 +68,18 @@ export const entityOperations = {
       cursor: z.string().nullable(),
     }),
     run: (context, input) =>
-      withActivity(context, async (from) => {
+      readWithActivity(context, async (from) => {
         const { entities: page, cursor } = await listEntities(from, input);
         const entities = [];
         for (const entity of page) {
-          const view = await viewOf(from, context.caller, entity);
-          entities.push({ ...view, ...(await activityOf(from, context.caller, entity)) });
+          const view = await buildEntityView(from, context.caller, entity);
+          entities.push({ ...view, ...(await readActivity(from, context.caller, entity)) });
         }
         return { entities, cursor };
       }),
   }),
 
-  entityShow: operation({
+  entityShow: defineGraphOperation({
     name: "entity_show",
     summary: "Show an entity, with its keys, its activity and every version.",
     ...read,
@@ -89,28 +90,30 @@ export const entityOperations = {
       keys: z.array(KeySummary),
     }),
     run: (context, input) =>
-      withActivity(context, async (from) => {
+      readWithActivity(context, async (from) => {
         const [{ caller }, entity] = [context, await findEntity(from, input.entity)];
         return {
-          ...(await viewOf(from, caller, entity)),
-          ...(await activityOf(from, caller, entity)),
-          ...(await backgroundOf(from, caller, entity)),
-          keys: await listKeys(from, identitiesOf(entity)),
+          ...(await buildEntityView(from, caller, entity)),
+          ...(await readActivity(from, caller, entity)),
+          ...(await readBackground(from, caller, entity)),
+          keys: await listKeys(from, listIdentities(entity)),
         };
       }),
   }),
 
-  entityContext: operation({
+  entityContext: defineGraphOperation({
     name: "entity_context",
     summary: "Show what an entity may do on one channel.",
     ...read,
-    input: Bound.pick({ entity: true, channel: true }),
+    input: IdentifierInput.pick({ entity: true, channel: true }),
     output: RuntimeContext,
     run: (context, { entity, channel }) =>
-      withActivity(context, (from) => contextOn(from, context.caller, entity, channel)),
+      readWithActivity(context, (from) =>
+        readChannelContext(from, context.caller, entity, channel),
+      ),
   }),
 
-  entityCreate: operation({
+  entityCreate: defineGraphOperation({
     name: "entity_create",
     summary: "Add a person, an agent or a service.",
     ...write,
@@ -122,14 +125,14 @@ export const entityOperations = {
       ...GrantChange.shape,
       reason: Reason,
     }),
-    run: viewing((to, { name, kind, trust, aliases = [], reason, ...given }) => {
-      const parts = partsOf(given);
-      requireHeld(to.caller, parts);
-      const body = newEntity({
+    run: changeAndView((to, { name, kind, trust, aliases = [], reason, ...given }) => {
+      const parts = toGrantParts(given);
+      requireCallerHolds(to.caller, parts);
+      const body = buildEntity({
         name,
         kind,
         trust,
-        aliases: aliasesBeside(name, aliases),
+        aliases: dedupeAliases(name, aliases),
         grant: { ...FULL_GRANT, ...parts },
         change: { action: "create", reason },
       });
@@ -137,105 +140,105 @@ export const entityOperations = {
     }),
   }),
 
-  entityEdit: operation({
+  entityEdit: defineGraphOperation({
     name: "entity_edit",
     summary: "Rename an entity, or set its other names.",
     ...write,
-    input: Named.extend({
+    input: EntityInput.extend({
       name: Name.optional().describe("The new name. The old one becomes an alias."),
       aliases: aliases.describe("All their other names, in place of those that they have."),
     }),
-    run: viewing(rename),
+    run: changeAndView(rename),
   }),
 
-  entityElevate: operation({
+  entityElevate: defineGraphOperation({
     name: "entity_elevate",
     summary: "Raise an entity's trust, or give back the trust that it had.",
     ...write,
-    input: Named.extend({
+    input: EntityInput.extend({
       trust: Trust.optional().describe("By default, what it had before."),
       ...GrantChange.shape,
     }),
-    run: viewing(elevate),
+    run: changeAndView(elevate),
   }),
 
-  entityDemote: operation({
+  entityDemote: defineGraphOperation({
     name: "entity_demote",
     summary: "Lower an entity's trust, at once. Its identity, grant and history stay.",
     ...write,
-    input: Named.extend({ trust: Trust.default("untrusted").describe("What is left.") }),
-    run: viewing(demote),
+    input: EntityInput.extend({ trust: Trust.default("untrusted").describe("What is left.") }),
+    run: changeAndView(demote),
   }),
 
-  entityGrant: operation({
+  entityGrant: defineGraphOperation({
     name: "entity_grant",
     summary: "Set an entity's projects, domains, ceiling, tools, permissions or control rights.",
     ...write,
-    input: Named.extend(GrantChange.shape),
-    run: viewing(grant),
+    input: EntityInput.extend(GrantChange.shape),
+    run: changeAndView(changeGrant),
   }),
 
-  entityBind: operation({
+  entityBind: defineGraphOperation({
     name: "entity_bind",
     summary: "Say that an identifier on a channel is this person.",
     ...write,
-    input: Bound,
-    run: viewing(bind),
+    input: IdentifierInput,
+    run: changeAndView(bindIdentifier),
   }),
 
-  entityUnbind: operation({
+  entityUnbind: defineGraphOperation({
     name: "entity_unbind",
     summary: "Take an identifier from a person, at once.",
     ...write,
-    input: Bound,
-    run: viewing(unbind),
+    input: IdentifierInput,
+    run: changeAndView(unbindIdentifier),
   }),
 
-  entityRelate: operation({
+  entityRelate: defineGraphOperation({
     name: "entity_relate",
     summary: "Say that an entity's sister, manager or other relation is another entity.",
     ...write,
-    input: Related.extend({
+    input: RelationInput.extend({
       sensitivity: Sensitivity.exclude(["public"])
         .default("internal")
         .describe("Only a caller with this ceiling learns of it."),
     }),
-    run: viewing(relate),
+    run: changeAndView(relate),
   }),
 
-  entityUnrelate: operation({
+  entityUnrelate: defineGraphOperation({
     name: "entity_unrelate",
     summary: "Take a relationship back.",
     ...write,
-    input: Related,
-    run: viewing(unrelate),
+    input: RelationInput,
+    run: changeAndView(unrelate),
   }),
 
-  entityMerge: operation({
+  entityMerge: defineGraphOperation({
     name: "entity_merge",
     summary: "Make one entity of two. It has the lower trust, and what both were granted.",
     ...write,
-    input: Named.extend({
+    input: EntityInput.extend({
       other: EntityRef,
       name: Name.optional().describe("By default, that of the first who is no stranger."),
     }),
-    run: viewing(merge),
+    run: changeAndView(mergeEntities),
   }),
 
-  entitySplit: operation({
+  entitySplit: defineGraphOperation({
     name: "entity_split",
     summary: "Undo an entity's last merge.",
     ...write,
-    input: Named,
+    input: EntityInput,
     output: z.object({
       entities: z.array(EntityView),
       unbound: z.array(Address).describe("Bound since the merge, and now nobody's."),
       revokedKeys: z.array(z.string()).describe("Made since the merge."),
     }),
-    run: changing(async (to, input) => {
-      const { entities: parents, unbound, revokedKeys } = await split(to, input);
+    run: toWriteHandler(async (to, input) => {
+      const { entities: parents, unbound, revokedKeys } = await splitEntity(to, input);
       const entities = [];
-      for (const parent of parents) entities.push(await viewOf(to, to.caller, parent));
+      for (const parent of parents) entities.push(await buildEntityView(to, to.caller, parent));
       return { entities, unbound: unbound.map((one) => Address.parse(one)), revokedKeys };
     }),
   }),

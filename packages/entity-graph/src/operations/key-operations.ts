@@ -1,15 +1,16 @@
 import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { reading } from "../deps.js";
+import { readGraph } from "../deps.js";
 import { revokeKey, rotateKey } from "../keys/change-key.js";
 import { createKey, NewKey } from "../keys/create-key.js";
 import { KeySummary, listKeys } from "../keys/list-keys.js";
-import { changing, operation } from "./operation.js";
+import { defineGraphOperation, toWriteHandler } from "./operation.js";
 
 const KeyId = Id.describe("The key's id, from the list of keys.");
 
+/** The operations on keys, for a host to serve. Each runs with `{ entities }`, an `EntityGraph`. */
 export const keyOperations = {
-  keyCreate: operation({
+  keyCreate: defineGraphOperation({
     name: "key_create",
     summary: "Make a key for an agent or a person. It is shown once.",
     permission: "access:manage",
@@ -22,20 +23,20 @@ export const keyOperations = {
       entityId: z.string(),
       note: z.string().optional().describe("Given when its entity holds less than was asked for."),
     }),
-    run: changing(createKey),
+    run: toWriteHandler(createKey),
   }),
 
-  keyList: operation({
+  keyList: defineGraphOperation({
     name: "key_list",
     summary: "List the keys, and what each may do.",
     permission: "access:manage",
     effect: "read",
     input: z.strictObject({}),
     output: z.object({ keys: z.array(KeySummary) }),
-    run: async ({ entities }) => ({ keys: await reading(entities.deps, listKeys) }),
+    run: async ({ entities }) => ({ keys: await readGraph(entities.deps, listKeys) }),
   }),
 
-  keyRotate: operation({
+  keyRotate: defineGraphOperation({
     name: "key_rotate",
     summary: "Give a key a new secret, which is shown once.",
     permission: "access:manage",
@@ -51,16 +52,16 @@ export const keyOperations = {
         .describe("For how long the old one works too."),
     }),
     output: z.object({ key: z.string(), id: z.string() }),
-    run: changing((to, { id, graceMinutes }) => rotateKey(to, id, graceMinutes)),
+    run: toWriteHandler((to, { id, graceMinutes }) => rotateKey(to, id, graceMinutes)),
   }),
 
-  keyRevoke: operation({
+  keyRevoke: defineGraphOperation({
     name: "key_revoke",
     summary: "Stop a key from working, at once.",
     permission: "access:manage",
     effect: "write",
     input: z.strictObject({ id: KeyId }),
     output: z.object({ id: z.string() }),
-    run: changing((to, { id }) => revokeKey(to, id).then(() => ({ id }))),
+    run: toWriteHandler((to, { id }) => revokeKey(to, id).then(() => ({ id }))),
   }),
 };

@@ -2,15 +2,18 @@ import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { eventIdOf, type Journal } from "@keelson/event-store/internal";
 
-/** The identity of the event that tells of an entity's or a channel's first stored version. */
-export const firstVersionOf = (id: string) => `first version of ${id}`;
+/** The identity of the event that records the first stored version of an entity or a channel. */
+export const toFirstVersionIdentity = (id: string) => `first version of ${id}`;
 
-export const channelIdOf = (name: string) => `chn_${name}`;
+export const toChannelId = (name: string) => `chn_${name}`;
 
-/** Whether `LOCAL_AGENT` is all there is to know, for a hook that would otherwise have to load the graph. */
+/**
+ * Whether the local agent and the `cli` channel still have their built-in settings. If so, a hook
+ * can use `LOCAL_AGENT` without loading the graph.
+ */
 export async function isLocalAgentUnchanged(journal: Journal, reader: Reader): Promise<boolean> {
-  const ids = [LOCAL_AGENT.entityId, channelIdOf("cli")].map((id) =>
-    eventIdOf(SYSTEM_PROJECT, firstVersionOf(id)),
+  const ids = [LOCAL_AGENT.entityId, toChannelId("cli")].map((id) =>
+    eventIdOf(SYSTEM_PROJECT, toFirstVersionIdentity(id)),
   );
   return (await journal.stored(reader, ids)).size === 0;
 }

@@ -3,7 +3,7 @@ import { isEntityId } from "../entities/entity.js";
 import { renewRevision } from "./revision.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
 
-/** It has no `strike`: blacking words out never reaches the graph, where it could change who has access. */
+/** This part has no `redactText`, because redacting a name or an identifier could change who has access. */
 export const part: StorePart = {
   name: "entities",
   migrations,

@@ -9,10 +9,11 @@ const selectRevision = compiledOnce((reader) =>
 );
 
 /**
- * It changes with any key, entity or channel, so one small read tells whether what was worked out
- * from them still holds. It is random, since a count would repeat itself after a restore.
+ * Reads a value that changes whenever any key, entity or channel does, so one small read shows
+ * whether a cache is still valid. It is random, because a counter would repeat itself after a
+ * restore.
  */
-export const revisionOf = async (reader: Reader) =>
+export const readRevision = async (reader: Reader) =>
   (await selectRevision(reader))[0]?.revision ?? "";
 
 export async function renewRevision(tx: Transaction): Promise<void> {

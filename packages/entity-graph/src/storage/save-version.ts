@@ -1,28 +1,28 @@
 import type { ArtifactDraft, ArtifactKind } from "@keelson/artifact-store";
 import type { EventType } from "@keelson/core-contracts";
 import type { z } from "zod";
-import { filingBy, type Writing } from "../deps.js";
-import { firstVersionOf } from "./first-version.js";
+import { buildLabels, type GraphWriter } from "../deps.js";
+import { toFirstVersionIdentity } from "./first-version.js";
 
 /** Stores the next version of an entity or a channel, with the event that names it. */
 export async function saveVersion<Body extends z.ZodType, Status extends string>(
-  { artifacts, journal, tx, caller }: Writing,
+  { artifacts, journal, tx, caller }: GraphWriter,
   kind: ArtifactKind<Body, Status>,
   version: Pick<
     ArtifactDraft<z.input<Body>, Status>,
     "id" | "body" | "status" | "parents" | "capabilities"
   >,
-  told: { type: EventType; payload: unknown },
+  event: { type: EventType; payload: unknown },
 ) {
-  const [filing, actor] = [filingBy(caller), caller.entityId];
+  const [labels, actor] = [buildLabels(caller), caller.entityId];
   const { artifact } = await artifacts.put(tx, kind, {
-    ...filing,
+    ...labels,
     ...version,
     provenance: { actor },
   });
-  const identity = artifact.version === "1.0.0" ? firstVersionOf(artifact.id) : undefined;
+  const identity = artifact.version === "1.0.0" ? toFirstVersionIdentity(artifact.id) : undefined;
   await journal.append(tx, [
-    { ...told, ...filing, stream: artifact.id, actor, identity, artifacts: [artifact] },
+    { ...event, ...labels, stream: artifact.id, actor, identity, artifacts: [artifact] },
   ]);
   return artifact;
 }

@@ -6,7 +6,7 @@ const KeyRow = z.strictObject({
   id: Id,
   /** SHA-256 of the key, which is random enough to need no salt. The key itself is never stored. */
   hash: Id,
-  /** What it was before it was last rotated, and until when that works too. */
+  /** The hash before the last rotation. The old secret works until `previous_until`. */
   previous_hash: Id.nullable(),
   previous_until: z.int().nullable(),
   entity_id: Id,
@@ -14,7 +14,7 @@ const KeyRow = z.strictObject({
   grant_json: z.string(),
   /** Null for a key that is on whichever channel it is presented to. */
   channel: Id.nullable(),
-  /** Null where its maker did not say. */
+  /** Null if the key's creator named no origin. */
   user_origin: Origin.nullable(),
   system_origin: Origin.nullable(),
   created_at: z.int(),
@@ -84,7 +84,7 @@ export const migrations: readonly Migration[] = [
   },
 ];
 
-/** Activity does not travel: it is projected again from the journal. */
+/** Activity is not exported, because it is rebuilt from the journal. */
 export const { dump, load } = portableTables({
   entity_keys: { row: KeyRow, orderBy: ["id"] },
   entity_identifiers: { row: IdentifierRow, orderBy: ["channel", "identifier"] },

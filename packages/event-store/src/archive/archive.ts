@@ -4,12 +4,23 @@ import { journalFault } from "../faults.js";
 import type { WriteDeps } from "../ports.js";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { contentOf, lockArchive, type Member, membersOf, pack, prune } from "./segments.js";
+import {
+  lockArchive,
+  packSegment,
+  pruneSegments,
+  readSegment,
+  type SegmentEntry,
+  toContent,
+} from "./segments.js";
 
-/** Reading one payload unpacks its whole segment. */
+/** Segments are kept small, because reading one payload unpacks its whole segment. */
 const SEGMENT_CHARACTERS = 500_000;
 
-export interface Segment {
+/**
+ * A compressed group of archived payloads. `since` and `until` are the times of its first and last
+ * events.
+ */
+export interface ArchiveSegment {
   readonly id: string;
   readonly project: string;
   readonly events: number;
@@ -18,8 +29,11 @@ export interface Segment {
   readonly until: number;
 }
 
-/** Moves these events' payloads into segments, and returns how many were not there already. */
-export async function archive(
+/**
+ * Moves these events' payloads into segments, and returns how many it moved. Archived and erased
+ * ones are skipped.
+ */
+export async function archivePayloads(
   { ids }: WriteDeps,
   tx: Transaction,
   project: string,
@@ -35,7 +49,7 @@ export async function archive(
 
   const tables = tx.tables<Tables>();
   for (let next = 0; next < rows.length; ) {
-    const [members, times]: [Member[], number[]] = [[], []];
+    const [members, times]: [SegmentEntry[], number[]] = [[], []];
     for (let size = 0, row = rows[next]; row && size < SEGMENT_CHARACTERS; row = rows[++next]) {
       members.push([row.id, row.salt ?? "", row.body ?? ""]);
       times.push(row.time);
@@ -44,7 +58,7 @@ export async function archive(
     const [id, since, until] = [ids("seg"), Math.min(...times), Math.max(...times)];
     await tables
       .insertInto("event_segments")
-      .values({ id, project, since, until, events: members.length, packed: pack(members) })
+      .values({ id, project, since, until, events: members.length, packed: packSegment(members) })
       .execute();
     await tables
       .updateTable("event_payloads")
@@ -61,10 +75,10 @@ export async function archive(
   return rows.length;
 }
 
-/** Moves a segment's payloads back, and returns how many that was. */
-export async function restore(tx: Transaction, segment: string): Promise<number> {
+/** Moves a segment's payloads back out of the archive, and returns how many it moved. */
+export async function restoreSegment(tx: Transaction, segment: string): Promise<number> {
   await lockArchive(tx);
-  const members = await membersOf(tx, segment);
+  const members = await readSegment(tx, segment);
   if (members.length === 0)
     throw journalFault(
       "segment_not_found",
@@ -74,17 +88,17 @@ export async function restore(tx: Transaction, segment: string): Promise<number>
     await tx
       .tables<Tables>()
       .updateTable("event_payloads")
-      .set({ ...contentOf(member), segment: null })
+      .set({ ...toContent(member), segment: null })
       .where("event_id", "=", member[0])
       .where("segment", "=", segment)
       .execute();
   }
-  await prune(tx, [{ segment }]);
+  await pruneSegments(tx, [{ segment }]);
   return members.length;
 }
 
-/** Oldest first. */
-export const segments = (reader: Reader): Promise<Segment[]> =>
+/** Lists the archive's segments, oldest first. */
+export const listSegments = (reader: Reader): Promise<ArchiveSegment[]> =>
   reader
     .tables<Tables>()
     .selectFrom("event_segments")

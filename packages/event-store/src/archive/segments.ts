@@ -8,13 +8,16 @@ import type { Tables } from "../storage/tables.js";
  * A segment is gzipped JSON, in base64: a list of [event id, salt, payload's text]. It needs no hash
  * of its own, since the chain has each payload's digest.
  */
-export type Member = [id: string, salt: string, body: string];
+export type SegmentEntry = [id: string, salt: string, body: string];
 
-export const pack = (members: readonly Member[]) =>
+export const packSegment = (members: readonly SegmentEntry[]) =>
   gzipSync(JSON.stringify(members)).toString("base64");
 
-/** One that is damaged has no members, and `verify` names their events. */
-export async function membersOf(reader: Reader, id: string): Promise<Member[]> {
+/**
+ * Reads a segment's entries. A damaged segment gives none, and `verify` then names the events that
+ * it held.
+ */
+export async function readSegment(reader: Reader, id: string): Promise<SegmentEntry[]> {
   const segments = reader.tables<Tables>().selectFrom("event_segments");
   const { packed = "" } =
     (await segments.select("packed").where("id", "=", id).executeTakeFirst()) ?? {};
@@ -25,15 +28,19 @@ export async function membersOf(reader: Reader, id: string): Promise<Member[]> {
   }
 }
 
-export const damaged = (segment: string) =>
+export const buildDamagedFault = (segment: string) =>
   journalFault(
     "segment_damaged",
     `The archive's segment ${segment} cannot be read. Restore the store from a backup, or erase all of its events.`,
   );
 
-export const contentOf = ([, salt, body]: Member) => ({ salt, body, fingerprint: sha256(body) });
+export const toContent = ([, salt, body]: SegmentEntry) => ({
+  salt,
+  body,
+  fingerprint: sha256(body),
+});
 
-const storedContent = (reader: Reader, id: string) =>
+const readStoredContent = (reader: Reader, id: string) =>
   reader
     .tables<Tables>()
     .selectFrom("event_payloads")
@@ -41,34 +48,44 @@ const storedContent = (reader: Reader, id: string) =>
     .where("event_id", "=", id)
     .executeTakeFirst();
 
-type Row = { id: string } & Omit<Tables["event_payloads"], "event_id">;
+type PayloadColumns = { id: string } & Omit<Tables["event_payloads"], "event_id">;
 
-/** Fills in the payloads that are archived, so that no reader has to know. */
-export async function thawed<Rows extends Row[]>(reader: Reader, rows: Rows): Promise<Rows> {
+/** Fills in the rows' archived payloads, in place, so that readers need not know about the archive. */
+export async function loadArchivedPayloads<Rows extends PayloadColumns[]>(
+  reader: Reader,
+  rows: Rows,
+): Promise<Rows> {
   for (const segment of new Set(rows.flatMap((row) => row.segment ?? []))) {
-    const members = new Map((await membersOf(reader, segment)).map((one) => [one[0], one]));
+    const members = new Map((await readSegment(reader, segment)).map((one) => [one[0], one]));
     for (const row of rows) {
       if (row.segment !== segment) continue;
       const member = members.get(row.id);
-      // It may have been restored since its row was read.
-      Object.assign(row, member ? contentOf(member) : await storedContent(reader, row.id));
+      // The segment may have been restored since the row was read.
+      Object.assign(row, member ? toContent(member) : await readStoredContent(reader, row.id));
     }
   }
   return rows;
 }
 
-/** Before any payload is moved, replaced or deleted. */
+/** Take this lock before moving, replacing or deleting any payload. */
 export const lockArchive = (tx: Transaction) => tx.lock("archive");
 
-/** Rewrites the segments that these rows have left, without what is no longer theirs. */
-export async function prune(tx: Transaction, left: readonly { segment: string | null }[]) {
+/**
+ * Rewrites the segments that the `left` rows were in, dropping each payload that has been erased,
+ * replaced or restored.
+ */
+export async function pruneSegments(tx: Transaction, left: readonly { segment: string | null }[]) {
   const tables = tx.tables<Tables>();
   for (const id of new Set(left.flatMap(({ segment }) => segment ?? []))) {
-    const members = await membersOf(tx, id);
-    const inIt = tables.selectFrom("event_payloads").select("event_id").where("segment", "=", id);
-    // The others' payloads may yet be recovered from it.
-    if (members.length === 0 && (await inIt.limit(1).executeTakeFirst())) throw damaged(id);
-    const rows = await inIt
+    const members = await readSegment(tx, id);
+    const stillArchived = tables
+      .selectFrom("event_payloads")
+      .select("event_id")
+      .where("segment", "=", id);
+    // A damaged segment is kept while events still point to it, because their payloads may yet be recovered.
+    if (members.length === 0 && (await stillArchived.limit(1).executeTakeFirst()))
+      throw buildDamagedFault(id);
+    const rows = await stillArchived
       .where(
         isListed(
           tx,
@@ -83,7 +100,7 @@ export async function prune(tx: Transaction, left: readonly { segment: string | 
       ? tables.deleteFrom("event_segments").where("id", "=", id)
       : tables
           .updateTable("event_segments")
-          .set({ packed: pack(kept), events: kept.length })
+          .set({ packed: packSegment(kept), events: kept.length })
           .where("id", "=", id)
     ).execute();
   }

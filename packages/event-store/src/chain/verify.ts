@@ -2,57 +2,71 @@ import { isSealedBy } from "@keelson/core-contracts/internal";
 import type { Problem, Reader, Verification } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
-import { type EventRow, fromRow, scanEvents, selectEvents } from "../storage/select-events.js";
+import {
+  type EventRow,
+  parseEventRow,
+  scanEvents,
+  selectEvents,
+} from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import {
-  erasuresOf,
+  deriveErasureStream,
   PayloadErased,
   PayloadReplaced,
   PayloadsExpired,
 } from "../writing/erasure-events.js";
-import { linkHash } from "./link-hash.js";
+import { hashChainRow } from "./hash-chain-row.js";
 
 /** A problem, with its place in the order of recording. */
-type Found = Problem & { readonly seq: number };
+type OrderedProblem = Problem & { readonly seq: number };
 
 /** Names the first bad record of each broken stream. Give it a snapshot if others are writing. */
 export async function verify(reader: Reader): Promise<Verification> {
-  const broken = new Map<string, Found>();
+  const broken = new Map<string, OrderedProblem>();
   let checked = 0;
   let previous: EventRow | undefined;
-  const hasExpired = expiries(reader);
+  const hasExpired = createExpiryCheck(reader);
 
   for await (const row of scanEvents(reader, selectEvents(reader), ["stream", "version"])) {
     checked += 1;
     const before = previous?.stream === row.stream ? previous : undefined;
     previous = row;
     if (broken.has(row.stream)) continue;
-    const found = (await inContent(reader, row, hasExpired)) ?? (await inLink(reader, row, before));
+    const found =
+      (await checkContent(reader, row, hasExpired)) ?? (await checkLink(reader, row, before));
     if (found) broken.set(row.stream, found);
   }
 
-  for (const [stream, found] of await atStreamEnds(reader)) {
+  for (const [stream, found] of await checkStreamEnds(reader)) {
     if (!broken.has(stream)) broken.set(stream, found);
   }
-  // A stream that is gone whole shows only in what it caused. Any other removal is named above.
-  const orphan = broken.size === 0 ? await firstOrphan(reader) : undefined;
-  if (orphan) broken.set(orphan.stream, at(orphan, "removed", "has lost the event that caused it"));
+  // If a whole stream was removed, the only trace is an event whose cause is missing. Any other removal is
+  // found above.
+  const orphan = broken.size === 0 ? await findFirstOrphan(reader) : undefined;
+  if (orphan)
+    broken.set(
+      orphan.stream,
+      describeProblem(orphan, "removed", "has lost the event that caused it"),
+    );
 
   const earliestFirst = [...broken.values()].sort((a, b) => a.seq - b.seq);
   return { checked, problems: earliestFirst.map(({ seq: _, ...problem }) => problem) };
 }
 
-/** For rows that come in order, stream by stream. */
-function expiries(reader: Reader) {
+/**
+ * Returns a check of whether retention erased a row's payload. Rows must be passed stream by
+ * stream, in version order.
+ */
+function createExpiryCheck(reader: Reader) {
   let known: { stream: string; ranges: [number, number][] } | undefined;
   return async ({ stream, version }: EventRow) => {
     if (known?.stream !== stream) {
       const records = await selectEvents(reader)
-        .where("stream", "=", erasuresOf(stream))
+        .where("stream", "=", deriveErasureStream(stream))
         .where("type", "=", PayloadsExpired.type)
         .execute();
       const ranges = records.flatMap(
-        (row) => payloadOf(PayloadsExpired, fromRow(row))?.versions ?? [],
+        (row) => payloadOf(PayloadsExpired, parseEventRow(row))?.versions ?? [],
       );
       known = { stream, ranges: ranges.sort(([a], [b]) => b - a) };
     }
@@ -62,7 +76,7 @@ function expiries(reader: Reader) {
   };
 }
 
-const firstOrphan = (reader: Reader) =>
+const findFirstOrphan = (reader: Reader) =>
   selectEvents(reader)
     .where("cause_id", "is not", null)
     .where(sql<boolean>`not exists (select 1 from events cause where cause.id = events.cause_id)`)
@@ -70,47 +84,53 @@ const firstOrphan = (reader: Reader) =>
     .limit(1)
     .executeTakeFirst();
 
-function at(row: Pick<EventRow, "id" | "seq" | "stream">, kind: Problem["kind"], what: string) {
+function describeProblem(
+  row: Pick<EventRow, "id" | "seq" | "stream">,
+  kind: Problem["kind"],
+  what: string,
+) {
   const message = `Event ${row.id} in stream ${row.stream} ${what}.`;
   return { kind, record: row.id, message, seq: row.seq };
 }
 
-function missing(stream: string, version: number, seq: number): Found {
+function describeRemoval(stream: string, version: number, seq: number): OrderedProblem {
   const message = `Event number ${version} of stream ${stream} was removed.`;
   return { kind: "removed", record: stream, message, seq };
 }
 
-async function inContent(
+async function checkContent(
   reader: Reader,
   row: EventRow,
   hasExpired: (row: EventRow) => Promise<boolean>,
-): Promise<Found | undefined> {
-  if (linkHash(row) !== row.hash) return at(row, "altered", "was altered");
+): Promise<OrderedProblem | undefined> {
+  if (hashChainRow(row) !== row.hash) return describeProblem(row, "altered", "was altered");
 
   const { body, salt, fingerprint } = row;
-  const recordsOf = (type: string) =>
+  const selectRecords = (type: string) =>
     selectEvents(reader).where("cause_id", "=", row.id).where("type", "=", type);
 
   if (body !== null && salt !== null && fingerprint !== null) {
     const content = { body, salt, fingerprint };
     if (isSealedBy(row.digest, content)) return undefined;
-    const record = await recordsOf(PayloadReplaced.type)
+    const record = await selectRecords(PayloadReplaced.type)
       .orderBy("version", "desc")
       .executeTakeFirst();
-    const digest = record && payloadOf(PayloadReplaced, fromRow(record))?.digest;
+    const digest = record && payloadOf(PayloadReplaced, parseEventRow(record))?.digest;
     const isReplaced = digest !== undefined && isSealedBy(digest, content);
-    return isReplaced ? undefined : at(row, "altered", "had its payload altered");
+    return isReplaced ? undefined : describeProblem(row, "altered", "had its payload altered");
   }
   if (await hasExpired(row)) return undefined;
-  const erasure = await recordsOf(PayloadErased.type).executeTakeFirst();
-  return erasure ? undefined : at(row, "removed", "lost its payload with no recorded erasure");
+  const erasure = await selectRecords(PayloadErased.type).executeTakeFirst();
+  return erasure
+    ? undefined
+    : describeProblem(row, "removed", "lost its payload with no recorded erasure");
 }
 
-async function inLink(reader: Reader, row: EventRow, before?: EventRow) {
+async function checkLink(reader: Reader, row: EventRow, before?: EventRow) {
   const expected = (before?.version ?? 0) + 1;
   if (row.previous_hash === (before?.hash ?? null)) {
     const inPlace = row.version === expected && row.seq > (before?.seq ?? 0);
-    return inPlace ? undefined : at(row, "reordered", "is out of order");
+    return inPlace ? undefined : describeProblem(row, "reordered", "is out of order");
   }
 
   const tables = reader.tables<Tables>();
@@ -119,9 +139,9 @@ async function inLink(reader: Reader, row: EventRow, before?: EventRow) {
     .select("id")
     .where("previous_hash", before ? "=" : "is", before?.hash ?? null)
     .executeTakeFirst();
-  if (successor) return at(row, "reordered", "is out of order");
+  if (successor) return describeProblem(row, "reordered", "is out of order");
 
-  // With nothing missing, the event before was rewritten along with its own hash.
+  // If no event is missing, the previous event must have been rewritten together with its own hash.
   const head = await tables
     .selectFrom("event_streams")
     .select(["version", inStream.select((eb) => eb.fn.countAll<number>().as("n")).as("present")])
@@ -129,12 +149,15 @@ async function inLink(reader: Reader, row: EventRow, before?: EventRow) {
     .executeTakeFirst();
   const complete = row.version === expected && head?.present === head?.version;
   return complete
-    ? at(before ?? row, "altered", "was altered")
-    : missing(row.stream, expected, row.seq);
+    ? describeProblem(before ?? row, "altered", "was altered")
+    : describeRemoval(row.stream, expected, row.seq);
 }
 
-/** A chain that has lost its end is still a valid chain, so each is compared with its head. */
-async function atStreamEnds(reader: Reader): Promise<[string, Found][]> {
+/**
+ * Compares each stream's last event with its head row, because a chain that has lost its end is
+ * still a valid chain.
+ */
+async function checkStreamEnds(reader: Reader): Promise<[string, OrderedProblem][]> {
   const tables = reader.tables<Tables>();
   const lastVersion = sql<number>`(select max(version) from events e where e.stream = head.stream)`;
   const mismatched = await tables
@@ -158,15 +181,19 @@ async function atStreamEnds(reader: Reader): Promise<[string, Found][]> {
     .execute();
 
   return [
-    ...mismatched.map(({ stream, expected, version, id, seq }): [string, Found] => [
+    ...mismatched.map(({ stream, expected, version, id, seq }): [string, OrderedProblem] => [
       stream,
       id === null || seq === null || (version ?? 0) < expected
-        ? missing(stream, (version ?? 0) + 1, seq ?? 0)
-        : at({ id, seq, stream }, "altered", "is not the event that its stream ended with"),
+        ? describeRemoval(stream, (version ?? 0) + 1, seq ?? 0)
+        : describeProblem(
+            { id, seq, stream },
+            "altered",
+            "is not the event that its stream ended with",
+          ),
     ]),
-    ...headless.map((row): [string, Found] => [
+    ...headless.map((row): [string, OrderedProblem] => [
       row.stream,
-      at(row, "removed", "has lost the record of where its stream ends"),
+      describeProblem(row, "removed", "has lost the record of where its stream ends"),
     ]),
   ];
 }

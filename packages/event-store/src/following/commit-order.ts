@@ -20,14 +20,14 @@ const selectOrder = compiledOnce((reader) =>
     .select(sql<number>`base + ${reader.dialect.transactionIds.current}`.as("order")),
 );
 
-export async function currentCommitOrder(tx: Transaction): Promise<number> {
+export async function readCommitOrder(tx: Transaction): Promise<number> {
   const [epoch] = await selectOrder(tx);
   if (!epoch)
     throw coreFault("internal_error", "The journal has lost its epoch. Restore it from a backup.");
   return epoch.order;
 }
 
-/** True of events before which nothing more can be committed. */
+/** An SQL condition for events that are safe to follow, because nothing can still commit before them. */
 export const isSettled = ({ dialect }: Reader) =>
   sql<boolean>`commit_order < (select base from event_epoch) + ${dialect.transactionIds.oldestOpen}`;
 

@@ -1,20 +1,23 @@
 import { cursorOf, parse, type Scope, toCursor } from "@keelson/core-contracts/internal";
 import { inScope, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
-import { thawed } from "../archive/segments.js";
-import type { Placed } from "../reading/query.js";
-import { fromRow, selectEvents } from "../storage/select-events.js";
+import { loadArchivedPayloads } from "../archive/segments.js";
+import type { EventWithCursor } from "../reading/query.js";
+import { parseEventRow, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { isSettled } from "./commit-order.js";
 
-const PASSED = 500;
+const EVENTS_PER_POLL = 500;
 
-/** What has been committed after a cursor, in the order that followers get. With none, it starts from now. */
-export async function feed(
+/**
+ * Reads a project's events that were committed after a cursor, in the order that followers see
+ * them. Without a cursor it returns no events, and a cursor for the present.
+ */
+export async function readFeed(
   reader: Reader,
   scope: Scope,
   { project, after }: { project: string; after?: string },
-): Promise<{ items: Placed[]; cursor: string; hasMore: boolean }> {
+): Promise<{ items: EventWithCursor[]; cursor: string; hasMore: boolean }> {
   const settled = reader
     .tables<Tables>()
     .selectFrom("events")
@@ -35,7 +38,7 @@ export async function feed(
     .where(isLater)
     .orderBy("commit_order")
     .orderBy("seq")
-    .limit(PASSED)
+    .limit(EVENTS_PER_POLL)
     .execute();
   const last = passed.at(-1);
   if (!last) return { items: [], cursor: after, hasMore: false };
@@ -51,11 +54,11 @@ export async function feed(
     .orderBy("seq")
     .execute();
   return {
-    items: (await thawed(reader, rows)).map((row) => ({
-      event: fromRow(row),
+    items: (await loadArchivedPayloads(reader, rows)).map((row) => ({
+      event: parseEventRow(row),
       cursor: toCursor(row.commit_order, row.seq),
     })),
     cursor: toCursor(last.commit_order, last.seq),
-    hasMore: passed.length === PASSED,
+    hasMore: passed.length === EVENTS_PER_POLL,
   };
 }

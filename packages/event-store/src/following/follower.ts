@@ -1,9 +1,9 @@
 import { Id, parse, pause } from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { sql } from "kysely";
-import { thawed } from "../archive/segments.js";
+import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
-import { fromRow, selectEvents } from "../storage/select-events.js";
+import { parseEventRow, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { isSettled } from "./commit-order.js";
 
@@ -21,9 +21,12 @@ export interface Follower {
   handle(tx: Transaction, events: readonly JournalEvent[]): Promise<void>;
 }
 
-/** A follower whose state comes from the journal alone, so that it can be made again. */
+/** A follower whose state comes from the journal alone, so that it can be rebuilt. */
 export interface Projection extends Follower {
-  /** From 1. Raise it when `handle` changes, and the projection is rebuilt. A lower one stands aside. */
+  /**
+   * Starts at 1. Raise it when `handle` changes, and the projection is rebuilt. A process that has
+   * a lower version than the stored one handles no events.
+   */
   readonly version: number;
   reset(tx: Transaction): Promise<void>;
 }
@@ -46,10 +49,10 @@ export async function catchUp(
 
   let handled = 0;
   while (!signal?.aborted) {
-    const position = await positionOf(database, follower).executeTakeFirst();
-    const version = position?.version ?? versionOf(follower);
-    if (version > versionOf(follower)) break;
-    if (version === versionOf(follower) && (!goal || hasReached(position, goal))) break;
+    const position = await selectPosition(database, follower).executeTakeFirst();
+    const version = position?.version ?? getVersion(follower);
+    if (version > getVersion(follower)) break;
+    if (version === getVersion(follower) && (!goal || hasReached(position, goal))) break;
 
     const step = await database.transaction((tx) => advance(tx, follower));
     handled += step.handled;
@@ -69,8 +72,8 @@ export async function rebuild(database: Database, projection: Projection, signal
 async function advance(tx: Transaction, follower: Follower | Projection) {
   // Several processes may run one follower. They take turns, each starting where the last stopped.
   await tx.lock(`follower ${follower.name}`);
-  const position = await positionOf(tx, follower).executeTakeFirst();
-  if (position && position.version !== versionOf(follower)) {
+  const position = await selectPosition(tx, follower).executeTakeFirst();
+  if (position && position.version !== getVersion(follower)) {
     if ("reset" in follower && position.version < follower.version) await restart(tx, follower);
     return { passed: 0, handled: 0 };
   }
@@ -98,7 +101,10 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
       .where("seq", "in", serials)
       .orderBy("commit_order")
       .orderBy("seq");
-    await follower.handle(tx, (await thawed(tx, await found.execute())).map(fromRow));
+    await follower.handle(
+      tx,
+      (await loadArchivedPayloads(tx, await found.execute())).map(parseEventRow),
+    );
   }
   await savePosition(tx, follower, last.id);
   return { passed: rows.length, handled: wanted.length };
@@ -109,10 +115,14 @@ async function restart(tx: Transaction, projection: Projection) {
   await savePosition(tx, projection, null);
 }
 
-const versionOf = (follower: Follower | Projection) => ("reset" in follower ? follower.version : 0);
+const getVersion = (follower: Follower | Projection) =>
+  "reset" in follower ? follower.version : 0;
 
-/** A position is an event's id, which, unlike its serial, survives a move to another database. */
-const positionOf = (reader: Reader, { name }: Follower) =>
+/**
+ * A position is stored as an event's id, because a serial number does not survive a move to another
+ * database.
+ */
+const selectPosition = (reader: Reader, { name }: Follower) =>
   reader
     .tables<Tables>()
     .selectFrom("event_followers")
@@ -121,7 +131,7 @@ const positionOf = (reader: Reader, { name }: Follower) =>
     .where("name", "=", name);
 
 async function savePosition(tx: Transaction, follower: Follower, eventId: string | null) {
-  const position = { version: versionOf(follower), event_id: eventId };
+  const position = { version: getVersion(follower), event_id: eventId };
   await tx
     .tables<Tables>()
     .insertInto("event_followers")

@@ -10,9 +10,9 @@ import {
 import { compiledOnce, inScope, inSlices, isAmong, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { z } from "zod";
-import { thawed } from "../archive/segments.js";
+import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
-import { fromRow, scanEvents, selectEvents } from "../storage/select-events.js";
+import { parseEventRow, scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 
 const EventQuery = z.strictObject({
@@ -36,10 +36,11 @@ const EventQuery = z.strictObject({
   limit: z.int().min(1).max(1000).default(100),
   cursor: cursorOf(2).optional(),
 });
+/** The filters and paging of `journal.query`. An event must match every filter that is given. */
 export type EventQuery = z.input<typeof EventQuery>;
 
-/** An event, and the cursor from which to go on after it. */
-export interface Placed {
+/** An event, and the cursor from which a query continues after it. */
+export interface EventWithCursor {
   readonly event: JournalEvent;
   readonly cursor: string;
 }
@@ -48,29 +49,34 @@ export interface Placed {
  * Ordered by when events happened, and equal times by when they were recorded. One `stream` comes in the
  * order of its chain, so that its newest event is its last even if the clock has been set back.
  */
-export async function query(
+export async function queryEvents(
   reader: Reader,
   scope: Scope,
   input: EventQuery,
 ): Promise<Page<JournalEvent>> {
   const filter = parse(EventQuery, input);
-  const { items, cursor } = await pageOf(reader, scope, filter, filter.stream ? "version" : "time");
+  const { items, cursor } = await readPage(
+    reader,
+    scope,
+    filter,
+    filter.stream ? "version" : "time",
+  );
   return { items: items.map(({ event }) => event), cursor };
 }
 
-/** `query`, with a cursor for each event. */
-export const queryPlaced = async (
+/** Like `queryEvents`, with a cursor for each event. */
+export const queryEventsWithCursors = async (
   reader: Reader,
   scope: Scope,
   input: Omit<EventQuery, "stream">,
-) => pageOf(reader, scope, parse(EventQuery, input), "time");
+) => readPage(reader, scope, parse(EventQuery, input), "time");
 
-async function pageOf(
+async function readPage(
   reader: Reader,
   scope: Scope,
   filter: z.output<typeof EventQuery>,
   by: "time" | "version",
-): Promise<Page<Placed>> {
+): Promise<Page<EventWithCursor>> {
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const beyond = sql.raw(filter.order === "oldest" ? ">" : "<");
 
@@ -111,12 +117,18 @@ async function pageOf(
     .limit(filter.limit + 1)
     .execute();
 
-  const page = await thawed(reader, rows.slice(0, filter.limit));
-  const items = page.map((row) => ({ event: fromRow(row), cursor: toCursor(row[by], row.seq) }));
+  const page = await loadArchivedPayloads(reader, rows.slice(0, filter.limit));
+  const items = page.map((row) => ({
+    event: parseEventRow(row),
+    cursor: toCursor(row[by], row.seq),
+  }));
   return { items, cursor: (rows.length > filter.limit && items.at(-1)?.cursor) || null };
 }
 
-/** True of every event. It steps from project to project, so that the index by project and type serves. */
+/**
+ * An SQL condition that is true of every event. It lists the projects, so that a query by type
+ * alone can use the index on project and type.
+ */
 const isInAnyProject = sql<boolean>`project in (
   with recursive each_project(name) as (
     select min(project) from events
@@ -140,17 +152,19 @@ const isDescendantOf = (id: string) => sql<boolean>`id in (
   select id from line)`;
 
 /** The events with these ids that exist and are in scope. */
-export async function find(reader: Reader, scope: Scope, ids: readonly string[]) {
+export async function findEvents(reader: Reader, scope: Scope, ids: readonly string[]) {
   const rows = await inSlices(parse(z.array(Id), ids), (slice) =>
     selectEvents(reader)
       .where("id", "in", slice)
       .where(inScope("events", scope, { isNarrow: true })),
   );
-  return new Map((await thawed(reader, rows)).map((row) => [row.id, fromRow(row)]));
+  return new Map(
+    (await loadArchivedPayloads(reader, rows)).map((row) => [row.id, parseEventRow(row)]),
+  );
 }
 
-/** Which of these ids are taken, erased events' too. It reads no payload. */
-export async function stored(reader: Reader, ids: readonly string[]): Promise<Set<string>> {
+/** Returns the ids, among these, that belong to a stored event, even an erased one. It reads no payload. */
+export async function findStoredIds(reader: Reader, ids: readonly string[]): Promise<Set<string>> {
   const rows = ids.length > 0 ? await selectIds(reader, reader.dialect.listOf(ids)) : [];
   return new Set(rows.map(({ id }) => id));
 }
@@ -174,12 +188,16 @@ export async function* readStream(
     .where("stream", "=", parse(Id, stream))
     .where((eb) => eb.between("version", from, to))
     .where(inScope("events", scope, { isNarrow: true }));
-  for await (const row of scanEvents(reader, events, ["version"])) yield fromRow(row);
+  for await (const row of scanEvents(reader, events, ["version"])) yield parseEventRow(row);
 }
 
-/** Every stored event of these types or families, in the order of recording. For rebuilding in one transaction. */
-export async function* replay(reader: Reader, types: readonly string[]) {
+/**
+ * Reads every event of these types or families, in commit order. It is for rebuilding state in one
+ * transaction.
+ */
+export async function* replayEvents(reader: Reader, types: readonly string[]) {
   const families = types.filter((type) => type.endsWith("*")).map(isInFamily);
   const events = selectEvents(reader).where(({ or }) => or([isAmong("type", types), ...families]));
-  for await (const row of scanEvents(reader, events, ["commit_order", "seq"])) yield fromRow(row);
+  for await (const row of scanEvents(reader, events, ["commit_order", "seq"]))
+    yield parseEventRow(row);
 }

@@ -1,10 +1,13 @@
 import { batches } from "@keelson/core-contracts/internal";
 import { type Reader, scan } from "@keelson/database/internal";
-import { thawed } from "../archive/segments.js";
+import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import type { ChainRow, Tables } from "./tables.js";
 
-/** Events with their payloads, whose columns are null once erased, and until `thawed` if archived. */
+/**
+ * Selects events with their payloads. The payload columns are null for an erased event, and for an
+ * archived one until `loadArchivedPayloads` fills them in.
+ */
 export const selectEvents = (reader: Reader) =>
   reader
     .tables<Tables>()
@@ -21,7 +24,8 @@ export async function* scanEvents(
   events: ReturnType<typeof selectEvents>,
   order: readonly (keyof EventRow)[],
 ) {
-  for await (const rows of batches(scan(events, order), 500)) yield* await thawed(reader, rows);
+  for await (const rows of batches(scan(events, order), 500))
+    yield* await loadArchivedPayloads(reader, rows);
 }
 
 export function toEvent(row: ChainRow, payload: unknown): JournalEvent {
@@ -46,5 +50,5 @@ export function toEvent(row: ChainRow, payload: unknown): JournalEvent {
   };
 }
 
-export const fromRow = (row: ChainRow & { body: string | null }) =>
+export const parseEventRow = (row: ChainRow & { body: string | null }) =>
   toEvent(row, row.body === null ? undefined : JSON.parse(row.body));

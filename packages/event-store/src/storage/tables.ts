@@ -24,7 +24,7 @@ const ChainRow = z.strictObject({
 });
 export type ChainRow = z.infer<typeof ChainRow>;
 
-/** It has either its content, or the segment that holds that. */
+/** A row has either the content itself, or the id of the archive segment that holds the content. */
 const PayloadRow = z.strictObject({
   event_id: Id,
   salt: Id.nullable(),
@@ -52,7 +52,10 @@ export interface Tables {
   events: ChainRow & { seq: Generated<number>; commit_order: number };
   event_payloads: z.infer<typeof PayloadRow>;
   event_segments: z.infer<typeof SegmentRow>;
-  /** Each stream's last event. Appends lock this row, and it shows when a stream's end is cut off. */
+  /**
+   * Each stream's last event. Appends lock this row, and `verify` uses it to detect a stream that
+   * was cut short.
+   */
   event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
   event_followers: z.infer<typeof FollowerRow>;
   event_epoch: { base: number };
@@ -68,7 +71,7 @@ const portable = portableTables({
 
 export const { load } = portable;
 
-/** A projection's own state does not travel, so neither does its position: it starts again. */
+/** A projection's state is not exported, so its position is left out too, and it is rebuilt after a load. */
 export async function* dump(reader: Reader) {
   for await (const found of portable.dump(reader)) {
     if (found.table !== "event_followers" || found.row.version === 0) yield found;

@@ -1,20 +1,24 @@
 import { compiledOnce, inSlices, insertRows, type Transaction } from "@keelson/database/internal";
 import { sql } from "kysely";
-import { thawed } from "../archive/segments.js";
+import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
-import { currentCommitOrder } from "../following/commit-order.js";
+import { readCommitOrder } from "../following/commit-order.js";
 import type { WriteDeps } from "../ports.js";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { type Appended, conflictOver, planAppend } from "./plan-append.js";
-import { prepare } from "./prepare.js";
+import { type Appended, buildConflictFault, type FreshEvent, planAppend } from "./plan-append.js";
+import { prepareEvent } from "./prepare-event.js";
 import { lockHeads, saveHeads } from "./stream-heads.js";
 
+/** Options for `journal.append`. */
 export interface AppendOptions {
-  /** The version that each named stream of the batch must be at: 0 for one that is new. */
+  /** The version that each named stream must be at, or the append fails. A new stream is at 0. */
   readonly expectedVersions?: Readonly<Record<string, number>>;
-  /** What is stored under an identity stands, and a draft that differs from it is a duplicate too. */
+  /**
+   * Treats a draft whose identity is already stored as a duplicate, instead of a conflict, even if
+   * its content differs.
+   */
   readonly firstStands?: boolean;
 }
 
@@ -22,14 +26,14 @@ const selectListed = compiledOnce((reader, ids: unknown) =>
   selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
 );
 
-export async function append(
+export async function appendEvents(
   { now, ids, holds }: WriteDeps,
   tx: Transaction,
   drafts: readonly EventDraft[],
   { expectedVersions = {}, firstStands }: AppendOptions = {},
 ): Promise<Appended[]> {
   if (drafts.length === 0) return [];
-  const batch = drafts.map((draft) => prepare(draft, ids));
+  const batch = drafts.map((draft) => prepareEvent(draft, ids));
 
   // Locked before looking for repeats, so that a retry racing the first attempt sees its commit.
   const heads = await lockHeads(tx, new Map(batch.map((event) => [event.stream, event.project])));
@@ -38,16 +42,16 @@ export async function append(
     tx,
     tx.dialect.listOf([...new Set(wanted.filter((id) => id !== undefined))]),
   );
-  const commitOrder = await currentCommitOrder(tx);
+  const commitOrder = await readCommitOrder(tx);
   const plan = planAppend(batch, {
     heads,
-    stored: await thawed(tx, stored),
+    stored: await loadArchivedPayloads(tx, stored),
     commitOrder,
     now: now(),
     firstStands,
   });
 
-  // A retry of a batch that went through finds the stream moved by that very batch.
+  // A batch of duplicates skips the version check, because its own first attempt is what moved the stream.
   if (plan.fresh.length === 0) return plan.results;
   for (const [stream, expected] of Object.entries(expectedVersions)) {
     const actual = heads.get(stream)?.version;
@@ -63,14 +67,14 @@ export async function append(
       artifacts.map((artifact) => ({ holder: id, project, artifact })),
     ),
   );
-  await insert(tx, plan.fresh, holds);
+  await insertEvents(tx, plan.fresh, holds);
   await saveHeads(tx, plan.heads);
   return plan.results;
 }
 
-async function insert(
+async function insertEvents(
   tx: Transaction,
-  fresh: ReturnType<typeof planAppend>["fresh"],
+  fresh: readonly FreshEvent[],
   holds: WriteDeps["holds"],
 ) {
   const tables = tx.tables<Tables>();
@@ -89,7 +93,7 @@ async function insert(
     const others = [...insertedIds];
     await inSlices(others, (slice) => tables.deleteFrom("events").where("id", "in", slice));
     await holds?.release(tx, others);
-    throw conflictOver(beaten.draft, "stream");
+    throw buildConflictFault(beaten.draft, "stream");
   }
 
   const payloads = fresh.map(({ draft: { id, sealed } }) => {

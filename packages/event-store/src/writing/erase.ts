@@ -1,13 +1,13 @@
 import { type Erasure, inSlices, isAmong, type Transaction } from "@keelson/database/internal";
-import { lockArchive, prune } from "../archive/segments.js";
+import { lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { Tables } from "../storage/tables.js";
-import { append } from "./append.js";
-import { OWN_EVENTS, PayloadErased, recordAbout } from "./erasure-events.js";
+import { appendEvents } from "./append.js";
+import { buildErasureEnvelope, OWN_EVENTS, PayloadErased } from "./erasure-events.js";
 
 /** Erases the payloads of these events, and of every event in these streams and projects. */
-export async function erase(
+export async function erasePayloads(
   deps: WriteDeps,
   tx: Transaction,
   { ids, projects = [], reason, actor }: Erasure,
@@ -28,7 +28,8 @@ export async function erase(
   const erasable = tables
     .selectFrom("events")
     .select(["id", "project", "stream", "sensitivity"])
-    // `verify` needs these to account for what is missing.
+    // The journal's own records are never erased, because `verify` needs them to account for missing
+    // payloads.
     .where(
       "type",
       "not in",
@@ -47,12 +48,14 @@ export async function erase(
       .where("event_id", "in", slice)
       .returning(["event_id", "segment"]),
   );
-  await prune(tx, deleted);
+  await pruneSegments(tx, deleted);
   const deletedIds = new Set(deleted.map((row) => row.event_id));
   const erased = [...events.values()].filter(({ id }) => deletedIds.has(id));
 
-  const records = erased.map((row) => draft(PayloadErased, { reason }, recordAbout(row, actor)));
-  await append(deps, tx, records);
+  const records = erased.map((row) =>
+    draft(PayloadErased, { reason }, buildErasureEnvelope(row, actor)),
+  );
+  await appendEvents(deps, tx, records);
   const erasedIds = erased.map(({ id }) => id);
   await deps.holds?.release(tx, erasedIds);
   return erasedIds;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Envelope } from "../event.js";
 import type { ChainRow } from "../storage/tables.js";
 
-/* Each erasure is itself chained, which is how `verify` tells it from tampering. */
+/* Each erasure is recorded as an event, which is how `verify` tells an erasure from tampering. */
 
 const packages = { producers: ["event-store"], consumers: ["event-store"] };
 
@@ -30,12 +30,22 @@ export const PayloadsExpired = defineEvent({
 
 export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired];
 
-/** The stream beside an event's own, so that the version a writer expects there still holds. */
-export const erasuresOf = (stream: string) => stableId("ers", stream);
+/**
+ * Returns the id of the stream that records a stream's erasures. It is separate so that an erasure
+ * does not change the version that a writer expects.
+ */
+export const deriveErasureStream = (stream: string) => stableId("ers", stream);
 
-export function recordAbout(
+export function buildErasureEnvelope(
   { id, project, stream, sensitivity }: Pick<ChainRow, "id" | "project" | "stream" | "sensitivity">,
   actor: string,
 ): Envelope {
-  return { project, stream: erasuresOf(stream), actor, origin: "agent", sensitivity, causeId: id };
+  return {
+    project,
+    stream: deriveErasureStream(stream),
+    actor,
+    origin: "agent",
+    sensitivity,
+    causeId: id,
+  };
 }

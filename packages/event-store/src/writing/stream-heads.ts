@@ -1,6 +1,6 @@
 import { insertRows, type Transaction } from "@keelson/database/internal";
 
-export type Head = {
+export type StreamHead = {
   stream: string;
   project: string;
   version: number;
@@ -9,18 +9,19 @@ export type Head = {
 };
 
 /**
- * Locks each stream until the transaction ends, creating the ones that are new. Sorted, so that
- * two batches over the same streams cannot deadlock. Row locks, because an import takes thousands.
+ * Locks each stream until the transaction ends, and creates the streams that are new. Streams are
+ * locked in sorted order, so that two batches cannot deadlock. These are row locks, because an
+ * import takes thousands.
  */
 export async function lockHeads(
   tx: Transaction,
   projectByStream: ReadonlyMap<string, string>,
-): Promise<Map<string, Head>> {
+): Promise<Map<string, StreamHead>> {
   const empty = [...projectByStream]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([stream, project]) => ({ stream, project, version: 0 }));
 
-  const heads = await insertRows<Head>(
+  const heads = await insertRows<StreamHead>(
     tx,
     "event_streams",
     empty,
@@ -29,7 +30,7 @@ export async function lockHeads(
   return new Map(heads.map((head) => [head.stream, head]));
 }
 
-export async function saveHeads(tx: Transaction, heads: readonly Head[]): Promise<void> {
+export async function saveHeads(tx: Transaction, heads: readonly StreamHead[]): Promise<void> {
   const changes = ["version", "hash", "commit_order"].map(
     (column) => `${column} = excluded.${column}`,
   );

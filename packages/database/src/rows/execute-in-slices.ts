@@ -4,7 +4,7 @@ import { batches } from "@keelson/core-contracts/internal";
 const ROWS_PER_STATEMENT = 500;
 
 /** Runs one statement per slice of `items`, however many there are, and joins what they return. */
-export async function inSlices<Item, Row>(
+export async function executeInSlices<Item, Row>(
   items: readonly Item[],
   statement: (slice: Item[]) => { execute(): Promise<Row[]> },
 ): Promise<Row[]> {

@@ -8,10 +8,11 @@ import { Trust } from "./trust.js";
 const text = z.string().optional();
 
 /**
- * A caller as it is stored with work that outlasts its request. It names its key and holds nothing of it, so it
- * lasts through a rotation. It is the most that the work may do: the caller is looked up again at each step.
+ * A caller as it is stored with work that outlasts its request. It has the key's id and not its
+ * hash, so it survives a rotation. It is an upper bound on what the work may do, because the caller
+ * is looked up again at each step.
  */
-export const KeptCaller = z.object({
+export const StoredCaller = z.object({
   entityId: z.string(),
   kind: EntityKind,
   trust: Trust,
@@ -21,7 +22,8 @@ export const KeptCaller = z.object({
   speaksAs: z.object({ user: Origin, system: Origin }),
   onBehalfOf: z.object({ endUser: z.string(), conversation: text }).optional(),
 });
-export type KeptCaller = z.infer<typeof KeptCaller>;
+export type StoredCaller = z.infer<typeof StoredCaller>;
 
-export const keptCaller = ({ binding, ...caller }: Caller): KeptCaller =>
-  KeptCaller.parse({ ...caller, binding: binding && { ...binding, keyId: caller.keyId } });
+/** Converts a caller to the form that is safe to store. */
+export const toStoredCaller = ({ binding, ...caller }: Caller): StoredCaller =>
+  StoredCaller.parse({ ...caller, binding: binding && { ...binding, keyId: caller.keyId } });

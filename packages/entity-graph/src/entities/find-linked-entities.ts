@@ -2,15 +2,28 @@ import { coreFault } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 import { loadChannel } from "../channels/channel.js";
 import type { EntityGraphDeps } from "../deps.js";
-import { channelIdOf } from "../storage/first-version.js";
+import { toChannelId } from "../storage/first-version.js";
 import { LOCK } from "../storage/revision.js";
 import { BUILT_IN_ENTITIES, isEntityId } from "./entity.js";
-import { currentEntity, entitiesTagged, identitiesOf, loadEntity, tag } from "./records.js";
+import {
+  listIdentities,
+  listTaggedEntities,
+  loadCurrentEntity,
+  loadEntity,
+  tag,
+} from "./records.js";
 
-/** The other entities that go when these ids are erased: the same person's, and the mergers that name them. */
-export async function erasedWith(deps: EntityGraphDeps, tx: Transaction, ids: readonly string[]) {
+/**
+ * Finds the other entities to erase along with these ids: the same person's other identities, and
+ * the mergers that include them.
+ */
+export async function findLinkedEntities(
+  deps: EntityGraphDeps,
+  tx: Transaction,
+  ids: readonly string[],
+) {
   const from = { ...deps, reader: tx };
-  const prefix = channelIdOf("");
+  const prefix = toChannelId("");
   for (const id of ids) {
     const isChannel = id.startsWith(prefix) && (await loadChannel(from, id.slice(prefix.length)));
     if (!isChannel && !BUILT_IN_ENTITIES.has(id)) continue;
@@ -21,12 +34,12 @@ export async function erasedWith(deps: EntityGraphDeps, tx: Transaction, ids: re
   if (doomed.size === 0) return [];
   await tx.lock(LOCK);
   for (const id of doomed) {
-    const entity = await currentEntity(from, id);
-    for (const one of entity ? identitiesOf(entity) : []) doomed.add(one);
+    const entity = await loadCurrentEntity(from, id);
+    for (const one of entity ? listIdentities(entity) : []) doomed.add(one);
     for (const one of (await loadEntity(from, id))?.body.formerlySeenAs ?? [])
-      if ((await currentEntity(from, one))?.body.stranger) doomed.add(one);
+      if ((await loadCurrentEntity(from, one))?.body.stranger) doomed.add(one);
   }
-  for (const merger of await entitiesTagged(from, tag.merger))
-    if (identitiesOf(merger).some((id) => doomed.has(id))) doomed.add(merger.id);
+  for (const merger of await listTaggedEntities(from, tag.merger))
+    if (listIdentities(merger).some((id) => doomed.has(id))) doomed.add(merger.id);
   return [...doomed].filter((id) => !ids.includes(id));
 }

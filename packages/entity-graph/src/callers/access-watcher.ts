@@ -1,21 +1,40 @@
 import type { Caller, Fault } from "@keelson/core-contracts";
 import type { EntityGraphDeps } from "../deps.js";
-import { revisionOf } from "../storage/revision.js";
-import type { Standing } from "./standing.js";
+import { readRevision } from "../storage/revision.js";
+import type { CallerResolver } from "./caller-resolver.js";
 
 const POLL_MS = 250;
 
-/** Tells whatever is under way when its caller loses access, by whichever process. One read serves them all. */
-export function createWatch({ database }: EntityGraphDeps, { lossOf }: Standing) {
+export interface AccessWatcher {
+  /** Calls `onLost` once if the caller loses any access. Returns a function that stops watching. */
+  watch(caller: Caller, onLost: (fault: Fault) => void): () => void;
+  /** Runs `work`. If the caller loses any access meanwhile, it calls `abort`, and throws instead of returning the result. */
+  whileAllowed<Result>(
+    caller: Caller,
+    abort: () => void,
+    work: () => Promise<Result>,
+  ): Promise<Result>;
+  /** Drops every watcher, and stops polling. */
+  stopWatching(): void;
+}
+
+/**
+ * Notifies work in progress when its caller loses access, whichever process made the change. One
+ * poll serves all watchers.
+ */
+export function createAccessWatcher(
+  { database }: EntityGraphDeps,
+  { findAccessLoss }: CallerResolver,
+): AccessWatcher {
   const watchers = new Set<{ caller: Caller; onLost: (fault: Fault) => void }>();
   let timer: NodeJS.Timeout | undefined;
 
   async function poll() {
-    // While the database is away nobody can be demoted either, so the next poll will do.
+    // A failed poll is ignored: while the database is down, nobody can be demoted either.
     try {
-      const revision = await revisionOf(database);
+      const revision = await readRevision(database);
       for (const watcher of [...watchers]) {
-        const fault = await lossOf(watcher.caller, revision);
+        const fault = await findAccessLoss(watcher.caller, revision);
         if (fault && watchers.delete(watcher)) watcher.onLost(fault);
       }
     } catch {}
@@ -27,7 +46,6 @@ export function createWatch({ database }: EntityGraphDeps, { lossOf }: Standing)
     if (watchers.size > 0) timer ??= setTimeout(poll, POLL_MS).unref();
   }
 
-  /** Returns the way to stop. */
   function watch(caller: Caller, onLost: (fault: Fault) => void): () => void {
     const watcher = { caller, onLost };
     if (caller.binding) watchers.add(watcher);
@@ -38,8 +56,7 @@ export function createWatch({ database }: EntityGraphDeps, { lossOf }: Standing)
   return {
     watch,
 
-    /** Gives the work's result only to a caller who still has all that it began with, and aborts it otherwise. */
-    async whileAllowed<Result>(caller: Caller, abort: () => void, work: () => Promise<Result>) {
+    async whileAllowed(caller, abort, work) {
       let lost: Fault | undefined;
       const stop = watch(caller, (fault) => {
         lost = fault;
@@ -48,7 +65,7 @@ export function createWatch({ database }: EntityGraphDeps, { lossOf }: Standing)
       const result = await work()
         .catch((error) => Promise.reject(lost ?? error))
         .finally(stop);
-      lost ??= await lossOf(caller);
+      lost ??= await findAccessLoss(caller);
       if (lost) throw lost;
       return result;
     },

@@ -5,7 +5,7 @@ import { limitMessages } from "./message-size.js";
 import type { HttpServer } from "./server-config.js";
 
 /** The SDK would read an endless body until memory ran out. */
-async function limitedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
+async function fetchWithSizeLimit(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
   if (!response.body) return response;
   const isEventStream = /^text\/event-stream/i.test(response.headers.get("content-type") ?? "");
@@ -13,11 +13,11 @@ async function limitedFetch(url: string | URL, init?: RequestInit): Promise<Resp
   return Object.defineProperty(limited, "url", { value: response.url });
 }
 
-export function httpTransport(
+export function createHttpTransport(
   { url, transport, headers }: HttpServer,
   authProvider?: OAuthClientProvider,
 ) {
-  const options = { requestInit: { headers }, authProvider, fetch: limitedFetch };
+  const options = { requestInit: { headers }, authProvider, fetch: fetchWithSizeLimit };
   return transport === "sse"
     ? new SSEClientTransport(new URL(url), options)
     : new StreamableHTTPClientTransport(new URL(url), options);

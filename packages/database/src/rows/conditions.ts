@@ -3,10 +3,11 @@ import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 
 /**
- * The rows of `table` that a scope admits, by its `project` and `sensitivity` columns. Say `isNarrow`
- * where another condition names the rows, or SQLite would still start from the whole project.
+ * An SQL condition for the rows of `table` that a scope admits, by their `project` and
+ * `sensitivity` columns. Set `isNarrow` when another condition selects few rows, or SQLite would
+ * still scan the whole project's index.
  */
-export function inScope(
+export function matchesScope(
   table: string,
   { projects, sensitivity }: Scope,
   { isNarrow = false } = {},
@@ -19,8 +20,15 @@ export function inScope(
     : sql`${levels} and ${isAmong(project, projects)}`;
 }
 
-/** The users' projects in which a scope admits a row of `table`, by name. It steps along an index on `project`, where `distinct` would read every row. */
-export async function projectsIn(reader: Reader, table: string, scope: Scope): Promise<string[]> {
+/**
+ * Lists, in order of name, the users' projects in which a scope admits a row of `table`. It steps
+ * along an index on `project`, because `distinct` would read every row.
+ */
+export async function listProjectsInScope(
+  reader: Reader,
+  table: string,
+  scope: Scope,
+): Promise<string[]> {
   const found: string[] = [];
   for (;;) {
     const next = await reader
@@ -28,7 +36,7 @@ export async function projectsIn(reader: Reader, table: string, scope: Scope): P
       .selectFrom(table)
       .select("project")
       .where("project", ">", found.at(-1) ?? "")
-      .where(inScope(table, scope))
+      .where(matchesScope(table, scope))
       .orderBy("project")
       .limit(1)
       .executeTakeFirst();
@@ -37,12 +45,15 @@ export async function projectsIn(reader: Reader, table: string, scope: Scope): P
   }
 }
 
-/** `in`, but an empty list admits nothing, where Postgres would call it a syntax error. */
+/** An SQL `in` condition. An empty list matches nothing, where Postgres would report a syntax error. */
 export function isAmong(column: string, values: readonly string[]): RawBuilder<boolean> {
   return values.length === 0 ? sql`1 = 0` : sql`${sql.ref(column)} in (${sql.join(values)})`;
 }
 
-/** `isAmong` for a long list, which goes as one value, so that the statement can be prepared once. */
+/**
+ * Like `isAmong`, for a long list. The list is bound as one value, so that the statement can be
+ * prepared once.
+ */
 export function isListed(
   { dialect }: Reader,
   column: string,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-/** Whatever waits for a person has this shape in the inbox. */
-export const Waiting = z.object({
+/** Something that waits in the inbox for a person, such as a held call or a proposed memory. */
+export const WaitingItem = z.object({
   id: z.string(),
   kind: z.enum(["call", "result", "question", "outcome", "memory", "promotion"]),
   project: z.string(),
@@ -9,4 +9,4 @@ export const Waiting = z.object({
   expiresAt: z.iso.datetime().optional(),
   summary: z.string(),
 });
-export type Waiting = z.infer<typeof Waiting>;
+export type WaitingItem = z.infer<typeof WaitingItem>;

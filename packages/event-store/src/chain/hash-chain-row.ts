@@ -5,7 +5,7 @@ import type { ChainRow } from "../storage/tables.js";
  * The order of these fields is part of the stored format. The version is left out because the
  * link to the previous event already fixes it, which lets `verify` tell moved from altered.
  */
-export function linkHash(row: Omit<ChainRow, "hash" | "version">): string {
+export function hashChainRow(row: Omit<ChainRow, "hash" | "version">): string {
   return sha256(
     JSON.stringify([
       row.previous_hash,

@@ -10,7 +10,7 @@ import {
   seal,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { type EventDraft, eventIdOf } from "../event.js";
+import { deriveEventId, type EventDraft } from "../event.js";
 
 const CheckedEnvelope = z.object({
   project: Name,
@@ -26,18 +26,18 @@ const CheckedEnvelope = z.object({
 });
 
 /** A draft that is valid, has its id, and has its payload sealed. */
-export interface Prepared extends z.infer<typeof CheckedEnvelope> {
+export interface PreparedEvent extends z.infer<typeof CheckedEnvelope> {
   readonly id: string;
   readonly type: EventDraft["type"];
   readonly payload: unknown;
   readonly sealed: Sealed;
 }
 
-export function prepare(draft: EventDraft, ids: Ids): Prepared {
+export function prepareEvent(draft: EventDraft, ids: Ids): PreparedEvent {
   const { type } = draft;
   const envelope = parse(CheckedEnvelope, draft, type.type);
   const payload = parse(type.payload, draft.payload, `${type.type} payload`);
   const { project, identity } = envelope;
-  const id = identity === undefined ? ids("evt") : eventIdOf(project, identity);
+  const id = identity === undefined ? ids("evt") : deriveEventId(project, identity);
   return { id, type, payload, sealed: seal(payload), ...envelope };
 }

@@ -10,24 +10,28 @@ import {
   PROFILE_HOLDERS,
   weakestOrigin,
 } from "@keelson/core-contracts/internal";
-import { accessOf, mayInstruct } from "../access/authority.js";
+import { computeAccess, mayInstruct } from "../access/authority.js";
 import { type Channel, requireChannel } from "../channels/channel.js";
-import type { Reading } from "../deps.js";
-import { isAt } from "../entities/entity.js";
-import { entityAt } from "../entities/find-entity.js";
-import { currentEntity, identitiesOf, type Stored } from "../entities/records.js";
+import type { GraphReader } from "../deps.js";
+import { matchesAddress } from "../entities/entity.js";
+import { findEntityByAddress } from "../entities/find-entity.js";
+import { listIdentities, loadCurrentEntity, type StoredEntity } from "../entities/records.js";
 import { entityFault } from "../faults.js";
 import type { KeyRow, Tables } from "../storage/tables.js";
 
-export type Resolution =
+export type CallerResolution =
   | { readonly kind: "known"; readonly caller: Caller; readonly until: number }
-  /** The channel, and any key, may vouch for this identifier, and it is nobody's. */
+  /** The channel and any key are valid, but the identifier belongs to no entity. */
   | { readonly kind: "unknown"; readonly channel: Channel };
 
 /** Who stands behind a credential now, and what the entity, the channel and the key all allow. */
-export async function resolve(from: Reading, binding: Binding): Promise<Resolution> {
+export async function resolveCaller(
+  from: GraphReader,
+  binding: Binding,
+): Promise<CallerResolution> {
   const { keyHash, keyId, identifier } = binding;
-  const { key, holder } = (keyHash ?? keyId) === undefined ? {} : await keyWith(from, binding);
+  const { key, holder } =
+    (keyHash ?? keyId) === undefined ? {} : await requireValidKey(from, binding);
   const channel = await requireChannel(from, key?.channel ?? binding.channel);
   if (channel.status !== "approved") {
     const advice = channel.status === "revoked" ? "" : " An admin can approve it.";
@@ -36,12 +40,12 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
       `The channel ${channel.name} is ${channel.status}.${advice}`,
     );
   }
-  if (key && holder) requireFit(key, holder, identifier);
+  if (key && holder) checkRelayUse(key, holder, identifier);
 
   const address = identifier === undefined ? undefined : { channel: channel.name, identifier };
   const entity = address
-    ? await entityAt(from, address)
-    : (holder ?? (await currentEntity(from, LOCAL_AGENT.entityId)));
+    ? await findEntityByAddress(from, address)
+    : (holder ?? (await loadCurrentEntity(from, LOCAL_AGENT.entityId)));
   if (!entity) return { kind: "unknown", channel };
 
   const most = key?.profile === "relay" ? "delegate" : "admin";
@@ -49,7 +53,7 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
   // A person who hands an agent their key does not make it a person.
   const kind =
     key && !address && !isForPerson(key) ? PROFILE_HOLDERS[key.profile].kind : entity.body.kind;
-  const originsOr = (usual: Origin) => {
+  const resolveOrigins = (usual: Origin) => {
     const strongest =
       entity.body.kind === "person" && !mayInstruct({ trust }) ? "external" : "user";
     return {
@@ -57,29 +61,30 @@ export async function resolve(from: Reading, binding: Binding): Promise<Resoluti
       system: weakestOrigin(key?.system_origin ?? usual, strongest),
     };
   };
-  const limits = key && holder ? [accessOf({ ...holder.body, trust }), grantOf(key)] : [];
+  const limits =
+    key && holder ? [computeAccess({ ...holder.body, trust }), parseKeyGrant(key)] : [];
   const caller: Caller = {
     entityId:
-      (address ? entity.body.identifiers.find(isAt(address))?.boundTo : key?.entity_id) ??
+      (address ? entity.body.identifiers.find(matchesAddress(address))?.boundTo : key?.entity_id) ??
       entity.id,
-    identities: identitiesOf(entity),
+    identities: listIdentities(entity),
     kind,
     trust,
     keyId: key?.id,
-    grant: [accessOf(entity.body), channel.grant, ...limits].reduce(intersectGrants),
-    speaksAs: originsOr(kind === "person" ? "user" : "agent"),
-    chatsAs: key && originsOr("user"),
+    grant: [computeAccess(entity.body), channel.grant, ...limits].reduce(intersectGrants),
+    speaksAs: resolveOrigins(kind === "person" ? "user" : "agent"),
+    chatsAs: key && resolveOrigins("user"),
     binding: { channel: channel.name, keyHash, keyId, identifier, project: channel.project },
   };
   const until = key && keyHash && key.hash !== keyHash ? (key.previous_until ?? 0) : Infinity;
   return { kind: "known", caller, until };
 }
 
-export const grantOf = (key: KeyRow) => Grant.parse(JSON.parse(key.grant_json));
+export const parseKeyGrant = (key: KeyRow) => Grant.parse(JSON.parse(key.grant_json));
 
 const isForPerson = ({ profile }: KeyRow) => PROFILE_HOLDERS[profile].kind === "person";
 
-async function keyWith(from: Reading, { keyHash: hash, keyId = "" }: Binding) {
+async function requireValidKey(from: GraphReader, { keyHash: hash, keyId = "" }: Binding) {
   const key = await from.reader
     .tables<Tables>()
     .selectFrom("entity_keys")
@@ -94,14 +99,21 @@ async function keyWith(from: Reading, { keyHash: hash, keyId = "" }: Binding) {
     )
     .where("revoked_at", "is", null)
     .executeTakeFirst();
-  const holder = key && (await currentEntity(from, key.entity_id));
+  const holder = key && (await loadCurrentEntity(from, key.entity_id));
   if (key && holder) return { key, holder };
   const message = "The key is unknown or revoked. Make one with: keelson key create NAME";
   throw entityFault("key_invalid", message);
 }
 
-/** A relay that forgot to say who is asking would otherwise tell a stranger all that it can read. */
-function requireFit({ profile }: KeyRow, holder: Stored, identifier: string | undefined): void {
+/**
+ * Requires that a relay's key names a person, and that no other key does. A relay that forgot to
+ * say who is asking would otherwise show a stranger all that the relay can read.
+ */
+function checkRelayUse(
+  { profile }: KeyRow,
+  holder: StoredEntity,
+  identifier: string | undefined,
+): void {
   if (profile !== "relay") {
     if (identifier === undefined) return;
     throw coreFault("permission_denied", "Only a key with the relay profile speaks for a person.");

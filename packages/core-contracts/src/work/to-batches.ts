@@ -1,5 +1,5 @@
 /** Groups items into lists of at most `size`, reading no further ahead than that. */
-export async function* batches<Item>(
+export async function* toBatches<Item>(
   items: Iterable<Item> | AsyncIterable<Item>,
   size: number,
 ): AsyncGenerator<Item[]> {

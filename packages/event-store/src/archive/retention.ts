@@ -3,17 +3,18 @@ import { isListed, type Reader, scan, type Transaction } from "@keelson/database
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { ChainRow, Tables } from "../storage/tables.js";
-import { append } from "../writing/append.js";
-import { OWN_EVENTS, PayloadsExpired, recordAbout } from "../writing/erasure-events.js";
-import { lockArchive, prune } from "./segments.js";
+import { appendEvents } from "../writing/append.js";
+import { buildErasureEnvelope, OWN_EVENTS, PayloadsExpired } from "../writing/erasure-events.js";
+import { lockArchive, pruneSegments } from "./segments.js";
 
-export type Aged = Pick<ChainRow, "id" | "project" | "stream" | "version" | "sensitivity"> & {
+/** An event that is old enough for retention to archive or erase its payload. */
+export type AgedEvent = Pick<ChainRow, "id" | "project" | "stream" | "version" | "sensitivity"> & {
   readonly segment: string | null;
   readonly artifacts: string | null;
 };
 
-/** The types that each project has, but for those by which `verify` accounts for what is missing. */
-export const typesStored = (reader: Reader) =>
+/** Lists each project's event types, except the journal's records of erasure, which `verify` needs. */
+export const listStoredTypes = (reader: Reader) =>
   reader
     .tables<Tables>()
     .selectFrom("events")
@@ -28,11 +29,11 @@ export const typesStored = (reader: Reader) =>
     .orderBy("type")
     .execute();
 
-/** The events of a type from before a time that still have their payloads, some at a time. */
-export function aged(
+/** Reads, in batches, the events of one type that happened before a time and still have their payloads. */
+export function readAgedEvents(
   reader: Reader,
   { project, type, before }: { project: string; type: string; before: number },
-): AsyncIterable<Aged[]> {
+): AsyncIterable<AgedEvent[]> {
   const events = reader
     .tables<Tables>()
     .selectFrom("events")
@@ -54,11 +55,14 @@ export function aged(
   return batches(scan(events, ["time", "seq"]), 1000);
 }
 
-/** Erases payloads with one record for each stream, since one for each event would outweigh them. */
-export async function expire(
+/**
+ * Erases payloads, and journals one record for each stream. A record for each event would take more
+ * space than it frees.
+ */
+export async function expirePayloads(
   deps: WriteDeps,
   tx: Transaction,
-  events: readonly Aged[],
+  events: readonly AgedEvent[],
   actor: string,
 ) {
   await lockArchive(tx);
@@ -74,10 +78,10 @@ export async function expire(
     )
     .returning(["event_id", "segment"])
     .execute();
-  await prune(tx, deleted);
+  await pruneSegments(tx, deleted);
 
   const gone = new Set(deleted.map((row) => row.event_id));
-  const byStream = new Map<string, { first: Aged; versions: [number, number][] }>();
+  const byStream = new Map<string, { first: AgedEvent; versions: [number, number][] }>();
   for (const event of events
     .filter(({ id }) => gone.has(id))
     .sort((a, b) => a.version - b.version)) {
@@ -88,9 +92,9 @@ export async function expire(
     byStream.set(event.stream, { first, versions });
   }
   const records = [...byStream.values()].map(({ first, versions }) =>
-    draft(PayloadsExpired, { versions }, recordAbout(first, actor)),
+    draft(PayloadsExpired, { versions }, buildErasureEnvelope(first, actor)),
   );
-  await append(deps, tx, records);
+  await appendEvents(deps, tx, records);
   await deps.holds?.release(tx, [...gone]);
   return [...gone];
 }

@@ -1,35 +1,38 @@
 import { FULL_GRANT, maskStrings } from "@keelson/core-contracts/internal";
 import type { Strike, Transaction } from "@keelson/database/internal";
 import type { ArtifactKind } from "../kind.js";
-import { get, list } from "../reading/query.js";
+import { getArtifact, listArtifacts } from "../reading/query.js";
 import type { VersionKey } from "../storage/versions.js";
 import { eraseVersions } from "./erase.js";
-import { type PutDeps, put } from "./put.js";
+import { type PutDeps, putArtifact } from "./put.js";
 
-/** Erases each version that holds the text. The newest lives on as a patch, with it blacked out. */
-export async function strike(
+/**
+ * Erases each version that contains the text. If that includes the newest, a redacted copy is
+ * written as a patch version.
+ */
+export async function redactText(
   deps: PutDeps,
   kinds: readonly ArtifactKind[],
   tx: Transaction,
   { projects, maskFor }: Strike,
 ): Promise<string[]> {
-  const struck: VersionKey[] = [];
-  const replacements: Parameters<typeof put>[] = [];
+  const redacted: VersionKey[] = [];
+  const replacements: Parameters<typeof putArtifact>[] = [];
 
-  for await (const artifact of list(tx, { projects, sensitivity: "secret" }, {})) {
+  for await (const artifact of listArtifacts(tx, { projects, sensitivity: "secret" }, {})) {
     const { id, version, body } = artifact;
     const kind = kinds.find((declared) => declared.kind === artifact.kind);
     const mask = body === undefined ? undefined : maskFor(artifact, body);
     const masked = mask && maskStrings(kind?.body, body, mask);
     if (masked === undefined) continue;
 
-    struck.push({ id, version });
-    if (kind && (await get(tx, FULL_GRANT, id))?.version === version) {
+    redacted.push({ id, version });
+    if (kind && (await getArtifact(tx, FULL_GRANT, id))?.version === version) {
       const draft = { ...artifact, body: masked, version: "patch", ifLatest: version };
       replacements.push([deps, tx, kind, draft]);
     }
   }
-  for (const replacement of replacements) await put(...replacement);
-  await eraseVersions(tx, struck);
-  return [...new Set(struck.map(({ id }) => id))];
+  for (const replacement of replacements) await putArtifact(...replacement);
+  await eraseVersions(tx, redacted);
+  return [...new Set(redacted.map(({ id }) => id))];
 }

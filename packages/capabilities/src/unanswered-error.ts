@@ -1,2 +1,2 @@
 /** Thrown by a tool that was started and never answered, so that the call may have taken effect. */
-export class Unanswered extends Error {}
+export class UnansweredError extends Error {}

@@ -1,10 +1,13 @@
-import type { Finding, Tool } from "./tool.js";
+import type { AuditFinding, Tool } from "./tool.js";
 
 /** What OpenAI's and Anthropic's APIs both accept. */
 const PORTABLE_NAME = /^[\w-]{1,64}$/;
 
-/** Two tools of one name are both left out: a rule written for one must not admit the other. */
-export function audit(tools: readonly Tool[]): { passed: Tool[]; findings: Finding[] } {
+/**
+ * Finds the tools that are safe to offer. Two tools with one name are both left out, because a rule
+ * written for one must not admit the other.
+ */
+export function auditTools(tools: readonly Tool[]): { passed: Tool[]; findings: AuditFinding[] } {
   const byName = new Map<string, [Tool, ...Tool[]]>();
   for (const tool of tools) {
     const namesakes = byName.get(tool.name);
@@ -12,16 +15,16 @@ export function audit(tools: readonly Tool[]): { passed: Tool[]; findings: Findi
     else byName.set(tool.name, [tool]);
   }
 
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, AuditFinding>();
   for (const [subject, namesakes] of byName) {
-    const finding = findingFor(namesakes[0], namesakes);
+    const finding = auditTool(namesakes[0], namesakes);
     if (finding) findings.set(subject, { ...finding, subject });
   }
   const passed = tools.filter(({ name }) => findings.get(name)?.severity !== "error");
   return { passed, findings: [...findings.values()] };
 }
 
-function findingFor({ name, source, description }: Tool, namesakes: Tool[]) {
+function auditTool({ name, source, description }: Tool, namesakes: Tool[]) {
   if (!PORTABLE_NAME.test(name)) {
     const message = `${JSON.stringify(name)}, from ${source}, must be named with up to 64 letters, digits, _ and -.`;
     return { code: "name_invalid", severity: "error", message } as const;

@@ -11,41 +11,47 @@ import {
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
 import { ChannelName } from "../channels/channel.js";
-import { type EntityGraphDeps, filingBy } from "../deps.js";
-import { newEntity } from "../entities/entity.js";
-import { entityAt } from "../entities/find-entity.js";
+import { buildLabels, type EntityGraphDeps } from "../deps.js";
+import { buildEntity } from "../entities/entity.js";
+import { findEntityByAddress } from "../entities/find-entity.js";
 import { saveEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import { entityFault } from "../faults.js";
-import type { Standing } from "./standing.js";
-import { writing } from "./writing.js";
+import type { CallerResolver } from "./caller-resolver.js";
+import { writeGraph } from "./write-graph.js";
 
-/** A person, as a channel knows them. What they say of themselves is used if it fits, and is never a reason to refuse. */
-const Visitor = z.object({
+/**
+ * A person, as a channel knows them. A name or language that is invalid is ignored, and never
+ * causes a refusal.
+ */
+const ChannelPerson = z.object({
   identifier: Name,
   name: Name.optional().catch(undefined),
   language: EntitySeen.payload.shape.language.catch(undefined),
-  /** The channel's own id for the request. One that comes again is refused. */
+  /** The channel's own id for the request. A request that repeats an id is refused. */
   requestId: Name.optional(),
 });
-export type Visitor = Pick<z.output<typeof Visitor>, keyof typeof Visitor.shape>;
+export type ChannelPerson = Pick<z.output<typeof ChannelPerson>, keyof typeof ChannelPerson.shape>;
 
-/** What a host has been shown. With neither a key nor a person, it is a process on this machine. */
+/** What a request presented to a host. With neither a key nor a person, it stands for a local process. */
 export interface Credential {
-  /** Where it arrived. A key that was made for a channel is on that one instead. */
+  /** The channel that the request came through. A key that was made for a channel overrides this. */
   readonly channel: string;
   readonly key?: string;
-  /** Without a relay's key, the host itself vouches for them. */
-  readonly person?: Visitor;
+  /** The person who is asking. Unless the key is a relay's, the host itself vouches for them. */
+  readonly person?: ChannelPerson;
 }
 
-/** The one way from a credential to a caller. An unknown person is discovered, and each visit is journaled. */
-export async function arrive(
+/**
+ * Turns a credential into a caller. An unknown person is added as a stranger, and each person's
+ * visit is journaled.
+ */
+export async function authenticate(
   deps: EntityGraphDeps,
-  { lookUp }: Standing,
+  { lookUp }: CallerResolver,
   { channel, key, person }: Credential,
 ): Promise<Caller> {
-  const visitor = person && parse(Visitor, person, "person");
+  const visitor = person && parse(ChannelPerson, person, "person");
   const binding: Binding = {
     channel: parse(ChannelName, channel, "channel"),
     keyHash: key === undefined ? undefined : sha256(String(key)),
@@ -53,7 +59,7 @@ export async function arrive(
   };
   let found = await lookUp(binding);
   if (found.kind === "unknown" && visitor) {
-    await discover(deps, found.channel.name, visitor);
+    await addStranger(deps, found.channel.name, visitor);
     found = await lookUp(binding);
   }
   if (found.kind === "unknown")
@@ -62,14 +68,17 @@ export async function arrive(
   return found.caller;
 }
 
-/** Its grant is whole, since untrusted holds none of it, and so elevating is the only step needed. */
-function discover(deps: EntityGraphDeps, channel: string, { identifier, name }: Visitor) {
+/**
+ * A stranger gets the full grant, which has no effect while they are untrusted. Elevating them is
+ * then the only step needed.
+ */
+function addStranger(deps: EntityGraphDeps, channel: string, { identifier, name }: ChannelPerson) {
   const id = deps.ids("ent");
   const speaksAs = { user: "external", system: "external" } as const;
   const stranger = { ...LOCAL_AGENT, entityId: id, grant: NO_GRANT, speaksAs };
-  return writing(deps, stranger, async (to) => {
-    if (await entityAt(to, { channel, identifier })) return;
-    const body = newEntity({
+  return writeGraph(deps, stranger, async (to) => {
+    if (await findEntityByAddress(to, { channel, identifier })) return;
+    const body = buildEntity({
       name: name ?? identifier,
       stranger: true,
       kind: "person",
@@ -85,12 +94,12 @@ function discover(deps: EntityGraphDeps, channel: string, { identifier, name }: 
 async function recordVisit(
   { database, journal }: EntityGraphDeps,
   caller: Caller,
-  { language, requestId }: Visitor,
+  { language, requestId }: ChannelPerson,
 ) {
   const { entityId, binding } = caller;
   const channel = binding?.channel ?? "";
   const identity = requestId && JSON.stringify(["visit", channel, requestId]);
-  const envelope = { ...filingBy(caller), stream: entityId, actor: entityId, identity };
+  const envelope = { ...buildLabels(caller), stream: entityId, actor: entityId, identity };
   const [seen] = await database.transaction((tx) =>
     journal.append(tx, [draft(EntitySeen, { channel, language }, envelope)], { firstStands: true }),
   );

@@ -3,13 +3,13 @@ import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-
 const edgeFault = defineFaults({
   gateway_unreachable: "unavailable",
   key_refused: "unauthenticated",
-  /** Sending the same again will not help. */
+  /** Sending the same input again will not help. */
   input_refused: "invalid",
   gateway_unnamed: "misconfigured",
 });
 
-export interface Remote {
-  /** The gateway's, such as `http://127.0.0.1:7411`. */
+export interface GatewayAccess {
+  /** The gateway's URL, such as `http://127.0.0.1:7411`. */
   readonly url?: string;
   readonly key?: string;
 }
@@ -17,8 +17,8 @@ export interface Remote {
 const TIMEOUT_MS = 30_000;
 
 /** Calls one of the gateway's operations. */
-export async function post<Output>(
-  { url, key }: Remote,
+export async function callGateway<Output>(
+  { url, key }: GatewayAccess,
   path: string,
   body: string,
   signal?: AbortSignal,
@@ -42,7 +42,8 @@ export async function post<Output>(
       );
     });
 
-  // A captive portal answers too, so only Keelson's own words count as a yes or a no.
+  // A captive portal answers too, so only a reply in Keelson's own format counts as an acceptance or a
+  // refusal.
   const answer = parseJsonObject(text);
   if (status === 200 && answer && (answer.events ?? answer.requests)) return answer as Output;
   const detail = messageOf(answer?.detail ?? `The gateway answered ${status}.`);

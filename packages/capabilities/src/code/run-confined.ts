@@ -11,14 +11,14 @@ const MAX_OUTPUT_BYTES = 2_000_000;
 /** What Node itself takes, beside a component's heap and buffers. */
 const NODE_MB = 100;
 
-export interface Ended {
+export interface ConfinedResult {
   readonly code: number | null;
   readonly stdout: string;
   readonly stderr: string;
-  /** What it wrote to file descriptor 3, where nothing that it logs can be taken for its answer. */
+  /** What the child wrote to file descriptor 3, which keeps its answer apart from anything that it logs. */
   readonly answer: string;
-  /** The limit at which it was stopped, as the end of a sentence. */
-  readonly over?: string;
+  /** The limit at which the child was stopped, as the end of a sentence, such as "it took over 30 s". */
+  readonly exceededLimit?: string;
 }
 
 /** Runs Node on a fresh copy of a component's files, within its limits. The copy is removed afterwards. */
@@ -26,7 +26,7 @@ export async function runConfined(
   component: Component,
   args: (code: string) => string[],
   { input = "", signal }: { input?: string; signal?: AbortSignal },
-): Promise<Ended> {
+): Promise<ConfinedResult> {
   const root = await realpath(await mkdtemp(join(tmpdir(), "keelson-component-")));
   try {
     const [code, scratch] = [join(root, "code"), join(root, "scratch")];
@@ -38,18 +38,22 @@ export async function runConfined(
       await mkdir(dirname(join(code, path)), { recursive: true });
       await writeFile(join(code, path), text);
     }
-    const flags = limitsOf(component, root, scratch);
+    const flags = buildLimitFlags(component, root, scratch);
     const ended = await supervise(component, [...flags, ...args(code)], { scratch, input, signal });
-    const plain = (text: string) =>
+    const stripTempPaths = (text: string) =>
       text.replaceAll(`file://${code}/`, "").replaceAll(`${code}/`, "");
-    return { ...ended, stdout: plain(ended.stdout), stderr: plain(ended.stderr) };
+    return { ...ended, stdout: stripTempPaths(ended.stdout), stderr: stripTempPaths(ended.stderr) };
   } finally {
     await rm(root, { recursive: true, force: true });
   }
 }
 
 /** Node's permission model also bars child processes, workers and native addons. */
-function limitsOf({ memoryMb, reads, writes }: Component, root: string, scratch: string): string[] {
+function buildLimitFlags(
+  { memoryMb, reads, writes }: Component,
+  root: string,
+  scratch: string,
+): string[] {
   const known = process.allowedNodeEnvironmentFlags;
   const allow = (use: string, folders: string[]) =>
     folders.map((one) => `--allow-fs-${use}=${join(one, "*")}`);
@@ -68,14 +72,14 @@ async function supervise(
   { seconds, memoryMb, passEnv }: Component,
   args: string[],
   { scratch, input, signal }: { scratch: string; input: string; signal?: AbortSignal },
-): Promise<Ended> {
+): Promise<ConfinedResult> {
   signal?.throwIfAborted();
   const env = {
     ...Object.fromEntries(passEnv.map((name) => [name, process.env[name]])),
     TMPDIR: scratch,
     TEMP: scratch,
   };
-  // In a group of its own, or Ctrl-C at a terminal would end it halfway.
+  // The child gets its own process group, or Ctrl-C at a terminal would end it halfway.
   const detached = process.platform !== "win32";
   const child = spawn(process.execPath, args, {
     detached,
@@ -119,7 +123,13 @@ async function supervise(
     signal?.throwIfAborted();
     const text = (chunks: Buffer[]) => Buffer.concat(chunks).toString();
     if (code !== 0 && text(stderr).includes("heap out of memory")) over ??= tooLarge;
-    return { code, stdout: text(stdout), stderr: text(stderr), answer: text(answer), over };
+    return {
+      code,
+      stdout: text(stdout),
+      stderr: text(stderr),
+      answer: text(answer),
+      exceededLimit: over,
+    };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);

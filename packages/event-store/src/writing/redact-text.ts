@@ -6,19 +6,19 @@ import {
   seal,
 } from "@keelson/core-contracts/internal";
 import { inScope, type Strike, type Transaction } from "@keelson/database/internal";
-import { damaged, lockArchive, prune } from "../archive/segments.js";
+import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import { scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { append } from "./append.js";
-import { PayloadReplaced, recordAbout } from "./erasure-events.js";
+import { appendEvents } from "./append.js";
+import { buildErasureEnvelope, PayloadReplaced } from "./erasure-events.js";
 
 /**
- * Blacks text out of payloads. An event keeps its id and its place, and is read with the new
- * payload. Its own digest can no longer be opened, so a later event vouches for the new one.
+ * Redacts text in payloads. An event keeps its id and its place, and is read with the new payload.
+ * The event's own digest then matches nothing, so a `PayloadReplaced` event records the new digest.
  */
-export async function strike(
+export async function redactText(
   deps: WriteDeps,
   types: readonly EventType[],
   tx: Transaction,
@@ -32,7 +32,7 @@ export async function strike(
   );
 
   for await (const row of scanEvents(tx, events, ["seq"])) {
-    if (row.body === null && row.segment !== null) throw damaged(row.segment);
+    if (row.body === null && row.segment !== null) throw buildDamagedFault(row.segment);
     if (row.body === null) continue;
     const payload = JSON.parse(row.body);
     const mask = maskFor(row, payload);
@@ -51,10 +51,10 @@ export async function strike(
       .where("event_id", "=", row.id)
       .execute();
     left.push({ segment: row.segment });
-    records.push(draft(PayloadReplaced, { reason, digest }, recordAbout(row, actor)));
+    records.push(draft(PayloadReplaced, { reason, digest }, buildErasureEnvelope(row, actor)));
   }
-  await prune(tx, left);
-  await append(deps, tx, records);
+  await pruneSegments(tx, left);
+  await appendEvents(deps, tx, records);
   return records.flatMap(({ causeId }) => causeId ?? []);
 }
 

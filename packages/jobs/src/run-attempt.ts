@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { messageOf, parse, pause } from "@keelson/core-contracts/internal";
 import type { JobResult, JobType } from "./job-type.js";
-import type { createLeases, LeaseDeps } from "./leases.js";
+import type { LeaseDeps, Leases } from "./leases.js";
 import type { JobRow } from "./tables.js";
 
-export interface Attempt {
+export interface JobAttempt {
   readonly type: JobType;
   readonly job: JobRow;
   readonly stopping?: AbortSignal;
@@ -12,10 +12,10 @@ export interface Attempt {
 }
 
 /** Runs a job that has been claimed, keeps its lease meanwhile, and records how it ended. */
-export async function attempt(
+export async function runAttempt(
   { now, leaseMs }: LeaseDeps,
-  leases: ReturnType<typeof createLeases>,
-  { type, job, stopping, isAwaited = false }: Attempt,
+  leases: Leases,
+  { type, job, stopping, isAwaited = false }: JobAttempt,
 ): Promise<unknown> {
   const { maxAttempts = 5 } = type;
   if (job.attempts > maxAttempts) return leases.fail(job, "Its worker died on the last attempt.");
@@ -43,7 +43,7 @@ export async function attempt(
     }
   })();
 
-  // `AbortSignal.any` would leave a trace of each job on the worker's signal, for as long as that lives.
+  // `AbortSignal.any` would leak a little memory for each job, for as long as the worker's signal lives.
   const ending = new AbortController();
   const { signal } = ending;
   const causes = [lost.signal, ...(stopping ? [stopping] : [])];
@@ -64,7 +64,8 @@ export async function attempt(
     signal.throwIfAborted();
   } catch (error) {
     if (stopping?.aborted) return await leases.surrender(job);
-    // Whoever ran a recurring job by hand is told, and would not expect it to run again before its time.
+    // A recurring job that was run by hand is not retried: its caller gets the error, and expects no run
+    // before the next scheduled time.
     const settle =
       job.attempts < maxAttempts && !(isAwaited && job.cron) ? leases.retry : leases.fail;
     await settle(job, messageOf(error).replaceAll("\0", "").slice(0, 1000));
