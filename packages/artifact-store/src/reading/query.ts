@@ -1,23 +1,14 @@
-import type { Page, Scope } from "@keelson/core-contracts";
-import {
-  allows,
-  cursorOf,
-  Id,
-  isWithin,
-  Name,
-  parse,
-  seal,
-  toCursor,
-} from "@keelson/core-contracts/internal";
-import type { Reader } from "@keelson/database";
+import { type Page, type Scope } from "@keelson/core-contracts";
+import { allows, cursorOf, Id, isWithin, Name, parse, seal, toCursor } from "@keelson/core-contracts/internal";
+import { type Reader } from "@keelson/database";
 import { compiledOnce, inScope, isAmong, scan } from "@keelson/database/internal";
 import { sql } from "kysely";
-import semver from "semver";
 import { z } from "zod";
-import type { Artifact } from "../artifact.js";
+import { type Artifact } from "../artifact.js";
 import { selectVersions, toArtifact } from "../storage/versions.js";
+import semver from "semver";
 
-const Range = z
+const VersionRange = z
   .string()
   .refine((range) => semver.validRange(range) !== null, "must be a version range such as ^1.2.0");
 
@@ -31,7 +22,7 @@ const ArtifactFilter = z.strictObject({
   /** Versions whose body equals this one. */
   body: z.unknown().optional(),
   /** An exact version, or a range in npm's syntax. */
-  version: Range.optional(),
+  version: VersionRange.optional(),
   /** Only each artifact's newest version. */
   latest: z.boolean().default(false),
 });
@@ -41,9 +32,10 @@ const ArtifactQuery = ArtifactFilter.extend({
   limit: z.int().min(1).max(1000).default(100),
   cursor: cursorOf(1).optional(),
 });
+/** The filters and paging of `store.query`. A version must match every filter that is given. */
 export type ArtifactQuery = z.input<typeof ArtifactQuery>;
 
-async function* matching(
+async function* scanMatches(
   reader: Reader,
   scope: Scope,
   filter: z.output<typeof ArtifactFilter>,
@@ -76,18 +68,18 @@ async function* matching(
 }
 
 /** Every matching version, in the order of writing. */
-export async function* list(reader: Reader, scope: Scope, filter: ArtifactFilter) {
-  for await (const row of matching(reader, scope, parse(ArtifactFilter, filter))) {
+export async function* listArtifacts(reader: Reader, scope: Scope, filter: ArtifactFilter) {
+  for await (const row of scanMatches(reader, scope, parse(ArtifactFilter, filter))) {
     yield toArtifact(row);
   }
 }
 
-/** `list`, a page at a time. */
-export async function query(reader: Reader, scope: Scope, input: ArtifactQuery) {
+/** Like `listArtifacts`, a page at a time. */
+export async function queryArtifacts(reader: Reader, scope: Scope, input: ArtifactQuery) {
   const { limit, cursor, ...filter } = parse(ArtifactQuery, input);
   const page: Page<Artifact> = { items: [], cursor: null };
   let lastSeq = 0;
-  for await (const row of matching(reader, scope, filter, cursor?.[0])) {
+  for await (const row of scanMatches(reader, scope, filter, cursor?.[0])) {
     if (page.items.length === limit) return { ...page, cursor: toCursor(lastSeq) };
     page.items.push(toArtifact(row));
     lastSeq = row.seq;
@@ -100,7 +92,7 @@ const selectNewest = compiledOnce((reader, id: string) =>
 );
 
 /** The highest version within `range`, or with no range the newest. */
-export async function get(reader: Reader, scope: Scope, id: string, range?: string) {
+export async function getArtifact(reader: Reader, scope: Scope, id: string, range?: string) {
   if (range === undefined) {
     const [row] = await selectNewest(reader, parse(Id, id));
     const isOpen =
@@ -108,7 +100,7 @@ export async function get(reader: Reader, scope: Scope, id: string, range?: stri
     return isOpen ? toArtifact(row) : undefined;
   }
   let highest: Artifact | undefined;
-  for await (const artifact of list(reader, scope, { ids: [id], version: range }))
+  for await (const artifact of listArtifacts(reader, scope, { ids: [id], version: range }))
     highest = artifact;
   return highest;
 }

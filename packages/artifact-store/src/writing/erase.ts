@@ -1,11 +1,14 @@
-import type { Transaction } from "@keelson/database";
+import { type Transaction } from "@keelson/database";
 import { type Erasure, inSlices, isAmong } from "@keelson/database/internal";
 import { REDACTED } from "../kind.js";
-import type { Tables } from "../storage/tables.js";
+import { type Tables } from "../storage/tables.js";
 import { isOneOf, type VersionKey } from "../storage/versions.js";
 
 /** Erases the body of every version. The versions stay, as tombstones that references can name. */
-export async function erase(tx: Transaction, { ids, projects = [] }: Erasure): Promise<string[]> {
+export async function eraseArtifacts(
+  tx: Transaction,
+  { ids, projects = [] }: Erasure,
+): Promise<string[]> {
   const tables = tx.tables<Tables>();
   // Without the lock, a version being written now would commit after the others were erased.
   const heads = tables

@@ -1,6 +1,9 @@
 import { z } from "zod";
 
-/** One printable line. Postgres cannot store NUL, and neither database keeps half a surrogate pair. */
+/**
+ * A name: one line of printable text. Postgres cannot store NUL, and neither database keeps half a
+ * surrogate pair.
+ */
 export const Name = z
   .string()
   .trim()
@@ -11,6 +14,7 @@ export const Name = z
 /** Where Keelson keeps records that belong to no user's project, such as entities. */
 export const SYSTEM_PROJECT = "_system";
 
+/** The name of a user's project, in Unicode's composed form. */
 export const ProjectName = Name.refine(
   (name) => name !== SYSTEM_PROJECT,
   `must not be ${SYSTEM_PROJECT}, which is reserved`,
@@ -18,10 +22,20 @@ export const ProjectName = Name.refine(
 
 export const DEFAULT_PROJECT = "default";
 
-/** The `project` field of an operation. Left out, it is filled in with the caller's default. */
-export const ProjectField = ProjectName.optional()
-  .transform((project) => project ?? DEFAULT_PROJECT)
-  .describe("By default, your git repository.");
+const PROJECT_FIELD_BRAND = Symbol.for("@keelson/core-contracts/ProjectField");
+
+/** The `project` field of an operation. If the input omits it, the runtime fills in the caller's default project. */
+export const ProjectField = Object.defineProperty(
+  ProjectName.optional()
+    .transform((project) => project ?? DEFAULT_PROJECT)
+    .describe("By default, your git repository."),
+  PROJECT_FIELD_BRAND,
+  { value: true },
+);
+
+/** Whether a schema is `ProjectField`. Unlike `===`, this also holds for another installed copy of this package. */
+export const isProjectField = (schema: object | undefined): boolean =>
+  schema !== undefined && PROJECT_FIELD_BRAND in schema;
 
 /** A path on the host's disk. */
 export const Path = z
@@ -30,8 +44,8 @@ export const Path = z
   .max(4096)
   .refine((path) => !path.includes("\0"), "must not hold a NUL character");
 
-/** Text that says something, up to a length. */
-export const prose = (maxLength: number) =>
+/** Returns a schema for text that is not blank, and has at most `maxLength` characters. */
+export const buildTextSchema = (maxLength: number) =>
   z
     .string()
     .max(maxLength)
