@@ -3,7 +3,7 @@ import type { Clock, Ids } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Memory } from "@keelson/memory/internal";
-import type { Schemas } from "./apps/schemas.js";
+import type { SchemaRegistry } from "./apps/schemas.js";
 
 export interface HistoryDeps {
   readonly database: Database;
@@ -11,7 +11,7 @@ export interface HistoryDeps {
   readonly artifacts: ArtifactStore;
   /** Its write path is the one that events take too. */
   readonly memory: Memory;
-  readonly schemas: Schemas;
+  readonly schemas: SchemaRegistry;
   readonly now: Clock;
   readonly ids: Ids;
 }

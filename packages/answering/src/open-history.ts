@@ -5,9 +5,9 @@ import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
 import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";
 import { createTextIndex } from "@keelson/retrieval";
-import { createSchemas, EventSchema } from "./apps/schemas.js";
+import { createSchemaRegistry, EventSchema } from "./apps/schemas.js";
 import { historyEvents } from "./events.js";
-import { historyPart } from "./indexing/history-index.js";
+import { createHistoryPart } from "./indexing/history-index.js";
 import { appOperations } from "./operations/app-operations.js";
 import { searchOperations } from "./operations/search-operations.js";
 
@@ -24,12 +24,12 @@ export async function openHistory(
   const database = await openDatabase(place);
   const artifacts = createArtifactStore({ kinds: [EventSchema, ...memoryKinds] });
   const journal = createJournal({ events: [...historyEvents, ...memoryEvents], holds: artifacts });
-  const [index, schemas] = [createTextIndex(), createSchemas(artifacts)];
+  const [index, schemas] = [createTextIndex(), createSchemaRegistry(artifacts)];
   await migrateOrClose(database, [
     journal.part,
     artifacts.part,
     index.part,
-    historyPart({ journal, schemas }),
+    createHistoryPart({ journal, schemas }),
   ]);
 
   const stores = { database, journal, artifacts, index, now: Date.now, ids: createIds(Date.now) };

@@ -22,23 +22,27 @@ export interface MemoryDeps {
 }
 
 /** The stores, as one caller reads them. */
-export interface Reading extends MemoryDeps {
+export interface ReadContext extends MemoryDeps {
   readonly caller: Caller;
   readonly reader: Reader;
 }
 
 /** The same inside a transaction, where reads see what has been written so far. */
-export interface Writing extends Reading {
+export interface WriteContext extends ReadContext {
   readonly tx: Transaction;
 }
 
-export const reading = (deps: MemoryDeps, caller: Caller): Reading => ({
+export const createReadContext = (deps: MemoryDeps, caller: Caller): ReadContext => ({
   ...deps,
   caller,
   reader: deps.database,
 });
 
-export const within = (deps: MemoryDeps, caller: Caller, tx: Transaction): Writing => ({
+export const createWriteContext = (
+  deps: MemoryDeps,
+  caller: Caller,
+  tx: Transaction,
+): WriteContext => ({
   ...deps,
   caller,
   reader: tx,
@@ -46,6 +50,9 @@ export const within = (deps: MemoryDeps, caller: Caller, tx: Transaction): Writi
 });
 
 /** Makes a project's writers take turns, so that each sees the duplicates and conflicts before it. */
-export async function lockProjects({ tx }: Writing, projects: Iterable<string>): Promise<void> {
+export async function lockProjects(
+  { tx }: WriteContext,
+  projects: Iterable<string>,
+): Promise<void> {
   for (const project of [...new Set(projects)].sort()) await tx.lock(`memory ${project}`);
 }

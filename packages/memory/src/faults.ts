@@ -16,7 +16,7 @@ export const memoryFault = defineFaults({
   redacted_before: "forbidden",
 });
 
-export const personRequired = (command: string, id: string) =>
+export const createPersonRequiredFault = (command: string, id: string) =>
   memoryFault(
     "person_required",
     `Only a person can do that. Ask the user to run: keelson ${command} ${id}`,

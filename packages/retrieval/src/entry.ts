@@ -1,7 +1,7 @@
 import type { Origin, Sensitivity } from "@keelson/core-contracts";
 
 /** Points at text that is stored elsewhere. The index keeps terms and offsets, never the text. */
-export interface Locator {
+export interface TextLocator {
   /** The id of the event or artifact that holds the text. */
   readonly id: string;
   /** The artifact's version. Null for an event. */
@@ -10,7 +10,7 @@ export interface Locator {
   readonly end: number;
 }
 
-export interface Entry extends Locator {
+export interface Entry extends TextLocator {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
@@ -38,7 +38,7 @@ export interface Entry extends Locator {
   readonly facets?: readonly string[];
 }
 
-export interface Hit extends Locator {
+export interface Hit extends TextLocator {
   readonly time: number;
   readonly score: number;
 }

@@ -8,18 +8,18 @@ import {
 } from "@keelson/database/internal";
 import { createTermWriter } from "./analysis/term-string.js";
 import type { Entry, Hit } from "./entry.js";
-import { type Browse, browse } from "./search/browse.js";
+import { type BrowseRequest, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/tables.js";
-import { dropTraces, findTrace, keepTraces } from "./storage/traces.js";
-import { add, clear, remove, scrub } from "./storage/write-entries.js";
-import { createNearest } from "./vectors/nearest.js";
+import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
+import { addEntries, clearEntries, removeEntries, scrubPostings } from "./storage/write-entries.js";
+import { createNearestSearch } from "./vectors/nearest.js";
 import {
   countUnembedded,
   dropUnusedVectors,
+  listUnembedded,
   storeVectors,
-  unembedded,
 } from "./vectors/write-vectors.js";
 
 export interface TextIndexOptions {
@@ -36,44 +36,44 @@ export interface TextIndex {
   /** Removes every entry, ahead of a rebuild. Vectors stay, for the entries that come back. */
   clear(tx: Transaction): Promise<void>;
   search(reader: Reader, scope: IndexScope, search: Search): Promise<Found>;
-  browse(reader: Reader, scope: IndexScope, browse: Browse): Promise<Page<Hit>>;
+  browse(reader: Reader, scope: IndexScope, browse: BrowseRequest): Promise<Page<Hit>>;
   projects(reader: Reader, scope: IndexScope): Promise<string[]>;
   readonly vectors: {
-    lacking: typeof unembedded;
+    lacking: typeof listUnembedded;
     countLacking: typeof countUnembedded;
     store: typeof storeVectors;
   };
-  readonly traces: { keep: typeof keepTraces; find: typeof findTrace };
+  readonly traces: { keep: typeof storeTraces; find: typeof findTrace };
 }
 
 export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {}): TextIndex {
   const writeTerms = createTermWriter();
-  const deps = { postingBudget, nearest: createNearest() };
+  const deps = { postingBudget, nearest: createNearestSearch() };
   return {
     part: {
       name: "index",
       migrations,
       async erase(tx, { ids }) {
-        const removed = await remove(tx, ids);
+        const removed = await removeEntries(tx, ids);
         await dropUnusedVectors(tx, ids);
         await dropTraces(tx);
         return removed;
       },
-      scrub,
+      scrub: scrubPostings,
       // The index is a projection: it is rebuilt after a load, and holds no hashes.
       ...portableTables({}),
     },
-    add: (tx, entries) => add(writeTerms, tx, entries),
+    add: (tx, entries) => addEntries(writeTerms, tx, entries),
     async replace(tx, ids, entries) {
-      const removed = await remove(tx, ids);
-      await add(writeTerms, tx, entries);
+      const removed = await removeEntries(tx, ids);
+      await addEntries(writeTerms, tx, entries);
       await dropUnusedVectors(tx, removed);
     },
-    clear,
+    clear: clearEntries,
     browse,
     projects: (reader, scope) => projectsIn(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
-    vectors: { lacking: unembedded, countLacking: countUnembedded, store: storeVectors },
-    traces: { keep: keepTraces, find: findTrace },
+    vectors: { lacking: listUnembedded, countLacking: countUnembedded, store: storeVectors },
+    traces: { keep: storeTraces, find: findTrace },
   };
 }

@@ -1,15 +1,15 @@
-import type { Definition } from "./manifest.js";
+import type { EventTypeDefinition } from "./manifest.js";
 
 const text = { type: "string", minLength: 1 };
 const name = { ...text, maxLength: 200 };
 const evidence = { type: "array", items: text, maxItems: 1000 };
 
-function builtIn(
+function defineBuiltIn(
   type: string,
   description: string,
   properties: object,
   required: string[],
-): Definition {
+): EventTypeDefinition {
   const cites = "evidence" in properties ? ["evidence"] : [];
   return {
     type,
@@ -24,50 +24,56 @@ function builtIn(
 export const EDGE_REQUEST = "core.edge.request";
 
 /** Any app may report these, with fields of its own beside the ones named. */
-export const BUILT_IN: readonly Definition[] = [
-  builtIn(
+export const BUILT_IN: readonly EventTypeDefinition[] = [
+  defineBuiltIn(
     "core.transcript.user_message",
     "What a user said, word for word.",
     { text, speaker: name, role: { const: "user" } },
     ["text"],
   ),
-  builtIn(
+  defineBuiltIn(
     "core.transcript.assistant_message",
     "What a model said, word for word.",
     { text, speaker: name, role: { const: "assistant" } },
     ["text"],
   ),
-  builtIn("core.runtime.internal_event", "Text in a conversation that nobody said.", { text }, [
+  defineBuiltIn(
+    "core.runtime.internal_event",
+    "Text in a conversation that nobody said.",
+    { text },
+    ["text"],
+  ),
+  defineBuiltIn("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
     "text",
   ]),
-  builtIn("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
-    "text",
-  ]),
-  builtIn("core.user.fact", "Something that the app has learned of its user.", { text, evidence }, [
-    "text",
-  ]),
-  builtIn(
+  defineBuiltIn(
+    "core.user.fact",
+    "Something that the app has learned of its user.",
+    { text, evidence },
+    ["text"],
+  ),
+  defineBuiltIn(
     "core.application.preference",
     "A setting that was chosen.",
     { name, value: {}, evidence },
     ["name", "value"],
   ),
-  builtIn("core.operation.error", "Something failed.", { message: text, operation: name }, [
+  defineBuiltIn("core.operation.error", "Something failed.", { message: text, operation: name }, [
     "message",
   ]),
-  builtIn(
+  defineBuiltIn(
     "core.operation.status",
     "How far something has come.",
     { status: name, operation: name, message: text },
     ["status"],
   ),
-  builtIn(
+  defineBuiltIn(
     EDGE_REQUEST,
     "Something that an edge node is asked to do.",
     { action: name, input: {} },
     ["action"],
   ),
-  builtIn(
+  defineBuiltIn(
     "core.edge.result",
     "What came of that.",
     { outcome: { enum: ["done", "failed", "unknown"] }, result: {} },

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { fieldsOf, isUnder, REDACTED, withRedacted } from "./fields.js";
-import { namesField } from "./names-field.js";
+import { declaresField } from "./declares-field.js";
+import { flattenFields, isUnder, REDACTED, redactFields } from "./fields.js";
 
 const name = fc.constantFrom("a", "b", "ab", "__proto__");
 const { data } = fc.letrec((tie) => ({
@@ -18,10 +18,10 @@ const paths = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => name
 it("keeps no value under a redacted path, and every other as it was", () => {
   fc.assert(
     fc.property(data, fc.array(paths, { maxLength: 3 }), (given, redacted) => {
-      const kept = fieldsOf(withRedacted(given, redacted));
+      const kept = flattenFields(redactFields(given, redacted));
 
       expect(kept.filter(([, value]) => value !== REDACTED)).toEqual(
-        fieldsOf(given).filter(([path]) => !isUnder(path, redacted)),
+        flattenFields(given).filter(([path]) => !isUnder(path, redacted)),
       );
     }),
   );
@@ -45,12 +45,12 @@ it("finds each field of some data in its schema, through lists and references, a
         $defs: { all: { allOf: [schemaOf(given), { $ref: "#" }] } },
       };
 
-      for (const [path] of fieldsOf(given))
-        expect([namesField(schema, path), namesField(schema, `${path}.other`) ?? false]).toEqual([
-          true,
-          false,
-        ]);
-      expect(namesField(schema, "other")).toBe(false);
+      for (const [path] of flattenFields(given))
+        expect([
+          declaresField(schema, path),
+          declaresField(schema, `${path}.other`) ?? false,
+        ]).toEqual([true, false]);
+      expect(declaresField(schema, "other")).toBe(false);
     }),
   );
 });

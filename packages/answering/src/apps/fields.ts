@@ -1,31 +1,32 @@
 /* An event's data, by field. A path is names joined by dots, and a list stands for each of its items. */
 
-export type Field = readonly [path: string, value: string];
+export type DataField = readonly [path: string, value: string];
 
 export const isUnder = (path: string, parents: readonly string[]) =>
   parents.some((parent) => path === parent || path.startsWith(`${parent}.`));
 
-const below = (path: string, name: string) => (path ? `${path}.${name}` : name);
+const joinPath = (path: string, name: string) => (path ? `${path}.${name}` : name);
 
 /** Each value that is not a list or an object, as text, so that `7` typed on a command line finds the number. */
-export function fieldsOf(data: unknown, path = "", found: Field[] = []): Field[] {
-  if (Array.isArray(data)) for (const item of data) fieldsOf(item, path, found);
+export function flattenFields(data: unknown, path = "", found: DataField[] = []): DataField[] {
+  if (Array.isArray(data)) for (const item of data) flattenFields(item, path, found);
   else if (typeof data === "object" && data !== null)
-    for (const [name, value] of Object.entries(data)) fieldsOf(value, below(path, name), found);
+    for (const [name, value] of Object.entries(data))
+      flattenFields(value, joinPath(path, name), found);
   else if (data !== undefined) found.push([path, String(data)]);
   return found;
 }
 
 export const REDACTED = "[redacted]";
 
-export function withRedacted(data: unknown, paths: readonly string[], path = ""): unknown {
+export function redactFields(data: unknown, paths: readonly string[], path = ""): unknown {
   if (paths.includes(path)) return REDACTED;
   if (paths.length === 0 || typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) return data.map((item) => withRedacted(item, paths, path));
+  if (Array.isArray(data)) return data.map((item) => redactFields(item, paths, path));
   return Object.fromEntries(
     Object.entries(data).map(([name, value]) => [
       name,
-      withRedacted(value, paths, below(path, name)),
+      redactFields(value, paths, joinPath(path, name)),
     ]),
   );
 }
@@ -34,13 +35,16 @@ export function withRedacted(data: unknown, paths: readonly string[], path = "")
 const MAX_PATH = 500;
 
 /** Why some data cannot be kept, if it cannot. */
-export function flawIn(data: unknown, pathLength = 0): string | undefined {
+export function findDataFlaw(data: unknown, pathLength = 0): string | undefined {
   if (pathLength > MAX_PATH)
     return `A field's name, with those above it, may be at most ${MAX_PATH} characters.`;
   if (typeof data === "number" && !(Math.abs(data) <= Number.MAX_SAFE_INTEGER)) return INEXACT;
   if (typeof data !== "object" || data === null) return undefined;
   for (const [name, value] of Object.entries(data)) {
-    const flaw = flawIn(value, Array.isArray(data) ? pathLength : pathLength + name.length + 1);
+    const flaw = findDataFlaw(
+      value,
+      Array.isArray(data) ? pathLength : pathLength + name.length + 1,
+    );
     if (flaw) return flaw;
   }
   return undefined;

@@ -11,7 +11,7 @@ export const TypeName = z
 const Paths = z.array(Name).max(100);
 
 /** One version of one type of event. */
-export const Definition = z.strictObject({
+export const EventTypeDefinition = z.strictObject({
   type: TypeName,
   version: z.int32().min(1).default(1),
   description: z.string().max(1000).optional(),
@@ -26,10 +26,10 @@ export const Definition = z.strictObject({
   redacted: Paths.default([]).describe("The fields that are never stored."),
   cites: Paths.default([]).describe("The fields that hold ids of events, which must exist."),
 });
-export type Definition = z.output<typeof Definition>;
+export type EventTypeDefinition = z.output<typeof EventTypeDefinition>;
 
-export const Manifest = z.strictObject({
+export const AppManifest = z.strictObject({
   app: AppId.optional().describe("As in its source, app://ID. By default the key's own."),
-  schemas: z.array(Definition).min(1).max(200).describe("Each has a type and a schema."),
+  schemas: z.array(EventTypeDefinition).min(1).max(200).describe("Each has a type and a schema."),
 });
-export type Manifest = z.output<typeof Manifest>;
+export type AppManifest = z.output<typeof AppManifest>;

@@ -10,19 +10,19 @@ import { draft } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { SchemaRegistered } from "../events.js";
 import { historyFault } from "../faults.js";
-import { compile } from "./compile.js";
-import type { Definition, Manifest } from "./manifest.js";
-import { namesField } from "./names-field.js";
-import { ownApp } from "./own-app.js";
-import { EventSchema, schemaIdOf } from "./schemas.js";
+import { compileSchema } from "./compile-schema.js";
+import { declaresField } from "./declares-field.js";
+import type { AppManifest, EventTypeDefinition } from "./manifest.js";
+import { resolveApp } from "./resolve-app.js";
+import { EventSchema, toSchemaId } from "./schemas.js";
 
 /** Registers all of a manifest or none of it. Sending the same again changes nothing. */
-export async function register(
+export async function registerManifest(
   { database, artifacts, journal, schemas: known }: HistoryDeps,
   caller: Caller,
-  manifest: Manifest,
+  manifest: AppManifest,
 ) {
-  const app = ownApp(caller, manifest.app);
+  const app = resolveApp(caller, manifest.app);
   for (const definition of manifest.schemas) {
     if (definition.type.startsWith("core."))
       throw coreFault(
@@ -30,7 +30,7 @@ export async function register(
         `${definition.type}: types under core. are built in. Leave it out, or rename it.`,
       );
     requireFields(definition);
-    if (!(await known.find(database, { app, ...definition }))) await compile(definition);
+    if (!(await known.find(database, { app, ...definition }))) await compileSchema(definition);
   }
 
   return database.transaction(async (tx) => {
@@ -38,7 +38,7 @@ export async function register(
     const schemas = [];
     for (const definition of manifest.schemas) {
       const { type, version } = definition;
-      const [id, body] = [schemaIdOf({ app, type, version }), { app, ...definition }];
+      const [id, body] = [toSchemaId({ app, type, version }), { app, ...definition }];
       const stored = bodyOf(EventSchema, await artifacts.get(tx, FULL_GRANT, id));
       if (stored && canonicalJson(stored) !== canonicalJson(body))
         throw historyFault(
@@ -72,10 +72,10 @@ export async function register(
 }
 
 /** A misspelt field would be stored, or never found, and the schema could not be corrected. */
-function requireFields({ type, schema, redacted, cites, searchable = [] }: Definition) {
+function requireFields({ type, schema, redacted, cites, searchable = [] }: EventTypeDefinition) {
   const stray =
-    redacted.find((path) => !namesField(schema, path)) ??
-    [...searchable, ...cites].find((path) => namesField(schema, path) === false);
+    redacted.find((path) => !declaresField(schema, path)) ??
+    [...searchable, ...cites].find((path) => declaresField(schema, path) === false);
   if (stray === undefined) return;
   throw coreFault(
     "invalid_input",

@@ -3,12 +3,12 @@ import { AppId, FULL_GRANT, stableId } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import QuickLRU from "quick-lru";
 import { BUILT_IN } from "./built-in.js";
-import { compile, type Validate } from "./compile.js";
-import { Definition } from "./manifest.js";
+import { compileSchema, type DataValidator } from "./compile-schema.js";
+import { EventTypeDefinition } from "./manifest.js";
 
 export const EventSchema = defineArtifactKind({
   kind: "event_schema",
-  body: Definition.extend({ app: AppId }),
+  body: EventTypeDefinition.extend({ app: AppId }),
   lifecycle: { active: [] },
   collectable: [],
 });
@@ -19,23 +19,23 @@ export interface SchemaKey {
   readonly version: number;
 }
 
-export const schemaIdOf = ({ app, type, version }: SchemaKey) =>
+export const toSchemaId = ({ app, type, version }: SchemaKey) =>
   stableId("sch", app, type, `${version}`);
 
-export interface Schema extends Definition {
-  validator(): Promise<Validate>;
+export interface LoadedSchema extends EventTypeDefinition {
+  validator(): Promise<DataValidator>;
 }
 
-export interface Schemas {
-  find(reader: Reader, key: SchemaKey): Promise<Schema | undefined>;
+export interface SchemaRegistry {
+  find(reader: Reader, key: SchemaKey): Promise<LoadedSchema | undefined>;
   /** Those that apps have registered, in that order. */
-  all(reader: Reader): Promise<(Definition & { app: string })[]>;
+  all(reader: Reader): Promise<(EventTypeDefinition & { app: string })[]>;
 }
 
-function usable(definition: Definition): Schema {
-  let compiled: Promise<Validate> | undefined;
+function addLazyValidator(definition: EventTypeDefinition): LoadedSchema {
+  let compiled: Promise<DataValidator> | undefined;
   function validator() {
-    compiled ??= compile(definition);
+    compiled ??= compileSchema(definition);
     // A busy moment can make it too slow once.
     compiled.catch(() => {
       compiled = undefined;
@@ -46,8 +46,8 @@ function usable(definition: Definition): Schema {
 }
 
 /** A schema never changes, so each process may keep the ones that it has read. */
-export function createSchemas(artifacts: ArtifactStore): Schemas {
-  const known = new QuickLRU<string, Schema>({ maxSize: 1000 });
+export function createSchemaRegistry(artifacts: ArtifactStore): SchemaRegistry {
+  const known = new QuickLRU<string, LoadedSchema>({ maxSize: 1000 });
   return {
     async find(reader, key) {
       const builtIn = BUILT_IN.find(
@@ -56,8 +56,8 @@ export function createSchemas(artifacts: ArtifactStore): Schemas {
       const name = builtIn ? key.type : `${key.app} ${key.type} ${key.version}`;
       if (!known.has(name)) {
         const definition =
-          builtIn ?? bodyOf(EventSchema, await artifacts.get(reader, FULL_GRANT, schemaIdOf(key)));
-        if (definition) known.set(name, usable(definition));
+          builtIn ?? bodyOf(EventSchema, await artifacts.get(reader, FULL_GRANT, toSchemaId(key)));
+        if (definition) known.set(name, addLazyValidator(definition));
       }
       return known.get(name);
     },

@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { RE2JS } from "re2js";
 
-function linear(pattern: string) {
+function compileLinearPattern(pattern: string) {
   try {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
     return { test: (text: string) => compiled.test(text), toString: () => pattern };
@@ -20,5 +20,5 @@ export const createValidator = () =>
     ownProperties: true,
     allErrors: true,
     verbose: true,
-    code: { optimize: false, regExp: Object.assign(linear, { code: "linear" }) },
+    code: { optimize: false, regExp: Object.assign(compileLinearPattern, { code: "linear" }) },
   });

@@ -11,14 +11,14 @@ import type { ChatEngine } from "@keelson/inference";
 import { z } from "zod";
 import type { HistoryDeps } from "../deps.js";
 import { planByRules } from "../planning/by-rules.js";
-import { kindsIn } from "../planning/kinds.js";
-import type { Answer, Asking, Finding, Limits, Tier } from "./asking.js";
-import { fromEvents } from "./from-events.js";
-import { fromRecall, fromState } from "./from-memory.js";
-import { fromModel } from "./from-model.js";
-import { fromContext, fromResearch, type Research } from "./from-text.js";
+import { listEventKinds } from "../planning/kinds.js";
+import type { Answer, AnswerTier, AskContext, AskLimits, TierAnswer } from "./ask-context.js";
+import { answerFromEvents } from "./from-events.js";
+import { answerFromRecall, answerFromState } from "./from-memory.js";
+import { answerFromModel } from "./from-model.js";
+import { answerFromContext, answerFromResearch, type ResearchPort } from "./from-text.js";
 
-export const Question = z.strictObject({
+export const AskRequest = z.strictObject({
   question: prose(2000).describe("In plain words."),
   project: ProjectField,
   context: z.string().max(100_000).optional().describe("Text at hand, to look in first."),
@@ -26,32 +26,32 @@ export const Question = z.strictObject({
   now: Instant.optional().describe("The ISO time it is asked at."),
   timeZone: TimeZone.optional().describe("The user's."),
 });
-export type Question = z.output<typeof Question>;
+export type AskRequest = z.output<typeof AskRequest>;
 
 /** What lies beside or above this package. */
 export interface AskPorts {
-  readonly limits?: Partial<Limits>;
-  readonly retention?: Asking["retention"];
+  readonly limits?: Partial<AskLimits>;
+  readonly retention?: AskContext["retention"];
   /** For one question, under the caller's budgets. */
   readonly modelFor?: (caller: Caller) => ChatEngine | undefined;
-  readonly research?: Research;
+  readonly research?: ResearchPort;
 }
 
 /** A local tier, unless what it cites tells that, and how to look there. */
-type Step = [Tier | undefined, () => Promise<Finding | undefined> | false];
+type LocalStep = [AnswerTier | undefined, () => Promise<TierAnswer | undefined> | false];
 
 /** Tries what is cheapest first, and stops at the first that can answer. */
 export async function ask(
   deps: HistoryDeps,
   ports: AskPorts,
   caller: Caller,
-  given: Question,
+  given: AskRequest,
   signal?: AbortSignal,
 ): Promise<Answer> {
   const { question, project, timeZone, only, context = "", now = deps.now() } = given;
   requireScope(caller, project);
   const trace: Answer["trace"] = [];
-  const asking: Asking = {
+  const asking: AskContext = {
     caller,
     question,
     project,
@@ -70,8 +70,8 @@ export async function ask(
   };
   const answered = (
     route: Answer["route"],
-    tier: Tier,
-    { claims, partial = false }: Finding,
+    tier: AnswerTier,
+    { claims, partial = false }: TierAnswer,
   ): Answer => {
     const lines = [
       ...claims.map(({ text }) => text),
@@ -82,29 +82,32 @@ export async function ask(
 
   const usesMemory = only !== "events" && isPermitted(caller, "memory:read");
   if (!usesMemory && !only) asking.note("recall", "This key may not read memory.");
-  const kinds = await kindsIn(deps, asking);
+  const kinds = await listEventKinds(deps, asking);
   const understood = { kinds, ...(await planByRules(asking, kinds)) };
   // No note can say how many events there were, or which is the latest.
   const eventsFirst = understood.isAboutThePast && kinds.length > 0;
-  const events: Step = ["history", () => fromEvents(deps, asking, understood, only === "events")];
-  const recall: Step = [
-    undefined,
-    () => usesMemory && fromRecall(deps, asking, !(eventsFirst && understood.asksQuantity)),
+  const events: LocalStep = [
+    "history",
+    () => answerFromEvents(deps, asking, understood, only === "events"),
   ];
-  const local: Step[] = [
-    ["context", () => only !== "events" && fromContext(asking, context)],
-    ["state", () => usesMemory && fromState(deps, asking)],
+  const recall: LocalStep = [
+    undefined,
+    () => usesMemory && answerFromRecall(deps, asking, !(eventsFirst && understood.asksQuantity)),
+  ];
+  const local: LocalStep[] = [
+    ["context", () => only !== "events" && answerFromContext(asking, context)],
+    ["state", () => usesMemory && answerFromState(deps, asking)],
     ...(eventsFirst ? [events, recall] : [recall, events]),
   ];
   for (const [tier, look] of local) {
     const found = await look();
-    if (found) return answered("local", tier ?? tierOf(found), found);
+    if (found) return answered("local", tier ?? inferTier(found), found);
   }
 
-  const { found, hold } = only ? {} : await fromResearch(asking, ports.research);
+  const { found, hold } = only ? {} : await answerFromResearch(asking, ports.research);
   if (found) return answered("research", "reasoning", found);
 
-  const guess = only ? undefined : await fromModel(asking);
+  const guess = only ? undefined : await answerFromModel(asking);
   const rest = { claims: [], partial: false, hold, trace };
   if (guess)
     return {
@@ -116,7 +119,7 @@ export async function ask(
   return { answer: "Not known.", route: "none", ...rest };
 }
 
-const tierOf = ({ claims }: Finding): Tier =>
+const inferTier = ({ claims }: TierAnswer): AnswerTier =>
   claims.some(({ citations }) => citations.some(({ by }) => by === "memory" || by === "document"))
     ? "knowledge"
     : "history";

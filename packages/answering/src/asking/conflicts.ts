@@ -1,7 +1,7 @@
 import { type Item, itemsWithIds, type Reading } from "@keelson/memory/internal";
-import { type Claim, fromItem } from "../evidence/evidence.js";
-import { quoted } from "../evidence/quote.js";
-import type { Asking, Finding } from "./asking.js";
+import { type Claim, toItemEvidence } from "../evidence/evidence.js";
+import { quoteAsClaim } from "../evidence/quote.js";
+import type { AskContext, TierAnswer } from "./ask-context.js";
 
 const MAX_CONFLICTS = 5;
 
@@ -9,12 +9,12 @@ const MAX_CONFLICTS = 5;
  * Adds a claim for each pair of memories that seem to disagree, of which the finding cites one. The
  * other is named whether or not it was recalled, or a model chose it. One that waits for review is left out.
  */
-export async function withConflicts(
+export async function addConflictClaims(
   from: Reading,
-  asking: Asking,
+  asking: AskContext,
   read: readonly Item[],
-  finding: Finding,
-): Promise<Finding> {
+  finding: TierAnswer,
+): Promise<TierAnswer> {
   const cited = new Set(finding.claims.flatMap(({ citations }) => citations.map(({ id }) => id)));
   const pairs = new Map<string, string[]>();
   for (const { id, conflicts = [] } of read.filter((item) => cited.has(item.id))) {
@@ -30,7 +30,7 @@ export async function withConflicts(
     const items = (await itemsWithIds(from, pair)).sort(
       (a, b) => Date.parse(a.time) - Date.parse(b.time),
     );
-    const sides = items.map((item) => quoted(fromItem(item), asking));
+    const sides = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));
     if (sides.length < 2) continue;
     for (const { text } of sides) quotations.add(text);
     conflicts.push({

@@ -1,37 +1,37 @@
 import { Fault } from "@keelson/core-contracts";
 import type { HistoryDeps } from "../deps.js";
-import { compose } from "../evidence/compose.js";
-import { type Claim, fromReport } from "../evidence/evidence.js";
-import { cite, quoted, shownTime } from "../evidence/quote.js";
-import { speaksOfUser } from "../evidence/terms.js";
+import { composeClaims } from "../evidence/compose.js";
+import { type Claim, toEventEvidence } from "../evidence/evidence.js";
+import { cite, formatLocalTime, quoteAsClaim } from "../evidence/quote.js";
+import { isAboutUserSpeech } from "../evidence/terms.js";
 import { planByModel } from "../planning/by-model.js";
-import type { Understanding } from "../planning/by-rules.js";
-import type { Kind, Plan } from "../planning/plan.js";
-import { journalTypeOf } from "../reporting/report.js";
-import { ruleFor } from "../retention/rules.js";
-import { count } from "../searching/count.js";
-import { type Criteria, criteriaFor } from "../searching/criteria.js";
-import { merged } from "../searching/merged.js";
-import type { Asking, Finding } from "./asking.js";
+import type { QuestionAnalysis } from "../planning/by-rules.js";
+import type { EventKind, SearchPlan } from "../planning/plan.js";
+import { toJournalType } from "../reporting/reported-event.js";
+import { findRetentionRule } from "../retention/rules.js";
+import { countEvents } from "../searching/count.js";
+import { buildCriteria, type SearchCriteria } from "../searching/criteria.js";
+import { mergeSearches } from "../searching/merge-searches.js";
+import type { AskContext, TierAnswer } from "./ask-context.js";
 
 /** Without a model, a list is quoted, and nobody reads a long one. */
 const LISTED = 10;
 
 /** Answers from what apps have reported. Unless it `isSure` that it is about that, the question must show it. */
-export async function fromEvents(
+export async function answerFromEvents(
   deps: HistoryDeps,
-  asking: Asking,
-  { kinds, plan, isAboutEvents }: Understanding & { kinds: readonly Kind[] },
+  asking: AskContext,
+  { kinds, plan, isAboutEvents }: QuestionAnalysis & { kinds: readonly EventKind[] },
   isSure: boolean,
-): Promise<Finding | undefined> {
+): Promise<TierAnswer | undefined> {
   const { caller, project, timeZone, note } = asking;
   if (kinds.length === 0) return void note("events", "No app has reported to this project.");
 
-  async function follow(plan: Plan, planner: string) {
+  async function follow(plan: SearchPlan, planner: string) {
     note("events", `Planned by ${planner}: ${JSON.stringify(plan)}`);
     const searches = await Promise.all(
       plan.searches.map((controls) =>
-        criteriaFor(deps, caller, { ...controls, project, timeZone }),
+        buildCriteria(deps, caller, { ...controls, project, timeZone }),
       ),
     ).catch((error) => {
       if (!(error instanceof Fault) || error.kind !== "invalid") throw error;
@@ -39,12 +39,12 @@ export async function fromEvents(
     });
     if (!searches) return undefined;
     if (plan.want !== "count") {
-      const found = await listed(deps, asking, plan, searches);
+      const found = await answerByListing(deps, asking, plan, searches);
       // That nothing of a kind happened at some time is an answer too.
       const isPlain = plan.searches.every(({ type, words, since }) => type && since && !words);
       if (found || !isPlain) return found;
     }
-    const { claims, partial, total } = await counted(deps, asking, plan, searches);
+    const { claims, partial, total } = await answerByCounting(deps, asking, plan, searches);
     // Words that match nothing more likely show a question that was not understood.
     return total === 0 && !isSure && plan.searches.some(({ words }) => words)
       ? undefined
@@ -64,11 +64,11 @@ export async function fromEvents(
   );
 }
 
-async function listed(
+async function answerByListing(
   deps: HistoryDeps,
-  asking: Asking,
-  { want, limit: some = 1 }: Plan,
-  searches: readonly Criteria[],
+  asking: AskContext,
+  { want, limit: some = 1 }: SearchPlan,
+  searches: readonly SearchCriteria[],
 ) {
   const { limits, model, question, note } = asking;
   const limit =
@@ -77,37 +77,40 @@ async function listed(
       : model
         ? limits.recordsPerQuestion
         : Math.min(LISTED, limits.recordsPerQuestion);
-  const { reports, hasMore } = await merged(deps, searches, {
+  const { reports, hasMore } = await mergeSearches(deps, searches, {
     order: want === "first" ? "oldest" : "newest",
     limit,
   });
   const evidence = reports
-    .map(fromReport)
-    .filter(({ by }) => by === "user" || !speaksOfUser(question));
+    .map(toEventEvidence)
+    .filter(({ by }) => by === "user" || !isAboutUserSpeech(question));
   note("events", `${evidence.length} read${hasMore ? ", and there are more" : ""}.`);
   if (evidence.length === 0) return undefined;
 
-  const claims = await compose(asking, evidence);
+  const claims = await composeClaims(asking, evidence);
   const partial =
     (hasMore && (want === "list" || some > limit)) || (!claims && evidence.length > LISTED);
   if (claims?.length === 0 && !partial) return undefined;
-  return { claims: claims ?? evidence.slice(0, LISTED).map((one) => quoted(one, asking)), partial };
+  return {
+    claims: claims ?? evidence.slice(0, LISTED).map((one) => quoteAsClaim(one, asking)),
+    partial,
+  };
 }
 
 /** No model counts. Each search has its own claim, which says what was counted and cites the latest of it. */
-async function counted(
+async function answerByCounting(
   deps: HistoryDeps,
-  asking: Asking,
-  { groupBy }: Plan,
-  searches: readonly Criteria[],
+  asking: AskContext,
+  { groupBy }: SearchPlan,
+  searches: readonly SearchCriteria[],
 ) {
   const claims: Claim[] = [];
   let [total, partial] = [0, false];
   for (const criteria of new Map(
     searches.map((one) => [JSON.stringify(one.filter), one]),
   ).values()) {
-    const result = await count(deps, criteria, groupBy, asking.signal);
-    const { reports } = await merged(deps, [criteria], { order: "newest", limit: 3 });
+    const result = await countEvents(deps, criteria, groupBy, asking.signal);
+    const { reports } = await mergeSearches(deps, [criteria], { order: "newest", limit: 3 });
     const groups =
       result.groups?.slice(0, 50).map(({ value, count }) => `${JSON.stringify(value)}: ${count}`) ??
       [];
@@ -117,8 +120,8 @@ async function counted(
         ? ` By ${groupBy}, ${groups.length + more} in all: ${groups.join(", ")}${more > 0 ? `, and ${more} more` : ""}.`
         : "";
     claims.push({
-      text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${described(criteria)}.${parts}${caveatFor(asking, criteria)}`,
-      citations: reports.map((report) => cite(fromReport(report), asking.question)),
+      text: `${result.partial ? "At least " : ""}${result.count} ${result.count === 1 ? "event" : "events"}${describeCriteria(criteria)}.${parts}${describeRetention(asking, criteria)}`,
+      citations: reports.map((report) => cite(toEventEvidence(report), asking.question)),
     });
     total += result.count;
     partial ||= result.partial;
@@ -126,12 +129,14 @@ async function counted(
   return { claims, total, partial };
 }
 
-function caveatFor(
-  { retention, now, project }: Asking,
-  { filter: { app, type }, since = -Infinity }: Criteria,
+function describeRetention(
+  { retention, now, project }: AskContext,
+  { filter: { app, type }, since = -Infinity }: SearchCriteria,
 ) {
   const rules =
-    app && type ? [ruleFor(retention, { project, type: journalTypeOf(app, type) })] : retention;
+    app && type
+      ? [findRetentionRule(retention, { project, type: toJournalType(app, type) })]
+      : retention;
   const days = Math.min(
     ...rules.map((rule) => (rule?.action === "erase" ? (rule.days ?? 0) : Infinity)),
   );
@@ -140,7 +145,7 @@ function caveatFor(
     : "";
 }
 
-function described({ filter, since, before }: Criteria): string {
+function describeCriteria({ filter, since, before }: SearchCriteria): string {
   const { app, type, words, phrase, fields, session, correlation, timeZone } = filter;
   const having = Object.entries({ words, phrase, ...fields, session, correlation }).filter(
     ([, value]) => value !== undefined,
@@ -150,8 +155,8 @@ function described({ filter, since, before }: Criteria): string {
     app && ` from ${app}`,
     having.length > 0 &&
       ` with ${having.map(([name, value]) => `${name} ${JSON.stringify(value)}`).join(" and ")}`,
-    since !== undefined && ` since ${shownTime(since, timeZone)}`,
-    before !== undefined && ` until ${shownTime(before - 1, timeZone)}`,
+    since !== undefined && ` since ${formatLocalTime(since, timeZone)}`,
+    before !== undefined && ` until ${formatLocalTime(before - 1, timeZone)}`,
   ]
     .filter(Boolean)
     .join("");

@@ -1,16 +1,16 @@
 import { type Item, type Mention, standing } from "@keelson/memory/internal";
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { HistoryDeps } from "../deps.js";
-import { findingFrom } from "../evidence/compose.js";
-import { fromItem } from "../evidence/evidence.js";
-import { answering, subjectOf } from "../evidence/judge.js";
-import { quoted } from "../evidence/quote.js";
-import { speaksOfUser } from "../evidence/terms.js";
-import type { Asking, Finding } from "./asking.js";
-import { withConflicts } from "./conflicts.js";
+import { composeOrQuote } from "../evidence/compose.js";
+import { toItemEvidence } from "../evidence/evidence.js";
+import { quoteAsClaim } from "../evidence/quote.js";
+import { readSubject, selectAnsweringRecords } from "../evidence/select-records.js";
+import { isAboutUserSpeech } from "../evidence/terms.js";
+import type { AskContext, TierAnswer } from "./ask-context.js";
+import { addConflictClaims } from "./conflicts.js";
 
-const STANDING = 20;
-const RECALLED = 10;
+const MAX_STATE_ITEMS = 20;
+const MAX_RECALLED = 10;
 
 /** The memories that a project keeps as lists, and the words by which people ask for each. */
 const STATE = [
@@ -19,15 +19,15 @@ const STATE = [
   ["open_loop", "open loop left remain pending todo next outstanding"],
   ["decision", "decision decide"],
 ] as const;
-const OF_PROJECT = analyse("project current task item");
+const PROJECT_TERMS = analyse("project current task item");
 
 /** Answers a question that asks only for the project's goal, state, open loops or decisions. */
-export async function fromState(
+export async function answerFromState(
   { memory }: HistoryDeps,
-  asking: Asking,
-): Promise<Finding | undefined> {
+  asking: AskContext,
+): Promise<TierAnswer | undefined> {
   const { caller, project, question } = asking;
-  const terms = tellingTerms(question).filter((term) => !OF_PROJECT.includes(term));
+  const terms = tellingTerms(question).filter((term) => !PROJECT_TERMS.includes(term));
   const lists = STATE.filter(([, words]) => analyse(words).some((word) => terms.includes(word)));
   const known = lists.flatMap(([, words]) => analyse(words));
   if (lists.length === 0 || terms.some((term) => !known.includes(term))) return undefined;
@@ -36,57 +36,57 @@ export async function fromState(
     from,
     project,
     lists.map(([type]) => type),
-    STANDING,
+    MAX_STATE_ITEMS,
   );
   if (items.length === 0) return undefined;
-  const claims = items.map((item) => quoted(fromItem(item), asking));
-  return withConflicts(from, asking, items, { claims, partial: more > 0 });
+  const claims = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));
+  return addConflictClaims(from, asking, items, { claims, partial: more > 0 });
 }
 
 /** Answers from memories, documents and messages. What has since been corrected is left out. */
-export async function fromRecall(
+export async function answerFromRecall(
   { memory }: HistoryDeps,
-  asking: Asking,
+  asking: AskContext,
   mayQuote: boolean,
-): Promise<Finding | undefined> {
+): Promise<TierAnswer | undefined> {
   const { caller, project, question: query, now, timeZone, note } = asking;
   const { hits, trace, people } = await memory.locate(caller, {
     query,
     project,
     now,
     timeZone,
-    limit: RECALLED,
+    limit: MAX_RECALLED,
   });
   const items = await memory.read(caller, hits);
   const evidence = items
-    .filter((item) => !item.outdated && !isOfSomeoneElse(item, people))
-    .map(fromItem)
-    .filter(({ by }) => by === "user" || by === "memory" || !speaksOfUser(query));
+    .filter((item) => !item.outdated && !isAboutSomeoneElse(item, people))
+    .map(toItemEvidence)
+    .filter(({ by }) => by === "user" || by === "memory" || !isAboutUserSpeech(query));
 
   const corrected = Object.entries(trace.corrected ?? {}).reduce(
     (text, [slip, term]) => text.replace(slip, term),
     query,
   );
   const dates = trace.periods?.map(({ text }) => text);
-  const [fitting = []] = [byName(corrected, people), corrected]
-    .map((wording) => answering(subjectOf(wording, dates), evidence))
+  const [fitting = []] = [substituteNames(corrected, people), corrected]
+    .map((wording) => selectAnsweringRecords(readSubject(wording, dates), evidence))
     .filter((found) => found.length > 0);
   note(
     "recall",
     `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
   );
-  const found = await findingFrom(asking, evidence, mayQuote ? fitting : []);
-  return found && withConflicts(memory.reading(caller), asking, items, found);
+  const found = await composeOrQuote(asking, evidence, mayQuote ? fitting : []);
+  return found && addConflictClaims(memory.reading(caller), asking, items, found);
 }
 
 /** What Ben says of himself is no answer to a question about Ana, nor is what is said of him to her "am I". */
-const isOfSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
+const isAboutSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
   (saidBy !== undefined || (entities.length > 0 && people.some(({ as }) => /^I$/i.test(as)))) &&
   people.length > 0 &&
   !entities.some(({ id }) => people.some((person) => person.id === id));
 
 /** With "my sister", or a nickname, put as the name by which evidence is marked. */
-const byName = (question: string, people: readonly Mention[]) =>
+const substituteNames = (question: string, people: readonly Mention[]) =>
   people
     .filter((person) => !/^(my|me|I)$/i.test(person.as))
     .sort((a, b) => b.as.length - a.as.length)

@@ -1,9 +1,9 @@
 import { reason } from "@keelson/inference";
 import { z } from "zod";
-import { speaksOfUser } from "../evidence/terms.js";
-import { type Asking, withModel } from "./asking.js";
+import { isAboutUserSpeech } from "../evidence/terms.js";
+import { type AskContext, tryModel } from "./ask-context.js";
 
-const knowing = {
+const GENERAL_KNOWLEDGE = {
   name: "answer from general knowledge",
   instructions:
     "Propose one short answer to the objective. You have no records. If it is about this user, their people, their work or their systems, or you are unsure, propose nothing.",
@@ -11,12 +11,12 @@ const knowing = {
 };
 
 /** The last resort, and the only answer that no record supports. */
-export async function fromModel(asking: Asking): Promise<string | undefined> {
+export async function answerFromModel(asking: AskContext): Promise<string | undefined> {
   const { question: objective, signal } = asking;
-  if (speaksOfUser(objective)) return undefined;
+  if (isAboutUserSpeech(objective)) return undefined;
   const [proposal] =
-    (await withModel(asking, "model", (model) =>
-      reason(model, { function: knowing, objective, signal }),
+    (await tryModel(asking, "model", (model) =>
+      reason(model, { function: GENERAL_KNOWLEDGE, objective, signal }),
     )) ?? [];
   return proposal?.answer;
 }

@@ -1,19 +1,19 @@
 import { type Caller, toIso } from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
-import { ownApp } from "../apps/own-app.js";
+import { resolveApp } from "../apps/resolve-app.js";
 import type { HistoryDeps } from "../deps.js";
-import { ingest } from "../reporting/ingest.js";
-import { journalIdOf } from "../reporting/report.js";
-import { criteriaFor } from "../searching/criteria.js";
-import { walk } from "../searching/walk.js";
+import { ingestEvents } from "../reporting/ingest.js";
+import { toJournalId } from "../reporting/reported-event.js";
+import { buildCriteria } from "../searching/criteria.js";
+import { walkMatches } from "../searching/walk.js";
 
 /* A request is an event under its node's own source. The node answers it with an event whose id is `result-ID`. */
 
 /** A node that has been away for longer does not act on what it was asked. */
 const VALID_MS = 7 * 24 * 3_600_000;
-const AT_ONCE = 100;
+const MAX_LISTED = 100;
 
-export async function requestOfNode(
+export async function addEdgeRequest(
   deps: HistoryDeps,
   caller: Caller,
   { node, project, ...data }: { node: string; project: string; action: string; input?: unknown },
@@ -25,7 +25,7 @@ export async function requestOfNode(
     type: EDGE_REQUEST,
     data,
   };
-  await ingest(
+  await ingestEvents(
     deps,
     { ...caller, grant: { ...caller.grant, apps: [node] } },
     { project, events: [event] },
@@ -34,20 +34,20 @@ export async function requestOfNode(
 }
 
 /** Those that have no result yet, oldest first. */
-export async function waitingFor(
+export async function listWaitingRequests(
   deps: HistoryDeps,
   caller: Caller,
   { node, project }: { node?: string; project: string },
 ) {
-  const app = ownApp(caller, node);
-  const criteria = await criteriaFor(deps, caller, {
+  const app = resolveApp(caller, node);
+  const criteria = await buildCriteria(deps, caller, {
     project,
     app,
     type: EDGE_REQUEST,
     since: toIso(deps.now() - VALID_MS),
   });
   const requests = [];
-  for await (const { items } of walk(
+  for await (const { items } of walkMatches(
     deps,
     { ...criteria, onlyShared: false },
     { order: "oldest", limit: 500 },
@@ -58,9 +58,9 @@ export async function waitingFor(
       time: toIso(event.time),
     }));
     const resultOf = ({ id }: { id: string }) =>
-      journalIdOf(project, `app://${app}`, `result-${id}`);
+      toJournalId(project, `app://${app}`, `result-${id}`);
     const answered = await deps.journal.stored(deps.database, asked.map(resultOf));
-    if (requests.push(...asked.filter((one) => !answered.has(resultOf(one)))) >= AT_ONCE) break;
+    if (requests.push(...asked.filter((one) => !answered.has(resultOf(one)))) >= MAX_LISTED) break;
   }
-  return { requests: requests.slice(0, AT_ONCE) };
+  return { requests: requests.slice(0, MAX_LISTED) };
 }

@@ -3,18 +3,18 @@ import { reason } from "@keelson/inference";
 import { clip } from "@keelson/memory/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import { type Asking, type Finding, withModel } from "../asking/asking.js";
-import type { Claim, Evidence } from "./evidence.js";
-import { cite, quoted, shownTime } from "./quote.js";
-import { objectionTo } from "./verify.js";
+import { type AskContext, type TierAnswer, tryModel } from "../asking/ask-context.js";
+import type { CitableRecord, Claim } from "./evidence.js";
+import { cite, formatLocalTime, quoteAsClaim } from "./quote.js";
+import { findObjection } from "./verify.js";
 
 /** Of one record, around what best fits the question. */
-const CHARACTERS = 1000;
+const MAX_RECORD_CHARACTERS = 1000;
 
 /** A small model says one thing several times, in other orders. */
-const essenceOf = (claim: string) => contentTerms(claim).sort().join(" ");
+const toClaimKey = (claim: string) => contentTerms(claim).sort().join(" ");
 
-const composing = {
+const COMPOSE_ANSWER = {
   name: "answer",
   instructions: [
     "Answer the objective from the records alone, as short claims. Each cites the numbers of the records that say it.",
@@ -28,9 +28,9 @@ const composing = {
  * The claims that a model makes of the evidence, a chunk at a time, and that the evidence supports.
  * Undefined if no model could be asked, or none of its claims held.
  */
-export async function compose(
-  asking: Asking,
-  evidence: readonly Evidence[],
+export async function composeClaims(
+  asking: AskContext,
+  evidence: readonly CitableRecord[],
 ): Promise<Claim[] | undefined> {
   const { question, timeZone, limits, signal, note } = asking;
   const claims: Claim[] = [];
@@ -43,12 +43,12 @@ export async function compose(
         number: at + 1,
         by,
         name,
-        time: time && shownTime(time, timeZone),
-        text: clip(text, CHARACTERS, question),
+        time: time && formatLocalTime(time, timeZone),
+        text: clip(text, MAX_RECORD_CHARACTERS, question),
       }),
     }));
-    const proposals = await withModel(asking, "compose", (model) =>
-      reason(model, { function: composing, objective: question, context, signal }),
+    const proposals = await tryModel(asking, "compose", (model) =>
+      reason(model, { function: COMPOSE_ANSWER, objective: question, context, signal }),
     );
     if (!proposals) return undefined;
 
@@ -58,15 +58,16 @@ export async function compose(
       const objection =
         known.length < cited.length
           ? "it cites a record that it was not given"
-          : objectionTo(text, known, timeZone);
+          : findObjection(text, known, timeZone);
       if (objection) note("verify", `A claim was rejected, since ${objection}.`);
       rejected += Number(objection !== undefined);
-      if (objection || claims.some((claim) => essenceOf(claim.text) === essenceOf(text))) continue;
+      if (objection || claims.some((claim) => toClaimKey(claim.text) === toClaimKey(text)))
+        continue;
       // Nobody's words, retold, could pass for anybody's.
       const unsaid = known.filter(({ by }) => by === "runtime");
       claims.push(
         ...(unsaid.length > 0
-          ? known.map((one) => quoted(one, asking))
+          ? known.map((one) => quoteAsClaim(one, asking))
           : [{ text, citations: known.map((one) => cite(one, text)) }]),
       );
     }
@@ -75,12 +76,12 @@ export async function compose(
 }
 
 /** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
-export async function findingFrom(
-  asking: Asking,
-  evidence: readonly Evidence[],
-  fitting: readonly Evidence[],
-): Promise<Finding | undefined> {
-  const composed = evidence.length > 0 ? await compose(asking, evidence) : [];
-  const claims = composed ?? fitting.map((one) => quoted(one, asking));
+export async function composeOrQuote(
+  asking: AskContext,
+  evidence: readonly CitableRecord[],
+  fitting: readonly CitableRecord[],
+): Promise<TierAnswer | undefined> {
+  const composed = evidence.length > 0 ? await composeClaims(asking, evidence) : [];
+  const claims = composed ?? fitting.map((one) => quoteAsClaim(one, asking));
   return claims.length > 0 ? { claims } : undefined;
 }

@@ -1,11 +1,11 @@
 import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts/internal";
 import { type Item, roleOfType } from "@keelson/memory/internal";
 import { z } from "zod";
-import { fieldsOf } from "../apps/fields.js";
-import type { Report } from "../reporting/report.js";
+import { flattenFields } from "../apps/fields.js";
+import type { ReportedEvent } from "../reporting/reported-event.js";
 
 /** A record's kind decides it, and never what its text or its fields say of themselves. */
-export const Author = z.enum([
+export const RecordAuthor = z.enum([
   "user",
   "assistant",
   "runtime",
@@ -15,12 +15,12 @@ export const Author = z.enum([
   "context",
   "tool",
 ]);
-export type Author = z.infer<typeof Author>;
+export type RecordAuthor = z.infer<typeof RecordAuthor>;
 
 /** A record that an answer may rest on. */
-export interface Evidence {
+export interface CitableRecord {
   readonly id: string;
-  readonly by: Author;
+  readonly by: RecordAuthor;
   readonly text: string;
   /** Its speaker, its app and type, or its path. */
   readonly name?: string;
@@ -36,7 +36,7 @@ export interface Evidence {
 
 export const Citation = z.object({
   id: z.string().describe("The record's. For a tool's result, its run's."),
-  by: Author,
+  by: RecordAuthor,
   origin: Origin,
   name: z.string().optional(),
   time: z.string().optional(),
@@ -55,7 +55,7 @@ export const Claim = z.object({
 });
 export type Claim = z.infer<typeof Claim>;
 
-export function fromItem({
+export function toItemEvidence({
   id,
   kind,
   role,
@@ -69,7 +69,7 @@ export function fromItem({
   conversation,
   entities,
   saidBy,
-}: Item): Evidence {
+}: Item): CitableRecord {
   const by = kind === "message" ? (role ?? "memory") : kind === "passage" ? "document" : kind;
   const name =
     kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : saidBy?.name;
@@ -87,7 +87,13 @@ export function fromItem({
   };
 }
 
-export function fromReport({ event, app, type, data, attributes }: Report): Evidence {
+export function toEventEvidence({
+  event,
+  app,
+  type,
+  data,
+  attributes,
+}: ReportedEvent): CitableRecord {
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
   const role = roleOfType(type);
@@ -97,7 +103,7 @@ export function fromReport({ event, app, type, data, attributes }: Report): Evid
   }
   const fields = [
     ...(attributes.subject ? [["subject", attributes.subject]] : []),
-    ...fieldsOf(data),
+    ...flattenFields(data),
   ];
   const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join("; ");
   return { ...common, by: "app", text, name: `${app} ${type}` };

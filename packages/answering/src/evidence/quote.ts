@@ -1,14 +1,17 @@
 import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts/internal";
 import { clip } from "@keelson/memory/internal";
-import type { Author, Citation, Claim, Evidence } from "./evidence.js";
+import type { CitableRecord, Citation, Claim, RecordAuthor } from "./evidence.js";
 
-const QUOTED = 400;
+const MAX_QUOTE_LENGTH = 400;
 
-export function cite({ id, by, origin, name, time, ref, text }: Evidence, about: string): Citation {
-  return { id, by, origin, name, time, ref, quote: clip(text, QUOTED, about) };
+export function cite(
+  { id, by, origin, name, time, ref, text }: CitableRecord,
+  about: string,
+): Citation {
+  return { id, by, origin, name, time, ref, quote: clip(text, MAX_QUOTE_LENGTH, about) };
 }
 
-const AUTHORS: Readonly<Record<Author, string>> = {
+const AUTHORS: Readonly<Record<RecordAuthor, string>> = {
   user: "The user",
   assistant: "The assistant",
   runtime: "Runtime text, which nobody said",
@@ -20,14 +23,14 @@ const AUTHORS: Readonly<Record<Author, string>> = {
 };
 
 /** As clocks in that zone showed it, to the minute. */
-export const shownTime = (time: string | number, timeZone?: string) =>
+export const formatLocalTime = (time: string | number, timeZone?: string) =>
   toIso(toWallClock(new Date(time).getTime(), timeZone))
     .slice(0, 16)
     .replace("T", " ");
 
 /** A claim that is only a record's own words. They are a JSON string, so none can pass for the line around them. */
-export function quoted(
-  evidence: Evidence,
+export function quoteAsClaim(
+  evidence: CitableRecord,
   { question, timeZone }: { question: string; timeZone?: string },
 ): Claim {
   const { by, name, time, origin } = evidence;
@@ -36,7 +39,7 @@ export function quoted(
   const lead = [
     author,
     name && ` (${/^[\p{L}\p{M}\p{N} ./_-]+$/u.test(name) ? name : JSON.stringify(name)})`,
-    time && `, ${shownTime(time, timeZone)}`,
+    time && `, ${formatLocalTime(time, timeZone)}`,
     !isTrusted(origin) && `, origin ${origin}`,
   ];
   return {

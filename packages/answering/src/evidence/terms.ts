@@ -1,11 +1,11 @@
 import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval/internal";
-import type { Evidence } from "./evidence.js";
+import type { CitableRecord } from "./evidence.js";
 
 const CALENDAR =
   /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)$/i;
 
 /** The terms of the words that are written as names, or have a digit. No other word can stand in for one. */
-export function namesIn(text: string): string[] {
+export function extractNameTerms(text: string): string[] {
   const words =
     text.match(
       /(?<=[\p{L}\p{N},;] +["“‘']?)\p{Lu}[\p{L}\p{M}]+|[\p{L}\p{N}]*\p{N}[\p{L}\p{N}]*/gu,
@@ -17,7 +17,7 @@ export function namesIn(text: string): string[] {
 }
 
 /** What a record says, and who said it. */
-export const termsOf = ({ text, name = "", about = [] }: Evidence) =>
+export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecord) =>
   new Set([
     ...analyse([text, ...about].join("\n")),
     ...contentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
@@ -25,7 +25,7 @@ export const termsOf = ({ text, name = "", about = [] }: Evidence) =>
   ]);
 
 /** It asks, or tells, what the user said. */
-export const speaksOfUser = (text: string) =>
+export const isAboutUserSpeech = (text: string) =>
   /\b(?:I|you|user|customer)(?:['’]s)? (?:\w+ ){0,2}(?:sa(?:y|ys|id)|ask(?:s|ed)?|tells?|told|wr(?:ites?|ote)|mention(?:s|ed)?|request(?:s|ed)?|instruct(?:s|ed)?|words?|messages?)\b|according to (?:you|the user)|\bmy (?:\w+ )?messages?\b/i.test(
     text,
   );

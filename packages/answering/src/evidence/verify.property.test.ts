@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { objectionTo } from "./verify.js";
+import { findObjection } from "./verify.js";
 
 const amounts = fc
   .tuple(fc.constantFrom("", "-", "$", "-€"), fc.nat(9999), fc.constantFrom("", ".50", ",000"))
@@ -15,8 +15,8 @@ it("passes a record's own sentence, and not its denial", () => {
     fc.property(things, amounts, (thing, amount) => {
       const cited = recordOf(`Lunch is at noon. ${thing} is ${amount}.`);
 
-      expect(objectionTo(`${thing} is ${amount}.`, cited)).toBeUndefined();
-      expect(objectionTo(`${thing} is not ${amount}.`, cited)).toMatch(/denies/);
+      expect(findObjection(`${thing} is ${amount}.`, cited)).toBeUndefined();
+      expect(findObjection(`${thing} is not ${amount}.`, cited)).toMatch(/denies/);
     }),
   );
 });
@@ -28,7 +28,7 @@ it("rejects a claim with another amount than its record's", () => {
       fc.pre(bare(stated) !== bare(claimed));
 
       expect(
-        objectionTo(`${thing} is ${claimed}.`, recordOf(`${thing} is ${stated}.`)),
+        findObjection(`${thing} is ${claimed}.`, recordOf(`${thing} is ${stated}.`)),
       ).toBeDefined();
     }),
   );

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { objectionTo } from "./verify.js";
+import { findObjection } from "./verify.js";
 
 const record = (text, more) => ({
   id: "1",
@@ -20,7 +20,7 @@ it.each([
   ["Kit hasn't been told.", [refund]],
   ["The user said to send it to Oslo.", [said]],
   ["The refund was denied, and Kit wants it sent to Oslo.", [refund, said]],
-])("accepts: %s", (claim, cited) => expect(objectionTo(claim, cited, "UTC")).toBeUndefined());
+])("accepts: %s", (claim, cited) => expect(findObjection(claim, cited, "UTC")).toBeUndefined());
 
 it.each([
   ["Order A7's refund was approved.", [refund], /approv/],
@@ -42,5 +42,5 @@ it.each([
   ["The user said the refund was denied.", [refund], /theirs/],
   ["The user said to send it to Oslo.", [{ ...said, origin: "agent" }], /theirs/],
 ])("rejects: %s", (claim, cited, objection) =>
-  expect(objectionTo(claim, cited, "UTC")).toMatch(objection),
+  expect(findObjection(claim, cited, "UTC")).toMatch(objection),
 );

@@ -1,9 +1,9 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
 import { sentencesOf } from "@keelson/memory/internal";
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
-import type { Evidence } from "./evidence.js";
-import { shownTime } from "./quote.js";
-import { DENIAL, termsOf } from "./terms.js";
+import type { CitableRecord } from "./evidence.js";
+import { formatLocalTime } from "./quote.js";
+import { DENIAL, extractRecordTerms } from "./terms.js";
 
 /** Words for the act of citing, which a record need not have. */
 const FRAMING = new Set(
@@ -17,9 +17,9 @@ const AMOUNT = /(?<![\p{L}\p{N}.:/-])([-−]?)(\p{Sc}?)([-−]?)(\d+(?:[.,]\d+)*
 const OF_USER = /\b(?:[Yy]ou|[Yy]ours?|[Uu]ser|I|[Mm][ey])\b/;
 
 /** A claim may give its record's time, as a whole date. Its parts vouch for nothing. */
-function withoutTimeOf({ time }: Evidence, claim: string, timeZone?: string): string {
+function removeRecordTime({ time }: CitableRecord, claim: string, timeZone?: string): string {
   if (!time) return claim;
-  const [day = "", clock = ""] = shownTime(time, timeZone).split(" ");
+  const [day = "", clock = ""] = formatLocalTime(time, timeZone).split(" ");
   const written = ["en-US", "en-GB"].map((locale) =>
     new Date(time).toLocaleDateString(locale, { dateStyle: "long", timeZone }),
   );
@@ -29,7 +29,7 @@ function withoutTimeOf({ time }: Evidence, claim: string, timeZone?: string): st
   );
 }
 
-const amountsIn = (text: string) =>
+const extractAmounts = (text: string) =>
   [...text.matchAll(AMOUNT)].map(([, sign, unit, later, digits]) => ({
     isNegative: Boolean(sign || later),
     unit,
@@ -40,9 +40,9 @@ const amountsIn = (text: string) =>
  * Why these records do not support a claim, if they do not. It goes by words: a claim may say
  * nothing that they do not, nor deny what they affirm, nor give the user what is not theirs.
  */
-export function objectionTo(
+export function findObjection(
   given: string,
-  cited: readonly Evidence[],
+  cited: readonly CitableRecord[],
   timeZone?: string,
 ): string | undefined {
   if (cited.length === 0) return "it cites no record";
@@ -52,31 +52,35 @@ export function objectionTo(
   if (OF_USER.test(given) && !isUsers)
     return "it speaks of the user, from words that are not known to be theirs";
 
-  const claim = cited.reduce((text, one) => withoutTimeOf(one, text, timeZone), given);
+  const claim = cited.reduce((text, one) => removeRecordTime(one, text, timeZone), given);
   const telling = tellingTerms(claim.replace(/\w+n['’]t\b/g, "")).filter(
     (term) => !FRAMING.has(term),
   );
   const terms = [...telling, ...analyse(claim.match(DECISIVE)?.join(" ") ?? "")];
-  const each = cited.map(termsOf);
+  const each = cited.map(extractRecordTerms);
   const stray = terms.find((term) => !each.some((has) => has.has(term)));
   if (stray !== undefined) return `its records have no word like "${stray}"`;
   if (!each.every((has) => telling.some((term) => has.has(term))))
     return "it cites a record that has nothing of it";
 
-  const amounts = cited.flatMap(({ text }) => amountsIn(text));
+  const amounts = cited.flatMap(({ text }) => extractAmounts(text));
   const isStated = ({ isNegative, unit, digits }: (typeof amounts)[number]) =>
     amounts.some(
       (one) =>
         one.digits === digits && one.isNegative === isNegative && (!unit || unit === one.unit),
     );
-  if (!amountsIn(claim).every(isStated)) return "it has an amount that its records do not";
-  return agrees(claim, terms, cited)
+  if (!extractAmounts(claim).every(isStated)) return "it has an amount that its records do not";
+  return hasSamePolarity(claim, terms, cited)
     ? undefined
     : "one of it and its record denies what the other affirms";
 }
 
 /** With the sentence, or the field, that has the most of its words. */
-function agrees(claim: string, terms: readonly string[], cited: readonly Evidence[]): boolean {
+function hasSamePolarity(
+  claim: string,
+  terms: readonly string[],
+  cited: readonly CitableRecord[],
+): boolean {
   const isDenied = DENIAL.test(claim);
   const parts = cited
     .flatMap(({ by, text }) => (by === "app" ? text.split("; ") : text))

@@ -13,9 +13,9 @@ import { analyse } from "@keelson/retrieval/internal";
 import { sql } from "kysely";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
-import { reportIn } from "../reporting/report.js";
-import { label, labelsOf, tokenOf } from "./labels.js";
-import { migrations, type Tables } from "./tables.js";
+import { toReportedEvent } from "../reporting/reported-event.js";
+import { hashLabel, label, labelsOf } from "./labels.js";
+import { type HistoryTables, migrations } from "./tables.js";
 
 type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 
@@ -23,7 +23,7 @@ type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 const MAX_TOKENS = 300_000;
 
 /** Events that come together have most of their values in common. */
-function remembering<Result>(make: (text: string) => Result) {
+function memoise<Result>(make: (text: string) => Result) {
   const known = new Map<string, Result>();
   return (text: string) => {
     const result = known.get(text) ?? make(text);
@@ -32,19 +32,19 @@ function remembering<Result>(make: (text: string) => Result) {
   };
 }
 
-async function entriesOf(
+async function buildEntries(
   { schemas }: IndexDeps,
   tx: Transaction,
   events: readonly JournalEvent[],
   limit: number,
 ) {
-  const termsOfWord = remembering(analyse);
+  const termsOfWord = memoise(analyse);
   const termsOf = (text: string) => text.split(" ").flatMap(termsOfWord);
-  const tokeniser = remembering((project) => remembering((name) => tokenOf(project, name)));
+  const tokeniser = memoise((project) => memoise((name) => hashLabel(project, name)));
   const entries = [];
   let room = limit;
   for (const event of events) {
-    const report = reportIn(event);
+    const report = toReportedEvent(event);
     if (!report || report.app === OWN_APP) continue;
     const [{ id: event_id, project, sensitivity, time }, { app, type, endUser }] = [event, report];
     const token = tokeniser(project);
@@ -66,7 +66,7 @@ async function entriesOf(
   return entries;
 }
 
-const postingsOf = (tokens: readonly number[], time: number, seq = 0) =>
+const toPostings = (tokens: readonly number[], time: number, seq = 0) =>
   tokens.map((token) => ({ token, time, seq }));
 
 /** Indexes those of these events that apps reported. They must have no entries yet. */
@@ -76,7 +76,7 @@ export async function addToHistory(
   events: readonly JournalEvent[],
   limit = MAX_TOKENS,
 ) {
-  const entries = await entriesOf(deps, tx, events, limit);
+  const entries = await buildEntries(deps, tx, events, limit);
   const types = new Map(
     entries.map(({ row: { project, sensitivity, app, type } }) => [
       `${app} ${type} ${sensitivity} ${project}`,
@@ -93,7 +93,7 @@ export async function addToHistory(
   // They are numbered in the order given, and may be returned in any.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
   const postings = entries.flatMap(({ tokens, row: { time } }, at) =>
-    postingsOf(tokens, time, seqs[at]),
+    toPostings(tokens, time, seqs[at]),
   );
   // In the index's own order, which is quicker.
   await insertRows(
@@ -110,8 +110,8 @@ export async function addToHistory(
   );
 }
 
-async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]> {
-  const tables = tx.tables<Tables>();
+async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+  const tables = tx.tables<HistoryTables>();
   const removed = await inSlices(ids, (slice) =>
     tables
       .deleteFrom("history_events")
@@ -123,8 +123,8 @@ async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]
 }
 
 /** Each entry keeps its number, and so its place among those of the same time. */
-async function refresh(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
-  const tables = tx.tables<Tables>();
+async function refreshEntries(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
+  const tables = tx.tables<HistoryTables>();
   const stored = await inSlices(ids, (slice) =>
     tables
       .selectFrom("history_events")
@@ -134,13 +134,13 @@ async function refresh(deps: IndexDeps, tx: Transaction, ids: readonly string[])
   await removePostings(tx, stored);
   const seqs = new Map(stored.map(({ event_id, seq }) => [event_id, seq]));
   const events = await deps.journal.find(tx, FULL_GRANT, [...seqs.keys()]);
-  for (const { row, tokens } of await entriesOf(deps, tx, [...events.values()], Infinity)) {
+  for (const { row, tokens } of await buildEntries(deps, tx, [...events.values()], Infinity)) {
     await tables
       .updateTable("history_events")
       .set({ tokens: row.tokens })
       .where("event_id", "=", row.event_id)
       .execute();
-    await insertRows(tx, "history_tokens", postingsOf(tokens, row.time, seqs.get(row.event_id)));
+    await insertRows(tx, "history_tokens", toPostings(tokens, row.time, seqs.get(row.event_id)));
   }
 }
 
@@ -148,7 +148,7 @@ async function removePostings(
   tx: Transaction,
   entries: readonly { seq: number; time: number; tokens: string }[],
 ) {
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<HistoryTables>();
   for (const { seq, time, tokens } of entries) {
     const own = tx.dialect.isInList(
       sql.ref("token"),
@@ -165,7 +165,7 @@ async function removePostings(
 
 /** Makes the index again from the journal. */
 export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<void> {
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<HistoryTables>();
   await tx.dialect.excludeWriters("history_events").execute(tables);
   for (const table of ["history_events", "history_tokens", "history_types"] as const)
     await tables.deleteFrom(table).execute();
@@ -175,19 +175,19 @@ export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<
 }
 
 /** It follows the journal's part, whose erasures and changes it is told of. */
-export const historyPart = (deps: IndexDeps): StorePart => ({
+export const createHistoryPart = (deps: IndexDeps): StorePart => ({
   name: "history",
   migrations,
   async erase(tx, { ids, projects = [] }) {
     await tx
-      .tables<Tables>()
+      .tables<HistoryTables>()
       .deleteFrom("history_types")
       .where(isAmong("project", projects))
       .execute();
-    return remove(tx, ids);
+    return removeEntries(tx, ids);
   },
   async strike(tx, _, changed) {
-    await refresh(deps, tx, changed);
+    await refreshEntries(deps, tx, changed);
     return [];
   },
   ...portableTables({}),

@@ -1,8 +1,8 @@
 import { sha256 } from "@keelson/core-contracts/internal";
 import { analyse } from "@keelson/retrieval/internal";
-import { type Field, fieldsOf, isUnder, REDACTED } from "../apps/fields.js";
-import type { Definition } from "../apps/manifest.js";
-import { journalIdOf, type Report } from "../reporting/report.js";
+import { type DataField, flattenFields, isUnder, REDACTED } from "../apps/fields.js";
+import type { EventTypeDefinition } from "../apps/manifest.js";
+import { type ReportedEvent, toJournalId } from "../reporting/reported-event.js";
 
 /** All that a search can ask of an event is that it has some of these. */
 export const label = {
@@ -23,36 +23,40 @@ export const label = {
 };
 
 /** What the index keeps of a label: 52 bits of a hash, which both databases and JavaScript hold exactly. */
-export const tokenOf = (project: string, name: string) =>
+export const hashLabel = (project: string, name: string) =>
   Number.parseInt(sha256(`${project}\n${name}`).slice(0, 13), 16);
 
-type Fields = Pick<Definition, "searchable" | "redacted" | "cites">;
+type FieldRules = Pick<EventTypeDefinition, "searchable" | "redacted" | "cites">;
 
 /** With no schema, as for Keelson's own events, that is every field. */
-export const searchableIn = (schema: Fields | undefined, data: unknown): Field[] =>
-  fieldsOf(data).filter(([path]) => !schema || isSearchable(schema, path));
+export const listSearchableFields = (schema: FieldRules | undefined, data: unknown): DataField[] =>
+  flattenFields(data).filter(([path]) => !schema || isSearchable(schema, path));
 
-export const isSearchable = ({ searchable, redacted }: Fields, path: string) =>
+export const isSearchable = ({ searchable, redacted }: FieldRules, path: string) =>
   !isUnder(path, redacted) && (!searchable || isUnder(path, searchable));
 
-export const citedBy = ({ cites }: Fields, data: unknown): string[] =>
+export const listCitedIds = ({ cites }: FieldRules, data: unknown): string[] =>
   cites.length === 0
     ? []
-    : fieldsOf(data).flatMap(([path, id]) =>
+    : flattenFields(data).flatMap(([path, id]) =>
         cites.includes(path) && id !== "null" && id !== REDACTED ? id : [],
       );
 
 /** Each start of a type, such as `shop` and `shop.order` of `shop.order.placed`. */
-const familiesOf = (type: string) =>
+const listTypeFamilies = (type: string) =>
   [...type.matchAll(/\./g)].map(({ index }) => type.slice(0, index));
 
 export function labelsOf(
-  { event, app, type, data, session, endUser, attributes }: Report,
-  schema: Fields | undefined,
+  { event, app, type, data, session, endUser, attributes }: ReportedEvent,
+  schema: FieldRules | undefined,
   termsOf = analyse,
 ): Set<string> {
   const { source, subject, correlationid, causationid } = attributes;
-  const labels = new Set([label.app(app), label.type(type), ...familiesOf(type).map(label.family)]);
+  const labels = new Set([
+    label.app(app),
+    label.type(type),
+    ...listTypeFamilies(type).map(label.family),
+  ]);
   const add = (name: (value: string) => string, value: unknown) =>
     value != null && labels.add(name(`${value}`));
   add(label.subject, subject);
@@ -60,11 +64,11 @@ export function labelsOf(
   add(label.endUser, endUser);
   add(label.correlation, correlationid);
   add(label.cause, causationid);
-  add(label.cause, causationid && journalIdOf(event.project, source, `${causationid}`));
-  for (const id of schema ? citedBy(schema, data) : [])
-    add(label.cites, journalIdOf(event.project, source, id));
+  add(label.cause, causationid && toJournalId(event.project, source, `${causationid}`));
+  for (const id of schema ? listCitedIds(schema, data) : [])
+    add(label.cites, toJournalId(event.project, source, id));
   for (const term of termsOf(`${subject ?? ""}`)) labels.add(label.word(term));
-  for (const [path, value] of searchableIn(schema, data)) {
+  for (const [path, value] of listSearchableFields(schema, data)) {
     labels.add(label.field(path, value));
     for (const term of termsOf(value)) labels.add(label.word(term));
   }

@@ -8,11 +8,11 @@ import {
 } from "@keelson/core-contracts/internal";
 import { inScope, isAmong, isListed, type Reader } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
-import { label, tokenOf } from "./labels.js";
-import type { Tables } from "./tables.js";
+import { hashLabel, label } from "./labels.js";
+import type { HistoryTables } from "./tables.js";
 
 /** The entries of one project that have all of some labels. */
-export interface Selection {
+export interface EntrySelection {
   readonly project: string;
   readonly sensitivity: Scope["sensitivity"];
   readonly labels: readonly string[];
@@ -32,9 +32,9 @@ export interface Paging {
 const SAMPLE = 100;
 
 /** The `from` and `where` of a query that walks the rarest token's events, as `lead`, and looks the others up. */
-async function matching(
+async function buildMatchClause(
   reader: Reader,
-  { project, sensitivity, labels, onlyShared, since, before }: Selection,
+  { project, sensitivity, labels, onlyShared, since, before }: EntrySelection,
 ) {
   const inPeriod = [
     since !== undefined && sql`lead.time >= ${since}`,
@@ -47,7 +47,7 @@ async function matching(
     );
 
   const tokens = [];
-  for (const token of new Set(labels.map((name) => tokenOf(project, name)))) {
+  for (const token of new Set(labels.map((name) => hashLabel(project, name)))) {
     const newest = sql`select time from history_tokens lead where ${all([sql`token = ${token}`, ...inPeriod])} order by time desc limit ${SAMPLE}`;
     const sample = sql<{
       count: number;
@@ -86,13 +86,13 @@ async function matching(
 /** By when they happened, and equal times by when they were recorded. */
 export async function selectEntries(
   reader: Reader,
-  selection: Selection,
+  selection: EntrySelection,
   { order, limit, cursor }: Paging,
 ): Promise<Page<{ id: string; cursor: string }>> {
   const [direction, beyond] = order === "newest" ? [sql`desc`, sql`<`] : [sql`asc`, sql`>`];
   const position = cursor && sql.join(parse(cursorOf(2), cursor, "cursor"));
   const { rows } = await sql<{ id: string; time: number; seq: number }>`
-    select event_id as id, lead.time, lead.seq ${await matching(reader, selection)}
+    select event_id as id, lead.time, lead.seq ${await buildMatchClause(reader, selection)}
     ${position ? sql`and (lead.time, lead.seq) ${beyond} (${position})` : sql``}
     order by lead.time ${direction}, lead.seq ${direction} limit ${limit + 1}`.execute(
     reader.tables(),
@@ -109,21 +109,21 @@ const QUARTER_HOUR = 900_000;
 /** How many entries there are in all, of each app or type, or in each quarter of an hour. */
 export async function countEntries(
   reader: Reader,
-  selection: Selection,
+  selection: EntrySelection,
   by?: "app" | "type" | "time",
 ) {
   const size = sql.lit(QUARTER_HOUR);
   const value =
     by === "time" ? sql`lead.time - (lead.time % ${size} + ${size}) % ${size}` : by && sql.ref(by);
   const { rows } = await sql<{ value: string | number; count: number }>`
-    select ${value ?? sql`0`} as value, count(*) as count ${await matching(reader, selection)}
+    select ${value ?? sql`0`} as value, count(*) as count ${await buildMatchClause(reader, selection)}
     ${value ? sql`group by 1` : sql``}`.execute(reader.tables());
   return rows;
 }
 
-export const typesIn = (reader: Reader, scope: Scope) =>
+export const listEventTypes = (reader: Reader, scope: Scope) =>
   reader
-    .tables<Tables>()
+    .tables<HistoryTables>()
     .selectFrom("history_types")
     .select(["project", "app", "type"])
     .distinct()
@@ -133,10 +133,10 @@ export const typesIn = (reader: Reader, scope: Scope) =>
     .execute();
 
 /** Those of these events that another cites. */
-export async function citedByEvents(reader: Reader, project: string, ids: readonly string[]) {
-  const byToken = new Map(ids.map((id) => [tokenOf(project, label.cites(id)), id]));
+export async function filterCitedByEvents(reader: Reader, project: string, ids: readonly string[]) {
+  const byToken = new Map(ids.map((id) => [hashLabel(project, label.cites(id)), id]));
   const rows = await reader
-    .tables<Tables>()
+    .tables<HistoryTables>()
     .selectFrom("history_tokens")
     .select("token")
     .distinct()

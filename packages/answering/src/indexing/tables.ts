@@ -1,7 +1,7 @@
 import type { Migration } from "@keelson/database";
 import type { Generated } from "kysely";
 
-export interface Tables {
+export interface HistoryTables {
   history_events: {
     seq: Generated<number>;
     event_id: string;

@@ -1,14 +1,14 @@
 import { AppId, Name, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
-import { Definition, Manifest } from "../apps/manifest.js";
-import { register } from "../apps/register.js";
-import { requestOfNode, waitingFor } from "../edge/requests.js";
-import { ingest } from "../reporting/ingest.js";
-import { operation } from "./operation.js";
+import { AppManifest, EventTypeDefinition } from "../apps/manifest.js";
+import { registerManifest } from "../apps/register.js";
+import { addEdgeRequest, listWaitingRequests } from "../edge/requests.js";
+import { ingestEvents } from "../reporting/ingest.js";
+import { defineHistoryOperation } from "./operation.js";
 
 export const appOperations = {
-  eventsAdd: operation({
+  eventsAdd: defineHistoryOperation({
     name: "events_add",
     summary: "Store CloudEvents that an app reports: all of them, or none.",
     permission: "events:write",
@@ -26,15 +26,15 @@ export const appOperations = {
         }),
       ),
     }),
-    run: ({ history, caller }, input) => ingest(history, caller, input),
+    run: ({ history, caller }, input) => ingestEvents(history, caller, input),
   }),
 
-  appsRegister: operation({
+  appsRegister: defineHistoryOperation({
     name: "apps_register",
     summary: "Register the schemas of an app's events. None can be changed later.",
     permission: "events:write",
     effect: "write",
-    input: Manifest,
+    input: AppManifest,
     output: z.object({
       app: z.string(),
       schemas: z.array(
@@ -45,10 +45,10 @@ export const appOperations = {
         }),
       ),
     }),
-    run: ({ history, caller }, manifest) => register(history, caller, manifest),
+    run: ({ history, caller }, manifest) => registerManifest(history, caller, manifest),
   }),
 
-  appsList: operation({
+  appsList: defineHistoryOperation({
     name: "apps_list",
     summary: "List the schemas that apps have registered, and the built-in ones.",
     permission: "events:read",
@@ -56,7 +56,9 @@ export const appOperations = {
     input: z.strictObject({ app: AppId.optional().describe("Only this app's.") }),
     output: z.object({
       schemas: z.array(
-        Definition.extend({ app: z.string().optional().describe("A built-in one has none.") }),
+        EventTypeDefinition.extend({
+          app: z.string().optional().describe("A built-in one has none."),
+        }),
       ),
     }),
     async run({ history: { schemas, database } }, { app }) {
@@ -67,7 +69,7 @@ export const appOperations = {
     },
   }),
 
-  edgeRequest: operation({
+  edgeRequest: defineHistoryOperation({
     name: "edge_request",
     summary:
       "Leave a request for an edge node to pick up. Its result is an event that this causes.",
@@ -80,10 +82,10 @@ export const appOperations = {
       project: ProjectField,
     }),
     output: z.object({ id: z.string() }),
-    run: ({ history, caller }, request) => requestOfNode(history, caller, request),
+    run: ({ history, caller }, request) => addEdgeRequest(history, caller, request),
   }),
 
-  edgeWaiting: operation({
+  edgeWaiting: defineHistoryOperation({
     name: "edge_waiting",
     summary: "List a node's requests of the last week that have no result, oldest first.",
     permission: "events:write",
@@ -102,6 +104,6 @@ export const appOperations = {
         }),
       ),
     }),
-    run: ({ history, caller }, input) => waitingFor(history, caller, input),
+    run: ({ history, caller }, input) => listWaitingRequests(history, caller, input),
   }),
 };

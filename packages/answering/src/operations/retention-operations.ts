@@ -1,22 +1,22 @@
 import { Id, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { applyRetention, Retained } from "../retention/apply.js";
-import { operation } from "./operation.js";
+import { applyRetention, RetentionResult } from "../retention/apply.js";
+import { defineHistoryOperation } from "./operation.js";
 
 export const retentionOperations = {
-  retentionApply: operation({
+  retentionApply: defineHistoryOperation({
     name: "retention_apply",
     summary:
       "Erase or archive what the retention rules have made due, now and not in the background.",
     permission: "store:manage",
     effect: "destructive",
     input: z.strictObject({ dryRun: z.boolean().optional().describe("Only count.") }),
-    output: Retained,
+    output: RetentionResult,
     run: ({ history, retention, signal }, { dryRun }) =>
       applyRetention(history, retention, { dryRun, signal }),
   }),
 
-  archiveList: operation({
+  archiveList: defineHistoryOperation({
     name: "archive_list",
     summary: "List the archive's segments, oldest first.",
     permission: "store:manage",
@@ -46,7 +46,7 @@ export const retentionOperations = {
     },
   }),
 
-  archiveRestore: operation({
+  archiveRestore: defineHistoryOperation({
     name: "archive_restore",
     summary: "Move segments' payloads back out of the archive.",
     permission: "store:manage",

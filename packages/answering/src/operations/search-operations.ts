@@ -1,36 +1,36 @@
 import { ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { ask, Question } from "../asking/ask.js";
-import { Answer } from "../asking/asking.js";
+import { AskRequest, ask } from "../asking/ask.js";
+import { Answer } from "../asking/ask-context.js";
 import { ShownEvent } from "../reporting/cloud-event.js";
-import { shown } from "../reporting/report.js";
-import { Counted, count, GroupBy } from "../searching/count.js";
-import { criteriaFor, Filter, requireSearchable } from "../searching/criteria.js";
-import { search } from "../searching/search.js";
-import { findReport } from "../searching/show.js";
-import { matchesAmong } from "../searching/walk.js";
-import { operation } from "./operation.js";
+import { toShownEvent } from "../reporting/reported-event.js";
+import { countEvents, EventCounts, GroupBy } from "../searching/count.js";
+import { buildCriteria, EventSearchFilter, requireSearchable } from "../searching/criteria.js";
+import { searchEvents } from "../searching/search.js";
+import { requireReportedEvent } from "../searching/show.js";
+import { filterMatches } from "../searching/walk.js";
+import { defineHistoryOperation } from "./operation.js";
 
 export const searchOperations = {
-  ask: operation({
+  ask: defineHistoryOperation({
     name: "ask",
     summary:
       "Answer a question from memory and apps' events, with citations, or say it is not known.",
     permission: "query",
     effect: "read",
     tool: "ask",
-    input: Question,
+    input: AskRequest,
     output: Answer,
     run: ({ history, asking, retention, caller, signal }, question) =>
       ask(history, { ...asking, retention: retention?.rules }, caller, question, signal),
   }),
 
-  eventsSearch: operation({
+  eventsSearch: defineHistoryOperation({
     name: "events_search",
     summary: "Find events exactly, in order of time.",
     permission: "events:read",
     effect: "read",
-    input: Filter.extend({
+    input: EventSearchFilter.extend({
       order: z.enum(["newest", "oldest"]).default("newest").describe("Which come first."),
       limit: z.int().min(1).max(1000).default(50).describe("The most events to return."),
       cursor: z.string().optional().describe("Where the last page ended."),
@@ -43,35 +43,39 @@ export const searchOperations = {
         .describe("It stopped at a bound before the page was full. Go on from the cursor."),
     }),
     async run({ history, caller }, { order, limit, cursor, ...filter }) {
-      const { found, ...rest } = await search(history, await criteriaFor(history, caller, filter), {
-        order,
-        limit,
-        cursor,
-      });
-      return { events: found.map(({ report }) => shown(report)), ...rest };
+      const { found, ...rest } = await searchEvents(
+        history,
+        await buildCriteria(history, caller, filter),
+        {
+          order,
+          limit,
+          cursor,
+        },
+      );
+      return { events: found.map(({ report }) => toShownEvent(report)), ...rest };
     },
   }),
 
-  eventsCount: operation({
+  eventsCount: defineHistoryOperation({
     name: "events_count",
     summary: "Count the events that a search would find, in all or by group.",
     permission: "events:read",
     effect: "read",
-    input: Filter.extend({
+    input: EventSearchFilter.extend({
       by: GroupBy.optional().describe(
         "app, type, day, hour, session, subject, endUser or data.FIELD.",
       ),
     }),
-    output: Counted,
+    output: EventCounts,
     async run({ history, caller, signal }, { by, ...filter }) {
-      const criteria = await criteriaFor(history, caller, filter);
+      const criteria = await buildCriteria(history, caller, filter);
       if (by?.startsWith("data.") && !criteria.isOwn)
         await requireSearchable(history, filter, [by.slice("data.".length)]);
-      return count(history, criteria, by, signal);
+      return countEvents(history, criteria, by, signal);
     },
   }),
 
-  eventsShow: operation({
+  eventsShow: defineHistoryOperation({
     name: "events_show",
     summary: "Show one event.",
     permission: "events:read",
@@ -87,16 +91,16 @@ export const searchOperations = {
     }),
     output: z.object({ event: ShownEvent }),
     run: async ({ history, caller }, input) => ({
-      event: shown(await findReport(history, caller, input)),
+      event: toShownEvent(await requireReportedEvent(history, caller, input)),
     }),
   }),
 
-  eventsFeed: operation({
+  eventsFeed: defineHistoryOperation({
     name: "events_feed",
     summary: "Give the matching events that have been stored since a cursor, missing none.",
     permission: "events:read",
     effect: "read",
-    input: Filter.extend({
+    input: EventSearchFilter.extend({
       after: z
         .string()
         .optional()
@@ -108,14 +112,14 @@ export const searchOperations = {
       hasMore: z.boolean().describe("Ask again at once."),
     }),
     async run({ history, caller }, { after, ...filter }) {
-      const criteria = await criteriaFor(history, caller, filter);
+      const criteria = await buildCriteria(history, caller, filter);
       const { items, ...rest } = await history.journal.feed(history.database, caller.grant, {
         project: filter.project,
         after,
       });
-      const found = await matchesAmong(history, criteria, items, false);
+      const found = await filterMatches(history, criteria, items, false);
       return {
-        events: found.map(({ report, cursor }) => ({ event: shown(report), cursor })),
+        events: found.map(({ report, cursor }) => ({ event: toShownEvent(report), cursor })),
         ...rest,
       };
     },

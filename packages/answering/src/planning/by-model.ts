@@ -1,10 +1,10 @@
 import { Instant, Name, toIso } from "@keelson/core-contracts/internal";
 import { reason } from "@keelson/inference";
 import { z } from "zod";
-import { type Asking, withModel } from "../asking/asking.js";
-import { shownTime } from "../evidence/quote.js";
+import { type AskContext, tryModel } from "../asking/ask-context.js";
+import { formatLocalTime } from "../evidence/quote.js";
 import { GroupBy } from "../searching/count.js";
-import type { Kind, Plan } from "./plan.js";
+import type { EventKind, SearchPlan } from "./plan.js";
 
 const MAX_SEARCHES = 8;
 const MAX_KINDS = 200;
@@ -18,7 +18,7 @@ const words = z
   .max(200);
 
 /** All that a model may emit. An app or a type that the project does not have is sent back for repair. */
-const planSchema = (kinds: readonly Kind[]) =>
+const buildPlanSchema = (kinds: readonly EventKind[]) =>
   z.strictObject({
     want: z.enum(["list", "latest", "first", "count"]),
     groupBy: GroupBy.optional(),
@@ -45,23 +45,23 @@ const planSchema = (kinds: readonly Kind[]) =>
 
 /** Undefined if the model finds that the question is not about these events, or cannot say. */
 export async function planByModel(
-  asking: Asking,
-  kinds: readonly Kind[],
-): Promise<Plan | undefined> {
+  asking: AskContext,
+  kinds: readonly EventKind[],
+): Promise<SearchPlan | undefined> {
   const { question, now, timeZone, signal } = asking;
   const planning = {
     name: "plan searches",
     instructions: [
       "The context lists the kinds of event that apps have reported. Propose one plan whose searches find the events that answer the objective, or none if it is not about them.",
       "An event must meet every control of a search, so set only those that the objective names.",
-      `It is ${toIso(now)}, which the user's clock shows as ${shownTime(now, timeZone)}.`,
+      `It is ${toIso(now)}, which the user's clock shows as ${formatLocalTime(now, timeZone)}.`,
     ].join(" "),
-    proposal: planSchema(kinds),
+    proposal: buildPlanSchema(kinds),
   };
   const context = kinds
     .slice(0, MAX_KINDS)
     .map((kind) => ({ text: JSON.stringify(kind), origin: "external" as const }));
-  const plans = await withModel(asking, "plan", (model) =>
+  const plans = await tryModel(asking, "plan", (model) =>
     reason(model, { function: planning, objective: question, context, signal }),
   );
   return plans?.[0];

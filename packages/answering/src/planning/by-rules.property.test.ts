@@ -2,7 +2,7 @@ import { Instant } from "@keelson/core-contracts/internal";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { planByRules } from "./by-rules.js";
-import { periodsOf } from "./period.js";
+import { readTimeFilters } from "./time-filters.js";
 
 const HOUR = 3_600_000;
 const nows = fc.integer({ min: Date.UTC(2020, 0), max: Date.UTC(2035, 0) });
@@ -18,7 +18,7 @@ const shown = (time, timeZone) => new Date(time).toLocaleString("sv", { timeZone
 it("takes yesterday for the whole day before today on the user's clock", async () => {
   await fc.assert(
     fc.asyncProperty(nows, zones, async (now, zone) => {
-      const { periods } = await periodsOf("What happened yesterday?", now, zone);
+      const { periods } = await readTimeFilters("What happened yesterday?", now, zone);
       const day = new Date(Date.parse(shown(now, zone).slice(0, 10)) - 24 * HOUR)
         .toISOString()
         .slice(0, 10);
@@ -33,7 +33,7 @@ it("takes yesterday for the whole day before today on the user's clock", async (
 it("counts the last hours back from now", async () => {
   await fc.assert(
     fc.asyncProperty(nows, zones, fc.integer({ min: 1, max: 9999 }), async (now, zone, hours) => {
-      const { periods } = await periodsOf(`orders in the last ${hours} hours`, now, zone);
+      const { periods } = await readTimeFilters(`orders in the last ${hours} hours`, now, zone);
 
       expect(periods.map(({ since, until }) => [since, until].map(Date.parse))).toEqual([
         [now - hours * HOUR, now],

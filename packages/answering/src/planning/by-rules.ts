@@ -1,9 +1,9 @@
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
-import type { Asking } from "../asking/asking.js";
+import type { AskContext } from "../asking/ask-context.js";
 import { DENIAL } from "../evidence/terms.js";
-import { matchKinds, termsIn } from "./match-kinds.js";
-import { NUMBER, numberOf, periodsOf } from "./period.js";
-import type { Kind, Plan } from "./plan.js";
+import { analyseName, matchKinds } from "./match-kinds.js";
+import type { EventKind, SearchPlan } from "./plan.js";
+import { NUMBER, numberOf, readTimeFilters } from "./time-filters.js";
 
 /** They ask for events, and say nothing of which. */
 const FRAMING = new Set(
@@ -22,7 +22,7 @@ const ARITHMETIC =
   /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or|(?:after|before) the (?:last|first|latest))\b|\b(?:over|under|above|below|than) \W?\d/i;
 const PAST = /\b(?:did|was|were|went|have been|has been|\w{2,}ed)\b/i;
 
-function wantOf(text: string): Plan["want"] {
+function detectIntent(text: string): SearchPlan["want"] {
   if (/\bhow (?:many|often)\b|\bcount\b/i.test(text)) return "count";
   if (/\b(?:last|latest|newest|most recent(?:ly)?|current(?:ly)?)\b/i.test(text)) return "latest";
   if (/\b(?:first|earliest|oldest)\b/i.test(text)) return "first";
@@ -30,14 +30,14 @@ function wantOf(text: string): Plan["want"] {
 }
 
 /** "By city", "how many cities" and "which city had the most" are all answered by a count for each. */
-function groupingIn(text: string, fields: readonly string[]) {
+function detectGrouping(text: string, fields: readonly string[]) {
   for (const pattern of [
     /\b(?:by|per|for each) (\w+)/i,
     /\bhow many (\w+)/i,
     /\b(?:which|what) (\w+)(?=.* most(?! recent))/i,
   ]) {
     const [words = "", name = ""] = pattern.exec(text) ?? [];
-    const field = fields.find((one) => name && termsIn(one).join() === analyse(name).join());
+    const field = fields.find((one) => name && analyseName(one).join() === analyse(name).join());
     const groupBy = /^(?:by|per|for|wh)\w* (?:each )?(?:app|type|day|hour|session)$/i.test(words)
       ? name.toLowerCase()
       : field && `data.${field}`;
@@ -46,9 +46,9 @@ function groupingIn(text: string, fields: readonly string[]) {
   return { text };
 }
 
-export interface Understanding {
+export interface QuestionAnalysis {
   /** There is none for a question that searches cannot answer. */
-  readonly plan?: Plan;
+  readonly plan?: SearchPlan;
   /** It names an app, a type, or events as such. */
   readonly isAboutEvents: boolean;
   /** And it asks what happened, and not how things are done. */
@@ -58,23 +58,23 @@ export interface Understanding {
 
 /** Reads a question's time, app and type, and whether it asks for a count or the latest. Every other telling word must be in the events. */
 export async function planByRules(
-  { question, now, timeZone }: Asking,
-  kinds: readonly Kind[],
-): Promise<Understanding> {
-  const { rest, periods } = await periodsOf(question, now, timeZone);
+  { question, now, timeZone }: AskContext,
+  kinds: readonly EventKind[],
+): Promise<QuestionAnalysis> {
+  const { rest, periods } = await readTimeFilters(question, now, timeZone);
   const [some = "", which = "", amount] = SOME.exec(rest) ?? [];
   const { apps, chosen, terms, isOfMessages } = matchKinds(rest, kinds);
   const fields = (chosen.length > 0 ? chosen : kinds).flatMap((kind) => kind.fields);
   // A field that is named like the type, such as an order's id, is no grouping.
-  const { groupBy, text } = groupingIn(
+  const { groupBy, text } = detectGrouping(
     rest.replace(some, which),
-    fields.filter((one) => !termsIn(one).every((term) => terms.has(term))),
+    fields.filter((one) => !analyseName(one).every((term) => terms.has(term))),
   );
 
   const understood = new Set([
     ...FRAMING,
     ...terms,
-    ...(chosen.length > 0 ? fields.flatMap(termsIn) : []),
+    ...(chosen.length > 0 ? fields.flatMap(analyseName) : []),
   ]);
   const telling = new Set(tellingTerms(text).filter((term) => !understood.has(term)));
   const words = (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) =>
@@ -92,7 +92,7 @@ export async function planByRules(
     })),
   );
 
-  const want = groupBy ? "count" : wantOf(text);
+  const want = groupBy ? "count" : detectIntent(text);
   const [counted = ""] = analyse(/\bhow many (\w+s)\b/i.exec(text)?.[1] ?? "events");
   const isBeyond =
     DENIAL.test(text) ||

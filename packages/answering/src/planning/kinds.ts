@@ -1,18 +1,18 @@
 import { requireScope } from "@keelson/core-contracts/internal";
 import { BUILT_IN } from "../apps/built-in.js";
-import type { Asking } from "../asking/asking.js";
+import type { AskContext } from "../asking/ask-context.js";
 import type { HistoryDeps } from "../deps.js";
 import { isSearchable } from "../indexing/labels.js";
-import { typesIn } from "../indexing/select-entries.js";
-import type { Kind } from "./plan.js";
+import { listEventTypes } from "../indexing/select-entries.js";
+import type { EventKind } from "./plan.js";
 
 /** What a planner chooses among: the types that the project has had, and the others that their apps have registered. */
-export async function kindsIn(
+export async function listEventKinds(
   { database, schemas }: HistoryDeps,
-  { caller, project }: Asking,
-): Promise<Kind[]> {
+  { caller, project }: AskContext,
+): Promise<EventKind[]> {
   requireScope(caller, project);
-  const had = await typesIn(database, {
+  const had = await listEventTypes(database, {
     projects: [project],
     sensitivity: caller.grant.sensitivity,
   });
@@ -25,7 +25,7 @@ export async function kindsIn(
     ),
   ];
 
-  const kinds = new Map<string, Kind>();
+  const kinds = new Map<string, EventKind>();
   for (const definition of definitions) {
     const { app, type, description, schema } = definition;
     const own = Object.keys(schema.properties ?? {}).filter((name) =>

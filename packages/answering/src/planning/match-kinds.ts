@@ -1,6 +1,6 @@
 import { AssistantMessage, UserMessage } from "@keelson/memory/internal";
 import { analyse } from "@keelson/retrieval/internal";
-import type { Kind } from "./plan.js";
+import type { EventKind } from "./plan.js";
 
 const SYNONYMS = [
   "error fail failure wrong crash problem exception",
@@ -14,14 +14,14 @@ const VAGUE = new Set(
 );
 const SAYING = /\b(?:sa(?:y|id)|ask(?:ed)?|tell|told|wr[io]te)\b/i;
 
-export const termsIn = (name: string) => analyse(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
-const withSynonyms = (term: string) => SYNONYMS.find((group) => group.includes(term)) ?? [term];
+export const analyseName = (name: string) => analyse(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+const expandSynonyms = (term: string) => SYNONYMS.find((group) => group.includes(term)) ?? [term];
 
 /** The apps that a text names, the kinds of event whose names have the most of its words, and all the terms that name those. */
-export function matchKinds(text: string, kinds: readonly Kind[]) {
-  const asked = new Set(analyse(text).flatMap(withSynonyms));
+export function matchKinds(text: string, kinds: readonly EventKind[]) {
+  const asked = new Set(analyse(text).flatMap(expandSynonyms));
   const apps = [...new Set(kinds.map(({ app }) => app))].filter((app) =>
-    termsIn(app).every((term) => asked.has(term)),
+    analyseName(app).every((term) => asked.has(term)),
   );
   const speaker = /\b(?:assistant|bot) (?:\w+ )?(?:sa|ask|tell|told|wr)/i.test(text)
     ? AssistantMessage
@@ -31,7 +31,7 @@ export function matchKinds(text: string, kinds: readonly Kind[]) {
   const scored = kinds
     .filter(({ app }) => apps.length === 0 || apps.includes(app))
     .map((kind) => {
-      const own = termsIn(kind.type).filter(
+      const own = analyseName(kind.type).filter(
         (term) => !(kind.type.startsWith("core.") && VAGUE.has(term)),
       );
       return {
@@ -49,7 +49,7 @@ export function matchKinds(text: string, kinds: readonly Kind[]) {
     ...chosen.map(({ type }) => type),
     isOfMessages ? "customer bot ask write" : "",
   ]
-    .flatMap(termsIn)
-    .flatMap(withSynonyms);
+    .flatMap(analyseName)
+    .flatMap(expandSynonyms);
   return { apps, chosen, terms: new Set(terms), isOfMessages };
 }

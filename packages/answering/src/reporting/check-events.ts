@@ -7,50 +7,50 @@ import {
   nestsTooDeep,
 } from "@keelson/core-contracts/internal";
 import { EDGE_REQUEST } from "../apps/built-in.js";
-import { promptly, type Validate } from "../apps/compile.js";
-import { flawIn } from "../apps/fields.js";
-import { ownApp } from "../apps/own-app.js";
-import type { Schema } from "../apps/schemas.js";
+import { type DataValidator, runWithinTimeLimit } from "../apps/compile-schema.js";
+import { findDataFlaw } from "../apps/fields.js";
+import { resolveApp } from "../apps/resolve-app.js";
+import type { LoadedSchema } from "../apps/schemas.js";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
-import { appOf, CloudEvent } from "./cloud-event.js";
-import { dataIn } from "./data-in.js";
+import { CloudEvent, parseAppId } from "./cloud-event.js";
+import { parseEventData } from "./parse-event-data.js";
 
 const MAX_DATA_BYTES = 256 * 1024;
 
 /** An event that its caller may report, and whose data fits its schema. */
-export interface Checked {
+export interface CheckedEvent {
   readonly given: CloudEvent;
   readonly app: string;
-  readonly schema: Schema;
+  readonly schema: LoadedSchema;
   readonly data: unknown;
 }
 
 /** Leads a fault with the event's place, where there are several. */
-export const about = (at: number, count: number, error: unknown) =>
+export const prefixEventIndex = (at: number, count: number, error: unknown) =>
   error instanceof Fault && count > 1 ? error.reworded(`events[${at}]: ${error.message}`) : error;
 
 export async function checkEvents(
   deps: HistoryDeps,
   caller: Caller,
   events: readonly unknown[],
-): Promise<Checked[]> {
-  const all: { checked: Checked; validate: Validate }[] = [];
+): Promise<CheckedEvent[]> {
+  const all: { checked: CheckedEvent; validate: DataValidator }[] = [];
   for (const [at, event] of events.entries()) {
     try {
       const checked = await checkEvent(deps, caller, event);
       all.push({ checked, validate: await checked.schema.validator() });
     } catch (error) {
-      throw about(at, events.length, error);
+      throw prefixEventIndex(at, events.length, error);
     }
   }
 
-  return promptly("Checking the events", () =>
+  return runWithinTimeLimit("Checking the events", () =>
     all.map(({ checked, validate }, at) => {
       // An event with no data has an empty object's.
       const problem = validate(checked.data ?? {});
       if (!problem) return checked;
-      throw about(
+      throw prefixEventIndex(
         at,
         events.length,
         historyFault("event_invalid", `${checked.given.type}: ${problem}`),
@@ -63,12 +63,12 @@ async function checkEvent(
   { schemas, database }: HistoryDeps,
   caller: Caller,
   event: unknown,
-): Promise<Checked> {
+): Promise<CheckedEvent> {
   const read = check(CloudEvent, event);
   if (!read.ok) throw historyFault("event_invalid", read.message);
   const given: CloudEvent = read.value;
   const { type, data_base64: encoded, datacontenttype } = given;
-  const [app, version] = [ownApp(caller, appOf(given.source)), given.schemaversion ?? 1];
+  const [app, version] = [resolveApp(caller, parseAppId(given.source)), given.schemaversion ?? 1];
   if (type === EDGE_REQUEST && !isPermitted(caller, "edge:request"))
     throw coreFault("scope_denied", `${type} needs the edge:request permission.`);
 
@@ -84,12 +84,12 @@ async function checkEvent(
   const data =
     encoded == null
       ? (given.data ?? undefined)
-      : dataIn(Buffer.from(encoded, "base64"), datacontenttype ?? undefined);
+      : parseEventData(Buffer.from(encoded, "base64"), datacontenttype ?? undefined);
   const json = JSON.stringify(data) ?? "";
   if (Buffer.byteLength(json) > MAX_DATA_BYTES)
     throw coreFault("input_too_large", "data may be at most 256 KiB.");
   if (nestsTooDeep(json)) throw historyFault("event_invalid", "data nests too deeply.");
-  const flaw = flawIn(data);
+  const flaw = findDataFlaw(data);
   if (flaw) throw historyFault("event_invalid", flaw);
   return { given, app, schema, data };
 }

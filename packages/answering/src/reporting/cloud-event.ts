@@ -10,13 +10,13 @@ import { z } from "zod";
 import { TypeName } from "../apps/manifest.js";
 
 const SOURCE = /^app:\/\/(\w[\w.-]{0,63})(?:\/[!-~]{0,200})?$/;
-export const appOf = (source: string) => SOURCE.exec(source)?.[1] ?? "";
+export const parseAppId = (source: string) => SOURCE.exec(source)?.[1] ?? "";
 
 const text = z.string().min(1).max(1000);
 /** Headers bring every value as text, and some clients send an id as a number. */
 const label = z.preprocess((value) => (typeof value === "number" ? `${value}` : value), Name);
 
-const Known = z.object({
+const KnownAttributes = z.object({
   specversion: z.literal("1.0"),
   id: z
     .string()
@@ -49,7 +49,7 @@ const Known = z.object({
 });
 
 /** CloudEvents 1.0 in its JSON format, where a null stands for no value. */
-export const CloudEvent = Known.catchall(
+export const CloudEvent = KnownAttributes.catchall(
   z.union(
     [z.string().max(1000), z.int32(), z.boolean(), z.null()],
     "must be up to 1,000 characters, a 32-bit integer, true or false",
@@ -65,7 +65,7 @@ export const CloudEvent = Known.catchall(
   if (value.data != null && value.data_base64 != null)
     complain("data_base64", "cannot go with data");
 });
-export type CloudEvent = z.output<typeof Known> & Record<string, unknown>;
+export type CloudEvent = z.output<typeof KnownAttributes> & Record<string, unknown>;
 
 /** As a search returns it, which is also how it can be reported again. */
 export const ShownEvent = z.looseObject({

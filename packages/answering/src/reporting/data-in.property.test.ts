@@ -1,18 +1,18 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { flawIn } from "../apps/fields.js";
-import { dataIn } from "./data-in.js";
+import { findDataFlaw } from "../apps/fields.js";
+import { parseEventData } from "./parse-event-data.js";
 
 it("reads back any JSON that can be kept exactly", () => {
   fc.assert(
     fc.property(
-      fc.jsonValue({ stringUnit: "binary" }).filter((value) => !flawIn(value)),
+      fc.jsonValue({ stringUnit: "binary" }).filter((value) => !findDataFlaw(value)),
       (value) => {
         const json = JSON.stringify(value);
 
-        expect(dataIn(Buffer.from(json), "application/cloudevents+json; charset=utf-8")).toEqual(
-          JSON.parse(json),
-        );
+        expect(
+          parseEventData(Buffer.from(json), "application/cloudevents+json; charset=utf-8"),
+        ).toEqual(JSON.parse(json));
       },
     ),
   );
@@ -32,7 +32,7 @@ it("agrees with JSON.parse on any bytes, or refuses them as an invalid event", (
       (bytes) => {
         let read: unknown;
         try {
-          read = dataIn(bytes);
+          read = parseEventData(bytes);
         } catch (error) {
           return void expect(error.code).toBe("event_invalid");
         }

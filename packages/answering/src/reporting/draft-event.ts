@@ -7,11 +7,11 @@ import {
 } from "@keelson/core-contracts/internal";
 import type { EventDraft } from "@keelson/event-store";
 import { clean, MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
-import { withRedacted } from "../apps/fields.js";
+import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
-import type { Checked } from "./check-events.js";
-import { isJsonType } from "./data-in.js";
-import { identityOf } from "./report.js";
+import type { CheckedEvent } from "./check-events.js";
+import { isJsonType } from "./parse-event-data.js";
+import { toEventIdentity } from "./reported-event.js";
 
 /** The journal keeps these itself, and gives the last two. */
 const KEPT_APART = new Set([
@@ -33,7 +33,7 @@ const IDS = new Set(["id", "source", "correlationid", "causationid"]);
 /** A checked event, cleaned, as the journal is to have it. Only its type says whose words a message is. */
 export async function draftEvent(
   caller: Caller,
-  { given, app, schema, data: whole }: Checked,
+  { given, app, schema, data: whole }: CheckedEvent,
   fallbackProject: string,
 ): Promise<EventDraft> {
   const { source, type, correlationid } = given;
@@ -48,7 +48,7 @@ export async function draftEvent(
     const isImplied = value == null || (name === "datacontenttype" && isJsonType(`${value}`));
     if (!isImplied && !KEPT_APART.has(name)) (IDS.has(name) ? report : others)[name] = value;
   }
-  const [data, attributes] = (await clean([withRedacted(whole, schema.redacted), others] as const))
+  const [data, attributes] = (await clean([redactFields(whole, schema.redacted), others] as const))
     .value;
   Object.assign(report, attributes);
 
@@ -76,12 +76,12 @@ export async function draftEvent(
     actor: caller.entityId,
     origin: weakestOrigin(heard, given.origin ?? heard),
     sensitivity: given.sensitivity ?? "internal",
-    identity: identityOf(source, given.id),
+    identity: toEventIdentity(source, given.id),
     time: given.time ?? undefined,
-    correlationId: correlationid == null ? undefined : chainable(project, correlationid),
+    correlationId: correlationid == null ? undefined : toCorrelationId(project, correlationid),
   };
 }
 
 /** The chain holds no free text. Keelson's own ids stay, so that an app's events can join a run's. */
-const chainable = (project: string, id: string) =>
+const toCorrelationId = (project: string, id: string) =>
   /^(run|evt)_\w{24}$/.test(id) ? id : stableId("cor", project, id);

@@ -4,23 +4,23 @@ import { lockProjects, type Writing, writeEvents } from "@keelson/memory/interna
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { addToHistory } from "../indexing/history-index.js";
-import { citedBy } from "../indexing/labels.js";
-import { about, type Checked, checkEvents } from "./check-events.js";
+import { listCitedIds } from "../indexing/labels.js";
+import { type CheckedEvent, checkEvents, prefixEventIndex } from "./check-events.js";
 import { draftEvent } from "./draft-event.js";
-import { journalIdOf } from "./report.js";
+import { toJournalId } from "./reported-event.js";
 
-type Entry = Checked & { readonly draft: EventDraft; readonly id: string };
+type DraftedEvent = CheckedEvent & { readonly draft: EventDraft; readonly id: string };
 
 /** Stores all of the events or none, and answers in their order. */
-export async function ingest(
+export async function ingestEvents(
   deps: HistoryDeps,
   caller: Caller,
   { events, project }: { events: readonly unknown[]; project: string },
 ) {
-  const entries: Entry[] = [];
+  const entries: DraftedEvent[] = [];
   for (const [at, checked] of (await checkEvents(deps, caller, events)).entries()) {
     const draft = await draftEvent(caller, checked, project).catch((error) =>
-      Promise.reject(about(at, events.length, error)),
+      Promise.reject(prefixEventIndex(at, events.length, error)),
     );
     entries.push({ draft, id: eventIdOf(draft.project, draft.identity ?? ""), ...checked });
   }
@@ -28,7 +28,7 @@ export async function ingest(
   const appended = await deps.memory
     .writing(caller, async (to) => {
       await requireCited(to, entries);
-      const results = await writeEvents(to, await withCauses(to, entries), { areClean: true });
+      const results = await writeEvents(to, await linkCauses(to, entries), { areClean: true });
       await addToHistory(
         deps,
         to.tx,
@@ -39,7 +39,7 @@ export async function ingest(
     .catch((error) => {
       const at = entries.findLastIndex(({ id }) => id === conflictingEventId(error));
       if (at < 0) throw error;
-      throw about(
+      throw prefixEventIndex(
         at,
         events.length,
         error.reworded(error.message.replace(/^report \S+/, "The event")),
@@ -55,15 +55,15 @@ export async function ingest(
 }
 
 /** A cited event is in the same batch, or stored within the caller's reach. A retry needs neither. */
-async function requireCited(to: Writing, entries: readonly Entry[]) {
+async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
   const { journal, tx, caller } = to;
   const citations = entries.flatMap(({ id, draft: { project }, given, schema, data }, at) =>
-    citedBy(schema, data).map((named) => ({
+    listCitedIds(schema, data).map((named) => ({
       at,
       by: id,
       named,
       project,
-      id: journalIdOf(project, given.source, named),
+      id: toJournalId(project, given.source, named),
     })),
   );
   if (citations.length === 0) return;
@@ -92,16 +92,16 @@ async function requireCited(to: Writing, entries: readonly Entry[]) {
   });
   if (!missing) return;
   const message = `It cites ${missing.named.slice(0, 200)}, which is no other event of its source, nor a keelsonid in its project.`;
-  throw about(missing.at, entries.length, historyFault("citation_not_found", message));
+  throw prefixEventIndex(missing.at, entries.length, historyFault("citation_not_found", message));
 }
 
 /** A cause that is not stored yet, or never reported, stays a label to search by. */
-async function withCauses(
+async function linkCauses(
   { journal, tx, caller }: Writing,
-  entries: readonly Entry[],
+  entries: readonly DraftedEvent[],
 ): Promise<EventDraft[]> {
   const causes = entries.map(({ draft, given: { source, causationid } }) =>
-    causationid == null ? undefined : journalIdOf(draft.project, source, causationid),
+    causationid == null ? undefined : toJournalId(draft.project, source, causationid),
   );
   const stored = await journal.find(
     tx,

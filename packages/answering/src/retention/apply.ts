@@ -4,11 +4,11 @@ import type { Aged } from "@keelson/event-store/internal";
 import { citedAmong, lockProjects, type Reading } from "@keelson/memory/internal";
 import { z } from "zod";
 import type { HistoryDeps } from "../deps.js";
-import { citedByEvents } from "../indexing/select-entries.js";
-import { appAndTypeOf } from "../reporting/report.js";
-import { type RetentionRule, ruleFor } from "./rules.js";
+import { filterCitedByEvents } from "../indexing/select-entries.js";
+import { parseJournalType } from "../reporting/reported-event.js";
+import { findRetentionRule, type RetentionRule } from "./rules.js";
 
-export interface Retention {
+export interface RetentionPolicy {
   readonly rules: readonly RetentionRule[];
   /** Those that point into payloads, and must forget them too. */
   readonly indexes: readonly StorePart[];
@@ -18,7 +18,7 @@ export interface Retention {
   unfinished(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
 }
 
-export const Retained = z.object({
+export const RetentionResult = z.object({
   unused: z.array(z.string()).describe("The types of the rules that decide for no stored event."),
   types: z.array(
     z.object({
@@ -30,27 +30,27 @@ export const Retained = z.object({
     }),
   ),
 });
-type Retained = z.infer<typeof Retained>;
+type RetentionResult = z.infer<typeof RetentionResult>;
 
 const DAY = 86_400_000;
 
 /** Each thousand events are a transaction of their own, so other writers get in between. */
 export async function applyRetention(
   deps: HistoryDeps,
-  retention: Retention | undefined,
+  retention: RetentionPolicy | undefined,
   { dryRun = false, signal }: { dryRun?: boolean; signal?: AbortSignal },
-): Promise<Retained> {
+): Promise<RetentionResult> {
   const { database, journal, memory, artifacts, now } = deps;
-  const types: Retained["types"] = [];
+  const types: RetentionResult["types"] = [];
   if (!retention || retention.rules.length === 0) return { types, unused: [] };
   const unused = new Set(retention.rules);
   const inArtifacts = await artifacts.citedEvents(database);
 
   for (const { project, type } of await journal.retention.typesStored(database)) {
-    const rule = ruleFor(retention.rules, { project, type });
+    const rule = findRetentionRule(retention.rules, { project, type });
     const { action = "keep", days = 0 } = rule ?? {};
     const isHistory =
-      appAndTypeOf(type).app !== undefined ||
+      parseJournalType(type).app !== undefined ||
       type.startsWith("core.") ||
       retention.runTypes.includes(type);
     if (rule && isHistory) unused.delete(rule);
@@ -63,7 +63,7 @@ export async function applyRetention(
       const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
       if (old.length === 0) continue;
       const due = async (from: Reading) => {
-        const free = await unneeded(from, retention, old, before, inArtifacts);
+        const free = await filterUnneeded(from, retention, old, before, inArtifacts);
         done.events += free.length;
         done.kept += old.length - free.length;
         return free;
@@ -94,16 +94,16 @@ export async function applyRetention(
   return { types, unused: [...unused].map(({ type }) => type) };
 }
 
-async function unneeded(
+async function filterUnneeded(
   from: Reading,
-  retention: Retention,
+  retention: RetentionPolicy,
   events: readonly Aged[],
   before: number,
   inArtifacts: ReadonlySet<string>,
 ) {
   const [project = "", ids] = [events[0]?.project, events.map(({ id }) => id)];
   const cited = new Set([
-    ...(await citedByEvents(from.reader, project, ids)),
+    ...(await filterCitedByEvents(from.reader, project, ids)),
     ...(await citedAmong(from, project, ids)),
   ]);
   const open = await retention.unfinished(

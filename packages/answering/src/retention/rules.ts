@@ -1,6 +1,6 @@
 import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { appAndTypeOf } from "../reporting/report.js";
+import { parseJournalType } from "../reporting/reported-event.js";
 
 export const RetentionRule = z
   .strictObject({
@@ -21,11 +21,11 @@ export const RetentionRule = z
 export type RetentionRule = z.output<typeof RetentionRule>;
 
 /** The first that fits. A message has no app here, whoever reported it, so only a rule that names none fits one. */
-export function ruleFor(
+export function findRetentionRule(
   rules: readonly RetentionRule[],
   stored: { project: string; type: string },
 ) {
-  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = appAndTypeOf(
+  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = parseJournalType(
     stored.type,
   );
   return rules.find(

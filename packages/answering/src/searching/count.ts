@@ -1,11 +1,11 @@
 import { Name, toIso, toWallClock } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { fieldsOf } from "../apps/fields.js";
+import { flattenFields } from "../apps/fields.js";
 import type { HistoryDeps } from "../deps.js";
 import { countEntries } from "../indexing/select-entries.js";
-import type { Report } from "../reporting/report.js";
-import type { Criteria } from "./criteria.js";
-import { isIndexed, walk } from "./walk.js";
+import type { ReportedEvent } from "../reporting/reported-event.js";
+import type { SearchCriteria } from "./criteria.js";
+import { isIndexed, walkMatches } from "./walk.js";
 
 const MAX_MS = 10_000;
 const MAX_GROUPS = 1000;
@@ -15,7 +15,7 @@ export const GroupBy = Name.regex(
   "must be app, type, day, hour, session, subject, endUser or data.FIELD",
 );
 
-export const Counted = z.object({
+export const EventCounts = z.object({
   count: z.int(),
   groups: z
     .array(z.object({ value: z.string().nullable(), count: z.int() }))
@@ -26,15 +26,15 @@ export const Counted = z.object({
     .boolean()
     .describe("Not every candidate could be read in time, so the counts are lower bounds."),
 });
-export type Counted = z.infer<typeof Counted>;
+export type EventCounts = z.infer<typeof EventCounts>;
 
 /** The database counts what the index knows. Anything else is counted by reading each candidate. */
-export async function count(
+export async function countEvents(
   deps: HistoryDeps,
-  criteria: Criteria,
+  criteria: SearchCriteria,
   by?: string,
   signal?: AbortSignal,
-): Promise<Counted> {
+): Promise<EventCounts> {
   const isTime = by === "day" || by === "hour";
   const groups = new Map<string | null, number>();
   let [total, partial] = [0, false];
@@ -50,11 +50,14 @@ export async function count(
       criteria,
       isTime ? "time" : by,
     ))
-      add([isTime ? periodOf(Number(value), by, timeZone) : `${value}`], count);
+      add([isTime ? formatTimeGroup(Number(value), by, timeZone) : `${value}`], count);
   } else {
     const deadline = performance.now() + MAX_MS;
-    for await (const { items, cursor } of walk(deps, criteria, { order: "newest", limit: 500 })) {
-      for (const { report } of items) add(by ? valuesOf(report, by, timeZone) : [], 1);
+    for await (const { items, cursor } of walkMatches(deps, criteria, {
+      order: "newest",
+      limit: 500,
+    })) {
+      for (const { report } of items) add(by ? listGroupValues(report, by, timeZone) : [], 1);
       signal?.throwIfAborted();
       partial = cursor !== null && performance.now() > deadline;
       if (partial) break;
@@ -73,18 +76,22 @@ export async function count(
   };
 }
 
-function periodOf(time: number, by: "day" | "hour", timeZone?: string): string {
+function formatTimeGroup(time: number, by: "day" | "hour", timeZone?: string): string {
   const shown = toIso(toWallClock(time, timeZone));
   return by === "day" ? shown.slice(0, 10) : `${shown.slice(0, 13)}:00`;
 }
 
 /** An event with several values in a list is in each one's group. */
-function valuesOf(report: Report, by: string, timeZone?: string): Iterable<string | null> {
-  if (by === "day" || by === "hour") return [periodOf(report.event.time, by, timeZone)];
+function listGroupValues(
+  report: ReportedEvent,
+  by: string,
+  timeZone?: string,
+): Iterable<string | null> {
+  if (by === "day" || by === "hour") return [formatTimeGroup(report.event.time, by, timeZone)];
   if (by === "app" || by === "type" || by === "session" || by === "endUser")
     return [report[by] ?? null];
   if (by === "subject") return [(report.attributes.subject as string | undefined) ?? null];
-  const values = fieldsOf(report.data).flatMap(([path, value]) =>
+  const values = flattenFields(report.data).flatMap(([path, value]) =>
     `data.${path}` === by ? value : [],
   );
   return values.length > 0 ? new Set(values) : [null];

@@ -16,17 +16,17 @@ import {
 import { analyse } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
+import { declaresField } from "../apps/declares-field.js";
 import { TypeName } from "../apps/manifest.js";
-import { namesField } from "../apps/names-field.js";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { isSearchable, label } from "../indexing/labels.js";
-import type { Selection } from "../indexing/select-entries.js";
+import type { EntrySelection } from "../indexing/select-entries.js";
 
 const MAX_LABELS = 64;
 
 /** An event must meet all that is given. */
-export const Filter = z.strictObject({
+export const EventSearchFilter = z.strictObject({
   project: ProjectField,
   app: AppId.optional().describe(`Only this app's. Keelson's own are found only as ${OWN_APP}'s.`),
   type: TypeName.optional().describe("Only this type."),
@@ -59,29 +59,29 @@ export const Filter = z.strictObject({
     .optional()
     .describe("Only with a value that this RE2 pattern matches."),
 });
-export type Filter = z.output<typeof Filter>;
+export type EventSearchFilter = z.output<typeof EventSearchFilter>;
 
 /** A filter, as one caller may use it. */
-export interface Criteria extends Selection {
-  readonly filter: Filter;
+export interface SearchCriteria extends EntrySelection {
+  readonly filter: EventSearchFilter;
   /** Keelson's own events have no index but the journal's. */
   readonly isOwn: boolean;
   /** What no index can tell: whether one of an event's values passes each of these. */
   readonly tests: readonly ((value: string) => boolean)[];
 }
 
-export async function criteriaFor(
+export async function buildCriteria(
   deps: HistoryDeps,
   caller: Caller,
-  filter: Filter,
-): Promise<Criteria> {
+  filter: EventSearchFilter,
+): Promise<SearchCriteria> {
   const { project, app, timeZone, fields = {} } = filter;
   const { grant, onBehalfOf } = caller;
   requireScope(caller, project);
-  if (app === OWN_APP) requireUnnarrowed(caller);
+  if (app === OWN_APP) requireOwnEventsAccess(caller);
   else await requireSearchable(deps, filter, Object.keys(fields));
 
-  const [words, phrase] = [termsIn(filter, "words"), termsIn(filter, "phrase")];
+  const [words, phrase] = [parseSearchTerms(filter, "words"), parseSearchTerms(filter, "phrase")];
   const named = (
     ["cause", "correlation", "subject", "session", "endUser", "type", "family", "app"] as const
   ).flatMap((name) => {
@@ -115,13 +115,13 @@ export async function criteriaFor(
     onlyShared: !onBehalfOf && !isPermitted(caller, "events:read"),
     tests: [
       ...(phrase.length > 1 ? [hasPhrase] : []),
-      ...(filter.regex === undefined ? [] : [await matcherOf(filter.regex)]),
+      ...(filter.regex === undefined ? [] : [await compileMatcher(filter.regex)]),
     ],
   };
 }
 
 /** Runs repeat what they recalled, and their events carry neither a domain nor an end user. */
-export function requireUnnarrowed(caller: Caller) {
+export function requireOwnEventsAccess(caller: Caller) {
   if (isPermitted(caller, "events:read") && caller.grant.domains === "all" && !caller.onBehalfOf)
     return;
   throw coreFault(
@@ -130,7 +130,7 @@ export function requireUnnarrowed(caller: Caller) {
   );
 }
 
-function termsIn(filter: Filter, name: "words" | "phrase"): string[] {
+function parseSearchTerms(filter: EventSearchFilter, name: "words" | "phrase"): string[] {
   const terms = analyse(filter[name] ?? "");
   if (filter[name] === undefined || terms.length > 0) return terms;
   throw coreFault(
@@ -139,7 +139,7 @@ function termsIn(filter: Filter, name: "words" | "phrase"): string[] {
   );
 }
 
-async function matcherOf(pattern: string) {
+async function compileMatcher(pattern: string) {
   const { RE2JS } = await import("re2js");
   try {
     const compiled = inTime(
@@ -160,7 +160,7 @@ async function matcherOf(pattern: string) {
 /** A field that is not indexed would seem to match nothing. */
 export async function requireSearchable(
   { schemas, database }: HistoryDeps,
-  { app, type, family }: Filter,
+  { app, type, family }: EventSearchFilter,
   paths: readonly string[],
 ) {
   if (paths.length === 0) return;
@@ -170,7 +170,7 @@ export async function requireSearchable(
     (one.app ?? app) === (app ?? one.app);
   const meant = [...(await schemas.all(database)), ...BUILT_IN].filter(isMeant);
   const closed = paths.find((path) => {
-    const naming = meant.filter(({ schema }) => namesField(schema, path));
+    const naming = meant.filter(({ schema }) => declaresField(schema, path));
     const deciding = naming.length > 0 ? naming : meant;
     return deciding.length > 0 && !deciding.some((one) => isSearchable(one, path));
   });

@@ -1,7 +1,7 @@
 import type { HistoryDeps } from "../deps.js";
 import type { Paging } from "../indexing/select-entries.js";
-import type { Criteria } from "./criteria.js";
-import { type Found, walk } from "./walk.js";
+import type { SearchCriteria } from "./criteria.js";
+import { type EventMatch, walkMatches } from "./walk.js";
 
 /** Bounds on the candidates that one call reads, where the index cannot tell which match. */
 const MAX_CANDIDATES = 10_000;
@@ -9,22 +9,22 @@ const MAX_MS = 2000;
 /** A page ends early rather than outgrow this. */
 const MAX_CHARACTERS = 8_000_000;
 
-export interface Searched {
-  readonly found: Found[];
+export interface EventSearchPage {
+  readonly found: EventMatch[];
   readonly cursor: string | null;
   /** It stopped at a bound, with the page not full. */
   readonly partial: boolean;
 }
 
-export async function search(
+export async function searchEvents(
   deps: HistoryDeps,
-  criteria: Criteria,
+  criteria: SearchCriteria,
   paging: Paging,
-): Promise<Searched> {
-  const found: Found[] = [];
+): Promise<EventSearchPage> {
+  const found: EventMatch[] = [];
   const deadline = performance.now() + MAX_MS;
   let [candidates, size] = [0, 0];
-  for await (const { items, cursor, read } of walk(deps, criteria, {
+  for await (const { items, cursor, read } of walkMatches(deps, criteria, {
     ...paging,
     limit: Math.min(paging.limit, 200),
   })) {

@@ -2,28 +2,32 @@ import { type Caller, OWN_APP } from "@keelson/core-contracts/internal";
 import { eventIdOf } from "@keelson/event-store/internal";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
-import { typesIn } from "../indexing/select-entries.js";
-import { identityOf, type Report, reportIn } from "../reporting/report.js";
-import { requireUnnarrowed } from "./criteria.js";
+import { listEventTypes } from "../indexing/select-entries.js";
+import {
+  type ReportedEvent,
+  toEventIdentity,
+  toReportedEvent,
+} from "../reporting/reported-event.js";
+import { requireOwnEventsAccess } from "./criteria.js";
 
 /** One event, by its id in the journal or the one that its app gave it. One that is out of scope was never there. */
-export async function findReport(
+export async function requireReportedEvent(
   { journal, database }: HistoryDeps,
   caller: Caller,
   { id, project, source }: { id: string; project: string; source?: string },
-): Promise<Report> {
+): Promise<ReportedEvent> {
   const { grant, onBehalfOf } = caller;
   const sources = source
     ? [source]
-    : (await typesIn(database, grant)).map(({ app }) => `app://${app}`);
-  const ids = [...new Set(sources)].map((one) => eventIdOf(project, identityOf(one, id)));
+    : (await listEventTypes(database, grant)).map(({ app }) => `app://${app}`);
+  const ids = [...new Set(sources)].map((one) => eventIdOf(project, toEventIdentity(one, id)));
   const events = await journal.find(
     database,
     grant,
     /^evt_\w{1,100}$/.test(id) ? [id, ...ids] : ids,
   );
   const [report, other] = [...events.values()]
-    .flatMap((event) => reportIn(event) ?? [])
+    .flatMap((event) => toReportedEvent(event) ?? [])
     .filter(({ endUser }) => !onBehalfOf || endUser === onBehalfOf.endUser);
 
   if (!report)
@@ -33,6 +37,6 @@ export async function findReport(
       "event_not_found",
       `Several apps have an event with the id ${id}. Give its source.`,
     );
-  if (report.app === OWN_APP) requireUnnarrowed(caller);
+  if (report.app === OWN_APP) requireOwnEventsAccess(caller);
   return report;
 }

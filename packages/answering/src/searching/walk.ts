@@ -4,13 +4,13 @@ import type { Placed } from "@keelson/event-store/internal";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
 import { historyFault } from "../faults.js";
-import { labelsOf, searchableIn } from "../indexing/labels.js";
+import { labelsOf, listSearchableFields } from "../indexing/labels.js";
 import { type Paging, selectEntries } from "../indexing/select-entries.js";
-import { type Report, reportIn } from "../reporting/report.js";
-import type { Criteria } from "./criteria.js";
+import { type ReportedEvent, toReportedEvent } from "../reporting/reported-event.js";
+import type { SearchCriteria } from "./criteria.js";
 
-export interface Found {
-  readonly report: Report;
+export interface EventMatch {
+  readonly report: ReportedEvent;
   readonly cursor: string;
 }
 
@@ -18,33 +18,33 @@ const PAGE = 200;
 const PAGE_MS = 2000;
 
 /** Whether the index alone tells what matches. */
-export const isIndexed = ({ isOwn, tests }: Criteria) => !isOwn && tests.length === 0;
+export const isIndexed = ({ isOwn, tests }: SearchCriteria) => !isOwn && tests.length === 0;
 
 /** The matches among each page of candidates, and where that page ended. Other work gets in between pages. */
-export async function* walk(
+export async function* walkMatches(
   deps: HistoryDeps,
-  criteria: Criteria,
+  criteria: SearchCriteria,
   paging: Paging,
-): AsyncGenerator<Page<Found> & { read: number }> {
+): AsyncGenerator<Page<EventMatch> & { read: number }> {
   const limit = isIndexed(criteria) ? paging.limit : PAGE;
   for (
     let cursor: string | null | undefined = paging.cursor;
     cursor !== null;
     await setImmediate()
   ) {
-    const page: Page<Placed> = await candidates(deps, criteria, { ...paging, limit, cursor });
+    const page: Page<Placed> = await readCandidates(deps, criteria, { ...paging, limit, cursor });
     cursor = page.cursor;
     yield {
-      items: await matchesAmong(deps, criteria, page.items, !criteria.isOwn),
+      items: await filterMatches(deps, criteria, page.items, !criteria.isOwn),
       cursor,
       read: page.items.length,
     };
   }
 }
 
-async function candidates(
+async function readCandidates(
   { database, journal }: HistoryDeps,
-  criteria: Criteria,
+  criteria: SearchCriteria,
   paging: Paging,
 ): Promise<Page<Placed>> {
   const { project, sensitivity, since, before, filter } = criteria;
@@ -82,16 +82,16 @@ async function candidates(
 }
 
 /** `haveLabels` if they came from the index, which has already checked all but the tests. */
-export async function matchesAmong(
+export async function filterMatches(
   { schemas, database }: HistoryDeps,
-  criteria: Criteria,
+  criteria: SearchCriteria,
   events: readonly Placed[],
   haveLabels: boolean,
-): Promise<Found[]> {
+): Promise<EventMatch[]> {
   const { isOwn, labels, tests, onlyShared, since = -Infinity, before = Infinity } = criteria;
-  const found: (Found & { values: string[] })[] = [];
+  const found: (EventMatch & { values: string[] })[] = [];
   for (const { event, cursor } of events) {
-    const report = reportIn(event);
+    const report = toReportedEvent(event);
     if (!report || (report.app === OWN_APP) !== isOwn) continue;
     if (event.time < since || event.time >= before || (onlyShared && report.endUser !== undefined))
       continue;
@@ -104,7 +104,7 @@ export async function matchesAmong(
           labels.some((name) => name.startsWith("word ")) ? undefined : () => [],
         );
     if (own && !labels.every((name) => own.has(name))) continue;
-    const fields = tests.length > 0 ? searchableIn(schema, report.data) : [];
+    const fields = tests.length > 0 ? listSearchableFields(schema, report.data) : [];
     found.push({
       report,
       cursor,

@@ -1,18 +1,18 @@
 import { ProjectField, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";
 import { recall } from "../reading/recall.js";
-import { type Packed, pack, QUOTED_AS_DATA } from "./pack.js";
-import { lineFor } from "./quote.js";
-import { standing } from "./standing.js";
+import { listCurrentMemories } from "./current-memories.js";
+import { type PackedText, packSections, QUOTED_AS_DATA } from "./pack.js";
+import { formatItemLine } from "./quote.js";
 
-export const Need = z.strictObject({
+export const ContextRequest = z.strictObject({
   query: prose(10_000).describe("The task at hand."),
   project: ProjectField,
   maxTokens: z.int().min(200).max(16_000).default(1500).describe("The budget for the whole reply."),
 });
-export type Need = z.output<typeof Need>;
+export type ContextRequest = z.output<typeof ContextRequest>;
 
 export const ContextPack = z.object({
   text: z.string(),
@@ -25,12 +25,12 @@ export type ContextPack = z.infer<typeof ContextPack>;
 const BYTES_PER_TOKEN = 3.5;
 
 /** What bears on a task, within a budget that counts the whole reply, framing and ids included. */
-export async function contextPack(
-  from: Reading,
-  { query, project, maxTokens }: Need,
+export async function buildContextPack(
+  from: ReadContext,
+  { query, project, maxTokens }: ContextRequest,
 ): Promise<ContextPack> {
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
-  const tokensOf = (packed: Packed) => {
+  const tokensOf = (packed: PackedText) => {
     const sent = JSON.stringify({ ...packed, tokens: maxTokens });
     return Math.max(countTokens(sent), Math.ceil(Buffer.byteLength(sent) / BYTES_PER_TOKEN));
   };
@@ -39,10 +39,11 @@ export async function contextPack(
   const evidence = (await recall(from, { query, project, limit: 30 })).results.filter(
     ({ kind }) => kind !== "memory",
   );
-  const general = await standing(from, project, ["goal", "state", "preference"], 10);
+  const general = await listCurrentMemories(from, project, ["goal", "state", "preference"], 10);
   const background = general.items.filter(({ id }) => !memories.some((memory) => memory.id === id));
 
-  const forms = (item: Item) => [1200, 300, 100].map((length) => lineFor(item, length, query));
+  const forms = (item: Item) =>
+    [1200, 300, 100].map((length) => formatItemLine(item, length, query));
   const sections = [
     { heading: "Memories:", counted: "memories", entries: memories.map(forms) },
     { heading: "Passages and messages:", counted: "excerpts", entries: evidence.map(forms) },
@@ -57,6 +58,6 @@ export async function contextPack(
     memories.length + evidence.length > 0
       ? QUOTED_AS_DATA
       : `Nothing stored matches. ${QUOTED_AS_DATA}`;
-  const packed = pack(opening, sections, (candidate) => tokensOf(candidate) <= maxTokens);
+  const packed = packSections(opening, sections, (candidate) => tokensOf(candidate) <= maxTokens);
   return { ...packed, tokens: tokensOf(packed) };
 }

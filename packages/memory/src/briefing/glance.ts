@@ -1,23 +1,23 @@
 import { Name, ProjectField } from "@keelson/core-contracts/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import type { Item } from "../reading/item.js";
 import { recall } from "../reading/recall.js";
-import { closestSentence, normalised } from "../text/sentences.js";
+import { findClosestSentence, normaliseText } from "../text/sentences.js";
 import { MAX_MESSAGE_LENGTH } from "../writing/messages.js";
-import { pack, QUOTED_AS_DATA } from "./pack.js";
-import { lineFor } from "./quote.js";
+import { packSections, QUOTED_AS_DATA } from "./pack.js";
+import { formatItemLine } from "./quote.js";
 
-export const Prompt = z.strictObject({
+export const GlanceRequest = z.strictObject({
   prompt: z.string().describe("What the user has just typed."),
   project: ProjectField,
   conversation: Name.optional().describe(
     "Leave out this conversation, which the model has before it.",
   ),
 });
-export type Prompt = z.output<typeof Prompt>;
+export type GlanceRequest = z.output<typeof GlanceRequest>;
 
 /** A hook is a new process each time, and loading a model would hold up every prompt. */
 const MODELS = ["vectors", "cross_encoder"] as const;
@@ -25,9 +25,9 @@ const MAX_ITEMS = 5;
 const MAX_CHARACTERS = 2000;
 
 /** The few things that clearly bear on a prompt. It is sent unasked, so most prompts get nothing. */
-export async function glance(
-  from: Reading,
-  { prompt, project, conversation }: Prompt,
+export async function buildGlance(
+  from: ReadContext,
+  { prompt, project, conversation }: GlanceRequest,
 ): Promise<string> {
   const query = prompt.slice(0, 2000);
   const terms = contentTerms(query).length;
@@ -38,20 +38,22 @@ export async function glance(
       .results;
 
   // Nothing that is stored can be the same as a longer prompt.
-  const seen = new Set([normalised(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
-  const bears = ({ kind, text }: Item) => {
+  const seen = new Set([normaliseText(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
+  const isRelevant = ({ kind, text }: Item) => {
     // "Run the tests" was said before, and tells nothing.
     if (kind === "message" && contentTerms(text).length < 4) return false;
-    const shared = Math.round((closestSentence(query, text)?.coverage ?? 0) * terms);
+    const shared = Math.round((findClosestSentence(query, text)?.coverage ?? 0) * terms);
     // A memory is one statement, so a few words in common say more than they do in a transcript.
     const ofMemory = Math.min(2, Math.ceil(terms / 4), Math.ceil(contentTerms(text).length / 3));
     const needed = kind === "memory" ? ofMemory : Math.min(3, Math.max(2, terms - 1));
-    return shared >= needed && !seen.has(normalised(text)) && seen.add(normalised(text));
+    return shared >= needed && !seen.has(normaliseText(text)) && seen.add(normaliseText(text));
   };
-  const items = [...(await found("memory")), ...(await found())].filter(bears).slice(0, MAX_ITEMS);
+  const items = [...(await found("memory")), ...(await found())]
+    .filter(isRelevant)
+    .slice(0, MAX_ITEMS);
   if (items.length === 0) return "";
 
-  const entries = items.map((item) => [lineFor(item, 280, query)]);
+  const entries = items.map((item) => [formatItemLine(item, 280, query)]);
   const section = { heading: "From earlier work:", counted: "items", entries };
-  return pack(QUOTED_AS_DATA, [section], ({ text }) => text.length <= MAX_CHARACTERS).text;
+  return packSections(QUOTED_AS_DATA, [section], ({ text }) => text.length <= MAX_CHARACTERS).text;
 }

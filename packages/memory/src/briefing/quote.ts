@@ -1,38 +1,38 @@
 import { isTrusted, localDay } from "@keelson/core-contracts/internal";
-import type { Item, Related } from "../reading/item.js";
-import { clip } from "../text/sentences.js";
+import type { Item, RelatedMemory } from "../reading/item.js";
+import { clipText } from "../text/sentences.js";
 
 /** Stored text on one line. It can neither close its own quotation nor open or close an element. */
-export function quoted(text: string, length: number, query?: string): string {
-  return `“${clip(text, length, query).replace(/[“”]/g, '"').replaceAll("<", "&lt;")}”`;
+export function quoteText(text: string, length: number, query?: string): string {
+  return `“${clipText(text, length, query).replace(/[“”]/g, '"').replaceAll("<", "&lt;")}”`;
 }
 
 /** An item as a line of a brief: what it says, then where that came from. */
-export function lineFor(item: Item, length: number, query?: string): string {
+export function formatItemLine(item: Item, length: number, query?: string): string {
   const { id, text, rationale, origin, time, conflicts = [], outdated } = item;
-  const because = rationale ? `, because ${quoted(rationale, length)}` : "";
+  const because = rationale ? `, because ${quoteText(rationale, length)}` : "";
   const marks = [
-    ...conflicts.map((other) => ` CONFLICTS with ${mention(other)}.`),
+    ...conflicts.map((other) => ` CONFLICTS with ${formatRelated(other)}.`),
     ...(outdated
       ? [
-          ` OUTDATED${outdated.text && outdated.text !== text && outdated.status === "active" ? `, now ${mention(outdated)}` : ""}.`,
+          ` OUTDATED${outdated.text && outdated.text !== text && outdated.status === "active" ? `, now ${formatRelated(outdated)}` : ""}.`,
         ]
       : []),
   ];
   // What a person said stands until they take it back.
   const sure =
     item.confidence === undefined || isTrusted(origin) ? "" : `, confidence ${item.confidence}`;
-  return `${quoted(text, length, query)}${because} (${whatIs(item)}, origin ${origin}${sure}, ${localDay(time)}, ${id})${marks.join("")}`;
+  return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${localDay(time)}, ${id})${marks.join("")}`;
 }
 
-export function mention({ id, text, origin, status }: Related): string {
+export function formatRelated({ id, text, origin, status }: RelatedMemory): string {
   if (text === undefined) return status === "candidate" ? "a memory that waits for review" : id;
-  return `${quoted(text, 160)} (origin ${origin}, ${id})`;
+  return `${quoteText(text, 160)} (origin ${origin}, ${id})`;
 }
 
-function whatIs({ kind, type = "fact", role, speaker, saidBy, ref, line }: Item): string {
+function describeKind({ kind, type = "fact", role, speaker, saidBy, ref, line }: Item): string {
   if (kind === "memory")
-    return type.replace("_", " ") + (saidBy ? ` said by ${quoted(saidBy.name, 40)}` : "");
-  if (kind === "message") return `said by ${speaker ? quoted(speaker, 40) : role}`;
-  return ref ? `line ${line} of ${quoted(ref, 80)}` : "note";
+    return type.replace("_", " ") + (saidBy ? ` said by ${quoteText(saidBy.name, 40)}` : "");
+  if (kind === "message") return `said by ${speaker ? quoteText(speaker, 40) : role}`;
+  return ref ? `line ${line} of ${quoteText(ref, 80)}` : "note";
 }

@@ -1,19 +1,19 @@
 import { localDay, localInstant, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
-import { waitingIn } from "../reviewing/waiting.js";
-import { conversationLines, cuesIn, recentMessages } from "./overheard.js";
-import { pack, QUOTED_AS_DATA, type Section } from "./pack.js";
-import { lineFor, mention, quoted } from "./quote.js";
-import { standing } from "./standing.js";
+import { locateWaiting } from "../reviewing/waiting.js";
+import { listCurrentMemories } from "./current-memories.js";
+import { type BriefSection, packSections, QUOTED_AS_DATA } from "./pack.js";
+import { formatItemLine, formatRelated, quoteText } from "./quote.js";
 import { type Summariser, summarise } from "./summarise.js";
+import { describeConversations, findCueSentences, readRecentMessages } from "./transcript-cues.js";
 
-export const Resumption = z.strictObject({
+export const ResumeRequest = z.strictObject({
   project: ProjectField,
   since: localInstant("start")
     .optional()
@@ -25,7 +25,7 @@ export const Resumption = z.strictObject({
     .default(20)
     .describe("How long a configured model may take to summarise."),
 });
-export type Resumption = z.output<typeof Resumption>;
+export type ResumeRequest = z.output<typeof ResumeRequest>;
 
 export const Brief = z.object({
   project: z.string(),
@@ -51,62 +51,70 @@ const SECTIONS: [heading: string, counted: string, types: MemoryType[], limit: n
 ];
 
 /** A hand-over: what a colleague would say before leaving the project to someone else. */
-export async function resume(
-  from: Reading,
-  { project, since = from.now() - WEEK, waitSeconds }: Resumption,
+export async function buildHandOver(
+  from: ReadContext,
+  { project, since = from.now() - WEEK, waitSeconds }: ResumeRequest,
   { model, signal }: { model?: Summariser; signal?: AbortSignal },
 ): Promise<Brief> {
-  const forms = (item: Item) => [lineFor(item, 400), lineFor(item, 160)];
+  const forms = (item: Item) => [formatItemLine(item, 400), formatItemLine(item, 160)];
   const known: Item[] = [];
-  const sections: Section[] = [];
+  const sections: BriefSection[] = [];
   for (const [heading, counted, types, limit] of SECTIONS) {
-    const { items, more } = await standing(from, project, types, limit);
+    const { items, more } = await listCurrentMemories(from, project, types, limit);
     known.push(...items);
-    sections.push({ heading, counted, more, entries: items.map(forms) });
+    sections.push({ heading, pluralName: counted, more, entries: items.map(forms) });
   }
 
-  const messages = await recentMessages(from, project);
-  const cues = await cuesIn(from, messages, known);
+  const messages = await readRecentMessages(from, project);
+  const cues = await findCueSentences(from, messages, known);
   const summary = await summarise(model, messages, waitSeconds, signal);
   const whole = (lines: string[]) => lines.map((line) => [line]);
   sections.push(
-    { heading: "What changed:", counted: "changes", ...(await changesIn(from, project, since)) },
+    {
+      heading: "What changed:",
+      pluralName: "changes",
+      ...(await listChanges(from, project, since)),
+    },
     {
       heading: "Recent work, as a model summed it up:",
-      counted: "summaries",
+      pluralName: "summaries",
       entries: whole("line" in summary ? [summary.line] : []),
     },
     {
       heading: "Last conversations:",
-      counted: "conversations",
-      entries: whole(conversationLines(messages)),
+      pluralName: "conversations",
+      entries: whole(describeConversations(messages)),
     },
     {
       heading: "Sounded like decisions, newest first, though nobody recorded them:",
-      counted: "remarks on decisions",
+      pluralName: "remarks on decisions",
       entries: cues.decisions.map(forms),
     },
-    { heading: "The user also said:", counted: "wishes", entries: cues.wishes.map(forms) },
+    { heading: "The user also said:", pluralName: "wishes", entries: cues.wishes.map(forms) },
     {
       heading: "Loose ends that came up lately, and may since be done:",
-      counted: "loose ends",
+      pluralName: "loose ends",
       entries: cues.looseEnds.map(forms),
     },
     {
       heading: "Latest notes:",
-      counted: "notes",
-      entries: (await latestNotes(from, project)).map((note) => [lineFor(note, 200)]),
+      pluralName: "notes",
+      entries: (await readLatestNotes(from, project)).map((note) => [formatItemLine(note, 200)]),
     },
   );
 
-  const waiting = (await waitingIn(from, project)).length;
+  const waiting = (await locateWaiting(from, project)).length;
   const empty = waiting === 0 && sections.every(({ entries }) => entries.length === 0);
   const opening = [
-    `Hand-over for project ${quoted(project, 200)}.`,
+    `Hand-over for project ${quoteText(project, 200)}.`,
     empty ? "Nothing is remembered about it yet." : QUOTED_AS_DATA,
     ...(waiting > 0 ? [`Waiting for the user to run keelson review: ${waiting}.`] : []),
   ];
-  const packed = pack(opening.join(" "), sections, ({ text }) => text.length <= MAX_CHARACTERS);
+  const packed = packSections(
+    opening.join(" "),
+    sections,
+    ({ text }) => text.length <= MAX_CHARACTERS,
+  );
   return {
     project,
     ...packed,
@@ -116,7 +124,7 @@ export async function resume(
   };
 }
 
-async function changesIn(from: Reading, project: string, since: number) {
+async function listChanges(from: ReadContext, project: string, since: number) {
   const ended = {
     project,
     facets: [[facet.ends]],
@@ -124,16 +132,19 @@ async function changesIn(from: Reading, project: string, since: number) {
   };
   const { items: hits } = await browse(from, { ...ended, endedBy: from.now(), endedSince: since });
   const items = await readItems(from, hits.slice(0, 8));
-  return { entries: items.map((item) => [changeLine(item)]), more: Math.max(hits.length - 8, 0) };
+  return {
+    entries: items.map((item) => [formatChangeLine(item)]),
+    more: Math.max(hits.length - 8, 0),
+  };
 }
 
-function changeLine({ text, origin, type, outdated, validUntil }: Item): string {
-  const was = `${quoted(text, 160)} (origin ${origin})`;
-  if (outdated) return `No longer ${was}. Now ${mention(outdated)}.`;
+function formatChangeLine({ text, origin, type, outdated, validUntil }: Item): string {
+  const was = `${quoteText(text, 160)} (origin ${origin})`;
+  if (outdated) return `No longer ${was}. Now ${formatRelated(outdated)}.`;
   return `${type === "open_loop" ? "Closed" : "Ended"}${validUntil ? ` on ${localDay(validUntil)}` : ""}: ${was}.`;
 }
 
-async function latestNotes(from: Reading, project: string): Promise<Item[]> {
+async function readLatestNotes(from: ReadContext, project: string): Promise<Item[]> {
   const facets = [[facet.kind("passage")], [facet.status("active")]];
   return readItems(from, (await browse(from, { project, facets, limit: 3 })).items);
 }

@@ -1,8 +1,8 @@
 import { codeOf, isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts/internal";
 import type { Item } from "../reading/item.js";
-import { clip } from "../text/sentences.js";
+import { clipText } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";
-import { quoted } from "./quote.js";
+import { quoteText } from "./quote.js";
 
 /** As much of a chat engine as a brief needs. */
 export interface Summariser {
@@ -36,7 +36,7 @@ export async function summarise(
     .filter(({ sensitivity }) => isWithin("internal", sensitivity))
     .map(({ role, time, text, origin }) => ({
       origin,
-      line: JSON.stringify({ role, time, text: clip(text, 1500) }),
+      line: JSON.stringify({ role, time, text: clipText(text, 1500) }),
     }))
     .filter(({ line }) => {
       length += line.length;
@@ -62,7 +62,7 @@ export async function summarise(
     );
     if (text.trim() === "") return { skipped: "The model gave no summary." };
     return {
-      line: `${quoted(text, 1500)} (origin ${weakestOrigin("agent", ...read.map(({ origin }) => origin))})`,
+      line: `${quoteText(text, 1500)} (origin ${weakestOrigin("agent", ...read.map(({ origin }) => origin))})`,
     };
   } catch (error) {
     cancelled?.throwIfAborted();

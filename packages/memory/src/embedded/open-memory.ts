@@ -9,51 +9,62 @@ import {
 } from "@keelson/core-contracts/internal";
 import { type Database, eraseAcross, scrubAcross } from "@keelson/database/internal";
 import type { z } from "zod";
-import type { MemoryDeps, Writing } from "../deps.js";
+import type { MemoryDeps, WriteContext } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
 import { roleOf } from "../model/messages.js";
-import { notFound, requireRecord } from "../model/visibility.js";
+import { createNotFoundFault, requireRecord } from "../model/visibility.js";
 import type { Item, RecallResult } from "../reading/item.js";
-import { list } from "../reading/list.js";
-import { hitOn, readItems } from "../reading/read-hits.js";
+import { listItems } from "../reading/list.js";
+import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
-import { select } from "../redacting/selection.js";
-import { changeable, lockRecords } from "../reviewing/changeable.js";
+import { selectRecords } from "../redacting/selection.js";
+import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
 import { remember } from "../writing/remember.js";
 import type { Statement } from "../writing/statement.js";
-import { Added, Given, Listed, type Message, Opened, Searched, Whose } from "./inputs.js";
+import {
+  AddInput,
+  ARGUMENTS,
+  EndUserInput,
+  ListInput,
+  type MessageInput,
+  OpenInput,
+  SearchInput,
+} from "./inputs.js";
 import { openStores } from "./open-stores.js";
 
-export type MemoryOptions = z.input<typeof Opened> & Pick<MemoryDeps, "embedder" | "reranker">;
-export type AddOptions = z.input<typeof Added>;
-export type SearchOptions = z.input<typeof Searched>;
-export type ListOptions = z.input<typeof Listed>;
+export type MemoryOptions = z.input<typeof OpenInput> & Pick<MemoryDeps, "embedder" | "reranker">;
+export type AddOptions = z.input<typeof AddInput>;
+export type SearchOptions = z.input<typeof SearchInput>;
+export type ListOptions = z.input<typeof ListInput>;
 
 /** Memory alone, for a program that embeds it. With an `endUser`, a call reaches no other's. */
 export interface EmbeddedMemory {
   /** Stores a statement, or each thing that a user or an assistant said. Returns what is stored. */
-  add(said: string | readonly z.input<typeof Message>[], options?: AddOptions): Promise<Item[]>;
+  add(
+    said: string | readonly z.input<typeof MessageInput>[],
+    options?: AddOptions,
+  ): Promise<Item[]>;
   /** Searches the end user's memories, and those that were added for nobody in particular. */
   search(query: string, options?: SearchOptions): Promise<RecallResult[]>;
   list(options?: ListOptions): Promise<Page<Item>>;
-  get(id: string, options?: z.input<typeof Whose>): Promise<Item>;
+  get(id: string, options?: z.input<typeof EndUserInput>): Promise<Item>;
   /** Changes the text, or replaces the metadata. The id stays. */
   update(
     id: string,
-    changes: string | z.input<typeof Given.changes>,
-    options?: z.input<typeof Whose>,
+    changes: string | z.input<typeof ARGUMENTS.changes>,
+    options?: z.input<typeof EndUserInput>,
   ): Promise<Item>;
   /** Erases a memory and its history for good. */
-  delete(id: string, options?: z.input<typeof Whose>): Promise<void>;
+  delete(id: string, options?: z.input<typeof EndUserInput>): Promise<void>;
   /** Erases all that belongs to an end user, and returns how many records that was. */
   deleteAll(options: { endUser: string }): Promise<number>;
   /** Also clears what was deleted out of SQLite's files. */
   close(): Promise<void>;
 }
 
-const callerFor = (endUser: string | undefined): Caller =>
+const toCaller = (endUser: string | undefined): Caller =>
   endUser === undefined ? OWNER : { ...OWNER, onBehalfOf: { endUser } };
 
 /** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. */
@@ -62,7 +73,7 @@ export async function openMemory(
   options: MemoryOptions = {},
 ): Promise<EmbeddedMemory> {
   const { embedder, reranker, ...rest } = options;
-  const { project } = parse(Opened, rest);
+  const { project } = parse(OpenInput, rest);
   for (const model of [embedder, reranker]) await model?.prepare?.({});
   const { deps, parts } = await openStores(place, options);
   const { database } = deps;
@@ -78,7 +89,7 @@ export async function openMemory(
   };
 
   let hasErased = false;
-  const erase = async ({ tx, caller }: Writing, ids: string[]) => {
+  const erase = async ({ tx, caller }: WriteContext, ids: string[]) => {
     await eraseAcross(tx, parts, {
       ids,
       actor: caller.entityId,
@@ -87,22 +98,22 @@ export async function openMemory(
     hasErased = true;
   };
   const get = async (from: Parameters<typeof requireRecord>[0], id: string) => {
-    const record = await requireRecord(from, parse(Given.id, { id }).id);
-    const [item] = record.project === project ? await readItems(from, [hitOn(record)]) : [];
-    if (!item) throw notFound(id);
+    const record = await requireRecord(from, parse(ARGUMENTS.id, { id }).id);
+    const [item] = record.project === project ? await readItems(from, [toWholeHit(record)]) : [];
+    if (!item) throw createNotFoundFault(id);
     return item;
   };
-  const whose = (given: unknown = {}) => callerFor(parse(Whose, given).endUser);
+  const parseCaller = (given: unknown = {}) => toCaller(parse(EndUserInput, given).endUser);
 
   return {
     async add(said, given = {}) {
-      const { endUser, ...filed } = parse(Added, given);
-      const statements = statementsIn(said).map((statement) => ({
+      const { endUser, ...filed } = parse(AddInput, given);
+      const statements = parseStatements(said).map((statement) => ({
         ...statement,
         ...filed,
         project,
       }));
-      return writing(callerFor(endUser), async (to) => {
+      return writing(toCaller(endUser), async (to) => {
         const items: Item[] = [];
         for (const statement of statements) {
           const receipt = await remember(to, statement).catch((error) =>
@@ -115,13 +126,13 @@ export async function openMemory(
     },
 
     async search(query, given = {}) {
-      const { endUser, ...filter } = parse(Searched, given);
-      const question = { ...parse(Given.query, { query }), ...filter, project };
-      return (await recall(reading(callerFor(endUser)), question)).results;
+      const { endUser, ...filter } = parse(SearchInput, given);
+      const question = { ...parse(ARGUMENTS.query, { query }), ...filter, project };
+      return (await recall(reading(toCaller(endUser)), question)).results;
     },
 
     async list(given = {}) {
-      const { endUser, cursor, ...filter } = parse(Listed, given);
+      const { endUser, cursor, ...filter } = parse(ListInput, given);
       const listing = {
         ...filter,
         project,
@@ -129,18 +140,18 @@ export async function openMemory(
         kind: "memory",
         status: "active",
       } as const;
-      return list(reading(callerFor(endUser)), listing);
+      return listItems(reading(toCaller(endUser)), listing);
     },
 
-    get: async (id, given) => get(reading(whose(given)), id),
+    get: async (id, given) => get(reading(parseCaller(given)), id),
 
     async update(id, changes, given) {
       const { text, metadata } = parse(
-        Given.changes,
+        ARGUMENTS.changes,
         typeof changes === "string" ? { text: changes } : changes,
       );
       if (!text && !metadata) throw coreFault("invalid_input", "update needs text or metadata.");
-      return writing(whose(given), async (to) => {
+      return writing(parseCaller(given), async (to) => {
         await get(to, id);
         await correct(to, { id, text, metadata, action: text ? "correct" : "edit" });
         return get(to, id);
@@ -148,15 +159,15 @@ export async function openMemory(
     },
 
     delete: async (id, given) =>
-      writing(whose(given), async (to) => {
+      writing(parseCaller(given), async (to) => {
         await lockRecords(to, [(await get(to, id)).id]);
-        await erase(to, [(await changeable(to, id)).id]);
+        await erase(to, [(await requireChangeable(to, id)).id]);
       }),
 
     async deleteAll(given) {
-      const { endUser } = parse(Whose.required(), given);
+      const { endUser } = parse(EndUserInput.required(), given);
       return writing(OWNER, async (to) => {
-        const ids = (await select(to, { project, endUser })).map(({ id }) => id);
+        const ids = (await selectRecords(to, { project, endUser })).map(({ id }) => id);
         await erase(to, ids);
         return ids.length;
       });
@@ -171,9 +182,9 @@ export async function openMemory(
 }
 
 /** A message is kept word for word, as an episode. System prompts and tool results are not memories. */
-function statementsIn(said: unknown): Omit<Statement, "project">[] {
-  if (!Array.isArray(said)) return [parse(Given.text, { text: said })];
-  return parse(Given.messages, { messages: said }).messages.flatMap(
+function parseStatements(said: unknown): Omit<Statement, "project">[] {
+  if (!Array.isArray(said)) return [parse(ARGUMENTS.text, { text: said })];
+  return parse(ARGUMENTS.messages, { messages: said }).messages.flatMap(
     ({ content, parts, name, ...message }) => {
       const text = content ?? parts;
       const role = roleOf(message.role);

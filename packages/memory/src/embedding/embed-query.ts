@@ -5,7 +5,10 @@ import { waitForModel } from "../wait-for-model.js";
 /** Recall does not wait long for an embedder, since it can do without one. */
 const WAIT = { name: "embedder", seconds: 5 };
 
-export function queryEmbedding(embedder: Embedder, query: string): NonNullable<Search["embed"]> {
+export function createQueryEmbedder(
+  embedder: Embedder,
+  query: string,
+): NonNullable<Search["embed"]> {
   return async (speakers) => {
     // Ranking has already taken note of a speaker, and in their own messages they are "I".
     const text = query

@@ -3,15 +3,15 @@ import type { Embedder, Preparation } from "@keelson/inference/internal";
 import { digestOf, type Entry, type Space } from "@keelson/retrieval/internal";
 import type { MemoryDeps } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { entriesOf } from "../indexing/entries.js";
-import { passagesOf } from "../indexing/passages.js";
+import { buildEntries } from "../indexing/entries.js";
+import { splitPassages } from "../indexing/passages.js";
 import { loadRecords } from "../model/records.js";
 
 const ENTRIES_PER_WRITE = 64;
 /** A model reads about one passage at a time. The rest of a very long message is found by its words. */
 const MAX_PASSAGES = 8;
 
-export interface Filling extends Preparation {
+export interface FillOptions extends Preparation {
   /** Do nothing if more entries than this are waiting. */
   readonly atMost?: number;
 }
@@ -28,7 +28,7 @@ async function embedAll(embedder: Embedder, texts: string[], signal?: AbortSigna
 }
 
 /** A provider does not say how long its vectors are, and can change that under one name. */
-async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
+async function probeVectorSpace(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
   const [vector] = await embedAll(embedder, ["size"], signal);
   return { model: embedder.name, dimensions: vector?.length ?? 0 };
 }
@@ -36,11 +36,11 @@ async function spaceOf(embedder: Embedder, signal?: AbortSignal): Promise<Space>
 /** Embeds the entries that lack this model's vectors. It is never inside a transaction while it waits. */
 export async function fillVectors(
   deps: MemoryDeps,
-  { signal, onProgress, atMost = Infinity }: Filling = {},
+  { signal, onProgress, atMost = Infinity }: FillOptions = {},
 ) {
   const { database, index, embedder } = deps;
   if (!embedder) return { embedded: 0, waiting: 0 };
-  const space = await spaceOf(embedder, signal);
+  const space = await probeVectorSpace(embedder, signal);
   const total = await index.vectors.countLacking(database, space, Number.MAX_SAFE_INTEGER);
   if (total > atMost) return { embedded: 0, waiting: total };
 
@@ -49,7 +49,7 @@ export async function fillVectors(
     const lacking = await index.vectors.lacking(database, space, ENTRIES_PER_WRITE);
     if (lacking.length === 0) return { embedded, waiting: 0, ...(refused > 0 && { refused }) };
 
-    const known = await textsOf(
+    const known = await loadEntryTexts(
       deps,
       lacking.flatMap(({ id, hasVectors }) => (hasVectors ? [] : id)),
     );
@@ -80,7 +80,7 @@ async function embedEach(
   } catch (error) {
     if (codeOf(error) !== "model_input_refused") throw error;
     // If it now refuses everything, this throws, and nothing is given up on.
-    if (texts.length === 1) return spaceOf(embedder, signal).then(() => [undefined]);
+    if (texts.length === 1) return probeVectorSpace(embedder, signal).then(() => [undefined]);
     const half = texts.length >> 1;
     return [
       ...(await embedEach(embedder, texts.slice(0, half), signal)),
@@ -89,19 +89,22 @@ async function embedEach(
   }
 }
 
-async function textsOf(deps: MemoryDeps, ids: readonly string[]): Promise<Map<string, string[]>> {
+async function loadEntryTexts(
+  deps: MemoryDeps,
+  ids: readonly string[],
+): Promise<Map<string, string[]>> {
   const stores = { ...deps, reader: deps.database };
   const texts = new Map<string, string[]>();
   for (const record of (await loadRecords(stores, ids)).values()) {
     if (deps.embedder?.local === false && !isWithin("internal", record.sensitivity)) continue;
-    for (const entry of await entriesOf(stores, record))
-      texts.set(`${entry.id} ${digestOf(entry)}`, piecesOf(entry));
+    for (const entry of await buildEntries(stores, record))
+      texts.set(`${entry.id} ${digestOf(entry)}`, splitForEmbedding(entry));
   }
   return texts;
 }
 
-const piecesOf = ({ text }: Entry) =>
-  passagesOf(text.slice(0, 20_000))
+const splitForEmbedding = ({ text }: Entry) =>
+  splitPassages(text.slice(0, 20_000))
     .slice(0, MAX_PASSAGES)
     // Servers refuse half of a surrogate pair, and some a NUL.
     .map(({ start, end }) => text.slice(start, end).replace(/[\p{Cs}\0]/gu, " "));

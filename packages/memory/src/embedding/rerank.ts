@@ -1,10 +1,10 @@
 import { messageOf } from "@keelson/core-contracts/internal";
 import type { Reranker } from "@keelson/inference";
 import { type Found, type Stage, stage } from "@keelson/retrieval/internal";
-import type { Reading } from "../deps.js";
-import { idsOf } from "../indexing/find.js";
+import type { ReadContext } from "../deps.js";
+import { toIds } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
-import { clip } from "../text/sentences.js";
+import { clipText } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";
 
 /** How many of the best results a cross-encoder reads. */
@@ -16,18 +16,18 @@ const WAIT = { name: "reranker", seconds: 30 };
 
 /** Adds a cross-encoder's ranking to the scores. It cannot see speakers' turns or dates, so it does not replace them. */
 export async function rerank(
-  from: Reading,
+  from: ReadContext,
   reranker: Reranker,
   query: string,
   hits: Found["hits"],
 ): Promise<{ hits: Found["hits"]; stage: Stage }> {
   const read = hits.slice(0, RERANKED);
-  const records = await loadRecords(from, idsOf(read));
+  const records = await loadRecords(from, toIds(read));
   const texts = read.map(({ id, start, end }) => {
     const record = records.get(id);
     const speaker =
       record?.kind === "message" && record.body.speaker ? `${record.body.speaker}: ` : "";
-    return speaker + clip(record?.body.text.slice(start, end) ?? "", 1200, query);
+    return speaker + clipText(record?.body.text.slice(start, end) ?? "", 1200, query);
   });
 
   const skipped = (note: string) => ({

@@ -1,37 +1,40 @@
 import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { ForeignId, ifGiven, type JsonRecord } from "../importing/format.js";
-import { recordsIn } from "../importing/records-in.js";
+import { allowBlank, ForeignId, type JsonRecord } from "../importing/format.js";
+import { readJsonRecords } from "../importing/read-json-records.js";
 
-const Question = z.object({
+const CaseLine = z.object({
   query: z.string().max(10_000),
   /** One may be given alone. None means that nothing should be found. */
   evidence: z.preprocess(
     (given) => (typeof given === "string" || typeof given === "number" ? [given] : given),
     z.array(ForeignId),
   ),
-  now: ifGiven(Instant),
-  kind: ifGiven(ForeignId),
-  project: ifGiven(ProjectName),
+  now: allowBlank(Instant),
+  kind: allowBlank(ForeignId),
+  project: allowBlank(ProjectName),
 });
-export type Case = z.output<typeof Question> & { readonly place: string };
+export type EvaluationCase = z.output<typeof CaseLine> & { readonly place: string };
 
 const Corpus = z.object({
-  project: ifGiven(ProjectName),
+  project: allowBlank(ProjectName),
   messages: z.array(z.looseObject({})).optional(),
-  questions: z.array(Question),
+  questions: z.array(CaseLine),
 });
 
 /** Questions, and the messages to ask them of if that is not the user's own store. */
-export interface Suite {
-  readonly cases: readonly Case[];
+export interface EvaluationSuite {
+  readonly cases: readonly EvaluationCase[];
   readonly messages?: readonly JsonRecord[];
 }
 
-export async function* readSuites(path: string, signal?: AbortSignal): AsyncGenerator<Suite> {
-  for await (const { value, place } of recordsIn(path, "cases", signal)) {
+export async function* readSuites(
+  path: string,
+  signal?: AbortSignal,
+): AsyncGenerator<EvaluationSuite> {
+  for await (const { value, place } of readJsonRecords(path, "cases", signal)) {
     if (!("questions" in value)) {
-      yield { cases: [{ ...parse(Question, value, place), place }] };
+      yield { cases: [{ ...parse(CaseLine, value, place), place }] };
       continue;
     }
     const { project, messages, questions } = parse(Corpus, value, place);

@@ -6,16 +6,16 @@ import { coreFault, Path, ProjectField, toIso } from "@keelson/core-contracts/in
 import { draft, payloadOf } from "@keelson/event-store";
 import type { Preparation } from "@keelson/inference/internal";
 import { z } from "zod";
-import { type Reading, reading, within } from "../deps.js";
+import { createReadContext, createWriteContext, type ReadContext } from "../deps.js";
 import { openStores } from "../embedded/open-stores.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { transcriptFormat } from "../importing/formats/transcript.js";
 import { createTally } from "../importing/tally.js";
 import { Ablation, recall } from "../reading/recall.js";
-import { type Case, readSuites, type Suite } from "./cases.js";
-import { type Answered, Measured, RecallEvaluated, summaryOf } from "./receipt.js";
+import { type EvaluationCase, type EvaluationSuite, readSuites } from "./cases.js";
+import { type CaseScore, RecallEvaluated, RecallMeasurement, summariseScores } from "./receipt.js";
 
-export const Evaluation = z.strictObject({
+export const EvaluationRequest = z.strictObject({
   path: Path.describe(
     "A file of cases: questions, each with the ids, refs or paths that answer it.",
   ),
@@ -23,11 +23,15 @@ export const Evaluation = z.strictObject({
   limit: z.int().min(1).max(100).default(10).describe("How many results count."),
   without: z.array(Ablation).default([]).describe("Leave out a signal, to see what it is worth."),
 });
-export type Evaluation = z.output<typeof Evaluation>;
+export type EvaluationRequest = z.output<typeof EvaluationRequest>;
 
-export const EvaluationReceipt = z.object({ id: z.string(), time: z.string(), ...Measured.shape });
+export const EvaluationReceipt = z.object({
+  id: z.string(),
+  time: z.string(),
+  ...RecallMeasurement.shape,
+});
 
-export const Evaluated = EvaluationReceipt.extend({
+export const EvaluationResult = EvaluationReceipt.extend({
   misses: z
     .array(z.object({ place: z.string(), query: z.string(), missing: z.array(z.string()) }))
     .describe("The first 100 questions that fell short. They are not stored."),
@@ -35,18 +39,18 @@ export const Evaluated = EvaluationReceipt.extend({
 
 /** Asks each question as `recall` would be asked it, and journals a receipt. */
 export async function evaluate(
-  from: Reading,
-  request: Evaluation,
+  from: ReadContext,
+  request: EvaluationRequest,
   preparation: Preparation,
-): Promise<z.infer<typeof Evaluated>> {
+): Promise<z.infer<typeof EvaluationResult>> {
   const { path, project, limit, without: ignoring } = request;
   const embedder = ignoring.includes("vectors") ? undefined : from.embedder;
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
   for (const model of [embedder, reranker]) await model?.prepare?.(preparation);
 
-  const answers: Awaited<ReturnType<typeof ask>>[] = [];
+  const answers: Awaited<ReturnType<typeof runCase>>[] = [];
   for await (const suite of readSuites(path, preparation.signal)) {
-    await withStoreFor(
+    await useSuiteStore(
       { ...from, embedder, reranker },
       suite,
       project,
@@ -55,7 +59,7 @@ export async function evaluate(
         for (const one of suite.cases) {
           preparation.signal?.throwIfAborted();
           answers.push(
-            await ask(
+            await runCase(
               store,
               { ...one, project: suite.messages ? project : (one.project ?? project) },
               request,
@@ -72,13 +76,13 @@ export async function evaluate(
       `${path} has no questions. Give each a line with query and evidence.`,
     );
 
-  const measured: Measured = {
+  const measured: RecallMeasurement = {
     file: basename(path),
     limit,
     ignoring,
     embedder: embedder?.name ?? null,
     reranker: reranker?.name ?? null,
-    ...summaryOf(answers),
+    ...summariseScores(answers),
     skipped: [...new Set(answers.flatMap(({ skipped }) => skipped))],
   };
   const envelope = {
@@ -97,10 +101,10 @@ export async function evaluate(
   return { id: envelope.stream, time: toIso(from.now()), ...measured, misses };
 }
 
-async function ask(
-  from: Reading,
-  { query, now, kind, project, evidence, place }: Case & { project: string },
-  { limit, without }: Evaluation,
+async function runCase(
+  from: ReadContext,
+  { query, now, kind, project, evidence, place }: EvaluationCase & { project: string },
+  { limit, without }: EvaluationRequest,
 ) {
   const began = performance.now();
   const { results, trace } = await recall(
@@ -125,7 +129,7 @@ async function ask(
   const skipped = trace.stages
     .filter(isConfigured)
     .flatMap(({ status, note }) => (status === "skipped" && note) || []);
-  const answered: Answered = {
+  const answered: CaseScore = {
     kind,
     share,
     ms,
@@ -135,12 +139,12 @@ async function ask(
 }
 
 /** A case's own messages go into a temporary store, and never into the user's. */
-async function withStoreFor(
-  from: Reading,
-  { messages }: Suite,
+async function useSuiteStore(
+  from: ReadContext,
+  { messages }: EvaluationSuite,
   project: string,
   preparation: Preparation,
-  use: (store: Reading) => Promise<void>,
+  use: (store: ReadContext) => Promise<void>,
 ) {
   if (!messages) return use(from);
   const folder = await mkdtemp(join(tmpdir(), "keelson-eval-"));
@@ -154,10 +158,13 @@ async function withStoreFor(
       workplaceOf: () => ({ excluded: false }),
     } as const;
     await deps.database.transaction((tx) =>
-      transcriptFormat.import({ ...within(deps, caller, tx), ...context }, Readable.from(messages)),
+      transcriptFormat.import(
+        { ...createWriteContext(deps, caller, tx), ...context },
+        Readable.from(messages),
+      ),
     );
     await fillVectors(deps, preparation);
-    await use(reading(deps, caller));
+    await use(createReadContext(deps, caller));
   } finally {
     await deps.database.close();
     await rm(folder, { recursive: true, force: true });
@@ -165,7 +172,7 @@ async function withStoreFor(
 }
 
 export async function listReceipts(
-  { journal, reader, caller }: Reading,
+  { journal, reader, caller }: ReadContext,
   project: string,
 ): Promise<z.infer<typeof EvaluationReceipt>[]> {
   const { items } = await journal.query(reader, caller.grant, {

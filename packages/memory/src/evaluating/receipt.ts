@@ -4,7 +4,7 @@ import { z } from "zod";
 const Percent = z.number().describe("From 0 to 100.");
 
 /** What an evaluation measured, and how. It holds none of the questions. */
-export const Measured = z.strictObject({
+export const RecallMeasurement = z.strictObject({
   file: z.string(),
   limit: z.int(),
   embedder: z.string().nullable(),
@@ -20,17 +20,17 @@ export const Measured = z.strictObject({
   p95Ms: z.number(),
   skipped: z.array(z.string()).describe("Why a configured stage did not run."),
 });
-export type Measured = z.infer<typeof Measured>;
+export type RecallMeasurement = z.infer<typeof RecallMeasurement>;
 
 export const RecallEvaluated = defineEvent({
   type: "recall.evaluated",
   summary: "Recall was measured on a file of cases. This is the receipt.",
   producers: ["memory"],
   consumers: ["memory"],
-  payload: Measured,
+  payload: RecallMeasurement,
 });
 
-export interface Answered {
+export interface CaseScore {
   readonly kind?: string;
   /** From 0 to 1. */
   readonly share: number;
@@ -38,24 +38,24 @@ export interface Answered {
   readonly ms: number;
 }
 
-const mean = (values: readonly number[]) =>
+const computeMean = (values: readonly number[]) =>
   values.reduce((sum, value) => sum + value, 0) / values.length;
-const tenths = (value: number) => Math.round(value * 10) / 10;
+const roundToTenths = (value: number) => Math.round(value * 10) / 10;
 
-export function summaryOf(answers: readonly Answered[]) {
-  const scored = (own: readonly Answered[]) => ({
+export function summariseScores(answers: readonly CaseScore[]) {
+  const scored = (own: readonly CaseScore[]) => ({
     questions: own.length,
-    recall: tenths(100 * mean(own.map(({ share }) => share))),
+    recall: roundToTenths(100 * computeMean(own.map(({ share }) => share))),
   });
   const kinds = [...new Set(answers.flatMap(({ kind }) => kind ?? []))].sort();
   const times = answers.map(({ ms }) => ms).sort((a, b) => a - b);
-  const at = (share: number) => tenths(times[Math.floor(share * times.length)] ?? 0);
+  const at = (share: number) => roundToTenths(times[Math.floor(share * times.length)] ?? 0);
   return {
     ...scored(answers),
     byKind: Object.fromEntries(
       kinds.map((kind) => [kind, scored(answers.filter((answer) => answer.kind === kind))]),
     ),
-    characters: Math.round(mean(answers.map(({ characters }) => characters))),
+    characters: Math.round(computeMean(answers.map(({ characters }) => characters))),
     medianMs: at(0.5),
     p95Ms: at(0.95),
   };

@@ -1,9 +1,9 @@
 import { batches, isWithin } from "@keelson/core-contracts/internal";
 import {
+  type ConversationMessage,
+  draftMessage,
   MAX_MESSAGE_LENGTH,
-  messageDraft,
-  originHeard,
-  type Said,
+  resolveMessageOrigin,
   writeUnseen,
 } from "../writing/messages.js";
 import { RECORDS_PER_APPEND } from "./event-format.js";
@@ -11,7 +11,8 @@ import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
 /** A message, or the reason for leaving one out. */
 export type Heard =
-  (Omit<Said, "project"> & { readonly project?: string }) | { readonly skipped: string };
+  | (Omit<ConversationMessage, "project"> & { readonly project?: string })
+  | { readonly skipped: string };
 
 /** Another program's record of conversations. It holds much else, and can change without notice. */
 export interface ChatFormat extends Omit<RecordFormat, "import"> {
@@ -35,8 +36,8 @@ export async function importMessages(
       else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
       else {
         // A file can claim any role, so nothing in it counts as the user's own words.
-        const origin = to.isHeard ? originHeard(to, said.role) : "external";
-        yield messageDraft(
+        const origin = to.isHeard ? resolveMessageOrigin(to, said.role) : "external";
+        yield draftMessage(
           to,
           { ...said, project: said.project ?? to.project },
           { origin, sensitivity },
@@ -60,7 +61,7 @@ export const NOT_SPEECH = { skipped: "tool call, result or system text" };
 export function heardIn(
   { workplaceOf }: ImportContext,
   folder: string | undefined,
-  said: Omit<Said, "project">,
+  said: Omit<ConversationMessage, "project">,
 ): Heard {
   const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
   return excluded || (said.time ?? 0) <= excludedUntil

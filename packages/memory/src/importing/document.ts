@@ -10,9 +10,9 @@ import {
 } from "@keelson/core-contracts/internal";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf } from "../indexing/find.js";
+import { browse, toIds } from "../indexing/find.js";
 import type { SourceBody } from "../model/kinds.js";
-import { fromArtifact, loadRecords, type StoredSource } from "../model/records.js";
+import { loadRecords, type StoredSource, toStoredArtifact } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
 import { BLOCK } from "../redacting/phrases.js";
 import { clean } from "../text/clean.js";
@@ -38,14 +38,14 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
   const { caller, project, sensitivity, tally } = to;
   requireStorable(caller, to);
   await lockProjects(to, [project]);
-  const { id, artifact } = await sourceNamed(to, name);
+  const { id, artifact } = await findSourceByName(to, name);
   if (artifact) requireScope(caller, project, artifact.sensitivity);
   if (artifact?.status === "forgotten") return tally.skip("forgotten earlier");
 
-  const earlier = fromArtifact(artifact) as StoredSource | undefined;
+  const earlier = toStoredArtifact(artifact) as StoredSource | undefined;
   const { value: cleaned } = await clean(given.text);
   if (!artifact && cleaned.trim() === "") return tally.skip("empty");
-  const isGuarded = artifact && !to.overRedactions && (await wasStruck(to, id));
+  const isGuarded = artifact && !to.overRedactions && (await hasRedactedVersion(to, id));
   const text = isGuarded ? earlier && keepMasks(earlier.body.text, cleaned) : cleaned;
   if (text === undefined) {
     return tally.skip(
@@ -62,7 +62,7 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
 }
 
 /** An id that was redacted is never written to again, so a name that starts afresh takes the next. */
-async function sourceNamed(
+async function findSourceByName(
   { artifacts, tx, caller, project, overRedactions }: ImportContext,
   name: string,
 ) {
@@ -79,7 +79,7 @@ async function sourceNamed(
   return found;
 }
 
-async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
+async function hasRedactedVersion({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
   const erased = await artifacts.query(tx, FULL_GRANT, {
     ids: [id],
     statuses: [REDACTED],
@@ -92,7 +92,7 @@ async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<
 export async function retireRemoved(to: ImportContext, folder: string): Promise<void> {
   const facets = [[facet.inFolder(await realpath(folder))], [facet.status("active")]];
   const { items } = await browse(to, { project: to.project, facets });
-  for (const source of (await loadRecords(to, idsOf(items))).values()) {
+  for (const source of (await loadRecords(to, toIds(items))).values()) {
     if (source.kind !== "source") continue;
     const { path = "" } = source.body;
     if (path.includes(BLOCK) || existsSync(path)) continue;

@@ -16,7 +16,7 @@ export interface EventFormat extends Pick<RecordFormat, "description" | "recogni
 
 export const RECORDS_PER_APPEND = 2000;
 
-export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
+export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
   ...format,
 
   async import(context, records) {
@@ -29,14 +29,17 @@ export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): Reco
       const results = await writeEvents(
         context,
         batch.flatMap(({ drafts }) => drafts),
-      ).catch((error) => Promise.reject(atItsLine(error, batch)));
+      ).catch((error) => Promise.reject(prefixLineNumber(error, batch)));
       for (const { drafts } of batch)
         context.tally.countEvents(counted, results.splice(0, drafts.length));
     }
   },
 });
 
-function atItsLine(error: unknown, batch: readonly { place: string; drafts: EventDraft[] }[]) {
+function prefixLineNumber(
+  error: unknown,
+  batch: readonly { place: string; drafts: EventDraft[] }[],
+) {
   if (!(error instanceof Fault)) return error;
   const id = conflictingEventId(error);
   const line = batch.findLast(({ drafts }) =>

@@ -22,32 +22,32 @@ export interface FoundFile {
   open(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-type Skip = (reason: string) => void;
+type SkipListener = (reason: string) => void;
 
 const HIDDEN = "hidden or node_modules";
-export const isHidden = (name: string) =>
+export const isHiddenName = (name: string) =>
   name.startsWith(".") || name === "node_modules" || name === "__MACOSX";
 
 /** The file, or every file in the folder or zip archive. Links below a folder are not followed. */
-export async function* findFiles(path: string, skip: Skip): AsyncGenerator<FoundFile> {
+export async function* findFiles(path: string, skip: SkipListener): AsyncGenerator<FoundFile> {
   const [found, realPath] = await Promise.all([stat(path), realpath(path)]).catch((error) =>
     Promise.reject(fileFault(path, error)),
   );
   const place = { path, realPath, ref: basename(resolve(path)) };
-  if (found.isDirectory()) yield* below(place, skip);
+  if (found.isDirectory()) yield* walkFolder(place, skip);
   else if (!found.isFile()) {
     throw coreFault("file_unusable", `${path} is a pipe or a device. Save it to a file first.`);
-  } else if (/\.zip$/i.test(path)) yield* inArchive(place, skip);
-  else yield onDisk(place, true);
+  } else if (/\.zip$/i.test(path)) yield* walkArchive(place, skip);
+  else yield toDiskFile(place, true);
 }
 
-type Place = Pick<FoundFile, "path" | "realPath" | "ref">;
+type FilePlace = Pick<FoundFile, "path" | "realPath" | "ref">;
 
-const inside = ({ path, realPath, ref }: Place, name: string): Place => {
+const joinPlace = ({ path, realPath, ref }: FilePlace, name: string): FilePlace => {
   return { path: join(path, name), realPath: join(realPath, name), ref: `${ref}/${name}` };
 };
 
-const onDisk = (place: Place, named: boolean): FoundFile => {
+const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
   const open = async () => {
     const bytes = createReadStream(place.path);
     return /\.gz$/i.test(place.path) ? pipeline(bytes, createGunzip(), () => {}) : bytes;
@@ -55,19 +55,19 @@ const onDisk = (place: Place, named: boolean): FoundFile => {
   return { ...place, named, open };
 };
 
-async function* below(folder: Place, skip: Skip): AsyncGenerator<FoundFile> {
+async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
   const entries = await readdir(folder.path, { withFileTypes: true }).catch((error) =>
     Promise.reject(fileFault(folder.path, error)),
   );
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (isHidden(entry.name)) skip(HIDDEN);
-    else if (entry.isDirectory()) yield* below(inside(folder, entry.name), skip);
-    else if (entry.isFile()) yield onDisk(inside(folder, entry.name), false);
+    if (isHiddenName(entry.name)) skip(HIDDEN);
+    else if (entry.isDirectory()) yield* walkFolder(joinPlace(folder, entry.name), skip);
+    else if (entry.isFile()) yield toDiskFile(joinPlace(folder, entry.name), false);
     else skip("link or special file");
   }
 }
 
-async function* inArchive(archive: Place, skip: Skip): AsyncGenerator<FoundFile> {
+async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
   const { openPromise } = (await import("yauzl")).default;
   let zip: Awaited<ReturnType<typeof openPromise>> | undefined;
   try {
@@ -76,8 +76,8 @@ async function* inArchive(archive: Place, skip: Skip): AsyncGenerator<FoundFile>
     for await (const entry of opened.eachEntry()) {
       if (entry.fileName.endsWith("/")) continue;
       const open = () => opened.openReadStreamPromise(entry);
-      if (entry.fileName.split("/").some(isHidden)) skip(HIDDEN);
-      else yield { ...inside(archive, entry.fileName), named: false, inArchive: true, open };
+      if (entry.fileName.split("/").some(isHiddenName)) skip(HIDDEN);
+      else yield { ...joinPlace(archive, entry.fileName), named: false, inArchive: true, open };
     }
   } catch (cause) {
     const message = `${archive.path} is not a whole zip archive (${messageOf(cause)}). Download it again.`;

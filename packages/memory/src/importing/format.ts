@@ -1,13 +1,13 @@
 import { Name, type Sensitivity, type Workplace } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
-import type { Tally } from "./tally.js";
+import type { WriteContext } from "../deps.js";
+import type { ImportTally } from "./tally.js";
 
-export interface ImportContext extends Writing {
+export interface ImportContext extends WriteContext {
   /** For records that name none of their own. */
   readonly project: string;
   readonly sensitivity: Sensitivity;
-  readonly tally: Tally;
+  readonly tally: ImportTally;
   /** The project for a record of work that was done in this folder, and whether to leave it out. */
   workplaceOf(folder: string): Workplace;
   /** An agent's own client is handing over its transcript, so the roles in it can be believed. */
@@ -39,9 +39,9 @@ export interface RecordFormat {
 export const ForeignId = z.preprocess((id) => (typeof id === "number" ? String(id) : id), Name);
 
 /** An optional field that a writer may also leave null or empty. */
-export const ifGiven = <Schema extends z.ZodType>(schema: Schema) =>
+export const allowBlank = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional());
 
 /** A field of another program's record, which is dropped if it is not what was expected. */
-export const ifUsable = <Schema extends z.ZodType>(schema: Schema) =>
+export const dropIfInvalid = <Schema extends z.ZodType>(schema: Schema) =>
   schema.optional().catch(undefined);

@@ -2,7 +2,7 @@ import { check, codeOf } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
 import { clean } from "../text/clean.js";
-import { keyUsedFor } from "../writing/idempotency.js";
+import { findKeyUse } from "../writing/idempotency.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
 import type { ImportContext } from "./format.js";
@@ -15,7 +15,7 @@ const SKIPPED: Readonly<Record<string, string>> = {
 };
 
 /** Where a memory stands in the store that it comes from. Never its text, since this outlives erasure. */
-export interface Place {
+export interface ForeignKey {
   readonly key: string;
   /** The key is the memory's own id there, so another text under it is an update. */
   readonly isId?: true;
@@ -24,7 +24,7 @@ export interface Place {
 /** Stores a memory from another store, unless it has since been corrected, forgotten or redacted here. */
 export async function importMemory(
   to: ImportContext,
-  place: Place,
+  place: ForeignKey,
   said: z.input<typeof Statement>,
 ) {
   const { project, sensitivity, tally } = to;
@@ -32,7 +32,7 @@ export async function importMemory(
   if (!checked.ok) return tally.skip(`whose ${checked.message.replace(/\.$/, "")}`);
 
   try {
-    const { duplicate } = await write(to, place, checked.value);
+    const { duplicate } = await writeImported(to, place, checked.value);
     tally.count(duplicate ? "unchanged" : "imported", "memories", checked.value.project);
   } catch (error) {
     const reason = SKIPPED[codeOf(error) ?? ""];
@@ -42,12 +42,12 @@ export async function importMemory(
 }
 
 /** Each text that a place has held gets a key of its own. */
-async function write(to: ImportContext, { key, isId }: Place, statement: Statement) {
+async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
   const text = (await clean(statement.text)).value;
   let earlier: string | undefined;
   for (let turn = 1; ; turn += 1) {
     const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
-    const used = await keyUsedFor(to, { ...keyed, text });
+    const used = await findKeyUse(to, { ...keyed, text });
     if (used?.isSameText !== false) {
       const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
       const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
@@ -57,7 +57,7 @@ async function write(to: ImportContext, { key, isId }: Place, statement: Stateme
   }
 }
 
-export const actingFor = (to: ImportContext, endUser: string | undefined): ImportContext =>
+export const narrowToEndUser = (to: ImportContext, endUser: string | undefined): ImportContext =>
   endUser === undefined || to.caller.onBehalfOf
     ? to
     : { ...to, caller: { ...to.caller, onBehalfOf: { endUser } } };

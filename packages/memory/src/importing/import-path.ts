@@ -10,7 +10,7 @@ import {
   type Workplace,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { importDocument, retireRemoved } from "./document.js";
 import { findFiles } from "./find-files.js";
 import type { ImportContext, RecordFormat } from "./format.js";
@@ -49,7 +49,7 @@ export interface Importer extends Partial<Pick<OperationContext, "signal" | "onP
 
 /** One transaction, so a mistake on the last line of the last file leaves nothing behind. */
 export async function importPath(
-  to: Writing,
+  to: WriteContext,
   { formats, workplaceOf, isHeard, signal, onProgress }: Importer,
   { path, project: named, ...options }: ImportRequest,
 ): Promise<ImportCounts> {
@@ -64,7 +64,7 @@ export async function importPath(
     isHeard,
     // A file is judged by where it is, and not by where the command was typed.
     caller: { ...to.caller, workplace: undefined },
-    workplaceOf: remembering((folder) => {
+    workplaceOf: memoise((folder) => {
       const found = workplaceOf?.(folder);
       return { excluded: false, ...found, project: named ?? found?.project };
     }),
@@ -88,7 +88,7 @@ export async function importPath(
   return tally.counts();
 }
 
-function remembering(find: (folder: string) => Workplace) {
+function memoise(find: (folder: string) => Workplace) {
   const known = new Map<string, Workplace>();
   return (folder: string) => {
     const workplace = known.get(folder) ?? find(folder);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { layoutOf, readRecords } from "./read-records.js";
+import { detectLayout, readRecords } from "./read-records.js";
 
 // The streaming parser drops a byte order mark inside a string, so none is drawn.
 const values = fc.oneof(
@@ -27,7 +27,7 @@ async function read(text, size) {
     for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
   }
   const file = { path: "file", open: async () => pieces() };
-  const layout = await layoutOf(file);
+  const layout = await detectLayout(file);
   const found = [];
   for await (const { value } of readRecords(file, layout ?? "lines")) found.push(value);
   return JSON.stringify({ layout, found });

@@ -13,10 +13,10 @@ const MAX_RECORD_LENGTH = 40_000_000;
 const MAX_RECORD_NESTING = 1000;
 
 /** How a file holds JSON: an object on each line, one list of them, or objects that span lines. */
-export type Layout = "lines" | "list" | "objects";
+export type JsonLayout = "lines" | "list" | "objects";
 
 /** Undefined for a file that does not start as JSON does. */
-export async function layoutOf(file: FoundFile): Promise<Layout | undefined> {
+export async function detectLayout(file: FoundFile): Promise<JsonLayout | undefined> {
   let line = "";
   let opening = "";
   for await (const piece of readText(file)) {
@@ -32,7 +32,7 @@ export async function layoutOf(file: FoundFile): Promise<Layout | undefined> {
   return /^\[(?:[{\]]|$)/.test(opening) ? "list" : undefined;
 }
 
-export interface ReadOptions {
+export interface ReadRecordsOptions {
   readonly signal?: AbortSignal;
   /** Hears of a line that is not JSON, which otherwise stops the reading. */
   readonly onBroken?: () => void;
@@ -41,10 +41,12 @@ export interface ReadOptions {
 /** A file's records, read as a stream. */
 export async function* readRecords(
   file: FoundFile,
-  layout: Layout,
-  { signal, onBroken }: ReadOptions = {},
+  layout: JsonLayout,
+  { signal, onBroken }: ReadRecordsOptions = {},
 ): AsyncGenerator<JsonRecord> {
-  const reader = await (layout === "lines" ? lineReader(onBroken) : valueReader(layout));
+  const reader = await (layout === "lines"
+    ? createLineParser(onBroken)
+    : createValueParser(layout));
   let line = 1;
   let pending = 0;
   const place = () => `${file.path}:${line}`;
@@ -66,19 +68,20 @@ export async function* readRecords(
 }
 
 /** Takes text, and gives back the records that it completes. */
-interface Reader {
+interface RecordParser {
   write(piece: string, place: string): JsonRecord[];
   end(place: string): JsonRecord[];
 }
 
-function lineReader(onBroken: ReadOptions["onBroken"]): Reader {
+function createLineParser(onBroken: ReadRecordsOptions["onBroken"]): RecordParser {
   let line = "";
   const end = (place: string) => {
     const isTooDeep = nestsTooDeep(line, MAX_RECORD_NESTING);
     const [value, isBlank] = [!isTooDeep && parseJsonObject(line), line.trim() === ""];
     line = "";
     if (value) return [{ place, value }];
-    if (!isBlank && !onBroken) throw isTooDeep ? tooDeep(place) : notAnObject(place);
+    if (!isBlank && !onBroken)
+      throw isTooDeep ? createTooDeepFault(place) : createNotAnObjectFault(place);
     if (!isBlank) onBroken?.();
     return [];
   };
@@ -91,7 +94,7 @@ function lineReader(onBroken: ReadOptions["onBroken"]): Reader {
   };
 }
 
-async function valueReader(layout: "list" | "objects"): Promise<Reader> {
+async function createValueParser(layout: "list" | "objects"): Promise<RecordParser> {
   const { JSONParser, TokenType } = await import("@streamparser/json");
   const paths = [layout === "list" ? "$.*" : "$"];
   const parser = new JSONParser({ paths, keepStack: false, separator: "" });
@@ -109,14 +112,14 @@ async function valueReader(layout: "list" | "objects"): Promise<Reader> {
     try {
       action();
     } catch (cause) {
-      if (depth > MAX_RECORD_NESTING) throw tooDeep(place);
+      if (depth > MAX_RECORD_NESTING) throw createTooDeepFault(place);
       throw coreFault("invalid_input", `${place}: ${trouble(cause)}`, { cause });
     }
     return parsed.splice(0).map((value) => {
       count += 1;
       const own = layout === "list" ? `${place} (item ${count})` : place;
       if (typeof value !== "object" || value === null || Array.isArray(value))
-        throw notAnObject(own);
+        throw createNotAnObjectFault(own);
       return { place: own, value };
     });
   };
@@ -133,10 +136,10 @@ async function valueReader(layout: "list" | "objects"): Promise<Reader> {
   };
 }
 
-const tooDeep = (place: string) =>
+const createTooDeepFault = (place: string) =>
   coreFault("invalid_input", `${place}: the JSON may nest at most 1,000 deep. Flatten it.`);
 
-export const notAnObject = (place: string) =>
+export const createNotAnObjectFault = (place: string) =>
   coreFault(
     "invalid_input",
     `${place}: this is not a JSON object. Put one whole object on each line.`,

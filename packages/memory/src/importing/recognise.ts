@@ -1,7 +1,12 @@
 import { codeOf, coreFault, Fault } from "@keelson/core-contracts/internal";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
-import { type Layout, layoutOf, notAnObject, readRecords } from "./read-records.js";
+import {
+  createNotAnObjectFault,
+  detectLayout,
+  type JsonLayout,
+  readRecords,
+} from "./read-records.js";
 
 const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
 const LINES_NAME = /\.(jsonl|ndjson)$/i;
@@ -10,9 +15,9 @@ const DATABASE_NAME = /\.(db|sqlite3?)$/i;
 /** A client's transcript can open with a run of its own bookkeeping. */
 const RECORDS_TRIED = 50;
 
-export type Recognised =
+export type RecognisedFile =
   | { readonly kind: "document" }
-  | { readonly kind: "records"; readonly format: RecordFormat; readonly layout: Layout }
+  | { readonly kind: "records"; readonly format: RecordFormat; readonly layout: JsonLayout }
   | { readonly kind: "skipped"; readonly reason: string };
 
 const UNKNOWN = { kind: "skipped", reason: "not a known format" } as const;
@@ -21,7 +26,7 @@ const UNKNOWN = { kind: "skipped", reason: "not a known format" } as const;
 export async function recognise(
   file: FoundFile,
   formats: readonly RecordFormat[],
-): Promise<Recognised> {
+): Promise<RecognisedFile> {
   const { path, named } = file;
   const isDocument = DOCUMENT_NAME.test(path);
   if (!named && !isDocument && !JSON_NAME.test(path)) return UNKNOWN;
@@ -30,10 +35,10 @@ export async function recognise(
     !named && !isDocument && !LINES_NAME.test(path) && !/conversations[^/\\]*$/i.test(path);
 
   try {
-    const layout = await layoutOf(file);
-    if (!layout) return JSON_NAME.test(path) ? await withNoJson(file) : { kind: "document" };
+    const layout = await detectLayout(file);
+    if (!layout) return JSON_NAME.test(path) ? await requireBlankFile(file) : { kind: "document" };
 
-    const { format, first } = await formatOf(file, layout, formats);
+    const { format, first } = await detectFormat(file, layout, formats);
     if (format?.standalone && !named)
       return { kind: "skipped", reason: "must be imported by name" };
     if (format) return { kind: "records", format, layout };
@@ -49,7 +54,7 @@ export async function recognise(
     // Reading it as a document will say what else is wrong with it.
     if (error instanceof Fault && isDocument) return { kind: "document" };
     if (isStray && error instanceof Fault) return UNKNOWN;
-    if (DATABASE_NAME.test(path) && isNotText(error)) throw isADatabase(path);
+    if (DATABASE_NAME.test(path) && isNotText(error)) throw createDatabaseFault(path);
     throw error;
   }
 }
@@ -58,13 +63,13 @@ const isNotText = (error: unknown) =>
   error instanceof Fault && codeOf(error.cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";
 
 /** The usual advice, to save it as UTF-8, would ruin a backup. */
-const isADatabase = (path: string) =>
+const createDatabaseFault = (path: string) =>
   coreFault(
     "file_unusable",
     `${path} is a database, which cannot be imported. To restore a backup, stop Keelson, and put it in the home folder as keelson.db, in place of keelson.db*.`,
   );
 
-async function formatOf(file: FoundFile, layout: Layout, formats: readonly RecordFormat[]) {
+async function detectFormat(file: FoundFile, layout: JsonLayout, formats: readonly RecordFormat[]) {
   let first: JsonRecord | undefined;
   let tried = 0;
   for await (const record of readRecords(file, layout)) {
@@ -76,7 +81,7 @@ async function formatOf(file: FoundFile, layout: Layout, formats: readonly Recor
 }
 
 /** Reading it by lines finds the first one that is not blank, and refuses that. */
-async function withNoJson(file: FoundFile): Promise<Recognised> {
-  for await (const { place } of readRecords(file, "lines")) throw notAnObject(place);
+async function requireBlankFile(file: FoundFile): Promise<RecognisedFile> {
+  for await (const { place } of readRecords(file, "lines")) throw createNotAnObjectFault(place);
   return { kind: "skipped", reason: "empty" };
 }

@@ -55,4 +55,4 @@ export function createTally(onProgress?: OperationContext["onProgress"]) {
   };
 }
 
-export type Tally = ReturnType<typeof createTally>;
+export type ImportTally = ReturnType<typeof createTally>;

@@ -2,48 +2,48 @@ import { dirname } from "node:path";
 import { isTrusted } from "@keelson/core-contracts/internal";
 import type { Entry } from "@keelson/retrieval";
 import { isKnowledge } from "../knowing/witnesses.js";
-import { wasBelieved } from "../model/lifecycle.js";
+import { isRecallable } from "../model/lifecycle.js";
 import {
   loadVersion,
-  type Stored,
+  type RecordStores,
   type StoredMemory,
   type StoredMessage,
+  type StoredRecord,
   type StoredSource,
-  type Stores,
 } from "../model/records.js";
-import { facet, facetsOf, facetsOfNames, facetsOfPerson } from "./facets.js";
-import { passagesOf } from "./passages.js";
+import { facet, toFilingFacets, toNameFacets, toPersonFacets } from "./facets.js";
+import { splitPassages } from "./passages.js";
 
 /*
  * What a record puts in the index. Writing and rebuilding both come through here, so they agree.
  * What must not be recalled goes in with no words: it can be listed, and no search can find it.
  */
 
-export async function entriesOf(stores: Stores, record: Stored): Promise<Entry[]> {
-  if (record.kind === "memory") return ofMemory(stores, record);
-  return record.kind === "source" ? ofSource(record) : [ofMessage(record)];
+export async function buildEntries(stores: RecordStores, record: StoredRecord): Promise<Entry[]> {
+  if (record.kind === "memory") return buildMemoryEntries(stores, record);
+  return record.kind === "source" ? buildSourceEntries(record) : [buildMessageEntry(record)];
 }
 
-const labelsOf = ({ id, project, origin, sensitivity, body }: Stored) => {
+const pickLabels = ({ id, project, origin, sensitivity, body }: StoredRecord) => {
   return { id, project, origin, sensitivity, endUser: body.endUser };
 };
 
-async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> {
+async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): Promise<Entry[]> {
   const { status, body } = memory;
   // Earlier wordings are filed under today's labels, so that closing a memory off closes all of it.
   const entry = ({ version, body: said }: StoredMemory, until?: number, own: string[] = []) => ({
-    ...labelsOf(memory),
+    ...pickLabels(memory),
     version,
     start: 0,
     end: said.text.length,
     domain: body.domain,
     time: said.validFrom,
     until,
-    text: wasBelieved(status) ? [said.text, said.rationale].join("\n") : "",
-    context: wasBelieved(status) ? said.people?.join("\n") : undefined,
+    text: isRecallable(status) ? [said.text, said.rationale].join("\n") : "",
+    context: isRecallable(status) ? said.people?.join("\n") : undefined,
     facets: [
-      ...[facet.kind("memory"), facet.type(body.type), ...facetsOf(body), ...own],
-      ...(wasBelieved(status) ? facetsOfNames(said.text) : []),
+      ...[facet.kind("memory"), facet.type(body.type), ...toFilingFacets(body), ...own],
+      ...(isRecallable(status) ? toNameFacets(said.text) : []),
       ...(said.voice ? [facet.voice(said.voice)] : []),
       ...said.sources.map(({ id }) => facet.cites(id)),
       ...(until === undefined ? [] : [facet.ends]),
@@ -66,32 +66,32 @@ async function ofMemory(stores: Stores, memory: StoredMemory): Promise<Entry[]> 
   return entries;
 }
 
-function ofSource(source: StoredSource): Entry[] {
+function buildSourceEntries(source: StoredSource): Entry[] {
   const { version, status, createdAt: time, body } = source;
-  const passages = status === "active" ? passagesOf(body.text) : [];
-  const first = [facet.status(status), ...foldersAbove(body.path).map(facet.inFolder)];
+  const passages = status === "active" ? splitPassages(body.text) : [];
+  const first = [facet.status(status), ...listParentFolders(body.path).map(facet.inFolder)];
 
   return (passages.length > 0 ? passages : [undefined]).map((passage, at) => {
     const { start = 0, end = body.text.length, headings = [] } = passage ?? {};
     return {
-      ...labelsOf(source),
+      ...pickLabels(source),
       version,
       start,
       end,
       time,
       text: passage ? body.text.slice(start, end) : "",
       context: passage && [body.ref, ...headings].join("\n"),
-      facets: [facet.kind("passage"), ...facetsOf(body), ...(at === 0 ? first : [])],
+      facets: [facet.kind("passage"), ...toFilingFacets(body), ...(at === 0 ? first : [])],
     };
   });
 }
 
-function foldersAbove(path: string | undefined): string[] {
+function listParentFolders(path: string | undefined): string[] {
   if (path === undefined || dirname(path) === path) return [];
-  return [dirname(path), ...foldersAbove(dirname(path))];
+  return [dirname(path), ...listParentFolders(dirname(path))];
 }
 
-function ofMessage(message: StoredMessage): Entry {
+function buildMessageEntry(message: StoredMessage): Entry {
   const { id, project, origin, sensitivity, time } = message;
   const { text, speaker, title, role, endUser } = message.body;
   // Nobody speaks an attachment, whose name is only one more thing to find it by.
@@ -111,8 +111,8 @@ function ofMessage(message: StoredMessage): Entry {
     turn: { thread: message.stream, position: message.version, role, speaker: who },
     facets: [
       facet.kind("message"),
-      ...facetsOf(message.body),
-      ...(speaker ? facetsOfPerson(speaker) : []),
+      ...toFilingFacets(message.body),
+      ...(speaker ? toPersonFacets(speaker) : []),
     ],
   };
 }

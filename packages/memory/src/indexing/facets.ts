@@ -1,7 +1,7 @@
 import type { Filing, MemoryType, Metadata } from "../model/labels.js";
-import type { Status } from "../model/lifecycle.js";
-import { possibleNames } from "../people/names.js";
-import { normalised } from "../text/sentences.js";
+import type { MemoryStatus } from "../model/lifecycle.js";
+import { findPossibleNames } from "../people/names.js";
+import { normaliseText } from "../text/sentences.js";
 
 /** Every label that an index entry can be filtered by. */
 export const facet = {
@@ -10,18 +10,18 @@ export const facet = {
    * On one entry of each memory and source, so that a list shows it once. A stale memory is filed as
    * an active one whose time has ended, since it can become one with no write.
    */
-  status: (status: Status) => `status:${status}`,
+  status: (status: MemoryStatus) => `status:${status}`,
   type: (type: MemoryType) => `type:${type}`,
-  person: (name: string) => `person:${normalised(name).replace(/^@/, "")}`,
+  person: (name: string) => `person:${normaliseText(name).replace(/^@/, "")}`,
   /** Words of a memory that may be a name. Whose, is decided when it is read. */
-  named: (name: string) => `named:${normalised(name)}`,
+  named: (name: string) => `named:${normaliseText(name)}`,
   voice: (entityId: string) => `voice:${entityId}`,
   conversation: (id: string) => `conversation:${id}`,
   endUser: (id: string) => `end user:${id}`,
   /** As text, so that `7` typed on a command line finds the number. */
   metadata: (fields: Metadata = {}) =>
     Object.entries(fields).map(([name, value]) => `metadata:${JSON.stringify([name, `${value}`])}`),
-  says: (text: string) => `says:${normalised(text)}`,
+  says: (text: string) => `says:${normaliseText(text)}`,
   cites: (id: string) => `cites:${id}`,
   conflictsWith: (id: string) => `conflicts with:${id}`,
   inFolder: (path: string) => `in folder:${path}`,
@@ -33,11 +33,11 @@ export const facet = {
 };
 
 /** People are asked for by a first name or a surname as often as by both. */
-export const facetsOfPerson = (name: string) => [name, ...name.split(/\s+/)].map(facet.person);
+export const toPersonFacets = (name: string) => [name, ...name.split(/\s+/)].map(facet.person);
 
-export function facetsOf({ people = [], conversation, metadata, endUser }: Filing): string[] {
+export function toFilingFacets({ people = [], conversation, metadata, endUser }: Filing): string[] {
   return [
-    ...people.flatMap(facetsOfPerson),
+    ...people.flatMap(toPersonFacets),
     ...facet.metadata(metadata),
     ...(conversation === undefined ? [] : [facet.conversation(conversation)]),
     ...(endUser === undefined ? [] : [facet.endUser(endUser)]),
@@ -47,8 +47,8 @@ export function facetsOf({ people = [], conversation, metadata, endUser }: Filin
 const MAX_NAMED = 100;
 
 /** Of a text with no capitals, only single words, or every few words in it would be one. */
-export function facetsOfNames(text: string): string[] {
-  const names = possibleNames(text).filter(
+export function toNameFacets(text: string): string[] {
+  const names = findPossibleNames(text).filter(
     (name) => /^\p{Lu}/u.test(name.text) || !name.text.includes(" "),
   );
   return [...new Set(names.map(({ text }) => facet.named(text)))].slice(0, MAX_NAMED);

@@ -1,13 +1,13 @@
 import { requireScope } from "@keelson/core-contracts/internal";
 import { type Browse, type Hit, type Search, Signal } from "@keelson/retrieval/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { loadMemories } from "../model/records.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
 
 /** Unless it is told which signals to ignore, it ignores them all: that finds what shares a text's words. */
 export function search(
-  { index, reader, caller, now }: Reading,
+  { index, reader, caller, now }: ReadContext,
   request: Omit<Search, "now"> & { now?: number },
 ) {
   requireScope(caller, request.project);
@@ -15,16 +15,16 @@ export function search(
   return index.search(reader, caller.grant, { ignoring: Signal.options, ...request, ...own });
 }
 
-export function browse({ index, reader, caller }: Reading, request: Browse) {
+export function browse({ index, reader, caller }: ReadContext, request: Browse) {
   requireScope(caller, request.project);
   return index.browse(reader, caller.grant, { ...request, endUser: caller.onBehalfOf?.endUser });
 }
 
-export const idsOf = (hits: readonly Hit[]) => hits.map(({ id }) => id);
+export const toIds = (hits: readonly Hit[]) => hits.map(({ id }) => id);
 
-export async function browseMemories(from: Reading, request: Browse) {
-  return loadMemories(from, idsOf((await browse(from, request)).items));
+export async function browseMemories(from: ReadContext, request: Browse) {
+  return loadMemories(from, toIds((await browse(from, request)).items));
 }
 
-export const projectsOf = ({ index, reader, caller }: Reading) =>
+export const listIndexedProjects = ({ index, reader, caller }: ReadContext) =>
   index.projects(reader, caller.grant);

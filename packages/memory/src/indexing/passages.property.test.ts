@@ -1,7 +1,7 @@
 import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { passagesOf } from "./passages.js";
+import { splitPassages } from "./passages.js";
 
 const texts = textsOf(40, [
   "\n",
@@ -22,7 +22,7 @@ const texts = textsOf(40, [
 it("cuts any text into short, whole, trimmed passages that are in order and lose only spaces", () => {
   fc.assert(
     fc.property(texts, (text) => {
-      const passages = passagesOf(text);
+      const passages = splitPassages(text);
       const pieces = passages.map(({ start, end }) => text.slice(start, end));
 
       expect(pieces.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));

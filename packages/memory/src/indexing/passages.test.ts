@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { passagesOf } from "./passages.js";
+import { splitPassages } from "./passages.js";
 
-const cut = (text) => passagesOf(text).map(({ start, end }) => text.slice(start, end));
+const cut = (text) => splitPassages(text).map(({ start, end }) => text.slice(start, end));
 
 describe("passages", () => {
   it("start at headings, and know the headings above them", () => {
@@ -12,7 +12,7 @@ describe("passages", () => {
       "### Linux\nUse apt.",
       "## Use\nType.",
     ]);
-    expect(passagesOf(text).map(({ headings }) => headings.join("/"))).toEqual([
+    expect(splitPassages(text).map(({ headings }) => headings.join("/"))).toEqual([
       "Guide/Install",
       "Guide/Install/Linux",
       "Guide/Use",

@@ -12,11 +12,11 @@ const FENCE = /^[ \t]*(`{3,}|~{3,})/;
 const BREAKS = ["\n\n", "\n", ". ", "。", " "];
 
 /** Cuts text at its headings, and long sections at the best break that keeps a passage short. */
-export function passagesOf(text: string): Passage[] {
-  return sectionsOf(text).flatMap((section) => [...cut(text, section)]);
+export function splitPassages(text: string): Passage[] {
+  return splitSections(text).flatMap((section) => [...cutSection(text, section)]);
 }
 
-function sectionsOf(text: string): Passage[] {
+function splitSections(text: string): Passage[] {
   const sections: Passage[] = [];
   let trail: { level: number; title: string }[] = [];
   let start = 0;
@@ -48,9 +48,10 @@ function sectionsOf(text: string): Passage[] {
   return sections;
 }
 
-function* cut(text: string, { start, end, headings }: Passage): Generator<Passage> {
+function* cutSection(text: string, { start, end, headings }: Passage): Generator<Passage> {
   for (let from = start; from < end; ) {
-    const to = end - from <= MAX_LENGTH ? end : from + breakIn(text.slice(from, from + MAX_LENGTH));
+    const to =
+      end - from <= MAX_LENGTH ? end : from + findBreak(text.slice(from, from + MAX_LENGTH));
     const piece = text.slice(from, to);
     const length = piece.trim().length;
     const first = from + piece.length - piece.trimStart().length;
@@ -59,7 +60,7 @@ function* cut(text: string, { start, end, headings }: Passage): Generator<Passag
   }
 }
 
-function breakIn(window: string): number {
+function findBreak(window: string): number {
   for (const mark of BREAKS) {
     const at = window.lastIndexOf(mark);
     if (at > window.length / 4) return at + mark.length;

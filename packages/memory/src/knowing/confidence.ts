@@ -1,7 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import type { StoredMemory } from "../model/records.js";
-import { independent, isKnowledge, type Witness } from "./witnesses.js";
+import { isKnowledge, selectIndependent, type Witness } from "./witnesses.js";
 
 const DAY_MS = 86_400_000;
 /** What one source is worth when it is new. */
@@ -11,15 +11,15 @@ const HALF_LIFE_MS = 90 * DAY_MS;
 const HALF_LIFE_AFTER_CHANGE_MS = 7 * DAY_MS;
 
 /** Below this, what was learned from runs is given up. */
-export const FADED = 0.2;
+export const MIN_SUPPORT = 0.2;
 
 /** There is none for a memory with fewer than two independent sources. */
-export const confidenceIn = async (from: Reading, memory: StoredMemory) =>
-  isKnowledge(memory.body.witnesses, memory.origin) ? supportFor(from, memory) : undefined;
+export const computeConfidence = async (from: ReadContext, memory: StoredMemory) =>
+  isKnowledge(memory.body.witnesses, memory.origin) ? computeSupport(from, memory) : undefined;
 
 /** From 0 to 1. It is worked out at each read, so it decays with no write. */
-export async function supportFor(from: Reading, { body, origin }: StoredMemory) {
-  const witnesses = independent(body.witnesses, origin);
+export async function computeSupport(from: ReadContext, { body, origin }: StoredMemory) {
+  const witnesses = selectIndependent(body.witnesses, origin);
   const halved = (since: number, halfLife: number) =>
     2 ** -(Math.max(from.now() - since, 0) / halfLife);
   const changes = new Map<string, number | undefined>();
@@ -27,7 +27,7 @@ export async function supportFor(from: Reading, { body, origin }: StoredMemory) 
   let doubt = 1;
   for (const witness of witnesses) {
     const key = JSON.stringify(witness.skills ?? []);
-    if (!changes.has(key)) changes.set(key, await firstChange(from, witness));
+    if (!changes.has(key)) changes.set(key, await findFirstSkillChange(from, witness));
     const changed = changes.get(key);
     const left =
       changed === undefined
@@ -39,7 +39,7 @@ export async function supportFor(from: Reading, { body, origin }: StoredMemory) 
 }
 
 /** When one of a witness's skills was replaced. A removal has no time of its own, and counts from the start. */
-async function firstChange({ artifacts, reader }: Reading, { skills = [] }: Witness) {
+async function findFirstSkillChange({ artifacts, reader }: ReadContext, { skills = [] }: Witness) {
   const times: number[] = [];
   for (const { id, version } of skills) {
     const { items } = await artifacts.query(reader, FULL_GRANT, {

@@ -21,7 +21,7 @@ const DAY_MS = 86_400_000;
  * Witnesses with one source are not independent, and one with none counts for nothing. A model may only be repeating
  * what it recalled, so it counts just for what models alone have said. Outsiders can be as many as they like, so they are one.
  */
-function sourceOf({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
+function toSourceKey({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
   if (run && origin !== "external") return run;
   if (isTrusted(origin)) return `${actor} ${conversation ?? ""}`;
   if (origin !== memoryOrigin) return undefined;
@@ -29,17 +29,17 @@ function sourceOf({ actor, conversation, origin, run }: Witness, memoryOrigin: O
 }
 
 /** The latest witness of each independent source. */
-export function independent(witnesses: readonly Witness[], origin: Origin): Witness[] {
+export function selectIndependent(witnesses: readonly Witness[], origin: Origin): Witness[] {
   const oldestFirst = witnesses.toSorted((a, b) => a.at - b.at);
-  const bySource = new Map(oldestFirst.map((one) => [sourceOf(one, origin), one]));
+  const bySource = new Map(oldestFirst.map((one) => [toSourceKey(one, origin), one]));
   return [...bySource].flatMap(([source, one]) => (source === undefined ? [] : one));
 }
 
 export const isKnowledge = (witnesses: readonly Witness[], origin: Origin) =>
-  independent(witnesses, origin).length > 1;
+  selectIndependent(witnesses, origin).length > 1;
 
 /** The very same list if the witness is no news. The author always stays first. */
-export function withWitness(witnesses: Witness[], added: Witness, origin: Origin): Witness[] {
+export function addWitness(witnesses: Witness[], added: Witness, origin: Origin): Witness[] {
   const isSame = (one: Witness) =>
     one.run === added.run &&
     one.actor === added.actor &&
@@ -49,7 +49,7 @@ export function withWitness(witnesses: Witness[], added: Witness, origin: Origin
   if (!known && witnesses.length < MAX_WITNESSES) return [...witnesses, added];
 
   // From here on a witness takes another's place, at most once a day, and never an outsider.
-  const counts = (one: Witness) => ![undefined, "outsiders"].includes(sourceOf(one, origin));
+  const counts = (one: Witness) => ![undefined, "outsiders"].includes(toSourceKey(one, origin));
   if (!counts(added)) return witnesses;
   if (known)
     return added.at - known.at < DAY_MS

@@ -1,9 +1,9 @@
 import { defineEvent } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RecallEvaluated } from "../evaluating/receipt.js";
-import { Action, Status } from "./lifecycle.js";
+import { MemoryAction, MemoryStatus } from "./lifecycle.js";
 import { MESSAGE_TYPES } from "./messages.js";
-import { Receipt } from "./receipt.js";
+import { WriteReceipt } from "./receipt.js";
 
 const packages = { producers: ["memory"], consumers: ["memory"] };
 
@@ -11,14 +11,14 @@ export const MemoryWritten = defineEvent({
   type: "memory.written",
   summary: "A memory was created or revised. The event names the revision, which holds the reason.",
   ...packages,
-  payload: z.strictObject({ action: Action, status: Status }),
+  payload: z.strictObject({ action: MemoryAction, status: MemoryStatus }),
 });
 
 export const WriteAnswered = defineEvent({
   type: "memory.write_answered",
   summary: "A write with an idempotency key got this receipt, which a retry gets too.",
   ...packages,
-  payload: Receipt,
+  payload: WriteReceipt,
 });
 
 export const SourceWritten = defineEvent({
@@ -26,7 +26,7 @@ export const SourceWritten = defineEvent({
   summary: "A note or a document was stored, changed or withdrawn. The event names its artifact.",
   producers: ["memory"],
   consumers: [],
-  payload: z.strictObject({ status: Status, reason: z.string().optional() }),
+  payload: z.strictObject({ status: MemoryStatus, reason: z.string().optional() }),
 });
 
 export const TextRedacted = defineEvent({

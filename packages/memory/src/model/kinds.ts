@@ -3,10 +3,10 @@ import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Witness } from "../knowing/witnesses.js";
 import { AccessLabel, filing, MemoryType, Role } from "./labels.js";
-import { Action, NEXT_STATUSES, Status } from "./lifecycle.js";
+import { MemoryAction, MemoryStatus, NEXT_STATUSES } from "./lifecycle.js";
 
 /** Why a memory waits for a person. */
-export const Hold = z.enum([
+export const ReviewReason = z.enum([
   "proposed",
   "project_update",
   "changes_trusted",
@@ -14,7 +14,7 @@ export const Hold = z.enum([
   "sensitive_domain",
   "consolidation",
 ]);
-export type Hold = z.infer<typeof Hold>;
+export type ReviewReason = z.infer<typeof ReviewReason>;
 
 const Version = z.string().regex(/^\d+\.\d+\.\d+$/);
 
@@ -43,12 +43,12 @@ const MemoryBody = z.strictObject({
   supersededBy: Id.optional(),
   /** The wordings that were corrected, and until when each stood. */
   formerly: z.array(z.strictObject({ version: Version, until: z.int() })),
-  waiting: Hold.optional(),
+  waiting: ReviewReason.optional(),
 
   revision: z.int(),
-  change: z.strictObject({ action: Action, reason: z.string().optional() }),
+  change: z.strictObject({ action: MemoryAction, reason: z.string().optional() }),
   /** The version that `undo` goes back to, and whose change that takes back. */
-  undo: z.strictObject({ to: Version, status: Status, by: Id }).optional(),
+  undo: z.strictObject({ to: Version, status: MemoryStatus, by: Id }).optional(),
 });
 export type MemoryBody = z.infer<typeof MemoryBody>;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const Status = z.enum([
+export const MemoryStatus = z.enum([
   "candidate",
   "active",
   "stale",
@@ -9,9 +9,9 @@ export const Status = z.enum([
   "forgotten",
   "redacted",
 ]);
-export type Status = z.infer<typeof Status>;
+export type MemoryStatus = z.infer<typeof MemoryStatus>;
 
-export const Action = z.enum([
+export const MemoryAction = z.enum([
   "create",
   "corroborate",
   "accept",
@@ -24,49 +24,53 @@ export const Action = z.enum([
   "undo",
   "redact",
 ]);
-export type Action = z.infer<typeof Action>;
+export type MemoryAction = z.infer<typeof MemoryAction>;
 
 /** `create` has no state to start from, and `undo` goes back along the last of these. */
-export type Move = Exclude<Action, "create" | "undo">;
+export type LifecycleMove = Exclude<MemoryAction, "create" | "undo">;
 
-const fromAnyOf = (statuses: readonly Status[], to: Status) =>
+const mapStatuses = (statuses: readonly MemoryStatus[], to: MemoryStatus) =>
   Object.fromEntries(statuses.map((status) => [status, to]));
 
-const MOVES: Readonly<Record<Move, Partial<Record<Status, Status>>>> = {
+const MOVES: Readonly<Record<LifecycleMove, Partial<Record<MemoryStatus, MemoryStatus>>>> = {
   corroborate: { active: "active" },
-  accept: fromAnyOf(["candidate", "active", "stale"], "active"),
+  accept: mapStatuses(["candidate", "active", "stale"], "active"),
   reject: { candidate: "rejected" },
   edit: { candidate: "candidate", active: "active", stale: "stale" },
-  correct: fromAnyOf(["active", "stale"], "active"),
-  supersede: fromAnyOf(["active", "stale"], "superseded"),
+  correct: mapStatuses(["active", "stale"], "active"),
+  supersede: mapStatuses(["active", "stale"], "superseded"),
   expire: { active: "stale" },
-  forget: fromAnyOf(["candidate", "active", "stale", "superseded", "rejected"], "forgotten"),
-  redact: fromAnyOf(Status.exclude(["redacted"]).options, "redacted"),
+  forget: mapStatuses(["candidate", "active", "stale", "superseded", "rejected"], "forgotten"),
+  redact: mapStatuses(MemoryStatus.exclude(["redacted"]).options, "redacted"),
 };
 
 export type Transition =
-  | { readonly allowed: true; readonly to: Status }
-  | { readonly allowed: false; readonly instead: readonly Move[] };
+  | { readonly allowed: true; readonly to: MemoryStatus }
+  | { readonly allowed: false; readonly instead: readonly LifecycleMove[] };
 
-export function transition(from: Status, move: Move): Transition {
+export function planTransition(from: MemoryStatus, move: LifecycleMove): Transition {
   const to = MOVES[move][from];
   if (to) return { allowed: true, to };
-  const moves = Object.keys(MOVES) as Move[];
+  const moves = Object.keys(MOVES) as LifecycleMove[];
   return { allowed: false, instead: moves.filter((other) => MOVES[other][from]) };
 }
 
 /** Each status, and the others that one move leads to. */
 export const NEXT_STATUSES = Object.fromEntries(
-  Status.options.map((from) => {
+  MemoryStatus.options.map((from) => {
     const reached = Object.values(MOVES).flatMap((move) => move[from] ?? []);
     return [from, [...new Set(reached)].filter((to) => to !== from)];
   }),
-) as Record<Status, Status[]>;
+) as Record<MemoryStatus, MemoryStatus[]>;
 
 /** It holds, or once did. Only these are ever recalled. */
-export const wasBelieved = (status: string) => ["active", "stale", "superseded"].includes(status);
+export const isRecallable = (status: string) => ["active", "stale", "superseded"].includes(status);
 
 /** A memory goes stale by itself at the end of its valid time, with nothing written. */
-export function statusAt(status: Status, validUntil: number | undefined, now: number): Status {
+export function applyValidTime(
+  status: MemoryStatus,
+  validUntil: number | undefined,
+  now: number,
+): MemoryStatus {
   return status === "active" && validUntil !== undefined && validUntil <= now ? "stale" : status;
 }

@@ -14,16 +14,16 @@ export const WriteOutcome = z.object({
 });
 
 /** Under 300 characters as JSON, since an agent reads one after each write. */
-export const Receipt = z.object({
+export const WriteReceipt = z.object({
   id: Id.nullable(),
   ...WriteOutcome.shape,
   duplicate: z.literal(true).optional().describe("It was stored already, under this id."),
   conflicts: z.array(Id).optional().describe("Up to two memories that it seems to contradict."),
   removed: z.array(Removed).optional().describe("What was taken out of the text."),
 });
-export type Receipt = z.infer<typeof Receipt>;
+export type WriteReceipt = z.infer<typeof WriteReceipt>;
 
-export function rejection({ code, message }: Fault) {
+export function toRejection({ code, message }: Fault) {
   const note = message.length > 200 ? `${message.slice(0, 199)}…` : message;
   return { outcome: "rejected", reason: code, note } as const;
 }

@@ -1,74 +1,76 @@
 import type { Artifact } from "@keelson/artifact-store";
 import { batches, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { JournalEvent } from "@keelson/event-store";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";
-import type { Status } from "./lifecycle.js";
+import type { MemoryStatus } from "./lifecycle.js";
 import { type Message, messageIn } from "./messages.js";
 
 /* The three things that memory keeps, read with no regard to who is asking: see `visibility`. */
 
-type Kept<Kind, Body> = Artifact & { kind: Kind; status: Status; body: Body };
-export type StoredMemory = Kept<"memory", MemoryBody>;
-export type StoredSource = Kept<"source", SourceBody>;
+type StoredArtifact<Kind, Body> = Artifact & { kind: Kind; status: MemoryStatus; body: Body };
+export type StoredMemory = StoredArtifact<"memory", MemoryBody>;
+export type StoredSource = StoredArtifact<"source", SourceBody>;
 export type StoredMessage = JournalEvent & { kind: "message"; status: "active"; body: Message };
-export type Stored = StoredMemory | StoredSource | StoredMessage;
+export type StoredRecord = StoredMemory | StoredSource | StoredMessage;
 
-export type Stores = Pick<Reading, "artifacts" | "journal" | "reader">;
+export type RecordStores = Pick<ReadContext, "artifacts" | "journal" | "reader">;
 
-export const isMemory = (record: Stored | undefined): record is StoredMemory =>
+export const isMemory = (record: StoredRecord | undefined): record is StoredMemory =>
   record?.kind === "memory";
 
-export function fromArtifact(artifact: Artifact | undefined) {
+export function toStoredArtifact(artifact: Artifact | undefined) {
   const isOurs = artifact?.kind === MemoryKind.kind || artifact?.kind === SourceKind.kind;
   return isOurs && artifact.body ? (artifact as StoredMemory | StoredSource) : undefined;
 }
 
-export function fromEvent(event: JournalEvent): StoredMessage | undefined {
+export function toStoredMessage(event: JournalEvent): StoredMessage | undefined {
   const body = messageIn(event);
   return body?.recallable ? { kind: "message", status: "active", body, ...event } : undefined;
 }
 
 /** Each record as it is now, in the order asked for. Unknown and erased ones are left out. */
 export async function loadRecords(
-  { artifacts, journal, reader }: Stores,
+  { artifacts, journal, reader }: RecordStores,
   ids: Iterable<string>,
-): Promise<Map<string, Stored>> {
+): Promise<Map<string, StoredRecord>> {
   const wanted = [...new Set(ids)];
-  const found = new Map<string, Stored | undefined>(wanted.map((id) => [id, undefined]));
+  const found = new Map<string, StoredRecord | undefined>(wanted.map((id) => [id, undefined]));
   const isEvent = (id: string) => id.startsWith("evt_");
 
   for (const event of (await journal.find(reader, FULL_GRANT, wanted.filter(isEvent))).values()) {
-    found.set(event.id, fromEvent(event));
+    found.set(event.id, toStoredMessage(event));
   }
   const others = wanted.filter((id) => !isEvent(id));
   for await (const some of batches(others, 500)) {
     for await (const artifact of artifacts.list(reader, FULL_GRANT, { ids: some, latest: true })) {
-      found.set(artifact.id, fromArtifact(artifact));
+      found.set(artifact.id, toStoredArtifact(artifact));
     }
   }
-  return new Map([...found].filter((entry): entry is [string, Stored] => entry[1] !== undefined));
+  return new Map(
+    [...found].filter((entry): entry is [string, StoredRecord] => entry[1] !== undefined),
+  );
 }
 
-export async function loadMemories(stores: Stores, ids: Iterable<string>) {
+export async function loadMemories(stores: RecordStores, ids: Iterable<string>) {
   return [...(await loadRecords(stores, ids)).values()].filter(isMemory);
 }
 
 /** One earlier version, unless it has been erased. */
 export async function loadVersion<Kind extends StoredMemory | StoredSource>(
-  { artifacts, reader }: Stores,
+  { artifacts, reader }: RecordStores,
   record: Kind,
   version: string,
 ): Promise<Kind | undefined> {
   if (version === record.version) return record;
-  return fromArtifact(await artifacts.get(reader, FULL_GRANT, record.id, version)) as
+  return toStoredArtifact(await artifacts.get(reader, FULL_GRANT, record.id, version)) as
     | Kind
     | undefined;
 }
 
 /** Every version that has not been erased, oldest first. */
 export async function loadHistory<Kind extends StoredMemory | StoredSource>(
-  { artifacts, reader }: Stores,
+  { artifacts, reader }: RecordStores,
   { id }: Kind,
 ): Promise<Kind[]> {
   const history: Kind[] = [];

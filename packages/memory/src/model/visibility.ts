@@ -5,10 +5,10 @@ import {
   isPermitted,
   isWithin,
 } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { wasBelieved } from "./lifecycle.js";
-import { loadRecords, type Stored } from "./records.js";
+import { isRecallable } from "./lifecycle.js";
+import { loadRecords, type StoredRecord } from "./records.js";
 
 /* The index applies a caller's scope inside its queries. These do the same for a record by its id. */
 
@@ -16,10 +16,10 @@ export const mayReview = (caller: Caller) =>
   caller.kind === "person" && isPermitted(caller, "memory:review");
 
 /** A reviewer who acts for no one customer has to reach them all, though never by searching. */
-export const reachesEveryEndUser = (caller: Caller) => mayReview(caller) && !caller.onBehalfOf;
+export const mayReachEveryEndUser = (caller: Caller) => mayReview(caller) && !caller.onBehalfOf;
 
 /** Whether the caller may know that the record exists. */
-export function isInScope(caller: Caller, record: Stored): boolean {
+export function isInScope(caller: Caller, record: StoredRecord): boolean {
   const { grant, onBehalfOf } = caller;
   const { endUser } = record.body;
   const domain = record.kind === "memory" ? record.body.domain : undefined;
@@ -27,27 +27,27 @@ export function isInScope(caller: Caller, record: Stored): boolean {
     allows(grant.projects, record.project) &&
     isWithin(grant.sensitivity, record.sensitivity) &&
     (domain === undefined || allows(grant.domains, domain)) &&
-    (endUser === undefined || endUser === onBehalfOf?.endUser || reachesEveryEndUser(caller))
+    (endUser === undefined || endUser === onBehalfOf?.endUser || mayReachEveryEndUser(caller))
   );
 }
 
-export const isAuthor = (caller: Caller, record: Stored) =>
+export const isAuthor = (caller: Caller, record: StoredRecord) =>
   record.kind === "memory"
     ? record.body.witnesses.some(({ actor }) => isOwnActor(caller, actor))
     : isOwnActor(caller, (record.kind === "source" ? record.provenance : record).actor);
 
 /** Whether it may read the text. What no person has let in is for reviewers, and its author. */
-export function isReadable(caller: Caller, record: Stored): boolean {
+export function isReadable(caller: Caller, record: StoredRecord): boolean {
   if (!isInScope(caller, record) || record.status === "forgotten") return false;
-  return wasBelieved(record.status) || mayReview(caller) || isAuthor(caller, record);
+  return isRecallable(record.status) || mayReview(caller) || isAuthor(caller, record);
 }
 
 /** A record that is out of scope gets the same answer as one that never was. */
-export async function requireRecord(from: Reading, id: string): Promise<Stored> {
+export async function requireRecord(from: ReadContext, id: string): Promise<StoredRecord> {
   const record = (await loadRecords(from, [id])).get(id);
   if (record && isInScope(from.caller, record)) return record;
-  throw notFound(id);
+  throw createNotFoundFault(id);
 }
 
-export const notFound = (id: string) =>
+export const createNotFoundFault = (id: string) =>
   memoryFault("record_not_found", `Nothing is stored under the id ${id}. Recall shows ids.`);

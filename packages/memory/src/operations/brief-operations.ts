@@ -1,76 +1,76 @@
 import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { ContextPack, contextPack, Need } from "../briefing/context-pack.js";
-import { glance, Prompt } from "../briefing/glance.js";
-import { Brief, Resumption, resume } from "../briefing/resume.js";
+import { buildContextPack, ContextPack, ContextRequest } from "../briefing/context-pack.js";
+import { buildGlance, GlanceRequest } from "../briefing/glance.js";
+import { Brief, buildHandOver, ResumeRequest } from "../briefing/resume.js";
 import { memoryFault } from "../faults.js";
-import { Receipt } from "../model/receipt.js";
-import { Listing, list } from "../reading/list.js";
-import { changeableMemory, lockRecords } from "../reviewing/changeable.js";
+import { WriteReceipt } from "../model/receipt.js";
+import { ListRequest, listItems } from "../reading/list.js";
+import { lockRecords, requireChangeableMemory } from "../reviewing/changeable.js";
 import { retire } from "../reviewing/manage.js";
 import { remember } from "../writing/remember.js";
-import { operation, rejectedReceipt } from "./operation.js";
+import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
 import { ItemPage } from "./read-operations.js";
 
 const reads = { permission: "memory:read", effect: "read" } as const;
 const ACTIVE = { kind: "memory", status: "active" } as const;
 
 export const briefOperations = {
-  resume: operation({
+  resume: defineMemoryOperation({
     name: "resume",
     tool: "resume",
     summary: "Get a hand-over before you start: the goal, decisions, open loops and what changed.",
     ...reads,
-    input: Resumption,
+    input: ResumeRequest,
     output: Brief,
     run: ({ memory, caller, signal }, request) =>
-      resume(memory.reading(caller), request, { model: memory.model, signal }),
+      buildHandOver(memory.reading(caller), request, { model: memory.model, signal }),
   }),
 
-  context: operation({
+  context: defineMemoryOperation({
     name: "context",
     tool: "context_pack",
     summary: "Get what bears on a task, as quoted text within a budget of tokens.",
     ...reads,
-    input: Need,
+    input: ContextRequest,
     output: ContextPack,
-    run: ({ memory, caller }, need) => contextPack(memory.reading(caller), need),
+    run: ({ memory, caller }, need) => buildContextPack(memory.reading(caller), need),
   }),
 
-  glance: operation({
+  glance: defineMemoryOperation({
     name: "glance",
     summary: "Get the few things that clearly bear on a prompt, or nothing.",
     ...reads,
-    input: Prompt,
+    input: GlanceRequest,
     output: z.object({ text: z.string() }),
     run: async ({ memory, caller }, prompt) => ({
-      text: await glance(memory.reading(caller), prompt),
+      text: await buildGlance(memory.reading(caller), prompt),
     }),
   }),
 
-  decisions: operation({
+  decisions: defineMemoryOperation({
     name: "decisions",
     tool: "recent_decisions",
     summary: "List the decisions that stand, newest first, with their reasons.",
     ...reads,
-    input: Listing.pick({ project: true, since: true, limit: true, cursor: true }),
+    input: ListRequest.pick({ project: true, since: true, limit: true, cursor: true }),
     output: ItemPage,
     run: ({ memory, caller }, listing) =>
-      list(memory.reading(caller), { ...listing, ...ACTIVE, type: "decision" }),
+      listItems(memory.reading(caller), { ...listing, ...ACTIVE, type: "decision" }),
   }),
 
-  loops: operation({
+  loops: defineMemoryOperation({
     name: "loops",
     tool: "open_loops",
     summary: "List what remains to be done, or open or close one such loop.",
     permission: "memory:read",
     effect: "write",
-    input: Listing.pick({ project: true, limit: true, cursor: true }).extend({
+    input: ListRequest.pick({ project: true, limit: true, cursor: true }).extend({
       create: prose(10_000).optional().describe("Open a loop with this text."),
       close: Id.optional().describe("Close the loop with this id."),
       reason: prose(1000).optional().describe("Why it is opened, or how it was closed."),
     }),
-    output: ItemPage.extend(Receipt.shape).partial(),
+    output: ItemPage.extend(WriteReceipt.shape).partial(),
     async run({ memory, caller }, { create, close, reason, ...listing }) {
       if (create && close)
         throw coreFault("invalid_input", "create cannot go with close. Do one, then the other.");
@@ -84,18 +84,19 @@ export const briefOperations = {
         } as const;
         return memory.writing(caller, (to) => remember(to, loop));
       }
-      if (!close) return list(memory.reading(caller), { ...listing, ...ACTIVE, type: "open_loop" });
+      if (!close)
+        return listItems(memory.reading(caller), { ...listing, ...ACTIVE, type: "open_loop" });
 
       requirePermission(caller, "memory:write");
       await memory.writing(caller, async (to) => {
         await lockRecords(to, [close]);
-        const loop = await changeableMemory(to, close);
+        const loop = await requireChangeableMemory(to, close);
         if (loop.body.type !== "open_loop")
           throw memoryFault("change_refused", `${close} is not an open loop.`);
         await retire(to, loop, "expire", reason);
       });
       return { id: close, outcome: "committed" as const };
     },
-    refused: rejectedReceipt,
+    refused: toRejectedReceipt,
   }),
 };

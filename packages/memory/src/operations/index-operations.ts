@@ -2,15 +2,15 @@ import { Id, ProjectField } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import {
-  Evaluated,
-  Evaluation,
   EvaluationReceipt,
+  EvaluationRequest,
+  EvaluationResult,
   evaluate,
   listReceipts,
 } from "../evaluating/evaluate.js";
-import { reindex } from "../indexing/reindex.js";
+import { reindexMemory } from "../indexing/reindex.js";
 import { ShownTrace, showTrace } from "../reading/traces.js";
-import { operation } from "./operation.js";
+import { defineMemoryOperation } from "./operation.js";
 
 const Embedded = z.object({
   embedded: z.int().describe("How many entries were given vectors, or kept theirs."),
@@ -22,7 +22,7 @@ const Embedded = z.object({
 });
 
 export const indexOperations = {
-  reindex: operation({
+  reindex: defineMemoryOperation({
     name: "reindex",
     summary: "Make the search index again from what is stored, and bring every vector up to date.",
     permission: "store:manage",
@@ -31,7 +31,7 @@ export const indexOperations = {
     output: Embedded.omit({ waiting: true }).extend({ entries: z.int() }),
     async run({ memory, caller, signal, onProgress }) {
       const from = memory.reading(caller);
-      const entries = await memory.writing(caller, (to) => reindex(to, onProgress));
+      const entries = await memory.writing(caller, (to) => reindexMemory(to, onProgress));
       for (const model of [from.embedder, from.reranker])
         await model?.prepare?.({ signal, onProgress });
       const { waiting: _, ...filled } = await fillVectors(from, { signal, onProgress });
@@ -39,7 +39,7 @@ export const indexOperations = {
     },
   }),
 
-  embed: operation({
+  embed: defineMemoryOperation({
     name: "embed",
     summary: "Give vectors to the entries that lack them, now and not in the background.",
     permission: "store:manage",
@@ -52,7 +52,7 @@ export const indexOperations = {
       fillVectors(memory.reading(caller), { signal, onProgress, atMost }),
   }),
 
-  trace: operation({
+  trace: defineMemoryOperation({
     name: "trace",
     summary: "Show each stage of a recall, with its candidates and their scores.",
     permission: "memory:read",
@@ -65,19 +65,19 @@ export const indexOperations = {
       memory.traces.flush().then(() => showTrace(memory.reading(caller), id)),
   }),
 
-  eval: operation({
+  eval: defineMemoryOperation({
     name: "eval",
     summary: "Measure recall on your own questions, and keep a receipt.",
     permission: "store:manage",
     effect: "write",
     local: true,
-    input: Evaluation,
-    output: Evaluated,
+    input: EvaluationRequest,
+    output: EvaluationResult,
     run: ({ memory, caller, signal, onProgress }, request) =>
       evaluate(memory.reading(caller), request, { signal, onProgress }),
   }),
 
-  evals: operation({
+  evals: defineMemoryOperation({
     name: "evals",
     summary: "List the receipts of a project's last hundred evaluations.",
     permission: "store:manage",

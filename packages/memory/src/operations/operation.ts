@@ -1,14 +1,14 @@
 import { type Caller, defineOperation, type Fault } from "@keelson/core-contracts/internal";
 import type { Memory } from "../memory.js";
-import { rejection } from "../model/receipt.js";
-import type { Redacted, Redaction } from "../redacting/redact.js";
+import { toRejection } from "../model/receipt.js";
+import type { RedactionRequest, RedactionResult } from "../redacting/redact.js";
 
 export interface MemoryServices {
   readonly memory: Memory;
   /** Redaction reaches every package's records, so whoever holds them all supplies it. */
-  redact(caller: Caller, request: Redaction): Promise<Redacted>;
+  redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult>;
 }
 
-export const operation = defineOperation<MemoryServices>();
+export const defineMemoryOperation = defineOperation<MemoryServices>();
 
-export const rejectedReceipt = (fault: Fault) => ({ id: null, ...rejection(fault) });
+export const toRejectedReceipt = (fault: Fault) => ({ id: null, ...toRejection(fault) });

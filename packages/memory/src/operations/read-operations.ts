@@ -3,25 +3,25 @@ import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { Explanation, explain } from "../reading/explain.js";
 import { Item } from "../reading/item.js";
-import { Listing, list } from "../reading/list.js";
-import { projectsInUse } from "../reading/projects.js";
-import { Place, readSource } from "../reading/read-source.js";
-import { Question, Recalled, recall } from "../reading/recall.js";
-import { operation } from "./operation.js";
+import { ListRequest, listItems } from "../reading/list.js";
+import { listProjects } from "../reading/projects.js";
+import { ReadSourceRequest, readSource } from "../reading/read-source.js";
+import { RecallRequest, RecallResponse, recall } from "../reading/recall.js";
+import { defineMemoryOperation } from "./operation.js";
 
 const reads = { permission: "memory:read", effect: "read" } as const;
 
 export const ItemPage = z.object({ items: z.array(Item), cursor: z.string().nullable() });
 
 export const readOperations = {
-  recall: operation({
+  recall: defineMemoryOperation({
     name: "recall",
     tool: "recall",
     summary:
       "Find the memories, passages and messages that bear on a question, with their origins.",
     ...reads,
-    input: Question,
-    output: Recalled,
+    input: RecallRequest,
+    output: RecallResponse,
     async run({ memory, caller }, question) {
       const { stages, trace, ...found } = await recall(memory.reading(caller), question);
       return {
@@ -31,19 +31,19 @@ export const readOperations = {
     },
   }),
 
-  read: operation({
+  read: defineMemoryOperation({
     name: "read",
     tool: "read_source",
     summary: "Read a recalled passage or message with its neighbours.",
     ...reads,
-    input: Place,
+    input: ReadSourceRequest,
     output: z.object({ items: z.array(Item) }),
     run: async ({ memory, caller }, place) => ({
       items: await readSource(memory.reading(caller), place),
     }),
   }),
 
-  explain: operation({
+  explain: defineMemoryOperation({
     name: "explain",
     tool: "explain",
     summary: "Show where an item came from, how it has changed, and what rests on it.",
@@ -53,21 +53,21 @@ export const readOperations = {
     run: ({ memory, caller }, { id }) => explain(memory.reading(caller), id),
   }),
 
-  list: operation({
+  list: defineMemoryOperation({
     name: "list",
     summary: "List a project's memories, sources or messages, newest first.",
     ...reads,
-    input: Listing,
+    input: ListRequest,
     output: ItemPage,
-    run: ({ memory, caller }, listing) => list(memory.reading(caller), listing),
+    run: ({ memory, caller }, listing) => listItems(memory.reading(caller), listing),
   }),
 
-  projects: operation({
+  projects: defineMemoryOperation({
     name: "projects",
     summary: "List the projects that hold anything.",
     ...reads,
     input: z.strictObject({}),
     output: z.object({ projects: z.array(z.string()) }),
-    run: async ({ memory, caller }) => ({ projects: await projectsInUse(memory.reading(caller)) }),
+    run: async ({ memory, caller }) => ({ projects: await listProjects(memory.reading(caller)) }),
   }),
 };

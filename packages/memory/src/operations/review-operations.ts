@@ -1,57 +1,57 @@
 import { Id, parse, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { Receipt, rejection, WriteOutcome } from "../model/receipt.js";
+import { toRejection, WriteOutcome, WriteReceipt } from "../model/receipt.js";
 import { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
-import { Redacted, Redaction } from "../redacting/redact.js";
-import { Correction, correct } from "../reviewing/correct.js";
+import { RedactionRequest, RedactionResult } from "../redacting/redact.js";
+import { CorrectionRequest, correct } from "../reviewing/correct.js";
 import { manage } from "../reviewing/manage.js";
-import { decide, Review } from "../reviewing/review.js";
-import { waitingIn } from "../reviewing/waiting.js";
-import { operation, rejectedReceipt } from "./operation.js";
+import { decideReview, ReviewRequest } from "../reviewing/review.js";
+import { locateWaiting } from "../reviewing/waiting.js";
+import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
 
 const count = z.int().optional();
 const MAX_LISTED = 100;
 
 export const reviewOperations = {
-  review: operation({
+  review: defineMemoryOperation({
     name: "review",
     tool: "memory_review",
     summary:
       "List the memories that wait for a person, and accept or reject them as the user says.",
     permission: "memory:review",
     effect: "write",
-    input: Review,
+    input: ReviewRequest,
     output: WriteOutcome.partial().extend({
       items: z.array(Item).optional().describe(`The ${MAX_LISTED} that have waited longest.`),
       count: count.describe("How many wait, or were decided."),
     }),
     async run({ memory, caller }, review) {
       if (review.action !== "list") {
-        const { length } = await memory.writing(caller, (to) => decide(to, review));
+        const { length } = await memory.writing(caller, (to) => decideReview(to, review));
         return { outcome: "committed" as const, count: length };
       }
       const from = memory.reading(caller);
-      const waiting = await waitingIn(from, review.project);
+      const waiting = await locateWaiting(from, review.project);
       return { items: await readItems(from, waiting.slice(0, MAX_LISTED)), count: waiting.length };
     },
-    refused: rejection,
+    refused: toRejection,
   }),
 
-  correct: operation({
+  correct: defineMemoryOperation({
     name: "correct",
     tool: "memory_correct",
     summary: "Correct, supersede or edit a memory. Its history is kept.",
     permission: "memory:propose",
     effect: "write",
-    input: Correction,
-    output: Receipt,
+    input: CorrectionRequest,
+    output: WriteReceipt,
     run: ({ memory, caller }, correction) =>
       memory.writing(caller, (to) => correct(to, correction)),
-    refused: rejectedReceipt,
+    refused: toRejectedReceipt,
   }),
 
-  manage: operation({
+  manage: defineMemoryOperation({
     name: "manage",
     tool: "memory_manage",
     summary: "Forget, expire, undo or redact. All but redaction can be undone.",
@@ -68,24 +68,25 @@ export const reviewOperations = {
       revision: z.int().optional().describe("Only if it is still at this revision."),
       confirm: z.boolean().optional().describe("To redact, once the user has seen the preview."),
     }),
-    output: Redacted.extend({ count: count.describe("How many were changed.") }),
+    output: RedactionResult.extend({ count: count.describe("How many were changed.") }),
     async run({ memory, caller, redact }, { action, confirm, revision, ...chosen }) {
-      if (action === "redact") return redact(caller, parse(Redaction, { ...chosen, confirm }));
+      if (action === "redact")
+        return redact(caller, parse(RedactionRequest, { ...chosen, confirm }));
       await memory.writing(caller, (to) => manage(to, { action, revision, ...chosen }));
       return { outcome: "committed" as const, count: new Set(chosen.ids).size };
     },
-    refused: rejection,
+    refused: toRejection,
   }),
 
-  redact: operation({
+  redact: defineMemoryOperation({
     name: "redact",
     summary:
       "Erase every copy of an item, a person, a conversation, a project or a phrase, for good.",
     permission: "store:manage",
     effect: "destructive",
-    input: Redaction,
-    output: Redacted,
+    input: RedactionRequest,
+    output: RedactionResult,
     run: ({ redact, caller }, request) => redact(caller, request),
-    refused: rejection,
+    refused: toRejection,
   }),
 };

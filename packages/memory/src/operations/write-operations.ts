@@ -2,28 +2,28 @@ import { z } from "zod";
 import { CLIENT_FORMATS } from "../importing/formats/known-formats.js";
 import { ImportRequest, importPath } from "../importing/import-path.js";
 import { ImportCounts } from "../importing/tally.js";
-import { Receipt } from "../model/receipt.js";
-import { addMessages, Exchange } from "../writing/add-messages.js";
-import { capture, Note } from "../writing/capture.js";
+import { WriteReceipt } from "../model/receipt.js";
+import { AddMessagesRequest, addMessages } from "../writing/add-messages.js";
+import { CaptureRequest, capture } from "../writing/capture.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
 import { requireStorable } from "../writing/write.js";
-import { operation, rejectedReceipt } from "./operation.js";
+import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
 
 export const writeOperations = {
-  capture: operation({
+  capture: defineMemoryOperation({
     name: "capture",
     tool: "capture",
     summary: "Store a note or a piece of text as it is, to be recalled by passage.",
     permission: "memory:write",
     effect: "write",
-    input: Note,
-    output: Receipt,
+    input: CaptureRequest,
+    output: WriteReceipt,
     run: ({ memory, caller }, note) => memory.writing(caller, (to) => capture(to, note)),
-    refused: rejectedReceipt,
+    refused: toRejectedReceipt,
   }),
 
-  remember: operation({
+  remember: defineMemoryOperation({
     name: "remember",
     tool: "memory_commit",
     summary:
@@ -31,12 +31,12 @@ export const writeOperations = {
     permission: "memory:propose",
     effect: "write",
     input: Statement,
-    output: Receipt,
+    output: WriteReceipt,
     run: ({ memory, caller }, statement) => memory.writing(caller, (to) => remember(to, statement)),
-    refused: rejectedReceipt,
+    refused: toRejectedReceipt,
   }),
 
-  import: operation({
+  import: defineMemoryOperation({
     name: "import",
     summary: "Read in notes, conversations, another memory's store, recorded runs or an export.",
     permission: "memory:write",
@@ -48,18 +48,18 @@ export const writeOperations = {
       memory.writing(caller, (to) => importPath(to, { ...memory, signal, onProgress }, request)),
   }),
 
-  messagesAdd: operation({
+  messagesAdd: defineMemoryOperation({
     name: "messages_add",
     summary: "Store the latest messages of a conversation, word for word.",
     permission: "memory:write",
     effect: "write",
-    input: Exchange,
+    input: AddMessagesRequest,
     output: z.object({ ids: z.array(z.string()) }),
     run: ({ memory, caller }, exchange) =>
       memory.writing(caller, async (to) => ({ ids: await addMessages(to, exchange) })),
   }),
 
-  messagesFollow: operation({
+  messagesFollow: defineMemoryOperation({
     name: "messages_follow",
     summary: "Store what is new in the transcript that the caller's own client keeps.",
     permission: "memory:write",

@@ -1,54 +1,57 @@
 import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
-import { normalised } from "../text/sentences.js";
+import type { ReadContext } from "../deps.js";
+import { normaliseText } from "../text/sentences.js";
 
 export const PersonLink = z.object({ id: z.string().describe("The entity's."), name: z.string() });
 export type PersonLink = z.infer<typeof PersonLink>;
 
-export const linkTo = ({ id, names }: Person): PersonLink => ({ id, name: names[0] ?? id });
+export const toPersonLink = ({ id, names }: Person): PersonLink => ({ id, name: names[0] ?? id });
 
 /** The known people, by what a text or a record may call them. */
-export interface Directory {
-  withId(id: string | undefined): Person | undefined;
+export interface PeopleDirectory {
+  findById(id: string | undefined): Person | undefined;
   /** By a name, an alias or a first name. One that two people share is nobody's. */
-  called(name: string): Person | undefined;
+  findByName(name: string): Person | undefined;
   /** Those by which `called` finds them. */
-  namesOf(person: Person): string[];
+  listNames(person: Person): string[];
 }
 
-const made = new WeakMap<readonly Person[], Directory | undefined>();
+const directories = new WeakMap<readonly Person[], PeopleDirectory | undefined>();
 
 /**
  * Links are made as memory is read, so they follow a new name or a merge with nothing to rebuild.
  * There is none until someone has a name, nor for a service's customer, who is no part of the team.
  */
-export async function directoryFor({ people, reader, caller }: Reading) {
+export async function loadDirectory({ people, reader, caller }: ReadContext) {
   if (!people || caller.onBehalfOf) return undefined;
   const known = await people(reader);
-  if (!made.has(known))
-    made.set(known, known.some(({ names }) => names.length > 0) ? directoryOf(known) : undefined);
-  return made.get(known);
+  if (!directories.has(known))
+    directories.set(
+      known,
+      known.some(({ names }) => names.length > 0) ? buildDirectory(known) : undefined,
+    );
+  return directories.get(known);
 }
 
-function directoryOf(people: readonly Person[]): Directory {
+function buildDirectory(people: readonly Person[]): PeopleDirectory {
   const byId = new Map(people.flatMap((one) => one.identities.map((id) => [id, one] as const)));
   const spellingsOf = ({ names }: Person) => [
     ...new Set([...names, ...(names[0]?.split(/\s+/, 1) ?? [])]),
   ];
   const byName = new Map<string, Person | undefined>();
   for (const person of people) {
-    for (const name of new Set(spellingsOf(person).map(normalised)))
+    for (const name of new Set(spellingsOf(person).map(normaliseText)))
       byName.set(name, byName.has(name) ? undefined : person);
   }
-  const called = (name: string) => byName.get(normalised(name).replace(/^@/, ""));
+  const called = (name: string) => byName.get(normaliseText(name).replace(/^@/, ""));
   return {
-    called,
-    withId: (id) => byId.get(id ?? ""),
-    namesOf: (person) => spellingsOf(person).filter((name) => called(name) === person),
+    findByName: called,
+    findById: (id) => byId.get(id ?? ""),
+    listNames: (person) => spellingsOf(person).filter((name) => called(name) === person),
   };
 }
 
 /** Who "my" means. An agent on this machine with no key works for the owner. */
-export const selfOf = (directory: Directory, { entityId }: Caller) =>
-  directory.withId(entityId === LOCAL_AGENT.entityId ? OWNER.entityId : entityId);
+export const findCallerPerson = (directory: PeopleDirectory, { entityId }: Caller) =>
+  directory.findById(entityId === LOCAL_AGENT.entityId ? OWNER.entityId : entityId);

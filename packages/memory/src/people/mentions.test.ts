@@ -1,7 +1,7 @@
 import { OWNER } from "@keelson/core-contracts";
 import { expect, it } from "vitest";
-import { directoryFor } from "./directory.js";
-import { mentionsIn } from "./mentions.js";
+import { loadDirectory } from "./directory.js";
+import { findMentions } from "./mentions.js";
 
 it("stops at ten people, however many ways lead through those who are all each other's friends", async () => {
   const names = ["Ana", "Ben", "Kit", "Lou"];
@@ -13,7 +13,7 @@ it("stops at ten people, however many ways lead through those who are all each o
       .filter((to) => to !== id)
       .map((to) => ({ relation: "friend", to, sensitivity: "internal" })),
   }));
-  const directory = await directoryFor({ people: async () => people, caller: OWNER });
+  const directory = await loadDirectory({ people: async () => people, caller: OWNER });
 
-  expect(mentionsIn(directory, OWNER, `Ana${"'s friend".repeat(100)}`)).toHaveLength(10);
+  expect(findMentions(directory, OWNER, `Ana${"'s friend".repeat(100)}`)).toHaveLength(10);
 });

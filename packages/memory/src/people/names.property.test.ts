@@ -1,7 +1,7 @@
 import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { possibleNames } from "./names.js";
+import { findPossibleNames } from "./names.js";
 
 const texts = textsOf(20, [
   "Ana",
@@ -22,7 +22,7 @@ const texts = textsOf(20, [
 it("gives spans of up to four words that point at their text, the longest first at each place", () => {
   fc.assert(
     fc.property(texts, fc.boolean(), (text, isQuery) => {
-      const spans = possibleNames(text, isQuery);
+      const spans = findPossibleNames(text, isQuery);
 
       expect(spans.map(({ start, end }) => text.slice(start, end))).toEqual(
         spans.map((span) => span.text),

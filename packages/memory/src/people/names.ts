@@ -1,7 +1,7 @@
 import { tellingTerms } from "@keelson/retrieval/internal";
 
 /** Some words of a text that may be a person's name. */
-export interface Span {
+export interface NameSpan {
   readonly text: string;
   readonly start: number;
   readonly end: number;
@@ -15,7 +15,7 @@ const hasCapital = (text: string) => /^\p{Lu}/u.test(text);
  * Longest first at each place. A name is written with capitals, unless the text is a query or has
  * none. One that another capitalised word follows is the start of some longer name, and is left out.
  */
-export function possibleNames(text: string, isQuery = false): Span[] {
+export function findPossibleNames(text: string, isQuery = false): NameSpan[] {
   const isCaseless = isQuery || !/\p{Lu}/u.test(text);
   const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
     text: word,
@@ -25,7 +25,7 @@ export function possibleNames(text: string, isQuery = false): Span[] {
   }));
   return words.flatMap((first, at) => {
     if (!first.mayEnd) return [];
-    const spans: Span[] = [];
+    const spans: NameSpan[] = [];
     for (let length = 1; length <= MAX_WORDS; length += 1) {
       const [last, next] = [words[at + length - 1], words[at + length]];
       if (!last) break;
@@ -34,7 +34,7 @@ export function possibleNames(text: string, isQuery = false): Span[] {
         /^\.? $/.test(text.slice(last.end, next.start)) &&
         (last.text.length < 3 || text[last.end] === " ");
       const isCut = goesOn && hasCapital(last.text) && hasCapital(next.text) && next.text !== "I";
-      if (last.mayEnd && !isCut && (length > 1 || standsAlone(text, first)))
+      if (last.mayEnd && !isCut && (length > 1 || isNameByItself(text, first)))
         spans.unshift({
           text: text.slice(first.start, last.end),
           start: first.start,
@@ -47,7 +47,7 @@ export function possibleNames(text: string, isQuery = false): Span[] {
 }
 
 /** "Will" and "May" are names only where their capital is not the sentence's. */
-const standsAlone = (text: string, { text: word, start }: Span) =>
+const isNameByItself = (text: string, { text: word, start }: NameSpan) =>
   (hasCapital(word) &&
     word !== "I" &&
     /[\p{L}\p{N},] $/u.test(text.slice(Math.max(start - 2, 0), start))) ||

@@ -1,17 +1,21 @@
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf } from "../indexing/find.js";
+import { browse, toIds } from "../indexing/find.js";
 import { loadHistory, loadMemories } from "../model/records.js";
 
 /** Those of these records that a memory rests on, in any of its revisions. */
-export async function citedAmong(from: Reading, project: string, ids: readonly string[]) {
+export async function filterCitedByMemories(
+  from: ReadContext,
+  project: string,
+  ids: readonly string[],
+) {
   const { items } = await browse(from, {
     project,
     facets: [ids.map(facet.cites)],
     everyEndUser: true,
   });
   const cited = new Set<string>();
-  for (const memory of await loadMemories(from, idsOf(items))) {
+  for (const memory of await loadMemories(from, toIds(items))) {
     for (const { body } of await loadHistory(from, memory))
       for (const { id } of body.sources) cited.add(id);
   }

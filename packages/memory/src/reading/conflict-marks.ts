@@ -1,11 +1,11 @@
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf } from "../indexing/find.js";
+import { browse, toIds } from "../indexing/find.js";
 import { canConflict } from "../model/labels.js";
-import { statusAt } from "../model/lifecycle.js";
+import { applyValidTime } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { isInScope, reachesEveryEndUser } from "../model/visibility.js";
-import { toldApart } from "../people/links.js";
+import { isInScope, mayReachEveryEndUser } from "../model/visibility.js";
+import { createVoiceComparer } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
 
 /** Each pair among more than this many is not worth comparing: their stored links will do. */
@@ -15,17 +15,17 @@ const MAX_COMPARED = 20;
  * What each memory is in conflict with now, by its id. The links stored at writing only say where to
  * look, since either side may have changed. Memories that are shown together are compared too.
  */
-export async function conflictsOf(from: Reading, memories: readonly StoredMemory[]) {
+export async function findCurrentConflicts(from: ReadContext, memories: readonly StoredMemory[]) {
   const isLive = ({ status, body }: StoredMemory) =>
     canConflict(body.type) &&
-    ["active", "candidate"].includes(statusAt(status, body.validUntil, from.now()));
+    ["active", "candidate"].includes(applyValidTime(status, body.validUntil, from.now()));
   const live = memories.filter(isLive);
 
   const linked = live.flatMap(({ body }) => body.conflicts);
   for (const project of new Set(live.map((memory) => memory.project))) {
     const facets = [live.map(({ id }) => facet.conflictsWith(id))];
-    const everyEndUser = reachesEveryEndUser(from.caller);
-    linked.push(...idsOf((await browse(from, { project, facets, everyEndUser })).items));
+    const everyEndUser = mayReachEveryEndUser(from.caller);
+    linked.push(...toIds((await browse(from, { project, facets, everyEndUser })).items));
   }
   const neighbours = live.slice(0, MAX_COMPARED).map(({ id }) => id);
   const others = (await loadMemories(from, [...linked, ...neighbours])).filter(
@@ -36,7 +36,7 @@ export async function conflictsOf(from: Reading, memories: readonly StoredMemory
     a.body.conflicts.includes(b.id) ||
     b.body.conflicts.includes(a.id) ||
     (neighbours.includes(a.id) && neighbours.includes(b.id));
-  const areApart = await toldApart(
+  const areApart = await createVoiceComparer(
     from,
     [...live, ...others].map(({ body }) => body),
   );
@@ -45,13 +45,15 @@ export async function conflictsOf(from: Reading, memories: readonly StoredMemory
       one.id,
       others.filter(
         (other) =>
-          isWorthComparing(one, other) && !areApart(one.body, other.body) && disagree(one, other),
+          isWorthComparing(one, other) &&
+          !areApart(one.body, other.body) &&
+          areInConflict(one, other),
       ),
     ]),
   );
 }
 
-function disagree(a: StoredMemory, b: StoredMemory): boolean {
+function areInConflict(a: StoredMemory, b: StoredMemory): boolean {
   const isSettled = ({ body }: StoredMemory, { id, body: other }: StoredMemory) =>
     body.compatible.includes(id) ||
     body.supersedes.includes(id) ||

@@ -1,23 +1,23 @@
 import { Origin, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
-import { independent } from "../knowing/witnesses.js";
-import { Action, Status, wasBelieved } from "../model/lifecycle.js";
+import { selectIndependent } from "../knowing/witnesses.js";
+import { isRecallable, MemoryAction, MemoryStatus } from "../model/lifecycle.js";
 import { loadHistory, loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { isInScope, isReadable, mayReview, requireRecord } from "../model/visibility.js";
-import { clip, closestSentence } from "../text/sentences.js";
-import { Item, itemOf, Related } from "./item.js";
-import { hitOn, readItems } from "./read-hits.js";
-import { relatedOf } from "./related.js";
+import { clipText, findClosestSentence } from "../text/sentences.js";
+import { Item, RelatedMemory, toItem } from "./item.js";
+import { readItems, toWholeHit } from "./read-hits.js";
+import { toRelatedMemory } from "./related.js";
 
-const Revision = z.object({
+const ExplainedRevision = z.object({
   revision: z.int(),
   time: z.string(),
   actor: z.string(),
-  action: Action,
-  status: Status,
+  action: MemoryAction,
+  status: MemoryStatus,
   origin: Origin,
   reason: z.string().optional(),
   text: z.string().optional().describe("Given where it changed."),
@@ -25,11 +25,11 @@ const Revision = z.object({
 
 export const Explanation = z.object({
   id: z.string(),
-  status: Status,
+  status: MemoryStatus,
   writtenBy: z.string(),
   item: Item.optional().describe("Left out if it is forgotten, or waits and is not the caller's."),
   history: z
-    .array(Revision)
+    .array(ExplainedRevision)
     .describe("A memory's revisions, oldest first. Redacted ones are gone."),
   sources: z.array(Item).describe("What it rests on, each cut to the words that matter."),
   witnesses: z
@@ -45,13 +45,13 @@ export const Explanation = z.object({
     .describe(
       "Who has said it, and which verified runs bore it out. Those that count are independent.",
     ),
-  supersedes: z.array(Related),
-  citedBy: z.array(Related).describe("The memories that rest on it."),
+  supersedes: z.array(RelatedMemory),
+  citedBy: z.array(RelatedMemory).describe("The memories that rest on it."),
 });
 export type Explanation = z.infer<typeof Explanation>;
 
 /** Where a record came from, how it has changed, and what has been made of it. */
-export async function explain(from: Reading, id: string): Promise<Explanation> {
+export async function explain(from: ReadContext, id: string): Promise<Explanation> {
   const { caller } = from;
   const record = await requireRecord(from, id);
   const writtenBy =
@@ -68,7 +68,7 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
     supersedes: [],
     citedBy: [],
   };
-  const [item] = await readItems(from, [hitOn(record)]);
+  const [item] = await readItems(from, [toWholeHit(record)]);
   if (!item) return bare;
 
   const citing = await browseMemories(from, {
@@ -78,9 +78,9 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
   });
   const citedBy = citing
     .filter((one) => isReadable(caller, one))
-    .map((one) => relatedOf(from, one));
+    .map((one) => toRelatedMemory(from, one));
   if (record.kind !== "memory")
-    return { ...bare, item: { ...item, text: clip(item.text, 1200) }, citedBy };
+    return { ...bare, item: { ...item, text: clipText(item.text, 1200) }, citedBy };
 
   const replaced = await loadMemories(from, record.body.supersedes);
   return {
@@ -88,27 +88,36 @@ export async function explain(from: Reading, id: string): Promise<Explanation> {
     status: item.status ?? record.status,
     item,
     citedBy,
-    history: await historyOf(from, record),
-    sources: await sourcesOf(from, record),
-    witnesses: witnessesOf(record),
-    supersedes: replaced.filter((one) => isInScope(caller, one)).map((one) => relatedOf(from, one)),
+    history: await readRevisions(from, record),
+    sources: await readSources(from, record),
+    witnesses: describeWitnesses(record),
+    supersedes: replaced
+      .filter((one) => isInScope(caller, one))
+      .map((one) => toRelatedMemory(from, one)),
   };
 }
 
-function witnessesOf({ body: { witnesses }, origin: own }: StoredMemory): Explanation["witnesses"] {
-  const counted = independent(witnesses, own);
+function describeWitnesses({
+  body: { witnesses },
+  origin: own,
+}: StoredMemory): Explanation["witnesses"] {
+  const counted = selectIndependent(witnesses, own);
   return witnesses.map((witness) => {
     const { actor, origin, at, run } = witness;
     return { actor, origin, time: toIso(at), run, counts: counted.includes(witness) };
   });
 }
 
-async function historyOf(from: Reading, memory: StoredMemory): Promise<Explanation["history"]> {
+async function readRevisions(
+  from: ReadContext,
+  memory: StoredMemory,
+): Promise<Explanation["history"]> {
   const revisions = (await loadHistory(from, memory)).filter((one) => isInScope(from.caller, one));
   let shown: string | undefined;
   return revisions.map(({ createdAt, provenance: { actor }, status, origin, body }) => {
     // What a reviewer edited out of a candidate was never let in.
-    const isLetIn = wasBelieved(status) || mayReview(from.caller) || body.text === memory.body.text;
+    const isLetIn =
+      isRecallable(status) || mayReview(from.caller) || body.text === memory.body.text;
     const text = isLetIn && body.text !== shown ? body.text : undefined;
     shown = text ?? shown;
     return {
@@ -123,7 +132,7 @@ async function historyOf(from: Reading, memory: StoredMemory): Promise<Explanati
   });
 }
 
-async function sourcesOf(from: Reading, { body }: StoredMemory): Promise<Item[]> {
+async function readSources(from: ReadContext, { body }: StoredMemory): Promise<Item[]> {
   const records = await loadRecords(
     from,
     body.sources.map(({ id }) => id),
@@ -132,10 +141,10 @@ async function sourcesOf(from: Reading, { body }: StoredMemory): Promise<Item[]>
     const source = records.get(id);
     if (!source || !isReadable(from.caller, source)) return [];
     const { text } = source.body;
-    const { start = 0, end = text.length } = closestSentence(quote ?? body.text, text) ?? {};
+    const { start = 0, end = text.length } = findClosestSentence(quote ?? body.text, text) ?? {};
     return {
-      ...itemOf(source, from.now(), { start, end }),
-      text: quote ?? clip(text.slice(start, end), 600),
+      ...toItem(source, from.now(), { start, end }),
+      text: quote ?? clipText(text.slice(start, end), 600),
     };
   });
 }

@@ -1,23 +1,23 @@
 import { Name } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { MemoryType, Metadata } from "../model/labels.js";
-import { facetsAbout } from "../people/links.js";
+import { resolvePersonFacets } from "../people/links.js";
 import { Item } from "./item.js";
 
 /** What both a search and a list can be narrowed by. */
-export const Filters = z.strictObject({
+export const ItemFilters = z.strictObject({
   kind: Item.shape.kind.optional().describe("Only this kind."),
   type: MemoryType.optional().describe("Only memories of this type."),
   person: Name.optional().describe("Only what is by or about this person."),
   conversation: Name.optional().describe("Only what is from this conversation."),
   metadata: Metadata.optional().describe("Only what has these values."),
 });
-export type Filters = z.output<typeof Filters>;
+export type ItemFilters = z.output<typeof ItemFilters>;
 
 /** An entry must have a facet from each list. */
-export async function facetsFor(from: Reading, filters: Filters): Promise<string[][]> {
+export async function toFilterFacets(from: ReadContext, filters: ItemFilters): Promise<string[][]> {
   const { kind, type, person, conversation, metadata } = filters;
   const all = [
     kind && facet.kind(kind),
@@ -25,6 +25,6 @@ export async function facetsFor(from: Reading, filters: Filters): Promise<string
     conversation && facet.conversation(conversation),
     ...facet.metadata(metadata),
   ];
-  const about = person ? [await facetsAbout(from, person)] : [];
+  const about = person ? [await resolvePersonFacets(from, person)] : [];
   return [...all.flatMap((one) => (one ? [[one]] : [])), ...about];
 }

@@ -1,22 +1,22 @@
 import { Origin, Sensitivity, toIso } from "@keelson/core-contracts/internal";
 import type { Locator } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import { Hold } from "../model/kinds.js";
+import { ReviewReason } from "../model/kinds.js";
 import { MemoryType, Metadata, Role } from "../model/labels.js";
-import { Status, statusAt } from "../model/lifecycle.js";
-import type { Stored, StoredMemory } from "../model/records.js";
+import { applyValidTime, MemoryStatus } from "../model/lifecycle.js";
+import type { StoredMemory, StoredRecord } from "../model/records.js";
 import { PersonLink } from "../people/directory.js";
 
 const Time = z.string().describe("An ISO time.");
 
 /** Another memory, beside an item. It has no text if the caller may not read that. */
-export const Related = z.object({
+export const RelatedMemory = z.object({
   id: z.string(),
-  status: Status,
+  status: MemoryStatus,
   origin: Origin,
   text: z.string().optional(),
 });
-export type Related = z.infer<typeof Related>;
+export type RelatedMemory = z.infer<typeof RelatedMemory>;
 
 /** One memory, one passage or one message, as every read shows it. */
 export const Item = z.object({
@@ -43,7 +43,7 @@ export const Item = z.object({
   endUser: z.string().optional(),
 
   type: MemoryType.optional(),
-  status: Status.optional(),
+  status: MemoryStatus.optional(),
   revision: z.int().optional(),
   rationale: z.string().optional(),
   domain: z.string().optional(),
@@ -53,10 +53,12 @@ export const Item = z.object({
     .number()
     .optional()
     .describe("Up to 1, if independent sources bear it out. It decays."),
-  waiting: Hold.optional().describe("Why it waits for a person."),
-  replaces: z.array(Related).optional().describe("What accepting it would retire."),
-  conflicts: z.array(Related).optional().describe("Memories that seem to contradict it."),
-  outdated: Related.optional().describe("What it says no longer holds. This is what stands now."),
+  waiting: ReviewReason.optional().describe("Why it waits for a person."),
+  replaces: z.array(RelatedMemory).optional().describe("What accepting it would retire."),
+  conflicts: z.array(RelatedMemory).optional().describe("Memories that seem to contradict it."),
+  outdated: RelatedMemory.optional().describe(
+    "What it says no longer holds. This is what stands now.",
+  ),
 });
 export type Item = z.infer<typeof Item>;
 
@@ -64,7 +66,11 @@ export const RecallResult = Item.extend({ score: z.number() });
 export type RecallResult = z.infer<typeof RecallResult>;
 
 /** A record, or for a source the part of it that `span` names. */
-export function itemOf(record: Stored, now: number, span?: Pick<Locator, "start" | "end">): Item {
+export function toItem(
+  record: StoredRecord,
+  now: number,
+  span?: Pick<Locator, "start" | "end">,
+): Item {
   const { id, project, origin, sensitivity } = record;
   const { text, conversation, people, metadata, endUser } = record.body;
   const item: Item = {
@@ -74,7 +80,7 @@ export function itemOf(record: Stored, now: number, span?: Pick<Locator, "start"
     text,
     origin,
     sensitivity,
-    ...particulars(record, now, span),
+    ...toKindFields(record, now, span),
     conversation,
     people: people?.length ? people : undefined,
     metadata,
@@ -85,8 +91,8 @@ export function itemOf(record: Stored, now: number, span?: Pick<Locator, "start"
   ) as Item;
 }
 
-function particulars(record: Stored, now: number, span?: Pick<Locator, "start" | "end">) {
-  if (record.kind === "memory") return ofMemory(record, now);
+function toKindFields(record: StoredRecord, now: number, span?: Pick<Locator, "start" | "end">) {
+  if (record.kind === "memory") return toMemoryFields(record, now);
   const { text, ref = null } = record.body;
   if (record.kind === "message") {
     const { role, speaker, title } = record.body;
@@ -103,13 +109,13 @@ function particulars(record: Stored, now: number, span?: Pick<Locator, "start" |
   };
 }
 
-function ofMemory({ status, body }: StoredMemory, now: number) {
+function toMemoryFields({ status, body }: StoredMemory, now: number) {
   const { type, revision, rationale, role, domain, validFrom, validUntil, waiting } = body;
   return {
     time: toIso(validFrom),
     ref: null,
     type,
-    status: statusAt(status, validUntil, now),
+    status: applyValidTime(status, validUntil, now),
     revision,
     rationale,
     role,

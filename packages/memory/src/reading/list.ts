@@ -5,37 +5,39 @@ import {
   requirePermission,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
-import { Status, wasBelieved } from "../model/lifecycle.js";
-import { Filters, facetsFor } from "./filters.js";
+import { isRecallable, MemoryStatus } from "../model/lifecycle.js";
+import { ItemFilters, toFilterFacets } from "./filters.js";
 import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
 
-export const Listing = z.strictObject({
+export const ListRequest = z.strictObject({
   project: ProjectField,
-  ...Filters.shape,
-  kind: Filters.shape.kind
+  ...ItemFilters.shape,
+  kind: ItemFilters.shape.kind
     .unwrap()
     .default("memory")
     .describe("A source is listed by its first passage."),
-  status: Status.exclude(["redacted"]).default("active").describe("Only what has this status."),
+  status: MemoryStatus.exclude(["redacted"])
+    .default("active")
+    .describe("Only what has this status."),
   knowledge: z.boolean().optional().describe("Only memories that independent sources bear out."),
   since: localInstant("start").optional().describe("Only what is from this ISO date on."),
   limit: z.int().min(1).max(1000).default(20).describe("The most items to return."),
   cursor: z.string().optional().describe("Where the last page ended."),
 });
-export type Listing = z.output<typeof Listing>;
+export type ListRequest = z.output<typeof ListRequest>;
 
 /** Newest first. Acting for an end user, it lists what is theirs, and not what is shared. */
-export async function list(from: Reading, listing: Listing): Promise<Page<Item>> {
+export async function listItems(from: ReadContext, listing: ListRequest): Promise<Page<Item>> {
   const { project, kind, status, since, limit, cursor } = listing;
-  if (!wasBelieved(status)) requirePermission(from.caller, "memory:review");
+  if (!isRecallable(status)) requirePermission(from.caller, "memory:review");
   const endUser = from.caller.onBehalfOf?.endUser;
   const isTimed = kind === "memory" && (status === "active" || status === "stale");
 
-  const facets = await facetsFor(from, listing);
+  const facets = await toFilterFacets(from, listing);
   if (listing.knowledge) facets.push([facet.knowledge]);
   if (endUser !== undefined) facets.push([facet.endUser(endUser)]);
   if (kind !== "message" || status !== "active")

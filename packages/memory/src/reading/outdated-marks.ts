@@ -1,32 +1,32 @@
 import { contentTerms } from "@keelson/retrieval/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf, search } from "../indexing/find.js";
+import { browse, search, toIds } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { likelyContradicts } from "../text/contradiction.js";
-import { coverage, sentencesOf } from "../text/sentences.js";
+import { measureCoverage, splitSentences } from "../text/sentences.js";
 import type { Item } from "./item.js";
-import { relatedOf } from "./related.js";
+import { toRelatedMemory } from "./related.js";
 
 /** A wording that no longer holds, and the memory that stands in its place. */
-interface Retired {
+interface RetiredWording {
   readonly said: MemoryBody;
-  readonly standing: StoredMemory;
+  readonly current: StoredMemory;
 }
 
 const MAX_RETIRED = 50;
 
 /** Marks each passage or message that states what has since been corrected, replaced or withdrawn. */
 export async function markOutdated(
-  from: Reading,
+  from: ReadContext,
   items: readonly Item[],
   query?: string,
 ): Promise<void> {
   for (const project of new Set(items.map((item) => item.project))) {
     const own = items.filter((item) => item.project === project);
-    const retired = await retiredAbout(
+    const retired = await findRetiredWordings(
       from,
       project,
       own.map(({ id }) => id),
@@ -37,14 +37,19 @@ export async function markOutdated(
           .slice(0, 10_000),
     );
     for (const item of own) {
-      const stated = retired.find((wording) => statesRetired(item, wording));
-      if (stated) item.outdated = relatedOf(from, stated.standing);
+      const stated = retired.find((wording) => isStatingRetired(item, wording));
+      if (stated) item.outdated = toRelatedMemory(from, stated.current);
     }
   }
 }
 
 /** The retired wordings that rest on these records, or are about the query. */
-async function retiredAbout(from: Reading, project: string, ids: string[], query?: string) {
+async function findRetiredWordings(
+  from: ReadContext,
+  project: string,
+  ids: string[],
+  query?: string,
+) {
   const ended = { project, endedBy: from.now(), facets: [[facet.ends]] };
   if ((await browse(from, { ...ended, limit: 1 })).items.length === 0) return [];
 
@@ -53,44 +58,50 @@ async function retiredAbout(from: Reading, project: string, ids: string[], query
     ...(await browse(from, citing)).items,
     ...(query ? (await search(from, { ...ended, query, limit: MAX_RETIRED })).hits : []),
   ];
-  const memories = new Map((await loadMemories(from, idsOf(hits))).map((one) => [one.id, one]));
+  const memories = new Map((await loadMemories(from, toIds(hits))).map((one) => [one.id, one]));
 
-  const retired: Retired[] = [];
+  const retired: RetiredWording[] = [];
   for (const { id, version } of hits) {
     const memory = memories.get(id);
     const earlier = memory && (await loadVersion(from, memory, version ?? ""));
     if (!earlier || earlier.status === "candidate" || earlier.status === "rejected") continue;
-    retired.push({ said: earlier.body, standing: await standingFor(from, memory) });
+    retired.push({ said: earlier.body, current: await findLatestReplacement(from, memory) });
   }
   return retired;
 }
 
 /** The end of the line of memories that replaced this one, as far as the caller can see. */
-export async function standingFor(from: Reading, memory: StoredMemory): Promise<StoredMemory> {
+export async function findLatestReplacement(
+  from: ReadContext,
+  memory: StoredMemory,
+): Promise<StoredMemory> {
   const passed = new Set<string>();
-  let standing = memory;
-  while (standing.body.supersededBy && !passed.has(standing.id)) {
-    passed.add(standing.id);
-    const [next] = await loadMemories(from, [standing.body.supersededBy]);
+  let latest = memory;
+  while (latest.body.supersededBy && !passed.has(latest.id)) {
+    passed.add(latest.id);
+    const [next] = await loadMemories(from, [latest.body.supersededBy]);
     if (!next || !isInScope(from.caller, next)) break;
-    standing = next;
+    latest = next;
   }
-  return standing;
+  return latest;
 }
 
 /** Whether a passage or a message states the old wording, and not the one that replaced it. */
-function statesRetired({ id, text }: Pick<Item, "id" | "text">, { said, standing }: Retired) {
+function isStatingRetired(
+  { id, text }: Pick<Item, "id" | "text">,
+  { said, current: standing }: RetiredWording,
+) {
   const old = contentTerms(said.text);
   const isCited = said.sources.some((source) => source.id === id);
-  if (!isCited && (old.length < 2 || coverage(old, text) < 0.75)) return false;
+  if (!isCited && (old.length < 2 || measureCoverage(old, text) < 0.75)) return false;
 
-  const current = standing.body.text === said.text ? [] : contentTerms(standing.body.text);
-  const gone = old.filter((term) => !current.includes(term));
-  const added = current.filter((term) => !old.includes(term));
-  return sentencesOf(text).some(({ text: sentence }) => {
-    if (coverage(old, sentence) < (isCited ? 0.5 : 0.75)) return false;
-    if (added.length > 0 && coverage(added, sentence) === 1) return false;
+  const currentTerms = standing.body.text === said.text ? [] : contentTerms(standing.body.text);
+  const gone = old.filter((term) => !currentTerms.includes(term));
+  const added = currentTerms.filter((term) => !old.includes(term));
+  return splitSentences(text).some(({ text: sentence }) => {
+    if (measureCoverage(old, sentence) < (isCited ? 0.5 : 0.75)) return false;
+    if (added.length > 0 && measureCoverage(added, sentence) === 1) return false;
     if (!isCited && likelyContradicts(said.text, sentence)) return false;
-    return gone.length === 0 || coverage(gone, sentence) > 0;
+    return gone.length === 0 || measureCoverage(gone, sentence) > 0;
   });
 }

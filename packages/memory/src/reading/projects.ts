@@ -1,11 +1,11 @@
 import { isPermitted } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
-import { projectsOf } from "../indexing/find.js";
+import type { ReadContext } from "../deps.js";
+import { listIndexedProjects } from "../indexing/find.js";
 
 /** Those with something to recall and, for a caller who may read events, those with only runs or apps' events. */
-export async function projectsInUse(from: Reading): Promise<string[]> {
+export async function listProjects(from: ReadContext): Promise<string[]> {
   const { journal, reader, caller } = from;
-  const found = new Set(await projectsOf(from));
+  const found = new Set(await listIndexedProjects(from));
   const readsEvents = isPermitted(caller, "events:read") && !caller.onBehalfOf;
   for (const project of readsEvents ? await journal.projects(reader, caller.grant) : []) {
     if (found.has(project)) continue;

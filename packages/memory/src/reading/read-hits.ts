@@ -1,24 +1,24 @@
 import type { Hit } from "@keelson/retrieval";
-import type { Reading } from "../deps.js";
-import { idsOf } from "../indexing/find.js";
-import { confidenceIn } from "../knowing/confidence.js";
+import type { ReadContext } from "../deps.js";
+import { toIds } from "../indexing/find.js";
+import { computeConfidence } from "../knowing/confidence.js";
 import {
   isMemory,
   loadMemories,
   loadRecords,
   loadVersion,
-  type Stored,
   type StoredMemory,
+  type StoredRecord,
 } from "../model/records.js";
 import { isInScope, isReadable, mayReview } from "../model/visibility.js";
-import { directoryFor } from "../people/directory.js";
-import { linksOf } from "../people/links.js";
-import { conflictsOf } from "./conflict-marks.js";
-import { type Item, itemOf, type RecallResult } from "./item.js";
-import { markOutdated, standingFor } from "./outdated-marks.js";
-import { relatedOf } from "./related.js";
+import { loadDirectory } from "../people/directory.js";
+import { linkPeople } from "../people/links.js";
+import { findCurrentConflicts } from "./conflict-marks.js";
+import { type Item, type RecallResult, toItem } from "./item.js";
+import { findLatestReplacement, markOutdated } from "./outdated-marks.js";
+import { toRelatedMemory } from "./related.js";
 
-export interface ReadOptions {
+export interface ReadHitsOptions {
   /** What was asked, which helps to find the corrections that bear on the hits. */
   readonly query?: string;
   /** A reviewer asked for forgotten records by that status, to bring one back. */
@@ -27,35 +27,35 @@ export interface ReadOptions {
 
 /** The text behind each hit, with its marks. One that the caller may no longer read is left out. */
 export async function readHits(
-  from: Reading,
+  from: ReadContext,
   hits: readonly Hit[],
-  { query, forgotten = false }: ReadOptions = {},
+  { query, forgotten = false }: ReadHitsOptions = {},
 ): Promise<RecallResult[]> {
   const { caller } = from;
-  const records = await loadRecords(from, idsOf(hits));
-  const mayRead = (record: Stored) =>
+  const records = await loadRecords(from, toIds(hits));
+  const mayRead = (record: StoredRecord) =>
     isReadable(caller, record) || (forgotten && mayReview(caller) && isInScope(caller, record));
 
-  const found: { item: RecallResult; record: Stored; isEarlier: boolean }[] = [];
+  const found: { item: RecallResult; record: StoredRecord; isEarlier: boolean }[] = [];
   for (const hit of hits) {
     const record = records.get(hit.id);
     if (!record || !mayRead(record)) continue;
     const shown =
       record.kind === "message" ? record : await loadVersion(from, record, hit.version ?? "");
     if (!shown || !isInScope(caller, shown)) continue;
-    const item = { ...itemOf(shown, from.now(), hit), score: Math.round(hit.score * 1000) / 1000 };
+    const item = { ...toItem(shown, from.now(), hit), score: Math.round(hit.score * 1000) / 1000 };
     found.push({ item, record, isEarlier: shown.body.text !== record.body.text });
   }
 
   const current = found.flatMap(({ record, isEarlier }) =>
     isMemory(record) && !isEarlier ? [record] : [],
   );
-  const conflicts = await conflictsOf(from, current);
-  const directory = found.length > 0 && (await directoryFor(from));
+  const conflicts = await findCurrentConflicts(from, current);
+  const directory = found.length > 0 && (await loadDirectory(from));
   for (const { item, record, isEarlier } of found) {
-    if (directory) Object.assign(item, linksOf(directory, item, record));
+    if (directory) Object.assign(item, linkPeople(directory, item, record));
     if (!isMemory(record)) continue;
-    Object.assign(item, await marksOf(from, record, isEarlier, conflicts.get(record.id)));
+    Object.assign(item, await readMarks(from, record, isEarlier, conflicts.get(record.id)));
   }
   await markOutdated(
     from,
@@ -66,38 +66,42 @@ export async function readHits(
 }
 
 /** The same, where nothing was ranked. */
-export async function readItems(from: Reading, hits: readonly Hit[], options?: ReadOptions) {
+export async function readItems(
+  from: ReadContext,
+  hits: readonly Hit[],
+  options?: ReadHitsOptions,
+) {
   return (await readHits(from, hits, options)).map(({ score: _, ...item }): Item => item);
 }
 
-export const itemsWithIds = async (from: Reading, ids: readonly string[]) =>
-  readItems(from, [...(await loadRecords(from, ids)).values()].map(hitOn));
+export const readItemsById = async (from: ReadContext, ids: readonly string[]) =>
+  readItems(from, [...(await loadRecords(from, ids)).values()].map(toWholeHit));
 
 /** The whole of a record, as a hit. */
-export function hitOn(record: Stored): Hit {
+export function toWholeHit(record: StoredRecord): Hit {
   const version = record.kind === "message" ? null : record.version;
   return { id: record.id, version, start: 0, end: record.body.text.length, time: 0, score: 0 };
 }
 
-async function marksOf(
-  from: Reading,
+async function readMarks(
+  from: ReadContext,
   memory: StoredMemory,
   isEarlier: boolean,
   conflicts: readonly StoredMemory[] = [],
 ): Promise<Partial<Item>> {
   const related = (others: readonly StoredMemory[]) =>
-    others.map((other) => relatedOf(from, other));
-  const standing = await standingFor(from, memory);
+    others.map((other) => toRelatedMemory(from, other));
+  const latest = await findLatestReplacement(from, memory);
   const replaced = await loadMemories(
     from,
     memory.status === "candidate" ? memory.body.supersedes : [],
   );
   const replaces = related(replaced.filter((other) => isInScope(from.caller, other)));
-  const confidence = isEarlier ? undefined : await confidenceIn(from, memory);
+  const confidence = isEarlier ? undefined : await computeConfidence(from, memory);
   return {
     ...(confidence !== undefined && { confidence }),
     ...(isEarlier && { status: "superseded" }),
-    ...((isEarlier || standing !== memory) && { outdated: relatedOf(from, standing) }),
+    ...((isEarlier || latest !== memory) && { outdated: toRelatedMemory(from, latest) }),
     ...(conflicts.length > 0 && { conflicts: related(conflicts.slice(0, 5)) }),
     ...(replaces.length > 0 && { replaces }),
   };

@@ -9,18 +9,18 @@ import {
 } from "@keelson/core-contracts/internal";
 import { type Filter, type Found, Signal, type Stage, Trace } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
-import { queryEmbedding } from "../embedding/embed-query.js";
+import type { ReadContext } from "../deps.js";
+import { createQueryEmbedder } from "../embedding/embed-query.js";
 import { RERANKED, rerank } from "../embedding/rerank.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
-import { directoryFor } from "../people/directory.js";
-import { Mention, mentionsIn, withTheirNames } from "../people/mentions.js";
-import { Filters, facetsFor } from "./filters.js";
+import { loadDirectory } from "../people/directory.js";
+import { appendNames, findMentions, PersonMention } from "../people/mentions.js";
+import { ItemFilters, toFilterFacets } from "./filters.js";
 import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
 
-export const Question = z.strictObject({
+export const RecallRequest = z.strictObject({
   query: z.string().max(10_000).describe("The question, in plain words."),
   project: ProjectField,
   limit: z.int().min(1).max(100).default(10).describe("The most results to return."),
@@ -29,22 +29,22 @@ export const Question = z.strictObject({
   asOf: z.string().optional().describe("Answer with what held on this ISO date."),
   since: z.string().optional().describe("Only from this ISO date on."),
   until: z.string().optional().describe("Only up to this one."),
-  ...Filters.shape,
+  ...ItemFilters.shape,
   status: z.enum(["active", "stale", "superseded"]).optional().describe("Only such memories."),
   sensitivity: Sensitivity.optional().describe("Nothing above this."),
 });
-export type Question = z.output<typeof Question>;
+export type RecallRequest = z.output<typeof RecallRequest>;
 
-export const Recalled = z.object({
+export const RecallResponse = z.object({
   results: z.array(RecallResult),
   note: z.string().optional().describe("Given when nothing stored bears on the question."),
   people: z
-    .array(Mention)
+    .array(PersonMention)
     .optional()
     .describe("Whom it was taken to be about. Their other names were searched for too."),
   trace: Trace,
 });
-export type Recalled = z.infer<typeof Recalled>;
+export type RecallResponse = z.infer<typeof RecallResponse>;
 
 /** What recall can do without, to measure what each is worth. */
 export const Ablation = z.enum([...Signal.options, "vectors", "cross_encoder"]);
@@ -57,21 +57,21 @@ export interface RecallOptions {
   readonly ignoring?: readonly z.infer<typeof Ablation>[];
 }
 
-export interface Located extends Found {
-  readonly people: Mention[];
+export interface LocatedHits extends Found {
+  readonly people: PersonMention[];
 }
 
 /** Where the best answers are. Its hits hold no text, so they can be journaled. */
 export async function locate(
-  given: Reading,
-  question: Question,
+  given: ReadContext,
+  question: RecallRequest,
   { without, ignoring = [], isPrivate }: RecallOptions = {},
-): Promise<Located> {
+): Promise<LocatedHits> {
   const { project, limit, now, timeZone, sensitivity } = question;
-  const from = narrowedTo(given, sensitivity);
-  const directory = await directoryFor(from);
-  const people = directory ? mentionsIn(directory, from.caller, question.query) : [];
-  const query = directory ? withTheirNames(directory, question.query, people) : question.query;
+  const from = narrowSensitivity(given, sensitivity);
+  const directory = await loadDirectory(from);
+  const people = directory ? findMentions(directory, from.caller, question.query) : [];
+  const query = directory ? appendNames(directory, question.query, people) : question.query;
   const staysHere = isPrivate && from.embedder?.local === false;
   const embedder =
     staysHere || ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
@@ -83,10 +83,10 @@ export async function locate(
     now,
     timeZone,
     without,
-    ...(await filterFor(from, question)),
+    ...(await buildFilter(from, question)),
     limit: reranker ? Math.max(limit, RERANKED) : limit,
     ignoring: Signal.options.filter((signal) => ignoring.includes(signal)),
-    embed: embedder && queryEmbedding(embedder, query),
+    embed: embedder && createQueryEmbedder(embedder, query),
   });
   const reranked =
     reranker && hits.length > 1 ? await rerank(from, reranker, query, hits) : undefined;
@@ -99,13 +99,16 @@ export async function locate(
   return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages }, people };
 }
 
-function narrowedTo(from: Reading, sensitivity: Sensitivity | undefined): Reading {
+function narrowSensitivity(from: ReadContext, sensitivity: Sensitivity | undefined): ReadContext {
   const { caller } = from;
   if (!sensitivity || !isWithin(caller.grant.sensitivity, sensitivity)) return from;
   return { ...from, caller: { ...caller, grant: { ...caller.grant, sensitivity } } };
 }
 
-async function filterFor(from: Reading, question: Question): Promise<Omit<Filter, "project">> {
+async function buildFilter(
+  from: ReadContext,
+  question: RecallRequest,
+): Promise<Omit<Filter, "project">> {
   const now = from.now();
   const { status, timeZone } = question;
   // What a date alone means depends on another field, so these are read here.
@@ -119,7 +122,7 @@ async function filterFor(from: Reading, question: Question): Promise<Omit<Filter
   const { asOf, since, until } = isTimed
     ? parse(z.object({ asOf: end, since: start, until: end }), question)
     : {};
-  const facets = await facetsFor(from, question);
+  const facets = await toFilterFacets(from, question);
   if (status)
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
   const ends = [asOf, until].filter((time) => time !== undefined);
@@ -134,11 +137,11 @@ async function filterFor(from: Reading, question: Question): Promise<Omit<Filter
 }
 
 /** The results, and beside them the stages with their candidates, for whoever keeps traces. */
-export async function recall(from: Reading, question: Question, options?: RecallOptions) {
+export async function recall(from: ReadContext, question: RecallRequest, options?: RecallOptions) {
   const { hits, trace, people } = await locate(from, question, options);
   const results = await readHits(from, hits, { query: question.query });
   const stages = trace.stages.map(({ candidates: _, ...summary }: Stage) => summary);
-  const recalled: Recalled = {
+  const recalled: RecallResponse = {
     results,
     ...(people.length > 0 && { people }),
     ...(results.length === 0 && {

@@ -1,9 +1,9 @@
 import { type Caller, isPermitted, stableId, toIso } from "@keelson/core-contracts/internal";
 import type { KeptTrace, Stage } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import type { MemoryDeps, Reading } from "../deps.js";
+import type { MemoryDeps, ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { clip } from "../text/sentences.js";
+import { clipText } from "../text/sentences.js";
 import { readItems } from "./read-hits.js";
 
 export const ShownTrace = z.object({
@@ -25,7 +25,7 @@ export const ShownTrace = z.object({
 
 const WRITE_AFTER_MS = 500;
 
-const askerOf = ({ entityId, onBehalfOf }: Caller) =>
+const toAskerKey = ({ entityId, onBehalfOf }: Caller) =>
   JSON.stringify([entityId, onBehalfOf?.endUser]);
 
 /** Keeps traces a moment after their recalls have been answered, so that no read waits for a write. */
@@ -54,7 +54,7 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
         stage.status === "skipped" ? { ...stage, note } : stage,
       );
       const id = stableId("trc", project, JSON.stringify(stages));
-      waiting.push({ id, project, asker: askerOf(caller), time: now(), stages });
+      waiting.push({ id, project, asker: toAskerKey(caller), time: now(), stages });
       timer ??= setTimeout(flush, WRITE_AFTER_MS).unref();
       return id;
     },
@@ -62,11 +62,14 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
 }
 
 /** The owner may see anyone's. Candidates are read afresh, so one that is closed by now is left out. */
-export async function showTrace(from: Reading, id?: string): Promise<z.infer<typeof ShownTrace>> {
+export async function showTrace(
+  from: ReadContext,
+  id?: string,
+): Promise<z.infer<typeof ShownTrace>> {
   const { caller, index, reader } = from;
   const trace = await index.traces.find(
     reader,
-    isPermitted(caller, "store:manage") ? undefined : askerOf(caller),
+    isPermitted(caller, "store:manage") ? undefined : toAskerKey(caller),
     id,
   );
   if (!trace)
@@ -80,7 +83,7 @@ export async function showTrace(from: Reading, id?: string): Promise<z.infer<typ
     const candidates = [];
     for (const hit of hits) {
       for (const { id, text } of await readItems(from, [hit]))
-        candidates.push({ id, score: hit.score, text: clip(text, 100) });
+        candidates.push({ id, score: hit.score, text: clipText(text, 100) });
     }
     stages.push({ ...stage, candidates });
   }

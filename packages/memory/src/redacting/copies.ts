@@ -1,11 +1,16 @@
 import { batches } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";
-import { passagesOf } from "../indexing/passages.js";
-import { loadHistory, loadRecords, type Stored, type StoredMemory } from "../model/records.js";
-import { restatementsOf } from "../text/restating.js";
-import { closestSentence } from "../text/sentences.js";
+import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
+import { splitPassages } from "../indexing/passages.js";
+import {
+  loadHistory,
+  loadRecords,
+  type StoredMemory,
+  type StoredRecord,
+} from "../model/records.js";
+import { findRestatements } from "../text/restatements.js";
+import { findClosestSentence } from "../text/sentences.js";
 
 /*
  * Shorter texts than these turn up by chance. What was chosen by its id is pursued harder than each
@@ -14,20 +19,20 @@ import { closestSentence } from "../text/sentences.js";
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
 
 /** The memories that rest on nothing but these records or were learned from one of these runs, and those that rest on them in turn. */
-export async function derivedFrom(
-  from: Reading,
-  records: readonly Stored[],
+export async function findDerivedMemories(
+  from: ReadContext,
+  records: readonly StoredRecord[],
   runs: readonly string[],
 ): Promise<StoredMemory[]> {
-  const projects = runs.length > 0 ? await projectsOf(from) : [];
-  const learned = await citing(
+  const projects = runs.length > 0 ? await listIndexedProjects(from) : [];
+  const learned = await findCitingMemories(
     from,
     projects.flatMap((project) => runs.map((id) => ({ id, project }))),
   );
   const gone = new Set(records.map(({ id }) => id));
   const derived = learned.filter(({ id }) => !gone.has(id) && gone.add(id));
   for (let last = [...records, ...derived]; last.length > 0; ) {
-    const citers = await citing(from, last);
+    const citers = await findCitingMemories(from, last);
     const stored = await loadRecords(
       from,
       citers.flatMap(({ body }) => body.sources.map(({ id }) => id)),
@@ -42,9 +47,9 @@ export async function derivedFrom(
   return derived;
 }
 
-async function citing(
-  from: Reading,
-  records: readonly Pick<Stored, "id" | "project">[],
+async function findCitingMemories(
+  from: ReadContext,
+  records: readonly Pick<StoredRecord, "id" | "project">[],
 ): Promise<StoredMemory[]> {
   const memories: StoredMemory[][] = [];
   for (const project of new Set(records.map((record) => record.project))) {
@@ -59,18 +64,18 @@ async function citing(
 }
 
 /** What the memories that stay have quoted from these records. */
-export async function quotesFrom(from: Reading, records: readonly Stored[]) {
+export async function findQuotes(from: ReadContext, records: readonly StoredRecord[]) {
   const ids = new Set(records.map(({ id }) => id));
-  return (await citing(from, records)).map((record) => {
+  return (await findCitingMemories(from, records)).map((record) => {
     const phrases = record.body.sources.flatMap(({ id, quote }) => (ids.has(id) && quote) || []);
     return { record, phrases };
   });
 }
 
 /** The wordings by which a record may have been copied elsewhere. */
-export async function wordingsOf(
-  from: Reading,
-  record: Stored,
+export async function listWordings(
+  from: ReadContext,
+  record: StoredRecord,
   isNamed: boolean,
 ): Promise<string[]> {
   const atLeast = (length: number, texts: (string | undefined)[]) =>
@@ -82,7 +87,7 @@ export async function wordingsOf(
   if (record.kind !== "memory") {
     const versions = record.kind === "source" ? await loadHistory(from, record) : [record];
     const passages = versions.flatMap(({ body: { text } }) =>
-      passagesOf(text).map(({ start, end }) => text.slice(start, end)),
+      splitPassages(text).map(({ start, end }) => text.slice(start, end)),
     );
     return atLeast(MIN_LENGTH.named, passages);
   }
@@ -91,7 +96,7 @@ export async function wordingsOf(
   const texts = [...new Set(bodies.map(({ text }) => text))];
   const quotes = bodies.flatMap(({ sources }) => sources.map(({ quote }) => quote));
   const restated = isNamed
-    ? await sentencesStating(
+    ? await findRestatingSentences(
         from,
         record,
         texts,
@@ -108,8 +113,8 @@ export async function wordingsOf(
 }
 
 /** The sentences, in a memory's sources and anywhere else in its project, that say what it says. */
-async function sentencesStating(
-  from: Reading,
+async function findRestatingSentences(
+  from: ReadContext,
   { project }: StoredMemory,
   texts: readonly string[],
   cited: StoredMemory["body"]["sources"],
@@ -121,13 +126,13 @@ async function sentencesStating(
   const sentences: string[] = [];
   for (const text of texts) {
     for (const source of sources.values()) {
-      const closest = closestSentence(text, source.body.text);
+      const closest = findClosestSentence(text, source.body.text);
       if (closest && closest.coverage >= 0.5) sentences.push(closest.text);
     }
     const { hits } = await search(from, { project, query: text, everyEndUser: true, limit: 200 });
-    const records = await loadRecords(from, idsOf(hits));
+    const records = await loadRecords(from, toIds(hits));
     for (const { id, start, end } of hits) {
-      sentences.push(...restatementsOf(text, records.get(id)?.body.text.slice(start, end) ?? ""));
+      sentences.push(...findRestatements(text, records.get(id)?.body.text.slice(start, end) ?? ""));
     }
   }
   return sentences;

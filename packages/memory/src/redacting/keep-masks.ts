@@ -14,7 +14,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   for (const [at, masked] of before.entries()) {
     if (!masked.includes(BLOCK)) continue;
     const line = lines[at] ?? "";
-    if (isNew(line) && fits(line, masked)) lines[at] = masked;
+    if (isNew(line) && matchesMask(line, masked)) lines[at] = masked;
     else moved.set(masked, (moved.get(masked) ?? 0) + 1);
   }
 
@@ -25,7 +25,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   }
   for (const [masked, count] of moved) {
     const fitting = (unplaced.get(masked.length) ?? []).filter((at) =>
-      fits(lines[at] ?? "", masked),
+      matchesMask(lines[at] ?? "", masked),
     );
     if (fitting.length !== count) return undefined;
     for (const at of fitting) lines[at] = masked;
@@ -33,7 +33,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   return lines.join("\n");
 }
 
-function fits(line: string, masked: string): boolean {
+function matchesMask(line: string, masked: string): boolean {
   let at = 0;
   while (at < masked.length && (masked[at] === BLOCK || masked[at] === line[at])) at += 1;
   return at === masked.length && at === line.length;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { keepMasks } from "./keep-masks.js";
-import { BLOCK, blackOut, phraseFinder } from "./phrases.js";
+import { BLOCK, blackOut, createPhraseFinder } from "./phrases.js";
 
 const word = fc.constantFrom("elm", "street", "12", "café", "東", "𝒜b");
 const gap = fc.constantFrom(" ", ", ", "\n", "-", " 🙂 ");
@@ -9,7 +9,7 @@ const texts = fc
   .array(fc.tuple(fc.mixedCase(word), gap), { maxLength: 12 })
   .map((parts) => parts.flat().join(""));
 const phrases = fc.array(word, { minLength: 1, maxLength: 3 });
-const masked = (text, phrase) => blackOut(text, phraseFinder([phrase.join(" ")])(text));
+const masked = (text, phrase) => blackOut(text, createPhraseFinder([phrase.join(" ")])(text));
 
 it("blacks a phrase out however it is spaced, and moves no other character", () => {
   fc.assert(

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { keepMasks } from "./keep-masks.js";
-import { blackOut, phraseFinder } from "./phrases.js";
+import { blackOut, createPhraseFinder } from "./phrases.js";
 
 describe("a phrase", () => {
-  const masked = (text, ...phrases) => blackOut(text, phraseFinder(phrases)(text));
+  const masked = (text, ...phrases) => blackOut(text, createPhraseFinder(phrases)(text));
 
   it.each([
     [

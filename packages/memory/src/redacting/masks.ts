@@ -1,21 +1,21 @@
 import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { Strike } from "@keelson/database/internal";
-import { passagesOf } from "../indexing/passages.js";
+import { splitPassages } from "../indexing/passages.js";
 import type { Filing } from "../model/labels.js";
-import type { Stored } from "../model/records.js";
-import { sentencesOf } from "../text/sentences.js";
-import { blackOut, phraseFinder, type Span } from "./phrases.js";
-import type { Selection } from "./selection.js";
+import type { StoredRecord } from "../model/records.js";
+import { splitSentences } from "../text/sentences.js";
+import { blackOut, createPhraseFinder, type MaskSpan } from "./phrases.js";
+import type { RecordSelection } from "./selection.js";
 
-export interface Copied {
-  readonly record: Stored;
+export interface CopiedPhrases {
+  readonly record: StoredRecord;
   readonly phrases: readonly string[];
 }
 
-type Finder = (text: string) => Span[];
+type SpanFinder = (text: string) => MaskSpan[];
 
-const masking =
-  (finders: readonly Finder[]): Mask =>
+const createMask =
+  (finders: readonly SpanFinder[]): Mask =>
   (text) =>
     blackOut(
       text,
@@ -23,7 +23,10 @@ const masking =
     );
 
 /** What to black out of which records, and one mask for all of it. */
-export function masksFor(copies: readonly Copied[], request: Selection & { text?: string }) {
+export function buildMasks(
+  copies: readonly CopiedPhrases[],
+  request: RecordSelection & { text?: string },
+) {
   const groups = new Map<string, { project: string; endUser?: string; phrases: string[][] }>();
   for (const {
     record: {
@@ -39,11 +42,13 @@ export function masksFor(copies: readonly Copied[], request: Selection & { text?
   }
   const copied = [...groups.values()].map((group) => ({
     ...group,
-    find: phraseFinder(group.phrases.flat()),
+    find: createPhraseFinder(group.phrases.flat()),
   }));
   const asked = [
-    ...(request.text ? [phraseFinder([request.text]), insideWords(request.text.trim())] : []),
-    ...(request.person ? [sentencesWith(phraseFinder([request.person]))] : []),
+    ...(request.text
+      ? [createPhraseFinder([request.text]), createSubstringFinder(request.text.trim())]
+      : []),
+    ...(request.person ? [widenToSentences(createPhraseFinder([request.person]))] : []),
   ];
 
   const maskFor: Strike["maskFor"] = ({ id, project }, content) => {
@@ -61,7 +66,7 @@ export function masksFor(copies: readonly Copied[], request: Selection & { text?
       .filter(({ endUser }) => endUser === undefined || endUser === filed.endUser || isUnfiled)
       .map(({ find }) => find)
       .concat(isAsked ? asked : []);
-    return finders.length > 0 ? masking(finders) : undefined;
+    return finders.length > 0 ? createMask(finders) : undefined;
   };
 
   const projects =
@@ -70,26 +75,33 @@ export function masksFor(copies: readonly Copied[], request: Selection & { text?
       : request.project
         ? [request.project]
         : "all";
-  const names = phraseFinder([request.text, request.person].filter((name) => name !== undefined));
-  return { projects, maskFor, mask: masking([names, ...copied.map(({ find }) => find)]) } as const;
+  const names = createPhraseFinder(
+    [request.text, request.person].filter((name) => name !== undefined),
+  );
+  return {
+    projects,
+    maskFor,
+    mask: createMask([names, ...copied.map(({ find }) => find)]),
+  } as const;
 }
 
 /** Each sentence that has the name, and all that stands under a heading with it. */
-const sentencesWith =
-  (find: Finder): Finder =>
+const widenToSentences =
+  (find: SpanFinder): SpanFinder =>
   (text) => {
     const found = find(text);
     if (found.length === 0) return [];
     const marked = blackOut(text, found);
-    const isNamedIn = ({ start, end }: Span) => marked.slice(start, end) !== text.slice(start, end);
-    const sections = passagesOf(text).filter(({ headings }) =>
+    const isNamedIn = ({ start, end }: MaskSpan) =>
+      marked.slice(start, end) !== text.slice(start, end);
+    const sections = splitPassages(text).filter(({ headings }) =>
       headings.some((one) => find(one).length > 0),
     );
-    return [...sentencesOf(text).filter(isNamedIn), ...sections];
+    return [...splitSentences(text).filter(isNamedIn), ...sections];
   };
 
 /** Someone who erases a secret may give only a part of it. A short text would be found everywhere. */
-function insideWords(part: string): Finder {
+function createSubstringFinder(part: string): SpanFinder {
   const pattern = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
   return (text) =>
     part.length < 6

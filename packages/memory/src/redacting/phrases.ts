@@ -1,7 +1,7 @@
 /** Stands for each character that was redacted, so that offsets and line numbers stay true. */
 export const BLOCK = "█";
 
-export interface Span {
+export interface MaskSpan {
   readonly start: number;
   readonly end: number;
 }
@@ -9,23 +9,23 @@ export interface Span {
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
 
-function wordsIn(text: string) {
+function splitWords(text: string) {
   return [...text.matchAll(WORD)].map(({ 0: word, index: start }) => {
     return { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length };
   });
 }
 
-interface Branch {
-  readonly next: Map<string, Branch>;
+interface TrieNode {
+  readonly next: Map<string, TrieNode>;
   isEnd?: true;
 }
 
 /** Finds any of many phrases by their words, whatever the case, spacing and punctuation. */
-export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[] {
-  const root: Branch = { next: new Map() };
+export function createPhraseFinder(phrases: Iterable<string>): (text: string) => MaskSpan[] {
+  const root: TrieNode = { next: new Map() };
   for (const phrase of phrases) {
     let branch = root;
-    for (const { word } of wordsIn(phrase)) {
+    for (const { word } of splitWords(phrase)) {
       const next = branch.next.get(word) ?? { next: new Map() };
       branch.next.set(word, next);
       branch = next;
@@ -34,7 +34,7 @@ export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[
   }
 
   const find = (text: string) => {
-    const words = root.next.size > 0 ? wordsIn(text) : [];
+    const words = root.next.size > 0 ? splitWords(text) : [];
     return words.flatMap(({ word, start }, from) => {
       let end: number | undefined;
       let branch = root.next.get(word);
@@ -48,7 +48,7 @@ export function phraseFinder(phrases: Iterable<string>): (text: string) => Span[
   return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(find);
 }
 
-export function blackOut(text: string, spans: readonly Span[]): string {
+export function blackOut(text: string, spans: readonly MaskSpan[]): string {
   let masked = "";
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     masked += text.slice(masked.length, start);

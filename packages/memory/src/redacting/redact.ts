@@ -3,23 +3,23 @@ import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database/int
 import { draft } from "@keelson/event-store";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { idsOf, projectsOf, search } from "../indexing/find.js";
-import { refresh } from "../indexing/reindex.js";
+import { listIndexedProjects, search, toIds } from "../indexing/find.js";
+import { refreshEntries } from "../indexing/reindex.js";
 import { TextRedacted } from "../model/events.js";
 import { WriteOutcome } from "../model/receipt.js";
-import { loadRecords, type Stored } from "../model/records.js";
-import { notFound } from "../model/visibility.js";
+import { loadRecords, type StoredRecord } from "../model/records.js";
+import { createNotFoundFault } from "../model/visibility.js";
 import { clean } from "../text/clean.js";
-import { clip, coverage, hasWords } from "../text/sentences.js";
-import { envelopeFor } from "../writing/write.js";
-import { derivedFrom, quotesFrom, wordingsOf } from "./copies.js";
-import { type Copied, masksFor } from "./masks.js";
+import { clipText, hasWords, measureCoverage } from "../text/sentences.js";
+import { buildEnvelope } from "../writing/write.js";
+import { findDerivedMemories, findQuotes, listWordings } from "./copies.js";
+import { buildMasks, type CopiedPhrases } from "./masks.js";
 import { BLOCK } from "./phrases.js";
-import { isChosen, Selection, select } from "./selection.js";
+import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
 
-export const Redaction = Selection.extend({
+export const RedactionRequest = RecordSelection.extend({
   text: prose(1000)
     .refine((text) => text.trim().length >= 2 && hasWords(text), "must be a word or a phrase")
     .optional()
@@ -27,12 +27,12 @@ export const Redaction = Selection.extend({
   reason: prose(1000).describe("Why. This is journaled."),
   confirm: z.boolean().optional().describe("Go ahead. Without it, you get a preview."),
 });
-export type Redaction = z.output<typeof Redaction>;
+export type RedactionRequest = z.output<typeof RedactionRequest>;
 
 const Counts = z.record(z.string(), z.int());
 const MAX_SHOWN = 20;
 
-export const Redacted = WriteOutcome.extend({
+export const RedactionResult = WriteOutcome.extend({
   erased: Counts.optional().describe("How many records go whole, by kind."),
   masked: Counts.optional().describe("How many stay with words blacked out, by kind."),
   preview: z
@@ -48,17 +48,17 @@ export const Redacted = WriteOutcome.extend({
     .optional()
     .describe("False if SQLite's files were in use. A job then clears them."),
 });
-export type Redacted = z.infer<typeof Redacted>;
+export type RedactionResult = z.infer<typeof RedactionResult>;
 
 /** Erases the chosen records, and blacks their words out of every other. `streams` go too. Roll it back for a preview. */
-export async function redact(
-  to: Writing,
+export async function redactRecords(
+  to: WriteContext,
   parts: readonly StorePart[],
-  request: Redaction,
+  request: RedactionRequest,
   streams: readonly string[] = [],
 ) {
   const { ids = [], project, text } = request;
-  if (!isChosen(request) && text === undefined) {
+  if (!hasSelection(request) && text === undefined) {
     throw coreFault(
       "invalid_input",
       "ids must say what to redact, or else a person, conversation, end user, project or text.",
@@ -70,18 +70,20 @@ export async function redact(
       "text cannot go with ids or a person. Redact one, then the other.",
     );
   }
-  await lockProjects(to, await projectsOf(to));
+  await lockProjects(to, await listIndexedProjects(to));
 
-  const chosen = text === undefined ? await select(to, request) : [];
+  const chosen = text === undefined ? await selectRecords(to, request) : [];
   const isWhole =
-    text === undefined && project !== undefined && !isChosen({ ...request, project: undefined });
-  const others = [...(await othersAmong(to, ids, chosen)), ...streams];
-  const doomed = isWhole ? chosen : [...chosen, ...(await derivedFrom(to, chosen, others))];
-  const copies: Copied[] = isWhole ? [] : await quotesFrom(to, chosen);
+    text === undefined &&
+    project !== undefined &&
+    !hasSelection({ ...request, project: undefined });
+  const others = [...(await requireOtherRecords(to, ids, chosen)), ...streams];
+  const doomed = isWhole ? chosen : [...chosen, ...(await findDerivedMemories(to, chosen, others))];
+  const copies: CopiedPhrases[] = isWhole ? [] : await findQuotes(to, chosen);
   for (const record of isWhole ? [] : doomed) {
-    copies.push({ record, phrases: await wordingsOf(to, record, ids.includes(record.id)) });
+    copies.push({ record, phrases: await listWordings(to, record, ids.includes(record.id)) });
   }
-  const { mask, ...strike } = masksFor(copies, request);
+  const { mask, ...strike } = buildMasks(copies, request);
 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
@@ -97,10 +99,10 @@ export async function redact(
   const told = masked.flatMap((record) =>
     record.kind === "message"
       ? []
-      : draft(TextRedacted, { reason: signed.reason }, envelopeFor(to, record)),
+      : draft(TextRedacted, { reason: signed.reason }, buildEnvelope(to, record)),
   );
   await to.journal.append(to.tx, told);
-  await refresh(to, struck);
+  await refreshEntries(to, struck);
   if (erased.size + struck.length === 0) {
     throw memoryFault(
       "record_not_found",
@@ -112,14 +114,14 @@ export async function redact(
   // A project of nothing but runs has only its events to show for itself.
   const events = isWhole && gone.length === 0 ? erased.get("events") : undefined;
   return {
-    erased: countsOf(gone, { "other records": (events ?? others).length }),
-    masked: countsOf(masked, { events: struck.length - changed.length }),
+    erased: countByKind(gone, { "other records": (events ?? others).length }),
+    masked: countByKind(masked, { events: struck.length - changed.length }),
     preview: [
-      ...shown("erased", gone),
-      ...shown("masked", masked),
-      ...shown(
+      ...toPreview("erased", gone),
+      ...toPreview("masked", masked),
+      ...toPreview(
         "kept",
-        await similarTo(
+        await findSimilarRecords(
           to,
           chosen.filter(({ id }) => ids.includes(id)),
           struck,
@@ -130,22 +132,26 @@ export async function redact(
 }
 
 /** The ids that are not of memory's own records must each name an event or a stream, such as a run. */
-async function othersAmong(
-  { journal, tx }: Writing,
+async function requireOtherRecords(
+  { journal, tx }: WriteContext,
   ids: readonly string[],
-  chosen: readonly Stored[],
+  chosen: readonly StoredRecord[],
 ) {
   const rest = [...new Set(ids)].filter((id) => !chosen.some((record) => record.id === id));
   const events = await journal.find(tx, FULL_GRANT, rest);
   for (const id of rest) {
     const [first = events.get(id)] = (await journal.query(tx, FULL_GRANT, { stream: id, limit: 1 }))
       .items;
-    if (first?.payload === undefined) throw notFound(id);
+    if (first?.payload === undefined) throw createNotFoundFault(id);
   }
   return rest;
 }
 
-async function similarTo(from: Writing, named: readonly Stored[], struck: readonly string[]) {
+async function findSimilarRecords(
+  from: WriteContext,
+  named: readonly StoredRecord[],
+  struck: readonly string[],
+) {
   const similar: string[] = [];
   for (const {
     project,
@@ -153,27 +159,28 @@ async function similarTo(from: Writing, named: readonly Stored[], struck: readon
   } of named.slice(0, MAX_SHOWN)) {
     const query = text.slice(0, 1000);
     const { hits } = await search(from, { project, query, everyEndUser: true, limit: 5 });
-    const records = await loadRecords(from, idsOf(hits));
+    const records = await loadRecords(from, toIds(hits));
     const isClose = ({ id, start, end }: (typeof hits)[number]) =>
-      coverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >= 0.5;
-    similar.push(...idsOf(hits.filter(isClose)).filter((id) => !struck.includes(id)));
+      measureCoverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >=
+      0.5;
+    similar.push(...toIds(hits.filter(isClose)).filter((id) => !struck.includes(id)));
   }
   return [...(await loadRecords(from, similar)).values()];
 }
 
 const PLURALS = { memory: "memories", source: "sources", message: "messages" };
 
-function countsOf(records: readonly Stored[], others: Record<string, number>) {
+function countByKind(records: readonly StoredRecord[], others: Record<string, number>) {
   const own = Object.entries(PLURALS).map(
     ([kind, plural]) => [plural, records.filter((record) => record.kind === kind).length] as const,
   );
   return Object.fromEntries([...own, ...Object.entries(others)].filter(([, count]) => count > 0));
 }
 
-function shown<Fate extends string>(fate: Fate, records: readonly Stored[]) {
+function toPreview<Fate extends string>(fate: Fate, records: readonly StoredRecord[]) {
   return records.slice(0, MAX_SHOWN).map(({ id, body: { text } }) => {
     const from = Math.max(text.indexOf(BLOCK) - 40, 0);
     const line = text.slice(from).replace(/█{4,}/g, BLOCK.repeat(3));
-    return { id, fate, text: (from > 0 ? "…" : "") + clip(line, 120) };
+    return { id, fate, text: (from > 0 ? "…" : "") + clipText(line, 120) };
   });
 }

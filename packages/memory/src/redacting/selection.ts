@@ -1,28 +1,36 @@
 import { coreFault, Id, Name, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf, projectsOf } from "../indexing/find.js";
-import { loadRecords, type Stored } from "../model/records.js";
-import { facetsAbout } from "../people/links.js";
+import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
+import { loadRecords, type StoredRecord } from "../model/records.js";
+import { resolvePersonFacets } from "../people/links.js";
 
 /** Chooses records to export or redact: by id, or by labels, all of which must match. */
-export const Selection = z.strictObject({
+export const RecordSelection = z.strictObject({
   ids: z.array(Id).max(1000).optional().describe("Ids, as recall or the list of runs shows them."),
   person: Name.optional().describe("What this person said, is filed under or is named in."),
   conversation: Name.optional().describe("This conversation, and the memories that came up in it."),
   endUser: Name.optional().describe("What belongs to this end user."),
   project: ProjectName.optional().describe("Alone, the whole project. With another, only there."),
 });
-export type Selection = z.output<typeof Selection>;
+export type RecordSelection = z.output<typeof RecordSelection>;
 
-export const isChosen = ({ ids = [], person, conversation, endUser, project }: Selection) =>
-  ids.length > 0 || [person, conversation, endUser, project].some(Boolean);
+export const hasSelection = ({
+  ids = [],
+  person,
+  conversation,
+  endUser,
+  project,
+}: RecordSelection) => ids.length > 0 || [person, conversation, endUser, project].some(Boolean);
 
 /** The records that have the ids or the labels, in any status. With neither, that is all of them. */
-export async function select(from: Reading, { ids = [], ...labels }: Selection): Promise<Stored[]> {
+export async function selectRecords(
+  from: ReadContext,
+  { ids = [], ...labels }: RecordSelection,
+): Promise<StoredRecord[]> {
   const { person, conversation, endUser, project } = labels;
-  if (ids.length > 0 && isChosen(labels)) {
+  if (ids.length > 0 && hasSelection(labels)) {
     throw coreFault(
       "invalid_input",
       "ids cannot go with a person, conversation, end user or project.",
@@ -33,7 +41,7 @@ export async function select(from: Reading, { ids = [], ...labels }: Selection):
       ? [
           [
             facet.person(person),
-            ...(await facetsAbout(from, person)),
+            ...(await resolvePersonFacets(from, person)),
             ...[person, person.toLowerCase()].map(facet.endUser),
           ],
         ]
@@ -43,9 +51,9 @@ export async function select(from: Reading, { ids = [], ...labels }: Selection):
   ];
 
   const found = [ids];
-  for (const one of ids.length > 0 ? [] : project ? [project] : await projectsOf(from)) {
+  for (const one of ids.length > 0 ? [] : project ? [project] : await listIndexedProjects(from)) {
     found.push(
-      idsOf((await browse(from, { project: one, facets, everyEndUser: true })).items).reverse(),
+      toIds((await browse(from, { project: one, facets, everyEndUser: true })).items).reverse(),
     );
   }
   return [...(await loadRecords(from, found.flat())).values()];

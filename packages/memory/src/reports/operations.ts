@@ -11,18 +11,18 @@ import {
 } from "@keelson/core-contracts/internal";
 import { draft, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { operation } from "../operations/operation.js";
+import { defineMemoryOperation } from "../operations/operation.js";
 import { writeEvents } from "../writing/write.js";
-import { textOf } from "./read-report.js";
-import { Period, type Report, ReportKind, ReportRated } from "./report.js";
-import { latestReports } from "./write-reports.js";
+import { renderReport } from "./render-report.js";
+import { type ReportBody, ReportKind, ReportPeriod, ReportRated } from "./report.js";
+import { readLatestReports } from "./write-reports.js";
 
-const Listed = z.object({
+const ListedReport = z.object({
   id: z.string(),
   project: z.string(),
-  period: Period,
+  period: ReportPeriod,
   since: z.iso.datetime(),
   until: z.iso.datetime(),
   ratings: z
@@ -30,11 +30,11 @@ const Listed = z.object({
     .describe("A note is shown to its writer, and to whoever may read events."),
 });
 
-async function listed(
-  { journal, reader, caller }: Reading,
-  { id, project, period, since, until }: Report & { id: string; project: string },
+async function toListedReport(
+  { journal, reader, caller }: ReadContext,
+  { id, project, period, since, until }: ReportBody & { id: string; project: string },
 ) {
-  const ratings = new Map<string, z.infer<typeof Listed>["ratings"][number]>();
+  const ratings = new Map<string, z.infer<typeof ListedReport>["ratings"][number]>();
   for await (const event of journal.readStream(reader, caller.grant, id)) {
     const { rating, note } = payloadOf(ReportRated, event) ?? {};
     const mayRead = isOwnActor(caller, event.actor) || isPermitted(caller, "events:read");
@@ -52,12 +52,12 @@ async function listed(
 }
 
 /** They are a team's, so a service's customer has none. */
-async function reportsIn(from: Reading, project: string, limit: number) {
+async function listReports(from: ReadContext, project: string, limit: number) {
   requireScope(from.caller, project);
-  return from.caller.onBehalfOf ? [] : latestReports(from, project, limit);
+  return from.caller.onBehalfOf ? [] : readLatestReports(from, project, limit);
 }
 
-async function requireReport({ artifacts, reader, caller }: Reading, id: string) {
+async function requireReport({ artifacts, reader, caller }: ReadContext, id: string) {
   const artifact = caller.onBehalfOf ? undefined : await artifacts.get(reader, caller.grant, id);
   const body = bodyOf(ReportKind, artifact);
   if (artifact && body) return { id, project: artifact.project, ...body };
@@ -67,7 +67,7 @@ async function requireReport({ artifacts, reader, caller }: Reading, id: string)
 const READS = { permission: "memory:read", effect: "read" } as const;
 
 export const reportOperations = {
-  reportsList: operation({
+  reportsList: defineMemoryOperation({
     name: "reports_list",
     summary: "List a project's daily briefs and weekly syntheses, newest first.",
     ...READS,
@@ -75,17 +75,17 @@ export const reportOperations = {
       project: ProjectField,
       limit: z.int().min(1).max(1000).default(20).describe("The most reports to return."),
     }),
-    output: z.object({ reports: z.array(Listed) }),
+    output: z.object({ reports: z.array(ListedReport) }),
     async run({ memory, caller }, { project, limit }) {
       const from = memory.reading(caller);
       const reports = [];
-      for (const report of await reportsIn(from, project, limit))
-        reports.push(await listed(from, report));
+      for (const report of await listReports(from, project, limit))
+        reports.push(await toListedReport(from, report));
       return { reports };
     },
   }),
 
-  reportsShow: operation({
+  reportsShow: defineMemoryOperation({
     name: "reports_show",
     summary: "Read a report.",
     ...READS,
@@ -93,11 +93,12 @@ export const reportOperations = {
       id: Id.optional().describe("By default, the project's newest."),
       project: ProjectField,
     }),
-    output: Listed.extend({ text: z.string() }),
+    output: ListedReport.extend({ text: z.string() }),
     async run({ memory, caller }, { id, project }) {
       const from = memory.reading(caller);
-      const report = id ? await requireReport(from, id) : (await reportsIn(from, project, 1))[0];
-      if (report) return { ...(await listed(from, report)), text: await textOf(from, report) };
+      const report = id ? await requireReport(from, id) : (await listReports(from, project, 1))[0];
+      if (report)
+        return { ...(await toListedReport(from, report)), text: await renderReport(from, report) };
       throw memoryFault(
         "record_not_found",
         `Project ${project} has no report yet. Make one now with: keelson schedule run daily-brief`,
@@ -105,7 +106,7 @@ export const reportOperations = {
     },
   }),
 
-  reportsRate: operation({
+  reportsRate: defineMemoryOperation({
     name: "reports_rate",
     summary: "Say how useful a report was.",
     permission: "memory:write",
@@ -115,7 +116,7 @@ export const reportOperations = {
       rating: z.int().min(1).max(5).describe("From 1, of no use, to 5."),
       note: prose(1000).optional().describe("Why."),
     }),
-    output: Listed,
+    output: ListedReport,
     run: ({ memory, caller }, { id, ...rated }) =>
       memory.writing(caller, async (to) => {
         const report = await requireReport(to, id);
@@ -131,7 +132,7 @@ export const reportOperations = {
           origin: caller.speaksAs.user,
         };
         await writeEvents(to, [draft(ReportRated, rated, envelope)]);
-        return listed(to, report);
+        return toListedReport(to, report);
       }),
   }),
 };

@@ -2,11 +2,19 @@ import { defineArtifactKind } from "@keelson/artifact-store";
 import { defineEvent, Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
-export const Period = z.enum(["daily", "weekly"]);
-export type Period = z.infer<typeof Period>;
+export const ReportPeriod = z.enum(["daily", "weekly"]);
+export type ReportPeriod = z.infer<typeof ReportPeriod>;
 
-export const Section = z.enum(["decided", "learnt", "opened", "ended", "ending", "open", "old"]);
-export type Section = z.infer<typeof Section>;
+export const ReportSection = z.enum([
+  "decided",
+  "learnt",
+  "opened",
+  "ended",
+  "ending",
+  "open",
+  "old",
+]);
+export type ReportSection = z.infer<typeof ReportSection>;
 
 const Pointer = z.strictObject({
   id: Id,
@@ -19,17 +27,17 @@ const Pointer = z.strictObject({
 export const ReportKind = defineArtifactKind({
   kind: "report",
   body: z.strictObject({
-    period: Period,
+    period: ReportPeriod,
     since: z.int(),
     until: z.int(),
-    sections: z.partialRecord(Section, z.array(Pointer)),
+    sections: z.partialRecord(ReportSection, z.array(Pointer)),
     /** Such as the number of runs that failed, by what they count. */
     figures: z.record(z.string(), z.int()),
   }),
   lifecycle: { active: [] },
   collectable: [],
 });
-export type Report = z.infer<typeof ReportKind.body>;
+export type ReportBody = z.infer<typeof ReportKind.body>;
 
 const packages = { producers: ["memory"], consumers: ["memory"] };
 
@@ -37,7 +45,7 @@ export const ReportWritten = defineEvent({
   type: "report.written",
   summary: "A daily brief or a weekly synthesis was made. The event names its artifact.",
   ...packages,
-  payload: z.strictObject({ period: Period }),
+  payload: z.strictObject({ period: ReportPeriod }),
 });
 
 export const ReportRated = defineEvent({

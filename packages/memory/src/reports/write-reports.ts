@@ -1,13 +1,13 @@
 import { bodyOf } from "@keelson/artifact-store";
 import { draft } from "@keelson/event-store";
 import type { Browse } from "@keelson/retrieval/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, projectsOf } from "../indexing/find.js";
+import { browse, listIndexedProjects } from "../indexing/find.js";
 import type { Memory } from "../memory.js";
 import { MemoryType } from "../model/labels.js";
-import { KEEPER } from "../upkeep/keeper.js";
-import { type Period, type Report, ReportKind, ReportWritten } from "./report.js";
+import { SYSTEM_CALLER } from "../upkeep/system-caller.js";
+import { type ReportBody, ReportKind, type ReportPeriod, ReportWritten } from "./report.js";
 
 const DAY = 86_400_000;
 const DAYS = { daily: 1, weekly: 7 };
@@ -16,14 +16,14 @@ const MAX_DAYS = 31;
 const MAX_ITEMS = 100;
 
 /** What other packages count in a period, by project. */
-export type Figures = (
+export type FigureCounter = (
   since: number,
   until: number,
   project?: string,
-) => Promise<Map<string, Report["figures"]>>;
+) => Promise<Map<string, ReportBody["figures"]>>;
 
-export async function latestReports(
-  { journal, artifacts, reader, caller }: Reading,
+export async function readLatestReports(
+  { journal, artifacts, reader, caller }: ReadContext,
   project: string,
   limit: number,
 ) {
@@ -44,37 +44,37 @@ export async function latestReports(
 /** One for each project in which something has happened since its last. No model is asked, so it costs and sends nothing. */
 export async function writeReports(
   memory: Memory,
-  period: Period,
-  figuresOf: Figures,
+  period: ReportPeriod,
+  countFigures: FigureCounter,
   signal?: AbortSignal,
 ): Promise<number> {
-  const from = memory.reading(KEEPER);
+  const from = memory.reading(SYSTEM_CALLER);
   const until = from.now();
-  const busy = await figuresOf(until - DAYS[period] * DAY, until);
+  const busy = await countFigures(until - DAYS[period] * DAY, until);
   let written = 0;
-  for (const project of new Set([...(await projectsOf(from)), ...busy.keys()])) {
+  for (const project of new Set([...(await listIndexedProjects(from)), ...busy.keys()])) {
     signal?.throwIfAborted();
     // One that was made while the clock ran ahead must not hold up all those until then.
-    const last = (await latestReports(from, project, 50)).find(
+    const last = (await readLatestReports(from, project, 50)).find(
       (report) => report.period === period && report.until <= until,
     );
     const since = last
       ? Math.max(last.until + 1, until - MAX_DAYS * DAY)
       : until - DAYS[period] * DAY;
-    const { sections, messages } = await sectionsOf(from, project, period, since, until);
+    const { sections, messages } = await collectSections(from, project, period, since, until);
     const figures = {
-      ...(await figuresOf(since, until, project)).get(project),
+      ...(await countFigures(since, until, project)).get(project),
       ...(messages > 0 && { messages }),
     };
     const { decided, learnt, opened, ended } = sections;
     if ([decided, learnt, opened, ended, Object.keys(figures)].flat().length === 0) continue;
 
-    await memory.writing(KEEPER, async ({ tx, artifacts, journal, ids }) => {
+    await memory.writing(SYSTEM_CALLER, async ({ tx, artifacts, journal, ids }) => {
       const labels = {
         project,
         origin: "agent",
         status: "active",
-        provenance: { actor: KEEPER.entityId },
+        provenance: { actor: SYSTEM_CALLER.entityId },
       } as const;
       const { artifact } = await artifacts.put(tx, ReportKind, {
         ...labels,
@@ -84,7 +84,7 @@ export async function writeReports(
       const envelope = {
         project,
         stream: artifact.id,
-        actor: KEEPER.entityId,
+        actor: SYSTEM_CALLER.entityId,
         origin: "agent",
         artifacts: [artifact],
       } as const;
@@ -95,10 +95,10 @@ export async function writeReports(
   return written;
 }
 
-async function sectionsOf(
-  from: Reading,
+async function collectSections(
+  from: ReadContext,
   project: string,
-  period: Period,
+  period: ReportPeriod,
   since: number,
   until: number,
 ) {

@@ -1,11 +1,11 @@
 import { coreFault } from "@keelson/core-contracts/internal";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { loadRecords, type StoredMemory, type StoredSource } from "../model/records.js";
-import { reachesEveryEndUser, requireRecord } from "../model/visibility.js";
+import { mayReachEveryEndUser, requireRecord } from "../model/visibility.js";
 
 /** Locks the projects of these records, so that what is read of them next stays true. */
-export async function lockRecords(to: Writing, ids: readonly string[]): Promise<void> {
+export async function lockRecords(to: WriteContext, ids: readonly string[]): Promise<void> {
   const records = [...(await loadRecords(to, ids)).values()];
   await lockProjects(
     to,
@@ -14,7 +14,10 @@ export async function lockRecords(to: Writing, ids: readonly string[]): Promise<
 }
 
 /** A memory or a source that is this caller's to change. A customer reads shared ones, and no more. */
-export async function changeable(to: Writing, id: string): Promise<StoredMemory | StoredSource> {
+export async function requireChangeable(
+  to: WriteContext,
+  id: string,
+): Promise<StoredMemory | StoredSource> {
   const { caller } = to;
   const record = await requireRecord(to, id);
   if (record.kind === "message") {
@@ -23,14 +26,14 @@ export async function changeable(to: Writing, id: string): Promise<StoredMemory 
       `${id} is a message, which stays as it was said. It can be redacted.`,
     );
   }
-  if (record.body.endUser !== caller.onBehalfOf?.endUser && !reachesEveryEndUser(caller)) {
+  if (record.body.endUser !== caller.onBehalfOf?.endUser && !mayReachEveryEndUser(caller)) {
     throw coreFault("scope_denied", `${id} is shared, so one end user cannot change it.`);
   }
   return record;
 }
 
-export async function changeableMemory(to: Writing, id: string, revision?: number) {
-  const record = await changeable(to, id);
+export async function requireChangeableMemory(to: WriteContext, id: string, revision?: number) {
+  const record = await requireChangeable(to, id);
   if (record.kind !== "memory") {
     const advice = "Change its file and import it again, or forget it.";
     throw memoryFault("change_refused", `${id} is a source, and not a memory. ${advice}`);

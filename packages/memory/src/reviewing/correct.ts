@@ -8,22 +8,28 @@ import {
   weakestOrigin,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
-import { personRequired } from "../faults.js";
-import type { Receipt } from "../model/receipt.js";
+import type { WriteContext } from "../deps.js";
+import { createPersonRequiredFault } from "../faults.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
-import { isReadable, mayReview, notFound } from "../model/visibility.js";
-import { conflictsWith } from "../writing/conflicts.js";
-import { sayingTheSame } from "../writing/corroborate.js";
-import { holdFor } from "../writing/outcome.js";
-import { provenanceOf } from "../writing/provenance.js";
+import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
+import { findConflicts } from "../writing/conflicts.js";
+import { findSameWording } from "../writing/corroborate.js";
+import { findReviewReason } from "../writing/outcome.js";
+import { resolveProvenance } from "../writing/provenance.js";
 import { cleanText, remember, requireValidTime } from "../writing/remember.js";
-import { type Changes, requireMove, retireReplaced, revise, statusOf } from "../writing/revise.js";
+import {
+  getCurrentStatus,
+  type MemoryChanges,
+  requireMove,
+  retireReplaced,
+  revise,
+} from "../writing/revise.js";
 import { type Statement, StatementFields } from "../writing/statement.js";
 import { requireStorable } from "../writing/write.js";
-import { changeableMemory, lockRecords } from "./changeable.js";
+import { lockRecords, requireChangeableMemory } from "./changeable.js";
 
-export const Correction = z.strictObject({
+export const CorrectionRequest = z.strictObject({
   id: Id.describe("The memory to change."),
   action: z
     .enum(["correct", "supersede", "edit"])
@@ -38,10 +44,10 @@ export const Correction = z.strictObject({
   type: StatementFields.shape.type.unwrap().optional().describe("Labels that are left out stay."),
   sensitivity: StatementFields.shape.sensitivity.unwrap().optional().describe("Who may recall it."),
 });
-export type Correction = z.output<typeof Correction>;
+export type CorrectionRequest = z.output<typeof CorrectionRequest>;
 
 /** Changes what a memory says. A change that needs a person becomes a candidate to replace it. */
-export async function correct(to: Writing, given: Correction): Promise<Receipt> {
+export async function correct(to: WriteContext, given: CorrectionRequest): Promise<WriteReceipt> {
   const { value, removed } = await cleanText(given);
   const { id, action, reason, revision, ...asked } = value;
   if (asked.text === undefined && action !== "edit") {
@@ -51,11 +57,13 @@ export async function correct(to: Writing, given: Correction): Promise<Receipt> 
     );
   }
   await lockRecords(to, [id]);
-  const memory = await changeableMemory(to, id, revision);
-  if (!isReadable(to.caller, memory) && memory.status !== "forgotten") throw notFound(id);
-  if (memory.status === "candidate" && !mayReview(to.caller)) throw personRequired("edit", id);
+  const memory = await requireChangeableMemory(to, id, revision);
+  if (!isReadable(to.caller, memory) && memory.status !== "forgotten")
+    throw createNotFoundFault(id);
+  if (memory.status === "candidate" && !mayReview(to.caller))
+    throw createPersonRequiredFault("edit", id);
 
-  const statement = restated(to, memory, action, asked);
+  const statement = completeStatement(to, memory, action, asked);
   const receipt = await (action === "supersede"
     ? remember(to, statement, { replaces: memory, reason })
     : reword(to, memory, statement, value));
@@ -63,10 +71,10 @@ export async function correct(to: Writing, given: Correction): Promise<Receipt> 
 }
 
 /** The whole statement, with what was left out taken from the memory. Only a person loosens a label. */
-function restated(
-  { caller }: Writing,
+function completeStatement(
+  { caller }: WriteContext,
   { project, sensitivity: level, body }: StoredMemory,
-  action: Correction["action"],
+  action: CorrectionRequest["action"],
   asked: Partial<Statement>,
 ): Statement {
   const {
@@ -92,7 +100,12 @@ function restated(
 }
 
 /** A correction or an edit, which keeps the memory's id. */
-async function reword(to: Writing, memory: StoredMemory, statement: Statement, asked: Correction) {
+async function reword(
+  to: WriteContext,
+  memory: StoredMemory,
+  statement: Statement,
+  asked: CorrectionRequest,
+) {
   const { id, body: was } = memory;
   const move = asked.action === "edit" || memory.status === "candidate" ? "edit" : "correct";
   requireMove(to, memory, move);
@@ -102,16 +115,16 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
     sensitivity: statement.sensitivity ?? "internal",
   });
 
-  const changes = await changesTo(to, memory, statement, move);
+  const changes = await computeChanges(to, memory, statement, move);
   const said = { ...was, ...changes };
   // A memory that was expired before its start is stored so, and can still be relabelled.
   if (said.validFrom !== was.validFrom || said.validUntil !== was.validUntil)
     requireValidTime(said);
-  const conflicts = await conflictsWith(to, { ...said, project: memory.project, replaces: id });
+  const conflicts = await findConflicts(to, { ...said, project: memory.project, replaces: id });
   const receipt = { id, outcome: "committed", ...conflicts.told } as const;
 
-  const stored: Changes = { ...was, origin: memory.origin, sensitivity: memory.sensitivity };
-  const fields = Object.keys(changes) as (keyof Changes)[];
+  const stored: MemoryChanges = { ...was, origin: memory.origin, sensitivity: memory.sensitivity };
+  const fields = Object.keys(changes) as (keyof MemoryChanges)[];
   if (fields.every((field) => isDeepStrictEqual(changes[field], stored[field]))) {
     return { ...receipt, duplicate: true } as const;
   }
@@ -119,7 +132,10 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
     changesTrusted: isTrusted(memory.origin),
     conflictsWithTrusted: conflicts.withTrusted,
   };
-  if (holdFor(to.caller, { ...said, ...trust }) || holdFor(to.caller, { ...was, ...trust })) {
+  if (
+    findReviewReason(to.caller, { ...said, ...trust }) ||
+    findReviewReason(to.caller, { ...was, ...trust })
+  ) {
     const { validFrom, validUntil } = said;
     return remember(
       to,
@@ -127,7 +143,7 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
       { replaces: memory, reason: asked.reason },
     );
   }
-  await sayingTheSame(to, memory.project, said);
+  await findSameWording(to, memory.project, said);
   const revised = await revise(to, memory, move, asked.reason, {
     ...changes,
     conflicts: conflicts.ids,
@@ -137,16 +153,16 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
   return receipt;
 }
 
-async function changesTo(
-  to: Writing,
+async function computeChanges(
+  to: WriteContext,
   memory: StoredMemory,
   statement: Statement,
   move: "edit" | "correct",
-): Promise<Changes> {
+): Promise<MemoryChanges> {
   const { version, body: was } = memory;
   const { text, type, people, metadata, domain, rationale = was.rationale } = statement;
   const { validFrom = was.validFrom, validUntil = was.validUntil } = statement;
-  const { sources, origin: spoken, sensitivity } = await provenanceOf(to, statement);
+  const { sources, origin: spoken, sensitivity } = await resolveProvenance(to, statement);
   const labels = { text, type, people, metadata, domain, sensitivity, validFrom, validUntil };
 
   // New words are the writer's own only if that is a person. A model's rest on the old ones too.
@@ -174,7 +190,7 @@ async function changesTo(
     sources,
     rationale,
     validFrom: from,
-    validUntil: statusOf(memory, now) === "stale" ? statement.validUntil : validUntil,
+    validUntil: getCurrentStatus(memory, now) === "stale" ? statement.validUntil : validUntil,
     formerly: [...was.formerly, { version, until: Math.min(from, was.validUntil ?? from) }],
   };
 }

@@ -1,15 +1,15 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
-import type { Writing } from "../deps.js";
-import { personRequired } from "../faults.js";
+import type { WriteContext } from "../deps.js";
+import { createPersonRequiredFault } from "../faults.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory, StoredSource } from "../model/records.js";
 import { isAuthor, mayReview } from "../model/visibility.js";
-import { revise, statusOf } from "../writing/revise.js";
+import { getCurrentStatus, revise } from "../writing/revise.js";
 import { writeSourceStatus } from "../writing/write.js";
-import { changeable, changeableMemory, lockRecords } from "./changeable.js";
+import { lockRecords, requireChangeable, requireChangeableMemory } from "./changeable.js";
 import { undo } from "./undo.js";
 
-export interface Management {
+export interface ManageRequest {
   readonly action: "forget" | "expire" | "undo";
   readonly ids: readonly string[];
   readonly reason?: string;
@@ -17,34 +17,34 @@ export interface Management {
 }
 
 /** All of the records change, or none does. Asking for what is so already changes nothing. */
-export async function manage(to: Writing, { action, ids, reason, revision }: Management) {
+export async function manage(to: WriteContext, { action, ids, reason, revision }: ManageRequest) {
   await lockRecords(to, ids);
   for (const id of new Set(ids)) {
-    const record = await changeable(to, id);
+    const record = await requireChangeable(to, id);
     if (record.kind === "source" && action !== "expire") {
       await manageSource(to, record, action, reason);
       continue;
     }
-    const memory = await changeableMemory(to, id, revision);
+    const memory = await requireChangeableMemory(to, id, revision);
     if (action === "undo") await undo(to, memory, reason);
     else await retire(to, memory, action, reason);
   }
 }
 
 export async function retire(
-  to: Writing,
+  to: WriteContext,
   memory: StoredMemory,
   action: "forget" | "expire",
   reason?: string,
 ): Promise<void> {
   const now = to.now();
-  if (statusOf(memory, now) === (action === "forget" ? "forgotten" : "stale")) return;
-  if (!mayRetire(to, memory, action)) throw personRequired(action, memory.id);
+  if (getCurrentStatus(memory, now) === (action === "forget" ? "forgotten" : "stale")) return;
+  if (!mayRetire(to, memory, action)) throw createPersonRequiredFault(action, memory.id);
   await revise(to, memory, action, reason, action === "expire" ? { validUntil: now } : {});
 }
 
 /** An agent tidies what agents wrote, withdraws its own proposals, and closes any open loop. */
-function mayRetire({ caller }: Writing, memory: StoredMemory, action: "forget" | "expire") {
+function mayRetire({ caller }: WriteContext, memory: StoredMemory, action: "forget" | "expire") {
   const { status, origin, body } = memory;
   if (mayReview(caller)) return true;
   if (status === "candidate" || status === "rejected") {
@@ -55,13 +55,13 @@ function mayRetire({ caller }: Writing, memory: StoredMemory, action: "forget" |
 }
 
 async function manageSource(
-  to: Writing,
+  to: WriteContext,
   source: StoredSource,
   action: "forget" | "undo",
   reason?: string,
 ): Promise<void> {
   if ((source.status === "forgotten") === (action === "forget")) return;
   const isOwnNote = action === "forget" && isAuthor(to.caller, source) && !isTrusted(source.origin);
-  if (!mayReview(to.caller) && !isOwnNote) throw personRequired(action, source.id);
+  if (!mayReview(to.caller) && !isOwnNote) throw createPersonRequiredFault(action, source.id);
   await writeSourceStatus(to, source, action === "forget" ? "forgotten" : "active", reason);
 }

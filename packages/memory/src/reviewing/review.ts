@@ -7,17 +7,17 @@ import {
   prose,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
-import { conflictsOf } from "../reading/conflict-marks.js";
-import { type Changes, retireReplaced, revise, statusOf } from "../writing/revise.js";
-import { changeableMemory, lockRecords } from "./changeable.js";
+import { findCurrentConflicts } from "../reading/conflict-marks.js";
+import { getCurrentStatus, type MemoryChanges, retireReplaced, revise } from "../writing/revise.js";
+import { lockRecords, requireChangeableMemory } from "./changeable.js";
 import { correct } from "./correct.js";
-import { waitingIn } from "./waiting.js";
+import { locateWaiting } from "./waiting.js";
 
-export const Review = z.strictObject({
+export const ReviewRequest = z.strictObject({
   action: z.enum(["list", "accept", "reject"]).default("list").describe("What to do."),
   ids: z.array(Id).max(1000).optional().describe("The memories to accept or reject."),
   all: z.boolean().optional().describe("In place of ids: everything that waits."),
@@ -32,10 +32,10 @@ export const Review = z.strictObject({
   reason: prose(1000).optional().describe("Why."),
   revision: z.int().optional().describe("Only if it is still at this revision."),
 });
-export type Review = z.output<typeof Review>;
+export type ReviewRequest = z.output<typeof ReviewRequest>;
 
 /** Accepts or rejects all of the memories, or none. Returns their ids. */
-export async function decide(to: Writing, review: Review): Promise<string[]> {
+export async function decideReview(to: WriteContext, review: ReviewRequest): Promise<string[]> {
   const { action, all, text, reason, revision } = review;
   if (Boolean(all) === Boolean(review.ids?.length)) {
     throw coreFault(
@@ -45,7 +45,9 @@ export async function decide(to: Writing, review: Review): Promise<string[]> {
   }
   const ids = [
     ...new Set(
-      review.ids?.length ? review.ids : (await waitingIn(to, review.project)).map(({ id }) => id),
+      review.ids?.length
+        ? review.ids
+        : (await locateWaiting(to, review.project)).map(({ id }) => id),
     ),
   ];
   if (text !== undefined && (ids.length !== 1 || action !== "accept")) {
@@ -54,34 +56,39 @@ export async function decide(to: Writing, review: Review): Promise<string[]> {
 
   await lockRecords(to, ids);
   for (const id of ids) {
-    const memory = await changeableMemory(to, id, revision);
+    const memory = await requireChangeableMemory(to, id, revision);
     if (action === "accept") await accept(to, memory, review);
     else if (memory.status !== "rejected") await revise(to, memory, "reject", reason);
   }
   return ids;
 }
 
-async function accept(to: Writing, read: StoredMemory, { text, conflicts, reason }: Review) {
+async function accept(
+  to: WriteContext,
+  read: StoredMemory,
+  { text, conflicts, reason }: ReviewRequest,
+) {
   const { caller } = to;
   const isPerson = isPersonSpeaking(caller);
-  if (!isPerson && isAuthor(caller, read) && read.status !== "active") throw ownWrite(read.id);
+  if (!isPerson && isAuthor(caller, read) && read.status !== "active")
+    throw createOwnWriteFault(read.id);
   if (text !== undefined) await correct(to, { id: read.id, action: "edit", text, reason });
-  const memory = await changeableMemory(to, read.id);
+  const memory = await requireChangeableMemory(to, read.id);
   const { id, body } = memory;
 
   // A model that holds a person's key can let its own wording in, but cannot vouch for it.
   const mayVouch = isPerson || !isAuthor(caller, memory);
   const origin = isTrusted(memory.origin) || !mayVouch ? memory.origin : "reviewed";
-  const status = statusOf(memory, to.now());
+  const status = getCurrentStatus(memory, to.now());
   if (status === "active" && origin === memory.origin && !conflicts) {
-    if (!isTrusted(origin) && text === undefined) throw ownWrite(id);
+    if (!isTrusted(origin) && text === undefined) throw createOwnWriteFault(id);
     return;
   }
 
-  const rivals = ((await conflictsOf(to, [memory])).get(id) ?? [])
+  const rivals = ((await findCurrentConflicts(to, [memory])).get(id) ?? [])
     .filter((rival) => rival.status === "active")
     .map((rival) => rival.id);
-  const changes: Changes = {
+  const changes: MemoryChanges = {
     origin,
     ...(status === "stale" && { validUntil: undefined }),
     ...(conflicts === "replace" && { supersedes: [...body.supersedes, ...rivals] }),
@@ -90,7 +97,7 @@ async function accept(to: Writing, read: StoredMemory, { text, conflicts, reason
   await retireReplaced(to, await revise(to, memory, "accept", reason, changes), reason);
 }
 
-const ownWrite = (id: string) =>
+const createOwnWriteFault = (id: string) =>
   memoryFault(
     "own_write",
     `A model cannot accept what it wrote. Ask the user to run: keelson accept ${id}`,

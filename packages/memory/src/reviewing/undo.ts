@@ -1,10 +1,10 @@
 import { isOwnActor, isTrusted } from "@keelson/core-contracts/internal";
-import type { Writing } from "../deps.js";
-import { memoryFault, personRequired } from "../faults.js";
+import type { WriteContext } from "../deps.js";
+import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import { describesProject } from "../model/labels.js";
-import { wasBelieved } from "../model/lifecycle.js";
+import { isRecallable } from "../model/lifecycle.js";
 import { loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isAuthor, isInScope, mayReview } from "../model/visibility.js";
 import { retireReplaced, revise } from "../writing/revise.js";
@@ -14,32 +14,37 @@ import { writeMemory } from "../writing/write.js";
  * Takes back a memory's last change, as a new revision. With no change left, that is its creation,
  * and it is forgotten. A replacement is taken back whole, from either side.
  */
-export async function undo(to: Writing, memory: StoredMemory, reason?: string): Promise<void> {
+export async function undo(to: WriteContext, memory: StoredMemory, reason?: string): Promise<void> {
   const { supersededBy } = memory.body;
   const [replacement] = await loadMemories(
     to,
     memory.status === "superseded" && supersededBy ? [supersededBy] : [],
   );
-  if (!replacement || !wasBelieved(replacement.status) || !isInScope(to.caller, replacement)) {
-    return settle(to, memory, await takeBack(to, memory, reason), reason);
+  if (!replacement || !isRecallable(replacement.status) || !isInScope(to.caller, replacement)) {
+    return syncReplaced(to, memory, await revertLastChange(to, memory, reason), reason);
   }
   if (replacement.status === "superseded") {
     const message = `${memory.id} was replaced by ${replacement.id}, and that in turn. Undo that one first.`;
     throw memoryFault("change_refused", message);
   }
 
-  await takeBack(to, memory, reason);
-  const step = replacement.body.change.action === "accept" ? takeBack : withdraw;
-  await settle(to, replacement, await step(to, replacement, reason), reason);
+  await revertLastChange(to, memory, reason);
+  const step = replacement.body.change.action === "accept" ? revertLastChange : undoCreation;
+  await syncReplaced(to, replacement, await step(to, replacement, reason), reason);
 }
 
 /** Retires or restores what a memory replaces, to agree with what has just become of it. */
-async function settle(to: Writing, before: StoredMemory, after: StoredMemory, reason?: string) {
-  if (!wasBelieved(before.status))
-    return wasBelieved(after.status) ? retireReplaced(to, after, reason) : undefined;
+async function syncReplaced(
+  to: WriteContext,
+  before: StoredMemory,
+  after: StoredMemory,
+  reason?: string,
+) {
+  if (!isRecallable(before.status))
+    return isRecallable(after.status) ? retireReplaced(to, after, reason) : undefined;
   const dropped = before.body.supersedes.filter((id) => !after.body.supersedes.includes(id));
   const isGone =
-    !wasBelieved(after.status) ||
+    !isRecallable(after.status) ||
     (describesProject(before.body.type) && after.body.type !== before.body.type);
   if (!isGone && dropped.length === 0) return;
 
@@ -50,17 +55,17 @@ async function settle(to: Writing, before: StoredMemory, after: StoredMemory, re
   };
   for (const old of await browseMemories(to, request)) {
     if (old.body.supersededBy === before.id && (isGone || dropped.includes(old.id)))
-      await takeBack(to, old, reason);
+      await revertLastChange(to, old, reason);
   }
 }
 
-async function takeBack(to: Writing, memory: StoredMemory, reason?: string) {
+async function revertLastChange(to: WriteContext, memory: StoredMemory, reason?: string) {
   const { id, project, body: was } = memory;
-  if (!was.undo) return withdraw(to, memory, reason);
+  if (!was.undo) return undoCreation(to, memory, reason);
   if (!mayReview(to.caller) && !isOwnActor(to.caller, was.undo.by))
-    throw personRequired("undo", id);
+    throw createPersonRequiredFault("undo", id);
 
-  const earlier = (await loadVersion(to, memory, was.undo.to)) ?? withStatusBefore(memory);
+  const earlier = (await loadVersion(to, memory, was.undo.to)) ?? restorePreviousStatus(memory);
   if (!earlier || !isInScope(to.caller, earlier)) {
     const message = `What ${id} said before has been redacted, or is closed to this key. Correct it instead.`;
     throw memoryFault("change_refused", message);
@@ -75,7 +80,7 @@ async function takeBack(to: Writing, memory: StoredMemory, reason?: string) {
 }
 
 /** Redaction erases each revision that held the words. A change of status can do without its own. */
-function withStatusBefore(memory: StoredMemory): StoredMemory | undefined {
+function restorePreviousStatus(memory: StoredMemory): StoredMemory | undefined {
   const { undo, change, validUntil, supersededBy } = memory.body;
   if (!undo || !["forget", "reject", "expire", "supersede"].includes(change.action))
     return undefined;
@@ -98,9 +103,9 @@ function withStatusBefore(memory: StoredMemory): StoredMemory | undefined {
   return { ...memory, status: undo.status, body };
 }
 
-function withdraw(to: Writing, memory: StoredMemory, reason?: string) {
+function undoCreation(to: WriteContext, memory: StoredMemory, reason?: string) {
   const isGuarded = isTrusted(memory.origin) || describesProject(memory.body.type);
   const isOwn = isAuthor(to.caller, memory) && (!isGuarded || memory.status === "candidate");
-  if (!mayReview(to.caller) && !isOwn) throw personRequired("undo", memory.id);
+  if (!mayReview(to.caller) && !isOwn) throw createPersonRequiredFault("undo", memory.id);
   return revise(to, memory, "forget", reason ?? "Its creation was undone.");
 }

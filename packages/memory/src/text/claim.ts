@@ -10,10 +10,10 @@ import {
   SHORT_FORMS,
   VERBS,
 } from "./lexicon.js";
-import { inDigits } from "./numbers.js";
+import { convertNumbersToDigits } from "./numbers.js";
 
 /** A word that carries meaning, and the part that it plays in its statement. */
-export interface Word {
+export interface ClaimWord {
   readonly term: string;
   readonly written: string;
   readonly part: "subject" | "verb" | "predicate" | "condition";
@@ -35,13 +35,13 @@ const REASON = /\b(?:because|since|so that|due to)\b.*/is;
 const TOKEN = /[\p{L}\p{N}]+(?:[.:/@_-][\p{L}\p{N}]+)*|[,;:=]/gu;
 
 /** Reads a statement with no grammar beyond word lists and word order. */
-export function claimOf(statement: string): Word[] {
-  const tokens = tokensOf(statement.slice(0, 1000).replace(REASON, ""));
+export function parseClaim(statement: string): ClaimWord[] {
+  const tokens = tokenise(statement.slice(0, 1000).replace(REASON, ""));
   const isVerb = (word: string) => VERBS.has(word) || COLLECTING_VERBS.has(word);
   const endsSubject = (word: string) => isVerb(word) || LINKS.has(word) || NEGATORS.has(word);
   const verbAt = tokens.findIndex(({ word }) => endsSubject(word));
 
-  const claim: Word[] = [];
+  const claim: ClaimWord[] = [];
   let denied = false;
   let inCondition = false;
   for (const [at, { word, isName }] of tokens.entries()) {
@@ -55,7 +55,7 @@ export function claimOf(statement: string): Word[] {
       const place = inSubject ? "subject" : inCondition ? "condition" : "predicate";
       const part = isVerb(word) ? "verb" : place;
       const term = analyse(word).join(" ");
-      const family = familyOf(word);
+      const family = findFamily(word);
       const isCase = family !== undefined && family >= ALTERNATIVES.length;
       claim.push({ term, written: word, part, denied, family, isCase, isName, before });
     }
@@ -63,8 +63,8 @@ export function claimOf(statement: string): Word[] {
   return claim;
 }
 
-function tokensOf(text: string) {
-  const spelt = inDigits(text)
+function tokenise(text: string) {
+  const spelt = convertNumbersToDigits(text)
     .replace(/\b(?:ca|wo)n['’]t\b/gi, "can not")
     .replace(/n['’]t\b/gi, " not");
   return [...spelt.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
@@ -75,7 +75,7 @@ function tokensOf(text: string) {
   });
 }
 
-function familyOf(word: string): number | undefined {
+function findFamily(word: string): number | undefined {
   if (/^v?\d/.test(word)) return NUMBERS;
   const at = FAMILIES.findIndex((family) => family.has(word) || family.has(word.replace(/s$/, "")));
   return at === -1 ? undefined : at;

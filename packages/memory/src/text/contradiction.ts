@@ -1,15 +1,15 @@
 import { wordsOf } from "@keelson/retrieval/internal";
-import { claimOf, type Word } from "./claim.js";
+import { type ClaimWord, parseClaim } from "./claim.js";
 import { ADDITIONS, COLLECTING_VERBS } from "./lexicon.js";
 
 /** One statement, set against another. */
-interface Side {
-  readonly words: readonly Word[];
-  readonly shared: readonly Word[];
+interface ComparedClaim {
+  readonly words: readonly ClaimWord[];
+  readonly shared: readonly ClaimWord[];
   /** What it asserts and the other does not mention. */
-  readonly own: readonly Word[];
+  readonly own: readonly ClaimWord[];
   /** What it denies and the other asserts. */
-  readonly opposed: readonly Word[];
+  readonly opposed: readonly ClaimWord[];
 }
 
 /**
@@ -17,8 +17,8 @@ interface Side {
  * other or gives it another value. It goes by wording alone, so it is only ever a reason to flag.
  */
 export function likelyContradicts(first: string, second: string): boolean {
-  const [one, other] = [claimOf(first), claimOf(second)];
-  const [a, b] = [sideOf(one, other), sideOf(other, one)];
+  const [one, other] = [parseClaim(first), parseClaim(second)];
+  const [a, b] = [compareClaims(one, other), compareClaims(other, one)];
   if (fillsSameRole(a, b)) return true;
   if (isAboutAnother(a, b)) return false;
   if (a.opposed.length + b.opposed.length > 0) return denies(a, b) || denies(b, a);
@@ -30,10 +30,10 @@ export function likelyContradicts(first: string, second: string): boolean {
   return !wording.some((word) => COLLECTING_VERBS.has(word)) && givesOtherValue(a, b);
 }
 
-function sideOf(words: readonly Word[], others: readonly Word[]): Side {
-  const twinsOf = ({ term }: Word) => others.filter((other) => other.term === term);
+function compareClaims(words: readonly ClaimWord[], others: readonly ClaimWord[]): ComparedClaim {
+  const twinsOf = ({ term }: ClaimWord) => others.filter((other) => other.term === term);
   const shared = words.filter((word) => twinsOf(word).length > 0);
-  const asserts = ({ term }: Word) => words.some((word) => word.term === term && !word.denied);
+  const asserts = ({ term }: ClaimWord) => words.some((word) => word.term === term && !word.denied);
   return {
     words,
     shared,
@@ -43,8 +43,8 @@ function sideOf(words: readonly Word[], others: readonly Word[]): Side {
 }
 
 /** "X is the lead" against "Y is the lead". */
-function fillsSameRole(a: Side, b: Side): boolean {
-  const namesHolder = ({ own, shared }: Side) =>
+function fillsSameRole(a: ComparedClaim, b: ComparedClaim): boolean {
+  const namesHolder = ({ own, shared }: ComparedClaim) =>
     own.length > 0 &&
     own.every(({ part }) => part === "subject") &&
     shared.every(({ part, denied }) => part !== "subject" && !denied) &&
@@ -53,9 +53,9 @@ function fillsSameRole(a: Side, b: Side): boolean {
 }
 
 /** Each has a word of its own that says which thing it means: "read timeout" and "idle timeout". */
-function isAboutAnother(a: Side, b: Side): boolean {
-  const next = ({ words }: Side, word: Word) => words[words.indexOf(word) + 1];
-  const qualifies = (side: Side, word: Word) =>
+function isAboutAnother(a: ComparedClaim, b: ComparedClaim): boolean {
+  const next = ({ words }: ComparedClaim, word: ClaimWord) => words[words.indexOf(word) + 1];
+  const qualifies = (side: ComparedClaim, word: ClaimWord) =>
     side.shared.find((shared) => shared === next(side, word) && shared.before === word.written)
       ?.term;
 
@@ -75,15 +75,15 @@ function isAboutAnother(a: Side, b: Side): boolean {
 }
 
 /** Most of what one of them is about, apart from these values, is in the other too. */
-function overlaps(a: Side, b: Side, values: readonly Word[] = []): boolean {
-  const rest = ({ own }: Side) =>
+function overlaps(a: ComparedClaim, b: ComparedClaim, values: readonly ClaimWord[] = []): boolean {
+  const rest = ({ own }: ComparedClaim) =>
     own.filter((word) => !values.includes(word) && word.part !== "verb");
   const [fewer = 0, more = 0] = [rest(a).length, rest(b).length].sort((x, y) => x - y);
   return more === 0 || fewer < a.shared.length;
 }
 
 /** "Never deploy on Fridays" denies "Deploy on Fridays", and not "Deploy on Mondays". */
-function denies(a: Side, b: Side): boolean {
+function denies(a: ComparedClaim, b: ComparedClaim): boolean {
   const deniesMore = a.words.filter((word) => word.denied && !a.shared.includes(word));
   const isNarrower =
     deniesMore.some(({ family }) => family !== undefined) ||
@@ -92,8 +92,8 @@ function denies(a: Side, b: Side): boolean {
 }
 
 /** Another number, day or rival tool, and only one such difference. */
-function givesOtherAlternative(a: Side, b: Side): boolean {
-  const rivals = (side: Side, other: Side) =>
+function givesOtherAlternative(a: ComparedClaim, b: ComparedClaim): boolean {
+  const rivals = (side: ComparedClaim, other: ComparedClaim) =>
     side.own.filter(
       ({ family }) => family !== undefined && other.own.some((word) => word.family === family),
     );
@@ -102,9 +102,9 @@ function givesOtherAlternative(a: Side, b: Side): boolean {
 }
 
 /** The same words around one short stretch that differs. */
-function givesOtherValue(a: Side, b: Side): boolean {
-  const isOneStretch = ({ words, own }: Side) => {
-    const [from, to] = [own[0], own.at(-1)].map((word) => words.indexOf(word as Word));
+function givesOtherValue(a: ComparedClaim, b: ComparedClaim): boolean {
+  const isOneStretch = ({ words, own }: ComparedClaim) => {
+    const [from, to] = [own[0], own.at(-1)].map((word) => words.indexOf(word as ClaimWord));
     const isShort = own.length > 0 && own.length <= 2 && Number(to) - Number(from) < own.length;
     return isShort && own.every(({ part }) => part === "predicate");
   };

@@ -1,14 +1,14 @@
 /* The little English that reading a claim needs. */
 
-const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+const toWordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
 /** What follows, to the end of the clause, is denied. */
-export const NEGATORS = words(`
+export const NEGATORS = toWordSet(`
   not no never nobody none without cannot avoid avoids stop stops stopped dropped
   dislike dislikes hate hates instead rather over than against`);
 
 /** They say nothing that two statements could disagree on. */
-export const FILLER = words(`
+export const FILLER = toWordSet(`
   a an the this that these those some any all every each only just still now currently today
   actually always usually longer anymore again new please also too both very
   i me my we us our you your he him his she her it its they them their user users team
@@ -16,27 +16,27 @@ export const FILLER = words(`
   when if during while unless before after s t d ll m re ve`);
 
 /** Verbs that only link a subject to its value. */
-export const LINKS = words(`
+export const LINKS = toWordSet(`
   : = is are am was were be been being do does did can could shall should will would may might must
   use uses used using prefer prefers preferred want wants choose chose chosen picked decided agreed
   switch switched moved changed migrated replaced postponed raised lowered bumped got set go goes going went`);
 
 /** A subject can have any number of these at once. */
-export const COLLECTING_VERBS = words(`
+export const COLLECTING_VERBS = toWordSet(`
   has have had like likes love loves enjoy enjoys know knows speak speaks own owns visited
   support supports include includes contain contains need needs require requires depends
   accept accepts expose exposes provide provides handle handles allergic added fixed`);
 
 /** Other verbs that are common enough to show where a subject ends. */
-export const VERBS = words(`
+export const VERBS = toWordSet(`
   run runs live lives work works listen listens happen happens start starts end ends take takes
   expire expires deploy deploys release ship ships store stores keep keeps cost costs belong belongs
   return returns send sends write writes read reads retry retries last lasts meet meets lead leads`);
 
 /** What follows says in which case a statement holds. */
-export const CONDITIONS = words("for when if during while unless before after");
+export const CONDITIONS = toWordSet("for when if during while unless before after");
 
-export const ADDITIONS = words("also too additionally another");
+export const ADDITIONS = toWordSet("also too additionally another");
 
 /** Two statements that differ in a member of one of these lists are taken to disagree. */
 export const ALTERNATIVES = [
@@ -69,7 +69,7 @@ export const ALTERNATIVES = [
   "redux zustand mobx",
   "react vue svelte angular",
   "mit apache gpl agpl bsd",
-].map(words);
+].map(toWordSet);
 
 /** Two statements that differ in a member of one of these are about different cases. */
 export const CASES = [
@@ -81,7 +81,7 @@ export const CASES = [
   "read write connect idle",
   "first last",
   "weekday weekend",
-].map(words);
+].map(toWordSet);
 
 export const SHORT_FORMS: ReadonlyMap<string, string> = new Map(
   Object.entries({

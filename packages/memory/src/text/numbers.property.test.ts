@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { inDigits } from "./numbers.js";
+import { convertNumbersToDigits } from "./numbers.js";
 
 const SMALL =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
@@ -34,7 +34,7 @@ it("reads back any number, whether it is spelt out or has its thousands marked",
         spelt(number, style).toUpperCase(),
         number.toLocaleString("en-US"),
       ])
-        expect(inDigits(`Keep ${written} copies.`)).toBe(`Keep ${number} copies.`);
+        expect(convertNumbersToDigits(`Keep ${written} copies.`)).toBe(`Keep ${number} copies.`);
     }),
   );
 });
@@ -45,7 +45,7 @@ it("leaves a number's word alone inside another word, a name or a path", () => {
       fc.constantFrom(...SMALL),
       fc.constantFrom("x#", "#x", "phase-#", "src/#", "#_id"),
       (word, form) => {
-        expect(inDigits(form.replace("#", word))).toBe(form.replace("#", word));
+        expect(convertNumbersToDigits(form.replace("#", word))).toBe(form.replace("#", word));
       },
     ),
   );

@@ -3,10 +3,10 @@ const SMALL = `zero one two three four five six seven eight nine ten eleven twel
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const SCALES: Readonly<Record<string, number>> = { billion: 1e9, million: 1e6, thousand: 1e3 };
 
-const oneOf = (words: readonly string[]) => `(?:${words.join("|")})\\b`;
-const BELOW_100 = `(?:${oneOf(TENS)}(?:[ -]${oneOf(SMALL.slice(1, 10))})?|${oneOf(SMALL)})`;
+const toAlternation = (words: readonly string[]) => `(?:${words.join("|")})\\b`;
+const BELOW_100 = `(?:${toAlternation(TENS)}(?:[ -]${toAlternation(SMALL.slice(1, 10))})?|${toAlternation(SMALL)})`;
 const BELOW_1000 = `(?:(?:${BELOW_100}|a) hundred\\b(?:(?: and)? ${BELOW_100})?|${BELOW_100})`;
-const SCALED = `(?:${BELOW_1000}|a|\\d{1,3}) ${oneOf(Object.keys(SCALES))}`;
+const SCALED = `(?:${BELOW_1000}|a|\\d{1,3}) ${toAlternation(Object.keys(SCALES))}`;
 /** Not inside a name or a path, such as `phase-two`. */
 const NUMBER = new RegExp(
   `(?<![\\p{L}\\p{N}./@_-])(?:${SCALED}(?:,? ${SCALED}){0,2}(?:(?: and)? ${BELOW_1000})?|${BELOW_1000})(?![\\p{L}/@_])`,
@@ -15,12 +15,12 @@ const NUMBER = new RegExp(
 const GROUPED = /(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d)/g;
 
 /** The text with each English number in plain digits, so that two ways of writing one compare equal. */
-export const inDigits = (text: string) =>
+export const convertNumbersToDigits = (text: string) =>
   text
     .replace(GROUPED, (digits) => digits.replaceAll(",", ""))
-    .replace(NUMBER, (words) => `${numberIn(words)}`);
+    .replace(NUMBER, (words) => `${parseNumberWords(words)}`);
 
-function numberIn(words: string): number {
+function parseNumberWords(words: string): number {
   let [total, group] = [0, 0];
   for (const word of words.toLowerCase().split(/[ ,-]+/)) {
     const scale = SCALES[word];

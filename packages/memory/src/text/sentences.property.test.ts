@@ -1,14 +1,14 @@
 import { textsOf } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { clip, sentencesOf } from "./sentences.js";
+import { clipText, splitSentences } from "./sentences.js";
 
 const texts = textsOf(40, ["\n", ". ", "?", '!" ', "。", " ", "\t", "owls", "3.5", "🙂🙂🙂"]);
 
 it("finds sentences whose offsets point at them, and that lose only spaces", () => {
   fc.assert(
     fc.property(texts, (text) => {
-      const sentences = sentencesOf(text);
+      const sentences = splitSentences(text);
       const said = sentences.map((sentence) => sentence.text);
 
       expect(sentences.map(({ start, end }) => text.slice(start, end))).toEqual(said);
@@ -25,7 +25,7 @@ it("clips to one line of whole characters from the text, within the length", () 
       fc.integer({ min: 4, max: 60 }),
       fc.constantFrom("", "owls"),
       (text, length, query) => {
-        const line = clip(text, length, query);
+        const line = clipText(text, length, query);
 
         expect(line.length).toBeLessThanOrEqual(length);
         expect(line.isWellFormed()).toBe(true);

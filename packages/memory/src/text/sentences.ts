@@ -9,7 +9,7 @@ export interface Sentence {
 const BREAK = /\n|(?<=[.!?]["')\]]?)\s|(?<=[。！？])/g;
 
 /** A line break ends one too, so that each item of a list stands alone. */
-export function sentencesOf(text: string): Sentence[] {
+export function splitSentences(text: string): Sentence[] {
   const ends = [...text.matchAll(BREAK)].map(({ index }) => index).concat(text.length);
   return ends.flatMap((to, at) => {
     const piece = text.slice(ends[at - 1] ?? 0, to).trimStart();
@@ -22,7 +22,7 @@ export function sentencesOf(text: string): Sentence[] {
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 
 /** Equal for two statements that differ only in case, spacing or a final full stop. */
-export const normalised = (text: string) =>
+export const normaliseText = (text: string) =>
   text
     .normalize("NFKC")
     .toLowerCase()
@@ -31,25 +31,25 @@ export const normalised = (text: string) =>
     .replace(/[.!。]$/, "");
 
 /** The part of `terms` that a text has, from 0 to 1. */
-export function coverage(terms: readonly string[], text: string): number {
+export function measureCoverage(terms: readonly string[], text: string): number {
   const present = new Set(contentTerms(text));
   return terms.filter((term) => present.has(term)).length / Math.max(terms.length, 1);
 }
 
 /** The first of the sentences that have the most of a statement's terms. */
-export function closestSentence(statement: string, text: string) {
+export function findClosestSentence(statement: string, text: string) {
   const terms = contentTerms(statement);
   let best: (Sentence & { coverage: number }) | undefined;
-  for (const sentence of sentencesOf(text)) {
-    const share = coverage(terms, sentence.text);
+  for (const sentence of splitSentences(text)) {
+    const share = measureCoverage(terms, sentence.text);
     if (share > (best?.coverage ?? 0)) best = { ...sentence, coverage: share };
   }
   return best;
 }
 
 /** One line of at most `length` characters. Given a query, it starts where that is best answered. */
-export function clip(text: string, length: number, query = ""): string {
-  const from = text.length > length && query ? (closestSentence(query, text)?.start ?? 0) : 0;
+export function clipText(text: string, length: number, query = ""): string {
+  const from = text.length > length && query ? (findClosestSentence(query, text)?.start ?? 0) : 0;
   const line = (from > 0 ? "… " : "") + text.slice(from).replace(/\s+/g, " ").trim();
   if (line.length <= length) return line;
   return `${line.slice(0, length - 1).replace(/ \S{0,20}$|[\ud800-\udbff]$/, "")}…`;

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
-import { lockProjects, type Reading, type Writing } from "../deps.js";
+import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories, idsOf, projectsOf, search } from "../indexing/find.js";
+import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
 import type { Memory } from "../memory.js";
 import { describesProject } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { restatementsOf } from "../text/restating.js";
-import { sentencesOf } from "../text/sentences.js";
+import { findRestatements } from "../text/restatements.js";
+import { splitSentences } from "../text/sentences.js";
 import { writeMemory } from "../writing/write.js";
-import { KEEPER } from "./keeper.js";
+import { SYSTEM_CALLER } from "./system-caller.js";
 
 /** Of a project's newest. Each is compared with all the project's memories. */
-const LOOKED_AT = 300;
+const MAX_EXAMINED = 300;
 /** A person has to read each, so no more are made while this many wait. */
 const MAX_WAITING = 5;
 
@@ -20,10 +20,10 @@ const ACTIVE = [[facet.kind("memory")], [facet.status("active")]];
 
 /** Proposes one memory in place of several that say the same. Nothing changes until a person accepts it. */
 export async function proposeConsolidations(memory: Memory, signal?: AbortSignal): Promise<number> {
-  const from = memory.reading(KEEPER);
+  const from = memory.reading(SYSTEM_CALLER);
   let proposed = 0;
-  for (const project of await projectsOf(from)) {
-    const earlier = await proposalsIn(from, project);
+  for (const project of await listIndexedProjects(from)) {
+    const earlier = await listProposals(from, project);
     const asked = new Set(
       earlier.flatMap(({ status, body }) => (status === "active" ? [] : body.supersedes)),
     );
@@ -33,7 +33,7 @@ export async function proposeConsolidations(memory: Memory, signal?: AbortSignal
       project,
       facets: ACTIVE,
       openAt: from.now(),
-      limit: LOOKED_AT,
+      limit: MAX_EXAMINED,
     })) {
       signal?.throwIfAborted();
       if (room <= 0) break;
@@ -45,7 +45,7 @@ export async function proposeConsolidations(memory: Memory, signal?: AbortSignal
         openAt: from.now(),
         limit: 6,
       });
-      const near = (await loadMemories(from, [one.id, ...idsOf(hits)])).filter(
+      const near = (await loadMemories(from, [one.id, ...toIds(hits)])).filter(
         (other) => !asked.has(other.id) && areFiledAlike(one, other),
       );
       const [group] = near
@@ -55,7 +55,7 @@ export async function proposeConsolidations(memory: Memory, signal?: AbortSignal
         ])
         .filter((members) => members.length > 1 && members.some(({ id }) => id === one.id))
         .sort((a, b) => b.length - a.length);
-      if (!group || !(await memory.writing(KEEPER, (to) => propose(to, group)))) continue;
+      if (!group || !(await memory.writing(SYSTEM_CALLER, (to) => propose(to, group)))) continue;
       for (const { id } of group) asked.add(id);
       [proposed, room] = [proposed + 1, room - 1];
     }
@@ -63,13 +63,13 @@ export async function proposeConsolidations(memory: Memory, signal?: AbortSignal
   return proposed;
 }
 
-async function proposalsIn(from: Reading, project: string) {
+async function listProposals(from: ReadContext, project: string) {
   const facets = [
     [facet.kind("memory")],
     (["candidate", "rejected", "forgotten"] as const).map(facet.status),
   ];
   const found = await browseMemories(from, { project, facets });
-  return found.filter(({ body }) => body.witnesses[0]?.actor === KEEPER.entityId);
+  return found.filter(({ body }) => body.witnesses[0]?.actor === SYSTEM_CALLER.entityId);
 }
 
 const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
@@ -82,11 +82,11 @@ const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
 const covers = (fullest: StoredMemory, other: StoredMemory) =>
   (isTrusted(fullest.origin) || !isTrusted(other.origin)) &&
   (other.body.rationale === undefined || other.body.rationale === fullest.body.rationale) &&
-  sentencesOf(other.body.text).every(
-    ({ text }) => restatementsOf(text, fullest.body.text).length > 0,
+  splitSentences(other.body.text).every(
+    ({ text }) => findRestatements(text, fullest.body.text).length > 0,
   );
 
-async function propose(to: Writing, group: readonly StoredMemory[]): Promise<boolean> {
+async function propose(to: WriteContext, group: readonly StoredMemory[]): Promise<boolean> {
   const [fullest] = group;
   if (!fullest) return false;
   const { project, sensitivity } = fullest;
@@ -112,7 +112,7 @@ async function propose(to: Writing, group: readonly StoredMemory[]): Promise<boo
       ...fullest.body,
       people: people.length > 0 ? people : undefined,
       validFrom: Math.max(...group.map(({ body }) => body.validFrom)),
-      witnesses: [{ actor: KEEPER.entityId, origin: "agent", at: to.now() }],
+      witnesses: [{ actor: SYSTEM_CALLER.entityId, origin: "agent", at: to.now() }],
       sources: ids.map((id) => ({ id })),
       supersedes: ids,
       formerly: [],

@@ -1,21 +1,21 @@
 import { batches, isTrusted } from "@keelson/core-contracts/internal";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf, projectsOf } from "../indexing/find.js";
-import { FADED, supportFor } from "../knowing/confidence.js";
+import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
+import { computeSupport, MIN_SUPPORT } from "../knowing/confidence.js";
 import type { Memory } from "../memory.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
-import { KEEPER } from "./keeper.js";
+import { SYSTEM_CALLER } from "./system-caller.js";
 
 /** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds or faded. */
 export async function expireMemories(memory: Memory, signal?: AbortSignal) {
-  const from = memory.reading(KEEPER);
+  const from = memory.reading(SYSTEM_CALLER);
   const counts = { lapsed: 0, groundless: 0, faded: 0 };
-  for (const project of await projectsOf(from)) {
+  for (const project of await listIndexedProjects(from)) {
     const find = async (facets: string[][], more = {}) =>
-      idsOf((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
+      toIds((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
     const active = [[facet.kind("memory")], [facet.status("active")]];
     const ids = await find([...active, [facet.ends]], { endedBy: from.now() });
     ids.push(
@@ -34,7 +34,7 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
     for await (const some of batches(new Set(ids), 200)) {
       signal?.throwIfAborted();
       if (!(await loadMemories(from, some)).some(({ status }) => status === "active")) continue;
-      await memory.writing(KEEPER, async (to) => {
+      await memory.writing(SYSTEM_CALLER, async (to) => {
         await lockProjects(to, [project]);
         for (const one of await loadMemories(to, some)) {
           const outcome = one.status === "active" && (await expire(to, one));
@@ -47,7 +47,7 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
 }
 
 async function expire(
-  to: Writing,
+  to: WriteContext,
   memory: StoredMemory,
 ): Promise<"lapsed" | "groundless" | "faded" | undefined> {
   const { body } = memory;
@@ -73,7 +73,7 @@ async function expire(
   // What a person said or accepted, or has brought back, stands by itself.
   if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
-  if (body.witnesses[0]?.run && (await supportFor(to, memory)) < FADED) {
+  if (body.witnesses[0]?.run && (await computeSupport(to, memory)) < MIN_SUPPORT) {
     await revise(to, memory, "expire", "No run has borne it out lately.", { validUntil: to.now() });
     return "faded";
   }

@@ -1,10 +1,10 @@
 import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { ChatRole, roleOf } from "../model/messages.js";
-import { MAX_MESSAGE_LENGTH, messageDraft, originHeard, writeUnseen } from "./messages.js";
+import { draftMessage, MAX_MESSAGE_LENGTH, resolveMessageOrigin, writeUnseen } from "./messages.js";
 
-export const Exchange = z.strictObject({
+export const AddMessagesRequest = z.strictObject({
   conversation: Name.describe("The conversation's id."),
   messages: z
     .array(
@@ -22,18 +22,18 @@ export const Exchange = z.strictObject({
   project: ProjectField,
   sensitivity: Sensitivity.default("internal").describe("Who may recall them."),
 });
-export type Exchange = z.output<typeof Exchange>;
+export type AddMessagesRequest = z.output<typeof AddMessagesRequest>;
 
 /** Stores messages that the caller has just heard, and returns their ids. */
 export async function addMessages(
-  to: Writing,
-  { conversation, messages, project, sensitivity }: Exchange,
+  to: WriteContext,
+  { conversation, messages, project, sensitivity }: AddMessagesRequest,
 ) {
   const drafts = messages.map(
     ({ id = to.ids("msg"), content: text, name: speaker, time, ...message }) => {
       const role = roleOf(message.role);
       const said = { id, conversation, role, text, speaker, time, project };
-      return messageDraft(to, said, { origin: originHeard(to, role), sensitivity });
+      return draftMessage(to, said, { origin: resolveMessageOrigin(to, role), sensitivity });
     },
   );
   return (await writeUnseen(to, drafts)).map(({ event }) => event.id);

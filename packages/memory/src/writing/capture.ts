@@ -6,32 +6,36 @@ import {
   weakestOrigin,
 } from "@keelson/core-contracts/internal";
 import type { z } from "zod";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { SourceKind } from "../model/kinds.js";
-import type { Receipt } from "../model/receipt.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import { clean } from "../text/clean.js";
-import { echoIn } from "./echo.js";
+import { detectEcho } from "./echo.js";
 import { cleanText } from "./remember.js";
 import { StatementFields } from "./statement.js";
 import { requireStorable, writeSource } from "./write.js";
 
-export const Note = StatementFields.pick({ people: true, metadata: true, origin: true }).extend({
+export const CaptureRequest = StatementFields.pick({
+  people: true,
+  metadata: true,
+  origin: true,
+}).extend({
   text: prose(1_000_000).describe("The text, word for word."),
   project: ProjectField,
   sensitivity: Sensitivity.default("internal").describe("Who may recall it."),
   conversation: Name.optional().describe("The conversation that it came up in."),
 });
-export type Note = z.output<typeof Note>;
+export type CaptureRequest = z.output<typeof CaptureRequest>;
 
 /** Stores text as a source. Text that is stored already, or was just recalled, adds nothing. */
-export async function capture(to: Writing, given: Note): Promise<Receipt> {
+export async function capture(to: WriteContext, given: CaptureRequest): Promise<WriteReceipt> {
   const { project, sensitivity, origin: claimed = "user", ...said } = given;
   requireStorable(to.caller, given);
   await lockProjects(to, [project]);
   const origin = weakestOrigin(to.caller.speaksAs.user, claimed);
 
   const cleaned = await clean(said.text);
-  const echo = await echoIn(to, { ...given, origin }, cleaned);
+  const echo = await detectEcho(to, { ...given, origin }, cleaned);
   if (echo) return { id: echo.id, outcome: "committed", duplicate: true };
 
   const { value, removed } = await cleanText(said);

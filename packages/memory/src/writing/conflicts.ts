@@ -1,14 +1,14 @@
 import { FULL_GRANT, isTrusted } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { idsOf, search } from "../indexing/find.js";
+import { search, toIds } from "../indexing/find.js";
 import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
-import { toldApart } from "../people/links.js";
+import { createVoiceComparer } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
 
-export interface Claim {
+export interface ConflictQuery {
   readonly project: string;
   readonly text: string;
   readonly type: MemoryType;
@@ -24,7 +24,7 @@ export interface Claim {
  * The active memories that a claim seems to contradict. It looks past the caller's scope, so that
  * whoever can see both is told. Only the ones in scope may affect what the caller hears.
  */
-export async function conflictsWith(from: Reading, claim: Claim, among: string[] = []) {
+export async function findConflicts(from: ReadContext, claim: ConflictQuery, among: string[] = []) {
   const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
   const onBehalfOf = endUser === undefined ? undefined : { endUser };
   const unbounded = { ...from, caller: { ...from.caller, grant: FULL_GRANT, onBehalfOf } };
@@ -34,8 +34,8 @@ export async function conflictsWith(from: Reading, claim: Claim, among: string[]
   const { hits = [] } = canConflict(type)
     ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
     : {};
-  const similar = await loadMemories(from, idsOf(hits));
-  const areApart = await toldApart(from, [claim, ...similar.map(({ body }) => body)]);
+  const similar = await loadMemories(from, toIds(hits));
+  const areApart = await createVoiceComparer(from, [claim, ...similar.map(({ body }) => body)]);
   const all = similar.filter(
     ({ id, body }) =>
       id !== replaces &&

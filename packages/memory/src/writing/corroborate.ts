@@ -1,26 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 import { isTrusted } from "@keelson/core-contracts/internal";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
-import { MAX_WITNESSES, withWitness } from "../knowing/witnesses.js";
+import { addWitness, MAX_WITNESSES } from "../knowing/witnesses.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import { mayReview } from "../model/visibility.js";
-import { toldApart } from "../people/links.js";
+import { createVoiceComparer } from "../people/links.js";
 import { retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
-import type { Draft } from "./write.js";
+import type { RecordDraft } from "./write.js";
 
 /** The memories with these very words. If a person has rejected them, only a person may go on. */
-export async function sayingTheSame(to: Writing, project: string, said: MemoryBody) {
+export async function findSameWording(to: WriteContext, project: string, said: MemoryBody) {
   const { text, endUser } = said;
   const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
   const request = { project, facets: [[facet.says(text)], statuses], everyEndUser: true };
   const all = await browseMemories(to, { ...request, openAt: to.now() });
-  const areApart = await toldApart(to, [said, ...all.map(({ body }) => body)]);
+  const areApart = await createVoiceComparer(to, [said, ...all.map(({ body }) => body)]);
   const found = all.filter(({ body }) => body.endUser === endUser && !areApart(said, body));
   const has = (status: string) => found.some((memory) => memory.status === status);
   if (has("active") || !has("rejected") || mayReview(to.caller)) return found;
@@ -31,9 +31,13 @@ export async function sayingTheSame(to: Writing, project: string, said: MemoryBo
 }
 
 /** The memory that already says what a draft says, under the labels that its statement names. */
-export async function twinOf(to: Writing, fresh: Draft<MemoryBody>, asked: Statement) {
+export async function findDuplicate(
+  to: WriteContext,
+  fresh: RecordDraft<MemoryBody>,
+  asked: Statement,
+) {
   const { project, sensitivity, origin, body } = fresh;
-  const twins = (await sayingTheSame(to, project, body)).filter(
+  const twins = (await findSameWording(to, project, body)).filter(
     (twin) =>
       twin.sensitivity === sensitivity &&
       (body.role === undefined || twin.body.conversation === body.conversation) &&
@@ -51,9 +55,9 @@ export async function twinOf(to: Writing, fresh: Draft<MemoryBody>, asked: State
 
 /** Adds a witness. Repetition never raises an origin, unless it is a person who now says it. */
 export async function corroborate(
-  to: Writing,
+  to: WriteContext,
   twin: StoredMemory,
-  { origin, body }: Draft<MemoryBody>,
+  { origin, body }: RecordDraft<MemoryBody>,
 ): Promise<StoredMemory> {
   const was = twin.body;
   const joined = <Item>(
@@ -66,7 +70,7 @@ export async function corroborate(
   const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
     witnesses: body.witnesses.reduce(
-      (all, one) => withWitness(all, one, twin.origin),
+      (all, one) => addWitness(all, one, twin.origin),
       was.witnesses,
     ),
     sources: joined(was.sources, was.sources.length < MAX_WITNESSES ? sources : [], ({ id }) => id),

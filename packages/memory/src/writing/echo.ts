@@ -1,23 +1,23 @@
 import { isTrusted, parseJsonObject } from "@keelson/core-contracts/internal";
 
-import type { Reading } from "../deps.js";
-import { idsOf, search } from "../indexing/find.js";
+import type { ReadContext } from "../deps.js";
+import { search, toIds } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
-import { Recalled } from "../reading/recall.js";
+import { RecallResponse } from "../reading/recall.js";
 import type { Cleaned } from "../text/clean.js";
-import { hasWords, normalised } from "../text/sentences.js";
-import type { Note } from "./capture.js";
-import type { Labels } from "./write.js";
+import { hasWords, normaliseText } from "../text/sentences.js";
+import type { CaptureRequest } from "./capture.js";
+import type { RecordLabels } from "./write.js";
 
 const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
 const PRINTED = /^(?:\d+\. .* · \w{28}| {3}[│!].*|Searched by .*)$/gm;
 
 /** Whether a note is only what memory itself has said, in any of the forms that it says it in. */
-export async function echoIn(
-  from: Reading,
-  note: Omit<Note, "origin"> & Labels,
+export async function detectEcho(
+  from: ReadContext,
+  note: Omit<CaptureRequest, "origin"> & RecordLabels,
   { value: text, removed }: Cleaned<string>,
 ): Promise<{ id: string | null } | undefined> {
   const named = [...(await loadRecords(from, note.text.match(ID)?.slice(0, 100) ?? [])).values()];
@@ -26,28 +26,32 @@ export async function echoIn(
 
   const isBrief =
     removed.includes("recalled") && !hasWords(typeof json.text === "string" ? json.text : text);
-  const isResults = Recalled.safeParse(json).success;
+  const isResults = RecallResponse.safeParse(json).success;
   const isPrinted = first !== undefined && !hasWords(text.replace(PRINTED, ""));
   if (isBrief || isResults || isPrinted) return { id: first?.id ?? null };
-  return storedAlready(from, note, text);
+  return findStoredCopy(from, note, text);
 }
 
 /** The best hit, if the texts of the hits make up the whole note. */
-async function storedAlready(from: Reading, note: Omit<Note, "origin"> & Labels, text: string) {
+async function findStoredCopy(
+  from: ReadContext,
+  note: Omit<CaptureRequest, "origin"> & RecordLabels,
+  text: string,
+) {
   const isFiled = note.people !== undefined || note.metadata !== undefined;
   if (isFiled || text.length > 50_000) return undefined;
   const { project } = note;
   const { hits } = await search(from, { project, query: text, openAt: from.now(), limit: 30 });
-  const records = await loadRecords(from, idsOf(hits));
+  const records = await loadRecords(from, toIds(hits));
 
-  let rest = normalised(text);
+  let rest = normaliseText(text);
   let id: string | undefined;
   for (const hit of hits.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
     const record = records.get(hit.id);
     // A person who types what only a stranger had said, or files it higher, is saying something new.
     if (record?.sensitivity !== note.sensitivity) continue;
     if (isTrusted(note.origin) && !isTrusted(record.origin)) continue;
-    const stored = normalised(record.body.text.slice(hit.start, hit.end));
+    const stored = normaliseText(record.body.text.slice(hit.start, hit.end));
     if (!rest.includes(stored)) continue;
     rest = rest.replaceAll(stored, "\n");
     id ??= record.id;

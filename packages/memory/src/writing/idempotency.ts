@@ -1,23 +1,26 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { draft, eventIdOf, payloadOf } from "@keelson/event-store/internal";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { WriteAnswered } from "../model/events.js";
-import type { Receipt } from "../model/receipt.js";
-import { fromArtifact, type StoredMemory } from "../model/records.js";
-import { normalised } from "../text/sentences.js";
+import type { WriteReceipt } from "../model/receipt.js";
+import { type StoredMemory, toStoredArtifact } from "../model/records.js";
+import { normaliseText } from "../text/sentences.js";
 import type { Statement } from "./statement.js";
-import { envelopeFor } from "./write.js";
+import { buildEnvelope } from "./write.js";
 
 /* A receipt is kept in its memory's stream. Redaction erases it, and what is left refuses a retry. */
 
-const identityOf = ({ caller }: Writing, key: string) =>
+const toWriteIdentity = ({ caller }: WriteContext, key: string) =>
   JSON.stringify(["write", caller.entityId, caller.onBehalfOf?.endUser, key]);
 
 /** What an earlier write with this statement's key got, and whether it said the same. */
-export async function keyUsedFor(to: Writing, { project, idempotencyKey: key, text }: Statement) {
+export async function findKeyUse(
+  to: WriteContext,
+  { project, idempotencyKey: key, text }: Statement,
+) {
   if (key === undefined) return undefined;
-  const id = eventIdOf(project, identityOf(to, key));
+  const id = eventIdOf(project, toWriteIdentity(to, key));
   const event = (await to.journal.find(to.tx, FULL_GRANT, [id])).get(id);
   if (!event) return undefined;
 
@@ -31,24 +34,24 @@ export async function keyUsedFor(to: Writing, { project, idempotencyKey: key, te
   );
   return {
     receipt,
-    isSameText: normalised(fromArtifact(written)?.body.text ?? text) === normalised(text),
+    isSameText: normaliseText(toStoredArtifact(written)?.body.text ?? text) === normaliseText(text),
   };
 }
 
-export async function earlierReceipt(to: Writing, statement: Statement) {
-  const used = await keyUsedFor(to, statement);
+export async function findEarlierReceipt(to: WriteContext, statement: Statement) {
+  const used = await findKeyUse(to, statement);
   if (used?.isSameText !== false) return used && ({ ...used.receipt, duplicate: true } as const);
   const message = "idempotencyKey was used for another text. Give each write its own.";
   throw memoryFault("idempotency_key_reused", message);
 }
 
-export async function keepReceipt(
-  to: Writing,
+export async function storeReceipt(
+  to: WriteContext,
   { idempotencyKey: key }: Statement,
   memory: StoredMemory,
-  receipt: Receipt,
+  receipt: WriteReceipt,
 ): Promise<void> {
   if (key === undefined) return;
-  const envelope = { ...envelopeFor(to, memory), identity: identityOf(to, key) };
+  const envelope = { ...buildEnvelope(to, memory), identity: toWriteIdentity(to, key) };
   await to.journal.append(to.tx, [draft(WriteAnswered, receipt, envelope)]);
 }

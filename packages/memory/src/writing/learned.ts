@@ -1,45 +1,49 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
-import type { Reading, Writing } from "../deps.js";
+import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories, idsOf, search } from "../indexing/find.js";
+import { browseMemories, search, toIds } from "../indexing/find.js";
 import type { Metadata } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { restatementsOf } from "../text/restating.js";
-import { type Occasion, remember } from "./remember.js";
+import { findRestatements } from "../text/restatements.js";
+import { type RememberOptions, remember } from "./remember.js";
 import { revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 
 /** `remember`, for what Keelson has made out for itself. It bears out a memory that says the same in other words. */
-export async function rememberLearned(to: Writing, statement: Statement, occasion: Occasion) {
+export async function rememberLearned(
+  to: WriteContext,
+  statement: Statement,
+  options: RememberOptions,
+) {
   const { project, text } = statement;
   const origin = to.caller.speaksAs.user;
   const facets = [[facet.kind("memory")], [facet.status("active")]];
   const { hits } = await search(to, { project, query: text, facets, openAt: to.now(), limit: 5 });
-  const alike = (await loadMemories(to, idsOf(hits))).find(
+  const alike = (await loadMemories(to, toIds(hits))).find(
     (other) =>
       // A person's words are not swapped for a weaker writer's, and a model's echo of an outsider stays the outsider's.
       isTrusted(other.origin) === isTrusted(origin) &&
       other.body.endUser === to.caller.onBehalfOf?.endUser &&
       !other.body.witnesses[0]?.run &&
-      saysTheSame(text, other.body.text),
+      isSameStatement(text, other.body.text),
   );
   const { text: known = text, type = statement.type } = alike?.body ?? {};
-  return remember(to, { ...statement, text: known, type }, occasion);
+  return remember(to, { ...statement, text: known, type }, options);
 }
 
 /** The same terms in the same order, but for a phrase that has moved from one end to the other. */
-function saysTheSame(a: string, b: string): boolean {
+function isSameStatement(a: string, b: string): boolean {
   const [own, others] = [contentTerms(a).join(" "), contentTerms(b).join(" ")];
   return (
     own.length === others.length &&
     ` ${own} ${own} `.includes(` ${others} `) &&
-    restatementsOf(a, b).length > 0
+    findRestatements(a, b).length > 0
   );
 }
 
 /** Newest first, in any status and of any end user. */
-export const memoriesFiledUnder = (from: Reading, project: string, metadata: Metadata) =>
+export const findMemoriesByMetadata = (from: ReadContext, project: string, metadata: Metadata) =>
   browseMemories(from, {
     project,
     everyEndUser: true,
@@ -47,7 +51,7 @@ export const memoriesFiledUnder = (from: Reading, project: string, metadata: Met
   });
 
 /** For a run that has turned out not to bear a memory out. The memory ends if it was learned from that run. */
-export function withdrawRun(to: Writing, memory: StoredMemory, run: string) {
+export function withdrawRun(to: WriteContext, memory: StoredMemory, run: string) {
   const reason = `The outcome of ${run} has been corrected.`;
   const { sources, witnesses } = memory.body;
   return sources.some(({ id }) => id === run)

@@ -5,7 +5,7 @@ import {
   stableId,
 } from "@keelson/core-contracts/internal";
 import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store/internal";
-import { lockProjects, type Reading, type Writing } from "../deps.js";
+import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import type { Filing, Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
 import { writeEvents } from "./write.js";
@@ -13,7 +13,7 @@ import { writeEvents } from "./write.js";
 export const MAX_MESSAGE_LENGTH = 1_000_000;
 
 /** One message of a conversation, from wherever it came. */
-export interface Said extends Pick<Filing, "people" | "metadata"> {
+export interface ConversationMessage extends Pick<Filing, "people" | "metadata"> {
   /** Unique in its project. */
   readonly id: string;
   readonly conversation: string;
@@ -26,14 +26,14 @@ export interface Said extends Pick<Filing, "people" | "metadata"> {
 }
 
 /** What a message counts as when the caller itself heard it, and did not find it in a file. */
-export function originHeard({ caller }: Pick<Reading, "caller">, role: Role): Origin {
+export function resolveMessageOrigin({ caller }: Pick<ReadContext, "caller">, role: Role): Origin {
   if (role === "user") return caller.speaksAs.user;
   return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
 }
 
-export function messageDraft(
-  { caller }: Pick<Reading, "caller">,
-  { id, role, time, project, ...said }: Said,
+export function draftMessage(
+  { caller }: Pick<ReadContext, "caller">,
+  { id, role, time, project, ...said }: ConversationMessage,
   labels: { origin: Origin; sensitivity: Sensitivity },
 ): EventDraft {
   const endUser = caller.onBehalfOf?.endUser;
@@ -56,7 +56,10 @@ export function messageDraft(
  * Stores the events whose identity is new, and answers for each. The first telling stands: a hook
  * and an import may both come across a message, and label it differently.
  */
-export async function writeUnseen(to: Writing, drafts: readonly EventDraft[]): Promise<Appended[]> {
+export async function writeUnseen(
+  to: WriteContext,
+  drafts: readonly EventDraft[],
+): Promise<Appended[]> {
   const idOf = ({ project, identity = "" }: EventDraft) => eventIdOf(project, identity);
   await lockProjects(
     to,

@@ -1,10 +1,10 @@
 import { type Caller, isPermitted } from "@keelson/core-contracts/internal";
-import type { Hold } from "../model/kinds.js";
+import type { ReviewReason } from "../model/kinds.js";
 import { describesProject, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
-import type { Receipt } from "../model/receipt.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import { mayReview } from "../model/visibility.js";
 
-export interface Write {
+export interface WriteFacts {
   readonly type: MemoryType;
   readonly domain?: string;
   readonly changesTrusted: boolean;
@@ -12,7 +12,7 @@ export interface Write {
 }
 
 /** Why a write must wait for a person, if it must. A label can make it wait, and none can spare it. */
-export function holdFor(caller: Caller, write: Write): Hold | undefined {
+export function findReviewReason(caller: Caller, write: WriteFacts): ReviewReason | undefined {
   if (mayReview(caller)) return undefined;
   if (!isPermitted(caller, "memory:write")) return "proposed";
   if (describesProject(write.type)) return "project_update";
@@ -22,7 +22,9 @@ export function holdFor(caller: Caller, write: Write): Hold | undefined {
 }
 
 /** A confirmation asks whether it may be kept at all. A review asks whether it is true. */
-export function outcomeOf(hold: Hold | undefined): Pick<Receipt, "outcome" | "reason" | "note"> {
+export function toWriteOutcome(
+  hold: ReviewReason | undefined,
+): Pick<WriteReceipt, "outcome" | "reason" | "note"> {
   if (!hold) return { outcome: "committed" };
   const outcome = hold === "sensitive_domain" ? "confirmation_required" : "review_required";
   return { outcome, reason: hold, note: "Ask the user to run: keelson review" };

@@ -7,28 +7,31 @@ import {
   type Origin,
   weakestOrigin,
 } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { idsOf, search } from "../indexing/find.js";
+import { search, toIds } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { loadRecords, type Stored } from "../model/records.js";
-import { isReadable, notFound, requireRecord } from "../model/visibility.js";
-import { restatementsOf } from "../text/restating.js";
-import { normalised } from "../text/sentences.js";
+import { loadRecords, type StoredRecord } from "../model/records.js";
+import { createNotFoundFault, isReadable, requireRecord } from "../model/visibility.js";
+import { findRestatements } from "../text/restatements.js";
+import { normaliseText } from "../text/sentences.js";
 import type { Statement } from "./statement.js";
-import type { Labels } from "./write.js";
+import type { RecordLabels } from "./write.js";
 
-export type Provenance = Pick<MemoryBody, "sources"> & Omit<Labels, "project">;
+export type StatementProvenance = Pick<MemoryBody, "sources"> & Omit<RecordLabels, "project">;
 
 /** What a statement rests on, and the labels that it takes from that and from its writer. */
-export async function provenanceOf(from: Reading, statement: Statement): Promise<Provenance> {
+export async function resolveProvenance(
+  from: ReadContext,
+  statement: Statement,
+): Promise<StatementProvenance> {
   const { caller } = from;
-  const cited = await citedBy(from, statement);
+  const cited = await loadCitedRecords(from, statement);
   const sensitivity = highestSensitivity(
     statement.sensitivity ?? "internal",
     ...cited.map(({ record }) => record.sensitivity),
   );
-  const found = (await statedIn(from, statement)).filter(
+  const found = (await findStatingRecords(from, statement)).filter(
     (record) =>
       isWithin(sensitivity, record.sensitivity) && !statement.sources?.includes(record.id),
   );
@@ -49,12 +52,13 @@ export async function provenanceOf(from: Reading, statement: Statement): Promise
   };
 }
 
-async function citedBy(from: Reading, { project, sources = [], quote }: Statement) {
-  const cited: { record: Stored; quote?: string }[] = [];
+async function loadCitedRecords(from: ReadContext, { project, sources = [], quote }: Statement) {
+  const cited: { record: StoredRecord; quote?: string }[] = [];
   for (const id of new Set(sources)) {
     const record = await requireRecord(from, id);
-    if (record.project !== project || !isReadable(from.caller, record)) throw notFound(id);
-    const hasQuote = quote && normalised(record.body.text).includes(normalised(quote));
+    if (record.project !== project || !isReadable(from.caller, record))
+      throw createNotFoundFault(id);
+    const hasQuote = quote && normaliseText(record.body.text).includes(normaliseText(quote));
     cited.push({ record, quote: hasQuote ? quote : undefined });
   }
   if (quote && cited.every((source) => !source.quote)) {
@@ -67,13 +71,16 @@ async function citedBy(from: Reading, { project, sources = [], quote }: Statemen
 }
 
 /** The passages and messages that already say the same. */
-async function statedIn(from: Reading, { project, text, type }: Statement): Promise<Stored[]> {
+async function findStatingRecords(
+  from: ReadContext,
+  { project, text, type }: Statement,
+): Promise<StoredRecord[]> {
   if (type === "episode") return [];
   const facets = [[facet.kind("passage"), facet.kind("message")]];
   const { hits } = await search(from, { project, query: text, facets, limit: 5 });
-  const records = await loadRecords(from, idsOf(hits));
+  const records = await loadRecords(from, toIds(hits));
   const stating = hits.filter(({ id, start, end }) => {
-    return restatementsOf(text, records.get(id)?.body.text.slice(start, end) ?? "").length > 0;
+    return findRestatements(text, records.get(id)?.body.text.slice(start, end) ?? "").length > 0;
   });
-  return [...new Set(idsOf(stating))].flatMap((id) => records.get(id) ?? []);
+  return [...new Set(toIds(stating))].flatMap((id) => records.get(id) ?? []);
 }

@@ -1,26 +1,26 @@
 import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts/internal";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { Witness } from "../knowing/witnesses.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
-import type { Receipt } from "../model/receipt.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
-import { voiceOf } from "../people/links.js";
+import { resolveVoice } from "../people/links.js";
 import { type Cleaned, clean } from "../text/clean.js";
-import { conflictsWith } from "./conflicts.js";
-import { corroborate, twinOf } from "./corroborate.js";
-import { earlierReceipt, keepReceipt } from "./idempotency.js";
-import { holdFor, outcomeOf } from "./outcome.js";
-import { provenanceOf } from "./provenance.js";
+import { findConflicts } from "./conflicts.js";
+import { corroborate, findDuplicate } from "./corroborate.js";
+import { findEarlierReceipt, storeReceipt } from "./idempotency.js";
+import { findReviewReason, toWriteOutcome } from "./outcome.js";
+import { resolveProvenance } from "./provenance.js";
 import { requireMove, retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
-import { type Draft, requireStorable, writeMemory } from "./write.js";
+import { type RecordDraft, requireStorable, writeMemory } from "./write.js";
 
-export interface Occasion {
+export interface RememberOptions {
   /** The memory that this one is to replace, and why. */
   readonly replaces?: StoredMemory;
   readonly reason?: string;
@@ -33,25 +33,27 @@ export interface Occasion {
 }
 
 /** Stores a statement, or adds to the memory that already says it. */
-export async function remember(to: Writing, given: Statement, occasion: Occasion = {}) {
+export async function remember(to: WriteContext, given: Statement, options: RememberOptions = {}) {
   const { value: statement, removed } = await cleanText(given);
   requireStorable(to.caller, { ...statement, sensitivity: statement.sensitivity ?? "internal" });
   await lockProjects(to, [statement.project]);
-  const earlier = await earlierReceipt(to, statement);
+  const earlier = await findEarlierReceipt(to, statement);
   if (earlier) return earlier;
 
-  const { fresh, conflicts } = await draftOf(to, statement, occasion);
-  const twin = await twinOf(to, fresh, statement);
-  const memory = twin ? await corroborate(to, twin, fresh) : await create(to, fresh, occasion);
+  const { fresh, conflicts } = await draftMemory(to, statement, options);
+  const duplicate = await findDuplicate(to, fresh, statement);
+  const memory = duplicate
+    ? await corroborate(to, duplicate, fresh)
+    : await storeNewMemory(to, fresh, options);
 
-  const receipt: Receipt = {
+  const receipt: WriteReceipt = {
     id: memory.id,
-    ...outcomeOf(memory.body.waiting),
-    ...(twin && { duplicate: true }),
+    ...toWriteOutcome(memory.body.waiting),
+    ...(duplicate && { duplicate: true }),
     ...conflicts.told,
     ...(removed.length > 0 && { removed }),
   };
-  await keepReceipt(to, statement, memory, receipt);
+  await storeReceipt(to, statement, memory, receipt);
   return receipt;
 }
 
@@ -71,10 +73,10 @@ export function requireValidTime({ validFrom, validUntil }: Partial<MemoryBody>)
   throw coreFault("invalid_input", "validUntil must not be before the start of its valid time.");
 }
 
-async function draftOf(
-  to: Writing,
+async function draftMemory(
+  to: WriteContext,
   statement: Statement,
-  { replaces, reason, imported, witnesses, runs = [] }: Occasion,
+  { replaces, reason, imported, witnesses, runs = [] }: RememberOptions,
 ) {
   const { caller } = to;
   const { project, text, type = "fact", rationale, role, domain, metadata } = statement;
@@ -82,7 +84,7 @@ async function draftOf(
   const { people, voice } =
     imported || witnesses?.[0]?.run
       ? { people: statement.people }
-      : await voiceOf({ ...to, caller: speaker }, statement);
+      : await resolveVoice({ ...to, caller: speaker }, statement);
   const {
     conversation,
     validUntil,
@@ -101,7 +103,7 @@ async function draftOf(
         origin: "external",
         sensitivity: statement.sensitivity ?? "internal",
       } as const)
-    : await provenanceOf(to, statement);
+    : await resolveProvenance(to, statement);
   // A model's new words rest on the ones that they replace.
   const origin = isTrusted(spoken) ? spoken : weakestOrigin(spoken, replaces?.origin ?? spoken);
   const claim = {
@@ -115,7 +117,7 @@ async function draftOf(
     replaces: replaces?.id,
   };
   // Comparing each imported memory with all the others would take the square of the time.
-  const conflicts = await conflictsWith(to, claim, imported ? [facet.trusted] : []);
+  const conflicts = await findConflicts(to, claim, imported ? [facet.trusted] : []);
   const changesTrusted = replaces !== undefined && isTrusted(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 
@@ -138,14 +140,18 @@ async function draftOf(
     witnesses: witnesses ?? [{ actor: caller.entityId, conversation, origin, at: to.now() }],
     supersedes: replaces ? [replaces.id] : [],
     formerly: [],
-    waiting: imported ? undefined : holdFor(caller, write),
+    waiting: imported ? undefined : findReviewReason(caller, write),
     revision: 1,
     change: { action: "create", reason },
   };
   return { fresh: { id: to.ids("mem"), project, origin, sensitivity, body }, conflicts };
 }
 
-async function create(to: Writing, fresh: Draft<MemoryBody>, { replaces, reason }: Occasion) {
+async function storeNewMemory(
+  to: WriteContext,
+  fresh: RecordDraft<MemoryBody>,
+  { replaces, reason }: RememberOptions,
+) {
   if (replaces) requireMove(to, replaces, "supersede");
   if (fresh.body.waiting) {
     if (describesProject(fresh.body.type)) await withdrawEarlierProposals(to, fresh);
@@ -157,7 +163,10 @@ async function create(to: Writing, fresh: Draft<MemoryBody>, { replaces, reason 
 }
 
 /** An agent that reports the project's state after every task leaves one review, not twenty. */
-async function withdrawEarlierProposals(to: Writing, { project, body }: Draft<MemoryBody>) {
+async function withdrawEarlierProposals(
+  to: WriteContext,
+  { project, body }: RecordDraft<MemoryBody>,
+) {
   const facets = [[facet.type(body.type)], [facet.status("candidate")]];
   for (const earlier of await browseMemories(to, { project, facets })) {
     if (!isAuthor(to.caller, earlier) || earlier.body.endUser !== body.endUser) continue;

@@ -1,24 +1,33 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
-import type { Writing } from "../deps.js";
-import { memoryFault, personRequired } from "../faults.js";
+import type { WriteContext } from "../deps.js";
+import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
-import { type Move, type Status, statusAt, transition } from "../model/lifecycle.js";
+import {
+  applyValidTime,
+  type LifecycleMove,
+  type MemoryStatus,
+  planTransition,
+} from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, mayReview } from "../model/visibility.js";
-import { type Labels, writeMemory } from "./write.js";
+import { type RecordLabels, writeMemory } from "./write.js";
 
-export type Changes = Partial<MemoryBody> & Partial<Omit<Labels, "project">>;
+export type MemoryChanges = Partial<MemoryBody> & Partial<Omit<RecordLabels, "project">>;
 
-export const statusOf = ({ status, body }: StoredMemory, now: number) =>
-  statusAt(status, body.validUntil, now);
+export const getCurrentStatus = ({ status, body }: StoredMemory, now: number) =>
+  applyValidTime(status, body.validUntil, now);
 
 /** The status that a move leads to. Throws if the lifecycle has no such move. */
-export function requireMove({ now }: Writing, memory: StoredMemory, move: Move): Status {
-  const from = statusOf(memory, now());
-  const next = transition(from, move);
+export function requireMove(
+  { now }: WriteContext,
+  memory: StoredMemory,
+  move: LifecycleMove,
+): MemoryStatus {
+  const from = getCurrentStatus(memory, now());
+  const next = planTransition(from, move);
   if (next.allowed) return next.to;
   const instead = [...next.instead.filter((other) => other !== "corroborate"), "undo"].join(", ");
   throw memoryFault(
@@ -29,18 +38,20 @@ export function requireMove({ now }: Writing, memory: StoredMemory, move: Move):
 
 /** Makes one move, as a new revision that says why. */
 export async function revise(
-  to: Writing,
+  to: WriteContext,
   memory: StoredMemory,
-  action: Move,
+  action: LifecycleMove,
   reason: string | undefined,
-  changes: Changes = {},
+  changes: MemoryChanges = {},
 ): Promise<StoredMemory> {
   const { id, project, version, body: was } = memory;
   const { origin = memory.origin, sensitivity = memory.sensitivity, ...said } = changes;
   const reached = requireMove(to, memory, action);
   // An edit can move the end of its valid time, and so decide whether it is stale.
   const isTimed = action === "edit" && reached === "stale";
-  const status = isTimed ? statusAt("active", { ...was, ...said }.validUntil, to.now()) : reached;
+  const status = isTimed
+    ? applyValidTime("active", { ...was, ...said }.validUntil, to.now())
+    : reached;
   const body: MemoryBody = {
     ...was,
     ...said,
@@ -53,12 +64,12 @@ export async function revise(
         ? was.undo
         : { to: version, status: memory.status, by: to.caller.entityId },
   };
-  if (action !== "corroborate") await withdrawMergersOf(to, memory);
+  if (action !== "corroborate") await withdrawConsolidations(to, memory);
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
 }
 
 /** A proposal to merge memories repeats one of them, and must not outlast a change to any. */
-async function withdrawMergersOf(to: Writing, { id, project, status }: StoredMemory) {
+async function withdrawConsolidations(to: WriteContext, { id, project, status }: StoredMemory) {
   if (status !== "active") return;
   const facets = [[facet.cites(id)], [facet.status("candidate")]];
   for (const proposal of await browseMemories(to, { project, facets }))
@@ -67,7 +78,7 @@ async function withdrawMergersOf(to: Writing, { id, project, status }: StoredMem
 }
 
 /** Retires what a memory replaces, now that it is active. */
-export async function retireReplaced(to: Writing, memory: StoredMemory, reason?: string) {
+export async function retireReplaced(to: WriteContext, memory: StoredMemory, reason?: string) {
   const { type, supersedes, endUser, validFrom } = memory.body;
   const facets = [[facet.type(type)], [facet.status("active")]];
   const earlier = describesProject(type)
@@ -76,8 +87,10 @@ export async function retireReplaced(to: Writing, memory: StoredMemory, reason?:
 
   for (const old of await loadMemories(to, [...supersedes, ...earlier.map(({ id }) => id)])) {
     const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
-    if (old.id === memory.id || isOthers || !transition(old.status, "supersede").allowed) continue;
-    if (isTrusted(old.origin) && !mayReview(to.caller)) throw personRequired("supersede", old.id);
+    if (old.id === memory.id || isOthers || !planTransition(old.status, "supersede").allowed)
+      continue;
+    if (isTrusted(old.origin) && !mayReview(to.caller))
+      throw createPersonRequiredFault("supersede", old.id);
     const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
     const changes = { supersededBy: memory.id, validUntil: end };
     await revise(to, old, "supersede", reason, changes);

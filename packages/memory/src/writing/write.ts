@@ -7,13 +7,13 @@ import {
   type Sensitivity,
 } from "@keelson/core-contracts/internal";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
-import type { Writing } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { addToIndex, refresh } from "../indexing/reindex.js";
+import { addToIndex, refreshEntries } from "../indexing/reindex.js";
 import { MemoryWritten, SourceWritten } from "../model/events.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "../model/kinds.js";
-import type { Status } from "../model/lifecycle.js";
-import { fromEvent, type StoredMemory, type StoredSource } from "../model/records.js";
+import type { MemoryStatus } from "../model/lifecycle.js";
+import { type StoredMemory, type StoredSource, toStoredMessage } from "../model/records.js";
 import { clean } from "../text/clean.js";
 
 /*
@@ -21,13 +21,13 @@ import { clean } from "../text/clean.js";
  * and commits together with its event and its index entries.
  */
 
-export interface Labels {
+export interface RecordLabels {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
 }
 
-export interface Draft<Body> extends Labels {
+export interface RecordDraft<Body> extends RecordLabels {
   readonly id: string;
   readonly body: Body;
 }
@@ -35,7 +35,7 @@ export interface Draft<Body> extends Labels {
 /** Refuses new text that this caller may not store, or not from where it is working. */
 export function requireStorable(
   caller: Caller,
-  { project, sensitivity, domain }: Omit<Labels, "origin"> & { domain?: string },
+  { project, sensitivity, domain }: Omit<RecordLabels, "origin"> & { domain?: string },
 ): void {
   requireScope(caller, project, sensitivity);
   if (domain !== undefined && !allows(caller.grant.domains, domain)) {
@@ -48,50 +48,50 @@ export function requireStorable(
 }
 
 export async function writeMemory(
-  to: Writing,
-  revision: Draft<MemoryBody> & { status: Status },
+  to: WriteContext,
+  revision: RecordDraft<MemoryBody> & { status: MemoryStatus },
   latest?: StoredMemory,
 ): Promise<StoredMemory> {
   const { artifact } = await to.artifacts.put(
     to.tx,
     MemoryKind,
-    await checked(to, revision, latest),
+    await prepareRevision(to, revision, latest),
   );
   const memory = artifact as StoredMemory;
   const change = { action: memory.body.change.action, status: memory.status };
-  await announce(to, draft(MemoryWritten, change, envelopeFor(to, memory)));
+  await journalAndIndex(to, draft(MemoryWritten, change, buildEnvelope(to, memory)));
   return memory;
 }
 
 export async function writeSource(
-  to: Writing,
-  source: Draft<SourceBody>,
+  to: WriteContext,
+  source: RecordDraft<SourceBody>,
   latest?: StoredSource,
 ): Promise<void> {
-  const active = { ...(await checked(to, source, latest)), status: "active" } as const;
+  const active = { ...(await prepareRevision(to, source, latest)), status: "active" } as const;
   const { artifact, outcome } = await to.artifacts.put(to.tx, SourceKind, active);
   if (outcome === "unchanged") return;
   if (latest) await to.artifacts.setStatus(to.tx, SourceKind, latest, "superseded");
-  await announce(
+  await journalAndIndex(
     to,
-    draft(SourceWritten, { status: "active" }, envelopeFor(to, artifact as StoredSource)),
+    draft(SourceWritten, { status: "active" }, buildEnvelope(to, artifact as StoredSource)),
   );
 }
 
 export async function writeSourceStatus(
-  to: Writing,
+  to: WriteContext,
   source: StoredSource,
   status: "active" | "stale" | "forgotten",
   reason?: string,
 ): Promise<void> {
   await to.artifacts.setStatus(to.tx, SourceKind, source, status);
   const { value } = await clean({ status, reason });
-  await announce(to, draft(SourceWritten, value, envelopeFor(to, source)));
+  await journalAndIndex(to, draft(SourceWritten, value, buildEnvelope(to, source)));
 }
 
 /** `areClean` is for a writer that has itself cleaned all but the ids in them. */
 export async function writeEvents(
-  to: Writing,
+  to: WriteContext,
   drafts: readonly EventDraft[],
   { areClean = false } = {},
 ): Promise<Appended[]> {
@@ -104,19 +104,19 @@ export async function writeEvents(
   const fresh = results.filter(({ outcome }) => outcome === "appended");
   await addToIndex(
     to,
-    fresh.map(({ event }) => fromEvent(event)),
+    fresh.map(({ event }) => toStoredMessage(event)),
   );
   return results;
 }
 
 /** An event in a record's own stream, under its labels, that names this version of it. */
-export function envelopeFor({ caller }: Writing, record: StoredMemory | StoredSource) {
+export function buildEnvelope({ caller }: WriteContext, record: StoredMemory | StoredSource) {
   const { id: stream, project, origin, sensitivity } = record;
   return { project, stream, actor: caller.entityId, origin, sensitivity, artifacts: [record] };
 }
 
-async function checked<Change extends Draft<unknown>>(
-  { caller }: Writing,
+async function prepareRevision<Change extends RecordDraft<unknown>>(
+  { caller }: WriteContext,
   change: Change,
   latest: { version: string } | undefined,
 ) {
@@ -126,7 +126,7 @@ async function checked<Change extends Draft<unknown>>(
   return { ...change, body, provenance, ifLatest: latest?.version ?? null };
 }
 
-async function announce(to: Writing, event: EventDraft): Promise<void> {
+async function journalAndIndex(to: WriteContext, event: EventDraft): Promise<void> {
   await to.journal.append(to.tx, [event]);
-  await refresh(to, [event.stream]);
+  await refreshEntries(to, [event.stream]);
 }

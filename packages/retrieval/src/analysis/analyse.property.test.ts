@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { readQuery } from "../query/read-query.js";
+import { parseQuery } from "../query/parse-query.js";
 import { analyse } from "./analyse.js";
-import { createTermWriter, hasPhrase, occurrences, postingsIn } from "./term-string.js";
+import { countOccurrences, createTermWriter, hasPhrase, listDistinctTerms } from "./term-string.js";
 
 const unit = fc.oneof(
   fc.constantFrom(
@@ -67,7 +67,7 @@ it("writes an entry the same whatever came before, and can take back exactly its
       const written = used(said, context);
       expect(written).toEqual(createTermWriter()(said, context));
       expect(written.length).toBe(analyse(said).length);
-      expect(termsIn(postingsIn(written.terms))).toEqual(termsIn(written.postings));
+      expect(termsIn(listDistinctTerms(written.terms))).toEqual(termsIn(written.postings));
     }),
   );
 });
@@ -77,8 +77,8 @@ it("finds in an entry every term of a query that has the same words", () => {
   fc.assert(
     fc.property(text, (said) => {
       const { terms, postings } = write(said);
-      for (const { term } of readQuery(said).words) {
-        const { stated, asked } = occurrences(terms, term);
+      for (const { term } of parseQuery(said).words) {
+        const { stated, asked } = countOccurrences(terms, term);
         expect([termsIn(postings).has(term), hasPhrase(terms, [term]), stated + asked > 0]).toEqual(
           [true, true, true],
         );

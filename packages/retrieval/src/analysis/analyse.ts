@@ -1,17 +1,17 @@
 import { stemmer } from "stemmer";
 import { BASE_FORMS } from "./irregular-forms.js";
 import { STOP_WORDS } from "./stop-words.js";
-import { wordsOf } from "./words.js";
+import { splitWords } from "./words.js";
 
 /** A word, or words that code joins with dots and underscores. */
-export interface Token {
+export interface TextToken {
   readonly words: readonly string[];
   /** One for each word. */
   readonly terms: readonly string[];
   /** `a.ts` or `max_size` as one term, which is rarer than its words. Of a long hash, its short form. */
   readonly whole: string | undefined;
   /** The words inside `getUserName`. */
-  readonly humps: readonly string[];
+  readonly camelCaseParts: readonly string[];
 }
 
 const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d]*`;
@@ -20,34 +20,35 @@ const PIECE = new RegExp(
   String.raw`${SYMBOLIC}|${WORD}(?:[._]+${WORD}){0,8}|\p{Extended_Pictographic}|[.!?\n。！？]`,
   "gu",
 );
-const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+const CAMEL_CASE_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const HASH = /^(?=[0-9a-f]{8,64}$)(?=.*\d)(?=.*[a-f]).{7}/;
 /** Russian's commonest case endings, and the Arabic article. */
 const AFFIX = /(?<=\p{sc=Cyrillic}{4})(?:[ая]ми|[ое][вйм]|[ая]х|[аяоеыиуюь])$|^ال(?=.{3})/u;
 const MAX_TERM_LENGTH = 64;
 
 /** A text's tokens as they are written, and the marks that end its sentences. */
-export const piecesOf = (text: string): string[] =>
+export const splitPieces = (text: string): string[] =>
   // In a script with no spaces, the C of C++ would be taken for the end of the word before it.
   (text.includes("++") || text.includes("#")
     ? text.replace(/(\P{ASCII})(?=[A-Za-z](?:\+\+|#))/gu, "$1 ")
     : text
   ).match(PIECE) ?? [];
 
-const wordsIn = (piece: string) =>
-  /[+#]$|^\p{Extended_Pictographic}$/u.test(piece) ? [piece.toLowerCase()] : wordsOf(piece);
+const splitPiece = (piece: string) =>
+  /[+#]$|^\p{Extended_Pictographic}$/u.test(piece) ? [piece.toLowerCase()] : splitWords(piece);
 
-export function readToken(piece: string): Token {
-  const plain = wordsIn(piece);
+export function readToken(piece: string): TextToken {
+  const plain = splitPiece(piece);
   const isJoined = plain.length > 1 && piece.length <= MAX_TERM_LENGTH && /^[\w.]+$/.test(piece);
-  const humps = piece.length <= MAX_TERM_LENGTH ? piece.split(HUMP).flatMap(wordsOf) : [];
+  const camelCaseWords =
+    piece.length <= MAX_TERM_LENGTH ? piece.split(CAMEL_CASE_BOUNDARY).flatMap(splitWords) : [];
   return {
     words: plain,
     terms: plain.map(stem),
     whole: isJoined ? piece.toLowerCase() : HASH.exec(piece)?.[0],
-    humps:
-      humps.length > plain.length && /^[\w.]+$/.test(piece)
-        ? humps.filter((word) => !plain.includes(word)).map(stem)
+    camelCaseParts:
+      camelCaseWords.length > plain.length && /^[\w.]+$/.test(piece)
+        ? camelCaseWords.filter((word) => !plain.includes(word)).map(stem)
         : [],
   };
 }
@@ -58,11 +59,11 @@ export function stem(word: string): string {
 }
 
 /** The terms of a text, in order. */
-export const analyse = (text: string): string[] => piecesOf(text).flatMap(wordsIn).map(stem);
+export const analyse = (text: string): string[] => splitPieces(text).flatMap(splitPiece).map(stem);
 
 /** The distinct terms that carry a text's meaning. Stop words count only if there is nothing else. */
-export function contentTerms(text: string): string[] {
-  const all = piecesOf(text).flatMap(wordsIn);
+export function extractContentTerms(text: string): string[] {
+  const all = splitPieces(text).flatMap(splitPiece);
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   return [...new Set((telling.length > 0 ? telling : all).map(stem))];
 }

@@ -14,7 +14,7 @@ const PERSON = /\b(?:(your?)|i|me|my|we|our)\b/gi;
 /** A name that ends its clause, as in "thanks Kit!", only greets someone. */
 const DETAIL = /[a-z] [A-Z][a-z]+(?![!?,\w])|\d|"/;
 
-export function mannerOf(text: string): number {
+export function detectManner(text: string): number {
   let towardsListener = 0;
   for (const [, you] of text.slice(0, 2000).matchAll(PERSON)) towardsListener += you ? 1 : -1;
   return (

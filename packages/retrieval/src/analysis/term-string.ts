@@ -1,4 +1,4 @@
-import { piecesOf, readToken } from "./analyse.js";
+import { readToken, splitPieces } from "./analyse.js";
 
 /*
  * What the index keeps of an entry: ` term term ? term . | extra `. The terms stand in order, each
@@ -11,43 +11,43 @@ const MARKS: ReadonlyMap<string, string> = new Map([
   ...[...".!\n。！"].map((piece) => [piece, ". "] as const),
 ]);
 
-const MAX_REMEMBERED = 200_000;
+const MAX_CACHED = 200_000;
 /** A longer piece, such as a clause in an unspaced script, does not recur, and would only fill memory. */
-const MAX_REMEMBERED_LENGTH = 64;
+const MAX_CACHED_LENGTH = 64;
 
 /** A piece of text, ready to be written: each term is followed by a space. */
-interface Written {
+interface EncodedPiece {
   readonly said: string;
   readonly extras: string;
   /** Of terms. A mark has none. */
   readonly length: number;
   /** The last entry that it was in. */
-  entry: number;
+  lastEntry: number;
 }
 
-function write(piece: string): Written {
-  const { terms, whole, humps } = readToken(piece);
+function encodePiece(piece: string): EncodedPiece {
+  const { terms, whole, camelCaseParts: humps } = readToken(piece);
   const spaced = (all: readonly string[]) => all.map((term) => `${term} `).join("");
   const said = MARKS.get(piece) ?? spaced(terms);
   return {
     said,
     extras: spaced([...(whole ? [whole] : []), ...humps]),
     length: terms.length,
-    entry: 0,
+    lastEntry: 0,
   };
 }
 
 /** An import spends much of its time here. Most pieces recur, so it remembers what it made of each. */
 export function createTermWriter() {
-  const known = new Map<string, Written>();
-  function written(piece: string): Written {
-    if (piece.length > MAX_REMEMBERED_LENGTH) return write(piece);
+  const known = new Map<string, EncodedPiece>();
+  function encodeCached(piece: string): EncodedPiece {
+    if (piece.length > MAX_CACHED_LENGTH) return encodePiece(piece);
     const remembered = known.get(piece);
     if (remembered) return remembered;
-    if (known.size === MAX_REMEMBERED) known.clear();
+    if (known.size === MAX_CACHED) known.clear();
     // A copy, since a slice would keep all of its text in memory.
     const copy = structuredClone(piece);
-    const own = write(copy);
+    const own = encodePiece(copy);
     known.set(copy, own);
     return own;
   }
@@ -58,17 +58,17 @@ export function createTermWriter() {
     const said = [" "];
     const distinct: string[] = [];
     let [extras, length, isEnded] = ["", 0, true];
-    for (const piece of piecesOf(text)) {
-      const own = written(piece);
+    for (const piece of splitPieces(text)) {
+      const own = encodeCached(piece);
       if (own.length > 0 || !isEnded) said.push(own.said);
       isEnded = own.length === 0;
       length += own.length;
-      if (own.entry === entry || isEnded) continue;
-      own.entry = entry;
+      if (own.lastEntry === entry || isEnded) continue;
+      own.lastEntry = entry;
       if (own.extras) extras += own.extras;
       distinct.push(own.said);
     }
-    for (const own of piecesOf(context).map(written))
+    for (const own of splitPieces(context).map(encodeCached))
       if (own.length > 0) extras += own.said + own.extras;
     /** `postings` has each of the terms at least once. */
     return {
@@ -79,14 +79,14 @@ export function createTermWriter() {
   };
 }
 
-export function postingsIn(terms: string): string {
+export function listDistinctTerms(terms: string): string {
   const distinct = new Set(terms.split(" "));
   for (const mark of ["", ".", "?", "|"]) distinct.delete(mark);
   return [...distinct].join(" ");
 }
 
 /** How often a term is stated, and how often it is in a question. */
-export function occurrences(terms: string, term: string): { stated: number; asked: number } {
+export function countOccurrences(terms: string, term: string): { stated: number; asked: number } {
   const found = { stated: 0, asked: 0 };
   // With no space before it, the search skips ahead by the term's first letter, which is far rarer.
   const sought = `${term} `;
@@ -108,4 +108,4 @@ export function occurrences(terms: string, term: string): { stated: number; aske
 export const hasPhrase = (terms: string, phrase: readonly string[]) =>
   terms.includes(` ${phrase.join(" ")} `);
 
-export const endsInQuestion = (terms: string) => terms.includes(" ? | ");
+export const isQuestion = (terms: string) => terms.includes(" ? | ");

@@ -19,7 +19,7 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
 };
 
 /** A text's words, without case or accents, and not yet stemmed. */
-export function wordsOf(text: string): string[] {
+export function splitWords(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.toLowerCase().match(WORD) ?? [];
   const folded = text
     .normalize("NFKD")
@@ -28,12 +28,12 @@ export function wordsOf(text: string): string[] {
     .replace(/[ßøłđıæœς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize("NFC");
   return (folded.match(WORD) ?? []).flatMap((word) =>
-    word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 ? pairsOf(run) : run || [])),
+    word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 ? toBigrams(run) : run || [])),
   );
 }
 
 /** Overlapping pairs of characters. One Han character or Hangul syllable can be a word by itself. */
-function pairsOf(run: string): string[] {
+function toBigrams(run: string): string[] {
   const characters = [...run];
   if (characters.length === 1) return characters;
   return characters.flatMap((character, at) => {

@@ -7,7 +7,7 @@ const MIN_LENGTH = 5;
  * What a word may have been before one slip: a letter dropped, added, swapped with the next, or
  * typed for a vowel or the key beside it. The first letter is taken to be right.
  */
-export function correctionsOf(word: string): string[] {
+export function listCorrections(word: string): string[] {
   if (!/^[a-z]+$/.test(word) || word.length < MIN_LENGTH || word.length > 24) return [];
   return [...word].flatMap((letter, at) => {
     const [before, after] = [word.slice(0, at), word.slice(at + 1)];
@@ -19,12 +19,12 @@ export function correctionsOf(word: string): string[] {
       ...inserted,
       swapped,
       before + after,
-      ...confusedWith(letter).map((other) => before + other + after),
+      ...listConfusableLetters(letter).map((other) => before + other + after),
     ];
   });
 }
 
-function confusedWith(letter: string): string[] {
+function listConfusableLetters(letter: string): string[] {
   const row = KEY_ROWS.find((keys) => keys.includes(letter)) ?? "";
   const at = row.indexOf(letter);
   return [

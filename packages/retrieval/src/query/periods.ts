@@ -2,7 +2,7 @@ import { fromWallClock, toWallClock } from "@keelson/core-contracts/internal";
 import type { ParsedComponents, ParsedResult } from "chrono-node";
 
 /** A stretch of time that a query names, from its first instant up to its end. */
-export interface Period {
+export interface TimePeriod {
   readonly text: string;
   readonly from: number;
   readonly to: number;
@@ -10,7 +10,7 @@ export interface Period {
 
 const DAY = 24 * 60 * 60 * 1000;
 /** The date parser takes a while to load, and most queries have no use for it. */
-const MAY_NAME_ONE =
+const MAY_NAME_DATE =
   /\d\d?[/.-]\d\d?[/.-]\d|\d\/\d|\b(?:yesterday|today|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|past|this|previous) (?:\w+ )?(?:night|morning|afternoon|evening|hour|day|week|weekend|month|year)s?|(?<!how many )\w+ \w+ ago|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/i;
 const YEAR =
   /\b(?:in|of|during|from|since|early|late|summer|winter|spring|autumn|fall) ((?:19|20)\d\d)\b/i;
@@ -20,20 +20,20 @@ export async function periodsIn(
   query: string,
   now: number,
   zone: string | undefined,
-): Promise<Period[]> {
+): Promise<TimePeriod[]> {
   const text = query.slice(0, 1000);
-  const parse = MAY_NAME_ONE.test(text) ? (await import("chrono-node/en")).parse : () => [];
+  const parse = MAY_NAME_DATE.test(text) ? (await import("chrono-node/en")).parse : () => [];
 
   // All of it is worked out on the wall clock, as though that were UTC.
   const today = toWallClock(now, zone);
   const found = parse(text, { instant: new Date(today), timezone: 0 }).flatMap(
-    (result) => periodOf(result, today) ?? [],
+    (result) => toPeriod(result, today) ?? [],
   );
   const year = YEAR.exec(text)?.[1];
   if (year && !found.some((period) => period.text.includes(year))) {
     found.push({ text: year, from: Date.UTC(Number(year), 0), to: Date.UTC(Number(year) + 1, 0) });
   }
-  return directed(found, text, today).map(({ text, from, to }) => ({
+  return applyPrepositions(found, text, today).map(({ text, from, to }) => ({
     text,
     from: fromWallClock(from, zone),
     to: fromWallClock(to, zone),
@@ -41,8 +41,12 @@ export async function periodsIn(
 }
 
 /** The words before a date can make it one end of a longer period. */
-function directed(periods: readonly Period[], query: string, now: number): Period[] {
-  const leadOf = ({ text }: Period) => query.slice(0, query.indexOf(text)).toLowerCase();
+function applyPrepositions(
+  periods: readonly TimePeriod[],
+  query: string,
+  now: number,
+): TimePeriod[] {
+  const leadOf = ({ text }: TimePeriod) => query.slice(0, query.indexOf(text)).toLowerCase();
   const [first, second] = periods;
   if (first && second && leadOf(first).endsWith("between "))
     return [{ text: `${first.text} and ${second.text}`, from: first.from, to: second.to }];
@@ -59,8 +63,8 @@ function directed(periods: readonly Period[], query: string, now: number): Perio
   });
 }
 
-function periodOf({ text, start, end }: ParsedResult, now: number): Period | undefined {
-  const first = spanOf(start, text, now);
+function toPeriod({ text, start, end }: ParsedResult, now: number): TimePeriod | undefined {
+  const first = toTimeRange(start, text, now);
   // "For two weeks" is how long, and "now" or "at five" no date to search by.
   if (!first || /^(?:now$|(?:for|within|in|after) )/i.test(text) || first[0] > now)
     return undefined;
@@ -71,11 +75,15 @@ function periodOf({ text, start, end }: ParsedResult, now: number): Period | und
   return {
     text,
     from: first[0],
-    to: reachesToday ? now + DAY : ((end && spanOf(end, text, now)) ?? first)[1],
+    to: reachesToday ? now + DAY : ((end && toTimeRange(end, text, now)) ?? first)[1],
   };
 }
 
-function spanOf(date: ParsedComponents, text: string, now: number): [number, number] | undefined {
+function toTimeRange(
+  date: ParsedComponents,
+  text: string,
+  now: number,
+): [number, number] | undefined {
   const [year = 0, month = 1, day = 1] = (["year", "month", "day"] as const).map(
     (unit) => date.get(unit) ?? undefined,
   );

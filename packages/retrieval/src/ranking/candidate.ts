@@ -1,7 +1,7 @@
-import type { Locator } from "../entry.js";
+import type { TextLocator } from "../entry.js";
 
 /** What is known of an entry before its terms are read. */
-export interface Candidate {
+export interface EntryCandidate {
   readonly seq: number;
   readonly time: number;
   readonly term_count: number;
@@ -14,6 +14,6 @@ export interface Candidate {
   readonly position: number | null;
 }
 
-export interface Contender extends Candidate, Locator {
+export interface LoadedCandidate extends EntryCandidate, TextLocator {
   readonly terms: string;
 }

@@ -1,14 +1,14 @@
-import { endsInQuestion, hasPhrase } from "../analysis/term-string.js";
+import { hasPhrase, isQuestion } from "../analysis/term-string.js";
 import type { Hit } from "../entry.js";
-import type { Plan } from "../query/plan.js";
-import { bearing } from "./bearing.js";
-import { type Beside, placeOf, scoreByWords } from "./by-words.js";
-import type { Contender } from "./candidate.js";
-import { weighed } from "./priors.js";
+import type { QueryPlan } from "../query/plan-query.js";
+import type { LoadedCandidate } from "./candidate.js";
+import { filterRelevant } from "./filter-relevant.js";
+import { applyPriors } from "./priors.js";
+import { type NeighbourLookup, scoreByWords, toTurnKey } from "./score-by-words.js";
 import { WEIGHTS } from "./weights.js";
 
 /** What a search by vectors found. */
-export interface Meaning {
+export interface VectorMatches {
   /** Cosine similarity by `seq`, best first. */
   readonly similarities: ReadonlyMap<number, number>;
   /** Below this, the model finds a text unrelated. */
@@ -19,11 +19,15 @@ export interface Meaning {
 const EXACT = 10;
 
 /** The contenders that bear on the query, best first, and the terms that any of them has. */
-export function rank(plan: Plan, contenders: readonly Contender[], meaning?: Meaning) {
-  const turns = new Map(contenders.map((entry) => [placeOf(entry), entry]));
-  const beside = (entry: Contender, offset: number) =>
+export function rank(
+  plan: QueryPlan,
+  contenders: readonly LoadedCandidate[],
+  meaning?: VectorMatches,
+) {
+  const turns = new Map(contenders.map((entry) => [toTurnKey(entry), entry]));
+  const beside = (entry: LoadedCandidate, offset: number) =>
     entry.position !== null && plan.uses("neighbours")
-      ? turns.get(placeOf(entry, offset))
+      ? turns.get(toTurnKey(entry, offset))
       : undefined;
   const byWords = scoreByWords(plan, contenders, beside);
   const byMeaning = scoreByMeaning(beside, meaning);
@@ -31,18 +35,18 @@ export function rank(plan: Plan, contenders: readonly Contender[], meaning?: Mea
     Math.max(...[...byWords.values()].map((score) => score[part]), 1e-9);
   const [bestOwn, bestThread] = [best("own"), best("thread")];
 
-  const isExact = ({ terms }: Contender) =>
+  const isExact = ({ terms }: LoadedCandidate) =>
     plan.uses("exact") &&
     plan.exact.some((phrases) => phrases.every((phrase) => hasPhrase(terms, phrase)));
   const evidence = [...byWords].map(([entry, words]) => ({
     entry,
     words,
-    isExact: words.has.length > 0 && isExact(entry),
+    isExact: words.matchedTerms.length > 0 && isExact(entry),
     isSimilar: (meaning?.similarities.get(entry.seq) ?? -1) >= (meaning?.minSimilarity ?? 0),
-    isAnswer: endsInQuestion(beside(entry, -1)?.terms ?? ""),
+    isAnswer: isQuestion(beside(entry, -1)?.terms ?? ""),
   }));
 
-  const ranked = bearing(plan, evidence).map(({ entry, words, isExact }): Hit => {
+  const ranked = filterRelevant(plan, evidence).map(({ entry, words, isExact }): Hit => {
     const { id, version, start, end, time } = entry;
     const fused =
       words.own / bestOwn + (WEIGHTS.thread * words.thread) / bestThread + byMeaning(entry);
@@ -52,34 +56,34 @@ export function rank(plan: Plan, contenders: readonly Contender[], meaning?: Mea
       start,
       end,
       time,
-      score: weighed(plan, entry, fused || 0.01) + (isExact ? EXACT : 0),
+      score: applyPriors(plan, entry, fused || 0.01) + (isExact ? EXACT : 0),
     };
   });
   return {
-    ranked: ranked.sort(bestFirst),
-    found: new Set([...byWords.values()].flatMap(({ has }) => has)),
+    ranked: ranked.sort(compareHits),
+    found: new Set([...byWords.values()].flatMap(({ matchedTerms: has }) => has)),
   };
 }
 
 /** By reciprocal rank, which means the same for every model. An answer takes some of its question's. */
-function scoreByMeaning(beside: Beside, meaning?: Meaning) {
+function scoreByMeaning(beside: NeighbourLookup, meaning?: VectorMatches) {
   const { halfRank } = WEIGHTS;
   const ranks = new Map(
     [...(meaning?.similarities.keys() ?? [])].map((seq, at) => [seq, halfRank / (halfRank + at)]),
   );
-  const of = (entry: Contender | undefined) => (entry && ranks.get(entry.seq)) ?? 0;
+  const of = (entry: LoadedCandidate | undefined) => (entry && ranks.get(entry.seq)) ?? 0;
 
-  return (entry: Contender) => {
+  return (entry: LoadedCandidate) => {
     if (ranks.size === 0) return 0;
     const before = beside(entry, -1);
     const lent =
-      of(before) * (endsInQuestion(before?.terms ?? "") ? 1 : 0.4) + of(beside(entry, 1)) * 0.4;
+      of(before) * (isQuestion(before?.terms ?? "") ? 1 : 0.4) + of(beside(entry, 1)) * 0.4;
     return WEIGHTS.meaning * (of(entry) + WEIGHTS.meaningLent * lent);
   };
 }
 
 /** Ties never depend on the order of indexing, so a rebuilt index gives the same answers. */
-function bestFirst(a: Hit, b: Hit): number {
+function compareHits(a: Hit, b: Hit): number {
   const byId = Number(a.id > b.id) - Number(a.id < b.id);
   return b.score - a.score || b.time - a.time || byId || a.start - b.start;
 }

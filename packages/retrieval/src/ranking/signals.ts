@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** What ranking knows beyond BM25. Each can be switched off, to measure what it is worth. */
-export const Signal = z.enum([
+export const RankingSignal = z.enum([
   "speakers",
   "neighbours",
   "threads",
@@ -11,4 +11,4 @@ export const Signal = z.enum([
   "manner",
   "exact",
 ]);
-export type Signal = z.infer<typeof Signal>;
+export type RankingSignal = z.infer<typeof RankingSignal>;

@@ -3,9 +3,9 @@ import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
 import type { Hit } from "../entry.js";
-import { admitted, type Filter, type IndexScope } from "./filter.js";
+import { type EntryFilter, type IndexScope, selectAdmitted } from "./filter.js";
 
-export interface Browse extends Filter {
+export interface BrowseRequest extends EntryFilter {
   /** Everything, if left out. */
   readonly limit?: number;
   readonly cursor?: string;
@@ -14,10 +14,10 @@ export interface Browse extends Filter {
 const Position = z.object({ cursor: cursorOf(2).optional() });
 
 /** Entries by filter alone, newest first. */
-export async function browse(reader: Reader, scope: IndexScope, request: Browse) {
+export async function browse(reader: Reader, scope: IndexScope, request: BrowseRequest) {
   const { limit = Number.MAX_SAFE_INTEGER - 1 } = request;
   const { cursor } = parse(Position, request);
-  const rows = await admitted(reader, scope, request, request.facets?.length ? [] : "project")
+  const rows = await selectAdmitted(reader, scope, request, request.facets?.length ? [] : "project")
     .select(["seq", "id", "version", "span_start as start", "span_end as end", "time"])
     .$if(cursor !== undefined, (query) =>
       query.where(sql<boolean>`(time, seq) < (${sql.join(cursor ?? [])})`),

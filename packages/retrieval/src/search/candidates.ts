@@ -1,18 +1,18 @@
 import { isListed, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
-import type { Plan } from "../query/plan.js";
-import type { Candidate, Contender } from "../ranking/candidate.js";
-import { POSTINGS, speakerToken, tokeniserFor } from "../storage/postings.js";
-import { admitted, type Filter, facetTokensOf, type IndexScope } from "./filter.js";
+import type { QueryPlan } from "../query/plan-query.js";
+import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
+import { createTokeniser, POSTINGS, toSpeakerToken } from "../storage/postings.js";
+import { type EntryFilter, type IndexScope, selectAdmitted, toFacetTokens } from "./filter.js";
 
 /** One search's view of the index. Whatever it reads has passed the scope and the filter. */
-export interface View {
+export interface SearchView {
   readonly reader: Reader;
   readonly scope: IndexScope;
-  readonly filter: Filter;
+  readonly filter: EntryFilter;
 }
 
-const CANDIDATE = [
+const CANDIDATE_COLUMNS = [
   "seq",
   "time",
   "term_count",
@@ -26,11 +26,13 @@ const CANDIDATE = [
 const WEIGHED = 400;
 const MAX_COMMON = 3;
 
-const rowsOf = ({ reader, scope, filter }: View, from: Parameters<typeof admitted>[3]) =>
-  admitted(reader, scope, filter, from).select(CANDIDATE);
+const selectCandidates = (
+  { reader, scope, filter }: SearchView,
+  from: Parameters<typeof selectAdmitted>[3],
+) => selectAdmitted(reader, scope, filter, from).select(CANDIDATE_COLUMNS);
 
 /** Reads `ordered` a page at a time, so that a filter which admits little still finds that little. */
-export async function firstAdmitted<Row>(
+export async function readFirstAdmitted<Row>(
   ordered: readonly number[] | Float64Array,
   wanted: number,
   read: (page: number[]) => Promise<Row[]>,
@@ -47,9 +49,14 @@ export async function firstAdmitted<Row>(
 }
 
 /** The entries with the most telling of the query's terms, and the summed weight of those that each has. */
-export async function byPostings(view: View, plan: Plan, budget: number, limit: number) {
+export async function findByPostings(
+  view: SearchView,
+  plan: QueryPlan,
+  budget: number,
+  limit: number,
+) {
   const { reader, filter } = view;
-  const tokenOf = ({ term }: Plan["terms"][number]) => tokeniserFor(filter.project)(term);
+  const tokenOf = ({ term }: QueryPlan["terms"][number]) => createTokeniser(filter.project)(term);
   let postings = 0;
   const rare = plan.terms.filter(({ entries }) => {
     postings += entries;
@@ -62,7 +69,7 @@ export async function byPostings(view: View, plan: Plan, budget: number, limit: 
   const conditions = read.map((term) => [
     [tokenOf(term)],
     ...(rare.includes(term) ? [] : [rare.map(tokenOf)]),
-    ...facetTokensOf(filter),
+    ...toFacetTokens(filter),
   ]);
   const weights = new Map<number, number>();
   for (const [at, condition] of conditions.entries()) {
@@ -73,8 +80,8 @@ export async function byPostings(view: View, plan: Plan, budget: number, limit: 
     for (const seq of JSON.parse(`[${rows[0]?.seqs ?? ""}]`) as number[])
       weights.set(seq, (weights.get(seq) ?? 0) + weight);
   }
-  const found = await firstAdmitted(heaviestFirst(weights), WEIGHED, (page) =>
-    rowsOf(view, "rows")
+  const found = await readFirstAdmitted(sortByWeight(weights), WEIGHED, (page) =>
+    selectCandidates(view, "rows")
       .where(isListed(reader, "seq", page))
       .execute(),
   );
@@ -83,15 +90,15 @@ export async function byPostings(view: View, plan: Plan, budget: number, limit: 
   );
 
   // The newest entries that have the common terms together, then those that have fewer of them.
-  const telling = common.filter(({ isTelling }) => isTelling).slice(0, MAX_COMMON);
+  const keyTerms = common.filter(({ isKeyTerm: isTelling }) => isTelling).slice(0, MAX_COMMON);
   const sets = [
-    ...(telling.length > 2 ? [telling] : []),
-    ...(telling.length > 1 ? [telling.slice(0, 2)] : []),
+    ...(keyTerms.length > 2 ? [keyTerms] : []),
+    ...(keyTerms.length > 1 ? [keyTerms.slice(0, 2)] : []),
   ];
   for (const terms of [...sets, ...common.slice(0, MAX_COMMON * 2).map((term) => [term])]) {
     if (terms.length === 1 && candidates.size >= limit) break;
     const weight = terms.reduce((sum, term) => sum + term.weight, 0);
-    for (const entry of await newestWith(
+    for (const entry of await findNewest(
       view,
       terms.map((term) => [tokenOf(term)]),
       Math.max(limit, 200),
@@ -103,7 +110,7 @@ export async function byPostings(view: View, plan: Plan, budget: number, limit: 
 }
 
 /** Entries with the same terms have the same weight, so there are few weights to sort. */
-function heaviestFirst(weights: ReadonlyMap<number, number>): number[] {
+function sortByWeight(weights: ReadonlyMap<number, number>): number[] {
   const groups = new Map<number, number[]>();
   for (const [seq, weight] of weights)
     if (!groups.get(weight)?.push(seq)) groups.set(weight, [seq]);
@@ -114,24 +121,32 @@ function heaviestFirst(weights: ReadonlyMap<number, number>): number[] {
   return ordered;
 }
 
-export const newestWith = (view: View, tokens: string[][], limit: number): Promise<Candidate[]> =>
-  rowsOf(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
+export const findNewest = (
+  view: SearchView,
+  tokens: string[][],
+  limit: number,
+): Promise<EntryCandidate[]> =>
+  selectCandidates(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
 
 /** What was said in the periods that the query names or, if it names only speakers, by them. */
-export async function byCircumstance(view: View, plan: Plan, limit: number): Promise<Candidate[]> {
-  const found: Candidate[][] = [];
+export async function findByPeriodOrSpeaker(
+  view: SearchView,
+  plan: QueryPlan,
+  limit: number,
+): Promise<EntryCandidate[]> {
+  const found: EntryCandidate[][] = [];
   for (const { from, to } of plan.periods.slice(0, 3)) {
-    const within = rowsOf(view, "project")
+    const within = selectCandidates(view, "project")
       .where("time", ">=", from)
       .where("time", "<", to)
       .where("term_count", ">", 0);
     found.push(await within.orderBy("time", "desc").orderBy("seq", "desc").limit(limit).execute());
   }
-  if (plan.speakers.length > 0 && plan.telling.length === 0) {
+  if (plan.speakers.length > 0 && plan.keyWords.length === 0) {
     found.push(
-      await newestWith(
+      await findNewest(
         view,
-        [plan.speakers.map((term) => speakerToken(view.filter.project, term))],
+        [plan.speakers.map((term) => toSpeakerToken(view.filter.project, term))],
         limit,
       ),
     );
@@ -140,13 +155,13 @@ export async function byCircumstance(view: View, plan: Plan, limit: number): Pro
 }
 
 /** These entries, with their terms. */
-export function contendersBy(
-  view: View,
+export function loadCandidates(
+  view: SearchView,
   column: "seq" | "place",
   values: readonly (number | string)[],
-): Promise<Contender[]> {
+): Promise<LoadedCandidate[]> {
   if (values.length === 0) return Promise.resolve([]);
-  return rowsOf(view, "rows")
+  return selectCandidates(view, "rows")
     .select(["id", "version", "span_start as start", "span_end as end"])
     .select(
       sql<string>`(select terms from search_terms t where t.seq = search_entries.seq)`.as("terms"),

@@ -6,13 +6,13 @@ import {
 } from "@keelson/core-contracts/internal";
 import { isAmong, type Reader } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
-import { facetToken, POSTINGS } from "../storage/postings.js";
-import type { Tables } from "../storage/tables.js";
+import { POSTINGS, toFacetToken } from "../storage/postings.js";
+import type { IndexTables } from "../storage/tables.js";
 
 export type IndexScope = Scope & Partial<Pick<Grant, "domains">>;
 
 /** Applied inside the query, before any limit. */
-export interface Filter {
+export interface EntryFilter {
   readonly project: string;
   /** Adds this end user's entries to the shared ones. */
   readonly endUser?: string;
@@ -37,13 +37,17 @@ export interface Filter {
  * Where a query starts: from the postings of entries that have one token from each list, from rows
  * that it names itself, or from the project's entries by time.
  */
-type Start = readonly (readonly string[])[] | "rows" | "project";
+type QueryStart = readonly (readonly string[])[] | "rows" | "project";
 
-export const facetTokensOf = ({ project, facets = [] }: Filter) =>
-  facets.map((some) => some.map((facet) => facetToken(project, facet)));
+export const toFacetTokens = ({ project, facets = [] }: EntryFilter) =>
+  facets.map((some) => some.map((facet) => toFacetToken(project, facet)));
 
 /** True of the rows of `search_entries` that pass the scope and the filter. */
-export function admission(scope: IndexScope, filter: Filter, start: Start): RawBuilder<boolean> {
+export function buildAdmissionCondition(
+  scope: IndexScope,
+  filter: EntryFilter,
+  start: QueryStart,
+): RawBuilder<boolean> {
   const { project, endUser, without = [], since, begunBy, openAt, endedBy, endedSince } = filter;
   const { domains = "all" } = scope;
   const hasOneOf = (tokens: readonly string[]) =>
@@ -56,8 +60,9 @@ export function admission(scope: IndexScope, filter: Filter, start: Start): RawB
     start === "project"
       ? sql`search_entries.project = ${project}`
       : sql`search_entries.project || '' = ${project}`,
-    ...(typeof start === "string" ? facetTokensOf(filter).map(hasOneOf) : []),
-    without.length > 0 && sql`not ${hasOneOf(without.map((facet) => facetToken(project, facet)))}`,
+    ...(typeof start === "string" ? toFacetTokens(filter).map(hasOneOf) : []),
+    without.length > 0 &&
+      sql`not ${hasOneOf(without.map((facet) => toFacetToken(project, facet)))}`,
     domains !== "all" && sql`(domain is null or ${isAmong("domain", domains)})`,
     !filter.everyEndUser && sql`(end_user is null or end_user = ${endUser ?? null})`,
     since !== undefined && sql`time >= ${since}`,
@@ -72,15 +77,20 @@ export function admission(scope: IndexScope, filter: Filter, start: Start): RawB
   )}`;
 }
 
-export function admitted(reader: Reader, scope: IndexScope, filter: Filter, start: Start) {
+export function selectAdmitted(
+  reader: Reader,
+  scope: IndexScope,
+  filter: EntryFilter,
+  start: QueryStart,
+) {
   const entries = reader
-    .tables<Tables>()
+    .tables<IndexTables>()
     .selectFrom("search_entries")
-    .where(admission(scope, filter, start));
+    .where(buildAdmissionCondition(scope, filter, start));
   if (typeof start === "string") return entries;
   const postings = POSTINGS[reader.dialect.fullText].withOneOfEach([
     ...start,
-    ...facetTokensOf(filter),
+    ...toFacetTokens(filter),
   ]);
   return entries.innerJoin(sql<{ posting: number }>`(${postings})`.as("found"), (join) =>
     join.on(sql<boolean>`posting = seq`),

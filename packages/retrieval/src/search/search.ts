@@ -1,17 +1,23 @@
 import { messageOf, toIso } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
-import { type Asked, type Plan, planFor } from "../query/plan.js";
-import { NEIGHBOURS, placeOf, roughScore } from "../ranking/by-words.js";
-import type { Candidate, Contender } from "../ranking/candidate.js";
-import { weighed } from "../ranking/priors.js";
+import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";
+import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
+import { applyPriors } from "../ranking/priors.js";
 import { rank } from "../ranking/rank.js";
-import type { Nearest, QueryVector } from "../vectors/nearest.js";
-import { byCircumstance, byPostings, contendersBy, newestWith, type View } from "./candidates.js";
-import type { Filter, IndexScope } from "./filter.js";
-import { type Stage, stage, type Trace } from "./trace.js";
+import { estimateScore, NEIGHBOURS, toTurnKey } from "../ranking/score-by-words.js";
+import type { NearestSearch, QueryVector } from "../vectors/nearest.js";
+import {
+  findByPeriodOrSpeaker,
+  findByPostings,
+  findNewest,
+  loadCandidates,
+  type SearchView,
+} from "./candidates.js";
+import type { EntryFilter, IndexScope } from "./filter.js";
+import { describeStage, type SearchStage, type SearchTrace } from "./trace.js";
 
-export interface Search extends Filter, Asked {
+export interface Search extends EntryFilter, QueryRequest {
   readonly limit: number;
   /** Embeds the query for a hybrid search. It is given the speakers that the query names. */
   readonly embed?: (speakers: readonly string[]) => Promise<QueryVector>;
@@ -20,16 +26,16 @@ export interface Search extends Filter, Asked {
 export interface Found {
   readonly hits: Hit[];
   /** Its stages have their candidates. */
-  readonly trace: Omit<Trace, "stages"> & { stages: Stage[] };
+  readonly trace: Omit<SearchTrace, "stages"> & { stages: SearchStage[] };
 }
 
 export interface SearchDeps {
   readonly postingBudget: number;
-  readonly nearest: Nearest;
+  readonly nearest: NearestSearch;
 }
 
 /** How many candidates have their terms read, and of those, how many bring in the turns beside them. */
-const CONTENDERS = 80;
+const MAX_LOADED = 80;
 const WITH_NEIGHBOURS = 20;
 
 export async function search(
@@ -40,16 +46,16 @@ export async function search(
 ): Promise<Found> {
   const { limit, embed } = request;
   const view = { reader, scope, filter: request };
-  const plan = await planFor(
+  const plan = await planQuery(
     reader,
     request,
-    async (token) => (await newestWith(view, [[token]], 1)).length > 0,
+    async (token) => (await findNewest(view, [[token]], 1)).length > 0,
   );
-  const room = Math.max(CONTENDERS, limit * 2);
+  const room = Math.max(MAX_LOADED, limit * 2);
 
-  const { candidates, common } = await byPostings(view, plan, postingBudget, limit);
-  const circumstantial = await byCircumstance(view, plan, Math.max(limit, 50));
-  const byText = likeliest(plan, candidates).slice(0, room);
+  const { candidates, common } = await findByPostings(view, plan, postingBudget, limit);
+  const circumstantial = await findByPeriodOrSpeaker(view, plan, Math.max(limit, 50));
+  const byText = rankRoughly(plan, candidates).slice(0, room);
   const similar =
     embed &&
     (await embed(plan.speakers)
@@ -70,11 +76,11 @@ export async function search(
     ...circumstantial,
     ...bySimilarity,
   ].map(({ seq }) => seq);
-  const direct = await contendersBy(view, "seq", [...new Set(seqs)]);
+  const direct = await loadCandidates(view, "seq", [...new Set(seqs)]);
   const entries = new Map(direct.map((entry) => [entry.seq, entry]));
   const leading = [byText, bySimilarity].flatMap((list) => list.slice(0, WITH_NEIGHBOURS));
   const beside = plan.uses("neighbours")
-    ? await neighboursOf(
+    ? await loadNeighbours(
         view,
         direct,
         leading.flatMap(({ seq }) => entries.get(seq) ?? []),
@@ -89,35 +95,35 @@ export async function search(
     });
   const tooCommon = common.filter((term) => found.has(term)).map(({ word }) => word);
   const stages = [
-    stage(
+    describeStage(
       "full_text",
       located(byText),
       tooCommon.length > 0
         ? `Too common to read in full, but still scored: ${tooCommon.join(", ")}.`
         : undefined,
     ),
-    ...(plan.periods.length > 0 ? [stage("dates", located(circumstantial))] : []),
-    ...(meaning ? [vectorStage(located(bySimilarity), meaning.isPartial)] : []),
+    ...(plan.periods.length > 0 ? [describeStage("dates", located(circumstantial))] : []),
+    ...(meaning ? [describeVectorStage(located(bySimilarity), meaning.isPartial)] : []),
     ...(similar instanceof Error
       ? [{ stage: "vectors", status: "skipped", note: similar.message } as const]
       : []),
     ...(beside.length > 0
       ? [
-          stage(
+          describeStage(
             "neighbours",
             beside.map((entry) => ({ score: 0, ...entry })),
           ),
         ]
       : []),
-    stage("ranking", ranked),
+    describeStage("ranking", ranked),
   ];
-  return { hits: ranked.slice(0, limit), trace: { ...understood(plan, found), stages } };
+  return { hits: ranked.slice(0, limit), trace: { ...describeQuery(plan, found), stages } };
 }
 
-function vectorStage(hits: readonly Hit[], isPartial: boolean): Stage {
-  if (!isPartial) return stage("vectors", hits);
+function describeVectorStage(hits: readonly Hit[], isPartial: boolean): SearchStage {
+  if (!isPartial) return describeStage("vectors", hits);
   if (hits.length > 0)
-    return stage("vectors", hits, "Some entries have no vector from this model yet.");
+    return describeStage("vectors", hits, "Some entries have no vector from this model yet.");
   return {
     stage: "vectors",
     status: "skipped",
@@ -126,30 +132,37 @@ function vectorStage(hits: readonly Hit[], isPartial: boolean): Stage {
 }
 
 /** By a score that needs only the postings and an entry's labels. */
-function likeliest(plan: Plan, candidates: readonly { entry: Candidate; weight: number }[]) {
+function rankRoughly(
+  plan: QueryPlan,
+  candidates: readonly { entry: EntryCandidate; weight: number }[],
+) {
   const rough = candidates.map(({ entry, weight }) => ({
     entry,
-    score: roughScore(plan, entry, weight),
+    score: estimateScore(plan, entry, weight),
   }));
   const best = rough.reduce((most, { score }) => Math.max(most, score), 1e-9);
   return rough
-    .map(({ entry, score }) => ({ seq: entry.seq, score: weighed(plan, entry, score / best) }))
+    .map(({ entry, score }) => ({ seq: entry.seq, score: applyPriors(plan, entry, score / best) }))
     .sort((a, b) => b.score - a.score || b.seq - a.seq);
 }
 
-function neighboursOf(view: View, known: readonly Contender[], leading: readonly Contender[]) {
+function loadNeighbours(
+  view: SearchView,
+  known: readonly LoadedCandidate[],
+  leading: readonly LoadedCandidate[],
+) {
   const places = new Set(
-    leading.flatMap((entry) => NEIGHBOURS.flatMap((offset) => placeOf(entry, offset) ?? [])),
+    leading.flatMap((entry) => NEIGHBOURS.flatMap((offset) => toTurnKey(entry, offset) ?? [])),
   );
-  for (const entry of known) places.delete(placeOf(entry) ?? "");
-  return contendersBy(view, "place", [...places]);
+  for (const entry of known) places.delete(toTurnKey(entry) ?? "");
+  return loadCandidates(view, "place", [...places]);
 }
 
 /** It tells only of terms in entries that the caller may see, since the index counts those of others too. */
-function understood(
-  { telling, periods }: Plan,
-  found: ReadonlySet<Plan["terms"][number]>,
-): Omit<Trace, "stages"> {
+function describeQuery(
+  { keyWords: telling, periods }: QueryPlan,
+  found: ReadonlySet<QueryPlan["terms"][number]>,
+): Omit<SearchTrace, "stages"> {
   const terms = [...found];
   const guesses = terms.filter(({ isGuess }) => isGuess).map(({ word, term }) => [word, term]);
   const unmatched = telling

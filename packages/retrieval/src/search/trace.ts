@@ -9,7 +9,7 @@ const StageSummary = z.object({
 });
 
 /** What a search did. It tells only of entries that the caller may see. */
-export const Trace = z.object({
+export const SearchTrace = z.object({
   id: z.string().optional().describe("Where each stage's candidates and scores are kept."),
   terms: z.array(z.string()).describe("The query's terms that were found, as they are indexed."),
   unmatched: z.array(z.string()).optional().describe("Its words that no candidate has."),
@@ -20,15 +20,15 @@ export const Trace = z.object({
   periods: z.array(z.object({ text: z.string(), from: z.string(), to: z.string() })).optional(),
   stages: z.array(StageSummary),
 });
-export type Trace = z.infer<typeof Trace>;
+export type SearchTrace = z.infer<typeof SearchTrace>;
 
-export interface Stage extends z.infer<typeof StageSummary> {
+export interface SearchStage extends z.infer<typeof StageSummary> {
   readonly candidates?: readonly Hit[];
 }
 
 const MAX_CANDIDATES = 20;
 
-export function stage(name: string, passed: readonly Hit[], note?: string): Stage {
+export function describeStage(name: string, passed: readonly Hit[], note?: string): SearchStage {
   const candidates = passed
     .slice(0, MAX_CANDIDATES)
     .map(({ id, version, start, end, time, score }) => {

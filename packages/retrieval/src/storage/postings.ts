@@ -8,7 +8,7 @@ export interface Posting {
   readonly tokens: string;
 }
 
-type Condition = readonly (readonly string[])[];
+type TokenCondition = readonly (readonly string[])[];
 
 /** All that is asked of a database's own text index: which entries have a token, and how many. */
 interface Postings {
@@ -20,13 +20,13 @@ interface Postings {
   readonly scrub: string[];
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
   /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
-  withOneOfEach(lists: Condition): RawBuilder<unknown>;
+  withOneOfEach(lists: TokenCondition): RawBuilder<unknown>;
   /** The same in one row, joined by commas, which is far quicker to read than a row for each. */
-  list(lists: Condition): RawBuilder<{ seqs: string | null }>;
+  list(lists: TokenCondition): RawBuilder<{ seqs: string | null }>;
 }
 
 /** A token is a term led by its project's tag, so that a search reads only that project's postings. */
-export function tokeniserFor(project: string): (terms: string) => string {
+export function createTokeniser(project: string): (terms: string) => string {
   const tag = sha256(project).slice(0, 8);
   // FTS5 would cut at ASCII punctuation, so that goes in as its full-width form.
   const widened = (mark: string) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0);
@@ -34,14 +34,14 @@ export function tokeniserFor(project: string): (terms: string) => string {
 }
 
 /** No tag starts with x, so no query can spell one of these. */
-export const facetToken = (project: string, facet: string) =>
+export const toFacetToken = (project: string, facet: string) =>
   `x${sha256(JSON.stringify([project, facet])).slice(0, 16)}`;
 
-export const speakerToken = (project: string, term: string) =>
-  facetToken(project, `\nspeaker ${term}`);
+export const toSpeakerToken = (project: string, term: string) =>
+  toFacetToken(project, `\nspeaker ${term}`);
 
 /** No entry has the token x, so an empty list admits nothing. */
-const asMatch = (lists: Condition) =>
+const toMatchExpression = (lists: TokenCondition) =>
   lists.map((tokens) => `("${tokens.join('" OR "') || "x"}")`).join(" AND ");
 
 const fts5: Postings = {
@@ -67,16 +67,16 @@ const fts5: Postings = {
   frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
   withOneOfEach: (lists) =>
-    sql`select rowid as posting from search_postings where search_postings match ${asMatch(lists)}`,
+    sql`select rowid as posting from search_postings where search_postings match ${toMatchExpression(lists)}`,
   list: (lists) =>
-    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${asMatch(lists)}`,
+    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${toMatchExpression(lists)}`,
 };
 
-const asArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
+const toTextArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
 
-const overlapping = (lists: Condition) =>
+const toOverlapCondition = (lists: TokenCondition) =>
   sql.join(
-    lists.map((tokens) => sql`tokens && ${asArray(tokens.join(" "))}`),
+    lists.map((tokens) => sql`tokens && ${toTextArray(tokens.join(" "))}`),
     sql` and `,
   );
 
@@ -87,18 +87,18 @@ const gin: Postings = {
     "create index search_postings_by_token on search_postings using gin (tokens) with (fastupdate = off)",
   ],
   add: (postings) => sql`insert into search_postings (seq, tokens)
-    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${asArray(tokens)})`))}`,
+    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${toTextArray(tokens)})`))}`,
   remove: (postings) =>
     sql`delete from search_postings where seq in (${sql.join(postings.map(({ seq }) => seq))})`,
   clear: sql`delete from search_postings`,
   scrub: [],
   frequencies: (tokens) => sql`select token,
       (select count(*) from search_postings where tokens @> array[token]) as entries
-    from unnest(${asArray(tokens.join(" "))}) as token`,
+    from unnest(${toTextArray(tokens.join(" "))}) as token`,
   withOneOfEach: (lists) =>
-    sql`select seq as posting from search_postings where ${overlapping(lists)}`,
+    sql`select seq as posting from search_postings where ${toOverlapCondition(lists)}`,
   list: (lists) =>
-    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${overlapping(lists)}`,
+    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${toOverlapCondition(lists)}`,
 };
 
 export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };

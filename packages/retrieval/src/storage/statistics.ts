@@ -1,22 +1,25 @@
 import type { Reader, Transaction } from "@keelson/database";
 
 import { POSTINGS } from "./postings.js";
-import type { Tables } from "./tables.js";
+import type { IndexTables } from "./tables.js";
 
 /** How many entries with words a project has, and how many terms they have in all. */
-export interface Totals {
+export interface IndexTotals {
   readonly entries: number;
   readonly terms: number;
 }
 
-const sumOf = (rows: readonly Totals[]): Totals => ({
+const sumTotals = (rows: readonly IndexTotals[]): IndexTotals => ({
   entries: rows.reduce((sum, { entries }) => sum + entries, 0),
   terms: rows.reduce((sum, { terms }) => sum + terms, 0),
 });
 
-export async function totalsOf(reader: Reader, project: string): Promise<Totals> {
-  const totals = reader.tables<Tables>().selectFrom("search_totals").select(["entries", "terms"]);
-  return sumOf(await totals.where("project", "=", project).execute());
+export async function readTotals(reader: Reader, project: string): Promise<IndexTotals> {
+  const totals = reader
+    .tables<IndexTables>()
+    .selectFrom("search_totals")
+    .select(["entries", "terms"]);
+  return sumTotals(await totals.where("project", "=", project).execute());
 }
 
 /** A total is a sum of rows. A writer folds in those that no other holds, so none waits for a counter. */
@@ -25,7 +28,7 @@ export async function addToTotals(
   rows: readonly { project: string; term_count: number }[],
   sign: 1 | -1,
 ) {
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<IndexTables>();
   const worded = rows.filter(({ term_count }) => term_count > 0);
   for (const project of new Set(worded.map((row) => row.project))) {
     const free = tables
@@ -43,13 +46,13 @@ export async function addToTotals(
       .map(({ term_count }) => ({ entries: sign, terms: sign * term_count }));
     await tables
       .insertInto("search_totals")
-      .values({ project, ...sumOf([...folded, ...own]) })
+      .values({ project, ...sumTotals([...folded, ...own]) })
       .execute();
   }
 }
 
 /** How many entries have each of these tokens. One that none has is left out. */
-export async function frequenciesOf(
+export async function readFrequencies(
   reader: Reader,
   tokens: readonly string[],
 ): Promise<Map<string, number>> {

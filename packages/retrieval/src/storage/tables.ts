@@ -3,7 +3,7 @@ import type { Generated } from "kysely";
 import { VECTORS } from "../vectors/vector-stores.js";
 import { POSTINGS } from "./postings.js";
 
-export interface Tables {
+export interface IndexTables {
   /** Kept narrow, since a search reads many of its rows. */
   search_entries: {
     seq: Generated<number>;

@@ -1,24 +1,24 @@
 import type { Reader, Transaction } from "@keelson/database";
 import { sql } from "kysely";
-import type { Stage } from "../search/trace.js";
-import type { Tables } from "./tables.js";
+import type { SearchStage } from "../search/trace.js";
+import type { IndexTables } from "./tables.js";
 
 /** It holds ids and scores, and no text. */
-export interface KeptTrace {
+export interface StoredTrace {
   readonly id: string;
   readonly project: string;
   /** Who asked. Nobody else is shown it. */
   readonly asker: string;
   readonly time: number;
 
-  readonly stages: readonly Stage[];
+  readonly stages: readonly SearchStage[];
 }
 
 const MAX_KEPT = 1000;
 
-export async function keepTraces(tx: Transaction, traces: readonly KeptTrace[]): Promise<void> {
+export async function storeTraces(tx: Transaction, traces: readonly StoredTrace[]): Promise<void> {
   if (traces.length === 0) return;
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<IndexTables>();
   const rows = traces
     .slice(-200)
     .map(({ id, project, asker, ...rest }) => ({ id, project, asker, body: JSON.stringify(rest) }));
@@ -34,9 +34,9 @@ export async function findTrace(
   reader: Reader,
   asker: string | undefined,
   id?: string,
-): Promise<KeptTrace | undefined> {
+): Promise<StoredTrace | undefined> {
   const row = await reader
-    .tables<Tables>()
+    .tables<IndexTables>()
     .selectFrom("search_traces")
     .select(["id", "project", "asker", "body"])
     .where((eb) => eb.and({ id, asker }))
@@ -47,5 +47,5 @@ export async function findTrace(
 }
 
 export async function dropTraces(tx: Transaction): Promise<void> {
-  await tx.tables<Tables>().deleteFrom("search_traces").execute();
+  await tx.tables<IndexTables>().deleteFrom("search_traces").execute();
 }

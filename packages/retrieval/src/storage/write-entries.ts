@@ -2,25 +2,31 @@ import { sha256 } from "@keelson/core-contracts/internal";
 import { inSlices, insertRows, isListed, type Transaction } from "@keelson/database/internal";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
-import { mannerOf } from "../analysis/manner.js";
-import { type createTermWriter, postingsIn } from "../analysis/term-string.js";
+import { detectManner } from "../analysis/manner.js";
+import { type createTermWriter, listDistinctTerms } from "../analysis/term-string.js";
 import type { Entry } from "../entry.js";
-import { placeOf } from "../ranking/by-words.js";
-import { facetToken, POSTINGS, type Posting, speakerToken, tokeniserFor } from "./postings.js";
+import { toTurnKey } from "../ranking/score-by-words.js";
+import {
+  createTokeniser,
+  POSTINGS,
+  type Posting,
+  toFacetToken,
+  toSpeakerToken,
+} from "./postings.js";
 import { addToTotals } from "./statistics.js";
-import type { Tables } from "./tables.js";
+import type { IndexTables } from "./tables.js";
 
 type TermWriter = ReturnType<typeof createTermWriter>;
 
-export const digestOf = ({ text }: Pick<Entry, "text">) => sha256(text).slice(0, 16);
+export const digestEntry = ({ text }: Pick<Entry, "text">) => sha256(text).slice(0, 16);
 
-export async function add(
+export async function addEntries(
   writeTerms: TermWriter,
   tx: Transaction,
   entries: readonly Entry[],
 ): Promise<void> {
   const prepared = entries
-    .map(rowMaker(writeTerms))
+    .map(createRowBuilder(writeTerms))
     .filter(({ row, terms }) => terms !== "" || row.facets !== "");
   const inserted = await insertRows<{ seq: number }>(
     tx,
@@ -49,8 +55,8 @@ export async function add(
 }
 
 /** Removes every entry of these records, and returns the ids that had any. Their vectors stay. */
-export async function remove(tx: Transaction, ids: readonly string[]): Promise<string[]> {
-  const tables = tx.tables<Tables>();
+export async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+  const tables = tx.tables<IndexTables>();
   const removed = await inSlices(ids, (slice) =>
     tables
       .deleteFrom("search_entries")
@@ -74,15 +80,15 @@ export async function remove(tx: Transaction, ids: readonly string[]): Promise<s
 
   await updatePostings(
     tx,
-    removed.map((row) => ({ ...row, postings: postingsIn(terms.get(row.seq) ?? "") })),
+    removed.map((row) => ({ ...row, postings: listDistinctTerms(terms.get(row.seq) ?? "") })),
     POSTINGS[tx.dialect.fullText].remove,
   );
   await addToTotals(tx, removed, -1);
   return [...new Set(removed.map(({ id }) => id))].sort();
 }
 
-export async function clear(tx: Transaction): Promise<void> {
-  const tables = tx.tables<Tables>();
+export async function clearEntries(tx: Transaction): Promise<void> {
+  const tables = tx.tables<IndexTables>();
   // Otherwise a write that commits during the rebuild could be indexed twice, or not at all.
   await tx.dialect.excludeWriters("search_entries").execute(tables);
   for (const table of ["search_entries", "search_terms", "search_totals"] as const)
@@ -90,17 +96,17 @@ export async function clear(tx: Transaction): Promise<void> {
   await POSTINGS[tx.dialect.fullText].clear.execute(tables);
 }
 
-export async function scrub(tx: Transaction): Promise<void> {
+export async function scrubPostings(tx: Transaction): Promise<void> {
   for (const statement of POSTINGS[tx.dialect.fullText].scrub) {
     await sql.raw(statement).execute(tx.tables());
   }
 }
 
-function rowMaker(writeTerms: TermWriter) {
+function createRowBuilder(writeTerms: TermWriter) {
   // Entries that come together have most of their facets in common.
   const made = new Map<string, string>();
-  const tokenOf = (project: string, label: string, make: typeof facetToken) => {
-    const key = `${make === facetToken} ${project}\n${label}`;
+  const tokenOf = (project: string, label: string, make: typeof toFacetToken) => {
+    const key = `${make === toFacetToken} ${project}\n${label}`;
     const token = made.get(key) ?? make(project, label);
     made.set(key, token);
     return token;
@@ -111,8 +117,8 @@ function rowMaker(writeTerms: TermWriter) {
     const { terms, postings, length } = writeTerms(entry.text, entry.context);
     const names = length > 0 ? analyse(turn?.speaker ?? "") : [];
     const facets = [
-      ...(entry.facets ?? []).map((facet) => tokenOf(project, facet, facetToken)),
-      ...names.map((name) => tokenOf(project, name, speakerToken)),
+      ...(entry.facets ?? []).map((facet) => tokenOf(project, facet, toFacetToken)),
+      ...names.map((name) => tokenOf(project, name, toSpeakerToken)),
     ];
     const [thread, position] = [turn?.thread ?? id, turn?.position ?? null];
     const row = {
@@ -130,11 +136,11 @@ function rowMaker(writeTerms: TermWriter) {
       end_user: entry.endUser ?? null,
       until: entry.until ?? null,
       term_count: length,
-      manner: turn ? mannerOf(entry.text) : 0,
+      manner: turn ? detectManner(entry.text) : 0,
       role: turn?.role ?? null,
       speaker: names.join(" ") || null,
-      place: (length > 0 && placeOf({ thread, position })) || null,
-      digest: digestOf(entry),
+      place: (length > 0 && toTurnKey({ thread, position })) || null,
+      digest: digestEntry(entry),
       embedded_by: length > 0 ? "" : null,
       facets: [...new Set(facets)].join(" "),
     };
@@ -150,7 +156,7 @@ async function updatePostings(
   const tokenisers = new Map(
     [...new Set(rows.map(({ project }) => project))].map((project) => [
       project,
-      tokeniserFor(project),
+      createTokeniser(project),
     ]),
   );
   const postings = rows.map(({ seq, project, postings: terms, facets }) => {

@@ -1,7 +1,7 @@
 import { isListed, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
-import { firstAdmitted } from "../search/candidates.js";
-import { admittedVectors } from "./admitted-vectors.js";
+import { readFirstAdmitted } from "../search/candidates.js";
+import { selectAdmittedVectors } from "./admitted-vectors.js";
 import type { VectorStore } from "./vector-stores.js";
 
 /* SQLite: scans the signs of all vectors in memory, then scores the closest few from their floats. */
@@ -20,7 +20,7 @@ export const bitScan: VectorStore = {
   // It holds the signs, so that loading them reads no vector.
   index:
     "create index search_vectors_by_project on search_vectors (project, signature, seq, signs)",
-  toColumns: (vector) => ({ signs: bytesOf(signsOf(vector)), vector: bytesOf(vector) }),
+  toColumns: (vector) => ({ signs: toBytes(toSignBits(vector)), vector: toBytes(vector) }),
 
   createSearch() {
     const loaded = new Map<string, Promise<Signs>>();
@@ -29,33 +29,36 @@ export const bitScan: VectorStore = {
         reader,
         filter: { project },
       } = view;
-      const query = signsOf(vector);
+      const query = toSignBits(vector);
       const key = `${signature} ${project}`;
       // One at a time, or two searches would both add the same rows.
       const earlier = loaded.get(key)?.catch(() => undefined);
       const loading = Promise.resolve(earlier).then((signs) =>
-        catchUp(reader, project, signature, signs ?? { seqs: [], words: new Uint32Array() }),
+        loadNewSigns(reader, project, signature, signs ?? { seqs: [], words: new Uint32Array() }),
       );
       loaded.set(key, loading);
 
-      const rows = await firstAdmitted(
-        closestFirst(await loading, query),
+      const rows = await readFirstAdmitted(
+        sortByHammingDistance(await loading, query),
         limit * RESCORED_PER_RESULT,
         (page) =>
-          admittedVectors(view)
+          selectAdmittedVectors(view)
             .select(sql<Buffer>`vector`.as("vector"))
             .where(isListed(reader, "v.seq", page))
             .execute(),
       );
-      return rows.map((row) => ({ seq: row.seq, similarity: dot(vector, row.vector) }));
+      return rows.map((row) => ({
+        seq: row.seq,
+        similarity: computeDotProduct(vector, row.vector),
+      }));
     };
   },
 };
 
-const bytesOf = (array: Float32Array | Uint32Array) =>
+const toBytes = (array: Float32Array | Uint32Array) =>
   Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
-function signsOf(vector: Float32Array): Uint32Array {
+function toSignBits(vector: Float32Array): Uint32Array {
   const words = new Uint32Array(Math.ceil(vector.length / 32));
   for (const [at, value] of vector.entries())
     if (value > 0) words[at >> 5] = (words[at >> 5] ?? 0) | (1 << (at & 31));
@@ -63,7 +66,7 @@ function signsOf(vector: Float32Array): Uint32Array {
 }
 
 /** SQLite commits in the order of `seq`, so what is new is what lies beyond the last one read. */
-async function catchUp(
+async function loadNewSigns(
   reader: Reader,
   project: string,
   signature: string,
@@ -80,21 +83,21 @@ async function catchUp(
       grown.set(signs.words);
       signs.words = grown;
     }
-    const bytes = bytesOf(signs.words);
+    const bytes = toBytes(signs.words);
     for (const row of rows) bytes.set(row.signs, (signs.seqs.push(row.seq) - 1) * size);
     if (rows.length < ROWS_PER_READ) return signs;
   }
 }
 
 /** Every `seq`, by how many signs differ. A counting sort, since there are few distances. */
-function closestFirst({ seqs, words }: Signs, query: Uint32Array): Float64Array {
+function sortByHammingDistance({ seqs, words }: Signs, query: Uint32Array): Float64Array {
   const width = query.length;
   const distances = new Uint16Array(seqs.length);
   const starts = new Uint32Array(width * 32 + 2);
   for (let row = 0, at = 0; row < seqs.length; row += 1) {
     let distance = 0;
     for (let word = 0; word < width; word += 1, at += 1)
-      distance += bitsSetIn((words[at] ?? 0) ^ (query[word] ?? 0));
+      distance += countSetBits((words[at] ?? 0) ^ (query[word] ?? 0));
     distances[row] = distance;
     starts[distance + 1] = (starts[distance + 1] ?? 0) + 1;
   }
@@ -111,13 +114,13 @@ function closestFirst({ seqs, words }: Signs, query: Uint32Array): Float64Array 
   return ordered;
 }
 
-function bitsSetIn(word: number): number {
+function countSetBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-function dot(vector: Float32Array, stored: Buffer): number {
+function computeDotProduct(vector: Float32Array, stored: Buffer): number {
   const other = new DataView(stored.buffer, stored.byteOffset, stored.byteLength);
   let sum = 0;
   for (let at = 0; at < vector.length; at += 1)

@@ -1,30 +1,35 @@
 import type { Dialect } from "@keelson/database/internal";
-import type { Meaning } from "../ranking/rank.js";
-import type { View } from "../search/candidates.js";
-import { signatureOf, unit } from "./space.js";
+import type { VectorMatches } from "../ranking/rank.js";
+import type { SearchView } from "../search/candidates.js";
+import { toSignature, toUnitVector } from "./space.js";
 import { VECTORS, type VectorStore } from "./vector-stores.js";
 import { countUnembedded } from "./write-vectors.js";
 
-export interface QueryVector extends Pick<Meaning, "minSimilarity"> {
+export interface QueryVector extends Pick<VectorMatches, "minSimilarity"> {
   /** Names the model. */
   readonly model: string;
   readonly vector: ArrayLike<number>;
 }
 
-export type Nearest = (
-  view: View,
+export type NearestSearch = (
+  view: SearchView,
   query: QueryVector,
   limit: number,
-) => Promise<Meaning & { isPartial: boolean }>;
+) => Promise<VectorMatches & { isPartial: boolean }>;
 
-export function createNearest(): Nearest {
+export function createNearestSearch(): NearestSearch {
   const searches = new Map<Dialect["vectors"], ReturnType<VectorStore["createSearch"]>>();
   return async (view, { model, vector, minSimilarity }, limit) => {
     const kind = view.reader.dialect.vectors;
     const search = searches.get(kind) ?? VECTORS[kind].createSearch();
     searches.set(kind, search);
 
-    const found = await search(view, signatureOf(model, vector.length), unit(vector), limit);
+    const found = await search(
+      view,
+      toSignature(model, vector.length),
+      toUnitVector(vector),
+      limit,
+    );
     // The two databases round differently, and must still agree on ties.
     const rounded = found.map(
       ({ seq, similarity }) => [seq, Math.round(similarity * 1e4) / 1e4] as const,

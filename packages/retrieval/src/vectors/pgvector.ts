@@ -2,7 +2,7 @@ import { messageOf } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
-import { admittedVectors } from "./admitted-vectors.js";
+import { selectAdmittedVectors } from "./admitted-vectors.js";
 import type { VectorStore } from "./vector-stores.js";
 
 /*
@@ -23,13 +23,13 @@ export const pgvector: VectorStore = {
     const isIndexed = sql`select 1 from pg_indexes where schemaname = current_schema() and indexname = ${name}`;
     if ((await isIndexed.execute(tx.tables())).rows.length > 0) return;
     await tx.lock("pgvector");
-    if (!(await schemaOf(tx))) {
+    if (!(await findExtensionSchema(tx))) {
       await sql`create extension if not exists vector schema public`
         .execute(tx.tables())
-        .catch((cause) => Promise.reject(missing(cause)));
+        .catch((cause) => Promise.reject(createMissingFault(cause)));
     }
     if (dimensions > MAX_DIMENSIONS * 2) return;
-    const { cast, operators } = await typeFor(tx, dimensions);
+    const { cast, operators } = await resolveVectorType(tx, dimensions);
     await sql`create index if not exists ${sql.id(name)} on search_vectors
       using hnsw ((vector::${cast}) ${operators}) where signature = ${sql.lit(signature)}`.execute(
       tx.tables(),
@@ -43,12 +43,12 @@ export const pgvector: VectorStore = {
       .transaction()
       .execute(async (own) => {
         const reader: Reader = { ...view.reader, tables: () => own as never };
-        const { cast, distance } = await typeFor(reader, vector.length);
+        const { cast, distance } = await resolveVectorType(reader, vector.length);
         await sql`select set_config('hnsw.iterative_scan', 'relaxed_order', true),
         set_config('hnsw.ef_search', ${`${Math.min(limit * 2, 1000)}`}, true)`.execute(own);
 
         const apart = sql<number>`(vector::${cast}) ${distance} (${`[${vector.join()}]`}::text::${cast})`;
-        return admittedVectors({ ...view, reader })
+        return selectAdmittedVectors({ ...view, reader })
           .select(sql<number>`1 - (${apart})`.as("similarity"))
           .where("v.project", "=", view.filter.project)
           .where("signature", "=", sql.lit(signature))
@@ -58,16 +58,16 @@ export const pgvector: VectorStore = {
       }),
 };
 
-async function schemaOf(reader: Reader): Promise<string | undefined> {
+async function findExtensionSchema(reader: Reader): Promise<string | undefined> {
   const found = sql<{ name: string }>`select nspname as name from pg_extension
     join pg_namespace n on n.oid = extnamespace where extname = 'vector'`;
   return (await found.execute(reader.tables())).rows[0]?.name;
 }
 
 /** The extension's schema need not be on the search path. */
-async function typeFor(reader: Reader, dimensions: number) {
-  const schema = await schemaOf(reader);
-  if (!schema) throw missing("it is not installed in this database");
+async function resolveVectorType(reader: Reader, dimensions: number) {
+  const schema = await findExtensionSchema(reader);
+  if (!schema) throw createMissingFault("it is not installed in this database");
   const type = dimensions > MAX_DIMENSIONS ? "halfvec" : "vector";
   return {
     cast: sql`${sql.id(schema, type)}(${sql.lit(dimensions)})`,
@@ -76,7 +76,7 @@ async function typeFor(reader: Reader, dimensions: number) {
   };
 }
 
-const missing = (cause: unknown) =>
+const createMissingFault = (cause: unknown) =>
   retrievalFault(
     "pgvector_missing",
     `Vectors on Postgres need pgvector 0.8 (${messageOf(cause)}). As a superuser, run: create extension vector`,

@@ -2,17 +2,17 @@ import { sha256 } from "@keelson/core-contracts/internal";
 import { retrievalFault } from "../faults.js";
 
 /** A model, and the size that its vectors have today. */
-export interface Space {
+export interface VectorSpace {
   readonly model: string;
   readonly dimensions: number;
 }
 
 /** Vectors are compared only with those of the same model and size. */
-export const signatureOf = (model: string, dimensions: number) =>
+export const toSignature = (model: string, dimensions: number) =>
   `${sha256(model).slice(0, 12)}_${dimensions}`;
 
 /** The same direction at length 1. */
-export function unit(vector: ArrayLike<number>): Float32Array {
+export function toUnitVector(vector: ArrayLike<number>): Float32Array {
   const copy = Float32Array.from(vector);
   const length = Math.sqrt(copy.reduce((sum, value) => sum + value * value, 0));
   if (length > 0 && Number.isFinite(length)) return copy.map((value) => value / length);

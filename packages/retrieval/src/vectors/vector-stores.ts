@@ -1,10 +1,10 @@
 import type { Dialect, Transaction } from "@keelson/database/internal";
 
-import type { View } from "../search/candidates.js";
+import type { SearchView } from "../search/candidates.js";
 import { bitScan } from "./bit-scan.js";
 import { pgvector } from "./pgvector.js";
 
-export interface Similar {
+export interface VectorMatch {
   /** The entry's. It comes once for each of its vectors. */
   readonly seq: number;
   readonly similarity: number;
@@ -19,11 +19,11 @@ export interface VectorStore {
   toColumns(vector: Float32Array): Record<string, unknown>;
   /** Gives about `limit` of the nearest vectors whose entries the view admits, in any order. */
   createSearch(): (
-    view: View,
+    view: SearchView,
     signature: string,
     vector: Float32Array,
     limit: number,
-  ) => Promise<Similar[]>;
+  ) => Promise<VectorMatch[]>;
 }
 
 export const VECTORS: Readonly<Record<Dialect["vectors"], VectorStore>> = {

@@ -7,11 +7,11 @@ import {
 } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
-import type { Tables } from "../storage/tables.js";
-import { type Space, signatureOf, unit } from "./space.js";
+import type { IndexTables } from "../storage/tables.js";
+import { toSignature, toUnitVector, type VectorSpace } from "./space.js";
 import { VECTORS } from "./vector-stores.js";
 
-export interface Unembedded {
+export interface UnembeddedEntry {
   readonly seq: number;
   readonly project: string;
   readonly id: string;
@@ -21,24 +21,24 @@ export interface Unembedded {
 }
 
 /** Two ranges, which the index can find at once where it could not find "other than". */
-function lacking(reader: Reader, signature: string, side: "<" | ">") {
+function selectUnembedded(reader: Reader, signature: string, side: "<" | ">") {
   return reader
-    .tables<Tables>()
+    .tables<IndexTables>()
     .selectFrom("search_entries as e")
     .where("embedded_by", side, signature);
 }
 
 /** Entries that have words and were not embedded in this space: new ones, then another model's. */
-export async function unembedded(
+export async function listUnembedded(
   reader: Reader,
-  { model, dimensions }: Space,
+  { model, dimensions }: VectorSpace,
   limit: number,
-): Promise<Unembedded[]> {
-  const signature = signatureOf(model, dimensions);
+): Promise<UnembeddedEntry[]> {
+  const signature = toSignature(model, dimensions);
   const isStored = sql<number>`(select count(*) from search_vectors v
     where v.id = e.id and v.digest = e.digest and v.signature = ${signature})`;
   for (const side of ["<", ">"] as const) {
-    const rows = await lacking(reader, signature, side)
+    const rows = await selectUnembedded(reader, signature, side)
       .select(["seq", "project", "id", "digest", isStored.as("stored")])
       .orderBy("embedded_by")
       .limit(limit)
@@ -52,13 +52,13 @@ export async function unembedded(
 /** How many there are, counting no further than `limit`. */
 export async function countUnembedded(
   reader: Reader,
-  { model, dimensions }: Space,
+  { model, dimensions }: VectorSpace,
   limit: number,
   project?: string,
 ) {
   let count = 0;
   for (const side of ["<", ">"] as const) {
-    const rows = lacking(reader, signatureOf(model, dimensions), side)
+    const rows = selectUnembedded(reader, toSignature(model, dimensions), side)
       .select("project")
       .limit(limit);
     const own = project === undefined ? sql`` : sql`where project = ${project}`;
@@ -75,13 +75,13 @@ export async function countUnembedded(
 /** Files each entry's vectors, in place of any other model's. One that has gone meanwhile gets none. */
 export async function storeVectors(
   tx: Transaction,
-  { model, dimensions }: Space,
-  embedded: readonly (Unembedded & { readonly vectors: readonly ArrayLike<number>[] })[],
+  { model, dimensions }: VectorSpace,
+  embedded: readonly (UnembeddedEntry & { readonly vectors: readonly ArrayLike<number>[] })[],
 ): Promise<void> {
-  const signature = signatureOf(model, dimensions);
+  const signature = toSignature(model, dimensions);
   const store = VECTORS[tx.dialect.vectors];
   await store.prepare?.(tx, signature, dimensions);
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<IndexTables>();
 
   // This holds the rows against an erasure, and against another process that embeds them too.
   const claimed = await tables
@@ -119,7 +119,7 @@ export async function storeVectors(
           "vectors_invalid",
           "The embedder changed the size of its vectors midway.",
         );
-      return { project, signature, id, digest, ...store.toColumns(unit(vector)) };
+      return { project, signature, id, digest, ...store.toColumns(toUnitVector(vector)) };
     }),
   );
   await insertRows(tx, "search_vectors", rows);
@@ -130,6 +130,6 @@ export async function dropUnusedVectors(tx: Transaction, ids: readonly string[])
   const isUnused = sql<boolean>`not exists (
     select 1 from search_entries e where e.id = search_vectors.id and e.digest = search_vectors.digest)`;
   await inSlices(ids, (slice) =>
-    tx.tables<Tables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
+    tx.tables<IndexTables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
   );
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { chatFormat, type Heard, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
-import { ForeignId, ifUsable } from "../format.js";
+import { dropIfInvalid, ForeignId } from "../format.js";
 
-const Time = ifUsable(
+const Time = dropIfInvalid(
   z
     .number()
     .min(0)
@@ -15,29 +15,31 @@ const Part = z
   .union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)])
   .catch("");
 
-const Message = z.object({
-  id: ifUsable(ForeignId),
+const ChatGptMessage = z.object({
+  id: dropIfInvalid(ForeignId),
   author: z.object({ role: z.string() }),
   create_time: Time,
-  recipient: ifUsable(z.string()),
-  channel: ifUsable(z.string()),
-  content: z.object({ content_type: z.string(), parts: ifUsable(z.array(Part)) }),
-  metadata: ifUsable(z.object({ is_visually_hidden_from_conversation: z.unknown().optional() })),
-});
-
-const Conversation = z.object({
-  conversation_id: ifUsable(ForeignId),
-  id: ifUsable(ForeignId),
-  title: ifUsable(z.string()),
-  create_time: Time,
-  is_do_not_remember: z.unknown().optional(),
-  current_node: ifUsable(z.string()),
-  mapping: z.record(
-    z.string(),
-    z.object({ parent: ifUsable(z.string()), message: z.unknown().optional() }),
+  recipient: dropIfInvalid(z.string()),
+  channel: dropIfInvalid(z.string()),
+  content: z.object({ content_type: z.string(), parts: dropIfInvalid(z.array(Part)) }),
+  metadata: dropIfInvalid(
+    z.object({ is_visually_hidden_from_conversation: z.unknown().optional() }),
   ),
 });
-type Conversation = z.output<typeof Conversation>;
+
+const ChatGptConversation = z.object({
+  conversation_id: dropIfInvalid(ForeignId),
+  id: dropIfInvalid(ForeignId),
+  title: dropIfInvalid(z.string()),
+  create_time: Time,
+  is_do_not_remember: z.unknown().optional(),
+  current_node: dropIfInvalid(z.string()),
+  mapping: z.record(
+    z.string(),
+    z.object({ parent: dropIfInvalid(z.string()), message: z.unknown().optional() }),
+  ),
+});
+type ChatGptConversation = z.output<typeof ChatGptConversation>;
 
 const CITATION = / ?\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]/g;
 
@@ -48,18 +50,18 @@ export const chatGptFormat = chatFormat({
 
   async *messagesIn(records) {
     for await (const { value } of records) {
-      const { data } = Conversation.safeParse(value);
+      const { data } = ChatGptConversation.safeParse(value);
       const id = data?.conversation_id ?? data?.id;
       if (!data || !id) yield UNREADABLE;
       else if (data.is_do_not_remember === true)
         yield { skipped: "conversation marked do not remember" };
-      else yield* messagesOf(id, data);
+      else yield* readMessages(id, data);
     }
   },
 });
 
-function* messagesOf(conversation: string, chat: Conversation): Generator<Heard> {
-  const shown = shownNodes(chat);
+function* readMessages(conversation: string, chat: ChatGptConversation): Generator<Heard> {
+  const shown = listShownNodes(chat);
   for (const [node, { message }] of Object.entries(chat.mapping)) {
     if (message && !shown.has(node)) yield { skipped: "on an abandoned branch" };
   }
@@ -68,8 +70,8 @@ function* messagesOf(conversation: string, chat: Conversation): Generator<Heard>
   for (const node of shown) {
     const given = chat.mapping[node]?.message;
     if (!given) continue;
-    const { data: message } = Message.safeParse(given);
-    const role = message && speakerOf(message);
+    const { data: message } = ChatGptMessage.safeParse(given);
+    const role = message && readSpeakerRole(message);
     time = message?.create_time ?? time;
     if (!role) {
       yield message ? NOT_SPEECH : UNREADABLE;
@@ -88,7 +90,7 @@ function* messagesOf(conversation: string, chat: Conversation): Generator<Heard>
 }
 
 /** Editing a message starts a branch. The one that the user ended on is what they saw. */
-function shownNodes({ mapping, current_node: current = "" }: Conversation): Set<string> {
+function listShownNodes({ mapping, current_node: current = "" }: ChatGptConversation): Set<string> {
   const line = new Set<string>();
   let node = Object.hasOwn(mapping, current) ? current : Object.keys(mapping).at(-1);
   while (node !== undefined && !line.has(node)) {
@@ -98,13 +100,13 @@ function shownNodes({ mapping, current_node: current = "" }: Conversation): Set<
   return new Set([...line].reverse());
 }
 
-function speakerOf({
+function readSpeakerRole({
   author: { role },
   content,
   metadata,
   recipient = "all",
   channel = "final",
-}: z.output<typeof Message>) {
+}: z.output<typeof ChatGptMessage>) {
   const isSaid =
     ["text", "multimodal_text"].includes(content.content_type) &&
     recipient === "all" &&

@@ -1,22 +1,22 @@
 import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, heardIn, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
-import { ForeignId, ifUsable } from "../format.js";
+import { dropIfInvalid, ForeignId } from "../format.js";
 import { TextBlocks } from "./claude.js";
 
-const Flag = ifUsable(z.boolean());
+const Flag = dropIfInvalid(z.boolean());
 
 const Line = z.object({
   type: z.enum(["user", "assistant"]),
   uuid: ForeignId,
   sessionId: ForeignId,
-  timestamp: ifUsable(Instant),
-  cwd: ifUsable(z.string()),
+  timestamp: dropIfInvalid(Instant),
+  cwd: dropIfInvalid(z.string()),
   message: z.object({
-    model: ifUsable(z.string()),
+    model: dropIfInvalid(z.string()),
     content: z.union([z.string().transform((text) => [text]), TextBlocks]),
   }),
-  origin: ifUsable(z.object({ kind: z.string() })),
+  origin: dropIfInvalid(z.object({ kind: z.string() })),
   toolUseResult: z.unknown().optional(),
   isMeta: Flag,
   isSidechain: Flag,

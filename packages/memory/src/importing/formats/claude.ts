@@ -1,28 +1,33 @@
 import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, type Heard, UNREADABLE } from "../chat-format.js";
-import { ForeignId, ifUsable } from "../format.js";
+import { dropIfInvalid, ForeignId } from "../format.js";
 
 /** The text blocks of a message in Anthropic's form. The others are thinking, tools and images. */
 export const TextBlocks = z
-  .array(z.object({ type: z.string(), text: ifUsable(z.string()) }))
+  .array(z.object({ type: z.string(), text: dropIfInvalid(z.string()) }))
   .transform((blocks) => blocks.flatMap(({ type, text = "" }) => (type === "text" ? text : [])));
 
 const Message = z.object({
   uuid: ForeignId,
   sender: z.enum(["human", "assistant"]),
-  created_at: ifUsable(Instant),
-  text: ifUsable(z.string()),
-  content: ifUsable(TextBlocks),
-  attachments: ifUsable(
-    z.array(z.object({ file_name: ifUsable(z.string()), extracted_content: ifUsable(z.string()) })),
+  created_at: dropIfInvalid(Instant),
+  text: dropIfInvalid(z.string()),
+  content: dropIfInvalid(TextBlocks),
+  attachments: dropIfInvalid(
+    z.array(
+      z.object({
+        file_name: dropIfInvalid(z.string()),
+        extracted_content: dropIfInvalid(z.string()),
+      }),
+    ),
   ),
 });
 
 const Conversation = z.object({
   uuid: ForeignId,
-  name: ifUsable(z.string().min(1)),
-  created_at: ifUsable(Instant),
+  name: dropIfInvalid(z.string().min(1)),
+  created_at: dropIfInvalid(Instant),
   chat_messages: z.array(z.unknown()),
 });
 
@@ -34,12 +39,12 @@ export const claudeFormat = chatFormat({
     for await (const { value } of records) {
       const { data } = Conversation.safeParse(value);
       if (!data) yield UNREADABLE;
-      else yield* data.chat_messages.flatMap((message) => heardIn(data, message));
+      else yield* data.chat_messages.flatMap((message) => readMessage(data, message));
     }
   },
 });
 
-function heardIn(chat: z.output<typeof Conversation>, given: unknown): Heard[] {
+function readMessage(chat: z.output<typeof Conversation>, given: unknown): Heard[] {
   const { data: message } = Message.safeParse(given);
   if (!message) return [UNREADABLE];
   const { uuid: id, sender, content = [], attachments = [] } = message;

@@ -1,17 +1,17 @@
 import { Instant } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, heardIn, NOT_SPEECH } from "../chat-format.js";
-import { ForeignId, ifUsable } from "../format.js";
+import { dropIfInvalid, ForeignId } from "../format.js";
 
 const Start = z.object({
   type: z.literal("session.start"),
-  data: z.object({ sessionId: ForeignId, context: ifUsable(z.object({ cwd: z.string() })) }),
+  data: z.object({ sessionId: ForeignId, context: dropIfInvalid(z.object({ cwd: z.string() })) }),
 });
 
 const Message = z.object({
   type: z.enum(["user.message", "assistant.message"]),
   id: ForeignId,
-  timestamp: ifUsable(Instant),
+  timestamp: dropIfInvalid(Instant),
   data: z.object({ content: z.string() }),
 });
 

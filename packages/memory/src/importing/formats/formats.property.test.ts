@@ -4,7 +4,7 @@ import { Fault, OWNER } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { within } from "../../deps.js";
+import { createWriteContext } from "../../deps.js";
 import { openStores } from "../../embedded/open-stores.js";
 import { createTally } from "../tally.js";
 import { KNOWN_FORMATS } from "./known-formats.js";
@@ -159,7 +159,7 @@ it("imports each format with any one field changed, or refuses it as invalid inp
     const ending = await deps.database
       .transaction(async (tx) => {
         await format.import(
-          { ...within(deps, OWNER, tx), ...context },
+          { ...createWriteContext(deps, OWNER, tx), ...context },
           Readable.from(values.map((value) => ({ value, place: "file:1" }))),
         );
         throw done;

@@ -1,14 +1,14 @@
 import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import type { Metadata } from "../../model/labels.js";
-import { ForeignId, type ImportContext, ifUsable, type RecordFormat } from "../format.js";
-import { actingFor, importMemory } from "../import-memory.js";
+import { dropIfInvalid, ForeignId, type ImportContext, type RecordFormat } from "../format.js";
+import { importMemory, narrowToEndUser } from "../import-memory.js";
 
-const Who = ifUsable(ForeignId);
-const When = ifUsable(Instant.transform(toIso));
+const Who = dropIfInvalid(ForeignId);
+const When = dropIfInvalid(Instant.transform(toIso));
 
 /** Python's client names fields in snake case, and Node's in camel case. */
-const snakeCased = (value: object) =>
+const toSnakeCase = (value: object) =>
   Object.fromEntries(
     Object.entries(value).map(([name, field]) => [
       name.replace(/[A-Z]/g, "_$&").toLowerCase(),
@@ -16,7 +16,7 @@ const snakeCased = (value: object) =>
     ]),
   );
 
-const Memory = z.object({
+const Mem0Memory = z.object({
   id: ForeignId,
   memory: z.string(),
   user_id: Who,
@@ -24,14 +24,14 @@ const Memory = z.object({
   app_id: Who,
   run_id: Who,
   created_at: When,
-  expiration_date: ifUsable(localInstant("end").transform(toIso)),
-  categories: ifUsable(z.array(z.string())),
-  metadata: ifUsable(z.record(z.string(), z.unknown())),
+  expiration_date: dropIfInvalid(localInstant("end").transform(toIso)),
+  categories: dropIfInvalid(z.array(z.string())),
+  metadata: dropIfInvalid(z.record(z.string(), z.unknown())),
 });
 
-const Page = z.object({
+const Mem0Page = z.object({
   results: z.array(z.looseObject({})),
-  relations: ifUsable(z.array(z.unknown())),
+  relations: dropIfInvalid(z.array(z.unknown())),
 });
 const isMemory = (record: object) => "id" in record && "memory" in record;
 
@@ -39,21 +39,21 @@ const isMemory = (record: object) => "id" in record && "memory" in record;
 export const mem0Format: RecordFormat = {
   description: "mem0's get_all output",
   recognises: (record) =>
-    Page.safeParse(record).data?.results.slice(0, 1).every(isMemory) ?? isMemory(record),
+    Mem0Page.safeParse(record).data?.results.slice(0, 1).every(isMemory) ?? isMemory(record),
 
   async import(to, records) {
     for await (const { value, place } of records) {
-      const { results = [value], relations = [] } = Page.safeParse(value).data ?? {};
+      const { results = [value], relations = [] } = Mem0Page.safeParse(value).data ?? {};
       for (const [at, result] of results.entries()) {
         const own = result === value ? place : `${place} (result ${at + 1})`;
-        await importOne(to, parse(Memory, snakeCased(result), own));
+        await importOne(to, parse(Mem0Memory, toSnakeCase(result), own));
       }
       for (const _ of relations) to.tally.skip("graph relation");
     }
   },
 };
 
-function importOne(to: ImportContext, memory: z.output<typeof Memory>) {
+function importOne(to: ImportContext, memory: z.output<typeof Mem0Memory>) {
   const { id, user_id, agent_id, app_id, run_id, categories, created_at, expiration_date } = memory;
   const fields = {
     ...memory.metadata,
@@ -72,7 +72,7 @@ function importOne(to: ImportContext, memory: z.output<typeof Memory>) {
 
   const hasBegun = !created_at || !expiration_date || created_at <= expiration_date;
   return importMemory(
-    actingFor(to, to.asEndUsers ? user_id : undefined),
+    narrowToEndUser(to, to.asEndUsers ? user_id : undefined),
     { key: `mem0 ${id}`, isId: true },
     {
       text: memory.memory,

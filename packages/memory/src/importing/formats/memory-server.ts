@@ -20,18 +20,18 @@ export const memoryServerFormat: RecordFormat = {
   async import(to, records) {
     const links = new Map<string, number>();
     for await (const { value, place } of records) {
-      const { entities, relations } = graphIn(value, place);
+      const { entities, relations } = parseGraph(value, place);
       for (const entity of entities) await importEntity(to, entity);
       for (const { from, relationType, to: target } of relations) {
         links.set(from, (links.get(from) ?? 0) + 1);
-        const text = `${spaced(from)} ${spaced(relationType)} ${spaced(target)}`;
+        const text = `${replaceUnderscores(from)} ${replaceUnderscores(relationType)} ${replaceUnderscores(target)}`;
         await importMemory(to, { key: `relation ${links.get(from)} of ${from}` }, { text });
       }
     }
   },
 };
 
-function graphIn(value: object, place: string): z.output<typeof Graph> {
+function parseGraph(value: object, place: string): z.output<typeof Graph> {
   if ("entities" in value) return parse(Graph, value, place);
   return "relationType" in value
     ? { entities: [], relations: [parse(Relation, value, place)] }
@@ -42,8 +42,8 @@ async function importEntity(
   to: ImportContext,
   { name, entityType, observations }: z.output<typeof Entity>,
 ) {
-  const subject = `${spaced(name)} (${spaced(entityType)})`;
-  const people = /^(person|user)$/i.test(entityType) ? [spaced(name)] : undefined;
+  const subject = `${replaceUnderscores(name)} (${replaceUnderscores(entityType)})`;
+  const people = /^(person|user)$/i.test(entityType) ? [replaceUnderscores(name)] : undefined;
   if (observations.length === 0)
     await importMemory(to, { key: `entity ${name}` }, { text: subject, people });
   for (const [at, observation] of observations.entries()) {
@@ -59,4 +59,4 @@ async function importEntity(
 }
 
 /** The server's own examples join the words of a name with underscores. */
-const spaced = (name: string) => name.replaceAll("_", " ");
+const replaceUnderscores = (name: string) => name.replaceAll("_", " ");

@@ -3,7 +3,7 @@ import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
 import type { ImportContext, RecordFormat } from "../format.js";
-import { actingFor, importMemory } from "../import-memory.js";
+import { importMemory, narrowToEndUser } from "../import-memory.js";
 
 const Line = Item.extend({ project: ProjectName });
 
@@ -18,7 +18,7 @@ export const selectionFormat: RecordFormat = {
       if ("keelson" in value) continue;
       const item = parse(Line, value, place);
       const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
-      const to = { ...actingFor(context, item.endUser), project: item.project, sensitivity };
+      const to = { ...narrowToEndUser(context, item.endUser), project: item.project, sensitivity };
       await importItem(to, item, place);
     }
   },

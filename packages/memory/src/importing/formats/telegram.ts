@@ -1,31 +1,31 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { chatFormat, type Heard } from "../chat-format.js";
-import { ifUsable, type JsonRecord } from "../format.js";
+import { dropIfInvalid, type JsonRecord } from "../format.js";
 
-const Text = ifUsable(z.string());
-const Party = z.object({
+const Text = dropIfInvalid(z.string());
+const TelegramParty = z.object({
   id: z.int(),
   username: Text,
   title: Text,
   first_name: Text,
   last_name: Text,
 });
-type Party = z.output<typeof Party>;
+type TelegramParty = z.output<typeof TelegramParty>;
 const Seconds = z.int().min(0).max(1e11);
 
-const Message = z.object({
+const TelegramMessage = z.object({
   message_id: z.int(),
   date: Seconds,
-  edit_date: ifUsable(Seconds),
-  chat: Party,
-  from: ifUsable(Party),
-  sender_chat: ifUsable(Party),
+  edit_date: dropIfInvalid(Seconds),
+  chat: TelegramParty,
+  from: dropIfInvalid(TelegramParty),
+  sender_chat: dropIfInvalid(TelegramParty),
   forward_origin: z.unknown().optional(),
   text: Text,
   caption: Text,
 });
-type Message = z.output<typeof Message>;
+type TelegramMessage = z.output<typeof TelegramMessage>;
 
 const FIELDS = ["message", "channel_post", "business_message"].flatMap((name) => [
   name,
@@ -47,7 +47,7 @@ export const telegramFormat = chatFormat({
       .map((name) => name.trim().replace(/^@/, "").toLowerCase());
     const strangers = new Set<string>();
 
-    for await (const message of messagesOf(records)) {
+    for await (const message of readMessages(records)) {
       // When a chat speaks, `from` is only a stand-in.
       const sender = message?.sender_chat ?? message?.from;
       if (!message || !sender) yield { skipped: "update that is not a message" };
@@ -56,9 +56,9 @@ export const telegramFormat = chatFormat({
           (name) => name && allowed.includes(name),
         )
       ) {
-        yield heard(message, sender);
+        yield toHeardMessage(message, sender);
       } else {
-        if (strangers.size < 5) strangers.add(`${sender.id} (${nameOf(sender).slice(0, 40)})`);
+        if (strangers.size < 5) strangers.add(`${sender.id} (${formatName(sender).slice(0, 40)})`);
         yield { skipped: "sender not allowed" };
       }
     }
@@ -72,17 +72,17 @@ export const telegramFormat = chatFormat({
   },
 });
 
-async function* messagesOf(records: AsyncIterable<JsonRecord>) {
+async function* readMessages(records: AsyncIterable<JsonRecord>) {
   for await (const { value } of records) {
     for (const update of Response.safeParse(value).data?.result ?? [
       value as Record<string, unknown>,
     ]) {
-      yield Message.safeParse(FIELDS.map((field) => update[field]).find(Boolean)).data;
+      yield TelegramMessage.safeParse(FIELDS.map((field) => update[field]).find(Boolean)).data;
     }
   }
 }
 
-function heard(message: Message, sender: Party): Heard {
+function toHeardMessage(message: TelegramMessage, sender: TelegramParty): Heard {
   const { message_id, chat, date, edit_date, forward_origin, text, caption } = message;
   return {
     // An edit is kept beside what it changed, as a later message.
@@ -91,12 +91,12 @@ function heard(message: Message, sender: Party): Heard {
     title: chat.title,
     role: "user",
     ...(forward_origin
-      ? { speaker: `forwarded by ${nameOf(sender)}`, people: [nameOf(sender)] }
-      : { speaker: nameOf(sender) }),
+      ? { speaker: `forwarded by ${formatName(sender)}`, people: [formatName(sender)] }
+      : { speaker: formatName(sender) }),
     time: (edit_date ?? date) * 1000,
     text: text ?? caption ?? "",
   };
 }
 
-const nameOf = ({ id, title, first_name, last_name, username }: Party) =>
+const formatName = ({ id, title, first_name, last_name, username }: TelegramParty) =>
   title ?? ([first_name, last_name].filter(Boolean).join(" ") || username || `${id}`);

@@ -1,21 +1,21 @@
 import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { ChatRole, roleOf } from "../../model/messages.js";
-import { MAX_MESSAGE_LENGTH, messageDraft } from "../../writing/messages.js";
-import { eventFormat } from "../event-format.js";
-import { ForeignId, ifGiven } from "../format.js";
+import { draftMessage, MAX_MESSAGE_LENGTH } from "../../writing/messages.js";
+import { defineEventFormat } from "../event-format.js";
+import { allowBlank, ForeignId } from "../format.js";
 
 const TranscriptLine = z.object({
   id: ForeignId,
   session: ForeignId,
   role: ChatRole,
-  name: ifGiven(z.string().trim().max(200)),
+  name: allowBlank(z.string().trim().max(200)),
   time: Instant,
   content: z.string().max(MAX_MESSAGE_LENGTH),
-  project: ifGiven(ProjectName),
+  project: allowBlank(ProjectName),
 });
 
-export const transcriptFormat = eventFormat({
+export const transcriptFormat = defineEventFormat({
   description: "a transcript (id, session, role, time, content)",
   counted: "messages",
   recognises: (line) =>
@@ -35,6 +35,6 @@ export const transcriptFormat = eventFormat({
     };
     // A file can claim any role, so nothing in it counts as the user's own words.
     const labels = { origin: "external", sensitivity: context.sensitivity } as const;
-    return [messageDraft(context, { project: project ?? context.project, ...said }, labels)];
+    return [draftMessage(context, { project: project ?? context.project, ...said }, labels)];
   },
 });

@@ -4,10 +4,10 @@ import { messageIn, roleOfType } from "@keelson/memory/internal";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
-import { appOf, type ShownEvent } from "./cloud-event.js";
+import { parseAppId, type ShownEvent } from "./cloud-event.js";
 
 /** A journal event as its app reported it. Keelson's own are those of one more app. */
-export interface Report extends SchemaKey {
+export interface ReportedEvent extends SchemaKey {
   readonly event: JournalEvent;
   readonly data: unknown;
   readonly session?: string;
@@ -15,29 +15,29 @@ export interface Report extends SchemaKey {
   readonly attributes: { source: string } & Partial<Record<string, unknown>>;
 }
 
-export const identityOf = (source: string, id: string) => `report ${source} ${id}`;
+export const toEventIdentity = (source: string, id: string) => `report ${source} ${id}`;
 
 /** An event is named by its id under the same source, or by its id in the journal. */
-export const journalIdOf = (project: string, source: string, id: string) =>
-  /^evt_[0-9a-z]{24}$/.test(id) ? id : eventIdOf(project, identityOf(source, id));
+export const toJournalId = (project: string, source: string, id: string) =>
+  /^evt_[0-9a-z]{24}$/.test(id) ? id : eventIdOf(project, toEventIdentity(source, id));
 
 const PREFIX = Reported.type.slice(0, -1);
 
-export const journalTypeOf = (app: string, type: string) =>
+export const toJournalType = (app: string, type: string) =>
   roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
 
 /** The app and the type of an event that is no message, from its type in the journal. */
-export function appAndTypeOf(journalType: string): { app?: string; type: string } {
+export function parseJournalType(journalType: string): { app?: string; type: string } {
   if (!journalType.startsWith(PREFIX)) return { type: journalType };
   const [, app, type = ""] = journalType.split("/");
   return { app, type };
 }
 
 /** Undefined once it is erased. */
-export function reportIn(event: JournalEvent): Report | undefined {
+export function toReportedEvent(event: JournalEvent): ReportedEvent | undefined {
   const { id, payload, typeVersion: version } = event;
   if (payload === undefined) return undefined;
-  const { app, type } = appAndTypeOf(event.type);
+  const { app, type } = parseJournalType(event.type);
   if (app !== undefined) {
     const {
       data,
@@ -52,7 +52,16 @@ export function reportIn(event: JournalEvent): Report | undefined {
   if (report) {
     const { data: rest, ...attributes } = report;
     const data = { ...(rest as object), text, ...(speaker && { speaker }) };
-    return { event, app: appOf(report.source), type, version, data, session, endUser, attributes };
+    return {
+      event,
+      app: parseAppId(report.source),
+      type,
+      version,
+      data,
+      session,
+      endUser,
+      attributes,
+    };
   }
   const links = {
     correlationid: event.correlationId,
@@ -70,7 +79,7 @@ export function reportIn(event: JournalEvent): Report | undefined {
   };
 }
 
-export function shown({
+export function toShownEvent({
   event,
   type,
   version,
@@ -78,7 +87,7 @@ export function shown({
   session,
   endUser,
   attributes,
-}: Report): ShownEvent {
+}: ReportedEvent): ShownEvent {
   const { id, source, ...others } = attributes;
   const { project, sensitivity, origin } = event;
   return {

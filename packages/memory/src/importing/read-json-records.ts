@@ -1,16 +1,16 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import { findFiles } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
-import { layoutOf, readRecords } from "./read-records.js";
+import { detectLayout, readRecords } from "./read-records.js";
 
 /** The JSON objects of one file, which may be gzipped. `what` they are is for the error. */
-export async function* recordsIn(
+export async function* readJsonRecords(
   path: string,
   what: string,
   signal?: AbortSignal,
 ): AsyncGenerator<JsonRecord> {
   for await (const file of findFiles(path, () => {})) {
     if (!file.named) throw coreFault("file_unusable", `${path} must be one file of ${what}.`);
-    yield* readRecords(file, (await layoutOf(file)) ?? "lines", { signal });
+    yield* readRecords(file, (await detectLayout(file)) ?? "lines", { signal });
   }
 }

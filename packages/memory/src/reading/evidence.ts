@@ -1,6 +1,6 @@
 import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts/internal";
 import type { Seen } from "@keelson/safety/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
 import { SENSITIVE_DOMAINS } from "../model/labels.js";
@@ -12,7 +12,7 @@ const MAX_SEARCHES = 40;
 const PIECE = /[\s\S]{1,400}(?=\s|$)|[\s\S]{1,400}/g;
 
 /** An item as the checkpoint weighs it. One that has been corrected since vouches for nothing. */
-export function asEvidence({
+export function toEvidence({
   id,
   text,
   origin,
@@ -38,8 +38,8 @@ export function asEvidence({
  * The memories that may mention these values, and whatever is confidential that these texts may
  * repeat. It does not matter whether they were recalled, or through which entrance.
  */
-export async function evidenceOn(
-  from: Reading,
+export async function findEvidence(
+  from: ReadContext,
   project: string,
   { values, outgoing }: { values: string[]; outgoing: string[] },
 ): Promise<Seen[]> {
@@ -58,7 +58,7 @@ export async function evidenceOn(
         openAt: from.now(),
         limit: 20,
       });
-      for (const seen of (await readItems(from, hits)).map(asEvidence).filter(keeps))
+      for (const seen of (await readItems(from, hits)).map(toEvidence).filter(keeps))
         found.set(`${seen.id} ${seen.text}`, seen);
     }
   }

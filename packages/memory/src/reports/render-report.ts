@@ -1,12 +1,12 @@
 import { isPermitted, localDay, toIso } from "@keelson/core-contracts/internal";
 import { contentTerms, tellingTerms } from "@keelson/retrieval/internal";
-import { lineFor, quoted } from "../briefing/quote.js";
-import type { Reading } from "../deps.js";
+import { formatItemLine, quoteText } from "../briefing/quote.js";
+import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
-import { type Report, Section } from "./report.js";
+import { type ReportBody, ReportSection } from "./report.js";
 
-const HEADINGS: Readonly<Record<Section, string>> = {
+const HEADINGS: Readonly<Record<ReportSection, string>> = {
   decided: "Decided:",
   learnt: "Learnt:",
   opened: "Opened:",
@@ -19,21 +19,21 @@ const SHOWN = 10;
 const MAX_THEMES = 6;
 
 /** A report in words, as far as its reader may see. */
-export async function textOf(
-  from: Reading,
-  { project, period, since, until, sections, figures }: Report & { project: string },
+export async function renderReport(
+  from: ReadContext,
+  { project, period, since, until, sections, figures }: ReportBody & { project: string },
 ) {
   const parts: [heading: string, items: Item[]][] = [];
-  for (const name of Section.options) {
+  for (const name of ReportSection.options) {
     const items = await readItems(
       from,
       (sections[name] ?? []).map((pointer) => ({ ...pointer, time: 0, score: 0 })),
     );
-    if (name === "learnt" && period === "weekly") parts.push(...byTheme(items));
+    if (name === "learnt" && period === "weekly") parts.push(...groupByTheme(items));
     else parts.push([HEADINGS[name], items]);
   }
 
-  const title = `${period === "daily" ? "Daily brief" : "Weekly synthesis"} for project ${quoted(project, 200)}, ${localDay(toIso(since))} to ${localDay(toIso(until))}.`;
+  const title = `${period === "daily" ? "Daily brief" : "Weekly synthesis"} for project ${quoteText(project, 200)}, ${localDay(toIso(since))} to ${localDay(toIso(until))}.`;
   const counted = isPermitted(from.caller, "events:read") ? Object.entries(figures) : [];
   const blocks = parts.flatMap(([heading, items]) => {
     const more = items.length > SHOWN ? [`And ${items.length - SHOWN} more.`] : [];
@@ -41,7 +41,7 @@ export async function textOf(
       ? [
           [
             heading,
-            ...items.slice(0, SHOWN).map((item) => `- ${lineFor(item, 200)}`),
+            ...items.slice(0, SHOWN).map((item) => `- ${formatItemLine(item, 200)}`),
             ...more,
           ].join("\n"),
         ]
@@ -52,7 +52,7 @@ export async function textOf(
 }
 
 /** Gathers what shares a word, the most shared first. */
-function byTheme(items: readonly Item[]): [string, Item[]][] {
+function groupByTheme(items: readonly Item[]): [string, Item[]][] {
   const themes: [string, Item[]][] = [];
   let rest = items.map((item) => ({
     item,
@@ -69,7 +69,7 @@ function byTheme(items: readonly Item[]): [string, Item[]][] {
       .slice(0, 1000)
       .split(/[^\p{L}\p{M}\p{N}]+/u)
       .find((one) => contentTerms(one)[0] === term);
-    themes.push([`On ${quoted(word ?? term, 40)}:`, members]);
+    themes.push([`On ${quoteText(word ?? term, 40)}:`, members]);
     rest = rest.filter(({ terms }) => !terms.has(term));
   }
   return [

@@ -1,11 +1,16 @@
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
 import { readItems } from "../reading/read-hits.js";
 
 /** A project's memories of these types that hold now, newest first, and how many more there are. */
-export async function standing(from: Reading, project: string, types: MemoryType[], limit: number) {
+export async function listCurrentMemories(
+  from: ReadContext,
+  project: string,
+  types: MemoryType[],
+  limit: number,
+) {
   const now = from.now();
   // One that is superseded from a later date still holds.
   const facets = [types.map(facet.type), [facet.status("active"), facet.status("superseded")]];

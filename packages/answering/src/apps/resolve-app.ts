@@ -2,7 +2,7 @@ import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts
 import { historyFault } from "../faults.js";
 
 /** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */
-export function ownApp({ grant: { apps } }: Caller, named?: string): string {
+export function resolveApp({ grant: { apps } }: Caller, named?: string): string {
   const app = named ?? (apps !== "all" && apps.length === 1 ? apps[0] : undefined);
   if (app === undefined)
     throw coreFault("invalid_input", "app is required, since this key is for no one app.");

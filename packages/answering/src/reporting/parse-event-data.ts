@@ -10,18 +10,19 @@ import { historyFault } from "../faults.js";
 export const isJsonType = (contentType = "application/json") =>
   /^[^;]*[/+]json\s*(;|$)/i.test(contentType);
 
-const invalid = (message: string, cause?: unknown) =>
+const createInvalidFault = (message: string, cause?: unknown) =>
   historyFault("event_invalid", message, { cause });
 
 /** The JSON value, or else the text, that some bytes hold. Nothing that would be stored changed is taken. */
-export function dataIn(bytes: Uint8Array, contentType?: string): unknown {
+export function parseEventData(bytes: Uint8Array, contentType?: string): unknown {
   if (bytes.length === 0) return undefined;
   const text = attempt("The data must be JSON or text, in UTF-8.", () =>
     createTextDecoder().decode(bytes),
   );
   if (!isJsonType(contentType)) return text;
-  if (nestsTooDeep(text)) throw invalid(`The JSON may nest at most ${MAX_NESTING} deep.`);
-  if (quoteInexact(text) !== text) throw invalid(INEXACT);
+  if (nestsTooDeep(text))
+    throw createInvalidFault(`The JSON may nest at most ${MAX_NESTING} deep.`);
+  if (quoteInexact(text) !== text) throw createInvalidFault(INEXACT);
   return attempt("It is not valid JSON.", () => JSON.parse(text));
 }
 
@@ -29,6 +30,6 @@ function attempt<Result>(trouble: string, work: () => Result): Result {
   try {
     return work();
   } catch (cause) {
-    throw invalid(trouble, cause);
+    throw createInvalidFault(trouble, cause);
   }
 }

@@ -1,4 +1,4 @@
-import { analyse, piecesOf, readToken, stem } from "../analysis/analyse.js";
+import { analyse, readToken, splitPieces, stem } from "../analysis/analyse.js";
 import { LIGHT_WORDS, STOP_WORDS } from "../analysis/stop-words.js";
 import { isUnspaced } from "../analysis/words.js";
 
@@ -11,7 +11,7 @@ export interface QueryWord {
 }
 
 /** What can be told from a query's wording, with no look at the index. */
-export interface Wording {
+export interface ParsedQuery {
   readonly words: readonly QueryWord[];
   /** An entry that has every phrase of one of these lists matches exactly. */
   readonly exact: readonly (readonly (readonly string[])[])[];
@@ -34,9 +34,9 @@ const OF_ASSISTANT =
 const WHEN =
   /^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b|\bhow many (?:days|weeks|months|years)\b/i;
 
-export function readQuery(query: string): Wording {
-  const tokens = piecesOf(query).map(readToken);
-  const all = tokens.flatMap(({ words, terms, whole, humps }): QueryWord[] => [
+export function parseQuery(query: string): ParsedQuery {
+  const tokens = splitPieces(query).map(readToken);
+  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts: humps }): QueryWord[] => [
     ...words.map((word, at) => {
       const term = terms[at] ?? word;
       const isFragment = isUnspaced(word) && [...word].length === 1 && words.length > 1;
@@ -85,7 +85,7 @@ export function readQuery(query: string): Wording {
 }
 
 /** The distinct terms that say what a text is about. */
-export const tellingTerms = (text: string) =>
-  readQuery(text).words.flatMap(({ term, word, isLight }) =>
+export const extractKeyTerms = (text: string) =>
+  parseQuery(text).words.flatMap(({ term, word, isLight }) =>
     isLight || STOP_WORDS.has(word) ? [] : term,
   );

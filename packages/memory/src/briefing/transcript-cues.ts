@@ -1,14 +1,14 @@
 import { localDay } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf } from "../indexing/find.js";
+import { browse, toIds } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
-import { type Item, itemOf } from "../reading/item.js";
+import { type Item, toItem } from "../reading/item.js";
 import { markOutdated } from "../reading/outdated-marks.js";
 import { BLOCK } from "../redacting/phrases.js";
-import { restatementsOf } from "../text/restating.js";
-import { hasWords, normalised, sentencesOf } from "../text/sentences.js";
-import { quoted } from "./quote.js";
+import { findRestatements } from "../text/restatements.js";
+import { hasWords, normaliseText, splitSentences } from "../text/sentences.js";
+import { quoteText } from "./quote.js";
 
 /* What a brief can say from the transcript alone. It is found at reading, so it needs no review. */
 
@@ -24,22 +24,26 @@ const CUES = {
 };
 
 /** The project's latest messages, newest first. */
-export async function recentMessages(from: Reading, project: string): Promise<Item[]> {
+export async function readRecentMessages(from: ReadContext, project: string): Promise<Item[]> {
   const { items } = await browse(from, {
     project,
     facets: [[facet.kind("message")]],
     limit: MESSAGES_READ,
   });
-  const records = [...(await loadRecords(from, idsOf(items))).values()];
+  const records = [...(await loadRecords(from, toIds(items))).values()];
   return records
-    .map((record) => itemOf(record, from.now()))
+    .map((record) => toItem(record, from.now()))
     .filter(({ role, text }) => role !== "runtime" && hasWords(text));
 }
 
 /** Sentences that sound like decisions, standing wishes and loose ends, and that no memory covers. */
-export async function cuesIn(from: Reading, messages: readonly Item[], known: readonly Item[]) {
+export async function findCueSentences(
+  from: ReadContext,
+  messages: readonly Item[],
+  known: readonly Item[],
+) {
   const sentences = messages.flatMap((message) =>
-    sentencesOf(message.text.slice(0, 8000).replace(/```.*?(?:```|$)/gs, ""))
+    splitSentences(message.text.slice(0, 8000).replace(/```.*?(?:```|$)/gs, ""))
       .filter(
         ({ text }) =>
           text.length > 15 && text.length < 400 && !/[?:]\W*$/.test(text) && !text.includes(BLOCK),
@@ -48,9 +52,9 @@ export async function cuesIn(from: Reading, messages: readonly Item[], known: re
   );
   const seen = new Set<string>();
   const isNews = ({ text }: Item) =>
-    !seen.has(normalised(text)) &&
-    seen.add(normalised(text)) &&
-    known.every((memory) => restatementsOf(memory.text, text).length === 0);
+    !seen.has(normaliseText(text)) &&
+    seen.add(normaliseText(text)) &&
+    known.every((memory) => findRestatements(memory.text, text).length === 0);
   const matching = async (cue: RegExp, among: (item: Item) => boolean) => {
     const found = sentences
       .filter((item) => among(item) && cue.test(item.text) && isNews(item))
@@ -69,7 +73,7 @@ export async function cuesIn(from: Reading, messages: readonly Item[], known: re
 }
 
 /** A line for each of the last conversations: how it began, and where it stopped. */
-export function conversationLines(messages: readonly Item[]): string[] {
+export function describeConversations(messages: readonly Item[]): string[] {
   const conversations = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 3);
   return conversations.map((conversation, at) => {
     const own = messages.filter((message) => message.conversation === conversation);
@@ -80,7 +84,7 @@ export function conversationLines(messages: readonly Item[]): string[] {
     const [last, reply] = [lastBy("user"), lastBy("assistant")];
     const opening = own.findLast(({ role }) => role === "user");
     const say = (lead: string, item: Item | undefined, length: number) =>
-      item ? `${lead} ${quoted(item.text, length)} (origin ${item.origin}).` : "";
+      item ? `${lead} ${quoteText(item.text, length)} (origin ${item.origin}).` : "";
     return [
       `${localDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
       say("The user asked", opening, 200),

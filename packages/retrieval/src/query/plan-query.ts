@@ -1,12 +1,12 @@
 import type { Reader } from "@keelson/database";
 import { analyse, stem } from "../analysis/analyse.js";
-import type { Signal } from "../ranking/signals.js";
+import type { RankingSignal } from "../ranking/signals.js";
 import { WEIGHTS } from "../ranking/weights.js";
-import { speakerToken, tokeniserFor } from "../storage/postings.js";
-import { frequenciesOf, type Totals, totalsOf } from "../storage/statistics.js";
-import { correctionsOf } from "./misspellings.js";
-import { type Period, periodsIn } from "./periods.js";
-import { type QueryWord, readQuery, type Wording } from "./read-query.js";
+import { createTokeniser, toSpeakerToken } from "../storage/postings.js";
+import { type IndexTotals, readFrequencies, readTotals } from "../storage/statistics.js";
+import { listCorrections } from "./misspellings.js";
+import { type ParsedQuery, parseQuery, type QueryWord } from "./parse-query.js";
+import { periodsIn, type TimePeriod } from "./periods.js";
 
 export interface PlannedTerm extends Pick<QueryWord, "term" | "word"> {
   /** How many of the project's entries have it. */
@@ -14,24 +14,24 @@ export interface PlannedTerm extends Pick<QueryWord, "term" | "word"> {
   /** Its rarity, less if it is light or a guess. */
   readonly weight: number;
   /** It says what the query is about: it is no light word, date or speaker. */
-  readonly isTelling: boolean;
+  readonly isKeyTerm: boolean;
   readonly isGuess: boolean;
 }
 
 /** A query, read against one project. */
-export interface Plan extends Omit<Wording, "words"> {
+export interface QueryPlan extends Omit<ParsedQuery, "words"> {
   /** The terms that the project has, rarest first. */
   readonly terms: readonly PlannedTerm[];
   /** Every word that says what the query is about, whether or not the project has it. */
-  readonly telling: readonly QueryWord[];
+  readonly keyWords: readonly QueryWord[];
   /** The terms that name someone who speaks in the project. */
   readonly speakers: readonly string[];
-  readonly periods: readonly Period[];
-  readonly totals: Totals;
-  uses(signal: Signal): boolean;
+  readonly periods: readonly TimePeriod[];
+  readonly totals: IndexTotals;
+  uses(signal: RankingSignal): boolean;
 }
 
-export interface Asked {
+export interface QueryRequest {
   readonly project: string;
   readonly query: string;
   /** Anchors words such as "yesterday". By default the present. */
@@ -39,7 +39,7 @@ export interface Asked {
   /** An IANA name. By default this machine's. */
   readonly timeZone?: string;
   /** Signals to do without. */
-  readonly ignoring?: readonly Signal[];
+  readonly ignoring?: readonly RankingSignal[];
 }
 
 /** Each candidate carries a bit for each. */
@@ -48,22 +48,25 @@ const MAX_CORRECTED = 3;
 const MAX_CONFIRMED = 10;
 const RARE = 50;
 
-export async function planFor(
+export async function planQuery(
   reader: Reader,
-  { project, query, now = Date.now(), timeZone, ignoring = [] }: Asked,
+  { project, query, now = Date.now(), timeZone, ignoring = [] }: QueryRequest,
   isAdmitted: (token: string) => Promise<boolean>,
-): Promise<Plan> {
-  const uses = (signal: Signal) => !ignoring.includes(signal);
-  const { words, ...wording } = readQuery(query);
+): Promise<QueryPlan> {
+  const uses = (signal: RankingSignal) => !ignoring.includes(signal);
+  const { words, ...wording } = parseQuery(query);
   const periods = uses("dates") ? await periodsIn(query, now, timeZone) : [];
   const dateTerms = periods.flatMap(({ text }) => analyse(text));
 
-  const toToken = tokeniserFor(project);
+  const toToken = createTokeniser(project);
   const names = uses("speakers")
-    ? words.slice(0, 100).map(({ term }) => speakerToken(project, term))
+    ? words.slice(0, 100).map(({ term }) => toSpeakerToken(project, term))
     : [];
-  const totals = await totalsOf(reader, project);
-  const counts = await frequenciesOf(reader, [...words.map(({ term }) => toToken(term)), ...names]);
+  const totals = await readTotals(reader, project);
+  const counts = await readFrequencies(reader, [
+    ...words.map(({ term }) => toToken(term)),
+    ...names,
+  ]);
   // How a query is read must not give away a speaker or a rare word that only closed entries have.
   const spelt = uses("typos")
     ? words.filter(({ word }) => word.length > 4).slice(0, MAX_CONFIRMED)
@@ -75,36 +78,36 @@ export async function planFor(
     if (counts.has(token) && !(await isAdmitted(token))) counts.delete(token);
   const speakers = words.filter((_, at) => counts.has(names[at] ?? "")).map(({ term }) => term);
 
-  const shareOf = ({ term, isLight }: QueryWord) => {
+  const weighWord = ({ term, isLight }: QueryWord) => {
     if (speakers.includes(term)) return WEIGHTS.speakerAsWord;
     if (dateTerms.includes(term)) return WEIGHTS.dateAsWord;
     return isLight && uses("light_words") ? WEIGHTS.lightWord : 1;
   };
-  const planned = (word: QueryWord, term: string, entries: number): PlannedTerm => {
+  const planTerm = (word: QueryWord, term: string, entries: number): PlannedTerm => {
     const rarity = Math.log(1 + Math.max(totals.entries - entries + 0.5, 0.5) / (entries + 0.5));
     const isGuess = term !== word.term;
-    const weight = rarity * shareOf(word) * (isGuess ? WEIGHTS.guess : 1);
-    return { term, word: word.word, entries, weight, isGuess, isTelling: shareOf(word) === 1 };
+    const weight = rarity * weighWord(word) * (isGuess ? WEIGHTS.guess : 1);
+    return { term, word: word.word, entries, weight, isGuess, isKeyTerm: weighWord(word) === 1 };
   };
 
-  const telling = words.filter((word) => shareOf(word) === 1);
-  const terms = words.map((word) => planned(word, word.term, counts.get(toToken(word.term)) ?? 0));
-  const unknown = uses("typos") ? telling.filter(({ term }) => !counts.has(toToken(term))) : [];
+  const keyWords = words.filter((word) => weighWord(word) === 1);
+  const terms = words.map((word) => planTerm(word, word.term, counts.get(toToken(word.term)) ?? 0));
+  const unknown = uses("typos") ? keyWords.filter(({ term }) => !counts.has(toToken(term))) : [];
   for (const word of unknown.slice(0, MAX_CORRECTED)) {
-    const guesses = [...new Set(correctionsOf(word.word).map(stem))].filter(
+    const guesses = [...new Set(listCorrections(word.word).map(stem))].filter(
       (term) => term.length > 3 && !terms.some((one) => one.term === term),
     );
-    const known = await frequenciesOf(reader, guesses.map(toToken));
+    const known = await readFrequencies(reader, guesses.map(toToken));
     const entriesWith = (term: string) => known.get(toToken(term)) ?? 0;
     const [likeliest] = guesses.sort((a, b) => entriesWith(b) - entriesWith(a));
-    if (likeliest) terms.push(planned(word, likeliest, entriesWith(likeliest)));
+    if (likeliest) terms.push(planTerm(word, likeliest, entriesWith(likeliest)));
   }
 
   const present = terms.filter(({ entries }) => entries > 0).sort((a, b) => a.entries - b.entries);
   return {
     ...wording,
     terms: present.slice(0, MAX_TERMS),
-    telling,
+    telling: keyWords,
     speakers,
     periods,
     totals,

@@ -3,15 +3,15 @@ import { inTime, messageOf } from "@keelson/core-contracts/internal";
 import type { ErrorObject } from "ajv";
 import { historyFault } from "../faults.js";
 import { REDACTED } from "./fields.js";
-import type { Definition } from "./manifest.js";
+import type { EventTypeDefinition } from "./manifest.js";
 
 /** What is wrong with an event's data, if anything. Call it `promptly`. */
-export type Validate = (data: unknown) => string | undefined;
+export type DataValidator = (data: unknown) => string | undefined;
 
 const LIMIT_MS = 1000;
 
 /** References can multiply a schema's work. */
-export const promptly = <Result>(what: string, work: () => Result) =>
+export const runWithinTimeLimit = <Result>(what: string, work: () => Result) =>
   inTime(LIMIT_MS, work, () =>
     historyFault(
       "schema_too_slow",
@@ -19,12 +19,16 @@ export const promptly = <Result>(what: string, work: () => Result) =>
     ),
   );
 
-export async function compile({ type, schema, redacted }: Definition): Promise<Validate> {
+export async function compileSchema({
+  type,
+  schema,
+  redacted,
+}: EventTypeDefinition): Promise<DataValidator> {
   // Other work gets in between the schemas of a manifest.
   await setImmediate();
   const ajv = (await import("./validator.js")).createValidator();
 
-  const isValid = promptly(`Compiling the schema of ${type}`, () => {
+  const isValid = runWithinTimeLimit(`Compiling the schema of ${type}`, () => {
     try {
       // An `$async` schema would answer with a promise, which is truthy whatever the data is.
       return ajv.compile({ ...schema, $async: false });
@@ -42,7 +46,7 @@ export async function compile({ type, schema, redacted }: Definition): Promise<V
   return (data) => {
     try {
       const errors = isValid(data) ? [] : (isValid.errors ?? []);
-      const excused = errors.filter((error) => isOwnMark(error, redacted));
+      const excused = errors.filter((error) => isRedactionMark(error, redacted));
       // A choice between schemas fails along with the value inside it.
       const error = errors.find(
         (one) =>
@@ -52,7 +56,7 @@ export async function compile({ type, schema, redacted }: Definition): Promise<V
             excused.some(({ instancePath }) => instancePath.startsWith(one.instancePath))
           ),
       );
-      return error && describe(error);
+      return error && describeError(error);
     } catch (error) {
       if (error instanceof RangeError) return "its schema refers to itself without end.";
       throw error;
@@ -60,17 +64,17 @@ export async function compile({ type, schema, redacted }: Definition): Promise<V
   };
 }
 
-const pathOf = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", ".");
+const toFieldPath = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", ".");
 
 /** What Keelson itself has put in place of a value need not fit, or a search's results could not be reported again. */
-function isOwnMark(error: ErrorObject, redacted: readonly string[]): boolean {
+function isRedactionMark(error: ErrorObject, redacted: readonly string[]): boolean {
   const { data, keyword } = error;
   if (keyword === "uniqueItems")
     return redacted.length > 0 && JSON.stringify(data).includes(`"${REDACTED}"`);
   if (typeof data !== "string") return false;
   if (data === REDACTED)
     return redacted.includes(
-      pathOf(error)
+      toFieldPath(error)
         .replace(/\.\d+(?=\.|$)/g, "")
         .slice(1),
     );
@@ -80,10 +84,10 @@ function isOwnMark(error: ErrorObject, redacted: readonly string[]): boolean {
     : hasCredential && keyword.endsWith("Length");
 }
 
-function describe(error: ErrorObject): string {
+function describeError(error: ErrorObject): string {
   const { additionalProperty, allowedValues, allowedValue } = error.params;
   const extra = additionalProperty ?? allowedValues ?? allowedValue;
-  return `data${pathOf(error)} ${error.message}${extra === undefined ? "" : ` (${extra})`}.`.slice(
+  return `data${toFieldPath(error)} ${error.message}${extra === undefined ? "" : ` (${extra})`}.`.slice(
     0,
     400,
   );

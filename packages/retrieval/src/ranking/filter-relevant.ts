@@ -1,12 +1,12 @@
 import { isUnspaced } from "../analysis/words.js";
-import type { Plan } from "../query/plan.js";
-import type { ByWords } from "./by-words.js";
-import type { Contender } from "./candidate.js";
-import { isByNamedSpeaker, timeliness } from "./priors.js";
+import type { QueryPlan } from "../query/plan-query.js";
+import type { LoadedCandidate } from "./candidate.js";
+import { isByNamedSpeaker, scoreTimeliness } from "./priors.js";
+import type { WordScore } from "./score-by-words.js";
 
-export interface Evidence {
-  readonly entry: Contender;
-  readonly words: ByWords;
+export interface MatchEvidence {
+  readonly entry: LoadedCandidate;
+  readonly words: WordScore;
   readonly isExact: boolean;
   readonly isSimilar: boolean;
   /** The turn before it ends in a question. */
@@ -14,25 +14,26 @@ export interface Evidence {
 }
 
 /** Leaves out whatever would only pad the results. That can be everything. */
-export function bearing(plan: Plan, all: readonly Evidence[]): Evidence[] {
-  const isTimely = ({ entry }: Evidence) => timeliness(plan, entry) === 1;
-  const isBySpeaker = ({ entry }: Evidence) => isByNamedSpeaker(plan, entry);
+export function filterRelevant(plan: QueryPlan, all: readonly MatchEvidence[]): MatchEvidence[] {
+  const isTimely = ({ entry }: MatchEvidence) => scoreTimeliness(plan, entry) === 1;
+  const isBySpeaker = ({ entry }: MatchEvidence) => isByNamedSpeaker(plan, entry);
   // Someone who looks up the very words does not want the turns around them.
   const isLookUp = all.some(({ isExact }) => isExact);
-  const matches = ({ words, isAnswer }: Evidence) =>
-    words.has.length > 0 || (words.own > 0 && (isAnswer || !isLookUp));
+  const matches = ({ words, isAnswer }: MatchEvidence) =>
+    words.matchedTerms.length > 0 || (words.own > 0 && (isAnswer || !isLookUp));
 
-  if (plan.required && plan.telling.length > 1) {
-    const hasIt = ({ words }: Evidence) => words.has.some(({ term }) => term === plan.required);
+  if (plan.required && plan.keyWords.length > 1) {
+    const hasIt = ({ words }: MatchEvidence) =>
+      words.matchedTerms.some(({ term }) => term === plan.required);
     if (!isLookUp && !all.some(hasIt)) return [];
   }
   // With no subject, a query asks for whatever fits its words, its dates or its speakers.
-  if (plan.telling.length === 0) {
+  if (plan.keyWords.length === 0) {
     return all.filter(
       (one) => matches(one) || isTimely(one) || (plan.periods.length === 0 && isBySpeaker(one)),
     );
   }
-  if (!all.some(({ words, isSimilar }) => isSimilar || answers(plan, words))) {
+  if (!all.some(({ words, isSimilar }) => isSimilar || hasKeyTermMatch(plan, words))) {
     return all.filter((one) => isTimely(one) && isBySpeaker(one));
   }
   return all.filter(
@@ -41,8 +42,11 @@ export function bearing(plan: Plan, all: readonly Evidence[]): Evidence[] {
 }
 
 /** One pair of characters in common is chance, where it takes several to spell a word. */
-function answers({ telling }: Plan, { has }: ByWords): boolean {
-  const own = has.filter(({ isTelling }) => isTelling);
+function hasKeyTermMatch(
+  { keyWords: telling }: QueryPlan,
+  { matchedTerms: has }: WordScore,
+): boolean {
+  const own = has.filter(({ isKeyTerm: isTelling }) => isTelling);
   if (!own.every(({ word }) => isUnspaced(word))) return true;
   const alphabetic = telling.filter(
     ({ word }) => isUnspaced(word) && !/\p{sc=Han}|\p{sc=Hangul}/u.test(word),

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { Claim } from "../evidence/evidence.js";
 import type { RetentionRule } from "../retention/rules.js";
 
-export interface Limits {
+export interface AskLimits {
   /** How many records a model is given at once. 50 by default. */
   readonly recordsPerCall: number;
   /** How many events one question reads. 1,000 by default. */
@@ -12,13 +12,13 @@ export interface Limits {
 }
 
 /** One question, under way. */
-export interface Asking {
+export interface AskContext {
   readonly caller: Caller;
   readonly question: string;
   readonly project: string;
   readonly now: number;
   readonly timeZone?: string;
-  readonly limits: Limits;
+  readonly limits: AskLimits;
   readonly retention: readonly RetentionRule[];
   readonly model?: ChatEngine;
   readonly signal?: AbortSignal;
@@ -27,13 +27,13 @@ export interface Asking {
 }
 
 /** What one tier or route has to say. */
-export interface Finding {
+export interface TierAnswer {
   readonly claims: Claim[];
   readonly partial?: boolean;
 }
 
-export const Tier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
-export type Tier = z.infer<typeof Tier>;
+export const AnswerTier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
+export type AnswerTier = z.infer<typeof AnswerTier>;
 
 export const Answer = z.object({
   answer: z.string(),
@@ -42,7 +42,7 @@ export const Answer = z.object({
     .describe(
       "With model, it rests on the model alone and cites nothing. With none, it is not known.",
     ),
-  tier: Tier.optional().describe("The cheapest that served it."),
+  tier: AnswerTier.optional().describe("The cheapest that served it."),
   claims: z.array(Claim),
   partial: z.boolean().describe("More records matched than one question may read."),
   hold: z.string().optional().describe("The research call waits for a person, under this id."),
@@ -51,8 +51,8 @@ export const Answer = z.object({
 export type Answer = z.infer<typeof Answer>;
 
 /** The model's proposals. If there is none, or it fails, the trace says so and the caller does without. */
-export async function withModel<Proposal>(
-  { model, note, signal }: Asking,
+export async function tryModel<Proposal>(
+  { model, note, signal }: AskContext,
   stage: string,
   ask: (model: ChatEngine) => Promise<Reasoned<Proposal>>,
 ): Promise<Proposal[] | undefined> {

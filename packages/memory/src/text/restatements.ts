@@ -1,6 +1,6 @@
 import { contentTerms } from "@keelson/retrieval/internal";
 import { likelyContradicts } from "./contradiction.js";
-import { normalised, sentencesOf } from "./sentences.js";
+import { normaliseText, splitSentences } from "./sentences.js";
 
 /** With fewer, a sentence can have them all and say something else. */
 const MIN_TERMS = 3;
@@ -9,19 +9,19 @@ const MIN_TERMS = 3;
  * The sentences of a text that say what a statement says: the same words, or all of its terms and
  * at most as many others.
  */
-export function restatementsOf(statement: string, text: string): string[] {
-  const claims = sentencesOf(statement).map(({ text: claim }) => ({
+export function findRestatements(statement: string, text: string): string[] {
+  const claims = splitSentences(statement).map(({ text: claim }) => ({
     claim,
     terms: contentTerms(claim),
   }));
   const telling = claims.filter(({ terms }) => claims.length === 1 || terms.length >= MIN_TERMS);
 
-  return sentencesOf(text)
+  return splitSentences(text)
     .map((sentence) => sentence.text)
     .filter((sentence) => {
       const own = contentTerms(sentence);
       return telling.some(({ claim, terms }) => {
-        if (normalised(claim) === normalised(sentence)) return true;
+        if (normaliseText(claim) === normaliseText(sentence)) return true;
         if (terms.length < MIN_TERMS || own.length > terms.length * 2) return false;
         return terms.every((term) => own.includes(term)) && !likelyContradicts(claim, sentence);
       });

@@ -1,10 +1,10 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { label } from "../indexing/labels.js";
-import { selectEntries, typesIn } from "../indexing/select-entries.js";
+import { listEventTypes, selectEntries } from "../indexing/select-entries.js";
 
 /** The reported events of a conversation or an end user, for redacting them. */
-export async function filedUnder(
+export async function findReportedEventIds(
   reader: Reader,
   {
     project,
@@ -19,7 +19,7 @@ export async function filedUnder(
   if (labels.length === 0) return [];
   const projects = project
     ? [project]
-    : (await typesIn(reader, FULL_GRANT)).map((row) => row.project);
+    : (await listEventTypes(reader, FULL_GRANT)).map((row) => row.project);
   const found = [];
   for (const one of new Set(projects)) {
     const selection = { project: one, labels, sensitivity: "secret" } as const;

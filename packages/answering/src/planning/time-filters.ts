@@ -53,7 +53,7 @@ function hoursIn(question: string) {
 }
 
 /** Each stretch of time that a question names, and the question without them. Recall's are looser than a count may be. */
-export async function periodsOf(
+export async function readTimeFilters(
   question: string,
   now: number,
   timeZone?: string,

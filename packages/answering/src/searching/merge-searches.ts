@@ -1,22 +1,22 @@
 import { cursorOf } from "@keelson/core-contracts/internal";
 import type { HistoryDeps } from "../deps.js";
 import type { Paging } from "../indexing/select-entries.js";
-import type { Report } from "../reporting/report.js";
-import type { Criteria } from "./criteria.js";
-import { search } from "./search.js";
+import type { ReportedEvent } from "../reporting/reported-event.js";
+import type { SearchCriteria } from "./criteria.js";
+import { searchEvents } from "./search.js";
 
 const Position = cursorOf(2);
 
 /** The events that any search finds, each once, in one order and under one limit. */
-export async function merged(
+export async function mergeSearches(
   deps: HistoryDeps,
-  searches: readonly Criteria[],
+  searches: readonly SearchCriteria[],
   { order, limit }: Paging,
 ) {
-  const found = new Map<string, { report: Report; position: number[] }>();
+  const found = new Map<string, { report: ReportedEvent; position: number[] }>();
   let hasMore = false;
   for (const criteria of searches) {
-    const page = await search(deps, criteria, { order, limit });
+    const page = await searchEvents(deps, criteria, { order, limit });
     for (const { report, cursor } of page.found)
       found.set(report.event.id, { report, position: Position.parse(cursor) });
     hasMore ||= page.cursor !== null;

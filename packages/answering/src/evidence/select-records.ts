@@ -1,41 +1,41 @@
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
-import type { Evidence } from "./evidence.js";
-import { namesIn, termsOf } from "./terms.js";
+import type { CitableRecord } from "./evidence.js";
+import { extractNameTerms, extractRecordTerms } from "./terms.js";
 
 /** What a question is about. */
-export interface Subject {
+export interface QuestionSubject {
   readonly terms: readonly string[];
   readonly names: readonly string[];
 }
 
 /** `dates` are the question's words for times, which recall has already gone by. */
-export function subjectOf(question: string, dates: readonly string[] = []): Subject {
+export function readSubject(question: string, dates: readonly string[] = []): QuestionSubject {
   const undated = dates.reduce((text, date) => text.replace(date, " "), question);
   // "Work" tells nothing in "what did I work on", and is all that "where does she work" asks.
   const job = /\bwhere\b.*\bworks?\b/i.test(undated) ? analyse("work") : [];
-  return { terms: [...tellingTerms(undated), ...job], names: namesIn(undated) };
+  return { terms: [...tellingTerms(undated), ...job], names: extractNameTerms(undated) };
 }
 
 /** The share of a question's words, its names apart, that one record must have, and that all must between them. */
-const ENOUGH = 0.5;
-const TOGETHER = 0.6;
-const QUOTED = 3;
+const MIN_SHARE_EACH = 0.5;
+const MIN_SHARE_TOGETHER = 0.6;
+const MAX_QUOTED = 3;
 
 /**
  * The records that can answer, going by words alone, in the order given. Each of the question's
  * names must be among them, so what is asked about a stranger is never answered with a neighbour.
  */
-export function answering(
-  { terms, names }: Subject,
-  evidence: readonly Evidence[],
-  enough = ENOUGH,
-): Evidence[] {
-  const read = evidence.map((one) => ({ one, has: termsOf(one) }));
+export function selectAnsweringRecords(
+  { terms, names }: QuestionSubject,
+  evidence: readonly CitableRecord[],
+  enough = MIN_SHARE_EACH,
+): CitableRecord[] {
+  const read = evidence.map((one) => ({ one, has: extractRecordTerms(one) }));
   if (!names.every((name) => read.some(({ has }) => has.has(name)))) return [];
   const others = terms.filter((term) => !names.includes(term));
   if (
     others.filter((term) => read.some(({ has }) => has.has(term))).length <
-    others.length * TOGETHER
+    others.length * MIN_SHARE_TOGETHER
   )
     return [];
   const numbers = names.filter((name) => /\d/.test(name));
@@ -45,9 +45,9 @@ export function answering(
     others.filter((term) => has.has(term)).length >= others.length * enough;
   const bearing = new Set(read.filter(bears).map(({ one }) => one));
   // In a conversation, the turn that answers seldom repeats the words of the one that asked.
-  const isBeside = ({ conversation }: Evidence) =>
+  const isBeside = ({ conversation }: CitableRecord) =>
     conversation !== undefined && [...bearing].some((one) => one.conversation === conversation);
   return evidence
-    .filter((one, at) => bearing.has(one) || (at < QUOTED && isBeside(one)))
-    .slice(0, QUOTED);
+    .filter((one, at) => bearing.has(one) || (at < MAX_QUOTED && isBeside(one)))
+    .slice(0, MAX_QUOTED);
 }
