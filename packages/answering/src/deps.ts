@@ -5,11 +5,12 @@ import type { Journal } from "@keelson/event-store";
 import type { Memory } from "@keelson/memory/internal";
 import type { SchemaRegistry } from "./apps/schemas.js";
 
+/** The stores that reported events and `ask` work with. */
 export interface HistoryDeps {
   readonly database: Database;
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
-  /** Its write path is the one that events take too. */
+  /** Reported events are stored through memory's write path. */
   readonly memory: Memory;
   readonly schemas: SchemaRegistry;
   readonly now: Clock;

@@ -12,7 +12,7 @@ export const Reported = defineEvent({
     data: z.unknown().optional(),
     conversation: z.string().optional(),
     endUser: AccessLabel.optional(),
-    /** Those of its attributes that the journal has no place for. */
+    /** The CloudEvent's attributes that the journal has no column for. */
     report: z.looseObject({ source: AccessLabel }),
   }),
 });
@@ -25,4 +25,5 @@ export const SchemaRegistered = defineEvent({
   payload: z.strictObject({}),
 });
 
+/** The event types that this package writes. Pass them to the journal. */
 export const historyEvents = [Reported, SchemaRegistered];

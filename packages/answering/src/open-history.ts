@@ -13,7 +13,10 @@ import { searchOperations } from "./operations/search-operations.js";
 
 const operations = { ...appOperations, ...searchOperations };
 
-/** Apps' events and `ask` alone, for a program that embeds them. Each operation is a method, which acts as the owner. */
+/**
+ * Reported events and `ask`, for a program that embeds them without the runtime. Each operation is
+ * a method, which acts as the owner.
+ */
 export type EmbeddedHistory = OwnerMethods<typeof operations> & { close(): Promise<void> };
 
 /** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. A `model` plans searches and words answers. */

@@ -5,6 +5,7 @@ import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
 import type { TextIndex } from "@keelson/retrieval";
 
+/** The stores and models that memory works with. */
 export interface MemoryDeps {
   readonly database: Database;
   readonly journal: Journal;
@@ -12,22 +13,25 @@ export interface MemoryDeps {
   readonly index: TextIndex;
   readonly now: Clock;
   readonly ids: Ids;
-  /** Without these, recall goes by words alone. */
+  /** Without an embedder or a reranker, recall ranks by words alone. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
-  /** Those whom memories may link to. It gives the very same list until that changes. */
+  /**
+   * Lists the people that memories may link to. It must return the same array until the list
+   * changes, because look-ups are cached by it.
+   */
   readonly people?: (reader: Reader) => Promise<readonly Person[]>;
   /** Rebuilds another package's index, whenever memory's is. */
   readonly alsoReindex?: (tx: Transaction) => Promise<void>;
 }
 
-/** The stores, as one caller reads them. */
+/** The stores, with the caller on whose behalf they are read. Get one from a `Memory`. */
 export interface ReadContext extends MemoryDeps {
   readonly caller: Caller;
   readonly reader: Reader;
 }
 
-/** The same inside a transaction, where reads see what has been written so far. */
+/** A `ReadContext` inside a transaction, whose reads see what it has written so far. */
 export interface WriteContext extends ReadContext {
   readonly tx: Transaction;
 }
@@ -49,7 +53,10 @@ export const createWriteContext = (
   tx,
 });
 
-/** Makes a project's writers take turns, so that each sees the duplicates and conflicts before it. */
+/**
+ * Locks these projects until the transaction ends, so that each writer sees the duplicates and
+ * conflicts that the previous one stored.
+ */
 export async function lockProjects(
   { tx }: WriteContext,
   projects: Iterable<string>,

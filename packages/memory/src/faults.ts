@@ -1,6 +1,6 @@
 import { defineFaults } from "@keelson/core-contracts/internal";
 
-/** The `forbidden` ones are also the reasons that a rejected write gives. */
+/** The `forbidden` codes are also the reasons that a rejected write's receipt gives. */
 export const memoryFault = defineFaults({
   record_not_found: "not_found",
   model_slow: "unavailable",

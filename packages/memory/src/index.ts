@@ -1,3 +1,5 @@
+// Memory on a database of its own.
+
 export { Fault, type Page } from "@keelson/core-contracts";
 export type { Embedder } from "@keelson/inference";
 export {
@@ -8,4 +10,73 @@ export {
   openMemory,
   type SearchOptions,
 } from "./embedded/open-memory.js";
-export type { Item, RecallResult } from "./reading/item.js";
+export { Item, RecallResult } from "./reading/item.js";
+
+// Memory on a host's own stores, and the operations that the host serves.
+
+export type { ReadContext as Reading, WriteContext as Writing } from "./deps.js";
+export { type CreateMemoryOptions, createMemory, type Memory } from "./memory.js";
+export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
+export { memoryKinds } from "./model/kinds.js";
+export { memoryOperations } from "./operations/memory-operations.js";
+export type { MemoryServices } from "./operations/operation.js";
+
+// Writing, with a context from `Memory`.
+
+export { lockProjects } from "./deps.js";
+export type { Witness } from "./knowing/witnesses.js";
+export { WriteReceipt as Receipt } from "./model/receipt.js";
+export { rememberLearned, withdrawRun } from "./writing/learned.js";
+export { resolveMessageOrigin as originHeard } from "./writing/messages.js";
+export { remember } from "./writing/remember.js";
+export { writeEvents } from "./writing/write.js";
+
+// Reading, with a context from `Memory`.
+
+export { listCurrentMemories as standing } from "./briefing/current-memories.js";
+export { loadMemories, type StoredMemory } from "./model/records.js";
+export type { PersonMention as Mention } from "./people/mentions.js";
+export { filterCitedByMemories as citedAmong } from "./reading/cited.js";
+export { listItems as list } from "./reading/list.js";
+export { readItemsById as itemsWithIds } from "./reading/read-hits.js";
+export { listWaitingMemories as waitingMemories } from "./reviewing/waiting.js";
+export { findMemoriesByMetadata as memoriesFiledUnder } from "./writing/learned.js";
+
+// Adding an import format.
+
+export { defineEventFormat as eventFormat } from "./importing/event-format.js";
+export { isHiddenName as isHidden } from "./importing/find-files.js";
+export { ForeignId, type JsonRecord, type RecordFormat } from "./importing/format.js";
+export { readJsonRecords as recordsIn } from "./importing/read-json-records.js";
+
+// Exporting and redacting.
+
+export { exportItems } from "./redacting/export-items.js";
+export {
+  type RedactionRequest as Redaction,
+  type RedactionResult as Redacted,
+  redactRecords as redact,
+} from "./redacting/redact.js";
+export { hasSelection as isChosen, RecordSelection as Selection } from "./redacting/selection.js";
+
+// Upkeep, for a host to schedule.
+
+export { fillVectors } from "./embedding/fill-vectors.js";
+export { reindexMemory as reindex } from "./indexing/reindex.js";
+export { proposeConsolidations } from "./upkeep/consolidate.js";
+export { expireMemories } from "./upkeep/expire.js";
+export { SYSTEM_CALLER as KEEPER } from "./upkeep/system-caller.js";
+
+// Daily and weekly reports.
+
+export { reportOperations } from "./reports/operations.js";
+export { ReportKind, reportEvents } from "./reports/report.js";
+export { writeReports } from "./reports/write-reports.js";
+
+// Sentences and excerpts.
+
+export {
+  clipText as clip,
+  measureCoverage as coverage,
+  splitSentences as sentencesOf,
+} from "./text/sentences.js";

@@ -22,30 +22,42 @@ import {
   type RecallOptions,
   type RecallRequest,
 } from "./reading/recall.js";
-import { createTraceKeeper } from "./reading/traces.js";
+import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 
+/** The stores that `createMemory` works on, and its optional ports. */
 export interface CreateMemoryOptions extends MemoryDeps {
   /** More kinds of file for `import` to recognise. */
   readonly formats?: readonly RecordFormat[];
   /** Summarises recent conversations for `resume`. */
   readonly model?: Summariser;
-  /** The repository that a folder is in. Without it, nothing is excluded. */
+  /** Finds the repository that a folder is in. Without this function, no folder is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
 }
 
-/** The stores and ports that memory's operations work with. */
+/**
+ * Memory on a host's own stores. It gives the contexts that this package's reading and writing
+ * functions take.
+ */
 export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf"> {
   readonly formats: readonly RecordFormat[];
-  /** Flush it before the database closes. */
-  readonly traces: ReturnType<typeof createTraceKeeper>;
+  /** Stores recall's traces. Flush it before the database closes. */
+  readonly traces: TraceKeeper;
+  /** Gives a context that reads as this caller, outside any transaction. */
   reading(caller: Caller): ReadContext;
   /** Runs `work` in a transaction of its own. */
   writing<Result>(caller: Caller, work: (to: WriteContext) => Promise<Result>): Promise<Result>;
+  /** Gives a context that writes in a transaction that the host has opened. */
   within(caller: Caller, tx: Transaction): WriteContext;
-  /** The two halves of recall, for a caller that journals what it found. */
+  /**
+   * Recall in two steps, for a caller that journals the hits: `locate` finds them, and `read` loads
+   * their text.
+   */
   locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
-  /** For the checkpoint: what is stored about a call's values, and what some hits say. */
+  /**
+   * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
+   * given hits.
+   */
   evidenceOn(
     caller: Caller,
     project: string,
@@ -54,6 +66,10 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
   evidenceAt(caller: Caller, hits: readonly Hit[]): Promise<Seen[]>;
 }
 
+/**
+ * Creates memory on stores that a host has opened. The journal needs `memoryEvents`, and the
+ * artifact store `memoryKinds`. For memory alone, use `openMemory`.
+ */
 export function createMemory({
   formats = [],
   model,

@@ -10,26 +10,27 @@ export interface TextLocator {
   readonly end: number;
 }
 
+/** One searchable piece of text, with the labels that decide who may find it. */
 export interface Entry extends TextLocator {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
-  /** Set on what only a grant with this domain may find. */
+  /** If set, only a grant that has this domain may find the entry. */
   readonly domain?: string;
-  /** Set on what only one of a service's customers may find. */
+  /** If set, the entry belongs to this one of a service's customers. */
   readonly endUser?: string;
-  /** When it happened, or began to hold. */
+  /** When the thing happened or became true, in milliseconds since 1970. */
   readonly time: number;
-  /** When it stops holding, if it does. */
+  /** When it stops being true, if it ever does. */
   readonly until?: number;
-  /** With no words, it is found only by its facets. */
+  /** An entry with no words can be found only by its facets. */
   readonly text: string;
-  /** More words to find it by, such as its headings. */
+  /** More words to find the entry by, such as the headings above it. */
   readonly context?: string;
-  /** Set on a message. */
+  /** For a message, its place in a conversation. */
   readonly turn?: {
     readonly thread: string;
-    /** From 1. */
+    /** The first turn of a thread is 1. */
     readonly position: number;
     readonly role: string;
     readonly speaker?: string;
@@ -38,6 +39,7 @@ export interface Entry extends TextLocator {
   readonly facets?: readonly string[];
 }
 
+/** An entry that a search found. A higher score is a better match. */
 export interface Hit extends TextLocator {
   readonly time: number;
   readonly score: number;

@@ -22,30 +22,41 @@ import {
   storeVectors,
 } from "./vectors/write-vectors.js";
 
+/** Settings for `createTextIndex`. */
 export interface TextIndexOptions {
   /** The most postings that one search reads in full. 10,000 by default. */
   readonly postingBudget?: number;
 }
 
+/** A text and vector index. It stores terms and offsets, and its caller stores the text. */
 export interface TextIndex {
+  /** The index's tables. Migrate a database with this before using the index on it. */
   readonly part: StorePart;
   /** Indexes records that have no entries yet. */
   add(tx: Transaction, entries: readonly Entry[]): Promise<void>;
-  /** Puts these entries in place of all that the records had. Unchanged text keeps its vectors. */
+  /**
+   * Replaces all the entries of the records that have these ids. Unchanged text keeps its vectors.
+   */
   replace(tx: Transaction, ids: readonly string[], entries: readonly Entry[]): Promise<void>;
   /** Removes every entry, ahead of a rebuild. Vectors stay, for the entries that come back. */
   clear(tx: Transaction): Promise<void>;
+  /** Ranks the entries that match a query, within the scope. */
   search(reader: Reader, scope: IndexScope, search: Search): Promise<Found>;
+  /** Lists entries by filter alone, newest first. */
   browse(reader: Reader, scope: IndexScope, browse: BrowseRequest): Promise<Page<Hit>>;
+  /** Lists the projects that have entries within the scope. */
   projects(reader: Reader, scope: IndexScope): Promise<string[]>;
+  /** For search by meaning: list the entries that lack a vector, embed them, and store the result. */
   readonly vectors: {
     lacking: typeof listUnembedded;
     countLacking: typeof countUnembedded;
     store: typeof storeVectors;
   };
+  /** Stores and finds the traces of the last 1,000 searches. */
   readonly traces: { keep: typeof storeTraces; find: typeof findTrace };
 }
 
+/** Creates an index that works on any database to which its `part` has been migrated. */
 export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {}): TextIndex {
   const writeTerms = createTermWriter();
   const deps = { postingBudget, nearest: createNearestSearch() };

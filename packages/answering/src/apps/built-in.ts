@@ -23,7 +23,7 @@ function defineBuiltIn(
 
 export const EDGE_REQUEST = "core.edge.request";
 
-/** Any app may report these, with fields of its own beside the ones named. */
+/** Event types that any app may report. An app may add fields of its own to those named here. */
 export const BUILT_IN: readonly EventTypeDefinition[] = [
   defineBuiltIn(
     "core.transcript.user_message",

@@ -5,12 +5,12 @@ import { historyFault } from "../faults.js";
 import { REDACTED } from "./fields.js";
 import type { EventTypeDefinition } from "./manifest.js";
 
-/** What is wrong with an event's data, if anything. Call it `promptly`. */
+/** Returns what is wrong with an event's data, if anything. Call it inside `runWithinTimeLimit`. */
 export type DataValidator = (data: unknown) => string | undefined;
 
 const LIMIT_MS = 1000;
 
-/** References can multiply a schema's work. */
+/** Bounds the time that a schema may take, because references can multiply its work. */
 export const runWithinTimeLimit = <Result>(what: string, work: () => Result) =>
   inTime(LIMIT_MS, work, () =>
     historyFault(
@@ -24,7 +24,7 @@ export async function compileSchema({
   schema,
   redacted,
 }: EventTypeDefinition): Promise<DataValidator> {
-  // Other work gets in between the schemas of a manifest.
+  // Yield to the event loop between the schemas of a manifest.
   await setImmediate();
   const ajv = (await import("./validator.js")).createValidator();
 
@@ -47,7 +47,8 @@ export async function compileSchema({
     try {
       const errors = isValid(data) ? [] : (isValid.errors ?? []);
       const excused = errors.filter((error) => isRedactionMark(error, redacted));
-      // A choice between schemas fails along with the value inside it.
+      // An `anyOf`, `oneOf` or `if` fails whenever a value inside it does, so its error is excused
+      // too.
       const error = errors.find(
         (one) =>
           !excused.includes(one) &&
@@ -66,7 +67,10 @@ export async function compileSchema({
 
 const toFieldPath = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", ".");
 
-/** What Keelson itself has put in place of a value need not fit, or a search's results could not be reported again. */
+/**
+ * A redaction mark need not fit the schema. Otherwise an event that a search returned could not be
+ * reported again.
+ */
 function isRedactionMark(error: ErrorObject, redacted: readonly string[]): boolean {
   const { data, keyword } = error;
   if (keyword === "uniqueItems")

@@ -3,7 +3,7 @@ type SchemaNode = Readonly<Record<string, unknown>>;
 const toNodes = (value: unknown): SchemaNode[] =>
   [value].flat().filter((one): one is SchemaNode => typeof one === "object" && one !== null);
 
-/** The schemas that describe the same value as these, or the items of that. */
+/** Adds the subschemas that describe the same value as these schemas do, or that value's items. */
 function expandSubschemas(root: SchemaNode, start: readonly SchemaNode[]): SchemaNode[] {
   const found = new Set(start);
   for (const node of found) {
@@ -22,7 +22,10 @@ function expandSubschemas(root: SchemaNode, start: readonly SchemaNode[]): Schem
   return [...found];
 }
 
-/** Whether a schema has a field at this very path. Undefined if it says nothing of the fields there. */
+/**
+ * Whether a schema declares a field at exactly this path. Undefined if it declares no fields at
+ * that level.
+ */
 export function declaresField(root: SchemaNode, path: string): boolean | undefined {
   let nodes = [root];
   for (const name of path.split(".")) {

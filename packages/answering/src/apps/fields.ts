@@ -1,4 +1,7 @@
-/* An event's data, by field. A path is names joined by dots, and a list stands for each of its items. */
+/*
+ * Reads an event's data by field. A path is names joined by dots, such as `card.number`. The items
+ * of a list share the list's path.
+ */
 
 export type DataField = readonly [path: string, value: string];
 
@@ -7,7 +10,10 @@ export const isUnder = (path: string, parents: readonly string[]) =>
 
 const joinPath = (path: string, name: string) => (path ? `${path}.${name}` : name);
 
-/** Each value that is not a list or an object, as text, so that `7` typed on a command line finds the number. */
+/**
+ * Lists each scalar value with its path. Values become text, so that `7` typed on a command line
+ * finds the number.
+ */
 export function flattenFields(data: unknown, path = "", found: DataField[] = []): DataField[] {
   if (Array.isArray(data)) for (const item of data) flattenFields(item, path, found);
   else if (typeof data === "object" && data !== null)
@@ -31,10 +37,10 @@ export function redactFields(data: unknown, paths: readonly string[], path = "")
   );
 }
 
-/** Each of a field's labels repeats its path. */
+/** Paths are bounded because each of a field's index labels repeats its path. */
 const MAX_PATH = 500;
 
-/** Why some data cannot be kept, if it cannot. */
+/** Returns the reason that this data cannot be stored, if there is one. */
 export function findDataFlaw(data: unknown, pathLength = 0): string | undefined {
   if (pathLength > MAX_PATH)
     return `A field's name, with those above it, may be at most ${MAX_PATH} characters.`;

@@ -7,7 +7,7 @@ export const TypeName = z
   .string()
   .regex(/^\w[\w.:-]{0,119}$/, "must be up to 120 letters, digits and _ . : -");
 
-/** Names joined by dots. A list on the way stands for each of its items. */
+/** Each path is names joined by dots. A path through a list applies to each of its items. */
 const Paths = z.array(Name).max(100);
 
 /** One version of one type of event. */
@@ -28,6 +28,7 @@ export const EventTypeDefinition = z.strictObject({
 });
 export type EventTypeDefinition = z.output<typeof EventTypeDefinition>;
 
+/** The event types that an app registers, each with a JSON Schema for its data. */
 export const AppManifest = z.strictObject({
   app: AppId.optional().describe("As in its source, app://ID. By default the key's own."),
   schemas: z.array(EventTypeDefinition).min(1).max(200).describe("Each has a type and a schema."),

@@ -71,7 +71,10 @@ export async function registerManifest(
   });
 }
 
-/** A misspelt field would be stored, or never found, and the schema could not be corrected. */
+/**
+ * Refuses a path that the schema does not declare. A misspelt path would leave a field unredacted
+ * or unsearchable, and a registered schema cannot be corrected.
+ */
 function requireFields({ type, schema, redacted, cites, searchable = [] }: EventTypeDefinition) {
   const stray =
     redacted.find((path) => !declaresField(schema, path)) ??

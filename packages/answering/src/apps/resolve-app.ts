@@ -1,7 +1,10 @@
 import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
 import { historyFault } from "../faults.js";
 
-/** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */
+/**
+ * Returns the app that a caller acts as: the named one, or else the only one that its key is for.
+ * Throws if the key does not allow it.
+ */
 export function resolveApp({ grant: { apps } }: Caller, named?: string): string {
   const app = named ?? (apps !== "all" && apps.length === 1 ? apps[0] : undefined);
   if (app === undefined)

@@ -6,6 +6,7 @@ import { BUILT_IN } from "./built-in.js";
 import { compileSchema, type DataValidator } from "./compile-schema.js";
 import { EventTypeDefinition } from "./manifest.js";
 
+/** The kind of artifact that stores a registered schema. Pass it to the artifact store. */
 export const EventSchema = defineArtifactKind({
   kind: "event_schema",
   body: EventTypeDefinition.extend({ app: AppId }),
@@ -26,9 +27,10 @@ export interface LoadedSchema extends EventTypeDefinition {
   validator(): Promise<DataValidator>;
 }
 
+/** Looks up the built-in event schemas, and the ones that apps have registered. */
 export interface SchemaRegistry {
   find(reader: Reader, key: SchemaKey): Promise<LoadedSchema | undefined>;
-  /** Those that apps have registered, in that order. */
+  /** Lists the schemas that apps have registered, in order of registration. */
   all(reader: Reader): Promise<(EventTypeDefinition & { app: string })[]>;
 }
 
@@ -36,7 +38,8 @@ function addLazyValidator(definition: EventTypeDefinition): LoadedSchema {
   let compiled: Promise<DataValidator> | undefined;
   function validator() {
     compiled ??= compileSchema(definition);
-    // A busy moment can make it too slow once.
+    // A failure is not cached, because compiling may have timed out only while the machine was
+    // busy.
     compiled.catch(() => {
       compiled = undefined;
     });
@@ -45,7 +48,10 @@ function addLazyValidator(definition: EventTypeDefinition): LoadedSchema {
   return { ...definition, validator };
 }
 
-/** A schema never changes, so each process may keep the ones that it has read. */
+/**
+ * Creates the look-up for event schemas. A registered schema never changes, so each process caches
+ * the ones that it has read.
+ */
 export function createSchemaRegistry(artifacts: ArtifactStore): SchemaRegistry {
   const known = new QuickLRU<string, LoadedSchema>({ maxSize: 1000 });
   return {

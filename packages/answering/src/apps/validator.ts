@@ -10,7 +10,10 @@ function compileLinearPattern(pattern: string) {
   }
 }
 
-/** It fetches no reference, and its patterns take linear time. As 2020-12 has it, `format` is a note and no rule. */
+/**
+ * The validator fetches no remote reference, and its patterns run in linear time. As in JSON Schema
+ * 2020-12, `format` is an annotation and is not checked.
+ */
 export const createValidator = () =>
   new Ajv2020({
     strict: false,

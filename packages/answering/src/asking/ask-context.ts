@@ -4,6 +4,7 @@ import { z } from "zod";
 import { Claim } from "../evidence/evidence.js";
 import type { RetentionRule } from "../retention/rules.js";
 
+/** Bounds on how much one question may read. */
 export interface AskLimits {
   /** How many records a model is given at once. 50 by default. */
   readonly recordsPerCall: number;
@@ -11,7 +12,7 @@ export interface AskLimits {
   readonly recordsPerQuestion: number;
 }
 
-/** One question, under way. */
+/** A question that is being answered, with what every stage needs. */
 export interface AskContext {
   readonly caller: Caller;
   readonly question: string;
@@ -22,11 +23,11 @@ export interface AskContext {
   readonly retention: readonly RetentionRule[];
   readonly model?: ChatEngine;
   readonly signal?: AbortSignal;
-  /** Adds to the trace. */
+  /** Adds a line to the answer's trace. */
   note(stage: string, note: string): void;
 }
 
-/** What one tier or route has to say. */
+/** The claims that one tier or route offers as its answer. */
 export interface TierAnswer {
   readonly claims: Claim[];
   readonly partial?: boolean;
@@ -35,6 +36,10 @@ export interface TierAnswer {
 export const AnswerTier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
 export type AnswerTier = z.infer<typeof AnswerTier>;
 
+/**
+ * What `ask` returns: the answer's text, its claims with their citations, and a trace of where it
+ * looked.
+ */
 export const Answer = z.object({
   answer: z.string(),
   route: z
@@ -50,7 +55,10 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
-/** The model's proposals. If there is none, or it fails, the trace says so and the caller does without. */
+/**
+ * Returns the model's proposals. If there is no model or it fails, notes that in the trace and
+ * returns undefined.
+ */
 export async function tryModel<Proposal>(
   { model, note, signal }: AskContext,
   stage: string,

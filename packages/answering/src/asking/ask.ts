@@ -28,19 +28,28 @@ export const AskRequest = z.strictObject({
 });
 export type AskRequest = z.output<typeof AskRequest>;
 
-/** What lies beside or above this package. */
+/**
+ * What `ask` takes from its host: limits, retention rules, a model and a research tool. Each is
+ * optional.
+ */
 export interface AskPorts {
   readonly limits?: Partial<AskLimits>;
   readonly retention?: AskContext["retention"];
-  /** For one question, under the caller's budgets. */
+  /** Gives the model for one question, subject to the caller's budgets. */
   readonly modelFor?: (caller: Caller) => ChatEngine | undefined;
   readonly research?: ResearchPort;
 }
 
-/** A local tier, unless what it cites tells that, and how to look there. */
+/**
+ * A local tier and the function that looks there. An undefined tier is inferred from the answer's
+ * citations.
+ */
 type LocalStep = [AnswerTier | undefined, () => Promise<TierAnswer | undefined> | false];
 
-/** Tries what is cheapest first, and stops at the first that can answer. */
+/**
+ * Answers a question from the cheapest source that can: the context, memory and events, then
+ * research, then the model alone.
+ */
 export async function ask(
   deps: HistoryDeps,
   ports: AskPorts,
@@ -84,7 +93,8 @@ export async function ask(
   if (!usesMemory && !only) asking.note("recall", "This key may not read memory.");
   const kinds = await listEventKinds(deps, asking);
   const understood = { kinds, ...(await planByRules(asking, kinds)) };
-  // No note can say how many events there were, or which is the latest.
+  // Events come first for a question about the past, because no memory can say how many there were
+  // or which is the latest.
   const eventsFirst = understood.isAboutThePast && kinds.length > 0;
   const events: LocalStep = [
     "history",

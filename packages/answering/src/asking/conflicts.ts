@@ -6,8 +6,9 @@ import type { AskContext, TierAnswer } from "./ask-context.js";
 const MAX_CONFLICTS = 5;
 
 /**
- * Adds a claim for each pair of memories that seem to disagree, of which the finding cites one. The
- * other is named whether or not it was recalled, or a model chose it. One that waits for review is left out.
+ * Adds a claim for each pair of memories that seem to disagree, where the answer cites one of the
+ * pair. The other is quoted even if it was not recalled or the model ignored it, unless it is
+ * waiting for review.
  */
 export async function addConflictClaims(
   from: Reading,

@@ -14,10 +14,13 @@ import { buildCriteria, type SearchCriteria } from "../searching/criteria.js";
 import { mergeSearches } from "../searching/merge-searches.js";
 import type { AskContext, TierAnswer } from "./ask-context.js";
 
-/** Without a model, a list is quoted, and nobody reads a long one. */
+/** Without a model each listed event is quoted, so the list is kept short. */
 const LISTED = 10;
 
-/** Answers from what apps have reported. Unless it `isSure` that it is about that, the question must show it. */
+/**
+ * Answers from the events that apps have reported. Unless `isSure` is set, the question's wording
+ * must show that it is about events.
+ */
 export async function answerFromEvents(
   deps: HistoryDeps,
   asking: AskContext,
@@ -40,12 +43,13 @@ export async function answerFromEvents(
     if (!searches) return undefined;
     if (plan.want !== "count") {
       const found = await answerByListing(deps, asking, plan, searches);
-      // That nothing of a kind happened at some time is an answer too.
+      // If no event of a named type happened in a named period, a count of zero is the answer.
       const isPlain = plan.searches.every(({ type, words, since }) => type && since && !words);
       if (found || !isPlain) return found;
     }
     const { claims, partial, total } = await answerByCounting(deps, asking, plan, searches);
-    // Words that match nothing more likely show a question that was not understood.
+    // If the question's words match no event, it was probably misunderstood, so zero is not
+    // reported.
     return total === 0 && !isSure && plan.searches.some(({ words }) => words)
       ? undefined
       : { claims, partial };
@@ -97,7 +101,10 @@ async function answerByListing(
   };
 }
 
-/** No model counts. Each search has its own claim, which says what was counted and cites the latest of it. */
+/**
+ * Counts in the database, never with a model. Each search gets a claim that says what was counted,
+ * and cites its latest events.
+ */
 async function answerByCounting(
   deps: HistoryDeps,
   asking: AskContext,

@@ -79,13 +79,16 @@ export async function answerFromRecall(
   return found && addConflictClaims(memory.reading(caller), asking, items, found);
 }
 
-/** What Ben says of himself is no answer to a question about Ana, nor is what is said of him to her "am I". */
+/**
+ * What Ben says about himself does not answer a question about Ana. Nor does a statement about Ben
+ * answer Ana's "am I …?".
+ */
 const isAboutSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
   (saidBy !== undefined || (entities.length > 0 && people.some(({ as }) => /^I$/i.test(as)))) &&
   people.length > 0 &&
   !entities.some(({ id }) => people.some((person) => person.id === id));
 
-/** With "my sister", or a nickname, put as the name by which evidence is marked. */
+/** Replaces "my sister", or a nickname, with the name that the evidence uses for that person. */
 const substituteNames = (question: string, people: readonly Mention[]) =>
   people
     .filter((person) => !/^(my|me|I)$/i.test(person.as))

@@ -6,7 +6,7 @@ import { readSubject, selectAnsweringRecords } from "../evidence/select-records.
 import { isAboutUserSpeech } from "../evidence/terms.js";
 import type { AskContext, TierAnswer } from "./ask-context.js";
 
-/* Answers from text that no index has ranked: the caller's own, or a tool's result. */
+/* Answers from text that is not in any index: the caller's context, or a research tool's result. */
 
 /** Puts a question to the research tool, through the checkpoint. */
 export type ResearchPort = (
@@ -15,7 +15,7 @@ export type ResearchPort = (
   { run: string; tool: string } & ({ texts: string[] } | { refusal: string; hold?: string })
 >;
 
-/** The context is believed only if it has nearly all of the question. */
+/** The context answers only if it has this share of the question's words. */
 const MIN_CONTEXT_SHARE = 0.75;
 
 export async function answerFromContext(asking: AskContext, context: string) {
@@ -54,7 +54,10 @@ export async function answerFromResearch(
   return { found };
 }
 
-/** Each sentence, with the one after it, which often has the answer. */
+/**
+ * Splits a text into overlapping pairs of sentences, because the answer often follows the sentence
+ * that matches.
+ */
 function splitIntoEvidence(
   text: string,
   source: { id: string; name?: string; by: RecordAuthor; origin: Origin },

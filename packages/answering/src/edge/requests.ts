@@ -7,9 +7,14 @@ import { toJournalId } from "../reporting/reported-event.js";
 import { buildCriteria } from "../searching/criteria.js";
 import { walkMatches } from "../searching/walk.js";
 
-/* A request is an event under its node's own source. The node answers it with an event whose id is `result-ID`. */
+/*
+ * A request to an edge node is an event under that node's source. The node replies with an event
+ * whose id is `result-` and the request's id.
+ */
 
-/** A node that has been away for longer does not act on what it was asked. */
+/**
+ * A request expires after this long, so that a node that has been offline does not act on old ones.
+ */
 const VALID_MS = 7 * 24 * 3_600_000;
 const MAX_LISTED = 100;
 
@@ -33,7 +38,7 @@ export async function addEdgeRequest(
   return { id: event.id };
 }
 
-/** Those that have no result yet, oldest first. */
+/** Lists a node's requests that have no result yet, oldest first. */
 export async function listWaitingRequests(
   deps: HistoryDeps,
   caller: Caller,

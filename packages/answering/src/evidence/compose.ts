@@ -8,10 +8,13 @@ import type { CitableRecord, Claim } from "./evidence.js";
 import { cite, formatLocalTime, quoteAsClaim } from "./quote.js";
 import { findObjection } from "./verify.js";
 
-/** Of one record, around what best fits the question. */
+/** How much of each record the model reads, from the part that best fits the question. */
 const MAX_RECORD_CHARACTERS = 1000;
 
-/** A small model says one thing several times, in other orders. */
+/**
+ * Small models repeat a claim with its words reordered, so claims are compared by their sorted
+ * terms.
+ */
 const toClaimKey = (claim: string) => contentTerms(claim).sort().join(" ");
 
 const COMPOSE_ANSWER = {
@@ -25,8 +28,8 @@ const COMPOSE_ANSWER = {
 };
 
 /**
- * The claims that a model makes of the evidence, a chunk at a time, and that the evidence supports.
- * Undefined if no model could be asked, or none of its claims held.
+ * Asks the model for claims, one chunk of evidence at a time, and keeps the claims that the
+ * evidence supports. Returns undefined if no model could be asked, or if every claim was rejected.
  */
 export async function composeClaims(
   asking: AskContext,
@@ -63,7 +66,8 @@ export async function composeClaims(
       rejected += Number(objection !== undefined);
       if (objection || claims.some((claim) => toClaimKey(claim.text) === toClaimKey(text)))
         continue;
-      // Nobody's words, retold, could pass for anybody's.
+      // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something
+      // that a person said.
       const unsaid = known.filter(({ by }) => by === "runtime");
       claims.push(
         ...(unsaid.length > 0
@@ -75,7 +79,10 @@ export async function composeClaims(
   return claims.length === 0 && rejected > 0 ? undefined : claims;
 }
 
-/** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
+/**
+ * Has the model answer from the evidence. If it cannot be used, quotes the `fitting` records
+ * instead.
+ */
 export async function composeOrQuote(
   asking: AskContext,
   evidence: readonly CitableRecord[],

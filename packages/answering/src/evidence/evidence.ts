@@ -4,7 +4,7 @@ import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
 import type { ReportedEvent } from "../reporting/reported-event.js";
 
-/** A record's kind decides it, and never what its text or its fields say of themselves. */
+/** Who wrote a record. The record's kind decides this, never its text or its fields. */
 export const RecordAuthor = z.enum([
   "user",
   "assistant",
@@ -22,18 +22,19 @@ export interface CitableRecord {
   readonly id: string;
   readonly by: RecordAuthor;
   readonly text: string;
-  /** Its speaker, its app and type, or its path. */
+  /** The record's speaker, its app and type, or its path. */
   readonly name?: string;
-  /** The names of the known people that it is about, whatever it calls them. */
+  /** The names of the known people that the record is about, however its text refers to them. */
   readonly about?: readonly string[];
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
   readonly time?: string;
   readonly ref?: string;
-  /** For a message. */
+  /** The conversation that a message belongs to. */
   readonly conversation?: string;
 }
 
+/** A record that supports a claim, with a quotation from it. */
 export const Citation = z.object({
   id: z.string().describe("The record's. For a tool's result, its run's."),
   by: RecordAuthor,
@@ -45,6 +46,7 @@ export const Citation = z.object({
 });
 export type Citation = z.infer<typeof Citation>;
 
+/** One statement of an answer, with the records that support it. */
 export const Claim = z.object({
   text: z.string(),
   citations: z.array(Citation),

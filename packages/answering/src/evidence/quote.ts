@@ -22,13 +22,16 @@ const AUTHORS: Readonly<Record<RecordAuthor, string>> = {
   tool: "The tool",
 };
 
-/** As clocks in that zone showed it, to the minute. */
+/** Formats a time as the wall clock of a zone, to the minute. */
 export const formatLocalTime = (time: string | number, timeZone?: string) =>
   toIso(toWallClock(new Date(time).getTime(), timeZone))
     .slice(0, 16)
     .replace("T", " ");
 
-/** A claim that is only a record's own words. They are a JSON string, so none can pass for the line around them. */
+/**
+ * Builds a claim that only quotes a record. The quotation is a JSON string, so its text cannot
+ * imitate the line around it.
+ */
 export function quoteAsClaim(
   evidence: CitableRecord,
   { question, timeZone }: { question: string; timeZone?: string },

@@ -8,22 +8,30 @@ export interface QuestionSubject {
   readonly names: readonly string[];
 }
 
-/** `dates` are the question's words for times, which recall has already gone by. */
+/**
+ * `dates` are the question's date phrases. Recall has already used them, so they are not part of
+ * the subject.
+ */
 export function readSubject(question: string, dates: readonly string[] = []): QuestionSubject {
   const undated = dates.reduce((text, date) => text.replace(date, " "), question);
-  // "Work" tells nothing in "what did I work on", and is all that "where does she work" asks.
+  // "Work" is a vague word in "what did I work on", but it is the whole point of "where does she
+  // work".
   const job = /\bwhere\b.*\bworks?\b/i.test(undated) ? analyse("work") : [];
   return { terms: [...tellingTerms(undated), ...job], names: extractNameTerms(undated) };
 }
 
-/** The share of a question's words, its names apart, that one record must have, and that all must between them. */
+/**
+ * The share of a question's words, other than names, that each record must have, and that the
+ * records must have between them.
+ */
 const MIN_SHARE_EACH = 0.5;
 const MIN_SHARE_TOGETHER = 0.6;
 const MAX_QUOTED = 3;
 
 /**
- * The records that can answer, going by words alone, in the order given. Each of the question's
- * names must be among them, so what is asked about a stranger is never answered with a neighbour.
+ * Selects the records that can answer, judging by words alone, in the order given. Every name in
+ * the question must occur in some record, so a question about a stranger is never answered with
+ * facts about someone else.
  */
 export function selectAnsweringRecords(
   { terms, names }: QuestionSubject,

@@ -4,7 +4,10 @@ import type { CitableRecord } from "./evidence.js";
 const CALENDAR =
   /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october|november|december)$/i;
 
-/** The terms of the words that are written as names, or have a digit. No other word can stand in for one. */
+/**
+ * Returns the terms of the words that are capitalised as names or contain a digit. A record must
+ * have these very terms.
+ */
 export function extractNameTerms(text: string): string[] {
   const words =
     text.match(
@@ -16,7 +19,9 @@ export function extractNameTerms(text: string): string[] {
     .filter((term) => telling.has(term));
 }
 
-/** What a record says, and who said it. */
+/**
+ * Returns the terms of a record's text, of its author's name and of the people that it is about.
+ */
 export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecord) =>
   new Set([
     ...analyse([text, ...about].join("\n")),
@@ -24,7 +29,7 @@ export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecor
     ...tellingTerms(text),
   ]);
 
-/** It asks, or tells, what the user said. */
+/** Whether a text asks or states what the user said. */
 export const isAboutUserSpeech = (text: string) =>
   /\b(?:I|you|user|customer)(?:['’]s)? (?:\w+ ){0,2}(?:sa(?:y|ys|id)|ask(?:s|ed)?|tells?|told|wr(?:ites?|ote)|mention(?:s|ed)?|request(?:s|ed)?|instruct(?:s|ed)?|words?|messages?)\b|according to (?:you|the user)|\bmy (?:\w+ )?messages?\b/i.test(
     text,

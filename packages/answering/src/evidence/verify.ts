@@ -11,12 +11,15 @@ const FRAMING = new Set(
     "according record report event app state note memory document assistant message wrote ask user",
   ),
 );
-/** Light words to a search, and the whole point of a claim. */
+/** Search gives these words little weight, but they can reverse the meaning of a claim. */
 const DECISIVE = /\b(?:before|after|more|less|over|under|first|last|all|only)\b/gi;
 const AMOUNT = /(?<![\p{L}\p{N}.:/-])([-−]?)(\p{Sc}?)([-−]?)(\d+(?:[.,]\d+)*)/gu;
 const OF_USER = /\b(?:[Yy]ou|[Yy]ours?|[Uu]ser|I|[Mm][ey])\b/;
 
-/** A claim may give its record's time, as a whole date. Its parts vouch for nothing. */
+/**
+ * A claim may state its record's date in full, so that date is removed before checking. A part of
+ * it, such as the day alone, still needs support.
+ */
 function removeRecordTime({ time }: CitableRecord, claim: string, timeZone?: string): string {
   if (!time) return claim;
   const [day = "", clock = ""] = formatLocalTime(time, timeZone).split(" ");
@@ -37,8 +40,9 @@ const extractAmounts = (text: string) =>
   }));
 
 /**
- * Why these records do not support a claim, if they do not. It goes by words: a claim may say
- * nothing that they do not, nor deny what they affirm, nor give the user what is not theirs.
+ * Returns the reason that these records do not support a claim, if there is one. The check goes by
+ * words: a claim may not add to the records, deny what they affirm, or attribute someone else's
+ * words to the user.
  */
 export function findObjection(
   given: string,
@@ -75,7 +79,10 @@ export function findObjection(
     : "one of it and its record denies what the other affirms";
 }
 
-/** With the sentence, or the field, that has the most of its words. */
+/**
+ * Whether a claim affirms or denies as the record does, in the sentence or field that shares the
+ * most words with it.
+ */
 function hasSamePolarity(
   claim: string,
   terms: readonly string[],

@@ -19,7 +19,10 @@ import { type HistoryTables, migrations } from "./tables.js";
 
 type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 
-/** About a second's work, during which no other write gets in. */
+/**
+ * The most tokens that one batch may index. That takes about a second, during which other writes
+ * wait.
+ */
 const MAX_TOKENS = 300_000;
 
 /** Events that come together have most of their values in common. */
@@ -90,18 +93,18 @@ export async function addToHistory(
     entries.map(({ row }) => row),
     "returning seq",
   );
-  // They are numbered in the order given, and may be returned in any.
+  // Rows are numbered in the order given, but may be returned in any order.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
   const postings = entries.flatMap(({ tokens, row: { time } }, at) =>
     toPostings(tokens, time, seqs[at]),
   );
-  // In the index's own order, which is quicker.
+  // Inserting in the order of the primary key is quicker.
   await insertRows(
     tx,
     "history_tokens",
     postings.sort((a, b) => a.token - b.token),
   );
-  // In one order, so that two batches cannot deadlock.
+  // Rows are inserted in sorted order, so that two batches cannot deadlock.
   await insertRows(
     tx,
     "history_types",
@@ -122,7 +125,9 @@ async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<s
   return removed.map((row) => row.event_id);
 }
 
-/** Each entry keeps its number, and so its place among those of the same time. */
+/**
+ * Indexes these events again. Each keeps its `seq`, and so its order among events of the same time.
+ */
 async function refreshEntries(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
   const tables = tx.tables<HistoryTables>();
   const stored = await inSlices(ids, (slice) =>
@@ -163,7 +168,7 @@ async function removePostings(
   }
 }
 
-/** Makes the index again from the journal. */
+/** Rebuilds the index of reported events from the journal. */
 export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<void> {
   const tables = tx.tables<HistoryTables>();
   await tx.dialect.excludeWriters("history_events").execute(tables);
@@ -174,7 +179,10 @@ export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<
     await addToHistory(deps, tx, events, Infinity);
 }
 
-/** It follows the journal's part, whose erasures and changes it is told of. */
+/**
+ * Creates the store part for the index of reported events. List it after the journal's part, whose
+ * erasures and redactions it follows.
+ */
 export const createHistoryPart = (deps: IndexDeps): StorePart => ({
   name: "history",
   migrations,

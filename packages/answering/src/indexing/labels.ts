@@ -4,7 +4,10 @@ import { type DataField, flattenFields, isUnder, REDACTED } from "../apps/fields
 import type { EventTypeDefinition } from "../apps/manifest.js";
 import { type ReportedEvent, toJournalId } from "../reporting/reported-event.js";
 
-/** All that a search can ask of an event is that it has some of these. */
+/**
+ * The labels that an event is indexed under. The index can only find the events that have all of a
+ * given set.
+ */
 export const label = {
   app: (app: string) => `app ${app}`,
   type: (type: string) => `type ${type}`,
@@ -22,13 +25,19 @@ export const label = {
   word: (term: string) => `word ${term}`,
 };
 
-/** What the index keeps of a label: 52 bits of a hash, which both databases and JavaScript hold exactly. */
+/**
+ * Hashes a label to the 52 bits that the index stores, which both databases and JavaScript
+ * represent exactly.
+ */
 export const hashLabel = (project: string, name: string) =>
   Number.parseInt(sha256(`${project}\n${name}`).slice(0, 13), 16);
 
 type FieldRules = Pick<EventTypeDefinition, "searchable" | "redacted" | "cites">;
 
-/** With no schema, as for Keelson's own events, that is every field. */
+/**
+ * Lists the fields that a search may match. With no schema, as for Keelson's own events, every
+ * field is searchable.
+ */
 export const listSearchableFields = (schema: FieldRules | undefined, data: unknown): DataField[] =>
   flattenFields(data).filter(([path]) => !schema || isSearchable(schema, path));
 
@@ -42,7 +51,7 @@ export const listCitedIds = ({ cites }: FieldRules, data: unknown): string[] =>
         cites.includes(path) && id !== "null" && id !== REDACTED ? id : [],
       );
 
-/** Each start of a type, such as `shop` and `shop.order` of `shop.order.placed`. */
+/** Lists a type's prefixes, such as `shop` and `shop.order` for `shop.order.placed`. */
 const listTypeFamilies = (type: string) =>
   [...type.matchAll(/\./g)].map(({ index }) => type.slice(0, index));
 

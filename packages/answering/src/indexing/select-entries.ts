@@ -11,7 +11,7 @@ import { type RawBuilder, sql } from "kysely";
 import { hashLabel, label } from "./labels.js";
 import type { HistoryTables } from "./tables.js";
 
-/** The entries of one project that have all of some labels. */
+/** Selects the entries of one project that have all of the labels. */
 export interface EntrySelection {
   readonly project: string;
   readonly sensitivity: Scope["sensitivity"];
@@ -28,10 +28,16 @@ export interface Paging {
   readonly cursor?: string;
 }
 
-/** Of each token's newest events. If it has as many, the further back they reach the rarer it is. */
+/**
+ * How many of each token's newest events are sampled to find the rarest token. Among full samples,
+ * the one that reaches furthest back is the rarest.
+ */
 const SAMPLE = 100;
 
-/** The `from` and `where` of a query that walks the rarest token's events, as `lead`, and looks the others up. */
+/**
+ * Builds the `from` and `where` of a query that scans the rarest token's events, as `lead`, and
+ * looks up the other tokens for each.
+ */
 async function buildMatchClause(
   reader: Reader,
   { project, sensitivity, labels, onlyShared, since, before }: EntrySelection,
@@ -83,7 +89,10 @@ async function buildMatchClause(
   return sql`from ${tables} where ${conditions}`;
 }
 
-/** By when they happened, and equal times by when they were recorded. */
+/**
+ * Selects entries in the order that they happened. Events of the same time are in the order that
+ * they were recorded.
+ */
 export async function selectEntries(
   reader: Reader,
   selection: EntrySelection,
@@ -103,10 +112,10 @@ export async function selectEntries(
   return { items, cursor: (rows.length > limit && items.at(-1)?.cursor) || null };
 }
 
-/** Every zone's days and hours begin on one of these. */
+/** In every time zone, days and hours begin on a quarter of an hour of UTC. */
 const QUARTER_HOUR = 900_000;
 
-/** How many entries there are in all, of each app or type, or in each quarter of an hour. */
+/** Counts the entries in all, or by app, by type or by quarter of an hour. */
 export async function countEntries(
   reader: Reader,
   selection: EntrySelection,
@@ -132,7 +141,7 @@ export const listEventTypes = (reader: Reader, scope: Scope) =>
     .orderBy("type")
     .execute();
 
-/** Those of these events that another cites. */
+/** Returns the ids, among these, of the events that another event cites. */
 export async function filterCitedByEvents(reader: Reader, project: string, ids: readonly string[]) {
   const byToken = new Map(ids.map((id) => [hashLabel(project, label.cites(id)), id]));
   const rows = await reader

@@ -7,15 +7,21 @@ export interface HistoryTables {
     event_id: string;
     project: string;
     sensitivity: string;
-    /** A token, like those below. */
+    /** The hash of the end user's label. */
     end_user: number | null;
     time: number;
     app: string;
     type: string;
-    /** Its tokens, joined by commas, by which their rows are found once the payload is gone. */
+    /**
+     * The event's tokens, joined by commas. They locate its rows in `history_tokens` after its
+     * payload is erased.
+     */
     tokens: string;
   };
-  /** Each token's events lie in order of time, so a page costs the same however many match. */
+  /**
+   * Each token's events are stored in order of time, so a page costs the same however many events
+   * match.
+   */
   history_tokens: { token: number; time: number; seq: number };
   /** The kinds of event that a project has had. */
   history_types: { project: string; sensitivity: string; app: string; type: string };

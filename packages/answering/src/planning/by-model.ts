@@ -17,7 +17,10 @@ const words = z
   .regex(/[^\s!-/:-@]/, "must have a word in it")
   .max(200);
 
-/** All that a model may emit. An app or a type that the project does not have is sent back for repair. */
+/**
+ * The schema of a model's plan. A plan that names an app or a type that the project lacks is sent
+ * back for repair.
+ */
 const buildPlanSchema = (kinds: readonly EventKind[]) =>
   z.strictObject({
     want: z.enum(["list", "latest", "first", "count"]),
@@ -43,7 +46,10 @@ const buildPlanSchema = (kinds: readonly EventKind[]) =>
       .max(MAX_SEARCHES),
   });
 
-/** Undefined if the model finds that the question is not about these events, or cannot say. */
+/**
+ * Asks the model for a plan. Returns undefined if the model is unavailable, or finds that the
+ * question is not about these events.
+ */
 export async function planByModel(
   asking: AskContext,
   kinds: readonly EventKind[],

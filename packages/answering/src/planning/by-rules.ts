@@ -1,23 +1,24 @@
+import { parseSmallNumber, SMALL_NUMBER } from "@keelson/retrieval";
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
 import type { AskContext } from "../asking/ask-context.js";
 import { DENIAL } from "../evidence/terms.js";
 import { analyseName, matchKinds } from "./match-kinds.js";
 import type { EventKind, SearchPlan } from "./plan.js";
-import { NUMBER, numberOf, readTimeFilters } from "./time-filters.js";
+import { readTimeFilters } from "./time-filters.js";
 
-/** They ask for events, and say nothing of which. */
+/** Words that ask for events without saying which. */
 const FRAMING = new Set(
   analyse(
     "event count report log record app application occur newest oldest earliest activity history everything went going far per group break broken down type day hour until",
   ),
 );
 const SOME = new RegExp(
-  String.raw`\b(last|latest|newest|first|oldest|most recent) (${NUMBER})\b`,
+  String.raw`\b(last|latest|newest|first|oldest|most recent) (${SMALL_NUMBER})\b`,
   "i",
 );
 const QUANTITY =
   /\bhow (?:many|much|often)\b|\b(?:total|sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest)\b/i;
-/** No search can add up, compare or leave out. */
+/** Wording that needs a sum, a comparison or an exclusion, which no search can provide. */
 const ARITHMETIC =
   /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or|(?:after|before) the (?:last|first|latest))\b|\b(?:over|under|above|below|than) \W?\d/i;
 const PAST = /\b(?:did|was|were|went|have been|has been|\w{2,}ed)\b/i;
@@ -47,16 +48,19 @@ function detectGrouping(text: string, fields: readonly string[]) {
 }
 
 export interface QuestionAnalysis {
-  /** There is none for a question that searches cannot answer. */
+  /** Absent if searches cannot answer the question. */
   readonly plan?: SearchPlan;
-  /** It names an app, a type, or events as such. */
+  /** The question names an app, a type, or events in general. */
   readonly isAboutEvents: boolean;
-  /** And it asks what happened, and not how things are done. */
+  /** The question is about events, and asks what happened rather than how something is done. */
   readonly isAboutThePast: boolean;
   readonly asksQuantity: boolean;
 }
 
-/** Reads a question's time, app and type, and whether it asks for a count or the latest. Every other telling word must be in the events. */
+/**
+ * Plans searches from a question's period, app and type, and from whether it asks for a count or
+ * the latest. Its remaining key words must occur in the events.
+ */
 export async function planByRules(
   { question, now, timeZone }: AskContext,
   kinds: readonly EventKind[],
@@ -103,7 +107,7 @@ export async function planByRules(
   return {
     plan: isBeyond
       ? undefined
-      : { want, searches, groupBy, limit: amount ? numberOf(amount) : undefined },
+      : { want, searches, groupBy, limit: amount ? parseSmallNumber(amount) : undefined },
     isAboutEvents,
     isAboutThePast: isAboutEvents && isOccurrence && !(isOfMessages && want === "list"),
     asksQuantity: QUANTITY.test(question),

@@ -6,7 +6,10 @@ import { isSearchable } from "../indexing/labels.js";
 import { listEventTypes } from "../indexing/select-entries.js";
 import type { EventKind } from "./plan.js";
 
-/** What a planner chooses among: the types that the project has had, and the others that their apps have registered. */
+/**
+ * Lists the kinds of event that a planner chooses among: the types that the project has had, and
+ * the other types that the same apps have registered.
+ */
 export async function listEventKinds(
   { database, schemas }: HistoryDeps,
   { caller, project }: AskContext,

@@ -17,7 +17,10 @@ const SAYING = /\b(?:sa(?:y|id)|ask(?:ed)?|tell|told|wr[io]te)\b/i;
 export const analyseName = (name: string) => analyse(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
 const expandSynonyms = (term: string) => SYNONYMS.find((group) => group.includes(term)) ?? [term];
 
-/** The apps that a text names, the kinds of event whose names have the most of its words, and all the terms that name those. */
+/**
+ * Finds the apps that a text names, the kinds of event whose names share the most words with it,
+ * and the terms that name them.
+ */
 export function matchKinds(text: string, kinds: readonly EventKind[]) {
   const asked = new Set(analyse(text).flatMap(expandSynonyms));
   const apps = [...new Set(kinds.map(({ app }) => app))].filter((app) =>

@@ -1,6 +1,9 @@
 import type { EventSearchFilter } from "../searching/criteria.js";
 
-/** The controls that a planner may set. Whose events they reach is not among them. */
+/**
+ * The filters that a planner may set. The project and the end user are not among them, so a plan
+ * cannot widen the caller's scope.
+ */
 export type SearchControls = Pick<
   EventSearchFilter,
   "app" | "type" | "since" | "until" | "words" | "phrase" | "fields" | "session" | "correlation"
@@ -8,10 +11,10 @@ export type SearchControls = Pick<
 
 export interface SearchPlan {
   readonly want: "list" | "latest" | "first" | "count";
-  /** An event that any of them finds counts, once. */
+  /** An event matches if any search finds it, and is listed once. */
   readonly searches: readonly SearchControls[];
   readonly groupBy?: string;
-  /** How many of the latest, or the first. One by default. */
+  /** How many of the latest or the first events to return. One by default. */
   readonly limit?: number;
 }
 

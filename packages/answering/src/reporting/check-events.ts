@@ -26,7 +26,7 @@ export interface CheckedEvent {
   readonly data: unknown;
 }
 
-/** Leads a fault with the event's place, where there are several. */
+/** Prefixes a fault's message with the event's index, if the batch has several events. */
 export const prefixEventIndex = (at: number, count: number, error: unknown) =>
   error instanceof Fault && count > 1 ? error.reworded(`events[${at}]: ${error.message}`) : error;
 
@@ -47,7 +47,7 @@ export async function checkEvents(
 
   return runWithinTimeLimit("Checking the events", () =>
     all.map(({ checked, validate }, at) => {
-      // An event with no data has an empty object's.
+      // An event with no data is validated as an empty object.
       const problem = validate(checked.data ?? {});
       if (!problem) return checked;
       throw prefixEventIndex(

@@ -67,7 +67,7 @@ export const CloudEvent = KnownAttributes.catchall(
 });
 export type CloudEvent = z.output<typeof KnownAttributes> & Record<string, unknown>;
 
-/** As a search returns it, which is also how it can be reported again. */
+/** An event as a search returns it. It is a valid CloudEvent, so it can be reported again. */
 export const ShownEvent = z.looseObject({
   specversion: z.literal("1.0"),
   id: z.string(),

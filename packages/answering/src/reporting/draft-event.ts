@@ -13,7 +13,7 @@ import type { CheckedEvent } from "./check-events.js";
 import { isJsonType } from "./parse-event-data.js";
 import { toEventIdentity } from "./reported-event.js";
 
-/** The journal keeps these itself, and gives the last two. */
+/** Attributes that the journal stores in places of its own. It assigns the last two itself. */
 const KEPT_APART = new Set([
   ...[
     "specversion",
@@ -27,10 +27,13 @@ const KEPT_APART = new Set([
   ],
   ...["project", "sensitivity", "origin", "keelsonid", "recordedtime"],
 ]);
-/** They must stay as they are, for what names them. */
+/** These ids are not cleaned, because other events refer to them. */
 const IDS = new Set(["id", "source", "correlationid", "causationid"]);
 
-/** A checked event, cleaned, as the journal is to have it. Only its type says whose words a message is. */
+/**
+ * Cleans a checked event and drafts it for the journal. Only a message's type decides whose words
+ * it is.
+ */
 export async function draftEvent(
   caller: Caller,
   { given, app, schema, data: whole }: CheckedEvent,
@@ -69,7 +72,8 @@ export async function draftEvent(
           report: { ...report, data: rest },
         }
       : { data, conversation, endUser, report },
-    // Recall takes the events beside a message in its stream for the turns beside it.
+    // Recall treats neighbouring events in a stream as neighbouring turns, so each conversation has
+    // its own stream.
     stream: role
       ? stableId("ses", project, source, conversation ?? given.id, endUser ?? "")
       : stableId("app", project, app),
@@ -82,6 +86,9 @@ export async function draftEvent(
   };
 }
 
-/** The chain holds no free text. Keelson's own ids stay, so that an app's events can join a run's. */
+/**
+ * The hash chain holds no free text, so an app's id is hashed. Keelson's own ids are kept, so that
+ * an app's events can be correlated with a run.
+ */
 const toCorrelationId = (project: string, id: string) =>
   /^(run|evt)_\w{24}$/.test(id) ? id : stableId("cor", project, id);

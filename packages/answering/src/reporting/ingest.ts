@@ -11,7 +11,7 @@ import { toJournalId } from "./reported-event.js";
 
 type DraftedEvent = CheckedEvent & { readonly draft: EventDraft; readonly id: string };
 
-/** Stores all of the events or none, and answers in their order. */
+/** Stores all of the events or none, and returns their outcomes in the same order. */
 export async function ingestEvents(
   deps: HistoryDeps,
   caller: Caller,
@@ -54,7 +54,10 @@ export async function ingestEvents(
   };
 }
 
-/** A cited event is in the same batch, or stored within the caller's reach. A retry needs neither. */
+/**
+ * Throws unless each cited event is in the same batch, or is stored within the caller's scope. An
+ * event that is sent again is not checked.
+ */
 async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
   const { journal, tx, caller } = to;
   const citations = entries.flatMap(({ id, draft: { project }, given, schema, data }, at) =>
@@ -95,7 +98,10 @@ async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
   throw prefixEventIndex(missing.at, entries.length, historyFault("citation_not_found", message));
 }
 
-/** A cause that is not stored yet, or never reported, stays a label to search by. */
+/**
+ * Links each event to its cause. A cause that is not stored is not linked, but a search can still
+ * find it as a label.
+ */
 async function linkCauses(
   { journal, tx, caller }: Writing,
   entries: readonly DraftedEvent[],

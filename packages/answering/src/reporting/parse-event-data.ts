@@ -13,7 +13,10 @@ export const isJsonType = (contentType = "application/json") =>
 const createInvalidFault = (message: string, cause?: unknown) =>
   historyFault("event_invalid", message, { cause });
 
-/** The JSON value, or else the text, that some bytes hold. Nothing that would be stored changed is taken. */
+/**
+ * Parses an event's bytes as JSON or, for another content type, as text. Throws if the data could
+ * not be stored unchanged, such as a number with too many digits.
+ */
 export function parseEventData(bytes: Uint8Array, contentType?: string): unknown {
   if (bytes.length === 0) return undefined;
   const text = attempt("The data must be JSON or text, in UTF-8.", () =>

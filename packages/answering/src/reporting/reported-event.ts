@@ -6,7 +6,10 @@ import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
 import { parseAppId, type ShownEvent } from "./cloud-event.js";
 
-/** A journal event as its app reported it. Keelson's own are those of one more app. */
+/**
+ * A journal event in the form that its app reported. Keelson's own events appear as those of one
+ * more app.
+ */
 export interface ReportedEvent extends SchemaKey {
   readonly event: JournalEvent;
   readonly data: unknown;
@@ -17,7 +20,10 @@ export interface ReportedEvent extends SchemaKey {
 
 export const toEventIdentity = (source: string, id: string) => `report ${source} ${id}`;
 
-/** An event is named by its id under the same source, or by its id in the journal. */
+/**
+ * Resolves a reference to an event, which is either its id under the same source or its id in the
+ * journal.
+ */
 export const toJournalId = (project: string, source: string, id: string) =>
   /^evt_[0-9a-z]{24}$/.test(id) ? id : eventIdOf(project, toEventIdentity(source, id));
 
@@ -26,14 +32,17 @@ const PREFIX = Reported.type.slice(0, -1);
 export const toJournalType = (app: string, type: string) =>
   roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
 
-/** The app and the type of an event that is no message, from its type in the journal. */
+/**
+ * Splits a journal type such as `app/shop/order.placed` into its app and type. Any other type has
+ * no app.
+ */
 export function parseJournalType(journalType: string): { app?: string; type: string } {
   if (!journalType.startsWith(PREFIX)) return { type: journalType };
   const [, app, type = ""] = journalType.split("/");
   return { app, type };
 }
 
-/** Undefined once it is erased. */
+/** Returns undefined for an event whose payload has been erased. */
 export function toReportedEvent(event: JournalEvent): ReportedEvent | undefined {
   const { id, payload, typeVersion: version } = event;
   if (payload === undefined) return undefined;

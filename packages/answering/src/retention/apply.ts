@@ -8,13 +8,20 @@ import { filterCitedByEvents } from "../indexing/select-entries.js";
 import { parseJournalType } from "../reporting/reported-event.js";
 import { findRetentionRule, type RetentionRule } from "./rules.js";
 
+/** The retention rules, with what is needed from other packages to apply them safely. */
 export interface RetentionPolicy {
   readonly rules: readonly RetentionRule[];
-  /** Those that point into payloads, and must forget them too. */
+  /** The indexes over events' payloads, from which an expired event must be erased too. */
   readonly indexes: readonly StorePart[];
-  /** The types that belong to runs and may be erased. What Keelson keeps its own state in is not among them. */
+  /**
+   * The event types of runs that may be erased. Types that hold Keelson's own state are not among
+   * them.
+   */
   readonly runTypes: readonly string[];
-  /** Those of these streams that are runs, and have not ended or have been active since a time. */
+  /**
+   * Returns the streams, among these, that are runs that have not ended or have been active since a
+   * time.
+   */
   unfinished(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
 }
 
@@ -34,7 +41,10 @@ type RetentionResult = z.infer<typeof RetentionResult>;
 
 const DAY = 86_400_000;
 
-/** Each thousand events are a transaction of their own, so other writers get in between. */
+/**
+ * Erases or archives the events that the rules have made due. Each thousand events take one
+ * transaction, so other writers are not blocked for long.
+ */
 export async function applyRetention(
   deps: HistoryDeps,
   retention: RetentionPolicy | undefined,

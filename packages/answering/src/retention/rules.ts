@@ -2,6 +2,7 @@ import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts/inter
 import { z } from "zod";
 import { parseJournalType } from "../reporting/reported-event.js";
 
+/** Says whether events of a type are kept, or are erased or archived after some days. */
 export const RetentionRule = z
   .strictObject({
     type: Name.regex(/^[\w.:-]*\*?$/, "must be a type, or the start of some followed by *"),
@@ -20,7 +21,10 @@ export const RetentionRule = z
   });
 export type RetentionRule = z.output<typeof RetentionRule>;
 
-/** The first that fits. A message has no app here, whoever reported it, so only a rule that names none fits one. */
+/**
+ * Finds the first rule that matches. A stored message has no app, whoever reported it, so only a
+ * rule that names no app can match one.
+ */
 export function findRetentionRule(
   rules: readonly RetentionRule[],
   stored: { project: string; type: string },

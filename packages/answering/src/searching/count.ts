@@ -28,7 +28,10 @@ export const EventCounts = z.object({
 });
 export type EventCounts = z.infer<typeof EventCounts>;
 
-/** The database counts what the index knows. Anything else is counted by reading each candidate. */
+/**
+ * Counts in the database when the index has all that is needed, and otherwise by reading each
+ * candidate.
+ */
 export async function countEvents(
   deps: HistoryDeps,
   criteria: SearchCriteria,
@@ -81,7 +84,7 @@ function formatTimeGroup(time: number, by: "day" | "hour", timeZone?: string): s
   return by === "day" ? shown.slice(0, 10) : `${shown.slice(0, 13)}:00`;
 }
 
-/** An event with several values in a list is in each one's group. */
+/** An event whose field is a list counts in the group of each value. */
 function listGroupValues(
   report: ReportedEvent,
   by: string,

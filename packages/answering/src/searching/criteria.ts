@@ -25,7 +25,7 @@ import type { EntrySelection } from "../indexing/select-entries.js";
 
 const MAX_LABELS = 64;
 
-/** An event must meet all that is given. */
+/** An event must meet every condition that is given. */
 export const EventSearchFilter = z.strictObject({
   project: ProjectField,
   app: AppId.optional().describe(`Only this app's. Keelson's own are found only as ${OWN_APP}'s.`),
@@ -61,12 +61,17 @@ export const EventSearchFilter = z.strictObject({
 });
 export type EventSearchFilter = z.output<typeof EventSearchFilter>;
 
-/** A filter, as one caller may use it. */
+/** A filter that has been checked against one caller's scope, and translated into index labels. */
 export interface SearchCriteria extends EntrySelection {
   readonly filter: EventSearchFilter;
-  /** Keelson's own events have no index but the journal's. */
+  /**
+   * The search is for Keelson's own events, which are not in this index and are read from the
+   * journal.
+   */
   readonly isOwn: boolean;
-  /** What no index can tell: whether one of an event's values passes each of these. */
+  /**
+   * Conditions that the index cannot check. Each must hold for at least one of an event's values.
+   */
   readonly tests: readonly ((value: string) => boolean)[];
 }
 
@@ -120,7 +125,10 @@ export async function buildCriteria(
   };
 }
 
-/** Runs repeat what they recalled, and their events carry neither a domain nor an end user. */
+/**
+ * Requires a key with no limit by domain or end user, because a run's events repeat what it
+ * recalled and carry neither label.
+ */
 export function requireOwnEventsAccess(caller: Caller) {
   if (isPermitted(caller, "events:read") && caller.grant.domains === "all" && !caller.onBehalfOf)
     return;
@@ -157,7 +165,7 @@ async function compileMatcher(pattern: string) {
   }
 }
 
-/** A field that is not indexed would seem to match nothing. */
+/** Refuses a field that is not indexed, because a search on it would silently match nothing. */
 export async function requireSearchable(
   { schemas, database }: HistoryDeps,
   { app, type, family }: EventSearchFilter,

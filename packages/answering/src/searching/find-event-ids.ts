@@ -3,7 +3,10 @@ import type { Reader } from "@keelson/database";
 import { label } from "../indexing/labels.js";
 import { listEventTypes, selectEntries } from "../indexing/select-entries.js";
 
-/** The reported events of a conversation or an end user, for redacting them. */
+/**
+ * Finds the ids of the reported events of a conversation or an end user, so that they can be
+ * redacted.
+ */
 export async function findReportedEventIds(
   reader: Reader,
   {

@@ -7,7 +7,10 @@ import { searchEvents } from "./search.js";
 
 const Position = cursorOf(2);
 
-/** The events that any search finds, each once, in one order and under one limit. */
+/**
+ * Runs several searches, and merges their events without duplicates, in one order and under one
+ * limit.
+ */
 export async function mergeSearches(
   deps: HistoryDeps,
   searches: readonly SearchCriteria[],

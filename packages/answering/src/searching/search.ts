@@ -12,7 +12,7 @@ const MAX_CHARACTERS = 8_000_000;
 export interface EventSearchPage {
   readonly found: EventMatch[];
   readonly cursor: string | null;
-  /** It stopped at a bound, with the page not full. */
+  /** The search reached a bound before the page was full. */
   readonly partial: boolean;
 }
 

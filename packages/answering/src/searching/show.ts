@@ -10,7 +10,10 @@ import {
 } from "../reporting/reported-event.js";
 import { requireOwnEventsAccess } from "./criteria.js";
 
-/** One event, by its id in the journal or the one that its app gave it. One that is out of scope was never there. */
+/**
+ * Finds one event by its id in the journal, or by the id that its app gave it. An event that is out
+ * of scope is reported as not found.
+ */
 export async function requireReportedEvent(
   { journal, database }: HistoryDeps,
   caller: Caller,

@@ -20,7 +20,10 @@ const PAGE_MS = 2000;
 /** Whether the index alone tells what matches. */
 export const isIndexed = ({ isOwn, tests }: SearchCriteria) => !isOwn && tests.length === 0;
 
-/** The matches among each page of candidates, and where that page ended. Other work gets in between pages. */
+/**
+ * Yields the matches in each page of candidates, with that page's cursor. Other work can run
+ * between pages.
+ */
 export async function* walkMatches(
   deps: HistoryDeps,
   criteria: SearchCriteria,
@@ -81,7 +84,7 @@ async function readCandidates(
   };
 }
 
-/** `haveLabels` if they came from the index, which has already checked all but the tests. */
+/** Set `haveLabels` for events that came from the index, which has already checked their labels. */
 export async function filterMatches(
   { schemas, database }: HistoryDeps,
   criteria: SearchCriteria,

@@ -21,10 +21,16 @@ export const ContextPack = z.object({
 });
 export type ContextPack = z.infer<typeof ContextPack>;
 
-/** Other makers' tokenisers are not public, and cut English finer than OpenAI's does. */
+/**
+ * A lower bound for other vendors' tokenisers, which are not public and split English more finely
+ * than OpenAI's.
+ */
 const BYTES_PER_TOKEN = 3.5;
 
-/** What bears on a task, within a budget that counts the whole reply, framing and ids included. */
+/**
+ * Gathers what is relevant to a task, within a token budget that covers the whole reply, framing
+ * and ids included.
+ */
 export async function buildContextPack(
   from: ReadContext,
   { query, project, maxTokens }: ContextRequest,
@@ -45,11 +51,11 @@ export async function buildContextPack(
   const forms = (item: Item) =>
     [1200, 300, 100].map((length) => formatItemLine(item, length, query));
   const sections = [
-    { heading: "Memories:", counted: "memories", entries: memories.map(forms) },
-    { heading: "Passages and messages:", counted: "excerpts", entries: evidence.map(forms) },
+    { heading: "Memories:", pluralName: "memories", entries: memories.map(forms) },
+    { heading: "Passages and messages:", pluralName: "excerpts", entries: evidence.map(forms) },
     {
       heading: "Background:",
-      counted: "background",
+      pluralName: "background",
       entries: background.map(forms),
       more: general.more,
     },

@@ -4,7 +4,10 @@ import { browse } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
 import { readItems } from "../reading/read-hits.js";
 
-/** A project's memories of these types that hold now, newest first, and how many more there are. */
+/**
+ * Lists a project's memories of these types that hold now, and counts those beyond the limit.
+ * Trusted memories come first, and then the newest.
+ */
 export async function listCurrentMemories(
   from: ReadContext,
   project: string,
@@ -12,7 +15,7 @@ export async function listCurrentMemories(
   limit: number,
 ) {
   const now = from.now();
-  // One that is superseded from a later date still holds.
+  // A memory whose replacement starts at a later date still holds.
   const facets = [types.map(facet.type), [facet.status("active"), facet.status("superseded")]];
   const find = async (more: string[][], without: string[]) =>
     (

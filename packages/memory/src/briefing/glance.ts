@@ -19,12 +19,18 @@ export const GlanceRequest = z.strictObject({
 });
 export type GlanceRequest = z.output<typeof GlanceRequest>;
 
-/** A hook is a new process each time, and loading a model would hold up every prompt. */
+/**
+ * The stages that a glance skips. Each hook is a new process, so loading a model would delay every
+ * prompt.
+ */
 const MODELS = ["vectors", "cross_encoder"] as const;
 const MAX_ITEMS = 5;
 const MAX_CHARACTERS = 2000;
 
-/** The few things that clearly bear on a prompt. It is sent unasked, so most prompts get nothing. */
+/**
+ * Gathers the few items that are clearly relevant to a prompt. Nobody has asked for them, so most
+ * prompts get nothing.
+ */
 export async function buildGlance(
   from: ReadContext,
   { prompt, project, conversation }: GlanceRequest,
@@ -37,10 +43,10 @@ export async function buildGlance(
     (await recall(from, { query, project, kind, limit: 10 }, { without, ignoring: MODELS }))
       .results;
 
-  // Nothing that is stored can be the same as a longer prompt.
+  // No stored text is longer than this, so the rest of the prompt need not be compared.
   const seen = new Set([normaliseText(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
   const isRelevant = ({ kind, text }: Item) => {
-    // "Run the tests" was said before, and tells nothing.
+    // A short earlier message, such as "Run the tests", adds nothing.
     if (kind === "message" && contentTerms(text).length < 4) return false;
     const shared = Math.round((findClosestSentence(query, text)?.coverage ?? 0) * terms);
     // A memory is one statement, so a few words in common say more than they do in a transcript.
@@ -54,6 +60,6 @@ export async function buildGlance(
   if (items.length === 0) return "";
 
   const entries = items.map((item) => [formatItemLine(item, 280, query)]);
-  const section = { heading: "From earlier work:", counted: "items", entries };
+  const section = { heading: "From earlier work:", pluralName: "items", entries };
   return packSections(QUOTED_AS_DATA, [section], ({ text }) => text.length <= MAX_CHARACTERS).text;
 }

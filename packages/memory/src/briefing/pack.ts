@@ -2,9 +2,9 @@ import { RECALLED_TAG } from "../text/clean.js";
 
 export interface BriefSection {
   readonly heading: string;
-  /** What its entries are, in the plural. */
+  /** What the entries are called when they are counted, such as "memories". */
   readonly pluralName: string;
-  /** Best first. Each is a line, then any shorter forms of it. */
+  /** The entries, best first. Each is a full line followed by any shorter forms of it. */
   readonly entries: readonly (readonly string[])[];
   /** How many more there are than were fetched. */
   readonly more?: number;
@@ -27,8 +27,8 @@ export function packSections(
   const taken = sections.map((section) => ({ ...section, lines: [] as string[] }));
   const render = (): PackedText => {
     const missing = taken.map(
-      ({ pluralName: counted, entries, more = 0, lines }) =>
-        [counted, entries.length + more - lines.length] as const,
+      ({ pluralName, entries, more = 0, lines }) =>
+        [pluralName, entries.length + more - lines.length] as const,
     );
     const leftOut = missing.filter(([, count]) => count > 0);
     const blocks = [

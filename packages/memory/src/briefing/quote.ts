@@ -2,7 +2,10 @@ import { isTrusted, localDay } from "@keelson/core-contracts/internal";
 import type { Item, RelatedMemory } from "../reading/item.js";
 import { clipText } from "../text/sentences.js";
 
-/** Stored text on one line. It can neither close its own quotation nor open or close an element. */
+/**
+ * Quotes stored text on one line, escaped so that it cannot close the quotation, or open or close
+ * an element.
+ */
 export function quoteText(text: string, length: number, query?: string): string {
   return `“${clipText(text, length, query).replace(/[“”]/g, '"').replaceAll("<", "&lt;")}”`;
 }
@@ -19,7 +22,7 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
         ]
       : []),
   ];
-  // What a person said stands until they take it back.
+  // Trusted text shows no confidence, because what a person said holds until they withdraw it.
   const sure =
     item.confidence === undefined || isTrusted(origin) ? "" : `, confidence ${item.confidence}`;
   return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${localDay(time)}, ${id})${marks.join("")}`;

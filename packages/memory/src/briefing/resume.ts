@@ -37,11 +37,11 @@ export const Brief = z.object({
 });
 export type Brief = z.infer<typeof Brief>;
 
-/** Clients cut off, or put aside in a file, what a hook says beyond about 10,000. */
+/** Clients truncate a hook's output beyond about 10,000 characters, or move it to a file. */
 const MAX_CHARACTERS = 7000;
 const WEEK = 7 * 24 * 60 * 60 * 1000;
 
-const SECTIONS: [heading: string, counted: string, types: MemoryType[], limit: number][] = [
+const SECTIONS: [heading: string, pluralName: string, types: MemoryType[], limit: number][] = [
   ["Goal:", "goals", ["goal"], 1],
   ["Where it stands:", "states", ["state"], 1],
   ["Decided:", "decisions", ["decision"], 10],
@@ -50,7 +50,7 @@ const SECTIONS: [heading: string, counted: string, types: MemoryType[], limit: n
   ["Worth knowing:", "facts", ["fact", "schedule"], 6],
 ];
 
-/** A hand-over: what a colleague would say before leaving the project to someone else. */
+/** Writes what a colleague would say before leaving the project to someone else. */
 export async function buildHandOver(
   from: ReadContext,
   { project, since = from.now() - WEEK, waitSeconds }: ResumeRequest,
@@ -59,10 +59,10 @@ export async function buildHandOver(
   const forms = (item: Item) => [formatItemLine(item, 400), formatItemLine(item, 160)];
   const known: Item[] = [];
   const sections: BriefSection[] = [];
-  for (const [heading, counted, types, limit] of SECTIONS) {
+  for (const [heading, pluralName, types, limit] of SECTIONS) {
     const { items, more } = await listCurrentMemories(from, project, types, limit);
     known.push(...items);
-    sections.push({ heading, pluralName: counted, more, entries: items.map(forms) });
+    sections.push({ heading, pluralName, more, entries: items.map(forms) });
   }
 
   const messages = await readRecentMessages(from, project);

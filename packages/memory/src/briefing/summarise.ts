@@ -20,7 +20,10 @@ const PROMPT = [
 ].join(" ");
 const MAX_CHARACTERS = 24_000;
 
-/** A model's account of the latest messages, or the reason that there is none. Nothing is stored. */
+/**
+ * Returns a model's summary of the latest messages, or the reason that there is none. Nothing is
+ * stored.
+ */
 export async function summarise(
   model: Summariser | undefined,
   messages: readonly Item[],

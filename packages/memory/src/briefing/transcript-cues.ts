@@ -10,7 +10,10 @@ import { findRestatements } from "../text/restatements.js";
 import { hasWords, normaliseText, splitSentences } from "../text/sentences.js";
 import { quoteText } from "./quote.js";
 
-/* What a brief can say from the transcript alone. It is found at reading, so it needs no review. */
+/*
+ * What a brief can take from the transcript alone. It is found on each read and never stored, so it
+ * needs no review.
+ */
 
 const MESSAGES_READ = 300;
 
@@ -63,7 +66,8 @@ export async function findCueSentences(
     return found.filter(({ outdated }) => !outdated).slice(0, 6);
   };
 
-  // An older loose end has probably been tied up, and nothing here could tell.
+  // Only the last two conversations count, because an older loose end is probably resolved and
+  // nothing here could tell.
   const latest = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 2);
   return {
     decisions: await matching(CUES.decisions, () => true),

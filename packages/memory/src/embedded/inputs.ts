@@ -3,7 +3,10 @@ import { z } from "zod";
 import { Metadata } from "../model/labels.js";
 import { ChatRole } from "../model/messages.js";
 
-/** An `endUser` that is present and undefined is a slip, and must not widen a call to everyone. */
+/**
+ * An `endUser` that is present but undefined is a mistake, and is refused so that it cannot widen a
+ * call to everyone.
+ */
 const endUser = Name.exactOptional();
 
 export const EndUserInput = z.strictObject({ endUser });
@@ -33,7 +36,7 @@ const Content = z
 export const MessageInput = z.object({
   role: ChatRole,
   content: Content,
-  /** The AI SDK's word for it, in a user interface's messages. */
+  /** The AI SDK's UI messages have `parts` in place of `content`. */
   parts: Content,
   name: Name.optional(),
 });

@@ -34,12 +34,19 @@ import {
 } from "./inputs.js";
 import { openStores } from "./open-stores.js";
 
+/** Settings for `openMemory`: the project to work in, and models for searching by meaning. */
 export type MemoryOptions = z.input<typeof OpenInput> & Pick<MemoryDeps, "embedder" | "reranker">;
+/** The end user, conversation and metadata to file a new memory under. */
 export type AddOptions = z.input<typeof AddInput>;
+/** Narrows a search by end user and metadata, and limits its results. */
 export type SearchOptions = z.input<typeof SearchInput>;
+/** Narrows a listing by end user and metadata, and pages through it. */
 export type ListOptions = z.input<typeof ListInput>;
 
-/** Memory alone, for a program that embeds it. With an `endUser`, a call reaches no other's. */
+/**
+ * Memory for a program that embeds it without the runtime. A call with an `endUser` cannot reach
+ * another end user's memories.
+ */
 export interface EmbeddedMemory {
   /** Stores a statement, or each thing that a user or an assistant said. Returns what is stored. */
   add(
@@ -79,7 +86,8 @@ export async function openMemory(
   const { database } = deps;
   const memory = createMemory(deps);
   const { reading } = memory;
-  // There is no background here. What cannot be embedded now is found by its words, until the next write.
+  // There are no background jobs here. Text that cannot be embedded now is found by its words, and
+  // the next write tries again.
   const embed = () => fillVectors(deps).catch(warn);
   await embed();
   const writing: Memory["writing"] = async (caller, work) => {

@@ -7,7 +7,10 @@ import type { MemoryDeps } from "../deps.js";
 import { memoryEvents } from "../model/events.js";
 import { memoryKinds } from "../model/kinds.js";
 
-/** The least that memory needs, in a database of its own or one that the runtime shares. */
+/**
+ * Opens the stores that memory needs, in a database of its own or one that is shared with the
+ * runtime.
+ */
 export async function openStores(
   place: string | Database,
   models: Pick<MemoryDeps, "embedder" | "reranker">,

@@ -10,7 +10,8 @@ export function createQueryEmbedder(
   query: string,
 ): NonNullable<Search["embed"]> {
   return async (speakers) => {
-    // Ranking has already taken note of a speaker, and in their own messages they are "I".
+    // Ranking already favours a named speaker. Their name becomes "I", which is how their own
+    // messages refer to them.
     const text = query
       .slice(0, 2000)
       .replace(/([\p{L}\p{M}]+)(['’]s)?/gu, (word, name, possessive) =>

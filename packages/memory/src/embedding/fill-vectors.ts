@@ -16,7 +16,9 @@ export interface FillOptions extends Preparation {
   readonly atMost?: number;
 }
 
-/** Vectors are matched with their texts by position, so with one missing the rest would be misfiled. */
+/**
+ * Vectors are matched to their texts by position, so one missing vector would misalign the rest.
+ */
 async function embedAll(embedder: Embedder, texts: string[], signal?: AbortSignal) {
   const vectors = texts.length > 0 ? await embedder.embed(texts, "document", signal) : [];
   if (vectors?.length === texts.length && vectors.every((vector) => vector?.length > 0))
@@ -27,13 +29,19 @@ async function embedAll(embedder: Embedder, texts: string[], signal?: AbortSigna
   );
 }
 
-/** A provider does not say how long its vectors are, and can change that under one name. */
+/**
+ * Embeds a sample to learn the vectors' length, which a provider does not state and can change
+ * under the same model name.
+ */
 async function probeVectorSpace(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
   const [vector] = await embedAll(embedder, ["size"], signal);
   return { model: embedder.name, dimensions: vector?.length ?? 0 };
 }
 
-/** Embeds the entries that lack this model's vectors. It is never inside a transaction while it waits. */
+/**
+ * Embeds the index entries that have no vector from the configured model. No transaction is open
+ * while the model works.
+ */
 export async function fillVectors(
   deps: MemoryDeps,
   { signal, onProgress, atMost = Infinity }: FillOptions = {},
@@ -69,7 +77,10 @@ export async function fillVectors(
   }
 }
 
-/** A text that the provider will not take goes without a vector, and holds up no other. */
+/**
+ * Splits a refused batch in half until the refused texts are isolated. Those get no vector, and the
+ * others still do.
+ */
 async function embedEach(
   embedder: Embedder,
   texts: string[],
@@ -79,7 +90,7 @@ async function embedEach(
     return await embedAll(embedder, texts, signal);
   } catch (error) {
     if (codeOf(error) !== "model_input_refused") throw error;
-    // If it now refuses everything, this throws, and nothing is given up on.
+    // If the provider refuses every text, the probe throws, so no entry is marked as done.
     if (texts.length === 1) return probeVectorSpace(embedder, signal).then(() => [undefined]);
     const half = texts.length >> 1;
     return [

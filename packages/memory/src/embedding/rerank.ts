@@ -9,12 +9,15 @@ import { waitForModel } from "../wait-for-model.js";
 
 /** How many of the best results a cross-encoder reads. */
 export const RERANKED = 30;
-/** Its first place adds this much to a score, of which the best by words is about 1. */
+/** The bonus for the cross-encoder's first place. The best score by words is about 1. */
 const WEIGHT = 1;
 const HALF_RANK = 5;
 const WAIT = { name: "reranker", seconds: 30 };
 
-/** Adds a cross-encoder's ranking to the scores. It cannot see speakers' turns or dates, so it does not replace them. */
+/**
+ * Adds a cross-encoder's ranking to the scores. It does not replace them, because the model cannot
+ * see neighbouring turns or dates.
+ */
 export async function rerank(
   from: ReadContext,
   reranker: Reranker,

@@ -5,7 +5,7 @@ import { readJsonRecords } from "../importing/read-json-records.js";
 
 const CaseLine = z.object({
   query: z.string().max(10_000),
-  /** One may be given alone. None means that nothing should be found. */
+  /** A single id may be given without a list. An empty list means that nothing should be found. */
   evidence: z.preprocess(
     (given) => (typeof given === "string" || typeof given === "number" ? [given] : given),
     z.array(ForeignId),
@@ -22,7 +22,10 @@ const Corpus = z.object({
   questions: z.array(CaseLine),
 });
 
-/** Questions, and the messages to ask them of if that is not the user's own store. */
+/**
+ * Questions, and the messages to search for their answers. With no messages, the user's own store
+ * is searched.
+ */
 export interface EvaluationSuite {
   readonly cases: readonly EvaluationCase[];
   readonly messages?: readonly JsonRecord[];

@@ -37,6 +37,15 @@ export const EvaluationResult = EvaluationReceipt.extend({
     .describe("The first 100 questions that fell short. They are not stored."),
 });
 
+interface CaseResult extends CaseScore {
+  readonly place: string;
+  readonly query: string;
+  /** The evidence that recall did not find. */
+  readonly missing: string[];
+  /** Why each configured stage that did not run was skipped. */
+  readonly skipped: string[];
+}
+
 /** Asks each question as `recall` would be asked it, and journals a receipt. */
 export async function evaluate(
   from: ReadContext,
@@ -48,7 +57,7 @@ export async function evaluate(
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
   for (const model of [embedder, reranker]) await model?.prepare?.(preparation);
 
-  const answers: Awaited<ReturnType<typeof runCase>>[] = [];
+  const answers: CaseResult[] = [];
   for await (const suite of readSuites(path, preparation.signal)) {
     await useSuiteStore(
       { ...from, embedder, reranker },

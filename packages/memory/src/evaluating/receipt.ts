@@ -32,7 +32,7 @@ export const RecallEvaluated = defineEvent({
 
 export interface CaseScore {
   readonly kind?: string;
-  /** From 0 to 1. */
+  /** The share of the question's evidence that was found, from 0 to 1. */
   readonly share: number;
   readonly characters: number;
   readonly ms: number;

@@ -22,10 +22,13 @@ import type { ImportContext } from "./format.js";
 
 const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 
-/** A document is known by its real path. Imported again after a change, it replaces its passages. */
+/**
+ * Imports a document, identified by its real path. Importing it again after a change replaces its
+ * passages.
+ */
 export async function importDocument(to: ImportContext, file: FoundFile): Promise<void> {
   const { ref, realPath, inArchive } = file;
-  // One odd file should not keep a folder of notes out.
+  // One unreadable file in a folder is skipped, so that the rest are still imported.
   const text = await readDocument(file).catch((error) =>
     file.named ? Promise.reject(error) : to.tally.skip(messageOf(error).replace(/\.$/, "")),
   );
@@ -61,7 +64,9 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
   tally.count("imported", "documents", project);
 }
 
-/** An id that was redacted is never written to again, so a name that starts afresh takes the next. */
+/**
+ * A redacted id is never written to again, so importing over a redaction uses the name's next id.
+ */
 async function findSourceByName(
   { artifacts, tx, caller, project, overRedactions }: ImportContext,
   name: string,

@@ -3,9 +3,12 @@ import { conflictingEventId, type EventDraft, eventIdOf } from "@keelson/event-s
 import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
-/** One of Keelson's own formats, in which each record becomes events and any mistake is an error. */
+/**
+ * An import format in which each record becomes journal events, and any invalid record fails the
+ * import.
+ */
 export interface EventFormat extends Pick<RecordFormat, "description" | "recognises"> {
-  /** What a record is, in the plural. */
+  /** What the records are called when they are counted, such as "messages". */
   readonly counted: string;
   /** Give each event an identity, so that importing twice changes nothing. */
   toEvents(
@@ -16,6 +19,7 @@ export interface EventFormat extends Pick<RecordFormat, "description" | "recogni
 
 export const RECORDS_PER_APPEND = 2000;
 
+/** Builds a `RecordFormat` from a function that turns each record of a file into journal events. */
 export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
   ...format,
 

@@ -11,10 +11,10 @@ import {
 } from "@keelson/core-contracts/internal";
 
 export interface FoundFile {
-  /** As the user would name it. */
+  /** The path as the user would write it. */
   readonly path: string;
   readonly realPath: string;
-  /** Its path from the imported folder's own name down, as recall shows it. */
+  /** The path that recall shows, which starts with the imported folder's name. */
   readonly ref: string;
   /** Named by the user, and not merely found in a folder or an archive. */
   readonly named: boolean;
@@ -25,6 +25,7 @@ export interface FoundFile {
 type SkipListener = (reason: string) => void;
 
 const HIDDEN = "hidden or node_modules";
+/** Whether import skips a file or folder of this name, such as `.git` or `node_modules`. */
 export const isHiddenName = (name: string) =>
   name.startsWith(".") || name === "node_modules" || name === "__MACOSX";
 
@@ -69,7 +70,7 @@ async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerato
 
 async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
   const { openPromise } = (await import("yauzl")).default;
-  let zip: Awaited<ReturnType<typeof openPromise>> | undefined;
+  let zip: { close(): void } | undefined;
   try {
     const opened = await openPromise(archive.path, { autoClose: false });
     zip = opened;

@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import type { ImportTally } from "./tally.js";
 
+/** What a `RecordFormat` imports with: the transaction, the import's options and its tally. */
 export interface ImportContext extends WriteContext {
-  /** For records that name none of their own. */
+  /** The project for records that do not name one. */
   readonly project: string;
   readonly sensitivity: Sensitivity;
   readonly tally: ImportTally;
@@ -17,25 +18,29 @@ export interface ImportContext extends WriteContext {
   readonly overRedactions?: boolean;
 }
 
+/** One JSON object from a file, and where in the file it is. */
 export interface JsonRecord {
-  /** `file:line`, to lead an error with. */
+  /** `file:line`, for the start of an error message. */
   readonly place: string;
   readonly value: object;
 }
 
-/** A kind of JSON file. Packages above memory supply their own. */
+/** A kind of JSON file that import can read. Pass more to `createMemory` as `formats`. */
 export interface RecordFormat {
-  /** What it is, for the error that says a file has no known format. */
+  /** The format's name, as listed in the error for a file of no known format. */
   readonly description: string;
-  /** It is read only when named, and skipped when found in a folder. */
+  /**
+   * A file of this format is read only when it is named, and is skipped when it is found in a
+   * folder.
+   */
   readonly standalone?: true;
-  /** Another program appends to it, so a broken line is counted and passed over. */
+  /** Another program appends to the file, so a broken line is counted and skipped. */
   readonly isLog?: true;
   recognises(record: object): boolean;
   import(context: ImportContext, records: AsyncIterable<JsonRecord>): Promise<void>;
 }
 
-/** An id from someone else's system, where numbers are as common as text. */
+/** The schema of an id from another system. It accepts a number or text, and gives text. */
 export const ForeignId = z.preprocess((id) => (typeof id === "number" ? String(id) : id), Name);
 
 /** An optional field that a writer may also leave null or empty. */

@@ -14,10 +14,15 @@ const SKIPPED: Readonly<Record<string, string>> = {
   nothing_to_store: "no text",
 };
 
-/** Where a memory stands in the store that it comes from. Never its text, since this outlives erasure. */
+/**
+ * Identifies a memory in the store that it comes from. The key must not contain the memory's text,
+ * because it survives erasure.
+ */
 export interface ForeignKey {
   readonly key: string;
-  /** The key is the memory's own id there, so another text under it is an update. */
+  /**
+   * The key is the memory's id in that store, so a different text under the same key is an update.
+   */
   readonly isId?: true;
 }
 
@@ -41,7 +46,7 @@ export async function importMemory(
   }
 }
 
-/** Each text that a place has held gets a key of its own. */
+/** Each text that a foreign key has had gets its own idempotency key. */
 async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
   const text = (await clean(statement.text)).value;
   let earlier: string | undefined;

@@ -47,7 +47,9 @@ export interface Importer extends Partial<Pick<OperationContext, "signal" | "onP
   readonly isHeard?: boolean;
 }
 
-/** One transaction, so a mistake on the last line of the last file leaves nothing behind. */
+/**
+ * Imports in one transaction, so an error on the last line of the last file leaves nothing behind.
+ */
 export async function importPath(
   to: WriteContext,
   { formats, workplaceOf, isHeard, signal, onProgress }: Importer,
@@ -62,7 +64,7 @@ export async function importPath(
     project,
     tally,
     isHeard,
-    // A file is judged by where it is, and not by where the command was typed.
+    // Exclusion depends on where each file is, and not on where the command was typed.
     caller: { ...to.caller, workplace: undefined },
     workplaceOf: memoise((folder) => {
       const found = workplaceOf?.(folder);

@@ -3,7 +3,10 @@ import { findFiles } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 import { detectLayout, readRecords } from "./read-records.js";
 
-/** The JSON objects of one file, which may be gzipped. `what` they are is for the error. */
+/**
+ * Streams the JSON objects of one file, which may be gzipped. `what` names them in an error, such
+ * as "cases".
+ */
 export async function* readJsonRecords(
   path: string,
   what: string,

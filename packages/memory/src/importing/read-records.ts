@@ -34,7 +34,7 @@ export async function detectLayout(file: FoundFile): Promise<JsonLayout | undefi
 
 export interface ReadRecordsOptions {
   readonly signal?: AbortSignal;
-  /** Hears of a line that is not JSON, which otherwise stops the reading. */
+  /** Called for a line that is not JSON. Without it, such a line is an error. */
   readonly onBroken?: () => void;
 }
 

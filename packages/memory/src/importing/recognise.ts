@@ -22,7 +22,10 @@ export type RecognisedFile =
 
 const UNKNOWN = { kind: "skipped", reason: "not a known format" } as const;
 
-/** The content decides. A name only says which files of a folder to open, and what to expect. */
+/**
+ * Recognises a file by its content. Its name only decides whether a file in a folder is opened, and
+ * what is expected of it.
+ */
 export async function recognise(
   file: FoundFile,
   formats: readonly RecordFormat[],
@@ -80,7 +83,9 @@ async function detectFormat(file: FoundFile, layout: JsonLayout, formats: readon
   return { format: undefined, first };
 }
 
-/** Reading it by lines finds the first one that is not blank, and refuses that. */
+/**
+ * Skips a blank file. For any other, throws a fault that names its first line that is not blank.
+ */
 async function requireBlankFile(file: FoundFile): Promise<RecognisedFile> {
   for await (const { place } of readRecords(file, "lines")) throw createNotAnObjectFault(place);
   return { kind: "skipped", reason: "empty" };

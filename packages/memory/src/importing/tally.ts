@@ -15,7 +15,18 @@ export type ImportCounts = z.infer<typeof ImportCounts>;
 
 export const REDACTED_EARLIER = "redacted earlier";
 
-export function createTally(onProgress?: OperationContext["onProgress"]) {
+/** Counts what an import stores and skips. A `kind` is a plural noun, such as "messages". */
+export interface ImportTally {
+  count(outcome: ImportOutcome, kind: string, project?: string, count?: number): void;
+  /** Counts one record as imported, unchanged or redacted, by the outcomes of its events. */
+  countEvents(kind: string, events: readonly Appended[]): void;
+  skip(reason: string): void;
+  counts(): ImportCounts;
+}
+
+type ImportOutcome = "imported" | "unchanged" | "removed";
+
+export function createTally(onProgress?: OperationContext["onProgress"]): ImportTally {
   const counts: Omit<ImportCounts, "projects"> = {
     imported: {},
     unchanged: {},
@@ -29,12 +40,7 @@ export function createTally(onProgress?: OperationContext["onProgress"]) {
   };
 
   const skip = (reason: string) => add(counts.skipped, reason);
-  function count(
-    outcome: "imported" | "unchanged" | "removed",
-    kind: string,
-    project?: string,
-    count?: number,
-  ) {
+  function count(outcome: ImportOutcome, kind: string, project?: string, count?: number) {
     add(counts[outcome], kind, count);
     add(read, kind, count);
     if (project !== undefined) projects.add(project);
@@ -44,8 +50,7 @@ export function createTally(onProgress?: OperationContext["onProgress"]) {
   return {
     count,
     skip,
-    /** Counts one thing, by what became of the events that it was stored as. */
-    countEvents(kind: string, own: readonly Appended[]) {
+    countEvents(kind, own) {
       const project = own[0]?.event.project;
       if (own.some(({ outcome }) => outcome === "appended")) count("imported", kind, project);
       else if (own.every(({ event }) => event.payload === undefined)) skip(REDACTED_EARLIER);
@@ -54,5 +59,3 @@ export function createTally(onProgress?: OperationContext["onProgress"]) {
     counts: (): ImportCounts => ({ ...counts, projects: [...projects].sort() }),
   };
 }
-
-export type ImportTally = ReturnType<typeof createTally>;

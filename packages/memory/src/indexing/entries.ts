@@ -15,8 +15,8 @@ import { facet, toFilingFacets, toNameFacets, toPersonFacets } from "./facets.js
 import { splitPassages } from "./passages.js";
 
 /*
- * What a record puts in the index. Writing and rebuilding both come through here, so they agree.
- * What must not be recalled goes in with no words: it can be listed, and no search can find it.
+ * Builds a record's index entries, for both writing and rebuilding, so the two agree. A record that
+ * must not be recalled is indexed with no words, so it can be listed but no search finds it.
  */
 
 export async function buildEntries(stores: RecordStores, record: StoredRecord): Promise<Entry[]> {
@@ -30,7 +30,8 @@ const pickLabels = ({ id, project, origin, sensitivity, body }: StoredRecord) =>
 
 async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): Promise<Entry[]> {
   const { status, body } = memory;
-  // Earlier wordings are filed under today's labels, so that closing a memory off closes all of it.
+  // Earlier wordings get the memory's current labels, so that restricting a memory restricts its
+  // history too.
   const entry = ({ version, body: said }: StoredMemory, until?: number, own: string[] = []) => ({
     ...pickLabels(memory),
     version,
@@ -94,7 +95,7 @@ function listParentFolders(path: string | undefined): string[] {
 function buildMessageEntry(message: StoredMessage): Entry {
   const { id, project, origin, sensitivity, time } = message;
   const { text, speaker, title, role, endUser } = message.body;
-  // Nobody speaks an attachment, whose name is only one more thing to find it by.
+  // An attachment has no speaker. Its name is indexed only as context.
   const [who, label] = role === "runtime" ? [undefined, speaker] : [speaker];
   return {
     id,

@@ -7,13 +7,16 @@ import { normaliseText } from "../text/sentences.js";
 export const facet = {
   kind: (kind: "memory" | "passage" | "message") => `kind:${kind}`,
   /**
-   * On one entry of each memory and source, so that a list shows it once. A stale memory is filed as
-   * an active one whose time has ended, since it can become one with no write.
+   * Set on only one entry of each memory and source, so that a list shows the record once. A stale
+   * memory is indexed as an active one whose time has ended, because a memory can go stale without
+   * a write.
    */
   status: (status: MemoryStatus) => `status:${status}`,
   type: (type: MemoryType) => `type:${type}`,
   person: (name: string) => `person:${normaliseText(name).replace(/^@/, "")}`,
-  /** Words of a memory that may be a name. Whose, is decided when it is read. */
+  /**
+   * Words in a memory that may be a name. Whose name it is gets decided when the memory is read.
+   */
   named: (name: string) => `named:${normaliseText(name)}`,
   voice: (entityId: string) => `voice:${entityId}`,
   conversation: (id: string) => `conversation:${id}`,
@@ -46,7 +49,9 @@ export function toFilingFacets({ people = [], conversation, metadata, endUser }:
 
 const MAX_NAMED = 100;
 
-/** Of a text with no capitals, only single words, or every few words in it would be one. */
+/**
+ * In lower case only single words count as names. Otherwise every short run of words would be one.
+ */
 export function toNameFacets(text: string): string[] {
   const names = findPossibleNames(text).filter(
     (name) => /^\p{Lu}/u.test(name.text) || !name.text.includes(" "),

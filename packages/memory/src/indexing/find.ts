@@ -5,7 +5,9 @@ import { loadMemories } from "../model/records.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
 
-/** Unless it is told which signals to ignore, it ignores them all: that finds what shares a text's words. */
+/**
+ * By default every ranking signal is ignored, which finds the entries that share the query's words.
+ */
 export function search(
   { index, reader, caller, now }: ReadContext,
   request: Omit<Search, "now"> & { now?: number },

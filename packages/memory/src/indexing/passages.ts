@@ -1,7 +1,7 @@
 export interface Passage {
   readonly start: number;
   readonly end: number;
-  /** The Markdown headings that it stands under, outermost first. */
+  /** The Markdown headings above the passage, outermost first. */
   readonly headings: readonly string[];
 }
 
@@ -38,7 +38,7 @@ function splitSections(text: string): Passage[] {
       hasBody ||= line.trim() !== "";
       continue;
     }
-    // A heading with nothing under it is no passage of its own. It leads the next one.
+    // A heading with no text under it becomes the start of the next passage.
     if (hasBody) close(index);
     const level = heading[1]?.length ?? 1;
     const title = line.slice(heading[0].length, 200).trim();

@@ -32,7 +32,9 @@ export async function refreshEntries(to: WriteContext, ids: readonly string[]): 
   );
 }
 
-/** Makes the whole index again from the two stores, and returns how many entries went in. */
+/**
+ * Rebuilds the whole index from the journal and the artifacts, and returns the number of entries.
+ */
 export async function reindexMemory(
   to: WriteContext,
   onProgress?: OperationContext["onProgress"],

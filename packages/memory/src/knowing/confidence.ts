@@ -4,20 +4,23 @@ import type { StoredMemory } from "../model/records.js";
 import { isKnowledge, selectIndependent, type Witness } from "./witnesses.js";
 
 const DAY_MS = 86_400_000;
-/** What one source is worth when it is new. */
+/** The confidence that one new source gives. */
 const WEIGHT = 0.5;
 const HALF_LIFE_MS = 90 * DAY_MS;
 /** A witness whose skill has changed loses half of its weight at once, and the rest at this rate. */
 const HALF_LIFE_AFTER_CHANGE_MS = 7 * DAY_MS;
 
-/** Below this, what was learned from runs is given up. */
+/** A memory that was learned from runs expires when its support falls below this. */
 export const MIN_SUPPORT = 0.2;
 
-/** There is none for a memory with fewer than two independent sources. */
+/** Returns undefined for a memory with fewer than two independent sources. */
 export const computeConfidence = async (from: ReadContext, memory: StoredMemory) =>
   isKnowledge(memory.body.witnesses, memory.origin) ? computeSupport(from, memory) : undefined;
 
-/** From 0 to 1. It is worked out at each read, so it decays with no write. */
+/**
+ * Computes how well a memory's witnesses support it, from 0 to 1. This happens on each read, so
+ * support decays without any write.
+ */
 export async function computeSupport(from: ReadContext, { body, origin }: StoredMemory) {
   const witnesses = selectIndependent(body.witnesses, origin);
   const halved = (since: number, halfLife: number) =>
@@ -38,7 +41,10 @@ export async function computeSupport(from: ReadContext, { body, origin }: Stored
   return Math.round((1 - doubt) * 100) / 100;
 }
 
-/** When one of a witness's skills was replaced. A removal has no time of its own, and counts from the start. */
+/**
+ * Finds when the first of a witness's skills was replaced. A removal has no recorded time, and
+ * counts as time 0.
+ */
 async function findFirstSkillChange({ artifacts, reader }: ReadContext, { skills = [] }: Witness) {
   const times: number[] = [];
   for (const { id, version } of skills) {

@@ -1,14 +1,14 @@
 import { Id, isTrusted, Origin } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
-/** Someone who has stated a memory's wording, or a verified run that has borne it out. */
+/** Someone who has stated a memory's wording, or a verified run that has confirmed it. */
 export const Witness = z.strictObject({
   actor: Id,
   conversation: z.string().optional(),
   origin: Origin,
   at: z.int(),
   run: Id.optional(),
-  /** Those that the run had loaded. */
+  /** The skills that the run had loaded. */
   skills: z.array(z.strictObject({ id: Id, version: z.string() })).optional(),
 });
 export type Witness = z.infer<typeof Witness>;
@@ -18,8 +18,9 @@ export const MAX_WITNESSES = 20;
 const DAY_MS = 86_400_000;
 
 /**
- * Witnesses with one source are not independent, and one with none counts for nothing. A model may only be repeating
- * what it recalled, so it counts just for what models alone have said. Outsiders can be as many as they like, so they are one.
+ * Witnesses with the same key are not independent, and a witness with no key does not count. A
+ * model may only be repeating what it recalled, so it counts only for a memory of origin `agent`.
+ * Outsiders can invent any number of identities, so they share one key.
  */
 function toSourceKey({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
   if (run && origin !== "external") return run;
@@ -38,7 +39,7 @@ export function selectIndependent(witnesses: readonly Witness[], origin: Origin)
 export const isKnowledge = (witnesses: readonly Witness[], origin: Origin) =>
   selectIndependent(witnesses, origin).length > 1;
 
-/** The very same list if the witness is no news. The author always stays first. */
+/** Returns the same array if the witness adds nothing. The author always stays first. */
 export function addWitness(witnesses: Witness[], added: Witness, origin: Origin): Witness[] {
   const isSame = (one: Witness) =>
     one.run === added.run &&
@@ -48,7 +49,8 @@ export function addWitness(witnesses: Witness[], added: Witness, origin: Origin)
   const known = witnesses.find(isSame);
   if (!known && witnesses.length < MAX_WITNESSES) return [...witnesses, added];
 
-  // From here on a witness takes another's place, at most once a day, and never an outsider.
+  // The witness is known or the list is full, so it can only replace another. That happens at most
+  // once a day, and never for an outsider.
   const counts = (one: Witness) => ![undefined, "outsiders"].includes(toSourceKey(one, origin));
   if (!counts(added)) return witnesses;
   if (known)

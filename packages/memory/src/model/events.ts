@@ -7,6 +7,7 @@ import { WriteReceipt } from "./receipt.js";
 
 const packages = { producers: ["memory"], consumers: ["memory"] };
 
+/** The event that records each revision of a memory. */
 export const MemoryWritten = defineEvent({
   type: "memory.written",
   summary: "A memory was created or revised. The event names the revision, which holds the reason.",
@@ -21,6 +22,7 @@ export const WriteAnswered = defineEvent({
   payload: WriteReceipt,
 });
 
+/** The event that records each change to a note or a document. */
 export const SourceWritten = defineEvent({
   type: "source.written",
   summary: "A note or a document was stored, changed or withdrawn. The event names its artifact.",
@@ -38,6 +40,7 @@ export const TextRedacted = defineEvent({
   payload: z.strictObject({ reason: z.string() }),
 });
 
+/** The event types that memory writes. Pass them to the journal. */
 export const memoryEvents = [
   RecallEvaluated,
   TextRedacted,

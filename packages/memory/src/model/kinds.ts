@@ -22,7 +22,7 @@ const MemoryBody = z.strictObject({
   type: MemoryType,
   text: z.string(),
   rationale: z.string().optional(),
-  /** Who said it, if it is a message kept word for word. */
+  /** The speaker's role, if the memory is a message that is kept word for word. */
   role: Role.optional(),
   domain: AccessLabel.optional(),
   ...filing,
@@ -31,14 +31,17 @@ const MemoryBody = z.strictObject({
 
   /** The sources, messages, memories and runs that it rests on. */
   sources: z.array(z.strictObject({ id: Id, quote: z.string().optional() })),
-  /** The entity whom its "I" and "my" mean, if a person wrote it so. */
+  /** The entity that "I" and "my" refer to, if a person wrote the memory in the first person. */
   voice: Id.optional(),
   /** Who has stated this wording, its author first. */
   witnesses: z.array(Witness),
-  /** The memories that it seemed to contradict, and those that a person said it does not. */
+  /**
+   * `conflicts` are the memories that this one seemed to contradict. `compatible` are those that a
+   * person said it does not.
+   */
   conflicts: z.array(Id),
   compatible: z.array(Id),
-  /** What it replaces, or will once it is accepted. */
+  /** The memories that this one replaces, or will replace once it is accepted. */
   supersedes: z.array(Id),
   supersededBy: Id.optional(),
   /** The wordings that were corrected, and until when each stood. */
@@ -47,7 +50,7 @@ const MemoryBody = z.strictObject({
 
   revision: z.int(),
   change: z.strictObject({ action: MemoryAction, reason: z.string().optional() }),
-  /** The version that `undo` goes back to, and whose change that takes back. */
+  /** The version and status that `undo` restores, and who made the change that it would revert. */
   undo: z.strictObject({ to: Version, status: MemoryStatus, by: Id }).optional(),
 });
 export type MemoryBody = z.infer<typeof MemoryBody>;
@@ -75,7 +78,7 @@ export const SourceKind = defineArtifactKind({
   body: SourceBody,
   lifecycle: {
     active: ["superseded", "stale", "forgotten"],
-    // Its file is gone.
+    // A source is stale when its file has been moved or deleted.
     stale: ["active", "superseded", "forgotten"],
     forgotten: ["active"],
     superseded: [],
@@ -83,4 +86,5 @@ export const SourceKind = defineArtifactKind({
   collectable: ["superseded"],
 });
 
+/** The kinds of artifact that memory stores. Pass them to the artifact store. */
 export const memoryKinds = [MemoryKind, SourceKind];

@@ -26,7 +26,10 @@ export const MemoryAction = z.enum([
 ]);
 export type MemoryAction = z.infer<typeof MemoryAction>;
 
-/** `create` has no state to start from, and `undo` goes back along the last of these. */
+/**
+ * The actions that the lifecycle table covers. `create` has no status to start from, and `undo`
+ * reverses the last move.
+ */
 export type LifecycleMove = Exclude<MemoryAction, "create" | "undo">;
 
 const mapStatuses = (statuses: readonly MemoryStatus[], to: MemoryStatus) =>
@@ -63,7 +66,7 @@ export const NEXT_STATUSES = Object.fromEntries(
   }),
 ) as Record<MemoryStatus, MemoryStatus[]>;
 
-/** It holds, or once did. Only these are ever recalled. */
+/** Whether a memory with this status holds or once held. No other memory is ever recalled. */
 export const isRecallable = (status: string) => ["active", "stale", "superseded"].includes(status);
 
 /** A memory goes stale by itself at the end of its valid time, with nothing written. */

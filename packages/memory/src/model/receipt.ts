@@ -6,14 +6,17 @@ const Outcome = z.enum(["committed", "confirmation_required", "review_required",
 export const Removed = z.enum(["credential", "private", "recalled"]);
 export type Removed = z.infer<typeof Removed>;
 
-/** What every write says of itself. */
+/** The fields that the result of every write has. */
 export const WriteOutcome = z.object({
   outcome: Outcome,
   reason: z.string().optional().describe("A code: why it waits, or was rejected."),
   note: z.string().optional().describe("What to do about that."),
 });
 
-/** Under 300 characters as JSON, since an agent reads one after each write. */
+/**
+ * The result of a write. It stays under 300 characters as JSON, because an agent reads one after
+ * each write.
+ */
 export const WriteReceipt = z.object({
   id: Id.nullable(),
   ...WriteOutcome.shape,

@@ -6,9 +6,13 @@ import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kind
 import type { MemoryStatus } from "./lifecycle.js";
 import { type Message, messageIn } from "./messages.js";
 
-/* The three things that memory keeps, read with no regard to who is asking: see `visibility`. */
+/*
+ * Loads memories, sources and messages without checking who is asking. The checks are in
+ * `visibility.ts`.
+ */
 
 type StoredArtifact<Kind, Body> = Artifact & { kind: Kind; status: MemoryStatus; body: Body };
+/** A memory as it is stored: one version of its artifact. */
 export type StoredMemory = StoredArtifact<"memory", MemoryBody>;
 export type StoredSource = StoredArtifact<"source", SourceBody>;
 export type StoredMessage = JournalEvent & { kind: "message"; status: "active"; body: Message };
@@ -52,6 +56,10 @@ export async function loadRecords(
   );
 }
 
+/**
+ * Loads the latest version of each memory, in the order asked for. It does not check the caller's
+ * scope, so use `readItemsById` for anything that the caller will see.
+ */
 export async function loadMemories(stores: RecordStores, ids: Iterable<string>) {
   return [...(await loadRecords(stores, ids)).values()].filter(isMemory);
 }

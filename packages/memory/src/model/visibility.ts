@@ -10,12 +10,18 @@ import { memoryFault } from "../faults.js";
 import { isRecallable } from "./lifecycle.js";
 import { loadRecords, type StoredRecord } from "./records.js";
 
-/* The index applies a caller's scope inside its queries. These do the same for a record by its id. */
+/*
+ * The index applies a caller's scope inside its queries. These functions apply the same scope to a
+ * record that was loaded by id.
+ */
 
 export const mayReview = (caller: Caller) =>
   caller.kind === "person" && isPermitted(caller, "memory:review");
 
-/** A reviewer who acts for no one customer has to reach them all, though never by searching. */
+/**
+ * A reviewer who acts for no particular end user may reach every end user's records, though never
+ * by searching.
+ */
 export const mayReachEveryEndUser = (caller: Caller) => mayReview(caller) && !caller.onBehalfOf;
 
 /** Whether the caller may know that the record exists. */
@@ -36,13 +42,16 @@ export const isAuthor = (caller: Caller, record: StoredRecord) =>
     ? record.body.witnesses.some(({ actor }) => isOwnActor(caller, actor))
     : isOwnActor(caller, (record.kind === "source" ? record.provenance : record).actor);
 
-/** Whether it may read the text. What no person has let in is for reviewers, and its author. */
+/**
+ * Whether the caller may read the text. A memory that was never accepted is readable only by
+ * reviewers and its author.
+ */
 export function isReadable(caller: Caller, record: StoredRecord): boolean {
   if (!isInScope(caller, record) || record.status === "forgotten") return false;
   return isRecallable(record.status) || mayReview(caller) || isAuthor(caller, record);
 }
 
-/** A record that is out of scope gets the same answer as one that never was. */
+/** Throws the same fault for a record that is out of scope as for one that does not exist. */
 export async function requireRecord(from: ReadContext, id: string): Promise<StoredRecord> {
   const record = (await loadRecords(from, [id])).get(id);
   if (record && isInScope(from.caller, record)) return record;

@@ -3,9 +3,10 @@ import type { Memory } from "../memory.js";
 import { toRejection } from "../model/receipt.js";
 import type { RedactionRequest, RedactionResult } from "../redacting/redact.js";
 
+/** What a host must supply to run `memoryOperations` and `reportOperations`. */
 export interface MemoryServices {
   readonly memory: Memory;
-  /** Redaction reaches every package's records, so whoever holds them all supplies it. */
+  /** Redaction covers every package's records, so the host that holds them all supplies it. */
   redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult>;
 }
 

@@ -8,20 +8,20 @@ export type PersonLink = z.infer<typeof PersonLink>;
 
 export const toPersonLink = ({ id, names }: Person): PersonLink => ({ id, name: names[0] ?? id });
 
-/** The known people, by what a text or a record may call them. */
+/** Looks up the known people by id or by name. */
 export interface PeopleDirectory {
   findById(id: string | undefined): Person | undefined;
-  /** By a name, an alias or a first name. One that two people share is nobody's. */
+  /** Finds a person by name, alias or first name. A name that two people share finds nobody. */
   findByName(name: string): Person | undefined;
-  /** Those by which `called` finds them. */
+  /** Lists the names by which `findByName` finds this person. */
   listNames(person: Person): string[];
 }
 
 const directories = new WeakMap<readonly Person[], PeopleDirectory | undefined>();
 
 /**
- * Links are made as memory is read, so they follow a new name or a merge with nothing to rebuild.
- * There is none until someone has a name, nor for a service's customer, who is no part of the team.
+ * People are linked when memory is read, so a rename or a merge needs no reindexing. There is no
+ * directory until someone has a name, and none for an end user, who is not part of the team.
  */
 export async function loadDirectory({ people, reader, caller }: ReadContext) {
   if (!people || caller.onBehalfOf) return undefined;
@@ -52,6 +52,6 @@ function buildDirectory(people: readonly Person[]): PeopleDirectory {
   };
 }
 
-/** Who "my" means. An agent on this machine with no key works for the owner. */
+/** Finds the person that "my" refers to. A local agent with no key works for the owner. */
 export const findCallerPerson = (directory: PeopleDirectory, { entityId }: Caller) =>
   directory.findById(entityId === LOCAL_AGENT.entityId ? OWNER.entityId : entityId);

@@ -12,7 +12,7 @@ import {
 import { findNamedPeople } from "./mentions.js";
 import { isFirstPerson } from "./names.js";
 
-/** The entities that an item names or is filed under, and the one whom its "I" means. */
+/** Finds the people that an item names or is filed under, and the person that its "I" refers to. */
 export function linkPeople(
   directory: PeopleDirectory,
   item: Item,
@@ -29,7 +29,10 @@ export function linkPeople(
   };
 }
 
-/** An entry with any of these is about the person who is meant: by name, alias, entity's id, or `me`. */
+/**
+ * Returns the facets that mark an entry as being about a person, who is given by name, alias,
+ * entity id or `me`.
+ */
 export async function resolvePersonFacets(from: ReadContext, meant: string): Promise<string[]> {
   const directory = await loadDirectory(from);
   const person =
@@ -46,7 +49,10 @@ export async function resolvePersonFacets(from: ReadContext, meant: string): Pro
   ];
 }
 
-/** In a shared memory, "I am vegetarian" is worth nothing without who said it. */
+/**
+ * Records who is speaking in a first-person statement, because "I am vegetarian" is useless to a
+ * team without that.
+ */
 export async function resolveVoice(
   from: ReadContext,
   { text, people }: Pick<MemoryBody, "text" | "people">,
@@ -60,7 +66,10 @@ export async function resolveVoice(
   return { voice: entityId, people: isFiled ? people : [...(people ?? []), name] };
 }
 
-/** Tells whether two statements are two people's, each of themselves. They then neither repeat nor contradict each other. */
+/**
+ * Returns a test of whether two statements are different people's, each about themselves. Such
+ * statements neither repeat nor contradict each other.
+ */
 export async function createVoiceComparer(
   from: ReadContext,
   all: readonly Pick<MemoryBody, "voice">[],

@@ -4,6 +4,7 @@ import { normaliseText } from "../text/sentences.js";
 import { findCallerPerson, type PeopleDirectory, PersonLink, toPersonLink } from "./directory.js";
 import { findPossibleNames, type NameSpan } from "./names.js";
 
+/** A known person that a query is about, and the words that refer to them. */
 export const PersonMention = PersonLink.extend({
   as: z.string().describe('The words that mean them, such as "my sister".'),
 });
@@ -28,7 +29,10 @@ export function findNamedPeople(
 const SELF = /\bmy\b|(?<=\b(?:am|do|did|have|was) )I\b|(?<=\babout )me\b/gi;
 const MAX_PEOPLE = 10;
 
-/** Whom a query is about: by name, as "my", or through a relationship that the caller may know of. */
+/**
+ * Finds the people that a query is about: by name, as "my", or through a relationship that the
+ * caller may see.
+ */
 export function findMentions(
   directory: PeopleDirectory,
   caller: Caller,
@@ -40,7 +44,8 @@ export function findMentions(
   );
 
   const found: NamedPerson[] = [];
-  // People can be each other's friends, so the ways through "my friend's friend's …" multiply.
+  // The count is bounded because relationships form cycles, so the paths through "my friend's
+  // friend's …" multiply.
   function follow(from: NamedPerson): void {
     if (found.length === MAX_PEOPLE) return;
     found.push(from);
@@ -57,7 +62,7 @@ export function findMentions(
   return found.map(({ person, text }) => ({ ...toPersonLink(person), as: text }));
 }
 
-/** Where a relation, or its plural, ends, if that is what the query has at `start`. */
+/** If the query has this relation or its plural at `start`, returns where it ends. */
 function findRelationEnd(query: string, start: number, relation: string): number | undefined {
   const end = start + relation.length;
   if (normaliseText(query.slice(start, end)) !== normaliseText(relation)) return undefined;
@@ -65,7 +70,7 @@ function findRelationEnd(query: string, start: number, relation: string): number
   return plural === undefined ? undefined : end + plural.length;
 }
 
-/** The query, with each name of those people that it does not have already. */
+/** Appends the mentioned people's other names to the query. */
 export function appendNames(
   directory: PeopleDirectory,
   query: string,

@@ -12,8 +12,9 @@ const MAX_WORDS = 4;
 const hasCapital = (text: string) => /^\p{Lu}/u.test(text);
 
 /**
- * Longest first at each place. A name is written with capitals, unless the text is a query or has
- * none. One that another capitalised word follows is the start of some longer name, and is left out.
+ * Finds the runs of words that may be a name, longest first at each position. A name needs
+ * capitals, unless the text is a query or has none. A run that another capitalised word follows is
+ * only the start of a name, and is left out.
  */
 export function findPossibleNames(text: string, isQuery = false): NameSpan[] {
   const isCaseless = isQuery || !/\p{Lu}/u.test(text);
@@ -46,7 +47,10 @@ export function findPossibleNames(text: string, isQuery = false): NameSpan[] {
   });
 }
 
-/** "Will" and "May" are names only where their capital is not the sentence's. */
+/**
+ * A common word such as "Will" counts as a name only if it is capitalised in the middle of a
+ * sentence.
+ */
 const isNameByItself = (text: string, { text: word, start }: NameSpan) =>
   (hasCapital(word) &&
     word !== "I" &&

@@ -3,7 +3,7 @@ import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";
 import { loadHistory, loadMemories } from "../model/records.js";
 
-/** Those of these records that a memory rests on, in any of its revisions. */
+/** Returns the ids, among these, that any revision of a memory cites as a source. */
 export async function filterCitedByMemories(
   from: ReadContext,
   project: string,

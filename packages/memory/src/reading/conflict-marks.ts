@@ -8,12 +8,12 @@ import { isInScope, mayReachEveryEndUser } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
 
-/** Each pair among more than this many is not worth comparing: their stored links will do. */
+/** Only this many memories are compared pair by pair. The rest rely on their stored links. */
 const MAX_COMPARED = 20;
 
 /**
- * What each memory is in conflict with now, by its id. The links stored at writing only say where to
- * look, since either side may have changed. Memories that are shown together are compared too.
+ * Maps each memory's id to the memories that it conflicts with now. Stored links are checked again,
+ * because either side may have changed. Memories that are shown together are compared too.
  */
 export async function findCurrentConflicts(from: ReadContext, memories: readonly StoredMemory[]) {
   const isLive = ({ status, body }: StoredMemory) =>

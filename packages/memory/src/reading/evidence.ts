@@ -11,7 +11,10 @@ const MAX_SEARCHES = 40;
 /** A search goes by its 30 rarest words, so a long text is looked up a piece at a time. */
 const PIECE = /[\s\S]{1,400}(?=\s|$)|[\s\S]{1,400}/g;
 
-/** An item as the checkpoint weighs it. One that has been corrected since vouches for nothing. */
+/**
+ * Converts an item to the checkpoint's evidence. An outdated item is downgraded, so that it cannot
+ * vouch for a value.
+ */
 export function toEvidence({
   id,
   text,
@@ -35,8 +38,8 @@ export function toEvidence({
 }
 
 /**
- * The memories that may mention these values, and whatever is confidential that these texts may
- * repeat. It does not matter whether they were recalled, or through which entrance.
+ * Finds the memories that may mention these values, and any confidential text that the outgoing
+ * texts may repeat. It searches the store, so it does not matter whether or how they were recalled.
  */
 export async function findEvidence(
   from: ReadContext,
@@ -70,6 +73,7 @@ export async function findEvidence(
       .match(PIECE) ?? [];
   const vouching = new Set(found.keys());
   await look(pieces, [], ({ sensitivity = "internal" }) => !isWithin("internal", sensitivity));
-  // A message that turned up only because it is private was not said in this conversation.
+  // An item that was found only for being confidential was not said in this conversation, so it
+  // must not vouch for a value.
   return [...found].map(([key, seen]) => (vouching.has(key) ? seen : { ...seen, origin: "agent" }));
 }

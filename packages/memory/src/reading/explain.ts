@@ -115,7 +115,7 @@ async function readRevisions(
   const revisions = (await loadHistory(from, memory)).filter((one) => isInScope(from.caller, one));
   let shown: string | undefined;
   return revisions.map(({ createdAt, provenance: { actor }, status, origin, body }) => {
-    // What a reviewer edited out of a candidate was never let in.
+    // Text that a reviewer edited out of a candidate was never accepted, so only reviewers see it.
     const isLetIn =
       isRecallable(status) || mayReview(from.caller) || body.text === memory.body.text;
     const text = isLetIn && body.text !== shown ? body.text : undefined;

@@ -9,7 +9,7 @@ import { PersonLink } from "../people/directory.js";
 
 const Time = z.string().describe("An ISO time.");
 
-/** Another memory, beside an item. It has no text if the caller may not read that. */
+/** A memory that an item refers to. It has no text if the caller may not read that memory. */
 export const RelatedMemory = z.object({
   id: z.string(),
   status: MemoryStatus,
@@ -62,10 +62,11 @@ export const Item = z.object({
 });
 export type Item = z.infer<typeof Item>;
 
+/** An item that a search found. A higher score is a better match. */
 export const RecallResult = Item.extend({ score: z.number() });
 export type RecallResult = z.infer<typeof RecallResult>;
 
-/** A record, or for a source the part of it that `span` names. */
+/** Converts a record to an item. For a source, `span` selects the passage. */
 export function toItem(
   record: StoredRecord,
   now: number,

@@ -13,6 +13,7 @@ import { ItemFilters, toFilterFacets } from "./filters.js";
 import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
 
+/** The filters and the page that `listItems` takes. */
 export const ListRequest = z.strictObject({
   project: ProjectField,
   ...ItemFilters.shape,
@@ -30,7 +31,10 @@ export const ListRequest = z.strictObject({
 });
 export type ListRequest = z.output<typeof ListRequest>;
 
-/** Newest first. Acting for an end user, it lists what is theirs, and not what is shared. */
+/**
+ * Lists a page of items, newest first. For an end user it lists only their own items, and not the
+ * shared ones.
+ */
 export async function listItems(from: ReadContext, listing: ListRequest): Promise<Page<Item>> {
   const { project, kind, status, since, limit, cursor } = listing;
   if (!isRecallable(status)) requirePermission(from.caller, "memory:review");

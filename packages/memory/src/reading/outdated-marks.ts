@@ -70,7 +70,7 @@ async function findRetiredWordings(
   return retired;
 }
 
-/** The end of the line of memories that replaced this one, as far as the caller can see. */
+/** Follows the chain of memories that replaced this one, to the last that the caller can see. */
 export async function findLatestReplacement(
   from: ReadContext,
   memory: StoredMemory,
@@ -89,13 +89,13 @@ export async function findLatestReplacement(
 /** Whether a passage or a message states the old wording, and not the one that replaced it. */
 function isStatingRetired(
   { id, text }: Pick<Item, "id" | "text">,
-  { said, current: standing }: RetiredWording,
+  { said, current }: RetiredWording,
 ) {
   const old = contentTerms(said.text);
   const isCited = said.sources.some((source) => source.id === id);
   if (!isCited && (old.length < 2 || measureCoverage(old, text) < 0.75)) return false;
 
-  const currentTerms = standing.body.text === said.text ? [] : contentTerms(standing.body.text);
+  const currentTerms = current.body.text === said.text ? [] : contentTerms(current.body.text);
   const gone = old.filter((term) => !currentTerms.includes(term));
   const added = currentTerms.filter((term) => !old.includes(term));
   return splitSentences(text).some(({ text: sentence }) => {

@@ -2,7 +2,10 @@ import { isPermitted } from "@keelson/core-contracts/internal";
 import type { ReadContext } from "../deps.js";
 import { listIndexedProjects } from "../indexing/find.js";
 
-/** Those with something to recall and, for a caller who may read events, those with only runs or apps' events. */
+/**
+ * Lists the projects that have something to recall. A caller who may read events also gets those
+ * that have only runs or apps' events.
+ */
 export async function listProjects(from: ReadContext): Promise<string[]> {
   const { journal, reader, caller } = from;
   const found = new Set(await listIndexedProjects(from));

@@ -21,11 +21,14 @@ import { toRelatedMemory } from "./related.js";
 export interface ReadHitsOptions {
   /** What was asked, which helps to find the corrections that bear on the hits. */
   readonly query?: string;
-  /** A reviewer asked for forgotten records by that status, to bring one back. */
+  /** Include forgotten records, which a reviewer lists in order to restore one. */
   readonly forgotten?: boolean;
 }
 
-/** The text behind each hit, with its marks. One that the caller may no longer read is left out. */
+/**
+ * Loads each hit's text, with its conflicts and corrections. A hit that the caller may no longer
+ * read is left out.
+ */
 export async function readHits(
   from: ReadContext,
   hits: readonly Hit[],
@@ -65,7 +68,7 @@ export async function readHits(
   return found.map(({ item }) => item);
 }
 
-/** The same, where nothing was ranked. */
+/** Like `readHits`, but without scores. */
 export async function readItems(
   from: ReadContext,
   hits: readonly Hit[],
@@ -74,6 +77,7 @@ export async function readItems(
   return (await readHits(from, hits, options)).map(({ score: _, ...item }): Item => item);
 }
 
+/** Reads the items that have these ids, leaving out any that the caller may not read. */
 export const readItemsById = async (from: ReadContext, ids: readonly string[]) =>
   readItems(from, [...(await loadRecords(from, ids)).values()].map(toWholeHit));
 

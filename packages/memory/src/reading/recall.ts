@@ -20,6 +20,7 @@ import { ItemFilters, toFilterFacets } from "./filters.js";
 import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
 
+/** A query, and the filters for its results. */
 export const RecallRequest = z.strictObject({
   query: z.string().max(10_000).describe("The question, in plain words."),
   project: ProjectField,
@@ -46,11 +47,11 @@ export const RecallResponse = z.object({
 });
 export type RecallResponse = z.infer<typeof RecallResponse>;
 
-/** What recall can do without, to measure what each is worth. */
+/** The signals and stages that recall can switch off, to measure what each is worth. */
 export const Ablation = z.enum([...Signal.options, "vectors", "cross_encoder"]);
 
 export interface RecallOptions {
-  /** The query itself is, so it goes to no embedder but a local one. */
+  /** The query is private, so it is sent only to a local embedder. */
   readonly isPrivate?: boolean;
   /** Facets that a result must not have. */
   readonly without?: readonly string[];
@@ -61,7 +62,7 @@ export interface LocatedHits extends Found {
   readonly people: PersonMention[];
 }
 
-/** Where the best answers are. Its hits hold no text, so they can be journaled. */
+/** Finds the best hits. They hold no text, so they can be journaled. */
 export async function locate(
   given: ReadContext,
   question: RecallRequest,
@@ -111,7 +112,7 @@ async function buildFilter(
 ): Promise<Omit<Filter, "project">> {
   const now = from.now();
   const { status, timeZone } = question;
-  // What a date alone means depends on another field, so these are read here.
+  // These dates are parsed here, because a date with no time depends on `timeZone`.
   const [start, end] = [
     localInstant("start", timeZone).optional(),
     localInstant("end", timeZone).optional(),
@@ -136,7 +137,10 @@ async function buildFilter(
   };
 }
 
-/** The results, and beside them the stages with their candidates, for whoever keeps traces. */
+/**
+ * Finds and reads the best items for a query. The result also has each stage's candidates, for a
+ * caller that stores traces.
+ */
 export async function recall(from: ReadContext, question: RecallRequest, options?: RecallOptions) {
   const { hits, trace, people } = await locate(from, question, options);
   const results = await readHits(from, hits, { query: question.query });

@@ -4,7 +4,10 @@ import type { StoredMemory } from "../model/records.js";
 import { isReadable, mayReview } from "../model/visibility.js";
 import type { RelatedMemory } from "./item.js";
 
-/** Give it only a memory that is in scope. A candidate's words reach nobody but a reviewer this way. */
+/**
+ * The memory must already be known to be in scope. A candidate's text is included only for a
+ * reviewer.
+ */
 export function toRelatedMemory({ caller, now }: ReadContext, memory: StoredMemory): RelatedMemory {
   const { id, origin, body } = memory;
   const status = applyValidTime(memory.status, body.validUntil, now());

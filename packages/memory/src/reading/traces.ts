@@ -28,8 +28,15 @@ const WRITE_AFTER_MS = 500;
 const toAskerKey = ({ entityId, onBehalfOf }: Caller) =>
   JSON.stringify([entityId, onBehalfOf?.endUser]);
 
-/** Keeps traces a moment after their recalls have been answered, so that no read waits for a write. */
-export function createTraceKeeper({ database, index, now }: MemoryDeps) {
+/** Stores traces a moment after their recalls have been answered, so that no read waits for a write. */
+export interface TraceKeeper {
+  /** Queues a trace and returns its id, which is equal for equal traces. No word of the query is kept. */
+  keep(caller: Caller, project: string, stages: readonly Stage[]): string;
+  /** Stores the queued traces at once. */
+  flush(): Promise<void>;
+}
+
+export function createTraceKeeper({ database, index, now }: MemoryDeps): TraceKeeper {
   let waiting: KeptTrace[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing: Promise<void> = Promise.resolve();
@@ -38,7 +45,7 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
     const traces = waiting;
     clearTimeout(timer);
     [waiting, timer] = [[], undefined];
-    // A trace is not worth failing for. One that was lost is reported by whoever looks for it.
+    // Failing to store a trace is ignored. Whoever asks for that trace is told that it is missing.
     if (traces.length > 0)
       writing = writing
         .then(() => database.transaction((tx) => index.traces.keep(tx, traces)))
@@ -48,8 +55,7 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
 
   return {
     flush,
-    /** Only ids and scores are kept, and no word of the query. Equal traces get equal ids. */
-    keep(caller: Caller, project: string, found: readonly Stage[]): string {
+    keep(caller, project, found) {
       const stages = found.map(({ note, ...stage }) =>
         stage.status === "skipped" ? { ...stage, note } : stage,
       );
@@ -61,7 +67,10 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
   };
 }
 
-/** The owner may see anyone's. Candidates are read afresh, so one that is closed by now is left out. */
+/**
+ * The owner may see anyone's trace. Candidates are read again, so any that the caller can no longer
+ * read are left out.
+ */
 export async function showTrace(
   from: ReadContext,
   id?: string,

@@ -13,12 +13,16 @@ import { findRestatements } from "../text/restatements.js";
 import { findClosestSentence } from "../text/sentences.js";
 
 /*
- * Shorter texts than these turn up by chance. What was chosen by its id is pursued harder than each
- * "sounds good" of a whole conversation.
+ * The shortest texts that count as copies, since shorter ones occur by chance. A record that was
+ * chosen by id has a lower threshold than those of a whole conversation, which is full of phrases
+ * like "sounds good".
  */
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
 
-/** The memories that rest on nothing but these records or were learned from one of these runs, and those that rest on them in turn. */
+/**
+ * Finds the memories whose only sources are these records, or that were learned from these runs,
+ * and then the memories derived from those.
+ */
 export async function findDerivedMemories(
   from: ReadContext,
   records: readonly StoredRecord[],
@@ -63,7 +67,7 @@ async function findCitingMemories(
   return memories.flat();
 }
 
-/** What the memories that stay have quoted from these records. */
+/** Finds what other memories have quoted from these records. */
 export async function findQuotes(from: ReadContext, records: readonly StoredRecord[]) {
   const ids = new Set(records.map(({ id }) => id));
   return (await findCitingMemories(from, records)).map((record) => {

@@ -7,7 +7,10 @@ import { toItem } from "../reading/item.js";
 import { createPhraseFinder } from "./phrases.js";
 import { type RecordSelection, selectRecords } from "./selection.js";
 
-/** The chosen records as lines to read or import. A memory comes with its sources and revisions. */
+/**
+ * Yields the selected records as objects that import can read again. A memory comes with its
+ * sources and revisions.
+ */
 export async function* exportItems(
   from: ReadContext,
   selection: RecordSelection,

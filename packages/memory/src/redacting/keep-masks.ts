@@ -1,9 +1,9 @@
 import { BLOCK } from "./phrases.js";
 
 /**
- * A document's new text, with what was blacked out of the stored one blacked out again. Nothing of
- * the redacted words is kept to compare with, so each masked line must still be there, and be the
- * only new line that fits it. Undefined if not, since the words could then be anywhere.
+ * Applies the stored text's redactions to a document's new text. The redacted words are not kept,
+ * so each masked line must still be present, and be the only new line that matches its mask.
+ * Otherwise the words could be anywhere, and this returns undefined.
  */
 export function keepMasks(stored: string, fresh: string): string | undefined {
   const before = stored.split("\n");

@@ -22,7 +22,7 @@ const createMask =
       finders.flatMap((find) => find(text)),
     );
 
-/** What to black out of which records, and one mask for all of it. */
+/** Decides what to black out of each record, and also builds one mask that covers all of it. */
 export function buildMasks(
   copies: readonly CopiedPhrases[],
   request: RecordSelection & { text?: string },
@@ -59,7 +59,8 @@ export function buildMasks(
       (["conversation", "endUser"] as const).every(
         (label) => (request[label] ?? filed[label]) === filed[label],
       );
-    // Two customers can say the same thing. A run's events do not say whose they are.
+    // Two end users can say the same thing, so one's phrases are not masked in another's records. A
+    // run's events name no end user, so they are always masked.
     const isUnfiled = id.startsWith("evt_") && !filed.recallable;
     const finders = copied
       .filter((group) => group.project === project)
@@ -85,7 +86,9 @@ export function buildMasks(
   } as const;
 }
 
-/** Each sentence that has the name, and all that stands under a heading with it. */
+/**
+ * Widens a name's matches to each sentence that contains it, and each section whose heading does.
+ */
 const widenToSentences =
   (find: SpanFinder): SpanFinder =>
   (text) => {
@@ -100,7 +103,10 @@ const widenToSentences =
     return [...splitSentences(text).filter(isNamedIn), ...sections];
   };
 
-/** Someone who erases a secret may give only a part of it. A short text would be found everywhere. */
+/**
+ * Matches inside words, because a user may give only part of a secret. A text under six characters
+ * would match everywhere, and is ignored.
+ */
 function createSubstringFinder(part: string): SpanFinder {
   const pattern = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
   return (text) =>

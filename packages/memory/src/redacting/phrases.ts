@@ -44,7 +44,8 @@ export function createPhraseFinder(phrases: Iterable<string>): (text: string) =>
       return end === undefined ? [] : { start, end };
     });
   };
-  // In a JSON string \n parts two words. In a Windows path it starts one.
+  // The text is searched both ways, because \n separates two words in a JSON string but starts a
+  // word in a Windows path.
   return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(find);
 }
 

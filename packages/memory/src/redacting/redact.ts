@@ -19,6 +19,7 @@ import { buildMasks, type CopiedPhrases } from "./masks.js";
 import { BLOCK } from "./phrases.js";
 import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
 
+/** What to redact and why. Without `confirm`, a host only previews it. */
 export const RedactionRequest = RecordSelection.extend({
   text: prose(1000)
     .refine((text) => text.trim().length >= 2 && hasWords(text), "must be a word or a phrase")
@@ -32,6 +33,7 @@ export type RedactionRequest = z.output<typeof RedactionRequest>;
 const Counts = z.record(z.string(), z.int());
 const MAX_SHOWN = 20;
 
+/** What a redaction erased and masked, or would if it were confirmed. */
 export const RedactionResult = WriteOutcome.extend({
   erased: Counts.optional().describe("How many records go whole, by kind."),
   masked: Counts.optional().describe("How many stay with words blacked out, by kind."),
@@ -50,7 +52,10 @@ export const RedactionResult = WriteOutcome.extend({
 });
 export type RedactionResult = z.infer<typeof RedactionResult>;
 
-/** Erases the chosen records, and blacks their words out of every other. `streams` go too. Roll it back for a preview. */
+/**
+ * Erases the selected records and `streams` from every part, and blacks their words out of all
+ * other records. For a preview, roll the transaction back.
+ */
 export async function redactRecords(
   to: WriteContext,
   parts: readonly StorePart[],
@@ -95,7 +100,8 @@ export async function redactRecords(
   const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));
   const masked = changed.filter((record) => !emptied.includes(record));
   await erase(emptied.map(({ id }) => id));
-  // The journal has already said why, for each event that it changed.
+  // Messages need no event here, because the journal has recorded the reason for each event that it
+  // changed.
   const told = masked.flatMap((record) =>
     record.kind === "message"
       ? []
@@ -111,7 +117,7 @@ export async function redactRecords(
   }
 
   const gone = [...doomed, ...emptied];
-  // A project of nothing but runs has only its events to show for itself.
+  // A project that has only runs has no memories to count, so its events are counted instead.
   const events = isWhole && gone.length === 0 ? erased.get("events") : undefined;
   return {
     erased: countByKind(gone, { "other records": (events ?? others).length }),
@@ -131,7 +137,10 @@ export async function redactRecords(
   };
 }
 
-/** The ids that are not of memory's own records must each name an event or a stream, such as a run. */
+/**
+ * Returns the ids that are not memory's own records. Throws unless each names an event or a stream,
+ * such as a run.
+ */
 async function requireOtherRecords(
   { journal, tx }: WriteContext,
   ids: readonly string[],

@@ -16,6 +16,7 @@ export const RecordSelection = z.strictObject({
 });
 export type RecordSelection = z.output<typeof RecordSelection>;
 
+/** Whether a selection has any id or label, and so does not mean the whole store. */
 export const hasSelection = ({
   ids = [],
   person,

@@ -51,7 +51,7 @@ async function toListedReport(
   };
 }
 
-/** They are a team's, so a service's customer has none. */
+/** Reports belong to the team, so an end user gets none. */
 async function listReports(from: ReadContext, project: string, limit: number) {
   requireScope(from.caller, project);
   return from.caller.onBehalfOf ? [] : readLatestReports(from, project, limit);
@@ -66,6 +66,7 @@ async function requireReport({ artifacts, reader, caller }: ReadContext, id: str
 
 const READS = { permission: "memory:read", effect: "read" } as const;
 
+/** The operations that list, show and rate reports, for a host to serve. */
 export const reportOperations = {
   reportsList: defineMemoryOperation({
     name: "reports_list",

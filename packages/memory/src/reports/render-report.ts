@@ -18,7 +18,7 @@ const HEADINGS: Readonly<Record<ReportSection, string>> = {
 const SHOWN = 10;
 const MAX_THEMES = 6;
 
-/** A report in words, as far as its reader may see. */
+/** Renders a report as text, with only the items that its reader may see. */
 export async function renderReport(
   from: ReadContext,
   { project, period, since, until, sections, figures }: ReportBody & { project: string },
@@ -51,7 +51,7 @@ export async function renderReport(
   return [title, ...blocks, ...(numbers ? [`In numbers: ${numbers}.`] : [])].join("\n\n");
 }
 
-/** Gathers what shares a word, the most shared first. */
+/** Groups the items that share a word, the largest group first. */
 function groupByTheme(items: readonly Item[]): [string, Item[]][] {
   const themes: [string, Item[]][] = [];
   let rest = items.map((item) => ({

@@ -23,7 +23,10 @@ const Pointer = z.strictObject({
   end: z.int(),
 });
 
-/** It points at memories and copies none, so each reader sees only what they may, and nothing that was forgotten since. */
+/**
+ * The kind of artifact that stores a report. A report points at memories and copies none, so each
+ * reader sees only what they may, and nothing that has been forgotten since.
+ */
 export const ReportKind = defineArtifactKind({
   kind: "report",
   body: z.strictObject({
@@ -31,7 +34,7 @@ export const ReportKind = defineArtifactKind({
     since: z.int(),
     until: z.int(),
     sections: z.partialRecord(ReportSection, z.array(Pointer)),
-    /** Such as the number of runs that failed, by what they count. */
+    /** Counts by name, such as the number of runs that failed. */
     figures: z.record(z.string(), z.int()),
   }),
   lifecycle: { active: [] },
@@ -55,4 +58,5 @@ export const ReportRated = defineEvent({
   payload: z.strictObject({ rating: z.int().min(1).max(5), note: z.string().optional() }),
 });
 
+/** The event types of reports. Pass them to the journal. */
 export const reportEvents = [ReportWritten, ReportRated];

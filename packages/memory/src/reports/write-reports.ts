@@ -11,7 +11,7 @@ import { type ReportBody, ReportKind, type ReportPeriod, ReportWritten } from ".
 
 const DAY = 86_400_000;
 const DAYS = { daily: 1, weekly: 7 };
-/** Beyond this, a report that is late no longer catches up. */
+/** A late report covers at most this many days. */
 const MAX_DAYS = 31;
 const MAX_ITEMS = 100;
 
@@ -41,7 +41,10 @@ export async function readLatestReports(
   return reports;
 }
 
-/** One for each project in which something has happened since its last. No model is asked, so it costs and sends nothing. */
+/**
+ * Writes a report for each project that has had activity since its last one, and returns how many
+ * it wrote. No model is asked, so it costs and sends nothing.
+ */
 export async function writeReports(
   memory: Memory,
   period: ReportPeriod,
@@ -54,7 +57,8 @@ export async function writeReports(
   let written = 0;
   for (const project of new Set([...(await listIndexedProjects(from)), ...busy.keys()])) {
     signal?.throwIfAborted();
-    // One that was made while the clock ran ahead must not hold up all those until then.
+    // A report dated in the future, made while the clock was wrong, must not block all reports
+    // until that date.
     const last = (await readLatestReports(from, project, 50)).find(
       (report) => report.period === period && report.until <= until,
     );

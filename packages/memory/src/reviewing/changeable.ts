@@ -13,7 +13,10 @@ export async function lockRecords(to: WriteContext, ids: readonly string[]): Pro
   );
 }
 
-/** A memory or a source that is this caller's to change. A customer reads shared ones, and no more. */
+/**
+ * Loads a memory or a source, and throws unless the caller may change it. An end user can read
+ * shared records but not change them.
+ */
 export async function requireChangeable(
   to: WriteContext,
   id: string,

@@ -70,7 +70,10 @@ export async function correct(to: WriteContext, given: CorrectionRequest): Promi
   return { ...receipt, ...(removed.length > 0 && { removed }) };
 }
 
-/** The whole statement, with what was left out taken from the memory. Only a person loosens a label. */
+/**
+ * Fills in what a correction left out from the stored memory. Only a person may loosen its
+ * sensitivity or domain.
+ */
 function completeStatement(
   { caller }: WriteContext,
   { project, sensitivity: level, body }: StoredMemory,
@@ -91,7 +94,7 @@ function completeStatement(
     type,
     people,
     metadata,
-    // The reasons for what no longer holds are not reasons for what replaces it.
+    // A replacement does not inherit the old memory's rationale.
     rationale: rationale ?? (action === "supersede" ? undefined : body.rationale),
     ...(mayReview(caller)
       ? { sensitivity, domain }
@@ -117,7 +120,8 @@ async function reword(
 
   const changes = await computeChanges(to, memory, statement, move);
   const said = { ...was, ...changes };
-  // A memory that was expired before its start is stored so, and can still be relabelled.
+  // A memory that was expired before its start has an inverted time range. Only a changed range is
+  // checked, so that it can still be relabelled.
   if (said.validFrom !== was.validFrom || said.validUntil !== was.validUntil)
     requireValidTime(said);
   const conflicts = await findConflicts(to, { ...said, project: memory.project, replaces: id });
@@ -165,7 +169,8 @@ async function computeChanges(
   const { sources, origin: spoken, sensitivity } = await resolveProvenance(to, statement);
   const labels = { text, type, people, metadata, domain, sensitivity, validFrom, validUntil };
 
-  // New words are the writer's own only if that is a person. A model's rest on the old ones too.
+  // New wording takes the writer's origin only if the writer is a person. A model's wording is also
+  // derived from the old text.
   const isReworded = text !== was.text;
   const origin = isReworded && isTrusted(spoken) ? spoken : weakestOrigin(spoken, memory.origin);
   if (!isReworded) {

@@ -16,7 +16,10 @@ export interface ManageRequest {
   readonly revision?: number;
 }
 
-/** All of the records change, or none does. Asking for what is so already changes nothing. */
+/**
+ * Changes all of the records or none. A record that is already in the requested state is left
+ * alone.
+ */
 export async function manage(to: WriteContext, { action, ids, reason, revision }: ManageRequest) {
   await lockRecords(to, ids);
   for (const id of new Set(ids)) {
@@ -43,7 +46,7 @@ export async function retire(
   await revise(to, memory, action, reason, action === "expire" ? { validUntil: now } : {});
 }
 
-/** An agent tidies what agents wrote, withdraws its own proposals, and closes any open loop. */
+/** An agent may retire untrusted memories and its own proposals, and may close any open loop. */
 function mayRetire({ caller }: WriteContext, memory: StoredMemory, action: "forget" | "expire") {
   const { status, origin, body } = memory;
   if (mayReview(caller)) return true;

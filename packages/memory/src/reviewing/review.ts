@@ -76,7 +76,8 @@ async function accept(
   const memory = await requireChangeableMemory(to, read.id);
   const { id, body } = memory;
 
-  // A model that holds a person's key can let its own wording in, but cannot vouch for it.
+  // A model that holds a person's key can accept its own wording, but that does not make the
+  // wording `reviewed`.
   const mayVouch = isPerson || !isAuthor(caller, memory);
   const origin = isTrusted(memory.origin) || !mayVouch ? memory.origin : "reviewed";
   const status = getCurrentStatus(memory, to.now());

@@ -11,8 +11,8 @@ import { retireReplaced, revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
 
 /**
- * Takes back a memory's last change, as a new revision. With no change left, that is its creation,
- * and it is forgotten. A replacement is taken back whole, from either side.
+ * Reverts a memory's last change, as a new revision. If only its creation is left, the memory is
+ * forgotten. Undoing either side of a replacement reverts both sides.
  */
 export async function undo(to: WriteContext, memory: StoredMemory, reason?: string): Promise<void> {
   const { supersededBy } = memory.body;
@@ -33,7 +33,7 @@ export async function undo(to: WriteContext, memory: StoredMemory, reason?: stri
   await syncReplaced(to, replacement, await step(to, replacement, reason), reason);
 }
 
-/** Retires or restores what a memory replaces, to agree with what has just become of it. */
+/** Retires or restores the memories that this one replaces, to match its new status. */
 async function syncReplaced(
   to: WriteContext,
   before: StoredMemory,
@@ -79,7 +79,10 @@ async function revertLastChange(to: WriteContext, memory: StoredMemory, reason?:
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
 }
 
-/** Redaction erases each revision that held the words. A change of status can do without its own. */
+/**
+ * Rebuilds the previous revision if redaction has erased it. That is possible only when the last
+ * change was to the status.
+ */
 function restorePreviousStatus(memory: StoredMemory): StoredMemory | undefined {
   const { undo, change, validUntil, supersededBy } = memory.body;
   if (!undo || !["forget", "reject", "expire", "supersede"].includes(change.action))

@@ -6,7 +6,7 @@ import { loadMemories } from "../model/records.js";
 import { isReadable, mayReachEveryEndUser } from "../model/visibility.js";
 import { clipText } from "../text/sentences.js";
 
-/** Where each memory that waits for a person is, oldest first. */
+/** Finds the index entries of the memories that wait for review, oldest first. */
 export async function locateWaiting(from: ReadContext, only?: string) {
   const filter = {
     facets: [[facet.status("candidate")]],
@@ -19,7 +19,10 @@ export async function locateWaiting(from: ReadContext, only?: string) {
   return found.flat().sort((a, b) => a.time - b.time);
 }
 
-/** Memory's part of the inbox. It shows no marks, which are most of what reading an item costs. */
+/**
+ * Lists the memories that wait for review, for the inbox. Conflicts and corrections are left out,
+ * because they are most of the cost of reading an item.
+ */
 export async function listWaitingMemories(
   from: ReadContext,
   project: string | undefined,

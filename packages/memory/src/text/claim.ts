@@ -20,7 +20,10 @@ export interface ClaimWord {
   readonly denied: boolean;
   /** The same for words that exclude each other, such as two numbers or two weekdays. */
   readonly family: number | undefined;
-  /** Its family tells cases apart, as staging and production do, and is no choice of values. */
+  /**
+   * The word's family names different cases, such as staging and production, rather than rival
+   * values.
+   */
   readonly isCase: boolean;
   /** Written as a name or as code. */
   readonly isName: boolean;
@@ -34,7 +37,7 @@ const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("third"));
 const REASON = /\b(?:because|since|so that|due to)\b.*/is;
 const TOKEN = /[\p{L}\p{N}]+(?:[.:/@_-][\p{L}\p{N}]+)*|[,;:=]/gu;
 
-/** Reads a statement with no grammar beyond word lists and word order. */
+/** Parses a statement using only word lists and word order. */
 export function parseClaim(statement: string): ClaimWord[] {
   const tokens = tokenise(statement.slice(0, 1000).replace(REASON, ""));
   const isVerb = (word: string) => VERBS.has(word) || COLLECTING_VERBS.has(word);

@@ -2,7 +2,7 @@ import { wordsOf } from "@keelson/retrieval/internal";
 import { type ClaimWord, parseClaim } from "./claim.js";
 import { ADDITIONS, COLLECTING_VERBS } from "./lexicon.js";
 
-/** One statement, set against another. */
+/** One statement's words, sorted by how they compare with another statement's. */
 interface ComparedClaim {
   readonly words: readonly ClaimWord[];
   readonly shared: readonly ClaimWord[];
@@ -52,7 +52,10 @@ function fillsSameRole(a: ComparedClaim, b: ComparedClaim): boolean {
   return namesHolder(a) && namesHolder(b);
 }
 
-/** Each has a word of its own that says which thing it means: "read timeout" and "idle timeout". */
+/**
+ * Whether each statement has its own word for which thing it means, as in "read timeout" and "idle
+ * timeout".
+ */
 function isAboutAnother(a: ComparedClaim, b: ComparedClaim): boolean {
   const next = ({ words }: ComparedClaim, word: ClaimWord) => words[words.indexOf(word) + 1];
   const qualifies = (side: ComparedClaim, word: ClaimWord) =>
@@ -74,7 +77,7 @@ function isAboutAnother(a: ComparedClaim, b: ComparedClaim): boolean {
   );
 }
 
-/** Most of what one of them is about, apart from these values, is in the other too. */
+/** Whether most of what one statement is about, apart from these values, is in the other too. */
 function overlaps(a: ComparedClaim, b: ComparedClaim, values: readonly ClaimWord[] = []): boolean {
   const rest = ({ own }: ComparedClaim) =>
     own.filter((word) => !values.includes(word) && word.part !== "verb");
@@ -91,7 +94,10 @@ function denies(a: ComparedClaim, b: ComparedClaim): boolean {
   return a.opposed.length > 0 && !isNarrower && overlaps(a, b);
 }
 
-/** Another number, day or rival tool, and only one such difference. */
+/**
+ * Whether the statements give different numbers, days or rival tools, and are otherwise about the
+ * same thing.
+ */
 function givesOtherAlternative(a: ComparedClaim, b: ComparedClaim): boolean {
   const rivals = (side: ComparedClaim, other: ComparedClaim) =>
     side.own.filter(
@@ -101,7 +107,7 @@ function givesOtherAlternative(a: ComparedClaim, b: ComparedClaim): boolean {
   return values.length > 0 && overlaps(a, b, values);
 }
 
-/** The same words around one short stretch that differs. */
+/** Whether the statements have the same words around one short stretch that differs. */
 function givesOtherValue(a: ComparedClaim, b: ComparedClaim): boolean {
   const isOneStretch = ({ words, own }: ComparedClaim) => {
     const [from, to] = [own[0], own.at(-1)].map((word) => words.indexOf(word as ClaimWord));

@@ -1,4 +1,4 @@
-/* The little English that reading a claim needs. */
+/* The English word lists that `parseClaim` uses. */
 
 const toWordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
@@ -7,7 +7,7 @@ export const NEGATORS = toWordSet(`
   not no never nobody none without cannot avoid avoids stop stops stopped dropped
   dislike dislikes hate hates instead rather over than against`);
 
-/** They say nothing that two statements could disagree on. */
+/** Words that two statements could not disagree on. */
 export const FILLER = toWordSet(`
   a an the this that these those some any all every each only just still now currently today
   actually always usually longer anymore again new please also too both very
@@ -44,7 +44,7 @@ export const ALTERNATIVES = [
   "january february march april june july august september october november december",
   "hourly daily nightly weekly monthly quarterly yearly",
   "morning afternoon evening night",
-  // And every number in digits.
+  // Every number in digits belongs to this family too.
   "third fourth fifth sixth seventh eighth ninth tenth",
   "millisecond ms second minute hour day week month year",
   "enabled disabled off",

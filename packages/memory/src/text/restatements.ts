@@ -2,7 +2,7 @@ import { contentTerms } from "@keelson/retrieval/internal";
 import { likelyContradicts } from "./contradiction.js";
 import { normaliseText, splitSentences } from "./sentences.js";
 
-/** With fewer, a sentence can have them all and say something else. */
+/** With fewer terms than this, a sentence can contain them all and still say something else. */
 const MIN_TERMS = 3;
 
 /**

@@ -8,7 +8,10 @@ export interface Sentence {
 
 const BREAK = /\n|(?<=[.!?]["')\]]?)\s|(?<=[。！？])/g;
 
-/** A line break ends one too, so that each item of a list stands alone. */
+/**
+ * Splits a text into sentences, with their offsets. A line break also ends a sentence, so each item
+ * of a list is its own.
+ */
 export function splitSentences(text: string): Sentence[] {
   const ends = [...text.matchAll(BREAK)].map(({ index }) => index).concat(text.length);
   return ends.flatMap((to, at) => {
@@ -30,7 +33,10 @@ export const normaliseText = (text: string) =>
     .trim()
     .replace(/[.!。]$/, "");
 
-/** The part of `terms` that a text has, from 0 to 1. */
+/**
+ * Returns the share of `terms` that a text contains, from 0 to 1. The terms must be stemmed as the
+ * index stems them.
+ */
 export function measureCoverage(terms: readonly string[], text: string): number {
   const present = new Set(contentTerms(text));
   return terms.filter((term) => present.has(term)).length / Math.max(terms.length, 1);
@@ -47,7 +53,10 @@ export function findClosestSentence(statement: string, text: string) {
   return best;
 }
 
-/** One line of at most `length` characters. Given a query, it starts where that is best answered. */
+/**
+ * Shortens a text to one line of at most `length` characters. Given a query, the line starts at the
+ * sentence that best matches it.
+ */
 export function clipText(text: string, length: number, query = ""): string {
   const from = text.length > length && query ? (findClosestSentence(query, text)?.start ?? 0) : 0;
   const line = (from > 0 ? "… " : "") + text.slice(from).replace(/\s+/g, " ").trim();

@@ -11,9 +11,12 @@ import { splitSentences } from "../text/sentences.js";
 import { writeMemory } from "../writing/write.js";
 import { SYSTEM_CALLER } from "./system-caller.js";
 
-/** Of a project's newest. Each is compared with all the project's memories. */
+/**
+ * How many of a project's newest memories are examined. Each is compared with all of the project's
+ * memories.
+ */
 const MAX_EXAMINED = 300;
-/** A person has to read each, so no more are made while this many wait. */
+/** A person has to read each proposal, so no more are made while this many wait. */
 const MAX_WAITING = 5;
 
 const ACTIVE = [[facet.kind("memory")], [facet.status("active")]];
@@ -78,7 +81,10 @@ const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
     (label) => isDeepStrictEqual(a.body[label], b.body[label]),
   );
 
-/** A model's or a stranger's fuller wording is never put forward in place of a person's. */
+/**
+ * Whether `fullest` says all that `other` does. Untrusted wording is never proposed in place of a
+ * person's.
+ */
 const covers = (fullest: StoredMemory, other: StoredMemory) =>
   (isTrusted(fullest.origin) || !isTrusted(other.origin)) &&
   (other.body.rationale === undefined || other.body.rationale === fullest.body.rationale) &&

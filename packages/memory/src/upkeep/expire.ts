@@ -9,7 +9,10 @@ import { revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
 import { SYSTEM_CALLER } from "./system-caller.js";
 
-/** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds or faded. */
+/**
+ * Marks memories as stale if their valid time has ended, their source documents are gone, or no run
+ * has confirmed them lately. Returns a count for each reason.
+ */
 export async function expireMemories(memory: Memory, signal?: AbortSignal) {
   const from = memory.reading(SYSTEM_CALLER);
   const counts = { lapsed: 0, groundless: 0, faded: 0 };
@@ -52,7 +55,8 @@ async function expire(
 ): Promise<"lapsed" | "groundless" | "faded" | undefined> {
   const { body } = memory;
   if (body.validUntil !== undefined && body.validUntil <= to.now()) {
-    // Every read has taken it for stale since then, so there is nothing in this for undo to take back.
+    // Reads have treated the memory as stale since its time ended, so this revision gives undo
+    // nothing to revert.
     const change = { action: "expire", reason: "Its valid time ended." } as const;
     const { id, project, origin, sensitivity } = memory;
     await writeMemory(
@@ -70,7 +74,7 @@ async function expire(
     return "lapsed";
   }
 
-  // What a person said or accepted, or has brought back, stands by itself.
+  // A memory that a person stated, accepted or restored needs no other support.
   if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
   if (body.witnesses[0]?.run && (await computeSupport(to, memory)) < MIN_SUPPORT) {

@@ -1,6 +1,9 @@
 import { type Caller, OWNER } from "@keelson/core-contracts";
 
-/** Keelson itself, at work with nobody asking. It reaches every record, and its words are no person's. */
+/**
+ * The caller for Keelson's own background work. It may reach every record, and what it writes has
+ * the origin `agent`.
+ */
 export const SYSTEM_CALLER: Caller = {
   ...OWNER,
   entityId: "keelson",

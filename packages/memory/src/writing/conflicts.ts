@@ -16,13 +16,14 @@ export interface ConflictQuery {
   readonly voice?: string;
   readonly validFrom: number;
   readonly validUntil?: number;
-  /** The memory that it revises or replaces, with which it is meant to disagree. */
+  /** The memory that the statement revises or replaces, and so is expected to disagree with. */
   readonly replaces?: string;
 }
 
 /**
- * The active memories that a claim seems to contradict. It looks past the caller's scope, so that
- * whoever can see both is told. Only the ones in scope may affect what the caller hears.
+ * Finds the active memories that a statement seems to contradict. The search ignores the caller's
+ * scope, so that anyone who can see both memories is warned. Only conflicts within that scope
+ * affect what the caller is told.
  */
 export async function findConflicts(from: ReadContext, claim: ConflictQuery, among: string[] = []) {
   const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
@@ -49,7 +50,7 @@ export async function findConflicts(from: ReadContext, claim: ConflictQuery, amo
   return {
     ids: idsIn(all),
     withTrusted: visible.some(({ origin }) => isTrusted(origin)),
-    /** For a receipt. */
+    /** The conflicts to show in the caller's receipt. */
     told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
   };
 }

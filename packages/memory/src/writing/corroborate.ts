@@ -14,7 +14,10 @@ import { retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 import type { RecordDraft } from "./write.js";
 
-/** The memories with these very words. If a person has rejected them, only a person may go on. */
+/**
+ * Finds the memories that have exactly this wording. Throws if a person has rejected it, unless the
+ * caller may review.
+ */
 export async function findSameWording(to: WriteContext, project: string, said: MemoryBody) {
   const { text, endUser } = said;
   const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
@@ -30,7 +33,7 @@ export async function findSameWording(to: WriteContext, project: string, said: M
   );
 }
 
-/** The memory that already says what a draft says, under the labels that its statement names. */
+/** Finds a memory that has the draft's wording, and the labels that the statement specified. */
 export async function findDuplicate(
   to: WriteContext,
   fresh: RecordDraft<MemoryBody>,
@@ -65,7 +68,8 @@ export async function corroborate(
     added: readonly Item[],
     key: (item: Item) => unknown,
   ) => old.concat(added.filter((item) => !old.some((other) => key(other) === key(item))));
-  // What a weaker writer adds must not pass for part of a memory that is more trusted, or let in.
+  // Sources, people and a rationale from a less trusted writer must not become part of a memory
+  // that is trusted or accepted.
   const isPeer = body.waiting === undefined && (isTrusted(origin) || origin === twin.origin);
   const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
@@ -107,7 +111,7 @@ export async function corroborate(
     grown.people.length > (was.people?.length ?? 0) ||
     grown.witnesses !== was.witnesses ||
     grown.sources.length > was.sources.length;
-  // A candidate stays as its reviewer may be reading it.
+  // A candidate is not revised, because a reviewer may be reading it.
   if (!isNews || twin.status === "candidate") return twin;
   return revise(to, twin, "corroborate", given, { ...grown, rationale });
 }

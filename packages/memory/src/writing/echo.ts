@@ -14,7 +14,10 @@ const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
 const PRINTED = /^(?:\d+\. .* · \w{28}| {3}[│!].*|Searched by .*)$/gm;
 
-/** Whether a note is only what memory itself has said, in any of the forms that it says it in. */
+/**
+ * Detects a note that only repeats memory's own output, whether as a brief, as JSON results or as
+ * the command line prints them.
+ */
 export async function detectEcho(
   from: ReadContext,
   note: Omit<CaptureRequest, "origin"> & RecordLabels,
@@ -32,7 +35,7 @@ export async function detectEcho(
   return findStoredCopy(from, note, text);
 }
 
-/** The best hit, if the texts of the hits make up the whole note. */
+/** Returns a stored record's id if the whole note is made up of texts that are already stored. */
 async function findStoredCopy(
   from: ReadContext,
   note: Omit<CaptureRequest, "origin"> & RecordLabels,
@@ -48,7 +51,8 @@ async function findStoredCopy(
   let id: string | undefined;
   for (const hit of hits.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
     const record = records.get(hit.id);
-    // A person who types what only a stranger had said, or files it higher, is saying something new.
+    // A note is new if it has another sensitivity, or if a person states what only an untrusted
+    // source had said.
     if (record?.sensitivity !== note.sensitivity) continue;
     if (isTrusted(note.origin) && !isTrusted(record.origin)) continue;
     const stored = normaliseText(record.body.text.slice(hit.start, hit.end));

@@ -9,12 +9,18 @@ import { normaliseText } from "../text/sentences.js";
 import type { Statement } from "./statement.js";
 import { buildEnvelope } from "./write.js";
 
-/* A receipt is kept in its memory's stream. Redaction erases it, and what is left refuses a retry. */
+/*
+ * A receipt is stored in its memory's stream. Redaction erases the receipt, and the emptied event
+ * then refuses a retry.
+ */
 
 const toWriteIdentity = ({ caller }: WriteContext, key: string) =>
   JSON.stringify(["write", caller.entityId, caller.onBehalfOf?.endUser, key]);
 
-/** What an earlier write with this statement's key got, and whether it said the same. */
+/**
+ * Finds the receipt of an earlier write with this idempotency key, and whether that write had the
+ * same text.
+ */
 export async function findKeyUse(
   to: WriteContext,
   { project, idempotencyKey: key, text }: Statement,

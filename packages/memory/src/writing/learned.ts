@@ -10,7 +10,10 @@ import { type RememberOptions, remember } from "./remember.js";
 import { revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 
-/** `remember`, for what Keelson has made out for itself. It bears out a memory that says the same in other words. */
+/**
+ * Like `remember`, for a statement that Keelson has inferred. It corroborates a memory that says
+ * the same in other words.
+ */
 export async function rememberLearned(
   to: WriteContext,
   statement: Statement,
@@ -22,7 +25,7 @@ export async function rememberLearned(
   const { hits } = await search(to, { project, query: text, facets, openAt: to.now(), limit: 5 });
   const alike = (await loadMemories(to, toIds(hits))).find(
     (other) =>
-      // A person's words are not swapped for a weaker writer's, and a model's echo of an outsider stays the outsider's.
+      // Trusted and untrusted wordings are never merged, so neither can take on the other's origin.
       isTrusted(other.origin) === isTrusted(origin) &&
       other.body.endUser === to.caller.onBehalfOf?.endUser &&
       !other.body.witnesses[0]?.run &&
@@ -32,7 +35,10 @@ export async function rememberLearned(
   return remember(to, { ...statement, text: known, type }, options);
 }
 
-/** The same terms in the same order, but for a phrase that has moved from one end to the other. */
+/**
+ * Whether both texts have the same terms in the same order, allowing a phrase to move from one end
+ * to the other.
+ */
 function isSameStatement(a: string, b: string): boolean {
   const [own, others] = [contentTerms(a).join(" "), contentTerms(b).join(" ")];
   return (
@@ -42,7 +48,7 @@ function isSameStatement(a: string, b: string): boolean {
   );
 }
 
-/** Newest first, in any status and of any end user. */
+/** Finds the memories that have this metadata, newest first, in any status and of any end user. */
 export const findMemoriesByMetadata = (from: ReadContext, project: string, metadata: Metadata) =>
   browseMemories(from, {
     project,
@@ -50,7 +56,10 @@ export const findMemoriesByMetadata = (from: ReadContext, project: string, metad
     facets: facet.metadata(metadata).map((one) => [one]),
   });
 
-/** For a run that has turned out not to bear a memory out. The memory ends if it was learned from that run. */
+/**
+ * Withdraws a run's support for a memory, after the run's outcome was corrected. A memory that was
+ * learned from that run is retired.
+ */
 export function withdrawRun(to: WriteContext, memory: StoredMemory, run: string) {
   const reason = `The outcome of ${run} has been corrected.`;
   const { sources, witnesses } = memory.body;

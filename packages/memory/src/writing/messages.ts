@@ -25,7 +25,9 @@ export interface ConversationMessage extends Pick<Filing, "people" | "metadata">
   readonly project: string;
 }
 
-/** What a message counts as when the caller itself heard it, and did not find it in a file. */
+/**
+ * Returns the origin of a message that the caller witnessed itself, rather than found in a file.
+ */
 export function resolveMessageOrigin({ caller }: Pick<ReadContext, "caller">, role: Role): Origin {
   if (role === "user") return caller.speaksAs.user;
   return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
@@ -53,8 +55,8 @@ export function draftMessage(
 }
 
 /**
- * Stores the events whose identity is new, and answers for each. The first telling stands: a hook
- * and an import may both come across a message, and label it differently.
+ * Stores the events whose identity is new, and returns an outcome for every draft. The first
+ * version wins, because a hook and an import may both see a message and label it differently.
  */
 export async function writeUnseen(
   to: WriteContext,

@@ -11,7 +11,10 @@ export interface WriteFacts {
   readonly conflictsWithTrusted: boolean;
 }
 
-/** Why a write must wait for a person, if it must. A label can make it wait, and none can spare it. */
+/**
+ * Returns the reason that a write must wait for a person, if there is one. A label can cause a
+ * review, but no label can avoid one.
+ */
 export function findReviewReason(caller: Caller, write: WriteFacts): ReviewReason | undefined {
   if (mayReview(caller)) return undefined;
   if (!isPermitted(caller, "memory:write")) return "proposed";

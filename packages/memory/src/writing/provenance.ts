@@ -20,7 +20,10 @@ import type { RecordLabels } from "./write.js";
 
 export type StatementProvenance = Pick<MemoryBody, "sources"> & Omit<RecordLabels, "project">;
 
-/** What a statement rests on, and the labels that it takes from that and from its writer. */
+/**
+ * Finds a statement's sources, and derives its origin and sensitivity from them and from its
+ * writer.
+ */
 export async function resolveProvenance(
   from: ReadContext,
   statement: Statement,
@@ -36,7 +39,8 @@ export async function resolveProvenance(
       isWithin(sensitivity, record.sensitivity) && !statement.sources?.includes(record.id),
   );
 
-  // A model that repeats a stranger's text does not make it its own by leaving out the source, or by having said it before.
+  // Text that a model repeats from an outsider stays `external`, even if the model omits the source
+  // or has said it before.
   const origins = found.map(({ origin }) => origin);
   const isOutsiders = origins.includes("external") && !origins.some(isTrusted);
   const inputs: Origin[] = isPersonSpeaking(caller)

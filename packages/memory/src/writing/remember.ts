@@ -20,19 +20,23 @@ import { requireMove, retireReplaced, revise } from "./revise.js";
 import type { Statement } from "./statement.js";
 import { type RecordDraft, requireStorable, writeMemory } from "./write.js";
 
+/** Where a statement came from, and what it replaces. */
 export interface RememberOptions {
   /** The memory that this one is to replace, and why. */
   readonly replaces?: StoredMemory;
   readonly reason?: string;
-  /** It comes from a file, so it is external, and waits for nobody. */
+  /** The statement comes from a file, so its origin is `external` and it is not held for review. */
   readonly imported?: boolean;
-  /** In place of the caller, where that is Keelson: who said it, or which runs bore it out. */
+  /** When Keelson itself is the caller: who said the statement, or which runs confirmed it. */
   readonly witnesses?: Witness[];
-  /** Its words are from these, so it is erased with any of them. */
+  /** The runs that the wording came from. Erasing any of them erases the memory. */
   readonly runs?: readonly string[];
 }
 
-/** Stores a statement, or adds to the memory that already says it. */
+/**
+ * Stores a statement, or corroborates the memory that already says it. The receipt says whether it
+ * waits for review, and what it seems to contradict.
+ */
 export async function remember(to: WriteContext, given: Statement, options: RememberOptions = {}) {
   const { value: statement, removed } = await cleanText(given);
   requireStorable(to.caller, { ...statement, sensitivity: statement.sensitivity ?? "internal" });
@@ -104,7 +108,8 @@ async function draftMemory(
         sensitivity: statement.sensitivity ?? "internal",
       } as const)
     : await resolveProvenance(to, statement);
-  // A model's new words rest on the ones that they replace.
+  // A model's new wording is derived from the text that it replaces, so it cannot have a stronger
+  // origin.
   const origin = isTrusted(spoken) ? spoken : weakestOrigin(spoken, replaces?.origin ?? spoken);
   const claim = {
     project,
@@ -116,7 +121,8 @@ async function draftMemory(
     validUntil,
     replaces: replaces?.id,
   };
-  // Comparing each imported memory with all the others would take the square of the time.
+  // An imported memory is compared only with trusted ones, because comparing all pairs would take
+  // quadratic time.
   const conflicts = await findConflicts(to, claim, imported ? [facet.trusted] : []);
   const changesTrusted = replaces !== undefined && isTrusted(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };

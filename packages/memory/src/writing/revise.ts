@@ -36,7 +36,7 @@ export function requireMove(
   );
 }
 
-/** Makes one move, as a new revision that says why. */
+/** Applies one lifecycle move, as a new revision that records the reason. */
 export async function revise(
   to: WriteContext,
   memory: StoredMemory,
@@ -58,7 +58,7 @@ export async function revise(
     waiting: status === "candidate" ? was.waiting : undefined,
     revision: was.revision + 1,
     change: { action, reason },
-    // Nobody means a corroboration when they say undo.
+    // Undo skips a corroboration, and reverts the change before it.
     undo:
       action === "corroborate"
         ? was.undo
@@ -68,7 +68,9 @@ export async function revise(
   return writeMemory(to, { id, project, status, origin, sensitivity, body }, memory);
 }
 
-/** A proposal to merge memories repeats one of them, and must not outlast a change to any. */
+/**
+ * A proposal to merge memories repeats one of them, so it is withdrawn when any of them changes.
+ */
 async function withdrawConsolidations(to: WriteContext, { id, project, status }: StoredMemory) {
   if (status !== "active") return;
   const facets = [[facet.cites(id)], [facet.status("candidate")]];

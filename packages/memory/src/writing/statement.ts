@@ -28,6 +28,7 @@ export const StatementFields = z.strictObject({
     .describe("external, if it is from a web page, a tool or a stranger."),
 });
 
+/** One thing to remember, with its labels and sources. */
 export const Statement = StatementFields.extend({
   project: ProjectField,
   conversation: Name.optional().describe("The conversation that it came up in."),

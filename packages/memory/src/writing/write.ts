@@ -89,7 +89,11 @@ export async function writeSourceStatus(
   await journalAndIndex(to, draft(SourceWritten, value, buildEnvelope(to, source)));
 }
 
-/** `areClean` is for a writer that has itself cleaned all but the ids in them. */
+/**
+ * Appends events within the caller's scope, and indexes the messages among them. Credentials and
+ * private text are removed first, unless `areClean` says that the writer has already cleaned
+ * everything but the ids.
+ */
 export async function writeEvents(
   to: WriteContext,
   drafts: readonly EventDraft[],
@@ -109,7 +113,10 @@ export async function writeEvents(
   return results;
 }
 
-/** An event in a record's own stream, under its labels, that names this version of it. */
+/**
+ * Builds the envelope of an event about this version of a record, in the record's stream and with
+ * its labels.
+ */
 export function buildEnvelope({ caller }: WriteContext, record: StoredMemory | StoredSource) {
   const { id: stream, project, origin, sensitivity } = record;
   return { project, stream, actor: caller.entityId, origin, sensitivity, artifacts: [record] };

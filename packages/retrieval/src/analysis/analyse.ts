@@ -6,11 +6,14 @@ import { splitWords } from "./words.js";
 /** A word, or words that code joins with dots and underscores. */
 export interface TextToken {
   readonly words: readonly string[];
-  /** One for each word. */
+  /** The stem of each word. */
   readonly terms: readonly string[];
-  /** `a.ts` or `max_size` as one term, which is rarer than its words. Of a long hash, its short form. */
+  /**
+   * The whole token as one term, such as `a.ts`, which is rarer than its words. For a long hash,
+   * its first seven characters.
+   */
   readonly whole: string | undefined;
-  /** The words inside `getUserName`. */
+  /** The stems of the words inside a name such as `getUserName`. */
   readonly camelCaseParts: readonly string[];
 }
 
@@ -26,7 +29,7 @@ const HASH = /^(?=[0-9a-f]{8,64}$)(?=.*\d)(?=.*[a-f]).{7}/;
 const AFFIX = /(?<=\p{sc=Cyrillic}{4})(?:[ая]ми|[ое][вйм]|[ая]х|[аяоеыиуюь])$|^ال(?=.{3})/u;
 const MAX_TERM_LENGTH = 64;
 
-/** A text's tokens as they are written, and the marks that end its sentences. */
+/** Splits a text into its tokens, as they are written, and the marks that end its sentences. */
 export const splitPieces = (text: string): string[] =>
   // In a script with no spaces, the C of C++ would be taken for the end of the word before it.
   (text.includes("++") || text.includes("#")
@@ -58,10 +61,16 @@ export function stem(word: string): string {
   return /^[a-z]+$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word.replace(AFFIX, "");
 }
 
-/** The terms of a text, in order. */
+/**
+ * Returns a text's terms in order. A term is a word as the index stores it: stemmed, with no case
+ * or accents.
+ */
 export const analyse = (text: string): string[] => splitPieces(text).flatMap(splitPiece).map(stem);
 
-/** The distinct terms that carry a text's meaning. Stop words count only if there is nothing else. */
+/**
+ * Returns a text's distinct terms without stop words such as "the". A text of nothing but stop
+ * words keeps them.
+ */
 export function extractContentTerms(text: string): string[] {
   const all = splitPieces(text).flatMap(splitPiece);
   const telling = all.filter((word) => !STOP_WORDS.has(word));

@@ -1,4 +1,7 @@
-/** English forms that no stemmer can trace to their base. Those that are also other words are left out. */
+/**
+ * Irregular English forms, which no stemmer can trace to their base. A form that is also another
+ * word, such as "left", is omitted.
+ */
 const FORMS = `
   become became, begin began begun, bite bitten, blow blew blown, break broke broken, bring brought,
   build built, buy bought, catch caught, choose chose chosen, come came, deal dealt, dig dug, draw drew drawn,

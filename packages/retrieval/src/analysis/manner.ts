@@ -1,10 +1,13 @@
-/** How a message speaks, as bits. The cues are English, so messages in another language all fare alike. */
+/**
+ * Bit flags for a message's style. The cues are English, so they favour no message in another
+ * language over another.
+ */
 export const MANNER = {
-  /** It says when something happened. */
+  /** The message says when something happened. */
   dated: 1,
-  /** It is more about the listener than the speaker, as a reaction or advice is. */
+  /** The message is more about the listener than the speaker, as a reaction or advice is. */
   addressing: 2,
-  /** It has a name, a number or a quotation in it. */
+  /** The message contains a name, a number or a quotation. */
   specific: 4,
 } as const;
 

@@ -1,9 +1,9 @@
 import { readToken, splitPieces } from "./analyse.js";
 
 /*
- * What the index keeps of an entry: ` term term ? term . | extra `. The terms stand in order, each
- * sentence ends in a mark, and after the bar come the terms that it is found by and does not say.
- * It is searched as it is, so ranking parses nothing.
+ * The index stores each entry as a term string: ` term term ? term . | extra `. The terms are in
+ * order, and each sentence ends in a mark. After the bar come the terms that find the entry but are
+ * not in its text, such as its headings. Ranking searches this string directly, without parsing it.
  */
 
 const MARKS: ReadonlyMap<string, string> = new Map([
@@ -19,33 +19,47 @@ const MAX_CACHED_LENGTH = 64;
 interface EncodedPiece {
   readonly said: string;
   readonly extras: string;
-  /** Of terms. A mark has none. */
+  /** The number of terms, which is 0 for a sentence mark. */
   readonly length: number;
-  /** The last entry that it was in. */
+  /** The number of the last entry that contained this piece. */
   lastEntry: number;
 }
 
 function encodePiece(piece: string): EncodedPiece {
-  const { terms, whole, camelCaseParts: humps } = readToken(piece);
+  const { terms, whole, camelCaseParts } = readToken(piece);
   const spaced = (all: readonly string[]) => all.map((term) => `${term} `).join("");
   const said = MARKS.get(piece) ?? spaced(terms);
   return {
     said,
-    extras: spaced([...(whole ? [whole] : []), ...humps]),
+    extras: spaced([...(whole ? [whole] : []), ...camelCaseParts]),
     length: terms.length,
     lastEntry: 0,
   };
 }
 
-/** An import spends much of its time here. Most pieces recur, so it remembers what it made of each. */
-export function createTermWriter() {
+/** Encodes an entry's text, and the `context` that it is also found by. */
+export type TermWriter = (
+  text: string,
+  context?: string,
+) => {
+  /** The number of terms in the text. */
+  readonly length: number;
+  readonly terms: string;
+  /** Each of the terms at least once, joined by spaces. */
+  readonly postings: string;
+};
+
+/**
+ * An import spends much of its time here. Most pieces of text recur, so their encodings are cached.
+ */
+export function createTermWriter(): TermWriter {
   const known = new Map<string, EncodedPiece>();
   function encodeCached(piece: string): EncodedPiece {
     if (piece.length > MAX_CACHED_LENGTH) return encodePiece(piece);
     const remembered = known.get(piece);
     if (remembered) return remembered;
     if (known.size === MAX_CACHED) known.clear();
-    // A copy, since a slice would keep all of its text in memory.
+    // The key is copied, because a substring would keep the whole text in memory.
     const copy = structuredClone(piece);
     const own = encodePiece(copy);
     known.set(copy, own);
@@ -70,7 +84,6 @@ export function createTermWriter() {
     }
     for (const own of splitPieces(context).map(encodeCached))
       if (own.length > 0) extras += own.said + own.extras;
-    /** `postings` has each of the terms at least once. */
     return {
       length,
       terms: length > 0 || extras ? `${said.join("")}| ${extras}` : "",
@@ -85,13 +98,14 @@ export function listDistinctTerms(terms: string): string {
   return [...distinct].join(" ");
 }
 
-/** How often a term is stated, and how often it is in a question. */
+/** Counts a term's occurrences in a term string, in statements and in questions separately. */
 export function countOccurrences(terms: string, term: string): { stated: number; asked: number } {
   const found = { stated: 0, asked: 0 };
-  // With no space before it, the search skips ahead by the term's first letter, which is far rarer.
+  // Without a leading space, `indexOf` skips ahead by the term's first letter, which is far rarer
+  // than a space.
   const sought = `${term} `;
   let question = 0;
-  // More than a few make no difference to a score.
+  // Counting stops at 20, because further occurrences hardly change a score.
   for (
     let at = terms.indexOf(sought);
     at !== -1 && found.stated + found.asked < 20;

@@ -18,7 +18,10 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ς: "σ",
 };
 
-/** A text's words, without case or accents, and not yet stemmed. */
+/**
+ * Splits a text into words without case or accents, and does not stem them. A script with no spaces
+ * gives pairs of characters.
+ */
 export function splitWords(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.toLowerCase().match(WORD) ?? [];
   const folded = text

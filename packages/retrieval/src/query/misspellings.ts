@@ -1,11 +1,12 @@
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const KEY_ROWS = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
-/** In a shorter word, one slip too often gives another word. */
+/** In a shorter word, a single typo too often gives another real word. */
 const MIN_LENGTH = 5;
 
 /**
- * What a word may have been before one slip: a letter dropped, added, swapped with the next, or
- * typed for a vowel or the key beside it. The first letter is taken to be right.
+ * Lists what a word may have been before one typo: a letter dropped, added, swapped with the next,
+ * or typed in place of another vowel or a neighbouring key. The first letter is assumed to be
+ * right.
  */
 export function listCorrections(word: string): string[] {
   if (!/^[a-z]+$/.test(word) || word.length < MIN_LENGTH || word.length > 24) return [];

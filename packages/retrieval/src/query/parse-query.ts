@@ -6,19 +6,22 @@ import { isUnspaced } from "../analysis/words.js";
 export interface QueryWord {
   readonly term: string;
   readonly word: string;
-  /** It frames the question, or is only a part of one of its words. */
+  /** The word only frames the question, or is a fragment of a longer word. */
   readonly isLight: boolean;
 }
 
-/** What can be told from a query's wording, with no look at the index. */
+/** What a query's wording shows, before the index is consulted. */
 export interface ParsedQuery {
   readonly words: readonly QueryWord[];
-  /** An entry that has every phrase of one of these lists matches exactly. */
+  /** An entry is an exact match if it contains every phrase of any one of these lists. */
   readonly exact: readonly (readonly (readonly string[])[])[];
-  /** Whose words it asks for, going by its pronouns. */
+  /** Whose messages the query asks for, judging by its pronouns. */
   readonly about: "user" | "assistant" | undefined;
   readonly asksWhen: boolean;
-  /** If the query is one identifier, its last part, without which a match is some other one. */
+  /**
+   * If the query is a single identifier, such as a path, its last part. A match without that part
+   * is a different identifier.
+   */
   readonly required: string | undefined;
 }
 
@@ -26,7 +29,7 @@ const LIGHT = new Set(LIGHT_WORDS.map(stem));
 /** A name or an abbreviation that is spelt like a stop word. */
 const NO_STOP_WORD = /\b(?:IT|US|WHO)\b|(?<=\w )Will\b/g;
 const QUOTED = /["`“]([^"`“”]{2,200})["`”]/g;
-/** A path, or a word with a joint, a hump, a sign or a number in it. */
+/** A path, or a word that contains a dot, an underscore, camel case, a symbol or digits. */
 const IDENTIFIER =
   /\w[/\\_]\w|\w\.[a-z]{1,4}\b|[a-z]{2}[A-Z]|[a-z](?:\+\+|#)|[A-Z]+-\d{2}|\d\.\d+\.\d|^(?=.*\d.*\d)(?=.*[A-Za-z].*\d)\w{5,}$/;
 const OF_ASSISTANT =
@@ -36,7 +39,7 @@ const WHEN =
 
 export function parseQuery(query: string): ParsedQuery {
   const tokens = splitPieces(query).map(readToken);
-  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts: humps }): QueryWord[] => [
+  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts }): QueryWord[] => [
     ...words.map((word, at) => {
       const term = terms[at] ?? word;
       const isFragment = isUnspaced(word) && [...word].length === 1 && words.length > 1;
@@ -47,7 +50,7 @@ export function parseQuery(query: string): ParsedQuery {
       };
     }),
     ...(whole ? [{ word: whole, term: whole, isLight: false }] : []),
-    ...humps.map((term) => ({ word: term, term, isLight: true })),
+    ...camelCaseParts.map((term) => ({ word: term, term, isLight: true })),
   ]);
   const meant = /[a-z]/.test(query)
     ? (query.match(NO_STOP_WORD) ?? []).map((word) => word.toLowerCase())
@@ -84,7 +87,10 @@ export function parseQuery(query: string): ParsedQuery {
   };
 }
 
-/** The distinct terms that say what a text is about. */
+/**
+ * Returns the distinct terms that say what a text is about, without stop words and vague words such
+ * as "thing" or "get".
+ */
 export const extractKeyTerms = (text: string) =>
   parseQuery(text).words.flatMap(({ term, word, isLight }) =>
     isLight || STOP_WORDS.has(word) ? [] : term,

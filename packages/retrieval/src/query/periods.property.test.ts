@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { periodsIn } from "./periods.js";
+import { readPeriods } from "./periods.js";
 
 const date = fc.oneof(
   fc.constantFrom(
@@ -50,9 +50,9 @@ const zone = fc.constantFrom("UTC", "America/Los_Angeles", "Pacific/Auckland");
 
 it("gives only periods that quote the query, at times that can be written down", async () => {
   await fc.assert(
-    fc.asyncProperty(query, now, zone, async (...asked) => {
-      for (const { text, from, to } of await periodsIn(...asked)) {
-        for (const part of text.split(" and ")) expect(asked[0]).toContain(part);
+    fc.asyncProperty(query, now, zone, async (asked, now, timeZone) => {
+      for (const { text, from, to } of (await readPeriods(asked, { now, timeZone })).periods) {
+        for (const part of text.split(" and ")) expect(asked).toContain(part);
         expect([new Date(from).getTime(), new Date(to).getTime()]).not.toContain(Number.NaN);
       }
     }),

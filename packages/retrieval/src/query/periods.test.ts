@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
-import { periodsIn } from "./periods.js";
+import { readPeriods } from "./periods.js";
 
 /** A Wednesday in UTC, and already Thursday in Auckland. */
 const NOW = Date.parse("2026-03-18T15:00:00Z");
 
 async function periodsOf(query, zone = "UTC") {
-  const periods = await periodsIn(query, NOW, zone);
+  const { periods } = await readPeriods(query, { now: NOW, timeZone: zone });
   return periods.map(({ from, to }) =>
     [from, to]
       .map((time) => new Date(time).toISOString().replace(/(T00)?:00:00.000Z/, ""))

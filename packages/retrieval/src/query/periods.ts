@@ -1,111 +1,128 @@
-import { fromWallClock, toWallClock } from "@keelson/core-contracts/internal";
-import type { ParsedComponents, ParsedResult } from "chrono-node";
+import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts/internal";
+import { DAY, parseCalendarPhrases, type TimePeriod } from "./calendar-phrases.js";
+import { parseSmallNumber, SMALL_NUMBER } from "./small-numbers.js";
 
-/** A stretch of time that a query names, from its first instant up to its end. */
-export interface TimePeriod {
-  readonly text: string;
-  readonly from: number;
-  readonly to: number;
+/** How `readPeriods` interprets date phrases. */
+export interface ReadPeriodsOptions {
+  /** The time that "yesterday" counts from. */
+  readonly now: number;
+  /** An IANA name. By default this machine's. */
+  readonly timeZone?: string;
+  /**
+   * Gives periods that are fit to filter or count by: times of day and "the last 3 hours" are read,
+   * a week starts on Monday, and "before March" has no start. By default periods are generous whole
+   * days, which suits ranking.
+   */
+  readonly exact?: boolean;
 }
 
-const DAY = 24 * 60 * 60 * 1000;
-/** The date parser takes a while to load, and most queries have no use for it. */
-const MAY_NAME_DATE =
-  /\d\d?[/.-]\d\d?[/.-]\d|\d\/\d|\b(?:yesterday|today|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|past|this|previous) (?:\w+ )?(?:night|morning|afternoon|evening|hour|day|week|weekend|month|year)s?|(?<!how many )\w+ \w+ ago|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/i;
-const YEAR =
-  /\b(?:in|of|during|from|since|early|late|summer|winter|spring|autumn|fall) ((?:19|20)\d\d)\b/i;
-
-/** The periods that an English query names. Its days are those of `zone`, and lie in the past if they can. */
-export async function periodsIn(
-  query: string,
-  now: number,
-  zone: string | undefined,
-): Promise<TimePeriod[]> {
-  const text = query.slice(0, 1000);
-  const parse = MAY_NAME_DATE.test(text) ? (await import("chrono-node/en")).parse : () => [];
-
-  // All of it is worked out on the wall clock, as though that were UTC.
-  const today = toWallClock(now, zone);
-  const found = parse(text, { instant: new Date(today), timezone: 0 }).flatMap(
-    (result) => toPeriod(result, today) ?? [],
-  );
-  const year = YEAR.exec(text)?.[1];
-  if (year && !found.some((period) => period.text.includes(year))) {
-    found.push({ text: year, from: Date.UTC(Number(year), 0), to: Date.UTC(Number(year) + 1, 0) });
-  }
-  return applyPrepositions(found, text, today).map(({ text, from, to }) => ({
-    text,
-    from: fromWallClock(from, zone),
-    to: fromWallClock(to, zone),
-  }));
+/** The periods that a text names. */
+export interface NamedPeriods {
+  readonly periods: TimePeriod[];
+  /** The text without its date phrases. */
+  readonly rest: string;
 }
 
-/** The words before a date can make it one end of a longer period. */
-function applyPrepositions(
-  periods: readonly TimePeriod[],
-  query: string,
-  now: number,
-): TimePeriod[] {
-  const leadOf = ({ text }: TimePeriod) => query.slice(0, query.indexOf(text)).toLowerCase();
-  const [first, second] = periods;
-  if (first && second && leadOf(first).endsWith("between "))
-    return [{ text: `${first.text} and ${second.text}`, from: first.from, to: second.to }];
+const HOUR = 3_600_000;
+const UNITS: Readonly<Record<string, number>> = {
+  minute: 60_000,
+  hour: HOUR,
+  day: DAY,
+  week: 7 * DAY,
+  month: 30 * DAY,
+};
+const ROLLING = new RegExp(
+  String.raw`\b(?:last|past) (?:(${SMALL_NUMBER}) (minute|hour|day|week|month)s?|(minute|hour))\b|\b(?:past|in the last) (day|week|month)\b`,
+  "i",
+);
+const CLOCK = /\b(at|after|since|before|until) (\d\d?)(?:(?::(\d\d))? ?([ap])m\b|:(\d\d)\b)/gi;
+const PARTS_OF_DAY: Readonly<Record<string, readonly [number, number]>> = {
+  morning: [0, 12],
+  afternoon: [12, 18],
+  evening: [18, 24],
+  night: [18, 30],
+  tonight: [18, 30],
+};
 
-  return periods.map((period) => {
-    const { text, from, to } = period;
-    const lead = /(\w+ )?(before|since|after) (?:the )?$/.exec(leadOf(period));
-    if (!lead) return period;
-    const step =
-      { "day ": DAY, "week ": 7 * DAY, "weekend ": 7 * DAY }[lead[1] ?? ""] ??
-      (lead[1]?.endsWith("day ") ? 7 * DAY : undefined);
-    if (lead[2] === "before") return { text, from: from - (step ?? 365 * DAY), to: from };
-    return { text, from: lead[2] === "since" ? from : to, to: step ? to + step : now + DAY };
-  });
-}
-
-function toPeriod({ text, start, end }: ParsedResult, now: number): TimePeriod | undefined {
-  const first = toTimeRange(start, text, now);
-  // "For two weeks" is how long, and "now" or "at five" no date to search by.
-  if (!first || /^(?:now$|(?:for|within|in|after) )/i.test(text) || first[0] > now)
-    return undefined;
-  const reachesToday =
-    /\b(?:(?:last|past) (?:\d+|two|three|four|five|six|few|couple)|past (?:week|month|year)\b)/i.test(
-      text,
-    );
-  return {
-    text,
-    from: first[0],
-    to: reachesToday ? now + DAY : ((end && toTimeRange(end, text, now)) ?? first)[1],
-  };
-}
-
-function toTimeRange(
-  date: ParsedComponents,
+/** Reads the periods that an English text names, such as "yesterday" or "since June". */
+export async function readPeriods(
   text: string,
-  now: number,
-): [number, number] | undefined {
-  const [year = 0, month = 1, day = 1] = (["year", "month", "day"] as const).map(
-    (unit) => date.get(unit) ?? undefined,
-  );
-  const inYear = (own: number): [number, number] | undefined => {
-    // The parser gives this week as its Sunday, which is in the week before for those that start on Monday.
-    const start = /\bthis week\b/i.test(text) ? now - (now % DAY) : Date.UTC(own, month - 1, day);
-    const monday = start - ((new Date(start).getUTCDay() + 6) % 7) * DAY;
-    if (/weekend/i.test(text)) return [monday + 5 * DAY, monday + 7 * DAY];
-    // Weeks start on Monday for some people, and on Sunday for others.
-    if (/\b(?:this|last|previous) week\b/i.test(text)) return [monday - DAY, monday + 7 * DAY];
-    if (/weeks? ago/i.test(text)) return [start - 3 * DAY, start + 4 * DAY];
-    if (
-      date.isCertain("day") ||
-      date.isCertain("weekday") ||
-      /^this \w+(?:ing|noon)$|night$/i.test(text)
-    )
-      return [start, start + DAY];
-    if (date.isCertain("month")) return [Date.UTC(own, month - 1), Date.UTC(own, month)];
-    return date.isCertain("year") ? [Date.UTC(own, 0), Date.UTC(own + 1, 0)] : undefined;
-  };
+  options: ReadPeriodsOptions,
+): Promise<NamedPeriods> {
+  const { now, timeZone, exact } = options;
+  if (exact) return readRollingPeriod(text, now) ?? readExactPeriods(text, options);
 
-  const span = inYear(year);
-  if (!span || span[0] <= now || date.isCertain("year") || /\bnext\b/i.test(text)) return span;
-  return date.isCertain("month") ? inYear(year - 1) : [span[0] - 7 * DAY, span[1] - 7 * DAY];
+  const periods = await parseCalendarPhrases(text, now, timeZone);
+  return { periods, rest: removePhrases(text, periods) };
 }
+
+/** Reads a period that ends at this very moment, such as "the last 3 hours". */
+function readRollingPeriod(text: string, now: number): NamedPeriods | undefined {
+  const [phrase, amount = "1", ...units] = ROLLING.exec(text) ?? [];
+  if (!phrase) return undefined;
+  const length = parseSmallNumber(amount) * (UNITS[units.find(Boolean)?.toLowerCase() ?? ""] ?? 0);
+  return {
+    periods: [{ text: phrase, from: now - length, to: now + 1 }],
+    rest: text.replace(phrase, " "),
+  };
+}
+
+/** Narrows calendar periods to the hours that the text names, and ends them no later than today. */
+async function readExactPeriods(text: string, { now, timeZone }: ReadPeriodsOptions) {
+  const { hours, rest } = parseClockPhrases(text);
+  const addHours = (day: number, count: number) =>
+    fromWallClock(toWallClock(day, timeZone) + count * HOUR, timeZone);
+  const today = fromWallClock(Math.floor(toWallClock(now, timeZone) / DAY) * DAY, timeZone);
+  const tomorrow = addHours(today, 24);
+  const named = (await parseCalendarPhrases(rest, now, timeZone)).filter(hasFourDigitYear);
+  const days = named.length === 0 && hours ? [{ text: "", from: today, to: tomorrow }] : named;
+
+  const periods = days.map((period) => {
+    const { text: phrase, from, to } = period;
+    const hasNoStart =
+      phrase !== "" && rest.toLowerCase().includes(`before ${phrase.toLowerCase()}`);
+    // A calendar week includes the Sunday before its Monday, which is dropped here.
+    const hasExtraSunday = /^(?:this|last|previous) week$/i.test(phrase) && to - from > 7.5 * DAY;
+    const [start = hasExtraSunday ? addHours(from, 24) : from, end = to] =
+      hours && isOneDay(period)
+        ? hours.map((hour) => (hour === Infinity ? hour : addHours(from, hour)))
+        : [];
+    return { text: phrase, from: hasNoStart ? -Infinity : start, to: Math.min(end, tomorrow) };
+  });
+  // One period cannot express "mornings last week", so the words for the hours stay in the text.
+  const areHoursUnused = hours && !days.every(isOneDay);
+  return { periods, rest: removePhrases(areHoursUnused ? text : rest, named) };
+}
+
+/** Parses "this morning" or "after 3pm" as hours since the start of a day, and removes those words. */
+function parseClockPhrases(text: string) {
+  let hours: [number, number] | undefined;
+  const rest = text
+    .replace(/\blast night\b/i, "yesterday night")
+    .replace(/\b(?:this )?(morning|afternoon|evening|(?:to)?night)\b/i, (_, part) => {
+      hours = [...(PARTS_OF_DAY[part.toLowerCase()] ?? [0, 24])];
+      return " ";
+    })
+    .replace(CLOCK, (_, lead: string, hour, minutes, half, otherMinutes) => {
+      const at =
+        (half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) +
+        Number(minutes ?? otherMinutes ?? 0) / 60;
+      const [from, to] = hours ?? [0, 24];
+      hours = /at/i.test(lead)
+        ? [at, at + 1]
+        : /after|since/i.test(lead)
+          ? [at, /since/i.test(lead) ? Infinity : to]
+          : [from, at];
+      return " ";
+    });
+  return { hours, rest };
+}
+
+const isOneDay = ({ from, to }: TimePeriod) => to - from < 1.5 * DAY;
+
+const hasFourDigitYear = ({ from }: TimePeriod) => /^\d{4}-/.test(toIso(from));
+
+const removePhrases = (text: string, periods: readonly TimePeriod[]) =>
+  periods
+    .flatMap((period) => period.text.split(" and "))
+    .reduce((rest, phrase) => rest.replace(phrase, " "), text);

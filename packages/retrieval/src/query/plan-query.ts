@@ -4,21 +4,22 @@ import type { RankingSignal } from "../ranking/signals.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import { createTokeniser, toSpeakerToken } from "../storage/postings.js";
 import { type IndexTotals, readFrequencies, readTotals } from "../storage/statistics.js";
+import type { TimePeriod } from "./calendar-phrases.js";
 import { listCorrections } from "./misspellings.js";
 import { type ParsedQuery, parseQuery, type QueryWord } from "./parse-query.js";
-import { periodsIn, type TimePeriod } from "./periods.js";
+import { readPeriods } from "./periods.js";
 
 export interface PlannedTerm extends Pick<QueryWord, "term" | "word"> {
-  /** How many of the project's entries have it. */
+  /** How many of the project's entries contain the term. */
   readonly entries: number;
-  /** Its rarity, less if it is light or a guess. */
+  /** The term's inverse document frequency, reduced for a light word or a guessed correction. */
   readonly weight: number;
-  /** It says what the query is about: it is no light word, date or speaker. */
+  /** The term says what the query is about, so it is not a light word, a date or a speaker. */
   readonly isKeyTerm: boolean;
   readonly isGuess: boolean;
 }
 
-/** A query, read against one project. */
+/** A parsed query, with the statistics of its terms in one project. */
 export interface QueryPlan extends Omit<ParsedQuery, "words"> {
   /** The terms that the project has, rarest first. */
   readonly terms: readonly PlannedTerm[];
@@ -34,11 +35,11 @@ export interface QueryPlan extends Omit<ParsedQuery, "words"> {
 export interface QueryRequest {
   readonly project: string;
   readonly query: string;
-  /** Anchors words such as "yesterday". By default the present. */
+  /** The time that words such as "yesterday" count from. By default, the present. */
   readonly now?: number;
   /** An IANA name. By default this machine's. */
   readonly timeZone?: string;
-  /** Signals to do without. */
+  /** Ranking signals to switch off. */
   readonly ignoring?: readonly RankingSignal[];
 }
 
@@ -55,7 +56,7 @@ export async function planQuery(
 ): Promise<QueryPlan> {
   const uses = (signal: RankingSignal) => !ignoring.includes(signal);
   const { words, ...wording } = parseQuery(query);
-  const periods = uses("dates") ? await periodsIn(query, now, timeZone) : [];
+  const periods = uses("dates") ? (await readPeriods(query, { now, timeZone })).periods : [];
   const dateTerms = periods.flatMap(({ text }) => analyse(text));
 
   const toToken = createTokeniser(project);
@@ -67,7 +68,8 @@ export async function planQuery(
     ...words.map(({ term }) => toToken(term)),
     ...names,
   ]);
-  // How a query is read must not give away a speaker or a rare word that only closed entries have.
+  // The plan must not reveal a speaker or a rare word that occurs only in entries that the caller
+  // may not see.
   const spelt = uses("typos")
     ? words.filter(({ word }) => word.length > 4).slice(0, MAX_CONFIRMED)
     : [];
@@ -107,7 +109,7 @@ export async function planQuery(
   return {
     ...wording,
     terms: present.slice(0, MAX_TERMS),
-    telling: keyWords,
+    keyWords,
     speakers,
     periods,
     totals,

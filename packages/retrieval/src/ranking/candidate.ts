@@ -10,7 +10,7 @@ export interface EntryCandidate {
   /** The terms of the speaker's name, joined by spaces. */
   readonly speaker: string | null;
   readonly thread: string;
-  /** Its turn in a conversation. */
+  /** The entry's turn in its conversation. Null if it is not a message. */
   readonly position: number | null;
 }
 

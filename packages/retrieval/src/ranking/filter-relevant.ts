@@ -13,11 +13,11 @@ export interface MatchEvidence {
   readonly isAnswer: boolean;
 }
 
-/** Leaves out whatever would only pad the results. That can be everything. */
+/** Drops the candidates that would only pad the results, which may be all of them. */
 export function filterRelevant(plan: QueryPlan, all: readonly MatchEvidence[]): MatchEvidence[] {
   const isTimely = ({ entry }: MatchEvidence) => scoreTimeliness(plan, entry) === 1;
   const isBySpeaker = ({ entry }: MatchEvidence) => isByNamedSpeaker(plan, entry);
-  // Someone who looks up the very words does not want the turns around them.
+  // A user who searches for an exact phrase does not want the turns around it.
   const isLookUp = all.some(({ isExact }) => isExact);
   const matches = ({ words, isAnswer }: MatchEvidence) =>
     words.matchedTerms.length > 0 || (words.own > 0 && (isAnswer || !isLookUp));
@@ -41,14 +41,14 @@ export function filterRelevant(plan: QueryPlan, all: readonly MatchEvidence[]): 
   );
 }
 
-/** One pair of characters in common is chance, where it takes several to spell a word. */
-function hasKeyTermMatch(
-  { keyWords: telling }: QueryPlan,
-  { matchedTerms: has }: WordScore,
-): boolean {
-  const own = has.filter(({ isKeyTerm: isTelling }) => isTelling);
+/**
+ * In a script with no spaces a word takes several pairs of characters, so a single shared pair does
+ * not count as a match.
+ */
+function hasKeyTermMatch({ keyWords }: QueryPlan, { matchedTerms }: WordScore): boolean {
+  const own = matchedTerms.filter(({ isKeyTerm: isTelling }) => isTelling);
   if (!own.every(({ word }) => isUnspaced(word))) return true;
-  const alphabetic = telling.filter(
+  const alphabetic = keyWords.filter(
     ({ word }) => isUnspaced(word) && !/\p{sc=Han}|\p{sc=Hangul}/u.test(word),
   ).length;
   return (

@@ -5,11 +5,11 @@ import { WEIGHTS } from "./weights.js";
 
 const DAY = 24 * 60 * 60 * 1000;
 
-/** A score by words and meaning, weighed by who said it, when and how. None of it rules anything out. */
+/** Adjusts a score for who said the text, when and how. No adjustment excludes an entry. */
 export function applyPriors(plan: QueryPlan, entry: EntryCandidate, score: number): number {
   const timely = scoreTimeliness(plan, entry);
   const timed = (score + WEIGHTS.inPeriod * timely) * (1 + (WEIGHTS.inPeriodGain - 1) * timely);
-  // A memory or a passage is no turn of talk, and loses nothing by these.
+  // Speaker and manner apply only to messages, so a memory or a passage is not penalised for them.
   if (entry.position === null) return timed;
   return (
     timed *
@@ -22,7 +22,7 @@ export function applyPriors(plan: QueryPlan, entry: EntryCandidate, score: numbe
 export function scoreTimeliness({ periods }: QueryPlan, { time }: EntryCandidate): number {
   return periods.reduce((most, { from, to }) => {
     const days = Math.max((from - time) / DAY, (time - to) / DAY / WEIGHTS.daysAfter, 0);
-    // The edge of a period is a step, or "yesterday" would take in this morning.
+    // The score drops sharply at a period's edge. Otherwise "yesterday" would include this morning.
     return Math.max(most, time >= from && time < to ? 1 : 0.8 * Math.exp(-days));
   }, 0);
 }

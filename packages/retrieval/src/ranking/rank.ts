@@ -15,10 +15,12 @@ export interface VectorMatches {
   readonly minSimilarity: number;
 }
 
-/** No other score comes near it. */
+/** The bonus for an exact match, which outweighs every other score. */
 const EXACT = 10;
 
-/** The contenders that bear on the query, best first, and the terms that any of them has. */
+/**
+ * Returns the relevant candidates, best first, and the query's terms that any candidate contains.
+ */
 export function rank(
   plan: QueryPlan,
   contenders: readonly LoadedCandidate[],
@@ -61,11 +63,14 @@ export function rank(
   });
   return {
     ranked: ranked.sort(compareHits),
-    found: new Set([...byWords.values()].flatMap(({ matchedTerms: has }) => has)),
+    found: new Set([...byWords.values()].flatMap(({ matchedTerms }) => matchedTerms)),
   };
 }
 
-/** By reciprocal rank, which means the same for every model. An answer takes some of its question's. */
+/**
+ * Scores by reciprocal rank, which unlike similarity is comparable between models. An answer gets a
+ * share of its question's score.
+ */
 function scoreByMeaning(beside: NeighbourLookup, meaning?: VectorMatches) {
   const { halfRank } = WEIGHTS;
   const ranks = new Map(

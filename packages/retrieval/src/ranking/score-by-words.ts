@@ -8,7 +8,7 @@ export const toTurnKey = (
   offset = 0,
 ) => (position === null ? undefined : `${thread} ${position + offset}`);
 
-/** The contender that is so many turns from this one, if there is one. */
+/** Finds the loaded candidate that is `offset` turns away from an entry, if there is one. */
 export type NeighbourLookup = (
   entry: LoadedCandidate,
   offset: number,
@@ -21,22 +21,25 @@ const normaliseLength = ({ totals }: QueryPlan, { term_count }: EntryCandidate) 
 
 const saturate = (count: number, at = WEIGHTS.saturation) => (count * (at + 1)) / (count + at);
 
-/** BM25, as though the entry had each of its terms once. `weight` is the sum of theirs. */
+/**
+ * Estimates BM25 as though the entry had each of its terms once. `weight` is the sum of those
+ * terms' weights.
+ */
 export const estimateScore = (plan: QueryPlan, entry: EntryCandidate, weight: number) =>
   weight * saturate(1 / normaliseLength(plan, entry));
 
 export interface WordScore {
-  /** BM25, over its own terms and those that the turns around it lend. */
+  /** BM25 over the entry's own terms, and a share of the terms of the turns around it. */
   own: number;
-  /** The same of its whole conversation or document. */
+  /** BM25 of the entry's whole conversation or document. */
   thread: number;
-  /** The query's terms that it has itself. */
+  /** The query's terms that the entry itself contains. */
   readonly matchedTerms: QueryPlan["terms"][number][];
-  /** It has, or is lent, a term that says what the query is about. */
+  /** The entry or a neighbouring turn contains a key term of the query. */
   isOnTopic: boolean;
 }
 
-/** The database scores nothing, so both databases rank alike. */
+/** Scores are computed here and not in SQL, so that both databases rank alike. */
 export function scoreByWords(
   plan: QueryPlan,
   contenders: readonly LoadedCandidate[],

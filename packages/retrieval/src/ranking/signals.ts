@@ -1,6 +1,9 @@
 import { z } from "zod";
 
-/** What ranking knows beyond BM25. Each can be switched off, to measure what it is worth. */
+/**
+ * The signals that ranking uses beyond BM25. A search can switch each off, to measure what it is
+ * worth.
+ */
 export const RankingSignal = z.enum([
   "speakers",
   "neighbours",

@@ -4,26 +4,26 @@ export const WEIGHTS = {
   saturation: 0.4,
   length: 0.5,
 
-  /* What a term counts for, beside an ordinary one. */
+  /* The weights of special terms, where an ordinary term weighs 1. */
   lightWord: 0.4,
   dateAsWord: 0.5,
   speakerAsWord: 0.3,
   guess: 0.7,
 
-  /** What a turn lends of its terms to those from two before it to two after it. */
+  /** The share of a turn's terms that counts for each turn from two before it to two after it. */
   lent: [0.1, 0.15, 0, 0.2, 0.25],
-  /** And of a question, to its answer. */
+  /** The share of a question's terms that counts for its answer. */
   lentToAnswer: 0.8,
-  /** A longer turn stands by itself, and lends in proportion less. */
+  /** A turn with more terms than this lends proportionally less to its neighbours. */
   shortTurn: 50,
 
-  /* What is added to a score by words, of which the best is 1. */
+  /* Bonuses that are added to the score by words, which is 1 for the best entry. */
   thread: 0.3,
   inPeriod: 0.3,
   meaning: 0.9,
   meaningLent: 0.3,
 
-  /* What a score is multiplied by. */
+  /* Factors that multiply a score. */
   inPeriodGain: 2,
   otherSpeaker: 0.6,
   otherRole: 0.5,
@@ -32,8 +32,11 @@ export const WEIGHTS = {
   addressing: 0.75,
   vague: 0.87,
 
-  /** A place in the ranking by vectors counts for half at this depth. */
+  /** At this rank among the nearest vectors, the bonus for meaning is halved. */
   halfRank: 7,
-  /** People tell of things afterwards. A period's pull falls by e in this many days after it, and in one before. */
+  /**
+   * People describe events afterwards, so a period's boost falls by a factor of e over this many
+   * days after it, but over one day before it.
+   */
   daysAfter: 7,
 };

@@ -5,15 +5,16 @@ import { z } from "zod";
 import type { Hit } from "../entry.js";
 import { type EntryFilter, type IndexScope, selectAdmitted } from "./filter.js";
 
+/** A request to list entries by filter alone, with no query. */
 export interface BrowseRequest extends EntryFilter {
-  /** Everything, if left out. */
+  /** The size of a page. By default, every entry is returned. */
   readonly limit?: number;
   readonly cursor?: string;
 }
 
 const Position = z.object({ cursor: cursorOf(2).optional() });
 
-/** Entries by filter alone, newest first. */
+/** Lists entries by filter alone, newest first. */
 export async function browse(reader: Reader, scope: IndexScope, request: BrowseRequest) {
   const { limit = Number.MAX_SAFE_INTEGER - 1 } = request;
   const { cursor } = parse(Position, request);

@@ -22,7 +22,9 @@ const CANDIDATE_COLUMNS = [
   "thread",
   "position",
 ] as const;
-/** How many entries are weighed by their postings, before the best have their terms read. */
+/**
+ * How many entries are scored from their postings alone, before the best have their terms loaded.
+ */
 const WEIGHED = 400;
 const MAX_COMMON = 3;
 
@@ -31,7 +33,7 @@ const selectCandidates = (
   from: Parameters<typeof selectAdmitted>[3],
 ) => selectAdmitted(reader, scope, filter, from).select(CANDIDATE_COLUMNS);
 
-/** Reads `ordered` a page at a time, so that a filter which admits little still finds that little. */
+/** Reads `ordered` in growing pages, so that even a filter that admits few entries finds them. */
 export async function readFirstAdmitted<Row>(
   ordered: readonly number[] | Float64Array,
   wanted: number,
@@ -48,7 +50,10 @@ export async function readFirstAdmitted<Row>(
   return rows;
 }
 
-/** The entries with the most telling of the query's terms, and the summed weight of those that each has. */
+/**
+ * Finds the entries that have the query's weightiest terms, each with the summed weight of the
+ * terms that it has.
+ */
 export async function findByPostings(
   view: SearchView,
   plan: QueryPlan,
@@ -64,7 +69,7 @@ export async function findByPostings(
   });
   const common = plan.terms.slice(rare.length);
 
-  // A common term's postings are read only where they meet a rare one's.
+  // A common term's postings are read only for entries that also have a rare term.
   const read = rare.length > 0 ? [...rare, ...common.slice(0, MAX_COMMON)] : [];
   const conditions = read.map((term) => [
     [tokenOf(term)],
@@ -89,7 +94,7 @@ export async function findByPostings(
     found.map((entry) => [entry.seq, { entry, weight: weights.get(entry.seq) ?? 0 }]),
   );
 
-  // The newest entries that have the common terms together, then those that have fewer of them.
+  // Add the newest entries that have several of the common terms, and then entries that have fewer.
   const keyTerms = common.filter(({ isKeyTerm: isTelling }) => isTelling).slice(0, MAX_COMMON);
   const sets = [
     ...(keyTerms.length > 2 ? [keyTerms] : []),
@@ -128,7 +133,10 @@ export const findNewest = (
 ): Promise<EntryCandidate[]> =>
   selectCandidates(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
 
-/** What was said in the periods that the query names or, if it names only speakers, by them. */
+/**
+ * Finds the entries of the periods that the query names and, if it has no key terms, of the
+ * speakers that it names.
+ */
 export async function findByPeriodOrSpeaker(
   view: SearchView,
   plan: QueryPlan,
@@ -154,7 +162,7 @@ export async function findByPeriodOrSpeaker(
   return found.flat();
 }
 
-/** These entries, with their terms. */
+/** Loads the entries that have these values in a column, with their term strings. */
 export function loadCandidates(
   view: SearchView,
   column: "seq" | "place",

@@ -9,9 +9,10 @@ import { type RawBuilder, sql } from "kysely";
 import { POSTINGS, toFacetToken } from "../storage/postings.js";
 import type { IndexTables } from "../storage/tables.js";
 
+/** The projects, sensitivity and domains that a caller may search. A `Grant` is one. */
 export type IndexScope = Scope & Partial<Pick<Grant, "domains">>;
 
-/** Applied inside the query, before any limit. */
+/** Narrows a search or a listing. The filter is applied inside the SQL query, before any limit. */
 export interface EntryFilter {
   readonly project: string;
   /** Adds this end user's entries to the shared ones. */
@@ -19,7 +20,7 @@ export interface EntryFilter {
   readonly everyEndUser?: boolean;
   /** An entry must have one facet from each list. */
   readonly facets?: readonly (readonly string[])[];
-  /** And none of these. */
+  /** An entry must have none of these facets. */
   readonly without?: readonly string[];
   /** Only what began at this time or later. */
   readonly since?: number;
@@ -34,15 +35,17 @@ export interface EntryFilter {
 }
 
 /**
- * Where a query starts: from the postings of entries that have one token from each list, from rows
- * that it names itself, or from the project's entries by time.
+ * Where an SQL query starts: from the postings of entries that have one token from each list, from
+ * rows that the caller selects, or from the project's entries in order of time.
  */
 type QueryStart = readonly (readonly string[])[] | "rows" | "project";
 
 export const toFacetTokens = ({ project, facets = [] }: EntryFilter) =>
   facets.map((some) => some.map((facet) => toFacetToken(project, facet)));
 
-/** True of the rows of `search_entries` that pass the scope and the filter. */
+/**
+ * Builds the condition that a row of `search_entries` meets if it passes the scope and the filter.
+ */
 export function buildAdmissionCondition(
   scope: IndexScope,
   filter: EntryFilter,

@@ -17,15 +17,17 @@ import {
 import type { EntryFilter, IndexScope } from "./filter.js";
 import { describeStage, type SearchStage, type SearchTrace } from "./trace.js";
 
+/** A query, with the filter and the limit for its results. */
 export interface Search extends EntryFilter, QueryRequest {
   readonly limit: number;
   /** Embeds the query for a hybrid search. It is given the speakers that the query names. */
   readonly embed?: (speakers: readonly string[]) => Promise<QueryVector>;
 }
 
+/** A search's hits, best first, and a trace of how they were found. */
 export interface Found {
   readonly hits: Hit[];
-  /** Its stages have their candidates. */
+  /** Each stage of the trace includes its best candidates. */
   readonly trace: Omit<SearchTrace, "stages"> & { stages: SearchStage[] };
 }
 
@@ -34,7 +36,10 @@ export interface SearchDeps {
   readonly nearest: NearestSearch;
 }
 
-/** How many candidates have their terms read, and of those, how many bring in the turns beside them. */
+/**
+ * How many candidates have their terms loaded, and how many of those also bring in their
+ * neighbouring turns.
+ */
 const MAX_LOADED = 80;
 const WITH_NEIGHBOURS = 20;
 
@@ -64,7 +69,8 @@ export async function search(
   const meaning = similar instanceof Error ? undefined : similar;
 
   const bySimilarity = [...(meaning?.similarities ?? [])].map(([seq, score]) => ({ seq, score }));
-  // Only their terms can show whether these have the query word for word.
+  // Candidates that have every term are always loaded, because only their term strings can show an
+  // exact match.
   const ofAll = plan.terms.reduce((sum, { weight }) => sum + weight, -1e-6);
   const whole =
     plan.uses("exact") && plan.terms.length > 1
@@ -131,7 +137,7 @@ function describeVectorStage(hits: readonly Hit[], isPartial: boolean): SearchSt
   };
 }
 
-/** By a score that needs only the postings and an entry's labels. */
+/** Ranks by an estimate that needs only the postings and each entry's labels. */
 function rankRoughly(
   plan: QueryPlan,
   candidates: readonly { entry: EntryCandidate; weight: number }[],
@@ -158,14 +164,17 @@ function loadNeighbours(
   return loadCandidates(view, "place", [...places]);
 }
 
-/** It tells only of terms in entries that the caller may see, since the index counts those of others too. */
+/**
+ * Reports only the terms found in entries that the caller may see, because the index's statistics
+ * count hidden entries too.
+ */
 function describeQuery(
-  { keyWords: telling, periods }: QueryPlan,
+  { keyWords, periods }: QueryPlan,
   found: ReadonlySet<QueryPlan["terms"][number]>,
 ): Omit<SearchTrace, "stages"> {
   const terms = [...found];
   const guesses = terms.filter(({ isGuess }) => isGuess).map(({ word, term }) => [word, term]);
-  const unmatched = telling
+  const unmatched = keyWords
     .filter(({ word }) => !terms.some((term) => term.word === word))
     .map(({ word }) => word);
   return {

@@ -8,7 +8,7 @@ const StageSummary = z.object({
   note: z.string().optional().describe("Why it was skipped, or what it left out."),
 });
 
-/** What a search did. It tells only of entries that the caller may see. */
+/** What a search did, stage by stage. A trace describes only entries that the caller may see. */
 export const SearchTrace = z.object({
   id: z.string().optional().describe("Where each stage's candidates and scores are kept."),
   terms: z.array(z.string()).describe("The query's terms that were found, as they are indexed."),
@@ -22,12 +22,14 @@ export const SearchTrace = z.object({
 });
 export type SearchTrace = z.infer<typeof SearchTrace>;
 
+/** One stage of a search, with its best candidates if it ran. */
 export interface SearchStage extends z.infer<typeof StageSummary> {
   readonly candidates?: readonly Hit[];
 }
 
 const MAX_CANDIDATES = 20;
 
+/** Builds the trace of a stage that ran, such as a reranker's, from the hits that it passed on. */
 export function describeStage(name: string, passed: readonly Hit[], note?: string): SearchStage {
   const candidates = passed
     .slice(0, MAX_CANDIDATES)

@@ -4,13 +4,13 @@ import { type RawBuilder, sql } from "kysely";
 
 export interface Posting {
   readonly seq: number;
-  /** Joined by spaces. */
+  /** The entry's tokens, joined by spaces. */
   readonly tokens: string;
 }
 
 type TokenCondition = readonly (readonly string[])[];
 
-/** All that is asked of a database's own text index: which entries have a token, and how many. */
+/** What is needed of a database's own text index: which entries have a token, and how many do. */
 interface Postings {
   readonly create: string[];
   add(postings: readonly Posting[]): RawBuilder<unknown>;
@@ -21,19 +21,22 @@ interface Postings {
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
   /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
   withOneOfEach(lists: TokenCondition): RawBuilder<unknown>;
-  /** The same in one row, joined by commas, which is far quicker to read than a row for each. */
+  /** Like `withOneOfEach`, but joined by commas in one row, which is far quicker to read. */
   list(lists: TokenCondition): RawBuilder<{ seqs: string | null }>;
 }
 
-/** A token is a term led by its project's tag, so that a search reads only that project's postings. */
+/**
+ * A token is a term prefixed with its project's tag, so that a search reads only that project's
+ * postings.
+ */
 export function createTokeniser(project: string): (terms: string) => string {
   const tag = sha256(project).slice(0, 8);
-  // FTS5 would cut at ASCII punctuation, so that goes in as its full-width form.
+  // FTS5 would split a token at ASCII punctuation, so the full-width form is stored instead.
   const widened = (mark: string) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0);
   return (terms) => terms && tag + terms.replace(/[._+#]/g, widened).replaceAll(" ", ` ${tag}`);
 }
 
-/** No tag starts with x, so no query can spell one of these. */
+/** No project's tag starts with x, so no query can produce a facet's token. */
 export const toFacetToken = (project: string, facet: string) =>
   `x${sha256(JSON.stringify([project, facet])).slice(0, 16)}`;
 
@@ -57,8 +60,8 @@ const fts5: Postings = {
   remove: (postings) => sql`insert into search_postings (search_postings, rowid, tokens) values
     ${sql.join(postings.map(({ seq, tokens }) => sql`('delete', cast(${seq} as integer), ${tokens})`))}`,
   clear: sql`insert into search_postings (search_postings) values ('delete-all')`,
-  // Each page is filed under the start of its first token, which outlasts the token's removal.
-  // A merge files them afresh, and the spare row makes sure that there is something to merge.
+  // FTS5 keys each page by a prefix of its first token, and that key survives the token's removal.
+  // A merge rewrites the keys, and the temporary row ensures that there is something to merge.
   scrub: [
     "insert into search_postings (rowid, tokens) values (0, 'x')",
     "insert into search_postings (search_postings) values ('optimize')",

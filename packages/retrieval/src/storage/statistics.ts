@@ -22,7 +22,10 @@ export async function readTotals(reader: Reader, project: string): Promise<Index
   return sumTotals(await totals.where("project", "=", project).execute());
 }
 
-/** A total is a sum of rows. A writer folds in those that no other holds, so none waits for a counter. */
+/**
+ * A project's total is the sum of its rows. A writer merges the rows that no other writer has
+ * locked, so writers never wait for a shared counter.
+ */
 export async function addToTotals(
   tx: Transaction,
   rows: readonly { project: string; term_count: number }[],
@@ -51,7 +54,7 @@ export async function addToTotals(
   }
 }
 
-/** How many entries have each of these tokens. One that none has is left out. */
+/** Counts the entries that have each token. A token that no entry has is left out. */
 export async function readFrequencies(
   reader: Reader,
   tokens: readonly string[],

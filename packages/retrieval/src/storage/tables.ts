@@ -26,9 +26,15 @@ export interface IndexTables {
     position: number | null;
     /** The thread and the position as one key. */
     place: string | null;
-    /** Of its text. Vectors are filed under it, so that they outlast a rebuild. */
+    /**
+     * A hash of the entry's text. Vectors are keyed by it, so that they survive a rebuild of the
+     * index.
+     */
     digest: string;
-    /** The signature of the model that last embedded it, or nothing. Null if it has no words. */
+    /**
+     * The signature of the model that last embedded the entry. Empty if none has, and null if the
+     * entry has no words.
+     */
     embedded_by: string | null;
     /** The facets' tokens, joined by spaces. */
     facets: string;

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { SearchStage } from "../search/trace.js";
 import type { IndexTables } from "./tables.js";
 
-/** It holds ids and scores, and no text. */
+/** A search's trace as it is stored, with ids and scores but no text. */
 export interface StoredTrace {
   readonly id: string;
   readonly project: string;
@@ -29,7 +29,10 @@ export async function storeTraces(tx: Transaction, traces: readonly StoredTrace[
     .execute();
 }
 
-/** The trace with this id or, with none, the latest. An `asker` of undefined stands for anyone. */
+/**
+ * Finds the trace with this id or, with no id, the latest. If `asker` is undefined, anyone's trace
+ * matches.
+ */
 export async function findTrace(
   reader: Reader,
   asker: string | undefined,

@@ -3,7 +3,7 @@ import { inSlices, insertRows, isListed, type Transaction } from "@keelson/datab
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { detectManner } from "../analysis/manner.js";
-import { type createTermWriter, listDistinctTerms } from "../analysis/term-string.js";
+import { listDistinctTerms, type TermWriter } from "../analysis/term-string.js";
 import type { Entry } from "../entry.js";
 import { toTurnKey } from "../ranking/score-by-words.js";
 import {
@@ -16,8 +16,9 @@ import {
 import { addToTotals } from "./statistics.js";
 import type { IndexTables } from "./tables.js";
 
-type TermWriter = ReturnType<typeof createTermWriter>;
-
+/**
+ * Hashes an entry's text. This is the `digest` by which `vectors.lacking` names the text to embed.
+ */
 export const digestEntry = ({ text }: Pick<Entry, "text">) => sha256(text).slice(0, 16);
 
 export async function addEntries(
@@ -34,7 +35,7 @@ export async function addEntries(
     prepared.map(({ row }) => row),
     "returning seq",
   );
-  // They are numbered in the order given, and may be returned in any.
+  // Rows are numbered in the order given, but may be returned in any order.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
   const added = prepared.map(({ row: { project, facets, term_count }, terms, postings }, at) => ({
     project,

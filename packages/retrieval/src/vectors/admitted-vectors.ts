@@ -2,7 +2,7 @@ import type { SearchView } from "../search/candidates.js";
 import { buildAdmissionCondition } from "../search/filter.js";
 import type { IndexTables } from "../storage/tables.js";
 
-/** Vectors, as `v`, with the `seq` of each entry of theirs that the view admits. */
+/** Selects vectors, as `v`, joined to the `seq` of each of their entries that the view admits. */
 export const selectAdmittedVectors = ({ reader, scope, filter }: SearchView) =>
   reader
     .tables<IndexTables>()

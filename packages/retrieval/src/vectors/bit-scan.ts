@@ -4,12 +4,18 @@ import { readFirstAdmitted } from "../search/candidates.js";
 import { selectAdmittedVectors } from "./admitted-vectors.js";
 import type { VectorStore } from "./vector-stores.js";
 
-/* SQLite: scans the signs of all vectors in memory, then scores the closest few from their floats. */
+/*
+ * Vector search on SQLite. It scans the sign bits of every vector in memory, then scores the
+ * closest few from their floats.
+ */
 
 const RESCORED_PER_RESULT = 4;
 const ROWS_PER_READ = 20_000;
 
-/** The signs of one project's vectors. Rows are only added: one that was deleted fails to join. */
+/**
+ * The sign bits of one project's vectors. Nothing is removed from here, because a deleted vector
+ * drops out at the join with its entry.
+ */
 interface Signs {
   readonly seqs: number[];
   words: Uint32Array;
@@ -17,7 +23,7 @@ interface Signs {
 
 export const bitScan: VectorStore = {
   columns: "signs blob not null, vector blob not null",
-  // It holds the signs, so that loading them reads no vector.
+  // The index covers the signs, so loading them reads no vector.
   index:
     "create index search_vectors_by_project on search_vectors (project, signature, seq, signs)",
   toColumns: (vector) => ({ signs: toBytes(toSignBits(vector)), vector: toBytes(vector) }),
@@ -31,7 +37,7 @@ export const bitScan: VectorStore = {
       } = view;
       const query = toSignBits(vector);
       const key = `${signature} ${project}`;
-      // One at a time, or two searches would both add the same rows.
+      // Loads run one at a time. Otherwise two searches would both add the same rows.
       const earlier = loaded.get(key)?.catch(() => undefined);
       const loading = Promise.resolve(earlier).then((signs) =>
         loadNewSigns(reader, project, signature, signs ?? { seqs: [], words: new Uint32Array() }),
@@ -65,7 +71,7 @@ function toSignBits(vector: Float32Array): Uint32Array {
   return words;
 }
 
-/** SQLite commits in the order of `seq`, so what is new is what lies beyond the last one read. */
+/** SQLite commits in the order of `seq`, so the new rows are those after the last one read. */
 async function loadNewSigns(
   reader: Reader,
   project: string,
@@ -89,7 +95,10 @@ async function loadNewSigns(
   }
 }
 
-/** Every `seq`, by how many signs differ. A counting sort, since there are few distances. */
+/**
+ * Orders every `seq` by how many of its signs differ from the query's. There are few distinct
+ * distances, so this is a counting sort.
+ */
 function sortByHammingDistance({ seqs, words }: Signs, query: Uint32Array): Float64Array {
   const width = query.length;
   const distances = new Uint16Array(seqs.length);

@@ -2,11 +2,11 @@ import type { Dialect } from "@keelson/database/internal";
 import type { VectorMatches } from "../ranking/rank.js";
 import type { SearchView } from "../search/candidates.js";
 import { toSignature, toUnitVector } from "./space.js";
-import { VECTORS, type VectorStore } from "./vector-stores.js";
+import { VECTORS, type VectorSearch } from "./vector-stores.js";
 import { countUnembedded } from "./write-vectors.js";
 
 export interface QueryVector extends Pick<VectorMatches, "minSimilarity"> {
-  /** Names the model. */
+  /** The name of the model that made the vector. */
   readonly model: string;
   readonly vector: ArrayLike<number>;
 }
@@ -18,7 +18,7 @@ export type NearestSearch = (
 ) => Promise<VectorMatches & { isPartial: boolean }>;
 
 export function createNearestSearch(): NearestSearch {
-  const searches = new Map<Dialect["vectors"], ReturnType<VectorStore["createSearch"]>>();
+  const searches = new Map<Dialect["vectors"], VectorSearch>();
   return async (view, { model, vector, minSimilarity }, limit) => {
     const kind = view.reader.dialect.vectors;
     const search = searches.get(kind) ?? VECTORS[kind].createSearch();

@@ -37,7 +37,8 @@ export const pgvector: VectorStore = {
   },
 
   createSearch: () => (view, signature, vector, limit) =>
-    // The settings hold only inside a transaction. A filter would otherwise leave few of the first results.
+    // These settings last only for a transaction. Without them, a filter would leave few of HNSW's
+    // first results.
     view.reader
       .tables()
       .transaction()

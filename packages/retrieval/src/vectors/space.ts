@@ -1,7 +1,7 @@
 import { sha256 } from "@keelson/core-contracts/internal";
 import { retrievalFault } from "../faults.js";
 
-/** A model, and the size that its vectors have today. */
+/** An embedding model, and the length of the vectors that it currently gives. */
 export interface VectorSpace {
   readonly model: string;
   readonly dimensions: number;
@@ -11,7 +11,7 @@ export interface VectorSpace {
 export const toSignature = (model: string, dimensions: number) =>
   `${sha256(model).slice(0, 12)}_${dimensions}`;
 
-/** The same direction at length 1. */
+/** Scales a vector to length 1. Throws if it is empty, all zeros or not finite. */
 export function toUnitVector(vector: ArrayLike<number>): Float32Array {
   const copy = Float32Array.from(vector);
   const length = Math.sqrt(copy.reduce((sum, value) => sum + value * value, 0));

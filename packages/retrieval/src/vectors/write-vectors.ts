@@ -16,11 +16,11 @@ export interface UnembeddedEntry {
   readonly project: string;
   readonly id: string;
   readonly digest: string;
-  /** It was indexed again with the same text, whose vectors are still there. */
+  /** The entry was indexed again with the same text, and that text's vectors are still stored. */
   readonly hasVectors: boolean;
 }
 
-/** Two ranges, which the index can find at once where it could not find "other than". */
+/** The database's index can serve `<` and `>` but not `!=`, so callers query each side in turn. */
 function selectUnembedded(reader: Reader, signature: string, side: "<" | ">") {
   return reader
     .tables<IndexTables>()
@@ -28,7 +28,10 @@ function selectUnembedded(reader: Reader, signature: string, side: "<" | ">") {
     .where("embedded_by", side, signature);
 }
 
-/** Entries that have words and were not embedded in this space: new ones, then another model's. */
+/**
+ * Lists the entries that have words but no vector in this space: new entries first, then those that
+ * another model embedded.
+ */
 export async function listUnembedded(
   reader: Reader,
   { model, dimensions }: VectorSpace,
@@ -49,7 +52,7 @@ export async function listUnembedded(
   return [];
 }
 
-/** How many there are, counting no further than `limit`. */
+/** Counts the entries that `listUnembedded` would list, stopping at about `limit`. */
 export async function countUnembedded(
   reader: Reader,
   { model, dimensions }: VectorSpace,
@@ -72,7 +75,10 @@ export async function countUnembedded(
   return count;
 }
 
-/** Files each entry's vectors, in place of any other model's. One that has gone meanwhile gets none. */
+/**
+ * Stores each entry's vectors in place of any other model's. An entry that has been removed
+ * meanwhile is skipped.
+ */
 export async function storeVectors(
   tx: Transaction,
   { model, dimensions }: VectorSpace,
@@ -83,7 +89,8 @@ export async function storeVectors(
   await store.prepare?.(tx, signature, dimensions);
   const tables = tx.tables<IndexTables>();
 
-  // This holds the rows against an erasure, and against another process that embeds them too.
+  // The update locks the rows against erasure, and against another process that is embedding them
+  // too.
   const claimed = await tables
     .updateTable("search_entries")
     .set({ embedded_by: signature })

@@ -53,7 +53,8 @@ function readMessage(chat: z.output<typeof Conversation>, given: unknown): Heard
     title: chat.name,
     time: message.created_at ?? chat.created_at,
   };
-  // The flat text also holds the thinking, and a notice in place of each tool call.
+  // The blocks are preferred, because the flat text also holds the thinking and a notice for each
+  // tool call.
   const text = content.length > 0 ? content.join("\n\n") : (message.text ?? "");
 
   return [

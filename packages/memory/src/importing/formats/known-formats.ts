@@ -11,7 +11,7 @@ import { transcriptFormat } from "./transcript.js";
 /** What a client's hook can hand over. */
 export const CLIENT_FORMATS = [claudeCodeFormat, copilotFormat];
 
-/** The first that recognises a record reads the file, so the loosest test comes last. */
+/** The first format that recognises a record reads the file, so the loosest test comes last. */
 export const KNOWN_FORMATS = [
   ...[selectionFormat, chatGptFormat, claudeFormat, ...CLIENT_FORMATS],
   ...[telegramFormat, memoryServerFormat, mem0Format, transcriptFormat],

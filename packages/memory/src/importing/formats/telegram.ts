@@ -48,7 +48,7 @@ export const telegramFormat = chatFormat({
     const strangers = new Set<string>();
 
     for await (const message of readMessages(records)) {
-      // When a chat speaks, `from` is only a stand-in.
+      // When a message is sent on behalf of a chat, `from` is only a placeholder.
       const sender = message?.sender_chat ?? message?.from;
       if (!message || !sender) yield { skipped: "update that is not a message" };
       else if (
