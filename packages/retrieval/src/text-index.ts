@@ -11,7 +11,7 @@ import type { Entry, Hit } from "./entry.js";
 import { type BrowseRequest, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
-import { migrations } from "./storage/tables.js";
+import { migrations } from "./storage/migrations.js";
 import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
 import { addEntries, clearEntries, removeEntries, scrubPostings } from "./storage/write-entries.js";
 import { createNearestSearch } from "./vectors/nearest.js";

@@ -4,7 +4,7 @@ const text = { type: "string", minLength: 1 };
 const name = { ...text, maxLength: 200 };
 const evidence = { type: "array", items: text, maxItems: 1000 };
 
-function defineBuiltIn(
+function defineEventType(
   type: string,
   description: string,
   properties: object,
@@ -25,55 +25,55 @@ export const EDGE_REQUEST = "core.edge.request";
 
 /** Event types that any app may report. An app may add fields of its own to those named here. */
 export const BUILT_IN: readonly EventTypeDefinition[] = [
-  defineBuiltIn(
+  defineEventType(
     "core.transcript.user_message",
     "What a user said, word for word.",
     { text, speaker: name, role: { const: "user" } },
     ["text"],
   ),
-  defineBuiltIn(
+  defineEventType(
     "core.transcript.assistant_message",
     "What a model said, word for word.",
     { text, speaker: name, role: { const: "assistant" } },
     ["text"],
   ),
-  defineBuiltIn(
+  defineEventType(
     "core.runtime.internal_event",
     "Text in a conversation that nobody said.",
     { text },
     ["text"],
   ),
-  defineBuiltIn("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
+  defineEventType("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
     "text",
   ]),
-  defineBuiltIn(
+  defineEventType(
     "core.user.fact",
     "Something that the app has learned of its user.",
     { text, evidence },
     ["text"],
   ),
-  defineBuiltIn(
+  defineEventType(
     "core.application.preference",
     "A setting that was chosen.",
     { name, value: {}, evidence },
     ["name", "value"],
   ),
-  defineBuiltIn("core.operation.error", "Something failed.", { message: text, operation: name }, [
+  defineEventType("core.operation.error", "Something failed.", { message: text, operation: name }, [
     "message",
   ]),
-  defineBuiltIn(
+  defineEventType(
     "core.operation.status",
     "How far something has come.",
     { status: name, operation: name, message: text },
     ["status"],
   ),
-  defineBuiltIn(
+  defineEventType(
     EDGE_REQUEST,
     "Something that an edge node is asked to do.",
     { action: name, input: {} },
     ["action"],
   ),
-  defineBuiltIn(
+  defineEventType(
     "core.edge.result",
     "What came of that.",
     { outcome: { enum: ["done", "failed", "unknown"] }, result: {} },

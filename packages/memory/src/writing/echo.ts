@@ -2,13 +2,15 @@ import { isTrusted, parseJsonObject } from "@keelson/core-contracts/internal";
 
 import type { ReadContext } from "../deps.js";
 import { search, toIds } from "../indexing/find.js";
+import type { Filing } from "../model/labels.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
 import { RecallResponse } from "../reading/recall.js";
 import type { Cleaned } from "../text/clean.js";
 import { hasWords, normaliseText } from "../text/sentences.js";
-import type { CaptureRequest } from "./capture.js";
 import type { RecordLabels } from "./write.js";
+
+type LabelledNote = RecordLabels & Pick<Filing, "people" | "metadata"> & { readonly text: string };
 
 const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
@@ -20,7 +22,7 @@ const PRINTED = /^(?:\d+\. .* · \w{28}| {3}[│!].*|Searched by .*)$/gm;
  */
 export async function detectEcho(
   from: ReadContext,
-  note: Omit<CaptureRequest, "origin"> & RecordLabels,
+  note: LabelledNote,
   { value: text, removed }: Cleaned<string>,
 ): Promise<{ id: string | null } | undefined> {
   const named = [...(await loadRecords(from, note.text.match(ID)?.slice(0, 100) ?? [])).values()];
@@ -36,11 +38,7 @@ export async function detectEcho(
 }
 
 /** Returns a stored record's id if the whole note is made up of texts that are already stored. */
-async function findStoredCopy(
-  from: ReadContext,
-  note: Omit<CaptureRequest, "origin"> & RecordLabels,
-  text: string,
-) {
+async function findStoredCopy(from: ReadContext, note: LabelledNote, text: string) {
   const isFiled = note.people !== undefined || note.metadata !== undefined;
   if (isFiled || text.length > 50_000) return undefined;
   const { project } = note;

@@ -2,7 +2,7 @@ import { isListed, type Reader } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { readFirstAdmitted } from "../search/candidates.js";
 import { selectAdmittedVectors } from "./admitted-vectors.js";
-import type { VectorStore } from "./vector-stores.js";
+import type { VectorStore } from "./vector-store.js";
 
 /*
  * Vector search on SQLite. It scans the sign bits of every vector in memory, then scores the

@@ -2,7 +2,8 @@ import type { Dialect } from "@keelson/database/internal";
 import type { VectorMatches } from "../ranking/rank.js";
 import type { SearchView } from "../search/candidates.js";
 import { toSignature, toUnitVector } from "./space.js";
-import { VECTORS, type VectorSearch } from "./vector-stores.js";
+import type { VectorSearch } from "./vector-store.js";
+import { VECTORS } from "./vector-stores.js";
 import { countUnembedded } from "./write-vectors.js";
 
 export interface QueryVector extends Pick<VectorMatches, "minSimilarity"> {

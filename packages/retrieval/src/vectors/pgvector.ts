@@ -3,7 +3,7 @@ import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
 import { selectAdmittedVectors } from "./admitted-vectors.js";
-import type { VectorStore } from "./vector-stores.js";
+import type { VectorStore } from "./vector-store.js";
 
 /*
  * Postgres: vectors are plain arrays, so that the tables need no extension. Each signature gets an
