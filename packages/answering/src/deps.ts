@@ -3,15 +3,16 @@ import type { Clock, Ids } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Memory } from "@keelson/memory/internal";
-import type { Schemas } from "./apps/schemas.js";
+import type { SchemaRegistry } from "./apps/schemas.js";
 
+/** The stores that reported events and `ask` work with. */
 export interface HistoryDeps {
   readonly database: Database;
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
-  /** Its write path is the one that events take too. */
+  /** Reported events are stored through memory's write path. */
   readonly memory: Memory;
-  readonly schemas: Schemas;
+  readonly schemas: SchemaRegistry;
   readonly now: Clock;
   readonly ids: Ids;
 }

@@ -6,15 +6,18 @@ import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
 import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";
 import { createTextIndex } from "@keelson/retrieval";
-import { createSchemas, EventSchema } from "./apps/schemas.js";
+import { EventSchema, createSchemaRegistry } from "./apps/schemas.js";
 import { historyEvents } from "./events.js";
-import { historyPart } from "./indexing/history-index.js";
 import { appOperations } from "./operations/app-operations.js";
 import { searchOperations } from "./operations/search-operations.js";
+import { createHistoryPart } from "./indexing/history-index.js";
 
 const operations = { ...appOperations, ...searchOperations };
 
-/** Apps' events and `ask` alone, for a program that embeds them. Each operation is a method, which acts as the owner. */
+/**
+ * Reported events and `ask`, for a program that embeds them without the runtime. Each operation is
+ * a method, which acts as the owner.
+ */
 export type EmbeddedHistory = OwnerMethods<typeof operations> & { close(): Promise<void> };
 
 /** Opens a SQLite file, which is made if it is missing, or a `postgres://` URL. A `model` plans searches and words answers. */
@@ -25,12 +28,12 @@ export async function openHistory(
   const database = await openDatabase(place);
   const artifacts = createArtifactStore({ kinds: [EventSchema, ...memoryKinds] });
   const journal = createJournal({ events: [...historyEvents, ...memoryEvents], holds: artifacts });
-  const [index, schemas] = [createTextIndex(), createSchemas(artifacts)];
+  const [index, schemas] = [createTextIndex(), createSchemaRegistry(artifacts)];
   await migrateOrClose(database, [
     journal.part,
     artifacts.part,
     index.part,
-    historyPart({ journal, schemas }),
+    createHistoryPart({ journal, schemas }),
   ]);
 
   const stores = { database, journal, artifacts, index, now: Date.now, ids: createIds(Date.now) };

@@ -1,11 +1,12 @@
-import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller } from "@keelson/core-contracts";
-import type { Clock, Ids, Person } from "@keelson/core-contracts/internal";
-import type { Database, Reader, Transaction } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
-import type { Embedder, Reranker } from "@keelson/inference";
-import type { TextIndex } from "@keelson/retrieval";
+import { type ArtifactStore } from "@keelson/artifact-store";
+import { type Caller } from "@keelson/core-contracts";
+import { type Clock, type Ids, type Person } from "@keelson/core-contracts/internal";
+import { type Database, type Reader, type Transaction } from "@keelson/database";
+import { type Journal } from "@keelson/event-store";
+import { type Embedder, type Reranker } from "@keelson/inference";
+import { type TextIndex } from "@keelson/retrieval";
 
+/** The stores and models that memory works with. */
 export interface MemoryDeps {
   readonly database: Database;
   readonly journal: Journal;
@@ -13,40 +14,53 @@ export interface MemoryDeps {
   readonly index: TextIndex;
   readonly now: Clock;
   readonly ids: Ids;
-  /** Without these, recall goes by words alone. */
+  /** Without an embedder or a reranker, recall ranks by words alone. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
-  /** Those whom memories may link to. It gives the very same list until that changes. */
+  /**
+   * Lists the people that memories may link to. It must return the same array until the list
+   * changes, because look-ups are cached by it.
+   */
   readonly people?: (reader: Reader) => Promise<readonly Person[]>;
   /** Rebuilds another package's index, whenever memory's is. */
   readonly alsoReindex?: (tx: Transaction) => Promise<void>;
 }
 
-/** The stores, as one caller reads them. */
-export interface Reading extends MemoryDeps {
+/** The stores, with the caller on whose behalf they are read. Get one from a `Memory`. */
+export interface ReadContext extends MemoryDeps {
   readonly caller: Caller;
   readonly reader: Reader;
 }
 
-/** The same inside a transaction, where reads see what has been written so far. */
-export interface Writing extends Reading {
+/** A `ReadContext` inside a transaction, whose reads see what it has written so far. */
+export interface WriteContext extends ReadContext {
   readonly tx: Transaction;
 }
 
-export const reading = (deps: MemoryDeps, caller: Caller): Reading => ({
+export const createReadContext = (deps: MemoryDeps, caller: Caller): ReadContext => ({
   ...deps,
   caller,
   reader: deps.database,
 });
 
-export const within = (deps: MemoryDeps, caller: Caller, tx: Transaction): Writing => ({
+export const createWriteContext = (
+  deps: MemoryDeps,
+  caller: Caller,
+  tx: Transaction,
+): WriteContext => ({
   ...deps,
   caller,
   reader: tx,
   tx,
 });
 
-/** Makes a project's writers take turns, so that each sees the duplicates and conflicts before it. */
-export async function lockProjects({ tx }: Writing, projects: Iterable<string>): Promise<void> {
+/**
+ * Locks these projects until the transaction ends, so that each writer sees the duplicates and
+ * conflicts that the previous one stored.
+ */
+export async function lockProjects(
+  { tx }: WriteContext,
+  projects: Iterable<string>,
+): Promise<void> {
   for (const project of [...new Set(projects)].sort()) await tx.lock(`memory ${project}`);
 }

@@ -1,62 +1,86 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { Workplace } from "@keelson/core-contracts/internal";
-import type { Transaction } from "@keelson/database";
-
-import type { Hit } from "@keelson/retrieval";
-import type { Seen } from "@keelson/safety/internal";
-import type { Summariser } from "./briefing/summarise.js";
-import { type MemoryDeps, type Reading, reading, type Writing, within } from "./deps.js";
-import type { RecordFormat } from "./importing/format.js";
+import { type Caller } from "@keelson/core-contracts";
+import { type Workplace } from "@keelson/core-contracts/internal";
+import { type Transaction } from "@keelson/database";
+import { type Hit } from "@keelson/retrieval";
+import { type Seen } from "@keelson/safety/internal";
+import { type Summariser } from "./briefing/summarise.js";
+import { type MemoryDeps, createReadContext, createWriteContext, type ReadContext, type WriteContext } from "./deps.js";
+import { type RecordFormat } from "./importing/format.js";
 import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
-import { asEvidence, evidenceOn } from "./reading/as-evidence.js";
-import type { RecallResult } from "./reading/item.js";
+import { type RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
-import { type Located, locate, type Question, type RecallOptions } from "./reading/recall.js";
-import { createTraceKeeper } from "./reading/traces.js";
+import { locate, type RecallOptions, type LocatedHits, type RecallRequest } from "./reading/recall.js";
+import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
+import { findEvidence, toEvidence } from "./reading/evidence.js";
 
-export interface MemoryOptions extends MemoryDeps {
+
+/** The stores that `createMemory` works on, and its optional ports. */
+export interface CreateMemoryOptions extends MemoryDeps {
   /** More kinds of file for `import` to recognise. */
   readonly formats?: readonly RecordFormat[];
   /** Summarises recent conversations for `resume`. */
   readonly model?: Summariser;
-  /** The repository that a folder is in. Without it, nothing is excluded. */
+  /** Finds the repository that a folder is in. Without this function, no folder is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
 }
 
-/** The stores and ports that memory's operations work with. */
-export interface Memory extends Pick<MemoryOptions, "model" | "workplaceOf"> {
+/**
+ * Memory on a host's own stores. It gives the contexts that this package's reading and writing
+ * functions take.
+ */
+export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf"> {
   readonly formats: readonly RecordFormat[];
-  /** Flush it before the database closes. */
-  readonly traces: ReturnType<typeof createTraceKeeper>;
-  reading(caller: Caller): Reading;
+  /** Stores recall's traces. Flush it before the database closes. */
+  readonly traces: TraceKeeper;
+  /** Gives a context that reads as this caller, outside any transaction. */
+  reading(caller: Caller): ReadContext;
   /** Runs `work` in a transaction of its own. */
-  writing<Result>(caller: Caller, work: (to: Writing) => Promise<Result>): Promise<Result>;
-  within(caller: Caller, tx: Transaction): Writing;
-  /** The two halves of recall, for a caller that journals what it found. */
-  locate(caller: Caller, question: Question, options?: RecallOptions): Promise<Located>;
+  writing<Result>(caller: Caller, work: (to: WriteContext) => Promise<Result>): Promise<Result>;
+  /** Gives a context that writes in a transaction that the host has opened. */
+  within(caller: Caller, tx: Transaction): WriteContext;
+  /**
+   * Recall in two steps, for a caller that journals the hits: `locate` finds them, and `read` loads
+   * their text.
+   */
+  locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
-  /** For the checkpoint: what is stored about a call's values, and what some hits say. */
+  /**
+   * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
+   * given hits.
+   */
   evidenceOn(
     caller: Caller,
     project: string,
-    wanted: Parameters<typeof evidenceOn>[2],
+    wanted: Parameters<typeof findEvidence>[2],
   ): Promise<Seen[]>;
   evidenceAt(caller: Caller, hits: readonly Hit[]): Promise<Seen[]>;
 }
 
-export function createMemory({ formats = [], model, workplaceOf, ...deps }: MemoryOptions): Memory {
+/**
+ * Creates memory on stores that a host has opened. The journal needs `memoryEvents`, and the
+ * artifact store `memoryKinds`. For memory alone, use `openMemory`.
+ */
+export function createMemory({
+  formats = [],
+  model,
+  workplaceOf,
+  ...deps
+}: CreateMemoryOptions): Memory {
   return {
     model,
     workplaceOf,
     formats: [...formats, ...KNOWN_FORMATS],
     traces: createTraceKeeper(deps),
-    reading: (caller) => reading(deps, caller),
-    writing: (caller, work) => deps.database.transaction((tx) => work(within(deps, caller, tx))),
-    within: (caller, tx) => within(deps, caller, tx),
-    locate: (caller, question, options) => locate(reading(deps, caller), question, options),
-    read: (caller, hits) => readHits(reading(deps, caller), hits),
-    evidenceOn: (caller, project, wanted) => evidenceOn(reading(deps, caller), project, wanted),
+    reading: (caller) => createReadContext(deps, caller),
+    writing: (caller, work) =>
+      deps.database.transaction((tx) => work(createWriteContext(deps, caller, tx))),
+    within: (caller, tx) => createWriteContext(deps, caller, tx),
+    locate: (caller, question, options) =>
+      locate(createReadContext(deps, caller), question, options),
+    read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
+    evidenceOn: (caller, project, wanted) =>
+      findEvidence(createReadContext(deps, caller), project, wanted),
     evidenceAt: async (caller, hits) =>
-      (await readHits(reading(deps, caller), hits)).map(asEvidence),
+      (await readHits(createReadContext(deps, caller), hits)).map(toEvidence),
   };
 }

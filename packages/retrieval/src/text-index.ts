@@ -1,74 +1,80 @@
-import type { Page } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
+import { type Page } from "@keelson/core-contracts";
+import { type Reader, type Transaction } from "@keelson/database";
 import { portableTables, projectsIn, type StorePart } from "@keelson/database/internal";
 import { createTermWriter } from "./analysis/term-string.js";
-import type { Entry, Hit } from "./entry.js";
-import { type Browse, browse } from "./search/browse.js";
-import type { IndexScope } from "./search/filter.js";
+import { type Entry, type Hit } from "./entry.js";
+import { browse, type BrowseRequest } from "./search/browse.js";
+import { type IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
-import { migrations } from "./storage/tables.js";
-import { dropTraces, findTrace, keepTraces } from "./storage/traces.js";
-import { add, clear, remove, scrub } from "./storage/write-entries.js";
-import { createNearest } from "./vectors/nearest.js";
-import {
-  countUnembedded,
-  dropUnusedVectors,
-  storeVectors,
-  unembedded,
-} from "./vectors/write-vectors.js";
+import { migrations } from "./storage/migrations.js";
+import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
+import { countUnembedded, dropUnusedVectors, storeVectors, listUnembedded } from "./vectors/write-vectors.js";
+import { addEntries, clearEntries, removeEntries, scrubPostings } from "./storage/write-entries.js";
+import { createNearestSearch } from "./vectors/nearest.js";
 
+/** Settings for `createTextIndex`. */
 export interface TextIndexOptions {
   /** The most postings that one search reads in full. 10,000 by default. */
   readonly postingBudget?: number;
 }
 
+/** A text and vector index. It stores terms and offsets, and its caller stores the text. */
 export interface TextIndex {
+  /** The index's tables. Migrate a database with this before using the index on it. */
   readonly part: StorePart;
   /** Indexes records that have no entries yet. */
   add(tx: Transaction, entries: readonly Entry[]): Promise<void>;
-  /** Puts these entries in place of all that the records had. Unchanged text keeps its vectors. */
+  /**
+   * Replaces all the entries of the records that have these ids. Unchanged text keeps its vectors.
+   */
   replace(tx: Transaction, ids: readonly string[], entries: readonly Entry[]): Promise<void>;
   /** Removes every entry, ahead of a rebuild. Vectors stay, for the entries that come back. */
   clear(tx: Transaction): Promise<void>;
+  /** Ranks the entries that match a query, within the scope. */
   search(reader: Reader, scope: IndexScope, search: Search): Promise<Found>;
-  browse(reader: Reader, scope: IndexScope, browse: Browse): Promise<Page<Hit>>;
+  /** Lists entries by filter alone, newest first. */
+  browse(reader: Reader, scope: IndexScope, browse: BrowseRequest): Promise<Page<Hit>>;
+  /** Lists the projects that have entries within the scope. */
   projects(reader: Reader, scope: IndexScope): Promise<string[]>;
+  /** For search by meaning: list the entries that lack a vector, embed them, and store the result. */
   readonly vectors: {
-    lacking: typeof unembedded;
+    lacking: typeof listUnembedded;
     countLacking: typeof countUnembedded;
     store: typeof storeVectors;
   };
-  readonly traces: { keep: typeof keepTraces; find: typeof findTrace };
+  /** Stores and finds the traces of the last 1,000 searches. */
+  readonly traces: { keep: typeof storeTraces; find: typeof findTrace };
 }
 
+/** Creates an index that works on any database to which its `part` has been migrated. */
 export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {}): TextIndex {
   const writeTerms = createTermWriter();
-  const deps = { postingBudget, nearest: createNearest() };
+  const deps = { postingBudget, nearest: createNearestSearch() };
   return {
     part: {
       name: "index",
       migrations,
       async erase(tx, { ids }) {
-        const removed = await remove(tx, ids);
+        const removed = await removeEntries(tx, ids);
         await dropUnusedVectors(tx, ids);
         await dropTraces(tx);
         return removed;
       },
-      scrub,
+      scrub: scrubPostings,
       // The index is a projection: it is rebuilt after a load, and holds no hashes.
       ...portableTables({}),
     },
-    add: (tx, entries) => add(writeTerms, tx, entries),
+    add: (tx, entries) => addEntries(writeTerms, tx, entries),
     async replace(tx, ids, entries) {
-      const removed = await remove(tx, ids);
-      await add(writeTerms, tx, entries);
+      const removed = await removeEntries(tx, ids);
+      await addEntries(writeTerms, tx, entries);
       await dropUnusedVectors(tx, removed);
     },
-    clear,
+    clear: clearEntries,
     browse,
     projects: (reader, scope) => projectsIn(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
-    vectors: { lacking: unembedded, countLacking: countUnembedded, store: storeVectors },
-    traces: { keep: keepTraces, find: findTrace },
+    vectors: { lacking: listUnembedded, countLacking: countUnembedded, store: storeVectors },
+    traces: { keep: storeTraces, find: findTrace },
   };
 }

@@ -1,15 +1,15 @@
-import type { Definition } from "./manifest.js";
+import type { EventTypeDefinition } from "./manifest.js";
 
 const text = { type: "string", minLength: 1 };
 const name = { ...text, maxLength: 200 };
 const evidence = { type: "array", items: text, maxItems: 1000 };
 
-function builtIn(
+function defineEventType(
   type: string,
   description: string,
   properties: object,
   required: string[],
-): Definition {
+): EventTypeDefinition {
   const cites = "evidence" in properties ? ["evidence"] : [];
   return {
     type,
@@ -23,51 +23,57 @@ function builtIn(
 
 export const EDGE_REQUEST = "core.edge.request";
 
-/** Any app may report these, with fields of its own beside the ones named. */
-export const BUILT_IN: readonly Definition[] = [
-  builtIn(
+/** Event types that any app may report. An app may add fields of its own to those named here. */
+export const BUILT_IN: readonly EventTypeDefinition[] = [
+  defineEventType(
     "core.transcript.user_message",
     "What a user said, word for word.",
     { text, speaker: name, role: { const: "user" } },
     ["text"],
   ),
-  builtIn(
+  defineEventType(
     "core.transcript.assistant_message",
     "What a model said, word for word.",
     { text, speaker: name, role: { const: "assistant" } },
     ["text"],
   ),
-  builtIn("core.runtime.internal_event", "Text in a conversation that nobody said.", { text }, [
+  defineEventType(
+    "core.runtime.internal_event",
+    "Text in a conversation that nobody said.",
+    { text },
+    ["text"],
+  ),
+  defineEventType("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
     "text",
   ]),
-  builtIn("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
-    "text",
-  ]),
-  builtIn("core.user.fact", "Something that the app has learned of its user.", { text, evidence }, [
-    "text",
-  ]),
-  builtIn(
+  defineEventType(
+    "core.user.fact",
+    "Something that the app has learned of its user.",
+    { text, evidence },
+    ["text"],
+  ),
+  defineEventType(
     "core.application.preference",
     "A setting that was chosen.",
     { name, value: {}, evidence },
     ["name", "value"],
   ),
-  builtIn("core.operation.error", "Something failed.", { message: text, operation: name }, [
+  defineEventType("core.operation.error", "Something failed.", { message: text, operation: name }, [
     "message",
   ]),
-  builtIn(
+  defineEventType(
     "core.operation.status",
     "How far something has come.",
     { status: name, operation: name, message: text },
     ["status"],
   ),
-  builtIn(
+  defineEventType(
     EDGE_REQUEST,
     "Something that an edge node is asked to do.",
     { action: name, input: {} },
     ["action"],
   ),
-  builtIn(
+  defineEventType(
     "core.edge.result",
     "What came of that.",
     { outcome: { enum: ["done", "failed", "unknown"] }, result: {} },

@@ -1,15 +1,16 @@
 import { type ArtifactStore, bodyOf, defineArtifactKind } from "@keelson/artifact-store";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { AppId, stableId } from "@keelson/core-contracts/internal";
-import type { Reader } from "@keelson/database";
-import QuickLRU from "quick-lru";
+import { type Reader } from "@keelson/database";
 import { BUILT_IN } from "./built-in.js";
-import { compile, type Validate } from "./compile.js";
-import { Definition } from "./manifest.js";
+import { compileSchema, type DataValidator } from "./compile-schema.js";
+import { EventTypeDefinition } from "./manifest.js";
+import QuickLRU from "quick-lru";
 
+/** The kind of artifact that stores a registered schema. Pass it to the artifact store. */
 export const EventSchema = defineArtifactKind({
   kind: "event_schema",
-  body: Definition.extend({ app: AppId }),
+  body: EventTypeDefinition.extend({ app: AppId }),
   lifecycle: { active: [] },
   collectable: [],
 });
@@ -20,24 +21,26 @@ export interface SchemaKey {
   readonly version: number;
 }
 
-export const schemaIdOf = ({ app, type, version }: SchemaKey) =>
+export const toSchemaId = ({ app, type, version }: SchemaKey) =>
   stableId("sch", app, type, `${version}`);
 
-export interface Schema extends Definition {
-  validator(): Promise<Validate>;
+export interface LoadedSchema extends EventTypeDefinition {
+  validator(): Promise<DataValidator>;
 }
 
-export interface Schemas {
-  find(reader: Reader, key: SchemaKey): Promise<Schema | undefined>;
-  /** Those that apps have registered, in that order. */
-  all(reader: Reader): Promise<(Definition & { app: string })[]>;
+/** Looks up the built-in event schemas, and the ones that apps have registered. */
+export interface SchemaRegistry {
+  find(reader: Reader, key: SchemaKey): Promise<LoadedSchema | undefined>;
+  /** Lists the schemas that apps have registered, in order of registration. */
+  all(reader: Reader): Promise<(EventTypeDefinition & { app: string })[]>;
 }
 
-function usable(definition: Definition): Schema {
-  let compiled: Promise<Validate> | undefined;
+function addLazyValidator(definition: EventTypeDefinition): LoadedSchema {
+  let compiled: Promise<DataValidator> | undefined;
   function validator() {
-    compiled ??= compile(definition);
-    // A busy moment can make it too slow once.
+    compiled ??= compileSchema(definition);
+    // A failure is not cached, because compiling may have timed out only while the machine was
+    // busy.
     compiled.catch(() => {
       compiled = undefined;
     });
@@ -46,9 +49,12 @@ function usable(definition: Definition): Schema {
   return { ...definition, validator };
 }
 
-/** A schema never changes, so each process may keep the ones that it has read. */
-export function createSchemas(artifacts: ArtifactStore): Schemas {
-  const known = new QuickLRU<string, Schema>({ maxSize: 1000 });
+/**
+ * Creates the look-up for event schemas. A registered schema never changes, so each process caches
+ * the ones that it has read.
+ */
+export function createSchemaRegistry(artifacts: ArtifactStore): SchemaRegistry {
+  const known = new QuickLRU<string, LoadedSchema>({ maxSize: 1000 });
   return {
     async find(reader, key) {
       const builtIn = BUILT_IN.find(
@@ -57,8 +63,8 @@ export function createSchemas(artifacts: ArtifactStore): Schemas {
       const name = builtIn ? key.type : `${key.app} ${key.type} ${key.version}`;
       if (!known.has(name)) {
         const definition =
-          builtIn ?? bodyOf(EventSchema, await artifacts.get(reader, FULL_GRANT, schemaIdOf(key)));
-        if (definition) known.set(name, usable(definition));
+          builtIn ?? bodyOf(EventSchema, await artifacts.get(reader, FULL_GRANT, toSchemaId(key)));
+        if (definition) known.set(name, addLazyValidator(definition));
       }
       return known.get(name);
     },

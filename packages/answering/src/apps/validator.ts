@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { RE2JS } from "re2js";
 
-function linear(pattern: string) {
+function compileLinearPattern(pattern: string) {
   try {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
     return { test: (text: string) => compiled.test(text), toString: () => pattern };
@@ -10,7 +10,10 @@ function linear(pattern: string) {
   }
 }
 
-/** It fetches no reference, and its patterns take linear time. As 2020-12 has it, `format` is a note and no rule. */
+/**
+ * The validator fetches no remote reference, and its patterns run in linear time. As in JSON Schema
+ * 2020-12, `format` is an annotation and is not checked.
+ */
 export const createValidator = () =>
   new Ajv2020({
     strict: false,
@@ -20,5 +23,5 @@ export const createValidator = () =>
     ownProperties: true,
     allErrors: true,
     verbose: true,
-    code: { optimize: false, regExp: Object.assign(linear, { code: "linear" }) },
+    code: { optimize: false, regExp: Object.assign(compileLinearPattern, { code: "linear" }) },
   });

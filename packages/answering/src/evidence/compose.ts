@@ -3,18 +3,21 @@ import { reason } from "@keelson/inference";
 import { clip } from "@keelson/memory/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import { type Asking, type Finding, withModel } from "../asking/asking.js";
-import type { Claim, Evidence } from "./evidence.js";
-import { cite, quoted, shownTime } from "./quote.js";
-import { objectionTo } from "./verify.js";
+import { type AskContext, type TierAnswer, tryModel } from "../asking/ask-context.js";
+import type { CitableRecord, Claim } from "./evidence.js";
+import { cite, formatLocalTime, quoteAsClaim } from "./quote.js";
+import { findObjection } from "./verify.js";
 
-/** Of one record, around what best fits the question. */
-const CHARACTERS = 1000;
+/** How much of each record the model reads, from the part that best fits the question. */
+const MAX_RECORD_CHARACTERS = 1000;
 
-/** A small model says one thing several times, in other orders. */
-const essenceOf = (claim: string) => contentTerms(claim).sort().join(" ");
+/**
+ * Small models repeat a claim with its words reordered, so claims are compared by their sorted
+ * terms.
+ */
+const toClaimKey = (claim: string) => contentTerms(claim).sort().join(" ");
 
-const composing = {
+const COMPOSE_ANSWER = {
   name: "answer",
   instructions: [
     "Answer the objective from the records alone, as short claims. Each cites the numbers of the records that say it.",
@@ -25,12 +28,12 @@ const composing = {
 };
 
 /**
- * The claims that a model makes of the evidence, a chunk at a time, and that the evidence supports.
- * Undefined if no model could be asked, or none of its claims held.
+ * Asks the model for claims, one chunk of evidence at a time, and keeps the claims that the
+ * evidence supports. Returns undefined if no model could be asked, or if every claim was rejected.
  */
-export async function compose(
-  asking: Asking,
-  evidence: readonly Evidence[],
+export async function composeClaims(
+  asking: AskContext,
+  evidence: readonly CitableRecord[],
 ): Promise<Claim[] | undefined> {
   const { question, timeZone, limits, signal, note } = asking;
   const claims: Claim[] = [];
@@ -43,12 +46,12 @@ export async function compose(
         number: at + 1,
         by,
         name,
-        time: time && shownTime(time, timeZone),
-        text: clip(text, CHARACTERS, question),
+        time: time && formatLocalTime(time, timeZone),
+        text: clip(text, MAX_RECORD_CHARACTERS, question),
       }),
     }));
-    const proposals = await withModel(asking, "compose", (model) =>
-      reason(model, { function: composing, objective: question, context, signal }),
+    const proposals = await tryModel(asking, "compose", (model) =>
+      reason(model, { function: COMPOSE_ANSWER, objective: question, context, signal }),
     );
     if (!proposals) return undefined;
 
@@ -58,15 +61,17 @@ export async function compose(
       const objection =
         known.length < cited.length
           ? "it cites a record that it was not given"
-          : objectionTo(text, known, timeZone);
+          : findObjection(text, known, timeZone);
       if (objection) note("verify", `A claim was rejected, since ${objection}.`);
       rejected += Number(objection !== undefined);
-      if (objection || claims.some((claim) => essenceOf(claim.text) === essenceOf(text))) continue;
-      // Nobody's words, retold, could pass for anybody's.
+      if (objection || claims.some((claim) => toClaimKey(claim.text) === toClaimKey(text)))
+        continue;
+      // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something
+      // that a person said.
       const unsaid = known.filter(({ by }) => by === "runtime");
       claims.push(
         ...(unsaid.length > 0
-          ? known.map((one) => quoted(one, asking))
+          ? known.map((one) => quoteAsClaim(one, asking))
           : [{ text, citations: known.map((one) => cite(one, text)) }]),
       );
     }
@@ -74,13 +79,16 @@ export async function compose(
   return claims.length === 0 && rejected > 0 ? undefined : claims;
 }
 
-/** What a model makes of the evidence, or else the `fitting` part of it, quoted. */
-export async function findingFrom(
-  asking: Asking,
-  evidence: readonly Evidence[],
-  fitting: readonly Evidence[],
-): Promise<Finding | undefined> {
-  const composed = evidence.length > 0 ? await compose(asking, evidence) : [];
-  const claims = composed ?? fitting.map((one) => quoted(one, asking));
+/**
+ * Has the model answer from the evidence. If it cannot be used, quotes the `fitting` records
+ * instead.
+ */
+export async function composeOrQuote(
+  asking: AskContext,
+  evidence: readonly CitableRecord[],
+  fitting: readonly CitableRecord[],
+): Promise<TierAnswer | undefined> {
+  const composed = evidence.length > 0 ? await composeClaims(asking, evidence) : [];
+  const claims = composed ?? fitting.map((one) => quoteAsClaim(one, asking));
   return claims.length > 0 ? { claims } : undefined;
 }

@@ -1,13 +1,13 @@
-import type { Sensitivity } from "@keelson/core-contracts";
+import { type Sensitivity } from "@keelson/core-contracts";
 import { Origin, toIso } from "@keelson/core-contracts/internal";
-import type { Item } from "@keelson/memory";
+import { type Item } from "@keelson/memory";
 import { roleOfType } from "@keelson/memory/internal";
 import { z } from "zod";
-import { fieldsOf } from "../apps/fields.js";
-import type { Report } from "../reporting/report.js";
+import { flattenFields } from "../apps/fields.js";
+import { type ReportedEvent } from "../reporting/reported-event.js";
 
-/** A record's kind decides it, and never what its text or its fields say of themselves. */
-export const Author = z.enum([
+/** Who wrote a record. The record's kind decides this, never its text or its fields. */
+export const RecordAuthor = z.enum([
   "user",
   "assistant",
   "runtime",
@@ -17,28 +17,29 @@ export const Author = z.enum([
   "context",
   "tool",
 ]);
-export type Author = z.infer<typeof Author>;
+export type RecordAuthor = z.infer<typeof RecordAuthor>;
 
 /** A record that an answer may rest on. */
-export interface Evidence {
+export interface CitableRecord {
   readonly id: string;
-  readonly by: Author;
+  readonly by: RecordAuthor;
   readonly text: string;
-  /** Its speaker, its app and type, or its path. */
+  /** The record's speaker, its app and type, or its path. */
   readonly name?: string;
-  /** The names of the known people that it is about, whatever it calls them. */
+  /** The names of the known people that the record is about, however its text refers to them. */
   readonly about?: readonly string[];
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
   readonly time?: string;
   readonly ref?: string;
-  /** For a message. */
+  /** The conversation that a message belongs to. */
   readonly conversation?: string;
 }
 
+/** A record that supports a claim, with a quotation from it. */
 export const Citation = z.object({
   id: z.string().describe("The record's. For a tool's result, its run's."),
-  by: Author,
+  by: RecordAuthor,
   origin: Origin,
   name: z.string().optional(),
   time: z.string().optional(),
@@ -47,6 +48,7 @@ export const Citation = z.object({
 });
 export type Citation = z.infer<typeof Citation>;
 
+/** One statement of an answer, with the records that support it. */
 export const Claim = z.object({
   text: z.string(),
   citations: z.array(Citation),
@@ -57,7 +59,7 @@ export const Claim = z.object({
 });
 export type Claim = z.infer<typeof Claim>;
 
-export function fromItem({
+export function toItemEvidence({
   id,
   kind,
   role,
@@ -71,7 +73,7 @@ export function fromItem({
   conversation,
   entities,
   saidBy,
-}: Item): Evidence {
+}: Item): CitableRecord {
   const by = kind === "message" ? (role ?? "memory") : kind === "passage" ? "document" : kind;
   const name =
     kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : saidBy?.name;
@@ -89,7 +91,13 @@ export function fromItem({
   };
 }
 
-export function fromReport({ event, app, type, data, attributes }: Report): Evidence {
+export function toEventEvidence({
+  event,
+  app,
+  type,
+  data,
+  attributes,
+}: ReportedEvent): CitableRecord {
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
   const role = roleOfType(type);
@@ -99,7 +107,7 @@ export function fromReport({ event, app, type, data, attributes }: Report): Evid
   }
   const fields = [
     ...(attributes.subject ? [["subject", attributes.subject]] : []),
-    ...fieldsOf(data),
+    ...flattenFields(data),
   ];
   const text = fields.map(([path, value]) => (path ? `${path}: ${value}` : value)).join("; ");
   return { ...common, by: "app", text, name: `${app} ${type}` };

@@ -1,28 +1,29 @@
+import { parseSmallNumber, SMALL_NUMBER } from "@keelson/retrieval";
 import { analyse, tellingTerms } from "@keelson/retrieval/internal";
-import type { Asking } from "../asking/asking.js";
+import type { AskContext } from "../asking/ask-context.js";
 import { DENIAL } from "../evidence/terms.js";
-import { matchKinds, termsIn } from "./match-kinds.js";
-import { NUMBER, numberOf, periodsOf } from "./period.js";
-import type { Kind, Plan } from "./plan.js";
+import { analyseName, matchKinds } from "./match-kinds.js";
+import type { EventKind, SearchPlan } from "./plan.js";
+import { readTimeFilters } from "./time-filters.js";
 
-/** They ask for events, and say nothing of which. */
+/** Words that ask for events without saying which. */
 const FRAMING = new Set(
   analyse(
     "event count report log record app application occur newest oldest earliest activity history everything went going far per group break broken down type day hour until",
   ),
 );
 const SOME = new RegExp(
-  String.raw`\b(last|latest|newest|first|oldest|most recent) (${NUMBER})\b`,
+  String.raw`\b(last|latest|newest|first|oldest|most recent) (${SMALL_NUMBER})\b`,
   "i",
 );
 const QUANTITY =
   /\bhow (?:many|much|often)\b|\b(?:total|sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest)\b/i;
-/** No search can add up, compare or leave out. */
+/** Wording that needs a sum, a comparison or an exclusion, which no search can provide. */
 const ARITHMETIC =
   /\bhow much\b|\btotal (?!number)\w|\b(?:sum|average|most(?! recent)|least|largest|smallest|biggest|highest|lowest|except|or|(?:after|before) the (?:last|first|latest))\b|\b(?:over|under|above|below|than) \W?\d/i;
 const PAST = /\b(?:did|was|were|went|have been|has been|\w{2,}ed)\b/i;
 
-function wantOf(text: string): Plan["want"] {
+function detectIntent(text: string): SearchPlan["want"] {
   if (/\bhow (?:many|often)\b|\bcount\b/i.test(text)) return "count";
   if (/\b(?:last|latest|newest|most recent(?:ly)?|current(?:ly)?)\b/i.test(text)) return "latest";
   if (/\b(?:first|earliest|oldest)\b/i.test(text)) return "first";
@@ -30,14 +31,14 @@ function wantOf(text: string): Plan["want"] {
 }
 
 /** "By city", "how many cities" and "which city had the most" are all answered by a count for each. */
-function groupingIn(text: string, fields: readonly string[]) {
+function detectGrouping(text: string, fields: readonly string[]) {
   for (const pattern of [
     /\b(?:by|per|for each) (\w+)/i,
     /\bhow many (\w+)/i,
     /\b(?:which|what) (\w+)(?=.* most(?! recent))/i,
   ]) {
     const [words = "", name = ""] = pattern.exec(text) ?? [];
-    const field = fields.find((one) => name && termsIn(one).join() === analyse(name).join());
+    const field = fields.find((one) => name && analyseName(one).join() === analyse(name).join());
     const groupBy = /^(?:by|per|for|wh)\w* (?:each )?(?:app|type|day|hour|session)$/i.test(words)
       ? name.toLowerCase()
       : field && `data.${field}`;
@@ -46,35 +47,38 @@ function groupingIn(text: string, fields: readonly string[]) {
   return { text };
 }
 
-export interface Understanding {
-  /** There is none for a question that searches cannot answer. */
-  readonly plan?: Plan;
-  /** It names an app, a type, or events as such. */
+export interface QuestionAnalysis {
+  /** Absent if searches cannot answer the question. */
+  readonly plan?: SearchPlan;
+  /** The question names an app, a type, or events in general. */
   readonly isAboutEvents: boolean;
-  /** And it asks what happened, and not how things are done. */
+  /** The question is about events, and asks what happened rather than how something is done. */
   readonly isAboutThePast: boolean;
   readonly asksQuantity: boolean;
 }
 
-/** Reads a question's time, app and type, and whether it asks for a count or the latest. Every other telling word must be in the events. */
+/**
+ * Plans searches from a question's period, app and type, and from whether it asks for a count or
+ * the latest. Its remaining key words must occur in the events.
+ */
 export async function planByRules(
-  { question, now, timeZone }: Asking,
-  kinds: readonly Kind[],
-): Promise<Understanding> {
-  const { rest, periods } = await periodsOf(question, now, timeZone);
+  { question, now, timeZone }: AskContext,
+  kinds: readonly EventKind[],
+): Promise<QuestionAnalysis> {
+  const { rest, periods } = await readTimeFilters(question, now, timeZone);
   const [some = "", which = "", amount] = SOME.exec(rest) ?? [];
   const { apps, chosen, terms, isOfMessages } = matchKinds(rest, kinds);
   const fields = (chosen.length > 0 ? chosen : kinds).flatMap((kind) => kind.fields);
   // A field that is named like the type, such as an order's id, is no grouping.
-  const { groupBy, text } = groupingIn(
+  const { groupBy, text } = detectGrouping(
     rest.replace(some, which),
-    fields.filter((one) => !termsIn(one).every((term) => terms.has(term))),
+    fields.filter((one) => !analyseName(one).every((term) => terms.has(term))),
   );
 
   const understood = new Set([
     ...FRAMING,
     ...terms,
-    ...(chosen.length > 0 ? fields.flatMap(termsIn) : []),
+    ...(chosen.length > 0 ? fields.flatMap(analyseName) : []),
   ]);
   const telling = new Set(tellingTerms(text).filter((term) => !understood.has(term)));
   const words = (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) =>
@@ -92,7 +96,7 @@ export async function planByRules(
     })),
   );
 
-  const want = groupBy ? "count" : wantOf(text);
+  const want = groupBy ? "count" : detectIntent(text);
   const [counted = ""] = analyse(/\bhow many (\w+s)\b/i.exec(text)?.[1] ?? "events");
   const isBeyond =
     DENIAL.test(text) ||
@@ -103,7 +107,7 @@ export async function planByRules(
   return {
     plan: isBeyond
       ? undefined
-      : { want, searches, groupBy, limit: amount ? numberOf(amount) : undefined },
+      : { want, searches, groupBy, limit: amount ? parseSmallNumber(amount) : undefined },
     isAboutEvents,
     isAboutThePast: isAboutEvents && isOccurrence && !(isOfMessages && want === "list"),
     asksQuantity: QUANTITY.test(question),

@@ -1,22 +1,25 @@
-import type { Filter } from "../searching/criteria.js";
+import type { EventSearchFilter } from "../searching/criteria.js";
 
-/** The controls that a planner may set. Whose events they reach is not among them. */
-export type Controls = Pick<
-  Filter,
+/**
+ * The filters that a planner may set. The project and the end user are not among them, so a plan
+ * cannot widen the caller's scope.
+ */
+export type SearchControls = Pick<
+  EventSearchFilter,
   "app" | "type" | "since" | "until" | "words" | "phrase" | "fields" | "session" | "correlation"
 >;
 
-export interface Plan {
+export interface SearchPlan {
   readonly want: "list" | "latest" | "first" | "count";
-  /** An event that any of them finds counts, once. */
-  readonly searches: readonly Controls[];
+  /** An event matches if any search finds it, and is listed once. */
+  readonly searches: readonly SearchControls[];
   readonly groupBy?: string;
-  /** How many of the latest, or the first. One by default. */
+  /** How many of the latest or the first events to return. One by default. */
   readonly limit?: number;
 }
 
 /** A kind of event that the project has. */
-export interface Kind {
+export interface EventKind {
   readonly app: string;
   readonly type: string;
   readonly description?: string;

@@ -1,15 +1,15 @@
 import { type Caller, weakestOrigin } from "@keelson/core-contracts";
 import { coreFault, memberOf, stableId } from "@keelson/core-contracts/internal";
-import type { EventDraft } from "@keelson/event-store";
+import { type EventDraft } from "@keelson/event-store";
 import { MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
 import { clean } from "@keelson/safety";
-import { withRedacted } from "../apps/fields.js";
 import { Reported } from "../events.js";
-import type { Checked } from "./check-events.js";
-import { isJsonType } from "./data-in.js";
-import { identityOf } from "./report.js";
+import { isJsonType } from "./parse-event-data.js";
+import { redactFields } from "../apps/fields.js";
+import { type CheckedEvent } from "./check-events.js";
+import { toEventIdentity } from "./reported-event.js";
 
-/** The journal keeps these itself, and gives the last two. */
+/** Attributes that the journal stores in places of its own. It assigns the last two itself. */
 const KEPT_APART = new Set([
   ...[
     "specversion",
@@ -23,13 +23,16 @@ const KEPT_APART = new Set([
   ],
   ...["project", "sensitivity", "origin", "keelsonid", "recordedtime"],
 ]);
-/** They must stay as they are, for what names them. */
+/** These ids are not cleaned, because other events refer to them. */
 const IDS = new Set(["id", "source", "correlationid", "causationid"]);
 
-/** A checked event, cleaned, as the journal is to have it. Only its type says whose words a message is. */
+/**
+ * Cleans a checked event and drafts it for the journal. Only a message's type decides whose words
+ * it is.
+ */
 export async function draftEvent(
   caller: Caller,
-  { given, app, schema, data: whole }: Checked,
+  { given, app, schema, data: whole }: CheckedEvent,
   fallbackProject: string,
 ): Promise<EventDraft> {
   const { source, type, correlationid } = given;
@@ -44,7 +47,7 @@ export async function draftEvent(
     const isImplied = value == null || (name === "datacontenttype" && isJsonType(`${value}`));
     if (!isImplied && !KEPT_APART.has(name)) (IDS.has(name) ? report : others)[name] = value;
   }
-  const [data, attributes] = (await clean([withRedacted(whole, schema.redacted), others] as const))
+  const [data, attributes] = (await clean([redactFields(whole, schema.redacted), others] as const))
     .value;
   Object.assign(report, attributes);
 
@@ -65,19 +68,23 @@ export async function draftEvent(
           report: { ...report, data: rest },
         }
       : { data, conversation, endUser, report },
-    // Recall takes the events beside a message in its stream for the turns beside it.
+    // Recall treats neighbouring events in a stream as neighbouring turns, so each conversation has
+    // its own stream.
     stream: role
       ? stableId("ses", project, source, conversation ?? given.id, endUser ?? "")
       : stableId("app", project, app),
     actor: caller.entityId,
     origin: weakestOrigin(heard, given.origin ?? heard),
     sensitivity: given.sensitivity ?? "internal",
-    identity: identityOf(source, given.id),
+    identity: toEventIdentity(source, given.id),
     time: given.time ?? undefined,
-    correlationId: correlationid == null ? undefined : chainable(project, correlationid),
+    correlationId: correlationid == null ? undefined : toCorrelationId(project, correlationid),
   };
 }
 
-/** The chain holds no free text. Keelson's own ids stay, so that an app's events can join a run's. */
-const chainable = (project: string, id: string) =>
+/**
+ * The hash chain holds no free text, so an app's id is hashed. Keelson's own ids are kept, so that
+ * an app's events can be correlated with a run.
+ */
+const toCorrelationId = (project: string, id: string) =>
   /^(run|evt)_\w{24}$/.test(id) ? id : stableId("cor", project, id);

@@ -1,27 +1,27 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { EventDraft } from "@keelson/event-store";
+import { type Caller } from "@keelson/core-contracts";
+import { type EventDraft } from "@keelson/event-store";
 import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
 import { lockProjects, type Writing, writeEvents } from "@keelson/memory/internal";
-import type { HistoryDeps } from "../deps.js";
+import { type HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { addToHistory } from "../indexing/history-index.js";
-import { citedBy } from "../indexing/labels.js";
-import { about, type Checked, checkEvents } from "./check-events.js";
+import { checkEvents, type CheckedEvent, prefixEventIndex } from "./check-events.js";
 import { draftEvent } from "./draft-event.js";
-import { journalIdOf } from "./report.js";
+import { listCitedIds } from "../indexing/labels.js";
+import { toJournalId } from "./reported-event.js";
 
-type Entry = Checked & { readonly draft: EventDraft; readonly id: string };
+type DraftedEvent = CheckedEvent & { readonly draft: EventDraft; readonly id: string };
 
-/** Stores all of the events or none, and answers in their order. */
-export async function ingest(
+/** Stores all of the events or none, and returns their outcomes in the same order. */
+export async function ingestEvents(
   deps: HistoryDeps,
   caller: Caller,
   { events, project }: { events: readonly unknown[]; project: string },
 ) {
-  const entries: Entry[] = [];
+  const entries: DraftedEvent[] = [];
   for (const [at, checked] of (await checkEvents(deps, caller, events)).entries()) {
     const draft = await draftEvent(caller, checked, project).catch((error) =>
-      Promise.reject(about(at, events.length, error)),
+      Promise.reject(prefixEventIndex(at, events.length, error)),
     );
     entries.push({ draft, id: eventIdOf(draft.project, draft.identity ?? ""), ...checked });
   }
@@ -29,7 +29,7 @@ export async function ingest(
   const appended = await deps.memory
     .writing(caller, async (to) => {
       await requireCited(to, entries);
-      const results = await writeEvents(to, await withCauses(to, entries), { areClean: true });
+      const results = await writeEvents(to, await linkCauses(to, entries), { areClean: true });
       await addToHistory(
         deps,
         to.tx,
@@ -40,7 +40,7 @@ export async function ingest(
     .catch((error) => {
       const at = entries.findLastIndex(({ id }) => id === conflictingEventId(error));
       if (at < 0) throw error;
-      throw about(
+      throw prefixEventIndex(
         at,
         events.length,
         error.reworded(error.message.replace(/^report \S+/, "The event")),
@@ -55,16 +55,19 @@ export async function ingest(
   };
 }
 
-/** A cited event is in the same batch, or stored within the caller's reach. A retry needs neither. */
-async function requireCited(to: Writing, entries: readonly Entry[]) {
+/**
+ * Throws unless each cited event is in the same batch, or is stored within the caller's scope. An
+ * event that is sent again is not checked.
+ */
+async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
   const { journal, tx, caller } = to;
   const citations = entries.flatMap(({ id, draft: { project }, given, schema, data }, at) =>
-    citedBy(schema, data).map((named) => ({
+    listCitedIds(schema, data).map((named) => ({
       at,
       by: id,
       named,
       project,
-      id: journalIdOf(project, given.source, named),
+      id: toJournalId(project, given.source, named),
     })),
   );
   if (citations.length === 0) return;
@@ -93,16 +96,19 @@ async function requireCited(to: Writing, entries: readonly Entry[]) {
   });
   if (!missing) return;
   const message = `It cites ${missing.named.slice(0, 200)}, which is no other event of its source, nor a keelsonid in its project.`;
-  throw about(missing.at, entries.length, historyFault("citation_not_found", message));
+  throw prefixEventIndex(missing.at, entries.length, historyFault("citation_not_found", message));
 }
 
-/** A cause that is not stored yet, or never reported, stays a label to search by. */
-async function withCauses(
+/**
+ * Links each event to its cause. A cause that is not stored is not linked, but a search can still
+ * find it as a label.
+ */
+async function linkCauses(
   { journal, tx, caller }: Writing,
-  entries: readonly Entry[],
+  entries: readonly DraftedEvent[],
 ): Promise<EventDraft[]> {
   const causes = entries.map(({ draft, given: { source, causationid } }) =>
-    causationid == null ? undefined : journalIdOf(draft.project, source, causationid),
+    causationid == null ? undefined : toJournalId(draft.project, source, causationid),
   );
   const stored = await journal.find(
     tx,

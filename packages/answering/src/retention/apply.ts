@@ -1,26 +1,33 @@
 import { OWNER } from "@keelson/core-contracts";
 import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import type { Reader } from "@keelson/database";
+import { type Reader } from "@keelson/database";
 import { eraseAcross, type StorePart } from "@keelson/database/internal";
-import type { Aged } from "@keelson/event-store/internal";
+import { type Aged } from "@keelson/event-store/internal";
 import { citedAmong, lockProjects, type Reading } from "@keelson/memory/internal";
 import { z } from "zod";
-import type { HistoryDeps } from "../deps.js";
-import { citedByEvents } from "../indexing/select-entries.js";
-import { appAndTypeOf } from "../reporting/report.js";
-import { type RetentionRule, ruleFor } from "./rules.js";
+import { type HistoryDeps } from "../deps.js";
+import { type RetentionRule, findRetentionRule } from "./rules.js";
+import { filterCitedByEvents } from "../indexing/select-entries.js";
+import { parseJournalType } from "../reporting/reported-event.js";
 
-export interface Retention {
+/** The retention rules, with what is needed from other packages to apply them safely. */
+export interface RetentionPolicy {
   readonly rules: readonly RetentionRule[];
-  /** Those that point into payloads, and must forget them too. */
+  /** The indexes over events' payloads, from which an expired event must be erased too. */
   readonly indexes: readonly StorePart[];
-  /** The types that belong to runs and may be erased. What Keelson keeps its own state in is not among them. */
+  /**
+   * The event types of runs that may be erased. Types that hold Keelson's own state are not among
+   * them.
+   */
   readonly runTypes: readonly string[];
-  /** Those of these streams that are runs, and have not ended or have been active since a time. */
+  /**
+   * Returns the streams, among these, that are runs that have not ended or have been active since a
+   * time.
+   */
   unfinished(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
 }
 
-export const Retained = z.object({
+export const RetentionResult = z.object({
   unused: z.array(z.string()).describe("The types of the rules that decide for no stored event."),
   types: z.array(
     z.object({
@@ -32,27 +39,30 @@ export const Retained = z.object({
     }),
   ),
 });
-type Retained = z.infer<typeof Retained>;
+type RetentionResult = z.infer<typeof RetentionResult>;
 
 const DAY = 86_400_000;
 
-/** Each thousand events are a transaction of their own, so other writers get in between. */
+/**
+ * Erases or archives the events that the rules have made due. Each thousand events take one
+ * transaction, so other writers are not blocked for long.
+ */
 export async function applyRetention(
   deps: HistoryDeps,
-  retention: Retention | undefined,
+  retention: RetentionPolicy | undefined,
   { dryRun = false, signal }: { dryRun?: boolean; signal?: AbortSignal },
-): Promise<Retained> {
+): Promise<RetentionResult> {
   const { database, journal, memory, artifacts, now } = deps;
-  const types: Retained["types"] = [];
+  const types: RetentionResult["types"] = [];
   if (!retention || retention.rules.length === 0) return { types, unused: [] };
   const unused = new Set(retention.rules);
   const inArtifacts = await artifacts.citedEvents(database);
 
   for (const { project, type } of await journal.retention.typesStored(database)) {
-    const rule = ruleFor(retention.rules, { project, type });
+    const rule = findRetentionRule(retention.rules, { project, type });
     const { action = "keep", days = 0 } = rule ?? {};
     const isHistory =
-      appAndTypeOf(type).app !== undefined ||
+      parseJournalType(type).app !== undefined ||
       type.startsWith("core.") ||
       retention.runTypes.includes(type);
     if (rule && isHistory) unused.delete(rule);
@@ -65,7 +75,7 @@ export async function applyRetention(
       const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
       if (old.length === 0) continue;
       const due = async (from: Reading) => {
-        const free = await unneeded(from, retention, old, before, inArtifacts);
+        const free = await filterUnneeded(from, retention, old, before, inArtifacts);
         done.events += free.length;
         done.kept += old.length - free.length;
         return free;
@@ -96,16 +106,16 @@ export async function applyRetention(
   return { types, unused: [...unused].map(({ type }) => type) };
 }
 
-async function unneeded(
+async function filterUnneeded(
   from: Reading,
-  retention: Retention,
+  retention: RetentionPolicy,
   events: readonly Aged[],
   before: number,
   inArtifacts: ReadonlySet<string>,
 ) {
   const [project = "", ids] = [events[0]?.project, events.map(({ id }) => id)];
   const cited = new Set([
-    ...(await citedByEvents(from.reader, project, ids)),
+    ...(await filterCitedByEvents(from.reader, project, ids)),
     ...(await citedAmong(from, project, ids)),
   ]);
   const open = await retention.unfinished(

@@ -1,7 +1,8 @@
 import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { appAndTypeOf } from "../reporting/report.js";
+import { parseJournalType } from "../reporting/reported-event.js";
 
+/** Says whether events of a type are kept, or are erased or archived after some days. */
 export const RetentionRule = z
   .strictObject({
     type: Name.regex(/^[\w.:-]*\*?$/, "must be a type, or the start of some followed by *"),
@@ -20,12 +21,15 @@ export const RetentionRule = z
   });
 export type RetentionRule = z.output<typeof RetentionRule>;
 
-/** The first that fits. A message has no app here, whoever reported it, so only a rule that names none fits one. */
-export function ruleFor(
+/**
+ * Finds the first rule that matches. A stored message has no app, whoever reported it, so only a
+ * rule that names no app can match one.
+ */
+export function findRetentionRule(
   rules: readonly RetentionRule[],
   stored: { project: string; type: string },
 ) {
-  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = appAndTypeOf(
+  const { app = stored.type.startsWith("core.") ? undefined : OWN_APP, type } = parseJournalType(
     stored.type,
   );
   return rules.find(

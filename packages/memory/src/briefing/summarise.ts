@@ -1,9 +1,9 @@
 import { weakestOrigin } from "@keelson/core-contracts";
 import { codeOf, isWithin, messageOf } from "@keelson/core-contracts/internal";
-import type { Item } from "../reading/item.js";
-import { clip } from "../text/sentences.js";
+import { type Item } from "../reading/item.js";
 import { waitForModel } from "../wait-for-model.js";
-import { quoted } from "./quote.js";
+import { clipText } from "../text/sentences.js";
+import { quoteText } from "./quote.js";
 
 /** As much of a chat engine as a brief needs. */
 export interface Summariser {
@@ -21,7 +21,10 @@ const PROMPT = [
 ].join(" ");
 const MAX_CHARACTERS = 24_000;
 
-/** A model's account of the latest messages, or the reason that there is none. Nothing is stored. */
+/**
+ * Returns a model's summary of the latest messages, or the reason that there is none. Nothing is
+ * stored.
+ */
 export async function summarise(
   model: Summariser | undefined,
   messages: readonly Item[],
@@ -37,7 +40,7 @@ export async function summarise(
     .filter(({ sensitivity }) => isWithin("internal", sensitivity))
     .map(({ role, time, text, origin }) => ({
       origin,
-      line: JSON.stringify({ role, time, text: clip(text, 1500) }),
+      line: JSON.stringify({ role, time, text: clipText(text, 1500) }),
     }))
     .filter(({ line }) => {
       length += line.length;
@@ -63,7 +66,7 @@ export async function summarise(
     );
     if (text.trim() === "") return { skipped: "The model gave no summary." };
     return {
-      line: `${quoted(text, 1500)} (origin ${weakestOrigin("agent", ...read.map(({ origin }) => origin))})`,
+      line: `${quoteText(text, 1500)} (origin ${weakestOrigin("agent", ...read.map(({ origin }) => origin))})`,
     };
   } catch (error) {
     cancelled?.throwIfAborted();

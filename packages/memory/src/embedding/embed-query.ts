@@ -1,14 +1,18 @@
-import type { Embedder } from "@keelson/inference";
-import type { Search } from "@keelson/retrieval";
+import { type Embedder } from "@keelson/inference";
+import { type Search } from "@keelson/retrieval";
 import { analyse } from "@keelson/retrieval/internal";
 import { waitForModel } from "../wait-for-model.js";
 
 /** Recall does not wait long for an embedder, since it can do without one. */
 const WAIT = { name: "embedder", seconds: 5 };
 
-export function queryEmbedding(embedder: Embedder, query: string): NonNullable<Search["embed"]> {
+export function createQueryEmbedder(
+  embedder: Embedder,
+  query: string,
+): NonNullable<Search["embed"]> {
   return async (speakers) => {
-    // Ranking has already taken note of a speaker, and in their own messages they are "I".
+    // Ranking already favours a named speaker. Their name becomes "I", which is how their own
+    // messages refer to them.
     const text = query
       .slice(0, 2000)
       .replace(/([\p{L}\p{M}]+)(['’]s)?/gu, (word, name, possessive) =>

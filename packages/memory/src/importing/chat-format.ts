@@ -1,19 +1,12 @@
-import type { Origin } from "@keelson/core-contracts";
-import { weakestOrigin } from "@keelson/core-contracts";
+import { type Origin, weakestOrigin } from "@keelson/core-contracts";
 import { batches, isWithin } from "@keelson/core-contracts/internal";
-import {
-  MAX_MESSAGE_LENGTH,
-  messageDraft,
-  originHeard,
-  type Said,
-  writeUnseen,
-} from "../writing/messages.js";
+import { MAX_MESSAGE_LENGTH, draftMessage, resolveMessageOrigin, type ConversationMessage, writeUnseen, type ConversationMessage, draftMessage, resolveMessageOrigin } from "../writing/messages.js";
 import { RECORDS_PER_APPEND } from "./event-format.js";
-import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+import { type ImportContext, type JsonRecord, type RecordFormat } from "./format.js";
 
 /** A message, or the reason for leaving one out. */
 export type Heard =
-  | (Omit<Said, "project"> & {
+  | (Omit<ConversationMessage, "project"> & {
       readonly project?: string;
       /** The strongest origin that it can have, where some of it may not be its speaker's. */
       readonly origin?: Origin;
@@ -43,8 +36,8 @@ export async function importMessages(
       else {
         // A file can claim any role, so nothing in it counts as the user's own words.
         const { origin: atMost = "user", ...message } = said;
-        const origin = to.isHeard ? weakestOrigin(originHeard(to, said.role), atMost) : "external";
-        yield messageDraft(
+        const origin = to.isHeard ? weakestOrigin(resolveMessageOrigin(to, said.role), atMost) : "external";
+        yield draftMessage(
           to,
           { ...message, project: said.project ?? to.project },
           { origin, sensitivity },
@@ -68,7 +61,7 @@ export const NOT_SPEECH = { skipped: "tool call, result or system text" };
 export function heardIn(
   { workplaceOf }: ImportContext,
   folder: string | undefined,
-  said: Omit<Said, "project"> & { readonly origin?: Origin },
+  said: Omit<ConversationMessage, "project"> & { readonly origin?: Origin },
 ): Heard {
   const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
   return excluded || (said.time ?? 0) <= excludedUntil

@@ -6,21 +6,24 @@ import { coreFault, messageOf, requireScope, stableId } from "@keelson/core-cont
 import { clean } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf } from "../indexing/find.js";
-import type { SourceBody } from "../model/kinds.js";
-import { fromArtifact, loadRecords, type StoredSource } from "../model/records.js";
+import { browse, toIds } from "../indexing/find.js";
+import { type SourceBody } from "../model/kinds.js";
+import { loadRecords, type StoredSource, toStoredArtifact } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
 import { BLOCK } from "../redacting/phrases.js";
 import { requireStorable, writeSource, writeSourceStatus } from "../writing/write.js";
 import { type FoundFile, readText } from "./find-files.js";
-import type { ImportContext } from "./format.js";
+import { type ImportContext } from "./format.js";
 
 const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 
-/** A document is known by its real path. Imported again after a change, it replaces its passages. */
+/**
+ * Imports a document, identified by its real path. Importing it again after a change replaces its
+ * passages.
+ */
 export async function importDocument(to: ImportContext, file: FoundFile): Promise<void> {
   const { ref, realPath, inArchive } = file;
-  // One odd file should not keep a folder of notes out.
+  // One unreadable file in a folder is skipped, so that the rest are still imported.
   const text = await readDocument(file).catch((error) =>
     file.named ? Promise.reject(error) : to.tally.skip(messageOf(error).replace(/\.$/, "")),
   );
@@ -33,14 +36,14 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
   const { caller, project, sensitivity, tally } = to;
   requireStorable(caller, to);
   await lockProjects(to, [project]);
-  const { id, artifact } = await sourceNamed(to, name);
+  const { id, artifact } = await findSourceByName(to, name);
   if (artifact) requireScope(caller, project, artifact.sensitivity);
   if (artifact?.status === "forgotten") return tally.skip("forgotten earlier");
 
-  const earlier = fromArtifact(artifact) as StoredSource | undefined;
+  const earlier = toStoredArtifact(artifact) as StoredSource | undefined;
   const { value: cleaned } = await clean(given.text);
   if (!artifact && cleaned.trim() === "") return tally.skip("empty");
-  const isGuarded = artifact && !to.overRedactions && (await wasStruck(to, id));
+  const isGuarded = artifact && !to.overRedactions && (await hasRedactedVersion(to, id));
   const text = isGuarded ? earlier && keepMasks(earlier.body.text, cleaned) : cleaned;
   if (text === undefined) {
     return tally.skip(
@@ -56,8 +59,10 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
   tally.count("imported", "documents", project);
 }
 
-/** An id that was redacted is never written to again, so a name that starts afresh takes the next. */
-async function sourceNamed(
+/**
+ * A redacted id is never written to again, so importing over a redaction uses the name's next id.
+ */
+async function findSourceByName(
   { artifacts, tx, caller, project, overRedactions }: ImportContext,
   name: string,
 ) {
@@ -74,7 +79,7 @@ async function sourceNamed(
   return found;
 }
 
-async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
+async function hasRedactedVersion({ artifacts, tx }: ImportContext, id: string): Promise<boolean> {
   const erased = await artifacts.query(tx, FULL_GRANT, {
     ids: [id],
     statuses: [REDACTED],
@@ -87,7 +92,7 @@ async function wasStruck({ artifacts, tx }: ImportContext, id: string): Promise<
 export async function retireRemoved(to: ImportContext, folder: string): Promise<void> {
   const facets = [[facet.inFolder(await realpath(folder))], [facet.status("active")]];
   const { items } = await browse(to, { project: to.project, facets });
-  for (const source of (await loadRecords(to, idsOf(items))).values()) {
+  for (const source of (await loadRecords(to, toIds(items))).values()) {
     if (source.kind !== "source") continue;
     const { path = "" } = source.body;
     if (path.includes(BLOCK) || existsSync(path)) continue;

@@ -1,13 +1,16 @@
 import { Fault } from "@keelson/core-contracts";
 import { batches } from "@keelson/core-contracts/internal";
-import type { EventDraft } from "@keelson/event-store";
+import { type EventDraft } from "@keelson/event-store";
 import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
 import { writeEvents } from "../writing/write.js";
-import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+import { type ImportContext, type JsonRecord, type RecordFormat } from "./format.js";
 
-/** One of Keelson's own formats, in which each record becomes events and any mistake is an error. */
+/**
+ * An import format in which each record becomes journal events, and any invalid record fails the
+ * import.
+ */
 export interface EventFormat extends Pick<RecordFormat, "description" | "recognises"> {
-  /** What a record is, in the plural. */
+  /** What the records are called when they are counted, such as "messages". */
   readonly counted: string;
   /** Give each event an identity, so that importing twice changes nothing. */
   toEvents(
@@ -18,7 +21,8 @@ export interface EventFormat extends Pick<RecordFormat, "description" | "recogni
 
 export const RECORDS_PER_APPEND = 2000;
 
-export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
+/** Builds a `RecordFormat` from a function that turns each record of a file into journal events. */
+export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
   ...format,
 
   async import(context, records) {
@@ -31,14 +35,17 @@ export const eventFormat = ({ counted, toEvents, ...format }: EventFormat): Reco
       const results = await writeEvents(
         context,
         batch.flatMap(({ drafts }) => drafts),
-      ).catch((error) => Promise.reject(atItsLine(error, batch)));
+      ).catch((error) => Promise.reject(prefixLineNumber(error, batch)));
       for (const { drafts } of batch)
         context.tally.countEvents(counted, results.splice(0, drafts.length));
     }
   },
 });
 
-function atItsLine(error: unknown, batch: readonly { place: string; drafts: EventDraft[] }[]) {
+function prefixLineNumber(
+  error: unknown,
+  batch: readonly { place: string; drafts: EventDraft[] }[],
+) {
   if (!(error instanceof Fault)) return error;
   const id = conflictingEventId(error);
   const line = batch.findLast(({ drafts }) =>

@@ -1,12 +1,12 @@
 import { check, codeOf } from "@keelson/core-contracts/internal";
 import { clean } from "@keelson/safety";
-import type { z } from "zod";
+import { type z } from "zod";
 import { loadMemories } from "../model/records.js";
-import { keyUsedFor } from "../writing/idempotency.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
-import type { ImportContext } from "./format.js";
+import { type ImportContext } from "./format.js";
 import { REDACTED_EARLIER } from "./tally.js";
+import { findKeyUse } from "../writing/idempotency.js";
 
 const SKIPPED: Readonly<Record<string, string>> = {
   redacted_before: REDACTED_EARLIER,
@@ -14,17 +14,22 @@ const SKIPPED: Readonly<Record<string, string>> = {
   nothing_to_store: "no text",
 };
 
-/** Where a memory stands in the store that it comes from. Never its text, since this outlives erasure. */
-export interface Place {
+/**
+ * Identifies a memory in the store that it comes from. The key must not contain the memory's text,
+ * because it survives erasure.
+ */
+export interface ForeignKey {
   readonly key: string;
-  /** The key is the memory's own id there, so another text under it is an update. */
+  /**
+   * The key is the memory's id in that store, so a different text under the same key is an update.
+   */
   readonly isId?: true;
 }
 
 /** Stores a memory from another store, unless it has since been corrected, forgotten or redacted here. */
 export async function importMemory(
   to: ImportContext,
-  place: Place,
+  place: ForeignKey,
   said: z.input<typeof Statement>,
 ) {
   const { project, sensitivity, tally } = to;
@@ -32,7 +37,7 @@ export async function importMemory(
   if (!checked.ok) return tally.skip(`whose ${checked.message.replace(/\.$/, "")}`);
 
   try {
-    const { duplicate } = await write(to, place, checked.value);
+    const { duplicate } = await writeImported(to, place, checked.value);
     tally.count(duplicate ? "unchanged" : "imported", "memories", checked.value.project);
   } catch (error) {
     const reason = SKIPPED[codeOf(error) ?? ""];
@@ -41,13 +46,13 @@ export async function importMemory(
   }
 }
 
-/** Each text that a place has held gets a key of its own. */
-async function write(to: ImportContext, { key, isId }: Place, statement: Statement) {
+/** Each text that a foreign key has had gets its own idempotency key. */
+async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
   const text = (await clean(statement.text)).value;
   let earlier: string | undefined;
   for (let turn = 1; ; turn += 1) {
     const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
-    const used = await keyUsedFor(to, { ...keyed, text });
+    const used = await findKeyUse(to, { ...keyed, text });
     if (used?.isSameText !== false) {
       const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
       const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
@@ -57,7 +62,7 @@ async function write(to: ImportContext, { key, isId }: Place, statement: Stateme
   }
 }
 
-export const actingFor = (to: ImportContext, endUser: string | undefined): ImportContext =>
+export const narrowToEndUser = (to: ImportContext, endUser: string | undefined): ImportContext =>
   endUser === undefined || to.caller.onBehalfOf
     ? to
     : { ...to, caller: { ...to.caller, onBehalfOf: { endUser } } };

@@ -1,28 +1,32 @@
-import type { Fault } from "@keelson/core-contracts";
+import { type Fault } from "@keelson/core-contracts";
 import { Id } from "@keelson/core-contracts/internal";
 import { Removed } from "@keelson/safety";
 import { z } from "zod";
 
 const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
 
-/** What every write says of itself. */
+
+/** The fields that the result of every write has. */
 export const WriteOutcome = z.object({
   outcome: Outcome,
   reason: z.string().optional().describe("A code: why it waits, or was rejected."),
   note: z.string().optional().describe("What to do about that."),
 });
 
-/** Under 300 characters as JSON, since an agent reads one after each write. */
-export const Receipt = z.object({
+/**
+ * The result of a write. It stays under 300 characters as JSON, because an agent reads one after
+ * each write.
+ */
+export const WriteReceipt = z.object({
   id: Id.nullable(),
   ...WriteOutcome.shape,
   duplicate: z.literal(true).optional().describe("It was stored already, under this id."),
   conflicts: z.array(Id).optional().describe("Up to two memories that it seems to contradict."),
   removed: z.array(Removed).optional().describe("What was taken out of the text."),
 });
-export type Receipt = z.infer<typeof Receipt>;
+export type WriteReceipt = z.infer<typeof WriteReceipt>;
 
-export function rejection({ code, message }: Fault) {
+export function toRejection({ code, message }: Fault) {
   const note = message.length > 200 ? `${message.slice(0, 199)}…` : message;
   return { outcome: "rejected", reason: code, note } as const;
 }

@@ -1,15 +1,16 @@
-import type { Caller, Fault } from "@keelson/core-contracts";
+import { type Caller, type Fault } from "@keelson/core-contracts";
 import { defineOperation } from "@keelson/core-contracts/internal";
-import type { Memory } from "../memory.js";
-import { rejection } from "../model/receipt.js";
-import type { Redacted, Redaction } from "../redacting/redact.js";
+import { type Memory } from "../memory.js";
+import { toRejection } from "../model/receipt.js";
+import { type RedactionRequest, type RedactionResult } from "../redacting/redact.js";
 
+/** What a host must supply to run `memoryOperations` and `reportOperations`. */
 export interface MemoryServices {
   readonly memory: Memory;
-  /** Redaction reaches every package's records, so whoever holds them all supplies it. */
-  redact(caller: Caller, request: Redaction): Promise<Redacted>;
+  /** Redaction covers every package's records, so the host that holds them all supplies it. */
+  redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult>;
 }
 
-export const operation = defineOperation<MemoryServices>();
+export const defineMemoryOperation = defineOperation<MemoryServices>();
 
-export const rejectedReceipt = (fault: Fault) => ({ id: null, ...rejection(fault) });
+export const toRejectedReceipt = (fault: Fault) => ({ id: null, ...toRejection(fault) });

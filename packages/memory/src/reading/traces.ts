@@ -1,11 +1,11 @@
-import type { Caller } from "@keelson/core-contracts";
+import { type Caller } from "@keelson/core-contracts";
 import { isPermitted, stableId, toIso } from "@keelson/core-contracts/internal";
-import type { KeptTrace, Stage } from "@keelson/retrieval/internal";
+import { type KeptTrace, type Stage } from "@keelson/retrieval/internal";
 import { z } from "zod";
-import type { MemoryDeps, Reading } from "../deps.js";
+import { type MemoryDeps, type ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { clip } from "../text/sentences.js";
 import { readItems } from "./read-hits.js";
+import { clipText } from "../text/sentences.js";
 
 export const ShownTrace = z.object({
   id: z.string(),
@@ -26,11 +26,18 @@ export const ShownTrace = z.object({
 
 const WRITE_AFTER_MS = 500;
 
-const askerOf = ({ entityId, onBehalfOf }: Caller) =>
+const toAskerKey = ({ entityId, onBehalfOf }: Caller) =>
   JSON.stringify([entityId, onBehalfOf?.endUser]);
 
-/** Keeps traces a moment after their recalls have been answered, so that no read waits for a write. */
-export function createTraceKeeper({ database, index, now }: MemoryDeps) {
+/** Stores traces a moment after their recalls have been answered, so that no read waits for a write. */
+export interface TraceKeeper {
+  /** Queues a trace and returns its id, which is equal for equal traces. No word of the query is kept. */
+  keep(caller: Caller, project: string, stages: readonly Stage[]): string;
+  /** Stores the queued traces at once. */
+  flush(): Promise<void>;
+}
+
+export function createTraceKeeper({ database, index, now }: MemoryDeps): TraceKeeper {
   let waiting: KeptTrace[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing: Promise<void> = Promise.resolve();
@@ -39,7 +46,7 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
     const traces = waiting;
     clearTimeout(timer);
     [waiting, timer] = [[], undefined];
-    // A trace is not worth failing for. One that was lost is reported by whoever looks for it.
+    // Failing to store a trace is ignored. Whoever asks for that trace is told that it is missing.
     if (traces.length > 0)
       writing = writing
         .then(() => database.transaction((tx) => index.traces.keep(tx, traces)))
@@ -49,25 +56,30 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps) {
 
   return {
     flush,
-    /** Only ids and scores are kept, and no word of the query. Equal traces get equal ids. */
-    keep(caller: Caller, project: string, found: readonly Stage[]): string {
+    keep(caller, project, found) {
       const stages = found.map(({ note, ...stage }) =>
         stage.status === "skipped" ? { ...stage, note } : stage,
       );
       const id = stableId("trc", project, JSON.stringify(stages));
-      waiting.push({ id, project, asker: askerOf(caller), time: now(), stages });
+      waiting.push({ id, project, asker: toAskerKey(caller), time: now(), stages });
       timer ??= setTimeout(flush, WRITE_AFTER_MS).unref();
       return id;
     },
   };
 }
 
-/** The owner may see anyone's. Candidates are read afresh, so one that is closed by now is left out. */
-export async function showTrace(from: Reading, id?: string): Promise<z.infer<typeof ShownTrace>> {
+/**
+ * The owner may see anyone's trace. Candidates are read again, so any that the caller can no longer
+ * read are left out.
+ */
+export async function showTrace(
+  from: ReadContext,
+  id?: string,
+): Promise<z.infer<typeof ShownTrace>> {
   const { caller, index, reader } = from;
   const trace = await index.traces.find(
     reader,
-    isPermitted(caller, "store:manage") ? undefined : askerOf(caller),
+    isPermitted(caller, "store:manage") ? undefined : toAskerKey(caller),
     id,
   );
   if (!trace)
@@ -81,7 +93,7 @@ export async function showTrace(from: Reading, id?: string): Promise<z.infer<typ
     const candidates = [];
     for (const hit of hits) {
       for (const { id, text } of await readItems(from, [hit]))
-        candidates.push({ id, score: hit.score, text: clip(text, 100) });
+        candidates.push({ id, score: hit.score, text: clipText(text, 100) });
     }
     stages.push({ ...stage, candidates });
   }

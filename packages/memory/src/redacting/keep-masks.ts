@@ -1,9 +1,9 @@
 import { BLOCK } from "./phrases.js";
 
 /**
- * A document's new text, with what was blacked out of the stored one blacked out again. Nothing of
- * the redacted words is kept to compare with, so each masked line must still be there, and be the
- * only new line that fits it. Undefined if not, since the words could then be anywhere.
+ * Applies the stored text's redactions to a document's new text. The redacted words are not kept,
+ * so each masked line must still be present, and be the only new line that matches its mask.
+ * Otherwise the words could be anywhere, and this returns undefined.
  */
 export function keepMasks(stored: string, fresh: string): string | undefined {
   const before = stored.split("\n");
@@ -14,7 +14,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   for (const [at, masked] of before.entries()) {
     if (!masked.includes(BLOCK)) continue;
     const line = lines[at] ?? "";
-    if (isNew(line) && fits(line, masked)) lines[at] = masked;
+    if (isNew(line) && matchesMask(line, masked)) lines[at] = masked;
     else moved.set(masked, (moved.get(masked) ?? 0) + 1);
   }
 
@@ -25,7 +25,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   }
   for (const [masked, count] of moved) {
     const fitting = (unplaced.get(masked.length) ?? []).filter((at) =>
-      fits(lines[at] ?? "", masked),
+      matchesMask(lines[at] ?? "", masked),
     );
     if (fitting.length !== count) return undefined;
     for (const at of fitting) lines[at] = masked;
@@ -33,7 +33,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   return lines.join("\n");
 }
 
-function fits(line: string, masked: string): boolean {
+function matchesMask(line: string, masked: string): boolean {
   let at = 0;
   while (at < masked.length && (masked[at] === BLOCK || masked[at] === line[at])) at += 1;
   return at === masked.length && at === line.length;

@@ -5,22 +5,23 @@ import { draft } from "@keelson/event-store";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { clean } from "@keelson/safety";
 import { z } from "zod";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { idsOf, projectsOf, search } from "../indexing/find.js";
-import { refresh } from "../indexing/reindex.js";
+import { search, listIndexedProjects, toIds } from "../indexing/find.js";
 import { TextRedacted } from "../model/events.js";
 import { WriteOutcome } from "../model/receipt.js";
-import { loadRecords, type Stored } from "../model/records.js";
-import { notFound } from "../model/visibility.js";
-import { clip, coverage, hasWords } from "../text/sentences.js";
-import { envelopeFor } from "../writing/write.js";
-import { derivedFrom, quotesFrom, wordingsOf } from "./copies.js";
-import { type Copied, masksFor } from "./masks.js";
+import { loadRecords, type StoredRecord } from "../model/records.js";
+import { hasWords, clipText, measureCoverage } from "../text/sentences.js";
 import { BLOCK } from "./phrases.js";
-import { isChosen, Selection, select } from "./selection.js";
+import { refreshEntries } from "../indexing/reindex.js";
+import { createNotFoundFault } from "../model/visibility.js";
+import { buildEnvelope } from "../writing/write.js";
+import { findDerivedMemories, findQuotes, listWordings } from "./copies.js";
+import { buildMasks, type CopiedPhrases } from "./masks.js";
+import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
 
-export const Redaction = Selection.extend({
+/** What to redact and why. Without `confirm`, a host only previews it. */
+export const RedactionRequest = RecordSelection.extend({
   text: prose(1000)
     .refine((text) => text.trim().length >= 2 && hasWords(text), "must be a word or a phrase")
     .optional()
@@ -28,12 +29,13 @@ export const Redaction = Selection.extend({
   reason: prose(1000).describe("Why. This is journaled."),
   confirm: z.boolean().optional().describe("Go ahead. Without it, you get a preview."),
 });
-export type Redaction = z.output<typeof Redaction>;
+export type RedactionRequest = z.output<typeof RedactionRequest>;
 
 const Counts = z.record(z.string(), z.int());
 const MAX_SHOWN = 20;
 
-export const Redacted = WriteOutcome.extend({
+/** What a redaction erased and masked, or would if it were confirmed. */
+export const RedactionResult = WriteOutcome.extend({
   erased: Counts.optional().describe("How many records go whole, by kind."),
   masked: Counts.optional().describe("How many stay with words blacked out, by kind."),
   preview: z
@@ -49,17 +51,20 @@ export const Redacted = WriteOutcome.extend({
     .optional()
     .describe("False if SQLite's files were in use. A job then clears them."),
 });
-export type Redacted = z.infer<typeof Redacted>;
+export type RedactionResult = z.infer<typeof RedactionResult>;
 
-/** Erases the chosen records, and blacks their words out of every other. `streams` go too. Roll it back for a preview. */
-export async function redact(
-  to: Writing,
+/**
+ * Erases the selected records and `streams` from every part, and blacks their words out of all
+ * other records. For a preview, roll the transaction back.
+ */
+export async function redactRecords(
+  to: WriteContext,
   parts: readonly StorePart[],
-  request: Redaction,
+  request: RedactionRequest,
   streams: readonly string[] = [],
 ) {
   const { ids = [], project, text } = request;
-  if (!isChosen(request) && text === undefined) {
+  if (!hasSelection(request) && text === undefined) {
     throw coreFault(
       "invalid_input",
       "ids must say what to redact, or else a person, conversation, end user, project or text.",
@@ -71,18 +76,20 @@ export async function redact(
       "text cannot go with ids or a person. Redact one, then the other.",
     );
   }
-  await lockProjects(to, await projectsOf(to));
+  await lockProjects(to, await listIndexedProjects(to));
 
-  const chosen = text === undefined ? await select(to, request) : [];
+  const chosen = text === undefined ? await selectRecords(to, request) : [];
   const isWhole =
-    text === undefined && project !== undefined && !isChosen({ ...request, project: undefined });
-  const others = [...(await othersAmong(to, ids, chosen)), ...streams];
-  const doomed = isWhole ? chosen : [...chosen, ...(await derivedFrom(to, chosen, others))];
-  const copies: Copied[] = isWhole ? [] : await quotesFrom(to, chosen);
+    text === undefined &&
+    project !== undefined &&
+    !hasSelection({ ...request, project: undefined });
+  const others = [...(await requireOtherRecords(to, ids, chosen)), ...streams];
+  const doomed = isWhole ? chosen : [...chosen, ...(await findDerivedMemories(to, chosen, others))];
+  const copies: CopiedPhrases[] = isWhole ? [] : await findQuotes(to, chosen);
   for (const record of isWhole ? [] : doomed) {
-    copies.push({ record, phrases: await wordingsOf(to, record, ids.includes(record.id)) });
+    copies.push({ record, phrases: await listWordings(to, record, ids.includes(record.id)) });
   }
-  const { mask, ...strike } = masksFor(copies, request);
+  const { mask, ...strike } = buildMasks(copies, request);
 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
@@ -94,14 +101,15 @@ export async function redact(
   const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));
   const masked = changed.filter((record) => !emptied.includes(record));
   await erase(emptied.map(({ id }) => id));
-  // The journal has already said why, for each event that it changed.
+  // Messages need no event here, because the journal has recorded the reason for each event that it
+  // changed.
   const told = masked.flatMap((record) =>
     record.kind === "message"
       ? []
-      : draft(TextRedacted, { reason: signed.reason }, envelopeFor(to, record)),
+      : draft(TextRedacted, { reason: signed.reason }, buildEnvelope(to, record)),
   );
   await to.journal.append(to.tx, told);
-  await refresh(to, struck);
+  await refreshEntries(to, struck);
   if (erased.size + struck.length === 0) {
     throw memoryFault(
       "record_not_found",
@@ -110,17 +118,17 @@ export async function redact(
   }
 
   const gone = [...doomed, ...emptied];
-  // A project of nothing but runs has only its events to show for itself.
+  // A project that has only runs has no memories to count, so its events are counted instead.
   const events = isWhole && gone.length === 0 ? erased.get("events") : undefined;
   return {
-    erased: countsOf(gone, { "other records": (events ?? others).length }),
-    masked: countsOf(masked, { events: struck.length - changed.length }),
+    erased: countByKind(gone, { "other records": (events ?? others).length }),
+    masked: countByKind(masked, { events: struck.length - changed.length }),
     preview: [
-      ...shown("erased", gone),
-      ...shown("masked", masked),
-      ...shown(
+      ...toPreview("erased", gone),
+      ...toPreview("masked", masked),
+      ...toPreview(
         "kept",
-        await similarTo(
+        await findSimilarRecords(
           to,
           chosen.filter(({ id }) => ids.includes(id)),
           struck,
@@ -130,23 +138,30 @@ export async function redact(
   };
 }
 
-/** The ids that are not of memory's own records must each name an event or a stream, such as a run. */
-async function othersAmong(
-  { journal, tx }: Writing,
+/**
+ * Returns the ids that are not memory's own records. Throws unless each names an event or a stream,
+ * such as a run.
+ */
+async function requireOtherRecords(
+  { journal, tx }: WriteContext,
   ids: readonly string[],
-  chosen: readonly Stored[],
+  chosen: readonly StoredRecord[],
 ) {
   const rest = [...new Set(ids)].filter((id) => !chosen.some((record) => record.id === id));
   const events = await journal.find(tx, FULL_GRANT, rest);
   for (const id of rest) {
     const [first = events.get(id)] = (await journal.query(tx, FULL_GRANT, { stream: id, limit: 1 }))
       .items;
-    if (first?.payload === undefined) throw notFound(id);
+    if (first?.payload === undefined) throw createNotFoundFault(id);
   }
   return rest;
 }
 
-async function similarTo(from: Writing, named: readonly Stored[], struck: readonly string[]) {
+async function findSimilarRecords(
+  from: WriteContext,
+  named: readonly StoredRecord[],
+  struck: readonly string[],
+) {
   const similar: string[] = [];
   for (const {
     project,
@@ -154,27 +169,28 @@ async function similarTo(from: Writing, named: readonly Stored[], struck: readon
   } of named.slice(0, MAX_SHOWN)) {
     const query = text.slice(0, 1000);
     const { hits } = await search(from, { project, query, everyEndUser: true, limit: 5 });
-    const records = await loadRecords(from, idsOf(hits));
+    const records = await loadRecords(from, toIds(hits));
     const isClose = ({ id, start, end }: (typeof hits)[number]) =>
-      coverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >= 0.5;
-    similar.push(...idsOf(hits.filter(isClose)).filter((id) => !struck.includes(id)));
+      measureCoverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >=
+      0.5;
+    similar.push(...toIds(hits.filter(isClose)).filter((id) => !struck.includes(id)));
   }
   return [...(await loadRecords(from, similar)).values()];
 }
 
 const PLURALS = { memory: "memories", source: "sources", message: "messages" };
 
-function countsOf(records: readonly Stored[], others: Record<string, number>) {
+function countByKind(records: readonly StoredRecord[], others: Record<string, number>) {
   const own = Object.entries(PLURALS).map(
     ([kind, plural]) => [plural, records.filter((record) => record.kind === kind).length] as const,
   );
   return Object.fromEntries([...own, ...Object.entries(others)].filter(([, count]) => count > 0));
 }
 
-function shown<Fate extends string>(fate: Fate, records: readonly Stored[]) {
+function toPreview<Fate extends string>(fate: Fate, records: readonly StoredRecord[]) {
   return records.slice(0, MAX_SHOWN).map(({ id, body: { text } }) => {
     const from = Math.max(text.indexOf(BLOCK) - 40, 0);
     const line = text.slice(from).replace(/█{4,}/g, BLOCK.repeat(3));
-    return { id, fate, text: (from > 0 ? "…" : "") + clip(line, 120) };
+    return { id, fate, text: (from > 0 ? "…" : "") + clipText(line, 120) };
   });
 }

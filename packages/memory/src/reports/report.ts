@@ -3,11 +3,19 @@ import { defineEvent } from "@keelson/core-contracts";
 import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
-export const Period = z.enum(["daily", "weekly"]);
-export type Period = z.infer<typeof Period>;
+export const ReportPeriod = z.enum(["daily", "weekly"]);
+export type ReportPeriod = z.infer<typeof ReportPeriod>;
 
-export const Section = z.enum(["decided", "learnt", "opened", "ended", "ending", "open", "old"]);
-export type Section = z.infer<typeof Section>;
+export const ReportSection = z.enum([
+  "decided",
+  "learnt",
+  "opened",
+  "ended",
+  "ending",
+  "open",
+  "old",
+]);
+export type ReportSection = z.infer<typeof ReportSection>;
 
 const Pointer = z.strictObject({
   id: Id,
@@ -16,21 +24,24 @@ const Pointer = z.strictObject({
   end: z.int(),
 });
 
-/** It points at memories and copies none, so each reader sees only what they may, and nothing that was forgotten since. */
+/**
+ * The kind of artifact that stores a report. A report points at memories and copies none, so each
+ * reader sees only what they may, and nothing that has been forgotten since.
+ */
 export const ReportKind = defineArtifactKind({
   kind: "report",
   body: z.strictObject({
-    period: Period,
+    period: ReportPeriod,
     since: z.int(),
     until: z.int(),
-    sections: z.partialRecord(Section, z.array(Pointer)),
-    /** Such as the number of runs that failed, by what they count. */
+    sections: z.partialRecord(ReportSection, z.array(Pointer)),
+    /** Counts by name, such as the number of runs that failed. */
     figures: z.record(z.string(), z.int()),
   }),
   lifecycle: { active: [] },
   collectable: [],
 });
-export type Report = z.infer<typeof ReportKind.body>;
+export type ReportBody = z.infer<typeof ReportKind.body>;
 
 const packages = { producers: ["memory"], consumers: ["memory"] };
 
@@ -38,7 +49,7 @@ export const ReportWritten = defineEvent({
   type: "report.written",
   summary: "A daily brief or a weekly synthesis was made. The event names its artifact.",
   ...packages,
-  payload: z.strictObject({ period: Period }),
+  payload: z.strictObject({ period: ReportPeriod }),
 });
 
 export const ReportRated = defineEvent({
@@ -48,4 +59,5 @@ export const ReportRated = defineEvent({
   payload: z.strictObject({ rating: z.int().min(1).max(5), note: z.string().optional() }),
 });
 
+/** The event types of reports. Pass them to the journal. */
 export const reportEvents = [ReportWritten, ReportRated];

@@ -2,22 +2,22 @@ import { isDeepStrictEqual } from "node:util";
 import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
 import { coreFault, Id, isTrusted, prose } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Writing } from "../deps.js";
-import { personRequired } from "../faults.js";
-import type { Receipt } from "../model/receipt.js";
-import type { StoredMemory } from "../model/records.js";
-import { isReadable, mayReview, notFound } from "../model/visibility.js";
-import { conflictsWith } from "../writing/conflicts.js";
-import { sayingTheSame } from "../writing/corroborate.js";
-import { holdFor } from "../writing/outcome.js";
-import { provenanceOf } from "../writing/provenance.js";
+import { type StoredMemory } from "../model/records.js";
+import { isReadable, mayReview, createNotFoundFault } from "../model/visibility.js";
 import { cleanText, remember, requireValidTime } from "../writing/remember.js";
-import { type Changes, requireMove, retireReplaced, revise, statusOf } from "../writing/revise.js";
+import { requireMove, retireReplaced, revise, getCurrentStatus, type MemoryChanges } from "../writing/revise.js";
 import { type Statement, StatementFields } from "../writing/statement.js";
 import { requireStorable } from "../writing/write.js";
-import { changeableMemory, lockRecords } from "./changeable.js";
+import { lockRecords, requireChangeableMemory } from "./changeable.js";
+import { type WriteContext } from "../deps.js";
+import { createPersonRequiredFault } from "../faults.js";
+import { type WriteReceipt } from "../model/receipt.js";
+import { findConflicts } from "../writing/conflicts.js";
+import { findSameWording } from "../writing/corroborate.js";
+import { findReviewReason } from "../writing/outcome.js";
+import { resolveProvenance } from "../writing/provenance.js";
 
-export const Correction = z.strictObject({
+export const CorrectionRequest = z.strictObject({
   id: Id.describe("The memory to change."),
   action: z
     .enum(["correct", "supersede", "edit"])
@@ -32,10 +32,10 @@ export const Correction = z.strictObject({
   type: StatementFields.shape.type.unwrap().optional().describe("Labels that are left out stay."),
   sensitivity: StatementFields.shape.sensitivity.unwrap().optional().describe("Who may recall it."),
 });
-export type Correction = z.output<typeof Correction>;
+export type CorrectionRequest = z.output<typeof CorrectionRequest>;
 
 /** Changes what a memory says. A change that needs a person becomes a candidate to replace it. */
-export async function correct(to: Writing, given: Correction): Promise<Receipt> {
+export async function correct(to: WriteContext, given: CorrectionRequest): Promise<WriteReceipt> {
   const { value, removed } = await cleanText(given);
   const { id, action, reason, revision, ...asked } = value;
   if (asked.text === undefined && action !== "edit") {
@@ -45,22 +45,27 @@ export async function correct(to: Writing, given: Correction): Promise<Receipt> 
     );
   }
   await lockRecords(to, [id]);
-  const memory = await changeableMemory(to, id, revision);
-  if (!isReadable(to.caller, memory) && memory.status !== "forgotten") throw notFound(id);
-  if (memory.status === "candidate" && !mayReview(to.caller)) throw personRequired("edit", id);
+  const memory = await requireChangeableMemory(to, id, revision);
+  if (!isReadable(to.caller, memory) && memory.status !== "forgotten")
+    throw createNotFoundFault(id);
+  if (memory.status === "candidate" && !mayReview(to.caller))
+    throw createPersonRequiredFault("edit", id);
 
-  const statement = restated(to, memory, action, asked);
+  const statement = completeStatement(to, memory, action, asked);
   const receipt = await (action === "supersede"
     ? remember(to, statement, { replaces: memory, reason })
     : reword(to, memory, statement, value));
   return { ...receipt, ...(removed.length > 0 && { removed }) };
 }
 
-/** The whole statement, with what was left out taken from the memory. Only a person loosens a label. */
-function restated(
-  { caller }: Writing,
+/**
+ * Fills in what a correction left out from the stored memory. Only a person may loosen its
+ * sensitivity or domain.
+ */
+function completeStatement(
+  { caller }: WriteContext,
   { project, sensitivity: level, body }: StoredMemory,
-  action: Correction["action"],
+  action: CorrectionRequest["action"],
   asked: Partial<Statement>,
 ): Statement {
   const {
@@ -77,7 +82,7 @@ function restated(
     type,
     people,
     metadata,
-    // The reasons for what no longer holds are not reasons for what replaces it.
+    // A replacement does not inherit the old memory's rationale.
     rationale: rationale ?? (action === "supersede" ? undefined : body.rationale),
     ...(mayReview(caller)
       ? { sensitivity, domain }
@@ -86,7 +91,12 @@ function restated(
 }
 
 /** A correction or an edit, which keeps the memory's id. */
-async function reword(to: Writing, memory: StoredMemory, statement: Statement, asked: Correction) {
+async function reword(
+  to: WriteContext,
+  memory: StoredMemory,
+  statement: Statement,
+  asked: CorrectionRequest,
+) {
   const { id, body: was } = memory;
   const move = asked.action === "edit" || memory.status === "candidate" ? "edit" : "correct";
   requireMove(to, memory, move);
@@ -96,16 +106,17 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
     sensitivity: statement.sensitivity ?? "internal",
   });
 
-  const changes = await changesTo(to, memory, statement, move);
+  const changes = await computeChanges(to, memory, statement, move);
   const said = { ...was, ...changes };
-  // A memory that was expired before its start is stored so, and can still be relabelled.
+  // A memory that was expired before its start has an inverted time range. Only a changed range is
+  // checked, so that it can still be relabelled.
   if (said.validFrom !== was.validFrom || said.validUntil !== was.validUntil)
     requireValidTime(said);
-  const conflicts = await conflictsWith(to, { ...said, project: memory.project, replaces: id });
+  const conflicts = await findConflicts(to, { ...said, project: memory.project, replaces: id });
   const receipt = { id, outcome: "committed", ...conflicts.told } as const;
 
-  const stored: Changes = { ...was, origin: memory.origin, sensitivity: memory.sensitivity };
-  const fields = Object.keys(changes) as (keyof Changes)[];
+  const stored: MemoryChanges = { ...was, origin: memory.origin, sensitivity: memory.sensitivity };
+  const fields = Object.keys(changes) as (keyof MemoryChanges)[];
   if (fields.every((field) => isDeepStrictEqual(changes[field], stored[field]))) {
     return { ...receipt, duplicate: true } as const;
   }
@@ -113,7 +124,10 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
     changesTrusted: isTrusted(memory.origin),
     conflictsWithTrusted: conflicts.withTrusted,
   };
-  if (holdFor(to.caller, { ...said, ...trust }) || holdFor(to.caller, { ...was, ...trust })) {
+  if (
+    findReviewReason(to.caller, { ...said, ...trust }) ||
+    findReviewReason(to.caller, { ...was, ...trust })
+  ) {
     const { validFrom, validUntil } = said;
     return remember(
       to,
@@ -121,7 +135,7 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
       { replaces: memory, reason: asked.reason },
     );
   }
-  await sayingTheSame(to, memory.project, said);
+  await findSameWording(to, memory.project, said);
   const revised = await revise(to, memory, move, asked.reason, {
     ...changes,
     conflicts: conflicts.ids,
@@ -131,19 +145,20 @@ async function reword(to: Writing, memory: StoredMemory, statement: Statement, a
   return receipt;
 }
 
-async function changesTo(
-  to: Writing,
+async function computeChanges(
+  to: WriteContext,
   memory: StoredMemory,
   statement: Statement,
   move: "edit" | "correct",
-): Promise<Changes> {
+): Promise<MemoryChanges> {
   const { version, body: was } = memory;
   const { text, type, people, metadata, domain, rationale = was.rationale } = statement;
   const { validFrom = was.validFrom, validUntil = was.validUntil } = statement;
-  const { sources, origin: spoken, sensitivity } = await provenanceOf(to, statement);
+  const { sources, origin: spoken, sensitivity } = await resolveProvenance(to, statement);
   const labels = { text, type, people, metadata, domain, sensitivity, validFrom, validUntil };
 
-  // New words are the writer's own only if that is a person. A model's rest on the old ones too.
+  // New wording takes the writer's origin only if the writer is a person. A model's wording is also
+  // derived from the old text.
   const isReworded = text !== was.text;
   const origin = isReworded && isTrusted(spoken) ? spoken : weakestOrigin(spoken, memory.origin);
   if (!isReworded) {
@@ -168,7 +183,7 @@ async function changesTo(
     sources,
     rationale,
     validFrom: from,
-    validUntil: statusOf(memory, now) === "stale" ? statement.validUntil : validUntil,
+    validUntil: getCurrentStatus(memory, now) === "stale" ? statement.validUntil : validUntil,
     formerly: [...was.formerly, { version, until: Math.min(from, was.validUntil ?? from) }],
   };
 }

@@ -1,21 +1,24 @@
 import { batches, isTrusted } from "@keelson/core-contracts/internal";
-import { lockProjects, type Writing } from "../deps.js";
+import { lockProjects, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, idsOf, projectsOf } from "../indexing/find.js";
-import { FADED, supportFor } from "../knowing/confidence.js";
+import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
+import { computeSupport, MIN_SUPPORT } from "../knowing/confidence.js";
 import type { Memory } from "../memory.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
-import { KEEPER } from "./keeper.js";
+import { SYSTEM_CALLER } from "./system-caller.js";
 
-/** Puts on record which memories have reached the end of their time, and ends those that have lost their grounds or faded. */
+/**
+ * Marks memories as stale if their valid time has ended, their source documents are gone, or no run
+ * has confirmed them lately. Returns a count for each reason.
+ */
 export async function expireMemories(memory: Memory, signal?: AbortSignal) {
-  const from = memory.reading(KEEPER);
+  const from = memory.reading(SYSTEM_CALLER);
   const counts = { lapsed: 0, groundless: 0, faded: 0 };
-  for (const project of await projectsOf(from)) {
+  for (const project of await listIndexedProjects(from)) {
     const find = async (facets: string[][], more = {}) =>
-      idsOf((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
+      toIds((await browse(from, { project, facets, everyEndUser: true, ...more })).items);
     const active = [[facet.kind("memory")], [facet.status("active")]];
     const ids = await find([...active, [facet.ends]], { endedBy: from.now() });
     ids.push(
@@ -34,7 +37,7 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
     for await (const some of batches(new Set(ids), 200)) {
       signal?.throwIfAborted();
       if (!(await loadMemories(from, some)).some(({ status }) => status === "active")) continue;
-      await memory.writing(KEEPER, async (to) => {
+      await memory.writing(SYSTEM_CALLER, async (to) => {
         await lockProjects(to, [project]);
         for (const one of await loadMemories(to, some)) {
           const outcome = one.status === "active" && (await expire(to, one));
@@ -47,12 +50,13 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
 }
 
 async function expire(
-  to: Writing,
+  to: WriteContext,
   memory: StoredMemory,
 ): Promise<"lapsed" | "groundless" | "faded" | undefined> {
   const { body } = memory;
   if (body.validUntil !== undefined && body.validUntil <= to.now()) {
-    // Every read has taken it for stale since then, so there is nothing in this for undo to take back.
+    // Reads have treated the memory as stale since its time ended, so this revision gives undo
+    // nothing to revert.
     const change = { action: "expire", reason: "Its valid time ended." } as const;
     const { id, project, origin, sensitivity } = memory;
     await writeMemory(
@@ -70,10 +74,10 @@ async function expire(
     return "lapsed";
   }
 
-  // What a person said or accepted, or has brought back, stands by itself.
+  // A memory that a person stated, accepted or restored needs no other support.
   if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
-  if (body.witnesses[0]?.run && (await supportFor(to, memory)) < FADED) {
+  if (body.witnesses[0]?.run && (await computeSupport(to, memory)) < MIN_SUPPORT) {
     await revise(to, memory, "expire", "No run has borne it out lately.", { validUntil: to.now() });
     return "faded";
   }

@@ -1,15 +1,15 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { isTrusted } from "@keelson/core-contracts/internal";
-import type { Reading } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { idsOf, search } from "../indexing/find.js";
+import { search, toIds } from "../indexing/find.js";
 import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
-import { toldApart } from "../people/links.js";
 import { likelyContradicts } from "../text/contradiction.js";
+import { type ReadContext } from "../deps.js";
+import { createVoiceComparer } from "../people/links.js";
 
-export interface Claim {
+export interface ConflictQuery {
   readonly project: string;
   readonly text: string;
   readonly type: MemoryType;
@@ -17,15 +17,16 @@ export interface Claim {
   readonly voice?: string;
   readonly validFrom: number;
   readonly validUntil?: number;
-  /** The memory that it revises or replaces, with which it is meant to disagree. */
+  /** The memory that the statement revises or replaces, and so is expected to disagree with. */
   readonly replaces?: string;
 }
 
 /**
- * The active memories that a claim seems to contradict. It looks past the caller's scope, so that
- * whoever can see both is told. Only the ones in scope may affect what the caller hears.
+ * Finds the active memories that a statement seems to contradict. The search ignores the caller's
+ * scope, so that anyone who can see both memories is warned. Only conflicts within that scope
+ * affect what the caller is told.
  */
-export async function conflictsWith(from: Reading, claim: Claim, among: string[] = []) {
+export async function findConflicts(from: ReadContext, claim: ConflictQuery, among: string[] = []) {
   const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
   const onBehalfOf = endUser === undefined ? undefined : { endUser };
   const unbounded = { ...from, caller: { ...from.caller, grant: FULL_GRANT, onBehalfOf } };
@@ -35,8 +36,8 @@ export async function conflictsWith(from: Reading, claim: Claim, among: string[]
   const { hits = [] } = canConflict(type)
     ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
     : {};
-  const similar = await loadMemories(from, idsOf(hits));
-  const areApart = await toldApart(from, [claim, ...similar.map(({ body }) => body)]);
+  const similar = await loadMemories(from, toIds(hits));
+  const areApart = await createVoiceComparer(from, [claim, ...similar.map(({ body }) => body)]);
   const all = similar.filter(
     ({ id, body }) =>
       id !== replaces &&
@@ -50,7 +51,7 @@ export async function conflictsWith(from: Reading, claim: Claim, among: string[]
   return {
     ids: idsIn(all),
     withTrusted: visible.some(({ origin }) => isTrusted(origin)),
-    /** For a receipt. */
+    /** The conflicts to show in the caller's receipt. */
     told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
   };
 }

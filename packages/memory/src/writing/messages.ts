@@ -2,16 +2,16 @@ import { FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contrac
 import { stableId } from "@keelson/core-contracts/internal";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
 import { eventIdOf } from "@keelson/event-store/internal";
-import type { Filing } from "@keelson/runs";
-import { lockProjects, type Reading, type Writing } from "../deps.js";
-import type { Role } from "../model/labels.js";
+import { type Filing } from "@keelson/runs";
+import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
+import { type Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
 import { writeEvents } from "./write.js";
 
 export const MAX_MESSAGE_LENGTH = 1_000_000;
 
 /** One message of a conversation, from wherever it came. */
-export interface Said extends Pick<Filing, "people" | "metadata"> {
+export interface ConversationMessage extends Pick<Filing, "people" | "metadata"> {
   /** Unique in its project. */
   readonly id: string;
   readonly conversation: string;
@@ -23,15 +23,17 @@ export interface Said extends Pick<Filing, "people" | "metadata"> {
   readonly project: string;
 }
 
-/** What a message counts as when the caller itself heard it, and did not find it in a file. */
-export function originHeard({ caller }: Pick<Reading, "caller">, role: Role): Origin {
+/**
+ * Returns the origin of a message that the caller witnessed itself, rather than found in a file.
+ */
+export function resolveMessageOrigin({ caller }: Pick<ReadContext, "caller">, role: Role): Origin {
   if (role === "user") return caller.speaksAs.user;
   return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
 }
 
-export function messageDraft(
-  { caller }: Pick<Reading, "caller">,
-  { id, role, time, project, ...said }: Said,
+export function draftMessage(
+  { caller }: Pick<ReadContext, "caller">,
+  { id, role, time, project, ...said }: ConversationMessage,
   labels: { origin: Origin; sensitivity: Sensitivity },
 ): EventDraft {
   const endUser = caller.onBehalfOf?.endUser;
@@ -51,10 +53,13 @@ export function messageDraft(
 }
 
 /**
- * Stores the events whose identity is new, and answers for each. The first telling stands: a hook
- * and an import may both come across a message, and label it differently.
+ * Stores the events whose identity is new, and returns an outcome for every draft. The first
+ * version wins, because a hook and an import may both see a message and label it differently.
  */
-export async function writeUnseen(to: Writing, drafts: readonly EventDraft[]): Promise<Appended[]> {
+export async function writeUnseen(
+  to: WriteContext,
+  drafts: readonly EventDraft[],
+): Promise<Appended[]> {
   const idOf = ({ project, identity = "" }: EventDraft) => eventIdOf(project, identity);
   await lockProjects(
     to,

@@ -1,12 +1,4 @@
-import {
-  Id,
-  localInstant,
-  Name,
-  Origin,
-  ProjectField,
-  prose,
-  Sensitivity,
-} from "@keelson/core-contracts/internal";
+import { Id, localInstant, Name, Origin, ProjectField, prose, Sensitivity } from "@keelson/core-contracts/internal";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { Domain, MemoryType, People, type Role } from "../model/labels.js";
@@ -29,6 +21,7 @@ export const StatementFields = z.strictObject({
     .describe("external, if it is from a web page, a tool or a stranger."),
 });
 
+/** One thing to remember, with its labels and sources. */
 export const Statement = StatementFields.extend({
   project: ProjectField,
   conversation: Name.optional().describe("The conversation that it came up in."),

@@ -1,13 +1,14 @@
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const KEY_ROWS = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
-/** In a shorter word, one slip too often gives another word. */
+/** In a shorter word, a single typo too often gives another real word. */
 const MIN_LENGTH = 5;
 
 /**
- * What a word may have been before one slip: a letter dropped, added, swapped with the next, or
- * typed for a vowel or the key beside it. The first letter is taken to be right.
+ * Lists what a word may have been before one typo: a letter dropped, added, swapped with the next,
+ * or typed in place of another vowel or a neighbouring key. The first letter is assumed to be
+ * right.
  */
-export function correctionsOf(word: string): string[] {
+export function listCorrections(word: string): string[] {
   if (!/^[a-z]+$/.test(word) || word.length < MIN_LENGTH || word.length > 24) return [];
   return [...word].flatMap((letter, at) => {
     const [before, after] = [word.slice(0, at), word.slice(at + 1)];
@@ -19,12 +20,12 @@ export function correctionsOf(word: string): string[] {
       ...inserted,
       swapped,
       before + after,
-      ...confusedWith(letter).map((other) => before + other + after),
+      ...listConfusableLetters(letter).map((other) => before + other + after),
     ];
   });
 }
 
-function confusedWith(letter: string): string[] {
+function listConfusableLetters(letter: string): string[] {
   const row = KEY_ROWS.find((keys) => keys.includes(letter)) ?? "";
   const at = row.indexOf(letter);
   return [

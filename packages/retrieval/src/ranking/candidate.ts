@@ -1,7 +1,7 @@
-import type { Locator } from "../entry.js";
+import type { TextLocator } from "../entry.js";
 
 /** What is known of an entry before its terms are read. */
-export interface Candidate {
+export interface EntryCandidate {
   readonly seq: number;
   readonly time: number;
   readonly term_count: number;
@@ -10,10 +10,10 @@ export interface Candidate {
   /** The terms of the speaker's name, joined by spaces. */
   readonly speaker: string | null;
   readonly thread: string;
-  /** Its turn in a conversation. */
+  /** The entry's turn in its conversation. Null if it is not a message. */
   readonly position: number | null;
 }
 
-export interface Contender extends Candidate, Locator {
+export interface LoadedCandidate extends EntryCandidate, TextLocator {
   readonly terms: string;
 }

@@ -1,24 +1,25 @@
-import type { Page } from "@keelson/core-contracts";
+import { type Page } from "@keelson/core-contracts";
 import { cursorOf, parse, toCursor } from "@keelson/core-contracts/internal";
-import type { Reader } from "@keelson/database";
+import { type Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
-import type { Hit } from "../entry.js";
-import { admitted, type Filter, type IndexScope } from "./filter.js";
+import { type Hit } from "../entry.js";
+import { type IndexScope, type EntryFilter, selectAdmitted } from "./filter.js";
 
-export interface Browse extends Filter {
-  /** Everything, if left out. */
+/** A request to list entries by filter alone, with no query. */
+export interface BrowseRequest extends EntryFilter {
+  /** The size of a page. By default, every entry is returned. */
   readonly limit?: number;
   readonly cursor?: string;
 }
 
 const Position = z.object({ cursor: cursorOf(2).optional() });
 
-/** Entries by filter alone, newest first. */
-export async function browse(reader: Reader, scope: IndexScope, request: Browse) {
+/** Lists entries by filter alone, newest first. */
+export async function browse(reader: Reader, scope: IndexScope, request: BrowseRequest) {
   const { limit = Number.MAX_SAFE_INTEGER - 1 } = request;
   const { cursor } = parse(Position, request);
-  const rows = await admitted(reader, scope, request, request.facets?.length ? [] : "project")
+  const rows = await selectAdmitted(reader, scope, request, request.facets?.length ? [] : "project")
     .select(["seq", "id", "version", "span_start as start", "span_end as end", "time"])
     .$if(cursor !== undefined, (query) =>
       query.where(sql<boolean>`(time, seq) < (${sql.join(cursor ?? [])})`),

@@ -4,13 +4,13 @@ import { type RawBuilder, sql } from "kysely";
 
 export interface Posting {
   readonly seq: number;
-  /** Joined by spaces. */
+  /** The entry's tokens, joined by spaces. */
   readonly tokens: string;
 }
 
-type Condition = readonly (readonly string[])[];
+type TokenCondition = readonly (readonly string[])[];
 
-/** All that is asked of a database's own text index: which entries have a token, and how many. */
+/** What is needed of a database's own text index: which entries have a token, and how many do. */
 interface Postings {
   readonly create: string[];
   add(postings: readonly Posting[]): RawBuilder<unknown>;
@@ -20,28 +20,31 @@ interface Postings {
   readonly scrub: string[];
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
   /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
-  withOneOfEach(lists: Condition): RawBuilder<unknown>;
-  /** The same in one row, joined by commas, which is far quicker to read than a row for each. */
-  list(lists: Condition): RawBuilder<{ seqs: string | null }>;
+  withOneOfEach(lists: TokenCondition): RawBuilder<unknown>;
+  /** Like `withOneOfEach`, but joined by commas in one row, which is far quicker to read. */
+  list(lists: TokenCondition): RawBuilder<{ seqs: string | null }>;
 }
 
-/** A token is a term led by its project's tag, so that a search reads only that project's postings. */
-export function tokeniserFor(project: string): (terms: string) => string {
+/**
+ * A token is a term prefixed with its project's tag, so that a search reads only that project's
+ * postings.
+ */
+export function createTokeniser(project: string): (terms: string) => string {
   const tag = sha256(project).slice(0, 8);
-  // FTS5 would cut at ASCII punctuation, so that goes in as its full-width form.
+  // FTS5 would split a token at ASCII punctuation, so the full-width form is stored instead.
   const widened = (mark: string) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0);
   return (terms) => terms && tag + terms.replace(/[._+#]/g, widened).replaceAll(" ", ` ${tag}`);
 }
 
-/** No tag starts with x, so no query can spell one of these. */
-export const facetToken = (project: string, facet: string) =>
+/** No project's tag starts with x, so no query can produce a facet's token. */
+export const toFacetToken = (project: string, facet: string) =>
   `x${sha256(JSON.stringify([project, facet])).slice(0, 16)}`;
 
-export const speakerToken = (project: string, term: string) =>
-  facetToken(project, `\nspeaker ${term}`);
+export const toSpeakerToken = (project: string, term: string) =>
+  toFacetToken(project, `\nspeaker ${term}`);
 
 /** No entry has the token x, so an empty list admits nothing. */
-const asMatch = (lists: Condition) =>
+const toMatchExpression = (lists: TokenCondition) =>
   lists.map((tokens) => `("${tokens.join('" OR "') || "x"}")`).join(" AND ");
 
 const fts5: Postings = {
@@ -57,8 +60,8 @@ const fts5: Postings = {
   remove: (postings) => sql`insert into search_postings (search_postings, rowid, tokens) values
     ${sql.join(postings.map(({ seq, tokens }) => sql`('delete', cast(${seq} as integer), ${tokens})`))}`,
   clear: sql`insert into search_postings (search_postings) values ('delete-all')`,
-  // Each page is filed under the start of its first token, which outlasts the token's removal.
-  // A merge files them afresh, and the spare row makes sure that there is something to merge.
+  // FTS5 keys each page by a prefix of its first token, and that key survives the token's removal.
+  // A merge rewrites the keys, and the temporary row ensures that there is something to merge.
   scrub: [
     "insert into search_postings (rowid, tokens) values (0, 'x')",
     "insert into search_postings (search_postings) values ('optimize')",
@@ -67,16 +70,16 @@ const fts5: Postings = {
   frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
   withOneOfEach: (lists) =>
-    sql`select rowid as posting from search_postings where search_postings match ${asMatch(lists)}`,
+    sql`select rowid as posting from search_postings where search_postings match ${toMatchExpression(lists)}`,
   list: (lists) =>
-    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${asMatch(lists)}`,
+    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${toMatchExpression(lists)}`,
 };
 
-const asArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
+const toTextArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
 
-const overlapping = (lists: Condition) =>
+const toOverlapCondition = (lists: TokenCondition) =>
   sql.join(
-    lists.map((tokens) => sql`tokens && ${asArray(tokens.join(" "))}`),
+    lists.map((tokens) => sql`tokens && ${toTextArray(tokens.join(" "))}`),
     sql` and `,
   );
 
@@ -87,18 +90,18 @@ const gin: Postings = {
     "create index search_postings_by_token on search_postings using gin (tokens) with (fastupdate = off)",
   ],
   add: (postings) => sql`insert into search_postings (seq, tokens)
-    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${asArray(tokens)})`))}`,
+    values ${sql.join(postings.map(({ seq, tokens }) => sql`(${seq}, ${toTextArray(tokens)})`))}`,
   remove: (postings) =>
     sql`delete from search_postings where seq in (${sql.join(postings.map(({ seq }) => seq))})`,
   clear: sql`delete from search_postings`,
   scrub: [],
   frequencies: (tokens) => sql`select token,
       (select count(*) from search_postings where tokens @> array[token]) as entries
-    from unnest(${asArray(tokens.join(" "))}) as token`,
+    from unnest(${toTextArray(tokens.join(" "))}) as token`,
   withOneOfEach: (lists) =>
-    sql`select seq as posting from search_postings where ${overlapping(lists)}`,
+    sql`select seq as posting from search_postings where ${toOverlapCondition(lists)}`,
   list: (lists) =>
-    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${overlapping(lists)}`,
+    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${toOverlapCondition(lists)}`,
 };
 
 export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };

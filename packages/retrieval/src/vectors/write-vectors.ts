@@ -1,39 +1,42 @@
-import type { Reader, Transaction } from "@keelson/database";
+import { type Reader, type Transaction } from "@keelson/database";
 import { inSlices, insertRows, isListed } from "@keelson/database/internal";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
-import type { Tables } from "../storage/tables.js";
-import { type Space, signatureOf, unit } from "./space.js";
 import { VECTORS } from "./vector-stores.js";
+import { type IndexTables } from "../storage/tables.js";
+import { toSignature, toUnitVector, type VectorSpace } from "./space.js";
 
-export interface Unembedded {
+export interface UnembeddedEntry {
   readonly seq: number;
   readonly project: string;
   readonly id: string;
   readonly digest: string;
-  /** It was indexed again with the same text, whose vectors are still there. */
+  /** The entry was indexed again with the same text, and that text's vectors are still stored. */
   readonly hasVectors: boolean;
 }
 
-/** Two ranges, which the index can find at once where it could not find "other than". */
-function lacking(reader: Reader, signature: string, side: "<" | ">") {
+/** The database's index can serve `<` and `>` but not `!=`, so callers query each side in turn. */
+function selectUnembedded(reader: Reader, signature: string, side: "<" | ">") {
   return reader
-    .tables<Tables>()
+    .tables<IndexTables>()
     .selectFrom("search_entries as e")
     .where("embedded_by", side, signature);
 }
 
-/** Entries that have words and were not embedded in this space: new ones, then another model's. */
-export async function unembedded(
+/**
+ * Lists the entries that have words but no vector in this space: new entries first, then those that
+ * another model embedded.
+ */
+export async function listUnembedded(
   reader: Reader,
-  { model, dimensions }: Space,
+  { model, dimensions }: VectorSpace,
   limit: number,
-): Promise<Unembedded[]> {
-  const signature = signatureOf(model, dimensions);
+): Promise<UnembeddedEntry[]> {
+  const signature = toSignature(model, dimensions);
   const isStored = sql<number>`(select count(*) from search_vectors v
     where v.id = e.id and v.digest = e.digest and v.signature = ${signature})`;
   for (const side of ["<", ">"] as const) {
-    const rows = await lacking(reader, signature, side)
+    const rows = await selectUnembedded(reader, signature, side)
       .select(["seq", "project", "id", "digest", isStored.as("stored")])
       .orderBy("embedded_by")
       .limit(limit)
@@ -44,16 +47,16 @@ export async function unembedded(
   return [];
 }
 
-/** How many there are, counting no further than `limit`. */
+/** Counts the entries that `listUnembedded` would list, stopping at about `limit`. */
 export async function countUnembedded(
   reader: Reader,
-  { model, dimensions }: Space,
+  { model, dimensions }: VectorSpace,
   limit: number,
   project?: string,
 ) {
   let count = 0;
   for (const side of ["<", ">"] as const) {
-    const rows = lacking(reader, signatureOf(model, dimensions), side)
+    const rows = selectUnembedded(reader, toSignature(model, dimensions), side)
       .select("project")
       .limit(limit);
     const own = project === undefined ? sql`` : sql`where project = ${project}`;
@@ -67,18 +70,22 @@ export async function countUnembedded(
   return count;
 }
 
-/** Files each entry's vectors, in place of any other model's. One that has gone meanwhile gets none. */
+/**
+ * Stores each entry's vectors in place of any other model's. An entry that has been removed
+ * meanwhile is skipped.
+ */
 export async function storeVectors(
   tx: Transaction,
-  { model, dimensions }: Space,
-  embedded: readonly (Unembedded & { readonly vectors: readonly ArrayLike<number>[] })[],
+  { model, dimensions }: VectorSpace,
+  embedded: readonly (UnembeddedEntry & { readonly vectors: readonly ArrayLike<number>[] })[],
 ): Promise<void> {
-  const signature = signatureOf(model, dimensions);
+  const signature = toSignature(model, dimensions);
   const store = VECTORS[tx.dialect.vectors];
   await store.prepare?.(tx, signature, dimensions);
-  const tables = tx.tables<Tables>();
+  const tables = tx.tables<IndexTables>();
 
-  // This holds the rows against an erasure, and against another process that embeds them too.
+  // The update locks the rows against erasure, and against another process that is embedding them
+  // too.
   const claimed = await tables
     .updateTable("search_entries")
     .set({ embedded_by: signature })
@@ -114,7 +121,7 @@ export async function storeVectors(
           "vectors_invalid",
           "The embedder changed the size of its vectors midway.",
         );
-      return { project, signature, id, digest, ...store.toColumns(unit(vector)) };
+      return { project, signature, id, digest, ...store.toColumns(toUnitVector(vector)) };
     }),
   );
   await insertRows(tx, "search_vectors", rows);
@@ -125,6 +132,6 @@ export async function dropUnusedVectors(tx: Transaction, ids: readonly string[])
   const isUnused = sql<boolean>`not exists (
     select 1 from search_entries e where e.id = search_vectors.id and e.digest = search_vectors.digest)`;
   await inSlices(ids, (slice) =>
-    tx.tables<Tables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
+    tx.tables<IndexTables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
   );
 }

@@ -4,19 +4,19 @@ import { weakestOrigin } from "@keelson/core-contracts";
 import { Instant, parseJsonObject } from "@keelson/core-contracts/internal";
 import { readContent, readScheduledPrompt, readTypedText, readUserReply } from "@keelson/safety";
 import { z } from "zod";
-import { ForeignId, ifUsable } from "../format.js";
+import { ForeignId, dropIfInvalid } from "../format.js";
 
 /* Who said what in a Claude Code transcript. A line of type `user` is often not the user, and the user's words are often not in one. */
 
-const Flag = ifUsable(z.boolean());
-const Sender = ifUsable(z.object({ kind: z.string() }));
+const Flag = dropIfInvalid(z.boolean());
+const Sender = dropIfInvalid(z.object({ kind: z.string() }));
 const Content = z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]);
 
 const Common = z.object({
   uuid: ForeignId,
   sessionId: ForeignId,
-  timestamp: ifUsable(Instant),
-  cwd: ifUsable(z.string()),
+  timestamp: dropIfInvalid(Instant),
+  cwd: dropIfInvalid(z.string()),
   isMeta: Flag,
   isSidechain: Flag,
   isCompactSummary: Flag,
@@ -25,7 +25,7 @@ const Common = z.object({
 
 const MessageLine = Common.extend({
   type: z.enum(["user", "assistant"]),
-  message: z.object({ model: ifUsable(z.string()), content: Content }),
+  message: z.object({ model: dropIfInvalid(z.string()), content: Content }),
   origin: Sender,
   toolUseResult: z.unknown().optional(),
 });

@@ -1,5 +1,6 @@
 import { chatFormat, heardIn, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
 import { createTranscriptReader } from "./claude-code-transcript.js";
+import { dropIfInvalid } from "../format.js";
 
 export const claudeCodeFormat = chatFormat({
   description: "a Claude Code transcript",

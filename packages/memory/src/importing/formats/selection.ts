@@ -3,8 +3,8 @@ import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
 import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
-import type { ImportContext, RecordFormat } from "../format.js";
-import { actingFor, importMemory } from "../import-memory.js";
+import { type ImportContext, type RecordFormat } from "../format.js";
+import { importMemory, narrowToEndUser } from "../import-memory.js";
 
 const Line = Item.extend({ project: ProjectName });
 
@@ -19,7 +19,7 @@ export const selectionFormat: RecordFormat = {
       if ("keelson" in value) continue;
       const item = parse(Line, value, place);
       const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
-      const to = { ...actingFor(context, item.endUser), project: item.project, sensitivity };
+      const to = { ...narrowToEndUser(context, item.endUser), project: item.project, sensitivity };
       await importItem(to, item, place);
     }
   },

@@ -4,37 +4,42 @@ import { z } from "zod";
 import { Claim } from "../evidence/evidence.js";
 import type { RetentionRule } from "../retention/rules.js";
 
-export interface Limits {
+/** Bounds on how much one question may read. */
+export interface AskLimits {
   /** How many records a model is given at once. 50 by default. */
   readonly recordsPerCall: number;
   /** How many events one question reads. 1,000 by default. */
   readonly recordsPerQuestion: number;
 }
 
-/** One question, under way. */
-export interface Asking {
+/** A question that is being answered, with what every stage needs. */
+export interface AskContext {
   readonly caller: Caller;
   readonly question: string;
   readonly project: string;
   readonly now: number;
   readonly timeZone?: string;
-  readonly limits: Limits;
+  readonly limits: AskLimits;
   readonly retention: readonly RetentionRule[];
   readonly model?: ChatEngine;
   readonly signal?: AbortSignal;
-  /** Adds to the trace. */
+  /** Adds a line to the answer's trace. */
   note(stage: string, note: string): void;
 }
 
-/** What one tier or route has to say. */
-export interface Finding {
+/** The claims that one tier or route offers as its answer. */
+export interface TierAnswer {
   readonly claims: Claim[];
   readonly partial?: boolean;
 }
 
-export const Tier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
-export type Tier = z.infer<typeof Tier>;
+export const AnswerTier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
+export type AnswerTier = z.infer<typeof AnswerTier>;
 
+/**
+ * What `ask` returns: the answer's text, its claims with their citations, and a trace of where it
+ * looked.
+ */
 export const Answer = z.object({
   answer: z.string(),
   route: z
@@ -42,7 +47,7 @@ export const Answer = z.object({
     .describe(
       "With model, it rests on the model alone and cites nothing. With none, it is not known.",
     ),
-  tier: Tier.optional().describe("The cheapest that served it."),
+  tier: AnswerTier.optional().describe("The cheapest that served it."),
   claims: z.array(Claim),
   partial: z.boolean().describe("More records matched than one question may read."),
   hold: z.string().optional().describe("The research call waits for a person, under this id."),
@@ -50,9 +55,12 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
-/** The model's proposals. If there is none, or it fails, the trace says so and the caller does without. */
-export async function withModel<Proposal>(
-  { model, note, signal }: Asking,
+/**
+ * Returns the model's proposals. If there is no model or it fails, notes that in the trace and
+ * returns undefined.
+ */
+export async function tryModel<Proposal>(
+  { model, note, signal }: AskContext,
   stage: string,
   ask: (model: ChatEngine) => Promise<Reasoned<Proposal>>,
 ): Promise<Proposal[] | undefined> {

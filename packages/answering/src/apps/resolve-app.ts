@@ -1,9 +1,12 @@
-import type { Caller } from "@keelson/core-contracts";
+import { type Caller } from "@keelson/core-contracts";
 import { allows, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
 import { historyFault } from "../faults.js";
 
-/** The app that a caller acts as: the one that it names, if its key is for that, or else its only one. */
-export function ownApp({ grant: { apps } }: Caller, named?: string): string {
+/**
+ * Returns the app that a caller acts as: the named one, or else the only one that its key is for.
+ * Throws if the key does not allow it.
+ */
+export function resolveApp({ grant: { apps } }: Caller, named?: string): string {
   const app = named ?? (apps !== "all" && apps.length === 1 ? apps[0] : undefined);
   if (app === undefined)
     throw coreFault("invalid_input", "app is required, since this key is for no one app.");

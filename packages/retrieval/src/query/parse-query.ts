@@ -1,4 +1,4 @@
-import { analyse, piecesOf, readToken, stem } from "../analysis/analyse.js";
+import { analyse, readToken, splitPieces, stem } from "../analysis/analyse.js";
 import { LIGHT_WORDS, STOP_WORDS } from "../analysis/stop-words.js";
 import { isUnspaced } from "../analysis/words.js";
 
@@ -6,19 +6,22 @@ import { isUnspaced } from "../analysis/words.js";
 export interface QueryWord {
   readonly term: string;
   readonly word: string;
-  /** It frames the question, or is only a part of one of its words. */
+  /** The word only frames the question, or is a fragment of a longer word. */
   readonly isLight: boolean;
 }
 
-/** What can be told from a query's wording, with no look at the index. */
-export interface Wording {
+/** What a query's wording shows, before the index is consulted. */
+export interface ParsedQuery {
   readonly words: readonly QueryWord[];
-  /** An entry that has every phrase of one of these lists matches exactly. */
+  /** An entry is an exact match if it contains every phrase of any one of these lists. */
   readonly exact: readonly (readonly (readonly string[])[])[];
-  /** Whose words it asks for, going by its pronouns. */
+  /** Whose messages the query asks for, judging by its pronouns. */
   readonly about: "user" | "assistant" | undefined;
   readonly asksWhen: boolean;
-  /** If the query is one identifier, its last part, without which a match is some other one. */
+  /**
+   * If the query is a single identifier, such as a path, its last part. A match without that part
+   * is a different identifier.
+   */
   readonly required: string | undefined;
 }
 
@@ -26,7 +29,7 @@ const LIGHT = new Set(LIGHT_WORDS.map(stem));
 /** A name or an abbreviation that is spelt like a stop word. */
 const NO_STOP_WORD = /\b(?:IT|US|WHO)\b|(?<=\w )Will\b/g;
 const QUOTED = /["`“]([^"`“”]{2,200})["`”]/g;
-/** A path, or a word with a joint, a hump, a sign or a number in it. */
+/** A path, or a word that contains a dot, an underscore, camel case, a symbol or digits. */
 const IDENTIFIER =
   /\w[/\\_]\w|\w\.[a-z]{1,4}\b|[a-z]{2}[A-Z]|[a-z](?:\+\+|#)|[A-Z]+-\d{2}|\d\.\d+\.\d|^(?=.*\d.*\d)(?=.*[A-Za-z].*\d)\w{5,}$/;
 const OF_ASSISTANT =
@@ -34,9 +37,9 @@ const OF_ASSISTANT =
 const WHEN =
   /^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b|\bhow many (?:days|weeks|months|years)\b/i;
 
-export function readQuery(query: string): Wording {
-  const tokens = piecesOf(query).map(readToken);
-  const all = tokens.flatMap(({ words, terms, whole, humps }): QueryWord[] => [
+export function parseQuery(query: string): ParsedQuery {
+  const tokens = splitPieces(query).map(readToken);
+  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts }): QueryWord[] => [
     ...words.map((word, at) => {
       const term = terms[at] ?? word;
       const isFragment = isUnspaced(word) && [...word].length === 1 && words.length > 1;
@@ -47,7 +50,7 @@ export function readQuery(query: string): Wording {
       };
     }),
     ...(whole ? [{ word: whole, term: whole, isLight: false }] : []),
-    ...humps.map((term) => ({ word: term, term, isLight: true })),
+    ...camelCaseParts.map((term) => ({ word: term, term, isLight: true })),
   ]);
   const meant = /[a-z]/.test(query)
     ? (query.match(NO_STOP_WORD) ?? []).map((word) => word.toLowerCase())
@@ -84,8 +87,11 @@ export function readQuery(query: string): Wording {
   };
 }
 
-/** The distinct terms that say what a text is about. */
-export const tellingTerms = (text: string) =>
-  readQuery(text).words.flatMap(({ term, word, isLight }) =>
+/**
+ * Returns the distinct terms that say what a text is about, without stop words and vague words such
+ * as "thing" or "get".
+ */
+export const extractKeyTerms = (text: string) =>
+  parseQuery(text).words.flatMap(({ term, word, isLight }) =>
     isLight || STOP_WORDS.has(word) ? [] : term,
   );

@@ -1,19 +1,22 @@
 import { highestSensitivity } from "@keelson/core-contracts";
 import { isPermitted, isWithin } from "@keelson/core-contracts/internal";
-import type { Seen } from "@keelson/safety/internal";
-import type { Reading } from "../deps.js";
+import { type Seen } from "@keelson/safety/internal";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
 import { SENSITIVE_DOMAINS } from "../model/labels.js";
-import type { Item } from "./item.js";
+import { type Item } from "./item.js";
 import { readItems } from "./read-hits.js";
+import { type ReadContext } from "../deps.js";
 
 const MAX_SEARCHES = 40;
 /** A search goes by its 30 rarest words, so a long text is looked up a piece at a time. */
 const PIECE = /[\s\S]{1,400}(?=\s|$)|[\s\S]{1,400}/g;
 
-/** An item as the checkpoint weighs it. One that has been corrected since vouches for nothing. */
-export function asEvidence({
+/**
+ * Converts an item to the checkpoint's evidence. An outdated item is downgraded, so that it cannot
+ * vouch for a value.
+ */
+export function toEvidence({
   id,
   text,
   origin,
@@ -36,11 +39,11 @@ export function asEvidence({
 }
 
 /**
- * The memories that may mention these values, and whatever is confidential that these texts may
- * repeat. It does not matter whether they were recalled, or through which entrance.
+ * Finds the memories that may mention these values, and any confidential text that the outgoing
+ * texts may repeat. It searches the store, so it does not matter whether or how they were recalled.
  */
-export async function evidenceOn(
-  from: Reading,
+export async function findEvidence(
+  from: ReadContext,
   project: string,
   { values, outgoing }: { values: string[]; outgoing: string[] },
 ): Promise<Seen[]> {
@@ -59,7 +62,7 @@ export async function evidenceOn(
         openAt: from.now(),
         limit: 20,
       });
-      for (const seen of (await readItems(from, hits)).map(asEvidence).filter(keeps))
+      for (const seen of (await readItems(from, hits)).map(toEvidence).filter(keeps))
         found.set(`${seen.id} ${seen.text}`, seen);
     }
   }
@@ -71,6 +74,7 @@ export async function evidenceOn(
       .match(PIECE) ?? [];
   const vouching = new Set(found.keys());
   await look(pieces, [], ({ sensitivity = "internal" }) => !isWithin("internal", sensitivity));
-  // A message that turned up only because it is private was not said in this conversation.
+  // An item that was found only for being confidential was not said in this conversation, so it
+  // must not vouch for a value.
   return [...found].map(([key, seen]) => (vouching.has(key) ? seen : { ...seen, origin: "agent" }));
 }
