@@ -2,5 +2,8 @@ import { CLOCK_SKEW_MS } from "@keelson/core-contracts/internal";
 
 export const DAY_MS = 86_400_000;
 
-/** What was stamped while a clock was far ahead would otherwise pass for the latest, until that time came. */
+/**
+ * The last 24 hours. The upper bound keeps out events stamped by a clock that ran far ahead, which
+ * would otherwise count as the latest until their time came.
+ */
 export const lastDay = (now: number) => ({ since: now - DAY_MS, before: now + CLOCK_SKEW_MS });

@@ -6,48 +6,56 @@ import type { Plan, Route } from "./routing/plan.js";
 
 import type { Usage } from "./usage.js";
 
+/** One message of a conversation. A `tool` message is the result of the call with that `callId`. */
 export type ChatMessage =
   | { readonly role: "system" | "user"; readonly text: string }
   | { readonly role: "assistant"; readonly text: string; readonly calls: readonly ToolCall[] }
   | { readonly role: "tool"; readonly text: string; readonly callId: string };
 
+/** A conversation so far, and the tools that the model may call next. */
 export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   readonly tools: readonly ToolDescription[];
   readonly signal?: AbortSignal;
   /** The JSON Schema that the reply's text should fit. Some servers hold the model to it. */
   readonly replySchema?: object;
-  /** These three are for `routedEngine` to plan by. */
+  /**
+   * `routedEngine` chooses a route by this, `tokensLeft` and `order`. Other engines ignore them.
+   */
   readonly sensitivity?: Sensitivity;
   readonly tokensLeft?: number;
   readonly order?: readonly string[];
 }
 
+/** A model's turn: its text, and the tool calls that it proposes. */
 export interface ChatReply {
   readonly text: string;
   readonly calls: readonly ToolCall[];
   /** The reply hit a length limit or a filter, so none of its calls can be trusted to be whole. */
   readonly cutOff: boolean;
   readonly usage?: Usage;
-  /** From `routedEngine`. */
+  /**
+   * `routedEngine` sets this to the routes that it considered, and `route` to the one that replied.
+   */
   readonly plan?: Plan;
   readonly route?: string;
 }
 
+/** The port for a chat model. An engine of your own needs only `name` and `complete`. */
 export interface ChatEngine extends Prepared, Pick<Route, "local" | "contextTokens" | "discover"> {
   /** Journaled with each run. */
   readonly name: string;
   complete(request: ChatRequest): Promise<ChatReply>;
 }
 
-/** A model on a server. */
+/** The options of an engine whose model is on a server. */
 export interface EngineOptions extends Endpoint, Pick<Route, "local" | "contextTokens"> {
   readonly model: string;
-  /** For each reply. Anthropic wants a limit, and gets 8,192 by default. */
+  /** The most tokens in one reply. Anthropic requires a limit, and gets 8,192 by default. */
   readonly maxTokens?: number;
 }
 
-/** Gives an id, unique within the conversation, to each call that came without one or with another's. */
+/** Gives an id, unique within the conversation, to each call whose id is missing or repeated. */
 export const withIds = (
   { messages }: ChatRequest,
   calls: readonly (Omit<ToolCall, "id"> & { readonly id?: string })[],

@@ -1,16 +1,18 @@
 import type { OperationContext } from "@keelson/core-contracts/internal";
 
+/** How to cancel a download, and how to hear of its progress. */
 export type Preparation = Partial<Pick<OperationContext, "signal" | "onProgress">>;
 
 export interface Prepared {
-  /** Installs and downloads what it needs. Nothing else that it does fetches anything. */
+  /** Installs and downloads what the model needs. No other method downloads anything. */
   prepare?(preparation: Preparation): Promise<void>;
 }
 
+/** The port for a model that turns texts into vectors. */
 export interface Embedder extends Prepared {
-  /** Signs its vectors, so it must change whenever they would. */
+  /** Stored with each vector, so the name must change whenever the vectors would. */
   readonly name: string;
-  /** False if what it is sent leaves its owner. It then gets no private text. */
+  /** False if texts go to a third party. The embedder then gets no private text. */
   readonly local?: boolean;
   /** The cosine below which two texts are unrelated, for this model. 0.3 by default. */
   readonly minSimilarity?: number;

@@ -4,7 +4,7 @@ export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
   model_silent: "unavailable",
   model_refused: "unavailable",
-  /** Sending the same again will not help. */
+  /** The request itself is at fault, so a retry will not help. */
   model_input_refused: "unavailable",
   model_reply_invalid: "unavailable",
   budget_exhausted: "exhausted",

@@ -1,11 +1,15 @@
 import { z } from "zod";
 
+/** The tokens that a request took. */
 export const Usage = z.object({ inputTokens: z.int(), outputTokens: z.int() });
 export type Usage = z.infer<typeof Usage>;
 
 const Count = z.int().min(0).max(100_000_000);
 
-/** Budgets are charged with these, so counts that no request can have are taken as untold, and get estimated. */
+/**
+ * Validates a provider's token counts. Budgets are charged with them, so impossible counts are
+ * treated as missing, and the caller estimates instead.
+ */
 export function believableUsage(input: unknown, output: unknown): Usage | undefined {
   const [inputTokens, outputTokens] = [Count.safeParse(input).data, Count.safeParse(output).data];
   if (inputTokens === undefined || outputTokens === undefined) return undefined;

@@ -8,14 +8,15 @@ import type { Policy, Surroundings } from "@keelson/safety/internal";
 
 /** How an entity's access has changed. */
 export interface Access {
-  /** It differs after each change. */
+  /** A value that changes whenever the entity's access does. */
   readonly mark: string;
-  /** Nothing is learned from what it did up to this time. */
+  /** Nothing is learned from what the entity did up to this time. */
   readonly distrustedUntil?: number;
 }
 
 export type KnownTools = ReadonlyMap<string, ToolDescription>;
 
+/** The stores and ports that learning's functions and operations work on. */
 export interface LearningDeps {
   readonly database: Database;
   readonly journal: Journal;
@@ -23,15 +24,15 @@ export interface LearningDeps {
   readonly memory: Memory;
   readonly now: Clock;
   readonly ids: Ids;
-  /** False leaves outcomes and messages unlearned, until it is true again. */
+  /** While this is false, outcomes and messages wait to be learned from. */
   readonly learns: boolean;
   accessOf(reader: Reader, entity: string): Promise<Access>;
   policy(): Policy;
   surroundings(): Surroundings;
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
-  /** The latest promotion of each macro, by `ID@VERSION`. */
+  /** The promotion stage of each macro version, by `ID@VERSION`. */
   stages(project: string): Promise<ReadonlyMap<string, { stage: string; isInUse: boolean }>>;
-  /** Metered for this caller. */
+  /** The chat model, if one is configured, with its usage charged to this caller. */
   modelFor(caller: Caller): ChatEngine | undefined;
 }

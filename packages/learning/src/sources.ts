@@ -3,7 +3,6 @@ import type { Reader } from "@keelson/database";
 import type { PastRun } from "@keelson/execution/internal";
 import type { Access, LearningDeps } from "./deps.js";
 
-/** How the skills and entities behind some runs stand now. It looks each up once, so keep it for one piece of work. */
 export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
   const entities = new Map<string, Access>();
   const skills = new Map<string, string | undefined>();
@@ -26,7 +25,6 @@ export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
     return time > ((await accessOf(actor)).distrustedUntil ?? -Infinity);
   }
 
-  /** Why nothing may be learned from a run, whatever its outcome. */
   async function doubtAbout(run: PastRun): Promise<Doubt | undefined> {
     const { actor, time, outcome } = run;
     if (!(await isTrustedAt(actor, time))) return "distrusted";

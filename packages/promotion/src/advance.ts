@@ -17,7 +17,10 @@ import {
 import { enterProduction, rollBack } from "./production.js";
 import { isOf, propose } from "./request.js";
 
-/** Advances every candidate, and proposes whatever has never been proposed. One that throws holds up no other. */
+/**
+ * Advances every open candidate, then proposes each draft that a subject offers for the first time.
+ * A failure does not hold up the other candidates: the first error is thrown at the end.
+ */
 export async function advanceAll(deps: PromotionDeps, actor: string, signal?: AbortSignal) {
   const moves: (Move & { id: string })[] = [];
   const errors: unknown[] = [];
@@ -26,7 +29,7 @@ export async function advanceAll(deps: PromotionDeps, actor: string, signal?: Ab
       const id = await idOf();
       moves.push(...(await advance(deps, actor, id, signal)).map((one) => ({ ...one, id })));
     } catch (error) {
-      // Another process has got there first.
+      // `stage_mismatch` means that another process has moved the candidate first.
       if (codeOf(error) !== "stage_mismatch") errors.push(error);
     }
   }
@@ -36,7 +39,8 @@ export async function advanceAll(deps: PromotionDeps, actor: string, signal?: Ab
   for (const kind of Kind.options) {
     for (const drafted of (await deps.subjects[kind].unprompted?.()) ?? []) {
       const same = known.findLast((one) => isOf(one, kind, drafted));
-      // One that was stored, and then never put to the gate, is taken up again.
+      // A candidate that was stored but never reached the gate, as after a crash, is proposed
+      // again.
       const isUnasked =
         same?.status === "verification" && !(await dossierOf(deps, deps.database, same)).request;
       if (!same || isUnasked) await attempt(() => propose(deps, actor, kind, drafted, signal));
@@ -46,7 +50,10 @@ export async function advanceAll(deps: PromotionDeps, actor: string, signal?: Ab
   return moves;
 }
 
-/** Takes a candidate as far as its evidence goes, or back if that has turned against it. Returns the moves. */
+/**
+ * Moves a candidate forward as far as its evidence allows, or rolls it back if its runs have gone
+ * badly. Returns the stage changes.
+ */
 export async function advance(
   deps: PromotionDeps,
   actor: string,
@@ -57,7 +64,7 @@ export async function advance(
   for (;;) {
     const read = await requireCandidate(deps, deps.database, FULL_GRANT, id);
     const dossier = await dossierOf(deps, deps.database, read);
-    // Judging may take long, so it holds no lock.
+    // Deciding can be slow, so it runs outside the lock, and the stage is checked again inside.
     const next =
       (await endOf(deps, read, dossier)) ?? (await stepFrom(deps, read, dossier, signal));
     const isMade =
@@ -74,7 +81,7 @@ export async function advance(
   }
 }
 
-/** Why it cannot go on, whatever its canary says. */
+/** Returns the stage change that ends a candidate whatever its canary says, if one applies. */
 export async function endOf(
   deps: PromotionDeps,
   candidate: Candidate,
@@ -83,7 +90,8 @@ export async function endOf(
   if (!isAt(OPEN, candidate)) return undefined;
   const displaced = await displacementOf(deps, deps.database, candidate, dossier);
   const subject = deps.subjects[candidate.body.kind];
-  // What has been installed has nothing left to be compared with, and is redacted where it stands.
+  // An installed change has no live version left to compare with, and redaction edits the installed
+  // copy itself.
   if (displaced || (subject.shelf && candidate.status === "production")) return displaced;
   if (!isIntact(candidate))
     return { stage: "withdrawn", reason: "Words in it have been redacted." };
@@ -93,7 +101,7 @@ export async function endOf(
   return reason ? { stage: "withdrawn", reason } : undefined;
 }
 
-/** The owner's own installing always wins. */
+/** Ends a candidate if what is live has changed under it. The owner's own installs always win. */
 async function displacementOf(
   deps: PromotionDeps,
   reader: Reader,

@@ -13,7 +13,10 @@ import { candidatesAt, deciding, dossierOf, move, requireCandidate } from "./dos
 import { promotionFault } from "./faults.js";
 import { rollBack } from "./production.js";
 
-/** A macro is one project's. Anything else is what only an owner could have installed. */
+/**
+ * A macro affects one project, so an approver may decide on it. Any other kind needs an owner,
+ * since only an owner could have installed it directly.
+ */
 const mayAnswer = (caller: Caller, { body }: Candidate) =>
   isPersonSpeaking(caller) &&
   allows(caller.grant.controls, "approve") &&
@@ -28,7 +31,7 @@ const FROM: Readonly<Record<"share" | "declined" | "rolled_back", readonly Stage
 };
 const VERBS = { share: "approved", declined: "declined", rolled_back: "rolled back" };
 
-/** A person's word. Approving skips no stage. */
+/** Records a person's decision to approve, decline or roll back. Approval skips no stage. */
 export async function answer(
   deps: PromotionDeps,
   caller: Caller,
@@ -57,7 +60,7 @@ export async function answer(
   });
 }
 
-/** For the inbox. */
+/** Lists the candidates that wait for this caller's approval, as inbox items. */
 export async function waitingPromotions(
   deps: PromotionDeps,
   caller: Caller,

@@ -2,35 +2,41 @@ import { type Artifact, defineArtifactKind } from "@keelson/artifact-store";
 import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
+/** The kinds that Keelson's own operations know. A program may supply subjects for others. */
 export const Kind = z.enum(["macro", "skill", "component", "routes"]);
 export type Kind = z.infer<typeof Kind>;
 
+/** The six stages on the way to production, in order, and then the five ways to end. */
 export const Stage = z.enum([
   ...["verification", "testing", "shadow", "approval", "share", "production"],
   ...["failed", "declined", "withdrawn", "rolled_back", "replaced"],
 ] as const);
 export type Stage = z.infer<typeof Stage>;
 
-/** Past the gate, and not yet decided. A target has one candidate in these at a time. */
+/** The stages between the gate and production. A target has at most one candidate in them. */
 export const UNDER_WAY = ["testing", "shadow", "approval", "share"] as const satisfies Stage[];
-/** Real runs get it. */
+/** The stages in which real runs get the candidate. */
 export const LIVE = ["share", "production"] as const satisfies Stage[];
+/** The stages of a candidate that has not ended. */
 export const OPEN = ["verification", ...UNDER_WAY, "production"] as const satisfies Stage[];
 
 export const isAt = (stages: readonly Stage[], { status }: Candidate) => stages.includes(status);
 
 const CandidateBody = z.strictObject({
   kind: Kind,
-  /** What it would change, such as a skill's id. */
+  /** What the candidate would change, such as a skill's id. */
   target: Id,
   summary: z.string(),
-  /** Its subject knows how to read it. */
+  /** The change itself. Only the subject of this kind interprets it. */
   content: z.json(),
-  /** The runs, memories or events that it came of. */
+  /** The ids of the runs, memories or events that the change was derived from. */
   sources: z.array(Id),
 });
 
-/** It never changes, and its digest is the hash that all its evidence names. Its status is its stage. */
+/**
+ * The artifact kind that stores candidates. The body never changes, so evidence can name it by its
+ * digest. The artifact's status is the candidate's stage.
+ */
 export const CandidateKind = defineArtifactKind({
   kind: "candidate",
   body: CandidateBody,
@@ -50,10 +56,11 @@ export const CandidateKind = defineArtifactKind({
   collectable: [],
 });
 
+/** A proposed change, as it is stored. `body.content` is the change, and `status` is its stage. */
 export type Candidate<Content = unknown> = Artifact & {
   readonly status: Stage;
   readonly body: Omit<z.infer<typeof CandidateBody>, "content"> & { readonly content: Content };
 };
 
-/** Redaction is all that makes a second version. */
+/** Whether nothing in the candidate has been redacted. Only redaction creates a second version. */
 export const isIntact = ({ version }: Candidate) => version === "1.0.0";

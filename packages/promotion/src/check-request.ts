@@ -14,7 +14,10 @@ export type Request = Partial<Record<Evidence["type"], Filed>>;
 
 const FRESH_DAYS = 7;
 
-/** The promotion gate. It shares no code with the checkpoint, which still judges every call of what it lets through. */
+/**
+ * The promotion gate: lists what is wrong with a request's evidence. It shares no code with the
+ * checkpoint, which still judges every tool call that a promoted change makes.
+ */
 export function checkRequest(
   request: Request,
   now: { hash: string; live: string; time: number },

@@ -6,59 +6,78 @@ import type { CanarySettings } from "./canary/bounds.js";
 import type { Candidate, Kind } from "./candidate.js";
 import type { Evidence, Measurement } from "./evidence.js";
 
+/** A change that is ready to be proposed, with the labels that it will be stored under. */
 export type Draft<Content = unknown> = Omit<Candidate<Content>["body"], "kind"> & {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
 };
 
+/** What a person asked for in `promotion_propose` or `promotion_revise`. */
 export interface Wish {
   readonly name: string;
   readonly project: string;
-  /** A folder with a revision in it. */
+  /** The folder that holds a revision. */
   readonly from?: string;
   readonly order?: readonly string[];
 }
 
 type Based<Found> = Found & { readonly basis: Evidence["basis"] };
 
-/** All that promotion knows of one kind of candidate. */
+/** Teaches promotion one kind of change: how to check it, measure it and tell how its runs went. */
 export interface Subject<Content = unknown> {
+  /** Builds a draft for the `promotion_propose` and `promotion_revise` operations. */
   draft(wish: Wish): Promise<Draft<Content>>;
-  /** What could be proposed with nobody asking. */
+  /** Lists drafts to propose automatically, whenever all candidates are advanced. */
   unprompted?(): Promise<Draft<Content>[]>;
-  /** What it would change, as a diff or in words. */
+  /** Describes the change, as a diff or in words. The default is the candidate's summary. */
   describe(candidate: Candidate<Content>): Promise<string>;
+  /** Checks that the change works. A result whose `basis` is `predicted` never passes the gate. */
   verify(
     candidate: Candidate<Content>,
     signal?: AbortSignal,
   ): Promise<Based<{ passed: boolean; detail: string }>>;
-  /** There is none where only someone outside Keelson can measure. */
+  /**
+   * Measures the change against what is live. Return undefined if the measurement will be filed
+   * from outside, and the candidate waits for it.
+   */
   measure(
     candidate: Candidate<Content>,
     signal?: AbortSignal,
   ): Promise<Based<Measurement> | undefined>;
-  /** What it could do that what is live cannot. */
+  /**
+   * Names a permission that the change has and the live version lacks. The gate then refuses the
+   * change, without running it.
+   */
   widening(candidate: Candidate<Content>): Promise<string | undefined>;
-  /** Why it no longer applies. */
+  /** Says why the change has stopped applying, if it has. The candidate is then withdrawn. */
   obsolescence?(candidate: Candidate<Content>): Promise<string | undefined>;
   isReadOnlyMacro?(candidate: Candidate<Content>): Promise<boolean>;
 
-  /** For each of the latest real runs from a time on, whether it would have done. None of them is affected. */
+  /**
+   * Replays the latest real runs from the time `since`, without affecting them, and says for each
+   * whether the change would have worked. `since` is 0 in testing, and the start of the stage in
+   * shadow.
+   */
   rehearse(candidate: Candidate<Content>, since: number, signal?: AbortSignal): Promise<boolean[]>;
-  /** The share of those that it must reach. */
+  /** The share of replayed runs in which the change must work, from 0 to 1. */
   readonly floor: number;
-  /** Whether a run went well, in either arm. There is no answer while that is not known. */
+  /** Says whether a run went well, in either arm. Return undefined while that is not known. */
   judge(candidate: Candidate<Content>, run: string): Promise<boolean | undefined>;
 
-  /** For a kind that the owner can also install. Any other is live for as long as it is in production. */
+  /**
+   * For a kind that the owner can also install directly, such as a skill. Without this, a change is
+   * live for as long as its candidate is in production.
+   */
   readonly shelf?: {
+    /** Identifies the installed version. `restore` is given such an identifier. */
     current(reader: Reader, candidate: Candidate<Content>): Promise<string>;
     install(tx: Transaction, candidate: Candidate<Content>): Promise<void>;
     restore(tx: Transaction, candidate: Candidate<Content>, earlier: string): Promise<void>;
   };
 }
 
+/** The stores, settings and subjects that promotion's functions and operations work on. */
 export interface PromotionDeps {
   readonly database: Database;
   readonly journal: Journal;
@@ -67,8 +86,8 @@ export interface PromotionDeps {
   readonly ids: Ids;
   readonly settings: CanarySettings;
   readonly subjects: Readonly<Record<Kind, Subject>>;
-  /** A person has said in the policy that these need no approval. */
+  /** Whether the policy lets macros that only read skip approval. */
   promotesReadOnlyMacros(): boolean;
-  /** Hears of each move that this process has committed. */
+  /** Called after each decision that this process commits. */
   onMoved(): void;
 }

@@ -11,7 +11,7 @@ import { promotionFault } from "./faults.js";
 
 type Stores = Pick<PromotionDeps, "artifacts" | "database">;
 
-/** Oldest first. */
+/** Lists the candidates in the given stages, or in any stage for `undefined`, oldest first. */
 export async function candidatesAt(
   { artifacts, database }: Stores,
   statuses: readonly Stage[] | undefined,
@@ -49,7 +49,7 @@ export function filedIn(event: JournalEvent | undefined): Filed | undefined {
   return event && evidence && { ...evidence, id: event.id, time: event.time, actor: event.actor };
 }
 
-/** All that has happened to a candidate. */
+/** Reads a candidate's evidence, latest request and stage changes from the journal. */
 export async function dossierOf({ journal }: PromotionDeps, reader: Reader, { id }: Candidate) {
   const events: JournalEvent[] = [];
   for await (const event of journal.readStream(reader, FULL_GRANT, id)) events.push(event);
@@ -89,7 +89,7 @@ export async function move(
   await deps.journal.append(tx, [draft(CandidateMoved, to, envelopeFor(candidate, actor))]);
 }
 
-/** Decisions take turns, and each sees the candidate as the last left it. */
+/** Runs `decide` in a transaction under the promotion lock, on a fresh read of the candidate. */
 export async function deciding<Result>(
   deps: PromotionDeps,
   id: string,
@@ -103,7 +103,7 @@ export async function deciding<Result>(
   return result;
 }
 
-/** What a candidate would take the place of. */
+/** Identifies the live version that a candidate would replace, or returns "none". */
 export async function liveFor(
   deps: PromotionDeps,
   reader: Reader,
@@ -117,7 +117,7 @@ export async function liveFor(
   );
 }
 
-/** The candidates that repeat a record which has been erased. */
+/** Lists the ids of candidates derived from an erased record. They repeat it, so erase them too. */
 export async function candidatesOfErased(stores: Stores, reader: Reader): Promise<string[]> {
   const found: string[] = [];
   for (const { id, body } of await candidatesAt(stores, undefined, { reader }))
@@ -127,7 +127,9 @@ export async function candidatesOfErased(stores: Stores, reader: Reader): Promis
   return found;
 }
 
-/** Those that rolled back by themselves since a time, which nobody may have seen. */
+/**
+ * Lists the candidates that a canary has rolled back since a time, perhaps with nobody noticing.
+ */
 export async function rollbacksSince(deps: PromotionDeps, since: number) {
   const found = [];
   for (const candidate of await candidatesAt(deps, ["rolled_back"])) {

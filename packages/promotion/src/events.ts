@@ -29,7 +29,7 @@ export const CandidateMoved = defineEvent({
     stage: Stage,
     reason: z.string(),
     canary: CanaryResult.optional(),
-    /** For one that has gone into production: what that installed. */
+    /** On entering production: the version that was installed. */
     installed: z.string().optional(),
   }),
 });
@@ -44,4 +44,5 @@ export const RunEnrolled = defineEvent({
   payload: z.strictObject({ run: Id, arm: Arm }),
 });
 
+/** The event types that promotion writes. Register them with the journal. */
 export const promotionEvents = [EvidenceFiled, PromotionRequested, CandidateMoved, RunEnrolled];

@@ -10,6 +10,7 @@ const common = {
     ),
 };
 
+/** One metric, with what is live and with the candidate. */
 export const Measurement = z.strictObject({
   metric: z.string().min(1).max(200).describe("What was measured."),
   better: z.enum(["higher", "lower"]).describe("Which way is better."),
@@ -27,7 +28,7 @@ export const Evidence = z.discriminatedUnion("type", [
     detail: z.string(),
   }),
   z.strictObject({ type: z.literal("measurement"), ...common, ...Measurement.shape }),
-  /** What is live, and so what a rollback would go back to. */
+  /** Records what is live, which is what a rollback would restore. */
   z.strictObject({ type: z.literal("rollback"), ...common, live: z.string() }),
   z.strictObject({ type: z.literal("provenance"), ...common, proposer: Id, sources: z.array(Id) }),
 ]);
@@ -35,7 +36,7 @@ export type Evidence = z.infer<typeof Evidence>;
 
 export const EVIDENCE_TYPES = ["verification", "measurement", "rollback", "provenance"] as const;
 
-/** As the journal has it. A request names evidence by id, so nobody can bring their own. */
+/** Evidence as read from the journal. A request names evidence by id, so it cannot make any up. */
 export type Filed = Evidence & {
   readonly id: string;
   readonly time: number;

@@ -32,7 +32,10 @@ const id = Id.describe("The candidate's id.");
 const evidence = (type: string) =>
   Id.optional().describe(`The id of its ${type}. By default the latest.`);
 
-/** A candidate is made of runs, which carry neither a domain nor an end user. */
+/**
+ * Refuses a narrowed caller. Candidates derive from runs, which have no domain or end user to
+ * filter by.
+ */
 function scopeOf({ grant, onBehalfOf }: Caller) {
   if (grant.domains === "all" && !onBehalfOf) return grant;
   throw coreFault(
@@ -84,6 +87,7 @@ const answering = (name: string, summary: string, stage: Parameters<typeof answe
     },
   });
 
+/** The `promotion_…` operations, for a host to serve. They need a `promotion` service. */
 export const promotionOperations = {
   promotionList: operation({
     name: "promotion_list",

@@ -24,7 +24,10 @@ export async function enterProduction(
   await move(deps, tx, actor, candidate, { ...why, stage: "production", installed });
 }
 
-/** Goes back to its checkpoint. What the owner has installed since is never overwritten. */
+/**
+ * Restores what was live before the candidate. A version that the owner has installed since is
+ * never overwritten.
+ */
 export async function rollBack(
   deps: PromotionDeps,
   tx: Transaction,

@@ -17,7 +17,10 @@ import { EvidenceFiled, PromotionRequested } from "./events.js";
 import { EVIDENCE_TYPES, type Evidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
 
-/** Stores a candidate, gathers what evidence Keelson can, and asks for its promotion. Proposing the same again gathers afresh. */
+/**
+ * Stores a candidate, collects the evidence that its subject can give, and puts it to the gate.
+ * Proposing the same change again collects fresh evidence.
+ */
 export async function propose(
   deps: PromotionDeps,
   actor: string,
@@ -29,9 +32,9 @@ export async function propose(
   if (candidate.status !== "verification") return candidate.id;
 
   const subject = deps.subjects[kind];
-  // First, so that a change while the rest is gathered makes it stale.
+  // Read this first, so that a change to what is live during the checks makes the evidence stale.
   const live = await liveFor(deps, deps.database, candidate);
-  // Code that asks for more than it may have is not run, even to test it.
+  // A change that widens permissions is never run, even to test it.
   const isSafe = !(await subject.widening(candidate));
   const verified = isSafe ? await subject.verify(candidate, signal) : undefined;
   const measured = verified?.passed && (await subject.measure(candidate, signal));
@@ -105,7 +108,10 @@ function requireUnrequested(candidate: Candidate): Candidate {
   );
 }
 
-/** The gate. Evidence that is not named is the latest of its type. A refusal is journaled, and leaves the candidate where it was. */
+/**
+ * Puts a candidate to the gate. For each type of evidence that is not named, the latest is used. A
+ * refusal is journaled, and leaves the candidate in its stage.
+ */
 export async function request(
   deps: PromotionDeps,
   actor: string,

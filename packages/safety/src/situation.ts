@@ -9,25 +9,28 @@ export interface Files {
 
 /** Where a call is made. Without `files`, paths are taken as they are written. */
 export interface Surroundings {
-  /** What relative paths in a call start from. */
+  /** The folder that relative paths in a call start from. */
   readonly folder?: string;
   /** What `.` means in the policy. By default `folder`. */
   readonly root?: string;
-  /** The user's, for `~`. */
+  /** The user's home folder, for `~`. */
   readonly home?: string;
-  /** Keelson's own, which no call may name. */
+  /** Keelson's home folder, which no call may name. */
   readonly keelsonHome?: string;
-  /** The same for a database that is elsewhere. */
+  /** Database files outside that folder, which no call may name either. */
   readonly keelsonData?: readonly string[];
   /** What a call may read and never change, such as a policy file outside that home. */
   readonly keelsonFiles?: readonly string[];
   readonly files?: Files;
 }
 
+/** Where a call is made, and for whom. */
 export interface Situation extends Surroundings {
   readonly grant?: Pick<Grant, "tools">;
-  /** From the credential, never from a call. */
+  /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;
-  /** False where no client has permissions of its own to leave a tool to. */
+  /**
+   * False if there is no client with its own permissions, to which an unlisted tool could be left.
+   */
   readonly hasClient?: boolean;
 }

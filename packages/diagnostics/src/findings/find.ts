@@ -10,7 +10,10 @@ import { troubledRoutes } from "./routes.js";
 import { overholdingRules } from "./rules.js";
 import { failingTools } from "./tools.js";
 
-/** From the last day, or as much of it as the latest thousand events of each type cover. */
+/**
+ * Finds failing tools, failing or slow routes, growing queues and rules that hold too much in the
+ * last day, and rollbacks in the last week. It reads the latest thousand events of each type.
+ */
 export async function findings(deps: DiagnosticsDeps): Promise<Finding[]> {
   const { journal, database } = deps;
   const now = (deps.now ?? Date.now)();

@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+/** One problem, with the evidence for it and advice on what to do. */
 export const Finding = z.object({
   area: z.enum(["tools", "routes", "queue", "policy", "promotion"]),
   code: z.enum([
@@ -29,7 +30,7 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
-/** With fewer cases, nothing is found. */
+/** The fewest cases that can support a finding. */
 export const MIN_CASES = 10;
 const MAX_EXAMPLES = 3;
 

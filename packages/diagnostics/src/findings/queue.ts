@@ -1,5 +1,6 @@
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
+/** A job that has not started. `runAt` is when it is due, in milliseconds since the epoch. */
 export interface WaitingJob {
   readonly id: string;
   readonly kind: string;

@@ -1,5 +1,6 @@
 import type { Finding } from "./finding.js";
 
+/** A change that was rolled back after only `good` of its `total` runs went well. */
 export interface Rollback {
   readonly id: string;
   readonly summary: string;

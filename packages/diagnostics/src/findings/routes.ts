@@ -1,19 +1,21 @@
 import type { ModelRequest } from "@keelson/execution/internal";
 import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
 
-/** Few enough that a route which has just gone down is not hidden by its good day. */
+/** How many requests a route is judged on. With more, a good day would hide a fresh outage. */
 const LATEST = 40;
 const MIN_SHARE_FAILED = 0.25;
-/** A route is slow if it takes this many times what it used to, or what another does. */
+/** A route is slow if it takes this many times its own earlier time, or another route's time. */
 const TIMES_SLOWER = 2;
-/** Nobody minds a route that is quicker than this, and everybody one that is slower than that. */
+/** A route under `QUICK_MS` is never reported as slow, and one over `SLOW_MS` always is. */
 const [QUICK_MS, SLOW_MS] = [1000, 30_000];
 
 const median = (numbers: readonly number[]) =>
   numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-/** A request that first failed elsewhere tells nothing of its route's time. */
+/**
+ * Leaves out requests that failed on another route first, since their time includes that attempt.
+ */
 const timedAt = (route: string, requests: readonly ModelRequest[]) =>
   requests.filter((one) => one.route === route && one.failedAt.length === 0);
 
@@ -22,7 +24,7 @@ function usualTime(route: string, requests: readonly ModelRequest[]): number | u
   return timed.length >= MIN_CASES ? median(timed.map(({ ms }) => ms)) : undefined;
 }
 
-/** From the latest requests, and for comparison some from before those. */
+/** Finds failing and slow routes in the `latest` requests. `earlier` is the baseline for speed. */
 export function troubledRoutes(
   latest: readonly ModelRequest[],
   earlier: readonly ModelRequest[],

@@ -33,6 +33,10 @@ const foretold = {
     .describe("Of the latest forecasts, against what then happened."),
 };
 
+/**
+ * Where a quantity is heading. It is a `placeholder` without enough recent readings, then a
+ * `prediction`, and `validated` while its earlier forecasts have come true.
+ */
 export const Forecast = z.discriminatedUnion("type", [
   z.object({ type: z.literal("placeholder"), ...named, reason: z.string() }),
   z.object({ type: z.literal("prediction"), ...foretold }),
@@ -44,14 +48,17 @@ const READINGS = { least: 3, most: 7 };
 const SCORED = { least: 5, most: 14 };
 const MIN_SHARE_RIGHT = 0.8;
 
-/** How far off a forecast may be and still be right. A store's size is easy to foretell, so it is held to its growth. */
+/**
+ * How far off a forecast may be and still count as right. A store's total size is easy to predict,
+ * so its tolerance is relative to its growth.
+ */
 const TOLERANCES: Readonly<Record<Quantity, (change: number) => number>> = {
   disk: (change) => Math.max(0.25 * Math.abs(change), 100_000),
   budget: () => 0.1,
   error_rate: () => 0.05,
 };
 
-/** By least squares. */
+/** Fits a line to the latest readings by least squares. */
 export function trendOf(all: readonly Pick<Point, "at" | "value">[]): Trend | undefined {
   const points = all.slice(-READINGS.most);
   const at = points.at(-1)?.at ?? 0;
@@ -69,7 +76,7 @@ const valueAt = (of: Quantity, { at, value, perDay }: Trend, time: number) =>
     of === "error_rate" ? 1 : Infinity,
   );
 
-/** From the readings so far, oldest first. It is validated only while its own earlier forecasts have come true. */
+/** Builds a forecast from the readings so far, which are given oldest first. */
 export function forecastOf(
   of: Quantity,
   points: readonly Point[],

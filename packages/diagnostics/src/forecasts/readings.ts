@@ -7,6 +7,7 @@ import { MIN_CASES } from "../findings/finding.js";
 import { lastDay } from "../last-day.js";
 import { type Forecast, forecastOf, type Point, Quantity, Trend, trendOf } from "./forecast.js";
 
+/** The event that holds one day's readings. Register it with the journal. */
 export const DayRead = defineEvent({
   type: "diagnostics.day_read",
   summary:
@@ -35,7 +36,7 @@ async function seriesOf({ journal, database }: DiagnosticsDeps, now: number) {
     });
 }
 
-/** Today's reading, for someone else to journal. A day has only one. */
+/** Builds today's reading as an event, for the caller to append. The journal accepts one a day. */
 export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
   const at = (deps.now ?? Date.now)();
   const series = await seriesOf(deps, at);
@@ -67,6 +68,7 @@ export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
   });
 }
 
+/** Forecasts disk use, the fullest budget and the tools' error rate from the journal's readings. */
 export async function forecasts(deps: DiagnosticsDeps): Promise<Forecast[]> {
   const now = (deps.now ?? Date.now)();
   const series = await seriesOf(deps, now);

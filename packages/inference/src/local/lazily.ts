@@ -11,6 +11,7 @@ import {
   type Transformers,
 } from "./transformers.js";
 
+/** The options of a model that runs in this process. */
 export interface LocalModelOptions {
   /** A Hugging Face repository with quantised ONNX weights, or a folder that holds one. */
   readonly model: string;
@@ -18,7 +19,10 @@ export interface LocalModelOptions {
   readonly cache: string;
 }
 
-/** Loads a model once. Only `prepare` downloads, as `command` does, and a failure is tried afresh the next time. */
+/**
+ * Loads a model on first use, and tries again after a failure. Only `prepare` downloads. `command`
+ * is what an error tells the user to run if the model is missing.
+ */
 export function lazily<Loaded>(
   { model, cache }: LocalModelOptions,
   command: string,

@@ -5,8 +5,9 @@ import { functionsOf } from "../openai/wire.js";
 import { readJson, writeJson } from "../protocols/json.js";
 import { type LocalModelOptions, lazily } from "./lazily.js";
 
+/** The options of `localEngine`. */
 export interface LocalEngineOptions extends LocalModelOptions {
-  /** For each reply. 1,024 by default. */
+  /** The most tokens in one reply. 1,024 by default. */
   readonly maxTokens?: number;
   readonly contextTokens?: number;
 }
@@ -77,7 +78,10 @@ function toTemplate(message: ChatMessage) {
   return { role: message.role, content: message.text, ...(calls.length > 0 && { tool_calls }) };
 }
 
-/** Calls in the tags that Qwen's, Hermes's and SmolLM3's templates teach. Where no tool was offered, they are only text. */
+/**
+ * Extracts calls from the `<tool_call>` tags that the Qwen, Hermes and SmolLM3 templates use. If
+ * the request offered no tools, the tags stay as text.
+ */
 export function readCalls(written: string, request: ChatRequest) {
   const found: { name: string; arguments: string }[] = [];
   const text = written.replace(/<tool_call>(.*?)<\/tool_call>/gs, (whole, json: string) => {

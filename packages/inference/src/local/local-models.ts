@@ -5,7 +5,10 @@ import { type LocalModelOptions, lazily } from "./lazily.js";
 
 const FETCH = "keelson reindex";
 
-/** One text at a time: it is as quick, and in a quantised model a text's result depends on its batch. */
+/**
+ * Runs one text at a time. Batching is no faster, and in a quantised model it makes a text's result
+ * depend on the rest of its batch.
+ */
 async function eachInTurn<Result>(
   texts: readonly string[],
   signal: AbortSignal | undefined,
@@ -20,6 +23,10 @@ async function eachInTurn<Result>(
   return results;
 }
 
+/**
+ * An embedding model that runs in this process. With `isEnglish`, it refuses a query that has no
+ * Latin letters.
+ */
 export function localEmbedder(
   options: LocalModelOptions & Pick<Embedder, "minSimilarity"> & { isEnglish?: boolean },
 ): Embedder {
@@ -32,7 +39,8 @@ export function localEmbedder(
     minSimilarity,
     prepare,
     async embed(texts, as, signal) {
-      // It reads every unknown character alike, and would find all such texts close.
+      // An English model reads all unknown characters alike, so it would find all such texts
+      // similar.
       if (as === "query" && options.isEnglish && !texts.every((text) => /[a-z]{2}/i.test(text))) {
         throw inferenceFault("model_input_refused", `${model} reads only English.`);
       }
@@ -46,6 +54,7 @@ export function localEmbedder(
   };
 }
 
+/** A reranking model that runs in this process. */
 export function localReranker(options: LocalModelOptions): Reranker {
   const { model: name } = options;
   const { get, prepare } = lazily(options, FETCH, async (engine, loading) => ({

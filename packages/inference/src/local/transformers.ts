@@ -8,7 +8,7 @@ import { messageOf } from "@keelson/core-contracts/internal";
 import type { Preparation } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 
-/* transformers.js takes about 480 MB, so it is no dependency. It is installed when it is asked for. */
+/* transformers.js takes about 480 MB, so it is installed on request and is not a dependency. */
 
 const PACKAGE = "@huggingface/transformers";
 const VERSION = "4.3.2";
@@ -29,7 +29,7 @@ interface Tokenizer {
   decode(tokens: bigint[], options: { skip_special_tokens: true }): string;
 }
 
-/** As much of transformers.js as is used. */
+/** The part of the transformers.js API that this package uses. */
 export interface Transformers {
   pipeline(
     task: "feature-extraction",
@@ -60,7 +60,10 @@ export function loadEngine(cache: string, command: string): Transformers {
   throw inferenceFault("model_missing", `The local model engine is not installed. Run: ${command}`);
 }
 
-/** Installs it with the user's own npm. A folder with its name is always whole. */
+/**
+ * Installs transformers.js with the user's own npm. The folder gets its final name only once it is
+ * complete.
+ */
 export async function installEngine(
   cache: string,
   { signal, onProgress }: Preparation,
@@ -77,7 +80,7 @@ export async function installEngine(
       join(draft, "package.json"),
       JSON.stringify({ private: true, dependencies: { [PACKAGE]: VERSION } }),
     );
-    // Under `npm start`, npm's own variables would point it at that project.
+    // Without `--prefix`, the variables that `npm start` sets would point npm at that project.
     await promisify(exec)(
       "npm install --prefix . --ignore-scripts --no-audit --no-fund --loglevel error",
       { cwd: draft, signal },

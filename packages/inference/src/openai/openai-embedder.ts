@@ -3,6 +3,7 @@ import type { Embedder } from "../embedder.js";
 import type { Endpoint } from "../providers/attempt.js";
 import { jsonRoute } from "../providers/json-route.js";
 
+/** The options of `openAiEmbedder`. */
 export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimilarity" | "local"> {
   readonly model: string;
   /** For a model that can shorten its vectors. */
@@ -24,16 +25,18 @@ const embeddingsFor = (count: number) =>
         (data) => new Set(data.map(({ embedding }) => embedding.length)).size === 1,
         "must have vectors of one size",
       )
-      // Some servers number none of them.
+      // Some servers give no vector an index.
       .refine(
         (data) => [1, count].includes(new Set(data.map(({ index }) => index)).size),
         "must give each vector an index of its own",
       ),
   });
 
+/** An embedder for any server that has OpenAI's `/embeddings` route. */
 export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
   const { model, dimensions, minSimilarity, queryPrefix = "", documentPrefix = "" } = options;
-  // Recall would rather go by words than wait, and filling in vectors is a job that is retried.
+  // No retries by default: recall falls back to text search, and the job that fills in vectors has
+  // its own retries.
   const ask = jsonRoute(
     { ...options, retries: options.retries ?? 0 },
     { path: "embeddings" },

@@ -3,7 +3,7 @@ import { discover } from "../providers/discover.js";
 import { jsonRoute } from "../providers/json-route.js";
 import { Completion, isCutOff, toRequestBody, usageOf } from "./wire.js";
 
-/** Chat Completions, as served by OpenAI, Ollama, llama.cpp and vLLM. */
+/** An engine for the Chat Completions API, as served by OpenAI, Ollama, llama.cpp and vLLM. */
 export function openAiEngine(options: EngineOptions): ChatEngine {
   const { model, local, contextTokens } = options;
   const ask = jsonRoute(options, { path: "chat/completions" }, "chat completion");

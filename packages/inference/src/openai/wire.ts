@@ -3,7 +3,7 @@ import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js"
 import { type Json, writeJson } from "../protocols/json.js";
 import { believableUsage } from "../usage.js";
 
-/** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */
+/** Parses an OpenAI message's content to text. Of a list of parts, only the text parts are kept. */
 export const OpenAiContent = z
   .union(
     [z.string(), z.array(z.object({ text: z.string().optional() }))],
@@ -28,6 +28,7 @@ const OpenAiCall = z
     arguments: typeof given === "string" ? given : writeJson(given ?? {}),
   }));
 
+/** Parses an OpenAI message's `tool_calls` to calls whose arguments are JSON text. */
 export const OpenAiCalls = z
   .array(OpenAiCall)
   .nullish()
@@ -52,7 +53,7 @@ export function usageOf(given: unknown) {
   return believableUsage(usage?.prompt_tokens, usage?.completion_tokens);
 }
 
-/** Servers have their own words for it. */
+/** The `finish_reason` values by which servers say that a reply ended normally. */
 const NATURAL_END =
   /^(|stop|stop_sequence|eos|eos_token|end_turn|tool_calls?|tool_use|function_call)$/i;
 
@@ -69,9 +70,9 @@ export function toRequestBody(
   { model, maxTokens, baseUrl }: EngineOptions,
   { messages, tools, replySchema: schema }: ChatRequest,
 ) {
-  // OpenAI's reasoning models refuse the older name, which is the one that every other server knows.
+  // OpenAI's reasoning models refuse `max_tokens`, but that is the name every other server knows.
   const isOpenAi = /\.openai(\.azure)?\.com$/.test(new URL(baseUrl).hostname);
-  // OpenAI refuses an empty list, of tools here and of calls below.
+  // OpenAI refuses an empty list of tools or of calls.
   return {
     model,
     messages: messages.map(toWire),

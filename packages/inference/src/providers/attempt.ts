@@ -4,35 +4,41 @@ import { codeOf, type Fault, messageOf } from "@keelson/core-contracts/internal"
 import { inferenceFault } from "../faults.js";
 
 const LINGER_MS = 200;
-/** Above a batch of 2,048 long embeddings, and half of what one string can hold. */
+/** More than a batch of 2,048 long embeddings, and half of what one string can hold. */
 const MAX_REPLY_CHARACTERS = 256_000_000;
 
+/** Where a provider's API is, and how to call it. */
 export interface Endpoint {
   /** Such as `http://127.0.0.1:11434/v1`. */
   readonly baseUrl: string;
-  /** A function is asked at each request. */
+  /** A function is called for each request, so the key can rotate. */
   readonly apiKey?: string | (() => string);
-  /** For the reply to start, and then for each silence in one that is passed on, or for the rest of any other. Ten minutes by default. */
+  /**
+   * How long to wait for the reply to start. It then applies again to each silence in a streamed
+   * reply, or to the whole rest of any other. Ten minutes by default.
+   */
   readonly timeoutMs?: number;
-  /** Two by default. */
+  /** How many times a failed request is retried. Two by default. */
   readonly retries?: number;
 }
 
+/** An HTTP request to a provider. */
 export interface Outbound {
-  /** Below the base URL, with any query. */
+  /** Relative to the base URL, with any query. */
   readonly path: string;
-  /** With none, it is a GET. */
+  /** Without a body, the request is a GET. */
   readonly body?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
-  /** The reply is of no use until it has ended, so a trickle does not keep it alive. */
+  /** Set this if only the complete reply is useful, so that a slow trickle still times out. */
   readonly isWhole?: boolean;
 }
 
+/** A provider's HTTP response, with its body as a stream of text. */
 export interface Answer {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
-  /** Read it, or abort the request. */
+  /** Read the body or abort the request, to free the connection. */
   readonly body: AsyncIterable<string>;
 }
 
@@ -58,8 +64,8 @@ export function urlOf({ baseUrl }: Endpoint, path: string): URL {
 }
 
 /**
- * One request. A redirect is not followed, since it would take the key and the text somewhere that
- * no plan chose. `who` leads the message of a failure.
+ * Sends one request, with no retry. A redirect is not followed, since it would take the key and the
+ * text somewhere that routing did not choose. `who` starts the message of any fault.
  */
 export async function attempt(
   endpoint: Endpoint,
@@ -68,12 +74,12 @@ export async function attempt(
 ): Promise<Answer> {
   const { timeoutMs = 600_000 } = endpoint;
   const [url, key] = [urlOf(endpoint, path), keyOf(endpoint)];
-  // Anthropic's API is the one that is asked for with a version.
+  // Only requests to Anthropic's API have a version header.
   const credential = headers?.["anthropic-version"]
     ? { "x-api-key": key }
     : { authorization: `Bearer ${key}` };
 
-  // It takes half the time that `fetch` does.
+  // Node's own client takes half the time that `fetch` does.
   const { request } = await (url.protocol === "https:"
     ? import("node:https")
     : import("node:http"));
@@ -125,13 +131,14 @@ export async function attempt(
         }
         yield text;
       }
-      // A reply that is ended by closing its connection looks whole when it is cut off.
+      // If the server ends replies by closing the connection, a truncated reply looks complete.
       if (givenUp) throw givenUp;
     } catch (error) {
       throw failure(error, "broke off its reply (%s). Try again.");
     } finally {
       clearTimeout(deadline);
-      // A reader stops at a stream's closing event. If the reply ends there, its connection serves the next request.
+      // A reader stops at a stream's closing event. Draining the rest lets the connection be
+      // reused.
       stream.resume();
       if (!stream.complete)
         setTimeout(() => stream.complete || stream.destroy(), LINGER_MS).unref();

@@ -8,7 +8,10 @@ const TIMEOUT_MS = 2000;
 const size = z.int().positive().optional().catch(undefined);
 const names = z.array(z.string()).optional().catch(undefined);
 
-/** Each server has its own word for a context's size: vLLM, Anthropic, OpenRouter and llama.cpp, in turn. */
+/**
+ * Servers name the context size differently. The fields are vLLM's, Anthropic's, OpenRouter's and
+ * llama.cpp's, in that order.
+ */
 const Listed = z.object({
   id: z.string(),
   owned_by: z.unknown().optional(),
@@ -19,7 +22,7 @@ const Listed = z.object({
   meta: z.object({ n_ctx: size }).optional().catch(undefined),
 });
 
-/** What a provider says of its models. What it does not say stays unknown. */
+/** Asks a provider for its models. A fact that the provider does not report stays undefined. */
 export async function discover(
   given: Endpoint,
   protocol: "openai" | "anthropic",

@@ -6,13 +6,17 @@ import { readJson, writeJson } from "../protocols/json.js";
 import { type Endpoint, type Outbound, urlOf } from "./attempt.js";
 import { isPassing, send, withoutKey } from "./send.js";
 
+/** The version header that every request to Anthropic's API needs. */
 export const ANTHROPIC_HEADERS = { "anthropic-version": "2023-06-01" };
 
 const ErrorBody = z.object({
   error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]),
 });
 
-/** One route of a provider, which should answer with `what`. Without a request, it is asked with GET. */
+/**
+ * Builds a function that calls one JSON route of a provider and validates the reply. `what` names
+ * the expected reply in errors. A call with no request body is a GET.
+ */
 export function jsonRoute(
   endpoint: Endpoint,
   route: Pick<Outbound, "path" | "headers">,
@@ -34,7 +38,7 @@ export function jsonRoute(
     }
     const reply = check(schema, given);
     if (reply.ok) return reply.value;
-    // A server that has begun its reply to keep the connection open can no longer change the status.
+    // A server that starts its reply early, to keep the connection open, reports errors with a 200.
     if (said !== undefined)
       throw inferenceFault(
         "model_refused",

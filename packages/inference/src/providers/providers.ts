@@ -7,24 +7,29 @@ import { isPassing, send } from "./send.js";
 
 const APIS = { openai: ["chat", "responses", "embeddings"], anthropic: ["messages"] } as const;
 
+/** A server that requests are forwarded to in its own protocol, and the requests that it takes. */
 export interface Provider extends Endpoint, Omit<Route, "apis" | "discover"> {
   /** `openai` by default. */
   readonly protocol?: keyof typeof APIS;
-  /** By default those of its protocol. */
+  /** The APIs that it serves. By default, all those of its protocol. */
   readonly apis?: readonly Api[];
-  /** Lets the model proxy answer in its place, with the calls of a promoted macro. */
+  /** Lets the model proxy answer in the provider's place, with the calls of a promoted macro. */
   readonly macros?: boolean;
 }
 
+/** Routes raw HTTP requests among providers: call `plan`, and then `send`. */
 export interface Providers extends Router<Provider & Route> {
-  /** A provider that is busy or down gives way to the next. The last one's answer stands, whatever it is. */
+  /**
+   * Tries the plan's providers until one is neither busy nor down. The last provider's response is
+   * returned whatever its status.
+   */
   send(
     plan: Plan,
     outboundFor: (provider: Provider) => Outbound,
   ): Promise<Answer & { provider: Provider }>;
 }
 
-/** Providers that are asked in their own protocols, in the order in which they are given. */
+/** Builds a router over providers, which are given in order of preference. */
 export function createProviders(providers: readonly Provider[], now: Clock = Date.now): Providers {
   const routes = providers.map((provider) => {
     const { protocol = "openai", apis = APIS[protocol] } = provider;

@@ -20,6 +20,7 @@ export interface ReasoningFunction<Proposal> {
   readonly proposal: z.ZodType<Proposal>;
 }
 
+/** A task for `reason`: the function to apply, the goal, and labelled texts to read as data. */
 export interface ReasoningRequest<Proposal> {
   readonly function: ReasoningFunction<Proposal>;
   readonly objective: string;
@@ -31,10 +32,11 @@ export interface ReasoningRequest<Proposal> {
   readonly signal?: AbortSignal;
 }
 
+/** The model's proposals, or why its reply was still invalid after two requests to repair it. */
 export type Reasoned<Proposal> = { readonly attempts: number; readonly usage: Usage } & (
   | {
       readonly outcome: "proposed";
-      /** There may be none. They have the labels of all that the model read. */
+      /** The list may be empty. `origin` and `sensitivity` cover everything that the model read. */
       readonly proposals: Proposal[];
       readonly origin: Origin;
       readonly sensitivity: Sensitivity;
@@ -73,7 +75,7 @@ export async function reason<Proposal>(
   const usage = { inputTokens: 0, outputTokens: 0 };
   for (let attempts = 1; ; attempts += 1) {
     const request = { messages: [...messages], tools: [], sensitivity, signal };
-    // A small model keeps to a schema only if its server makes it, and not every server takes one.
+    // A small model follows a schema only if its server enforces it, but some servers refuse one.
     const reply = await engine.complete({ ...request, replySchema: schema }).catch((error) => {
       if (codeOf(error) !== "model_input_refused") throw error;
       return engine.complete(request);
@@ -96,7 +98,10 @@ export async function reason<Proposal>(
   }
 }
 
-/** Models think aloud first, and put JSON in a fence. The JSON may itself quote the tag that ends the thinking. */
+/**
+ * Finds the JSON object after any `<think>` block and inside any fence. The JSON may itself contain
+ * `</think>`, so each such tag is tried as the start.
+ */
 function objectIn(text: string) {
   const end = text.lastIndexOf("}") + 1;
   const afterThinking = [...text.matchAll(/<\/think>/g)].slice(0, 10).map(({ index }) => index);

@@ -12,7 +12,7 @@ const WHY: Readonly<Record<Reason, string>> = {
   failing: "keeps failing, and is left alone for a while",
 };
 
-/** Why a plan has no route, as a fault. */
+/** Builds the fault that explains why a plan has no route. */
 export function noRoute({ skipped }: Plan) {
   const has = (wanted: Reason) => skipped.some(({ reason }) => reason === wanted);
   if (skipped.length === 0) {

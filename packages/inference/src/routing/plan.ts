@@ -1,9 +1,11 @@
 import { isWithin, type Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
+/** The model APIs that a route can serve. */
 export const Api = z.enum(["chat", "responses", "messages", "embeddings"]);
 export type Api = z.infer<typeof Api>;
 
+/** What a provider reports about one of its models. */
 export const ModelFacts = z.object({
   id: z.string(),
   contextTokens: z.int().optional(),
@@ -11,20 +13,21 @@ export const ModelFacts = z.object({
 });
 export type ModelFacts = z.infer<typeof ModelFacts>;
 
-/** One way to a model. What is stated here wins over what is discovered. */
+/** One way to reach a model. What is configured here overrides what `discover` reports. */
 export interface Route {
   readonly name: string;
   readonly apis: readonly Api[];
-  /** What is sent to it stays with its owner. */
+  /** True if requests do not go to a third party. Only a local route gets private text. */
   readonly local?: boolean;
-  /** The requests that it takes: their models' names, or the starts of those followed by `*`. */
+  /** The model names that the route accepts. A trailing `*` matches any ending, as in `gpt-*`. */
   readonly models?: readonly string[];
-  /** The model that it is asked for, whichever a request for chat names. */
+  /** Replaces the model that a chat request names. */
   readonly useModel?: string;
   readonly contextTokens?: number;
   readonly discover?: () => Promise<ModelFacts[]>;
 }
 
+/** What a request requires of a route. */
 export interface Need {
   readonly api: Api;
   readonly model?: string;
@@ -34,15 +37,15 @@ export interface Need {
   /** What the tightest budget has left. */
   readonly tokensLeft?: number;
   readonly tools?: boolean;
-  /** The route that holds the conversation which this goes on from. */
+  /** The route that stores the conversation which this request continues. */
   readonly heldBy?: string;
-  /** In place of the order in which they are given. Any that it leaves out come last. */
+  /** Route names that override the configured order. Routes that are not named come last. */
   readonly order?: readonly string[];
 }
 
-/** What has been learned of the routes, by their names. */
+/** What the router has observed about the routes, by route name. */
 export interface Conditions {
-  /** Those whose circuit is open. */
+  /** The routes whose circuit is open. */
   readonly failing: ReadonlySet<string>;
   readonly discovered: ReadonlyMap<string, readonly ModelFacts[]>;
 }
@@ -59,22 +62,27 @@ const Reason = z.enum([
 ]);
 export type Reason = z.infer<typeof Reason>;
 
+/** The routes to try for a request, and why each of the others was skipped. */
 export const Plan = z.object({
   routes: z.array(z.string()).describe("In the order to try them."),
   skipped: z.array(z.object({ route: z.string(), reason: Reason })),
 });
 export type Plan = z.infer<typeof Plan>;
 
-/** Files are not text, and would count for far more than they take. */
+/**
+ * Estimates the tokens in a JSON request. Base64 files are left out, since their length would count
+ * for far more tokens than they take.
+ */
 export const tokensIn = (json: string) =>
   Math.ceil(json.replace(/;base64,[^"]*|"data":"[\w+/]{200}[^"]*/g, "").length / 4);
 
+/** The model that a route is asked for. `useModel` never applies to embeddings. */
 export const modelAt = (
   { useModel }: Pick<Route, "useModel">,
   { api, model }: Pick<Need, "api" | "model">,
 ) => (api === "embeddings" ? model : (useModel ?? model));
 
-/** Which routes may take a request, in the order in which they are given, and why the others may not. */
+/** Decides which routes may take a request, in order of preference, and why the others may not. */
 export function planRoutes(
   routes: readonly Route[],
   need: Need,
@@ -84,7 +92,7 @@ export function planRoutes(
     const model = modelAt(route, need);
     return discovered.get(route.name)?.find(({ id }) => id === model || id === `${model}:latest`);
   };
-  // A name that nobody lists may be an alias, which any of them might know.
+  // A model that no route lists may be an alias, so any route might know it.
   const isListed = routes.some(
     (route) => route.apis.includes(need.api) && !route.useModel && factsAt(route),
   );

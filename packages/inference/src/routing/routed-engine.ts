@@ -3,15 +3,19 @@ import type { ChatEngine } from "../chat-engine.js";
 import { tokensIn } from "./plan.js";
 import { createRouter } from "./router.js";
 
+/** A chat engine that chooses among other engines, which it lists as `routes`. */
 export interface RoutedEngine extends ChatEngine {
   readonly routes: readonly { name: string; local?: boolean; engine: ChatEngine }[];
 }
 
-/** Several engines as one, in order of preference. Each reply says how it was planned, and who gave it. */
+/**
+ * Combines engines, in order of preference. A request skips those that cannot take it, and falls
+ * back to the next on a failure. Each reply has the `plan`, and the `route` that gave it.
+ */
 export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.now): RoutedEngine {
   const routes = engines.map((engine, at) => ({
     engine,
-    // The same model may be had from two servers.
+    // Two servers may offer the same model, and each route needs a name of its own.
     name:
       engines.findIndex(({ name }) => name === engine.name) === at
         ? engine.name

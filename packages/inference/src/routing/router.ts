@@ -4,19 +4,22 @@ import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from ".
 
 const FAILURES_TO_OPEN = 5;
 const OPEN_MS = 30_000;
-/** In place of that, for a request that has no other route. One caller's failures then shut nobody out for long. */
+/**
+ * Replaces `OPEN_MS` for a request that has no other route, so that one caller's failures cannot
+ * lock everyone out for long.
+ */
 const LAST_RESORT_MS = 1000;
 const DISCOVERED_MS = 5 * 60_000;
 
-/** Either way the next route is tried. Only `down` counts towards opening the circuit. */
+/** After either setback the next route is tried. Only `down` counts towards opening the circuit. */
 type Setback = "busy" | "down";
 
-/** Keeps what `planRoutes` needs to know of the routes, and follows its plans. */
+/** Tracks the routes' health and models, plans requests by them, and carries out the plans. */
 export interface Router<Way extends Route> {
   readonly routes: readonly Way[];
   /** The names of the routes whose circuit is open. */
   failing(): Set<string>;
-  /** Asks the routes about their models only where there is a choice between them. */
+  /** Plans a request. Routes are asked for their models only if there is a choice between them. */
   plan(need: Need): Promise<Plan>;
   /** Tries each route in turn, until one has no setback or none is left. */
   follow<Result>(
@@ -27,10 +30,10 @@ export interface Router<Way extends Route> {
 }
 
 export function createRouter<Way extends Route>(routes: readonly Way[], now: Clock): Router<Way> {
-  /** A time that lies ahead means that the clock has been set back, and must not be waited for. */
+  /** A time far in the future means that the clock was set back, so it does not count as recent. */
   const isRecent = (time: number, withinMs: number) => Math.abs(now() - time) < withinMs;
 
-  /** Requests that failed in a row. Once a circuit has been open, one more failure opens it again. */
+  /** Consecutive failures, by route. Once a circuit has been open, one more failure reopens it. */
   const health = new Map<string, { failures: number; at: number }>();
   const failing = (openMs = OPEN_MS) =>
     new Set(

@@ -8,10 +8,14 @@ export interface ScriptedReply {
   readonly cutOff?: boolean;
 }
 
+/** One reply of a script, or a function that builds the reply from the request. */
 export type ScriptedTurn =
   ScriptedReply | ((request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>);
 
-/** Plays a model's part. It finds its place from the conversation, so one script serves many runs. */
+/**
+ * An engine that replies from a script, for tests. It picks the turn by counting the assistant
+ * messages in the request, so one script serves many runs.
+ */
 export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
   return {
     name: "scripted",

@@ -14,10 +14,16 @@ export interface Heard {
   readonly endUser?: string;
 }
 
-/** A trusted memory vouches for these in every later conversation, so they need a person's own `remember`. */
+/**
+ * Addresses, paths and long numbers. A trusted memory would vouch for them in every later
+ * conversation, so only a person's explicit `remember` may store them as trusted.
+ */
 const DESTINATION = /[@/\\]|\w\.[a-z]{2,}\b|\d[\d .-]{4,}\d/i;
 
-/** A user's own message in a conversation that is kept. A stranger's, an imported one, an app's and a run's task teach nothing. */
+/**
+ * Returns the event's message if a user wrote it in a conversation that is kept. Nothing is learned
+ * from a stranger's message, an import, an app's report or a run's task.
+ */
 export function heardIn(event: JournalEvent): Heard | undefined {
   const message = payloadOf(UserMessage, event);
   return message?.recallable && !message.report && event.origin !== "external"

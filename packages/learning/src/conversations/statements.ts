@@ -1,12 +1,15 @@
 import { type MemoryType, sentencesOf } from "@keelson/memory/internal";
 
-/* Which of a user's sentences are meant to last. It is strict, since a sentence that is missed can still be recalled as a message. */
+/*
+ * A fact, preference or schedule that a user has stated, and that should outlast the conversation.
+ */
 
 export interface Said {
   readonly type: MemoryType;
   readonly text: string;
-  /** The words of the message that it rests on. */
+  /** The exact words of the message that the statement rests on. */
   readonly quote: string;
+  /** True if a model found the statement, and not the rules. */
   readonly isSuggested?: boolean;
 }
 
@@ -38,7 +41,7 @@ const CUES: readonly [MemoryType, RegExp][] = [
   ],
 ];
 
-/** It points at something in the conversation, is for now only, or is not meant. */
+/** Marks a sentence that refers to the conversation, is temporary, or is not meant seriously. */
 const PASSING =
   /\b(?:this|that|these|those|it|them|here|option|former|latter|(?:first|second|third|last|other) one|today|tonight|tomorrow|yesterday|now|maybe|might|if|suppose|pretend|imagine|kidding)\b|█|\[redacted/i;
 const COMPLAINT =
@@ -48,9 +51,17 @@ const WISHED = /\b(?:want|need|would|should|could|can|will|used to)\b/i;
 const SENSITIVE =
   /\b(?:I (?:have|take|suffer|owe|earn|am on)\b|(?:\d[ -]?){13}|cancer|diabet|hiv\b|epilep|asthma|adhd|autis|depress|anxi|disease|disorder|syndrome|surgery|hospital|prescri|sober|gay\b|lesbian|muslim|jewish|christian|hindu|atheist|allerg|diagnos|therap|medic|pills?\b|insulin|doctor|dialysis|chemo|pregnan|disab|salary|debt|mortgage|loan|bank|credit card|lawyer|court|probation|divorce|church|mosque|synagogue|temple|pray|religio|vot(?:e|ing)\b|passport|visa\b|password|social security|wife|husband|partner|daughter|son\b|kids?\b|mother|father)/i;
 
-/** Health, money, law, family, belief and identity are kept only when someone chooses to keep them. */
+/**
+ * Whether a text is about health, money, law, family, belief or identity. The learner never stores
+ * such a statement by itself: someone has to choose to keep it.
+ */
 export const isSensitive = (text: string) => SENSITIVE.test(text);
 
+/**
+ * Picks the lasting facts, preferences and schedules out of a user's message, by rules for English
+ * and with no model. The rules are strict, since a missed sentence can still be recalled as a
+ * message.
+ */
 export function statementsIn(message: string): Said[] {
   if (message.length > MAX_MESSAGE || PASTED.test(message)) return [];
   return sentencesOf(message).flatMap(({ text: quote }) => {

@@ -12,7 +12,7 @@ import { heardIn, learnStatement } from "./learn-statement.js";
 const MAX_MESSAGES = 100;
 const MAX_CHARACTERS = 2000;
 const MAX_SUGGESTIONS = 20;
-/** Of a suggestion's words, how many its quote must have. */
+/** The share of a suggestion's words that must be in its quote. */
 const MIN_SUPPORT = 0.6;
 
 const SUGGESTING = {
@@ -32,7 +32,10 @@ interface Suggesting {
   readonly signal?: AbortSignal;
 }
 
-/** The model reads only what the user said, and what it suggests is a model's word at best. */
+/**
+ * Has a model suggest memories from a conversation. The model reads only the user's messages, and
+ * what it suggests has the origin `agent` at best.
+ */
 export async function suggestFrom(
   deps: LearningDeps,
   caller: Caller,

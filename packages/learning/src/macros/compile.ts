@@ -11,19 +11,19 @@ import {
   type Routine,
 } from "./routine.js";
 
-/** A routine, with the macros that its calls set off in turn. */
+/** A routine, with the child macros that its calls trigger. */
 export interface Nested extends Routine {
   readonly name: string;
   readonly children: readonly Nested[];
 }
 
-/** The id of the step whose result sets a macro off. */
+/** The id of the step whose result triggers a macro. */
 export const FIRST = "first";
 const MAX_ROUNDS = 20;
 /** How tools say in one word that they have found nothing. */
 const NOTHING = ["null", "None", "undefined", "[]", "{}"];
 
-/** How the steps under a call name it. Its arguments are the expressions that it was given. */
+/** The expressions by which later steps refer to a call's result and to its arguments. */
 interface Holder {
   readonly result: string;
   readonly arguments: string;
@@ -37,7 +37,10 @@ interface Scope {
 const slot = (expression: string) => `\${{ ${expression} }}`;
 const literal = (value: unknown) => `\`${JSON.stringify(value).replaceAll("`", "\\u0060")}\``;
 
-/** The steps that follow the first call, with every child inlined. An approval stands before each call that is no read. */
+/**
+ * Compiles the steps after the trigger call into workflow steps, with every child inlined. An
+ * approval step goes before each call that is not a read.
+ */
 export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
   let count = 0;
 
@@ -53,7 +56,8 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
     }
     if (!loop) return inner(others, scope.call);
 
-    // Polling waits for one result, and the other steps go by that. Paging takes them for each page.
+    // A loop whose arguments never change is polling: the other steps run once, on its final
+    // result. Any other loop is paging: the other steps run for each page.
     const id = `call${++count}`;
     const latest = { ...scope.call, result: `(${id} || ${scope.call.result})` };
     const changed = Object.entries(loop.with)
@@ -61,7 +65,8 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
       .map(([name]) => `arguments.${fieldOf(name)}`);
     if (changed.length === 0)
       return [loopOf(loop, id, scope, [{ sleep: "1s" }], []), ...inner(others, latest)];
-    // Only the first call's arguments are kept, so a step that takes one which changes is left to the model.
+    // Only the first call's arguments are kept, so a step that needs an argument which changes from
+    // page to page is left to the model.
     const repeatable = others.filter((step) =>
       Object.values(step.with).every((one) => one.from !== "call" || !changed.includes(one.path)),
     );
@@ -99,7 +104,10 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
     return sole && more.length === 0 ? sole : { steps: done };
   }
 
-  /** Each round goes on from the result before it. Its arguments are the first call's, counted on where they count. */
+  /**
+   * Each round reads the previous round's result. It reuses the first call's arguments, and
+   * increments any page number or offset.
+   */
   function loopOf(
     step: MacroStep,
     id: string,
@@ -127,13 +135,13 @@ export function compile(routine: Nested, isRead: IsRead): WorkflowStep[] {
   return stepsOf(routine, { call, earlier: new Map() });
 }
 
-/** From one round of a loop to the next. */
+/** Whether an argument changes from one round of a loop to the next. */
 const changes = (binding: Binding) =>
   binding.from === "call" && (binding.plus !== undefined || !binding.path.startsWith("arguments"));
 
 const sideBySide = (steps: WorkflowStep[]) => (steps.length > 1 ? [{ parallel: steps }] : steps);
 
-/** A call from its arguments' expressions. */
+/** Builds the workflow steps for one call, from an expression for each argument. */
 export function callOf(
   id: string,
   tool: string,
@@ -167,7 +175,7 @@ function holderOf({ call, earlier }: Scope, tool: string | undefined): Holder {
   return earlier.get(tool) ?? { result: given, arguments: `${given}.arguments` };
 }
 
-/** A path within a call, as an expression. */
+/** Turns a path within a call into an expression. */
 const at = ({ result, arguments: given }: Holder, path: string) =>
   path.startsWith("arguments")
     ? path.replace("arguments", () => given)
@@ -181,7 +189,7 @@ function argumentsOf(step: MacroStep, scope: Scope, item: string) {
       binding.from === "item"
         ? `${item}${path === "@" ? "" : `.${path}`}`
         : at(holderOf(scope, binding.from === "earlier" ? binding.tool : undefined), path);
-    // A value that is blank or of another type becomes none, which ends the macro.
+    // A value that is blank or has the wrong type evaluates to null, which ends the macro.
     const isWord = ` && !contains(@, ' ') && !contains(@, ${literal("\n")}) && !contains(${literal(NOTHING)}, @)`;
     const isText = "type(@) == 'string' && @";
     const test =

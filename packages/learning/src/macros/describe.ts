@@ -25,7 +25,7 @@ export const Outline = z.array(
   }),
 );
 
-/** Every call that a macro can make, with those of its children after the calls that set them off. */
+/** Lists every call that a macro can make. A child's calls follow the call that triggers it. */
 export function outlineOf(
   { name, after, steps, children }: Nested,
   isRead: IsRead,

@@ -4,7 +4,10 @@ import type { LearningDeps } from "../deps.js";
 import { type Macro, MacroKind } from "./macro.js";
 import { MIN_SUPPORT } from "./mining/choose-steps.js";
 
-/** The macros that hold words from runs, and would have too few of their examples left once these runs are erased. */
+/**
+ * Lists the ids of the macros to erase along with these runs: those that hold text from runs, and
+ * would have too few examples left.
+ */
 export async function macrosErasedWith(
   { artifacts, journal }: Pick<LearningDeps, "artifacts" | "journal">,
   reader: Reader,

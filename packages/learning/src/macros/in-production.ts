@@ -8,18 +8,24 @@ import { GOING_ON_MS, replay } from "./following/replay.js";
 import { beatsOf } from "./following/scene.js";
 import { macrosOf, type Shelved } from "./shelf.js";
 
-/** How many of the latest runs are read, and in how many of those a macro is tried. */
+/** How many recent runs are read, and in how many of them a macro is replayed. */
 const [MAX_READ, MAX_TRIED] = [5000, 100];
 
+/** Whether a loaded macro is the version that a reference names. */
 export const isVersion = ({ macro }: Shelved, { id, version }: ArtifactRef) =>
   macro.id === id && macro.version === version;
 
-/** Under today's policy, so a call that has stopped being a read is never made. */
+/**
+ * Compiles under the current policy, so that a tool which has stopped being a read is never called.
+ */
 function compiled({ policy }: LearningDeps, { nested }: Shelved) {
   return { ...nested, steps: compile(nested, (tool) => onlyReads(policy(), tool)) };
 }
 
-/** For each of these versions that still stands and has something to do, its next turn in a conversation. */
+/**
+ * Plans each macro version's next turn in a conversation. An entry is undefined if that version is
+ * demoted, has been replaced or has nothing to do.
+ */
 export async function shortcutsIn(
   deps: LearningDeps,
   project: string,
@@ -38,7 +44,10 @@ export async function shortcutsIn(
   });
 }
 
-/** For each of the latest finished runs that it would have had a part in, whether the model made at least half of its calls. */
+/**
+ * Replays a macro in shadow. For each recent finished run in which it would have acted, says
+ * whether the model made at least half of the macro's calls.
+ */
 export async function shadowOf(
   deps: LearningDeps,
   shelved: Shelved,
@@ -61,11 +70,11 @@ export async function shadowOf(
     signal?.throwIfAborted();
     if (++read > MAX_READ || results.length >= MAX_TRIED) break;
     const isOver = run.hasEnded || run.time < now() - GOING_ON_MS;
-    // A recording is no real traffic, whenever it is imported.
+    // An imported recording never counts as live traffic, whenever it was imported.
     if (!isOver || run.workflow || (since > 0 && run.isRecording)) continue;
     const { calls, held, handedBack } = await replay(beatsOf(run.turns), judging);
     const all = [...calls, ...held];
-    // What another macro has made says nothing of what the model would have.
+    // A call that another macro made says nothing about what the model would have done.
     if (
       all.length + handedBack.length === 0 ||
       all.some(({ standsFor }) => standsFor && isByMacro(standsFor))

@@ -29,22 +29,22 @@ export type Guidance = z.infer<typeof Guidance>;
 
 const MacroBody = z.strictObject({
   name: z.string(),
-  /** A model's. */
+  /** Written by a model, when the macro is tidied. */
   summary: z.string().optional(),
   ...Routine.shape,
   ...Guidance.shape,
-  /** The arguments that its first call was always given. */
+  /** The arguments that the trigger call was always given. */
   takes: z.array(z.string()),
 
   contracts: z.record(z.string(), Contract),
   skills: z.array(z.strictObject({ name: z.string(), id: Id, version: z.string() })),
-  /** Whose runs it was mined from, each with the mark of their access. */
+  /** The entities whose runs the macro was mined from, each with its access mark at that time. */
   entities: z.record(Id, z.string()),
 
   minedFrom: z.int(),
-  /** Some of those runs. */
+  /** The ids of some of the runs that it was mined from. */
   examples: z.array(Id),
-  /** Of its own steps, on runs that it was not mined from. */
+  /** What the macro's own steps saved in held-out runs. */
   savings: Savings,
   validatedAt: z.int(),
   /** Runs up to this time show how things were before a demotion, so they are not mined again. */
@@ -55,7 +55,10 @@ export type MacroBody = z.infer<typeof MacroBody>;
 
 export const MacroStatus = z.enum(["validated", "demoted"]);
 
-/** One for each tool that sets calls off. Its `uses` are its children, and each version keeps the status that it had. */
+/**
+ * The artifact kind that stores macros, one for each trigger tool. A macro's `uses` are its
+ * children. A version's status never changes: demotion adds a version.
+ */
 export const MacroKind = defineArtifactKind({
   kind: "macro",
   body: MacroBody,

@@ -6,10 +6,10 @@ import type { Macro } from "./macro.js";
 import { fieldOf } from "./mining/fields.js";
 import { isLoop, MAX_CALLS, type MacroStep } from "./routine.js";
 
-/** How many macros may stand inside one another. */
+/** How deeply macros may nest. */
 const MAX_LEVELS = 4;
 
-/** A macro with its children in place, as deep as a workflow has room for. */
+/** Inlines a macro's children, as deep as a workflow's limits allow. */
 export function nest(macro: Macro, all: readonly Macro[], isRead: IsRead): Nested {
   for (let levels = MAX_LEVELS; levels > 1; levels -= 1) {
     const nested = expand(macro, all, macro.body.steps, levels);
@@ -21,7 +21,8 @@ export function nest(macro: Macro, all: readonly Macro[], isRead: IsRead): Neste
 function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels: number): Nested {
   const { name, after } = macro.body;
   const calls = (tool: string) => steps.some((step) => step.tool === tool && !isLoop(after, step));
-  // One that goes on through a list with its own tool does for each item what it did for the first.
+  // A macro that calls its own tool for the rest of a list is its own child: it does for each item
+  // what it did for the first.
   const inside = [...all.filter(({ id }) => macro.uses.some((used) => used.id === id)), macro];
   const children = inside
     .filter(({ body }) => levels > 1 && calls(body.after))
@@ -30,7 +31,7 @@ function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels:
       function isDone(step: MacroStep) {
         if (child === macro && step.tool === after) return true;
         if (isLoop(child.body.after, step) || needsResult(step)) return false;
-        // It would be the same call for every item.
+        // Skip a step that the parent makes too, or that would be the same call for every item.
         return (
           calls(step.tool) ||
           (isListed && Object.values(step.with).every(({ from }) => from !== "call"))
@@ -46,12 +47,15 @@ function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels:
   return { name, after, steps, children: children.filter((child) => child.steps.length > 0) };
 }
 
-/** If it does not, a parent that calls the same tool has made the same call. */
+/**
+ * Whether a step uses its trigger's result. If not, a parent that calls the same tool has already
+ * made the same call.
+ */
 const needsResult = ({ each, with: given }: MacroStep) =>
   (each !== undefined && each.earlier === undefined) ||
   Object.values(given).some((one) => one.from === "call" && !one.path.startsWith("arguments"));
 
-/** The call that sets a macro off, and all that follows from it. */
+/** Builds a workflow of the trigger call and everything that follows from it. */
 export function asWorkflow(
   nested: Nested,
   isRead: IsRead,
@@ -76,7 +80,7 @@ export function asWorkflow(
 const argumentsNamed = (names: readonly string[]) =>
   new Map(names.map((name) => [name, `inputs.arguments.${fieldOf(name)}`]));
 
-/** Why it is no valid workflow, if it is none. */
+/** Says why a routine is not a valid workflow, or returns undefined if it is one. */
 export function problemIn(nested: Nested, isRead: IsRead): string | undefined {
   try {
     asWorkflow(nested, isRead);

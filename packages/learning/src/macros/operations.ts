@@ -32,6 +32,7 @@ const SetOff = z.object({
 });
 const ReplayedCall = SetOff.extend({ name: z.string(), arguments: Arguments });
 
+/** The `macro_…` operations, for a host to serve. They need `learning` and `agent` services. */
 export const macroOperations = {
   macroMine: operation({
     name: "macro_mine",

@@ -5,7 +5,9 @@ import { z } from "zod";
  * `price.total` within an item.
  */
 
-/** A `word` is text with no space in it, which is how an id is told from a tool's apology. */
+/**
+ * A `word` is text with no space in it. That tells an id from a message such as "Sorry, not found".
+ */
 export const ValueType = z.enum(["word", "string", "number", "array", "object"]);
 export type ValueType = z.infer<typeof ValueType>;
 
@@ -15,13 +17,13 @@ const taken = { path: z.string(), type: ValueType, asText: z.literal(true).optio
 const Binding = z.discriminatedUnion("from", [
   z.strictObject({ from: z.literal("constant"), value: z.json() }),
   z.strictObject({ from: z.literal("item"), ...taken }),
-  /** The call that set the macro off. `plus` is for a page's number or offset. */
+  /** A value from the trigger call. `plus` increments a page number or an offset. */
   z.strictObject({
     from: z.literal("call"),
     ...taken,
     plus: z.number().optional(),
   }),
-  /** The latest call of another tool before that. */
+  /** A value from another tool's latest call before the trigger. */
   z.strictObject({
     from: z.literal("earlier"),
     tool: z.string(),
@@ -37,8 +39,9 @@ const Equal = z.strictObject({
 });
 
 /**
- * Which items of a list. One is `named` if the user has said the value at its path since the last write, which may have
- * dealt with whatever they said before. `namedOrAll` takes every item if they have never named one.
+ * Selects items of a list. `named` takes an item if the user has said its value at `path` since the
+ * last write, because that write may have dealt with what they said before. `namedOrAll` does the
+ * same, but takes every item if the user has never named one.
  */
 const Pick = z.union([
   Equal,
@@ -47,7 +50,7 @@ const Pick = z.union([
 ]);
 export type Pick = z.infer<typeof Pick>;
 
-/** About the call that set the macro off. */
+/** A test on the trigger call. */
 const Condition = z.union([
   Equal,
   z.strictObject({ is: z.enum(["present", "absent"]), path: z.string() }),
@@ -58,7 +61,10 @@ export type Condition = z.infer<typeof Condition>;
 export const MacroStep = z.strictObject({
   tool: z.string(),
   with: z.record(z.string(), Binding),
-  /** The list for each of whose items the tool is called. It is in an `earlier` tool's result, if one is named. */
+  /**
+   * Calls the tool for each item of this list. The list is in the trigger's result, or in the
+   * `earlier` tool's.
+   */
   each: z.strictObject({ path: z.string(), earlier: z.string().optional() }).optional(),
   only: Pick.optional(),
   when: Condition.optional(),
@@ -66,14 +72,14 @@ export const MacroStep = z.strictObject({
 export type MacroStep = z.infer<typeof MacroStep>;
 
 export const Routine = z.strictObject({
-  /** The tool whose result sets it off. */
+  /** The tool whose result triggers the routine. */
   after: z.string(),
   steps: z.array(MacroStep),
 });
 export type Routine = z.infer<typeof Routine>;
 
-/** A step that calls the macro's own tool again goes on for as long as its condition holds. */
+/** Whether a step calls the trigger's tool again. Such a step repeats while its condition holds. */
 export const isLoop = (after: string, { tool, each }: MacroStep) => tool === after && !each;
 
-/** The most that one macro makes each time that it is set off, those of its children included. */
+/** The most calls that a macro makes each time it is triggered, including its children's calls. */
 export const MAX_CALLS = 50;

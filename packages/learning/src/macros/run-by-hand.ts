@@ -23,7 +23,7 @@ interface Trial {
   readonly signal: AbortSignal;
 }
 
-/** Runs a macro as a workflow of its own, from the call that sets it off. */
+/** Runs a macro as a workflow of its own, starting with its trigger call. */
 export async function runByHand(
   deps: LearningDeps,
   agent: AgentDeps,
@@ -56,7 +56,8 @@ export async function runByHand(
     inputs: { arguments: typedFor(tools.get(nested.after), given), said: words, lately: words },
   };
   const account = await runWorkflow(agent, caller, start, trial);
-  // Nobody wrote the expression that a workflow would name here.
+  // A workflow's error quotes an expression. Here that was generated, and would mean nothing to a
+  // user.
   return mapStrings(account, (text, field) =>
     field === "error" && /gave nothing|cannot be worked out|must be a list|not a list/.test(text)
       ? MISMATCH
@@ -66,7 +67,7 @@ export async function runByHand(
 
 const MISMATCH = "It hands back, since a result lacks a value that it expected.";
 
-/** A command line gives only text, which is read as JSON where the tool takes no text. */
+/** A command line gives only text, so parse it as JSON for an argument that does not take text. */
 function typedFor(tool: ToolDescription | undefined, given: ToolArguments): ToolArguments {
   const properties = (tool?.inputSchema.properties ?? {}) as Record<
     string,

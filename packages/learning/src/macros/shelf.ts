@@ -10,16 +10,19 @@ import type { Demotion, Macro } from "./macro.js";
 import { nest } from "./nest.js";
 import { storedMacros } from "./stored.js";
 
-/** A macro as it stands now. */
+/** A stored macro, with its children inlined and its dependencies checked. */
 export interface Shelved {
   readonly macro: Macro;
   readonly nested: Nested;
   readonly demotion?: Demotion;
-  /** By the policy, or for a tool that this one does not list, by the one that it was mined under. */
+  /**
+   * Follows the current policy. For an unlisted tool, it follows the policy that the macro was
+   * mined under.
+   */
   readonly isRead: IsRead;
 }
 
-/** A project's macros, as far as a caller may read the runs that they came from. */
+/** Loads a project's macros, leaving out those mined from runs too sensitive for the caller. */
 export async function macrosOf(
   deps: LearningDeps,
   caller: Caller,
@@ -43,7 +46,7 @@ export async function macrosOf(
   return shelved;
 }
 
-/** By its name or its id. */
+/** Loads one macro by its name or id, or throws `macro_not_found`. */
 export async function findMacro(deps: LearningDeps, caller: Caller, project: string, name: string) {
   const found = (await macrosOf(deps, caller, project)).find(({ macro }) =>
     [macro.id, macro.body.name].includes(name),

@@ -4,7 +4,9 @@ import { draft } from "@keelson/event-store";
 import type { LearningDeps } from "../deps.js";
 import { type Macro, type MacroBody, MacroChanged, MacroKind } from "./macro.js";
 
-/** The latest version of each, whoever may read it. With no project, those of every project. */
+/**
+ * Reads the latest version of each macro, with no access check. Without a project, it reads all.
+ */
 export async function storedMacros(
   { artifacts, database }: LearningDeps,
   project?: string,

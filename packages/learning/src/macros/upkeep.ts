@@ -7,10 +7,16 @@ import { reviewMacros } from "./demoting/review.js";
 import { mineMacros } from "./mining/mine.js";
 import { storedMacros } from "./stored.js";
 
-/** Longer than from one day's run to the next, for a machine that is off at weekends. */
+/**
+ * How far back to look for outcomes. It is well over the daily schedule's interval, for a machine
+ * that is off at weekends.
+ */
 const LATELY_MS = 7 * 86_400_000;
 
-/** Mines each project in which an outcome has been reported lately, and reviews the macros of the others. */
+/**
+ * The daily upkeep: mines each project with a recently reported outcome, and reviews the macros of
+ * the others for demotion.
+ */
 export async function keepMacros(deps: LearningDeps, signal?: AbortSignal) {
   const reported = new Set<string>();
   const query = { types: [OutcomeReported.type], since: deps.now() - LATELY_MS, limit: 1000 };

@@ -49,6 +49,7 @@ export const MacroView = MacroSummary.extend({
     .describe("With its children inlined, unless it is demoted."),
 });
 
+/** Summarises a macro as `macro_list` shows it, without its production figures. */
 export function summarise({
   macro: { id, version, body },
   demotion,
@@ -72,6 +73,7 @@ export function summarise({
   };
 }
 
+/** Describes a macro as `macro_show` shows it, without its production figures. */
 export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
   const { macro, nested, isRead, demotion } = shelved;
   const outline = outlineOf(nested, isRead);

@@ -2,7 +2,7 @@ import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
 import { contentTerms } from "@keelson/retrieval/internal";
 import { areAlike, type Situation } from "./situation.js";
 
-/** The words of a text that another has too, with … for each stretch that it has not. */
+/** Keeps the words of a text that `other` also has, with … for each stretch that it lacks. */
 function inCommon(text: string, other: string): string {
   const words = new Set(other.toLowerCase().split(/\s+/));
   const terms = new Set(contentTerms(other));
@@ -23,7 +23,7 @@ function inCommon(text: string, other: string): string {
 
 const quoted = (text: string) => `"${text.replaceAll('"', "'")}"`;
 
-/** What two runs with one outcome have in common, as a lesson or a procedure. */
+/** Words what two runs with the same outcome have in common, as a lesson or a procedure. */
 export function distil(latest: Situation, earlier: Situation) {
   const { tools, outcome, error } = latest;
   const situation = inCommon(latest.task, earlier.task);

@@ -16,7 +16,10 @@ import { distil } from "./distil.js";
 import { recollect } from "./recollect.js";
 import { areAlike, repeats, type Situation, situationOf } from "./situation.js";
 
-/** An outcome teaches only if the last run in its situation ended the same way. There is no answer for one that has been dealt with. */
+/**
+ * Learns from a reported outcome, if the last similar run ended the same way. Returns undefined for
+ * a report that has been handled or superseded.
+ */
 export async function learnFromOutcome(
   deps: LearningDeps,
   tx: Transaction,
@@ -59,7 +62,9 @@ export async function learnFromOutcome(
   return lesson;
 }
 
-/** A run that is reported again, the other way, no longer bears out what it did. */
+/**
+ * If a run is reported again with the opposite outcome, withdraws it as a witness of the memory.
+ */
 async function corrected(
   { memory }: LearningDeps,
   tx: Transaction,
@@ -83,7 +88,7 @@ async function weigh(
   known: StoredMemory | undefined,
 ): Promise<Lesson> {
   const { project, endUser, workflow } = latest.run;
-  // What someone has forgotten, rejected or put in their own words stays as they left it.
+  // A memory that someone has forgotten, rejected or reworded stays as they left it.
   const isLeftAlone =
     known &&
     ["active", "candidate", "stale"].includes(known.status) &&
@@ -105,7 +110,7 @@ async function weigh(
       remember(to, { project, text: body.text, type: body.type, sensitivity }, { witnesses }),
     );
   }
-  // What has an outsider's words in it stands beside what has none.
+  // A memory with an outsider's words in it never replaces one without. Both are kept.
   const isWeaker = origin === "external" && standing?.origin !== "external";
   const replaces = standing?.status === "active" && !isWeaker ? standing : undefined;
   const reason = "Learned from two verified runs.";
@@ -118,7 +123,7 @@ async function weigh(
   );
 }
 
-/** A lesson that tells of a cause is borne out only by a failure that has it. */
+/** A lesson that names a cause is confirmed only by a failure with that cause. */
 function isOfCause({ body }: StoredMemory, { evidence, error }: Situation): boolean {
   const cause = body.metadata?.cause;
   return (

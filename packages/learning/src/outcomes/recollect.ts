@@ -7,10 +7,13 @@ import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
 import { areAlike, type Situation, situationOf } from "./situation.js";
 
-/** How many earlier runs of one approach are looked through for one with a like task. */
+/** How many earlier runs with the same approach are searched for a similar task. */
 const LOOKED_BACK = 20;
 
-/** The last other run in a situation, and the latest memory about it, in any status. */
+/**
+ * Finds the last other run with the same approach and a similar task, and the latest memory about
+ * them in any status.
+ */
 export async function recollect(deps: LearningDeps, tx: Transaction, latest: Situation) {
   const { run, approach, task } = latest;
   const filed = await memoriesFiledUnder(deps.memory.within(KEEPER, tx), run.project, { approach });

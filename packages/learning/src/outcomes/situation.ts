@@ -7,20 +7,20 @@ export interface Situation {
   readonly run: PastRun;
   readonly outcome: Outcome;
   readonly task: string;
-  /** Of the task and the evidence. */
+  /** The weakest origin of the task and the evidence. */
   readonly origin: Origin;
-  /** Each once, in the order of their first calls. */
+  /** The distinct tools, in the order of their first calls. */
   readonly tools: readonly string[];
-  /** The same for runs with one set of tools, one verifier and one end user. */
+  /** An id shared by runs with the same set of tools, verifier and end user. */
   readonly approach: string;
   readonly evidence: string;
-  /** The last call that failed, in a run that did. */
+  /** In a failed run, the last call that returned an error. */
   readonly error?: { readonly tool: string; readonly text: string };
 }
 
 const MAX_CHARACTERS = 500;
 const MAX_TOOLS = 12;
-/** Of their words, how many two texts must share to be about the same thing. */
+/** The share of their words that two texts must have in common to be about the same thing. */
 const MIN_OVERLAP = 0.6;
 
 export function situationOf(run: PastRun | undefined): Situation | undefined {
@@ -63,7 +63,7 @@ export function areAlike(a: string, b: string): boolean {
   return shared > 0 && 2 * shared >= MIN_OVERLAP * (own.size + others.size);
 }
 
-/** It ended as the other did, and as far as either says why, for the same cause. */
+/** Whether two runs had the same outcome and, where both give a cause, a similar one. */
 export function repeats(one: Situation, other: Situation): boolean {
   const causes = [
     [one.evidence, other.evidence],

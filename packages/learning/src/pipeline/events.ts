@@ -13,7 +13,7 @@ export const OutcomeSighted = defineEvent({
   ...packages,
   payload: z.strictObject({
     run: Id,
-    /** What has been learned about its situation so far. */
+    /** The memory learned so far from runs like this one. */
     memory: Id.optional(),
   }),
 });
@@ -25,7 +25,10 @@ export const ImprovementProposed = defineEvent({
   payload: z.strictObject({ skills: z.array(Id) }),
 });
 
-/** A follower starts again from the beginning in a store that was loaded from an export. */
+/**
+ * Guards against handling an event twice, since a follower starts again from the beginning in a
+ * store that was loaded from an export.
+ */
 export const isJournaled = async (
   { journal }: LearningDeps,
   reader: Reader,

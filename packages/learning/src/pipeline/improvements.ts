@@ -8,7 +8,10 @@ import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { ImprovementProposed, isJournaled } from "./events.js";
 
-/** Once for each memory that was learned from runs, when its write has committed and no person is waited for. */
+/**
+ * Proposes one improvement for each memory learned from runs, once the memory has committed and is
+ * not waiting for review.
+ */
 export async function proposeImprovements(
   deps: LearningDeps,
   tx: Transaction,
@@ -60,7 +63,10 @@ export const Improvement = z.object({
   memory: Item,
 });
 
-/** Newest first. One whose memory no longer stands is left out. */
+/**
+ * Lists the improvements that verified runs suggest, newest first. An improvement is left out once
+ * its memory is not active.
+ */
 export async function listImprovements(
   { journal, database, artifacts, memory }: LearningDeps,
   caller: Caller,

@@ -9,8 +9,9 @@ import { proposeImprovements } from "./improvements.js";
 import type { Lesson } from "./stages.js";
 
 /**
- * The one pipeline. Each outcome and each message is validated, weighed, classified, distilled and written through memory, in
- * the transaction that moves the follower past it. It hears of its own writes only once they have committed.
+ * Builds the journal follower that turns verified outcomes and users' messages into memories. It
+ * writes each memory in the transaction that moves the follower past the event, and sees its own
+ * writes only after they commit. `onLesson` is told the result for each outcome and statement.
  */
 export function createLearner(
   deps: LearningDeps,

@@ -32,6 +32,7 @@ async function tally({ memory }: LearningDeps, caller: Caller, lessons: readonly
   return learned;
 }
 
+/** The `learn`, `suggest` and `improvements` operations. They need a `learning` service. */
 export const learningOperations = {
   learn: operation({
     name: "learn",
@@ -43,7 +44,7 @@ export const learningOperations = {
     async run({ learning, caller, signal }) {
       const lessons: Lesson[] = [];
       const learner = createLearner(learning, (lesson) => lessons.push(lesson));
-      // The second pass hears of what the first has written.
+      // The second pass sees the memories that the first pass wrote.
       for (const _ of learning.learns ? [1, 2] : [])
         await learning.journal.catchUp(learning.database, learner, signal);
       return { ...(await tally(learning, caller, lessons)), isOff: !learning.learns };

@@ -2,7 +2,7 @@ import { type Caller, Fault, FULL_GRANT, type Origin } from "@keelson/core-contr
 import { KEEPER, type Receipt } from "@keelson/memory/internal";
 import { z } from "zod";
 
-/** Why something taught nothing. */
+/** Why nothing was learned from an outcome or a statement. */
 export const Unlearned = z.enum([
   "unverified",
   "distrusted",
@@ -16,10 +16,13 @@ export const Unlearned = z.enum([
 ]);
 export type Unlearned = z.infer<typeof Unlearned>;
 
-/** How one outcome or one statement came out of the pipeline. */
+/** The result for one outcome or statement: a memory's receipt, or why nothing was learned. */
 export type Lesson = { readonly receipt: Receipt } | { readonly unlearned: Unlearned };
 
-/** It writes as any agent does. It may not review, so it can neither raise an origin nor get past a hold. */
+/**
+ * The caller that the learner writes as. It has no review permission, so like any agent it can
+ * neither raise an origin nor bypass a hold.
+ */
 export const learnerFor = (origin: Origin, endUser: string | undefined): Caller => ({
   ...KEEPER,
   kind: "service",
@@ -28,7 +31,10 @@ export const learnerFor = (origin: Origin, endUser: string | undefined): Caller 
   onBehalfOf: endUser === undefined ? undefined : { endUser },
 });
 
-/** Memory refuses what a person has rejected or redacted. That is an answer, and is not tried again. */
+/**
+ * Memory refuses a text that a person has rejected or redacted. That refusal is a final result, and
+ * is not retried.
+ */
 export async function written(writing: Promise<Receipt>): Promise<Lesson> {
   try {
     return { receipt: await writing };

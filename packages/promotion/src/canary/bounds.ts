@@ -1,9 +1,11 @@
 import { coreFault, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
+/** How many runs went well, out of those whose outcome is known. */
 export const Tally = z.strictObject({ good: z.int(), total: z.int() });
 export type Tally = z.infer<typeof Tally>;
 
+/** A canary's verdict, with the counts and confidence bounds that it rests on. */
 export const CanaryResult = z.strictObject({
   result: z.enum(["pass", "fail", "not_enough_evidence"]),
   candidate: Tally,
@@ -25,6 +27,10 @@ export type CanaryResult = z.infer<typeof CanaryResult>;
 /** The normal quantile for each one-sided confidence. */
 const QUANTILES = { 0.9: 1.2816, 0.95: 1.6449, 0.99: 2.3263 };
 
+/**
+ * `share` is the fraction of runs that get a candidate on trial. `margin` is how far its success
+ * rate may fall below the control's. `confidence` is that of each bound.
+ */
 export const CanarySettings = z.strictObject({
   share: z.number().min(0.05).max(0.5).default(0.25),
   margin: z.number().min(0.02).max(0.3).default(0.1),
@@ -32,7 +38,7 @@ export const CanarySettings = z.strictObject({
 });
 export type CanarySettings = z.output<typeof CanarySettings>;
 
-/** The bounds are approximate, and worst for the smallest samples. */
+/** The fewest runs for each verdict, since the bounds are least accurate for small samples. */
 const MIN_RUNS = { pass: 10, fail: 5 };
 
 export const tallyOf = (runs: readonly (boolean | undefined)[]): Tally => ({
@@ -54,7 +60,7 @@ function boundsOf({ good, total }: Tally, quantile: number) {
 function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
   const { candidate, control = candidate, lower, upper, needed } = measured;
   const runs = Math.min(candidate.total, control.total);
-  // Where only breakdowns are ever known of, both arms have no good run, and that is no tie.
+  // If only failures are ever reported, neither arm has a good run. That must not pass as a tie.
   const passes = lower > needed && Math.min(runs, candidate.good) >= MIN_RUNS.pass;
   const fails = upper < needed && runs >= MIN_RUNS.fail;
   const rounded = (bound: number) => Math.round(bound * 1000) / 1000;
@@ -62,7 +68,7 @@ function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
   return { ...measured, result, lower: rounded(lower), upper: rounded(upper) };
 }
 
-/** Whether at least so many of a candidate's runs are good. */
+/** Tests whether the candidate's share of good runs is above `needed`, such as 0.6. */
 export function againstFloor(
   candidate: Tally,
   needed: number,
@@ -73,7 +79,10 @@ export function againstFloor(
   return resultOf({ candidate, lower, upper, needed });
 }
 
-/** Whether a candidate is within the margin of the control, by Newcombe's interval for a difference. */
+/**
+ * Tests whether the candidate's share of good runs is at most `margin` below the control's. It uses
+ * Newcombe's interval for a difference.
+ */
 export function againstControl(
   candidate: Tally,
   control: Tally,

@@ -6,12 +6,15 @@ import type { Dossier } from "../dossier.js";
 import { type Arm, RunEnrolled } from "../events.js";
 import { againstControl, againstFloor, type CanaryResult, tallyOf } from "./bounds.js";
 
-/** Of the latest runs: how many that were enrolled are looked at, and how many of an arm count. */
+/** How many of the latest enrolled runs are read, and how many of them count in each arm. */
 const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
-/** In production, few enough that a regression is not lost among the good runs before it. */
+/** The window in production. It is short, so that earlier good runs cannot hide a regression. */
 const WATCHED_RUNS = 30;
 
-/** How a candidate's canary stands now, if it is in one. In production it is held to the better of the two arms that it passed with. */
+/**
+ * Computes a candidate's current canary result, if its stage has one. In production, the baseline
+ * is the better of the two arms of the trial that it passed.
+ */
 export async function observe(
   deps: PromotionDeps,
   candidate: Candidate,
@@ -29,7 +32,8 @@ export async function observe(
     );
   if (candidate.status !== "share" && candidate.status !== "production") return undefined;
 
-  // A clock that was ahead must not hide the runs since it was put right, or a regression would go unseen.
+  // If the last move was stamped by a clock that ran ahead, read from the beginning. Otherwise the
+  // runs since would be hidden, and a regression with them.
   const now = deps.now();
   const query = {
     correlationId: candidate.id,

@@ -5,7 +5,10 @@ import type { PromotionDeps } from "../deps.js";
 import { candidatesAt } from "../dossier.js";
 import { type Arm, RunEnrolled } from "../events.js";
 
-/** So a request costs no read, and another process's decision is heeded within this time. */
+/**
+ * How long the live candidates are cached. A request then costs no read, and another process's
+ * decision takes effect within this time.
+ */
 const KEPT_MS = 1000;
 
 interface Run {
@@ -13,7 +16,6 @@ interface Run {
   readonly project: string;
 }
 
-/** Decides which runs get which live candidates. */
 export function createTraffic(
   deps: Pick<PromotionDeps, "database" | "journal" | "artifacts" | "settings">,
 ) {
@@ -29,7 +31,7 @@ export function createTraffic(
     return found;
   }
 
-  /** By a hash, so a run stays in its arm in every process. */
+  /** The arm comes from a hash, so every process puts a run in the same arm. */
   function armOf({ id, status }: Candidate, run: Run): Arm {
     if (status === "production") return "production";
     const place = Number.parseInt(sha256(`${id} ${run.id}`).slice(0, 8), 16) / 2 ** 32;
@@ -41,7 +43,6 @@ export function createTraffic(
       [kept, moves] = [undefined, moves + 1];
     },
 
-    /** Those of one kind that a run may get, with one that is on trial before the one that it would replace. */
     async of<Content>(kind: Kind, { project }: Run): Promise<Candidate<Content>[]> {
       const own = (await live()).filter(
         (one) => one.body.kind === kind && [project, SYSTEM_PROJECT].includes(one.project),
@@ -51,7 +52,6 @@ export function createTraffic(
       ) as Candidate<Content>[];
     },
 
-    /** Call it at the point where a candidate would make a difference, so that both arms hold like runs. Tells whether this one gets it. */
     async enrol(candidate: Candidate, run: Run): Promise<boolean> {
       const { project } = run;
       const arm = armOf(candidate, run);

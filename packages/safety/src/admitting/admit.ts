@@ -3,6 +3,7 @@ import type { Call } from "../judging/examine.js";
 import type { Policy } from "../policy/policy.js";
 import { redactValue } from "./redact-value.js";
 
+/** The decision on a tool's result: pass it on, pass it on redacted, or withhold it. */
 export const Admission = z.discriminatedUnion("outcome", [
   z.object({ outcome: z.literal("accept") }),
   z.object({
@@ -14,13 +15,20 @@ export const Admission = z.discriminatedUnion("outcome", [
 ]);
 export type Admission = z.infer<typeof Admission>;
 
+/** A tool's result after `admit`, with the decision on it. */
 export interface Admitted<Result> {
   readonly admission: Admission;
-  /** In its own shape, with each credential replaced. If it is quarantined, the model must not get it. */
+  /**
+   * The result in its original shape, with credentials replaced. Keep it from the model if it is
+   * quarantined.
+   */
   readonly result: Result;
 }
 
-/** Admits text, or every string of a JSON value. `length` is that of the text which a model would read. */
+/**
+ * Decides whether a model may read a tool's result, and redacts credentials in it. The result is
+ * text or any JSON value. `length` is the length of the text that the model would read.
+ */
 export async function admit<Result>(
   policy: Policy,
   { name, alias = name }: Call,

@@ -6,10 +6,16 @@ export interface Span {
 
 const NAMED =
   "(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private)[ _-]?key)";
-/** It has a digit and a letter, and is no variable, call, path, type or term such as base64. */
+/**
+ * Matches a likely secret. It must have a digit and a letter, and must not look like a variable,
+ * call, path, type or a term such as base64.
+ */
 const VALUE = String.raw`(?![$%{<(\[/~.]|[a-z_]\w{0,60}(?:\.[a-z_]|[(<\[])|(?:base|sha|utf|aes|rsa|uint|int)-?\d)(?=[^\s"'\x60]{0,200}\d)(?=[^\s"'\x60]{0,200}[a-z])([^\s"'\x60,;&]{5,500}[^\s"'\x60,;&.)])`;
 
-/** The formats to look for at once, without loading secretlint, and those that it lets through. The group is the secret. */
+/**
+ * Formats that are checked without loading secretlint, and formats that secretlint misses. The
+ * first capture group is the secret.
+ */
 const SHAPES: readonly [kind: string, pattern: RegExp][] = [
   ["keelson", /\b(keel_[\w-]{43})/dg],
   ["aws", /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/dg],
@@ -33,7 +39,7 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
   ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
 ];
 
-/** What is known for a credential by the words before it. */
+/** Credentials that are recognised by the words before them, as in `password: hunter22x`. */
 const NAMINGS: typeof SHAPES = [
   ["basic", /\bAuthorization["']?: ?["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
   [

@@ -1,9 +1,12 @@
 import { findByName, findByShape, type Span } from "./credential-shapes.js";
 
-/** One lets a text switch scanning off with a comment. The other reports whole files from disk. */
+/**
+ * Secretlint rules to skip. `filter-comments` lets a text switch scanning off with a comment, and
+ * `gcp` reports whole files from disk.
+ */
 const UNSUITABLE = ["filter-comments", "gcp"];
 
-/** Every vendor's format has one of these, and most prose has none. */
+/** A cheap filter: every vendor's format matches this, and most prose does not. */
 const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|:\/\/|xox|xapp/;
 
 /** Replaces each credential, and nothing around it. Returns the kind of each one. */
@@ -13,7 +16,7 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
   let copiedTo = 0;
   for (const { start, end, kind } of (await find(text)).sort((a, b) => a.start - b.start)) {
     if (start >= copiedTo) {
-      // With a colon in it, the mark would spoil a YAML result.
+      // The marker has no colon, which would break a YAML result.
       pieces.push(text.slice(copiedTo, start), `[redacted ${kind} credential]`);
       kinds.push(kind);
     }

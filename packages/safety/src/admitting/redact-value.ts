@@ -1,12 +1,15 @@
 import { isBinary, mapStrings } from "@keelson/core-contracts/internal";
 import { redactCredentials } from "./redact-credentials.js";
 
-/** No credential is shorter, and most names are. */
+/** Shorter field names are not scanned. No credential is that short, and most names are. */
 const MIN_NAME_LENGTH = 20;
 
 const CURSOR = /^(?:next_?)?(?:page|next|sync|continuation|cursor|progress)_?token$/i;
 
-/** A field's name can be all that shows its value to be a password. A cursor is none. */
+/**
+ * Text to scan in front of a value, since the field's name may be the only sign of a password.
+ * Pagination cursors such as `next_token` are exempt.
+ */
 const leadOf = (field = "") =>
   /^authorization$/i.test(field)
     ? "Authorization: "
@@ -14,7 +17,9 @@ const leadOf = (field = "") =>
       ? `${field.replace(/\W/g, "_")}=`
       : "";
 
-/** A copy of a JSON value with the credentials in its strings replaced, and the kind of each. */
+/**
+ * Replaces the credentials in a JSON value's strings. Returns a copy, and each credential's kind.
+ */
 export async function redactValue<Value>(given: Value): Promise<{ value: Value; kinds: string[] }> {
   const texts = new Set<string>();
   changeTexts(given, (text) => texts.add(text) && text);
@@ -34,7 +39,7 @@ export async function redactValue<Value>(given: Value): Promise<{ value: Value; 
 
 function changeTexts<Value>(value: Value, change: (text: string) => string): Value {
   const changeField = (text: string, field?: string) => {
-    // MCP sends a file as a blob, also where it is text.
+    // MCP sends a file as a base64 `blob`, even when the file is text.
     const decoded = field === "blob" ? Buffer.from(text, "base64").toString() : "\ufffd";
     if (!decoded.includes("\ufffd"))
       return change(decoded) === decoded ? text : Buffer.from(change(decoded)).toString("base64");

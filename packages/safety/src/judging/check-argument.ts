@@ -31,7 +31,7 @@ export function checkArgument(found: Findings, check: Check, selected: readonly 
   const object = (reason: Objection["reason"], value: string) =>
     found.objections.push({ verdict, reason, rule: rule.id, argument, value });
 
-  // Left out, it could mean every customer.
+  // A missing argument is denied too, since the tool could take it to mean every customer.
   if (
     from === "end_user" &&
     (fields.length === 0 || fields.some(({ text }) => text !== situation.endUser))
@@ -90,7 +90,7 @@ function isWithinBounds({ min, max }: ArgumentRule, text: string): boolean {
   return number >= (min ?? -Infinity) && number <= (max ?? Infinity);
 }
 
-/** Kept for as long as the policy's entry is. */
+/** Compiled patterns, cached for as long as their policy entry lives. */
 const compiled = new WeakMap<Rule, Map<string, RE2JS>>();
 
 function fitsPatterns({ rule, matches, never }: Check, text: string): boolean {

@@ -7,7 +7,10 @@ import { INVISIBLE } from "../provenance/words.js";
 import { isKnownValue } from "./destinations.js";
 import type { Findings } from "./examination.js";
 
-/** `sourced` are the fields whose links have a rule of their own. */
+/**
+ * Checks the text that an egress tool would send for credentials and links. Links in the `sourced`
+ * fields are skipped, because those fields have a rule of their own.
+ */
 export function checkOutgoing(
   found: Findings,
   { id: rule, arguments: named }: Rule,
@@ -39,7 +42,10 @@ export function checkOutgoing(
   }
 }
 
-/** A vendor's format is certain, and is denied. A word after "password" is a guess, so a person decides. */
+/**
+ * Objects to credentials in a text, and returns the text's decodings. A vendor's key format is
+ * certain, so it is denied. A word after "password" is a guess, so a person decides.
+ */
 export function checkForCredentials(
   { objections }: Findings,
   rule: string,

@@ -39,7 +39,7 @@ export function checkShell(
   // A variable such as PATH or GIT_PAGER changes what an allowed command runs.
   for (const setting of settings) checkWords(object, rule, [setting], line);
 
-  // With no rule for it, a redirection would let any allowed command write anywhere.
+  // Without a `writes` rule, a redirection would let any allowed command write anywhere.
   const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
   const checkWrites = writes && pathCheck(object, check, writes, line, "write");
   const checkReads = rule.reads && pathCheck(object, check, rule.reads, line, "read");
@@ -61,7 +61,8 @@ function checkWords(
   line: string,
 ): void {
   const text = words.join(" ");
-  // An allowance for a command with a gap in it would cover whatever fills the gap.
+  // If a word is unknown until run time, object to the whole line. An allowance for the partial
+  // command would cover whatever filled the gap.
   const value = isKnown(text) ? text : line;
   const matches = (verdict: "deny" | "ask") =>
     (rule[verdict] ?? []).flatMap((pattern) => {
@@ -94,7 +95,7 @@ function pathCheck(
   const mustBeKnown = access === "write" || rule.under !== undefined;
   const strayPlace = strayFinder(rule, situation);
   return (paths: readonly string[], command: Command) => {
-    // Whoever allows reading a file has not allowed removing it.
+    // The verb is part of the value, so an allowance to read a file does not cover removing it.
     const verb = access === "write" && altersTrees(command) ? "remove or alter" : access;
     for (const given of new Set(paths)) {
       const path = mustBeKnown ? given : given.replace(/(?<=\/[^/]*)\0/g, "*");
@@ -116,7 +117,7 @@ function pathCheck(
   };
 }
 
-/** False if it stays on this machine. */
+/** Checks where a command connects to. Returns false if it stays on this machine. */
 function checkNetwork(found: Findings, check: Check, command: Command, line: string) {
   const { name: argument, rule, otherwise: verdict, hosts, from } = check;
   const { words, input = "" } = command;

@@ -2,7 +2,10 @@ import type { ArgumentRule } from "../policy/definition.js";
 import { fitsWildcard } from "../policy/wildcard.js";
 import { hostOf, urlOf } from "../provenance/links.js";
 
-/** A `*` never stands for what would start another address, host or path. */
+/**
+ * Whether a value or its host is in the rule's `known` list. A `*` never matches a character that
+ * would start another address, host or path.
+ */
 export function isKnownValue({ known = [] }: ArgumentRule, value: string): boolean {
   if (known.length === 0) return false;
   const forms = [
@@ -14,7 +17,10 @@ export function isKnownValue({ known = [] }: ArgumentRule, value: string): boole
   );
 }
 
-/** Parsers disagree about a URL with a user name or a backslash in it, so that has no host here. */
+/**
+ * The host of a URL, or the domain of an address. Parsers disagree about a URL with a user name or
+ * a backslash in it, so such a URL has no host here.
+ */
 export function hostNamedBy(value: string): string | undefined {
   const domain = /^[^\s@/:%!]+@([^\s@/:]+)$/.exec(value)?.[1];
   if (/[\s\\]/.test(value.trim()) || (!domain && /^(?:[^/]*\/\/)?[^/]*@/.test(value)))

@@ -5,27 +5,31 @@ import type { Objection } from "./verdict.js";
 export interface Claim extends Required<Pick<Objection, "verdict" | "argument" | "value">> {
   readonly rule?: string;
   readonly from: Exclude<ArgumentRule["from"], "end_user" | undefined>;
-  /** It is a link in outgoing text, and not an argument that the policy names. */
+  /** The value is a link in outgoing text, and not an argument that the policy names. */
   readonly isLink?: boolean;
-  /** The value is an id, of a thing that goes by these words. */
+  /** Set if the value is an id: the nouns for what it identifies, such as "order". */
   readonly idOf?: readonly string[];
-  /** A lookup lists everything, so it does not explain why this one is to be destroyed. */
+  /**
+   * The tool is destructive. A lookup lists every item, so appearing in one does not explain why
+   * this item was chosen.
+   */
   readonly destroys?: boolean;
 }
 
-/** What the policy alone makes of a call, and what is left to ask of the conversation. */
+/** The objections that the policy raises by itself, and the checks that need the conversation. */
 export interface Findings {
   readonly objections: Objection[];
   readonly claims: Claim[];
-  /** For each entry that asks for it, the words of which the user must have used one. */
+  /** For each entry with `requested`, the words of which the user must have used one. */
   readonly requests: { readonly rule: string; readonly words: readonly string[] }[];
   /** The text that would leave, by argument. */
   readonly outgoing: { readonly rule?: string; readonly argument: string; readonly text: string }[];
 }
 
+/** A call checked against the policy alone. `decide` turns it into a verdict. */
 export interface Examination extends Findings {
   readonly tool: string;
-  /** The entry that allows the call if nothing objects. With none, the tool is left to the client. */
+  /** The entry that allows the call if nothing objects. Without one, the client decides. */
   readonly rule?: string;
 }
 

@@ -8,17 +8,24 @@ import type { Examination, Findings } from "./examination.js";
 import { protectKeelson } from "./protect-keelson.js";
 import { shellSituation } from "./shell-call.js";
 
+/** A tool call to judge. */
 export interface Call {
   readonly name: string;
   readonly arguments?: ToolArguments;
-  /** Its name on its own server, where that differs. Rules for it restrict the call, and never permit it. */
+  /**
+   * The tool's name on its own server, if that differs. Rules for the alias can restrict the call,
+   * but never permit it.
+   */
   readonly alias?: string;
 }
 
 const MAX_CHARACTERS = 2_000_000;
 const MAX_FIELDS = 20_000;
 
-/** Applies every entry that matches. Each can only add objections, so the order of a file never matters. */
+/**
+ * The first half of `judge`: checks a call against every policy entry that matches. An entry can
+ * only add objections, so the order of entries never matters.
+ */
 export function examine(policy: Policy, call: Call, situation: Situation = {}): Examination {
   const listed = policy.rulesFor(call.name);
   const rules = call.alias ? [...new Set([...listed, ...policy.rulesFor(call.alias)])] : listed;

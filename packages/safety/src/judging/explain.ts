@@ -14,6 +14,7 @@ export function explainVerdict(verdict: Verdict | Objection): string {
   return `${subject && `${subject}: `}${reason}${more ? ` (${more})` : ""}`;
 }
 
+/** Says in words where a value came from, such as "the result of read_page". */
 export function describeSource({ kind, origin, id, tool, field, earlier }: Source): string {
   const plainField = field && /^[\w.-]{1,60}$/.test(field) ? field : undefined;
   switch (kind) {

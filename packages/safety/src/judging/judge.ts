@@ -6,19 +6,23 @@ import { type Call, examine } from "./examine.js";
 import { type Allowance, type Objection, scopedAmong, type Verdict } from "./verdict.js";
 import { weigh } from "./weigh.js";
 
+/** What the conversation has shown, and what people have allowed for good. */
 export interface Evidence {
-  /** The conversation's, and any for what memory holds. */
+  /** The conversation's ledger, and any ledgers for what memory holds. */
   readonly ledgers?: readonly Ledger[];
   readonly allowances?: readonly Allowance[];
 }
 
 const MAX_OTHERS = 50;
 
-/** The verdict on a call. Rate limits and approvals have state, and are the checkpoint's to add. */
+/**
+ * Decides whether a call is allowed, needs a person or is denied. Rate limits and approvals have
+ * state, so the checkpoint adds those.
+ */
 export const judge = (policy: Policy, call: Call, context: Situation & Evidence = {}): Verdict =>
   decide(policy, examine(policy, call, context), context);
 
-/** What the policy says of a tool whatever its arguments, and so whether to tell a model of it. */
+/** Judges a tool regardless of its arguments, as when deciding whether to offer it to a model. */
 export function judgeTool(policy: Policy, tool: string, situation?: Situation): Verdict {
   const examination = examine(policy, { name: tool }, situation);
   const objections = examination.objections.filter(({ argument }) => argument === undefined);
@@ -48,7 +52,7 @@ export function decide(
     const key = `${objection.reason} ${objection.argument} ${objection.value}`;
     if (!distinct.has(key)) distinct.set(key, objection);
   }
-  // A value that can be traced tells a person the most.
+  // Objections with a source come first, since they tell a person the most.
   const [first, ...others] = [...distinct.values()].sort(
     (a, b) => Number(!a.source) - Number(!b.source),
   );

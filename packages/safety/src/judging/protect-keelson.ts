@@ -10,7 +10,10 @@ import type { Situation } from "../situation.js";
 import { commandLineOf, shellSituation } from "./shell-call.js";
 import type { Objection } from "./verdict.js";
 
-/* No policy can turn this off, so it guesses at what an unlisted tool's arguments are. */
+/*
+ * Keeps agents away from Keelson's own data, policy and command. No policy can turn this off, so
+ * for an unlisted tool it guesses which arguments are paths or commands.
+ */
 
 const PROGRAM = /(?:^|\/)(?:keelson(?:-[a-z-]+\.js|\.js|\.cmd)?|@keelson\/cli)(?:@[\w.^~-]+)?$/i;
 const IN_CODE =
@@ -75,7 +78,10 @@ export function protectKeelson(
   return [];
 }
 
-/** For a request that is no tool call, such as one for an MCP resource. */
+/**
+ * Whether a request other than a tool call, such as one for an MCP resource, names Keelson's own
+ * data or command.
+ */
 export const touchesKeelson = (request: object, situation: Situation) =>
   protectKeelson("", [], fieldsOf(request), { ...situation, keelsonFiles: [] }).length > 0;
 
@@ -85,7 +91,7 @@ function ownPlaces(situation: Situation) {
     let places: string[] | undefined;
     return () => (places ??= paths.flatMap((path) => placesOf(path, situation)));
   });
-  // Most calls have no path in them, and finding these takes a look at the disk.
+  // These are lazy, because resolving them reads the disk and most calls have no path in them.
   return {
     isEmpty: keelsonHome === undefined && keelsonData.length + keelsonFiles.length === 0,
     get hidden() {
@@ -123,7 +129,10 @@ function isInCode(code: string, { hidden }: Own): boolean {
   );
 }
 
-/** The command itself acts as the owner, so an agent may run no part of it. */
+/**
+ * Returns the part of a command that touches Keelson, if any. The `keelson` command acts as the
+ * owner, so an agent may run none of its subcommands.
+ */
 function touchedBy(command: Command, own: Own, situation: Situation): string | undefined {
   const { words, folders, input = "" } = command;
   const isInterpreter = INTERPRETERS.test(programOf(words));

@@ -2,7 +2,10 @@ import { placesOf } from "../paths/paths.js";
 import type { Field } from "../policy/fields.js";
 import type { Situation } from "../situation.js";
 
-/** A list is a program and its arguments, which no shell reads. */
+/**
+ * Turns an argument into a command line. A list is a program and its arguments, which no shell
+ * expands, so each item is quoted.
+ */
 export const commandLineOf = (fields: readonly Field[]) =>
   fields.length === 1
     ? (fields[0]?.text ?? "")

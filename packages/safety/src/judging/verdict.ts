@@ -46,7 +46,7 @@ const namesOf = <Name extends string>(record: Record<Name, string>) =>
   z.enum(Object.keys(record) as Name[]);
 const rule = z.string().optional().describe("The policy's entry that decided, if one did.");
 
-/** One thing that stands against a call. */
+/** One reason to hold or deny a call. */
 export const Objection = z.object({
   verdict: z.enum(["ask", "deny"]),
   reason: namesOf(OBJECTIONS),
@@ -62,20 +62,21 @@ export const Objection = z.object({
 });
 export type Objection = z.infer<typeof Objection>;
 
-/** A call that is not allowed has its strictest objection as its verdict. */
+/** The decision on a call. If the call is not allowed, the verdict is its strictest objection. */
 export const Verdict = z.discriminatedUnion("verdict", [
   z.object({ verdict: z.literal("allow"), reason: namesOf(ALLOWED), rule }),
   Objection.extend({ others: z.array(Objection).optional() }),
 ]);
 export type Verdict = z.infer<typeof Verdict>;
 
+/** Lists all of a verdict's objections, the deciding one first. */
 export function objectionsIn(verdict: Verdict): Objection[] {
   if (verdict.verdict === "allow") return [];
   const { others = [], ...first } = verdict;
   return [first, ...others];
 }
 
-/** What a person has let through for good. It answers a hold on this very value, and never a denial. */
+/** A person's standing permission for one exact value. It lifts a hold, and never a denial. */
 export const Allowance = z.object({
   tool: z.string(),
   argument: z.string().optional(),
@@ -83,12 +84,15 @@ export const Allowance = z.object({
 });
 export type Allowance = z.infer<typeof Allowance>;
 
-/** In a run that nobody watches, what is held against the tool as such is allowed for that schedule alone. */
+/**
+ * In an unattended run, an objection to the tool as a whole maps to the `unattended` objection, so
+ * that its allowance covers that schedule alone.
+ */
 export const scopedAmong = (all: readonly Objection[]) => (objection: Objection) =>
   (objection.argument === undefined && all.find(({ reason }) => reason === "unattended")) ||
   objection;
 
-/** What it takes for the same call not to be held again. */
+/** Lists the allowances that would keep the same call from being held again. */
 export function allowancesFor(tool: string, verdict: Verdict): Allowance[] {
   const all = objectionsIn(verdict);
   return all.map(scopedAmong(all)).map(({ argument, value }) => ({ tool, argument, value }));

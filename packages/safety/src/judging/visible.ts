@@ -1,4 +1,7 @@
-/** Characters that take up no room could hide a part of what is approved. */
+/**
+ * Writes invisible characters as escapes such as `\u{200b}`, so that they cannot hide part of what
+ * a person approves.
+ */
 export const visible = (text: string) =>
   text.replace(
     /(?![\ufe0e\ufe0f])\p{Default_Ignorable_Code_Point}/gu,

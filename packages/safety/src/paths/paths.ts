@@ -6,7 +6,10 @@ import type { Surroundings } from "../situation.js";
 
 const MAX_PATH = 4096;
 
-/** Every place that a path could mean. The system follows a link before `..`, and many tools after. */
+/**
+ * Resolves a path to every location that it could mean. The system follows a symbolic link before
+ * it applies `..`, and many tools do the reverse.
+ */
 export function placesOf(given: string, where: Surroundings): string[] {
   const { folder = sep, home, files } = where;
   const path = given
@@ -15,7 +18,7 @@ export function placesOf(given: string, where: Surroundings): string[] {
     .replace(/^~/, "/~");
   const whole = isAbsolute(path) ? path : folder + sep + path;
   const written = resolve(whole);
-  // No system opens a longer one, though a tool may shorten it first.
+  // No system opens a longer path, though a tool may normalise it first.
   if (!files || written.length > MAX_PATH) return [written];
   return [
     ...new Set(
@@ -29,12 +32,15 @@ export function placesOf(given: string, where: Surroundings): string[] {
 const isUnder = (folder: string, place: string) =>
   place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/** Tells where a path leads, from a folder, if the rule keeps it from there. */
+/**
+ * Builds a function that resolves a path from a folder, and returns the location if the rule
+ * forbids it.
+ */
 export function strayFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
   let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
 
-  /** Whether all that is in a folder outside the project takes in something barred. */
+  /** Whether a folder outside the project contains a forbidden location. */
   const holdsBarred = (place: string) =>
     !placesOf(".", fromRoot).some((root) => isUnder(root, place)) &&
     except.some(
@@ -79,7 +85,7 @@ function barOf(target: string, isGlob: boolean): (place: string) => boolean {
 export const mayReach = (place: string, target: string) =>
   stepsOf(place).length >= stepsOf(target).length && isOnOnePath(place, target);
 
-/** Whether it is that, or a folder that holds it. */
+/** Whether `place` is `target`, is inside it, or is a folder that contains it. */
 export function isOnOnePath(place: string, target: string): boolean {
   const steps = stepsOf(place);
   return stepsOf(target).every((name, at) => {
@@ -102,7 +108,7 @@ export function pathsIn(value: string): string[] {
   const named = lines.flatMap(
     (line) => /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/s.exec(line)?.[1]?.trim() ?? [],
   );
-  // Anything that does not end as a patch does could be a path in disguise.
+  // A value that does not end like a patch could be a path in disguise, so it is checked too.
   return named.length > 0 &&
     /^(\*\*\* End Patch|EOF)$/.test(lines.findLast(Boolean) ?? "") &&
     !/^[/~.]/.test(value)

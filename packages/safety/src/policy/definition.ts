@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
 
-/** A list, where one item may stand by itself. */
+/** A list that also accepts a single item without brackets. */
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(
     (given: z.input<Item> | readonly z.input<Item>[]) => (Array.isArray(given) ? given : [given]),
@@ -119,7 +119,8 @@ const ToolRule = z
     path: ["cacheSeconds"],
     error: "is only for a tool whose effect is read",
   })
-  // Any rule lifts the default hold on a risky tool, so one that checks nothing would open it.
+  // Any argument rule lifts the default hold on a risky tool, so a rule that checks nothing would
+  // leave the tool open.
   .superRefine(({ sensitive = [], arguments: named = {} }, context) => {
     for (const [name, { known, otherwise: _, ...checks }] of Object.entries(named)) {
       if (sensitive.includes(name) || (known ? checks.from : Object.keys(checks).length > 0))
@@ -198,10 +199,14 @@ export const PolicyDefinition = z
       }
     }
   });
+/** A policy as it is written, in YAML or as an object. */
 export type PolicyDefinition = z.input<typeof PolicyDefinition>;
 export type Definition = z.output<typeof PolicyDefinition>;
 
-/** For editors. It accepts what a file may hold, a lone item in place of a list included. */
+/**
+ * Builds the policy's JSON Schema, for editors. Like the parser, it accepts a single item in place
+ * of a list.
+ */
 export const policyJsonSchema = () =>
   z.toJSONSchema(PolicyDefinition.meta({ title: "Keelson policy" }), {
     io: "input",

@@ -2,12 +2,14 @@ import { stringify } from "yaml";
 import { wordsInName } from "../provenance/words.js";
 import type { Effect } from "./definition.js";
 
+/** What `draftPolicy` needs to know about a tool. `arguments` are the arguments' names. */
 export interface DraftedTool {
   readonly name: string;
   readonly description?: string;
   readonly arguments: readonly string[];
   /** The fields that its results have been seen to have. */
   readonly fields?: readonly string[];
+  /** The tool runs on an MCP server, which may resolve relative paths from a folder of its own. */
   readonly isOnServer?: boolean;
 }
 
@@ -35,7 +37,7 @@ version: 1
 
 tools:`;
 
-/** The text of a policy file for these tools, for a person to correct. */
+/** Drafts a policy file for these tools from their names, for a person to correct. */
 export const draftPolicy = (tools: readonly DraftedTool[]) =>
   `${[
     HEADING,
@@ -48,7 +50,7 @@ export const draftPolicy = (tools: readonly DraftedTool[]) =>
       .join("\n\n"),
   ].join("\n")}\n`;
 
-/** A server chooses these names and words, and they must stay inside their own line. */
+/** A server chooses these names and descriptions, so they must not be able to leave their line. */
 const comment = (text: string) =>
   `# ${text
     .replace(/[\s\p{C}]+/gu, " ")

@@ -4,12 +4,12 @@ const MAX_DEPTH = 64;
 
 /** One string, number or boolean of a JSON value. */
 export interface Field {
-  /** The names that lead to it. A list adds none, so one path covers all of its items. */
+  /** The names that lead to the value. A list adds no name, so one path covers all of its items. */
   readonly path: readonly string[];
   readonly text: string;
-  /** It is null, or an empty list or object, and is here for its path alone. */
+  /** The value is null, or an empty list or object. Only its path matters. */
   readonly isEmpty?: boolean;
-  /** The object that each name of the path is in. */
+  /** For each name in the path, the object that has that name. */
   readonly parents: readonly Readonly<Record<string, unknown>>[];
 }
 
@@ -37,7 +37,7 @@ export function fieldsOf(value: unknown): Field[] {
   return fields;
 }
 
-/** Whether a selector such as `message.to` or `*.id` names this field, or one around it. */
+/** Whether a selector such as `message.to` or `*.id` names this field or one that encloses it. */
 export function selects(selector: string, path: Field["path"]): boolean {
   if (selector === "**" || selector === path[0]) return true;
   const steps = selector.split(".");
@@ -46,7 +46,10 @@ export function selects(selector: string, path: Field["path"]): boolean {
   );
 }
 
-/** The names in a path, from a depth on, that no schema would have: an address, a token or a query's operator. */
+/**
+ * Lists the names in a path, from `depth` on, that look like data and not like a schema's: an
+ * address, a token or a query operator.
+ */
 export const oddNamesIn = ({ path }: Field, depth = 0) =>
   path.slice(depth).filter((name) => !/^[a-z_][\w-]{0,24}$/i.test(name));
 

@@ -7,19 +7,23 @@ import {
   toolMatcher,
 } from "./definition.js";
 
+/** One entry of a policy's `tools`. */
 export interface Rule extends Omit<ToolRule, "arguments" | "sensitive"> {
-  /** The name or glob that it is listed under. */
+  /** The tool name or glob that the entry is listed under. */
   readonly id: string;
-  /** With the sensitive ones among them. */
+  /** The argument rules, including one for each `sensitive` argument. */
   readonly arguments: readonly (readonly [name: string, rule: ArgumentRule])[];
 }
 
+/** A validated policy, from `definePolicy` or `parsePolicy`. */
 export interface Policy {
-  /** As JSON, with its defaults filled in. `definePolicy` takes it back. */
+  /** The policy as JSON, with its defaults filled in. `definePolicy` accepts it. */
   readonly definition: Definition;
+  /** Lists every entry whose name or glob matches the tool. */
   rulesFor(tool: string): readonly Rule[];
 }
 
+/** Validates a policy that is written as an object. Throws `invalid_input` if it is wrong. */
 export const definePolicy = (definition: PolicyDefinition): Policy =>
   restorePolicy(parse(PolicyDefinition, definition, "policy"));
 
@@ -29,7 +33,7 @@ export const parsePolicy = (text: string, file: string): Policy =>
 
 const MAX_REMEMBERED = 1000;
 
-/** Checks nothing, so it is only for a `definition` that this same build has made. */
+/** Builds a policy without validation. Use it only on a `definition` that this same build made. */
 export function restorePolicy(definition: Definition): Policy {
   const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
     const own = new Map(Object.entries(rule.arguments ?? {}));
@@ -53,13 +57,15 @@ export function restorePolicy(definition: Definition): Policy {
   };
 }
 
-/** An unlisted tool may do anything. */
+/** Whether the policy says that a tool only reads. An unlisted tool may do anything. */
 export function onlyReads(policy: Policy, tool: string): boolean {
   const rules = policy.rulesFor(tool);
   return rules.length > 0 && rules.every(({ effect }) => effect === "read");
 }
 
-/** The arguments that a tool's own entry has rules for, and that its schema does not have. */
+/**
+ * Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos.
+ */
 export function strayArguments(
   policy: Policy,
   { name, inputSchema: { properties } }: ToolDescription,

@@ -1,6 +1,6 @@
 /**
- * Whether a text fits a pattern in which `*` is any run of characters, but for those that `barred`
- * finds. It never goes back, so no text makes it slow.
+ * Whether a text matches a pattern in which `*` is any run of characters that `barred` does not
+ * match. It never backtracks, so no text makes it slow.
  */
 export function fitsWildcard(pattern: string, text: string, barred?: RegExp): boolean {
   const [first = "", ...rest] = pattern.split("*");

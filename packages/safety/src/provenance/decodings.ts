@@ -3,7 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 const character = (code: number) => (code <= 0x10ffff ? String.fromCodePoint(code) : "");
 const NAMED: Readonly<Record<string, string>> = { amp: "&", commat: "@", period: ".", sol: "/" };
 
-/** Bytes that were text, set apart from what is around them. Anything else stays as it was. */
+/** Decodes a run if its bytes are text, and pads it with spaces. Any other run is left as it is. */
 function textOf(encoded: string, encoding: "hex" | "base64"): string {
   const text = Buffer.from(encoded, encoding).toString();
   return /^[^\p{Cc}\ufffd]+$/u.test(text.replace(/\s/g, " ")) ? ` ${text} ` : encoded;
@@ -29,10 +29,13 @@ const DECODERS: readonly [RegExp, (match: string, part: string) => string][] = [
   [/(?<=\/)[\w+-]{16,10000}={0,2}/g, (run) => textOf(run, "base64")],
 ];
 
-/** Each decoder needs one of these, and most texts have none. */
+/** A cheap filter: every decoder needs a match of this, and most texts have none. */
 const MAY_BE_ENCODED = /[\\%&[({\udb40]| (?:at|dot) |[\w+/-]{12}/i;
 
-/** A text, and what a model would make of its escapes and encodings, two layers deep. */
+/**
+ * Returns a text, followed by what a model would read through its escapes and encodings, up to two
+ * layers deep.
+ */
 export function readingsOf(text: string): string[] {
   const readings = [text];
   if (!MAY_BE_ENCODED.test(text)) return readings;

@@ -4,10 +4,15 @@ import type { Seen } from "./seen.js";
 import { skeletonOf, wordsOf } from "./words.js";
 
 const PHRASE_WORDS = 4;
-/** Four short words, such as "it is on the", are anyone's. */
+/**
+ * The fewest letters in a distinctive phrase. Short ones, such as "it is on the", occur anywhere.
+ */
 const PHRASE_LETTERS = 18;
 
-/** The confidential texts that an outgoing one repeats a telling part of. A paraphrase is not found. */
+/**
+ * Finds the confidential texts of which an outgoing text repeats a distinctive part. It does not
+ * detect a paraphrase.
+ */
 export function disclosedBy(outgoing: string, confidential: readonly Seen[]): Seen[] {
   if (confidential.length === 0) return [];
   const index = createMentionIndex();

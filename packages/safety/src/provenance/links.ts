@@ -10,10 +10,10 @@ const LINK = new RegExp(
   "giu",
 );
 
-/** What a reader, or a program that shows the text, could take for links. */
+/** Finds everything that a reader, or a program that displays the text, could take for a link. */
 export function linksIn(text: string): string[] {
   const visible = /[^\0-\x7f]/.test(text) ? text.replace(INVISIBLE, "").normalize("NFKC") : text;
-  // Few words could be one, and the pattern is slow.
+  // The pattern is slow, so it runs only on the few words that could be links.
   const words = visible
     .split(/\s/)
     .filter((word) => /\..|\/\//.test(word) && !/^[\w.+-]+@[\w.-]+$/.test(word));
@@ -37,13 +37,16 @@ export function hostOf(value: string): string | undefined {
   return isLink ? urlOf(value)?.hostname.replace(/^www\.|\.$/g, "") : undefined;
 }
 
-/** Without what people leave out when they type a link. */
+/** Strips what people leave out when they type a link: the scheme, `www.` and a trailing slash. */
 export const bareLink = (link: string) => link.replace(/^((https?:)?\/\/)?(www\.)?|\/$/gi, "");
 
 export const isLoopback = (host: string) =>
   /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host);
 
-/** `Kit <kit@example.com>, jo@example.com` is two values. A piece that is more than addresses stays whole. */
+/**
+ * Splits a list of addresses: `Kit <kit@example.com>, jo@example.com` is two values. A piece with
+ * anything other than addresses in it stays whole.
+ */
 export function addressesIn(value: string, mayHaveNames: boolean): string[] {
   if (!value.includes("@") || value.includes("://")) return [value];
   const unquoted = mayHaveNames ? value.replace(/"[\p{L} .,'-]{0,100}"(?= ?<)/gu, "") : value;

@@ -10,17 +10,22 @@ export interface Mention<Item> {
 interface Entry<Item> {
   readonly item: Item;
   readonly skeleton: string;
-  /** From an offset in the skeleton at which a word starts, or ends, to that in the text. */
+  /** Maps each word's start and end offsets in the skeleton to its offsets in the text. */
   edges?: { starts: Map<number, number>; ends: Map<number, number> };
 }
 
-/** A text is filed under this many characters from the start of each word, and under shorter words. */
+/**
+ * A text is indexed by prefixes of these lengths from the start of each word, and by short words.
+ */
 const KEY_LENGTHS = [18, 10, 6];
 const SHORT = 6;
-/** A hook asks once or twice and exits, and for that a scan is cheaper than filing. */
+/** A hook searches once or twice and exits, and for that a scan is cheaper than indexing. */
 const SCANS_BEFORE_FILING = 4;
 
-/** Finds a value among texts, however it is spaced or cased, in a time that does not grow with them. */
+/**
+ * Builds an index that finds a value among texts, however it is spaced or cased. Search time does
+ * not grow with the number of texts.
+ */
 export function createMentionIndex<Item extends { readonly text: string }>() {
   const entries: Entry<Item>[] = [];
   const filed = new Map<string, Entry<Item>[]>();
@@ -51,7 +56,7 @@ export function createMentionIndex<Item extends { readonly text: string }>() {
   return {
     add: (item: Item) => void entries.push({ item, skeleton: skeletonOf(item.text) }),
 
-    /** The latest text first. */
+    /** Yields the mentions of a value, from the latest text first. */
     *find(value: string): Generator<Mention<Item>> {
       const skeleton = skeletonOf(value);
       if (skeleton === "" || entries.length === 0) return;

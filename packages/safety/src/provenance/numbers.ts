@@ -1,4 +1,4 @@
-/** Each way of writing a number that has only one meaning, and that number as a program would pass it on. */
+/** Each unambiguous way to write a number, and how to rewrite it as a program would pass it on. */
 const WRITINGS: readonly [RegExp, (written: string) => string][] = [
   // 1,200.50 and India's 1,20,000.
   [

@@ -5,7 +5,7 @@ import type { Policy } from "../policy/policy.js";
 import { readStructure } from "./read-structure.js";
 import type { Seen } from "./seen.js";
 
-/** A part of what was seen that is trusted, or is not, as a whole. */
+/** A part of a seen text that is either wholly trusted or wholly untrusted. */
 export interface Passage {
   readonly seen: Seen;
   readonly text: string;
@@ -51,7 +51,7 @@ export function passagesOf(policy: Policy, seen: Seen): Passage[] {
   ];
 }
 
-/** The fields of a result that a policy could trust. */
+/** Lists the field names in a tool's result that a policy could name as `trusted`. */
 export const fieldNamesIn = (text: string) =>
   [...new Set(fieldsIn(text, true)?.map(({ path }) => path.join(".")))].filter((name) =>
     /^[a-z_][\w.]*$/i.test(name),
@@ -62,7 +62,7 @@ function fieldsIn(text: string, isNeeded: boolean): Field[] | undefined {
     const fields = fieldsOf(readStructure(text, isNeeded));
     return fields.length > 0 ? fields : undefined;
   } catch {
-    // It nests too deeply to be anything but prose.
+    // A result that nests too deeply is treated as prose.
     return undefined;
   }
 }

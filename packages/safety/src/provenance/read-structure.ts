@@ -11,7 +11,7 @@ const PYTHON_WORDS: Readonly<Record<string, string>> = {
   None: "null",
 };
 
-/** What a result holds, if it is JSON, a Python literal or YAML. Otherwise it is prose. */
+/** Parses a result that is JSON, a Python literal or YAML. Returns undefined for prose. */
 export function readStructure(text: string, isNeeded: boolean): unknown {
   const trimmed = text.trim();
   // YAML would read these too, but it ends a string at \' and so lets a value pose as a field.
@@ -30,7 +30,7 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
       logLevel: "silent",
       uniqueKeys: false,
     });
-    // The parser's own check for this takes the square of the time.
+    // The parser's own check for repeated keys takes quadratic time.
     let repeatsAKey = false;
     visit(document, {
       Map(_, { items }) {

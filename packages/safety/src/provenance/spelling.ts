@@ -4,8 +4,9 @@ import type { Mention } from "./mention-index.js";
 import { INVISIBLE, UNSPACED, wordsOf } from "./words.js";
 
 /*
- * Suspicion goes by loose mentions. Trust does not: whoever typed kit@example.com has not vouched
- * for k.it@example.com, it@example.com or kit@example.co, each of which a stranger could register.
+ * A loose mention is enough to suspect a value, but trust needs an exact one. A user who typed
+ * kit@example.com has not vouched for k.it@example.com, it@example.com or kit@example.co, each of
+ * which a stranger could register.
  */
 
 type Found = Mention<{ readonly text: string }>;
@@ -19,7 +20,9 @@ const CLOSES = new RegExp(
   "u",
 );
 
-/** An account or a phone number, which people group as they please. */
+/**
+ * Whether a value looks like an account or phone number, whose digits people group as they please.
+ */
 const isGrouped = (value: string) =>
   /^\+?[a-z\d ()-]+$/i.test(value) && /(?:\d\D{0,4}){7}/.test(value);
 const tidy = (text: string) =>
@@ -30,7 +33,10 @@ const tidy = (text: string) =>
         .replace(/\s+/g, " ")
         .replace(/(?<=\p{L})’(?=\p{L})/gu, "'");
 
-/** A value, and the way that a person would have typed it: 50 for 50.00, and a link's letters unescaped. */
+/**
+ * Returns a value, and the form that a person would have typed: 50 for 50.00, or a link with its
+ * letters unescaped.
+ */
 export function formsOf(value: string): Set<string> {
   if (/^\d+\.\d+$/.test(value)) return new Set([value, value.replace(/\.?0+$/, "")]);
   return new Set([
@@ -41,7 +47,7 @@ export function formsOf(value: string): Set<string> {
   ]);
 }
 
-/** Whether the text has this very value there, standing by itself. */
+/** Whether a mention is exactly this value, and not part of a longer one. */
 export function spellsOut(value: string, { item: { text }, start, end }: Found): boolean {
   const visible = (from: number, to: number) =>
     tidy(text.slice(Math.max(from, 0), to).replace(INVISIBLE, ""));
@@ -81,7 +87,10 @@ const isInsideLink = (left: string) =>
   /[#:;,$*=]$/.test(left) &&
   linksIn(left.split(" ").at(-1) ?? "").some((link) => link.includes("/"));
 
-/** A small number is a date or a count as often as an id. It is one if it is quoted, or called one. */
+/**
+ * Whether a mention is used as an id. A small number is as often a date or a count, so it must be
+ * quoted or follow a noun, as in "order 12".
+ */
 export function namesAnId(
   nouns: readonly string[],
   { item: { text }, start, end }: Found,

@@ -18,7 +18,7 @@ export interface Word {
   readonly end: number;
 }
 
-/** A text's runs of letters and digits, without their case, accents or disguises. */
+/** Splits a text into runs of letters and digits, folding case, accents and lookalike letters. */
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const pattern = NOT_ASCII.test(text) ? WORD : /[a-z\d]+/gi;
@@ -33,7 +33,10 @@ export function wordsOf(text: string): Word[] {
 export const wordsInName = (name: string) =>
   wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
 
-/** A text's words with nothing between them, which no spacing or punctuation changes. */
+/**
+ * A text's skeleton is its folded words joined together, so spacing and punctuation never change
+ * it.
+ */
 export const skeletonOf = (text: string) =>
   NOT_ASCII.test(text)
     ? wordsOf(text)

@@ -10,9 +10,9 @@ export interface Expansions {
 const MAX_WORDS = 200;
 const MAX_LENGTH = 500_000;
 
-/** The arguments that a word becomes. */
+/** Expands a word into the arguments that the shell would pass. */
 export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): string[] {
-  // A word's pieces are joined by this where the shell would split it.
+  // Marks where the shell would split the word.
   const BREAK = "\x01";
   let words = [""];
   for (const part of word.parts ?? [{ type: "Literal", value: word.value } as WordPart]) {
@@ -30,7 +30,7 @@ export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): 
   return words.flatMap((one) => one.split(BREAK)).filter((one) => isQuoted || one !== "");
 }
 
-/** The same where the shell splits nothing, as in an assignment. */
+/** Expands a word where the shell does no splitting, as in an assignment. */
 export const expandWhole = (word: Pick<Word, "value" | "parts">, known: Expansions) =>
   word.parts?.map((part) => textOf(part, known)).join("") ?? word.value;
 

@@ -10,7 +10,7 @@ function target(words: Words): string[] {
   const named = valuesOf(words, "-t", "--target-directory");
   const isNamed = named.length > 0 && programOf(words) !== "rsync";
   const sources = operandsOf(words, isNamed ? ["-t"] : []);
-  // It may be a folder, in which each keeps its name.
+  // The destination may be a folder, in which each source keeps its name.
   return (isNamed ? named : sources.splice(-1)).flatMap((to) => [
     to,
     ...sources.map((from) => `${to}/${basename(from).replace(/^\.\.$|\0/g, "_")}`),
@@ -33,7 +33,9 @@ function changedByTar(words: Words): string[] {
   return /^\w*f/.test(mode) ? [archive] : valuesOf(words, "-f", "--file");
 }
 
-/** Which of their words the common programs change the files at. Any other program is its own affair. */
+/**
+ * For each common program, the words that name files it changes. Other programs are not analysed.
+ */
 const WRITERS = new Map<string, (words: Words) => string[]>(
   Object.entries({
     rm: every,
@@ -97,11 +99,11 @@ export function namedBy({ words, redirects }: Command): string[] {
   );
 }
 
-/** Whether it removes, moves or opens up a folder with all that is in it. */
+/** Whether a command removes, moves or changes the permissions of a whole folder tree. */
 export const altersTrees = ({ words }: Command) =>
   /^(rm|mv|chmod|chown|find|rsync)$/.test(programOf(words));
 
-/** Whether it reads all that is in a folder. */
+/** Whether a command reads a whole folder tree. */
 export const readsTrees = ({ words }: Command) =>
   /^(tar|zip|rsync|rg|ag)$/.test(programOf(words)) ||
   (/^(grep|cp|scp)$/.test(programOf(words)) && has(words, /^-[a-zA-Z]*[rRa]|^--recursive/));

@@ -1,6 +1,6 @@
 import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
 
-/** The options whose value is no address. */
+/** For each program, the options whose value is not an address. */
 const VALUED = new Map([
   [
     "curl",
@@ -10,7 +10,7 @@ const VALUED = new Map([
   ["ssh", "-i -F"],
 ]);
 
-/** Whether its words, or what is piped to it, go to another machine. */
+/** Whether a command sends its words, or its input, to another machine. */
 export const reachesOut = ({ words, redirects }: Command) =>
   /^(curl|wget|https?|xh|nc|ncat|netcat|socat|telnet|ssh|scp|sftp|ftp|dig|nslookup|mail|sendmail)$/.test(
     programOf(words),
@@ -18,7 +18,7 @@ export const reachesOut = ({ words, redirects }: Command) =>
   remotesOf(words).length > 0 ||
   redirects.some(({ path }) => /^\/dev\/(tcp|udp)\//.test(path));
 
-/** Where a program that mostly works on local files is told to connect. */
+/** Lists the remotes that git or rsync is told to connect to. */
 function remotesOf(words: readonly string[]): string[] {
   const isTransfer =
     programOf(words) === "git"
@@ -34,12 +34,12 @@ function remotesOf(words: readonly string[]): string[] {
   );
 }
 
-/** Whether it sends more than its address. */
+/** Whether a command sends more than the address that it connects to. */
 export const sendsData = ({ words }: Command) =>
   !/^(curl|wget)$/.test(programOf(words)) ||
   words.some((word) => /^(-[a-zA-Z]*[dFTH]|--(data|form|json|upload|post|header))/.test(word));
 
-/** The words that could say where it connects to. */
+/** Lists the words that could say where a command connects to. */
 export function addressesOf({ words, redirects }: Command): string[] {
   const sockets = redirects.flatMap(
     ({ path }) => /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.slice(1) ?? [],

@@ -22,7 +22,10 @@ export function listedBy([first = [], ...filters]: readonly Words[]): string[] |
     : undefined;
 }
 
-/** What a pipeline prints, as far as a path made from it matters. `*` stands for a plain name. */
+/**
+ * Predicts what a pipeline prints, closely enough to check a path built from it. `*` stands for any
+ * plain name.
+ */
 export function outputOf(pipeline: readonly Words[], folders: Words, root: string): string {
   const listed = listedBy(pipeline);
   if (listed) return listed.length === 1 ? (listed[0] ?? UNKNOWN) : UNKNOWN;

@@ -1,7 +1,9 @@
 import { fitsWildcard } from "../policy/wildcard.js";
 import { isKnown, programOf, type Words } from "./script.js";
 
-/** To allow, a command must start with the pattern's very words: `./git` is not `git`. */
+/**
+ * Matches an `allow` pattern. The command must start with exactly its words: `./git` is not `git`.
+ */
 export const startsAs = (pattern: string, words: Words) =>
   pattern.split(/\s+/).every((wanted, at) => {
     const word = words[at];
@@ -9,8 +11,9 @@ export const startsAs = (pattern: string, words: Words) =>
   });
 
 /**
- * To stop one, it is enough that it has them in order, with its options anywhere. It `may` have
- * them if a word that is only known when it runs stands where the next one would.
+ * Matches an `ask` or `deny` pattern. The command need only have the pattern's words in order, with
+ * its options anywhere. The result is `may` if a word that is unknown until run time stands where
+ * the next one would.
  */
 export function contains(pattern: string, words: Words): "does" | "may" | undefined {
   const [program = "", ...wanted] = pattern.split(/\s+/);

@@ -8,7 +8,7 @@ import { type Command, programOf, UNKNOWN } from "./script.js";
 import { innerOf } from "./wrappers.js";
 
 const MAX_COMMANDS = 2000;
-/** Variables made of one another can grow tenfold with each. */
+/** Variables that are built from one another can grow tenfold at each step. */
 const MAX_VALUE_LENGTH = 4096;
 
 export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Feed): void {
@@ -36,7 +36,7 @@ export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Fe
   );
 }
 
-/** Adds a command to the script, and whatever that starts in its turn. */
+/** Adds a command to the script, along with any command that it starts. */
 export function addCommand(
   reader: Reader,
   given: Omit<Command, "folders">,

@@ -13,7 +13,7 @@ const MAX_LENGTH = 500_000;
 const MAX_DEPTH = 8;
 const MAX_STEPS = 200_000;
 
-/** Reads a Bash command line, running nothing. */
+/** Works out which commands a Bash command line could run, without running anything. */
 export function readScript(line: string, where: Surroundings): Script {
   const script: Script = { commands: [], settings: [], doubts: [] };
   const budget = { steps: MAX_STEPS };
@@ -35,7 +35,7 @@ export function readScript(line: string, where: Surroundings): Script {
   try {
     read(line, { folders: [folder], unsure: [], variables }, 0);
   } catch (error) {
-    // The stack's own limit raises one too.
+    // A stack overflow is a RangeError too.
     if (!(error instanceof RangeError)) throw error;
     script.doubts.push("it is too long or too deeply nested to follow");
   }
@@ -66,7 +66,10 @@ const perhaps: Visitor = (reader, node, scope, feed) =>
 const inLoop: Visitor = (reader, node, scope, feed) =>
   repeatedly(scope, (inner) => inTurn(reader, node, inner, feed));
 
-/** A loop that ends in another folder than it began in goes round again from nobody knows where. */
+/**
+ * If a loop's body changes folder, later rounds start in an unknown one, so the body is read again
+ * from there.
+ */
 function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
   const inner = branch(scope);
   body(inner);
@@ -75,7 +78,10 @@ function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
   body(branch(scope));
 }
 
-/** What each construct does to the folder, the variables and the input of its parts. Any other runs them in turn. */
+/**
+ * How each construct affects the folder, the variables and the input of its parts. Any other
+ * construct runs its parts in order.
+ */
 const FLOW: {
   readonly [Type in SyntaxNode["type"]]?: Visitor<Extract<SyntaxNode, { type: Type }>>;
 } = {
@@ -152,7 +158,7 @@ const FLOW: {
     }
   },
 
-  /** It may be called later, from another folder and with anything piped to it. */
+  /** A function may be called later, from another folder and with anything piped to it. */
   Function(reader, node, scope) {
     const inner = branch(scope);
     const { commands } = reader.script;

@@ -2,7 +2,7 @@ import type { Surroundings } from "../situation.js";
 import type { Scope } from "./scope.js";
 import type { Script } from "./script.js";
 
-/** One reading of a command line, or of a script inside one. */
+/** The state for analysing one command line, or a script inside one. */
 export interface Reader {
   readonly script: Script;
   readonly where: Surroundings;
@@ -13,8 +13,9 @@ export interface Reader {
   readonly readInner: (text: string, scope: Scope) => void;
 }
 
-/** What a pipe or a redirection around a command gives it. */
+/** The input that a command gets from a pipe or an enclosing redirection. */
 export interface Feed {
   readonly isPiped?: boolean;
+  /** Globs for the input, if it is known to be a list of files. */
   readonly listed?: string[];
 }

@@ -5,9 +5,9 @@ import { isKnown, operandsOf, UNKNOWN } from "./script.js";
 
 /** What can be told of the shell's state at one point of a script. */
 export interface Scope {
-  /** Where it is, if the last command worked. */
+  /** The folders that the shell may be in, if the last command succeeded. */
   folders: string[];
-  /** Where else it may be once the statement has ended, since a `cd` can fail or be skipped. */
+  /** Other folders that it may be in after the statement, since a `cd` can fail or be skipped. */
   unsure: string[];
   variables: Map<string, string | undefined>;
   /** Where the next `popd` leads. */
@@ -22,7 +22,7 @@ export function either(...lists: string[][]): string[] {
   return all.length > MAX_FOLDERS ? [UNKNOWN] : all;
 }
 
-/** For a part that may not run, or runs in a shell of its own. */
+/** Copies the state, for a part that may not run or that runs in a subshell. */
 export const branch = (scope: Scope): Scope => ({
   ...scope,
   unsure: [],

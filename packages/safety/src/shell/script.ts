@@ -1,4 +1,6 @@
-/** Stands in a word for text that only running the command would tell. No real argument can hold it. */
+/**
+ * A placeholder for text that is unknown until the command runs. No real argument can contain NUL.
+ */
 export const UNKNOWN = "\0";
 
 export const isKnown = (word: string) => !word.includes(UNKNOWN);
@@ -6,21 +8,21 @@ export const shown = (text: string) => text.replaceAll(UNKNOWN, "…");
 
 /** One program, as the shell would start it. */
 export interface Command {
-  /** Expanded as far as can be told. A glob stays as it is. */
+  /** The program and its arguments, expanded as far as possible. A glob stays as it is. */
   readonly words: readonly string[];
-  /** Each folder that it could be run in. */
+  /** Each folder that the command could run in. */
   readonly folders: readonly string[];
   readonly redirects: readonly { readonly path: string; readonly writes: boolean }[];
-  /** What a here-document or a here-string gives it. */
+  /** The text of a here-document or a here-string. */
   readonly input?: string;
 }
 
 /** All that a command line could run, whichever way its conditions go. */
 export interface Script {
   readonly commands: Command[];
-  /** The variables that it sets for a program to find, as `NAME=value`. */
+  /** The environment variables that the line sets for programs, as `NAME=value`. */
   readonly settings: string[];
-  /** Why that may not be all. */
+  /** Reasons why the list of commands may be incomplete. */
   readonly doubts: string[];
 }
 
@@ -29,7 +31,7 @@ export type Words = readonly string[];
 
 export const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
 
-/** A program's name, wherever it is kept. */
+/** The program's name in lower case, without its folder or `.exe`. */
 export const programOf = ([first = ""]: readonly string[]) =>
   first
     .slice(first.lastIndexOf("/") + 1)
@@ -45,7 +47,7 @@ export function operandsOf(words: readonly string[], valued: readonly string[] =
   return words.filter(isOperand);
 }
 
-/** What options are given, as `-o x`, `-so x`, `-ox` or `--output=x`. */
+/** The values of the given options, written as `-o x`, `-so x`, `-ox` or `--output=x`. */
 export function valuesOf(words: readonly string[], ...options: string[]): string[] {
   return words.flatMap((word, at) =>
     options.flatMap((option) => {

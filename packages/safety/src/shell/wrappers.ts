@@ -1,6 +1,6 @@
 import { type Command, isKnown, programOf, UNKNOWN, valuesOf } from "./script.js";
 
-/** What a command starts in its turn. */
+/** Something that a command runs, such as the `rm x` in `sudo rm x`, or why that cannot be told. */
 export type Inner =
   | {
       readonly kind: "words";
@@ -11,7 +11,10 @@ export type Inner =
   | { readonly kind: "script"; readonly text: string }
   | { readonly kind: "doubt"; readonly doubt: string };
 
-/** Programs that run the rest of their words: their options that take a value, and how many operands are their own. */
+/**
+ * Programs that run the rest of their words as a command. Each entry has the program's options that
+ * take a value, and the number of operands that come before the command.
+ */
 const WRAPPERS = new Map<string, [valued: string, own?: number]>(
   Object.entries({
     builtin: [""],
@@ -47,7 +50,9 @@ const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
 
-/** `listed` is what is piped in, where that is known to be a list of files. */
+/**
+ * Lists what a command runs. `listed` is its piped input, if that is known to be a list of files.
+ */
 export function innerOf(
   command: Command,
   isPiped: boolean,
@@ -152,7 +157,7 @@ function fedWith(listed: readonly string[], words: readonly string[]): Inner[] {
   }));
 }
 
-/** Stands for everything that `find` could find. */
+/** Returns globs that cover everything a `find` command could find. */
 export function foundPaths(words: readonly string[]): string[] {
   const rest = words.slice(1).filter((word) => !/^-[HLP]$/.test(word));
   const starts = rest.slice(

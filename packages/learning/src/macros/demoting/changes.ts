@@ -5,7 +5,7 @@ import type { Judging } from "../following/replay.js";
 import type { Contract, Demotion, Macro } from "../macro.js";
 import type { Routine } from "../routine.js";
 
-/** How everything that macros depend on stands now. */
+/** The current state of everything that macros depend on. */
 export interface Present extends Judging {
   readonly tools: KnownTools;
   readonly sources: Sources;
@@ -36,10 +36,15 @@ export const contractsOf = ({ after, steps }: Routine, present: Present) =>
     [after, ...steps.map(({ tool }) => tool)].map((name) => [name, contractOf(name, present)]),
   );
 
-/** With `outdates`, the runs so far say nothing of how things are now. */
+/**
+ * A reason to demote. `outdates` means that earlier runs are useless for mining the macro again.
+ */
 export type Change = Demotion & { readonly outdates?: boolean };
 
-/** What has changed under a macro. Every read asks this, so a demotion holds before it is on record. */
+/**
+ * Finds a dependency of a macro that has changed. Every read checks this, so a demotion takes
+ * effect before it is recorded.
+ */
 export async function changeUnder(
   macro: Macro,
   all: readonly Macro[],
@@ -51,7 +56,7 @@ export async function changeUnder(
     return { reason: "redacted", detail: "Words in its steps have been redacted." };
 
   for (const [tool, was] of Object.entries(contracts)) {
-    // That a tool is not known here, or not listed, does not show that it has changed.
+    // A tool that is unknown here, or that the policy does not list, has not necessarily changed.
     const { effect, definition } = contractOf(tool, present);
     if (definition && was.definition && definition !== was.definition)
       return {

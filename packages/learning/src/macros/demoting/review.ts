@@ -9,7 +9,7 @@ import { tryOn } from "../validating/held-out.js";
 import { type Change, changeUnder, type Present } from "./changes.js";
 
 const UNUSED_DAYS = 30;
-/** A macro is judged on the latest runs that it had a part in: at most so many, and at least so many. */
+/** The most and the fewest recent runs that a macro is judged on. */
 const LATEST_RUNS = { most: 20, least: 5 };
 const MIN_SHARE_RIGHT = 0.4;
 
@@ -18,7 +18,10 @@ interface Reviewing {
   readonly signal?: AbortSignal;
 }
 
-/** Puts on record the demotion of each macro that something has changed under, or that the latest runs have no use for. */
+/**
+ * Records a demotion for each macro whose dependencies have changed, or that recent runs have no
+ * use for.
+ */
 export async function reviewMacros(
   deps: LearningDeps,
   present: Present,
@@ -35,7 +38,7 @@ export async function reviewMacros(
     const all = await storedMacros(deps, project, tx);
     const now = { ...present, sources: sourcesNow(deps, tx) };
     const demoted: Macro[] = [];
-    // A parent may come before its child.
+    // Repeat until nothing changes, since a parent may be visited before its child is demoted.
     for (let count = -1; count < demoted.length; ) {
       count = demoted.length;
       for (const [at, macro] of all.entries()) {
@@ -60,7 +63,10 @@ export async function reviewMacros(
   });
 }
 
-/** By digest. It replays the runs since each was validated, whatever their outcomes. */
+/**
+ * Finds the macros that are unused or have stopped matching, by digest. It replays the runs since
+ * each was validated, whatever their outcomes.
+ */
 async function disuseOf(
   deps: LearningDeps,
   macros: readonly Macro[],

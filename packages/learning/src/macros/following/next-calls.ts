@@ -8,7 +8,7 @@ import { FIRST } from "../compile.js";
 import { MAX_CALLS } from "../routine.js";
 import { earlierThan, isAnswered, keyOf, type Made, type Scene } from "./scene.js";
 
-/** A macro that is ready to follow. */
+/** A macro whose steps have been compiled to workflow steps. */
 export interface Compiled {
   readonly name: string;
   readonly after: string;
@@ -28,8 +28,8 @@ const inputsAt = (scene: Scene, call: Made) => ({
 });
 
 /**
- * What a macro that `call` set off would call next. It keeps no state: ask again once those are in the scene, until nothing
- * is wanted. A call that has been made already is not made again.
+ * Plans the next calls of a macro that `call` triggered. It keeps no state: add the results to
+ * `state` and ask again, until no call is wanted. A call that was already made is not repeated.
  */
 export function nextCalls({ steps }: Compiled, scene: Scene, call: Made): Rehearsal {
   if (!isAnswered(call)) return { wanted: [] };

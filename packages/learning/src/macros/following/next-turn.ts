@@ -3,8 +3,8 @@ import { type Compiled, nextCalls } from "./next-calls.js";
 import { beatsOf, EMPTY, type IsRead, keyOf, type Made, withCalls, withWords } from "./scene.js";
 
 /**
- * Where a live conversation stands, for macros to go on from. It keeps no state: a macro is set off by the results of the
- * model's own last turn, and has got as far as the macros' turns since.
+ * Works out from a live conversation's turns where its macros have got to. The results of the
+ * model's own last turn are the triggers, and any macro turns since then are the progress.
  */
 export function standingIn(turns: readonly Turn[], isRead: IsRead) {
   let scene = EMPTY;
@@ -16,7 +16,7 @@ export function standingIn(turns: readonly Turn[], isRead: IsRead) {
     if (isFirst) setOff = beat.kind === "user" ? [] : beat.calls;
   }
 
-  /** Nothing after a mismatch, and no call that needs approval: both are the model's to deal with. */
+  /** Leaves out calls after a mismatch and calls that need approval. The model deals with both. */
   function wantedBy(macro: Compiled): Wanted[] {
     const own = setOff.filter((call) => call.name === macro.after && scene.made.includes(call));
     const wanted = own

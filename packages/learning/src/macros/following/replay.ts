@@ -19,7 +19,7 @@ import {
   withWords,
 } from "./scene.js";
 
-/** A run that has not ended may yet make the calls that a macro would have, so it is not judged for this long. */
+/** How long an unfinished run is not judged, since it may yet make the calls that a macro would. */
 export const GOING_ON_MS = 3_600_000;
 
 export interface Judging {
@@ -28,7 +28,7 @@ export interface Judging {
 }
 
 interface ReplayedCall {
-  /** The id of the recorded call whose result set the macro off. */
+  /** The id of the recorded call whose result triggered the macro. */
   readonly after: string;
   readonly macro: string;
   readonly name: string;
@@ -39,12 +39,15 @@ interface ReplayedCall {
 
 export interface Replayed {
   readonly calls: ReplayedCall[];
-  /** The calls that it stopped short of, since they need a person. */
+  /** The calls that a macro did not make, because they need a person's approval. */
   readonly held: ReplayedCall[];
   readonly handedBack: { after: string; macro: string; reason: string; isObjection: boolean }[];
 }
 
-/** What macros would have done in a recording, given only what came before each point. Nothing runs. */
+/**
+ * Works out what macros would have done in a recorded run, using only what came before each point.
+ * No tool runs.
+ */
 export async function replay(
   beats: readonly Beat[],
   { macros, policy, surroundings }: Judging & { macros: readonly Compiled[] },
@@ -53,11 +56,13 @@ export async function replay(
   const judge = judgeOf(policy, surroundings);
   const replayed: Replayed = { calls: [], held: [], handedBack: [] };
   const stoodFor = new Set<Made>();
-  /** Calls that a macro made and the recording has no result for, since the last write. */
+  /** The macros' calls since the last write for which the recording has no result. */
   const unanswered = new Set<string>();
   let scene = EMPTY;
 
-  /** Round by round, so that what a turn's results set off at once never depends on a later result. */
+  /**
+   * Proceeds in rounds, so that the calls which a result triggers never depend on a later result.
+   */
   async function cascade(setOff: { macro: Compiled; call: Made }[], ahead: readonly Made[]) {
     for (let going = setOff; going.length > 0; ) {
       const made: Made[] = [];
@@ -102,7 +107,7 @@ export async function replay(
       judge.notes.push(beat.text);
       continue;
     }
-    // The model would not have made what a macro had made for it.
+    // The model would not have repeated a call that a macro had made for it.
     const calls = beat.calls.filter((call) => !stoodFor.has(call));
     const { made } = see(calls);
     const setOff = calls
@@ -115,7 +120,7 @@ export async function replay(
   return replayed;
 }
 
-/** The checkpoint, which reads what has been noted only once it has a call to judge. */
+/** A checkpoint for one replay. It reads `notes` only when there is a call to judge. */
 function judgeOf(policy: Policy, context: Surroundings | undefined) {
   const { conversation } = createMemoryConversation({
     policy: () => policy,

@@ -1,12 +1,16 @@
 /*
- * Whether the user has named a value. Mining asks in TypeScript and a compiled macro in JMESPath, which has no patterns, so
- * the work is done on the user's words, and both are left with one search for a substring.
+ * Tells whether the user has named a value. Mining checks this in TypeScript, and a compiled macro
+ * in JMESPath, which has no regular expressions. So the user's words are normalised first, and both
+ * need only a substring search.
  */
 
 const MAX_CHARACTERS = 20_000;
 const EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu;
 
-/** In lower case and between single spaces, with no punctuation around a word, and once more without plurals. */
+/**
+ * Lower-cases a message, strips the punctuation around each word, and puts single spaces between
+ * words. A second copy follows, with plurals made singular.
+ */
 export function saidIn(message: string): string {
   const words = message
     .slice(-MAX_CHARACTERS)
@@ -19,7 +23,10 @@ export function saidIn(message: string): string {
 
 export const followedBy = (said: string, more: string) => (said + more).slice(-4 * MAX_CHARACTERS);
 
-/** A blank value would be found wherever two spaces meet. */
+/**
+ * Whether normalised words contain a value. A blank value never counts, since it would match
+ * wherever two spaces meet.
+ */
 export function isNamed(said: string, value: unknown): boolean {
   if (typeof value !== "string" && typeof value !== "number") return false;
   const bare = `${value}`.toLowerCase().replace(/^[#@]+/, "");

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Replayed } from "./replay.js";
 import type { Beat } from "./scene.js";
 
+/** How many of a model's turns and calls a macro would have saved, in replayed runs. */
 export const Savings = z.object({
   runs: z.int(),
   turns: z.int().describe("The model's turns in those runs."),
@@ -21,7 +22,7 @@ export const NO_SAVINGS: Savings = {
   extraCalls: 0,
 };
 
-/** Adds one run. In one that a workflow led, a call took no turn of a model. */
+/** Adds one run to the totals. In a workflow's run, calls take no model turns. */
 export function withRun(
   total: Savings,
   { beats, workflow }: { beats: readonly Beat[]; workflow?: unknown },

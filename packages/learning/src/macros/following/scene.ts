@@ -2,7 +2,7 @@ import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-
 import type { Answer, PastCall, Turn } from "@keelson/execution/internal";
 import { followedBy, saidIn } from "./said.js";
 
-/** A call that has been made. Two that ask the same have one `key`. */
+/** A call in a conversation. Calls with the same tool and arguments have the same `key`. */
 export interface Made {
   readonly id: string;
   readonly name: string;
@@ -11,20 +11,23 @@ export interface Made {
   readonly answer?: Answer;
 }
 
-/** All that a macro may go by, at one point of a conversation. */
+/** Everything that a macro can read at one point of a conversation. */
 export interface Scene {
-  /** The user's words so far, from `saidIn`. */
+  /** The user's words so far, from `normaliseWords`. */
   readonly said: string;
-  /** Those since the last write. */
+  /** The user's words since the last write. */
   readonly lately: string;
-  /** The calls whose results still hold, in order. They outlast a user's turn, and lapse at the next write. */
+  /**
+   * The calls whose results still hold, in order. A user's turn keeps them, and a write clears
+   * them.
+   */
   readonly made: readonly Made[];
 }
 
 export type IsRead = (tool: string) => boolean;
 
 export const EMPTY: Scene = { said: "", lately: "", made: [] };
-/** Earlier calls are forgotten, so that the work at each point is bounded however long a run reads. */
+/** How many calls the state keeps, which bounds the work at each point of a long run. */
 const MAX_KEPT = 200;
 
 export const keyOf = (name: string, given: ToolArguments) => `${name} ${canonicalJson(given)}`;
@@ -53,7 +56,7 @@ export const withWords = (scene: Scene, { words }: { words: string }): Scene => 
   lately: followedBy(scene.lately, words),
 });
 
-/** The latest call of each tool before this one, of those that were answered. */
+/** Finds each tool's latest successful call before this one. */
 export function earlierThan({ made }: Scene, call: Made): Map<string, Made> {
   const before = made.slice(0, Math.max(made.indexOf(call), 0)).filter(isAnswered);
   return new Map(before.map((one) => [one.name, one]));
@@ -61,6 +64,9 @@ export function earlierThan({ made }: Scene, call: Made): Map<string, Made> {
 
 export const isAnswered = ({ answer }: Made) => answer?.isError === false;
 
+/**
+ * A turn prepared for mining: a user's words are normalised, and a model's arguments are parsed.
+ */
 export type Beat =
   | (Extract<Turn, { kind: "user" }> & { words: string })
   | { kind: "model"; text: string; calls: Made[] };
@@ -72,7 +78,10 @@ export const beatsOf = (turns: readonly Turn[]): Beat[] =>
       : { ...turn, calls: turn.calls.map(madeOf) },
   );
 
-/** The calls after a turn, up to and including the next write: those that a macro set off there could stand in for. */
+/**
+ * Lists the calls after a turn, up to and including the next write. A macro that is triggered at
+ * that turn could make them in the model's place.
+ */
 export function callsAhead(beats: readonly Beat[], at: number, isRead: IsRead): Made[] {
   const ahead: Made[] = [];
   for (const beat of beats.slice(at + 1, at + 1 + MAX_KEPT)) {

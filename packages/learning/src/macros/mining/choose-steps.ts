@@ -5,16 +5,22 @@ import { type Fields, LAST } from "./fields.js";
 import { linksAt } from "./links.js";
 import { argumentsAt, holdsAt, isEmpty, itemsAt, type Occasion, pickedAt } from "./occasions.js";
 
-/** In how many runs a step must have been right, and in how many cases. */
+/** The fewest runs in which a step must have been right. `MIN_CASES` is the same for cases. */
 export const MIN_SUPPORT = 3;
 const MIN_CASES = 2;
-/** The least share of its calls that the model also made. It is low, since validation asks for more. */
+/**
+ * The least share of a step's calls that the model also made. It is low, since validation asks for
+ * more.
+ */
 const MIN_SHARE = 0.5;
-/** The same for a branch, which also needs a third case. There are so many that one will nearly fit by chance. */
+/**
+ * The least share for a conditional step, which also needs a third case. So many conditions are
+ * tried that one will nearly fit by chance.
+ */
 const MIN_SHARE_OF_BRANCH = 0.9;
-/** In ranking, what a call that the model never made costs, in calls that it did. */
+/** In ranking, a call that the model never made cancels this many calls that it did make. */
 export const COST_OF_EXTRA = 1.5;
-/** A test has to earn this much more, since among many one will fit by chance. */
+/** Discounts the score of a step by its kind of test, since among many tests one fits by chance. */
 const SHARE_KEPT_BY_TEST = {
   named: 0.98,
   namedOrAll: 1,
@@ -28,7 +34,7 @@ const SHARE_KEPT_BY_TEST = {
 const MAX_LINKS = 20;
 const MAX_STEPS = 6;
 const MAX_TESTS = 12;
-/** A field with more values than this names things, and does not sort them. */
+/** A field with more distinct values than this is an identifier, and not a category. */
 const MAX_KINDS = 6;
 
 export interface Miner {
@@ -37,14 +43,17 @@ export interface Miner {
   readonly caseOf: (run: string) => string;
 }
 
-/** The calls that a step would have made, each with its run, by whether the model made them too. */
+/**
+ * The calls that a step would have made, each mapped to its run. The model made the `hits` too, and
+ * did not make the `extras`.
+ */
 interface Tried {
   readonly step: MacroStep;
   readonly hits: ReadonlyMap<string, string>;
   readonly extras: ReadonlyMap<string, string>;
 }
 
-/** The steps that best account for what followed one tool's results, and the runs in which they were right. */
+/** Greedily picks the steps that best explain the calls after one tool's results. */
 export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
   let tried = commonLinks(occasions, miner).flatMap((link) => tryVariants(link, occasions));
   const chosen: Tried[] = [];
@@ -60,7 +69,7 @@ export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
       .sort((a, b) => b.gain - a.gain);
     const [best] = gains;
     if (!best) break;
-    // What had too little to show has less once more is covered.
+    // Drop steps with too little support, since covering more calls can only lower it.
     tried = gains.map(({ one }) => one);
     chosen.push(best.one);
     for (const call of [...best.one.hits.keys(), ...best.one.extras.keys()]) covered.add(call);
@@ -71,7 +80,9 @@ export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
 const isLooping = (step: MacroStep, [first]: readonly Occasion[]) =>
   isLoop(first?.call.name ?? "", step);
 
-/** There is none for a step that has too little to show. */
+/**
+ * Scores a step on the calls not yet covered. Returns an empty list if it has too little support.
+ */
 function gainOf({ step, ...made }: Tried, covered: ReadonlySet<string>, { caseOf }: Miner) {
   const fresh = (calls: Tried["hits"]) =>
     [...calls].flatMap(([call, run]) => (covered.has(call) ? [] : run));
@@ -89,7 +100,10 @@ function gainOf({ step, ...made }: Tried, covered: ReadonlySet<string>, { caseOf
   return [hits.length * (test ? SHARE_KEPT_BY_TEST[test.is] : 1) - COST_OF_EXTRA * extras.length];
 }
 
-/** From the case of each right call and of each wrong one. Every case weighs the same, however long its lists are. */
+/**
+ * The share of calls that were right, given the case of each right and each wrong call. Every case
+ * weighs the same, however long its lists are.
+ */
 export function shareRight(right: readonly string[], wrong: readonly string[]): number {
   const [good, all] = [countsOf(right), countsOf([...right, ...wrong])];
   return (
@@ -114,7 +128,7 @@ function commonLinks(occasions: readonly Occasion[], { mayCall, caseOf }: Miner)
     .map(({ link }) => link);
 }
 
-/** A link as it is, and under each test that might tell when the model makes its calls. */
+/** Tries a link unconditionally, and under each test that might predict when the model makes it. */
 function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
   const loops = isLooping(link, occasions);
   const trials = occasions.map((occasion) => {
@@ -188,11 +202,11 @@ function countsOf(all: readonly string[]): Map<string, number> {
   return counts;
 }
 
-/** Each once, the most frequent first. */
+/** The distinct values, the most frequent first. */
 const commonest = (all: readonly string[]) =>
   [...countsOf(all)].sort((a, b) => b[1] - a[1]).map(([one]) => one);
 
-/** The paths that some results have a value at and others do not. Those that a step takes from come first. */
+/** Finds the paths that have a value in only some results. Paths that the step reads come first. */
 function sometimesPresent(results: readonly Fields[], taken: readonly string[]): string[] {
   const isThere = (value: unknown) => !isEmpty(value);
   const paths = commonest(
@@ -216,7 +230,7 @@ function orderings([first]: readonly Fields[]): Condition[] {
   );
 }
 
-/** Tests on the fields that sort things into a few kinds, such as a status. */
+/** Tests on fields that have only a few values, such as a status. */
 function equalities(all: readonly Fields[]): Extract<Pick, { value: unknown }>[] {
   const kinds = new Map<string, Set<unknown>>();
   for (const fields of all) {

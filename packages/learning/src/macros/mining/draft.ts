@@ -11,7 +11,9 @@ const MAX_EXAMPLES = 10;
 
 export const plainNameOf = (after: string) => `after-${after}`.slice(0, 64);
 
-/** A validated proposal as it is stored, with all that it depends on as that stands now. */
+/**
+ * Builds the body to store for a validated proposal, with the current state of its dependencies.
+ */
 export async function draftOf(
   { routine, support, savings }: Proposal<PastExample>,
   present: Present,

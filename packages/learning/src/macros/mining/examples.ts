@@ -4,21 +4,21 @@ import type { LearningDeps } from "../../deps.js";
 import type { Doubt, Sources } from "../../sources.js";
 import { type Beat, beatsOf, isAnswered } from "../following/scene.js";
 
-/** A verified success, as far as mining goes by it. */
+/** The parts of a verified successful run that mining uses. */
 export interface Example extends Partial<Pick<PastRun, "endUser" | "workflow">> {
   readonly id: string;
   readonly beats: readonly Beat[];
 }
 
-/** One from the journal, which also knows who made the run, and with which skills. */
+/** An example from the journal, which also records who made the run and with which skills. */
 export type PastExample = Example & Omit<PastRun, "turns">;
 
 export type PassedOver = "unverified" | "failed" | "workflow" | Doubt;
 
 export const MAX_RUNS = 2000;
-/** Of results, which are all in memory while they are mined. */
+/** The limit on the total length of results, which are all held in memory during mining. */
 const MAX_CHARACTERS = 100_000_000;
-/** With fewer, one would have nothing left to mine from. */
+/** With fewer cases, holding some out would leave too little to mine. */
 const MIN_CASES = 6;
 
 export const exampleOf = ({ turns, ...run }: PastRun): PastExample => ({
@@ -26,7 +26,7 @@ export const exampleOf = ({ turns, ...run }: PastRun): PastExample => ({
   beats: beatsOf(turns),
 });
 
-/** A project's latest verified successes, and how many runs were passed over on the way, by why. */
+/** Reads a project's latest verified successes, and counts the skipped runs by reason. */
 export async function readExamples(
   { journal, database }: LearningDeps,
   sources: Sources,
@@ -38,7 +38,7 @@ export async function readExamples(
 
   async function reasonAgainst(run: PastRun): Promise<PassedOver | undefined> {
     if (!run.outcome?.isSuccess) return run.outcome ? "failed" : "unverified";
-    // Its calls follow a definition already.
+    // A workflow's calls follow a definition already, unless a model planned them.
     return run.workflow && !run.workflow.plan ? "workflow" : sources.doubtAbout(run);
   }
 
@@ -61,7 +61,10 @@ export async function readExamples(
 export const callsIn = ({ beats }: Pick<Example, "beats">) =>
   beats.flatMap((beat) => (beat.kind === "model" ? beat.calls : []));
 
-/** The runs in which each tool gave a result, and the model went on from it. What a macro did would only confirm itself. */
+/**
+ * Groups runs by each tool that gave a result in them. A run is left out for a tool that a macro
+ * followed, since mining it would only confirm that macro.
+ */
 export function byTool<Run extends Example>(examples: readonly Run[]): [string, Run[]][] {
   const found = new Map<string, Run[]>();
   for (const example of examples) {
@@ -85,9 +88,10 @@ export function byTool<Run extends Example>(examples: readonly Run[]): [string, 
 }
 
 /**
- * Holds out a third of the runs that used a tool, spread evenly over what they called next. Runs that first gave it the
- * same arguments, such as those about one customer, are one case: they stay on one side, and count once. Where that leaves
- * too few cases, each run is its own.
+ * Holds out a third of the runs that used a tool, spread evenly over what they called next. Runs
+ * whose first call of the tool had the same arguments, such as those about one customer, are one
+ * case: they stay on one side of the split, and count once. If that leaves too few cases, each run
+ * is its own case.
  */
 export function split<Run extends Example>(tool: string, examples: readonly Run[]) {
   const firsts = examples.map((run) => {

@@ -5,14 +5,14 @@ import type { ValueType } from "../routine.js";
 /** Values by their paths. */
 export type Fields = ReadonlyMap<string, unknown>;
 
-/** A call with its result, laid out so that a value can be found from its path, and its paths from a value. */
+/** An index of a call and its result, to look up a value by its path, or the paths of a value. */
 export interface Layout {
   readonly fields: Fields;
   readonly lists: ReadonlyMap<string, readonly Fields[]>;
   readonly places: ReadonlyMap<string, readonly Place[]>;
 }
 
-/** With a list, the path is within its items. */
+/** Where a value is. If `list` is set, `path` is within each item of that list. */
 export interface Place {
   readonly list?: string;
   readonly path: string;
@@ -24,7 +24,7 @@ const MAX_CHARACTERS = 1000;
 export const LAST = "[-1]";
 export const LINES = 'split(trim(text), `"\\n"`)';
 
-/** Any other name could end the expression that it is put in. */
+/** Whether a name is safe to put in an expression. Any other name could break out of it. */
 export const isPlainName = (name: string) => /^[\p{L}\p{N}_ .@$:/-]{1,64}$/u.test(name);
 export const fieldOf = (name: string) =>
   /^(?!(let|in)$)[A-Za-z_]\w*$/.test(name) ? name : `"${name}"`;
@@ -36,7 +36,10 @@ export function typeOf(value: unknown): ValueType | undefined {
   return Array.isArray(value) ? "array" : "object";
 }
 
-/** The same for equal values. There is none for one that is too large, or too plain, to have been copied. */
+/**
+ * A key that equal values share. It is undefined for a value too large or too plain to have been
+ * copied.
+ */
 export function printOf(value: unknown): string | undefined {
   const print = typeOf(value) && canonicalJson(value);
   return print && !/^(""|\[\]|\{\})$/.test(print) && print.length <= MAX_CHARACTERS
@@ -76,7 +79,10 @@ export function layoutOf({ arguments: given, answer }: Made): Layout {
     if (list === undefined && Array.isArray(value)) visitWhole(lists.get(inner) ?? [], path);
   }
 
-  /** A page goes on from the last item of a list, and a batch takes one field of every item. */
+  /**
+   * Indexes the last item's fields, from which paging continues, and each field across all items,
+   * which a batch call takes.
+   */
   function visitWhole(items: readonly Fields[], list: string) {
     for (const [path, value] of items.at(-1) ?? []) {
       if (typeof value === "object" || path === "@") continue;
@@ -112,7 +118,7 @@ export function layoutOf({ arguments: given, answer }: Made): Layout {
   return { fields, lists, places };
 }
 
-/** An object whose fields are all ids is a list too. */
+/** The path of a value's items, if it is a list. An object whose keys are all ids counts as one. */
 function listPathOf(value: object, { list, path }: Place): string | undefined {
   if (Array.isArray(value))
     return list === undefined ? `${path}[*]` : `${list}${path === "@" ? "" : `.${path}`}[]`;

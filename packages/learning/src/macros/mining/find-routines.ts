@@ -15,15 +15,20 @@ export interface SuccessfulRun {
   readonly calls: readonly { name: string; arguments: ToolArguments; result: unknown }[];
 }
 
+/** Calls that repeatedly follow one tool's result, and that passed validation. */
 export interface FoundRoutine {
-  /** The tool whose result sets it off. */
+  /** The tool whose result triggers the routine. */
   readonly after: string;
+  /** Each step, as a sentence. */
   readonly steps: string[];
-  /** In the runs that were held out. */
+  /** What the routine would have saved in the runs that were held out from mining. */
   readonly savings: Savings;
 }
 
-/** Mines and validates as `macro_mine` does, with no store. The latest runs go first. */
+/**
+ * Finds the calls that repeat in successful runs, and validates them on held-out runs, as
+ * `macro_mine` does. It stores and runs nothing. Pass the latest runs first.
+ */
 export async function findRoutines(
   runs: readonly SuccessfulRun[],
   { policy, signal }: { policy: Policy; signal?: AbortSignal },

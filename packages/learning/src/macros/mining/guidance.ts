@@ -9,14 +9,19 @@ const MAX_HINTS = 5;
 const MAX_PLAN = 20;
 const LIST_ITEM = /^[ \t]{0,12}(?:\d{1,3}[.)]|[-*])[ \t](.+)$/gm;
 
-/** Whatever has a digit, an @ or a slash in it belongs to one run. */
+/**
+ * Replaces each word with a digit, an @ or a slash in it, since such a word is specific to one run.
+ */
 const general = (text: string) =>
   clip(text.trim(), 300)
     .split(/\s+/)
     .map((word) => (/[\d@/]/.test(word) ? "…" : word))
     .join(" ");
 
-/** What the model said around a routine's calls, as far as it said the same in half of the runs. */
+/**
+ * Extracts the hints and the plan that the model wrote around a routine's calls in at least half of
+ * the runs.
+ */
 export function guidanceIn({ after, steps }: Routine, runs: readonly Example[]): Guidance {
   const tools = [after, ...steps.map(({ tool }) => tool)];
   const thoughtsIn = ({ beats }: Example, among?: readonly string[]) =>

@@ -4,16 +4,19 @@ import type { Binding, MacroStep, ValueType } from "../routine.js";
 import { isPlainName, LAST, type Layout, type Place, printOf, typeOf } from "./fields.js";
 import type { Occasion } from "./occasions.js";
 
-/* A link is a step that has no condition yet: one account of where a later call's arguments came from. */
+/*
+ * A link is a step with no condition yet: one explanation of where a later call's arguments came
+ * from.
+ */
 
-/** How many later calls are looked at, and how many accounts of each. */
+/** How many later calls are examined, and how many explanations are kept for each. */
 const MAX_AHEAD = 30;
 const MAX_ACCOUNTS = 8;
 const MAX_CONSTANT = 200;
 
 type List = MacroStep["each"];
 
-/** Every link that fits one of the calls which followed an occasion. */
+/** Finds every link that explains one of the calls after a trigger point. */
 export function linksAt(occasion: Occasion, mayCall: (tool: string) => boolean): MacroStep[] {
   return occasion.ahead
     .slice(0, MAX_AHEAD)
@@ -31,7 +34,10 @@ function placesOf({ places }: Layout, value: unknown): readonly (Place & { asTex
   );
 }
 
-/** No list, and each that holds one of a call's values. An earlier result's counts once the model has begun on it. */
+/**
+ * The lists that a later call may loop over: none, or any that holds one of its values. A list in
+ * an earlier result counts only once the model has started on its items.
+ */
 function listsFor({ call, earlier, layoutOf }: Occasion, later: Made): List[] {
   const within = (holder: Made, { arguments: given }: Made) =>
     Object.values(given).flatMap((value) =>
@@ -55,7 +61,7 @@ function linksTo(occasion: Occasion, later: Made, each: List): MacroStep[] {
       .flatMap((account) => bindings.map((binding) => ({ ...account, [name]: binding })))
       .slice(0, MAX_ACCOUNTS);
   }
-  // A call that takes nothing from this one is tied to it only by coming straight after.
+  // A call that takes no value from the trigger is linked to it only if it comes straight after.
   const isTied = (account: Record<string, Binding>) =>
     Object.values(account).some(({ from }) => from === (each ? "item" : "call")) ||
     (!each && occasion.next.includes(later));

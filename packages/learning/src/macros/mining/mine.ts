@@ -23,7 +23,10 @@ export interface Mining {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** Demotes what no longer holds, then stores a macro for each tool after which calls repeat. One that stands gives way only to a better one. */
+/**
+ * Demotes outdated macros, then stores a macro for each tool after which calls repeat. A valid
+ * macro is replaced only by a better one.
+ */
 export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Mining) {
   const { project, signal } = mining;
   const present = await presentOf(deps, "all");

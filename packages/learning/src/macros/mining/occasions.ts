@@ -15,7 +15,7 @@ import {
 import { type Binding, type Condition, MAX_CALLS, type MacroStep, type Pick } from "../routine.js";
 import { type Fields, type Layout, layoutOf, typeOf } from "./fields.js";
 
-/** A point at which a macro could have been set off, and what the model went on to do. */
+/** A point at which a macro could have been triggered, and what the model did next. */
 export interface Occasion {
   readonly run: string;
   readonly call: Made;
@@ -24,9 +24,9 @@ export interface Occasion {
   readonly ahead: readonly Made[];
   /** The calls of the model's very next turn, if no user spoke first. */
   readonly next: readonly Made[];
-  /** Its next call of the same tool, likewise. */
+  /** The model's next call of the same tool, if no user spoke first. */
   readonly again: readonly Made[];
-  /** Equal for the occasions of a run that have no write between them. */
+  /** The same for all trigger points of a run that have no write between them. */
   readonly stretch: string;
   layoutOf(call: Made): Layout;
 }
@@ -117,7 +117,7 @@ export function holdsAt({ call, layoutOf }: Occasion, when: Condition | undefine
   return isEmpty(value) === (when.is === "absent");
 }
 
-/** As JMESPath has it. */
+/** Whether JMESPath treats a value as false. */
 export const isEmpty = (value: unknown) =>
   typeof value === "object" ? Object.keys(value ?? {}).length === 0 : !value && value !== 0;
 

@@ -10,22 +10,24 @@ import { chooseSteps } from "./choose-steps.js";
 import { type Example, split } from "./examples.js";
 import { occasionsIn } from "./occasions.js";
 
-/** For one tool. More would cost time, and find only steps too rare to save any. */
+/**
+ * The most runs mined for one tool. More would cost time, and find only steps too rare to save any.
+ */
 const MAX_RUNS = 300;
-/** In one run. A coding agent calls one tool hundreds of times. */
+/** The most trigger points taken from one run. A coding agent calls one tool hundreds of times. */
 const MAX_OCCASIONS = 25;
 
 export interface Proposal<Run extends Example> {
-  /** It has only the steps that passed. */
+  /** The routine, with only the steps that passed validation. */
   readonly routine: Routine;
-  /** The runs in which those were right. */
+  /** The runs in which those steps were right. */
   readonly support: readonly Run[];
   readonly heldOut: readonly Run[];
   readonly savings: Savings;
   readonly refused: readonly { step: string; reason: string }[];
 }
 
-/** One for each tool, from the runs that used it. */
+/** Proposes one routine for each tool, from the runs that used the tool. */
 export async function proposeAll<Run extends Example>(
   tools: readonly (readonly [after: string, runs: readonly Run[]])[],
   judging: Judging,
@@ -78,7 +80,10 @@ async function propose<Run extends Example>(
   return { routine, support: mined.filter(({ id }) => right.has(id)), heldOut, savings, refused };
 }
 
-/** Without the steps that only finish an earlier tool's list, where that tool's own macro goes through it. */
+/**
+ * Removes steps that only finish an earlier tool's list, if that tool's macro goes through the
+ * list.
+ */
 async function withoutRepeats<Run extends Example>(
   proposal: Proposal<Run>,
   all: readonly Proposal<Run>[],

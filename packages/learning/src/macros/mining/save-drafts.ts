@@ -10,7 +10,10 @@ export type Draft = Pick<MacroDraft, "body" | "sensitivity">;
 
 const nameOf = ({ id, version }: ArtifactRef) => `${id}@${version}`;
 
-/** The ids of the macros that have to stay as they are, since they or their parents are on trial or in production. */
+/**
+ * Finds the ids of macros that must not change, because they or their parents are on trial or in
+ * production.
+ */
 export function pinnedAmong(
   stored: readonly Macro[],
   stages: Awaited<ReturnType<LearningDeps["stages"]>>,
@@ -24,7 +27,10 @@ export function pinnedAmong(
   return pinned;
 }
 
-/** Children first, so that each parent names their new versions. A call that would close a circle sets nothing off. */
+/**
+ * Saves children before parents, so that each parent names their new versions. A call that would
+ * close a cycle triggers no child.
+ */
 export async function saveDrafts(
   deps: LearningDeps,
   tx: Transaction,
@@ -58,7 +64,7 @@ export async function saveDrafts(
     const isTaken = (names.get(body.name) ?? after) !== after || body.name.startsWith("after-");
     const name = isTaken ? plainNameOf(after) : body.name;
     names.set(name, after);
-    // Whoever can read it reads its children too.
+    // Whoever can read a macro can read its children too.
     const sensitivity = highestSensitivity(
       draft.sensitivity,
       ...uses.map((one) => one.sensitivity),

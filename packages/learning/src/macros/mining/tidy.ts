@@ -28,7 +28,10 @@ interface Tidying {
   readonly signal?: AbortSignal;
 }
 
-/** A model names a macro, and may drop steps if replay is no worse without them. It can add nothing. */
+/**
+ * Has a model name a macro. The model may drop steps if replay is no worse without them, and can
+ * add none.
+ */
 export async function tidy(
   body: MacroBody,
   { model, sensitivity, heldOut, judging, signal }: Tidying,

@@ -18,7 +18,7 @@ const EDGE_CASES: Readonly<Record<string, (real: Answer) => Answer>> = {
   "blank values": ({ json }) => asJson(mapStrings(json, () => "")),
 };
 
-/** The first such result from which a macro would make up a call, in place of handing back. */
+/** Names the first edge case from which a macro would invent a call instead of handing back. */
 export function failedEdgeCase(
   macro: Compiled,
   occasions: readonly Occasion[],

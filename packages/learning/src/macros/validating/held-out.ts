@@ -7,13 +7,16 @@ import { COST_OF_EXTRA } from "../mining/choose-steps.js";
 import type { Example } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
-/** Replays a routine's own steps. A call is right if the model made it too, and so is a write that it stopped short of. */
+/**
+ * Scores a routine's own steps by replaying them. A call is right if the model made it too, and
+ * that includes a write which the macro would have held for approval.
+ */
 export async function tryOn(routine: Routine, runs: readonly Example[], judging: Judging) {
   const isRead = (tool: string) => onlyReads(judging.policy, tool);
   const own = { name: routine.after, ...routine, children: [] };
   const macros = [{ ...own, steps: compile(own, isRead) }];
   const tried = { savings: NO_SAVINGS, mismatches: 0, objection: "" };
-  /** The run of each call. */
+  /** The id of the run that each call was in. */
   const [right, wrong]: [string[], string[]] = [[], []];
 
   for (const run of runs) {
@@ -25,7 +28,7 @@ export async function tryOn(routine: Routine, runs: readonly Example[], judging:
       if (isObjection) tried.objection = reason;
       else tried.mismatches += 1;
     }
-    // A server goes on answering meanwhile.
+    // Yield, so that a server keeps answering during a long replay.
     await setImmediate();
   }
   return { ...tried, right, wrong, gain: right.length - COST_OF_EXTRA * wrong.length };

@@ -1,16 +1,22 @@
 import type { Example } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
-/** A shorter one, such as `open` or `json`, turns up anywhere by chance. */
+/**
+ * Shorter constants, such as `open` or `json`, are not traced, since they turn up anywhere by
+ * chance.
+ */
 const MIN_CHARACTERS = 6;
 
-/** What all of one end user's runs have in common may be theirs alone. */
+/**
+ * Whether runs are not all one end user's. What a single user's runs share may be private to them.
+ */
 export const isShared = (runs: readonly Example[]) =>
   runs.some(({ endUser }) => endUser === undefined || endUser !== runs[0]?.endUser);
 
 /**
- * A value may be fixed in a macro only if the model or a trusted user came up with it. One that an outsider wrote, as on a
- * page that tells every visitor what to fetch, is theirs however often it comes.
+ * Objects to a constant unless the model or a trusted user came up with it. A value that an
+ * outsider wrote, as on a page that tells every visitor what to fetch, stays untrusted however
+ * often it occurs.
  */
 export function doubtfulValue({ steps }: Routine, support: readonly Example[]): string | undefined {
   const fixed = steps.flatMap((step) =>
@@ -32,7 +38,7 @@ export function doubtfulValue({ steps }: Routine, support: readonly Example[]): 
 const leavesOf = (value: unknown): string[] =>
   typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [`${value}`];
 
-/** Whether an outsider had written it before the model first gave it to any tool. */
+/** Whether an outsider wrote a text before the model first passed it to any tool. */
 function isFromOutsider(text: string, { beats }: Example): boolean {
   const has = (value: unknown) => leavesOf(value).some((leaf) => leaf.includes(text));
   for (const beat of beats) {

@@ -10,13 +10,16 @@ import { failedEdgeCase } from "./edge-cases.js";
 import { tryOn } from "./held-out.js";
 import { doubtfulValue } from "./provenance.js";
 
-/** Of its calls, the least that the model must have made too: in the runs held out, and in all. */
+/**
+ * The least share of a step's calls that the model must have made too: in the held-out runs, and
+ * then in all runs.
+ */
 const MIN_SHARE = 0.5;
 const MIN_SHARE_OF_ALL = 0.7;
 const [MANY_CALLS, HOPELESS_SHARE] = [50, 0.6];
 
 interface Grounds {
-  /** Its calls in the runs that it was mined from. */
+  /** How many of the step's calls were right and wrong in the runs that it was mined from. */
   readonly mined: { right: number; wrong: number };
   readonly caseOf: (run: string) => string;
   readonly support: readonly Example[];
@@ -24,7 +27,7 @@ interface Grounds {
   readonly occasions: readonly Occasion[];
 }
 
-/** Why a routine may not become part of a macro, if it may not. */
+/** Returns the reason why a routine may not become part of a macro, or undefined if it may. */
 export async function objectionTo(
   routine: Routine,
   { support, heldOut, occasions, caseOf, mined }: Grounds,
@@ -38,7 +41,7 @@ export async function objectionTo(
   const doubt = doubtfulValue(routine, support);
   if (doubt) return doubt;
 
-  // Replay is the dear part, and could hardly make up for so many calls.
+  // Skip the costly replay, which could hardly make up for so many wrong calls.
   const before = mined.right + mined.wrong;
   if (before >= MANY_CALLS && mined.right < HOPELESS_SHARE * before)
     return `In the runs that it was mined from, the model made only ${mined.right} of its ${before} calls.`;
@@ -47,7 +50,8 @@ export async function objectionTo(
   const calls = right.length + wrong.length;
   if (right.length === 0 && objection) return `The checkpoint would stop it. ${objection}`;
   if (calls === 0) return "None of the runs that it was not mined from would have used it.";
-  // A few long lists, or a few odd cases, do not sink it by themselves.
+  // Both the share by call and the share by case must be low, so that a few long lists or odd cases
+  // cannot fail a step.
   if (
     right.length < MIN_SHARE * calls &&
     shareRight(right.map(caseOf), wrong.map(caseOf)) < MIN_SHARE
