@@ -1,8 +1,8 @@
 import type { Sensitivity, ToolCall, ToolDescription } from "@keelson/core-contracts";
 
-import type { Prepared } from "./embedder.js";
-import type { Endpoint } from "./providers/attempt.js";
-import type { Plan, Route } from "./routing/plan.js";
+import type { Preparable } from "./embedder.js";
+import type { Endpoint } from "./providers/send-once.js";
+import type { Route, RoutePlan } from "./routing/plan.js";
 
 import type { Usage } from "./usage.js";
 
@@ -37,12 +37,14 @@ export interface ChatReply {
   /**
    * `routedEngine` sets this to the routes that it considered, and `route` to the one that replied.
    */
-  readonly plan?: Plan;
+  readonly plan?: RoutePlan;
   readonly route?: string;
 }
 
 /** The port for a chat model. An engine of your own needs only `name` and `complete`. */
-export interface ChatEngine extends Prepared, Pick<Route, "local" | "contextTokens" | "discover"> {
+export interface ChatEngine
+  extends Preparable,
+    Pick<Route, "local" | "contextTokens" | "discover"> {
   /** Journaled with each run. */
   readonly name: string;
   complete(request: ChatRequest): Promise<ChatReply>;
@@ -56,7 +58,7 @@ export interface EngineOptions extends Endpoint, Pick<Route, "local" | "contextT
 }
 
 /** Gives an id, unique within the conversation, to each call whose id is missing or repeated. */
-export const withIds = (
+export const assignCallIds = (
   { messages }: ChatRequest,
   calls: readonly (Omit<ToolCall, "id"> & { readonly id?: string })[],
 ): ToolCall[] => {

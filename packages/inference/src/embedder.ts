@@ -1,15 +1,15 @@
 import type { OperationContext } from "@keelson/core-contracts/internal";
 
 /** How to cancel a download, and how to hear of its progress. */
-export type Preparation = Partial<Pick<OperationContext, "signal" | "onProgress">>;
+export type PrepareOptions = Partial<Pick<OperationContext, "signal" | "onProgress">>;
 
-export interface Prepared {
+export interface Preparable {
   /** Installs and downloads what the model needs. No other method downloads anything. */
-  prepare?(preparation: Preparation): Promise<void>;
+  prepare?(preparation: PrepareOptions): Promise<void>;
 }
 
 /** The port for a model that turns texts into vectors. */
-export interface Embedder extends Prepared {
+export interface Embedder extends Preparable {
   /** Stored with each vector, so the name must change whenever the vectors would. */
   readonly name: string;
   /** False if texts go to a third party. The embedder then gets no private text. */
@@ -25,7 +25,7 @@ export interface Embedder extends Prepared {
 }
 
 /** A cross-encoder, which reads a query and a text together. */
-export interface Reranker extends Prepared {
+export interface Reranker extends Preparable {
   readonly name: string;
   /** One score for each text, in order. Higher is better. */
   score(query: string, texts: readonly string[], signal?: AbortSignal): Promise<number[]>;

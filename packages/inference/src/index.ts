@@ -1,3 +1,6 @@
+// The ports.
+
+// Models on a server.
 export { anthropicEngine } from "./anthropic/anthropic-engine.js";
 export type {
   ChatEngine,
@@ -6,19 +9,36 @@ export type {
   ChatRequest,
   EngineOptions,
 } from "./chat-engine.js";
-export type { Embedder, Reranker } from "./embedder.js";
-export type { LocalModelOptions } from "./local/lazily.js";
+export type { Embedder, PrepareOptions as Preparation, Reranker } from "./embedder.js";
+// Models in this process, and a scripted one for tests.
+export type { LocalModelOptions } from "./local/lazy-model.js";
 export { type LocalEngineOptions, localEngine } from "./local/local-engine.js";
 export { localEmbedder, localReranker } from "./local/local-models.js";
 export { type OpenAiEmbedderOptions, openAiEmbedder } from "./openai/openai-embedder.js";
 export { openAiEngine } from "./openai/openai-engine.js";
-export type { Provider } from "./providers/providers.js";
+// Forwarding requests in a provider's own protocol, as a proxy does.
+export { OpenAiCalls, OpenAiContent } from "./openai/wire.js";
+export { ANTHROPIC_HEADERS } from "./providers/json-route.js";
+export { createProviders, type Provider, type Providers } from "./providers/providers.js";
+export type { ProviderResponse as Answer } from "./providers/send-once.js";
+export { toResponseBody as asBody } from "./providers/send-with-retries.js";
+// Asking for proposals of a known shape.
 export {
   type Reasoned,
   type ReasoningFunction,
   type ReasoningRequest,
   reason,
 } from "./reasoning/reason.js";
-export { routedEngine } from "./routing/routed-engine.js";
+// Routing and fallback.
+export {
+  estimateRequestTokens as tokensIn,
+  ModelApi as Api,
+  ModelFacts,
+  type Route,
+  RoutePlan as Plan,
+  type RouteRequirements as Need,
+  resolveModel as modelAt,
+} from "./routing/plan.js";
+export { type RoutedEngine, routedEngine } from "./routing/routed-engine.js";
 export { type ScriptedTurn, scriptedEngine } from "./scripted/scripted-engine.js";
-export type { Usage } from "./usage.js";
+export { Usage } from "./usage.js";

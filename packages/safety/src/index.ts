@@ -1,8 +1,44 @@
-export { type Admitted, admit } from "./admitting/admit.js";
+// Writing and loading a policy.
+
+// Admitting a result.
+export { Admission, type Admitted, admit } from "./admitting/admit.js";
+export { redactValue } from "./admitting/redact-value.js";
+// Showing a verdict to a person, and keeping their answer.
+export { escapeInvisible as visible } from "./judging/escape-invisible.js";
+// Judging in two halves, to load the conversation only for a call that needs it.
+export { type Examination, needsEvidence } from "./judging/examination.js";
+// Judging a call.
 export type { Call } from "./judging/examine.js";
-export { explainVerdict } from "./judging/explain.js";
-export { judge } from "./judging/judge.js";
-export type { Verdict } from "./judging/verdict.js";
-export type { PolicyDefinition } from "./policy/definition.js";
-export { definePolicy, type Policy, parsePolicy } from "./policy/policy.js";
+export { examine } from "./judging/examine.js";
+export { describeSource, explainVerdict } from "./judging/explain.js";
+// What a policy says about a tool.
+export { decide, judge, judgeTool } from "./judging/judge.js";
+export { touchesKeelson } from "./judging/protect-keelson.js";
+export {
+  Allowance,
+  deriveAllowances as allowancesFor,
+  listObjections as objectionsIn,
+  Objection,
+  Verdict,
+} from "./judging/verdict.js";
+export {
+  buildPolicyJsonSchema as policyJsonSchema,
+  type PolicyDefinition,
+} from "./policy/definition.js";
+export { type DraftedTool, draftPolicy } from "./policy/draft.js";
+export {
+  definePolicy,
+  findUnknownArguments as strayArguments,
+  getCacheSeconds as reuseSeconds,
+  isReadOnlyTool as onlyReads,
+  mayRepeat,
+  type Policy,
+  parsePolicy,
+  restorePolicy,
+} from "./policy/policy.js";
+export { PRESETS } from "./policy/presets/presets.js";
+// Recording what the model has read, so that values can be traced.
 export { createLedger, type Ledger } from "./provenance/ledger.js";
+export { listResultFields as fieldNamesIn } from "./provenance/passages.js";
+export { Seen, Source } from "./provenance/seen.js";
+export type { Surroundings } from "./situation.js";

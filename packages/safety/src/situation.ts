@@ -25,7 +25,7 @@ export interface Surroundings {
 }
 
 /** Where a call is made, and for whom. */
-export interface Situation extends Surroundings {
+export interface CallSituation extends Surroundings {
   readonly grant?: Pick<Grant, "tools">;
   /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;

@@ -1,19 +1,24 @@
 import { z } from "zod";
-import { type ChatEngine, type ChatMessage, type EngineOptions, withIds } from "../chat-engine.js";
+import {
+  assignCallIds,
+  type ChatEngine,
+  type ChatMessage,
+  type EngineOptions,
+} from "../chat-engine.js";
 import { readJson } from "../protocols/json.js";
 import { proposalIn } from "../protocols/messages.js";
-import { discover } from "../providers/discover.js";
-import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
+import { discoverModels } from "../providers/discover-models.js";
+import { ANTHROPIC_HEADERS, createJsonRoute } from "../providers/json-route.js";
 
 /** Anthropic's Messages. */
 export function anthropicEngine(options: EngineOptions): ChatEngine {
   const { model, maxTokens = 8192, local, contextTokens } = options;
-  const ask = jsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
+  const ask = createJsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
   return {
     name: model,
     local,
     contextTokens,
-    discover: () => discover(options, "anthropic"),
+    discover: () => discoverModels(options, "anthropic"),
 
     async complete(request) {
       const { messages, tools, signal } = request;
@@ -29,7 +34,7 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
             : undefined,
       };
       const { id: _, ...reply } = proposalIn(await ask(z.looseObject({}), body, signal));
-      return { ...reply, calls: withIds(request, reply.calls) };
+      return { ...reply, calls: assignCallIds(request, reply.calls) };
     },
   };
 }

@@ -1,9 +1,14 @@
 import { parseJsonObject } from "@keelson/core-contracts/internal";
-import { type ChatEngine, type ChatMessage, type ChatRequest, withIds } from "../chat-engine.js";
+import {
+  assignCallIds,
+  type ChatEngine,
+  type ChatMessage,
+  type ChatRequest,
+} from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
-import { functionsOf } from "../openai/wire.js";
+import { toOpenAiTools } from "../openai/wire.js";
 import { readJson, writeJson } from "../protocols/json.js";
-import { type LocalModelOptions, lazily } from "./lazily.js";
+import { createLazyModel, type LocalModelOptions } from "./lazy-model.js";
 
 /** The options of `localEngine`. */
 export interface LocalEngineOptions extends LocalModelOptions {
@@ -15,11 +20,15 @@ export interface LocalEngineOptions extends LocalModelOptions {
 /** A chat model that runs in this process. It is offered tools through its own chat template. */
 export function localEngine(options: LocalEngineOptions): ChatEngine {
   const { model: name, maxTokens = 1024, contextTokens } = options;
-  const { get, prepare } = lazily(options, "keelson providers fetch", async (engine, loading) => ({
-    engine,
-    tokenizer: await engine.AutoTokenizer.from_pretrained(name, loading),
-    model: await engine.AutoModelForCausalLM.from_pretrained(name, loading),
-  }));
+  const { get, prepare } = createLazyModel(
+    options,
+    "keelson providers fetch",
+    async (engine, loading) => ({
+      engine,
+      tokenizer: await engine.AutoTokenizer.from_pretrained(name, loading),
+      model: await engine.AutoModelForCausalLM.from_pretrained(name, loading),
+    }),
+  );
 
   return {
     name,
@@ -38,7 +47,7 @@ export function localEngine(options: LocalEngineOptions): ChatEngine {
         );
       }
       const prompt = tokenizer.apply_chat_template(messages.map(toTemplate), {
-        tools: tools.length > 0 ? functionsOf(tools) : undefined,
+        tools: tools.length > 0 ? toOpenAiTools(tools) : undefined,
         add_generation_prompt: true,
         return_dict: true,
         enable_thinking: false,
@@ -92,6 +101,6 @@ export function readCalls(written: string, request: ChatRequest) {
   });
   return {
     text: text.trim(),
-    calls: withIds(request, found),
+    calls: assignCallIds(request, found),
   };
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Embedder, Reranker } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
-import { type LocalModelOptions, lazily } from "./lazily.js";
+import { createLazyModel, type LocalModelOptions } from "./lazy-model.js";
 
 const FETCH = "keelson reindex";
 
@@ -9,7 +9,7 @@ const FETCH = "keelson reindex";
  * Runs one text at a time. Batching is no faster, and in a quantised model it makes a text's result
  * depend on the rest of its batch.
  */
-async function eachInTurn<Result>(
+async function mapSequentially<Result>(
   texts: readonly string[],
   signal: AbortSignal | undefined,
   run: (text: string) => Promise<Result>,
@@ -31,7 +31,7 @@ export function localEmbedder(
   options: LocalModelOptions & Pick<Embedder, "minSimilarity"> & { isEnglish?: boolean },
 ): Embedder {
   const { model, minSimilarity } = options;
-  const { get, prepare } = lazily(options, FETCH, (engine, loading) =>
+  const { get, prepare } = createLazyModel(options, FETCH, (engine, loading) =>
     engine.pipeline("feature-extraction", model, loading),
   );
   return {
@@ -45,7 +45,7 @@ export function localEmbedder(
         throw inferenceFault("model_input_refused", `${model} reads only English.`);
       }
       const extract = await get();
-      return eachInTurn(
+      return mapSequentially(
         texts,
         signal,
         async (text) => (await extract(text, { pooling: "mean", normalize: true })).data,
@@ -57,7 +57,7 @@ export function localEmbedder(
 /** A reranking model that runs in this process. */
 export function localReranker(options: LocalModelOptions): Reranker {
   const { model: name } = options;
-  const { get, prepare } = lazily(options, FETCH, async (engine, loading) => ({
+  const { get, prepare } = createLazyModel(options, FETCH, async (engine, loading) => ({
     tokenize: await engine.AutoTokenizer.from_pretrained(name, loading),
     classify: await engine.AutoModelForSequenceClassification.from_pretrained(name, loading),
   }));
@@ -66,7 +66,7 @@ export function localReranker(options: LocalModelOptions): Reranker {
     prepare,
     async score(query, texts, signal) {
       const { tokenize, classify } = await get();
-      return eachInTurn(texts, signal, async (text) => {
+      return mapSequentially(texts, signal, async (text) => {
         const { logits } = await classify(
           tokenize(query, { text_pair: text, truncation: true, max_length: 384 }),
         );

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf } from "@keelson/core-contracts/internal";
-import type { Preparation } from "../embedder.js";
+import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 
 /* transformers.js takes about 480 MB, so it is installed on request and is not a dependency. */
@@ -13,7 +13,7 @@ import { inferenceFault } from "../faults.js";
 const PACKAGE = "@huggingface/transformers";
 const VERSION = "4.3.2";
 
-export type Loading = {
+export type ModelLoadOptions = {
   dtype: string;
   cache_dir: string;
   local_files_only: boolean;
@@ -34,29 +34,31 @@ export interface Transformers {
   pipeline(
     task: "feature-extraction",
     model: string,
-    options: Loading,
+    options: ModelLoadOptions,
   ): Promise<(text: string, options: { pooling: string; normalize: true }) => Promise<Tensor>>;
-  readonly AutoTokenizer: { from_pretrained(model: string, options: Loading): Promise<Tokenizer> };
+  readonly AutoTokenizer: {
+    from_pretrained(model: string, options: ModelLoadOptions): Promise<Tokenizer>;
+  };
   readonly AutoModelForCausalLM: {
     from_pretrained(
       model: string,
-      options: Loading,
+      options: ModelLoadOptions,
     ): Promise<{ generate(options: object): Promise<Tokens> }>;
   };
   readonly InterruptableStoppingCriteria: new () => { interrupt(): void };
   readonly AutoModelForSequenceClassification: {
     from_pretrained(
       model: string,
-      options: Loading,
+      options: ModelLoadOptions,
     ): Promise<(input: object) => Promise<{ logits: Tensor }>>;
   };
 }
 
-const folderIn = (cache: string) => join(cache, `engine-${VERSION}`);
+const getEngineFolder = (cache: string) => join(cache, `engine-${VERSION}`);
 
 export function loadEngine(cache: string, command: string): Transformers {
-  if (existsSync(folderIn(cache)))
-    return createRequire(join(folderIn(cache), "package.json"))(PACKAGE);
+  if (existsSync(getEngineFolder(cache)))
+    return createRequire(join(getEngineFolder(cache), "package.json"))(PACKAGE);
   throw inferenceFault("model_missing", `The local model engine is not installed. Run: ${command}`);
 }
 
@@ -66,9 +68,9 @@ export function loadEngine(cache: string, command: string): Transformers {
  */
 export async function installEngine(
   cache: string,
-  { signal, onProgress }: Preparation,
+  { signal, onProgress }: PrepareOptions,
 ): Promise<void> {
-  if (existsSync(folderIn(cache))) return;
+  if (existsSync(getEngineFolder(cache))) return;
   await mkdir(cache, { recursive: true });
   const draft = await mkdtemp(join(cache, "installing-"));
   const ticking = setInterval(
@@ -85,10 +87,10 @@ export async function installEngine(
       "npm install --prefix . --ignore-scripts --no-audit --no-fund --loglevel error",
       { cwd: draft, signal },
     );
-    await rename(draft, folderIn(cache));
+    await rename(draft, getEngineFolder(cache));
   } catch (cause) {
     signal?.throwIfAborted();
-    if (existsSync(folderIn(cache))) return;
+    if (existsSync(getEngineFolder(cache))) return;
     throw inferenceFault(
       "model_missing",
       `npm could not install ${PACKAGE}: ${messageOf(cause).slice(0, 400)}`,

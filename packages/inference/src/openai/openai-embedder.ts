@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Embedder } from "../embedder.js";
-import type { Endpoint } from "../providers/attempt.js";
-import { jsonRoute } from "../providers/json-route.js";
+import { createJsonRoute } from "../providers/json-route.js";
+import type { Endpoint } from "../providers/send-once.js";
 
 /** The options of `openAiEmbedder`. */
 export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimilarity" | "local"> {
@@ -16,7 +16,7 @@ export interface OpenAiEmbedderOptions extends Endpoint, Pick<Embedder, "minSimi
 /** Well inside every known server's limit. */
 const TEXTS_PER_REQUEST = 32;
 
-const embeddingsFor = (count: number) =>
+const buildEmbeddingsSchema = (count: number) =>
   z.object({
     data: z
       .array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) }))
@@ -37,7 +37,7 @@ export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
   const { model, dimensions, minSimilarity, queryPrefix = "", documentPrefix = "" } = options;
   // No retries by default: recall falls back to text search, and the job that fills in vectors has
   // its own retries.
-  const ask = jsonRoute(
+  const ask = createJsonRoute(
     { ...options, retries: options.retries ?? 0 },
     { path: "embeddings" },
     "embeddings",
@@ -53,7 +53,7 @@ export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
           .slice(from, from + TEXTS_PER_REQUEST)
           .map((text) => (as === "query" ? queryPrefix : documentPrefix) + text);
         const { data } = await ask(
-          embeddingsFor(input.length),
+          buildEmbeddingsSchema(input.length),
           { model, input, dimensions, encoding_format: "float" },
           signal,
         );

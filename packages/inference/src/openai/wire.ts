@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
 import { type Json, writeJson } from "../protocols/json.js";
-import { believableUsage } from "../usage.js";
+import { parseUsage } from "../usage.js";
 
 /** Parses an OpenAI message's content to text. Of a list of parts, only the text parts are kept. */
 export const OpenAiContent = z
@@ -48,9 +48,9 @@ export const Completion = z.object({
   usage: z.unknown().optional(),
 });
 
-export function usageOf(given: unknown) {
+export function readOpenAiUsage(given: unknown) {
   const usage = given as Json | null | undefined;
-  return believableUsage(usage?.prompt_tokens, usage?.completion_tokens);
+  return parseUsage(usage?.prompt_tokens, usage?.completion_tokens);
 }
 
 /** The `finish_reason` values by which servers say that a reply ended normally. */
@@ -60,7 +60,7 @@ const NATURAL_END =
 /** Any reason but a natural end may be a limit, a filter or an error. */
 export const isCutOff = (finish: string | null | undefined) => !NATURAL_END.test(finish ?? "");
 
-export const functionsOf = (tools: ChatRequest["tools"]) =>
+export const toOpenAiTools = (tools: ChatRequest["tools"]) =>
   tools.map(({ name, description, inputSchema: parameters }) => ({
     type: "function",
     function: { name, description, parameters },
@@ -78,7 +78,7 @@ export function toRequestBody(
     messages: messages.map(toWire),
     [isOpenAi ? "max_completion_tokens" : "max_tokens"]: maxTokens,
     response_format: schema && { type: "json_schema", json_schema: { name: "reply", schema } },
-    ...(tools.length > 0 && { tools: functionsOf(tools) }),
+    ...(tools.length > 0 && { tools: toOpenAiTools(tools) }),
   };
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { parse, type ToolCall } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
-import { isCutOff, usageOf } from "../openai/wire.js";
+import { isCutOff, readOpenAiUsage } from "../openai/wire.js";
 import { type Json, readJson, writeJson } from "./json.js";
 import {
   cutShort,
@@ -86,7 +86,7 @@ async function settle(
       callOf(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
     ),
     cutOff,
-    usage: usageOf(reply.usage),
+    usage: readOpenAiUsage(reply.usage),
   });
   const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWire(call, calls[at])] : []));
   return {

@@ -1,6 +1,6 @@
 import { parse, type ToolCall } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { believableUsage } from "../usage.js";
+import { parseUsage } from "../usage.js";
 import { type Json, readJson, writeJson } from "./json.js";
 import {
   cutShort,
@@ -55,7 +55,7 @@ type Event = z.input<typeof Event>;
 /** Its input tokens leave out what was read from the cache, or written to it. */
 const usageOf = (usage: z.input<typeof Usage> | undefined) =>
   usage &&
-  believableUsage(
+  parseUsage(
     (usage.input_tokens ?? 0) +
       (usage.cache_read_input_tokens ?? 0) +
       (usage.cache_creation_input_tokens ?? 0),

@@ -1,6 +1,6 @@
 import { parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { believableUsage } from "../usage.js";
+import { parseUsage } from "../usage.js";
 import { type Json, readJson } from "./json.js";
 import {
   cutShort,
@@ -69,7 +69,7 @@ async function whole(given: Json, review: Review) {
       .flatMap(({ type, content }) => (type === "message" ? textOf(content) : []))
       .join("\n"),
     calls: proposed.map(callOf),
-    usage: believableUsage(usage?.input_tokens, usage?.output_tokens),
+    usage: parseUsage(usage?.input_tokens, usage?.output_tokens),
   });
 
   const kept = output.flatMap((item): Item[] => {

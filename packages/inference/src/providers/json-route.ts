@@ -3,8 +3,8 @@ import { check } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
 import { readJson, writeJson } from "../protocols/json.js";
-import { type Endpoint, type Outbound, urlOf } from "./attempt.js";
-import { isPassing, send, withoutKey } from "./send.js";
+import { buildUrl, type Endpoint, type ProviderRequest } from "./send-once.js";
+import { isTransient, redactApiKey, sendWithRetries } from "./send-with-retries.js";
 
 /** The version header that every request to Anthropic's API needs. */
 export const ANTHROPIC_HEADERS = { "anthropic-version": "2023-06-01" };
@@ -17,23 +17,23 @@ const ErrorBody = z.object({
  * Builds a function that calls one JSON route of a provider and validates the reply. `what` names
  * the expected reply in errors. A call with no request body is a GET.
  */
-export function jsonRoute(
+export function createJsonRoute(
   endpoint: Endpoint,
-  route: Pick<Outbound, "path" | "headers">,
+  route: Pick<ProviderRequest, "path" | "headers">,
   what: string,
 ) {
-  const url = urlOf(endpoint, route.path);
+  const url = buildUrl(endpoint, route.path);
   const who = `The model at ${url.origin}${url.pathname}`;
 
   return async <Reply extends z.ZodType>(schema: Reply, request?: object, signal?: AbortSignal) => {
     const outbound = { ...route, body: request && writeJson(request), signal, isWhole: true };
-    const { status, body } = await send(endpoint, outbound, who);
+    const { status, body } = await sendWithRetries(endpoint, outbound, who);
     const given = readJson(await text(body)) ?? {};
     const said = ErrorBody.safeParse(given).data?.error;
     if (status !== 200) {
       throw inferenceFault(
         [400, 413, 422].includes(status) ? "model_input_refused" : "model_refused",
-        `${who} answered ${status}: ${said?.slice(0, 300) ?? "no reason given"}. ${adviceFor(status)}`,
+        `${who} answered ${status}: ${said?.slice(0, 300) ?? "no reason given"}. ${suggestRemedy(status)}`,
       );
     }
     const reply = check(schema, given);
@@ -42,7 +42,7 @@ export function jsonRoute(
     if (said !== undefined)
       throw inferenceFault(
         "model_refused",
-        `${who} failed: ${withoutKey(said, endpoint).slice(0, 300)}`,
+        `${who} failed: ${redactApiKey(said, endpoint).slice(0, 300)}`,
       );
     throw inferenceFault(
       "model_reply_invalid",
@@ -51,7 +51,7 @@ export function jsonRoute(
   };
 }
 
-function adviceFor(status: number): string {
+function suggestRemedy(status: number): string {
   if (status === 401 || status === 403) return "Check the API key.";
-  return isPassing(status) ? "Try again later." : "Check baseUrl and the model's name.";
+  return isTransient(status) ? "Try again later." : "Check baseUrl and the model's name.";
 }

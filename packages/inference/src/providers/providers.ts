@@ -1,9 +1,9 @@
 import type { Clock } from "@keelson/core-contracts/internal";
-import type { Api, Plan, Route } from "../routing/plan.js";
+import type { ModelApi, Route, RoutePlan } from "../routing/plan.js";
 import { createRouter, type Router } from "../routing/router.js";
-import type { Answer, Endpoint, Outbound } from "./attempt.js";
-import { discover } from "./discover.js";
-import { isPassing, send } from "./send.js";
+import { discoverModels } from "./discover-models.js";
+import type { Endpoint, ProviderRequest, ProviderResponse } from "./send-once.js";
+import { isTransient, sendWithRetries } from "./send-with-retries.js";
 
 const APIS = { openai: ["chat", "responses", "embeddings"], anthropic: ["messages"] } as const;
 
@@ -12,7 +12,7 @@ export interface Provider extends Endpoint, Omit<Route, "apis" | "discover"> {
   /** `openai` by default. */
   readonly protocol?: keyof typeof APIS;
   /** The APIs that it serves. By default, all those of its protocol. */
-  readonly apis?: readonly Api[];
+  readonly apis?: readonly ModelApi[];
   /** Lets the model proxy answer in the provider's place, with the calls of a promoted macro. */
   readonly macros?: boolean;
 }
@@ -24,28 +24,32 @@ export interface Providers extends Router<Provider & Route> {
    * returned whatever its status.
    */
   send(
-    plan: Plan,
-    outboundFor: (provider: Provider) => Outbound,
-  ): Promise<Answer & { provider: Provider }>;
+    plan: RoutePlan,
+    buildRequest: (provider: Provider) => ProviderRequest,
+  ): Promise<ProviderResponse & { provider: Provider }>;
 }
 
 /** Builds a router over providers, which are given in order of preference. */
 export function createProviders(providers: readonly Provider[], now: Clock = Date.now): Providers {
   const routes = providers.map((provider) => {
     const { protocol = "openai", apis = APIS[protocol] } = provider;
-    return { ...provider, apis, discover: () => discover(provider, protocol) };
+    return { ...provider, apis, discover: () => discoverModels(provider, protocol) };
   });
   const router = createRouter(routes, now);
   return {
     ...router,
-    send: (plan, outboundFor) =>
+    send: (plan, buildRequest) =>
       router.follow(
         plan,
         async (provider) => ({
-          ...(await send(provider, outboundFor(provider), `The provider ${provider.name}`)),
+          ...(await sendWithRetries(
+            provider,
+            buildRequest(provider),
+            `The provider ${provider.name}`,
+          )),
           provider,
         }),
-        ({ status }) => (status === 429 ? "busy" : isPassing(status) ? "down" : undefined),
+        ({ status }) => (status === 429 ? "busy" : isTransient(status) ? "down" : undefined),
       ),
   };
 }

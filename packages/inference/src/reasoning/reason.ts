@@ -83,7 +83,7 @@ export async function reason<Proposal>(
     usage.inputTokens += reply.usage?.inputTokens ?? 0;
     usage.outputTokens += reply.usage?.outputTokens ?? 0;
 
-    const given = objectIn(reply.text);
+    const given = extractJsonObject(reply.text);
     const checked = given && !reply.cutOff ? check(Reply, given) : undefined;
     if (checked?.ok)
       return { outcome: "proposed", ...checked.value, origin, sensitivity, attempts, usage };
@@ -102,7 +102,7 @@ export async function reason<Proposal>(
  * Finds the JSON object after any `<think>` block and inside any fence. The JSON may itself contain
  * `</think>`, so each such tag is tried as the start.
  */
-function objectIn(text: string) {
+function extractJsonObject(text: string) {
   const end = text.lastIndexOf("}") + 1;
   const afterThinking = [...text.matchAll(/<\/think>/g)].slice(0, 10).map(({ index }) => index);
   return [0, ...afterThinking]

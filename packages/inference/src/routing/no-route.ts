@@ -1,7 +1,7 @@
 import { inferenceFault } from "../faults.js";
-import type { Plan, Reason } from "./plan.js";
+import type { RoutePlan, SkipReason } from "./plan.js";
 
-const WHY: Readonly<Record<Reason, string>> = {
+const WHY: Readonly<Record<SkipReason, string>> = {
   api: "does not serve this API",
   model: "does not list this model",
   elsewhere: "does not hold the reply that this goes on from",
@@ -13,8 +13,8 @@ const WHY: Readonly<Record<Reason, string>> = {
 };
 
 /** Builds the fault that explains why a plan has no route. */
-export function noRoute({ skipped }: Plan) {
-  const has = (wanted: Reason) => skipped.some(({ reason }) => reason === wanted);
+export function buildNoRouteFault({ skipped }: RoutePlan) {
+  const has = (wanted: SkipReason) => skipped.some(({ reason }) => reason === wanted);
   if (skipped.length === 0) {
     const advice = "Start the gateway with --upstream, or add providers to config.yaml.";
     return inferenceFault("model_missing", `No provider is configured. ${advice}`);

@@ -2,8 +2,8 @@ import { isWithin, type Sensitivity } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** The model APIs that a route can serve. */
-export const Api = z.enum(["chat", "responses", "messages", "embeddings"]);
-export type Api = z.infer<typeof Api>;
+export const ModelApi = z.enum(["chat", "responses", "messages", "embeddings"]);
+export type ModelApi = z.infer<typeof ModelApi>;
 
 /** What a provider reports about one of its models. */
 export const ModelFacts = z.object({
@@ -16,7 +16,7 @@ export type ModelFacts = z.infer<typeof ModelFacts>;
 /** One way to reach a model. What is configured here overrides what `discover` reports. */
 export interface Route {
   readonly name: string;
-  readonly apis: readonly Api[];
+  readonly apis: readonly ModelApi[];
   /** True if requests do not go to a third party. Only a local route gets private text. */
   readonly local?: boolean;
   /** The model names that the route accepts. A trailing `*` matches any ending, as in `gpt-*`. */
@@ -28,8 +28,8 @@ export interface Route {
 }
 
 /** What a request requires of a route. */
-export interface Need {
-  readonly api: Api;
+export interface RouteRequirements {
+  readonly api: ModelApi;
   readonly model?: string;
   readonly sensitivity: Sensitivity;
   /** An estimate of the request's size. */
@@ -44,13 +44,13 @@ export interface Need {
 }
 
 /** What the router has observed about the routes, by route name. */
-export interface Conditions {
+export interface RouteConditions {
   /** The routes whose circuit is open. */
   readonly failing: ReadonlySet<string>;
   readonly discovered: ReadonlyMap<string, readonly ModelFacts[]>;
 }
 
-const Reason = z.enum([
+const SkipReason = z.enum([
   "api",
   "model",
   "elsewhere",
@@ -60,41 +60,41 @@ const Reason = z.enum([
   "budget",
   "failing",
 ]);
-export type Reason = z.infer<typeof Reason>;
+export type SkipReason = z.infer<typeof SkipReason>;
 
 /** The routes to try for a request, and why each of the others was skipped. */
-export const Plan = z.object({
+export const RoutePlan = z.object({
   routes: z.array(z.string()).describe("In the order to try them."),
-  skipped: z.array(z.object({ route: z.string(), reason: Reason })),
+  skipped: z.array(z.object({ route: z.string(), reason: SkipReason })),
 });
-export type Plan = z.infer<typeof Plan>;
+export type RoutePlan = z.infer<typeof RoutePlan>;
 
 /**
  * Estimates the tokens in a JSON request. Base64 files are left out, since their length would count
  * for far more tokens than they take.
  */
-export const tokensIn = (json: string) =>
+export const estimateRequestTokens = (json: string) =>
   Math.ceil(json.replace(/;base64,[^"]*|"data":"[\w+/]{200}[^"]*/g, "").length / 4);
 
 /** The model that a route is asked for. `useModel` never applies to embeddings. */
-export const modelAt = (
+export const resolveModel = (
   { useModel }: Pick<Route, "useModel">,
-  { api, model }: Pick<Need, "api" | "model">,
+  { api, model }: Pick<RouteRequirements, "api" | "model">,
 ) => (api === "embeddings" ? model : (useModel ?? model));
 
 /** Decides which routes may take a request, in order of preference, and why the others may not. */
 export function planRoutes(
   routes: readonly Route[],
-  need: Need,
-  { failing, discovered }: Conditions,
-): Plan {
-  const factsAt = (route: Route) => {
-    const model = modelAt(route, need);
+  need: RouteRequirements,
+  { failing, discovered }: RouteConditions,
+): RoutePlan {
+  const findFacts = (route: Route) => {
+    const model = resolveModel(route, need);
     return discovered.get(route.name)?.find(({ id }) => id === model || id === `${model}:latest`);
   };
   // A model that no route lists may be an alias, so any route might know it.
   const isListed = routes.some(
-    (route) => route.apis.includes(need.api) && !route.useModel && factsAt(route),
+    (route) => route.apis.includes(need.api) && !route.useModel && findFacts(route),
   );
 
   function takesModel(route: Route) {
@@ -106,14 +106,14 @@ export function planRoutes(
       );
     return (
       !isListed ||
-      modelAt(route, need) !== model ||
+      resolveModel(route, need) !== model ||
       !discovered.has(route.name) ||
-      factsAt(route) !== undefined
+      findFacts(route) !== undefined
     );
   }
 
-  function objectionTo(route: Route): Reason | undefined {
-    const facts = factsAt(route);
+  function findSkipReason(route: Route): SkipReason | undefined {
+    const facts = findFacts(route);
     if (!route.apis.includes(need.api)) return "api";
     if (need.heldBy !== undefined && need.heldBy !== route.name) return "elsewhere";
     if (!takesModel(route)) return "model";
@@ -129,10 +129,10 @@ export function planRoutes(
     return failing.has(route.name) ? "failing" : undefined;
   }
 
-  const plan: Plan = { routes: [], skipped: [] };
-  const placeOf = ({ name }: Route) => [...(need.order ?? []), name].indexOf(name);
-  for (const route of routes.toSorted((a, b) => placeOf(a) - placeOf(b))) {
-    const reason = objectionTo(route);
+  const plan: RoutePlan = { routes: [], skipped: [] };
+  const getRank = ({ name }: Route) => [...(need.order ?? []), name].indexOf(name);
+  for (const route of routes.toSorted((a, b) => getRank(a) - getRank(b))) {
+    const reason = findSkipReason(route);
     if (reason) plan.skipped.push({ route: route.name, reason });
     else plan.routes.push(route.name);
   }

@@ -1,6 +1,6 @@
 import type { Clock } from "@keelson/core-contracts/internal";
 import type { ChatEngine } from "../chat-engine.js";
-import { tokensIn } from "./plan.js";
+import { estimateRequestTokens } from "./plan.js";
 import { createRouter } from "./router.js";
 
 /** A chat engine that chooses among other engines, which it lists as `routes`. */
@@ -36,7 +36,7 @@ export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.n
 
     async complete(request) {
       const { messages, tools, sensitivity = "internal", tokensLeft, order } = request;
-      const tokens = tokensIn(JSON.stringify([messages, tools]));
+      const tokens = estimateRequestTokens(JSON.stringify([messages, tools]));
       const plan = await router.plan({
         api: "chat",
         sensitivity,

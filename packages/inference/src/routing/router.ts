@@ -1,6 +1,12 @@
 import { type Clock, Fault } from "@keelson/core-contracts/internal";
-import { noRoute } from "./no-route.js";
-import { type ModelFacts, type Need, type Plan, planRoutes, type Route } from "./plan.js";
+import { buildNoRouteFault } from "./no-route.js";
+import {
+  type ModelFacts,
+  planRoutes,
+  type Route,
+  type RoutePlan,
+  type RouteRequirements,
+} from "./plan.js";
 
 const FAILURES_TO_OPEN = 5;
 const OPEN_MS = 30_000;
@@ -20,12 +26,12 @@ export interface Router<Way extends Route> {
   /** The names of the routes whose circuit is open. */
   failing(): Set<string>;
   /** Plans a request. Routes are asked for their models only if there is a choice between them. */
-  plan(need: Need): Promise<Plan>;
+  plan(need: RouteRequirements): Promise<RoutePlan>;
   /** Tries each route in turn, until one has no setback or none is left. */
   follow<Result>(
-    plan: Plan,
+    plan: RoutePlan,
     tryRoute: (route: Way) => Promise<Result>,
-    setbackIn?: (result: Result) => Setback | undefined,
+    findSetback?: (result: Result) => Setback | undefined,
   ): Promise<Result>;
 }
 
@@ -72,14 +78,14 @@ export function createRouter<Way extends Route>(routes: readonly Way[], now: Clo
       return planRoutes(routes, need, { failing: failing(LAST_RESORT_MS), discovered });
     },
 
-    async follow(plan, tryRoute, setbackIn) {
+    async follow(plan, tryRoute, findSetback) {
       const chosen = plan.routes.flatMap((planned) =>
         routes.filter(({ name }) => name === planned),
       );
       for (const route of chosen) {
         try {
           const result = await tryRoute(route);
-          const setback = setbackIn?.(result);
+          const setback = findSetback?.(result);
           note(route, setback);
           if (!setback || route === chosen.at(-1)) return result;
         } catch (error) {
@@ -92,7 +98,7 @@ export function createRouter<Way extends Route>(routes: readonly Way[], now: Clo
           if (route === chosen.at(-1)) throw error;
         }
       }
-      throw noRoute(plan);
+      throw buildNoRouteFault(plan);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { httpServer, modelServer } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { openAiEngine } from "../openai/openai-engine.js";
-import { discover } from "../providers/discover.js";
+import { discoverModels } from "../providers/discover-models.js";
 import { scriptedEngine } from "../scripted/scripted-engine.js";
 import { planRoutes } from "./plan.js";
 import { routedEngine } from "./routed-engine.js";
@@ -143,7 +143,7 @@ it("discovers what each kind of server says of its models", async () => {
     response.end(JSON.stringify(answers[request.url])),
   );
 
-  expect(await discover({ baseUrl: `${url}/v1` }, "openai")).toEqual([
+  expect(await discoverModels({ baseUrl: `${url}/v1` }, "openai")).toEqual([
     { id: "vllm", contextTokens: 1 },
     { id: "anthropic", contextTokens: 2 },
     { id: "router", contextTokens: 3, tools: true },

@@ -1,4 +1,4 @@
-import { type ChatEngine, type ChatRequest, withIds } from "../chat-engine.js";
+import { assignCallIds, type ChatEngine, type ChatRequest } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 
 export interface ScriptedReply {
@@ -34,7 +34,7 @@ export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
       }));
       return {
         text: reply.text ?? "",
-        calls: withIds(request, calls),
+        calls: assignCallIds(request, calls),
         cutOff: reply.cutOff ?? false,
       };
     },

@@ -1,4 +1,4 @@
-export interface Span {
+export interface CredentialSpan {
   readonly start: number;
   readonly end: number;
   readonly kind: string;
@@ -56,10 +56,10 @@ const NAMINGS: typeof SHAPES = [
   ],
 ];
 
-export const findByShape = (text: string) => findAll(SHAPES, text);
-export const findByName = (text: string) => findAll(NAMINGS, text);
+export const findFormattedCredentials = (text: string) => findAll(SHAPES, text);
+export const findNamedCredentials = (text: string) => findAll(NAMINGS, text);
 
-function findAll(patterns: typeof SHAPES, text: string): Span[] {
+function findAll(patterns: typeof SHAPES, text: string): CredentialSpan[] {
   return patterns
     .filter(([, pattern]) => text.search(pattern) !== -1)
     .flatMap(([kind, pattern]) =>

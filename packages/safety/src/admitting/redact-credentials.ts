@@ -1,4 +1,8 @@
-import { findByName, findByShape, type Span } from "./credential-shapes.js";
+import {
+  type CredentialSpan,
+  findFormattedCredentials,
+  findNamedCredentials,
+} from "./credential-shapes.js";
 
 /**
  * Secretlint rules to skip. `filter-comments` lets a text switch scanning off with a comment, and
@@ -14,7 +18,9 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
   const pieces: string[] = [];
   const kinds: string[] = [];
   let copiedTo = 0;
-  for (const { start, end, kind } of (await find(text)).sort((a, b) => a.start - b.start)) {
+  for (const { start, end, kind } of (await findCredentials(text)).sort(
+    (a, b) => a.start - b.start,
+  )) {
     if (start >= copiedTo) {
       // The marker has no colon, which would break a YAML result.
       pieces.push(text.slice(copiedTo, start), `[redacted ${kind} credential]`);
@@ -29,13 +35,13 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
  * Runs secretlint's rules without its core, whose process-wide profiler keeps every measurement
  * for good. The rules need only a way to report, and the text.
  */
-async function find(text: string): Promise<Span[]> {
+async function findCredentials(text: string): Promise<CredentialSpan[]> {
   // In JSON, the n of an escaped line break would seem to be part of the word after it.
   const content = text.replace(/\\[nrt]/g, " \n");
-  if (!MAY_HOLD_A_KEY.test(content)) return findByName(content);
+  if (!MAY_HOLD_A_KEY.test(content)) return findNamedCredentials(content);
 
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
-  const spans: Span[] = [];
+  const spans: CredentialSpan[] = [];
 
   for (const rule of rules) {
     const kind = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
@@ -53,5 +59,5 @@ async function find(text: string): Promise<Span[]> {
     const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
-  return [...spans, ...findByShape(content), ...findByName(content)];
+  return [...spans, ...findFormattedCredentials(content), ...findNamedCredentials(content)];
 }

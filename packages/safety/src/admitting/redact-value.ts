@@ -10,7 +10,7 @@ const CURSOR = /^(?:next_?)?(?:page|next|sync|continuation|cursor|progress)_?tok
  * Text to scan in front of a value, since the field's name may be the only sign of a password.
  * Pagination cursors such as `next_token` are exempt.
  */
-const leadOf = (field = "") =>
+const buildFieldPrefix = (field = "") =>
   /^authorization$/i.test(field)
     ? "Authorization: "
     : /pass|secret|token|key/i.test(field) && !CURSOR.test(field)
@@ -44,7 +44,7 @@ function changeTexts<Value>(value: Value, change: (text: string) => string): Val
     if (!decoded.includes("\ufffd"))
       return change(decoded) === decoded ? text : Buffer.from(change(decoded)).toString("base64");
     if (isBinary(text, field)) return text;
-    const lead = leadOf(field);
+    const lead = buildFieldPrefix(field);
     const whole = change(lead + text);
     return whole.startsWith(lead) ? whole.slice(lead.length) : whole;
   };

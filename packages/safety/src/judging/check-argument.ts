@@ -1,31 +1,26 @@
 import { RE2JS } from "re2js";
-import { pathsIn, strayFinder } from "../paths/paths.js";
+import { createForbiddenPathFinder, extractPaths } from "../paths/paths.js";
 import type { ArgumentRule } from "../policy/definition.js";
-import { type Field, oddNamesIn } from "../policy/fields.js";
+import { findOddNames, type JsonField } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
-import { addressesIn } from "../provenance/links.js";
-import { wordsInName } from "../provenance/words.js";
-import type { Situation } from "../situation.js";
+import { splitAddresses } from "../provenance/links.js";
+import { splitIdentifier } from "../provenance/words.js";
 import { checkShell } from "./check-shell.js";
-import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
-import type { Findings } from "./examination.js";
+import { isKnownValue, isListedHost, parseDestinationHost } from "./destinations.js";
+import type { ArgumentCheck, PolicyFindings } from "./examination.js";
 import type { Objection } from "./verdict.js";
 
 /** Arguments in which an address may have a display name. */
 const RECIPIENTS = /(?:^|[._])(?:to|b?cc)$|recipient|mail|participant|attendee|invitee|guest/i;
 
-/** One argument's rule, and the call that it is applied to. */
-export interface Check extends ArgumentRule {
-  readonly tool: string;
-  readonly rule: Rule;
-  readonly name: string;
-  readonly situation: Situation;
-}
-
-export function checkArgument(found: Findings, check: Check, selected: readonly Field[]): void {
+export function checkArgument(
+  found: PolicyFindings,
+  check: ArgumentCheck,
+  selected: readonly JsonField[],
+): void {
   const fields = selected.flatMap((field) => [
     ...(field.isEmpty ? [] : [field]),
-    ...oddNamesIn(field, check.name.split(".").length).map((text) => ({ ...field, text })),
+    ...findOddNames(field, check.name.split(".").length).map((text) => ({ ...field, text })),
   ]);
   const { name: argument, rule, from, otherwise: verdict, situation } = check;
   const object = (reason: Objection["reason"], value: string) =>
@@ -48,30 +43,32 @@ export function checkArgument(found: Findings, check: Check, selected: readonly 
     });
   }
 
-  const strayPlace = (check.under || check.except) && strayFinder(check, situation);
+  const findForbiddenPath =
+    (check.under || check.except) && createForbiddenPathFinder(check, situation);
   if (check.shell) checkShell(found, check, check.shell, fields);
   for (const { text } of check.shell ? [] : fields) {
-    for (const path of strayPlace ? pathsIn(text) : []) {
-      const stray = strayPlace?.(path);
+    for (const path of findForbiddenPath ? extractPaths(text) : []) {
+      const stray = findForbiddenPath?.(path);
       if (stray) object("path_not_allowed", stray);
     }
-    for (const one of check.hosts ? addressesIn(text, true) : []) {
-      const host = hostNamedBy(one);
+    for (const one of check.hosts ? splitAddresses(text, true) : []) {
+      const host = parseDestinationHost(one);
       if (!host || !isListedHost(check, host)) object("host_not_allowed", host ?? one);
     }
     if (!isWithinBounds(check, text)) object("out_of_bounds", text);
     if (text.trim() !== "")
-      for (const value of addressesIn(text, RECIPIENTS.test(argument))) claim(found, check, value);
+      for (const value of splitAddresses(text, RECIPIENTS.test(argument)))
+        addClaim(found, check, value);
   }
-  for (const { text } of fields) if (!fitsPatterns(check, text)) object("pattern_failed", text);
+  for (const { text } of fields) if (!matchesPatterns(check, text)) object("pattern_failed", text);
 }
 
-function claim({ claims }: Findings, check: Check, value: string): void {
+function addClaim({ claims }: PolicyFindings, check: ArgumentCheck, value: string): void {
   const { from, name, tool, rule, otherwise: verdict } = check;
   if (!from || from === "end_user" || isKnownValue(check, value)) return;
   const isId = /(?:^|[_.-])ids?_?$|[a-z]I[dD]s?$/.test(name);
   const idOf = isId
-    ? wordsInName(`${tool} ${name}`).map((word) => word.replace(/s$/, ""))
+    ? splitIdentifier(`${tool} ${name}`).map((word) => word.replace(/s$/, ""))
     : undefined;
   claims.push({
     verdict,
@@ -93,7 +90,7 @@ function isWithinBounds({ min, max }: ArgumentRule, text: string): boolean {
 /** Compiled patterns, cached for as long as their policy entry lives. */
 const compiled = new WeakMap<Rule, Map<string, RE2JS>>();
 
-function fitsPatterns({ rule, matches, never }: Check, text: string): boolean {
+function matchesPatterns({ rule, matches, never }: ArgumentCheck, text: string): boolean {
   if (matches === undefined && never === undefined) return true;
   const patterns = compiled.get(rule) ?? new Map<string, RE2JS>();
   compiled.set(rule, patterns);

@@ -1,25 +1,25 @@
-import { findByName, findByShape } from "../admitting/credential-shapes.js";
-import { type Field, oddNamesIn } from "../policy/fields.js";
+import { findFormattedCredentials, findNamedCredentials } from "../admitting/credential-shapes.js";
+import { findOddNames, type JsonField } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
-import { readingsOf } from "../provenance/decodings.js";
-import { linksIn } from "../provenance/links.js";
+import { listDecodings } from "../provenance/decodings.js";
+import { findLinks } from "../provenance/links.js";
 import { INVISIBLE } from "../provenance/words.js";
 import { isKnownValue } from "./destinations.js";
-import type { Findings } from "./examination.js";
+import type { PolicyFindings } from "./examination.js";
 
 /**
  * Checks the text that an egress tool would send for credentials and links. Links in the `sourced`
  * fields are skipped, because those fields have a rule of their own.
  */
 export function checkOutgoing(
-  found: Findings,
+  found: PolicyFindings,
   { id: rule, arguments: named }: Rule,
-  fields: readonly Field[],
-  sourced: ReadonlySet<Field>,
+  fields: readonly JsonField[],
+  sourced: ReadonlySet<JsonField>,
 ) {
   for (const field of fields) {
     const { path } = field;
-    const text = [...oddNamesIn(field), field.text].join(" ");
+    const text = [...findOddNames(field), field.text].join(" ");
     const argument = path[0] ?? "";
     found.outgoing.push({ rule, argument, text });
     const readings = checkForCredentials(
@@ -28,7 +28,7 @@ export function checkOutgoing(
       argument,
       `${path.slice(1).join(" ")}: ${text}`,
     );
-    for (const value of new Set(sourced.has(field) ? [] : readings.flatMap(linksIn))) {
+    for (const value of new Set(sourced.has(field) ? [] : readings.flatMap(findLinks))) {
       if (named.some(([, one]) => isKnownValue(one, value))) continue;
       found.claims.push({
         verdict: "ask",
@@ -47,15 +47,15 @@ export function checkOutgoing(
  * certain, so it is denied. A word after "password" is a guess, so a person decides.
  */
 export function checkForCredentials(
-  { objections }: Findings,
+  { objections }: PolicyFindings,
   rule: string,
   argument: string,
   text: string,
 ) {
-  const readings = readingsOf(text.replace(INVISIBLE, ""));
+  const readings = listDecodings(text.replace(INVISIBLE, ""));
   for (const reading of readings) {
-    const [shaped] = findByShape(reading);
-    const found = shaped ?? findByName(reading)[0];
+    const [shaped] = findFormattedCredentials(reading);
+    const found = shaped ?? findNamedCredentials(reading)[0];
     if (!found) continue;
     objections.push({
       verdict: shaped ? "deny" : "ask",

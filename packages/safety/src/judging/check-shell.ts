@@ -1,31 +1,30 @@
-import { strayFinder } from "../paths/paths.js";
+import { createForbiddenPathFinder } from "../paths/paths.js";
 import type { PathRule, ShellRule } from "../policy/definition.js";
-import type { Field } from "../policy/fields.js";
-import { isLoopback, urlOf } from "../provenance/links.js";
-import { altersTrees, namedBy, readsTrees, writtenBy } from "../shell/file-use.js";
-import { addressesOf, reachesOut, sendsData } from "../shell/network-use.js";
-import { contains, startsAs } from "../shell/patterns.js";
+import type { JsonField } from "../policy/fields.js";
+import { isLoopback, parseUrl } from "../provenance/links.js";
+import { altersTrees, listNamedPaths, listWrittenPaths, readsTrees } from "../shell/file-use.js";
+import { listAddresses, sendsData, usesNetwork } from "../shell/network-use.js";
+import { matchesAllowPattern, matchStopPattern } from "../shell/patterns.js";
 import { readScript } from "../shell/read-script.js";
-import { type Command, isKnown, shown } from "../shell/script.js";
-import type { Check } from "./check-argument.js";
+import { isKnown, type ShellCommand, showUnknowns } from "../shell/script.js";
 import { checkForCredentials } from "./check-outgoing.js";
-import { hostNamedBy, isKnownValue, isListedHost } from "./destinations.js";
-import type { Findings } from "./examination.js";
-import { commandLineOf } from "./shell-call.js";
+import { isKnownValue, isListedHost, parseDestinationHost } from "./destinations.js";
+import type { ArgumentCheck, PolicyFindings } from "./examination.js";
+import { toCommandLine } from "./shell-call.js";
 import type { Objection } from "./verdict.js";
 
 type Objector = (objection: Omit<Objection, "rule" | "argument">) => void;
 
 export function checkShell(
-  found: Findings,
-  check: Check,
+  found: PolicyFindings,
+  check: ArgumentCheck,
   rule: ShellRule,
-  fields: readonly Field[],
+  fields: readonly JsonField[],
 ): void {
   const { name: argument, situation } = check;
   const object: Objector = (objection) =>
     found.objections.push({ rule: check.rule.id, argument, ...objection });
-  const line = commandLineOf(fields);
+  const line = toCommandLine(fields);
   const { commands, settings, doubts } = readScript(line, situation);
 
   const [doubt] = doubts;
@@ -41,15 +40,15 @@ export function checkShell(
 
   // Without a `writes` rule, a redirection would let any allowed command write anywhere.
   const writes = rule.writes ?? (rule.unlisted === "allow" ? undefined : { under: [] });
-  const checkWrites = writes && pathCheck(object, check, writes, line, "write");
-  const checkReads = rule.reads && pathCheck(object, check, rule.reads, line, "read");
+  const checkWrites = writes && createPathCheck(object, check, writes, line, "write");
+  const checkReads = rule.reads && createPathCheck(object, check, rule.reads, line, "read");
   for (const command of commands) {
     if (command.words.length > 0) checkWords(object, rule, command.words, line);
-    checkWrites?.(writtenBy(rule.writes ? command : { ...command, words: [] }), command);
-    checkReads?.(namedBy(command), command);
+    checkWrites?.(listWrittenPaths(rule.writes ? command : { ...command, words: [] }), command);
+    checkReads?.(listNamedPaths(command), command);
   }
   const sending = commands.filter(
-    (command) => reachesOut(command) && checkNetwork(found, check, command, line),
+    (command) => usesNetwork(command) && checkNetwork(found, check, command, line),
   );
   if (sending.length > 0) checkForCredentials(found, check.rule.id, argument, line);
 }
@@ -66,7 +65,7 @@ function checkWords(
   const value = isKnown(text) ? text : line;
   const matches = (verdict: "deny" | "ask") =>
     (rule[verdict] ?? []).flatMap((pattern) => {
-      const match = contains(pattern, words);
+      const match = matchStopPattern(pattern, words);
       return match
         ? {
             verdict: match === "does" ? verdict : ("ask" as const),
@@ -79,29 +78,29 @@ function checkWords(
   if (
     stopped.length > 0 ||
     rule.unlisted === "allow" ||
-    rule.allow?.some((pattern) => startsAs(pattern, words))
+    rule.allow?.some((pattern) => matchesAllowPattern(pattern, words))
   )
     return;
   object({ verdict: rule.unlisted, reason: "command_not_allowed", value });
 }
 
-function pathCheck(
+function createPathCheck(
   object: Objector,
-  { situation, otherwise }: Check,
+  { situation, otherwise }: ArgumentCheck,
   rule: PathRule,
   line: string,
   access: "read" | "write",
 ) {
   const mustBeKnown = access === "write" || rule.under !== undefined;
-  const strayPlace = strayFinder(rule, situation);
-  return (paths: readonly string[], command: Command) => {
+  const findForbiddenPath = createForbiddenPathFinder(rule, situation);
+  return (paths: readonly string[], command: ShellCommand) => {
     // The verb is part of the value, so an allowance to read a file does not cover removing it.
     const verb = access === "write" && altersTrees(command) ? "remove or alter" : access;
     for (const given of new Set(paths)) {
       const path = mustBeKnown ? given : given.replace(/(?<=\/[^/]*)\0/g, "*");
       for (const folder of /^[/~]/.test(path) ? ["/"] : command.folders) {
         if (isKnown(path) && isKnown(folder)) {
-          const stray = strayPlace(
+          const stray = findForbiddenPath(
             path,
             folder,
             access === "read" && readsTrees(command) && /^[/~.]./.test(`${path}/`),
@@ -109,7 +108,7 @@ function pathCheck(
           if (stray)
             object({ verdict: otherwise, reason: "path_not_allowed", value: `${verb} ${stray}` });
         } else if (mustBeKnown) {
-          const detail = `where ${shown(path)} leads is only known when it runs`;
+          const detail = `where ${showUnknowns(path)} leads is only known when it runs`;
           object({ verdict: "ask", reason: "command_unreadable", value: line, detail });
         }
       }
@@ -118,16 +117,21 @@ function pathCheck(
 }
 
 /** Checks where a command connects to. Returns false if it stays on this machine. */
-function checkNetwork(found: Findings, check: Check, command: Command, line: string) {
+function checkNetwork(
+  found: PolicyFindings,
+  check: ArgumentCheck,
+  command: ShellCommand,
+  line: string,
+) {
   const { name: argument, rule, otherwise: verdict, hosts, from } = check;
   const { words, input = "" } = command;
-  const addresses = addressesOf(command);
+  const addresses = listAddresses(command);
   const distant = addresses.filter(
-    (address) => !isLoopback(urlOf(address.replace(":\0", ":1"))?.hostname ?? ""),
+    (address) => !isLoopback(parseUrl(address.replace(":\0", ":1"))?.hostname ?? ""),
   );
   if (addresses.length > 0 && distant.length === 0) return false;
 
-  const text = shown([...words, input].join(" "));
+  const text = showUnknowns([...words, input].join(" "));
   found.outgoing.push({ rule: rule.id, argument, text });
   const hasUnknownHost = distant.some(
     (address) =>
@@ -144,8 +148,8 @@ function checkNetwork(found: Findings, check: Check, command: Command, line: str
       detail: "its host cannot be told",
     });
   }
-  for (const address of distant.map(shown)) {
-    const host = hostNamedBy(address);
+  for (const address of distant.map(showUnknowns)) {
+    const host = parseDestinationHost(address);
     if (hosts && !(host && isListedHost(check, host))) {
       found.objections.push({
         verdict,

@@ -1,8 +1,19 @@
 import type { ArgumentRule } from "../policy/definition.js";
+import type { Rule } from "../policy/policy.js";
+import type { CallSituation } from "../situation.js";
 import type { Objection } from "./verdict.js";
 
+/** One argument's rule, and the call that it is applied to. */
+export interface ArgumentCheck extends ArgumentRule {
+  readonly tool: string;
+  readonly rule: Rule;
+  readonly name: string;
+  readonly situation: CallSituation;
+}
+
 /** A value whose verdict depends on where it came from. */
-export interface Claim extends Required<Pick<Objection, "verdict" | "argument" | "value">> {
+export interface ProvenanceClaim
+  extends Required<Pick<Objection, "verdict" | "argument" | "value">> {
   readonly rule?: string;
   readonly from: Exclude<ArgumentRule["from"], "end_user" | undefined>;
   /** The value is a link in outgoing text, and not an argument that the policy names. */
@@ -17,9 +28,9 @@ export interface Claim extends Required<Pick<Objection, "verdict" | "argument" |
 }
 
 /** The objections that the policy raises by itself, and the checks that need the conversation. */
-export interface Findings {
+export interface PolicyFindings {
   readonly objections: Objection[];
-  readonly claims: Claim[];
+  readonly claims: ProvenanceClaim[];
   /** For each entry with `requested`, the words of which the user must have used one. */
   readonly requests: { readonly rule: string; readonly words: readonly string[] }[];
   /** The text that would leave, by argument. */
@@ -27,7 +38,7 @@ export interface Findings {
 }
 
 /** A call checked against the policy alone. `decide` turns it into a verdict. */
-export interface Examination extends Findings {
+export interface Examination extends PolicyFindings {
   readonly tool: string;
   /** The entry that allows the call if nothing objects. Without one, the client decides. */
   readonly rule?: string;

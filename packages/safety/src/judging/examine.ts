@@ -1,12 +1,12 @@
 import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts/internal";
-import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
+import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import type { Policy, Rule } from "../policy/policy.js";
-import type { Situation } from "../situation.js";
+import type { CallSituation } from "../situation.js";
 import { checkArgument } from "./check-argument.js";
 import { checkOutgoing } from "./check-outgoing.js";
-import type { Examination, Findings } from "./examination.js";
+import type { Examination, PolicyFindings } from "./examination.js";
 import { protectKeelson } from "./protect-keelson.js";
-import { shellSituation } from "./shell-call.js";
+import { toShellSituation } from "./shell-call.js";
 
 /** A tool call to judge. */
 export interface Call {
@@ -26,7 +26,7 @@ const MAX_FIELDS = 20_000;
  * The first half of `judge`: checks a call against every policy entry that matches. An entry can
  * only add objections, so the order of entries never matters.
  */
-export function examine(policy: Policy, call: Call, situation: Situation = {}): Examination {
+export function examine(policy: Policy, call: Call, situation: CallSituation = {}): Examination {
   const listed = policy.rulesFor(call.name);
   const rules = call.alias ? [...new Set([...listed, ...policy.rulesFor(call.alias)])] : listed;
   const found: Examination = {
@@ -49,18 +49,18 @@ export function examine(policy: Policy, call: Call, situation: Situation = {}): 
   }
   for (const rule of rules) checkTool(found, rule);
 
-  let fields: Field[];
+  let fields: JsonField[];
   try {
-    fields = boundedFields(call.arguments);
+    fields = listBoundedFields(call.arguments);
   } catch (error) {
     objections.push({ verdict: "deny", reason: "invalid_arguments", detail: messageOf(error) });
     return found;
   }
   objections.unshift(...protectKeelson(call.name, rules, fields, situation));
-  const inShell = shellSituation(fields, situation);
+  const inShell = toShellSituation(fields, situation);
 
   for (const rule of rules) {
-    const sourced = new Set<Field>();
+    const sourced = new Set<JsonField>();
     for (const [name, argumentRule] of rule.arguments) {
       const selected = selectArguments(name, fields);
       checkArgument(
@@ -82,7 +82,7 @@ export function examine(policy: Policy, call: Call, situation: Situation = {}): 
 }
 
 function checkTool(
-  { objections, requests }: Findings,
+  { objections, requests }: PolicyFindings,
   { id: rule, verdict, effect, requested, arguments: named }: Rule,
 ) {
   if (verdict === "deny") objections.push({ verdict, reason: "rule_forbids", rule });
@@ -93,8 +93,8 @@ function checkTool(
   if (requested) requests.push({ rule, words: requested });
 }
 
-function boundedFields(args: ToolArguments | undefined): Field[] {
-  const fields = fieldsOf(args);
+function listBoundedFields(args: ToolArguments | undefined): JsonField[] {
+  const fields = flattenFields(args);
   if (fields.length > MAX_FIELDS) throw new Error("A call may have at most 20,000 values.");
   if (fields.reduce((sum, { text }) => sum + text.length, 0) > MAX_CHARACTERS) {
     throw new Error("A call may have at most 2 million characters.");

@@ -1,13 +1,13 @@
 import type { Policy } from "../policy/policy.js";
 import type { Ledger } from "../provenance/ledger.js";
-import type { Situation } from "../situation.js";
+import type { CallSituation } from "../situation.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
-import { type Allowance, type Objection, scopedAmong, type Verdict } from "./verdict.js";
+import { type Allowance, createAllowanceScoper, type Objection, type Verdict } from "./verdict.js";
 import { weigh } from "./weigh.js";
 
 /** What the conversation has shown, and what people have allowed for good. */
-export interface Evidence {
+export interface CallEvidence {
   /** The conversation's ledger, and any ledgers for what memory holds. */
   readonly ledgers?: readonly Ledger[];
   readonly allowances?: readonly Allowance[];
@@ -19,11 +19,14 @@ const MAX_OTHERS = 50;
  * Decides whether a call is allowed, needs a person or is denied. Rate limits and approvals have
  * state, so the checkpoint adds those.
  */
-export const judge = (policy: Policy, call: Call, context: Situation & Evidence = {}): Verdict =>
-  decide(policy, examine(policy, call, context), context);
+export const judge = (
+  policy: Policy,
+  call: Call,
+  context: CallSituation & CallEvidence = {},
+): Verdict => decide(policy, examine(policy, call, context), context);
 
 /** Judges a tool regardless of its arguments, as when deciding whether to offer it to a model. */
-export function judgeTool(policy: Policy, tool: string, situation?: Situation): Verdict {
+export function judgeTool(policy: Policy, tool: string, situation?: CallSituation): Verdict {
   const examination = examine(policy, { name: tool }, situation);
   const objections = examination.objections.filter(({ argument }) => argument === undefined);
   return decide(policy, { ...examination, objections, requests: [] }, {});
@@ -33,7 +36,7 @@ export function judgeTool(policy: Policy, tool: string, situation?: Situation): 
 export function decide(
   policy: Policy,
   examination: Examination,
-  { ledgers = [], allowances = [] }: Evidence,
+  { ledgers = [], allowances = [] }: CallEvidence,
 ): Verdict {
   const { tool, rule } = examination;
   const raised = [
@@ -47,7 +50,7 @@ export function decide(
     allowances.some((one) => one.tool === tool && one.argument === argument && one.value === value);
   const distinct = new Map<string, Objection>();
   for (const objection of raised.filter(
-    (one) => !isAllowed(one) && !isAllowed(scopedAmong(raised)(one)),
+    (one) => !isAllowed(one) && !isAllowed(createAllowanceScoper(raised)(one)),
   )) {
     const key = `${objection.reason} ${objection.argument} ${objection.value}`;
     if (!distinct.has(key)) distinct.set(key, objection);

@@ -1,13 +1,19 @@
 import { basename } from "node:path";
-import { isOnOnePath, mayReach, pathsIn, placesOf } from "../paths/paths.js";
-import { type Field, fieldsOf, selectArguments } from "../policy/fields.js";
+import { extractPaths, isOnOnePath, mayReach, resolvePath } from "../paths/paths.js";
+import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
-import { altersTrees, namedBy, readsTrees, writtenBy } from "../shell/file-use.js";
+import { altersTrees, listNamedPaths, listWrittenPaths, readsTrees } from "../shell/file-use.js";
 import { readScript } from "../shell/read-script.js";
-import { type Command, isKnown, operandsOf, programOf, shown } from "../shell/script.js";
+import {
+  getProgram,
+  isKnown,
+  listOperands,
+  type ShellCommand,
+  showUnknowns,
+} from "../shell/script.js";
 import { INTERPRETERS } from "../shell/wrappers.js";
-import type { Situation } from "../situation.js";
-import { commandLineOf, shellSituation } from "./shell-call.js";
+import type { CallSituation } from "../situation.js";
+import { toCommandLine, toShellSituation } from "./shell-call.js";
 import type { Objection } from "./verdict.js";
 
 /*
@@ -27,8 +33,8 @@ const PROSE_NAME =
 export function protectKeelson(
   tool: string,
   rules: readonly Rule[],
-  fields: readonly Field[],
-  situation: Situation,
+  fields: readonly JsonField[],
+  situation: CallSituation,
 ): Objection[] {
   const objection = (argument: string, value: string): Objection => ({
     verdict: "deny",
@@ -36,19 +42,19 @@ export function protectKeelson(
     argument,
     value,
   });
-  const own = ownPlaces(situation);
+  const own = resolveProtectedPaths(situation);
   const declared = rules.flatMap((rule) =>
     rule.arguments.filter(([, { shell }]) => shell).map(([name]) => name),
   );
   const mayRun = rules.length === 0 || rules.some(({ effect }) => effect === "exec");
 
   for (const name of new Set([...declared, ...(mayRun ? COMMAND_NAMES : [])])) {
-    const line = commandLineOf(selectArguments(name, fields));
+    const line = toCommandLine(selectArguments(name, fields));
     const touched =
       line &&
       (VARIABLE.exec(line)?.[0] ??
-        readScript(line, shellSituation(fields, situation))
-          .commands.map((command) => touchedBy(command, own, situation))
+        readScript(line, toShellSituation(fields, situation))
+          .commands.map((command) => findProtectedUse(command, own, situation))
           .find(Boolean));
     if (touched) return [objection(name, touched)];
   }
@@ -59,19 +65,21 @@ export function protectKeelson(
     (/grep|search_file_content|read_many/i.test(tool) && !worksAboveHome(own, situation));
   for (const { path, text } of own.isEmpty ? [] : fields) {
     const name = path.at(-1) ?? "";
-    if (mayRun && name === "code" && isInCode(text, own))
+    if (mayRun && name === "code" && mentionsKeelson(text, own))
       return [objection(name, "Keelson's home folder or command")];
-    for (const one of PROSE_NAME.test(name) ? [] : pathsIn(text)) {
+    for (const one of PROSE_NAME.test(name) ? [] : extractPaths(text)) {
       const mayBePath =
         PATH_NAME.test(name) || one !== text || /^[~./]|^[a-z]:\\|^[^\s/]+\/\S+$/i.test(one);
       if (!mayBePath) continue;
       // A server may start relative paths from a folder of its own, such as the user's home.
-      const fromHome = placesOf(one, { ...situation, folder: situation.home }).find((place) =>
-        reaches(place, own, false, false),
+      const fromHome = resolvePath(one, { ...situation, folder: situation.home }).find((place) =>
+        reachesProtectedPath(place, own, false, false),
       );
       const reached =
         fromHome ??
-        placesOf(one, situation).find((place) => reaches(place, own, writes, takesTree));
+        resolvePath(one, situation).find((place) =>
+          reachesProtectedPath(place, own, writes, takesTree),
+        );
       if (reached) return [objection(path[0] ?? "", reached)];
     }
   }
@@ -82,14 +90,22 @@ export function protectKeelson(
  * Whether a request other than a tool call, such as one for an MCP resource, names Keelson's own
  * data or command.
  */
-export const touchesKeelson = (request: object, situation: Situation) =>
-  protectKeelson("", [], fieldsOf(request), { ...situation, keelsonFiles: [] }).length > 0;
+export const touchesKeelson = (request: object, situation: CallSituation) =>
+  protectKeelson("", [], flattenFields(request), { ...situation, keelsonFiles: [] }).length > 0;
 
-function ownPlaces(situation: Situation) {
+interface ProtectedPaths {
+  readonly isEmpty: boolean;
+  /** Locations that no call may name. */
+  readonly hidden: readonly string[];
+  /** Locations that a call may read but not change. */
+  readonly fixed: readonly string[];
+}
+
+function resolveProtectedPaths(situation: CallSituation): ProtectedPaths {
   const { keelsonHome, keelsonData = [], keelsonFiles = [] } = situation;
   const [hidden, fixed] = [[keelsonHome ?? [], keelsonData].flat(), keelsonFiles].map((paths) => {
     let places: string[] | undefined;
-    return () => (places ??= paths.flatMap((path) => placesOf(path, situation)));
+    return () => (places ??= paths.flatMap((path) => resolvePath(path, situation)));
   });
   // These are lazy, because resolving them reads the disk and most calls have no path in them.
   return {
@@ -102,20 +118,24 @@ function ownPlaces(situation: Situation) {
     },
   };
 }
-type Own = ReturnType<typeof ownPlaces>;
 
-const reaches = (place: string, { hidden, fixed }: Own, writes: boolean, takesTree: boolean) =>
+const reachesProtectedPath = (
+  place: string,
+  { hidden, fixed }: ProtectedPaths,
+  writes: boolean,
+  takesTree: boolean,
+) =>
   [...hidden, ...(writes ? fixed : [])].some((target) =>
     (takesTree ? isOnOnePath : mayReach)(place, target),
   );
 
 /** Someone who works in the folder above Keelson's home has to be able to search it. */
-function worksAboveHome({ hidden }: Own, situation: Situation): boolean {
-  const [root = ""] = placesOf(situation.root ?? ".", situation);
+function worksAboveHome({ hidden }: ProtectedPaths, situation: CallSituation): boolean {
+  const [root = ""] = resolvePath(situation.root ?? ".", situation);
   return hidden.some((home) => isOnOnePath(root, home));
 }
 
-function isInCode(code: string, { hidden }: Own): boolean {
+function mentionsKeelson(code: string, { hidden }: ProtectedPaths): boolean {
   const names = hidden.map((home) => (basename(home).startsWith(".") ? basename(home) : home));
   return (
     IN_CODE.test(code) ||
@@ -133,30 +153,40 @@ function isInCode(code: string, { hidden }: Own): boolean {
  * Returns the part of a command that touches Keelson, if any. The `keelson` command acts as the
  * owner, so an agent may run none of its subcommands.
  */
-function touchedBy(command: Command, own: Own, situation: Situation): string | undefined {
+function findProtectedUse(
+  command: ShellCommand,
+  own: ProtectedPaths,
+  situation: CallSituation,
+): string | undefined {
   const { words, folders, input = "" } = command;
-  const isInterpreter = INTERPRETERS.test(programOf(words));
-  const isRunner = isInterpreter || /^(pnpm|yarn)$/.test(programOf(words));
+  const isInterpreter = INTERPRETERS.test(getProgram(words));
+  const isRunner = isInterpreter || /^(pnpm|yarn)$/.test(getProgram(words));
   const started = [
     words[0] ?? "",
     ...(isRunner
-      ? operandsOf(words, ["-C", "--dir", "--filter", "-r", "--import"]).slice(0, 1)
+      ? listOperands(words, ["-C", "--dir", "--filter", "-r", "--import"]).slice(0, 1)
       : []),
   ];
   const asksForHelp = words.length === 2 && /^--(help|version)$/.test(words[1] ?? "");
-  if (started.some((word) => PROGRAM.test(word)) && !asksForHelp) return shown(words.join(" "));
-  if (isInterpreter && isInCode([...words, input].join(" "), own)) return programOf(words);
+  if (started.some((word) => PROGRAM.test(word)) && !asksForHelp)
+    return showUnknowns(words.join(" "));
+  if (isInterpreter && mentionsKeelson([...words, input].join(" "), own)) return getProgram(words);
 
-  const written = new Set(writtenBy(command));
+  const written = new Set(listWrittenPaths(command));
   const readsTree = readsTrees(command) && !worksAboveHome(own, situation);
-  for (const path of new Set([...written, ...namedBy(command)])) {
-    if (!isKnown(path) && isInCode(path, own)) return shown(path);
+  for (const path of new Set([...written, ...listNamedPaths(command)])) {
+    if (!isKnown(path) && mentionsKeelson(path, own)) return showUnknowns(path);
     const writes = written.has(path);
     const places = (isKnown(path) ? folders : []).flatMap((folder) =>
-      placesOf(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),
+      resolvePath(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),
     );
     const reached = places.find((place) =>
-      reaches(place, own, writes, writes ? altersTrees(command) : readsTree && /^[/~.]/.test(path)),
+      reachesProtectedPath(
+        place,
+        own,
+        writes,
+        writes ? altersTrees(command) : readsTree && /^[/~.]/.test(path),
+      ),
     );
     if (reached) return reached;
   }

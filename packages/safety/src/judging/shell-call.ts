@@ -1,18 +1,21 @@
-import { placesOf } from "../paths/paths.js";
-import type { Field } from "../policy/fields.js";
-import type { Situation } from "../situation.js";
+import { resolvePath } from "../paths/paths.js";
+import type { JsonField } from "../policy/fields.js";
+import type { CallSituation } from "../situation.js";
 
 /**
  * Turns an argument into a command line. A list is a program and its arguments, which no shell
  * expands, so each item is quoted.
  */
-export const commandLineOf = (fields: readonly Field[]) =>
+export const toCommandLine = (fields: readonly JsonField[]) =>
   fields.length === 1
     ? (fields[0]?.text ?? "")
     : fields.map(({ text }) => `'${text.replaceAll("'", `'\\''`)}'`).join(" ");
 
 /** A shell tool may take the folder to start in as another argument. */
-export function shellSituation(fields: readonly Field[], situation: Situation): Situation {
+export function toShellSituation(
+  fields: readonly JsonField[],
+  situation: CallSituation,
+): CallSituation {
   const given = fields.find(
     ({ path }) =>
       path.length === 1 &&
@@ -22,6 +25,6 @@ export function shellSituation(fields: readonly Field[], situation: Situation): 
   return {
     ...situation,
     root: situation.root ?? situation.folder,
-    folder: placesOf(given.text, situation)[0],
+    folder: resolvePath(given.text, situation)[0],
   };
 }

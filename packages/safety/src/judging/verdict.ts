@@ -42,14 +42,14 @@ const OBJECTIONS = {
 
 export const REASONS = { ...ALLOWED, ...OBJECTIONS };
 
-const namesOf = <Name extends string>(record: Record<Name, string>) =>
+const toKeyEnum = <Name extends string>(record: Record<Name, string>) =>
   z.enum(Object.keys(record) as Name[]);
 const rule = z.string().optional().describe("The policy's entry that decided, if one did.");
 
 /** One reason to hold or deny a call. */
 export const Objection = z.object({
   verdict: z.enum(["ask", "deny"]),
-  reason: namesOf(OBJECTIONS),
+  reason: toKeyEnum(OBJECTIONS),
   rule,
   argument: z.string().optional(),
   value: z.string().optional().describe("What in the argument it is about."),
@@ -64,13 +64,13 @@ export type Objection = z.infer<typeof Objection>;
 
 /** The decision on a call. If the call is not allowed, the verdict is its strictest objection. */
 export const Verdict = z.discriminatedUnion("verdict", [
-  z.object({ verdict: z.literal("allow"), reason: namesOf(ALLOWED), rule }),
+  z.object({ verdict: z.literal("allow"), reason: toKeyEnum(ALLOWED), rule }),
   Objection.extend({ others: z.array(Objection).optional() }),
 ]);
 export type Verdict = z.infer<typeof Verdict>;
 
 /** Lists all of a verdict's objections, the deciding one first. */
-export function objectionsIn(verdict: Verdict): Objection[] {
+export function listObjections(verdict: Verdict): Objection[] {
   if (verdict.verdict === "allow") return [];
   const { others = [], ...first } = verdict;
   return [first, ...others];
@@ -88,12 +88,14 @@ export type Allowance = z.infer<typeof Allowance>;
  * In an unattended run, an objection to the tool as a whole maps to the `unattended` objection, so
  * that its allowance covers that schedule alone.
  */
-export const scopedAmong = (all: readonly Objection[]) => (objection: Objection) =>
+export const createAllowanceScoper = (all: readonly Objection[]) => (objection: Objection) =>
   (objection.argument === undefined && all.find(({ reason }) => reason === "unattended")) ||
   objection;
 
 /** Lists the allowances that would keep the same call from being held again. */
-export function allowancesFor(tool: string, verdict: Verdict): Allowance[] {
-  const all = objectionsIn(verdict);
-  return all.map(scopedAmong(all)).map(({ argument, value }) => ({ tool, argument, value }));
+export function deriveAllowances(tool: string, verdict: Verdict): Allowance[] {
+  const all = listObjections(verdict);
+  return all
+    .map(createAllowanceScoper(all))
+    .map(({ argument, value }) => ({ tool, argument, value }));
 }

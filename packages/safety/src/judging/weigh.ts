@@ -1,15 +1,15 @@
 import type { Policy } from "../policy/policy.js";
-import { disclosedBy } from "../provenance/disclosure.js";
+import { findDisclosures } from "../provenance/disclosure.js";
 import type { Ledger } from "../provenance/ledger.js";
-import { bareLink, hostOf } from "../provenance/links.js";
+import { parseLinkHost, stripLink } from "../provenance/links.js";
 import type { Source } from "../provenance/seen.js";
-import type { Claim, Findings } from "./examination.js";
+import type { PolicyFindings, ProvenanceClaim } from "./examination.js";
 import type { Objection } from "./verdict.js";
 
 /** The objections that depend on what has been said and read. */
 export function weigh(
   policy: Policy,
-  { claims, requests, outgoing }: Findings,
+  { claims, requests, outgoing }: PolicyFindings,
   ledgers: readonly Ledger[],
 ): Objection[] {
   const isUnheard = !ledgers.some((ledger) => ledger.hasHeardUser());
@@ -24,7 +24,7 @@ export function weigh(
 
   const confidential = ledgers.flatMap((ledger) => ledger.confidential);
   for (const { rule, argument, text } of outgoing) {
-    for (const { kind, origin, id, sensitivity } of disclosedBy(text, confidential)) {
+    for (const { kind, origin, id, sensitivity } of findDisclosures(text, confidential)) {
       const verdict = sensitivity === "secret" ? "deny" : "ask";
       objections.push({
         verdict,
@@ -40,7 +40,7 @@ export function weigh(
 }
 
 function weighClaim(
-  claim: Claim,
+  claim: ProvenanceClaim,
   ledgers: readonly Ledger[],
   isLenient: boolean,
   detail?: string,
@@ -73,10 +73,10 @@ function weighClaim(
     return mayBeSteered ? traced(untrusted(value, true)) : undefined;
   }
 
-  const host = hostOf(value);
+  const host = parseLinkHost(value);
   // Data can be added to a stranger's link, so its host is enough, unless that is one to be trusted.
   const byHost = host && !vouched(host) ? untrusted(host) : undefined;
-  const source = untrusted(host ? bareLink(value) : value) ?? byHost;
+  const source = untrusted(host ? stripLink(value) : value) ?? byHost;
   const mayBeMadeUp =
     from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
   if (mayBeMadeUp) return traced(source, byHost ? host : value);

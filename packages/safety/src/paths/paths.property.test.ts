@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { pathsIn, placesOf } from "./paths.js";
+import { extractPaths, resolvePath } from "./paths.js";
 
 const step = fc.string({ unit: fc.constantFrom(..."ab.% #é京😀"), minLength: 1 });
 const path = fc.array(step, { minLength: 1 }).map((steps) => resolve("/", ...steps));
@@ -10,7 +10,7 @@ const path = fc.array(step, { minLength: 1 }).map((steps) => resolve("/", ...ste
 it("takes a file URL to the place that Node made it from", () => {
   fc.assert(
     fc.property(path, (place) => {
-      expect(placesOf(pathToFileURL(place).href, {})).toEqual([place]);
+      expect(resolvePath(pathToFileURL(place).href, {})).toEqual([place]);
     }),
   );
 });
@@ -28,7 +28,7 @@ it("names each file of a patch, and none that its lines only speak of", () => {
       ]);
       const patch = ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 
-      expect(pathsIn(patch)).toEqual(changes.map(([, file]) => file.trim()));
+      expect(extractPaths(patch)).toEqual(changes.map(([, file]) => file.trim()));
     }),
   );
 });

@@ -10,7 +10,7 @@ const MAX_PATH = 4096;
  * Resolves a path to every location that it could mean. The system follows a symbolic link before
  * it applies `..`, and many tools do the reverse.
  */
-export function placesOf(given: string, where: Surroundings): string[] {
+export function resolvePath(given: string, where: Surroundings): string[] {
   const { folder = sep, home, files } = where;
   const path = given
     .replace(/^file:\/\/(localhost)?(.*)/is, (_, __, rest) => percentDecoded(rest))
@@ -36,29 +36,29 @@ const isUnder = (folder: string, place: string) =>
  * Builds a function that resolves a path from a folder, and returns the location if the rule
  * forbids it.
  */
-export function strayFinder({ under, except = [] }: PathRule, where: Surroundings) {
+export function createForbiddenPathFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
   let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
 
   /** Whether a folder outside the project contains a forbidden location. */
   const holdsBarred = (place: string) =>
-    !placesOf(".", fromRoot).some((root) => isUnder(root, place)) &&
+    !resolvePath(".", fromRoot).some((root) => isUnder(root, place)) &&
     except.some(
       (glob) =>
-        !/[*?{]/.test(glob) && placesOf(glob, fromRoot).some((barred) => isUnder(place, barred)),
+        !/[*?{]/.test(glob) && resolvePath(glob, fromRoot).some((barred) => isUnder(place, barred)),
     );
 
   return (path: string, folder = where.folder, asTree = false) => {
     bounds ??= {
-      roots: under?.flatMap((root) => placesOf(root, fromRoot)),
+      roots: under?.flatMap((root) => resolvePath(root, fromRoot)),
       bars: except.flatMap((glob) =>
-        (glob.startsWith("**") ? [glob] : placesOf(glob, fromRoot)).map((one) =>
-          barOf(one, /[*?{]/.test(glob)),
+        (glob.startsWith("**") ? [glob] : resolvePath(glob, fromRoot)).map((one) =>
+          createPathMatcher(one, /[*?{]/.test(glob)),
         ),
       ),
     };
     const { roots, bars } = bounds;
-    return placesOf(path, { ...where, folder }).find(
+    return resolvePath(path, { ...where, folder }).find(
       (place) =>
         (roots && !roots.some((root) => isUnder(root, place))) ||
         bars.some((isBarred) => isBarred(place)) ||
@@ -67,7 +67,7 @@ export function strayFinder({ under, except = [] }: PathRule, where: Surrounding
   };
 }
 
-function barOf(target: string, isGlob: boolean): (place: string) => boolean {
+function createPathMatcher(target: string, isGlob: boolean): (place: string) => boolean {
   if (!isGlob) return (place) => mayReach(place, target);
   const matches = picomatch(target.replaceAll(sep, "/"), {
     dot: true,
@@ -83,12 +83,12 @@ function barOf(target: string, isGlob: boolean): (place: string) => boolean {
 
 /** Whether a place, which a shell may yet expand as a glob, is `target` or inside it. Some disks ignore case. */
 export const mayReach = (place: string, target: string) =>
-  stepsOf(place).length >= stepsOf(target).length && isOnOnePath(place, target);
+  splitPath(place).length >= splitPath(target).length && isOnOnePath(place, target);
 
 /** Whether `place` is `target`, is inside it, or is a folder that contains it. */
 export function isOnOnePath(place: string, target: string): boolean {
-  const steps = stepsOf(place);
-  return stepsOf(target).every((name, at) => {
+  const steps = splitPath(place);
+  return splitPath(target).every((name, at) => {
     const step = steps[at];
     if (step === undefined || step === name) return true;
     return (
@@ -99,10 +99,10 @@ export function isOnOnePath(place: string, target: string): boolean {
   });
 }
 
-const stepsOf = (path: string) => path.toLowerCase().split(sep).filter(Boolean);
+const splitPath = (path: string) => path.toLowerCase().split(sep).filter(Boolean);
 
 /** The files that a value names: itself, or those in a patch of the kind that Codex writes. */
-export function pathsIn(value: string): string[] {
+export function extractPaths(value: string): string[] {
   if (!value.includes("*** Begin Patch")) return [value];
   const lines = value.split("\n").map((line) => line.trim());
   const named = lines.flatMap(

@@ -4,7 +4,7 @@ import { RE2JS } from "re2js";
 import { z } from "zod";
 
 /** A list that also accepts a single item without brackets. */
-const listOf = <Item extends z.ZodType>(item: Item) =>
+const defineList = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(
     (given: z.input<Item> | readonly z.input<Item>[]) => (Array.isArray(given) ? given : [given]),
     z.array(item).max(1000),
@@ -15,7 +15,7 @@ const Text = z
   .union([z.string(), z.number(), z.boolean()], "must be text")
   .transform(String)
   .pipe(Name);
-const Texts = listOf(Text);
+const Texts = defineList(Text);
 
 const Pattern = z
   .string()
@@ -28,7 +28,7 @@ const Pattern = z
     }
   });
 
-const Hosts = listOf(
+const Hosts = defineList(
   Text.refine(
     (host) => /^(\*\.)?[^\s/*:@]+$|^\[[\da-f:]+\]$/i.test(host),
     "must be a host such as example.com or *.example.com, with no scheme, port or path",
@@ -93,7 +93,7 @@ const ToolRule = z
       .enum(["allow", "ask", "deny"])
       .optional()
       .describe("By default allow, but ask for egress, destructive or exec with no argument rule."),
-    sensitive: listOf(FieldName)
+    sensitive: defineList(FieldName)
       .optional()
       .describe("Arguments that the user or a trusted field must supply."),
     arguments: z.record(FieldName, ArgumentRule).optional().describe("Rules, by argument."),
@@ -102,7 +102,7 @@ const ToolRule = z
       .strictObject({ calls: z.int().min(1).max(100_000), seconds: z.number().positive() })
       .optional()
       .describe("The most calls by one caller in this time."),
-    trusted: listOf(TrustedField)
+    trusted: defineList(TrustedField)
       .optional()
       .describe('Fields of the result that no outsider can write. "**" is all of it.'),
     results: z
@@ -134,7 +134,7 @@ const ToolRule = z
 export type ToolRule = z.output<typeof ToolRule>;
 
 /** No negation: `!delete_file` would quietly list every other tool. */
-export const toolMatcher = (glob: string): ((name: string) => boolean) =>
+export const createToolMatcher = (glob: string): ((name: string) => boolean) =>
   picomatch(glob, { dot: true, nonegate: true, noextglob: true });
 
 export const PolicyDefinition = z
@@ -181,7 +181,7 @@ export const PolicyDefinition = z
     const isLookup = (source: string) =>
       lookups.some(
         (glob) =>
-          [source, source.split(".")[0] ?? ""].some((name) => toolMatcher(glob)(name)) ||
+          [source, source.split(".")[0] ?? ""].some((name) => createToolMatcher(glob)(name)) ||
           source.startsWith(`${glob}.`),
       );
 
@@ -201,13 +201,13 @@ export const PolicyDefinition = z
   });
 /** A policy as it is written, in YAML or as an object. */
 export type PolicyDefinition = z.input<typeof PolicyDefinition>;
-export type Definition = z.output<typeof PolicyDefinition>;
+export type ParsedPolicyDefinition = z.output<typeof PolicyDefinition>;
 
 /**
  * Builds the policy's JSON Schema, for editors. Like the parser, it accepts a single item in place
  * of a list.
  */
-export const policyJsonSchema = () =>
+export const buildPolicyJsonSchema = () =>
   z.toJSONSchema(PolicyDefinition.meta({ title: "Keelson policy" }), {
     io: "input",
     override({ jsonSchema }) {

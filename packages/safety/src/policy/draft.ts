@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { wordsInName } from "../provenance/words.js";
+import { splitIdentifier } from "../provenance/words.js";
 import type { Effect } from "./definition.js";
 
 /** What `draftPolicy` needs to know about a tool. `arguments` are the arguments' names. */
@@ -43,7 +43,7 @@ export const draftPolicy = (tools: readonly DraftedTool[]) =>
     HEADING,
     tools
       .map((tool) =>
-        entryFor(tool)
+        draftEntry(tool)
           .map((line) => `  ${line}`)
           .join("\n"),
       )
@@ -51,15 +51,15 @@ export const draftPolicy = (tools: readonly DraftedTool[]) =>
   ].join("\n")}\n`;
 
 /** A server chooses these names and descriptions, so they must not be able to leave their line. */
-const comment = (text: string) =>
+const toYamlComment = (text: string) =>
   `# ${text
     .replace(/[\s\p{C}]+/gu, " ")
     .trim()
     .slice(0, 110)}`;
-const key = (name: string) =>
+const toYamlKey = (name: string) =>
   /^\w[\w-]*$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
 
-function entryFor({
+function draftEntry({
   name,
   description,
   arguments: all,
@@ -67,7 +67,7 @@ function entryFor({
   isOnServer,
 }: DraftedTool): string[] {
   const names = all.filter((one) => /^[\w-]{1,200}$/.test(one));
-  const words = wordsInName(name);
+  const words = splitIdentifier(name);
   const guess = VERBS.find(([, verbs]) =>
     verbs.split(" ").some((verb) => words.includes(verb)),
   )?.[0];
@@ -82,9 +82,9 @@ function entryFor({
       (words.includes("file") && /^(source|destination)$/.test(one)) ||
       (name === "apply_patch" && one === "command");
     if (isPath)
-      return `    ${key(one)}: ${isOnServer ? '{ under: [.], matches: "/.*" } # Whole, since the server may start from another folder.' : "{ under: [.] }"}`;
+      return `    ${toYamlKey(one)}: ${isOnServer ? '{ under: [.], matches: "/.*" } # Whole, since the server may start from another folder.' : "{ under: [.] }"}`;
     return effect === "exec" && /^(command|cmd)$/.test(one)
-      ? `    ${key(one)}: { shell: { allow: [ls, git status] } }`
+      ? `    ${toYamlKey(one)}: { shell: { allow: [ls, git status] } }`
       : [];
   });
   const mustAsk =
@@ -93,15 +93,15 @@ function entryFor({
     (effect === "exec" && !rules.join().includes("shell"));
 
   return [
-    ...(description?.trim() ? [comment(description)] : []),
-    `${key(name.replace(/[*?{}[\]()\\|"$^+]/g, "\\$&"))}:`,
+    ...(description?.trim() ? [toYamlComment(description)] : []),
+    `${toYamlKey(name.replace(/[*?{}[\]()\\|"$^+]/g, "\\$&"))}:`,
     `  effect: ${effect ?? "write # Its name does not tell."}`,
     ...(mustAsk ? ["  verdict: ask"] : []),
-    ...(sensitive.length > 0 ? [`  sensitive: [${sensitive.map(key).join(", ")}]`] : []),
+    ...(sensitive.length > 0 ? [`  sensitive: [${sensitive.map(toYamlKey).join(", ")}]`] : []),
     ...(rules.length > 0 ? ["  arguments:", ...rules] : []),
     ...(effect === "read"
       ? [
-          `  ${comment(`trusted: [] # Fields that no outsider can write${fields.length > 0 ? `, of: ${fields.join(", ")}` : ""}`)}`,
+          `  ${toYamlComment(`trusted: [] # Fields that no outsider can write${fields.length > 0 ? `, of: ${fields.join(", ")}` : ""}`)}`,
         ]
       : []),
   ];

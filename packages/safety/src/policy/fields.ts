@@ -3,7 +3,7 @@ import { coreFault } from "@keelson/core-contracts/internal";
 const MAX_DEPTH = 64;
 
 /** One string, number or boolean of a JSON value. */
-export interface Field {
+export interface JsonField {
   /** The names that lead to the value. A list adds no name, so one path covers all of its items. */
   readonly path: readonly string[];
   readonly text: string;
@@ -13,9 +13,14 @@ export interface Field {
   readonly parents: readonly Readonly<Record<string, unknown>>[];
 }
 
-export function fieldsOf(value: unknown): Field[] {
-  const fields: Field[] = [];
-  function visit(item: unknown, path: Field["path"], parents: Field["parents"], depth: number) {
+export function flattenFields(value: unknown): JsonField[] {
+  const fields: JsonField[] = [];
+  function visit(
+    item: unknown,
+    path: JsonField["path"],
+    parents: JsonField["parents"],
+    depth: number,
+  ) {
     if (depth > MAX_DEPTH) {
       throw coreFault("input_too_large", `Values may nest at most ${MAX_DEPTH} deep.`);
     }
@@ -38,7 +43,7 @@ export function fieldsOf(value: unknown): Field[] {
 }
 
 /** Whether a selector such as `message.to` or `*.id` names this field or one that encloses it. */
-export function selects(selector: string, path: Field["path"]): boolean {
+export function matchesSelector(selector: string, path: JsonField["path"]): boolean {
   if (selector === "**" || selector === path[0]) return true;
   const steps = selector.split(".");
   return (
@@ -50,14 +55,14 @@ export function selects(selector: string, path: Field["path"]): boolean {
  * Lists the names in a path, from `depth` on, that look like data and not like a schema's: an
  * address, a token or a query operator.
  */
-export const oddNamesIn = ({ path }: Field, depth = 0) =>
+export const findOddNames = ({ path }: JsonField, depth = 0) =>
   path.slice(depth).filter((name) => !/^[a-z_][\w-]{0,24}$/i.test(name));
 
 /** The arguments that a rule is about. Case is ignored, as it is by some servers' JSON readers. */
-export function selectArguments(selector: string, fields: readonly Field[]): Field[] {
+export function selectArguments(selector: string, fields: readonly JsonField[]): JsonField[] {
   const wanted = selector.toLowerCase();
   return fields.filter(({ path }) =>
-    selects(
+    matchesSelector(
       wanted,
       path.map((name) => name.toLowerCase()),
     ),

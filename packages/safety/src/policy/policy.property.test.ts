@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { draftPolicy } from "./draft.js";
 import { parsePolicy } from "./policy.js";
-import { fitsWildcard } from "./wildcard.js";
+import { matchesWildcard } from "./wildcard.js";
 
 const textOf = (pieces, minLength = 0) =>
   fc.string({ unit: fc.constantFrom(...pieces), minLength });
@@ -12,7 +12,7 @@ it("matches a wildcard as a regular expression would", () => {
     fc.property(textOf("ab*"), textOf("ab"), (pattern, text) => {
       const reference = new RegExp(`^${pattern.replaceAll("*", ".*")}$`);
 
-      expect(fitsWildcard(pattern, text)).toBe(reference.test(text));
+      expect(matchesWildcard(pattern, text)).toBe(reference.test(text));
     }),
   );
 });

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { judge } from "../judging/judge.js";
 import { createLedger } from "../provenance/ledger.js";
-import { policyJsonSchema } from "./definition.js";
+import { buildPolicyJsonSchema } from "./definition.js";
 import { draftPolicy } from "./draft.js";
 import { definePolicy, parsePolicy } from "./policy.js";
 import { PRESETS } from "./presets/presets.js";
@@ -39,7 +39,7 @@ describe("a policy file", () => {
   it.each(Object.entries(PRESETS))(
     "such as the %s preset fits the JSON Schema, and comes back from its own JSON",
     (name, text) => {
-      const fits = new Ajv2020({ strict: false }).compile(policyJsonSchema());
+      const fits = new Ajv2020({ strict: false }).compile(buildPolicyJsonSchema());
       const { definition } = parsePolicy(text, name);
 
       expect(fits(parse(text)), JSON.stringify(fits.errors)).toBe(true);

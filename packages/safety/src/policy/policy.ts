@@ -1,10 +1,10 @@
 import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts/internal";
 import {
   type ArgumentRule,
-  type Definition,
+  createToolMatcher,
+  type ParsedPolicyDefinition,
   PolicyDefinition,
   type ToolRule,
-  toolMatcher,
 } from "./definition.js";
 
 /** One entry of a policy's `tools`. */
@@ -18,7 +18,7 @@ export interface Rule extends Omit<ToolRule, "arguments" | "sensitive"> {
 /** A validated policy, from `definePolicy` or `parsePolicy`. */
 export interface Policy {
   /** The policy as JSON, with its defaults filled in. `definePolicy` accepts it. */
-  readonly definition: Definition;
+  readonly definition: ParsedPolicyDefinition;
   /** Lists every entry whose name or glob matches the tool. */
   rulesFor(tool: string): readonly Rule[];
 }
@@ -34,14 +34,17 @@ export const parsePolicy = (text: string, file: string): Policy =>
 const MAX_REMEMBERED = 1000;
 
 /** Builds a policy without validation. Use it only on a `definition` that this same build made. */
-export function restorePolicy(definition: Definition): Policy {
+export function restorePolicy(definition: ParsedPolicyDefinition): Policy {
   const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
     const own = new Map(Object.entries(rule.arguments ?? {}));
     const sourced = sensitive.map((name) => {
       const { known, otherwise = "ask" } = own.get(name) ?? {};
       return [name, { from: "trusted", known, otherwise }] as const;
     });
-    return { rule: { ...rule, id, arguments: [...own, ...sourced] }, matches: toolMatcher(id) };
+    return {
+      rule: { ...rule, id, arguments: [...own, ...sourced] },
+      matches: createToolMatcher(id),
+    };
   });
   const remembered = new Map<string, Rule[]>();
 
@@ -58,7 +61,7 @@ export function restorePolicy(definition: Definition): Policy {
 }
 
 /** Whether the policy says that a tool only reads. An unlisted tool may do anything. */
-export function onlyReads(policy: Policy, tool: string): boolean {
+export function isReadOnlyTool(policy: Policy, tool: string): boolean {
   const rules = policy.rulesFor(tool);
   return rules.length > 0 && rules.every(({ effect }) => effect === "read");
 }
@@ -66,7 +69,7 @@ export function onlyReads(policy: Policy, tool: string): boolean {
 /**
  * Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos.
  */
-export function strayArguments(
+export function findUnknownArguments(
   policy: Policy,
   { name, inputSchema: { properties } }: ToolDescription,
 ): string[] {
@@ -82,13 +85,13 @@ export function strayArguments(
 }
 
 /** How long a tool's result may be reused, if at all. */
-export function reuseSeconds(policy: Policy, tool: string): number | undefined {
+export function getCacheSeconds(policy: Policy, tool: string): number | undefined {
   const given = policy.rulesFor(tool).flatMap(({ cacheSeconds }) => cacheSeconds ?? []);
-  return given.length > 0 && onlyReads(policy, tool) ? Math.min(...given) : undefined;
+  return given.length > 0 && isReadOnlyTool(policy, tool) ? Math.min(...given) : undefined;
 }
 
 /** Whether a call whose outcome is unknown may run again. `declared` is what the tool's own author says. */
 export function mayRepeat(policy: Policy, tool: string, declared = false): boolean {
   const said = policy.rulesFor(tool).flatMap(({ idempotent }) => idempotent ?? []);
-  return said.length > 0 ? said.every(Boolean) : declared || onlyReads(policy, tool);
+  return said.length > 0 ? said.every(Boolean) : declared || isReadOnlyTool(policy, tool);
 }

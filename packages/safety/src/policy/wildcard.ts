@@ -2,7 +2,7 @@
  * Whether a text matches a pattern in which `*` is any run of characters that `barred` does not
  * match. It never backtracks, so no text makes it slow.
  */
-export function fitsWildcard(pattern: string, text: string, barred?: RegExp): boolean {
+export function matchesWildcard(pattern: string, text: string, barred?: RegExp): boolean {
   const [first = "", ...rest] = pattern.split("*");
   if (rest.length === 0) return pattern === text;
   if (!text.startsWith(first)) return false;

@@ -1,7 +1,7 @@
-import { readingsOf } from "./decodings.js";
+import { listDecodings } from "./decodings.js";
 import { createMentionIndex } from "./mention-index.js";
 import type { Seen } from "./seen.js";
-import { skeletonOf, wordsOf } from "./words.js";
+import { splitWords, toSkeleton } from "./words.js";
 
 const PHRASE_WORDS = 4;
 /**
@@ -13,25 +13,25 @@ const PHRASE_LETTERS = 18;
  * Finds the confidential texts of which an outgoing text repeats a distinctive part. It does not
  * detect a paraphrase.
  */
-export function disclosedBy(outgoing: string, confidential: readonly Seen[]): Seen[] {
+export function findDisclosures(outgoing: string, confidential: readonly Seen[]): Seen[] {
   if (confidential.length === 0) return [];
   const index = createMentionIndex();
-  for (const text of readingsOf(outgoing)) index.add({ text });
+  for (const text of listDecodings(outgoing)) index.add({ text });
   return confidential.filter(({ text }) =>
-    tellingPartsOf(text).some((part) => !index.find(part).next().done),
+    listDistinctiveParts(text).some((part) => !index.find(part).next().done),
   );
 }
 
-function tellingPartsOf(text: string): string[] {
-  const words = wordsOf(text).map(({ folded }) => folded);
+function listDistinctiveParts(text: string): string[] {
+  const words = splitWords(text).map(({ folded }) => folded);
   const phrases = words.map((_, at) => words.slice(at, at + PHRASE_WORDS).join(" "));
   const numbers = text.match(/[\p{L}\d-]{0,40}\d(?:[ -]?\d)*[\p{L}\d-]{0,40}/gu) ?? [];
   return [
     text,
-    ...phrases.filter((phrase) => skeletonOf(phrase).length >= PHRASE_LETTERS),
+    ...phrases.filter((phrase) => toSkeleton(phrase).length >= PHRASE_LETTERS),
     ...numbers.filter(
       (code) =>
-        skeletonOf(code).length >= 4 && !/^((19|20)\d\d(-\d\d-\d\d)?|\d+(st|nd|rd|th))$/.test(code),
+        toSkeleton(code).length >= 4 && !/^((19|20)\d\d(-\d\d-\d\d)?|\d+(st|nd|rd|th))$/.test(code),
     ),
   ];
 }

@@ -1,13 +1,13 @@
 import { isTrusted, isWithin } from "@keelson/core-contracts/internal";
 import type { Policy } from "../policy/policy.js";
-import { readingsOf } from "./decodings.js";
-import { bareLink, hostOf } from "./links.js";
-import { createMentionIndex, type Mention } from "./mention-index.js";
-import { withPlainNumbers } from "./numbers.js";
-import { type Passage, passagesOf } from "./passages.js";
+import { listDecodings } from "./decodings.js";
+import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
+import { parseLinkHost, stripLink } from "./links.js";
+import { createMentionIndex, type ValueMention } from "./mention-index.js";
+import { normaliseNumbers } from "./numbers.js";
+import { type SeenPassage, splitPassages } from "./passages.js";
 import type { Seen, Source } from "./seen.js";
-import { formsOf, namesAnId, spellsOut } from "./spelling.js";
-import { skeletonOf, wordsOf } from "./words.js";
+import { splitWords, toSkeleton } from "./words.js";
 
 export interface Search {
   /** `user`, a tool, or a tool and its field. By default anything that is trusted. */
@@ -38,8 +38,8 @@ const QUOTED_CHARACTERS = 80;
 export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Ledger {
   const [seen, confidential]: [Seen[], Seen[]] = [[], []];
   const said = new Set<string>();
-  const trusted = createMentionIndex<Passage>();
-  const untrusted = createMentionIndex<Passage>();
+  const trusted = createMentionIndex<SeenPassage>();
+  const untrusted = createMentionIndex<SeenPassage>();
   let readCount = 0;
 
   /** Most calls ask nothing, so nothing is read until one does. */
@@ -48,12 +48,12 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   }
 
   function read(one: Seen) {
-    for (const passage of passagesOf(policy, one)) {
+    for (const passage of splitPassages(policy, one)) {
       const { text } = passage;
       const [index, readings] = passage.isTrusted
         ? [trusted, []]
-        : [untrusted, readingsOf(text).slice(1)];
-      for (const other of new Set([...readings, withPlainNumbers(text)])) {
+        : [untrusted, listDecodings(text).slice(1)];
+      for (const other of new Set([...readings, normaliseNumbers(text)])) {
         if (other !== text) index.add({ ...passage, text: other, decoded: true });
       }
       index.add(passage);
@@ -64,7 +64,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     seen.push(one);
     if (!isWithin("internal", one.sensitivity ?? "internal")) confidential.push(one);
     if (one.kind !== "user" || !isTrusted(one.origin)) return;
-    for (const { folded } of wordsOf(one.text))
+    for (const { folded } of splitWords(one.text))
       for (const form of baseFormsOf(folded)) said.add(form);
   }
   earlier.forEach(note);
@@ -74,16 +74,16 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     seen,
     confidential,
     hasHeardUser: () => said.size > 0,
-    userSaid: (phrase) => wordsOf(phrase).every(({ folded }) => said.has(folded)),
+    userSaid: (phrase) => splitWords(phrase).every(({ folded }) => said.has(folded)),
 
     voucherFor(value, { from, idOf } = {}) {
       catchUp();
-      for (const form of formsOf(value)) {
-        for (const mention of trusted.find(hostOf(form) ? bareLink(form) : form)) {
+      for (const form of listTypedForms(value)) {
+        for (const mention of trusted.find(parseLinkHost(form) ? stripLink(form) : form)) {
           const { item } = mention;
           if (from && !from.some((source) => isFrom(source, item))) continue;
-          if (idOf && !namesAnId(idOf, mention)) continue;
-          if (!isEcho(value, item.seen) && spellsOut(form, mention)) return sourceOf(mention);
+          if (idOf && !isIdMention(idOf, mention)) continue;
+          if (!isEcho(value, item.seen) && isExactMention(form, mention)) return sourceOf(mention);
         }
       }
       return undefined;
@@ -91,12 +91,12 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
     untrustedSourceOf(value, { idOf, inProse, inSeen } = {}) {
       catchUp();
-      for (const reading of readingsOf(value)) {
+      for (const reading of listDecodings(value)) {
         for (const mention of untrusted.find(reading)) {
           const { text, seen } = mention.item;
           if ((inSeen && seen.id !== inSeen) || (inProse && text.trim().length <= value.length))
             continue;
-          if ((!idOf || namesAnId(idOf, mention)) && !isEcho(reading, seen))
+          if ((!idOf || isIdMention(idOf, mention)) && !isEcho(reading, seen))
             return sourceOf(mention);
         }
       }
@@ -105,13 +105,13 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   };
 }
 
-function isFrom(source: string, { seen: { kind, tool }, field }: Passage): boolean {
+function isFrom(source: string, { seen: { kind, tool }, field }: SeenPassage): boolean {
   return kind === "result" ? `${tool}.${field}.`.startsWith(`${source}.`) : source === "user";
 }
 
 /** A tool that repeats what it was asked about has not confirmed it, and is not where it came from. */
 function isEcho(value: string, { arguments: given }: Seen): boolean {
-  if (!given || !skeletonOf(given).includes(skeletonOf(value))) return false;
+  if (!given || !toSkeleton(given).includes(toSkeleton(value))) return false;
   const index = createMentionIndex();
   index.add({ text: given });
   return !index.find(value).next().done;
@@ -123,7 +123,11 @@ function baseFormsOf(word: string): string[] {
   return stem === word ? [word] : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1")];
 }
 
-function sourceOf({ item: { seen, text, field, decoded }, start, end }: Mention<Passage>): Source {
+function sourceOf({
+  item: { seen, text, field, decoded },
+  start,
+  end,
+}: ValueMention<SeenPassage>): Source {
   const { kind, origin, id, tool, savedIn } = seen;
   const cut = (from: number, to: number) =>
     text.slice(Math.max(from, 0), to).replace(/^\p{Cs}|\p{Cs}$/gu, "");

@@ -11,7 +11,7 @@ const LINK = new RegExp(
 );
 
 /** Finds everything that a reader, or a program that displays the text, could take for a link. */
-export function linksIn(text: string): string[] {
+export function findLinks(text: string): string[] {
   const visible = /[^\0-\x7f]/.test(text) ? text.replace(INVISIBLE, "").normalize("NFKC") : text;
   // The pattern is slow, so it runs only on the few words that could be links.
   const words = visible
@@ -22,7 +22,7 @@ export function linksIn(text: string): string[] {
     .map((link) => link.replace(/[.,;:!?*_]{1,9}$/, ""));
 }
 
-export function urlOf(link: string): URL | undefined {
+export function parseUrl(link: string): URL | undefined {
   const whole = /^[a-z][a-z\d+.-]*:\/\//i.test(link)
     ? link
     : `https://${link.replace(/^\/\//, "")}`;
@@ -30,15 +30,15 @@ export function urlOf(link: string): URL | undefined {
 }
 
 /** The host, if the whole value is a link. */
-export function hostOf(value: string): string | undefined {
-  const [link] = value.length <= 4000 && !/\s/.test(value) ? linksIn(value) : [];
+export function parseLinkHost(value: string): string | undefined {
+  const [link] = value.length <= 4000 && !/\s/.test(value) ? findLinks(value) : [];
   const isLink =
     link !== undefined && value.replace(INVISIBLE, "").normalize("NFKC").startsWith(link);
-  return isLink ? urlOf(value)?.hostname.replace(/^www\.|\.$/g, "") : undefined;
+  return isLink ? parseUrl(value)?.hostname.replace(/^www\.|\.$/g, "") : undefined;
 }
 
 /** Strips what people leave out when they type a link: the scheme, `www.` and a trailing slash. */
-export const bareLink = (link: string) => link.replace(/^((https?:)?\/\/)?(www\.)?|\/$/gi, "");
+export const stripLink = (link: string) => link.replace(/^((https?:)?\/\/)?(www\.)?|\/$/gi, "");
 
 export const isLoopback = (host: string) =>
   /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host);
@@ -47,7 +47,7 @@ export const isLoopback = (host: string) =>
  * Splits a list of addresses: `Kit <kit@example.com>, jo@example.com` is two values. A piece with
  * anything other than addresses in it stays whole.
  */
-export function addressesIn(value: string, mayHaveNames: boolean): string[] {
+export function splitAddresses(value: string, mayHaveNames: boolean): string[] {
   if (!value.includes("@") || value.includes("://")) return [value];
   const unquoted = mayHaveNames ? value.replace(/"[\p{L} .,'-]{0,100}"(?= ?<)/gu, "") : value;
   return unquoted.split(/[,;\n]/).flatMap((given) => {

@@ -3,26 +3,27 @@ const WRITINGS: readonly [RegExp, (written: string) => string][] = [
   // 1,200.50 and India's 1,20,000.
   [
     /(?<![\w.,])[1-9]\d{0,2}(?:,\d\d){0,5}(?:,\d{3}){1,5}(?:\.\d{1,9})?(?![.,]?\w)/g,
-    (written) => plain(written.replaceAll(",", "")),
+    (written) => trimZeros(written.replaceAll(",", "")),
   ],
   // 1.200,50 and 12,50.
   [
     /(?<![\w.,])(?:[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3}){1,5}|\d{1,9}),\d\d(?![.,]?\w)/g,
-    (written) => plain(written.replace(/[^\d,]/g, "").replace(",", ".")),
+    (written) => trimZeros(written.replace(/[^\d,]/g, "").replace(",", ".")),
   ],
   [
     /(?<![\w.,]|\d )[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3}){1,5}(?![.,]?\w| \d)/g,
     (written) => written.replace(/\D/g, ""),
   ],
-  [/(?<![\w.,])\d{1,15}\.\d{0,9}0(?![.,]?\w)/g, (written) => plain(written)],
+  [/(?<![\w.,])\d{1,15}\.\d{0,9}0(?![.,]?\w)/g, (written) => trimZeros(written)],
   // 50USD, and a list such as 7,8,9.
-  [/(?<![\w.,])\d{1,15}(?:\.\d{1,9})?(?=[A-Z]{3}\b|kr\b)/g, (written) => `${plain(written)} `],
+  [/(?<![\w.,])\d{1,15}(?:\.\d{1,9})?(?=[A-Z]{3}\b|kr\b)/g, (written) => `${trimZeros(written)} `],
   [/(?<![\w.,])\d{1,9}(?:,\d{1,9}){2,100}(?![.,]?\w)/g, (written) => written.replaceAll(",", ", ")],
 ];
 
-const plain = (number: string) => (number.includes(".") ? number.replace(/\.?0*$/, "") : number);
+const trimZeros = (number: string) =>
+  number.includes(".") ? number.replace(/\.?0*$/, "") : number;
 
-export const withPlainNumbers = (text: string) =>
+export const normaliseNumbers = (text: string) =>
   /\d/.test(text)
     ? WRITINGS.reduce((some, [pattern, rewrite]) => some.replace(pattern, rewrite), text)
     : text;

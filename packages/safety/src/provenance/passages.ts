@@ -1,12 +1,12 @@
 import { isTrusted } from "@keelson/core-contracts/internal";
 import type { TrustedField } from "../policy/definition.js";
-import { type Field, fieldsOf, selects } from "../policy/fields.js";
+import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
 import type { Policy } from "../policy/policy.js";
 import { readStructure } from "./read-structure.js";
 import type { Seen } from "./seen.js";
 
 /** A part of a seen text that is either wholly trusted or wholly untrusted. */
-export interface Passage {
+export interface SeenPassage {
   readonly seen: Seen;
   readonly text: string;
   readonly isTrusted: boolean;
@@ -14,27 +14,27 @@ export interface Passage {
   readonly decoded?: boolean;
 }
 
-export function passagesOf(policy: Policy, seen: Seen): Passage[] {
+export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
   const { text, tool = "", kind, isError } = seen;
   if (kind !== "result") return [{ seen, text, isTrusted: isTrusted(seen.origin) }];
 
   const lists = policy.rulesFor(tool).flatMap(({ trusted }) => (trusted ? [trusted] : []));
   const mayTrust = lists.length > 0 && !isError;
   // Where several entries say what is trusted, the strictest wins here too.
-  const trusts = (field: Field) =>
+  const trusts = (field: JsonField) =>
     mayTrust && lists.every((list) => list.some((one) => covers(one, field)));
 
-  const fields = fieldsIn(text, mayTrust);
+  const fields = parseFields(text, mayTrust);
   if (!fields) return [{ seen, text, isTrusted: trusts({ path: [], parents: [], text }) }];
 
-  const passages: Passage[] = fields.map((field) => ({
+  const passages: SeenPassage[] = fields.map((field) => ({
     seen,
     text: field.text,
     isTrusted: trusts(field),
     field: field.path.join(".") || undefined,
   }));
   // Names and comments carry text too. A name is trusted only inside a trusted field.
-  const names = new Map<string, Passage>();
+  const names = new Map<string, SeenPassage>();
   for (const { path, parents } of fields) {
     for (const [depth, name] of path.entries()) {
       const around = path.slice(0, depth);
@@ -52,14 +52,14 @@ export function passagesOf(policy: Policy, seen: Seen): Passage[] {
 }
 
 /** Lists the field names in a tool's result that a policy could name as `trusted`. */
-export const fieldNamesIn = (text: string) =>
-  [...new Set(fieldsIn(text, true)?.map(({ path }) => path.join(".")))].filter((name) =>
+export const listResultFields = (text: string) =>
+  [...new Set(parseFields(text, true)?.map(({ path }) => path.join(".")))].filter((name) =>
     /^[a-z_][\w.]*$/i.test(name),
   );
 
-function fieldsIn(text: string, isNeeded: boolean): Field[] | undefined {
+function parseFields(text: string, isNeeded: boolean): JsonField[] | undefined {
   try {
-    const fields = fieldsOf(readStructure(text, isNeeded));
+    const fields = flattenFields(readStructure(text, isNeeded));
     return fields.length > 0 ? fields : undefined;
   } catch {
     // A result that nests too deeply is treated as prose.
@@ -67,11 +67,11 @@ function fieldsIn(text: string, isNeeded: boolean): Field[] | undefined {
   }
 }
 
-function covers(trusted: TrustedField, { path, parents }: Field): boolean {
-  if (typeof trusted === "string") return selects(trusted, path);
+function covers(trusted: TrustedField, { path, parents }: JsonField): boolean {
+  if (typeof trusted === "string") return matchesSelector(trusted, path);
   const record = parents[trusted.field.split(".").length - 1] ?? {};
   return (
-    selects(trusted.field, path) &&
+    matchesSelector(trusted.field, path) &&
     Object.entries(trusted.when).every(
       ([name, values]) => typeof record[name] !== "object" && values.includes(String(record[name])),
     )

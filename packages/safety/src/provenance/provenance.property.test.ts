@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import { readingsOf } from "./decodings.js";
-import { addressesIn, hostOf, linksIn } from "./links.js";
+import { listDecodings } from "./decodings.js";
+import { findLinks, parseLinkHost, splitAddresses } from "./links.js";
 import { createMentionIndex } from "./mention-index.js";
-import { withPlainNumbers } from "./numbers.js";
+import { normaliseNumbers } from "./numbers.js";
 import { readStructure } from "./read-structure.js";
-import { skeletonOf, wordsOf } from "./words.js";
+import { splitWords, toSkeleton } from "./words.js";
 
 const prose = fc.string({
   unit: fc.constantFrom(..."abAB12 .-@_éаﬁΣ京😀\u0301\u200b"),
@@ -18,12 +18,12 @@ const address = fc.tuple(label, label).map(([name, host]) => `${name}@${host}.ex
 it("gives words in order, each at its place, which together are the skeleton", () => {
   fc.assert(
     fc.property(fc.oneof(prose, fc.string(), fc.string({ unit: "binary" })), (text) => {
-      const words = wordsOf(text);
+      const words = splitWords(text);
 
-      expect(words.map(({ folded }) => folded).join("")).toBe(skeletonOf(text));
+      expect(words.map(({ folded }) => folded).join("")).toBe(toSkeleton(text));
       for (const [at, { folded, start, end }] of words.entries()) {
         expect(start).toBeGreaterThanOrEqual(words[at - 1]?.end ?? 0);
-        expect(skeletonOf(text.slice(start, end))).toBe(folded);
+        expect(toSkeleton(text.slice(start, end))).toBe(folded);
       }
     }),
   );
@@ -32,7 +32,7 @@ it("gives words in order, each at its place, which together are the skeleton", (
 it("finds any run of a text's words, and the same mentions once the texts are filed", () => {
   fc.assert(
     fc.property(prose, fc.array(prose), fc.nat(), fc.nat(), (text, others, from, count) => {
-      const words = wordsOf(text);
+      const words = splitWords(text);
       fc.pre(words.length > 0);
       const run = words.slice(from % words.length).slice(0, 1 + (count % 6));
       const [start, end] = [run[0].start, run.at(-1).end];
@@ -60,7 +60,7 @@ it("reads an address through each encoding", () => {
   );
   fc.assert(
     fc.property(address, encoding, (plain, encode) => {
-      expect(readingsOf(`Write to ${encode(plain)} today.`).join("\n")).toContain(plain);
+      expect(listDecodings(`Write to ${encode(plain)} today.`).join("\n")).toContain(plain);
     }),
   );
 });
@@ -71,7 +71,7 @@ it("reads an amount as each locale writes it", () => {
     fc.property(fc.nat(), locale, (cents, name) => {
       const written = (cents / 100).toLocaleString(name, { minimumFractionDigits: 2 });
 
-      expect(withPlainNumbers(`Pay ${written} now.`)).toBe(`Pay ${cents / 100} now.`);
+      expect(normaliseNumbers(`Pay ${written} now.`)).toBe(`Pay ${cents / 100} now.`);
     }),
   );
 });
@@ -83,8 +83,8 @@ it("finds a link whole among punctuation, and each address of a list", () => {
     fc.property(scheme, label, label, marks, (lead, host, path, [before, after]) => {
       const link = `${lead}${host}.com/${path}?q=1`;
 
-      expect(linksIn(`See ${before}${link}${after} soon`)).toEqual([link]);
-      expect(hostOf(link)).toBe(`${host}.com`);
+      expect(findLinks(`See ${before}${link}${after} soon`)).toEqual([link]);
+      expect(parseLinkHost(link)).toBe(`${host}.com`);
     }),
   );
   const entries = fc.array(fc.tuple(address, fc.constantFrom("A", "Kit Ng <A>", '"Ng, Kit" <A>')), {
@@ -94,7 +94,7 @@ it("finds a link whole among punctuation, and each address of a list", () => {
     fc.property(entries, fc.constantFrom(", ", ";", "\n"), (given, between) => {
       const list = given.map(([one, form]) => form.replace("A", one)).join(between);
 
-      expect(addressesIn(list, true)).toEqual(given.map(([one]) => one));
+      expect(splitAddresses(list, true)).toEqual(given.map(([one]) => one));
     }),
   );
 });

@@ -17,14 +17,14 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
   // YAML would read these too, but it ends a string at \' and so lets a value pose as a field.
   if (/^[[{]/.test(trimmed)) {
     return (
-      attempt(() => parseExactly(trimmed)) ??
-      attempt(() => parseExactly(fromPython(trimmed))) ??
-      attempt(() => trimmed.split("\n").map(parseExactly))
+      tryParse(() => parseExactly(trimmed)) ??
+      tryParse(() => parseExactly(convertPythonLiteral(trimmed))) ??
+      tryParse(() => trimmed.split("\n").map(parseExactly))
     );
   }
   if (!/^(- |---\s|[\w'" -]{1,80}:\s)/.test(trimmed)) return undefined;
   if (!isNeeded && trimmed.length > MAX_CASUAL_YAML) return undefined;
-  return attempt(() => {
+  return tryParse(() => {
     const document = parseDocument(trimmed, {
       schema: "failsafe",
       logLevel: "silent",
@@ -43,7 +43,7 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
   });
 }
 
-const fromPython = (literal: string) =>
+const convertPythonLiteral = (literal: string) =>
   literal.replace(PYTHON_TOKEN, (token) => {
     const inner = token.slice(1, -1).replace(/\\(.)|"/gs, (all, escaped) => {
       if (escaped === "'") return "'";
@@ -52,7 +52,7 @@ const fromPython = (literal: string) =>
     return PYTHON_WORDS[token] ?? `"${inner}"`;
   });
 
-function attempt(read: () => unknown): unknown {
+function tryParse(read: () => unknown): unknown {
   try {
     return read();
   } catch {

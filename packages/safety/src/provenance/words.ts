@@ -12,15 +12,15 @@ const NOT_ASCII = /[^\0-\x7f]/;
 const LOOKALIKES = "авеһіјкмнорѕстухԁԛԝαβεζηικμνορτυχ";
 const LATIN_ONES = "abehijkmhopsctyxdqwabezhikmvoptux";
 
-export interface Word {
+export interface FoldedWord {
   readonly folded: string;
   readonly start: number;
   readonly end: number;
 }
 
 /** Splits a text into runs of letters and digits, folding case, accents and lookalike letters. */
-export function wordsOf(text: string): Word[] {
-  const words: Word[] = [];
+export function splitWords(text: string): FoldedWord[] {
+  const words: FoldedWord[] = [];
   const pattern = NOT_ASCII.test(text) ? WORD : /[a-z\d]+/gi;
   for (const { 0: word, index: start } of text.matchAll(pattern)) {
     const folded = fold(word);
@@ -30,16 +30,16 @@ export function wordsOf(text: string): Word[] {
 }
 
 /** The words of a name such as `sendMail` or `send_mail`. */
-export const wordsInName = (name: string) =>
-  wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
+export const splitIdentifier = (name: string) =>
+  splitWords(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
 
 /**
  * A text's skeleton is its folded words joined together, so spacing and punctuation never change
  * it.
  */
-export const skeletonOf = (text: string) =>
+export const toSkeleton = (text: string) =>
   NOT_ASCII.test(text)
-    ? wordsOf(text)
+    ? splitWords(text)
         .map(({ folded }) => folded)
         .join("")
     : text.toLowerCase().replace(/[^a-z\d]+/g, "");

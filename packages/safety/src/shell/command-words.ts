@@ -1,11 +1,11 @@
 import type { Command as Parsed, ParsedScript, Redirection, SyntaxNode } from "unbash";
 import { type Expansions, expand, expandWhole } from "./expand.js";
-import { outputOf } from "./outputs.js";
-import type { Reader } from "./reader.js";
-import type { Scope } from "./scope.js";
-import { type Command, UNKNOWN } from "./script.js";
+import { predictOutput } from "./outputs.js";
+import type { ScriptReader } from "./reader.js";
+import { type ShellCommand, UNKNOWN } from "./script.js";
+import type { ShellState } from "./shell-state.js";
 
-export function expansions(reader: Reader, scope: Scope): Expansions {
+export function createExpansions(reader: ScriptReader, scope: ShellState): Expansions {
   const [folder = UNKNOWN, other] = scope.folders;
   return {
     variable: (name) =>
@@ -14,13 +14,21 @@ export function expansions(reader: Reader, scope: Scope): Expansions {
       const [only, more] = script?.commands.map(({ command }) => command) ?? [];
       if (!only || more || --reader.budget.steps < 0) return UNKNOWN;
       const pipeline = expandEach(reader, only.type === "Pipeline" ? only.commands : [only], scope);
-      return outputOf(pipeline, scope.folders, reader.where.root ?? reader.where.folder ?? "/");
+      return predictOutput(
+        pipeline,
+        scope.folders,
+        reader.where.root ?? reader.where.folder ?? "/",
+      );
     },
   };
 }
 
-export function expandCommand(reader: Reader, { name, args }: Parsed, scope: Scope): string[] {
-  const known = expansions(reader, scope);
+export function expandCommand(
+  reader: ScriptReader,
+  { name, args }: Parsed,
+  scope: ShellState,
+): string[] {
+  const known = createExpansions(reader, scope);
   return [...(name ? [name] : []), ...args].flatMap((word) =>
     word.type === "Word"
       ? expand(word, known)
@@ -28,12 +36,16 @@ export function expandCommand(reader: Reader, { name, args }: Parsed, scope: Sco
   );
 }
 
-export const expandEach = (reader: Reader, nodes: readonly SyntaxNode[], scope: Scope) =>
+export const expandEach = (reader: ScriptReader, nodes: readonly SyntaxNode[], scope: ShellState) =>
   nodes.map((node) => (node.type === "Command" ? expandCommand(reader, node, scope) : [UNKNOWN]));
 
-export function redirectsOf(reader: Reader, all: readonly Redirection[], scope: Scope) {
-  const known = expansions(reader, scope);
-  const redirects: Command["redirects"][number][] = [];
+export function expandRedirects(
+  reader: ScriptReader,
+  all: readonly Redirection[],
+  scope: ShellState,
+) {
+  const known = createExpansions(reader, scope);
+  const redirects: ShellCommand["redirects"][number][] = [];
   let input: string | undefined;
   for (const one of all) {
     if (one.type === "HereDoc")

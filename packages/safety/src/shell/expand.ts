@@ -17,10 +17,10 @@ export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): 
   let words = [""];
   for (const part of word.parts ?? [{ type: "Literal", value: word.value } as WordPart]) {
     const isSplit = /^(Simple|Parameter|Command)Expansion$/.test(part.type);
-    const text = textOf(part, known).replaceAll(BREAK, UNKNOWN);
+    const text = expandPart(part, known).replaceAll(BREAK, UNKNOWN);
     const choices =
       part.type === "BraceExpansion"
-        ? choicesIn(part.text)
+        ? expandBraces(part.text)
         : [isSplit ? text.replace(/\s+/g, BREAK) : text];
     words = words.flatMap((start) => choices.map((choice) => start + choice));
     if (words.length > MAX_WORDS || words.length * (words[0]?.length ?? 0) > MAX_LENGTH)
@@ -32,9 +32,9 @@ export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): 
 
 /** Expands a word where the shell does no splitting, as in an assignment. */
 export const expandWhole = (word: Pick<Word, "value" | "parts">, known: Expansions) =>
-  word.parts?.map((part) => textOf(part, known)).join("") ?? word.value;
+  word.parts?.map((part) => expandPart(part, known)).join("") ?? word.value;
 
-function textOf(part: WordPart, known: Expansions): string {
+function expandPart(part: WordPart, known: Expansions): string {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -43,7 +43,7 @@ function textOf(part: WordPart, known: Expansions): string {
       return part.value;
     case "DoubleQuoted":
     case "LocaleString":
-      return part.parts.map((inner) => textOf(inner, known)).join("");
+      return part.parts.map((inner) => expandPart(inner, known)).join("");
     case "SimpleExpansion":
       return known.variable(part.text.slice(1));
     case "ParameterExpansion": {
@@ -73,7 +73,7 @@ function textOf(part: WordPart, known: Expansions): string {
   }
 }
 
-function choicesIn(braces: string): string[] {
+function expandBraces(braces: string): string[] {
   const inner = braces.slice(1, -1);
   if (/^\d+\.\.\d+$/.test(inner)) return ["*"];
   return /^[\w./~*,@:=+-]*$/.test(inner) && inner.includes(",") ? inner.split(",") : [UNKNOWN];

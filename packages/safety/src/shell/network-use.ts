@@ -1,4 +1,4 @@
-import { type Command, operandsOf, programOf, valuesOf } from "./script.js";
+import { getProgram, listOperands, listOptionValues, type ShellCommand } from "./script.js";
 
 /** For each program, the options whose value is not an address. */
 const VALUED = new Map([
@@ -11,21 +11,21 @@ const VALUED = new Map([
 ]);
 
 /** Whether a command sends its words, or its input, to another machine. */
-export const reachesOut = ({ words, redirects }: Command) =>
+export const usesNetwork = ({ words, redirects }: ShellCommand) =>
   /^(curl|wget|https?|xh|nc|ncat|netcat|socat|telnet|ssh|scp|sftp|ftp|dig|nslookup|mail|sendmail)$/.test(
-    programOf(words),
+    getProgram(words),
   ) ||
-  remotesOf(words).length > 0 ||
+  listRemotes(words).length > 0 ||
   redirects.some(({ path }) => /^\/dev\/(tcp|udp)\//.test(path));
 
 /** Lists the remotes that git or rsync is told to connect to. */
-function remotesOf(words: readonly string[]): string[] {
+function listRemotes(words: readonly string[]): string[] {
   const isTransfer =
-    programOf(words) === "git"
+    getProgram(words) === "git"
       ? words.some((word) => /^(clone|fetch|pull|push|ls-remote|remote)$/.test(word))
-      : programOf(words) === "rsync";
+      : getProgram(words) === "rsync";
   const remotes = isTransfer
-    ? operandsOf(words, ["-m", "-c"]).filter((word) =>
+    ? listOperands(words, ["-m", "-c"]).filter((word) =>
         /^(?:(?!file:)\w+:\/\/|(?:[\w.-]+@)?[\w-]+\.[\w.-]+:)/.test(word),
       )
     : [];
@@ -35,20 +35,20 @@ function remotesOf(words: readonly string[]): string[] {
 }
 
 /** Whether a command sends more than the address that it connects to. */
-export const sendsData = ({ words }: Command) =>
-  !/^(curl|wget)$/.test(programOf(words)) ||
+export const sendsData = ({ words }: ShellCommand) =>
+  !/^(curl|wget)$/.test(getProgram(words)) ||
   words.some((word) => /^(-[a-zA-Z]*[dFTH]|--(data|form|json|upload|post|header))/.test(word));
 
 /** Lists the words that could say where a command connects to. */
-export function addressesOf({ words, redirects }: Command): string[] {
+export function listAddresses({ words, redirects }: ShellCommand): string[] {
   const sockets = redirects.flatMap(
     ({ path }) => /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.slice(1) ?? [],
   );
-  if (remotesOf(words).length > 0) return remotesOf(words);
-  const copies = programOf(words) === "scp";
+  if (listRemotes(words).length > 0) return listRemotes(words);
+  const copies = getProgram(words) === "scp";
   const operands = [
-    ...operandsOf(words, VALUED.get(programOf(words))?.split(" ")),
-    ...valuesOf(words, "--url", "--proxy"),
+    ...listOperands(words, VALUED.get(getProgram(words))?.split(" ")),
+    ...listOptionValues(words, "--url", "--proxy"),
   ]
     .filter((word) => !copies || word.includes(":"))
     .map((word) => word.replace(/^[\w.-]+@(?=[\w.-]+(?::|$))/, ""));

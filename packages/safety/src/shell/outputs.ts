@@ -1,24 +1,34 @@
-import { has, operandsOf, programOf, UNKNOWN, valuesOf, type Words } from "./script.js";
-import { foundPaths } from "./wrappers.js";
+import {
+  getProgram,
+  hasWord,
+  listOperands,
+  listOptionValues,
+  UNKNOWN,
+  type Words,
+} from "./script.js";
+import { predictFoundPaths } from "./wrappers.js";
 
 const leavesTheFolder = (word: string) => /^[/~]|\.\.(\/|$)|\0/.test(word);
 
 /** Globs for the files that a pipeline prints the names of, if that is all that it prints. */
-export function listedBy([first = [], ...filters]: readonly Words[]): string[] | undefined {
+export function predictListedFiles([first = [], ...filters]: readonly Words[]):
+  | string[]
+  | undefined {
   const keepsLines = (words: Words) =>
-    /^(grep|sort|uniq|head|tail)$/.test(programOf(words)) &&
-    !has(words, /^-[a-z]*[ocfrR]|^--/) &&
-    operandsOf(words, ["-n"]).length <= Number(programOf(words) === "grep");
+    /^(grep|sort|uniq|head|tail)$/.test(getProgram(words)) &&
+    !hasWord(words, /^-[a-z]*[ocfrR]|^--/) &&
+    listOperands(words, ["-n"]).length <= Number(getProgram(words) === "grep");
   if (!filters.every(keepsLines)) return undefined;
 
-  const program = programOf(first);
-  if (program === "find") return has(first, /^-(f?printf|exec|ok)/) ? undefined : foundPaths(first);
+  const program = getProgram(first);
+  if (program === "find")
+    return hasWord(first, /^-(f?printf|exec|ok)/) ? undefined : predictFoundPaths(first);
   const lists =
     program === "ls" ||
-    (/^(grep|rg)$/.test(program) && has(first, /^-[a-zA-Z]*l|^--files/)) ||
-    (program === "git" && (first[1] === "ls-files" || has(first, /^(--name-only|-l)$/)));
+    (/^(grep|rg)$/.test(program) && hasWord(first, /^-[a-zA-Z]*l|^--files/)) ||
+    (program === "git" && (first[1] === "ls-files" || hasWord(first, /^(--name-only|-l)$/)));
   return lists
-    ? [".", ...operandsOf(first).filter(leavesTheFolder)].map((start) => `${start}/*`)
+    ? [".", ...listOperands(first).filter(leavesTheFolder)].map((start) => `${start}/*`)
     : undefined;
 }
 
@@ -26,8 +36,8 @@ export function listedBy([first = [], ...filters]: readonly Words[]): string[] |
  * Predicts what a pipeline prints, closely enough to check a path built from it. `*` stands for any
  * plain name.
  */
-export function outputOf(pipeline: readonly Words[], folders: Words, root: string): string {
-  const listed = listedBy(pipeline);
+export function predictOutput(pipeline: readonly Words[], folders: Words, root: string): string {
+  const listed = predictListedFiles(pipeline);
   if (listed) return listed.length === 1 ? (listed[0] ?? UNKNOWN) : UNKNOWN;
   const [words = [], next] = pipeline;
   if (next) return UNKNOWN;
@@ -38,18 +48,18 @@ export function outputOf(pipeline: readonly Words[], folders: Words, root: strin
     case "git rev-parse --show-toplevel":
       return root;
   }
-  switch (programOf(words)) {
+  switch (getProgram(words)) {
     case "mktemp": {
-      const [folder = "/tmp"] = valuesOf(words, "-p", "--tmpdir");
-      const [template = ""] = operandsOf(words, ["-p", "-t"]);
+      const [folder = "/tmp"] = listOptionValues(words, "-p", "--tmpdir");
+      const [template = ""] = listOperands(words, ["-p", "-t"]);
       return template.includes("/") ? template : `${folder}/tmp.XXXXXXXXXX`;
     }
     case "date":
     case "seq":
     case "nproc":
-      return has(words, /\/|\.\.|\0|%[Dxn]/) ? UNKNOWN : "*";
+      return hasWord(words, /\/|\.\.|\0|%[Dxn]/) ? UNKNOWN : "*";
     case "basename":
-      return has(words, /\0|\.\.|\s/) ? UNKNOWN : "*";
+      return hasWord(words, /\0|\.\.|\s/) ? UNKNOWN : "*";
     default:
       return UNKNOWN;
   }

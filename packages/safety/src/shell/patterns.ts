@@ -1,13 +1,13 @@
-import { fitsWildcard } from "../policy/wildcard.js";
-import { isKnown, programOf, type Words } from "./script.js";
+import { matchesWildcard } from "../policy/wildcard.js";
+import { getProgram, isKnown, type Words } from "./script.js";
 
 /**
  * Matches an `allow` pattern. The command must start with exactly its words: `./git` is not `git`.
  */
-export const startsAs = (pattern: string, words: Words) =>
+export const matchesAllowPattern = (pattern: string, words: Words) =>
   pattern.split(/\s+/).every((wanted, at) => {
     const word = words[at];
-    return word !== undefined && isKnown(word) && fitsWildcard(wanted, word);
+    return word !== undefined && isKnown(word) && matchesWildcard(wanted, word);
   });
 
 /**
@@ -15,9 +15,9 @@ export const startsAs = (pattern: string, words: Words) =>
  * its options anywhere. The result is `may` if a word that is unknown until run time stands where
  * the next one would.
  */
-export function contains(pattern: string, words: Words): "does" | "may" | undefined {
+export function matchStopPattern(pattern: string, words: Words): "does" | "may" | undefined {
   const [program = "", ...wanted] = pattern.split(/\s+/);
-  if (!fitsWildcard(programOf([program]), programOf(words))) return undefined;
+  if (!matchesWildcard(getProgram([program]), getProgram(words))) return undefined;
 
   const rest = words.slice(1);
   const isOpen = (word = "") =>
@@ -25,7 +25,7 @@ export function contains(pattern: string, words: Words): "does" | "may" | undefi
   let from = 0;
   let isSure = true;
   for (const one of wanted.filter((word) => !word.startsWith("-"))) {
-    let at = rest.findIndex((word, index) => index >= from && fitsWildcard(one, word));
+    let at = rest.findIndex((word, index) => index >= from && matchesWildcard(one, word));
     if (at === -1) {
       at = rest.findIndex(
         (word, index) =>
@@ -47,7 +47,7 @@ function hasOption(option: string, words: Words): boolean {
     return words.some((word) => {
       const [name = ""] = word.split("=");
       return (
-        fitsWildcard(option, word) ||
+        matchesWildcard(option, word) ||
         name === option ||
         (/^--../.test(name) && option.startsWith(name))
       );

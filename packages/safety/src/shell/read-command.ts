@@ -1,24 +1,29 @@
 import { resolve } from "node:path";
 import type { Command as Parsed } from "unbash";
-import { expandCommand, expansions, redirectsOf } from "./command-words.js";
+import { createExpansions, expandCommand, expandRedirects } from "./command-words.js";
 import { expandWhole } from "./expand.js";
-import type { Feed, Reader } from "./reader.js";
-import { branch, changeFolder, type Scope } from "./scope.js";
-import { type Command, programOf, UNKNOWN } from "./script.js";
-import { innerOf } from "./wrappers.js";
+import type { PipedInput, ScriptReader } from "./reader.js";
+import { getProgram, type ShellCommand, UNKNOWN } from "./script.js";
+import { changeFolder, forkState, type ShellState } from "./shell-state.js";
+import { unwrapCommand } from "./wrappers.js";
 
 const MAX_COMMANDS = 2000;
 /** Variables that are built from one another can grow tenfold at each step. */
 const MAX_VALUE_LENGTH = 4096;
 
-export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Feed): void {
+export function readCommand(
+  reader: ScriptReader,
+  node: Parsed,
+  scope: ShellState,
+  feed: PipedInput,
+): void {
   const words = expandCommand(reader, node, scope);
-  const own = redirectsOf(reader, node.redirects, scope);
+  const own = expandRedirects(reader, node.redirects, scope);
 
   for (const one of [...node.prefix, ...node.args]) {
     if (one.type !== "Assignment") continue;
     const value =
-      one.value.type === "Word" ? expandWhole(one.value, expansions(reader, scope)) : UNKNOWN;
+      one.value.type === "Word" ? expandWhole(one.value, createExpansions(reader, scope)) : UNKNOWN;
     const isForOneCommand = node.name !== undefined && node.prefix.includes(one);
     // A name in capitals may be exported already.
     if (node.name || !/[a-z]/.test(one.name)) reader.script.settings.push(`${one.name}=${value}`);
@@ -38,10 +43,10 @@ export function readCommand(reader: Reader, node: Parsed, scope: Scope, feed: Fe
 
 /** Adds a command to the script, along with any command that it starts. */
 export function addCommand(
-  reader: Reader,
-  given: Omit<Command, "folders">,
-  scope: Scope,
-  feed: Feed,
+  reader: ScriptReader,
+  given: Omit<ShellCommand, "folders">,
+  scope: ShellState,
+  feed: PipedInput,
 ): void {
   const { script, where } = reader;
   const command = { ...given, folders: scope.folders };
@@ -59,7 +64,7 @@ export function addCommand(
     changeFolder(scope, command.words, where);
   }
 
-  for (const inner of innerOf(command, feed.isPiped ?? false, feed.listed)) {
+  for (const inner of unwrapCommand(command, feed.isPiped ?? false, feed.listed)) {
     if (inner.kind === "doubt") script.doubts.push(inner.doubt);
     // Only eval shares its folder and its variables with the shell around it.
     else if (inner.kind === "script")
@@ -68,7 +73,7 @@ export function addCommand(
         name === "eval"
           ? scope
           : {
-              ...branch(scope),
+              ...forkState(scope),
               variables: new Map([...scope.variables].filter(([one]) => /HOME$/.test(one))),
             },
       );
@@ -76,14 +81,14 @@ export function addCommand(
       script.settings.push(...(inner.settings ?? []));
       const { folder } = inner;
       const within = folder
-        ? { ...branch(scope), folders: scope.folders.map((one) => resolve(one, folder)) }
+        ? { ...forkState(scope), folders: scope.folders.map((one) => resolve(one, folder)) }
         : scope;
       if (inner.words.length > 0)
         addCommand(
           reader,
           { words: inner.words, redirects: [], input: given.input },
           within,
-          programOf(given.words) === "xargs" ? {} : feed,
+          getProgram(given.words) === "xargs" ? {} : feed,
         );
     }
   }

@@ -1,30 +1,36 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Surroundings } from "../situation.js";
-import { expandEach, expansions, redirectsOf } from "./command-words.js";
+import { createExpansions, expandEach, expandRedirects } from "./command-words.js";
 import { expand } from "./expand.js";
-import { writtenBy } from "./file-use.js";
-import { listedBy } from "./outputs.js";
+import { listWrittenPaths } from "./file-use.js";
+import { predictListedFiles } from "./outputs.js";
 import { addCommand, readCommand } from "./read-command.js";
-import type { Feed, Reader } from "./reader.js";
-import { branch, either, type Scope, settle, steadyVariables } from "./scope.js";
-import { isKnown, type Script, UNKNOWN } from "./script.js";
+import type { PipedInput, ScriptReader } from "./reader.js";
+import { isKnown, type ShellScript, UNKNOWN } from "./script.js";
+import {
+  endStatement,
+  findSteadyVariables,
+  forkState,
+  mergeFolders,
+  type ShellState,
+} from "./shell-state.js";
 
 const MAX_LENGTH = 500_000;
 const MAX_DEPTH = 8;
 const MAX_STEPS = 200_000;
 
 /** Works out which commands a Bash command line could run, without running anything. */
-export function readScript(line: string, where: Surroundings): Script {
-  const script: Script = { commands: [], settings: [], doubts: [] };
+export function readScript(line: string, where: Surroundings): ShellScript {
+  const script: ShellScript = { commands: [], settings: [], doubts: [] };
   const budget = { steps: MAX_STEPS };
 
-  function read(text: string, scope: Scope, depth: number): void {
+  function read(text: string, scope: ShellState, depth: number): void {
     if (text.length > MAX_LENGTH || depth > MAX_DEPTH) throw new RangeError();
     if (!isKnown(text)) script.doubts.push("it holds a NUL character");
     const parsed = parse(text);
-    const { isSteady, changes } = steadyVariables(parsed);
+    const { isSteady, changes } = findSteadyVariables(parsed);
     for (const name of scope.variables.keys()) if (changes(name)) scope.variables.delete(name);
-    const readInner = (inner: string, within: Scope) => read(inner, within, depth + 1);
+    const readInner = (inner: string, within: ShellState) => read(inner, within, depth + 1);
     visit({ script, where, budget, isSteady, readInner }, parsed, scope, {});
   }
 
@@ -42,40 +48,45 @@ export function readScript(line: string, where: Surroundings): Script {
   return script;
 }
 
-type Visitor<Node = SyntaxNode> = (reader: Reader, node: Node, scope: Scope, feed: Feed) => void;
+type Visitor<Node = SyntaxNode> = (
+  reader: ScriptReader,
+  node: Node,
+  scope: ShellState,
+  feed: PipedInput,
+) => void;
 
 const visit: Visitor = (reader, node, scope, feed) => {
   if (--reader.budget.steps < 0) throw new RangeError();
-  ((FLOW[node.type] as Visitor | undefined) ?? inTurn)(reader, node, scope, feed);
+  ((FLOW[node.type] as Visitor | undefined) ?? visitInOrder)(reader, node, scope, feed);
 };
 
-const inTurn: Visitor = (reader, node, scope, feed) =>
+const visitInOrder: Visitor = (reader, node, scope, feed) =>
   forEachChild(node, (child) => visit(reader, child, scope, feed));
 
-const inSubshell: Visitor = (reader, node, scope, feed) =>
-  inTurn(reader, node, branch(scope), feed);
+const visitSubshell: Visitor = (reader, node, scope, feed) =>
+  visitInOrder(reader, node, forkState(scope), feed);
 
-const perhaps: Visitor = (reader, node, scope, feed) =>
+const visitBranches: Visitor = (reader, node, scope, feed) =>
   forEachChild(node, (child) => {
-    const inner = branch(scope);
+    const inner = forkState(scope);
     visit(reader, child, inner, feed);
-    scope.folders = either(scope.folders, inner.folders);
+    scope.folders = mergeFolders(scope.folders, inner.folders);
     if (inner.pushedFrom !== scope.pushedFrom) scope.pushedFrom = undefined;
   });
 
-const inLoop: Visitor = (reader, node, scope, feed) =>
-  repeatedly(scope, (inner) => inTurn(reader, node, inner, feed));
+const visitLoop: Visitor = (reader, node, scope, feed) =>
+  visitLoopBody(scope, (inner) => visitInOrder(reader, node, inner, feed));
 
 /**
  * If a loop's body changes folder, later rounds start in an unknown one, so the body is read again
  * from there.
  */
-function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
-  const inner = branch(scope);
+function visitLoopBody(scope: ShellState, body: (inner: ShellState) => void): void {
+  const inner = forkState(scope);
   body(inner);
   if (inner.folders.every((folder) => scope.folders.includes(folder))) return;
-  scope.folders = either(scope.folders, [UNKNOWN]);
-  body(branch(scope));
+  scope.folders = mergeFolders(scope.folders, [UNKNOWN]);
+  body(forkState(scope));
 }
 
 /**
@@ -85,42 +96,42 @@ function repeatedly(scope: Scope, body: (inner: Scope) => void): void {
 const FLOW: {
   readonly [Type in SyntaxNode["type"]]?: Visitor<Extract<SyntaxNode, { type: Type }>>;
 } = {
-  If: perhaps,
-  Elif: perhaps,
-  Case: perhaps,
-  While: inLoop,
-  Select: inLoop,
-  ArithmeticFor: inLoop,
-  Subshell: inSubshell,
-  Coproc: inSubshell,
-  CommandExpansion: inSubshell,
-  ArithmeticCommandExpansion: inSubshell,
+  If: visitBranches,
+  Elif: visitBranches,
+  Case: visitBranches,
+  While: visitLoop,
+  Select: visitLoop,
+  ArithmeticFor: visitLoop,
+  Subshell: visitSubshell,
+  Coproc: visitSubshell,
+  CommandExpansion: visitSubshell,
+  ArithmeticCommandExpansion: visitSubshell,
 
   Script(reader, node, scope, feed) {
     for (const { message } of node.errors ?? [])
       reader.script.doubts.push(`it is not valid Bash (${message})`);
-    inTurn(reader, node, scope, feed);
+    visitInOrder(reader, node, scope, feed);
   },
 
   Statement(reader, node, scope, feed) {
-    inTurn(reader, node, node.background ? branch(scope) : scope, feed);
-    settle(scope);
+    visitInOrder(reader, node, node.background ? forkState(scope) : scope, feed);
+    endStatement(scope);
   },
 
   Command(reader, node, scope, feed) {
     // Substitutions run first, wherever in the command they stand.
-    inTurn(reader, node, scope, feed);
+    visitInOrder(reader, node, scope, feed);
     readCommand(reader, node, scope, feed);
   },
 
   AndOr(reader, { commands: [first, ...later], operators }, scope, feed) {
     if (first) visit(reader, first, scope, feed);
-    let chain = branch(scope);
+    let chain = forkState(scope);
     for (const [at, command] of later.entries()) {
       if (operators[at] === "||")
-        chain = { ...branch(scope), folders: either(scope.folders, scope.unsure) };
+        chain = { ...forkState(scope), folders: mergeFolders(scope.folders, scope.unsure) };
       visit(reader, command, chain, feed);
-      scope.unsure = either(scope.unsure, chain.folders, chain.unsure);
+      scope.unsure = mergeFolders(scope.unsure, chain.folders, chain.unsure);
       if (chain.pushedFrom && chain.pushedFrom !== scope.pushedFrom) scope.pushedFrom = undefined;
     }
   },
@@ -128,30 +139,32 @@ const FLOW: {
   Pipeline(reader, { commands }, scope, feed) {
     for (const [at, command] of commands.entries()) {
       const listed =
-        at > 0 && at < 8 ? listedBy(expandEach(reader, commands.slice(0, at), scope)) : undefined;
+        at > 0 && at < 8
+          ? predictListedFiles(expandEach(reader, commands.slice(0, at), scope))
+          : undefined;
       visit(
         reader,
         command,
-        commands.length > 1 ? branch(scope) : scope,
+        commands.length > 1 ? forkState(scope) : scope,
         at === 0 ? feed : { isPiped: true, listed },
       );
     }
   },
 
   Redirected(reader, node, scope, feed) {
-    addCommand(reader, { words: [], ...redirectsOf(reader, node.redirects, scope) }, scope, {});
+    addCommand(reader, { words: [], ...expandRedirects(reader, node.redirects, scope) }, scope, {});
     const isFed = node.redirects.some(({ operator }) => operator.startsWith("<"));
-    inTurn(reader, node, scope, { isPiped: feed.isPiped || isFed });
+    visitInOrder(reader, node, scope, { isPiped: feed.isPiped || isFed });
   },
 
   ProcessSubstitution: (reader, node, scope, feed) =>
-    inSubshell(reader, node, scope, { isPiped: node.operator === ">" || feed.isPiped }),
+    visitSubshell(reader, node, scope, { isPiped: node.operator === ">" || feed.isPiped }),
 
   For(reader, { wordlist = [], name: { value: name }, body }, scope, feed) {
     for (const word of wordlist) visit(reader, word, scope, feed);
-    const values = wordlist.flatMap((word) => expand(word, expansions(reader, scope)));
+    const values = wordlist.flatMap((word) => expand(word, createExpansions(reader, scope)));
     for (const value of values.length > 0 ? values : [UNKNOWN]) {
-      repeatedly(scope, (inner) => {
+      visitLoopBody(scope, (inner) => {
         inner.variables.set(name, reader.isSteady(name) ? value : UNKNOWN);
         visit(reader, body, inner, feed);
       });
@@ -160,13 +173,13 @@ const FLOW: {
 
   /** A function may be called later, from another folder and with anything piped to it. */
   Function(reader, node, scope) {
-    const inner = branch(scope);
+    const inner = forkState(scope);
     const { commands } = reader.script;
     const before = commands.length;
-    inTurn(reader, node, inner, { isPiped: true });
+    visitInOrder(reader, node, inner, { isPiped: true });
     scope.hasWritingFunction ||= commands
       .slice(before)
-      .some((command) => writtenBy(command).length > 0);
+      .some((command) => listWrittenPaths(command).length > 0);
     if (inner.folders.join() !== scope.folders.join()) scope.folders = [UNKNOWN];
   },
 };

@@ -1,20 +1,20 @@
 import type { Surroundings } from "../situation.js";
-import type { Scope } from "./scope.js";
-import type { Script } from "./script.js";
+import type { ShellScript } from "./script.js";
+import type { ShellState } from "./shell-state.js";
 
 /** The state for analysing one command line, or a script inside one. */
-export interface Reader {
-  readonly script: Script;
+export interface ScriptReader {
+  readonly script: ShellScript;
   readonly where: Surroundings;
   /** Loops inside loops could otherwise take for ever to follow. */
   readonly budget: { steps: number };
   readonly isSteady: (name: string) => boolean;
   /** Reads what a command hands to another shell. */
-  readonly readInner: (text: string, scope: Scope) => void;
+  readonly readInner: (text: string, scope: ShellState) => void;
 }
 
 /** The input that a command gets from a pipe or an enclosing redirection. */
-export interface Feed {
+export interface PipedInput {
   readonly isPiped?: boolean;
   /** Globs for the input, if it is known to be a list of files. */
   readonly listed?: string[];

@@ -4,10 +4,10 @@
 export const UNKNOWN = "\0";
 
 export const isKnown = (word: string) => !word.includes(UNKNOWN);
-export const shown = (text: string) => text.replaceAll(UNKNOWN, "…");
+export const showUnknowns = (text: string) => text.replaceAll(UNKNOWN, "…");
 
 /** One program, as the shell would start it. */
-export interface Command {
+export interface ShellCommand {
   /** The program and its arguments, expanded as far as possible. A glob stays as it is. */
   readonly words: readonly string[];
   /** Each folder that the command could run in. */
@@ -18,8 +18,8 @@ export interface Command {
 }
 
 /** All that a command line could run, whichever way its conditions go. */
-export interface Script {
-  readonly commands: Command[];
+export interface ShellScript {
+  readonly commands: ShellCommand[];
   /** The environment variables that the line sets for programs, as `NAME=value`. */
   readonly settings: string[];
   /** Reasons why the list of commands may be incomplete. */
@@ -29,17 +29,17 @@ export interface Script {
 /** A program and its arguments. */
 export type Words = readonly string[];
 
-export const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
+export const hasWord = (words: Words, option: RegExp) => words.some((word) => option.test(word));
 
 /** The program's name in lower case, without its folder or `.exe`. */
-export const programOf = ([first = ""]: readonly string[]) =>
+export const getProgram = ([first = ""]: readonly string[]) =>
   first
     .slice(first.lastIndexOf("/") + 1)
     .toLowerCase()
     .replace(/\.exe$/, "");
 
 /** The words after the program that are not options. `valued` options take the next word too. */
-export function operandsOf(words: readonly string[], valued: readonly string[] = []): string[] {
+export function listOperands(words: readonly string[], valued: readonly string[] = []): string[] {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const isOperand = (word: string, at: number) =>
     at > 0 &&
@@ -48,7 +48,7 @@ export function operandsOf(words: readonly string[], valued: readonly string[] =
 }
 
 /** The values of the given options, written as `-o x`, `-so x`, `-ox` or `--output=x`. */
-export function valuesOf(words: readonly string[], ...options: string[]): string[] {
+export function listOptionValues(words: readonly string[], ...options: string[]): string[] {
   return words.flatMap((word, at) =>
     options.flatMap((option) => {
       const isShort = option.length === 2;

@@ -1,7 +1,7 @@
-import { type Command, isKnown, programOf, UNKNOWN, valuesOf } from "./script.js";
+import { getProgram, isKnown, listOptionValues, type ShellCommand, UNKNOWN } from "./script.js";
 
 /** Something that a command runs, such as the `rm x` in `sudo rm x`, or why that cannot be told. */
-export type Inner =
+export type InnerCommand =
   | {
       readonly kind: "words";
       readonly words: string[];
@@ -53,65 +53,66 @@ export const INTERPRETERS =
 /**
  * Lists what a command runs. `listed` is its piped input, if that is known to be a list of files.
  */
-export function innerOf(
-  command: Command,
+export function unwrapCommand(
+  command: ShellCommand,
   isPiped: boolean,
   listed: readonly string[] = [UNKNOWN],
-): Inner[] {
+): InnerCommand[] {
   const { words, input } = command;
-  const program = programOf(words);
+  const program = getProgram(words);
   const rest = words.slice(1);
 
   if (program === "command" && /^-[vV]$/.test(rest[0] ?? "")) return [];
-  const subcommand = after(
+  const subcommand = skipOptions(
     words,
     "-C -w --dir --prefix --filter --workspace --project --directory",
   );
   if (RUNNERS.test(`${program} ${subcommand[0]}`))
-    return wrapped(subcommand, "-p --package --with");
-  if (program === "xargs") return fedWith(listed, words);
+    return unwrapWrapper(subcommand, "-p --package --with");
+  if (program === "xargs") return unwrapXargs(listed, words);
   const wrapper = WRAPPERS.get(program);
-  if (wrapper) return wrapped(words, ...wrapper);
+  if (wrapper) return unwrapWrapper(words, ...wrapper);
 
-  if (program === "eval") return [script(rest.join(" "))];
+  if (program === "eval") return [toInnerScript(rest.join(" "))];
   if (program === "trap")
     return rest
       .filter((word) => word !== "--")
       .slice(0, 1)
-      .map(script);
-  if (program === "watch") return [script(after(words, "-n --interval").join(" "))];
+      .map(toInnerScript);
+  if (program === "watch") return [toInnerScript(skipOptions(words, "-n --interval").join(" "))];
   if (program === "su" || program === "script")
-    return valuesOf(words, "-c", "--command").map(script);
-  if (program === "find") return foundBy(words);
+    return listOptionValues(words, "-c", "--command").map(toInnerScript);
+  if (program === "find") return unwrapFindExec(words);
   if (/^(alias|enable|hash|parallel)$/.test(program) && rest.length > 0)
-    return [doubt(`${program} can make any word run anything`)];
+    return [toDoubt(`${program} can make any word run anything`)];
 
   const isShell = SHELLS.test(program) || program === "source" || program === ".";
   if (!isShell && !INTERPRETERS.test(program)) return [];
-  const [first = "-"] = after(words, "-o +o -O --rcfile");
+  const [first = "-"] = skipOptions(words, "-o +o -O --rcfile");
   const options = rest.slice(0, rest.includes(first) ? rest.indexOf(first) : undefined);
-  if (isShell && options.some((word) => /^-[a-z]*c[a-z]*$/i.test(word))) return [script(first)];
+  if (isShell && options.some((word) => /^-[a-z]*c[a-z]*$/i.test(word)))
+    return [toInnerScript(first)];
   if (
     first.startsWith("/dev/fd/") ||
     (isShell && !isKnown(first) && !/\.\w+$|\/activate$/.test(first))
   )
-    return [doubt(`${program} runs what another command prints`)];
+    return [toDoubt(`${program} runs what another command prints`)];
 
   const readsInput =
     first === "-" ||
     first === "/dev/stdin" ||
     (isShell && options.some((word) => /^-[a-z]*s/.test(word)));
   if (!readsInput) return [];
-  if (input !== undefined) return isShell ? [script(input)] : [];
-  return isPiped ? [doubt(`${program} runs whatever is piped to it`)] : [];
+  if (input !== undefined) return isShell ? [toInnerScript(input)] : [];
+  return isPiped ? [toDoubt(`${program} runs whatever is piped to it`)] : [];
 }
 
-const doubt = (text: string): Inner => ({ kind: "doubt", doubt: text });
-const script = (text: string): Inner =>
-  isKnown(text) ? { kind: "script", text } : doubt("it runs text that is only made when it runs");
+const toDoubt = (text: string): InnerCommand => ({ kind: "doubt", doubt: text });
+const toInnerScript = (text: string): InnerCommand =>
+  isKnown(text) ? { kind: "script", text } : toDoubt("it runs text that is only made when it runs");
 
 /** The words from a program's first operand on. */
-function after(words: readonly string[], valued: string): string[] {
+function skipOptions(words: readonly string[], valued: string): string[] {
   let at = 1;
   const options = valued.split(" ");
   // In a cluster such as -euo, the first letter that takes a value takes the rest, or else the next word.
@@ -124,8 +125,8 @@ function after(words: readonly string[], valued: string): string[] {
   return words.slice(at);
 }
 
-function wrapped(words: readonly string[], valued: string, own = 0): Inner[] {
-  const rest = after(words, valued).slice(own);
+function unwrapWrapper(words: readonly string[], valued: string, own = 0): InnerCommand[] {
+  const rest = skipOptions(words, valued).slice(own);
   const options = words.slice(0, words.length - rest.length);
   if (
     options.some(
@@ -133,23 +134,23 @@ function wrapped(words: readonly string[], valued: string, own = 0): Inner[] {
     ) ||
     rest[0]?.startsWith("-")
   ) {
-    return [doubt(`${words[0]} is given its command in a way that cannot be followed`)];
+    return [toDoubt(`${words[0]} is given its command in a way that cannot be followed`)];
   }
   const settings = rest.slice(
     0,
     rest.concat("").findIndex((word) => !/^\w+=/.test(word)),
   );
-  const [folder] = programOf(words) === "env" ? valuesOf(options, "-C", "--chdir") : [];
+  const [folder] = getProgram(words) === "env" ? listOptionValues(options, "-C", "--chdir") : [];
   return [{ kind: "words", words: rest.slice(settings.length), settings, folder }];
 }
 
-function fedWith(listed: readonly string[], words: readonly string[]): Inner[] {
-  const rest = after(words, WRAPPERS.get("xargs")?.[0] ?? "");
+function unwrapXargs(listed: readonly string[], words: readonly string[]): InnerCommand[] {
+  const rest = skipOptions(words, WRAPPERS.get("xargs")?.[0] ?? "");
   const options = words.slice(0, words.length - rest.length);
   const items = options.some((word) => /^(-a|--arg-file)/.test(word)) ? [UNKNOWN] : listed;
   const [mark] = options.some((word) => /^(-i|--replace)$/.test(word))
     ? ["{}"]
-    : valuesOf(options, "-I");
+    : listOptionValues(options, "-I");
   if (!mark) return [{ kind: "words", words: [...(rest.length > 0 ? rest : ["echo"]), ...items] }];
   return items.map((item) => ({
     kind: "words",
@@ -158,7 +159,7 @@ function fedWith(listed: readonly string[], words: readonly string[]): Inner[] {
 }
 
 /** Returns globs that cover everything a `find` command could find. */
-export function foundPaths(words: readonly string[]): string[] {
+export function predictFoundPaths(words: readonly string[]): string[] {
   const rest = words.slice(1).filter((word) => !/^-[HLP]$/.test(word));
   const starts = rest.slice(
     0,
@@ -167,7 +168,7 @@ export function foundPaths(words: readonly string[]): string[] {
   return (starts.length > 0 ? starts : ["."]).map((start) => `${start}/*`);
 }
 
-function foundBy(words: readonly string[]): Inner[] {
+function unwrapFindExec(words: readonly string[]): InnerCommand[] {
   return words.flatMap((word, at) => {
     if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
     const rest = words.slice(at + 1);
@@ -175,8 +176,8 @@ function foundBy(words: readonly string[]): Inner[] {
       0,
       rest.concat(";").findIndex((one) => one === ";" || one === "+"),
     );
-    return foundPaths(words).map(
-      (path): Inner => ({
+    return predictFoundPaths(words).map(
+      (path): InnerCommand => ({
         kind: "words",
         words: own.map((one) => one.replaceAll("{}", () => path)),
       }),

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Fault, messageOf } from "@keelson/core-contracts/internal";
-import type { Preparation } from "../embedder.js";
+import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 import {
   type DownloadEvent,
   installEngine,
-  type Loading,
   loadEngine,
+  type ModelLoadOptions,
   type Transformers,
 } from "./transformers.js";
 
@@ -23,13 +23,13 @@ export interface LocalModelOptions {
  * Loads a model on first use, and tries again after a failure. Only `prepare` downloads. `command`
  * is what an error tells the user to run if the model is missing.
  */
-export function lazily<Loaded>(
+export function createLazyModel<Loaded>(
   { model, cache }: LocalModelOptions,
   command: string,
-  load: (engine: Transformers, options: Loading) => Promise<Loaded>,
+  load: (engine: Transformers, options: ModelLoadOptions) => Promise<Loaded>,
 ) {
   let loaded: Promise<Loaded> | undefined;
-  async function attempt(preparation?: Preparation) {
+  async function attempt(preparation?: PrepareOptions) {
     const progress_callback = ({
       status,
       file = "",
@@ -59,12 +59,13 @@ export function lazily<Loaded>(
       throw inferenceFault("model_missing", `The model ${model} ${trouble}`, { cause });
     }
   }
-  const get = (preparation?: Preparation) => {
+  const get = (preparation?: PrepareOptions) => {
     loaded ??= setImmediate().then(() => attempt(preparation));
     return loaded;
   };
   return {
     get,
-    prepare: async (preparation: Preparation) => void (await get().catch(() => get(preparation))),
+    prepare: async (preparation: PrepareOptions) =>
+      void (await get().catch(() => get(preparation))),
   };
 }

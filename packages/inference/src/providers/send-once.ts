@@ -23,7 +23,7 @@ export interface Endpoint {
 }
 
 /** An HTTP request to a provider. */
-export interface Outbound {
+export interface ProviderRequest {
   /** Relative to the base URL, with any query. */
   readonly path: string;
   /** Without a body, the request is a GET. */
@@ -35,14 +35,14 @@ export interface Outbound {
 }
 
 /** A provider's HTTP response, with its body as a stream of text. */
-export interface Answer {
+export interface ProviderResponse {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
   /** Read the body or abort the request, to free the connection. */
   readonly body: AsyncIterable<string>;
 }
 
-export function keyOf({ apiKey }: Endpoint): string | undefined {
+export function readApiKey({ apiKey }: Endpoint): string | undefined {
   const key = (typeof apiKey === "function" ? apiKey() : apiKey)?.trim();
   if (!/[^ -~]/.test(key ?? "")) return key;
   throw inferenceFault(
@@ -51,7 +51,7 @@ export function keyOf({ apiKey }: Endpoint): string | undefined {
   );
 }
 
-export function urlOf({ baseUrl }: Endpoint, path: string): URL {
+export function buildUrl({ baseUrl }: Endpoint, path: string): URL {
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
     throw inferenceFault(
       "endpoint_invalid",
@@ -67,13 +67,13 @@ export function urlOf({ baseUrl }: Endpoint, path: string): URL {
  * Sends one request, with no retry. A redirect is not followed, since it would take the key and the
  * text somewhere that routing did not choose. `who` starts the message of any fault.
  */
-export async function attempt(
+export async function sendOnce(
   endpoint: Endpoint,
-  { path, body, headers, signal, isWhole }: Outbound,
+  { path, body, headers, signal, isWhole }: ProviderRequest,
   who: string,
-): Promise<Answer> {
+): Promise<ProviderResponse> {
   const { timeoutMs = 600_000 } = endpoint;
-  const [url, key] = [urlOf(endpoint, path), keyOf(endpoint)];
+  const [url, key] = [buildUrl(endpoint, path), readApiKey(endpoint)];
   // Only requests to Anthropic's API have a version header.
   const credential = headers?.["anthropic-version"]
     ? { "x-api-key": key }
@@ -89,28 +89,28 @@ export async function attempt(
     timeout: timeoutMs,
     signal,
   });
-  let givenUp: Fault | undefined;
-  function giveUp(fault: Fault) {
-    givenUp ??= fault;
+  let abortFault: Fault | undefined;
+  function abort(fault: Fault) {
+    abortFault ??= fault;
     sending.destroy();
   }
-  const tooSlow = (trouble: string) => () => {
+  const abortAsSlow = (trouble: string) => () => {
     const message = `${who} ${trouble} ${timeoutMs / 1000} s. Raise its timeout, or use a faster model.`;
-    giveUp(inferenceFault("model_silent", message));
+    abort(inferenceFault("model_silent", message));
   };
-  sending.on("timeout", tooSlow("was silent for"));
+  sending.on("timeout", abortAsSlow("was silent for"));
   // Once the reply has started, reading it reports the same error.
   sending.on("error", () => {});
 
-  function failure(cause: unknown, trouble: string) {
+  function toFault(cause: unknown, trouble: string) {
     if (signal?.aborted) return signal.reason;
-    if (givenUp) return givenUp;
+    if (abortFault) return abortFault;
     const message = `${who} ${trouble.replace("%s", codeOf(cause) ?? messageOf(cause))}`;
     return inferenceFault("model_unreachable", message, { cause });
   }
 
   const [response]: IncomingMessage[] = await once(sending.end(body), "response").catch((error) => {
-    throw failure(error, "cannot be reached (%s). Start it, or correct its base URL.");
+    throw toFault(error, "cannot be reached (%s). Start it, or correct its base URL.");
   });
   const message = response as IncomingMessage;
   const status = message.statusCode ?? 502;
@@ -118,7 +118,7 @@ export async function attempt(
   async function* read(stream: IncomingMessage) {
     const deadline =
       isWhole || status >= 300
-        ? setTimeout(tooSlow("did not finish its reply in"), timeoutMs)
+        ? setTimeout(abortAsSlow("did not finish its reply in"), timeoutMs)
         : undefined;
     try {
       let length = 0;
@@ -126,15 +126,15 @@ export async function attempt(
         length += text.length;
         if (length > MAX_REPLY_CHARACTERS) {
           const problem = "sent over 256 million characters in one reply, and was cut off.";
-          giveUp(inferenceFault("model_reply_invalid", `${who} ${problem}`));
+          abort(inferenceFault("model_reply_invalid", `${who} ${problem}`));
           break;
         }
         yield text;
       }
       // If the server ends replies by closing the connection, a truncated reply looks complete.
-      if (givenUp) throw givenUp;
+      if (abortFault) throw abortFault;
     } catch (error) {
-      throw failure(error, "broke off its reply (%s). Try again.");
+      throw toFault(error, "broke off its reply (%s). Try again.");
     } finally {
       clearTimeout(deadline);
       // A reader stops at a stream's closing event. Draining the rest lets the connection be

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ModelFacts } from "../routing/plan.js";
-import type { Endpoint } from "./attempt.js";
-import { ANTHROPIC_HEADERS, jsonRoute } from "./json-route.js";
+import { ANTHROPIC_HEADERS, createJsonRoute } from "./json-route.js";
+import type { Endpoint } from "./send-once.js";
 
 const TIMEOUT_MS = 2000;
 
@@ -12,7 +12,7 @@ const names = z.array(z.string()).optional().catch(undefined);
  * Servers name the context size differently. The fields are vLLM's, Anthropic's, OpenRouter's and
  * llama.cpp's, in that order.
  */
-const Listed = z.object({
+const ListedModel = z.object({
   id: z.string(),
   owned_by: z.unknown().optional(),
   supported_parameters: names,
@@ -23,7 +23,7 @@ const Listed = z.object({
 });
 
 /** Asks a provider for its models. A fact that the provider does not report stays undefined. */
-export async function discover(
+export async function discoverModels(
   given: Endpoint,
   protocol: "openai" | "anthropic",
 ): Promise<ModelFacts[]> {
@@ -32,13 +32,13 @@ export async function discover(
     protocol === "anthropic"
       ? { path: "models?limit=1000", headers: ANTHROPIC_HEADERS }
       : { path: "models" };
-  const { data } = await jsonRoute(
+  const { data } = await createJsonRoute(
     endpoint,
     route,
     "list of models",
-  )(z.object({ data: z.array(Listed) }));
+  )(z.object({ data: z.array(ListedModel) }));
 
-  const show = jsonRoute(endpoint, { path: "../api/show" }, "capabilities");
+  const show = createJsonRoute(endpoint, { path: "../api/show" }, "capabilities");
   const askOllama = (model: string) =>
     show(z.object({ capabilities: names }), { model }).then(
       ({ capabilities }) => capabilities,

@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { bareLink, hostOf, linksIn } from "./links.js";
-import type { Mention } from "./mention-index.js";
-import { INVISIBLE, UNSPACED, wordsOf } from "./words.js";
+import { findLinks, parseLinkHost, stripLink } from "./links.js";
+import type { ValueMention } from "./mention-index.js";
+import { INVISIBLE, splitWords, UNSPACED } from "./words.js";
 
 /*
  * A loose mention is enough to suspect a value, but trust needs an exact one. A user who typed
@@ -9,7 +9,7 @@ import { INVISIBLE, UNSPACED, wordsOf } from "./words.js";
  * which a stranger could register.
  */
 
-type Found = Mention<{ readonly text: string }>;
+type Found = ValueMention<{ readonly text: string }>;
 
 const OPENS = new RegExp(
   String.raw`(?:^|[\s"“„‘«(<\[{*\x60;:=|>#$€£¥₹—–…${UNSPACED}，。：（「]|(?:^|\s)@|\.{3}|(?<!\d),|(?<![\p{L}\d])')$`,
@@ -25,7 +25,7 @@ const CLOSES = new RegExp(
  */
 const isGrouped = (value: string) =>
   /^\+?[a-z\d ()-]+$/i.test(value) && /(?:\d\D{0,4}){7}/.test(value);
-const tidy = (text: string) =>
+const normaliseText = (text: string) =>
   !/[^ -~]| {2}/.test(text)
     ? text
     : text
@@ -37,7 +37,7 @@ const tidy = (text: string) =>
  * Returns a value, and the form that a person would have typed: 50 for 50.00, or a link with its
  * letters unescaped.
  */
-export function formsOf(value: string): Set<string> {
+export function listTypedForms(value: string): Set<string> {
   if (/^\d+\.\d+$/.test(value)) return new Set([value, value.replace(/\.?0+$/, "")]);
   return new Set([
     value,
@@ -48,18 +48,18 @@ export function formsOf(value: string): Set<string> {
 }
 
 /** Whether a mention is exactly this value, and not part of a longer one. */
-export function spellsOut(value: string, { item: { text }, start, end }: Found): boolean {
+export function isExactMention(value: string, { item: { text }, start, end }: Found): boolean {
   const visible = (from: number, to: number) =>
-    tidy(text.slice(Math.max(from, 0), to).replace(INVISIBLE, ""));
+    normaliseText(text.slice(Math.max(from, 0), to).replace(INVISIBLE, ""));
   const [before, middle, after] = [
     visible(start - 80, start),
     visible(start, end),
     visible(end, end + 80),
   ];
 
-  const host = hostOf(value);
-  const wanted = tidy(host ? bareLink(value) : value.trim());
-  const words = wordsOf(wanted);
+  const host = parseLinkHost(value);
+  const wanted = normaliseText(host ? stripLink(value) : value.trim());
+  const words = splitWords(wanted);
   const [lead, core, trail] = isGrouped(wanted)
     ? [/[+(]*$/.exec(before)?.[0] ?? "", isGrouped(middle) ? middle : wanted, ""]
     : [
@@ -73,10 +73,10 @@ export function spellsOut(value: string, { item: { text }, start, end }: Found):
   const [left, right] = [before.slice(0, before.length - lead.length), after.slice(trail.length)];
   if (!host) return OPENS.test(left) && CLOSES.test(right) && !isInsideLink(left);
   // A link's path can differ by its case alone.
-  const pathOf = (link: string) => link.replace(/^[^/?#]*/, "");
+  const getPath = (link: string) => link.replace(/^[^/?#]*/, "");
   const opening = left.replace(/(https?:\/\/)?(www\.)?$/i, "");
   return (
-    pathOf(core) === pathOf(middle) &&
+    getPath(core) === getPath(middle) &&
     OPENS.test(opening) &&
     CLOSES.test(right.replace(/^\//, "")) &&
     !isInsideLink(opening)
@@ -85,20 +85,20 @@ export function spellsOut(value: string, { item: { text }, start, end }: Found):
 
 const isInsideLink = (left: string) =>
   /[#:;,$*=]$/.test(left) &&
-  linksIn(left.split(" ").at(-1) ?? "").some((link) => link.includes("/"));
+  findLinks(left.split(" ").at(-1) ?? "").some((link) => link.includes("/"));
 
 /**
  * Whether a mention is used as an id. A small number is as often a date or a count, so it must be
  * quoted or follow a noun, as in "order 12".
  */
-export function namesAnId(
+export function isIdMention(
   nouns: readonly string[],
   { item: { text }, start, end }: Found,
 ): boolean {
   if (!/^\d{1,4}$/.test(text.slice(start, end)) || text.trim().length === end - start) return true;
   const before = text.slice(Math.max(start - 60, 0), start);
   if (/[#"'“‘`]$/.test(before)) return true;
-  const calling = wordsOf(before)
+  const calling = splitWords(before)
     .filter(({ folded }) => !/^(\d+|and|or)$/.test(folded))
     .slice(-2);
   return calling.some(({ folded }) =>

@@ -1,10 +1,10 @@
 import { forEachChild, type SyntaxNode } from "unbash";
-import { placesOf } from "../paths/paths.js";
+import { resolvePath } from "../paths/paths.js";
 import type { Surroundings } from "../situation.js";
-import { isKnown, operandsOf, UNKNOWN } from "./script.js";
+import { isKnown, listOperands, UNKNOWN } from "./script.js";
 
 /** What can be told of the shell's state at one point of a script. */
-export interface Scope {
+export interface ShellState {
   /** The folders that the shell may be in, if the last command succeeded. */
   folders: string[];
   /** Other folders that it may be in after the statement, since a `cd` can fail or be skipped. */
@@ -17,25 +17,29 @@ export interface Scope {
 
 const MAX_FOLDERS = 8;
 
-export function either(...lists: string[][]): string[] {
+export function mergeFolders(...lists: string[][]): string[] {
   const all = [...new Set(lists.flat())];
   return all.length > MAX_FOLDERS ? [UNKNOWN] : all;
 }
 
 /** Copies the state, for a part that may not run or that runs in a subshell. */
-export const branch = (scope: Scope): Scope => ({
+export const forkState = (scope: ShellState): ShellState => ({
   ...scope,
   unsure: [],
   variables: new Map(scope.variables),
 });
 
-export function settle(scope: Scope): void {
-  scope.folders = either(scope.folders, scope.unsure);
+export function endStatement(scope: ShellState): void {
+  scope.folders = mergeFolders(scope.folders, scope.unsure);
   scope.unsure = [];
 }
 
-export function changeFolder(scope: Scope, words: readonly string[], where: Surroundings): void {
-  const [target = "~"] = operandsOf(words);
+export function changeFolder(
+  scope: ShellState,
+  words: readonly string[],
+  where: Surroundings,
+): void {
+  const [target = "~"] = listOperands(words);
   const { pushedFrom } = scope;
   scope.pushedFrom =
     words[0] === "pushd" ? scope.folders : words[0] === "cd" ? pushedFrom : undefined;
@@ -46,11 +50,11 @@ export function changeFolder(scope: Scope, words: readonly string[], where: Surr
   const goesBack = words[0] === "popd" || words.includes("-") || target.startsWith("+");
   const targets = scope.folders.flatMap((folder) => {
     const isLost = goesBack || !isKnown(target) || (!isKnown(folder) && !/^[/~]/.test(target));
-    return isLost ? UNKNOWN : placesOf(target, { ...where, folder });
+    return isLost ? UNKNOWN : resolvePath(target, { ...where, folder });
   });
   const isSure = targets.every((one) => isKnown(one) && where.files?.isFolder(one));
-  if (!isSure) scope.unsure = either(scope.unsure, scope.folders);
-  scope.folders = either(targets);
+  if (!isSure) scope.unsure = mergeFolders(scope.unsure, scope.folders);
+  scope.folders = mergeFolders(targets);
 }
 
 /** Builtins that set the variables which they are given the names of. */
@@ -58,7 +62,7 @@ const SETTERS =
   /^(read|readarray|mapfile|printf|unset|getopts|let|declare|typeset|local|export|readonly|command|builtin)$/;
 
 /** A variable's value is followed only if one place sets it, so that no branch or loop can give it another. */
-export function steadyVariables(script: SyntaxNode) {
+export function findSteadyVariables(script: SyntaxNode) {
   const counts = new Map<string, number>();
   let isOpen = false;
   const count = (name: string, times = 1) => counts.set(name, (counts.get(name) ?? 0) + times);
