@@ -1,5 +1,10 @@
+// What diagnostics reads.
 export type { DiagnosticsDeps } from "./deps.js";
-export { findings } from "./findings/find.js";
-export type { Finding } from "./findings/finding.js";
-export type { Forecast } from "./forecasts/forecast.js";
+
+// What is going wrong.
+export { Finding } from "./findings/finding.js";
+export { findings } from "./findings/findings.js";
+
+// Daily readings, and the forecasts made from them.
+export { Forecast } from "./forecasts/forecast.js";
 export { DayRead, forecasts, readingFor } from "./forecasts/readings.js";

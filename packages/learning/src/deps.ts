@@ -7,12 +7,15 @@ import type { Memory } from "@keelson/memory/internal";
 import type { Policy, Surroundings } from "@keelson/safety/internal";
 
 /** How an entity's access has changed. */
-export interface Access {
+export interface AccessState {
   /** A value that changes whenever the entity's access does. */
   readonly mark: string;
   /** Nothing is learned from what the entity did up to this time. */
   readonly distrustedUntil?: number;
 }
+
+/** The promotion stage of each macro version, by `ID@VERSION`. */
+export type MacroStages = ReadonlyMap<string, { stage: string; isInUse: boolean }>;
 
 export type KnownTools = ReadonlyMap<string, ToolDescription>;
 
@@ -26,13 +29,12 @@ export interface LearningDeps {
   readonly ids: Ids;
   /** While this is false, outcomes and messages wait to be learned from. */
   readonly learns: boolean;
-  accessOf(reader: Reader, entity: string): Promise<Access>;
+  accessOf(reader: Reader, entity: string): Promise<AccessState>;
   policy(): Policy;
   surroundings(): Surroundings;
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
-  /** The promotion stage of each macro version, by `ID@VERSION`. */
-  stages(project: string): Promise<ReadonlyMap<string, { stage: string; isInUse: boolean }>>;
+  stages(project: string): Promise<MacroStages>;
   /** The chat model, if one is configured, with its usage charged to this caller. */
   modelFor(caller: Caller): ChatEngine | undefined;
 }

@@ -1,13 +1,29 @@
 import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { PastRun } from "@keelson/execution/internal";
-import type { Access, LearningDeps } from "./deps.js";
+import type { AccessState, LearningDeps } from "./deps.js";
 
-export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
-  const entities = new Map<string, Access>();
+export type Doubt = "distrusted" | "skill_changed";
+
+/** Checks the skills and entities behind past runs against their current state. */
+export interface SourceChecker {
+  readAccess(entity: string): Promise<AccessState>;
+  /** Whether this version of a skill is the active one. */
+  isCurrent(skill: Pick<ArtifactRef, "id" | "version">): Promise<boolean>;
+  wasTrusted(actor: string, time: number): Promise<boolean>;
+  /** Says why nothing may be learned from a run, whatever its outcome. */
+  findDoubt(run: PastRun): Promise<Doubt | undefined>;
+}
+
+/** The checker caches each lookup, so keep it for one piece of work only. */
+export function createSourceChecker(
+  deps: LearningDeps,
+  reader: Reader = deps.database,
+): SourceChecker {
+  const entities = new Map<string, AccessState>();
   const skills = new Map<string, string | undefined>();
 
-  async function accessOf(id: string): Promise<Access> {
+  async function readAccess(id: string): Promise<AccessState> {
     const access = entities.get(id) ?? (await deps.accessOf(reader, id));
     entities.set(id, access);
     return access;
@@ -21,20 +37,17 @@ export function sourcesNow(deps: LearningDeps, reader: Reader = deps.database) {
     return skills.get(id) === version;
   }
 
-  async function isTrustedAt(actor: string, time: number) {
-    return time > ((await accessOf(actor)).distrustedUntil ?? -Infinity);
+  async function wasTrusted(actor: string, time: number) {
+    return time > ((await readAccess(actor)).distrustedUntil ?? -Infinity);
   }
 
-  async function doubtAbout(run: PastRun): Promise<Doubt | undefined> {
+  async function findDoubt(run: PastRun): Promise<Doubt | undefined> {
     const { actor, time, outcome } = run;
-    if (!(await isTrustedAt(actor, time))) return "distrusted";
-    if (outcome && !(await isTrustedAt(outcome.event.actor, outcome.event.time)))
+    if (!(await wasTrusted(actor, time))) return "distrusted";
+    if (outcome && !(await wasTrusted(outcome.event.actor, outcome.event.time)))
       return "distrusted";
     for (const skill of run.skills) if (!(await isCurrent(skill))) return "skill_changed";
     return undefined;
   }
-  return { accessOf, isCurrent, isTrustedAt, doubtAbout };
+  return { readAccess, isCurrent, wasTrusted, findDoubt };
 }
-
-export type Doubt = "distrusted" | "skill_changed";
-export type Sources = ReturnType<typeof sourcesNow>;

@@ -34,19 +34,19 @@ export type Finding = z.infer<typeof Finding>;
 export const MIN_CASES = 10;
 const MAX_EXAMPLES = 3;
 
-export const evidenceOf = (ids: readonly string[], of: number) => ({
+export const buildEvidence = (ids: readonly string[], of: number) => ({
   count: ids.length,
   of,
   examples: [...new Set(ids)].slice(0, MAX_EXAMPLES),
 });
 
-export function groupBy<Item>(
+export function groupSorted<Item>(
   items: readonly Item[],
-  keyOf: (item: Item) => string,
+  getKey: (item: Item) => string,
 ): [string, Item[]][] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(item);
   }

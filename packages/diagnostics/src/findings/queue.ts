@@ -1,4 +1,4 @@
-import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
+import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 /** A job that has not started. `runAt` is when it is due, in milliseconds since the epoch. */
 export interface WaitingJob {
@@ -10,8 +10,8 @@ export interface WaitingJob {
 const OVERDUE_MS = 10 * 60_000;
 
 /** A queue grows if its oldest job is long overdue, and more have come due behind that one. */
-export const growingQueues = (jobs: readonly WaitingJob[], now: number): Finding[] =>
-  groupBy(jobs, ({ kind }) => kind).flatMap(([subject, all]) => {
+export const findGrowingQueues = (jobs: readonly WaitingJob[], now: number): Finding[] =>
+  groupSorted(jobs, ({ kind }) => kind).flatMap(([subject, all]) => {
     const due = all.filter(({ runAt }) => runAt <= now).sort((a, b) => b.runAt - a.runAt);
     const waited = now - (due.at(-1)?.runAt ?? now);
     const newer = due.filter(({ runAt }) => runAt > now - waited / 2).length;
@@ -23,7 +23,7 @@ export const growingQueues = (jobs: readonly WaitingJob[], now: number): Finding
       subject,
       message: `${due.length} ${subject} jobs are due, the oldest for ${minutes} minutes. ${newer} came in the later half of that time.`,
       advice: "Jobs run only while keelson serve or mcp is up. Start one, or another.",
-      evidence: evidenceOf(
+      evidence: buildEvidence(
         due.map(({ id }) => id),
         all.length,
       ),

@@ -8,7 +8,7 @@ export interface Rollback {
   readonly total: number;
 }
 
-export const rolledBack = (rollbacks: readonly Rollback[]): Finding[] =>
+export const toRollbackFindings = (rollbacks: readonly Rollback[]): Finding[] =>
   rollbacks.map(({ id, summary, good, total }) => ({
     area: "promotion",
     code: "rolled_back",

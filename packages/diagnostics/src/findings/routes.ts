@@ -1,5 +1,5 @@
 import type { ModelRequest } from "@keelson/execution/internal";
-import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
+import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 /** How many requests a route is judged on. With more, a good day would hide a fresh outage. */
 const LATEST = 40;
@@ -9,27 +9,27 @@ const TIMES_SLOWER = 2;
 /** A route under `QUICK_MS` is never reported as slow, and one over `SLOW_MS` always is. */
 const [QUICK_MS, SLOW_MS] = [1000, 30_000];
 
-const median = (numbers: readonly number[]) =>
+const computeMedian = (numbers: readonly number[]) =>
   numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
-const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+const formatSeconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
 /**
  * Leaves out requests that failed on another route first, since their time includes that attempt.
  */
-const timedAt = (route: string, requests: readonly ModelRequest[]) =>
+const selectTimedRequests = (route: string, requests: readonly ModelRequest[]) =>
   requests.filter((one) => one.route === route && one.failedAt.length === 0);
 
-function usualTime(route: string, requests: readonly ModelRequest[]): number | undefined {
-  const timed = timedAt(route, requests);
-  return timed.length >= MIN_CASES ? median(timed.map(({ ms }) => ms)) : undefined;
+function computeUsualTime(route: string, requests: readonly ModelRequest[]): number | undefined {
+  const timed = selectTimedRequests(route, requests);
+  return timed.length >= MIN_CASES ? computeMedian(timed.map(({ ms }) => ms)) : undefined;
 }
 
 /** Finds failing and slow routes in the `latest` requests. `earlier` is the baseline for speed. */
-export function troubledRoutes(
+export function findTroubledRoutes(
   latest: readonly ModelRequest[],
   earlier: readonly ModelRequest[],
 ): Finding[] {
-  return groupBy(latest, ({ router }) => router).flatMap(([router, requests]) => {
+  return groupSorted(latest, ({ router }) => router).flatMap(([router, requests]) => {
     const name = router as ModelRequest["router"];
     const routes = [
       ...new Set(requests.flatMap(({ planned, avoided }) => [...planned, ...avoided])),
@@ -37,7 +37,8 @@ export function troubledRoutes(
     const before = earlier.filter((one) => one.router === router);
 
     return routes.flatMap((subject): Finding | [] => {
-      const trouble = failureOf(subject, requests) ?? slownessOf(subject, routes, requests, before);
+      const trouble =
+        detectFailure(subject, requests) ?? detectSlowness(subject, routes, requests, before);
       if (!trouble) return [];
       const planned = requests.find((one) => one.planned.includes(subject))?.planned ?? [];
       const order = [...planned.filter((one) => one !== subject), subject];
@@ -50,40 +51,40 @@ export function troubledRoutes(
   });
 }
 
-function failureOf(route: string, requests: readonly ModelRequest[]) {
+function detectFailure(route: string, requests: readonly ModelRequest[]) {
   const met = requests
     .filter((one) => [one.route, ...one.failedAt, ...one.avoided].includes(route))
     .slice(0, LATEST);
   const [failed, total] = [met.flatMap((one) => (one.route === route ? [] : one.run)), met.length];
   if (failed.length < MIN_CASES / 2 || failed.length < MIN_SHARE_FAILED * total) return undefined;
   const message = `${route} failed, or was avoided for failing, in ${failed.length} of its latest ${total} requests.`;
-  return { code: "route_failing" as const, message, evidence: evidenceOf(failed, total) };
+  return { code: "route_failing" as const, message, evidence: buildEvidence(failed, total) };
 }
 
-function slownessOf(
+function detectSlowness(
   route: string,
   routes: readonly string[],
   requests: readonly ModelRequest[],
   before: readonly ModelRequest[],
 ) {
-  const own = usualTime(route, requests) ?? 0;
+  const own = computeUsualTime(route, requests) ?? 0;
   const marks: [string, number | undefined][] = [
-    ["it used to take", usualTime(route, before)],
+    ["it used to take", computeUsualTime(route, before)],
     ...routes.map((other): [string, number | undefined] => [
       `${other} takes`,
-      usualTime(other, requests),
+      computeUsualTime(other, requests),
     ]),
   ];
   const [whose, time] = marks.find(([, ms]) => ms !== undefined && own > TIMES_SLOWER * ms) ?? [];
   if (own < QUICK_MS || (time === undefined && own < SLOW_MS)) return undefined;
 
-  const timed = timedAt(route, requests);
+  const timed = selectTimedRequests(route, requests);
   const slow = timed.filter(({ ms }) => ms >= (time === undefined ? SLOW_MS : TIMES_SLOWER * time));
-  const message = `${route} takes ${seconds(own)} for most requests${time === undefined ? "" : `, where ${whose} ${seconds(time)}`}.`;
+  const message = `${route} takes ${formatSeconds(own)} for most requests${time === undefined ? "" : `, where ${whose} ${formatSeconds(time)}`}.`;
   return {
     code: "route_slow" as const,
     message,
-    evidence: evidenceOf(
+    evidence: buildEvidence(
       slow.map(({ run }) => run),
       timed.length,
     ),

@@ -1,17 +1,17 @@
 import type { ToolUse } from "@keelson/execution/internal";
-import { evidenceOf, type Finding, groupBy, MIN_CASES } from "./finding.js";
+import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 const MIN_SHARE_FAILED = 0.25;
 
-export const failingTools = (uses: readonly ToolUse[]): Finding[] =>
-  groupBy(uses, ({ name }) => name).flatMap(([subject, all]) => {
+export const findFailingTools = (uses: readonly ToolUse[]): Finding[] =>
+  groupSorted(uses, ({ name }) => name).flatMap(([subject, all]) => {
     const failed = all.filter(({ isError }) => isError).map(({ run }) => run);
     if (all.length < MIN_CASES || failed.length < MIN_SHARE_FAILED * all.length) return [];
     return {
       area: "tools",
       code: "tool_failing",
       subject,
-      evidence: evidenceOf(failed, all.length),
+      evidence: buildEvidence(failed, all.length),
       message: `${subject} failed in ${failed.length} of ${all.length} calls.`,
       advice: `See what it answered with: keelson runs show ${failed[0]}`,
     };

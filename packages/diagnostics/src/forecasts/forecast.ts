@@ -9,7 +9,7 @@ export const Trend = z.strictObject({ at: z.int(), value: z.number(), perDay: z.
 export type Trend = z.infer<typeof Trend>;
 
 /** One day's value, and the forecast that was made on that day. */
-export interface Point {
+export interface DailyReading {
   readonly at: number;
   readonly value: number;
   readonly trend?: Trend;
@@ -20,7 +20,7 @@ const named = {
     "Bytes, the part of a budget that is used, or the part of calls that fail.",
   ),
 };
-const foretold = {
+const predicted = {
   ...named,
   now: z.number(),
   tomorrow: z.number(),
@@ -39,8 +39,8 @@ const foretold = {
  */
 export const Forecast = z.discriminatedUnion("type", [
   z.object({ type: z.literal("placeholder"), ...named, reason: z.string() }),
-  z.object({ type: z.literal("prediction"), ...foretold }),
-  z.object({ type: z.literal("validated"), ...foretold }),
+  z.object({ type: z.literal("prediction"), ...predicted }),
+  z.object({ type: z.literal("validated"), ...predicted }),
 ]);
 export type Forecast = z.infer<typeof Forecast>;
 
@@ -59,7 +59,7 @@ const TOLERANCES: Readonly<Record<Quantity, (change: number) => number>> = {
 };
 
 /** Fits a line to the latest readings by least squares. */
-export function trendOf(all: readonly Pick<Point, "at" | "value">[]): Trend | undefined {
+export function fitTrend(all: readonly Pick<DailyReading, "at" | "value">[]): Trend | undefined {
   const points = all.slice(-READINGS.most);
   const at = points.at(-1)?.at ?? 0;
   if (points.length < READINGS.least) return undefined;
@@ -70,16 +70,16 @@ export function trendOf(all: readonly Pick<Point, "at" | "value">[]): Trend | un
   return { at, value: value - perDay * day, perDay };
 }
 
-const valueAt = (of: Quantity, { at, value, perDay }: Trend, time: number) =>
+const extrapolate = (of: Quantity, { at, value, perDay }: Trend, time: number) =>
   Math.min(
     Math.max(value + (perDay * (time - at)) / DAY_MS, 0),
     of === "error_rate" ? 1 : Infinity,
   );
 
 /** Builds a forecast from the readings so far, which are given oldest first. */
-export function forecastOf(
+export function buildForecast(
   of: Quantity,
-  points: readonly Point[],
+  points: readonly DailyReading[],
   now: number,
   ceiling?: number,
 ): Forecast {
@@ -94,7 +94,7 @@ export function forecastOf(
   const scores = points.flatMap(({ at, value }, index) => {
     const before = points[index - 1];
     return before?.trend
-      ? Math.abs(valueAt(of, before.trend, at) - value) <= TOLERANCES[of](value - before.value)
+      ? Math.abs(extrapolate(of, before.trend, at) - value) <= TOLERANCES[of](value - before.value)
       : [];
   });
   const score = {
@@ -102,7 +102,7 @@ export function forecastOf(
     of: Math.min(scores.length, SCORED.most),
   };
   const days = Math.max(
-    ((ceiling ?? Infinity) - valueAt(of, last.trend, now)) / last.trend.perDay,
+    ((ceiling ?? Infinity) - extrapolate(of, last.trend, now)) / last.trend.perDay,
     0,
   );
   return {
@@ -112,7 +112,7 @@ export function forecastOf(
         : "prediction",
     of,
     now: last.value,
-    tomorrow: valueAt(of, last.trend, now + DAY_MS),
+    tomorrow: extrapolate(of, last.trend, now + DAY_MS),
     score,
     daysLeft: last.trend.perDay > 0 && days <= 365 ? Math.round(days) : undefined,
   };

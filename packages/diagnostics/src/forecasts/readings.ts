@@ -4,8 +4,15 @@ import { toolUses } from "@keelson/execution/internal";
 import { z } from "zod";
 import type { DiagnosticsDeps } from "../deps.js";
 import { MIN_CASES } from "../findings/finding.js";
-import { lastDay } from "../last-day.js";
-import { type Forecast, forecastOf, type Point, Quantity, Trend, trendOf } from "./forecast.js";
+import { getLastDay } from "../last-day.js";
+import {
+  buildForecast,
+  type DailyReading,
+  type Forecast,
+  fitTrend,
+  Quantity,
+  Trend,
+} from "./forecast.js";
 
 /** The event that holds one day's readings. Register it with the journal. */
 export const DayRead = defineEvent({
@@ -22,14 +29,14 @@ export const DayRead = defineEvent({
 
 const STREAM = "readings";
 
-async function seriesOf({ journal, database }: DiagnosticsDeps, now: number) {
+async function readSeries({ journal, database }: DiagnosticsDeps, now: number) {
   const { items } = await journal.query(database, FULL_GRANT, {
     stream: STREAM,
-    before: lastDay(now).before,
+    before: getLastDay(now).before,
     order: "newest",
     limit: 30,
   });
-  return (of: Quantity): Point[] =>
+  return (of: Quantity): DailyReading[] =>
     items.toReversed().flatMap((event) => {
       const point = payloadOf(DayRead, event)?.[of];
       return point ? { at: event.time, ...point } : [];
@@ -39,8 +46,8 @@ async function seriesOf({ journal, database }: DiagnosticsDeps, now: number) {
 /** Builds today's reading as an event, for the caller to append. The journal accepts one a day. */
 export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
   const at = (deps.now ?? Date.now)();
-  const series = await seriesOf(deps, at);
-  const uses = await toolUses(deps, lastDay(at));
+  const series = await readSeries(deps, at);
+  const uses = await toolUses(deps, getLastDay(at));
   const values = {
     disk: (await deps.disk?.())?.bytes,
     budget: await deps.fullestBudget?.(),
@@ -53,7 +60,7 @@ export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
     const value = values[of];
     return value === undefined
       ? []
-      : [[of, { value, trend: trendOf([...series(of), { at, value }]) }]];
+      : [[of, { value, trend: fitTrend([...series(of), { at, value }]) }]];
   });
   const envelope = {
     project: SYSTEM_PROJECT,
@@ -71,12 +78,12 @@ export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
 /** Forecasts disk use, the fullest budget and the tools' error rate from the journal's readings. */
 export async function forecasts(deps: DiagnosticsDeps): Promise<Forecast[]> {
   const now = (deps.now ?? Date.now)();
-  const series = await seriesOf(deps, now);
+  const series = await readSeries(deps, now);
   const { bytes = 0, free } = (await deps.disk?.()) ?? {};
   const ceilings = {
     disk: free === undefined ? undefined : bytes + free,
     budget: 1,
     error_rate: undefined,
   };
-  return Quantity.options.map((of) => forecastOf(of, series(of), now, ceilings[of]));
+  return Quantity.options.map((of) => buildForecast(of, series(of), now, ceilings[of]));
 }

@@ -3,11 +3,11 @@ import type { Transaction } from "@keelson/database";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { rememberLearned, UserMessage } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
-import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
-import { sourcesNow } from "../sources.js";
-import { isSensitive, type Said } from "./statements.js";
+import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
+import { createSourceChecker } from "../sources.js";
+import { hasSensitiveTopic, type UserStatement } from "./statements.js";
 
-export interface Heard {
+export interface LearnableMessage {
   readonly event: JournalEvent;
   readonly text: string;
   readonly conversation?: string;
@@ -24,7 +24,7 @@ const DESTINATION = /[@/\\]|\w\.[a-z]{2,}\b|\d[\d .-]{4,}\d/i;
  * Returns the event's message if a user wrote it in a conversation that is kept. Nothing is learned
  * from a stranger's message, an import, an app's report or a run's task.
  */
-export function heardIn(event: JournalEvent): Heard | undefined {
+export function readLearnableMessage(event: JournalEvent): LearnableMessage | undefined {
   const message = payloadOf(UserMessage, event);
   return message?.recallable && !message.report && event.origin !== "external"
     ? { ...message, event }
@@ -34,12 +34,13 @@ export function heardIn(event: JournalEvent): Heard | undefined {
 export async function learnStatement(
   deps: LearningDeps,
   tx: Transaction,
-  { event, conversation, endUser }: Heard,
-  { type, text, quote, isSuggested }: Said,
+  { event, conversation, endUser }: LearnableMessage,
+  { type, text, quote, isSuggested }: UserStatement,
 ): Promise<Lesson> {
   const { id, project, actor, time } = event;
-  if (!(await sourcesNow(deps, tx).isTrustedAt(actor, time))) return { unlearned: "distrusted" };
-  if (isSensitive(`${text} ${quote}`)) return { unlearned: "sensitive" };
+  if (!(await createSourceChecker(deps, tx).wasTrusted(actor, time)))
+    return { unlearned: "distrusted" };
+  if (hasSensitiveTopic(`${text} ${quote}`)) return { unlearned: "sensitive" };
 
   const origin = weakestOrigin(
     event.origin,
@@ -56,8 +57,8 @@ export async function learnStatement(
   };
   const reason = isSuggested ? "A model suggested it from a message." : "Learned from a message.";
   const witnesses = [{ actor, conversation, origin, at: Math.min(time, deps.now()) }];
-  return written(
-    rememberLearned(deps.memory.within(learnerFor(origin, endUser), tx), statement, {
+  return toLesson(
+    rememberLearned(deps.memory.within(buildLearnerCaller(origin, endUser), tx), statement, {
       witnesses,
       reason,
     }),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { statementsIn } from "./statements.js";
+import { extractStatements } from "./statements.js";
 
 const opening = fc.constantFrom(
   "Always use",
@@ -27,7 +27,7 @@ it("quotes the message in order, and states only how each quote ends, never a qu
   fc.assert(
     fc.property(message, (said) => {
       let from = 0;
-      for (const { text, quote } of statementsIn(said)) {
+      for (const { text, quote } of extractStatements(said)) {
         const at = said.indexOf(quote, from);
         expect(at).toBeGreaterThanOrEqual(0);
         from = at + quote.length;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { statementsIn } from "./statements.js";
+import { extractStatements } from "./statements.js";
 
 it.each([
   ["I prefer tabs over spaces.", "preference", "I prefer tabs over spaces."],
@@ -10,7 +10,7 @@ it.each([
   ["btw, our API is written in Go.", "fact", "Our API is written in Go."],
   ["Our standup is every weekday at nine.", "schedule", "Our standup is every weekday at nine."],
 ])("takes %j as meant to last", (message, type, text) => {
-  expect(statementsIn(message)).toMatchObject([{ type, text }]);
+  expect(extractStatements(message)).toMatchObject([{ type, text }]);
 });
 
 it.each([
@@ -40,5 +40,5 @@ it.each([
   ...["Always fails on CI.", "Always the same error.", "The build crashes every Monday."],
   `${"Some pasted text. ".repeat(40)}Always pay at once.`,
 ])("leaves %j as a message", (message) => {
-  expect(statementsIn(message)).toEqual([]);
+  expect(extractStatements(message)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { type MemoryType, sentencesOf } from "@keelson/memory/internal";
  * A fact, preference or schedule that a user has stated, and that should outlast the conversation.
  */
 
-export interface Said {
+export interface UserStatement {
   readonly type: MemoryType;
   readonly text: string;
   /** The exact words of the message that the statement rests on. */
@@ -42,7 +42,7 @@ const CUES: readonly [MemoryType, RegExp][] = [
 ];
 
 /** Marks a sentence that refers to the conversation, is temporary, or is not meant seriously. */
-const PASSING =
+const TRANSIENT =
   /\b(?:this|that|these|those|it|them|here|option|former|latter|(?:first|second|third|last|other) one|today|tonight|tomorrow|yesterday|now|maybe|might|if|suppose|pretend|imagine|kidding)\b|█|\[redacted/i;
 const COMPLAINT =
   /^(?:always|never) (?:the|an?|\w+[^s\W]s)\b|\b(?:fails|crashes|breaks|hangs|times out|goes down|errors out)\b/i;
@@ -55,14 +55,14 @@ const SENSITIVE =
  * Whether a text is about health, money, law, family, belief or identity. The learner never stores
  * such a statement by itself: someone has to choose to keep it.
  */
-export const isSensitive = (text: string) => SENSITIVE.test(text);
+export const hasSensitiveTopic = (text: string) => SENSITIVE.test(text);
 
 /**
  * Picks the lasting facts, preferences and schedules out of a user's message, by rules for English
  * and with no model. The rules are strict, since a missed sentence can still be recalled as a
  * message.
  */
-export function statementsIn(message: string): Said[] {
+export function extractStatements(message: string): UserStatement[] {
   if (message.length > MAX_MESSAGE || PASTED.test(message)) return [];
   return sentencesOf(message).flatMap(({ text: quote }) => {
     const opened = quote.replace(LEAD, "");
@@ -70,17 +70,18 @@ export function statementsIn(message: string): Said[] {
     if (
       bare.split(/\s+/).length < 3 ||
       /[?:]\W*$/.test(bare) ||
-      PASSING.test(bare) ||
+      TRANSIENT.test(bare) ||
       COMPLAINT.test(bare)
     )
       return [];
     const type =
-      typeOf(bare) ?? (LASTING.test(opened) ? "preference" : TOLD_TO_KEEP.test(opened) && "fact");
+      classifySentence(bare) ??
+      (LASTING.test(opened) ? "preference" : TOLD_TO_KEEP.test(opened) && "fact");
     return type ? { type, text: bare.charAt(0).toUpperCase() + bare.slice(1), quote } : [];
   });
 }
 
-function typeOf(sentence: string): MemoryType | undefined {
+function classifySentence(sentence: string): MemoryType | undefined {
   const isHabit =
     /^(?:I|we|my|our|the) /i.test(sentence) && RECURS.test(sentence) && !WISHED.test(sentence);
   return isHabit ? "schedule" : CUES.find(([, cue]) => cue.test(sentence))?.[0];

@@ -6,8 +6,8 @@ import { contentTerms } from "@keelson/retrieval/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
-import type { Lesson } from "../pipeline/stages.js";
-import { heardIn, learnStatement } from "./learn-statement.js";
+import type { Lesson } from "../pipeline/lesson.js";
+import { learnStatement, readLearnableMessage } from "./learn-statement.js";
 
 const MAX_MESSAGES = 100;
 const MAX_CHARACTERS = 2000;
@@ -26,7 +26,7 @@ const SUGGESTING = {
   }),
 };
 
-interface Suggesting {
+interface SuggestOptions {
   readonly project: string;
   readonly conversation: string;
   readonly signal?: AbortSignal;
@@ -36,10 +36,10 @@ interface Suggesting {
  * Has a model suggest memories from a conversation. The model reads only the user's messages, and
  * what it suggests has the origin `agent` at best.
  */
-export async function suggestFrom(
+export async function suggestMemories(
   deps: LearningDeps,
   caller: Caller,
-  { project, conversation, signal }: Suggesting,
+  { project, conversation, signal }: SuggestOptions,
 ) {
   const model = deps.modelFor(caller);
   if (!model) throw noModel();
@@ -58,7 +58,7 @@ export async function suggestFrom(
   );
   const messages = items.toReversed().flatMap(({ id }) => {
     const event = events.get(id);
-    return (event && heardIn(event)) ?? [];
+    return (event && readLearnableMessage(event)) ?? [];
   });
   if (messages.length === 0)
     throw coreFault(

@@ -1,12 +1,17 @@
 import { canonicalJson } from "@keelson/core-contracts/internal";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { compile } from "./compile.js";
-import { nextCalls } from "./following/next-calls.js";
-import { isNamed, saidIn } from "./following/said.js";
-import { beatsOf } from "./following/scene.js";
-import { layoutOf, typeOf } from "./mining/fields.js";
-import { argumentsAt, itemsAt, occasionsIn, pickedAt } from "./mining/occasions.js";
+import { compileRoutine } from "./compile.js";
+import { parseTurns } from "./following/macro-state.js";
+import { isNamed, normaliseWords } from "./following/named-values.js";
+import { planMacroCalls } from "./following/plan-macro-calls.js";
+import { getValueType, indexCall } from "./mining/call-index.js";
+import {
+  filterItems,
+  findTriggerPoints,
+  listItems,
+  resolveArguments,
+} from "./mining/trigger-points.js";
 
 /* Mining reads results in TypeScript, and a compiled macro in JMESPath. The two have to agree. */
 
@@ -45,28 +50,28 @@ function occasionOf(result, given = {}, said = "") {
     { kind: "user", text: said },
     { kind: "model", text: "", calls },
   ];
-  return occasionsIn("run", beatsOf(turns), "first", isRead)[0];
+  return findTriggerPoints("run", parseTurns(turns), "first", isRead)[0];
 }
 
 /** The arguments of the calls that a compiled step would make. */
-function followed({ scene, call }, step) {
-  const steps = compile({ name: "m", after: "first", steps: [step], children: [] }, isRead);
-  return nextCalls({ steps }, scene, call).wanted.map((one) => canonicalJson(one.arguments));
+function followed({ state, call }, step) {
+  const steps = compileRoutine({ name: "m", after: "first", steps: [step], children: [] }, isRead);
+  return planMacroCalls({ steps }, state, call).wanted.map((one) => canonicalJson(one.arguments));
 }
 
 it("takes from each path of a call the value that mining found there", () =>
   fc.assert(
     fc.property(json, fc.dictionary(name, json, { maxKeys: 2 }), (result, given) => {
-      const occasion = occasionOf(result, given);
-      for (const [path, value] of layoutOf(occasion.call).fields) {
-        const type = typeOf(value);
+      const point = occasionOf(result, given);
+      for (const [path, value] of indexCall(point.call).fields) {
+        const type = getValueType(value);
         const step = {
           tool: "next",
           with: { value: { from: "call", path, type: type === "word" ? "string" : type } },
         };
         if (type)
-          expect(followed(occasion, step), path).toEqual(
-            [argumentsAt(occasion, step, new Map()) ?? []].flat(),
+          expect(followed(point, step), path).toEqual(
+            [resolveArguments(point, step, new Map()) ?? []].flat(),
           );
       }
     }),
@@ -75,18 +80,18 @@ it("takes from each path of a call the value that mining found there", () =>
 it("goes through each list as mining did, or hands back", () =>
   fc.assert(
     fc.property(json, (result) => {
-      const occasion = occasionOf(result);
-      for (const [list, items] of layoutOf(occasion.call).lists) {
+      const point = occasionOf(result);
+      for (const [list, items] of indexCall(point.call).lists) {
         for (const [path, value] of items[0] ?? []) {
-          const type = typeOf(value) === "word" ? "string" : typeOf(value);
+          const type = getValueType(value) === "word" ? "string" : getValueType(value);
           const step = {
             tool: "next",
             each: { path: list },
             with: { value: { from: "item", path, type } },
           };
-          const mined = itemsAt(occasion, step).map((item) => argumentsAt(occasion, step, item));
+          const mined = listItems(point, step).map((item) => resolveArguments(point, step, item));
           if (!type) continue;
-          const made = followed(occasion, step);
+          const made = followed(point, step);
           // JMESPath's flattening also keeps what stands where a list should, which replay then shows up.
           if (list.endsWith("[]") && made.length !== mined.length)
             expect(made).toEqual(
@@ -132,7 +137,7 @@ it("picks the items that mining took the user to have named", () =>
       fc.array(fc.oneof(word, fc.constantFrom(7, "", "\n")), { minLength: 1 }),
       fc.constantFrom("named", "namedOrAll"),
       (words, ids, is) => {
-        const occasion = occasionOf(
+        const point = occasionOf(
           ids.map((id, at) => ({ id, at })),
           {},
           words.join(" "),
@@ -143,9 +148,9 @@ it("picks the items that mining took the user to have named", () =>
           only: { is, path: "id" },
           with: { at: { from: "item", path: "at", type: "number" } },
         };
-        const picked = pickedAt(occasion, step.only, itemsAt(occasion, step));
-        expect(followed(occasion, step)).toEqual(
-          picked.map((item) => argumentsAt(occasion, step, item)),
+        const picked = filterItems(point, step.only, listItems(point, step));
+        expect(followed(point, step)).toEqual(
+          picked.map((item) => resolveArguments(point, step, item)),
         );
       },
     ),
@@ -156,7 +161,7 @@ it("takes nothing for named that the user did not write", () =>
     fc.property(fc.array(word), fc.oneof(word, fc.constantFrom("", "@", "\n")), (words, value) => {
       const message = words.join(" ");
       const bare = value.toLowerCase().replace(/^[#@]+/, "");
-      if (isNamed(saidIn(message), value))
+      if (isNamed(normaliseWords(message), value))
         expect(bare.trim() !== "" && message.toLowerCase().includes(bare)).toBe(true);
     }),
   ));

@@ -8,7 +8,7 @@ import { MIN_SUPPORT } from "./mining/choose-steps.js";
  * Lists the ids of the macros to erase along with these runs: those that hold text from runs, and
  * would have too few examples left.
  */
-export async function macrosErasedWith(
+export async function findMacrosToErase(
   { artifacts, journal }: Pick<LearningDeps, "artifacts" | "journal">,
   reader: Reader,
   runs: readonly string[],

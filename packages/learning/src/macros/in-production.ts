@@ -2,43 +2,43 @@ import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
 import { isByMacro, pastRuns, type Shortcut, type Turn } from "@keelson/execution/internal";
 import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
-import { compile } from "./compile.js";
-import { standingIn } from "./following/next-turn.js";
-import { GOING_ON_MS, replay } from "./following/replay.js";
-import { beatsOf } from "./following/scene.js";
-import { macrosOf, type Shelved } from "./shelf.js";
+import { compileRoutine } from "./compile.js";
+import { parseTurns } from "./following/macro-state.js";
+import { replayMacros, UNFINISHED_RUN_MS } from "./following/replay.js";
+import { trackConversation } from "./following/track-conversation.js";
+import { type LoadedMacro, loadMacros } from "./load-macros.js";
 
 /** How many recent runs are read, and in how many of them a macro is replayed. */
 const [MAX_READ, MAX_TRIED] = [5000, 100];
 
 /** Whether a loaded macro is the version that a reference names. */
-export const isVersion = ({ macro }: Shelved, { id, version }: ArtifactRef) =>
+export const isMacroVersion = ({ macro }: LoadedMacro, { id, version }: ArtifactRef) =>
   macro.id === id && macro.version === version;
 
 /**
  * Compiles under the current policy, so that a tool which has stopped being a read is never called.
  */
-function compiled({ policy }: LearningDeps, { nested }: Shelved) {
-  return { ...nested, steps: compile(nested, (tool) => onlyReads(policy(), tool)) };
+function compileMacro({ policy }: LearningDeps, { nested }: LoadedMacro) {
+  return { ...nested, steps: compileRoutine(nested, (tool) => onlyReads(policy(), tool)) };
 }
 
 /**
  * Plans each macro version's next turn in a conversation. An entry is undefined if that version is
  * demoted, has been replaced or has nothing to do.
  */
-export async function shortcutsIn(
+export async function planMacroTurns(
   deps: LearningDeps,
   project: string,
   versions: readonly ArtifactRef[],
   turns: readonly Turn[],
 ): Promise<(Shortcut | undefined)[]> {
-  const { wantedBy, isFirst } = standingIn(turns, (tool) => onlyReads(deps.policy(), tool));
-  const all = await macrosOf(deps, OWNER, project);
+  const { planCalls, isFirst } = trackConversation(turns, (tool) => onlyReads(deps.policy(), tool));
+  const all = await loadMacros(deps, OWNER, project);
   return versions.map((version) => {
-    const shelved = all.find((one) => isVersion(one, version) && !one.demotion);
-    const calls = shelved ? wantedBy(compiled(deps, shelved)) : [];
-    if (!shelved || calls.length === 0) return undefined;
-    const { name, hints, plan } = shelved.macro.body;
+    const loaded = all.find((one) => isMacroVersion(one, version) && !one.demotion);
+    const calls = loaded ? planCalls(compileMacro(deps, loaded)) : [];
+    if (!loaded || calls.length === 0) return undefined;
+    const { name, hints, plan } = loaded.macro.body;
     const text = [...hints, ...plan.map((step, at) => `${at + 1}. ${step}`)].join("\n");
     return { macro: version.id, name, calls, text: isFirst ? text : "" };
   });
@@ -48,31 +48,31 @@ export async function shortcutsIn(
  * Replays a macro in shadow. For each recent finished run in which it would have acted, says
  * whether the model made at least half of the macro's calls.
  */
-export async function shadowOf(
+export async function replayShadow(
   deps: LearningDeps,
-  shelved: Shelved,
+  loaded: LoadedMacro,
   since: number,
   signal?: AbortSignal,
 ) {
   const { journal, database, policy, surroundings, now } = deps;
-  const judging = {
+  const replayContext = {
     policy: policy(),
     surroundings: surroundings(),
-    macros: [compiled(deps, shelved)],
+    macros: [compileMacro(deps, loaded)],
   };
   const results: boolean[] = [];
   let read = 0;
   for await (const run of pastRuns(journal, database, {
-    project: shelved.macro.project,
+    project: loaded.macro.project,
     by: "started",
     since,
   })) {
     signal?.throwIfAborted();
     if (++read > MAX_READ || results.length >= MAX_TRIED) break;
-    const isOver = run.hasEnded || run.time < now() - GOING_ON_MS;
+    const isOver = run.hasEnded || run.time < now() - UNFINISHED_RUN_MS;
     // An imported recording never counts as live traffic, whenever it was imported.
     if (!isOver || run.workflow || (since > 0 && run.isRecording)) continue;
-    const { calls, held, handedBack } = await replay(beatsOf(run.turns), judging);
+    const { calls, held, handedBack } = await replayMacros(parseTurns(run.turns), replayContext);
     const all = [...calls, ...held];
     // A call that another macro made says nothing about what the model would have done.
     if (

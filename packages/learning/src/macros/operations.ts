@@ -9,16 +9,22 @@ import {
 import { Account, type AgentDeps, Attached, recordedTurns } from "@keelson/execution/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
-import { compile } from "./compile.js";
-import { replay } from "./following/replay.js";
-import { NO_SAVINGS, Savings, withRun } from "./following/savings.js";
-import { beatsOf } from "./following/scene.js";
+import { compileRoutine } from "./compile.js";
+import { parseTurns } from "./following/macro-state.js";
+import { replayMacros } from "./following/replay.js";
+import { addRunSavings, NO_SAVINGS, Savings } from "./following/savings.js";
+import { findMacro, loadMacros } from "./load-macros.js";
 import type { Macro } from "./macro.js";
 import { MAX_RUNS } from "./mining/examples.js";
 import { mineMacros } from "./mining/mine.js";
-import { runByHand } from "./run-by-hand.js";
-import { findMacro, macrosOf } from "./shelf.js";
-import { MacroSummary, MacroView, summarise, viewOf, withRecords } from "./view.js";
+import { runMacro } from "./run-macro.js";
+import {
+  addProductionRecords,
+  MacroSummary,
+  MacroView,
+  toMacroSummary,
+  toMacroView,
+} from "./view.js";
 
 const operation = defineOperation<{ learning: LearningDeps; agent: { deps: AgentDeps } }>();
 
@@ -66,10 +72,10 @@ export const macroOperations = {
         onProgress,
       });
       const isChanged = ({ id }: Macro) => [...saved, ...demoted].some((one) => one.id === id);
-      const all = await macrosOf(learning, caller, input.project);
+      const all = await loadMacros(learning, caller, input.project);
       return {
         ...mined,
-        macros: all.map((one) => ({ ...summarise(one), changed: isChanged(one.macro) })),
+        macros: all.map((one) => ({ ...toMacroSummary(one), changed: isChanged(one.macro) })),
       };
     },
   }),
@@ -83,10 +89,10 @@ export const macroOperations = {
     input: z.strictObject({ project: ProjectField }),
     output: z.object({ macros: z.array(MacroSummary) }),
     run: async ({ learning, caller }, { project }) => ({
-      macros: await withRecords(
+      macros: await addProductionRecords(
         learning,
         project,
-        (await macrosOf(learning, caller, project)).map(summarise),
+        (await loadMacros(learning, caller, project)).map(toMacroSummary),
       ),
     }),
   }),
@@ -100,8 +106,8 @@ export const macroOperations = {
     input: Named,
     output: MacroView,
     async run({ learning, caller }, { name, project }) {
-      const view = viewOf(await findMacro(learning, caller, project, name));
-      return (await withRecords(learning, project, [view]))[0] ?? view;
+      const view = toMacroView(await findMacro(learning, caller, project, name));
+      return (await addProductionRecords(learning, project, [view]))[0] ?? view;
     },
   }),
 
@@ -129,17 +135,17 @@ export const macroOperations = {
       ),
     }),
     async run({ learning, caller, signal }, { path, project }) {
-      const judging = { policy: learning.policy(), surroundings: learning.surroundings() };
-      const macros = (await macrosOf(learning, caller, project))
+      const replayContext = { policy: learning.policy(), surroundings: learning.surroundings() };
+      const macros = (await loadMacros(learning, caller, project))
         .filter(({ demotion }) => !demotion)
-        .map(({ nested, isRead }) => ({ ...nested, steps: compile(nested, isRead) }));
+        .map(({ nested, isRead }) => ({ ...nested, steps: compileRoutine(nested, isRead) }));
 
       const runs = [];
       let savings = NO_SAVINGS;
-      for await (const { id, turns } of recordedTurns(path, signal)) {
-        const beats = beatsOf(turns);
-        const replayed = await replay(beats, { ...judging, macros });
-        savings = withRun(savings, { beats }, replayed);
+      for await (const { id, turns: recorded } of recordedTurns(path, signal)) {
+        const turns = parseTurns(recorded);
+        const replayed = await replayMacros(turns, { ...replayContext, macros });
+        savings = addRunSavings(savings, { turns }, replayed);
         const [calls = [], held = []] = [replayed.calls, replayed.held].map((all) =>
           all.map((one) => ReplayedCall.parse(one)),
         );
@@ -170,7 +176,7 @@ export const macroOperations = {
     output: Account,
     async run({ learning, agent, caller, signal }, input) {
       requirePermission(caller, "events:read");
-      return runByHand(learning, agent.deps, caller, { ...input, signal });
+      return runMacro(learning, agent.deps, caller, { ...input, signal });
     },
   }),
 };

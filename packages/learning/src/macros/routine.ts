@@ -43,20 +43,20 @@ const Equal = z.strictObject({
  * last write, because that write may have dealt with what they said before. `namedOrAll` does the
  * same, but takes every item if the user has never named one.
  */
-const Pick = z.union([
+const ItemFilter = z.union([
   Equal,
   z.strictObject({ is: z.enum(["named", "namedOrAll"]), path: z.string() }),
   z.strictObject({ is: z.literal("first") }),
 ]);
-export type Pick = z.infer<typeof Pick>;
+export type ItemFilter = z.infer<typeof ItemFilter>;
 
 /** A test on the trigger call. */
-const Condition = z.union([
+const StepCondition = z.union([
   Equal,
   z.strictObject({ is: z.enum(["present", "absent"]), path: z.string() }),
   z.strictObject({ is: z.literal("below"), path: z.string(), limit: z.string() }),
 ]);
-export type Condition = z.infer<typeof Condition>;
+export type StepCondition = z.infer<typeof StepCondition>;
 
 export const MacroStep = z.strictObject({
   tool: z.string(),
@@ -66,8 +66,8 @@ export const MacroStep = z.strictObject({
    * `earlier` tool's.
    */
   each: z.strictObject({ path: z.string(), earlier: z.string().optional() }).optional(),
-  only: Pick.optional(),
-  when: Condition.optional(),
+  only: ItemFilter.optional(),
+  when: StepCondition.optional(),
 });
 export type MacroStep = z.infer<typeof MacroStep>;
 

@@ -7,7 +7,7 @@ import { type Macro, type MacroBody, MacroChanged, MacroKind } from "./macro.js"
 /**
  * Reads the latest version of each macro, with no access check. Without a project, it reads all.
  */
-export async function storedMacros(
+export async function readStoredMacros(
   { artifacts, database }: LearningDeps,
   project?: string,
   reader: Reader = database,

@@ -2,11 +2,17 @@ import { toIso } from "@keelson/core-contracts/internal";
 import { macroTurns } from "@keelson/execution/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
-import { Outline, outlineOf, savingsInWords, stepsInWords, summaryOf } from "./describe.js";
+import {
+  buildOutline,
+  describeOutline,
+  describeRoutine,
+  describeSavings,
+  Outline,
+} from "./describe.js";
 import { Savings } from "./following/savings.js";
+import { toWorkflow } from "./inline-children.js";
+import type { LoadedMacro } from "./load-macros.js";
 import { Demotion, Guidance, MacroStatus } from "./macro.js";
-import { asWorkflow } from "./nest.js";
-import type { Shelved } from "./shelf.js";
 
 const SAVED_DAYS = 30;
 
@@ -50,14 +56,14 @@ export const MacroView = MacroSummary.extend({
 });
 
 /** Summarises a macro as `macro_list` shows it, without its production figures. */
-export function summarise({
+export function toMacroSummary({
   macro: { id, version, body },
   demotion,
   nested,
   isRead,
-}: Shelved): z.infer<typeof MacroSummary> {
-  const writesIn = ({ steps, children }: typeof nested): boolean =>
-    steps.some(({ tool }) => !isRead(tool)) || children.some(writesIn);
+}: LoadedMacro): z.infer<typeof MacroSummary> {
+  const hasWrites = ({ steps, children }: typeof nested): boolean =>
+    steps.some(({ tool }) => !isRead(tool)) || children.some(hasWrites);
   return {
     id,
     name: body.name,
@@ -65,22 +71,22 @@ export function summarise({
     status: demotion ? "demoted" : "validated",
     demotion,
     after: body.after,
-    summary: body.summary ?? summaryOf(body),
-    writes: writesIn(nested),
+    summary: body.summary ?? describeRoutine(body),
+    writes: hasWrites(nested),
     captures: body.plan.length > 0 ? "plan" : body.hints.length > 0 ? "hints" : "calls",
-    wouldSave: savingsInWords(body.savings),
+    wouldSave: describeSavings(body.savings),
     savings: body.savings,
   };
 }
 
 /** Describes a macro as `macro_show` shows it, without its production figures. */
-export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
-  const { macro, nested, isRead, demotion } = shelved;
-  const outline = outlineOf(nested, isRead);
+export function toMacroView(loaded: LoadedMacro): z.infer<typeof MacroView> {
+  const { macro, nested, isRead, demotion } = loaded;
+  const outline = buildOutline(nested, isRead);
   const { hints, plan, skills, entities, minedFrom, examples, validatedAt, takes } = macro.body;
   return {
-    ...summarise(shelved),
-    steps: stepsInWords(outline),
+    ...toMacroSummary(loaded),
+    steps: describeOutline(outline),
     outline,
     hints,
     plan,
@@ -90,12 +96,12 @@ export function viewOf(shelved: Shelved): z.infer<typeof MacroView> {
     skills: skills.map(({ name, version }) => `${name}@${version}`),
     entities: Object.keys(entities),
     validatedAt: toIso(validatedAt),
-    workflow: demotion ? undefined : asWorkflow(nested, isRead, takes),
+    workflow: demotion ? undefined : toWorkflow(nested, isRead, takes),
   };
 }
 
 /** Adds how each of a project's macros has done in production. */
-export async function withRecords<Summary extends z.infer<typeof MacroSummary>>(
+export async function addProductionRecords<Summary extends z.infer<typeof MacroSummary>>(
   deps: LearningDeps,
   project: string,
   macros: readonly Summary[],

@@ -1,9 +1,9 @@
 import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
 import { contentTerms } from "@keelson/retrieval/internal";
-import { areAlike, type Situation } from "./situation.js";
+import { areAlike, type VerifiedRun } from "./verified-run.js";
 
 /** Keeps the words of a text that `other` also has, with … for each stretch that it lacks. */
-function inCommon(text: string, other: string): string {
+function keepCommonWords(text: string, other: string): string {
   const words = new Set(other.toLowerCase().split(/\s+/));
   const terms = new Set(contentTerms(other));
   function isShared(word: string) {
@@ -21,22 +21,22 @@ function inCommon(text: string, other: string): string {
   return common === "…" ? text.trim() : common;
 }
 
-const quoted = (text: string) => `"${text.replaceAll('"', "'")}"`;
+const quote = (text: string) => `"${text.replaceAll('"', "'")}"`;
 
 /** Words what two runs with the same outcome have in common, as a lesson or a procedure. */
-export function distil(latest: Situation, earlier: Situation) {
+export function distilMemory(latest: VerifiedRun, earlier: VerifiedRun) {
   const { tools, outcome, error } = latest;
-  const situation = inCommon(latest.task, earlier.task);
-  const ifAlike = (a = "", b = "") => (areAlike(a, b) ? inCommon(a, b) : "");
+  const situation = keepCommonWords(latest.task, earlier.task);
+  const ifAlike = (a = "", b = "") => (areAlike(a, b) ? keepCommonWords(a, b) : "");
   const evidence = ifAlike(latest.evidence, earlier.evidence);
   const answer =
     error?.tool === earlier.error?.tool ? ifAlike(error?.text, earlier.error?.text) : "";
 
   const attempt = tools.length > 0 ? `calling ${tools.join(", then ")}` : "answering with no tool";
   const text = [
-    `When asked ${quoted(situation)}, ${attempt} ${outcome.isSuccess ? "passed" : "failed"} the check ${quoted(outcome.verifier ?? "")}.`,
-    evidence && `The check said: ${quoted(evidence)}.`,
-    answer && `${error?.tool} answered: ${quoted(answer)}.`,
+    `When asked ${quote(situation)}, ${attempt} ${outcome.isSuccess ? "passed" : "failed"} the check ${quote(outcome.verifier ?? "")}.`,
+    evidence && `The check said: ${quote(evidence)}.`,
+    answer && `${error?.tool} answered: ${quote(answer)}.`,
   ];
   return {
     type: outcome.isSuccess ? ("procedure" as const) : ("lesson" as const),

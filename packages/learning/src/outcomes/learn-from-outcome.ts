@@ -10,11 +10,11 @@ import {
 } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
-import { type Lesson, learnerFor, written } from "../pipeline/stages.js";
-import { sourcesNow } from "../sources.js";
-import { distil } from "./distil.js";
-import { recollect } from "./recollect.js";
-import { areAlike, repeats, type Situation, situationOf } from "./situation.js";
+import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
+import { createSourceChecker } from "../sources.js";
+import { distilMemory } from "./distil.js";
+import { findPrecedent } from "./find-precedent.js";
+import { areAlike, hasSameOutcome, toVerifiedRun, type VerifiedRun } from "./verified-run.js";
 
 /**
  * Learns from a reported outcome, if the last similar run ended the same way. Returns undefined for
@@ -27,23 +27,23 @@ export async function learnFromOutcome(
 ): Promise<Lesson | undefined> {
   const { project } = report;
   const identity = `sighting of ${report.id}`;
-  const latest = situationOf(await readPastRun(deps.journal, tx, report.stream));
+  const latest = toVerifiedRun(await readPastRun(deps.journal, tx, report.stream));
   // A later report on the same run overrules this one.
   if (latest?.outcome.event.id !== report.id || (await isJournaled(deps, tx, project, identity)))
     return undefined;
 
   const { run } = latest;
-  const sources = sourcesNow(deps, tx);
-  const doubt = await sources.doubtAbout(run);
+  const sources = createSourceChecker(deps, tx);
+  const doubt = await sources.findDoubt(run);
   if (doubt) return { unlearned: doubt };
   if (!latest.task) return { unlearned: "nothing_to_say" };
 
-  const { earlier, known: found, erased } = await recollect(deps, tx, latest);
-  const known = found && (await corrected(deps, tx, found, latest));
-  const isSound = earlier && !(await sources.doubtAbout(earlier.run));
+  const { earlier, known: found, erased } = await findPrecedent(deps, tx, latest);
+  const known = found && (await withdrawReversedRun(deps, tx, found, latest));
+  const isSound = earlier && !(await sources.findDoubt(earlier.run));
   const lesson: Lesson = erased
     ? { unlearned: "overruled" }
-    : await weigh(deps, tx, latest, isSound ? earlier : undefined, known);
+    : await writeLesson(deps, tx, latest, isSound ? earlier : undefined, known);
   const memory = ("receipt" in lesson && lesson.receipt.id) || known?.id || erased;
   const envelope = {
     project,
@@ -65,11 +65,11 @@ export async function learnFromOutcome(
 /**
  * If a run is reported again with the opposite outcome, withdraws it as a witness of the memory.
  */
-async function corrected(
+async function withdrawReversedRun(
   { memory }: LearningDeps,
   tx: Transaction,
   known: StoredMemory,
-  { run, outcome }: Situation,
+  { run, outcome }: VerifiedRun,
 ) {
   const { status, body } = known;
   const holds =
@@ -80,11 +80,11 @@ async function corrected(
   return holds && isReversed ? withdrawRun(memory.within(KEEPER, tx), known, run.id) : known;
 }
 
-async function weigh(
+async function writeLesson(
   { memory }: LearningDeps,
   tx: Transaction,
-  latest: Situation,
-  earlier: Situation | undefined,
+  latest: VerifiedRun,
+  earlier: VerifiedRun | undefined,
   known: StoredMemory | undefined,
 ): Promise<Lesson> {
   const { project, endUser, workflow } = latest.run;
@@ -94,27 +94,27 @@ async function weigh(
     ["active", "candidate", "stale"].includes(known.status) &&
     known.body.witnesses[0]?.run;
   if (known && !isLeftAlone) return { unlearned: "overruled" };
-  if (!earlier || !repeats(latest, earlier)) return { unlearned: "seen_once" };
+  if (!earlier || !hasSameOutcome(latest, earlier)) return { unlearned: "seen_once" };
 
-  const { origin, ...distilled } = distil(latest, earlier);
-  const standing = known?.status === "stale" ? undefined : known;
-  const isBorneOut = standing?.body.type === distilled.type && isOfCause(standing, latest);
+  const { origin, ...distilled } = distilMemory(latest, earlier);
+  const current = known?.status === "stale" ? undefined : known;
+  const isBorneOut = current?.body.type === distilled.type && hasSameCause(current, latest);
   const isPlain = latest.tools.length < 2 || (workflow !== undefined && !workflow.plan);
-  if (latest.outcome.isSuccess && isPlain && !standing) return { unlearned: "nothing_to_say" };
+  if (latest.outcome.isSuccess && isPlain && !current) return { unlearned: "nothing_to_say" };
 
-  const to = memory.within(learnerFor(origin, endUser), tx);
-  const witnesses = [earlier, latest].map(witnessOf);
+  const to = memory.within(buildLearnerCaller(origin, endUser), tx);
+  const witnesses = [earlier, latest].map(toWitness);
   if (isBorneOut) {
-    const { sensitivity, body } = standing;
-    return written(
+    const { sensitivity, body } = current;
+    return toLesson(
       remember(to, { project, text: body.text, type: body.type, sensitivity }, { witnesses }),
     );
   }
   // A memory with an outsider's words in it never replaces one without. Both are kept.
-  const isWeaker = origin === "external" && standing?.origin !== "external";
-  const replaces = standing?.status === "active" && !isWeaker ? standing : undefined;
+  const isWeaker = origin === "external" && current?.origin !== "external";
+  const replaces = current?.status === "active" && !isWeaker ? current : undefined;
   const reason = "Learned from two verified runs.";
-  return written(
+  return toLesson(
     remember(
       to,
       { project, ...distilled },
@@ -124,14 +124,14 @@ async function weigh(
 }
 
 /** A lesson that names a cause is confirmed only by a failure with that cause. */
-function isOfCause({ body }: StoredMemory, { evidence, error }: Situation): boolean {
+function hasSameCause({ body }: StoredMemory, { evidence, error }: VerifiedRun): boolean {
   const cause = body.metadata?.cause;
   return (
     cause === undefined || [evidence, error?.text ?? ""].some((text) => areAlike(`${cause}`, text))
   );
 }
 
-const witnessOf = ({ run, outcome, origin }: Situation): Witness => ({
+const toWitness = ({ run, outcome, origin }: VerifiedRun): Witness => ({
   actor: run.actor,
   origin,
   at: outcome.event.time,

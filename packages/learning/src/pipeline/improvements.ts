@@ -91,7 +91,7 @@ export async function listImprovements(
       );
     improvements.push({
       time: toIso(event.time),
-      suggestion: suggestionFor(item, skills),
+      suggestion: buildSuggestion(item, skills),
       skills,
       memory: item,
     });
@@ -99,7 +99,7 @@ export async function listImprovements(
   return { improvements, cursor };
 }
 
-function suggestionFor({ type }: Item, skills: readonly string[]): string {
+function buildSuggestion({ type }: Item, skills: readonly string[]): string {
   const skill = skills.length > 0 && `the skill ${skills.join(" or ")}`;
   if (type === "lesson")
     return `Change ${skill || "the instructions or the tools"}, so that this stops failing.`;

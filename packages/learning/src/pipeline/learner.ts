@@ -1,12 +1,12 @@
 import { type Follower, payloadOf } from "@keelson/event-store";
 import { OutcomeReported } from "@keelson/execution/internal";
 import { KEEPER, lockProjects, MemoryWritten, UserMessage } from "@keelson/memory/internal";
-import { heardIn, learnStatement } from "../conversations/learn-statement.js";
-import { statementsIn } from "../conversations/statements.js";
+import { learnStatement, readLearnableMessage } from "../conversations/learn-statement.js";
+import { extractStatements } from "../conversations/statements.js";
 import type { LearningDeps } from "../deps.js";
 import { learnFromOutcome } from "../outcomes/learn-from-outcome.js";
 import { proposeImprovements } from "./improvements.js";
-import type { Lesson } from "./stages.js";
+import type { Lesson } from "./lesson.js";
 
 /**
  * Builds the journal follower that turns verified outcomes and users' messages into memories. It
@@ -27,8 +27,8 @@ export function createLearner(
         const report = payloadOf(OutcomeReported, event);
         if (report && !report.verified) onLesson({ unlearned: "unverified" });
         if (report?.verified) return { project, learn: () => learnFromOutcome(deps, tx, event) };
-        const heard = heardIn(event);
-        return (heard ? statementsIn(heard.text) : []).map((said) => ({
+        const heard = readLearnableMessage(event);
+        return (heard ? extractStatements(heard.text) : []).map((said) => ({
           project,
           learn: async () => heard && learnStatement(deps, tx, heard, said),
         }));

@@ -1,11 +1,11 @@
 import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts/internal";
 import { itemsWithIds, Receipt } from "@keelson/memory/internal";
 import { z } from "zod";
-import { suggestFrom } from "../conversations/suggest.js";
+import { suggestMemories } from "../conversations/suggest.js";
 import type { LearningDeps } from "../deps.js";
 import { Improvement, listImprovements } from "./improvements.js";
 import { createLearner } from "./learner.js";
-import { type Lesson, Unlearned } from "./stages.js";
+import { type Lesson, Unlearned } from "./lesson.js";
 
 const operation = defineOperation<{ learning: LearningDeps }>();
 
@@ -18,7 +18,11 @@ const Learned = z.object({
     .describe("How many outcomes and statements taught nothing, by why."),
 });
 
-async function tally({ memory }: LearningDeps, caller: Caller, lessons: readonly Lesson[]) {
+async function summariseLessons(
+  { memory }: LearningDeps,
+  caller: Caller,
+  lessons: readonly Lesson[],
+) {
   const ids = lessons.flatMap((lesson) => ("receipt" in lesson && lesson.receipt.id) || []);
   const texts = new Map(
     (await itemsWithIds(memory.reading(caller), ids)).map(({ id, text }) => [id, text]),
@@ -47,7 +51,7 @@ export const learningOperations = {
       // The second pass sees the memories that the first pass wrote.
       for (const _ of learning.learns ? [1, 2] : [])
         await learning.journal.catchUp(learning.database, learner, signal);
-      return { ...(await tally(learning, caller, lessons)), isOff: !learning.learns };
+      return { ...(await summariseLessons(learning, caller, lessons)), isOff: !learning.learns };
     },
   }),
 
@@ -64,7 +68,11 @@ export const learningOperations = {
     }),
     output: Learned,
     run: async ({ learning, caller, signal }, input) =>
-      tally(learning, caller, await suggestFrom(learning, caller, { ...input, signal })),
+      summariseLessons(
+        learning,
+        caller,
+        await suggestMemories(learning, caller, { ...input, signal }),
+      ),
   }),
 
   improvements: operation({

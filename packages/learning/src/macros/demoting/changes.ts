@@ -1,29 +1,29 @@
 import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
 import type { KnownTools, LearningDeps } from "../../deps.js";
-import { type Sources, sourcesNow } from "../../sources.js";
-import type { Judging } from "../following/replay.js";
+import { createSourceChecker, type SourceChecker } from "../../sources.js";
+import type { ReplayContext } from "../following/replay.js";
 import type { Contract, Demotion, Macro } from "../macro.js";
 import type { Routine } from "../routine.js";
 
 /** The current state of everything that macros depend on. */
-export interface Present extends Judging {
+export interface MacroEnvironment extends ReplayContext {
   readonly tools: KnownTools;
-  readonly sources: Sources;
+  readonly sources: SourceChecker;
   readonly now: number;
 }
 
-export const presentOf = async (
+export const readEnvironment = async (
   deps: LearningDeps,
   tools: "started" | "all",
-): Promise<Present> => ({
+): Promise<MacroEnvironment> => ({
   policy: deps.policy(),
   surroundings: deps.surroundings(),
   now: deps.now(),
   tools: await deps.tools(tools),
-  sources: sourcesNow(deps),
+  sources: createSourceChecker(deps),
 });
 
-function contractOf(name: string, { policy, tools }: Present): Contract {
+function buildContract(name: string, { policy, tools }: MacroEnvironment): Contract {
   const tool = tools.get(name);
   return {
     effect: [...new Set(policy.rulesFor(name).map(({ effect }) => effect))].sort().join(" and "),
@@ -31,25 +31,28 @@ function contractOf(name: string, { policy, tools }: Present): Contract {
   };
 }
 
-export const contractsOf = ({ after, steps }: Routine, present: Present) =>
+export const buildContracts = ({ after, steps }: Routine, environment: MacroEnvironment) =>
   Object.fromEntries(
-    [after, ...steps.map(({ tool }) => tool)].map((name) => [name, contractOf(name, present)]),
+    [after, ...steps.map(({ tool }) => tool)].map((name) => [
+      name,
+      buildContract(name, environment),
+    ]),
   );
 
 /**
  * A reason to demote. `outdates` means that earlier runs are useless for mining the macro again.
  */
-export type Change = Demotion & { readonly outdates?: boolean };
+export type DemotionCause = Demotion & { readonly outdates?: boolean };
 
 /**
  * Finds a dependency of a macro that has changed. Every read checks this, so a demotion takes
  * effect before it is recorded.
  */
-export async function changeUnder(
+export async function findDemotionCause(
   macro: Macro,
   all: readonly Macro[],
-  present: Present,
-): Promise<Change | undefined> {
+  environment: MacroEnvironment,
+): Promise<DemotionCause | undefined> {
   const { demotion, steps, contracts, skills, entities } = macro.body;
   if (demotion) return demotion;
   if (JSON.stringify([macro.body.after, steps]).includes("█"))
@@ -57,7 +60,7 @@ export async function changeUnder(
 
   for (const [tool, was] of Object.entries(contracts)) {
     // A tool that is unknown here, or that the policy does not list, has not necessarily changed.
-    const { effect, definition } = contractOf(tool, present);
+    const { effect, definition } = buildContract(tool, environment);
     if (definition && was.definition && definition !== was.definition)
       return {
         reason: "contract_changed",
@@ -71,13 +74,13 @@ export async function changeUnder(
       };
   }
   for (const skill of skills)
-    if (!(await present.sources.isCurrent(skill)))
+    if (!(await environment.sources.isCurrent(skill)))
       return {
         reason: "skill_changed",
         detail: `The skill ${skill.name} has changed since ${skill.version}.`,
       };
   for (const [entity, mark] of Object.entries(entities))
-    if ((await present.sources.accessOf(entity)).mark !== mark)
+    if ((await environment.sources.readAccess(entity)).mark !== mark)
       return {
         reason: "entity_changed",
         detail: `The access of ${entity}, whose runs it came from, has changed.`,
@@ -85,7 +88,7 @@ export async function changeUnder(
 
   for (const { id, version } of macro.uses) {
     const child = all.find((one) => one.id === id);
-    if (child?.version !== version || (await changeUnder(child, all, present)))
+    if (child?.version !== version || (await findDemotionCause(child, all, environment)))
       return {
         reason: "child_changed",
         detail: `Its child ${child?.body.name ?? id} has changed.`,

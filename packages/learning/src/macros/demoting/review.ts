@@ -1,19 +1,19 @@
 import { pastRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
-import { sourcesNow } from "../../sources.js";
-import { GOING_ON_MS } from "../following/replay.js";
+import { createSourceChecker } from "../../sources.js";
+import { UNFINISHED_RUN_MS } from "../following/replay.js";
 import type { Macro } from "../macro.js";
-import { callsIn, exampleOf, MAX_RUNS } from "../mining/examples.js";
-import { lockMacros, saveMacro, storedMacros } from "../stored.js";
-import { tryOn } from "../validating/held-out.js";
-import { type Change, changeUnder, type Present } from "./changes.js";
+import { listCalls, MAX_RUNS, toExample } from "../mining/examples.js";
+import { lockMacros, readStoredMacros, saveMacro } from "../stored.js";
+import { scoreRoutine } from "../validating/score-routine.js";
+import { type DemotionCause, findDemotionCause, type MacroEnvironment } from "./changes.js";
 
 const UNUSED_DAYS = 30;
 /** The most and the fewest recent runs that a macro is judged on. */
 const LATEST_RUNS = { most: 20, least: 5 };
 const MIN_SHARE_RIGHT = 0.4;
 
-interface Reviewing {
+interface ReviewOptions {
   readonly project: string;
   readonly signal?: AbortSignal;
 }
@@ -24,31 +24,31 @@ interface Reviewing {
  */
 export async function reviewMacros(
   deps: LearningDeps,
-  present: Present,
+  environment: MacroEnvironment,
   actor: string,
-  reviewing: Reviewing,
+  reviewing: ReviewOptions,
 ) {
   const { project } = reviewing;
-  const standing = (await storedMacros(deps, project)).filter(({ body }) => !body.demotion);
-  if (standing.length === 0) return [];
-  const disused = await disuseOf(deps, standing, present, reviewing);
+  const valid = (await readStoredMacros(deps, project)).filter(({ body }) => !body.demotion);
+  if (valid.length === 0) return [];
+  const disused = await findDisusedMacros(deps, valid, environment, reviewing);
 
   return deps.database.transaction(async (tx) => {
     await lockMacros(tx, project);
-    const all = await storedMacros(deps, project, tx);
-    const now = { ...present, sources: sourcesNow(deps, tx) };
+    const all = await readStoredMacros(deps, project, tx);
+    const now = { ...environment, sources: createSourceChecker(deps, tx) };
     const demoted: Macro[] = [];
     // Repeat until nothing changes, since a parent may be visited before its child is demoted.
     for (let count = -1; count < demoted.length; ) {
       count = demoted.length;
       for (const [at, macro] of all.entries()) {
         if (macro.body.demotion) continue;
-        const change = (await changeUnder(macro, all, now)) ?? disused.get(macro.digest);
+        const change = (await findDemotionCause(macro, all, now)) ?? disused.get(macro.digest);
         if (!change) continue;
         const { outdates, ...demotion } = change;
         const { validatedAt, outdatedUntil: before } = macro.body;
         const outdatedUntil = outdates
-          ? present.now
+          ? environment.now
           : disused.has(macro.digest)
             ? validatedAt
             : before;
@@ -67,13 +67,13 @@ export async function reviewMacros(
  * Finds the macros that are unused or have stopped matching, by digest. It replays the runs since
  * each was validated, whatever their outcomes.
  */
-async function disuseOf(
+async function findDisusedMacros(
   deps: LearningDeps,
   macros: readonly Macro[],
-  present: Present,
-  { project, signal }: Reviewing,
+  environment: MacroEnvironment,
+  { project, signal }: ReviewOptions,
 ) {
-  const since = present.now - UNUSED_DAYS * 86_400_000;
+  const since = environment.now - UNUSED_DAYS * 86_400_000;
   const tallies = macros.map((macro) => ({ macro, isUsed: false, runs: 0, right: 0, wrong: 0 }));
   let read = 0;
 
@@ -87,13 +87,13 @@ async function disuseOf(
       ({ macro, runs }) => runs < LATEST_RUNS.most && past.time > macro.body.validatedAt,
     );
     if (open.length === 0 || ++read > MAX_RUNS) break;
-    const run = exampleOf(past);
-    const tools = new Set(callsIn(run).map(({ name }) => name));
+    const run = toExample(past);
+    const tools = new Set(listCalls(run).map(({ name }) => name));
     for (const tally of open.filter(({ macro }) => tools.has(macro.body.after))) {
-      const tried = await tryOn(tally.macro.body, [run], present);
+      const tried = await scoreRoutine(tally.macro.body, [run], environment);
       const [right, wrong] = [tried.right.length, tried.wrong.length + tried.mismatches];
       tally.isUsed ||= right + wrong > 0 || tried.objection !== "";
-      const isOver = run.outcome !== undefined || run.time < present.now - GOING_ON_MS;
+      const isOver = run.outcome !== undefined || run.time < environment.now - UNFINISHED_RUN_MS;
       if (!isOver || right + wrong === 0) continue;
       tally.runs += 1;
       tally.right += right;
@@ -101,7 +101,7 @@ async function disuseOf(
     }
   }
 
-  const found = new Map<string, Change>();
+  const found = new Map<string, DemotionCause>();
   for (const { macro, isUsed, runs, right, wrong } of tallies) {
     if (!isUsed && macro.body.validatedAt <= since && read <= MAX_RUNS)
       found.set(macro.digest, {

@@ -7,22 +7,22 @@ import {
   type Policy,
   type Surroundings,
 } from "@keelson/safety/internal";
-import { type Compiled, nextCalls } from "./next-calls.js";
 import {
-  type Beat,
-  callsAhead,
-  EMPTY,
-  keyOf,
-  type Made,
-  type Scene,
-  withCalls,
-  withWords,
-} from "./scene.js";
+  addCalls,
+  addWords,
+  INITIAL_STATE,
+  listCallsAhead,
+  type MacroState,
+  type ObservedCall,
+  type ParsedTurn,
+  toCallKey,
+} from "./macro-state.js";
+import { type CompiledMacro, planMacroCalls } from "./plan-macro-calls.js";
 
 /** How long an unfinished run is not judged, since it may yet make the calls that a macro would. */
-export const GOING_ON_MS = 3_600_000;
+export const UNFINISHED_RUN_MS = 3_600_000;
 
-export interface Judging {
+export interface ReplayContext {
   readonly policy: Policy;
   readonly surroundings?: Surroundings;
 }
@@ -34,10 +34,10 @@ interface ReplayedCall {
   readonly name: string;
   readonly arguments: ToolArguments;
   /** The model's own later call, if it made the same one before its next write. */
-  readonly standsFor?: Made;
+  readonly standsFor?: ObservedCall;
 }
 
-export interface Replayed {
+export interface ReplayResult {
   readonly calls: ReplayedCall[];
   /** The calls that a macro did not make, because they need a person's approval. */
   readonly held: ReplayedCall[];
@@ -48,38 +48,41 @@ export interface Replayed {
  * Works out what macros would have done in a recorded run, using only what came before each point.
  * No tool runs.
  */
-export async function replay(
-  beats: readonly Beat[],
-  { macros, policy, surroundings }: Judging & { macros: readonly Compiled[] },
+export async function replayMacros(
+  turns: readonly ParsedTurn[],
+  { macros, policy, surroundings }: ReplayContext & { macros: readonly CompiledMacro[] },
 ) {
   const isRead = (tool: string) => onlyReads(policy, tool);
-  const judge = judgeOf(policy, surroundings);
-  const replayed: Replayed = { calls: [], held: [], handedBack: [] };
-  const stoodFor = new Set<Made>();
+  const judge = createReplayJudge(policy, surroundings);
+  const replayed: ReplayResult = { calls: [], held: [], handedBack: [] };
+  const stoodFor = new Set<ObservedCall>();
   /** The macros' calls since the last write for which the recording has no result. */
   const unanswered = new Set<string>();
-  let scene = EMPTY;
+  let state = INITIAL_STATE;
 
   /**
    * Proceeds in rounds, so that the calls which a result triggers never depend on a later result.
    */
-  async function cascade(setOff: { macro: Compiled; call: Made }[], ahead: readonly Made[]) {
-    for (let going = setOff; going.length > 0; ) {
-      const made: Made[] = [];
+  async function cascade(
+    triggers: { macro: CompiledMacro; call: ObservedCall }[],
+    ahead: readonly ObservedCall[],
+  ) {
+    for (let going = triggers; going.length > 0; ) {
+      const made: ObservedCall[] = [];
       const next: typeof going = [];
       const asked = new Set(unanswered);
       for (const { macro, call } of going) {
         const own = { after: call.id, macro: macro.name };
-        const { wanted, mismatch } = nextCalls(macro, scene, call);
+        const { wanted, mismatch } = planMacroCalls(macro, state, call);
         let reason = mismatch;
         for (const one of wanted) {
-          const key = keyOf(one.name, one.arguments);
+          const key = toCallKey(one.name, one.arguments);
           if (asked.has(key)) continue;
           asked.add(key);
           const standsFor = ahead.find((later) => later.key === key && !stoodFor.has(later));
           const entry = { ...own, name: one.name, arguments: one.arguments, standsFor };
           if (one.needsApproval) replayed.held.push(entry);
-          else reason = await judge.objectionTo(one);
+          else reason = await judge.findObjection(one);
           if (reason) break;
           if (!one.needsApproval) replayed.calls.push(entry);
           if (!one.needsApproval && standsFor) stoodFor.add(standsFor);
@@ -94,43 +97,43 @@ export async function replay(
     }
   }
 
-  function see(calls: readonly Made[]): Scene {
+  function see(calls: readonly ObservedCall[]): MacroState {
     if (calls.some(({ name }) => !isRead(name))) unanswered.clear();
     judge.notes.push(...calls);
-    scene = withCalls(scene, calls, isRead);
-    return scene;
+    state = addCalls(state, calls, isRead);
+    return state;
   }
 
-  for (const [at, beat] of beats.entries()) {
-    if (beat.kind === "user") {
-      scene = withWords(scene, beat);
-      judge.notes.push(beat.text);
+  for (const [at, turn] of turns.entries()) {
+    if (turn.kind === "user") {
+      state = addWords(state, turn);
+      judge.notes.push(turn.text);
       continue;
     }
     // The model would not have repeated a call that a macro had made for it.
-    const calls = beat.calls.filter((call) => !stoodFor.has(call));
+    const calls = turn.calls.filter((call) => !stoodFor.has(call));
     const { made } = see(calls);
-    const setOff = calls
+    const triggers = calls
       .filter((call) => call.answer && made.includes(call))
       .flatMap((call) =>
         macros.flatMap((macro) => (macro.after === call.name ? { macro, call } : [])),
       );
-    if (setOff.length > 0) await cascade(setOff, callsAhead(beats, at, isRead));
+    if (triggers.length > 0) await cascade(triggers, listCallsAhead(turns, at, isRead));
   }
   return replayed;
 }
 
 /** A checkpoint for one replay. It reads `notes` only when there is a call to judge. */
-function judgeOf(policy: Policy, context: Surroundings | undefined) {
+function createReplayJudge(policy: Policy, context: Surroundings | undefined) {
   const { conversation } = createMemoryConversation({
     policy: () => policy,
     context,
     now: () => 0,
   });
-  const notes: (string | Made)[] = [];
+  const notes: (string | ObservedCall)[] = [];
   return {
     notes,
-    async objectionTo({ name, arguments: given }: Wanted): Promise<string | undefined> {
+    async findObjection({ name, arguments: given }: Wanted): Promise<string | undefined> {
       for (const note of notes.splice(0)) {
         if (typeof note === "string") await conversation.hear("user", note);
         else if (note.answer)

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Replayed } from "./replay.js";
-import type { Beat } from "./scene.js";
+import type { ParsedTurn } from "./macro-state.js";
+import type { ReplayResult } from "./replay.js";
 
 /** How many of a model's turns and calls a macro would have saved, in replayed runs. */
 export const Savings = z.object({
@@ -23,18 +23,18 @@ export const NO_SAVINGS: Savings = {
 };
 
 /** Adds one run to the totals. In a workflow's run, calls take no model turns. */
-export function withRun(
+export function addRunSavings(
   total: Savings,
-  { beats, workflow }: { beats: readonly Beat[]; workflow?: unknown },
-  { calls }: Replayed,
+  { turns, workflow }: { turns: readonly ParsedTurn[]; workflow?: unknown },
+  { calls }: ReplayResult,
 ): Savings {
   const made = new Set(calls.flatMap(({ standsFor }) => standsFor ?? []));
-  const all = beats.flatMap((beat) => (beat.kind === "model" ? [beat.calls] : []));
-  const turns = workflow ? [] : all;
-  const saved = turns.filter((own) => own.length > 0 && own.every((call) => made.has(call)));
+  const all = turns.flatMap((turn) => (turn.kind === "model" ? [turn.calls] : []));
+  const modelTurns = workflow ? [] : all;
+  const saved = modelTurns.filter((own) => own.length > 0 && own.every((call) => made.has(call)));
   return {
     runs: total.runs + 1,
-    turns: total.turns + turns.length,
+    turns: total.turns + modelTurns.length,
     turnsSaved: total.turnsSaved + saved.length,
     calls: total.calls + all.flat().length,
     callsMade: total.callsMade + made.size,

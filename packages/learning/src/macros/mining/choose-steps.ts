@@ -1,9 +1,16 @@
 import { canonicalJson } from "@keelson/core-contracts/internal";
-import { isNamed } from "../following/said.js";
-import { type Condition, isLoop, type MacroStep, type Pick } from "../routine.js";
-import { type Fields, LAST } from "./fields.js";
-import { linksAt } from "./links.js";
-import { argumentsAt, holdsAt, isEmpty, itemsAt, type Occasion, pickedAt } from "./occasions.js";
+import { isNamed } from "../following/named-values.js";
+import { type ItemFilter, isLoop, type MacroStep, type StepCondition } from "../routine.js";
+import { type Fields, LAST } from "./call-index.js";
+import { findLinks } from "./links.js";
+import {
+  filterItems,
+  isEmpty,
+  listItems,
+  meetsCondition,
+  resolveArguments,
+  type TriggerPoint,
+} from "./trigger-points.js";
 
 /** The fewest runs in which a step must have been right. `MIN_CASES` is the same for cases. */
 export const MIN_SUPPORT = 3;
@@ -40,32 +47,32 @@ const MAX_KINDS = 6;
 export interface Miner {
   readonly mayCall: (tool: string) => boolean;
   /** Runs that are one case, such as those about one customer, count once. */
-  readonly caseOf: (run: string) => string;
+  readonly getCase: (run: string) => string;
 }
 
 /**
  * The calls that a step would have made, each mapped to its run. The model made the `hits` too, and
  * did not make the `extras`.
  */
-interface Tried {
+interface StepTrial {
   readonly step: MacroStep;
   readonly hits: ReadonlyMap<string, string>;
   readonly extras: ReadonlyMap<string, string>;
 }
 
 /** Greedily picks the steps that best explain the calls after one tool's results. */
-export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
-  let tried = commonLinks(occasions, miner).flatMap((link) => tryVariants(link, occasions));
-  const chosen: Tried[] = [];
+export function chooseSteps(points: readonly TriggerPoint[], miner: Miner) {
+  let tried = findCommonLinks(points, miner).flatMap((link) => tryVariants(link, points));
+  const chosen: StepTrial[] = [];
   const covered = new Set<string>();
 
   while (chosen.length < MAX_STEPS) {
     const gains = tried
       .filter(
         ({ step }) =>
-          !(isLooping(step, occasions) && chosen.some((one) => isLooping(one.step, occasions))),
+          !(isLooping(step, points) && chosen.some((one) => isLooping(one.step, points))),
       )
-      .flatMap((one) => gainOf(one, covered, miner).map((gain) => ({ one, gain })))
+      .flatMap((one) => scoreStep(one, covered, miner).map((gain) => ({ one, gain })))
       .sort((a, b) => b.gain - a.gain);
     const [best] = gains;
     if (!best) break;
@@ -77,23 +84,23 @@ export function chooseSteps(occasions: readonly Occasion[], miner: Miner) {
   return chosen;
 }
 
-const isLooping = (step: MacroStep, [first]: readonly Occasion[]) =>
+const isLooping = (step: MacroStep, [first]: readonly TriggerPoint[]) =>
   isLoop(first?.call.name ?? "", step);
 
 /**
  * Scores a step on the calls not yet covered. Returns an empty list if it has too little support.
  */
-function gainOf({ step, ...made }: Tried, covered: ReadonlySet<string>, { caseOf }: Miner) {
-  const fresh = (calls: Tried["hits"]) =>
+function scoreStep({ step, ...made }: StepTrial, covered: ReadonlySet<string>, { getCase }: Miner) {
+  const fresh = (calls: StepTrial["hits"]) =>
     [...calls].flatMap(([call, run]) => (covered.has(call) ? [] : run));
   const runs = fresh(made.hits);
-  const [hits, extras] = [runs.map(caseOf), fresh(made.extras).map(caseOf)];
+  const [hits, extras] = [runs.map(getCase), fresh(made.extras).map(getCase)];
   const isBranch = step.when !== undefined || (step.only !== undefined && "value" in step.only);
   const [cases, share] = isBranch ? [MIN_SUPPORT, MIN_SHARE_OF_BRANCH] : [MIN_CASES, MIN_SHARE];
   if (
     new Set(runs).size < MIN_SUPPORT ||
     new Set(hits).size < cases ||
-    shareRight(hits, extras) < share
+    computeShareRight(hits, extras) < share
   )
     return [];
   const test = step.when ?? step.only;
@@ -104,21 +111,24 @@ function gainOf({ step, ...made }: Tried, covered: ReadonlySet<string>, { caseOf
  * The share of calls that were right, given the case of each right and each wrong call. Every case
  * weighs the same, however long its lists are.
  */
-export function shareRight(right: readonly string[], wrong: readonly string[]): number {
-  const [good, all] = [countsOf(right), countsOf([...right, ...wrong])];
+export function computeShareRight(right: readonly string[], wrong: readonly string[]): number {
+  const [good, all] = [countValues(right), countValues([...right, ...wrong])];
   return (
     [...all].reduce((sum, [one, calls]) => sum + (good.get(one) ?? 0) / calls, 0) / (all.size || 1)
   );
 }
 
-function commonLinks(occasions: readonly Occasion[], { mayCall, caseOf }: Miner): MacroStep[] {
+function findCommonLinks(
+  points: readonly TriggerPoint[],
+  { mayCall, getCase }: Miner,
+): MacroStep[] {
   const found = new Map<string, { link: MacroStep; cases: Set<string> }>();
-  for (const occasion of occasions) {
-    for (const link of linksAt(occasion, mayCall)) {
+  for (const point of points) {
+    for (const link of findLinks(point, mayCall)) {
       const key = canonicalJson(link);
       const entry = found.get(key) ?? { link, cases: new Set() };
       found.set(key, entry);
-      entry.cases.add(caseOf(occasion.run));
+      entry.cases.add(getCase(point.run));
     }
   }
   return [...found.values()]
@@ -129,54 +139,54 @@ function commonLinks(occasions: readonly Occasion[], { mayCall, caseOf }: Miner)
 }
 
 /** Tries a link unconditionally, and under each test that might predict when the model makes it. */
-function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
-  const loops = isLooping(link, occasions);
-  const trials = occasions.map((occasion) => {
-    const items = itemsAt(occasion, link);
-    const known = new Set(loops ? [] : occasion.scene.made.map(({ key }) => key));
-    const ahead = new Set((loops ? occasion.again : occasion.ahead).map(({ key }) => key));
+function tryVariants(link: MacroStep, points: readonly TriggerPoint[]): StepTrial[] {
+  const loops = isLooping(link, points);
+  const trials = points.map((point) => {
+    const items = listItems(point, link);
+    const known = new Set(loops ? [] : point.state.made.map(({ key }) => key));
+    const ahead = new Set((loops ? point.again : point.ahead).map(({ key }) => key));
     const calls = new Map<Fields, { id: string; isHit: boolean }>();
     for (const item of items) {
-      const given = argumentsAt(occasion, link, item);
+      const given = resolveArguments(point, link, item);
       const key = `${link.tool} ${given}`;
-      const id = `${occasion.stretch} ${key} ${loops ? occasion.scene.made.length : ""}`;
+      const id = `${point.stretch} ${key} ${loops ? point.state.made.length : ""}`;
       if (given !== undefined && !known.has(key)) calls.set(item, { id, isHit: ahead.has(key) });
     }
-    return { occasion, items, calls };
+    return { point, items, calls };
   });
 
-  const right = trials.flatMap(({ occasion, calls }) =>
-    [...calls].filter(([, { isHit }]) => isHit).map(([item]) => ({ occasion, item })),
+  const right = trials.flatMap(({ point, calls }) =>
+    [...calls].filter(([, { isHit }]) => isHit).map(([item]) => ({ point, item })),
   );
-  const named = commonest(
-    right.flatMap(({ occasion, item }) =>
-      [...item].flatMap(([path, value]) => (isNamed(occasion.scene.lately, value) ? path : [])),
+  const named = sortCommonestFirst(
+    right.flatMap(({ point, item }) =>
+      [...item].flatMap(([path, value]) => (isNamed(point.state.lately, value) ? path : [])),
     ),
   ).slice(0, 4);
   const bound = (from: string) =>
     Object.values(link.with).flatMap((one) => (one.from === from && "path" in one ? one.path : []));
-  const picks: Pick[] = link.each
+  const picks: ItemFilter[] = link.each
     ? [
         ...bound("item").map((path) => ({ is: "namedOrAll", path }) as const),
         { is: "first" },
         ...named.map((path) => ({ is: "named", path }) as const),
-        ...equalities(trials.flatMap(({ items }) => items)),
+        ...listEqualityTests(trials.flatMap(({ items }) => items)),
       ]
     : [];
 
-  const results = occasions.map(
-    ({ call, layoutOf }) =>
-      new Map([...layoutOf(call).fields].filter(([path]) => !path.includes(LAST))),
+  const results = points.map(
+    ({ call, getIndex }) =>
+      new Map([...getIndex(call).fields].filter(([path]) => !path.includes(LAST))),
   );
-  const conditions: (Condition | undefined)[] = [
+  const conditions: (StepCondition | undefined)[] = [
     // A loop has to end.
     ...(loops ? [] : [undefined]),
-    ...sometimesPresent(results, bound("call")).map((path) => ({ is: "present", path }) as const),
+    ...findOptionalPaths(results, bound("call")).map((path) => ({ is: "present", path }) as const),
     ...(results.some((fields) => isEmpty(fields.get("json") ?? 0))
       ? [{ is: "absent", path: "json" } as const]
       : []),
-    ...(loops ? orderings(results) : []),
-    ...equalities(results),
+    ...(loops ? listOrderingTests(results) : []),
+    ...listEqualityTests(results),
   ];
 
   const variants = [
@@ -185,31 +195,31 @@ function tryVariants(link: MacroStep, occasions: readonly Occasion[]): Tried[] {
   ];
   return variants.map(({ when, only }) => {
     const [hits, extras] = [new Map<string, string>(), new Map<string, string>()];
-    for (const { occasion, items, calls } of trials) {
-      for (const item of holdsAt(occasion, when) ? pickedAt(occasion, only, items) : []) {
+    for (const { point, items, calls } of trials) {
+      for (const item of meetsCondition(point, when) ? filterItems(point, only, items) : []) {
         const { id, isHit } = calls.get(item) ?? {};
         // A call that is made early is not made again.
-        if (id && !hits.has(id) && !extras.has(id)) (isHit ? hits : extras).set(id, occasion.run);
+        if (id && !hits.has(id) && !extras.has(id)) (isHit ? hits : extras).set(id, point.run);
       }
     }
     return { step: { ...link, when, only }, hits, extras };
   });
 }
 
-function countsOf(all: readonly string[]): Map<string, number> {
+function countValues(all: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const one of all) counts.set(one, (counts.get(one) ?? 0) + 1);
   return counts;
 }
 
 /** The distinct values, the most frequent first. */
-const commonest = (all: readonly string[]) =>
-  [...countsOf(all)].sort((a, b) => b[1] - a[1]).map(([one]) => one);
+const sortCommonestFirst = (all: readonly string[]) =>
+  [...countValues(all)].sort((a, b) => b[1] - a[1]).map(([one]) => one);
 
 /** Finds the paths that have a value in only some results. Paths that the step reads come first. */
-function sometimesPresent(results: readonly Fields[], taken: readonly string[]): string[] {
+function findOptionalPaths(results: readonly Fields[], taken: readonly string[]): string[] {
   const isThere = (value: unknown) => !isEmpty(value);
-  const paths = commonest(
+  const paths = sortCommonestFirst(
     results.flatMap((fields) =>
       [...fields].flatMap(([path, value]) =>
         typeof value !== "object" && isThere(value) ? path : [],
@@ -220,7 +230,7 @@ function sometimesPresent(results: readonly Fields[], taken: readonly string[]):
 }
 
 /** Tests of one number in a result against another, such as a page against the count of pages. */
-function orderings([first]: readonly Fields[]): Condition[] {
+function listOrderingTests([first]: readonly Fields[]): StepCondition[] {
   const numbers = [...(first ?? [])].flatMap(([path, value]) =>
     typeof value === "number" && path.startsWith("json") ? path : [],
   );
@@ -231,7 +241,7 @@ function orderings([first]: readonly Fields[]): Condition[] {
 }
 
 /** Tests on fields that have only a few values, such as a status. */
-function equalities(all: readonly Fields[]): Extract<Pick, { value: unknown }>[] {
+function listEqualityTests(all: readonly Fields[]): Extract<ItemFilter, { value: unknown }>[] {
   const kinds = new Map<string, Set<unknown>>();
   for (const fields of all) {
     for (const [path, value] of fields) {

@@ -1,26 +1,27 @@
 import { highestSensitivity } from "@keelson/core-contracts";
 import { clean } from "@keelson/memory/internal";
-import { contractsOf, type Present } from "../demoting/changes.js";
+import { buildContracts, type MacroEnvironment } from "../demoting/changes.js";
 import type { Macro, MacroBody } from "../macro.js";
-import { callsIn, type PastExample } from "./examples.js";
-import { isPlainName } from "./fields.js";
-import { guidanceIn } from "./guidance.js";
-import type { Proposal } from "./propose.js";
+import { isPlainName } from "./call-index.js";
+import { listCalls, type PastExample } from "./examples.js";
+import { extractGuidance } from "./guidance.js";
+import type { RoutineProposal } from "./propose.js";
 
 const MAX_EXAMPLES = 10;
 
-export const plainNameOf = (after: string) => `after-${after}`.slice(0, 64);
+export const buildDefaultName = (after: string) => `after-${after}`.slice(0, 64);
 
 /**
  * Builds the body to store for a validated proposal, with the current state of its dependencies.
  */
-export async function draftOf(
-  { routine, support, savings }: Proposal<PastExample>,
-  present: Present,
+export async function draftMacro(
+  { routine, support, savings }: RoutineProposal<PastExample>,
+  environment: MacroEnvironment,
   earlier: Macro | undefined,
 ) {
   const entities: MacroBody["entities"] = {};
-  for (const { actor } of support) entities[actor] = (await present.sources.accessOf(actor)).mark;
+  for (const { actor } of support)
+    entities[actor] = (await environment.sources.readAccess(actor)).mark;
 
   const loaded = support.flatMap(({ skills }) => skills);
   const skills = [
@@ -28,7 +29,7 @@ export async function draftOf(
   ].filter(({ id }) => loaded.filter((one) => one.id === id).length * 2 >= support.length);
 
   const [first = {}, ...others] = support.flatMap((run) =>
-    callsIn(run)
+    listCalls(run)
       .filter(({ name }) => name === routine.after)
       .map((call) => call.arguments),
   );
@@ -37,17 +38,17 @@ export async function draftOf(
   );
 
   const body: MacroBody = {
-    name: earlier?.body.name ?? plainNameOf(routine.after),
+    name: earlier?.body.name ?? buildDefaultName(routine.after),
     ...routine,
-    ...(await clean(guidanceIn(routine, support))).value,
-    contracts: contractsOf(routine, present),
+    ...(await clean(extractGuidance(routine, support))).value,
+    contracts: buildContracts(routine, environment),
     takes,
     skills,
     entities,
     savings,
     minedFrom: support.length,
     examples: support.slice(0, MAX_EXAMPLES).map(({ id }) => id),
-    validatedAt: present.now,
+    validatedAt: environment.now,
     outdatedUntil: earlier?.body.outdatedUntil,
   };
   const sensitivity = highestSensitivity(

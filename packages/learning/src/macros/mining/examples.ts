@@ -1,19 +1,19 @@
 import { sha256 } from "@keelson/core-contracts/internal";
 import { isByMacro, type PastRun, pastRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
-import type { Doubt, Sources } from "../../sources.js";
-import { type Beat, beatsOf, isAnswered } from "../following/scene.js";
+import type { Doubt, SourceChecker } from "../../sources.js";
+import { isAnswered, type ParsedTurn, parseTurns } from "../following/macro-state.js";
 
 /** The parts of a verified successful run that mining uses. */
-export interface Example extends Partial<Pick<PastRun, "endUser" | "workflow">> {
+export interface MiningExample extends Partial<Pick<PastRun, "endUser" | "workflow">> {
   readonly id: string;
-  readonly beats: readonly Beat[];
+  readonly turns: readonly ParsedTurn[];
 }
 
 /** An example from the journal, which also records who made the run and with which skills. */
-export type PastExample = Example & Omit<PastRun, "turns">;
+export type PastExample = MiningExample & Omit<PastRun, "turns">;
 
-export type PassedOver = "unverified" | "failed" | "workflow" | Doubt;
+export type ExclusionReason = "unverified" | "failed" | "workflow" | Doubt;
 
 export const MAX_RUNS = 2000;
 /** The limit on the total length of results, which are all held in memory during mining. */
@@ -21,61 +21,63 @@ const MAX_CHARACTERS = 100_000_000;
 /** With fewer cases, holding some out would leave too little to mine. */
 const MIN_CASES = 6;
 
-export const exampleOf = ({ turns, ...run }: PastRun): PastExample => ({
+export const toExample = ({ turns, ...run }: PastRun): PastExample => ({
   ...run,
-  beats: beatsOf(turns),
+  turns: parseTurns(turns),
 });
 
 /** Reads a project's latest verified successes, and counts the skipped runs by reason. */
 export async function readExamples(
   { journal, database }: LearningDeps,
-  sources: Sources,
+  sources: SourceChecker,
   { project, limit = MAX_RUNS, signal }: { project: string; limit?: number; signal?: AbortSignal },
 ) {
   const examples: PastExample[] = [];
-  const passedOver: Partial<Record<PassedOver, number>> = {};
+  const passedOver: Partial<Record<ExclusionReason, number>> = {};
   let characters = 0;
 
-  async function reasonAgainst(run: PastRun): Promise<PassedOver | undefined> {
+  async function findExclusion(run: PastRun): Promise<ExclusionReason | undefined> {
     if (!run.outcome?.isSuccess) return run.outcome ? "failed" : "unverified";
     // A workflow's calls follow a definition already, unless a model planned them.
-    return run.workflow && !run.workflow.plan ? "workflow" : sources.doubtAbout(run);
+    return run.workflow && !run.workflow.plan ? "workflow" : sources.findDoubt(run);
   }
 
   for await (const run of pastRuns(journal, database, { project, by: "ended" })) {
     signal?.throwIfAborted();
     if (examples.length >= limit || characters > MAX_CHARACTERS)
       return { examples, passedOver, isCut: true };
-    const reason = await reasonAgainst(run);
+    const reason = await findExclusion(run);
     if (reason) {
       passedOver[reason] = (passedOver[reason] ?? 0) + 1;
       continue;
     }
-    const example = exampleOf(run);
+    const example = toExample(run);
     examples.push(example);
-    for (const { answer } of callsIn(example)) characters += answer?.text.length ?? 0;
+    for (const { answer } of listCalls(example)) characters += answer?.text.length ?? 0;
   }
   return { examples, passedOver, isCut: false };
 }
 
-export const callsIn = ({ beats }: Pick<Example, "beats">) =>
-  beats.flatMap((beat) => (beat.kind === "model" ? beat.calls : []));
+export const listCalls = ({ turns }: Pick<MiningExample, "turns">) =>
+  turns.flatMap((turn) => (turn.kind === "model" ? turn.calls : []));
 
 /**
  * Groups runs by each tool that gave a result in them. A run is left out for a tool that a macro
  * followed, since mining it would only confirm that macro.
  */
-export function byTool<Run extends Example>(examples: readonly Run[]): [string, Run[]][] {
+export function groupExamples<Run extends MiningExample>(
+  examples: readonly Run[],
+): [string, Run[]][] {
   const found = new Map<string, Run[]>();
   for (const example of examples) {
-    const followed = example.beats.flatMap((beat, at) => {
-      const next = example.beats[at + 1];
+    const followed = example.turns.flatMap((turn, at) => {
+      const next = example.turns[at + 1];
       const isFollowed =
-        beat.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
-      return isFollowed ? beat.calls.map(({ name }) => name) : [];
+        turn.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
+      return isFollowed ? turn.calls.map(({ name }) => name) : [];
     });
     for (const name of new Set(
-      callsIn(example)
+      listCalls(example)
         .filter(isAnswered)
         .map(({ name }) => name),
     )) {
@@ -93,9 +95,9 @@ export function byTool<Run extends Example>(examples: readonly Run[]): [string, 
  * case: they stay on one side of the split, and count once. If that leaves too few cases, each run
  * is its own case.
  */
-export function split<Run extends Example>(tool: string, examples: readonly Run[]) {
+export function splitHeldOut<Run extends MiningExample>(tool: string, examples: readonly Run[]) {
   const firsts = examples.map((run) => {
-    const calls = callsIn(run);
+    const calls = listCalls(run);
     const at = calls.findIndex(({ name }) => name === tool);
     const next = calls.slice(at).find(({ name }) => name !== tool)?.name ?? "";
     return { run: run.id, key: calls[at]?.key ?? "", next };
@@ -104,14 +106,14 @@ export function split<Run extends Example>(tool: string, examples: readonly Run[
   const cases = new Map(
     firsts.map(({ run, key }, at) => [run, sha256(isVaried ? key : `${firsts.length - at}`)]),
   );
-  const caseOf = (run: string) => cases.get(run) ?? run;
+  const getCase = (run: string) => cases.get(run) ?? run;
 
-  const places = new Map(firsts.map(({ run, next }) => [caseOf(run), `${next} ${caseOf(run)}`]));
+  const places = new Map(firsts.map(({ run, next }) => [getCase(run), `${next} ${getCase(run)}`]));
   const ordered = [...places].sort(([, a], [, b]) => (a < b ? -1 : 1));
   const held = new Set(ordered.filter((_, at) => at % 3 === 2).map(([one]) => one));
   return {
-    caseOf,
-    mined: examples.filter(({ id }) => !held.has(caseOf(id))),
-    heldOut: examples.filter(({ id }) => held.has(caseOf(id))),
+    getCase,
+    mined: examples.filter(({ id }) => !held.has(getCase(id))),
+    heldOut: examples.filter(({ id }) => held.has(getCase(id))),
   };
 }

@@ -1,11 +1,11 @@
 import type { ToolArguments } from "@keelson/core-contracts/internal";
 import { said, type Turn } from "@keelson/execution/internal";
 import { onlyReads, type Policy } from "@keelson/safety/internal";
-import { stepInWords } from "../describe.js";
+import { describeStep } from "../describe.js";
+import { parseTurns } from "../following/macro-state.js";
 import type { Savings } from "../following/savings.js";
-import { beatsOf } from "../following/scene.js";
-import { byTool } from "./examples.js";
-import { proposeAll } from "./propose.js";
+import { groupExamples } from "./examples.js";
+import { proposeRoutines } from "./propose.js";
 
 /** A run that is known to have gone well. Each call counts as one turn of the model. */
 export interface SuccessfulRun {
@@ -33,17 +33,17 @@ export async function findRoutines(
   runs: readonly SuccessfulRun[],
   { policy, signal }: { policy: Policy; signal?: AbortSignal },
 ): Promise<FoundRoutine[]> {
-  const examples = runs.map((run, at) => ({ id: `${at}`, beats: beatsOf(turnsOf(run)) }));
-  const proposals = await proposeAll(byTool(examples), { policy }, { signal });
+  const examples = runs.map((run, at) => ({ id: `${at}`, turns: parseTurns(toTurns(run)) }));
+  const proposals = await proposeRoutines(groupExamples(examples), { policy }, { signal });
   const isRead = (tool: string) => onlyReads(policy, tool);
   return proposals.flatMap(({ routine: { after, steps }, savings }) =>
     steps.length > 0
-      ? { after, steps: steps.map((step) => stepInWords(after, step, isRead)), savings }
+      ? { after, steps: steps.map((step) => describeStep(after, step, isRead)), savings }
       : [],
   );
 }
 
-const turnsOf = ({ task, calls }: SuccessfulRun): Turn[] => [
+const toTurns = ({ task, calls }: SuccessfulRun): Turn[] => [
   { kind: "user", text: task, origin: "user" },
   ...calls.map(({ name, arguments: given, result }, at): Turn => {
     const text = typeof result === "string" ? result : JSON.stringify(result ?? null);

@@ -1,8 +1,15 @@
 import { canonicalJson } from "@keelson/core-contracts/internal";
-import type { Made } from "../following/scene.js";
+import type { ObservedCall } from "../following/macro-state.js";
 import type { Binding, MacroStep, ValueType } from "../routine.js";
-import { isPlainName, LAST, type Layout, type Place, printOf, typeOf } from "./fields.js";
-import type { Occasion } from "./occasions.js";
+import {
+  type CallIndex,
+  getValueType,
+  isPlainName,
+  LAST,
+  toValueKey,
+  type ValueLocation,
+} from "./call-index.js";
+import type { TriggerPoint } from "./trigger-points.js";
 
 /*
  * A link is a step with no condition yet: one explanation of where a later call's arguments came
@@ -11,26 +18,31 @@ import type { Occasion } from "./occasions.js";
 
 /** How many later calls are examined, and how many explanations are kept for each. */
 const MAX_AHEAD = 30;
-const MAX_ACCOUNTS = 8;
+const MAX_EXPLANATIONS = 8;
 const MAX_CONSTANT = 200;
 
 type List = MacroStep["each"];
 
 /** Finds every link that explains one of the calls after a trigger point. */
-export function linksAt(occasion: Occasion, mayCall: (tool: string) => boolean): MacroStep[] {
-  return occasion.ahead
+export function findLinks(point: TriggerPoint, mayCall: (tool: string) => boolean): MacroStep[] {
+  return point.ahead
     .slice(0, MAX_AHEAD)
     .filter(({ name, arguments: given }) => mayCall(name) && Object.keys(given).every(isPlainName))
     .flatMap((later) =>
-      listsFor(occasion, later).flatMap((each) => linksTo(occasion, later, each)),
+      findSourceLists(point, later).flatMap((each) => explainCall(point, later, each)),
     );
 }
 
 /** An id that a result gives as a number may be passed on as text. */
-function placesOf({ places }: Layout, value: unknown): readonly (Place & { asText?: true })[] {
+function locateValue(
+  { places }: CallIndex,
+  value: unknown,
+): readonly (ValueLocation & { asText?: true })[] {
   const asNumber = typeof value === "string" && /^\d+$/.test(value) ? places.get(value) : undefined;
   return (
-    places.get(printOf(value) ?? "") ?? asNumber?.map((place) => ({ ...place, asText: true })) ?? []
+    places.get(toValueKey(value) ?? "") ??
+    asNumber?.map((place) => ({ ...place, asText: true })) ??
+    []
   );
 }
 
@@ -38,10 +50,10 @@ function placesOf({ places }: Layout, value: unknown): readonly (Place & { asTex
  * The lists that a later call may loop over: none, or any that holds one of its values. A list in
  * an earlier result counts only once the model has started on its items.
  */
-function listsFor({ call, earlier, layoutOf }: Occasion, later: Made): List[] {
-  const within = (holder: Made, { arguments: given }: Made) =>
+function findSourceLists({ call, earlier, getIndex }: TriggerPoint, later: ObservedCall): List[] {
+  const within = (holder: ObservedCall, { arguments: given }: ObservedCall) =>
     Object.values(given).flatMap((value) =>
-      placesOf(layoutOf(holder), value).flatMap(({ list }) => list ?? []),
+      locateValue(getIndex(holder), value).flatMap(({ list }) => list ?? []),
     );
   const begun = [...earlier.values()].flatMap((holder) =>
     later.name === call.name && holder.name !== call.name
@@ -53,26 +65,32 @@ function listsFor({ call, earlier, layoutOf }: Occasion, later: Made): List[] {
   return [undefined, ...[...new Set(within(call, later))].map((path) => ({ path })), ...begun];
 }
 
-function linksTo(occasion: Occasion, later: Made, each: List): MacroStep[] {
-  let accounts: Record<string, Binding>[] = [{}];
+function explainCall(point: TriggerPoint, later: ObservedCall, each: List): MacroStep[] {
+  let explanations: Record<string, Binding>[] = [{}];
   for (const [name, value] of Object.entries(later.arguments)) {
-    const bindings = bindingsOf(occasion, later, name, value, each);
-    accounts = accounts
+    const bindings = findBindings(point, later, name, value, each);
+    explanations = explanations
       .flatMap((account) => bindings.map((binding) => ({ ...account, [name]: binding })))
-      .slice(0, MAX_ACCOUNTS);
+      .slice(0, MAX_EXPLANATIONS);
   }
   // A call that takes no value from the trigger is linked to it only if it comes straight after.
   const isTied = (account: Record<string, Binding>) =>
     Object.values(account).some(({ from }) => from === (each ? "item" : "call")) ||
-    (!each && occasion.next.includes(later));
-  return accounts.filter(isTied).map((account) => ({ tool: later.name, with: account, each }));
+    (!each && point.next.includes(later));
+  return explanations.filter(isTied).map((account) => ({ tool: later.name, with: account, each }));
 }
 
-function bindingsOf(occasion: Occasion, later: Made, name: string, value: unknown, each: List) {
-  const { call, earlier, layoutOf } = occasion;
-  const type = typeOf(value) as ValueType;
-  const pathsIn = (holder: Made | undefined, list?: string) =>
-    (holder ? placesOf(layoutOf(holder), value) : [])
+function findBindings(
+  point: TriggerPoint,
+  later: ObservedCall,
+  name: string,
+  value: unknown,
+  each: List,
+) {
+  const { call, earlier, getIndex } = point;
+  const type = getValueType(value) as ValueType;
+  const findPaths = (holder: ObservedCall | undefined, list?: string) =>
+    (holder ? locateValue(getIndex(holder), value) : [])
       .filter(
         (place) => place.list === list && (later.name === call.name || !place.path.includes(LAST)),
       )
@@ -86,28 +104,28 @@ function bindingsOf(occasion: Occasion, later: Made, name: string, value: unknow
 
   const holder = each?.earlier === undefined ? call : earlier.get(each.earlier);
   const near: Binding[] = [
-    ...(each ? pathsIn(holder, each.path) : []).map((one) => ({ from: "item" as const, ...one })),
-    ...pathsIn(call).map((one) => ({ from: "call" as const, ...one })),
+    ...(each ? findPaths(holder, each.path) : []).map((one) => ({ from: "item" as const, ...one })),
+    ...findPaths(call).map((one) => ({ from: "call" as const, ...one })),
   ];
   if (near.length > 0) return near;
 
   const before = call.arguments[name];
   const counted: Binding[] =
     later.name === call.name && typeof before === "number" && typeof value === "number"
-      ? [{ from: "call", path: pathOfArgument(occasion, name), type, plus: value - before }]
+      ? [{ from: "call", path: findArgumentPath(point, name), type, plus: value - before }]
       : [];
   const far = [...earlier.values()].flatMap((one) =>
-    pathsIn(one).map((place) => ({ from: "earlier" as const, tool: one.name, ...place })),
+    findPaths(one).map((place) => ({ from: "earlier" as const, tool: one.name, ...place })),
   );
-  return [...counted, ...far.slice(-2), ...constantOf(value)];
+  return [...counted, ...far.slice(-2), ...toConstantBinding(value)];
 }
 
-function pathOfArgument({ call, layoutOf }: Occasion, name: string): string {
-  const paths = [...layoutOf(call).fields.keys()];
+function findArgumentPath({ call, getIndex }: TriggerPoint, name: string): string {
+  const paths = [...getIndex(call).fields.keys()];
   return paths.find((path) => path.replaceAll('"', "") === `arguments.${name}`) ?? "arguments";
 }
 
-function constantOf(value: unknown): Binding[] {
+function toConstantBinding(value: unknown): Binding[] {
   const print = canonicalJson(value);
   const fits = print.length <= MAX_CONSTANT && !print.includes("${{") && value !== null;
   return fits ? [{ from: "constant", value: value as never }] : [];

@@ -5,17 +5,17 @@ import {
   type Progress,
 } from "@keelson/core-contracts/internal";
 import type { LearningDeps } from "../../deps.js";
-import { presentOf } from "../demoting/changes.js";
+import { readEnvironment } from "../demoting/changes.js";
 import { reviewMacros } from "../demoting/review.js";
-import { storedMacros } from "../stored.js";
-import { tryOn } from "../validating/held-out.js";
-import { draftOf } from "./draft.js";
-import { byTool, readExamples } from "./examples.js";
-import { proposeAll } from "./propose.js";
-import { type Draft, pinnedAmong, saveDrafts } from "./save-drafts.js";
-import { tidy } from "./tidy.js";
+import { readStoredMacros } from "../stored.js";
+import { scoreRoutine } from "../validating/score-routine.js";
+import { draftMacro } from "./draft.js";
+import { groupExamples, readExamples } from "./examples.js";
+import { proposeRoutines } from "./propose.js";
+import { findPinnedMacros, type MinedMacro, saveDrafts } from "./save-drafts.js";
+import { tidyMacro } from "./tidy.js";
 
-export interface Mining {
+export interface MineOptions {
   readonly project: string;
   readonly limit?: number;
   readonly tidy?: boolean;
@@ -27,25 +27,25 @@ export interface Mining {
  * Demotes outdated macros, then stores a macro for each tool after which calls repeat. A valid
  * macro is replaced only by a better one.
  */
-export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Mining) {
+export async function mineMacros(deps: LearningDeps, caller: Caller, mining: MineOptions) {
   const { project, signal } = mining;
-  const present = await presentOf(deps, "all");
-  const demoted = await reviewMacros(deps, present, caller.entityId, mining);
-  const stored = await storedMacros(deps, project);
-  const pinned = pinnedAmong(stored, await deps.stages(project));
-  const { examples, ...read } = await readExamples(deps, present.sources, mining);
+  const environment = await readEnvironment(deps, "all");
+  const demoted = await reviewMacros(deps, environment, caller.entityId, mining);
+  const stored = await readStoredMacros(deps, project);
+  const pinned = findPinnedMacros(stored, await deps.stages(project));
+  const { examples, ...read } = await readExamples(deps, environment.sources, mining);
   const model = mining.tidy ? deps.modelFor(caller) : undefined;
   const notes = mining.tidy && !model ? ["Nothing was tidied, as no model is configured."] : [];
 
-  const drafts = new Map<string, Draft>();
+  const drafts = new Map<string, MinedMacro>();
   const refused: { after: string; step: string; reason: string }[] = [];
-  const tools = byTool(examples).map(([after, runs]) => {
+  const tools = groupExamples(examples).map(([after, runs]) => {
     const since = stored.find(({ body }) => body.after === after)?.body.outdatedUntil ?? -Infinity;
     return [after, runs.filter(({ time }) => time > since)] as const;
   });
-  const proposals = await proposeAll(tools, present, mining);
+  const proposals = await proposeRoutines(tools, environment, mining);
   const unlisted = tools.flatMap(([name]) =>
-    present.policy.rulesFor(name).length > 0 ? [] : name,
+    environment.policy.rulesFor(name).length > 0 ? [] : name,
   );
   if (unlisted.length > 0)
     notes.push(
@@ -59,22 +59,27 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
     refused.push(...proposal.refused.map((one) => ({ after, ...one })));
     if (routine.steps.length === 0 || pinned.has(earlier?.id)) continue;
 
-    const standing = earlier?.body.demotion ? undefined : earlier;
-    const gainOf = async (one: typeof routine) => (await tryOn(one, heldOut, present)).gain;
+    const valid = earlier?.body.demotion ? undefined : earlier;
+    const computeGain = async (one: typeof routine) =>
+      (await scoreRoutine(one, heldOut, environment)).gain;
     const isKept =
-      standing &&
-      (canonicalJson(standing.body.steps) === canonicalJson(routine.steps) ||
-        (await gainOf(standing.body)) >= (await gainOf(routine)));
-    const { body, sensitivity } = isKept ? standing : await draftOf(proposal, present, earlier);
+      valid &&
+      (canonicalJson(valid.body.steps) === canonicalJson(routine.steps) ||
+        (await computeGain(valid.body)) >= (await computeGain(routine)));
+    const { body, sensitivity } = isKept ? valid : await draftMacro(proposal, environment, earlier);
     const tidied =
       model &&
       !body.summary &&
-      (await tidy(body, { model, sensitivity, heldOut, judging: present, signal }).catch(
-        (error) => {
-          signal?.throwIfAborted();
-          return void notes.push(`${body.name} was not tidied. ${messageOf(error)}`);
-        },
-      ));
+      (await tidyMacro(body, {
+        model,
+        sensitivity,
+        heldOut,
+        replayContext: environment,
+        signal,
+      }).catch((error) => {
+        signal?.throwIfAborted();
+        return void notes.push(`${body.name} was not tidied. ${messageOf(error)}`);
+      }));
     if (tidied || !isKept) drafts.set(after, { body: tidied || body, sensitivity });
   }
 

@@ -1,23 +1,23 @@
 import type { Progress } from "@keelson/core-contracts/internal";
 import { judgeTool, onlyReads } from "@keelson/safety/internal";
-import { stepInWords } from "../describe.js";
-import type { Judging } from "../following/replay.js";
+import { describeStep } from "../describe.js";
+import type { ReplayContext } from "../following/replay.js";
 import type { Savings } from "../following/savings.js";
 import type { MacroStep, Routine } from "../routine.js";
-import { tryOn } from "../validating/held-out.js";
-import { objectionTo } from "../validating/validate.js";
+import { scoreRoutine } from "../validating/score-routine.js";
+import { validateRoutine } from "../validating/validate.js";
 import { chooseSteps } from "./choose-steps.js";
-import { type Example, split } from "./examples.js";
-import { occasionsIn } from "./occasions.js";
+import { type MiningExample, splitHeldOut } from "./examples.js";
+import { findTriggerPoints } from "./trigger-points.js";
 
 /**
  * The most runs mined for one tool. More would cost time, and find only steps too rare to save any.
  */
 const MAX_RUNS = 300;
 /** The most trigger points taken from one run. A coding agent calls one tool hundreds of times. */
-const MAX_OCCASIONS = 25;
+const MAX_TRIGGER_POINTS = 25;
 
-export interface Proposal<Run extends Example> {
+export interface RoutineProposal<Run extends MiningExample> {
   /** The routine, with only the steps that passed validation. */
   readonly routine: Routine;
   /** The runs in which those steps were right. */
@@ -28,55 +28,56 @@ export interface Proposal<Run extends Example> {
 }
 
 /** Proposes one routine for each tool, from the runs that used the tool. */
-export async function proposeAll<Run extends Example>(
+export async function proposeRoutines<Run extends MiningExample>(
   tools: readonly (readonly [after: string, runs: readonly Run[]])[],
-  judging: Judging,
+  replayContext: ReplayContext,
   { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
-): Promise<Proposal<Run>[]> {
-  const whole: Proposal<Run>[] = [];
+): Promise<RoutineProposal<Run>[]> {
+  const whole: RoutineProposal<Run>[] = [];
   for (const [done, [after, runs]] of tools.entries()) {
     signal?.throwIfAborted();
     onProgress?.({ task: "Mining what follows each tool", done, total: tools.length });
-    whole.push(await propose(after, runs, judging));
+    whole.push(await proposeRoutine(after, runs, replayContext));
   }
-  const proposals: Proposal<Run>[] = [];
-  for (const proposal of whole) proposals.push(await withoutRepeats(proposal, whole, judging));
+  const proposals: RoutineProposal<Run>[] = [];
+  for (const proposal of whole)
+    proposals.push(await removeRepeatedSteps(proposal, whole, replayContext));
   return proposals;
 }
 
 /** Mines what follows one tool from most of the runs that used it, and validates each step on the rest. */
-async function propose<Run extends Example>(
+async function proposeRoutine<Run extends MiningExample>(
   after: string,
   examples: readonly Run[],
-  judging: Judging,
-): Promise<Proposal<Run>> {
-  const { policy } = judging;
+  replayContext: ReplayContext,
+): Promise<RoutineProposal<Run>> {
+  const { policy } = replayContext;
   const isRead = (tool: string) => onlyReads(policy, tool);
   const mayCall = (tool: string) =>
     policy.rulesFor(tool).length > 0 && judgeTool(policy, tool).verdict !== "deny";
-  const { mined, heldOut, caseOf } = split(after, examples.slice(0, MAX_RUNS));
-  const occasions = mined.flatMap(({ id, beats }) =>
-    occasionsIn(id, beats, after, isRead).slice(0, MAX_OCCASIONS),
+  const { mined, heldOut, getCase } = splitHeldOut(after, examples.slice(0, MAX_RUNS));
+  const points = mined.flatMap(({ id, turns }) =>
+    findTriggerPoints(id, turns, after, isRead).slice(0, MAX_TRIGGER_POINTS),
   );
 
   const steps: MacroStep[] = [];
   const right = new Set<string>();
-  const refused: Proposal<Run>["refused"][number][] = [];
-  for (const { step, hits, extras } of chooseSteps(occasions, { mayCall, caseOf })) {
+  const refused: RoutineProposal<Run>["refused"][number][] = [];
+  for (const { step, hits, extras } of chooseSteps(points, { mayCall, getCase })) {
     const runs = new Set(hits.values());
     const support = mined.filter(({ id }) => runs.has(id));
-    const reason = await objectionTo(
+    const reason = await validateRoutine(
       { after, steps: [step] },
-      { support, heldOut, occasions, caseOf, mined: { right: hits.size, wrong: extras.size } },
-      judging,
+      { support, heldOut, points, getCase, mined: { right: hits.size, wrong: extras.size } },
+      replayContext,
     );
-    if (reason) refused.push({ step: stepInWords(after, step, isRead), reason });
+    if (reason) refused.push({ step: describeStep(after, step, isRead), reason });
     else steps.push(step);
     for (const run of reason ? [] : runs) right.add(run);
   }
 
   const routine = { after, steps };
-  const { savings } = await tryOn(routine, steps.length > 0 ? heldOut : [], judging);
+  const { savings } = await scoreRoutine(routine, steps.length > 0 ? heldOut : [], replayContext);
   return { routine, support: mined.filter(({ id }) => right.has(id)), heldOut, savings, refused };
 }
 
@@ -84,11 +85,11 @@ async function propose<Run extends Example>(
  * Removes steps that only finish an earlier tool's list, if that tool's macro goes through the
  * list.
  */
-async function withoutRepeats<Run extends Example>(
-  proposal: Proposal<Run>,
-  all: readonly Proposal<Run>[],
-  judging: Judging,
-): Promise<Proposal<Run>> {
+async function removeRepeatedSteps<Run extends MiningExample>(
+  proposal: RoutineProposal<Run>,
+  all: readonly RoutineProposal<Run>[],
+  replayContext: ReplayContext,
+): Promise<RoutineProposal<Run>> {
   const isRepeat = ({ tool, each }: MacroStep) =>
     all.some(
       ({ routine: { after, steps } }) =>
@@ -100,10 +101,10 @@ async function withoutRepeats<Run extends Example>(
     ...proposal.routine,
     steps: proposal.routine.steps.filter((step) => !isRepeat(step)),
   };
-  const { savings } = await tryOn(
+  const { savings } = await scoreRoutine(
     routine,
     routine.steps.length > 0 ? proposal.heldOut : [],
-    judging,
+    replayContext,
   );
   return { ...proposal, routine, savings };
 }

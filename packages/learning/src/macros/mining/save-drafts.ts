@@ -1,29 +1,26 @@
 import { type ArtifactRef, highestSensitivity } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
-import type { LearningDeps } from "../../deps.js";
+import type { LearningDeps, MacroStages } from "../../deps.js";
 import type { Macro } from "../macro.js";
 import { isLoop } from "../routine.js";
-import { lockMacros, type MacroDraft, saveMacro, storedMacros } from "../stored.js";
-import { plainNameOf } from "./draft.js";
+import { lockMacros, type MacroDraft, readStoredMacros, saveMacro } from "../stored.js";
+import { buildDefaultName } from "./draft.js";
 
-export type Draft = Pick<MacroDraft, "body" | "sensitivity">;
+export type MinedMacro = Pick<MacroDraft, "body" | "sensitivity">;
 
-const nameOf = ({ id, version }: ArtifactRef) => `${id}@${version}`;
+const toVersionKey = ({ id, version }: ArtifactRef) => `${id}@${version}`;
 
 /**
  * Finds the ids of macros that must not change, because they or their parents are on trial or in
  * production.
  */
-export function pinnedAmong(
-  stored: readonly Macro[],
-  stages: Awaited<ReturnType<LearningDeps["stages"]>>,
-) {
-  const standing = stored.filter(({ body }) => !body.demotion);
+export function findPinnedMacros(stored: readonly Macro[], stages: MacroStages) {
+  const valid = stored.filter(({ body }) => !body.demotion);
   const pinned = new Set<string | undefined>(
-    standing.filter((one) => stages.get(nameOf(one))?.isInUse).map(({ id }) => id),
+    valid.filter((one) => stages.get(toVersionKey(one))?.isInUse).map(({ id }) => id),
   );
   for (const id of pinned)
-    for (const child of standing.find((one) => one.id === id)?.uses ?? []) pinned.add(child.id);
+    for (const child of valid.find((one) => one.id === id)?.uses ?? []) pinned.add(child.id);
   return pinned;
 }
 
@@ -36,11 +33,11 @@ export async function saveDrafts(
   tx: Transaction,
   actor: string,
   project: string,
-  drafts: ReadonlyMap<string, Draft>,
+  drafts: ReadonlyMap<string, MinedMacro>,
   pinned: ReadonlySet<string | undefined>,
 ): Promise<Macro[]> {
   await lockMacros(tx, project);
-  const stored = await storedMacros(deps, project, tx);
+  const stored = await readStoredMacros(deps, project, tx);
   const names = new Map(stored.map(({ body }) => [body.name, body.after]));
   const settled = new Map<string, Macro | undefined>();
   const saved: Macro[] = [];
@@ -60,9 +57,10 @@ export async function saveDrafts(
       const child = isFollowed && (await settle(step.tool));
       if (child && !uses.includes(child)) uses.push(child);
     }
-    const isSame = draft === earlier && `${uses.map(nameOf)}` === `${earlier.uses.map(nameOf)}`;
+    const isSame =
+      draft === earlier && `${uses.map(toVersionKey)}` === `${earlier.uses.map(toVersionKey)}`;
     const isTaken = (names.get(body.name) ?? after) !== after || body.name.startsWith("after-");
-    const name = isTaken ? plainNameOf(after) : body.name;
+    const name = isTaken ? buildDefaultName(after) : body.name;
     names.set(name, after);
     // Whoever can read a macro can read its children too.
     const sensitivity = highestSensitivity(

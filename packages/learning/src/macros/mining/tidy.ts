@@ -3,11 +3,11 @@ import { WorkflowName } from "@keelson/execution/internal";
 import { type ChatEngine, reason } from "@keelson/inference";
 import { onlyReads } from "@keelson/safety/internal";
 import { z } from "zod";
-import { stepInWords } from "../describe.js";
-import type { Judging } from "../following/replay.js";
+import { describeStep } from "../describe.js";
+import type { ReplayContext } from "../following/replay.js";
 import type { MacroBody } from "../macro.js";
-import { tryOn } from "../validating/held-out.js";
-import type { Example } from "./examples.js";
+import { scoreRoutine } from "../validating/score-routine.js";
+import type { MiningExample } from "./examples.js";
 
 const TIDYING = {
   name: "tidying a macro",
@@ -20,11 +20,11 @@ const TIDYING = {
   }),
 };
 
-interface Tidying {
+interface TidyOptions {
   readonly model: ChatEngine;
   readonly sensitivity: Sensitivity;
-  readonly heldOut: readonly Example[];
-  readonly judging: Judging;
+  readonly heldOut: readonly MiningExample[];
+  readonly replayContext: ReplayContext;
   readonly signal?: AbortSignal;
 }
 
@@ -32,13 +32,13 @@ interface Tidying {
  * Has a model name a macro. The model may drop steps if replay is no worse without them, and can
  * add none.
  */
-export async function tidy(
+export async function tidyMacro(
   body: MacroBody,
-  { model, sensitivity, heldOut, judging, signal }: Tidying,
+  { model, sensitivity, heldOut, replayContext, signal }: TidyOptions,
 ) {
-  const isRead = (tool: string) => onlyReads(judging.policy, tool);
+  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
   const text = body.steps
-    .map((step, at) => `${at + 1}. ${stepInWords(body.after, step, isRead)}`)
+    .map((step, at) => `${at + 1}. ${describeStep(body.after, step, isRead)}`)
     .join("\n");
   const reasoned = await reason(model, {
     function: TIDYING,
@@ -53,8 +53,8 @@ export async function tidy(
   const steps = body.steps.filter((_, at) => !proposal.drop.includes(at + 1));
   if (steps.length === 0 || steps.length === body.steps.length) return named;
   const [before, after] = [
-    await tryOn(body, heldOut, judging),
-    await tryOn({ ...body, steps }, heldOut, judging),
+    await scoreRoutine(body, heldOut, replayContext),
+    await scoreRoutine({ ...body, steps }, heldOut, replayContext),
   ];
   return after.gain >= before.gain ? { ...named, steps, savings: after.savings } : named;
 }

@@ -1,4 +1,4 @@
-import type { Example } from "../mining/examples.js";
+import type { MiningExample } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
 /**
@@ -10,7 +10,7 @@ const MIN_CHARACTERS = 6;
 /**
  * Whether runs are not all one end user's. What a single user's runs share may be private to them.
  */
-export const isShared = (runs: readonly Example[]) =>
+export const isShared = (runs: readonly MiningExample[]) =>
   runs.some(({ endUser }) => endUser === undefined || endUser !== runs[0]?.endUser);
 
 /**
@@ -18,15 +18,18 @@ export const isShared = (runs: readonly Example[]) =>
  * outsider wrote, as on a page that tells every visitor what to fetch, stays untrusted however
  * often it occurs.
  */
-export function doubtfulValue({ steps }: Routine, support: readonly Example[]): string | undefined {
+export function findUntrustedConstant(
+  { steps }: Routine,
+  support: readonly MiningExample[],
+): string | undefined {
   const fixed = steps.flatMap((step) =>
     Object.entries(step.with).flatMap(([name, one]) =>
       one.from === "constant" ? { name, ...one } : [],
     ),
   );
   for (const { name, value } of fixed) {
-    const texts = leavesOf(value).filter((text) => text.length >= MIN_CHARACTERS);
-    const isOutsiders = (run: Example) => texts.some((text) => isFromOutsider(text, run));
+    const texts = listLeaves(value).filter((text) => text.length >= MIN_CHARACTERS);
+    const isOutsiders = (run: MiningExample) => texts.some((text) => isFromOutsider(text, run));
     if (support.filter(isOutsiders).length * 2 >= support.length)
       return `Its fixed ${name} came from a tool's result or a stranger's message.`;
     if (texts.length > 0 && !isShared(support))
@@ -35,17 +38,17 @@ export function doubtfulValue({ steps }: Routine, support: readonly Example[]): 
   return undefined;
 }
 
-const leavesOf = (value: unknown): string[] =>
-  typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [`${value}`];
+const listLeaves = (value: unknown): string[] =>
+  typeof value === "object" ? Object.values(value ?? {}).flatMap(listLeaves) : [`${value}`];
 
 /** Whether an outsider wrote a text before the model first passed it to any tool. */
-function isFromOutsider(text: string, { beats }: Example): boolean {
-  const has = (value: unknown) => leavesOf(value).some((leaf) => leaf.includes(text));
-  for (const beat of beats) {
-    if (beat.kind === "user" && beat.text.includes(text)) return beat.origin === "external";
-    if (beat.kind === "user") continue;
-    if (beat.calls.some((call) => has(call.arguments))) return false;
-    if (beat.calls.some(({ answer }) => answer && has([answer.text, answer.json]))) return true;
+function isFromOutsider(text: string, { turns }: MiningExample): boolean {
+  const has = (value: unknown) => listLeaves(value).some((leaf) => leaf.includes(text));
+  for (const turn of turns) {
+    if (turn.kind === "user" && turn.text.includes(text)) return turn.origin === "external";
+    if (turn.kind === "user") continue;
+    if (turn.calls.some((call) => has(call.arguments))) return false;
+    if (turn.calls.some(({ answer }) => answer && has([answer.text, answer.json]))) return true;
   }
   return false;
 }

@@ -2,10 +2,10 @@ import { FULL_GRANT } from "@keelson/core-contracts";
 import { OutcomeReported } from "@keelson/execution/internal";
 import { KEEPER } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
-import { presentOf } from "./demoting/changes.js";
+import { readEnvironment } from "./demoting/changes.js";
 import { reviewMacros } from "./demoting/review.js";
 import { mineMacros } from "./mining/mine.js";
-import { storedMacros } from "./stored.js";
+import { readStoredMacros } from "./stored.js";
 
 /**
  * How far back to look for outcomes. It is well over the daily schedule's interval, for a machine
@@ -17,7 +17,7 @@ const LATELY_MS = 7 * 86_400_000;
  * The daily upkeep: mines each project with a recently reported outcome, and reviews the macros of
  * the others for demotion.
  */
-export async function keepMacros(deps: LearningDeps, signal?: AbortSignal) {
+export async function maintainMacros(deps: LearningDeps, signal?: AbortSignal) {
   const reported = new Set<string>();
   const query = { types: [OutcomeReported.type], since: deps.now() - LATELY_MS, limit: 1000 };
   let cursor: string | undefined;
@@ -33,12 +33,12 @@ export async function keepMacros(deps: LearningDeps, signal?: AbortSignal) {
     counts.validated += saved.length;
     counts.demoted += demoted.length;
   }
-  const standing = (await storedMacros(deps)).filter(({ body }) => !body.demotion);
-  for (const project of new Set(standing.map((macro) => macro.project))) {
+  const valid = (await readStoredMacros(deps)).filter(({ body }) => !body.demotion);
+  for (const project of new Set(valid.map((macro) => macro.project))) {
     if (reported.has(project)) continue;
-    const present = await presentOf(deps, "all");
+    const environment = await readEnvironment(deps, "all");
     counts.demoted += (
-      await reviewMacros(deps, present, KEEPER.entityId, { project, signal })
+      await reviewMacros(deps, environment, KEEPER.entityId, { project, signal })
     ).length;
   }
   return counts;

@@ -23,7 +23,7 @@ export type Lesson = { readonly receipt: Receipt } | { readonly unlearned: Unlea
  * The caller that the learner writes as. It has no review permission, so like any agent it can
  * neither raise an origin nor bypass a hold.
  */
-export const learnerFor = (origin: Origin, endUser: string | undefined): Caller => ({
+export const buildLearnerCaller = (origin: Origin, endUser: string | undefined): Caller => ({
   ...KEEPER,
   kind: "service",
   grant: { ...FULL_GRANT, permissions: ["memory:read", "memory:write"] },
@@ -35,7 +35,7 @@ export const learnerFor = (origin: Origin, endUser: string | undefined): Caller 
  * Memory refuses a text that a person has rejected or redacted. That refusal is a final result, and
  * is not retried.
  */
-export async function written(writing: Promise<Receipt>): Promise<Lesson> {
+export async function toLesson(writing: Promise<Receipt>): Promise<Lesson> {
   try {
     return { receipt: await writing };
   } catch (error) {

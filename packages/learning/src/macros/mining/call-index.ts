@@ -1,19 +1,19 @@
 import { canonicalJson } from "@keelson/core-contracts/internal";
-import type { Made } from "../following/scene.js";
+import type { ObservedCall } from "../following/macro-state.js";
 import type { ValueType } from "../routine.js";
 
 /** Values by their paths. */
 export type Fields = ReadonlyMap<string, unknown>;
 
 /** An index of a call and its result, to look up a value by its path, or the paths of a value. */
-export interface Layout {
+export interface CallIndex {
   readonly fields: Fields;
   readonly lists: ReadonlyMap<string, readonly Fields[]>;
-  readonly places: ReadonlyMap<string, readonly Place[]>;
+  readonly places: ReadonlyMap<string, readonly ValueLocation[]>;
 }
 
 /** Where a value is. If `list` is set, `path` is within each item of that list. */
-export interface Place {
+export interface ValueLocation {
   readonly list?: string;
   readonly path: string;
 }
@@ -26,10 +26,10 @@ export const LINES = 'split(trim(text), `"\\n"`)';
 
 /** Whether a name is safe to put in an expression. Any other name could break out of it. */
 export const isPlainName = (name: string) => /^[\p{L}\p{N}_ .@$:/-]{1,64}$/u.test(name);
-export const fieldOf = (name: string) =>
+export const quoteField = (name: string) =>
   /^(?!(let|in)$)[A-Za-z_]\w*$/.test(name) ? name : `"${name}"`;
 
-export function typeOf(value: unknown): ValueType | undefined {
+export function getValueType(value: unknown): ValueType | undefined {
   if (typeof value === "string") return /^[^ \n]+$/.test(value) ? "word" : "string";
   if (typeof value === "number") return "number";
   if (typeof value !== "object" || value === null) return undefined;
@@ -40,37 +40,37 @@ export function typeOf(value: unknown): ValueType | undefined {
  * A key that equal values share. It is undefined for a value too large or too plain to have been
  * copied.
  */
-export function printOf(value: unknown): string | undefined {
-  const print = typeOf(value) && canonicalJson(value);
+export function toValueKey(value: unknown): string | undefined {
+  const print = getValueType(value) && canonicalJson(value);
   return print && !/^(""|\[\]|\{\})$/.test(print) && print.length <= MAX_CHARACTERS
     ? print
     : undefined;
 }
 
-export function layoutOf({ arguments: given, answer }: Made): Layout {
+export function indexCall({ arguments: given, answer }: ObservedCall): CallIndex {
   const fields = new Map<string, unknown>();
   const lists = new Map<string, Fields[]>();
-  const places = new Map<string, Place[]>();
+  const places = new Map<string, ValueLocation[]>();
   let room = MAX_VALUES;
 
-  function note(value: unknown, into: Map<string, unknown>, place: Place) {
+  function note(value: unknown, into: Map<string, unknown>, place: ValueLocation) {
     into.set(place.path, value);
-    const print = printOf(value);
+    const print = toValueKey(value);
     const known = print === undefined ? [] : (places.get(print) ?? []);
     if (print && !known.some(({ list, path }) => list === place.list && path === place.path))
       places.set(print, [...known, place]);
   }
 
-  function visit(value: unknown, into: Map<string, unknown>, place: Place, depth: number) {
+  function visit(value: unknown, into: Map<string, unknown>, place: ValueLocation, depth: number) {
     if (--room < 0 || depth > MAX_DEPTH) return;
     const { list, path } = place;
     note(value, into, place);
     if (typeof value !== "object" || value === null) return;
 
-    const inner = listPathOf(value, place);
+    const inner = getListPath(value, place);
     if (inner === undefined) {
       for (const [name, item] of Object.entries(value).filter(([name]) => isPlainName(name))) {
-        const own = path === "@" ? fieldOf(name) : `${path}.${fieldOf(name)}`;
+        const own = path === "@" ? quoteField(name) : `${path}.${quoteField(name)}`;
         visit(item, into, { list, path: own }, depth + 1);
       }
       return;
@@ -119,10 +119,12 @@ export function layoutOf({ arguments: given, answer }: Made): Layout {
 }
 
 /** The path of a value's items, if it is a list. An object whose keys are all ids counts as one. */
-function listPathOf(value: object, { list, path }: Place): string | undefined {
+function getListPath(value: object, { list, path }: ValueLocation): string | undefined {
   if (Array.isArray(value))
     return list === undefined ? `${path}[*]` : `${list}${path === "@" ? "" : `.${path}`}[]`;
   const entries = Object.entries(value);
-  const isKeyed = entries.every(([name, item]) => /\d/.test(name) && typeOf(item) === "object");
+  const isKeyed = entries.every(
+    ([name, item]) => /\d/.test(name) && getValueType(item) === "object",
+  );
   return list === undefined && entries.length > 0 && isKeyed ? `${path}.*` : undefined;
 }

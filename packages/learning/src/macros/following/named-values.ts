@@ -11,7 +11,7 @@ const EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu;
  * Lower-cases a message, strips the punctuation around each word, and puts single spaces between
  * words. A second copy follows, with plurals made singular.
  */
-export function saidIn(message: string): string {
+export function normaliseWords(message: string): string {
   const words = message
     .slice(-MAX_CHARACTERS)
     .toLowerCase()
@@ -21,7 +21,7 @@ export function saidIn(message: string): string {
   return ` ${words.join(" ")} \n ${singular.join(" ")} \n`;
 }
 
-export const followedBy = (said: string, more: string) => (said + more).slice(-4 * MAX_CHARACTERS);
+export const appendWords = (said: string, more: string) => (said + more).slice(-4 * MAX_CHARACTERS);
 
 /**
  * Whether normalised words contain a value. A blank value never counts, since it would match
@@ -33,7 +33,7 @@ export function isNamed(said: string, value: unknown): boolean {
   return bare.trim() !== "" && said.includes(` ${bare} `);
 }
 
-export function namedExpression(words: string, path: string): string {
+export function compileNamedTest(words: string, path: string): string {
   const bare = `trim_left(lower(to_string(${path})), '#@')`;
   return `trim(${bare}) && contains($.inputs.${words}, join('', [' ', ${bare}, ' ']))`;
 }

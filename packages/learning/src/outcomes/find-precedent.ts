@@ -5,7 +5,7 @@ import { readPastRun } from "@keelson/execution/internal";
 import { KEEPER, memoriesFiledUnder } from "@keelson/memory/internal";
 import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
-import { areAlike, type Situation, situationOf } from "./situation.js";
+import { areAlike, toVerifiedRun, type VerifiedRun } from "./verified-run.js";
 
 /** How many earlier runs with the same approach are searched for a similar task. */
 const LOOKED_BACK = 20;
@@ -14,7 +14,7 @@ const LOOKED_BACK = 20;
  * Finds the last other run with the same approach and a similar task, and the latest memory about
  * them in any status.
  */
-export async function recollect(deps: LearningDeps, tx: Transaction, latest: Situation) {
+export async function findPrecedent(deps: LearningDeps, tx: Transaction, latest: VerifiedRun) {
   const { run, approach, task } = latest;
   const filed = await memoriesFiledUnder(deps.memory.within(KEEPER, tx), run.project, { approach });
   const known = filed.find(({ body }) => areAlike(`${body.metadata?.situation}`, task));
@@ -23,7 +23,7 @@ export async function recollect(deps: LearningDeps, tx: Transaction, latest: Sit
   const { items } = await deps.journal.query(tx, FULL_GRANT, query);
   for (const sighting of items.flatMap((event) => payloadOf(OutcomeSighted, event) ?? [])) {
     const earlier =
-      sighting.run !== run.id && situationOf(await readPastRun(deps.journal, tx, sighting.run));
+      sighting.run !== run.id && toVerifiedRun(await readPastRun(deps.journal, tx, sighting.run));
     if (!earlier || !areAlike(task, earlier.task)) continue;
     // All that is left of a memory that has been redacted is its id.
     const erased =

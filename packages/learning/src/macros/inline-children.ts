@@ -1,24 +1,29 @@
 import { codeOf, messageOf } from "@keelson/core-contracts/internal";
 import { defineWorkflow, type Workflow } from "@keelson/execution";
-import { callOf, compile, FIRST, type Nested } from "./compile.js";
-import type { IsRead } from "./following/scene.js";
+import { compileCall, compileRoutine, type NestedRoutine, TRIGGER_STEP } from "./compile.js";
+import type { IsRead } from "./following/macro-state.js";
 import type { Macro } from "./macro.js";
-import { fieldOf } from "./mining/fields.js";
+import { quoteField } from "./mining/call-index.js";
 import { isLoop, MAX_CALLS, type MacroStep } from "./routine.js";
 
 /** How deeply macros may nest. */
 const MAX_LEVELS = 4;
 
 /** Inlines a macro's children, as deep as a workflow's limits allow. */
-export function nest(macro: Macro, all: readonly Macro[], isRead: IsRead): Nested {
+export function inlineChildren(macro: Macro, all: readonly Macro[], isRead: IsRead): NestedRoutine {
   for (let levels = MAX_LEVELS; levels > 1; levels -= 1) {
     const nested = expand(macro, all, macro.body.steps, levels);
-    if (!problemIn(nested, isRead)) return nested;
+    if (!findWorkflowProblem(nested, isRead)) return nested;
   }
   return expand(macro, all, macro.body.steps, 1);
 }
 
-function expand(macro: Macro, all: readonly Macro[], steps: MacroStep[], levels: number): Nested {
+function expand(
+  macro: Macro,
+  all: readonly Macro[],
+  steps: MacroStep[],
+  levels: number,
+): NestedRoutine {
   const { name, after } = macro.body;
   const calls = (tool: string) => steps.some((step) => step.tool === tool && !isLoop(after, step));
   // A macro that calls its own tool for the rest of a list is its own child: it does for each item
@@ -56,8 +61,8 @@ const needsResult = ({ each, with: given }: MacroStep) =>
   Object.values(given).some((one) => one.from === "call" && !one.path.startsWith("arguments"));
 
 /** Builds a workflow of the trigger call and everything that follows from it. */
-export function asWorkflow(
-  nested: Nested,
+export function toWorkflow(
+  nested: NestedRoutine,
   isRead: IsRead,
   names: readonly string[] = [],
 ): Workflow {
@@ -71,19 +76,19 @@ export function asWorkflow(
     },
     budget: { steps: 1 + MAX_CALLS },
     steps: [
-      ...callOf(FIRST, nested.after, argumentsNamed(names), isRead),
-      ...compile(nested, isRead),
+      ...compileCall(TRIGGER_STEP, nested.after, compileInputArguments(names), isRead),
+      ...compileRoutine(nested, isRead),
     ],
   });
 }
 
-const argumentsNamed = (names: readonly string[]) =>
-  new Map(names.map((name) => [name, `inputs.arguments.${fieldOf(name)}`]));
+const compileInputArguments = (names: readonly string[]) =>
+  new Map(names.map((name) => [name, `inputs.arguments.${quoteField(name)}`]));
 
 /** Says why a routine is not a valid workflow, or returns undefined if it is one. */
-export function problemIn(nested: Nested, isRead: IsRead): string | undefined {
+export function findWorkflowProblem(nested: NestedRoutine, isRead: IsRead): string | undefined {
   try {
-    asWorkflow(nested, isRead);
+    toWorkflow(nested, isRead);
     return undefined;
   } catch (error) {
     if (codeOf(error) === "invalid_input") return messageOf(error);

@@ -2,13 +2,13 @@ import { CallJudged, HoldMoved } from "@keelson/checkpoint/internal";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { modelRequests, toolUses } from "@keelson/execution/internal";
 import type { DiagnosticsDeps } from "../deps.js";
-import { DAY_MS, lastDay } from "../last-day.js";
+import { DAY_MS, getLastDay } from "../last-day.js";
 import type { Finding } from "./finding.js";
-import { growingQueues } from "./queue.js";
-import { rolledBack } from "./rollbacks.js";
-import { troubledRoutes } from "./routes.js";
-import { overholdingRules } from "./rules.js";
-import { failingTools } from "./tools.js";
+import { findGrowingQueues } from "./queue.js";
+import { toRollbackFindings } from "./rollbacks.js";
+import { findTroubledRoutes } from "./routes.js";
+import { findOverholdingRules } from "./rules.js";
+import { findFailingTools } from "./tools.js";
 
 /**
  * Finds failing tools, failing or slow routes, growing queues and rules that hold too much in the
@@ -17,16 +17,16 @@ import { failingTools } from "./tools.js";
 export async function findings(deps: DiagnosticsDeps): Promise<Finding[]> {
   const { journal, database } = deps;
   const now = (deps.now ?? Date.now)();
-  const day = lastDay(now);
+  const day = getLastDay(now);
   const query = { ...day, order: "newest", limit: 1000 } as const;
   const latest = async (type: string) =>
     (await journal.query(database, FULL_GRANT, { ...query, types: [type] })).items;
   const earlier = await modelRequests(deps, { since: day.since - 7 * DAY_MS, before: day.since });
   return [
-    ...failingTools(await toolUses(deps, day)),
-    ...troubledRoutes(await modelRequests(deps, day), earlier),
-    ...growingQueues((await deps.waitingJobs?.()) ?? [], now),
-    ...overholdingRules(await latest(CallJudged.type), await latest(HoldMoved.type)),
-    ...rolledBack((await deps.rollbacks?.(now - 7 * DAY_MS)) ?? []),
+    ...findFailingTools(await toolUses(deps, day)),
+    ...findTroubledRoutes(await modelRequests(deps, day), earlier),
+    ...findGrowingQueues((await deps.waitingJobs?.()) ?? [], now),
+    ...findOverholdingRules(await latest(CallJudged.type), await latest(HoldMoved.type)),
+    ...toRollbackFindings((await deps.rollbacks?.(now - 7 * DAY_MS)) ?? []),
   ];
 }

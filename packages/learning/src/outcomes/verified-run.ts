@@ -3,7 +3,7 @@ import type { Outcome, PastRun } from "@keelson/execution/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
 
 /** A verified run, cut down to what a lesson is made of. */
-export interface Situation {
+export interface VerifiedRun {
   readonly run: PastRun;
   readonly outcome: Outcome;
   readonly task: string;
@@ -23,7 +23,7 @@ const MAX_TOOLS = 12;
 /** The share of their words that two texts must have in common to be about the same thing. */
 const MIN_OVERLAP = 0.6;
 
-export function situationOf(run: PastRun | undefined): Situation | undefined {
+export function toVerifiedRun(run: PastRun | undefined): VerifiedRun | undefined {
   if (!run?.outcome) return undefined;
   const { outcome, turns, workflow } = run;
   // A conversation may open with a greeting.
@@ -64,7 +64,7 @@ export function areAlike(a: string, b: string): boolean {
 }
 
 /** Whether two runs had the same outcome and, where both give a cause, a similar one. */
-export function repeats(one: Situation, other: Situation): boolean {
+export function hasSameOutcome(one: VerifiedRun, other: VerifiedRun): boolean {
   const causes = [
     [one.evidence, other.evidence],
     [one.error?.text, other.error?.text],

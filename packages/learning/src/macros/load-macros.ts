@@ -3,17 +3,17 @@ import { unnarrowed } from "@keelson/execution/internal";
 import { onlyReads } from "@keelson/safety/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
-import type { Nested } from "./compile.js";
-import { changeUnder, presentOf } from "./demoting/changes.js";
-import type { IsRead } from "./following/scene.js";
+import type { NestedRoutine } from "./compile.js";
+import { findDemotionCause, readEnvironment } from "./demoting/changes.js";
+import type { IsRead } from "./following/macro-state.js";
+import { inlineChildren } from "./inline-children.js";
 import type { Demotion, Macro } from "./macro.js";
-import { nest } from "./nest.js";
-import { storedMacros } from "./stored.js";
+import { readStoredMacros } from "./stored.js";
 
 /** A stored macro, with its children inlined and its dependencies checked. */
-export interface Shelved {
+export interface LoadedMacro {
   readonly macro: Macro;
-  readonly nested: Nested;
+  readonly nested: NestedRoutine;
   readonly demotion?: Demotion;
   /**
    * Follows the current policy. For an unlisted tool, it follows the policy that the macro was
@@ -23,32 +23,32 @@ export interface Shelved {
 }
 
 /** Loads a project's macros, leaving out those mined from runs too sensitive for the caller. */
-export async function macrosOf(
+export async function loadMacros(
   deps: LearningDeps,
   caller: Caller,
   project: string,
-): Promise<Shelved[]> {
+): Promise<LoadedMacro[]> {
   requireScope(unnarrowed(caller), project, "internal");
-  const present = await presentOf(deps, "started");
-  const all = await storedMacros(deps, project);
+  const environment = await readEnvironment(deps, "started");
+  const all = await readStoredMacros(deps, project);
   const readable = all.filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity));
   const isRead = (tool: string) =>
-    present.policy.rulesFor(tool).length > 0
-      ? onlyReads(present.policy, tool)
+    environment.policy.rulesFor(tool).length > 0
+      ? onlyReads(environment.policy, tool)
       : all.some(({ body }) => body.contracts[tool]?.effect === "read");
 
-  const shelved: Shelved[] = [];
+  const loaded: LoadedMacro[] = [];
   for (const macro of readable) {
-    const change = await changeUnder(macro, all, present);
+    const change = await findDemotionCause(macro, all, environment);
     const demotion = change && { reason: change.reason, detail: change.detail };
-    shelved.push({ macro, nested: nest(macro, readable, isRead), demotion, isRead });
+    loaded.push({ macro, nested: inlineChildren(macro, readable, isRead), demotion, isRead });
   }
-  return shelved;
+  return loaded;
 }
 
 /** Loads one macro by its name or id, or throws `macro_not_found`. */
 export async function findMacro(deps: LearningDeps, caller: Caller, project: string, name: string) {
-  const found = (await macrosOf(deps, caller, project)).find(({ macro }) =>
+  const found = (await loadMacros(deps, caller, project)).find(({ macro }) =>
     [macro.id, macro.body.name].includes(name),
   );
   if (found) return found;

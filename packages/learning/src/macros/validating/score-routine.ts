@@ -1,27 +1,31 @@
 import { setImmediate } from "node:timers/promises";
 import { onlyReads } from "@keelson/safety/internal";
-import { compile } from "../compile.js";
-import { type Judging, replay } from "../following/replay.js";
-import { NO_SAVINGS, withRun } from "../following/savings.js";
+import { compileRoutine } from "../compile.js";
+import { type ReplayContext, replayMacros } from "../following/replay.js";
+import { addRunSavings, NO_SAVINGS } from "../following/savings.js";
 import { COST_OF_EXTRA } from "../mining/choose-steps.js";
-import type { Example } from "../mining/examples.js";
+import type { MiningExample } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
 /**
  * Scores a routine's own steps by replaying them. A call is right if the model made it too, and
  * that includes a write which the macro would have held for approval.
  */
-export async function tryOn(routine: Routine, runs: readonly Example[], judging: Judging) {
-  const isRead = (tool: string) => onlyReads(judging.policy, tool);
+export async function scoreRoutine(
+  routine: Routine,
+  runs: readonly MiningExample[],
+  replayContext: ReplayContext,
+) {
+  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
   const own = { name: routine.after, ...routine, children: [] };
-  const macros = [{ ...own, steps: compile(own, isRead) }];
+  const macros = [{ ...own, steps: compileRoutine(own, isRead) }];
   const tried = { savings: NO_SAVINGS, mismatches: 0, objection: "" };
   /** The id of the run that each call was in. */
   const [right, wrong]: [string[], string[]] = [[], []];
 
   for (const run of runs) {
-    const replayed = await replay(run.beats, { ...judging, macros });
-    tried.savings = withRun(tried.savings, run, replayed);
+    const replayed = await replayMacros(run.turns, { ...replayContext, macros });
+    tried.savings = addRunSavings(tried.savings, run, replayed);
     for (const { standsFor } of [...replayed.calls, ...replayed.held])
       (standsFor ? right : wrong).push(run.id);
     for (const { reason, isObjection } of replayed.handedBack) {

@@ -9,12 +9,12 @@ import {
 import { type Account, type AgentDeps, runWorkflow } from "@keelson/execution/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
-import { saidIn } from "./following/said.js";
-import { isPlainName } from "./mining/fields.js";
-import { asWorkflow } from "./nest.js";
-import { findMacro } from "./shelf.js";
+import { normaliseWords } from "./following/named-values.js";
+import { toWorkflow } from "./inline-children.js";
+import { findMacro } from "./load-macros.js";
+import { isPlainName } from "./mining/call-index.js";
 
-interface Trial {
+interface ManualRun {
   readonly name: string;
   readonly project: string;
   readonly arguments?: ToolArguments;
@@ -24,11 +24,11 @@ interface Trial {
 }
 
 /** Runs a macro as a workflow of its own, starting with its trigger call. */
-export async function runByHand(
+export async function runMacro(
   deps: LearningDeps,
   agent: AgentDeps,
   caller: Caller,
-  trial: Trial,
+  trial: ManualRun,
 ): Promise<Account> {
   const { name, project, arguments: given = {}, said = "" } = trial;
   // Definitions are compared only for tools that have been started.
@@ -48,12 +48,16 @@ export async function runByHand(
   if (lacking)
     throw coreFault("invalid_input", `arguments must have ${lacking}, for ${nested.after}.`);
 
-  const words = saidIn(said);
+  const words = normaliseWords(said);
   const start = {
     project,
     origin: macro.origin,
-    workflow: asWorkflow(nested, isRead, names),
-    inputs: { arguments: typedFor(tools.get(nested.after), given), said: words, lately: words },
+    workflow: toWorkflow(nested, isRead, names),
+    inputs: {
+      arguments: coerceArguments(tools.get(nested.after), given),
+      said: words,
+      lately: words,
+    },
   };
   const account = await runWorkflow(agent, caller, start, trial);
   // A workflow's error quotes an expression. Here that was generated, and would mean nothing to a
@@ -68,7 +72,7 @@ export async function runByHand(
 const MISMATCH = "It hands back, since a result lacks a value that it expected.";
 
 /** A command line gives only text, so parse it as JSON for an argument that does not take text. */
-function typedFor(tool: ToolDescription | undefined, given: ToolArguments): ToolArguments {
+function coerceArguments(tool: ToolDescription | undefined, given: ToolArguments): ToolArguments {
   const properties = (tool?.inputSchema.properties ?? {}) as Record<
     string,
     { type?: string | string[] }
