@@ -1,49 +1,53 @@
 import { codeOf, FULL_GRANT } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
-import { tallyOf } from "./canary/bounds.js";
-import { observe } from "./canary/observe.js";
-import { type Candidate, isAt, isIntact, Kind, OPEN, UNDER_WAY } from "./candidate.js";
-import type { PromotionDeps } from "./deps.js";
+import { countOutcomes } from "./canary/bounds.js";
+import { evaluateCanary } from "./canary/evaluate-canary.js";
+import { type Candidate, hasStage, isIntact, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
 import {
-  candidatesAt,
-  type Dossier,
-  deciding,
-  dossierOf,
-  liveFor,
-  type Move,
-  move,
+  type CandidateHistory,
+  listCandidates,
+  lockAndDecide,
+  moveCandidate,
+  readHistory,
+  readLiveVersion,
   requireCandidate,
-} from "./dossier.js";
+  type StageChange,
+} from "./candidate-store.js";
+import { getSubject, hasSubject, type PromotionDeps } from "./deps.js";
 import { enterProduction, rollBack } from "./production.js";
-import { isOf, propose } from "./request.js";
+import { matchesDraft, proposeCandidate } from "./propose-candidate.js";
 
 /**
  * Advances every open candidate, then proposes each draft that a subject offers for the first time.
  * A failure does not hold up the other candidates: the first error is thrown at the end.
  */
-export async function advanceAll(deps: PromotionDeps, actor: string, signal?: AbortSignal) {
-  const moves: (Move & { id: string })[] = [];
+export async function advanceCandidates(deps: PromotionDeps, actor: string, signal?: AbortSignal) {
+  const moves: (StageChange & { id: string })[] = [];
   const errors: unknown[] = [];
-  async function attempt(idOf: () => Promise<string>) {
+  async function attempt(findId: () => Promise<string>) {
     try {
-      const id = await idOf();
-      moves.push(...(await advance(deps, actor, id, signal)).map((one) => ({ ...one, id })));
+      const id = await findId();
+      moves.push(
+        ...(await advanceCandidate(deps, actor, id, signal)).map((one) => ({ ...one, id })),
+      );
     } catch (error) {
       // `stage_mismatch` means that another process has moved the candidate first.
       if (codeOf(error) !== "stage_mismatch") errors.push(error);
     }
   }
 
-  for (const { id } of await candidatesAt(deps, OPEN)) await attempt(async () => id);
-  const known = await candidatesAt(deps, undefined);
-  for (const kind of Kind.options) {
-    for (const drafted of (await deps.subjects[kind].unprompted?.()) ?? []) {
-      const same = known.findLast((one) => isOf(one, kind, drafted));
+  for (const { id, body } of await listCandidates(deps, OPEN_STAGES))
+    if (hasSubject(deps, body.kind)) await attempt(async () => id);
+  const known = await listCandidates(deps, undefined);
+  for (const [kind, subject] of Object.entries(deps.subjects)) {
+    for (const drafted of (await subject.unprompted?.()) ?? []) {
+      const same = known.findLast((one) => matchesDraft(one, kind, drafted));
       // A candidate that was stored but never reached the gate, as after a crash, is proposed
       // again.
       const isUnasked =
-        same?.status === "verification" && !(await dossierOf(deps, deps.database, same)).request;
-      if (!same || isUnasked) await attempt(() => propose(deps, actor, kind, drafted, signal));
+        same?.status === "verification" && !(await readHistory(deps, deps.database, same)).request;
+      if (!same || isUnasked)
+        await attempt(() => proposeCandidate(deps, actor, kind, drafted, signal));
     }
   }
   if (errors.length > 0) throw errors[0];
@@ -54,26 +58,28 @@ export async function advanceAll(deps: PromotionDeps, actor: string, signal?: Ab
  * Moves a candidate forward as far as its evidence allows, or rolls it back if its runs have gone
  * badly. Returns the stage changes.
  */
-export async function advance(
+export async function advanceCandidate(
   deps: PromotionDeps,
   actor: string,
   id: string,
   signal?: AbortSignal,
-): Promise<Move[]> {
-  const moves: Move[] = [];
+): Promise<StageChange[]> {
+  const moves: StageChange[] = [];
   for (;;) {
     const read = await requireCandidate(deps, deps.database, FULL_GRANT, id);
-    const dossier = await dossierOf(deps, deps.database, read);
+    const history = await readHistory(deps, deps.database, read);
     // Deciding can be slow, so it runs outside the lock, and the stage is checked again inside.
     const next =
-      (await endOf(deps, read, dossier)) ?? (await stepFrom(deps, read, dossier, signal));
+      (await findEnding(deps, read, history)) ??
+      (await decideNextStage(deps, read, history, signal));
     const isMade =
       next &&
-      (await deciding(deps, id, async (tx, candidate) => {
+      (await lockAndDecide(deps, id, async (tx, candidate) => {
         if (candidate.status !== read.status) return false;
-        const made = (await displacementOf(deps, tx, candidate, dossier)) ?? next;
+        const made = (await findDisplacement(deps, tx, candidate, history)) ?? next;
         const make =
-          { production: enterProduction, rolled_back: rollBack }[made.stage as string] ?? move;
+          { production: enterProduction, rolled_back: rollBack }[made.stage as string] ??
+          moveCandidate;
         await make(deps, tx, actor, candidate, made);
         return moves.push(made);
       }));
@@ -82,40 +88,40 @@ export async function advance(
 }
 
 /** Returns the stage change that ends a candidate whatever its canary says, if one applies. */
-export async function endOf(
+export async function findEnding(
   deps: PromotionDeps,
   candidate: Candidate,
-  dossier: Dossier,
-): Promise<Move | undefined> {
-  if (!isAt(OPEN, candidate)) return undefined;
-  const displaced = await displacementOf(deps, deps.database, candidate, dossier);
-  const subject = deps.subjects[candidate.body.kind];
+  history: CandidateHistory,
+): Promise<StageChange | undefined> {
+  if (!hasStage(OPEN_STAGES, candidate)) return undefined;
+  const displaced = await findDisplacement(deps, deps.database, candidate, history);
+  const subject = getSubject(deps, candidate.body.kind);
   // An installed change has no live version left to compare with, and redaction edits the installed
   // copy itself.
   if (displaced || (subject.shelf && candidate.status === "production")) return displaced;
   if (!isIntact(candidate))
     return { stage: "withdrawn", reason: "Words in it have been redacted." };
 
-  const widening = candidate.status !== "verification" && (await subject.widening(candidate));
+  const widening = candidate.status !== "verification" && (await subject.widening?.(candidate));
   const reason = (await subject.obsolescence?.(candidate)) || widening;
   return reason ? { stage: "withdrawn", reason } : undefined;
 }
 
 /** Ends a candidate if what is live has changed under it. The owner's own installs always win. */
-async function displacementOf(
+async function findDisplacement(
   deps: PromotionDeps,
   reader: Reader,
   candidate: Candidate,
-  { checkpoint, moves }: Dossier,
+  { checkpoint, moves }: CandidateHistory,
 ) {
-  const live = await liveFor(deps, reader, candidate);
+  const live = await readLiveVersion(deps, reader, candidate);
   const { installed = live } = moves.at(-1) ?? {};
   if (installed !== live)
     return {
       stage: "replaced",
       reason: "The owner has installed another version, or removed it.",
     } as const;
-  if (isAt(UNDER_WAY, candidate) && checkpoint !== live)
+  if (hasStage(TRIAL_STAGES, candidate) && checkpoint !== live)
     return {
       stage: "withdrawn",
       reason: "What it was measured against is no longer live.",
@@ -123,16 +129,16 @@ async function displacementOf(
   return undefined;
 }
 
-async function stepFrom(
+async function decideNextStage(
   deps: PromotionDeps,
   candidate: Candidate,
-  dossier: Dossier,
+  history: CandidateHistory,
   signal?: AbortSignal,
-): Promise<Move | undefined> {
-  const subject = deps.subjects[candidate.body.kind];
+): Promise<StageChange | undefined> {
+  const subject = getSubject(deps, candidate.body.kind);
   const { status } = candidate;
   if (status === "testing") {
-    const { good, total } = tallyOf(await subject.rehearse(candidate, 0, signal));
+    const { good, total } = countOutcomes(await subject.rehearse(candidate, 0, signal));
     const reason =
       total > 0
         ? `It would have done in ${good} of ${total} earlier runs.`
@@ -147,7 +153,7 @@ async function stepFrom(
       : undefined;
   }
 
-  const canary = await observe(deps, candidate, dossier, signal);
+  const canary = await evaluateCanary(deps, candidate, history, signal);
   if (canary?.result === "fail" && status === "shadow")
     return { stage: "failed", reason: "It failed in shadow.", canary };
   if (canary?.result === "fail")

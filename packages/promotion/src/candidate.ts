@@ -3,27 +3,38 @@ import { Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
 /** The kinds that Keelson's own operations know. A program may supply subjects for others. */
-export const Kind = z.enum(["macro", "skill", "component", "routes"]);
-export type Kind = z.infer<typeof Kind>;
+export const BuiltInKind = z.enum(["macro", "skill", "component", "routes"]);
+export type BuiltInKind = z.infer<typeof BuiltInKind>;
 
 /** The six stages on the way to production, in order, and then the five ways to end. */
-export const Stage = z.enum([
+export const CandidateStage = z.enum([
   ...["verification", "testing", "shadow", "approval", "share", "production"],
   ...["failed", "declined", "withdrawn", "rolled_back", "replaced"],
 ] as const);
-export type Stage = z.infer<typeof Stage>;
+export type CandidateStage = z.infer<typeof CandidateStage>;
 
 /** The stages between the gate and production. A target has at most one candidate in them. */
-export const UNDER_WAY = ["testing", "shadow", "approval", "share"] as const satisfies Stage[];
+export const TRIAL_STAGES = [
+  "testing",
+  "shadow",
+  "approval",
+  "share",
+] as const satisfies CandidateStage[];
 /** The stages in which real runs get the candidate. */
-export const LIVE = ["share", "production"] as const satisfies Stage[];
+export const LIVE_STAGES = ["share", "production"] as const satisfies CandidateStage[];
 /** The stages of a candidate that has not ended. */
-export const OPEN = ["verification", ...UNDER_WAY, "production"] as const satisfies Stage[];
+export const OPEN_STAGES = [
+  "verification",
+  ...TRIAL_STAGES,
+  "production",
+] as const satisfies CandidateStage[];
 
-export const isAt = (stages: readonly Stage[], { status }: Candidate) => stages.includes(status);
+export const hasStage = (stages: readonly CandidateStage[], { status }: Candidate) =>
+  stages.includes(status);
 
 const CandidateBody = z.strictObject({
-  kind: Kind,
+  /** The name under which its subject is registered. */
+  kind: Id,
   /** What the candidate would change, such as a skill's id. */
   target: Id,
   summary: z.string(),
@@ -58,7 +69,7 @@ export const CandidateKind = defineArtifactKind({
 
 /** A proposed change, as it is stored. `body.content` is the change, and `status` is its stage. */
 export type Candidate<Content = unknown> = Artifact & {
-  readonly status: Stage;
+  readonly status: CandidateStage;
   readonly body: Omit<z.infer<typeof CandidateBody>, "content"> & { readonly content: Content };
 };
 

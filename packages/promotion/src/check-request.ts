@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { EVIDENCE_TYPES, type Evidence, type Filed } from "./evidence.js";
+import { EVIDENCE_TYPES, type FiledEvidence, type PromotionEvidence } from "./evidence.js";
 
-export const Refusal = z.strictObject({
+export const GateRefusal = z.strictObject({
   reason: z.enum([
     ...["missing", "mismatched", "predicted", "stale", "unverified", "worse"],
     ...["widens_permissions", "target_busy"],
   ] as const),
   detail: z.string(),
 });
-export type Refusal = z.infer<typeof Refusal>;
+export type GateRefusal = z.infer<typeof GateRefusal>;
 
-export type Request = Partial<Record<Evidence["type"], Filed>>;
+export type NamedEvidence = Partial<Record<PromotionEvidence["type"], FiledEvidence>>;
 
 const FRESH_DAYS = 7;
 
@@ -19,10 +19,10 @@ const FRESH_DAYS = 7;
  * checkpoint, which still judges every tool call that a promoted change makes.
  */
 export function checkRequest(
-  request: Request,
+  request: NamedEvidence,
   now: { hash: string; live: string; time: number },
-): Refusal[] {
-  return EVIDENCE_TYPES.flatMap((type): Refusal | [] => {
+): GateRefusal[] {
+  return EVIDENCE_TYPES.flatMap((type): GateRefusal | [] => {
     const one = request[type];
     if (one?.type !== type) return { reason: "missing", detail: `It has no ${type}.` };
     if (one.candidate !== now.hash)

@@ -1,20 +1,26 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Clock, Ids, Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import {
+  type Clock,
+  coreFault,
+  type Ids,
+  type Origin,
+  type Sensitivity,
+} from "@keelson/core-contracts/internal";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { CanarySettings } from "./canary/bounds.js";
-import type { Candidate, Kind } from "./candidate.js";
-import type { Evidence, Measurement } from "./evidence.js";
+import type { Candidate } from "./candidate.js";
+import type { Measurement, PromotionEvidence } from "./evidence.js";
 
 /** A change that is ready to be proposed, with the labels that it will be stored under. */
-export type Draft<Content = unknown> = Omit<Candidate<Content>["body"], "kind"> & {
+export type CandidateDraft<Content = unknown> = Omit<Candidate<Content>["body"], "kind"> & {
   readonly project: string;
   readonly origin: Origin;
   readonly sensitivity: Sensitivity;
 };
 
 /** What a person asked for in `promotion_propose` or `promotion_revise`. */
-export interface Wish {
+export interface DraftRequest {
   readonly name: string;
   readonly project: string;
   /** The folder that holds a revision. */
@@ -22,21 +28,21 @@ export interface Wish {
   readonly order?: readonly string[];
 }
 
-type Based<Found> = Found & { readonly basis: Evidence["basis"] };
+type WithBasis<Found> = Found & { readonly basis: PromotionEvidence["basis"] };
 
 /** Teaches promotion one kind of change: how to check it, measure it and tell how its runs went. */
 export interface Subject<Content = unknown> {
   /** Builds a draft for the `promotion_propose` and `promotion_revise` operations. */
-  draft(wish: Wish): Promise<Draft<Content>>;
+  draft?(wish: DraftRequest): Promise<CandidateDraft<Content>>;
   /** Lists drafts to propose automatically, whenever all candidates are advanced. */
-  unprompted?(): Promise<Draft<Content>[]>;
+  unprompted?(): Promise<CandidateDraft<Content>[]>;
   /** Describes the change, as a diff or in words. The default is the candidate's summary. */
-  describe(candidate: Candidate<Content>): Promise<string>;
+  describe?(candidate: Candidate<Content>): Promise<string>;
   /** Checks that the change works. A result whose `basis` is `predicted` never passes the gate. */
   verify(
     candidate: Candidate<Content>,
     signal?: AbortSignal,
-  ): Promise<Based<{ passed: boolean; detail: string }>>;
+  ): Promise<WithBasis<{ passed: boolean; detail: string }>>;
   /**
    * Measures the change against what is live. Return undefined if the measurement will be filed
    * from outside, and the candidate waits for it.
@@ -44,12 +50,12 @@ export interface Subject<Content = unknown> {
   measure(
     candidate: Candidate<Content>,
     signal?: AbortSignal,
-  ): Promise<Based<Measurement> | undefined>;
+  ): Promise<WithBasis<Measurement> | undefined>;
   /**
    * Names a permission that the change has and the live version lacks. The gate then refuses the
    * change, without running it.
    */
-  widening(candidate: Candidate<Content>): Promise<string | undefined>;
+  widening?(candidate: Candidate<Content>): Promise<string | undefined>;
   /** Says why the change has stopped applying, if it has. The candidate is then withdrawn. */
   obsolescence?(candidate: Candidate<Content>): Promise<string | undefined>;
   isReadOnlyMacro?(candidate: Candidate<Content>): Promise<boolean>;
@@ -85,9 +91,20 @@ export interface PromotionDeps {
   readonly now: Clock;
   readonly ids: Ids;
   readonly settings: CanarySettings;
-  readonly subjects: Readonly<Record<Kind, Subject>>;
+  /** A subject for each kind of change, by the kind's name. */
+  readonly subjects: Readonly<Record<string, Subject>>;
   /** Whether the policy lets macros that only read skip approval. */
   promotesReadOnlyMacros(): boolean;
   /** Called after each decision that this process commits. */
   onMoved(): void;
+}
+
+/** Programs that share a database may know different kinds. Each leaves the others' alone. */
+export const hasSubject = ({ subjects }: PromotionDeps, kind: string) =>
+  Object.hasOwn(subjects, kind);
+
+export function getSubject(deps: PromotionDeps, kind: string): Subject {
+  if (hasSubject(deps, kind)) return deps.subjects[kind] as Subject;
+  const known = Object.keys(deps.subjects).join(", ");
+  throw coreFault("invalid_input", `No subject has the kind ${kind}. Use one of: ${known}.`);
 }

@@ -1,9 +1,9 @@
 import { defineEvent, Id } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { CanaryResult } from "./canary/bounds.js";
-import { Stage } from "./candidate.js";
-import { Refusal } from "./check-request.js";
-import { Evidence } from "./evidence.js";
+import { CandidateStage } from "./candidate.js";
+import { GateRefusal } from "./check-request.js";
+import { PromotionEvidence } from "./evidence.js";
 
 const packages = { producers: ["promotion"], consumers: ["promotion"] };
 
@@ -11,14 +11,14 @@ export const EvidenceFiled = defineEvent({
   type: "promotion.evidence_filed",
   summary: "A verification, a measurement, a rollback checkpoint or the provenance of a candidate.",
   ...packages,
-  payload: Evidence,
+  payload: PromotionEvidence,
 });
 
 export const PromotionRequested = defineEvent({
   type: "promotion.requested",
   summary: "A request named this evidence. It was let through unless it has refusals.",
   ...packages,
-  payload: z.strictObject({ evidence: z.array(Id), refusals: z.array(Refusal) }),
+  payload: z.strictObject({ evidence: z.array(Id), refusals: z.array(GateRefusal) }),
 });
 
 export const CandidateMoved = defineEvent({
@@ -26,7 +26,7 @@ export const CandidateMoved = defineEvent({
   summary: "A candidate reached a stage, or its end.",
   ...packages,
   payload: z.strictObject({
-    stage: Stage,
+    stage: CandidateStage,
     reason: z.string(),
     canary: CanaryResult.optional(),
     /** On entering production: the version that was installed. */

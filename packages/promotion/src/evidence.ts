@@ -20,7 +20,7 @@ export const Measurement = z.strictObject({
 });
 export type Measurement = z.infer<typeof Measurement>;
 
-export const Evidence = z.discriminatedUnion("type", [
+export const PromotionEvidence = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("verification"),
     ...common,
@@ -32,12 +32,12 @@ export const Evidence = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("rollback"), ...common, live: z.string() }),
   z.strictObject({ type: z.literal("provenance"), ...common, proposer: Id, sources: z.array(Id) }),
 ]);
-export type Evidence = z.infer<typeof Evidence>;
+export type PromotionEvidence = z.infer<typeof PromotionEvidence>;
 
 export const EVIDENCE_TYPES = ["verification", "measurement", "rollback", "provenance"] as const;
 
 /** Evidence as read from the journal. A request names evidence by id, so it cannot make any up. */
-export type Filed = Evidence & {
+export type FiledEvidence = PromotionEvidence & {
   readonly id: string;
   readonly time: number;
   readonly actor: string;

@@ -1,1 +1,32 @@
-export { againstControl, againstFloor, type CanaryResult, type Tally } from "./canary/bounds.js";
+// Taking changes of your own kinds to production, on a database of their own.
+
+// For a host that shares its stores: the service, what to register, and what to run on a schedule.
+export { advanceCandidates as advanceAll } from "./advance.js";
+// The canary's statistics alone.
+export {
+  againstControl,
+  againstFloor,
+  type CanaryResult,
+  CanarySettings,
+  type Tally,
+} from "./canary/bounds.js";
+export type { Traffic } from "./canary/traffic.js";
+export type { Candidate, CandidateStage } from "./candidate.js";
+// Reading candidates, for a host's inbox, diagnostics and erasure.
+export { CandidateKind, OPEN_STAGES as OPEN, TRIAL_STAGES as UNDER_WAY } from "./candidate.js";
+export {
+  findCandidatesToErase as candidatesOfErased,
+  listCandidates as candidatesAt,
+  listRollbacks as rollbacksSince,
+} from "./candidate-store.js";
+export { createPromotion, type Promotion, type PromotionOptions } from "./create-promotion.js";
+export { listWaitingPromotions as waitingPromotions } from "./decisions.js";
+export type { CandidateDraft as Draft, PromotionDeps, Subject } from "./deps.js";
+export { promotionEvents } from "./events.js";
+export {
+  type CandidateDetails,
+  type CandidateListing,
+  type EmbeddedPromotion,
+  openPromotion,
+} from "./open-promotion.js";
+export { promotionOperations } from "./operations.js";

@@ -11,14 +11,20 @@ import {
   SYSTEM_PROJECT,
 } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import { advance, advanceAll } from "./advance.js";
-import { answer } from "./answer.js";
-import { Kind, OPEN, Stage } from "./candidate.js";
-import type { PromotionDeps, Wish } from "./deps.js";
-import { candidatesAt, requireCandidate } from "./dossier.js";
+import { advanceCandidate, advanceCandidates } from "./advance.js";
+import { BuiltInKind, CandidateStage, OPEN_STAGES } from "./candidate.js";
+import { listCandidates, requireCandidate } from "./candidate-store.js";
+import { recordDecision } from "./decisions.js";
+import {
+  type CandidateDraft,
+  type DraftRequest,
+  getSubject,
+  hasSubject,
+  type PromotionDeps,
+} from "./deps.js";
 import { Measurement } from "./evidence.js";
-import { fileEvidence, propose, request } from "./request.js";
-import { CandidateSummary, CandidateView, summaryOf, viewOf } from "./view.js";
+import { fileEvidence, proposeCandidate, requestPromotion } from "./propose-candidate.js";
+import { buildCandidateView, CandidateSummary, CandidateView, toCandidateSummary } from "./view.js";
 
 const operation = defineOperation<{ promotion: PromotionDeps }>();
 const MANAGES = {
@@ -29,14 +35,14 @@ const MANAGES = {
 } as const;
 
 const id = Id.describe("The candidate's id.");
-const evidence = (type: string) =>
+const defineEvidenceId = (type: string) =>
   Id.optional().describe(`The id of its ${type}. By default the latest.`);
 
 /**
  * Refuses a narrowed caller. Candidates derive from runs, which have no domain or end user to
  * filter by.
  */
-function scopeOf({ grant, onBehalfOf }: Caller) {
+function requireWideScope({ grant, onBehalfOf }: Caller) {
   if (grant.domains === "all" && !onBehalfOf) return grant;
   throw coreFault(
     "scope_denied",
@@ -44,32 +50,43 @@ function scopeOf({ grant, onBehalfOf }: Caller) {
   );
 }
 
-const find = (deps: PromotionDeps, caller: Caller, id: string) =>
-  requireCandidate(deps, deps.database, scopeOf(caller), id);
-const show = async (deps: PromotionDeps, caller: Caller, id: string) =>
-  viewOf(deps, await find(deps, caller, id));
+const findCandidate = (deps: PromotionDeps, caller: Caller, id: string) =>
+  requireCandidate(deps, deps.database, requireWideScope(caller), id);
+const showCandidate = async (deps: PromotionDeps, caller: Caller, id: string) =>
+  buildCandidateView(deps, await findCandidate(deps, caller, id));
 
-async function proposeAndShow(
+async function draftAndPropose(
   deps: PromotionDeps,
   caller: Caller,
-  kind: Kind,
-  wish: Wish,
+  kind: BuiltInKind,
+  wish: DraftRequest,
   signal: AbortSignal,
 ) {
   if (wish.order && kind !== "routes")
     throw coreFault("invalid_input", "order goes only with routes.");
-  const id = await propose(
-    deps,
-    caller.entityId,
-    kind,
-    await deps.subjects[kind].draft(wish),
-    signal,
-  );
-  await advance(deps, caller.entityId, id, signal);
-  return show(deps, caller, id);
+  const drafted = await getSubject(deps, kind).draft?.(wish);
+  if (!drafted) throw coreFault("invalid_input", `A ${kind} cannot be proposed by name.`);
+  return proposeAndShow(deps, caller, kind, drafted, signal);
 }
 
-const answering = (name: string, summary: string, stage: Parameters<typeof answer>[3]) =>
+/** Proposes a draft, advances it as far as its evidence allows, and shows where it stands. */
+export async function proposeAndShow(
+  deps: PromotionDeps,
+  caller: Caller,
+  kind: string,
+  drafted: CandidateDraft,
+  signal?: AbortSignal,
+) {
+  const id = await proposeCandidate(deps, caller.entityId, kind, drafted, signal);
+  await advanceCandidate(deps, caller.entityId, id, signal);
+  return showCandidate(deps, caller, id);
+}
+
+const defineDecision = (
+  name: string,
+  summary: string,
+  stage: Parameters<typeof recordDecision>[3],
+) =>
   operation({
     name,
     summary,
@@ -82,8 +99,8 @@ const answering = (name: string, summary: string, stage: Parameters<typeof answe
       reason: prose(1000).optional().describe("Why. This is journaled."),
     }),
     async run({ promotion, caller }, { id, reason }) {
-      await answer(promotion, caller, id, stage, reason);
-      return summaryOf(await find(promotion, caller, id));
+      await recordDecision(promotion, caller, id, stage, reason);
+      return toCandidateSummary(await findCandidate(promotion, caller, id));
     },
   });
 
@@ -100,13 +117,15 @@ export const promotionOperations = {
     }),
     output: z.object({ candidates: z.array(CandidateSummary) }),
     async run({ promotion, caller }, { project, all }) {
-      const found = await candidatesAt(promotion, all ? undefined : OPEN, {
-        scope: scopeOf(caller),
+      const found = await listCandidates(promotion, all ? undefined : OPEN_STAGES, {
+        scope: requireWideScope(caller),
       });
-      const own = found.filter((one) =>
-        [project ?? one.project, SYSTEM_PROJECT].includes(one.project),
+      const own = found.filter(
+        (one) =>
+          hasSubject(promotion, one.body.kind) &&
+          [project ?? one.project, SYSTEM_PROJECT].includes(one.project),
       );
-      return { candidates: own.reverse().map(summaryOf) };
+      return { candidates: own.reverse().map(toCandidateSummary) };
     },
   }),
 
@@ -118,7 +137,7 @@ export const promotionOperations = {
     usesPolicy: true,
     input: z.strictObject({ id }),
     output: CandidateView,
-    run: ({ promotion, caller }, { id }) => show(promotion, caller, id),
+    run: ({ promotion, caller }, { id }) => showCandidate(promotion, caller, id),
   }),
 
   promotionPropose: operation({
@@ -127,7 +146,7 @@ export const promotionOperations = {
       "Make a candidate of a macro, of a skill with its lessons written in, or of an order of routes.",
     ...MANAGES,
     input: z.strictObject({
-      kind: Kind.exclude(["component"]).describe("What it is."),
+      kind: BuiltInKind.exclude(["component"]).describe("What it is."),
       name: Name.describe("The macro's or the skill's name. For routes: models or providers."),
       order: z
         .array(Name)
@@ -138,7 +157,7 @@ export const promotionOperations = {
       project: ProjectField,
     }),
     run: ({ promotion, caller, signal }, { kind, ...wish }) =>
-      proposeAndShow(promotion, caller, kind, wish, signal),
+      draftAndPropose(promotion, caller, kind, wish, signal),
   }),
 
   promotionRevise: operation({
@@ -147,12 +166,12 @@ export const promotionOperations = {
     ...MANAGES,
     local: true,
     input: z.strictObject({
-      kind: Kind.extract(["skill", "component"]).describe("What it is."),
+      kind: BuiltInKind.extract(["skill", "component"]).describe("What it is."),
       path: Path.describe("The folder with the revision."),
       project: ProjectField,
     }),
     run: ({ promotion, caller, signal }, { kind, path, project }) =>
-      proposeAndShow(promotion, caller, kind, { name: "", from: path, project }, signal),
+      draftAndPropose(promotion, caller, kind, { name: "", from: path, project }, signal),
   }),
 
   promotionMeasure: operation({
@@ -170,13 +189,13 @@ export const promotionOperations = {
         .describe("It is an estimate or a model's opinion, which promotes nothing."),
     }),
     async run({ promotion, caller }, { id, hash, predicted, ...measured }) {
-      const candidate = await find(promotion, caller, id);
+      const candidate = await findCandidate(promotion, caller, id);
       const basis = predicted ? "predicted" : "observed";
       await fileEvidence(promotion, caller.entityId, candidate, [
         { type: "measurement", candidate: hash, basis, ...measured },
       ]);
-      await request(promotion, caller.entityId, candidate);
-      return show(promotion, caller, id);
+      await requestPromotion(promotion, caller.entityId, candidate);
+      return showCandidate(promotion, caller, id);
     },
   }),
 
@@ -186,15 +205,20 @@ export const promotionOperations = {
     ...MANAGES,
     input: z.strictObject({
       id,
-      verification: evidence("verification"),
-      measurement: evidence("measurement"),
-      rollback: evidence("rollback checkpoint"),
-      provenance: evidence("provenance"),
+      verification: defineEvidenceId("verification"),
+      measurement: defineEvidenceId("measurement"),
+      rollback: defineEvidenceId("rollback checkpoint"),
+      provenance: defineEvidenceId("provenance"),
     }),
     async run({ promotion, caller, signal }, { id, ...named }) {
-      await request(promotion, caller.entityId, await find(promotion, caller, id), named);
-      await advance(promotion, caller.entityId, id, signal);
-      return show(promotion, caller, id);
+      await requestPromotion(
+        promotion,
+        caller.entityId,
+        await findCandidate(promotion, caller, id),
+        named,
+      );
+      await advanceCandidate(promotion, caller.entityId, id, signal);
+      return showCandidate(promotion, caller, id);
     },
   }),
 
@@ -205,27 +229,30 @@ export const promotionOperations = {
     ...MANAGES,
     input: z.strictObject({ id: id.optional().describe("Only this candidate.") }),
     output: z.object({
-      moves: z.array(z.object({ id: z.string(), stage: Stage, reason: z.string() })),
+      moves: z.array(z.object({ id: z.string(), stage: CandidateStage, reason: z.string() })),
     }),
     async run({ promotion, caller: { entityId }, signal }, { id }) {
-      if (id === undefined) return { moves: await advanceAll(promotion, entityId, signal) };
+      if (id === undefined) return { moves: await advanceCandidates(promotion, entityId, signal) };
       return {
-        moves: (await advance(promotion, entityId, id, signal)).map((one) => ({ ...one, id })),
+        moves: (await advanceCandidate(promotion, entityId, id, signal)).map((one) => ({
+          ...one,
+          id,
+        })),
       };
     },
   }),
 
-  promotionApprove: answering(
+  promotionApprove: defineDecision(
     "promotion_approve",
     "Let a candidate that has passed in shadow have a share of real runs.",
     "share",
   ),
-  promotionDecline: answering(
+  promotionDecline: defineDecision(
     "promotion_decline",
     "Turn down a candidate that no run has had yet.",
     "declined",
   ),
-  promotionRollback: answering(
+  promotionRollback: defineDecision(
     "promotion_rollback",
     "Take a candidate out of real runs, and go back to its checkpoint.",
     "rolled_back",

@@ -1,27 +1,34 @@
 import type { Transaction } from "@keelson/database";
 import type { Candidate } from "./candidate.js";
-import type { PromotionDeps } from "./deps.js";
-import { areRivals, candidatesAt, dossierOf, liveFor, type Move, move } from "./dossier.js";
+import {
+  hasSameTarget,
+  listCandidates,
+  moveCandidate,
+  readHistory,
+  readLiveVersion,
+  type StageChange,
+} from "./candidate-store.js";
+import { getSubject, type PromotionDeps } from "./deps.js";
 
-type Why = Omit<Move, "stage">;
+type StageReason = Omit<StageChange, "stage">;
 
 export async function enterProduction(
   deps: PromotionDeps,
   tx: Transaction,
   actor: string,
   candidate: Candidate,
-  why: Why,
+  why: StageReason,
 ) {
-  const { shelf } = deps.subjects[candidate.body.kind];
-  for (const earlier of await candidatesAt(deps, ["production"], { reader: tx }))
-    if (areRivals(earlier, candidate))
-      await move(deps, tx, actor, earlier, {
+  const { shelf } = getSubject(deps, candidate.body.kind);
+  for (const earlier of await listCandidates(deps, ["production"], { reader: tx }))
+    if (hasSameTarget(earlier, candidate))
+      await moveCandidate(deps, tx, actor, earlier, {
         stage: "replaced",
         reason: `${candidate.id} has taken its place.`,
       });
   await shelf?.install(tx, candidate);
   const installed = await shelf?.current(tx, candidate);
-  await move(deps, tx, actor, candidate, { ...why, stage: "production", installed });
+  await moveCandidate(deps, tx, actor, candidate, { ...why, stage: "production", installed });
 }
 
 /**
@@ -33,24 +40,25 @@ export async function rollBack(
   tx: Transaction,
   actor: string,
   candidate: Candidate,
-  why: Why,
+  why: StageReason,
 ) {
-  const { shelf } = deps.subjects[candidate.body.kind];
-  const { checkpoint = "none", moves } = await dossierOf(deps, tx, candidate);
-  const isInstalled = moves.at(-1)?.installed === (await liveFor(deps, tx, candidate));
-  await move(deps, tx, actor, candidate, { ...why, stage: "rolled_back" });
+  const { shelf } = getSubject(deps, candidate.body.kind);
+  const { checkpoint = "none", moves } = await readHistory(deps, tx, candidate);
+  const isInstalled = moves.at(-1)?.installed === (await readLiveVersion(deps, tx, candidate));
+  await moveCandidate(deps, tx, actor, candidate, { ...why, stage: "rolled_back" });
   if (candidate.status !== "production") return;
 
   if (shelf && !isInstalled) return;
 
   await shelf?.restore(tx, candidate, checkpoint);
-  for (const earlier of await candidatesAt(deps, ["replaced"], { reader: tx })) {
+  for (const earlier of await listCandidates(deps, ["replaced"], { reader: tx })) {
     const { installed = earlier.id } =
-      (await dossierOf(deps, tx, earlier)).moves.findLast(({ stage }) => stage === "production") ??
-      {};
-    if (!areRivals(earlier, candidate) || installed !== checkpoint) continue;
+      (await readHistory(deps, tx, earlier)).moves.findLast(
+        ({ stage }) => stage === "production",
+      ) ?? {};
+    if (!hasSameTarget(earlier, candidate) || installed !== checkpoint) continue;
     const reason = `${candidate.id} was rolled back.`;
-    await move(deps, tx, actor, earlier, {
+    await moveCandidate(deps, tx, actor, earlier, {
       stage: "production",
       reason,
       installed: await shelf?.current(tx, earlier),

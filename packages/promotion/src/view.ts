@@ -1,20 +1,20 @@
 import { SYSTEM_PROJECT, toIso } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 import { CanaryResult } from "./canary/bounds.js";
-import { observe } from "./canary/observe.js";
-import { type Candidate, Kind, Stage } from "./candidate.js";
-import { Refusal } from "./check-request.js";
-import type { PromotionDeps } from "./deps.js";
-import { dossierOf } from "./dossier.js";
+import { evaluateCanary } from "./canary/evaluate-canary.js";
+import { BuiltInKind, type Candidate, CandidateStage } from "./candidate.js";
+import { readHistory } from "./candidate-store.js";
+import { GateRefusal } from "./check-request.js";
+import { getSubject, type PromotionDeps } from "./deps.js";
 import { CandidateMoved } from "./events.js";
-import { Evidence } from "./evidence.js";
+import { PromotionEvidence } from "./evidence.js";
 
 export const CandidateSummary = z.object({
   id: z.string(),
-  kind: Kind,
+  kind: BuiltInKind,
   target: z.string(),
   summary: z.string(),
-  stage: Stage,
+  stage: CandidateStage,
   project: z.string().optional().describe("Without one, it is for every project."),
   hash: z.string().describe("All its evidence has to name this."),
   time: z.iso.datetime(),
@@ -25,16 +25,24 @@ const signed = { time: z.iso.datetime(), actor: z.string() };
 export const CandidateView = CandidateSummary.extend({
   change: z.string().describe("What it would change, as a diff or in words."),
   evidence: z
-    .array(z.object({ id: z.string(), ...signed, says: Evidence }))
+    .array(z.object({ id: z.string(), ...signed, says: PromotionEvidence }))
     .describe("What its last request named."),
-  refusals: z.array(Refusal).describe("Of that request."),
+  refusals: z.array(GateRefusal).describe("Of that request."),
   history: z.array(z.object({ ...CandidateMoved.payload.shape, ...signed })),
   canary: CanaryResult.optional().describe("As it stands now."),
 });
 
-export const summaryOf = ({ id, project, digest, status, createdAt, body }: Candidate) => ({
+export const toCandidateSummary = ({
   id,
-  kind: body.kind,
+  project,
+  digest,
+  status,
+  createdAt,
+  body,
+}: Candidate) => ({
+  id,
+  // The operations declare the built-in kinds. `EmbeddedPromotion` widens the type again.
+  kind: body.kind as BuiltInKind,
   target: body.target,
   summary: body.summary,
   stage: status,
@@ -43,22 +51,23 @@ export const summaryOf = ({ id, project, digest, status, createdAt, body }: Cand
   time: toIso(createdAt),
 });
 
-export async function viewOf(
+export async function buildCandidateView(
   deps: PromotionDeps,
   candidate: Candidate,
 ): Promise<z.infer<typeof CandidateView>> {
-  const dossier = await dossierOf(deps, deps.database, candidate);
+  const history = await readHistory(deps, deps.database, candidate);
   return {
-    ...summaryOf(candidate),
-    change: await deps.subjects[candidate.body.kind].describe(candidate),
-    evidence: dossier.named.map(({ id, time, actor, ...says }) => ({
+    ...toCandidateSummary(candidate),
+    change:
+      (await getSubject(deps, candidate.body.kind).describe?.(candidate)) ?? candidate.body.summary,
+    evidence: history.named.map(({ id, time, actor, ...says }) => ({
       id,
       time: toIso(time),
       actor,
       says,
     })),
-    refusals: dossier.request?.refusals ?? [],
-    history: dossier.moves.map((one) => ({ ...one, time: toIso(one.time) })),
-    canary: await observe(deps, candidate, dossier),
+    refusals: history.request?.refusals ?? [],
+    history: history.moves.map((one) => ({ ...one, time: toIso(one.time) })),
+    canary: await evaluateCanary(deps, candidate, history),
   };
 }

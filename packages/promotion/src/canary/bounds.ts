@@ -41,13 +41,13 @@ export type CanarySettings = z.output<typeof CanarySettings>;
 /** The fewest runs for each verdict, since the bounds are least accurate for small samples. */
 const MIN_RUNS = { pass: 10, fail: 5 };
 
-export const tallyOf = (runs: readonly (boolean | undefined)[]): Tally => ({
+export const countOutcomes = (runs: readonly (boolean | undefined)[]): Tally => ({
   good: runs.filter(Boolean).length,
   total: runs.filter((one) => one !== undefined).length,
 });
 
 /** Wilson's score interval. */
-function boundsOf({ good, total }: Tally, quantile: number) {
+function computeBounds({ good, total }: Tally, quantile: number) {
   if (!(good >= 0 && good <= total))
     throw coreFault("invalid_input", `good must be from 0 to the total of ${total}, not ${good}.`);
   if (total === 0) return { share: 0.5, lower: 0, upper: 1 };
@@ -57,7 +57,7 @@ function boundsOf({ good, total }: Tally, quantile: number) {
   return { share, lower: middle - reach, upper: middle + reach };
 }
 
-function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
+function decideResult(measured: Omit<CanaryResult, "result">): CanaryResult {
   const { candidate, control = candidate, lower, upper, needed } = measured;
   const runs = Math.min(candidate.total, control.total);
   // If only failures are ever reported, neither arm has a good run. That must not pass as a tie.
@@ -75,8 +75,8 @@ export function againstFloor(
   settings: Partial<CanarySettings> = {},
 ): CanaryResult {
   const { confidence } = parse(CanarySettings, settings);
-  const { lower, upper } = boundsOf(candidate, QUANTILES[confidence]);
-  return resultOf({ candidate, lower, upper, needed });
+  const { lower, upper } = computeBounds(candidate, QUANTILES[confidence]);
+  return decideResult({ candidate, lower, upper, needed });
 }
 
 /**
@@ -90,11 +90,11 @@ export function againstControl(
 ): CanaryResult {
   const { confidence, margin } = parse(CanarySettings, settings);
   const [own, other] = [
-    boundsOf(candidate, QUANTILES[confidence]),
-    boundsOf(control, QUANTILES[confidence]),
+    computeBounds(candidate, QUANTILES[confidence]),
+    computeBounds(control, QUANTILES[confidence]),
   ];
   const difference = own.share - other.share;
-  return resultOf({
+  return decideResult({
     candidate,
     control,
     needed: -margin,

@@ -1,38 +1,51 @@
 import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts/internal";
 import { draft, eventIdOf } from "@keelson/event-store/internal";
-import { type Candidate, isIntact, type Kind, LIVE } from "../candidate.js";
+import { type Candidate, isIntact, LIVE_STAGES } from "../candidate.js";
+import { listCandidates } from "../candidate-store.js";
 import type { PromotionDeps } from "../deps.js";
-import { candidatesAt } from "../dossier.js";
 import { type Arm, RunEnrolled } from "../events.js";
 
 /**
  * How long the live candidates are cached. A request then costs no read, and another process's
  * decision takes effect within this time.
  */
-const KEPT_MS = 1000;
+const CACHE_MS = 1000;
 
-interface Run {
+interface CanaryRun {
   readonly id: string;
   readonly project: string;
 }
 
+/** Decides which runs get which live candidates. */
+export interface Traffic {
+  /** Drops the cache of live candidates, after a decision in this process. */
+  forget(): void;
+  /** Lists the live candidates of a kind that a run may get. Those on trial come first. */
+  of<Content>(kind: string, run: CanaryRun): Promise<Candidate<Content>[]>;
+  /**
+   * Records which arm a run is in, and returns whether the run gets the candidate. Call it only
+   * where the candidate would make a difference, so that both arms hold comparable runs.
+   */
+  enrol(candidate: Candidate, run: CanaryRun): Promise<boolean>;
+}
+
 export function createTraffic(
   deps: Pick<PromotionDeps, "database" | "journal" | "artifacts" | "settings">,
-) {
+): Traffic {
   const { database, journal, settings } = deps;
-  let kept: { at: number; live: Candidate[] } | undefined;
-  let moves = 0;
+  let cached: { at: number; live: Candidate[] } | undefined;
+  let generation = 0;
 
   async function live(): Promise<Candidate[]> {
-    if (kept && performance.now() - kept.at < KEPT_MS) return kept.live;
-    const [at, before] = [performance.now(), moves];
-    const found = (await candidatesAt(deps, LIVE)).filter(isIntact);
-    if (moves === before) kept = { at, live: found };
+    if (cached && performance.now() - cached.at < CACHE_MS) return cached.live;
+    const [at, before] = [performance.now(), generation];
+    const found = (await listCandidates(deps, LIVE_STAGES)).filter(isIntact);
+    if (generation === before) cached = { at, live: found };
     return found;
   }
 
   /** The arm comes from a hash, so every process puts a run in the same arm. */
-  function armOf({ id, status }: Candidate, run: Run): Arm {
+  function chooseArm({ id, status }: Candidate, run: CanaryRun): Arm {
     if (status === "production") return "production";
     const place = Number.parseInt(sha256(`${id} ${run.id}`).slice(0, 8), 16) / 2 ** 32;
     return place < settings.share ? "candidate" : "control";
@@ -40,10 +53,10 @@ export function createTraffic(
 
   return {
     forget() {
-      [kept, moves] = [undefined, moves + 1];
+      [cached, generation] = [undefined, generation + 1];
     },
 
-    async of<Content>(kind: Kind, { project }: Run): Promise<Candidate<Content>[]> {
+    async of<Content>(kind: string, { project }: CanaryRun): Promise<Candidate<Content>[]> {
       const own = (await live()).filter(
         (one) => one.body.kind === kind && [project, SYSTEM_PROJECT].includes(one.project),
       );
@@ -52,9 +65,9 @@ export function createTraffic(
       ) as Candidate<Content>[];
     },
 
-    async enrol(candidate: Candidate, run: Run): Promise<boolean> {
+    async enrol(candidate: Candidate, run: CanaryRun): Promise<boolean> {
       const { project } = run;
-      const arm = armOf(candidate, run);
+      const arm = chooseArm(candidate, run);
       const identity = `${run.id} under ${candidate.id}`;
       const envelope = {
         project,
@@ -73,4 +86,3 @@ export function createTraffic(
     },
   };
 }
-export type Traffic = ReturnType<typeof createTraffic>;

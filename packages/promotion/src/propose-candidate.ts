@@ -1,41 +1,41 @@
 import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts/internal";
 import { draft } from "@keelson/event-store";
-import { type Candidate, CandidateKind, type Kind, OPEN, UNDER_WAY } from "./candidate.js";
-import { checkRequest, type Request } from "./check-request.js";
-import type { Draft, PromotionDeps } from "./deps.js";
+import { type Candidate, CandidateKind, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
 import {
-  areRivals,
-  candidatesAt,
-  deciding,
-  dossierOf,
-  envelopeFor,
-  filedIn,
-  liveFor,
-  move,
-} from "./dossier.js";
+  buildEnvelope,
+  hasSameTarget,
+  listCandidates,
+  lockAndDecide,
+  moveCandidate,
+  readEvidence,
+  readHistory,
+  readLiveVersion,
+} from "./candidate-store.js";
+import { checkRequest, type NamedEvidence } from "./check-request.js";
+import { type CandidateDraft, getSubject, type PromotionDeps } from "./deps.js";
 import { EvidenceFiled, PromotionRequested } from "./events.js";
-import { EVIDENCE_TYPES, type Evidence } from "./evidence.js";
+import { EVIDENCE_TYPES, type PromotionEvidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
 
 /**
  * Stores a candidate, collects the evidence that its subject can give, and puts it to the gate.
  * Proposing the same change again collects fresh evidence.
  */
-export async function propose(
+export async function proposeCandidate(
   deps: PromotionDeps,
   actor: string,
-  kind: Kind,
-  drafted: Draft,
+  kind: string,
+  drafted: CandidateDraft,
   signal?: AbortSignal,
 ) {
-  const candidate = await store(deps, actor, kind, drafted);
+  const candidate = await storeCandidate(deps, actor, kind, drafted);
   if (candidate.status !== "verification") return candidate.id;
 
-  const subject = deps.subjects[kind];
+  const subject = getSubject(deps, kind);
   // Read this first, so that a change to what is live during the checks makes the evidence stale.
-  const live = await liveFor(deps, deps.database, candidate);
+  const live = await readLiveVersion(deps, deps.database, candidate);
   // A change that widens permissions is never run, even to test it.
-  const isSafe = !(await subject.widening(candidate));
+  const isSafe = !(await subject.widening?.(candidate));
   const verified = isSafe ? await subject.verify(candidate, signal) : undefined;
   const measured = verified?.passed && (await subject.measure(candidate, signal));
   const about = { candidate: candidate.digest, basis: "observed" } as const;
@@ -50,21 +50,21 @@ export async function propose(
     ...(verified ? [{ ...about, type: "verification", ...verified } as const] : []),
     ...(measured ? [{ ...about, type: "measurement", ...measured } as const] : []),
   ]);
-  await request(deps, actor, candidate);
+  await requestPromotion(deps, actor, candidate);
   return candidate.id;
 }
 
-export const isOf = (candidate: Candidate, kind: Kind, drafted: Draft) =>
-  areRivals(candidate, { project: drafted.project, body: { kind, ...drafted } }) &&
+export const matchesDraft = (candidate: Candidate, kind: string, drafted: CandidateDraft) =>
+  hasSameTarget(candidate, { project: drafted.project, body: { kind, ...drafted } }) &&
   canonicalJson(candidate.body.content) === canonicalJson(drafted.content);
 
-function store(deps: PromotionDeps, actor: string, kind: Kind, drafted: Draft) {
+function storeCandidate(deps: PromotionDeps, actor: string, kind: string, drafted: CandidateDraft) {
   const { project, origin, sensitivity, ...rest } = drafted;
   const body = { kind, ...rest };
   return deps.database.transaction(async (tx) => {
     await tx.lock("promotion");
-    const same = (await candidatesAt(deps, OPEN, { reader: tx })).find((one) =>
-      isOf(one, kind, drafted),
+    const same = (await listCandidates(deps, OPEN_STAGES, { reader: tx })).find((one) =>
+      matchesDraft(one, kind, drafted),
     );
     if (same) return same;
     const { artifact } = await deps.artifacts.put(tx, CandidateKind, {
@@ -76,7 +76,7 @@ function store(deps: PromotionDeps, actor: string, kind: Kind, drafted: Draft) {
       body: body as never,
       status: "verification" as const,
     });
-    await move(deps, tx, actor, artifact as Candidate, {
+    await moveCandidate(deps, tx, actor, artifact as Candidate, {
       stage: "verification",
       reason: "It was proposed.",
     });
@@ -88,13 +88,13 @@ export function fileEvidence(
   deps: PromotionDeps,
   actor: string,
   { id }: Candidate,
-  evidence: readonly Evidence[],
+  evidence: readonly PromotionEvidence[],
 ) {
-  return deciding(deps, id, (tx, candidate) =>
+  return lockAndDecide(deps, id, (tx, candidate) =>
     deps.journal.append(
       tx,
       evidence.map((one) =>
-        draft(EvidenceFiled, one, envelopeFor(requireUnrequested(candidate), actor)),
+        draft(EvidenceFiled, one, buildEnvelope(requireUnrequested(candidate), actor)),
       ),
     ),
   );
@@ -112,39 +112,39 @@ function requireUnrequested(candidate: Candidate): Candidate {
  * Puts a candidate to the gate. For each type of evidence that is not named, the latest is used. A
  * refusal is journaled, and leaves the candidate in its stage.
  */
-export async function request(
+export async function requestPromotion(
   deps: PromotionDeps,
   actor: string,
   read: Candidate,
-  named: Partial<Record<Evidence["type"], string>> = {},
+  named: Partial<Record<PromotionEvidence["type"], string>> = {},
 ): Promise<void> {
-  const subject = deps.subjects[read.body.kind];
+  const subject = getSubject(deps, read.body.kind);
   const [widening, obsolescence] = [
-    await subject.widening(read),
+    await subject.widening?.(read),
     await subject.obsolescence?.(read),
   ];
 
-  await deciding(deps, read.id, async (tx, candidate) => {
-    const { evidence } = await dossierOf(deps, tx, requireUnrequested(candidate));
+  await lockAndDecide(deps, read.id, async (tx, candidate) => {
+    const { evidence } = await readHistory(deps, tx, requireUnrequested(candidate));
     const scope = { ...FULL_GRANT, projects: [candidate.project] };
     const given = await deps.journal.find(tx, scope, Object.values(named).filter(Boolean));
-    const asked: Request = {};
+    const asked: NamedEvidence = {};
     for (const type of EVIDENCE_TYPES)
       asked[type] = named[type]
-        ? filedIn(given.get(named[type]))
+        ? readEvidence(given.get(named[type]))
         : evidence.findLast((one) => one.type === type);
 
     const now = {
       hash: candidate.digest,
-      live: await liveFor(deps, tx, candidate),
+      live: await readLiveVersion(deps, tx, candidate),
       time: deps.now(),
     };
     const refusals = widening
       ? [{ reason: "widens_permissions" as const, detail: widening }]
       : checkRequest(asked, now);
     if (obsolescence) refusals.push({ reason: "stale", detail: obsolescence });
-    const rival = (await candidatesAt(deps, UNDER_WAY, { reader: tx })).find((one) =>
-      areRivals(one, candidate),
+    const rival = (await listCandidates(deps, TRIAL_STAGES, { reader: tx })).find((one) =>
+      hasSameTarget(one, candidate),
     );
     if (rival)
       refusals.push({
@@ -154,10 +154,10 @@ export async function request(
 
     const ids = Object.values(asked).flatMap((one) => one?.id ?? []);
     await deps.journal.append(tx, [
-      draft(PromotionRequested, { evidence: ids, refusals }, envelopeFor(candidate, actor)),
+      draft(PromotionRequested, { evidence: ids, refusals }, buildEnvelope(candidate, actor)),
     ]);
     if (refusals.length === 0)
-      await move(deps, tx, actor, candidate, {
+      await moveCandidate(deps, tx, actor, candidate, {
         stage: "testing",
         reason: "Its evidence is in order.",
       });

@@ -3,18 +3,18 @@ import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
 import type { z } from "zod";
-import { type Candidate, CandidateKind, type Stage } from "./candidate.js";
-import type { PromotionDeps } from "./deps.js";
+import { type Candidate, CandidateKind, type CandidateStage } from "./candidate.js";
+import { getSubject, hasSubject, type PromotionDeps } from "./deps.js";
 import { CandidateMoved, EvidenceFiled, PromotionRequested } from "./events.js";
-import type { Filed } from "./evidence.js";
+import type { FiledEvidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
 
 type Stores = Pick<PromotionDeps, "artifacts" | "database">;
 
 /** Lists the candidates in the given stages, or in any stage for `undefined`, oldest first. */
-export async function candidatesAt(
+export async function listCandidates(
   { artifacts, database }: Stores,
-  statuses: readonly Stage[] | undefined,
+  statuses: readonly CandidateStage[] | undefined,
   { reader = database, scope = FULL_GRANT }: { reader?: Reader; scope?: Scope } = {},
 ): Promise<Candidate[]> {
   const found: Candidate[] = [];
@@ -28,32 +28,48 @@ export async function candidatesAt(
 }
 
 export async function requireCandidate(
-  { artifacts }: Stores,
+  deps: PromotionDeps,
   reader: Reader,
   scope: Scope,
   id: string,
 ) {
-  const found = await artifacts.get(reader, scope, id);
-  if (found?.kind === CandidateKind.kind && found.body) return found as Candidate;
+  const found = (await deps.artifacts.get(reader, scope, id)) as Candidate | undefined;
+  if (found?.kind === CandidateKind.kind && found.body && hasSubject(deps, found.body.kind))
+    return found;
   throw promotionFault(
     "candidate_not_found",
     `No candidate has the id ${id}. See: keelson promotion list`,
   );
 }
 
-export const areRivals = (a: Candidate, b: Pick<Candidate, "project" | "body">) =>
+export const hasSameTarget = (a: Candidate, b: Pick<Candidate, "project" | "body">) =>
   a.project === b.project && a.body.kind === b.body.kind && a.body.target === b.body.target;
 
-export function filedIn(event: JournalEvent | undefined): Filed | undefined {
+export function readEvidence(event: JournalEvent | undefined): FiledEvidence | undefined {
   const evidence = payloadOf(EvidenceFiled, event);
   return event && evidence && { ...evidence, id: event.id, time: event.time, actor: event.actor };
 }
 
+export interface CandidateHistory {
+  /** Everything that has been filed. */
+  readonly evidence: FiledEvidence[];
+  /** The evidence that the latest request named. */
+  readonly named: FiledEvidence[];
+  readonly request?: z.infer<typeof PromotionRequested.payload>;
+  readonly moves: (StageChange & { time: number; actor: string })[];
+  /** What was live when the evidence was collected, and so what a rollback restores. */
+  readonly checkpoint?: string;
+}
+
 /** Reads a candidate's evidence, latest request and stage changes from the journal. */
-export async function dossierOf({ journal }: PromotionDeps, reader: Reader, { id }: Candidate) {
+export async function readHistory(
+  { journal }: PromotionDeps,
+  reader: Reader,
+  { id }: Candidate,
+): Promise<CandidateHistory> {
   const events: JournalEvent[] = [];
   for await (const event of journal.readStream(reader, FULL_GRANT, id)) events.push(event);
-  const evidence = events.flatMap((event) => filedIn(event) ?? []);
+  const evidence = events.flatMap((event) => readEvidence(event) ?? []);
   const request = events.flatMap((event) => payloadOf(PromotionRequested, event) ?? []).at(-1);
   const moves = events.flatMap((event) => {
     const moved = payloadOf(CandidateMoved, event);
@@ -68,29 +84,29 @@ export async function dossierOf({ journal }: PromotionDeps, reader: Reader, { id
     checkpoint: named.find((one) => one.type === "rollback")?.live,
   };
 }
-export type Dossier = Awaited<ReturnType<typeof dossierOf>>;
 
-export const envelopeFor = (candidate: Candidate, actor: string) => {
+export const buildEnvelope = (candidate: Candidate, actor: string) => {
   const { id: stream, project, origin, sensitivity } = candidate;
   return { stream, project, origin, sensitivity, actor, artifacts: [candidate] };
 };
 
-export type Move = z.input<typeof CandidateMoved.payload>;
+/** A candidate's move to a stage, with the reason and any canary result behind it. */
+export type StageChange = z.input<typeof CandidateMoved.payload>;
 
-export async function move(
+export async function moveCandidate(
   deps: PromotionDeps,
   tx: Transaction,
   actor: string,
   candidate: Candidate,
-  to: Move,
+  to: StageChange,
 ) {
   if (to.stage !== candidate.status)
     await deps.artifacts.setStatus(tx, CandidateKind, candidate, to.stage);
-  await deps.journal.append(tx, [draft(CandidateMoved, to, envelopeFor(candidate, actor))]);
+  await deps.journal.append(tx, [draft(CandidateMoved, to, buildEnvelope(candidate, actor))]);
 }
 
 /** Runs `decide` in a transaction under the promotion lock, on a fresh read of the candidate. */
-export async function deciding<Result>(
+export async function lockAndDecide<Result>(
   deps: PromotionDeps,
   id: string,
   decide: (tx: Transaction, candidate: Candidate) => Promise<Result>,
@@ -104,23 +120,24 @@ export async function deciding<Result>(
 }
 
 /** Identifies the live version that a candidate would replace, or returns "none". */
-export async function liveFor(
+export async function readLiveVersion(
   deps: PromotionDeps,
   reader: Reader,
   candidate: Candidate,
 ): Promise<string> {
-  const { shelf } = deps.subjects[candidate.body.kind];
+  const { shelf } = getSubject(deps, candidate.body.kind);
   if (shelf) return shelf.current(reader, candidate);
   return (
-    (await candidatesAt(deps, ["production"], { reader })).find((one) => areRivals(one, candidate))
-      ?.id ?? "none"
+    (await listCandidates(deps, ["production"], { reader })).find((one) =>
+      hasSameTarget(one, candidate),
+    )?.id ?? "none"
   );
 }
 
 /** Lists the ids of candidates derived from an erased record. They repeat it, so erase them too. */
-export async function candidatesOfErased(stores: Stores, reader: Reader): Promise<string[]> {
+export async function findCandidatesToErase(stores: Stores, reader: Reader): Promise<string[]> {
   const found: string[] = [];
-  for (const { id, body } of await candidatesAt(stores, undefined, { reader }))
+  for (const { id, body } of await listCandidates(stores, undefined, { reader }))
     for (const source of body.sources)
       if ((await stores.artifacts.get(reader, FULL_GRANT, source))?.status === REDACTED)
         found.push(id);
@@ -130,11 +147,11 @@ export async function candidatesOfErased(stores: Stores, reader: Reader): Promis
 /**
  * Lists the candidates that a canary has rolled back since a time, perhaps with nobody noticing.
  */
-export async function rollbacksSince(deps: PromotionDeps, since: number) {
+export async function listRollbacks(deps: PromotionDeps, since: number) {
   const found = [];
-  for (const candidate of await candidatesAt(deps, ["rolled_back"])) {
+  for (const candidate of await listCandidates(deps, ["rolled_back"])) {
     const { time = 0, canary } =
-      (await dossierOf(deps, deps.database, candidate)).moves.at(-1) ?? {};
+      (await readHistory(deps, deps.database, candidate)).moves.at(-1) ?? {};
     if (canary && time >= since)
       found.push({ id: candidate.id, summary: candidate.body.summary, ...canary.candidate });
   }

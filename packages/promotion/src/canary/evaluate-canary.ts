@@ -1,10 +1,10 @@
 import { CLOCK_SKEW_MS, FULL_GRANT } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import type { Candidate } from "../candidate.js";
-import type { PromotionDeps } from "../deps.js";
-import type { Dossier } from "../dossier.js";
+import type { CandidateHistory } from "../candidate-store.js";
+import { getSubject, type PromotionDeps } from "../deps.js";
 import { type Arm, RunEnrolled } from "../events.js";
-import { againstControl, againstFloor, type CanaryResult, tallyOf } from "./bounds.js";
+import { againstControl, againstFloor, type CanaryResult, countOutcomes } from "./bounds.js";
 
 /** How many of the latest enrolled runs are read, and how many of them count in each arm. */
 const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
@@ -15,18 +15,18 @@ const WATCHED_RUNS = 30;
  * Computes a candidate's current canary result, if its stage has one. In production, the baseline
  * is the better of the two arms of the trial that it passed.
  */
-export async function observe(
+export async function evaluateCanary(
   deps: PromotionDeps,
   candidate: Candidate,
-  { moves }: Dossier,
+  { moves }: CandidateHistory,
   signal?: AbortSignal,
 ): Promise<CanaryResult | undefined> {
   const { journal, database, settings } = deps;
-  const subject = deps.subjects[candidate.body.kind];
+  const subject = getSubject(deps, candidate.body.kind);
   const since = moves.at(-1)?.time ?? 0;
   if (candidate.status === "shadow")
     return againstFloor(
-      tallyOf(await subject.rehearse(candidate, since, signal)),
+      countOutcomes(await subject.rehearse(candidate, since, signal)),
       subject.floor,
       settings,
     );
@@ -50,7 +50,7 @@ export async function observe(
     cursor = page.cursor ?? undefined;
   } while (cursor && items.length < MAX_ENROLLED);
 
-  async function tallyIn(arm: Arm, most = MAX_RUNS) {
+  async function countArm(arm: Arm, most = MAX_RUNS) {
     const judged: boolean[] = [];
     for (const enrolled of items.flatMap((event) => payloadOf(RunEnrolled, event) ?? [])) {
       signal?.throwIfAborted();
@@ -60,20 +60,20 @@ export async function observe(
           : undefined;
       if (isGood !== undefined) judged.push(isGood);
     }
-    return tallyOf(judged);
+    return countOutcomes(judged);
   }
 
   const enrolled = items.length;
   if (candidate.status === "share")
     return {
-      ...againstControl(await tallyIn("candidate"), await tallyIn("control"), settings),
+      ...againstControl(await countArm("candidate"), await countArm("control"), settings),
       enrolled,
     };
-  const { candidate: own = tallyOf([]), control = own } =
+  const { candidate: own = countOutcomes([]), control = own } =
     moves.findLast(({ canary }) => canary?.control)?.canary ?? {};
   const better = own.good * control.total > control.good * own.total ? own : control;
   return {
-    ...againstControl(await tallyIn("production", WATCHED_RUNS), better, settings),
+    ...againstControl(await countArm("production", WATCHED_RUNS), better, settings),
     enrolled,
   };
 }
