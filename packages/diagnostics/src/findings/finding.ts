@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+/** One problem, with the evidence for it and advice on what to do. */
 export const Finding = z.object({
   area: z.enum(["tools", "routes", "queue", "policy", "promotion"]),
   code: z.enum([
@@ -29,23 +30,23 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
-/** With fewer cases, nothing is found. */
+/** The fewest cases that can support a finding. */
 export const MIN_CASES = 10;
 const MAX_EXAMPLES = 3;
 
-export const evidenceOf = (ids: readonly string[], of: number) => ({
+export const buildEvidence = (ids: readonly string[], of: number) => ({
   count: ids.length,
   of,
   examples: [...new Set(ids)].slice(0, MAX_EXAMPLES),
 });
 
-export function groupBy<Item>(
+export function groupSorted<Item>(
   items: readonly Item[],
-  keyOf: (item: Item) => string,
+  getKey: (item: Item) => string,
 ): [string, Item[]][] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(item);
   }

@@ -1,5 +1,6 @@
 import type { Finding } from "./finding.js";
 
+/** A change that was rolled back after only `good` of its `total` runs went well. */
 export interface Rollback {
   readonly id: string;
   readonly summary: string;
@@ -7,7 +8,7 @@ export interface Rollback {
   readonly total: number;
 }
 
-export const rolledBack = (rollbacks: readonly Rollback[]): Finding[] =>
+export const toRollbackFindings = (rollbacks: readonly Rollback[]): Finding[] =>
   rollbacks.map(({ id, summary, good, total }) => ({
     area: "promotion",
     code: "rolled_back",

@@ -1,18 +1,19 @@
-import { type ChatEngine, type ChatMessage, type EngineOptions, withIds } from "../chat-engine.js";
+import { type ChatEngine, type ChatMessage, type EngineOptions, assignCallIds, assignCallIds } from "../chat-engine.js";
 import { readJson } from "../json.js";
 import { discover } from "../providers/discover.js";
-import { ANTHROPIC_HEADERS, jsonRoute } from "../providers/json-route.js";
+import { ANTHROPIC_HEADERS, jsonRoute, createJsonRoute } from "../providers/json-route.js";
 import { AnthropicReply, readAnthropicReply } from "./wire.js";
+import { discoverModels } from "../providers/discover-models.js";
 
 /** Anthropic's Messages. */
 export function anthropicEngine(options: EngineOptions): ChatEngine {
   const { model, maxTokens = 8192, local, contextTokens } = options;
-  const ask = jsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
+  const ask = createJsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
   return {
     name: model,
     local,
     contextTokens,
-    discover: () => discover(options, "anthropic"),
+    discover: () => discoverModels(options, "anthropic"),
 
     async complete(request) {
       const { messages, tools, signal } = request;
@@ -28,7 +29,7 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
             : undefined,
       };
       const { id: _, ...reply } = readAnthropicReply(await ask(AnthropicReply, body, signal));
-      return { ...reply, calls: withIds(request, reply.calls) };
+      return { ...reply, calls: assignCallIds(request, reply.calls) };
     },
   };
 }

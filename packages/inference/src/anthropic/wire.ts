@@ -1,7 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { z } from "zod";
 import { writeJson } from "../json.js";
-import { believableUsage } from "../usage.js";
+import { parseUsage } from "../usage.js";
 
 /* A reply of Anthropic's Messages, as both the engine and the model proxy read it. */
 
@@ -35,7 +35,7 @@ type AnthropicReply = z.input<typeof AnthropicReply>;
 /** `input_tokens` leaves out what was read from the cache, or written to it, so those are added. */
 export const readAnthropicUsage = (usage: AnthropicReply["usage"]) =>
   usage &&
-  believableUsage(
+  parseUsage(
     (usage.input_tokens ?? 0) +
       (usage.cache_read_input_tokens ?? 0) +
       (usage.cache_creation_input_tokens ?? 0),

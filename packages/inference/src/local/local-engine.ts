@@ -1,12 +1,13 @@
 import { parseJsonObject } from "@keelson/core-contracts/internal";
-import { type ChatEngine, type ChatMessage, type ChatRequest, withIds } from "../chat-engine.js";
+import { type ChatEngine, type ChatMessage, type ChatRequest, assignCallIds } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 import { readJson, writeJson } from "../json.js";
-import { functionsOf } from "../openai/wire.js";
-import { type LocalModelOptions, lazily } from "./lazily.js";
+import { type LocalModelOptions, createLazyModel } from "./lazy-model.js";
+import { toOpenAiTools } from "../openai/wire.js";
 
+/** The options of `localEngine`. */
 export interface LocalEngineOptions extends LocalModelOptions {
-  /** For each reply. 1,024 by default. */
+  /** The most tokens in one reply. 1,024 by default. */
   readonly maxTokens?: number;
   readonly contextTokens?: number;
 }
@@ -14,11 +15,15 @@ export interface LocalEngineOptions extends LocalModelOptions {
 /** A chat model that runs in this process. It is offered tools through its own chat template. */
 export function localEngine(options: LocalEngineOptions): ChatEngine {
   const { model: name, maxTokens = 1024, contextTokens } = options;
-  const { get, prepare } = lazily(options, "keelson providers fetch", async (engine, loading) => ({
-    engine,
-    tokenizer: await engine.AutoTokenizer.from_pretrained(name, loading),
-    model: await engine.AutoModelForCausalLM.from_pretrained(name, loading),
-  }));
+  const { get, prepare } = createLazyModel(
+    options,
+    "keelson providers fetch",
+    async (engine, loading) => ({
+      engine,
+      tokenizer: await engine.AutoTokenizer.from_pretrained(name, loading),
+      model: await engine.AutoModelForCausalLM.from_pretrained(name, loading),
+    }),
+  );
 
   return {
     name,
@@ -37,7 +42,7 @@ export function localEngine(options: LocalEngineOptions): ChatEngine {
         );
       }
       const prompt = tokenizer.apply_chat_template(messages.map(toTemplate), {
-        tools: tools.length > 0 ? functionsOf(tools) : undefined,
+        tools: tools.length > 0 ? toOpenAiTools(tools) : undefined,
         add_generation_prompt: true,
         return_dict: true,
         enable_thinking: false,
@@ -77,7 +82,10 @@ function toTemplate(message: ChatMessage) {
   return { role: message.role, content: message.text, ...(calls.length > 0 && { tool_calls }) };
 }
 
-/** Calls in the tags that Qwen's, Hermes's and SmolLM3's templates teach. Where no tool was offered, they are only text. */
+/**
+ * Extracts calls from the `<tool_call>` tags that the Qwen, Hermes and SmolLM3 templates use. If
+ * the request offered no tools, the tags stay as text.
+ */
 export function readCalls(written: string, request: ChatRequest) {
   const found: { name: string; arguments: string }[] = [];
   const text = written.replace(/<tool_call>(.*?)<\/tool_call>/gs, (whole, json: string) => {
@@ -88,6 +96,6 @@ export function readCalls(written: string, request: ChatRequest) {
   });
   return {
     text: text.trim(),
-    calls: withIds(request, found),
+    calls: assignCallIds(request, found),
   };
 }

@@ -5,15 +5,15 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf } from "@keelson/core-contracts/internal";
-import type { Preparation } from "../embedder.js";
+import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 
-/* transformers.js takes about 480 MB, so it is no dependency. It is installed when it is asked for. */
+/* transformers.js takes about 480 MB, so it is installed on request and is not a dependency. */
 
 const PACKAGE = "@huggingface/transformers";
 const VERSION = "4.3.2";
 
-export type Loading = {
+export type ModelLoadOptions = {
   dtype: string;
   cache_dir: string;
   local_files_only: boolean;
@@ -29,43 +29,48 @@ interface Tokenizer {
   decode(tokens: bigint[], options: { skip_special_tokens: true }): string;
 }
 
-/** As much of transformers.js as is used. */
+/** The part of the transformers.js API that this package uses. */
 export interface Transformers {
   pipeline(
     task: "feature-extraction",
     model: string,
-    options: Loading,
+    options: ModelLoadOptions,
   ): Promise<(text: string, options: { pooling: string; normalize: true }) => Promise<Tensor>>;
-  readonly AutoTokenizer: { from_pretrained(model: string, options: Loading): Promise<Tokenizer> };
+  readonly AutoTokenizer: {
+    from_pretrained(model: string, options: ModelLoadOptions): Promise<Tokenizer>;
+  };
   readonly AutoModelForCausalLM: {
     from_pretrained(
       model: string,
-      options: Loading,
+      options: ModelLoadOptions,
     ): Promise<{ generate(options: object): Promise<Tokens> }>;
   };
   readonly InterruptableStoppingCriteria: new () => { interrupt(): void };
   readonly AutoModelForSequenceClassification: {
     from_pretrained(
       model: string,
-      options: Loading,
+      options: ModelLoadOptions,
     ): Promise<(input: object) => Promise<{ logits: Tensor }>>;
   };
 }
 
-const folderIn = (cache: string) => join(cache, `engine-${VERSION}`);
+const getEngineFolder = (cache: string) => join(cache, `engine-${VERSION}`);
 
 export function loadEngine(cache: string, command: string): Transformers {
-  if (existsSync(folderIn(cache)))
-    return createRequire(join(folderIn(cache), "package.json"))(PACKAGE);
+  if (existsSync(getEngineFolder(cache)))
+    return createRequire(join(getEngineFolder(cache), "package.json"))(PACKAGE);
   throw inferenceFault("model_missing", `The local model engine is not installed. Run: ${command}`);
 }
 
-/** Installs it with the user's own npm. A folder with its name is always whole. */
+/**
+ * Installs transformers.js with the user's own npm. The folder gets its final name only once it is
+ * complete.
+ */
 export async function installEngine(
   cache: string,
-  { signal, onProgress }: Preparation,
+  { signal, onProgress }: PrepareOptions,
 ): Promise<void> {
-  if (existsSync(folderIn(cache))) return;
+  if (existsSync(getEngineFolder(cache))) return;
   await mkdir(cache, { recursive: true });
   const draft = await mkdtemp(join(cache, "installing-"));
   const ticking = setInterval(
@@ -77,15 +82,15 @@ export async function installEngine(
       join(draft, "package.json"),
       JSON.stringify({ private: true, dependencies: { [PACKAGE]: VERSION } }),
     );
-    // Under `npm start`, npm's own variables would point it at that project.
+    // Without `--prefix`, the variables that `npm start` sets would point npm at that project.
     await promisify(exec)(
       "npm install --prefix . --ignore-scripts --no-audit --no-fund --loglevel error",
       { cwd: draft, signal },
     );
-    await rename(draft, folderIn(cache));
+    await rename(draft, getEngineFolder(cache));
   } catch (cause) {
     signal?.throwIfAborted();
-    if (existsSync(folderIn(cache))) return;
+    if (existsSync(getEngineFolder(cache))) return;
     throw inferenceFault(
       "model_missing",
       `npm could not install ${PACKAGE}: ${messageOf(cause).slice(0, 400)}`,

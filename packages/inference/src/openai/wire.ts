@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
+import { type ChatMessage, type ChatRequest, type EngineOptions } from "../chat-engine.js";
 import { type Json, writeJson } from "../json.js";
-import { believableUsage } from "../usage.js";
+import { parseUsage } from "../usage.js";
 
-/** A message's content: text, nothing, or a list of parts, of which the text ones are kept. */
+/** Parses an OpenAI message's content to text. Of a list of parts, only the text parts are kept. */
 export const OpenAiContent = z
   .union(
     [z.string(), z.array(z.object({ text: z.string().optional() }))],
@@ -28,6 +28,7 @@ const OpenAiCall = z
     arguments: typeof given === "string" ? given : writeJson(given ?? {}),
   }));
 
+/** Parses an OpenAI message's `tool_calls` to calls whose arguments are JSON text. */
 export const OpenAiCalls = z
   .array(OpenAiCall)
   .nullish()
@@ -47,19 +48,19 @@ export const Completion = z.object({
   usage: z.unknown().optional(),
 });
 
-export function usageOf(given: unknown) {
+export function readOpenAiUsage(given: unknown) {
   const usage = given as Json | null | undefined;
-  return believableUsage(usage?.prompt_tokens, usage?.completion_tokens);
+  return parseUsage(usage?.prompt_tokens, usage?.completion_tokens);
 }
 
-/** Servers have their own words for it. */
+/** The `finish_reason` values by which servers say that a reply ended normally. */
 const NATURAL_END =
   /^(|stop|stop_sequence|eos|eos_token|end_turn|tool_calls?|tool_use|function_call)$/i;
 
 /** Any reason but a natural end may be a limit, a filter or an error. */
 export const isCutOff = (finish: string | null | undefined) => !NATURAL_END.test(finish ?? "");
 
-export const functionsOf = (tools: ChatRequest["tools"]) =>
+export const toOpenAiTools = (tools: ChatRequest["tools"]) =>
   tools.map(({ name, description, inputSchema: parameters }) => ({
     type: "function",
     function: { name, description, parameters },
@@ -69,15 +70,15 @@ export function toRequestBody(
   { model, maxTokens, baseUrl }: EngineOptions,
   { messages, tools, replySchema: schema }: ChatRequest,
 ) {
-  // OpenAI's reasoning models refuse the older name, which is the one that every other server knows.
+  // OpenAI's reasoning models refuse `max_tokens`, but that is the name every other server knows.
   const isOpenAi = /\.openai(\.azure)?\.com$/.test(new URL(baseUrl).hostname);
-  // OpenAI refuses an empty list, of tools here and of calls below.
+  // OpenAI refuses an empty list of tools or of calls.
   return {
     model,
     messages: messages.map(toWire),
     [isOpenAi ? "max_completion_tokens" : "max_tokens"]: maxTokens,
     response_format: schema && { type: "json_schema", json_schema: { name: "reply", schema } },
-    ...(tools.length > 0 && { tools: functionsOf(tools) }),
+    ...(tools.length > 0 && { tools: toOpenAiTools(tools) }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type ChatEngine, type ChatRequest, withIds } from "../chat-engine.js";
+import { assignCallIds, type ChatEngine, type ChatRequest } from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 
 export interface ScriptedReply {
@@ -8,10 +8,14 @@ export interface ScriptedReply {
   readonly cutOff?: boolean;
 }
 
+/** One reply of a script, or a function that builds the reply from the request. */
 export type ScriptedTurn =
   ScriptedReply | ((request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>);
 
-/** Plays a model's part. It finds its place from the conversation, so one script serves many runs. */
+/**
+ * An engine that replies from a script, for tests. It picks the turn by counting the assistant
+ * messages in the request, so one script serves many runs.
+ */
 export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
   return {
     name: "scripted",
@@ -30,7 +34,7 @@ export function scriptedEngine(script: readonly ScriptedTurn[]): ChatEngine {
       }));
       return {
         text: reply.text ?? "",
-        calls: withIds(request, calls),
+        calls: assignCallIds(request, calls),
         cutOff: reply.cutOff ?? false,
       };
     },

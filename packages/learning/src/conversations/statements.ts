@@ -1,12 +1,15 @@
 import { type MemoryType, sentencesOf } from "@keelson/memory/internal";
 
-/* Which of a user's sentences are meant to last. It is strict, since a sentence that is missed can still be recalled as a message. */
+/*
+ * A fact, preference or schedule that a user has stated, and that should outlast the conversation.
+ */
 
-export interface Said {
+export interface UserStatement {
   readonly type: MemoryType;
   readonly text: string;
-  /** The words of the message that it rests on. */
+  /** The exact words of the message that the statement rests on. */
   readonly quote: string;
+  /** True if a model found the statement, and not the rules. */
   readonly isSuggested?: boolean;
 }
 
@@ -38,8 +41,8 @@ const CUES: readonly [MemoryType, RegExp][] = [
   ],
 ];
 
-/** It points at something in the conversation, is for now only, or is not meant. */
-const PASSING =
+/** Marks a sentence that refers to the conversation, is temporary, or is not meant seriously. */
+const TRANSIENT =
   /\b(?:this|that|these|those|it|them|here|option|former|latter|(?:first|second|third|last|other) one|today|tonight|tomorrow|yesterday|now|maybe|might|if|suppose|pretend|imagine|kidding)\b|█|\[redacted/i;
 const COMPLAINT =
   /^(?:always|never) (?:the|an?|\w+[^s\W]s)\b|\b(?:fails|crashes|breaks|hangs|times out|goes down|errors out)\b/i;
@@ -48,10 +51,18 @@ const WISHED = /\b(?:want|need|would|should|could|can|will|used to)\b/i;
 const SENSITIVE =
   /\b(?:I (?:have|take|suffer|owe|earn|am on)\b|(?:\d[ -]?){13}|cancer|diabet|hiv\b|epilep|asthma|adhd|autis|depress|anxi|disease|disorder|syndrome|surgery|hospital|prescri|sober|gay\b|lesbian|muslim|jewish|christian|hindu|atheist|allerg|diagnos|therap|medic|pills?\b|insulin|doctor|dialysis|chemo|pregnan|disab|salary|debt|mortgage|loan|bank|credit card|lawyer|court|probation|divorce|church|mosque|synagogue|temple|pray|religio|vot(?:e|ing)\b|passport|visa\b|password|social security|wife|husband|partner|daughter|son\b|kids?\b|mother|father)/i;
 
-/** Health, money, law, family, belief and identity are kept only when someone chooses to keep them. */
-export const isSensitive = (text: string) => SENSITIVE.test(text);
+/**
+ * Whether a text is about health, money, law, family, belief or identity. The learner never stores
+ * such a statement by itself: someone has to choose to keep it.
+ */
+export const hasSensitiveTopic = (text: string) => SENSITIVE.test(text);
 
-export function statementsIn(message: string): Said[] {
+/**
+ * Picks the lasting facts, preferences and schedules out of a user's message, by rules for English
+ * and with no model. The rules are strict, since a missed sentence can still be recalled as a
+ * message.
+ */
+export function extractStatements(message: string): UserStatement[] {
   if (message.length > MAX_MESSAGE || PASTED.test(message)) return [];
   return sentencesOf(message).flatMap(({ text: quote }) => {
     const opened = quote.replace(LEAD, "");
@@ -59,17 +70,18 @@ export function statementsIn(message: string): Said[] {
     if (
       bare.split(/\s+/).length < 3 ||
       /[?:]\W*$/.test(bare) ||
-      PASSING.test(bare) ||
+      TRANSIENT.test(bare) ||
       COMPLAINT.test(bare)
     )
       return [];
     const type =
-      typeOf(bare) ?? (LASTING.test(opened) ? "preference" : TOLD_TO_KEEP.test(opened) && "fact");
+      classifySentence(bare) ??
+      (LASTING.test(opened) ? "preference" : TOLD_TO_KEEP.test(opened) && "fact");
     return type ? { type, text: bare.charAt(0).toUpperCase() + bare.slice(1), quote } : [];
   });
 }
 
-function typeOf(sentence: string): MemoryType | undefined {
+function classifySentence(sentence: string): MemoryType | undefined {
   const isHabit =
     /^(?:I|we|my|our|the) /i.test(sentence) && RECURS.test(sentence) && !WISHED.test(sentence);
   return isHabit ? "schedule" : CUES.find(([, cue]) => cue.test(sentence))?.[0];

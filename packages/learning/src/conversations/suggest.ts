@@ -1,19 +1,18 @@
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, prose } from "@keelson/core-contracts/internal";
+import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
+import { createNoModelFault } from "@keelson/execution/internal";
 import { reason } from "@keelson/inference";
 import { coverage, list, lockProjects } from "@keelson/memory/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
-import { createNoModelFault } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
-import type { Lesson } from "../pipeline/stages.js";
-import { heardIn, learnStatement } from "./learn-statement.js";
+import type { Lesson } from "../pipeline/lesson.js";
+import { learnStatement, readLearnableMessage } from "./learn-statement.js";
 
 const MAX_MESSAGES = 100;
 const MAX_CHARACTERS = 2000;
 const MAX_SUGGESTIONS = 20;
-/** Of a suggestion's words, how many its quote must have. */
+/** The share of a suggestion's words that must be in its quote. */
 const MIN_SUPPORT = 0.6;
 
 const SUGGESTING = {
@@ -27,17 +26,20 @@ const SUGGESTING = {
   }),
 };
 
-interface Suggesting {
+interface SuggestOptions {
   readonly project: string;
   readonly conversation: string;
   readonly signal?: AbortSignal;
 }
 
-/** The model reads only what the user said, and what it suggests is a model's word at best. */
-export async function suggestFrom(
+/**
+ * Has a model suggest memories from a conversation. The model reads only the user's messages, and
+ * what it suggests has the origin `agent` at best.
+ */
+export async function suggestMemories(
   deps: LearningDeps,
   caller: Caller,
-  { project, conversation, signal }: Suggesting,
+  { project, conversation, signal }: SuggestOptions,
 ) {
   const model = deps.modelFor(caller);
   if (!model) throw createNoModelFault();
@@ -56,7 +58,7 @@ export async function suggestFrom(
   );
   const messages = items.toReversed().flatMap(({ id }) => {
     const event = events.get(id);
-    return (event && heardIn(event)) ?? [];
+    return (event && readLearnableMessage(event)) ?? [];
   });
   if (messages.length === 0)
     throw coreFault(

@@ -4,8 +4,11 @@ import type { LearningDeps } from "../deps.js";
 import { type Macro, MacroKind } from "./macro.js";
 import { MIN_SUPPORT } from "./mining/choose-steps.js";
 
-/** The macros that hold words from runs, and would have too few of their examples left once these runs are erased. */
-export async function macrosErasedWith(
+/**
+ * Lists the ids of the macros to erase along with these runs: those that hold text from runs, and
+ * would have too few examples left.
+ */
+export async function findMacrosToErase(
   { artifacts, journal }: Pick<LearningDeps, "artifacts" | "journal">,
   reader: Reader,
   runs: readonly string[],

@@ -1,12 +1,13 @@
-import { FULL_GRANT, type Sensitivity } from "@keelson/core-contracts";
-import type { ArtifactRef } from "@keelson/core-contracts/internal";
+import { type ArtifactRef, FULL_GRANT, type Sensitivity } from "@keelson/core-contracts/internal";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import type { LearningDeps } from "../deps.js";
 import { type Macro, type MacroBody, MacroChanged, MacroKind } from "./macro.js";
 
-/** The latest version of each, whoever may read it. With no project, those of every project. */
-export async function storedMacros(
+/**
+ * Reads the latest version of each macro, with no access check. Without a project, it reads all.
+ */
+export async function readStoredMacros(
   { artifacts, database }: LearningDeps,
   project?: string,
   reader: Reader = database,

@@ -1,5 +1,4 @@
-import { defineEvent, FULL_GRANT } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
+import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import { eventIdOf } from "@keelson/event-store/internal";
 import { z } from "zod";
@@ -14,7 +13,7 @@ export const OutcomeSighted = defineEvent({
   ...packages,
   payload: z.strictObject({
     run: Id,
-    /** What has been learned about its situation so far. */
+    /** The memory learned so far from runs like this one. */
     memory: Id.optional(),
   }),
 });
@@ -26,7 +25,10 @@ export const ImprovementProposed = defineEvent({
   payload: z.strictObject({ skills: z.array(Id) }),
 });
 
-/** A follower starts again from the beginning in a store that was loaded from an export. */
+/**
+ * Guards against handling an event twice, since a follower starts again from the beginning in a
+ * store that was loaded from an export.
+ */
 export const isJournaled = async (
   { journal }: LearningDeps,
   reader: Reader,

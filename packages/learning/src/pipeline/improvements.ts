@@ -1,15 +1,17 @@
 import { bodyOf } from "@keelson/artifact-store";
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { requireScope, toIso } from "@keelson/core-contracts/internal";
+import { type Caller, FULL_GRANT, requireScope, toIso } from "@keelson/core-contracts/internal";
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
-import { SkillKind } from "@keelson/execution";
+import { SkillKind } from "@keelson/execution/internal";
 import { Item, itemsWithIds, KEEPER, loadMemories, MemoryWritten } from "@keelson/memory/internal";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { ImprovementProposed, isJournaled } from "./events.js";
 
-/** Once for each memory that was learned from runs, when its write has committed and no person is waited for. */
+/**
+ * Proposes one improvement for each memory learned from runs, once the memory has committed and is
+ * not waiting for review.
+ */
 export async function proposeImprovements(
   deps: LearningDeps,
   tx: Transaction,
@@ -61,7 +63,10 @@ export const Improvement = z.object({
   memory: Item,
 });
 
-/** Newest first. One whose memory no longer stands is left out. */
+/**
+ * Lists the improvements that verified runs suggest, newest first. An improvement is left out once
+ * its memory is not active.
+ */
 export async function listImprovements(
   { journal, database, artifacts, memory }: LearningDeps,
   caller: Caller,
@@ -86,7 +91,7 @@ export async function listImprovements(
       );
     improvements.push({
       time: toIso(event.time),
-      suggestion: suggestionFor(item, skills),
+      suggestion: buildSuggestion(item, skills),
       skills,
       memory: item,
     });
@@ -94,7 +99,7 @@ export async function listImprovements(
   return { improvements, cursor };
 }
 
-function suggestionFor({ type }: Item, skills: readonly string[]): string {
+function buildSuggestion({ type }: Item, skills: readonly string[]): string {
   const skill = skills.length > 0 && `the skill ${skills.join(" or ")}`;
   if (type === "lesson")
     return `Change ${skill || "the instructions or the tools"}, so that this stops failing.`;

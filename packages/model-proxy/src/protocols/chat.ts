@@ -1,23 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { ToolCall } from "@keelson/core-contracts";
+import { type ToolCall } from "@keelson/core-contracts";
 import { parse } from "@keelson/core-contracts/internal";
 import { inferenceFault, isCutOff, usageOf } from "@keelson/inference";
 import { type Json, readJson, writeJson } from "@keelson/inference/internal";
 import { z } from "zod";
-import {
-  cutShort,
-  freeText,
-  listHosted,
-  type Protocol,
-  type Review,
-  type Sent,
-  sent,
-  shaped,
-  speakerOf,
-  type Turn,
-  textOf,
-  toolsIn,
-} from "./protocol.js";
+import { cutShort, freeText, listHosted, type Protocol, type Review, type Sent, sent, shaped, speakerOf, type Turn, textOf, toolsIn } from "./protocol.js";
+import { readOpenAiUsage } from "../openai/wire.js";
 
 const text = z.string().nullish();
 const Call = z.looseObject({
@@ -88,7 +76,7 @@ async function settle(
       callOf(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
     ),
     cutOff,
-    usage: usageOf(reply.usage),
+    usage: readOpenAiUsage(reply.usage),
     hosted: listHosted([{ type: "text", text: "", annotations: reply.annotations }]),
   });
   const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWire(call, calls[at])] : []));

@@ -1,34 +1,11 @@
 import { parse } from "@keelson/core-contracts/internal";
-import { believableUsage } from "@keelson/inference";
+import { parseUsage } from "@keelson/inference";
 import { type Json, readJson } from "@keelson/inference/internal";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
-import {
-  cutShort,
-  listHosted,
-  type Protocol,
-  type Review,
-  type Sent,
-  sent,
-  shaped,
-  speakerOf,
-  type Turn,
-  textOf,
-  toolsIn,
-} from "./protocol.js";
-import {
-  answeredBy,
-  answerTo,
-  callOf,
-  hasResult,
-  Item,
-  inPlaceOf,
-  isCall,
-  itemOf,
-  ownId,
-  resultField,
-  withoutOwnIds,
-} from "./response-items.js";
+import { cutShort, listHosted, type Protocol, type Review, type Sent, sent, shaped, speakerOf, type Turn, textOf, toolsIn } from "./protocol.js";
+import { answeredBy, answerTo, callOf, hasResult, Item, inPlaceOf, isCall, itemOf, ownId, resultField, withoutOwnIds } from "./response-items.js";
+import { parseUsage } from "../usage.js";
 
 const text = z.string().nullish();
 
@@ -79,7 +56,7 @@ async function whole(given: Json, review: Review) {
       .join("\n"),
     calls: proposed.map(callOf),
     hosted: listHosted(output.flatMap(toBlocks)),
-    usage: believableUsage(usage?.input_tokens, usage?.output_tokens),
+    usage: parseUsage(usage?.input_tokens, usage?.output_tokens),
   });
 
   const kept = output.flatMap((item): Item[] => {

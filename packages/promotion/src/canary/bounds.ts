@@ -1,9 +1,11 @@
 import { coreFault, parse } from "@keelson/core-contracts/internal";
 import { z } from "zod";
 
+/** How many runs went well, out of those whose outcome is known. */
 export const Tally = z.strictObject({ good: z.int(), total: z.int() });
 export type Tally = z.infer<typeof Tally>;
 
+/** A canary's verdict, with the counts and confidence bounds that it rests on. */
 export const CanaryResult = z.strictObject({
   result: z.enum(["pass", "fail", "not_enough_evidence"]),
   candidate: Tally,
@@ -25,6 +27,10 @@ export type CanaryResult = z.infer<typeof CanaryResult>;
 /** The normal quantile for each one-sided confidence. */
 const QUANTILES = { 0.9: 1.2816, 0.95: 1.6449, 0.99: 2.3263 };
 
+/**
+ * `share` is the fraction of runs that get a candidate on trial. `margin` is how far its success
+ * rate may fall below the control's. `confidence` is that of each bound.
+ */
 export const CanarySettings = z.strictObject({
   share: z.number().min(0.05).max(0.5).default(0.25),
   margin: z.number().min(0.02).max(0.3).default(0.1),
@@ -32,16 +38,16 @@ export const CanarySettings = z.strictObject({
 });
 export type CanarySettings = z.output<typeof CanarySettings>;
 
-/** The bounds are approximate, and worst for the smallest samples. */
+/** The fewest runs for each verdict, since the bounds are least accurate for small samples. */
 const MIN_RUNS = { pass: 10, fail: 5 };
 
-export const tallyOf = (runs: readonly (boolean | undefined)[]): Tally => ({
+export const countOutcomes = (runs: readonly (boolean | undefined)[]): Tally => ({
   good: runs.filter(Boolean).length,
   total: runs.filter((one) => one !== undefined).length,
 });
 
 /** Wilson's score interval. */
-function boundsOf({ good, total }: Tally, quantile: number) {
+function computeBounds({ good, total }: Tally, quantile: number) {
   if (!(good >= 0 && good <= total))
     throw coreFault("invalid_input", `good must be from 0 to the total of ${total}, not ${good}.`);
   if (total === 0) return { share: 0.5, lower: 0, upper: 1 };
@@ -51,10 +57,10 @@ function boundsOf({ good, total }: Tally, quantile: number) {
   return { share, lower: middle - reach, upper: middle + reach };
 }
 
-function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
+function decideResult(measured: Omit<CanaryResult, "result">): CanaryResult {
   const { candidate, control = candidate, lower, upper, needed } = measured;
   const runs = Math.min(candidate.total, control.total);
-  // Where only breakdowns are ever known of, both arms have no good run, and that is no tie.
+  // If only failures are ever reported, neither arm has a good run. That must not pass as a tie.
   const passes = lower > needed && Math.min(runs, candidate.good) >= MIN_RUNS.pass;
   const fails = upper < needed && runs >= MIN_RUNS.fail;
   const rounded = (bound: number) => Math.round(bound * 1000) / 1000;
@@ -62,18 +68,21 @@ function resultOf(measured: Omit<CanaryResult, "result">): CanaryResult {
   return { ...measured, result, lower: rounded(lower), upper: rounded(upper) };
 }
 
-/** Whether at least so many of a candidate's runs are good. */
+/** Tests whether the candidate's share of good runs is above `needed`, such as 0.6. */
 export function againstFloor(
   candidate: Tally,
   needed: number,
   settings: Partial<CanarySettings> = {},
 ): CanaryResult {
   const { confidence } = parse(CanarySettings, settings);
-  const { lower, upper } = boundsOf(candidate, QUANTILES[confidence]);
-  return resultOf({ candidate, lower, upper, needed });
+  const { lower, upper } = computeBounds(candidate, QUANTILES[confidence]);
+  return decideResult({ candidate, lower, upper, needed });
 }
 
-/** Whether a candidate is within the margin of the control, by Newcombe's interval for a difference. */
+/**
+ * Tests whether the candidate's share of good runs is at most `margin` below the control's. It uses
+ * Newcombe's interval for a difference.
+ */
 export function againstControl(
   candidate: Tally,
   control: Tally,
@@ -81,11 +90,11 @@ export function againstControl(
 ): CanaryResult {
   const { confidence, margin } = parse(CanarySettings, settings);
   const [own, other] = [
-    boundsOf(candidate, QUANTILES[confidence]),
-    boundsOf(control, QUANTILES[confidence]),
+    computeBounds(candidate, QUANTILES[confidence]),
+    computeBounds(control, QUANTILES[confidence]),
   ];
   const difference = own.share - other.share;
-  return resultOf({
+  return decideResult({
     candidate,
     control,
     needed: -margin,

@@ -1,9 +1,16 @@
-import { findByName, findByShape, type Span } from "./credential-shapes.js";
+import {
+  type CredentialSpan,
+  findFormattedCredentials,
+  findNamedCredentials,
+} from "./credential-shapes.js";
 
-/** One lets a text switch scanning off with a comment. The other reports whole files from disk. */
+/**
+ * Secretlint rules to skip. `filter-comments` lets a text switch scanning off with a comment, and
+ * `gcp` reports whole files from disk.
+ */
 const UNSUITABLE = ["filter-comments", "gcp"];
 
-/** Every vendor's format has one of these, and most prose has none. */
+/** A cheap filter: every vendor's format matches this, and most prose does not. */
 const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|:\/\/|xox|xapp/;
 
 /** Replaces each credential, and nothing around it. Returns the kind of each one. */
@@ -11,9 +18,11 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
   const pieces: string[] = [];
   const kinds: string[] = [];
   let copiedTo = 0;
-  for (const { start, end, kind } of (await find(text)).sort((a, b) => a.start - b.start)) {
+  for (const { start, end, kind } of (await findCredentials(text)).sort(
+    (a, b) => a.start - b.start,
+  )) {
     if (start >= copiedTo) {
-      // With a colon in it, the mark would spoil a YAML result.
+      // The marker has no colon, which would break a YAML result.
       pieces.push(text.slice(copiedTo, start), `[redacted ${kind} credential]`);
       kinds.push(kind);
     }
@@ -26,13 +35,13 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
  * Runs secretlint's rules without its core, whose process-wide profiler keeps every measurement
  * for good. The rules need only a way to report, and the text.
  */
-async function find(text: string): Promise<Span[]> {
+async function findCredentials(text: string): Promise<CredentialSpan[]> {
   // In JSON, the n of an escaped line break would seem to be part of the word after it.
   const content = text.replace(/\\[nrt]/g, " \n");
-  if (!MAY_HOLD_A_KEY.test(content)) return findByName(content);
+  if (!MAY_HOLD_A_KEY.test(content)) return findNamedCredentials(content);
 
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
-  const spans: Span[] = [];
+  const spans: CredentialSpan[] = [];
 
   for (const rule of rules) {
     const kind = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
@@ -50,5 +59,5 @@ async function find(text: string): Promise<Span[]> {
     const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
-  return [...spans, ...findByShape(content), ...findByName(content)];
+  return [...spans, ...findFormattedCredentials(content), ...findNamedCredentials(content)];
 }

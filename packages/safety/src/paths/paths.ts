@@ -6,8 +6,11 @@ import type { Surroundings } from "../situation.js";
 
 const MAX_PATH = 4096;
 
-/** Every place that a path could mean. The system follows a link before `..`, and many tools after. */
-export function placesOf(given: string, where: Surroundings): string[] {
+/**
+ * Resolves a path to every location that it could mean. The system follows a symbolic link before
+ * it applies `..`, and many tools do the reverse.
+ */
+export function resolvePath(given: string, where: Surroundings): string[] {
   const { folder = sep, home, files } = where;
   const path = given
     .replace(/^file:\/\/(localhost)?(.*)/is, (_, __, rest) => percentDecoded(rest))
@@ -15,7 +18,7 @@ export function placesOf(given: string, where: Surroundings): string[] {
     .replace(/^~/, "/~");
   const whole = isAbsolute(path) ? path : folder + sep + path;
   const written = resolve(whole);
-  // No system opens a longer one, though a tool may shorten it first.
+  // No system opens a longer path, though a tool may normalise it first.
   if (!files || written.length > MAX_PATH) return [written];
   return [
     ...new Set(
@@ -29,30 +32,33 @@ export function placesOf(given: string, where: Surroundings): string[] {
 const isUnder = (folder: string, place: string) =>
   place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/** Tells where a path leads, from a folder, if the rule keeps it from there. */
-export function strayFinder({ under, except = [] }: PathRule, where: Surroundings) {
+/**
+ * Builds a function that resolves a path from a folder, and returns the location if the rule
+ * forbids it.
+ */
+export function createForbiddenPathFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
   let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
 
-  /** Whether all that is in a folder outside the project takes in something barred. */
+  /** Whether a folder outside the project contains a forbidden location. */
   const holdsBarred = (place: string) =>
-    !placesOf(".", fromRoot).some((root) => isUnder(root, place)) &&
+    !resolvePath(".", fromRoot).some((root) => isUnder(root, place)) &&
     except.some(
       (glob) =>
-        !/[*?{]/.test(glob) && placesOf(glob, fromRoot).some((barred) => isUnder(place, barred)),
+        !/[*?{]/.test(glob) && resolvePath(glob, fromRoot).some((barred) => isUnder(place, barred)),
     );
 
   return (path: string, folder = where.folder, asTree = false) => {
     bounds ??= {
-      roots: under?.flatMap((root) => placesOf(root, fromRoot)),
+      roots: under?.flatMap((root) => resolvePath(root, fromRoot)),
       bars: except.flatMap((glob) =>
-        (glob.startsWith("**") ? [glob] : placesOf(glob, fromRoot)).map((one) =>
-          barOf(one, /[*?{]/.test(glob)),
+        (glob.startsWith("**") ? [glob] : resolvePath(glob, fromRoot)).map((one) =>
+          createPathMatcher(one, /[*?{]/.test(glob)),
         ),
       ),
     };
     const { roots, bars } = bounds;
-    return placesOf(path, { ...where, folder }).find(
+    return resolvePath(path, { ...where, folder }).find(
       (place) =>
         (roots && !roots.some((root) => isUnder(root, place))) ||
         bars.some((isBarred) => isBarred(place)) ||
@@ -61,7 +67,7 @@ export function strayFinder({ under, except = [] }: PathRule, where: Surrounding
   };
 }
 
-function barOf(target: string, isGlob: boolean): (place: string) => boolean {
+function createPathMatcher(target: string, isGlob: boolean): (place: string) => boolean {
   if (!isGlob) return (place) => mayReach(place, target);
   const matches = picomatch(target.replaceAll(sep, "/"), {
     dot: true,
@@ -77,12 +83,12 @@ function barOf(target: string, isGlob: boolean): (place: string) => boolean {
 
 /** Whether a place, which a shell may yet expand as a glob, is `target` or inside it. Some disks ignore case. */
 export const mayReach = (place: string, target: string) =>
-  stepsOf(place).length >= stepsOf(target).length && isOnOnePath(place, target);
+  splitPath(place).length >= splitPath(target).length && isOnOnePath(place, target);
 
-/** Whether it is that, or a folder that holds it. */
+/** Whether `place` is `target`, is inside it, or is a folder that contains it. */
 export function isOnOnePath(place: string, target: string): boolean {
-  const steps = stepsOf(place);
-  return stepsOf(target).every((name, at) => {
+  const steps = splitPath(place);
+  return splitPath(target).every((name, at) => {
     const step = steps[at];
     if (step === undefined || step === name) return true;
     return (
@@ -93,16 +99,16 @@ export function isOnOnePath(place: string, target: string): boolean {
   });
 }
 
-const stepsOf = (path: string) => path.toLowerCase().split(sep).filter(Boolean);
+const splitPath = (path: string) => path.toLowerCase().split(sep).filter(Boolean);
 
 /** The files that a value names: itself, or those in a patch of the kind that Codex writes. */
-export function pathsIn(value: string): string[] {
+export function extractPaths(value: string): string[] {
   if (!value.includes("*** Begin Patch")) return [value];
   const lines = value.split("\n").map((line) => line.trim());
   const named = lines.flatMap(
     (line) => /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/s.exec(line)?.[1]?.trim() ?? [],
   );
-  // Anything that does not end as a patch does could be a path in disguise.
+  // A value that does not end like a patch could be a path in disguise, so it is checked too.
   return named.length > 0 &&
     /^(\*\*\* End Patch|EOF)$/.test(lines.findLast(Boolean) ?? "") &&
     !/^[/~.]/.test(value)

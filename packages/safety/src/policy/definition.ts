@@ -3,8 +3,8 @@ import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
 
-/** A list, where one item may stand by itself. */
-const listOf = <Item extends z.ZodType>(item: Item) =>
+/** A list that also accepts a single item without brackets. */
+const defineList = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(
     (given: z.input<Item> | readonly z.input<Item>[]) => (Array.isArray(given) ? given : [given]),
     z.array(item).max(1000),
@@ -15,7 +15,7 @@ const Text = z
   .union([z.string(), z.number(), z.boolean()], "must be text")
   .transform(String)
   .pipe(Name);
-const Texts = listOf(Text);
+const Texts = defineList(Text);
 
 const Pattern = z
   .string()
@@ -28,7 +28,7 @@ const Pattern = z
     }
   });
 
-const Hosts = listOf(
+const Hosts = defineList(
   Text.refine(
     (host) => /^(\*\.)?[^\s/*:@]+$|^\[[\da-f:]+\]$/i.test(host),
     "must be a host such as example.com or *.example.com, with no scheme, port or path",
@@ -93,7 +93,7 @@ const ToolRule = z
       .enum(["allow", "ask", "deny"])
       .optional()
       .describe("By default allow, but ask for egress, destructive or exec with no argument rule."),
-    sensitive: listOf(FieldName)
+    sensitive: defineList(FieldName)
       .optional()
       .describe("Arguments that the user or a trusted field must supply."),
     arguments: z.record(FieldName, ArgumentRule).optional().describe("Rules, by argument."),
@@ -102,7 +102,7 @@ const ToolRule = z
       .strictObject({ calls: z.int().min(1).max(100_000), seconds: z.number().positive() })
       .optional()
       .describe("The most calls by one caller in this time."),
-    trusted: listOf(TrustedField)
+    trusted: defineList(TrustedField)
       .optional()
       .describe('Fields of the result that no outsider can write. "**" is all of it.'),
     results: z
@@ -119,7 +119,8 @@ const ToolRule = z
     path: ["cacheSeconds"],
     error: "is only for a tool whose effect is read",
   })
-  // Any rule lifts the default hold on a risky tool, so one that checks nothing would open it.
+  // Any argument rule lifts the default hold on a risky tool, so a rule that checks nothing would
+  // leave the tool open.
   .superRefine(({ sensitive = [], arguments: named = {} }, context) => {
     for (const [name, { known, otherwise: _, ...checks }] of Object.entries(named)) {
       if (sensitive.includes(name) || (known ? checks.from : Object.keys(checks).length > 0))
@@ -133,7 +134,7 @@ const ToolRule = z
 export type ToolRule = z.output<typeof ToolRule>;
 
 /** No negation: `!delete_file` would quietly list every other tool. */
-export const toolMatcher = (glob: string): ((name: string) => boolean) =>
+export const createToolMatcher = (glob: string): ((name: string) => boolean) =>
   picomatch(glob, { dot: true, nonegate: true, noextglob: true });
 
 export const PolicyDefinition = z
@@ -180,7 +181,7 @@ export const PolicyDefinition = z
     const isLookup = (source: string) =>
       lookups.some(
         (glob) =>
-          [source, source.split(".")[0] ?? ""].some((name) => toolMatcher(glob)(name)) ||
+          [source, source.split(".")[0] ?? ""].some((name) => createToolMatcher(glob)(name)) ||
           source.startsWith(`${glob}.`),
       );
 
@@ -198,11 +199,15 @@ export const PolicyDefinition = z
       }
     }
   });
+/** A policy as it is written, in YAML or as an object. */
 export type PolicyDefinition = z.input<typeof PolicyDefinition>;
-export type Definition = z.output<typeof PolicyDefinition>;
+export type ParsedPolicyDefinition = z.output<typeof PolicyDefinition>;
 
-/** For editors. It accepts what a file may hold, a lone item in place of a list included. */
-export const policyJsonSchema = () =>
+/**
+ * Builds the policy's JSON Schema, for editors. Like the parser, it accepts a single item in place
+ * of a list.
+ */
+export const buildPolicyJsonSchema = () =>
   z.toJSONSchema(PolicyDefinition.meta({ title: "Keelson policy" }), {
     io: "input",
     override({ jsonSchema }) {

@@ -1,26 +1,24 @@
-import type { ToolDescription } from "@keelson/core-contracts";
+import { type ToolDescription } from "@keelson/core-contracts";
 import { parse, parseYaml } from "@keelson/core-contracts/internal";
-import {
-  type ArgumentRule,
-  type Definition,
-  PolicyDefinition,
-  type ToolRule,
-  toolMatcher,
-} from "./definition.js";
+import { type ArgumentRule, PolicyDefinition, type ToolRule, createToolMatcher, type ParsedPolicyDefinition } from "./definition.js";
 
+/** One entry of a policy's `tools`. */
 export interface Rule extends Omit<ToolRule, "arguments" | "sensitive"> {
-  /** The name or glob that it is listed under. */
+  /** The tool name or glob that the entry is listed under. */
   readonly id: string;
-  /** With the sensitive ones among them. */
+  /** The argument rules, including one for each `sensitive` argument. */
   readonly arguments: readonly (readonly [name: string, rule: ArgumentRule])[];
 }
 
+/** A validated policy, from `definePolicy` or `parsePolicy`. */
 export interface Policy {
-  /** As JSON, with its defaults filled in. `definePolicy` takes it back. */
-  readonly definition: Definition;
+  /** The policy as JSON, with its defaults filled in. `definePolicy` accepts it. */
+  readonly definition: ParsedPolicyDefinition;
+  /** Lists every entry whose name or glob matches the tool. */
   rulesFor(tool: string): readonly Rule[];
 }
 
+/** Validates a policy that is written as an object. Throws `invalid_input` if it is wrong. */
 export const definePolicy = (definition: PolicyDefinition): Policy =>
   restorePolicy(parse(PolicyDefinition, definition, "policy"));
 
@@ -30,15 +28,18 @@ export const parsePolicy = (text: string, file: string): Policy =>
 
 const MAX_REMEMBERED = 1000;
 
-/** Checks nothing, so it is only for a `definition` that this same build has made. */
-export function restorePolicy(definition: Definition): Policy {
+/** Builds a policy without validation. Use it only on a `definition` that this same build made. */
+export function restorePolicy(definition: ParsedPolicyDefinition): Policy {
   const rules = Object.entries(definition.tools).map(([id, { sensitive = [], ...rule }]) => {
     const own = new Map(Object.entries(rule.arguments ?? {}));
     const sourced = sensitive.map((name) => {
       const { known, otherwise = "ask" } = own.get(name) ?? {};
       return [name, { from: "trusted", known, otherwise }] as const;
     });
-    return { rule: { ...rule, id, arguments: [...own, ...sourced] }, matches: toolMatcher(id) };
+    return {
+      rule: { ...rule, id, arguments: [...own, ...sourced] },
+      matches: createToolMatcher(id),
+    };
   });
   const remembered = new Map<string, Rule[]>();
 
@@ -54,14 +55,16 @@ export function restorePolicy(definition: Definition): Policy {
   };
 }
 
-/** An unlisted tool may do anything. */
-export function onlyReads(policy: Policy, tool: string): boolean {
+/** Whether the policy says that a tool only reads. An unlisted tool may do anything. */
+export function isReadOnlyTool(policy: Policy, tool: string): boolean {
   const rules = policy.rulesFor(tool);
   return rules.length > 0 && rules.every(({ effect }) => effect === "read");
 }
 
-/** The arguments that a tool's own entry has rules for, and that its schema does not have. */
-export function strayArguments(
+/**
+ * Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos.
+ */
+export function findUnknownArguments(
   policy: Policy,
   { name, inputSchema: { properties } }: ToolDescription,
 ): string[] {
@@ -77,13 +80,13 @@ export function strayArguments(
 }
 
 /** How long a tool's result may be reused, if at all. */
-export function reuseSeconds(policy: Policy, tool: string): number | undefined {
+export function getCacheSeconds(policy: Policy, tool: string): number | undefined {
   const given = policy.rulesFor(tool).flatMap(({ cacheSeconds }) => cacheSeconds ?? []);
-  return given.length > 0 && onlyReads(policy, tool) ? Math.min(...given) : undefined;
+  return given.length > 0 && isReadOnlyTool(policy, tool) ? Math.min(...given) : undefined;
 }
 
 /** Whether a call whose outcome is unknown may run again. `declared` is what the tool's own author says. */
 export function mayRepeat(policy: Policy, tool: string, declared = false): boolean {
   const said = policy.rulesFor(tool).flatMap(({ idempotent }) => idempotent ?? []);
-  return said.length > 0 ? said.every(Boolean) : declared || onlyReads(policy, tool);
+  return said.length > 0 ? said.every(Boolean) : declared || isReadOnlyTool(policy, tool);
 }

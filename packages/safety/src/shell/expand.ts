@@ -10,17 +10,17 @@ export interface Expansions {
 const MAX_WORDS = 200;
 const MAX_LENGTH = 500_000;
 
-/** The arguments that a word becomes. */
+/** Expands a word into the arguments that the shell would pass. */
 export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): string[] {
-  // A word's pieces are joined by this where the shell would split it.
+  // Marks where the shell would split the word.
   const BREAK = "\x01";
   let words = [""];
   for (const part of word.parts ?? [{ type: "Literal", value: word.value } as WordPart]) {
     const isSplit = /^(Simple|Parameter|Command)Expansion$/.test(part.type);
-    const text = textOf(part, known).replaceAll(BREAK, UNKNOWN);
+    const text = expandPart(part, known).replaceAll(BREAK, UNKNOWN);
     const choices =
       part.type === "BraceExpansion"
-        ? choicesIn(part.text)
+        ? expandBraces(part.text)
         : [isSplit ? text.replace(/\s+/g, BREAK) : text];
     words = words.flatMap((start) => choices.map((choice) => start + choice));
     if (words.length > MAX_WORDS || words.length * (words[0]?.length ?? 0) > MAX_LENGTH)
@@ -30,11 +30,11 @@ export function expand(word: Pick<Word, "value" | "parts">, known: Expansions): 
   return words.flatMap((one) => one.split(BREAK)).filter((one) => isQuoted || one !== "");
 }
 
-/** The same where the shell splits nothing, as in an assignment. */
+/** Expands a word where the shell does no splitting, as in an assignment. */
 export const expandWhole = (word: Pick<Word, "value" | "parts">, known: Expansions) =>
-  word.parts?.map((part) => textOf(part, known)).join("") ?? word.value;
+  word.parts?.map((part) => expandPart(part, known)).join("") ?? word.value;
 
-function textOf(part: WordPart, known: Expansions): string {
+function expandPart(part: WordPart, known: Expansions): string {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -43,7 +43,7 @@ function textOf(part: WordPart, known: Expansions): string {
       return part.value;
     case "DoubleQuoted":
     case "LocaleString":
-      return part.parts.map((inner) => textOf(inner, known)).join("");
+      return part.parts.map((inner) => expandPart(inner, known)).join("");
     case "SimpleExpansion":
       return known.variable(part.text.slice(1));
     case "ParameterExpansion": {
@@ -73,7 +73,7 @@ function textOf(part: WordPart, known: Expansions): string {
   }
 }
 
-function choicesIn(braces: string): string[] {
+function expandBraces(braces: string): string[] {
   const inner = braces.slice(1, -1);
   if (/^\d+\.\.\d+$/.test(inner)) return ["*"];
   return /^[\w./~*,@:=+-]*$/.test(inner) && inner.includes(",") ? inner.split(",") : [UNKNOWN];

@@ -1,43 +1,45 @@
-/** Stands in a word for text that only running the command would tell. No real argument can hold it. */
+/**
+ * A placeholder for text that is unknown until the command runs. No real argument can contain NUL.
+ */
 export const UNKNOWN = "\0";
 
 export const isKnown = (word: string) => !word.includes(UNKNOWN);
-export const shown = (text: string) => text.replaceAll(UNKNOWN, "…");
+export const showUnknowns = (text: string) => text.replaceAll(UNKNOWN, "…");
 
 /** One program, as the shell would start it. */
-export interface Command {
-  /** Expanded as far as can be told. A glob stays as it is. */
+export interface ShellCommand {
+  /** The program and its arguments, expanded as far as possible. A glob stays as it is. */
   readonly words: readonly string[];
-  /** Each folder that it could be run in. */
+  /** Each folder that the command could run in. */
   readonly folders: readonly string[];
   readonly redirects: readonly { readonly path: string; readonly writes: boolean }[];
-  /** What a here-document or a here-string gives it. */
+  /** The text of a here-document or a here-string. */
   readonly input?: string;
 }
 
 /** All that a command line could run, whichever way its conditions go. */
-export interface Script {
-  readonly commands: Command[];
-  /** The variables that it sets for a program to find, as `NAME=value`. */
+export interface ShellScript {
+  readonly commands: ShellCommand[];
+  /** The environment variables that the line sets for programs, as `NAME=value`. */
   readonly settings: string[];
-  /** Why that may not be all. */
+  /** Reasons why the list of commands may be incomplete. */
   readonly doubts: string[];
 }
 
 /** A program and its arguments. */
 export type Words = readonly string[];
 
-export const has = (words: Words, option: RegExp) => words.some((word) => option.test(word));
+export const hasWord = (words: Words, option: RegExp) => words.some((word) => option.test(word));
 
-/** A program's name, wherever it is kept. */
-export const programOf = ([first = ""]: readonly string[]) =>
+/** The program's name in lower case, without its folder or `.exe`. */
+export const getProgram = ([first = ""]: readonly string[]) =>
   first
     .slice(first.lastIndexOf("/") + 1)
     .toLowerCase()
     .replace(/\.exe$/, "");
 
 /** The words after the program that are not options. `valued` options take the next word too. */
-export function operandsOf(words: readonly string[], valued: readonly string[] = []): string[] {
+export function listOperands(words: readonly string[], valued: readonly string[] = []): string[] {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const isOperand = (word: string, at: number) =>
     at > 0 &&
@@ -45,8 +47,8 @@ export function operandsOf(words: readonly string[], valued: readonly string[] =
   return words.filter(isOperand);
 }
 
-/** What options are given, as `-o x`, `-so x`, `-ox` or `--output=x`. */
-export function valuesOf(words: readonly string[], ...options: string[]): string[] {
+/** The values of the given options, written as `-o x`, `-so x`, `-ox` or `--output=x`. */
+export function listOptionValues(words: readonly string[], ...options: string[]): string[] {
   return words.flatMap((word, at) =>
     options.flatMap((option) => {
       const isShort = option.length === 2;

@@ -1,12 +1,11 @@
 import type { ToolArguments } from "@keelson/core-contracts/internal";
-import { parseOutput, type RunTurn } from "@keelson/runs";
-import type { Policy } from "@keelson/safety";
-import { onlyReads } from "@keelson/safety/internal";
-import { stepInWords } from "../describe.js";
+import { parseOutput, type RunTurn } from "@keelson/execution/internal";
+import { onlyReads, type Policy } from "@keelson/safety/internal";
+import { describeStep } from "../describe.js";
+import { parseTurns } from "../following/macro-state.js";
 import type { Savings } from "../following/savings.js";
-import { beatsOf } from "../following/scene.js";
-import { byTool } from "./examples.js";
-import { proposeAll } from "./propose.js";
+import { groupExamples } from "./examples.js";
+import { proposeRoutines } from "./propose.js";
 
 /** A run that is known to have gone well. Each call counts as one turn of the model. */
 export interface SuccessfulRun {
@@ -16,30 +15,35 @@ export interface SuccessfulRun {
   readonly calls: readonly { name: string; arguments: ToolArguments; result: unknown }[];
 }
 
+/** Calls that repeatedly follow one tool's result, and that passed validation. */
 export interface FoundRoutine {
-  /** The tool whose result sets it off. */
+  /** The tool whose result triggers the routine. */
   readonly after: string;
+  /** Each step, as a sentence. */
   readonly steps: string[];
-  /** In the runs that were held out. */
+  /** What the routine would have saved in the runs that were held out from mining. */
   readonly savings: Savings;
 }
 
-/** Mines and validates as `macro_mine` does, with no store. The latest runs go first. */
+/**
+ * Finds the calls that repeat in successful runs, and validates them on held-out runs, as
+ * `macro_mine` does. It stores and runs nothing. Pass the latest runs first.
+ */
 export async function findRoutines(
   runs: readonly SuccessfulRun[],
   { policy, signal }: { policy: Policy; signal?: AbortSignal },
 ): Promise<FoundRoutine[]> {
-  const examples = runs.map((run, at) => ({ id: `${at}`, beats: beatsOf(turnsOf(run)) }));
-  const proposals = await proposeAll(byTool(examples), { policy }, { signal });
+  const examples = runs.map((run, at) => ({ id: `${at}`, turns: parseTurns(toTurns(run)) }));
+  const proposals = await proposeRoutines(groupExamples(examples), { policy }, { signal });
   const isRead = (tool: string) => onlyReads(policy, tool);
   return proposals.flatMap(({ routine: { after, steps }, savings }) =>
     steps.length > 0
-      ? { after, steps: steps.map((step) => stepInWords(after, step, isRead)), savings }
+      ? { after, steps: steps.map((step) => describeStep(after, step, isRead)), savings }
       : [],
   );
 }
 
-const turnsOf = ({ task, calls }: SuccessfulRun): RunTurn[] => [
+const toTurns = ({ task, calls }: SuccessfulRun): RunTurn[] => [
   { kind: "user", text: task, origin: "user" },
   ...calls.map(({ name, arguments: given, result }, at): RunTurn => {
     const text = typeof result === "string" ? result : JSON.stringify(result ?? null);

@@ -1,56 +1,60 @@
 import { onlyReads } from "@keelson/safety/internal";
-import { compile } from "../compile.js";
-import type { Judging } from "../following/replay.js";
-import { shareRight } from "../mining/choose-steps.js";
-import type { Example } from "../mining/examples.js";
-import type { Occasion } from "../mining/occasions.js";
-import { problemIn } from "../nest.js";
+import { compileRoutine } from "../compile.js";
+import type { ReplayContext } from "../following/replay.js";
+import { findWorkflowProblem } from "../inline-children.js";
+import { computeShareRight } from "../mining/choose-steps.js";
+import type { MiningExample } from "../mining/examples.js";
+import type { TriggerPoint } from "../mining/trigger-points.js";
 import type { Routine } from "../routine.js";
-import { failedEdgeCase } from "./edge-cases.js";
-import { tryOn } from "./held-out.js";
-import { doubtfulValue } from "./provenance.js";
+import { findFailedEdgeCase } from "./edge-cases.js";
+import { findUntrustedConstant } from "./provenance.js";
+import { scoreRoutine } from "./score-routine.js";
 
-/** Of its calls, the least that the model must have made too: in the runs held out, and in all. */
+/**
+ * The least share of a step's calls that the model must have made too: in the held-out runs, and
+ * then in all runs.
+ */
 const MIN_SHARE = 0.5;
 const MIN_SHARE_OF_ALL = 0.7;
 const [MANY_CALLS, HOPELESS_SHARE] = [50, 0.6];
 
-interface Grounds {
-  /** Its calls in the runs that it was mined from. */
+interface ValidationData {
+  /** How many of the step's calls were right and wrong in the runs that it was mined from. */
   readonly mined: { right: number; wrong: number };
-  readonly caseOf: (run: string) => string;
-  readonly support: readonly Example[];
-  readonly heldOut: readonly Example[];
-  readonly occasions: readonly Occasion[];
+  readonly getCase: (run: string) => string;
+  readonly support: readonly MiningExample[];
+  readonly heldOut: readonly MiningExample[];
+  readonly points: readonly TriggerPoint[];
 }
 
-/** Why a routine may not become part of a macro, if it may not. */
-export async function objectionTo(
+/** Returns the reason why a routine may not become part of a macro, or undefined if it may. */
+export async function validateRoutine(
   routine: Routine,
-  { support, heldOut, occasions, caseOf, mined }: Grounds,
-  judging: Judging,
+  { support, heldOut, points, getCase, mined }: ValidationData,
+  replayContext: ReplayContext,
 ): Promise<string | undefined> {
-  const isRead = (tool: string) => onlyReads(judging.policy, tool);
+  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
   const alone = { name: "macro", ...routine, children: [] };
-  const problem = problemIn(alone, isRead);
+  const problem = findWorkflowProblem(alone, isRead);
   if (problem) return `It cannot be written as a workflow: ${problem}`;
 
-  const doubt = doubtfulValue(routine, support);
+  const doubt = findUntrustedConstant(routine, support);
   if (doubt) return doubt;
 
-  // Replay is the dear part, and could hardly make up for so many calls.
+  // Skip the costly replay, which could hardly make up for so many wrong calls.
   const before = mined.right + mined.wrong;
   if (before >= MANY_CALLS && mined.right < HOPELESS_SHARE * before)
     return `In the runs that it was mined from, the model made only ${mined.right} of its ${before} calls.`;
 
-  const { right, wrong, objection } = await tryOn(routine, heldOut, judging);
+  const { right, wrong, objection } = await scoreRoutine(routine, heldOut, replayContext);
   const calls = right.length + wrong.length;
   if (right.length === 0 && objection) return `The checkpoint would stop it. ${objection}`;
   if (calls === 0) return "None of the runs that it was not mined from would have used it.";
-  // A few long lists, or a few odd cases, do not sink it by themselves.
+  // Both the share by call and the share by case must be low, so that a few long lists or odd cases
+  // cannot fail a step.
   if (
     right.length < MIN_SHARE * calls &&
-    shareRight(right.map(caseOf), wrong.map(caseOf)) < MIN_SHARE
+    computeShareRight(right.map(getCase), wrong.map(getCase)) < MIN_SHARE
   )
     return `In the runs that it was not mined from, the model made only ${right.length} of its ${calls} calls.`;
 
@@ -58,6 +62,6 @@ export async function objectionTo(
   if (allRight < MIN_SHARE_OF_ALL * all)
     return `In all the runs, the model made only ${allRight} of its ${all} calls.`;
 
-  const edgeCase = failedEdgeCase({ ...alone, steps: compile(alone, isRead) }, occasions);
+  const edgeCase = findFailedEdgeCase({ ...alone, steps: compileRoutine(alone, isRead) }, points);
   return edgeCase && `It would make up a call from ${edgeCase}.`;
 }

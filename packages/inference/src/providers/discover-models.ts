@@ -1,15 +1,18 @@
 import { z } from "zod";
 import type { ModelFacts } from "../routing/plan.js";
-import type { Endpoint } from "./attempt.js";
-import { ANTHROPIC_HEADERS, jsonRoute } from "./json-route.js";
+import { ANTHROPIC_HEADERS, createJsonRoute } from "./json-route.js";
+import type { Endpoint } from "./send-once.js";
 
 const TIMEOUT_MS = 2000;
 
 const size = z.int().positive().optional().catch(undefined);
 const names = z.array(z.string()).optional().catch(undefined);
 
-/** Each server has its own word for a context's size: vLLM, Anthropic, OpenRouter and llama.cpp, in turn. */
-const Listed = z.object({
+/**
+ * Servers name the context size differently. The fields are vLLM's, Anthropic's, OpenRouter's and
+ * llama.cpp's, in that order.
+ */
+const ListedModel = z.object({
   id: z.string(),
   owned_by: z.unknown().optional(),
   supported_parameters: names,
@@ -19,8 +22,8 @@ const Listed = z.object({
   meta: z.object({ n_ctx: size }).optional().catch(undefined),
 });
 
-/** What a provider says of its models. What it does not say stays unknown. */
-export async function discover(
+/** Asks a provider for its models. A fact that the provider does not report stays undefined. */
+export async function discoverModels(
   given: Endpoint,
   protocol: "openai" | "anthropic",
 ): Promise<ModelFacts[]> {
@@ -29,13 +32,13 @@ export async function discover(
     protocol === "anthropic"
       ? { path: "models?limit=1000", headers: ANTHROPIC_HEADERS }
       : { path: "models" };
-  const { data } = await jsonRoute(
+  const { data } = await createJsonRoute(
     endpoint,
     route,
     "list of models",
-  )(z.object({ data: z.array(Listed) }));
+  )(z.object({ data: z.array(ListedModel) }));
 
-  const show = jsonRoute(endpoint, { path: "../api/show" }, "capabilities");
+  const show = createJsonRoute(endpoint, { path: "../api/show" }, "capabilities");
   const askOllama = (model: string) =>
     show(z.object({ capabilities: names }), { model }).then(
       ({ capabilities }) => capabilities,

@@ -1,31 +1,29 @@
-import { type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
+import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts/internal";
+import type { VerifiedOutcome, StudiedRun } from "@keelson/execution/internal";
 import { contentTerms } from "@keelson/retrieval/internal";
-import type { VerifiedOutcome } from "@keelson/runs";
-import type { StudiedRun } from "../studied-run.js";
 
 /** A verified run, cut down to what a lesson is made of. */
-export interface Situation {
+export interface VerifiedRun {
   readonly run: StudiedRun;
   readonly outcome: VerifiedOutcome;
   readonly task: string;
-  /** Of the task and the evidence. */
+  /** The weakest origin of the task and the evidence. */
   readonly origin: Origin;
-  /** Each once, in the order of their first calls. */
+  /** The distinct tools, in the order of their first calls. */
   readonly tools: readonly string[];
-  /** The same for runs with one set of tools, one verifier and one end user. */
+  /** An id shared by runs with the same set of tools, verifier and end user. */
   readonly approach: string;
   readonly evidence: string;
-  /** The last call that failed, in a run that did. */
+  /** In a failed run, the last call that returned an error. */
   readonly error?: { readonly tool: string; readonly text: string };
 }
 
 const MAX_CHARACTERS = 500;
 const MAX_TOOLS = 12;
-/** Of their words, how many two texts must share to be about the same thing. */
+/** The share of their words that two texts must have in common to be about the same thing. */
 const MIN_OVERLAP = 0.6;
 
-export function situationOf(run: StudiedRun | undefined): Situation | undefined {
+export function toVerifiedRun(run: StudiedRun | undefined): VerifiedRun | undefined {
   if (!run?.outcome) return undefined;
   const { outcome, turns, workflow } = run;
   // A conversation may open with a greeting.
@@ -65,8 +63,8 @@ export function areAlike(a: string, b: string): boolean {
   return shared > 0 && 2 * shared >= MIN_OVERLAP * (own.size + others.size);
 }
 
-/** It ended as the other did, and as far as either says why, for the same cause. */
-export function repeats(one: Situation, other: Situation): boolean {
+/** Whether two runs had the same outcome and, where both give a cause, a similar one. */
+export function hasSameOutcome(one: VerifiedRun, other: VerifiedRun): boolean {
   const causes = [
     [one.evidence, other.evidence],
     [one.error?.text, other.error?.text],

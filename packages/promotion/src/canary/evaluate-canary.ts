@@ -1,36 +1,40 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { CLOCK_SKEW_MS } from "@keelson/core-contracts/internal";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import type { Candidate } from "../candidate.js";
-import type { PromotionDeps } from "../deps.js";
-import type { Dossier } from "../dossier.js";
+import { type Candidate } from "../candidate.js";
+import { type PromotionDeps, getSubject } from "../deps.js";
 import { type Arm, RunEnrolled } from "../events.js";
-import { againstControl, againstFloor, type CanaryResult, tallyOf } from "./bounds.js";
+import { againstControl, againstFloor, type CanaryResult, countOutcomes } from "./bounds.js";
+import { type CandidateHistory } from "../candidate-store.js";
 
-/** Of the latest runs: how many that were enrolled are looked at, and how many of an arm count. */
+/** How many of the latest enrolled runs are read, and how many of them count in each arm. */
 const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];
-/** In production, few enough that a regression is not lost among the good runs before it. */
+/** The window in production. It is short, so that earlier good runs cannot hide a regression. */
 const WATCHED_RUNS = 30;
 
-/** How a candidate's canary stands now, if it is in one. In production it is held to the better of the two arms that it passed with. */
-export async function observe(
+/**
+ * Computes a candidate's current canary result, if its stage has one. In production, the baseline
+ * is the better of the two arms of the trial that it passed.
+ */
+export async function evaluateCanary(
   deps: PromotionDeps,
   candidate: Candidate,
-  { moves }: Dossier,
+  { moves }: CandidateHistory,
   signal?: AbortSignal,
 ): Promise<CanaryResult | undefined> {
   const { journal, database, settings } = deps;
-  const subject = deps.subjects[candidate.body.kind];
+  const subject = getSubject(deps, candidate.body.kind);
   const since = moves.at(-1)?.time ?? 0;
   if (candidate.status === "shadow")
     return againstFloor(
-      tallyOf(await subject.rehearse(candidate, since, signal)),
+      countOutcomes(await subject.rehearse(candidate, since, signal)),
       subject.floor,
       settings,
     );
   if (candidate.status !== "share" && candidate.status !== "production") return undefined;
 
-  // A clock that was ahead must not hide the runs since it was put right, or a regression would go unseen.
+  // If the last move was stamped by a clock that ran ahead, read from the beginning. Otherwise the
+  // runs since would be hidden, and a regression with them.
   const now = deps.now();
   const query = {
     correlationId: candidate.id,
@@ -47,7 +51,7 @@ export async function observe(
     cursor = page.cursor ?? undefined;
   } while (cursor && items.length < MAX_ENROLLED);
 
-  async function tallyIn(arm: Arm, most = MAX_RUNS) {
+  async function countArm(arm: Arm, most = MAX_RUNS) {
     const judged: boolean[] = [];
     for (const enrolled of items.flatMap((event) => payloadOf(RunEnrolled, event) ?? [])) {
       signal?.throwIfAborted();
@@ -57,20 +61,20 @@ export async function observe(
           : undefined;
       if (isGood !== undefined) judged.push(isGood);
     }
-    return tallyOf(judged);
+    return countOutcomes(judged);
   }
 
   const enrolled = items.length;
   if (candidate.status === "share")
     return {
-      ...againstControl(await tallyIn("candidate"), await tallyIn("control"), settings),
+      ...againstControl(await countArm("candidate"), await countArm("control"), settings),
       enrolled,
     };
-  const { candidate: own = tallyOf([]), control = own } =
+  const { candidate: own = countOutcomes([]), control = own } =
     moves.findLast(({ canary }) => canary?.control)?.canary ?? {};
   const better = own.good * control.total > control.good * own.total ? own : control;
   return {
-    ...againstControl(await tallyIn("production", WATCHED_RUNS), better, settings),
+    ...againstControl(await countArm("production", WATCHED_RUNS), better, settings),
     enrolled,
   };
 }

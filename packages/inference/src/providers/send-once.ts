@@ -1,43 +1,49 @@
 import { once } from "node:events";
-import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import type { Fault } from "@keelson/core-contracts";
+import { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
+import { type Fault } from "@keelson/core-contracts";
 import { codeOf, messageOf } from "@keelson/core-contracts/internal";
 import { inferenceFault } from "../faults.js";
 
 const LINGER_MS = 200;
-/** Above a batch of 2,048 long embeddings, and half of what one string can hold. */
+/** More than a batch of 2,048 long embeddings, and half of what one string can hold. */
 const MAX_REPLY_CHARACTERS = 256_000_000;
 
+/** Where a provider's API is, and how to call it. */
 export interface Endpoint {
   /** Such as `http://127.0.0.1:11434/v1`. */
   readonly baseUrl: string;
-  /** A function is asked at each request. */
+  /** A function is called for each request, so the key can rotate. */
   readonly apiKey?: string | (() => string);
-  /** For the reply to start, and then for each silence in one that is passed on, or for the rest of any other. Ten minutes by default. */
+  /**
+   * How long to wait for the reply to start. It then applies again to each silence in a streamed
+   * reply, or to the whole rest of any other. Ten minutes by default.
+   */
   readonly timeoutMs?: number;
-  /** Two by default. */
+  /** How many times a failed request is retried. Two by default. */
   readonly retries?: number;
 }
 
-export interface Outbound {
-  /** Below the base URL, with any query. */
+/** An HTTP request to a provider. */
+export interface ProviderRequest {
+  /** Relative to the base URL, with any query. */
   readonly path: string;
-  /** With none, it is a GET. */
+  /** Without a body, the request is a GET. */
   readonly body?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
-  /** The reply is of no use until it has ended, so a trickle does not keep it alive. */
+  /** Set this if only the complete reply is useful, so that a slow trickle still times out. */
   readonly isWhole?: boolean;
 }
 
-export interface Answer {
+/** A provider's HTTP response, with its body as a stream of text. */
+export interface ProviderResponse {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
-  /** Read it, or abort the request. */
+  /** Read the body or abort the request, to free the connection. */
   readonly body: AsyncIterable<string>;
 }
 
-export function keyOf({ apiKey }: Endpoint): string | undefined {
+export function readApiKey({ apiKey }: Endpoint): string | undefined {
   const key = (typeof apiKey === "function" ? apiKey() : apiKey)?.trim();
   if (!/[^ -~]/.test(key ?? "")) return key;
   throw inferenceFault(
@@ -46,7 +52,7 @@ export function keyOf({ apiKey }: Endpoint): string | undefined {
   );
 }
 
-export function urlOf({ baseUrl }: Endpoint, path: string): URL {
+export function buildUrl({ baseUrl }: Endpoint, path: string): URL {
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
     throw inferenceFault(
       "endpoint_invalid",
@@ -59,22 +65,22 @@ export function urlOf({ baseUrl }: Endpoint, path: string): URL {
 }
 
 /**
- * One request. A redirect is not followed, since it would take the key and the text somewhere that
- * no plan chose. `who` leads the message of a failure.
+ * Sends one request, with no retry. A redirect is not followed, since it would take the key and the
+ * text somewhere that routing did not choose. `who` starts the message of any fault.
  */
-export async function attempt(
+export async function sendOnce(
   endpoint: Endpoint,
-  { path, body, headers, signal, isWhole }: Outbound,
+  { path, body, headers, signal, isWhole }: ProviderRequest,
   who: string,
-): Promise<Answer> {
+): Promise<ProviderResponse> {
   const { timeoutMs = 600_000 } = endpoint;
-  const [url, key] = [urlOf(endpoint, path), keyOf(endpoint)];
-  // Anthropic's API is the one that is asked for with a version.
+  const [url, key] = [buildUrl(endpoint, path), readApiKey(endpoint)];
+  // Only requests to Anthropic's API have a version header.
   const credential = headers?.["anthropic-version"]
     ? { "x-api-key": key }
     : { authorization: `Bearer ${key}` };
 
-  // It takes half the time that `fetch` does.
+  // Node's own client takes half the time that `fetch` does.
   const { request } = await (url.protocol === "https:"
     ? import("node:https")
     : import("node:http"));
@@ -84,28 +90,28 @@ export async function attempt(
     timeout: timeoutMs,
     signal,
   });
-  let givenUp: Fault | undefined;
-  function giveUp(fault: Fault) {
-    givenUp ??= fault;
+  let abortFault: Fault | undefined;
+  function abort(fault: Fault) {
+    abortFault ??= fault;
     sending.destroy();
   }
-  const tooSlow = (trouble: string) => () => {
+  const abortAsSlow = (trouble: string) => () => {
     const message = `${who} ${trouble} ${timeoutMs / 1000} s. Raise its timeout, or use a faster model.`;
-    giveUp(inferenceFault("model_silent", message));
+    abort(inferenceFault("model_silent", message));
   };
-  sending.on("timeout", tooSlow("was silent for"));
+  sending.on("timeout", abortAsSlow("was silent for"));
   // Once the reply has started, reading it reports the same error.
   sending.on("error", () => {});
 
-  function failure(cause: unknown, trouble: string) {
+  function toFault(cause: unknown, trouble: string) {
     if (signal?.aborted) return signal.reason;
-    if (givenUp) return givenUp;
+    if (abortFault) return abortFault;
     const message = `${who} ${trouble.replace("%s", codeOf(cause) ?? messageOf(cause))}`;
     return inferenceFault("model_unreachable", message, { cause });
   }
 
   const [response]: IncomingMessage[] = await once(sending.end(body), "response").catch((error) => {
-    throw failure(error, "cannot be reached (%s). Start it, or correct its base URL.");
+    throw toFault(error, "cannot be reached (%s). Start it, or correct its base URL.");
   });
   const message = response as IncomingMessage;
   const status = message.statusCode ?? 502;
@@ -113,7 +119,7 @@ export async function attempt(
   async function* read(stream: IncomingMessage) {
     const deadline =
       isWhole || status >= 300
-        ? setTimeout(tooSlow("did not finish its reply in"), timeoutMs)
+        ? setTimeout(abortAsSlow("did not finish its reply in"), timeoutMs)
         : undefined;
     try {
       let length = 0;
@@ -121,18 +127,19 @@ export async function attempt(
         length += text.length;
         if (length > MAX_REPLY_CHARACTERS) {
           const problem = "sent over 256 million characters in one reply, and was cut off.";
-          giveUp(inferenceFault("model_reply_invalid", `${who} ${problem}`));
+          abort(inferenceFault("model_reply_invalid", `${who} ${problem}`));
           break;
         }
         yield text;
       }
-      // A reply that is ended by closing its connection looks whole when it is cut off.
-      if (givenUp) throw givenUp;
+      // If the server ends replies by closing the connection, a truncated reply looks complete.
+      if (abortFault) throw abortFault;
     } catch (error) {
-      throw failure(error, "broke off its reply (%s). Try again.");
+      throw toFault(error, "broke off its reply (%s). Try again.");
     } finally {
       clearTimeout(deadline);
-      // A reader stops at a stream's closing event. If the reply ends there, its connection serves the next request.
+      // A reader stops at a stream's closing event. Draining the rest lets the connection be
+      // reused.
       stream.resume();
       if (!stream.complete)
         setTimeout(() => stream.complete || stream.destroy(), LINGER_MS).unref();

@@ -1,19 +1,20 @@
-import type { Caller, ToolDescription } from "@keelson/core-contracts";
 import {
+  type Caller,
   coreFault,
   mapStrings,
   parseJsonObject,
   type ToolArguments,
+  type ToolDescription,
 } from "@keelson/core-contracts/internal";
-import { type DetailedRunReport, runWorkflow, type WorkflowDeps } from "@keelson/workflows";
+import { type DetailedRunReport, type WorkflowDeps, runWorkflow } from "@keelson/execution/internal";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
-import { saidIn } from "./following/said.js";
-import { isPlainName } from "./mining/fields.js";
-import { asWorkflow } from "./nest.js";
-import { findMacro } from "./shelf.js";
+import { normaliseWords } from "./following/named-values.js";
+import { toWorkflow } from "./inline-children.js";
+import { findMacro } from "./load-macros.js";
+import { isPlainName } from "./mining/call-index.js";
 
-interface Trial {
+interface ManualRun {
   readonly name: string;
   readonly project: string;
   readonly arguments?: ToolArguments;
@@ -22,12 +23,12 @@ interface Trial {
   readonly signal: AbortSignal;
 }
 
-/** Runs a macro as a workflow of its own, from the call that sets it off. */
-export async function runByHand(
+/** Runs a macro as a workflow of its own, starting with its trigger call. */
+export async function runMacro(
   deps: LearningDeps,
   agent: WorkflowDeps,
   caller: Caller,
-  trial: Trial,
+  trial: ManualRun,
 ): Promise<DetailedRunReport> {
   const { name, project, arguments: given = {}, said = "" } = trial;
   // Definitions are compared only for tools that have been started.
@@ -47,15 +48,20 @@ export async function runByHand(
   if (lacking)
     throw coreFault("invalid_input", `arguments must have ${lacking}, for ${nested.after}.`);
 
-  const words = saidIn(said);
+  const words = normaliseWords(said);
   const start = {
     project,
     origin: macro.origin,
-    workflow: asWorkflow(nested, isRead, names),
-    inputs: { arguments: typedFor(tools.get(nested.after), given), said: words, lately: words },
+    workflow: toWorkflow(nested, isRead, names),
+    inputs: {
+      arguments: coerceArguments(tools.get(nested.after), given),
+      said: words,
+      lately: words,
+    },
   };
   const account = await runWorkflow(agent, caller, start, trial);
-  // Nobody wrote the expression that a workflow would name here.
+  // A workflow's error quotes an expression. Here that was generated, and would mean nothing to a
+  // user.
   return mapStrings(account, (text, field) =>
     field === "error" && /gave nothing|cannot be worked out|must be a list|not a list/.test(text)
       ? MISMATCH
@@ -65,8 +71,8 @@ export async function runByHand(
 
 const MISMATCH = "It hands back, since a result lacks a value that it expected.";
 
-/** A command line gives only text, which is read as JSON where the tool takes no text. */
-function typedFor(tool: ToolDescription | undefined, given: ToolArguments): ToolArguments {
+/** A command line gives only text, so parse it as JSON for an argument that does not take text. */
+function coerceArguments(tool: ToolDescription | undefined, given: ToolArguments): ToolArguments {
   const properties = (tool?.inputSchema.properties ?? {}) as Record<
     string,
     { type?: string | string[] }

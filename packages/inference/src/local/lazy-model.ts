@@ -2,16 +2,11 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Fault } from "@keelson/core-contracts";
 import { messageOf } from "@keelson/core-contracts/internal";
-import type { Preparation } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
-import {
-  type DownloadEvent,
-  installEngine,
-  type Loading,
-  loadEngine,
-  type Transformers,
-} from "./transformers.js";
+import { type DownloadEvent, installEngine, loadEngine, type Transformers, type ModelLoadOptions } from "./transformers.js";
+import { type PrepareOptions } from "../embedder.js";
 
+/** The options of a model that runs in this process. */
 export interface LocalModelOptions {
   /** A Hugging Face repository with quantised ONNX weights, or a folder that holds one. */
   readonly model: string;
@@ -19,14 +14,17 @@ export interface LocalModelOptions {
   readonly cache: string;
 }
 
-/** Loads a model once. Only `prepare` downloads, as `command` does, and a failure is tried afresh the next time. */
-export function lazily<Loaded>(
+/**
+ * Loads a model on first use, and tries again after a failure. Only `prepare` downloads. `command`
+ * is what an error tells the user to run if the model is missing.
+ */
+export function createLazyModel<Loaded>(
   { model, cache }: LocalModelOptions,
   command: string,
-  load: (engine: Transformers, options: Loading) => Promise<Loaded>,
+  load: (engine: Transformers, options: ModelLoadOptions) => Promise<Loaded>,
 ) {
   let loaded: Promise<Loaded> | undefined;
-  async function attempt(preparation?: Preparation) {
+  async function attempt(preparation?: PrepareOptions) {
     const progress_callback = ({
       status,
       file = "",
@@ -56,12 +54,13 @@ export function lazily<Loaded>(
       throw inferenceFault("model_missing", `The model ${model} ${trouble}`, { cause });
     }
   }
-  const get = (preparation?: Preparation) => {
+  const get = (preparation?: PrepareOptions) => {
     loaded ??= setImmediate().then(() => attempt(preparation));
     return loaded;
   };
   return {
     get,
-    prepare: async (preparation: Preparation) => void (await get().catch(() => get(preparation))),
+    prepare: async (preparation: PrepareOptions) =>
+      void (await get().catch(() => get(preparation))),
   };
 }
