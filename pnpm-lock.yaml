@@ -42,6 +42,9 @@ importers:
       '@changesets/cli':
         specifier: ~2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@changesets/get-release-plan':
+        specifier: ~4.0.16
+        version: 4.0.16
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)

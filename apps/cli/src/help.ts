@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { type Command, Help } from "commander";
 import { GROUPS } from "./operations/presentation.js";
 import { table } from "./terminal/layout.js";

@@ -1,4 +1,4 @@
-import { codeOf } from "@keelson/core-contracts/internal";
+import { codeOf } from "@keelson/core-contracts";
 import { createProgram } from "./program.js";
 import { report } from "./terminal/report.js";
 

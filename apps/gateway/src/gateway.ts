@@ -1,10 +1,5 @@
 import { setMaxListeners } from "node:events";
-import {
-  isRejection,
-  parse,
-  requirePermission,
-  requireTrusted,
-} from "@keelson/core-contracts/internal";
+import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import type { Tracer } from "@opentelemetry/api";

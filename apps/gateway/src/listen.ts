@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { codeOf, pause } from "@keelson/core-contracts/internal";
+import { codeOf, pause } from "@keelson/core-contracts";
 import { gatewayFault } from "./faults.js";
 import type { Gateway } from "./gateway.js";
 

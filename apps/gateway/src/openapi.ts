@@ -1,4 +1,4 @@
-import type { Operation } from "@keelson/core-contracts/internal";
+import type { Operation } from "@keelson/core-contracts";
 import { catalogue, jsonSchemaOf } from "@keelson/runtime/internal";
 import { z } from "zod";
 import { Customer } from "./guards/customer.js";

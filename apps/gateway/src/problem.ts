@@ -1,6 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { Fault, type FaultKind } from "@keelson/core-contracts";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts";
 import type { Context } from "hono";
 import type { Env } from "./env.js";
 

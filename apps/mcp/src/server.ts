@@ -1,7 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { PAGE_TOOL } from "@keelson/checkpoint";
-import { type Caller, Fault } from "@keelson/core-contracts";
-import { isRejection, type ToolArguments, throughModel } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  Fault,
+  isRejection,
+  type ToolArguments,
+  throughModel,
+} from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isPermitted, type Operation } from "@keelson/core-contracts/internal";
+import { isPermitted, type Operation } from "@keelson/core-contracts";
 import { jsonSchemaOf, operations } from "@keelson/runtime/internal";
 
 type Offered = Operation & { readonly tool: string };

@@ -1,8 +1,8 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import type { Clock, Ids } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import type { Memory } from "@keelson/memory/internal";
+import type { Memory } from "@keelson/memory";
 import type { SchemaRegistry } from "./apps/schemas.js";
 
 /** The stores that reported events and `ask` work with. */

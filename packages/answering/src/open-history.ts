@@ -1,16 +1,15 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts/internal";
-import { type Database, openDatabase } from "@keelson/database";
-import { migrateOrClose } from "@keelson/database/internal";
+import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
-import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory/internal";
+import { createMemory, memoryEvents, memoryKinds } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
-import { EventSchema, createSchemaRegistry } from "./apps/schemas.js";
+import { createSchemaRegistry, EventSchema } from "./apps/schemas.js";
 import { historyEvents } from "./events.js";
+import { createHistoryPart } from "./indexing/history-index.js";
 import { appOperations } from "./operations/app-operations.js";
 import { searchOperations } from "./operations/search-operations.js";
-import { createHistoryPart } from "./indexing/history-index.js";
 
 const operations = { ...appOperations, ...searchOperations };
 

@@ -1,21 +1,26 @@
-import { type Page, type Scope } from "@keelson/core-contracts";
-import { type Reader, type Transaction } from "@keelson/database";
-import { type StorePart } from "@keelson/database/internal";
-import { type z } from "zod";
-import { type Artifact, type ArtifactDraft } from "./artifact.js";
+import type { Page, Scope } from "@keelson/core-contracts";
+import type { Reader, StorePart, Transaction } from "@keelson/database";
+import type { z } from "zod";
+import type { Artifact, ArtifactDraft } from "./artifact.js";
 import { artifactFault } from "./faults.js";
-import { type ArtifactKind } from "./kind.js";
-import { type ArtifactFilter, type ArtifactQuery, getArtifact, listArtifacts, queryArtifacts } from "./reading/query.js";
+import type { ArtifactKind } from "./kind.js";
+import {
+  type ArtifactFilter,
+  type ArtifactQuery,
+  getArtifact,
+  listArtifacts,
+  queryArtifacts,
+} from "./reading/query.js";
 import { verify } from "./reading/verify.js";
-import { type CollectOptions, collect } from "./references/collect.js";
-import { hold, release, type ArtifactHold, listHolders } from "./references/holds.js";
-import { dump, load, migrations } from "./storage/tables.js";
-import { type VersionKey } from "./storage/versions.js";
-import { type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
-import { setStatus } from "./writing/set-status.js";
 import { findCitedEvents } from "./references/cited-events.js";
+import { type CollectOptions, collect } from "./references/collect.js";
+import { type ArtifactHold, hold, listHolders, release } from "./references/holds.js";
+import { dump, load, migrations } from "./storage/tables.js";
+import type { VersionKey } from "./storage/versions.js";
 import { eraseArtifacts } from "./writing/erase.js";
+import { type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
 import { redactText } from "./writing/redact-text.js";
+import { setStatus } from "./writing/set-status.js";
 
 /** What `createArtifactStore` takes. */
 export interface ArtifactStoreDeps extends Partial<PutDeps> {

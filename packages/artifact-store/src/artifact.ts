@@ -1,7 +1,6 @@
-import { type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { type ArtifactRef } from "@keelson/core-contracts/internal";
-import { type z } from "zod";
-import { type ArtifactKind } from "./kind.js";
+import type { ArtifactRef, Origin, Sensitivity } from "@keelson/core-contracts";
+import type { z } from "zod";
+import type { ArtifactKind } from "./kind.js";
 
 export interface ArtifactProvenance {
   /** The id of the entity that wrote the version. */

@@ -1,4 +1,4 @@
-import { inTime } from "@keelson/core-contracts/internal";
+import { inTime } from "@keelson/core-contracts";
 import { Ajv, type ErrorObject } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
+import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const MAX_BYTES = 5 * 1024 * 1024;

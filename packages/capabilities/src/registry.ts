@@ -1,10 +1,16 @@
-import { type ToolCall, type ToolResult } from "@keelson/core-contracts";
-import { type CheckedCall, messageOf, pause, readArguments, type ToolArguments } from "@keelson/core-contracts/internal";
-import { type McpServer, type McpNotification } from "./mcp/server.js";
-import { type McpServerConfig } from "./mcp/server-config.js";
-import { createNamer } from "./naming.js";
-import { type Tool, type ToolContext, type AuditFinding } from "./tool.js";
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
+import {
+  type CheckedCall,
+  messageOf,
+  pause,
+  readArguments,
+  type ToolArguments,
+} from "@keelson/core-contracts";
 import { auditTools } from "./audit-tools.js";
+import type { McpNotification, McpServer } from "./mcp/server.js";
+import type { McpServerConfig } from "./mcp/server-config.js";
+import { createNamer } from "./naming.js";
+import type { AuditFinding, Tool, ToolContext } from "./tool.js";
 import { UnansweredError } from "./unanswered-error.js";
 
 /** A timer that is set for longer fires at once. */

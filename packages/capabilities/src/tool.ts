@@ -1,5 +1,11 @@
-import { type Caller, type Origin, type Sensitivity, type ToolDescription, type ToolResult } from "@keelson/core-contracts";
-import { type ToolArguments } from "@keelson/core-contracts/internal";
+import type {
+  Caller,
+  Origin,
+  Sensitivity,
+  ToolArguments,
+  ToolDescription,
+  ToolResult,
+} from "@keelson/core-contracts";
 
 /** What a tool is given, beside its arguments. */
 export interface ToolContext {

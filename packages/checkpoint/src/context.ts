@@ -1,7 +1,6 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
-import type { Policy } from "@keelson/safety";
-import type { Surroundings } from "@keelson/safety/internal";
+import { stableId } from "@keelson/core-contracts";
+import type { Policy, Surroundings } from "@keelson/safety";
 
 /** Who is calling, and in which run. */
 export interface Party {

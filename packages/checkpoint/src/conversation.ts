@@ -1,16 +1,15 @@
 import type { Origin, ToolCall, ToolDescription, ToolResult } from "@keelson/core-contracts";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type {
   AdmittedOutput,
   Judgement,
   MessageRole,
   RunPosition,
+  Seen,
   Transcript,
   Verdict,
 } from "@keelson/safety";
-import { labelMessage, readScheduledPrompt, readUserReply } from "@keelson/safety";
-import type { Seen } from "@keelson/safety/internal";
-import { redactValue } from "@keelson/safety/internal";
+import { labelMessage, readScheduledPrompt, readUserReply, redactValue } from "@keelson/safety";
 import type { AdmitOptions } from "./admitting/admit-result.js";
 import { admitResult } from "./admitting/admit-result.js";
 import { performCall } from "./admitting/perform-call.js";

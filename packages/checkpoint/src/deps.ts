@@ -1,7 +1,13 @@
-import type { Caller, ToolCall, ToolDescription } from "@keelson/core-contracts";
-import type { CheckedCall, Clock, Ids, ToolArguments } from "@keelson/core-contracts/internal";
-import type { Ledger, Policy, Verdict } from "@keelson/safety";
-import type { Seen } from "@keelson/safety/internal";
+import type {
+  Caller,
+  CheckedCall,
+  Clock,
+  Ids,
+  ToolArguments,
+  ToolCall,
+  ToolDescription,
+} from "@keelson/core-contracts";
+import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety";
 import type { Party } from "./context.js";
 import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";

@@ -1,6 +1,5 @@
-import { defineEvent } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
-import { Allowance } from "@keelson/safety/internal";
+import { defineEvent, Id } from "@keelson/core-contracts";
+import { Allowance } from "@keelson/safety";
 import { z } from "zod";
 import { Held, HoldStatus } from "./holding/hold.js";
 

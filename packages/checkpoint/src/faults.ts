@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 
 export const checkpointFault = defineFaults({
   hold_not_found: "not_found",

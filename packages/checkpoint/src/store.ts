@@ -1,5 +1,5 @@
 import type { Scope } from "@keelson/core-contracts";
-import { Allowance } from "@keelson/safety/internal";
+import { Allowance } from "@keelson/safety";
 import { z } from "zod";
 import type { Hold, HoldStatus } from "./holding/hold.js";
 

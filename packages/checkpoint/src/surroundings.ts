@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
-import type { Surroundings } from "@keelson/safety/internal";
+import type { Surroundings } from "@keelson/safety";
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;

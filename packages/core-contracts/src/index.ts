@@ -161,3 +161,5 @@ export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { runWithTimeLimit as inTime } from "./work/run-with-time-limit.js";
 export { toBatches as batches } from "./work/to-batches.js";
 export { withTimeout } from "./work/with-timeout.js";
+export { cutTo } from "./input/cut-text.js";
+export { pageOf } from "./input/cut-text.js";

@@ -1,4 +1,4 @@
-import { Path, parse } from "@keelson/core-contracts/internal";
+import { Path, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Database } from "./database.js";
 import { openPostgres } from "./postgres/open-postgres.js";

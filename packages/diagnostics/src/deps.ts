@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { WaitingJob } from "./findings/queue.js";

@@ -1,4 +1,4 @@
-import { CLOCK_SKEW_MS } from "@keelson/core-contracts/internal";
+import { CLOCK_SKEW_MS } from "@keelson/core-contracts";
 
 export const DAY_MS = 86_400_000;
 

@@ -1,4 +1,4 @@
-import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts/internal";
+import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
 
 const edgeFault = defineFaults({
   gateway_unreachable: "unavailable",

@@ -6,7 +6,7 @@ import {
   messageOf,
   parse,
   repeat,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { callGateway, type GatewayAccess } from "./call-gateway.js";
 import { type Forwarded, forwardEvents } from "./forward.js";
 import { openSpool } from "./spool.js";

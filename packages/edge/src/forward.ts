@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import { codeOf, messageOf } from "@keelson/core-contracts";
 import { callGateway, type GatewayAccess } from "./call-gateway.js";
 import type { Spool } from "./spool.js";
 

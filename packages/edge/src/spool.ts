@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { link, mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, fileFault } from "@keelson/core-contracts/internal";
+import { codeOf, fileFault } from "@keelson/core-contracts";
 
 /**
  * Events on disk, one in each file, named so that they sort in the order of writing. Any number of

@@ -1,8 +1,8 @@
-import { type ArtifactStore } from "@keelson/artifact-store";
-import { type Caller } from "@keelson/core-contracts";
-import { type Clock, type Ids, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import { type Database, type Reader, type Transaction } from "@keelson/database";
-import { type Journal } from "@keelson/event-store";
+import type { ArtifactStore } from "@keelson/artifact-store";
+import type { Caller } from "@keelson/core-contracts";
+import { type Clock, type Ids, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
 
 /**
  * What `createEntityGraph` takes. The journal must have `entityEvents`, and the artifact store

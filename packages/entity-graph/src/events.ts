@@ -1,5 +1,4 @@
-import { defineEvent } from "@keelson/core-contracts";
-import { Id, Profile, Trust } from "@keelson/core-contracts/internal";
+import { defineEvent, Id, Profile, Trust } from "@keelson/core-contracts";
 import { z } from "zod";
 import { ChannelName, ChannelStatus } from "./channels/channel.js";
 import { EntityAction } from "./entities/entity.js";

@@ -1,15 +1,14 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds, type OwnerMethods, ownerMethods, type Caller } from "@keelson/core-contracts/internal";
-import { type Database, openDatabase } from "@keelson/database";
-import { migrateOrClose } from "@keelson/database/internal";
+import { type Caller, createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
+import type { Credential } from "./callers/authenticate.js";
 import { createEntityGraph } from "./entity-graph.js";
 import { entityEvents } from "./events.js";
 import { entityKinds } from "./kinds.js";
 import { channelOperations } from "./operations/channel-operations.js";
 import { entityOperations } from "./operations/entity-operations.js";
 import { keyOperations } from "./operations/key-operations.js";
-import { type Credential } from "./callers/authenticate.js";
 
 const operations = { ...entityOperations, ...channelOperations, ...keyOperations };
 

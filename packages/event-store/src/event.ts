@@ -1,6 +1,6 @@
-import { type EventType, type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { type ArtifactRef, stableId } from "@keelson/core-contracts/internal";
-import { type z } from "zod";
+import type { EventType, Origin, Sensitivity } from "@keelson/core-contracts";
+import { type ArtifactRef, stableId } from "@keelson/core-contracts";
+import type { z } from "zod";
 
 /** Where an event goes and who it comes from. These fields can never be erased, so they hold no free text. */
 export interface Envelope {

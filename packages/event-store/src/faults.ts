@@ -1,5 +1,4 @@
-import { Fault } from "@keelson/core-contracts";
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults, Fault } from "@keelson/core-contracts";
 
 export const journalFault = defineFaults({
   segment_not_found: "not_found",

@@ -1,4 +1,4 @@
-import type { ArtifactRef, Clock, Ids } from "@keelson/core-contracts/internal";
+import type { ArtifactRef, Clock, Ids } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 
 /** Keeps the artifacts that an event names from being collected, until the event is erased. */

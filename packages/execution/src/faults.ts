@@ -1,3 +1,3 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 
 export const executionFault = defineFaults({ plan_invalid: "unavailable" });

@@ -1,4 +1,4 @@
-import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts/internal";
+import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
 import { requireUnnarrowed } from "@keelson/runs";
 import { Attached, DetailedRunReport, readDetailedReport } from "@keelson/workflows";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import type { OperationContext } from "@keelson/core-contracts/internal";
+import type { OperationContext } from "@keelson/core-contracts";
 
 /** How to cancel a download, and how to hear of its progress. */
 export type PrepareOptions = Partial<Pick<OperationContext, "signal" | "onProgress">>;

@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 
 export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",

@@ -42,3 +42,13 @@ export {
 export { type RoutedEngine, routedEngine } from "./routing/routed-engine.js";
 export { type ScriptedTurn, scriptedEngine } from "./scripted/scripted-engine.js";
 export { Usage } from "./usage.js";
+export { inferenceFault } from "./faults.js";
+export { isCutOff } from "./openai/wire.js";
+export { readOpenAiUsage } from "./openai/wire.js";
+export { AnthropicBlock } from "./anthropic/wire.js";
+export { AnthropicReply } from "./anthropic/wire.js";
+export { isAnthropicCutOff } from "./anthropic/wire.js";
+export { readAnthropicCall } from "./anthropic/wire.js";
+export { readAnthropicReply } from "./anthropic/wire.js";
+export { readAnthropicUsage } from "./anthropic/wire.js";
+export { parseUsage } from "./usage.js";

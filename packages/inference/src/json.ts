@@ -1,4 +1,4 @@
-import { nestsTooDeep, parseJsonObject } from "@keelson/core-contracts/internal";
+import { nestsTooDeep, parseJsonObject } from "@keelson/core-contracts";
 import { isInteger, isSafeNumber, parse, stringify } from "lossless-json";
 
 export type Json = Record<string, unknown>;

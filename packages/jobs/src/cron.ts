@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import { Cron as Pattern } from "croner";
 import { z } from "zod";
 

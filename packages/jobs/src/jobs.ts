@@ -1,13 +1,18 @@
-import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts/internal";
-import { type Database, type Reader, type Transaction } from "@keelson/database";
-import { inSlices, type StorePart } from "@keelson/database/internal";
+import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { inSlices, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { jobFault } from "./faults.js";
-import { type JobKind, type JobType } from "./job-type.js";
-import { type Recurrence, type RecurringJob, recur, recurring, listRecurringJobs, saveRecurringJob } from "./recurring.js";
+import type { JobKind, JobType } from "./job-type.js";
+import {
+  listRecurringJobs,
+  type Recurrence,
+  type RecurringJob,
+  saveRecurringJob,
+} from "./recurring.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
-import { dueAt, scheduleAtTime } from "./timing.js";
-import { createWorker, type Worker, type JobWorker } from "./worker.js";
+import { scheduleAtTime } from "./timing.js";
+import { createWorker, type JobWorker } from "./worker.js";
 
 /** What `createJobs` takes. */
 export interface JobsDeps {

@@ -1,10 +1,9 @@
-import { type Clock, type Ids } from "@keelson/core-contracts/internal";
-import { type Database, type Reader } from "@keelson/database";
-import { isAmong } from "@keelson/database/internal";
-import { type JobResult } from "./job-type.js";
-import { type JobRow, type Tables } from "./tables.js";
+import type { Clock, Ids } from "@keelson/core-contracts";
+import type { Database, Reader } from "@keelson/database";
+import { isAmong } from "@keelson/database";
+import type { JobResult } from "./job-type.js";
+import type { JobRow, Tables } from "./tables.js";
 import { scheduleAfterWait, scheduleAtTime, scheduleNextCronRun } from "./timing.js";
-
 
 export interface LeaseDeps {
   readonly database: Database;

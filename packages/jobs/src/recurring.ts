@@ -1,4 +1,4 @@
-import { type Clock, Id, parse, TimeZone } from "@keelson/core-contracts/internal";
+import { type Clock, Id, parse, TimeZone } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { z } from "zod";
 import { Cron } from "./cron.js";

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { messageOf, parse, pause } from "@keelson/core-contracts/internal";
+import { messageOf, parse, pause } from "@keelson/core-contracts";
 import type { JobResult, JobType } from "./job-type.js";
 import type { LeaseDeps, Leases } from "./leases.js";
 import type { JobRow } from "./tables.js";

@@ -1,6 +1,6 @@
-import { Id } from "@keelson/core-contracts/internal";
-import { type Migration, type Reader } from "@keelson/database";
-import { portableTables } from "@keelson/database/internal";
+import { Id } from "@keelson/core-contracts";
+import type { Migration, Reader } from "@keelson/database";
+import { portableTables } from "@keelson/database";
 import { z } from "zod";
 
 const JobRow = z.strictObject({

@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import type { Database, Reader } from "@keelson/database";
 import { findNextCronTime } from "./cron.js";
 import type { JobRow, Tables } from "./tables.js";

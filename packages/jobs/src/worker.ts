@@ -1,4 +1,4 @@
-import { type BackgroundTask, repeat } from "@keelson/core-contracts/internal";
+import { type BackgroundTask, repeat } from "@keelson/core-contracts";
 import type { JobType } from "./job-type.js";
 import { createLeases, type LeaseDeps } from "./leases.js";
 import { type JobAttempt, runAttempt } from "./run-attempt.js";

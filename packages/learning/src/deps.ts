@@ -1,10 +1,10 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, ToolDescription } from "@keelson/core-contracts/internal";
+import type { Caller, Clock, Ids, ToolDescription } from "@keelson/core-contracts";
 import type { Database, Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
-import type { Memory } from "@keelson/memory/internal";
-import type { Policy, Surroundings } from "@keelson/safety/internal";
+import type { Memory } from "@keelson/memory";
+import type { Policy, Surroundings } from "@keelson/safety";
 
 /** How an entity's access has changed. */
 export interface AccessState {

@@ -1,7 +1,7 @@
-import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts/internal";
+import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import type { StudiedRun } from "@keelson/execution/internal";
 import type { AccessState, LearningDeps } from "./deps.js";
+import type { StudiedRun } from "./studied-run.js";
 
 export type Doubt = "distrusted" | "skill_changed";
 

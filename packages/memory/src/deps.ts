@@ -1,10 +1,9 @@
-import { type ArtifactStore } from "@keelson/artifact-store";
-import { type Caller } from "@keelson/core-contracts";
-import { type Clock, type Ids, type Person } from "@keelson/core-contracts/internal";
-import { type Database, type Reader, type Transaction } from "@keelson/database";
-import { type Journal } from "@keelson/event-store";
-import { type Embedder, type Reranker } from "@keelson/inference";
-import { type TextIndex } from "@keelson/retrieval";
+import type { ArtifactStore } from "@keelson/artifact-store";
+import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import type { Embedder, Reranker } from "@keelson/inference";
+import type { TextIndex } from "@keelson/retrieval";
 
 /** The stores and models that memory works with. */
 export interface MemoryDeps {

@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 
 /** The `forbidden` codes are also the reasons that a rejected write's receipt gives. */
 export const memoryFault = defineFaults({

@@ -80,3 +80,8 @@ export {
   measureCoverage as coverage,
   splitSentences as sentencesOf,
 } from "./text/sentences.js";
+export { readTail } from "./importing/formats/claude-code-transcript.js";
+export { readMidTurnSpeech } from "./importing/formats/claude-code-transcript.js";
+export { readRun } from "./importing/read-recording.js";
+export type { Moment } from "./importing/read-recording.js";
+export { runsFormat } from "./importing/formats/runs.js";

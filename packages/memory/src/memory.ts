@@ -1,18 +1,27 @@
-import { type Caller } from "@keelson/core-contracts";
-import { type Workplace } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { type Hit } from "@keelson/retrieval";
-import { type Seen } from "@keelson/safety/internal";
-import { type Summariser } from "./briefing/summarise.js";
-import { type MemoryDeps, createReadContext, createWriteContext, type ReadContext, type WriteContext } from "./deps.js";
-import { type RecordFormat } from "./importing/format.js";
+import type { Caller, Workplace } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import type { Hit } from "@keelson/retrieval";
+import type { Seen } from "@keelson/safety";
+import type { Summariser } from "./briefing/summarise.js";
+import {
+  createReadContext,
+  createWriteContext,
+  type MemoryDeps,
+  type ReadContext,
+  type WriteContext,
+} from "./deps.js";
+import type { RecordFormat } from "./importing/format.js";
 import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
-import { type RecallResult } from "./reading/item.js";
-import { readHits } from "./reading/read-hits.js";
-import { locate, type RecallOptions, type LocatedHits, type RecallRequest } from "./reading/recall.js";
-import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 import { findEvidence, toEvidence } from "./reading/evidence.js";
-
+import type { RecallResult } from "./reading/item.js";
+import { readHits } from "./reading/read-hits.js";
+import {
+  type LocatedHits,
+  locate,
+  type RecallOptions,
+  type RecallRequest,
+} from "./reading/recall.js";
+import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 
 /** The stores that `createMemory` works on, and its optional ports. */
 export interface CreateMemoryOptions extends MemoryDeps {

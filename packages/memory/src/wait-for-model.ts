@@ -1,4 +1,4 @@
-import { withTimeout } from "@keelson/core-contracts/internal";
+import { withTimeout } from "@keelson/core-contracts";
 import { memoryFault } from "./faults.js";
 
 export const waitForModel = <Result>(

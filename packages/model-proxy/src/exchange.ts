@@ -2,6 +2,7 @@ import type { Conversation } from "@keelson/checkpoint";
 import type { Sensitivity, ToolCall } from "@keelson/core-contracts";
 import type { ModelAnswered, Recorder } from "@keelson/runs";
 import type { AdmittedOutput } from "@keelson/safety";
+import type { ResentReply } from "./identity/history-trail.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import type { PreviousReply } from "./previous-reply.js";
@@ -36,8 +37,7 @@ export interface AdmittedCall {
 
 /** What the client is sent of a reply, and what is journaled of it. */
 export interface SentReply {
-  /** As the client will send it back with its next request. */
-  readonly sent: { readonly text: string; readonly calls: readonly ToolCall[] };
+  readonly sent: ResentReply;
   readonly calls: ModelAnswered["calls"];
   readonly verdicts: AnsweredRequest["verdicts"];
   readonly held: readonly Pick<HeldCall, "id" | "tool">[];

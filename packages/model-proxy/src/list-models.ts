@@ -1,4 +1,4 @@
-import { parseJsonObject } from "@keelson/core-contracts/internal";
+import { parseJsonObject } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ModelProxyDeps, ProxyRequest, ProxyResponse } from "./request.js";
 import { passThrough } from "./request.js";

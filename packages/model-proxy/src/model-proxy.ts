@@ -1,12 +1,13 @@
 import { text } from "node:stream/consumers";
-import { highestSensitivity } from "@keelson/core-contracts";
 import {
   coreFault,
+  highestSensitivity,
   parseJsonObject,
   requirePermission,
   requireScope,
-} from "@keelson/core-contracts/internal";
-import { modelAt, tokensIn, writeJson } from "@keelson/inference/internal";
+} from "@keelson/core-contracts";
+import { modelAt, tokensIn } from "@keelson/inference";
+import { writeJson } from "@keelson/inference/internal";
 import { z } from "zod";
 import { narrowToEndUser } from "./identity/end-user.js";
 import { openNamedRun } from "./identity/identify-run.js";

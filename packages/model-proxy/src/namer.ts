@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
-import { canonicalJson, readArguments, withExactNumbers } from "@keelson/core-contracts/internal";
+import { canonicalJson, readArguments, withExactNumbers } from "@keelson/core-contracts";
 import type { MessagePart } from "@keelson/safety";
 
 /** A digest that nobody without the client's key can use to confirm a guess at the text. */

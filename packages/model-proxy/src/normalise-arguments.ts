@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { nestsTooDeep } from "@keelson/core-contracts/internal";
+import { nestsTooDeep } from "@keelson/core-contracts";
 import { readJson, writeJson } from "@keelson/inference/internal";
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"\s*(:)?/g;

@@ -1,7 +1,8 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { tokensIn, writeJson } from "@keelson/inference/internal";
+import { tokensIn } from "@keelson/inference";
+import { writeJson } from "@keelson/inference/internal";
 import type { RunTurn } from "@keelson/runs";
 import {
   MacroFollowed,

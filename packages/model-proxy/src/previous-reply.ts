@@ -1,12 +1,9 @@
-import type { Sensitivity, ToolCall } from "@keelson/core-contracts";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, excessOf, NO_GRANT } from "@keelson/core-contracts/internal";
-import { payloadOf } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import type { Caller, Sensitivity, ToolCall } from "@keelson/core-contracts";
+import { coreFault, excessOf, FULL_GRANT, NO_GRANT } from "@keelson/core-contracts";
+import { eventIdOf, payloadOf } from "@keelson/event-store";
 import type { Json } from "@keelson/inference/internal";
 import { ModelAnswered, StepProposed, ToolStep, toPhaseId } from "@keelson/runs";
 import type { Protocol, Turn } from "./protocols/protocol.js";
-import { toReplyIdentity } from "./record-request.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
 
 /** A call, with the key of its step. */
@@ -24,6 +21,10 @@ export interface PreviousReply extends ModelAnswered {
   /** Its place in its run's stream. */
   readonly version: number;
 }
+
+/** The identity of a reply's event, by which a later request can go on from that reply. */
+export const toReplyIdentity = ({ entityId, onBehalfOf }: Caller, replyId: string) =>
+  JSON.stringify(["reply", entityId, onBehalfOf?.endUser, replyId]);
 
 export async function findPreviousReply(
   { database, journal }: ModelProxyDeps,

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import type { Conversation } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { Fault, highestSensitivity } from "@keelson/core-contracts";
-import { coreFault, stableId } from "@keelson/core-contracts/internal";
-import { modelAt, readJson, tokensIn, writeJson } from "@keelson/inference/internal";
+import { coreFault, Fault, highestSensitivity, stableId } from "@keelson/core-contracts";
+import { modelAt, tokensIn } from "@keelson/inference";
+import { readJson, writeJson } from "@keelson/inference/internal";
 import type { Judgement } from "@keelson/safety";
 import type { AdmittedCall, Exchange, ReviewedReply } from "./exchange.js";
 import { identifyRun } from "./identity/identify-run.js";

@@ -1,8 +1,8 @@
 import type { Sensitivity } from "@keelson/core-contracts";
-import { coreFault, isWithin, requirePermission } from "@keelson/core-contracts/internal";
+import { coreFault, isWithin, requirePermission } from "@keelson/core-contracts";
 import type { RecallHit } from "@keelson/runs";
 import { limitRecall } from "@keelson/runs";
-import type { Seen } from "@keelson/safety/internal";
+import type { Seen } from "@keelson/safety";
 import { hashWithSecret } from "./namer.js";
 import type { Protocol, Turn } from "./protocols/protocol.js";
 import { textOf } from "./protocols/protocol.js";

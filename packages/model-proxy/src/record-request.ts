@@ -1,10 +1,11 @@
-import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
 import type { InTransaction, Recorder } from "@keelson/runs";
 import { createRecorder, ModelAnswered, SensitivityRaised, toMarkIdentity } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
+import { toReplyIdentity } from "./previous-reply.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
 
 /** How a request ended. The rest of its event is filled in. */
@@ -12,10 +13,6 @@ export type RequestEnding = Omit<
   ModelAnswered,
   "conversation" | "keyId" | "endUser" | "reach" | "calls"
 >;
-
-/** The identity of a reply's event, by which a later request can go on from that reply. */
-export const toReplyIdentity = ({ entityId, onBehalfOf }: Caller, replyId: string) =>
-  JSON.stringify(["reply", entityId, onBehalfOf?.endUser, replyId]);
 
 /** A recorder that keeps the journal out of the request's way, and stores a resent message only once. */
 export async function openRecorder(

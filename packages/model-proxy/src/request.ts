@@ -1,13 +1,12 @@
 import { text } from "node:stream/consumers";
 import type { Checkpoint } from "@keelson/checkpoint";
-import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import type { Caller, Clock, Ids, Sensitivity } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import type { Answer, Json, Providers } from "@keelson/inference/internal";
-import type { Memory } from "@keelson/memory/internal";
+import type { Answer, Providers } from "@keelson/inference";
+import type { Json } from "@keelson/inference/internal";
+import type { Memory } from "@keelson/memory";
 import type { Budgets, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
-import type { Verdict } from "@keelson/safety";
-import type { Surroundings } from "@keelson/safety/internal";
+import type { Surroundings, Verdict } from "@keelson/safety";
 import type { Sent } from "./protocols/protocol.js";
 
 export interface ProxySettings {

@@ -1,7 +1,7 @@
 import type { Conversation } from "@keelson/checkpoint";
-import type { Answer } from "@keelson/inference/internal";
-import { asBody } from "@keelson/inference/internal";
-import { redactValue } from "@keelson/safety/internal";
+import type { Answer } from "@keelson/inference";
+import { asBody } from "@keelson/inference";
+import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import type { Proposal } from "./protocols/protocol.js";
 import type { ModelProxyDeps } from "./request.js";

@@ -1,6 +1,5 @@
-import type { Usage } from "@keelson/inference";
-import type { Need, Providers } from "@keelson/inference/internal";
-import { modelAt } from "@keelson/inference/internal";
+import type { Need, Providers, Usage } from "@keelson/inference";
+import { modelAt } from "@keelson/inference";
 import type { InTransaction } from "@keelson/runs";
 import { believable, totalOf } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";

@@ -1,12 +1,20 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { codeOf } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { type Candidate, isIntact, hasStage, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
-import { type PromotionDeps, getSubject, hasSubject } from "./deps.js";
-import { requireCandidate, type CandidateHistory, listCandidates, lockAndDecide, moveCandidate, readHistory, readLiveVersion, type StageChange } from "./candidate-store.js";
-import { enterProduction, rollBack } from "./production.js";
+import { codeOf, FULL_GRANT } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
 import { countOutcomes } from "./canary/bounds.js";
 import { evaluateCanary } from "./canary/evaluate-canary.js";
+import { type Candidate, hasStage, isIntact, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
+import {
+  type CandidateHistory,
+  listCandidates,
+  lockAndDecide,
+  moveCandidate,
+  readHistory,
+  readLiveVersion,
+  requireCandidate,
+  type StageChange,
+} from "./candidate-store.js";
+import { getSubject, hasSubject, type PromotionDeps } from "./deps.js";
+import { enterProduction, rollBack } from "./production.js";
 import { matchesDraft, proposeCandidate } from "./propose-candidate.js";
 
 /**

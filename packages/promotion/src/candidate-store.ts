@@ -1,4 +1,4 @@
-import { REDACTED } from "@keelson/artifact-store/internal";
+import { REDACTED } from "@keelson/artifact-store";
 import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";

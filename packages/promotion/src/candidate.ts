@@ -1,5 +1,5 @@
 import { type Artifact, defineArtifactKind } from "@keelson/artifact-store";
-import { Id } from "@keelson/core-contracts/internal";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** The kinds that Keelson's own operations know. A program may supply subjects for others. */

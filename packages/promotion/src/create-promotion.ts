@@ -1,4 +1,4 @@
-import { parse } from "@keelson/core-contracts/internal";
+import { parse } from "@keelson/core-contracts";
 import { CanarySettings } from "./canary/bounds.js";
 import { createTraffic, type Traffic } from "./canary/traffic.js";
 import type { PromotionDeps } from "./deps.js";

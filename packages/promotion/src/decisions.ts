@@ -1,11 +1,23 @@
-import { type Caller } from "@keelson/core-contracts";
-import { allows, isPermitted, isPersonSpeaking, toIso, type Waiting } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import {
+  allows,
+  isPermitted,
+  isPersonSpeaking,
+  toIso,
+  type Waiting,
+} from "@keelson/core-contracts";
+import { findEnding } from "./advance.js";
 import { type Candidate, type CandidateStage, hasStage, LIVE_STAGES } from "./candidate.js";
-import { type PromotionDeps, hasSubject } from "./deps.js";
-import { requireCandidate, listCandidates, lockAndDecide, moveCandidate, readHistory } from "./candidate-store.js";
+import {
+  listCandidates,
+  lockAndDecide,
+  moveCandidate,
+  readHistory,
+  requireCandidate,
+} from "./candidate-store.js";
+import { hasSubject, type PromotionDeps } from "./deps.js";
 import { promotionFault } from "./faults.js";
 import { rollBack } from "./production.js";
-import { findEnding } from "./advance.js";
 
 /**
  * A macro affects one project, so an approver may decide on it. Any other kind needs an owner,

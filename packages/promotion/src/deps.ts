@@ -1,11 +1,11 @@
-import { type ArtifactStore } from "@keelson/artifact-store";
-import { type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { type Clock, type Ids, coreFault } from "@keelson/core-contracts/internal";
-import { type Database, type Reader, type Transaction } from "@keelson/database";
-import { type Journal } from "@keelson/event-store";
-import { type CanarySettings } from "./canary/bounds.js";
-import { type Candidate } from "./candidate.js";
-import { type Measurement, type PromotionEvidence } from "./evidence.js";
+import type { ArtifactStore } from "@keelson/artifact-store";
+import type { Origin, Sensitivity } from "@keelson/core-contracts";
+import { type Clock, coreFault, type Ids } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import type { CanarySettings } from "./canary/bounds.js";
+import type { Candidate } from "./candidate.js";
+import type { Measurement, PromotionEvidence } from "./evidence.js";
 
 /** A change that is ready to be proposed, with the labels that it will be stored under. */
 export type CandidateDraft<Content = unknown> = Omit<Candidate<Content>["body"], "kind"> & {

@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts/internal";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const common = {

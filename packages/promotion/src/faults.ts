@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 
 export const promotionFault = defineFaults({
   candidate_not_found: "not_found",

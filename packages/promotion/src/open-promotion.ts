@@ -9,8 +9,8 @@ import {
   parse,
   prose,
   Sensitivity,
-} from "@keelson/core-contracts/internal";
-import { type Database, migrateOrClose, openDatabase } from "@keelson/database/internal";
+} from "@keelson/core-contracts";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import { z } from "zod";
 import { CanarySettings } from "./canary/bounds.js";

@@ -1,14 +1,30 @@
-import { type Caller } from "@keelson/core-contracts";
-import { coreFault, defineOperation, Id, Name, Path, ProjectField, ProjectName, prose, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import {
+  coreFault,
+  defineOperation,
+  Id,
+  Name,
+  Path,
+  ProjectField,
+  ProjectName,
+  prose,
+  SYSTEM_PROJECT,
+} from "@keelson/core-contracts";
 import { z } from "zod";
-import { type PromotionDeps, type CandidateDraft, type DraftRequest, getSubject, hasSubject } from "./deps.js";
-import { requireCandidate, listCandidates } from "./candidate-store.js";
-import { Measurement } from "./evidence.js";
-import { fileEvidence, proposeCandidate, requestPromotion } from "./propose-candidate.js";
-import { CandidateSummary, CandidateView, buildCandidateView, toCandidateSummary } from "./view.js";
 import { advanceCandidate, advanceCandidates } from "./advance.js";
 import { BuiltInKind, CandidateStage, OPEN_STAGES } from "./candidate.js";
+import { listCandidates, requireCandidate } from "./candidate-store.js";
 import { recordDecision } from "./decisions.js";
+import {
+  type CandidateDraft,
+  type DraftRequest,
+  getSubject,
+  hasSubject,
+  type PromotionDeps,
+} from "./deps.js";
+import { Measurement } from "./evidence.js";
+import { fileEvidence, proposeCandidate, requestPromotion } from "./propose-candidate.js";
+import { buildCandidateView, CandidateSummary, CandidateView, toCandidateSummary } from "./view.js";
 
 const operation = defineOperation<{ promotion: PromotionDeps }>();
 const MANAGES = {

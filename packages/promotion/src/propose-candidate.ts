@@ -1,13 +1,21 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { type Candidate, CandidateKind, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
+import {
+  buildEnvelope,
+  hasSameTarget,
+  listCandidates,
+  lockAndDecide,
+  moveCandidate,
+  readEvidence,
+  readHistory,
+  readLiveVersion,
+} from "./candidate-store.js";
 import { checkRequest, type NamedEvidence } from "./check-request.js";
-import { type PromotionDeps, type CandidateDraft, getSubject } from "./deps.js";
+import { type CandidateDraft, getSubject, type PromotionDeps } from "./deps.js";
 import { EvidenceFiled, PromotionRequested } from "./events.js";
 import { EVIDENCE_TYPES, type PromotionEvidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
-import { buildEnvelope, hasSameTarget, listCandidates, lockAndDecide, moveCandidate, readEvidence, readHistory, readLiveVersion } from "./candidate-store.js";
 
 /**
  * Stores a candidate, collects the evidence that its subject can give, and puts it to the gate.

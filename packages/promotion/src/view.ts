@@ -1,4 +1,4 @@
-import { SYSTEM_PROJECT, toIso } from "@keelson/core-contracts/internal";
+import { SYSTEM_PROJECT, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
 import { CanaryResult } from "./canary/bounds.js";
 import { evaluateCanary } from "./canary/evaluate-canary.js";

@@ -1,16 +1,21 @@
-import { type Page } from "@keelson/core-contracts";
-import { type Reader, type Transaction } from "@keelson/database";
-import { portableTables, projectsIn, type StorePart } from "@keelson/database/internal";
+import type { Page } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { portableTables, projectsIn, type StorePart } from "@keelson/database";
 import { createTermWriter } from "./analysis/term-string.js";
-import { type Entry, type Hit } from "./entry.js";
-import { browse, type BrowseRequest } from "./search/browse.js";
-import { type IndexScope } from "./search/filter.js";
+import type { Entry, Hit } from "./entry.js";
+import { type BrowseRequest, browse } from "./search/browse.js";
+import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/migrations.js";
 import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
-import { countUnembedded, dropUnusedVectors, storeVectors, listUnembedded } from "./vectors/write-vectors.js";
 import { addEntries, clearEntries, removeEntries, scrubPostings } from "./storage/write-entries.js";
 import { createNearestSearch } from "./vectors/nearest.js";
+import {
+  countUnembedded,
+  dropUnusedVectors,
+  listUnembedded,
+  storeVectors,
+} from "./vectors/write-vectors.js";
 
 /** Settings for `createTextIndex`. */
 export interface TextIndexOptions {

@@ -1,7 +1,6 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import { FULL_GRANT, highestSensitivity } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { FULL_GRANT, highestSensitivity, stableId } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
 import type { Run, RunStores } from "./run.js";
 import { toMarkIdentity } from "./run.js";
 import { FIRST_SIGNAL } from "./signals/halt.js";

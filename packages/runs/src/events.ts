@@ -1,7 +1,6 @@
-import { defineEvent, Grant } from "@keelson/core-contracts";
-import { ArtifactRef, Id } from "@keelson/core-contracts/internal";
-import { Api, Plan, Usage } from "@keelson/inference/internal";
-import { Admission, Verdict } from "@keelson/safety/internal";
+import { ArtifactRef, defineEvent, Grant, Id } from "@keelson/core-contracts";
+import { Api, Plan, Usage } from "@keelson/inference";
+import { Admission, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { AssistantMessage, RuntimeMessage, UserMessage } from "./message-events.js";
 

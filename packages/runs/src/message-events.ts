@@ -1,5 +1,4 @@
-import { defineEvent, ToolCall } from "@keelson/core-contracts";
-import { Name } from "@keelson/core-contracts/internal";
+import { defineEvent, Name, ToolCall } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** A program's own fields on a message or a memory. */

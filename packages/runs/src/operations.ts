@@ -5,7 +5,7 @@ import {
   localInstant,
   ProjectField,
   ProjectName,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import { requireUnnarrowed } from "./reading/require-run.js";
 import { listRuns, RunList } from "./reports/list-runs.js";

@@ -1,5 +1,4 @@
-import type { ToolCall } from "@keelson/core-contracts";
-import type { Ids, ToolArguments } from "@keelson/core-contracts/internal";
+import type { Ids, ToolArguments, ToolCall } from "@keelson/core-contracts";
 import type { Verdict } from "@keelson/safety";
 import type { ModelRequest } from "./reading/traffic.js";
 import type { RunTurn } from "./reading/turns.js";

@@ -3,9 +3,9 @@ import {
   FULL_GRANT,
   highestSensitivity,
   intersectGrants,
+  stableId,
   weakestOrigin,
 } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
 import type { Database } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Labels } from "@keelson/safety";

@@ -1,6 +1,5 @@
-import { ToolCall } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
-import { Plan, Usage } from "@keelson/inference/internal";
+import { Id, ToolCall } from "@keelson/core-contracts";
+import { Plan, Usage } from "@keelson/inference";
 import type { AdmittedOutput, Judgement } from "@keelson/safety";
 import { z } from "zod";
 

@@ -1,8 +1,8 @@
 // For Keelson's other packages. What is not in the index may change in any release.
 
-export { dataIn, historyOperations } from "@keelson/answering/internal";
-export { type McpServer, signIn } from "@keelson/capabilities/internal";
-export { isHidden, memoryOperations, recordsIn } from "@keelson/memory/internal";
+export { dataIn, historyOperations } from "@keelson/answering";
+export { type McpServer, signIn } from "@keelson/capabilities";
+export { isHidden, memoryOperations, recordsIn } from "@keelson/memory";
 export type { Environment } from "./config/config-file.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
 export { readManifest } from "./config/history.js";

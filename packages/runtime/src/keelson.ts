@@ -1,15 +1,15 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Registry } from "@keelson/capabilities";
-import { type Caller, OWNER } from "@keelson/core-contracts";
 import {
   type BackgroundTask,
+  type Caller,
+  OWNER,
   parse,
   type Workplace,
   withTimeout,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { type Database, openDatabase } from "@keelson/database";
-import type { Credential } from "@keelson/entity-graph";
-import type { EntityGraph } from "@keelson/entity-graph/internal";
+import type { Credential, EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
 import type { ModelProxy } from "@keelson/model-proxy";

@@ -1,25 +1,18 @@
-import {
-  createSchemas,
-  historyOperations,
-  historyPart,
-  reindexHistory,
-} from "@keelson/answering/internal";
+import { createSchemas, historyOperations, historyPart, reindexHistory } from "@keelson/answering";
 import type { Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import type { Caller } from "@keelson/core-contracts";
 import { OWNER } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
-import { migrate } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
-import { scrubAcross } from "@keelson/database/internal";
-import type { EntityGraph } from "@keelson/entity-graph/internal";
+import type { Database, StorePart } from "@keelson/database";
+import { migrate, scrubAcross } from "@keelson/database";
+import type { EntityGraph } from "@keelson/entity-graph";
 import {
   channelOperations,
   createEntityGraph,
   entityOperations,
   keyOperations,
-} from "@keelson/entity-graph/internal";
+} from "@keelson/entity-graph";
 import type { AgentDeps } from "@keelson/execution";
 import {
   componentOperations,
@@ -27,30 +20,25 @@ import {
   reindexSkills,
   skillOperations,
 } from "@keelson/execution";
-import { routedEngine } from "@keelson/inference";
-import type { Providers } from "@keelson/inference/internal";
-import { createProviders } from "@keelson/inference/internal";
-import type { LearningDeps } from "@keelson/learning/internal";
-import { learningOperations, macroOperations } from "@keelson/learning/internal";
-import { runsFormat } from "@keelson/memory";
-import type { Memory, Redaction } from "@keelson/memory/internal";
+import type { Providers } from "@keelson/inference";
+import { createProviders, routedEngine } from "@keelson/inference";
+import type { LearningDeps } from "@keelson/learning";
+import { learningOperations, macroOperations } from "@keelson/learning";
+import type { Memory, Redaction } from "@keelson/memory";
 import {
   createMemory,
   fillVectors,
   MemoryWritten,
   memoryOperations,
   reportOperations,
+  runsFormat,
   SourceWritten,
-} from "@keelson/memory/internal";
+} from "@keelson/memory";
 import type { ModelProxy } from "@keelson/model-proxy";
 import { createModelProxy, modelProxyPart } from "@keelson/model-proxy";
-import type { PromotionDeps } from "@keelson/promotion/internal";
-import {
-  CanarySettings,
-  createTraffic,
-  promotionOperations,
-  rollbacksSince,
-} from "@keelson/promotion/internal";
+import type { PromotionDeps } from "@keelson/promotion";
+import { CanarySettings, promotionOperations, rollbacksSince } from "@keelson/promotion";
+import { createTraffic } from "@keelson/promotion/internal";
 import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
 import type { WorkflowDeps } from "@keelson/workflows";
 import {

@@ -1,3 +1,2 @@
 // For Keelson's other packages. What is not in the index may change in any release.
 export * from "./index.js";
-export { markedParts } from "./provenance/marked-parts.js";

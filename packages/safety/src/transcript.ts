@@ -1,7 +1,7 @@
 import type { Origin, Sensitivity, ToolCall, ToolResult } from "@keelson/core-contracts";
 import type { Admission } from "./admitting/admit.js";
 import type { Verdict } from "./judging/verdict.js";
-import { objectionsIn } from "./judging/verdict.js";
+import { listObjections } from "./judging/verdict.js";
 import type { MessagePart } from "./labelling/label-message.js";
 
 /* What the checkpoint decides, and the port through which a conversation is written down. */
@@ -62,7 +62,7 @@ export const MAX_KEPT_CHARACTERS = 2_500_000;
 
 /** The verdict without the texts that it quotes. Only that is stored, so that redacting a text leaves no piece of it. */
 export function removeQuotes(verdict: Verdict): Verdict {
-  const [first, ...others] = objectionsIn(verdict).map((objection) => {
+  const [first, ...others] = listObjections(verdict).map((objection) => {
     if (!objection.source) return objection;
     const { quote: _, earlier, ...source } = objection.source;
     return {

@@ -1,5 +1,4 @@
-import { cutTo } from "@keelson/core-contracts";
-import { toIso } from "@keelson/core-contracts/internal";
+import { cutTo, toIso } from "@keelson/core-contracts";
 import type { StepRecord } from "@keelson/runs";
 import { joinResultTexts, PromptStep, ToolStep } from "@keelson/runs";
 import { z } from "zod";

@@ -1,15 +1,14 @@
 import type { ShelfDeps } from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
-import type { Caller } from "@keelson/core-contracts";
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Caller, Clock } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Jobs } from "@keelson/jobs";
-import type { Memory } from "@keelson/memory/internal";
+import type { Memory } from "@keelson/memory";
 import type { Budgets, Run, StepRunnerDeps } from "@keelson/runs";
-import type { Surroundings } from "@keelson/safety/internal";
+import type { Surroundings } from "@keelson/safety";
 
 /** What workflows need. Migrate the parts of the journal, the artifacts, the jobs and the checkpoint first. */
 export interface WorkflowDeps extends ShelfDeps, StepRunnerDeps {

@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { RecallResult } from "@keelson/memory/internal";
+import { RecallResult } from "@keelson/memory";
 import type { RunState } from "@keelson/runs";
 import { RecallStep, RunReport, readHalt, readRunReport } from "@keelson/runs";
 import { z } from "zod";

@@ -1,5 +1,4 @@
-import { defineEvent } from "@keelson/core-contracts";
-import { ArtifactRef, Id, KeptCaller } from "@keelson/core-contracts/internal";
+import { ArtifactRef, defineEvent, Id, KeptCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Prediction } from "./prediction.js";
 

@@ -1,6 +1,6 @@
 import type { Conversation } from "@keelson/checkpoint";
 import type { Origin } from "@keelson/core-contracts";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted } from "@keelson/core-contracts";
 import type { RunPosition } from "@keelson/safety";
 import type { Values } from "./definition/expression.js";
 import { everyStep } from "./definition/step.js";

@@ -19,10 +19,10 @@ import {
   parse,
   requirePermission,
   requireScope,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { readHalt, requireRunStart, requireUnnarrowed, sendSignal } from "@keelson/runs";
+import type { Seen } from "@keelson/safety";
 import { requireNoCredential } from "@keelson/safety";
-import type { Seen } from "@keelson/safety/internal";
 import { z } from "zod";
 import { inputsFor } from "./definition/inputs.js";
 import { Priority, Workflow } from "./definition/workflow.js";

@@ -1,4 +1,4 @@
-import { Verdict } from "@keelson/safety/internal";
+import { Verdict } from "@keelson/safety";
 import { z } from "zod";
 
 export const Prediction = z.object({

@@ -1,4 +1,4 @@
-import type { ToolArguments } from "@keelson/core-contracts/internal";
+import type { ToolArguments } from "@keelson/core-contracts";
 import type { CallAnswer } from "@keelson/runs";
 import { ExpressionError, isTrue, type Values } from "./definition/expression.js";
 import { actionOf, type WorkflowStep } from "./definition/step.js";

@@ -1,8 +1,6 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { batches, Id } from "@keelson/core-contracts/internal";
-import type { Transaction } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
-import { portableTables } from "@keelson/database/internal";
+import { batches, FULL_GRANT, Id } from "@keelson/core-contracts";
+import type { StorePart, Transaction } from "@keelson/database";
+import { portableTables } from "@keelson/database";
 import { z } from "zod";
 import type { WorkflowDeps } from "./deps.js";
 

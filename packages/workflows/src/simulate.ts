@@ -1,6 +1,6 @@
 import type { Registry } from "@keelson/capabilities";
 import type { Conversation } from "@keelson/checkpoint";
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import { explainVerdict, removeQuotes } from "@keelson/safety";
 import { isTrue, namesIn, type Values } from "./definition/expression.js";
 import { actionOf, labelOf, listsIn, pathTo, ROOT, type WorkflowStep } from "./definition/step.js";

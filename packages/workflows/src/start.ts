@@ -1,14 +1,15 @@
 import { once } from "node:events";
-import { type Caller, FULL_GRANT, type Origin } from "@keelson/core-contracts";
 import {
   type ArtifactRef,
+  type Caller,
+  FULL_GRANT,
   keptCaller,
+  type Origin,
   pause,
   requireScope,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { draft } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { draft, eventIdOf } from "@keelson/event-store";
 import type { Run } from "@keelson/runs";
 import { RunFinished, RunStarted, sendSignal, toEnvelope, toMarkIdentity } from "@keelson/runs";
 import type { Labels } from "@keelson/safety";

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { FULL_GRANT, OWNER } from "@keelson/core-contracts";
-import { throughModel } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, OWNER, throughModel } from "@keelson/core-contracts";
 import { createKeelson, definePolicy, defineTool, scriptedEngine } from "@keelson/runtime";
 import { TOKEN, tempFolder } from "@keelson/test-support";
 import { describe, expect, it, onTestFinished } from "vitest";

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT } from "@keelson/core-contracts";
 import { runNode, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";

@@ -1,4 +1,4 @@
-import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT } from "@keelson/core-contracts";
 import { defineTool } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";

@@ -1,9 +1,8 @@
-import { OWNER } from "@keelson/core-contracts";
-import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import { createGateway } from "@keelson/gateway";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { sqlite, contractEngines } from "../support/engines.ts";
+import { contractEngines, sqlite } from "../support/engines.ts";
 import { aMessage, clockAt, openKeelson } from "../support/keelson.ts";
 import { note, openWorkshop } from "../support/workflows.ts";
 

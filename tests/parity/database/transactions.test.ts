@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inSlices, scan } from "@keelson/database/internal";
+import { inSlices, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines, hasServer, postgres } from "../support/engines.ts";

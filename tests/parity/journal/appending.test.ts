@@ -1,6 +1,5 @@
-import { defineEvent, FULL_GRANT } from "@keelson/core-contracts";
-import { pause } from "@keelson/core-contracts/internal";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, Counted, collect, Noted, openStores } from "../support/stores.ts";

@@ -1,4 +1,4 @@
-import { seal, sha256 } from "@keelson/core-contracts/internal";
+import { seal, sha256 } from "@keelson/core-contracts";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
 import { anEvent, collect, openStores } from "../support/stores.ts";

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { OWNER } from "@keelson/core-contracts";
-import { createIds } from "@keelson/core-contracts/internal";
+import { createIds, OWNER } from "@keelson/core-contracts";
 import { defineTool } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { assert, describe, expect, it, vi } from "vitest";

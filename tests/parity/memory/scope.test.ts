@@ -1,5 +1,4 @@
-import { OWNER } from "@keelson/core-contracts";
-import { isPermitted, isWithin, Sensitivity } from "@keelson/core-contracts/internal";
+import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
 import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime/internal";
 import { conceptEmbedder } from "@keelson/test-support";

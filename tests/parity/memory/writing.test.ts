@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { throughModel } from "@keelson/core-contracts/internal";
+import { throughModel } from "@keelson/core-contracts";
 import { scriptedEngine } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";

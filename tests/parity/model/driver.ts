@@ -1,5 +1,5 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { eventIdOf } from "@keelson/event-store";
 import { anEvent, collect, Noted, Skill } from "../support/stores.ts";
 
 /** The model's operations, done to real stores. */

@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER } from "@keelson/core-contracts";
-import { throughModel } from "@keelson/core-contracts/internal";
+import { OWNER, throughModel } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
+import { contractEngines } from "../support/engines.ts";
 import { clockAt, redact } from "../support/keelson.ts";
 import { codeOf, openHousehold } from "../support/people.ts";
-import { contractEngines } from "../support/engines.ts";
 
 const exported = async (keelson) =>
   (await keelson.export({ path: join(tempFolder(), "all.jsonl") })).path;

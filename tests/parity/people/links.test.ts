@@ -1,5 +1,4 @@
-import { OWNER } from "@keelson/core-contracts";
-import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import { scriptedEngine } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

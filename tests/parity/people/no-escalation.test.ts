@@ -1,5 +1,4 @@
-import { OWNER } from "@keelson/core-contracts";
-import { ControlRight, Permission, Sensitivity, Trust } from "@keelson/core-contracts/internal";
+import { ControlRight, OWNER, Permission, Sensitivity, Trust } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { engines } from "../support/engines.ts";

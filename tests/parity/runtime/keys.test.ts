@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { FULL_GRANT, OWNER } from "@keelson/core-contracts";
-import { sha256 } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, OWNER, sha256 } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { clockAt, openKeelson } from "../support/keelson.ts";
 import { contractEngines } from "../support/engines.ts";
+import { clockAt, openKeelson } from "../support/keelson.ts";
 
 describe.each(contractEngines)("keys on $name", (engine) => {
   it("rotates a key under its id, lets the old one work for its grace, and revokes both", async () => {

@@ -1,4 +1,4 @@
-import { check, parse } from "@keelson/core-contracts/internal";
+import { check, parse } from "@keelson/core-contracts";
 import type { McpServerConfig } from "@keelson/runtime";
 import { type Environment, tokenFileOf } from "@keelson/runtime/internal";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import { parse } from "@keelson/core-contracts/internal";
+import { parse } from "@keelson/core-contracts";
 import type { KeelsonConfig } from "@keelson/runtime";
 import { homeOf } from "@keelson/runtime/internal";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import { mapStrings } from "@keelson/core-contracts/internal";
+import { mapStrings } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
 import type { GateHooks } from "./client.js";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { openHome, readPolicy, replaceFile } from "@keelson/runtime/internal";
-import { judgeTool, PRESETS } from "@keelson/safety/internal";
+import { judgeTool, PRESETS } from "@keelson/safety";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { whyNotAdopt } from "./adopted-servers.js";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import {
   applyEdits,
   type JSONPath,

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { coreFault, fileFault, messageOf } from "@keelson/core-contracts/internal";
+import { coreFault, fileFault, messageOf } from "@keelson/core-contracts";
 import { replaceFile } from "@keelson/runtime/internal";
 
 /*

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { parse, parseJsonObject } from "@keelson/core-contracts/internal";
+import { parse, parseJsonObject } from "@keelson/core-contracts";
 import { replaceFile } from "@keelson/runtime/internal";
 import { z } from "zod";
 

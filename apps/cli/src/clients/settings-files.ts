@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
+import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts";
 import { replaceFile } from "@keelson/runtime/internal";
 import { createTwoFilesPatch } from "diff";
 import type { Edit } from "./edits.js";

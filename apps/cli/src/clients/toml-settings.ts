@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault, messageOf } from "@keelson/core-contracts/internal";
+import { coreFault, messageOf } from "@keelson/core-contracts";
 import { parse, stringify, TomlError } from "smol-toml";
 
 type Table = Record<string, unknown>;

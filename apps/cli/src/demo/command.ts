@@ -1,4 +1,4 @@
-import { objectionsIn } from "@keelson/safety/internal";
+import { objectionsIn } from "@keelson/safety";
 import type { Command } from "commander";
 import { objectionLines } from "../guard/hold-lines.js";
 import { showInConsole } from "../hosts/console.js";

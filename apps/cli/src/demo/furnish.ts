@@ -1,4 +1,4 @@
-import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { PROJECT as project } from "./routine.js";
 

@@ -1,4 +1,4 @@
-import { policyJsonSchema } from "@keelson/safety/internal";
+import { policyJsonSchema } from "@keelson/safety";
 import { type Command, Option } from "commander";
 import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
 import { familyOf } from "../operations/add-operations.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { replaceFile } from "@keelson/runtime/internal";
-import { objectionsIn } from "@keelson/safety/internal";
+import { objectionsIn } from "@keelson/safety";
 import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
 import {
   type Commands,

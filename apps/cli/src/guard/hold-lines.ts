@@ -1,12 +1,12 @@
 import type { OutputOf } from "@keelson/runtime";
-import { explainVerdict } from "@keelson/safety";
 import {
   describeSource,
+  explainVerdict,
   type Objection,
   objectionsIn,
   type Source,
   visible,
-} from "@keelson/safety/internal";
+} from "@keelson/safety";
 import { diffLines } from "diff";
 import { row } from "../terminal/layout.js";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime/internal";
 import type { Client } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";

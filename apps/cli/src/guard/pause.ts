@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileFault } from "@keelson/core-contracts/internal";
+import { fileFault } from "@keelson/core-contracts";
 import { homeOf, openHome } from "@keelson/runtime/gate";
 
 /* A file, so that it works when the database or the policy does not. */

@@ -1,6 +1,5 @@
 import { surroundingsAt } from "@keelson/checkpoint";
-import { OWNER } from "@keelson/core-contracts";
-import { coreFault, Name, parse } from "@keelson/core-contracts/internal";
+import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
 import { homeOf, policyFileOf } from "@keelson/runtime/gate";
 import { readPolicy, replayRuns } from "@keelson/runtime/internal";
 import { counted, excerpt, row } from "../terminal/layout.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { type Edge, type Handler, openEdge } from "@keelson/edge";
 import { dataIn, openHome } from "@keelson/runtime/internal";
 import { type Command, Option } from "commander";

@@ -1,5 +1,4 @@
-import { Fault } from "@keelson/core-contracts";
-import { batches } from "@keelson/core-contracts/internal";
+import { batches, Fault } from "@keelson/core-contracts";
 import { recordsIn } from "@keelson/runtime/internal";
 import type { Session } from "../operations/presentation.js";
 

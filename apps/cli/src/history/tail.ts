@@ -1,4 +1,4 @@
-import { pause } from "@keelson/core-contracts/internal";
+import { pause } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import type { Session } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";

@@ -1,4 +1,4 @@
-import { coreFault, parseJsonObject } from "@keelson/core-contracts/internal";
+import { coreFault, parseJsonObject } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const text = z.string().min(1).optional().catch(undefined);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { pause } from "@keelson/core-contracts/internal";
+import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
 import type { Methods } from "@keelson/runtime";
 import { readTypedText } from "@keelson/safety";

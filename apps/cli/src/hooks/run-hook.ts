@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Conversation } from "@keelson/checkpoint";
-import type { ToolCall } from "@keelson/core-contracts";
-import type { ToolArguments } from "@keelson/core-contracts/internal";
+import type { ToolArguments, ToolCall } from "@keelson/core-contracts";
 import {
   coreFault,
   isBarred,
@@ -10,7 +9,7 @@ import {
   messageOf,
   parseJsonObject,
   pause,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { readMidTurnSpeech } from "@keelson/memory";
 import {
   identifyClient,

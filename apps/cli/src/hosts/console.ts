@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import { type Caller, OWNER } from "@keelson/core-contracts";
-import { codeOf } from "@keelson/core-contracts/internal";
+import { type Caller, codeOf, OWNER } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
 import { personAtWork } from "../operations/add-operations.js";

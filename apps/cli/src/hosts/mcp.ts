@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { PAGE_TOOL } from "@keelson/checkpoint";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { KeelsonConfig } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { operations } from "@keelson/runtime/internal";

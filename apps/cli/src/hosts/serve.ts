@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
 import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import type { GatewayOptions } from "@keelson/gateway";
 import { destination, pino, stdTimeFunctions } from "pino";
 

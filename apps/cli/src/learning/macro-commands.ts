@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { stringify } from "yaml";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";

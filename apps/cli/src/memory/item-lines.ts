@@ -1,4 +1,4 @@
-import { localDay, toIso } from "@keelson/core-contracts/internal";
+import { localDay, toIso } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { excerpt, moreLines, table } from "../terminal/layout.js";
 

@@ -1,4 +1,4 @@
-import { codeOf } from "@keelson/core-contracts/internal";
+import { codeOf } from "@keelson/core-contracts";
 import type { InputOf, OutputOf } from "@keelson/runtime";
 import type { Session } from "../operations/presentation.js";
 import { ask, hasTerminal } from "../terminal/ask.js";

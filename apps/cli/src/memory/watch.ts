@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { relative, sep } from "node:path";
-import { coreFault, pause } from "@keelson/core-contracts/internal";
+import { coreFault, pause } from "@keelson/core-contracts";
 import { isHidden } from "@keelson/runtime/internal";
 import type { Session } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";

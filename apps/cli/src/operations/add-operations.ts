@@ -1,14 +1,15 @@
-import { type Caller, OWNER } from "@keelson/core-contracts";
 import {
+  type Caller,
   coreFault,
   defaultProjectOf,
   isRejection,
   messageOf,
   type Operation,
-} from "@keelson/core-contracts/internal";
+  OWNER,
+} from "@keelson/core-contracts";
 import type { Approve, Keelson } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime/internal";
-import { objectionsIn } from "@keelson/safety/internal";
+import { objectionsIn } from "@keelson/safety";
 import type { Command } from "commander";
 import { givenKey } from "../given-key.js";
 import { callLine, objectionLines } from "../guard/hold-lines.js";

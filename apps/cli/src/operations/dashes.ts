@@ -1,4 +1,4 @@
-import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
+import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
 import { readStdin } from "../terminal/read-stdin.js";
 
 /** Four bytes for each character of the longest text. */

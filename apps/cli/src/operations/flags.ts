@@ -1,5 +1,4 @@
-import { Fault } from "@keelson/core-contracts";
-import { coreFault, type Operation } from "@keelson/core-contracts/internal";
+import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
 import { jsonSchemaOf } from "@keelson/runtime/internal";
 import { Argument, type Command, Option } from "commander";
 

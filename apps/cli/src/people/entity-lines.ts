@@ -1,5 +1,5 @@
 import type { Grant } from "@keelson/core-contracts";
-import { excessOf, localDay } from "@keelson/core-contracts/internal";
+import { excessOf, localDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { counted, excerpt, moreLines, table } from "../terminal/layout.js";
 

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
 import { learnedLines } from "../learning/commands.js";
 import { type Commands, GROUPS } from "../operations/presentation.js";

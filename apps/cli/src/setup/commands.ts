@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { openHome, readExclusions, setExcluded } from "@keelson/runtime/internal";
 import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { OWNER } from "@keelson/core-contracts";
-import { defaultProjectOf, localDay, messageOf } from "@keelson/core-contracts/internal";
+import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts";
 import { type Keelson, loadConfig } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { openHome, readPolicy } from "@keelson/runtime/internal";

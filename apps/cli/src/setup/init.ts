@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER } from "@keelson/core-contracts";
-import { defaultProjectOf } from "@keelson/core-contracts/internal";
+import { defaultProjectOf, OWNER } from "@keelson/core-contracts";
 import { openHome, replaceFile } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";

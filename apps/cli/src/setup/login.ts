@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { loadConfig } from "@keelson/runtime";
 import { openHome, signIn } from "@keelson/runtime/internal";
 import { adoptedServers } from "../clients/adopted-servers.js";

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { coreFault, pause } from "@keelson/core-contracts/internal";
+import { coreFault, pause } from "@keelson/core-contracts";
 import { printable } from "./print.js";
 
 export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);

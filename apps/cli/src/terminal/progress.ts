@@ -1,4 +1,4 @@
-import type { OperationContext, Progress } from "@keelson/core-contracts/internal";
+import type { OperationContext, Progress } from "@keelson/core-contracts";
 import { counted } from "./layout.js";
 
 const BAR_WIDTH = 24;

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 
 /** All of stdin. Reading stops at the limit, since a pipe may have no end. */
 export async function readStdin(maxMib: number): Promise<Buffer> {

@@ -1,5 +1,4 @@
-import { Fault, type FaultKind } from "@keelson/core-contracts";
-import { coreFault, messageOf } from "@keelson/core-contracts/internal";
+import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts";
 import { CommanderError } from "commander";
 import { printable } from "./print.js";
 

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { readWorkflow } from "@keelson/runtime/internal";
 import { stringify } from "yaml";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";

@@ -1,4 +1,4 @@
-import { toWallClock } from "@keelson/core-contracts/internal";
+import { toWallClock } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
 import { accountLines } from "../runs/account-lines.js";

@@ -13,8 +13,13 @@ import {
   type TaskStore,
   validateVersion,
 } from "@a2a-js/sdk/server";
-import { type Caller, Fault } from "@keelson/core-contracts";
-import { parseJsonObject, requirePermission, throughModel } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  Fault,
+  parseJsonObject,
+  requirePermission,
+  throughModel,
+} from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { readText } from "../guards/read-input.js";
 import { agentCard } from "./agent-card.js";

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import { sha256 } from "@keelson/core-contracts/internal";
+import { sha256 } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";

@@ -1,4 +1,4 @@
-import { allows, defaultProjectOf, ProjectName } from "@keelson/core-contracts/internal";
+import { allows, defaultProjectOf, ProjectName } from "@keelson/core-contracts";
 import type { Context } from "hono";
 import { cookiesOf } from "./cookies.js";
 import type { Frame } from "./parts/layout.js";

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { Methods, OutputOf } from "@keelson/runtime";
 import { type Button, fits, type Reply } from "./message.js";
 

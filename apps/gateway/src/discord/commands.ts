@@ -1,4 +1,4 @@
-import { coreFault, isRejection } from "@keelson/core-contracts/internal";
+import { coreFault, isRejection } from "@keelson/core-contracts";
 import type { Methods, OutputOf } from "@keelson/runtime";
 import { nextApproval } from "./approvals.js";
 import type { Reply } from "./message.js";

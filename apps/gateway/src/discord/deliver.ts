@@ -1,4 +1,4 @@
-import { pause } from "@keelson/core-contracts/internal";
+import { pause } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Request } from "./interaction.js";
 

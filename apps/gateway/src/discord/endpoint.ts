@@ -1,4 +1,4 @@
-import { coreFault, parse, pause } from "@keelson/core-contracts/internal";
+import { coreFault, parse, pause } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
 import type { Env } from "../env.js";

@@ -1,4 +1,4 @@
-import { coreFault, Id, ProjectName, Sensitivity } from "@keelson/core-contracts/internal";
+import { coreFault, Id, ProjectName, Sensitivity } from "@keelson/core-contracts";
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { isModelRoute } from "../models/model-routes.js";

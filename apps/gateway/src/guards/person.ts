@@ -1,4 +1,4 @@
-import { parse } from "@keelson/core-contracts/internal";
+import { parse } from "@keelson/core-contracts";
 import type { Credential } from "@keelson/runtime";
 import { z } from "zod";
 import { HeaderName } from "./customer.js";

@@ -4,7 +4,7 @@ import {
   MAX_NESTING,
   nestsTooDeep,
   parseJsonObject,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 
 const MIB = 1024 * 1024;
 const MAX_MIB = 8;

@@ -1,4 +1,4 @@
-import { coreFault, createTextDecoder } from "@keelson/core-contracts/internal";
+import { coreFault, createTextDecoder } from "@keelson/core-contracts";
 import { dataIn } from "@keelson/runtime/internal";
 import { readBody } from "../guards/read-input.js";
 

@@ -1,5 +1,4 @@
-import { Fault } from "@keelson/core-contracts";
-import { pause } from "@keelson/core-contracts/internal";
+import { Fault, pause } from "@keelson/core-contracts";
 import type { Sent } from "@keelson/model-proxy";
 import type { Keelson, OutputOf } from "@keelson/runtime";
 import type { Handler } from "hono";

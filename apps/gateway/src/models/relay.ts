@@ -1,5 +1,6 @@
-import { defaultProjectOf, parse } from "@keelson/core-contracts/internal";
-import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference/internal";
+import { defaultProjectOf, parse } from "@keelson/core-contracts";
+import { ANTHROPIC_HEADERS } from "@keelson/inference";
+import { readJson } from "@keelson/inference/internal";
 import type { ProxyRequest } from "@keelson/model-proxy";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";

@@ -1,4 +1,4 @@
-import type { Operation } from "@keelson/core-contracts/internal";
+import type { Operation } from "@keelson/core-contracts";
 import { operations } from "@keelson/runtime/internal";
 
 /** Every operation that may cross a network. Each is a POST with a JSON body. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Conversation } from "@keelson/checkpoint";
-import type { ToolArguments } from "@keelson/core-contracts/internal";
+import type { ToolArguments } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { AdmittedOutput } from "@keelson/safety";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";

@@ -1,4 +1,4 @@
-import { messageOf, withTimeout } from "@keelson/core-contracts/internal";
+import { messageOf, withTimeout } from "@keelson/core-contracts";
 import type { McpServer } from "@keelson/runtime/internal";
 import {
   ErrorCode,

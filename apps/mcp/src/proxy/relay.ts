@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Conversation } from "@keelson/checkpoint";
 import type { Keelson } from "@keelson/runtime";
 import type { McpServer } from "@keelson/runtime/internal";
-import { touchesKeelson } from "@keelson/safety/internal";
+import { touchesKeelson } from "@keelson/safety";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
 import { listAll, promptsOf, serverOfResource } from "./catalogues.js";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inTime, messageOf } from "@keelson/core-contracts/internal";
+import { inTime, messageOf } from "@keelson/core-contracts";
 import type { ErrorObject } from "ajv";
 import { historyFault } from "../faults.js";
 import { REDACTED } from "./fields.js";

@@ -1,4 +1,4 @@
-import { AppId, Name } from "@keelson/core-contracts/internal";
+import { AppId, Name } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const MAX_SCHEMA_CHARACTERS = 65_536;

@@ -1,15 +1,20 @@
 import { bodyOf } from "@keelson/artifact-store";
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { canonicalJson, coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  canonicalJson,
+  coreFault,
+  FULL_GRANT,
+  SYSTEM_PROJECT,
+} from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
-import { type HistoryDeps } from "../deps.js";
+import type { HistoryDeps } from "../deps.js";
 import { SchemaRegistered } from "../events.js";
 import { historyFault } from "../faults.js";
-import { EventSchema, toSchemaId } from "./schemas.js";
 import { compileSchema } from "./compile-schema.js";
 import { declaresField } from "./declares-field.js";
-import { type AppManifest, type EventTypeDefinition } from "./manifest.js";
+import type { AppManifest, EventTypeDefinition } from "./manifest.js";
 import { resolveApp } from "./resolve-app.js";
+import { EventSchema, toSchemaId } from "./schemas.js";
 
 /** Registers all of a manifest or none of it. Sending the same again changes nothing. */
 export async function registerManifest(

@@ -1,5 +1,5 @@
-import { type Caller } from "@keelson/core-contracts";
-import { allows, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, coreFault, OWN_APP } from "@keelson/core-contracts";
 import { historyFault } from "../faults.js";
 
 /**

@@ -1,11 +1,10 @@
 import { type ArtifactStore, bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { AppId, stableId } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
+import { AppId, FULL_GRANT, stableId } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import QuickLRU from "quick-lru";
 import { BUILT_IN } from "./built-in.js";
 import { compileSchema, type DataValidator } from "./compile-schema.js";
 import { EventTypeDefinition } from "./manifest.js";
-import QuickLRU from "quick-lru";
 
 /** The kind of artifact that stores a registered schema. Pass it to the artifact store. */
 export const EventSchema = defineArtifactKind({

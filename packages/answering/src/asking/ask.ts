@@ -1,11 +1,18 @@
-import { type Caller } from "@keelson/core-contracts";
-import { Instant, isPermitted, ProjectField, prose, requireScope, TimeZone } from "@keelson/core-contracts/internal";
-import { type ChatEngine } from "@keelson/inference";
+import type { Caller } from "@keelson/core-contracts";
+import {
+  Instant,
+  isPermitted,
+  ProjectField,
+  prose,
+  requireScope,
+  TimeZone,
+} from "@keelson/core-contracts";
+import type { ChatEngine } from "@keelson/inference";
 import { z } from "zod";
-import { type HistoryDeps } from "../deps.js";
+import type { HistoryDeps } from "../deps.js";
 import { planByRules } from "../planning/by-rules.js";
-import { type Answer, type AnswerTier, type AskContext, type AskLimits, type TierAnswer } from "./ask-context.js";
 import { listEventKinds } from "../planning/kinds.js";
+import type { Answer, AnswerTier, AskContext, AskLimits, TierAnswer } from "./ask-context.js";
 import { answerFromEvents } from "./from-events.js";
 import { answerFromRecall, answerFromState } from "./from-memory.js";
 import { answerFromModel } from "./from-model.js";

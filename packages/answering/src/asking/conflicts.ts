@@ -1,8 +1,8 @@
-import { type Item } from "@keelson/memory";
-import { itemsWithIds, type Reading } from "@keelson/memory/internal";
+import type { Item } from "@keelson/memory";
+import { itemsWithIds, type Reading } from "@keelson/memory";
 import { type Claim, toItemEvidence } from "../evidence/evidence.js";
 import { quoteAsClaim } from "../evidence/quote.js";
-import { type AskContext, type TierAnswer } from "./ask-context.js";
+import type { AskContext, TierAnswer } from "./ask-context.js";
 
 const MAX_CONFLICTS = 5;
 

@@ -1,13 +1,13 @@
-import { type Item } from "@keelson/memory";
-import { type Mention, standing } from "@keelson/memory/internal";
-import { analyse, tellingTerms } from "@keelson/retrieval/internal";
-import { type HistoryDeps } from "../deps.js";
+import type { Item } from "@keelson/memory";
+import { type Mention, standing } from "@keelson/memory";
+import { analyse, tellingTerms } from "@keelson/retrieval";
+import type { HistoryDeps } from "../deps.js";
 import { composeOrQuote } from "../evidence/compose.js";
 import { toItemEvidence } from "../evidence/evidence.js";
 import { quoteAsClaim } from "../evidence/quote.js";
 import { readSubject, selectAnsweringRecords } from "../evidence/select-records.js";
 import { isAboutUserSpeech } from "../evidence/terms.js";
-import { type AskContext, type TierAnswer } from "./ask-context.js";
+import type { AskContext, TierAnswer } from "./ask-context.js";
 import { addConflictClaims } from "./conflicts.js";
 
 const MAX_STATE_ITEMS = 20;

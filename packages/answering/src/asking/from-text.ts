@@ -1,5 +1,5 @@
 import { type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { sentencesOf } from "@keelson/memory/internal";
+import { sentencesOf } from "@keelson/memory";
 import { composeOrQuote } from "../evidence/compose.js";
 import type { CitableRecord, RecordAuthor } from "../evidence/evidence.js";
 import { readSubject, selectAnsweringRecords } from "../evidence/select-records.js";

@@ -1,8 +1,8 @@
-import { type Caller } from "@keelson/core-contracts";
-import { toIso } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { toIso } from "@keelson/core-contracts";
 import { EDGE_REQUEST } from "../apps/built-in.js";
-import { type HistoryDeps } from "../deps.js";
 import { resolveApp } from "../apps/resolve-app.js";
+import type { HistoryDeps } from "../deps.js";
 import { ingestEvents } from "../reporting/ingest.js";
 import { toJournalId } from "../reporting/reported-event.js";
 import { buildCriteria } from "../searching/criteria.js";

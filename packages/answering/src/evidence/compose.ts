@@ -1,7 +1,7 @@
-import { batches } from "@keelson/core-contracts/internal";
+import { batches } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
-import { clip } from "@keelson/memory/internal";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { clip } from "@keelson/memory";
+import { contentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import { type AskContext, type TierAnswer, tryModel } from "../asking/ask-context.js";
 import type { CitableRecord, Claim } from "./evidence.js";

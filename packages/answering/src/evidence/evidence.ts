@@ -1,10 +1,10 @@
-import { type Sensitivity } from "@keelson/core-contracts";
-import { Origin, toIso } from "@keelson/core-contracts/internal";
-import { type Item } from "@keelson/memory";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { Origin, toIso } from "@keelson/core-contracts";
+import type { Item } from "@keelson/memory";
 import { roleOfType } from "@keelson/memory/internal";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
-import { type ReportedEvent } from "../reporting/reported-event.js";
+import type { ReportedEvent } from "../reporting/reported-event.js";
 
 /** Who wrote a record. The record's kind decides this, never its text or its fields. */
 export const RecordAuthor = z.enum([

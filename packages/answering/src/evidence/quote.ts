@@ -1,5 +1,5 @@
-import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts/internal";
-import { clip } from "@keelson/memory/internal";
+import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts";
+import { clip } from "@keelson/memory";
 import type { CitableRecord, Citation, Claim, RecordAuthor } from "./evidence.js";
 
 const MAX_QUOTE_LENGTH = 400;

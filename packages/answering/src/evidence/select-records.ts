@@ -1,4 +1,4 @@
-import { analyse, tellingTerms } from "@keelson/retrieval/internal";
+import { analyse, tellingTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 import { extractNameTerms, extractRecordTerms } from "./terms.js";
 

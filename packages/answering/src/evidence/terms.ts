@@ -1,4 +1,4 @@
-import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval/internal";
+import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 
 const CALENDAR =

@@ -1,6 +1,6 @@
-import { isTrusted } from "@keelson/core-contracts/internal";
-import { sentencesOf } from "@keelson/memory/internal";
-import { analyse, tellingTerms } from "@keelson/retrieval/internal";
+import { isTrusted } from "@keelson/core-contracts";
+import { sentencesOf } from "@keelson/memory";
+import { analyse, tellingTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 import { formatLocalTime } from "./quote.js";
 import { DENIAL, extractRecordTerms } from "./terms.js";

@@ -1,16 +1,15 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { batches, coreFault, OWN_APP } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { inSlices, insertRows, isAmong, portableTables, type StorePart } from "@keelson/database/internal";
-import { type JournalEvent } from "@keelson/event-store";
+import { batches, coreFault, FULL_GRANT, OWN_APP } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { inSlices, insertRows, isAmong, portableTables, type StorePart } from "@keelson/database";
+import type { JournalEvent } from "@keelson/event-store";
 import { MESSAGE_TYPES } from "@keelson/memory/internal";
-import { analyse } from "@keelson/retrieval/internal";
+import { analyse } from "@keelson/retrieval";
 import { sql } from "kysely";
-import { type HistoryDeps } from "../deps.js";
+import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
-import { label, labelsOf, hashLabel } from "./labels.js";
-import { migrations, type HistoryTables } from "./tables.js";
 import { toReportedEvent } from "../reporting/reported-event.js";
+import { hashLabel, label, labelsOf } from "./labels.js";
+import { type HistoryTables, migrations } from "./tables.js";
 
 type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 

@@ -1,5 +1,5 @@
-import { sha256 } from "@keelson/core-contracts/internal";
-import { analyse } from "@keelson/retrieval/internal";
+import { sha256 } from "@keelson/core-contracts";
+import { analyse } from "@keelson/retrieval";
 import { type DataField, flattenFields, isUnder, REDACTED } from "../apps/fields.js";
 import type { EventTypeDefinition } from "../apps/manifest.js";
 import { type ReportedEvent, toJournalId } from "../reporting/reported-event.js";

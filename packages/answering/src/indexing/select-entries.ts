@@ -1,10 +1,10 @@
-import { type Page, type Scope } from "@keelson/core-contracts";
-import { cursorOf, parse, sensitivitiesUpTo, toCursor } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { inScope, isAmong, isListed } from "@keelson/database/internal";
+import type { Page, Scope } from "@keelson/core-contracts";
+import { cursorOf, parse, sensitivitiesUpTo, toCursor } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { inScope, isAmong, isListed } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
-import { label, hashLabel } from "./labels.js";
-import { type HistoryTables } from "./tables.js";
+import { hashLabel, label } from "./labels.js";
+import type { HistoryTables } from "./tables.js";
 
 /** Selects the entries of one project that have all of the labels. */
 export interface EntrySelection {

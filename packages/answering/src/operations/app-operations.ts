@@ -1,4 +1,4 @@
-import { AppId, Name, ProjectField } from "@keelson/core-contracts/internal";
+import { AppId, Name, ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
 import { AppManifest, EventTypeDefinition } from "../apps/manifest.js";

@@ -1,4 +1,4 @@
-import { defineOperation } from "@keelson/core-contracts/internal";
+import { defineOperation } from "@keelson/core-contracts";
 import type { AskPorts } from "../asking/ask.js";
 import type { HistoryDeps } from "../deps.js";
 import type { RetentionPolicy } from "../retention/apply.js";

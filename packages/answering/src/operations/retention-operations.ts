@@ -1,4 +1,4 @@
-import { Id, toIso } from "@keelson/core-contracts/internal";
+import { Id, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
 import { applyRetention, RetentionResult } from "../retention/apply.js";
 import { defineHistoryOperation } from "./operation.js";

@@ -1,4 +1,4 @@
-import { ProjectField } from "@keelson/core-contracts/internal";
+import { ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import { AskRequest, ask } from "../asking/ask.js";
 import { Answer } from "../asking/ask-context.js";

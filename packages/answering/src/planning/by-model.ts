@@ -1,4 +1,4 @@
-import { Instant, Name, toIso } from "@keelson/core-contracts/internal";
+import { Instant, Name, toIso } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
 import { z } from "zod";
 import { type AskContext, tryModel } from "../asking/ask-context.js";

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts/internal";
+import { Instant } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { planByRules } from "./by-rules.js";

@@ -1,5 +1,4 @@
-import { parseSmallNumber, SMALL_NUMBER } from "@keelson/retrieval";
-import { analyse, tellingTerms } from "@keelson/retrieval/internal";
+import { analyse, parseSmallNumber, SMALL_NUMBER, tellingTerms } from "@keelson/retrieval";
 import type { AskContext } from "../asking/ask-context.js";
 import { DENIAL } from "../evidence/terms.js";
 import { analyseName, matchKinds } from "./match-kinds.js";

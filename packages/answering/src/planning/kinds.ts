@@ -1,4 +1,4 @@
-import { requireScope } from "@keelson/core-contracts/internal";
+import { requireScope } from "@keelson/core-contracts";
 import { BUILT_IN } from "../apps/built-in.js";
 import type { AskContext } from "../asking/ask-context.js";
 import type { HistoryDeps } from "../deps.js";

@@ -1,6 +1,6 @@
-import { analyse } from "@keelson/retrieval/internal";
+import { analyse } from "@keelson/retrieval";
 import { AssistantMessage, UserMessage } from "@keelson/runs";
-import { type EventKind } from "./plan.js";
+import type { EventKind } from "./plan.js";
 
 const SYNONYMS = [
   "error fail failure wrong crash problem exception",

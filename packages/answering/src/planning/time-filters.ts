@@ -1,4 +1,4 @@
-import { toIso } from "@keelson/core-contracts/internal";
+import { toIso } from "@keelson/core-contracts";
 import { readPeriods } from "@keelson/retrieval";
 
 /** Returns a search's `since` and `until` for each period that a question names, and its other words. */

@@ -1,13 +1,19 @@
-import { type Caller, Fault } from "@keelson/core-contracts";
-import { check, coreFault, isPermitted, nestsTooDeep } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  check,
+  coreFault,
+  Fault,
+  isPermitted,
+  nestsTooDeep,
+} from "@keelson/core-contracts";
 import { EDGE_REQUEST } from "../apps/built-in.js";
-import { type HistoryDeps } from "../deps.js";
-import { historyFault } from "../faults.js";
-import { CloudEvent, parseAppId } from "./cloud-event.js";
 import { type DataValidator, runWithinTimeLimit } from "../apps/compile-schema.js";
 import { findDataFlaw } from "../apps/fields.js";
 import { resolveApp } from "../apps/resolve-app.js";
-import { type LoadedSchema } from "../apps/schemas.js";
+import type { LoadedSchema } from "../apps/schemas.js";
+import type { HistoryDeps } from "../deps.js";
+import { historyFault } from "../faults.js";
+import { CloudEvent, parseAppId } from "./cloud-event.js";
 import { parseEventData } from "./parse-event-data.js";
 
 const MAX_DATA_BYTES = 256 * 1024;

@@ -1,11 +1,4 @@
-import {
-  Instant,
-  Name,
-  Origin,
-  ProjectName,
-  Sensitivity,
-  toIso,
-} from "@keelson/core-contracts/internal";
+import { Instant, Name, Origin, ProjectName, Sensitivity, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
 import { TypeName } from "../apps/manifest.js";
 

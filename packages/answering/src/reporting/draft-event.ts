@@ -1,12 +1,12 @@
-import { type Caller, weakestOrigin } from "@keelson/core-contracts";
-import { coreFault, memberOf, stableId } from "@keelson/core-contracts/internal";
-import { type EventDraft } from "@keelson/event-store";
-import { MESSAGE_TYPES, originHeard, roleOfType } from "@keelson/memory/internal";
+import { type Caller, coreFault, memberOf, stableId, weakestOrigin } from "@keelson/core-contracts";
+import type { EventDraft } from "@keelson/event-store";
+import { originHeard } from "@keelson/memory";
+import { MESSAGE_TYPES, roleOfType } from "@keelson/memory/internal";
 import { clean } from "@keelson/safety";
-import { Reported } from "../events.js";
-import { isJsonType } from "./parse-event-data.js";
 import { redactFields } from "../apps/fields.js";
-import { type CheckedEvent } from "./check-events.js";
+import { Reported } from "../events.js";
+import type { CheckedEvent } from "./check-events.js";
+import { isJsonType } from "./parse-event-data.js";
 import { toEventIdentity } from "./reported-event.js";
 
 /** Attributes that the journal stores in places of its own. It assigns the last two itself. */

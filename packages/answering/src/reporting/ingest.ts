@@ -1,13 +1,13 @@
-import { type Caller } from "@keelson/core-contracts";
-import { type EventDraft } from "@keelson/event-store";
-import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
-import { lockProjects, type Writing, writeEvents } from "@keelson/memory/internal";
-import { type HistoryDeps } from "../deps.js";
+import type { Caller } from "@keelson/core-contracts";
+import type { EventDraft } from "@keelson/event-store";
+import { conflictingEventId, eventIdOf } from "@keelson/event-store";
+import { lockProjects, type Writing, writeEvents } from "@keelson/memory";
+import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { addToHistory } from "../indexing/history-index.js";
-import { checkEvents, type CheckedEvent, prefixEventIndex } from "./check-events.js";
-import { draftEvent } from "./draft-event.js";
 import { listCitedIds } from "../indexing/labels.js";
+import { type CheckedEvent, checkEvents, prefixEventIndex } from "./check-events.js";
+import { draftEvent } from "./draft-event.js";
 import { toJournalId } from "./reported-event.js";
 
 type DraftedEvent = CheckedEvent & { readonly draft: EventDraft; readonly id: string };

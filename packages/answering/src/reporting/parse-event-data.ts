@@ -3,7 +3,7 @@ import {
   MAX_NESTING,
   nestsTooDeep,
   quoteInexact,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { INEXACT } from "../apps/fields.js";
 import { historyFault } from "../faults.js";
 

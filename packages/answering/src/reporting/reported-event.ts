@@ -1,11 +1,11 @@
-import { OWN_APP, toIso } from "@keelson/core-contracts/internal";
-import { type JournalEvent } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { OWN_APP, toIso } from "@keelson/core-contracts";
+import type { JournalEvent } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store";
 import { messageIn, roleOfType } from "@keelson/memory/internal";
-import { type z } from "zod";
-import { type SchemaKey } from "../apps/schemas.js";
+import type { z } from "zod";
+import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
-import { type ShownEvent, parseAppId } from "./cloud-event.js";
+import { parseAppId, type ShownEvent } from "./cloud-event.js";
 
 /**
  * A journal event in the form that its app reported. Keelson's own events appear as those of one

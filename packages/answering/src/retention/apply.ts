@@ -1,14 +1,13 @@
-import { OWNER } from "@keelson/core-contracts";
-import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { eraseAcross, type StorePart } from "@keelson/database/internal";
-import { type Aged } from "@keelson/event-store/internal";
-import { citedAmong, lockProjects, type Reading } from "@keelson/memory/internal";
+import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { eraseAcross, type StorePart } from "@keelson/database";
+import type { Aged } from "@keelson/event-store";
+import { citedAmong, lockProjects, type Reading } from "@keelson/memory";
 import { z } from "zod";
-import { type HistoryDeps } from "../deps.js";
-import { type RetentionRule, findRetentionRule } from "./rules.js";
+import type { HistoryDeps } from "../deps.js";
 import { filterCitedByEvents } from "../indexing/select-entries.js";
 import { parseJournalType } from "../reporting/reported-event.js";
+import { findRetentionRule, type RetentionRule } from "./rules.js";
 
 /** The retention rules, with what is needed from other packages to apply them safely. */
 export interface RetentionPolicy {

@@ -1,4 +1,4 @@
-import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts/internal";
+import { AppId, Name, OWN_APP, ProjectName } from "@keelson/core-contracts";
 import { z } from "zod";
 import { parseJournalType } from "../reporting/reported-event.js";
 

@@ -1,4 +1,4 @@
-import { Name, toIso, toWallClock } from "@keelson/core-contracts/internal";
+import { Name, toIso, toWallClock } from "@keelson/core-contracts";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
 import type { HistoryDeps } from "../deps.js";

@@ -1,14 +1,27 @@
-import { type Caller } from "@keelson/core-contracts";
-import { AppId, coreFault, inTime, isPermitted, localInstant, messageOf, Name, OWN_APP, ProjectField, parse, requireScope, TimeZone } from "@keelson/core-contracts/internal";
-import { analyse } from "@keelson/retrieval/internal";
+import type { Caller } from "@keelson/core-contracts";
+import {
+  AppId,
+  coreFault,
+  inTime,
+  isPermitted,
+  localInstant,
+  messageOf,
+  Name,
+  OWN_APP,
+  ProjectField,
+  parse,
+  requireScope,
+  TimeZone,
+} from "@keelson/core-contracts";
+import { analyse } from "@keelson/retrieval";
 import { z } from "zod";
 import { BUILT_IN } from "../apps/built-in.js";
+import { declaresField } from "../apps/declares-field.js";
 import { TypeName } from "../apps/manifest.js";
-import { type HistoryDeps } from "../deps.js";
+import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { isSearchable, label } from "../indexing/labels.js";
-import { declaresField } from "../apps/declares-field.js";
-import { type EntrySelection } from "../indexing/select-entries.js";
+import type { EntrySelection } from "../indexing/select-entries.js";
 
 const MAX_LABELS = 64;
 

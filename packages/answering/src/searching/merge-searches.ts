@@ -1,4 +1,4 @@
-import { cursorOf } from "@keelson/core-contracts/internal";
+import { cursorOf } from "@keelson/core-contracts";
 import type { HistoryDeps } from "../deps.js";
 import type { Paging } from "../indexing/select-entries.js";
 import type { ReportedEvent } from "../reporting/reported-event.js";

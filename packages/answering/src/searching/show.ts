@@ -1,10 +1,14 @@
-import { type Caller } from "@keelson/core-contracts";
-import { OWN_APP } from "@keelson/core-contracts/internal";
-import { eventIdOf } from "@keelson/event-store/internal";
-import { type HistoryDeps } from "../deps.js";
+import type { Caller } from "@keelson/core-contracts";
+import { OWN_APP } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
+import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { listEventTypes } from "../indexing/select-entries.js";
-import { type ReportedEvent, toEventIdentity, toReportedEvent } from "../reporting/reported-event.js";
+import {
+  type ReportedEvent,
+  toEventIdentity,
+  toReportedEvent,
+} from "../reporting/reported-event.js";
 import { requireOwnEventsAccess } from "./criteria.js";
 
 /**

@@ -1,14 +1,14 @@
 import { setImmediate } from "node:timers/promises";
-import { type Page } from "@keelson/core-contracts";
-import { inTime, OWN_APP } from "@keelson/core-contracts/internal";
-import { type Placed } from "@keelson/event-store/internal";
-import { type HistoryDeps } from "../deps.js";
+import type { Page } from "@keelson/core-contracts";
+import { inTime, OWN_APP } from "@keelson/core-contracts";
+import type { Placed } from "@keelson/event-store";
+import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
 import { historyFault } from "../faults.js";
 import { labelsOf, listSearchableFields } from "../indexing/labels.js";
 import { type Paging, selectEntries } from "../indexing/select-entries.js";
 import { type ReportedEvent, toReportedEvent } from "../reporting/reported-event.js";
-import { type SearchCriteria } from "./criteria.js";
+import type { SearchCriteria } from "./criteria.js";
 
 export interface EventMatch {
   readonly report: ReportedEvent;

@@ -1,5 +1,4 @@
-import { defineEvent } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
+import { defineEvent, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export const InstallationChanged = defineEvent({

@@ -1,4 +1,4 @@
-import { Name, ProjectName } from "@keelson/core-contracts/internal";
+import { Name, ProjectName } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Installed } from "./shelf.js";
 

@@ -1,6 +1,12 @@
 import type { EventType, Origin } from "@keelson/core-contracts";
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { type Ids, SYSTEM_PROJECT, stableId, toIso } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  FULL_GRANT,
+  type Ids,
+  SYSTEM_PROJECT,
+  stableId,
+  toIso,
+} from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { z } from "zod";
 import type { Artifact } from "../artifact.js";

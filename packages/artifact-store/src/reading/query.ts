@@ -1,12 +1,21 @@
-import { type Page, type Scope } from "@keelson/core-contracts";
-import { allows, cursorOf, Id, isWithin, Name, parse, seal, toCursor } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { compiledOnce, inScope, isAmong, scan } from "@keelson/database/internal";
+import type { Page, Scope } from "@keelson/core-contracts";
+import {
+  allows,
+  cursorOf,
+  Id,
+  isWithin,
+  Name,
+  parse,
+  seal,
+  toCursor,
+} from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { compiledOnce, inScope, isAmong, scan } from "@keelson/database";
 import { sql } from "kysely";
-import { z } from "zod";
-import { type Artifact } from "../artifact.js";
-import { selectVersions, toArtifact } from "../storage/versions.js";
 import semver from "semver";
+import { z } from "zod";
+import type { Artifact } from "../artifact.js";
+import { selectVersions, toArtifact } from "../storage/versions.js";
 
 const VersionRange = z
   .string()

@@ -1,10 +1,15 @@
-import { isSealedBy } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { type Problem, scan, type Verification } from "@keelson/database/internal";
+import { isSealedBy } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { type Problem, scan, type Verification } from "@keelson/database";
 import { sql } from "kysely";
 import { REDACTED } from "../kind.js";
-import { type Tables } from "../storage/tables.js";
-import { selectVersions, type VersionKey, formatVersionKey, hashVersion } from "../storage/versions.js";
+import type { Tables } from "../storage/tables.js";
+import {
+  formatVersionKey,
+  hashVersion,
+  selectVersions,
+  type VersionKey,
+} from "../storage/versions.js";
 
 export async function verify(reader: Reader): Promise<Verification> {
   const problems: Problem[] = [];

@@ -1,8 +1,8 @@
-import { type Reader } from "@keelson/database";
-import { scan } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { scan } from "@keelson/database";
+import type { ArtifactProvenance } from "../artifact.js";
 import { REDACTED } from "../kind.js";
-import { type Tables } from "../storage/tables.js";
-import { type ArtifactProvenance } from "../artifact.js";
+import type { Tables } from "../storage/tables.js";
 
 /**
  * Returns the ids of all events that the provenance of an unerased version names. It reads every

@@ -1,9 +1,9 @@
-import { type Transaction } from "@keelson/database";
-import { inSlices, isAmong } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices, isAmong } from "@keelson/database";
 import { sql } from "kysely";
-import { type ArtifactKind } from "../kind.js";
-import { type Tables } from "../storage/tables.js";
-import { isOneOf, type VersionKey, formatVersionKey } from "../storage/versions.js";
+import type { ArtifactKind } from "../kind.js";
+import type { Tables } from "../storage/tables.js";
+import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
 import { release } from "./holds.js";
 
 export interface CollectOptions {

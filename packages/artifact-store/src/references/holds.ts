@@ -1,9 +1,9 @@
-import { type ArtifactRef } from "@keelson/core-contracts/internal";
-import { type Reader, type Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database/internal";
+import type { ArtifactRef } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database";
 import { artifactFault } from "../faults.js";
-import { type Tables } from "../storage/tables.js";
-import { isOneOf, type VersionKey, formatVersionKey } from "../storage/versions.js";
+import type { Tables } from "../storage/tables.js";
+import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
 
 export interface ArtifactHold {
   /** An event's id, or an artifact's `id@version`. */

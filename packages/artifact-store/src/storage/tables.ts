@@ -1,6 +1,6 @@
-import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
 import type { Migration } from "@keelson/database";
-import { portableTables } from "@keelson/database/internal";
+import { portableTables } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
 

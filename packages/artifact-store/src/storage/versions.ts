@@ -1,4 +1,4 @@
-import { type ArtifactRef, sha256 } from "@keelson/core-contracts/internal";
+import { type ArtifactRef, sha256 } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import type { Artifact } from "../artifact.js";

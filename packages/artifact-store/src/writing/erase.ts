@@ -1,7 +1,7 @@
-import { type Transaction } from "@keelson/database";
-import { type Erasure, inSlices, isAmong } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { type Erasure, inSlices, isAmong } from "@keelson/database";
 import { REDACTED } from "../kind.js";
-import { type Tables } from "../storage/tables.js";
+import type { Tables } from "../storage/tables.js";
 import { isOneOf, type VersionKey } from "../storage/versions.js";
 
 /** Erases the body of every version. The versions stay, as tombstones that references can name. */

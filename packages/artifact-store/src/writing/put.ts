@@ -1,13 +1,22 @@
-import { ArtifactRef, type Clock, Id, Name, Origin, parse, Sensitivity, seal } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database/internal";
+import {
+  ArtifactRef,
+  type Clock,
+  Id,
+  Name,
+  Origin,
+  parse,
+  Sensitivity,
+  seal,
+} from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database";
 import { z } from "zod";
-import { type Artifact, type ArtifactDraft } from "../artifact.js";
+import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";
 import { type ArtifactKind, REDACTED } from "../kind.js";
 import { hold } from "../references/holds.js";
-import { type Tables } from "../storage/tables.js";
-import { selectVersions, toArtifact, formatVersionKey, hashVersion } from "../storage/versions.js";
+import type { Tables } from "../storage/tables.js";
+import { formatVersionKey, hashVersion, selectVersions, toArtifact } from "../storage/versions.js";
 import { chooseNextVersion } from "./next-version.js";
 
 export interface PutDeps {

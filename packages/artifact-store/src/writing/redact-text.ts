@@ -1,12 +1,10 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { maskStrings } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { type Strike } from "@keelson/database/internal";
-import { type ArtifactKind } from "../kind.js";
-import { type VersionKey } from "../storage/versions.js";
+import { FULL_GRANT, maskStrings } from "@keelson/core-contracts";
+import type { Strike, Transaction } from "@keelson/database";
+import type { ArtifactKind } from "../kind.js";
+import { getArtifact, listArtifacts } from "../reading/query.js";
+import type { VersionKey } from "../storage/versions.js";
 import { eraseVersions } from "./erase.js";
 import { type PutDeps, putArtifact } from "./put.js";
-import { getArtifact, listArtifacts } from "../reading/query.js";
 
 /**
  * Erases each version that contains the text. If that includes the newest, a redacted copy is

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseJsonObject } from "@keelson/core-contracts/internal";
+import { parseJsonObject } from "@keelson/core-contracts";
 import { compileSchema } from "../compile-schema.js";
 import type { Tool } from "../tool.js";
 import { UnansweredError } from "../unanswered-error.js";

@@ -1,5 +1,5 @@
 import { isAbsolute, join, posix } from "node:path";
-import { coreFault, messageOf, Path, parseYaml, prose } from "@keelson/core-contracts/internal";
+import { coreFault, messageOf, Path, parseYaml, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
 import { readFolder, TextFiles } from "../read-folder.js";

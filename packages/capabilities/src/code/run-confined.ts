@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promi
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
-import { repeat } from "@keelson/core-contracts/internal";
+import { repeat } from "@keelson/core-contracts";
 import type { Component } from "./component.js";
 
 const MAX_OUTPUT_BYTES = 2_000_000;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import type { Component } from "./component.js";
 import { callComponent } from "./component-tool.js";
 import { runConfined } from "./run-confined.js";

@@ -1,4 +1,4 @@
-import { check, parse } from "@keelson/core-contracts/internal";
+import { check, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Tool, ToolContext } from "../tool.js";
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
-import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts/internal";
+import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
 import {
   type OAuthClientProvider,
   UnauthorizedError,

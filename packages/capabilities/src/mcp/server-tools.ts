@@ -1,12 +1,12 @@
-import { type ToolDescription } from "@keelson/core-contracts";
-import { check, messageOf, type ToolArguments } from "@keelson/core-contracts/internal";
-import { type Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { check, messageOf, type ToolArguments } from "@keelson/core-contracts";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
-import { type Tool, type ToolContext, type AuditFinding } from "../tool.js";
-import { type McpServerConfig } from "./server-config.js";
+import type { AuditFinding, Tool, ToolContext } from "../tool.js";
 import { UnansweredError } from "../unanswered-error.js";
+import type { McpServerConfig } from "./server-config.js";
 
 const MAX_PAGES = 100;
 const MAX_TOOLS = 10_000;

@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { coreFault, parseYaml, prose } from "@keelson/core-contracts/internal";
+import { coreFault, parseYaml, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { catchFileError, readFolder } from "../read-folder.js";
 import { type Skill, SkillName } from "./skill.js";

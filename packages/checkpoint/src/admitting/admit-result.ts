@@ -1,6 +1,5 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { cutTo } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
+import { cutTo, stableId } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
 import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
 import type { CallContext } from "../context.js";

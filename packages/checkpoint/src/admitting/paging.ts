@@ -1,6 +1,5 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { pageOf } from "@keelson/core-contracts";
-import { allows, check, isWithin } from "@keelson/core-contracts/internal";
+import { allows, check, isWithin, pageOf } from "@keelson/core-contracts";
 import { z } from "zod";
 import { type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";

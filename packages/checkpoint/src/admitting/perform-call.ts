@@ -1,7 +1,7 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { readArguments } from "@keelson/core-contracts/internal";
+import { readArguments } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
-import { reuseSeconds } from "@keelson/safety/internal";
+import { reuseSeconds } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import { isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";

@@ -4,7 +4,7 @@ import {
   mapStrings,
   nestsTooDeep,
   parseJsonObject,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 
 interface Part {
   readonly type: string;

@@ -1,7 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
+import { canonicalJson, sha256 } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
-import { onlyReads } from "@keelson/safety/internal";
+import { onlyReads } from "@keelson/safety";
 import { type CallContext, type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { PAGE_TOOL } from "./paging.js";

@@ -1,5 +1,5 @@
 import type { ToolResult } from "@keelson/core-contracts";
-import { MAX_NESTING } from "@keelson/core-contracts/internal";
+import { MAX_NESTING } from "@keelson/core-contracts";
 
 const nestsPast = (levels: number, value: unknown): boolean =>
   typeof value === "object" &&

@@ -1,16 +1,15 @@
-import { OWNER } from "@keelson/core-contracts";
 import {
   type Clock,
   coreFault,
   createIds,
   Name,
   Origin,
+  OWNER,
   parse,
   Sensitivity,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Judgement, MessageRole } from "@keelson/safety";
-import { definePolicy, type Policy, type PolicyDefinition } from "@keelson/safety";
-import { Seen } from "@keelson/safety/internal";
+import { definePolicy, type Policy, type PolicyDefinition, Seen } from "@keelson/safety";
 import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
 import type { Approve } from "../deps.js";

@@ -1,4 +1,4 @@
-import { coreFault, messageOf } from "@keelson/core-contracts/internal";
+import { coreFault, messageOf } from "@keelson/core-contracts";
 import type { Judgement, Verdict } from "@keelson/safety";
 import type { Conversation } from "../conversation.js";
 

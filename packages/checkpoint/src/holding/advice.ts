@@ -1,5 +1,5 @@
 import type { Verdict } from "@keelson/safety";
-import { allowancesFor } from "@keelson/safety/internal";
+import { allowancesFor } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 
 /** Where holds are kept in the user's store. */

@@ -1,4 +1,4 @@
-import type { Allowance } from "@keelson/safety/internal";
+import type { Allowance } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import type { KeptAllowance } from "../store.js";

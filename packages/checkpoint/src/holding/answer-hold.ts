@@ -1,6 +1,5 @@
-import { OWNER } from "@keelson/core-contracts";
-import { coreFault } from "@keelson/core-contracts/internal";
-import { allowancesFor } from "@keelson/safety/internal";
+import { coreFault, OWNER } from "@keelson/core-contracts";
+import { allowancesFor } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { newAllowances } from "./allowances.js";

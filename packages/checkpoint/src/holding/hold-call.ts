@@ -5,9 +5,14 @@ import {
   sha256,
   type ToolArguments,
   withExactNumbers,
-} from "@keelson/core-contracts/internal";
-import { explainVerdict, removeQuotes, type Verdict } from "@keelson/safety";
-import { allowancesFor, redactValue } from "@keelson/safety/internal";
+} from "@keelson/core-contracts";
+import {
+  allowancesFor,
+  explainVerdict,
+  redactValue,
+  removeQuotes,
+  type Verdict,
+} from "@keelson/safety";
 import { type CallContext, toHolderId } from "../context.js";
 import type { CheckpointDeps, ConversationDeps } from "../deps.js";
 import { isSameAllowance } from "./allowances.js";

@@ -1,5 +1,5 @@
-import { Sensitivity } from "@keelson/core-contracts/internal";
-import { Verdict } from "@keelson/safety/internal";
+import { Sensitivity } from "@keelson/core-contracts";
+import { Verdict } from "@keelson/safety";
 import { z } from "zod";
 
 /** What a hold is about. In a journal, this is all of it that redaction can reach. */

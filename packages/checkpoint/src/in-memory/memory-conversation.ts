@@ -1,5 +1,4 @@
-import { OWNER } from "@keelson/core-contracts";
-import { createIds } from "@keelson/core-contracts/internal";
+import { createIds, OWNER } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
 import type { Checkpoint } from "../checkpoint.js";
 import { createCheckpoint } from "../checkpoint.js";

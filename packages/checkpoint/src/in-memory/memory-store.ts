@@ -1,4 +1,4 @@
-import { allows, type Clock, isWithin } from "@keelson/core-contracts/internal";
+import { allows, type Clock, isWithin } from "@keelson/core-contracts";
 import { z } from "zod";
 import { CLOSED, Hold } from "../holding/hold.js";
 import { type CheckpointStore, KeptAllowance } from "../store.js";

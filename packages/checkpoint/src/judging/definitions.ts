@@ -1,6 +1,6 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
-import { judgeTool, type Objection } from "@keelson/safety/internal";
+import { canonicalJson, sha256 } from "@keelson/core-contracts";
+import { judgeTool, type Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps, KnownTool } from "../deps.js";
 import { allowancesOf } from "../holding/allowances.js";

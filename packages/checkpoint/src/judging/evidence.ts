@@ -1,7 +1,13 @@
-import type { AdmittedOutput, Ledger, MessagePart, Policy } from "@keelson/safety";
-import { createLedger } from "@keelson/safety";
-import type { Admission, Examination, Seen } from "@keelson/safety/internal";
-import { redactValue } from "@keelson/safety/internal";
+import type {
+  Admission,
+  AdmittedOutput,
+  Examination,
+  Ledger,
+  MessagePart,
+  Policy,
+  Seen,
+} from "@keelson/safety";
+import { createLedger, redactValue } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 

@@ -5,18 +5,19 @@ import {
   readArguments,
   type ToolArguments,
   withExactNumbers,
-} from "@keelson/core-contracts/internal";
-import type { Judgement } from "@keelson/safety";
-import { explainVerdict, type Policy, type Verdict } from "@keelson/safety";
-import type { Examination } from "@keelson/safety/internal";
+} from "@keelson/core-contracts";
+import type { Examination, Judgement } from "@keelson/safety";
 import {
   type Allowance,
   decide,
   examine,
+  explainVerdict,
   needsEvidence,
   onlyReads,
+  type Policy,
   redactValue,
-} from "@keelson/safety/internal";
+  type Verdict,
+} from "@keelson/safety";
 import { PAGE_TOOL } from "../admitting/paging.js";
 import { forgetReads } from "../admitting/reuse.js";
 import type { CallContext, Party } from "../context.js";

@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
+import { stableId } from "@keelson/core-contracts";
 import type { Policy, Verdict } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps } from "../deps.js";

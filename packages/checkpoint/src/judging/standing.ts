@@ -1,5 +1,5 @@
-import { allows, isBarred } from "@keelson/core-contracts/internal";
-import type { Objection } from "@keelson/safety/internal";
+import { allows, isBarred } from "@keelson/core-contracts";
+import type { Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 

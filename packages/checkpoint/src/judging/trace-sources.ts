@@ -1,6 +1,5 @@
-import type { Policy, Verdict } from "@keelson/safety";
-import type { Source } from "@keelson/safety/internal";
-import { objectionsIn } from "@keelson/safety/internal";
+import type { Policy, Source, Verdict } from "@keelson/safety";
+import { objectionsIn } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { readMemoryLedger } from "./evidence.js";

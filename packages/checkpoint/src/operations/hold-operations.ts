@@ -8,8 +8,8 @@ import {
   ProjectField,
   requireScope,
   Waiting,
-} from "@keelson/core-contracts/internal";
-import { Verdict } from "@keelson/safety/internal";
+} from "@keelson/core-contracts";
+import { Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { checkpointFault } from "../faults.js";
 import type { Allowances } from "../holding/allowances.js";

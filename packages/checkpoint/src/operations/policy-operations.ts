@@ -1,15 +1,13 @@
-import { OWNER } from "@keelson/core-contracts";
 import {
   coreFault,
   defineOperation,
   Name,
+  OWNER,
   ProjectField,
   parseJsonObject,
-} from "@keelson/core-contracts/internal";
-import type { Policy } from "@keelson/safety";
-import { explainVerdict } from "@keelson/safety";
-import type { Seen } from "@keelson/safety/internal";
-import { examine, Source, type Surroundings, Verdict } from "@keelson/safety/internal";
+} from "@keelson/core-contracts";
+import type { Policy, Seen } from "@keelson/safety";
+import { examine, explainVerdict, Source, type Surroundings, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { checkpointFault } from "../faults.js";
 import { allowCommand } from "../holding/advice.js";

@@ -1,6 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { cutTo } from "@keelson/core-contracts";
-import { allows, isPersonSpeaking, toIso, type Waiting } from "@keelson/core-contracts/internal";
+import { allows, cutTo, isPersonSpeaking, toIso, type Waiting } from "@keelson/core-contracts";
 import { explainVerdict } from "@keelson/safety";
 import type { Held, Hold } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";

@@ -1,4 +1,4 @@
-import type { Clock, Ids } from "@keelson/core-contracts/internal";
+import type { Clock, Ids } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 

@@ -1,6 +1,5 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
-import { inScope, inSlices } from "@keelson/database/internal";
+import { FULL_GRANT, stableId } from "@keelson/core-contracts";
+import { inScope, inSlices } from "@keelson/database";
 import { draft, payloadOf } from "@keelson/event-store";
 import { queryAllEvents } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";

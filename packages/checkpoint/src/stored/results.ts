@@ -1,4 +1,4 @@
-import { compiledOnce } from "@keelson/database/internal";
+import { compiledOnce } from "@keelson/database";
 import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";

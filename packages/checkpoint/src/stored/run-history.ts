@@ -1,7 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
-import { allows } from "@keelson/core-contracts/internal";
-import { payloadOf } from "@keelson/event-store";
-import { erasuresOf, eventIdOf } from "@keelson/event-store/internal";
+import { allows } from "@keelson/core-contracts";
+import { erasuresOf, eventIdOf, payloadOf } from "@keelson/event-store";
 import type { RecallHit, RunEntry, RunState, RunStores } from "@keelson/runs";
 import {
   applyEvent,
@@ -13,9 +12,8 @@ import {
   ToolStep,
   toAwaitedIdentity,
 } from "@keelson/runs";
-import type { Ledger, Policy } from "@keelson/safety";
+import type { Ledger, Policy, Seen } from "@keelson/safety";
 import { createLedger } from "@keelson/safety";
-import type { Seen } from "@keelson/safety/internal";
 import QuickLRU from "quick-lru";
 import type { Party } from "../context.js";
 import type { RunHistory } from "../deps.js";

@@ -1,6 +1,6 @@
-import { Id, Name, Sensitivity } from "@keelson/core-contracts/internal";
+import { Id, Name, Sensitivity } from "@keelson/core-contracts";
 import type { Migration, Transaction } from "@keelson/database";
-import { inSlices, isAmong, portableTables, type StorePart } from "@keelson/database/internal";
+import { inSlices, isAmong, portableTables, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
 

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts/internal";
+import { sha256 } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import type { Database, Reader } from "../database.js";
 import { databaseFault } from "../faults.js";

@@ -1,4 +1,4 @@
-import { coreFault, parse } from "@keelson/core-contracts/internal";
+import { coreFault, parse } from "@keelson/core-contracts";
 import type { z } from "zod";
 import { executeInSlices } from "../rows/execute-in-slices.js";
 import { scan } from "../rows/scan.js";

@@ -1,4 +1,4 @@
-import type { Allowed, Mask } from "@keelson/core-contracts/internal";
+import type { Allowed, Mask } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "../database.js";
 import type { Dialect } from "../dialect.js";
 

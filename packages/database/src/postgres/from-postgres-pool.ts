@@ -1,4 +1,4 @@
-import { pause } from "@keelson/core-contracts/internal";
+import { pause } from "@keelson/core-contracts";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { POSTGRES } from "../dialect.js";

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { Database } from "../database.js";
 import { fromPostgresPool } from "./from-postgres-pool.js";
 

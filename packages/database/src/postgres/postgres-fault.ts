@@ -1,5 +1,5 @@
-import { type Fault } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import type { Fault } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 /**

@@ -1,7 +1,7 @@
-import { type Scope } from "@keelson/core-contracts";
-import { SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
+import type { Scope } from "@keelson/core-contracts";
+import { SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts";
 import { type RawBuilder, sql } from "kysely";
-import { type Reader } from "../database.js";
+import type { Reader } from "../database.js";
 
 /**
  * An SQL condition for the rows of `table` that a scope admits, by their `project` and

@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts/internal";
+import { batches } from "@keelson/core-contracts";
 
 /** With up to 60 columns, this stays under both databases' limits on bound values. */
 const ROWS_PER_STATEMENT = 500;

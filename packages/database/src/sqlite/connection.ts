@@ -1,10 +1,18 @@
-import { Fault } from "@keelson/core-contracts";
-import { codeOf, pause } from "@keelson/core-contracts/internal";
-import { CompiledQuery, type DatabaseConnection, Kysely, type SqliteDatabase, SqliteDialect, SqliteDriver, type SqliteStatement, sql } from "kysely";
+import { codeOf, Fault, pause } from "@keelson/core-contracts";
+import type BetterSqlite from "better-sqlite3";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  Kysely,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+  sql,
+} from "kysely";
+import QuickLRU from "quick-lru";
 import { databaseFault } from "../faults.js";
 import { toSqliteFault } from "./sqlite-fault.js";
-import type BetterSqlite from "better-sqlite3";
-import QuickLRU from "quick-lru";
 
 const PRAGMAS = {
   reader: ["query_only = on", "cache_size = -64000"],

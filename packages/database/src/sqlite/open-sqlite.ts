@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { fileFault } from "@keelson/core-contracts/internal";
+import { fileFault } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";

@@ -1,7 +1,7 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Fault } from "@keelson/core-contracts";
-import { codeOf, fileFault, messageOf } from "@keelson/core-contracts/internal";
+import type { Fault } from "@keelson/core-contracts";
+import { codeOf, fileFault, messageOf } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 const RESTORE = "Keep a copy of it, and restore a backup.";

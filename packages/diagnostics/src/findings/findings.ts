@@ -1,6 +1,6 @@
-import { CallJudged, HoldMoved } from "@keelson/checkpoint/internal";
+import { HoldMoved } from "@keelson/checkpoint";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { modelRequests, toolUses } from "@keelson/execution/internal";
+import { CallJudged, modelRequests, toolUses } from "@keelson/runs";
 import type { DiagnosticsDeps } from "../deps.js";
 import { DAY_MS, getLastDay } from "../last-day.js";
 import type { Finding } from "./finding.js";

@@ -1,4 +1,4 @@
-import type { ModelRequest } from "@keelson/execution/internal";
+import type { ModelRequest } from "@keelson/runs";
 import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 /** How many requests a route is judged on. With more, a good day would hide a fresh outage. */

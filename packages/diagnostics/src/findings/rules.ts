@@ -1,5 +1,6 @@
-import { CallJudged, HoldMoved } from "@keelson/checkpoint/internal";
+import { HoldMoved } from "@keelson/checkpoint";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
+import { CallJudged } from "@keelson/runs";
 import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 const MIN_SHARE_HELD = 0.3;

@@ -1,4 +1,4 @@
-import type { ToolUse } from "@keelson/execution/internal";
+import type { ToolUse } from "@keelson/runs";
 import { buildEvidence, type Finding, groupSorted, MIN_CASES } from "./finding.js";
 
 const MIN_SHARE_FAILED = 0.25;

@@ -1,6 +1,6 @@
-import { defineEvent, FULL_GRANT, SYSTEM_PROJECT, toIso } from "@keelson/core-contracts/internal";
+import { defineEvent, FULL_GRANT, SYSTEM_PROJECT, toIso } from "@keelson/core-contracts";
 import { draft, type EventDraft, payloadOf } from "@keelson/event-store";
-import { toolUses } from "@keelson/execution/internal";
+import { toolUses } from "@keelson/runs";
 import { z } from "zod";
 import type { DiagnosticsDeps } from "../deps.js";
 import { MIN_CASES } from "../findings/finding.js";

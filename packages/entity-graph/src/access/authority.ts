@@ -1,6 +1,14 @@
-import { type Caller, type Grant, intersectGrants } from "@keelson/core-contracts";
-import { excessOf, higherTrust, NO_GRANT, outranks, TRUST_CEILINGS } from "@keelson/core-contracts/internal";
-import { type Entity } from "../entities/entity.js";
+import {
+  type Caller,
+  excessOf,
+  type Grant,
+  higherTrust,
+  intersectGrants,
+  NO_GRANT,
+  outranks,
+  TRUST_CEILINGS,
+} from "@keelson/core-contracts";
+import type { Entity } from "../entities/entity.js";
 import { entityFault } from "../faults.js";
 
 /** What an entity may do, before a key or a channel narrows it. */

@@ -1,5 +1,13 @@
-import { type Grant } from "@keelson/core-contracts";
-import { AppId, ControlRight, coreFault, Name, Permission, ProjectName, Sensitivity } from "@keelson/core-contracts/internal";
+import type { Grant } from "@keelson/core-contracts";
+import {
+  AppId,
+  ControlRight,
+  coreFault,
+  Name,
+  Permission,
+  ProjectName,
+  Sensitivity,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 
 const GrantList = z.enum(["permissions", "projects", "domains", "tools", "apps", "controls"]);

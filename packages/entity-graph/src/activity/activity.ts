@@ -1,9 +1,9 @@
-import { type Caller } from "@keelson/core-contracts";
-import { allows, toIso } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type ActivityRow, type Tables } from "../storage/tables.js";
-import { type GraphReader } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { listIdentities, type StoredEntity } from "../entities/records.js";
+import type { ActivityRow, Tables } from "../storage/tables.js";
 
 export const Activity = z.object({
   lastSeen: z.iso.datetime().nullable(),

@@ -1,10 +1,10 @@
-import { type Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { inSlices } from "@keelson/database";
 import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
-import { type EntityGraphDeps } from "../deps.js";
+import type { EntityGraphDeps } from "../deps.js";
 import { loadEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
-import { type ActivityRow, type Tables } from "../storage/tables.js";
+import type { ActivityRow, Tables } from "../storage/tables.js";
 
 /**
  * Events this close together count as one interaction, since one request can leave many, and an

@@ -1,15 +1,23 @@
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { type Binding, LOCAL_AGENT, Name, NO_GRANT, parse, sha256 } from "@keelson/core-contracts/internal";
+import {
+  type Binding,
+  type Caller,
+  FULL_GRANT,
+  LOCAL_AGENT,
+  Name,
+  NO_GRANT,
+  parse,
+  sha256,
+} from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
 import { ChannelName } from "../channels/channel.js";
-import { type EntityGraphDeps, buildLabels } from "../deps.js";
+import { buildLabels, type EntityGraphDeps } from "../deps.js";
+import { buildEntity } from "../entities/entity.js";
+import { findEntityByAddress } from "../entities/find-entity.js";
 import { saveEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import { entityFault } from "../faults.js";
-import { buildEntity } from "../entities/entity.js";
-import { findEntityByAddress } from "../entities/find-entity.js";
-import { type CallerResolver } from "./caller-resolver.js";
+import type { CallerResolver } from "./caller-resolver.js";
 import { writeGraph } from "./write-graph.js";
 
 /**

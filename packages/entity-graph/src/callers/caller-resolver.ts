@@ -7,7 +7,7 @@ import {
   isBarred,
   outranks,
   weakestOrigin,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { type EntityGraphDeps, readGraph } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { readRevision } from "../storage/revision.js";

@@ -1,13 +1,23 @@
-import { type Caller, Grant, intersectGrants, type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { type Binding, coreFault, LOCAL_AGENT, lowerTrust, PROFILE_HOLDERS } from "@keelson/core-contracts/internal";
-import { mayInstruct, computeAccess } from "../access/authority.js";
+import {
+  type Binding,
+  type Caller,
+  coreFault,
+  Grant,
+  intersectGrants,
+  LOCAL_AGENT,
+  lowerTrust,
+  type Origin,
+  PROFILE_HOLDERS,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import { computeAccess, mayInstruct } from "../access/authority.js";
 import { type Channel, requireChannel } from "../channels/channel.js";
-import { entityFault } from "../faults.js";
-import { type KeyRow, type Tables } from "../storage/tables.js";
-import { type GraphReader } from "../deps.js";
+import type { GraphReader } from "../deps.js";
 import { matchesAddress } from "../entities/entity.js";
 import { findEntityByAddress } from "../entities/find-entity.js";
 import { listIdentities, loadCurrentEntity, type StoredEntity } from "../entities/records.js";
+import { entityFault } from "../faults.js";
+import type { KeyRow, Tables } from "../storage/tables.js";
 
 export type CallerResolution =
   | { readonly kind: "known"; readonly caller: Caller; readonly until: number }

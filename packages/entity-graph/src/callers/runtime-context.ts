@@ -1,13 +1,12 @@
-import { type Caller, Grant, intersectGrants } from "@keelson/core-contracts";
-import { NO_GRANT } from "@keelson/core-contracts/internal";
+import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
+import { computeAccess } from "../access/authority.js";
 import { Activity, readActivity } from "../activity/activity.js";
 import { type Channel, ChannelStatus, requireChannel } from "../channels/channel.js";
+import type { GraphReader } from "../deps.js";
 import { findEntity } from "../entities/find-entity.js";
-import { EntityView, buildEntityView } from "../entities/view.js";
-import { computeAccess } from "../access/authority.js";
-import { type GraphReader } from "../deps.js";
-import { type StoredEntity } from "../entities/records.js";
+import type { StoredEntity } from "../entities/records.js";
+import { buildEntityView, EntityView } from "../entities/view.js";
 
 /** An entity, its activity, and its access on one channel. */
 export const RuntimeContext = z.object({

@@ -1,15 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, ProjectName } from "@keelson/core-contracts/internal";
+import { coreFault, FULL_GRANT, ProjectName } from "@keelson/core-contracts";
 import { z } from "zod";
+import { requireCallerHolds } from "../access/authority.js";
 import { GrantChange, toGrantParts } from "../access/grant-change.js";
+import type { GraphWriter } from "../deps.js";
 import { ChannelChanged } from "../events.js";
 import { entityFault } from "../faults.js";
-import { saveVersion } from "../storage/save-version.js";
-import { BUILT_IN_CHANNELS, Channel, ChannelName, type ChannelStatus, loadChannel, Reason, requireChannel } from "./channel.js";
-import { requireCallerHolds } from "../access/authority.js";
-import { type GraphWriter } from "../deps.js";
 import { toChannelId } from "../storage/first-version.js";
+import { saveVersion } from "../storage/save-version.js";
+import {
+  BUILT_IN_CHANNELS,
+  Channel,
+  ChannelName,
+  type ChannelStatus,
+  loadChannel,
+  Reason,
+  requireChannel,
+} from "./channel.js";
 
 export const ChannelChange = z.strictObject({
   name: ChannelName.describe("The channel's name."),

@@ -1,9 +1,8 @@
 import { bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { FULL_GRANT, Grant } from "@keelson/core-contracts";
-import { ProjectName, prose } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts";
 import { z } from "zod";
+import type { GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
-import { type GraphReader } from "../deps.js";
 import { toChannelId } from "../storage/first-version.js";
 
 export const ChannelName = z

@@ -1,12 +1,19 @@
-import { type Grant, OWNER } from "@keelson/core-contracts";
-import { coreFault, higherTrust, lowerTrust, outranks, type Trust } from "@keelson/core-contracts/internal";
-import { type GrantChange, toGrantParts } from "../access/grant-change.js";
-import { changeEntity, buildEntityRefusal } from "./change-entity.js";
-import { type Entity } from "./entity.js";
-import { findEntity, findEntitiesByName } from "./find-entity.js";
+import {
+  coreFault,
+  type Grant,
+  higherTrust,
+  lowerTrust,
+  OWNER,
+  outranks,
+  type Trust,
+} from "@keelson/core-contracts";
 import { requireCallerHolds } from "../access/authority.js";
-import { type GraphWriter } from "../deps.js";
-import { type StoredEntity } from "./records.js";
+import { type GrantChange, toGrantParts } from "../access/grant-change.js";
+import type { GraphWriter } from "../deps.js";
+import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import type { Entity } from "./entity.js";
+import { findEntitiesByName, findEntity } from "./find-entity.js";
+import type { StoredEntity } from "./records.js";
 
 interface AccessRequest {
   readonly entity: string;

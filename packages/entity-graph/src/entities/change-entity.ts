@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson } from "@keelson/core-contracts";
 import { requireAuthority } from "../access/authority.js";
 import type { GraphWriter } from "../deps.js";
 import { entityFault } from "../faults.js";

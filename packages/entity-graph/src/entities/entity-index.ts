@@ -1,7 +1,7 @@
-import { sha256 } from "@keelson/core-contracts/internal";
-import { type Reader, type Transaction } from "@keelson/database";
-import { insertRows } from "@keelson/database/internal";
-import { type Tables } from "../storage/tables.js";
+import { sha256 } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { insertRows } from "@keelson/database";
+import type { Tables } from "../storage/tables.js";
 import { type Address, type Entity, foldName, getEntityStatus, listNames } from "./entity.js";
 
 const hashName = (name: string) => sha256(foldName(name));

@@ -1,6 +1,15 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { type Caller, Grant, OWNER } from "@keelson/core-contracts";
-import { EntityKind, Id, LOCAL_AGENT, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  EntityKind,
+  Grant,
+  Id,
+  LOCAL_AGENT,
+  Name,
+  OWNER,
+  Sensitivity,
+  Trust,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import { ChannelName, Reason } from "../channels/channel.js";
 

@@ -1,4 +1,4 @@
-import { Name } from "@keelson/core-contracts/internal";
+import { Name } from "@keelson/core-contracts";
 import type { GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { type Address, BUILT_IN_ENTITIES, foldName, listNames } from "./entity.js";

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { loadChannel } from "../channels/channel.js";
 import type { EntityGraphDeps } from "../deps.js";

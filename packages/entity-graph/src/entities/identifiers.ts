@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { requireChannel } from "../channels/channel.js";
 import type { GraphWriter } from "../deps.js";
 import { entityFault } from "../faults.js";

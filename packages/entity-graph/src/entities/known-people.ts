@@ -1,4 +1,4 @@
-import type { Person } from "@keelson/core-contracts/internal";
+import type { Person } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { EntityGraphDeps } from "../deps.js";
 import { readRevision } from "../storage/revision.js";

@@ -1,13 +1,18 @@
-import { FULL_GRANT, intersectGrants } from "@keelson/core-contracts";
-import { higherTrust, lowerTrust } from "@keelson/core-contracts/internal";
-import { changeEntity, buildEntityRefusal } from "./change-entity.js";
-import { BUILT_IN_ENTITIES, type Entity, type Relationship, buildEntity, listNames } from "./entity.js";
-import { findEntity } from "./find-entity.js";
-import { saveEntity, listIdentities, type StoredEntity } from "./records.js";
+import { FULL_GRANT, higherTrust, intersectGrants, lowerTrust } from "@keelson/core-contracts";
 import { requireAuthority } from "../access/authority.js";
-import { type GraphWriter } from "../deps.js";
+import type { GraphWriter } from "../deps.js";
 import { applyTrust } from "./change-access.js";
+import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import { dedupeAliases } from "./describe-entity.js";
+import {
+  BUILT_IN_ENTITIES,
+  buildEntity,
+  type Entity,
+  listNames,
+  type Relationship,
+} from "./entity.js";
+import { findEntity } from "./find-entity.js";
+import { listIdentities, type StoredEntity, saveEntity } from "./records.js";
 
 export const isSameRelationship = (a: Relationship) => (b: Relationship) =>
   a.relation === b.relation && a.to === b.to;

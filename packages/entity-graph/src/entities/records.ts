@@ -1,11 +1,11 @@
 import { type Artifact, bodyOf } from "@keelson/artifact-store";
+import type { ArtifactRef } from "@keelson/core-contracts";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { type ArtifactRef } from "@keelson/core-contracts/internal";
+import type { GraphReader, GraphWriter } from "../deps.js";
 import { EntityChanged, EntityCreated } from "../events.js";
 import { saveVersion } from "../storage/save-version.js";
-import { BUILT_IN_ENTITIES, Entity, isEntityId, getEntityStatus } from "./entity.js";
+import { BUILT_IN_ENTITIES, Entity, getEntityStatus, isEntityId } from "./entity.js";
 import { indexEntity } from "./entity-index.js";
-import { type GraphReader, type GraphWriter } from "../deps.js";
 
 export interface StoredEntity {
   readonly id: string;

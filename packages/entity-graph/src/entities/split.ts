@@ -1,14 +1,13 @@
-import { intersectGrants } from "@keelson/core-contracts";
-import { lowerTrust } from "@keelson/core-contracts/internal";
-import { changeEntity, buildEntityRefusal } from "./change-entity.js";
+import { intersectGrants, lowerTrust } from "@keelson/core-contracts";
+import type { GraphWriter } from "../deps.js";
+import { revokeEntityKeys } from "../keys/change-key.js";
+import { applyTrust } from "./change-access.js";
+import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import { dedupeAliases } from "./describe-entity.js";
 import { type Entity, type EntityChange, listNames, matchesAddress } from "./entity.js";
 import { findEntity } from "./find-entity.js";
 import { isSameRelationship } from "./merge.js";
-import { loadEntity, saveEntity, listKnownEntities, type StoredEntity } from "./records.js";
-import { type GraphWriter } from "../deps.js";
-import { revokeEntityKeys } from "../keys/change-key.js";
-import { applyTrust } from "./change-access.js";
-import { dedupeAliases } from "./describe-entity.js";
+import { listKnownEntities, loadEntity, type StoredEntity, saveEntity } from "./records.js";
 
 type MergerLimit = NonNullable<Entity["merger"]>["limit"];
 

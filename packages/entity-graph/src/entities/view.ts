@@ -1,10 +1,26 @@
-import { type Caller, FULL_GRANT, Grant } from "@keelson/core-contracts";
-import { EntityKind, isWithin, Sensitivity, Trust, toIso } from "@keelson/core-contracts/internal";
+import {
+  type Caller,
+  EntityKind,
+  FULL_GRANT,
+  Grant,
+  isWithin,
+  Sensitivity,
+  Trust,
+  toIso,
+} from "@keelson/core-contracts";
 import { z } from "zod";
-import { BUILT_IN_ENTITIES, Entity, Identifier, EntityAction } from "./entity.js";
-import { loadEntity, tag, listIdentities, listKnownEntities, loadCurrentEntity, type StoredEntity, toStoredEntity } from "./records.js";
 import { computeAccess } from "../access/authority.js";
-import { type GraphReader } from "../deps.js";
+import type { GraphReader } from "../deps.js";
+import { BUILT_IN_ENTITIES, Entity, EntityAction, Identifier } from "./entity.js";
+import {
+  listIdentities,
+  listKnownEntities,
+  loadCurrentEntity,
+  loadEntity,
+  type StoredEntity,
+  tag,
+  toStoredEntity,
+} from "./records.js";
 
 export const Address = z.object(Identifier.omit({ boundTo: true }).shape);
 

@@ -1,11 +1,10 @@
-import { type Caller, weakestOrigin } from "@keelson/core-contracts";
-import { excessOf, sha256 } from "@keelson/core-contracts/internal";
+import { type Caller, excessOf, sha256, weakestOrigin } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
-import { KeyRevoked, KeyRotated } from "../events.js";
-import { entityFault } from "../faults.js";
-import { type KeyRow, type Tables } from "../storage/tables.js";
 import { parseKeyGrant } from "../callers/resolve-caller.js";
 import { buildLabels, type GraphWriter } from "../deps.js";
+import { KeyRevoked, KeyRotated } from "../events.js";
+import { entityFault } from "../faults.js";
+import type { KeyRow, Tables } from "../storage/tables.js";
 import { generateSecret } from "./create-key.js";
 
 /** Revoking a revoked key changes nothing. */

@@ -1,17 +1,35 @@
 import { randomBytes } from "node:crypto";
-import { type Grant, PROFILE_GRANTS, weakestOrigin } from "@keelson/core-contracts";
-import { AppId, allows, coreFault, excessOf, higherTrust, Name, NO_GRANT, Origin, Permission, PROFILE_HOLDERS, Profile, ProjectName, Sensitivity, sha256, trustFor } from "@keelson/core-contracts/internal";
+import {
+  AppId,
+  allows,
+  coreFault,
+  excessOf,
+  type Grant,
+  higherTrust,
+  Name,
+  NO_GRANT,
+  Origin,
+  Permission,
+  PROFILE_GRANTS,
+  PROFILE_HOLDERS,
+  Profile,
+  ProjectName,
+  Sensitivity,
+  sha256,
+  trustFor,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { z } from "zod";
-import { ChannelName, requireChannel } from "../channels/channel.js";
-import { EntityRef, findEntity, findEntitiesByName } from "../entities/find-entity.js";
-import { saveEntity, type StoredEntity } from "../entities/records.js";
-import { KeyCreated } from "../events.js";
-import { entityFault } from "../faults.js";
-import { type Tables } from "../storage/tables.js";
 import { computeAccess } from "../access/authority.js";
+import { ChannelName, requireChannel } from "../channels/channel.js";
 import { buildLabels, type GraphWriter } from "../deps.js";
 import { buildEntity } from "../entities/entity.js";
+import { EntityRef, findEntitiesByName, findEntity } from "../entities/find-entity.js";
+import { type StoredEntity, saveEntity } from "../entities/records.js";
+import { KeyCreated } from "../events.js";
+import { entityFault } from "../faults.js";
+import type { Tables } from "../storage/tables.js";
 
 const SpokenOrigin = Origin.exclude(["reviewed"]).optional();
 

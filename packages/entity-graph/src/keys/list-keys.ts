@@ -1,11 +1,10 @@
-import { Grant, intersectGrants } from "@keelson/core-contracts";
-import { Profile, toIso } from "@keelson/core-contracts/internal";
+import { Grant, intersectGrants, Profile, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
-import { loadEntity, loadCurrentEntity } from "../entities/records.js";
-import { type Tables } from "../storage/tables.js";
 import { computeAccess } from "../access/authority.js";
 import { parseKeyGrant } from "../callers/resolve-caller.js";
-import { type GraphReader } from "../deps.js";
+import type { GraphReader } from "../deps.js";
+import { loadCurrentEntity, loadEntity } from "../entities/records.js";
+import type { Tables } from "../storage/tables.js";
 
 export const KeySummary = z.object({
   id: z.string(),

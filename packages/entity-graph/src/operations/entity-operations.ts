@@ -1,23 +1,29 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { EntityKind, Name, Sensitivity, Trust } from "@keelson/core-contracts/internal";
+import { EntityKind, FULL_GRANT, Name, Sensitivity, Trust } from "@keelson/core-contracts";
 import { z } from "zod";
+import { requireCallerHolds } from "../access/authority.js";
 import { GrantChange, toGrantParts } from "../access/grant-change.js";
 import { Activity, readActivity } from "../activity/activity.js";
 import { RuntimeContext, readChannelContext, readOwnContext } from "../callers/runtime-context.js";
 import { ChannelName, Reason } from "../channels/channel.js";
-import { demote, elevate, changeGrant } from "../entities/change-access.js";
+import type { GraphWriter } from "../deps.js";
+import { changeGrant, demote, elevate } from "../entities/change-access.js";
 import { addEntity } from "../entities/change-entity.js";
-import { relate, rename, unrelate, dedupeAliases } from "../entities/describe-entity.js";
-import { Entity, buildEntity } from "../entities/entity.js";
+import { dedupeAliases, relate, rename, unrelate } from "../entities/describe-entity.js";
+import { buildEntity, Entity } from "../entities/entity.js";
 import { EntityRef, findEntity } from "../entities/find-entity.js";
-import { Address, Background, EntityView, listEntities, buildEntityView, readBackground } from "../entities/view.js";
-import { KeySummary, listKeys } from "../keys/list-keys.js";
-import { requireCallerHolds } from "../access/authority.js";
-import { type GraphWriter } from "../deps.js";
 import { bindIdentifier, unbindIdentifier } from "../entities/identifiers.js";
 import { mergeEntities } from "../entities/merge.js";
 import { listIdentities, type StoredEntity } from "../entities/records.js";
 import { splitEntity } from "../entities/split.js";
+import {
+  Address,
+  Background,
+  buildEntityView,
+  EntityView,
+  listEntities,
+  readBackground,
+} from "../entities/view.js";
+import { KeySummary, listKeys } from "../keys/list-keys.js";
 import { defineGraphOperation, readWithActivity, toWriteHandler } from "./operation.js";
 
 const read = { permission: "entities:manage", effect: "read" } as const;

@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts/internal";
+import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
 import { readGraph } from "../deps.js";
 import { revokeKey, rotateKey } from "../keys/change-key.js";

@@ -1,4 +1,4 @@
-import { defineOperation, type OperationContext } from "@keelson/core-contracts/internal";
+import { defineOperation, type OperationContext } from "@keelson/core-contracts";
 import { writeGraph } from "../callers/write-graph.js";
 import { type GraphReader, type GraphWriter, readGraph } from "../deps.js";
 import type { EntityGraph } from "../entity-graph.js";

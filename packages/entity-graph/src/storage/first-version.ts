@@ -1,7 +1,7 @@
-import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { type Journal } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import type { Journal } from "@keelson/event-store";
+import { eventIdOf } from "@keelson/event-store";
 
 /** The identity of the event that records the first stored version of an entity or a channel. */
 export const toFirstVersionIdentity = (id: string) => `first version of ${id}`;

@@ -1,4 +1,4 @@
-import { inSlices, isAmong, type StorePart } from "@keelson/database/internal";
+import { inSlices, isAmong, type StorePart } from "@keelson/database";
 import { isEntityId } from "../entities/entity.js";
 import { renewRevision } from "./revision.js";
 import { dump, load, migrations, type Tables } from "./tables.js";

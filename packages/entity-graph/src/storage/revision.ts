@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Reader, type Transaction } from "@keelson/database";
-import { compiledOnce } from "@keelson/database/internal";
-import { type Tables } from "./tables.js";
+import type { Reader, Transaction } from "@keelson/database";
+import { compiledOnce } from "@keelson/database";
+import type { Tables } from "./tables.js";
 
 export const LOCK = "entity graph";
 

@@ -1,6 +1,6 @@
-import { Id, Name, Origin, Profile } from "@keelson/core-contracts/internal";
-import { type Migration } from "@keelson/database";
-import { portableTables } from "@keelson/database/internal";
+import { Id, Name, Origin, Profile } from "@keelson/core-contracts";
+import type { Migration } from "@keelson/database";
+import { portableTables } from "@keelson/database";
 import { z } from "zod";
 
 const KeyRow = z.strictObject({

@@ -1,11 +1,18 @@
-import { type Reader, type Transaction } from "@keelson/database";
-import { isListed } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed } from "@keelson/database";
 import { sql } from "kysely";
 import { journalFault } from "../faults.js";
-import { type WriteDeps } from "../ports.js";
+import type { WriteDeps } from "../ports.js";
 import { selectEvents } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
-import { lockArchive, packSegment, pruneSegments, readSegment, type SegmentEntry, toContent } from "./segments.js";
+import type { Tables } from "../storage/tables.js";
+import {
+  lockArchive,
+  packSegment,
+  pruneSegments,
+  readSegment,
+  type SegmentEntry,
+  toContent,
+} from "./segments.js";
 
 /** Segments are kept small, because reading one payload unpacks its whole segment. */
 const SEGMENT_CHARACTERS = 500_000;

@@ -1,12 +1,12 @@
-import { batches } from "@keelson/core-contracts/internal";
-import { type Reader, type Transaction } from "@keelson/database";
-import { isListed, scan } from "@keelson/database/internal";
+import { batches } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed, scan } from "@keelson/database";
 import { draft } from "../event.js";
-import { type WriteDeps } from "../ports.js";
-import { type ChainRow, type Tables } from "../storage/tables.js";
-import { OWN_EVENTS, PayloadsExpired, buildErasureEnvelope } from "../writing/erasure-events.js";
-import { lockArchive, pruneSegments } from "./segments.js";
+import type { WriteDeps } from "../ports.js";
+import type { ChainRow, Tables } from "../storage/tables.js";
 import { appendEvents } from "../writing/append.js";
+import { buildErasureEnvelope, OWN_EVENTS, PayloadsExpired } from "../writing/erasure-events.js";
+import { lockArchive, pruneSegments } from "./segments.js";
 
 /** An event that is old enough for retention to archive or erase its payload. */
 export type AgedEvent = Pick<ChainRow, "id" | "project" | "stream" | "version" | "sensitivity"> & {

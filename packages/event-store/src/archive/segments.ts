@@ -1,9 +1,9 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { sha256 } from "@keelson/core-contracts/internal";
-import { type Reader, type Transaction } from "@keelson/database";
-import { isListed } from "@keelson/database/internal";
+import { sha256 } from "@keelson/core-contracts";
+import type { Reader, Transaction } from "@keelson/database";
+import { isListed } from "@keelson/database";
 import { journalFault } from "../faults.js";
-import { type Tables } from "../storage/tables.js";
+import type { Tables } from "../storage/tables.js";
 
 /*
  * A segment is gzipped JSON, in base64: a list of [event id, salt, payload's text]. It needs no hash

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts/internal";
+import { sha256 } from "@keelson/core-contracts";
 import type { ChainRow } from "../storage/tables.js";
 
 /**

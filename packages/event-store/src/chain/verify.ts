@@ -1,11 +1,20 @@
-import { isSealedBy } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { type Problem, type Verification } from "@keelson/database/internal";
+import { isSealedBy } from "@keelson/core-contracts";
+import type { Problem, Reader, Verification } from "@keelson/database";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
-import { type EventRow, scanEvents, selectEvents, parseEventRow } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
-import { PayloadErased, PayloadReplaced, PayloadsExpired, deriveErasureStream } from "../writing/erasure-events.js";
+import {
+  type EventRow,
+  parseEventRow,
+  scanEvents,
+  selectEvents,
+} from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import {
+  deriveErasureStream,
+  PayloadErased,
+  PayloadReplaced,
+  PayloadsExpired,
+} from "../writing/erasure-events.js";
 import { hashChainRow } from "./hash-chain-row.js";
 
 /** A problem, with its place in the order of recording. */

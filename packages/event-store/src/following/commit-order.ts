@@ -1,8 +1,8 @@
-import { coreFault } from "@keelson/core-contracts/internal";
-import { type Database, type Reader, type Transaction } from "@keelson/database";
-import { compiledOnce } from "@keelson/database/internal";
+import { coreFault } from "@keelson/core-contracts";
+import type { Database, Reader, Transaction } from "@keelson/database";
+import { compiledOnce } from "@keelson/database";
 import { sql } from "kysely";
-import { type Tables } from "../storage/tables.js";
+import type { Tables } from "../storage/tables.js";
 
 /*
  * Followers go by (commit_order, seq). An event's commit order is at least its transaction's id,

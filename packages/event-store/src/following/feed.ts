@@ -1,13 +1,13 @@
-import { type Scope } from "@keelson/core-contracts";
-import { cursorOf, parse, toCursor } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { inScope } from "@keelson/database/internal";
+import type { Scope } from "@keelson/core-contracts";
+import { cursorOf, parse, toCursor } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { inScope } from "@keelson/database";
 import { sql } from "kysely";
-import { selectEvents, parseEventRow } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
-import { isSettled } from "./commit-order.js";
 import { loadArchivedPayloads } from "../archive/segments.js";
-import { type EventWithCursor } from "../reading/query.js";
+import type { EventWithCursor } from "../reading/query.js";
+import { parseEventRow, selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { isSettled } from "./commit-order.js";
 
 const EVENTS_PER_POLL = 500;
 

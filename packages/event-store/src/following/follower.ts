@@ -1,4 +1,4 @@
-import { Id, parse, pause } from "@keelson/core-contracts/internal";
+import { Id, parse, pause } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";

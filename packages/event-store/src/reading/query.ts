@@ -1,13 +1,13 @@
-import { type Page, type Scope } from "@keelson/core-contracts";
-import { cursorOf, Id, Name, parse, toCursor } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { compiledOnce, inScope, inSlices, isAmong } from "@keelson/database/internal";
+import type { Page, Scope } from "@keelson/core-contracts";
+import { cursorOf, Id, Name, parse, toCursor } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { compiledOnce, inScope, inSlices, isAmong } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
-import { type JournalEvent } from "../event.js";
-import { scanEvents, selectEvents, parseEventRow } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
 import { loadArchivedPayloads } from "../archive/segments.js";
+import type { JournalEvent } from "../event.js";
+import { parseEventRow, scanEvents, selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
 
 const EventQuery = z.strictObject({
   project: Name.optional(),

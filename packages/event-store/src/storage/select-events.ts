@@ -1,9 +1,9 @@
-import { batches } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { scan } from "@keelson/database/internal";
-import { type JournalEvent } from "../event.js";
-import { type ChainRow, type Tables } from "./tables.js";
+import { batches } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { scan } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
+import type { JournalEvent } from "../event.js";
+import type { ChainRow, Tables } from "./tables.js";
 
 /**
  * Selects events with their payloads. The payload columns are null for an erased event, and for an

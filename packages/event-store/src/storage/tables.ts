@@ -1,7 +1,7 @@
-import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts/internal";
-import { type Migration, type Reader } from "@keelson/database";
-import { portableTables } from "@keelson/database/internal";
-import { type Generated } from "kysely";
+import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
+import type { Migration, Reader } from "@keelson/database";
+import { portableTables } from "@keelson/database";
+import type { Generated } from "kysely";
 import { z } from "zod";
 
 const ChainRow = z.strictObject({

@@ -1,16 +1,16 @@
-import { type Transaction } from "@keelson/database";
-import { compiledOnce, inSlices, insertRows } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { compiledOnce, inSlices, insertRows } from "@keelson/database";
 import { sql } from "kysely";
-import { type EventDraft } from "../event.js";
-import { journalFault } from "../faults.js";
-import { type WriteDeps } from "../ports.js";
-import { selectEvents } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
-import { type Appended, planAppend, buildConflictFault, type FreshEvent } from "./plan-append.js";
-import { lockHeads, saveHeads } from "./stream-heads.js";
 import { loadArchivedPayloads } from "../archive/segments.js";
+import type { EventDraft } from "../event.js";
+import { journalFault } from "../faults.js";
 import { readCommitOrder } from "../following/commit-order.js";
+import type { WriteDeps } from "../ports.js";
+import { selectEvents } from "../storage/select-events.js";
+import type { Tables } from "../storage/tables.js";
+import { type Appended, buildConflictFault, type FreshEvent, planAppend } from "./plan-append.js";
 import { prepareEvent } from "./prepare-event.js";
+import { lockHeads, saveHeads } from "./stream-heads.js";
 
 /** Options for `journal.append`. */
 export interface AppendOptions {

@@ -1,11 +1,11 @@
-import { type Transaction } from "@keelson/database";
-import { type Erasure, inSlices, isAmong } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { type Erasure, inSlices, isAmong } from "@keelson/database";
 import { lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft } from "../event.js";
-import { type WriteDeps } from "../ports.js";
-import { type Tables } from "../storage/tables.js";
-import { OWN_EVENTS, PayloadErased, buildErasureEnvelope } from "./erasure-events.js";
+import type { WriteDeps } from "../ports.js";
+import type { Tables } from "../storage/tables.js";
 import { appendEvents } from "./append.js";
+import { buildErasureEnvelope, OWN_EVENTS, PayloadErased } from "./erasure-events.js";
 
 /** Erases the payloads of these events, and of every event in these streams and projects. */
 export async function erasePayloads(

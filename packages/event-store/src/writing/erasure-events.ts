@@ -1,8 +1,7 @@
-import { defineEvent } from "@keelson/core-contracts";
-import { Id, stableId } from "@keelson/core-contracts/internal";
+import { defineEvent, Id, stableId } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type Envelope } from "../event.js";
-import { type ChainRow } from "../storage/tables.js";
+import type { Envelope } from "../event.js";
+import type { ChainRow } from "../storage/tables.js";
 
 /* Each erasure is recorded as an event, which is how `verify` tells an erasure from tampering. */
 

@@ -1,4 +1,4 @@
-import { isSealedBy } from "@keelson/core-contracts/internal";
+import { isSealedBy } from "@keelson/core-contracts";
 import { hashChainRow } from "../chain/hash-chain-row.js";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";

@@ -8,7 +8,7 @@ import {
   type Sealed,
   Sensitivity,
   seal,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import { deriveEventId, type EventDraft } from "../event.js";
 

@@ -1,14 +1,14 @@
-import { type EventType } from "@keelson/core-contracts";
-import { type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { inScope, type Strike } from "@keelson/database/internal";
-import { lockArchive, buildDamagedFault, pruneSegments } from "../archive/segments.js";
+import type { EventType } from "@keelson/core-contracts";
+import { type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { inScope, type Strike } from "@keelson/database";
+import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
-import { type WriteDeps } from "../ports.js";
+import type { WriteDeps } from "../ports.js";
 import { scanEvents, selectEvents } from "../storage/select-events.js";
-import { type Tables } from "../storage/tables.js";
-import { PayloadReplaced, buildErasureEnvelope } from "./erasure-events.js";
+import type { Tables } from "../storage/tables.js";
 import { appendEvents } from "./append.js";
+import { buildErasureEnvelope, PayloadReplaced } from "./erasure-events.js";
 
 /**
  * Redacts text in payloads. An event keeps its id and its place, and is read with the new payload.

@@ -1,5 +1,5 @@
-import { type Transaction } from "@keelson/database";
-import { insertRows } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
+import { insertRows } from "@keelson/database";
 
 export type StreamHead = {
   stream: string;

@@ -1,6 +1,6 @@
 import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
-import { Component, componentTool } from "@keelson/capabilities/internal";
+import { Component, componentTool } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 

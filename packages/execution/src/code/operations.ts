@@ -8,8 +8,8 @@ import {
   Versioned,
 } from "@keelson/artifact-store";
 import type { Registry } from "@keelson/capabilities";
-import { readComponent, testComponent } from "@keelson/capabilities/internal";
-import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts/internal";
+import { readComponent, testComponent } from "@keelson/capabilities";
+import { coreFault, defineOperation, Name, Path } from "@keelson/core-contracts";
 import { requireNoCredential } from "@keelson/safety";
 import { z } from "zod";
 import { ComponentKind, loadComponents } from "./components.js";

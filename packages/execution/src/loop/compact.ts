@@ -1,7 +1,7 @@
 import type { Origin, ToolDescription } from "@keelson/core-contracts";
 import type { ChatMessage } from "@keelson/inference";
-import { tokensIn } from "@keelson/inference/internal";
-import { clip } from "@keelson/memory/internal";
+import { tokensIn } from "@keelson/inference";
+import { clip } from "@keelson/memory";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 
 /** One reply of the model's, and the results of its calls. */

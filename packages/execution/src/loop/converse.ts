@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import type { ToolDescription } from "@keelson/core-contracts";
-import { coreFault } from "@keelson/core-contracts/internal";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { coreFault } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
 import type { PastCall, RunStatus, RunTurn } from "@keelson/runs";
 import {
   joinResultTexts,

@@ -3,7 +3,7 @@ import type { Conversation, ConversationSetup } from "@keelson/checkpoint";
 import type { Caller } from "@keelson/core-contracts";
 import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
-import type { Memory } from "@keelson/memory/internal";
+import type { Memory } from "@keelson/memory";
 import type { Recorder, RunPromotions, SignalWatch } from "@keelson/runs";
 import type { Labels } from "@keelson/safety";
 import type { WorkflowDeps } from "@keelson/workflows";

@@ -1,7 +1,7 @@
 import type { ToolDescription } from "@keelson/core-contracts";
 import type { ChatMessage, ChatReply } from "@keelson/inference";
 import { AssistantMessage, completeWithin, ModelStep, redactCall } from "@keelson/runs";
-import { redactValue } from "@keelson/safety/internal";
+import { redactValue } from "@keelson/safety";
 import type { AgentRun, StepPosition } from "./deps.js";
 
 /** Asks the model for its next turn, as a step. */

@@ -1,10 +1,9 @@
-import { check } from "@keelson/core-contracts/internal";
+import { check } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
 import type { RecallResult } from "@keelson/memory";
-import { clip } from "@keelson/memory/internal";
+import { clip } from "@keelson/memory";
 import { metered, PlanStep } from "@keelson/runs";
-import { clean } from "@keelson/safety";
-import { redactValue } from "@keelson/safety/internal";
+import { clean, redactValue } from "@keelson/safety";
 import { everyStep, Workflow } from "@keelson/workflows";
 import { z } from "zod";
 import { executionFault } from "../faults.js";

@@ -1,5 +1,5 @@
 import type { Shelved } from "@keelson/artifact-store";
-import type { Skill } from "@keelson/capabilities/internal";
+import type { Skill } from "@keelson/capabilities";
 import type { RecallResult } from "@keelson/memory";
 import { SKILL_TOOL, skillLine } from "../skills/skill-tool.js";
 import type { Asker } from "./deps.js";

@@ -1,4 +1,4 @@
-import { isPermitted } from "@keelson/core-contracts/internal";
+import { isPermitted } from "@keelson/core-contracts";
 import { combineLabels, limitRecall, RecallStep } from "@keelson/runs";
 import type { AgentRun, StepPosition } from "./deps.js";
 

@@ -1,7 +1,6 @@
 import type { Registry } from "@keelson/capabilities";
-import { type Caller, Fault } from "@keelson/core-contracts";
-import { messageOf, requireScope } from "@keelson/core-contracts/internal";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
+import { eventIdOf } from "@keelson/event-store";
 import {
   createNoModelFault,
   createRecorder,

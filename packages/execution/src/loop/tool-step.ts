@@ -2,7 +2,7 @@ import { createToolStep } from "@keelson/checkpoint/stored";
 import type { ToolCall } from "@keelson/core-contracts";
 import type { ToolStepResult } from "@keelson/runs";
 import { SkillLoaded, ToolStep } from "@keelson/runs";
-import { mayRepeat } from "@keelson/safety/internal";
+import { mayRepeat } from "@keelson/safety";
 import { answerSkillCall, narrowedBy } from "../skills/skill-tool.js";
 import type { AgentRun, StepPosition } from "./deps.js";
 import { openRunConversation } from "./deps.js";

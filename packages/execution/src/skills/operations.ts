@@ -7,7 +7,7 @@ import {
   summaryOf,
   Versioned,
 } from "@keelson/artifact-store";
-import { readSkills, Skill } from "@keelson/capabilities/internal";
+import { readSkills, Skill } from "@keelson/capabilities";
 import {
   coreFault,
   defineOperation,
@@ -16,8 +16,8 @@ import {
   ProjectField,
   prose,
   requireScope,
-} from "@keelson/core-contracts/internal";
-import { redactValue } from "@keelson/safety/internal";
+} from "@keelson/core-contracts";
+import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import { findSkills, installSkill, type SkillDeps, SkillKind } from "./skill-index.js";
 

@@ -1,11 +1,10 @@
 import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "@keelson/artifact-store";
-import { Skill } from "@keelson/capabilities/internal";
-import { type Caller, FULL_GRANT } from "@keelson/core-contracts";
-import { type Clock, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import { Skill } from "@keelson/capabilities";
+import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Entry, TextIndex } from "@keelson/retrieval";
-import { Signal } from "@keelson/retrieval/internal";
+import { Signal } from "@keelson/retrieval";
 import type { Run } from "@keelson/runs";
 
 export const SkillKind = installedKind("skill", Skill);

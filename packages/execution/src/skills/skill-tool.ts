@@ -1,14 +1,17 @@
 import { type Shelved, shelfOf } from "@keelson/artifact-store";
-import { listsTool, type Skill } from "@keelson/capabilities/internal";
+import { listsTool, type Skill } from "@keelson/capabilities";
 import {
   type Caller,
+  check,
+  codeOf,
   FULL_GRANT,
   intersectGrants,
+  messageOf,
   pageOf,
+  readArguments,
   type ToolCall,
   type ToolDescription,
 } from "@keelson/core-contracts";
-import { check, codeOf, messageOf, readArguments } from "@keelson/core-contracts/internal";
 import type { Run } from "@keelson/runs";
 import { SKILL_TOOL_NAME } from "@keelson/runs";
 import { z } from "zod";

@@ -1,9 +1,13 @@
-import { type ChatEngine, type ChatMessage, type EngineOptions, assignCallIds, assignCallIds } from "../chat-engine.js";
+import {
+  assignCallIds,
+  type ChatEngine,
+  type ChatMessage,
+  type EngineOptions,
+} from "../chat-engine.js";
 import { readJson } from "../json.js";
-import { discover } from "../providers/discover.js";
-import { ANTHROPIC_HEADERS, jsonRoute, createJsonRoute } from "../providers/json-route.js";
-import { AnthropicReply, readAnthropicReply } from "./wire.js";
 import { discoverModels } from "../providers/discover-models.js";
+import { ANTHROPIC_HEADERS, createJsonRoute } from "../providers/json-route.js";
+import { AnthropicReply, readAnthropicReply } from "./wire.js";
 
 /** Anthropic's Messages. */
 export function anthropicEngine(options: EngineOptions): ChatEngine {

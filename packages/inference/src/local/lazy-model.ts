@@ -1,10 +1,15 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Fault } from "@keelson/core-contracts";
-import { messageOf } from "@keelson/core-contracts/internal";
+import { Fault, messageOf } from "@keelson/core-contracts";
+import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
-import { type DownloadEvent, installEngine, loadEngine, type Transformers, type ModelLoadOptions } from "./transformers.js";
-import { type PrepareOptions } from "../embedder.js";
+import {
+  type DownloadEvent,
+  installEngine,
+  loadEngine,
+  type ModelLoadOptions,
+  type Transformers,
+} from "./transformers.js";
 
 /** The options of a model that runs in this process. */
 export interface LocalModelOptions {

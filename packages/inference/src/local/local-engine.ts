@@ -1,9 +1,14 @@
-import { parseJsonObject } from "@keelson/core-contracts/internal";
-import { type ChatEngine, type ChatMessage, type ChatRequest, assignCallIds } from "../chat-engine.js";
+import { parseJsonObject } from "@keelson/core-contracts";
+import {
+  assignCallIds,
+  type ChatEngine,
+  type ChatMessage,
+  type ChatRequest,
+} from "../chat-engine.js";
 import { inferenceFault } from "../faults.js";
 import { readJson, writeJson } from "../json.js";
-import { type LocalModelOptions, createLazyModel } from "./lazy-model.js";
 import { toOpenAiTools } from "../openai/wire.js";
+import { createLazyModel, type LocalModelOptions } from "./lazy-model.js";
 
 /** The options of `localEngine`. */
 export interface LocalEngineOptions extends LocalModelOptions {

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
-import { check } from "@keelson/core-contracts/internal";
+import { check } from "@keelson/core-contracts";
 import { z } from "zod";
 import { inferenceFault } from "../faults.js";
 import { readJson, writeJson } from "../json.js";
-import { type Endpoint, buildUrl, type ProviderRequest } from "./send-once.js";
+import { buildUrl, type Endpoint, type ProviderRequest } from "./send-once.js";
 import { isTransient, redactApiKey, sendWithRetries } from "./send-with-retries.js";
 
 /** The version header that every request to Anthropic's API needs. */

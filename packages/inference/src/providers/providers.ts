@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import type { ModelApi, Route, RoutePlan } from "../routing/plan.js";
 import { createRouter, type Router } from "../routing/router.js";
 import { discoverModels } from "./discover-models.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { type Fault } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import type { Fault } from "@keelson/core-contracts";
+import { codeOf, messageOf } from "@keelson/core-contracts";
 import { inferenceFault } from "../faults.js";
 
 const LINGER_MS = 200;

@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { codeOf, pause } from "@keelson/core-contracts/internal";
+import { codeOf, pause } from "@keelson/core-contracts";
 import {
   type Endpoint,
   type ProviderRequest,

@@ -1,8 +1,15 @@
-import { highestSensitivity, type Origin, type Sensitivity, weakestOrigin } from "@keelson/core-contracts";
-import { check, codeOf, parseJsonObject } from "@keelson/core-contracts/internal";
+import {
+  check,
+  codeOf,
+  highestSensitivity,
+  type Origin,
+  parseJsonObject,
+  type Sensitivity,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import { z } from "zod";
-import { type ChatEngine, type ChatMessage } from "../chat-engine.js";
-import { type Usage } from "../usage.js";
+import type { ChatEngine, ChatMessage } from "../chat-engine.js";
+import type { Usage } from "../usage.js";
 
 const MAX_REPAIRS = 2;
 

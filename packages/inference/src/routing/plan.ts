@@ -1,5 +1,5 @@
-import { type Sensitivity } from "@keelson/core-contracts";
-import { isWithin } from "@keelson/core-contracts/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { isWithin } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** The model APIs that a route can serve. */

@@ -1,4 +1,4 @@
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import type { ChatEngine } from "../chat-engine.js";
 import { estimateRequestTokens } from "./plan.js";
 import { createRouter } from "./router.js";

@@ -1,7 +1,13 @@
+import type { Clock } from "@keelson/core-contracts";
 import { Fault } from "@keelson/core-contracts";
-import { type Clock } from "@keelson/core-contracts/internal";
-import { type ModelFacts, planRoutes, type Route, type RoutePlan, type RouteRequirements } from "./plan.js";
 import { buildNoRouteFault } from "./no-route.js";
+import {
+  type ModelFacts,
+  planRoutes,
+  type Route,
+  type RoutePlan,
+  type RouteRequirements,
+} from "./plan.js";
 
 const FAILURES_TO_OPEN = 5;
 const OPEN_MS = 30_000;

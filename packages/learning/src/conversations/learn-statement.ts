@@ -1,7 +1,8 @@
-import { sha256, weakestOrigin } from "@keelson/core-contracts/internal";
+import { sha256, weakestOrigin } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { rememberLearned, UserMessage } from "@keelson/memory/internal";
+import { rememberLearned } from "@keelson/memory";
+import { UserMessage } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
 import { createSourceChecker } from "../sources.js";

@@ -1,4 +1,5 @@
-import { type MemoryType, sentencesOf } from "@keelson/memory/internal";
+import { sentencesOf } from "@keelson/memory";
+import type { MemoryType } from "@keelson/memory/internal";
 
 /*
  * A fact, preference or schedule that a user has stated, and that should outlast the conversation.

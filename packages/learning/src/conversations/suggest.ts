@@ -1,8 +1,8 @@
-import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts/internal";
-import { createNoModelFault } from "@keelson/execution/internal";
+import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
-import { coverage, list, lockProjects } from "@keelson/memory/internal";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { coverage, list, lockProjects } from "@keelson/memory";
+import { contentTerms } from "@keelson/retrieval";
+import { createNoModelFault } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { compileRoutine } from "./compile.js";

@@ -1,7 +1,8 @@
-import { type ArtifactRef, OWNER } from "@keelson/core-contracts/internal";
-import { isByMacro, listStudiedRuns, type MacroTurn, type RunTurn } from "@keelson/execution/internal";
-import { onlyReads } from "@keelson/safety/internal";
+import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
+import { isByMacro, type MacroTurn, type RunTurn } from "@keelson/runs";
+import { onlyReads } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
+import { listStudiedRuns } from "../studied-run.js";
 import { compileRoutine } from "./compile.js";
 import { parseTurns } from "./following/macro-state.js";
 import { replayMacros, UNFINISHED_RUN_MS } from "./following/replay.js";

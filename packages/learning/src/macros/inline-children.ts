@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import { codeOf, messageOf } from "@keelson/core-contracts";
 import { defineWorkflow, type Workflow } from "@keelson/execution";
 import { compileCall, compileRoutine, type NestedRoutine, TRIGGER_STEP } from "./compile.js";
 import type { IsRead } from "./following/macro-state.js";

@@ -1,6 +1,6 @@
-import { type Caller, isWithin, requireScope } from "@keelson/core-contracts/internal";
-import { requireUnnarrowed } from "@keelson/execution/internal";
-import { onlyReads } from "@keelson/safety/internal";
+import { type Caller, isWithin, requireScope } from "@keelson/core-contracts";
+import { requireUnnarrowed } from "@keelson/runs";
+import { onlyReads } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import type { NestedRoutine } from "./compile.js";

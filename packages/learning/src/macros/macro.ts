@@ -1,5 +1,5 @@
 import { type Artifact, defineArtifactKind } from "@keelson/artifact-store";
-import { defineEvent, Id } from "@keelson/core-contracts/internal";
+import { defineEvent, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Savings } from "./following/savings.js";
 import { Routine } from "./routine.js";

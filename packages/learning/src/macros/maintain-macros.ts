@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { OutcomeReported } from "@keelson/execution/internal";
-import { KEEPER } from "@keelson/memory/internal";
+import { KEEPER } from "@keelson/memory";
+import { OutcomeReported } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { readEnvironment } from "./demoting/changes.js";
 import { reviewMacros } from "./demoting/review.js";

@@ -5,12 +5,13 @@ import {
   ProjectField,
   prose,
   requirePermission,
-} from "@keelson/core-contracts/internal";
-import { DetailedRunReport, type WorkflowDeps, Attached, recordedTurns } from "@keelson/execution/internal";
+} from "@keelson/core-contracts";
+import { Attached, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { compileRoutine } from "./compile.js";
 import { parseTurns } from "./following/macro-state.js";
+import { recordedTurns } from "./following/recorded-turns.js";
 import { replayMacros } from "./following/replay.js";
 import { addRunSavings, NO_SAVINGS, Savings } from "./following/savings.js";
 import { findMacro, loadMacros } from "./load-macros.js";

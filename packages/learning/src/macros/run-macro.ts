@@ -5,8 +5,8 @@ import {
   parseJsonObject,
   type ToolArguments,
   type ToolDescription,
-} from "@keelson/core-contracts/internal";
-import { type DetailedRunReport, type WorkflowDeps, runWorkflow } from "@keelson/execution/internal";
+} from "@keelson/core-contracts";
+import { type DetailedRunReport, runWorkflow, type WorkflowDeps } from "@keelson/workflows";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import { normaliseWords } from "./following/named-values.js";

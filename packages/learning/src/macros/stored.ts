@@ -1,4 +1,4 @@
-import { type ArtifactRef, FULL_GRANT, type Sensitivity } from "@keelson/core-contracts/internal";
+import { type ArtifactRef, FULL_GRANT, type Sensitivity } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import type { LearningDeps } from "../deps.js";

@@ -1,5 +1,5 @@
-import { toIso } from "@keelson/core-contracts/internal";
-import { macroTurns } from "@keelson/execution/internal";
+import { toIso } from "@keelson/core-contracts";
+import { macroTurns } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import {

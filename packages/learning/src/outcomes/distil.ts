@@ -1,5 +1,5 @@
 import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { contentTerms } from "@keelson/retrieval";
 import { areAlike, type VerifiedRun } from "./verified-run.js";
 
 /** Keeps the words of a text that `other` also has, with … for each stretch that it lacks. */

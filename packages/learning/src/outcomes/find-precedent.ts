@@ -1,10 +1,10 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
-import { readStudiedRun } from "@keelson/execution/internal";
-import { KEEPER, memoriesFiledUnder } from "@keelson/memory/internal";
+import { KEEPER, memoriesFiledUnder } from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
+import { readStudiedRun } from "../studied-run.js";
 import { areAlike, toVerifiedRun, type VerifiedRun } from "./verified-run.js";
 
 /** How many earlier runs with the same approach are searched for a similar task. */
@@ -23,7 +23,8 @@ export async function findPrecedent(deps: LearningDeps, tx: Transaction, latest:
   const { items } = await deps.journal.query(tx, FULL_GRANT, query);
   for (const sighting of items.flatMap((event) => payloadOf(OutcomeSighted, event) ?? [])) {
     const earlier =
-      sighting.run !== run.id && toVerifiedRun(await readStudiedRun(deps.journal, tx, sighting.run));
+      sighting.run !== run.id &&
+      toVerifiedRun(await readStudiedRun(deps.journal, tx, sighting.run));
     if (!earlier || !areAlike(task, earlier.task)) continue;
     // All that is left of a memory that has been redacted is its id.
     const erased =

@@ -1,17 +1,11 @@
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent } from "@keelson/event-store";
-import { readStudiedRun } from "@keelson/execution/internal";
-import {
-  KEEPER,
-  remember,
-  type StoredMemory,
-  type Witness,
-  withdrawRun,
-} from "@keelson/memory/internal";
+import { KEEPER, remember, type StoredMemory, type Witness, withdrawRun } from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
 import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
 import { createSourceChecker } from "../sources.js";
+import { readStudiedRun } from "../studied-run.js";
 import { distilMemory } from "./distil.js";
 import { findPrecedent } from "./find-precedent.js";
 import { areAlike, hasSameOutcome, toVerifiedRun, type VerifiedRun } from "./verified-run.js";

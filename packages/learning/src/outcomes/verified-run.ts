@@ -1,6 +1,7 @@
-import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts/internal";
-import type { VerifiedOutcome, StudiedRun } from "@keelson/execution/internal";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts";
+import { contentTerms } from "@keelson/retrieval";
+import type { VerifiedOutcome } from "@keelson/runs";
+import type { StudiedRun } from "../studied-run.js";
 
 /** A verified run, cut down to what a lesson is made of. */
 export interface VerifiedRun {

@@ -1,6 +1,6 @@
-import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts/internal";
+import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { eventIdOf } from "@keelson/event-store";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 

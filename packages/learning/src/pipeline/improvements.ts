@@ -1,9 +1,9 @@
 import { bodyOf } from "@keelson/artifact-store";
-import { type Caller, FULL_GRANT, requireScope, toIso } from "@keelson/core-contracts/internal";
+import { type Caller, FULL_GRANT, requireScope, toIso } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
-import { SkillKind } from "@keelson/execution/internal";
-import { Item, itemsWithIds, KEEPER, loadMemories, MemoryWritten } from "@keelson/memory/internal";
+import { SkillKind } from "@keelson/execution";
+import { Item, itemsWithIds, KEEPER, loadMemories, MemoryWritten } from "@keelson/memory";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { ImprovementProposed, isJournaled } from "./events.js";

@@ -1,6 +1,6 @@
 import { type Follower, payloadOf } from "@keelson/event-store";
-import { OutcomeReported } from "@keelson/execution/internal";
-import { KEEPER, lockProjects, MemoryWritten, UserMessage } from "@keelson/memory/internal";
+import { KEEPER, lockProjects, MemoryWritten } from "@keelson/memory";
+import { OutcomeReported, UserMessage } from "@keelson/runs";
 import { learnStatement, readLearnableMessage } from "../conversations/learn-statement.js";
 import { extractStatements } from "../conversations/statements.js";
 import type { LearningDeps } from "../deps.js";

@@ -1,5 +1,5 @@
 import { type Caller, Fault, FULL_GRANT, type Origin } from "@keelson/core-contracts";
-import { KEEPER, type Receipt } from "@keelson/memory/internal";
+import { KEEPER, type Receipt } from "@keelson/memory";
 import { z } from "zod";
 
 /** Why nothing was learned from an outcome or a statement. */

@@ -1,5 +1,5 @@
-import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts/internal";
-import { itemsWithIds, Receipt } from "@keelson/memory/internal";
+import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts";
+import { itemsWithIds, Receipt } from "@keelson/memory";
 import { z } from "zod";
 import { suggestMemories } from "../conversations/suggest.js";
 import type { LearningDeps } from "../deps.js";

@@ -1,4 +1,4 @@
-import { ProjectField, prose } from "@keelson/core-contracts/internal";
+import { ProjectField, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";

@@ -1,5 +1,5 @@
-import { Name, ProjectField } from "@keelson/core-contracts/internal";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { Name, ProjectField } from "@keelson/core-contracts";
+import { contentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";

@@ -1,4 +1,4 @@
-import { isTrusted, localDay } from "@keelson/core-contracts/internal";
+import { isTrusted, localDay } from "@keelson/core-contracts";
 import type { Item, RelatedMemory } from "../reading/item.js";
 import { clipText } from "../text/sentences.js";
 

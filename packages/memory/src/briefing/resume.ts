@@ -1,4 +1,4 @@
-import { localDay, localInstant, ProjectField } from "@keelson/core-contracts/internal";
+import { localDay, localInstant, ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";

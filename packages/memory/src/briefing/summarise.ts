@@ -1,8 +1,7 @@
-import { weakestOrigin } from "@keelson/core-contracts";
-import { codeOf, isWithin, messageOf } from "@keelson/core-contracts/internal";
-import { type Item } from "../reading/item.js";
-import { waitForModel } from "../wait-for-model.js";
+import { codeOf, isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts";
+import type { Item } from "../reading/item.js";
 import { clipText } from "../text/sentences.js";
+import { waitForModel } from "../wait-for-model.js";
 import { quoteText } from "./quote.js";
 
 /** As much of a chat engine as a brief needs. */

@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts/internal";
+import { localDay } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";

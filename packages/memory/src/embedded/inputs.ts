@@ -1,4 +1,4 @@
-import { Id, Name, ProjectName, prose } from "@keelson/core-contracts/internal";
+import { Id, Name, ProjectName, prose } from "@keelson/core-contracts";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { ChatRole } from "../model/messages.js";

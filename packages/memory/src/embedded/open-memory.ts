@@ -1,24 +1,39 @@
-import { type Caller, OWNER, type Page } from "@keelson/core-contracts";
-import { codeOf, coreFault, parse, warn } from "@keelson/core-contracts/internal";
-import { type Database } from "@keelson/database";
-import { eraseAcross, scrubAcross } from "@keelson/database/internal";
-import { type z } from "zod";
-import { type MemoryDeps, type WriteContext } from "../deps.js";
+import {
+  type Caller,
+  codeOf,
+  coreFault,
+  OWNER,
+  type Page,
+  parse,
+  warn,
+} from "@keelson/core-contracts";
+import type { Database } from "@keelson/database";
+import { eraseAcross, scrubAcross } from "@keelson/database";
+import type { z } from "zod";
+import type { MemoryDeps, WriteContext } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
 import { roleOf } from "../model/messages.js";
-import { requireRecord, createNotFoundFault } from "../model/visibility.js";
-import { type Item, type RecallResult } from "../reading/item.js";
+import { createNotFoundFault, requireRecord } from "../model/visibility.js";
+import type { Item, RecallResult } from "../reading/item.js";
+import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
+import { selectRecords } from "../redacting/selection.js";
 import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
 import { remember } from "../writing/remember.js";
-import { type Statement } from "../writing/statement.js";
+import type { Statement } from "../writing/statement.js";
+import {
+  AddInput,
+  ARGUMENTS,
+  EndUserInput,
+  ListInput,
+  type MessageInput,
+  OpenInput,
+  SearchInput,
+} from "./inputs.js";
 import { openStores } from "./open-stores.js";
-import { listItems } from "../reading/list.js";
-import { selectRecords } from "../redacting/selection.js";
-import { AddInput, ARGUMENTS, EndUserInput, ListInput, type MessageInput, OpenInput, SearchInput } from "./inputs.js";
 
 /** Settings for `openMemory`: the project to work in, and models for searching by meaning. */
 export type MemoryOptions = z.input<typeof OpenInput> & Pick<MemoryDeps, "embedder" | "reranker">;

@@ -1,10 +1,9 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds } from "@keelson/core-contracts/internal";
-import { type Database, openDatabase } from "@keelson/database";
-import { migrateOrClose } from "@keelson/database/internal";
+import { createIds } from "@keelson/core-contracts";
+import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import { createTextIndex } from "@keelson/retrieval";
-import { type MemoryDeps } from "../deps.js";
+import type { MemoryDeps } from "../deps.js";
 import { memoryEvents } from "../model/events.js";
 import { memoryKinds } from "../model/kinds.js";
 

@@ -1,6 +1,6 @@
-import { type Embedder } from "@keelson/inference";
-import { type Search } from "@keelson/retrieval";
-import { analyse } from "@keelson/retrieval/internal";
+import type { Embedder } from "@keelson/inference";
+import type { Search } from "@keelson/retrieval";
+import { analyse } from "@keelson/retrieval";
 import { waitForModel } from "../wait-for-model.js";
 
 /** Recall does not wait long for an embedder, since it can do without one. */

@@ -1,13 +1,12 @@
-import { codeOf, isWithin } from "@keelson/core-contracts/internal";
-import { type Embedder } from "@keelson/inference";
-import { type Preparation } from "@keelson/inference/internal";
-import { type Entry } from "@keelson/retrieval";
-import { digestOf, type Space } from "@keelson/retrieval/internal";
-import { type MemoryDeps } from "../deps.js";
+import { codeOf, isWithin } from "@keelson/core-contracts";
+import type { Embedder, Preparation } from "@keelson/inference";
+import type { Entry } from "@keelson/retrieval";
+import { digestOf, type Space } from "@keelson/retrieval";
+import type { MemoryDeps } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { loadRecords } from "../model/records.js";
 import { buildEntries } from "../indexing/entries.js";
 import { splitPassages } from "../indexing/passages.js";
+import { loadRecords } from "../model/records.js";
 
 const ENTRIES_PER_WRITE = 64;
 /** A model reads about one passage at a time. The rest of a very long message is found by its words. */

@@ -1,12 +1,12 @@
-import { messageOf } from "@keelson/core-contracts/internal";
-import { type Reranker } from "@keelson/inference";
-import { type Found } from "@keelson/retrieval";
-import { type Stage, stage } from "@keelson/retrieval/internal";
-import { loadRecords } from "../model/records.js";
-import { waitForModel } from "../wait-for-model.js";
-import { type ReadContext } from "../deps.js";
+import { messageOf } from "@keelson/core-contracts";
+import type { Reranker } from "@keelson/inference";
+import type { Found } from "@keelson/retrieval";
+import { type Stage, stage } from "@keelson/retrieval";
+import type { ReadContext } from "../deps.js";
 import { toIds } from "../indexing/find.js";
+import { loadRecords } from "../model/records.js";
 import { clipText } from "../text/sentences.js";
+import { waitForModel } from "../wait-for-model.js";
 
 /** How many of the best results a cross-encoder reads. */
 export const RERANKED = 30;

@@ -1,4 +1,4 @@
-import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import { allowBlank, ForeignId, type JsonRecord } from "../importing/format.js";
 import { readJsonRecords } from "../importing/read-json-records.js";

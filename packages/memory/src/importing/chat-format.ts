@@ -1,8 +1,13 @@
-import { type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { batches, isWithin } from "@keelson/core-contracts/internal";
-import { MAX_MESSAGE_LENGTH, draftMessage, resolveMessageOrigin, type ConversationMessage, writeUnseen, type ConversationMessage, draftMessage, resolveMessageOrigin } from "../writing/messages.js";
+import { batches, isWithin, type Origin, weakestOrigin } from "@keelson/core-contracts";
+import {
+  type ConversationMessage,
+  draftMessage,
+  MAX_MESSAGE_LENGTH,
+  resolveMessageOrigin,
+  writeUnseen,
+} from "../writing/messages.js";
 import { RECORDS_PER_APPEND } from "./event-format.js";
-import { type ImportContext, type JsonRecord, type RecordFormat } from "./format.js";
+import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
 /** A message, or the reason for leaving one out. */
 export type Heard =
@@ -36,7 +41,9 @@ export async function importMessages(
       else {
         // A file can claim any role, so nothing in it counts as the user's own words.
         const { origin: atMost = "user", ...message } = said;
-        const origin = to.isHeard ? weakestOrigin(resolveMessageOrigin(to, said.role), atMost) : "external";
+        const origin = to.isHeard
+          ? weakestOrigin(resolveMessageOrigin(to, said.role), atMost)
+          : "external";
         yield draftMessage(
           to,
           { ...message, project: said.project ?? to.project },

@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { REDACTED } from "@keelson/artifact-store/internal";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, messageOf, requireScope, stableId } from "@keelson/core-contracts/internal";
+import { REDACTED } from "@keelson/artifact-store";
+import { coreFault, FULL_GRANT, messageOf, requireScope, stableId } from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";
-import { type SourceBody } from "../model/kinds.js";
+import type { SourceBody } from "../model/kinds.js";
 import { loadRecords, type StoredSource, toStoredArtifact } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
 import { BLOCK } from "../redacting/phrases.js";
 import { requireStorable, writeSource, writeSourceStatus } from "../writing/write.js";
 import { type FoundFile, readText } from "./find-files.js";
-import { type ImportContext } from "./format.js";
+import type { ImportContext } from "./format.js";
 
 const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 

@@ -1,9 +1,8 @@
-import { Fault } from "@keelson/core-contracts";
-import { batches } from "@keelson/core-contracts/internal";
-import { type EventDraft } from "@keelson/event-store";
-import { conflictingEventId, eventIdOf } from "@keelson/event-store/internal";
+import { batches, Fault } from "@keelson/core-contracts";
+import type { EventDraft } from "@keelson/event-store";
+import { conflictingEventId, eventIdOf } from "@keelson/event-store";
 import { writeEvents } from "../writing/write.js";
-import { type ImportContext, type JsonRecord, type RecordFormat } from "./format.js";
+import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
 /**
  * An import format in which each record becomes journal events, and any invalid record fails the

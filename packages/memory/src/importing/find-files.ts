@@ -3,12 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import {
-  coreFault,
-  createTextDecoder,
-  fileFault,
-  messageOf,
-} from "@keelson/core-contracts/internal";
+import { coreFault, createTextDecoder, fileFault, messageOf } from "@keelson/core-contracts";
 
 export interface FoundFile {
   /** The path as the user would write it. */

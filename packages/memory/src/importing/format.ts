@@ -1,8 +1,8 @@
-import { type Sensitivity } from "@keelson/core-contracts";
-import { Name, type Workplace } from "@keelson/core-contracts/internal";
+import type { Sensitivity } from "@keelson/core-contracts";
+import { Name, type Workplace } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type WriteContext } from "../deps.js";
-import { type ImportTally } from "./tally.js";
+import type { WriteContext } from "../deps.js";
+import type { ImportTally } from "./tally.js";
 
 /** What a `RecordFormat` imports with: the transaction, the import's options and its tally. */
 export interface ImportContext extends WriteContext {

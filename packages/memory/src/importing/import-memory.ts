@@ -1,12 +1,12 @@
-import { check, codeOf } from "@keelson/core-contracts/internal";
+import { check, codeOf } from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
-import { type z } from "zod";
+import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
+import { findKeyUse } from "../writing/idempotency.js";
 import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
-import { type ImportContext } from "./format.js";
+import type { ImportContext } from "./format.js";
 import { REDACTED_EARLIER } from "./tally.js";
-import { findKeyUse } from "../writing/idempotency.js";
 
 const SKIPPED: Readonly<Record<string, string>> = {
   redacted_before: REDACTED_EARLIER,

@@ -8,7 +8,7 @@ import {
   requireScope,
   Sensitivity,
   type Workplace,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import { importDocument, retireRemoved } from "./document.js";

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { findFiles } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 import { detectLayout, readRecords } from "./read-records.js";

@@ -1,6 +1,6 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { coreFault, parse } from "@keelson/core-contracts/internal";
-import { OpenAiCalls, OpenAiContent } from "@keelson/inference/internal";
+import { coreFault, parse } from "@keelson/core-contracts";
+import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
 import { z } from "zod";
 import { ChatRole } from "../model/messages.js";
 import { ForeignId, type JsonRecord } from "./format.js";

@@ -1,9 +1,4 @@
-import {
-  coreFault,
-  messageOf,
-  nestsTooDeep,
-  parseJsonObject,
-} from "@keelson/core-contracts/internal";
+import { coreFault, messageOf, nestsTooDeep, parseJsonObject } from "@keelson/core-contracts";
 import { type FoundFile, readText } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 

@@ -1,8 +1,12 @@
-import { Fault } from "@keelson/core-contracts";
-import { codeOf, coreFault } from "@keelson/core-contracts/internal";
-import { type FoundFile } from "./find-files.js";
-import { type JsonRecord, type RecordFormat } from "./format.js";
-import { readRecords, createNotAnObjectFault, detectLayout, type JsonLayout } from "./read-records.js";
+import { codeOf, coreFault, Fault } from "@keelson/core-contracts";
+import type { FoundFile } from "./find-files.js";
+import type { JsonRecord, RecordFormat } from "./format.js";
+import {
+  createNotAnObjectFault,
+  detectLayout,
+  type JsonLayout,
+  readRecords,
+} from "./read-records.js";
 
 const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
 const LINES_NAME = /\.(jsonl|ndjson)$/i;

@@ -1,4 +1,4 @@
-import type { OperationContext } from "@keelson/core-contracts/internal";
+import type { OperationContext } from "@keelson/core-contracts";
 import type { Appended } from "@keelson/event-store";
 import { z } from "zod";
 

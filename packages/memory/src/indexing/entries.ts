@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
 import { isKnowledge } from "../knowing/witnesses.js";
 import { isRecallable } from "../model/lifecycle.js";

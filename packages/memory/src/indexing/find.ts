@@ -1,8 +1,8 @@
-import { requireScope } from "@keelson/core-contracts/internal";
-import { type Hit, type Search } from "@keelson/retrieval";
-import { type Browse, Signal } from "@keelson/retrieval/internal";
+import { requireScope } from "@keelson/core-contracts";
+import type { Hit, Search } from "@keelson/retrieval";
+import { type Browse, Signal } from "@keelson/retrieval";
+import type { ReadContext } from "../deps.js";
 import { loadMemories } from "../model/records.js";
-import { type ReadContext } from "../deps.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
 

@@ -1,9 +1,13 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { batches, type OperationContext } from "@keelson/core-contracts/internal";
+import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts";
+import type { WriteContext } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
-import { loadRecords, type StoredRecord, toStoredArtifact, toStoredMessage } from "../model/records.js";
-import { type WriteContext } from "../deps.js";
+import {
+  loadRecords,
+  type StoredRecord,
+  toStoredArtifact,
+  toStoredMessage,
+} from "../model/records.js";
 import { buildEntries } from "./entries.js";
 
 /** Indexes records that have no entries yet, and returns how many entries that made. */

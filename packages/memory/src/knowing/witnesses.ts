@@ -1,4 +1,4 @@
-import { Id, isTrusted, Origin } from "@keelson/core-contracts/internal";
+import { Id, isTrusted, Origin } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** Someone who has stated a memory's wording, or a verified run that has confirmed it. */

@@ -1,10 +1,10 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { Id } from "@keelson/core-contracts/internal";
+import { Id } from "@keelson/core-contracts";
 import { AccessLabel, filing } from "@keelson/runs";
 import { z } from "zod";
 import { Witness } from "../knowing/witnesses.js";
 import { MemoryType, Role } from "./labels.js";
-import { NEXT_STATUSES, MemoryAction, MemoryStatus } from "./lifecycle.js";
+import { MemoryAction, MemoryStatus, NEXT_STATUSES } from "./lifecycle.js";
 
 /** Why a memory waits for a person. */
 export const ReviewReason = z.enum([

@@ -1,4 +1,4 @@
-import { Name } from "@keelson/core-contracts/internal";
+import { Name } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export const MemoryType = z.enum([

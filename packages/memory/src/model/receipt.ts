@@ -1,10 +1,9 @@
-import { type Fault } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
+import type { Fault } from "@keelson/core-contracts";
+import { Id } from "@keelson/core-contracts";
 import { Removed } from "@keelson/safety";
 import { z } from "zod";
 
 const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
-
 
 /** The fields that the result of every write has. */
 export const WriteOutcome = z.object({

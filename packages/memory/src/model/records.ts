@@ -1,11 +1,10 @@
-import { type Artifact } from "@keelson/artifact-store";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { batches } from "@keelson/core-contracts/internal";
-import { type JournalEvent } from "@keelson/event-store";
+import type { Artifact } from "@keelson/artifact-store";
+import { batches, FULL_GRANT } from "@keelson/core-contracts";
+import type { JournalEvent } from "@keelson/event-store";
+import type { ReadContext } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";
+import type { MemoryStatus } from "./lifecycle.js";
 import { type Message, messageIn } from "./messages.js";
-import { type ReadContext } from "../deps.js";
-import { type MemoryStatus } from "./lifecycle.js";
 
 /*
  * Loads memories, sources and messages without checking who is asking. The checks are in

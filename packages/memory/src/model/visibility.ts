@@ -1,9 +1,9 @@
-import { type Caller } from "@keelson/core-contracts";
-import { allows, isOwnActor, isPermitted, isWithin } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { allows, isOwnActor, isPermitted, isWithin } from "@keelson/core-contracts";
+import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { loadRecords, type StoredRecord } from "./records.js";
-import { type ReadContext } from "../deps.js";
 import { isRecallable } from "./lifecycle.js";
+import { loadRecords, type StoredRecord } from "./records.js";
 
 /*
  * The index applies a caller's scope inside its queries. These functions apply the same scope to a

@@ -1,4 +1,4 @@
-import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts/internal";
+import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts";
 import { z } from "zod";
 import { buildContextPack, ContextPack, ContextRequest } from "../briefing/context-pack.js";
 import { buildGlance, GlanceRequest } from "../briefing/glance.js";

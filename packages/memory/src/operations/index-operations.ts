@@ -1,4 +1,4 @@
-import { Id, ProjectField } from "@keelson/core-contracts/internal";
+import { Id, ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import {

@@ -1,8 +1,8 @@
-import { type Caller, type Fault } from "@keelson/core-contracts";
-import { defineOperation } from "@keelson/core-contracts/internal";
-import { type Memory } from "../memory.js";
+import type { Caller, Fault } from "@keelson/core-contracts";
+import { defineOperation } from "@keelson/core-contracts";
+import type { Memory } from "../memory.js";
 import { toRejection } from "../model/receipt.js";
-import { type RedactionRequest, type RedactionResult } from "../redacting/redact.js";
+import type { RedactionRequest, RedactionResult } from "../redacting/redact.js";
 
 /** What a host must supply to run `memoryOperations` and `reportOperations`. */
 export interface MemoryServices {

@@ -1,4 +1,4 @@
-import { Id, parse, prose } from "@keelson/core-contracts/internal";
+import { Id, parse, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { toRejection, WriteOutcome, WriteReceipt } from "../model/receipt.js";
 import { Item } from "../reading/item.js";

@@ -1,7 +1,6 @@
-import { type Caller, OWNER } from "@keelson/core-contracts";
-import { LOCAL_AGENT, type Person } from "@keelson/core-contracts/internal";
+import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type ReadContext } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { normaliseText } from "../text/sentences.js";
 
 export const PersonLink = z.object({ id: z.string().describe("The entity's."), name: z.string() });

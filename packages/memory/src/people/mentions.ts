@@ -1,8 +1,8 @@
-import { type Caller } from "@keelson/core-contracts";
-import { isWithin, type Person } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isWithin, type Person } from "@keelson/core-contracts";
 import { z } from "zod";
-import { PersonLink, findCallerPerson, type PeopleDirectory, toPersonLink } from "./directory.js";
 import { normaliseText } from "../text/sentences.js";
+import { findCallerPerson, type PeopleDirectory, PersonLink, toPersonLink } from "./directory.js";
 import { findPossibleNames, type NameSpan } from "./names.js";
 
 /** A known person that a query is about, and the words that refer to them. */

@@ -1,4 +1,4 @@
-import { tellingTerms } from "@keelson/retrieval/internal";
+import { tellingTerms } from "@keelson/retrieval";
 
 /** Some words of a text that may be a person's name. */
 export interface NameSpan {

@@ -1,12 +1,11 @@
-import { highestSensitivity } from "@keelson/core-contracts";
-import { isPermitted, isWithin } from "@keelson/core-contracts/internal";
-import { type Seen } from "@keelson/safety/internal";
+import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts";
+import type { Seen } from "@keelson/safety";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
 import { SENSITIVE_DOMAINS } from "../model/labels.js";
-import { type Item } from "./item.js";
+import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
-import { type ReadContext } from "../deps.js";
 
 const MAX_SEARCHES = 40;
 /** A search goes by its 30 rarest words, so a long text is looked up a piece at a time. */

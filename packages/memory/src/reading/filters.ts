@@ -1,11 +1,11 @@
-import { Name } from "@keelson/core-contracts/internal";
+import { Name } from "@keelson/core-contracts";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { MemoryType } from "../model/labels.js";
-import { Item } from "./item.js";
-import { type ReadContext } from "../deps.js";
 import { resolvePersonFacets } from "../people/links.js";
+import { Item } from "./item.js";
 
 /** What both a search and a list can be narrowed by. */
 export const ItemFilters = z.strictObject({

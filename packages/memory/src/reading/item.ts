@@ -1,12 +1,12 @@
-import { Origin, Sensitivity, toIso } from "@keelson/core-contracts/internal";
-import { type Locator } from "@keelson/retrieval/internal";
+import { Origin, Sensitivity, toIso } from "@keelson/core-contracts";
+import type { Locator } from "@keelson/retrieval";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
-import { MemoryType, Role } from "../model/labels.js";
-import { type StoredMemory, type StoredRecord } from "../model/records.js";
-import { PersonLink } from "../people/directory.js";
 import { ReviewReason } from "../model/kinds.js";
+import { MemoryType, Role } from "../model/labels.js";
 import { applyValidTime, MemoryStatus } from "../model/lifecycle.js";
+import type { StoredMemory, StoredRecord } from "../model/records.js";
+import { PersonLink } from "../people/directory.js";
 
 const Time = z.string().describe("An ISO time.");
 

@@ -1,13 +1,13 @@
-import { type Page } from "@keelson/core-contracts";
-import { localInstant, ProjectField, requirePermission } from "@keelson/core-contracts/internal";
+import type { Page } from "@keelson/core-contracts";
+import { localInstant, ProjectField, requirePermission } from "@keelson/core-contracts";
 import { z } from "zod";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
-import { type Item } from "./item.js";
-import { readItems } from "./read-hits.js";
-import { type ReadContext } from "../deps.js";
 import { isRecallable, MemoryStatus } from "../model/lifecycle.js";
 import { ItemFilters, toFilterFacets } from "./filters.js";
+import type { Item } from "./item.js";
+import { readItems } from "./read-hits.js";
 
 /** The filters and the page that `listItems` takes. */
 export const ListRequest = z.strictObject({

@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval/internal";
+import { contentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, search, toIds } from "../indexing/find.js";

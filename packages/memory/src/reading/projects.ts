@@ -1,4 +1,4 @@
-import { isPermitted } from "@keelson/core-contracts/internal";
+import { isPermitted } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { listIndexedProjects } from "../indexing/find.js";
 

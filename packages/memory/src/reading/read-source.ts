@@ -1,4 +1,4 @@
-import { Id } from "@keelson/core-contracts/internal";
+import { Id } from "@keelson/core-contracts";
 import type { Hit } from "@keelson/retrieval";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";

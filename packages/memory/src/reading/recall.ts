@@ -1,17 +1,25 @@
-import { Instant, isWithin, localInstant, ProjectField, parse, Sensitivity, TimeZone } from "@keelson/core-contracts/internal";
-import { type Found } from "@keelson/retrieval";
-import { type Filter, Signal, type Stage, Trace } from "@keelson/retrieval/internal";
+import {
+  Instant,
+  isWithin,
+  localInstant,
+  ProjectField,
+  parse,
+  Sensitivity,
+  TimeZone,
+} from "@keelson/core-contracts";
+import type { Found } from "@keelson/retrieval";
+import { type Filter, Signal, type Stage, Trace } from "@keelson/retrieval";
 import { z } from "zod";
+import type { ReadContext } from "../deps.js";
+import { createQueryEmbedder } from "../embedding/embed-query.js";
 import { RERANKED, rerank } from "../embedding/rerank.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
-import { RecallResult } from "./item.js";
-import { readHits } from "./read-hits.js";
-import { type ReadContext } from "../deps.js";
-import { createQueryEmbedder } from "../embedding/embed-query.js";
 import { loadDirectory } from "../people/directory.js";
 import { appendNames, findMentions, PersonMention } from "../people/mentions.js";
 import { ItemFilters, toFilterFacets } from "./filters.js";
+import { RecallResult } from "./item.js";
+import { readHits } from "./read-hits.js";
 
 /** A query, and the filters for its results. */
 export const RecallRequest = z.strictObject({

@@ -1,11 +1,11 @@
-import { type Caller } from "@keelson/core-contracts";
-import { isPermitted, stableId, toIso } from "@keelson/core-contracts/internal";
-import { type KeptTrace, type Stage } from "@keelson/retrieval/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isPermitted, stableId, toIso } from "@keelson/core-contracts";
+import type { KeptTrace, Stage } from "@keelson/retrieval";
 import { z } from "zod";
-import { type MemoryDeps, type ReadContext } from "../deps.js";
+import type { MemoryDeps, ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { readItems } from "./read-hits.js";
 import { clipText } from "../text/sentences.js";
+import { readItems } from "./read-hits.js";
 
 export const ShownTrace = z.object({
   id: z.string(),

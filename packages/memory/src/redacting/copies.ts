@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts/internal";
+import { batches } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";

@@ -1,4 +1,4 @@
-import { toIso } from "@keelson/core-contracts/internal";
+import { toIso } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { splitPassages } from "../indexing/passages.js";
 import { loadHistory, type StoredRecord } from "../model/records.js";

@@ -1,11 +1,11 @@
-import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
-import { type Strike } from "@keelson/database/internal";
-import { type Filing } from "@keelson/runs";
-import { blackOut, createPhraseFinder, type MaskSpan } from "./phrases.js";
+import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import type { Strike } from "@keelson/database";
+import type { Filing } from "@keelson/runs";
 import { splitPassages } from "../indexing/passages.js";
-import { type StoredRecord } from "../model/records.js";
+import type { StoredRecord } from "../model/records.js";
 import { splitSentences } from "../text/sentences.js";
-import { type RecordSelection } from "./selection.js";
+import { blackOut, createPhraseFinder, type MaskSpan } from "./phrases.js";
+import type { RecordSelection } from "./selection.js";
 
 export interface CopiedPhrases {
   readonly record: StoredRecord;

@@ -1,23 +1,22 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, prose } from "@keelson/core-contracts/internal";
-import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database/internal";
+import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
+import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database";
 import { draft } from "@keelson/event-store";
-import { contentTerms } from "@keelson/retrieval/internal";
+import { contentTerms } from "@keelson/retrieval";
 import { clean } from "@keelson/safety";
 import { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { search, listIndexedProjects, toIds } from "../indexing/find.js";
+import { listIndexedProjects, search, toIds } from "../indexing/find.js";
+import { refreshEntries } from "../indexing/reindex.js";
 import { TextRedacted } from "../model/events.js";
 import { WriteOutcome } from "../model/receipt.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
-import { hasWords, clipText, measureCoverage } from "../text/sentences.js";
-import { BLOCK } from "./phrases.js";
-import { refreshEntries } from "../indexing/reindex.js";
 import { createNotFoundFault } from "../model/visibility.js";
+import { clipText, hasWords, measureCoverage } from "../text/sentences.js";
 import { buildEnvelope } from "../writing/write.js";
 import { findDerivedMemories, findQuotes, listWordings } from "./copies.js";
 import { buildMasks, type CopiedPhrases } from "./masks.js";
+import { BLOCK } from "./phrases.js";
 import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
 
 /** What to redact and why. Without `confirm`, a host only previews it. */

@@ -1,4 +1,4 @@
-import { coreFault, Id, Name, ProjectName } from "@keelson/core-contracts/internal";
+import { coreFault, Id, Name, ProjectName } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";

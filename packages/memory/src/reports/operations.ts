@@ -8,7 +8,7 @@ import {
   prose,
   requireScope,
   toIso,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { draft, payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";

@@ -1,5 +1,5 @@
-import { isPermitted, localDay, toIso } from "@keelson/core-contracts/internal";
-import { contentTerms, tellingTerms } from "@keelson/retrieval/internal";
+import { isPermitted, localDay, toIso } from "@keelson/core-contracts";
+import { contentTerms, tellingTerms } from "@keelson/retrieval";
 import { formatItemLine, quoteText } from "../briefing/quote.js";
 import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";

@@ -1,6 +1,5 @@
 import { defineArtifactKind } from "@keelson/artifact-store";
-import { defineEvent } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts/internal";
+import { defineEvent, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export const ReportPeriod = z.enum(["daily", "weekly"]);

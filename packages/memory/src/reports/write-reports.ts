@@ -1,6 +1,6 @@
 import { bodyOf } from "@keelson/artifact-store";
 import { draft } from "@keelson/event-store";
-import type { Browse } from "@keelson/retrieval/internal";
+import type { Browse } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects } from "../indexing/find.js";

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { loadRecords, type StoredMemory, type StoredSource } from "../model/records.js";

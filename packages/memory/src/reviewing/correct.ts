@@ -1,21 +1,33 @@
 import { isDeepStrictEqual } from "node:util";
-import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
-import { coreFault, Id, isTrusted, prose } from "@keelson/core-contracts/internal";
+import {
+  coreFault,
+  highestSensitivity,
+  Id,
+  isTrusted,
+  prose,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import { z } from "zod";
-import { type StoredMemory } from "../model/records.js";
-import { isReadable, mayReview, createNotFoundFault } from "../model/visibility.js";
-import { cleanText, remember, requireValidTime } from "../writing/remember.js";
-import { requireMove, retireReplaced, revise, getCurrentStatus, type MemoryChanges } from "../writing/revise.js";
-import { type Statement, StatementFields } from "../writing/statement.js";
-import { requireStorable } from "../writing/write.js";
-import { lockRecords, requireChangeableMemory } from "./changeable.js";
-import { type WriteContext } from "../deps.js";
+import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault } from "../faults.js";
-import { type WriteReceipt } from "../model/receipt.js";
+import type { WriteReceipt } from "../model/receipt.js";
+import type { StoredMemory } from "../model/records.js";
+import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
 import { findConflicts } from "../writing/conflicts.js";
 import { findSameWording } from "../writing/corroborate.js";
 import { findReviewReason } from "../writing/outcome.js";
 import { resolveProvenance } from "../writing/provenance.js";
+import { cleanText, remember, requireValidTime } from "../writing/remember.js";
+import {
+  getCurrentStatus,
+  type MemoryChanges,
+  requireMove,
+  retireReplaced,
+  revise,
+} from "../writing/revise.js";
+import { type Statement, StatementFields } from "../writing/statement.js";
+import { requireStorable } from "../writing/write.js";
+import { lockRecords, requireChangeableMemory } from "./changeable.js";
 
 export const CorrectionRequest = z.strictObject({
   id: Id.describe("The memory to change."),

@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault } from "../faults.js";
 import { describesProject } from "../model/labels.js";

@@ -5,7 +5,7 @@ import {
   isTrusted,
   ProjectName,
   prose,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";

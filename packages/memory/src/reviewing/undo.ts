@@ -1,4 +1,4 @@
-import { isOwnActor, isTrusted } from "@keelson/core-contracts/internal";
+import { isOwnActor, isTrusted } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";

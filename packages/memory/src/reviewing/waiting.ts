@@ -1,4 +1,4 @@
-import { toIso, type Waiting } from "@keelson/core-contracts/internal";
+import { toIso, type Waiting } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";

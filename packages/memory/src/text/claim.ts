@@ -1,4 +1,4 @@
-import { analyse, wordsOf } from "@keelson/retrieval/internal";
+import { analyse, wordsOf } from "@keelson/retrieval";
 import {
   ALTERNATIVES,
   CASES,

@@ -1,4 +1,4 @@
-import { wordsOf } from "@keelson/retrieval/internal";
+import { wordsOf } from "@keelson/retrieval";
 import { type ClaimWord, parseClaim } from "./claim.js";
 import { ADDITIONS, COLLECTING_VERBS } from "./lexicon.js";
 

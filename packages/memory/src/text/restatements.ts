@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval/internal";
+import { contentTerms } from "@keelson/retrieval";
 import { likelyContradicts } from "./contradiction.js";
 import { normaliseText, splitSentences } from "./sentences.js";
 

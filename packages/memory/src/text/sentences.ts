@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval/internal";
+import { contentTerms } from "@keelson/retrieval";
 
 export interface Sentence {
   readonly start: number;

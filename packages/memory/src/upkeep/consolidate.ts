@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { weakestOrigin } from "@keelson/core-contracts";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories, search, listIndexedProjects, toIds } from "../indexing/find.js";
-import { type Memory } from "../memory.js";
+import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
+import type { Memory } from "../memory.js";
 import { describesProject } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { writeMemory } from "../writing/write.js";
 import { findRestatements } from "../text/restatements.js";
 import { splitSentences } from "../text/sentences.js";
+import { writeMemory } from "../writing/write.js";
 import { SYSTEM_CALLER } from "./system-caller.js";
 
 /**

@@ -1,4 +1,4 @@
-import { batches, isTrusted } from "@keelson/core-contracts/internal";
+import { batches, isTrusted } from "@keelson/core-contracts";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";

@@ -1,4 +1,4 @@
-import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts/internal";
+import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import { ChatRole, roleOf } from "../model/messages.js";

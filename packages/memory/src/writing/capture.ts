@@ -1,14 +1,13 @@
-import { weakestOrigin } from "@keelson/core-contracts";
-import { Name, ProjectField, prose, Sensitivity } from "@keelson/core-contracts/internal";
+import { Name, ProjectField, prose, Sensitivity, weakestOrigin } from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
-import { type z } from "zod";
+import type { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { SourceKind } from "../model/kinds.js";
+import type { WriteReceipt } from "../model/receipt.js";
+import { detectEcho } from "./echo.js";
 import { cleanText } from "./remember.js";
 import { StatementFields } from "./statement.js";
 import { requireStorable, writeSource } from "./write.js";
-import { type WriteReceipt } from "../model/receipt.js";
-import { detectEcho } from "./echo.js";
 
 export const CaptureRequest = StatementFields.pick({
   people: true,

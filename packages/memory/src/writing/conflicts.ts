@@ -1,13 +1,12 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, isTrusted } from "@keelson/core-contracts";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search, toIds } from "../indexing/find.js";
 import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
-import { likelyContradicts } from "../text/contradiction.js";
-import { type ReadContext } from "../deps.js";
 import { createVoiceComparer } from "../people/links.js";
+import { likelyContradicts } from "../text/contradiction.js";
 
 export interface ConflictQuery {
   readonly project: string;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";

@@ -1,15 +1,13 @@
-import { isTrusted, parseJsonObject } from "@keelson/core-contracts/internal";
-import { type Cleaned } from "@keelson/safety";
-import { type Reading, type ReadContext } from "../deps.js";
-import { idsOf, search, toIds } from "../indexing/find.js";
+import { isTrusted, parseJsonObject } from "@keelson/core-contracts";
+import type { Filing } from "@keelson/runs";
+import type { Cleaned } from "@keelson/safety";
+import type { ReadContext } from "../deps.js";
+import { search, toIds } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
-import { Recalled, RecallResponse } from "../reading/recall.js";
-import { hasWords, normalised, normaliseText } from "../text/sentences.js";
-import { type Note } from "./capture.js";
-import { type Labels, type RecordLabels } from "./write.js";
-import { type Filing } from "../model/labels.js";
-
+import { RecallResponse } from "../reading/recall.js";
+import { hasWords, normaliseText } from "../text/sentences.js";
+import type { RecordLabels } from "./write.js";
 
 type LabelledNote = RecordLabels & Pick<Filing, "people" | "metadata"> & { readonly text: string };
 

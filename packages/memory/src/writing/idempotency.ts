@@ -1,13 +1,12 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { draft, payloadOf } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { draft, eventIdOf, payloadOf } from "@keelson/event-store";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { WriteAnswered } from "../model/events.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import { type StoredMemory, toStoredArtifact } from "../model/records.js";
-import { type Statement } from "./statement.js";
-import { type WriteContext } from "../deps.js";
-import { type WriteReceipt } from "../model/receipt.js";
 import { normaliseText } from "../text/sentences.js";
+import type { Statement } from "./statement.js";
 import { buildEnvelope } from "./write.js";
 
 /*

@@ -1,14 +1,14 @@
-import { isTrusted } from "@keelson/core-contracts/internal";
-import { contentTerms } from "@keelson/retrieval/internal";
-import { type Metadata } from "@keelson/runs";
+import { isTrusted } from "@keelson/core-contracts";
+import { contentTerms } from "@keelson/retrieval";
+import type { Metadata } from "@keelson/runs";
+import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, search, toIds } from "../indexing/find.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
-import { remember, type RememberOptions } from "./remember.js";
-import { revise } from "./revise.js";
-import { type Statement } from "./statement.js";
-import { type ReadContext, type WriteContext } from "../deps.js";
 import { findRestatements } from "../text/restatements.js";
+import { type RememberOptions, remember } from "./remember.js";
+import { revise } from "./revise.js";
+import type { Statement } from "./statement.js";
 
 /**
  * Like `remember`, for a statement that Keelson has inferred. It corroborates a memory that says

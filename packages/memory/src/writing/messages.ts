@@ -1,10 +1,8 @@
-import { FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
-import { type Appended, draft, type EventDraft } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
-import { type Filing } from "@keelson/runs";
+import { FULL_GRANT, type Origin, type Sensitivity, stableId } from "@keelson/core-contracts";
+import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import type { Filing } from "@keelson/runs";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
-import { type Role } from "../model/labels.js";
+import type { Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
 import { writeEvents } from "./write.js";
 

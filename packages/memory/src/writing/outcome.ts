@@ -1,9 +1,9 @@
-import { type Caller } from "@keelson/core-contracts";
-import { isPermitted } from "@keelson/core-contracts/internal";
+import type { Caller } from "@keelson/core-contracts";
+import { isPermitted } from "@keelson/core-contracts";
+import type { ReviewReason } from "../model/kinds.js";
 import { describesProject, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
+import type { WriteReceipt } from "../model/receipt.js";
 import { mayReview } from "../model/visibility.js";
-import { type ReviewReason } from "../model/kinds.js";
-import { type WriteReceipt } from "../model/receipt.js";
 
 export interface WriteFacts {
   readonly type: MemoryType;

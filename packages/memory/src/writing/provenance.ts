@@ -1,15 +1,22 @@
-import { highestSensitivity, type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { coreFault, isPersonSpeaking, isTrusted, isWithin } from "@keelson/core-contracts/internal";
+import {
+  coreFault,
+  highestSensitivity,
+  isPersonSpeaking,
+  isTrusted,
+  isWithin,
+  type Origin,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search, toIds } from "../indexing/find.js";
-import { type MemoryBody } from "../model/kinds.js";
+import type { MemoryBody } from "../model/kinds.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
-import { isReadable, requireRecord, createNotFoundFault } from "../model/visibility.js";
-import { type Statement } from "./statement.js";
-import { type ReadContext } from "../deps.js";
+import { createNotFoundFault, isReadable, requireRecord } from "../model/visibility.js";
 import { findRestatements } from "../text/restatements.js";
 import { normaliseText } from "../text/sentences.js";
-import { type RecordLabels } from "./write.js";
+import type { Statement } from "./statement.js";
+import type { RecordLabels } from "./write.js";
 
 export type StatementProvenance = Pick<MemoryBody, "sources"> & Omit<RecordLabels, "project">;
 

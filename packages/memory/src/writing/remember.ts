@@ -1,25 +1,24 @@
-import { weakestOrigin } from "@keelson/core-contracts";
-import { coreFault, isTrusted } from "@keelson/core-contracts/internal";
+import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts";
 import { type Cleaned, clean } from "@keelson/safety";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
-import { type Witness } from "../knowing/witnesses.js";
-import { type MemoryBody } from "../model/kinds.js";
+import type { Witness } from "../knowing/witnesses.js";
+import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
-import { type StoredMemory } from "../model/records.js";
+import type { WriteReceipt } from "../model/receipt.js";
+import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
-import { corroborate, findDuplicate } from "./corroborate.js";
-import { requireMove, retireReplaced, revise } from "./revise.js";
-import { type Statement } from "./statement.js";
-import { requireStorable, writeMemory, type RecordDraft } from "./write.js";
-import { type WriteReceipt } from "../model/receipt.js";
 import { resolveVoice } from "../people/links.js";
 import { findConflicts } from "./conflicts.js";
+import { corroborate, findDuplicate } from "./corroborate.js";
 import { findEarlierReceipt, storeReceipt } from "./idempotency.js";
 import { findReviewReason, toWriteOutcome } from "./outcome.js";
 import { resolveProvenance } from "./provenance.js";
+import { requireMove, retireReplaced, revise } from "./revise.js";
+import type { Statement } from "./statement.js";
+import { type RecordDraft, requireStorable, writeMemory } from "./write.js";
 
 /** Where a statement came from, and what it replaces. */
 export interface RememberOptions {

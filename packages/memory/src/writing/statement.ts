@@ -1,4 +1,12 @@
-import { Id, localInstant, Name, Origin, ProjectField, prose, Sensitivity } from "@keelson/core-contracts/internal";
+import {
+  Id,
+  localInstant,
+  Name,
+  Origin,
+  ProjectField,
+  prose,
+  Sensitivity,
+} from "@keelson/core-contracts";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { Domain, MemoryType, People, type Role } from "../model/labels.js";

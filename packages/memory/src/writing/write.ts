@@ -1,14 +1,14 @@
-import { type Caller, type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { allows, coreFault, requireScope } from "@keelson/core-contracts/internal";
+import type { Caller, Origin, Sensitivity } from "@keelson/core-contracts";
+import { allows, coreFault, requireScope } from "@keelson/core-contracts";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
 import { clean } from "@keelson/safety";
+import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { addToIndex, refreshEntries } from "../indexing/reindex.js";
 import { MemoryWritten, SourceWritten } from "../model/events.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "../model/kinds.js";
+import type { MemoryStatus } from "../model/lifecycle.js";
 import { type StoredMemory, type StoredSource, toStoredMessage } from "../model/records.js";
-import { type WriteContext } from "../deps.js";
-import { type MemoryStatus } from "../model/lifecycle.js";
 
 /*
  * The one write path. Whatever comes through here is checked against the caller's scope and cleaned,

@@ -1,4 +1,4 @@
-import { Name, parseJsonObject, sha256 } from "@keelson/core-contracts/internal";
+import { Name, parseJsonObject, sha256 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ProxyRequest } from "../request.js";
 

@@ -1,6 +1,5 @@
-import type { Reader, Transaction } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
-import { inSlices, isAmong, portableTables } from "@keelson/database/internal";
+import type { Reader, StorePart, Transaction } from "@keelson/database";
+import { inSlices, isAmong, portableTables } from "@keelson/database";
 
 /** Where each conversation with no id has got to. A row holds keyed digests, and nobody's words. */
 export interface HistoryRow {

@@ -20,6 +20,12 @@ const KEY_ENTRIES = 3;
 /** With this many equal entries at the end, a client may have changed or dropped anything before them. */
 const CONVINCING_ENTRIES = 8;
 
+/** A model's reply, as a client sends it back with its next request. */
+export interface ResentReply {
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+}
+
 export interface HistoryTrail {
   readonly digests: readonly string[];
   readonly system: string;
@@ -30,7 +36,7 @@ export interface HistoryTrail {
   /** The model has not yet answered the user, so these words could be anyone's. */
   readonly isOpening: boolean;
   /** The digest of the reply that follows this history. Undefined for a reply with nothing in it. */
-  digestReply(reply: { text: string; calls: readonly ToolCall[] }): string | undefined;
+  digestReply(reply: ResentReply): string | undefined;
 }
 
 export function readTrail(

@@ -1,7 +1,6 @@
 import type { Transaction } from "@keelson/database";
 import type { ClientRun } from "@keelson/runs";
 import { findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
-import type { SentReply } from "../exchange.js";
 import type { Turn } from "../protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "../request.js";
 import type { HistoryRow } from "./history-table.js";
@@ -12,7 +11,7 @@ import {
   listHistories,
   saveHistory,
 } from "./history-table.js";
-import type { HistoryTrail } from "./history-trail.js";
+import type { HistoryTrail, ResentReply } from "./history-trail.js";
 import { readTrail, scoreOverlap, toLookupKey } from "./history-trail.js";
 
 /** The run that a request belongs to. */
@@ -20,7 +19,7 @@ export interface RunIdentity extends ClientRun {
   /** The client's id for the conversation, or one that was made for it. */
   readonly conversation: string;
   /** For a conversation that is known by its history: notes how far it has got, once the request has ended. */
-  saveHistory?(tx: Transaction, reply?: SentReply["sent"]): Promise<void>;
+  saveHistory?(tx: Transaction, reply?: ResentReply): Promise<void>;
 }
 
 /** For how long a history with no reply of this gateway's in it is taken for a retry, unless its run has a hold. */

@@ -1,11 +1,23 @@
 import { randomUUID } from "node:crypto";
-import { type ToolCall } from "@keelson/core-contracts";
-import { parse } from "@keelson/core-contracts/internal";
-import { inferenceFault, isCutOff, usageOf } from "@keelson/inference";
+import type { ToolCall } from "@keelson/core-contracts";
+import { parse } from "@keelson/core-contracts";
+import { inferenceFault, isCutOff, readOpenAiUsage } from "@keelson/inference";
 import { type Json, readJson, writeJson } from "@keelson/inference/internal";
 import { z } from "zod";
-import { cutShort, freeText, listHosted, type Protocol, type Review, type Sent, sent, shaped, speakerOf, type Turn, textOf, toolsIn } from "./protocol.js";
-import { readOpenAiUsage } from "../openai/wire.js";
+import {
+  cutShort,
+  freeText,
+  listHosted,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  speakerOf,
+  type Turn,
+  textOf,
+  toolsIn,
+} from "./protocol.js";
 
 const text = z.string().nullish();
 const Call = z.looseObject({

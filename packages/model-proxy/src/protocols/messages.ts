@@ -1,10 +1,28 @@
-import { type ToolCall } from "@keelson/core-contracts";
-import { parse } from "@keelson/core-contracts/internal";
-import { AnthropicBlock, AnthropicReply, isAnthropicCutOff, readAnthropicCall, readAnthropicReply, readAnthropicUsage } from "@keelson/inference";
+import type { ToolCall } from "@keelson/core-contracts";
+import { parse } from "@keelson/core-contracts";
+import {
+  AnthropicBlock,
+  AnthropicReply,
+  isAnthropicCutOff,
+  readAnthropicCall,
+  readAnthropicReply,
+  readAnthropicUsage,
+} from "@keelson/inference";
 import { type Json, readJson } from "@keelson/inference/internal";
 import { z } from "zod";
-import { cutShort, listHosted, type Protocol, type Review, type Sent, sent, shaped, speakerOf, type Turn, textOf, unreadable } from "./protocol.js";
-import { parseUsage } from "../usage.js";
+import {
+  cutShort,
+  listHosted,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  speakerOf,
+  type Turn,
+  textOf,
+  unreadable,
+} from "./protocol.js";
 
 const text = z.string().optional();
 const Request = z.looseObject({

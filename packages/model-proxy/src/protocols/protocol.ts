@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { check, coreFault } from "@keelson/core-contracts/internal";
+import { check, coreFault } from "@keelson/core-contracts";
 import type { Usage } from "@keelson/inference";
 import { inferenceFault } from "@keelson/inference";
 import { type Json, writeJson } from "@keelson/inference/internal";

@@ -1,11 +1,34 @@
-import { parse } from "@keelson/core-contracts/internal";
+import { parse } from "@keelson/core-contracts";
 import { parseUsage } from "@keelson/inference";
 import { type Json, readJson } from "@keelson/inference/internal";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
-import { cutShort, listHosted, type Protocol, type Review, type Sent, sent, shaped, speakerOf, type Turn, textOf, toolsIn } from "./protocol.js";
-import { answeredBy, answerTo, callOf, hasResult, Item, inPlaceOf, isCall, itemOf, ownId, resultField, withoutOwnIds } from "./response-items.js";
-import { parseUsage } from "../usage.js";
+import {
+  cutShort,
+  listHosted,
+  type Protocol,
+  type Review,
+  type Sent,
+  sent,
+  shaped,
+  speakerOf,
+  type Turn,
+  textOf,
+  toolsIn,
+} from "./protocol.js";
+import {
+  answeredBy,
+  answerTo,
+  callOf,
+  hasResult,
+  Item,
+  inPlaceOf,
+  isCall,
+  itemOf,
+  ownId,
+  resultField,
+  withoutOwnIds,
+} from "./response-items.js";
 
 const text = z.string().nullish();
 

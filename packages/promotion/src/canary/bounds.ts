@@ -1,4 +1,4 @@
-import { coreFault, parse } from "@keelson/core-contracts/internal";
+import { coreFault, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** How many runs went well, out of those whose outcome is known. */

@@ -1,11 +1,10 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { CLOCK_SKEW_MS } from "@keelson/core-contracts/internal";
+import { CLOCK_SKEW_MS, FULL_GRANT } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { type Candidate } from "../candidate.js";
-import { type PromotionDeps, getSubject } from "../deps.js";
+import type { Candidate } from "../candidate.js";
+import type { CandidateHistory } from "../candidate-store.js";
+import { getSubject, type PromotionDeps } from "../deps.js";
 import { type Arm, RunEnrolled } from "../events.js";
 import { againstControl, againstFloor, type CanaryResult, countOutcomes } from "./bounds.js";
-import { type CandidateHistory } from "../candidate-store.js";
 
 /** How many of the latest enrolled runs are read, and how many of them count in each arm. */
 const [MAX_ENROLLED, MAX_RUNS] = [10_000, 500];

@@ -1,10 +1,9 @@
-import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts/internal";
-import { draft } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts";
+import { draft, eventIdOf } from "@keelson/event-store";
 import { type Candidate, isIntact, LIVE_STAGES } from "../candidate.js";
-import { type PromotionDeps } from "../deps.js";
-import { type Arm, RunEnrolled } from "../events.js";
 import { listCandidates } from "../candidate-store.js";
+import type { PromotionDeps } from "../deps.js";
+import { type Arm, RunEnrolled } from "../events.js";
 
 /**
  * How long the live candidates are cached. A request then costs no read, and another process's

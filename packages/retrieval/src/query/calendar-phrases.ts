@@ -1,4 +1,4 @@
-import { fromWallClock, toWallClock } from "@keelson/core-contracts/internal";
+import { fromWallClock, toWallClock } from "@keelson/core-contracts";
 import type { ParsedComponents, ParsedResult } from "chrono-node";
 
 /** A period of time that a text names, in milliseconds since 1970. */

@@ -1,4 +1,4 @@
-import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts/internal";
+import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts";
 import { DAY, parseCalendarPhrases, type TimePeriod } from "./calendar-phrases.js";
 import { parseSmallNumber, SMALL_NUMBER } from "./small-numbers.js";
 

@@ -1,10 +1,10 @@
-import { type Page } from "@keelson/core-contracts";
-import { cursorOf, parse, toCursor } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
+import type { Page } from "@keelson/core-contracts";
+import { cursorOf, parse, toCursor } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
-import { type Hit } from "../entry.js";
-import { type IndexScope, type EntryFilter, selectAdmitted } from "./filter.js";
+import type { Hit } from "../entry.js";
+import { type EntryFilter, type IndexScope, selectAdmitted } from "./filter.js";
 
 /** A request to list entries by filter alone, with no query. */
 export interface BrowseRequest extends EntryFilter {

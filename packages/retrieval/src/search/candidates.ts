@@ -1,10 +1,10 @@
-import { type Reader } from "@keelson/database";
-import { isListed } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { isListed } from "@keelson/database";
 import { sql } from "kysely";
-import { POSTINGS, createTokeniser, toSpeakerToken } from "../storage/postings.js";
-import { type IndexScope, type EntryFilter, selectAdmitted, toFacetTokens } from "./filter.js";
-import { type QueryPlan } from "../query/plan-query.js";
-import { type EntryCandidate, type LoadedCandidate } from "../ranking/candidate.js";
+import type { QueryPlan } from "../query/plan-query.js";
+import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
+import { createTokeniser, POSTINGS, toSpeakerToken } from "../storage/postings.js";
+import { type EntryFilter, type IndexScope, selectAdmitted, toFacetTokens } from "./filter.js";
 
 /** One search's view of the index. Whatever it reads has passed the scope and the filter. */
 export interface SearchView {

@@ -1,10 +1,10 @@
-import { type Grant, type Scope } from "@keelson/core-contracts";
-import { allows, sensitivitiesUpTo } from "@keelson/core-contracts/internal";
-import { type Reader } from "@keelson/database";
-import { isAmong } from "@keelson/database/internal";
+import type { Grant, Scope } from "@keelson/core-contracts";
+import { allows, sensitivitiesUpTo } from "@keelson/core-contracts";
+import type { Reader } from "@keelson/database";
+import { isAmong } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { POSTINGS, toFacetToken } from "../storage/postings.js";
-import { type IndexTables } from "../storage/tables.js";
+import type { IndexTables } from "../storage/tables.js";
 
 /** The projects, sensitivity and domains that a caller may search. A `Grant` is one. */
 export type IndexScope = Scope & Partial<Pick<Grant, "domains">>;

@@ -1,4 +1,4 @@
-import { messageOf, toIso } from "@keelson/core-contracts/internal";
+import { messageOf, toIso } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
 import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";

@@ -1,5 +1,5 @@
-import { sha256 } from "@keelson/core-contracts/internal";
-import type { Dialect } from "@keelson/database/internal";
+import { sha256 } from "@keelson/core-contracts";
+import type { Dialect } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 
 export interface Posting {

@@ -1,15 +1,21 @@
-import { sha256 } from "@keelson/core-contracts/internal";
-import { type Transaction } from "@keelson/database";
-import { inSlices, insertRows, isListed } from "@keelson/database/internal";
+import { sha256 } from "@keelson/core-contracts";
+import type { Transaction } from "@keelson/database";
+import { inSlices, insertRows, isListed } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
-import { type Entry } from "../entry.js";
-import { POSTINGS, type Posting, createTokeniser, toFacetToken, toSpeakerToken } from "./postings.js";
-import { addToTotals } from "./statistics.js";
 import { detectManner } from "../analysis/manner.js";
 import { listDistinctTerms, type TermWriter } from "../analysis/term-string.js";
+import type { Entry } from "../entry.js";
 import { toTurnKey } from "../ranking/score-by-words.js";
-import { type IndexTables } from "./tables.js";
+import {
+  createTokeniser,
+  POSTINGS,
+  type Posting,
+  toFacetToken,
+  toSpeakerToken,
+} from "./postings.js";
+import { addToTotals } from "./statistics.js";
+import type { IndexTables } from "./tables.js";
 
 /**
  * Hashes an entry's text. This is the `digest` by which `vectors.lacking` names the text to embed.

@@ -1,9 +1,9 @@
-import { type Reader } from "@keelson/database";
-import { isListed } from "@keelson/database/internal";
+import type { Reader } from "@keelson/database";
+import { isListed } from "@keelson/database";
 import { sql } from "kysely";
-import { type VectorStore } from "./vector-store.js";
 import { readFirstAdmitted } from "../search/candidates.js";
 import { selectAdmittedVectors } from "./admitted-vectors.js";
+import type { VectorStore } from "./vector-store.js";
 
 /*
  * Vector search on SQLite. It scans the sign bits of every vector in memory, then scores the

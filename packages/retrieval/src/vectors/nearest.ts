@@ -1,4 +1,4 @@
-import type { Dialect } from "@keelson/database/internal";
+import type { Dialect } from "@keelson/database";
 import type { VectorMatches } from "../ranking/rank.js";
 import type { SearchView } from "../search/candidates.js";
 import { toSignature, toUnitVector } from "./space.js";

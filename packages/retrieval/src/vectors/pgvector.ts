@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts/internal";
+import { sha256 } from "@keelson/core-contracts";
 import { retrievalFault } from "../faults.js";
 
 /** An embedding model, and the length of the vectors that it currently gives. */

@@ -1,4 +1,4 @@
-import type { Transaction } from "@keelson/database/internal";
+import type { Transaction } from "@keelson/database";
 
 import type { SearchView } from "../search/candidates.js";
 

@@ -1,10 +1,10 @@
-import { type Reader, type Transaction } from "@keelson/database";
-import { inSlices, insertRows, isListed } from "@keelson/database/internal";
+import type { Reader, Transaction } from "@keelson/database";
+import { inSlices, insertRows, isListed } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
-import { VECTORS } from "./vector-stores.js";
-import { type IndexTables } from "../storage/tables.js";
+import type { IndexTables } from "../storage/tables.js";
 import { toSignature, toUnitVector, type VectorSpace } from "./space.js";
+import { VECTORS } from "./vector-stores.js";
 
 export interface UnembeddedEntry {
   readonly seq: number;

@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
-import { type Clock, stableId } from "@keelson/core-contracts/internal";
+import { type Clock, stableId } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database/internal";
+import { portableTables, type StorePart } from "@keelson/database";
 
 /** Tokens, in and out together. */
 export interface BudgetLimits {

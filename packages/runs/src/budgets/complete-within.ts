@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine, ChatReply, ChatRequest, Usage } from "@keelson/inference";
-import { tokensIn } from "@keelson/inference/internal";
+import { tokensIn } from "@keelson/inference";
 import type { Budgets } from "./budgets.js";
 
 export interface Spender {

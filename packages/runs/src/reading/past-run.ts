@@ -1,6 +1,5 @@
-import type { Sensitivity } from "@keelson/core-contracts";
+import type { ArtifactRef, Sensitivity } from "@keelson/core-contracts";
 import { FULL_GRANT, highestSensitivity } from "@keelson/core-contracts";
-import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import type { Reader } from "@keelson/database";
 import type { Journal, JournalEvent } from "@keelson/event-store";
 import { payloadOf } from "@keelson/event-store";

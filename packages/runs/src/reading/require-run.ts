@@ -1,9 +1,8 @@
 import type { Caller } from "@keelson/core-contracts";
-import { coreFault, isOwnActor, isPermitted } from "@keelson/core-contracts/internal";
+import { coreFault, isOwnActor, isPermitted } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { payloadOf } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { eventIdOf, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "../events.js";
 import { runFault } from "../faults.js";
 import { toRecordedIdentity } from "../run.js";

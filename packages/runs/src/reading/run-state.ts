@@ -3,7 +3,7 @@ import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal, JournalEvent } from "@keelson/event-store";
 import { payloadOf } from "@keelson/event-store";
-import { Usage } from "@keelson/inference/internal";
+import { Usage } from "@keelson/inference";
 import type { MessageRole } from "@keelson/safety";
 import { z } from "zod";
 import {

@@ -1,4 +1,4 @@
-import { nestsTooDeep, parseExactly } from "@keelson/core-contracts/internal";
+import { nestsTooDeep, parseExactly } from "@keelson/core-contracts";
 
 /** What later steps can read of a call's result or a model's reply. */
 export interface ParsedOutput {

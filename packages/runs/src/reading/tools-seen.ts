@@ -1,8 +1,8 @@
 import type { Caller } from "@keelson/core-contracts";
-import { parseJsonObject } from "@keelson/core-contracts/internal";
+import { parseJsonObject } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
-import type { DraftedTool } from "@keelson/safety/internal";
-import { fieldNamesIn } from "@keelson/safety/internal";
+import type { DraftedTool } from "@keelson/safety";
+import { fieldNamesIn } from "@keelson/safety";
 import { StepFinished, StepProposed } from "../events.js";
 import type { RunStores } from "../run.js";
 import { listToolSteps, queryAllEvents } from "./query-events.js";

@@ -1,6 +1,5 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import type { Clock, ToolArguments } from "@keelson/core-contracts/internal";
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import type { Clock, ToolArguments } from "@keelson/core-contracts";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { clean } from "@keelson/safety";
 import type { ClientConversation } from "../client-run.js";

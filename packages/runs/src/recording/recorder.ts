@@ -1,10 +1,7 @@
-import type { EventType, ToolCall } from "@keelson/core-contracts";
-import { cutTo, FULL_GRANT } from "@keelson/core-contracts";
-import type { Ids } from "@keelson/core-contracts/internal";
-import { canonicalJson, codeOf, readArguments } from "@keelson/core-contracts/internal";
+import type { EventType, Ids, ToolCall } from "@keelson/core-contracts";
+import { canonicalJson, codeOf, cutTo, FULL_GRANT, readArguments } from "@keelson/core-contracts";
 import type { Envelope } from "@keelson/event-store";
-import { draft, payloadOf } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { draft, eventIdOf, payloadOf } from "@keelson/event-store";
 import type {
   Judgement,
   Labels,
@@ -13,8 +10,12 @@ import type {
   Transcript,
   Verdict,
 } from "@keelson/safety";
-import { MAX_KEPT_CHARACTERS, readScheduledPrompt, removeQuotes } from "@keelson/safety";
-import { redactValue } from "@keelson/safety/internal";
+import {
+  MAX_KEPT_CHARACTERS,
+  readScheduledPrompt,
+  redactValue,
+  removeQuotes,
+} from "@keelson/safety";
 import type { z } from "zod";
 import {
   CallJudged,

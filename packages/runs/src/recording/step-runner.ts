@@ -1,8 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { Appended, AppendOptions, EventDraft, JournalEvent } from "@keelson/event-store";
-import { payloadOf } from "@keelson/event-store";
-import { erasuresOf } from "@keelson/event-store/internal";
+import { erasuresOf, payloadOf } from "@keelson/event-store";
 import { StepFinished } from "../events.js";
 import { createErasedFault, runFault } from "../faults.js";
 import type { Run, RunStores } from "../run.js";

@@ -1,7 +1,6 @@
 import type { EventType } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
-import { draft } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { draft, eventIdOf } from "@keelson/event-store";
 import type { Labels } from "@keelson/safety";
 import type { z } from "zod";
 import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";

@@ -1,6 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { cutTo } from "@keelson/core-contracts";
-import { requireScope, toIso } from "@keelson/core-contracts/internal";
+import { cutTo, requireScope, toIso } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { RunStarted } from "../events.js";

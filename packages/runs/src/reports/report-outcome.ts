@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { Id, isPermitted, Name, prose } from "@keelson/core-contracts/internal";
+import { Id, isPermitted, Name, prose } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { clean } from "@keelson/safety";
 import { z } from "zod";

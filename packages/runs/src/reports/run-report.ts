@@ -1,8 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isWithin } from "@keelson/core-contracts/internal";
-import { Usage } from "@keelson/inference/internal";
-import { explainVerdict } from "@keelson/safety";
-import { Admission, Verdict } from "@keelson/safety/internal";
+import { isWithin } from "@keelson/core-contracts";
+import { Usage } from "@keelson/inference";
+import { Admission, explainVerdict, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { ModelAnswered, OutcomeReported, RunStarted, RunStatus } from "../events.js";
 import { createNotFoundFault } from "../reading/require-run.js";

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { localDay, toIso } from "@keelson/core-contracts/internal";
+import { localDay, toIso } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { ModelAnswered } from "../events.js";

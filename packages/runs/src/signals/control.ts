@@ -1,6 +1,5 @@
 import type { Caller, EventType } from "@keelson/core-contracts";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { coreFault, isPermitted, requireScope, toIso } from "@keelson/core-contracts/internal";
+import { coreFault, FULL_GRANT, isPermitted, requireScope, toIso } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import type { Journal, JournalEvent } from "@keelson/event-store";
 import { draft, payloadOf } from "@keelson/event-store";

@@ -1,8 +1,7 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { pause, repeat } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, pause, repeat } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { eventIdOf } from "@keelson/event-store";
 import { RunCancelled, RunPaused } from "../events.js";
 import { runFault } from "../faults.js";
 import type { Run, RunStores } from "../run.js";

@@ -1,6 +1,6 @@
-import type { Retention } from "@keelson/answering/internal";
+import type { Retention } from "@keelson/answering";
 import { HoldMoved, HoldOpened } from "@keelson/checkpoint";
-import type { StorePart } from "@keelson/database/internal";
+import type { StorePart } from "@keelson/database";
 import { expiringRunEvents, findUnfinishedRuns } from "@keelson/runs";
 import { workflowEvents } from "@keelson/workflows";
 import type { KeelsonConfig } from "../config/config.js";

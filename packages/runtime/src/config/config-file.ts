@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { Name, parseYaml } from "@keelson/core-contracts/internal";
-import { CanarySettings } from "@keelson/promotion/internal";
+import { Name, parseYaml } from "@keelson/core-contracts";
+import { CanarySettings } from "@keelson/promotion";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import { EmbeddingsSection, embeddingModels } from "./embeddings.js";

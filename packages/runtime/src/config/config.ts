@@ -1,18 +1,16 @@
-import type { RetentionRule } from "@keelson/answering/internal";
+import type { RetentionRule } from "@keelson/answering";
 import type { RegistryOptions } from "@keelson/capabilities";
 import type { Approve } from "@keelson/checkpoint";
-import type { EventType } from "@keelson/core-contracts";
-import type { Clock, Ids, Workplace } from "@keelson/core-contracts/internal";
+import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
 import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
 import type { JobType } from "@keelson/jobs";
-import { CanarySettings } from "@keelson/promotion/internal";
+import { CanarySettings } from "@keelson/promotion";
 import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/runs";
-import type { Policy } from "@keelson/safety";
-import type { Surroundings } from "@keelson/safety/internal";
+import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
-import type { AskConfig } from "../history/ask-ports.js";
+import type { AskConfig } from "./ask.js";
 import { BudgetsSection, type GatewayConfig, PricesSection } from "./gateway.js";
 import { AskSection, RetentionSection } from "./history.js";
 

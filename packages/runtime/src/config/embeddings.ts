@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { fileFault, Name } from "@keelson/core-contracts/internal";
+import { fileFault, Name } from "@keelson/core-contracts";
 import { type Embedder, localEmbedder, localReranker, openAiEmbedder } from "@keelson/inference";
 import { parseDocument } from "yaml";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-import { Name } from "@keelson/core-contracts/internal";
+import { Name } from "@keelson/core-contracts";
 import type { ProxySettings } from "@keelson/model-proxy";
 import type { BudgetLimits, Prices } from "@keelson/runs";
 import { z } from "zod";

@@ -1,5 +1,5 @@
-import { Manifest, RetentionRule } from "@keelson/answering/internal";
-import { Name, parseYaml } from "@keelson/core-contracts/internal";
+import { Manifest, RetentionRule } from "@keelson/answering";
+import { Name, parseYaml } from "@keelson/core-contracts";
 import { z } from "zod";
 import { readText } from "./read-text.js";
 

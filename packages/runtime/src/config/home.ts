@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { fileFault } from "@keelson/core-contracts/internal";
+import { fileFault } from "@keelson/core-contracts";
 import type { Environment } from "./config-file.js";
 
 /** Files and clients' settings pass a leading ~ on as it is, where a shell would expand it. */

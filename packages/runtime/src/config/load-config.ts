@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { warn } from "@keelson/core-contracts/internal";
+import { warn } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ProjectName, parse } from "@keelson/core-contracts/internal";
+import { ProjectName, parse } from "@keelson/core-contracts";
 import { runtimeFault } from "../faults.js";
 import { readExclusions } from "../workplace/exclusions.js";
 import { findWorkplace } from "../workplace/find-workplace.js";

@@ -1,8 +1,7 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, sha256 } from "@keelson/core-contracts/internal";
-import { definePolicy, type Policy, parsePolicy } from "@keelson/safety";
-import { restorePolicy } from "@keelson/safety/internal";
+import { messageOf, sha256 } from "@keelson/core-contracts";
+import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
 import { expandHome, homeOf } from "./home.js";

@@ -1,6 +1,11 @@
-import { Name } from "@keelson/core-contracts/internal";
-import { anthropicEngine, type ChatEngine, localEngine, openAiEngine } from "@keelson/inference";
-import { Api } from "@keelson/inference/internal";
+import { Name } from "@keelson/core-contracts";
+import {
+  Api,
+  anthropicEngine,
+  type ChatEngine,
+  localEngine,
+  openAiEngine,
+} from "@keelson/inference";
 import { z } from "zod";
 import { Endpoint, HttpUrl, modelCache, type Secrets, toEndpoint } from "./endpoint.js";
 

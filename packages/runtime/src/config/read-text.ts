@@ -1,10 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import {
-  coreFault,
-  createTextDecoder,
-  fileFault,
-  MAX_YAML_MIB,
-} from "@keelson/core-contracts/internal";
+import { coreFault, createTextDecoder, fileFault, MAX_YAML_MIB } from "@keelson/core-contracts";
 
 export function readText(path: string, maxMib = MAX_YAML_MIB): string {
   const maxBytes = maxMib * 1024 * 1024;

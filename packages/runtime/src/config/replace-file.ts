@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { fileFault } from "@keelson/core-contracts/internal";
+import { fileFault } from "@keelson/core-contracts";
 import writeFileAtomic from "write-file-atomic";
 
 /**

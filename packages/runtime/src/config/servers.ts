@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import type { McpServerConfig } from "@keelson/capabilities";
-import { Name, sha256 } from "@keelson/core-contracts/internal";
+import { Name, sha256 } from "@keelson/core-contracts";
 import { z } from "zod";
 import { HttpUrl, type Secrets, Variable } from "./endpoint.js";
 

@@ -1,5 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { Workplace } from "@keelson/core-contracts/internal";
+import type { Caller, Workplace } from "@keelson/core-contracts";
 import type { Credential } from "@keelson/entity-graph";
 
 /** A client's hook reports what its user typed, with no model in between. */

@@ -4,10 +4,9 @@ import type { CallContext, Checkpoint, Conversation } from "@keelson/checkpoint"
 import { createMemoryStore, openUnstoredConversation, surroundingsAt } from "@keelson/checkpoint";
 import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
-import type { Caller } from "@keelson/core-contracts";
-import type { ToolArguments } from "@keelson/core-contracts/internal";
-import { defaultProjectOf, requireScope } from "@keelson/core-contracts/internal";
-import type { Memory } from "@keelson/memory/internal";
+import type { Caller, ToolArguments } from "@keelson/core-contracts";
+import { defaultProjectOf, requireScope } from "@keelson/core-contracts";
+import type { Memory } from "@keelson/memory";
 import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
 import {
   announceCall,
@@ -16,9 +15,8 @@ import {
   findClientRun,
   toClientRunId,
 } from "@keelson/runs";
-import type { Policy } from "@keelson/safety";
+import type { Policy, Surroundings } from "@keelson/safety";
 import { definePolicy } from "@keelson/safety";
-import type { Surroundings } from "@keelson/safety/internal";
 import type { KeelsonConfig } from "../config/config.js";
 
 export interface GateDeps extends StoreDeps {

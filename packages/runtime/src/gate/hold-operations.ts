@@ -1,6 +1,6 @@
 import { holdOperations as own } from "@keelson/checkpoint";
+import type { Operation } from "@keelson/core-contracts";
 import { Fault } from "@keelson/core-contracts";
-import type { Operation } from "@keelson/core-contracts/internal";
 
 /** What else the inbox lists, by its id's prefix, and how that is answered. */
 const ELSEWHERE = new Map([

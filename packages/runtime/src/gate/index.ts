@@ -1,9 +1,8 @@
 import { checkpointEvents } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import type { Caller } from "@keelson/core-contracts";
-import { createIds, LOCAL_AGENT } from "@keelson/core-contracts/internal";
-import { openDatabase } from "@keelson/database";
-import { migrateOrClose } from "@keelson/database/internal";
+import { createIds, LOCAL_AGENT } from "@keelson/core-contracts";
+import { migrateOrClose, openDatabase } from "@keelson/database";
 import type { Credential } from "@keelson/entity-graph";
 import { isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
 import { createJournal } from "@keelson/event-store";

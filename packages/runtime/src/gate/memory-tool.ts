@@ -1,6 +1,6 @@
 import { defineTool } from "@keelson/capabilities";
-import { requirePermission, throughModel } from "@keelson/core-contracts/internal";
-import { type MemoryServices, memoryOperations } from "@keelson/memory/internal";
+import { requirePermission, throughModel } from "@keelson/core-contracts";
+import { type MemoryServices, memoryOperations } from "@keelson/memory";
 
 const { remember } = memoryOperations;
 

@@ -8,14 +8,14 @@ import {
   ProjectField,
   ProjectName,
   Waiting,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { loadComponents } from "@keelson/execution";
-import type { Memory } from "@keelson/memory/internal";
-import { waitingMemories } from "@keelson/memory/internal";
-import type { PromotionDeps } from "@keelson/promotion/internal";
-import { waitingPromotions } from "@keelson/promotion/internal";
+import type { Memory } from "@keelson/memory";
+import { waitingMemories } from "@keelson/memory";
+import type { PromotionDeps } from "@keelson/promotion";
+import { waitingPromotions } from "@keelson/promotion";
 import { listToolsSeen } from "@keelson/runs";
-import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety/internal";
+import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
 import { z } from "zod";
 import type { Stores } from "../assembly/stores.js";
 

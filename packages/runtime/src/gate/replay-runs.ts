@@ -1,8 +1,7 @@
 import type { ReplayedEntry } from "@keelson/checkpoint";
 import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
 import type { Moment } from "@keelson/memory";
-import { readRun } from "@keelson/memory";
-import { recordsIn } from "@keelson/memory/internal";
+import { readRun, recordsIn } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
 function toReplayed(moment: Moment): ReplayedEntry {

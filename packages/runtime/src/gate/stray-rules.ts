@@ -1,7 +1,7 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { warn } from "@keelson/core-contracts/internal";
+import { warn } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
-import { strayArguments } from "@keelson/safety/internal";
+import { strayArguments } from "@keelson/safety";
 import type { KeelsonConfig } from "../config/config.js";
 import { runtimeFault } from "../faults.js";
 

@@ -1,4 +1,4 @@
-import { codeOf, withTimeout } from "@keelson/core-contracts/internal";
+import { codeOf, withTimeout } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";

@@ -1,15 +1,11 @@
-import type { AskPorts, Limits } from "@keelson/answering/internal";
+import type { AskPorts } from "@keelson/answering";
 import type { Registry } from "@keelson/capabilities";
-import type { Ids } from "@keelson/core-contracts/internal";
+import type { Ids } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine } from "@keelson/inference";
 import { type Budgets, completeWithin } from "@keelson/runs";
+import type { AskConfig } from "../config/ask.js";
 import type { Gate } from "../gate/gate.js";
-
-export interface AskConfig extends Partial<Limits> {
-  /** A registered tool that takes a question, and the argument for that. `query` by default. */
-  readonly research?: { readonly tool: string; readonly argument?: string };
-}
 
 interface Deps {
   readonly database: Database;

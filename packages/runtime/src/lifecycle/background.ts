@@ -1,8 +1,8 @@
-import { messageOf, repeat, warn } from "@keelson/core-contracts/internal";
-import type { EntityGraph } from "@keelson/entity-graph/internal";
+import { messageOf, repeat, warn } from "@keelson/core-contracts";
+import type { EntityGraph } from "@keelson/entity-graph";
 import type { Follower } from "@keelson/event-store";
-import type { LearningDeps } from "@keelson/learning/internal";
-import { createLearner } from "@keelson/learning/internal";
+import type { LearningDeps } from "@keelson/learning";
+import { createLearner } from "@keelson/learning";
 import type { Schedules } from "@keelson/workflows";
 import type { Stores } from "../assembly/stores.js";
 import type { KeelsonConfig } from "../config/config.js";

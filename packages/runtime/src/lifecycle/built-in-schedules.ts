@@ -1,15 +1,10 @@
-import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering/internal";
+import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
 import { HoldOpened } from "@keelson/checkpoint";
 import type { Transaction } from "@keelson/database";
 import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
-import { keepMacros, type LearningDeps } from "@keelson/learning/internal";
-import {
-  expireMemories,
-  KEEPER,
-  proposeConsolidations,
-  writeReports,
-} from "@keelson/memory/internal";
-import { advanceAll, type PromotionDeps } from "@keelson/promotion/internal";
+import { keepMacros, type LearningDeps } from "@keelson/learning";
+import { expireMemories, KEEPER, proposeConsolidations, writeReports } from "@keelson/memory";
+import { advanceAll, type PromotionDeps } from "@keelson/promotion";
 import { countRuns } from "@keelson/runs";
 import type { BuiltIn } from "@keelson/workflows";
 

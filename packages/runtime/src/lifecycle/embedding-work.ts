@@ -2,7 +2,7 @@ import type { Transaction } from "@keelson/database";
 import type { Follower } from "@keelson/event-store";
 import type { JobType } from "@keelson/jobs";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { memoryEvents } from "@keelson/memory/internal";
+import { memoryEvents } from "@keelson/memory";
 import { z } from "zod";
 
 export interface EmbeddingWork {

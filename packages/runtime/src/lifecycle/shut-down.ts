@@ -1,4 +1,4 @@
-import { pause } from "@keelson/core-contracts/internal";
+import { pause } from "@keelson/core-contracts";
 
 export interface Stage {
   readonly name: string;

@@ -1,11 +1,11 @@
-import { historyOperations } from "@keelson/answering/internal";
+import { historyOperations } from "@keelson/answering";
 import { policyOperations } from "@keelson/checkpoint";
-import type { Operation } from "@keelson/core-contracts/internal";
-import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph/internal";
+import type { Operation } from "@keelson/core-contracts";
+import { channelOperations, entityOperations, keyOperations } from "@keelson/entity-graph";
 import { componentOperations, executionOperations, skillOperations } from "@keelson/execution";
-import { learningOperations, macroOperations } from "@keelson/learning/internal";
-import { memoryOperations, reportOperations } from "@keelson/memory/internal";
-import { promotionOperations } from "@keelson/promotion/internal";
+import { learningOperations, macroOperations } from "@keelson/learning";
+import { memoryOperations, reportOperations } from "@keelson/memory";
+import { promotionOperations } from "@keelson/promotion";
 import { runOperations } from "@keelson/runs";
 import { scheduleOperations, workflowOperations } from "@keelson/workflows";
 import type { z } from "zod";

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { Name, parse } from "@keelson/core-contracts/internal";
+import { Name, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const given = z.unknown().optional();

@@ -1,4 +1,4 @@
-import type { Operation, OperationContext } from "@keelson/core-contracts/internal";
+import type { Operation, OperationContext } from "@keelson/core-contracts";
 
 /** An operation, together with the services that it runs on. */
 export interface Handler {

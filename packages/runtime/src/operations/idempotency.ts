@@ -1,14 +1,16 @@
-import { type Caller, Fault, type Grant } from "@keelson/core-contracts";
 import {
+  type Caller,
   type Clock,
   canonicalJson,
   codeOf,
   excessOf,
+  Fault,
+  type Grant,
   type Operation,
   sha256,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database/internal";
+import { portableTables, type StorePart } from "@keelson/database";
 import { runtimeFault } from "../faults.js";
 
 const KEPT_MS = 24 * 3_600_000;

@@ -1,16 +1,17 @@
-import { type Caller, Fault } from "@keelson/core-contracts";
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import {
+  type Caller,
   coreFault,
   defaultProjectOf,
+  Fault,
   messageOf,
   type OperationContext,
   ProjectField,
   parse,
   requirePermission,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import type { EntityGraph } from "@keelson/entity-graph/internal";
+import type { EntityGraph } from "@keelson/entity-graph";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { Handler } from "./handler.js";

@@ -1,4 +1,4 @@
-import { Id, type Operation } from "@keelson/core-contracts/internal";
+import { Id, type Operation } from "@keelson/core-contracts";
 import { z } from "zod";
 
 export type ObjectSchema = {

@@ -1,13 +1,13 @@
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { SkillDeps } from "@keelson/execution";
-import type { LearningDeps } from "@keelson/learning/internal";
+import type { LearningDeps } from "@keelson/learning";
 import {
   type CanarySettings,
   candidatesAt,
   type PromotionDeps,
   type Traffic,
   UNDER_WAY,
-} from "@keelson/promotion/internal";
+} from "@keelson/promotion";
 import { componentSubject } from "./component-subject.js";
 import { type MacroContent, macroSubject } from "./macro-subject.js";
 import type { Routers } from "./probe.js";

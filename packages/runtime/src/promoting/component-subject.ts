@@ -5,11 +5,11 @@ import {
   isTestFile,
   readComponent,
   testComponent,
-} from "@keelson/capabilities/internal";
-import { canonicalJson, parseJsonObject } from "@keelson/core-contracts/internal";
+} from "@keelson/capabilities";
+import { canonicalJson, parseJsonObject } from "@keelson/core-contracts";
 import { ComponentKind } from "@keelson/execution";
-import { KEEPER } from "@keelson/memory/internal";
-import type { Subject } from "@keelson/promotion/internal";
+import { KEEPER } from "@keelson/memory";
+import type { Subject } from "@keelson/promotion";
 import type { RunStores } from "@keelson/runs";
 import { toolUses, wentWell } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";

@@ -1,5 +1,5 @@
+import type { ArtifactRef } from "@keelson/core-contracts";
 import { OWNER } from "@keelson/core-contracts";
-import type { ArtifactRef } from "@keelson/core-contracts/internal";
 import {
   findMacro,
   isVersion,
@@ -10,8 +10,8 @@ import {
   storedMacros,
   summarise,
   viewOf,
-} from "@keelson/learning/internal";
-import type { Candidate, Draft, Subject } from "@keelson/promotion/internal";
+} from "@keelson/learning";
+import type { Candidate, Draft, Subject } from "@keelson/promotion";
 import { wentWell } from "@keelson/runs";
 
 /** One version of a macro, which names the versions of its children. */

@@ -1,5 +1,5 @@
-import { type Clock, withTimeout } from "@keelson/core-contracts/internal";
-import { modelAt, type Providers, type RoutedEngine } from "@keelson/inference/internal";
+import { type Clock, withTimeout } from "@keelson/core-contracts";
+import { modelAt, type Providers, type RoutedEngine } from "@keelson/inference";
 import { PROTOCOLS } from "@keelson/model-proxy";
 import type { ModelRequest } from "@keelson/runs";
 

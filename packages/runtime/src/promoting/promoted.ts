@@ -1,10 +1,10 @@
 import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
-import { type Component, componentTool, type Skill } from "@keelson/capabilities/internal";
+import { type Component, componentTool, type Skill } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { AgentDeps } from "@keelson/execution";
-import { type LearningDeps, shortcutsIn } from "@keelson/learning/internal";
-import type { Candidate, Traffic } from "@keelson/promotion/internal";
+import { type LearningDeps, shortcutsIn } from "@keelson/learning";
+import type { Candidate, Traffic } from "@keelson/promotion";
 import type { RunPromotions } from "@keelson/runs";
 import type { MacroContent } from "./macro-subject.js";
 import { configurationOf, type Routers } from "./probe.js";

@@ -1,8 +1,7 @@
 import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
-import type { Candidate, Subject } from "@keelson/promotion/internal";
+import type { Candidate, Subject } from "@keelson/promotion";
 
 /* What a revision of a skill and one of a component have in common. */
 

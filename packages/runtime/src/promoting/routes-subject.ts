@@ -1,6 +1,6 @@
-import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { type DiagnosticsDeps, findings } from "@keelson/diagnostics";
-import type { Candidate, Subject } from "@keelson/promotion/internal";
+import type { Candidate, Subject } from "@keelson/promotion";
 import { type ModelRequest, modelRequests, wentWell } from "@keelson/runs";
 import { configurationOf, type Routers, routesOf, secondsAt } from "./probe.js";
 

@@ -1,18 +1,18 @@
 import { shelfOf } from "@keelson/artifact-store";
-import { listsTool, readSkills, type Skill } from "@keelson/capabilities/internal";
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { listsTool, readSkills, type Skill } from "@keelson/capabilities";
 import {
   canonicalJson,
   coreFault,
+  FULL_GRANT,
   isWithin,
   LOCAL_AGENT,
   SYSTEM_PROJECT,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { installSkill, SKILL_TOOL, type SkillDeps, SkillKind } from "@keelson/execution";
-import { type LearningDeps, listImprovements } from "@keelson/learning/internal";
-import { KEEPER, loadMemories } from "@keelson/memory/internal";
-import type { Draft, Subject } from "@keelson/promotion/internal";
+import { type LearningDeps, listImprovements } from "@keelson/learning";
+import { KEEPER, loadMemories } from "@keelson/memory";
+import type { Draft, Subject } from "@keelson/promotion";
 import { SkillLoaded, toolUses, wentWell } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { type Revision, revising, revisionOf } from "./revisions.js";

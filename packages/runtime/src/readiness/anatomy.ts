@@ -1,7 +1,7 @@
 import { shelfOf } from "@keelson/artifact-store";
 import { ComponentKind, SkillKind } from "@keelson/execution";
-import { storedMacros } from "@keelson/learning/internal";
-import { candidatesAt, OPEN } from "@keelson/promotion/internal";
+import { storedMacros } from "@keelson/learning";
+import { candidatesAt, OPEN } from "@keelson/promotion";
 import { WorkflowKind } from "@keelson/workflows";
 import { z } from "zod";
 import type { StatusDeps } from "./deps.js";

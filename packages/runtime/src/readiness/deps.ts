@@ -1,9 +1,9 @@
 import type { Registry } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
-import type { Providers, RoutedEngine } from "@keelson/inference/internal";
-import type { LearningDeps } from "@keelson/learning/internal";
-import type { Memory } from "@keelson/memory/internal";
+import type { Providers, RoutedEngine } from "@keelson/inference";
+import type { LearningDeps } from "@keelson/learning";
+import type { Memory } from "@keelson/memory";
 import type { Schedules } from "@keelson/workflows";
 import type { Stores } from "../assembly/stores.js";
 import type { KeelsonConfig } from "../config/config.js";

@@ -1,7 +1,7 @@
 import { statfs } from "node:fs/promises";
-import type { Clock } from "@keelson/core-contracts/internal";
+import type { Clock } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { sizeOf } from "@keelson/database/internal";
+import { sizeOf } from "@keelson/database";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";

@@ -1,7 +1,7 @@
-import { defineOperation } from "@keelson/core-contracts/internal";
+import { defineOperation } from "@keelson/core-contracts";
 import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics";
 import { loadComponents } from "@keelson/execution";
-import { judgeTool, Verdict } from "@keelson/safety/internal";
+import { judgeTool, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { strayRulesFor } from "../gate/stray-rules.js";
 import { Anatomy, anatomyOf } from "./anatomy.js";

@@ -1,7 +1,6 @@
-import { defineOperation, messageOf } from "@keelson/core-contracts/internal";
-import type { ChatEngine } from "@keelson/inference";
-import type { Providers } from "@keelson/inference/internal";
-import { Api, ModelFacts, type Route } from "@keelson/inference/internal";
+import { defineOperation, messageOf } from "@keelson/core-contracts";
+import type { ChatEngine, Providers } from "@keelson/inference";
+import { Api, ModelFacts, type Route } from "@keelson/inference";
 import { z } from "zod";
 
 const operation = defineOperation<{ engines: readonly ChatEngine[]; providers: Providers }>();

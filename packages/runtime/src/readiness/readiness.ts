@@ -1,7 +1,6 @@
-import { OWNER } from "@keelson/core-contracts";
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf, OWNER } from "@keelson/core-contracts";
 import { loadComponents } from "@keelson/execution";
-import { fillVectors } from "@keelson/memory/internal";
+import { fillVectors } from "@keelson/memory";
 import { z } from "zod";
 import type { StatusDeps } from "./deps.js";
 

@@ -6,9 +6,9 @@ import {
   isPersonSpeaking,
   requireTrusted,
   sha256,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database/internal";
+import { portableTables, type StorePart } from "@keelson/database";
 import { runtimeFault } from "../faults.js";
 
 const LASTS_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };

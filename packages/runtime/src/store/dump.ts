@@ -1,8 +1,7 @@
 import { open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { batches, codeOf, fileFault } from "@keelson/core-contracts/internal";
-import type { Database, Reader } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
+import { batches, codeOf, fileFault } from "@keelson/core-contracts";
+import type { Database, Reader, StorePart } from "@keelson/database";
 import { schemaOf } from "./export-file.js";
 
 /** The whole store, as the lines of an export. */

@@ -1,4 +1,4 @@
-import type { StorePart } from "@keelson/database/internal";
+import type { StorePart } from "@keelson/database";
 import { z } from "zod";
 
 /* An export is JSON Lines: a header, a line for each row, and a footer that shows it is whole. */

@@ -1,7 +1,6 @@
-import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts/internal";
-import type { Transaction } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
-import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory/internal";
+import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts";
+import type { StorePart, Transaction } from "@keelson/database";
+import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
 import { Footer, Header, Row, schemaOf } from "./export-file.js";
 import { verifyStore } from "./verify.js";

@@ -1,6 +1,6 @@
-import { defineOperation, Path } from "@keelson/core-contracts/internal";
+import { defineOperation, Path } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { exportItems, isChosen, Selection } from "@keelson/memory/internal";
+import { exportItems, isChosen, Selection } from "@keelson/memory";
 import { z } from "zod";
 import { dumpLines, writeLines, writeNewFile } from "./dump.js";
 import type { RedactDeps } from "./redact.js";

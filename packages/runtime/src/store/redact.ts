@@ -1,15 +1,15 @@
-import { filedUnder } from "@keelson/answering/internal";
+import { filedUnder } from "@keelson/answering";
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
-import { requirePermission } from "@keelson/core-contracts/internal";
+import { requirePermission } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { eraseAcross, type StorePart, scrubAcross } from "@keelson/database/internal";
-import type { EntityGraph } from "@keelson/entity-graph/internal";
+import { eraseAcross, type StorePart, scrubAcross } from "@keelson/database";
+import type { EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { macrosErasedWith } from "@keelson/learning/internal";
-import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory/internal";
-import { candidatesOfErased } from "@keelson/promotion/internal";
+import { macrosErasedWith } from "@keelson/learning";
+import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
+import { candidatesOfErased } from "@keelson/promotion";
 import { findRuns } from "@keelson/runs";
 import { z } from "zod";
 

@@ -1,5 +1,4 @@
-import type { Reader } from "@keelson/database";
-import type { StorePart } from "@keelson/database/internal";
+import type { Reader, StorePart } from "@keelson/database";
 import { z } from "zod";
 
 const MAX_LISTED = 100;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { coreFault, toIso } from "@keelson/core-contracts/internal";
+import { coreFault, toIso } from "@keelson/core-contracts";
 import { expandHome } from "../config/home.js";
 import { readText } from "../config/read-text.js";
 import { replaceFile } from "../config/replace-file.js";

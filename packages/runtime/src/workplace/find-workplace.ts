@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { ProjectName, parse, type Workplace } from "@keelson/core-contracts/internal";
+import { ProjectName, parse, type Workplace } from "@keelson/core-contracts";
 import { readText } from "../config/read-text.js";
 
 const PROJECT_FILE = ".keelson-project";

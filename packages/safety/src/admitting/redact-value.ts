@@ -1,4 +1,4 @@
-import { isBinary, mapStrings } from "@keelson/core-contracts/internal";
+import { isBinary, mapStrings } from "@keelson/core-contracts";
 import { redactCredentials } from "./redact-credentials.js";
 
 /** Shorter field names are not scanned. No credential is that short, and most names are. */

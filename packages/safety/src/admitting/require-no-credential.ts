@@ -1,4 +1,4 @@
-import { defineFaults } from "@keelson/core-contracts/internal";
+import { defineFaults } from "@keelson/core-contracts";
 import { redactValue } from "./redact-value.js";
 
 const credentialFault = defineFaults({ credential_refused: "invalid" });

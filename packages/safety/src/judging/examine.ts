@@ -1,4 +1,4 @@
-import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts/internal";
+import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import type { Policy, Rule } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";

@@ -1,4 +1,4 @@
-import { mapStrings } from "@keelson/core-contracts/internal";
+import { mapStrings } from "@keelson/core-contracts";
 import { z } from "zod";
 import { redactValue } from "../admitting/redact-value.js";
 import { createPrivateFilter, findBriefs } from "./tags.js";

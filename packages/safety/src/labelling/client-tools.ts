@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { parseJsonObject } from "@keelson/core-contracts/internal";
+import { parseJsonObject } from "@keelson/core-contracts";
 import { z } from "zod";
 import { readContent } from "./read-content.js";
 

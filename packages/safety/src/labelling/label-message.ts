@@ -1,6 +1,5 @@
 import type { Origin } from "@keelson/core-contracts";
-import { weakestOrigin } from "@keelson/core-contracts";
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
 import { findClientText, readTypedCommand } from "./client-text.js";
 import { readContent } from "./read-content.js";
 import type { TextRange } from "./tags.js";

@@ -1,4 +1,4 @@
-import { isBinary, MAX_NESTING } from "@keelson/core-contracts/internal";
+import { isBinary, MAX_NESTING } from "@keelson/core-contracts";
 
 /* Reads a message's content as OpenAI, Anthropic and the Vercel AI SDK give it: text, or a list of blocks. */
 

@@ -1,4 +1,4 @@
-import { messageOf, Name } from "@keelson/core-contracts/internal";
+import { messageOf, Name } from "@keelson/core-contracts";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";

@@ -1,6 +1,12 @@
-import { type ToolDescription } from "@keelson/core-contracts";
-import { parse, parseYaml } from "@keelson/core-contracts/internal";
-import { type ArgumentRule, PolicyDefinition, type ToolRule, createToolMatcher, type ParsedPolicyDefinition } from "./definition.js";
+import type { ToolDescription } from "@keelson/core-contracts";
+import { parse, parseYaml } from "@keelson/core-contracts";
+import {
+  type ArgumentRule,
+  createToolMatcher,
+  type ParsedPolicyDefinition,
+  PolicyDefinition,
+  type ToolRule,
+} from "./definition.js";
 
 /** One entry of a policy's `tools`. */
 export interface Rule extends Omit<ToolRule, "arguments" | "sensitive"> {

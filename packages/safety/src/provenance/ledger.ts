@@ -1,14 +1,13 @@
-import { isTrusted, isWithin } from "@keelson/core-contracts/internal";
-import { type Policy } from "../policy/policy.js";
-import { readingsOf, listDecodings } from "./decodings.js";
-import { bareLink, hostOf, parseLinkHost, stripLink } from "./links.js";
-import { createMentionIndex, type Mention, type ValueMention } from "./mention-index.js";
-import { withPlainNumbers, normaliseNumbers } from "./numbers.js";
-import { type Passage, passagesOf, type SeenPassage, splitPassages } from "./passages.js";
-import { type Seen, type Source } from "./seen.js";
-import { formsOf, namesAnId, spellsOut } from "./spelling.js";
-import { skeletonOf, splitWords, splitWords, toSkeleton } from "./words.js";
+import { isTrusted, isWithin } from "@keelson/core-contracts";
+import type { Policy } from "../policy/policy.js";
+import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
+import { parseLinkHost, stripLink } from "./links.js";
+import { createMentionIndex, type ValueMention } from "./mention-index.js";
+import { normaliseNumbers } from "./numbers.js";
+import { type SeenPassage, splitPassages } from "./passages.js";
+import type { Seen, Source } from "./seen.js";
+import { splitWords, toSkeleton } from "./words.js";
 
 export interface Search {
   /** `user`, a tool, or a tool and its field. By default anything that is trusted. */

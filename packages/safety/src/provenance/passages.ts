@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts/internal";
+import { isTrusted } from "@keelson/core-contracts";
 import type { TrustedField } from "../policy/definition.js";
 import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
 import type { Policy } from "../policy/policy.js";

@@ -1,4 +1,4 @@
-import { parseExactly } from "@keelson/core-contracts/internal";
+import { parseExactly } from "@keelson/core-contracts";
 import { parseDocument, visit } from "yaml";
 
 /** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */

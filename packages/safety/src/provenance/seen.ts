@@ -1,4 +1,4 @@
-import { Origin, Sensitivity } from "@keelson/core-contracts/internal";
+import { Origin, Sensitivity } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** A text that was before the model, with where it came from. */

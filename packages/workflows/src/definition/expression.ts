@@ -4,7 +4,7 @@ import {
   type JSONValue,
   TreeInterpreter,
 } from "@jmespath-community/jmespath";
-import { inTime, messageOf } from "@keelson/core-contracts/internal";
+import { inTime, messageOf } from "@keelson/core-contracts";
 
 /* Expressions are JMESPath, which has no loop, no pattern and no way out to the machine. */
 

@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts/internal";
+import { messageOf } from "@keelson/core-contracts";
 import { namesIn } from "./expression.js";
 import { allOf, inside, type Known, knows } from "./known-names.js";
 import { everyStep, listsIn, stepsOf, timesOf, type WorkflowStep } from "./step.js";

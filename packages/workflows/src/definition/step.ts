@@ -1,4 +1,4 @@
-import { check, prose } from "@keelson/core-contracts/internal";
+import { check, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Duration } from "./duration.js";
 

@@ -1,4 +1,4 @@
-import { mapStrings } from "@keelson/core-contracts/internal";
+import { mapStrings } from "@keelson/core-contracts";
 import { ExpressionError, evaluate, type Values } from "./expression.js";
 
 const OPENING = "${{";

@@ -1,4 +1,4 @@
-import { nestsTooDeep, parse, parseYaml, prose } from "@keelson/core-contracts/internal";
+import { nestsTooDeep, parse, parseYaml, prose } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 import { findMistake } from "./find-mistake.js";

@@ -1,10 +1,9 @@
 import type { Conversation } from "@keelson/checkpoint";
 import { createToolStep } from "@keelson/checkpoint/stored";
 import type { ToolCall } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts/internal";
+import { codeOf, messageOf } from "@keelson/core-contracts";
 import { joinResultTexts, type ParsedOutput, parseOutput, runFault } from "@keelson/runs";
-import { MAX_KEPT_CHARACTERS } from "@keelson/safety";
-import { mayRepeat } from "@keelson/safety/internal";
+import { MAX_KEPT_CHARACTERS, mayRepeat } from "@keelson/safety";
 import type { Drive } from "./drive.js";
 import { openStepConversation } from "./drive.js";
 import { Failed } from "./endings.js";

@@ -1,4 +1,4 @@
-import { sha256 } from "@keelson/core-contracts/internal";
+import { sha256 } from "@keelson/core-contracts";
 import type { Labels } from "@keelson/safety";
 import type { Values } from "../definition/expression.js";
 

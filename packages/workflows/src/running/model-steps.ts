@@ -1,7 +1,5 @@
-import { Fault, weakestOrigin } from "@keelson/core-contracts";
-import { messageOf } from "@keelson/core-contracts/internal";
-import { type ChatEngine, reason } from "@keelson/inference";
-import { tokensIn } from "@keelson/inference/internal";
+import { Fault, messageOf, weakestOrigin } from "@keelson/core-contracts";
+import { type ChatEngine, reason, tokensIn } from "@keelson/inference";
 import type { StepKind } from "@keelson/runs";
 import {
   type Completion,
@@ -11,7 +9,7 @@ import {
   parseOutput,
   RepairStep,
 } from "@keelson/runs";
-import { redactValue } from "@keelson/safety/internal";
+import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import type { Drive } from "./drive.js";
 import { Failed } from "./endings.js";

@@ -1,6 +1,6 @@
 import type { Held, Hold } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
+import { stableId } from "@keelson/core-contracts";
 import type { Drive } from "./drive.js";
 import { openStepConversation } from "./drive.js";
 import { Failed } from "./endings.js";

@@ -1,6 +1,5 @@
 import { HoldMoved } from "@keelson/checkpoint";
-import type { Origin } from "@keelson/core-contracts";
-import type { ArtifactRef } from "@keelson/core-contracts/internal";
+import type { ArtifactRef, Origin } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import { payloadOf } from "@keelson/event-store";
 import type { RunState } from "@keelson/runs";

@@ -1,4 +1,4 @@
-import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts/internal";
+import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts";
 import type { Step } from "@keelson/runs";
 import { combineLabels } from "@keelson/runs";
 import { ExpressionError, MAX_CHARACTERS } from "../definition/expression.js";

@@ -1,4 +1,4 @@
-import { codeOf, isTrusted, messageOf, repeat } from "@keelson/core-contracts/internal";
+import { codeOf, isTrusted, messageOf, repeat } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import {
   combineLabels,

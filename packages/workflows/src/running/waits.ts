@@ -1,4 +1,4 @@
-import { type Clock, pause } from "@keelson/core-contracts/internal";
+import { type Clock, pause } from "@keelson/core-contracts";
 import { Suspended } from "./endings.js";
 
 const POLL_MS = 250;

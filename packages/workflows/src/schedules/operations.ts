@@ -8,9 +8,9 @@ import {
   ProjectName,
   TimeZone,
   toIso,
-} from "@keelson/core-contracts/internal";
+} from "@keelson/core-contracts";
 import type { Jobs } from "@keelson/jobs";
-import { Cron } from "@keelson/jobs/internal";
+import { Cron } from "@keelson/jobs";
 import { listRunProgress, RunProgress, runFault } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { z } from "zod";

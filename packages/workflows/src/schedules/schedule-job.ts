@@ -1,4 +1,4 @@
-import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import { SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import type { JobContext, JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";

@@ -1,6 +1,6 @@
 import type { ShelfDeps } from "@keelson/artifact-store";
 import { installedKind, shelfOf } from "@keelson/artifact-store";
-import { KeptCaller } from "@keelson/core-contracts/internal";
+import { KeptCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 

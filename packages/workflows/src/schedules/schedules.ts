@@ -1,8 +1,7 @@
 import type { ShelfDeps } from "@keelson/artifact-store";
 import { shelfOf } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts/internal";
+import { FULL_GRANT, stableId } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";

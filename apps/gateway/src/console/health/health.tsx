@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts/internal";
+import { localDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { Act, Facts, Meta, Ref, Section, Table, Tag, Time } from "../parts/parts.js";
 import { type Actions, ifAllowed, type Page, type Pages, type Visit } from "../visit.js";

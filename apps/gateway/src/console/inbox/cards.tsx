@@ -1,4 +1,4 @@
-import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
+import { SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 import { Evidence } from "../learning/candidate.js";

@@ -1,5 +1,4 @@
-import { Fault } from "@keelson/core-contracts";
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault, Fault } from "@keelson/core-contracts";
 import { isSayable } from "../../problem.js";
 import { Form } from "../parts/layout.js";
 import { count, Empty, More } from "../parts/parts.js";

@@ -1,5 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import { visible } from "@keelson/safety/internal";
+import { visible } from "@keelson/safety";
 import { Act, Confirm, count, Facts, Ref, Tag } from "../parts/parts.js";
 
 type Candidate = OutputOf<"promotionShow">;

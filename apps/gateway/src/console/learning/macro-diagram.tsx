@@ -1,5 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import { visible } from "@keelson/safety/internal";
+import { visible } from "@keelson/safety";
 import { Tag } from "../parts/parts.js";
 
 type Macro = OutputOf<"macroShow">;

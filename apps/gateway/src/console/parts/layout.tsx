@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isPermitted, type Right } from "@keelson/core-contracts/internal";
+import { isPermitted, type Right } from "@keelson/core-contracts";
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
 import { type Page, pathTo, ROOT } from "../visit.js";

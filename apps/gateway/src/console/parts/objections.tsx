@@ -1,11 +1,12 @@
-import { explainVerdict, type Verdict } from "@keelson/safety";
 import {
   describeSource,
+  explainVerdict,
   type Objection,
   objectionsIn,
   type Source,
+  type Verdict,
   visible,
-} from "@keelson/safety/internal";
+} from "@keelson/safety";
 import { pretty, Quote, Ref, Tag } from "./parts.js";
 
 /** Why a call was stopped, with each suspect value marked in the text that it came from. */

@@ -1,5 +1,5 @@
-import { toIso, toWallClock } from "@keelson/core-contracts/internal";
-import { visible } from "@keelson/safety/internal";
+import { toIso, toWallClock } from "@keelson/core-contracts";
+import { visible } from "@keelson/safety";
 import type { Child, JSX } from "hono/jsx";
 import { pathTo } from "../visit.js";
 import { Form, useProject } from "./layout.js";

@@ -1,5 +1,4 @@
-import { OWNER } from "@keelson/core-contracts";
-import { LOCAL_AGENT, Trust } from "@keelson/core-contracts/internal";
+import { LOCAL_AGENT, OWNER, Trust } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { Form } from "../parts/layout.js";
 import {

@@ -1,6 +1,6 @@
-import { mapStrings, parseJsonObject } from "@keelson/core-contracts/internal";
+import { mapStrings, parseJsonObject } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import { objectionsIn, type Source } from "@keelson/safety/internal";
+import { objectionsIn, type Source } from "@keelson/safety";
 import { short, toneOf } from "../parts/parts.js";
 import { verdictOf } from "./timeline.js";
 

@@ -1,4 +1,4 @@
-import { canonicalJson, sha256 } from "@keelson/core-contracts/internal";
+import { canonicalJson, sha256 } from "@keelson/core-contracts";
 import type { KnownTools, LearningDeps } from "../../deps.js";
 import { createSourceChecker, type SourceChecker } from "../../sources.js";
 import type { ReplayContext } from "../following/replay.js";

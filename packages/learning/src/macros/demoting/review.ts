@@ -1,6 +1,6 @@
-import { listStudiedRuns } from "@keelson/execution/internal";
 import type { LearningDeps } from "../../deps.js";
 import { createSourceChecker } from "../../sources.js";
+import { listStudiedRuns } from "../../studied-run.js";
 import { UNFINISHED_RUN_MS } from "../following/replay.js";
 import type { Macro } from "../macro.js";
 import { listCalls, MAX_RUNS, toExample } from "../mining/examples.js";

@@ -1,5 +1,5 @@
-import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts/internal";
-import type { CallAnswer, PastCall, RunTurn } from "@keelson/execution/internal";
+import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts";
+import type { CallAnswer, PastCall, RunTurn } from "@keelson/runs";
 import { appendWords, normaliseWords } from "./named-values.js";
 
 /** A call in a conversation. Calls with the same tool and arguments have the same `key`. */

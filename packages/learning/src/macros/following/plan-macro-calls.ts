@@ -1,9 +1,4 @@
-import {
-  type Rehearsal,
-  rehearse,
-  type Wanted,
-  type WorkflowStep,
-} from "@keelson/execution/internal";
+import { type Rehearsal, rehearse, type Wanted, type WorkflowStep } from "@keelson/workflows";
 import { TRIGGER_STEP } from "../compile.js";
 import { MAX_CALLS } from "../routine.js";
 import {

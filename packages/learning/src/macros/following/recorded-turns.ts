@@ -1,5 +1,4 @@
-import { readRun } from "@keelson/memory";
-import { recordsIn } from "@keelson/memory/internal";
+import { readRun, recordsIn } from "@keelson/memory";
 import type { PastCall, RunTurn } from "@keelson/runs";
 import { parseOutput } from "@keelson/runs";
 

@@ -1,12 +1,7 @@
-import { openUnstoredConversation } from "@keelson/checkpoint/internal";
-import type { ToolArguments } from "@keelson/core-contracts/internal";
-import type { Wanted } from "@keelson/execution/internal";
-import {
-  explainVerdict,
-  onlyReads,
-  type Policy,
-  type Surroundings,
-} from "@keelson/safety/internal";
+import { openUnstoredConversation } from "@keelson/checkpoint";
+import type { ToolArguments } from "@keelson/core-contracts";
+import { explainVerdict, onlyReads, type Policy, type Surroundings } from "@keelson/safety";
+import type { Wanted } from "@keelson/workflows";
 import {
   addCalls,
   addWords,

@@ -1,4 +1,5 @@
-import { isByMacro, type RunTurn, type Wanted } from "@keelson/execution/internal";
+import { isByMacro, type RunTurn } from "@keelson/runs";
+import type { Wanted } from "@keelson/workflows";
 import {
   addCalls,
   addWords,

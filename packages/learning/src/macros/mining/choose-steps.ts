@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson } from "@keelson/core-contracts";
 import { isNamed } from "../following/named-values.js";
 import { type ItemFilter, isLoop, type MacroStep, type StepCondition } from "../routine.js";
 import { type Fields, LAST } from "./call-index.js";

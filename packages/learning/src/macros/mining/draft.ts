@@ -1,5 +1,5 @@
 import { highestSensitivity } from "@keelson/core-contracts";
-import { clean } from "@keelson/memory/internal";
+import { clean } from "@keelson/safety";
 import { buildContracts, type MacroEnvironment } from "../demoting/changes.js";
 import type { Macro, MacroBody } from "../macro.js";
 import { isPlainName } from "./call-index.js";

@@ -1,7 +1,8 @@
-import { sha256 } from "@keelson/core-contracts/internal";
-import { isByMacro, type StudiedRun, listStudiedRuns } from "@keelson/execution/internal";
+import { sha256 } from "@keelson/core-contracts";
+import { isByMacro } from "@keelson/runs";
 import type { LearningDeps } from "../../deps.js";
 import type { Doubt, SourceChecker } from "../../sources.js";
+import { listStudiedRuns, type StudiedRun } from "../../studied-run.js";
 import { isAnswered, type ParsedTurn, parseTurns } from "../following/macro-state.js";
 
 /** The parts of a verified successful run that mining uses. */

@@ -1,6 +1,6 @@
-import type { ToolArguments } from "@keelson/core-contracts/internal";
-import { parseOutput, type RunTurn } from "@keelson/execution/internal";
-import { onlyReads, type Policy } from "@keelson/safety/internal";
+import type { ToolArguments } from "@keelson/core-contracts";
+import { parseOutput, type RunTurn } from "@keelson/runs";
+import { onlyReads, type Policy } from "@keelson/safety";
 import { describeStep } from "../describe.js";
 import { parseTurns } from "../following/macro-state.js";
 import type { Savings } from "../following/savings.js";

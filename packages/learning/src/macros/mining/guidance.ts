@@ -1,4 +1,4 @@
-import { clip, sentencesOf } from "@keelson/memory/internal";
+import { clip, sentencesOf } from "@keelson/memory";
 import type { Guidance } from "../macro.js";
 import type { Routine } from "../routine.js";
 import { isShared } from "../validating/provenance.js";

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson } from "@keelson/core-contracts";
 import type { ObservedCall } from "../following/macro-state.js";
 import type { Binding, MacroStep, ValueType } from "../routine.js";
 import {

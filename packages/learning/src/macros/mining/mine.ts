@@ -1,9 +1,4 @@
-import {
-  type Caller,
-  canonicalJson,
-  messageOf,
-  type Progress,
-} from "@keelson/core-contracts/internal";
+import { type Caller, canonicalJson, messageOf, type Progress } from "@keelson/core-contracts";
 import type { LearningDeps } from "../../deps.js";
 import { readEnvironment } from "../demoting/changes.js";
 import { reviewMacros } from "../demoting/review.js";

@@ -1,5 +1,5 @@
-import type { Progress } from "@keelson/core-contracts/internal";
-import { judgeTool, onlyReads } from "@keelson/safety/internal";
+import type { Progress } from "@keelson/core-contracts";
+import { judgeTool, onlyReads } from "@keelson/safety";
 import { describeStep } from "../describe.js";
 import type { ReplayContext } from "../following/replay.js";
 import type { Savings } from "../following/savings.js";

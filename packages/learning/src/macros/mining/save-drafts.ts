@@ -1,4 +1,4 @@
-import { type ArtifactRef, highestSensitivity } from "@keelson/core-contracts/internal";
+import { type ArtifactRef, highestSensitivity } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { LearningDeps, MacroStages } from "../../deps.js";
 import type { Macro } from "../macro.js";

@@ -1,7 +1,7 @@
-import { prose, type Sensitivity } from "@keelson/core-contracts/internal";
-import { WorkflowName } from "@keelson/execution/internal";
+import { prose, type Sensitivity } from "@keelson/core-contracts";
 import { type ChatEngine, reason } from "@keelson/inference";
-import { onlyReads } from "@keelson/safety/internal";
+import { onlyReads } from "@keelson/safety";
+import { WorkflowName } from "@keelson/workflows";
 import { z } from "zod";
 import { describeStep } from "../describe.js";
 import type { ReplayContext } from "../following/replay.js";

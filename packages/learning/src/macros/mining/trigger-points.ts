@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts/internal";
+import { canonicalJson } from "@keelson/core-contracts";
 import {
   addCalls,
   addWords,

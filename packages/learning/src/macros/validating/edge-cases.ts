@@ -1,5 +1,5 @@
-import { mapStrings } from "@keelson/core-contracts/internal";
-import type { CallAnswer } from "@keelson/execution/internal";
+import { mapStrings } from "@keelson/core-contracts";
+import type { CallAnswer } from "@keelson/runs";
 import { toCallKey } from "../following/macro-state.js";
 import { type CompiledMacro, planMacroCalls } from "../following/plan-macro-calls.js";
 import type { TriggerPoint } from "../mining/trigger-points.js";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { onlyReads } from "@keelson/safety/internal";
+import { onlyReads } from "@keelson/safety";
 import { compileRoutine } from "../compile.js";
 import { type ReplayContext, replayMacros } from "../following/replay.js";
 import { addRunSavings, NO_SAVINGS } from "../following/savings.js";

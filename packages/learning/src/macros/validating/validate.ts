@@ -1,4 +1,4 @@
-import { onlyReads } from "@keelson/safety/internal";
+import { onlyReads } from "@keelson/safety";
 import { compileRoutine } from "../compile.js";
 import type { ReplayContext } from "../following/replay.js";
 import { findWorkflowProblem } from "../inline-children.js";

@@ -1,10 +1,9 @@
 import { open } from "node:fs/promises";
 import type { Origin, ToolCall } from "@keelson/core-contracts";
-import { weakestOrigin } from "@keelson/core-contracts";
-import { Instant, parseJsonObject } from "@keelson/core-contracts/internal";
+import { Instant, parseJsonObject, weakestOrigin } from "@keelson/core-contracts";
 import { readContent, readScheduledPrompt, readTypedText, readUserReply } from "@keelson/safety";
 import { z } from "zod";
-import { ForeignId, dropIfInvalid } from "../format.js";
+import { dropIfInvalid, ForeignId } from "../format.js";
 
 /* Who said what in a Claude Code transcript. A line of type `user` is often not the user, and the user's words are often not in one. */
 

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts/internal";
+import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
 import { chatFormat, type Heard, UNREADABLE } from "../chat-format.js";
 import { dropIfInvalid, ForeignId } from "../format.js";

@@ -1,4 +1,4 @@
-import { Instant } from "@keelson/core-contracts/internal";
+import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
 import { chatFormat, heardIn, NOT_SPEECH } from "../chat-format.js";
 import { dropIfInvalid, ForeignId } from "../format.js";

@@ -1,7 +1,7 @@
-import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts/internal";
-import { type Metadata } from "@keelson/runs";
+import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts";
+import type { Metadata } from "@keelson/runs";
 import { z } from "zod";
-import { ForeignId, type ImportContext, type RecordFormat, dropIfInvalid } from "../format.js";
+import { dropIfInvalid, ForeignId, type ImportContext, type RecordFormat } from "../format.js";
 import { importMemory, narrowToEndUser } from "../import-memory.js";
 
 const Who = dropIfInvalid(ForeignId);

@@ -1,4 +1,4 @@
-import { parse } from "@keelson/core-contracts/internal";
+import { parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ImportContext, RecordFormat } from "../format.js";
 import { importMemory } from "../import-memory.js";

@@ -1,7 +1,6 @@
 import type { EventType } from "@keelson/core-contracts";
-import { isPermitted } from "@keelson/core-contracts/internal";
-import { draft, type EventDraft } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store/internal";
+import { isPermitted } from "@keelson/core-contracts";
+import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
 import {
   AssistantMessage,
   RunFinished,
@@ -15,14 +14,14 @@ import {
   UserMessage,
 } from "@keelson/runs";
 import type { z } from "zod";
-import { eventFormat } from "../event-format.js";
+import { defineEventFormat } from "../event-format.js";
 import { readRun } from "../read-recording.js";
 
 /**
  * A recording becomes the same events as a live run, less the intents, verdicts and commits,
  * which Keelson never made. A call with no recorded result stays a proposal.
  */
-export const runsFormat = eventFormat({
+export const runsFormat = defineEventFormat({
   description: "recorded runs (id, messages)",
   counted: "runs",
   recognises: (line) => "messages" in line,

@@ -1,9 +1,8 @@
-import { highestSensitivity } from "@keelson/core-contracts";
-import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
+import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts";
 import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
-import { type ImportContext, type RecordFormat } from "../format.js";
+import type { ImportContext, RecordFormat } from "../format.js";
 import { importMemory, narrowToEndUser } from "../import-memory.js";
 
 const Line = Item.extend({ project: ProjectName });

@@ -1,4 +1,4 @@
-import { coreFault } from "@keelson/core-contracts/internal";
+import { coreFault } from "@keelson/core-contracts";
 import { z } from "zod";
 import { chatFormat, type Heard } from "../chat-format.js";
 import { dropIfInvalid, type JsonRecord } from "../format.js";

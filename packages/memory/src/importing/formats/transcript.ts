@@ -1,4 +1,4 @@
-import { Instant, ProjectName, parse } from "@keelson/core-contracts/internal";
+import { Instant, ProjectName, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import { ChatRole, roleOf } from "../../model/messages.js";
 import { draftMessage, MAX_MESSAGE_LENGTH } from "../../writing/messages.js";
