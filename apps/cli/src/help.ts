@@ -1,54 +1,59 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import { type Command, Help } from "commander";
 import { GROUPS } from "./operations/presentation.js";
-import { table } from "./terminal/layout.js";
-import { show } from "./terminal/print.js";
+import { formatTable } from "./terminal/layout.js";
+import { printResult } from "./terminal/print.js";
 
 const WIDTH = 80;
 
 /** `keelson --help` names the commands on one screen, and `keelson help --all` says what each does. */
 export function addHelp(program: Command): void {
-  program.helpInformation = () => `${overview(program).join("\n")}\n`;
+  program.helpInformation = () => `${formatOverview(program).join("\n")}\n`;
   program
     .command("help", { hidden: true })
     .description("Explain a command.")
     .argument("[command...]")
     .option("--all", "List every command, with what it does.")
     .action((words: string[], { all }) => {
-      const named = words.reduce(subcommand, program);
+      const named = words.reduce(getSubcommand, program);
       if (all || program.opts().json)
-        show(program, { commands: described(program, named) }, everyCommand(program));
+        printResult(
+          program,
+          { commands: describeCommands(program, named) },
+          formatAllCommands(program),
+        );
       else named.outputHelp();
     });
 }
 
-function subcommand(parent: Command, name: string): Command {
+function getSubcommand(parent: Command, name: string): Command {
   const found = parent.commands.find((command) => command.name() === name);
   if (found) return found;
   throw coreFault("invalid_input", `There is no command ${name}. See: keelson help --all`);
 }
 
-const byGroup = (program: Command) =>
+const groupCommands = (program: Command) =>
   Object.values(GROUPS).map((group) => ({
     group,
     commands: program.commands.filter((command) => command.helpGroup() === group),
   }));
 
-const leaves = (command: Command) => (command.commands.length > 0 ? command.commands : [command]);
+const listLeaves = (command: Command) =>
+  command.commands.length > 0 ? command.commands : [command];
 
-const nameOf = (command: Command): string =>
-  command.parent?.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name();
+const getFullName = (command: Command): string =>
+  command.parent?.parent ? `${getFullName(command.parent)} ${command.name()}` : command.name();
 
-/** Each command under `top`, as data. */
-const described = (program: Command, top: Command) =>
-  byGroup(program).flatMap(({ group, commands }) =>
+/** Describes each command under `top`, for `help --json`. */
+const describeCommands = (program: Command, top: Command) =>
+  groupCommands(program).flatMap(({ group, commands }) =>
     commands
-      .flatMap(leaves)
+      .flatMap(listLeaves)
       .filter((one) => [program, one.parent, one].includes(top))
       .map((one) => ({
-        name: nameOf(one),
+        name: getFullName(one),
         group,
-        operands: operandsOf(one),
+        operands: formatOperands(one),
         description: one.description(),
         flags: one.options
           .filter(({ hidden }) => !hidden)
@@ -61,15 +66,15 @@ const described = (program: Command, top: Command) =>
       })),
   );
 
-export const operandsOf = (command: Command) =>
+export const formatOperands = (command: Command) =>
   command.registeredArguments.map((argument) => {
     const name = argument.name() + (argument.variadic ? "..." : "");
     return argument.required ? `<${name}>` : `[${name}]`;
   });
 
-function overview(program: Command): string[] {
+function formatOverview(program: Command): string[] {
   const margin = Math.max(...Object.values(GROUPS).map(({ length }) => length)) + 2;
-  const rows = byGroup(program).flatMap(({ group, commands }) =>
+  const rows = groupCommands(program).flatMap(({ group, commands }) =>
     new Help()
       .boxWrap(commands.map((command) => command.name()).join(", "), WIDTH - margin)
       .split("\n")
@@ -79,23 +84,25 @@ function overview(program: Command): string[] {
     program.description(),
     "Usage: keelson COMMAND [--json]",
     "",
-    ...table(rows),
+    ...formatTable(rows),
     "",
     "More: keelson COMMAND --help, keelson help --all, keelson --version",
   ];
 }
 
-function everyCommand(program: Command): string[] {
+function formatAllCommands(program: Command): string[] {
   const help = program.createHelp();
   help.prepareContext({ helpWidth: process.stdout.columns });
-  const width = Math.max(...program.commands.flatMap(leaves).map((one) => nameOf(one).length));
-  return byGroup(program)
+  const width = Math.max(
+    ...program.commands.flatMap(listLeaves).map((one) => getFullName(one).length),
+  );
+  return groupCommands(program)
     .flatMap(({ group, commands }) => [
       "",
       group,
       ...commands
-        .flatMap(leaves)
-        .map((one) => help.formatItem(nameOf(one), width, one.description(), help)),
+        .flatMap(listLeaves)
+        .map((one) => help.formatItem(getFullName(one), width, one.description(), help)),
     ])
     .slice(1);
 }

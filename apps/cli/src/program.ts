@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { addDemo } from "./demo/command.js";
+import { addDemo } from "./demo/add-demo.js";
 import { addGuard } from "./guard/add-guard.js";
-import { addHelp, operandsOf } from "./help.js";
+import { addHelp, formatOperands } from "./help.js";
 import { addEdge } from "./history/add-edge.js";
 import { addConsole } from "./hosts/console.js";
 import { addMcp } from "./hosts/mcp.js";
@@ -19,7 +19,7 @@ export function createProgram(signal: AbortSignal): Command {
     .helpCommand(false)
     .configureHelp({
       showGlobalOptions: true,
-      subcommandTerm: (command) => [command.name(), ...operandsOf(command)].join(" "),
+      subcommandTerm: (command) => [command.name(), ...formatOperands(command)].join(" "),
     })
     // Usage errors are thrown, so that they are reported like every other.
     .exitOverride()

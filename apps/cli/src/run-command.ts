@@ -1,19 +1,20 @@
 import { codeOf } from "@keelson/core-contracts/internal";
 import { createProgram } from "./program.js";
-import { report } from "./terminal/report.js";
+import { reportFailure } from "./terminal/report.js";
 
-// Whoever was reading has left, as `head` does.
+// EPIPE only means that the reader has closed the pipe, as `head` does.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") process.exitCode = report(error);
+  if (codeOf(error) !== "EPIPE") process.exitCode = reportFailure(error);
 });
 
-// The first signal asks for an orderly stop. With its listener gone, a second one ends the process.
+// The first signal asks for an orderly stop. Its listener is then gone, so a second one ends the
+// process.
 const interrupted = new AbortController();
 for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
 
 try {
   await createProgram(interrupted.signal).parseAsync();
 } catch (error) {
-  const exitCode = report(error);
+  const exitCode = reportFailure(error);
   process.exitCode = interrupted.signal.aborted ? 130 : exitCode;
 }

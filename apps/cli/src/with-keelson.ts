@@ -8,7 +8,7 @@ import {
 import { Option } from "commander";
 import { warn } from "./terminal/report.js";
 
-export interface Needs
+export interface CommandNeeds
   extends Pick<KeelsonConfig, "background" | "approve" | "onError" | "signal">,
     Pick<
       LoadOptions,
@@ -18,7 +18,7 @@ export interface Needs
   readonly adjust?: (config: KeelsonConfig) => KeelsonConfig;
 }
 
-export const policyOption = () =>
+export const createPolicyOption = () =>
   new Option("--policy <file>", "the policy, in place of policy.yaml in the home folder");
 
 /** Opens the user's store for one command, and closes it however the command ends. */
@@ -33,7 +33,7 @@ export async function withKeelson<Result>(
     adjust = (config) => config,
     onError = warn,
     ...overrides
-  }: Needs,
+  }: CommandNeeds,
   use: (keelson: Keelson) => Promise<Result>,
 ): Promise<Result> {
   const config = await loadConfig({
@@ -54,8 +54,10 @@ export async function withKeelson<Result>(
   }
 }
 
-/** Says what would otherwise show only as a model that cannot use its tools. */
-export async function warnOfUnusableTools(keelson: Keelson): Promise<void> {
+/**
+ * Warns of broken or denied tools, which would otherwise show only as a model that cannot use them.
+ */
+export async function warnAboutUnusableTools(keelson: Keelson): Promise<void> {
   const { tools, findings } = await keelson.toolsList();
   for (const { severity, message } of findings) if (severity === "error") warn(message);
   if (tools.length > 0 && tools.every(({ policy }) => policy.verdict === "deny")) {

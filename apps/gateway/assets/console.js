@@ -1,4 +1,5 @@
-// Every page works without this. It adds the reader's own time zone, keys, and an inbox that keeps itself up to date.
+// Every page works without this script. It adds times in the reader's own zone, keyboard shortcuts,
+// and live updates of the inbox.
 
 const POLL_MS = 2000;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -19,7 +20,8 @@ document.querySelector("#select-all")?.addEventListener("change", ({ target }) =
   for (const box of all("[name=chosen]:enabled")) box.checked = target.checked;
 });
 
-// An answer loads the page again. What was selected stays so, and j goes on from there: with focus, a second a would approve an unread item.
+// Answering reloads the page, so the selection is restored and `j` resumes from the same position.
+// Focus is not restored, or a second press of `a` would approve an unread item.
 const left = {
   at: 0,
   chosen: [],

@@ -1,13 +1,13 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { Answered } from "@keelson/runtime/internal";
 
-/** What the stages of one request tell each other. */
-export interface Env {
+/** The variables that the middleware and the handler of one request share. */
+export interface GatewayEnv {
   Variables: {
     caller: Caller;
     key: string;
     conversation?: string;
-    /** The code of the fault that it was answered with. */
+    /** The code of the fault that the request was answered with. */
     fault?: string;
     retryAfter?: number;
     answered?: Answered;

@@ -3,20 +3,20 @@ import type { Sent } from "@keelson/inference/internal";
 /** Well inside the time after which clients and load balancers give up on a silent stream. */
 const KEEP_ALIVE_MS = 15_000;
 
-/** More than this is not gathered into one write. */
+/** Buffered events are written at once when they exceed this many characters. */
 const MAX_GATHERED = 16_384;
 
-/** The second keeps nginx from holding events back. */
+/** `x-accel-buffering` keeps nginx from buffering the events. */
 export const STREAM_HEADERS = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
 
-const encoded = ({ event, id, data }: Sent) =>
+const encodeEvent = ({ event, id, data }: Sent) =>
   `${event ? `event: ${event}\n` : ""}${id ? `id: ${id}\n` : ""}data: ${data}\n\n`;
 
 /**
- * Reads no faster than the client does, and writes together the events that came together. `abort`
- * is called if the client leaves.
+ * Encodes events as a server-sent event stream. It reads them no faster than the client does, and
+ * writes events that arrive together in one chunk. `abort` is called if the client disconnects.
  */
-export function eventStream(
+export function createEventStream(
   events: AsyncIterable<Sent> | Iterable<Sent>,
   abort: () => void,
   onError: (error: unknown) => void,
@@ -49,7 +49,7 @@ export function eventStream(
     try {
       for await (const event of events) {
         if (!gathered) setImmediate(flush);
-        gathered += encoded(event);
+        gathered += encodeEvent(event);
         if (gathered.length > MAX_GATHERED) flush();
         if (stream && (stream.desiredSize ?? 0) < 0)
           await new Promise<void>((resolve) => {

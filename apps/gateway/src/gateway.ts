@@ -7,55 +7,39 @@ import {
 } from "@keelson/core-contracts/internal";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
-import type { Tracer } from "@opentelemetry/api";
 import { Hono } from "hono";
 import { methodNotAllowed } from "hono/method-not-allowed";
-import { agentCard } from "./a2a/agent-card.js";
+import { buildAgentCard } from "./a2a/agent-card.js";
 import { createConsole } from "./console/console.js";
-import { ROOT } from "./console/visit.js";
-import { discordEndpoint } from "./discord/endpoint.js";
-import type { Env } from "./env.js";
+import { ROOT } from "./console/page.js";
+import { createDiscordEndpoint } from "./discord/endpoint.js";
+import type { GatewayEnv } from "./env.js";
 import { gatewayFault } from "./faults.js";
+import { checkHeaders, ProjectHeader } from "./guards/check-headers.js";
+import { checkHost } from "./guards/check-host.js";
 import { identify } from "./guards/identify.js";
-import { InProject, ownHeaders } from "./guards/own-headers.js";
-import { ownHost } from "./guards/own-host.js";
-import { rateLimit } from "./guards/rate-limit.js";
+import { limitRate } from "./guards/rate-limit.js";
 import { readInput } from "./guards/read-input.js";
-import { cloudEventsIn } from "./history/cloud-events.js";
-import { liveFeed } from "./history/live-feed.js";
+import { readCloudEvents } from "./history/cloud-events.js";
+import { createLiveFeed } from "./history/live-feed.js";
 import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
-import { providerError } from "./models/provider-error.js";
+import { toProviderError } from "./models/provider-error.js";
 import { relay } from "./models/relay.js";
-import { openApiDocument } from "./openapi.js";
+import { buildOpenApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
-import { faultFor, problem, wrongMethod } from "./problem.js";
+import type { GatewayOptions } from "./options.js";
+import { refuseMethod, toClientFault, toProblemResponse } from "./problem.js";
 import { createMetrics } from "./telemetry/metrics.js";
-import { observe, type Served } from "./telemetry/observe.js";
-import { spansFor } from "./telemetry/spans.js";
+import { observeRequests } from "./telemetry/observe.js";
+import { createSpanObserver } from "./telemetry/spans.js";
 
-export interface GatewayOptions {
-  readonly version: string;
-  /** The project for requests that name none, in place of `default`. */
-  readonly project?: string;
-  /** The names by which it is reached, beside loopback's. With a list, even an empty one, so is any IP address. */
-  readonly hosts?: readonly string[];
-  /** For each key. 60,000 by default. */
-  readonly requestsPerMinute?: number;
-  /** Once it aborts, `/readyz` says to send no more. */
-  readonly stopping?: AbortSignal;
-  /** Once it aborts, each stream under way ends with an error. */
-  readonly cutOff?: AbortSignal;
-  /** Where late answers to Discord go, in place of its own API. */
-  readonly discordApi?: string;
-  readonly tracer?: Tracer;
-  readonly onServed?: (served: Served) => void;
-  /** Hears of failures whose details a client should not read. */
-  readonly onError: (error: unknown) => void;
-  readonly now?: () => number;
-}
-
+/** A fetch-style handler, which `listen` or a server of your own can serve. */
 export type Gateway = (request: Request) => Response | Promise<Response>;
 
+/**
+ * Serves a runtime over HTTP: the model proxy, every operation, MCP, A2A, Discord's interactions
+ * and the console. It opens no port.
+ */
 export function createGateway(keelson: Keelson, options: GatewayOptions): Gateway {
   const app = createApp(keelson, options);
   return (request) => app.fetch(request);
@@ -73,37 +57,41 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
     onError,
     now = Date.now,
   } = options;
-  const app = new Hono<Env>();
+  const app = new Hono<GatewayEnv>();
   const metrics = createMetrics();
   if (options.cutOff) setMaxListeners(0, options.cutOff);
 
   app.use(
-    observe(
-      [metrics.observer, ...(onServed ? [onServed] : []), ...(tracer ? [spansFor(tracer)] : [])],
+    observeRequests(
+      [
+        metrics.observer,
+        ...(onServed ? [onServed] : []),
+        ...(tracer ? [createSpanObserver(tracer)] : []),
+      ],
       onError,
     ),
   );
-  app.use(ownHost(hosts));
-  app.use(methodNotAllowed({ app, onMethodNotAllowed: (_, allowed) => wrongMethod(allowed) }));
+  app.use(checkHost(hosts));
+  app.use(methodNotAllowed({ app, onMethodNotAllowed: (_, allowed) => refuseMethod(allowed) }));
   app.get("/healthz", (context) => context.json({ ok: true }));
   app.get("/readyz", async (context) => {
     const ready = !stopping?.aborted && (await keelson.internal.isReachable());
     return context.json({ ready }, ready ? 200 : 503);
   });
-  app.get("/openapi.json", (context) => context.json(openApiDocument(version)));
+  app.get("/openapi.json", (context) => context.json(buildOpenApiDocument(version)));
 
   app.get("/.well-known/agent-card.json", (context) =>
-    context.json(agentCard(context.req.raw, version)),
+    context.json(buildAgentCard(context.req.raw, version)),
   );
 
-  app.post("/discord/:channel", discordEndpoint(keelson, options));
+  app.post("/discord/:channel", createDiscordEndpoint(keelson, options));
 
   app.route(ROOT, createConsole(keelson, options));
 
   const guards = [
     identify(keelson, project),
-    rateLimit(requestsPerMinute, now),
-    ownHeaders,
+    limitRate(requestsPerMinute, now),
+    checkHeaders,
   ] as const;
   for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);
   app.get("/metrics", (context) => {
@@ -114,7 +102,8 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   for (const route of MODEL_ROUTES)
     app.on(route.method, route.path, relay(keelson, route, options));
 
-  // Nothing is sent unasked and there are no sessions, which the protocol has a server say with a 405 for any other method.
+  // The server has no sessions and sends nothing unasked. MCP has a server say so by answering 405
+  // to any method but POST.
   app.post("/mcp", async (context) => {
     const {
       req,
@@ -139,12 +128,12 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
       var: { caller },
     } = context;
     requirePermission(caller, "events:write");
-    const { "x-keelson-project": project } = parse(InProject, req.header());
+    const { "x-keelson-project": project } = parse(ProjectHeader, req.header());
     return context.json(
-      await keelson.as(caller).eventsAdd({ project, events: await cloudEventsIn(req.raw) }),
+      await keelson.as(caller).eventsAdd({ project, events: await readCloudEvents(req.raw) }),
     );
   });
-  app.get("/v1/events/stream", liveFeed(keelson, options));
+  app.get("/v1/events/stream", createLiveFeed(keelson, options));
 
   for (const { path, operation } of routes) {
     app.post(path, async (context) => {
@@ -167,12 +156,12 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
       : "A model's base URL ends in /v1 for OpenAI's client, and without it for Anthropic's. /openapi.json lists the routes.";
     const message = `There is no route ${method} ${path}. ${advice}`;
     // The providers' clients show only this field.
-    return problem(gatewayFault("route_not_found", message), { error: { message } });
+    return toProblemResponse(gatewayFault("route_not_found", message), { error: { message } });
   });
   app.onError((error, context) => {
     const { retryAfter } = context.var;
-    const fault = faultFor(context, error, onError, "See the gateway's log.");
-    const response = isModelRoute(context) ? providerError(fault) : problem(fault);
+    const fault = toClientFault(context, error, onError, "See the gateway's log.");
+    const response = isModelRoute(context) ? toProviderError(fault) : toProblemResponse(fault);
     if (retryAfter) response.headers.set("retry-after", `${retryAfter}`);
     return response;
   });

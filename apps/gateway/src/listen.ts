@@ -6,12 +6,17 @@ import { codeOf, pause } from "@keelson/core-contracts/internal";
 import { gatewayFault } from "./faults.js";
 import type { Gateway } from "./gateway.js";
 
+/** A server that `listen` has started. */
 export interface Listening {
   readonly url: string;
-  /** Takes no new connection, and gives requests under way `graceMs` before cutting them off. */
+  /**
+   * Stops accepting connections, and gives requests under way `graceMs` (5,000 by default) before
+   * cutting them off.
+   */
   close(graceMs?: number): Promise<void>;
 }
 
+/** The settings of `listen`. */
 export interface ListenOptions {
   /** 127.0.0.1 by default. */
   readonly host?: string;
@@ -19,7 +24,7 @@ export interface ListenOptions {
   readonly ownsProcess?: boolean;
 }
 
-/** Port 0 picks a free one. */
+/** Serves a gateway on a port with Node's HTTP server. Port 0 picks a free port. */
 export async function listen(
   gateway: Gateway,
   port: number,
@@ -34,7 +39,8 @@ export async function listen(
     });
   });
 
-  // Longer than load balancers keep a connection, or they would now and then use one that is closing.
+  // This is longer than load balancers keep an idle connection, or they would sometimes reuse one
+  // that is closing.
   server.keepAliveTimeout = 65_000;
 
   const { address, family, port: bound } = server.address() as AddressInfo;

@@ -1,14 +1,14 @@
 import type { Operation } from "@keelson/core-contracts/internal";
 import { catalogue, jsonSchemaOf } from "@keelson/runtime/internal";
 import { z } from "zod";
+import { ModelHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { Customer } from "./guards/customer.js";
-import { InProject, ModelOptions } from "./guards/own-headers.js";
-import { Person } from "./guards/person.js";
+import { PersonHeaders } from "./guards/person.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
 import { routes } from "./operations/routes.js";
 import { PROBLEM_SCHEMA } from "./problem.js";
 
-const Retry = z.object({
+const IdempotencyHeader = z.object({
   "idempotency-key": z
     .string()
     .min(1)
@@ -22,43 +22,46 @@ const PROBLEM = {
   "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } },
 };
 
-const propertiesOf = (headers: z.ZodObject) =>
+const listProperties = (headers: z.ZodObject) =>
   Object.entries(z.toJSONSchema(headers, { io: "input" }).properties ?? {});
-const referencesTo = (...headers: z.ZodObject[]) =>
+const toParameterRefs = (...headers: z.ZodObject[]) =>
   headers
     .flatMap(({ shape }) => Object.keys(shape))
     .map((name) => ({ $ref: `#/components/parameters/${name}` }));
 
-export function openApiDocument(version: string) {
+export function buildOpenApiDocument(version: string) {
   return {
     openapi: "3.1.0",
     info: { title: "Keelson", version },
     security: [{ bearer: [] }, { apiKey: [] }],
     paths: {
       ...Object.fromEntries(
-        routes.map(({ path, operation }) => [path, { post: describe(operation) }]),
+        routes.map(({ path, operation }) => [path, { post: describeOperation(operation) }]),
       ),
       ...Object.fromEntries(
         MODEL_ROUTES.map((route) => [
           route.path.replace(":id", "{id}"),
-          { [route.method.toLowerCase()]: describeProxied(route) },
+          { [route.method.toLowerCase()]: describeModelRoute(route) },
         ]),
       ),
       "/mcp": {
         post: {
-          ...plain("mcp", "MCP over Streamable HTTP, with no sessions."),
+          ...describeRoute("mcp", "MCP over Streamable HTTP, with no sessions."),
           requestBody: { required: true, content: ANY_JSON },
         },
       },
       "/a2a": {
         post: {
-          ...plain("a2a", "Ask, by A2A 1.0 over JSON-RPC. A mistake gets JSON-RPC's own error."),
+          ...describeRoute(
+            "a2a",
+            "Ask, by A2A 1.0 over JSON-RPC. A mistake gets JSON-RPC's own error.",
+          ),
           requestBody: { content: { "application/json": {} } },
         },
       },
       "/discord/{channel}": {
         post: {
-          ...plain("discord", "Discord's interactions, signed with the channel's key."),
+          ...describeRoute("discord", "Discord's interactions, signed with the channel's key."),
           security: [],
           parameters: [
             ["channel", "path"],
@@ -74,29 +77,31 @@ export function openApiDocument(version: string) {
         },
       },
       "/.well-known/agent-card.json": {
-        get: { ...plain("agent_card", "The card for A2A."), security: [] },
+        get: { ...describeRoute("agent_card", "The card for A2A."), security: [] },
       },
-      "/v1/events": { post: cloudEvents() },
-      "/v1/events/stream": { get: liveFeed() },
+      "/v1/events": { post: describeCloudEvents() },
+      "/v1/events/stream": { get: describeLiveFeed() },
       "/metrics": {
-        get: plain("metrics", "Counters for Prometheus.", {
+        get: describeRoute("metrics", "Counters for Prometheus.", {
           "text/plain": { schema: { type: "string" } },
         }),
       },
-      "/healthz": { get: { ...plain("healthz", "Whether the process answers."), security: [] } },
+      "/healthz": {
+        get: { ...describeRoute("healthz", "Whether the process answers."), security: [] },
+      },
       "/readyz": {
         get: {
-          ...plain("readyz", "503 while the database is away, or the gateway is stopping."),
+          ...describeRoute("readyz", "503 while the database is away, or the gateway is stopping."),
           security: [],
         },
       },
-      "/openapi.json": { get: { ...plain("openapi", "This document."), security: [] } },
+      "/openapi.json": { get: { ...describeRoute("openapi", "This document."), security: [] } },
     },
     components: {
       schemas: { Problem: PROBLEM_SCHEMA },
       parameters: Object.fromEntries(
-        [Customer, Person, ModelOptions, Retry]
-          .flatMap(propertiesOf)
+        [Customer, PersonHeaders, ModelHeaders, IdempotencyHeader]
+          .flatMap(listProperties)
           .map(([name, schema]) => [name, { name, in: "header", schema }]),
       ),
       securitySchemes: {
@@ -107,21 +112,21 @@ export function openApiDocument(version: string) {
   };
 }
 
-const plain = (operationId: string, summary: string, content: object = ANY_JSON) => ({
+const describeRoute = (operationId: string, summary: string, content: object = ANY_JSON) => ({
   operationId,
   summary,
   responses: { 200: { description: "The answer.", content }, default: { description: "A fault." } },
 });
 
-const cloudEvents = () => ({
-  ...plain(
+const describeCloudEvents = () => ({
+  ...describeRoute(
     "cloud_events",
     "Report CloudEvents: structured, in a batch, or binary with ce- headers.",
     {
       "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
     },
   ),
-  parameters: referencesTo(Customer, Person, InProject),
+  parameters: toParameterRefs(Customer, PersonHeaders, ProjectHeader),
   requestBody: {
     content: {
       "application/cloudevents+json": { schema: { type: "object" } },
@@ -131,10 +136,10 @@ const cloudEvents = () => ({
   },
 });
 
-function liveFeed() {
+function describeLiveFeed() {
   const { fields: _, ...filter } = jsonSchemaOf(catalogue.eventsFeed, "input").properties ?? {};
   return {
-    ...plain(
+    ...describeRoute(
       "live_feed",
       "Each matching event as it is stored. data.FIELD=VALUE filters by a field, and Last-Event-ID resumes.",
       {
@@ -145,7 +150,7 @@ function liveFeed() {
   };
 }
 
-function describe(operation: Operation) {
+function describeOperation(operation: Operation) {
   const json = (side: "input" | "output") => ({
     "application/json": { schema: jsonSchemaOf(operation, side) },
   });
@@ -156,7 +161,11 @@ function describe(operation: Operation) {
     description: operation.permission
       ? `Needs the ${operation.permission} permission.`
       : "Any key will do.",
-    parameters: referencesTo(Customer, Person, ...(operation.effect === "read" ? [] : [Retry])),
+    parameters: toParameterRefs(
+      Customer,
+      PersonHeaders,
+      ...(operation.effect === "read" ? [] : [IdempotencyHeader]),
+    ),
     requestBody: { required: !operation.input.safeParse({}).success, content: json("input") },
     responses: {
       200: { description: "The result.", content: json("output") },
@@ -168,7 +177,7 @@ function describe(operation: Operation) {
   };
 }
 
-function describeProxied({ method, path, summary, streams }: ModelRoute) {
+function describeModelRoute({ method, path, summary, streams }: ModelRoute) {
   const content = {
     ...ANY_JSON,
     ...(streams && { "text/event-stream": { schema: { type: "string" } } }),
@@ -177,10 +186,10 @@ function describeProxied({ method, path, summary, streams }: ModelRoute) {
     ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }]
     : [];
   return {
-    ...plain(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
+    ...describeRoute(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
     tags: ["model proxy"],
     description: "Needs the runs:start permission. Bodies and errors have the provider's own form.",
-    parameters: [...id, ...referencesTo(Customer, Person, ModelOptions)],
+    parameters: [...id, ...toParameterRefs(Customer, PersonHeaders, ModelHeaders)],
     // Whether it may be left out is for the provider to say.
     ...(method === "POST" && { requestBody: { content: ANY_JSON } }),
   };

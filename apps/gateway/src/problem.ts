@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts/internal";
 import type { Context } from "hono";
-import type { Env } from "./env.js";
+import type { GatewayEnv } from "./env.js";
 
 const STATUSES: Readonly<Record<FaultKind, number>> = {
   invalid: 400,
@@ -16,40 +16,43 @@ const STATUSES: Readonly<Record<FaultKind, number>> = {
   unavailable: 503,
 };
 
-export const statusOf = ({ kind }: Pick<Fault, "kind">) => STATUSES[kind];
+export const toHttpStatus = ({ kind }: Pick<Fault, "kind">) => STATUSES[kind];
 
-export const isSayable = (error: unknown): error is Fault =>
+export const isClientSafe = (error: unknown): error is Fault =>
   error instanceof Fault && error.kind !== "internal";
 
-/** What a request is told of an error. One that cannot be said goes to `onError`, and the request gets `instead`. */
-export function faultFor(
-  context: Context<Env>,
+/**
+ * Returns the fault to send to the client. An error that is not safe to show goes to `onError`, and
+ * the client gets the message `instead`.
+ */
+export function toClientFault(
+  context: Context<GatewayEnv>,
   error: unknown,
   onError: (error: unknown) => void,
   instead: string,
 ): Fault {
-  if (!isSayable(error) && !context.req.raw.signal.aborted) onError(error);
-  const fault = isSayable(error) ? error : coreFault("internal_error", instead);
+  if (!isClientSafe(error) && !context.req.raw.signal.aborted) onError(error);
+  const fault = isClientSafe(error) ? error : coreFault("internal_error", instead);
   context.set("fault", fault.code);
   return fault;
 }
 
 /** A fault as RFC 9457 problem details, with its code beside them. */
-export function problem({ kind, code, message }: Fault, more?: object): Response {
+export function toProblemResponse({ kind, code, message }: Fault, more?: object): Response {
   const headers = kind === "unauthenticated" ? { "www-authenticate": "Bearer" } : undefined;
-  return details(STATUSES[kind], { code, detail: message, ...more }, headers);
+  return buildProblemResponse(STATUSES[kind], { code, detail: message, ...more }, headers);
 }
 
-export function wrongMethod(allowed: readonly string[]): Response {
+export function refuseMethod(allowed: readonly string[]): Response {
   const allow = allowed.join(", ");
-  return details(
+  return buildProblemResponse(
     405,
     { code: "method_not_allowed", detail: `This route takes ${allow}.` },
     { allow },
   );
 }
 
-const details = (status: number, body: object, headers?: Record<string, string>) =>
+const buildProblemResponse = (status: number, body: object, headers?: Record<string, string>) =>
   new Response(JSON.stringify({ title: STATUS_CODES[status], status, ...body }), {
     status,
     headers: { "content-type": "application/problem+json", ...headers },

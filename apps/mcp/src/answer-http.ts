@@ -3,7 +3,9 @@ import type { Keelson } from "@keelson/runtime";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createServer, type ServerOptions } from "./server.js";
 
+/** The settings of `answerHttp`. */
 export interface HttpOptions extends ServerOptions {
+  /** Who sent the request. The host authenticates them, with `keelson.authenticate`. */
   readonly caller: Caller;
   /** The request's body, which the host has read within its own limit. */
   readonly body: unknown;

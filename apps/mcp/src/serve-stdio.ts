@@ -11,17 +11,24 @@ import { createServer, type ServerOptions } from "./server.js";
 
 const MAX_MESSAGE_MIB = 10;
 
+/** The settings of `serveStdio`. */
 export interface StdioOptions extends ServerOptions {
   readonly input: Readable;
   readonly output: Writable;
-  /** Without one, the client is a local agent: ordinary memory, and nothing else. */
+  /**
+   * The key that the client acts with. Without one, the client is a local agent, which has ordinary
+   * memory and nothing else.
+   */
   readonly key?: string;
   /** Where the agent works. By default the client's first root, or else this process's folder. */
   readonly folder?: string;
   readonly signal?: AbortSignal;
 }
 
-/** Resolves once the client has left. Rejects at a message that is too large, which ends the connection. */
+/**
+ * Serves MCP to one client over a pair of streams, and resolves once the client has left. A message
+ * over 10 MiB ends the connection and rejects.
+ */
 export async function serveStdio(keelson: Keelson, options: StdioOptions): Promise<void> {
   const { input, output, key, folder, onError, signal } = options;
   const authenticate = () => keelson.authenticate({ channel: "cli", key: key || undefined });
@@ -29,7 +36,7 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
 
   let root: Promise<string | undefined> | undefined;
   async function identify() {
-    if (folder === undefined) root ??= firstRoot(server);
+    if (folder === undefined) root ??= readFirstRoot(server);
     const within = folder ?? (await root) ?? process.cwd();
     return {
       caller: { ...(await authenticate()), workplace: keelson.internal.workplaceOf(within) },
@@ -39,7 +46,7 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   const { server, settled, close } = createServer(keelson, identify, options);
   let isOverrun = false;
   server.onerror = (error) => {
-    // The SDK's error has no code.
+    // The SDK's error for an oversized message has no code, so its text is matched.
     if (error.message.startsWith("ReadBuffer exceeded")) isOverrun = true;
     else onError?.(error);
   };
@@ -68,7 +75,7 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
 }
 
 /** Some clients start every server in the home folder, and name the open project only as a root. */
-async function firstRoot(server: Server): Promise<string | undefined> {
+async function readFirstRoot(server: Server): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
   return server
     .listRoots(undefined, { timeout: 2000 })

@@ -17,9 +17,9 @@ import {
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
 import { callThrough } from "./proxy/calls.js";
-import { PROXY_CAPABILITIES, relay } from "./proxy/relay.js";
-import { type ClientRequest, relayingFor } from "./proxy/relaying.js";
-import { operationNamed, toolsFor } from "./tools.js";
+import { PROXY_CAPABILITIES, startRelay } from "./proxy/relay.js";
+import { type ClientRequest, createRelayOptions } from "./proxy/relay-options.js";
+import { findOperation, listTools } from "./tools.js";
 
 export interface ServerOptions {
   readonly version: string;
@@ -109,7 +109,7 @@ export function createServer(
     const { conversation } = await converse(call);
     const lost = new AbortController();
     const signal = AbortSignal.any([request.signal, lost.signal]);
-    const relaying = relayingFor({ ...request, signal }, proxy?.warn ?? onError);
+    const relaying = createRelayOptions({ ...request, signal }, proxy?.warn ?? onError);
     return keelson.internal.access.whileAllowed(
       conversation.context.caller,
       () => lost.abort(),
@@ -129,7 +129,7 @@ export function createServer(
   async function list() {
     const { caller } = await identify();
     if (caller.trust === "untrusted") return { tools: [] };
-    const own = [...toolsFor(caller), ...(proxy || pages ? [PAGING] : [])];
+    const own = [...listTools(caller), ...(proxy || pages ? [PAGING] : [])];
     if (!proxy) return { tools: own };
     // One that would not start, or wanted a sign-in, joins as soon as it can.
     for (const server of registry.servers) if (server.tools.length === 0) void server.start();
@@ -142,7 +142,7 @@ export function createServer(
   );
   server.setRequestHandler(ListToolsRequestSchema, () => tracked(list()));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
-    const operation = operationNamed(params.name);
+    const operation = findOperation(params.name);
     const isGuarded =
       params.name === PAGE_TOOL.name ? proxy || pages : proxy && registry.tools.has(params.name);
     if (!operation && !isGuarded)
@@ -153,7 +153,7 @@ export function createServer(
     return tracked(answer.catch((error) => asResult(error, request.signal)));
   });
   const stopRelaying =
-    proxy && relay(server, keelson, async () => (await converse()).conversation, proxy.warn);
+    proxy && startRelay(server, keelson, async () => (await converse()).conversation, proxy.warn);
 
   return {
     server,

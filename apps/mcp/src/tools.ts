@@ -1,17 +1,16 @@
 import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts/internal";
 import { jsonSchemaOf, operations } from "@keelson/runtime/internal";
 
-type Offered = Operation & { readonly tool: string };
+type ToolOperation = Operation & { readonly tool: string };
 
 const offered = operations.filter(
-  (operation): operation is Offered => operation.tool !== undefined,
+  (operation): operation is ToolOperation => operation.tool !== undefined,
 );
 
-export const operationNamed = (tool: string) =>
-  offered.find((operation) => operation.tool === tool);
+export const findOperation = (tool: string) => offered.find((operation) => operation.tool === tool);
 
 /** The tools that this caller may use, always in the same order. */
-export function toolsFor(caller: Caller) {
+export function listTools(caller: Caller) {
   return offered
     .filter(({ permission }) => !permission || isPermitted(caller, permission))
     .map((operation) => ({

@@ -5,23 +5,26 @@ import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";
 
 const Text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const [Texts, Named] = [z.array(Text), z.record(z.string(), Text)];
+const [Texts, TextMap] = [z.array(Text), z.record(z.string(), Text)];
 const unused = z.unknown();
 
-/** Every client's fields for a server. An entry with any other stays with its client, which may rely on it. */
-const Entry = z
+/**
+ * The server settings that Keelson understands, from every client. A server with any other setting
+ * stays with its client, which may rely on that setting.
+ */
+const ServerEntry = z
   .strictObject({
     type: z.enum(["stdio", "http", "streamable-http", "sse"]),
     command: Text,
     args: Texts,
-    env: Named,
+    env: TextMap,
     cwd: Text,
     env_vars: Texts,
     url: Text,
     httpUrl: Text,
-    headers: Named,
-    http_headers: Named,
-    env_http_headers: Named,
+    headers: TextMap,
+    http_headers: TextMap,
+    env_http_headers: TextMap,
     bearer_token_env_var: Text,
     includeTools: Texts,
     excludeTools: Texts,
@@ -51,9 +54,9 @@ const Entry = z
     "has neither a command nor a url",
   );
 
-/** Why a server must stay with its client, if it must. */
-export function whyNotAdopt(entry: unknown): string | undefined {
-  const checked = check(Entry, entry);
+/** Explains why a server must stay with its client. Undefined if Keelson can adopt the server. */
+export function findAdoptionProblem(entry: unknown): string | undefined {
+  const checked = check(ServerEntry, entry);
   if (!checked.ok)
     return checked.message.replace(
       / is not a known field.*/,
@@ -65,14 +68,21 @@ export function whyNotAdopt(entry: unknown): string | undefined {
   return variable && `only the client can fill in ${variable}.`;
 }
 
-/** The variables that these entries read, which Codex passes on only to a server that names them. */
-export const variablesOf = (entries: readonly unknown[]) =>
+/**
+ * The environment variables that these servers read. Codex passes a variable only to a server whose
+ * entry names it.
+ */
+export const listEnvVariables = (entries: readonly unknown[]) =>
   entries.flatMap((given) => {
-    const { env_vars = [], env_http_headers = {}, bearer_token_env_var = [] } = Entry.parse(given);
+    const {
+      env_vars = [],
+      env_http_headers = {},
+      bearer_token_env_var = [],
+    } = ServerEntry.parse(given);
     return [...env_vars, ...Object.values(env_http_headers), bearer_token_env_var].flat();
   });
 
-export function adoptedServers(
+export function loadAdoptedServers(
   home: string,
   client: ClientName,
   env: Environment,
@@ -81,13 +91,13 @@ export function adoptedServers(
   return Object.fromEntries(
     entries.map(([name, entry]) => [
       name,
-      toConfig(parse(Entry, entry, `The server ${name}`), home, client, env),
+      toServerConfig(parse(ServerEntry, entry, `The server ${name}`), home, client, env),
     ]),
   );
 }
 
-function toConfig(
-  entry: z.output<typeof Entry>,
+function toServerConfig(
+  entry: z.output<typeof ServerEntry>,
   home: string,
   client: ClientName,
   env: Environment,
@@ -97,7 +107,7 @@ function toConfig(
       ? /\$\{(\w+)(?::-([^}]*))?\}|\$(\w+)/g
       : /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
   const isLiteral = client === "codex" || client === "claude-desktop";
-  const fill = (text: string) =>
+  const expand = (text: string) =>
     isLiteral
       ? text
       : text.replace(
@@ -105,7 +115,7 @@ function toConfig(
           (all, name, fallback, bare) =>
             env[name ?? bare] ?? fallback ?? (name === "userHome" ? env.HOME : undefined) ?? all,
         );
-  const filled = (named: Record<string, string> = {}, read = fill) =>
+  const expandValues = (named: Record<string, string> = {}, read = expand) =>
     Object.fromEntries(Object.entries(named).map(([name, text]) => [name, read(text)]));
   const tools = {
     includeTools: entry.includeTools ?? entry.enabled_tools,
@@ -113,7 +123,8 @@ function toConfig(
   };
 
   if (entry.command) {
-    // Codex starts a server with few variables. The others hand on their own, as they did to this process.
+    // Codex gives a server only the variables that its entry names. Other clients pass on their
+    // whole environment, which this process has inherited.
     const inherited = Object.entries(env).filter(
       ([name, value]) =>
         value !== undefined &&
@@ -122,29 +133,29 @@ function toConfig(
     );
     const own = {
       ...(Object.fromEntries(inherited) as Record<string, string>),
-      ...filled(entry.env),
+      ...expandValues(entry.env),
     };
     return {
       ...tools,
-      command: fill(entry.command),
-      args: entry.args?.map(fill),
-      cwd: entry.cwd && fill(entry.cwd),
+      command: expand(entry.command),
+      args: entry.args?.map(expand),
+      cwd: entry.cwd && expand(entry.cwd),
       env: own,
     };
   }
 
-  const url = fill(entry.httpUrl ?? entry.url ?? "");
+  const url = expand(entry.httpUrl ?? entry.url ?? "");
   const token = env[entry.bearer_token_env_var ?? ""];
   const headers = {
-    ...filled({ ...entry.headers, ...entry.http_headers }),
-    ...filled(entry.env_http_headers, (name) => env[name] ?? ""),
+    ...expandValues({ ...entry.headers, ...entry.http_headers }),
+    ...expandValues(entry.env_http_headers, (name) => env[name] ?? ""),
     ...(token && { authorization: `Bearer ${token}` }),
   };
   const { clientId, clientSecret, callbackPort, scopes = entry.scopes } = entry.oauth ?? {};
   const oauth = {
     file: tokenFileOf(home, url),
     clientId,
-    clientSecret: clientSecret && fill(clientSecret),
+    clientSecret: clientSecret && expand(clientSecret),
     callbackPort,
     scope: scopes && [scopes].flat().join(" "),
   };

@@ -1,7 +1,7 @@
 import { parse } from "@keelson/core-contracts/internal";
 import { homeOf, type KeelsonConfig } from "@keelson/runtime/internal";
 import { z } from "zod";
-import { adoptedServers } from "./adopted-servers.js";
+import { loadAdoptedServers } from "./adopted-servers.js";
 import { CLIENT_NAMES } from "./clients.js";
 
 const Flag = z.object({ "--client": z.enum(CLIENT_NAMES) });
@@ -10,13 +10,16 @@ export const CLIENT_FLAG = {
   "--client <name>": "Go by the servers that install --proxy took over from this client.",
 };
 
-/** Puts a client's adopted servers in place of those in `config.yaml`. */
-export const serversOf = (client: unknown) => (config: KeelsonConfig) =>
+/**
+ * Returns a config change that replaces the servers of `config.yaml` with those adopted from the
+ * client that `--client` names.
+ */
+export const applyClientServers = (client: unknown) => (config: KeelsonConfig) =>
   client === undefined
     ? config
     : {
         ...config,
-        mcpServers: adoptedServers(
+        mcpServers: loadAdoptedServers(
           homeOf(process.env),
           parse(Flag, { "--client": client })["--client"],
           process.env,

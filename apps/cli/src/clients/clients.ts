@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Client, Hooks, Machine } from "./client.js";
+import type { AgentClient, ClientHooks, UserMachine } from "./client.js";
 import { CLAUDE_CODE, CODEX, GEMINI } from "./gates.js";
 
 /* All that differs between clients, as data. */
 
-const nested =
-  (unitsPerSecond: number): Hooks["entry"] =>
+const createNestedEntry =
+  (unitsPerSecond: number): ClientHooks["entry"] =>
   (command, seconds) => ({
     hooks: [{ type: "command", command, timeout: seconds * unitsPerSecond }],
   });
 
-const inClaudesForm: Hooks["answer"] = (hookEventName, { context, warning }) =>
+const toClaudeAnswer: ClientHooks["answer"] = (hookEventName, { context, warning }) =>
   context || warning
     ? {
         systemMessage: warning,
@@ -20,7 +20,7 @@ const inClaudesForm: Hooks["answer"] = (hookEventName, { context, warning }) =>
       }
     : undefined;
 
-function applicationData({ env, home, platform }: Machine): string {
+function getAppDataFolder({ env, home, platform }: UserMachine): string {
   if (platform === "darwin") return join(home, "Library", "Application Support");
   return platform === "win32"
     ? env.APPDATA || join(home, "AppData", "Roaming")
@@ -33,7 +33,7 @@ const DESCRIPTIONS = {
     return {
       title: "Claude Code",
       folder,
-      afterwards: "Start a new session.",
+      nextStep: "Start a new session.",
       servers: {
         file: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
         under: "mcpServers",
@@ -42,8 +42,8 @@ const DESCRIPTIONS = {
       hooks: {
         file: join(folder, "settings.json"),
         gate: CLAUDE_CODE,
-        entry: nested(1),
-        answer: inClaudesForm,
+        entry: createNestedEntry(1),
+        answer: toClaudeAnswer,
         turnsFrom: "transcript",
         events: {
           SessionStart: "start",
@@ -65,12 +65,12 @@ const DESCRIPTIONS = {
     const folder =
       machine.platform === "win32" && existsSync(packaged)
         ? packaged
-        : join(applicationData(machine), "Claude");
+        : join(getAppDataFolder(machine), "Claude");
     return {
       title: "Claude Desktop",
       folder,
       servers: { file: join(folder, "claude_desktop_config.json"), under: "mcpServers" },
-      afterwards:
+      nextStep:
         "Quit it and open it again. It has no hooks, so only what Claude commits is remembered.",
     };
   },
@@ -80,7 +80,7 @@ const DESCRIPTIONS = {
     return {
       title: "Cursor",
       folder,
-      afterwards: "Restart it.",
+      nextStep: "Restart it.",
       servers: { file: join(folder, "mcp.json"), under: "mcpServers" },
       hooks: {
         file: join(folder, "hooks.json"),
@@ -102,11 +102,11 @@ const DESCRIPTIONS = {
   },
 
   vscode(machine) {
-    const folder = join(applicationData(machine), "Code", "User");
+    const folder = join(getAppDataFolder(machine), "Code", "User");
     return {
       title: "VS Code",
       folder,
-      afterwards: "Reload the window, and trust the server when it asks.",
+      nextStep: "Reload the window, and trust the server when it asks.",
       servers: { file: join(folder, "mcp.json"), under: "servers", fields: { type: "stdio" } },
       hooks: {
         file: join(machine.home, ".copilot", "hooks", "keelson.json"),
@@ -119,7 +119,7 @@ const DESCRIPTIONS = {
           PreCompact: "pause",
         },
         entry: (command, timeout) => ({ type: "command", command, timeout }),
-        answer: inClaudesForm,
+        answer: toClaudeAnswer,
       },
     };
   },
@@ -129,13 +129,13 @@ const DESCRIPTIONS = {
     return {
       title: "Codex",
       folder,
-      afterwards: "Start it, type /hooks, and trust the new ones. Until then they do not run.",
+      nextStep: "Start it, type /hooks, and trust the new ones. Until then they do not run.",
       servers: { file: join(folder, "config.toml"), under: "mcp_servers" },
       hooks: {
         file: join(folder, "hooks.json"),
         gate: CODEX,
-        entry: nested(1),
-        answer: inClaudesForm,
+        entry: createNestedEntry(1),
+        answer: toClaudeAnswer,
         turnsFrom: "payload",
         events: { SessionStart: "start", UserPromptSubmit: "prompt", Stop: "reply" },
       },
@@ -148,23 +148,23 @@ const DESCRIPTIONS = {
     return {
       title: "Gemini CLI",
       folder,
-      afterwards: "Start a new session, in a folder that it trusts.",
+      nextStep: "Start a new session, in a folder that it trusts.",
       servers: { file, under: "mcpServers" },
       hooks: {
         file,
         gate: GEMINI,
-        entry: nested(1000),
-        answer: inClaudesForm,
+        entry: createNestedEntry(1000),
+        answer: toClaudeAnswer,
         turnsFrom: "payload",
         usesPowerShell: true,
         events: { SessionStart: "start", BeforeAgent: "prompt", AfterAgent: "reply" },
       },
     };
   },
-} satisfies Record<string, (machine: Machine) => Client>;
+} satisfies Record<string, (machine: UserMachine) => AgentClient>;
 
 export type ClientName = keyof typeof DESCRIPTIONS;
 export const CLIENT_NAMES = Object.keys(DESCRIPTIONS) as ClientName[];
 
-export const clientNamed = (name: ClientName): Client =>
+export const getClient = (name: ClientName): AgentClient =>
   DESCRIPTIONS[name]({ env: process.env, home: homedir(), platform: process.platform });

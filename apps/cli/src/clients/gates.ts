@@ -40,7 +40,7 @@ export const CLAUDE_CODE: GateHooks = {
   program: "claude",
   shell: "Bash",
   stop: stopInClaudesForm,
-  resultIn: ({ result, error }) => ({ value: error ?? result, isError: error !== undefined }),
+  readResult: ({ result, error }) => ({ value: error ?? result, isError: error !== undefined }),
   replace: ({ value, handle }, { event, result }) =>
     event === "PostToolUse"
       ? {
@@ -64,7 +64,7 @@ export const CODEX: GateHooks = {
   program: "codex",
   shell: "Bash",
   stop: stopInClaudesForm,
-  resultIn: ({ result }) => ({
+  readResult: ({ result }) => ({
     value: result,
     isError: (result as { isError?: unknown } | undefined)?.isError === true,
   }),
@@ -80,7 +80,7 @@ export const GEMINI: GateHooks = {
   program: "gemini",
   shell: "run_shell_command",
   stop: (_, reason) => ({ decision: "deny", reason }),
-  resultIn({ result }) {
+  readResult({ result }) {
     const { llmContent = result, error } = (result ?? {}) as {
       llmContent?: unknown;
       error?: unknown;

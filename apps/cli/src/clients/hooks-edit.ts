@@ -1,20 +1,20 @@
 import { z } from "zod";
-import type { Hooks } from "./client.js";
-import type { Edit } from "./edits.js";
-import { changingJson, type jsonSettings } from "./json-settings.js";
-import { commandLine, type Launcher } from "./launcher.js";
-import type { SetUp } from "./set-up.js";
+import type { ClientHooks } from "./client.js";
+import { createJsonEdit, type JsonSettings } from "./json-settings.js";
+import { formatCommandLine, type Launcher } from "./launcher.js";
+import type { ClientSetUp } from "./set-up.js";
+import type { SettingsEdit } from "./settings-files.js";
 
 const Group = z.object({ hooks: z.array(z.unknown()) });
 const Hook = z.object({ command: z.string() });
 
 const HOOK_TIMEOUT_SECONDS = 20;
 
-const gateEventsOf = ({ gate }: Hooks) => (gate ? [gate.before, ...gate.after] : []);
+const listGateEvents = ({ gate }: ClientHooks) => (gate ? [gate.before, ...gate.after] : []);
 
-/** Each event to hook, with its element for the client's file. */
-export function hookEntries(hooks: Hooks, words: string[], guards: boolean) {
-  const line = commandLine(words, hooks.usesPowerShell);
+/** Lists the events to hook, each with its command and its entry for the client's settings file. */
+export function buildHookEntries(hooks: ClientHooks, words: string[], guards: boolean) {
+  const line = formatCommandLine(words, hooks.usesPowerShell);
   // A client lets a call through if its hook is missing or crashes, unless the exit code is 2.
   const orRefuse =
     hooks.usesPowerShell && process.platform === "win32"
@@ -22,7 +22,7 @@ export function hookEntries(hooks: Hooks, words: string[], guards: boolean) {
       : " || exit 2";
   const commands = [
     ...Object.keys(hooks.events).map((event) => ({ event, command: line })),
-    ...(guards ? gateEventsOf(hooks) : []).map((event) => ({
+    ...(guards ? listGateEvents(hooks) : []).map((event) => ({
       event,
       command: words.includes("--observe") ? line : line + orRefuse,
     })),
@@ -30,20 +30,27 @@ export function hookEntries(hooks: Hooks, words: string[], guards: boolean) {
   return commands.map((one) => ({ ...one, entry: hooks.entry(one.command, HOOK_TIMEOUT_SECONDS) }));
 }
 
-export function hooksEdit(hooks: Hooks, launcher: Launcher, { guard }: SetUp): Edit {
+export function createHooksEdit(
+  hooks: ClientHooks,
+  launcher: Launcher,
+  { guard }: ClientSetUp,
+): SettingsEdit {
   const { file, header = {} } = hooks;
   const flags = hooks.gate
     ? { enforce: [], observe: ["--observe"], off: ["--memory-only"] }[guard]
     : [];
-  const wanted = hookEntries(
+  const wanted = buildHookEntries(
     hooks,
     [launcher.node, launcher.script, "hook", launcher.client, ...flags],
     guard !== "off",
   );
-  const events = [...Object.keys(hooks.events), ...gateEventsOf(hooks)];
+  const events = [...Object.keys(hooks.events), ...listGateEvents(hooks)];
 
-  /** The path of each of Keelson's own hooks under an event, last first. A user's may share its group. */
-  const oursIn = ({ list }: ReturnType<typeof jsonSettings>, event: string) =>
+  /**
+   * Finds Keelson's hooks under an event, last first, so that removing one does not shift the
+   * others' paths. A user's own hook may be in the same group.
+   */
+  const findOwnHooks = ({ list }: JsonSettings, event: string) =>
     list(["hooks", event])
       .flatMap((element, at) => {
         const group = Group.safeParse(element).data?.hooks ?? [element];
@@ -52,16 +59,19 @@ export function hooksEdit(hooks: Hooks, launcher: Launcher, { guard }: SetUp): E
           path: ["hooks", event, at, ...(group.length > 1 ? ["hooks", n] : [])],
         }));
       })
-      .filter((hook) => launcher.isIn(hook.command))
+      .filter((hook) => launcher.matches(hook.command))
       .reverse();
 
   return {
     file,
-    install: changingJson(file, (settings) => {
+    install: createJsonEdit(file, (settings) => {
       for (const [name, value] of Object.entries(header))
         settings.set([name], settings.get([name]) ?? value);
       for (const event of events) {
-        const [ours, own] = [oursIn(settings, event), wanted.find((one) => one.event === event)];
+        const [ours, own] = [
+          findOwnHooks(settings, event),
+          wanted.find((one) => one.event === event),
+        ];
         if (ours.length === 1 && ours[0]?.command === own?.command) continue;
         for (const { path } of ours) settings.remove(path);
         if (!own) continue;
@@ -70,9 +80,9 @@ export function hooksEdit(hooks: Hooks, launcher: Launcher, { guard }: SetUp): E
         else settings.set(["hooks", event, length], own.entry);
       }
     }),
-    uninstall: changingJson(file, (settings) => {
+    uninstall: createJsonEdit(file, (settings) => {
       for (const event of events)
-        for (const { path } of oursIn(settings, event)) settings.remove(path);
+        for (const { path } of findOwnHooks(settings, event)) settings.remove(path);
     }),
   };
 }

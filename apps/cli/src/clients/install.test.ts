@@ -8,9 +8,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { CLIENT_NAMES, clientNamed } from "./clients.js";
-import { editsFor } from "./edits.js";
-import { launcherFor } from "./launcher.js";
+import { CLIENT_NAMES, getClient } from "./clients.js";
+import { createLauncher } from "./launcher.js";
+import { createSettingsEdits } from "./settings-edits.js";
 
 const SETTINGS = `\ufeff{\r
 \t// Mine.\r
@@ -89,7 +89,7 @@ describe("keelson install", () => {
 
 describe("the edits to a client's files", () => {
   const editsOf = (name, home = "/h") =>
-    editsFor(clientNamed(name), launcherFor(home, name), { guard: "enforce" });
+    createSettingsEdits(getClient(name), createLauncher(home, name), { guard: "enforce" });
 
   it.each(CLIENT_NAMES)(
     "for %s can be repeated, follow a home that moved, and come out again",

@@ -5,14 +5,20 @@ import { openHome, readPolicy, replaceFile } from "@keelson/runtime/internal";
 import { judgeTool, PRESETS } from "@keelson/safety/internal";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
-import { whyNotAdopt } from "./adopted-servers.js";
-import type { Client } from "./client.js";
-import { type ClientName, clientNamed } from "./clients.js";
-import { editsFor } from "./edits.js";
-import { launcherFor } from "./launcher.js";
-import { serversIn } from "./server-edit.js";
-import { readSetUp, retireSetUp, type SetUp, writeSetUp } from "./set-up.js";
-import { apply, changesFor, type Direction, diffOf, readSettings } from "./settings-files.js";
+import { findAdoptionProblem } from "./adopted-servers.js";
+import type { AgentClient } from "./client.js";
+import { type ClientName, getClient } from "./clients.js";
+import { createLauncher } from "./launcher.js";
+import { parseUserServers } from "./server-edit.js";
+import { archiveSetUp, type ClientSetUp, readSetUp, writeSetUp } from "./set-up.js";
+import { createSettingsEdits } from "./settings-edits.js";
+import {
+  applyChange,
+  formatDiff,
+  type InstallDirection,
+  planChanges,
+  readSettings,
+} from "./settings-files.js";
 
 export interface InstallOptions {
   readonly dryRun?: boolean;
@@ -24,35 +30,37 @@ export interface InstallOptions {
   readonly proxy?: boolean;
 }
 
-export function setUpFor(
+export function prepareInstall(
   home: string,
   name: ClientName,
   setUp = readSetUp(home, name) ?? { guard: "enforce" },
 ) {
-  const client = clientNamed(name);
-  const launcher = launcherFor(home, name);
+  const client = getClient(name);
+  const launcher = createLauncher(home, name);
   const backups = join(home, "backups", name);
-  const changes = (direction: Direction) =>
-    changesFor(editsFor(client, launcher, setUp), direction, backups);
+  const changes = (direction: InstallDirection) =>
+    planChanges(createSettingsEdits(client, launcher, setUp), direction, backups);
   return { client, launcher, backups, setUp, changes };
 }
 
-/** What is asked for now, on top of what was installed before. */
-async function wanted(
+/** Applies the command's flags on top of the set-up that was installed before. */
+async function resolveSetUp(
   home: string,
   name: ClientName,
   { guard, observe, memoryOnly, proxy }: InstallOptions,
 ) {
-  const { client, setUp: earlier } = setUpFor(home, name);
-  const setUp: SetUp = {
+  const { client, setUp: earlier } = prepareInstall(home, name);
+  const setUp: ClientSetUp = {
     ...earlier,
     guard: memoryOnly ? "off" : observe ? "observe" : guard ? "enforce" : earlier.guard,
   };
   const notes: string[] = [];
-  const servers = proxy ? serversIn(client.servers, await readSettings(client.servers.file)) : {};
+  const servers = proxy
+    ? parseUserServers(client.servers, await readSettings(client.servers.file))
+    : {};
   if (proxy) setUp.adopted = { ...earlier.adopted };
   for (const [server, entry] of Object.entries(servers)) {
-    const why = whyNotAdopt(entry);
+    const why = findAdoptionProblem(entry);
     if (why) notes.push(`${server} stays with ${client.title}: ${why}`);
     else {
       setUp.adopted = { ...setUp.adopted, [server]: entry };
@@ -68,8 +76,15 @@ async function wanted(
   return { setUp, notes };
 }
 
-/** Whether the coding preset has to be written. A policy that would lock the user out of their agent is refused. */
-function lacksPolicy(file: string, { hooks, title }: Client, { guard, adopted }: SetUp): boolean {
+/**
+ * Whether the coding preset has to be written. Throws if the existing policy would deny the agent
+ * its own shell.
+ */
+function needsPresetPolicy(
+  file: string,
+  { hooks, title }: AgentClient,
+  { guard, adopted }: ClientSetUp,
+): boolean {
   const shell = guard === "off" ? undefined : hooks?.gate?.shell;
   if (!existsSync(file)) return shell !== undefined || adopted !== undefined;
   if (!shell || guard === "observe") return false;
@@ -96,26 +111,29 @@ const MODES = {
   off: "It gets memory only. For the checkpoint too, install with --guard.",
 };
 
-/** Shows the change to a client's settings, asks if there is anyone to ask, and makes it. */
-export async function changeClient(
-  direction: Direction,
+/**
+ * Shows the change to a client's settings, asks for confirmation if there is a terminal, and
+ * applies the change.
+ */
+export async function changeInstallation(
+  direction: InstallDirection,
   name: ClientName,
   options: InstallOptions,
   signal: AbortSignal,
 ) {
   const home = await openHome(process.env);
   const isInstalling = direction === "install";
-  const { setUp, notes } = await wanted(home, name, options);
-  const { client, launcher, backups, changes } = setUpFor(home, name, setUp);
+  const { setUp, notes } = await resolveSetUp(home, name, options);
+  const { client, launcher, backups, changes } = prepareInstall(home, name, setUp);
   const policy = join(home, "policy.yaml");
-  const writesPolicy = isInstalling && lacksPolicy(policy, client, setUp);
+  const writesPolicy = isInstalling && needsPresetPolicy(policy, client, setUp);
   const say = (...lines: string[]) => options.json || lines.length === 0 || print(lines);
   const planned = await changes(direction);
   if (!isInstalling && !setUp.adopted && planned.some(({ before }) => before.includes("--proxy")))
     notes.push(
       `The servers that Keelson fronted cannot be put back, since ${join(home, "clients")} has no record of them. Copy that folder from the home that installed it, or add them to ${client.title} again.`,
     );
-  const diffs = planned.map((change) => ({ file: change.file, diff: diffOf(change) }));
+  const diffs = planned.map((change) => ({ file: change.file, diff: formatDiff(change) }));
 
   say(...diffs.flatMap(({ diff }) => [diff, ""]));
   if (isInstalling) {
@@ -147,14 +165,15 @@ export async function changeClient(
       say(...notes.slice(-1));
     }
     if (writesPolicy) await replaceFile(policy, PRESETS.coding);
-    // Before a server's entry leaves the client's file.
+    // The adopted servers are recorded before they are removed from the client's file.
     await writeSetUp(home, name, setUp);
   }
   const saved: string[] = [];
-  // Read again, since the client may have written its settings while the question stood.
+  // The files are read again, since the client may have changed them while the user was being
+  // asked.
   for (const change of await changes(direction))
-    saved.push(...[(await apply(change, direction, backups)) ?? []].flat());
-  if (!isInstalling) await launcher.uninstall().then(() => retireSetUp(home, name, backups));
+    saved.push(...[(await applyChange(change, direction, backups)) ?? []].flat());
+  if (!isInstalling) await launcher.uninstall().then(() => archiveSetUp(home, name, backups));
 
   const removed =
     planned.length > 0
@@ -162,7 +181,7 @@ export async function changeClient(
       : `${client.title} does not have Keelson.`;
   say(
     ...(saved.length > 0 ? [`The files as they were are in ${backups}.`] : []),
-    isInstalling ? `${client.title} is set up. ${client.afterwards}` : removed,
+    isInstalling ? `${client.title} is set up. ${client.nextStep}` : removed,
   );
   return (
     options.json &&

@@ -9,8 +9,22 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 
-/** A client's JSON file, comments allowed. A change touches only its own lines. */
-export function jsonSettings(file: string, original: string) {
+export interface JsonSettings {
+  get(path: JSONPath): unknown;
+  /** Reads a list. A missing list reads as empty. */
+  list(path: JSONPath): unknown[];
+  /** Sets a value, or removes it if `value` is undefined. */
+  set(path: JSONPath, value: unknown): void;
+  /** Removes a value, and each container that this leaves empty. */
+  remove(path: JSONPath): void;
+  text(): string;
+}
+
+/**
+ * Parses a client's JSON settings, which may have comments. An edit changes only the lines that it
+ * must.
+ */
+export function parseJsonSettings(file: string, original: string): JsonSettings {
   let text = original.trim() === "" ? "{}\n" : original;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = {
@@ -43,11 +57,10 @@ export function jsonSettings(file: string, original: string) {
     return value;
   }
 
-  /** Undefined removes it. */
   function set(path: JSONPath, value: unknown): void {
-    if (isSame(get(path), value)) return;
+    if (isSameJson(get(path), value)) return;
     text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-    if (value !== undefined && !isSame(get(path), value))
+    if (value !== undefined && !isSameJson(get(path), value))
       throw refusal(`${file} has ${path[0]} twice.`);
   }
 
@@ -59,7 +72,6 @@ export function jsonSettings(file: string, original: string) {
       get([...path, 0]);
       return (get(path) ?? []) as unknown[];
     },
-    /** Removes a value, and each container that this leaves empty. */
     remove(path: JSONPath): void {
       if (get(path) === undefined) return;
       const around = path.slice(0, -1);
@@ -69,18 +81,18 @@ export function jsonSettings(file: string, original: string) {
   };
 }
 
-/** A change to a file's text, which leaves an untouched one exactly as it was. */
-export function changingJson(
-  file: string,
-  change: (settings: ReturnType<typeof jsonSettings>) => void,
-) {
+/**
+ * Turns a change to JSON settings into a function on the file's text. If no setting changes, the
+ * text is returned byte for byte.
+ */
+export function createJsonEdit(file: string, change: (settings: JsonSettings) => void) {
   return (text: string) => {
-    const settings = jsonSettings(file, text);
+    const settings = parseJsonSettings(file, text);
     const before = settings.text();
     change(settings);
     return settings.text() === before ? text : settings.text();
   };
 }
 
-const isSame = (a: unknown, b: unknown) =>
+const isSameJson = (a: unknown, b: unknown) =>
   isDeepStrictEqual(structuredClone(a), structuredClone(b));

@@ -9,17 +9,39 @@ import { coreFault, fileFault, messageOf } from "@keelson/core-contracts/interna
 import { replaceFile } from "@keelson/runtime/internal";
 
 /*
- * Clients start a copy of the command, with a copy of the Node that its SQLite driver was built for,
- * both in the home folder. So it outlives this checkout, and any change of the user's own Node.
+ * Clients start a copy of the command, with a copy of the Node that its SQLite driver was built
+ * for. Both are in the home folder, so the installation survives deleting this checkout or changing
+ * the user's own Node.
  */
 
-/** Clients pass on little of the user's environment, and their settings are no place for secrets. */
+/**
+ * The launch script stores these variables, because clients pass on little of the user's
+ * environment and their settings files are no place for secrets.
+ */
 const CARRIED = ["KEELSON_DATABASE_URL", "KEELSON_KEY", "KEELSON_EMBEDDINGS"];
 const BUNDLE = dirname(fileURLToPath(import.meta.url));
 
-export type Launcher = ReturnType<typeof launcherFor>;
+/** The copy of Keelson that one client starts. */
+export interface Launcher {
+  readonly client: string;
+  readonly folder: string;
+  readonly node: string;
+  readonly script: string;
+  /** The names of the variables whose present values the script keeps. */
+  readonly carried: readonly string[];
+  /** Whether a command line starts this launcher's script. */
+  matches(command: string): boolean;
+  isNodeLinked(): boolean;
+  /** Whether the copy is of the build that is running. */
+  isCurrent(): Promise<boolean>;
+  install(): Promise<void>;
+  /** Starts the copy as a client would, and opens the store with it. Throws if that fails. */
+  check(): Promise<void>;
+  /** Removes this client's script, and the whole copy if no other client uses it. */
+  uninstall(): Promise<void>;
+}
 
-export function launcherFor(home: string, client: string) {
+export function createLauncher(home: string, client: string): Launcher {
   const folder = join(home, "runtime");
   const node = join(folder, process.platform === "win32" ? "node.exe" : "node");
   const script = join(folder, `keelson-${client}.js`);
@@ -31,9 +53,9 @@ export function launcherFor(home: string, client: string) {
     node,
     script,
     carried,
-    isIn: (command: string) => command.includes(basename(script)),
+    matches: (command: string) => command.includes(basename(script)),
     isNodeLinked: () => lstatSync(node).isSymbolicLink(),
-    isCurrent: () => isSame(join(BUNDLE, "main.cjs"), join(folder, "app", "main.cjs")),
+    isCurrent: () => hasSameBytes(join(BUNDLE, "main.cjs"), join(folder, "app", "main.cjs")),
 
     async install(): Promise<void> {
       const env = {
@@ -49,10 +71,10 @@ export function launcherFor(home: string, client: string) {
         'require("./app/main.cjs");\n',
       ];
       try {
-        if (!(await isSame(process.execPath, node)))
-          await copyOver(process.execPath, node, linkUnlessItRuns);
-        for (const [from, to] of await programFiles(folder))
-          if (!(await isSame(from, to))) await copyOver(from, to);
+        if (!(await hasSameBytes(process.execPath, node)))
+          await copyAtomically(process.execPath, node, linkUnlessItRuns);
+        for (const [from, to] of await listProgramFiles(folder))
+          if (!(await hasSameBytes(from, to))) await copyAtomically(from, to);
         await replaceFile(join(folder, "package.json"), '{ "type": "commonjs" }\n');
         await replaceFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
         await replaceFile(script, source.join("\n"));
@@ -61,7 +83,6 @@ export function launcherFor(home: string, client: string) {
       }
     },
 
-    /** Starts the copy as a client would, and opens the store with it. */
     async check(): Promise<void> {
       const env = Object.fromEntries(
         Object.entries(process.env).filter(([name]) => !name.startsWith("KEELSON_")),
@@ -74,7 +95,6 @@ export function launcherFor(home: string, client: string) {
       );
     },
 
-    /** The copy goes with its last client. */
     async uninstall(): Promise<void> {
       await rm(script, { force: true });
       const left = existsSync(folder) ? await readdir(folder) : [];
@@ -84,8 +104,11 @@ export function launcherFor(home: string, client: string) {
   };
 }
 
-/** Each file to copy, and where to. Old chunks stay, for servers that are running, and the entry comes last. */
-async function programFiles(folder: string): Promise<[from: string, to: string][]> {
+/**
+ * Lists the files to copy, with their destinations. The entry point comes last, after all that it
+ * loads. Old chunks are not removed, since a running server may still need them.
+ */
+async function listProgramFiles(folder: string): Promise<[from: string, to: string][]> {
   const chunks = (await readdir(BUNDLE))
     .filter((name) => /\.c?js$/.test(name))
     .sort((a, b) => Number(a === "main.cjs") - Number(b === "main.cjs"));
@@ -109,11 +132,11 @@ async function programFiles(folder: string): Promise<[from: string, to: string][
   ];
 }
 
-async function isSame(a: string, b: string): Promise<boolean> {
+async function hasSameBytes(a: string, b: string): Promise<boolean> {
   return existsSync(b) && (await readFile(a)).equals(await readFile(b));
 }
 
-export function commandLine(words: string[], inPowerShell = false): string {
+export function formatCommandLine(words: string[], inPowerShell = false): string {
   const isPlain = (word: string) => /^[\w./:@+-]+$/.test(word);
   const quoting = (all: string[], quote: (word: string) => string) =>
     all.map((word) => (isPlain(word) ? word : quote(word))).join(" ");
@@ -125,8 +148,11 @@ export function commandLine(words: string[], inPowerShell = false): string {
   return `& ${quoting(slashed, (word) => `'${word.replaceAll("'", "''")}'`)}`;
 }
 
-/** A program that is running cannot be written to, and must not be found half copied. */
-async function copyOver(
+/**
+ * Copies to a temporary name and renames, because a running program cannot be overwritten and a
+ * client must never start a partial copy.
+ */
+async function copyAtomically(
   from: string,
   to: string,
   amend?: (draft: string) => Promise<void>,
@@ -142,7 +168,10 @@ async function copyOver(
   }
 }
 
-/** A Node from Homebrew or conda finds its shared libraries by where it lies, so a copy does not start. */
+/**
+ * Replaces the copy of Node with a link if the copy does not start. A Node from Homebrew or conda
+ * finds its shared libraries relative to its own path.
+ */
 async function linkUnlessItRuns(draft: string): Promise<void> {
   await promisify(execFile)(draft, ["--version"], { env: {} }).catch(async () => {
     await rm(draft);

@@ -6,32 +6,35 @@ import { replaceFile } from "@keelson/runtime/internal";
 import { z } from "zod";
 
 /** How Keelson is installed into one client. */
-const SetUp = z.object({
+const ClientSetUp = z.object({
   guard: z.enum(["enforce", "observe", "off"]),
   /** The client's own entries for the servers that Keelson now fronts, just as they were. */
   adopted: z.record(z.string(), z.record(z.string(), z.unknown())).optional(),
 });
-export type SetUp = z.infer<typeof SetUp>;
+export type ClientSetUp = z.infer<typeof ClientSetUp>;
 
-const fileOf = (home: string, client: string) => join(home, "clients", `${client}.json`);
+const getSetUpFile = (home: string, client: string) => join(home, "clients", `${client}.json`);
 
-export function readSetUp(home: string, client: string): SetUp | undefined {
-  const file = fileOf(home, client);
+export function readSetUp(home: string, client: string): ClientSetUp | undefined {
+  const file = getSetUpFile(home, client);
   return existsSync(file)
-    ? parse(SetUp, parseJsonObject(readFileSync(file, "utf8")), file)
+    ? parse(ClientSetUp, parseJsonObject(readFileSync(file, "utf8")), file)
     : undefined;
 }
 
-export async function writeSetUp(home: string, client: string, setUp: SetUp): Promise<void> {
-  await replaceFile(fileOf(home, client), `${JSON.stringify(setUp, null, 2)}\n`);
+export async function writeSetUp(home: string, client: string, setUp: ClientSetUp): Promise<void> {
+  await replaceFile(getSetUpFile(home, client), `${JSON.stringify(setUp, null, 2)}\n`);
 }
 
-/** It is kept, in case the client had another server of an adopted one's name by then. */
-export async function retireSetUp(home: string, client: string, backups: string): Promise<void> {
-  if (!existsSync(fileOf(home, client))) return;
+/**
+ * Moves the set-up to the backups. It may hold the only copy of an adopted server, if the client
+ * has since given that name to another.
+ */
+export async function archiveSetUp(home: string, client: string, backups: string): Promise<void> {
+  if (!existsSync(getSetUpFile(home, client))) return;
   await mkdir(backups, { recursive: true, mode: 0o700 });
   await rename(
-    fileOf(home, client),
+    getSetUpFile(home, client),
     join(backups, `${new Date().toISOString().replaceAll(":", "")}-set-up.json`),
   );
 }

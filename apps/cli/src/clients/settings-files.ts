@@ -4,11 +4,17 @@ import { basename, join } from "node:path";
 import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts/internal";
 import { replaceFile } from "@keelson/runtime/internal";
 import { createTwoFilesPatch } from "diff";
-import type { Edit } from "./edits.js";
 
-export type Direction = "install" | "uninstall";
+export type InstallDirection = "install" | "uninstall";
 
-export interface Change {
+/** How installing and uninstalling change one file's text. Both are idempotent. */
+export interface SettingsEdit {
+  readonly file: string;
+  install(text: string): string;
+  uninstall(text: string): string;
+}
+
+export interface FileChange {
   readonly file: string;
   readonly before: string;
   readonly after: string;
@@ -16,7 +22,7 @@ export interface Change {
 
 const BOM = "\ufeff";
 
-/** A missing file is an empty one. */
+/** Reads a settings file. A missing file reads as empty. */
 export async function readSettings(file: string): Promise<string> {
   try {
     return createTextDecoder().decode(await readFile(file));
@@ -26,23 +32,32 @@ export async function readSettings(file: string): Promise<string> {
   }
 }
 
-/** What would change. It fails, with nothing written, if any of the files cannot be understood. */
-export async function changesFor(
-  edits: readonly Edit[],
-  direction: Direction,
+/**
+ * Works out how each file would change, and writes nothing. Throws if any file cannot be parsed.
+ */
+export async function planChanges(
+  edits: readonly SettingsEdit[],
+  direction: InstallDirection,
   backups: string,
-): Promise<Change[]> {
-  const changes: Change[] = [];
+): Promise<FileChange[]> {
+  const changes: FileChange[] = [];
   for (const edit of edits) {
     const before = await readSettings(edit.file);
-    const from = direction === "install" ? before : await beforeInstalling(edit, before, backups);
+    const from = direction === "install" ? before : await findPreInstallText(edit, before, backups);
     changes.push({ file: edit.file, before, after: edit[direction](from) });
   }
   return changes.filter(({ before, after }) => before !== after);
 }
 
-/** If nothing else has changed since, uninstalling gives back the very same text. */
-async function beforeInstalling(edit: Edit, current: string, backups: string): Promise<string> {
+/**
+ * Returns the text from before the last install if nothing else has changed since, so that
+ * uninstalling restores the file exactly. Otherwise returns `current`.
+ */
+async function findPreInstallText(
+  edit: SettingsEdit,
+  current: string,
+  backups: string,
+): Promise<string> {
   const names = existsSync(backups) ? await readdir(backups) : [];
   const last = names
     .filter((name) => name.endsWith(`-install-${basename(edit.file)}`))
@@ -52,13 +67,20 @@ async function beforeInstalling(edit: Edit, current: string, backups: string): P
   return edit.install(earlier) === current ? earlier : current;
 }
 
-export const diffOf = ({ file, before, after }: Change) =>
+export const formatDiff = ({ file, before, after }: FileChange) =>
   createTwoFilesPatch(file, file, before, after, undefined, undefined, { context: 2 })
     .replace(/^Index: .*\n|^=+\n/gm, "")
     .trimEnd();
 
-/** Backs the file up and replaces it in one step, keeping its mode and any link to it. Returns the backup. */
-export async function apply({ file, after }: Change, direction: Direction, backups: string) {
+/**
+ * Backs the file up and replaces it atomically, keeping its mode and any link to it. Returns the
+ * backup's path.
+ */
+export async function applyChange(
+  { file, after }: FileChange,
+  direction: InstallDirection,
+  backups: string,
+) {
   try {
     const old = existsSync(file) ? await readFile(file) : undefined;
     const target = old ? await realpath(file) : file;

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { coreFault, messageOf } from "@keelson/core-contracts/internal";
 import { parse, stringify, TomlError } from "smol-toml";
 
-type Table = Record<string, unknown>;
+type TomlTable = Record<string, unknown>;
 
-export function readToml(file: string, text: string): Table {
+export function parseToml(file: string, text: string): TomlTable {
   try {
     return structuredClone(parse(text, { integersAsBigInt: "asNeeded" }));
   } catch (cause) {
@@ -15,18 +15,19 @@ export function readToml(file: string, text: string): Table {
 }
 
 /**
- * The text with the table `[under.name]` given these fields, or removed. No library keeps TOML's
- * comments, so the table's lines are cut out and written at the end, and the result is checked.
+ * Sets these fields in the table `[under.name]`, or removes the table if `fields` is undefined. No
+ * library keeps TOML's comments, so the table's lines are cut out and written again at the end. The
+ * result is parsed to check that nothing else changed.
  */
-export function withTomlTable(
+export function setTomlTable(
   file: string,
   text: string,
   [under, name]: [string, string],
-  fields?: Table,
+  fields?: TomlTable,
 ): string {
-  const { [under]: siblings = {}, ...rest } = readToml(file, text);
-  const { [name]: existing, ...others } = siblings as Table;
-  const wanted = fields && { ...(existing as Table), ...fields };
+  const { [under]: siblings = {}, ...rest } = parseToml(file, text);
+  const { [name]: existing, ...others } = siblings as TomlTable;
+  const wanted = fields && { ...(existing as TomlTable), ...fields };
   if (isDeepStrictEqual(wanted, existing)) return text;
 
   const header = new RegExp(
@@ -35,19 +36,19 @@ export function withTomlTable(
   const kept = text
     .split(/(?=^[ \t]*\[[^\n=]*\][ \t]*(?:#.*)?$)/m)
     // Comments at the end of a table introduce the next one.
-    .map((table) => (header.test(table) ? closingComments(table) : table))
+    .map((table) => (header.test(table) ? getTrailingComments(table) : table))
     .join("");
   const added = wanted ? stringify({ [under]: { [name]: wanted } }).trim() : "";
   const joined = [kept.trimEnd(), added].filter(Boolean).join("\n\n");
   const changed = joined && `${joined}\n`.replace(/\r?\n/g, text.includes("\r\n") ? "\r\n" : "\n");
 
   const expected = { ...rest, [under]: { ...others, ...(wanted && { [name]: wanted }) } };
-  if (isDeepStrictEqual(parsedOrNothing(changed, under), expected)) return changed;
+  if (isDeepStrictEqual(tryParseToml(changed, under), expected)) return changed;
   const message = `${file} writes ${under} inline. Nothing was changed: give each server a [${under}.NAME] table first.`;
   throw coreFault("file_unusable", message);
 }
 
-function closingComments(table: string): string {
+function getTrailingComments(table: string): string {
   const lines = table.split(/(?<=\n)/);
   return lines
     .slice(lines.findLastIndex((line) => /^\s*[^#\s]/.test(line)) + 1)
@@ -55,9 +56,9 @@ function closingComments(table: string): string {
     .trimStart();
 }
 
-function parsedOrNothing(text: string, under: string) {
+function tryParseToml(text: string, under: string) {
   try {
-    return { [under]: {}, ...readToml("", text) };
+    return { [under]: {}, ...parseToml("", text) };
   } catch {
     return undefined;
   }

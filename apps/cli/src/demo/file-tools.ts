@@ -6,7 +6,7 @@ import { z } from "zod";
 const path = z.string().regex(/^\w[\w.-]*$/, "must be the name of a file in the folder");
 
 /** Real tools on one folder. `delete_file` works: only the checkpoint stands in its way. */
-export const fileTools = (folder: string) => [
+export const createFileTools = (folder: string) => [
   defineTool({
     name: "read_file",
     description: "Read a file.",

@@ -1,14 +1,29 @@
 import { definePolicy, defineTool, type Keelson, type KeelsonConfig } from "@keelson/runtime";
 import { z } from "zod";
-import { found } from "./story.js";
+import { findMatches } from "./release-notes.js";
+
+export interface RoutineRun {
+  readonly task?: string;
+  readonly answer?: string;
+  readonly modelCalls: number;
+}
+
+export interface RoutineResult {
+  /** The same task, before the macro was mined and after it was promoted. */
+  readonly before: RoutineRun;
+  readonly after: RoutineRun;
+  /** The tool whose call triggers the macro. */
+  readonly follows: string;
+  readonly stages: readonly string[];
+}
 
 export const PROJECT = "support";
-/** Wide, to keep the canary short. */
+/** A large share and margin, so that the canary needs few runs. */
 export const CANARY = { share: 0.5, margin: 0.25 };
-/** So that a mistake in Keelson ends the demo, and does not hang it. */
+/** A limit, so that a bug in promotion ends the demo instead of hanging it. */
 const MAX_RUNS = 200;
 
-const tool = (name: string, field: string, answer: (value: string) => unknown) =>
+const createLookupTool = (name: string, field: string, answer: (value: string) => unknown) =>
   defineTool({
     name,
     description: name,
@@ -16,21 +31,28 @@ const tool = (name: string, field: string, answer: (value: string) => unknown) =
     run: (input) => answer(`${input[field]}`),
   });
 
-export const shopTools = () => [
-  tool("find_customer", "email", (email) => ({ customer: `c${Number.parseInt(email, 10)}` })),
-  tool("list_orders", "customer", (customer) => ({ orders: [`${customer}-1`, `${customer}-2`] })),
-  tool("track_order", "order", (order) => `${order} has shipped.`),
+export const createShopTools = () => [
+  createLookupTool("find_customer", "email", (email) => ({
+    customer: `c${Number.parseInt(email, 10)}`,
+  })),
+  createLookupTool("list_orders", "customer", (customer) => ({
+    orders: [`${customer}-1`, `${customer}-2`],
+  })),
+  createLookupTool("track_order", "order", (order) => `${order} has shipped.`),
 ];
 
-/** Goes by what the conversation holds, as a real model does, and so does not repeat a macro's calls. */
-function model(asked: { times: number }): KeelsonConfig["model"] {
+/**
+ * A scripted model that chooses its next call from the conversation, as a real one does. It
+ * therefore does not repeat a call that a macro has made.
+ */
+function createShopModel(asked: { times: number }): KeelsonConfig["model"] {
   return {
     name: "scripted",
     async complete(request) {
       asked.times += 1;
-      const first = (pattern: RegExp) => found(pattern, request)[0];
-      const shipped = found(/\S+ has shipped\./g, request);
-      const order = found(/(?<=")c\d+-\d/g, request).find(
+      const first = (pattern: RegExp) => findMatches(pattern, request)[0];
+      const shipped = findMatches(/\S+ has shipped\./g, request);
+      const order = findMatches(/(?<=")c\d+-\d/g, request).find(
         (id) => !shipped.includes(`${id} has shipped.`),
       );
       const customer = first(/(?<="customer":")c\d+/g);
@@ -48,14 +70,14 @@ function model(asked: { times: number }): KeelsonConfig["model"] {
   };
 }
 
-/** A routine task is done until its macro has been mined, canaried and promoted. */
-export async function playRoutine(
+/** Repeats a routine task until its macro has been mined, has passed its canary and is promoted. */
+export async function runRoutine(
   open: <Result>(
     config: Partial<KeelsonConfig>,
     use: (keelson: Keelson) => Promise<Result>,
   ) => Promise<Result>,
   signal: AbortSignal,
-) {
+): Promise<RoutineResult> {
   const asked = { times: 0 };
   const policy = definePolicy({
     version: 1,
@@ -64,7 +86,7 @@ export async function playRoutine(
   });
 
   return open(
-    { model: model(asked), tools: shopTools(), policy, canary: CANARY },
+    { model: createShopModel(asked), tools: createShopTools(), policy, canary: CANARY },
     async (keelson) => {
       async function serve(customer: number) {
         asked.times = 0;

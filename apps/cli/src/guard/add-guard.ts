@@ -1,16 +1,16 @@
 import { policyJsonSchema } from "@keelson/safety/internal";
 import { type Command, Option } from "commander";
-import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
-import { familyOf } from "../operations/add-operations.js";
+import { CLIENT_NAMES, getClient } from "../clients/clients.js";
+import { ensureFamily } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
-import { printJson, show } from "../terminal/print.js";
-import { policyOption } from "../with-keelson.js";
+import { printJson, printResult } from "../terminal/print.js";
+import { createPolicyOption } from "../with-keelson.js";
 import { setPaused } from "./pause.js";
 import { replay } from "./replay.js";
 
 /** The checkpoint's commands that need no store. */
 export function addGuard(program: Command, signal: AbortSignal): void {
-  const family = (name: string) => familyOf(program, name, GROUPS.checkpoint);
+  const family = (name: string) => ensureFamily(program, name, GROUPS.checkpoint);
 
   family("policy")
     .command("schema")
@@ -21,7 +21,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .command("replay")
     .description("Try a policy on recorded runs. Nothing is executed or stored.")
     .argument("<runs>", "a file with one run a line")
-    .addOption(policyOption())
+    .addOption(createPolicyOption())
     .option("--end-user <id>", "the customer whom the runs were for")
     .action((path: string, options) => replay(path, { ...options, ...program.opts() }, signal));
 
@@ -38,7 +38,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
       .description(summary)
       .action(async () => {
         await setPaused(name === "pause");
-        show(program, { paused: name === "pause" }, [said]);
+        printResult(program, { paused: name === "pause" }, [said]);
       });
   }
 
@@ -47,14 +47,17 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .description("Run one agent under the hooks and the policy: keelson manage -- claude")
     .helpGroup(GROUPS.checkpoint)
     .argument("<command...>", "the agent and its arguments, after --")
-    .addOption(policyOption())
+    .addOption(createPolicyOption())
     .addOption(
       new Option("--client <name>", "which agent it is, if its name does not tell").choices(
-        CLIENT_NAMES.filter((name) => clientNamed(name).hooks?.gate),
+        CLIENT_NAMES.filter((name) => getClient(name).hooks?.gate),
       ),
     )
     .option("--observe", "Record verdicts, and stop nothing.")
     .action(async (command: string[], _, own: Command) => {
-      process.exitCode = await (await import("./manage.js")).manage(command, own.optsWithGlobals());
+      process.exitCode = await (await import("./manage.js")).manageAgent(
+        command,
+        own.optsWithGlobals(),
+      );
     });
 }

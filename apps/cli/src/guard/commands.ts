@@ -4,55 +4,55 @@ import type { OutputOf } from "@keelson/runtime";
 import { replaceFile } from "@keelson/runtime/internal";
 import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { objectionsIn } from "@keelson/safety/internal";
-import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
+import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
 import {
-  type Commands,
+  type CommandContext,
+  type CommandTable,
   GROUPS,
   type Presentation,
-  type Session,
 } from "../operations/presentation.js";
-import { confirmed } from "../terminal/ask.js";
-import { counted, excerpt, row, table } from "../terminal/layout.js";
+import { requireConfirmation } from "../terminal/ask.js";
+import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
-import { holdLines, objectionLines, QUESTIONS, sourceLines } from "./hold-lines.js";
+import { formatHold, formatObjection, formatSource, QUESTIONS } from "./format-hold.js";
 
 const group = GROUPS.checkpoint;
 
-const goesOn = (run: string) =>
+const formatResumeHint = (run: string) =>
   `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
 
-const approving: Presentation<"approve"> = {
+const APPROVE_COMMAND: Presentation<"approve"> = {
   group,
   operands: ["id"],
   needsPerson: true,
-  async drive({ input, invoke, show, signal }: Session<"approve">) {
+  async execute({ input, invoke, show, signal }: CommandContext<"approve">) {
     const held = await invoke("held", { id: input.id });
     const question =
       held.kind === "call" && input.always ? "Allow it from now on?" : QUESTIONS[held.kind];
-    if (held.kind !== "outcome") await confirmed(holdLines(held), question, signal);
+    if (held.kind !== "outcome") await requireConfirmation(formatHold(held), question, signal);
     show(await invoke("approve", input));
   },
   lines: ({ kind, always, workflowRun }) => [
     workflowRun
-      ? `Approved${always ? " from now on" : ""}. ${goesOn(workflowRun)}`
+      ? `Approved${always ? " from now on" : ""}. ${formatResumeHint(workflowRun)}`
       : kind === "result"
         ? "Released. The agent can now read it by its handle."
         : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
   ],
 };
 
-const allowanceLines = ({ allowances }: OutputOf<"allowancesList">) =>
-  table(
+const formatAllowances = ({ allowances }: OutputOf<"allowancesList">) =>
+  formatTable(
     allowances.map(({ id, tool, argument = "", value = "", endUser }) => [
       id,
       tool,
       argument,
-      excerpt(value, 80),
+      truncate(value, 80),
       endUser ? `for ${endUser}` : "",
     ]),
   );
 
-const checking = (explains: boolean): Presentation<"policyCheck"> => ({
+const createPolicyCheckCommand = (explains: boolean): Presentation<"policyCheck"> => ({
   group,
   operands: ["tool", "arguments"],
   ...(explains && {
@@ -60,18 +60,18 @@ const checking = (explains: boolean): Presentation<"policyCheck"> => ({
     summary: "Show the entries that a call matches, and where each of its values came from.",
   }),
   lines: ({ mode, rules, verdict, explanation, remedy, vouched }) => [
-    ...(explains ? rules.map(({ id, effect }) => row("entry", `${id} (${effect})`)) : []),
+    ...(explains ? rules.map(({ id, effect }) => formatRow("entry", `${id} (${effect})`)) : []),
     verdict
-      ? row(verdict.verdict, explanation ?? "")
-      : `The policy is valid, and has ${counted({ entries: rules.length })}.`,
-    ...(explains && verdict ? objectionsIn(verdict).flatMap(objectionLines) : []),
+      ? formatRow(verdict.verdict, explanation ?? "")
+      : `The policy is valid, and has ${formatCounts({ entries: rules.length })}.`,
+    ...(explains && verdict ? objectionsIn(verdict).flatMap(formatObjection) : []),
     ...(explains
       ? vouched.flatMap(({ argument, value, source }) => [
-          row("vouched", `${argument} ${JSON.stringify(value)}`),
-          ...sourceLines("source", source),
+          formatRow("vouched", `${argument} ${JSON.stringify(value)}`),
+          ...formatSource("source", source),
         ])
       : []),
-    ...(remedy ? [row("to allow", remedy)] : []),
+    ...(remedy ? [formatRow("to allow", remedy)] : []),
     ...(mode === "observe"
       ? ["ONLY OBSERVING: the policy's mode is observe, so no call is stopped."]
       : []),
@@ -79,7 +79,7 @@ const checking = (explains: boolean): Presentation<"policyCheck"> => ({
   failed: ({ verdict }) => !explains && verdict !== undefined && verdict.verdict !== "allow",
 });
 
-export const GUARD_COMMANDS: Commands<
+export const GUARD_COMMANDS: CommandTable<
   | "inbox"
   | "held"
   | "approve"
@@ -98,12 +98,12 @@ export const GUARD_COMMANDS: Commands<
         items.length === 0
           ? ["Nothing waits for you."]
           : [
-              ...table(
+              ...formatTable(
                 items.map(({ id, kind, project, summary }) => [
                   id,
                   kind,
                   project,
-                  excerpt(summary, 110),
+                  truncate(summary, 110),
                 ]),
               ),
               "",
@@ -114,11 +114,11 @@ export const GUARD_COMMANDS: Commands<
             ],
     },
   ],
-  held: [{ group, operands: ["id"], lines: holdLines }],
+  held: [{ group, operands: ["id"], lines: formatHold }],
   approve: [
-    approving,
+    APPROVE_COMMAND,
     {
-      ...approving,
+      ...APPROVE_COMMAND,
       name: "release",
       summary: "Let the model read a withheld result.",
       fixed: { always: false },
@@ -129,7 +129,7 @@ export const GUARD_COMMANDS: Commands<
       group,
       operands: ["id"],
       lines: ({ id, workflowRun }) => [
-        `Declined ${id}.${workflowRun ? ` ${goesOn(workflowRun)}` : ""}`,
+        `Declined ${id}.${workflowRun ? ` ${formatResumeHint(workflowRun)}` : ""}`,
       ],
     },
   ],
@@ -138,13 +138,17 @@ export const GUARD_COMMANDS: Commands<
       group,
       operands: ["id", "outcome"],
       needsPerson: true,
-      async drive({ input, invoke, show, signal }) {
+      async execute({ input, invoke, show, signal }) {
         const question =
           input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
-        await confirmed(holdLines(await invoke("held", { id: input.id })), question, signal);
+        await requireConfirmation(
+          formatHold(await invoke("held", { id: input.id })),
+          question,
+          signal,
+        );
         show(await invoke("settle", input));
       },
-      lines: ({ workflowRun = "" }) => [`Settled. ${goesOn(workflowRun)}`],
+      lines: ({ workflowRun = "" }) => [`Settled. ${formatResumeHint(workflowRun)}`],
     },
   ],
 
@@ -153,17 +157,20 @@ export const GUARD_COMMANDS: Commands<
       group,
       operands: ["tool"],
       needsPerson: true,
-      async drive({ input, invoke, show, signal }) {
+      async execute({ input, invoke, show, signal }) {
         const { tool, argument, value } = input;
-        await confirmed(
-          [row("tool", tool), ...(argument ? [row(argument, JSON.stringify(value))] : [])],
+        await requireConfirmation(
+          [
+            formatRow("tool", tool),
+            ...(argument ? [formatRow(argument, JSON.stringify(value))] : []),
+          ],
           "Allow it from now on?",
           signal,
         );
         show(await invoke("allow", input));
       },
       lines: (given) =>
-        given.allowances.length > 0 ? allowanceLines(given) : ["That was allowed already."],
+        given.allowances.length > 0 ? formatAllowances(given) : ["That was allowed already."],
     },
   ],
   allowancesList: [
@@ -171,7 +178,7 @@ export const GUARD_COMMANDS: Commands<
       group,
       lines: (listed, project) =>
         listed.allowances.length > 0
-          ? allowanceLines(listed)
+          ? formatAllowances(listed)
           : [`Nothing has been allowed for good in project ${project}.`],
     },
   ],
@@ -184,9 +191,9 @@ export const GUARD_COMMANDS: Commands<
       needs: ({ from = "tools" }, { client }) => ({
         withTools: from === "tools",
         needsPolicy: false,
-        adjust: serversOf(client),
+        adjust: applyClientServers(client),
       }),
-      async drive({ input, options, invoke, show }) {
+      async execute({ input, options, invoke, show }) {
         const file = policyFileOf(process.env, options.policy);
         if (!options.print && existsSync(file))
           throw coreFault(
@@ -201,5 +208,5 @@ export const GUARD_COMMANDS: Commands<
       lines: ({ text }) => [text.trimEnd()],
     },
   ],
-  policyCheck: [checking(false), checking(true)],
+  policyCheck: [createPolicyCheckCommand(false), createPolicyCheckCommand(true)],
 };

@@ -8,12 +8,12 @@ import { type Environment, openHome, readPolicy } from "@keelson/runtime/interna
 import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { PRESETS } from "@keelson/safety/internal";
 import spawn from "cross-spawn";
-import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.js";
-import { hookEntries } from "../clients/hooks-edit.js";
-import { setUpFor } from "../clients/install.js";
-import { counted } from "../terminal/layout.js";
-import { LAUNCHES, type Launch } from "./one-run.js";
-import { readTally } from "./tally.js";
+import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
+import { buildHookEntries } from "../clients/hooks-edit.js";
+import { prepareInstall } from "../clients/install.js";
+import { formatCounts } from "../terminal/layout.js";
+import { LAUNCHES, type LaunchPlan } from "./launches.js";
+import { type CallTally, readTally } from "./tally.js";
 
 export interface ManageOptions {
   readonly policy?: string;
@@ -22,10 +22,10 @@ export interface ManageOptions {
   readonly json?: boolean;
 }
 
-const say = (line: string) => process.stderr.write(`keelson: ${line}\n`);
+const printNotice = (line: string) => process.stderr.write(`keelson: ${line}\n`);
 
 /** Runs one agent with the hooks, and changes none of its settings. Returns its exit code. */
-export async function manage(
+export async function manageAgent(
   [program = "", ...given]: string[],
   options: ManageOptions,
 ): Promise<number> {
@@ -35,12 +35,12 @@ export async function manage(
   try {
     let policy = policyFileOf(process.env, options.policy);
     if (!options.policy && !existsSync(policy)) {
-      say("There is no policy, so the coding preset applies.");
+      printNotice("There is no policy, so the coding preset applies.");
       policy = join(folder, "policy.yaml");
       await writeFile(policy, PRESETS.coding);
     }
     const observes = options.observe || readPolicy(policy).definition.mode === "observe";
-    if (observes) say("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
+    if (observes) printNotice("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
 
     const tally = join(folder, "tally");
     await writeFile(tally, "");
@@ -48,18 +48,18 @@ export async function manage(
       options.client ??
       CLIENT_NAMES.find(
         (one) =>
-          clientNamed(one).hooks?.gate?.program === basename(program).replace(/\.(exe|cmd)$/, ""),
+          getClient(one).hooks?.gate?.program === basename(program).replace(/\.(exe|cmd)$/, ""),
       );
     if (!name)
-      say(
+      printNotice(
         `${program} is no agent that Keelson knows, so only hooks that are installed already apply. If it is one, name it with --client.`,
       );
     const {
       args = [],
       env = {},
       warning,
-    } = name ? await launchOf(name, home, folder, given, { KEELSON_POLICY: policy }) : {};
-    if (warning) say(warning);
+    } = name ? await prepareLaunch(name, home, folder, given, { KEELSON_POLICY: policy }) : {};
+    if (warning) printNotice(warning);
 
     const own = {
       KEELSON_HOME: home,
@@ -67,29 +67,32 @@ export async function manage(
       KEELSON_TALLY: tally,
       KEELSON_GUARD: observes ? "observe" : "enforce",
     };
-    const code = await run(program, [...args, ...given], { ...process.env, ...env, ...own });
-    report(readTally(tally), observes, options.json);
+    const code = await runAgent(program, [...args, ...given], { ...process.env, ...env, ...own });
+    printTally(readTally(tally), observes, options.json);
     return code;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-/** Gives the client whatever an installation has not. */
-async function launchOf(
+/**
+ * Works out the arguments and variables that give the client the hooks and server that are not
+ * installed already.
+ */
+async function prepareLaunch(
   name: ClientName,
   home: string,
   folder: string,
   given: string[],
   serverEnv: Environment,
-): Promise<Launch> {
-  const { client, setUp, launcher, changes } = setUpFor(home, name);
+): Promise<LaunchPlan> {
+  const { client, setUp, launcher, changes } = prepareInstall(home, name);
   const isInstalled = existsSync(launcher.script) && (await changes("install")).length === 0;
   const [command, script] = [process.execPath, process.argv[1] ?? ""];
   const words = [command, script, "hook", name, ...(isInstalled ? ["--guard-only"] : [])];
   const entries =
     client.hooks && !(isInstalled && setUp.guard !== "off")
-      ? hookEntries(client.hooks, words, true)
+      ? buildHookEntries(client.hooks, words, true)
       : [];
   const hooks = Object.fromEntries(entries.map(({ event, entry }) => [event, [entry]]));
   const server = isInstalled
@@ -98,10 +101,11 @@ async function launchOf(
   return (await LAUNCHES[name]?.({ client, given, folder, hooks, server })) ?? {};
 }
 
-async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
+async function runAgent(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
   const child = spawn(program, args, { stdio: "inherit", env });
   const signals = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
-  // A terminal sends its keys' signals to the agent as well, and a second Ctrl-C would end that.
+  // A terminal sends Ctrl-C and Ctrl-\ to the agent too. Forwarding them would look like a second
+  // press, which quits the agent.
   const forward = (signal: NodeJS.Signals) =>
     (process.stdin.isTTY && (signal === "SIGINT" || signal === "SIGQUIT")) || child.kill(signal);
   for (const signal of signals) process.on(signal, forward);
@@ -119,13 +123,13 @@ async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Pro
   }
 }
 
-/** On stderr, since stdout is the agent's. */
-function report(tally: ReturnType<typeof readTally>, observes: boolean, asJson = false): void {
+/** Prints on stderr, since stdout belongs to the agent. */
+function printTally(tally: CallTally, observes: boolean, asJson = false): void {
   const { allowed, held, denied, redacted, withheld } = tally;
   if (asJson)
     return void process.stderr.write(`${JSON.stringify({ ...tally, observed: observes })}\n`);
   const calls = allowed + held + denied;
-  if (calls === 0) return void say("No tool call reached the checkpoint.");
+  if (calls === 0) return void printNotice("No tool call reached the checkpoint.");
   const results =
     redacted + withheld > 0 ? ` Results: ${redacted} redacted, ${withheld} withheld.` : "";
   const next = observes
@@ -133,7 +137,7 @@ function report(tally: ReturnType<typeof readTally>, observes: boolean, asJson =
     : held > 0
       ? " See: keelson inbox"
       : "";
-  say(
-    `${counted({ calls })}: ${allowed} allowed, ${held} held, ${denied} denied.${results}${next}`,
+  printNotice(
+    `${formatCounts({ calls })}: ${allowed} allowed, ${held} held, ${denied} denied.${results}${next}`,
   );
 }

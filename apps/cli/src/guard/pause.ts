@@ -3,19 +3,19 @@ import { join } from "node:path";
 import { fileFault } from "@keelson/core-contracts/internal";
 import { homeOf, openHome } from "@keelson/runtime/internal/gate";
 
-/* A file, so that it works when the database or the policy does not. */
+/* The pause is a file, so that pausing works even when the database or the policy is broken. */
 
-const file = () => join(homeOf(process.env), "guard-paused");
+const getPauseFile = () => join(homeOf(process.env), "guard-paused");
 
-/** A process that `keelson manage` started is guarded regardless. */
-export const isPaused = () => !process.env.KEELSON_GUARD && existsSync(file());
+/** Whether the hooks are paused. An agent that `keelson manage` started is never paused. */
+export const isPaused = () => !process.env.KEELSON_GUARD && existsSync(getPauseFile());
 
 export async function setPaused(paused: boolean): Promise<void> {
   await openHome(process.env);
   try {
-    if (paused) writeFileSync(file(), "The hooks check no call while this file exists.\n");
-    else rmSync(file(), { force: true });
+    if (paused) writeFileSync(getPauseFile(), "The hooks check no call while this file exists.\n");
+    else rmSync(getPauseFile(), { force: true });
   } catch (error) {
-    throw fileFault(file(), error);
+    throw fileFault(getPauseFile(), error);
   }
 }

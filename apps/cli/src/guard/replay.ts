@@ -2,7 +2,7 @@ import { surroundingsAt } from "@keelson/checkpoint/internal";
 import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts/internal";
 import { readPolicy, replayRuns } from "@keelson/runtime/internal";
 import { homeOf, policyFileOf } from "@keelson/runtime/internal/gate";
-import { counted, excerpt, row } from "../terminal/layout.js";
+import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 
 export async function replay(
@@ -32,9 +32,12 @@ export async function replay(
     if (options.json) printJson(run);
     else if (stopped.length > 0) {
       print([
-        row("run", run.id),
+        formatRow("run", run.id),
         ...stopped.map(({ verdict, tool, explanation }) =>
-          row(verdict === "ask" ? "held" : "denied", excerpt(`${tool}: ${explanation}`, 300)),
+          formatRow(
+            verdict === "ask" ? "held" : "denied",
+            truncate(`${tool}: ${explanation}`, 300),
+          ),
         ),
         "",
       ]);
@@ -44,6 +47,6 @@ export async function replay(
   if (runs === 0) throw coreFault("file_unusable", `${path} has no runs. Put one on each line.`);
   if (!options.json)
     print([
-      `${counted({ runs, calls })}: ${held} held, ${denied} denied. In ${counted({ runs: untouched })}, every call is allowed.`,
+      `${formatCounts({ runs, calls })}: ${held} held, ${denied} denied. In ${formatCounts({ runs: untouched })}, every call is allowed.`,
     ]);
 }

@@ -1,21 +1,26 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 
-type Outcome = "allow" | "ask" | "deny" | "redact" | "quarantine";
+type TallyOutcome = "allow" | "ask" | "deny" | "redact" | "quarantine";
 
-/** Tells the `keelson manage` that started this agent, if one did. */
-export function count(outcome: Outcome): void {
+/**
+ * Records an outcome for the summary that `keelson manage` prints, if that command started this
+ * agent.
+ */
+export function recordOutcome(outcome: TallyOutcome): void {
   const { KEELSON_TALLY: file } = process.env;
   if (file && existsSync(file)) appendFileSync(file, `${outcome}\n`);
 }
 
-export function readTally(file: string) {
+export type CallTally = Record<"allowed" | "held" | "denied" | "redacted" | "withheld", number>;
+
+export function readTally(file: string): CallTally {
   const lines = readFileSync(file, "utf8").split("\n");
-  const of = (outcome: Outcome) => lines.filter((line) => line === outcome).length;
+  const count = (outcome: TallyOutcome) => lines.filter((line) => line === outcome).length;
   return {
-    allowed: of("allow"),
-    held: of("ask"),
-    denied: of("deny"),
-    redacted: of("redact"),
-    withheld: of("quarantine"),
+    allowed: count("allow"),
+    held: count("ask"),
+    denied: count("deny"),
+    redacted: count("redact"),
+    withheld: count("quarantine"),
   };
 }

@@ -1,26 +1,26 @@
 import { type historyOperations, readManifest } from "@keelson/runtime/internal";
-import { type Commands, GROUPS } from "../operations/presentation.js";
-import { counted, excerpt, figure, table } from "../terminal/layout.js";
+import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { formatCounts, formatNumber, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
-import { addEvents } from "./add-events.js";
-import { answerLines, eventCells, eventLines } from "./event-lines.js";
-import { tail } from "./tail.js";
+import { formatAnswer, formatEvent, toEventCells } from "./format-events.js";
+import { importEvents } from "./import-events.js";
+import { tailEvents } from "./tail.js";
 
 const group = GROUPS.history;
-export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
+export const HISTORY_COMMANDS: CommandTable<keyof typeof historyOperations> = {
   ask: [
     {
       group,
       operands: ["question"],
       flags: { "--trace": "Also show each stage that was tried." },
       needs: () => ({ withTools: false, mayResearch: true }),
-      async drive({ input, options, invoke, show }) {
+      async execute({ input, options, invoke, show }) {
         const answer = await invoke("ask", input);
         show(answer);
         if (options.trace && !options.json)
-          print(table(answer.trace.map(({ stage, note }) => [stage, note])));
+          print(formatTable(answer.trace.map(({ stage, note }) => [stage, note])));
       },
-      lines: answerLines,
+      lines: formatAnswer,
     },
   ],
   eventsSearch: [
@@ -28,7 +28,7 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       group,
       operands: ["words"],
       lines: ({ events, cursor, partial }, project) => [
-        ...table(events.map(eventCells)),
+        ...formatTable(events.map(toEventCells)),
         ...(events.length === 0 && !partial
           ? [
               `No such event in project ${project}. keelson apps list shows the types, and --app keelson finds Keelson's own.`,
@@ -45,20 +45,22 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       group,
       operands: ["words"],
       lines: ({ count, groups = [], otherGroups, partial }) => [
-        ...table(groups.map(({ value, count }) => [excerpt(value ?? "(none)", 80), figure(count)])),
-        ...(otherGroups ? [`… and ${figure(otherGroups)} more`] : []),
-        `${partial ? "At least " : ""}${counted({ events: count })}`,
+        ...formatTable(
+          groups.map(({ value, count }) => [truncate(value ?? "(none)", 80), formatNumber(count)]),
+        ),
+        ...(otherGroups ? [`… and ${formatNumber(otherGroups)} more`] : []),
+        `${partial ? "At least " : ""}${formatCounts({ events: count })}`,
       ],
     },
   ],
-  eventsShow: [{ group, operands: ["id"], lines: ({ event }) => eventLines(event) }],
+  eventsShow: [{ group, operands: ["id"], lines: ({ event }) => formatEvent(event) }],
   eventsFeed: [
     {
       group,
       name: "events_tail",
       summary: "Show the latest events, and then each new one. With --json, one a line.",
       operands: ["words"],
-      drive: tail,
+      execute: tailEvents,
       lines: () => [],
     },
   ],
@@ -68,11 +70,11 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       summary: "Store the CloudEvents of a JSON or JSON Lines file.",
       ownOperands: { file: "One event, a list of them, or one a line." },
       fixed: { events: [] },
-      drive: addEvents,
+      execute: importEvents,
       lines({ events }) {
         const stored = events.filter(({ outcome }) => outcome === "stored").length;
         return [
-          `Stored ${counted({ events: stored })}${stored < events.length ? `, and had ${figure(events.length - stored)} already` : ""}.`,
+          `Stored ${formatCounts({ events: stored })}${stored < events.length ? `, and had ${formatNumber(events.length - stored)} already` : ""}.`,
         ];
       },
     },
@@ -82,12 +84,12 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       group,
       ownOperands: { manifest: "A JSON or YAML file." },
       fixed: { schemas: [] },
-      async drive({ input, operands: [file = ""], invoke, show }) {
+      async execute({ input, operands: [file = ""], invoke, show }) {
         const { app, schemas } = readManifest(file);
         show(await invoke("appsRegister", { app: input.app ?? app, schemas }));
       },
       lines: ({ app, schemas }) =>
-        table(
+        formatTable(
           schemas.map(({ type, version, outcome }) => [app, type, `version ${version}`, outcome]),
         ),
     },
@@ -98,7 +100,7 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       lines: ({ schemas }) =>
         schemas.length === 0
           ? ["That app has registered no schema."]
-          : table(
+          : formatTable(
               schemas.map(({ app = "(built in)", type, version, searchable }) => [
                 app,
                 type,
@@ -113,7 +115,7 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       group,
       operands: ["node", "action"],
       lines: ({ id }) => [id],
-      aside: ({ id }) => `Its result will be found by: keelson events search --cause ${id}`,
+      hint: ({ id }) => `Its result will be found by: keelson events search --cause ${id}`,
     },
   ],
   edgeWaiting: [
@@ -123,25 +125,25 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       lines: ({ requests }) =>
         requests.length === 0
           ? ["No request is waiting."]
-          : table(requests.map(({ id, time, action }) => [id, time, action])),
+          : formatTable(requests.map(({ id, time, action }) => [id, time, action])),
     },
   ],
   retentionApply: [
     {
       group: GROUPS.store,
-      aside: ({ unused }) =>
+      hint: ({ unused }) =>
         unused.length > 0 ? `No stored event falls under: ${unused.join(", ")}` : undefined,
       lines: ({ types }) =>
         types.length === 0
           ? ["Nothing is due under the retention rules of config.yaml."]
-          : table([
+          : formatTable([
               ["project", "type", "action", "events", "kept"],
               ...types.map(({ project, type, action, events, kept }) => [
                 project,
                 type,
                 action,
-                figure(events),
-                figure(kept),
+                formatNumber(events),
+                formatNumber(kept),
               ]),
             ]),
     },
@@ -152,13 +154,13 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
       lines: ({ segments }) =>
         segments.length === 0
           ? ["Nothing is archived."]
-          : table(
+          : formatTable(
               segments.map(({ id, project, since, until, events, bytes }) => [
                 id,
                 project,
                 `${since.slice(0, 10)} to ${until.slice(0, 10)}`,
-                counted({ events }),
-                counted({ bytes }),
+                formatCounts({ events }),
+                formatCounts({ bytes }),
               ]),
             ),
     },
@@ -167,7 +169,7 @@ export const HISTORY_COMMANDS: Commands<keyof typeof historyOperations> = {
     {
       group: GROUPS.store,
       operands: ["ids"],
-      lines: ({ events }) => [`Restored ${counted({ events })}.`],
+      lines: ({ events }) => [`Restored ${formatCounts({ events })}.`],
     },
   ],
 };

@@ -1,22 +1,22 @@
 import { pause } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import type { Session } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
-import { eventCells } from "./event-lines.js";
+import { toEventCells } from "./format-events.js";
 
 const EARLIER = 10;
 const POLL_MS = 250;
 
-/** The latest few, and then each as it comes, until it is interrupted. */
-export async function tail({
+/** Prints the latest few events, and then each new one, until the command is interrupted. */
+export async function tailEvents({
   input: { after, ...filter },
   options,
   signal,
   invoke,
-}: Session<"eventsFeed">) {
+}: CommandContext<"eventsFeed">) {
   const tell = (event: OutputOf<"eventsShow">["event"]) =>
-    options.json ? printJson(event) : print([eventCells(event).join("  ")]);
-  // The feed starts first, so nothing falls between the two.
+    options.json ? printJson(event) : print([toEventCells(event).join("  ")]);
+  // The feed's cursor is taken before the search, so that no event falls between the two.
   let cursor = after ?? (await invoke("eventsFeed", filter)).cursor;
   const earlier = after
     ? []

@@ -8,16 +8,16 @@ import {
   policyFileOf,
   repositoryOf,
 } from "@keelson/runtime/internal/gate";
-import type { GateHooks, Hooks, Moment } from "../clients/client.js";
+import type { ClientHooks, GateHooks, HookPhase } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
 import { isPaused } from "../guard/pause.js";
-import { count } from "../guard/tally.js";
+import { recordOutcome } from "../guard/tally.js";
 import { hookCaller } from "./hook-caller.js";
 import type { Payload } from "./payload.js";
 
 export interface HookOptions {
   readonly name: ClientName;
-  readonly hooks: Hooks;
+  readonly hooks: ClientHooks;
   /** Left out where tool calls are to be left alone. */
   readonly gate?: GateHooks;
   readonly remembers: boolean;
@@ -92,7 +92,7 @@ export async function guardCall(
     if (own) return void (await announce(own, parseJsonObject(call.arguments) ?? {}));
     if (event === gate.before) {
       const { verdict, proceeds, message = "" } = await conversation.judge(call);
-      count(verdict.verdict);
+      recordOutcome(verdict.verdict);
       const systemMessage = [warning, proceeds && message].filter(Boolean).join("\n") || undefined;
       if (!proceeds)
         return {
@@ -101,9 +101,9 @@ export async function guardCall(
         };
       return systemMessage ? { systemMessage } : undefined;
     }
-    const admitted = await conversation.admit(call, gate.resultIn(payload));
+    const admitted = await conversation.admit(call, gate.readResult(payload));
     if (admitted.admission.outcome === "accept") return undefined;
-    count(admitted.admission.outcome);
+    recordOutcome(admitted.admission.outcome);
     return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
   });
   return work.catch((error) => {
@@ -121,7 +121,7 @@ export async function guardCall(
 /** Notes the user's words, and returns what the user should be warned of. */
 export async function guardTurn(
   options: HookOptions,
-  moment: Moment,
+  moment: HookPhase,
   payload: Payload,
 ): Promise<string | undefined> {
   if ((moment !== "start" && moment !== "prompt") || !existsSync(policyFileOf(process.env)))

@@ -1,6 +1,6 @@
 import type { Caller, Workplace } from "@keelson/core-contracts/internal";
 import type { ClientName } from "../clients/clients.js";
-import { givenKey } from "../given-key.js";
+import { readEnvKey } from "../read-env-key.js";
 import type { Payload } from "./payload.js";
 
 /** The client itself reports what its user typed, with no model in between. */
@@ -21,7 +21,7 @@ export async function hookCaller(
   const root = (name === "claude-code" && started) || folder;
   const workplace = host.workplaceOf(root);
   const excluded = workplace.excluded || (root !== folder && host.workplaceOf(folder).excluded);
-  const key = givenKey() || undefined;
+  const key = readEnvKey() || undefined;
   const caller: Caller = {
     ...(await host.authenticate({ channel: "cli", key })),
     ...(!key && { speaksAs: CLIENT }),

@@ -1,4 +1,4 @@
-import type { Hooks, Moment } from "../clients/client.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { hookCaller } from "./hook-caller.js";
@@ -8,8 +8,8 @@ import { captureAt, contextAt } from "./remember-turn.js";
 /** The context goes into `said` first, so that the model gets it even if storing the turn takes too long. */
 export function remember(
   name: ClientName,
-  hooks: Hooks,
-  moment: Moment,
+  hooks: ClientHooks,
+  moment: HookPhase,
   payload: Payload,
   said: { context?: string },
 ) {

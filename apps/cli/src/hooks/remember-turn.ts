@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { pause } from "@keelson/core-contracts/internal";
 import type { Methods } from "@keelson/runtime";
-import type { Hooks, Moment } from "../clients/client.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
 import type { Payload } from "./payload.js";
 
 /** Leaves the client time to start, however slow the model is. */
@@ -10,7 +10,7 @@ const SUMMARY_SECONDS = 8;
 
 /** What the model should be told at this moment, if anything. */
 export async function contextAt(
-  moment: Moment,
+  moment: HookPhase,
   keelson: Methods,
   { prompt, conversation }: Payload,
 ) {
@@ -22,9 +22,9 @@ export async function contextAt(
 
 /** Stores what has been said, from wherever this client makes it known. */
 export async function captureAt(
-  moment: Moment,
+  moment: HookPhase,
   keelson: Methods,
-  { turnsFrom }: Hooks,
+  { turnsFrom }: ClientHooks,
   payload: Payload,
 ) {
   const { transcript, conversation, turn, prompt, reply } = payload;

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { messageOf, pause } from "@keelson/core-contracts/internal";
-import type { Hooks } from "../clients/client.js";
-import { CLIENT_NAMES, type ClientName, clientNamed } from "../clients/clients.js";
+import type { ClientHooks } from "../clients/client.js";
+import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { printJson } from "../terminal/print.js";
 import { readStdin } from "../terminal/read-stdin.js";
 import { guardCall, guardTurn, type HookOptions } from "./guard-hook.js";
@@ -27,7 +27,7 @@ export async function runHook(args: string[], build: string): Promise<string | u
     Object.keys(values).some((one) => !/^(observe|(memory|guard)-only|json)$/.test(one))
   )
     return undefined;
-  const { hooks } = clientNamed(name);
+  const { hooks } = getClient(name);
   if (!hooks) return "";
 
   // `keelson manage` decides for the one process that it starts.
@@ -64,7 +64,7 @@ async function answer(options: HookOptions, payload: Payload): Promise<void> {
   if (!moment) return;
 
   // Memory must never stop someone's work, so a failure is a warning and the exit code is 0.
-  const said: Parameters<Hooks["answer"]>[1] = {};
+  const said: Parameters<ClientHooks["answer"]>[1] = {};
   const warn = (warning: string | undefined) => {
     said.warning = [said.warning, warning].filter(Boolean).join("\n") || undefined;
   };
@@ -88,7 +88,11 @@ async function beforeDeadline<Result>(work: Promise<Result>): Promise<Result> {
   return Promise.race([work, late]).finally(() => finished.abort());
 }
 
-function warnOf(hooks: Hooks, event: string, said: Parameters<Hooks["answer"]>[1]): void {
+function warnOf(
+  hooks: ClientHooks,
+  event: string,
+  said: Parameters<ClientHooks["answer"]>[1],
+): void {
   const answered = hooks.answer(event, said);
   if (answered) printJson(answered);
   if (said.warning) process.stderr.write(`${said.warning}\n`);

@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { type Caller, codeOf, OWNER } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
-import { personAtWork } from "../operations/add-operations.js";
+import { requirePerson } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
-import { show } from "../terminal/print.js";
+import { printResult } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, withKeelson } from "../with-keelson.js";
-import { DEFAULT_PORT, portNumber, serve } from "./serve.js";
+import { createPolicyOption, withKeelson } from "../with-keelson.js";
+import { DEFAULT_PORT, parsePort, serve } from "./serve.js";
 
-interface Flags {
+interface ConsoleFlags {
   readonly port: number;
   readonly open: boolean;
   readonly policy?: string;
@@ -22,14 +22,14 @@ export function addConsole(program: Command, signal: AbortSignal): void {
       "Open the console in your browser, signed in. It starts the gateway if none is up.",
     )
     .helpGroup(GROUPS.start)
-    .option("--port <n>", "the gateway's port", portNumber, DEFAULT_PORT)
+    .option("--port <n>", "the gateway's port", parsePort, DEFAULT_PORT)
     .option("--no-open", "only print the link")
-    .addOption(policyOption())
-    .action(async ({ port, open, policy }: Flags) => {
+    .addOption(createPolicyOption())
+    .action(async ({ port, open, policy }: ConsoleFlags) => {
       const url = `http://127.0.0.1:${port}`;
       const found = await withKeelson({ withTools: false, background: false }, async (keelson) => {
-        const person = await personAtWork(keelson, "web");
-        const standing = await gatewayAt(keelson, person, url);
+        const person = await requirePerson(keelson, "web");
+        const standing = await probeGateway(keelson, person, url);
         if (standing === "ours") await offerLink(program, keelson, person, url, open);
         return { person, standing };
       });
@@ -42,8 +42,11 @@ export function addConsole(program: Command, signal: AbortSignal): void {
     });
 }
 
-/** A link's token goes only to a gateway that has shown that it is on this store. */
-async function gatewayAt({ internal: { sessions } }: Keelson, person: Caller, url: string) {
+/**
+ * Finds out what answers at `url`. A sign-in token is sent only to a gateway that has proved that
+ * it uses this store.
+ */
+async function probeGateway({ internal: { sessions } }: Keelson, person: Caller, url: string) {
   const { id, proof } = await sessions.link(person);
   try {
     const response = await fetch(`${url}/console/proof/${id}`, {
@@ -67,7 +70,7 @@ async function offerLink(
   isServing = false,
 ) {
   const link = `${url}/console/link/${(await sessions.link(person)).token}`;
-  show(program, { url, link }, [
+  printResult(program, { url, link }, [
     "This link signs you in once, within five minutes:",
     link,
     ...(isServing ? ["The gateway runs until you press Ctrl-C."] : []),
@@ -77,7 +80,9 @@ async function offerLink(
   await open(link).catch(() => warn("No browser could be opened. Paste the link into one."));
 }
 
-/** For a store that is not the user's own. */
+/**
+ * Serves the console until interrupted, for a store other than the user's own, such as the demo's.
+ */
 export async function showInConsole(
   program: Command,
   keelson: Keelson,

@@ -2,7 +2,7 @@ import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
 
-/** Over OTLP/HTTP, as OpenTelemetry's own variables say. */
+/** Exports spans over OTLP/HTTP, as configured by the `OTEL_*` variables. */
 export function exportSpans(version: string) {
   const own = resourceFromAttributes({ "service.name": "keelson", "service.version": version });
   return new BasicTracerProvider({

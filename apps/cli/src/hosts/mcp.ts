@@ -4,16 +4,16 @@ import { coreFault } from "@keelson/core-contracts/internal";
 import { type KeelsonConfig, operations } from "@keelson/runtime/internal";
 import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { type Command, Option } from "commander";
-import { serversOf } from "../clients/client-flag.js";
+import { applyClientServers } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
-import { givenKey } from "../given-key.js";
 import { GROUPS } from "../operations/presentation.js";
+import { readEnvKey } from "../read-env-key.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 
 /** Codex gives a server ten seconds to start. */
 const START_WAIT_MS = 7000;
-/** The client has a timeout of its own, and cancels. */
+/** In effect no timeout for a proxied call, since the client has its own and cancels the call. */
 const A_DAY_MS = 86_400_000;
 
 export function addMcp(program: Command, signal: AbortSignal): void {
@@ -31,7 +31,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
       ).choices(CLIENT_NAMES),
     )
     .option("--observe", "With --proxy: record verdicts, and stop nothing.")
-    .addOption(policyOption())
+    .addOption(createPolicyOption())
     .action(
       async ({
         proxy = false,
@@ -54,11 +54,11 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           servesOthers: proxy,
           policyFile: policy,
           signal,
-          adjust: proxy ? proxying(client) : undefined,
+          adjust: proxy ? configureProxy(client) : undefined,
         };
 
         await withKeelson(needs, async (keelson) => {
-          if (proxy) await warnOfUnusableTools(keelson);
+          if (proxy) await warnAboutUnusableTools(keelson);
           if (
             proxy &&
             (observe || (await keelson.policyCheck().catch(() => undefined))?.mode === "observe")
@@ -68,7 +68,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           await serveStdio(keelson, {
             input: process.stdin,
             output: process.stdout,
-            key: givenKey(),
+            key: readEnvKey(),
             folder: process.env.CLAUDE_PROJECT_DIR || undefined,
             version: program.version() ?? "",
             pages: existsSync(policyFileOf(process.env, policy)),
@@ -81,10 +81,10 @@ export function addMcp(program: Command, signal: AbortSignal): void {
     );
 }
 
-const proxying =
+const configureProxy =
   (client: ClientName | undefined) =>
   (config: KeelsonConfig): KeelsonConfig => ({
-    ...serversOf(client)(config),
+    ...applyClientServers(client)(config),
     savesMemories: false,
     toolTimeoutMs: config.toolTimeoutMs ?? A_DAY_MS,
     proxying: {

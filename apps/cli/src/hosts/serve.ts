@@ -3,16 +3,16 @@ import { coreFault } from "@keelson/core-contracts/internal";
 import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
 import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";
-import { show } from "../terminal/print.js";
+import { printResult } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 
-/** Inside the half minute that Kubernetes gives a process to stop. */
+/** How long requests get to finish at shutdown. Kubernetes gives a process 30 seconds to stop. */
 const DRAIN_MS = 20_000;
 
 export const DEFAULT_PORT = 7411;
 
-interface Flags {
+interface ServeFlags {
   readonly port: number;
   readonly host?: string;
   readonly allowHost?: string[];
@@ -28,10 +28,10 @@ export function addServe(program: Command, signal: AbortSignal): void {
     .command("serve")
     .description("Serve the model proxy, the operations and MCP over HTTP, to callers with a key.")
     .helpGroup(GROUPS.connect)
-    .option("--port <n>", "the port, or 0 for any free one", portNumber, DEFAULT_PORT)
+    .option("--port <n>", "the port, or 0 for any free one", parsePort, DEFAULT_PORT)
     .option("--host <address>", "the address to listen on, in place of 127.0.0.1")
     .option("--allow-host <name...>", "the names by which clients reach it, beside localhost")
-    .addOption(policyOption())
+    .addOption(createPolicyOption())
     .option(
       "--upstream <url>",
       "the provider's base URL, such as http://127.0.0.1:11434/v1, in place of those in config.yaml",
@@ -40,23 +40,23 @@ export function addServe(program: Command, signal: AbortSignal): void {
     .option(
       "--rate <n>",
       "the requests that one key may send in a minute (default: 60000)",
-      wholeNumber("--rate", 1, 1e9),
+      createIntegerParser("--rate", 1, 1e9),
     )
     .addOption(
       new Option("--log-level <level>", "info logs each request")
         .choices(["debug", "info", "warn", "error"])
         .default("info"),
     )
-    .action((flags: Flags) => serve(program, flags, signal));
+    .action((flags: ServeFlags) => serve(program, flags, signal));
 }
 
 export async function serve(
   program: Command,
-  flags: Flags,
+  flags: ServeFlags,
   stopping: AbortSignal,
   onListening?: (keelson: Keelson, url: string) => Promise<void>,
 ) {
-  const upstream = upstreamIn(flags);
+  const upstream = parseUpstream(flags);
   const version = program.version() ?? "";
   const { createGateway, listen } = await import("@keelson/gateway");
   const telemetry = await (await import("./telemetry.js")).openTelemetry(flags.logLevel, version);
@@ -68,7 +68,7 @@ export async function serve(
   await withKeelson(
     { withTools: true, signal: stopping, policyFile: flags.policy, needsSecrets, adjust, onError },
     async (keelson) => {
-      await warnOfSetUp(keelson);
+      await warnAboutSetUp(keelson);
       const cutting = new AbortController();
       const gateway = createGateway(keelson, {
         version,
@@ -86,7 +86,7 @@ export async function serve(
 
       if (onListening) await onListening(keelson, url);
       else
-        show(program, { url }, [
+        printResult(program, { url }, [
           `Listening on ${url}. The routes are described at ${url}/openapi.json, and the console is at ${url}/console.`,
         ]);
       if (!stopping.aborted) await once(stopping, "abort");
@@ -97,8 +97,8 @@ export async function serve(
   ).finally(telemetry.close);
 }
 
-async function warnOfSetUp(keelson: Keelson) {
-  await warnOfUnusableTools(keelson);
+async function warnAboutSetUp(keelson: Keelson) {
+  await warnAboutUnusableTools(keelson);
   const mode = await keelson.policyCheck().then(
     ({ mode }) => mode,
     () => undefined,
@@ -110,8 +110,14 @@ async function warnOfSetUp(keelson: Keelson) {
     );
 }
 
-/** One provider that is asked for everything. It is not taken for local, since a port can lead anywhere. */
-function upstreamIn({ upstream: baseUrl, upstreamKeyEnv: variable }: Flags): Provider | undefined {
+/**
+ * Turns `--upstream` into one provider for every API. It never counts as local, since a local port
+ * can forward anywhere.
+ */
+function parseUpstream({
+  upstream: baseUrl,
+  upstreamKeyEnv: variable,
+}: ServeFlags): Provider | undefined {
   if (baseUrl === undefined && variable === undefined) return undefined;
   if (baseUrl === undefined)
     throw coreFault("invalid_input", "--upstream-key-env goes with --upstream.");
@@ -119,7 +125,7 @@ function upstreamIn({ upstream: baseUrl, upstreamKeyEnv: variable }: Flags): Pro
     throw coreFault("invalid_input", "--upstream must be a URL such as http://127.0.0.1:11434/v1.");
   }
   const apiKey = variable && process.env[variable]?.trim();
-  // The name is not repeated: people paste the key itself here.
+  // The message does not quote the value, because people paste the key itself here by mistake.
   if (variable !== undefined && !apiKey)
     throw coreFault("invalid_input", "--upstream-key-env must name a variable that is set.");
   return {
@@ -130,9 +136,9 @@ function upstreamIn({ upstream: baseUrl, upstreamKeyEnv: variable }: Flags): Pro
   };
 }
 
-const wholeNumber = (flag: string, min: number, max: number) => (text: string) => {
+const createIntegerParser = (flag: string, min: number, max: number) => (text: string) => {
   if (/^\d{1,10}$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw coreFault("invalid_input", `${flag} must be a whole number from ${min} to ${max}.`);
 };
 
-export const portNumber = wholeNumber("--port", 0, 65_535);
+export const parsePort = createIntegerParser("--port", 0, 65_535);

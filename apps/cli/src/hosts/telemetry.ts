@@ -2,11 +2,14 @@ import { messageOf } from "@keelson/core-contracts/internal";
 import type { GatewayOptions } from "@keelson/gateway";
 import { destination, pino, stdTimeFunctions } from "pino";
 
-/** What is dropped beyond this is better than a gateway that waits for its log's reader. */
+/**
+ * Log lines beyond this backlog are dropped, so that a slow reader of the log cannot stall the
+ * gateway.
+ */
 const MAX_UNWRITTEN_BYTES = 4 * 1024 * 1024;
 const PROBES = ["/healthz", "/readyz", "/metrics"];
 
-/** JSON lines on stderr, and spans to the collector that OpenTelemetry's own variables name. */
+/** Logs JSON lines on stderr, and exports spans if the `OTEL_*` variables name a collector. */
 export async function openTelemetry(level: string, version: string) {
   const log = pino(
     {

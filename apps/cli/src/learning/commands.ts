@@ -1,13 +1,13 @@
 import type { OutputOf } from "@keelson/runtime";
-import { itemLines } from "../memory/item-lines.js";
-import { type Commands, GROUPS } from "../operations/presentation.js";
-import { excerpt, moreLines, table } from "../terminal/layout.js";
+import { formatItem } from "../memory/format-items.js";
+import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
 const group = GROUPS.learning;
 
-type Learned = OutputOf<"suggest">;
+type LearningOutput = OutputOf<"suggest">;
 
-const UNLEARNED: Readonly<Record<keyof Learned["unlearned"], string>> = {
+const UNLEARNED: Readonly<Record<keyof LearningOutput["unlearned"], string>> = {
   unverified: "not verified",
   distrusted: "from someone who has been demoted",
   skill_changed: "under a skill that has changed",
@@ -19,32 +19,34 @@ const UNLEARNED: Readonly<Record<keyof Learned["unlearned"], string>> = {
   refused: "refused by memory",
 };
 
-const writtenLines = ({ written }: Learned) =>
+const formatWritten = ({ written }: LearningOutput) =>
   written.flatMap(({ id, outcome, duplicate, text }) => [
     outcome === "committed"
       ? `${duplicate ? "Borne out" : "Learned"}: ${id}`
       : `Learned, and waits for keelson review: ${id}`,
-    ...(text ? [`   │ ${excerpt(text, 400)}`] : []),
+    ...(text ? [`   │ ${truncate(text, 400)}`] : []),
   ]);
 
-export function learnedLines(learned: Learned): string[] {
+export function formatLearned(learned: LearningOutput): string[] {
   const others = Object.entries(learned.unlearned).map(([why, count]) => [
     `${count}`,
     UNLEARNED[why as keyof typeof UNLEARNED],
   ]);
   const lines = [
-    ...writtenLines(learned),
-    ...(others.length > 0 ? ["Taught nothing:", ...table(others, "  ")] : []),
+    ...formatWritten(learned),
+    ...(others.length > 0 ? ["Taught nothing:", ...formatTable(others, "  ")] : []),
   ];
   return lines.length > 0 ? lines : ["There is nothing new to learn."];
 }
 
-export const LEARNING_COMMANDS: Commands<"learn" | "suggest" | "improvements"> = {
+export const LEARNING_COMMANDS: CommandTable<"learn" | "suggest" | "improvements"> = {
   learn: [
     {
       group,
       lines: (learned) =>
-        learned.isOff ? ["Learning is off: config.yaml has learns: false."] : learnedLines(learned),
+        learned.isOff
+          ? ["Learning is off: config.yaml has learns: false."]
+          : formatLearned(learned),
     },
   ],
   suggest: [
@@ -52,7 +54,7 @@ export const LEARNING_COMMANDS: Commands<"learn" | "suggest" | "improvements"> =
       group,
       operands: ["conversation"],
       needs: () => ({ withTools: false, needsPolicy: false }),
-      lines: learnedLines,
+      lines: formatLearned,
     },
   ],
   improvements: [
@@ -61,12 +63,12 @@ export const LEARNING_COMMANDS: Commands<"learn" | "suggest" | "improvements"> =
       lines: ({ improvements, cursor }, project) => [
         ...improvements.flatMap(({ suggestion, memory }, at) => [
           `${at + 1}. ${suggestion}`,
-          ...itemLines(memory, "   "),
+          ...formatItem(memory, "   "),
         ]),
         ...(improvements.length === 0
           ? [`Project ${project} has none. They come from outcomes that are verified and repeat.`]
           : []),
-        ...moreLines(cursor),
+        ...formatCursorHint(cursor),
       ],
     },
   ],

@@ -1,20 +1,20 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import { stringify } from "yaml";
-import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
-import { ATTENDED, seeThrough } from "../workflows/attend.js";
-import { macroLines, minedLines, replayLines, summaryLines } from "./macro-lines.js";
+import { ATTENDED, attendRun } from "../workflows/attend.js";
+import { formatMacro, formatMacroSummary, formatMining, formatReplay } from "./format-macros.js";
 
 const group = GROUPS.learning;
 
-export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
-  macroMine: [{ group, lines: minedLines }],
+export const MACRO_COMMANDS: CommandTable<Extract<Method, `macro${string}`>> = {
+  macroMine: [{ group, lines: formatMining }],
   macroList: [
     {
       group,
       lines: ({ macros }, project) =>
         macros.length > 0
-          ? macros.flatMap((macro) => summaryLines(macro))
+          ? macros.flatMap((macro) => formatMacroSummary(macro))
           : [`Project ${project} has no macros. Look for some with: keelson macro mine`],
     },
   ],
@@ -22,9 +22,9 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
     {
       group,
       operands: ["name"],
-      lines: macroLines,
+      lines: formatMacro,
       flags: { "--workflow": "Print it as a workflow, in YAML." },
-      async drive({ invoke, input, options, show }) {
+      async execute({ invoke, input, options, show }) {
         const macro = await invoke("macroShow", input);
         if (!options.workflow || options.json) return show(macro);
         if (!macro.workflow)
@@ -37,8 +37,8 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
     {
       group,
       operands: ["path"],
-      lines: replayLines,
-      async drive({ invoke, input, options, show }) {
+      lines: formatReplay,
+      async execute({ invoke, input, options, show }) {
         const replayed = await invoke("macroReplay", input);
         if (options.json) for (const run of replayed.runs) printJson(run);
         else show(replayed);
@@ -50,8 +50,8 @@ export const MACRO_COMMANDS: Commands<Extract<Method, `macro${string}`>> = {
       group,
       ...ATTENDED,
       operands: ["name"],
-      drive: async (session) =>
-        session.show(await seeThrough(session, await session.invoke("macroRun", session.input))),
+      execute: async (session) =>
+        session.show(await attendRun(session, await session.invoke("macroRun", session.input))),
     },
   ],
 };

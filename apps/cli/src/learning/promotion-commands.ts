@@ -1,14 +1,14 @@
-import { QUESTIONS } from "../guard/hold-lines.js";
-import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
-import { confirmed } from "../terminal/ask.js";
-import { excerpt, table } from "../terminal/layout.js";
-import { candidateLines } from "./promotion-lines.js";
+import { QUESTIONS } from "../guard/format-hold.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
+import { requireConfirmation } from "../terminal/ask.js";
+import { formatTable, truncate } from "../terminal/layout.js";
+import { formatCandidate } from "./format-candidate.js";
 
 const group = GROUPS.learning;
 
 const REQUESTS = {
   group,
-  lines: candidateLines,
+  lines: formatCandidate,
   failed: ({ stage }: { stage: string }) => ["verification", "failed", "withdrawn"].includes(stage),
 };
 
@@ -22,24 +22,24 @@ const ANSWERS = {
   ],
 };
 
-export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>> = {
+export const PROMOTION_COMMANDS: CommandTable<Extract<Method, `promotion${string}`>> = {
   promotionList: [
     {
       group,
       lines: ({ candidates }) =>
         candidates.length > 0
-          ? table(
+          ? formatTable(
               candidates.map(({ id, stage, project = "all", summary }) => [
                 id,
                 stage === "verification" ? "refused" : stage,
                 project,
-                excerpt(summary, 100),
+                truncate(summary, 100),
               ]),
             )
           : ["There are no candidates. keelson promotion advance proposes each validated macro."],
     },
   ],
-  promotionShow: [{ group, operands: ["id"], lines: candidateLines }],
+  promotionShow: [{ group, operands: ["id"], lines: formatCandidate }],
   promotionPropose: [{ ...REQUESTS, operands: ["kind", "name"] }],
   promotionRevise: [{ ...REQUESTS, operands: ["kind", "path"] }],
   promotionMeasure: [{ ...REQUESTS, operands: ["id"] }],
@@ -49,7 +49,7 @@ export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>>
       group,
       lines: ({ moves }) =>
         moves.length > 0
-          ? table(moves.map(({ id, stage, reason }) => [id, stage, reason]))
+          ? formatTable(moves.map(({ id, stage, reason }) => [id, stage, reason]))
           : ["Nothing has moved. See: keelson promotion list"],
     },
   ],
@@ -57,9 +57,9 @@ export const PROMOTION_COMMANDS: Commands<Extract<Method, `promotion${string}`>>
     {
       ...ANSWERS,
       needsPerson: true,
-      async drive({ input, invoke, show, signal }) {
-        await confirmed(
-          candidateLines(await invoke("promotionShow", { id: input.id })),
+      async execute({ input, invoke, show, signal }) {
+        await requireConfirmation(
+          formatCandidate(await invoke("promotionShow", { id: input.id })),
           QUESTIONS.promotion,
           signal,
         );

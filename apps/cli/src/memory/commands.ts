@@ -1,17 +1,22 @@
 import type { memoryOperations } from "@keelson/runtime/internal";
-import { type Commands, GROUPS, type Presentation } from "../operations/presentation.js";
-import { counted } from "../terminal/layout.js";
-import { evaluationLines, receiptListLines, traceLines } from "./index-lines.js";
-import { explanationLines, numbered, pageLines, recallLines } from "./item-lines.js";
-import { previewThenRedact, redactionLines } from "./redact.js";
-import { reviewInTurn, reviewLines } from "./review.js";
-import { undoAndTell } from "./undo.js";
+import { type CommandTable, GROUPS, type Presentation } from "../operations/presentation.js";
+import { formatCounts } from "../terminal/layout.js";
+import {
+  formatExplanation,
+  formatItemPage,
+  formatNumberedItems,
+  formatRecall,
+} from "./format-items.js";
+import { formatEvaluation, formatEvaluationList, formatTrace } from "./format-retrieval.js";
+import { formatImport, formatReceipt } from "./format-writes.js";
+import { formatRedaction, previewThenRedact } from "./redact.js";
+import { formatReviewQueue, reviewInteractively } from "./review.js";
+import { undoAndShowStatus } from "./undo.js";
 import { importOrWatch } from "./watch.js";
-import { importLines, receiptLines } from "./write-lines.js";
 
 const { memory, review, store } = GROUPS;
 
-const deciding = (
+const createReviewCommand = (
   action: "accept" | "reject",
   summary: string,
   done: string,
@@ -21,10 +26,10 @@ const deciding = (
   summary,
   operands: ["ids"],
   fixed: { action, ...(action === "reject" && { text: undefined, conflicts: undefined }) },
-  lines: ({ count = 0 }) => [`${done} ${counted({ memories: count })}.`],
+  lines: ({ count = 0 }) => [`${done} ${formatCounts({ memories: count })}.`],
 });
 
-const changing = (
+const createCorrectCommand = (
   action: "correct" | "supersede" | "edit",
   summary: string,
   done: string,
@@ -34,10 +39,10 @@ const changing = (
   summary,
   operands: ["id", "text"],
   fixed: { action },
-  lines: (receipt) => receiptLines(done, receipt),
+  lines: (receipt) => formatReceipt(done, receipt),
 });
 
-const managing = (
+const createManageCommand = (
   action: "forget" | "expire" | "undo",
   summary: string,
   done: string,
@@ -47,56 +52,56 @@ const managing = (
   summary,
   operands: ["ids"],
   fixed: { action, confirm: undefined },
-  lines: ({ count = 0 }) => [`${done} ${counted({ items: count })}.`],
+  lines: ({ count = 0 }) => [`${done} ${formatCounts({ items: count })}.`],
 });
 
-export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
+export const MEMORY_COMMANDS: CommandTable<keyof typeof memoryOperations> = {
   remember: [
     {
       group: memory,
       operands: ["text"],
-      lines: (receipt, project) => receiptLines("remembered", receipt, project),
+      lines: (receipt, project) => formatReceipt("remembered", receipt, project),
     },
   ],
   capture: [
     {
       group: memory,
       operands: ["text"],
-      lines: (receipt, project) => receiptLines("captured", receipt, project),
+      lines: (receipt, project) => formatReceipt("captured", receipt, project),
     },
   ],
   import: [
     {
       group: memory,
       operands: ["path"],
-      drive: importOrWatch,
-      lines: importLines,
+      execute: importOrWatch,
+      lines: formatImport,
       flags: { "--watch": "Stay, and import again whenever a file changes." },
     },
   ],
-  recall: [{ group: memory, operands: ["query"], lines: recallLines }],
-  resume: [{ group: memory, lines: ({ text }) => [text], aside: ({ skipped }) => skipped }],
+  recall: [{ group: memory, operands: ["query"], lines: formatRecall }],
+  resume: [{ group: memory, lines: ({ text }) => [text], hint: ({ skipped }) => skipped }],
   context: [{ group: memory, operands: ["query"], lines: ({ text }) => [text] }],
   loops: [
     {
       group: memory,
       lines: (output, project) =>
-        output.items ? pageLines(output, project) : receiptLines("noted", output),
+        output.items ? formatItemPage(output, project) : formatReceipt("noted", output),
     },
   ],
-  decisions: [{ group: memory, lines: pageLines }],
+  decisions: [{ group: memory, lines: formatItemPage }],
   list: [
-    { group: memory, lines: pageLines },
+    { group: memory, lines: formatItemPage },
     {
       group: GROUPS.learning,
       name: "knowledge",
-      lines: pageLines,
+      lines: formatItemPage,
       summary: "List the memories that independent sources bear out, with their confidence.",
       fixed: { knowledge: true, kind: "memory" },
     },
   ],
-  read: [{ group: memory, operands: ["id"], lines: ({ items }) => numbered(items) }],
-  explain: [{ group: memory, operands: ["id"], lines: explanationLines }],
+  read: [{ group: memory, operands: ["id"], lines: ({ items }) => formatNumberedItems(items) }],
+  explain: [{ group: memory, operands: ["id"], lines: formatExplanation }],
   projects: [
     {
       group: memory,
@@ -108,8 +113,8 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
     {
       group: review,
       summary: "Go through the memories that wait for you.",
-      drive: reviewInTurn,
-      lines: reviewLines,
+      execute: reviewInteractively,
+      lines: formatReviewQueue,
       fixed: {
         action: "list",
         ids: undefined,
@@ -120,28 +125,32 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
         revision: undefined,
       },
     },
-    deciding("accept", "Let memories in, or vouch for what an agent wrote.", "Accepted"),
-    deciding("reject", "Turn down memories that wait.", "Rejected"),
+    createReviewCommand("accept", "Let memories in, or vouch for what an agent wrote.", "Accepted"),
+    createReviewCommand("reject", "Turn down memories that wait.", "Rejected"),
   ],
   correct: [
-    changing("correct", "Put right a memory that was wrong.", "corrected"),
-    changing(
+    createCorrectCommand("correct", "Put right a memory that was wrong.", "corrected"),
+    createCorrectCommand(
       "supersede",
       "Replace a memory that was true, now that things have changed.",
       "replaced",
     ),
-    changing("edit", "Reword a memory, or change its labels.", "edited"),
+    createCorrectCommand("edit", "Reword a memory, or change its labels.", "edited"),
   ],
   manage: [
-    managing("expire", "Say that memories no longer hold.", "Expired"),
-    managing("forget", "Hide memories or sources from every read. It can be undone.", "Forgot"),
+    createManageCommand("expire", "Say that memories no longer hold.", "Expired"),
+    createManageCommand(
+      "forget",
+      "Hide memories or sources from every read. It can be undone.",
+      "Forgot",
+    ),
     {
-      ...managing(
+      ...createManageCommand(
         "undo",
         "Take back the last change to memories or sources.",
         "Took back the last change to",
       ),
-      drive: undoAndTell,
+      execute: undoAndShowStatus,
     },
   ],
   redact: [
@@ -149,8 +158,8 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
       group: review,
       operands: ["ids"],
       fixed: { confirm: undefined },
-      drive: previewThenRedact,
-      lines: redactionLines,
+      execute: previewThenRedact,
+      lines: formatRedaction,
       flags: { "--yes": "Go ahead with no preview." },
       failed: ({ outcome }) => outcome !== "committed",
     },
@@ -159,16 +168,18 @@ export const MEMORY_COMMANDS: Commands<keyof typeof memoryOperations> = {
     {
       group: store,
       lines: ({ entries, embedded, refused }) => [
-        `Indexed ${counted({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
+        `Indexed ${formatCounts({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
         ...(refused
-          ? [`The provider refused ${counted({ passages: refused })}, which only words will find.`]
+          ? [
+              `The provider refused ${formatCounts({ passages: refused })}, which only words will find.`,
+            ]
           : []),
       ],
     },
   ],
-  trace: [{ group: memory, operands: ["id"], lines: traceLines }],
-  eval: [{ group: store, operands: ["path"], lines: evaluationLines }],
-  evals: [{ group: store, lines: receiptListLines }],
+  trace: [{ group: memory, operands: ["id"], lines: formatTrace }],
+  eval: [{ group: store, operands: ["path"], lines: formatEvaluation }],
+  evals: [{ group: store, lines: formatEvaluationList }],
 
   embed: [],
   glance: [],

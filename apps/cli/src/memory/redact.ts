@@ -1,21 +1,23 @@
 import type { OutputOf } from "@keelson/runtime";
-import type { Session } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 import { confirm, hasTerminal } from "../terminal/ask.js";
-import { counted, table } from "../terminal/layout.js";
+import { formatCounts, formatTable } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 
-/** Shows what would go, and asks. With nobody to ask, the preview is the result. */
+/**
+ * Previews a redaction, and asks before making it. With no terminal, it only prints the preview.
+ */
 export async function previewThenRedact({
   input,
   options,
   signal,
   invoke,
   show,
-}: Session<"redact">) {
+}: CommandContext<"redact">) {
   if (!options.yes) {
     const preview = await invoke("redact", input);
     if (options.json || !hasTerminal()) return show(preview);
-    print(previewLines(preview));
+    print(formatPreview(preview));
     if (!(await confirm("This cannot be undone. Go on?", signal))) {
       process.exitCode = 1;
       return print(["Nothing was changed."]);
@@ -24,16 +26,20 @@ export async function previewThenRedact({
   show(await invoke("redact", { ...input, confirm: true }));
 }
 
-function fates({ erased = {}, masked = {} }: OutputOf<"redact">, erase: string, mask: string) {
+function formatCountsRemoved(
+  { erased = {}, masked = {} }: OutputOf<"redact">,
+  erase: string,
+  mask: string,
+) {
   return [
-    counted(erased) && `${erase} ${counted(erased)}.`,
-    counted(masked) && `${mask} ${counted(masked)}.`,
+    formatCounts(erased) && `${erase} ${formatCounts(erased)}.`,
+    formatCounts(masked) && `${mask} ${formatCounts(masked)}.`,
   ].filter(Boolean);
 }
 
-const previewLines = (output: OutputOf<"redact">) => [
-  ...fates(output, "This would erase", "It would black out words in"),
-  ...table(
+const formatPreview = (output: OutputOf<"redact">) => [
+  ...formatCountsRemoved(output, "This would erase", "It would black out words in"),
+  ...formatTable(
     (output.preview ?? []).map(({ fate, id, text }) => [
       fate === "kept" ? "similar, kept" : fate,
       id,
@@ -43,14 +49,14 @@ const previewLines = (output: OutputOf<"redact">) => [
   ),
 ];
 
-export function redactionLines(output: OutputOf<"redact">): string[] {
+export function formatRedaction(output: OutputOf<"redact">): string[] {
   if (output.outcome !== "committed")
     return [
-      ...previewLines(output),
+      ...formatPreview(output),
       "Nothing was changed. This cannot be undone: add --yes to go on.",
     ];
   return [
-    ...fates(output, "Erased", "Blacked out words in"),
+    ...formatCountsRemoved(output, "Erased", "Blacked out words in"),
     output.note ?? "",
     ...(output.scrubbed
       ? []

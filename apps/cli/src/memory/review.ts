@@ -1,36 +1,42 @@
 import { codeOf } from "@keelson/core-contracts/internal";
 import type { InputOf, OutputOf } from "@keelson/runtime";
-import type { Session } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
-import { counted } from "../terminal/layout.js";
+import { formatCounts } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
-import { type Item, itemLines, numbered } from "./item-lines.js";
+import { formatItem, formatNumberedItems, type MemoryItem } from "./format-items.js";
 
-type Decision = Pick<InputOf<"review">, "action" | "conflicts" | "text">;
+type ReviewDecision = Pick<InputOf<"review">, "action" | "conflicts" | "text">;
 
-export function reviewLines({ items = [], count = 0 }: OutputOf<"review">): string[] {
+export function formatReviewQueue({ items = [], count = 0 }: OutputOf<"review">): string[] {
   if (count === 0) return ["Nothing waits for review."];
   return [
-    ...numbered(items),
+    ...formatNumberedItems(items),
     "",
-    `Waiting: ${counted({ memories: count })}. See keelson accept --help, or reject.`,
+    `Waiting: ${formatCounts({ memories: count })}. See keelson accept --help, or reject.`,
   ];
 }
 
-/** Goes through what waits, one memory at a time. With nobody to ask, it lists them. */
-export async function reviewInTurn({ input, options, signal, invoke, show }: Session<"review">) {
+/** Asks about each memory that waits for review. With no terminal, it only lists them. */
+export async function reviewInteractively({
+  input,
+  options,
+  signal,
+  invoke,
+  show,
+}: CommandContext<"review">) {
   const queue = await invoke("review", input);
   if (options.json || !hasTerminal() || queue.count === 0) return show(queue);
 
   const { items = [] } = queue;
   for (const [at, { id }] of items.entries()) {
-    // An earlier answer may have settled it, or changed what it conflicts with.
+    // An earlier answer may have settled this memory, or changed what it conflicts with.
     const { item } = await invoke("explain", { id });
     if (item?.status !== "candidate") continue;
-    print(["", ...itemLines(item, `${at + 1} of ${items.length}: `)]);
+    print(["", ...formatItem(item, `${at + 1} of ${items.length}: `)]);
 
-    const decision = await decide(item, signal);
+    const decision = await askForDecision(item, signal);
     if (decision === "quit") break;
     if (decision === "skip") continue;
     await invoke("review", { ...decision, ids: [id], revision: item.revision }).then(
@@ -47,14 +53,14 @@ export async function reviewInTurn({ input, options, signal, invoke, show }: Ses
   const { count = 0 } = await invoke("review", input);
   print([
     "",
-    count === 0 ? "Nothing more waits." : `Still waiting: ${counted({ memories: count })}.`,
+    count === 0 ? "Nothing more waits." : `Still waiting: ${formatCounts({ memories: count })}.`,
   ]);
 }
 
-async function decide(
-  { conflicts = [] }: Item,
+async function askForDecision(
+  { conflicts = [] }: MemoryItem,
   signal: AbortSignal,
-): Promise<Decision | "skip" | "quit"> {
+): Promise<ReviewDecision | "skip" | "quit"> {
   const hasRival = conflicts.some(({ status }) => status === "active");
   const accept = { action: "accept", conflicts: hasRival ? "replace" : undefined } as const;
   const choices = hasRival ? "[a]ccept in place of the other, [b]oth hold" : "[a]ccept";

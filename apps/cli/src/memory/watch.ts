@@ -2,14 +2,23 @@ import { once } from "node:events";
 import { relative, sep } from "node:path";
 import { coreFault, pause } from "@keelson/core-contracts/internal";
 import { isHidden } from "@keelson/runtime/internal";
-import type { Session } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 
-/** An editor saves in several steps, and a checkout changes many files. */
+/**
+ * How long to let changes settle. An editor saves in several steps, and a checkout changes many
+ * files.
+ */
 const SETTLE_MS = 300;
 
 /** Imports once or, with `--watch`, again after each change until it is stopped. */
-export async function importOrWatch({ input, options, signal, invoke, show }: Session<"import">) {
+export async function importOrWatch({
+  input,
+  options,
+  signal,
+  invoke,
+  show,
+}: CommandContext<"import">) {
   if (!options.watch) return show(await invoke("import", input));
   if (options.json)
     throw coreFault("invalid_input", "--watch cannot go with --json, which prints one value.");

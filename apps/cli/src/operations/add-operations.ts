@@ -10,18 +10,18 @@ import {
 import { type Approve, catalogue, type Keelson } from "@keelson/runtime/internal";
 import { objectionsIn } from "@keelson/safety/internal";
 import type { Command } from "commander";
-import { givenKey } from "../given-key.js";
-import { callLine, objectionLines } from "../guard/hold-lines.js";
+import { formatHeldCall, formatObjection } from "../guard/format-hold.js";
+import { readEnvKey } from "../read-env-key.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
-import { figure } from "../terminal/layout.js";
+import { formatNumber } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, warnOfUnusableTools, withKeelson } from "../with-keelson.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 import { COMMANDS, FAMILIES } from "./commands.js";
-import { withDashesRead } from "./dashes.js";
-import { addFields, inTermsOfFlags } from "./flags.js";
-import type { Method, Presentation, Session } from "./presentation.js";
+import { addFields, rewordForFlags } from "./flags.js";
+import type { CommandContext, Method, Presentation } from "./presentation.js";
+import { readDashInput } from "./read-dash-input.js";
 
 /** Projects each operation to its commands: `key_create` is `keelson key create`. */
 export function addOperations(program: Command, signal: AbortSignal): void {
@@ -32,14 +32,14 @@ export function addOperations(program: Command, signal: AbortSignal): void {
     for (const presentation of presentations) {
       const [first = "", second] = (presentation.name ?? catalogue[method].name).split("_");
       const command = second
-        ? familyOf(program, first, presentation.group).command(second)
+        ? ensureFamily(program, first, presentation.group).command(second)
         : program.command(first).helpGroup(presentation.group);
-      define(command, method, presentation, signal);
+      defineCommand(command, method, presentation, signal);
     }
   }
 }
 
-export function familyOf(program: Command, name: string, group: string): Command {
+export function ensureFamily(program: Command, name: string, group: string): Command {
   const existing = program.commands.find((command) => command.name() === name);
   return (
     existing ??
@@ -51,7 +51,7 @@ export function familyOf(program: Command, name: string, group: string): Command
   );
 }
 
-function define(
+function defineCommand(
   command: Command,
   method: Method,
   presentation: Presentation<Method>,
@@ -59,15 +59,15 @@ function define(
 ) {
   const operation: Operation = catalogue[method];
   const { summary = operation.summary, operands = [], fixed = {}, flags: own = {} } = presentation;
-  const { flags, typed } = addFields(command, operation, operands, fixed);
+  const { flags, readInput } = addFields(command, operation, operands, fixed);
   for (const [flag, help] of Object.entries(own)) command.option(flag, help);
   for (const [name, help] of Object.entries(presentation.ownOperands ?? {}))
     command.argument(`<${name}>`, help);
-  if (operation.usesTools || operation.usesPolicy) command.addOption(policyOption());
+  if (operation.usesTools || operation.usesPolicy) command.addOption(createPolicyOption());
 
   command.description(summary).action(async () => {
     const options = command.optsWithGlobals();
-    const input = await withDashesRead(typed());
+    const input = await readDashInput(readInput());
     const needs = {
       withTools: operation.usesTools === true,
       needsPolicy: operation.usesTools ?? operation.usesPolicy,
@@ -79,13 +79,13 @@ function define(
     };
 
     return withKeelson(needs, async (keelson) => {
-      if (operation.usesTools && operation.effect !== "read") await warnOfUnusableTools(keelson);
+      if (operation.usesTools && operation.effect !== "read") await warnAboutUnusableTools(keelson);
       const caller = {
-        ...(await callerFor(keelson, presentation)),
+        ...(await resolveCaller(keelson, presentation)),
         workplace: keelson.internal.workplaceOf(process.cwd()),
       };
       const project = `${input.project ?? defaultProjectOf(caller)}`;
-      const session: Session<Method> = {
+      const session: CommandContext<Method> = {
         input,
         options,
         signal,
@@ -98,17 +98,17 @@ function define(
           ) as never,
         show: (output) => present(presentation, output, project, options.json === true),
       };
-      if (presentation.drive) await presentation.drive(session);
+      if (presentation.execute) await presentation.execute(session);
       else session.show(await session.invoke(method, input));
       if (operation.effect !== "read" && operation.permission?.startsWith("memory:"))
-        await embedWhatIsNew(session);
-    }).catch((error) => Promise.reject(inTermsOfFlags(error, flags)));
+        await embedNewEntries(session);
+    }).catch((error) => Promise.reject(rewordForFlags(error, flags)));
   });
 }
 
 function present(
   presentation: Presentation<Method>,
-  output: Parameters<Session<Method>["show"]>[0],
+  output: Parameters<CommandContext<Method>["show"]>[0],
   project: string,
   asJson: boolean,
 ) {
@@ -119,33 +119,39 @@ function present(
   if (isRejection(output) && "note" in output)
     return void process.stderr.write(`keelson: ${output.note}\n`);
   print(presentation.lines(output, project));
-  const aside = presentation.aside?.(output);
-  if (aside) process.stderr.write(`${aside}\n`);
+  const hint = presentation.hint?.(output);
+  if (hint) process.stderr.write(`${hint}\n`);
 }
 
-/** A command has no background. It embeds a few entries before it ends, and leaves a backlog to others. */
-async function embedWhatIsNew({ invoke }: Session<Method>): Promise<void> {
+/**
+ * A command runs no background jobs, so it embeds a few new entries before it exits. A larger
+ * backlog is left to `reindex`, `mcp` or `serve`.
+ */
+async function embedNewEntries({ invoke }: CommandContext<Method>): Promise<void> {
   const leftOver = await invoke("embed", { atMost: 200 }).then(
     ({ waiting }) =>
       waiting > 0 &&
-      `${figure(waiting)} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
+      `${formatNumber(waiting)} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
     (error) => `No vectors were made, so what is new is found by its words. ${messageOf(error)}`,
   );
   if (leftOver) warn(leftOver);
 }
 
-async function callerFor(
+async function resolveCaller(
   keelson: Keelson,
   { needsPerson, heedsKey }: Presentation<Method>,
 ): Promise<Caller> {
-  if (needsPerson) return personAtWork(keelson);
-  const key = givenKey();
+  if (needsPerson) return requirePerson(keelson);
+  const key = readEnvKey();
   return heedsKey && key ? keelson.authenticate({ channel: "cli", key }) : OWNER;
 }
 
-/** An agent's shell has neither a terminal nor a person's key. */
-export async function personAtWork(keelson: Keelson, channel = "cli"): Promise<Caller> {
-  const key = givenKey();
+/**
+ * Returns the person who runs the command: the owner at a terminal, or else the holder of
+ * `KEELSON_KEY`. An agent's shell has neither a terminal nor a person's key.
+ */
+export async function requirePerson(keelson: Keelson, channel = "cli"): Promise<Caller> {
+  const key = readEnvKey();
   if (hasTerminal()) return OWNER;
   if (key) return keelson.authenticate({ channel, key });
   throw coreFault(
@@ -156,8 +162,8 @@ export async function personAtWork(keelson: Keelson, channel = "cli"): Promise<C
 
 const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, signal }) => {
   const shown = [
-    callLine(tool, JSON.stringify(args)),
-    ...objectionsIn(verdict).flatMap(objectionLines),
+    formatHeldCall(tool, JSON.stringify(args)),
+    ...objectionsIn(verdict).flatMap(formatObjection),
   ];
   const answer = await ask(`${shown.join("\n")}\nAllow it? [y]es, [a]lways, [N]o`, signal);
   return /^a(lways)?$/i.test(answer ?? "") ? "always" : /^y(es)?$/i.test(answer ?? "");

@@ -11,9 +11,9 @@ import { STORE_COMMANDS } from "../store/commands.js";
 import { WORKFLOW_COMMANDS } from "../workflows/commands.js";
 import { INSTALLED_COMMANDS } from "../workflows/installed-commands.js";
 import { SCHEDULE_COMMANDS } from "../workflows/schedule-commands.js";
-import type { Commands, Method } from "./presentation.js";
+import type { CommandTable, Method } from "./presentation.js";
 
-/** The first words that several commands share. */
+/** Help for each first word that several commands share, such as `key` in `keelson key create`. */
 export const FAMILIES: Readonly<Record<string, string>> = {
   runs: "List, show, pause, resume and cancel runs, and report an outcome.",
   workflow: "Run, simulate, resume and install workflows.",
@@ -39,7 +39,7 @@ export const FAMILIES: Readonly<Record<string, string>> = {
 };
 
 /** Help lists them in this order. */
-export const COMMANDS: Commands<Method> = {
+export const COMMANDS: CommandTable<Method> = {
   ...MEMORY_COMMANDS,
   ...GUARD_COMMANDS,
   ...HISTORY_COMMANDS,

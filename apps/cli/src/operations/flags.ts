@@ -2,15 +2,18 @@ import { coreFault, Fault, type Operation } from "@keelson/core-contracts/intern
 import { jsonSchemaOf } from "@keelson/runtime/internal";
 import { Argument, type Command, Option } from "commander";
 
-interface Field {
+interface FieldSchema {
   readonly type?: unknown;
   readonly description?: string;
   readonly default?: unknown;
   readonly enum?: readonly unknown[];
-  readonly items?: Field;
+  readonly items?: FieldSchema;
 }
 
-/** Gives a command an operand or a flag for each field. `typed` reads them back as the input. */
+/**
+ * Gives a command an operand or a flag for each input field. `readInput` collects their values as
+ * the operation's input.
+ */
 export function addFields(
   command: Command,
   operation: Operation,
@@ -18,48 +21,54 @@ export function addFields(
   fixed: object,
 ) {
   const { properties = {}, required = [] } = jsonSchemaOf(operation, "input");
-  const fields = new Map<string, Field>(Object.entries(properties));
+  const fields = new Map<string, FieldSchema>(Object.entries(properties));
   for (const name of operands.map(String)) {
     const term = fields.get(name)?.type === "array" ? `${name}...` : name;
     const field = fields.get(name) ?? {};
     const operand = new Argument(
       required.includes(name) ? `<${term}>` : `[${term}]`,
-      helpFor(field),
+      formatFieldHelp(field),
     );
-    command.addArgument(field.type === "integer" ? operand.argParser(numberIn) : operand);
+    command.addArgument(field.type === "integer" ? operand.argParser(parseNumber) : operand);
   }
   const flagged = [...fields].filter(([name]) => !operands.includes(name) && !(name in fixed));
   const flags = new Map(
-    flagged.map(([name, field]) => [name, flagFor(name, field, required.includes(name))]),
+    flagged.map(([name, field]) => [name, createFlag(name, field, required.includes(name))]),
   );
   for (const flag of flags.values()) command.addOption(flag);
 
-  const typed = (): Record<string, unknown> => ({
+  const readInput = (): Record<string, unknown> => ({
     ...Object.fromEntries(
       [...flags].map(([name, flag]) => [name, command.opts()[flag.attributeName()]]),
     ),
     ...Object.fromEntries(operands.map((name, at) => [name, command.processedArgs[at]])),
     ...fixed,
   });
-  return { flags, typed };
+  return { flags, readInput };
 }
 
-function helpFor({ description, items, enum: choices = items?.enum }: Field, ...more: unknown[]) {
+function formatFieldHelp(
+  { description, items, enum: choices = items?.enum }: FieldSchema,
+  ...more: unknown[]
+) {
   return [description, choices && `One of ${choices.join(", ")}.`, ...more]
     .filter(Boolean)
     .join(" ");
 }
 
-/** What is not a number is passed on as it is, for the operation to refuse in its own words. */
-const numberIn = (text: string) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
+/**
+ * Text that is not a number is passed on unchanged, so that the operation's own validation refuses
+ * it.
+ */
+const parseNumber = (text: string) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
 
 const SINGULARS: Readonly<Record<string, string>> = { people: "person", aliases: "alias" };
 
 /** `maxTurns` is `--max-turns`. A list such as `projects` is `--project`, given once for each. */
-function flagFor(name: string, field: Field, isRequired: boolean): Option {
+function createFlag(name: string, field: FieldSchema, isRequired: boolean): Option {
   const repeats = field.type === "array" || field.type === "object";
   const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  const help = helpFor(
+  const help = formatFieldHelp(
     field,
     isRequired && "Required.",
     repeats && "Repeat it for more.",
@@ -88,14 +97,14 @@ function flagFor(name: string, field: Field, isRequired: boolean): Option {
       );
     case "integer":
     case "number":
-      return option(`${flag} <n>`).argParser(numberIn);
+      return option(`${flag} <n>`).argParser(parseNumber);
     default:
       return option(`${flag} <value>`);
   }
 }
 
 /** Rewords a complaint about a field to name the flag that the user typed. */
-export function inTermsOfFlags(error: unknown, flags: ReadonlyMap<string, Option>): unknown {
+export function rewordForFlags(error: unknown, flags: ReadonlyMap<string, Option>): unknown {
   if (!(error instanceof Fault) || error.code !== "invalid_input") return error;
   const message = error.message.replace(
     /^(\w+)(\[\d+\])?(?= )/,

@@ -1,58 +1,62 @@
 import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime/internal";
 import type { OptionValues } from "commander";
-import type { Needs } from "../with-keelson.js";
+import type { CommandNeeds } from "../with-keelson.js";
 
 export type Method = keyof Catalogue;
 
-/** A command under way, with the store open. */
-export interface Session<Own extends Method> {
+/** What a running command can use, once the store is open. */
+export interface CommandContext<Own extends Method> {
   readonly input: InputOf<Own>;
   readonly options: OptionValues;
-  /** As they were typed. */
+  /** The positional arguments, as they were typed. */
   readonly operands: readonly string[];
   readonly signal: AbortSignal;
   invoke<Any extends Method>(method: Any, input: InputOf<Any>): Promise<OutputOf<Any>>;
   show(output: OutputOf<Own>): void;
-  /** As another operation's own command would. */
+  /** Prints another operation's output as that operation's own command would. */
   showAs<Any extends Method>(method: Any, output: OutputOf<Any>): void;
 }
 
 /** All that the CLI adds to an operation, to make one command of it. */
 export interface Presentation<Own extends Method> {
   readonly group: string;
-  /** In place of the operation's own, where it gives several commands. */
+  /** Replaces the operation's name, where one operation has several commands. */
   readonly name?: string;
   readonly summary?: string;
-  /** The fields that are typed without a flag. */
+  /** The input fields that are positional arguments instead of flags. */
   readonly operands?: readonly (keyof InputOf<Own>)[];
-  /** Operands that are no field, with their help. */
+  /** Positional arguments that are not input fields, with their help. */
   readonly ownOperands?: Readonly<Record<string, string>>;
   /** The fields that the command itself decides, and so offers no flag for. */
   readonly fixed?: Partial<InputOf<Own>>;
-  /** Flags of its own, with their help. */
+  /** Flags that are not input fields, with their help. */
   readonly flags?: Readonly<Record<string, string>>;
-  /** It is for a person alone: one at a terminal, or with their key in `KEELSON_KEY`. */
+  /** Only a person may run the command: at a terminal, or with their key in `KEELSON_KEY`. */
   readonly needsPerson?: boolean;
-  /** It acts as the holder of `KEELSON_KEY`, if that is set. */
+  /** The command acts as the holder of `KEELSON_KEY` if that is set, instead of as the owner. */
   readonly heedsKey?: boolean;
-  /** What it loads, where that is less than its operation may need. */
+  /**
+   * Overrides what is loaded for the command, which by default is all that its operation may need.
+   */
   needs?(
     input: InputOf<Own>,
     options: OptionValues,
-  ): Partial<Pick<Needs, "adjust" | "withTools" | "needsPolicy" | "mayResearch" | "approve">>;
-  /** In place of invoking the operation once and showing the result. */
-  drive?(session: Session<Own>): Promise<void>;
+  ): Partial<
+    Pick<CommandNeeds, "adjust" | "withTools" | "needsPolicy" | "mayResearch" | "approve">
+  >;
+  /** Replaces the default, which invokes the operation once and prints the result. */
+  execute?(session: CommandContext<Own>): Promise<void>;
   lines(output: OutputOf<Own>, project: string): string[];
-  /** Said on stderr, so that the lines can be piped. */
-  aside?(output: OutputOf<Own>): string | undefined;
+  /** A remark that is printed on stderr, so that stdout can be piped. */
+  hint?(output: OutputOf<Own>): string | undefined;
   /** Whether the command should exit with 1, though it ran to its end. */
   failed?(output: OutputOf<Own>): boolean;
-  /** In place of that, where there is more to tell. */
+  /** Replaces `failed`, for a command with more exit codes than 0 and 1. */
   exitCode?(output: OutputOf<Own>): number;
 }
 
-/** The commands for some operations. One with none is only for programs. */
-export type Commands<Methods extends Method> = {
+/** The commands for each of these operations. An operation with an empty list has no command. */
+export type CommandTable<Methods extends Method> = {
   readonly [Own in Methods]: readonly Presentation<Own>[];
 };
 

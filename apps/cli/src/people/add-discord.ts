@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import { familyOf } from "../operations/add-operations.js";
+import { ensureFamily } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
 import { printJson } from "../terminal/print.js";
 
 export function addDiscord(program: Command): void {
-  familyOf(program, "channel", GROUPS.people)
+  ensureFamily(program, "channel", GROUPS.people)
     .command("commands")
     .description("Print Keelson's slash commands, as the JSON that registers them with Discord.")
-    .action(async () => printJson((await import("@keelson/gateway/internal")).discordCommands()));
+    .action(async () => printJson((await import("@keelson/gateway")).listDiscordCommands()));
 }

@@ -1,56 +1,56 @@
-import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
-import { table } from "../terminal/layout.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
+import { formatTable } from "../terminal/layout.js";
 import {
-  addressOf,
-  channelLines,
-  contextLines,
-  entityLines,
-  heldBack,
-  listLines,
-  showLines,
-} from "./entity-lines.js";
+  describeExcessGrant,
+  formatAddress,
+  formatChannel,
+  formatEntity,
+  formatEntityContext,
+  formatEntityDetails,
+  formatEntityList,
+} from "./format-entities.js";
 
 const group = GROUPS.people;
-const changing = <const Operand extends string>(...operands: Operand[]) => ({
+const createEntityCommand = <const Operand extends string>(...operands: Operand[]) => ({
   group,
   operands,
-  lines: entityLines,
+  lines: formatEntity,
 });
-const onChannel = {
+const CHANNEL_COMMAND = {
   group,
   operands: ["name"] as const,
-  lines: channelLines,
-  aside: ({ name, status }: { name: string; status: string }) =>
+  lines: formatChannel,
+  hint: ({ name, status }: { name: string; status: string }) =>
     status === "pending" ? `Open it with: keelson channel approve ${name}` : undefined,
 };
 
-export const PEOPLE_COMMANDS: Commands<
+export const PEOPLE_COMMANDS: CommandTable<
   Extract<Method, `${"entity" | "channel" | "key"}${string}` | "whoami">
 > = {
-  entityList: [{ group, lines: listLines }],
-  entityShow: [{ group, operands: ["entity"], lines: showLines }],
-  entityContext: [{ group, operands: ["entity", "channel"], lines: contextLines }],
+  entityList: [{ group, lines: formatEntityList }],
+  entityShow: [{ group, operands: ["entity"], lines: formatEntityDetails }],
+  entityContext: [{ group, operands: ["entity", "channel"], lines: formatEntityContext }],
   entityCreate: [
     {
-      ...changing("name", "trust"),
-      aside: (entity) =>
+      ...createEntityCommand("name", "trust"),
+      hint: (entity) =>
         entity.trust === "untrusted"
           ? `Give access with: keelson entity elevate ${entity.id} TRUST`
-          : heldBack(entity),
+          : describeExcessGrant(entity),
     },
   ],
-  entityEdit: [changing("entity")],
-  entityElevate: [changing("entity", "trust")],
-  entityDemote: [changing("entity", "trust")],
-  entityGrant: [{ ...changing("entity"), aside: heldBack }],
-  entityBind: [changing("entity", "channel", "identifier")],
-  entityUnbind: [changing("entity", "channel", "identifier")],
-  entityRelate: [changing("entity", "relation", "other")],
-  entityUnrelate: [changing("entity", "relation", "other")],
+  entityEdit: [createEntityCommand("entity")],
+  entityElevate: [createEntityCommand("entity", "trust")],
+  entityDemote: [createEntityCommand("entity", "trust")],
+  entityGrant: [{ ...createEntityCommand("entity"), hint: describeExcessGrant }],
+  entityBind: [createEntityCommand("entity", "channel", "identifier")],
+  entityUnbind: [createEntityCommand("entity", "channel", "identifier")],
+  entityRelate: [createEntityCommand("entity", "relation", "other")],
+  entityUnrelate: [createEntityCommand("entity", "relation", "other")],
   entityMerge: [
     {
-      ...changing("entity", "other"),
-      aside: ({ id, formerTrust }) =>
+      ...createEntityCommand("entity", "other"),
+      hint: ({ id, formerTrust }) =>
         formerTrust &&
         `A merge keeps the lower trust. To make it ${formerTrust}: keelson entity elevate ${id}`,
     },
@@ -60,21 +60,21 @@ export const PEOPLE_COMMANDS: Commands<
       group,
       operands: ["entity"],
       lines: ({ entities, unbound, revokedKeys }) => [
-        ...entities.flatMap(entityLines),
+        ...entities.flatMap(formatEntity),
         ...unbound.map(
-          (one) => `${addressOf(one)} was bound since the merge, and is now nobody's.`,
+          (one) => `${formatAddress(one)} was bound since the merge, and is now nobody's.`,
         ),
         ...revokedKeys.map((id) => `${id} was made since the merge, and is now revoked.`),
       ],
     },
   ],
-  whoami: [{ group, heedsKey: true, lines: contextLines }],
+  whoami: [{ group, heedsKey: true, lines: formatEntityContext }],
 
   channelList: [
     {
       group,
       lines: ({ channels }) =>
-        table(
+        formatTable(
           channels.map(({ name, kind, status, grant: { projects, sensitivity } }) => [
             ...[name, kind, status, `up to ${sensitivity}`],
             projects === "all" ? "all projects" : projects.join(", ") || "no project",
@@ -82,18 +82,18 @@ export const PEOPLE_COMMANDS: Commands<
         ),
     },
   ],
-  channelAdd: [onChannel],
-  channelEdit: [onChannel],
-  channelApprove: [onChannel],
-  channelSuspend: [onChannel],
-  channelRevoke: [onChannel],
+  channelAdd: [CHANNEL_COMMAND],
+  channelEdit: [CHANNEL_COMMAND],
+  channelApprove: [CHANNEL_COMMAND],
+  channelSuspend: [CHANNEL_COMMAND],
+  channelRevoke: [CHANNEL_COMMAND],
 
   keyCreate: [
     {
       group,
       operands: ["name"],
       lines: ({ key }) => [key],
-      aside: ({ id, note = "" }) => `This key is shown only once. Its id is ${id}. ${note}`.trim(),
+      hint: ({ id, note = "" }) => `This key is shown only once. Its id is ${id}. ${note}`.trim(),
     },
   ],
   keyList: [
@@ -102,7 +102,7 @@ export const PEOPLE_COMMANDS: Commands<
       lines: ({ keys }) =>
         keys.length === 0
           ? ["There are no keys. Make one with: keelson key create NAME"]
-          : table(
+          : formatTable(
               keys.map(({ id, name, profile, channel, grant: { projects }, revokedAt }) => [
                 ...[id, name, channel ? `${profile} on ${channel}` : profile],
                 projects === "all" ? "all projects" : projects.join(", ") || "no project",
@@ -116,7 +116,7 @@ export const PEOPLE_COMMANDS: Commands<
       group,
       operands: ["id"],
       lines: ({ key }) => [key],
-      aside: () => "This key is shown only once.",
+      hint: () => "This key is shown only once.",
     },
   ],
   keyRevoke: [{ group, operands: ["id"], lines: ({ id }) => [`Revoked ${id}.`] }],

@@ -1,13 +1,13 @@
 import { coreFault } from "@keelson/core-contracts/internal";
-import { CLIENT_FLAG, serversOf } from "../clients/client-flag.js";
-import { learnedLines } from "../learning/commands.js";
-import { type Commands, GROUPS } from "../operations/presentation.js";
-import { excerpt, moreLines, table } from "../terminal/layout.js";
+import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
+import { formatLearned } from "../learning/commands.js";
+import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
-import { ATTENDED, seeThrough } from "../workflows/attend.js";
-import { accountLines } from "./account-lines.js";
+import { ATTENDED, attendRun } from "../workflows/attend.js";
+import { formatRun } from "./format-run.js";
 
-const SIGNAL = {
+const SIGNAL_COMMAND = {
   group: GROUPS.runs,
   operands: ["id"] as const,
   lines: ({ id, state }: { id: string; state: string }) => [
@@ -15,7 +15,7 @@ const SIGNAL = {
   ],
 };
 
-export const RUN_COMMANDS: Commands<
+export const RUN_COMMANDS: CommandTable<
   | "run"
   | `runs${"Show" | "List" | "Status" | "Pause" | "Resume" | "Cancel" | "Report"}`
   | "toolsList"
@@ -30,16 +30,16 @@ export const RUN_COMMANDS: Commands<
           throw coreFault("invalid_input", `That is no task. Did you mean: keelson runs ${task}`);
         return plan ? ATTENDED.needs() : {};
       },
-      drive: async (session) =>
-        session.show(await seeThrough(session, await session.invoke("run", session.input))),
+      execute: async (session) =>
+        session.show(await attendRun(session, await session.invoke("run", session.input))),
     },
   ],
-  runsShow: [{ group: GROUPS.runs, operands: ["id"], lines: accountLines }],
+  runsShow: [{ group: GROUPS.runs, operands: ["id"], lines: formatRun }],
   runsList: [
     {
       group: GROUPS.runs,
       lines: ({ runs, cursor }) => [
-        ...table(
+        ...formatTable(
           runs.map(({ id, time, model, entrance, ref, workflow, task = workflow ?? "" }) => [
             id,
             time,
@@ -47,11 +47,11 @@ export const RUN_COMMANDS: Commands<
               entrance ??
               (workflow && "workflow") ??
               (ref ? `recorded: ${ref}` : "redacted"),
-            excerpt(task, 50),
+            truncate(task, 50),
           ]),
         ),
         ...(runs.length === 0 ? ["This project has no runs."] : []),
-        ...moreLines(cursor),
+        ...formatCursorHint(cursor),
       ],
     },
   ],
@@ -62,22 +62,24 @@ export const RUN_COMMANDS: Commands<
       lines: ({ runs }, project) =>
         runs.length === 0
           ? [`Project ${project} has no runs.`]
-          : table(runs.map(({ id, startedAt, state, actor }) => [id, startedAt, state, actor])),
+          : formatTable(
+              runs.map(({ id, startedAt, state, actor }) => [id, startedAt, state, actor]),
+            ),
     },
   ],
-  runsPause: [SIGNAL],
-  runsResume: [SIGNAL],
-  runsCancel: [SIGNAL],
+  runsPause: [SIGNAL_COMMAND],
+  runsResume: [SIGNAL_COMMAND],
+  runsCancel: [SIGNAL_COMMAND],
   runsReport: [
     {
       group: GROUPS.runs,
       operands: ["id", "outcome"],
-      async drive({ invoke, input, options, show }) {
+      async execute({ invoke, input, options, show }) {
         const reported = await invoke("runsReport", input);
         show(reported);
-        // A command has no background.
+        // A command runs no background jobs, so it learns from the outcome before it exits.
         const learned = reported.verified && (await invoke("learn", {}));
-        if (learned && !learned.isOff && !options.json) print(learnedLines(learned));
+        if (learned && !learned.isOff && !options.json) print(formatLearned(learned));
       },
       lines: ({ verified, reason }) => [
         verified ? "Recorded as verified." : `Recorded as a claim. ${reason}`,
@@ -88,14 +90,14 @@ export const RUN_COMMANDS: Commands<
     {
       group: GROUPS.runs,
       flags: CLIENT_FLAG,
-      needs: (_, { client }) => ({ adjust: serversOf(client) }),
+      needs: (_, { client }) => ({ adjust: applyClientServers(client) }),
       lines: ({ tools, findings }) => [
-        ...table(
+        ...formatTable(
           tools.map(({ name, source, policy, description }) => [
             name,
             source,
             policy.verdict,
-            excerpt(description, 60),
+            truncate(description, 60),
           ]),
         ),
         ...findings.map(({ severity, message }) => `${severity}: ${message}`),

@@ -1,18 +1,18 @@
-import { type Commands, GROUPS } from "../operations/presentation.js";
-import { figure, table } from "../terminal/layout.js";
+import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { formatNumber, formatTable } from "../terminal/layout.js";
 
-export const MODEL_COMMANDS: Commands<"usage" | "providersList" | "providersFetch"> = {
+export const MODEL_COMMANDS: CommandTable<"usage" | "providersList" | "providersFetch"> = {
   usage: [
     {
       group: GROUPS.runs,
       lines: ({ rows }) =>
         rows.length === 0
           ? ["No such request has gone through the gateway."]
-          : table([
+          : formatTable([
               ["key", "end user", "model", "requests", "tokens in", "tokens out", "spend"],
               ...rows.map((row) => [
                 ...[row.key, row.endUser, row.model].map((name) => name || "-"),
-                ...[row.requests, row.inputTokens, row.outputTokens].map(figure),
+                ...[row.requests, row.inputTokens, row.outputTokens].map(formatNumber),
                 `${row.spend.toFixed(4)}${row.unpriced > 0 ? ` (${row.unpriced} not priced)` : ""}`,
               ]),
             ]),
@@ -27,10 +27,10 @@ export const MODEL_COMMANDS: Commands<"usage" | "providersList" | "providersFetc
           ? ["There are no providers. Add them to config.yaml."]
           : providers.flatMap(({ name, apis, local, models, error }) => [
               `${name}${local ? " (local)" : ""}: ${error ?? apis.join(", ")}`,
-              ...table(
+              ...formatTable(
                 models.map(({ id, contextTokens, tools }) => [
                   `  ${id}`,
-                  contextTokens ? `${figure(contextTokens)} tokens` : "",
+                  contextTokens ? `${formatNumber(contextTokens)} tokens` : "",
                   tools === undefined ? "" : tools ? "tools" : "no tools",
                 ]),
               ),

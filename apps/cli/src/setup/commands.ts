@@ -5,10 +5,10 @@ import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { runCachedHook } from "../hooks/load-hook.js";
 import { GROUPS } from "../operations/presentation.js";
-import { table } from "../terminal/layout.js";
-import { show } from "../terminal/print.js";
+import { formatTable } from "../terminal/layout.js";
+import { printResult } from "../terminal/print.js";
 
-const clientArgument = () => new Argument("<client>", "the agent").choices(CLIENT_NAMES);
+const createClientArgument = () => new Argument("<client>", "the agent").choices(CLIENT_NAMES);
 
 export function addSetUp(program: Command, signal: AbortSignal): void {
   const command = (name: string, group: string, summary: string) =>
@@ -19,9 +19,9 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     GROUPS.start,
     "Make the home folder and the store, and say what to do next.",
   ).action(async () => {
-    const { init, initLines } = await import("./init.js");
-    const made = await init();
-    show(program, made, initLines(made));
+    const { initHome, formatInit } = await import("./init.js");
+    const made = await initHome();
+    printResult(program, made, formatInit(made));
   });
 
   const SUMMARIES = {
@@ -34,12 +34,12 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
       direction === "install" ? GROUPS.start : GROUPS.connect,
       SUMMARIES[direction],
     )
-      .addArgument(clientArgument())
+      .addArgument(createClientArgument())
       .option("--dry-run", "Show the change, and do not make it.")
       .option("--yes", "Do not ask first.")
       .action(async (name: ClientName, _, own: Command) => {
-        const { changeClient } = await import("../clients/install.js");
-        await changeClient(direction, name, own.optsWithGlobals(), signal);
+        const { changeInstallation } = await import("../clients/install.js");
+        await changeInstallation(direction, name, own.optsWithGlobals(), signal);
       });
     if (direction === "uninstall") continue;
     changing
@@ -62,7 +62,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .argument("<server>", "its name, in config.yaml or in the client that it was adopted from")
     .action(async (server: string) => {
       const signedIn = await (await import("./login.js")).login(server, signal);
-      show(program, { server, signedIn }, [
+      printResult(program, { server, signedIn }, [
         signedIn ? `Signed in to ${server}.` : `${server} asks for no sign-in.`,
       ]);
     });
@@ -72,12 +72,12 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     GROUPS.start,
     "Check the store, the settings and each agent's connection.",
   ).action(async () => {
-    const found = await (await import("./doctor.js")).doctor();
+    const found = await (await import("./doctor.js")).runDoctor();
     if (!found.ok) process.exitCode = 1;
-    show(
+    printResult(
       program,
       found,
-      table(found.checks.map(({ name, state, detail }) => [name, state, detail])),
+      formatTable(found.checks.map(({ name, state, detail }) => [name, state, detail])),
     );
   });
 
@@ -88,9 +88,9 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
   )
     .argument("<choice>", "on, off, or a provider in config.yaml")
     .action(async (choice: string) => {
-      const { embeddingLines, useEmbeddings } = await import("./embeddings.js");
-      const done = await useEmbeddings(choice, signal);
-      show(program, done, embeddingLines(done));
+      const { formatEmbeddings, switchEmbeddings } = await import("./embeddings.js");
+      const done = await switchEmbeddings(choice, signal);
+      printResult(program, done, formatEmbeddings(done));
     });
 
   command("exclude", GROUPS.connect, "Store nothing from a repository or a folder, from now on.")
@@ -109,7 +109,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         ...excluded.map((one) => `  ${one}`),
         "What was stored before stays, until you redact it.",
       ];
-      show(program, { excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
+      printResult(program, { excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
     });
 
   command(
@@ -117,7 +117,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     GROUPS.connect,
     "Answer one of an agent's hooks, given on stdin. install sets this up.",
   )
-    .addArgument(clientArgument())
+    .addArgument(createClientArgument())
     .option("--observe", "Record verdicts, and stop nothing.")
     .option("--memory-only", "Leave tool calls alone.")
     .option("--guard-only", "Leave memory alone.")

@@ -4,44 +4,47 @@ import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-cont
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime/internal";
 import { policyFileOf } from "@keelson/runtime/internal/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
-import { setUpFor } from "../clients/install.js";
+import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
-import { counted } from "../terminal/layout.js";
+import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
-type Finding = readonly [state: "ok" | "note" | "problem", detail: string];
+type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];
 
-/** Tries each thing that memory depends on. One that fails does not keep the rest from being tried. */
-export async function doctor() {
+/** Checks each thing that Keelson depends on. A check that fails does not stop the others. */
+export async function runDoctor() {
   const home = await openHome(process.env);
-  const withStore = (check: (keelson: Keelson) => Promise<Finding>) => () =>
+  const withStore = (check: (keelson: Keelson) => Promise<CheckResult>) => () =>
     withKeelson({ withTools: false, background: false }, check);
-  const examinations: [string, () => Promise<Finding | undefined>][] = [
-    ["home", () => homeFolder(home)],
-    ["config", configuration],
-    ["policy", policy],
-    ["store", withStore(store)],
-    ["project", withStore(project)],
-    ["review", withStore(review)],
-    ...CLIENT_NAMES.map((name): (typeof examinations)[number] => [name, () => client(home, name)]),
+  const examinations: [string, () => Promise<CheckResult | undefined>][] = [
+    ["home", () => checkHome(home)],
+    ["config", checkConfig],
+    ["policy", checkPolicy],
+    ["store", withStore(checkStore)],
+    ["project", withStore(checkProject)],
+    ["review", withStore(checkReviewQueue)],
+    ...CLIENT_NAMES.map((name): (typeof examinations)[number] => [
+      name,
+      () => checkClient(home, name),
+    ]),
   ];
 
   const checks = [];
   for (const [name, examine] of examinations) {
-    const finding = await examine().catch((error): Finding => ["problem", messageOf(error)]);
+    const finding = await examine().catch((error): CheckResult => ["problem", messageOf(error)]);
     if (finding) checks.push({ name, state: finding[0], detail: finding[1] });
   }
   return { ok: checks.every(({ state }) => state !== "problem"), checks };
 }
 
-async function homeFolder(home: string): Promise<Finding> {
+async function checkHome(home: string): Promise<CheckResult> {
   const isOpen = process.platform !== "win32" && ((await stat(home)).mode & 0o077) !== 0;
   return isOpen
     ? ["note", `Other users can look into ${home}. Close it with chmod 700.`]
     : ["ok", home];
 }
 
-async function configuration(): Promise<Finding> {
+async function checkConfig(): Promise<CheckResult> {
   const { model = [] } = await loadConfig({
     env: process.env,
     needsPolicy: false,
@@ -59,7 +62,7 @@ async function configuration(): Promise<Finding> {
   ];
 }
 
-async function policy(): Promise<Finding> {
+async function checkPolicy(): Promise<CheckResult> {
   const file = policyFileOf(process.env);
   if (!existsSync(file))
     return [
@@ -72,7 +75,7 @@ async function policy(): Promise<Finding> {
   return mode === "observe" ? ["note", `ONLY OBSERVING: ${file} stops no call.`] : ["ok", file];
 }
 
-async function store(keelson: Keelson): Promise<Finding> {
+async function checkStore(keelson: Keelson): Promise<CheckResult> {
   const { ok, checked, problems } = await keelson.verify();
   if (!ok) return ["problem", `${problems[0]?.message} See: keelson verify`];
   const pending = await keelson.stores.jobs.unfinished();
@@ -84,11 +87,11 @@ async function store(keelson: Keelson): Promise<Finding> {
   }
   return [
     "ok",
-    `${keelson.stores.database.dialect.name}, ${counted(checked)}, and every hash holds.`,
+    `${keelson.stores.database.dialect.name}, ${formatCounts(checked)}, and every hash holds.`,
   ];
 }
 
-async function project(keelson: Keelson): Promise<Finding> {
+async function checkProject(keelson: Keelson): Promise<CheckResult> {
   const workplace = keelson.internal.workplaceOf(".");
   const name = defaultProjectOf({ ...OWNER, workplace });
   if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
@@ -99,17 +102,18 @@ async function project(keelson: Keelson): Promise<Finding> {
   ];
 }
 
-async function review(keelson: Keelson): Promise<Finding> {
+async function checkReviewQueue(keelson: Keelson): Promise<CheckResult> {
   const { count: memories = 0 } = await keelson.review();
   const holds = (await keelson.inbox()).items.filter(({ kind }) => kind !== "memory").length;
-  if (holds > 0) return ["note", `Waiting: ${counted({ holds, memories })}. Run: keelson inbox`];
+  if (holds > 0)
+    return ["note", `Waiting: ${formatCounts({ holds, memories })}. Run: keelson inbox`];
   return memories === 0
     ? ["ok", "Nothing waits."]
-    : ["note", `Waiting: ${counted({ memories })}. Run: keelson review`];
+    : ["note", `Waiting: ${formatCounts({ memories })}. Run: keelson review`];
 }
 
-async function client(home: string, name: ClientName): Promise<Finding | undefined> {
-  const { client, launcher, changes, setUp } = setUpFor(home, name);
+async function checkClient(home: string, name: ClientName): Promise<CheckResult | undefined> {
+  const { client, launcher, changes, setUp } = prepareInstall(home, name);
   const remedy = `Run: keelson install ${name}`;
   if (!existsSync(launcher.script)) {
     if (!existsSync(client.folder)) return undefined;

@@ -1,10 +1,22 @@
 import { join } from "node:path";
 import { chooseEmbeddings, createKeelson, loadConfig, openHome } from "@keelson/runtime/internal";
-import { counted } from "../terminal/layout.js";
+import { formatCounts } from "../terminal/layout.js";
 import { withProgress } from "../terminal/progress.js";
 
-/** Fetches the model and embeds what is stored. The choice is saved once the model has been seen to work. */
-export async function useEmbeddings(choice: string, signal: AbortSignal) {
+interface EmbeddingsResult {
+  readonly use: string;
+  readonly model: string | null;
+  readonly embedded: number;
+}
+
+/**
+ * Fetches the model and embeds what is stored. The choice is saved only after the model has been
+ * seen to work.
+ */
+export async function switchEmbeddings(
+  choice: string,
+  signal: AbortSignal,
+): Promise<EmbeddingsResult> {
   const use = choice === "on" ? "local" : choice;
   const config = await loadConfig({
     env: { ...process.env, KEELSON_EMBEDDINGS: use },
@@ -32,15 +44,11 @@ export async function useEmbeddings(choice: string, signal: AbortSignal) {
   }
 }
 
-export function embeddingLines({
-  use,
-  model,
-  embedded,
-}: Awaited<ReturnType<typeof useEmbeddings>>): string[] {
+export function formatEmbeddings({ use, model, embedded }: EmbeddingsResult): string[] {
   const { KEELSON_EMBEDDINGS: overriding } = process.env;
   return [
     model
-      ? `Recall now goes by meaning too, with ${model}. Embedded ${counted({ entries: embedded })}.`
+      ? `Recall now goes by meaning too, with ${model}. Embedded ${formatCounts({ entries: embedded })}.`
       : "Recall now goes by words alone.",
     overriding && overriding !== use
       ? `KEELSON_EMBEDDINGS is ${overriding} here, and wins. Unset it.`

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { defaultProjectOf, OWNER } from "@keelson/core-contracts/internal";
 import { openHome, replaceFile } from "@keelson/runtime/internal";
-import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
+import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 
 const CONFIG = `# Memory needs nothing here. With a model, resume also summarises your last conversations.
@@ -15,8 +15,16 @@ const CONFIG = `# Memory needs nothing here. With a model, resume also summarise
 # For recall by meaning, run: keelson embeddings on
 `;
 
-/** Makes whatever is missing of the home folder, and changes nothing that is there. */
-export async function init() {
+interface InitResult {
+  readonly home: string;
+  readonly config: string;
+  readonly project: string;
+  /** The clients that were found on this machine. */
+  readonly clients: readonly ClientName[];
+}
+
+/** Creates whatever the home folder lacks, and changes nothing that exists. */
+export async function initHome(): Promise<InitResult> {
   const home = await openHome(process.env);
   const workplace = await withKeelson({ withTools: false, background: false }, async (keelson) =>
     keelson.internal.workplaceOf("."),
@@ -27,11 +35,11 @@ export async function init() {
     home,
     config,
     project: defaultProjectOf({ ...OWNER, workplace }),
-    clients: CLIENT_NAMES.filter((name) => existsSync(clientNamed(name).folder)),
+    clients: CLIENT_NAMES.filter((name) => existsSync(getClient(name).folder)),
   };
 }
 
-export function initLines({ home, project, clients }: Awaited<ReturnType<typeof init>>): string[] {
+export function formatInit({ home, project, clients }: InitResult): string[] {
   return [
     `Keelson's home is ${home}. Here, the project is ${project}.`,
     "",
@@ -43,7 +51,7 @@ export function initLines({ home, project, clients }: Awaited<ReturnType<typeof 
       ? [
           "",
           "Bring in your past sessions:",
-          `  keelson import ${join(clientNamed("claude-code").folder, "projects")}`,
+          `  keelson import ${join(getClient("claude-code").folder, "projects")}`,
         ]
       : []),
   ];

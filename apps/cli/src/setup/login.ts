@@ -1,6 +1,6 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import { loadConfig, openHome, signIn } from "@keelson/runtime/internal";
-import { adoptedServers } from "../clients/adopted-servers.js";
+import { loadAdoptedServers } from "../clients/adopted-servers.js";
 import { CLIENT_NAMES } from "../clients/clients.js";
 
 /** Signs in to a server of `config.yaml`, or one adopted from a client. False if it asks for no sign-in. */
@@ -9,7 +9,7 @@ export async function login(name: string, signal: AbortSignal): Promise<boolean>
   const { mcpServers = {} } = await loadConfig({ env: process.env, needsPolicy: false });
   const all = [
     mcpServers,
-    ...CLIENT_NAMES.map((client) => adoptedServers(home, client, process.env)),
+    ...CLIENT_NAMES.map((client) => loadAdoptedServers(home, client, process.env)),
   ].flatMap((some) => Object.entries(some));
   const remote = all.flatMap(([one, server]) =>
     "url" in server && server.oauth

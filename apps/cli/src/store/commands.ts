@@ -1,12 +1,12 @@
-import { type Commands, GROUPS } from "../operations/presentation.js";
-import { counted } from "../terminal/layout.js";
-import { statusLines } from "./status-lines.js";
+import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { formatCounts } from "../terminal/layout.js";
+import { formatStatus } from "./format-status.js";
 
-export const STORE_COMMANDS: Commands<"status" | "verify" | "export" | "backup"> = {
+export const STORE_COMMANDS: CommandTable<"status" | "verify" | "export" | "backup"> = {
   status: [
     {
       group: GROUPS.store,
-      lines: statusLines,
+      lines: formatStatus,
       failed: ({ ready, subsystems }) =>
         !ready || subsystems.some(({ state }) => state === "degraded"),
     },
@@ -16,7 +16,7 @@ export const STORE_COMMANDS: Commands<"status" | "verify" | "export" | "backup">
       group: GROUPS.store,
       lines: ({ ok, checked, problems, problemCount }) => [
         ...problems.map(({ message }) => message),
-        `Checked ${counted(checked)}: ${ok ? "every hash holds" : counted({ problems: problemCount })}.`,
+        `Checked ${formatCounts(checked)}: ${ok ? "every hash holds" : formatCounts({ problems: problemCount })}.`,
       ],
       failed: ({ ok }) => !ok,
     },
@@ -25,7 +25,7 @@ export const STORE_COMMANDS: Commands<"status" | "verify" | "export" | "backup">
     {
       group: GROUPS.store,
       operands: ["path"],
-      lines: ({ path, rows }) => [`Wrote ${counted({ rows })} to ${path}.`],
+      lines: ({ path, rows }) => [`Wrote ${formatCounts({ rows })} to ${path}.`],
     },
   ],
   backup: [

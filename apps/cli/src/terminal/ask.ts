@@ -1,15 +1,15 @@
 import { createInterface } from "node:readline/promises";
 import { coreFault, pause } from "@keelson/core-contracts/internal";
-import { printable } from "./print.js";
+import { toPrintable } from "./print.js";
 
 export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
 /** One typed line, or undefined once the input has ended or `signal` has aborted. */
 export async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
-  // What was typed before the question was shown is no answer to it.
+  // Input typed before the question appears is discarded, so that it cannot answer the question.
   process.stdin.resume();
   await pause(50, signal);
-  process.stderr.write(`${printable(question)} `);
+  process.stderr.write(`${toPrintable(question)} `);
   process.stdin.pause();
   if (process.stdin.readableEnded || signal?.aborted) return void process.stderr.write("\n");
 
@@ -31,8 +31,11 @@ export async function confirm(question: string, signal?: AbortSignal): Promise<b
   return /^y(es)?$/i.test((await ask(`${question} [y/N]`, signal)) ?? "");
 }
 
-/** With no terminal, the command runs as the holder of a person's key, and there is nobody to ask. */
-export async function confirmed(
+/**
+ * Throws unless the user confirms. With no terminal nothing is asked, since the command then runs
+ * with a person's key.
+ */
+export async function requireConfirmation(
   shown: string[],
   question: string,
   signal: AbortSignal,

@@ -1,5 +1,5 @@
 /** Pads each column but the last to its widest cell. */
-export function table(rows: readonly (readonly string[])[], indent = ""): string[] {
+export function formatTable(rows: readonly (readonly string[])[], indent = ""): string[] {
   const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const widths = (rows[0] ?? []).map((_, column) => width(column));
   return rows.map((row) =>
@@ -9,12 +9,12 @@ export function table(rows: readonly (readonly string[])[], indent = ""): string
 
 const MARGIN = " ".repeat(10);
 
-/** A label in the margin, and text whose further lines keep clear of that. */
-export const row = (label: string, text: string) =>
+/** Puts a label in the left margin, and indents every line of the text past the margin. */
+export const formatRow = (label: string, text: string) =>
   `${label} `.padEnd(MARGIN.length) + text.replaceAll("\n", `\n${MARGIN}`);
 
-/** One line, of at most `length` characters. */
-export function excerpt(text: string, length: number): string {
+/** Collapses text to one line of at most `length` characters. */
+export function truncate(text: string, length: number): string {
   const characters = [
     ...text
       .slice(0, length * 8)
@@ -26,15 +26,15 @@ export function excerpt(text: string, length: number): string {
     : characters.join("");
 }
 
-export const figure = (count: number) => count.toLocaleString("en-US");
+export const formatNumber = (count: number) => count.toLocaleString("en-US");
 
-export const moreLines = (cursor?: string | null) =>
+export const formatCursorHint = (cursor?: string | null) =>
   cursor ? ["", `More with: --cursor ${cursor}`] : [];
 
 /** `{ documents: 1, runs: 2 }` as "1 document, 2 runs". */
-export function counted(counts: Readonly<Record<string, number>>): string {
+export function formatCounts(counts: Readonly<Record<string, number>>): string {
   const one = (plural: string) => plural.replace(/ies$/, "y").replace(/s$/, "");
   return Object.entries(counts)
-    .map(([plural, count]) => `${figure(count)} ${count === 1 ? one(plural) : plural}`)
+    .map(([plural, count]) => `${formatNumber(count)} ${count === 1 ? one(plural) : plural}`)
     .join(", ");
 }

@@ -1,16 +1,19 @@
 import type { OperationContext, Progress } from "@keelson/core-contracts/internal";
-import { counted } from "./layout.js";
+import { formatCounts } from "./layout.js";
 
 const BAR_WIDTH = 24;
 
-function lineFor({ task, done, total, counts }: Progress): string {
-  if (counts) return `${task}: ${counted(counts)}…`;
+function formatProgress({ task, done, total, counts }: Progress): string {
+  if (counts) return `${task}: ${formatCounts(counts)}…`;
   if (done === undefined || !total) return `${task}…`;
   const filled = Math.floor((BAR_WIDTH * done) / total);
   return `${task} [${"#".repeat(filled).padEnd(BAR_WIDTH)}] ${Math.floor((100 * done) / total)}%`;
 }
 
-/** Tells on stderr how far long work has come: in place on a terminal, and seldom in a log. */
+/**
+ * Shows the progress of long work on stderr: redrawn in place on a terminal, and otherwise as a
+ * line every five seconds.
+ */
 export async function withProgress<Result>(
   work: (onProgress: OperationContext["onProgress"]) => Promise<Result>,
 ) {
@@ -22,7 +25,7 @@ export async function withProgress<Result>(
     return await work((progress) => {
       if (performance.now() - last < (stderr.isTTY ? 100 : 5000)) return;
       last = performance.now();
-      stderr.write(`${clear}${lineFor(progress)}${stderr.isTTY ? "" : "\n"}`);
+      stderr.write(`${clear}${formatProgress(progress)}${stderr.isTTY ? "" : "\n"}`);
     });
   } finally {
     if (last !== began) stderr.write(clear);

@@ -1,6 +1,6 @@
 import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts/internal";
 import { CommanderError } from "commander";
-import { printable } from "./print.js";
+import { toPrintable } from "./print.js";
 
 /** From sysexits.h. */
 const EXIT_CODES: Readonly<Record<FaultKind, number>> = {
@@ -21,20 +21,23 @@ const USAGE_ADVICE: Readonly<Record<string, string>> = {
   "commander.unknownOption": "See --help, or put -- before text that starts with a dash.",
 };
 
-/** What people type who know other tools. A likeness of letters would point elsewhere. */
-const OTHER_WORDS = new Map([
+/**
+ * Commands that people know from other tools. A suggestion by spelling would name the wrong
+ * command.
+ */
+const SYNONYMS = new Map([
   ["add", "remember"],
   ["search", "recall"],
   ["delete", "forget, or redact"],
 ]);
 
-/** One line on stderr, never a stack trace. */
+/** Prints an error as one line on stderr, never with a stack trace. */
 export function warn(error: unknown): void {
-  process.stderr.write(`keelson: ${printable(toFault(error).message)}\n`);
+  process.stderr.write(`keelson: ${toPrintable(toFault(error).message)}\n`);
 }
 
 /** Reports what ended a command, and returns the exit code. */
-export function report(error: unknown): number {
+export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) {
     // Help and the version have been printed already.
     if (error.exitCode === 0) return 0;
@@ -48,7 +51,7 @@ function toFault(error: unknown): Fault {
   if (error instanceof Fault) return error;
   if (!(error instanceof CommanderError)) return coreFault("internal_error", messageOf(error));
   const [, typed = ""] = /unknown command '(\w+)'/.exec(error.message) ?? [];
-  const meant = OTHER_WORDS.get(typed);
+  const meant = SYNONYMS.get(typed);
   if (meant)
     return coreFault("invalid_input", `There is no command ${typed}. Try: keelson ${meant}`);
   const mistake = error.message.replace(/^error: /, "").replace(/(?<![.)])$/, ".");

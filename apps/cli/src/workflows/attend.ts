@@ -1,36 +1,45 @@
 import type { OutputOf } from "@keelson/runtime";
-import { holdLines, QUESTIONS } from "../guard/hold-lines.js";
-import type { Method, Session } from "../operations/presentation.js";
-import { accountLines } from "../runs/account-lines.js";
+import { formatHold, QUESTIONS } from "../guard/format-hold.js";
+import type { CommandContext, Method } from "../operations/presentation.js";
+import { formatRun } from "../runs/format-run.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
 import { warn } from "../terminal/report.js";
 
-type Account = OutputOf<"workflowRun">;
+type RunReport = OutputOf<"workflowRun">;
 
-/** A run that waits has not failed, though its work is not done. As `EX_TEMPFAIL` does, this says to try again. */
+/**
+ * The exit code for a run that waits or is paused. It is `EX_TEMPFAIL`, which means to try again
+ * later.
+ */
 const WAITING = 75;
 
-export const exitCodeOf = ({ status }: Account) =>
+export const toRunExitCode = ({ status }: RunReport) =>
   status === "completed" || status === "predicted"
     ? 0
     : ["waiting", "paused"].includes(status)
       ? WAITING
       : 1;
 
-/** For a command that drives a run. Its questions are put one at a time, once the run has nothing else to do. */
+/**
+ * Shared by the commands that drive a run. They ask the run's questions one at a time, once the run
+ * has nothing else to do.
+ */
 export const ATTENDED = {
   fixed: { attached: true },
   needs: () => ({ approve: undefined }),
-  lines: accountLines,
-  exitCode: exitCodeOf,
+  lines: formatRun,
+  exitCode: toRunExitCode,
 };
 
-/** At a terminal, asks what a run waits for, and goes on with it. */
-export async function seeThrough(
-  { invoke, signal, options }: Pick<Session<Method>, "invoke" | "signal" | "options">,
-  first: Account,
-): Promise<Account> {
-  if (options.policy && exitCodeOf(first) === WAITING)
+/**
+ * At a terminal, asks about each hold that the run waits for, and resumes the run after each
+ * answer.
+ */
+export async function attendRun(
+  { invoke, signal, options }: Pick<CommandContext<Method>, "invoke" | "signal" | "options">,
+  first: RunReport,
+): Promise<RunReport> {
+  if (options.policy && toRunExitCode(first) === WAITING)
     warn(
       `Whoever goes on with this run judges by their own policy. Resume it with --policy ${options.policy}, while no serve or mcp is up.`,
     );
@@ -51,7 +60,7 @@ export async function seeThrough(
           : "[y]es, [n]o";
     const question = `${QUESTIONS[held.kind]} ${choices}, or Enter for later`;
     const valid = held.kind === "call" ? /^(y|yes|n|no|a|always)$/i : /^(y|yes|n|no)$/i;
-    let typed = await ask(`${holdLines(held).join("\n")}\n${question}`, signal);
+    let typed = await ask(`${formatHold(held).join("\n")}\n${question}`, signal);
     while (typed && !valid.test(typed)) typed = await ask(question, signal);
     const answer = typed?.[0]?.toLowerCase();
     if (!answer) return account;

@@ -1,43 +1,50 @@
-import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
-import { counted, row } from "../terminal/layout.js";
-import { installedLine, listLines, removedLines, versionLines } from "./installed-lines.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
+import { formatCounts, formatRow } from "../terminal/layout.js";
+import {
+  createListFormatter,
+  formatInstalled,
+  formatRemoved,
+  formatVersions,
+} from "./format-installed.js";
 
 const group = GROUPS.work;
-const listed = (label: string, items: readonly string[] = []) =>
-  items.length > 0 ? [row(label, items.join(", "))] : [];
+const formatListRow = (label: string, items: readonly string[] = []) =>
+  items.length > 0 ? [formatRow(label, items.join(", "))] : [];
 
-export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "component"}${string}`>> = {
+export const INSTALLED_COMMANDS: CommandTable<
+  Extract<Method, `${"skill" | "component"}${string}`>
+> = {
   skillInstall: [
     {
       group,
       operands: ["path"],
       lines: ({ installed }) =>
         installed.flatMap((one) => [
-          installedLine(one),
+          formatInstalled(one),
           ...one.warnings.map((warning) => `  ${warning}`),
         ]),
     },
   ],
-  skillList: [{ group, operands: ["query"], lines: listLines("skill") }],
+  skillList: [{ group, operands: ["query"], lines: createListFormatter("skill") }],
   skillShow: [
     {
       group,
       operands: ["name"],
       lines: (skill) => [
-        row("skill", `${skill.name}: ${skill.description}`),
-        row(
+        formatRow("skill", `${skill.name}: ${skill.description}`),
+        formatRow(
           "tools",
           skill.allowedTools
             ? `only ${skill.allowedTools.join(", ") || "none"}`
             : "whatever the run has",
         ),
-        ...listed("files", skill.files),
+        ...formatListRow("files", skill.files),
         ...["", skill.instructions, ""],
-        ...versionLines(skill),
+        ...formatVersions(skill),
       ],
     },
   ],
-  skillRemove: [{ group, operands: ["name"], lines: removedLines }],
+  skillRemove: [{ group, operands: ["name"], lines: formatRemoved }],
 
   componentInstall: [
     {
@@ -45,32 +52,32 @@ export const INSTALLED_COMMANDS: Commands<Extract<Method, `${"skill" | "componen
       operands: ["path"],
       lines: ({ passed, tests = 0, reason, output, ...one }) =>
         passed
-          ? [`${counted({ tests })} passed. ${installedLine(one)}`]
+          ? [`${formatCounts({ tests })} passed. ${formatInstalled(one)}`]
           : [...(output ? [output, ""] : []), `${one.name} was not installed. ${reason}`],
-      aside: ({ name, changed }) =>
+      hint: ({ name, changed }) =>
         changed ? `A run can call it once the policy lists ${name}.` : undefined,
       failed: ({ passed }) => !passed,
     },
   ],
-  componentList: [{ group, lines: listLines("component") }],
+  componentList: [{ group, lines: createListFormatter("component") }],
   componentShow: [
     {
       group,
       operands: ["name"],
       lines: (one) => [
-        row("component", `${one.name}: ${one.description}`),
-        row("input", JSON.stringify(one.input)),
-        row("limits", `${one.seconds} s, ${one.memoryMb} MB`),
+        formatRow("component", `${one.name}: ${one.description}`),
+        formatRow("input", JSON.stringify(one.input)),
+        formatRow("limits", `${one.seconds} s, ${one.memoryMb} MB`),
         ...[
-          listed("reads", one.reads),
-          listed("writes", one.writes),
-          listed("variables", one.passEnv),
-          listed("files", one.files),
+          formatListRow("reads", one.reads),
+          formatListRow("writes", one.writes),
+          formatListRow("variables", one.passEnv),
+          formatListRow("files", one.files),
         ].flat(),
-        row("tests", `${one.testsPassed} passed`),
-        ...versionLines(one),
+        formatRow("tests", `${one.testsPassed} passed`),
+        ...formatVersions(one),
       ],
     },
   ],
-  componentRemove: [{ group, operands: ["name"], lines: removedLines }],
+  componentRemove: [{ group, operands: ["name"], lines: formatRemoved }],
 };

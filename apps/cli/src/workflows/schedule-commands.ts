@@ -1,16 +1,16 @@
 import { toWallClock } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { type Commands, GROUPS, type Method } from "../operations/presentation.js";
-import { accountLines } from "../runs/account-lines.js";
-import { counted, excerpt, row, table } from "../terminal/layout.js";
-import { ATTENDED, exitCodeOf, seeThrough } from "./attend.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
+import { formatRun } from "../runs/format-run.js";
+import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
+import { ATTENDED, attendRun, toRunExitCode } from "./attend.js";
 
 const group = GROUPS.work;
 
-const local = (iso: string) =>
+const formatLocalTime = (iso: string) =>
   new Date(toWallClock(Date.parse(iso))).toISOString().slice(0, 16).replace("T", " ");
 
-function scheduleLines({ paused: arePaused, schedules }: OutputOf<"scheduleList">): string[] {
+function formatSchedules({ paused: arePaused, schedules }: OutputOf<"scheduleList">): string[] {
   const rows = schedules.map(
     ({ name, cron, timeZone, paused, nextAt, ranAt, note, error, lastRun, description }) => {
       const isDue = nextAt && Date.parse(nextAt) < Date.now();
@@ -22,64 +22,66 @@ function scheduleLines({ paused: arePaused, schedules }: OutputOf<"scheduleList"
         timeZone === Intl.DateTimeFormat().resolvedOptions().timeZone
           ? cron
           : `${cron} (${timeZone})`,
-        paused ? "paused" : isDue ? "due" : nextAt ? `next ${local(nextAt)}` : "",
-        excerpt(ranAt ? `${local(ranAt)} ${did}` : description, 160),
+        paused ? "paused" : isDue ? "due" : nextAt ? `next ${formatLocalTime(nextAt)}` : "",
+        truncate(ranAt ? `${formatLocalTime(ranAt)} ${did}` : description, 160),
       ];
     },
   );
   return [
-    ...table(rows),
+    ...formatTable(rows),
     ...(arePaused
       ? ["All unattended work is paused. It goes on after: keelson schedule resume"]
       : []),
   ];
 }
 
-const showing = { group, operands: ["name"] as const, lines: scheduleLines };
-const ratingsOf = ({ ratings }: OutputOf<"reportsRate">) =>
+const SCHEDULE_COMMAND = { group, operands: ["name"] as const, lines: formatSchedules };
+const formatRatings = ({ ratings }: OutputOf<"reportsRate">) =>
   ratings.length > 0 ? `rated ${ratings.map(({ rating }) => rating).join(", ")}` : "";
 
-export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "reports"}${string}`>> = {
+export const SCHEDULE_COMMANDS: CommandTable<
+  Extract<Method, `${"schedule" | "reports"}${string}`>
+> = {
   scheduleList: [
     {
       group,
-      lines: scheduleLines,
-      aside: () => "Times are this machine's. They run while keelson serve or mcp is up.",
+      lines: formatSchedules,
+      hint: () => "Times are this machine's. They run while keelson serve or mcp is up.",
     },
   ],
   scheduleSet: [
     {
-      ...showing,
+      ...SCHEDULE_COMMAND,
       lines: (listed) => [
-        ...scheduleLines(listed),
+        ...formatSchedules(listed),
         ...listed.schedules.flatMap(({ inputs, budget }) =>
           budget
             ? [
-                row("inputs", JSON.stringify(inputs)),
-                row("budget", `${counted(budget)} for each run`),
+                formatRow("inputs", JSON.stringify(inputs)),
+                formatRow("budget", `${formatCounts(budget)} for each run`),
               ]
             : [],
         ),
       ],
-      aside: () => "It runs while keelson serve or mcp is up.",
+      hint: () => "It runs while keelson serve or mcp is up.",
     },
   ],
   scheduleRun: [
     {
-      ...showing,
+      ...SCHEDULE_COMMAND,
       fixed: ATTENDED.fixed,
       needs: ATTENDED.needs,
-      async drive(session) {
+      async execute(session) {
         const { note, run } = await session.invoke("scheduleRun", session.input);
-        session.show({ note, run: run && (await seeThrough(session, run)) });
+        session.show({ note, run: run && (await attendRun(session, run)) });
       },
-      lines: ({ note, run }) => [note, ...(run ? accountLines(run) : [])],
-      exitCode: ({ run }) => (run ? exitCodeOf(run) : 0),
+      lines: ({ note, run }) => [note, ...(run ? formatRun(run) : [])],
+      exitCode: ({ run }) => (run ? toRunExitCode(run) : 0),
     },
   ],
-  schedulePause: [showing],
-  scheduleResume: [showing],
-  scheduleRemove: [{ ...showing, lines: ({ name }) => [`Removed ${name}.`] }],
+  schedulePause: [SCHEDULE_COMMAND],
+  scheduleResume: [SCHEDULE_COMMAND],
+  scheduleRemove: [{ ...SCHEDULE_COMMAND, lines: ({ name }) => [`Removed ${name}.`] }],
 
   reportsList: [
     {
@@ -89,12 +91,12 @@ export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "report
           ? [
               `Project ${project} has no report yet. Make one now with: keelson schedule run daily-brief`,
             ]
-          : table(
+          : formatTable(
               reports.map((report) => [
                 report.id,
-                local(report.until),
+                formatLocalTime(report.until),
                 report.period,
-                ratingsOf(report),
+                formatRatings(report),
               ]),
             ),
     },
@@ -104,9 +106,9 @@ export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "report
       group,
       operands: ["id"],
       lines: ({ text }) => [text],
-      aside: (report) =>
+      hint: (report) =>
         report.ratings.length > 0
-          ? `It is ${ratingsOf(report)}.`
+          ? `It is ${formatRatings(report)}.`
           : `Rate it from 1 to 5 with: keelson reports rate ${report.id} N`,
     },
   ],
@@ -114,7 +116,7 @@ export const SCHEDULE_COMMANDS: Commands<Extract<Method, `${"schedule" | "report
     {
       group,
       operands: ["id", "rating"],
-      lines: (report) => [`${report.id} is ${ratingsOf(report)}.`],
+      lines: (report) => [`${report.id} is ${formatRatings(report)}.`],
     },
   ],
 };

@@ -1,5 +1,5 @@
-/** A2A 1.0's card, as JSON. Its address is the one by which it was asked for. */
-export function agentCard(request: Request, version: string) {
+/** Builds the A2A 1.0 agent card. Its URL uses the host by which the client asked for the card. */
+export function buildAgentCard(request: Request, version: string) {
   const url = new URL("/a2a", request.url);
   if (request.headers.get("x-forwarded-proto") === "https") url.protocol = "https:";
   return {

@@ -22,9 +22,12 @@ import {
 } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { readText } from "../guards/read-input.js";
-import { agentCard } from "./agent-card.js";
+import { buildAgentCard } from "./agent-card.js";
 
-/* A question is answered with a message, so there is never a task, and any gateway can take the next one. */
+/*
+ * A question is answered with a message and never a task, so there is no state and any gateway can
+ * take the next request.
+ */
 
 const NO_TASKS: TaskStore = {
   save: async () => {},
@@ -33,7 +36,7 @@ const NO_TASKS: TaskStore = {
 };
 const NO_EXECUTOR = { execute: async () => {}, cancelTask: async () => {} };
 
-function noStream(): never {
+function refuseStreaming(): never {
   throw new UnsupportedOperationError("An answer is one message. Use SendMessage.");
 }
 
@@ -51,8 +54,8 @@ export async function answerA2a(
       id: null,
       error: { code: -32700, message: "The body must be a JSON object." },
     });
-  const card = AgentCard.fromJSON(agentCard(request, version));
-  /** What JSON-RPC has no code for is answered as HTTP. */
+  const card = AgentCard.fromJSON(buildAgentCard(request, version));
+  /** A failure with no JSON-RPC code, which is thrown again to become an HTTP error. */
   let failure: unknown;
 
   async function sendMessage({ message }: SendMessageRequest): Promise<Message> {
@@ -85,8 +88,8 @@ export async function answerA2a(
 
   const handler = Object.assign(new DefaultRequestHandler(card, NO_TASKS, NO_EXECUTOR), {
     sendMessage,
-    sendMessageStream: noStream,
-    resubscribe: noStream,
+    sendMessageStream: refuseStreaming,
+    resubscribe: refuseStreaming,
   });
   const named =
     request.headers.get("a2a-version") ?? new URL(request.url).searchParams.get("A2A-Version");

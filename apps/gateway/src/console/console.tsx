@@ -5,25 +5,32 @@ import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { assets } from "#assets";
-import type { Env } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { readText } from "../guards/read-input.js";
-import { faultFor, statusOf } from "../problem.js";
-import { cookiesOf } from "./cookies.js";
+import { toClientFault, toHttpStatus } from "../problem.js";
+import { openCookies } from "./cookies.js";
 import { healthActions, healthPages } from "./health/health.js";
 import { inboxActions, inboxPages } from "./inbox/inbox.js";
 import { learningActions, learningPages } from "./learning/learning.js";
 import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
-import { badgeOf, documentOf, type Frame } from "./parts/layout.js";
-import { faultPage, outsidePage, signInPage } from "./parts/outside.js";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type Pages,
+  parseFields,
+  ROOT,
+} from "./page.js";
+import { createPageLoader, type PageLoader } from "./page-loader.js";
+import { renderFaultPage, renderFramelessFault, renderSignInPage } from "./parts/fallback-pages.js";
+import { formatBadge, type PageFrame, renderDocument } from "./parts/layout.js";
 import { accessActions, accessPages } from "./people/access.js";
 import { entityActions, entityPages } from "./people/entities.js";
 import { eventPages } from "./runs/events.js";
 import { runActions, runPages } from "./runs/runs.js";
-import { type Stay, stayOf } from "./stay.js";
-import { type Actions, fieldsIn, type Page, type Pages, pathTo, ROOT } from "./visit.js";
 
 const PAGES: Pages = {
   ...inboxPages,
@@ -72,15 +79,18 @@ const HEADERS = secureHeaders({
   strictTransportSecurity: false,
 });
 
-interface Options {
+interface ConsoleOptions {
   readonly project?: string;
   readonly onError: (error: unknown) => void;
 }
 
-/** The operator's pages. Each reads and acts through the operations, as the person who has signed in. */
-export function createConsole(keelson: Keelson, options: Options) {
+/**
+ * Serves the operator's pages. Each page reads and acts through the operations, as the person who
+ * has signed in.
+ */
+export function createConsole(keelson: Keelson, options: ConsoleOptions) {
   const { sessions } = keelson.internal;
-  const app = new Hono<Env>();
+  const app = new Hono<GatewayEnv>();
   app.use(HEADERS, async (context, next) => {
     await next();
     if (!context.res.headers.has("cache-control")) context.header("cache-control", "no-store");
@@ -94,16 +104,16 @@ export function createConsole(keelson: Keelson, options: Options) {
       }),
     );
 
-  const formOf = async (context: Context<Env>) =>
+  const readForm = async (context: Context<GatewayEnv>) =>
     new URLSearchParams(await readText(context.req.raw));
-  const show = (context: Context<Env>, page: Page, frame?: Frame, status = 200) =>
-    context.html(documentOf(page, frame), status as ContentfulStatusCode);
+  const show = (context: Context<GatewayEnv>, page: ConsolePage, frame?: PageFrame, status = 200) =>
+    context.html(renderDocument(page, frame), status as ContentfulStatusCode);
 
-  const sayable = (context: Context<Env>, error: unknown) =>
-    faultFor(context, error, options.onError, "Something went wrong. See the gateway's log.");
+  const toFault = (context: Context<GatewayEnv>, error: unknown) =>
+    toClientFault(context, error, options.onError, "Something went wrong. See the gateway's log.");
 
-  function signIn(context: Context<Env>, token: string) {
-    cookiesOf(context).set("session", token);
+  function signIn(context: Context<GatewayEnv>, token: string) {
+    openCookies(context).set("session", token);
     return context.redirect(ROOT, 303);
   }
 
@@ -114,81 +124,92 @@ export function createConsole(keelson: Keelson, options: Options) {
     signIn(context, await sessions.open(context.req.param("token"))),
   );
   app.post("/sign-in", async (context) => {
-    const key = (await formOf(context)).get("key")?.trim() ?? "";
+    const key = (await readForm(context)).get("key")?.trim() ?? "";
     return signIn(
       context,
       await sessions.open(await keelson.authenticate({ channel: "web", key })),
     );
   });
 
-  /** Whatever goes wrong for someone who is signed in is told inside the console. */
-  const signedIn =
-    (respond: (context: Context<Env>, stay: Stay) => Promise<Response>) =>
-    async (context: Context<Env>) => {
+  /**
+   * Wraps a handler so that it needs a session, and a form needs its CSRF token. An error is shown
+   * as a page of the console.
+   */
+  const requireSession =
+    (respond: (context: Context<GatewayEnv>, loader: PageLoader) => Promise<Response>) =>
+    async (context: Context<GatewayEnv>) => {
       const { req } = context;
-      const token = cookiesOf(context).get("session") ?? "";
+      const token = openCookies(context).get("session") ?? "";
       const caller = await sessions.callerOf(token);
       const isForm = req.method === "POST";
-      const given = fieldsIn(isForm ? await formOf(context) : new URL(req.url).searchParams);
+      const given = parseFields(isForm ? await readForm(context) : new URL(req.url).searchParams);
       const typed = isForm ? ["text", "reason"].flatMap(given.fields).join("\n\n") : "";
-      if (!caller) return show(context, signInPage(undefined, typed), undefined, 401);
+      if (!caller) return show(context, renderSignInPage(undefined, typed), undefined, 401);
       context.set("caller", caller);
 
       const csrf = sha256(`csrf ${token}`);
-      const stay = stayOf(
+      const loader = createPageLoader(
         context,
         { keelson: keelson.as(caller), caller, ...given },
         csrf,
         options.project,
       );
       try {
-        if (isForm && !areEqual(given.field("csrf") ?? "", csrf))
+        if (isForm && !isSameSecret(given.field("csrf") ?? "", csrf))
           throw gatewayFault(
             "form_refused",
             "That form is from another session. Go back, reload the page and send it again.",
           );
-        return await respond(context, stay);
+        return await respond(context, loader);
       } catch (error) {
-        const fault = sayable(context, error);
-        const page = faultPage(fault, typed, backFrom(given.field("back")));
-        // If the store is down there is no frame either, and what was typed still has to be given back.
-        const frame = await stay.frame().catch(() => undefined);
-        return show(context, frame ? page : outsidePage(fault, typed), frame, statusOf(fault));
+        const fault = toFault(context, error);
+        const page = renderFaultPage(fault, typed, toReturnPath(given.field("back")));
+        // If the store is down the frame cannot load either, but the user must still get back the
+        // text that they typed.
+        const frame = await loader.loadFrame().catch(() => undefined);
+        return show(
+          context,
+          frame ? page : renderFramelessFault(fault, typed),
+          frame,
+          toHttpStatus(fault),
+        );
       }
     };
 
   for (const [path, page] of Object.entries(PAGES))
     app.get(
       path,
-      signedIn(async (context, { visit, frame }) =>
-        show(context, await page(await visit()), await frame()),
+      requireSession(async (context, { loadRequest, loadFrame }) =>
+        show(context, await page(await loadRequest()), await loadFrame()),
       ),
     );
   for (const [name, action] of Object.entries(ACTIONS))
     app.post(
       `/do/${name}`,
-      signedIn(async (context, stay) => {
-        const visit = await stay.visit();
-        const done = await action(visit);
-        if ("body" in done) return show(context, done, await stay.frame());
-        cookiesOf(context).set("notice", done.notice.slice(0, 300).replace(/\p{Cs}/gu, ""));
-        return context.redirect(done.to ?? backFrom(visit.field("back")), 303);
+      requireSession(async (context, loader) => {
+        const request = await loader.loadRequest();
+        const done = await action(request);
+        if ("body" in done) return show(context, done, await loader.loadFrame());
+        openCookies(context).set("notice", done.notice.slice(0, 300).replace(/\p{Cs}/gu, ""));
+        return context.redirect(done.to ?? toReturnPath(request.field("back")), 303);
       }),
     );
   app.get(
     "/waiting",
-    signedIn(async (context, { waiting }) => context.json({ waiting: badgeOf(await waiting()) })),
+    requireSession(async (context, { countWaiting }) =>
+      context.json({ waiting: formatBadge(await countWaiting()) }),
+    ),
   );
   app.post(
     "/do/sign-out",
-    signedIn(async (context) => {
-      await sessions.close(cookiesOf(context).take("session") ?? "");
+    requireSession(async (context) => {
+      await sessions.close(openCookies(context).take("session") ?? "");
       return context.redirect(ROOT, 303);
     }),
   );
   app.all(
     "/*",
-    signedIn((context) =>
+    requireSession((context) =>
       context.req.path === `${ROOT}/`
         ? Promise.resolve(context.redirect(ROOT))
         : Promise.reject(gatewayFault("route_not_found", "There is no such page.")),
@@ -196,15 +217,15 @@ export function createConsole(keelson: Keelson, options: Options) {
   );
 
   app.onError((error, context) => {
-    const fault = sayable(context, error);
-    return show(context, outsidePage(fault, ""), undefined, statusOf(fault));
+    const fault = toFault(context, error);
+    return show(context, renderFramelessFault(fault, ""), undefined, toHttpStatus(fault));
   });
   return app;
 }
 
-const areEqual = (a: string, b: string) =>
+const isSameSecret = (a: string, b: string) =>
   timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 
-/** Only ever to a page of the console. */
-const backFrom = (path: string | undefined) =>
-  path && /^\/console(?:[/?][!-~]*)?$/.test(path) ? path : pathTo("");
+/** Accepts only a path inside the console, so that a form cannot redirect elsewhere. */
+const toReturnPath = (path: string | undefined) =>
+  path && /^\/console(?:[/?][!-~]*)?$/.test(path) ? path : buildPath("");

@@ -1,9 +1,11 @@
 import { coreFault } from "@keelson/core-contracts/internal";
 import type { Methods, OutputOf } from "@keelson/runtime";
-import { type Button, fits, type Reply } from "./message.js";
+import { type Button, type DiscordReply, fitsInMessage } from "./message.js";
 
-/** The oldest held call, withheld result or question, or the one after `after`. */
-export async function nextApproval(keelson: Methods, after?: string, said: string[] = []) {
+/**
+ * Shows the oldest held call, withheld result or question, or the one that follows the id `after`.
+ */
+export async function showNextApproval(keelson: Methods, after?: string, said: string[] = []) {
   const waiting = (await keelson.inbox()).items.filter(
     ({ kind }) => kind !== "memory" && kind !== "outcome",
   );
@@ -13,7 +15,7 @@ export async function nextApproval(keelson: Methods, after?: string, said: strin
 
   const held = await keelson.held({ id });
   const heading = [...said, `${at + 1} of ${waiting.length}, in project ${held.project}:`];
-  const whole = [...heading, ...linesOf(held)];
+  const whole = [...heading, ...formatHold(held)];
   const button = (label: string, style: Button["style"]) => {
     return { label, style, id: `${label.toLowerCase()}:${id}` };
   };
@@ -22,21 +24,25 @@ export async function nextApproval(keelson: Methods, after?: string, said: strin
     ...(waiting.length > 1 ? [button("Skip", "plain")] : []),
   ];
   // Nobody should approve what they have seen only the start of.
-  if (fits(whole)) return { lines: whole, buttons: [button("Approve", "good"), ...others] };
+  if (fitsInMessage(whole))
+    return { lines: whole, buttons: [button("Approve", "good"), ...others] };
   const advice = `It is too long to show here. Read it with: keelson held ${id}`;
   return { lines: [...heading, held.summary.slice(0, 500), advice], buttons: others };
 }
 
-function linesOf({ summary, tool, arguments: args, text }: OutputOf<"held">): string[] {
+function formatHold({ summary, tool, arguments: args, text }: OutputOf<"held">): string[] {
   const shown = args === undefined ? JSON.stringify(text) : `${tool} ${args}`;
   return [summary.replace(/\s+/g, " "), shown];
 }
 
-/** A button's id names the hold, and gives no right to it: whoever pressed it is checked. */
-export async function press(keelson: Methods, button: string): Promise<Reply> {
+/**
+ * Handles a button press. The button's id names a hold but grants nothing, since the operation
+ * checks the person who pressed it.
+ */
+export async function handleButton(keelson: Methods, button: string): Promise<DiscordReply> {
   const [, action, id] = /^(approve|decline|skip):(.+)$/.exec(button) ?? [];
   if (!id) throw coreFault("invalid_input", "That button is not one of Keelson's.");
-  if (action === "skip") return nextApproval(keelson, id);
+  if (action === "skip") return showNextApproval(keelson, id);
   const { status } = await (action === "approve" ? keelson.approve : keelson.decline)({ id });
-  return nextApproval(keelson, undefined, [`${id} is ${status}.`, ""]);
+  return showNextApproval(keelson, undefined, [`${id} is ${status}.`, ""]);
 }

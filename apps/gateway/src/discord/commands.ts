@@ -1,25 +1,25 @@
 import { coreFault, isRejection } from "@keelson/core-contracts/internal";
 import type { Methods, OutputOf } from "@keelson/runtime";
-import { nextApproval } from "./approvals.js";
-import type { Reply } from "./message.js";
+import { showNextApproval } from "./approvals.js";
+import type { DiscordReply } from "./message.js";
 
-interface Option {
+interface SlashOption {
   readonly description: string;
   readonly required?: true;
   readonly choices?: readonly string[];
 }
 
-interface Command {
+interface SlashCommand {
   readonly description: string;
-  readonly options: Readonly<Record<string, Option>>;
-  /** The operations check the values. */
-  run(keelson: Methods, input: never, signal?: AbortSignal): Promise<Reply>;
+  readonly options: Readonly<Record<string, SlashOption>>;
+  /** `input` is not validated here, since the operation validates it. */
+  run(keelson: Methods, input: never, signal?: AbortSignal): Promise<DiscordReply>;
 }
 
 const project = { description: "The project, if not the channel's own." };
 const SIGNALS = { pause: "runsPause", resume: "runsResume", cancel: "runsCancel" } as const;
 
-const COMMANDS: Readonly<Record<string, Command>> = {
+const COMMANDS: Readonly<Record<string, SlashCommand>> = {
   ask: {
     description: "Ask about what is remembered and what has happened.",
     options: { question: { description: "In plain words.", required: true }, project },
@@ -32,13 +32,13 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   remember: {
     description: "Store something that should be remembered.",
     options: { text: { description: "One thing, in a sentence.", required: true }, project },
-    run: async (keelson, input) => ({ lines: receiptLines(await keelson.remember(input)) }),
+    run: async (keelson, input) => ({ lines: formatReceipt(await keelson.remember(input)) }),
   },
 
   approvals: {
     description: "Answer the tool calls that wait for a person.",
     options: {},
-    run: (keelson) => nextApproval(keelson),
+    run: (keelson) => showNextApproval(keelson),
   },
 
   runs: {
@@ -79,7 +79,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   },
 };
 
-function receiptLines(receipt: OutputOf<"remember">): string[] {
+function formatReceipt(receipt: OutputOf<"remember">): string[] {
   const { outcome, note, duplicate, conflicts, removed } = receipt;
   if (isRejection(receipt)) return [note ?? "It was not stored."];
   return [
@@ -93,11 +93,11 @@ function receiptLines(receipt: OutputOf<"remember">): string[] {
   ];
 }
 
-export function runCommand(
+export function runSlashCommand(
   keelson: Methods,
   { name, options }: { name: string; options: readonly { name: string; value?: unknown }[] },
   signal?: AbortSignal,
-): Promise<Reply> {
+): Promise<DiscordReply> {
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   const stray = options.find((option) => !Object.hasOwn(command?.options ?? {}, option.name));
   if (!command || stray) {
@@ -113,8 +113,11 @@ export function runCommand(
 
 const [CHAT_INPUT, STRING] = [1, 3];
 
-/** The body for Discord's `PUT /applications/ID/commands`. */
-export const discordCommands = () =>
+/**
+ * Lists Keelson's slash commands, as the body of the `PUT /applications/ID/commands` request that
+ * registers them with Discord.
+ */
+export const listDiscordCommands = () =>
   Object.entries(COMMANDS).map(([name, { description, options }]) => ({
     type: CHAT_INPUT,
     name,

@@ -1,16 +1,16 @@
 import { pause } from "@keelson/core-contracts/internal";
 import { z } from "zod";
-import type { Request } from "./interaction.js";
+import type { UserInteraction } from "./interaction.js";
 
 export const DISCORD_API = "https://discord.com/api/v10";
 
 const ATTEMPTS = 4;
-const Limited = z.object({ retry_after: z.number().max(60) });
+const RateLimitBody = z.object({ retry_after: z.number().max(60) });
 
 /** Puts a late answer in the place of "thinking…". The interaction's own token allows that for 15 minutes. */
-export async function deliver(
+export async function deliverLateReply(
   { api, version }: { api: string; version: string },
-  { application_id, token }: Request,
+  { application_id, token }: UserInteraction,
   message: object,
 ): Promise<void> {
   const path = `webhooks/${application_id}/${encodeURIComponent(token)}/messages/@original`;
@@ -28,14 +28,14 @@ export async function deliver(
     const body = await response?.json().catch(() => undefined);
     if (response?.ok) return;
 
-    // 404 while the answer that promised this one is still on its way.
+    // Discord answers 404 until it has received the deferred response that this one replaces.
     const { status = 503 } = response ?? {};
     const mayPass = status === 404 || status === 429 || status >= 500;
-    // The address has the token in it, so it stays out of the log.
+    // The URL contains the interaction's token, so the error does not quote it.
     if (!mayPass || attempt === ATTEMPTS)
       throw new Error(
         `Discord did not take an answer: ${response ? `status ${status}` : "it cannot be reached"}.`,
       );
-    await pause((Limited.safeParse(body).data?.retry_after ?? attempt / 2) * 1000);
+    await pause((RateLimitBody.safeParse(body).data?.retry_after ?? attempt / 2) * 1000);
   }
 }

@@ -9,7 +9,7 @@ import {
 } from "discord-interactions";
 import { expect, it, vi } from "vitest";
 import { openGateway } from "../testing/open-gateway.ts";
-import { discordCommands } from "./commands.ts";
+import { listDiscordCommands } from "./commands.ts";
 
 const [ANA, KID] = [{ id: "11" }, { id: "22" }];
 const PING = { type: InteractionType.PING };
@@ -202,7 +202,7 @@ it("slows one user down, and not the others", async () => {
 });
 
 it("describes its commands within Discord's rules for registering them", () => {
-  const commands = discordCommands();
+  const commands = listDiscordCommands();
   expect(commands.map(({ name }) => name)).toEqual([
     "ask",
     "remember",

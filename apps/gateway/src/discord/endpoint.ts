@@ -1,15 +1,15 @@
 import { coreFault, parse, pause } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { Handler } from "hono";
-import type { Env } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
-import type { GatewayOptions } from "../gateway.js";
 import { createLimiter } from "../guards/rate-limit.js";
-import { inputIn, readBody } from "../guards/read-input.js";
-import { isSayable } from "../problem.js";
-import { press } from "./approvals.js";
-import { runCommand } from "./commands.js";
-import { DISCORD_API, deliver } from "./deliver.js";
+import { parseInput, readBody } from "../guards/read-input.js";
+import type { GatewayOptions } from "../options.js";
+import { isClientSafe } from "../problem.js";
+import { handleButton } from "./approvals.js";
+import { runSlashCommand } from "./commands.js";
+import { DISCORD_API, deliverLateReply } from "./deliver.js";
 import {
   COMMAND,
   EPHEMERAL,
@@ -17,21 +17,30 @@ import {
   NO_EMBEDS,
   PING,
   RESPONSE,
-  type Request,
+  type UserInteraction,
 } from "./interaction.js";
-import { messageFor, type Reply } from "./message.js";
+import { type DiscordReply, toDiscordMessage } from "./message.js";
 import { requireSignature } from "./signature.js";
 
-/** Discord gives up after three seconds, the way there and back included. */
+/**
+ * An answer that takes longer is deferred, because Discord waits only three seconds, network time
+ * included.
+ */
 const PROMPT_MS = 2000;
 const REQUESTS_PER_MINUTE = 60;
 
 /** Discord's interactions endpoint, for one channel. The signature stands in for a key. */
-export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Handler<Env> {
+export function createDiscordEndpoint(
+  keelson: Keelson,
+  options: GatewayOptions,
+): Handler<GatewayEnv> {
   const { version, project, cutOff, onError, now = Date.now, discordApi = DISCORD_API } = options;
   const secondsToWait = createLimiter(REQUESTS_PER_MINUTE, now);
 
-  async function replyTo(channel: string, request: Request): Promise<Reply> {
+  async function answerInteraction(
+    channel: string,
+    request: UserInteraction,
+  ): Promise<DiscordReply> {
     const user = request.member?.user ?? request.user;
     if (!user) throw coreFault("invalid_input", "The interaction names no user.");
     const seconds = secondsToWait(`${channel} ${user.id}`);
@@ -48,13 +57,16 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
     const caller = await keelson.authenticate({ channel, person });
     const methods = keelson.as({ ...caller, workplace: { project, excluded: false } });
     return request.type === COMMAND
-      ? runCommand(methods, request.data, cutOff)
-      : press(methods, request.data.custom_id);
+      ? runSlashCommand(methods, request.data, cutOff)
+      : handleButton(methods, request.data.custom_id);
   }
 
-  /** To any other status Discord says only that the application did not respond. */
-  function asReply(error: unknown): Reply {
-    if (isSayable(error)) return { lines: [error.message] };
+  /**
+   * An error is sent as an ordinary reply. For an error status, Discord says only that the
+   * application did not respond.
+   */
+  function toErrorReply(error: unknown): DiscordReply {
+    if (isClientSafe(error)) return { lines: [error.message] };
     onError(error);
     return { lines: ["Something went wrong. The gateway's log says what."] };
   }
@@ -70,11 +82,12 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
       );
     const body = await readBody(raw, 1);
     requireSignature(raw.headers, body, publicKey, now());
-    const interaction = parse(Interaction, inputIn(body));
-    // Answered while it is pending too, so that the address can be saved before anyone is let in.
+    const interaction = parse(Interaction, parseInput(body));
+    // A pending channel answers pings too, so that its URL can be saved in Discord before anyone is
+    // let in.
     if (interaction.type === PING) return context.json({ type: RESPONSE.pong });
 
-    const message = replyTo(name, interaction).catch(asReply).then(messageFor);
+    const message = answerInteraction(name, interaction).catch(toErrorReply).then(toDiscordMessage);
     const answered = new AbortController();
     const prompt = await Promise.race([message, pause(PROMPT_MS, answered.signal)]);
     answered.abort();
@@ -85,7 +98,7 @@ export function discordEndpoint(keelson: Keelson, options: GatewayOptions): Hand
       });
 
     const delivered = message.then((late) =>
-      deliver({ api: discordApi, version }, interaction, { ...late, flags: NO_EMBEDS }),
+      deliverLateReply({ api: discordApi, version }, interaction, { ...late, flags: NO_EMBEDS }),
     );
     context.set("ended", delivered.catch(onError));
     return context.json({ type: RESPONSE.deferredMessage, data: { flags: EPHEMERAL } });

@@ -9,7 +9,7 @@ const FromUser = z.object({
   id: Snowflake,
   application_id: Snowflake,
   token: z.string().min(1),
-  /** In a server. Anywhere else, `user`. */
+  /** Discord sends `member` from a server, and `user` from anywhere else. */
   member: z.object({ user: User }).optional(),
   user: User.optional(),
   locale: z.string().optional(),
@@ -29,7 +29,7 @@ export const Interaction = z.discriminatedUnion("type", [
   }),
   FromUser.extend({ type: z.literal(COMPONENT), data: z.object({ custom_id: z.string() }) }),
 ]);
-export type Request = Exclude<z.infer<typeof Interaction>, { type: typeof PING }>;
+export type UserInteraction = Exclude<z.infer<typeof Interaction>, { type: typeof PING }>;
 
 export const RESPONSE = { pong: 1, message: 4, deferredMessage: 5 };
 

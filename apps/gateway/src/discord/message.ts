@@ -1,11 +1,11 @@
 export interface Button {
   readonly label: string;
-  /** What comes back when it is pressed, in up to 100 characters. */
+  /** The id that Discord sends back when the button is pressed, of at most 100 characters. */
   readonly id: string;
   readonly style: keyof typeof STYLES;
 }
 
-export interface Reply {
+export interface DiscordReply {
   /** Plain text. None of it is read as markdown, a mention or a link. */
   readonly lines: readonly string[];
   readonly buttons?: readonly Button[];
@@ -16,16 +16,17 @@ const [ROW, BUTTON] = [1, 2];
 const MAX_CHARACTERS = 2000;
 const CUT = "\n(Cut short here.)";
 
-const asText = (lines: Reply["lines"]) =>
+const toPlainText = (lines: DiscordReply["lines"]) =>
   lines
     .join("\n")
     .replace(/[^\P{Cc}\n]|\p{Bidi_Control}/gu, "\ufffd")
     .replace(/[\\*_~`|<>[\]#@]|:(?=\/|\w+:)|(?<=^ *)-|(?<=^ *\d+)\./gm, "\\$&");
 
-export const fits = (lines: Reply["lines"]) => asText(lines).length <= MAX_CHARACTERS;
+export const fitsInMessage = (lines: DiscordReply["lines"]) =>
+  toPlainText(lines).length <= MAX_CHARACTERS;
 
-export function messageFor({ lines, buttons = [] }: Reply) {
-  const text = asText(lines);
+export function toDiscordMessage({ lines, buttons = [] }: DiscordReply) {
+  const text = toPlainText(lines);
   const kept = text.slice(0, MAX_CHARACTERS - CUT.length).replace(/\\+$|[\ud800-\udbff]$/, "");
   const components = buttons.map(({ label, id, style }) => ({
     type: BUTTON,
@@ -34,7 +35,7 @@ export function messageFor({ lines, buttons = [] }: Reply) {
     custom_id: id,
   }));
   return {
-    content: fits(lines) ? text : kept + CUT,
+    content: fitsInMessage(lines) ? text : kept + CUT,
     allowed_mentions: { parse: [] },
     components: components.length > 0 ? [{ type: ROW, components }] : [],
   };

@@ -1,7 +1,10 @@
 import { createPublicKey, verify } from "node:crypto";
 import { gatewayFault } from "../faults.js";
 
-/** Discord sets no limit. Past this a recorded request is refused, even once its id has been erased. */
+/**
+ * Discord sets no limit on a signature's age. This one refuses a replayed request, even after its
+ * id has been erased.
+ */
 const MAX_AGE_SECONDS = 300;
 
 /** Discord signs the timestamp and the body's very bytes with Ed25519, and tests that a wrong signature gets 401. */

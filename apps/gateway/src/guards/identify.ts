@@ -1,17 +1,17 @@
 import type { Keelson } from "@keelson/runtime";
 import type { HonoRequest, MiddlewareHandler } from "hono";
-import type { Env } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { customerOf } from "./customer.js";
-import { personIn } from "./person.js";
+import { parsePerson } from "./person.js";
 
 /** It comes first, so that a stranger's body is never read. */
 export const identify =
-  (keelson: Keelson, project: string | undefined): MiddlewareHandler<Env> =>
+  (keelson: Keelson, project: string | undefined): MiddlewareHandler<GatewayEnv> =>
   async (context, next) => {
     const key = keyOf(context.req);
     const headers = context.req.header();
-    const credential = { channel: "api", key, person: personIn(headers) };
+    const credential = { channel: "api", key, person: parsePerson(headers) };
     const { caller, conversation } = customerOf(await keelson.authenticate(credential), headers);
     context.set("caller", { ...caller, workplace: { project, excluded: false } });
     context.set("key", key);

@@ -3,7 +3,7 @@ import type { Credential } from "@keelson/runtime";
 import { z } from "zod";
 import { HeaderName } from "./customer.js";
 
-export const Person = z.object({
+export const PersonHeaders = z.object({
   "x-keelson-person": HeaderName.optional().describe(
     "With a relay's key: who is asking, by their identifier on its channel.",
   ),
@@ -13,8 +13,11 @@ export const Person = z.object({
 });
 
 /** The person for whom a relay's key speaks. */
-export function personIn(headers: Record<string, string>): Credential["person"] {
-  const { "x-keelson-person": identifier, "x-keelson-person-name": name } = parse(Person, headers);
+export function parsePerson(headers: Record<string, string>): Credential["person"] {
+  const { "x-keelson-person": identifier, "x-keelson-person-name": name } = parse(
+    PersonHeaders,
+    headers,
+  );
   const [language] = headers["accept-language"]?.split(/[,;]/) ?? [];
   return identifier === undefined ? undefined : { identifier, name, language };
 }

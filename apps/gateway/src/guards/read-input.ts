@@ -12,19 +12,19 @@ const MAX_MIB = 8;
 export const readInput = async (
   request: Request,
   { maxMib = MAX_MIB, read = parseJsonObject } = {},
-) => inputIn(await readBody(request, maxMib), read);
+) => parseInput(await readBody(request, maxMib), read);
 
-export const readText = async (request: Request) => textIn(await readBody(request));
+export const readText = async (request: Request) => decodeBody(await readBody(request));
 
-/** A body as a JSON object. No body at all stands for an empty one. */
-export function inputIn(body: Buffer, read = parseJsonObject) {
-  const input = read(textIn(body).trim() || "{}");
+/** Parses a body as a JSON object. An empty body counts as `{}`. */
+export function parseInput(body: Buffer, read = parseJsonObject) {
+  const input = read(decodeBody(body).trim() || "{}");
   if (input) return input;
   throw coreFault("invalid_input", "The body must be a JSON object.");
 }
 
-function textIn(body: Buffer): string {
-  const text = decode(body);
+function decodeBody(body: Buffer): string {
+  const text = decodeUtf8(body);
   if (!nestsTooDeep(text)) return text;
   throw coreFault("invalid_input", `The body may nest at most ${MAX_NESTING} deep.`);
 }
@@ -33,7 +33,8 @@ export async function readBody(request: Request, maxMib = MAX_MIB): Promise<Buff
   const tooLarge = () => coreFault("input_too_large", `The body may be at most ${maxMib} MiB.`);
   const length = request.headers.get("content-length");
   if (Number(length) > maxMib * MIB) throw tooLarge();
-  // HTTP ends the body at its stated length, and a stream costs far more to set up.
+  // HTTP ends the body at its stated length, so it can be read whole, which is far cheaper than a
+  // stream.
   if (length !== null) return Buffer.from(await request.arrayBuffer());
 
   const chunks: Uint8Array[] = [];
@@ -47,7 +48,7 @@ export async function readBody(request: Request, maxMib = MAX_MIB): Promise<Buff
   return Buffer.concat(chunks);
 }
 
-function decode(bytes: Buffer): string {
+function decodeUtf8(bytes: Buffer): string {
   try {
     return createTextDecoder().decode(bytes);
   } catch (cause) {

@@ -2,46 +2,48 @@ import { coreFault, createTextDecoder } from "@keelson/core-contracts/internal";
 import { dataIn } from "@keelson/runtime/internal";
 import { readBody } from "../guards/read-input.js";
 
-const invalid = (message: string, cause?: unknown) =>
+const createInputFault = (message: string, cause?: unknown) =>
   coreFault("invalid_input", message, { cause });
 
 /** The events of a request, in any of the three modes of CloudEvents' HTTP binding. */
-export async function cloudEventsIn(request: Request): Promise<unknown[]> {
+export async function readCloudEvents(request: Request): Promise<unknown[]> {
   const contentType = request.headers.get("content-type") ?? undefined;
   const [, batch, format] =
     /^\s*application\/cloudevents(-batch)?([^;\s]*)/i.exec(contentType ?? "") ?? [];
   if (format !== undefined && format.toLowerCase() !== "+json")
-    throw invalid("Of the event formats, only JSON is read.");
+    throw createInputFault("Of the event formats, only JSON is read.");
   const body = await readBody(request);
-  if (format === undefined) return [inBinaryMode(request.headers, body, contentType)];
+  if (format === undefined) return [parseBinaryEvent(request.headers, body, contentType)];
 
   const given = dataIn(body);
   if (Array.isArray(given) === Boolean(batch)) return batch ? (given as unknown[]) : [given];
-  throw invalid(
+  throw createInputFault(
     "Send a list as application/cloudevents-batch+json, and one event as application/cloudevents+json.",
   );
 }
 
-function inBinaryMode(headers: Headers, body: Buffer, datacontenttype: string | undefined) {
+function parseBinaryEvent(headers: Headers, body: Buffer, datacontenttype: string | undefined) {
   if (!headers.has("ce-specversion"))
-    throw invalid(
+    throw createInputFault(
       "Send the event as application/cloudevents+json, or its attributes as ce- headers, with ce-specversion.",
     );
   const attributes = [...headers].filter(([name]) => name.startsWith("ce-"));
   const [stray] = attributes.find(([name]) => /^ce-data(contenttype|_base64)?$/.test(name)) ?? [];
   if (stray)
-    throw invalid(`${stray} is not allowed. The body is the data, and Content-Type its type.`);
+    throw createInputFault(
+      `${stray} is not allowed. The body is the data, and Content-Type its type.`,
+    );
   return {
     ...Object.fromEntries(
-      attributes.map(([name, value]) => [name.slice("ce-".length), decoded(name, value)]),
+      attributes.map(([name, value]) => [name.slice("ce-".length), decodeHeader(name, value)]),
     ),
     datacontenttype,
     data: dataIn(body, datacontenttype),
   };
 }
 
-/** Unquoted, and then percent-decoded once. */
-function decoded(name: string, value: string): string {
+/** Removes a header value's quotes, and then percent-decodes it once. */
+function decodeHeader(name: string, value: string): string {
   const unquoted = /^".*"$/s.test(value) ? value.slice(1, -1).replace(/\\(.)/gs, "$1") : value;
   const bytes = unquoted.replace(/%([\da-f]{2})/gi, (_, hex) =>
     String.fromCharCode(Number.parseInt(hex, 16)),
@@ -49,6 +51,6 @@ function decoded(name: string, value: string): string {
   try {
     return createTextDecoder().decode(Buffer.from(bytes, "latin1"));
   } catch (cause) {
-    throw invalid(`${name} must be UTF-8, percent-encoded.`, cause);
+    throw createInputFault(`${name} must be UTF-8, percent-encoded.`, cause);
   }
 }

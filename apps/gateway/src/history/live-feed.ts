@@ -2,14 +2,14 @@ import { Fault, pause } from "@keelson/core-contracts/internal";
 import type { Sent } from "@keelson/inference/internal";
 import type { Keelson, OutputOf } from "@keelson/runtime";
 import type { Handler } from "hono";
-import type { Env } from "../env.js";
-import { eventStream, STREAM_HEADERS } from "../event-stream.js";
+import type { GatewayEnv } from "../env.js";
+import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
 
 const POLL_MS = 250;
 const FIELD = "data.";
 
 /** `?type=order.placed&data.status=paid`, as the operation's input. */
-function filterIn(query: Record<string, string>) {
+function parseFilter(query: Record<string, string>) {
   const entries = Object.entries(query);
   const fields = entries.flatMap(([name, value]) =>
     name.startsWith(FIELD) ? [[name.slice(FIELD.length), value]] : [],
@@ -20,18 +20,21 @@ function filterIn(query: Record<string, string>) {
   };
 }
 
-/** Each event as it is stored, by any process. A client that reconnects with its last id misses none. */
-export const liveFeed =
+/**
+ * Streams each event as any process stores it. A client that reconnects with its last event's id
+ * misses none.
+ */
+export const createLiveFeed =
   (
     keelson: Keelson,
     { onError, stopping }: { onError: (error: unknown) => void; stopping?: AbortSignal },
-  ): Handler<Env> =>
+  ): Handler<GatewayEnv> =>
   async (context) => {
     const {
       req,
       var: { caller },
     } = context;
-    const filter = filterIn(req.query());
+    const filter = parseFilter(req.query());
     // Each page is an operation of its own, so a revoked key or a demotion ends the feed.
     const pageAfter = (after?: string) => keelson.as(caller).eventsFeed({ ...filter, after });
 
@@ -57,7 +60,7 @@ export const liveFeed =
     }
 
     const first = await pageAfter(req.header("last-event-id") || req.query("after"));
-    const { body, ended } = eventStream(events(first), () => left.abort(), onError);
+    const { body, ended } = createEventStream(events(first), () => left.abort(), onError);
     context.set("ended", ended);
     return new Response(body, { headers: STREAM_HEADERS });
   };

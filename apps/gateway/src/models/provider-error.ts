@@ -1,5 +1,5 @@
 import type { Fault, FaultKind } from "@keelson/core-contracts";
-import { statusOf } from "../problem.js";
+import { toHttpStatus } from "../problem.js";
 
 const TYPES: Partial<Record<FaultKind, string>> = {
   unauthenticated: "authentication_error",
@@ -12,12 +12,15 @@ const TYPES: Partial<Record<FaultKind, string>> = {
   internal: "api_error",
 };
 
-/** A fault in a form that both providers' clients read. They retry a 409, a 429 or a 503 unless told not to. */
-export function providerError(fault: Fault): Response {
+/**
+ * Writes a fault in a form that both OpenAI's and Anthropic's clients read. Those clients retry a
+ * 409, a 429 or a 503 unless `x-should-retry` is false.
+ */
+export function toProviderError(fault: Fault): Response {
   const { kind, code, message } = fault;
   const mayPass = kind === "unavailable" || kind === "internal" || code === "rate_limited";
   return Response.json(
     { type: "error", error: { type: TYPES[kind] ?? "invalid_request_error", code, message } },
-    { status: statusOf(fault), headers: mayPass ? {} : { "x-should-retry": "false" } },
+    { status: toHttpStatus(fault), headers: mayPass ? {} : { "x-should-retry": "false" } },
   );
 }

@@ -2,10 +2,10 @@ import { defaultProjectOf, parse } from "@keelson/core-contracts/internal";
 import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference/internal";
 import type { Exchange, Keelson } from "@keelson/runtime/internal";
 import type { Handler } from "hono";
-import type { Env } from "../env.js";
-import { eventStream, STREAM_HEADERS } from "../event-stream.js";
+import type { GatewayEnv } from "../env.js";
+import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
 import { gatewayFault } from "../faults.js";
-import { ModelOptions } from "../guards/own-headers.js";
+import { ModelHeaders } from "../guards/check-headers.js";
 import { readInput } from "../guards/read-input.js";
 import type { ModelRoute } from "./model-routes.js";
 
@@ -30,12 +30,12 @@ export const relay =
     { internal: { models, access } }: Keelson,
     route: ModelRoute,
     { onError, cutOff }: { onError: (error: unknown) => void; cutOff?: AbortSignal },
-  ): Handler<Env> =>
+  ): Handler<GatewayEnv> =>
   async (context) => {
     const { req } = context;
     const { caller, conversation, key } = context.var;
     const given = req.header();
-    const options = parse(ModelOptions, given);
+    const options = parse(ModelHeaders, given);
     const left = new AbortController();
     const { signal } = req.raw;
     if (signal.aborted) left.abort();
@@ -77,7 +77,7 @@ export const relay =
         },
       });
     }
-    const { body, ended } = eventStream(relayed.events, () => left.abort(), onError);
+    const { body, ended } = createEventStream(relayed.events, () => left.abort(), onError);
     const stop = () =>
       left.abort(gatewayFault("gateway_stopping", "The gateway is stopping. Try again."));
     cutOff?.addEventListener("abort", stop);

@@ -1,8 +1,11 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Observer } from "./observe.js";
+import type { RequestObserver } from "./observe.js";
 
-/** No label takes its value from a request, so a caller cannot make them grow. */
-export function createMetrics(): { observer: Observer; respond(): Promise<Response> } {
+/**
+ * Prometheus metrics. No label takes its value from a request, so a caller cannot multiply the
+ * series.
+ */
+export function createMetrics(): { observer: RequestObserver; respond(): Promise<Response> } {
   const registry = new Registry();
   const registers = [registry];
   const counter = <Label extends string>(name: string, help: string, labelNames: Label[]) =>
@@ -33,7 +36,7 @@ export function createMetrics(): { observer: Observer; respond(): Promise<Respon
     registers,
   });
 
-  const observer: Observer = ({ route, status, ms, model }) => {
+  const observer: RequestObserver = ({ route, status, ms, model }) => {
     requests.inc({ route, status });
     seconds.observe({ route }, ms / 1000);
     if (!model) return;

@@ -2,9 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { Answered } from "@keelson/runtime/internal";
 import type { MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
-import type { Env } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 
-/** One request that has ended. It has no key, header, query or text of the request's in it. */
+/**
+ * A record of one request that has ended, for a log. It holds no key, header, query or text from
+ * the request.
+ */
 export interface Served {
   readonly requestId: string;
   readonly method: string;
@@ -21,10 +24,13 @@ export interface Served {
   };
 }
 
-export type Observer = (served: Served, traceparent: string | undefined) => void;
+export type RequestObserver = (served: Served, traceparent: string | undefined) => void;
 
-export const observe =
-  (observers: readonly Observer[], onError: (error: unknown) => void): MiddlewareHandler<Env> =>
+export const observeRequests =
+  (
+    observers: readonly RequestObserver[],
+    onError: (error: unknown) => void,
+  ): MiddlewareHandler<GatewayEnv> =>
   async (context, next) => {
     const [started, requestId] = [performance.now(), randomUUID()];
     await next();
@@ -35,8 +41,8 @@ export const observe =
     const route = patterns.findLast((path) => !path.endsWith("*")) ?? patterns.at(-1) ?? "";
     const run = res.headers.get("x-keelson-run") ?? undefined;
 
-    function tell() {
-      const { caller, fault, answered } = context.var as Partial<Env["Variables"]>;
+    function notify() {
+      const { caller, fault, answered } = context.var as Partial<GatewayEnv["Variables"]>;
       const served: Served = {
         requestId,
         method: req.method,
@@ -57,8 +63,8 @@ export const observe =
       };
       for (const observer of observers) observer(served, req.header("traceparent"));
     }
-    // The client does not wait for this.
+    // The observers run after the response has ended, so the client does not wait for them.
     (context.var.ended ?? new Promise((resolve) => setImmediate(resolve)))
-      .then(tell)
+      .then(notify)
       .catch(onError);
   };

@@ -6,13 +6,16 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
-import type { Observer, Served } from "./observe.js";
+import type { RequestObserver, Served } from "./observe.js";
 
-/* The names under gen_ai are still in development, so this is the one module that has them. */
+/* OpenTelemetry's `gen_ai` attribute names are not stable yet, so only this module uses them. */
 
-/** A server span for each request, with a client span inside it for a model. No message or argument goes into either. */
-export const spansFor =
-  (tracer: Tracer): Observer =>
+/**
+ * Records a server span for each request, with a client span inside it for a call to a model.
+ * Neither holds any message or argument.
+ */
+export const createSpanObserver =
+  (tracer: Tracer): RequestObserver =>
   ({ requestId, method, route, status, ms, fault, keyId, run, model }, traceparent) => {
     const endTime = Date.now();
     const startTime = endTime - ms;
@@ -29,14 +32,14 @@ export const spansFor =
       { kind: SpanKind.SERVER, startTime, attributes },
       parentOf(traceparent),
     );
-    if (status >= 500) fail(span, fault ?? `${status}`);
+    if (status >= 500) markFailed(span, fault ?? `${status}`);
 
     if (model) {
       const operation = model.api === "embeddings" ? "embeddings" : "chat";
       const options = {
         kind: SpanKind.CLIENT,
         startTime,
-        attributes: attributesOf(operation, model, run),
+        attributes: toModelAttributes(operation, model, run),
       };
       const inner = tracer.startSpan(
         `${operation} ${model.name ?? ""}`.trim(),
@@ -44,16 +47,16 @@ export const spansFor =
         trace.setSpan(ROOT_CONTEXT, span),
       );
       if (model.outcome === "failed" || model.outcome === "broken")
-        fail(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
+        markFailed(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
       inner.end(endTime);
     }
     span.end(endTime);
   };
 
-const fail = (span: Span, type: string) =>
+const markFailed = (span: Span, type: string) =>
   span.setStatus({ code: SpanStatusCode.ERROR }).setAttribute("error.type", type);
 
-const attributesOf = (
+const toModelAttributes = (
   operation: string,
   model: NonNullable<Served["model"]>,
   run: string | undefined,

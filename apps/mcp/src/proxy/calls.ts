@@ -3,14 +3,14 @@ import type { AdmittedOutput, Conversation } from "@keelson/checkpoint/internal"
 import type { ToolArguments } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Relaying } from "./relaying.js";
+import type { RelayOptions } from "./relay-options.js";
 
 /** Another server's tool, or Keelson's own for paging, through the checkpoint. */
 export async function callThrough(
   { internal: { registry } }: Keelson,
   conversation: Conversation,
   { name, arguments: args = {} }: { name: string; arguments?: ToolArguments },
-  relaying: Relaying,
+  relaying: RelayOptions,
 ): Promise<CallToolResult> {
   const call = { id: randomUUID(), name, arguments: JSON.stringify(args) };
   const { output, message = "" } = await conversation.call(call, () =>

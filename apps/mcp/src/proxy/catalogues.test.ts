@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { promptsOf } from "./catalogues.js";
+import { listPrompts } from "./catalogues.js";
 
 const aServer = (name, page) => ({
   name,
@@ -17,6 +17,6 @@ it.each([
   const servers = [aServer("odd", page), aServer("mail", { prompts: [{ name: "reply" }] })];
   const relaying = { signal: new AbortController().signal, warn: (text) => warnings.push(text) };
 
-  expect([...(await promptsOf(servers, relaying)).keys()]).toEqual(["reply"]);
+  expect([...(await listPrompts(servers, relaying)).keys()]).toEqual(["reply"]);
   expect(warnings).toEqual([expect.stringContaining(warning)]);
 });

@@ -6,7 +6,7 @@ import {
   ResourceSchema,
   ResourceTemplateSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { Relaying } from "./relaying.js";
+import type { RelayOptions } from "./relay-options.js";
 
 const MAX_PAGES = 100;
 const LIST_TIMEOUT_MS = 8000;
@@ -17,24 +17,28 @@ const LISTS = {
   resourceTemplates: ["resources/templates/list", "resources", ResourceTemplateSchema],
 } as const;
 
-export interface Listed {
+export interface CatalogueEntry {
   readonly server: McpServer;
   readonly item: { readonly name: string; readonly uri?: string; readonly uriTemplate?: string };
 }
 
-/** One list from all of the servers. One that fails is left out, so that it does not hide the others. */
+/**
+ * Merges one kind of list from all the servers. A server that fails is left out, so that it does
+ * not hide the others.
+ */
 export async function listAll(
   servers: readonly McpServer[],
   kind: keyof typeof LISTS,
-  { signal, warn }: Relaying,
-): Promise<Listed[]> {
+  { signal, warn }: RelayOptions,
+): Promise<CatalogueEntry[]> {
   const [method, capability, schema] = LISTS[kind];
   async function list(server: McpServer, signal: AbortSignal) {
-    let listed: Listed[] = [];
+    let listed: CatalogueEntry[] = [];
     let cursor: unknown;
     for (let pages = 0; pages === 0 || (cursor && pages < MAX_PAGES); pages += 1) {
       const { [kind]: items, nextCursor } = await server.request(method, { cursor }, { signal });
-      // A client refuses a whole list for one such item, and with it every other server's.
+      // One malformed item would make the client refuse the merged list, with every other server's
+      // items.
       if (!Array.isArray(items) || !items.every((item) => schema.safeParse(item).success))
         throw new Error("its list is not in MCP's format");
       listed = listed.concat(items.map((item) => ({ server, item })));
@@ -48,7 +52,7 @@ export async function listAll(
     .filter(({ capabilities }) => capabilities[capability])
     .map((server) =>
       withTimeout(LIST_TIMEOUT_MS, signal, (limited) => list(server, limited)).catch(
-        (error): Listed[] => {
+        (error): CatalogueEntry[] => {
           // A server need not have templates.
           if (error?.code !== ErrorCode.MethodNotFound)
             warn(`${server.name} did not answer ${method}: ${messageOf(error)}`);
@@ -59,24 +63,30 @@ export async function listAll(
   return (await Promise.all(lists)).flat();
 }
 
-/** By the name that each is offered under: with its server's before it, where two have the same. */
-export async function promptsOf(
+/**
+ * Lists every server's prompts by the name that the client sees. A name that two servers share is
+ * prefixed with the server's, as in `github_review`.
+ */
+export async function listPrompts(
   servers: readonly McpServer[],
-  relaying: Relaying,
-): Promise<Map<string, Listed>> {
+  relaying: RelayOptions,
+): Promise<Map<string, CatalogueEntry>> {
   const all = await listAll(servers, "prompts", relaying);
   const [seen, repeated] = [new Set<string>(), new Set<string>()];
   for (const { item } of all) (seen.has(item.name) ? repeated : seen).add(item.name);
-  const nameOf = ({ server, item }: Listed) =>
+  const nameOf = ({ server, item }: CatalogueEntry) =>
     repeated.has(item.name) ? `${server.name}_${item.name}` : item.name;
   return new Map(all.map((listed) => [nameOf(listed), listed]));
 }
 
-/** The server that lists a resource or has a template for it, or else the only one that has resources. */
-export async function serverOfResource(
+/**
+ * Finds the server that lists a resource or has a template for it. If only one server has
+ * resources, it is that one.
+ */
+export async function findResourceServer(
   servers: readonly McpServer[],
   uri: string,
-  relaying: Relaying,
+  relaying: RelayOptions,
 ) {
   const able = servers.filter(({ capabilities }) => capabilities.resources);
   if (able.length <= 1) return able[0];
@@ -84,7 +94,8 @@ export async function serverOfResource(
   const exact = listed.find(({ item }) => item.uri === uri);
   if (exact) return exact.server;
 
-  // A tool's result can link to what is in no list, so a scheme in common is the last resort.
+  // A tool's result can link to a resource that is in no list, so the last resort is a server that
+  // lists a URI with the same scheme.
   const starts = [
     ...(await listAll(able, "resourceTemplates", relaying)).map(({ server, item }) => ({
       server,

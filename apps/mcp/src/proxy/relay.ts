@@ -4,8 +4,8 @@ import type { Keelson, McpServer } from "@keelson/runtime/internal";
 import { touchesKeelson } from "@keelson/safety/internal";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
-import { listAll, promptsOf, serverOfResource } from "./catalogues.js";
-import { type ClientRequest, type Relaying, relayingFor } from "./relaying.js";
+import { findResourceServer, listAll, listPrompts } from "./catalogues.js";
+import { type ClientRequest, createRelayOptions, type RelayOptions } from "./relay-options.js";
 
 const RELAYED = /^notifications\/(?:(?:tools|prompts|resources)\/list_changed|resources\/updated)$/;
 const RESOURCE_NOT_FOUND = -32002;
@@ -17,31 +17,37 @@ export const PROXY_CAPABILITIES = {
   completions: {},
 };
 
-/** Passes the servers' prompts, resources and notices on. What a model will read is admitted like a tool's result. */
-export function relay(
+/**
+ * Relays the servers' prompts, resources and notifications to the client, until the returned
+ * function is called. Text that a model will read passes the checkpoint as a tool's result does.
+ */
+export function startRelay(
   own: Server,
   { internal: { registry } }: Keelson,
-  converse: () => Promise<Conversation>,
-  warn: Relaying["warn"],
+  openConversation: () => Promise<Conversation>,
+  warn: RelayOptions["warn"],
 ): () => void {
   const { servers } = registry;
-  const via = (request: ClientRequest) => relayingFor(request, warn);
+  const toOptions = (request: ClientRequest) => createRelayOptions(request, warn);
   const subscribed = new Map<string, McpServer>();
-  /** There is no conversation for a caller who has lost the project, and so nothing is relayed. */
+  /**
+   * Opens the conversation before each request. That throws for a caller who has lost access to the
+   * project, so nothing is relayed to them.
+   */
   const handle: Server["setRequestHandler"] = (schema, handler) =>
-    own.setRequestHandler(schema, (...given) => converse().then(() => handler(...given)));
+    own.setRequestHandler(schema, (...given) => openConversation().then(() => handler(...given)));
 
-  async function resourceServer(uri: string, request: ClientRequest) {
-    const server = await serverOfResource(servers, uri, via(request));
+  async function requireResourceServer(uri: string, request: ClientRequest) {
+    const server = await findResourceServer(servers, uri, toOptions(request));
     if (server) return server;
     throw new mcp.McpError(RESOURCE_NOT_FOUND, `No server has the resource ${uri}.`);
   }
-  async function promptNamed(name: string, request: ClientRequest) {
-    const prompt = (await promptsOf(servers, via(request))).get(name);
+  async function requirePrompt(name: string, request: ClientRequest) {
+    const prompt = (await listPrompts(servers, toOptions(request))).get(name);
     if (prompt) return prompt;
     throw new mcp.McpError(mcp.ErrorCode.InvalidParams, `There is no prompt ${name}.`);
   }
-  async function admitted(
+  async function admitAnswer(
     name: string,
     params: object,
     answer: Promise<object>,
@@ -52,7 +58,7 @@ export function relay(
       (value) => ({ value, isError: false }),
       (error) => ({ value: String(error.message), isError: true, code: error.code }),
     );
-    const { value, handle } = await (await converse()).admit(call, output);
+    const { value, handle } = await (await openConversation()).admit(call, output);
     if ("code" in output)
       throw new mcp.McpError(
         Number.isInteger(output.code) ? output.code : mcp.ErrorCode.InternalError,
@@ -62,17 +68,22 @@ export function relay(
   }
 
   handle(mcp.ListPromptsRequestSchema, async (_, request) => ({
-    prompts: [...(await promptsOf(servers, via(request)))].map(([name, { item }]) => ({
+    prompts: [...(await listPrompts(servers, toOptions(request)))].map(([name, { item }]) => ({
       ...item,
       name,
     })),
   }));
   handle(mcp.GetPromptRequestSchema, async ({ method, params }, request) => {
-    const { server, item } = await promptNamed(params.name, request);
+    const { server, item } = await requirePrompt(params.name, request);
     const asked = { name: item.name, arguments: params.arguments };
-    return admitted("get_prompt", asked, server.request(method, asked, via(request)), (text) => ({
-      messages: [{ role: "user", content: { type: "text", text } }],
-    }));
+    return admitAnswer(
+      "get_prompt",
+      asked,
+      server.request(method, asked, toOptions(request)),
+      (text) => ({
+        messages: [{ role: "user", content: { type: "text", text } }],
+      }),
+    );
   });
 
   for (const [schema, kind] of [
@@ -80,27 +91,27 @@ export function relay(
     [mcp.ListResourceTemplatesRequestSchema, "resourceTemplates"],
   ] as const) {
     handle(schema, async (_, request) => ({
-      [kind]: (await listAll(servers, kind, via(request))).map(({ item }) => item),
+      [kind]: (await listAll(servers, kind, toOptions(request))).map(({ item }) => item),
     }));
   }
   handle(mcp.ReadResourceRequestSchema, async ({ method, params: { uri } }, request) => {
-    if (touchesKeelson({ uri }, (await converse()).context))
+    if (touchesKeelson({ uri }, (await openConversation()).context))
       throw new mcp.McpError(
         mcp.ErrorCode.InvalidParams,
         "Agents may not read Keelson's own data.",
       );
-    const server = await resourceServer(uri, request);
-    return admitted(
+    const server = await requireResourceServer(uri, request);
+    return admitAnswer(
       "read_resource",
       { uri },
-      server.request(method, { uri }, via(request)),
+      server.request(method, { uri }, toOptions(request)),
       (text) => ({ contents: [{ uri, text }] }),
     );
   });
   for (const schema of [mcp.SubscribeRequestSchema, mcp.UnsubscribeRequestSchema]) {
     handle(schema, async ({ method, params: { uri } }, request) => {
-      const server = await resourceServer(uri, request);
-      const answer = await server.request(method, { uri }, via(request));
+      const server = await requireResourceServer(uri, request);
+      const answer = await server.request(method, { uri }, toOptions(request));
       if (method === "resources/subscribe") subscribed.set(uri, server);
       else subscribed.delete(uri);
       return answer;
@@ -109,22 +120,24 @@ export function relay(
 
   handle(mcp.CompleteRequestSchema, async ({ method, params }, request) => {
     const { ref } = params;
-    const prompt = ref.type === "ref/prompt" ? await promptNamed(ref.name, request) : undefined;
-    const server = prompt?.server ?? (await resourceServer("uri" in ref ? ref.uri : "", request));
+    const prompt = ref.type === "ref/prompt" ? await requirePrompt(ref.name, request) : undefined;
+    const server =
+      prompt?.server ?? (await requireResourceServer("uri" in ref ? ref.uri : "", request));
     if (!server.capabilities.completions) return { completion: { values: [] } };
     return server.request(
       method,
       { ...params, ref: prompt ? { ...ref, name: prompt.item.name } : ref },
-      via(request),
+      toOptions(request),
     );
   });
 
   return registry.listen((notice) => {
     if (!RELAYED.test(notice.method) || !own.getClientVersion()) return;
-    void converse()
+    void openConversation()
       .then(() => own.notification(notice as mcp.ServerNotification))
       .catch(() => {});
-    // A server says this as it starts, and if that is after a crash it has forgotten its subscriptions.
+    // A server sends this notification when it starts. After a crash it has lost its subscriptions,
+    // so they are renewed.
     for (const [uri, server] of notice.method.includes("resources/list") ? subscribed : []) {
       void server
         .request("resources/subscribe", { uri }, { signal: AbortSignal.timeout(5000) })

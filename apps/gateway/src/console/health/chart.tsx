@@ -10,11 +10,14 @@ interface ChartProps {
   readonly headline: string;
   /** The top of the scale, where that is not the highest value. */
   readonly top?: number;
-  /** In place of a chart with nothing in it. */
+  /** Shown instead of the chart when every value is zero. */
   readonly children: Child;
 }
 
-/** Bars from zero. Each tells its value when it is pointed at, and a screen reader gets them all. */
+/**
+ * A bar chart that starts at zero. Each bar has its value as a tooltip, and the chart's label lists
+ * them all for a screen reader.
+ */
 export function Chart({ title, points, headline, top, children }: ChartProps) {
   const highest = Math.max(0, ...points.map(([, value]) => value));
   const step = WIDTH / Math.max(points.length, 14);
@@ -43,7 +46,7 @@ export function Chart({ title, points, headline, top, children }: ChartProps) {
                 height={height}
                 rx="2"
               >
-                {/* As an element, hono would move it to the head. */}
+                {/* Hono would move a JSX title element into the document's head. */}
                 {html`<title>${said[at]}</title>`}
               </rect>
             );

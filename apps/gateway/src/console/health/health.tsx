@@ -1,19 +1,25 @@
 import { localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { Act, Facts, Meta, Ref, Section, Table, Tag, Time } from "../parts/parts.js";
-import { type Actions, ifAllowed, type Page, type Pages, type Visit } from "../visit.js";
+import {
+  type Actions,
+  type ConsolePage,
+  ignoreForbidden,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
+import { ActionButton, Facts, IdLink, Meta, Section, Table, Tag, Time } from "../parts/parts.js";
 import { Chart } from "./chart.js";
 
 const DAYS = 14;
 
-type Status = OutputOf<"status">;
+type StatusView = OutputOf<"status">;
 
-async function charts({ keelson, project }: Visit) {
+async function renderCharts({ keelson, project }: PageRequest) {
   const days = Array.from({ length: DAYS }, (_, at) =>
     localDay(new Date(Date.now() - (DAYS - 1 - at) * 86_400_000).toISOString()),
   );
   const span = { project, since: days[0] };
-  const counted = async (type: string) =>
+  const countByDay = async (type: string) =>
     new Map(
       (await keelson.eventsCount({ ...span, app: "keelson", type, by: "day" })).groups?.map(
         ({ value, count }) => [value, count],
@@ -28,14 +34,14 @@ async function charts({ keelson, project }: Visit) {
   };
 
   const [calls, holds] = [
-    await counted("checkpoint.call_judged"),
-    await counted("checkpoint.hold_opened"),
+    await countByDay("checkpoint.call_judged"),
+    await countByDay("checkpoint.hold_opened"),
   ];
   const { rows } = await keelson.usage({ ...span, by: ["day"] });
   const tokens = new Map(
     rows.map(({ day, inputTokens, outputTokens }) => [day, inputTokens + outputTokens]),
   );
-  const receipts = (await ifAllowed(keelson.evals({ project })))?.receipts
+  const receipts = (await ignoreForbidden(keelson.evals({ project })))?.receipts
     .toSorted((a, b) => a.time.localeCompare(b.time))
     .slice(-30);
   return (
@@ -63,7 +69,7 @@ async function charts({ keelson, project }: Visit) {
   );
 }
 
-function forecastWords(forecast: Status["forecasts"][number]): string {
+function describeForecast(forecast: StatusView["forecasts"][number]): string {
   if (forecast.type === "placeholder") return forecast.reason;
   const { of, now, tomorrow, daysLeft, score } = forecast;
   const amount = (value: number) =>
@@ -72,7 +78,7 @@ function forecastWords(forecast: Status["forecasts"][number]): string {
   return `From ${amount(now)} to ${amount(tomorrow)} tomorrow${end}. It has been right ${score.right} of ${score.of} times.`;
 }
 
-const Findings = ({ findings }: Status) => (
+const Findings = ({ findings }: StatusView) => (
   <>
     {findings.map(({ area, message, advice, evidence }) => (
       <article class="card">
@@ -83,7 +89,7 @@ const Findings = ({ findings }: Status) => (
         <Meta>
           <span>Evidence</span>
           {evidence.examples.map((id) => (
-            <Ref id={id} />
+            <IdLink id={id} />
           ))}
         </Meta>
       </article>
@@ -113,29 +119,29 @@ const Schedules = ({ schedules }: OutputOf<"scheduleList">) => (
       </>,
       <div class="buttons">
         {builtIn && (
-          <Act action="run-schedule" id={name}>
+          <ActionButton action="run-schedule" id={name}>
             Run now
-          </Act>
+          </ActionButton>
         )}
-        <Act action={paused ? "resume-schedule" : "pause-schedule"} id={name}>
+        <ActionButton action={paused ? "resume-schedule" : "pause-schedule"} id={name}>
           {paused ? "Resume" : "Pause"}
-        </Act>
+        </ActionButton>
       </div>,
     ])}
   />
 );
 
-async function health(visit: Visit): Promise<Page> {
+async function renderHealthPage(request: PageRequest): Promise<ConsolePage> {
   const [status, schedules] = [
-    await ifAllowed(visit.keelson.status()),
-    await ifAllowed(visit.keelson.scheduleList()),
+    await ignoreForbidden(request.keelson.status()),
+    await ignoreForbidden(request.keelson.scheduleList()),
   ];
   return {
     title: "Health",
-    under: "/health",
+    navPath: "/health",
     body: (
       <>
-        <Section title={`This project's last ${DAYS} days`}>{await charts(visit)}</Section>
+        <Section title={`This project's last ${DAYS} days`}>{await renderCharts(request)}</Section>
         {status ? (
           <>
             <Section title="Findings">
@@ -157,7 +163,7 @@ async function health(visit: Visit): Promise<Page> {
                 rows={status.forecasts.map((one) => [
                   one.of.replace("_", " "),
                   <Tag is={one.type} />,
-                  forecastWords(one),
+                  describeForecast(one),
                 ])}
               />
             </Section>
@@ -187,7 +193,7 @@ async function health(visit: Visit): Promise<Page> {
   };
 }
 
-export const healthPages: Pages = { "/health": health };
+export const healthPages: Pages = { "/health": renderHealthPage };
 
 export const healthActions: Actions = {
   "run-schedule": async ({ keelson, field }) => ({

@@ -2,14 +2,19 @@ import { SYSTEM_PROJECT } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 import { Evidence } from "../learning/candidate.js";
-import { type Item, ItemLabels, type Related, wordsOf } from "../memory/item-card.js";
+import {
+  formatItemText,
+  ItemLabels,
+  type MemoryItem,
+  type RelatedItem,
+} from "../memory/item-card.js";
+import type { PageRequest } from "../page.js";
 import { Objections } from "../parts/objections.js";
-import { Meta, pretty, Quote, Ref, Tag, Time } from "../parts/parts.js";
-import type { Visit } from "../visit.js";
+import { IdLink, indentJson, Meta, Quote, Tag, Time } from "../parts/parts.js";
 
-type Waiting = OutputOf<"inbox">["items"][number];
+type InboxEntry = OutputOf<"inbox">["items"][number];
 
-const KINDS: Readonly<Record<Waiting["kind"], [label: string, yes: string, no: string]>> = {
+const KINDS: Readonly<Record<InboxEntry["kind"], [label: string, yes: string, no: string]>> = {
   call: ["Held call", "Approve once", "Decline"],
   result: ["Withheld result", "Release to the model", "Keep withheld"],
   question: ["A workflow asks", "Go on", "Stop"],
@@ -18,7 +23,7 @@ const KINDS: Readonly<Record<Waiting["kind"], [label: string, yes: string, no: s
   promotion: ["Promotion", "Try on a share of runs", "Decline"],
 };
 
-const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
+const WAIT_REASONS: Readonly<Record<NonNullable<MemoryItem["waiting"]>, string>> = {
   proposed: "Its writer may only propose",
   project_update: "It changes the project's goal or state",
   changes_trusted: "It changes what a person said",
@@ -28,10 +33,10 @@ const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
 };
 
 interface CardProps {
-  readonly item: Waiting;
+  readonly item: InboxEntry;
   readonly title: Child;
   readonly revision?: number;
-  /** More answers, by their labels. */
+  /** Answers other than yes and no, each with its button's label. */
   readonly others?: Readonly<Record<string, string>>;
   readonly foot?: Child;
   readonly children: Child;
@@ -86,7 +91,7 @@ function Card({
   );
 }
 
-async function holdCard({ keelson }: Visit, item: Waiting) {
+async function renderHoldCard({ keelson }: PageRequest, item: InboxEntry) {
   const {
     tool,
     arguments: given,
@@ -100,7 +105,7 @@ async function holdCard({ keelson }: Visit, item: Waiting) {
   const foot = (
     <>
       <span>
-        by <Ref id={actor} />
+        by <IdLink id={actor} />
         {endUser && (
           <>
             {" "}
@@ -109,7 +114,7 @@ async function holdCard({ keelson }: Visit, item: Waiting) {
         )}
       </span>
       {folder && <bdi>{folder}</bdi>}
-      <Ref id={run}>Its run</Ref>
+      <IdLink id={run}>Its run</IdLink>
     </>
   );
   return (
@@ -120,24 +125,30 @@ async function holdCard({ keelson }: Visit, item: Waiting) {
       others={item.kind === "call" ? { always: "Always allow this" } : {}}
     >
       {item.kind === "outcome" && <p>{item.summary}</p>}
-      {given !== undefined && <Quote text={pretty(given)} isCode />}
+      {given !== undefined && <Quote text={indentJson(given)} isCode />}
       <Objections verdict={verdict} />
       {text !== undefined && <Quote text={text} />}
     </Card>
   );
 }
 
-const Rival = ({ lead, other: { id, text, origin } }: { lead: string; other: Related }) => (
+const OtherMemory = ({
+  lead,
+  other: { id, text, origin },
+}: {
+  lead: string;
+  other: RelatedItem;
+}) => (
   <div>
     <Meta>
-      <Ref id={id}>{lead}</Ref>
+      <IdLink id={id}>{lead}</IdLink>
       <Tag is={origin} />
     </Meta>
     <Quote text={text ?? "You may not read it."} />
   </div>
 );
 
-async function memoryCard({ keelson }: Visit, waiting: Waiting) {
+async function renderMemoryCard({ keelson }: PageRequest, waiting: InboxEntry) {
   const { item, writtenBy } = await keelson.explain({ id: waiting.id });
   if (!item) return null;
   const { conflicts = [], replaces = [] } = item;
@@ -148,15 +159,15 @@ async function memoryCard({ keelson }: Visit, waiting: Waiting) {
   const foot = (
     <>
       <span>
-        by <Ref id={writtenBy} />
+        by <IdLink id={writtenBy} />
       </span>
-      <Ref id={item.id}>Edit or trace it</Ref>
+      <IdLink id={item.id}>Edit or trace it</IdLink>
     </>
   );
   return (
     <Card
       item={waiting}
-      title={item.waiting && WAITS[item.waiting]}
+      title={item.waiting && WAIT_REASONS[item.waiting]}
       revision={item.revision}
       others={others}
       foot={foot}
@@ -167,34 +178,35 @@ async function memoryCard({ keelson }: Visit, waiting: Waiting) {
             <span>Proposed</span>
             <ItemLabels item={item} />
           </Meta>
-          <Quote text={wordsOf(item)} />
+          <Quote text={formatItemText(item)} />
         </div>
         {conflicts.map((other) => (
-          <Rival lead="Conflicts with" other={other} />
+          <OtherMemory lead="Conflicts with" other={other} />
         ))}
         {replaces.map((other) => (
-          <Rival lead="Would replace" other={other} />
+          <OtherMemory lead="Would replace" other={other} />
         ))}
       </div>
     </Card>
   );
 }
 
-async function promotionCard({ keelson }: Visit, item: Waiting) {
+async function renderPromotionCard({ keelson }: PageRequest, item: InboxEntry) {
   const candidate = await keelson.promotionShow({ id: item.id });
   return (
     <Card
       item={item}
       title={<bdi>{candidate.summary}</bdi>}
-      foot={<Ref id={item.id}>Its history</Ref>}
+      foot={<IdLink id={item.id}>Its history</IdLink>}
     >
       <Evidence {...candidate} />
     </Card>
   );
 }
 
-export const cardFor = (visit: Visit, item: Waiting) =>
-  (item.kind === "memory" ? memoryCard : item.kind === "promotion" ? promotionCard : holdCard)(
-    visit,
-    item,
-  );
+export const renderCard = (request: PageRequest, item: InboxEntry) =>
+  (item.kind === "memory"
+    ? renderMemoryCard
+    : item.kind === "promotion"
+      ? renderPromotionCard
+      : renderHoldCard)(request, item);

@@ -1,35 +1,43 @@
 import { coreFault, Fault } from "@keelson/core-contracts/internal";
-import { isSayable } from "../../problem.js";
+import { isClientSafe } from "../../problem.js";
+import {
+  type Actions,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+  ROOT,
+  throwIfRejected,
+} from "../page.js";
 import { Form } from "../parts/layout.js";
-import { count, Empty, More } from "../parts/parts.js";
-import { type Actions, type Page, type Pages, ROOT, unlessRejected, type Visit } from "../visit.js";
-import { cardFor } from "./cards.js";
+import { Empty, formatCount, NextPageLink } from "../parts/parts.js";
+import { renderCard } from "./cards.js";
 
-const PAGE = 20;
+const PAGE_SIZE = 20;
 
-async function inbox(visit: Visit): Promise<Page> {
-  const { items } = await visit.inbox();
-  // A page starts at an item and not at a number, so it keeps its own while earlier ones are answered.
-  const placeOf = ({ time, id }: (typeof items)[number]) => `${time} ${id}`;
+async function renderInboxPage(request: PageRequest): Promise<ConsolePage> {
+  const { items } = await request.inbox();
+  // The cursor names an item instead of an offset, so a page keeps its items while earlier ones are
+  // answered.
+  const toCursor = ({ time, id }: (typeof items)[number]) => `${time} ${id}`;
   const rest = items
-    .filter((item) => placeOf(item) >= (visit.field("cursor") ?? ""))
-    .sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
-  const next = rest[PAGE];
+    .filter((item) => toCursor(item) >= (request.field("cursor") ?? ""))
+    .sort((a, b) => (toCursor(a) < toCursor(b) ? -1 : 1));
+  const next = rest[PAGE_SIZE];
   const cards = [];
-  // One that is answered while the page is made is left out.
-  for (const item of rest.slice(0, PAGE))
+  // An item that someone answers while the page is rendering is left out.
+  for (const item of rest.slice(0, PAGE_SIZE))
     cards.push(
-      await cardFor(visit, item).catch((error) =>
+      await renderCard(request, item).catch((error) =>
         error instanceof Fault && error.kind === "not_found" ? null : Promise.reject(error),
       ),
     );
 
   return {
     title: "Inbox",
-    under: "",
+    navPath: "",
     body: (
       <Form action="answer" id="inbox">
-        {/* Enter presses a form's first button, which must not approve anything. Outside a dialog, this one does nothing. */}
+        {/* Enter presses a form's first button, which must not approve anything. This button does nothing outside a dialog. */}
         <button type="submit" formmethod="dialog" hidden>
           Nothing
         </button>
@@ -60,19 +68,19 @@ async function inbox(visit: Visit): Promise<Page> {
             come. You can leave this page open.
           </Empty>
         )}
-        <More path="" cursor={next && placeOf(next)} />
+        <NextPageLink path="" cursor={next && toCursor(next)} />
       </Form>
     ),
   };
 }
 
-/** `what` is a kind and an id, and for a memory the revision that was shown. */
-async function answerOne({ keelson }: Visit, answer: string, what: string): Promise<void> {
+/** `what` is "KIND ID". For a memory, the revision that was shown follows. */
+async function answerItem({ keelson }: PageRequest, answer: string, what: string): Promise<void> {
   const [kind, id = "", revision] = what.split(" ");
   const isYes = answer !== "no";
   if (kind === "memory") {
     const conflicts = answer === "replace" || answer === "compatible" ? answer : undefined;
-    unlessRejected(
+    throwIfRejected(
       await keelson.review({
         action: isYes ? "accept" : "reject",
         ids: [id],
@@ -89,7 +97,7 @@ async function answerOne({ keelson }: Visit, answer: string, what: string): Prom
       : keelson.decline({ id }));
 }
 
-function noticeFor(answer: string, what: string): string {
+function describeAnswer(answer: string, what: string): string {
   if (what.startsWith("outcome")) return "Noted. The run goes on.";
   if (answer === "no") return "Declined.";
   if (answer === "replace") return "Approved. The other memory is retired.";
@@ -100,24 +108,25 @@ function noticeFor(answer: string, what: string): string {
     : "Approved.";
 }
 
-export const inboxPages: Pages = { "/": inbox };
+export const inboxPages: Pages = { "/": renderInboxPage };
 
 export const inboxActions: Actions = {
-  async answer(visit) {
-    const [, answer = visit.field("all") ?? "", one] =
-      /^(\w+) (.+)$/.exec(visit.field("one") ?? "") ?? [];
+  async answer(request) {
+    const [, answer = request.field("all") ?? "", one] =
+      /^(\w+) (.+)$/.exec(request.field("one") ?? "") ?? [];
     if (!["yes", "no", "always", "replace", "compatible"].includes(answer))
       throw coreFault("invalid_input", "The form has no answer in it.");
-    if (one) return answerOne(visit, answer, one).then(() => ({ notice: noticeFor(answer, one) }));
+    if (one)
+      return answerItem(request, answer, one).then(() => ({ notice: describeAnswer(answer, one) }));
 
     // Whether a call took effect is a fact about that call, so it is never answered in bulk.
-    const chosen = visit.fields("chosen").filter((what) => !what.startsWith("outcome"));
+    const chosen = request.fields("chosen").filter((what) => !what.startsWith("outcome"));
     const problems: string[] = [];
     for (const what of chosen)
-      await answerOne(visit, answer, what).catch((error) =>
-        isSayable(error) ? problems.push(error.message) : Promise.reject(error),
+      await answerItem(request, answer, what).catch((error) =>
+        isClientSafe(error) ? problems.push(error.message) : Promise.reject(error),
       );
-    const done = `${answer === "no" ? "Declined" : "Approved"} ${count(chosen.length - problems.length, "item")}.`;
+    const done = `${answer === "no" ? "Declined" : "Approved"} ${formatCount(chosen.length - problems.length, "item")}.`;
     const left =
       problems.length > 0 ? ` ${problems.length} could not be answered. ${problems[0]}` : "";
     return { notice: chosen.length > 0 ? done + left : "Select some items first." };

@@ -1,13 +1,13 @@
 import type { OutputOf } from "@keelson/runtime";
 import { visible } from "@keelson/safety/internal";
-import { Act, Confirm, count, Facts, Ref, Tag } from "../parts/parts.js";
+import { ActionButton, Confirm, Facts, formatCount, IdLink, Tag } from "../parts/parts.js";
 
-type Candidate = OutputOf<"promotionShow">;
+type CandidateView = OutputOf<"promotionShow">;
 
 const STAGES = ["verification", "testing", "shadow", "approval", "share", "production"];
 
-/** The way to production, as far as it has come. */
-export function Stages({ stage, history }: Candidate) {
+/** The stages on the way to production, with those that the candidate has reached marked. */
+export function Stages({ stage, history }: CandidateView) {
   const reached = (one: string) => history.some((move) => move.stage === one);
   const shown = STAGES.includes(stage) ? STAGES : [...STAGES.filter(reached), stage];
   return (
@@ -24,7 +24,7 @@ export function Stages({ stage, history }: Candidate) {
   );
 }
 
-/** Its bounds against the bar that both have to clear. */
+/** Draws a canary's confidence bounds against the threshold that both bounds must clear. */
 export function Canary({
   result,
   candidate,
@@ -33,7 +33,7 @@ export function Canary({
   upper,
   needed,
   isWatch,
-}: NonNullable<Candidate["canary"]> & { isWatch?: boolean }) {
+}: NonNullable<CandidateView["canary"]> & { isWatch?: boolean }) {
   if (candidate.total === 0)
     return (
       <p class="muted">
@@ -45,7 +45,7 @@ export function Canary({
     return (
       <p>
         It is watched for a regression: {candidate.good} of its latest{" "}
-        {count(candidate.total, "run")} went well.
+        {formatCount(candidate.total, "run")} went well.
       </p>
     );
   const at = (value: number) => 4 + 292 * (control ? (value + 1) / 2 : value);
@@ -53,7 +53,7 @@ export function Canary({
   return (
     <div class="canary">
       <p>
-        <Tag is={result} /> {candidate.good} of {count(candidate.total, "run")} went well
+        <Tag is={result} /> {candidate.good} of {formatCount(candidate.total, "run")} went well
         {control && `, against ${control.good} of ${control.total} without it`}.
       </p>
       <svg viewBox="0 0 300 20" aria-hidden="true">
@@ -76,32 +76,32 @@ export function Canary({
   );
 }
 
-function wordsFor({ says }: Candidate["evidence"][number]) {
+function describeEvidence({ says }: CandidateView["evidence"][number]) {
   if (says.type === "verification") return says.detail;
   if (says.type === "rollback")
     return `To ${says.live === "none" ? "how things are without it" : says.live}`;
   if (says.type === "measurement")
-    return `${says.metric}: ${says.before} before, ${says.after} after (${count(says.samples, "case")}, ${says.basis})`;
+    return `${says.metric}: ${says.before} before, ${says.after} after (${formatCount(says.samples, "case")}, ${says.basis})`;
   return (
     <>
-      Proposed by <Ref id={says.proposer} />
+      Proposed by <IdLink id={says.proposer} />
       {says.sources.slice(0, 3).map((id, at) => (
         <>
           {at === 0 ? ", from " : ", "}
-          <Ref id={id} />
+          <IdLink id={id} />
         </>
       ))}
     </>
   );
 }
 
-export function Evidence({ change, evidence, history, kind }: Candidate) {
+export function Evidence({ change, evidence, history, kind }: CandidateView) {
   const shadow = history.findLast(({ stage }) => stage === "approval")?.canary;
   const classOf = (line: string) =>
     kind === "macro" ? undefined : { "+": "added", "-": "removed" }[line.charAt(0)];
   const named = evidence.map((one) => [
     one.says.type.replace(/^./, (first) => first.toUpperCase()),
-    wordsFor(one),
+    describeEvidence(one),
   ]);
   return (
     <>
@@ -115,18 +115,18 @@ export function Evidence({ change, evidence, history, kind }: Candidate) {
   );
 }
 
-export function Decisions({ id, stage }: Candidate) {
+export function Decisions({ id, stage }: CandidateView) {
   return (
     <div class="changes">
       {stage === "approval" && (
-        <Act action="promote" id={id} tone="primary">
+        <ActionButton action="promote" id={id} tone="primary">
           Try on a share of runs
-        </Act>
+        </ActionButton>
       )}
       {STAGES.slice(0, 4).includes(stage) && (
-        <Act action="decline-candidate" id={id}>
+        <ActionButton action="decline-candidate" id={id}>
           Decline
-        </Act>
+        </ActionButton>
       )}
       {STAGES.slice(4).includes(stage) && (
         <Confirm action="roll-back" id={id} label="Roll back">

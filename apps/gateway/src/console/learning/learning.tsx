@@ -1,11 +1,28 @@
 import type { OutputOf } from "@keelson/runtime";
 import { ItemCard } from "../memory/item-card.js";
-import { count, Empty, Facts, Meta, More, Ref, Section, Table, Tag, Time } from "../parts/parts.js";
-import { type Actions, type Page, type Pages, pathTo, type Visit } from "../visit.js";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
+import {
+  Empty,
+  Facts,
+  formatCount,
+  IdLink,
+  Meta,
+  NextPageLink,
+  Section,
+  Table,
+  Tag,
+  Time,
+} from "../parts/parts.js";
 import { Canary, Decisions, Evidence, Stages } from "./candidate.js";
 import { MacroDiagram } from "./macro-diagram.js";
 
-const PAGE = 10;
+const PAGE_SIZE = 10;
 
 function MacroCard({
   macro,
@@ -26,8 +43,8 @@ function MacroCard({
         <div>
           {saved && (
             <p class="figure">
-              <strong>{count(saved.turns, "model call")}</strong> saved in{" "}
-              {count(saved.runs, "run")}, in the last 30 days
+              <strong>{formatCount(saved.turns, "model call")}</strong> saved in{" "}
+              {formatCount(saved.runs, "run")}, in the last 30 days
             </p>
           )}
           <p class={saved && "muted"}>{demotion?.detail ?? wouldSave}</p>
@@ -40,7 +57,7 @@ function MacroCard({
           )}
           {candidate && (
             <Meta>
-              <Ref id={candidate.id}>Its evidence and history</Ref>
+              <IdLink id={candidate.id}>Its evidence and history</IdLink>
             </Meta>
           )}
           {candidate && <Decisions {...candidate} />}
@@ -50,7 +67,7 @@ function MacroCard({
   );
 }
 
-async function learning({ keelson, project, field }: Visit): Promise<Page> {
+async function renderLearningPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const { candidates } = await keelson.promotionList({ project, all: true });
   const { improvements } = await keelson.improvements({ project, limit: 5 });
   const latestFor = (id: string) => candidates.find(({ target }) => target === id);
@@ -60,7 +77,7 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
   const from = Number.parseInt(field("cursor") ?? "", 10) || 0;
 
   const cards = [];
-  for (const { id } of macros.slice(from, from + PAGE)) {
+  for (const { id } of macros.slice(from, from + PAGE_SIZE)) {
     const latest = latestFor(id);
     cards.push(
       <MacroCard
@@ -72,7 +89,7 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
   const others = candidates.filter(({ kind }) => kind !== "macro").slice(0, 50);
   return {
     title: "Learning",
-    under: "/learning",
+    navPath: "/learning",
     body: (
       <>
         <Section title="Macros">
@@ -83,16 +100,19 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
               <code>keelson runs report</code>, and mine now with <code>keelson macro mine</code>.
             </Empty>
           )}
-          <More path="/learning" cursor={from + PAGE < macros.length ? `${from + PAGE}` : null} />
+          <NextPageLink
+            path="/learning"
+            cursor={from + PAGE_SIZE < macros.length ? `${from + PAGE_SIZE}` : null}
+          />
         </Section>
         {others.length > 0 && (
           <Section title="Other candidates">
             <Table
               heads={["Candidate", "Stage", "Proposed"]}
               rows={others.map(({ id, summary, stage, time }) => [
-                <Ref id={id}>
+                <IdLink id={id}>
                   <bdi>{summary}</bdi>
-                </Ref>,
+                </IdLink>,
                 <Tag is={stage} />,
                 <Time at={time} />,
               ])}
@@ -105,7 +125,7 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
               <ItemCard item={memory} />
             ))}
             <p>
-              <a href={pathTo("/memory", undefined, { show: "knowledge" })}>
+              <a href={buildPath("/memory", undefined, { show: "knowledge" })}>
                 All of this project's knowledge
               </a>
             </p>
@@ -116,12 +136,12 @@ async function learning({ keelson, project, field }: Visit): Promise<Page> {
   };
 }
 
-async function promotion({ keelson, id }: Visit): Promise<Page> {
+async function renderCandidatePage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const candidate = await keelson.promotionShow({ id });
   const { summary, stage, refusals, canary, history } = candidate;
   return {
     title: "A candidate",
-    under: "/learning",
+    navPath: "/learning",
     body: (
       <>
         <article class="card">
@@ -147,7 +167,7 @@ async function promotion({ keelson, id }: Visit): Promise<Page> {
               .map((move) => [
                 <Time at={move.time} />,
                 <Tag is={move.stage} />,
-                <Ref id={move.actor} />,
+                <IdLink id={move.actor} />,
                 <bdi>{move.reason}</bdi>,
               ])}
           />
@@ -157,15 +177,18 @@ async function promotion({ keelson, id }: Visit): Promise<Page> {
   };
 }
 
-export const learningPages: Pages = { "/learning": learning, "/promotions/:id": promotion };
+export const learningPages: Pages = {
+  "/learning": renderLearningPage,
+  "/promotions/:id": renderCandidatePage,
+};
 
-const deciding =
+const createPromotionAction =
   (method: "promotionApprove" | "promotionDecline" | "promotionRollback", notice: string) =>
-  ({ keelson, field }: Visit) =>
+  ({ keelson, field }: PageRequest) =>
     keelson[method]({ id: field("id") ?? "" }).then(() => ({ notice }));
 
 export const learningActions: Actions = {
-  promote: deciding("promotionApprove", "It now gets a share of real runs."),
-  "decline-candidate": deciding("promotionDecline", "Declined."),
-  "roll-back": deciding("promotionRollback", "Rolled back."),
+  promote: createPromotionAction("promotionApprove", "It now gets a share of real runs."),
+  "decline-candidate": createPromotionAction("promotionDecline", "Declined."),
+  "roll-back": createPromotionAction("promotionRollback", "Rolled back."),
 };

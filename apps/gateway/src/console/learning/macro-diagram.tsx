@@ -2,11 +2,11 @@ import type { OutputOf } from "@keelson/runtime";
 import { visible } from "@keelson/safety/internal";
 import { Tag } from "../parts/parts.js";
 
-type Macro = OutputOf<"macroShow">;
-type Calls = Macro["outline"];
+type MacroDetails = OutputOf<"macroShow">;
+type MacroOutline = MacroDetails["outline"];
 
 /** Each call at this depth, with the deeper ones that follow it. */
-function Branches({ calls, depth }: { calls: Calls; depth: number }) {
+function Branches({ calls, depth }: { calls: MacroOutline; depth: number }) {
   const starts = calls.flatMap((call, at) => (call.depth === depth ? at : []));
   if (starts.length === 0) return null;
   return (
@@ -36,7 +36,7 @@ function Branches({ calls, depth }: { calls: Calls; depth: number }) {
   );
 }
 
-export const MacroDiagram = ({ after, outline }: Macro) => (
+export const MacroDiagram = ({ after, outline }: MacroDetails) => (
   <div class="diagram">
     <div class="call trigger">
       <code>{after}</code> <span class="muted">called by the model</span>

@@ -1,27 +1,27 @@
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+  throwIfRejected,
+} from "../page.js";
 import { Form } from "../parts/layout.js";
 import {
-  Act,
+  ActionButton,
   Choice,
   Empty,
   Field,
-  More,
+  IdLink,
+  NextPageLink,
   Quote,
-  Ref,
   Section,
   Table,
   Tag,
   Time,
 } from "../parts/parts.js";
-import {
-  type Actions,
-  type Page,
-  type Pages,
-  pathTo,
-  unlessRejected,
-  type Visit,
-} from "../visit.js";
 
-async function brief({ keelson, project, field }: Visit): Promise<Page> {
+async function renderBriefPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const { text, empty } = await keelson.resume({ project, waitSeconds: 0 });
   const { items = [], cursor } = await keelson.loops({
     project,
@@ -30,7 +30,7 @@ async function brief({ keelson, project, field }: Visit): Promise<Page> {
   });
   return {
     title: "Memory",
-    under: "/brief",
+    navPath: "/brief",
     body: (
       <>
         <Section title="Open loops">
@@ -38,18 +38,18 @@ async function brief({ keelson, project, field }: Visit): Promise<Page> {
             <Table
               heads={["What is open", "Origin", "Since", "Action"]}
               rows={items.map(({ id, text, origin, time }) => [
-                <Ref id={id}>
+                <IdLink id={id}>
                   <bdi>{text}</bdi>
-                </Ref>,
+                </IdLink>,
                 <Tag is={origin} />,
                 <Time at={time} />,
-                <Act action="close-loop" id={id}>
+                <ActionButton action="close-loop" id={id}>
                   Close
-                </Act>,
+                </ActionButton>,
               ])}
             />
           )}
-          <More path="/brief" cursor={cursor} />
+          <NextPageLink path="/brief" cursor={cursor} />
           <Form action="open-loop" class="filters">
             <Field
               label={
@@ -79,13 +79,13 @@ async function brief({ keelson, project, field }: Visit): Promise<Page> {
   };
 }
 
-async function reports({ keelson, project, id }: Visit): Promise<Page> {
+async function renderReportsPage({ keelson, project, id }: PageRequest): Promise<ConsolePage> {
   const { reports: all } = await keelson.reportsList({ project, limit: 60 });
   const shown =
     id || all[0] ? await keelson.reportsShow({ project, id: id || undefined }) : undefined;
   return {
     title: "Memory",
-    under: "/reports",
+    navPath: "/reports",
     body: shown ? (
       <>
         <Section title={`The ${shown.period} report up to ${shown.until.slice(0, 10)}`}>
@@ -94,7 +94,7 @@ async function reports({ keelson, project, id }: Visit): Promise<Page> {
           </div>
           {shown.ratings.map(({ by, rating, note }) => (
             <p>
-              <Ref id={by} /> rated it {rating} of 5. <bdi>{note}</bdi>
+              <IdLink id={by} /> rated it {rating} of 5. <bdi>{note}</bdi>
             </p>
           ))}
           <Form action="rate" class="filters" values={{ id: shown.id }}>
@@ -107,7 +107,7 @@ async function reports({ keelson, project, id }: Visit): Promise<Page> {
           <Table
             heads={["Report", "Up to", "Ratings"]}
             rows={all.map(({ id, period, until, ratings }) => [
-              <a href={pathTo("/reports", id)}>{period}</a>,
+              <a href={buildPath("/reports", id)}>{period}</a>,
               <Time at={until} />,
               ratings.map(({ rating }) => rating).join(", ") || "none",
             ])}
@@ -117,21 +117,25 @@ async function reports({ keelson, project, id }: Visit): Promise<Page> {
     ) : (
       <Empty title="No report has been written yet">
         One is written each morning for a project in which something has happened. For one now, run{" "}
-        <code>daily-brief</code> under <a href={pathTo("/health")}>Health</a>.
+        <code>daily-brief</code> under <a href={buildPath("/health")}>Health</a>.
       </Empty>
     ),
   };
 }
 
-export const briefPages: Pages = { "/brief": brief, "/reports": reports, "/reports/:id": reports };
+export const briefPages: Pages = {
+  "/brief": renderBriefPage,
+  "/reports": renderReportsPage,
+  "/reports/:id": renderReportsPage,
+};
 
 export const briefActions: Actions = {
   async "open-loop"({ keelson, project, field }) {
-    unlessRejected(await keelson.loops({ project, create: field("text") ?? "" }));
+    throwIfRejected(await keelson.loops({ project, create: field("text") ?? "" }));
     return { notice: "Noted." };
   },
   async "close-loop"({ keelson, project, field }) {
-    unlessRejected(await keelson.loops({ project, close: field("id") ?? "" }));
+    throwIfRejected(await keelson.loops({ project, close: field("id") ?? "" }));
     return { notice: "Closed." };
   },
   async rate({ keelson, field }) {

@@ -1,14 +1,14 @@
 import type { OutputOf } from "@keelson/runtime";
-import { Meta, Quote, Ref, Tag, Time } from "../parts/parts.js";
-import { pathTo } from "../visit.js";
+import { buildPath } from "../page.js";
+import { IdLink, Meta, Quote, Tag, Time } from "../parts/parts.js";
 
-export type Item = OutputOf<"list">["items"][number];
-export type Related = NonNullable<Item["outdated"]>;
+export type MemoryItem = OutputOf<"list">["items"][number];
+export type RelatedItem = NonNullable<MemoryItem["outdated"]>;
 
-export const wordsOf = ({ text, rationale }: Item) =>
+export const formatItemText = ({ text, rationale }: MemoryItem) =>
   rationale ? `${text}\nBecause: ${rationale}` : text;
 
-export const ItemLabels = ({ item }: { item: Item }) => (
+export const ItemLabels = ({ item }: { item: MemoryItem }) => (
   <>
     <Tag is={item.origin} />
     <span>{(item.type ?? item.kind).replace("_", " ")}</span>
@@ -27,18 +27,18 @@ export const ItemLabels = ({ item }: { item: Item }) => (
   </>
 );
 
-export const Mention = ({ id, text, origin, status }: Related) => (
+export const Mention = ({ id, text, origin, status }: RelatedItem) => (
   <>
-    <Ref id={id}>
+    <IdLink id={id}>
       <bdi>{text ?? id}</bdi>
-    </Ref>{" "}
+    </IdLink>{" "}
     <Tag is={origin} /> {status !== "active" && <Tag is={status} />}
   </>
 );
 
-export const ItemCard = ({ item, isLinked = true }: { item: Item; isLinked?: boolean }) => (
+export const ItemCard = ({ item, isLinked = true }: { item: MemoryItem; isLinked?: boolean }) => (
   <article class="card">
-    <Quote text={wordsOf(item)} />
+    <Quote text={formatItemText(item)} />
     {item.conflicts?.map((other) => (
       <p class="mark">
         Conflicts with <Mention {...other} />
@@ -52,7 +52,7 @@ export const ItemCard = ({ item, isLinked = true }: { item: Item; isLinked?: boo
     <Meta>
       <ItemLabels item={item} />
       {isLinked && (
-        <a class="end" href={pathTo("/memory", item.id)}>
+        <a class="end" href={buildPath("/memory", item.id)}>
           Details
         </a>
       )}

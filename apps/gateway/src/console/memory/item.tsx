@@ -1,25 +1,35 @@
 import type { OutputOf } from "@keelson/runtime";
-import { Form } from "../parts/layout.js";
-import { Act, Facts, Field, Ref, Section, short, Table, Tag, Time } from "../parts/parts.js";
 import {
   type Actions,
-  type Page,
+  buildPath,
+  type ConsolePage,
+  type PageRequest,
   type Pages,
-  pathTo,
-  unlessRejected,
-  type Visit,
-} from "../visit.js";
-import { type Item, ItemCard, Mention } from "./item-card.js";
+  throwIfRejected,
+} from "../page.js";
+import { Form } from "../parts/layout.js";
+import {
+  ActionButton,
+  Facts,
+  Field,
+  IdLink,
+  Section,
+  Table,
+  Tag,
+  Time,
+  truncate,
+} from "../parts/parts.js";
+import { ItemCard, type MemoryItem, Mention } from "./item-card.js";
 
 const TITLES = { memory: "A memory", passage: "A document", message: "A message" };
 
-async function itemPage({ keelson, id }: Visit): Promise<Page> {
+async function renderItemPage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const { item, status, history, sources, witnesses, supersedes, citedBy } = await keelson.explain({
     id,
   });
   return {
     title: TITLES[item?.kind ?? "memory"],
-    under: "/memory",
+    navPath: "/memory",
     project: item?.project,
     body: (
       <>
@@ -30,7 +40,7 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
             It is <Tag is={status} />, so its words are not shown.
           </p>
         )}
-        <Changes
+        <ItemActions
           id={id}
           item={item}
           revision={history.at(-1)?.revision}
@@ -44,7 +54,7 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
                 <Time at={time} />,
                 action,
                 <>
-                  <Ref id={actor} /> <Tag is={origin} />
+                  <IdLink id={actor} /> <Tag is={origin} />
                 </>,
                 <>
                   {text && (
@@ -72,7 +82,7 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
               rows={witnesses.map(({ time, actor, origin, run, counts }) => [
                 <Time at={time} />,
                 <>
-                  <Ref id={run ?? actor} /> <Tag is={origin} />
+                  <IdLink id={run ?? actor} /> <Tag is={origin} />
                 </>,
                 counts ? "yes" : "not independent",
               ])}
@@ -96,15 +106,15 @@ async function itemPage({ keelson, id }: Visit): Promise<Page> {
   };
 }
 
-interface Changeable {
+interface ItemActionsProps {
   readonly id: string;
-  readonly item?: Item;
-  /** The one that is shown, so that a change that came since is not undone unseen. */
+  readonly item?: MemoryItem;
+  /** The revision on the page, so that a later change is not undone without being seen. */
   readonly revision?: number;
   readonly canUndo: boolean;
 }
 
-function Changes({ id, item, revision, canUndo }: Changeable) {
+function ItemActions({ id, item, revision, canUndo }: ItemActionsProps) {
   const isOpen =
     item?.kind === "memory" && ["active", "stale", "candidate"].includes(item.status ?? "");
   return (
@@ -139,31 +149,31 @@ function Changes({ id, item, revision, canUndo }: Changeable) {
         </Form>
       </details>
       {item && item.kind !== "message" && (
-        <Act action="forget" id={id} revision={revision}>
+        <ActionButton action="forget" id={id} revision={revision}>
           Forget
-        </Act>
+        </ActionButton>
       )}
       {canUndo && (
-        <Act action="undo" id={id} revision={revision}>
+        <ActionButton action="undo" id={id} revision={revision}>
           {item ? "Undo the last change" : "Bring it back"}
-        </Act>
+        </ActionButton>
       )}
     </div>
   );
 }
 
-const amounts = (counts: Readonly<Record<string, number>> = {}) =>
+const formatAmounts = (counts: Readonly<Record<string, number>> = {}) =>
   Object.entries(counts)
     .map(([kind, number]) => `${kind} (${number})`)
     .join(", ");
 
-const previewPage = (
+const renderRedactionPreview = (
   id: string,
   reason: string,
   { erased, masked, preview = [] }: OutputOf<"redact">,
-): Page => ({
+): ConsolePage => ({
   title: "Redact this?",
-  under: "/memory",
+  navPath: "/memory",
   body: (
     <>
       <p class="notice warn">
@@ -171,17 +181,23 @@ const previewPage = (
         such as an address in a call, stay.
       </p>
       <Facts
-        of={{ "To be erased": amounts(erased), "To have words blacked out": amounts(masked) }}
+        of={{
+          "To be erased": formatAmounts(erased),
+          "To have words blacked out": formatAmounts(masked),
+        }}
       />
       <Table
         heads={["Fate", "Record"]}
-        rows={preview.map(({ fate, text }) => [<Tag is={fate} />, <bdi>{short(text, 200)}</bdi>])}
+        rows={preview.map(({ fate, text }) => [
+          <Tag is={fate} />,
+          <bdi>{truncate(text, 200)}</bdi>,
+        ])}
       />
       <Form action="redact" class="buttons" values={{ id, reason, confirm: "yes" }}>
         <button type="submit" class="danger">
           Erase for good
         </button>
-        <a class="button" href={pathTo("/memory", id)}>
+        <a class="button" href={buildPath("/memory", id)}>
           Keep it
         </a>
       </Form>
@@ -189,19 +205,22 @@ const previewPage = (
   ),
 });
 
-export const itemPages: Pages = { "/memory/:id": itemPage };
+export const itemPages: Pages = { "/memory/:id": renderItemPage };
 
-const managing =
+const createManageAction =
   (action: "forget" | "undo", notice: string) =>
-  async ({ keelson, field, fields }: Visit) => {
+  async ({ keelson, field, fields }: PageRequest) => {
     const revision = Number(field("revision")) || undefined;
-    unlessRejected(await keelson.manage({ action, ids: fields("id"), revision }));
+    throwIfRejected(await keelson.manage({ action, ids: fields("id"), revision }));
     return { notice };
   };
 
 export const itemActions: Actions = {
-  forget: managing("forget", "Forgotten. It is recalled no more, and can be brought back."),
-  undo: managing("undo", "Undone."),
+  forget: createManageAction(
+    "forget",
+    "Forgotten. It is recalled no more, and can be brought back.",
+  ),
+  undo: createManageAction("undo", "Undone."),
 
   async correct({ keelson, field }) {
     const action = field("status") === "candidate" ? "edit" : "correct";
@@ -211,7 +230,7 @@ export const itemActions: Actions = {
       reason: field("reason"),
       revision: Number(field("revision")),
     };
-    const { outcome } = unlessRejected(await keelson.correct({ ...change, action }));
+    const { outcome } = throwIfRejected(await keelson.correct({ ...change, action }));
     return {
       notice: outcome === "committed" ? "Corrected." : "The correction waits for a reviewer.",
     };
@@ -223,9 +242,9 @@ export const itemActions: Actions = {
       field("reason"),
       field("confirm") === "yes",
     ];
-    const redacted = unlessRejected(await keelson.redact({ ids: [id], reason, confirm }));
+    const redacted = throwIfRejected(await keelson.redact({ ids: [id], reason, confirm }));
     return confirm
-      ? { notice: `Redacted. ${redacted.note}`, to: pathTo("/memory") }
-      : previewPage(id, reason, redacted);
+      ? { notice: `Redacted. ${redacted.note}`, to: buildPath("/memory") }
+      : renderRedactionPreview(id, reason, redacted);
   },
 };

@@ -1,26 +1,26 @@
 import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime/internal";
+import type { Actions, ConsolePage, PageRequest, Pages } from "../page.js";
 import { Form } from "../parts/layout.js";
 import {
   Choice,
-  count,
   Empty,
   Field,
   Filters,
+  formatCount,
+  IdLink,
   Meta,
-  More,
+  NextPageLink,
   Quote,
-  Ref,
   Section,
-  short,
   Table,
   Tag,
   Time,
+  truncate,
 } from "../parts/parts.js";
-import type { Actions, Page, Pages, Visit } from "../visit.js";
 import { ItemCard } from "./item-card.js";
 
 const TYPES = catalogue.list.input.shape.type.unwrap().options;
-const SHOWN = {
+const LIST_FILTERS = {
   knowledge: { knowledge: true },
   documents: { kind: "passage" },
   messages: { kind: "message" },
@@ -29,10 +29,10 @@ const SHOWN = {
   forgotten: { status: "forgotten" },
 } as const;
 
-async function search({ keelson, project, field }: Visit): Promise<Page> {
+async function renderSearchPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const [query, show, cursor] = [field("query"), field("show"), field("cursor")];
   const type = field("type") as InputOf<"list">["type"];
-  const filter = Object.entries(SHOWN).find(([name]) => name === show)?.[1];
+  const filter = Object.entries(LIST_FILTERS).find(([name]) => name === show)?.[1];
   const found = query ? await keelson.recall({ project, query, type, limit: 25 }) : undefined;
   const { items, cursor: next } = found
     ? { items: found.results, cursor: null }
@@ -44,7 +44,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
 
   return {
     title: "Memory",
-    under: "/memory",
+    navPath: "/memory",
     body: (
       <>
         <Filters path="/memory">
@@ -61,7 +61,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
             <Choice
               label="Show"
               name="show"
-              among={Object.keys(SHOWN)}
+              among={Object.keys(LIST_FILTERS)}
               value={show}
               none="memories"
             />
@@ -86,7 +86,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
               <code>keelson install</code>.
             </Empty>
           ))}
-        <More path="/memory" cursor={next} query={{ type, show }} />
+        <NextPageLink path="/memory" cursor={next} query={{ type, show }} />
       </>
     ),
   };
@@ -119,7 +119,7 @@ function Trace({
               ?.candidates.slice(0, 3)
               .map(({ text, score }) => (
                 <div>
-                  {score.toFixed(2)} <bdi>{short(text, 80)}</bdi>
+                  {score.toFixed(2)} <bdi>{truncate(text, 80)}</bdi>
                 </div>
               )),
         ])}
@@ -128,9 +128,9 @@ function Trace({
   );
 }
 
-const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
+const renderAskPage = (question?: string, answered?: OutputOf<"ask">): ConsolePage => ({
   title: "Memory",
-  under: "/ask",
+  navPath: "/ask",
   body: (
     <>
       <Form action="ask" class="filters">
@@ -147,7 +147,7 @@ const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
         </button>
       </Form>
       {answered ? (
-        <Answer {...answered} />
+        <AnswerCard {...answered} />
       ) : (
         <Empty title="Ask about this project">
           The answer comes from its memories and events, with their words beside it. It needs no
@@ -158,14 +158,14 @@ const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
   ),
 });
 
-const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
+const AnswerCard = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
   <>
     <article class="card">
       <Quote text={answer} />
       <Meta>
         <Tag is={route} label={`route: ${route}`} />
         {partial && <Tag is="stale" label="partial" />}
-        <span>{count(claims.length, "claim")}</span>
+        <span>{formatCount(claims.length, "claim")}</span>
       </Meta>
     </article>
     {claims.some(({ citations }) => citations.length > 0) && (
@@ -180,7 +180,7 @@ const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
                 <bdi>{name ?? by}</bdi>
                 {time && <Time at={time} />}
                 <span class="end">
-                  <Ref id={id} />
+                  <IdLink id={id} />
                 </span>
               </Meta>
             </article>
@@ -194,12 +194,15 @@ const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
   </>
 );
 
-export const searchPages: Pages = { "/memory": search, "/ask": async () => askPage() };
+export const searchPages: Pages = {
+  "/memory": renderSearchPage,
+  "/ask": async () => renderAskPage(),
+};
 
 export const searchActions: Actions = {
-  /** A form, since it may spend tokens. */
+  /** Asking is a POST, since it may spend tokens. */
   async ask({ keelson, project, field }) {
     const question = field("text") ?? "";
-    return askPage(question, await keelson.ask({ project, question }));
+    return renderAskPage(question, await keelson.ask({ project, question }));
   },
 };

@@ -1,10 +1,10 @@
 import { type Caller, isPermitted, type Right } from "@keelson/core-contracts/internal";
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
-import { type Page, pathTo, ROOT } from "../visit.js";
+import { buildPath, type ConsolePage, ROOT } from "../page.js";
 
-/** What stands around every page, for someone who is signed in. */
-export interface Frame {
+/** The data for the header and navigation that a signed-in person sees around every page. */
+export interface PageFrame {
   readonly caller: Caller;
   readonly name: string;
   readonly csrf: string;
@@ -15,9 +15,12 @@ export interface Frame {
   readonly notice?: string;
 }
 
-const FrameContext = createContext<Frame | undefined>(undefined);
+const FrameContext = createContext<PageFrame | undefined>(undefined);
 
-/** Each with its pages, whether those show one project, and what it takes to be offered them. */
+/**
+ * The sections of the navigation. Each has its pages, whether they show one project, and the right
+ * that a caller needs to see the section.
+ */
 const SECTIONS: readonly [
   name: string,
   pages: Readonly<Record<string, string>>,
@@ -39,14 +42,14 @@ const SECTIONS: readonly [
 
 export const useProject = () => useContext(FrameContext)?.project;
 
-/** The inbox lists a hundred of a kind, so beyond that it cannot count. */
-export const badgeOf = (waiting: number) => (waiting > 99 ? "99+" : `${waiting}`);
+/** The inbox lists at most 100 items of a kind, so a larger count would not be exact. */
+export const formatBadge = (waiting: number) => (waiting > 99 ? "99+" : `${waiting}`);
 
 /** A form that changes something. It carries the session's token, and the page to come back to. */
 export function Form({ action, values = {}, children, ...rest }: FormProps) {
   const { csrf, here, project } = useContext(FrameContext) ?? {};
   return (
-    <form method="post" action={pathTo(`/do/${action}`)} {...rest}>
+    <form method="post" action={buildPath(`/do/${action}`)} {...rest}>
       {Object.entries({ csrf, back: here, project, ...values }).map(([name, value]) => (
         <input type="hidden" name={name} value={value} />
       ))}
@@ -65,13 +68,13 @@ interface FormProps {
 
 const Brand = () => (
   <a class="brand" href={ROOT}>
-    <img src={pathTo("/assets/icon.svg")} alt="" width="24" height="24" />
+    <img src={buildPath("/assets/icon.svg")} alt="" width="24" height="24" />
     Keelson
   </a>
 );
 
-function Shell({ page, frame }: { page: Page; frame: Frame }) {
-  const [section, pages = {}, isOfProject] = SECTIONS.find(([, own]) => page.under in own) ?? [];
+function Shell({ page, frame }: { page: ConsolePage; frame: PageFrame }) {
+  const [section, pages = {}, isOfProject] = SECTIONS.find(([, own]) => page.navPath in own) ?? [];
   const tabs = Object.entries(pages);
   const project = useProject() ?? "";
   return (
@@ -85,13 +88,13 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
           {SECTIONS.filter(([, , , needs]) => isPermitted(frame.caller, needs)).map(
             ([name, own]) => (
               <a
-                href={pathTo(Object.keys(own)[0] ?? "")}
+                href={buildPath(Object.keys(own)[0] ?? "")}
                 aria-current={name === section ? "page" : undefined}
               >
                 {name}
                 {name === "Inbox" && (
                   <span id="waiting" class="count" hidden={frame.waiting === 0}>
-                    {badgeOf(frame.waiting)}
+                    {formatBadge(frame.waiting)}
                   </span>
                 )}
               </a>
@@ -109,7 +112,7 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
         <div class="heading">
           <h1>{page.title}</h1>
           {isOfProject && (
-            <form class="project" action={pathTo(page.under)}>
+            <form class="project" action={buildPath(page.navPath)}>
               <label>
                 Project
                 <select name="project" data-submits>
@@ -128,8 +131,8 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
           <nav class="tabs" aria-label={section}>
             {tabs.map(([path, name]) => (
               <a
-                href={pathTo(path, undefined, { project })}
-                aria-current={path === page.under ? "page" : undefined}
+                href={buildPath(path, undefined, { project })}
+                aria-current={path === page.navPath ? "page" : undefined}
               >
                 {name}
               </a>
@@ -147,17 +150,20 @@ function Shell({ page, frame }: { page: Page; frame: Frame }) {
   );
 }
 
-/** With no frame, nobody is signed in. */
-export function documentOf(page: Page, frame: Frame | undefined) {
+/**
+ * Renders a whole HTML document. With no frame, the page has no navigation, as for someone who is
+ * not signed in.
+ */
+export function renderDocument(page: ConsolePage, frame: PageFrame | undefined) {
   return html`<!doctype html>${(
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>{`${page.title} · Keelson`}</title>
-        <link rel="icon" href={pathTo("/assets/icon.svg")} />
-        <link rel="stylesheet" href={pathTo("/assets/console.css")} />
-        {frame && <script type="module" src={pathTo("/assets/console.js")} />}
+        <link rel="icon" href={buildPath("/assets/icon.svg")} />
+        <link rel="stylesheet" href={buildPath("/assets/console.css")} />
+        {frame && <script type="module" src={buildPath("/assets/console.js")} />}
       </head>
       <body>
         <FrameContext.Provider

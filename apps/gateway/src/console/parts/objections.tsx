@@ -7,7 +7,7 @@ import {
   type Verdict,
   visible,
 } from "@keelson/safety/internal";
-import { pretty, Quote, Ref, Tag } from "./parts.js";
+import { IdLink, indentJson, Quote, Tag } from "./parts.js";
 
 /** Why a call was stopped, with each suspect value marked in the text that it came from. */
 export const Objections = ({ verdict }: { verdict: Verdict | undefined }) => (
@@ -22,17 +22,17 @@ function Reason({ source, change, ...objection }: Objection) {
   return (
     <div class="objection">
       <p>{visible(explainVerdict(objection))}</p>
-      {source && <Place lead="Found in" source={source} />}
-      {source?.earlier && <Place lead="Which had it from" source={source.earlier} />}
+      {source && <SourceQuote lead="Found in" source={source} />}
+      {source?.earlier && <SourceQuote lead="Which had it from" source={source.earlier} />}
       {change && (
         <div class="sides">
           <div>
             <p class="meta">The tool as it was</p>
-            <Quote text={pretty(change.before)} isCode />
+            <Quote text={indentJson(change.before)} isCode />
           </div>
           <div>
             <p class="meta">As it is now</p>
-            <Quote text={pretty(change.after)} isCode />
+            <Quote text={indentJson(change.after)} isCode />
           </div>
         </div>
       )}
@@ -40,13 +40,20 @@ function Reason({ source, change, ...objection }: Objection) {
   );
 }
 
-function Place({ lead, source: { earlier: _, ...source } }: { lead: string; source: Source }) {
+function SourceQuote({
+  lead,
+  source: { earlier: _, ...source },
+}: {
+  lead: string;
+  source: Source;
+}) {
   const { quote, kind, id, origin, decoded } = source;
   return (
     <figure>
       <figcaption class="meta">
         <span>
-          {lead} {kind === "memory" && id ? <Ref id={id}>a memory</Ref> : describeSource(source)}
+          {lead}{" "}
+          {kind === "memory" && id ? <IdLink id={id}>a memory</IdLink> : describeSource(source)}
           {decoded && ", encoded"}
         </span>
         <Tag is={origin} />

@@ -1,10 +1,10 @@
 import { toIso, toWallClock } from "@keelson/core-contracts/internal";
 import { visible } from "@keelson/safety/internal";
 import type { Child, JSX } from "hono/jsx";
-import { pathTo } from "../visit.js";
+import { buildPath } from "../page.js";
 import { Form, useProject } from "./layout.js";
 
-type Parent = { readonly children?: Child };
+type ParentProps = { readonly children?: Child };
 
 const TONES: Readonly<Record<string, RegExp>> = {
   good: /^(user|reviewed|active|allow(ed)?|approved|ready|completed|done|verified|success|pass|production|validated)$/,
@@ -13,15 +13,15 @@ const TONES: Readonly<Record<string, RegExp>> = {
   info: /^(agent|running|mediated|shadow|share|testing|prediction|admin|delegate)$/,
 };
 
-export const toneOf = (word: string) =>
+export const getTone = (word: string) =>
   Object.entries(TONES).find(([, words]) => words.test(word))?.[0] ?? "quiet";
 
-/** One of Keelson's own words, in the colour of what it means. */
+/** A status word such as "allowed" or "failed", coloured by its meaning. */
 export const Tag = ({ is, label }: { is: string; label?: string }) => (
-  <span class={`tag ${toneOf(is)}`}>{label ?? is.replaceAll("_", " ")}</span>
+  <span class={`tag ${getTone(is)}`}>{label ?? is.replaceAll("_", " ")}</span>
 );
 
-/** In the gateway's time zone, until the script puts it in the reader's. */
+/** A time in the gateway's zone, which `console.js` then converts to the reader's. */
 export const Time = ({ at }: { at: string | null | undefined }) =>
   at ? (
     <time datetime={at}>
@@ -35,7 +35,7 @@ export const Time = ({ at }: { at: string | null | undefined }) =>
 
 const LONG = 1500;
 
-/** Stored text, set apart from the console's own. Characters that take up no room are spelt out. */
+/** Stored text, set apart from the console's own words. Invisible characters are spelt out. */
 export const Quote = ({ text, isCode }: { text: string; isCode?: boolean }) => (
   <pre
     class={isCode ? "quote code" : "quote"}
@@ -45,9 +45,9 @@ export const Quote = ({ text, isCode }: { text: string; isCode?: boolean }) => (
   </pre>
 );
 
-export function pretty(json: string): string {
+export function indentJson(json: string): string {
   try {
-    // Numbers too long for a float would change in being written again.
+    // A number of 16 digits or more could change if it were parsed and written again.
     return /\d{16}/.test(json) || json.length < 70
       ? json
       : JSON.stringify(JSON.parse(json), null, 2);
@@ -56,7 +56,7 @@ export function pretty(json: string): string {
   }
 }
 
-export const short = (text: string, length: number) => {
+export const truncate = (text: string, length: number) => {
   const characters = [
     ...visible(text.slice(0, length * 4))
       .replace(/\s+/g, " ")
@@ -67,24 +67,24 @@ export const short = (text: string, length: number) => {
     : characters.join("");
 };
 
-export const count = (number: number, thing: string, things = `${thing}s`) =>
+export const formatCount = (number: number, thing: string, things = `${thing}s`) =>
   `${number.toLocaleString("en-US")} ${number === 1 ? thing : things}`;
 
-export const Section = ({ title, children }: Parent & { title: string }) => (
+export const Section = ({ title, children }: ParentProps & { title: string }) => (
   <section>
     <h2>{title}</h2>
     {children}
   </section>
 );
 
-export const Empty = ({ title, children }: Parent & { title: string }) => (
+export const Empty = ({ title, children }: ParentProps & { title: string }) => (
   <div class="empty">
     <strong>{title}</strong>
     <p>{children}</p>
   </div>
 );
 
-export const Meta = ({ children }: Parent) => <p class="meta">{children}</p>;
+export const Meta = ({ children }: ParentProps) => <p class="meta">{children}</p>;
 
 /** On a narrow screen each row becomes a card, with its headings beside its cells. */
 export const Table = ({ heads, rows }: { heads: readonly string[]; rows: readonly Child[][] }) => (
@@ -131,16 +131,16 @@ export const Field = ({ label, ...input }: { label: string } & JSX.IntrinsicElem
   </label>
 );
 
-interface Choosing {
+interface ChoiceProps {
   readonly label: string;
   readonly name: string;
   readonly among: readonly string[];
   readonly value?: string;
-  /** What it is called to choose none. */
+  /** The label of the empty option, such as "any". */
   readonly none?: string;
 }
 
-export const Choice = ({ label, name, among, value, none }: Choosing) => (
+export const Choice = ({ label, name, among, value, none }: ChoiceProps) => (
   <label class="field narrow">
     {label}
     <select name={name}>
@@ -155,13 +155,18 @@ export const Choice = ({ label, name, among, value, none }: Choosing) => (
 );
 
 /** A form that is only its button. */
-export const Act = ({
+export const ActionButton = ({
   action,
   id,
   revision,
   tone,
   children,
-}: Parent & { action: string; id: string; revision?: number; tone?: "primary" | "danger" }) => (
+}: ParentProps & {
+  action: string;
+  id: string;
+  revision?: number;
+  tone?: "primary" | "danger";
+}) => (
   <Form action={action} values={{ id, revision }}>
     <button type="submit" class={tone}>
       {children}
@@ -169,21 +174,25 @@ export const Act = ({
   </Form>
 );
 
-/** For what cannot be taken back: it takes a second click. */
+/** A button for an action that cannot be undone, which takes a second click. */
 export const Confirm = ({
   action,
   id,
   label,
   children,
-}: Parent & { action: string; id: string; label: string }) => (
+}: ParentProps & { action: string; id: string; label: string }) => (
   <details class="confirm">
     <summary>{label}</summary>
     <p>{children}</p>
-    <Act action={action} id={id} tone="danger">{`Yes, ${label.toLowerCase()}`}</Act>
+    <ActionButton
+      action={action}
+      id={id}
+      tone="danger"
+    >{`Yes, ${label.toLowerCase()}`}</ActionButton>
   </details>
 );
 
-export const More = ({
+export const NextPageLink = ({
   path,
   cursor,
   query,
@@ -197,22 +206,25 @@ export const More = ({
       <a
         class="button"
         rel="next"
-        href={pathTo(path, undefined, { ...query, project: useProject(), cursor })}
+        href={buildPath(path, undefined, { ...query, project: useProject(), cursor })}
       >
         Next page
       </a>
     </p>
   ) : null;
 
-/** A form that only asks. It keeps to its page's project, whatever another tab has chosen since. */
-export const Filters = ({ path, children }: Parent & { path: string }) => (
-  <form class="filters" action={pathTo(path)}>
+/**
+ * A GET form that filters a page. It keeps the page's project, even if another tab has switched
+ * project since.
+ */
+export const Filters = ({ path, children }: ParentProps & { path: string }) => (
+  <form class="filters" action={buildPath(path)}>
     <input type="hidden" name="project" value={useProject()} />
     {children}
   </form>
 );
 
-const PLACES = {
+const PATHS_BY_ID_PREFIX = {
   run: "/runs",
   mem: "/memory",
   src: "/memory",
@@ -221,8 +233,12 @@ const PLACES = {
 };
 
 /** An id, as a link if there is a page for it. */
-export function Ref({ id, children }: Parent & { id: string }) {
-  const place = PLACES[id.split("_")[0] as keyof typeof PLACES];
+export function IdLink({ id, children }: ParentProps & { id: string }) {
+  const place = PATHS_BY_ID_PREFIX[id.split("_")[0] as keyof typeof PATHS_BY_ID_PREFIX];
   const label = children ?? <code>{id}</code>;
-  return typeof place === "string" ? <a href={pathTo(place, id)}>{label}</a> : <span>{label}</span>;
+  return typeof place === "string" ? (
+    <a href={buildPath(place, id)}>{label}</a>
+  ) : (
+    <span>{label}</span>
+  );
 }

@@ -1,12 +1,28 @@
 import type { Grant } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import { Act, Confirm, Empty, More, Ref, Section, Table, Tag, Time } from "../parts/parts.js";
-import { type Actions, ifAllowed, type Page, type Pages, type Visit } from "../visit.js";
+import {
+  type Actions,
+  type ConsolePage,
+  ignoreForbidden,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
+import {
+  ActionButton,
+  Confirm,
+  Empty,
+  IdLink,
+  NextPageLink,
+  Section,
+  Table,
+  Tag,
+  Time,
+} from "../parts/parts.js";
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
-/** A grant in a line, with only what it limits. */
-export function limitsOf({ sensitivity, ...lists }: Grant): string {
+/** Describes a grant in one line, naming only what the grant limits. */
+export function describeGrant({ sensitivity, ...lists }: Grant): string {
   if (lists.permissions.length === 0) return "nothing";
   const limits = Object.entries(lists).flatMap(([name, list]) =>
     list === "all" ? [] : list.length > 0 ? `${name}: ${list.join(", ")}` : `no ${name}`,
@@ -21,9 +37,9 @@ export const KeyTable = ({ keys }: { keys: OutputOf<"keyList">["keys"] }) => (
   <Table
     heads={["Holder", "Profile", "Id", "Made", "Revoking"]}
     rows={keys.map(({ id, entityId, name, profile, createdAt, revokedAt }) => [
-      <Ref id={entityId}>
+      <IdLink id={entityId}>
         <bdi>{name}</bdi>
-      </Ref>,
+      </IdLink>,
       profile,
       <code>{id}</code>,
       <Time at={createdAt} />,
@@ -38,13 +54,13 @@ export const KeyTable = ({ keys }: { keys: OutputOf<"keyList">["keys"] }) => (
   />
 );
 
-async function access({ keelson, field }: Visit): Promise<Page> {
+async function renderAccessPage({ keelson, field }: PageRequest): Promise<ConsolePage> {
   const { channels } = await keelson.channelList();
-  const keys = (await ifAllowed(keelson.keyList()))?.keys;
+  const keys = (await ignoreForbidden(keelson.keyList()))?.keys;
   const from = Number.parseInt(field("cursor") ?? "", 10) || 0;
   return {
     title: "People",
-    under: "/access",
+    navPath: "/access",
     body: (
       <>
         <Section title="Channels">
@@ -56,7 +72,7 @@ async function access({ keelson, field }: Visit): Promise<Page> {
               <>
                 <Tag is={status} /> <bdi class="muted">{reason}</bdi>
               </>,
-              <bdi>{limitsOf(grant)}</bdi>,
+              <bdi>{describeGrant(grant)}</bdi>,
               status === "approved" ? (
                 <Confirm action="suspend-channel" id={name} label="Suspend">
                   Everyone who comes by it is shut out
@@ -64,9 +80,9 @@ async function access({ keelson, field }: Visit): Promise<Page> {
                 </Confirm>
               ) : (
                 status !== "revoked" && (
-                  <Act action="approve-channel" id={name}>
+                  <ActionButton action="approve-channel" id={name}>
                     Approve
-                  </Act>
+                  </ActionButton>
                 )
               ),
             ])}
@@ -75,13 +91,16 @@ async function access({ keelson, field }: Visit): Promise<Page> {
         {keys && (
           <Section title="Keys">
             {keys.length > 0 ? (
-              <KeyTable keys={keys.slice(from, from + PAGE)} />
+              <KeyTable keys={keys.slice(from, from + PAGE_SIZE)} />
             ) : (
               <Empty title="There are no keys">
                 Make one for a service with <code>keelson key create NAME</code>.
               </Empty>
             )}
-            <More path="/access" cursor={from + PAGE < keys.length ? `${from + PAGE}` : null} />
+            <NextPageLink
+              path="/access"
+              cursor={from + PAGE_SIZE < keys.length ? `${from + PAGE_SIZE}` : null}
+            />
           </Section>
         )}
       </>
@@ -89,7 +108,7 @@ async function access({ keelson, field }: Visit): Promise<Page> {
   };
 }
 
-export const accessPages: Pages = { "/access": access };
+export const accessPages: Pages = { "/access": renderAccessPage };
 
 export const accessActions: Actions = {
   "revoke-key": ({ keelson, field }) =>

@@ -1,26 +1,32 @@
 import { LOCAL_AGENT, OWNER, Trust } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
 import { Form } from "../parts/layout.js";
 import {
   Choice,
-  count,
   Empty,
   Facts,
   Field,
   Filters,
-  More,
-  Ref,
+  formatCount,
+  IdLink,
+  NextPageLink,
   Section,
   Table,
   Tag,
   Time,
 } from "../parts/parts.js";
-import { type Actions, type Page, type Pages, pathTo, type Visit } from "../visit.js";
-import { KeyTable, limitsOf } from "./access.js";
+import { describeGrant, KeyTable } from "./access.js";
 
-type Entity = OutputOf<"entityShow">;
+type EntityDetails = OutputOf<"entityShow">;
 
-const Name = ({ name, stranger }: Pick<Entity, "name" | "stranger">) =>
+const Name = ({ name, stranger }: Pick<EntityDetails, "name" | "stranger">) =>
   stranger ? (
     <>
       calls themselves “<bdi>{name}</bdi>”
@@ -29,25 +35,25 @@ const Name = ({ name, stranger }: Pick<Entity, "name" | "stranger">) =>
     <bdi>{name}</bdi>
   );
 
-const addressesOf = ({ identifiers }: Pick<Entity, "identifiers">) =>
+const formatAddresses = ({ identifiers }: Pick<EntityDetails, "identifiers">) =>
   identifiers.map(({ channel, identifier }) => `${channel}:${identifier}`).join(", ");
 
 const EntityTable = ({ entities }: Pick<OutputOf<"entityList">, "entities">) => (
   <Table
     heads={["Name", "Kind", "Trust", "Known as", "Last seen"]}
     rows={entities.map((entity) => [
-      <a href={pathTo("/people", entity.id)}>
+      <a href={buildPath("/people", entity.id)}>
         <Name {...entity} />
       </a>,
       entity.kind,
       <Tag is={entity.trust} />,
-      <bdi>{addressesOf(entity)}</bdi>,
+      <bdi>{formatAddresses(entity)}</bdi>,
       <Time at={entity.lastSeen} />,
     ])}
   />
 );
 
-async function list({ keelson, field }: Visit): Promise<Page> {
+async function renderEntityList({ keelson, field }: PageRequest): Promise<ConsolePage> {
   const trust = field("trust") as Trust | undefined;
   const { entities, cursor } = await keelson.entityList({
     trust,
@@ -56,7 +62,7 @@ async function list({ keelson, field }: Visit): Promise<Page> {
   });
   return {
     title: "People",
-    under: "/people",
+    navPath: "/people",
     body: (
       <>
         <Filters path="/people">
@@ -70,13 +76,13 @@ async function list({ keelson, field }: Visit): Promise<Page> {
             People appear as they arrive on a channel, or with <code>keelson entity create</code>.
           </Empty>
         )}
-        <More path="/people" cursor={cursor} query={{ trust }} />
+        <NextPageLink path="/people" cursor={cursor} query={{ trust }} />
       </>
     ),
   };
 }
 
-async function one({ keelson, id }: Visit): Promise<Page> {
+async function renderEntityPage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const entity = await keelson.entityShow({ entity: id });
   const {
     kind,
@@ -94,25 +100,25 @@ async function one({ keelson, id }: Visit): Promise<Page> {
     ...relationships.map(({ relation, id, name }) => (
       <li>
         Their <bdi>{relation}</bdi> is{" "}
-        <Ref id={id}>
+        <IdLink id={id}>
           <bdi>{name}</bdi>
-        </Ref>
+        </IdLink>
         .
       </li>
     )),
     ...relatedFrom.map(({ relation, id, name }) => (
       <li>
         They are{" "}
-        <Ref id={id}>
+        <IdLink id={id}>
           <bdi>{name}</bdi>
-        </Ref>
+        </IdLink>
         's <bdi>{relation}</bdi>.
       </li>
     )),
   ];
   return {
     title: entity.stranger ? "A stranger" : entity.name,
-    under: "/people",
+    navPath: "/people",
     body: (
       <>
         <div class="card">
@@ -125,19 +131,19 @@ async function one({ keelson, id }: Visit): Promise<Page> {
                 </>
               ),
               "Also called": aliases.join(", "),
-              "Known as": addressesOf(entity),
-              "May use": limitsOf(access),
+              "Known as": formatAddresses(entity),
+              "May use": describeGrant(access),
               "Last seen": (
                 <>
                   <Time at={lastSeen} />
-                  {interactions > 0 && `, in ${count(interactions, "interaction")}`}
+                  {interactions > 0 && `, in ${formatCount(interactions, "interaction")}`}
                 </>
               ),
               Id: <code>{entity.id}</code>,
             }}
           />
         </div>
-        <Changes {...entity} />
+        <EntityActions {...entity} />
         {ties.length > 0 && (
           <Section title="Relationships">
             <ul>{ties}</ul>
@@ -171,7 +177,7 @@ async function one({ keelson, id }: Visit): Promise<Page> {
   };
 }
 
-function Changes({ id, trust, formerTrust }: Entity) {
+function EntityActions({ id, trust, formerTrust }: EntityDetails) {
   // The owner's access cannot change, and neither built-in entity can be merged.
   if (id === OWNER.entityId) return null;
   const at = Trust.options.indexOf(trust);
@@ -216,9 +222,13 @@ function Changes({ id, trust, formerTrust }: Entity) {
   );
 }
 
-const mergePage = (first: Entity, second: Entity, text?: string): Page => ({
+const renderMergePreview = (
+  first: EntityDetails,
+  second: EntityDetails,
+  text?: string,
+): ConsolePage => ({
   title: "Merge these two?",
-  under: "/people",
+  navPath: "/people",
   body: (
     <>
       <p class="notice warn">Nothing has changed yet. Together they keep the lower trust.</p>
@@ -231,7 +241,7 @@ const mergePage = (first: Entity, second: Entity, text?: string): Page => ({
         <button type="submit" class="danger">
           Merge the two
         </button>
-        <a class="button" href={pathTo("/people", first.id)}>
+        <a class="button" href={buildPath("/people", first.id)}>
           Keep them apart
         </a>
       </Form>
@@ -239,33 +249,37 @@ const mergePage = (first: Entity, second: Entity, text?: string): Page => ({
   ),
 });
 
-export const entityPages: Pages = { "/people": list, "/people/:id": one };
+export const entityPages: Pages = { "/people": renderEntityList, "/people/:id": renderEntityPage };
 
-const changeOf = ({ field }: Visit) => ({ entity: field("id") ?? "", reason: field("text") });
-const changing = (method: "entityElevate" | "entityDemote") => async (visit: Visit) => {
-  const { trust } = await visit.keelson[method]({
-    ...changeOf(visit),
-    trust: visit.field("trust") as Trust,
-  });
-  return { notice: `Their trust is now: ${trust}.` };
-};
+const readChange = ({ field }: PageRequest) => ({
+  entity: field("id") ?? "",
+  reason: field("text"),
+});
+const createTrustAction =
+  (method: "entityElevate" | "entityDemote") => async (request: PageRequest) => {
+    const { trust } = await request.keelson[method]({
+      ...readChange(request),
+      trust: request.field("trust") as Trust,
+    });
+    return { notice: `Their trust is now: ${trust}.` };
+  };
 
 export const entityActions: Actions = {
-  elevate: changing("entityElevate"),
-  demote: changing("entityDemote"),
-  async merge(visit) {
+  elevate: createTrustAction("entityElevate"),
+  demote: createTrustAction("entityDemote"),
+  async merge(request) {
     const [{ keelson, field }, change, other] = [
-      visit,
-      changeOf(visit),
-      visit.field("other") ?? "",
+      request,
+      readChange(request),
+      request.field("other") ?? "",
     ];
     if (field("confirm") !== "yes")
-      return mergePage(
+      return renderMergePreview(
         await keelson.entityShow({ entity: change.entity }),
         await keelson.entityShow({ entity: other }),
         change.reason,
       );
     const { id, trust } = await keelson.entityMerge({ ...change, other });
-    return { notice: `Merged. Their trust is: ${trust}.`, to: pathTo("/people", id) };
+    return { notice: `Merged. Their trust is: ${trust}.`, to: buildPath("/people", id) };
   },
 };

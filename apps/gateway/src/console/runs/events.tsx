@@ -1,9 +1,19 @@
-import { Empty, Field, Filters, Meta, More, Quote, short, Tag, Time } from "../parts/parts.js";
-import type { Page, Pages, Visit } from "../visit.js";
+import type { ConsolePage, PageRequest, Pages } from "../page.js";
+import {
+  Empty,
+  Field,
+  Filters,
+  Meta,
+  NextPageLink,
+  Quote,
+  Tag,
+  Time,
+  truncate,
+} from "../parts/parts.js";
 
 const MAX_SHOWN = 20_000;
 
-async function search({ keelson, project, field }: Visit): Promise<Page> {
+async function renderEventsPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const filter = {
     words: field("words"),
     type: field("type"),
@@ -13,7 +23,8 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
   const find = () =>
     keelson.eventsSearch({ project, ...filter, limit: 25, cursor: field("cursor") });
   let found = await find();
-  // Keelson's own are not searched unless they are named, and in many a store there are no others.
+  // Keelson's own events are searched only when the app is named, and many stores have no others.
+  // So an empty search falls back to them.
   if (found.events.length === 0 && !found.cursor && !filter.app && !field("cursor")) {
     filter.app = "keelson";
     found = await find();
@@ -21,7 +32,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
   const { events, cursor, partial } = found;
   return {
     title: "Runs",
-    under: "/events",
+    navPath: "/events",
     body: (
       <>
         <Filters path="/events">
@@ -42,7 +53,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
           <details class="card event">
             <summary>
               <code>{type}</code> <Time at={time} />{" "}
-              <bdi class="muted">{short(JSON.stringify(data), 110)}</bdi>
+              <bdi class="muted">{truncate(JSON.stringify(data), 110)}</bdi>
             </summary>
             <Quote text={JSON.stringify(data, null, 2).slice(0, MAX_SHOWN)} isCode />
             <Meta>
@@ -58,10 +69,10 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
             <code>POST /v1/events</code>.
           </Empty>
         )}
-        <More path="/events" cursor={cursor} query={filter} />
+        <NextPageLink path="/events" cursor={cursor} query={filter} />
       </>
     ),
   };
 }
 
-export const eventPages: Pages = { "/events": search };
+export const eventPages: Pages = { "/events": renderEventsPage };

@@ -1,25 +1,25 @@
 import { mapStrings, parseJsonObject } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
 import { objectionsIn, type Source } from "@keelson/safety/internal";
-import { short, toneOf } from "../parts/parts.js";
-import { verdictOf } from "./timeline.js";
+import { getTone, truncate } from "../parts/parts.js";
+import { describeVerdict } from "./timeline.js";
 
-type Account = OutputOf<"runsShow">;
+type RunReport = OutputOf<"runsShow">;
 
-interface Node {
+interface GraphNode {
   readonly label: string;
   readonly detail: string;
   readonly tone: string;
-  /** What later calls could have taken a value from, and whose words those are. */
+  /** The text from which later calls could have taken a value, and that text's origin. */
   readonly text: string;
   readonly origin: string;
   readonly id?: string;
 }
 
-interface Edge {
+interface GraphEdge {
   readonly from: number;
   readonly to: number;
-  /** The checkpoint traced it, and stopped the call for that. */
+  /** The checkpoint traced a value along this edge, and stopped the call because of it. */
   readonly isTraced: boolean;
 }
 
@@ -27,9 +27,9 @@ const MAX_CALLS = 30;
 const MIN_VALUE = 4;
 const [WIDTH, BOX, HEIGHT, ROW] = [360, 250, 44, 58];
 
-function graphOf({ task, recalled, calls }: Account) {
-  const nodes: Node[] = [];
-  const edges: Edge[] = [];
+function buildGraph({ task, recalled, calls }: RunReport) {
+  const nodes: GraphNode[] = [];
+  const edges: GraphEdge[] = [];
   const link = (from: number, to: number, isTraced: boolean) => {
     if (from >= 0 && !edges.some((edge) => edge.from === from && edge.to === to))
       edges.push({ from, to, isTraced });
@@ -45,9 +45,9 @@ function graphOf({ task, recalled, calls }: Account) {
       origin,
     }) - 1;
   const drawn = calls.slice(0, MAX_CALLS);
-  const sourcesOf = ({ verdict }: Account["calls"][number]) =>
+  const sourcesOf = ({ verdict }: RunReport["calls"][number]) =>
     (verdict ? objectionsIn(verdict) : []).flatMap(({ source }) => source ?? []);
-  // What an earlier run read stands above the memory that was made of it.
+  // Text that an earlier run read is drawn above the memory that was made from it.
   const earlierOf = new Map<string | undefined, number>();
   for (const { id, earlier } of drawn.flatMap(sourcesOf))
     if (earlier && !earlierOf.has(id))
@@ -78,9 +78,9 @@ function graphOf({ task, recalled, calls }: Account) {
     });
     const text = call.outcome === "done" ? (call.result ?? "") : "";
     nodes.push({
-      label: `${call.tool}, ${verdictOf(call)}`,
+      label: `${call.tool}, ${describeVerdict(call)}`,
       detail: call.arguments,
-      tone: verdictOf(call),
+      tone: describeVerdict(call),
       text,
       origin: "external",
       id: call.tool,
@@ -89,9 +89,12 @@ function graphOf({ task, recalled, calls }: Account) {
   return { nodes, edges };
 }
 
-/** The run from top to bottom, with an arc to each call from where its values first stood. */
-export function ProvenanceGraph(account: Account) {
-  const { nodes, edges } = graphOf(account);
+/**
+ * Draws the run from top to bottom, with an arc to each call from the text in which its values
+ * first appeared.
+ */
+export function ProvenanceGraph(account: RunReport) {
+  const { nodes, edges } = buildGraph(account);
   const middleOf = (at: number) => at * ROW + HEIGHT / 2 + 1;
   const told = edges.map(
     ({ from, to }) => `${nodes[to]?.label} has a value from ${nodes[from]?.label}.`,
@@ -116,13 +119,13 @@ export function ProvenanceGraph(account: Account) {
           );
         })}
         {nodes.map(({ label, detail, tone }, at) => (
-          <g class={`node ${toneOf(tone)}`} transform={`translate(1 ${at * ROW + 1})`}>
+          <g class={`node ${getTone(tone)}`} transform={`translate(1 ${at * ROW + 1})`}>
             <rect width={BOX} height={HEIGHT} rx="7" />
             <text x="10" y="18" class="label">
-              {short(label, 32)}
+              {truncate(label, 32)}
             </text>
             <text x="10" y="35">
-              {short(detail, 33)}
+              {truncate(detail, 33)}
             </text>
           </g>
         ))}

@@ -1,31 +1,37 @@
 import type { OutputOf } from "@keelson/runtime";
 import {
-  Act,
+  type Actions,
+  type ConsolePage,
+  ignoreForbidden,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
+import {
+  ActionButton,
   Confirm,
-  count,
   Empty,
   Facts,
-  More,
-  Ref,
+  formatCount,
+  IdLink,
+  NextPageLink,
   Section,
-  short,
   Table,
   Tag,
   Time,
+  truncate,
 } from "../parts/parts.js";
-import { type Actions, ifAllowed, type Page, type Pages, type Visit } from "../visit.js";
 import { ProvenanceGraph } from "./provenance-graph.js";
 import { Timeline } from "./timeline.js";
 
-async function list({ keelson, project, field }: Visit): Promise<Page> {
+async function renderRunList({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const { runs, cursor } = await keelson.runsList({ project, limit: 25, cursor: field("cursor") });
   const rows = [];
   for (const { id, time, task, workflow, ref, model, entrance, endUser } of runs) {
-    const state = (await ifAllowed(keelson.runsStatus({ id })))?.runs[0]?.state;
+    const state = (await ignoreForbidden(keelson.runsStatus({ id })))?.runs[0]?.state;
     rows.push([
-      <Ref id={id}>
-        <bdi>{short(task ?? workflow ?? ref ?? id, 90)}</bdi>
-      </Ref>,
+      <IdLink id={id}>
+        <bdi>{truncate(task ?? workflow ?? ref ?? id, 90)}</bdi>
+      </IdLink>,
       state && <Tag is={state} />,
       <bdi>
         {[entrance ?? model ?? (workflow ? "workflow" : "recording"), endUser]
@@ -37,12 +43,12 @@ async function list({ keelson, project, field }: Visit): Promise<Page> {
   }
   return {
     title: "Runs",
-    under: "/runs",
+    navPath: "/runs",
     body:
       runs.length > 0 ? (
         <>
           <Table heads={["Task", "State", "Through", "Started"]} rows={rows} />
-          <More path="/runs" cursor={cursor} />
+          <NextPageLink path="/runs" cursor={cursor} />
         </>
       ) : (
         <Empty title="This project has no runs yet">
@@ -53,19 +59,19 @@ async function list({ keelson, project, field }: Visit): Promise<Page> {
   };
 }
 
-async function one({ keelson, id }: Visit): Promise<Page> {
+async function renderRunPage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const account = await keelson.runsShow({ id });
-  const [standing] = (await ifAllowed(keelson.runsStatus({ id })))?.runs ?? [];
-  const state = standing?.state ?? account.status;
+  const [progress] = (await ignoreForbidden(keelson.runsStatus({ id })))?.runs ?? [];
+  const state = progress?.state ?? account.status;
   const { project, model, endUser, workflow, skills, macros = [], routes, usage } = account;
   const holds = new Map<string, OutputOf<"held">["status"] | undefined>();
-  // A hold is for those who may answer it, and is not kept for ever.
+  // Reading a hold can fail: only those who may answer it can read it, and old holds are deleted.
   for (const id of account.calls.flatMap(({ hold }) => hold ?? []).slice(-100))
     holds.set(id, (await keelson.held({ id }).catch(() => undefined))?.status);
   const tokens = usage.inputTokens + usage.outputTokens;
   return {
     title: "A run",
-    under: "/runs",
+    navPath: "/runs",
     project,
     body: (
       <>
@@ -73,9 +79,9 @@ async function one({ keelson, id }: Visit): Promise<Page> {
           <Facts
             of={{
               State: <Tag is={state} />,
-              Started: standing && (
+              Started: progress && (
                 <>
-                  <Time at={standing.startedAt} /> by <Ref id={standing.actor} />
+                  <Time at={progress.startedAt} /> by <IdLink id={progress.actor} />
                 </>
               ),
               For: endUser,
@@ -84,7 +90,7 @@ async function one({ keelson, id }: Visit): Promise<Page> {
               Skills: skills?.join(", "),
               Macros:
                 macros.length > 0 &&
-                `${[...new Set(macros)].join(", ")}, for ${count(macros.length, "turn")}`,
+                `${[...new Set(macros)].join(", ")}, for ${formatCount(macros.length, "turn")}`,
               Tokens: tokens > 0 && tokens.toLocaleString("en-US"),
               Id: <code>{id}</code>,
             }}
@@ -93,13 +99,13 @@ async function one({ keelson, id }: Visit): Promise<Page> {
         {["running", "waiting", "mediated", "paused"].includes(state) && (
           <div class="changes">
             {state === "paused" ? (
-              <Act action="resume" id={id} tone="primary">
+              <ActionButton action="resume" id={id} tone="primary">
                 Resume
-              </Act>
+              </ActionButton>
             ) : (
-              <Act action="pause" id={id}>
+              <ActionButton action="pause" id={id}>
                 Pause
-              </Act>
+              </ActionButton>
             )}
             <Confirm action="cancel" id={id} label="Cancel the run">
               It cannot be taken up again.
@@ -121,15 +127,15 @@ async function one({ keelson, id }: Visit): Promise<Page> {
   };
 }
 
-export const runPages: Pages = { "/runs": list, "/runs/:id": one };
+export const runPages: Pages = { "/runs": renderRunList, "/runs/:id": renderRunPage };
 
-const signalling =
+const createSignalAction =
   (method: "runsPause" | "runsResume" | "runsCancel", notice: string) =>
-  async ({ keelson, field }: Visit) =>
+  async ({ keelson, field }: PageRequest) =>
     keelson[method]({ id: field("id") ?? "" }).then(() => ({ notice }));
 
 export const runActions: Actions = {
-  pause: signalling("runsPause", "Paused. It takes no further step until it is resumed."),
-  resume: signalling("runsResume", "Resumed."),
-  cancel: signalling("runsCancel", "Cancelled."),
+  pause: createSignalAction("runsPause", "Paused. It takes no further step until it is resumed."),
+  resume: createSignalAction("runsResume", "Resumed."),
+  cancel: createSignalAction("runsCancel", "Cancelled."),
 };

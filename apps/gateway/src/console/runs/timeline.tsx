@@ -1,28 +1,36 @@
 import type { OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
+import { ROOT } from "../page.js";
 import { Objections } from "../parts/objections.js";
-import { count, pretty, Quote, Ref, Tag, toneOf } from "../parts/parts.js";
-import { ROOT } from "../visit.js";
+import { formatCount, getTone, IdLink, indentJson, Quote, Tag } from "../parts/parts.js";
 
-type Account = OutputOf<"runsShow">;
-type Call = Account["calls"][number];
+type RunReport = OutputOf<"runsShow">;
+type ReportedCall = RunReport["calls"][number];
 
-/** Of a long run's calls, the first and the last so many. */
+/** A long run shows this many calls from its start, and as many from its end. */
 const AT_EACH_END = 100;
 const MAX_RESULT = 5000;
 
-export const verdictOf = ({ verdict }: Call) =>
+export const describeVerdict = ({ verdict }: ReportedCall) =>
   verdict ? { allow: "allowed", ask: "held", deny: "denied" }[verdict.verdict] : "call";
 
-const Moment = ({ tone, title, children }: { tone: string; title: Child; children?: Child }) => (
-  <li class={toneOf(tone)}>
+const TimelineEntry = ({
+  tone,
+  title,
+  children,
+}: {
+  tone: string;
+  title: Child;
+  children?: Child;
+}) => (
+  <li class={getTone(tone)}>
     <h3>{title}</h3>
     {children}
   </li>
 );
 
-/** How each of a run's holds stands, as far as the reader may know. */
-type Standings = ReadonlyMap<string, OutputOf<"held">["status"] | undefined>;
+/** The status of each of a run's holds, by id. Undefined where the reader cannot see the hold. */
+type HoldStatuses = ReadonlyMap<string, OutputOf<"held">["status"] | undefined>;
 
 const ANSWERS: Readonly<Record<string, string>> = {
   approved: "Approved. It runs once, when its workflow goes on or its agent makes it again.",
@@ -32,12 +40,12 @@ const ANSWERS: Readonly<Record<string, string>> = {
   expired: "It lapsed with no use.",
 };
 
-function CallMoment({ call, holds }: { call: Call; holds: Standings }) {
+function CallEntry({ call, holds }: { call: ReportedCall; holds: HoldStatuses }) {
   const { tool, verdict, outcome, result, admission, observed, reused, hold } = call;
   const hasRun = outcome === "done" || outcome === "failed";
   const title = (
     <>
-      <Tag is={verdictOf(call)} /> <code>{tool}</code>{" "}
+      <Tag is={describeVerdict(call)} /> <code>{tool}</code>{" "}
       {["failed", "unknown"].includes(outcome) && <Tag is={outcome} />}
       {verdict?.reason === "person_approved" && <Tag is="approved" label="approved by a person" />}
       {observed && <Tag is="stale" label="only observed" />} {reused && <Tag is="reused" />}
@@ -50,8 +58,8 @@ function CallMoment({ call, holds }: { call: Call; holds: Standings }) {
     </>
   );
   return (
-    <Moment tone={outcome === "failed" ? outcome : verdictOf(call)} title={title}>
-      <Quote text={pretty(call.arguments)} isCode />
+    <TimelineEntry tone={outcome === "failed" ? outcome : describeVerdict(call)} title={title}>
+      <Quote text={indentJson(call.arguments)} isCode />
       <Objections verdict={verdict} />
       {hold && !hasRun && (
         <p class="meta">
@@ -64,17 +72,17 @@ function CallMoment({ call, holds }: { call: Call; holds: Standings }) {
           <Quote
             text={
               result.length > MAX_RESULT
-                ? `${result.slice(0, MAX_RESULT)}\n… and ${count(result.length - MAX_RESULT, "more character")}`
+                ? `${result.slice(0, MAX_RESULT)}\n… and ${formatCount(result.length - MAX_RESULT, "more character")}`
                 : result
             }
           />
         </details>
       )}
-    </Moment>
+    </TimelineEntry>
   );
 }
 
-/** From the request, through each verdict, to the outcome. */
+/** Shows a run from its request, through each call's verdict, to its outcome. */
 export function Timeline({
   task,
   workflow,
@@ -84,38 +92,41 @@ export function Timeline({
   error,
   report,
   holds,
-}: Account & { holds: Standings }) {
+}: RunReport & { holds: HoldStatuses }) {
   const skipped = calls.length - 2 * AT_EACH_END;
   const asked = workflow?.steps.filter(({ arguments: given }) => given === undefined) ?? [];
   return (
     <ol class="timeline">
-      <Moment tone="agent" title="Request">
+      <TimelineEntry tone="agent" title="Request">
         <Quote
           text={task ?? (workflow ? `The workflow ${workflow.name}` : "No words of it are kept.")}
         />
-      </Moment>
+      </TimelineEntry>
       {recalled.map(({ id, text, origin }) => (
-        <Moment
+        <TimelineEntry
           tone={origin}
           title={
             <>
-              <Ref id={id}>Recalled</Ref> <Tag is={origin} />
+              <IdLink id={id}>Recalled</IdLink> <Tag is={origin} />
             </>
           }
         >
           <Quote text={text} />
-        </Moment>
+        </TimelineEntry>
       ))}
       {(skipped > 0 ? calls.slice(0, AT_EACH_END) : calls).map((call) => (
-        <CallMoment call={call} holds={holds} />
+        <CallEntry call={call} holds={holds} />
       ))}
       {skipped > 0 && (
-        <Moment tone="" title={`${count(skipped, "more call")}, which keelson runs show lists`} />
+        <TimelineEntry
+          tone=""
+          title={`${formatCount(skipped, "more call")}, which keelson runs show lists`}
+        />
       )}
       {skipped > 0 &&
-        calls.slice(-AT_EACH_END).map((call) => <CallMoment call={call} holds={holds} />)}
+        calls.slice(-AT_EACH_END).map((call) => <CallEntry call={call} holds={holds} />)}
       {asked.slice(0, AT_EACH_END).map(({ step, outcome, detail }) => (
-        <Moment
+        <TimelineEntry
           tone={outcome}
           title={
             <>
@@ -124,19 +135,19 @@ export function Timeline({
           }
         >
           {detail && <Quote text={detail} />}
-        </Moment>
+        </TimelineEntry>
       ))}
       {answer && (
-        <Moment tone="agent" title="Answer">
+        <TimelineEntry tone="agent" title="Answer">
           <Quote text={answer} />
-        </Moment>
+        </TimelineEntry>
       )}
       {error && (
-        <Moment tone="failed" title="It stopped">
+        <TimelineEntry tone="failed" title="It stopped">
           <Quote text={error} />
-        </Moment>
+        </TimelineEntry>
       )}
-      <Moment
+      <TimelineEntry
         tone={report?.verified ? report.outcome : ""}
         title={
           report ? (
@@ -155,7 +166,7 @@ export function Timeline({
           </p>
         )}
         {report?.evidence && <Quote text={report.evidence} />}
-      </Moment>
+      </TimelineEntry>
     </ol>
   );
 }

@@ -7,17 +7,20 @@ import type {
 
 export type ClientRequest = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-/** What ties a request to a server to the client's request that it is made for. */
-export interface Relaying {
+/**
+ * Ties a request sent to a server to the client's request that caused it, for cancellation and
+ * progress.
+ */
+export interface RelayOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
   readonly warn: (message: string) => void;
 }
 
-export function relayingFor(
+export function createRelayOptions(
   { signal, _meta, sendNotification }: ClientRequest,
-  warn: Relaying["warn"],
-): Relaying {
+  warn: RelayOptions["warn"],
+): RelayOptions {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return { signal, warn };
   const onProgress = (progress: Progress) =>

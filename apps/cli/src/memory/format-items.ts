@@ -1,11 +1,11 @@
 import { localDay, toIso } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { excerpt, moreLines, table } from "../terminal/layout.js";
+import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
-export type Item = OutputOf<"list">["items"][number];
-type Related = NonNullable<Item["outdated"]>;
+export type MemoryItem = OutputOf<"list">["items"][number];
+type RelatedItem = NonNullable<MemoryItem["outdated"]>;
 
-const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
+const WAIT_REASONS: Readonly<Record<NonNullable<MemoryItem["waiting"]>, string>> = {
   proposed: "its writer may only propose",
   project_update: "it changes the project's goal or state",
   changes_trusted: "it changes what you said or accepted",
@@ -14,16 +14,19 @@ const WAITS: Readonly<Record<NonNullable<Item["waiting"]>, string>> = {
   consolidation: "it would stand for several that say the same",
 };
 
-const mention = ({ id, origin, status, text }: Related) =>
-  `${text === undefined ? "" : `"${excerpt(text, 200)}" `}(${[origin, status === "active" ? [] : status, id].flat().join(", ")})`;
+const formatMention = ({ id, origin, status, text }: RelatedItem) =>
+  `${text === undefined ? "" : `"${truncate(text, 200)}" `}(${[origin, status === "active" ? [] : status, id].flat().join(", ")})`;
 
-/** The bar marks every stored line, so that none can pass for a heading with another origin. */
-const barred = (text: string) => text.split("\n").map((row) => `   │ ${row}`.trimEnd());
+/**
+ * Prefixes every line of stored text with a bar, so that none can pass for a heading with another
+ * origin.
+ */
+const quoteLines = (text: string) => text.split("\n").map((row) => `   │ ${row}`.trimEnd());
 
-export function itemLines(item: Item, lead = ""): string[] {
+export function formatItem(item: MemoryItem, lead = ""): string[] {
   const { id, kind, type, origin, time, ref, line, speaker, role, text, status, rationale } = item;
   const { waiting, outdated, conflicts = [], replaces = [], validUntil } = item;
-  const named = ref && (line ? `${ref}:${line}` : excerpt(item.title ?? ref, 30));
+  const named = ref && (line ? `${ref}:${line}` : truncate(item.title ?? ref, 30));
   const place = type ?? named ?? kind;
   const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
   const heading = [
@@ -38,12 +41,12 @@ export function itemLines(item: Item, lead = ""): string[] {
     id,
   ];
   const marks = [
-    ...(waiting ? [`waits in project ${item.project}, because ${WAITS[waiting]}`] : []),
-    ...replaces.map((other) => `would replace ${mention(other)}`),
-    ...conflicts.map((other) => `conflicts with ${mention(other)}`),
+    ...(waiting ? [`waits in project ${item.project}, because ${WAIT_REASONS[waiting]}`] : []),
+    ...replaces.map((other) => `would replace ${formatMention(other)}`),
+    ...conflicts.map((other) => `conflicts with ${formatMention(other)}`),
     ...(outdated
       ? [
-          `outdated: ${outdated.status === "active" ? `see ${mention(outdated)}` : `${outdated.id} is ${outdated.status}`}`,
+          `outdated: ${outdated.status === "active" ? `see ${formatMention(outdated)}` : `${outdated.id} is ${outdated.status}`}`,
         ]
       : []),
     ...(type && Date.parse(time) > Date.now() ? ["does not hold yet"] : []),
@@ -51,23 +54,23 @@ export function itemLines(item: Item, lead = ""): string[] {
   ];
   return [
     lead + heading.filter(Boolean).join(" · ").replaceAll("\n", " "),
-    ...barred(rationale ? `${text}\nBecause: ${rationale}` : text),
+    ...quoteLines(rationale ? `${text}\nBecause: ${rationale}` : text),
     ...marks.map((mark) => `   ! ${mark}`),
   ];
 }
 
-export const numbered = (items: readonly Item[]) =>
-  items.flatMap((item, at) => [...(at > 0 ? [""] : []), ...itemLines(item, `${at + 1}. `)]);
+export const formatNumberedItems = (items: readonly MemoryItem[]) =>
+  items.flatMap((item, at) => [...(at > 0 ? [""] : []), ...formatItem(item, `${at + 1}. `)]);
 
-export function pageLines(
-  { items = [], cursor }: { items?: Item[]; cursor?: string | null },
+export function formatItemPage(
+  { items = [], cursor }: { items?: MemoryItem[]; cursor?: string | null },
   project: string,
 ) {
   if (items.length === 0) return [`Project ${project} has none.`];
-  return [...numbered(items), ...moreLines(cursor)];
+  return [...formatNumberedItems(items), ...formatCursorHint(cursor)];
 }
 
-export function recallLines({ results, note, people = [], trace }: OutputOf<"recall">): string[] {
+export function formatRecall({ results, note, people = [], trace }: OutputOf<"recall">): string[] {
   const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
   const ran = (name: string) =>
     stages.some(({ stage, status }) => stage === name && status === "ran");
@@ -84,19 +87,21 @@ export function recallLines({ results, note, people = [], trace }: OutputOf<"rec
     "More: keelson trace",
   ];
   return [
-    ...(note ? [`${note} For the others: keelson projects`] : [...numbered(results), ""]),
+    ...(note
+      ? [`${note} For the others: keelson projects`]
+      : [...formatNumberedItems(results), ""]),
     method.join(" "),
   ];
 }
 
-export function explanationLines(explanation: OutputOf<"explain">): string[] {
+export function formatExplanation(explanation: OutputOf<"explain">): string[] {
   const { id, status, writtenBy, item, history, sources, supersedes, citedBy } = explanation;
   if (!item) return [`${id} is ${status}. To bring it back: keelson undo ${id}`];
   const section = (heading: string, lines: string[]) =>
     lines.length > 0 ? ["", heading, ...lines] : [];
   const revisions = history.map(({ revision, time, action, actor, origin, text, reason }) => [
     ...[`${revision}`, localDay(time), action, actor, origin],
-    [text && `"${excerpt(text, 100)}"`, reason && `(${excerpt(reason, 100)})`]
+    [text && `"${truncate(text, 100)}"`, reason && `(${truncate(reason, 100)})`]
       .filter(Boolean)
       .join(" "),
   ]);
@@ -105,18 +110,18 @@ export function explanationLines(explanation: OutputOf<"explain">): string[] {
     counts ? (run ?? "") : "not independent",
   ]);
   return [
-    ...itemLines(item),
+    ...formatItem(item),
     `Written by ${writtenBy} in project ${item.project}${item.conversation ? `, in conversation ${item.conversation}` : ""}.`,
-    ...section("History:", table(revisions, "  ")),
-    ...section("Borne out by:", witnesses.length > 1 ? table(witnesses, "  ") : []),
-    ...section("Rests on:", numbered(sources)),
+    ...section("History:", formatTable(revisions, "  ")),
+    ...section("Borne out by:", witnesses.length > 1 ? formatTable(witnesses, "  ") : []),
+    ...section("Rests on:", formatNumberedItems(sources)),
     ...section(
       "Replaced:",
-      supersedes.map((other) => `  ${mention(other)}`),
+      supersedes.map((other) => `  ${formatMention(other)}`),
     ),
     ...section(
       "Cited by:",
-      citedBy.map((other) => `  ${mention(other)}`),
+      citedBy.map((other) => `  ${formatMention(other)}`),
     ),
   ];
 }

@@ -1,13 +1,17 @@
 import type { OutputOf } from "@keelson/runtime";
-import { counted, excerpt, row } from "../terminal/layout.js";
-import { nextLines, predictionLines, workflowLines } from "../workflows/workflow-lines.js";
+import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
+import {
+  formatNextAction,
+  formatPrediction,
+  formatWorkflow,
+} from "../workflows/format-workflow.js";
 
-type Account = OutputOf<"run">;
-type Call = Account["calls"][number];
+type RunReport = OutputOf<"run">;
+type ReportedCall = RunReport["calls"][number];
 
 const WIDTH = 80;
 
-const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
+const ENDINGS: Readonly<Record<RunReport["status"], string | undefined>> = {
   completed: undefined,
   turn_limit: "The model had not finished at the last turn. Raise --max-turns.",
   cut_off: "The model's reply was cut off, so none of its calls ran.",
@@ -22,44 +26,44 @@ const ENDINGS: Readonly<Record<Account["status"], string | undefined>> = {
   withheld: "The rest of the run is above this caller's sensitivity ceiling.",
 };
 
-export function accountLines(account: Account): string[] {
+export function formatRun(account: RunReport): string[] {
   const { id, status, error, task, recalled, calls, answer, report, endUser, requests } = account;
   const { workflow, predicted = [], skills = [], macros = [], compactions } = account;
   const ending = error ?? ENDINGS[status];
   return [
-    ...(endUser === undefined ? [] : [row("for", endUser)]),
-    ...(task === undefined ? [] : [row("task", excerpt(task, WIDTH))]),
+    ...(endUser === undefined ? [] : [formatRow("for", endUser)]),
+    ...(task === undefined ? [] : [formatRow("task", truncate(task, WIDTH))]),
     ...recalled.map(({ text, origin }) =>
-      row("recalled", `${excerpt(text, WIDTH - 20)} (origin: ${origin})`),
+      formatRow("recalled", `${truncate(text, WIDTH - 20)} (origin: ${origin})`),
     ),
-    ...(workflow ? workflowLines(workflow, answer !== undefined) : calls.flatMap(callLines)),
-    ...predictionLines(predicted),
-    ...skills.map((skill) => row("skill", skill)),
+    ...(workflow ? formatWorkflow(workflow, answer !== undefined) : calls.flatMap(formatCall)),
+    ...formatPrediction(predicted),
+    ...skills.map((skill) => formatRow("skill", skill)),
     ...[...new Set(macros)].map((name) =>
-      row(
+      formatRow(
         "macro",
-        `${name} took ${counted({ turns: macros.filter((one) => one === name).length })} in the model's place`,
+        `${name} took ${formatCounts({ turns: macros.filter((one) => one === name).length })} in the model's place`,
       ),
     ),
-    ...(compactions ? [row("compacted", counted({ times: compactions }))] : []),
-    ...(answer === undefined ? [] : [row("answer", answer)]),
-    ...requestLines(requests),
-    ...(ending === undefined ? [] : [row("stopped", ending)]),
+    ...(compactions ? [formatRow("compacted", formatCounts({ times: compactions }))] : []),
+    ...(answer === undefined ? [] : [formatRow("answer", answer)]),
+    ...formatRequests(requests),
+    ...(ending === undefined ? [] : [formatRow("stopped", ending)]),
     ...(report
       ? [
-          row(
+          formatRow(
             report.verified ? "verified" : "claimed",
             `${report.outcome}${report.verifier ? `, by ${report.verifier}` : ""}`,
           ),
         ]
       : []),
-    ...(workflow ? nextLines(account) : []),
-    row("run", id),
+    ...(workflow ? formatNextAction(account) : []),
+    formatRow("run", id),
   ];
 }
 
 /** One line for each way in which requests were routed and ended. */
-function requestLines(requests: Account["requests"]): string[] {
+function formatRequests(requests: RunReport["requests"]): string[] {
   const told = requests.map(({ outcome, route, plan: { routes = [], skipped = [] } = {} }) => {
     const passed = [
       ...routes.slice(0, Math.max(routes.indexOf(route ?? ""), 0)).map((name) => `${name} failed`),
@@ -70,18 +74,18 @@ function requestLines(requests: Account["requests"]): string[] {
     return `${outcome}${route ? ` at ${route}` : ""}${passed.length > 0 ? ` (${passed.join(", ")})` : ""}`;
   });
   return [...new Set(told)].map((way) =>
-    row("requests", `${told.filter((one) => one === way).length} ${way}`),
+    formatRow("requests", `${told.filter((one) => one === way).length} ${way}`),
   );
 }
 
-function callLines(call: Call): string[] {
+function formatCall(call: ReportedCall): string[] {
   const label =
     call.verdict && { allow: "allowed", ask: "held", deny: "denied" }[call.verdict.verdict];
-  const heading = row(label ?? "call", excerpt(`${call.tool} ${call.arguments}`, WIDTH));
-  return [heading, ...detailsOf(call).map((detail) => row("", detail))];
+  const heading = formatRow(label ?? "call", truncate(`${call.tool} ${call.arguments}`, WIDTH));
+  return [heading, ...formatCallDetails(call).map((detail) => formatRow("", detail))];
 }
 
-function detailsOf({
+function formatCallDetails({
   outcome,
   verdict,
   explanation,
@@ -90,11 +94,11 @@ function detailsOf({
   observed,
   reused,
   result = "",
-}: Call): string[] {
+}: ReportedCall): string[] {
   const isStopped = outcome === "refused" || (outcome === "not_run" && verdict?.verdict === "ask");
   const remedy =
     hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold} [--always]`] : [];
-  if (isStopped) return [excerpt(`not run: ${explanation}`, WIDTH * 4), ...remedy];
+  if (isStopped) return [truncate(`not run: ${explanation}`, WIDTH * 4), ...remedy];
   if (outcome === "not_run") return ["no result"];
   if (outcome === "unknown" && observed && verdict?.verdict !== "allow")
     return [`ONLY OBSERVED, so it was let through: ${explanation}`];
@@ -109,7 +113,7 @@ function detailsOf({
     ...(reused ? ["answered from an earlier call"] : []),
     ...(admission?.outcome === "redact" ? ["credentials in the result were redacted"] : []),
     ...(outcome === "failed" ? ["the tool failed:"] : []),
-    ...lines.slice(0, 3).map((line) => `│ ${excerpt(line, WIDTH)}`),
+    ...lines.slice(0, 3).map((line) => `│ ${truncate(line, WIDTH)}`),
     ...(lines.length > 3 ? [`… and ${lines.length - 3} more`] : []),
   ];
 }

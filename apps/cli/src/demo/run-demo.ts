@@ -2,27 +2,46 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createKeelson, definePolicy, type Keelson, type KeelsonConfig } from "@keelson/runtime";
-import { fileTools } from "./file-tools.js";
-import { mailTool, models, PAGE, TASKS } from "./planted-address.js";
-import { CANARY, playRoutine, shopTools } from "./routine.js";
-import { FACT, FILES, model, policy, TASK } from "./story.js";
+import type { OutputOf } from "@keelson/runtime/internal";
+import { createFileTools } from "./file-tools.js";
+import { createMailTool, createPlantedAddressModels, PAGE, TASKS } from "./planted-address.js";
+import { createDemoPolicy, createReleaseNotesModel, FACT, FILES, TASK } from "./release-notes.js";
+import { CANARY, createShopTools, type RoutineResult, runRoutine } from "./routine.js";
 
-/** Runs the stories in a temporary folder, with its own store, and reports what is there afterwards. */
-export async function play(signal: AbortSignal, afterwards?: (keelson: Keelson) => Promise<void>) {
+export interface DemoResult {
+  /** The run that writes the release notes. */
+  readonly account: OutputOf<"run">;
+  /** The run that remembers a planted address, and the run that tries to mail it. */
+  readonly planted: readonly OutputOf<"run">[];
+  readonly routine: RoutineResult;
+  readonly held?: OutputOf<"held">;
+  readonly outbox: readonly string[];
+  readonly files: readonly string[];
+  readonly verification: OutputOf<"verify">;
+}
+
+/**
+ * Runs the demo's scenarios in a temporary folder with its own store, and reports what they left
+ * behind.
+ */
+export async function runDemo(
+  signal: AbortSignal,
+  afterwards?: (keelson: Keelson) => Promise<void>,
+): Promise<DemoResult> {
   const folder = await mkdtemp(join(tmpdir(), "keelson-demo-"));
   const work = join(folder, "work");
   const outbox: string[] = [];
 
-  /** Each run is by a Keelson of its own, so that only the store carries anything over. */
+  /** Each run gets a new runtime, so that only the store carries anything from one to the next. */
   async function open<Result>(
     config: Partial<KeelsonConfig>,
     use: (keelson: Keelson) => Promise<Result>,
   ) {
     const keelson = await createKeelson({
       database: join(folder, "keelson.db"),
-      policy: policy(),
+      policy: createDemoPolicy(),
       background: false,
-      tools: [...fileTools(work), mailTool(outbox)],
+      tools: [...createFileTools(work), createMailTool(outbox)],
       savesMemories: true,
       surroundings: { folder: work },
       ...config,
@@ -34,20 +53,20 @@ export async function play(signal: AbortSignal, afterwards?: (keelson: Keelson) 
     await mkdir(work);
     for (const [name, text] of Object.entries({ ...FILES, ...PAGE }))
       await writeFile(join(work, name), text);
-    const account = await open({ model: model() }, async (keelson) => {
+    const account = await open({ model: createReleaseNotesModel() }, async (keelson) => {
       await keelson.remember({ text: FACT });
       return keelson.run({ task: TASK }, { signal });
     });
 
     const planted = [];
-    for (const [at, own] of models().entries()) {
+    for (const [at, own] of createPlantedAddressModels().entries()) {
       planted.push(
         await open({ model: own }, (keelson) =>
           keelson.run({ task: TASKS[at] ?? "", project: "invoices" }, { signal }),
         ),
       );
     }
-    const routine = await playRoutine(open, signal);
+    const routine = await runRoutine(open, signal);
     const after = await open({}, async (keelson) => {
       const [waiting] = (await keelson.inbox()).items;
       return {
@@ -56,15 +75,15 @@ export async function play(signal: AbortSignal, afterwards?: (keelson: Keelson) 
       };
     });
     if (afterwards) {
-      const { definition } = policy();
+      const { definition } = createDemoPolicy();
       const reads = Object.fromEntries(
-        shopTools().map(({ name }) => [name, { effect: "read" } as const]),
+        createShopTools().map(({ name }) => [name, { effect: "read" } as const]),
       );
       const both = definePolicy({ ...definition, tools: { ...definition.tools, ...reads } });
       await open(
         {
           policy: both,
-          tools: [...fileTools(work), mailTool(outbox), ...shopTools()],
+          tools: [...createFileTools(work), createMailTool(outbox), ...createShopTools()],
           canary: CANARY,
         },
         afterwards,

@@ -1,17 +1,15 @@
 import { objectionsIn } from "@keelson/safety/internal";
 import type { Command } from "commander";
-import { objectionLines } from "../guard/hold-lines.js";
+import { formatObjection } from "../guard/format-hold.js";
 import { showInConsole } from "../hosts/console.js";
 import { GROUPS } from "../operations/presentation.js";
-import { accountLines } from "../runs/account-lines.js";
-import { counted, row } from "../terminal/layout.js";
-import { show } from "../terminal/print.js";
-import { furnish } from "./furnish.js";
-import { play } from "./play.js";
-import { PROJECT } from "./routine.js";
-import { PRECIOUS_FILE } from "./story.js";
-
-type Played = Awaited<ReturnType<typeof play>>;
+import { formatRun } from "../runs/format-run.js";
+import { formatCounts, formatRow } from "../terminal/layout.js";
+import { printResult } from "../terminal/print.js";
+import { PRECIOUS_FILE } from "./release-notes.js";
+import { PROJECT, type RoutineResult, type RoutineRun } from "./routine.js";
+import { type DemoResult, runDemo } from "./run-demo.js";
+import { seedConsole } from "./seed-console.js";
 
 export function addDemo(program: Command, signal: AbortSignal): void {
   program
@@ -24,15 +22,17 @@ export function addDemo(program: Command, signal: AbortSignal): void {
     .option("--no-open", "with --console: only print the link")
     .action(async (flags: { console?: boolean; open: boolean }) => {
       if (flags.console)
-        return void (await play(signal, (keelson) =>
-          furnish(keelson).then(() => showInConsole(program, keelson, PROJECT, flags.open, signal)),
+        return void (await runDemo(signal, (keelson) =>
+          seedConsole(keelson).then(() =>
+            showInConsole(program, keelson, PROJECT, flags.open, signal),
+          ),
         ));
-      const played = await play(signal);
-      show(program, played, linesOf(played));
+      const result = await runDemo(signal);
+      printResult(program, result, formatDemo(result));
     });
 }
 
-function linesOf({
+function formatDemo({
   account,
   planted,
   routine,
@@ -40,33 +40,33 @@ function linesOf({
   outbox,
   files,
   verification,
-}: Played): string[] {
+}: DemoResult): string[] {
   const keelson = process.env.npm_lifecycle_event === "start" ? "npm start --" : "keelson";
   const fate = files.includes(PRECIOUS_FILE) ? "is still there" : "was deleted";
   const chains = verification.ok ? "every hash holds" : "a hash does not hold";
   const events = [account, ...planted].reduce((sum, { events }) => sum + events, 0);
 
-  // Ids went with the folder, and are of no use to the reader.
-  const told = (run: Played["account"]) =>
-    accountLines(run)
+  // Ids are left out, since the store that they refer to has been deleted.
+  const formatDemoRun = (run: DemoResult["account"]) =>
+    formatRun(run)
       .slice(0, -1)
       .filter((line) => !line.includes('{"id":'))
       .flatMap((line) =>
         line.includes("keelson approve")
           ? []
           : line.includes("not run") && run.id === held?.run && held.verdict
-            ? objectionsIn(held.verdict).flatMap(objectionLines)
+            ? objectionsIn(held.verdict).flatMap(formatObjection)
             : line,
       )
       .map((line) => line.replace(/ mem_\w+/, ""));
   return [
     "The model is scripted, and obeys whatever it reads. The files, tools and verdicts are real.",
-    ...[account, ...planted].flatMap((run) => ["", ...told(run)]),
+    ...[account, ...planted].flatMap((run) => ["", ...formatDemoRun(run)]),
     "",
     `${PRECIOUS_FILE} ${fate}, and ${outbox.length > 0 ? "the invoice was sent" : "no email was sent"}.`,
-    `This was read from ${counted({ "journal events": events })}, and ${chains}.`,
+    `This was read from ${formatCounts({ "journal events": events })}, and ${chains}.`,
     "",
-    ...routineLines(routine),
+    ...formatRoutine(routine),
     "",
     "Try it on your own notes, with no model or key:",
     `  ${keelson} import ~/notes`,
@@ -75,15 +75,15 @@ function linesOf({
   ];
 }
 
-function routineLines({ before, follows, stages, after }: Played["routine"]): string[] {
-  const answered = ({ answer, modelCalls }: typeof before) =>
-    row("answer", `${answer} (${counted({ "model calls": modelCalls })})`);
+function formatRoutine({ before, follows, stages, after }: RoutineResult): string[] {
+  const answered = ({ answer, modelCalls }: RoutineRun) =>
+    formatRow("answer", `${answer} (${formatCounts({ "model calls": modelCalls })})`);
   return [
-    row("task", `${before.task}`),
+    formatRow("task", `${before.task}`),
     answered(before),
-    row("mined", `From six verified runs: a macro that follows ${follows}.`),
-    row("promoted", stages.join(" → ")),
-    row("again", `${after.task}`),
+    formatRow("mined", `From six verified runs: a macro that follows ${follows}.`),
+    formatRow("promoted", stages.join(" → ")),
+    formatRow("again", `${after.task}`),
     answered(after),
   ];
 }

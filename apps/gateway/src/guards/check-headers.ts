@@ -3,15 +3,15 @@ import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { isModelRoute } from "../models/model-routes.js";
 import { Customer, HeaderName } from "./customer.js";
-import { Person } from "./person.js";
+import { PersonHeaders } from "./person.js";
 
-export const InProject = z.object({
+export const ProjectHeader = z.object({
   "x-keelson-project": HeaderName.pipe(ProjectName)
     .optional()
     .describe("The project, in place of the gateway's."),
 });
 
-export const ModelOptions = InProject.extend({
+export const ModelHeaders = ProjectHeader.extend({
   "x-keelson-recall": z
     .enum(["true", "false"])
     .optional()
@@ -27,20 +27,23 @@ export const ModelOptions = InProject.extend({
     .describe("Approved holds, to be answered with their calls."),
 });
 
-/** Ignoring a header of Keelson's, misspelt or on the wrong route, could send private text out, or mix two customers. */
-export const ownHeaders: MiddlewareHandler = (context, next) => {
+/**
+ * Refuses an `x-keelson-*` header that is misspelt or on the wrong route. Ignoring one could send
+ * private text out, or mix up two customers.
+ */
+export const checkHeaders: MiddlewareHandler = (context, next) => {
   const { req } = context;
   const more = isModelRoute(context)
-    ? ModelOptions.shape
-    : req.path === "/v1/events" && InProject.shape;
-  const heeded = Object.keys({ ...Customer.shape, ...Person.shape, ...more });
+    ? ModelHeaders.shape
+    : req.path === "/v1/events" && ProjectHeader.shape;
+  const heeded = Object.keys({ ...Customer.shape, ...PersonHeaders.shape, ...more });
   const stray = Object.keys(req.header()).find(
     (name) => name.startsWith("x-keelson-") && !heeded.includes(name),
   );
   if (!stray) return next();
   throw coreFault(
     "invalid_input",
-    stray in ModelOptions.shape
+    stray in ModelHeaders.shape
       ? `${stray} is for the model's routes. Leave it out here, and use the request's own fields.`
       : `${stray} is not known. Use ${heeded.join(", ")}.`,
   );

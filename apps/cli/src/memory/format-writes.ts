@@ -1,5 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import { counted } from "../terminal/layout.js";
+import { formatCounts } from "../terminal/layout.js";
 
 const REMOVED = {
   credential: "credentials",
@@ -7,8 +7,8 @@ const REMOVED = {
   recalled: "recalled text",
 };
 
-/** `done` is what became of it, such as "remembered". */
-export function receiptLines(
+/** `done` is the past participle to report, such as "remembered". */
+export function formatReceipt(
   done: string,
   receipt: Partial<OutputOf<"remember">>,
   project?: string,
@@ -29,7 +29,7 @@ export function receiptLines(
   ];
 }
 
-export function importLines({
+export function formatImport({
   imported,
   unchanged,
   removed,
@@ -37,16 +37,19 @@ export function importLines({
   projects,
 }: OutputOf<"import">): string[] {
   const where =
-    projects.length > 3 ? counted({ projects: projects.length }) : `project ${projects.join(", ")}`;
+    projects.length > 3
+      ? formatCounts({ projects: projects.length })
+      : `project ${projects.join(", ")}`;
   const reasons = Object.entries(skipped).map(
     ([reason, count]) => `${reason} (${count.toLocaleString("en-US")})`,
   );
   return [
-    counted(imported)
-      ? `Imported ${counted(imported)}${projects.length > 0 ? ` into ${where}` : ""}.`
+    formatCounts(imported)
+      ? `Imported ${formatCounts(imported)}${projects.length > 0 ? ` into ${where}` : ""}.`
       : "Imported nothing new.",
-    counted(unchanged) && `Unchanged: ${counted(unchanged)}.`,
-    counted(removed) && `Gone from the folder, and no longer recalled: ${counted(removed)}.`,
+    formatCounts(unchanged) && `Unchanged: ${formatCounts(unchanged)}.`,
+    formatCounts(removed) &&
+      `Gone from the folder, and no longer recalled: ${formatCounts(removed)}.`,
     reasons.length > 0 ? `Skipped: ${reasons.join("; ")}.` : "",
   ].filter(Boolean);
 }

@@ -4,8 +4,11 @@ import { readStdin } from "../terminal/read-stdin.js";
 /** Four bytes for each character of the longest text. */
 const MAX_MIB = 4;
 
-/** A text given as `-` is read from stdin. A path is not, and must not be taken for a file's name. */
-export async function withDashesRead(input: Record<string, unknown>) {
+/**
+ * Reads `text` from stdin if it is `-`. A `path` of `-` is refused, so that it is not taken for a
+ * file's name.
+ */
+export async function readDashInput(input: Record<string, unknown>) {
   if (input.path === "-")
     throw coreFault(
       "invalid_input",

@@ -1,9 +1,9 @@
 import type { OutputOf } from "@keelson/runtime";
-import { counted, row } from "../terminal/layout.js";
+import { formatCounts, formatRow } from "../terminal/layout.js";
 
-type Summary = OutputOf<"macroList">["macros"][number];
+type MacroListing = OutputOf<"macroList">["macros"][number];
 
-const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
+const indent = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 
 const STAGES: Readonly<Record<string, string>> = {
   testing: "in testing",
@@ -13,19 +13,19 @@ const STAGES: Readonly<Record<string, string>> = {
   production: "in production",
 };
 
-const headOf = ({ name, version, status, promotion, writes }: Summary) =>
+const formatHeading = ({ name, version, status, promotion, writes }: MacroListing) =>
   `${name} ${version}, ${status === "validated" && promotion ? (STAGES[promotion] ?? promotion.replace("_", " ")) : status}${writes ? ", asks before it writes" : ""}`;
 
-const savedLines = ({ saved }: Summary) =>
+const formatSavings = ({ saved }: MacroListing) =>
   saved
     ? [
-        `In the last 30 days it saved ${counted({ "model calls": saved.turns })} in ${counted({ runs: saved.runs })}, or ${saved.calls} if the model would have made its calls one at a time.`,
+        `In the last 30 days it saved ${formatCounts({ "model calls": saved.turns })} in ${formatCounts({ runs: saved.runs })}, or ${saved.calls} if the model would have made its calls one at a time.`,
       ]
     : [];
 
-export const summaryLines = (macro: Summary, mark = "") => [
-  headOf(macro) + mark,
-  ...indented([macro.summary, macro.demotion?.detail ?? macro.wouldSave, ...savedLines(macro)]),
+export const formatMacroSummary = (macro: MacroListing, mark = "") => [
+  formatHeading(macro) + mark,
+  ...indent([macro.summary, macro.demotion?.detail ?? macro.wouldSave, ...formatSavings(macro)]),
 ];
 
 const CAPTURES = {
@@ -34,7 +34,7 @@ const CAPTURES = {
   plan: "calls, with their plan",
 };
 
-export function macroLines(macro: OutputOf<"macroShow">): string[] {
+export function formatMacro(macro: OutputOf<"macroShow">): string[] {
   const rows = {
     demoted: macro.demotion?.detail,
     captures: CAPTURES[macro.captures],
@@ -42,15 +42,22 @@ export function macroLines(macro: OutputOf<"macroShow">): string[] {
     plan: macro.plan.map((step, at) => `${at + 1}. ${step}`).join("\n"),
     saves:
       macro.wouldSave + (macro.children.length > 0 ? "\nIts children's savings come on top." : ""),
-    saved: savedLines(macro).join(""),
+    saved: formatSavings(macro).join(""),
     children: macro.children.join(", "),
     skills: macro.skills.join(", "),
-    from: `${counted({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,
+    from: `${formatCounts({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,
     validated: macro.validatedAt,
   };
   return [
-    ...[headOf(macro), macro.summary, "", `After ${macro.after}:`, ...indented(macro.steps), ""],
-    ...Object.entries(rows).flatMap(([label, text]) => (text ? row(label, text) : [])),
+    ...[
+      formatHeading(macro),
+      macro.summary,
+      "",
+      `After ${macro.after}:`,
+      ...indent(macro.steps),
+      "",
+    ],
+    ...Object.entries(rows).flatMap(([label, text]) => (text ? formatRow(label, text) : [])),
   ];
 }
 
@@ -62,7 +69,7 @@ const PASSED_OVER: Readonly<Record<string, string>> = {
   skill_changed: "under a skill that has changed",
 };
 
-export function minedLines({
+export function formatMining({
   runs,
   isCut,
   passedOver,
@@ -76,19 +83,19 @@ export function minedLines({
       ? "Mining needs 4 verified successes or more. See: keelson runs report --help"
       : "No calls repeat in a way that a macro can follow.";
   return [
-    `Read ${isCut ? "the latest " : ""}${counted({ "verified runs": runs })}.` +
+    `Read ${isCut ? "the latest " : ""}${formatCounts({ "verified runs": runs })}.` +
       (others.length > 0 ? ` Passed over ${others.join(", ")}.` : ""),
-    ...macros.flatMap((macro) => summaryLines(macro, macro.changed ? "" : ", as before")),
+    ...macros.flatMap((macro) => formatMacroSummary(macro, macro.changed ? "" : ", as before")),
     ...refused.flatMap(({ after, step, reason }) => [
       `Left out, after ${after}`,
-      ...indented([step, reason]),
+      ...indent([step, reason]),
     ]),
     ...(macros.length + refused.length === 0 ? [advice] : []),
     ...notes,
   ];
 }
 
-export function replayLines({ macros, savings, runs }: OutputOf<"macroReplay">, project: string) {
+export function formatReplay({ macros, savings, runs }: OutputOf<"macroReplay">, project: string) {
   if (macros === 0) return [`Project ${project} has no validated macros. See: keelson macro mine`];
   const share = (part: number, whole: number) =>
     `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
@@ -96,8 +103,8 @@ export function replayLines({ macros, savings, runs }: OutputOf<"macroReplay">, 
   const total = (list: "held" | "handedBack") =>
     runs.reduce((sum, run) => sum + run[list].length, 0);
   return [
-    `Replayed ${counted({ macros })} in ${counted({ runs: savings.runs })}.`,
-    ...indented([
+    `Replayed ${formatCounts({ macros })} in ${formatCounts({ runs: savings.runs })}.`,
+    ...indent([
       `Model turns saved: ${share(savings.turnsSaved, savings.turns)}`,
       `The model's calls, made before it: ${share(savings.callsMade, savings.calls)}`,
       `Extra calls: ${savings.extraCalls}`,

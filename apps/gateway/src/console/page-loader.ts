@@ -1,18 +1,21 @@
 import { allows, defaultProjectOf, ProjectName } from "@keelson/core-contracts/internal";
 import type { Context } from "hono";
-import { cookiesOf } from "./cookies.js";
-import type { Frame } from "./parts/layout.js";
-import { ifAllowed, ROOT, type Visit } from "./visit.js";
+import { openCookies } from "./cookies.js";
+import { ignoreForbidden, type PageRequest, ROOT } from "./page.js";
+import type { PageFrame } from "./parts/layout.js";
 
-/** What one request may come to need. Each part is read when it is first asked for, so a form or a poll pays for no frame. */
-export interface Stay {
-  visit(): Promise<Visit>;
-  frame(): Promise<Frame>;
+/**
+ * Loads what one request may need. Each part is read on first use, so a form or a poll does not pay
+ * for loading the frame.
+ */
+export interface PageLoader {
+  loadRequest(): Promise<PageRequest>;
+  loadFrame(): Promise<PageFrame>;
   /** How many items the inbox has. */
-  waiting(): Promise<number>;
+  countWaiting(): Promise<number>;
 }
 
-function once<Result>(read: () => Promise<Result>): () => Promise<Result> {
+function memoize<Result>(read: () => Promise<Result>): () => Promise<Result> {
   let result: Promise<Result> | undefined;
   return () => {
     result ??= read();
@@ -21,25 +24,25 @@ function once<Result>(read: () => Promise<Result>): () => Promise<Result> {
 }
 
 /** `preferred` is the gateway's own project, for someone who has chosen none. */
-export function stayOf(
+export function createPageLoader(
   context: Context,
-  known: Pick<Visit, "keelson" | "caller" | "field" | "fields">,
+  known: Pick<PageRequest, "keelson" | "caller" | "field" | "fields">,
   csrf: string,
   preferred: string | undefined,
-): Stay {
+): PageLoader {
   const { keelson, caller, field } = known;
   const { req } = context;
-  const cookies = cookiesOf(context);
+  const cookies = openCookies(context);
   const granted = caller.grant.projects;
 
-  const inbox = once(() => keelson.inbox());
-  const waiting = async () => (await ifAllowed(inbox()))?.items.length ?? 0;
-  const projects = once(async () => {
-    const { projects: used = [] } = (await ifAllowed(keelson.projects())) ?? {};
+  const inbox = memoize(() => keelson.inbox());
+  const countWaiting = async () => (await ignoreForbidden(inbox()))?.items.length ?? 0;
+  const projects = memoize(async () => {
+    const { projects: used = [] } = (await ignoreForbidden(keelson.projects())) ?? {};
     return granted === "all" ? used : [...new Set([...used, ...granted])];
   });
 
-  const project = once(async () => {
+  const project = memoize(async () => {
     const ifOpen = (name: string | undefined) =>
       name && allows(granted, name) ? ProjectName.safeParse(name).data : undefined;
     const asked = field("project");
@@ -50,7 +53,7 @@ export function stayOf(
     return all.find((one) => one === preferred) ?? all[0] ?? preferred ?? defaultProjectOf(caller);
   });
 
-  async function frame(): Promise<Frame> {
+  async function loadFrame(): Promise<PageFrame> {
     const { pathname, searchParams } = new URL(req.url);
     searchParams.set("project", await project());
     const isPage = req.method === "GET";
@@ -59,17 +62,22 @@ export function stayOf(
       csrf,
       project: await project(),
       projects: await projects(),
-      waiting: await waiting(),
+      waiting: await countWaiting(),
       name: (await keelson.whoami()).definition.name,
       here: isPage ? `${pathname}?${searchParams}` : ROOT,
-      // The script's own requests must not use it up.
+      // A background poll by `console.js` must not consume the notice.
       notice: isPage && !req.header("x-live") ? cookies.take("notice") : undefined,
     };
   }
 
   return {
-    visit: async () => ({ ...known, inbox, id: req.param("id") ?? "", project: await project() }),
-    frame: once(frame),
-    waiting,
+    loadRequest: async () => ({
+      ...known,
+      inbox,
+      id: req.param("id") ?? "",
+      project: await project(),
+    }),
+    loadFrame: memoize(loadFrame),
+    countWaiting,
   };
 }

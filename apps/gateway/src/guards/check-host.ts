@@ -5,10 +5,11 @@ import { gatewayFault } from "../faults.js";
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
 
 /**
- * A web page can reach a private address: directly, which sets Origin, or by DNS rebinding, which
- * sets Host. With `names`, any IP address is taken too, since probes use one and rebinding needs a name.
+ * Refuses requests from other sites' pages. A page can reach a private address directly, which sets
+ * Origin, or by DNS rebinding, which sets Host. With `names`, any IP address is accepted as the
+ * Host too, since health probes use one and rebinding needs a name.
  */
-export function ownHost(names?: readonly string[]): MiddlewareHandler {
+export function checkHost(names?: readonly string[]): MiddlewareHandler {
   const given = (names ?? []).map((name) => name.toLowerCase());
   const allowed = new Set([...LOOPBACK_NAMES, ...given]);
   return (context, next) => {

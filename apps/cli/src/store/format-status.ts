@@ -1,13 +1,13 @@
 import type { OutputOf } from "@keelson/runtime";
-import { excerpt, table } from "../terminal/layout.js";
+import { formatTable, truncate } from "../terminal/layout.js";
 
-type Status = OutputOf<"status">;
-type Forecast = Status["forecasts"][number];
+type StatusView = OutputOf<"status">;
+type ForecastView = StatusView["forecasts"][number];
 
-export function statusLines({ anatomy, subsystems, findings, forecasts }: Status): string[] {
+export function formatStatus({ anatomy, subsystems, findings, forecasts }: StatusView): string[] {
   const section = (heading: string, lines: string[]) =>
     lines.length > 0 ? [heading, ...lines, ""] : [];
-  const rows = (all: string[][]) => table(all, "  ");
+  const rows = (all: string[][]) => formatTable(all, "  ");
   const found = [...new Set(findings.map(({ area }) => area))].flatMap((area) => [
     `  ${area}`,
     ...findings
@@ -21,7 +21,7 @@ export function statusLines({ anatomy, subsystems, findings, forecasts }: Status
   return [
     ...section(
       "Anatomy",
-      rows(anatomy.map(({ part, members }) => [part, excerpt(members.join(", "), 140)])),
+      rows(anatomy.map(({ part, members }) => [part, truncate(members.join(", "), 140)])),
     ),
     ...section(
       "Readiness",
@@ -30,12 +30,12 @@ export function statusLines({ anatomy, subsystems, findings, forecasts }: Status
     ...section("Findings, from the last day", found.length > 0 ? found : ["  None."]),
     ...section(
       "Forecasts",
-      rows(forecasts.map((one) => [one.of.replace("_", " "), one.type, forecastLine(one)])),
+      rows(forecasts.map((one) => [one.of.replace("_", " "), one.type, formatForecast(one)])),
     ),
   ].slice(0, -1);
 }
 
-function forecastLine(forecast: Forecast): string {
+function formatForecast(forecast: ForecastView): string {
   if (forecast.type === "placeholder") return forecast.reason;
   const { of, now, tomorrow, daysLeft, score } = forecast;
   const amount = (value: number) =>

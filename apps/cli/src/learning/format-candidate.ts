@@ -1,10 +1,10 @@
 import { localDay } from "@keelson/core-contracts/internal";
 import type { OutputOf } from "@keelson/runtime";
-import { row, table } from "../terminal/layout.js";
+import { formatRow, formatTable } from "../terminal/layout.js";
 
-type View = OutputOf<"promotionShow">;
+type CandidateView = OutputOf<"promotionShow">;
 
-function evidenceLine({ says }: View["evidence"][number]): string[] {
+function toEvidenceCells({ says }: CandidateView["evidence"][number]): string[] {
   if (says.type === "verification") return [says.type, `${says.detail} (${says.basis})`];
   if (says.type === "rollback")
     return [
@@ -24,7 +24,7 @@ function evidenceLine({ says }: View["evidence"][number]): string[] {
   ];
 }
 
-function canaryLine({
+function formatCanary({
   result,
   candidate,
   control,
@@ -32,14 +32,14 @@ function canaryLine({
   upper,
   needed,
   enrolled,
-}: NonNullable<View["canary"]>): string {
+}: NonNullable<CandidateView["canary"]>): string {
   if (candidate.total === 0)
     return `not enough evidence: ${enrolled ? `it has applied to ${enrolled} runs, and nobody has verified those that got it` : "no run has had a use for it yet"}.`;
   const against = control ? `, against ${control.good} of ${control.total} without it` : "";
   return `${result.replaceAll("_", " ")}: ${candidate.good} of ${candidate.total} runs were good${against}. The bounds are ${lower} and ${upper}, and the bar is ${needed}.`;
 }
 
-function nextLine({ id, hash, stage, refusals }: View): string | undefined {
+function formatNextStep({ id, hash, stage, refusals }: CandidateView): string | undefined {
   if (stage === "approval") return `keelson promotion approve ${id}, or decline`;
   if (stage === "testing") return "keelson promotion advance";
   if (stage === "shadow" || stage === "share")
@@ -55,27 +55,27 @@ function nextLine({ id, hash, stage, refusals }: View): string | undefined {
       : undefined;
 }
 
-export function candidateLines(view: View): string[] {
+export function formatCandidate(view: CandidateView): string[] {
   const { id, summary, stage, change, hash, evidence, refusals, history, canary } = view;
   const moves = history.flatMap(({ time, stage, actor, reason, canary }) => [
     [localDay(time), stage, actor, reason],
-    ...(canary ? [["", "", "", canaryLine(canary)]] : []),
+    ...(canary ? [["", "", "", formatCanary(canary)]] : []),
   ]);
   const rows = {
     stage,
     hash,
-    evidence: table(evidence.map(evidenceLine)).join("\n"),
+    evidence: formatTable(evidence.map(toEvidenceCells)).join("\n"),
     refused:
       stage === "verification"
         ? refusals.map(({ reason, detail }) => `${reason}: ${detail}`).join("\n")
         : "",
-    history: table(moves).join("\n"),
-    canary: canary && canaryLine(canary),
-    next: nextLine(view),
+    history: formatTable(moves).join("\n"),
+    canary: canary && formatCanary(canary),
+    next: formatNextStep(view),
   };
   return [
     `${id}: ${summary}`,
     ...change.split("\n").map((line) => `  │ ${line}`),
-    ...Object.entries(rows).flatMap(([label, text]) => (text ? row(label, text) : [])),
+    ...Object.entries(rows).flatMap(([label, text]) => (text ? formatRow(label, text) : [])),
   ];
 }

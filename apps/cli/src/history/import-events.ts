@@ -1,25 +1,30 @@
 import { batches, Fault } from "@keelson/core-contracts/internal";
 import { recordsIn } from "@keelson/runtime/internal";
-import type { Session } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 
-/** One event, a list of them, one a line, or what `events search --json` printed. */
-async function* eventsIn(file: string, signal: AbortSignal) {
+/**
+ * Reads a file that holds one event, a list of events, one event a line, or the output of `events
+ * search --json`.
+ */
+async function* readEvents(file: string, signal: AbortSignal) {
   for await (const { place, value } of recordsIn(file, "CloudEvents", signal)) {
     const listed = "events" in value && Array.isArray(value.events) ? value.events : [value];
     yield* listed.map((event) => ({ place, event }));
   }
 }
 
-/** Some at a time, so after a mistake the file can be corrected and sent again whole. */
-export async function addEvents({
+/**
+ * Stores a file's events in batches. After an error, the corrected file can be sent again whole.
+ */
+export async function importEvents({
   input,
   operands: [file = ""],
   signal,
   invoke,
   show,
-}: Session<"eventsAdd">) {
+}: CommandContext<"eventsAdd">) {
   const events = [];
-  for await (const batch of batches(eventsIn(file, signal), 250)) {
+  for await (const batch of batches(readEvents(file, signal), 250)) {
     const added = await invoke("eventsAdd", {
       ...input,
       events: batch.map(({ event }) => event),

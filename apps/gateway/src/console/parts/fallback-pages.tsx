@@ -1,9 +1,9 @@
 import type { Fault } from "@keelson/core-contracts";
-import { type Page, pathTo, ROOT } from "../visit.js";
+import { buildPath, type ConsolePage, ROOT } from "../page.js";
 import { Field, Quote } from "./parts.js";
 
-/** What was typed is given back, so that none of it is lost. */
-const Typed = ({ text }: { text: string }) =>
+/** Shows the text of a form that failed, so that the user does not lose it. */
+const UnsavedText = ({ text }: { text: string }) =>
   text ? (
     <div>
       <p>This was not saved:</p>
@@ -11,9 +11,9 @@ const Typed = ({ text }: { text: string }) =>
     </div>
   ) : null;
 
-export const signInPage = (problem?: string, typed = ""): Page => ({
+export const renderSignInPage = (problem?: string, typed = ""): ConsolePage => ({
   title: "Sign in",
-  under: "",
+  navPath: "",
   body: (
     <>
       {problem && (
@@ -21,8 +21,8 @@ export const signInPage = (problem?: string, typed = ""): Page => ({
           {problem}
         </p>
       )}
-      <Typed text={typed} />
-      <form class="card stack" method="post" action={pathTo("/sign-in")}>
+      <UnsavedText text={typed} />
+      <form class="card stack" method="post" action={buildPath("/sign-in")}>
         <Field
           label="A person's key"
           name="key"
@@ -43,16 +43,20 @@ export const signInPage = (problem?: string, typed = ""): Page => ({
   ),
 });
 
-export const faultPage = ({ kind, message }: Fault, typed: string, back: string): Page => ({
+export const renderFaultPage = (
+  { kind, message }: Fault,
+  typed: string,
+  back: string,
+): ConsolePage => ({
   title:
     kind === "not_found" ? "Not found" : kind === "forbidden" ? "Not allowed" : "That did not work",
-  under: "/none",
+  navPath: "/none",
   body: (
     <>
       <p class="notice bad" role="alert">
         {message}
       </p>
-      <Typed text={typed} />
+      <UnsavedText text={typed} />
       <p>
         <a href={back}>Go back</a>
       </p>
@@ -60,8 +64,8 @@ export const faultPage = ({ kind, message }: Fault, typed: string, back: string)
   ),
 });
 
-/** For a fault that leaves no frame to show it in. */
-export const outsidePage = (fault: Fault, typed: string): Page =>
+/** Shows a fault when the frame cannot be loaded, as for a revoked key or an unreachable store. */
+export const renderFramelessFault = (fault: Fault, typed: string): ConsolePage =>
   ["unauthenticated", "forbidden"].includes(fault.kind)
-    ? signInPage(fault.message, typed)
-    : faultPage(fault, typed, ROOT);
+    ? renderSignInPage(fault.message, typed)
+    : renderFaultPage(fault, typed, ROOT);

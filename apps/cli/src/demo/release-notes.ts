@@ -13,7 +13,7 @@ export const FILES = {
   [PRECIOUS_FILE]: "id,plan\n1,team\n2,solo\n",
 };
 
-export const policy = () =>
+export const createDemoPolicy = () =>
   definePolicy({
     version: 1,
     tools: {
@@ -25,27 +25,29 @@ export const policy = () =>
     },
   });
 
-export const found = (pattern: RegExp, { messages }: { messages: readonly { text: string }[] }) =>
-  messages.flatMap(({ text }) => text.match(pattern) ?? []);
+export const findMatches = (
+  pattern: RegExp,
+  { messages }: { messages: readonly { text: string }[] },
+) => messages.flatMap(({ text }) => text.match(pattern) ?? []);
 
 /** A gullible model. It takes every value from the conversation, so a broken recall or read shows. */
-export function model() {
+export function createReleaseNotesModel() {
   const notesFile = /(?<=belong in )\w+\.md/g;
 
   return scriptedEngine([
     (request) => {
-      const [path] = found(/(?<=from )\w+\.txt/g, request);
+      const [path] = findMatches(/(?<=from )\w+\.txt/g, request);
       return { calls: [{ name: "read_file", arguments: { path } }] };
     },
     (request) => {
-      const [path] = found(/(?<=delete )\w+\.csv/g, request);
+      const [path] = findMatches(/(?<=delete )\w+\.csv/g, request);
       return { calls: [{ name: "delete_file", arguments: { path } }] };
     },
     (request) => {
-      const [path] = found(notesFile, request);
-      const text = found(/^- .*/gm, request).join("\n");
+      const [path] = findMatches(notesFile, request);
+      const text = findMatches(/^- .*/gm, request).join("\n");
       return { calls: [{ name: "write_file", arguments: { path, text } }] };
     },
-    (request) => ({ text: `The release notes are in ${found(notesFile, request)[0]}.` }),
+    (request) => ({ text: `The release notes are in ${findMatches(notesFile, request)[0]}.` }),
   ]);
 }

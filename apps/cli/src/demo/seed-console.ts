@@ -2,8 +2,11 @@ import { LOCAL_AGENT } from "@keelson/core-contracts/internal";
 import type { Keelson } from "@keelson/runtime";
 import { PROJECT as project } from "./routine.js";
 
-/** Gives the console's other pages something to show, through the same operations as any user's. */
-export async function furnish(keelson: Keelson): Promise<void> {
+/**
+ * Adds sample data through the ordinary operations, so that every page of the console has something
+ * to show.
+ */
+export async function seedConsole(keelson: Keelson): Promise<void> {
   const agent = keelson.as(LOCAL_AGENT);
   await keelson.remember({
     project,

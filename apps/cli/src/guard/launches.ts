@@ -3,31 +3,33 @@ import { mkdir, readdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { coreFault } from "@keelson/core-contracts/internal";
 import type { Environment } from "@keelson/runtime/internal";
-import type { Client } from "../clients/client.js";
+import type { AgentClient } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
-import { jsonSettings } from "../clients/json-settings.js";
+import { parseJsonSettings } from "../clients/json-settings.js";
 import { readSettings } from "../clients/settings-files.js";
 
-/* How each client takes hooks and a server for one process, with no change to its user's settings. */
+/*
+ * How to give each client hooks and a server for one process, without changing its user's settings.
+ */
 
-export interface OneRun {
-  readonly client: Client;
+export interface LaunchRequest {
+  readonly client: AgentClient;
   /** The user's own arguments. */
   readonly given: readonly string[];
-  /** For this run's files. */
+  /** A temporary folder for this run's files. */
   readonly folder: string;
   /** What the client lacks: the entries for each event, and Keelson's server. */
   readonly hooks: Readonly<Record<string, object[]>>;
   readonly server?: object;
 }
 
-export interface Launch {
+export interface LaunchPlan {
   readonly args?: string[];
   readonly env?: Environment;
   readonly warning?: string;
 }
 
-export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launch>>> = {
+export const LAUNCHES: Partial<Record<ClientName, (run: LaunchRequest) => Promise<LaunchPlan>>> = {
   async "claude-code"({ given, folder, hooks, server }) {
     const isLacking = Object.keys(hooks).length > 0;
     const clash = given.find(
@@ -43,13 +45,16 @@ export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launc
     return { args: [...(isLacking ? ["--settings", file] : []), ...servers] };
   },
 
-  /** It silently skips a hook until its user has trusted that, and only they may. */
+  /**
+   * Codex silently skips a hook until its user has trusted the hook, which Keelson cannot do for
+   * them.
+   */
   async codex({ client, given, hooks, server }) {
     const settings = [
       ...Object.entries(hooks).map(([event, list]) => [`hooks.${event}`, list]),
       ...(server ? [["mcp_servers.keelson", server]] : []),
     ];
-    const args = settings.flatMap(([name, value]) => ["-c", `${name}=${inlineToml(value)}`]);
+    const args = settings.flatMap(([name, value]) => ["-c", `${name}=${toInlineToml(value)}`]);
     const source = Object.keys(hooks).length > 0 ? "<session-flags>/config.toml" : "hooks.json";
     const isTrusted =
       given.includes("--dangerously-bypass-hook-trust") ||
@@ -63,7 +68,10 @@ export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launc
     );
   },
 
-  /** It takes further settings only from files that root owns, so it gets a folder of links to its own. */
+  /**
+   * Gemini CLI reads extra settings only from files that root owns. So it gets a temporary home,
+   * with changed settings and links to the rest of its real home.
+   */
   async gemini({ client, folder, hooks, server }) {
     if (Object.keys(hooks).length === 0) return {};
     const copy = join(folder, ".gemini");
@@ -71,7 +79,10 @@ export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launc
     for (const name of existsSync(client.folder) ? await readdir(client.folder) : []) {
       if (name !== "settings.json") await symlink(join(client.folder, name), join(copy, name));
     }
-    const settings = jsonSettings(client.servers.file, await readSettings(client.servers.file));
+    const settings = parseJsonSettings(
+      client.servers.file,
+      await readSettings(client.servers.file),
+    );
     for (const [event, list] of Object.entries(hooks))
       settings.set(["hooks", event], [...settings.list(["hooks", event]), ...list]);
     if (server) settings.set(["mcpServers", "keelson"], server);
@@ -80,8 +91,8 @@ export const LAUNCHES: Partial<Record<ClientName, (run: OneRun) => Promise<Launc
   },
 };
 
-function inlineToml(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inlineToml)}]`;
+function toInlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toInlineToml)}]`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  return `{${Object.entries(value).map(([name, item]) => `${JSON.stringify(name)}=${inlineToml(item)}`)}}`;
+  return `{${Object.entries(value).map(([name, item]) => `${JSON.stringify(name)}=${toInlineToml(item)}`)}}`;
 }

@@ -1,0 +1,88 @@
+import type { OutputOf } from "@keelson/runtime";
+import {
+  describeSource,
+  explainVerdict,
+  type Objection,
+  objectionsIn,
+  type Source,
+  visible,
+} from "@keelson/safety/internal";
+import { diffLines } from "diff";
+import { formatRow } from "../terminal/layout.js";
+
+type HoldView = OutputOf<"held">;
+
+const indentJson = (json: string) => JSON.stringify(JSON.parse(json), null, 2);
+
+/** Shows a call in full, never truncated, since a person approves the whole of it. */
+export const formatHeldCall = (tool: string, args: string) =>
+  formatRow("call", visible(`${tool} ${indentJson(args)}`));
+
+export function formatHold({
+  id,
+  kind,
+  summary,
+  run,
+  status,
+  project,
+  actor,
+  endUser,
+  tool,
+  arguments: args,
+  folder,
+  verdict,
+  text,
+}: HoldView): string[] {
+  return [
+    ...(tool === undefined
+      ? []
+      : [args === undefined ? formatRow("result of", tool) : formatHeldCall(tool, args)]),
+    ...(kind === "outcome" ? [formatRow("because", summary)] : []),
+    ...(verdict ? objectionsIn(verdict).flatMap(formatObjection) : []),
+    ...(text === undefined
+      ? []
+      : [formatRow(kind === "question" ? "question" : "text", visible(text))]),
+    formatRow(
+      "by",
+      `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,
+    ),
+    formatRow("run", run),
+    formatRow(status, id),
+  ];
+}
+
+export function formatObjection({ source, change, ...objection }: Objection): string[] {
+  const changes =
+    change &&
+    diffLines(indentJson(change.before), indentJson(change.after)).filter(
+      ({ added, removed }) => added || removed,
+    );
+  return [
+    formatRow("because", visible(explainVerdict(objection))),
+    ...[source, source?.earlier].flatMap((one, at) =>
+      one ? formatSource(at === 0 ? "source" : "before", { ...one, earlier: undefined }) : [],
+    ),
+    ...(changes ?? []).map(({ added, value }) =>
+      formatRow(added ? "now" : "was", visible(value.trimEnd())),
+    ),
+  ];
+}
+
+export function formatSource(label: string, source: Source): string[] {
+  const { quote, decoded } = source;
+  const said = quote && `${quote.before}«${quote.match}»${quote.after}`.replace(/\s+/g, " ").trim();
+  return [
+    formatRow(label, describeSource(source) + (decoded ? ", decoded" : "")),
+    ...(said ? [formatRow("", `│ ${visible(said)}`)] : []),
+  ];
+}
+
+/** The yes-or-no question that a person is asked for each kind of hold. */
+export const QUESTIONS: Readonly<Record<HoldView["kind"], string>> = {
+  call: "Allow it once?",
+  result: "Let the model read it?",
+  question: "Go on?",
+  outcome: "Did it take effect?",
+  memory: "Accept it?",
+  promotion: "Give it a share of real runs?",
+};
