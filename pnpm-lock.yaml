@@ -182,8 +182,11 @@ importers:
         specifier: workspace:*
         version: link:../../packages/safety
       '@opentelemetry/api':
-        specifier: ^1.9.1
+        specifier: ~1.9.1
         version: 1.9.1
+      '@opentelemetry/core':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -3558,7 +3561,7 @@ snapshots:
 
   '@anthropic-ai/sdk@1.25.0(zod@4.6.7)':
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       json-schema-to-ts: 3.1.1
       standardwebhooks: 1.3.0
     optionalDependencies:
@@ -3988,9 +3991,10 @@ snapshots:
 
   '@opentelemetry/api-logs@0.223.3':
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
 
-  '@opentelemetry/api@1.10.0': {}
+  '@opentelemetry/api@1.10.0':
+    optional: true
 
   '@opentelemetry/api@1.9.1': {}
 
@@ -4435,7 +4439,7 @@ snapshots:
       '@ai-sdk/gateway': 3.0.252(zod@4.6.7)
       '@ai-sdk/provider': 3.0.19
       '@ai-sdk/provider-utils': 4.0.69(zod@4.6.7)
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       zod: 4.6.7
 
   ajv-draft-04@1.0.0(ajv@8.20.0):
@@ -5418,7 +5422,7 @@ snapshots:
 
   prom-client@15.1.3:
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       tdigest: 0.1.3
 
   proxy-addr@2.0.8:

@@ -31,7 +31,6 @@ import type { GatewayOptions } from "./options.js";
 import { refuseMethod, toClientFault, toProblemResponse } from "./problem.js";
 import { createMetrics } from "./telemetry/metrics.js";
 import { observeRequests } from "./telemetry/observe.js";
-import { createSpanObserver } from "./telemetry/spans.js";
 
 /** A fetch-style handler, which `listen` or a server of your own can serve. */
 export type Gateway = (request: Request) => Response | Promise<Response>;
@@ -61,16 +60,16 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   const metrics = createMetrics();
   if (options.cutOff) setMaxListeners(0, options.cutOff);
 
-  app.use(
-    observeRequests(
-      [
-        metrics.observer,
-        ...(onServed ? [onServed] : []),
-        ...(tracer ? [createSpanObserver(tracer)] : []),
-      ],
-      onError,
-    ),
-  );
+  const observers = [metrics.observer, ...(onServed ? [onServed] : [])];
+  if (tracer) {
+    // Only a gateway that traces loads OpenTelemetry. Requests wait for it, so that each gets a span.
+    const loaded = import("./telemetry/spans.js").then(({ createSpanObserver }) => {
+      observers.push(createSpanObserver(tracer));
+    }, onError);
+    app.use((_, next) => loaded.then(next));
+  }
+
+  app.use(observeRequests(observers, onError));
   app.use(checkHost(hosts));
   app.use(methodNotAllowed({ app, onMethodNotAllowed: (_, allowed) => refuseMethod(allowed) }));
   app.get("/healthz", (context) => context.json({ ok: true }));

@@ -1,4 +1,5 @@
 import {
+  defaultTextMapGetter,
   ROOT_CONTEXT,
   type Span,
   SpanKind,
@@ -6,9 +7,12 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
+import { W3CTraceContextPropagator } from "@opentelemetry/core";
 import type { RequestObserver, Served } from "./observe.js";
 
 /* OpenTelemetry's `gen_ai` attribute names are not stable yet, so only this module uses them. */
+
+const propagator = new W3CTraceContextPropagator();
 
 /**
  * Records a server span for each request, with a client span inside it for a call to a model.
@@ -30,7 +34,7 @@ export const createSpanObserver =
     const span = tracer.startSpan(
       `${method} ${route}`,
       { kind: SpanKind.SERVER, startTime, attributes },
-      parentOf(traceparent),
+      propagator.extract(ROOT_CONTEXT, { traceparent }, defaultTextMapGetter),
     );
     if (status >= 500) markFailed(span, fault ?? `${status}`);
 
@@ -71,15 +75,3 @@ const toModelAttributes = (
   "keelson.outcome": model.outcome,
   "keelson.verdicts": [...model.verdicts],
 });
-
-function parentOf(traceparent = "") {
-  const [, traceId, spanId, flags = ""] =
-    /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/.exec(traceparent) ?? [];
-  if (!traceId || !spanId) return ROOT_CONTEXT;
-  return trace.setSpanContext(ROOT_CONTEXT, {
-    traceId,
-    spanId,
-    traceFlags: Number.parseInt(flags, 16),
-    isRemote: true,
-  });
-}
