@@ -1,16 +1,16 @@
 import { identifyClient } from "@keelson/runtime/gate";
-import type { Hooks, Moment } from "../clients/client.js";
-import type { ClientName } from "../clients/clients.js";
+import { type ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { locateClient } from "./locate-client.js";
-import type { Payload } from "./payload.js";
+import { type Payload } from "./payload.js";
 import { captureAt, contextAt } from "./remember-turn.js";
+import { type ClientHooks, type HookPhase } from "../clients/client.js";
 
 /** The context goes into `said` first, so that the model gets it even if storing the turn takes too long. */
 export function remember(
   name: ClientName,
-  hooks: Hooks,
-  moment: Moment,
+  hooks: ClientHooks,
+  moment: HookPhase,
   payload: Payload,
   said: { context?: string },
 ) {

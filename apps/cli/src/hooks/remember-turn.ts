@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
-import type { Methods } from "@keelson/runtime";
+import { type Methods } from "@keelson/runtime";
 import { readTypedText } from "@keelson/safety";
-import type { Hooks, Moment } from "../clients/client.js";
-import type { Payload } from "./payload.js";
+import { type Payload } from "./payload.js";
+import { type ClientHooks, type HookPhase } from "../clients/client.js";
 
 /** Leaves the client time to start, however slow the model is. */
 const SUMMARY_SECONDS = 8;
 
 /** What the model should be told at this moment, if anything. */
 export async function contextAt(
-  moment: Moment,
+  moment: HookPhase,
   keelson: Methods,
   { prompt, conversation }: Payload,
 ) {
@@ -24,9 +24,9 @@ export async function contextAt(
 
 /** Stores what has been said, from wherever this client makes it known. */
 export async function captureAt(
-  moment: Moment,
+  moment: HookPhase,
   keelson: Methods,
-  { turnsFrom }: Hooks,
+  { turnsFrom }: ClientHooks,
   payload: Payload,
 ) {
   const { transcript, conversation, turn, prompt, author, reply } = payload;

@@ -1,34 +1,17 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { Conversation } from "@keelson/checkpoint";
-import type { ToolArguments, ToolCall } from "@keelson/core-contracts";
-import {
-  coreFault,
-  isBarred,
-  isTrusted,
-  messageOf,
-  parseJsonObject,
-  pause,
-} from "@keelson/core-contracts";
+import { type Conversation } from "@keelson/checkpoint";
+import { type ToolArguments, type ToolCall, coreFault, isBarred, isTrusted, messageOf, parseJsonObject, pause } from "@keelson/core-contracts";
 import { readMidTurnSpeech } from "@keelson/memory";
-import {
-  identifyClient,
-  lastGoodPolicy,
-  loadStore,
-  openGate,
-  policyFileOf,
-  repositoryOf,
-} from "@keelson/runtime/gate";
-import type { GateHooks, Hooks } from "../clients/client.js";
-import type { ClientName } from "../clients/clients.js";
-import { CLIENT_NAMES, clientNamed } from "../clients/clients.js";
+import { identifyClient, lastGoodPolicy, loadStore, openGate, policyFileOf, repositoryOf } from "@keelson/runtime/gate";
+import { type GateHooks, type ClientHooks, type ClientHooks } from "../clients/client.js";
+import { type ClientName, CLIENT_NAMES, getClient, getClient } from "../clients/clients.js";
 import { isPaused } from "../guard/pause.js";
 import { count } from "../guard/tally.js";
 import { printJson } from "../terminal/print.js";
 import { readStdin } from "../terminal/read-stdin.js";
 import { locateClient } from "./locate-client.js";
-import type { Payload } from "./payload.js";
-import { readPayload } from "./payload.js";
+import { type Payload, readPayload } from "./payload.js";
 
 /* One hook, from top to bottom: read what the client sent, take it through the checkpoint or to memory, and print the answer. */
 
@@ -40,7 +23,7 @@ const MAX_PAYLOAD_MIB = 64;
 
 interface HookOptions {
   readonly name: ClientName;
-  readonly hooks: Hooks;
+  readonly hooks: ClientHooks;
   /** Left out where tool calls are to be left alone. */
   readonly gate?: GateHooks;
   readonly remembers: boolean;
@@ -62,7 +45,7 @@ export async function runHook(args: string[], build: string): Promise<string | u
     (one) => !/^(observe|(memory|guard)-only|json)$/.test(one),
   );
   if (!name || positionals.length > 1 || hasStrayFlag) return undefined;
-  const { hooks } = clientNamed(name);
+  const { hooks } = getClient(name);
   if (!hooks) return "";
 
   // `keelson manage` decides for the one process that it starts.
@@ -180,7 +163,7 @@ async function answerTurn(options: HookOptions, payload: Payload): Promise<void>
     : undefined;
   if (!moment) return;
 
-  const answer: Parameters<Hooks["answer"]>[1] = {};
+  const answer: Parameters<ClientHooks["answer"]>[1] = {};
   const warn = (warning: string | undefined) => {
     answer.warning = [answer.warning, warning].filter(Boolean).join("\n") || undefined;
   };
@@ -271,7 +254,7 @@ async function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
 
 const describeFailure = (error: unknown) => `Keelson: ${messageOf(error)} See: keelson doctor`;
 
-function printAnswer(hooks: Hooks, event: string, answer: Parameters<Hooks["answer"]>[1]): void {
+function printAnswer(hooks: ClientHooks, event: string, answer: Parameters<ClientHooks["answer"]>[1]): void {
   const printed = hooks.answer(event, answer);
   if (printed) printJson(printed);
   if (answer.warning) process.stderr.write(`${answer.warning}\n`);

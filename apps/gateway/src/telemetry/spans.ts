@@ -1,4 +1,5 @@
 import {
+  defaultTextMapGetter,
   ROOT_CONTEXT,
   type Span,
   SpanKind,
@@ -6,13 +7,19 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
-import type { Observer, Served } from "./observe.js";
+import { W3CTraceContextPropagator } from "@opentelemetry/core";
+import type { RequestObserver, Served } from "./observe.js";
 
-/* The names under gen_ai are still in development, so this is the one module that has them. */
+/* OpenTelemetry's `gen_ai` attribute names are not stable yet, so only this module uses them. */
 
-/** A server span for each request, with a client span inside it for a model. No message or argument goes into either. */
-export const spansFor =
-  (tracer: Tracer): Observer =>
+const propagator = new W3CTraceContextPropagator();
+
+/**
+ * Records a server span for each request, with a client span inside it for a call to a model.
+ * Neither holds any message or argument.
+ */
+export const createSpanObserver =
+  (tracer: Tracer): RequestObserver =>
   ({ requestId, method, route, status, ms, fault, keyId, run, model }, traceparent) => {
     const endTime = Date.now();
     const startTime = endTime - ms;
@@ -27,16 +34,16 @@ export const spansFor =
     const span = tracer.startSpan(
       `${method} ${route}`,
       { kind: SpanKind.SERVER, startTime, attributes },
-      parentOf(traceparent),
+      propagator.extract(ROOT_CONTEXT, { traceparent }, defaultTextMapGetter),
     );
-    if (status >= 500) fail(span, fault ?? `${status}`);
+    if (status >= 500) markFailed(span, fault ?? `${status}`);
 
     if (model) {
       const operation = model.api === "embeddings" ? "embeddings" : "chat";
       const options = {
         kind: SpanKind.CLIENT,
         startTime,
-        attributes: attributesOf(operation, model, run),
+        attributes: toModelAttributes(operation, model, run),
       };
       const inner = tracer.startSpan(
         `${operation} ${model.name ?? ""}`.trim(),
@@ -44,16 +51,16 @@ export const spansFor =
         trace.setSpan(ROOT_CONTEXT, span),
       );
       if (model.outcome === "failed" || model.outcome === "broken")
-        fail(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
+        markFailed(inner, fault ?? (status >= 400 ? `${status}` : "_OTHER"));
       inner.end(endTime);
     }
     span.end(endTime);
   };
 
-const fail = (span: Span, type: string) =>
+const markFailed = (span: Span, type: string) =>
   span.setStatus({ code: SpanStatusCode.ERROR }).setAttribute("error.type", type);
 
-const attributesOf = (
+const toModelAttributes = (
   operation: string,
   model: NonNullable<Served["model"]>,
   run: string | undefined,
@@ -68,15 +75,3 @@ const attributesOf = (
   "keelson.outcome": model.outcome,
   "keelson.verdicts": [...model.verdicts],
 });
-
-function parentOf(traceparent = "") {
-  const [, traceId, spanId, flags = ""] =
-    /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/.exec(traceparent) ?? [];
-  if (!traceId || !spanId) return ROOT_CONTEXT;
-  return trace.setSpanContext(ROOT_CONTEXT, {
-    traceId,
-    spanId,
-    traceFlags: Number.parseInt(flags, 16),
-    isRemote: true,
-  });
-}

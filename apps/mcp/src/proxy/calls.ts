@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
-import type { Conversation } from "@keelson/checkpoint";
-import type { ToolArguments } from "@keelson/core-contracts";
-import type { Keelson } from "@keelson/runtime";
-import type { AdmittedOutput } from "@keelson/safety";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Relaying } from "./relaying.js";
+import { type Conversation } from "@keelson/checkpoint";
+import { type ToolArguments } from "@keelson/core-contracts";
+import { type Keelson } from "@keelson/runtime";
+import { type AdmittedOutput } from "@keelson/safety";
+import { type CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type RelayOptions } from "./relay-options.js";
 
 /** Another server's tool, or Keelson's own for paging, through the checkpoint. */
 export async function callThrough(
   { host: { registry } }: Keelson,
   conversation: Conversation,
   { name, arguments: args = {} }: { name: string; arguments?: ToolArguments },
-  relaying: Relaying,
+  relaying: RelayOptions,
 ): Promise<CallToolResult> {
   const call = { id: randomUUID(), name, arguments: JSON.stringify(args) };
   const { output, message = "" } = await conversation.call(call, () =>

@@ -1,27 +1,12 @@
-import type { InputOf, OutputOf } from "@keelson/runtime";
+import { type InputOf, type OutputOf } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime/internal";
 import { Form } from "../parts/layout.js";
-import {
-  Choice,
-  count,
-  Empty,
-  Field,
-  Filters,
-  Meta,
-  More,
-  Quote,
-  Ref,
-  Section,
-  short,
-  Table,
-  Tag,
-  Time,
-} from "../parts/parts.js";
-import type { Actions, Page, Pages, Visit } from "../visit.js";
+import { Choice, Empty, Field, Filters, Meta, Quote, Section, Table, Tag, Time, formatCount, IdLink, NextPageLink, truncate } from "../parts/parts.js";
+import { type Actions, type Pages, type ConsolePage, type PageRequest } from "../page.js";
 import { ItemCard } from "./item-card.js";
 
 const TYPES = catalogue.list.input.shape.type.unwrap().options;
-const SHOWN = {
+const LIST_FILTERS = {
   knowledge: { knowledge: true },
   documents: { kind: "passage" },
   messages: { kind: "message" },
@@ -30,10 +15,10 @@ const SHOWN = {
   forgotten: { status: "forgotten" },
 } as const;
 
-async function search({ keelson, project, field }: Visit): Promise<Page> {
+async function renderSearchPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const [query, show, cursor] = [field("query"), field("show"), field("cursor")];
   const type = field("type") as InputOf<"list">["type"];
-  const filter = Object.entries(SHOWN).find(([name]) => name === show)?.[1];
+  const filter = Object.entries(LIST_FILTERS).find(([name]) => name === show)?.[1];
   const found = query ? await keelson.recall({ project, query, type, limit: 25 }) : undefined;
   const { items, cursor: next } = found
     ? { items: found.results, cursor: null }
@@ -45,7 +30,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
 
   return {
     title: "Memory",
-    under: "/memory",
+    navPath: "/memory",
     body: (
       <>
         <Filters path="/memory">
@@ -62,7 +47,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
             <Choice
               label="Show"
               name="show"
-              among={Object.keys(SHOWN)}
+              among={Object.keys(LIST_FILTERS)}
               value={show}
               none="memories"
             />
@@ -87,7 +72,7 @@ async function search({ keelson, project, field }: Visit): Promise<Page> {
               <code>keelson install</code>.
             </Empty>
           ))}
-        <More path="/memory" cursor={next} query={{ type, show }} />
+        <NextPageLink path="/memory" cursor={next} query={{ type, show }} />
       </>
     ),
   };
@@ -120,7 +105,7 @@ function Trace({
               ?.candidates.slice(0, 3)
               .map(({ text, score }) => (
                 <div>
-                  {score.toFixed(2)} <bdi>{short(text, 80)}</bdi>
+                  {score.toFixed(2)} <bdi>{truncate(text, 80)}</bdi>
                 </div>
               )),
         ])}
@@ -129,9 +114,9 @@ function Trace({
   );
 }
 
-const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
+const renderAskPage = (question?: string, answered?: OutputOf<"ask">): ConsolePage => ({
   title: "Memory",
-  under: "/ask",
+  navPath: "/ask",
   body: (
     <>
       <Form action="ask" class="filters">
@@ -148,7 +133,7 @@ const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
         </button>
       </Form>
       {answered ? (
-        <Answer {...answered} />
+        <AnswerCard {...answered} />
       ) : (
         <Empty title="Ask about this project">
           The answer comes from its memories and events, with their words beside it. It needs no
@@ -159,14 +144,14 @@ const askPage = (question?: string, answered?: OutputOf<"ask">): Page => ({
   ),
 });
 
-const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
+const AnswerCard = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
   <>
     <article class="card">
       <Quote text={answer} />
       <Meta>
         <Tag is={route} label={`route: ${route}`} />
         {partial && <Tag is="stale" label="partial" />}
-        <span>{count(claims.length, "claim")}</span>
+        <span>{formatCount(claims.length, "claim")}</span>
       </Meta>
     </article>
     {claims.some(({ citations }) => citations.length > 0) && (
@@ -181,7 +166,7 @@ const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
                 <bdi>{name ?? by}</bdi>
                 {time && <Time at={time} />}
                 <span class="end">
-                  <Ref id={id} />
+                  <IdLink id={id} />
                 </span>
               </Meta>
             </article>
@@ -195,12 +180,15 @@ const Answer = ({ answer, route, claims, trace, partial }: OutputOf<"ask">) => (
   </>
 );
 
-export const searchPages: Pages = { "/memory": search, "/ask": async () => askPage() };
+export const searchPages: Pages = {
+  "/memory": renderSearchPage,
+  "/ask": async () => renderAskPage(),
+};
 
 export const searchActions: Actions = {
-  /** A form, since it may spend tokens. */
+  /** Asking is a POST, since it may spend tokens. */
   async ask({ keelson, project, field }) {
     const question = field("text") ?? "";
-    return askPage(question, await keelson.ask({ project, question }));
+    return renderAskPage(question, await keelson.ask({ project, question }));
   },
 };
