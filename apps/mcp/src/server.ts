@@ -1,14 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { PAGE_TOOL } from "@keelson/checkpoint";
-import { type Caller, Fault, isRejection, type ToolArguments, throughModel } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
+import {
+  type Caller,
+  Fault,
+  isRejection,
+  type ToolArguments,
+  throughModel,
+} from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, type CallToolResult, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+} from "@modelcontextprotocol/sdk/types.js";
 import { callThrough } from "./proxy/calls.js";
-import { PROXY_CAPABILITIES, relay, startRelay } from "./proxy/relay.js";
+import { PROXY_CAPABILITIES, startRelay } from "./proxy/relay.js";
 import { type ClientRequest, createRelayOptions } from "./proxy/relay-options.js";
-import { relayingFor } from "./proxy/relaying.js";
-import { operationNamed, toolsFor, findOperation, listTools } from "./tools.js";
+import { findOperation, listTools } from "./tools.js";
 
 export interface ServerOptions {
   readonly version: string;
@@ -147,8 +158,7 @@ export function createServer(
       : pass(params, request);
     return tracked(answer.catch((error) => asResult(error, request.signal)));
   });
-  const stopRelaying =
-    proxy && startRelay(server, keelson, () => converse(), proxy.warn);
+  const stopRelaying = proxy && startRelay(server, keelson, () => converse(), proxy.warn);
 
   return {
     server,

@@ -20,3 +20,5 @@ export type { Schedules } from "./schedules/schedules.js";
 export { createSchedules } from "./schedules/schedules.js";
 export { simulate } from "./simulate.js";
 export { attend, pinWorkflow, runWorkflow } from "./start.js";
+export type { Frame } from "./running/frame.js";
+export { pathTo } from "./definition/step.js";

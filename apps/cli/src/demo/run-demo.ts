@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { OutputOf } from "@keelson/runtime";
 import { createKeelson, definePolicy, type Keelson, type KeelsonConfig } from "@keelson/runtime";
-import type { OutputOf } from "@keelson/runtime/internal";
 import { createFileTools } from "./file-tools.js";
 import { createMailTool, createPlantedAddressModels, PAGE, TASKS } from "./planted-address.js";
 import { createDemoPolicy, createReleaseNotesModel, FACT, FILES, TASK } from "./release-notes.js";

@@ -6,7 +6,7 @@ import {
   objectionsIn,
   type Source,
   visible,
-} from "@keelson/safety/internal";
+} from "@keelson/safety";
 import { diffLines } from "diff";
 import { formatRow } from "../terminal/layout.js";
 

@@ -1,10 +1,10 @@
 import type { ClientName } from "../clients/clients.js";
-import { givenKey } from "../given-key.js";
+import { readEnvKey } from "../read-env-key.js";
 import type { Payload } from "./payload.js";
 
 /** The folders that a hook's client works in, and its key. */
 export function locateClient(name: ClientName, { folder = process.cwd() }: Payload) {
   // Claude Code's own folder follows each `cd`, and its MCP server's does not.
   const root = (name === "claude-code" && process.env.CLAUDE_PROJECT_DIR) || folder;
-  return { folder, root, key: givenKey() || undefined };
+  return { folder, root, key: readEnvKey() || undefined };
 }

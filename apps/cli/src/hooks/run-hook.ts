@@ -1,13 +1,29 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { type Conversation } from "@keelson/checkpoint";
-import { type ToolArguments, type ToolCall, coreFault, isBarred, isTrusted, messageOf, parseJsonObject, pause } from "@keelson/core-contracts";
+import type { Conversation } from "@keelson/checkpoint";
+import {
+  coreFault,
+  isBarred,
+  isTrusted,
+  messageOf,
+  parseJsonObject,
+  pause,
+  type ToolArguments,
+  type ToolCall,
+} from "@keelson/core-contracts";
 import { readMidTurnSpeech } from "@keelson/memory";
-import { identifyClient, lastGoodPolicy, loadStore, openGate, policyFileOf, repositoryOf } from "@keelson/runtime/gate";
-import { type GateHooks, type ClientHooks, type ClientHooks } from "../clients/client.js";
-import { type ClientName, CLIENT_NAMES, getClient, getClient } from "../clients/clients.js";
+import {
+  identifyClient,
+  lastGoodPolicy,
+  loadStore,
+  openGate,
+  policyFileOf,
+  repositoryOf,
+} from "@keelson/runtime/gate";
+import type { ClientHooks, GateHooks } from "../clients/client.js";
+import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { isPaused } from "../guard/pause.js";
-import { count } from "../guard/tally.js";
+import { recordOutcome } from "../guard/tally.js";
 import { printJson } from "../terminal/print.js";
 import { readStdin } from "../terminal/read-stdin.js";
 import { locateClient } from "./locate-client.js";
@@ -134,7 +150,7 @@ async function judgeCall(
   warning?: string,
 ) {
   const { verdict, proceeds, message = "" } = await conversation.judge(call);
-  count(verdict.verdict);
+  recordOutcome(verdict.verdict);
   const systemMessage = [warning, proceeds && message].filter(Boolean).join("\n") || undefined;
   if (proceeds) return systemMessage ? { systemMessage } : undefined;
   return {
@@ -149,9 +165,9 @@ async function admitResult(
   call: ToolCall,
   payload: Payload,
 ) {
-  const admitted = await conversation.admit(call, gate.resultIn(payload));
+  const admitted = await conversation.admit(call, gate.readResult(payload));
   if (admitted.admission.outcome === "accept") return undefined;
-  count(admitted.admission.outcome);
+  recordOutcome(admitted.admission.outcome);
   return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
 }
 
@@ -254,7 +270,11 @@ async function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
 
 const describeFailure = (error: unknown) => `Keelson: ${messageOf(error)} See: keelson doctor`;
 
-function printAnswer(hooks: ClientHooks, event: string, answer: Parameters<ClientHooks["answer"]>[1]): void {
+function printAnswer(
+  hooks: ClientHooks,
+  event: string,
+  answer: Parameters<ClientHooks["answer"]>[1],
+): void {
   const printed = hooks.answer(event, answer);
   if (printed) printJson(printed);
   if (answer.warning) process.stderr.write(`${answer.warning}\n`);

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { type Caller, codeOf, OWNER } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type Command } from "commander";
-import { personAtWork, requirePerson } from "../operations/add-operations.js";
+import type { Keelson } from "@keelson/runtime";
+import type { Command } from "commander";
+import { requirePerson } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
-import { show, printResult } from "../terminal/print.js";
+import { printResult } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, withKeelson, createPolicyOption } from "../with-keelson.js";
-import { DEFAULT_PORT, portNumber, serve, parsePort } from "./serve.js";
+import { createPolicyOption, withKeelson } from "../with-keelson.js";
+import { DEFAULT_PORT, parsePort, serve } from "./serve.js";
 
 interface ConsoleFlags {
   readonly port: number;

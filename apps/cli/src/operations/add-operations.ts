@@ -1,22 +1,27 @@
-import { type Caller, coreFault, defaultProjectOf, isRejection, messageOf, type Operation, OWNER } from "@keelson/core-contracts";
-import { type Approve, type Keelson } from "@keelson/runtime";
+import {
+  type Caller,
+  coreFault,
+  defaultProjectOf,
+  isRejection,
+  messageOf,
+  type Operation,
+  OWNER,
+} from "@keelson/core-contracts";
+import type { Approve, Keelson } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime/internal";
 import { objectionsIn } from "@keelson/safety";
-import { type Command } from "commander";
-import { givenKey } from "../given-key.js";
-import { callLine, objectionLines } from "../guard/hold-lines.js";
+import type { Command } from "commander";
+import { formatHeldCall, formatObjection } from "../guard/format-hold.js";
+import { readEnvKey } from "../read-env-key.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
-import { figure, formatNumber } from "../terminal/layout.js";
+import { formatNumber } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { warn } from "../terminal/report.js";
-import { policyOption, warnOfUnusableTools, withKeelson, createPolicyOption, warnAboutUnusableTools } from "../with-keelson.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 import { COMMANDS, FAMILIES } from "./commands.js";
-import { withDashesRead } from "./dashes.js";
-import { addFields, inTermsOfFlags, rewordForFlags } from "./flags.js";
-import { type Method, type Presentation, type Session, type CommandContext } from "./presentation.js";
-import { formatHeldCall, formatObjection } from "../guard/format-hold.js";
-import { readEnvKey } from "../read-env-key.js";
+import { addFields, rewordForFlags } from "./flags.js";
+import type { CommandContext, Method, Presentation } from "./presentation.js";
 import { readDashInput } from "./read-dash-input.js";
 
 /** Projects each operation to its commands: `key_create` is `keelson key create`. */

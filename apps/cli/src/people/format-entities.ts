@@ -1,4 +1,4 @@
-import { excessOf, type Grant, localDay } from "@keelson/core-contracts/internal";
+import { excessOf, type Grant, localDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { formatCounts, formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 

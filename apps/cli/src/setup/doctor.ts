@@ -5,9 +5,9 @@ import { type Keelson, loadConfig } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { openHome, readPolicy } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
-import { setUpFor, prepareInstall } from "../clients/install.js";
+import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
-import { counted, formatCounts } from "../terminal/layout.js";
+import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
 type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];

@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts/internal";
+import { localDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { formatTable, truncate } from "../terminal/layout.js";
 

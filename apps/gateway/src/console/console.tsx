@@ -1,32 +1,36 @@
 import { timingSafeEqual } from "node:crypto";
 import { sha256 } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import { type ContentfulStatusCode } from "hono/utils/http-status";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { assets } from "#assets";
-import { type Env, type GatewayEnv } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { readText } from "../guards/read-input.js";
-import { faultFor, statusOf, toClientFault, toHttpStatus } from "../problem.js";
-import { cookiesOf, openCookies } from "./cookies.js";
+import { toClientFault, toHttpStatus } from "../problem.js";
+import { openCookies } from "./cookies.js";
 import { healthActions, healthPages } from "./health/health.js";
 import { inboxActions, inboxPages } from "./inbox/inbox.js";
 import { learningActions, learningPages } from "./learning/learning.js";
 import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
-import { badgeOf, documentOf, type Frame, formatBadge, type PageFrame, renderDocument } from "./parts/layout.js";
-import { faultPage, outsidePage, signInPage } from "./parts/outside.js";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type Pages,
+  parseFields,
+  ROOT,
+} from "./page.js";
+import { createPageLoader, type PageLoader } from "./page-loader.js";
+import { renderFaultPage, renderFramelessFault, renderSignInPage } from "./parts/fallback-pages.js";
+import { formatBadge, type PageFrame, renderDocument } from "./parts/layout.js";
 import { accessActions, accessPages } from "./people/access.js";
 import { entityActions, entityPages } from "./people/entities.js";
 import { eventPages } from "./runs/events.js";
 import { runActions, runPages } from "./runs/runs.js";
-import { type Stay, stayOf } from "./stay.js";
-import { type Actions, type Pages, ROOT, buildPath, type ConsolePage, parseFields } from "./page.js";
-import { fieldsIn, type Page, pathTo } from "./visit.js";
-import { createPageLoader, type PageLoader } from "./page-loader.js";
-import { renderFaultPage, renderFramelessFault, renderSignInPage } from "./parts/fallback-pages.js";
 
 const PAGES: Pages = {
   ...inboxPages,

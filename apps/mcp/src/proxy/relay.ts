@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { type Conversation } from "@keelson/checkpoint";
-import { type Keelson } from "@keelson/runtime";
-import { type McpServer } from "@keelson/runtime/internal";
+import type { Conversation } from "@keelson/checkpoint";
+import type { Keelson } from "@keelson/runtime";
+import type { McpServer } from "@keelson/runtime/internal";
 import { touchesKeelson } from "@keelson/safety";
-import { type Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { listAll, promptsOf, serverOfResource, findResourceServer, listPrompts } from "./catalogues.js";
-import { type ClientRequest, createRelayOptions, type RelayOptions } from "./relay-options.js";
-import { type Relaying, relayingFor } from "./relaying.js";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
+import { findResourceServer, listAll, listPrompts } from "./catalogues.js";
+import { type ClientRequest, createRelayOptions, type RelayOptions } from "./relay-options.js";
 
 const RELAYED = /^notifications\/(?:(?:tools|prompts|resources)\/list_changed|resources\/updated)$/;
 const RESOURCE_NOT_FOUND = -32002;
