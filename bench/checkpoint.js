@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { OWNER } from "../packages/core-contracts/dist/index.js";
 import { createKeelson } from "../packages/runtime/dist/index.js";
-import { createLedger, definePolicy, judge, PRESETS } from "../packages/safety/dist/internal.js";
+import { createLedger, definePolicy, judge, PRESETS } from "../packages/safety/dist/index.js";
 import { textOf } from "./corpus.js";
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

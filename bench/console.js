@@ -49,7 +49,7 @@ async function filled(size) {
     await keelson.eventsAdd({ events: range(1000, from).map(eventAt) });
 
   const gateway = createGateway(keelson, { version: "1", onError: console.error });
-  const headers = { cookie: `keelson_session=${await keelson.internal.sessions.open(OWNER)}` };
+  const headers = { cookie: `keelson_session=${await keelson.host.sessions.open(OWNER)}` };
   async function time(path) {
     const began = performance.now();
     const response = await gateway(new Request(`http://localhost/console${path}`, { headers }));

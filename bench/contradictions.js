@@ -1,7 +1,7 @@
 // How well conflicts are flagged. The pairs were written and labelled by a model that had not seen
 // the rules, and the rules were not adjusted to them. Keep it so: tune on other pairs.
 import { readFileSync } from "node:fs";
-import { likelyContradicts } from "../packages/memory/dist/text/contradiction.js";
+import { isLikelyContradiction } from "../packages/memory/dist/text/contradiction.js";
 
 const pairs = readFileSync(new URL("contradictions.jsonl", import.meta.url), "utf8")
   .trim()
@@ -13,7 +13,7 @@ for (const contradicts of [true, false]) {
     const own = pairs.filter(
       (pair) => pair.contradicts === contradicts && pair.wording === wording,
     );
-    const flagged = own.filter(({ a, b }) => likelyContradicts(a, b)).length;
+    const flagged = own.filter(({ a, b }) => isLikelyContradiction(a, b)).length;
     console.log(
       `${contradicts ? "contradicting" : "compatible"}, ${wording} wording: ${flagged} of ${own.length} flagged`,
     );

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createKeelson } from "../packages/runtime/dist/index.js";
-import { policyJsonSchema } from "../packages/safety/dist/internal.js";
+import { buildPolicyJsonSchema } from "../packages/safety/dist/index.js";
 import { commandsPage } from "./reference/commands.js";
 import { eventsPage } from "./reference/events.js";
 import { operationsPage } from "./reference/operations.js";
@@ -18,7 +18,7 @@ const read = (name) => (existsSync(join(root, name)) ? readFileSync(join(root, n
 const folder = mkdtempSync(join(tmpdir(), "keelson-reference-"));
 const keelson = await createKeelson({ database: join(folder, "own.db"), background: false });
 const pages = {
-  "packages/safety/policy.schema.json": [JSON.stringify(policyJsonSchema(), null, 2)],
+  "packages/safety/policy.schema.json": [JSON.stringify(buildPolicyJsonSchema(), null, 2)],
   "docs/reference/commands.md": commandsPage(),
   "docs/reference/events.md": eventsPage(keelson),
   "docs/reference/operations.md": operationsPage(),

@@ -1,7 +1,7 @@
 // better-sqlite3 alone, on Keelson's tables and with its settings: the same hashes and rows, and no check of any kind.
 import { hash, randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
-import { labelsOf } from "../../packages/answering/dist/indexing/labels.js";
+import { buildLabels } from "../../packages/answering/dist/indexing/labels.js";
 import { MANIFEST } from "./events.js";
 
 const Sqlite = createRequire(new URL("../../apps/cli/package.json", import.meta.url))(
@@ -85,7 +85,7 @@ export function openRaw(path) {
     /** The text is analysed here, and only what this returns is timed. */
     prepare(events) {
       const labels = events.map(({ type, data, ...attributes }) => [
-        ...labelsOf({ event: { project }, app: "shop", type, data, attributes }, schema),
+        ...buildLabels({ event: { project }, app: "shop", type, data, attributes }, schema),
       ]);
       return () => write(events, labels);
     },

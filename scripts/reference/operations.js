@@ -1,4 +1,4 @@
-import { jsonSchemaOf, operations } from "../../packages/runtime/dist/internal.js";
+import { jsonSchemaOf, operations } from "../../packages/runtime/dist/index.js";
 import { NOTICE, table } from "./markdown.js";
 
 /** @param {string} name */

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { createGateway } from "../../apps/gateway/dist/index.js";
 import { ConfigFile } from "../../packages/runtime/dist/config/config-file.js";
-import { jsonSchemaOf, operations } from "../../packages/runtime/dist/internal.js";
-import { policyJsonSchema } from "../../packages/safety/dist/internal.js";
+import { jsonSchemaOf, operations } from "../../packages/runtime/dist/index.js";
+import { buildPolicyJsonSchema } from "../../packages/safety/dist/index.js";
 import { root } from "../setup/run.js";
 import { published } from "../setup/workspace.js";
 import { bin, commands } from "./commands.js";
@@ -44,7 +44,7 @@ export async function surfaceOf(keelson, home) {
       z.toJSONSchema(ConfigFile, { io: "input", unrepresentable: "any" }),
       TAKEN,
     ),
-    ...under("policy.yaml", policyJsonSchema(), TAKEN),
+    ...under("policy.yaml", buildPolicyJsonSchema(), TAKEN),
   ];
   return [...new Set(lines)].sort();
 }

@@ -1,10 +1,10 @@
-import { codeOf } from "@keelson/core-contracts";
+import { getErrorCode } from "@keelson/core-contracts";
 import { createProgram } from "./program.js";
 import { reportFailure } from "./terminal/report.js";
 
 // EPIPE only means that the reader has closed the pipe, as `head` does.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") process.exitCode = reportFailure(error);
+  if (getErrorCode(error) !== "EPIPE") process.exitCode = reportFailure(error);
 });
 
 // The first signal asks for an orderly stop. Its listener is then gone, so a second one ends the

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { createKeelson } from "@keelson/runtime";
-import { operations } from "@keelson/runtime/internal";
+import { createKeelson, operations } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { describe, expect, it, onTestFinished } from "vitest";

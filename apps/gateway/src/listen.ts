@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { type AddressInfo } from "node:net";
+import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { codeOf, pause } from "@keelson/core-contracts";
+import { getErrorCode, pause } from "@keelson/core-contracts";
 import { gatewayFault } from "./faults.js";
-import { type Gateway } from "./gateway.js";
+import type { Gateway } from "./gateway.js";
 
 /** A server that `listen` has started. */
 export interface Listening {
@@ -33,7 +33,9 @@ export async function listen(
   const server = createServer(getRequestListener(gateway, { overrideGlobalObjects: ownsProcess }));
   await once(server.listen(port, host), "listening").catch((cause) => {
     const trouble =
-      codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be used on ${host} (${codeOf(cause)})`;
+      getErrorCode(cause) === "EADDRINUSE"
+        ? "is in use"
+        : `cannot be used on ${host} (${getErrorCode(cause)})`;
     throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, {
       cause,
     });

@@ -1,12 +1,12 @@
-import { type Operation } from "@keelson/core-contracts";
-import { catalogue, jsonSchemaOf } from "@keelson/runtime/internal";
+import type { Operation } from "@keelson/core-contracts";
+import { catalogue, jsonSchemaOf } from "@keelson/runtime";
 import { z } from "zod";
+import { ModelHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { Customer } from "./guards/customer.js";
+import { PersonHeaders } from "./guards/person.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
 import { routes } from "./operations/routes.js";
 import { PROBLEM_SCHEMA } from "./problem.js";
-import { ModelHeaders, ProjectHeader } from "./guards/check-headers.js";
-import { PersonHeaders } from "./guards/person.js";
 
 const IdempotencyHeader = z.object({
   "idempotency-key": z

@@ -4,8 +4,8 @@ import {
   type Caller,
   Fault,
   isRejection,
+  limitToAgentOrigin,
   type ToolArguments,
-  throughModel,
 } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -88,7 +88,7 @@ export function createServer(
       observes: proxy?.observes,
       usesRegistry: true,
     };
-    return gate.conversation(throughModel(caller), options);
+    return gate.conversation(limitToAgentOrigin(caller), options);
   }
 
   async function operate(
@@ -101,7 +101,7 @@ export function createServer(
     const input = isInRun
       ? await gate.fileUnderRun(caller, toAnnounced(call), proxy && connection)
       : call.arguments;
-    const result = await keelson.host.invoke(throughModel(caller), name, input, { signal });
+    const result = await keelson.host.invoke(limitToAgentOrigin(caller), name, input, { signal });
     // A brief is written to be read as it is.
     const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
     return {
@@ -116,7 +116,7 @@ export function createServer(
     const lost = new AbortController();
     const signal = AbortSignal.any([request.signal, lost.signal]);
     const relaying = createRelayOptions({ ...request, signal }, proxy?.warn ?? onError);
-    return keelson.host.access.whileAllowed(
+    return keelson.host.access.runWhileAllowed(
       conversation.context.caller,
       () => lost.abort(),
       () => callThrough(keelson, conversation, call, relaying),

@@ -1,5 +1,5 @@
 import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf, operations } from "@keelson/runtime/internal";
+import { jsonSchemaOf, operations } from "@keelson/runtime";
 
 type ToolOperation = Operation & { readonly tool: string };
 

@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Clock, Ids } from "@keelson/core-contracts";
+import type { Clock, IdGenerator } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Memory } from "@keelson/memory";
@@ -14,5 +14,5 @@ export interface HistoryDeps {
   readonly memory: Memory;
   readonly schemas: SchemaRegistry;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }

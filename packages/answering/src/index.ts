@@ -7,25 +7,25 @@ export type { ShownEvent } from "./reporting/cloud-event.js";
 
 // What apps send.
 
-export { AppManifest as Manifest } from "./apps/manifest.js";
-export { parseEventData as dataIn } from "./reporting/parse-event-data.js";
+export { AppManifest } from "./apps/manifest.js";
+export { parseEventData } from "./reporting/parse-event-data.js";
 
 // Adding events to a host's own stores.
 
-export { createSchemaRegistry as createSchemas, EventSchema } from "./apps/schemas.js";
+export { createSchemaRegistry, EventSchema } from "./apps/schemas.js";
 export type { HistoryDeps } from "./deps.js";
 export { historyEvents } from "./events.js";
-export { createHistoryPart as historyPart, reindexHistory } from "./indexing/history-index.js";
+export { createHistoryPart, reindexHistory } from "./indexing/history-index.js";
 
 // Serving the operations from a host.
 
 export type { AskPorts } from "./asking/ask.js";
-export type { AskLimits as Limits } from "./asking/ask-context.js";
+export type { AskLimits } from "./asking/ask-context.js";
 export { historyOperations } from "./operations/history-operations.js";
 export type { HistoryServices } from "./operations/operation.js";
 
 // Retention and redaction.
 
-export { applyRetention, type RetentionPolicy as Retention } from "./retention/apply.js";
+export { applyRetention, type RetentionPolicy } from "./retention/apply.js";
 export { RetentionRule } from "./retention/rules.js";
-export { findReportedEventIds as filedUnder } from "./searching/find-event-ids.js";
+export { findReportedEventIds } from "./searching/find-event-ids.js";

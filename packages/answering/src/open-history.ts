@@ -1,5 +1,5 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts";
+import { createIds, createOwnerMethods, type OwnerMethods } from "@keelson/core-contracts";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import { type ChatEngine, routedEngine } from "@keelson/inference";
@@ -40,7 +40,7 @@ export async function openHistory(
   const routed = model && routedEngine([model]);
   const services = {
     history: { ...stores, schemas, memory: createMemory(stores) },
-    asking: { modelFor: () => routed },
+    asking: { getModel: () => routed },
   };
-  return { ...ownerMethods(operations, services), close: () => database.close() };
+  return { ...createOwnerMethods(operations, services), close: () => database.close() };
 }

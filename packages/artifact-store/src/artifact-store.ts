@@ -80,7 +80,7 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
       dump,
       load,
       verify,
-      strike: (tx, request) => redactText({ now }, kinds, tx, request),
+      redactText: (tx, request) => redactText({ now }, kinds, tx, request),
     },
     put: async (tx, kind, draft) =>
       putArtifact({ now, missingEvents }, tx, requireDeclared(kind), draft),

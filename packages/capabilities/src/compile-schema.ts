@@ -1,4 +1,4 @@
-import { inTime } from "@keelson/core-contracts";
+import { runWithTimeLimit } from "@keelson/core-contracts";
 import { Ajv, type ErrorObject } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
@@ -22,7 +22,7 @@ export function compileSchema(schema: Record<string, unknown>): Tool["validate"]
     isValid(args) ? undefined : describeSchemaError(isValid.errors?.[0]);
   if (!MAY_BE_SLOW.test(JSON.stringify(rest))) return validate;
   const late = () => new Error(`that took over ${LIMIT_MS / 1000} s.`);
-  return (args) => inTime(LIMIT_MS, () => validate(args), late);
+  return (args) => runWithTimeLimit(LIMIT_MS, () => validate(args), late);
 }
 
 function describeSchemaError(error: ErrorObject | undefined): string {

@@ -9,10 +9,10 @@ export type { McpServer } from "./mcp/server.js";
 export { signIn } from "./mcp/sign-in.js";
 
 // Components: installed JavaScript that runs as a tool in a confined process.
-export { createComponentTool as componentTool } from "./code/component-tool.js";
+export { createComponentTool } from "./code/component-tool.js";
 export { Component, readComponent } from "./code/component.js";
 export { isTestFile, testComponent } from "./code/test-component.js";
 
 // Skills, in the Agent Skills format.
 export { readSkills } from "./skills/read-skills.js";
-export { allowsTool as listsTool, Skill } from "./skills/skill.js";
+export { allowsTool, Skill } from "./skills/skill.js";

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
 import { z } from "zod";
 
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -21,7 +21,7 @@ const isHidden = (name: string) =>
   name.startsWith(".") || /^(node_modules|__MACOSX|__pycache__)$/.test(name);
 
 export const catchFileError = <Result>(path: string, work: Promise<Result>) =>
-  work.catch((error) => Promise.reject(fileFault(path, error)));
+  work.catch((error) => Promise.reject(toFileFault(path, error)));
 
 /**
  * Reads a folder's text files. Links are not followed, so nothing outside the folder is read. The
@@ -49,7 +49,7 @@ export async function readFolder(folder: string, main: string) {
     try {
       files.push({ path, text: createTextDecoder().decode(content).replaceAll("\r\n", "\n") });
     } catch (error) {
-      if (path === main) throw fileFault(place, error);
+      if (path === main) throw toFileFault(place, error);
       return void skipped.push(path);
     }
     bytes += size;

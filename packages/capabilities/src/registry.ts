@@ -1,7 +1,7 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import {
   type CheckedCall,
-  messageOf,
+  getErrorMessage,
   pause,
   readArguments,
   type ToolArguments,
@@ -129,7 +129,7 @@ function checkCall(tool: Tool | undefined, call: ToolCall): CheckedCall {
     const detail = read.kind === "valid" && tool.validate(read.arguments);
     return detail ? { kind: "invalid_arguments", detail } : read;
   } catch (error) {
-    const detail = `the arguments could not be checked against its schema: ${messageOf(error)}`;
+    const detail = `the arguments could not be checked against its schema: ${getErrorMessage(error)}`;
     return { kind: "invalid_arguments", detail };
   }
 }
@@ -149,7 +149,7 @@ async function callWithTimeout(
 
   const result = await Promise.race([
     tool.call(args, { ...context, signal: abandoned.signal }).catch((error) => ({
-      value: messageOf(error),
+      value: getErrorMessage(error),
       isError: true,
       ...(error instanceof UnansweredError && { isUncertain: true }),
     })),

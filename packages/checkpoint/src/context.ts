@@ -1,5 +1,5 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts";
+import { deriveId } from "@keelson/core-contracts";
 import type { Policy, Surroundings } from "@keelson/safety";
 
 /** Who is calling, and in which run. */
@@ -34,7 +34,7 @@ export const toHolderId = ({
   project,
   conversation = onBehalfOf?.conversation,
 }: Omit<Party, "run">) =>
-  stableId("who", JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, conversation]));
+  deriveId("who", JSON.stringify([project, entityId, keyId, onBehalfOf?.endUser, conversation]));
 
 /** Whether verdicts are only recorded. Trying a policy out takes someone who is watching, so a scheduled run never observes. */
 export const isObserving = (policy: Policy, { observes, schedule }: CallContext) =>

@@ -2,7 +2,7 @@ import type {
   Caller,
   CheckedCall,
   Clock,
-  Ids,
+  IdGenerator,
   ToolArguments,
   ToolCall,
   ToolDescription,
@@ -67,7 +67,7 @@ export interface CheckpointDeps {
   /** How a person lets a held call through, or releases a result, in a sentence. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }
 
 /** What judging and admitting need inside one conversation. */

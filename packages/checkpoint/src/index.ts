@@ -22,3 +22,4 @@ export { holdOperations } from "./operations/hold-operations.js";
 export { policyOperations } from "./operations/policy-operations.js";
 export { waitingHolds } from "./operations/waiting.js";
 export { surroundingsAt } from "./surroundings.js";
+export type { Allowances } from "./holding/allowances.js";

@@ -1,29 +1,29 @@
 // Provenance: where text came from, and who may see it.
-export { isTrustedOrigin as isTrusted, Origin, weakestOrigin } from "./provenance/origin.js";
+export { isTrustedOrigin, Origin, weakestOrigin } from "./provenance/origin.js";
 export {
   highestSensitivity,
-  isWithinCeiling as isWithin,
-  listSensitivities as sensitivitiesUpTo,
+  isWithinCeiling,
+  listSensitivities,
   Sensitivity,
 } from "./provenance/sensitivity.js";
 
 // Callers: who is acting.
 export {
   type Caller,
-  type CallerBinding as Binding,
+  type CallerBinding,
   isOwnActor,
   isPersonSpeaking,
-  limitToAgentOrigin as throughModel,
+  limitToAgentOrigin,
   LOCAL_AGENT,
   OWNER,
-  resolveDefaultProject as defaultProjectOf,
+  resolveDefaultProject,
   type Workplace,
 } from "./access/caller.js";
 export { EntityKind } from "./access/entity-kind.js";
 export type { Person } from "./access/person.js";
 export {
-  StoredCaller as KeptCaller,
-  toStoredCaller as keptCaller,
+  StoredCaller,
+  toStoredCaller,
 } from "./access/stored-caller.js";
 
 // Grants and trust: what a caller may do.
@@ -31,7 +31,7 @@ export {
   type Allowed,
   allows,
   ControlRight,
-  findGrantExcess as excessOf,
+  findGrantExcess,
   FULL_GRANT,
   Grant,
   intersectGrants,
@@ -48,10 +48,10 @@ export {
   type Right,
 } from "./access/require.js";
 export {
-  findRequiredTrust as trustFor,
+  findRequiredTrust,
   outranks,
-  pickHigherTrust as higherTrust,
-  pickLowerTrust as lowerTrust,
+  pickHigherTrust,
+  pickLowerTrust,
   Trust,
   TRUST_CEILINGS,
 } from "./access/trust.js";
@@ -62,17 +62,17 @@ export {
   defineFaults,
   Fault,
   type FaultKind,
-  getErrorCode as codeOf,
-  getErrorMessage as messageOf,
-  isAccessFault as isBarred,
+  getErrorCode,
+  getErrorMessage,
+  isAccessFault,
 } from "./faults/fault.js";
-export { toFileFault as fileFault } from "./faults/file-fault.js";
+export { toFileFault } from "./faults/file-fault.js";
 export { warn } from "./faults/warn.js";
 
 // Declaring events and operations.
 export {
   defineEvent,
-  defineFamilyMember as memberOf,
+  defineFamilyMember,
   type EventType,
 } from "./definitions/define-event.js";
 export {
@@ -83,15 +83,15 @@ export {
   type Progress,
 } from "./definitions/define-operation.js";
 export {
-  createOwnerMethods as ownerMethods,
+  createOwnerMethods,
   type OwnerMethods,
 } from "./definitions/owner-methods.js";
-export { WaitingItem as Waiting } from "./definitions/waiting-item.js";
+export { WaitingItem } from "./definitions/waiting-item.js";
 
 // Tool calls and their results.
 export {
   type CheckedCall,
-  quoteInexactArguments as withExactNumbers,
+  quoteInexactArguments,
   readArguments,
   type ToolArguments,
   ToolCall,
@@ -107,16 +107,16 @@ export {
   MAX_NESTING,
   MAX_YAML_MIB,
   nestsTooDeep,
-  parseJsonExactly as parseExactly,
+  parseJsonExactly,
   parseJsonObject,
-  quoteInexactNumbers as quoteInexact,
+  quoteInexactNumbers,
 } from "./input/text.js";
 
 // Schemas for common fields, and paging.
 export { AppId, OWN_APP } from "./access/grant.js";
-export { buildCursorSchema as cursorOf, type Page, toCursor } from "./input/cursor.js";
+export { buildCursorSchema, type Page, toCursor } from "./input/cursor.js";
 export {
-  buildTextSchema as prose,
+  buildTextSchema,
   isProjectField,
   Name,
   Path,
@@ -127,39 +127,39 @@ export {
 
 // Times and time zones.
 export {
-  buildLocalInstantSchema as localInstant,
+  buildLocalInstantSchema,
   type Clock,
   CLOCK_SKEW_MS,
   Instant,
-  resolveWallClock as fromWallClock,
+  resolveWallClock,
   TimeZone,
   toIso,
-  toLocalDay as localDay,
+  toLocalDay,
   toWallClock,
 } from "./input/time.js";
 
 // Stored content: ids, hashes and redaction.
 export { ArtifactRef } from "./content/artifact-ref.js";
-export { createIds, deriveId as stableId, Id, type IdGenerator as Ids } from "./content/ids.js";
+export { createIds, deriveId, Id, type IdGenerator } from "./content/ids.js";
 export {
-  isBase64File as isBinary,
+  isBase64File,
   mapStrings,
-  maskKeysAndNumbers as maskShape,
+  maskKeysAndNumbers,
   maskStrings,
-  type TextMask as Mask,
+  type TextMask,
 } from "./content/mask-strings.js";
 export {
-  matchesDigest as isSealedBy,
-  sealContent as seal,
-  type SealedContent as Sealed,
+  matchesDigest,
+  sealContent,
+  type SealedContent,
   sha256,
-  toCanonicalJson as canonicalJson,
+  toCanonicalJson,
 } from "./content/seal-content.js";
 
 // Background work, batches and time limits.
 export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
-export { runWithTimeLimit as inTime } from "./work/run-with-time-limit.js";
-export { toBatches as batches } from "./work/to-batches.js";
+export { runWithTimeLimit } from "./work/run-with-time-limit.js";
+export { toBatches } from "./work/to-batches.js";
 export { withTimeout } from "./work/with-timeout.js";
 export { cutTo } from "./input/cut-text.js";
 export { pageOf } from "./input/cut-text.js";

@@ -3,36 +3,38 @@ export type { Database, Reader, Transaction } from "./database.js";
 export type { Dialect } from "./dialect.js";
 export { openDatabase } from "./open-database.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
-export { readDatabaseSize as sizeOf } from "./read-database-size.js";
+export { readDatabaseSize } from "./read-database-size.js";
 
 // Declaring a package's tables, and migrating them.
 export { migrate, migrateOrClose } from "./parts/migrate.js";
-export { definePortableTables as portableTables } from "./parts/portable-tables.js";
+export { definePortableTables } from "./parts/portable-tables.js";
 export type {
   DumpRow,
   Erasure,
-  IntegrityProblem as Problem,
-  IntegrityReport as Verification,
+  IntegrityProblem,
+  IntegrityReport,
   Migration,
   StorePart,
-  TextRedaction as Strike,
+  TextRedaction,
 } from "./parts/store-part.js";
 
 // Erasing from every part of a store.
 export {
-  eraseParts as eraseAcross,
-  redactPartsText as strikeAcross,
-  scrubParts as scrubAcross,
+  eraseParts,
+  redactPartsText,
+  scrubParts,
 } from "./parts/erase-parts.js";
 
 // Queries that work alike on both databases, at any size.
-export { compileOnce as compiledOnce } from "./rows/compile-once.js";
+export { compileOnce } from "./rows/compile-once.js";
 export {
   isAmong,
   isListed,
-  listProjectsInScope as projectsIn,
-  matchesScope as inScope,
+  listProjectsInScope,
+  matchesScope,
 } from "./rows/conditions.js";
-export { executeInSlices as inSlices } from "./rows/execute-in-slices.js";
+export { executeInSlices } from "./rows/execute-in-slices.js";
 export { insertRows } from "./rows/insert-rows.js";
 export { scan } from "./rows/scan.js";
+export { openPostgres } from "./postgres/open-postgres.js";
+export { openSqlite } from "./sqlite/open-sqlite.js";

@@ -1,4 +1,9 @@
-import { codeOf, defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import {
+  defineFaults,
+  getErrorCode,
+  getErrorMessage,
+  parseJsonObject,
+} from "@keelson/core-contracts";
 
 const edgeFault = defineFaults({
   gateway_unreachable: "unavailable",
@@ -37,7 +42,7 @@ export async function callGateway<Output>(
     .catch((cause) => {
       throw edgeFault(
         "gateway_unreachable",
-        `The gateway cannot be reached (${codeOf(cause.cause) ?? (timeout.aborted ? "timed out" : "check its URL")}).`,
+        `The gateway cannot be reached (${getErrorCode(cause.cause) ?? (timeout.aborted ? "timed out" : "check its URL")}).`,
         { cause },
       );
     });
@@ -46,7 +51,7 @@ export async function callGateway<Output>(
   // refusal.
   const answer = parseJsonObject(text);
   if (status === 200 && answer && (answer.events ?? answer.requests)) return answer as Output;
-  const detail = messageOf(answer?.detail ?? `The gateway answered ${status}.`);
+  const detail = getErrorMessage(answer?.detail ?? `The gateway answered ${status}.`);
   if (answer?.code === "scope_denied" || (answer?.code && [400, 409, 413].includes(status)))
     throw edgeFault("input_refused", detail);
   throw edgeFault(status === 401 || status === 403 ? "key_refused" : "gateway_unreachable", detail);

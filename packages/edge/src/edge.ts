@@ -3,7 +3,7 @@ import {
   AppId,
   type BackgroundTask,
   coreFault,
-  messageOf,
+  getErrorMessage,
   parse,
   repeat,
 } from "@keelson/core-contracts";
@@ -106,11 +106,11 @@ export async function openEdge({ folder, project, ...options }: EdgeOptions): Pr
     try {
       result = await handle(request, signal);
     } catch (error) {
-      return report("failed", messageOf(error).slice(0, 2000));
+      return report("failed", getErrorMessage(error).slice(0, 2000));
     }
     // The request has taken effect, so it is reported as done even if its result cannot be stored.
     return report("done", result).catch((error) =>
-      report("done", `The result was not kept: ${messageOf(error).slice(0, 2000)}`),
+      report("done", `The result was not kept: ${getErrorMessage(error).slice(0, 2000)}`),
     );
   }
 

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { callGateway, type GatewayAccess } from "./call-gateway.js";
 import type { Spool } from "./spool.js";
 
@@ -31,11 +31,11 @@ export async function forwardEvents(
     try {
       await callGateway(remote, "events/add", `{"events":[${events}]}`, signal);
     } catch (error) {
-      if (codeOf(error) !== "input_refused") throw error;
+      if (getErrorCode(error) !== "input_refused") throw error;
       const [first = "", half] = [names[0], names.length >> 1];
       if (half > 0) return send(names.slice(0, half)).then(() => send(names.slice(half)));
-      done.refused.push(messageOf(error));
-      return spool.setAside(first, messageOf(error));
+      done.refused.push(getErrorMessage(error));
+      return spool.setAside(first, getErrorMessage(error));
     }
     for (const name of names) await spool.remove(name);
     done.sent += events.length;

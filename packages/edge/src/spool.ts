@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { link, mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, fileFault } from "@keelson/core-contracts";
+import { getErrorCode, toFileFault } from "@keelson/core-contracts";
 
 /**
  * Events on disk, one in each file, named so that they sort in the order of writing. Any number of
@@ -27,7 +27,7 @@ export interface Spool {
 
 const EVENT = /^\d{16}\.json$/;
 const ignoreMissing = (error: unknown) =>
-  codeOf(error) === "ENOENT" ? undefined : Promise.reject(error);
+  getErrorCode(error) === "ENOENT" ? undefined : Promise.reject(error);
 
 /** Flushes a file or folder to disk. With `text`, it first creates the file. */
 async function syncToDisk(path: string, text?: string) {
@@ -53,7 +53,7 @@ export async function openSpool(folder: string): Promise<Spool> {
   ];
   for (const path of [drafts, waiting, refused, begun])
     await mkdir(path, { recursive: true, mode: 0o700 }).catch((error) =>
-      Promise.reject(fileFault(folder, error)),
+      Promise.reject(toFileFault(folder, error)),
     );
   const listEvents = async (path: string) =>
     (await readdir(path)).filter((name) => EVENT.test(name)).sort();
@@ -70,7 +70,7 @@ export async function openSpool(folder: string): Promise<Spool> {
     last = Math.max(last + 1, Date.now() * 1000);
     // Unlike a rename, a link does not replace another process's event.
     await link(draft, join(waiting, `${`${last}`.padStart(16, "0")}.json`)).catch((error) =>
-      codeOf(error) === "EEXIST" ? publish(draft) : Promise.reject(error),
+      getErrorCode(error) === "EEXIST" ? publish(draft) : Promise.reject(error),
     );
   }
   async function write(text: string) {
@@ -80,7 +80,7 @@ export async function openSpool(folder: string): Promise<Spool> {
       await publish(draft);
       await syncFolder(waiting);
     } catch (error) {
-      throw fileFault(folder, error);
+      throw toFileFault(folder, error);
     } finally {
       await rm(draft, { force: true });
     }
@@ -112,7 +112,7 @@ export async function openSpool(folder: string): Promise<Spool> {
     async markBegun(request) {
       const isFirst = await syncToDisk(join(begun, encodeURIComponent(request)), "").then(
         () => true,
-        (error) => (codeOf(error) === "EEXIST" ? false : Promise.reject(error)),
+        (error) => (getErrorCode(error) === "EEXIST" ? false : Promise.reject(error)),
       );
       await syncFolder(begun);
       return isFirst;

@@ -1,6 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
-import { type Clock, type Ids, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { type Clock, type IdGenerator, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 
@@ -13,7 +13,7 @@ export interface EntityGraphDeps {
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   /** Other packages' event types that count as activity of their actor. */
   readonly acts?: readonly string[];
 }

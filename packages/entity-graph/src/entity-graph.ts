@@ -20,17 +20,17 @@ export interface EntityGraph extends AccessWatcher {
   /** Tracks each entity's last visit, interactions and preferences. The operations that show those catch it up first. */
   readonly activity: Projection;
   /** Turns a credential into a caller. An unknown person is added as a stranger, and each person's visit is journaled. */
-  arrive(credential: Credential): Promise<Caller>;
+  authenticate(credential: Credential): Promise<Caller>;
   /** Returns the caller without any access that it has lost since it was authenticated. */
   refresh(caller: Caller): Promise<Caller>;
   /** Loads a channel by name, whatever its status. */
-  channel(name: string): Promise<Channel | undefined>;
+  loadChannel(name: string): Promise<Channel | undefined>;
   /** Lists every person except the strangers. It returns the same array until the graph changes. */
-  knownPeople(reader: Reader): Promise<readonly Person[]>;
+  listKnownPeople(reader: Reader): Promise<readonly Person[]>;
   /** Tells code that relies on an entity's past actions whether the entity's access has changed since. */
-  accessChanges(reader: Reader, id: string): Promise<AccessChanges>;
+  readAccessChanges(reader: Reader, id: string): Promise<AccessChanges>;
   /** Finds the other entities to erase along with these ids. Throws if an id is a channel's or a built-in entity's. */
-  erasedWith(tx: Transaction, ids: readonly string[]): Promise<string[]>;
+  findLinkedEntities(tx: Transaction, ids: readonly string[]): Promise<string[]>;
 }
 
 /** Builds the graph on a host's own stores. To use the graph by itself, call `openEntityGraph`. */
@@ -40,12 +40,12 @@ export function createEntityGraph(deps: EntityGraphDeps): EntityGraph {
     deps,
     part,
     activity: createActivityProjection(deps),
-    arrive: (credential) => authenticate(deps, resolver, credential),
+    authenticate: (credential) => authenticate(deps, resolver, credential),
     refresh: (caller) => resolver.refresh(caller),
     ...createAccessWatcher(deps, resolver),
-    channel: (name) => loadChannel({ ...deps, reader: deps.database }, name),
-    knownPeople: createPeopleLister(deps),
-    accessChanges: (reader, id) => readAccessChanges({ ...deps, reader }, id),
-    erasedWith: (tx, ids) => findLinkedEntities(deps, tx, ids),
+    loadChannel: (name) => loadChannel({ ...deps, reader: deps.database }, name),
+    listKnownPeople: createPeopleLister(deps),
+    readAccessChanges: (reader, id) => readAccessChanges({ ...deps, reader }, id),
+    findLinkedEntities: (tx, ids) => findLinkedEntities(deps, tx, ids),
   };
 }

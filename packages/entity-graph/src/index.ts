@@ -12,3 +12,4 @@ export { entityKinds } from "./kinds.js";
 export { channelOperations } from "./operations/channel-operations.js";
 export { entityOperations } from "./operations/entity-operations.js";
 export { keyOperations } from "./operations/key-operations.js";
+export { isLocalAgentUnchanged } from "./storage/first-version.js";

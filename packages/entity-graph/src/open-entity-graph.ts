@@ -1,5 +1,10 @@
 import { createArtifactStore } from "@keelson/artifact-store";
-import { type Caller, createIds, type OwnerMethods, ownerMethods } from "@keelson/core-contracts";
+import {
+  type Caller,
+  createIds,
+  createOwnerMethods,
+  type OwnerMethods,
+} from "@keelson/core-contracts";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
 import { createJournal } from "@keelson/event-store";
 import type { Credential } from "./callers/authenticate.js";
@@ -39,8 +44,8 @@ export async function openEntityGraph(place: string | Database): Promise<Embedde
   await migrateOrClose(database, [journal.part, artifacts.part, entities.part]);
 
   return {
-    ...ownerMethods(operations, { entities }),
-    authenticate: entities.arrive,
+    ...createOwnerMethods(operations, { entities }),
+    authenticate: entities.authenticate,
     refresh: entities.refresh,
     close: () => database.close(),
   };

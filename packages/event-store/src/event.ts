@@ -1,5 +1,5 @@
 import type { EventType, Origin, Sensitivity } from "@keelson/core-contracts";
-import { type ArtifactRef, stableId } from "@keelson/core-contracts";
+import { type ArtifactRef, deriveId } from "@keelson/core-contracts";
 import type { z } from "zod";
 
 /** Where an event goes and who it comes from. These fields can never be erased, so they hold no free text. */
@@ -68,7 +68,7 @@ export function draft<Schema extends z.ZodType>(
 
 /** Returns the id that the event with this `identity` has, or will have once it is appended. */
 export const deriveEventId = (project: string, identity: string) =>
-  stableId("evt", project, identity);
+  deriveId("evt", project, identity);
 
 /** The payload, if the event is of this type and has not been erased. */
 export function payloadOf<Schema extends z.ZodType>(

@@ -2,16 +2,16 @@
 export { createJournal, type Journal, type JournalDeps } from "./journal.js";
 
 // Appending events.
-export { deriveEventId as eventIdOf, draft, type Envelope, type EventDraft } from "./event.js";
-export { getConflictingEventId as conflictingEventId } from "./faults.js";
+export { deriveEventId, draft, type Envelope, type EventDraft } from "./event.js";
+export { getConflictingEventId } from "./faults.js";
 export type { AppendOptions } from "./writing/append.js";
 export type { Appended } from "./writing/plan-append.js";
 
 // Reading and following events.
 export { type JournalEvent, payloadOf } from "./event.js";
 export type { Follower, Projection } from "./following/follower.js";
-export type { EventQuery, EventWithCursor as Placed } from "./reading/query.js";
+export type { EventQuery, EventWithCursor } from "./reading/query.js";
 
 // Retention and erasure.
-export type { AgedEvent as Aged } from "./archive/retention.js";
-export { deriveErasureStream as erasuresOf } from "./writing/erasure-events.js";
+export type { AgedEvent } from "./archive/retention.js";
+export { deriveErasureStream } from "./writing/erasure-events.js";

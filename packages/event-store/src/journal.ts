@@ -1,7 +1,7 @@
 import type { EventType, Page, Scope } from "@keelson/core-contracts";
-import { type Clock, createIds, type Ids } from "@keelson/core-contracts";
+import { type Clock, createIds, type IdGenerator } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import { projectsIn, type StorePart } from "@keelson/database";
+import { listProjectsInScope, type StorePart } from "@keelson/database";
 import { archivePayloads, listSegments, restoreSegment } from "./archive/archive.js";
 import {
   type AgedEvent,
@@ -37,7 +37,7 @@ export interface JournalDeps {
   /** The types that may be appended. */
   readonly events: readonly EventType[];
   readonly now?: Clock;
-  readonly ids?: Ids;
+  readonly ids?: IdGenerator;
   /** Usually the artifact store. It keeps the artifacts that events name from being collected. */
   readonly holds?: ArtifactHolds;
 }
@@ -114,7 +114,7 @@ export function createJournal(given: JournalDeps): Journal {
       migrations,
       prepare: alignEpoch,
       erase: (tx, erasure) => erasePayloads(deps, tx, erasure),
-      strike: (tx, request) => redactText(deps, events, tx, request),
+      redactText: (tx, request) => redactText(deps, events, tx, request),
       dump,
       load,
       verify,
@@ -128,7 +128,7 @@ export function createJournal(given: JournalDeps): Journal {
     },
 
     query: queryEvents,
-    projects: (reader, scope) => projectsIn(reader, "events", scope),
+    projects: (reader, scope) => listProjectsInScope(reader, "events", scope),
     queryPlaced: queryEventsWithCursors,
     feed: readFeed,
     find: findEvents,

@@ -1,4 +1,4 @@
-import type { ArtifactRef, Clock, Ids } from "@keelson/core-contracts";
+import type { ArtifactRef, Clock, IdGenerator } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 
 /** Keeps the artifacts that an event names from being collected, until the event is erased. */
@@ -12,6 +12,6 @@ export interface ArtifactHolds {
 
 export interface WriteDeps {
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   readonly holds?: ArtifactHolds;
 }

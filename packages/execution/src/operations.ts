@@ -1,4 +1,4 @@
-import { defineOperation, Id, ProjectField, prose } from "@keelson/core-contracts";
+import { buildTextSchema, defineOperation, Id, ProjectField } from "@keelson/core-contracts";
 import { requireUnnarrowed } from "@keelson/runs";
 import { Attached, DetailedRunReport, readDetailedReport } from "@keelson/workflows";
 import { z } from "zod";
@@ -15,7 +15,7 @@ export const executionOperations = {
     effect: "write",
     usesTools: true,
     input: z.strictObject({
-      task: prose(100_000).describe("What to do, in plain words."),
+      task: buildTextSchema(100_000).describe("What to do, in plain words."),
       project: ProjectField,
       maxTurns: z.int().min(1).max(1000).default(20).describe("The most times to ask the model."),
       contextTokens: z

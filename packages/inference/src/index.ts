@@ -9,7 +9,7 @@ export type {
   ChatRequest,
   EngineOptions,
 } from "./chat-engine.js";
-export type { Embedder, PrepareOptions as Preparation, Reranker } from "./embedder.js";
+export type { Embedder, PrepareOptions, Reranker } from "./embedder.js";
 // Models in this process, and a scripted one for tests.
 export type { LocalModelOptions } from "./local/lazy-model.js";
 export { type LocalEngineOptions, localEngine } from "./local/local-engine.js";
@@ -20,8 +20,8 @@ export { openAiEngine } from "./openai/openai-engine.js";
 export { OpenAiCalls, OpenAiContent } from "./openai/wire.js";
 export { ANTHROPIC_HEADERS } from "./providers/json-route.js";
 export { createProviders, type Provider, type Providers } from "./providers/providers.js";
-export type { ProviderResponse as Answer } from "./providers/send-once.js";
-export { toResponseBody as asBody } from "./providers/send-with-retries.js";
+export type { ProviderResponse } from "./providers/send-once.js";
+export { toResponseBody } from "./providers/send-with-retries.js";
 // Asking for proposals of a known shape.
 export {
   type Reasoned,
@@ -31,13 +31,13 @@ export {
 } from "./reasoning/reason.js";
 // Routing and fallback.
 export {
-  estimateRequestTokens as tokensIn,
-  ModelApi as Api,
+  estimateRequestTokens,
+  ModelApi,
   ModelFacts,
   type Route,
-  RoutePlan as Plan,
-  type RouteRequirements as Need,
-  resolveModel as modelAt,
+  RoutePlan,
+  type RouteRequirements,
+  resolveModel,
 } from "./routing/plan.js";
 export { type RoutedEngine, routedEngine } from "./routing/routed-engine.js";
 export { type ScriptedTurn, scriptedEngine } from "./scripted/scripted-engine.js";
@@ -52,3 +52,4 @@ export { readAnthropicCall } from "./anthropic/wire.js";
 export { readAnthropicReply } from "./anthropic/wire.js";
 export { readAnthropicUsage } from "./anthropic/wire.js";
 export { parseUsage } from "./usage.js";
+export { type Json, readJson, writeJson } from "./json.js";

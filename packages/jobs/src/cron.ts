@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import { Cron as Pattern } from "croner";
 import { z } from "zod";
 
@@ -23,6 +23,6 @@ export const Cron = z
     try {
       if (findNextCronTime(cron, "UTC", 0) === undefined) refuse("names a day that never comes");
     } catch (error) {
-      refuse(`${FORM} (${messageOf(error).replace(/^CronPattern: |\.$/g, "")})`);
+      refuse(`${FORM} (${getErrorMessage(error).replace(/^CronPattern: |\.$/g, "")})`);
     }
   });

@@ -1,6 +1,6 @@
-import { type Clock, createIds, Id, type Ids, parse } from "@keelson/core-contracts";
+import { type Clock, createIds, Id, type IdGenerator, parse } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import { inSlices, type StorePart } from "@keelson/database";
+import { executeInSlices, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { jobFault } from "./faults.js";
 import type { JobKind, JobType } from "./job-type.js";
@@ -22,7 +22,7 @@ export interface JobsDeps {
   /** How long a worker that has died keeps its job. A live worker renews the lease. 30 seconds by default. */
   readonly leaseMs?: number;
   readonly now?: Clock;
-  readonly ids?: Ids;
+  readonly ids?: IdGenerator;
 }
 
 const EnqueueOptions = z.strictObject({
@@ -113,7 +113,7 @@ export function createJobs(deps: JobsDeps): Jobs {
       name: "jobs",
       migrations,
       async erase(tx, erasure) {
-        const erased = await inSlices(erasure.ids, (slice) =>
+        const erased = await executeInSlices(erasure.ids, (slice) =>
           tx.tables<Tables>().deleteFrom("jobs").where("subject", "in", slice).returning("id"),
         );
         return erased.map(({ id }) => id);

@@ -1,4 +1,4 @@
-import type { Clock, Ids } from "@keelson/core-contracts";
+import type { Clock, IdGenerator } from "@keelson/core-contracts";
 import type { Database, Reader } from "@keelson/database";
 import { isAmong } from "@keelson/database";
 import type { JobResult } from "./job-type.js";
@@ -8,7 +8,7 @@ import { scheduleAfterWait, scheduleAtTime, scheduleNextCronRun } from "./timing
 export interface LeaseDeps {
   readonly database: Database;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   readonly leaseMs: number;
 }
 

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { messageOf, parse, pause } from "@keelson/core-contracts";
+import { getErrorMessage, parse, pause } from "@keelson/core-contracts";
 import type { JobResult, JobType } from "./job-type.js";
 import type { LeaseDeps, Leases } from "./leases.js";
 import type { JobRow } from "./tables.js";
@@ -28,7 +28,7 @@ export async function runAttempt(
       if (await leases.renew(job)) renewedAt = asked;
       else lost.abort(new Error("Its lease has passed to another worker."));
     } catch (cause) {
-      lost.abort(new Error(`Its lease could not be renewed: ${messageOf(cause)}`, { cause }));
+      lost.abort(new Error(`Its lease could not be renewed: ${getErrorMessage(cause)}`, { cause }));
     }
   }
   async function confirmLease() {
@@ -68,7 +68,7 @@ export async function runAttempt(
     // before the next scheduled time.
     const settle =
       job.attempts < maxAttempts && !(isAwaited && job.cron) ? leases.retry : leases.fail;
-    await settle(job, messageOf(error).replaceAll("\0", "").slice(0, 1000));
+    await settle(job, getErrorMessage(error).replaceAll("\0", "").slice(0, 1000));
     if (isAwaited) throw error;
     return;
   } finally {

@@ -1,6 +1,6 @@
 import { Id } from "@keelson/core-contracts";
 import type { Migration, Reader } from "@keelson/database";
-import { portableTables } from "@keelson/database";
+import { definePortableTables } from "@keelson/database";
 import { z } from "zod";
 
 const JobRow = z.strictObject({
@@ -31,7 +31,7 @@ export interface Tables {
   jobs: JobRow;
 }
 
-const portable = portableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
+const portable = definePortableTables({ jobs: { row: JobRow, orderBy: ["id"] } });
 export const { load } = portable;
 
 /**

@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, ToolDescription } from "@keelson/core-contracts";
+import type { Caller, Clock, IdGenerator, ToolDescription } from "@keelson/core-contracts";
 import type { Database, Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
@@ -26,15 +26,15 @@ export interface LearningDeps {
   readonly artifacts: ArtifactStore;
   readonly memory: Memory;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   /** While this is false, outcomes and messages wait to be learned from. */
   readonly learns: boolean;
-  accessOf(reader: Reader, entity: string): Promise<AccessState>;
+  readAccess(reader: Reader, entity: string): Promise<AccessState>;
   policy(): Policy;
   surroundings(): Surroundings;
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
   stages(project: string): Promise<MacroStages>;
   /** The chat model, if one is configured, with its usage charged to this caller. */
-  modelFor(caller: Caller): ChatEngine | undefined;
+  getModel(caller: Caller): ChatEngine | undefined;
 }

@@ -24,7 +24,7 @@ export function createSourceChecker(
   const skills = new Map<string, string | undefined>();
 
   async function readAccess(id: string): Promise<AccessState> {
-    const access = entities.get(id) ?? (await deps.accessOf(reader, id));
+    const access = entities.get(id) ?? (await deps.readAccess(reader, id));
     entities.set(id, access);
     return access;
   }

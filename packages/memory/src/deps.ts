@@ -1,5 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller, Clock, Ids, Person } from "@keelson/core-contracts";
+import type { Caller, Clock, IdGenerator, Person } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
@@ -12,7 +12,7 @@ export interface MemoryDeps {
   readonly artifacts: ArtifactStore;
   readonly index: TextIndex;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   /** Without an embedder or a reranker, recall ranks by words alone. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
@@ -22,7 +22,7 @@ export interface MemoryDeps {
    */
   readonly people?: (reader: Reader) => Promise<readonly Person[]>;
   /** Rebuilds another package's index, whenever memory's is. */
-  readonly alsoReindex?: (tx: Transaction) => Promise<void>;
+  readonly onReindex?: (tx: Transaction) => Promise<void>;
 }
 
 /** The stores, with the caller on whose behalf they are read. Get one from a `Memory`. */

@@ -14,7 +14,7 @@ export { Item, RecallResult } from "./reading/item.js";
 
 // Memory on a host's own stores, and the operations that the host serves.
 
-export type { ReadContext as Reading, WriteContext as Writing } from "./deps.js";
+export type { ReadContext, WriteContext } from "./deps.js";
 export { type CreateMemoryOptions, createMemory, type Memory } from "./memory.js";
 export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
@@ -25,47 +25,47 @@ export type { MemoryServices } from "./operations/operation.js";
 
 export { lockProjects } from "./deps.js";
 export type { Witness } from "./knowing/witnesses.js";
-export { WriteReceipt as Receipt } from "./model/receipt.js";
+export { WriteReceipt } from "./model/receipt.js";
 export { rememberLearned, withdrawRun } from "./writing/learned.js";
-export { resolveMessageOrigin as originHeard } from "./writing/messages.js";
+export { resolveMessageOrigin } from "./writing/messages.js";
 export { remember } from "./writing/remember.js";
 export { writeEvents } from "./writing/write.js";
 
 // Reading, with a context from `Memory`.
 
-export { listCurrentMemories as standing } from "./briefing/current-memories.js";
+export { listCurrentMemories } from "./briefing/current-memories.js";
 export { loadMemories, type StoredMemory } from "./model/records.js";
-export type { PersonMention as Mention } from "./people/mentions.js";
-export { filterCitedByMemories as citedAmong } from "./reading/cited.js";
-export { listItems as list } from "./reading/list.js";
-export { readItemsById as itemsWithIds } from "./reading/read-hits.js";
-export { listWaitingMemories as waitingMemories } from "./reviewing/waiting.js";
-export { findMemoriesByMetadata as memoriesFiledUnder } from "./writing/learned.js";
+export type { PersonMention } from "./people/mentions.js";
+export { filterCitedByMemories } from "./reading/cited.js";
+export { listItems } from "./reading/list.js";
+export { readItemsById } from "./reading/read-hits.js";
+export { listWaitingMemories } from "./reviewing/waiting.js";
+export { findMemoriesByMetadata } from "./writing/learned.js";
 
 // Adding an import format.
 
-export { defineEventFormat as eventFormat } from "./importing/event-format.js";
-export { isHiddenName as isHidden } from "./importing/find-files.js";
+export { defineEventFormat } from "./importing/event-format.js";
+export { isHiddenName } from "./importing/find-files.js";
 export { ForeignId, type JsonRecord, type RecordFormat } from "./importing/format.js";
-export { readJsonRecords as recordsIn } from "./importing/read-json-records.js";
+export { readJsonRecords } from "./importing/read-json-records.js";
 
 // Exporting and redacting.
 
 export { exportItems } from "./redacting/export-items.js";
 export {
-  type RedactionRequest as Redaction,
-  type RedactionResult as Redacted,
-  redactRecords as redact,
+  type RedactionRequest,
+  type RedactionResult,
+  redactRecords,
 } from "./redacting/redact.js";
-export { hasSelection as isChosen, RecordSelection as Selection } from "./redacting/selection.js";
+export { hasSelection, RecordSelection } from "./redacting/selection.js";
 
 // Upkeep, for a host to schedule.
 
 export { fillVectors } from "./embedding/fill-vectors.js";
-export { reindexMemory as reindex } from "./indexing/reindex.js";
+export { reindexMemory } from "./indexing/reindex.js";
 export { proposeConsolidations } from "./upkeep/consolidate.js";
 export { expireMemories } from "./upkeep/expire.js";
-export { SYSTEM_CALLER as KEEPER } from "./upkeep/system-caller.js";
+export { SYSTEM_CALLER } from "./upkeep/system-caller.js";
 
 // Daily and weekly reports.
 
@@ -76,12 +76,14 @@ export { writeReports } from "./reports/write-reports.js";
 // Sentences and excerpts.
 
 export {
-  clipText as clip,
-  measureCoverage as coverage,
-  splitSentences as sentencesOf,
+  clipText,
+  measureCoverage,
+  splitSentences,
 } from "./text/sentences.js";
 export { readTail } from "./importing/formats/claude-code-transcript.js";
 export { readMidTurnSpeech } from "./importing/formats/claude-code-transcript.js";
 export { readRun } from "./importing/read-recording.js";
 export type { Moment } from "./importing/read-recording.js";
 export { runsFormat } from "./importing/formats/runs.js";
+export type { MemoryType } from "./model/labels.js";
+export { ChatRole, MESSAGE_TYPES, messageIn, roleOfType } from "./model/messages.js";

@@ -42,11 +42,11 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
   /** Stores recall's traces. Flush it before the database closes. */
   readonly traces: TraceKeeper;
   /** Gives a context that reads as this caller, outside any transaction. */
-  reading(caller: Caller): ReadContext;
+  readAs(caller: Caller): ReadContext;
   /** Runs `work` in a transaction of its own. */
-  writing<Result>(caller: Caller, work: (to: WriteContext) => Promise<Result>): Promise<Result>;
+  writeAs<Result>(caller: Caller, work: (to: WriteContext) => Promise<Result>): Promise<Result>;
   /** Gives a context that writes in a transaction that the host has opened. */
-  within(caller: Caller, tx: Transaction): WriteContext;
+  joinTransaction(caller: Caller, tx: Transaction): WriteContext;
   /**
    * Recall in two steps, for a caller that journals the hits: `locate` finds them, and `read` loads
    * their text.
@@ -57,12 +57,12 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.
    */
-  evidenceOn(
+  findEvidence(
     caller: Caller,
     project: string,
     wanted: Parameters<typeof findEvidence>[2],
   ): Promise<Seen[]>;
-  evidenceAt(caller: Caller, hits: readonly Hit[]): Promise<Seen[]>;
+  readEvidence(caller: Caller, hits: readonly Hit[]): Promise<Seen[]>;
 }
 
 /**
@@ -80,16 +80,16 @@ export function createMemory({
     workplaceOf,
     formats: [...formats, ...KNOWN_FORMATS],
     traces: createTraceKeeper(deps),
-    reading: (caller) => createReadContext(deps, caller),
-    writing: (caller, work) =>
+    readAs: (caller) => createReadContext(deps, caller),
+    writeAs: (caller, work) =>
       deps.database.transaction((tx) => work(createWriteContext(deps, caller, tx))),
-    within: (caller, tx) => createWriteContext(deps, caller, tx),
+    joinTransaction: (caller, tx) => createWriteContext(deps, caller, tx),
     locate: (caller, question, options) =>
       locate(createReadContext(deps, caller), question, options),
     read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
-    evidenceOn: (caller, project, wanted) =>
+    findEvidence: (caller, project, wanted) =>
       findEvidence(createReadContext(deps, caller), project, wanted),
-    evidenceAt: async (caller, hits) =>
+    readEvidence: async (caller, hits) =>
       (await readHits(createReadContext(deps, caller), hits)).map(toEvidence),
   };
 }

@@ -1,4 +1,3 @@
-export type { Exchange } from "./exchange.js";
 export { modelProxyPart } from "./identity/history-table.js";
 export type { ModelProxy } from "./model-proxy.js";
 export { createModelProxy } from "./model-proxy.js";

@@ -6,8 +6,7 @@ import {
   requirePermission,
   requireScope,
 } from "@keelson/core-contracts";
-import { modelAt, tokensIn } from "@keelson/inference";
-import { writeJson } from "@keelson/inference/internal";
+import { estimateRequestTokens, resolveModel, writeJson } from "@keelson/inference";
 import { z } from "zod";
 import { narrowToEndUser } from "./identity/end-user.js";
 import { openNamedRun } from "./identity/identify-run.js";
@@ -53,7 +52,7 @@ async function countTokens(deps: ModelProxyDeps, protocol: Protocol, request: Pr
   const need = { api: protocol.name, model: readModelName(body), sensitivity, tokens: 0 };
   const answer = await deps.providers.send(await deps.providers.plan(need), (provider) => ({
     path: `${protocol.path}/count_tokens${query}`,
-    body: writeJson({ ...body, model: modelAt(provider, need) }),
+    body: writeJson({ ...body, model: resolveModel(provider, need) }),
     headers,
     signal,
   }));
@@ -71,7 +70,11 @@ async function embed(deps: ModelProxyDeps, request: ProxyRequest): Promise<Proxy
   const sensitivity = highestSensitivity(identity.sensitivity, asked);
   const recorder = await openRecorder(deps, request, identity, { sensitivity, keepsText: false });
   const json = writeJson(body);
-  const need = { api: "embeddings", model: readModelName(body), tokens: tokensIn(json) } as const;
+  const need = {
+    api: "embeddings",
+    model: readModelName(body),
+    tokens: estimateRequestTokens(json),
+  } as const;
   const upstream = await startUpstreamRequest(
     deps,
     { request, identity, sensitivity, recorder },

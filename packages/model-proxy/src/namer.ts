@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
-import { canonicalJson, readArguments, withExactNumbers } from "@keelson/core-contracts";
+import { quoteInexactArguments, readArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { MessagePart } from "@keelson/safety";
 
 /** A digest that nobody without the client's key can use to confirm a guess at the text. */
@@ -12,7 +12,7 @@ export const removeSpaces = (text: string) => text.replace(/\s+/g, "");
 export const describeCall = (call: ToolCall) => [
   call.id,
   call.name,
-  canonicalJson(readArguments(withExactNumbers(call))),
+  toCanonicalJson(readArguments(quoteInexactArguments(call))),
 ];
 
 /** Names each message and call by what it says and how often that was said before, so a history that is resent, cut or edited keeps its names. */
@@ -59,6 +59,6 @@ export function createNamer({ secret, run, after, notices }: NamerOptions): Name
       return known;
     },
     nameResult: (key, value) =>
-      name("result", key, typeof value === "string" ? value : canonicalJson(value)),
+      name("result", key, typeof value === "string" ? value : toCanonicalJson(value)),
   };
 }

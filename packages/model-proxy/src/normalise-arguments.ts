@@ -1,6 +1,6 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { nestsTooDeep } from "@keelson/core-contracts";
-import { readJson, writeJson } from "@keelson/inference/internal";
+import { readJson, writeJson } from "@keelson/inference";
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"\s*(:)?/g;
 const namesIn = (json: string) => [...json.matchAll(STRING)].filter(([, colon]) => colon).length;

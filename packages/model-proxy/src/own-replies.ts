@@ -1,8 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { tokensIn } from "@keelson/inference";
-import { writeJson } from "@keelson/inference/internal";
+import { estimateRequestTokens, writeJson } from "@keelson/inference";
 import type { RunTurn } from "@keelson/runs";
 import {
   MacroFollowed,
@@ -107,7 +106,7 @@ export async function answerWithMacro(
   const need = {
     api: protocol.name,
     model: readModelName(body),
-    tokens: tokensIn(writeJson(body)),
+    tokens: estimateRequestTokens(writeJson(body)),
     tools: true,
   };
   const order = await promoted?.findRouteOrder(recorder.run, "providers");

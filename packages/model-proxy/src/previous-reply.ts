@@ -1,7 +1,7 @@
 import type { Caller, Sensitivity, ToolCall } from "@keelson/core-contracts";
-import { coreFault, excessOf, FULL_GRANT, NO_GRANT } from "@keelson/core-contracts";
-import { eventIdOf, payloadOf } from "@keelson/event-store";
-import type { Json } from "@keelson/inference/internal";
+import { coreFault, FULL_GRANT, findGrantExcess, NO_GRANT } from "@keelson/core-contracts";
+import { deriveEventId, payloadOf } from "@keelson/event-store";
+import type { Json } from "@keelson/inference";
 import { ModelAnswered, StepProposed, ToolStep, toPhaseId } from "@keelson/runs";
 import type { Protocol, Turn } from "./protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
@@ -35,7 +35,7 @@ export async function findPreviousReply(
   if (id === undefined) return undefined;
 
   const [event] = (
-    await journal.find(database, FULL_GRANT, [eventIdOf(project, toReplyIdentity(caller, id))])
+    await journal.find(database, FULL_GRANT, [deriveEventId(project, toReplyIdentity(caller, id))])
   ).values();
   const reply = payloadOf(ModelAnswered, event);
   // Every customer shares the provider's key, so this is all that keeps one out of another's history.
@@ -44,7 +44,7 @@ export async function findPreviousReply(
       "invalid_input",
       `${continuing?.field} must be a reply that this key and end user got through the gateway.`,
     );
-  if (excessOf({ ...NO_GRANT, ...reply.reach }, caller.grant))
+  if (findGrantExcess({ ...NO_GRANT, ...reply.reach }, caller.grant))
     throw coreFault(
       "scope_denied",
       "That reply was given while you could read more than now. Start a new conversation.",

@@ -1,9 +1,8 @@
 import { text } from "node:stream/consumers";
 import type { Conversation } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { coreFault, Fault, highestSensitivity, stableId } from "@keelson/core-contracts";
-import { modelAt, tokensIn } from "@keelson/inference";
-import { readJson, writeJson } from "@keelson/inference/internal";
+import { coreFault, deriveId, Fault, highestSensitivity } from "@keelson/core-contracts";
+import { estimateRequestTokens, readJson, resolveModel, writeJson } from "@keelson/inference";
 import type { Judgement } from "@keelson/safety";
 import type { AdmittedCall, Exchange, ReviewedReply } from "./exchange.js";
 import { identifyRun } from "./identity/identify-run.js";
@@ -132,7 +131,7 @@ async function admitHistory(
     const { call, key } = made;
     // Without its call's arguments, what a result only repeats cannot be told from what it confirms.
     const isError = turn.isError || (call.arguments === "" && earlier.includes(made));
-    const resentAs = () => stableId("res", namer.nameResult(key, turn.value));
+    const resentAs = () => deriveId("res", namer.nameResult(key, turn.value));
     const output = await conversation.admit(
       call,
       { value: turn.value, isError },
@@ -165,7 +164,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
   const need = {
     api: protocol.name,
     model: readModelName(body),
-    tokens: tokensIn(json),
+    tokens: estimateRequestTokens(json),
     tools: Array.isArray(body.tools) && body.tools.length > 0,
     heldBy: previous?.route,
   };
@@ -217,7 +216,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
   try {
     if (cache.hit) return await relay(cache.hit.body);
     const answer = await upstream.send((provider) => {
-      const model = modelAt(provider, need);
+      const model = resolveModel(provider, need);
       const sent = model === need.model ? json : writeJson({ ...outgoing, model });
       return { path: protocol.path + query, body: sent, headers, signal };
     });

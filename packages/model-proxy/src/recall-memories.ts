@@ -1,5 +1,5 @@
 import type { Sensitivity } from "@keelson/core-contracts";
-import { coreFault, isWithin, requirePermission } from "@keelson/core-contracts";
+import { coreFault, isWithinCeiling, requirePermission } from "@keelson/core-contracts";
 import type { RecallHit } from "@keelson/runs";
 import { limitRecall } from "@keelson/runs";
 import type { Seen } from "@keelson/safety";
@@ -36,16 +36,16 @@ export async function recallMemories(
   if (!memory) throw coreFault("invalid_input", "This proxy has no memory to recall from.");
   requirePermission(caller, "memory:read");
 
-  const isPrivate = !isWithin("internal", sensitivity);
+  const isPrivate = !isWithinCeiling("internal", sensitivity);
   const need = { api, model: readModelName(body), sensitivity: "private", tokens: 0 } as const;
   // Only a conversation with a name is sure to be known again, and so to stay local.
   const staysLocal =
     (isPrivate || conversation !== undefined) &&
-    isWithin(caller.grant.sensitivity, "private") &&
+    isWithinCeiling(caller.grant.sensitivity, "private") &&
     (await providers.plan(need)).routes.length > 0;
   const question = { query: query.slice(0, 10_000), project, limit: LIMIT };
   const { hits } = await memory.locate(limitRecall(caller, staysLocal), question, { isPrivate });
-  const memories = await memory.evidenceAt(caller, hits);
+  const memories = await memory.readEvidence(caller, hits);
   if (memories.length === 0) return undefined;
 
   const quotes = memories.map(({ origin, text }) => JSON.stringify({ origin, text }));

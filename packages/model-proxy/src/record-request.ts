@@ -1,5 +1,5 @@
 import type { Sensitivity } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import type { InTransaction, Recorder } from "@keelson/runs";
 import { createRecorder, ModelAnswered, SensitivityRaised, toMarkIdentity } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
@@ -71,7 +71,7 @@ export async function recordEnding(
 
   // Local servers reuse their replies' ids, and each answer's usage counts.
   const own = ending.replyId && toReplyIdentity(caller, ending.replyId);
-  const isTaken = !own || (await journal.stored(database, [eventIdOf(project, own)])).size > 0;
+  const isTaken = !own || (await journal.stored(database, [deriveEventId(project, own)])).size > 0;
   await recorder.recordEvent(ModelAnswered, answered, {
     origin: "agent",
     identity: isTaken ? undefined : own,

@@ -1,9 +1,8 @@
 import { text } from "node:stream/consumers";
 import type { Checkpoint } from "@keelson/checkpoint";
-import type { Caller, Clock, Ids, Sensitivity } from "@keelson/core-contracts";
+import type { Caller, Clock, IdGenerator, Sensitivity } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import type { Answer, Providers } from "@keelson/inference";
-import type { Json } from "@keelson/inference/internal";
+import type { Json, ProviderResponse, Providers } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Budgets, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
 import type { Surroundings, Verdict } from "@keelson/safety";
@@ -36,13 +35,13 @@ export interface ModelProxyDeps extends RunStores {
   /** The disk that the policy's rules for paths are about. */
   readonly surroundings?: () => Surroundings;
   /** Needed only for requests that ask for recall. */
-  readonly memory?: Pick<Memory, "locate" | "evidenceAt">;
+  readonly memory?: Pick<Memory, "locate" | "readEvidence">;
   readonly settings?: ProxySettings;
   readonly promoted?: RunPromotions;
   /** Hears of each held call, in the transaction that journals its reply. */
   readonly onHeld?: (tx: Transaction, hold: HeldCall) => Promise<void>;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }
 
 /** One request of a client to its model. */
@@ -75,7 +74,7 @@ export interface AnsweredRequest extends ModelAnswered {
 /** What to send the client: JSON text, or a stream's events. */
 export type ProxyResponse = {
   readonly status: number;
-  readonly headers?: Answer["headers"];
+  readonly headers?: ProviderResponse["headers"];
   readonly run?: string;
 } & (
   | { readonly text: string; readonly holds?: readonly string[] }
@@ -86,7 +85,7 @@ export const readModelName = ({ model }: Json) =>
   typeof model === "string" ? model.slice(0, 200) : undefined;
 
 /** A provider's answer as it came, except that a redirect is not the client's to follow. */
-export const passThrough = async ({ status, headers, body }: Answer) => ({
+export const passThrough = async ({ status, headers, body }: ProviderResponse) => ({
   status: status >= 300 && status < 400 ? 502 : status,
   headers,
   text: await text(body),

@@ -1,6 +1,6 @@
 import type { Conversation } from "@keelson/checkpoint";
-import type { Answer } from "@keelson/inference";
-import { asBody } from "@keelson/inference";
+import type { ProviderResponse } from "@keelson/inference";
+import { toResponseBody } from "@keelson/inference";
 import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import type { Proposal } from "./protocols/protocol.js";
@@ -16,7 +16,7 @@ export interface ResponseCache {
     readonly body: AsyncIterable<string>;
   };
   /** The answer's body. `keep` stores what has been read of it. */
-  copy(answer: Answer & { provider: { name: string } }): AsyncIterable<string>;
+  copy(answer: ProviderResponse & { provider: { name: string } }): AsyncIterable<string>;
   keep(proposal: Proposal): Promise<void>;
 }
 
@@ -33,7 +33,7 @@ export async function lookUpResponseCache(
   if ("earlier" in place) {
     const { route, id, text } = CachedReply.parse(JSON.parse(place.earlier));
     const renamed = id ? text.replaceAll(JSON.stringify(id), JSON.stringify(ids("reply"))) : text;
-    return { ...NO_CACHE, hit: { route, madeIn: id, body: asBody(renamed) } };
+    return { ...NO_CACHE, hit: { route, madeIn: id, body: toResponseBody(renamed) } };
   }
 
   const copied = { route: "", text: "" };

@@ -1,5 +1,5 @@
-import type { Need, Providers, Usage } from "@keelson/inference";
-import { modelAt } from "@keelson/inference";
+import type { Providers, RouteRequirements, Usage } from "@keelson/inference";
+import { resolveModel } from "@keelson/inference";
 import type { InTransaction } from "@keelson/runs";
 import { believable, totalOf } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
@@ -23,7 +23,7 @@ export interface UpstreamRequest {
 export async function startUpstreamRequest(
   deps: ModelProxyDeps,
   recorded: RecordedRequest,
-  need: Omit<Need, "sensitivity" | "tokensLeft">,
+  need: Omit<RouteRequirements, "sensitivity" | "tokensLeft">,
 ): Promise<UpstreamRequest> {
   const { providers, budgets, promoted, now } = deps;
   const { request, recorder, sensitivity } = recorded;
@@ -65,7 +65,7 @@ export async function startUpstreamRequest(
       const began = now();
       const answer = await providers
         .send(plan, (provider) => {
-          [route, model] = [provider.name, modelAt(provider, need)];
+          [route, model] = [provider.name, resolveModel(provider, need)];
           return toOutbound(provider);
         })
         .catch((error) => {

@@ -1,4 +1,4 @@
-import { codeOf, FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, getErrorCode } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { countOutcomes } from "./canary/bounds.js";
 import { evaluateCanary } from "./canary/evaluate-canary.js";
@@ -32,7 +32,7 @@ export async function advanceCandidates(deps: PromotionDeps, actor: string, sign
       );
     } catch (error) {
       // `stage_mismatch` means that another process has moved the candidate first.
-      if (codeOf(error) !== "stage_mismatch") errors.push(error);
+      if (getErrorCode(error) !== "stage_mismatch") errors.push(error);
     }
   }
 
@@ -40,7 +40,7 @@ export async function advanceCandidates(deps: PromotionDeps, actor: string, sign
     if (hasSubject(deps, body.kind)) await attempt(async () => id);
   const known = await listCandidates(deps, undefined);
   for (const [kind, subject] of Object.entries(deps.subjects)) {
-    for (const drafted of (await subject.unprompted?.()) ?? []) {
+    for (const drafted of (await subject.listAutomaticDrafts?.()) ?? []) {
       const same = known.findLast((one) => matchesDraft(one, kind, drafted));
       // A candidate that was stored but never reached the gate, as after a crash, is proposed
       // again.
@@ -98,12 +98,12 @@ export async function findEnding(
   const subject = getSubject(deps, candidate.body.kind);
   // An installed change has no live version left to compare with, and redaction edits the installed
   // copy itself.
-  if (displaced || (subject.shelf && candidate.status === "production")) return displaced;
+  if (displaced || (subject.installer && candidate.status === "production")) return displaced;
   if (!isIntact(candidate))
     return { stage: "withdrawn", reason: "Words in it have been redacted." };
 
-  const widening = candidate.status !== "verification" && (await subject.widening?.(candidate));
-  const reason = (await subject.obsolescence?.(candidate)) || widening;
+  const widening = candidate.status !== "verification" && (await subject.findWidening?.(candidate));
+  const reason = (await subject.findObsolescence?.(candidate)) || widening;
   return reason ? { stage: "withdrawn", reason } : undefined;
 }
 
@@ -138,7 +138,7 @@ async function decideNextStage(
   const subject = getSubject(deps, candidate.body.kind);
   const { status } = candidate;
   if (status === "testing") {
-    const { good, total } = countOutcomes(await subject.rehearse(candidate, 0, signal));
+    const { good, total } = countOutcomes(await subject.replayRuns(candidate, 0, signal));
     const reason =
       total > 0
         ? `It would have done in ${good} of ${total} earlier runs.`

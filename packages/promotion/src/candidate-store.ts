@@ -125,8 +125,8 @@ export async function readLiveVersion(
   reader: Reader,
   candidate: Candidate,
 ): Promise<string> {
-  const { shelf } = getSubject(deps, candidate.body.kind);
-  if (shelf) return shelf.current(reader, candidate);
+  const { installer } = getSubject(deps, candidate.body.kind);
+  if (installer) return installer.current(reader, candidate);
   return (
     (await listCandidates(deps, ["production"], { reader })).find((one) =>
       hasSameTarget(one, candidate),

@@ -24,5 +24,5 @@ export function createPromotion({
 }: PromotionOptions): Promotion {
   const settings = parse(CanarySettings, canary, "canary");
   const traffic = createTraffic({ ...given, settings });
-  return { ...given, settings, traffic, promotesReadOnlyMacros, onMoved: traffic.forget };
+  return { ...given, settings, traffic, promotesReadOnlyMacros, onMoved: traffic.clearCache };
 }

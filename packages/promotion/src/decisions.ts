@@ -4,7 +4,7 @@ import {
   isPermitted,
   isPersonSpeaking,
   toIso,
-  type Waiting,
+  type WaitingItem,
 } from "@keelson/core-contracts";
 import { findEnding } from "./advance.js";
 import { type Candidate, type CandidateStage, hasStage, LIVE_STAGES } from "./candidate.js";
@@ -74,7 +74,7 @@ export async function listWaitingPromotions(
   deps: PromotionDeps,
   caller: Caller,
   project?: string,
-): Promise<Waiting[]> {
+): Promise<WaitingItem[]> {
   const waiting = await listCandidates(deps, ["approval"], { scope: caller.grant });
   return waiting
     .filter(({ body }) => hasSubject(deps, body.kind))

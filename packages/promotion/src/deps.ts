@@ -1,6 +1,6 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Origin, Sensitivity } from "@keelson/core-contracts";
-import { type Clock, coreFault, type Ids } from "@keelson/core-contracts";
+import { type Clock, coreFault, type IdGenerator } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { CanarySettings } from "./canary/bounds.js";
@@ -30,7 +30,7 @@ export interface Subject<Content = unknown> {
   /** Builds a draft for the `promotion_propose` and `promotion_revise` operations. */
   draft?(wish: DraftRequest): Promise<CandidateDraft<Content>>;
   /** Lists drafts to propose automatically, whenever all candidates are advanced. */
-  unprompted?(): Promise<CandidateDraft<Content>[]>;
+  listAutomaticDrafts?(): Promise<CandidateDraft<Content>[]>;
   /** Describes the change, as a diff or in words. The default is the candidate's summary. */
   describe?(candidate: Candidate<Content>): Promise<string>;
   /** Checks that the change works. A result whose `basis` is `predicted` never passes the gate. */
@@ -50,9 +50,9 @@ export interface Subject<Content = unknown> {
    * Names a permission that the change has and the live version lacks. The gate then refuses the
    * change, without running it.
    */
-  widening?(candidate: Candidate<Content>): Promise<string | undefined>;
+  findWidening?(candidate: Candidate<Content>): Promise<string | undefined>;
   /** Says why the change has stopped applying, if it has. The candidate is then withdrawn. */
-  obsolescence?(candidate: Candidate<Content>): Promise<string | undefined>;
+  findObsolescence?(candidate: Candidate<Content>): Promise<string | undefined>;
   isReadOnlyMacro?(candidate: Candidate<Content>): Promise<boolean>;
 
   /**
@@ -60,7 +60,11 @@ export interface Subject<Content = unknown> {
    * whether the change would have worked. `since` is 0 in testing, and the start of the stage in
    * shadow.
    */
-  rehearse(candidate: Candidate<Content>, since: number, signal?: AbortSignal): Promise<boolean[]>;
+  replayRuns(
+    candidate: Candidate<Content>,
+    since: number,
+    signal?: AbortSignal,
+  ): Promise<boolean[]>;
   /** The share of replayed runs in which the change must work, from 0 to 1. */
   readonly floor: number;
   /** Says whether a run went well, in either arm. Return undefined while that is not known. */
@@ -70,7 +74,7 @@ export interface Subject<Content = unknown> {
    * For a kind that the owner can also install directly, such as a skill. Without this, a change is
    * live for as long as its candidate is in production.
    */
-  readonly shelf?: {
+  readonly installer?: {
     /** Identifies the installed version. `restore` is given such an identifier. */
     current(reader: Reader, candidate: Candidate<Content>): Promise<string>;
     install(tx: Transaction, candidate: Candidate<Content>): Promise<void>;
@@ -84,7 +88,7 @@ export interface PromotionDeps {
   readonly journal: Journal;
   readonly artifacts: ArtifactStore;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   readonly settings: CanarySettings;
   /** A subject for each kind of change, by the kind's name. */
   readonly subjects: Readonly<Record<string, Subject>>;

@@ -1,7 +1,7 @@
 // Taking changes of your own kinds to production, on a database of their own.
 
 // For a host that shares its stores: the service, what to register, and what to run on a schedule.
-export { advanceCandidates as advanceAll } from "./advance.js";
+export { advanceCandidates } from "./advance.js";
 // The canary's statistics alone.
 export {
   againstControl,
@@ -13,15 +13,15 @@ export {
 export type { Traffic } from "./canary/traffic.js";
 export type { Candidate, CandidateStage } from "./candidate.js";
 // Reading candidates, for a host's inbox, diagnostics and erasure.
-export { CandidateKind, OPEN_STAGES as OPEN, TRIAL_STAGES as UNDER_WAY } from "./candidate.js";
+export { CandidateKind, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
 export {
-  findCandidatesToErase as candidatesOfErased,
-  listCandidates as candidatesAt,
-  listRollbacks as rollbacksSince,
+  findCandidatesToErase,
+  listCandidates,
+  listRollbacks,
 } from "./candidate-store.js";
 export { createPromotion, type Promotion, type PromotionOptions } from "./create-promotion.js";
-export { listWaitingPromotions as waitingPromotions } from "./decisions.js";
-export type { CandidateDraft as Draft, PromotionDeps, Subject } from "./deps.js";
+export { listWaitingPromotions } from "./decisions.js";
+export type { CandidateDraft, PromotionDeps, Subject } from "./deps.js";
 export { promotionEvents } from "./events.js";
 export {
   type CandidateDetails,
@@ -30,3 +30,4 @@ export {
   openPromotion,
 } from "./open-promotion.js";
 export { promotionOperations } from "./operations.js";
+export { createTraffic } from "./canary/traffic.js";

@@ -13,7 +13,7 @@ async function open(overrides: Partial<Subject<string>> = {}) {
   const prompt: Subject<string> = {
     verify: async () => ({ basis: "observed", passed: true, detail: "It parses." }),
     measure: async () => ({ basis: "replayed", ...MEASURED }),
-    rehearse: async () => Array(20).fill(true),
+    replayRuns: async () => Array(20).fill(true),
     floor: 0.6,
     judge: async (_, run) => outcomes.get(run),
     ...overrides,

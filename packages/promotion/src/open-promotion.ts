@@ -1,13 +1,13 @@
 import { createArtifactStore } from "@keelson/artifact-store";
 import {
+  buildTextSchema,
   createIds,
+  createOwnerMethods,
   Id,
   Origin,
   OWNER,
-  ownerMethods,
   ProjectField,
   parse,
-  prose,
   Sensitivity,
 } from "@keelson/core-contracts";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
@@ -23,7 +23,7 @@ import type { CandidateSummary, CandidateView } from "./view.js";
 
 const ProposedChange = z.strictObject({
   target: Id,
-  summary: prose(1000),
+  summary: buildTextSchema(1000),
   content: z.json(),
   sources: z.array(Id).default([]),
   project: ProjectField,
@@ -90,7 +90,7 @@ export async function openPromotion(
 
   const stores = { database, journal, artifacts, now: Date.now, ids: createIds(Date.now) };
   const promotion = createPromotion({ ...stores, subjects, canary });
-  const methods = ownerMethods(promotionOperations, { promotion });
+  const methods = createOwnerMethods(promotionOperations, { promotion });
 
   return {
     async propose(kind, change) {
@@ -102,7 +102,7 @@ export async function openPromotion(
       const { target, run: id, project } = parse(Assignment, given);
       const run = { id, project };
       // A run in the control arm of a trial falls through to the candidate in production.
-      for (const candidate of await promotion.traffic.of<Content>(kind, run))
+      for (const candidate of await promotion.traffic.listLive<Content>(kind, run))
         if (candidate.body.target === target && (await promotion.traffic.enrol(candidate, run)))
           return candidate.body.content;
       return undefined;

@@ -1,5 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import {
+  buildTextSchema,
   coreFault,
   defineOperation,
   Id,
@@ -7,7 +8,6 @@ import {
   Path,
   ProjectField,
   ProjectName,
-  prose,
   SYSTEM_PROJECT,
 } from "@keelson/core-contracts";
 import { z } from "zod";
@@ -96,7 +96,7 @@ const defineDecision = (
     output: CandidateSummary,
     input: z.strictObject({
       id,
-      reason: prose(1000).optional().describe("Why. This is journaled."),
+      reason: buildTextSchema(1000).optional().describe("Why. This is journaled."),
     }),
     async run({ promotion, caller }, { id, reason }) {
       await recordDecision(promotion, caller, id, stage, reason);

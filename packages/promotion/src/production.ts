@@ -19,15 +19,15 @@ export async function enterProduction(
   candidate: Candidate,
   why: StageReason,
 ) {
-  const { shelf } = getSubject(deps, candidate.body.kind);
+  const { installer } = getSubject(deps, candidate.body.kind);
   for (const earlier of await listCandidates(deps, ["production"], { reader: tx }))
     if (hasSameTarget(earlier, candidate))
       await moveCandidate(deps, tx, actor, earlier, {
         stage: "replaced",
         reason: `${candidate.id} has taken its place.`,
       });
-  await shelf?.install(tx, candidate);
-  const installed = await shelf?.current(tx, candidate);
+  await installer?.install(tx, candidate);
+  const installed = await installer?.current(tx, candidate);
   await moveCandidate(deps, tx, actor, candidate, { ...why, stage: "production", installed });
 }
 
@@ -42,15 +42,15 @@ export async function rollBack(
   candidate: Candidate,
   why: StageReason,
 ) {
-  const { shelf } = getSubject(deps, candidate.body.kind);
+  const { installer } = getSubject(deps, candidate.body.kind);
   const { checkpoint = "none", moves } = await readHistory(deps, tx, candidate);
   const isInstalled = moves.at(-1)?.installed === (await readLiveVersion(deps, tx, candidate));
   await moveCandidate(deps, tx, actor, candidate, { ...why, stage: "rolled_back" });
   if (candidate.status !== "production") return;
 
-  if (shelf && !isInstalled) return;
+  if (installer && !isInstalled) return;
 
-  await shelf?.restore(tx, candidate, checkpoint);
+  await installer?.restore(tx, candidate, checkpoint);
   for (const earlier of await listCandidates(deps, ["replaced"], { reader: tx })) {
     const { installed = earlier.id } =
       (await readHistory(deps, tx, earlier)).moves.findLast(
@@ -61,7 +61,7 @@ export async function rollBack(
     await moveCandidate(deps, tx, actor, earlier, {
       stage: "production",
       reason,
-      installed: await shelf?.current(tx, earlier),
+      installed: await installer?.current(tx, earlier),
     });
   }
 }

@@ -1,4 +1,4 @@
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { type Candidate, CandidateKind, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
 import {
@@ -35,7 +35,7 @@ export async function proposeCandidate(
   // Read this first, so that a change to what is live during the checks makes the evidence stale.
   const live = await readLiveVersion(deps, deps.database, candidate);
   // A change that widens permissions is never run, even to test it.
-  const isSafe = !(await subject.widening?.(candidate));
+  const isSafe = !(await subject.findWidening?.(candidate));
   const verified = isSafe ? await subject.verify(candidate, signal) : undefined;
   const measured = verified?.passed && (await subject.measure(candidate, signal));
   const about = { candidate: candidate.digest, basis: "observed" } as const;
@@ -56,7 +56,7 @@ export async function proposeCandidate(
 
 export const matchesDraft = (candidate: Candidate, kind: string, drafted: CandidateDraft) =>
   hasSameTarget(candidate, { project: drafted.project, body: { kind, ...drafted } }) &&
-  canonicalJson(candidate.body.content) === canonicalJson(drafted.content);
+  toCanonicalJson(candidate.body.content) === toCanonicalJson(drafted.content);
 
 function storeCandidate(deps: PromotionDeps, actor: string, kind: string, drafted: CandidateDraft) {
   const { project, origin, sensitivity, ...rest } = drafted;
@@ -120,8 +120,8 @@ export async function requestPromotion(
 ): Promise<void> {
   const subject = getSubject(deps, read.body.kind);
   const [widening, obsolescence] = [
-    await subject.widening?.(read),
-    await subject.obsolescence?.(read),
+    await subject.findWidening?.(read),
+    await subject.findObsolescence?.(read),
   ];
 
   await lockAndDecide(deps, read.id, async (tx, candidate) => {

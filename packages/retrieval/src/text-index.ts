@@ -1,6 +1,6 @@
 import type { Page } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
-import { portableTables, projectsIn, type StorePart } from "@keelson/database";
+import { definePortableTables, listProjectsInScope, type StorePart } from "@keelson/database";
 import { createTermWriter } from "./analysis/term-string.js";
 import type { Entry, Hit } from "./entry.js";
 import { type BrowseRequest, browse } from "./search/browse.js";
@@ -67,7 +67,7 @@ export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {
       },
       scrub: scrubPostings,
       // The index is a projection: it is rebuilt after a load, and holds no hashes.
-      ...portableTables({}),
+      ...definePortableTables({}),
     },
     add: (tx, entries) => addEntries(writeTerms, tx, entries),
     async replace(tx, ids, entries) {
@@ -77,7 +77,7 @@ export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {
     },
     clear: clearEntries,
     browse,
-    projects: (reader, scope) => projectsIn(reader, "search_entries", scope),
+    projects: (reader, scope) => listProjectsInScope(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
     vectors: { lacking: listUnembedded, countLacking: countUnembedded, store: storeVectors },
     traces: { keep: storeTraces, find: findTrace },

@@ -1,6 +1,6 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
-import { FULL_GRANT, highestSensitivity, stableId } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveId, FULL_GRANT, highestSensitivity } from "@keelson/core-contracts";
+import { deriveEventId } from "@keelson/event-store";
 import type { Run, RunStores } from "./run.js";
 import { toMarkIdentity } from "./run.js";
 import { FIRST_SIGNAL } from "./signals/halt.js";
@@ -35,7 +35,7 @@ export function toClientRunId(
 ) {
   const { entityId, onBehalfOf } = caller;
   const parts = [project, entityId, onBehalfOf?.endUser ?? "", conversation];
-  return stableId("run", ...parts, ...(generation > 0 ? [`${generation}`] : []));
+  return deriveId("run", ...parts, ...(generation > 0 ? [`${generation}`] : []));
 }
 
 /**
@@ -49,7 +49,7 @@ export async function findClientRun(
   const { caller, project } = client;
   for (let generation = 0; ; generation += 1) {
     const run = { id: toClientRunId(client, generation), project, actor: caller.entityId };
-    const toId = (mark: string) => eventIdOf(project, toMarkIdentity(run, mark));
+    const toId = (mark: string) => deriveEventId(project, toMarkIdentity(run, mark));
     const marks = await journal.find(
       database,
       FULL_GRANT,

@@ -1,5 +1,5 @@
 import { ArtifactRef, defineEvent, Grant, Id } from "@keelson/core-contracts";
-import { Api, Plan, Usage } from "@keelson/inference";
+import { ModelApi, RoutePlan, Usage } from "@keelson/inference";
 import { Admission, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { AssistantMessage, RuntimeMessage, UserMessage } from "./message-events.js";
@@ -34,13 +34,13 @@ export const ModelAnswered = defineEvent({
     "How a request to a model through the gateway was routed, how it ended, and what it used.",
   ...read,
   payload: z.strictObject({
-    api: Api,
+    api: ModelApi,
     model: z.string().optional(),
     conversation: z.string(),
     keyId: Id.optional(),
     endUser: z.string().optional(),
     outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
-    plan: Plan.optional(),
+    plan: RoutePlan.optional(),
     route: z.string().optional(),
     usage: Usage.optional(),
     /** Until the provider began to answer. */

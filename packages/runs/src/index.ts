@@ -93,3 +93,4 @@ export {
   toRefusal,
   toStepResult,
 } from "./step-kinds.js";
+export type { FinishedStep } from "./recording/step.js";

@@ -1,8 +1,8 @@
 import {
+  buildLocalInstantSchema,
   coreFault,
   defineOperation,
   Id,
-  localInstant,
   ProjectField,
   ProjectName,
 } from "@keelson/core-contracts";
@@ -92,8 +92,8 @@ export const runOperations = {
         .default(Grouping.options)
         .describe("What to tell apart. By default, all three."),
       project: ProjectName.optional().describe("Only this project. By default, every one."),
-      since: localInstant("start").optional().describe("Only from this ISO date on."),
-      until: localInstant("end").optional().describe("Only up to this one."),
+      since: buildLocalInstantSchema("start").optional().describe("Only from this ISO date on."),
+      until: buildLocalInstantSchema("end").optional().describe("Only up to this one."),
     }),
     output: z.object({ rows: z.array(UsageRow) }),
     async run({ runs, prices, caller }, { until, ...query }) {

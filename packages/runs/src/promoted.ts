@@ -1,4 +1,4 @@
-import type { Ids, ToolArguments, ToolCall } from "@keelson/core-contracts";
+import type { IdGenerator, ToolArguments, ToolCall } from "@keelson/core-contracts";
 import type { Verdict } from "@keelson/safety";
 import type { ModelRequest } from "./reading/traffic.js";
 import type { RunTurn } from "./reading/turns.js";
@@ -37,7 +37,7 @@ export const isByMacro = ({ id }: Pick<ToolCall, "id">) => id.startsWith(`${MACR
 
 /** A macro takes a turn only if the model has been offered each of its tools, and the checkpoint would allow each call. */
 export async function proposeMacroTurn(
-  { promoted, ids }: { promoted?: RunPromotions; ids: Ids },
+  { promoted, ids }: { promoted?: RunPromotions; ids: IdGenerator },
   run: RunRef,
   situation: {
     readonly offered: readonly string[];

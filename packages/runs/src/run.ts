@@ -1,9 +1,9 @@
 import type { Caller } from "@keelson/core-contracts";
 import {
+  deriveId,
   FULL_GRANT,
   highestSensitivity,
   intersectGrants,
-  stableId,
   weakestOrigin,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
@@ -37,7 +37,7 @@ export const toEnvelope = ({ id, project, actor }: Run) => ({
 export const toMarkIdentity = ({ id }: Pick<Run, "id">, mark: string) => `${mark} of ${id}`;
 
 /** The id of the run that a recording becomes. `ref` is the id that the recording came with. */
-export const toRecordedRunId = (project: string, ref: string) => stableId("run", project, ref);
+export const toRecordedRunId = (project: string, ref: string) => deriveId("run", project, ref);
 
 /** The identity of a recording's event, counted from 1. */
 export const toRecordedIdentity = (ref: string, count: number) => `run ${ref} (event ${count})`;

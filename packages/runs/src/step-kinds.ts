@@ -1,5 +1,5 @@
 import { Id, ToolCall } from "@keelson/core-contracts";
-import { Plan, Usage } from "@keelson/inference";
+import { RoutePlan, Usage } from "@keelson/inference";
 import type { AdmittedOutput, Judgement } from "@keelson/safety";
 import { z } from "zod";
 
@@ -66,7 +66,7 @@ export const ModelStep = {
     messageId: Id,
     cutOff: z.boolean(),
     usage: Usage.optional(),
-    plan: Plan.optional(),
+    plan: RoutePlan.optional(),
     route: z.string().optional(),
     ms: z.int().optional(),
   }),

@@ -57,7 +57,7 @@ export interface Hosting {
     options?: InvokeOptions,
   ): Promise<Record<string, unknown>>;
   /** A channel's settings, and ways to end what is under way when its caller loses access. */
-  readonly access: Pick<EntityGraph, "channel" | "watch" | "whileAllowed">;
+  readonly access: Pick<EntityGraph, "loadChannel" | "watch" | "runWhileAllowed">;
   /** The console's. */
   readonly sessions: Sessions;
   readonly gate: Gate;
@@ -82,7 +82,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   });
   const { stores, entities, registry } = services;
   const { journal, artifacts, jobs, now } = stores;
-  const { channel, watch, whileAllowed } = entities;
+  const { loadChannel, watch, runWhileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
   warnOfStrayRules(config);
   const background = startBackground(services.background);
@@ -113,13 +113,15 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     ...as(OWNER),
     as: (caller) => as(checkedCaller(caller)),
     authenticate: (given) =>
-      entities.arrive(typeof given === "object" ? given : { channel: "api", key: `${given}` }),
+      entities.authenticate(
+        typeof given === "object" ? given : { channel: "api", key: `${given}` },
+      ),
     gate: {
       conversation: (caller, options) => services.gate.conversation(checkedCaller(caller), options),
     },
     host: {
       invoke,
-      access: { channel, watch, whileAllowed },
+      access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),
       gate: services.gate,
       models: services.modelProxy,

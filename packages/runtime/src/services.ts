@@ -1,11 +1,16 @@
-import { createSchemas, historyOperations, historyPart, reindexHistory } from "@keelson/answering";
+import {
+  createHistoryPart,
+  createSchemaRegistry,
+  historyOperations,
+  reindexHistory,
+} from "@keelson/answering";
 import type { Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import type { Caller } from "@keelson/core-contracts";
 import { OWNER } from "@keelson/core-contracts";
 import type { Database, StorePart } from "@keelson/database";
-import { migrate, scrubAcross } from "@keelson/database";
+import { migrate, scrubParts } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
 import {
   channelOperations,
@@ -24,7 +29,7 @@ import type { Providers } from "@keelson/inference";
 import { createProviders, routedEngine } from "@keelson/inference";
 import type { LearningDeps } from "@keelson/learning";
 import { learningOperations, macroOperations } from "@keelson/learning";
-import type { Memory, Redaction } from "@keelson/memory";
+import type { Memory, RedactionRequest } from "@keelson/memory";
 import {
   createMemory,
   fillVectors,
@@ -37,8 +42,12 @@ import {
 import type { ModelProxy } from "@keelson/model-proxy";
 import { createModelProxy, modelProxyPart } from "@keelson/model-proxy";
 import type { PromotionDeps } from "@keelson/promotion";
-import { CanarySettings, promotionOperations, rollbacksSince } from "@keelson/promotion";
-import { createTraffic } from "@keelson/promotion/internal";
+import {
+  CanarySettings,
+  createTraffic,
+  listRollbacks,
+  promotionOperations,
+} from "@keelson/promotion";
 import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
 import type { WorkflowDeps } from "@keelson/workflows";
 import {
@@ -109,9 +118,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
 
   // What is stored. The journal and the artifacts come first: erasure hands what they erased to the parts that point into them.
   const entities = createEntityGraph({ ...stores, acts: ACTS });
-  const schemas = createSchemas(artifacts);
+  const schemas = createSchemaRegistry(artifacts);
   const schedules = createSchedules(stores, BUILT_IN_SCHEDULES);
-  const indexes = [index.part, historyPart({ journal, schemas })];
+  const indexes = [index.part, createHistoryPart({ journal, schemas })];
   const parts: StorePart[] = [
     journal.part,
     artifacts.part,
@@ -133,14 +142,14 @@ export async function createServices(database: Database, config: KeelsonConfig):
     embedder: config.embedder,
     reranker: config.reranker,
     workplaceOf: config.workplaceOf ?? findWorkplace,
-    people: entities.knownPeople,
-    async alsoReindex(tx) {
+    people: entities.listKnownPeople,
+    async onReindex(tx) {
       await reindexHistory({ journal, schemas }, tx);
       await reindexSkills(stores, tx);
       await schedules.sync(tx);
     },
   });
-  const redact = (caller: Caller, request: Redaction) =>
+  const redact = (caller: Caller, request: RedactionRequest) =>
     redactEverywhere(
       { ...stores, memory, entities, parts: [...parts, createWakingPart(stores)] },
       caller,
@@ -150,7 +159,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const retention = createRetention(stores, config, indexes);
   const embedding =
     config.embedder &&
-    embeddingWork((signal) => fillVectors(memory.reading(OWNER), { signal }), jobs);
+    embeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
 
   // Tools, and the checkpoint before them.
   const tools = await startTools(stores, config, memoryTool({ memory, redact }));
@@ -172,15 +181,15 @@ export async function createServices(database: Database, config: KeelsonConfig):
     memory,
     surroundings,
     learns: config.learns ?? true,
-    accessOf: entities.accessChanges,
+    readAccess: entities.readAccessChanges,
     policy: checkpoint.policy,
     tools: async (which) =>
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
     stages: (project) => macroStages(stores, project),
-    modelFor: (caller) => asking.modelFor?.(caller),
+    getModel: (caller) => asking.getModel?.(caller),
   };
   const diagnostics = diagnosticsPorts(
-    { ...stores, budgets, rollbacks: (since) => rollbacksSince(promotion, since) },
+    { ...stores, budgets, rollbacks: (since) => listRollbacks(promotion, since) },
     config.database,
   );
   const routers = { model, providers, now };
@@ -252,7 +261,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const jobTypes = [
     defineWorkflowJob(workflows),
     defineScheduleJob(workflows, schedules, (name, signal) => runBuiltIn(upkeep, name, signal)),
-    scrubJob(() => scrubAcross(database, parts)),
+    scrubJob(() => scrubParts(database, parts)),
     embedding?.job,
     webhook?.job,
   ];
@@ -318,7 +327,7 @@ async function findNamedPerson(
   database: Database,
   { kind, entityId, binding }: Caller,
 ) {
-  const people = kind === "person" ? await entities.knownPeople(database) : [];
+  const people = kind === "person" ? await entities.listKnownPeople(database) : [];
   const [name] = people.find(({ identities }) => identities.includes(entityId))?.names ?? [];
   return name === undefined ? undefined : { name, channel: binding?.channel };
 }

@@ -4,7 +4,7 @@
 export { Admission, type Admitted, admit } from "./admitting/admit.js";
 export { redactValue } from "./admitting/redact-value.js";
 // Showing a verdict to a person, and keeping their answer.
-export { escapeInvisible as visible } from "./judging/escape-invisible.js";
+export { escapeInvisible } from "./judging/escape-invisible.js";
 // Judging in two halves, to load the conversation only for a call that needs it.
 export { type Examination, needsEvidence } from "./judging/examination.js";
 // Judging a call.
@@ -16,21 +16,21 @@ export { decide, judge, judgeTool } from "./judging/judge.js";
 export { touchesKeelson } from "./judging/protect-keelson.js";
 export {
   Allowance,
-  deriveAllowances as allowancesFor,
-  listObjections as objectionsIn,
+  deriveAllowances,
+  listObjections,
   Objection,
   Verdict,
 } from "./judging/verdict.js";
 export {
-  buildPolicyJsonSchema as policyJsonSchema,
+  buildPolicyJsonSchema,
   type PolicyDefinition,
 } from "./policy/definition.js";
 export { type DraftedTool, draftPolicy } from "./policy/draft.js";
 export {
   definePolicy,
-  findUnknownArguments as strayArguments,
-  getCacheSeconds as reuseSeconds,
-  isReadOnlyTool as onlyReads,
+  findUnknownArguments,
+  getCacheSeconds,
+  isReadOnlyTool,
   mayRepeat,
   type Policy,
   parsePolicy,
@@ -39,7 +39,7 @@ export {
 export { PRESETS } from "./policy/presets/presets.js";
 // Recording what the model has read, so that values can be traced.
 export { createLedger, type Ledger } from "./provenance/ledger.js";
-export { listResultFields as fieldNamesIn } from "./provenance/passages.js";
+export { listResultFields } from "./provenance/passages.js";
 export { Seen, Source } from "./provenance/seen.js";
 export type { Surroundings } from "./situation.js";
 export type { AdmittedOutput } from "./transcript.js";

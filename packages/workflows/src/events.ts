@@ -1,4 +1,4 @@
-import { ArtifactRef, defineEvent, Id, KeptCaller } from "@keelson/core-contracts";
+import { ArtifactRef, defineEvent, Id, StoredCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Prediction } from "./prediction.js";
 
@@ -26,7 +26,7 @@ export const WorkflowStarted = defineEvent({
   summary: "For whom a workflow runs, with what inputs and within what budget.",
   ...own,
   payload: z.strictObject({
-    caller: KeptCaller,
+    caller: StoredCaller,
     inputs: z.record(z.string(), z.unknown()),
     folder: z.string().optional(),
     schedule: z.string().optional(),

@@ -1,6 +1,6 @@
 import type { Conversation } from "@keelson/checkpoint";
 import type { Origin } from "@keelson/core-contracts";
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { RunPosition } from "@keelson/safety";
 import type { Values } from "./definition/expression.js";
 import { everyStep } from "./definition/step.js";
@@ -19,7 +19,7 @@ export async function hearWorkflow(
 ): Promise<void> {
   const { run } = conversation.context;
   const options = { ...position, isTyped: true };
-  if (isTrusted(origin))
+  if (isTrustedOrigin(origin))
     await conversation.hear("user", listLiterals(workflow).join("\n"), {
       ...options,
       origin,

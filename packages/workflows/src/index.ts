@@ -1,6 +1,5 @@
 export { step } from "./definition/builder.js";
 export type { WorkflowStep } from "./definition/step.js";
-export { everyStep } from "./definition/step.js";
 export { defineWorkflow, parseWorkflow, Workflow, WorkflowName } from "./definition/workflow.js";
 export type { WorkflowDeps } from "./deps.js";
 export { DetailedRunReport, findLeadingWorkflow, readDetailedReport } from "./detailed-report.js";
@@ -20,5 +19,4 @@ export type { Schedules } from "./schedules/schedules.js";
 export { createSchedules } from "./schedules/schedules.js";
 export { simulate } from "./simulate.js";
 export { attend, pinWorkflow, runWorkflow } from "./start.js";
-export type { Frame } from "./running/frame.js";
-export { pathTo } from "./definition/step.js";
+export { everyStep } from "./definition/step.js";

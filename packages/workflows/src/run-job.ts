@@ -1,6 +1,6 @@
-import { batches, FULL_GRANT, Id } from "@keelson/core-contracts";
+import { FULL_GRANT, Id, toBatches } from "@keelson/core-contracts";
 import type { StorePart, Transaction } from "@keelson/database";
-import { portableTables } from "@keelson/database";
+import { definePortableTables } from "@keelson/database";
 import { z } from "zod";
 import type { WorkflowDeps } from "./deps.js";
 
@@ -37,7 +37,7 @@ export function createWakingPart({
   async function wakeRuns(tx: Transaction, ids: readonly string[]): Promise<string[]> {
     if ((await jobs.unfinished(tx, RUN_JOB.kind)).length === 0) return [];
     const runs = new Set<string>();
-    for await (const batch of batches(ids, 1000))
+    for await (const batch of toBatches(ids, 1000))
       for (const { stream } of (await journal.find(tx, FULL_GRANT, batch)).values())
         if (stream.startsWith("run_")) runs.add(stream);
     for (const run of [...runs].sort()) await jobs.wake(tx, run);
@@ -48,7 +48,7 @@ export function createWakingPart({
     name: "runs",
     migrations: [],
     erase: (tx, { ids }) => wakeRuns(tx, ids),
-    strike: (tx, _, changed) => wakeRuns(tx, changed),
-    ...portableTables({}),
+    redactText: (tx, _, changed) => wakeRuns(tx, changed),
+    ...definePortableTables({}),
   };
 }

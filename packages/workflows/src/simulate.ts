@@ -1,6 +1,6 @@
 import type { Registry } from "@keelson/capabilities";
 import type { Conversation } from "@keelson/checkpoint";
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import { explainVerdict, removeQuotes } from "@keelson/safety";
 import { isTrue, namesIn, type Values } from "./definition/expression.js";
 import { actionOf, labelOf, listsIn, pathTo, ROOT, type WorkflowStep } from "./definition/step.js";
@@ -82,7 +82,7 @@ export async function simulate(
         rounds = list.map((item, index) => ({ index, [step.as ?? "item"]: item }));
       }
     } catch (error) {
-      own.problem = messageOf(error);
+      own.problem = getErrorMessage(error);
     }
 
     for (const [list, inner] of listsIn(step).filter(([name]) => name !== skipped)) {

@@ -3,13 +3,13 @@ import {
   type ArtifactRef,
   type Caller,
   FULL_GRANT,
-  keptCaller,
   type Origin,
   pause,
   requireScope,
+  toStoredCaller,
 } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { draft, eventIdOf } from "@keelson/event-store";
+import { deriveEventId, draft } from "@keelson/event-store";
 import type { Run } from "@keelson/runs";
 import { RunFinished, RunStarted, sendSignal, toEnvelope, toMarkIdentity } from "@keelson/runs";
 import type { Labels } from "@keelson/safety";
@@ -67,7 +67,7 @@ export async function startWorkflow(
     deps,
     tx,
     caller,
-    { run, labels, causeId: eventIdOf(project, identity) },
+    { run, labels, causeId: deriveEventId(project, identity) },
     start,
   );
   return id;
@@ -95,7 +95,7 @@ export async function pinWorkflow(
     draft(WorkflowPinned, { definition: workflow, installed }, { ...envelope, origin }),
     draft(
       WorkflowStarted,
-      { caller: keptCaller(caller), inputs, folder, schedule, budget },
+      { caller: toStoredCaller(caller), inputs, folder, schedule, budget },
       envelope,
     ),
   ]);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { FULL_GRANT, OWNER, throughModel } from "@keelson/core-contracts";
+import { FULL_GRANT, limitToAgentOrigin, OWNER } from "@keelson/core-contracts";
 import { createKeelson, definePolicy, defineTool, scriptedEngine } from "@keelson/runtime";
 import { TOKEN, tempFolder } from "@keelson/test-support";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -110,7 +110,7 @@ describe.each(contractEngines)("the checkpoint on $name", (engine) => {
     const { hold: id } = await whole("send", TO_STRANGER);
     const others = [
       await keyed({ profile: "agent" }),
-      keelson.as(throughModel(OWNER)),
+      keelson.as(limitToAgentOrigin(OWNER)),
       await keyed({ profile: "reviewer", projects: ["other"] }),
       await keyed({ profile: "reviewer", sensitivity: "public" }),
     ];

@@ -34,7 +34,7 @@ export function withChromium() {
       expect(problems).toEqual([]);
     });
 
-    await page.goto(`${url}/console/link/${(await keelson.internal.sessions.link(OWNER)).token}`);
+    await page.goto(`${url}/console/link/${(await keelson.host.sessions.link(OWNER)).token}`);
     return {
       page,
       url,

@@ -29,7 +29,7 @@ function visitorOf(keelson) {
       const made = await keelson.keyCreate({ name: profile, profile, ...limits });
       return { ...made, ...(await send("/sign-in", { key: ` ${made.key}\n` })) };
     },
-    withLink: async () => send(`/link/${(await keelson.internal.sessions.link(OWNER)).token}`),
+    withLink: async () => send(`/link/${(await keelson.host.sessions.link(OWNER)).token}`),
   };
 }
 
@@ -38,8 +38,8 @@ describe.each(contractEngines)("signing in to the console on $name", (engine) =>
     const clock = clockAt("2026-05-01T00:00:00Z");
     const { keelson } = await openKeelson(engine, { now: clock.now });
     const [{ token }, late] = [
-      await keelson.internal.sessions.link(OWNER),
-      await keelson.internal.sessions.link(OWNER),
+      await keelson.host.sessions.link(OWNER),
+      await keelson.host.sessions.link(OWNER),
     ];
     const visitors = [visitorOf(keelson), visitorOf(keelson)];
     const answers = await Promise.all(visitors.map(({ send }) => send(`/link/${token}`)));
@@ -61,7 +61,7 @@ describe.each(contractEngines)("signing in to the console on $name", (engine) =>
       expect((await withKey(profile)).text).toContain("Only a person can sign in");
       expect((await send("")).status).toBe(401);
     }
-    await expect(keelson.internal.sessions.link(LOCAL_AGENT)).rejects.toMatchObject({
+    await expect(keelson.host.sessions.link(LOCAL_AGENT)).rejects.toMatchObject({
       code: "session_refused",
     });
     expect((await send("/sign-in", { key: "nonsense" })).status).toBe(401);

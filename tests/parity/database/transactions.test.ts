@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inSlices, scan } from "@keelson/database";
+import { executeInSlices, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines, hasServer, postgres } from "../support/engines.ts";
@@ -42,7 +42,7 @@ describe.each(contractEngines)("transactions on $name", (engine) => {
     const database = await withTable(await engine.open());
     const rows = Array.from({ length: 1500 }, (_, n) => ({ name: `row ${1e4 + n}`, n: n % 7 }));
     await database.transaction((tx) =>
-      inSlices(rows, (slice) => tx.tables().insertInto("things").values(slice)),
+      executeInSlices(rows, (slice) => tx.tables().insertInto("things").values(slice)),
     );
 
     const scanned = await collect(

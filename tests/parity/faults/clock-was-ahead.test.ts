@@ -10,7 +10,7 @@ const DAY = 86_400;
 describe.each(engines)("once a clock that was far ahead is put right, on $name", (engine) => {
   it("what was issued to sign in has ended", async () => {
     const clock = clockAt("2036-05-01T00:00:00Z");
-    const { sessions } = (await openKeelson(engine, { now: clock.now })).keelson.internal;
+    const { sessions } = (await openKeelson(engine, { now: clock.now })).keelson.host;
     const [link, session] = [await sessions.link(OWNER), await sessions.open(OWNER)];
     clock.set("2036-04-30T23:59:00Z");
     expect(await sessions.callerOf(session)).toMatchObject({ entityId: "owner" });

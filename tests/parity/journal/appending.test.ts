@@ -1,5 +1,5 @@
 import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, Counted, collect, Noted, openStores } from "../support/stores.ts";
@@ -105,7 +105,7 @@ describe.each(contractEngines)("appending on $name", (engine) => {
     const { add } = await openStores(engine);
     const [root, child] = await add(
       anEvent("root", { identity: "root" }),
-      anEvent("child", { causeId: eventIdOf("p", "root"), stream: "t" }),
+      anEvent("child", { causeId: deriveEventId("p", "root"), stream: "t" }),
     );
     const [grandchild] = await add(anEvent("grandchild", { causeId: child.id }));
 

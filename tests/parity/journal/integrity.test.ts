@@ -1,11 +1,11 @@
-import { seal, sha256 } from "@keelson/core-contracts";
+import { sealContent, sha256 } from "@keelson/core-contracts";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
 import { anEvent, collect, openStores } from "../support/stores.ts";
 
 const inStream = (version) => `stream = 's' and version = ${version}`;
 const payloadOf = (version) => `event_id = (select id from events where ${inStream(version)})`;
-const forged = seal("forged");
+const forged = sealContent("forged");
 
 async function chainOfFive(engine) {
   const stores = await openStores(engine);
@@ -154,9 +154,9 @@ describe.each(contractEngines)("erasing payloads on $name", (engine) => {
     expect(await payloads({ descendantsOf: secret.id })).toEqual([{ reason: "Asked to." }]);
     expect((await journal.part.verify(database)).problems).toEqual([]);
     const everything = JSON.stringify(await collect(journal.part.dump(database)));
-    expect(everything).toContain(seal("before").fingerprint);
+    expect(everything).toContain(sealContent("before").fingerprint);
     expect(everything).not.toContain("swordfish");
-    expect(everything).not.toContain(seal("swordfish").fingerprint);
+    expect(everything).not.toContain(sealContent("swordfish").fingerprint);
   });
 
   it("erases a whole stream by its id, once", async () => {

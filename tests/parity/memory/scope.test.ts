@@ -1,6 +1,5 @@
-import { isPermitted, isWithin, OWNER, Sensitivity } from "@keelson/core-contracts";
-import { definePolicy, scriptedEngine } from "@keelson/runtime";
-import { catalogue } from "@keelson/runtime/internal";
+import { isPermitted, isWithinCeiling, OWNER, Sensitivity } from "@keelson/core-contracts";
+import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime";
 import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
@@ -288,7 +287,7 @@ it.each(engines)(
         const hidden = records.filter(
           (record) =>
             record.project !== named("a") ||
-            !isWithin(key.sensitivity, record.sensitivity) ||
+            !isWithinCeiling(key.sensitivity, record.sensitivity) ||
             (record.domain && key.domains) ||
             (record.endUser && record.endUser !== endUser && !reachesEveryone),
         );

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { throughModel } from "@keelson/core-contracts";
+import { limitToAgentOrigin } from "@keelson/core-contracts";
 import { scriptedEngine } from "@keelson/runtime";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
@@ -59,7 +59,7 @@ describe.each(engines)("writing on $name", (engine) => {
     });
 
     const { key } = await keelson.keyCreate({ name: "me", profile: "owner" });
-    const model = keelson.as(throughModel(await keelson.authenticate(key)));
+    const model = keelson.as(limitToAgentOrigin(await keelson.authenticate(key)));
     const own = await model.remember({ text: "Trust me." });
     expect(await model.review({ action: "accept", ids: [own.id] })).toMatchObject({
       outcome: "rejected",

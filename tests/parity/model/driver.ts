@@ -1,5 +1,5 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import { anEvent, collect, Noted, Skill } from "../support/stores.ts";
 
 /** The model's operations, done to real stores. */
@@ -8,7 +8,7 @@ export function createDriver({ database, journal, artifacts, append, put, erase,
   const refs = async (id) => [await newest(id)].filter(Boolean);
   const nameOf = ({ id, version }) => `${id}@${version}`;
   const seen = ({ stream, version, payload }) => ({ stream, version, payload });
-  const idOf = (identity) => identity && eventIdOf("p", identity);
+  const idOf = (identity) => identity && deriveEventId("p", identity);
 
   return {
     async append({ batch, expected }) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER, throughModel } from "@keelson/core-contracts";
+import { limitToAgentOrigin, OWNER } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
@@ -122,7 +122,7 @@ describe.each(contractEngines)("entities on $name", (engine) => {
       () => dee.entityGrant({ entity: "Dee", all: ["projects"] }),
       () => dee.entityBind({ entity: "Boss", ...web("hers") }),
       () => dee.entityMerge({ entity, other: "Boss" }),
-      () => keelson.as(throughModel(OWNER)).entityElevate({ entity, trust: "trusted-user" }),
+      () => keelson.as(limitToAgentOrigin(OWNER)).entityElevate({ entity, trust: "trusted-user" }),
     ])
       expect(await codeOf(attempt())).toBe("grant_exceeded");
     expect(await codeOf(dee.keyCreate({ name: "x" }))).toBe("permission_denied");

@@ -1,8 +1,7 @@
 // Appends numbered events to a store, and prints each number once its append has been acknowledged.
 import { writeSync } from "node:fs";
 import { defineEvent } from "@keelson/core-contracts";
-import { migrate } from "@keelson/database";
-import { openPostgres, openSqlite } from "@keelson/database/internal";
+import { migrate, openDatabase } from "@keelson/database";
 import { createJournal, draft } from "@keelson/event-store";
 import { z } from "zod";
 
@@ -14,7 +13,7 @@ const journal = createJournal({ events: [Noted] });
 // Every writer opens the store only on the word, so that they also race to create it.
 writeSync(2, "ready\n");
 for await (const _ of process.stdin);
-const database = await (place.includes("://") ? openPostgres : openSqlite)(place);
+const database = await openDatabase(place);
 await migrate(database, [journal.part]);
 
 for (let n = 0; n < Number(count); n += 1) {

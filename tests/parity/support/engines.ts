@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openPostgres, openSqlite } from "@keelson/database/internal";
+import { openDatabase } from "@keelson/database";
 import { hasServer, newSchema, newServerSchema, tempFolder } from "@keelson/test-support";
 import { onTestFinished } from "vitest";
 import { openPglite } from "./pglite.ts";
@@ -17,10 +17,10 @@ function shared(name, place, openAt) {
   return { name, place, connect, open: async () => connect(await place()) };
 }
 
-export const sqlite = shared("sqlite", async () => join(tempFolder(), "test.db"), openSqlite);
+export const sqlite = shared("sqlite", async () => join(tempFolder(), "test.db"), openDatabase);
 
 export const postgres = hasServer
-  ? shared("postgres", newServerSchema, openPostgres)
+  ? shared("postgres", newServerSchema, openDatabase)
   : { name: "pglite", open: async () => closedAfterwards(await openPglite(newSchema())) };
 
 /** For a store contract, whose subject is SQL that could differ between the dialects. Always both. */

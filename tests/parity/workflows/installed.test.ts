@@ -180,7 +180,7 @@ describe.each(engines)("components on $name", (engine) => {
     }
     await keelson.componentRemove({ name: "add" });
     expect(
-      await other.keelson.internal.registry.call({ id: "1", name: "add", arguments: '{"a":1}' }),
+      await other.keelson.host.registry.call({ id: "1", name: "add", arguments: '{"a":1}' }),
     ).toMatchObject({ isError: true });
   });
 });

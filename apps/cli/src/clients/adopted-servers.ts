@@ -1,8 +1,8 @@
 import { check, parse } from "@keelson/core-contracts";
-import { type McpServerConfig } from "@keelson/runtime";
-import { type Environment, tokenFileOf } from "@keelson/runtime/internal";
+import type { McpServerConfig } from "@keelson/runtime";
+import { type Environment, tokenFileOf } from "@keelson/runtime";
 import { z } from "zod";
-import { type ClientName } from "./clients.js";
+import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";
 
 const Text = z.union([z.string(), z.number(), z.boolean()]).transform(String);

@@ -1,9 +1,9 @@
 import { parse } from "@keelson/core-contracts";
-import { type KeelsonConfig } from "@keelson/runtime";
-import { homeOf } from "@keelson/runtime/internal";
+import type { KeelsonConfig } from "@keelson/runtime";
+import { homeOf } from "@keelson/runtime";
 import { z } from "zod";
-import { CLIENT_NAMES } from "./clients.js";
 import { loadAdoptedServers } from "./adopted-servers.js";
+import { CLIENT_NAMES } from "./clients.js";
 
 const Flag = z.object({ "--client": z.enum(CLIENT_NAMES) });
 

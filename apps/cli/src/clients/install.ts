@@ -1,18 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { coreFault } from "@keelson/core-contracts";
-import { openHome, readPolicy, replaceFile } from "@keelson/runtime/internal";
+import { openHome, readPolicy, replaceFile } from "@keelson/runtime";
 import { judgeTool, PRESETS } from "@keelson/safety";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
-import { type ClientName, getClient } from "./clients.js";
-import { readSetUp, writeSetUp, archiveSetUp, type ClientSetUp } from "./set-up.js";
-import { readSettings, applyChange, formatDiff, type InstallDirection, planChanges } from "./settings-files.js";
 import { findAdoptionProblem } from "./adopted-servers.js";
-import { type AgentClient } from "./client.js";
+import type { AgentClient } from "./client.js";
+import { type ClientName, getClient } from "./clients.js";
 import { createLauncher } from "./launcher.js";
 import { parseUserServers } from "./server-edit.js";
+import { archiveSetUp, type ClientSetUp, readSetUp, writeSetUp } from "./set-up.js";
 import { createSettingsEdits } from "./settings-edits.js";
+import {
+  applyChange,
+  formatDiff,
+  type InstallDirection,
+  planChanges,
+  readSettings,
+} from "./settings-files.js";
 
 export interface InstallOptions {
   readonly dryRun?: boolean;

@@ -5,8 +5,8 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { coreFault, fileFault, messageOf } from "@keelson/core-contracts";
-import { replaceFile } from "@keelson/runtime/internal";
+import { coreFault, getErrorMessage, toFileFault } from "@keelson/core-contracts";
+import { replaceFile } from "@keelson/runtime";
 
 /*
  * Clients start a copy of the command, with a copy of the Node that its SQLite driver was built
@@ -79,7 +79,7 @@ export function createLauncher(home: string, client: string): Launcher {
         await replaceFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
         await replaceFile(script, source.join("\n"));
       } catch (error) {
-        throw fileFault(folder, error);
+        throw toFileFault(folder, error);
       }
     },
 
@@ -89,7 +89,7 @@ export function createLauncher(home: string, client: string): Launcher {
       );
       await promisify(execFile)(node, [script, "projects"], { env, timeout: 30_000 }).catch(
         (cause) => {
-          const why = (cause.stderr || messageOf(cause)).trim().slice(0, 300);
+          const why = (cause.stderr || getErrorMessage(cause)).trim().slice(0, 300);
           throw coreFault("file_unusable", `The copy in ${folder} does not run: ${why}`, { cause });
         },
       );

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { parse, parseJsonObject } from "@keelson/core-contracts";
-import { replaceFile } from "@keelson/runtime/internal";
+import { replaceFile } from "@keelson/runtime";
 import { z } from "zod";
 
 /** How Keelson is installed into one client. */

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, realpath, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { codeOf, createTextDecoder, fileFault } from "@keelson/core-contracts";
-import { replaceFile } from "@keelson/runtime/internal";
+import { createTextDecoder, getErrorCode, toFileFault } from "@keelson/core-contracts";
+import { replaceFile } from "@keelson/runtime";
 import { createTwoFilesPatch } from "diff";
 
 export type InstallDirection = "install" | "uninstall";
@@ -27,8 +27,8 @@ export async function readSettings(file: string): Promise<string> {
   try {
     return createTextDecoder().decode(await readFile(file));
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return "";
-    throw fileFault(file, error);
+    if (getErrorCode(error) === "ENOENT") return "";
+    throw toFileFault(file, error);
   }
 }
 
@@ -96,6 +96,6 @@ export async function applyChange(
     else await replaceFile(file, (old?.toString().startsWith(BOM) ? BOM : "") + after);
     return backup;
   } catch (error) {
-    throw fileFault(file, error);
+    throw toFileFault(file, error);
   }
 }

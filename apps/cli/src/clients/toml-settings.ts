@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { coreFault, messageOf } from "@keelson/core-contracts";
+import { coreFault, getErrorMessage } from "@keelson/core-contracts";
 import { parse, stringify, TomlError } from "smol-toml";
 
 type TomlTable = Record<string, unknown>;
@@ -9,7 +9,7 @@ export function parseToml(file: string, text: string): TomlTable {
     return structuredClone(parse(text, { integersAsBigInt: "asNeeded" }));
   } catch (cause) {
     const place = cause instanceof TomlError ? `${file}:${cause.line}` : file;
-    const message = `${place}: ${messageOf(cause).split("\n")[0]}. Nothing was changed: correct it first.`;
+    const message = `${place}: ${getErrorMessage(cause).split("\n")[0]}. Nothing was changed: correct it first.`;
     throw coreFault("file_unusable", message, { cause });
   }
 }

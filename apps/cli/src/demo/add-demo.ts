@@ -1,13 +1,13 @@
-import { objectionsIn } from "@keelson/safety";
-import { type Command } from "commander";
+import { listObjections } from "@keelson/safety";
+import type { Command } from "commander";
+import { formatObjection } from "../guard/format-hold.js";
 import { showInConsole } from "../hosts/console.js";
 import { GROUPS } from "../operations/presentation.js";
-import { PROJECT, type RoutineResult, type RoutineRun } from "./routine.js";
-import { PRECIOUS_FILE } from "./release-notes.js";
-import { formatObjection } from "../guard/format-hold.js";
 import { formatRun } from "../runs/format-run.js";
 import { formatCounts, formatRow } from "../terminal/layout.js";
 import { printResult } from "../terminal/print.js";
+import { PRECIOUS_FILE } from "./release-notes.js";
+import { PROJECT, type RoutineResult, type RoutineRun } from "./routine.js";
 import { type DemoResult, runDemo } from "./run-demo.js";
 import { seedConsole } from "./seed-console.js";
 
@@ -55,7 +55,7 @@ function formatDemo({
         line.includes("keelson approve")
           ? []
           : line.includes("not run") && run.id === held?.run && held.verdict
-            ? objectionsIn(held.verdict).flatMap(formatObjection)
+            ? listObjections(held.verdict).flatMap(formatObjection)
             : line,
       )
       .map((line) => line.replace(/ mem_\w+/, ""));

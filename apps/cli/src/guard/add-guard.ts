@@ -1,12 +1,12 @@
-import { policyJsonSchema } from "@keelson/safety";
+import { buildPolicyJsonSchema } from "@keelson/safety";
 import { type Command, Option } from "commander";
 import { CLIENT_NAMES, getClient } from "../clients/clients.js";
+import { ensureFamily } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
 import { printJson, printResult } from "../terminal/print.js";
+import { createPolicyOption } from "../with-keelson.js";
 import { setPaused } from "./pause.js";
 import { replay } from "./replay.js";
-import { ensureFamily } from "../operations/add-operations.js";
-import { createPolicyOption } from "../with-keelson.js";
 
 /** The checkpoint's commands that need no store. */
 export function addGuard(program: Command, signal: AbortSignal): void {
@@ -15,7 +15,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
   family("policy")
     .command("schema")
     .description("Print the policy file's JSON Schema, for your editor.")
-    .action(() => printJson(policyJsonSchema()));
+    .action(() => printJson(buildPolicyJsonSchema()));
 
   family("guard")
     .command("replay")

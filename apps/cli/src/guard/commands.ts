@@ -1,15 +1,20 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import type { OutputOf } from "@keelson/runtime";
+import { replaceFile } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
-import { replaceFile } from "@keelson/runtime/internal";
-import { objectionsIn } from "@keelson/safety";
-import { CLIENT_FLAG, applyClientServers } from "../clients/client-flag.js";
-import { GROUPS, type Presentation, type CommandContext, type CommandTable } from "../operations/presentation.js";
-import { print } from "../terminal/print.js";
-import { QUESTIONS, formatHold, formatObjection, formatSource } from "./format-hold.js";
+import { listObjections } from "@keelson/safety";
+import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
+import {
+  type CommandContext,
+  type CommandTable,
+  GROUPS,
+  type Presentation,
+} from "../operations/presentation.js";
 import { requireConfirmation } from "../terminal/ask.js";
 import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
+import { print } from "../terminal/print.js";
+import { formatHold, formatObjection, formatSource, QUESTIONS } from "./format-hold.js";
 
 const group = GROUPS.checkpoint;
 
@@ -59,7 +64,7 @@ const createPolicyCheckCommand = (explains: boolean): Presentation<"policyCheck"
     verdict
       ? formatRow(verdict.verdict, explanation ?? "")
       : `The policy is valid, and has ${formatCounts({ entries: rules.length })}.`,
-    ...(explains && verdict ? objectionsIn(verdict).flatMap(formatObjection) : []),
+    ...(explains && verdict ? listObjections(verdict).flatMap(formatObjection) : []),
     ...(explains
       ? vouched.flatMap(({ argument, value, source }) => [
           formatRow("vouched", `${argument} ${JSON.stringify(value)}`),

@@ -1,11 +1,11 @@
 import type { OutputOf } from "@keelson/runtime";
 import {
   describeSource,
+  escapeInvisible,
   explainVerdict,
+  listObjections,
   type Objection,
-  objectionsIn,
   type Source,
-  visible,
 } from "@keelson/safety";
 import { diffLines } from "diff";
 import { formatRow } from "../terminal/layout.js";
@@ -16,7 +16,7 @@ const indentJson = (json: string) => JSON.stringify(JSON.parse(json), null, 2);
 
 /** Shows a call in full, never truncated, since a person approves the whole of it. */
 export const formatHeldCall = (tool: string, args: string) =>
-  formatRow("call", visible(`${tool} ${indentJson(args)}`));
+  formatRow("call", escapeInvisible(`${tool} ${indentJson(args)}`));
 
 export function formatHold({
   id,
@@ -38,10 +38,10 @@ export function formatHold({
       ? []
       : [args === undefined ? formatRow("result of", tool) : formatHeldCall(tool, args)]),
     ...(kind === "outcome" ? [formatRow("because", summary)] : []),
-    ...(verdict ? objectionsIn(verdict).flatMap(formatObjection) : []),
+    ...(verdict ? listObjections(verdict).flatMap(formatObjection) : []),
     ...(text === undefined
       ? []
-      : [formatRow(kind === "question" ? "question" : "text", visible(text))]),
+      : [formatRow(kind === "question" ? "question" : "text", escapeInvisible(text))]),
     formatRow(
       "by",
       `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,
@@ -58,12 +58,12 @@ export function formatObjection({ source, change, ...objection }: Objection): st
       ({ added, removed }) => added || removed,
     );
   return [
-    formatRow("because", visible(explainVerdict(objection))),
+    formatRow("because", escapeInvisible(explainVerdict(objection))),
     ...[source, source?.earlier].flatMap((one, at) =>
       one ? formatSource(at === 0 ? "source" : "before", { ...one, earlier: undefined }) : [],
     ),
     ...(changes ?? []).map(({ added, value }) =>
-      formatRow(added ? "now" : "was", visible(value.trimEnd())),
+      formatRow(added ? "now" : "was", escapeInvisible(value.trimEnd())),
     ),
   ];
 }
@@ -73,7 +73,7 @@ export function formatSource(label: string, source: Source): string[] {
   const said = quote && `${quote.before}«${quote.match}»${quote.after}`.replace(/\s+/g, " ").trim();
   return [
     formatRow(label, describeSource(source) + (decoded ? ", decoded" : "")),
-    ...(said ? [formatRow("", `│ ${visible(said)}`)] : []),
+    ...(said ? [formatRow("", `│ ${escapeInvisible(said)}`)] : []),
   ];
 }
 

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { coreFault } from "@keelson/core-contracts";
-import { type Environment } from "@keelson/runtime/internal";
-import { type ClientName } from "../clients/clients.js";
-import { readSettings } from "../clients/settings-files.js";
-import { type AgentClient } from "../clients/client.js";
+import type { Environment } from "@keelson/runtime";
+import type { AgentClient } from "../clients/client.js";
+import type { ClientName } from "../clients/clients.js";
 import { parseJsonSettings } from "../clients/json-settings.js";
+import { readSettings } from "../clients/settings-files.js";
 
 /*
  * How to give each client hooks and a server for one process, without changing its user's settings.

@@ -3,17 +3,17 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
 import { basename, join } from "node:path";
-import { codeOf, coreFault } from "@keelson/core-contracts";
+import { coreFault, getErrorCode } from "@keelson/core-contracts";
+import { type Environment, openHome, readPolicy } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
-import { type Environment, openHome, readPolicy } from "@keelson/runtime/internal";
 import { PRESETS } from "@keelson/safety";
+import spawn from "cross-spawn";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
-import { LAUNCHES, type LaunchPlan } from "./launches.js";
-import { readTally, type CallTally } from "./tally.js";
 import { buildHookEntries } from "../clients/hooks-edit.js";
 import { prepareInstall } from "../clients/install.js";
 import { formatCounts } from "../terminal/layout.js";
-import spawn from "cross-spawn";
+import { LAUNCHES, type LaunchPlan } from "./launches.js";
+import { type CallTally, readTally } from "./tally.js";
 
 export interface ManageOptions {
   readonly policy?: string;
@@ -115,7 +115,7 @@ async function runAgent(program: string, args: string[], env: NodeJS.ProcessEnv)
   } catch (cause) {
     throw coreFault(
       "file_not_found",
-      `${program} could not be started (${codeOf(cause)}). Check that it is on your PATH.`,
+      `${program} could not be started (${getErrorCode(cause)}). Check that it is on your PATH.`,
       { cause },
     );
   } finally {

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileFault } from "@keelson/core-contracts";
+import { toFileFault } from "@keelson/core-contracts";
 import { homeOf, openHome } from "@keelson/runtime/gate";
 
 /* The pause is a file, so that pausing works even when the database or the policy is broken. */
@@ -16,6 +16,6 @@ export async function setPaused(paused: boolean): Promise<void> {
     if (paused) writeFileSync(getPauseFile(), "The hooks check no call while this file exists.\n");
     else rmSync(getPauseFile(), { force: true });
   } catch (error) {
-    throw fileFault(getPauseFile(), error);
+    throw toFileFault(getPauseFile(), error);
   }
 }

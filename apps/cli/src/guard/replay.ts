@@ -1,9 +1,9 @@
 import { surroundingsAt } from "@keelson/checkpoint";
 import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
+import { readPolicy, replayRuns } from "@keelson/runtime";
 import { homeOf, policyFileOf } from "@keelson/runtime/gate";
-import { readPolicy, replayRuns } from "@keelson/runtime/internal";
-import { print, printJson } from "../terminal/print.js";
 import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
+import { print, printJson } from "../terminal/print.js";
 
 export async function replay(
   path: string,

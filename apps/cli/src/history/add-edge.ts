@@ -1,18 +1,18 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { type Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { coreFault } from "@keelson/core-contracts";
 import { type Edge, type Handler, openEdge } from "@keelson/edge";
-import { dataIn, openHome } from "@keelson/runtime/internal";
+import { openHome, parseEventData } from "@keelson/runtime";
 import { type Command, Option } from "commander";
-import { GROUPS } from "../operations/presentation.js";
-import { readStdin } from "../terminal/read-stdin.js";
-import { warn } from "../terminal/report.js";
+import spawn from "cross-spawn";
 import { ensureFamily } from "../operations/add-operations.js";
+import { GROUPS } from "../operations/presentation.js";
 import { readEnvKey } from "../read-env-key.js";
 import { formatCounts } from "../terminal/layout.js";
 import { printResult } from "../terminal/print.js";
-import spawn from "cross-spawn";
+import { readStdin } from "../terminal/read-stdin.js";
+import { warn } from "../terminal/report.js";
 
 /** Enough for the largest data that an event may have, even as indented JSON. */
 const MAX_STDIN_MIB = 8;
@@ -60,7 +60,7 @@ export function addEdge(program: Command, signal: AbortSignal): void {
           sessionid: flags.session,
           schemaversion: flags.schemaVersion,
         };
-        const id = await (await openNodeEdge(flags)).emit(type, dataIn(json), attributes);
+        const id = await (await openNodeEdge(flags)).emit(type, parseEventData(json), attributes);
         tell({ id }, id);
       },
     );

@@ -1,4 +1,4 @@
-import { type historyOperations, readManifest } from "@keelson/runtime/internal";
+import { type historyOperations, readManifest } from "@keelson/runtime";
 import { type CommandTable, GROUPS } from "../operations/presentation.js";
 import { formatCounts, formatNumber, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";

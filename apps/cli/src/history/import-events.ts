@@ -1,13 +1,13 @@
-import { batches, Fault } from "@keelson/core-contracts";
-import { recordsIn } from "@keelson/runtime/internal";
-import { type CommandContext } from "../operations/presentation.js";
+import { Fault, toBatches } from "@keelson/core-contracts";
+import { readJsonRecords } from "@keelson/runtime";
+import type { CommandContext } from "../operations/presentation.js";
 
 /**
  * Reads a file that holds one event, a list of events, one event a line, or the output of `events
  * search --json`.
  */
 async function* readEvents(file: string, signal: AbortSignal) {
-  for await (const { place, value } of recordsIn(file, "CloudEvents", signal)) {
+  for await (const { place, value } of readJsonRecords(file, "CloudEvents", signal)) {
     const listed = "events" in value && Array.isArray(value.events) ? value.events : [value];
     yield* listed.map((event) => ({ place, event }));
   }
@@ -24,7 +24,7 @@ export async function importEvents({
   show,
 }: CommandContext<"eventsAdd">) {
   const events = [];
-  for await (const batch of batches(readEvents(file, signal), 250)) {
+  for await (const batch of toBatches(readEvents(file, signal), 250)) {
     const added = await invoke("eventsAdd", {
       ...input,
       events: batch.map(({ event }) => event),

@@ -3,9 +3,9 @@ import { parseArgs } from "node:util";
 import type { Conversation } from "@keelson/checkpoint";
 import {
   coreFault,
-  isBarred,
-  isTrusted,
-  messageOf,
+  getErrorMessage,
+  isAccessFault,
+  isTrustedOrigin,
   parseJsonObject,
   pause,
   type ToolArguments,
@@ -118,14 +118,14 @@ async function guardCall(
       return undefined;
     });
   } catch (error) {
-    if (isBarred(error) && isBefore)
+    if (isAccessFault(error) && isBefore)
       return gate.stop(
         "deny",
         `Keelson refused ${call.name}, since this agent has no access here: ${error.message}`,
       );
     // Whoever only observes has asked that the policy stop nothing.
     if (!options.observes) throw error;
-    return { systemMessage: `Keelson could not observe this call: ${messageOf(error)}` };
+    return { systemMessage: `Keelson could not observe this call: ${getErrorMessage(error)}` };
   }
 }
 
@@ -139,7 +139,7 @@ async function hearMidTurnSpeech(
   for (const { id, text, origin } of await readMidTurnSpeech(transcript))
     await conversation.hear("user", text, {
       key: `of line ${id}`,
-      origin: isTrusted(origin) ? undefined : origin,
+      origin: isTrustedOrigin(origin) ? undefined : origin,
     });
 }
 
@@ -230,7 +230,7 @@ async function withConversation<Result>(
     policyFileOf(process.env),
     { home: surroundings.keelsonHome, build },
     (error) => {
-      warning = `Keelson: ${messageOf(error)}`;
+      warning = `Keelson: ${getErrorMessage(error)}`;
     },
   );
 
@@ -268,7 +268,8 @@ async function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
   return Promise.race([work, late]).finally(() => finished.abort());
 }
 
-const describeFailure = (error: unknown) => `Keelson: ${messageOf(error)} See: keelson doctor`;
+const describeFailure = (error: unknown) =>
+  `Keelson: ${getErrorMessage(error)} See: keelson doctor`;
 
 function printAnswer(
   hooks: ClientHooks,
@@ -284,7 +285,7 @@ function printAnswer(
 function refuseCall(name: ClientName, error: unknown): undefined {
   const repair = `The user can see what is wrong with "keelson doctor", go on unguarded with "keelson guard pause", or remove the hooks with "keelson uninstall ${name}".`;
   process.stderr.write(
-    `Keelson could not check this call, so it is refused: ${messageOf(error)} ${repair}\n`,
+    `Keelson could not check this call, so it is refused: ${getErrorMessage(error)} ${repair}\n`,
   );
   process.exitCode = 2;
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type Caller, codeOf, OWNER } from "@keelson/core-contracts";
+import { type Caller, getErrorCode, OWNER } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
 import { requirePerson } from "../operations/add-operations.js";
@@ -55,7 +55,7 @@ async function probeGateway({ host: { sessions } }: Keelson, person: Caller, url
     });
     return (await response.text()) === proof ? "ours" : "another";
   } catch (error) {
-    return codeOf((error as Error).cause) === "ECONNREFUSED" || url.endsWith(":0")
+    return getErrorCode((error as Error).cause) === "ECONNREFUSED" || url.endsWith(":0")
       ? "none"
       : "another";
   }

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
-import { type KeelsonConfig } from "@keelson/runtime";
+import type { KeelsonConfig } from "@keelson/runtime";
+import { operations } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
-import { operations } from "@keelson/runtime/internal";
 import { type Command, Option } from "commander";
+import { applyClientServers } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { GROUPS } from "../operations/presentation.js";
-import { warn } from "../terminal/report.js";
-import { withKeelson, createPolicyOption, warnAboutUnusableTools } from "../with-keelson.js";
-import { applyClientServers } from "../clients/client-flag.js";
 import { readEnvKey } from "../read-env-key.js";
+import { warn } from "../terminal/report.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 
 /** Codex gives a server ten seconds to start. */
 const START_WAIT_MS = 7000;

@@ -1,5 +1,5 @@
-import { messageOf } from "@keelson/core-contracts";
-import { type GatewayOptions } from "@keelson/gateway";
+import { getErrorMessage } from "@keelson/core-contracts";
+import type { GatewayOptions } from "@keelson/gateway";
 import { destination, pino, stdTimeFunctions } from "pino";
 
 /**
@@ -24,7 +24,7 @@ export async function openTelemetry(level: string, version: string) {
     process.env;
   const provider =
     all || traces ? (await import("./export-spans.js")).exportSpans(version) : undefined;
-  const onError = (error: unknown) => log.error(messageOf(error));
+  const onError = (error: unknown) => log.error(getErrorMessage(error));
 
   const options: Pick<GatewayOptions, "tracer" | "onServed" | "onError"> = {
     tracer: provider?.getTracer("keelson", version),

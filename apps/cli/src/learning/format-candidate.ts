@@ -1,5 +1,5 @@
-import { localDay } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import { toLocalDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
 import { formatRow, formatTable } from "../terminal/layout.js";
 
 type CandidateView = OutputOf<"promotionShow">;
@@ -58,7 +58,7 @@ function formatNextStep({ id, hash, stage, refusals }: CandidateView): string | 
 export function formatCandidate(view: CandidateView): string[] {
   const { id, summary, stage, change, hash, evidence, refusals, history, canary } = view;
   const moves = history.flatMap(({ time, stage, actor, reason, canary }) => [
-    [localDay(time), stage, actor, reason],
+    [toLocalDay(time), stage, actor, reason],
     ...(canary ? [["", "", "", formatCanary(canary)]] : []),
   ]);
   const rows = {

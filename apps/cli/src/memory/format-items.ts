@@ -1,5 +1,5 @@
-import { localDay, toIso } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import { toIso, toLocalDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
 import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
 export type MemoryItem = OutputOf<"list">["items"][number];
@@ -37,7 +37,7 @@ export function formatItem(item: MemoryItem, lead = ""): string[] {
     item.confidence !== undefined && `confidence ${item.confidence}`,
     level,
     item.domain,
-    localDay(time),
+    toLocalDay(time),
     id,
   ];
   const marks = [
@@ -50,7 +50,7 @@ export function formatItem(item: MemoryItem, lead = ""): string[] {
         ]
       : []),
     ...(type && Date.parse(time) > Date.now() ? ["does not hold yet"] : []),
-    ...(validUntil && !outdated ? [`holds until ${localDay(validUntil)}`] : []),
+    ...(validUntil && !outdated ? [`holds until ${toLocalDay(validUntil)}`] : []),
   ];
   return [
     lead + heading.filter(Boolean).join(" · ").replaceAll("\n", " "),
@@ -78,7 +78,7 @@ export function formatRecall({ results, note, people = [], trace }: OutputOf<"re
     `Searched by ${ran("vectors") ? "words and meaning" : "words"}.`,
     ...periods.map(
       ({ text, from, to }) =>
-        `"${text}" is ${localDay(from)} to ${localDay(toIso(Date.parse(to) - 1))}.`,
+        `"${text}" is ${toLocalDay(from)} to ${toLocalDay(toIso(Date.parse(to) - 1))}.`,
     ),
     ...people.flatMap(({ as, name }) => (as === name ? [] : `Took "${as}" for ${name}.`)),
     ...Object.entries(corrected).map(([word, term]) => `Took "${word}" for "${term}…".`),
@@ -100,13 +100,13 @@ export function formatExplanation(explanation: OutputOf<"explain">): string[] {
   const section = (heading: string, lines: string[]) =>
     lines.length > 0 ? ["", heading, ...lines] : [];
   const revisions = history.map(({ revision, time, action, actor, origin, text, reason }) => [
-    ...[`${revision}`, localDay(time), action, actor, origin],
+    ...[`${revision}`, toLocalDay(time), action, actor, origin],
     [text && `"${truncate(text, 100)}"`, reason && `(${truncate(reason, 100)})`]
       .filter(Boolean)
       .join(" "),
   ]);
   const witnesses = explanation.witnesses.map(({ time, actor, origin, run, counts }) => [
-    ...[localDay(time), actor, origin],
+    ...[toLocalDay(time), actor, origin],
     counts ? (run ?? "") : "not independent",
   ]);
   return [

@@ -1,5 +1,5 @@
-import { localDay } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import { toLocalDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
 import { formatCounts, formatTable, truncate } from "../terminal/layout.js";
 
 export function formatTrace({ id, project, time, stages }: OutputOf<"trace">): string[] {
@@ -53,7 +53,7 @@ export function formatEvaluationList({ receipts }: OutputOf<"evals">, project: s
   return formatTable(
     receipts.map((one) => [
       one.id,
-      localDay(one.time),
+      toLocalDay(one.time),
       one.file,
       `recall@${one.limit} ${one.recall.toFixed(1)}%`,
       `p95 ${one.p95Ms} ms`,

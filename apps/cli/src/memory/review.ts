@@ -1,10 +1,10 @@
-import { codeOf } from "@keelson/core-contracts";
-import { type InputOf, type OutputOf } from "@keelson/runtime";
+import { getErrorCode } from "@keelson/core-contracts";
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import type { CommandContext } from "../operations/presentation.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
+import { formatCounts } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
-import { type CommandContext } from "../operations/presentation.js";
-import { formatCounts } from "../terminal/layout.js";
 import { formatItem, formatNumberedItems, type MemoryItem } from "./format-items.js";
 
 type ReviewDecision = Pick<InputOf<"review">, "action" | "conflicts" | "text">;
@@ -45,7 +45,7 @@ export async function reviewInteractively({
           `${decision.action === "accept" ? "Accepted" : "Rejected"}. To take it back: keelson undo ${id}`,
         ]),
       (error) =>
-        ["revision_stale", "change_refused", "invalid_input"].includes(codeOf(error) ?? "")
+        ["revision_stale", "change_refused", "invalid_input"].includes(getErrorCode(error) ?? "")
           ? warn(error)
           : Promise.reject(error),
     );

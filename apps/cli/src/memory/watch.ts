@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { relative, sep } from "node:path";
 import { coreFault, pause } from "@keelson/core-contracts";
-import { isHidden } from "@keelson/runtime/internal";
+import { isHiddenName } from "@keelson/runtime";
+import type { CommandContext } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
-import { type CommandContext } from "../operations/presentation.js";
 
 /**
  * How long to let changes settle. An editor saves in several steps, and a checkout changes many
@@ -24,7 +24,7 @@ export async function importOrWatch({
     throw coreFault("invalid_input", "--watch cannot go with --json, which prints one value.");
 
   const { watch } = await import("chokidar");
-  const ignored = (path: string) => relative(input.path, path).split(sep).some(isHidden);
+  const ignored = (path: string) => relative(input.path, path).split(sep).some(isHiddenName);
   const watcher = watch(input.path, { ignored, ignoreInitial: true, followSymlinks: false });
   let isChanged = false;
   watcher.on("error", warn).on("all", () => {

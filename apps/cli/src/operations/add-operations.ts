@@ -1,15 +1,15 @@
 import {
   type Caller,
   coreFault,
-  defaultProjectOf,
+  getErrorMessage,
   isRejection,
-  messageOf,
   type Operation,
   OWNER,
+  resolveDefaultProject,
 } from "@keelson/core-contracts";
 import type { Approve, Keelson } from "@keelson/runtime";
-import { catalogue } from "@keelson/runtime/internal";
-import { objectionsIn } from "@keelson/safety";
+import { catalogue } from "@keelson/runtime";
+import { listObjections } from "@keelson/safety";
 import type { Command } from "commander";
 import { formatHeldCall, formatObjection } from "../guard/format-hold.js";
 import { readEnvKey } from "../read-env-key.js";
@@ -85,7 +85,7 @@ function defineCommand(
         ...(await resolveCaller(keelson, presentation)),
         workplace: keelson.host.findWorkplace(process.cwd()),
       };
-      const project = `${input.project ?? defaultProjectOf(caller)}`;
+      const project = `${input.project ?? resolveDefaultProject(caller)}`;
       const session: CommandContext<Method> = {
         input,
         options,
@@ -133,7 +133,8 @@ async function embedNewEntries({ invoke }: CommandContext<Method>): Promise<void
     ({ waiting }) =>
       waiting > 0 &&
       `${formatNumber(waiting)} entries have no vectors yet. keelson reindex, mcp or serve makes them.`,
-    (error) => `No vectors were made, so what is new is found by its words. ${messageOf(error)}`,
+    (error) =>
+      `No vectors were made, so what is new is found by its words. ${getErrorMessage(error)}`,
   );
   if (leftOver) warn(leftOver);
 }
@@ -164,7 +165,7 @@ export async function requirePerson(keelson: Keelson, channel = "cli"): Promise<
 const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, signal }) => {
   const shown = [
     formatHeldCall(tool, JSON.stringify(args)),
-    ...objectionsIn(verdict).flatMap(formatObjection),
+    ...listObjections(verdict).flatMap(formatObjection),
   ];
   const answer = await ask(`${shown.join("\n")}\nAllow it? [y]es, [a]lways, [N]o`, signal);
   return /^a(lways)?$/i.test(answer ?? "") ? "always" : /^y(es)?$/i.test(answer ?? "");

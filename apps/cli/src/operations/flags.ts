@@ -1,5 +1,5 @@
 import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf } from "@keelson/runtime/internal";
+import { jsonSchemaOf } from "@keelson/runtime";
 import { Argument, type Command, Option } from "commander";
 
 interface FieldSchema {

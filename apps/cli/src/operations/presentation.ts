@@ -1,7 +1,6 @@
-import { type InputOf, type OutputOf } from "@keelson/runtime";
-import { type Catalogue } from "@keelson/runtime/internal";
-import { type OptionValues } from "commander";
-import { type CommandNeeds } from "../with-keelson.js";
+import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime";
+import type { OptionValues } from "commander";
+import type { CommandNeeds } from "../with-keelson.js";
 
 export type Method = keyof Catalogue;
 

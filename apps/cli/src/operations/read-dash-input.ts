@@ -1,4 +1,4 @@
-import { coreFault, createTextDecoder, fileFault } from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
 import { readStdin } from "../terminal/read-stdin.js";
 
 /** Four bytes for each character of the longest text. */
@@ -20,6 +20,6 @@ export async function readDashInput(input: Record<string, unknown>) {
   try {
     return { ...input, text: createTextDecoder().decode(bytes).trimEnd() };
   } catch (error) {
-    throw fileFault("stdin", error);
+    throw toFileFault("stdin", error);
   }
 }

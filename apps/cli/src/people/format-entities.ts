@@ -1,4 +1,4 @@
-import { excessOf, type Grant, localDay } from "@keelson/core-contracts";
+import { findGrantExcess, type Grant, toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { formatCounts, formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
@@ -80,7 +80,7 @@ export function formatEntityDetails(entity: OutputOf<"entityShow">): string[] {
     ...(history.length > 0 ? ["", "History:"] : []),
     ...formatTable(
       history.map(({ id, version, time, action, trust, actor, actorName, reason = "" }) => [
-        ...[localDay(time), entity.parents ? `${id} ${version}` : version, action, trust],
+        ...[toLocalDay(time), entity.parents ? `${id} ${version}` : version, action, trust],
         action === "discover" ? "" : `by ${truncate(actorName ?? actor, 30)}`,
         truncate(reason, 60),
       ]),
@@ -93,7 +93,7 @@ export const formatEntityList = ({ entities, cursor }: OutputOf<"entityList">) =
   ...formatTable(
     entities.map((entity) => [
       ...[entity.id, truncate(formatName(entity), 50), entity.kind, entity.trust],
-      entity.lastSeen ? `seen ${localDay(entity.lastSeen)}` : "",
+      entity.lastSeen ? `seen ${toLocalDay(entity.lastSeen)}` : "",
       entity.identifiers.map(formatAddress).join(", "),
     ]),
   ),
@@ -136,7 +136,7 @@ export function describeExcessGrant({ trust, grant, access }: EntitySummary): st
     controls: named(controls),
     ...(sensitivity !== "secret" && { sensitivity }),
   };
-  const excess = excessOf(wanted, access);
+  const excess = findGrantExcess(wanted, access);
   return (
     excess &&
     `The grant's ${excess} cannot all be had as ${trust}. See: keelson entity elevate --help`

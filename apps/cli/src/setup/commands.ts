@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
-import { openHome, readExclusions, setExcluded } from "@keelson/runtime/internal";
+import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
 import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { runCachedHook } from "../hooks/load-hook.js";

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { defaultProjectOf, localDay, messageOf, OWNER } from "@keelson/core-contracts";
-import { type Keelson, loadConfig } from "@keelson/runtime";
+import { getErrorMessage, OWNER, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
+import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
-import { openHome, readPolicy } from "@keelson/runtime/internal";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
@@ -32,7 +31,9 @@ export async function runDoctor() {
 
   const checks = [];
   for (const [name, examine] of examinations) {
-    const finding = await examine().catch((error): CheckResult => ["problem", messageOf(error)]);
+    const finding = await examine().catch(
+      (error): CheckResult => ["problem", getErrorMessage(error)],
+    );
     if (finding) checks.push({ name, state: finding[0], detail: finding[1] });
   }
   return { ok: checks.every(({ state }) => state !== "problem"), checks };
@@ -94,12 +95,12 @@ async function checkStore(keelson: Keelson): Promise<CheckResult> {
 
 async function checkProject(keelson: Keelson): Promise<CheckResult> {
   const workplace = keelson.host.findWorkplace(".");
-  const name = defaultProjectOf({ ...OWNER, workplace });
+  const name = resolveDefaultProject({ ...OWNER, workplace });
   if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
   return [
     "ok",
-    `${name}. ${last ? `Its last message is from ${localDay(last.time)}.` : "It has no messages yet."}`,
+    `${name}. ${last ? `Its last message is from ${toLocalDay(last.time)}.` : "It has no messages yet."}`,
   ];
 }
 
@@ -127,7 +128,7 @@ async function checkClient(home: string, name: ClientName): Promise<CheckResult 
   }
   const [missing] = await changes("install");
   if (missing) return ["problem", `${missing.file} has lost part of Keelson's entries. ${remedy}`];
-  const failure = await launcher.check().catch(messageOf);
+  const failure = await launcher.check().catch(getErrorMessage);
   if (failure) return ["problem", `${failure} ${remedy}`];
   if (!(await launcher.isCurrent()))
     return ["note", `It runs another build of Keelson than this one. ${remedy}`];

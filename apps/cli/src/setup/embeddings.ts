@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { createKeelson, loadConfig } from "@keelson/runtime";
-import { chooseEmbeddings, openHome } from "@keelson/runtime/internal";
-import { withProgress } from "../terminal/progress.js";
+import { chooseEmbeddings, createKeelson, loadConfig, openHome } from "@keelson/runtime";
 import { formatCounts } from "../terminal/layout.js";
+import { withProgress } from "../terminal/progress.js";
 
 interface EmbeddingsResult {
   readonly use: string;

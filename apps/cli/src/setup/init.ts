@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { defaultProjectOf, OWNER } from "@keelson/core-contracts";
-import { openHome, replaceFile } from "@keelson/runtime/internal";
+import { OWNER, resolveDefaultProject } from "@keelson/core-contracts";
+import { openHome, replaceFile } from "@keelson/runtime";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -34,7 +34,7 @@ export async function initHome(): Promise<InitResult> {
   return {
     home,
     config,
-    project: defaultProjectOf({ ...OWNER, workplace }),
+    project: resolveDefaultProject({ ...OWNER, workplace }),
     clients: CLIENT_NAMES.filter((name) => existsSync(getClient(name).folder)),
   };
 }

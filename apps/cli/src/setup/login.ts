@@ -1,8 +1,7 @@
 import { coreFault } from "@keelson/core-contracts";
-import { loadConfig } from "@keelson/runtime";
-import { openHome, signIn } from "@keelson/runtime/internal";
-import { CLIENT_NAMES } from "../clients/clients.js";
+import { loadConfig, openHome, signIn } from "@keelson/runtime";
 import { loadAdoptedServers } from "../clients/adopted-servers.js";
+import { CLIENT_NAMES } from "../clients/clients.js";
 
 /** Signs in to a server of `config.yaml`, or one adopted from a client. False if it asks for no sign-in. */
 export async function login(name: string, signal: AbortSignal): Promise<boolean> {

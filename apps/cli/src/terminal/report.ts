@@ -1,4 +1,4 @@
-import { coreFault, Fault, type FaultKind, messageOf } from "@keelson/core-contracts";
+import { coreFault, Fault, type FaultKind, getErrorMessage } from "@keelson/core-contracts";
 import { CommanderError } from "commander";
 import { toPrintable } from "./print.js";
 
@@ -49,7 +49,8 @@ export function reportFailure(error: unknown): number {
 
 function toFault(error: unknown): Fault {
   if (error instanceof Fault) return error;
-  if (!(error instanceof CommanderError)) return coreFault("internal_error", messageOf(error));
+  if (!(error instanceof CommanderError))
+    return coreFault("internal_error", getErrorMessage(error));
   const [, typed = ""] = /unknown command '(\w+)'/.exec(error.message) ?? [];
   const meant = SYNONYMS.get(typed);
   if (meant)

@@ -1,10 +1,15 @@
 import { coreFault } from "@keelson/core-contracts";
-import { readWorkflow } from "@keelson/runtime/internal";
+import { readWorkflow } from "@keelson/runtime";
 import { stringify } from "yaml";
-import { GROUPS, type Method, type CommandTable } from "../operations/presentation.js";
+import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
 import { ATTENDED, attendRun } from "./attend.js";
-import { createListFormatter, formatInstalled, formatRemoved, formatVersions } from "./format-installed.js";
+import {
+  createListFormatter,
+  formatInstalled,
+  formatRemoved,
+  formatVersions,
+} from "./format-installed.js";
 import { formatPrediction } from "./format-workflow.js";
 
 const group = GROUPS.work;

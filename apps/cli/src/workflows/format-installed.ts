@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { formatTable, truncate } from "../terminal/layout.js";
 
@@ -34,7 +34,7 @@ export const formatVersions = ({
   versions,
 }: InstalledSummary & { versions: InstalledSummary[] }) => [
   `This is ${version} of ${id}.`,
-  ...formatTable(versions.map((one) => [one.version, localDay(one.time), one.status])),
+  ...formatTable(versions.map((one) => [one.version, toLocalDay(one.time), one.status])),
 ];
 
 export const formatRemoved = ({ name, version }: InstalledSummary) => [

@@ -1,9 +1,26 @@
 import { randomUUID } from "node:crypto";
 import { AgentCard, Message, type SendMessageRequest } from "@a2a-js/sdk";
-import { ContentTypeNotSupportedError, RequestMalformedError, TaskNotFoundError, UnsupportedOperationError } from "@a2a-js/sdk/errors";
-import { DefaultRequestHandler, JsonRpcTransportHandler, ServerCallContext, type TaskStore, validateVersion } from "@a2a-js/sdk/server";
-import { type Caller, Fault, parseJsonObject, requirePermission, throughModel } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
+import {
+  ContentTypeNotSupportedError,
+  RequestMalformedError,
+  TaskNotFoundError,
+  UnsupportedOperationError,
+} from "@a2a-js/sdk/errors";
+import {
+  DefaultRequestHandler,
+  JsonRpcTransportHandler,
+  ServerCallContext,
+  type TaskStore,
+  validateVersion,
+} from "@a2a-js/sdk/server";
+import {
+  type Caller,
+  Fault,
+  limitToAgentOrigin,
+  parseJsonObject,
+  requirePermission,
+} from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
 import { readText } from "../guards/read-input.js";
 import { buildAgentCard } from "./agent-card.js";
 
@@ -51,7 +68,12 @@ export async function answerA2a(
     const options = parts.find((part) => part?.$case === "data")?.value;
 
     const answer = await keelson.host
-      .invoke(throughModel(caller), "ask", { question, ...options }, { signal: request.signal })
+      .invoke(
+        limitToAgentOrigin(caller),
+        "ask",
+        { question, ...options },
+        { signal: request.signal },
+      )
       .catch((error) => {
         if (error instanceof Fault && error.kind === "invalid")
           throw new RequestMalformedError(error.message);

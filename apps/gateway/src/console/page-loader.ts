@@ -1,8 +1,8 @@
-import { allows, defaultProjectOf, ProjectName } from "@keelson/core-contracts";
-import { type Context } from "hono";
-import { ROOT, ignoreForbidden, type PageRequest } from "./page.js";
+import { allows, ProjectName, resolveDefaultProject } from "@keelson/core-contracts";
+import type { Context } from "hono";
 import { openCookies } from "./cookies.js";
-import { type PageFrame } from "./parts/layout.js";
+import { ignoreForbidden, type PageRequest, ROOT } from "./page.js";
+import type { PageFrame } from "./parts/layout.js";
 
 /**
  * Loads what one request may need. Each part is read on first use, so a form or a poll does not pay
@@ -50,7 +50,9 @@ export function createPageLoader(
     const chosen = ProjectName.safeParse(asked).data ?? ifOpen(cookies.get("project"));
     if (chosen) return chosen;
     const all = await projects();
-    return all.find((one) => one === preferred) ?? all[0] ?? preferred ?? defaultProjectOf(caller);
+    return (
+      all.find((one) => one === preferred) ?? all[0] ?? preferred ?? resolveDefaultProject(caller)
+    );
   });
 
   async function loadFrame(): Promise<PageFrame> {

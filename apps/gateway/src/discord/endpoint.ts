@@ -1,18 +1,26 @@
 import { coreFault, parse, pause } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type Handler } from "hono";
+import type { Keelson } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
-import { type GatewayOptions } from "../options.js";
 import { createLimiter } from "../guards/rate-limit.js";
-import { readBody, parseInput } from "../guards/read-input.js";
-import { DISCORD_API, deliverLateReply } from "./deliver.js";
-import { COMMAND, EPHEMERAL, Interaction, NO_EMBEDS, PING, RESPONSE, type UserInteraction } from "./interaction.js";
-import { requireSignature } from "./signature.js";
-import { type GatewayEnv } from "../env.js";
+import { parseInput, readBody } from "../guards/read-input.js";
+import type { GatewayOptions } from "../options.js";
 import { isClientSafe } from "../problem.js";
 import { handleButton } from "./approvals.js";
 import { runSlashCommand } from "./commands.js";
+import { DISCORD_API, deliverLateReply } from "./deliver.js";
+import {
+  COMMAND,
+  EPHEMERAL,
+  Interaction,
+  NO_EMBEDS,
+  PING,
+  RESPONSE,
+  type UserInteraction,
+} from "./interaction.js";
 import { type DiscordReply, toDiscordMessage } from "./message.js";
+import { requireSignature } from "./signature.js";
 
 /**
  * An answer that takes longer is deferred, because Discord waits only three seconds, network time
@@ -66,7 +74,7 @@ export function createDiscordEndpoint(
   return async (context) => {
     const { raw } = context.req;
     const name = context.req.param("channel") ?? "";
-    const { publicKey, status } = (await keelson.host.access.channel(name)) ?? {};
+    const { publicKey, status } = (await keelson.host.access.loadChannel(name)) ?? {};
     if (!publicKey || status === "revoked")
       throw gatewayFault(
         "route_not_found",

@@ -1,5 +1,5 @@
 import { coreFault, createTextDecoder } from "@keelson/core-contracts";
-import { dataIn } from "@keelson/runtime/internal";
+import { parseEventData } from "@keelson/runtime";
 import { readBody } from "../guards/read-input.js";
 
 const createInputFault = (message: string, cause?: unknown) =>
@@ -15,7 +15,7 @@ export async function readCloudEvents(request: Request): Promise<unknown[]> {
   const body = await readBody(request);
   if (format === undefined) return [parseBinaryEvent(request.headers, body, contentType)];
 
-  const given = dataIn(body);
+  const given = parseEventData(body);
   if (Array.isArray(given) === Boolean(batch)) return batch ? (given as unknown[]) : [given];
   throw createInputFault(
     "Send a list as application/cloudevents-batch+json, and one event as application/cloudevents+json.",
@@ -38,7 +38,7 @@ function parseBinaryEvent(headers: Headers, body: Buffer, datacontenttype: strin
       attributes.map(([name, value]) => [name.slice("ce-".length), decodeHeader(name, value)]),
     ),
     datacontenttype,
-    data: dataIn(body, datacontenttype),
+    data: parseEventData(body, datacontenttype),
   };
 }
 

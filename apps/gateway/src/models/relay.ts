@@ -1,15 +1,14 @@
-import { defaultProjectOf, parse } from "@keelson/core-contracts";
-import { ANTHROPIC_HEADERS } from "@keelson/inference";
-import { readJson } from "@keelson/inference/internal";
-import { type ProxyRequest } from "@keelson/model-proxy";
-import { type Keelson } from "@keelson/runtime";
-import { type Handler } from "hono";
-import { STREAM_HEADERS, createEventStream } from "../event-stream.js";
+import { parse, resolveDefaultProject } from "@keelson/core-contracts";
+import { ANTHROPIC_HEADERS, readJson } from "@keelson/inference";
+import type { ProxyRequest } from "@keelson/model-proxy";
+import type { Keelson } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
+import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
 import { gatewayFault } from "../faults.js";
-import { readInput } from "../guards/read-input.js";
-import { type ModelRoute } from "./model-routes.js";
-import { type GatewayEnv } from "../env.js";
 import { ModelHeaders } from "../guards/check-headers.js";
+import { readInput } from "../guards/read-input.js";
+import type { ModelRoute } from "./model-routes.js";
 
 /** As much as Anthropic takes, images included. */
 const BODY = { maxMib: 32, read: readJson };
@@ -49,7 +48,7 @@ export const relay =
       secret: key,
       signal: left.signal,
       query: new URL(req.url).search,
-      project: options["x-keelson-project"] ?? defaultProjectOf(caller),
+      project: options["x-keelson-project"] ?? resolveDefaultProject(caller),
       recalls: options["x-keelson-recall"] === "true",
       sensitivity: options["x-keelson-sensitivity"],
       approvals: options["x-keelson-approval"],
@@ -60,7 +59,7 @@ export const relay =
       },
       onAnswered: (answered) => context.set("answered", answered),
     };
-    const relayed = await access.whileAllowed(
+    const relayed = await access.runWhileAllowed(
       caller,
       () => left.abort(),
       () => route.ask(models, exchange, req.param("id")),

@@ -1,5 +1,5 @@
 import type { Operation } from "@keelson/core-contracts";
-import { operations } from "@keelson/runtime/internal";
+import { operations } from "@keelson/runtime";
 
 /** Every operation that may cross a network. Each is a POST with a JSON body. */
 export const routes: { operation: Operation; path: string }[] = operations

@@ -1,7 +1,12 @@
-import { messageOf, withTimeout } from "@keelson/core-contracts";
-import { type McpServer } from "@keelson/runtime/internal";
-import { ErrorCode, PromptSchema, ResourceSchema, ResourceTemplateSchema } from "@modelcontextprotocol/sdk/types.js";
-import { type RelayOptions } from "./relay-options.js";
+import { getErrorMessage, withTimeout } from "@keelson/core-contracts";
+import type { McpServer } from "@keelson/runtime";
+import {
+  ErrorCode,
+  PromptSchema,
+  ResourceSchema,
+  ResourceTemplateSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { RelayOptions } from "./relay-options.js";
 
 const MAX_PAGES = 100;
 const LIST_TIMEOUT_MS = 8000;
@@ -50,7 +55,7 @@ export async function listAll(
         (error): CatalogueEntry[] => {
           // A server need not have templates.
           if (error?.code !== ErrorCode.MethodNotFound)
-            warn(`${server.name} did not answer ${method}: ${messageOf(error)}`);
+            warn(`${server.name} did not answer ${method}: ${getErrorMessage(error)}`);
           return [];
         },
       ),

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { inTime, messageOf } from "@keelson/core-contracts";
+import { getErrorMessage, runWithTimeLimit } from "@keelson/core-contracts";
 import type { ErrorObject } from "ajv";
 import { historyFault } from "../faults.js";
 import { REDACTED } from "./fields.js";
@@ -12,7 +12,7 @@ const LIMIT_MS = 1000;
 
 /** Bounds the time that a schema may take, because references can multiply its work. */
 export const runWithinTimeLimit = <Result>(what: string, work: () => Result) =>
-  inTime(LIMIT_MS, work, () =>
+  runWithTimeLimit(LIMIT_MS, work, () =>
     historyFault(
       "schema_too_slow",
       `${what} took over ${LIMIT_MS / 1000} s. Simplify the schema, or send less at once.`,
@@ -37,7 +37,7 @@ export async function compileSchema({
         "It must be JSON Schema 2020-12, with no other $schema, no outside reference, and patterns with no lookaround or backreference.";
       throw historyFault(
         "schema_invalid",
-        `The schema of ${type} cannot be used: ${messageOf(cause).slice(0, 300)}. ${advice}`,
+        `The schema of ${type} cannot be used: ${getErrorMessage(cause).slice(0, 300)}. ${advice}`,
         { cause },
       );
     }

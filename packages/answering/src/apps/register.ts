@@ -1,10 +1,10 @@
 import { bodyOf } from "@keelson/artifact-store";
 import {
   type Caller,
-  canonicalJson,
   coreFault,
   FULL_GRANT,
   SYSTEM_PROJECT,
+  toCanonicalJson,
 } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
@@ -40,7 +40,7 @@ export async function registerManifest(
       const { type, version } = definition;
       const [id, body] = [toSchemaId({ app, type, version }), { app, ...definition }];
       const stored = bodyOf(EventSchema, await artifacts.get(tx, FULL_GRANT, id));
-      if (stored && canonicalJson(stored) !== canonicalJson(body))
+      if (stored && toCanonicalJson(stored) !== toCanonicalJson(body))
         throw historyFault(
           "schema_changed",
           `${type} version ${version} is registered already, and differs. Give this one a new version.`,

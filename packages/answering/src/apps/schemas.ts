@@ -1,5 +1,5 @@
 import { type ArtifactStore, bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { AppId, FULL_GRANT, stableId } from "@keelson/core-contracts";
+import { AppId, deriveId, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import QuickLRU from "quick-lru";
 import { BUILT_IN } from "./built-in.js";
@@ -21,7 +21,7 @@ export interface SchemaKey {
 }
 
 export const toSchemaId = ({ app, type, version }: SchemaKey) =>
-  stableId("sch", app, type, `${version}`);
+  deriveId("sch", app, type, `${version}`);
 
 export interface LoadedSchema extends EventTypeDefinition {
   validator(): Promise<DataValidator>;

@@ -1,9 +1,9 @@
 import type { Caller } from "@keelson/core-contracts";
 import {
+  buildTextSchema,
   Instant,
   isPermitted,
   ProjectField,
-  prose,
   requireScope,
   TimeZone,
 } from "@keelson/core-contracts";
@@ -19,7 +19,7 @@ import { answerFromModel } from "./from-model.js";
 import { answerFromContext, answerFromResearch, type ResearchPort } from "./from-text.js";
 
 export const AskRequest = z.strictObject({
-  question: prose(2000).describe("In plain words."),
+  question: buildTextSchema(2000).describe("In plain words."),
   project: ProjectField,
   context: z.string().max(100_000).optional().describe("Text at hand, to look in first."),
   only: z.enum(["local", "events"]).optional().describe("Go no further than this."),
@@ -36,7 +36,7 @@ export interface AskPorts {
   readonly limits?: Partial<AskLimits>;
   readonly retention?: AskContext["retention"];
   /** Gives the model for one question, subject to the caller's budgets. */
-  readonly modelFor?: (caller: Caller) => ChatEngine | undefined;
+  readonly getModel?: (caller: Caller) => ChatEngine | undefined;
   readonly research?: ResearchPort;
 }
 
@@ -67,7 +67,7 @@ export async function ask(
     now,
     timeZone,
     signal,
-    model: ports.modelFor?.(caller),
+    model: ports.getModel?.(caller),
     retention: ports.retention ?? [],
     limits: {
       recordsPerCall: ports.limits?.recordsPerCall ?? 50,

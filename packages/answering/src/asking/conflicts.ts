@@ -1,5 +1,5 @@
 import type { Item } from "@keelson/memory";
-import { itemsWithIds, type Reading } from "@keelson/memory";
+import { type ReadContext, readItemsById } from "@keelson/memory";
 import { type Claim, toItemEvidence } from "../evidence/evidence.js";
 import { quoteAsClaim } from "../evidence/quote.js";
 import type { AskContext, TierAnswer } from "./ask-context.js";
@@ -12,7 +12,7 @@ const MAX_CONFLICTS = 5;
  * waiting for review.
  */
 export async function addConflictClaims(
-  from: Reading,
+  from: ReadContext,
   asking: AskContext,
   read: readonly Item[],
   finding: TierAnswer,
@@ -29,7 +29,7 @@ export async function addConflictClaims(
   const conflicts: Claim[] = [];
   const quotations = new Set<string>();
   for (const pair of [...pairs.values()].slice(0, MAX_CONFLICTS)) {
-    const items = (await itemsWithIds(from, pair)).sort(
+    const items = (await readItemsById(from, pair)).sort(
       (a, b) => Date.parse(a.time) - Date.parse(b.time),
     );
     const sides = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));

@@ -1,6 +1,6 @@
 import type { Item } from "@keelson/memory";
-import { type Mention, standing } from "@keelson/memory";
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { listCurrentMemories, type PersonMention } from "@keelson/memory";
+import { analyse, extractKeyTerms } from "@keelson/retrieval";
 import type { HistoryDeps } from "../deps.js";
 import { composeOrQuote } from "../evidence/compose.js";
 import { toItemEvidence } from "../evidence/evidence.js";
@@ -28,12 +28,12 @@ export async function answerFromState(
   asking: AskContext,
 ): Promise<TierAnswer | undefined> {
   const { caller, project, question } = asking;
-  const terms = tellingTerms(question).filter((term) => !PROJECT_TERMS.includes(term));
+  const terms = extractKeyTerms(question).filter((term) => !PROJECT_TERMS.includes(term));
   const lists = STATE.filter(([, words]) => analyse(words).some((word) => terms.includes(word)));
   const known = lists.flatMap(([, words]) => analyse(words));
   if (lists.length === 0 || terms.some((term) => !known.includes(term))) return undefined;
-  const from = memory.reading(caller);
-  const { items, more } = await standing(
+  const from = memory.readAs(caller);
+  const { items, more } = await listCurrentMemories(
     from,
     project,
     lists.map(([type]) => type),
@@ -77,20 +77,20 @@ export async function answerFromRecall(
     `${evidence.length} recalled, and ${fitting.length} have enough of the question's words.`,
   );
   const found = await composeOrQuote(asking, evidence, mayQuote ? fitting : []);
-  return found && addConflictClaims(memory.reading(caller), asking, items, found);
+  return found && addConflictClaims(memory.readAs(caller), asking, items, found);
 }
 
 /**
  * What Ben says about himself does not answer a question about Ana. Nor does a statement about Ben
  * answer Ana's "am I …?".
  */
-const isAboutSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly Mention[]) =>
+const isAboutSomeoneElse = ({ saidBy, entities = [] }: Item, people: readonly PersonMention[]) =>
   (saidBy !== undefined || (entities.length > 0 && people.some(({ as }) => /^I$/i.test(as)))) &&
   people.length > 0 &&
   !entities.some(({ id }) => people.some((person) => person.id === id));
 
 /** Replaces "my sister", or a nickname, with the name that the evidence uses for that person. */
-const substituteNames = (question: string, people: readonly Mention[]) =>
+const substituteNames = (question: string, people: readonly PersonMention[]) =>
   people
     .filter((person) => !/^(my|me|I)$/i.test(person.as))
     .sort((a, b) => b.as.length - a.as.length)

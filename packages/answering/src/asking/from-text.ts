@@ -1,5 +1,5 @@
 import { type Origin, weakestOrigin } from "@keelson/core-contracts";
-import { sentencesOf } from "@keelson/memory";
+import { splitSentences } from "@keelson/memory";
 import { composeOrQuote } from "../evidence/compose.js";
 import type { CitableRecord, RecordAuthor } from "../evidence/evidence.js";
 import { readSubject, selectAnsweringRecords } from "../evidence/select-records.js";
@@ -62,7 +62,7 @@ function splitIntoEvidence(
   text: string,
   source: { id: string; name?: string; by: RecordAuthor; origin: Origin },
 ): CitableRecord[] {
-  const sentences = sentencesOf(text.slice(0, 100_000));
+  const sentences = splitSentences(text.slice(0, 100_000));
   return sentences.flatMap(({ start, end }, at) =>
     at > 0 && at === sentences.length - 1
       ? []

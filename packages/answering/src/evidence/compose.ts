@@ -1,7 +1,7 @@
-import { batches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
-import { clip } from "@keelson/memory";
-import { contentTerms } from "@keelson/retrieval";
+import { clipText } from "@keelson/memory";
+import { extractContentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import { type AskContext, type TierAnswer, tryModel } from "../asking/ask-context.js";
 import type { CitableRecord, Claim } from "./evidence.js";
@@ -15,7 +15,7 @@ const MAX_RECORD_CHARACTERS = 1000;
  * Small models repeat a claim with its words reordered, so claims are compared by their sorted
  * terms.
  */
-const toClaimKey = (claim: string) => contentTerms(claim).sort().join(" ");
+const toClaimKey = (claim: string) => extractContentTerms(claim).sort().join(" ");
 
 const COMPOSE_ANSWER = {
   name: "answer",
@@ -38,7 +38,7 @@ export async function composeClaims(
   const { question, timeZone, limits, signal, note } = asking;
   const claims: Claim[] = [];
   let rejected = 0;
-  for await (const chunk of batches(evidence, limits.recordsPerCall)) {
+  for await (const chunk of toBatches(evidence, limits.recordsPerCall)) {
     const context = chunk.map(({ by, name, time, text, origin, sensitivity }, at) => ({
       origin,
       sensitivity,
@@ -47,7 +47,7 @@ export async function composeClaims(
         by,
         name,
         time: time && formatLocalTime(time, timeZone),
-        text: clip(text, MAX_RECORD_CHARACTERS, question),
+        text: clipText(text, MAX_RECORD_CHARACTERS, question),
       }),
     }));
     const proposals = await tryModel(asking, "compose", (model) =>

@@ -1,5 +1,5 @@
-import { isTrusted, toIso, toWallClock } from "@keelson/core-contracts";
-import { clip } from "@keelson/memory";
+import { isTrustedOrigin, toIso, toWallClock } from "@keelson/core-contracts";
+import { clipText } from "@keelson/memory";
 import type { CitableRecord, Citation, Claim, RecordAuthor } from "./evidence.js";
 
 const MAX_QUOTE_LENGTH = 400;
@@ -8,7 +8,7 @@ export function cite(
   { id, by, origin, name, time, ref, text }: CitableRecord,
   about: string,
 ): Citation {
-  return { id, by, origin, name, time, ref, quote: clip(text, MAX_QUOTE_LENGTH, about) };
+  return { id, by, origin, name, time, ref, quote: clipText(text, MAX_QUOTE_LENGTH, about) };
 }
 
 const AUTHORS: Readonly<Record<RecordAuthor, string>> = {
@@ -38,12 +38,13 @@ export function quoteAsClaim(
 ): Claim {
   const { by, name, time, origin } = evidence;
   const citation = cite(evidence, question);
-  const author = by === "user" && !isTrusted(origin) ? "Reported as a user's words" : AUTHORS[by];
+  const author =
+    by === "user" && !isTrustedOrigin(origin) ? "Reported as a user's words" : AUTHORS[by];
   const lead = [
     author,
     name && ` (${/^[\p{L}\p{M}\p{N} ./_-]+$/u.test(name) ? name : JSON.stringify(name)})`,
     time && `, ${formatLocalTime(time, timeZone)}`,
-    !isTrusted(origin) && `, origin ${origin}`,
+    !isTrustedOrigin(origin) && `, origin ${origin}`,
   ];
   return {
     text: `${lead.filter(Boolean).join("")}: ${JSON.stringify(citation.quote)}`,

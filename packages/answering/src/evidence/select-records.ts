@@ -1,4 +1,4 @@
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { analyse, extractKeyTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 import { extractNameTerms, extractRecordTerms } from "./terms.js";
 
@@ -17,7 +17,7 @@ export function readSubject(question: string, dates: readonly string[] = []): Qu
   // "Work" is a vague word in "what did I work on", but it is the whole point of "where does she
   // work".
   const job = /\bwhere\b.*\bworks?\b/i.test(undated) ? analyse("work") : [];
-  return { terms: [...tellingTerms(undated), ...job], names: extractNameTerms(undated) };
+  return { terms: [...extractKeyTerms(undated), ...job], names: extractNameTerms(undated) };
 }
 
 /**

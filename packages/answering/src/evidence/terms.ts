@@ -1,4 +1,4 @@
-import { analyse, contentTerms, tellingTerms } from "@keelson/retrieval";
+import { analyse, extractContentTerms, extractKeyTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 
 const CALENDAR =
@@ -13,7 +13,7 @@ export function extractNameTerms(text: string): string[] {
     text.match(
       /(?<=[\p{L}\p{N},;] +["“‘']?)\p{Lu}[\p{L}\p{M}]+|[\p{L}\p{N}]*\p{N}[\p{L}\p{N}]*/gu,
     ) ?? [];
-  const telling = new Set(tellingTerms(text));
+  const telling = new Set(extractKeyTerms(text));
   return words
     .flatMap((word) => (CALENDAR.test(word) ? [] : analyse(word)))
     .filter((term) => telling.has(term));
@@ -25,8 +25,8 @@ export function extractNameTerms(text: string): string[] {
 export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecord) =>
   new Set([
     ...analyse([text, ...about].join("\n")),
-    ...contentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
-    ...tellingTerms(text),
+    ...extractContentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
+    ...extractKeyTerms(text),
   ]);
 
 /** Whether a text asks or states what the user said. */

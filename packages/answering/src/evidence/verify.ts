@@ -1,6 +1,6 @@
-import { isTrusted } from "@keelson/core-contracts";
-import { sentencesOf } from "@keelson/memory";
-import { analyse, tellingTerms } from "@keelson/retrieval";
+import { isTrustedOrigin } from "@keelson/core-contracts";
+import { splitSentences } from "@keelson/memory";
+import { analyse, extractKeyTerms } from "@keelson/retrieval";
 import type { CitableRecord } from "./evidence.js";
 import { formatLocalTime } from "./quote.js";
 import { DENIAL, extractRecordTerms } from "./terms.js";
@@ -51,13 +51,13 @@ export function findObjection(
 ): string | undefined {
   if (cited.length === 0) return "it cites no record";
   const isUsers = cited.every(
-    (one) => (one.by === "user" || one.by === "memory") && isTrusted(one.origin),
+    (one) => (one.by === "user" || one.by === "memory") && isTrustedOrigin(one.origin),
   );
   if (OF_USER.test(given) && !isUsers)
     return "it speaks of the user, from words that are not known to be theirs";
 
   const claim = cited.reduce((text, one) => removeRecordTime(one, text, timeZone), given);
-  const telling = tellingTerms(claim.replace(/\w+n['’]t\b/g, "")).filter(
+  const telling = extractKeyTerms(claim.replace(/\w+n['’]t\b/g, "")).filter(
     (term) => !FRAMING.has(term),
   );
   const terms = [...telling, ...analyse(claim.match(DECISIVE)?.join(" ") ?? "")];
@@ -91,7 +91,7 @@ function hasSamePolarity(
   const isDenied = DENIAL.test(claim);
   const parts = cited
     .flatMap(({ by, text }) => (by === "app" ? text.split("; ") : text))
-    .flatMap(sentencesOf)
+    .flatMap(splitSentences)
     .map(({ text }) => {
       const [has, isFalse] = [new Set(analyse(text)), /: (?:false|null)$/.test(text)];
       return {

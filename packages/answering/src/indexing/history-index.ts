@@ -1,14 +1,20 @@
-import { batches, coreFault, FULL_GRANT, OWN_APP } from "@keelson/core-contracts";
+import { coreFault, FULL_GRANT, OWN_APP, toBatches } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { inSlices, insertRows, isAmong, portableTables, type StorePart } from "@keelson/database";
+import {
+  definePortableTables,
+  executeInSlices,
+  insertRows,
+  isAmong,
+  type StorePart,
+} from "@keelson/database";
 import type { JournalEvent } from "@keelson/event-store";
-import { MESSAGE_TYPES } from "@keelson/memory/internal";
+import { MESSAGE_TYPES } from "@keelson/memory";
 import { analyse } from "@keelson/retrieval";
 import { sql } from "kysely";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
 import { toReportedEvent } from "../reporting/reported-event.js";
-import { hashLabel, label, labelsOf } from "./labels.js";
+import { buildLabels, hashLabel, label } from "./labels.js";
 import { type HistoryTables, migrations } from "./tables.js";
 
 type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
@@ -46,7 +52,7 @@ async function buildEntries(
     const [{ id: event_id, project, sensitivity, time }, { app, type, endUser }] = [event, report];
     const token = tokeniser(project);
     const tokens = [
-      ...new Set([...labelsOf(report, await schemas.find(tx, report), termsOf)].map(token)),
+      ...new Set([...buildLabels(report, await schemas.find(tx, report), termsOf)].map(token)),
     ];
     room -= tokens.length;
     if (room < 0)
@@ -109,7 +115,7 @@ export async function addToHistory(
 
 async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<string[]> {
   const tables = tx.tables<HistoryTables>();
-  const removed = await inSlices(ids, (slice) =>
+  const removed = await executeInSlices(ids, (slice) =>
     tables
       .deleteFrom("history_events")
       .where("event_id", "in", slice)
@@ -124,7 +130,7 @@ async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<s
  */
 async function refreshEntries(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
   const tables = tx.tables<HistoryTables>();
-  const stored = await inSlices(ids, (slice) =>
+  const stored = await executeInSlices(ids, (slice) =>
     tables
       .selectFrom("history_events")
       .select(["event_id", "seq", "time", "tokens"])
@@ -169,7 +175,7 @@ export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<
   for (const table of ["history_events", "history_tokens", "history_types"] as const)
     await tables.deleteFrom(table).execute();
   const types = [Reported, ...Object.values(MESSAGE_TYPES)].map(({ type }) => type);
-  for await (const events of batches(deps.journal.replay(tx, types), 500))
+  for await (const events of toBatches(deps.journal.replay(tx, types), 500))
     await addToHistory(deps, tx, events, Infinity);
 }
 
@@ -188,9 +194,9 @@ export const createHistoryPart = (deps: IndexDeps): StorePart => ({
       .execute();
     return removeEntries(tx, ids);
   },
-  async strike(tx, _, changed) {
+  async redactText(tx, _, changed) {
     await refreshEntries(deps, tx, changed);
     return [];
   },
-  ...portableTables({}),
+  ...definePortableTables({}),
 });

@@ -55,7 +55,7 @@ export const listCitedIds = ({ cites }: FieldRules, data: unknown): string[] =>
 const listTypeFamilies = (type: string) =>
   [...type.matchAll(/\./g)].map(({ index }) => type.slice(0, index));
 
-export function labelsOf(
+export function buildLabels(
   { event, app, type, data, session, endUser, attributes }: ReportedEvent,
   schema: FieldRules | undefined,
   termsOf = analyse,

@@ -1,7 +1,7 @@
 import type { Page, Scope } from "@keelson/core-contracts";
-import { cursorOf, parse, sensitivitiesUpTo, toCursor } from "@keelson/core-contracts";
+import { buildCursorSchema, listSensitivities, parse, toCursor } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { inScope, isAmong, isListed } from "@keelson/database";
+import { isAmong, isListed, matchesScope } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { hashLabel, label } from "./labels.js";
 import type { HistoryTables } from "./tables.js";
@@ -72,7 +72,7 @@ async function buildMatchClause(
       (token) =>
         sql`exists (select 1 from history_tokens other where other.token = ${token} and other.time = lead.time and other.seq = lead.seq)`,
     ),
-    isAmong(`${entry}.sensitivity`, sensitivitiesUpTo(sensitivity)),
+    isAmong(`${entry}.sensitivity`, listSensitivities(sensitivity)),
     onlyShared && sql`end_user is null`,
   ]);
   // SQLite keeps the order of a cross join.
@@ -94,7 +94,7 @@ export async function selectEntries(
   { order, limit, cursor }: Paging,
 ): Promise<Page<{ id: string; cursor: string }>> {
   const [direction, beyond] = order === "newest" ? [sql`desc`, sql`<`] : [sql`asc`, sql`>`];
-  const position = cursor && sql.join(parse(cursorOf(2), cursor, "cursor"));
+  const position = cursor && sql.join(parse(buildCursorSchema(2), cursor, "cursor"));
   const { rows } = await sql<{ id: string; time: number; seq: number }>`
     select event_id as id, lead.time, lead.seq ${await buildMatchClause(reader, selection)}
     ${position ? sql`and (lead.time, lead.seq) ${beyond} (${position})` : sql``}
@@ -131,7 +131,7 @@ export const listEventTypes = (reader: Reader, scope: Scope) =>
     .selectFrom("history_types")
     .select(["project", "app", "type"])
     .distinct()
-    .where(inScope("history_types", scope))
+    .where(matchesScope("history_types", scope))
     .orderBy("app")
     .orderBy("type")
     .execute();

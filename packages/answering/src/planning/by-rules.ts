@@ -1,4 +1,4 @@
-import { analyse, parseSmallNumber, SMALL_NUMBER, tellingTerms } from "@keelson/retrieval";
+import { analyse, extractKeyTerms, parseSmallNumber, SMALL_NUMBER } from "@keelson/retrieval";
 import type { AskContext } from "../asking/ask-context.js";
 import { DENIAL } from "../evidence/terms.js";
 import { analyseName, matchKinds } from "./match-kinds.js";
@@ -79,7 +79,7 @@ export async function planByRules(
     ...terms,
     ...(chosen.length > 0 ? fields.flatMap(analyseName) : []),
   ]);
-  const telling = new Set(tellingTerms(text).filter((term) => !understood.has(term)));
+  const telling = new Set(extractKeyTerms(text).filter((term) => !understood.has(term)));
   const words = (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).filter((word) =>
     analyse(word).some((term) => telling.has(term)),
   );

@@ -1,7 +1,12 @@
-import { type Caller, coreFault, memberOf, stableId, weakestOrigin } from "@keelson/core-contracts";
+import {
+  type Caller,
+  coreFault,
+  defineFamilyMember,
+  deriveId,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { originHeard } from "@keelson/memory";
-import { MESSAGE_TYPES, roleOfType } from "@keelson/memory/internal";
+import { MESSAGE_TYPES, resolveMessageOrigin, roleOfType } from "@keelson/memory";
 import { clean } from "@keelson/safety";
 import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
@@ -52,11 +57,13 @@ export async function draftEvent(
   Object.assign(report, attributes);
 
   const role = roleOfType(type);
-  const heard = role ? originHeard({ caller }, role) : "external";
+  const heard = role ? resolveMessageOrigin({ caller }, role) : "external";
   const { text, speaker, ...rest } = role ? (data as Record<string, unknown>) : {};
   return {
     project,
-    type: role ? MESSAGE_TYPES[role] : memberOf(Reported, `${app}/${type}`, schema.version),
+    type: role
+      ? MESSAGE_TYPES[role]
+      : defineFamilyMember(Reported, `${app}/${type}`, schema.version),
     payload: role
       ? {
           text,
@@ -71,8 +78,8 @@ export async function draftEvent(
     // Recall treats neighbouring events in a stream as neighbouring turns, so each conversation has
     // its own stream.
     stream: role
-      ? stableId("ses", project, source, conversation ?? given.id, endUser ?? "")
-      : stableId("app", project, app),
+      ? deriveId("ses", project, source, conversation ?? given.id, endUser ?? "")
+      : deriveId("app", project, app),
     actor: caller.entityId,
     origin: weakestOrigin(heard, given.origin ?? heard),
     sensitivity: given.sensitivity ?? "internal",
@@ -87,4 +94,4 @@ export async function draftEvent(
  * an app's events can be correlated with a run.
  */
 const toCorrelationId = (project: string, id: string) =>
-  /^(run|evt)_\w{24}$/.test(id) ? id : stableId("cor", project, id);
+  /^(run|evt)_\w{24}$/.test(id) ? id : deriveId("cor", project, id);

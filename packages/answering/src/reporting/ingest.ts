@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { conflictingEventId, eventIdOf } from "@keelson/event-store";
-import { lockProjects, type Writing, writeEvents } from "@keelson/memory";
+import { deriveEventId, getConflictingEventId } from "@keelson/event-store";
+import { lockProjects, type WriteContext, writeEvents } from "@keelson/memory";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { addToHistory } from "../indexing/history-index.js";
@@ -23,11 +23,11 @@ export async function ingestEvents(
     const draft = await draftEvent(caller, checked, project).catch((error) =>
       Promise.reject(prefixEventIndex(at, events.length, error)),
     );
-    entries.push({ draft, id: eventIdOf(draft.project, draft.identity ?? ""), ...checked });
+    entries.push({ draft, id: deriveEventId(draft.project, draft.identity ?? ""), ...checked });
   }
 
   const appended = await deps.memory
-    .writing(caller, async (to) => {
+    .writeAs(caller, async (to) => {
       await requireCited(to, entries);
       const results = await writeEvents(to, await linkCauses(to, entries), { areClean: true });
       await addToHistory(
@@ -38,7 +38,7 @@ export async function ingestEvents(
       return results;
     })
     .catch((error) => {
-      const at = entries.findLastIndex(({ id }) => id === conflictingEventId(error));
+      const at = entries.findLastIndex(({ id }) => id === getConflictingEventId(error));
       if (at < 0) throw error;
       throw prefixEventIndex(
         at,
@@ -59,7 +59,7 @@ export async function ingestEvents(
  * Throws unless each cited event is in the same batch, or is stored within the caller's scope. An
  * event that is sent again is not checked.
  */
-async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
+async function requireCited(to: WriteContext, entries: readonly DraftedEvent[]) {
   const { journal, tx, caller } = to;
   const citations = entries.flatMap(({ id, draft: { project }, given, schema, data }, at) =>
     listCitedIds(schema, data).map((named) => ({
@@ -104,7 +104,7 @@ async function requireCited(to: Writing, entries: readonly DraftedEvent[]) {
  * find it as a label.
  */
 async function linkCauses(
-  { journal, tx, caller }: Writing,
+  { journal, tx, caller }: WriteContext,
   entries: readonly DraftedEvent[],
 ): Promise<EventDraft[]> {
   const causes = entries.map(({ draft, given: { source, causationid } }) =>

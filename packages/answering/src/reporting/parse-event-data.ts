@@ -2,7 +2,7 @@ import {
   createTextDecoder,
   MAX_NESTING,
   nestsTooDeep,
-  quoteInexact,
+  quoteInexactNumbers,
 } from "@keelson/core-contracts";
 import { INEXACT } from "../apps/fields.js";
 import { historyFault } from "../faults.js";
@@ -25,7 +25,7 @@ export function parseEventData(bytes: Uint8Array, contentType?: string): unknown
   if (!isJsonType(contentType)) return text;
   if (nestsTooDeep(text))
     throw createInvalidFault(`The JSON may nest at most ${MAX_NESTING} deep.`);
-  if (quoteInexact(text) !== text) throw createInvalidFault(INEXACT);
+  if (quoteInexactNumbers(text) !== text) throw createInvalidFault(INEXACT);
   return attempt("It is not valid JSON.", () => JSON.parse(text));
 }
 

@@ -1,7 +1,7 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store";
-import { messageIn, roleOfType } from "@keelson/memory/internal";
+import { deriveEventId } from "@keelson/event-store";
+import { messageIn, roleOfType } from "@keelson/memory";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
@@ -26,7 +26,7 @@ export const toEventIdentity = (source: string, id: string) => `report ${source}
  * journal.
  */
 export const toJournalId = (project: string, source: string, id: string) =>
-  /^evt_[0-9a-z]{24}$/.test(id) ? id : eventIdOf(project, toEventIdentity(source, id));
+  /^evt_[0-9a-z]{24}$/.test(id) ? id : deriveEventId(project, toEventIdentity(source, id));
 
 const PREFIX = Reported.type.slice(0, -1);
 

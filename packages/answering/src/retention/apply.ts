@@ -1,8 +1,8 @@
 import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { eraseAcross, type StorePart } from "@keelson/database";
-import type { Aged } from "@keelson/event-store";
-import { citedAmong, lockProjects, type Reading } from "@keelson/memory";
+import { eraseParts, type StorePart } from "@keelson/database";
+import type { AgedEvent } from "@keelson/event-store";
+import { filterCitedByMemories, lockProjects, type ReadContext } from "@keelson/memory";
 import { z } from "zod";
 import type { HistoryDeps } from "../deps.js";
 import { filterCitedByEvents } from "../indexing/select-entries.js";
@@ -23,7 +23,7 @@ export interface RetentionPolicy {
    * Returns the streams, among these, that are runs that have not ended or have been active since a
    * time.
    */
-  unfinished(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
+  findActiveRuns(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
 }
 
 export const RetentionResult = z.object({
@@ -73,16 +73,16 @@ export async function applyRetention(
       signal?.throwIfAborted();
       const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
       if (old.length === 0) continue;
-      const due = async (from: Reading) => {
+      const due = async (from: ReadContext) => {
         const free = await filterUnneeded(from, retention, old, before, inArtifacts);
         done.events += free.length;
         done.kept += old.length - free.length;
         return free;
       };
 
-      if (dryRun) await due(memory.reading(OWNER));
+      if (dryRun) await due(memory.readAs(OWNER));
       else
-        await memory.writing(OWNER, async (to) => {
+        await memory.writeAs(OWNER, async (to) => {
           await lockProjects(to, [project]);
           const events = await due(to);
           if (action === "archive")
@@ -93,7 +93,7 @@ export async function applyRetention(
             ));
           const ids = await journal.retention.expire(to.tx, events, OWNER.entityId);
           if (ids.length > 0)
-            await eraseAcross(to.tx, retention.indexes, {
+            await eraseParts(to.tx, retention.indexes, {
               ids,
               reason: "Retention.",
               actor: OWNER.entityId,
@@ -106,18 +106,18 @@ export async function applyRetention(
 }
 
 async function filterUnneeded(
-  from: Reading,
+  from: ReadContext,
   retention: RetentionPolicy,
-  events: readonly Aged[],
+  events: readonly AgedEvent[],
   before: number,
   inArtifacts: ReadonlySet<string>,
 ) {
   const [project = "", ids] = [events[0]?.project, events.map(({ id }) => id)];
   const cited = new Set([
     ...(await filterCitedByEvents(from.reader, project, ids)),
-    ...(await citedAmong(from, project, ids)),
+    ...(await filterCitedByMemories(from, project, ids)),
   ]);
-  const open = await retention.unfinished(
+  const open = await retention.findActiveRuns(
     from.reader,
     [...new Set(events.map(({ stream }) => stream))],
     before,

@@ -1,16 +1,16 @@
 import type { Caller } from "@keelson/core-contracts";
 import {
   AppId,
+  buildLocalInstantSchema,
   coreFault,
-  inTime,
+  getErrorMessage,
   isPermitted,
-  localInstant,
-  messageOf,
   Name,
   OWN_APP,
   ProjectField,
   parse,
   requireScope,
+  runWithTimeLimit,
   TimeZone,
 } from "@keelson/core-contracts";
 import { analyse } from "@keelson/retrieval";
@@ -103,8 +103,8 @@ export async function buildCriteria(
     throw coreFault("invalid_input", `A search may have at most ${MAX_LABELS} words and values.`);
 
   const period = z.object({
-    since: localInstant("start", timeZone).optional(),
-    until: localInstant("end", timeZone).optional(),
+    since: buildLocalInstantSchema("start", timeZone).optional(),
+    until: buildLocalInstantSchema("end", timeZone).optional(),
   });
   const { since, until } = parse(period, filter);
   const hasPhrase = (value: string) =>
@@ -150,7 +150,7 @@ function parseSearchTerms(filter: EventSearchFilter, name: "words" | "phrase"): 
 async function compileMatcher(pattern: string) {
   const { RE2JS } = await import("re2js");
   try {
-    const compiled = inTime(
+    const compiled = runWithTimeLimit(
       300,
       () => RE2JS.compile(pattern),
       () => new Error("it is too complex."),
@@ -159,7 +159,7 @@ async function compileMatcher(pattern: string) {
   } catch (cause) {
     throw coreFault(
       "invalid_input",
-      `regex must be in RE2's syntax, with no lookaround or backreference: ${messageOf(cause)}`,
+      `regex must be in RE2's syntax, with no lookaround or backreference: ${getErrorMessage(cause)}`,
       { cause },
     );
   }

@@ -1,11 +1,11 @@
-import { cursorOf } from "@keelson/core-contracts";
+import { buildCursorSchema } from "@keelson/core-contracts";
 import type { HistoryDeps } from "../deps.js";
 import type { Paging } from "../indexing/select-entries.js";
 import type { ReportedEvent } from "../reporting/reported-event.js";
 import type { SearchCriteria } from "./criteria.js";
 import { searchEvents } from "./search.js";
 
-const Position = cursorOf(2);
+const Position = buildCursorSchema(2);
 
 /**
  * Runs several searches, and merges their events without duplicates, in one order and under one

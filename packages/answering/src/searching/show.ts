@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import { OWN_APP } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { listEventTypes } from "../indexing/select-entries.js";
@@ -24,7 +24,7 @@ export async function requireReportedEvent(
   const sources = source
     ? [source]
     : (await listEventTypes(database, grant)).map(({ app }) => `app://${app}`);
-  const ids = [...new Set(sources)].map((one) => eventIdOf(project, toEventIdentity(one, id)));
+  const ids = [...new Set(sources)].map((one) => deriveEventId(project, toEventIdentity(one, id)));
   const events = await journal.find(
     database,
     grant,

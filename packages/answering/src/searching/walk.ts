@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import type { Page } from "@keelson/core-contracts";
-import { inTime, OWN_APP } from "@keelson/core-contracts";
-import type { Placed } from "@keelson/event-store";
+import { OWN_APP, runWithTimeLimit } from "@keelson/core-contracts";
+import type { EventWithCursor } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
 import { historyFault } from "../faults.js";
-import { labelsOf, listSearchableFields } from "../indexing/labels.js";
+import { buildLabels, listSearchableFields } from "../indexing/labels.js";
 import { type Paging, selectEntries } from "../indexing/select-entries.js";
 import { type ReportedEvent, toReportedEvent } from "../reporting/reported-event.js";
 import type { SearchCriteria } from "./criteria.js";
@@ -36,7 +36,11 @@ export async function* walkMatches(
     cursor !== null;
     await setImmediate()
   ) {
-    const page: Page<Placed> = await readCandidates(deps, criteria, { ...paging, limit, cursor });
+    const page: Page<EventWithCursor> = await readCandidates(deps, criteria, {
+      ...paging,
+      limit,
+      cursor,
+    });
     cursor = page.cursor;
     yield {
       items: await filterMatches(deps, criteria, page.items, !criteria.isOwn),
@@ -50,7 +54,7 @@ async function readCandidates(
   { database, journal }: HistoryDeps,
   criteria: SearchCriteria,
   paging: Paging,
-): Promise<Page<Placed>> {
+): Promise<Page<EventWithCursor>> {
   const { project, sensitivity, since, before, filter } = criteria;
   const scope = { projects: [project], sensitivity };
   if (criteria.isOwn) {
@@ -89,7 +93,7 @@ async function readCandidates(
 export async function filterMatches(
   { schemas, database }: HistoryDeps,
   criteria: SearchCriteria,
-  events: readonly Placed[],
+  events: readonly EventWithCursor[],
   haveLabels: boolean,
 ): Promise<EventMatch[]> {
   const { isOwn, labels, tests, onlyShared, since = -Infinity, before = Infinity } = criteria;
@@ -102,7 +106,7 @@ export async function filterMatches(
     const schema = isOwn ? undefined : await schemas.find(database, report);
     const own = haveLabels
       ? undefined
-      : labelsOf(
+      : buildLabels(
           report,
           schema,
           labels.some((name) => name.startsWith("word ")) ? undefined : () => [],
@@ -122,7 +126,7 @@ export async function filterMatches(
       "search_too_slow",
       "The pattern is too slow on these events. Simplify it, or narrow the search.",
     );
-  return inTime(
+  return runWithTimeLimit(
     PAGE_MS,
     () => found.filter(({ values }) => tests.every((test) => values.some(test))),
     late,

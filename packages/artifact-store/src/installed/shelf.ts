@@ -1,10 +1,10 @@
 import type { EventType, Origin } from "@keelson/core-contracts";
 import {
   type Caller,
+  deriveId,
   FULL_GRANT,
-  type Ids,
+  type IdGenerator,
   SYSTEM_PROJECT,
-  stableId,
   toIso,
 } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
@@ -22,7 +22,7 @@ export interface ShelfDeps {
     append(tx: Transaction, drafts: readonly InstallationDraft[]): Promise<unknown>;
   };
   readonly artifacts: ArtifactStore;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }
 
 interface InstallationDraft {
@@ -82,7 +82,7 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
 ) {
   type One = Shelved<z.output<Schema>>;
   const lock = (tx: Transaction) => tx.lock(`installed ${kind.kind}`);
-  const tagOf = (name: string) => stableId("name", kind.kind, name);
+  const tagOf = (name: string) => deriveId("name", kind.kind, name);
 
   async function all(reader: Reader, filter: Parameters<ArtifactStore["list"]>[2]) {
     const found: One[] = [];

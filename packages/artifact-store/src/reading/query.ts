@@ -1,16 +1,16 @@
 import type { Page, Scope } from "@keelson/core-contracts";
 import {
   allows,
-  cursorOf,
+  buildCursorSchema,
   Id,
-  isWithin,
+  isWithinCeiling,
   Name,
   parse,
-  seal,
+  sealContent,
   toCursor,
 } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { compiledOnce, inScope, isAmong, scan } from "@keelson/database";
+import { compileOnce, isAmong, matchesScope, scan } from "@keelson/database";
 import { sql } from "kysely";
 import semver from "semver";
 import { z } from "zod";
@@ -39,7 +39,7 @@ export type ArtifactFilter = z.input<typeof ArtifactFilter>;
 
 const ArtifactQuery = ArtifactFilter.extend({
   limit: z.int().min(1).max(1000).default(100),
-  cursor: cursorOf(1).optional(),
+  cursor: buildCursorSchema(1).optional(),
 });
 /** The filters and paging of `store.query`. A version must match every filter that is given. */
 export type ArtifactQuery = z.input<typeof ArtifactQuery>;
@@ -58,7 +58,8 @@ async function* scanMatches(
     filter.statuses && isAmong("status", filter.statuses),
     exactVersion && sql<boolean>`v.version = ${exactVersion}`,
     filter.digest && sql<boolean>`digest = ${filter.digest}`,
-    filter.body !== undefined && sql<boolean>`fingerprint = ${seal(filter.body).fingerprint}`,
+    filter.body !== undefined &&
+      sql<boolean>`fingerprint = ${sealContent(filter.body).fingerprint}`,
     filter.capability &&
       sql<boolean>`(v.id, v.version) in (
         select id, version from artifact_capabilities where capability = ${filter.capability})`,
@@ -69,7 +70,7 @@ async function* scanMatches(
   ].filter((condition) => typeof condition === "object");
 
   const rows = selectVersions(reader).where((eb) =>
-    eb.and([inScope("v", scope, { isNarrow: filter.ids !== undefined }), ...conditions]),
+    eb.and([matchesScope("v", scope, { isNarrow: filter.ids !== undefined }), ...conditions]),
   );
   for await (const row of scan(rows, ["seq"])) {
     if (filter.version === undefined || semver.satisfies(row.version, filter.version)) yield row;
@@ -96,7 +97,7 @@ export async function queryArtifacts(reader: Reader, scope: Scope, input: Artifa
   return page;
 }
 
-const selectNewest = compiledOnce((reader, id: string) =>
+const selectNewest = compileOnce((reader, id: string) =>
   selectVersions(reader).where("v.id", "=", id).orderBy("v.seq", "desc").limit(sql.lit(1)),
 );
 
@@ -105,7 +106,9 @@ export async function getArtifact(reader: Reader, scope: Scope, id: string, rang
   if (range === undefined) {
     const [row] = await selectNewest(reader, parse(Id, id));
     const isOpen =
-      row && allows(scope.projects, row.project) && isWithin(scope.sensitivity, row.sensitivity);
+      row &&
+      allows(scope.projects, row.project) &&
+      isWithinCeiling(scope.sensitivity, row.sensitivity);
     return isOpen ? toArtifact(row) : undefined;
   }
   let highest: Artifact | undefined;

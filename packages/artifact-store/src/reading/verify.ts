@@ -1,6 +1,6 @@
-import { isSealedBy } from "@keelson/core-contracts";
+import { matchesDigest } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { type Problem, scan, type Verification } from "@keelson/database";
+import { type IntegrityProblem, type IntegrityReport, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
@@ -11,9 +11,9 @@ import {
   type VersionKey,
 } from "../storage/versions.js";
 
-export async function verify(reader: Reader): Promise<Verification> {
-  const problems: Problem[] = [];
-  const report = (key: VersionKey, kind: Problem["kind"], what: string) =>
+export async function verify(reader: Reader): Promise<IntegrityReport> {
+  const problems: IntegrityProblem[] = [];
+  const report = (key: VersionKey, kind: IntegrityProblem["kind"], what: string) =>
     problems.push({ kind, record: key.id, message: `Artifact ${formatVersionKey(key)} ${what}.` });
 
   let checked = 0;
@@ -23,7 +23,7 @@ export async function verify(reader: Reader): Promise<Verification> {
     if (hashVersion(row) !== row.hash) report(row, "altered", "was altered");
     else if (body === null || salt === null || fingerprint === null) {
       if (row.status !== REDACTED) report(row, "removed", "lost its body without being redacted");
-    } else if (!isSealedBy(row.digest, { body, salt, fingerprint })) {
+    } else if (!matchesDigest(row.digest, { body, salt, fingerprint })) {
       report(row, "altered", "had its body altered");
     }
   }

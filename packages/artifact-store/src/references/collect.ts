@@ -1,5 +1,5 @@
 import type { Transaction } from "@keelson/database";
-import { inSlices, isAmong } from "@keelson/database";
+import { executeInSlices, isAmong } from "@keelson/database";
 import { sql } from "kysely";
 import type { ArtifactKind } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
@@ -41,7 +41,7 @@ export async function collect(
   for (;;) {
     // References are checked again under the lock, since one may have committed after the candidates were
     // read.
-    const deleted = await inSlices(await candidates.execute(), (slice) =>
+    const deleted = await executeInSlices(await candidates.execute(), (slice) =>
       tables
         .deleteFrom("artifact_versions")
         .where(isOneOf("artifact_versions", slice))
@@ -52,7 +52,9 @@ export async function collect(
       return collected.sort((a, b) => (formatVersionKey(a) < formatVersionKey(b) ? -1 : 1));
 
     for (const table of ["artifact_bodies", "artifact_capabilities"] as const) {
-      await inSlices(deleted, (slice) => tables.deleteFrom(table).where(isOneOf(table, slice)));
+      await executeInSlices(deleted, (slice) =>
+        tables.deleteFrom(table).where(isOneOf(table, slice)),
+      );
     }
     await release(tx, deleted.map(formatVersionKey));
     collected = collected.concat(deleted);

@@ -1,6 +1,6 @@
 import type { ArtifactRef } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database";
+import { executeInSlices } from "@keelson/database";
 import { artifactFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
@@ -15,7 +15,7 @@ export interface ArtifactHold {
 /** Records references, each of which must match a stored version of the holder's own project. */
 export async function hold(tx: Transaction, holds: readonly ArtifactHold[]): Promise<void> {
   const tables = tx.tables<Tables>();
-  const stored = await inSlices(holds, (slice) =>
+  const stored = await executeInSlices(holds, (slice) =>
     tables
       .selectFrom("artifact_versions")
       .select(["id", "version", "digest", "project"])
@@ -38,7 +38,7 @@ export async function hold(tx: Transaction, holds: readonly ArtifactHold[]): Pro
     const message = `This project has no artifact ${formatVersionKey(artifact)} with that digest.`;
     throw artifactFault("artifact_not_found", message);
   });
-  await inSlices(rows, (slice) =>
+  await executeInSlices(rows, (slice) =>
     tables
       .insertInto("artifact_references")
       .values(slice)
@@ -47,7 +47,7 @@ export async function hold(tx: Transaction, holds: readonly ArtifactHold[]): Pro
 }
 
 export async function release(tx: Transaction, holders: readonly string[]): Promise<void> {
-  await inSlices(holders, (slice) =>
+  await executeInSlices(holders, (slice) =>
     tx.tables<Tables>().deleteFrom("artifact_references").where("holder", "in", slice),
   );
 }

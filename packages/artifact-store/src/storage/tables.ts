@@ -1,6 +1,6 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
 import type { Migration } from "@keelson/database";
-import { portableTables } from "@keelson/database";
+import { definePortableTables } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
 
@@ -35,7 +35,7 @@ export interface Tables {
   artifact_references: z.infer<typeof ReferenceRow>;
 }
 
-export const { dump, load } = portableTables({
+export const { dump, load } = definePortableTables({
   artifacts: { row: HeadRow, orderBy: ["id"] },
   artifact_versions: { row: VersionRow, orderBy: ["seq"] },
   artifact_bodies: { row: BodyRow, orderBy: ["id", "version"] },

@@ -1,5 +1,5 @@
 import type { Transaction } from "@keelson/database";
-import { type Erasure, inSlices, isAmong } from "@keelson/database";
+import { type Erasure, executeInSlices, isAmong } from "@keelson/database";
 import { REDACTED } from "../kind.js";
 import type { Tables } from "../storage/tables.js";
 import { isOneOf, type VersionKey } from "../storage/versions.js";
@@ -17,11 +17,11 @@ export async function eraseArtifacts(
     .orderBy("id")
     .modifyEnd(tx.dialect.rowLocks.exclusive);
   const locked = [
-    ...(await inSlices(ids, (slice) => heads.where("id", "in", slice))),
+    ...(await executeInSlices(ids, (slice) => heads.where("id", "in", slice))),
     ...(await heads.where(isAmong("project", projects)).execute()),
   ].map(({ id }) => id);
 
-  const versions = await inSlices(locked, (slice) =>
+  const versions = await executeInSlices(locked, (slice) =>
     tables.selectFrom("artifact_bodies").select(["id", "version"]).where("id", "in", slice),
   );
   await eraseVersions(tx, versions);
@@ -30,13 +30,13 @@ export async function eraseArtifacts(
 
 export async function eraseVersions(tx: Transaction, keys: readonly VersionKey[]): Promise<void> {
   const tables = tx.tables<Tables>();
-  await inSlices(keys, (slice) =>
+  await executeInSlices(keys, (slice) =>
     tables
       .updateTable("artifact_versions")
       .set({ status: REDACTED })
       .where(isOneOf("artifact_versions", slice)),
   );
-  await inSlices(keys, (slice) =>
+  await executeInSlices(keys, (slice) =>
     tables.deleteFrom("artifact_bodies").where(isOneOf("artifact_bodies", slice)),
   );
 }

@@ -6,10 +6,10 @@ import {
   Origin,
   parse,
   Sensitivity,
-  seal,
+  sealContent,
 } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database";
+import { executeInSlices } from "@keelson/database";
 import { z } from "zod";
 import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";
@@ -65,7 +65,7 @@ export async function putArtifact(
   const draft = parse(CheckedDraft, given, kind);
   const { id, project, status, origin, sensitivity, provenance, parents, uses } = draft;
   parse(z.object({ status: z.enum(Object.keys(lifecycle)) }), { status }, kind);
-  const { digest, ...content } = seal(parse(schema, given.body, `${kind} body`));
+  const { digest, ...content } = sealContent(parse(schema, given.body, `${kind} body`));
   const capabilities = [...new Set(draft.capabilities)].sort();
 
   const latest = await lockHead(tx, kind, draft);
@@ -121,7 +121,7 @@ export async function putArtifact(
     .insertInto("artifact_bodies")
     .values({ id, version, ...content })
     .execute();
-  await inSlices(capabilities, (slice) =>
+  await executeInSlices(capabilities, (slice) =>
     tables
       .insertInto("artifact_capabilities")
       .values(slice.map((capability) => ({ id, version, capability }))),

@@ -1,5 +1,5 @@
 import { FULL_GRANT, maskStrings } from "@keelson/core-contracts";
-import type { Strike, Transaction } from "@keelson/database";
+import type { TextRedaction, Transaction } from "@keelson/database";
 import type { ArtifactKind } from "../kind.js";
 import { getArtifact, listArtifacts } from "../reading/query.js";
 import type { VersionKey } from "../storage/versions.js";
@@ -14,7 +14,7 @@ export async function redactText(
   deps: PutDeps,
   kinds: readonly ArtifactKind[],
   tx: Transaction,
-  { projects, maskFor }: Strike,
+  { projects, selectMask }: TextRedaction,
 ): Promise<string[]> {
   const redacted: VersionKey[] = [];
   const replacements: Parameters<typeof putArtifact>[] = [];
@@ -22,7 +22,7 @@ export async function redactText(
   for await (const artifact of listArtifacts(tx, { projects, sensitivity: "secret" }, {})) {
     const { id, version, body } = artifact;
     const kind = kinds.find((declared) => declared.kind === artifact.kind);
-    const mask = body === undefined ? undefined : maskFor(artifact, body);
+    const mask = body === undefined ? undefined : selectMask(artifact, body);
     const masked = mask && maskStrings(kind?.body, body, mask);
     if (masked === undefined) continue;
 

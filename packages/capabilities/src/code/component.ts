@@ -1,5 +1,11 @@
 import { isAbsolute, join, posix } from "node:path";
-import { coreFault, messageOf, Path, parseYaml, prose } from "@keelson/core-contracts";
+import {
+  buildTextSchema,
+  coreFault,
+  getErrorMessage,
+  Path,
+  parseYaml,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import { compileSchema } from "../compile-schema.js";
 import { readFolder, TextFiles } from "../read-folder.js";
@@ -10,7 +16,7 @@ const Folders = z.array(Path.refine(isAbsolute, "must be an absolute path")).max
 
 const Manifest = z.strictObject({
   name: z.string().regex(/^[\w-]{1,64}$/, "must be up to 64 letters, digits, _ and -"),
-  description: prose(2000),
+  description: buildTextSchema(2000),
   /** The JSON Schema of its arguments. */
   input: z
     .record(z.string(), z.json())
@@ -21,7 +27,10 @@ const Manifest = z.strictObject({
         if (schema.type !== "object") throw new Error("its type must be object");
         compileSchema(schema);
       } catch (error) {
-        context.addIssue({ code: "custom", message: `must be a JSON Schema: ${messageOf(error)}` });
+        context.addIssue({
+          code: "custom",
+          message: `must be a JSON Schema: ${getErrorMessage(error)}`,
+        });
       }
     }),
   main: z

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import type { Component } from "./component.js";
 import { callComponent } from "./component-tool.js";
 import { runConfined } from "./run-confined.js";
@@ -21,7 +21,7 @@ export async function testComponent(
   signal?: AbortSignal,
 ): Promise<ComponentTestResult> {
   const loaded = await callComponent(component, "", signal).catch((error) => ({
-    value: messageOf(error),
+    value: getErrorMessage(error),
     isError: true,
   }));
   signal?.throwIfAborted();

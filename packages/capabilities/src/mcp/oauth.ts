@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
-import { defineFaults, messageOf, parseJsonObject } from "@keelson/core-contracts";
+import { defineFaults, getErrorMessage, parseJsonObject } from "@keelson/core-contracts";
 import {
   type OAuthClientProvider,
   UnauthorizedError,
@@ -149,7 +149,7 @@ export async function signIn(
   } catch (cause) {
     throw signInFault(
       "sign_in_failed",
-      `Signing in to ${new URL(server.url).host} failed: ${messageOf(cause).slice(0, 300)}`,
+      `Signing in to ${new URL(server.url).host} failed: ${getErrorMessage(cause).slice(0, 300)}`,
       { cause },
     );
   } finally {

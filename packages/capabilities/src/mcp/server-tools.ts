@@ -1,5 +1,5 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { check, messageOf, type ToolArguments } from "@keelson/core-contracts";
+import { check, getErrorMessage, type ToolArguments } from "@keelson/core-contracts";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
@@ -63,7 +63,7 @@ export function convertListedTools(
       const { _meta, execution: _, ...definition } = checked.value;
       tools.push(toTool(server, name, { description: "", ...definition }, call));
     } catch (error) {
-      const message = `${name}, from ${server}, has an unusable schema: ${messageOf(error)}.`;
+      const message = `${name}, from ${server}, has an unusable schema: ${getErrorMessage(error)}.`;
       findings.push({ code: "schema_invalid", severity: "error", subject: name, message });
     }
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
@@ -202,7 +202,7 @@ export function createServerConnection(
 const summarizeError = (error: unknown) =>
   error instanceof z.core.$ZodError
     ? "its reply is not in MCP's format"
-    : messageOf(error).slice(0, 300);
+    : getErrorMessage(error).slice(0, 300);
 const getHttpStatus = (error: unknown) => (error as { code?: unknown } | undefined)?.code;
 const needsSignIn = (error: unknown) =>
   error instanceof UnauthorizedError ||

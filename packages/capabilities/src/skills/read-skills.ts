@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { coreFault, parseYaml, prose } from "@keelson/core-contracts";
+import { buildTextSchema, coreFault, parseYaml } from "@keelson/core-contracts";
 import { z } from "zod";
 import { catchFileError, readFolder } from "../read-folder.js";
 import { type Skill, SkillName } from "./skill.js";
@@ -15,7 +15,7 @@ const allowNullish = <Schema extends z.ZodType>(schema: Schema) =>
 /** Unknown fields are ignored, because other agents add their own. */
 const Frontmatter = z.object({
   name: z.string().trim().normalize().pipe(SkillName),
-  description: z.string().trim().pipe(prose(1024)),
+  description: z.string().trim().pipe(buildTextSchema(1024)),
   license: allowNullish(scalar),
   compatibility: allowNullish(z.string().max(500)),
   metadata: allowNullish(

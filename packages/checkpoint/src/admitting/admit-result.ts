@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { cutTo, stableId } from "@keelson/core-contracts";
+import { cutTo, deriveId } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
 import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
 import type { CallContext } from "../context.js";
@@ -98,5 +98,5 @@ async function findOrOpenHold(
       return first;
     }));
   const hasLapsed = hold.status === "waiting" && hold.expiresAt <= deps.now();
-  return hasLapsed ? findOrOpenHold(deps, context, stableId("res", id), held) : hold;
+  return hasLapsed ? findOrOpenHold(deps, context, deriveId("res", id), held) : hold;
 }

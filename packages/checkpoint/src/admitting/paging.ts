@@ -1,5 +1,5 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { allows, check, isWithin, pageOf } from "@keelson/core-contracts";
+import { allows, check, isWithinCeiling, pageOf } from "@keelson/core-contracts";
 import { z } from "zod";
 import { type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -37,7 +37,7 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
   if (
     hold?.held.kind !== "result" ||
     !allows(grant.tools, hold.held.tool) ||
-    !isWithin(grant.sensitivity, hold.sensitivity) ||
+    !isWithinCeiling(grant.sensitivity, hold.sensitivity) ||
     hold.holder !== toHolderId(party) ||
     hold.expiresAt <= deps.now()
   ) {

@@ -1,7 +1,7 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import { readArguments } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
-import { reuseSeconds } from "@keelson/safety";
+import { getCacheSeconds } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import { isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
@@ -24,7 +24,7 @@ export async function performCall(
   }
 
   const policy = deps.policy();
-  const seconds = isObserving(policy, context) ? undefined : reuseSeconds(policy, call.name);
+  const seconds = isObserving(policy, context) ? undefined : getCacheSeconds(policy, call.name);
   if (seconds === undefined) {
     // A write that was cancelled may still have been made.
     const output = await execute().finally(() => forgetReads(deps, policy, context, call));

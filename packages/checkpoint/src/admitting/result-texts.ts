@@ -1,9 +1,9 @@
 import {
-  canonicalJson,
-  isBinary,
+  isBase64File,
   mapStrings,
   nestsTooDeep,
   parseJsonObject,
+  toCanonicalJson,
 } from "@keelson/core-contracts";
 
 interface Part {
@@ -46,14 +46,14 @@ export function textsOf(result: unknown): string[] {
     texts.some(
       (text) =>
         !nestsTooDeep(text) &&
-        canonicalJson(parseJsonObject(text)) === canonicalJson(structuredContent),
+        toCanonicalJson(parseJsonObject(text)) === toCanonicalJson(structuredContent),
     );
   return isRepeated ? texts : [...texts, jsonOf(structuredContent)];
 }
 
 const jsonOf = (value: unknown) =>
   JSON.stringify(
-    mapStrings(value, (text, field) => (isBinary(text, field) ? "[binary data]" : text)),
+    mapStrings(value, (text, field) => (isBase64File(text, field) ? "[binary data]" : text)),
   );
 
 function textOf(part: Part): string {

@@ -1,7 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { canonicalJson, sha256 } from "@keelson/core-contracts";
+import { sha256, toCanonicalJson } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import { type CallContext, type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { PAGE_TOOL } from "./paging.js";
@@ -17,7 +17,7 @@ export async function reusable(
   question: unknown,
   seconds: number,
 ): Promise<Reusable> {
-  const key = sha256(canonicalJson([toHolderId(party), party.caller.grant, question]));
+  const key = sha256(toCanonicalJson([toHolderId(party), party.caller.grant, question]));
   const expiresAt = now() + Math.ceil(seconds * 1000);
   const earlier = await store.reuse.find(key, expiresAt);
   if (earlier !== undefined) return { earlier };
@@ -34,5 +34,5 @@ export async function forgetReads(
   { project }: CallContext,
   { name }: ToolCall,
 ) {
-  if (name !== PAGE_TOOL.name && !onlyReads(policy, name)) await store.reuse.clear(project);
+  if (name !== PAGE_TOOL.name && !isReadOnlyTool(policy, name)) await store.reuse.clear(project);
 }

@@ -1,4 +1,4 @@
-import { coreFault, messageOf } from "@keelson/core-contracts";
+import { coreFault, getErrorMessage } from "@keelson/core-contracts";
 import type { Judgement, Verdict } from "@keelson/safety";
 import type { Conversation } from "../conversation.js";
 
@@ -36,7 +36,7 @@ function toJson(value: unknown, what: string): string | undefined {
   } catch (cause) {
     throw coreFault(
       "invalid_input",
-      `${what} must be something that JSON can hold: ${messageOf(cause)}`,
+      `${what} must be something that JSON can hold: ${getErrorMessage(cause)}`,
       { cause },
     );
   }
@@ -68,7 +68,7 @@ export function wrap(
         own = { value: await lastOf(await run(...([input, ...rest] as never[]))) };
       } catch (error) {
         own = { error };
-        return { value: messageOf(error), isError: true };
+        return { value: getErrorMessage(error), isError: true };
       }
       const json = toJson(own.value, `The result of ${name}`);
       return { value: json && JSON.parse(json), isError: false };

@@ -1,5 +1,5 @@
 import type { Verdict } from "@keelson/safety";
-import { allowancesFor } from "@keelson/safety";
+import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 
 /** Where holds are kept in the user's store. */
@@ -20,7 +20,7 @@ export function allowCommand(tool: string, verdict: Verdict): string {
     /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
   const flag = (name: string, text: string | undefined) =>
     text === undefined ? "" : ` --${name}=${quoted(text)}`;
-  const commands = allowancesFor(tool, verdict).map(
+  const commands = deriveAllowances(tool, verdict).map(
     ({ argument, value }) =>
       `keelson allow ${tool.startsWith("-") ? "-- " : ""}${quoted(tool)}${flag("argument", argument)}${flag("value", value)}`,
   );

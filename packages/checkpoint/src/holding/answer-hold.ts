@@ -1,5 +1,5 @@
 import { coreFault, OWNER } from "@keelson/core-contracts";
-import { allowancesFor } from "@keelson/safety";
+import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { newAllowances } from "./allowances.js";
@@ -34,7 +34,7 @@ export async function answerHold(
       : settledAlready(id);
   }
   const given =
-    approves && always && held.kind === "call" ? allowancesFor(held.tool, held.verdict) : [];
+    approves && always && held.kind === "call" ? deriveAllowances(held.tool, held.verdict) : [];
   const allowances = await newAllowances(deps, given, { project, endUser: held.endUser });
   if (from === "withdrawn")
     throw checkpointFault(

@@ -1,13 +1,13 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import {
-  canonicalJson,
+  quoteInexactArguments,
   readArguments,
   sha256,
   type ToolArguments,
-  withExactNumbers,
+  toCanonicalJson,
 } from "@keelson/core-contracts";
 import {
-  allowancesFor,
+  deriveAllowances,
   explainVerdict,
   redactValue,
   removeQuotes,
@@ -56,10 +56,10 @@ export async function holdsOn(
   args: ToolArguments,
 ) {
   const { value, kinds } = await redactValue(args);
-  const needsOwnText = kinds.length === 0 && withExactNumbers(proposed) !== proposed;
+  const needsOwnText = kinds.length === 0 && quoteInexactArguments(proposed) !== proposed;
   const call = {
-    arguments: needsOwnText ? proposed.arguments : canonicalJson(value),
-    original: kinds.length > 0 ? sha256(canonicalJson(args)) : undefined,
+    arguments: needsOwnText ? proposed.arguments : toCanonicalJson(value),
+    original: kinds.length > 0 ? sha256(toCanonicalJson(args)) : undefined,
     folder: context.folder,
   };
   const holds = (await store.holds.callsOf(toHolderId(context), proposed.name)).filter(
@@ -74,7 +74,7 @@ export async function holdsOn(
 
 /** A call that has run though it was held was let through by its user, in the client's own prompt. */
 export async function closeHoldsOn(deps: CheckpointDeps, context: CallContext, call: ToolCall) {
-  const checked = readArguments(withExactNumbers(call));
+  const checked = readArguments(quoteInexactArguments(call));
   const { holds } = await holdsOn(
     deps,
     context,
@@ -104,8 +104,8 @@ export async function holdCall(
   // An approval answers what the person was shown, and nothing that has come up since.
   const wasShown = ({ held }: Hold) =>
     held.kind === "call" &&
-    allowancesFor(tool, verdict).every((one) =>
-      allowancesFor(tool, held.verdict).some((shown) => isSameAllowance(one, shown)),
+    deriveAllowances(tool, verdict).every((one) =>
+      deriveAllowances(tool, held.verdict).some((shown) => isSameAllowance(one, shown)),
     );
   const standing = holds.filter(wasShown);
   const hold =

@@ -1,4 +1,4 @@
-import { allows, type Clock, isWithin } from "@keelson/core-contracts";
+import { allows, type Clock, isWithinCeiling } from "@keelson/core-contracts";
 import { z } from "zod";
 import { CLOSED, Hold } from "../holding/hold.js";
 import { type CheckpointStore, KeptAllowance } from "../store.js";
@@ -52,7 +52,7 @@ export function createMemoryStore(
             (hold) =>
               hold.status === "waiting" &&
               allows(scope.projects, hold.project) &&
-              isWithin(scope.sensitivity, hold.sensitivity),
+              isWithinCeiling(scope.sensitivity, hold.sensitivity),
           )
           .slice(0, limit),
       async move({ id }, { from, to, expiresAt, allowances = [] }) {

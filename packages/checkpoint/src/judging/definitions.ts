@@ -1,5 +1,5 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { canonicalJson, sha256 } from "@keelson/core-contracts";
+import { sha256, toCanonicalJson } from "@keelson/core-contracts";
 import { judgeTool, type Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps, KnownTool } from "../deps.js";
@@ -9,7 +9,7 @@ import { allowancesOf } from "../holding/allowances.js";
 
 const ARGUMENT = "its definition";
 const pinOf = ({ server, definition }: NonNullable<KnownTool["listing"]>) =>
-  [JSON.stringify([server, definition.name]), canonicalJson(definition)] as const;
+  [JSON.stringify([server, definition.name]), toCanonicalJson(definition)] as const;
 const versionOf = (definition: string) => sha256(definition).slice(0, 32);
 
 /** The approved definition of each tool that now has another. */

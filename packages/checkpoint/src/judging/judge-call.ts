@@ -1,10 +1,10 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import {
-  inTime,
-  messageOf,
+  getErrorMessage,
+  quoteInexactArguments,
   readArguments,
+  runWithTimeLimit,
   type ToolArguments,
-  withExactNumbers,
 } from "@keelson/core-contracts";
 import type { Examination, Judgement } from "@keelson/safety";
 import {
@@ -12,8 +12,8 @@ import {
   decide,
   examine,
   explainVerdict,
+  isReadOnlyTool,
   needsEvidence,
-  onlyReads,
   type Policy,
   redactValue,
   type Verdict,
@@ -45,7 +45,7 @@ const ALWAYS_STOPPED = [
 
 /** A client lets a call through if its hook takes too long. */
 const promptly = <Result>(work: () => Result) =>
-  inTime(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
+  runWithTimeLimit(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
 
 /** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
 export async function judgeCall(
@@ -56,7 +56,9 @@ export async function judgeCall(
 ): Promise<Judgement> {
   const policy = deps.policy();
   const decided = await decideOn(deps, policy, context, call, approved).catch((error): Decision => {
-    return { verdict: { verdict: "deny", reason: "checkpoint_error", detail: messageOf(error) } };
+    return {
+      verdict: { verdict: "deny", reason: "checkpoint_error", detail: getErrorMessage(error) },
+    };
   });
   // A verdict repeats values from the call, and goes into logs and prompts.
   const { value: verdict } = await redactValue(decided.verdict);
@@ -89,7 +91,7 @@ async function decideOn(
   const { caller } = context;
   if (call.name === PAGE_TOOL.name) return { verdict: { verdict: "allow", reason: "rule_allows" } };
   // The registry's tools are given floats, and a client's own the very digits.
-  const checked = registry?.check(call) ?? readArguments(withExactNumbers(call));
+  const checked = registry?.check(call) ?? readArguments(quoteInexactArguments(call));
   if (checked.kind === "unknown_tool")
     return { verdict: { verdict: "deny", reason: checked.kind } };
 
@@ -108,7 +110,7 @@ async function decideOn(
   }
   objections.unshift(...(await changeIn(deps, context, tool)));
   // With the schedule as its value, allowing it for good opens this tool to this schedule alone.
-  if (context.schedule !== undefined && !onlyReads(policy, call.name))
+  if (context.schedule !== undefined && !isReadOnlyTool(policy, call.name))
     objections.push({
       verdict: "ask",
       reason: "unattended",

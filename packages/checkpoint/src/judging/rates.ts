@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts";
+import { deriveId } from "@keelson/core-contracts";
 import type { Policy, Verdict } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
@@ -19,7 +19,7 @@ export async function overRate(
     rate
       ? {
           rule: id,
-          key: stableId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
+          key: deriveId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
           ...rate,
         }
       : [],

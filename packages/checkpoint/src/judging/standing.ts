@@ -1,4 +1,4 @@
-import { allows, isBarred } from "@keelson/core-contracts";
+import { allows, isAccessFault } from "@keelson/core-contracts";
 import type { Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -19,7 +19,7 @@ export async function standingOf<Context extends CallContext>(
       halt && !isExempt ? ({ verdict: "deny", reason: `run_${halt}` } as const) : undefined;
     return { context: { ...context, caller }, objection };
   } catch (error) {
-    if (isBarred(error)) return lost(error.message);
+    if (isAccessFault(error)) return lost(error.message);
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Policy, Source, Verdict } from "@keelson/safety";
-import { objectionsIn } from "@keelson/safety";
+import { listObjections } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { readMemoryLedger } from "./evidence.js";
@@ -26,7 +26,7 @@ export async function addQuotes(
   verdict: Verdict,
 ): Promise<Verdict> {
   const policy = deps.policy();
-  const claims = objectionsIn(verdict).flatMap(({ value, source }) =>
+  const claims = listObjections(verdict).flatMap(({ value, source }) =>
     source && value ? { value } : [],
   );
   if (claims.length === 0) return verdict;
@@ -47,7 +47,7 @@ async function mapSources(
   change: (source: Source, value: string) => Promise<Source>,
 ): Promise<Verdict> {
   const objections = [];
-  for (const objection of objectionsIn(verdict)) {
+  for (const objection of listObjections(verdict)) {
     const { source, value = "" } = objection;
     objections.push(source ? { ...objection, source: await change(source, value) } : objection);
   }

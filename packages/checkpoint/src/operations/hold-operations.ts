@@ -3,11 +3,11 @@ import {
   allows,
   defineOperation,
   Id,
-  isWithin,
+  isWithinCeiling,
   Name,
   ProjectField,
   requireScope,
-  Waiting,
+  WaitingItem,
 } from "@keelson/core-contracts";
 import { Verdict } from "@keelson/safety";
 import { z } from "zod";
@@ -22,7 +22,7 @@ const operation = defineOperation<{ holds: Holds; allowances: Allowances }>();
 const id = Id.describe("Its id, as the inbox shows it.");
 const Answered = z.object({
   id: z.string(),
-  kind: Waiting.shape.kind,
+  kind: WaitingItem.shape.kind,
   status: HoldStatus,
   always: z.boolean(),
   workflowRun: z
@@ -43,7 +43,7 @@ async function requireHold(holds: Holds, caller: Caller, id: string): Promise<Ho
   requirePerson(caller);
   const hold = await holds.find(id);
   const { projects, sensitivity } = caller.grant;
-  if (hold && allows(projects, hold.project) && isWithin(sensitivity, hold.sensitivity))
+  if (hold && allows(projects, hold.project) && isWithinCeiling(sensitivity, hold.sensitivity))
     return hold;
   throw checkpointFault("hold_not_found", `Nothing is held under the id ${id}. See: keelson inbox`);
 }
@@ -67,7 +67,7 @@ export const holdOperations = {
     permission: "control:approve",
     effect: "read",
     input: z.strictObject({ id }),
-    output: Waiting.extend({
+    output: WaitingItem.extend({
       status: z.enum([...HoldStatus.options, "expired"]),
       run: z.string(),
       actor: z.string(),

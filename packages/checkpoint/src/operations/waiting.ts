@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { allows, cutTo, isPersonSpeaking, toIso, type Waiting } from "@keelson/core-contracts";
+import { allows, cutTo, isPersonSpeaking, toIso, type WaitingItem } from "@keelson/core-contracts";
 import { explainVerdict } from "@keelson/safety";
 import type { Held, Hold } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
@@ -11,7 +11,7 @@ export const mayAnswer = (caller: Caller) =>
   caller.grant.domains === "all" &&
   !caller.onBehalfOf;
 
-export function asWaiting({ id, project, time, expiresAt, held }: Hold): Waiting {
+export function asWaiting({ id, project, time, expiresAt, held }: Hold): WaitingItem {
   const times = { time: toIso(time), expiresAt: toIso(expiresAt) };
   return { id, kind: held.kind, project, ...times, summary: summaryOf(held) };
 }
@@ -34,7 +34,7 @@ export async function waitingHolds(
   caller: Caller,
   project: string | undefined,
   limit: number,
-): Promise<Waiting[]> {
+): Promise<WaitingItem[]> {
   if (!mayAnswer(caller) || (project !== undefined && !allows(caller.grant.projects, project)))
     return [];
   const scope = { ...caller.grant, ...(project !== undefined && { projects: [project] }) };

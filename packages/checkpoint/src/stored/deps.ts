@@ -1,4 +1,4 @@
-import type { Clock, Ids } from "@keelson/core-contracts";
+import type { Clock, IdGenerator } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 
@@ -6,7 +6,7 @@ export interface StoreDeps {
   readonly database: Database;
   readonly journal: Journal;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   /** Hears that a run's hold has been answered, in the transaction that says so. */
   readonly onAnswered?: (tx: Transaction, run: string) => Promise<void>;
 }

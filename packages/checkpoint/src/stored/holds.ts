@@ -1,5 +1,5 @@
-import { FULL_GRANT, stableId } from "@keelson/core-contracts";
-import { inScope, inSlices } from "@keelson/database";
+import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
+import { executeInSlices, matchesScope } from "@keelson/database";
 import { draft, payloadOf } from "@keelson/event-store";
 import { queryAllEvents } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";
@@ -13,7 +13,7 @@ import type { HoldRow, Tables } from "./tables.js";
 /** How long after it has expired a hold can still be shown, and allowed for good. */
 const KEPT_MS = 30 * 24 * 3_600_000;
 
-const lookupOf = (holder: string, tool: string) => stableId("call", holder, tool);
+const lookupOf = (holder: string, tool: string) => deriveId("call", holder, tool);
 const envelopeOf = ({ project, run, sensitivity }: Hold) => ({
   project,
   stream: run,
@@ -99,7 +99,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
       }))
         ids.push(id);
       const open = rows().where("expires_at", ">", now()).where("status", "not in", CLOSED);
-      return read(await inSlices(ids, (slice) => open.where("event_id", "in", slice)));
+      return read(await executeInSlices(ids, (slice) => open.where("event_id", "in", slice)));
     },
 
     waiting: async (scope, limit) =>
@@ -107,7 +107,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
         await rows()
           .where("status", "=", "waiting")
           .where("expires_at", ">", now())
-          .where(inScope("holds", scope))
+          .where(matchesScope("holds", scope))
           .limit(limit)
           .execute(),
       ),

@@ -1,9 +1,9 @@
-import { compiledOnce } from "@keelson/database";
+import { compileOnce } from "@keelson/database";
 import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
 
-const selectAnyResult = compiledOnce((reader, project: string) =>
+const selectAnyResult = compileOnce((reader, project: string) =>
   reader
     .tables<Tables>()
     .selectFrom("reused_results")

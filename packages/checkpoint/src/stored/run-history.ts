@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import { allows } from "@keelson/core-contracts";
-import { erasuresOf, eventIdOf, payloadOf } from "@keelson/event-store";
+import { deriveErasureStream, deriveEventId, payloadOf } from "@keelson/event-store";
 import type { RecallHit, RunEntry, RunState, RunStores } from "@keelson/runs";
 import {
   applyEvent,
@@ -62,7 +62,7 @@ export function createRunHistory(deps: RunHistoryDeps): RunHistory {
     async readLedger(party, policy) {
       const { caller, project, run } = party;
       const key = JSON.stringify([run, project, caller.grant, caller.onBehalfOf]);
-      const erasures = { stream: erasuresOf(run), order: "newest", limit: 1 } as const;
+      const erasures = { stream: deriveErasureStream(run), order: "newest", limit: 1 } as const;
       const lastErasure = (await journal.query(database, caller.grant, erasures)).items[0]?.id;
 
       const known = cursors.get(key);
@@ -89,7 +89,7 @@ export function createRunHistory(deps: RunHistoryDeps): RunHistory {
       listScheduledPrompts(deps, { project, actor: caller.entityId }),
 
     isAwaited: async ({ id, project }) =>
-      (await journal.stored(database, [eventIdOf(project, toAwaitedIdentity(id))])).size > 0,
+      (await journal.stored(database, [deriveEventId(project, toAwaitedIdentity(id))])).size > 0,
   };
 }
 

@@ -1,6 +1,6 @@
 import { Id, Name, Sensitivity } from "@keelson/core-contracts";
 import type { Migration, Transaction } from "@keelson/database";
-import { inSlices, isAmong, portableTables, type StorePart } from "@keelson/database";
+import { definePortableTables, executeInSlices, isAmong, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
 
@@ -83,13 +83,13 @@ export const checkpointPart: StorePart = {
   async erase(tx, { ids, projects = [] }) {
     for (const table of ["holds", "allowances"] as const) {
       const rows = tx.tables<Tables>().deleteFrom(table).returning("id");
-      await inSlices(ids, (slice) => rows.where("event_id", "in", slice));
+      await executeInSlices(ids, (slice) => rows.where("event_id", "in", slice));
       await rows.where(isAmong("project", projects)).execute();
     }
     return forgetResults(tx);
   },
-  strike: forgetResults,
-  ...portableTables({
+  redactText: forgetResults,
+  ...definePortableTables({
     holds: { row: HoldRow, orderBy: ["id"] },
     allowances: { row: AllowanceRow, orderBy: ["project", "id"] },
     tool_pins: { row: PinRow, orderBy: ["tool"] },

@@ -28,7 +28,7 @@ export async function redactPartsText(
 ) {
   const changed: string[][] = [];
   for (const part of parts)
-    changed.push((await part.strike?.(tx, redaction, changed.flat())) ?? []);
+    changed.push((await part.redactText?.(tx, redaction, changed.flat())) ?? []);
   return changed.flat();
 }
 

@@ -1,4 +1,4 @@
-import type { Allowed, Mask } from "@keelson/core-contracts";
+import type { Allowed, TextMask } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "../database.js";
 import type { Dialect } from "../dialect.js";
 
@@ -25,7 +25,7 @@ export interface Erasure {
 export interface TextRedaction extends Pick<Erasure, "reason" | "actor"> {
   readonly projects: Allowed<string>;
   /** Returns the mask for this record's strings, or undefined to leave the record alone. */
-  maskFor(record: { id: string; project: string }, content: unknown): Mask | undefined;
+  selectMask(record: { id: string; project: string }, content: unknown): TextMask | undefined;
 }
 
 /** A row in a form that either database can load. */
@@ -64,7 +64,11 @@ export interface StorePart {
    * Redacts text, and returns the ids of the records that changed. `changed` has the ids that
    * earlier parts changed. A part that keeps no text of its own omits this.
    */
-  strike?(tx: Transaction, strike: TextRedaction, changed: readonly string[]): Promise<string[]>;
+  redactText?(
+    tx: Transaction,
+    redaction: TextRedaction,
+    changed: readonly string[],
+  ): Promise<string[]>;
   /** Clears what erased records have left in the part's own structures. */
   scrub?(tx: Transaction): Promise<void>;
   dump(reader: Reader): AsyncIterable<DumpRow>;

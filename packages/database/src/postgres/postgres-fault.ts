@@ -1,5 +1,5 @@
 import type { Fault } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 /**
@@ -7,9 +7,9 @@ import { databaseFault } from "../faults.js";
  * connecting failed.
  */
 export function toPostgresFault(cause: unknown, statement?: string): Fault {
-  const code = codeOf(cause) ?? "";
+  const code = getErrorCode(cause) ?? "";
   const fault = (name: Parameters<typeof databaseFault>[0], advice = "") =>
-    databaseFault(name, `Postgres: ${messageOf(cause) || code}. ${advice}`.trim(), { cause });
+    databaseFault(name, `Postgres: ${getErrorMessage(cause) || code}. ${advice}`.trim(), { cause });
 
   // SQLSTATE classes: 40 is a deadlock or the like; 22, 23 and 42 are faults of the statement.
   if (/^40\w{3}$/.test(code)) return fault("database_busy", "Try again.");

@@ -1,5 +1,5 @@
 import type { Scope } from "@keelson/core-contracts";
-import { SYSTEM_PROJECT, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { listSensitivities, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 
@@ -13,7 +13,7 @@ export function matchesScope(
   { projects, sensitivity }: Scope,
   { isNarrow = false } = {},
 ): RawBuilder<boolean> {
-  const levels = isAmong(`${table}.sensitivity`, sensitivitiesUpTo(sensitivity));
+  const levels = isAmong(`${table}.sensitivity`, listSensitivities(sensitivity));
   if (projects === "all") return levels;
   const project = `${table}.project`;
   return isNarrow && projects.length > 0

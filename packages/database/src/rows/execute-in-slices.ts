@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 
 /** With up to 60 columns, this stays under both databases' limits on bound values. */
 const ROWS_PER_STATEMENT = 500;
@@ -11,7 +11,7 @@ export async function executeInSlices<Item, Row>(
   if (items.length <= ROWS_PER_STATEMENT)
     return items.length === 0 ? [] : statement([...items]).execute();
   const results: Row[][] = [];
-  for await (const slice of batches(items, ROWS_PER_STATEMENT)) {
+  for await (const slice of toBatches(items, ROWS_PER_STATEMENT)) {
     results.push(await statement(slice).execute());
   }
   return results.flat();

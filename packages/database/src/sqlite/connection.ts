@@ -1,4 +1,4 @@
-import { codeOf, Fault, pause } from "@keelson/core-contracts";
+import { Fault, getErrorCode, pause } from "@keelson/core-contracts";
 import type BetterSqlite from "better-sqlite3";
 import {
   CompiledQuery,
@@ -78,7 +78,7 @@ export async function retryWhileBusy(
     try {
       return await attempt();
     } catch (error) {
-      if (codeOf(error) !== "database_busy" || performance.now() > deadline) throw error;
+      if (getErrorCode(error) !== "database_busy" || performance.now() > deadline) throw error;
       await pause(1 + Math.random() * 9);
     }
   }

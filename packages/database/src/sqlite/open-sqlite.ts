@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { fileFault } from "@keelson/core-contracts";
+import { toFileFault } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
@@ -99,6 +99,6 @@ function createPrivately(path: string): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   } catch (error) {
-    throw fileFault(path, error);
+    throw toFileFault(path, error);
   }
 }

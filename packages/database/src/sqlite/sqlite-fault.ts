@@ -1,7 +1,7 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Fault } from "@keelson/core-contracts";
-import { codeOf, fileFault, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage, toFileFault } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 const RESTORE = "Keep a copy of it, and restore a backup.";
@@ -16,17 +16,18 @@ export const buildDamagedFault = (path: string, detail: string, cause?: unknown)
   databaseFault("database_damaged", `${path} is damaged (${detail}). ${RESTORE}`, { cause });
 
 export function toSqliteFault(path: string, cause: unknown): Fault {
-  const [, family = ""] = codeOf(cause)?.split("_") ?? [];
+  const [, family = ""] = getErrorCode(cause)?.split("_") ?? [];
   if (family === "BUSY") {
     const message = `${path} is held by another writer. Try again when it has finished.`;
     return databaseFault("database_busy", message, { cause });
   }
   if (family === "CORRUPT" || family === "NOTADB")
-    return buildDamagedFault(path, messageOf(cause), cause);
+    return buildDamagedFault(path, getErrorMessage(cause), cause);
 
   const advice = ADVICE[family];
-  if (!advice) return databaseFault("database_error", `${path}: ${messageOf(cause)}.`, { cause });
-  const message = diagnoseDisk(path)?.message ?? `${path}: ${messageOf(cause)}. ${advice}`;
+  if (!advice)
+    return databaseFault("database_error", `${path}: ${getErrorMessage(cause)}.`, { cause });
+  const message = diagnoseDisk(path)?.message ?? `${path}: ${getErrorMessage(cause)}. ${advice}`;
   return databaseFault("database_unavailable", message, { cause });
 }
 
@@ -42,9 +43,9 @@ export function diagnoseDisk(path: string): Fault | undefined {
     try {
       accessSync(place, constants.W_OK);
       const { bavail, bsize } = statfsSync(place);
-      if (bavail * bsize < ROOM_BYTES) return fileFault(path, { code: "ENOSPC" });
+      if (bavail * bsize < ROOM_BYTES) return toFileFault(path, { code: "ENOSPC" });
     } catch (error) {
-      return fileFault(place, error);
+      return toFileFault(place, error);
     }
   }
   return undefined;

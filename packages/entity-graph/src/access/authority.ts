@@ -1,11 +1,11 @@
 import {
   type Caller,
-  excessOf,
+  findGrantExcess,
   type Grant,
-  higherTrust,
   intersectGrants,
   NO_GRANT,
   outranks,
+  pickHigherTrust,
   TRUST_CEILINGS,
 } from "@keelson/core-contracts";
 import type { Entity } from "../entities/entity.js";
@@ -24,10 +24,10 @@ export const mayInstruct = ({ trust }: Pick<Entity, "trust">) => outranks(trust,
  * it is restored.
  */
 function findObjection(caller: Caller, entity: Entity): string | undefined {
-  const trust = higherTrust(entity.trust, entity.highestTrust);
+  const trust = pickHigherTrust(entity.trust, entity.highestTrust);
   if (caller.trust !== "admin" && !outranks(caller.trust, trust))
     return `as ${caller.trust} you reach only lower trust than your own, and not ${trust}`;
-  const excess = excessOf(computeAccess({ ...entity, trust }), caller.grant);
+  const excess = findGrantExcess(computeAccess({ ...entity, trust }), caller.grant);
   if (excess) return `that is more ${excess} than you hold`;
   if (entity.kind === "person" && mayInstruct({ trust }) && caller.speaksAs.user !== "user")
     return "their words count as a user's, and yours do not";
@@ -49,6 +49,6 @@ export function requireAuthority(caller: Caller, entity: Entity): void {
  * the grant for now.
  */
 export function requireCallerHolds(caller: Caller, parts: Partial<Grant>): void {
-  const excess = excessOf({ ...NO_GRANT, ...parts }, caller.grant);
+  const excess = findGrantExcess({ ...NO_GRANT, ...parts }, caller.grant);
   if (excess) throw entityFault("grant_exceeded", `You cannot give more ${excess} than you hold.`);
 }

@@ -1,5 +1,5 @@
 import type { Transaction } from "@keelson/database";
-import { inSlices } from "@keelson/database";
+import { executeInSlices } from "@keelson/database";
 import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
 import type { EntityGraphDeps } from "../deps.js";
 import { loadEntity } from "../entities/records.js";
@@ -55,14 +55,14 @@ const toRowKey = ({ entity_id, facet, value }: Omit<ActivityRow, "count" | "last
   `${entity_id} ${facet} ${value}`;
 
 async function loadActivityRows(tx: Transaction, events: readonly JournalEvent[]) {
-  const rows = await inSlices([...new Set(events.map(({ actor }) => actor))], (slice) =>
+  const rows = await executeInSlices([...new Set(events.map(({ actor }) => actor))], (slice) =>
     tx.tables<Tables>().selectFrom("entity_activity").selectAll().where("entity_id", "in", slice),
   );
   return new Map(rows.map((row) => [toRowKey(row), row]));
 }
 
 const saveActivityRows = (tx: Transaction, rows: readonly ActivityRow[]) =>
-  inSlices(rows, (slice) =>
+  executeInSlices(rows, (slice) =>
     tx
       .tables<Tables>()
       .insertInto("entity_activity")

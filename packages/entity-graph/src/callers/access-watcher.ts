@@ -9,7 +9,7 @@ export interface AccessWatcher {
   /** Calls `onLost` once if the caller loses any access. Returns a function that stops watching. */
   watch(caller: Caller, onLost: (fault: Fault) => void): () => void;
   /** Runs `work`. If the caller loses any access meanwhile, it calls `abort`, and throws instead of returning the result. */
-  whileAllowed<Result>(
+  runWhileAllowed<Result>(
     caller: Caller,
     abort: () => void,
     work: () => Promise<Result>,
@@ -56,7 +56,7 @@ export function createAccessWatcher(
   return {
     watch,
 
-    async whileAllowed(caller, abort, work) {
+    async runWhileAllowed(caller, abort, work) {
       let lost: Fault | undefined;
       const stop = watch(caller, (fault) => {
         lost = fault;

@@ -1,6 +1,6 @@
 import {
-  type Binding,
   type Caller,
+  type CallerBinding,
   FULL_GRANT,
   LOCAL_AGENT,
   Name,
@@ -52,7 +52,7 @@ export async function authenticate(
   { channel, key, person }: Credential,
 ): Promise<Caller> {
   const visitor = person && parse(ChannelPerson, person, "person");
-  const binding: Binding = {
+  const binding: CallerBinding = {
     channel: parse(ChannelName, channel, "channel"),
     keyHash: key === undefined ? undefined : sha256(String(key)),
     identifier: visitor?.identifier,

@@ -1,10 +1,10 @@
 import {
-  type Binding,
   type Caller,
-  excessOf,
+  type CallerBinding,
   type Fault,
+  findGrantExcess,
   intersectGrants,
-  isBarred,
+  isAccessFault,
   outranks,
   weakestOrigin,
 } from "@keelson/core-contracts";
@@ -17,7 +17,7 @@ const MAX_CACHED = 10_000;
 
 /** Pass `revision` to save a read, but only one that was read after the need for the answer arose. */
 export interface CallerResolver {
-  lookUp(binding: Binding, revision?: string): Promise<CallerResolution>;
+  lookUp(binding: CallerBinding, revision?: string): Promise<CallerResolution>;
   /** Returns the caller without any access that it has lost. A caller with no binding has none to lose. */
   refresh(caller: Caller, revision?: string): Promise<Caller>;
   /** If the caller has lost any access, returns the fault with which to end its work in progress. */
@@ -31,7 +31,7 @@ export interface CallerResolver {
 export function createCallerResolver(deps: EntityGraphDeps): CallerResolver {
   let cache = { revision: "", known: new Map<string, CallerResolution & { kind: "known" }>() };
 
-  async function lookUp(binding: Binding, revision?: string): Promise<CallerResolution> {
+  async function lookUp(binding: CallerBinding, revision?: string): Promise<CallerResolution> {
     const key = JSON.stringify([
       binding.channel,
       binding.keyHash ?? binding.keyId,
@@ -63,7 +63,7 @@ export function createCallerResolver(deps: EntityGraphDeps): CallerResolver {
       requireUnreducedAccess(caller, await refresh(caller, revision));
       return undefined;
     } catch (error) {
-      if (isBarred(error)) return error;
+      if (isAccessFault(error)) return error;
       throw error;
     }
   }
@@ -78,7 +78,7 @@ export function narrowToCurrentAccess(caller: Caller, found: CallerResolution): 
 }
 
 export function requireUnreducedAccess(before: Caller, now: Caller): void {
-  if (!excessOf(before.grant, now.grant) && now.trust === before.trust) return;
+  if (!findGrantExcess(before.grant, now.grant) && now.trust === before.trust) return;
   throw entityFault("access_lost", "Your access was reduced while this was under way.");
 }
 

@@ -1,13 +1,13 @@
 import {
-  type Binding,
   type Caller,
+  type CallerBinding,
   coreFault,
   Grant,
   intersectGrants,
   LOCAL_AGENT,
-  lowerTrust,
   type Origin,
   PROFILE_HOLDERS,
+  pickLowerTrust,
   weakestOrigin,
 } from "@keelson/core-contracts";
 import { computeAccess, mayInstruct } from "../access/authority.js";
@@ -27,7 +27,7 @@ export type CallerResolution =
 /** Who stands behind a credential now, and what the entity, the channel and the key all allow. */
 export async function resolveCaller(
   from: GraphReader,
-  binding: Binding,
+  binding: CallerBinding,
 ): Promise<CallerResolution> {
   const { keyHash, keyId, identifier } = binding;
   const { key, holder } =
@@ -49,7 +49,7 @@ export async function resolveCaller(
   if (!entity) return { kind: "unknown", channel };
 
   const most = key?.profile === "relay" ? "delegate" : "admin";
-  const trust = [entity.body.trust, holder?.body.trust ?? most].reduce(lowerTrust, most);
+  const trust = [entity.body.trust, holder?.body.trust ?? most].reduce(pickLowerTrust, most);
   // A person who hands an agent their key does not make it a person.
   const kind =
     key && !address && !isForPerson(key) ? PROFILE_HOLDERS[key.profile].kind : entity.body.kind;
@@ -84,7 +84,7 @@ export const parseKeyGrant = (key: KeyRow) => Grant.parse(JSON.parse(key.grant_j
 
 const isForPerson = ({ profile }: KeyRow) => PROFILE_HOLDERS[profile].kind === "person";
 
-async function requireValidKey(from: GraphReader, { keyHash: hash, keyId = "" }: Binding) {
+async function requireValidKey(from: GraphReader, { keyHash: hash, keyId = "" }: CallerBinding) {
   const key = await from.reader
     .tables<Tables>()
     .selectFrom("entity_keys")

@@ -1,5 +1,5 @@
 import { bodyOf, defineArtifactKind } from "@keelson/artifact-store";
-import { FULL_GRANT, Grant, ProjectName, prose } from "@keelson/core-contracts";
+import { buildTextSchema, FULL_GRANT, Grant, ProjectName } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
@@ -11,7 +11,9 @@ export const ChannelName = z
   .toLowerCase()
   .regex(/^[a-z][a-z0-9-]{0,39}$/, "must be up to 40 letters, digits and hyphens, a letter first");
 
-export const Reason = prose(1000).optional().describe("Why. It is kept with the new version.");
+export const Reason = buildTextSchema(1000)
+  .optional()
+  .describe("Why. It is kept with the new version.");
 
 export const ChannelStatus = z.enum(["pending", "approved", "suspended", "revoked"]);
 export type ChannelStatus = z.infer<typeof ChannelStatus>;

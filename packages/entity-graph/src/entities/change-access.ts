@@ -1,10 +1,10 @@
 import {
   coreFault,
   type Grant,
-  higherTrust,
-  lowerTrust,
   OWNER,
   outranks,
+  pickHigherTrust,
+  pickLowerTrust,
   type Trust,
 } from "@keelson/core-contracts";
 import { requireCallerHolds } from "../access/authority.js";
@@ -49,7 +49,7 @@ export async function elevate(
     { action: "elevate", reason },
     {
       ...applyTrust(granted, trust),
-      ...changeMergerLimit(granted, (limit) => higherTrust(limit, trust)),
+      ...changeMergerLimit(granted, (limit) => pickHigherTrust(limit, trust)),
       ...(trust !== "untrusted" && {
         stranger: undefined,
         name: await chooseUniqueName(to, entity),
@@ -70,7 +70,10 @@ export async function demote(to: GraphWriter, request: AccessRequest & { trust: 
     to,
     entity,
     { action: "demote", reason },
-    { ...applyTrust(body, trust), ...changeMergerLimit(body, (limit) => lowerTrust(limit, trust)) },
+    {
+      ...applyTrust(body, trust),
+      ...changeMergerLimit(body, (limit) => pickLowerTrust(limit, trust)),
+    },
   );
 }
 
@@ -89,7 +92,7 @@ export function applyTrust(body: Entity, trust: Trust): Entity {
     ...body,
     trust,
     formerTrust: ifAbove(body.trust) ?? ifAbove(body.formerTrust),
-    highestTrust: ifAbove(higherTrust(body.trust, body.highestTrust)),
+    highestTrust: ifAbove(pickHigherTrust(body.trust, body.highestTrust)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import { requireAuthority } from "../access/authority.js";
 import type { GraphWriter } from "../deps.js";
 import { entityFault } from "../faults.js";
@@ -24,7 +24,7 @@ export async function changeEntity(
     const member = await loadEntity(to, id);
     if (member) requireAuthority(to.caller, member.body);
   }
-  if (canonicalJson(next) === canonicalJson(entity.body)) return entity;
+  if (toCanonicalJson(next) === toCanonicalJson(entity.body)) return entity;
   return saveEntity(to, entity.id, { ...next, change });
 }
 

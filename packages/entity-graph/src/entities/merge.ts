@@ -1,4 +1,9 @@
-import { FULL_GRANT, higherTrust, intersectGrants, lowerTrust } from "@keelson/core-contracts";
+import {
+  FULL_GRANT,
+  intersectGrants,
+  pickHigherTrust,
+  pickLowerTrust,
+} from "@keelson/core-contracts";
 import { requireAuthority } from "../access/authority.js";
 import type { GraphWriter } from "../deps.js";
 import { applyTrust } from "./change-access.js";
@@ -55,8 +60,8 @@ function buildMerger(a: StoredEntity, b: StoredEntity, given: string | undefined
     stranger: given === undefined ? x.stranger && y.stranger : undefined,
     aliases: dedupeAliases(name, [...listNames(x), ...listNames(y)]),
     kind: x.kind,
-    trust: higherTrust(x.trust, y.trust),
-    highestTrust: higherTrust(x.highestTrust ?? x.trust, y.highestTrust),
+    trust: pickHigherTrust(x.trust, y.trust),
+    highestTrust: pickHigherTrust(x.highestTrust ?? x.trust, y.highestTrust),
     grant: intersectGrants(x.grant, y.grant),
     identifiers: [...x.identifiers, ...y.identifiers],
     relationships: [
@@ -69,5 +74,5 @@ function buildMerger(a: StoredEntity, b: StoredEntity, given: string | undefined
       limit: { trust: "admin", grant: FULL_GRANT },
     },
   });
-  return applyTrust(both, lowerTrust(x.trust, y.trust));
+  return applyTrust(both, pickLowerTrust(x.trust, y.trust));
 }

@@ -1,4 +1,4 @@
-import { intersectGrants, lowerTrust } from "@keelson/core-contracts";
+import { intersectGrants, pickLowerTrust } from "@keelson/core-contracts";
 import type { GraphWriter } from "../deps.js";
 import { revokeEntityKeys } from "../keys/change-key.js";
 import { applyTrust } from "./change-access.js";
@@ -41,7 +41,7 @@ export async function splitEntity(to: GraphWriter, request: { entity: string; re
 
 function restoreParent(parent: Entity, merged: Entity, limit: MergerLimit): Entity {
   const within = ({ trust, grant }: MergerLimit) => ({
-    trust: lowerTrust(trust, limit.trust),
+    trust: pickLowerTrust(trust, limit.trust),
     grant: intersectGrants(grant, limit.grant),
   });
   const { trust, grant } = within(parent);

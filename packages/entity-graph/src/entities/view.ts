@@ -3,7 +3,7 @@ import {
   EntityKind,
   FULL_GRANT,
   Grant,
-  isWithin,
+  isWithinCeiling,
   Sensitivity,
   Trust,
   toIso,
@@ -59,7 +59,7 @@ export async function buildEntityView(
   const relationships: EntityView["relationships"] = [];
   for (const { relation, to, sensitivity } of body.relationships) {
     const other =
-      isWithin(caller.grant.sensitivity, sensitivity) && (await loadCurrentEntity(from, to));
+      isWithinCeiling(caller.grant.sensitivity, sensitivity) && (await loadCurrentEntity(from, to));
     if (other && other.id !== id)
       relationships.push({ relation, id: other.id, name: other.body.name, sensitivity });
   }
@@ -106,7 +106,7 @@ export async function readBackground(from: GraphReader, caller: Caller, entity: 
   const relatedFrom = (await listKnownEntities(from)).flatMap(({ id, body }) =>
     body.relationships
       .filter(({ to }) => ids.includes(to) && id !== entity.id)
-      .filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity))
+      .filter(({ sensitivity }) => isWithinCeiling(caller.grant.sensitivity, sensitivity))
       .map(({ relation, sensitivity }) => ({ relation, id, name: body.name, sensitivity })),
   );
 

@@ -1,4 +1,4 @@
-import { type Caller, excessOf, sha256, weakestOrigin } from "@keelson/core-contracts";
+import { type Caller, findGrantExcess, sha256, weakestOrigin } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { parseKeyGrant } from "../callers/resolve-caller.js";
 import { buildLabels, type GraphWriter } from "../deps.js";
@@ -41,7 +41,7 @@ export async function rotateKey(to: GraphWriter, id: string, graceMinutes: numbe
     const origin = row[`${role}_origin`] ?? "user";
     return weakestOrigin(origin, caller.speaksAs[role]) !== origin;
   });
-  if (speaksAbove || excessOf(parseKeyGrant(row), caller.grant)) {
+  if (speaksAbove || findGrantExcess(parseKeyGrant(row), caller.grant)) {
     throw entityFault(
       "grant_exceeded",
       "That key can do more than your own. Rotate it with the keelson command.",

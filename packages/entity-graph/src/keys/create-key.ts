@@ -3,9 +3,9 @@ import {
   AppId,
   allows,
   coreFault,
-  excessOf,
+  findGrantExcess,
+  findRequiredTrust,
   type Grant,
-  higherTrust,
   Name,
   NO_GRANT,
   Origin,
@@ -14,9 +14,9 @@ import {
   PROFILE_HOLDERS,
   Profile,
   ProjectName,
+  pickHigherTrust,
   Sensitivity,
   sha256,
-  trustFor,
   weakestOrigin,
 } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
@@ -72,7 +72,7 @@ export async function createKey(to: GraphWriter, request: NewKey) {
     throw coreFault("invalid_input", "channel must not be Discord's, whose requests are signed.");
 
   const grant = buildKeyGrant({ ...request, name, profile });
-  const excess = excessOf(grant, caller.grant);
+  const excess = findGrantExcess(grant, caller.grant);
   if (excess) {
     const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
     throw entityFault("grant_exceeded", message);
@@ -82,7 +82,12 @@ export async function createKey(to: GraphWriter, request: NewKey) {
   const { permissions = [], sensitivity = "public" } = request;
   const needed = profile === "person" ? { ...NO_GRANT, permissions, sensitivity } : grant;
   const { kind, trust } = PROFILE_HOLDERS[profile];
-  const body = buildEntity({ name, kind, grant, trust: higherTrust(trust, trustFor(needed)) });
+  const body = buildEntity({
+    name,
+    kind,
+    grant,
+    trust: pickHigherTrust(trust, findRequiredTrust(needed)),
+  });
   const isNamesake =
     !existing && (await findEntitiesByName(to, name)).some((one) => one.body.kind === "person");
   const holder = existing ?? (await saveEntity(to, ids("ent"), body));
@@ -130,6 +135,6 @@ function buildKeyGrant(request: NewKey & { name: string; profile: Profile }): Gr
 function describeShortfall({ body }: StoredEntity, needed: Grant): string | undefined {
   if (body.trust === "untrusted") return `${body.name} is untrusted, so it does nothing for now.`;
   const { permissions, sensitivity } = needed;
-  const excess = excessOf({ ...NO_GRANT, permissions, sensitivity }, computeAccess(body));
+  const excess = findGrantExcess({ ...NO_GRANT, permissions, sensitivity }, computeAccess(body));
   return excess && `${body.name} holds less (${excess}), and the key gives no more than that.`;
 }

@@ -1,7 +1,7 @@
 import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 
 /** The identity of the event that records the first stored version of an entity or a channel. */
 export const toFirstVersionIdentity = (id: string) => `first version of ${id}`;
@@ -14,7 +14,7 @@ export const toChannelId = (name: string) => `chn_${name}`;
  */
 export async function isLocalAgentUnchanged(journal: Journal, reader: Reader): Promise<boolean> {
   const ids = [LOCAL_AGENT.entityId, toChannelId("cli")].map((id) =>
-    eventIdOf(SYSTEM_PROJECT, toFirstVersionIdentity(id)),
+    deriveEventId(SYSTEM_PROJECT, toFirstVersionIdentity(id)),
   );
   return (await journal.stored(reader, ids)).size === 0;
 }

@@ -1,4 +1,4 @@
-import { inSlices, isAmong, type StorePart } from "@keelson/database";
+import { executeInSlices, isAmong, type StorePart } from "@keelson/database";
 import { isEntityId } from "../entities/entity.js";
 import { renewRevision } from "./revision.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
@@ -26,8 +26,10 @@ export const part: StorePart = {
 
     await renewRevision(tx);
     for (const table of ["entity_identifiers", "entity_names", "entity_activity"] as const)
-      await inSlices(entities, (slice) => tables.deleteFrom(table).where("entity_id", "in", slice));
-    const keys = await inSlices(entities, (slice) =>
+      await executeInSlices(entities, (slice) =>
+        tables.deleteFrom(table).where("entity_id", "in", slice),
+      );
+    const keys = await executeInSlices(entities, (slice) =>
       tables.deleteFrom("entity_keys").where("entity_id", "in", slice).returning("id"),
     );
     return keys.map(({ id }) => id);

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Reader, Transaction } from "@keelson/database";
-import { compiledOnce } from "@keelson/database";
+import { compileOnce } from "@keelson/database";
 import type { Tables } from "./tables.js";
 
 export const LOCK = "entity graph";
 
-const selectRevision = compiledOnce((reader) =>
+const selectRevision = compileOnce((reader) =>
   reader.tables<Tables>().selectFrom("entity_revision").select("revision"),
 );
 

@@ -1,6 +1,6 @@
 import { Id, Name, Origin, Profile } from "@keelson/core-contracts";
 import type { Migration } from "@keelson/database";
-import { portableTables } from "@keelson/database";
+import { definePortableTables } from "@keelson/database";
 import { z } from "zod";
 
 const KeyRow = z.strictObject({
@@ -86,7 +86,7 @@ export const migrations: readonly Migration[] = [
 ];
 
 /** Activity is not exported, because it is rebuilt from the journal. */
-export const { dump, load } = portableTables({
+export const { dump, load } = definePortableTables({
   entity_keys: { row: KeyRow, orderBy: ["id"] },
   entity_identifiers: { row: IdentifierRow, orderBy: ["channel", "identifier"] },
   entity_names: { row: NameRow, orderBy: ["name_hash", "entity_id"] },

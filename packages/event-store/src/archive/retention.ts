@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { isListed, scan } from "@keelson/database";
 import { draft } from "../event.js";
@@ -53,7 +53,7 @@ export function readAgedEvents(
     .where("project", "=", project)
     .where("type", "=", type)
     .where("time", "<", before);
-  return batches(scan(events, ["time", "seq"]), 1000);
+  return toBatches(scan(events, ["time", "seq"]), 1000);
 }
 
 /**

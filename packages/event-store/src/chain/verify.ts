@@ -1,5 +1,5 @@
-import { isSealedBy } from "@keelson/core-contracts";
-import type { Problem, Reader, Verification } from "@keelson/database";
+import { matchesDigest } from "@keelson/core-contracts";
+import type { IntegrityProblem, IntegrityReport, Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
 import {
@@ -18,10 +18,10 @@ import {
 import { hashChainRow } from "./hash-chain-row.js";
 
 /** A problem, with its place in the order of recording. */
-type OrderedProblem = Problem & { readonly seq: number };
+type OrderedProblem = IntegrityProblem & { readonly seq: number };
 
 /** Names the first bad record of each broken stream. Give it a snapshot if others are writing. */
-export async function verify(reader: Reader): Promise<Verification> {
+export async function verify(reader: Reader): Promise<IntegrityReport> {
   const broken = new Map<string, OrderedProblem>();
   let checked = 0;
   let previous: EventRow | undefined;
@@ -86,7 +86,7 @@ const findFirstOrphan = (reader: Reader) =>
 
 function describeProblem(
   row: Pick<EventRow, "id" | "seq" | "stream">,
-  kind: Problem["kind"],
+  kind: IntegrityProblem["kind"],
   what: string,
 ) {
   const message = `Event ${row.id} in stream ${row.stream} ${what}.`;
@@ -111,12 +111,12 @@ async function checkContent(
 
   if (body !== null && salt !== null && fingerprint !== null) {
     const content = { body, salt, fingerprint };
-    if (isSealedBy(row.digest, content)) return undefined;
+    if (matchesDigest(row.digest, content)) return undefined;
     const record = await selectRecords(PayloadReplaced.type)
       .orderBy("version", "desc")
       .executeTakeFirst();
     const digest = record && payloadOf(PayloadReplaced, parseEventRow(record))?.digest;
-    const isReplaced = digest !== undefined && isSealedBy(digest, content);
+    const isReplaced = digest !== undefined && matchesDigest(digest, content);
     return isReplaced ? undefined : describeProblem(row, "altered", "had its payload altered");
   }
   if (await hasExpired(row)) return undefined;

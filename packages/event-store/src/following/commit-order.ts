@@ -1,6 +1,6 @@
 import { coreFault } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import { compiledOnce } from "@keelson/database";
+import { compileOnce } from "@keelson/database";
 import { sql } from "kysely";
 import type { Tables } from "../storage/tables.js";
 
@@ -9,7 +9,7 @@ import type { Tables } from "../storage/tables.js";
  * so once every transaction below some id has ended, no event can still appear below that id.
  */
 
-const selectOrder = compiledOnce((reader) =>
+const selectOrder = compileOnce((reader) =>
   reader
     .tables<Tables>()
     .selectFrom("event_epoch")

@@ -1,7 +1,7 @@
 import type { Scope } from "@keelson/core-contracts";
-import { cursorOf, parse, toCursor } from "@keelson/core-contracts";
+import { buildCursorSchema, parse, toCursor } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { inScope } from "@keelson/database";
+import { matchesScope } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventWithCursor } from "../reading/query.js";
@@ -35,7 +35,7 @@ export async function readFeed(
   }
 
   // The cursor moves past other projects' events too, so that no poll reads them twice.
-  const isLater = sql<boolean>`(commit_order, seq) > (${sql.join(parse(cursorOf(2), after, "after"))})`;
+  const isLater = sql<boolean>`(commit_order, seq) > (${sql.join(parse(buildCursorSchema(2), after, "after"))})`;
   const passed = await settled
     .where(isLater)
     .orderBy("commit_order")
@@ -51,7 +51,7 @@ export async function readFeed(
       passed.map(({ seq }) => seq),
     )
     .where(sql<boolean>`project || '' = ${project}`)
-    .where(inScope("events", scope, { isNarrow: true }))
+    .where(matchesScope("events", scope, { isNarrow: true }))
     .orderBy("commit_order")
     .orderBy("seq")
     .execute();

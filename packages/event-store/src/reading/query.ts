@@ -1,7 +1,7 @@
 import type { Page, Scope } from "@keelson/core-contracts";
-import { cursorOf, Id, Name, parse, toCursor } from "@keelson/core-contracts";
+import { buildCursorSchema, Id, Name, parse, toCursor } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { compiledOnce, inScope, inSlices, isAmong } from "@keelson/database";
+import { compileOnce, executeInSlices, isAmong, matchesScope } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
 import { loadArchivedPayloads } from "../archive/segments.js";
@@ -28,7 +28,7 @@ const EventQuery = z.strictObject({
   descendantsOf: Id.optional(),
   order: z.enum(["oldest", "newest"]).default("oldest"),
   limit: z.int().min(1).max(1000).default(100),
-  cursor: cursorOf(2).optional(),
+  cursor: buildCursorSchema(2).optional(),
 });
 /** The filters and paging of `journal.query`. An event must match every filter that is given. */
 export type EventQuery = z.input<typeof EventQuery>;
@@ -83,7 +83,8 @@ async function readPage(
       filter.descendantsOf,
   );
   const inProject =
-    filter.project && inScope("events", { ...scope, projects: [filter.project] }, { isNarrow });
+    filter.project &&
+    matchesScope("events", { ...scope, projects: [filter.project] }, { isNarrow });
 
   const isByTypeAlone = filter.types && !isNarrow && !filter.project && scope.projects === "all";
 
@@ -105,7 +106,7 @@ async function readPage(
   ].filter((condition) => typeof condition === "object");
 
   const rows = await selectEvents(reader)
-    .where((eb) => eb.and([inScope("events", scope, { isNarrow }), ...conditions]))
+    .where((eb) => eb.and([matchesScope("events", scope, { isNarrow }), ...conditions]))
     .orderBy(by, direction)
     .orderBy("seq", direction)
     .limit(filter.limit + 1)
@@ -147,10 +148,10 @@ const isDescendantOf = (id: string) => sql<boolean>`id in (
 
 /** The events with these ids that exist and are in scope. */
 export async function findEvents(reader: Reader, scope: Scope, ids: readonly string[]) {
-  const rows = await inSlices(parse(z.array(Id), ids), (slice) =>
+  const rows = await executeInSlices(parse(z.array(Id), ids), (slice) =>
     selectEvents(reader)
       .where("id", "in", slice)
-      .where(inScope("events", scope, { isNarrow: true })),
+      .where(matchesScope("events", scope, { isNarrow: true })),
   );
   return new Map(
     (await loadArchivedPayloads(reader, rows)).map((row) => [row.id, parseEventRow(row)]),
@@ -163,7 +164,7 @@ export async function findStoredIds(reader: Reader, ids: readonly string[]): Pro
   return new Set(rows.map(({ id }) => id));
 }
 
-const selectIds = compiledOnce((reader, ids: unknown) =>
+const selectIds = compileOnce((reader, ids: unknown) =>
   reader
     .tables<Tables>()
     .selectFrom("events")
@@ -181,7 +182,7 @@ export async function* readStream(
   const events = selectEvents(reader)
     .where("stream", "=", parse(Id, stream))
     .where((eb) => eb.between("version", from, to))
-    .where(inScope("events", scope, { isNarrow: true }));
+    .where(matchesScope("events", scope, { isNarrow: true }));
   for await (const row of scanEvents(reader, events, ["version"])) yield parseEventRow(row);
 }
 

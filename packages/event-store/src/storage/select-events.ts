@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { scan } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
@@ -25,7 +25,7 @@ export async function* scanEvents(
   events: ReturnType<typeof selectEvents>,
   order: readonly (keyof EventRow)[],
 ) {
-  for await (const rows of batches(scan(events, order), 500))
+  for await (const rows of toBatches(scan(events, order), 500))
     yield* await loadArchivedPayloads(reader, rows);
 }
 

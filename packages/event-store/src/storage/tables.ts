@@ -1,6 +1,6 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
 import type { Migration, Reader } from "@keelson/database";
-import { portableTables } from "@keelson/database";
+import { definePortableTables } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
 
@@ -62,7 +62,7 @@ export interface Tables {
   event_epoch: { base: number };
 }
 
-const portable = portableTables({
+const portable = definePortableTables({
   event_streams: { row: HeadRow, orderBy: ["stream"] },
   events: { row: ChainRow, orderBy: ["commit_order", "seq"] },
   event_payloads: { row: PayloadRow, orderBy: ["event_id"] },

@@ -1,5 +1,5 @@
 import type { Transaction } from "@keelson/database";
-import { compiledOnce, inSlices, insertRows } from "@keelson/database";
+import { compileOnce, executeInSlices, insertRows } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";
@@ -23,7 +23,7 @@ export interface AppendOptions {
   readonly firstStands?: boolean;
 }
 
-const selectListed = compiledOnce((reader, ids: unknown) =>
+const selectListed = compileOnce((reader, ids: unknown) =>
   selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
 );
 
@@ -92,7 +92,7 @@ async function insertEvents(
   if (beaten) {
     // The caller may catch this and commit, so the rest of the batch is taken back.
     const others = [...insertedIds];
-    await inSlices(others, (slice) => tables.deleteFrom("events").where("id", "in", slice));
+    await executeInSlices(others, (slice) => tables.deleteFrom("events").where("id", "in", slice));
     await holds?.release(tx, others);
     throw buildConflictFault(beaten.draft, "stream");
   }

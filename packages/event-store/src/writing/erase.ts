@@ -1,5 +1,5 @@
 import type { Transaction } from "@keelson/database";
-import { type Erasure, inSlices, isAmong } from "@keelson/database";
+import { type Erasure, executeInSlices, isAmong } from "@keelson/database";
 import { lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
@@ -22,7 +22,7 @@ export async function erasePayloads(
     .orderBy("stream")
     .modifyEnd(tx.dialect.rowLocks.exclusive);
   const locked = [
-    ...(await inSlices(ids, (slice) => heads.where("stream", "in", slice))),
+    ...(await executeInSlices(ids, (slice) => heads.where("stream", "in", slice))),
     ...(await heads.where(isAmong("project", projects)).execute()),
   ];
 
@@ -39,11 +39,11 @@ export async function erasePayloads(
     .orderBy("seq");
   const streams = locked.map(({ stream }) => stream);
   const named = [
-    ...(await inSlices(ids, (slice) => erasable.where("id", "in", slice))),
-    ...(await inSlices(streams, (slice) => erasable.where("stream", "in", slice))),
+    ...(await executeInSlices(ids, (slice) => erasable.where("id", "in", slice))),
+    ...(await executeInSlices(streams, (slice) => erasable.where("stream", "in", slice))),
   ];
   const events = new Map(named.map((event) => [event.id, event]));
-  const deleted = await inSlices([...events.keys()], (slice) =>
+  const deleted = await executeInSlices([...events.keys()], (slice) =>
     tables
       .deleteFrom("event_payloads")
       .where("event_id", "in", slice)

@@ -1,4 +1,4 @@
-import { defineEvent, Id, stableId } from "@keelson/core-contracts";
+import { defineEvent, deriveId, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { Envelope } from "../event.js";
 import type { ChainRow } from "../storage/tables.js";
@@ -34,7 +34,7 @@ export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired];
  * Returns the id of the stream that records a stream's erasures. It is separate so that an erasure
  * does not change the version that a writer expects.
  */
-export const deriveErasureStream = (stream: string) => stableId("ers", stream);
+export const deriveErasureStream = (stream: string) => deriveId("ers", stream);
 
 export function buildErasureEnvelope(
   { id, project, stream, sensitivity }: Pick<ChainRow, "id" | "project" | "stream" | "sensitivity">,

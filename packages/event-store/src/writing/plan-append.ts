@@ -1,4 +1,4 @@
-import { isSealedBy } from "@keelson/core-contracts";
+import { matchesDigest } from "@keelson/core-contracts";
 import { hashChainRow } from "../chain/hash-chain-row.js";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
@@ -130,7 +130,7 @@ const isAsWritten = ({ digest, body, salt, fingerprint }: StoredEventRow) =>
   body !== null &&
   salt !== null &&
   fingerprint !== null &&
-  isSealedBy(digest, { body, salt, fingerprint });
+  matchesDigest(digest, { body, salt, fingerprint });
 
 export function buildConflictFault({ id, identity = id }: PreparedEvent, field: string) {
   const message = `${identity} is stored already, with different ${field}. Give the new one its own id.`;

@@ -1,13 +1,13 @@
 import {
   ArtifactRef,
   Id,
-  type Ids,
+  type IdGenerator,
   Name,
   Origin,
   parse,
-  type Sealed,
+  type SealedContent,
   Sensitivity,
-  seal,
+  sealContent,
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import { deriveEventId, type EventDraft } from "../event.js";
@@ -30,14 +30,14 @@ export interface PreparedEvent extends z.infer<typeof CheckedEnvelope> {
   readonly id: string;
   readonly type: EventDraft["type"];
   readonly payload: unknown;
-  readonly sealed: Sealed;
+  readonly sealed: SealedContent;
 }
 
-export function prepareEvent(draft: EventDraft, ids: Ids): PreparedEvent {
+export function prepareEvent(draft: EventDraft, ids: IdGenerator): PreparedEvent {
   const { type } = draft;
   const envelope = parse(CheckedEnvelope, draft, type.type);
   const payload = parse(type.payload, draft.payload, `${type.type} payload`);
   const { project, identity } = envelope;
   const id = identity === undefined ? ids("evt") : deriveEventId(project, identity);
-  return { id, type, payload, sealed: seal(payload), ...envelope };
+  return { id, type, payload, sealed: sealContent(payload), ...envelope };
 }

@@ -1,7 +1,12 @@
 import type { EventType } from "@keelson/core-contracts";
-import { type Mask, maskShape, maskStrings, seal } from "@keelson/core-contracts";
+import {
+  maskKeysAndNumbers,
+  maskStrings,
+  sealContent,
+  type TextMask,
+} from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { inScope, type Strike } from "@keelson/database";
+import { matchesScope, type TextRedaction } from "@keelson/database";
 import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
@@ -18,20 +23,20 @@ export async function redactText(
   deps: WriteDeps,
   types: readonly EventType[],
   tx: Transaction,
-  { projects, maskFor, reason, actor }: Strike,
+  { projects, selectMask, reason, actor }: TextRedaction,
 ): Promise<string[]> {
   await lockArchive(tx);
   const records: EventDraft[] = [];
   const left: { segment: string | null }[] = [];
   const events = selectEvents(tx).where(
-    inScope("events", { projects, sensitivity: "secret" }, { isNarrow: true }),
+    matchesScope("events", { projects, sensitivity: "secret" }, { isNarrow: true }),
   );
 
   for await (const row of scanEvents(tx, events, ["seq"])) {
     if (row.body === null && row.segment !== null) throw buildDamagedFault(row.segment);
     if (row.body === null) continue;
     const payload = JSON.parse(row.body);
-    const mask = maskFor(row, payload);
+    const mask = selectMask(row, payload);
     const type = types.find(({ type, version }) =>
       type.endsWith("*")
         ? row.type.startsWith(type.slice(0, -1))
@@ -40,7 +45,7 @@ export async function redactText(
     const masked = mask && maskPayload(type, payload, mask);
     if (masked === undefined) continue;
 
-    const { digest, ...content } = seal(masked);
+    const { digest, ...content } = sealContent(masked);
     const payloads = tx.tables<Tables>().updateTable("event_payloads");
     await payloads
       .set({ ...content, segment: null })
@@ -54,10 +59,14 @@ export async function redactText(
   return records.flatMap(({ causeId }) => causeId ?? []);
 }
 
-function maskPayload(type: EventType | undefined, payload: Record<string, unknown>, mask: Mask) {
+function maskPayload(
+  type: EventType | undefined,
+  payload: Record<string, unknown>,
+  mask: TextMask,
+) {
   const masked = maskStrings(type?.payload, payload, mask) as typeof payload | undefined;
   const [field, whole] = [type?.freeForm, masked ?? payload];
   if (field === undefined) return masked;
-  const reshaped = maskShape(whole[field], mask);
+  const reshaped = maskKeysAndNumbers(whole[field], mask);
   return reshaped === whole[field] ? masked : { ...whole, [field]: reshaped };
 }

@@ -1,6 +1,6 @@
 import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
-import { Component, componentTool } from "@keelson/capabilities";
+import { Component, createComponentTool } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 
@@ -23,7 +23,7 @@ export async function loadComponents(deps: ShelfDeps, registry: Registry): Promi
       const isInstalled = async () =>
         (await artifacts.get(database, FULL_GRANT, id, version))?.status === "active";
       // Not by name and version, which start again once a component has been erased.
-      tools.set(digest, known?.get(digest) ?? componentTool(body, version, isInstalled));
+      tools.set(digest, known?.get(digest) ?? createComponentTool(body, version, isInstalled));
     }
     registry.setInstalled([...tools.values()]);
     return tools;

@@ -1,7 +1,7 @@
 import type { Origin, ToolDescription } from "@keelson/core-contracts";
 import type { ChatMessage } from "@keelson/inference";
-import { tokensIn } from "@keelson/inference";
-import { clip } from "@keelson/memory";
+import { estimateRequestTokens } from "@keelson/inference";
+import { clipText } from "@keelson/memory";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 
 /** One reply of the model's, and the results of its calls. */
@@ -42,7 +42,7 @@ const excerpts = new WeakMap<object, Record<number, string>>();
 function excerptOf(result: { text: string }, length: number, task: string): string {
   const known = excerpts.get(result) ?? {};
   excerpts.set(result, known);
-  known[length] ??= clip(result.text, length, task);
+  known[length] ??= clipText(result.text, length, task);
   return known[length];
 }
 
@@ -91,17 +91,17 @@ function linesOf(turn: Turn, task: string, isDropped: boolean): string[] {
       : {
           origin: "external",
           tool,
-          arguments: clip(given, FOLDED),
+          arguments: clipText(given, FOLDED),
           result: result && excerptOf(result, FOLDED, task),
         };
   });
   const words =
-    said.text.trim() && !isDropped ? [{ origin, youSaid: clip(said.text, FOLDED * 2) }] : [];
+    said.text.trim() && !isDropped ? [{ origin, youSaid: clipText(said.text, FOLDED * 2) }] : [];
   return [...words, ...calls].map((line) => JSON.stringify(line));
 }
 
 export const tokensOf = (messages: readonly ChatMessage[], tools: readonly ToolDescription[]) =>
-  tokensIn(JSON.stringify([messages, tools]));
+  estimateRequestTokens(JSON.stringify([messages, tools]));
 
 /** The same compaction while it fits, or else the least that does. Undefined if none does. */
 export function compact(

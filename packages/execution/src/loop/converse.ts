@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import type { ToolDescription } from "@keelson/core-contracts";
 import { coreFault } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import type { PastCall, RunStatus, RunTurn } from "@keelson/runs";
 import {
   joinResultTexts,
@@ -64,7 +64,7 @@ export async function runLoop(
       text,
       calls,
       cutOff: false,
-      event: { id: eventIdOf(recorder.run.project, identity), ...labels },
+      event: { id: deriveEventId(recorder.run.project, identity), ...labels },
     };
   }
 

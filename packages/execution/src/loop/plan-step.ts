@@ -1,7 +1,7 @@
 import { check } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
 import type { RecallResult } from "@keelson/memory";
-import { clip } from "@keelson/memory";
+import { clipText } from "@keelson/memory";
 import { metered, PlanStep } from "@keelson/runs";
 import { clean, redactValue } from "@keelson/safety";
 import { everyStep, Workflow } from "@keelson/workflows";
@@ -39,7 +39,7 @@ function workflowOf({ steps }: z.infer<typeof Planned>, task: string) {
   const repairable = (step: z.infer<typeof Leaf>) =>
     (step.call ?? step.prompt) ? { ...step, repair: REPAIRS } : step;
   const whole = steps.map((step) => ({ ...repairable(step), steps: step.steps?.map(repairable) }));
-  return check(Workflow, { name: "plan", description: clip(task, 2000), steps: whole });
+  return check(Workflow, { name: "plan", description: clipText(task, 2000), steps: whole });
 }
 
 /** Has the model write the whole task down as a workflow, before it has read anything that a tool returns. */

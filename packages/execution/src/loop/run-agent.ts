@@ -1,6 +1,6 @@
 import type { Registry } from "@keelson/capabilities";
-import { type Caller, Fault, messageOf, requireScope } from "@keelson/core-contracts";
-import { eventIdOf } from "@keelson/event-store";
+import { type Caller, Fault, getErrorMessage, requireScope } from "@keelson/core-contracts";
+import { deriveEventId } from "@keelson/event-store";
 import {
   createNoModelFault,
   createRecorder,
@@ -53,7 +53,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Pro
   const start = { model: model.name, endUser: caller.onBehalfOf?.endUser };
   const recorder = createRecorder(deps, run, { start, labels });
   await recorder.commit();
-  const trail = createTrail(eventIdOf(project, toMarkIdentity(run, "start")), labels);
+  const trail = createTrail(deriveEventId(project, toMarkIdentity(run, "start")), labels);
   const finish = (ending: z.input<typeof RunFinished.payload>) => {
     const { causeId, labels } = trail.next("end");
     return recorder.recordEvent(RunFinished, ending, { causeId, ...labels });
@@ -67,7 +67,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Pro
     await finish(
       signals.signal.aborted
         ? { status: "cancelled" }
-        : { status: "failed", error: messageOf(error) },
+        : { status: "failed", error: getErrorMessage(error) },
     );
     if (signals.isCancelled()) return run.id;
     throw error instanceof Fault ? error.reworded(`${error.message} (Run ${run.id})`) : error;

@@ -9,12 +9,12 @@ import {
 } from "@keelson/artifact-store";
 import { readSkills, Skill } from "@keelson/capabilities";
 import {
+  buildTextSchema,
   coreFault,
   defineOperation,
   Name,
   Path,
   ProjectField,
-  prose,
   requireScope,
 } from "@keelson/core-contracts";
 import { redactValue } from "@keelson/safety";
@@ -63,7 +63,7 @@ export const skillOperations = {
     summary: "List a project's skills, or those that a run would find for a task.",
     ...READS,
     input: z.strictObject({
-      query: prose(10_000).optional().describe("A task."),
+      query: buildTextSchema(10_000).optional().describe("A task."),
       project: ProjectField,
     }),
     output: z.object({ installed: z.array(Installed) }),

@@ -4,7 +4,7 @@ import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/co
 import type { Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Entry, TextIndex } from "@keelson/retrieval";
-import { Signal } from "@keelson/retrieval";
+import { RankingSignal } from "@keelson/retrieval";
 import type { Run } from "@keelson/runs";
 
 export const SkillKind = installedKind("skill", Skill);
@@ -66,7 +66,7 @@ export async function findSkills(deps: SkillDeps, project: string, query: string
     query: query.slice(0, 10_000),
     limit,
     now: now(),
-    ignoring: Signal.options,
+    ignoring: RankingSignal.options,
   };
   const found = new Map<string, Shelved<Skill>>();
   for (const { id } of (await index.search(database, FULL_GRANT, search)).hits) {

@@ -1,12 +1,12 @@
 import { type Shelved, shelfOf } from "@keelson/artifact-store";
-import { listsTool, type Skill } from "@keelson/capabilities";
+import { allowsTool, type Skill } from "@keelson/capabilities";
 import {
   type Caller,
   check,
-  codeOf,
   FULL_GRANT,
+  getErrorCode,
+  getErrorMessage,
   intersectGrants,
-  messageOf,
   pageOf,
   readArguments,
   type ToolCall,
@@ -80,14 +80,14 @@ export async function answerSkillCall(deps: SkillDeps, run: Run, call: ToolCall)
     const { page, next } = pageOf(text, offset, PAGE_CHARACTERS);
     return { text: next ? `${page}\n[Go on with offset ${next}.]` : page, isError: false, loaded };
   } catch (error) {
-    if (codeOf(error) !== "not_installed") throw error;
-    return failure(messageOf(error).replace(/ See: .*/, " Search with query."));
+    if (getErrorCode(error) !== "not_installed") throw error;
+    return failure(getErrorMessage(error).replace(/ See: .*/, " Search with query."));
   }
 }
 
 /** It is an intersection, so loading a skill, or a second one, can only take tools away. */
 export function narrowedBy(skill: Skill, caller: Caller, known: Iterable<string>): Caller {
   if (!skill.allowedTools) return caller;
-  const tools = [...known].filter((tool) => listsTool(skill, tool));
+  const tools = [...known].filter((tool) => allowsTool(skill, tool));
   return { ...caller, grant: intersectGrants(caller.grant, { ...FULL_GRANT, tools }) };
 }

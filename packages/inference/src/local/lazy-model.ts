@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Fault, messageOf } from "@keelson/core-contracts";
+import { Fault, getErrorMessage } from "@keelson/core-contracts";
 import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 import {
@@ -54,7 +54,7 @@ export function createLazyModel<Loaded>(
       loaded = undefined;
       if (cause instanceof Fault) throw cause;
       const trouble = preparation
-        ? `could not be fetched: ${messageOf(cause).slice(0, 300)}`
+        ? `could not be fetched: ${getErrorMessage(cause).slice(0, 300)}`
         : `is not downloaded. Run: ${command}`;
       throw inferenceFault("model_missing", `The model ${model} ${trouble}`, { cause });
     }

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import type { PrepareOptions } from "../embedder.js";
 import { inferenceFault } from "../faults.js";
 
@@ -93,7 +93,7 @@ export async function installEngine(
     if (existsSync(getEngineFolder(cache))) return;
     throw inferenceFault(
       "model_missing",
-      `npm could not install ${PACKAGE}: ${messageOf(cause).slice(0, 400)}`,
+      `npm could not install ${PACKAGE}: ${getErrorMessage(cause).slice(0, 400)}`,
       { cause },
     );
   } finally {

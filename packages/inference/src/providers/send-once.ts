@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Fault } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { inferenceFault } from "../faults.js";
 
 const LINGER_MS = 200;
@@ -106,7 +106,7 @@ export async function sendOnce(
   function toFault(cause: unknown, trouble: string) {
     if (signal?.aborted) return signal.reason;
     if (abortFault) return abortFault;
-    const message = `${who} ${trouble.replace("%s", codeOf(cause) ?? messageOf(cause))}`;
+    const message = `${who} ${trouble.replace("%s", getErrorCode(cause) ?? getErrorMessage(cause))}`;
     return inferenceFault("model_unreachable", message, { cause });
   }
 

@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { codeOf, pause } from "@keelson/core-contracts";
+import { getErrorCode, pause } from "@keelson/core-contracts";
 import {
   type Endpoint,
   type ProviderRequest,
@@ -41,7 +41,7 @@ export async function sendWithRetries(
       if (isFinal || isLast || wait > MAX_WAIT_MS) return failure;
     } catch (error) {
       // A timeout is not retried, since the provider may still be working, and charging for it.
-      if (isLast || codeOf(error) !== "model_unreachable") throw error;
+      if (isLast || getErrorCode(error) !== "model_unreachable") throw error;
     }
     await pause(wait, signal);
     signal.throwIfAborted();

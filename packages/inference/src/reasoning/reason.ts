@@ -1,6 +1,6 @@
 import {
   check,
-  codeOf,
+  getErrorCode,
   highestSensitivity,
   type Origin,
   parseJsonObject,
@@ -77,7 +77,7 @@ export async function reason<Proposal>(
     const request = { messages: [...messages], tools: [], sensitivity, signal };
     // A small model follows a schema only if its server enforces it, but some servers refuse one.
     const reply = await engine.complete({ ...request, replySchema: schema }).catch((error) => {
-      if (codeOf(error) !== "model_input_refused") throw error;
+      if (getErrorCode(error) !== "model_input_refused") throw error;
       return engine.complete(request);
     });
     usage.inputTokens += reply.usage?.inputTokens ?? 0;

@@ -1,5 +1,5 @@
 import type { Sensitivity } from "@keelson/core-contracts";
-import { isWithin } from "@keelson/core-contracts";
+import { isWithinCeiling } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** The model APIs that a route can serve. */
@@ -118,7 +118,7 @@ export function planRoutes(
     if (!route.apis.includes(need.api)) return "api";
     if (need.heldBy !== undefined && need.heldBy !== route.name) return "elsewhere";
     if (!takesModel(route)) return "model";
-    if (!route.local && !isWithin("internal", need.sensitivity)) return "not_local";
+    if (!route.local && !isWithinCeiling("internal", need.sensitivity)) return "not_local";
     if (need.tools && facts?.tools === false) return "tools";
     // A request for embeddings is many texts, and each has the context to itself.
     if (

@@ -59,9 +59,13 @@ export async function learnStatement(
   const reason = isSuggested ? "A model suggested it from a message." : "Learned from a message.";
   const witnesses = [{ actor, conversation, origin, at: Math.min(time, deps.now()) }];
   return toLesson(
-    rememberLearned(deps.memory.within(buildLearnerCaller(origin, endUser), tx), statement, {
-      witnesses,
-      reason,
-    }),
+    rememberLearned(
+      deps.memory.joinTransaction(buildLearnerCaller(origin, endUser), tx),
+      statement,
+      {
+        witnesses,
+        reason,
+      },
+    ),
   );
 }

@@ -1,5 +1,5 @@
-import { sentencesOf } from "@keelson/memory";
-import type { MemoryType } from "@keelson/memory/internal";
+import type { MemoryType } from "@keelson/memory";
+import { splitSentences } from "@keelson/memory";
 
 /*
  * A fact, preference or schedule that a user has stated, and that should outlast the conversation.
@@ -65,7 +65,7 @@ export const hasSensitiveTopic = (text: string) => SENSITIVE.test(text);
  */
 export function extractStatements(message: string): UserStatement[] {
   if (message.length > MAX_MESSAGE || PASTED.test(message)) return [];
-  return sentencesOf(message).flatMap(({ text: quote }) => {
+  return splitSentences(message).flatMap(({ text: quote }) => {
     const opened = quote.replace(LEAD, "");
     const bare = opened.replace(TOLD_TO_KEEP, "").replace(LASTING, "").replace(LEAD, "");
     if (

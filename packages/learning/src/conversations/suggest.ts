@@ -1,7 +1,7 @@
-import { type Caller, coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
+import { buildTextSchema, type Caller, coreFault, FULL_GRANT } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
-import { coverage, list, lockProjects } from "@keelson/memory";
-import { contentTerms } from "@keelson/retrieval";
+import { listItems, lockProjects, measureCoverage } from "@keelson/memory";
+import { extractContentTerms } from "@keelson/retrieval";
 import { createNoModelFault } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
@@ -21,8 +21,8 @@ const SUGGESTING = {
     "Propose the facts, preferences and schedules that the user stated and that will hold in later conversations. Keep to their words, and make each stand on its own. Propose none if there are none.",
   proposal: z.object({
     type: z.enum(["fact", "preference", "schedule"]),
-    text: prose(400),
-    quote: prose(1000).describe("The user's exact words."),
+    text: buildTextSchema(400),
+    quote: buildTextSchema(1000).describe("The user's exact words."),
   }),
 };
 
@@ -41,7 +41,7 @@ export async function suggestMemories(
   caller: Caller,
   { project, conversation, signal }: SuggestOptions,
 ) {
-  const model = deps.modelFor(caller);
+  const model = deps.getModel(caller);
   if (!model) throw createNoModelFault();
   const listing = {
     project,
@@ -50,7 +50,7 @@ export async function suggestMemories(
     status: "active",
     limit: MAX_MESSAGES,
   } as const;
-  const { items } = await list(deps.memory.reading(caller), listing);
+  const { items } = await listItems(deps.memory.readAs(caller), listing);
   const events = await deps.journal.find(
     deps.database,
     FULL_GRANT,
@@ -83,12 +83,13 @@ export async function suggestMemories(
       `The model's reply could not be read. ${reasoned.problem}`,
     );
 
-  return deps.memory.writing(caller, async (to) => {
+  return deps.memory.writeAs(caller, async (to) => {
     await lockProjects(to, [project]);
     const lessons: Lesson[] = [];
     for (const said of reasoned.proposals.slice(0, MAX_SUGGESTIONS)) {
       const heard = messages.find(({ text }) => text.includes(said.quote));
-      const isSupported = heard && coverage(contentTerms(said.text), said.quote) >= MIN_SUPPORT;
+      const isSupported =
+        heard && measureCoverage(extractContentTerms(said.text), said.quote) >= MIN_SUPPORT;
       lessons.push(
         isSupported
           ? await learnStatement(deps, to.tx, heard, { ...said, isSuggested: true })

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { compileRoutine } from "./compile.js";
@@ -56,7 +56,7 @@ function occasionOf(result, given = {}, said = "") {
 /** The arguments of the calls that a compiled step would make. */
 function followed({ state, call }, step) {
   const steps = compileRoutine({ name: "m", after: "first", steps: [step], children: [] }, isRead);
-  return planMacroCalls({ steps }, state, call).wanted.map((one) => canonicalJson(one.arguments));
+  return planMacroCalls({ steps }, state, call).wanted.map((one) => toCanonicalJson(one.arguments));
 }
 
 it("takes from each path of a call the value that mining found there", () =>
@@ -109,7 +109,7 @@ it("passes a fixed value on as it is", () =>
       json.filter((value) => value !== null),
       (value) => {
         const step = { tool: "next", with: { value: { from: "constant", value } } };
-        expect(followed(occasionOf({}), step)).toEqual([canonicalJson({ value })]);
+        expect(followed(occasionOf({}), step)).toEqual([toCanonicalJson({ value })]);
       },
     ),
   ));

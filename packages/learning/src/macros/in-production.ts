@@ -1,6 +1,6 @@
 import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
 import { isByMacro, type MacroTurn, type RunTurn } from "@keelson/runs";
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
 import { listStudiedRuns } from "../studied-run.js";
 import { compileRoutine } from "./compile.js";
@@ -20,7 +20,7 @@ export const isMacroVersion = ({ macro }: LoadedMacro, { id, version }: Artifact
  * Compiles under the current policy, so that a tool which has stopped being a read is never called.
  */
 function compileMacro({ policy }: LearningDeps, { nested }: LoadedMacro) {
-  return { ...nested, steps: compileRoutine(nested, (tool) => onlyReads(policy(), tool)) };
+  return { ...nested, steps: compileRoutine(nested, (tool) => isReadOnlyTool(policy(), tool)) };
 }
 
 /**
@@ -33,7 +33,9 @@ export async function planMacroTurns(
   versions: readonly ArtifactRef[],
   turns: readonly RunTurn[],
 ): Promise<(MacroTurn | undefined)[]> {
-  const { planCalls, isFirst } = trackConversation(turns, (tool) => onlyReads(deps.policy(), tool));
+  const { planCalls, isFirst } = trackConversation(turns, (tool) =>
+    isReadOnlyTool(deps.policy(), tool),
+  );
   const all = await loadMacros(deps, OWNER, project);
   return versions.map((version) => {
     const loaded = all.find((one) => isMacroVersion(one, version) && !one.demotion);

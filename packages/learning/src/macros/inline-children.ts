@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { defineWorkflow, type Workflow } from "@keelson/execution";
 import { compileCall, compileRoutine, type NestedRoutine, TRIGGER_STEP } from "./compile.js";
 import type { IsRead } from "./following/macro-state.js";
@@ -91,7 +91,7 @@ export function findWorkflowProblem(nested: NestedRoutine, isRead: IsRead): stri
     toWorkflow(nested, isRead);
     return undefined;
   } catch (error) {
-    if (codeOf(error) === "invalid_input") return messageOf(error);
+    if (getErrorCode(error) === "invalid_input") return getErrorMessage(error);
     throw error;
   }
 }

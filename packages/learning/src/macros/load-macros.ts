@@ -1,6 +1,6 @@
-import { type Caller, isWithin, requireScope } from "@keelson/core-contracts";
+import { type Caller, isWithinCeiling, requireScope } from "@keelson/core-contracts";
 import { requireUnnarrowed } from "@keelson/runs";
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
 import { learningFault } from "../faults.js";
 import type { NestedRoutine } from "./compile.js";
@@ -31,10 +31,12 @@ export async function loadMacros(
   requireScope(requireUnnarrowed(caller), project, "internal");
   const environment = await readEnvironment(deps, "started");
   const all = await readStoredMacros(deps, project);
-  const readable = all.filter(({ sensitivity }) => isWithin(caller.grant.sensitivity, sensitivity));
+  const readable = all.filter(({ sensitivity }) =>
+    isWithinCeiling(caller.grant.sensitivity, sensitivity),
+  );
   const isRead = (tool: string) =>
     environment.policy.rulesFor(tool).length > 0
-      ? onlyReads(environment.policy, tool)
+      ? isReadOnlyTool(environment.policy, tool)
       : all.some(({ body }) => body.contracts[tool]?.effect === "read");
 
   const loaded: LoadedMacro[] = [];

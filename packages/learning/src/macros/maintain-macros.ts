@@ -1,5 +1,5 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { KEEPER } from "@keelson/memory";
+import { SYSTEM_CALLER } from "@keelson/memory";
 import { OutcomeReported } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { readEnvironment } from "./demoting/changes.js";
@@ -29,7 +29,7 @@ export async function maintainMacros(deps: LearningDeps, signal?: AbortSignal) {
 
   const counts = { validated: 0, demoted: 0 };
   for (const project of reported) {
-    const { saved, demoted } = await mineMacros(deps, KEEPER, { project, signal });
+    const { saved, demoted } = await mineMacros(deps, SYSTEM_CALLER, { project, signal });
     counts.validated += saved.length;
     counts.demoted += demoted.length;
   }
@@ -38,7 +38,7 @@ export async function maintainMacros(deps: LearningDeps, signal?: AbortSignal) {
     if (reported.has(project)) continue;
     const environment = await readEnvironment(deps, "all");
     counts.demoted += (
-      await reviewMacros(deps, environment, KEEPER.entityId, { project, signal })
+      await reviewMacros(deps, environment, SYSTEM_CALLER.entityId, { project, signal })
     ).length;
   }
   return counts;

@@ -1,9 +1,9 @@
 import {
+  buildTextSchema,
   defineOperation,
   Name,
   Path,
   ProjectField,
-  prose,
   requirePermission,
 } from "@keelson/core-contracts";
 import { Attached, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
@@ -169,7 +169,7 @@ export const macroOperations = {
     usesTools: true,
     input: Named.extend({
       arguments: Arguments.optional().describe("An argument for its first call."),
-      said: prose(20_000)
+      said: buildTextSchema(20_000)
         .optional()
         .describe("The user's words, for steps that go by what those name."),
       attached: Attached,

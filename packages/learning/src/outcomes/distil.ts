@@ -1,13 +1,13 @@
 import { highestSensitivity, weakestOrigin } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { extractContentTerms } from "@keelson/retrieval";
 import { areAlike, type VerifiedRun } from "./verified-run.js";
 
 /** Keeps the words of a text that `other` also has, with … for each stretch that it lacks. */
 function keepCommonWords(text: string, other: string): string {
   const words = new Set(other.toLowerCase().split(/\s+/));
-  const terms = new Set(contentTerms(other));
+  const terms = new Set(extractContentTerms(other));
   function isShared(word: string) {
-    const own = contentTerms(word);
+    const own = extractContentTerms(word);
     return (
       words.has(word.toLowerCase()) || (own.length > 0 && own.every((term) => terms.has(term)))
     );

@@ -1,7 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
-import { KEEPER, memoriesFiledUnder } from "@keelson/memory";
+import { findMemoriesByMetadata, SYSTEM_CALLER } from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { OutcomeSighted } from "../pipeline/events.js";
 import { readStudiedRun } from "../studied-run.js";
@@ -16,7 +16,11 @@ const LOOKED_BACK = 20;
  */
 export async function findPrecedent(deps: LearningDeps, tx: Transaction, latest: VerifiedRun) {
   const { run, approach, task } = latest;
-  const filed = await memoriesFiledUnder(deps.memory.within(KEEPER, tx), run.project, { approach });
+  const filed = await findMemoriesByMetadata(
+    deps.memory.joinTransaction(SYSTEM_CALLER, tx),
+    run.project,
+    { approach },
+  );
   const known = filed.find(({ body }) => areAlike(`${body.metadata?.situation}`, task));
 
   const query = { stream: approach, order: "newest", limit: LOOKED_BACK } as const;

@@ -1,6 +1,12 @@
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent } from "@keelson/event-store";
-import { KEEPER, remember, type StoredMemory, type Witness, withdrawRun } from "@keelson/memory";
+import {
+  remember,
+  type StoredMemory,
+  SYSTEM_CALLER,
+  type Witness,
+  withdrawRun,
+} from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
 import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
@@ -43,7 +49,7 @@ export async function learnFromOutcome(
     project,
     stream: latest.approach,
     identity,
-    actor: KEEPER.entityId,
+    actor: SYSTEM_CALLER.entityId,
     causeId: report.id,
   };
   await deps.journal.append(tx, [
@@ -71,7 +77,9 @@ async function withdrawReversedRun(
   const isReversed =
     (body.type === "lesson") === outcome.isSuccess &&
     body.witnesses.some((one) => one.run === run.id);
-  return holds && isReversed ? withdrawRun(memory.within(KEEPER, tx), known, run.id) : known;
+  return holds && isReversed
+    ? withdrawRun(memory.joinTransaction(SYSTEM_CALLER, tx), known, run.id)
+    : known;
 }
 
 async function writeLesson(
@@ -96,7 +104,7 @@ async function writeLesson(
   const isPlain = latest.tools.length < 2 || (workflow !== undefined && !workflow.plan);
   if (latest.outcome.isSuccess && isPlain && !current) return { unlearned: "nothing_to_say" };
 
-  const to = memory.within(buildLearnerCaller(origin, endUser), tx);
+  const to = memory.joinTransaction(buildLearnerCaller(origin, endUser), tx);
   const witnesses = [earlier, latest].map(toWitness);
   if (isBorneOut) {
     const { sensitivity, body } = current;

@@ -1,5 +1,5 @@
-import { type Origin, stableId, weakestOrigin } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { deriveId, type Origin, weakestOrigin } from "@keelson/core-contracts";
+import { extractContentTerms } from "@keelson/retrieval";
 import type { VerifiedOutcome } from "@keelson/runs";
 import type { StudiedRun } from "../studied-run.js";
 
@@ -30,7 +30,7 @@ export function toVerifiedRun(run: StudiedRun | undefined): VerifiedRun | undefi
   // A conversation may open with a greeting.
   const asked = turns
     .filter((turn) => turn.kind === "user")
-    .find(({ text }) => contentTerms(text.slice(0, MAX_CHARACTERS)).length > 1);
+    .find(({ text }) => extractContentTerms(text.slice(0, MAX_CHARACTERS)).length > 1);
   const task = asked?.text ?? (workflow && `Run the workflow ${workflow.name}`) ?? "";
   // A model can call any text as if it were a tool.
   const calls = turns
@@ -45,7 +45,7 @@ export function toVerifiedRun(run: StudiedRun | undefined): VerifiedRun | undefi
     task: task.slice(0, MAX_CHARACTERS),
     origin: weakestOrigin("agent", asked?.origin ?? "agent", outcome.event.origin),
     tools,
-    approach: stableId(
+    approach: deriveId(
       "way",
       run.project,
       JSON.stringify([tools.toSorted(), outcome.verifier, run.endUser]),
@@ -59,7 +59,7 @@ export function toVerifiedRun(run: StudiedRun | undefined): VerifiedRun | undefi
 }
 
 export function areAlike(a: string, b: string): boolean {
-  const [own, others] = [new Set(contentTerms(a)), new Set(contentTerms(b))];
+  const [own, others] = [new Set(extractContentTerms(a)), new Set(extractContentTerms(b))];
   const shared = [...own].filter((term) => others.has(term)).length;
   return shared > 0 && 2 * shared >= MIN_OVERLAP * (own.size + others.size);
 }

@@ -1,6 +1,6 @@
 import { defineEvent, FULL_GRANT, Id } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 
@@ -34,4 +34,4 @@ export const isJournaled = async (
   reader: Reader,
   project: string,
   identity: string,
-) => (await journal.find(reader, FULL_GRANT, [eventIdOf(project, identity)])).size > 0;
+) => (await journal.find(reader, FULL_GRANT, [deriveEventId(project, identity)])).size > 0;

@@ -3,7 +3,7 @@ import { type Caller, FULL_GRANT, requireScope, toIso } from "@keelson/core-cont
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
 import { SkillKind } from "@keelson/execution";
-import { Item, itemsWithIds, KEEPER, loadMemories, MemoryWritten } from "@keelson/memory";
+import { Item, loadMemories, MemoryWritten, readItemsById, SYSTEM_CALLER } from "@keelson/memory";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { ImprovementProposed, isJournaled } from "./events.js";
@@ -21,13 +21,13 @@ export async function proposeImprovements(
     const { action, status } = payloadOf(MemoryWritten, event) ?? {};
     return (
       status === "active" &&
-      (action === "accept" || (action === "create" && event.actor === KEEPER.entityId))
+      (action === "accept" || (action === "create" && event.actor === SYSTEM_CALLER.entityId))
     );
   });
   if (letIn.length === 0) return;
 
   for (const memory of await loadMemories(
-    deps.memory.within(KEEPER, tx),
+    deps.memory.joinTransaction(SYSTEM_CALLER, tx),
     letIn.map(({ stream }) => stream),
   )) {
     const { id, project, origin, sensitivity, status, body } = memory;
@@ -47,7 +47,7 @@ export async function proposeImprovements(
       origin,
       sensitivity,
       stream: id,
-      actor: KEEPER.entityId,
+      actor: SYSTEM_CALLER.entityId,
       artifacts: [memory],
     };
     await deps.journal.append(tx, [
@@ -75,8 +75,8 @@ export async function listImprovements(
   requireScope(caller, project);
   const query = { project, types: [ImprovementProposed.type], order: "newest", ...page } as const;
   const { items: events, cursor } = await journal.query(database, caller.grant, query);
-  const items = await itemsWithIds(
-    memory.reading(caller),
+  const items = await readItemsById(
+    memory.readAs(caller),
     events.map(({ stream }) => stream),
   );
 

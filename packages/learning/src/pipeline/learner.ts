@@ -1,5 +1,5 @@
 import { type Follower, payloadOf } from "@keelson/event-store";
-import { KEEPER, lockProjects, MemoryWritten } from "@keelson/memory";
+import { lockProjects, MemoryWritten, SYSTEM_CALLER } from "@keelson/memory";
 import { OutcomeReported, UserMessage } from "@keelson/runs";
 import { learnStatement, readLearnableMessage } from "../conversations/learn-statement.js";
 import { extractStatements } from "../conversations/statements.js";
@@ -35,7 +35,7 @@ export function createLearner(
       });
 
       await lockProjects(
-        deps.memory.within(KEEPER, tx),
+        deps.memory.joinTransaction(SYSTEM_CALLER, tx),
         work.map(({ project }) => project),
       );
       for (const { learn } of work) {

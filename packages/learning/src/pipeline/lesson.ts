@@ -1,5 +1,5 @@
 import { type Caller, Fault, FULL_GRANT, type Origin } from "@keelson/core-contracts";
-import { KEEPER, type Receipt } from "@keelson/memory";
+import { SYSTEM_CALLER, type WriteReceipt } from "@keelson/memory";
 import { z } from "zod";
 
 /** Why nothing was learned from an outcome or a statement. */
@@ -17,14 +17,14 @@ export const Unlearned = z.enum([
 export type Unlearned = z.infer<typeof Unlearned>;
 
 /** The result for one outcome or statement: a memory's receipt, or why nothing was learned. */
-export type Lesson = { readonly receipt: Receipt } | { readonly unlearned: Unlearned };
+export type Lesson = { readonly receipt: WriteReceipt } | { readonly unlearned: Unlearned };
 
 /**
  * The caller that the learner writes as. It has no review permission, so like any agent it can
  * neither raise an origin nor bypass a hold.
  */
 export const buildLearnerCaller = (origin: Origin, endUser: string | undefined): Caller => ({
-  ...KEEPER,
+  ...SYSTEM_CALLER,
   kind: "service",
   grant: { ...FULL_GRANT, permissions: ["memory:read", "memory:write"] },
   speaksAs: { user: origin, system: origin },
@@ -35,7 +35,7 @@ export const buildLearnerCaller = (origin: Origin, endUser: string | undefined):
  * Memory refuses a text that a person has rejected or redacted. That refusal is a final result, and
  * is not retried.
  */
-export async function toLesson(writing: Promise<Receipt>): Promise<Lesson> {
+export async function toLesson(writing: Promise<WriteReceipt>): Promise<Lesson> {
   try {
     return { receipt: await writing };
   } catch (error) {

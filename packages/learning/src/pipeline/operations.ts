@@ -1,5 +1,5 @@
 import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-contracts";
-import { itemsWithIds, Receipt } from "@keelson/memory";
+import { readItemsById, WriteReceipt } from "@keelson/memory";
 import { z } from "zod";
 import { suggestMemories } from "../conversations/suggest.js";
 import type { LearningDeps } from "../deps.js";
@@ -11,7 +11,7 @@ const operation = defineOperation<{ learning: LearningDeps }>();
 
 const Learned = z.object({
   written: z
-    .array(Receipt.extend({ text: z.string().optional() }))
+    .array(WriteReceipt.extend({ text: z.string().optional() }))
     .describe("A duplicate has borne out a memory that was there."),
   unlearned: z
     .partialRecord(Unlearned, z.int())
@@ -25,7 +25,7 @@ async function summariseLessons(
 ) {
   const ids = lessons.flatMap((lesson) => ("receipt" in lesson && lesson.receipt.id) || []);
   const texts = new Map(
-    (await itemsWithIds(memory.reading(caller), ids)).map(({ id, text }) => [id, text]),
+    (await readItemsById(memory.readAs(caller), ids)).map(({ id, text }) => [id, text]),
   );
   const learned: z.infer<typeof Learned> = { written: [], unlearned: {} };
   for (const lesson of lessons) {

@@ -1,4 +1,4 @@
-import { ProjectField, prose } from "@keelson/core-contracts";
+import { buildTextSchema, ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";
@@ -8,7 +8,7 @@ import { type PackedText, packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine } from "./quote.js";
 
 export const ContextRequest = z.strictObject({
-  query: prose(10_000).describe("The task at hand."),
+  query: buildTextSchema(10_000).describe("The task at hand."),
   project: ProjectField,
   maxTokens: z.int().min(200).max(16_000).default(1500).describe("The budget for the whole reply."),
 });

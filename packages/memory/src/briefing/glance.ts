@@ -1,5 +1,5 @@
 import { Name, ProjectField } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { extractContentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -36,7 +36,7 @@ export async function buildGlance(
   { prompt, project, conversation }: GlanceRequest,
 ): Promise<string> {
   const query = prompt.slice(0, 2000);
-  const terms = contentTerms(query).length;
+  const terms = extractContentTerms(query).length;
   if (terms === 0) return "";
   const without = conversation === undefined ? [] : [facet.conversation(conversation)];
   const found = async (kind?: "memory") =>
@@ -47,10 +47,14 @@ export async function buildGlance(
   const seen = new Set([normaliseText(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
   const isRelevant = ({ kind, text }: Item) => {
     // A short earlier message, such as "Run the tests", adds nothing.
-    if (kind === "message" && contentTerms(text).length < 4) return false;
+    if (kind === "message" && extractContentTerms(text).length < 4) return false;
     const shared = Math.round((findClosestSentence(query, text)?.coverage ?? 0) * terms);
     // A memory is one statement, so a few words in common say more than they do in a transcript.
-    const ofMemory = Math.min(2, Math.ceil(terms / 4), Math.ceil(contentTerms(text).length / 3));
+    const ofMemory = Math.min(
+      2,
+      Math.ceil(terms / 4),
+      Math.ceil(extractContentTerms(text).length / 3),
+    );
     const needed = kind === "memory" ? ofMemory : Math.min(3, Math.max(2, terms - 1));
     return shared >= needed && !seen.has(normaliseText(text)) && seen.add(normaliseText(text));
   };

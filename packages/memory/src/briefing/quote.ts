@@ -1,4 +1,4 @@
-import { isTrusted, localDay } from "@keelson/core-contracts";
+import { isTrustedOrigin, toLocalDay } from "@keelson/core-contracts";
 import type { Item, RelatedMemory } from "../reading/item.js";
 import { clipText } from "../text/sentences.js";
 
@@ -24,8 +24,10 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
   ];
   // Trusted text shows no confidence, because what a person said holds until they withdraw it.
   const sure =
-    item.confidence === undefined || isTrusted(origin) ? "" : `, confidence ${item.confidence}`;
-  return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${localDay(time)}, ${id})${marks.join("")}`;
+    item.confidence === undefined || isTrustedOrigin(origin)
+      ? ""
+      : `, confidence ${item.confidence}`;
+  return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${toLocalDay(time)}, ${id})${marks.join("")}`;
 }
 
 export function formatRelated({ id, text, origin, status }: RelatedMemory): string {

@@ -1,4 +1,4 @@
-import { localDay, localInstant, ProjectField } from "@keelson/core-contracts";
+import { buildLocalInstantSchema, ProjectField, toLocalDay } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -15,7 +15,7 @@ import { describeConversations, findCueSentences, readRecentMessages } from "./t
 
 export const ResumeRequest = z.strictObject({
   project: ProjectField,
-  since: localInstant("start")
+  since: buildLocalInstantSchema("start")
     .optional()
     .describe("Tell of changes from this ISO date. By default, a week's."),
   waitSeconds: z
@@ -141,7 +141,7 @@ async function listChanges(from: ReadContext, project: string, since: number) {
 function formatChangeLine({ text, origin, type, outdated, validUntil }: Item): string {
   const was = `${quoteText(text, 160)} (origin ${origin})`;
   if (outdated) return `No longer ${was}. Now ${formatRelated(outdated)}.`;
-  return `${type === "open_loop" ? "Closed" : "Ended"}${validUntil ? ` on ${localDay(validUntil)}` : ""}: ${was}.`;
+  return `${type === "open_loop" ? "Closed" : "Ended"}${validUntil ? ` on ${toLocalDay(validUntil)}` : ""}: ${was}.`;
 }
 
 async function readLatestNotes(from: ReadContext, project: string): Promise<Item[]> {

@@ -1,4 +1,9 @@
-import { codeOf, isWithin, messageOf, weakestOrigin } from "@keelson/core-contracts";
+import {
+  getErrorCode,
+  getErrorMessage,
+  isWithinCeiling,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import type { Item } from "../reading/item.js";
 import { clipText } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";
@@ -36,7 +41,7 @@ export async function summarise(
     };
   let length = 0;
   const read = messages
-    .filter(({ sensitivity }) => isWithin("internal", sensitivity))
+    .filter(({ sensitivity }) => isWithinCeiling("internal", sensitivity))
     .map(({ role, time, text, origin }) => ({
       origin,
       line: JSON.stringify({ role, time, text: clipText(text, 1500) }),
@@ -70,7 +75,7 @@ export async function summarise(
   } catch (error) {
     cancelled?.throwIfAborted();
     return {
-      skipped: `The model gave no summary${codeOf(error) === "model_slow" ? ` within ${waitSeconds} seconds.` : `: ${messageOf(error)}`}`,
+      skipped: `The model gave no summary${getErrorCode(error) === "model_slow" ? ` within ${waitSeconds} seconds.` : `: ${getErrorMessage(error)}`}`,
     };
   }
 }

@@ -1,4 +1,4 @@
-import { localDay } from "@keelson/core-contracts";
+import { toLocalDay } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";
@@ -90,7 +90,7 @@ export function describeConversations(messages: readonly Item[]): string[] {
     const say = (lead: string, item: Item | undefined, length: number) =>
       item ? `${lead} ${quoteText(item.text, length)} (origin ${item.origin}).` : "";
     return [
-      `${localDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
+      `${toLocalDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
       say("The user asked", opening, 200),
       say("Later they said", last === opening ? undefined : last, 200),
       say("The assistant ended with", reply, at === 0 ? 500 : 200),

@@ -1,4 +1,4 @@
-import { Id, Name, ProjectName, prose } from "@keelson/core-contracts";
+import { buildTextSchema, Id, Name, ProjectName } from "@keelson/core-contracts";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { ChatRole } from "../model/messages.js";
@@ -20,7 +20,7 @@ export const ListInput = FilingInput.extend({
 
 export const OpenInput = z.strictObject({ project: ProjectName.default("default") });
 
-const text = prose(10_000);
+const text = buildTextSchema(10_000);
 /** OpenAI's and Anthropic's messages both hold text, or a list of parts of which some are text. */
 const Parts = z
   .array(z.object({ type: z.string().optional(), text: z.string().optional() }))

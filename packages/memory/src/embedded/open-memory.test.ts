@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openPostgres, openSqlite } from "@keelson/database/internal";
+import { openPostgres, openSqlite } from "@keelson/database";
 import { hasServer, newServerSchema, tempFolder } from "@keelson/test-support";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openMemory } from "./open-memory.js";

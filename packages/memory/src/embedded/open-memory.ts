@@ -1,14 +1,14 @@
 import {
   type Caller,
-  codeOf,
   coreFault,
+  getErrorCode,
   OWNER,
   type Page,
   parse,
   warn,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { eraseAcross, scrubAcross } from "@keelson/database";
+import { eraseParts, scrubParts } from "@keelson/database";
 import type { z } from "zod";
 import type { MemoryDeps, WriteContext } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
@@ -86,20 +86,20 @@ export async function openMemory(
   const { deps, parts } = await openStores(place, options);
   const { database } = deps;
   const memory = createMemory(deps);
-  const { reading } = memory;
+  const { readAs: reading } = memory;
   // There are no background jobs here. Text that cannot be embedded now is found by its words, and
   // the next write tries again.
   const embed = () => fillVectors(deps).catch(warn);
   await embed();
-  const writing: Memory["writing"] = async (caller, work) => {
-    const result = await memory.writing(caller, work);
+  const writing: Memory["writeAs"] = async (caller, work) => {
+    const result = await memory.writeAs(caller, work);
     await embed();
     return result;
   };
 
   let hasErased = false;
   const erase = async ({ tx, caller }: WriteContext, ids: string[]) => {
-    await eraseAcross(tx, parts, {
+    await eraseParts(tx, parts, {
       ids,
       actor: caller.entityId,
       reason: "Deleted by the program.",
@@ -126,7 +126,7 @@ export async function openMemory(
         const items: Item[] = [];
         for (const statement of statements) {
           const receipt = await remember(to, statement).catch((error) =>
-            codeOf(error) === "nothing_to_store" ? undefined : Promise.reject(error),
+            getErrorCode(error) === "nothing_to_store" ? undefined : Promise.reject(error),
           );
           if (receipt?.id) items.push(await get(to, receipt.id));
         }
@@ -183,7 +183,7 @@ export async function openMemory(
     },
 
     async close() {
-      const scrubbing = hasErased ? scrubAcross(database, parts) : Promise.resolve();
+      const scrubbing = hasErased ? scrubParts(database, parts) : Promise.resolve();
       hasErased = false;
       await scrubbing.finally(() => database.close());
     },

@@ -1,7 +1,7 @@
-import { codeOf, isWithin } from "@keelson/core-contracts";
-import type { Embedder, Preparation } from "@keelson/inference";
+import { getErrorCode, isWithinCeiling } from "@keelson/core-contracts";
+import type { Embedder, PrepareOptions } from "@keelson/inference";
 import type { Entry } from "@keelson/retrieval";
-import { digestOf, type Space } from "@keelson/retrieval";
+import { digestEntry, type VectorSpace } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { buildEntries } from "../indexing/entries.js";
@@ -12,7 +12,7 @@ const ENTRIES_PER_WRITE = 64;
 /** A model reads about one passage at a time. The rest of a very long message is found by its words. */
 const MAX_PASSAGES = 8;
 
-export interface FillOptions extends Preparation {
+export interface FillOptions extends PrepareOptions {
   /** Do nothing if more entries than this are waiting. */
   readonly atMost?: number;
 }
@@ -34,7 +34,7 @@ async function embedAll(embedder: Embedder, texts: string[], signal?: AbortSigna
  * Embeds a sample to learn the vectors' length, which a provider does not state and can change
  * under the same model name.
  */
-async function probeVectorSpace(embedder: Embedder, signal?: AbortSignal): Promise<Space> {
+async function probeVectorSpace(embedder: Embedder, signal?: AbortSignal): Promise<VectorSpace> {
   const [vector] = await embedAll(embedder, ["size"], signal);
   return { model: embedder.name, dimensions: vector?.length ?? 0 };
 }
@@ -90,7 +90,7 @@ async function embedEach(
   try {
     return await embedAll(embedder, texts, signal);
   } catch (error) {
-    if (codeOf(error) !== "model_input_refused") throw error;
+    if (getErrorCode(error) !== "model_input_refused") throw error;
     // If the provider refuses every text, the probe throws, so no entry is marked as done.
     if (texts.length === 1) return probeVectorSpace(embedder, signal).then(() => [undefined]);
     const half = texts.length >> 1;
@@ -108,9 +108,10 @@ async function loadEntryTexts(
   const stores = { ...deps, reader: deps.database };
   const texts = new Map<string, string[]>();
   for (const record of (await loadRecords(stores, ids)).values()) {
-    if (deps.embedder?.local === false && !isWithin("internal", record.sensitivity)) continue;
+    if (deps.embedder?.local === false && !isWithinCeiling("internal", record.sensitivity))
+      continue;
     for (const entry of await buildEntries(stores, record))
-      texts.set(`${entry.id} ${digestOf(entry)}`, splitForEmbedding(entry));
+      texts.set(`${entry.id} ${digestEntry(entry)}`, splitForEmbedding(entry));
   }
   return texts;
 }

@@ -1,7 +1,7 @@
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import type { Reranker } from "@keelson/inference";
 import type { Found } from "@keelson/retrieval";
-import { type Stage, stage } from "@keelson/retrieval";
+import { describeStage, type SearchStage } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { toIds } from "../indexing/find.js";
 import { loadRecords } from "../model/records.js";
@@ -24,7 +24,7 @@ export async function rerank(
   reranker: Reranker,
   query: string,
   hits: Found["hits"],
-): Promise<{ hits: Found["hits"]; stage: Stage }> {
+): Promise<{ hits: Found["hits"]; stage: SearchStage }> {
   const read = hits.slice(0, RERANKED);
   const records = await loadRecords(from, toIds(read));
   const texts = read.map(({ id, start, end }) => {
@@ -54,12 +54,12 @@ export async function rerank(
     }));
     return {
       hits: [...fused.sort((a, b) => b.score - a.score), ...hits.slice(RERANKED)],
-      stage: stage(
+      stage: describeStage(
         "cross_encoder",
         judged.map(({ hit, own }) => ({ ...hit, score: own })),
       ),
     };
   } catch (error) {
-    return skipped(messageOf(error));
+    return skipped(getErrorMessage(error));
   }
 }

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { coreFault, Path, ProjectField, toIso } from "@keelson/core-contracts";
 import { draft, payloadOf } from "@keelson/event-store";
-import type { Preparation } from "@keelson/inference";
+import type { PrepareOptions } from "@keelson/inference";
 import { z } from "zod";
 import { createReadContext, createWriteContext, type ReadContext } from "../deps.js";
 import { openStores } from "../embedded/open-stores.js";
@@ -50,7 +50,7 @@ interface CaseResult extends CaseScore {
 export async function evaluate(
   from: ReadContext,
   request: EvaluationRequest,
-  preparation: Preparation,
+  preparation: PrepareOptions,
 ): Promise<z.infer<typeof EvaluationResult>> {
   const { path, project, limit, without: ignoring } = request;
   const embedder = ignoring.includes("vectors") ? undefined : from.embedder;
@@ -152,7 +152,7 @@ async function useSuiteStore(
   from: ReadContext,
   { messages }: EvaluationSuite,
   project: string,
-  preparation: Preparation,
+  preparation: PrepareOptions,
   use: (store: ReadContext) => Promise<void>,
 ) {
   if (!messages) return use(from);

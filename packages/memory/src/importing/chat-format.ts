@@ -1,4 +1,4 @@
-import { batches, isWithin, type Origin, weakestOrigin } from "@keelson/core-contracts";
+import { isWithinCeiling, type Origin, toBatches, weakestOrigin } from "@keelson/core-contracts";
 import {
   type ConversationMessage,
   draftMessage,
@@ -53,9 +53,10 @@ export async function importMessages(
     }
   }
 
-  for await (const batch of batches(drafts(), RECORDS_PER_APPEND)) {
+  for await (const batch of toBatches(drafts(), RECORDS_PER_APPEND)) {
     for (const result of await writeUnseen(to, batch)) {
-      if (isWithin(result.event.sensitivity, sensitivity)) tally.countEvents("messages", [result]);
+      if (isWithinCeiling(result.event.sensitivity, sensitivity))
+        tally.countEvents("messages", [result]);
       else tally.skip(`stored already as ${result.event.sensitivity}, which a message stays`);
     }
   }

@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { REDACTED } from "@keelson/artifact-store";
-import { coreFault, FULL_GRANT, messageOf, requireScope, stableId } from "@keelson/core-contracts";
+import {
+  coreFault,
+  deriveId,
+  FULL_GRANT,
+  getErrorMessage,
+  requireScope,
+} from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -24,7 +30,7 @@ export async function importDocument(to: ImportContext, file: FoundFile): Promis
   const { ref, realPath, inArchive } = file;
   // One unreadable file in a folder is skipped, so that the rest are still imported.
   const text = await readDocument(file).catch((error) =>
-    file.named ? Promise.reject(error) : to.tally.skip(messageOf(error).replace(/\.$/, "")),
+    file.named ? Promise.reject(error) : to.tally.skip(getErrorMessage(error).replace(/\.$/, "")),
   );
   if (typeof text === "string")
     await importSource(to, realPath, { text, ref, path: inArchive ? undefined : realPath });
@@ -66,7 +72,7 @@ async function findSourceByName(
   name: string,
 ) {
   const at = async (turn: number) => {
-    const id = stableId("src", project, name, caller.onBehalfOf?.endUser ?? "", `${turn}`);
+    const id = deriveId("src", project, name, caller.onBehalfOf?.endUser ?? "", `${turn}`);
     return { id, artifact: await artifacts.get(tx, FULL_GRANT, id) };
   };
   let found = await at(0);

@@ -1,6 +1,6 @@
-import { batches, Fault } from "@keelson/core-contracts";
+import { Fault, toBatches } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { conflictingEventId, eventIdOf } from "@keelson/event-store";
+import { deriveEventId, getConflictingEventId } from "@keelson/event-store";
 import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
@@ -30,7 +30,7 @@ export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat)
         yield { place: record.place, drafts: toEvents(record, context) };
     }
 
-    for await (const batch of batches(converted(), RECORDS_PER_APPEND)) {
+    for await (const batch of toBatches(converted(), RECORDS_PER_APPEND)) {
       const results = await writeEvents(
         context,
         batch.flatMap(({ drafts }) => drafts),
@@ -46,9 +46,9 @@ function prefixLineNumber(
   batch: readonly { place: string; drafts: EventDraft[] }[],
 ) {
   if (!(error instanceof Fault)) return error;
-  const id = conflictingEventId(error);
+  const id = getConflictingEventId(error);
   const line = batch.findLast(({ drafts }) =>
-    drafts.some(({ project, identity = "" }) => eventIdOf(project, identity) === id),
+    drafts.some(({ project, identity = "" }) => deriveEventId(project, identity) === id),
   );
   const place = line?.place ?? (error.kind === "too_large" && `At or after ${batch[0]?.place}`);
   if (!place) return error;

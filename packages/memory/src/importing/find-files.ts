@@ -3,7 +3,12 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { coreFault, createTextDecoder, fileFault, messageOf } from "@keelson/core-contracts";
+import {
+  coreFault,
+  createTextDecoder,
+  getErrorMessage,
+  toFileFault,
+} from "@keelson/core-contracts";
 
 export interface FoundFile {
   /** The path as the user would write it. */
@@ -27,7 +32,7 @@ export const isHiddenName = (name: string) =>
 /** The file, or every file in the folder or zip archive. Links below a folder are not followed. */
 export async function* findFiles(path: string, skip: SkipListener): AsyncGenerator<FoundFile> {
   const [found, realPath] = await Promise.all([stat(path), realpath(path)]).catch((error) =>
-    Promise.reject(fileFault(path, error)),
+    Promise.reject(toFileFault(path, error)),
   );
   const place = { path, realPath, ref: basename(resolve(path)) };
   if (found.isDirectory()) yield* walkFolder(place, skip);
@@ -53,7 +58,7 @@ const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
 
 async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
   const entries = await readdir(folder.path, { withFileTypes: true }).catch((error) =>
-    Promise.reject(fileFault(folder.path, error)),
+    Promise.reject(toFileFault(folder.path, error)),
   );
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (isHiddenName(entry.name)) skip(HIDDEN);
@@ -76,7 +81,7 @@ async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenera
       else yield { ...joinPlace(archive, entry.fileName), named: false, inArchive: true, open };
     }
   } catch (cause) {
-    const message = `${archive.path} is not a whole zip archive (${messageOf(cause)}). Download it again.`;
+    const message = `${archive.path} is not a whole zip archive (${getErrorMessage(cause)}). Download it again.`;
     throw coreFault("file_unusable", message, { cause });
   } finally {
     zip?.close();
@@ -90,6 +95,6 @@ export async function* readText({ path, open }: FoundFile): AsyncGenerator<strin
     for await (const bytes of await open()) yield decoder.decode(bytes, { stream: true });
     yield decoder.decode();
   } catch (error) {
-    throw fileFault(path, error);
+    throw toFileFault(path, error);
   }
 }

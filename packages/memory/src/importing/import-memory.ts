@@ -1,4 +1,4 @@
-import { check, codeOf } from "@keelson/core-contracts";
+import { check, getErrorCode } from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
@@ -40,7 +40,7 @@ export async function importMemory(
     const { duplicate } = await writeImported(to, place, checked.value);
     tally.count(duplicate ? "unchanged" : "imported", "memories", checked.value.project);
   } catch (error) {
-    const reason = SKIPPED[codeOf(error) ?? ""];
+    const reason = SKIPPED[getErrorCode(error) ?? ""];
     if (!reason) throw error;
     tally.skip(reason);
   }

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import {
-  defaultProjectOf,
   Name,
   type OperationContext,
   Path,
   ProjectName,
   requireScope,
+  resolveDefaultProject,
   Sensitivity,
   type Workplace,
 } from "@keelson/core-contracts";
@@ -55,7 +55,7 @@ export async function importPath(
   { formats, workplaceOf, isHeard, signal, onProgress }: Importer,
   { path, project: named, ...options }: ImportRequest,
 ): Promise<ImportCounts> {
-  const project = named ?? defaultProjectOf(to.caller);
+  const project = named ?? resolveDefaultProject(to.caller);
   requireScope(to.caller, project, options.sensitivity);
   const tally = createTally(onProgress);
   const context: ImportContext = {

@@ -1,4 +1,4 @@
-import { coreFault, messageOf, nestsTooDeep, parseJsonObject } from "@keelson/core-contracts";
+import { coreFault, getErrorMessage, nestsTooDeep, parseJsonObject } from "@keelson/core-contracts";
 import { type FoundFile, readText } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 
@@ -119,7 +119,7 @@ async function createValueParser(layout: "list" | "objects"): Promise<RecordPars
     });
   };
   const invalid = (cause: unknown) =>
-    `this is not valid JSON (${messageOf(cause).replace(/ (at position|in state).*/, "")}). Correct it, or export it again.`;
+    `this is not valid JSON (${getErrorMessage(cause).replace(/ (at position|in state).*/, "")}). Correct it, or export it again.`;
   return {
     write: (piece, place) => step(place, () => parser.write(piece), invalid),
     end: (place) =>

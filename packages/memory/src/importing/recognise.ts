@@ -1,4 +1,4 @@
-import { codeOf, coreFault, Fault } from "@keelson/core-contracts";
+import { coreFault, Fault, getErrorCode } from "@keelson/core-contracts";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
 import {
@@ -63,7 +63,7 @@ export async function recognise(
 }
 
 const isNotText = (error: unknown) =>
-  error instanceof Fault && codeOf(error.cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+  error instanceof Fault && getErrorCode(error.cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";
 
 /** The usual advice, to save it as UTF-8, would ruin a backup. */
 const createDatabaseFault = (path: string) =>

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
 import { isKnowledge } from "../knowing/witnesses.js";
 import { isRecallable } from "../model/lifecycle.js";
@@ -56,7 +56,7 @@ async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): P
       facet.status(status === "stale" ? "active" : status),
       facet.says(body.text),
       ...body.conflicts.map(facet.conflictsWith),
-      ...(isTrusted(memory.origin) ? [facet.trusted] : []),
+      ...(isTrustedOrigin(memory.origin) ? [facet.trusted] : []),
       ...(isKnowledge(body.witnesses, memory.origin) ? [facet.knowledge] : []),
     ]),
   ];

@@ -1,6 +1,6 @@
 import { requireScope } from "@keelson/core-contracts";
 import type { Hit, Search } from "@keelson/retrieval";
-import { type Browse, Signal } from "@keelson/retrieval";
+import { type BrowseRequest, RankingSignal } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { loadMemories } from "../model/records.js";
 
@@ -15,17 +15,21 @@ export function search(
 ) {
   requireScope(caller, request.project);
   const own = { now: request.now ?? now(), endUser: caller.onBehalfOf?.endUser };
-  return index.search(reader, caller.grant, { ignoring: Signal.options, ...request, ...own });
+  return index.search(reader, caller.grant, {
+    ignoring: RankingSignal.options,
+    ...request,
+    ...own,
+  });
 }
 
-export function browse({ index, reader, caller }: ReadContext, request: Browse) {
+export function browse({ index, reader, caller }: ReadContext, request: BrowseRequest) {
   requireScope(caller, request.project);
   return index.browse(reader, caller.grant, { ...request, endUser: caller.onBehalfOf?.endUser });
 }
 
 export const toIds = (hits: readonly Hit[]) => hits.map(({ id }) => id);
 
-export async function browseMemories(from: ReadContext, request: Browse) {
+export async function browseMemories(from: ReadContext, request: BrowseRequest) {
   return loadMemories(from, toIds((await browse(from, request)).items));
 }
 

@@ -1,4 +1,4 @@
-import { batches, FULL_GRANT, type OperationContext } from "@keelson/core-contracts";
+import { FULL_GRANT, type OperationContext, toBatches } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { memoryKinds } from "../model/kinds.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
@@ -41,11 +41,11 @@ export async function reindexMemory(
 ): Promise<number> {
   await to.index.clear(to.tx);
   let count = 0;
-  for await (const records of batches(readAllRecords(to), 500)) {
+  for await (const records of toBatches(readAllRecords(to), 500)) {
     count += await addToIndex(to, records);
     onProgress?.({ task: "Indexing", counts: { entries: count } });
   }
-  await to.alsoReindex?.(to.tx);
+  await to.onReindex?.(to.tx);
   return count;
 }
 

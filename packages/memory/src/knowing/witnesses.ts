@@ -1,4 +1,4 @@
-import { Id, isTrusted, Origin } from "@keelson/core-contracts";
+import { Id, isTrustedOrigin, Origin } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** Someone who has stated a memory's wording, or a verified run that has confirmed it. */
@@ -24,7 +24,7 @@ const DAY_MS = 86_400_000;
  */
 function toSourceKey({ actor, conversation, origin, run }: Witness, memoryOrigin: Origin) {
   if (run && origin !== "external") return run;
-  if (isTrusted(origin)) return `${actor} ${conversation ?? ""}`;
+  if (isTrustedOrigin(origin)) return `${actor} ${conversation ?? ""}`;
   if (origin !== memoryOrigin) return undefined;
   return origin === "agent" ? actor : "outsiders";
 }
@@ -45,7 +45,7 @@ export function addWitness(witnesses: Witness[], added: Witness, origin: Origin)
     one.run === added.run &&
     one.actor === added.actor &&
     one.conversation === added.conversation &&
-    isTrusted(one.origin) === isTrusted(added.origin);
+    isTrustedOrigin(one.origin) === isTrustedOrigin(added.origin);
   const known = witnesses.find(isSame);
   if (!known && witnesses.length < MAX_WITNESSES) return [...witnesses, added];
 

@@ -1,5 +1,5 @@
 import type { Artifact } from "@keelson/artifact-store";
-import { batches, FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { ReadContext } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";
@@ -46,7 +46,7 @@ export async function loadRecords(
     found.set(event.id, toStoredMessage(event));
   }
   const others = wanted.filter((id) => !isEvent(id));
-  for await (const some of batches(others, 500)) {
+  for await (const some of toBatches(others, 500)) {
     for await (const artifact of artifacts.list(reader, FULL_GRANT, { ids: some, latest: true })) {
       found.set(artifact.id, toStoredArtifact(artifact));
     }

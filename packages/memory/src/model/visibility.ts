@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { allows, isOwnActor, isPermitted, isWithin } from "@keelson/core-contracts";
+import { allows, isOwnActor, isPermitted, isWithinCeiling } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { isRecallable } from "./lifecycle.js";
@@ -26,7 +26,7 @@ export function isInScope(caller: Caller, record: StoredRecord): boolean {
   const domain = record.kind === "memory" ? record.body.domain : undefined;
   return (
     allows(grant.projects, record.project) &&
-    isWithin(grant.sensitivity, record.sensitivity) &&
+    isWithinCeiling(grant.sensitivity, record.sensitivity) &&
     (domain === undefined || allows(grant.domains, domain)) &&
     (endUser === undefined || endUser === onBehalfOf?.endUser || mayReachEveryEndUser(caller))
   );

@@ -1,4 +1,4 @@
-import { coreFault, Id, prose, requirePermission } from "@keelson/core-contracts";
+import { buildTextSchema, coreFault, Id, requirePermission } from "@keelson/core-contracts";
 import { z } from "zod";
 import { buildContextPack, ContextPack, ContextRequest } from "../briefing/context-pack.js";
 import { buildGlance, GlanceRequest } from "../briefing/glance.js";
@@ -24,7 +24,7 @@ export const briefOperations = {
     input: ResumeRequest,
     output: Brief,
     run: ({ memory, caller, signal }, request) =>
-      buildHandOver(memory.reading(caller), request, { model: memory.model, signal }),
+      buildHandOver(memory.readAs(caller), request, { model: memory.model, signal }),
   }),
 
   context: defineMemoryOperation({
@@ -34,7 +34,7 @@ export const briefOperations = {
     ...reads,
     input: ContextRequest,
     output: ContextPack,
-    run: ({ memory, caller }, need) => buildContextPack(memory.reading(caller), need),
+    run: ({ memory, caller }, need) => buildContextPack(memory.readAs(caller), need),
   }),
 
   glance: defineMemoryOperation({
@@ -44,7 +44,7 @@ export const briefOperations = {
     input: GlanceRequest,
     output: z.object({ text: z.string() }),
     run: async ({ memory, caller }, prompt) => ({
-      text: await buildGlance(memory.reading(caller), prompt),
+      text: await buildGlance(memory.readAs(caller), prompt),
     }),
   }),
 
@@ -56,7 +56,7 @@ export const briefOperations = {
     input: ListRequest.pick({ project: true, since: true, limit: true, cursor: true }),
     output: ItemPage,
     run: ({ memory, caller }, listing) =>
-      listItems(memory.reading(caller), { ...listing, ...ACTIVE, type: "decision" }),
+      listItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "decision" }),
   }),
 
   loops: defineMemoryOperation({
@@ -66,9 +66,9 @@ export const briefOperations = {
     permission: "memory:read",
     effect: "write",
     input: ListRequest.pick({ project: true, limit: true, cursor: true }).extend({
-      create: prose(10_000).optional().describe("Open a loop with this text."),
+      create: buildTextSchema(10_000).optional().describe("Open a loop with this text."),
       close: Id.optional().describe("Close the loop with this id."),
-      reason: prose(1000).optional().describe("Why it is opened, or how it was closed."),
+      reason: buildTextSchema(1000).optional().describe("Why it is opened, or how it was closed."),
     }),
     output: ItemPage.extend(WriteReceipt.shape).partial(),
     async run({ memory, caller }, { create, close, reason, ...listing }) {
@@ -82,13 +82,13 @@ export const briefOperations = {
           text: create,
           rationale: reason,
         } as const;
-        return memory.writing(caller, (to) => remember(to, loop));
+        return memory.writeAs(caller, (to) => remember(to, loop));
       }
       if (!close)
-        return listItems(memory.reading(caller), { ...listing, ...ACTIVE, type: "open_loop" });
+        return listItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "open_loop" });
 
       requirePermission(caller, "memory:write");
-      await memory.writing(caller, async (to) => {
+      await memory.writeAs(caller, async (to) => {
         await lockRecords(to, [close]);
         const loop = await requireChangeableMemory(to, close);
         if (loop.body.type !== "open_loop")

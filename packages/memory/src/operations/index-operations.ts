@@ -30,8 +30,8 @@ export const indexOperations = {
     input: z.strictObject({}),
     output: Embedded.omit({ waiting: true }).extend({ entries: z.int() }),
     async run({ memory, caller, signal, onProgress }) {
-      const from = memory.reading(caller);
-      const entries = await memory.writing(caller, (to) => reindexMemory(to, onProgress));
+      const from = memory.readAs(caller);
+      const entries = await memory.writeAs(caller, (to) => reindexMemory(to, onProgress));
       for (const model of [from.embedder, from.reranker])
         await model?.prepare?.({ signal, onProgress });
       const { waiting: _, ...filled } = await fillVectors(from, { signal, onProgress });
@@ -49,7 +49,7 @@ export const indexOperations = {
     }),
     output: Embedded,
     run: ({ memory, caller, signal, onProgress }, { atMost }) =>
-      fillVectors(memory.reading(caller), { signal, onProgress, atMost }),
+      fillVectors(memory.readAs(caller), { signal, onProgress, atMost }),
   }),
 
   trace: defineMemoryOperation({
@@ -62,7 +62,7 @@ export const indexOperations = {
     }),
     output: ShownTrace,
     run: ({ memory, caller }, { id }) =>
-      memory.traces.flush().then(() => showTrace(memory.reading(caller), id)),
+      memory.traces.flush().then(() => showTrace(memory.readAs(caller), id)),
   }),
 
   eval: defineMemoryOperation({
@@ -74,7 +74,7 @@ export const indexOperations = {
     input: EvaluationRequest,
     output: EvaluationResult,
     run: ({ memory, caller, signal, onProgress }, request) =>
-      evaluate(memory.reading(caller), request, { signal, onProgress }),
+      evaluate(memory.readAs(caller), request, { signal, onProgress }),
   }),
 
   evals: defineMemoryOperation({
@@ -85,7 +85,7 @@ export const indexOperations = {
     input: z.strictObject({ project: ProjectField }),
     output: z.object({ receipts: z.array(EvaluationReceipt) }),
     run: async ({ memory, caller }, { project }) => ({
-      receipts: await listReceipts(memory.reading(caller), project),
+      receipts: await listReceipts(memory.readAs(caller), project),
     }),
   }),
 };

@@ -23,7 +23,7 @@ export const readOperations = {
     input: RecallRequest,
     output: RecallResponse,
     async run({ memory, caller }, question) {
-      const { stages, trace, ...found } = await recall(memory.reading(caller), question);
+      const { stages, trace, ...found } = await recall(memory.readAs(caller), question);
       return {
         ...found,
         trace: { id: memory.traces.keep(caller, question.project, stages), ...trace },
@@ -39,7 +39,7 @@ export const readOperations = {
     input: ReadSourceRequest,
     output: z.object({ items: z.array(Item) }),
     run: async ({ memory, caller }, place) => ({
-      items: await readSource(memory.reading(caller), place),
+      items: await readSource(memory.readAs(caller), place),
     }),
   }),
 
@@ -50,7 +50,7 @@ export const readOperations = {
     ...reads,
     input: z.strictObject({ id: Id.describe("A recalled item's id.") }),
     output: Explanation,
-    run: ({ memory, caller }, { id }) => explain(memory.reading(caller), id),
+    run: ({ memory, caller }, { id }) => explain(memory.readAs(caller), id),
   }),
 
   list: defineMemoryOperation({
@@ -59,7 +59,7 @@ export const readOperations = {
     ...reads,
     input: ListRequest,
     output: ItemPage,
-    run: ({ memory, caller }, listing) => listItems(memory.reading(caller), listing),
+    run: ({ memory, caller }, listing) => listItems(memory.readAs(caller), listing),
   }),
 
   projects: defineMemoryOperation({
@@ -68,6 +68,6 @@ export const readOperations = {
     ...reads,
     input: z.strictObject({}),
     output: z.object({ projects: z.array(z.string()) }),
-    run: async ({ memory, caller }) => ({ projects: await listProjects(memory.reading(caller)) }),
+    run: async ({ memory, caller }) => ({ projects: await listProjects(memory.readAs(caller)) }),
   }),
 };

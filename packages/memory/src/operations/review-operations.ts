@@ -1,4 +1,4 @@
-import { Id, parse, prose } from "@keelson/core-contracts";
+import { buildTextSchema, Id, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 import { toRejection, WriteOutcome, WriteReceipt } from "../model/receipt.js";
 import { Item } from "../reading/item.js";
@@ -28,10 +28,10 @@ export const reviewOperations = {
     }),
     async run({ memory, caller }, review) {
       if (review.action !== "list") {
-        const { length } = await memory.writing(caller, (to) => decideReview(to, review));
+        const { length } = await memory.writeAs(caller, (to) => decideReview(to, review));
         return { outcome: "committed" as const, count: length };
       }
-      const from = memory.reading(caller);
+      const from = memory.readAs(caller);
       const waiting = await locateWaiting(from, review.project);
       return { items: await readItems(from, waiting.slice(0, MAX_LISTED)), count: waiting.length };
     },
@@ -47,7 +47,7 @@ export const reviewOperations = {
     input: CorrectionRequest,
     output: WriteReceipt,
     run: ({ memory, caller }, correction) =>
-      memory.writing(caller, (to) => correct(to, correction)),
+      memory.writeAs(caller, (to) => correct(to, correction)),
     refused: toRejectedReceipt,
   }),
 
@@ -64,7 +64,7 @@ export const reviewOperations = {
           "forget: hide it. expire: it no longer holds. undo: its last change. redact: erase every copy, with an owner's key.",
         ),
       ids: z.array(Id).min(1).max(1000).describe("The items to change."),
-      reason: prose(1000).optional().describe("Why. Needed to redact."),
+      reason: buildTextSchema(1000).optional().describe("Why. Needed to redact."),
       revision: z.int().optional().describe("Only if it is still at this revision."),
       confirm: z.boolean().optional().describe("To redact, once the user has seen the preview."),
     }),
@@ -72,7 +72,7 @@ export const reviewOperations = {
     async run({ memory, caller, redact }, { action, confirm, revision, ...chosen }) {
       if (action === "redact")
         return redact(caller, parse(RedactionRequest, { ...chosen, confirm }));
-      await memory.writing(caller, (to) => manage(to, { action, revision, ...chosen }));
+      await memory.writeAs(caller, (to) => manage(to, { action, revision, ...chosen }));
       return { outcome: "committed" as const, count: new Set(chosen.ids).size };
     },
     refused: toRejection,

@@ -19,7 +19,7 @@ export const writeOperations = {
     effect: "write",
     input: CaptureRequest,
     output: WriteReceipt,
-    run: ({ memory, caller }, note) => memory.writing(caller, (to) => capture(to, note)),
+    run: ({ memory, caller }, note) => memory.writeAs(caller, (to) => capture(to, note)),
     refused: toRejectedReceipt,
   }),
 
@@ -32,7 +32,7 @@ export const writeOperations = {
     effect: "write",
     input: Statement,
     output: WriteReceipt,
-    run: ({ memory, caller }, statement) => memory.writing(caller, (to) => remember(to, statement)),
+    run: ({ memory, caller }, statement) => memory.writeAs(caller, (to) => remember(to, statement)),
     refused: toRejectedReceipt,
   }),
 
@@ -45,7 +45,7 @@ export const writeOperations = {
     input: ImportRequest,
     output: ImportCounts,
     run: ({ memory, caller, signal, onProgress }, request) =>
-      memory.writing(caller, (to) => importPath(to, { ...memory, signal, onProgress }, request)),
+      memory.writeAs(caller, (to) => importPath(to, { ...memory, signal, onProgress }, request)),
   }),
 
   messagesAdd: defineMemoryOperation({
@@ -56,7 +56,7 @@ export const writeOperations = {
     input: AddMessagesRequest,
     output: z.object({ ids: z.array(z.string()) }),
     run: ({ memory, caller }, exchange) =>
-      memory.writing(caller, async (to) => ({ ids: await addMessages(to, exchange) })),
+      memory.writeAs(caller, async (to) => ({ ids: await addMessages(to, exchange) })),
   }),
 
   messagesFollow: defineMemoryOperation({
@@ -72,7 +72,7 @@ export const writeOperations = {
     run({ memory, caller, signal }, request) {
       requireStorable(caller, request);
       const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal };
-      return memory.writing(caller, (to) => importPath(to, importer, request));
+      return memory.writeAs(caller, (to) => importPath(to, importer, request));
     },
   }),
 };

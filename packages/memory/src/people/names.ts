@@ -1,4 +1,4 @@
-import { tellingTerms } from "@keelson/retrieval";
+import { extractKeyTerms } from "@keelson/retrieval";
 
 /** Some words of a text that may be a person's name. */
 export interface NameSpan {
@@ -55,7 +55,7 @@ const isNameByItself = (text: string, { text: word, start }: NameSpan) =>
   (hasCapital(word) &&
     word !== "I" &&
     /[\p{L}\p{N},] $/u.test(text.slice(Math.max(start - 2, 0), start))) ||
-  tellingTerms(word).length > 0;
+  extractKeyTerms(word).length > 0;
 
 export const isFirstPerson = (text: string) =>
   /(?<![\w/.-])(?:i|my|me|mine|myself)(?![\w/-]|\.\w)/i.test(text);

@@ -6,7 +6,7 @@ import { applyValidTime } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, mayReachEveryEndUser } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
-import { likelyContradicts } from "../text/contradiction.js";
+import { isLikelyContradiction } from "../text/contradiction.js";
 
 /** Only this many memories are compared pair by pair. The rest rely on their stored links. */
 const MAX_COMPARED = 20;
@@ -59,5 +59,5 @@ function areInConflict(a: StoredMemory, b: StoredMemory): boolean {
     body.supersedes.includes(id) ||
     (body.validUntil ?? Infinity) <= other.validFrom;
   if (a.id === b.id || a.project !== b.project || a.body.endUser !== b.body.endUser) return false;
-  return !isSettled(a, b) && !isSettled(b, a) && likelyContradicts(a.body.text, b.body.text);
+  return !isSettled(a, b) && !isSettled(b, a) && isLikelyContradiction(a.body.text, b.body.text);
 }

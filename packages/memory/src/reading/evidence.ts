@@ -1,4 +1,4 @@
-import { highestSensitivity, isPermitted, isWithin } from "@keelson/core-contracts";
+import { highestSensitivity, isPermitted, isWithinCeiling } from "@keelson/core-contracts";
 import type { Seen } from "@keelson/safety";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -72,7 +72,11 @@ export async function findEvidence(
       .slice(0, 400 * MAX_SEARCHES)
       .match(PIECE) ?? [];
   const vouching = new Set(found.keys());
-  await look(pieces, [], ({ sensitivity = "internal" }) => !isWithin("internal", sensitivity));
+  await look(
+    pieces,
+    [],
+    ({ sensitivity = "internal" }) => !isWithinCeiling("internal", sensitivity),
+  );
   // An item that was found only for being confidential was not said in this conversation, so it
   // must not vouch for a value.
   return [...found].map(([key, seen]) => (vouching.has(key) ? seen : { ...seen, origin: "agent" }));

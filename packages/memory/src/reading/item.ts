@@ -1,5 +1,5 @@
 import { Origin, Sensitivity, toIso } from "@keelson/core-contracts";
-import type { Locator } from "@keelson/retrieval";
+import type { TextLocator } from "@keelson/retrieval";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { ReviewReason } from "../model/kinds.js";
@@ -71,7 +71,7 @@ export type RecallResult = z.infer<typeof RecallResult>;
 export function toItem(
   record: StoredRecord,
   now: number,
-  span?: Pick<Locator, "start" | "end">,
+  span?: Pick<TextLocator, "start" | "end">,
 ): Item {
   const { id, project, origin, sensitivity } = record;
   const { text, conversation, people, metadata, endUser } = record.body;
@@ -93,7 +93,11 @@ export function toItem(
   ) as Item;
 }
 
-function toKindFields(record: StoredRecord, now: number, span?: Pick<Locator, "start" | "end">) {
+function toKindFields(
+  record: StoredRecord,
+  now: number,
+  span?: Pick<TextLocator, "start" | "end">,
+) {
   if (record.kind === "memory") return toMemoryFields(record, now);
   const { text, ref = null } = record.body;
   if (record.kind === "message") {

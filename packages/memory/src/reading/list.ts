@@ -1,5 +1,5 @@
 import type { Page } from "@keelson/core-contracts";
-import { localInstant, ProjectField, requirePermission } from "@keelson/core-contracts";
+import { buildLocalInstantSchema, ProjectField, requirePermission } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -21,7 +21,9 @@ export const ListRequest = z.strictObject({
     .default("active")
     .describe("Only what has this status."),
   knowledge: z.boolean().optional().describe("Only memories that independent sources bear out."),
-  since: localInstant("start").optional().describe("Only what is from this ISO date on."),
+  since: buildLocalInstantSchema("start")
+    .optional()
+    .describe("Only what is from this ISO date on."),
   limit: z.int().min(1).max(1000).default(20).describe("The most items to return."),
   cursor: z.string().optional().describe("Where the last page ended."),
 });

@@ -1,11 +1,11 @@
-import { contentTerms } from "@keelson/retrieval";
+import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, search, toIds } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
-import { likelyContradicts } from "../text/contradiction.js";
+import { isLikelyContradiction } from "../text/contradiction.js";
 import { measureCoverage, splitSentences } from "../text/sentences.js";
 import type { Item } from "./item.js";
 import { toRelatedMemory } from "./related.js";
@@ -91,17 +91,18 @@ function isStatingRetired(
   { id, text }: Pick<Item, "id" | "text">,
   { said, current }: RetiredWording,
 ) {
-  const old = contentTerms(said.text);
+  const old = extractContentTerms(said.text);
   const isCited = said.sources.some((source) => source.id === id);
   if (!isCited && (old.length < 2 || measureCoverage(old, text) < 0.75)) return false;
 
-  const currentTerms = current.body.text === said.text ? [] : contentTerms(current.body.text);
+  const currentTerms =
+    current.body.text === said.text ? [] : extractContentTerms(current.body.text);
   const gone = old.filter((term) => !currentTerms.includes(term));
   const added = currentTerms.filter((term) => !old.includes(term));
   return splitSentences(text).some(({ text: sentence }) => {
     if (measureCoverage(old, sentence) < (isCited ? 0.5 : 0.75)) return false;
     if (added.length > 0 && measureCoverage(added, sentence) === 1) return false;
-    if (!isCited && likelyContradicts(said.text, sentence)) return false;
+    if (!isCited && isLikelyContradiction(said.text, sentence)) return false;
     return gone.length === 0 || measureCoverage(gone, sentence) > 0;
   });
 }

@@ -1,14 +1,14 @@
 import {
+  buildLocalInstantSchema,
   Instant,
-  isWithin,
-  localInstant,
+  isWithinCeiling,
   ProjectField,
   parse,
   Sensitivity,
   TimeZone,
 } from "@keelson/core-contracts";
 import type { Found } from "@keelson/retrieval";
-import { type Filter, Signal, type Stage, Trace } from "@keelson/retrieval";
+import { type EntryFilter, RankingSignal, type SearchStage, SearchTrace } from "@keelson/retrieval";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { createQueryEmbedder } from "../embedding/embed-query.js";
@@ -44,12 +44,12 @@ export const RecallResponse = z.object({
     .array(PersonMention)
     .optional()
     .describe("Whom it was taken to be about. Their other names were searched for too."),
-  trace: Trace,
+  trace: SearchTrace,
 });
 export type RecallResponse = z.infer<typeof RecallResponse>;
 
 /** The signals and stages that recall can switch off, to measure what each is worth. */
-export const Ablation = z.enum([...Signal.options, "vectors", "cross_encoder"]);
+export const Ablation = z.enum([...RankingSignal.options, "vectors", "cross_encoder"]);
 
 export interface RecallOptions {
   /** The query is private, so it is sent only to a local embedder. */
@@ -87,7 +87,7 @@ export async function locate(
     without,
     ...(await buildFilter(from, question)),
     limit: reranker ? Math.max(limit, RERANKED) : limit,
-    ignoring: Signal.options.filter((signal) => ignoring.includes(signal)),
+    ignoring: RankingSignal.options.filter((signal) => ignoring.includes(signal)),
     embed: embedder && createQueryEmbedder(embedder, query),
   });
   const reranked =
@@ -95,7 +95,7 @@ export async function locate(
   const note = staysHere
     ? "The query is private, and the embedder is not local."
     : "Embeddings are off.";
-  const off: Stage[] =
+  const off: SearchStage[] =
     from.embedder && !staysHere ? [] : [{ stage: "vectors", status: "skipped", note }];
   const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
   return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages }, people };
@@ -103,20 +103,20 @@ export async function locate(
 
 function narrowSensitivity(from: ReadContext, sensitivity: Sensitivity | undefined): ReadContext {
   const { caller } = from;
-  if (!sensitivity || !isWithin(caller.grant.sensitivity, sensitivity)) return from;
+  if (!sensitivity || !isWithinCeiling(caller.grant.sensitivity, sensitivity)) return from;
   return { ...from, caller: { ...caller, grant: { ...caller.grant, sensitivity } } };
 }
 
 async function buildFilter(
   from: ReadContext,
   question: RecallRequest,
-): Promise<Omit<Filter, "project">> {
+): Promise<Omit<EntryFilter, "project">> {
   const now = from.now();
   const { status, timeZone } = question;
   // These dates are parsed here, because a date with no time depends on `timeZone`.
   const [start, end] = [
-    localInstant("start", timeZone).optional(),
-    localInstant("end", timeZone).optional(),
+    buildLocalInstantSchema("start", timeZone).optional(),
+    buildLocalInstantSchema("end", timeZone).optional(),
   ];
   const isTimed = [question.asOf, question.since, question.until].some(
     (time) => time !== undefined,
@@ -145,7 +145,7 @@ async function buildFilter(
 export async function recall(from: ReadContext, question: RecallRequest, options?: RecallOptions) {
   const { hits, trace, people } = await locate(from, question, options);
   const results = await readHits(from, hits, { query: question.query });
-  const stages = trace.stages.map(({ candidates: _, ...summary }: Stage) => summary);
+  const stages = trace.stages.map(({ candidates: _, ...summary }: SearchStage) => summary);
   const recalled: RecallResponse = {
     results,
     ...(people.length > 0 && { people }),

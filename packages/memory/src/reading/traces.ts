@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isPermitted, stableId, toIso } from "@keelson/core-contracts";
-import type { KeptTrace, Stage } from "@keelson/retrieval";
+import { deriveId, isPermitted, toIso } from "@keelson/core-contracts";
+import type { SearchStage, StoredTrace } from "@keelson/retrieval";
 import { z } from "zod";
 import type { MemoryDeps, ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
@@ -32,13 +32,13 @@ const toAskerKey = ({ entityId, onBehalfOf }: Caller) =>
 /** Stores traces a moment after their recalls have been answered, so that no read waits for a write. */
 export interface TraceKeeper {
   /** Queues a trace and returns its id, which is equal for equal traces. No word of the query is kept. */
-  keep(caller: Caller, project: string, stages: readonly Stage[]): string;
+  keep(caller: Caller, project: string, stages: readonly SearchStage[]): string;
   /** Stores the queued traces at once. */
   flush(): Promise<void>;
 }
 
 export function createTraceKeeper({ database, index, now }: MemoryDeps): TraceKeeper {
-  let waiting: KeptTrace[] = [];
+  let waiting: StoredTrace[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing: Promise<void> = Promise.resolve();
 
@@ -60,7 +60,7 @@ export function createTraceKeeper({ database, index, now }: MemoryDeps): TraceKe
       const stages = found.map(({ note, ...stage }) =>
         stage.status === "skipped" ? { ...stage, note } : stage,
       );
-      const id = stableId("trc", project, JSON.stringify(stages));
+      const id = deriveId("trc", project, JSON.stringify(stages));
       waiting.push({ id, project, asker: toAskerKey(caller), time: now(), stages });
       timer ??= setTimeout(flush, WRITE_AFTER_MS).unref();
       return id;

@@ -1,4 +1,4 @@
-import { batches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
@@ -60,7 +60,7 @@ async function findCitingMemories(
     const cited = records
       .filter((record) => record.project === project)
       .map(({ id }) => facet.cites(id));
-    for await (const some of batches(cited, 200)) {
+    for await (const some of toBatches(cited, 200)) {
       memories.push(await browseMemories(from, { project, facets: [some], everyEndUser: true }));
     }
   }

@@ -1,5 +1,5 @@
-import { type Mask, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import type { Strike } from "@keelson/database";
+import { SYSTEM_PROJECT, type TextMask } from "@keelson/core-contracts";
+import type { TextRedaction } from "@keelson/database";
 import type { Filing } from "@keelson/runs";
 import { splitPassages } from "../indexing/passages.js";
 import type { StoredRecord } from "../model/records.js";
@@ -15,7 +15,7 @@ export interface CopiedPhrases {
 type SpanFinder = (text: string) => MaskSpan[];
 
 const createMask =
-  (finders: readonly SpanFinder[]): Mask =>
+  (finders: readonly SpanFinder[]): TextMask =>
   (text) =>
     blackOut(
       text,
@@ -51,7 +51,7 @@ export function buildMasks(
     ...(request.person ? [widenToSentences(createPhraseFinder([request.person]))] : []),
   ];
 
-  const maskFor: Strike["maskFor"] = ({ id, project }, content) => {
+  const selectMask: TextRedaction["selectMask"] = ({ id, project }, content) => {
     const filed = (content ?? {}) as Filing & { recallable?: boolean };
     const isAsked =
       project !== SYSTEM_PROJECT &&
@@ -81,7 +81,7 @@ export function buildMasks(
   );
   return {
     projects,
-    maskFor,
+    selectMask,
     mask: createMask([names, ...copied.map(({ find }) => find)]),
   } as const;
 }

@@ -1,7 +1,7 @@
-import { coreFault, FULL_GRANT, prose } from "@keelson/core-contracts";
-import { eraseAcross, type StorePart, strikeAcross } from "@keelson/database";
+import { buildTextSchema, coreFault, FULL_GRANT } from "@keelson/core-contracts";
+import { eraseParts, redactPartsText, type StorePart } from "@keelson/database";
 import { draft } from "@keelson/event-store";
-import { contentTerms } from "@keelson/retrieval";
+import { extractContentTerms } from "@keelson/retrieval";
 import { clean } from "@keelson/safety";
 import { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
@@ -21,11 +21,11 @@ import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
 
 /** What to redact and why. Without `confirm`, a host only previews it. */
 export const RedactionRequest = RecordSelection.extend({
-  text: prose(1000)
+  text: buildTextSchema(1000)
     .refine((text) => text.trim().length >= 2 && hasWords(text), "must be a word or a phrase")
     .optional()
     .describe("Black out these words wherever they stand."),
-  reason: prose(1000).describe("Why. This is journaled."),
+  reason: buildTextSchema(1000).describe("Why. This is journaled."),
   confirm: z.boolean().optional().describe("Go ahead. Without it, you get a preview."),
 });
 export type RedactionRequest = z.output<typeof RedactionRequest>;
@@ -88,13 +88,13 @@ export async function redactRecords(
   for (const record of isWhole ? [] : doomed) {
     copies.push({ record, phrases: await listWordings(to, record, ids.includes(record.id)) });
   }
-  const { mask, ...strike } = buildMasks(copies, request);
+  const { mask, ...redaction } = buildMasks(copies, request);
 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
-    eraseAcross(to.tx, parts, { ids: targets, projects, ...signed });
+    eraseParts(to.tx, parts, { ids: targets, projects, ...signed });
   const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);
-  const struck = await strikeAcross(to.tx, parts, { ...strike, ...signed });
+  const struck = await redactPartsText(to.tx, parts, { ...redaction, ...signed });
 
   const changed = [...(await loadRecords(to, struck)).values()];
   const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));
@@ -170,8 +170,10 @@ async function findSimilarRecords(
     const { hits } = await search(from, { project, query, everyEndUser: true, limit: 5 });
     const records = await loadRecords(from, toIds(hits));
     const isClose = ({ id, start, end }: (typeof hits)[number]) =>
-      measureCoverage(contentTerms(query), records.get(id)?.body.text.slice(start, end) ?? "") >=
-      0.5;
+      measureCoverage(
+        extractContentTerms(query),
+        records.get(id)?.body.text.slice(start, end) ?? "",
+      ) >= 0.5;
     similar.push(...toIds(hits.filter(isClose)).filter((id) => !struck.includes(id)));
   }
   return [...(await loadRecords(from, similar)).values()];

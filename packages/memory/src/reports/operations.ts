@@ -1,11 +1,11 @@
 import { bodyOf } from "@keelson/artifact-store";
 import {
+  buildTextSchema,
   coreFault,
   Id,
   isOwnActor,
   isPermitted,
   ProjectField,
-  prose,
   requireScope,
   toIso,
 } from "@keelson/core-contracts";
@@ -78,7 +78,7 @@ export const reportOperations = {
     }),
     output: z.object({ reports: z.array(ListedReport) }),
     async run({ memory, caller }, { project, limit }) {
-      const from = memory.reading(caller);
+      const from = memory.readAs(caller);
       const reports = [];
       for (const report of await listReports(from, project, limit))
         reports.push(await toListedReport(from, report));
@@ -96,7 +96,7 @@ export const reportOperations = {
     }),
     output: ListedReport.extend({ text: z.string() }),
     async run({ memory, caller }, { id, project }) {
-      const from = memory.reading(caller);
+      const from = memory.readAs(caller);
       const report = id ? await requireReport(from, id) : (await listReports(from, project, 1))[0];
       if (report)
         return { ...(await toListedReport(from, report)), text: await renderReport(from, report) };
@@ -115,11 +115,11 @@ export const reportOperations = {
     input: z.strictObject({
       id: Id.describe("The report's id."),
       rating: z.int().min(1).max(5).describe("From 1, of no use, to 5."),
-      note: prose(1000).optional().describe("Why."),
+      note: buildTextSchema(1000).optional().describe("Why."),
     }),
     output: ListedReport,
     run: ({ memory, caller }, { id, ...rated }) =>
-      memory.writing(caller, async (to) => {
+      memory.writeAs(caller, async (to) => {
         const report = await requireReport(to, id);
         if (caller.kind !== "person" || caller.speaksAs.user === "agent")
           throw coreFault(

@@ -1,5 +1,5 @@
-import { isPermitted, localDay, toIso } from "@keelson/core-contracts";
-import { contentTerms, tellingTerms } from "@keelson/retrieval";
+import { isPermitted, toIso, toLocalDay } from "@keelson/core-contracts";
+import { extractContentTerms, extractKeyTerms } from "@keelson/retrieval";
 import { formatItemLine, quoteText } from "../briefing/quote.js";
 import type { ReadContext } from "../deps.js";
 import type { Item } from "../reading/item.js";
@@ -33,7 +33,7 @@ export async function renderReport(
     else parts.push([HEADINGS[name], items]);
   }
 
-  const title = `${period === "daily" ? "Daily brief" : "Weekly synthesis"} for project ${quoteText(project, 200)}, ${localDay(toIso(since))} to ${localDay(toIso(until))}.`;
+  const title = `${period === "daily" ? "Daily brief" : "Weekly synthesis"} for project ${quoteText(project, 200)}, ${toLocalDay(toIso(since))} to ${toLocalDay(toIso(until))}.`;
   const counted = isPermitted(from.caller, "events:read") ? Object.entries(figures) : [];
   const blocks = parts.flatMap(([heading, items]) => {
     const more = items.length > SHOWN ? [`And ${items.length - SHOWN} more.`] : [];
@@ -56,7 +56,7 @@ function groupByTheme(items: readonly Item[]): [string, Item[]][] {
   const themes: [string, Item[]][] = [];
   let rest = items.map((item) => ({
     item,
-    terms: new Set(tellingTerms(item.text.slice(0, 1000))),
+    terms: new Set(extractKeyTerms(item.text.slice(0, 1000))),
   }));
   while (themes.length < MAX_THEMES) {
     const counts = new Map<string, number>();
@@ -68,7 +68,7 @@ function groupByTheme(items: readonly Item[]): [string, Item[]][] {
     const word = members[0]?.text
       .slice(0, 1000)
       .split(/[^\p{L}\p{M}\p{N}]+/u)
-      .find((one) => contentTerms(one)[0] === term);
+      .find((one) => extractContentTerms(one)[0] === term);
     themes.push([`On ${quoteText(word ?? term, 40)}:`, members]);
     rest = rest.filter(({ terms }) => !terms.has(term));
   }

@@ -1,6 +1,6 @@
 import { bodyOf } from "@keelson/artifact-store";
 import { draft } from "@keelson/event-store";
-import type { Browse } from "@keelson/retrieval";
+import type { BrowseRequest } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects } from "../indexing/find.js";
@@ -51,7 +51,7 @@ export async function writeReports(
   countFigures: FigureCounter,
   signal?: AbortSignal,
 ): Promise<number> {
-  const from = memory.reading(SYSTEM_CALLER);
+  const from = memory.readAs(SYSTEM_CALLER);
   const until = from.now();
   const busy = await countFigures(until - DAYS[period] * DAY, until);
   let written = 0;
@@ -73,7 +73,7 @@ export async function writeReports(
     const { decided, learnt, opened, ended } = sections;
     if ([decided, learnt, opened, ended, Object.keys(figures)].flat().length === 0) continue;
 
-    await memory.writing(SYSTEM_CALLER, async ({ tx, artifacts, journal, ids }) => {
+    await memory.writeAs(SYSTEM_CALLER, async ({ tx, artifacts, journal, ids }) => {
       const labels = {
         project,
         origin: "agent",
@@ -106,7 +106,7 @@ async function collectSections(
   since: number,
   until: number,
 ) {
-  const find = async (facets: string[][], times: Partial<Browse>) =>
+  const find = async (facets: string[][], times: Partial<BrowseRequest>) =>
     (await browse(from, { project, facets, limit: MAX_ITEMS, ...times })).items.map(
       ({ id, version, start, end }) => ({ id, version, start, end }),
     );

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import {
+  buildTextSchema,
   coreFault,
   highestSensitivity,
   Id,
-  isTrusted,
-  prose,
+  isTrustedOrigin,
   weakestOrigin,
 } from "@keelson/core-contracts";
 import { z } from "zod";
@@ -37,7 +37,7 @@ export const CorrectionRequest = z.strictObject({
     .describe(
       "correct: it was wrong. supersede: it was true, and things changed. edit: rewording or labels.",
     ),
-  reason: prose(1000).optional().describe("Why it changes."),
+  reason: buildTextSchema(1000).optional().describe("Why it changes."),
   revision: z.int().optional().describe("Change it only if it is still at this revision."),
   ...StatementFields.partial().shape,
   text: StatementFields.shape.text.optional().describe("What it should say."),
@@ -133,7 +133,7 @@ async function reword(
     return { ...receipt, duplicate: true } as const;
   }
   const trust = {
-    changesTrusted: isTrusted(memory.origin),
+    changesTrusted: isTrustedOrigin(memory.origin),
     conflictsWithTrusted: conflicts.withTrusted,
   };
   if (
@@ -172,7 +172,8 @@ async function computeChanges(
   // New wording takes the writer's origin only if the writer is a person. A model's wording is also
   // derived from the old text.
   const isReworded = text !== was.text;
-  const origin = isReworded && isTrusted(spoken) ? spoken : weakestOrigin(spoken, memory.origin);
+  const origin =
+    isReworded && isTrustedOrigin(spoken) ? spoken : weakestOrigin(spoken, memory.origin);
   if (!isReworded) {
     const cited = statement.sources ? { sources } : {};
     const isSame = rationale === was.rationale && !statement.sources && !statement.origin;

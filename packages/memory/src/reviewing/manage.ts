@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault } from "../faults.js";
 import { describesProject } from "../model/labels.js";
@@ -54,7 +54,7 @@ function mayRetire({ caller }: WriteContext, memory: StoredMemory, action: "forg
     return status === "candidate" && isAuthor(caller, memory);
   }
   if (action === "expire" && body.type === "open_loop") return true;
-  return !isTrusted(origin) && !describesProject(body.type);
+  return !isTrustedOrigin(origin) && !describesProject(body.type);
 }
 
 async function manageSource(
@@ -64,7 +64,8 @@ async function manageSource(
   reason?: string,
 ): Promise<void> {
   if ((source.status === "forgotten") === (action === "forget")) return;
-  const isOwnNote = action === "forget" && isAuthor(to.caller, source) && !isTrusted(source.origin);
+  const isOwnNote =
+    action === "forget" && isAuthor(to.caller, source) && !isTrustedOrigin(source.origin);
   if (!mayReview(to.caller) && !isOwnNote) throw createPersonRequiredFault(action, source.id);
   await writeSourceStatus(to, source, action === "forget" ? "forgotten" : "active", reason);
 }

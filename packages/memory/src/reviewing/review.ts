@@ -1,10 +1,10 @@
 import {
+  buildTextSchema,
   coreFault,
   Id,
   isPersonSpeaking,
-  isTrusted,
+  isTrustedOrigin,
   ProjectName,
-  prose,
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
@@ -22,14 +22,14 @@ export const ReviewRequest = z.strictObject({
   ids: z.array(Id).max(1000).optional().describe("The memories to accept or reject."),
   all: z.boolean().optional().describe("In place of ids: everything that waits."),
   project: ProjectName.optional().describe("Only this project. By default, every one."),
-  text: prose(10_000).optional().describe("Accept one memory with this wording instead."),
+  text: buildTextSchema(10_000).optional().describe("Accept one memory with this wording instead."),
   conflicts: z
     .enum(["replace", "compatible"])
     .optional()
     .describe(
       "Supersede what it contradicts, or say that both hold. By default both stay, flagged.",
     ),
-  reason: prose(1000).optional().describe("Why."),
+  reason: buildTextSchema(1000).optional().describe("Why."),
   revision: z.int().optional().describe("Only if it is still at this revision."),
 });
 export type ReviewRequest = z.output<typeof ReviewRequest>;
@@ -79,10 +79,10 @@ async function accept(
   // A model that holds a person's key can accept its own wording, but that does not make the
   // wording `reviewed`.
   const mayVouch = isPerson || !isAuthor(caller, memory);
-  const origin = isTrusted(memory.origin) || !mayVouch ? memory.origin : "reviewed";
+  const origin = isTrustedOrigin(memory.origin) || !mayVouch ? memory.origin : "reviewed";
   const status = getCurrentStatus(memory, to.now());
   if (status === "active" && origin === memory.origin && !conflicts) {
-    if (!isTrusted(origin) && text === undefined) throw createOwnWriteFault(id);
+    if (!isTrustedOrigin(origin) && text === undefined) throw createOwnWriteFault(id);
     return;
   }
 

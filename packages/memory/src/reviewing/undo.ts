@@ -1,4 +1,4 @@
-import { isOwnActor, isTrusted } from "@keelson/core-contracts";
+import { isOwnActor, isTrustedOrigin } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -107,7 +107,7 @@ function restorePreviousStatus(memory: StoredMemory): StoredMemory | undefined {
 }
 
 function undoCreation(to: WriteContext, memory: StoredMemory, reason?: string) {
-  const isGuarded = isTrusted(memory.origin) || describesProject(memory.body.type);
+  const isGuarded = isTrustedOrigin(memory.origin) || describesProject(memory.body.type);
   const isOwn = isAuthor(to.caller, memory) && (!isGuarded || memory.status === "candidate");
   if (!mayReview(to.caller) && !isOwn) throw createPersonRequiredFault("undo", memory.id);
   return revise(to, memory, "forget", reason ?? "Its creation was undone.");

@@ -1,4 +1,4 @@
-import { toIso, type Waiting } from "@keelson/core-contracts";
+import { toIso, type WaitingItem } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -27,7 +27,7 @@ export async function listWaitingMemories(
   from: ReadContext,
   project: string | undefined,
   limit: number,
-): Promise<Waiting[]> {
+): Promise<WaitingItem[]> {
   const memories = await loadMemories(
     from,
     toIds((await locateWaiting(from, project)).slice(0, limit)),

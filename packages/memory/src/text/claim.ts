@@ -1,4 +1,4 @@
-import { analyse, wordsOf } from "@keelson/retrieval";
+import { analyse, splitWords } from "@keelson/retrieval";
 import {
   ALTERNATIVES,
   CASES,
@@ -73,7 +73,7 @@ function tokenise(text: string) {
   return [...spelt.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
     const isName =
       /[./@_]/.test(token) || spelt[index - 1] === "`" || (index > 0 && /\p{Lu}/u.test(token));
-    const words = /^[\x20-\x7e]+$/.test(token) ? [token.toLowerCase()] : wordsOf(token);
+    const words = /^[\x20-\x7e]+$/.test(token) ? [token.toLowerCase()] : splitWords(token);
     return words.map((word) => ({ word: SHORT_FORMS.get(word) ?? word, isName }));
   });
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { likelyContradicts } from "./contradiction.js";
+import { isLikelyContradiction } from "./contradiction.js";
 
 const WORDS =
   "We Ana Ben the is use deploy has not never don't but , for on Tuesday Friday staging production 3 five pnpm npm cache lead".split(
@@ -18,7 +18,7 @@ it("gives one answer whichever statement comes first", () => {
         all.join(" "),
       );
 
-      expect(likelyContradicts(a, b)).toBe(likelyContradicts(b, a));
+      expect(isLikelyContradiction(a, b)).toBe(isLikelyContradiction(b, a));
     }),
   );
 });
@@ -26,7 +26,7 @@ it("gives one answer whichever statement comes first", () => {
 it("never sets a statement against itself", () => {
   fc.assert(
     fc.property(statements, (words) => {
-      expect(likelyContradicts(words.join(" "), words.join(" "))).toBe(false);
+      expect(isLikelyContradiction(words.join(" "), words.join(" "))).toBe(false);
     }),
   );
 });

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { likelyContradicts } from "./contradiction.js";
+import { isLikelyContradiction } from "./contradiction.js";
 
-const bothWays = (a, b) => [likelyContradicts(a, b), likelyContradicts(b, a)];
+const bothWays = (a, b) => [isLikelyContradiction(a, b), isLikelyContradiction(b, a)];
 
 it.each([
   ["We deploy on Tuesdays.", "We deploy on Fridays."],

@@ -1,4 +1,4 @@
-import { wordsOf } from "@keelson/retrieval";
+import { splitWords } from "@keelson/retrieval";
 import { type ClaimWord, parseClaim } from "./claim.js";
 import { ADDITIONS, COLLECTING_VERBS } from "./lexicon.js";
 
@@ -16,14 +16,14 @@ interface ComparedClaim {
  * Whether two statements probably cannot both hold: they are about one thing, and one denies the
  * other or gives it another value. It goes by wording alone, so it is only ever a reason to flag.
  */
-export function likelyContradicts(first: string, second: string): boolean {
+export function isLikelyContradiction(first: string, second: string): boolean {
   const [one, other] = [parseClaim(first), parseClaim(second)];
   const [a, b] = [compareClaims(one, other), compareClaims(other, one)];
   if (fillsSameRole(a, b)) return true;
   if (isAboutAnother(a, b)) return false;
   if (a.opposed.length + b.opposed.length > 0) return denies(a, b) || denies(b, a);
 
-  const wording = wordsOf(`${first} ${second}`);
+  const wording = splitWords(`${first} ${second}`);
   if (wording.some((word) => ADDITIONS.has(word))) return false;
   if (a.shared.some(({ denied }) => denied)) return false;
   if (givesOtherAlternative(a, b)) return true;

@@ -1,4 +1,4 @@
-import { contentTerms } from "@keelson/retrieval";
+import { extractContentTerms } from "@keelson/retrieval";
 
 export interface Sentence {
   readonly start: number;
@@ -38,13 +38,13 @@ export const normaliseText = (text: string) =>
  * index stems them.
  */
 export function measureCoverage(terms: readonly string[], text: string): number {
-  const present = new Set(contentTerms(text));
+  const present = new Set(extractContentTerms(text));
   return terms.filter((term) => present.has(term)).length / Math.max(terms.length, 1);
 }
 
 /** The first of the sentences that have the most of a statement's terms. */
 export function findClosestSentence(statement: string, text: string) {
-  const terms = contentTerms(statement);
+  const terms = extractContentTerms(statement);
   let best: (Sentence & { coverage: number }) | undefined;
   for (const sentence of splitSentences(text)) {
     const share = measureCoverage(terms, sentence.text);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
@@ -23,7 +23,7 @@ const ACTIVE = [[facet.kind("memory")], [facet.status("active")]];
 
 /** Proposes one memory in place of several that say the same. Nothing changes until a person accepts it. */
 export async function proposeConsolidations(memory: Memory, signal?: AbortSignal): Promise<number> {
-  const from = memory.reading(SYSTEM_CALLER);
+  const from = memory.readAs(SYSTEM_CALLER);
   let proposed = 0;
   for (const project of await listIndexedProjects(from)) {
     const earlier = await listProposals(from, project);
@@ -58,7 +58,7 @@ export async function proposeConsolidations(memory: Memory, signal?: AbortSignal
         ])
         .filter((members) => members.length > 1 && members.some(({ id }) => id === one.id))
         .sort((a, b) => b.length - a.length);
-      if (!group || !(await memory.writing(SYSTEM_CALLER, (to) => propose(to, group)))) continue;
+      if (!group || !(await memory.writeAs(SYSTEM_CALLER, (to) => propose(to, group)))) continue;
       for (const { id } of group) asked.add(id);
       [proposed, room] = [proposed + 1, room - 1];
     }
@@ -86,7 +86,7 @@ const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
  * person's.
  */
 const covers = (fullest: StoredMemory, other: StoredMemory) =>
-  (isTrusted(fullest.origin) || !isTrusted(other.origin)) &&
+  (isTrustedOrigin(fullest.origin) || !isTrustedOrigin(other.origin)) &&
   (other.body.rationale === undefined || other.body.rationale === fullest.body.rationale) &&
   splitSentences(other.body.text).every(
     ({ text }) => findRestatements(text, fullest.body.text).length > 0,

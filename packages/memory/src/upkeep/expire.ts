@@ -1,4 +1,4 @@
-import { batches, isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin, toBatches } from "@keelson/core-contracts";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -14,7 +14,7 @@ import { SYSTEM_CALLER } from "./system-caller.js";
  * has confirmed them lately. Returns a count for each reason.
  */
 export async function expireMemories(memory: Memory, signal?: AbortSignal) {
-  const from = memory.reading(SYSTEM_CALLER);
+  const from = memory.readAs(SYSTEM_CALLER);
   const counts = { lapsed: 0, groundless: 0, faded: 0 };
   for (const project of await listIndexedProjects(from)) {
     const find = async (facets: string[][], more = {}) =>
@@ -28,16 +28,16 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
         [facet.type("lesson"), facet.type("procedure")],
       ])),
     );
-    for await (const gone of batches(
+    for await (const gone of toBatches(
       await find([[facet.kind("passage")], [facet.status("stale"), facet.status("forgotten")]]),
       100,
     ))
       ids.push(...(await find([...active, gone.map(facet.cites)])));
 
-    for await (const some of batches(new Set(ids), 200)) {
+    for await (const some of toBatches(new Set(ids), 200)) {
       signal?.throwIfAborted();
       if (!(await loadMemories(from, some)).some(({ status }) => status === "active")) continue;
-      await memory.writing(SYSTEM_CALLER, async (to) => {
+      await memory.writeAs(SYSTEM_CALLER, async (to) => {
         await lockProjects(to, [project]);
         for (const one of await loadMemories(to, some)) {
           const outcome = one.status === "active" && (await expire(to, one));
@@ -75,7 +75,7 @@ async function expire(
   }
 
   // A memory that a person stated, accepted or restored needs no other support.
-  if (isTrusted(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
+  if (isTrustedOrigin(memory.origin) || body.change.action === "undo" || body.validFrom > to.now())
     return undefined;
   if (body.witnesses[0]?.run && (await computeSupport(to, memory)) < MIN_SUPPORT) {
     await revise(to, memory, "expire", "No run has borne it out lately.", { validUntil: to.now() });

@@ -1,4 +1,10 @@
-import { Name, ProjectField, prose, Sensitivity, weakestOrigin } from "@keelson/core-contracts";
+import {
+  buildTextSchema,
+  Name,
+  ProjectField,
+  Sensitivity,
+  weakestOrigin,
+} from "@keelson/core-contracts";
 import { clean } from "@keelson/safety";
 import type { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
@@ -14,7 +20,7 @@ export const CaptureRequest = StatementFields.pick({
   metadata: true,
   origin: true,
 }).extend({
-  text: prose(1_000_000).describe("The text, word for word."),
+  text: buildTextSchema(1_000_000).describe("The text, word for word."),
   project: ProjectField,
   sensitivity: Sensitivity.default("internal").describe("Who may recall it."),
   conversation: Name.optional().describe("The conversation that it came up in."),

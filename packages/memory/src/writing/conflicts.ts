@@ -1,4 +1,4 @@
-import { FULL_GRANT, isTrusted } from "@keelson/core-contracts";
+import { FULL_GRANT, isTrustedOrigin } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search, toIds } from "../indexing/find.js";
@@ -6,7 +6,7 @@ import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
-import { likelyContradicts } from "../text/contradiction.js";
+import { isLikelyContradiction } from "../text/contradiction.js";
 
 export interface ConflictQuery {
   readonly project: string;
@@ -43,13 +43,13 @@ export async function findConflicts(from: ReadContext, claim: ConflictQuery, amo
       body.endUser === endUser &&
       !areApart(claim, body) &&
       canConflict(body.type) &&
-      likelyContradicts(text, body.text),
+      isLikelyContradiction(text, body.text),
   );
   const visible = all.filter((memory) => isInScope(from.caller, memory));
   const idsIn = (memories: StoredMemory[]) => memories.map(({ id }) => id);
   return {
     ids: idsIn(all),
-    withTrusted: visible.some(({ origin }) => isTrusted(origin)),
+    withTrusted: visible.some(({ origin }) => isTrustedOrigin(origin)),
     /** The conflicts to show in the caller's receipt. */
     told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
   };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -52,7 +52,7 @@ export async function findDuplicate(
   const withStatus = (status: string) => twins.find((twin) => twin.status === status);
 
   const canJoinCandidate =
-    body.waiting !== undefined || (isTrusted(origin) && mayReview(to.caller));
+    body.waiting !== undefined || (isTrustedOrigin(origin) && mayReview(to.caller));
   return withStatus("active") ?? (canJoinCandidate ? withStatus("candidate") : undefined);
 }
 
@@ -70,7 +70,7 @@ export async function corroborate(
   ) => old.concat(added.filter((item) => !old.some((other) => key(other) === key(item))));
   // Sources, people and a rationale from a less trusted writer must not become part of a memory
   // that is trusted or accepted.
-  const isPeer = body.waiting === undefined && (isTrusted(origin) || origin === twin.origin);
+  const isPeer = body.waiting === undefined && (isTrustedOrigin(origin) || origin === twin.origin);
   const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
     witnesses: body.witnesses.reduce(
@@ -81,8 +81,8 @@ export async function corroborate(
     people: joined(was.people ?? [], people, facet.person),
   };
 
-  const isVouching = isTrusted(origin) && mayReview(to.caller);
-  if (isVouching && (!isTrusted(twin.origin) || twin.status === "candidate")) {
+  const isVouching = isTrustedOrigin(origin) && mayReview(to.caller);
+  if (isVouching && (!isTrustedOrigin(twin.origin) || twin.status === "candidate")) {
     // The person vouches for what they said, and not for the labels that someone else gave it.
     const { text, metadata, validUntil, supersedes } = body;
     const type = describesProject(was.type) ? body.type : was.type;

@@ -1,4 +1,4 @@
-import { isTrusted, parseJsonObject } from "@keelson/core-contracts";
+import { isTrustedOrigin, parseJsonObject } from "@keelson/core-contracts";
 import type { Filing } from "@keelson/runs";
 import type { Cleaned } from "@keelson/safety";
 import type { ReadContext } from "../deps.js";
@@ -51,7 +51,7 @@ async function findStoredCopy(from: ReadContext, note: LabelledNote, text: strin
     // A note is new if it has another sensitivity, or if a person states what only an untrusted
     // source had said.
     if (record?.sensitivity !== note.sensitivity) continue;
-    if (isTrusted(note.origin) && !isTrusted(record.origin)) continue;
+    if (isTrustedOrigin(note.origin) && !isTrustedOrigin(record.origin)) continue;
     const stored = normaliseText(record.body.text.slice(hit.start, hit.end));
     if (!rest.includes(stored)) continue;
     rest = rest.replaceAll(stored, "\n");

@@ -1,5 +1,5 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { draft, eventIdOf, payloadOf } from "@keelson/event-store";
+import { deriveEventId, draft, payloadOf } from "@keelson/event-store";
 import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { WriteAnswered } from "../model/events.js";
@@ -26,7 +26,7 @@ export async function findKeyUse(
   { project, idempotencyKey: key, text }: Statement,
 ) {
   if (key === undefined) return undefined;
-  const id = eventIdOf(project, toWriteIdentity(to, key));
+  const id = deriveEventId(project, toWriteIdentity(to, key));
   const event = (await to.journal.find(to.tx, FULL_GRANT, [id])).get(id);
   if (!event) return undefined;
 

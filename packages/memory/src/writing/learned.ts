@@ -1,5 +1,5 @@
-import { isTrusted } from "@keelson/core-contracts";
-import { contentTerms } from "@keelson/retrieval";
+import { isTrustedOrigin } from "@keelson/core-contracts";
+import { extractContentTerms } from "@keelson/retrieval";
 import type { Metadata } from "@keelson/runs";
 import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -26,7 +26,7 @@ export async function rememberLearned(
   const alike = (await loadMemories(to, toIds(hits))).find(
     (other) =>
       // Trusted and untrusted wordings are never merged, so neither can take on the other's origin.
-      isTrusted(other.origin) === isTrusted(origin) &&
+      isTrustedOrigin(other.origin) === isTrustedOrigin(origin) &&
       other.body.endUser === to.caller.onBehalfOf?.endUser &&
       !other.body.witnesses[0]?.run &&
       isSameStatement(text, other.body.text),
@@ -40,7 +40,7 @@ export async function rememberLearned(
  * to the other.
  */
 function isSameStatement(a: string, b: string): boolean {
-  const [own, others] = [contentTerms(a).join(" "), contentTerms(b).join(" ")];
+  const [own, others] = [extractContentTerms(a).join(" "), extractContentTerms(b).join(" ")];
   return (
     own.length === others.length &&
     ` ${own} ${own} `.includes(` ${others} `) &&

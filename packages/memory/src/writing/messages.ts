@@ -1,5 +1,5 @@
-import { FULL_GRANT, type Origin, type Sensitivity, stableId } from "@keelson/core-contracts";
-import { type Appended, draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { deriveId, FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contracts";
+import { type Appended, deriveEventId, draft, type EventDraft } from "@keelson/event-store";
 import type { Filing } from "@keelson/runs";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import type { Role } from "../model/labels.js";
@@ -44,7 +44,7 @@ export function draftMessage(
       time,
       actor: caller.entityId,
       ...labels,
-      stream: stableId("ses", project, said.conversation, ...whose),
+      stream: deriveId("ses", project, said.conversation, ...whose),
       identity: [`message ${id}`, ...whose].join("\n"),
     },
   );
@@ -58,7 +58,7 @@ export async function writeUnseen(
   to: WriteContext,
   drafts: readonly EventDraft[],
 ): Promise<Appended[]> {
-  const idOf = ({ project, identity = "" }: EventDraft) => eventIdOf(project, identity);
+  const idOf = ({ project, identity = "" }: EventDraft) => deriveEventId(project, identity);
   await lockProjects(
     to,
     drafts.map(({ project }) => project),

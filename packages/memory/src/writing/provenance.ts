@@ -2,8 +2,8 @@ import {
   coreFault,
   highestSensitivity,
   isPersonSpeaking,
-  isTrusted,
-  isWithin,
+  isTrustedOrigin,
+  isWithinCeiling,
   type Origin,
   weakestOrigin,
 } from "@keelson/core-contracts";
@@ -36,15 +36,15 @@ export async function resolveProvenance(
   );
   const found = (await findStatingRecords(from, statement)).filter(
     (record) =>
-      isWithin(sensitivity, record.sensitivity) && !statement.sources?.includes(record.id),
+      isWithinCeiling(sensitivity, record.sensitivity) && !statement.sources?.includes(record.id),
   );
 
   // Text that a model repeats from an outsider stays `external`, even if the model omits the source
   // or has said it before.
   const origins = found.map(({ origin }) => origin);
-  const isOutsiders = origins.includes("external") && !origins.some(isTrusted);
+  const isOutsiders = origins.includes("external") && !origins.some(isTrustedOrigin);
   const inputs: Origin[] = isPersonSpeaking(caller)
-    ? cited.map(({ record }) => (isTrusted(record.origin) ? record.origin : "reviewed"))
+    ? cited.map(({ record }) => (isTrustedOrigin(record.origin) ? record.origin : "reviewed"))
     : [...cited.map(({ record }) => record.origin), isOutsiders ? "external" : "user"];
   return {
     sources: [

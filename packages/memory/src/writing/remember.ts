@@ -1,4 +1,4 @@
-import { coreFault, isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { coreFault, isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
 import { type Cleaned, clean } from "@keelson/safety";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
@@ -110,7 +110,9 @@ async function draftMemory(
     : await resolveProvenance(to, statement);
   // A model's new wording is derived from the text that it replaces, so it cannot have a stronger
   // origin.
-  const origin = isTrusted(spoken) ? spoken : weakestOrigin(spoken, replaces?.origin ?? spoken);
+  const origin = isTrustedOrigin(spoken)
+    ? spoken
+    : weakestOrigin(spoken, replaces?.origin ?? spoken);
   const claim = {
     project,
     text,
@@ -124,7 +126,7 @@ async function draftMemory(
   // An imported memory is compared only with trusted ones, because comparing all pairs would take
   // quadratic time.
   const conflicts = await findConflicts(to, claim, imported ? [facet.trusted] : []);
-  const changesTrusted = replaces !== undefined && isTrusted(replaces.origin);
+  const changesTrusted = replaces !== undefined && isTrustedOrigin(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 
   const body: MemoryBody = {

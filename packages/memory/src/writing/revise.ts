@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -91,7 +91,7 @@ export async function retireReplaced(to: WriteContext, memory: StoredMemory, rea
     const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
     if (old.id === memory.id || isOthers || !planTransition(old.status, "supersede").allowed)
       continue;
-    if (isTrusted(old.origin) && !mayReview(to.caller))
+    if (isTrustedOrigin(old.origin) && !mayReview(to.caller))
       throw createPersonRequiredFault("supersede", old.id);
     const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
     const changes = { supersededBy: memory.id, validUntil: end };

@@ -1,5 +1,5 @@
 import type { Reader, StorePart, Transaction } from "@keelson/database";
-import { inSlices, isAmong, portableTables } from "@keelson/database";
+import { definePortableTables, executeInSlices, isAmong } from "@keelson/database";
 
 /** Where each conversation with no id has got to. A row holds keyed digests, and nobody's words. */
 export interface HistoryRow {
@@ -51,11 +51,11 @@ export const modelProxyPart: StorePart = {
   ],
   async erase(tx, { ids, projects = [] }) {
     const rows = tx.tables<Tables>().deleteFrom("conversation_histories").returning("run");
-    await inSlices(ids, (slice) => rows.where("run", "in", slice));
+    await executeInSlices(ids, (slice) => rows.where("run", "in", slice));
     await rows.where(isAmong("project", projects)).execute();
     return [];
   },
-  ...portableTables({}),
+  ...definePortableTables({}),
 };
 
 const selectRows = (reader: Reader) =>

@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { writeJson } from "@keelson/inference/internal";
+import { writeJson } from "@keelson/inference";
 import { describeCall, hashWithSecret, removeSpaces } from "../namer.js";
 import type { Turn } from "../protocols/protocol.js";
 import { textOf } from "../protocols/protocol.js";

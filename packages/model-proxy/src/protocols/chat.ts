@@ -1,8 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
 import { parse } from "@keelson/core-contracts";
-import { inferenceFault, isCutOff, readOpenAiUsage } from "@keelson/inference";
-import { type Json, readJson, writeJson } from "@keelson/inference/internal";
+import {
+  inferenceFault,
+  isCutOff,
+  type Json,
+  readJson,
+  readOpenAiUsage,
+  writeJson,
+} from "@keelson/inference";
 import { z } from "zod";
 import {
   cutShort,

@@ -4,11 +4,12 @@ import {
   AnthropicBlock,
   AnthropicReply,
   isAnthropicCutOff,
+  type Json,
   readAnthropicCall,
   readAnthropicReply,
   readAnthropicUsage,
+  readJson,
 } from "@keelson/inference";
-import { type Json, readJson } from "@keelson/inference/internal";
 import { z } from "zod";
 import {
   cutShort,

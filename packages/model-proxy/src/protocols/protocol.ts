@@ -1,8 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { check, coreFault } from "@keelson/core-contracts";
 import type { Usage } from "@keelson/inference";
-import { inferenceFault } from "@keelson/inference";
-import { type Json, writeJson } from "@keelson/inference/internal";
+import { inferenceFault, type Json, writeJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import type { z } from "zod";
 

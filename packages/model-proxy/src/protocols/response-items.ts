@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
-import { type Json, readJson, writeJson } from "@keelson/inference/internal";
+import { type Json, readJson, writeJson } from "@keelson/inference";
 import { z } from "zod";
 import { freeText, textOf } from "./protocol.js";
 

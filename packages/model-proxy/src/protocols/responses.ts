@@ -1,6 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import { parseUsage } from "@keelson/inference";
-import { type Json, readJson } from "@keelson/inference/internal";
+import { type Json, parseUsage, readJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
 import {

@@ -1,4 +1,4 @@
-import type { Json } from "@keelson/inference/internal";
+import type { Json } from "@keelson/inference";
 import { toolsIn } from "./protocol.js";
 
 const field = (value: unknown, name: string) => (value as Json | null | undefined)?.[name];

@@ -26,7 +26,7 @@ export async function evaluateCanary(
   const since = moves.at(-1)?.time ?? 0;
   if (candidate.status === "shadow")
     return againstFloor(
-      countOutcomes(await subject.rehearse(candidate, since, signal)),
+      countOutcomes(await subject.replayRuns(candidate, since, signal)),
       subject.floor,
       settings,
     );

@@ -1,5 +1,5 @@
-import { SYSTEM_PROJECT, sha256, stableId } from "@keelson/core-contracts";
-import { draft, eventIdOf } from "@keelson/event-store";
+import { deriveId, SYSTEM_PROJECT, sha256 } from "@keelson/core-contracts";
+import { deriveEventId, draft } from "@keelson/event-store";
 import { type Candidate, isIntact, LIVE_STAGES } from "../candidate.js";
 import { listCandidates } from "../candidate-store.js";
 import type { PromotionDeps } from "../deps.js";
@@ -19,9 +19,9 @@ interface CanaryRun {
 /** Decides which runs get which live candidates. */
 export interface Traffic {
   /** Drops the cache of live candidates, after a decision in this process. */
-  forget(): void;
+  clearCache(): void;
   /** Lists the live candidates of a kind that a run may get. Those on trial come first. */
-  of<Content>(kind: string, run: CanaryRun): Promise<Candidate<Content>[]>;
+  listLive<Content>(kind: string, run: CanaryRun): Promise<Candidate<Content>[]>;
   /**
    * Records which arm a run is in, and returns whether the run gets the candidate. Call it only
    * where the candidate would make a difference, so that both arms hold comparable runs.
@@ -52,11 +52,11 @@ export function createTraffic(
   }
 
   return {
-    forget() {
+    clearCache() {
       [cached, generation] = [undefined, generation + 1];
     },
 
-    async of<Content>(kind: string, { project }: CanaryRun): Promise<Candidate<Content>[]> {
+    async listLive<Content>(kind: string, { project }: CanaryRun): Promise<Candidate<Content>[]> {
       const own = (await live()).filter(
         (one) => one.body.kind === kind && [project, SYSTEM_PROJECT].includes(one.project),
       );
@@ -72,7 +72,7 @@ export function createTraffic(
       const envelope = {
         project,
         identity,
-        stream: stableId("arms", run.id),
+        stream: deriveId("arms", run.id),
         correlationId: candidate.id,
       };
       const enrolled = draft(
@@ -80,7 +80,7 @@ export function createTraffic(
         { run: run.id, arm },
         { ...envelope, actor: "keelson", origin: "agent" },
       );
-      if ((await journal.stored(database, [eventIdOf(project, identity)])).size === 0)
+      if ((await journal.stored(database, [deriveEventId(project, identity)])).size === 0)
         await database.transaction((tx) => journal.append(tx, [enrolled], { firstStands: true }));
       return arm !== "control";
     },

@@ -1,4 +1,4 @@
-import { fromWallClock, toWallClock } from "@keelson/core-contracts";
+import { resolveWallClock, toWallClock } from "@keelson/core-contracts";
 import type { ParsedComponents, ParsedResult } from "chrono-node";
 
 /** A period of time that a text names, in milliseconds since 1970. */
@@ -41,8 +41,8 @@ export async function parseCalendarPhrases(
   }
   return applyPrepositions(found, text, today).map(({ text, from, to }) => ({
     text,
-    from: fromWallClock(from, zone),
-    to: fromWallClock(to, zone),
+    from: resolveWallClock(from, zone),
+    to: resolveWallClock(to, zone),
   }));
 }
 

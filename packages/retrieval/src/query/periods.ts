@@ -1,4 +1,4 @@
-import { fromWallClock, toIso, toWallClock } from "@keelson/core-contracts";
+import { resolveWallClock, toIso, toWallClock } from "@keelson/core-contracts";
 import { DAY, parseCalendarPhrases, type TimePeriod } from "./calendar-phrases.js";
 import { parseSmallNumber, SMALL_NUMBER } from "./small-numbers.js";
 
@@ -71,8 +71,8 @@ function readRollingPeriod(text: string, now: number): NamedPeriods | undefined 
 async function readExactPeriods(text: string, { now, timeZone }: ReadPeriodsOptions) {
   const { hours, rest } = parseClockPhrases(text);
   const addHours = (day: number, count: number) =>
-    fromWallClock(toWallClock(day, timeZone) + count * HOUR, timeZone);
-  const today = fromWallClock(Math.floor(toWallClock(now, timeZone) / DAY) * DAY, timeZone);
+    resolveWallClock(toWallClock(day, timeZone) + count * HOUR, timeZone);
+  const today = resolveWallClock(Math.floor(toWallClock(now, timeZone) / DAY) * DAY, timeZone);
   const tomorrow = addHours(today, 24);
   const named = (await parseCalendarPhrases(rest, now, timeZone)).filter(hasFourDigitYear);
   const days = named.length === 0 && hours ? [{ text: "", from: today, to: tomorrow }] : named;

@@ -1,5 +1,5 @@
 import type { Page } from "@keelson/core-contracts";
-import { cursorOf, parse, toCursor } from "@keelson/core-contracts";
+import { buildCursorSchema, parse, toCursor } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
@@ -13,7 +13,7 @@ export interface BrowseRequest extends EntryFilter {
   readonly cursor?: string;
 }
 
-const Position = z.object({ cursor: cursorOf(2).optional() });
+const Position = z.object({ cursor: buildCursorSchema(2).optional() });
 
 /** Lists entries by filter alone, newest first. */
 export async function browse(reader: Reader, scope: IndexScope, request: BrowseRequest) {

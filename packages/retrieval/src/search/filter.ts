@@ -1,5 +1,5 @@
 import type { Grant, Scope } from "@keelson/core-contracts";
-import { allows, sensitivitiesUpTo } from "@keelson/core-contracts";
+import { allows, listSensitivities } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { isAmong } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
@@ -54,7 +54,7 @@ export function buildAdmissionCondition(
     sql`(${sql.join([sql`1 = 0`, ...tokens.map((token) => sql`facets like ${`%${token}%`}`)], sql` or `)})`;
 
   const conditions = [
-    isAmong("sensitivity", sensitivitiesUpTo(scope.sensitivity)),
+    isAmong("sensitivity", listSensitivities(scope.sensitivity)),
     !allows(scope.projects, project) && sql`1 = 0`,
     // An expression keeps the planner from starting with the whole project.
     start === "project"

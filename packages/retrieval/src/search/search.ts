@@ -1,4 +1,4 @@
-import { messageOf, toIso } from "@keelson/core-contracts";
+import { getErrorMessage, toIso } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
 import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";
@@ -65,7 +65,7 @@ export async function search(
     embed &&
     (await embed(plan.speakers)
       .then((vector) => nearest(view, vector, room))
-      .catch((error) => new Error(messageOf(error))));
+      .catch((error) => new Error(getErrorMessage(error))));
   const meaning = similar instanceof Error ? undefined : similar;
 
   const bySimilarity = [...(meaning?.similarities ?? [])].map(([seq, score]) => ({ seq, score }));

@@ -1,6 +1,6 @@
 import { sha256 } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { inSlices, insertRows, isListed } from "@keelson/database";
+import { executeInSlices, insertRows, isListed } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
 import { detectManner } from "../analysis/manner.js";
@@ -59,14 +59,14 @@ export async function addEntries(
 /** Removes every entry of these records, and returns the ids that had any. Their vectors stay. */
 export async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<string[]> {
   const tables = tx.tables<IndexTables>();
-  const removed = await inSlices(ids, (slice) =>
+  const removed = await executeInSlices(ids, (slice) =>
     tables
       .deleteFrom("search_entries")
       .where("id", "in", slice)
       .returning(["seq", "project", "facets", "id", "term_count"]),
   );
   if (removed.length === 0) return [];
-  const gone = await inSlices(removed, (slice) =>
+  const gone = await executeInSlices(removed, (slice) =>
     tables
       .deleteFrom("search_terms")
       .where(
@@ -165,7 +165,7 @@ async function updatePostings(
     const tokens = tokenisers.get(project)?.(terms) ?? "";
     return { seq, tokens: `${tokens} ${facets}`.trim() };
   });
-  await inSlices(postings, (slice) => ({
+  await executeInSlices(postings, (slice) => ({
     execute: async () => (await statement(slice).execute(tx.tables())).rows,
   }));
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
@@ -80,5 +80,5 @@ async function resolveVectorType(reader: Reader, dimensions: number) {
 const createMissingFault = (cause: unknown) =>
   retrievalFault(
     "pgvector_missing",
-    `Vectors on Postgres need pgvector 0.8 (${messageOf(cause)}). As a superuser, run: create extension vector`,
+    `Vectors on Postgres need pgvector 0.8 (${getErrorMessage(cause)}). As a superuser, run: create extension vector`,
   );

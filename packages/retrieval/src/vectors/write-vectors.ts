@@ -1,5 +1,5 @@
 import type { Reader, Transaction } from "@keelson/database";
-import { inSlices, insertRows, isListed } from "@keelson/database";
+import { executeInSlices, insertRows, isListed } from "@keelson/database";
 import { sql } from "kysely";
 import { retrievalFault } from "../faults.js";
 import type { IndexTables } from "../storage/tables.js";
@@ -107,7 +107,7 @@ export async function storeVectors(
   ];
 
   const others = tables.deleteFrom("search_vectors").where("signature", "!=", signature);
-  await inSlices(own, (slice) =>
+  await executeInSlices(own, (slice) =>
     others.where(
       "id",
       "in",
@@ -131,7 +131,7 @@ export async function storeVectors(
 export async function dropUnusedVectors(tx: Transaction, ids: readonly string[]): Promise<void> {
   const isUnused = sql<boolean>`not exists (
     select 1 from search_entries e where e.id = search_vectors.id and e.digest = search_vectors.digest)`;
-  await inSlices(ids, (slice) =>
+  await executeInSlices(ids, (slice) =>
     tx.tables<IndexTables>().deleteFrom("search_vectors").where("id", "in", slice).where(isUnused),
   );
 }

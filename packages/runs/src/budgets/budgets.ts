@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
-import { type Clock, stableId } from "@keelson/core-contracts";
+import { type Clock, deriveId } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database";
+import { definePortableTables, type StorePart } from "@keelson/database";
 
 /** Tokens, in and out together. */
 export interface BudgetLimits {
@@ -51,7 +51,7 @@ const part: StorePart = {
     },
   ],
   erase: async () => [],
-  ...portableTables({}),
+  ...definePortableTables({}),
 };
 
 const spentIn = (database: Database, now: number) =>
@@ -115,7 +115,7 @@ export function createBudgets(
       if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
       const person = binding?.identifier === undefined ? onBehalfOf?.endUser : entityId;
       if (person !== undefined && perEndUser !== undefined)
-        limits.set(stableId("who", keyId ?? "", person), perEndUser);
+        limits.set(deriveId("who", keyId ?? "", person), perEndUser);
       if (run && perRun !== undefined) limits.set(run, perRun);
       if (isUnattended) limits.set("unattended", unattended);
       if (limits.size === 0) return undefined;

@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine, ChatReply, ChatRequest, Usage } from "@keelson/inference";
-import { tokensIn } from "@keelson/inference";
+import { estimateRequestTokens } from "@keelson/inference";
 import type { Budgets } from "./budgets.js";
 
 export interface Spender {
@@ -19,7 +19,7 @@ export const totalOf = ({ inputTokens, outputTokens }: Usage) => inputTokens + o
 
 /** An estimate, where the provider told nothing. */
 export const tokensUsed = ({ messages, tools }: ChatRequest, { usage, text, calls }: ChatReply) =>
-  usage ? totalOf(usage) : tokensIn(JSON.stringify([messages, tools, text, calls]));
+  usage ? totalOf(usage) : estimateRequestTokens(JSON.stringify([messages, tools, text, calls]));
 
 /** Asks a routed model within what a caller and its run have left, and charges them. */
 export async function completeWithin(

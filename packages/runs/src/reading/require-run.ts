@@ -2,7 +2,7 @@ import type { Caller } from "@keelson/core-contracts";
 import { coreFault, isOwnActor, isPermitted } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { eventIdOf, payloadOf } from "@keelson/event-store";
+import { deriveEventId, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "../events.js";
 import { runFault } from "../faults.js";
 import { toRecordedIdentity } from "../run.js";
@@ -47,7 +47,7 @@ export async function createNotFoundFault(
     return runFault("run_not_found", `You have no run with the id ${id}.`);
 
   const projects = await journal.projects(reader, caller.grant);
-  const starts = projects.map((project) => eventIdOf(project, toRecordedIdentity(id, 1)));
+  const starts = projects.map((project) => deriveEventId(project, toRecordedIdentity(id, 1)));
   const runs = [...(await journal.find(reader, caller.grant, starts)).values()]
     .filter(({ payload }) => payload !== undefined)
     .map(({ stream, project }) => `${stream}, in project ${project}`);

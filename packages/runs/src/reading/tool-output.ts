@@ -1,4 +1,4 @@
-import { nestsTooDeep, parseExactly } from "@keelson/core-contracts";
+import { nestsTooDeep, parseJsonExactly } from "@keelson/core-contracts";
 
 /** What later steps can read of a call's result or a model's reply. */
 export interface ParsedOutput {
@@ -13,7 +13,7 @@ export interface ParsedOutput {
 export function parseOutput(text: string, parts: readonly string[] = [text]): ParsedOutput {
   for (const part of parts.filter((one) => !nestsTooDeep(one))) {
     try {
-      return { text, json: parseExactly(part) };
+      return { text, json: parseJsonExactly(part) };
     } catch {}
   }
   return { text, json: null };

@@ -2,7 +2,7 @@ import type { Caller } from "@keelson/core-contracts";
 import { parseJsonObject } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { DraftedTool } from "@keelson/safety";
-import { fieldNamesIn } from "@keelson/safety";
+import { listResultFields } from "@keelson/safety";
 import { StepFinished, StepProposed } from "../events.js";
 import type { RunStores } from "../run.js";
 import { listToolSteps, queryAllEvents } from "./query-events.js";
@@ -36,7 +36,7 @@ export async function listToolsSeen(
     .map(([name, tool]) => ({
       name,
       arguments: [...tool.arguments].sort(),
-      fields: [...new Set(tool.results.flatMap(fieldNamesIn))],
+      fields: [...new Set(tool.results.flatMap(listResultFields))],
     }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -1,5 +1,5 @@
 import type { Clock, ToolArguments } from "@keelson/core-contracts";
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { clean } from "@keelson/safety";
 import type { ClientConversation } from "../client-run.js";
@@ -22,7 +22,7 @@ export interface AnnouncedCall {
 /** The client may put the call to its user in between. */
 const VALID_MS = 10 * 60_000;
 
-const toStoredArguments = async (args: ToolArguments) => canonicalJson((await clean(args)).value);
+const toStoredArguments = async (args: ToolArguments) => toCanonicalJson((await clean(args)).value);
 
 export async function announceCall(recorder: Recorder, conversation: string, call: AnnouncedCall) {
   const given = await toStoredArguments(call.arguments);

@@ -1,7 +1,13 @@
-import type { EventType, Ids, ToolCall } from "@keelson/core-contracts";
-import { canonicalJson, codeOf, cutTo, FULL_GRANT, readArguments } from "@keelson/core-contracts";
+import type { EventType, IdGenerator, ToolCall } from "@keelson/core-contracts";
+import {
+  cutTo,
+  FULL_GRANT,
+  getErrorCode,
+  readArguments,
+  toCanonicalJson,
+} from "@keelson/core-contracts";
 import type { Envelope } from "@keelson/event-store";
-import { draft, eventIdOf, payloadOf } from "@keelson/event-store";
+import { deriveEventId, draft, payloadOf } from "@keelson/event-store";
 import type {
   Judgement,
   Labels,
@@ -38,7 +44,7 @@ import type { InTransaction, QueuedWrite } from "./write-queue.js";
 import { createWriteQueue } from "./write-queue.js";
 
 export interface RecorderDeps extends StepRunnerDeps {
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }
 
 export interface RecorderOptions {
@@ -94,7 +100,7 @@ export function createRecorder(
   const { mode = "durable", isClientRun, keepsMetadataOnly } = options;
   const { labels = { origin: "agent", sensitivity: "internal" } } = options;
   const startIdentity = toMarkIdentity(run, "start");
-  const startId = eventIdOf(run.project, startIdentity);
+  const startId = deriveEventId(run.project, startIdentity);
   const envelope = { ...toEnvelope(run), ...labels, causeId: startId };
   const runner = createStepRunner(deps);
 
@@ -111,7 +117,7 @@ export function createRecorder(
   /** What a client's run says while it is being erased is dropped, since no erasure could find it afterwards. */
   const commit = (also?: InTransaction) =>
     queue.commit(also).catch((error) => {
-      if (!isClientRun || codeOf(error) !== "run_erased") throw error;
+      if (!isClientRun || getErrorCode(error) !== "run_erased") throw error;
     });
 
   async function write(one: QueuedWrite): Promise<void> {
@@ -169,7 +175,7 @@ export function createRecorder(
         const identity = name && `message ${name}`;
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
         queue.add({
-          skipIfStored: identity && eventIdOf(run.project, identity),
+          skipIfStored: identity && deriveEventId(run.project, identity),
           async draft() {
             const kept = cutTo((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
             const payload = { text: kept, recallable: false, continues, isIncomplete };
@@ -249,7 +255,7 @@ export function createRecorder(
           StepFinished,
           (await journal.find(database, FULL_GRANT, [resultId])).get(resultId),
         );
-        if (!stored || canonicalJson(stored.result) === canonicalJson(result)) return;
+        if (!stored || toCanonicalJson(stored.result) === toCanonicalJson(result)) return;
       }
     },
 

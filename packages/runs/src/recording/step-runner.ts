@@ -1,7 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { Appended, AppendOptions, EventDraft, JournalEvent } from "@keelson/event-store";
-import { erasuresOf, payloadOf } from "@keelson/event-store";
+import { deriveErasureStream, payloadOf } from "@keelson/event-store";
 import { StepFinished } from "../events.js";
 import { createErasedFault, runFault } from "../faults.js";
 import type { Run, RunStores } from "../run.js";
@@ -39,7 +39,7 @@ export async function appendToRun(
   const { stream = "", causeId } = drafts[0] ?? {};
   const [cause] = (await journal.find(tx, FULL_GRANT, causeId ? [causeId] : [])).values();
   if (cause && cause.payload === undefined) throw createErasedFault(stream);
-  const erasures = { stream: erasuresOf(stream), limit: 1 };
+  const erasures = { stream: deriveErasureStream(stream), limit: 1 };
   if (endsIfRedacted && (await journal.query(tx, FULL_GRANT, erasures)).items.length > 0)
     throw createErasedFault(stream);
   return appended;

@@ -1,6 +1,6 @@
 import type { EventType } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
-import { draft, eventIdOf } from "@keelson/event-store";
+import { deriveEventId, draft } from "@keelson/event-store";
 import type { Labels } from "@keelson/safety";
 import type { z } from "zod";
 import { StepCommitted, StepFinished, StepIntended, StepProposed } from "../events.js";
@@ -56,7 +56,7 @@ const toPhaseIdentity = (run: Run, key: string, phase: Phase) =>
 
 /** The id that one of a step's events has, or will have. */
 export const toPhaseId = (run: Run, key: string, phase: Phase) =>
-  eventIdOf(run.project, toPhaseIdentity(run, key, phase));
+  deriveEventId(run.project, toPhaseIdentity(run, key, phase));
 
 /** A step's four events. Each has an identity, so journaling one twice is harmless. */
 export function draftPhases<Proposal, Result>(

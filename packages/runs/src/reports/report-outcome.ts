@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { Id, isPermitted, Name, prose } from "@keelson/core-contracts";
+import { buildTextSchema, Id, isPermitted, Name } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import { clean } from "@keelson/safety";
 import { z } from "zod";
@@ -18,7 +18,7 @@ export const OutcomeClaim = z.strictObject({
     .unwrap()
     .default("check")
     .describe("A program's check, a person or a model."),
-  evidence: prose(10_000).optional().describe("What the verifier saw."),
+  evidence: buildTextSchema(10_000).optional().describe("What the verifier saw."),
 });
 export type OutcomeClaim = z.output<typeof OutcomeClaim>;
 

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isWithin } from "@keelson/core-contracts";
+import { isWithinCeiling } from "@keelson/core-contracts";
 import { Usage } from "@keelson/inference";
 import { Admission, explainVerdict, Verdict } from "@keelson/safety";
 import { z } from "zod";
@@ -80,7 +80,7 @@ export async function readRunReport(
   const state = foldRun();
   let isWithheld = false;
   for await (const event of journal.readStream(database, scope, id)) {
-    isWithheld = !isWithin(caller.grant.sensitivity, event.sensitivity);
+    isWithheld = !isWithinCeiling(caller.grant.sensitivity, event.sensitivity);
     if (isWithheld) break;
     applyEvent(state, event);
   }

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { localDay, toIso } from "@keelson/core-contracts";
+import { toIso, toLocalDay } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { ModelAnswered } from "../events.js";
@@ -52,7 +52,7 @@ export async function sumUsage(
       usage,
       outcome = "",
     } = payloadOf(ModelAnswered, event) ?? {};
-    const day = by.includes("day") ? localDay(toIso(event.time)) : undefined;
+    const day = by.includes("day") ? toLocalDay(toIso(event.time)) : undefined;
     if (!["answered", "cancelled", "broken"].includes(outcome)) continue;
     const group = Object.fromEntries(by.map((name) => [name, { key, endUser, model, day }[name]]));
     const row = rows.get(JSON.stringify(group)) ?? {

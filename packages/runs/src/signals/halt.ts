@@ -1,7 +1,7 @@
 import { FULL_GRANT, pause, repeat } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
-import { eventIdOf } from "@keelson/event-store";
+import { deriveEventId } from "@keelson/event-store";
 import { RunCancelled, RunPaused } from "../events.js";
 import { runFault } from "../faults.js";
 import type { Run, RunStores } from "../run.js";
@@ -18,7 +18,7 @@ export type Halt = "paused" | "cancelled";
 /** What the last signal to a run asks of it. It goes by events' types, which outlast their payloads. */
 export async function readHalt(journal: Journal, reader: Reader, run: Pick<Run, "id" | "project">) {
   const first = await journal.stored(reader, [
-    eventIdOf(run.project, toMarkIdentity(run, FIRST_SIGNAL)),
+    deriveEventId(run.project, toMarkIdentity(run, FIRST_SIGNAL)),
   ]);
   if (first.size === 0) return undefined;
   let halt: Halt | undefined;

@@ -1,4 +1,4 @@
-import type { Retention } from "@keelson/answering";
+import type { RetentionPolicy } from "@keelson/answering";
 import { HoldMoved, HoldOpened } from "@keelson/checkpoint";
 import type { StorePart } from "@keelson/database";
 import { expiringRunEvents, findUnfinishedRuns } from "@keelson/runs";
@@ -19,11 +19,11 @@ export const createRetention = (
   { journal, now }: Stores,
   config: KeelsonConfig,
   indexes: StorePart[],
-): Retention => ({
+): RetentionPolicy => ({
   rules: config.retention ?? [],
   indexes,
   runTypes: RUN_TYPES,
-  unfinished: (reader, streams, since) =>
+  findActiveRuns: (reader, streams, since) =>
     findUnfinishedRuns(journal, reader, streams, {
       since,
       isPending: ({ type, time }) => type === HoldOpened.type && time > now() - LONGEST_HOLD_MS,

@@ -2,7 +2,7 @@ import { EventSchema, historyEvents } from "@keelson/answering";
 import type { ArtifactStore } from "@keelson/artifact-store";
 import { createArtifactStore } from "@keelson/artifact-store";
 import { checkpointEvents } from "@keelson/checkpoint";
-import type { Clock, EventType, Ids } from "@keelson/core-contracts";
+import type { Clock, EventType, IdGenerator } from "@keelson/core-contracts";
 import { createIds, FULL_GRANT } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import { DayRead } from "@keelson/diagnostics";
@@ -55,7 +55,7 @@ export interface Stores {
   readonly index: TextIndex;
   readonly jobs: Jobs;
   readonly now: Clock;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
 }
 
 /** The journal and the artifacts, which know every package's events and kinds, the index and the scheduler. */

@@ -1,7 +1,7 @@
 import type { RetentionRule } from "@keelson/answering";
 import type { RegistryOptions } from "@keelson/capabilities";
 import type { Approve } from "@keelson/checkpoint";
-import type { Clock, EventType, Ids, Workplace } from "@keelson/core-contracts";
+import type { Clock, EventType, IdGenerator, Workplace } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { Follower, Projection } from "@keelson/event-store";
 import type { ChatEngine, Embedder, Provider, Reranker } from "@keelson/inference";
@@ -57,7 +57,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly atFaultPoint?: AtFaultPoint;
   readonly now?: Clock;
   /** @internal */
-  readonly ids?: Ids;
+  readonly ids?: IdGenerator;
 }
 
 const given = z.unknown().optional();

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { fileFault, Name } from "@keelson/core-contracts";
+import { Name, toFileFault } from "@keelson/core-contracts";
 import { type Embedder, localEmbedder, localReranker, openAiEmbedder } from "@keelson/inference";
 import { parseDocument } from "yaml";
 import { z } from "zod";
@@ -71,6 +71,6 @@ export async function chooseEmbeddings(file: string, use: string): Promise<void>
     document.setIn(["embeddings", "use"], use);
     await replaceFile(file, document.toString());
   } catch (error) {
-    throw fileFault(file, error);
+    throw toFileFault(file, error);
   }
 }

@@ -1,4 +1,4 @@
-import { Manifest, RetentionRule } from "@keelson/answering";
+import { AppManifest, RetentionRule } from "@keelson/answering";
 import { Name, parseYaml } from "@keelson/core-contracts";
 import { z } from "zod";
 import { readText } from "./read-text.js";
@@ -14,4 +14,4 @@ export const AskSection = z
 export const RetentionSection = z.array(RetentionRule);
 
 /** JSON is YAML too. */
-export const readManifest = (file: string) => parseYaml(Manifest, readText(file), file);
+export const readManifest = (file: string) => parseYaml(AppManifest, readText(file), file);

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { fileFault } from "@keelson/core-contracts";
+import { toFileFault } from "@keelson/core-contracts";
 import type { Environment } from "./config-file.js";
 
 /** Files and clients' settings pass a leading ~ on as it is, where a shell would expand it. */
@@ -15,7 +15,7 @@ export async function openHome(env: Environment): Promise<string> {
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw fileFault(`KEELSON_HOME ${home}`, error);
+    throw toFileFault(`KEELSON_HOME ${home}`, error);
   }
   return home;
 }

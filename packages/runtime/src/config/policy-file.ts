@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, sha256 } from "@keelson/core-contracts";
+import { getErrorMessage, sha256 } from "@keelson/core-contracts";
 import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
@@ -16,7 +16,7 @@ const MAX_COPY_MIB = 32;
 export const readPolicy = (file: string) => parsePolicy(readText(file), file);
 
 const keptOld = (cause: unknown) =>
-  runtimeFault("config_invalid", `${messageOf(cause)} The last good policy still holds.`, {
+  runtimeFault("config_invalid", `${getErrorMessage(cause)} The last good policy still holds.`, {
     cause,
   });
 

@@ -1,9 +1,9 @@
 import { Name } from "@keelson/core-contracts";
 import {
-  Api,
   anthropicEngine,
   type ChatEngine,
   localEngine,
+  ModelApi,
   openAiEngine,
 } from "@keelson/inference";
 import { z } from "zod";
@@ -20,7 +20,7 @@ const Server = Endpoint.extend({
 
 const Provider = Server.extend({
   name: Name.refine((name) => name !== IN_PROCESS, `must not be ${IN_PROCESS}`),
-  apis: z.array(Api).optional(),
+  apis: z.array(ModelApi).optional(),
   models: z.array(Name).optional(),
   useModel: Name.optional(),
   macros: z.boolean().optional(),

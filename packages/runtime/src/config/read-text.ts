@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { coreFault, createTextDecoder, fileFault, MAX_YAML_MIB } from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, MAX_YAML_MIB, toFileFault } from "@keelson/core-contracts";
 
 export function readText(path: string, maxMib = MAX_YAML_MIB): string {
   const maxBytes = maxMib * 1024 * 1024;
@@ -7,7 +7,7 @@ export function readText(path: string, maxMib = MAX_YAML_MIB): string {
     const bytes = readStart(path, maxBytes + 1);
     if (bytes.length <= maxBytes) return createTextDecoder().decode(bytes);
   } catch (error) {
-    throw fileFault(path, error);
+    throw toFileFault(path, error);
   }
   throw coreFault("input_too_large", `${path} may be at most ${maxMib} MiB. Make it smaller.`);
 }

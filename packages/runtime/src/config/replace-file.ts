@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { fileFault } from "@keelson/core-contracts";
+import { toFileFault } from "@keelson/core-contracts";
 import writeFileAtomic from "write-file-atomic";
 
 /**
@@ -13,6 +13,6 @@ export async function replaceFile(path: string, content: string | Buffer): Promi
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFileAtomic(path, content, existsSync(path) ? {} : { mode: 0o600 });
   } catch (error) {
-    throw fileFault(path, error);
+    throw toFileFault(path, error);
   }
 }

@@ -5,7 +5,7 @@ import { createMemoryStore, openUnstoredConversation, surroundingsAt } from "@ke
 import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import type { Caller, ToolArguments } from "@keelson/core-contracts";
-import { defaultProjectOf, requireScope } from "@keelson/core-contracts";
+import { requireScope, resolveDefaultProject } from "@keelson/core-contracts";
 import type { Memory } from "@keelson/memory";
 import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
 import {
@@ -22,7 +22,7 @@ import type { KeelsonConfig } from "../config/config.js";
 export interface GateDeps extends StoreDeps {
   readonly config: Pick<KeelsonConfig, "database" | "policy" | "approve" | "surroundings">;
   /** Asked for only by a call whose values may be in memory, so that most hooks never load it. */
-  loadMemory(): Promise<Pick<Memory, "evidenceOn" | "evidenceAt">>;
+  loadMemory(): Promise<Pick<Memory, "findEvidence" | "readEvidence">>;
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
@@ -80,9 +80,9 @@ export function createGate(deps: GateDeps): OpenedGate {
     ...deps,
     policy,
     approve,
-    readRecalled: async (caller, hits) => (await loadMemory()).evidenceAt(caller, hits),
+    readRecalled: async (caller, hits) => (await loadMemory()).readEvidence(caller, hits),
     findMemories: async ({ caller, project }, wanted) =>
-      (await loadMemory()).evidenceOn(caller, project, wanted),
+      (await loadMemory()).findEvidence(caller, project, wanted),
   });
 
   function surroundings(folder = config.surroundings?.folder ?? "."): Surroundings {
@@ -99,7 +99,7 @@ export function createGate(deps: GateDeps): OpenedGate {
   function toClient(
     caller: Caller,
     {
-      project = defaultProjectOf(caller),
+      project = resolveDefaultProject(caller),
       conversation,
     }: Pick<ConversationOptions, "project" | "conversation">,
   ) {
@@ -141,7 +141,7 @@ export function createGate(deps: GateDeps): OpenedGate {
   }
 
   const findConversation: Gate["findConversation"] = (caller, call) =>
-    findAnnouncedConversation(deps, { caller, project: defaultProjectOf(caller) }, call);
+    findAnnouncedConversation(deps, { caller, project: resolveDefaultProject(caller) }, call);
 
   const gate: Gate = {
     findConversation,

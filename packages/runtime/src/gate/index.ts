@@ -4,7 +4,7 @@ import type { Caller } from "@keelson/core-contracts";
 import { createIds, LOCAL_AGENT } from "@keelson/core-contracts";
 import { migrateOrClose, openDatabase } from "@keelson/database";
 import type { Credential } from "@keelson/entity-graph";
-import { isLocalAgentUnchanged } from "@keelson/entity-graph/internal";
+import { isLocalAgentUnchanged } from "@keelson/entity-graph";
 import { createJournal } from "@keelson/event-store";
 import { runEvents } from "@keelson/runs";
 import type { KeelsonConfig } from "../config/config.js";
@@ -59,7 +59,7 @@ export async function openGate(
       const { key, person, channel } = credential;
       const isLocal = key === undefined && !person && channel === "cli";
       if (isLocal && (await isLocalAgentUnchanged(journal, database))) return LOCAL_AGENT;
-      return (await services()).entities.arrive(credential);
+      return (await services()).entities.authenticate(credential);
     },
     close: () => database.close(),
   };

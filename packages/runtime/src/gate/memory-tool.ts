@@ -1,5 +1,5 @@
 import { defineTool } from "@keelson/capabilities";
-import { requirePermission, throughModel } from "@keelson/core-contracts";
+import { limitToAgentOrigin, requirePermission } from "@keelson/core-contracts";
 import { type MemoryServices, memoryOperations } from "@keelson/memory";
 
 const { remember } = memoryOperations;
@@ -13,7 +13,7 @@ export const memoryTool = (services: MemoryServices) =>
     run(statement, { run, signal }) {
       if (!run) throw new Error("memory_commit works only in a run.");
       const { id: conversation, project, sensitivity } = run;
-      const caller = throughModel(run.caller);
+      const caller = limitToAgentOrigin(run.caller);
       requirePermission(caller, "memory:propose");
       const origin = run.origin === "external" ? "external" : "agent";
       return remember.run(

@@ -7,13 +7,13 @@ import {
   isPermitted,
   ProjectField,
   ProjectName,
-  Waiting,
+  WaitingItem,
 } from "@keelson/core-contracts";
 import { loadComponents } from "@keelson/execution";
 import type { Memory } from "@keelson/memory";
-import { waitingMemories } from "@keelson/memory";
+import { listWaitingMemories } from "@keelson/memory";
 import type { PromotionDeps } from "@keelson/promotion";
-import { waitingPromotions } from "@keelson/promotion";
+import { listWaitingPromotions } from "@keelson/promotion";
 import { listToolsSeen } from "@keelson/runs";
 import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
 import { z } from "zod";
@@ -40,17 +40,17 @@ export const gateOperations = {
     }),
     output: z.object({
       items: z
-        .array(Waiting)
+        .array(WaitingItem)
         .describe(`Oldest first, and at most ${MAX_LISTED} holds and as many memories.`),
     }),
     async run({ holds, memory, promotion, caller }, { project }) {
       const memories = isPermitted(caller, "memory:review")
-        ? await waitingMemories(memory.reading(caller), project, MAX_LISTED)
+        ? await listWaitingMemories(memory.readAs(caller), project, MAX_LISTED)
         : [];
       const items = [
         ...(await waitingHolds(holds, caller, project, MAX_LISTED)),
         ...memories,
-        ...(await waitingPromotions(promotion, caller, project)),
+        ...(await listWaitingPromotions(promotion, caller, project)),
       ];
       return { items: items.sort((a, b) => a.time.localeCompare(b.time)) };
     },

@@ -1,7 +1,7 @@
 import type { ReplayedEntry } from "@keelson/checkpoint";
 import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
 import type { Moment } from "@keelson/memory";
-import { readRun, recordsIn } from "@keelson/memory";
+import { readJsonRecords, readRun } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
 function toReplayed(moment: Moment): ReplayedEntry {
@@ -15,7 +15,7 @@ function toReplayed(moment: Moment): ReplayedEntry {
 
 /** A policy's verdict on each call of each run in a file. It needs no store. */
 export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
-  for await (const record of recordsIn(path, "runs", context.signal)) {
+  for await (const record of readJsonRecords(path, "runs", context.signal)) {
     const { id, moments } = readRun(record);
     const judged = await replayRecording(moments.map(toReplayed), {
       policy: () => policy,

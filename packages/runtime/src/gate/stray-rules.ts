@@ -1,13 +1,13 @@
 import type { ToolDescription } from "@keelson/core-contracts";
 import { warn } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
-import { strayArguments } from "@keelson/safety";
+import { findUnknownArguments } from "@keelson/safety";
 import type { KeelsonConfig } from "../config/config.js";
 import { runtimeFault } from "../faults.js";
 
 /** A misspelt argument turns its rule off, and nothing else would show that. */
 export const strayRulesFor = (policy: Policy, tool: ToolDescription) =>
-  strayArguments(policy, tool).map(
+  findUnknownArguments(policy, tool).map(
     (argument) =>
       `The policy has a rule for ${argument}, which is no argument of ${tool.name}, so it checks nothing.`,
   );

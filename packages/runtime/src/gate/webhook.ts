@@ -1,4 +1,4 @@
-import { codeOf, withTimeout } from "@keelson/core-contracts";
+import { getErrorCode, withTimeout } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";
@@ -50,7 +50,7 @@ export function createWebhook(
           await response.body?.cancel();
           return response.ok ? undefined : `answered ${response.status}`;
         },
-        (error) => `cannot be reached (${codeOf(error.cause) ?? error.name})`,
+        (error) => `cannot be reached (${getErrorCode(error.cause) ?? error.name})`,
       );
       if (!trouble) return;
       const error = runtimeFault("webhook_failed", `The webhook ${trouble}, for ${data.id}.`);

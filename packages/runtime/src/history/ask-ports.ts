@@ -1,6 +1,6 @@
 import type { AskPorts } from "@keelson/answering";
 import type { Registry } from "@keelson/capabilities";
-import type { Ids } from "@keelson/core-contracts";
+import type { IdGenerator } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine } from "@keelson/inference";
 import { type Budgets, completeWithin } from "@keelson/runs";
@@ -9,7 +9,7 @@ import type { Gate } from "../gate/gate.js";
 
 interface Deps {
   readonly database: Database;
-  readonly ids: Ids;
+  readonly ids: IdGenerator;
   readonly gate: Gate;
   readonly registry: Registry;
   readonly budgets: Budgets;
@@ -23,7 +23,7 @@ export function askPorts(
   return {
     limits,
 
-    modelFor(caller) {
+    getModel(caller) {
       const spender = { caller, run: ids("run") };
       return (
         model && {

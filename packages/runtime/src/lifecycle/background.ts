@@ -1,4 +1,4 @@
-import { messageOf, repeat, warn } from "@keelson/core-contracts";
+import { getErrorMessage, repeat, warn } from "@keelson/core-contracts";
 import type { EntityGraph } from "@keelson/entity-graph";
 import type { Follower } from "@keelson/event-store";
 import type { LearningDeps } from "@keelson/learning";
@@ -42,7 +42,7 @@ export function startBackground({
       {
         pauseMs,
         onError(error) {
-          followerErrors.set(follower.name, messageOf(error));
+          followerErrors.set(follower.name, getErrorMessage(error));
           onError(error);
         },
       },

@@ -1,17 +1,22 @@
-import { applyRetention, type HistoryDeps, type Retention } from "@keelson/answering";
+import { applyRetention, type HistoryDeps, type RetentionPolicy } from "@keelson/answering";
 import { HoldOpened } from "@keelson/checkpoint";
 import type { Transaction } from "@keelson/database";
 import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
-import { keepMacros, type LearningDeps } from "@keelson/learning";
-import { expireMemories, KEEPER, proposeConsolidations, writeReports } from "@keelson/memory";
-import { advanceAll, type PromotionDeps } from "@keelson/promotion";
+import { type LearningDeps, maintainMacros } from "@keelson/learning";
+import {
+  expireMemories,
+  proposeConsolidations,
+  SYSTEM_CALLER,
+  writeReports,
+} from "@keelson/memory";
+import { advanceCandidates, type PromotionDeps } from "@keelson/promotion";
 import { countRuns } from "@keelson/runs";
 import type { BuiltIn } from "@keelson/workflows";
 
 interface UpkeepDeps
   extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
   readonly history: HistoryDeps;
-  readonly retention: Retention;
+  readonly retention: RetentionPolicy;
   readonly learning: LearningDeps;
   readonly promotion: PromotionDeps;
   readonly diagnostics: DiagnosticsDeps;
@@ -71,7 +76,7 @@ export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
     description: "Mines macros from verified runs, and demotes those that no longer hold.",
     cron: "0 4 * * *",
     async run(deps, signal) {
-      const { validated, demoted } = await keepMacros(deps.learning, signal);
+      const { validated, demoted } = await maintainMacros(deps.learning, signal);
       return `Macros validated: ${validated}. Demoted: ${demoted}.`;
     },
   },
@@ -80,7 +85,7 @@ export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
     description: "Proposes new macros, moves candidates on, and rolls back what has regressed.",
     cron: "*/5 * * * *",
     run: async (deps, signal) =>
-      `Moves: ${(await advanceAll(deps.promotion, KEEPER.entityId, signal)).length}.`,
+      `Moves: ${(await advanceCandidates(deps.promotion, SYSTEM_CALLER.entityId, signal)).length}.`,
   },
   {
     name: "readings",

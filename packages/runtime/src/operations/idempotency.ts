@@ -1,16 +1,16 @@
 import {
   type Caller,
   type Clock,
-  canonicalJson,
-  codeOf,
-  excessOf,
   Fault,
+  findGrantExcess,
   type Grant,
+  getErrorCode,
   type Operation,
   sha256,
+  toCanonicalJson,
 } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database";
+import { definePortableTables, type StorePart } from "@keelson/database";
 import { runtimeFault } from "../faults.js";
 
 const KEPT_MS = 24 * 3_600_000;
@@ -54,8 +54,8 @@ export const idempotencyPart: StorePart = {
     },
   ],
   erase: forgetAnswers,
-  strike: forgetAnswers,
-  ...portableTables({}),
+  redactText: forgetAnswers,
+  ...definePortableTables({}),
 };
 
 type Output = Record<string, unknown>;
@@ -72,9 +72,9 @@ export async function atMostOnce(
   run: () => Promise<Output>,
 ): Promise<Output> {
   const id = sha256(
-    canonicalJson([caller.entityId, caller.keyId, caller.onBehalfOf?.endUser, key]),
+    toCanonicalJson([caller.entityId, caller.keyId, caller.onBehalfOf?.endUser, key]),
   );
-  const request = sha256(canonicalJson([id, operation.name, input]));
+  const request = sha256(toCanonicalJson([id, operation.name, input]));
 
   const earlier = await database.transaction(async (tx) => {
     const tables = tx.tables<Tables>();
@@ -109,7 +109,7 @@ export async function atMostOnce(
   const output = await run().catch(async (error) => {
     // Anything else is one transaction, which has been rolled back. A run may have called tools.
     const mayHaveActed =
-      codeOf(error) === "commit_unknown" ||
+      getErrorCode(error) === "commit_unknown" ||
       (operation.usesTools &&
         !(error instanceof Fault && ["forbidden", "misconfigured"].includes(error.kind)));
     await settle(mayHaveActed ? unkept : { expires_at: 0 });
@@ -128,7 +128,7 @@ function answerFrom(
 ): Output {
   const kept: { output: Output; grant: Grant } | null = JSON.parse(answer ?? "null");
   // What was shown to wider access is not shown again to narrower.
-  if (request === null || (kept && excessOf(kept.grant, caller.grant))) {
+  if (request === null || (kept && findGrantExcess(kept.grant, caller.grant))) {
     throw runtimeFault(
       "idempotency_answer_gone",
       "A request with this idempotency key has run, and its answer is not kept. Check what it did.",

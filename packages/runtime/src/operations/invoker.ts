@@ -2,13 +2,13 @@ import type { Clock } from "@keelson/core-contracts";
 import {
   type Caller,
   coreFault,
-  defaultProjectOf,
   Fault,
-  messageOf,
+  getErrorMessage,
+  isProjectField,
   type OperationContext,
-  ProjectField,
   parse,
   requirePermission,
+  resolveDefaultProject,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
@@ -30,7 +30,7 @@ export interface InvokeOptions {
 
 interface InvokerDeps {
   readonly handlers: readonly Handler[];
-  readonly entities: Pick<EntityGraph, "refresh" | "whileAllowed">;
+  readonly entities: Pick<EntityGraph, "refresh" | "runWhileAllowed">;
   readonly stores: { readonly database: Database; readonly now: Clock };
 }
 
@@ -56,8 +56,8 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
       const caller = await entities.refresh(given);
       if (operation.permission) requirePermission(caller, operation.permission);
       const parsed = parse(operation.input, input ?? {});
-      if (operation.input.shape.project === ProjectField && !(input as typeof parsed)?.project) {
-        parsed.project = defaultProjectOf(caller);
+      if (isProjectField(operation.input.shape.project) && !(input as typeof parsed)?.project) {
+        parsed.project = resolveDefaultProject(caller);
       }
       signal.throwIfAborted();
       const run = () => handler.run({ caller, signal, onProgress }, parsed);
@@ -68,12 +68,12 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
       };
       // Any other write has happened by the time that it could be withheld.
       if (operation.effect !== "read" && !operation.usesTools) return await once();
-      return await entities.whileAllowed(caller, () => own.abort(ACCESS_LOST), once);
+      return await entities.runWhileAllowed(caller, () => own.abort(ACCESS_LOST), once);
     } catch (cause) {
       if (signal.aborted && signal.reason !== ACCESS_LOST)
         throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
       if (!(cause instanceof Fault)) {
-        throw coreFault("internal_error", `${name} failed: ${messageOf(cause)}`, { cause });
+        throw coreFault("internal_error", `${name} failed: ${getErrorMessage(cause)}`, { cause });
       }
       if (cause.kind === "forbidden" && operation.refused) return operation.refused(cause);
       throw cause;

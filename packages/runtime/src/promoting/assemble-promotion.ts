@@ -3,10 +3,10 @@ import type { SkillDeps } from "@keelson/execution";
 import type { LearningDeps } from "@keelson/learning";
 import {
   type CanarySettings,
-  candidatesAt,
+  listCandidates,
   type PromotionDeps,
+  TRIAL_STAGES,
   type Traffic,
-  UNDER_WAY,
 } from "@keelson/promotion";
 import { componentSubject } from "./component-subject.js";
 import { type MacroContent, macroSubject } from "./macro-subject.js";
@@ -26,7 +26,7 @@ export function assemblePromotion(
   { learning, traffic, settings, ...parts }: Parts,
 ): PromotionDeps {
   async function promotedOrder(router: string) {
-    const live = (await candidatesAt(stores, ["production"])).find(
+    const live = (await listCandidates(stores, ["production"])).find(
       ({ body }) => body.kind === "routes" && body.target === router,
     );
     return (live?.body.content as RoutesContent | undefined)?.order;
@@ -34,7 +34,7 @@ export function assemblePromotion(
   return {
     ...stores,
     settings,
-    onMoved: traffic.forget,
+    onMoved: traffic.clearCache,
     promotesReadOnlyMacros: () => learning.policy().definition.promoteReadOnlyMacros,
     subjects: {
       macro: macroSubject(learning),
@@ -46,14 +46,14 @@ export function assemblePromotion(
 }
 
 export async function macroStages(stores: SkillDeps, project: string) {
-  const all = await candidatesAt(stores, undefined);
+  const all = await listCandidates(stores, undefined);
   const macros = all.filter((one) => one.project === project && one.body.kind === "macro");
   return new Map(
     macros.map(({ status, body }) => {
       const { id, version } = body.content as MacroContent;
       return [
         `${id}@${version}`,
-        { stage: status, isInUse: [...UNDER_WAY, "production"].includes(status) },
+        { stage: status, isInUse: [...TRIAL_STAGES, "production"].includes(status) },
       ];
     }),
   );

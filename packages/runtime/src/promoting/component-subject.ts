@@ -1,14 +1,14 @@
 import { type ShelfDeps, shelfOf } from "@keelson/artifact-store";
 import {
   type Component,
-  componentTool,
+  createComponentTool,
   isTestFile,
   readComponent,
   testComponent,
 } from "@keelson/capabilities";
-import { canonicalJson, parseJsonObject } from "@keelson/core-contracts";
+import { parseJsonObject, toCanonicalJson } from "@keelson/core-contracts";
 import { ComponentKind } from "@keelson/execution";
-import { KEEPER } from "@keelson/memory";
+import { SYSTEM_CALLER } from "@keelson/memory";
 import type { Subject } from "@keelson/promotion";
 import type { RunStores } from "@keelson/runs";
 import { toolUses, wentWell } from "@keelson/runs";
@@ -28,7 +28,7 @@ const crossed = (code: Component, { files }: Component): Component => ({
 
 export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<Installed>> {
   const { revised, common } = revising<Installed>(deps, (tx, body) =>
-    shelfOf(deps, ComponentKind).put(tx, KEEPER, body),
+    shelfOf(deps, ComponentKind).put(tx, SYSTEM_CALLER, body),
   );
 
   return {
@@ -53,7 +53,8 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
     async verify(candidate, signal) {
       const [{ body }, was] = [candidate.body.content, await revised(candidate)];
       const failing = (detail: string) => ({ basis: "observed", passed: false, detail }) as const;
-      if (!was || canonicalJson(body) === canonicalJson(was)) return failing("It changes nothing.");
+      if (!was || toCanonicalJson(body) === toCanonicalJson(was))
+        return failing("It changes nothing.");
       const own = await testComponent(crossed(body, body), signal);
       if (!own.passed) return failing(own.reason);
       const old = await testComponent(crossed(body, was), signal);
@@ -89,7 +90,7 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
       };
     },
 
-    async widening(candidate) {
+    async findWidening(candidate) {
       const [{ body }, was] = [candidate.body.content, await revised(candidate)];
       const wider =
         (["reads", "writes", "passEnv"] as const).find((list) =>
@@ -103,8 +104,8 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
 
     /** Code that nobody has approved gets no real arguments, since the network is open to it. They are only checked against its schema. */
     floor: 0.7,
-    async rehearse({ body: { content } }, since) {
-      const { name, validate } = componentTool(content.body, "", async () => false);
+    async replayRuns({ body: { content } }, since) {
+      const { name, validate } = createComponentTool(content.body, "", async () => false);
       const runs = new Map<string, boolean>();
       for (const use of await toolUses(deps, { since }))
         if (use.name === name)

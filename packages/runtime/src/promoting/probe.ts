@@ -1,5 +1,5 @@
 import { type Clock, withTimeout } from "@keelson/core-contracts";
-import { modelAt, type Providers, type RoutedEngine } from "@keelson/inference";
+import { type Providers, type RoutedEngine, resolveModel } from "@keelson/inference";
 import { PROTOCOLS } from "@keelson/model-proxy";
 import type { ModelRequest } from "@keelson/runs";
 
@@ -51,7 +51,7 @@ export async function secondsAt(
       path: protocol.path,
       signal,
       body: JSON.stringify({
-        model: modelAt(provider, { api: protocol.name, model: like?.model }),
+        model: resolveModel(provider, { api: protocol.name, model: like?.model }),
         ...fields[protocol.name],
       }),
     }));

@@ -1,9 +1,9 @@
 import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
-import { type Component, componentTool, type Skill } from "@keelson/capabilities";
+import { type Component, createComponentTool, type Skill } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { AgentDeps } from "@keelson/execution";
-import { type LearningDeps, shortcutsIn } from "@keelson/learning";
+import { type LearningDeps, planMacroTurns } from "@keelson/learning";
 import type { Candidate, Traffic } from "@keelson/promotion";
 import type { RunPromotions } from "@keelson/runs";
 import type { MacroContent } from "./macro-subject.js";
@@ -31,7 +31,7 @@ export function promotedFor(
 
   return {
     async findMacroTurn(run, turnsOf, mayMake) {
-      const live = await traffic.of<MacroContent>("macro", run);
+      const live = await traffic.listLive<MacroContent>("macro", run);
       const turns = live.length > 0 ? turnsOf() : [];
       const called = new Set(
         turns.flatMap((turn) => (turn.kind === "model" ? turn.calls.map(({ name }) => name) : [])),
@@ -39,7 +39,7 @@ export function promotedFor(
       const setOff = live.filter(({ body }) => called.has(body.content.after));
       if (setOff.length === 0) return undefined;
 
-      const shortcuts = await shortcutsIn(
+      const shortcuts = await planMacroTurns(
         learning,
         run.project,
         setOff.map(({ body }) => body.content),
@@ -54,7 +54,7 @@ export function promotedFor(
     },
 
     async findRouteOrder(run, router) {
-      for (const candidate of await traffic.of<RoutesContent>("routes", run))
+      for (const candidate of await traffic.listLive<RoutesContent>("routes", run))
         if (
           candidate.body.target === router &&
           candidate.body.content.configuration === configurationOf(routers, router) &&
@@ -65,7 +65,7 @@ export function promotedFor(
     },
 
     async findTrialSkill(run, installed) {
-      const candidate = (await traffic.of<Revision<Skill>>("skill", run)).find(
+      const candidate = (await traffic.listLive<Revision<Skill>>("skill", run)).find(
         ({ body }) => body.target === installed.id,
       );
       // The run records the candidate as what it has loaded, so nothing is learned from it as from the skill.
@@ -75,11 +75,11 @@ export function promotedFor(
     },
 
     async findTrialTool(run, name) {
-      const candidate = (await traffic.of<Revision<Component>>("component", run)).find(
+      const candidate = (await traffic.listLive<Revision<Component>>("component", run)).find(
         ({ body }) => body.content.body.name === name,
       );
       return candidate && (await getsRevision(candidate, run))
-        ? componentTool(candidate.body.content.body, candidate.id, async () => true)
+        ? createComponentTool(candidate.body.content.body, candidate.id, async () => true)
         : undefined;
     },
   };

@@ -1,5 +1,5 @@
 import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
-import { canonicalJson, FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import type { Candidate, Subject } from "@keelson/promotion";
 
@@ -29,7 +29,7 @@ export function revising<Body extends WithFiles>(
     (await artifacts.get(reader, FULL_GRANT, body.target, version))?.body as Body | undefined;
   const revised = (candidate: Own) => bodyAt(database, candidate, candidate.body.content.of);
 
-  const shelf: NonNullable<Subject<Revision<Body>>["shelf"]> = {
+  const installer: NonNullable<Subject<Revision<Body>>["installer"]> = {
     async current(reader, { body }) {
       const latest = await artifacts.get(reader, FULL_GRANT, body.target);
       return latest?.status === "active" ? latest.version : "none";
@@ -41,8 +41,8 @@ export function revising<Body extends WithFiles>(
     },
   };
 
-  async function obsolescence(candidate: Own) {
-    const isLive = (await shelf.current(database, candidate)) === candidate.body.content.of;
+  async function findObsolescence(candidate: Own) {
+    const isLive = (await installer.current(database, candidate)) === candidate.body.content.of;
     return isLive ? undefined : "The version that it revises is no longer installed.";
   }
 
@@ -69,7 +69,7 @@ export function revising<Body extends WithFiles>(
     );
     return patches.join("").replace(/^=+\n/gm, "").trimEnd();
   }
-  return { revised, common: { shelf, obsolescence, describe } };
+  return { revised, common: { installer, findObsolescence, describe } };
 }
 
 /** Each field and each file as text, by its name. */
@@ -78,7 +78,7 @@ function textsOf(body: WithFiles | undefined): Map<string, string> {
   return new Map([
     ...Object.entries(fields).map(
       ([name, value]) =>
-        [name, `${typeof value === "string" ? value : canonicalJson(value)}\n`] as const,
+        [name, `${typeof value === "string" ? value : toCanonicalJson(value)}\n`] as const,
     ),
     ...files.map(({ path, text }) => [`./${path}`, text] as const),
   ]);

@@ -123,7 +123,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
       return { basis: "observed", metric, better: "lower", before, after, samples: PROBES };
     },
 
-    async widening({ body: { content } }) {
+    async findWidening({ body: { content } }) {
       const { router, order, was } = content;
       const isLocal = (name: string) =>
         routesOf(deps, router).some((route) => route.name === name && route.local);
@@ -136,7 +136,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
       return remote && `It would send ${remote} what now goes to a local route.`;
     },
 
-    async obsolescence({ body: { content } }) {
+    async findObsolescence({ body: { content } }) {
       // A process that has no routes is not the one to judge.
       const isSame = ["", content.configuration].includes(configurationOf(deps, content.router));
       return isSame ? undefined : `The ${content.router} in the configuration have changed.`;
@@ -144,7 +144,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
 
     /** Each run's requests are planned again, and none is sent. It does if a route that works would take over those of the route that moves back. */
     floor: 0.6,
-    async rehearse(candidate, since) {
+    async replayRuns(candidate, since) {
       const { order, was } = candidate.body.content;
       const runs = new Map<string, boolean>();
       for (const { run, planned, failedAt } of await requestsOf(candidate, { since })) {

@@ -1,18 +1,18 @@
 import { shelfOf } from "@keelson/artifact-store";
-import { listsTool, readSkills, type Skill } from "@keelson/capabilities";
+import { allowsTool, readSkills, type Skill } from "@keelson/capabilities";
 import {
-  canonicalJson,
   coreFault,
   FULL_GRANT,
-  isWithin,
+  isWithinCeiling,
   LOCAL_AGENT,
   SYSTEM_PROJECT,
+  toCanonicalJson,
 } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { installSkill, SKILL_TOOL, type SkillDeps, SkillKind } from "@keelson/execution";
 import { type LearningDeps, listImprovements } from "@keelson/learning";
-import { KEEPER, loadMemories } from "@keelson/memory";
-import type { Draft, Subject } from "@keelson/promotion";
+import { loadMemories, SYSTEM_CALLER } from "@keelson/memory";
+import type { CandidateDraft, Subject } from "@keelson/promotion";
 import { SkillLoaded, toolUses, wentWell } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { type Revision, revising, revisionOf } from "./revisions.js";
@@ -24,18 +24,18 @@ type Content = Revision<Skill>;
 
 export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<Content> {
   const { revised, common } = revising<Skill>(deps, (tx, skill, project) =>
-    installSkill(deps, tx, KEEPER, skill, project),
+    installSkill(deps, tx, SYSTEM_CALLER, skill, project),
   );
   const summaryOf = ({ project, body }: { project: string; body: Skill }, how: string) =>
     `Revise the skill ${body.name}${project === SYSTEM_PROJECT ? ", for every project," : ""} ${how}.`;
 
   /** The author's words stay as they are. No outsider's words go in, nor anything private or an end user's. */
-  async function withLessons(name: string, project: string): Promise<Draft<Content>> {
+  async function withLessons(name: string, project: string): Promise<CandidateDraft<Content>> {
     const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
     const { instructions } = installed.body;
     const { improvements } = await listImprovements(learning, LOCAL_AGENT, { project, limit: 200 });
     const lessons = improvements.flatMap(({ skills, memory }) => {
-      const isFit = memory.origin !== "external" && isWithin("internal", memory.sensitivity);
+      const isFit = memory.origin !== "external" && isWithinCeiling("internal", memory.sensitivity);
       return isFit && skills.includes(installed.body.name) && !instructions.includes(memory.text)
         ? memory
         : [];
@@ -61,7 +61,7 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
     };
   }
 
-  async function fromFolder(path: string, project: string): Promise<Draft<Content>> {
+  async function fromFolder(path: string, project: string): Promise<CandidateDraft<Content>> {
     const [found, ...others] = await readSkills(path);
     if (!found || others.length > 0)
       throw coreFault("invalid_input", `${path} must hold one skill.`);
@@ -80,22 +80,22 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
     draft: ({ name, project, from }) =>
       from === undefined ? withLessons(name, project) : fromFolder(from, project),
 
-    async obsolescence(candidate) {
+    async findObsolescence(candidate) {
       const { sources } = candidate.body;
-      const lessons = await loadMemories(learning.memory.reading(KEEPER), sources);
+      const lessons = await loadMemories(learning.memory.readAs(SYSTEM_CALLER), sources);
       const isGone =
         lessons.filter(({ status }) => ["active", "stale"].includes(status)).length <
         sources.length;
       return isGone
         ? "A lesson in it has been forgotten or replaced."
-        : common.obsolescence(candidate);
+        : common.findObsolescence(candidate);
     },
 
     async verify(candidate) {
       const { body } = candidate.body.content;
       const passed =
         body.instructions.trim() !== "" &&
-        canonicalJson(body) !== canonicalJson(await revised(candidate));
+        toCanonicalJson(body) !== toCanonicalJson(await revised(candidate));
       return {
         basis: "observed",
         passed,
@@ -105,20 +105,21 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
     // Only running a model on tasks can show what instructions are worth.
     measure: async () => undefined,
 
-    async widening(candidate) {
+    async findWidening(candidate) {
       const [was, { allowedTools = ["*"] }] = [
         (await revised(candidate))?.allowedTools,
         candidate.body.content.body,
       ];
       const isWithinOld = (entry: string) =>
-        was?.includes(entry) || (/^[\w-]+$/.test(entry) && listsTool({ allowedTools: was }, entry));
+        was?.includes(entry) ||
+        (/^[\w-]+$/.test(entry) && allowsTool({ allowedTools: was }, entry));
       const added = was && allowedTools.find((entry) => !isWithinOld(entry));
       return added && `Its allowed-tools would gain ${added === "*" ? "every tool" : added}.`;
     },
 
     /** It does if it would have left a run every tool that the run used. */
     floor: 0.7,
-    async rehearse({ body: { target, content } }, since) {
+    async replayRuns({ body: { target, content } }, since) {
       const query = { types: [SkillLoaded.type], since, order: "newest", limit: 1000 } as const;
       const { items } = await deps.journal.query(deps.database, FULL_GRANT, query);
       const runs = new Set(
@@ -130,7 +131,7 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
       for (const stream of [...runs].slice(0, MAX_RUNS))
         results.push(
           (await toolUses(deps, { stream })).every(
-            ({ name }) => name === SKILL_TOOL.name || listsTool(content.body, name),
+            ({ name }) => name === SKILL_TOOL.name || allowsTool(content.body, name),
           ),
         );
       return results;

@@ -1,7 +1,7 @@
 import { shelfOf } from "@keelson/artifact-store";
 import { ComponentKind, SkillKind } from "@keelson/execution";
-import { storedMacros } from "@keelson/learning";
-import { candidatesAt, OPEN } from "@keelson/promotion";
+import { readStoredMacros } from "@keelson/learning";
+import { listCandidates, OPEN_STAGES } from "@keelson/promotion";
 import { WorkflowKind } from "@keelson/workflows";
 import { z } from "zod";
 import type { StatusDeps } from "./deps.js";
@@ -31,8 +31,8 @@ export async function anatomyOf(services: StatusDeps): Promise<z.infer<typeof An
     workflows: versions(await shelfOf(services, WorkflowKind).active()),
     skills: versions(await shelfOf(services, SkillKind).active()),
     components: versions(await shelfOf(services, ComponentKind).active()),
-    macros: versions((await storedMacros(learning)).filter(({ body }) => !body.demotion)),
-    candidates: (await candidatesAt(services, OPEN)).map(
+    macros: versions((await readStoredMacros(learning)).filter(({ body }) => !body.demotion)),
+    candidates: (await listCandidates(services, OPEN_STAGES)).map(
       ({ id, status, body }) => `${body.kind} at ${status} (${id})`,
     ),
     schedules: (await schedules.list()).all.flatMap(({ name, paused }) => (paused ? [] : name)),

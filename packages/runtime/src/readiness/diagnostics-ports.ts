@@ -1,7 +1,7 @@
 import { statfs } from "node:fs/promises";
 import type { Clock } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { sizeOf } from "@keelson/database";
+import { readDatabaseSize } from "@keelson/database";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
@@ -29,6 +29,9 @@ export const diagnosticsPorts = (
   async disk() {
     const isFile = typeof place === "string" && database.dialect.name === "sqlite";
     const volume = isFile ? await statfs(place).catch(() => undefined) : undefined;
-    return { bytes: await sizeOf(database), free: volume && volume.bavail * volume.bsize };
+    return {
+      bytes: await readDatabaseSize(database),
+      free: volume && volume.bavail * volume.bsize,
+    };
   },
 });

@@ -1,13 +1,13 @@
-import { defineOperation, messageOf } from "@keelson/core-contracts";
+import { defineOperation, getErrorMessage } from "@keelson/core-contracts";
 import type { ChatEngine, Providers } from "@keelson/inference";
-import { Api, ModelFacts, type Route } from "@keelson/inference";
+import { ModelApi, ModelFacts, type Route } from "@keelson/inference";
 import { z } from "zod";
 
 const operation = defineOperation<{ engines: readonly ChatEngine[]; providers: Providers }>();
 
 const Surveyed = z.object({
   name: z.string(),
-  apis: z.array(Api),
+  apis: z.array(ModelApi),
   local: z.boolean(),
   models: z.array(ModelFacts),
   error: z.string().optional().describe("Why it could not be asked."),
@@ -23,7 +23,7 @@ async function survey({
   try {
     return { ...stated, models: (await discover?.()) ?? [] };
   } catch (error) {
-    return { ...stated, models: [], error: messageOf(error) };
+    return { ...stated, models: [], error: getErrorMessage(error) };
   }
 }
 

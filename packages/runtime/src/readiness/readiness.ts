@@ -1,4 +1,4 @@
-import { messageOf, OWNER } from "@keelson/core-contracts";
+import { getErrorMessage, OWNER } from "@keelson/core-contracts";
 import { loadComponents } from "@keelson/execution";
 import { fillVectors } from "@keelson/memory";
 import { z } from "zod";
@@ -58,7 +58,7 @@ async function storage({ database, jobs, config }: StatusDeps): Promise<Subsyste
         : ready("jobs", waiting);
     return [ready("database", database.dialect.name), queue];
   } catch (error) {
-    return [{ name: "database", state: "failed", detail: messageOf(error) }];
+    return [{ name: "database", state: "failed", detail: getErrorMessage(error) }];
   }
 }
 
@@ -79,7 +79,7 @@ async function schedules({ schedules, jobs }: StatusDeps): Promise<Subsystem> {
       `${all.filter(({ paused }) => !paused).length} run while serve or mcp is up.`,
     );
   } catch (error) {
-    return { name: "schedules", state: "degraded", detail: messageOf(error) };
+    return { name: "schedules", state: "degraded", detail: getErrorMessage(error) };
   }
 }
 
@@ -90,13 +90,13 @@ async function embeddings({ config: { embedder }, memory }: StatusDeps): Promise
       "Recall is by words alone. For meaning too, run: keelson embeddings on",
     );
   try {
-    const { waiting } = await fillVectors(memory.reading(OWNER), {
+    const { waiting } = await fillVectors(memory.readAs(OWNER), {
       atMost: -1,
       signal: AbortSignal.timeout(5000),
     });
     return ready("embeddings", `${embedder.name}. Entries with no vector yet: ${waiting}.`);
   } catch (error) {
-    return { name: "embeddings", state: "degraded", detail: messageOf(error) };
+    return { name: "embeddings", state: "degraded", detail: getErrorMessage(error) };
   }
 }
 

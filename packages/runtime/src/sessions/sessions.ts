@@ -8,7 +8,7 @@ import {
   sha256,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { portableTables, type StorePart } from "@keelson/database";
+import { definePortableTables, type StorePart } from "@keelson/database";
 import { runtimeFault } from "../faults.js";
 
 const LASTS_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };
@@ -36,7 +36,7 @@ export const sessionsPart: StorePart = {
     },
   ],
   erase: async () => [],
-  ...portableTables({}),
+  ...definePortableTables({}),
 };
 
 /** A person's time in a browser. It is kept in the database, so any gateway on the store knows it. */

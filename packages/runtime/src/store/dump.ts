@@ -1,6 +1,6 @@
 import { open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { batches, codeOf, fileFault } from "@keelson/core-contracts";
+import { getErrorCode, toBatches, toFileFault } from "@keelson/core-contracts";
 import type { Database, Reader, StorePart } from "@keelson/database";
 import { schemaOf } from "./export-file.js";
 
@@ -27,7 +27,7 @@ export function writeLines(
   return writeNewFile(path, (file) =>
     database.snapshot(async (reader) => {
       let rows = 0;
-      for await (const some of batches(lines(reader), 100)) {
+      for await (const some of toBatches(lines(reader), 100)) {
         signal.throwIfAborted();
         rows += some.filter((line) => !("keelson" in line)).length;
         await file.appendFile(some.map((line) => `${JSON.stringify(line)}\n`).join(""));
@@ -43,7 +43,7 @@ export async function writeNewFile<Result>(
   fill: (file: Awaited<ReturnType<typeof open>>) => Promise<Result>,
 ): Promise<Result> {
   const file = await open(path, "wx", 0o600).catch((error) =>
-    Promise.reject(fileFault(codeOf(error) === "ENOENT" ? dirname(path) : path, error)),
+    Promise.reject(toFileFault(getErrorCode(error) === "ENOENT" ? dirname(path) : path, error)),
   );
   try {
     const result = await fill(file);
@@ -51,7 +51,7 @@ export async function writeNewFile<Result>(
     return result;
   } catch (error) {
     await rm(path);
-    throw fileFault(path, error);
+    throw toFileFault(path, error);
   } finally {
     await file.close();
   }

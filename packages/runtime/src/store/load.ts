@@ -1,6 +1,6 @@
-import { batches, messageOf, parse, requirePermission } from "@keelson/core-contracts";
+import { getErrorMessage, parse, requirePermission, toBatches } from "@keelson/core-contracts";
 import type { StorePart, Transaction } from "@keelson/database";
-import { type JsonRecord, type RecordFormat, reindex } from "@keelson/memory";
+import { type JsonRecord, type RecordFormat, reindexMemory } from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
 import { Footer, Header, Row, schemaOf } from "./export-file.js";
 import { verifyStore } from "./verify.js";
@@ -21,7 +21,7 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
     await requireEmpty(tx, parts);
 
     let file = "";
-    for await (const batch of batches(rowsOf(lines, parts), 500)) {
+    for await (const batch of toBatches(rowsOf(lines, parts), 500)) {
       file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
       for (const part of parts) {
         await part
@@ -31,7 +31,10 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
           )
           .catch((error) => {
             if (error?.kind === "unavailable") throw error;
-            throw invalid(`At or after ${batch[0]?.place}`, `${messageOf(error)} Export again.`);
+            throw invalid(
+              `At or after ${batch[0]?.place}`,
+              `${getErrorMessage(error)} Export again.`,
+            );
           });
       }
       tally.count("imported", "rows", undefined, batch.length);
@@ -39,7 +42,7 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
 
     const [problem] = (await verifyStore(tx, parts)).problems;
     if (problem) throw invalid(file, `${problem.message} Export again from a store that verifies.`);
-    await reindex(to);
+    await reindexMemory(to);
   },
 });
 

@@ -1,6 +1,6 @@
 import { defineOperation, Path } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { exportItems, isChosen, Selection } from "@keelson/memory";
+import { exportItems, hasSelection, RecordSelection } from "@keelson/memory";
 import { z } from "zod";
 import { dumpLines, writeLines, writeNewFile } from "./dump.js";
 import type { RedactDeps } from "./redact.js";
@@ -29,12 +29,12 @@ export const storeOperations = {
     permission: "store:manage",
     effect: "read",
     local: true,
-    input: z.strictObject({ path, ...Selection.shape }),
+    input: z.strictObject({ path, ...RecordSelection.shape }),
     output: z.object({ path: z.string(), rows: z.int() }),
     async run({ database, parts, memory, caller, signal }, { path, ...selection }) {
       const lines = (reader: Reader) =>
-        isChosen(selection)
-          ? exportItems({ ...memory.reading(caller), reader }, selection)
+        hasSelection(selection)
+          ? exportItems({ ...memory.readAs(caller), reader }, selection)
           : dumpLines(reader, parts);
       return { path, rows: await writeLines(database, path, lines, signal) };
     },

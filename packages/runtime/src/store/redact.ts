@@ -1,15 +1,20 @@
-import { filedUnder } from "@keelson/answering";
+import { findReportedEventIds } from "@keelson/answering";
 import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
 import { requirePermission } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { eraseAcross, type StorePart, scrubAcross } from "@keelson/database";
+import { eraseParts, type StorePart, scrubParts } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { macrosErasedWith } from "@keelson/learning";
-import { type Memory, type Redacted, type Redaction, redact } from "@keelson/memory";
-import { candidatesOfErased } from "@keelson/promotion";
+import { findMacrosToErase } from "@keelson/learning";
+import {
+  type Memory,
+  type RedactionRequest,
+  type RedactionResult,
+  redactRecords,
+} from "@keelson/memory";
+import { findCandidatesToErase } from "@keelson/promotion";
 import { findRuns } from "@keelson/runs";
 import { z } from "zod";
 
@@ -24,12 +29,12 @@ export interface RedactDeps {
   readonly parts: readonly StorePart[];
   readonly jobs: Jobs;
   readonly memory: Memory;
-  readonly entities: Pick<EntityGraph, "erasedWith">;
+  readonly entities: Pick<EntityGraph, "findLinkedEntities">;
 }
 
 /** Carries a preview out of the transaction that it rolls back. */
 class Preview {
-  readonly found: Awaited<ReturnType<typeof redact>>;
+  readonly found: Awaited<ReturnType<typeof redactRecords>>;
   constructor(found: Preview["found"]) {
     this.found = found;
   }
@@ -39,31 +44,31 @@ class Preview {
 export async function redactEverywhere(
   { database, journal, artifacts, parts, jobs, memory, entities }: RedactDeps,
   caller: Caller,
-  request: Redaction,
-): Promise<Redacted> {
+  request: RedactionRequest,
+): Promise<RedactionResult> {
   requirePermission(caller, "store:manage");
-  const scrub = () => scrubAcross(database, parts);
+  const scrub = () => scrubParts(database, parts);
   try {
-    const { erased, masked, job } = await memory.writing(caller, async (to) => {
+    const { erased, masked, job } = await memory.writeAs(caller, async (to) => {
       // A person's other identities, a conversation's tool calls and its apps' events are not memory's.
       async function filed() {
         const [{ ids = [] }, runs] = [request, await findRuns(journal, to.tx, request)];
         return [
-          ...(await entities.erasedWith(to.tx, ids)),
+          ...(await entities.findLinkedEntities(to.tx, ids)),
           ...runs,
-          ...(await macrosErasedWith({ artifacts, journal }, to.tx, [...ids, ...runs])),
-          ...(await filedUnder(to.tx, request)),
+          ...(await findMacrosToErase({ artifacts, journal }, to.tx, [...ids, ...runs])),
+          ...(await findReportedEventIds(to.tx, request)),
         ];
       }
-      const found = await redact(
+      const found = await redactRecords(
         to,
         parts,
         request,
         request.text === undefined ? await filed() : [],
       );
-      const ids = await candidatesOfErased({ artifacts, database }, to.tx);
+      const ids = await findCandidatesToErase({ artifacts, database }, to.tx);
       const signed = { actor: caller.entityId, reason: "What it was made from has been redacted." };
-      if (ids.length > 0) await eraseAcross(to.tx, parts, { ids, ...signed });
+      if (ids.length > 0) await eraseParts(to.tx, parts, { ids, ...signed });
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
     });

@@ -1,4 +1,4 @@
-import { isBinary, mapStrings } from "@keelson/core-contracts";
+import { isBase64File, mapStrings } from "@keelson/core-contracts";
 import { redactCredentials } from "./redact-credentials.js";
 
 /** Shorter field names are not scanned. No credential is that short, and most names are. */
@@ -43,7 +43,7 @@ function changeTexts<Value>(value: Value, change: (text: string) => string): Val
     const decoded = field === "blob" ? Buffer.from(text, "base64").toString() : "\ufffd";
     if (!decoded.includes("\ufffd"))
       return change(decoded) === decoded ? text : Buffer.from(change(decoded)).toString("base64");
-    if (isBinary(text, field)) return text;
+    if (isBase64File(text, field)) return text;
     const lead = buildFieldPrefix(field);
     const whole = change(lead + text);
     return whole.startsWith(lead) ? whole.slice(lead.length) : whole;

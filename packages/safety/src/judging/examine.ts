@@ -1,4 +1,4 @@
-import { allows, messageOf, type ToolArguments } from "@keelson/core-contracts";
+import { allows, getErrorMessage, type ToolArguments } from "@keelson/core-contracts";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import type { Policy, Rule } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
@@ -53,7 +53,11 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
   try {
     fields = listBoundedFields(call.arguments);
   } catch (error) {
-    objections.push({ verdict: "deny", reason: "invalid_arguments", detail: messageOf(error) });
+    objections.push({
+      verdict: "deny",
+      reason: "invalid_arguments",
+      detail: getErrorMessage(error),
+    });
     return found;
   }
   objections.unshift(...protectKeelson(call.name, rules, fields, situation));

@@ -1,5 +1,5 @@
 import type { Origin } from "@keelson/core-contracts";
-import { isTrusted, weakestOrigin } from "@keelson/core-contracts";
+import { isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
 import { findClientText, readTypedCommand } from "./client-text.js";
 import { readContent } from "./read-content.js";
 import type { TextRange } from "./tags.js";
@@ -76,7 +76,7 @@ function labelText(role: MessageRole, given: string[], { origin, scheduled = [] 
     const kept = privacy.filter(own);
     parts.push({ role: isKeystroke ? "system" : role, text: kept, origin });
     // A stranger must not be able to hide where a value came from.
-    if (kept !== own && role !== "assistant" && !isTrusted(origin)) addUnread();
+    if (kept !== own && role !== "assistant" && !isTrustedOrigin(origin)) addUnread();
   }
   const addUnread = () =>
     parts.push({ role: "system", text: UNREAD, origin: "external", isIncomplete: true });

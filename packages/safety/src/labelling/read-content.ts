@@ -1,4 +1,4 @@
-import { isBinary, MAX_NESTING } from "@keelson/core-contracts";
+import { isBase64File, MAX_NESTING } from "@keelson/core-contracts";
 
 /* Reads a message's content as OpenAI, Anthropic and the Vercel AI SDK give it: text, or a list of blocks. */
 
@@ -68,7 +68,10 @@ function readForeignBlock(block: Block): ForeignText {
         texts.push(text ?? "");
       } else if (/^encrypted_(?!index)/.test(field) || (isInFile && field === "file_id"))
         isIncomplete = true;
-      else if (!SKIPPED_FIELD.test(field) && !(typeof item === "string" && isBinary(item, field)))
+      else if (
+        !SKIPPED_FIELD.test(field) &&
+        !(typeof item === "string" && isBase64File(item, field))
+      )
         visit(item, depth + 1, isInFile);
     }
   }

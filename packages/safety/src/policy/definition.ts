@@ -1,4 +1,4 @@
-import { messageOf, Name } from "@keelson/core-contracts";
+import { getErrorMessage, Name } from "@keelson/core-contracts";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
@@ -24,7 +24,7 @@ const Pattern = z
     try {
       RE2JS.compile(pattern);
     } catch (error) {
-      context.addIssue(`must be an RE2 pattern (${messageOf(error)})`);
+      context.addIssue(`must be an RE2 pattern (${getErrorMessage(error)})`);
     }
   });
 

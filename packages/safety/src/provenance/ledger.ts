@@ -1,4 +1,4 @@
-import { isTrusted, isWithin } from "@keelson/core-contracts";
+import { isTrustedOrigin, isWithinCeiling } from "@keelson/core-contracts";
 import type { Policy } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
@@ -66,8 +66,8 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   function note(one: Seen) {
     seen.push(one);
     isIncomplete ||= one.isIncomplete === true;
-    if (!isWithin("internal", one.sensitivity ?? "internal")) confidential.push(one);
-    if (one.kind !== "user" || !isTrusted(one.origin)) return;
+    if (!isWithinCeiling("internal", one.sensitivity ?? "internal")) confidential.push(one);
+    if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
     for (const { folded } of splitWords(one.text))
       for (const form of baseFormsOf(folded)) said.add(form);
   }

@@ -1,4 +1,4 @@
-import { isTrusted } from "@keelson/core-contracts";
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { TrustedField } from "../policy/definition.js";
 import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
 import type { Policy } from "../policy/policy.js";
@@ -16,7 +16,7 @@ export interface SeenPassage {
 
 export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
   const { text, tool = "", kind, isError } = seen;
-  if (kind !== "result") return [{ seen, text, isTrusted: isTrusted(seen.origin) }];
+  if (kind !== "result") return [{ seen, text, isTrusted: isTrustedOrigin(seen.origin) }];
 
   const lists = policy.rulesFor(tool).flatMap(({ trusted }) => (trusted ? [trusted] : []));
   const mayTrust = lists.length > 0 && !isError;

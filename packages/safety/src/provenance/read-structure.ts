@@ -1,4 +1,4 @@
-import { parseExactly } from "@keelson/core-contracts";
+import { parseJsonExactly } from "@keelson/core-contracts";
 import { parseDocument, visit } from "yaml";
 
 /** YAML is slow to parse. Past this, a result is read as prose unless it has fields to trust. */
@@ -17,9 +17,9 @@ export function readStructure(text: string, isNeeded: boolean): unknown {
   // YAML would read these too, but it ends a string at \' and so lets a value pose as a field.
   if (/^[[{]/.test(trimmed)) {
     return (
-      tryParse(() => parseExactly(trimmed)) ??
-      tryParse(() => parseExactly(convertPythonLiteral(trimmed))) ??
-      tryParse(() => trimmed.split("\n").map(parseExactly))
+      tryParse(() => parseJsonExactly(trimmed)) ??
+      tryParse(() => parseJsonExactly(convertPythonLiteral(trimmed))) ??
+      tryParse(() => trimmed.split("\n").map(parseJsonExactly))
     );
   }
   if (!/^(- |---\s|[\w'" -]{1,80}:\s)/.test(trimmed)) return undefined;

@@ -4,7 +4,7 @@ import {
   type JSONValue,
   TreeInterpreter,
 } from "@jmespath-community/jmespath";
-import { inTime, messageOf } from "@keelson/core-contracts";
+import { getErrorMessage, runWithTimeLimit } from "@keelson/core-contracts";
 
 /* Expressions are JMESPath, which has no loop, no pattern and no way out to the machine. */
 
@@ -19,7 +19,7 @@ export class ExpressionError extends Error {}
 export function evaluate(expression: string, values: Values): unknown {
   try {
     // A short expression can double its input again and again.
-    const json = inTime(
+    const json = runWithTimeLimit(
       4000,
       () =>
         JSON.stringify(TreeInterpreter.search(compile(expression), values as JSONValue)) ?? "null",
@@ -29,7 +29,7 @@ export function evaluate(expression: string, values: Values): unknown {
     return JSON.parse(json);
   } catch (error) {
     throw new ExpressionError(
-      `${expression.trim()} cannot be worked out: ${messageOf(error).replace(/\.$/, "")}.`,
+      `${expression.trim()} cannot be worked out: ${getErrorMessage(error).replace(/\.$/, "")}.`,
     );
   }
 }

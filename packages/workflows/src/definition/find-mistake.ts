@@ -1,4 +1,4 @@
-import { messageOf } from "@keelson/core-contracts";
+import { getErrorMessage } from "@keelson/core-contracts";
 import { namesIn } from "./expression.js";
 import { allOf, inside, type Known, knows } from "./known-names.js";
 import { everyStep, listsIn, stepsOf, timesOf, type WorkflowStep } from "./step.js";
@@ -104,10 +104,12 @@ function uses(path: Path, known: Known, expressions: () => string[]): void {
   try {
     names = expressions().flatMap(namesIn);
   } catch (error) {
-    const advice = /number/i.test(messageOf(error)) ? ". Put a number in backticks, as in `3`" : "";
+    const advice = /number/i.test(getErrorMessage(error))
+      ? ". Put a number in backticks, as in `3`"
+      : "";
     throw new Mistake(
       path,
-      `is not a valid expression: ${messageOf(error).replace(/\.$/, "")}${advice}`,
+      `is not a valid expression: ${getErrorMessage(error).replace(/\.$/, "")}${advice}`,
     );
   }
   const isKnown = (name: string) => {

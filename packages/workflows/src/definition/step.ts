@@ -1,4 +1,4 @@
-import { check, prose } from "@keelson/core-contracts";
+import { buildTextSchema, check } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Duration } from "./duration.js";
 
@@ -65,7 +65,7 @@ export const actionOf = (step: WorkflowStep) =>
 export const Identifier = z
   .string()
   .regex(/^[A-Za-z]\w{0,63}$/, "must be letters, digits and _, and start with a letter");
-const Expression = prose(10_000);
+const Expression = buildTextSchema(10_000);
 const Times = z.int().min(0).max(100);
 export const Steps: z.ZodType<WorkflowStep[]> = z.lazy(() => z.array(Step).min(1));
 const Branches = z.lazy(() => z.array(Step).min(1).max(MAX_AT_ONCE));
@@ -98,9 +98,9 @@ const Step: z.ZodType<WorkflowStep> = z
       .string()
       .regex(/^[\w-]{1,64}$/, "must be a tool's name")
       .optional(),
-    prompt: prose(100_000).optional(),
+    prompt: buildTextSchema(100_000).optional(),
     with: z.record(z.string(), z.json()).optional(),
-    approval: prose(10_000).optional(),
+    approval: buildTextSchema(10_000).optional(),
     sleep: Duration.optional(),
     steps: Steps.optional(),
     parallel: Branches.optional(),

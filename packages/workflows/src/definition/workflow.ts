@@ -1,4 +1,4 @@
-import { nestsTooDeep, parse, parseYaml, prose } from "@keelson/core-contracts";
+import { buildTextSchema, nestsTooDeep, parse, parseYaml } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 import { findMistake } from "./find-mistake.js";
@@ -40,7 +40,7 @@ export const Workflow: z.ZodType<Workflow> = z
   .pipe(
     z.strictObject({
       name: WorkflowName,
-      description: prose(2000).optional(),
+      description: buildTextSchema(2000).optional(),
       inputs: z.record(Identifier, Input).optional(),
       budget: RunBudget.optional(),
       priority: Priority.optional(),

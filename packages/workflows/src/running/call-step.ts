@@ -1,7 +1,7 @@
 import type { Conversation } from "@keelson/checkpoint";
 import { createToolStep } from "@keelson/checkpoint/stored";
 import type { ToolCall } from "@keelson/core-contracts";
-import { codeOf, messageOf } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { joinResultTexts, type ParsedOutput, parseOutput, runFault } from "@keelson/runs";
 import { MAX_KEPT_CHARACTERS, mayRepeat } from "@keelson/safety";
 import type { Drive } from "./drive.js";
@@ -91,7 +91,7 @@ async function makeCall(
       return step.perform(record);
     },
   }).catch((error) => {
-    if (codeOf(error) === "outcome_unknown") return { unknown: messageOf(error) };
+    if (getErrorCode(error) === "outcome_unknown") return { unknown: getErrorMessage(error) };
     if (hasStarted && !step.idempotent) mark(frame, "isUncertain");
     throw error;
   });

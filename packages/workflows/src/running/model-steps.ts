@@ -1,5 +1,5 @@
-import { Fault, messageOf, weakestOrigin } from "@keelson/core-contracts";
-import { type ChatEngine, reason, tokensIn } from "@keelson/inference";
+import { Fault, getErrorMessage, weakestOrigin } from "@keelson/core-contracts";
+import { type ChatEngine, estimateRequestTokens, reason } from "@keelson/inference";
 import type { StepKind } from "@keelson/runs";
 import {
   type Completion,
@@ -38,7 +38,9 @@ async function askModel<Proposal>(
       { caller, run: run.id, isUnattended: schedule !== undefined },
       async (request) => {
         const needed =
-          state.spent.tokens + meter.spent.tokens + tokensIn(JSON.stringify(request.messages));
+          state.spent.tokens +
+          meter.spent.tokens +
+          estimateRequestTokens(JSON.stringify(request.messages));
         if (needed <= (budget.tokens ?? Infinity)) return;
         if (!frame.cleansUp) await drive.stop("tokens");
         throw new Error("The run has used its budget of tokens.");
@@ -49,7 +51,7 @@ async function askModel<Proposal>(
       (error) => {
         if (!(error instanceof Fault)) frame.stopped.throwIfAborted();
         signal.throwIfAborted();
-        return { text: messageOf(error), isError: true };
+        return { text: getErrorMessage(error), isError: true };
       },
     );
     state.spent.tokens += meter.spent.tokens;

@@ -1,6 +1,6 @@
 import type { Held, Hold } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { stableId } from "@keelson/core-contracts";
+import { deriveId } from "@keelson/core-contracts";
 import type { Drive } from "./drive.js";
 import { openStepConversation } from "./drive.js";
 import { Failed } from "./endings.js";
@@ -20,7 +20,7 @@ const asking = (drive: Drive, frame: Frame, key: string, held: Held) => ({
   key,
   idempotent: true,
   async perform() {
-    const id = stableId("apr", drive.run.id, key);
+    const id = deriveId("apr", drive.run.id, key);
     const hold = await openStepConversation(drive, frame, key).ask(id, held);
     return { result: { answer: answerIn(await answerTo(drive, frame, key, hold)) } };
   },
@@ -43,7 +43,7 @@ export async function askApproval(
     throw new Failed(label, whyNot(result.answer), { isFinal: true });
 
   // From here on it cannot be taken back, and declining it must say so.
-  await drive.deps.checkpoint.holds.markUsed(stableId("apr", drive.run.id, key));
+  await drive.deps.checkpoint.holds.markUsed(deriveId("apr", drive.run.id, key));
   return { approved: true };
 }
 

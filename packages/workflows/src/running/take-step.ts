@@ -1,4 +1,4 @@
-import { allows, isBarred, isPermitted, isWithin } from "@keelson/core-contracts";
+import { allows, isAccessFault, isPermitted, isWithinCeiling } from "@keelson/core-contracts";
 import type { Step } from "@keelson/runs";
 import { combineLabels } from "@keelson/runs";
 import { ExpressionError, MAX_CHARACTERS } from "../definition/expression.js";
@@ -81,10 +81,10 @@ async function requireLeave(drive: Drive, frame: Frame, key: string, kind: strin
 async function hasAccess({ deps, caller, run, state }: Drive): Promise<boolean> {
   try {
     const now = (await deps.refresh?.(caller)) ?? caller;
-    const mayRead = isWithin(now.grant.sensitivity, state.startedBy.sensitivity);
+    const mayRead = isWithinCeiling(now.grant.sensitivity, state.startedBy.sensitivity);
     return mayRead && isPermitted(now, "runs:start") && allows(now.grant.projects, run.project);
   } catch (error) {
-    if (isBarred(error)) return false;
+    if (isAccessFault(error)) return false;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { codeOf, isTrusted, messageOf, repeat } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage, isTrustedOrigin, repeat } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import {
   combineLabels,
@@ -130,8 +130,9 @@ export async function takeUp(
   };
 
   const outcome = await takeTurn().catch((error): Ending => {
-    const isHopeless = codeOf(error) === "run_erased" || (turn.isLast && !turn.signal.aborted);
-    if (isHopeless) return { status: "failed", error: messageOf(error) };
+    const isHopeless =
+      getErrorCode(error) === "run_erased" || (turn.isLast && !turn.signal.aborted);
+    if (isHopeless) return { status: "failed", error: getErrorMessage(error) };
     throw error;
   });
   if (outcome instanceof Suspended) return outcome.until ?? Infinity;
@@ -200,7 +201,7 @@ async function finish(
     const verifier = {
       verifier: `workflow ${state.workflow.name}`,
       verifierKind: "check",
-      verified: isTrusted(state.authorOrigin),
+      verified: isTrustedOrigin(state.authorOrigin),
     } as const;
     events.push(
       draft(

@@ -1,13 +1,13 @@
 import { artifactFault, Versioned } from "@keelson/artifact-store";
 import {
   coreFault,
-  defaultProjectOf,
   defineOperation,
-  keptCaller,
   type OperationContext,
   ProjectName,
+  resolveDefaultProject,
   TimeZone,
   toIso,
+  toStoredCaller,
 } from "@keelson/core-contracts";
 import type { Jobs } from "@keelson/jobs";
 import { Cron } from "@keelson/jobs";
@@ -172,7 +172,7 @@ export const scheduleOperations = {
         const was = stored?.work;
         const {
           workflow = was?.workflow ?? name,
-          project = was?.project ?? defaultProjectOf(caller),
+          project = was?.project ?? resolveDefaultProject(caller),
           priority = was?.priority,
         } = given;
         const { inputs: declared = {} } = (await installedWorkflow(deps, workflow, project, tx))
@@ -193,7 +193,7 @@ export const scheduleOperations = {
           inputs,
           budget,
           priority,
-          caller: keptCaller(caller),
+          caller: toStoredCaller(caller),
           folder: was?.folder ?? deps.surroundings().folder,
         };
         return { ...times, timeZone: times.timeZone ?? localTimeZone(), work };

@@ -1,6 +1,6 @@
 import type { ShelfDeps } from "@keelson/artifact-store";
 import { installedKind, shelfOf } from "@keelson/artifact-store";
-import { KeptCaller } from "@keelson/core-contracts";
+import { StoredCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 
@@ -20,7 +20,7 @@ export const ScheduleKind = installedKind(
         workflow: z.string(),
         project: z.string(),
         inputs: z.record(z.string(), z.unknown()),
-        caller: KeptCaller,
+        caller: StoredCaller,
         folder: z.string().optional(),
         budget: RunBudget,
         priority: z.int().optional(),

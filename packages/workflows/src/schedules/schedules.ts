@@ -1,7 +1,7 @@
 import type { ShelfDeps } from "@keelson/artifact-store";
 import { shelfOf } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
-import { FULL_GRANT, stableId } from "@keelson/core-contracts";
+import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
@@ -25,7 +25,7 @@ export const SCHEDULE_JOB = {
   concurrency: 4,
 };
 
-export const toJobId = (name: string) => stableId("sch", name);
+export const toJobId = (name: string) => deriveId("sch", name);
 
 /** The schedules, which are artifacts. Their jobs are made again from them. */
 export interface Schedules {

@@ -1,7 +1,13 @@
-import { localDay } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
-import { Facts, Meta, Section, Table, Tag, Time, ActionButton, IdLink } from "../parts/parts.js";
-import { type Actions, type Pages, type ConsolePage, ignoreForbidden, type PageRequest } from "../page.js";
+import { toLocalDay } from "@keelson/core-contracts";
+import type { OutputOf } from "@keelson/runtime";
+import {
+  type Actions,
+  type ConsolePage,
+  ignoreForbidden,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
+import { ActionButton, Facts, IdLink, Meta, Section, Table, Tag, Time } from "../parts/parts.js";
 import { Chart } from "./chart.js";
 
 const DAYS = 14;
@@ -10,7 +16,7 @@ type StatusView = OutputOf<"status">;
 
 async function renderCharts({ keelson, project }: PageRequest) {
   const days = Array.from({ length: DAYS }, (_, at) =>
-    localDay(new Date(Date.now() - (DAYS - 1 - at) * 86_400_000).toISOString()),
+    toLocalDay(new Date(Date.now() - (DAYS - 1 - at) * 86_400_000).toISOString()),
   );
   const span = { project, since: days[0] };
   const countByDay = async (type: string) =>
@@ -54,7 +60,7 @@ async function renderCharts({ keelson, project }: PageRequest) {
           title="Recall in each benchmark"
           top={100}
           headline={`${receipts.at(-1)?.recall}%`}
-          points={receipts.map(({ time, recall }) => [localDay(time).slice(5), recall])}
+          points={receipts.map(({ time, recall }) => [toLocalDay(time).slice(5), recall])}
         >
           Measure recall on your own questions with <code>keelson eval</code>.
         </Chart>

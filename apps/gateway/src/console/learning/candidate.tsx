@@ -1,6 +1,6 @@
-import { type OutputOf } from "@keelson/runtime";
-import { visible } from "@keelson/safety";
-import { Confirm, Facts, Tag, ActionButton, formatCount, IdLink } from "../parts/parts.js";
+import type { OutputOf } from "@keelson/runtime";
+import { escapeInvisible } from "@keelson/safety";
+import { ActionButton, Confirm, Facts, formatCount, IdLink, Tag } from "../parts/parts.js";
 
 type CandidateView = OutputOf<"promotionShow">;
 
@@ -107,7 +107,7 @@ export function Evidence({ change, evidence, history, kind }: CandidateView) {
     <>
       <pre class="quote code diff">
         {change.split("\n").map((line) => (
-          <span class={classOf(line)}>{`${visible(line)}\n`}</span>
+          <span class={classOf(line)}>{`${escapeInvisible(line)}\n`}</span>
         ))}
       </pre>
       <Facts of={{ ...Object.fromEntries(named), Shadow: shadow && <Canary {...shadow} /> }} />

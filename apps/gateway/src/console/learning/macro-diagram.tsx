@@ -1,5 +1,5 @@
-import { type OutputOf } from "@keelson/runtime";
-import { visible } from "@keelson/safety";
+import type { OutputOf } from "@keelson/runtime";
+import { escapeInvisible } from "@keelson/safety";
 import { Tag } from "../parts/parts.js";
 
 type MacroDetails = OutputOf<"macroShow">;
@@ -20,7 +20,7 @@ function Branches({ calls, depth }: { calls: MacroOutline; depth: number }) {
                 <Tag is="agent" label={shape === "each" ? "for each" : "until done"} />
               )}{" "}
               {asks && <Tag is="held" label="writes" />}
-              <p>{visible(how)}</p>
+              <p>{escapeInvisible(how)}</p>
             </div>
             <Branches
               calls={calls.slice(

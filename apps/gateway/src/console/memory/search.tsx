@@ -1,8 +1,23 @@
-import { type InputOf, type OutputOf } from "@keelson/runtime";
-import { catalogue } from "@keelson/runtime/internal";
+import type { InputOf, OutputOf } from "@keelson/runtime";
+import { catalogue } from "@keelson/runtime";
+import type { Actions, ConsolePage, PageRequest, Pages } from "../page.js";
 import { Form } from "../parts/layout.js";
-import { Choice, Empty, Field, Filters, Meta, Quote, Section, Table, Tag, Time, formatCount, IdLink, NextPageLink, truncate } from "../parts/parts.js";
-import { type Actions, type Pages, type ConsolePage, type PageRequest } from "../page.js";
+import {
+  Choice,
+  Empty,
+  Field,
+  Filters,
+  formatCount,
+  IdLink,
+  Meta,
+  NextPageLink,
+  Quote,
+  Section,
+  Table,
+  Tag,
+  Time,
+  truncate,
+} from "../parts/parts.js";
 import { ItemCard } from "./item-card.js";
 
 const TYPES = catalogue.list.input.shape.type.unwrap().options;

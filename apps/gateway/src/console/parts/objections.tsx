@@ -1,10 +1,18 @@
-import { describeSource, explainVerdict, type Objection, objectionsIn, type Source, type Verdict, visible } from "@keelson/safety";
-import { Quote, Tag, IdLink, indentJson } from "./parts.js";
+import {
+  describeSource,
+  escapeInvisible,
+  explainVerdict,
+  listObjections,
+  type Objection,
+  type Source,
+  type Verdict,
+} from "@keelson/safety";
+import { IdLink, indentJson, Quote, Tag } from "./parts.js";
 
 /** Why a call was stopped, with each suspect value marked in the text that it came from. */
 export const Objections = ({ verdict }: { verdict: Verdict | undefined }) => (
   <>
-    {(verdict ? objectionsIn(verdict) : []).map((objection) => (
+    {(verdict ? listObjections(verdict) : []).map((objection) => (
       <Reason {...objection} />
     ))}
   </>
@@ -13,7 +21,7 @@ export const Objections = ({ verdict }: { verdict: Verdict | undefined }) => (
 function Reason({ source, change, ...objection }: Objection) {
   return (
     <div class="objection">
-      <p>{visible(explainVerdict(objection))}</p>
+      <p>{escapeInvisible(explainVerdict(objection))}</p>
       {source && <SourceQuote lead="Found in" source={source} />}
       {source?.earlier && <SourceQuote lead="Which had it from" source={source.earlier} />}
       {change && (
@@ -52,9 +60,9 @@ function SourceQuote({
       </figcaption>
       {quote && (
         <pre class="quote">
-          {visible(quote.before)}
-          <mark>{visible(quote.match)}</mark>
-          {visible(quote.after)}
+          {escapeInvisible(quote.before)}
+          <mark>{escapeInvisible(quote.match)}</mark>
+          {escapeInvisible(quote.after)}
         </pre>
       )}
     </figure>

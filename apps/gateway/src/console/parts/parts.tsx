@@ -1,8 +1,8 @@
 import { toIso, toWallClock } from "@keelson/core-contracts";
-import { visible } from "@keelson/safety";
-import { type Child, type JSX } from "hono/jsx";
-import { Form, useProject } from "./layout.js";
+import { escapeInvisible } from "@keelson/safety";
+import type { Child, JSX } from "hono/jsx";
 import { buildPath } from "../page.js";
+import { Form, useProject } from "./layout.js";
 
 type ParentProps = { readonly children?: Child };
 
@@ -41,7 +41,7 @@ export const Quote = ({ text, isCode }: { text: string; isCode?: boolean }) => (
     class={isCode ? "quote code" : "quote"}
     tabindex={text.length > LONG || text.split("\n").length > 12 ? 0 : undefined}
   >
-    {visible(text)}
+    {escapeInvisible(text)}
   </pre>
 );
 
@@ -58,7 +58,7 @@ export function indentJson(json: string): string {
 
 export const truncate = (text: string, length: number) => {
   const characters = [
-    ...visible(text.slice(0, length * 4))
+    ...escapeInvisible(text.slice(0, length * 4))
       .replace(/\s+/g, " ")
       .trim(),
   ];

@@ -1,6 +1,6 @@
 import { mapStrings, parseJsonObject } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
-import { objectionsIn, type Source } from "@keelson/safety";
+import type { OutputOf } from "@keelson/runtime";
+import { listObjections, type Source } from "@keelson/safety";
 import { getTone, truncate } from "../parts/parts.js";
 import { describeVerdict } from "./timeline.js";
 
@@ -46,7 +46,7 @@ function buildGraph({ task, recalled, calls }: RunReport) {
     }) - 1;
   const drawn = calls.slice(0, MAX_CALLS);
   const sourcesOf = ({ verdict }: RunReport["calls"][number]) =>
-    (verdict ? objectionsIn(verdict) : []).flatMap(({ source }) => source ?? []);
+    (verdict ? listObjections(verdict) : []).flatMap(({ source }) => source ?? []);
   // Text that an earlier run read is drawn above the memory that was made from it.
   const earlierOf = new Map<string | undefined, number>();
   for (const { id, earlier } of drawn.flatMap(sourcesOf))

@@ -1,4 +1,4 @@
-import { canonicalJson, sha256 } from "@keelson/core-contracts";
+import { sha256, toCanonicalJson } from "@keelson/core-contracts";
 import type { KnownTools, LearningDeps } from "../../deps.js";
 import { createSourceChecker, type SourceChecker } from "../../sources.js";
 import type { ReplayContext } from "../following/replay.js";
@@ -27,7 +27,7 @@ function buildContract(name: string, { policy, tools }: MacroEnvironment): Contr
   const tool = tools.get(name);
   return {
     effect: [...new Set(policy.rulesFor(name).map(({ effect }) => effect))].sort().join(" and "),
-    definition: tool && sha256(canonicalJson([tool.description ?? "", tool.inputSchema])),
+    definition: tool && sha256(toCanonicalJson([tool.description ?? "", tool.inputSchema])),
   };
 }
 

@@ -1,4 +1,4 @@
-import { canonicalJson, readArguments, type ToolArguments } from "@keelson/core-contracts";
+import { readArguments, type ToolArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { CallAnswer, PastCall, RunTurn } from "@keelson/runs";
 import { appendWords, normaliseWords } from "./named-values.js";
 
@@ -30,7 +30,8 @@ export const INITIAL_STATE: MacroState = { said: "", lately: "", made: [] };
 /** How many calls the state keeps, which bounds the work at each point of a long run. */
 const MAX_KEPT = 200;
 
-export const toCallKey = (name: string, given: ToolArguments) => `${name} ${canonicalJson(given)}`;
+export const toCallKey = (name: string, given: ToolArguments) =>
+  `${name} ${toCanonicalJson(given)}`;
 
 function toObservedCall({ id, name, answer, ...call }: PastCall): ObservedCall {
   const read = readArguments({ id, name, arguments: call.arguments });

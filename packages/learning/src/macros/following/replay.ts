@@ -1,6 +1,6 @@
 import { openUnstoredConversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts";
-import { explainVerdict, onlyReads, type Policy, type Surroundings } from "@keelson/safety";
+import { explainVerdict, isReadOnlyTool, type Policy, type Surroundings } from "@keelson/safety";
 import type { Wanted } from "@keelson/workflows";
 import {
   addCalls,
@@ -47,7 +47,7 @@ export async function replayMacros(
   turns: readonly ParsedTurn[],
   { macros, policy, surroundings }: ReplayContext & { macros: readonly CompiledMacro[] },
 ) {
-  const isRead = (tool: string) => onlyReads(policy, tool);
+  const isRead = (tool: string) => isReadOnlyTool(policy, tool);
   const judge = createReplayJudge(policy, surroundings);
   const replayed: ReplayResult = { calls: [], held: [], handedBack: [] };
   const stoodFor = new Set<ObservedCall>();

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import type { ObservedCall } from "../following/macro-state.js";
 import type { ValueType } from "../routine.js";
 
@@ -41,7 +41,7 @@ export function getValueType(value: unknown): ValueType | undefined {
  * copied.
  */
 export function toValueKey(value: unknown): string | undefined {
-  const print = getValueType(value) && canonicalJson(value);
+  const print = getValueType(value) && toCanonicalJson(value);
   return print && !/^(""|\[\]|\{\})$/.test(print) && print.length <= MAX_CHARACTERS
     ? print
     : undefined;

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import { isNamed } from "../following/named-values.js";
 import { type ItemFilter, isLoop, type MacroStep, type StepCondition } from "../routine.js";
 import { type Fields, LAST } from "./call-index.js";
@@ -125,7 +125,7 @@ function findCommonLinks(
   const found = new Map<string, { link: MacroStep; cases: Set<string> }>();
   for (const point of points) {
     for (const link of findLinks(point, mayCall)) {
-      const key = canonicalJson(link);
+      const key = toCanonicalJson(link);
       const entry = found.get(key) ?? { link, cases: new Set() };
       found.set(key, entry);
       entry.cases.add(getCase(point.run));

@@ -1,4 +1,4 @@
-import { clip, sentencesOf } from "@keelson/memory";
+import { clipText, splitSentences } from "@keelson/memory";
 import type { Guidance } from "../macro.js";
 import type { Routine } from "../routine.js";
 import { isShared } from "../validating/provenance.js";
@@ -13,7 +13,7 @@ const LIST_ITEM = /^[ \t]{0,12}(?:\d{1,3}[.)]|[-*])[ \t](.+)$/gm;
  * Replaces each word with a digit, an @ or a slash in it, since such a word is specific to one run.
  */
 const generalise = (text: string) =>
-  clip(text.trim(), 300)
+  clipText(text.trim(), 300)
     .split(/\s+/)
     .map((word) => (/[\d@/]/.test(word) ? "…" : word))
     .join(" ");
@@ -36,7 +36,7 @@ export function extractGuidance(
 
   const hints = findRepeatedTexts(runs, (run) =>
     listThoughts(run, tools)
-      .flatMap((text) => sentencesOf(text.replace(LIST_ITEM, "")))
+      .flatMap((text) => splitSentences(text.replace(LIST_ITEM, "")))
       .map(({ text }) => generalise(text))
       .filter((hint) => hint.split(" ").length >= 3),
   );

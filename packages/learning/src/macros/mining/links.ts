@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import type { ObservedCall } from "../following/macro-state.js";
 import type { Binding, MacroStep, ValueType } from "../routine.js";
 import {
@@ -126,7 +126,7 @@ function findArgumentPath({ call, getIndex }: TriggerPoint, name: string): strin
 }
 
 function toConstantBinding(value: unknown): Binding[] {
-  const print = canonicalJson(value);
+  const print = toCanonicalJson(value);
   const fits = print.length <= MAX_CONSTANT && !print.includes("${{") && value !== null;
   return fits ? [{ from: "constant", value: value as never }] : [];
 }

@@ -1,4 +1,9 @@
-import { type Caller, canonicalJson, messageOf, type Progress } from "@keelson/core-contracts";
+import {
+  type Caller,
+  getErrorMessage,
+  type Progress,
+  toCanonicalJson,
+} from "@keelson/core-contracts";
 import type { LearningDeps } from "../../deps.js";
 import { readEnvironment } from "../demoting/changes.js";
 import { reviewMacros } from "../demoting/review.js";
@@ -29,7 +34,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   const stored = await readStoredMacros(deps, project);
   const pinned = findPinnedMacros(stored, await deps.stages(project));
   const { examples, ...read } = await readExamples(deps, environment.sources, mining);
-  const model = mining.tidy ? deps.modelFor(caller) : undefined;
+  const model = mining.tidy ? deps.getModel(caller) : undefined;
   const notes = mining.tidy && !model ? ["Nothing was tidied, as no model is configured."] : [];
 
   const drafts = new Map<string, MinedMacro>();
@@ -59,7 +64,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
       (await scoreRoutine(one, heldOut, environment)).gain;
     const isKept =
       valid &&
-      (canonicalJson(valid.body.steps) === canonicalJson(routine.steps) ||
+      (toCanonicalJson(valid.body.steps) === toCanonicalJson(routine.steps) ||
         (await computeGain(valid.body)) >= (await computeGain(routine)));
     const { body, sensitivity } = isKept ? valid : await draftMacro(proposal, environment, earlier);
     const tidied =
@@ -73,7 +78,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
         signal,
       }).catch((error) => {
         signal?.throwIfAborted();
-        return void notes.push(`${body.name} was not tidied. ${messageOf(error)}`);
+        return void notes.push(`${body.name} was not tidied. ${getErrorMessage(error)}`);
       }));
     if (tidied || !isKept) drafts.set(after, { body: tidied || body, sensitivity });
   }

@@ -1,5 +1,5 @@
 import type { Progress } from "@keelson/core-contracts";
-import { judgeTool, onlyReads } from "@keelson/safety";
+import { isReadOnlyTool, judgeTool } from "@keelson/safety";
 import { describeStep } from "../describe.js";
 import type { ReplayContext } from "../following/replay.js";
 import type { Savings } from "../following/savings.js";
@@ -52,7 +52,7 @@ async function proposeRoutine<Run extends MiningExample>(
   replayContext: ReplayContext,
 ): Promise<RoutineProposal<Run>> {
   const { policy } = replayContext;
-  const isRead = (tool: string) => onlyReads(policy, tool);
+  const isRead = (tool: string) => isReadOnlyTool(policy, tool);
   const mayCall = (tool: string) =>
     policy.rulesFor(tool).length > 0 && judgeTool(policy, tool).verdict !== "deny";
   const { mined, heldOut, getCase } = splitHeldOut(after, examples.slice(0, MAX_RUNS));

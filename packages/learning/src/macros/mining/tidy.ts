@@ -1,6 +1,6 @@
-import { prose, type Sensitivity } from "@keelson/core-contracts";
+import { buildTextSchema, type Sensitivity } from "@keelson/core-contracts";
 import { type ChatEngine, reason } from "@keelson/inference";
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import { WorkflowName } from "@keelson/workflows";
 import { z } from "zod";
 import { describeStep } from "../describe.js";
@@ -15,7 +15,7 @@ const TIDYING = {
     "Make one proposal. Name the macro for its purpose, in a few words joined by hyphens, and say in one sentence what it is for. Drop a step only if another makes it needless.",
   proposal: z.object({
     name: WorkflowName,
-    summary: prose(300),
+    summary: buildTextSchema(300),
     drop: z.array(z.int()).default([]).describe("The numbers of needless steps."),
   }),
 };
@@ -36,7 +36,7 @@ export async function tidyMacro(
   body: MacroBody,
   { model, sensitivity, heldOut, replayContext, signal }: TidyOptions,
 ) {
-  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
+  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
   const text = body.steps
     .map((step, at) => `${at + 1}. ${describeStep(body.after, step, isRead)}`)
     .join("\n");

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@keelson/core-contracts";
+import { toCanonicalJson } from "@keelson/core-contracts";
 import {
   addCalls,
   addWords,
@@ -103,7 +103,7 @@ export function resolveArguments(
     ([name, binding]) => [name, resolveBinding(point, binding, item)] as const,
   );
   const isWhole = entries.every(([, value]) => value !== undefined);
-  return isWhole ? canonicalJson(Object.fromEntries(entries)) : undefined;
+  return isWhole ? toCanonicalJson(Object.fromEntries(entries)) : undefined;
 }
 
 function resolveBinding({ call, earlier, getIndex }: TriggerPoint, binding: Binding, item: Fields) {

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import { compileRoutine } from "../compile.js";
 import { type ReplayContext, replayMacros } from "../following/replay.js";
 import { addRunSavings, NO_SAVINGS } from "../following/savings.js";
@@ -16,7 +16,7 @@ export async function scoreRoutine(
   runs: readonly MiningExample[],
   replayContext: ReplayContext,
 ) {
-  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
+  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
   const own = { name: routine.after, ...routine, children: [] };
   const macros = [{ ...own, steps: compileRoutine(own, isRead) }];
   const tried = { savings: NO_SAVINGS, mismatches: 0, objection: "" };

@@ -1,4 +1,4 @@
-import { onlyReads } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import { compileRoutine } from "../compile.js";
 import type { ReplayContext } from "../following/replay.js";
 import { findWorkflowProblem } from "../inline-children.js";
@@ -33,7 +33,7 @@ export async function validateRoutine(
   { support, heldOut, points, getCase, mined }: ValidationData,
   replayContext: ReplayContext,
 ): Promise<string | undefined> {
-  const isRead = (tool: string) => onlyReads(replayContext.policy, tool);
+  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
   const alone = { name: "macro", ...routine, children: [] };
   const problem = findWorkflowProblem(alone, isRead);
   if (problem) return `It cannot be written as a workflow: ${problem}`;

@@ -1,4 +1,4 @@
-import { Instant, localInstant, parse, toIso } from "@keelson/core-contracts";
+import { buildLocalInstantSchema, Instant, parse, toIso } from "@keelson/core-contracts";
 import type { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { dropIfInvalid, ForeignId, type ImportContext, type RecordFormat } from "../format.js";
@@ -24,7 +24,7 @@ const Mem0Memory = z.object({
   app_id: Who,
   run_id: Who,
   created_at: When,
-  expiration_date: dropIfInvalid(localInstant("end").transform(toIso)),
+  expiration_date: dropIfInvalid(buildLocalInstantSchema("end").transform(toIso)),
   categories: dropIfInvalid(z.array(z.string())),
   metadata: dropIfInvalid(z.record(z.string(), z.unknown())),
 });

@@ -1,6 +1,6 @@
 import type { EventType } from "@keelson/core-contracts";
 import { isPermitted } from "@keelson/core-contracts";
-import { draft, type EventDraft, eventIdOf } from "@keelson/event-store";
+import { deriveEventId, draft, type EventDraft } from "@keelson/event-store";
 import {
   AssistantMessage,
   RunFinished,
@@ -40,7 +40,7 @@ export const runsFormat = defineEventFormat({
     ) {
       const identity = toRecordedIdentity(ref, events.length + 1);
       events.push(draft(type, payload, { ...shared, origin: "external", identity, causeId }));
-      last = eventIdOf(project, identity);
+      last = deriveEventId(project, identity);
       return last;
     }
 
