@@ -79,11 +79,15 @@ async function readExactPeriods(text: string, { now, timeZone }: ReadPeriodsOpti
 
   const periods = days.map((period) => {
     const { text: phrase, from, to } = period;
-    const hasNoStart =
-      phrase !== "" && rest.toLowerCase().includes(`before ${phrase.toLowerCase()}`);
-    // A calendar week includes the Sunday before its Monday, which is dropped here.
-    const hasExtraSunday = /^(?:this|last|previous) week$/i.test(phrase) && to - from > 7.5 * DAY;
-    const [start = hasExtraSunday ? addHours(from, 24) : from, end = to] =
+    const follows = (lead: string) =>
+      phrase !== "" && rest.toLowerCase().includes(`${lead} ${phrase.toLowerCase()}`);
+    // A calendar period reaches back a year for "before the 3rd", but less for "the day before the 3rd".
+    const hasNoStart = follows("before") || (follows("before the") && to - from > 360 * DAY);
+    // A calendar week starts on the Sunday before its Monday, and so does "since this week".
+    const isWeek = /^(?:this|last|previous) week$/i.test(phrase);
+    const skipSunday = (time: number) =>
+      isWeek && new Date(toWallClock(time, timeZone)).getUTCDay() === 0 ? addHours(time, 24) : time;
+    const [start = skipSunday(from), end = skipSunday(to)] =
       hours && isOneDay(period)
         ? hours.map((hour) => (hour === Infinity ? hour : addHours(from, hour)))
         : [];
