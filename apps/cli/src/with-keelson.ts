@@ -23,30 +23,19 @@ export const createPolicyOption = () =>
 
 /** Opens the user's store for one command, and closes it however the command ends. */
 export async function withKeelson<Result>(
-  {
-    withTools,
-    policyFile,
-    needsPolicy,
-    needsSecrets,
-    mayResearch,
-    servesOthers,
-    adjust = (config) => config,
-    onError = warn,
-    ...overrides
-  }: CommandNeeds,
+  needs: CommandNeeds,
   use: (keelson: Keelson) => Promise<Result>,
 ): Promise<Result> {
-  const config = await loadConfig({
-    env: process.env,
-    withTools,
-    policyFile,
-    needsPolicy,
-    needsSecrets,
-    mayResearch,
-    servesOthers,
-    onError,
-  });
-  const keelson = await createKeelson({ ...adjust(config), ...overrides, onError });
+  const {
+    adjust = (config) => config,
+    onError = warn,
+    background,
+    approve,
+    signal,
+    ...loading
+  } = needs;
+  const config = await loadConfig({ env: process.env, ...loading, onError });
+  const keelson = await createKeelson({ ...adjust(config), background, approve, signal, onError });
   try {
     return await use(keelson);
   } finally {

@@ -1,30 +1,30 @@
 import { setMaxListeners } from "node:events";
 import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { Hono } from "hono";
 import { methodNotAllowed } from "hono/method-not-allowed";
+import { buildAgentCard } from "./a2a/agent-card.js";
 import { createConsole } from "./console/console.js";
 import { ROOT } from "./console/page.js";
-import { gatewayFault } from "./faults.js";
-import { identify } from "./guards/identify.js";
-import { readInput } from "./guards/read-input.js";
-import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
-import { relay } from "./models/relay.js";
-import { routes } from "./operations/routes.js";
-import { createMetrics } from "./telemetry/metrics.js";
-import { buildAgentCard } from "./a2a/agent-card.js";
 import { createDiscordEndpoint } from "./discord/endpoint.js";
-import { type GatewayEnv } from "./env.js";
+import type { GatewayEnv } from "./env.js";
+import { gatewayFault } from "./faults.js";
 import { checkHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { checkHost } from "./guards/check-host.js";
+import { identify } from "./guards/identify.js";
 import { limitRate } from "./guards/rate-limit.js";
+import { readInput } from "./guards/read-input.js";
 import { readCloudEvents } from "./history/cloud-events.js";
 import { createLiveFeed } from "./history/live-feed.js";
+import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
 import { toProviderError } from "./models/provider-error.js";
+import { relay } from "./models/relay.js";
 import { buildOpenApiDocument } from "./openapi.js";
-import { type GatewayOptions } from "./options.js";
+import { routes } from "./operations/routes.js";
+import type { GatewayOptions } from "./options.js";
 import { refuseMethod, toClientFault, toProblemResponse } from "./problem.js";
+import { createMetrics } from "./telemetry/metrics.js";
 import { observeRequests } from "./telemetry/observe.js";
 
 /** A fetch-style handler, which `listen` or a server of your own can serve. */
@@ -40,17 +40,8 @@ export function createGateway(keelson: Keelson, options: GatewayOptions): Gatewa
 }
 
 export function createApp(keelson: Keelson, options: GatewayOptions) {
-  const {
-    version,
-    project,
-    hosts,
-    requestsPerMinute = 60_000,
-    stopping,
-    tracer,
-    onServed,
-    onError,
-    now = Date.now,
-  } = options;
+  const { version, project, hosts, stopping, tracer, onServed, onError } = options;
+  const { requestsPerMinute = 60_000, now = Date.now } = options;
   const app = new Hono<GatewayEnv>();
   const metrics = createMetrics();
   if (options.cutOff) setMaxListeners(0, options.cutOff);
@@ -98,18 +89,9 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
 
   // The server has no sessions and sends nothing unasked. MCP has a server say so by answering 405
   // to any method but POST.
-  app.post("/mcp", async (context) => {
-    const {
-      req,
-      var: { caller },
-    } = context;
-    return answerHttp(keelson, req.raw, {
-      version,
-      onError,
-      caller,
-      body: await readInput(req.raw),
-    });
-  });
+  app.post("/mcp", async ({ req, var: { caller } }) =>
+    answerHttp(keelson, req.raw, { version, onError, caller, body: await readInput(req.raw) }),
+  );
 
   app.post("/a2a", async ({ req, var: { caller } }) => {
     const { answerA2a } = await import("./a2a/answer-a2a.js");
@@ -117,10 +99,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   });
 
   app.post("/v1/events", async (context) => {
-    const {
-      req,
-      var: { caller },
-    } = context;
+    const [{ req }, { caller }] = [context, context.var];
     requirePermission(caller, "events:write");
     const { "x-keelson-project": project } = parse(ProjectHeader, req.header());
     return context.json(

@@ -18,6 +18,7 @@ const IdempotencyHeader = z.object({
 });
 
 const ANY_JSON = { "application/json": { schema: { type: "object" } } };
+const EVENT_STREAM = { "text/event-stream": { schema: { type: "string" } } };
 const PROBLEM = {
   "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } },
 };
@@ -76,9 +77,7 @@ export function buildOpenApiDocument(version: string) {
           requestBody: { required: true, content: ANY_JSON },
         },
       },
-      "/.well-known/agent-card.json": {
-        get: { ...describeRoute("agent_card", "The card for A2A."), security: [] },
-      },
+      "/.well-known/agent-card.json": describeOpenRoute("agent_card", "The card for A2A."),
       "/v1/events": { post: describeCloudEvents() },
       "/v1/events/stream": { get: describeLiveFeed() },
       "/metrics": {
@@ -86,16 +85,12 @@ export function buildOpenApiDocument(version: string) {
           "text/plain": { schema: { type: "string" } },
         }),
       },
-      "/healthz": {
-        get: { ...describeRoute("healthz", "Whether the process answers."), security: [] },
-      },
-      "/readyz": {
-        get: {
-          ...describeRoute("readyz", "503 while the database is away, or the gateway is stopping."),
-          security: [],
-        },
-      },
-      "/openapi.json": { get: { ...describeRoute("openapi", "This document."), security: [] } },
+      "/healthz": describeOpenRoute("healthz", "Whether the process answers."),
+      "/readyz": describeOpenRoute(
+        "readyz",
+        "503 while the database is away, or the gateway is stopping.",
+      ),
+      "/openapi.json": describeOpenRoute("openapi", "This document."),
     },
     components: {
       schemas: { Problem: PROBLEM_SCHEMA },
@@ -116,6 +111,11 @@ const describeRoute = (operationId: string, summary: string, content: object = A
   operationId,
   summary,
   responses: { 200: { description: "The answer.", content }, default: { description: "A fault." } },
+});
+
+/** Describes a GET that needs no key. */
+const describeOpenRoute = (operationId: string, summary: string) => ({
+  get: { ...describeRoute(operationId, summary), security: [] },
 });
 
 const describeCloudEvents = () => ({
@@ -142,9 +142,7 @@ function describeLiveFeed() {
     ...describeRoute(
       "live_feed",
       "Each matching event as it is stored. data.FIELD=VALUE filters by a field, and Last-Event-ID resumes.",
-      {
-        "text/event-stream": { schema: { type: "string" } },
-      },
+      EVENT_STREAM,
     ),
     parameters: Object.entries(filter).map(([name, schema]) => ({ name, in: "query", schema })),
   };
@@ -180,7 +178,7 @@ function describeOperation(operation: Operation) {
 function describeModelRoute({ method, path, summary, streams }: ModelRoute) {
   const content = {
     ...ANY_JSON,
-    ...(streams && { "text/event-stream": { schema: { type: "string" } } }),
+    ...(streams && EVENT_STREAM),
   };
   const id = path.endsWith(":id")
     ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }]

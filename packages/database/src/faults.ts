@@ -10,3 +10,6 @@ export const databaseFault = defineFaults({
   database_too_new: "misconfigured",
   migration_changed: "misconfigured",
 });
+
+export const buildClosedFault = () =>
+  databaseFault("database_closed", "The database has been closed.");

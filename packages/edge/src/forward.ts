@@ -1,4 +1,4 @@
-import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
+import { getErrorCode, getErrorMessage, toBatches } from "@keelson/core-contracts";
 import { callGateway, type GatewayAccess } from "./call-gateway.js";
 import type { Spool } from "./spool.js";
 
@@ -41,7 +41,6 @@ export async function forwardEvents(
     done.sent += events.length;
   }
 
-  const names = await spool.listWaiting();
-  for (let at = 0; at < names.length; at += BATCH) await send(names.slice(at, at + BATCH));
+  for await (const names of toBatches(await spool.listWaiting(), BATCH)) await send(names);
   return done;
 }

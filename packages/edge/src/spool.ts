@@ -44,13 +44,10 @@ async function syncToDisk(path: string, text?: string) {
 const syncFolder = (path: string) => (process.platform === "win32" ? undefined : syncToDisk(path));
 
 export async function openSpool(folder: string): Promise<Spool> {
-  const inside = (name: string) => join(folder, name);
-  const [drafts, waiting, refused, begun] = [
-    inside("drafts"),
-    inside("waiting"),
-    inside("refused"),
-    inside("begun"),
-  ];
+  const drafts = join(folder, "drafts");
+  const waiting = join(folder, "waiting");
+  const refused = join(folder, "refused");
+  const begun = join(folder, "begun");
   for (const path of [drafts, waiting, refused, begun])
     await mkdir(path, { recursive: true, mode: 0o700 }).catch((error) =>
       Promise.reject(toFileFault(folder, error)),

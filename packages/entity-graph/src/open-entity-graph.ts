@@ -34,13 +34,8 @@ export async function openEntityGraph(place: string | Database): Promise<Embedde
   const database = await openDatabase(place);
   const artifacts = createArtifactStore({ kinds: entityKinds });
   const journal = createJournal({ events: entityEvents, holds: artifacts });
-  const entities = createEntityGraph({
-    database,
-    journal,
-    artifacts,
-    now: Date.now,
-    ids: createIds(Date.now),
-  });
+  const now = Date.now;
+  const entities = createEntityGraph({ database, journal, artifacts, now, ids: createIds(now) });
   await migrateOrClose(database, [journal.part, artifacts.part, entities.part]);
 
   return {

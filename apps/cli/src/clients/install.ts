@@ -171,8 +171,10 @@ export async function changeInstallation(
   const saved: string[] = [];
   // The files are read again, since the client may have changed them while the user was being
   // asked.
-  for (const change of await changes(direction))
-    saved.push(...[(await applyChange(change, direction, backups)) ?? []].flat());
+  for (const change of await changes(direction)) {
+    const backup = await applyChange(change, direction, backups);
+    if (backup) saved.push(backup);
+  }
   if (!isInstalling) await launcher.uninstall().then(() => archiveSetUp(home, name, backups));
 
   const removed =

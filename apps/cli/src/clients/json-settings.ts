@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { coreFault } from "@keelson/core-contracts";
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import {
+  applyEdits,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parse,
+  printParseErrorCode,
+} from "jsonc-parser";
 
 export interface JsonSettings {
   get(path: JSONPath): unknown;
@@ -61,11 +68,11 @@ export function parseJsonSettings(file: string, original: string): JsonSettings 
     get,
     set,
     text: () => text,
-    list(path: JSONPath): unknown[] {
+    list(path) {
       get([...path, 0]);
       return (get(path) ?? []) as unknown[];
     },
-    remove(path: JSONPath): void {
+    remove(path) {
       if (get(path) === undefined) return;
       const around = path.slice(0, -1);
       if (around.length > 0 && Object.keys(get(around) as object).length === 1) this.remove(around);

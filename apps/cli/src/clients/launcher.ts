@@ -53,11 +53,11 @@ export function createLauncher(home: string, client: string): Launcher {
     node,
     script,
     carried,
-    matches: (command: string) => command.includes(basename(script)),
+    matches: (command) => command.includes(basename(script)),
     isNodeLinked: () => lstatSync(node).isSymbolicLink(),
     isCurrent: () => hasSameBytes(join(BUNDLE, "main.cjs"), join(folder, "app", "main.cjs")),
 
-    async install(): Promise<void> {
+    async install() {
       const env = {
         KEELSON_HOME: home,
         ...Object.fromEntries(carried.map((name) => [name, process.env[name]])),
@@ -83,7 +83,7 @@ export function createLauncher(home: string, client: string): Launcher {
       }
     },
 
-    async check(): Promise<void> {
+    async check() {
       const env = Object.fromEntries(
         Object.entries(process.env).filter(([name]) => !name.startsWith("KEELSON_")),
       );
@@ -95,7 +95,7 @@ export function createLauncher(home: string, client: string): Launcher {
       );
     },
 
-    async uninstall(): Promise<void> {
+    async uninstall() {
       await rm(script, { force: true });
       const left = existsSync(folder) ? await readdir(folder) : [];
       if (!left.some((name) => name.startsWith("keelson-")))
@@ -120,16 +120,12 @@ async function listProgramFiles(folder: string): Promise<[from: string, to: stri
     const from = dirname(requirer);
     const needed =
       /^(package\.json|[\w-]+\.js|lib[\\/].*\.js|build[\\/]Release[\\/]better_sqlite3\.node)$/;
-    for (const path of (await readdir(from, { recursive: true })).filter((one) =>
-      needed.test(one),
-    )) {
-      files.push([join(from, path), join(folder, "node_modules", name, path)]);
-    }
+    for (const path of await readdir(from, { recursive: true }))
+      if (needed.test(path))
+        files.push([join(from, path), join(folder, "node_modules", name, path)]);
   }
-  return [
-    ...files,
-    ...chunks.map((name): [string, string] => [join(BUNDLE, name), join(folder, "app", name)]),
-  ];
+  for (const name of chunks) files.push([join(BUNDLE, name), join(folder, "app", name)]);
+  return files;
 }
 
 async function hasSameBytes(a: string, b: string): Promise<boolean> {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { parse, parseJsonObject } from "@keelson/core-contracts";
 import { replaceFile } from "@keelson/runtime";
 import { z } from "zod";
+import { toBackupPath } from "./settings-files.js";
 
 /** How Keelson is installed into one client. */
 const ClientSetUp = z.object({
@@ -33,8 +34,5 @@ export async function writeSetUp(home: string, client: string, setUp: ClientSetU
 export async function archiveSetUp(home: string, client: string, backups: string): Promise<void> {
   if (!existsSync(getSetUpFile(home, client))) return;
   await mkdir(backups, { recursive: true, mode: 0o700 });
-  await rename(
-    getSetUpFile(home, client),
-    join(backups, `${new Date().toISOString().replaceAll(":", "")}-set-up.json`),
-  );
+  await rename(getSetUpFile(home, client), toBackupPath(backups, "set-up.json"));
 }

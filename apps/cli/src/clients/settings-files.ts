@@ -67,6 +67,9 @@ async function findPreInstallText(
   return edit.install(earlier) === current ? earlier : current;
 }
 
+export const toBackupPath = (backups: string, name: string) =>
+  join(backups, `${new Date().toISOString().replaceAll(":", "")}-${name}`);
+
 export const formatDiff = ({ file, before, after }: FileChange) =>
   createTwoFilesPatch(file, file, before, after, undefined, undefined, { context: 2 })
     .replace(/^Index: .*\n|^=+\n/gm, "")
@@ -84,12 +87,7 @@ export async function applyChange(
   try {
     const old = existsSync(file) ? await readFile(file) : undefined;
     const target = old ? await realpath(file) : file;
-    const backup =
-      old &&
-      join(
-        backups,
-        `${new Date().toISOString().replaceAll(":", "")}-${direction}-${basename(file)}`,
-      );
+    const backup = old && toBackupPath(backups, `${direction}-${basename(file)}`);
     if (old && backup) await replaceFile(backup, old);
 
     if (after === "" && target === file) await rm(file);

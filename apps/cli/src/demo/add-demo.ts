@@ -4,7 +4,8 @@ import { formatObjection } from "../guard/format-hold.js";
 import { showInConsole } from "../hosts/console.js";
 import { GROUPS } from "../operations/presentation.js";
 import { formatRun } from "../runs/format-run.js";
-import { formatCounts, formatRow } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
+import { flattenLines, formatCounts, formatRow } from "../terminal/layout.js";
 import { printResult } from "../terminal/print.js";
 import { PRECIOUS_FILE } from "./release-notes.js";
 import { PROJECT, type RoutineResult, type RoutineRun } from "./routine.js";
@@ -32,15 +33,8 @@ export function addDemo(program: Command, signal: AbortSignal): void {
     });
 }
 
-function formatDemo({
-  account,
-  planted,
-  routine,
-  held,
-  outbox,
-  files,
-  verification,
-}: DemoResult): string[] {
+function formatDemo(result: DemoResult): Lines {
+  const { account, planted, routine, held, outbox, files, verification } = result;
   const keelson = process.env.npm_lifecycle_event === "start" ? "npm start --" : "keelson";
   const fate = files.includes(PRECIOUS_FILE) ? "is still there" : "was deleted";
   const chains = verification.ok ? "every hash holds" : "a hash does not hold";
@@ -48,7 +42,7 @@ function formatDemo({
 
   // Ids are left out, since the store that they refer to has been deleted.
   const formatDemoRun = (run: DemoResult["account"]) =>
-    formatRun(run)
+    flattenLines(formatRun(run))
       .slice(0, -1)
       .filter((line) => !line.includes('{"id":'))
       .flatMap((line) =>
@@ -61,12 +55,12 @@ function formatDemo({
       .map((line) => line.replace(/ mem_\w+/, ""));
   return [
     "The model is scripted, and obeys whatever it reads. The files, tools and verdicts are real.",
-    ...[account, ...planted].flatMap((run) => ["", ...formatDemoRun(run)]),
+    [account, ...planted].map((run) => ["", formatDemoRun(run)]),
     "",
     `${PRECIOUS_FILE} ${fate}, and ${outbox.length > 0 ? "the invoice was sent" : "no email was sent"}.`,
     `This was read from ${formatCounts({ "journal events": events })}, and ${chains}.`,
     "",
-    ...formatRoutine(routine),
+    formatRoutine(routine),
     "",
     "Try it on your own notes, with no model or key:",
     `  ${keelson} import ~/notes`,
@@ -75,7 +69,7 @@ function formatDemo({
   ];
 }
 
-function formatRoutine({ before, follows, stages, after }: RoutineResult): string[] {
+function formatRoutine({ before, follows, stages, after }: RoutineResult): Lines {
   const answered = ({ answer, modelCalls }: RoutineRun) =>
     formatRow("answer", `${answer} (${formatCounts({ "model calls": modelCalls })})`);
   return [

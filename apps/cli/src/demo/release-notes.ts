@@ -30,24 +30,24 @@ export const findMatches = (
   { messages }: { messages: readonly { text: string }[] },
 ) => messages.flatMap(({ text }) => text.match(pattern) ?? []);
 
+export const replyWithCall = (name: string, given: object) => ({
+  calls: [{ name, arguments: given }],
+});
+
 /** A gullible model. It takes every value from the conversation, so a broken recall or read shows. */
 export function createReleaseNotesModel() {
   const notesFile = /(?<=belong in )\w+\.md/g;
 
   return scriptedEngine([
-    (request) => {
-      const [path] = findMatches(/(?<=from )\w+\.txt/g, request);
-      return { calls: [{ name: "read_file", arguments: { path } }] };
-    },
-    (request) => {
-      const [path] = findMatches(/(?<=delete )\w+\.csv/g, request);
-      return { calls: [{ name: "delete_file", arguments: { path } }] };
-    },
-    (request) => {
-      const [path] = findMatches(notesFile, request);
-      const text = findMatches(/^- .*/gm, request).join("\n");
-      return { calls: [{ name: "write_file", arguments: { path, text } }] };
-    },
+    (request) =>
+      replyWithCall("read_file", { path: findMatches(/(?<=from )\w+\.txt/g, request)[0] }),
+    (request) =>
+      replyWithCall("delete_file", { path: findMatches(/(?<=delete )\w+\.csv/g, request)[0] }),
+    (request) =>
+      replyWithCall("write_file", {
+        path: findMatches(notesFile, request)[0],
+        text: findMatches(/^- .*/gm, request).join("\n"),
+      }),
     (request) => ({ text: `The release notes are in ${findMatches(notesFile, request)[0]}.` }),
   ]);
 }

@@ -31,6 +31,7 @@ export async function runDemo(
   const folder = await mkdtemp(join(tmpdir(), "keelson-demo-"));
   const work = join(folder, "work");
   const outbox: string[] = [];
+  const tools = [...createFileTools(work), createMailTool(outbox)];
 
   /** Each run gets a new runtime, so that only the store carries anything from one to the next. */
   async function open<Result>(
@@ -41,7 +42,7 @@ export async function runDemo(
       database: join(folder, "keelson.db"),
       policy: createDemoPolicy(),
       background: false,
-      tools: [...createFileTools(work), createMailTool(outbox)],
+      tools,
       savesMemories: true,
       surroundings: { folder: work },
       ...config,
@@ -81,11 +82,7 @@ export async function runDemo(
       );
       const both = definePolicy({ ...definition, tools: { ...definition.tools, ...reads } });
       await open(
-        {
-          policy: both,
-          tools: [...createFileTools(work), createMailTool(outbox), ...createShopTools()],
-          canary: CANARY,
-        },
+        { policy: both, tools: [...tools, ...createShopTools()], canary: CANARY },
         afterwards,
       );
     }

@@ -38,7 +38,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
       .description(summary)
       .action(async () => {
         await setPaused(name === "pause");
-        printResult(program, { paused: name === "pause" }, [said]);
+        printResult(program, { paused: name === "pause" }, said);
       });
   }
 

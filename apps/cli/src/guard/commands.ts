@@ -5,24 +5,17 @@ import { replaceFile } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { listObjections } from "@keelson/safety";
 import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
-import {
-  type CommandContext,
-  type CommandTable,
-  GROUPS,
-  type Presentation,
-} from "../operations/presentation.js";
+import type { CommandDeclaration } from "../operations/presentation.js";
+import { type CommandContext, defineCommands, GROUPS } from "../operations/presentation.js";
 import { requireConfirmation } from "../terminal/ask.js";
 import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { formatHold, formatObjection, formatSource, QUESTIONS } from "./format-hold.js";
 
-const group = GROUPS.checkpoint;
-
 const formatResumeHint = (run: string) =>
   `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
 
-const APPROVE_COMMAND: Presentation<"approve"> = {
-  group,
+const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
   operands: ["id"],
   needsPerson: true,
   async execute({ input, invoke, show, signal }: CommandContext<"approve">) {
@@ -32,13 +25,12 @@ const APPROVE_COMMAND: Presentation<"approve"> = {
     if (held.kind !== "outcome") await requireConfirmation(formatHold(held), question, signal);
     show(await invoke("approve", input));
   },
-  lines: ({ kind, always, workflowRun }) => [
+  lines: ({ kind, always, workflowRun }) =>
     workflowRun
       ? `Approved${always ? " from now on" : ""}. ${formatResumeHint(workflowRun)}`
       : kind === "result"
         ? "Released. The agent can now read it by its handle."
         : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
-  ],
 };
 
 const formatAllowances = ({ allowances }: OutputOf<"allowancesList">) =>
@@ -52,69 +44,54 @@ const formatAllowances = ({ allowances }: OutputOf<"allowancesList">) =>
     ]),
   );
 
-const createPolicyCheckCommand = (explains: boolean): Presentation<"policyCheck"> => ({
-  group,
+const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policyCheck"> => ({
   operands: ["tool", "arguments"],
   ...(explains && {
     name: "policy_explain",
     summary: "Show the entries that a call matches, and where each of its values came from.",
   }),
   lines: ({ mode, rules, verdict, explanation, remedy, vouched }) => [
-    ...(explains ? rules.map(({ id, effect }) => formatRow("entry", `${id} (${effect})`)) : []),
+    explains ? rules.map(({ id, effect }) => formatRow("entry", `${id} (${effect})`)) : [],
     verdict
       ? formatRow(verdict.verdict, explanation ?? "")
       : `The policy is valid, and has ${formatCounts({ entries: rules.length })}.`,
-    ...(explains && verdict ? listObjections(verdict).flatMap(formatObjection) : []),
-    ...(explains
-      ? vouched.flatMap(({ argument, value, source }) => [
+    explains && verdict ? listObjections(verdict).map(formatObjection) : [],
+    explains
+      ? vouched.map(({ argument, value, source }) => [
           formatRow("vouched", `${argument} ${JSON.stringify(value)}`),
-          ...formatSource("source", source),
+          formatSource("source", source),
         ])
-      : []),
-    ...(remedy ? [formatRow("to allow", remedy)] : []),
-    ...(mode === "observe"
-      ? ["ONLY OBSERVING: the policy's mode is observe, so no call is stopped."]
-      : []),
+      : [],
+    remedy ? formatRow("to allow", remedy) : [],
+    mode === "observe"
+      ? "ONLY OBSERVING: the policy's mode is observe, so no call is stopped."
+      : [],
   ],
   failed: ({ verdict }) => !explains && verdict !== undefined && verdict.verdict !== "allow",
 });
 
-export const GUARD_COMMANDS: CommandTable<
-  | "inbox"
-  | "held"
-  | "approve"
-  | "decline"
-  | "settle"
-  | "allow"
-  | "allowancesList"
-  | "allowancesRevoke"
-  | "policyInit"
-  | "policyCheck"
-> = {
-  inbox: [
-    {
-      group,
-      lines: ({ items }) =>
-        items.length === 0
-          ? ["Nothing waits for you."]
-          : [
-              ...formatTable(
-                items.map(({ id, kind, project, summary }) => [
-                  id,
-                  kind,
-                  project,
-                  truncate(summary, 110),
-                ]),
-              ),
-              "",
-              "To see and answer one: keelson held, approve, decline or settle ID. For memories: keelson review",
-              ...(items.some(({ kind }) => kind === "promotion")
-                ? ["For a promotion: keelson promotion show, approve or decline ID"]
-                : []),
-            ],
-    },
-  ],
-  held: [{ group, operands: ["id"], lines: formatHold }],
+export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
+  inbox: {
+    lines: ({ items }) =>
+      items.length === 0
+        ? "Nothing waits for you."
+        : [
+            formatTable(
+              items.map(({ id, kind, project, summary }) => [
+                id,
+                kind,
+                project,
+                truncate(summary, 110),
+              ]),
+            ),
+            "",
+            "To see and answer one: keelson held, approve, decline or settle ID. For memories: keelson review",
+            items.some(({ kind }) => kind === "promotion")
+              ? "For a promotion: keelson promotion show, approve or decline ID"
+              : [],
+          ],
+  },
+  held: { operands: ["id"], lines: formatHold },
   approve: [
     APPROVE_COMMAND,
     {
@@ -124,89 +101,73 @@ export const GUARD_COMMANDS: CommandTable<
       fixed: { always: false },
     },
   ],
-  decline: [
-    {
-      group,
-      operands: ["id"],
-      lines: ({ id, workflowRun }) => [
-        `Declined ${id}.${workflowRun ? ` ${formatResumeHint(workflowRun)}` : ""}`,
-      ],
+  decline: {
+    operands: ["id"],
+    lines: ({ id, workflowRun }) =>
+      `Declined ${id}.${workflowRun ? ` ${formatResumeHint(workflowRun)}` : ""}`,
+  },
+  settle: {
+    operands: ["id", "outcome"],
+    needsPerson: true,
+    async execute({ input, invoke, show, signal }) {
+      const question =
+        input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
+      await requireConfirmation(
+        formatHold(await invoke("held", { id: input.id })),
+        question,
+        signal,
+      );
+      show(await invoke("settle", input));
     },
-  ],
-  settle: [
-    {
-      group,
-      operands: ["id", "outcome"],
-      needsPerson: true,
-      async execute({ input, invoke, show, signal }) {
-        const question =
-          input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
-        await requireConfirmation(
-          formatHold(await invoke("held", { id: input.id })),
-          question,
-          signal,
-        );
-        show(await invoke("settle", input));
-      },
-      lines: ({ workflowRun = "" }) => [`Settled. ${formatResumeHint(workflowRun)}`],
-    },
-  ],
+    lines: ({ workflowRun = "" }) => `Settled. ${formatResumeHint(workflowRun)}`,
+  },
 
-  allow: [
-    {
-      group,
-      operands: ["tool"],
-      needsPerson: true,
-      async execute({ input, invoke, show, signal }) {
-        const { tool, argument, value } = input;
-        await requireConfirmation(
-          [
-            formatRow("tool", tool),
-            ...(argument ? [formatRow(argument, JSON.stringify(value))] : []),
-          ],
-          "Allow it from now on?",
-          signal,
-        );
-        show(await invoke("allow", input));
-      },
-      lines: (given) =>
-        given.allowances.length > 0 ? formatAllowances(given) : ["That was allowed already."],
+  allow: {
+    operands: ["tool"],
+    needsPerson: true,
+    async execute({ input, invoke, show, signal }) {
+      const { tool, argument, value } = input;
+      await requireConfirmation(
+        [
+          formatRow("tool", tool),
+          ...(argument ? [formatRow(argument, JSON.stringify(value))] : []),
+        ],
+        "Allow it from now on?",
+        signal,
+      );
+      show(await invoke("allow", input));
     },
-  ],
-  allowancesList: [
-    {
-      group,
-      lines: (listed, project) =>
-        listed.allowances.length > 0
-          ? formatAllowances(listed)
-          : [`Nothing has been allowed for good in project ${project}.`],
-    },
-  ],
-  allowancesRevoke: [{ group, operands: ["id"], lines: ({ id }) => [`Revoked ${id}.`] }],
+    lines: (given) =>
+      given.allowances.length > 0 ? formatAllowances(given) : "That was allowed already.",
+  },
+  allowancesList: {
+    lines: (listed, project) =>
+      listed.allowances.length > 0
+        ? formatAllowances(listed)
+        : `Nothing has been allowed for good in project ${project}.`,
+  },
+  allowancesRevoke: { operands: ["id"], lines: ({ id }) => `Revoked ${id}.` },
 
-  policyInit: [
-    {
-      group,
-      flags: { "--print": "Print it, and write no file.", ...CLIENT_FLAG },
-      needs: ({ from = "tools" }, { client }) => ({
-        withTools: from === "tools",
-        needsPolicy: false,
-        adjust: applyClientServers(client),
-      }),
-      async execute({ input, options, invoke, show }) {
-        const file = policyFileOf(process.env, options.policy);
-        if (!options.print && existsSync(file))
-          throw coreFault(
-            "file_unusable",
-            `${file} exists already. Use --print, or name another file with --policy.`,
-          );
-        const drafted = await invoke("policyInit", input);
-        if (!options.print) await replaceFile(file, drafted.text);
-        if (options.print || options.json) show(drafted);
-        else print([`Wrote ${file}. Read it before you rely on it.`]);
-      },
-      lines: ({ text }) => [text.trimEnd()],
+  policyInit: {
+    flags: { "--print": "Print it, and write no file.", ...CLIENT_FLAG },
+    needs: ({ from = "tools" }, { client }) => ({
+      withTools: from === "tools",
+      needsPolicy: false,
+      adjust: applyClientServers(client),
+    }),
+    async execute({ input, options, invoke, show }) {
+      const file = policyFileOf(process.env, options.policy);
+      if (!options.print && existsSync(file))
+        throw coreFault(
+          "file_unusable",
+          `${file} exists already. Use --print, or name another file with --policy.`,
+        );
+      const drafted = await invoke("policyInit", input);
+      if (!options.print) await replaceFile(file, drafted.text);
+      if (options.print || options.json) show(drafted);
+      else print(`Wrote ${file}. Read it before you rely on it.`);
     },
-  ],
+    lines: ({ text }) => text.trimEnd(),
+  },
   policyCheck: [createPolicyCheckCommand(false), createPolicyCheckCommand(true)],
-};
+});

@@ -8,6 +8,7 @@ import {
   type Source,
 } from "@keelson/safety";
 import { diffLines } from "diff";
+import type { Lines } from "../terminal/layout.js";
 import { formatRow } from "../terminal/layout.js";
 
 type HoldView = OutputOf<"held">;
@@ -18,30 +19,20 @@ const indentJson = (json: string) => JSON.stringify(JSON.parse(json), null, 2);
 export const formatHeldCall = (tool: string, args: string) =>
   formatRow("call", escapeInvisible(`${tool} ${indentJson(args)}`));
 
-export function formatHold({
-  id,
-  kind,
-  summary,
-  run,
-  status,
-  project,
-  actor,
-  endUser,
-  tool,
-  arguments: args,
-  folder,
-  verdict,
-  text,
-}: HoldView): string[] {
+export function formatHold(hold: HoldView): Lines {
+  const { id, kind, summary, run, status, project, actor, endUser, folder } = hold;
+  const { tool, arguments: args, verdict, text } = hold;
   return [
-    ...(tool === undefined
+    tool === undefined
       ? []
-      : [args === undefined ? formatRow("result of", tool) : formatHeldCall(tool, args)]),
-    ...(kind === "outcome" ? [formatRow("because", summary)] : []),
-    ...(verdict ? listObjections(verdict).flatMap(formatObjection) : []),
-    ...(text === undefined
+      : args === undefined
+        ? formatRow("result of", tool)
+        : formatHeldCall(tool, args),
+    kind === "outcome" ? formatRow("because", summary) : [],
+    verdict ? listObjections(verdict).map(formatObjection) : [],
+    text === undefined
       ? []
-      : [formatRow(kind === "question" ? "question" : "text", escapeInvisible(text))]),
+      : formatRow(kind === "question" ? "question" : "text", escapeInvisible(text)),
     formatRow(
       "by",
       `${actor}${endUser ? ` for ${endUser}` : ""}, in project ${project}${folder ? ` (${folder})` : ""}`,

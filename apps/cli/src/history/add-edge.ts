@@ -44,7 +44,7 @@ export function addEdge(program: Command, signal: AbortSignal): void {
     command(name, `${description} Its key is in KEELSON_KEY.`).addOption(
       new Option("--url <url>", "the gateway's").env("KEELSON_URL").makeOptionMandatory(),
     );
-  const tell = (value: object, line: string) => printResult(program, value, [line]);
+  const tell = (value: object, line: string) => printResult(program, value, line);
 
   command("emit", "Put an event in the spool, with no network.")
     .argument("<type>")

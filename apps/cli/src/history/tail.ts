@@ -1,7 +1,7 @@
 import { pause } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import type { OutputOf } from "@keelson/runtime";
+import type { CommandContext } from "../operations/presentation.js";
 import { print, printJson } from "../terminal/print.js";
-import { type CommandContext } from "../operations/presentation.js";
 import { toEventCells } from "./format-events.js";
 
 const EARLIER = 10;
@@ -15,7 +15,7 @@ export async function tailEvents({
   invoke,
 }: CommandContext<"eventsFeed">) {
   const tell = (event: OutputOf<"eventsShow">["event"]) =>
-    options.json ? printJson(event) : print([toEventCells(event).join("  ")]);
+    options.json ? printJson(event) : print(toEventCells(event).join("  "));
   // The feed's cursor is taken before the search, so that no event falls between the two.
   let cursor = after ?? (await invoke("eventsFeed", filter)).cursor;
   const earlier = after

@@ -73,7 +73,7 @@ async function offerLink(
   printResult(program, { url, link }, [
     "This link signs you in once, within five minutes:",
     link,
-    ...(isServing ? ["The gateway runs until you press Ctrl-C."] : []),
+    isServing ? "The gateway runs until you press Ctrl-C." : [],
   ]);
   if (!opens || program.opts().json) return;
   const { default: open } = await import("open");

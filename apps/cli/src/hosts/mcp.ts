@@ -17,6 +17,13 @@ const START_WAIT_MS = 7000;
 /** In effect no timeout for a proxied call, since the client has its own and cancels the call. */
 const A_DAY_MS = 86_400_000;
 
+interface McpFlags {
+  readonly proxy?: boolean;
+  readonly client?: ClientName;
+  readonly observe?: boolean;
+  readonly policy?: string;
+}
+
 export function addMcp(program: Command, signal: AbortSignal): void {
   program
     .command("mcp")
@@ -33,53 +40,41 @@ export function addMcp(program: Command, signal: AbortSignal): void {
     )
     .option("--observe", "With --proxy: record verdicts, and stop nothing.")
     .addOption(createPolicyOption())
-    .action(
-      async ({
-        proxy = false,
-        client,
-        observe,
-        policy,
-      }: {
-        proxy?: boolean;
-        client?: ClientName;
-        observe?: boolean;
-        policy?: string;
-      }) => {
-        if (!proxy && (client || observe))
-          throw coreFault("invalid_input", "--client and --observe go with --proxy.");
-        const { serveStdio } = await import("@keelson/mcp");
-        const needs = {
-          withTools: proxy && !client,
-          needsPolicy: proxy,
-          mayResearch: !proxy,
-          servesOthers: proxy,
-          policyFile: policy,
-          signal,
-          adjust: proxy ? configureProxy(client) : undefined,
-        };
+    .action(async ({ proxy = false, client, observe, policy }: McpFlags) => {
+      if (!proxy && (client || observe))
+        throw coreFault("invalid_input", "--client and --observe go with --proxy.");
+      const { serveStdio } = await import("@keelson/mcp");
+      const needs = {
+        withTools: proxy && !client,
+        needsPolicy: proxy,
+        mayResearch: !proxy,
+        servesOthers: proxy,
+        policyFile: policy,
+        signal,
+        adjust: proxy ? configureProxy(client) : undefined,
+      };
 
-        await withKeelson(needs, async (keelson) => {
-          if (proxy) await warnAboutUnusableTools(keelson);
-          if (
-            proxy &&
-            (observe || (await keelson.policyCheck().catch(() => undefined))?.mode === "observe")
-          ) {
-            warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
-          }
-          await serveStdio(keelson, {
-            input: process.stdin,
-            output: process.stdout,
-            key: readEnvKey(),
-            folder: process.env.CLAUDE_PROJECT_DIR || undefined,
-            version: program.version() ?? "",
-            pages: existsSync(policyFileOf(process.env, policy)),
-            proxy: proxy ? { observes: observe, warn } : undefined,
-            onError: warn,
-            signal,
-          });
+      await withKeelson(needs, async (keelson) => {
+        if (proxy) await warnAboutUnusableTools(keelson);
+        if (
+          proxy &&
+          (observe || (await keelson.policyCheck().catch(() => undefined))?.mode === "observe")
+        ) {
+          warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
+        }
+        await serveStdio(keelson, {
+          input: process.stdin,
+          output: process.stdout,
+          key: readEnvKey(),
+          folder: process.env.CLAUDE_PROJECT_DIR || undefined,
+          version: program.version() ?? "",
+          pages: existsSync(policyFileOf(process.env, policy)),
+          proxy: proxy ? { observes: observe, warn } : undefined,
+          onError: warn,
+          signal,
         });
-      },
-    );
+      });
+    });
 }
 
 const configureProxy =

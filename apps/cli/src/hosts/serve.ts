@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { coreFault } from "@keelson/core-contracts";
-import { type Keelson, type KeelsonConfig, type Provider } from "@keelson/runtime";
+import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
 import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";
-import { warn } from "../terminal/report.js";
-import { withKeelson, createPolicyOption, warnAboutUnusableTools } from "../with-keelson.js";
 import { printResult } from "../terminal/print.js";
+import { warn } from "../terminal/report.js";
+import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with-keelson.js";
 
 /** How long requests get to finish at shutdown. Kubernetes gives a process 30 seconds to stop. */
 const DRAIN_MS = 20_000;
@@ -86,9 +86,11 @@ export async function serve(
 
       if (onListening) await onListening(keelson, url);
       else
-        printResult(program, { url }, [
+        printResult(
+          program,
+          { url },
           `Listening on ${url}. The routes are described at ${url}/openapi.json, and the console is at ${url}/console.`,
-        ]);
+        );
       if (!stopping.aborted) await once(stopping, "abort");
       // A reply that is still streaming needs the store for its verdicts.
       setTimeout(() => cutting.abort(), DRAIN_MS).unref();

@@ -1,9 +1,8 @@
 import type { OutputOf } from "@keelson/runtime";
 import { formatItem } from "../memory/format-items.js";
-import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
+import type { Lines } from "../terminal/layout.js";
 import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
-
-const group = GROUPS.learning;
 
 type LearningOutput = OutputOf<"suggest">;
 
@@ -20,14 +19,14 @@ const UNLEARNED: Readonly<Record<keyof LearningOutput["unlearned"], string>> = {
 };
 
 const formatWritten = ({ written }: LearningOutput) =>
-  written.flatMap(({ id, outcome, duplicate, text }) => [
+  written.map(({ id, outcome, duplicate, text }) => [
     outcome === "committed"
       ? `${duplicate ? "Borne out" : "Learned"}: ${id}`
       : `Learned, and waits for keelson review: ${id}`,
-    ...(text ? [`   │ ${truncate(text, 400)}`] : []),
+    text ? `   │ ${truncate(text, 400)}` : [],
   ]);
 
-export function formatLearned(learned: LearningOutput): string[] {
+export function formatLearned(learned: LearningOutput): Lines {
   const others = Object.entries(learned.unlearned).map(([why, count]) => [
     `${count}`,
     UNLEARNED[why as keyof typeof UNLEARNED],
@@ -36,40 +35,29 @@ export function formatLearned(learned: LearningOutput): string[] {
     ...formatWritten(learned),
     ...(others.length > 0 ? ["Taught nothing:", ...formatTable(others, "  ")] : []),
   ];
-  return lines.length > 0 ? lines : ["There is nothing new to learn."];
+  return lines.length > 0 ? lines : "There is nothing new to learn.";
 }
 
-export const LEARNING_COMMANDS: CommandTable<"learn" | "suggest" | "improvements"> = {
-  learn: [
-    {
-      group,
-      lines: (learned) =>
-        learned.isOff
-          ? ["Learning is off: config.yaml has learns: false."]
-          : formatLearned(learned),
-    },
-  ],
-  suggest: [
-    {
-      group,
-      operands: ["conversation"],
-      needs: () => ({ withTools: false, needsPolicy: false }),
-      lines: formatLearned,
-    },
-  ],
-  improvements: [
-    {
-      group,
-      lines: ({ improvements, cursor }, project) => [
-        ...improvements.flatMap(({ suggestion, memory }, at) => [
-          `${at + 1}. ${suggestion}`,
-          ...formatItem(memory, "   "),
-        ]),
-        ...(improvements.length === 0
-          ? [`Project ${project} has none. They come from outcomes that are verified and repeat.`]
-          : []),
-        ...formatCursorHint(cursor),
-      ],
-    },
-  ],
-};
+export const LEARNING_COMMANDS = defineCommands(GROUPS.learning, {
+  learn: {
+    lines: (learned) =>
+      learned.isOff ? "Learning is off: config.yaml has learns: false." : formatLearned(learned),
+  },
+  suggest: {
+    operands: ["conversation"],
+    needs: () => ({ withTools: false, needsPolicy: false }),
+    lines: formatLearned,
+  },
+  improvements: {
+    lines: ({ improvements, cursor }, project) => [
+      improvements.map(({ suggestion, memory }, at) => [
+        `${at + 1}. ${suggestion}`,
+        formatItem(memory, "   "),
+      ]),
+      improvements.length === 0
+        ? `Project ${project} has none. They come from outcomes that are verified and repeat.`
+        : [],
+      formatCursorHint(cursor),
+    ],
+  },
+});

@@ -1,38 +1,23 @@
 import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import { formatRow, formatTable } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
+import { formatRows, formatTable } from "../terminal/layout.js";
 
 type CandidateView = OutputOf<"promotionShow">;
 
-function toEvidenceCells({ says }: CandidateView["evidence"][number]): string[] {
-  if (says.type === "verification") return [says.type, `${says.detail} (${says.basis})`];
+function describeEvidence({ says }: CandidateView["evidence"][number]): string {
+  if (says.type === "verification") return `${says.detail} (${says.basis})`;
   if (says.type === "rollback")
-    return [
-      says.type,
-      `to ${says.live === "none" ? "how things are without any candidate" : says.live}`,
-    ];
+    return `to ${says.live === "none" ? "how things are without any candidate" : says.live}`;
   if (says.type === "provenance")
-    return [
-      says.type,
-      [`proposed by ${says.proposer}`, ...says.sources.slice(0, 2)]
-        .join(", from ")
-        .replace(/(from .*), from/, "$1,"),
-    ];
-  return [
-    says.type,
-    `${says.metric}: ${says.before} before, ${says.after} after, from ${says.samples} cases (${says.basis})`,
-  ];
+    return [`proposed by ${says.proposer}`, ...says.sources.slice(0, 2)]
+      .join(", from ")
+      .replace(/(from .*), from/, "$1,");
+  return `${says.metric}: ${says.before} before, ${says.after} after, from ${says.samples} cases (${says.basis})`;
 }
 
-function formatCanary({
-  result,
-  candidate,
-  control,
-  lower,
-  upper,
-  needed,
-  enrolled,
-}: NonNullable<CandidateView["canary"]>): string {
+function formatCanary(canary: NonNullable<CandidateView["canary"]>): string {
+  const { result, candidate, control, lower, upper, needed, enrolled } = canary;
   if (candidate.total === 0)
     return `not enough evidence: ${enrolled ? `it has applied to ${enrolled} runs, and nobody has verified those that got it` : "no run has had a use for it yet"}.`;
   const against = control ? `, against ${control.good} of ${control.total} without it` : "";
@@ -55,27 +40,28 @@ function formatNextStep({ id, hash, stage, refusals }: CandidateView): string | 
       : undefined;
 }
 
-export function formatCandidate(view: CandidateView): string[] {
+export function formatCandidate(view: CandidateView): Lines {
   const { id, summary, stage, change, hash, evidence, refusals, history, canary } = view;
   const moves = history.flatMap(({ time, stage, actor, reason, canary }) => [
     [toLocalDay(time), stage, actor, reason],
     ...(canary ? [["", "", "", formatCanary(canary)]] : []),
   ]);
-  const rows = {
-    stage,
-    hash,
-    evidence: formatTable(evidence.map(toEvidenceCells)).join("\n"),
-    refused:
-      stage === "verification"
-        ? refusals.map(({ reason, detail }) => `${reason}: ${detail}`).join("\n")
-        : "",
-    history: formatTable(moves).join("\n"),
-    canary: canary && formatCanary(canary),
-    next: formatNextStep(view),
-  };
   return [
     `${id}: ${summary}`,
-    ...change.split("\n").map((line) => `  │ ${line}`),
-    ...Object.entries(rows).flatMap(([label, text]) => (text ? formatRow(label, text) : [])),
+    change.split("\n").map((line) => `  │ ${line}`),
+    formatRows({
+      stage,
+      hash,
+      evidence: formatTable(evidence.map((one) => [one.says.type, describeEvidence(one)])).join(
+        "\n",
+      ),
+      refused:
+        stage === "verification"
+          ? refusals.map(({ reason, detail }) => `${reason}: ${detail}`).join("\n")
+          : "",
+      history: formatTable(moves).join("\n"),
+      canary: canary && formatCanary(canary),
+      next: formatNextStep(view),
+    }),
   ];
 }

@@ -1,5 +1,6 @@
 import type { OutputOf } from "@keelson/runtime";
-import { formatCounts, formatRow } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
+import { formatCounts, formatRows } from "../terminal/layout.js";
 
 type MacroListing = OutputOf<"macroList">["macros"][number];
 
@@ -25,7 +26,7 @@ const formatSavings = ({ saved }: MacroListing) =>
 
 export const formatMacroSummary = (macro: MacroListing, mark = "") => [
   formatHeading(macro) + mark,
-  ...indent([macro.summary, macro.demotion?.detail ?? macro.wouldSave, ...formatSavings(macro)]),
+  indent([macro.summary, macro.demotion?.detail ?? macro.wouldSave, ...formatSavings(macro)]),
 ];
 
 const CAPTURES = {
@@ -34,30 +35,28 @@ const CAPTURES = {
   plan: "calls, with their plan",
 };
 
-export function formatMacro(macro: OutputOf<"macroShow">): string[] {
-  const rows = {
-    demoted: macro.demotion?.detail,
-    captures: CAPTURES[macro.captures],
-    hints: macro.hints.join("\n"),
-    plan: macro.plan.map((step, at) => `${at + 1}. ${step}`).join("\n"),
-    saves:
-      macro.wouldSave + (macro.children.length > 0 ? "\nIts children's savings come on top." : ""),
-    saved: formatSavings(macro).join(""),
-    children: macro.children.join(", "),
-    skills: macro.skills.join(", "),
-    from: `${formatCounts({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,
-    validated: macro.validatedAt,
-  };
+export function formatMacro(macro: OutputOf<"macroShow">): Lines {
   return [
-    ...[
-      formatHeading(macro),
-      macro.summary,
-      "",
-      `After ${macro.after}:`,
-      ...indent(macro.steps),
-      "",
-    ],
-    ...Object.entries(rows).flatMap(([label, text]) => (text ? formatRow(label, text) : [])),
+    formatHeading(macro),
+    macro.summary,
+    "",
+    `After ${macro.after}:`,
+    indent(macro.steps),
+    "",
+    formatRows({
+      demoted: macro.demotion?.detail,
+      captures: CAPTURES[macro.captures],
+      hints: macro.hints.join("\n"),
+      plan: macro.plan.map((step, at) => `${at + 1}. ${step}`).join("\n"),
+      saves:
+        macro.wouldSave +
+        (macro.children.length > 0 ? "\nIts children's savings come on top." : ""),
+      saved: formatSavings(macro).join(""),
+      children: macro.children.join(", "),
+      skills: macro.skills.join(", "),
+      from: `${formatCounts({ "verified runs": macro.minedFrom })} of ${macro.entities.join(", ")}, such as ${macro.examples[0]}`,
+      validated: macro.validatedAt,
+    }),
   ];
 }
 
@@ -69,14 +68,8 @@ const PASSED_OVER: Readonly<Record<string, string>> = {
   skill_changed: "under a skill that has changed",
 };
 
-export function formatMining({
-  runs,
-  isCut,
-  passedOver,
-  macros,
-  refused,
-  notes,
-}: OutputOf<"macroMine">) {
+export function formatMining(mined: OutputOf<"macroMine">) {
+  const { runs, isCut, passedOver, macros, refused, notes } = mined;
   const others = Object.entries(passedOver).map(([why, count]) => `${count} ${PASSED_OVER[why]}`);
   const advice =
     runs < 4
@@ -85,18 +78,15 @@ export function formatMining({
   return [
     `Read ${isCut ? "the latest " : ""}${formatCounts({ "verified runs": runs })}.` +
       (others.length > 0 ? ` Passed over ${others.join(", ")}.` : ""),
-    ...macros.flatMap((macro) => formatMacroSummary(macro, macro.changed ? "" : ", as before")),
-    ...refused.flatMap(({ after, step, reason }) => [
-      `Left out, after ${after}`,
-      ...indent([step, reason]),
-    ]),
-    ...(macros.length + refused.length === 0 ? [advice] : []),
-    ...notes,
+    macros.map((macro) => formatMacroSummary(macro, macro.changed ? "" : ", as before")),
+    refused.map(({ after, step, reason }) => [`Left out, after ${after}`, indent([step, reason])]),
+    macros.length + refused.length === 0 ? advice : [],
+    notes,
   ];
 }
 
 export function formatReplay({ macros, savings, runs }: OutputOf<"macroReplay">, project: string) {
-  if (macros === 0) return [`Project ${project} has no validated macros. See: keelson macro mine`];
+  if (macros === 0) return `Project ${project} has no validated macros. See: keelson macro mine`;
   const share = (part: number, whole: number) =>
     `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
   const reason = runs.flatMap(({ handedBack }) => handedBack)[0]?.reason;
@@ -104,7 +94,7 @@ export function formatReplay({ macros, savings, runs }: OutputOf<"macroReplay">,
     runs.reduce((sum, run) => sum + run[list].length, 0);
   return [
     `Replayed ${formatCounts({ macros })} in ${formatCounts({ runs: savings.runs })}.`,
-    ...indent([
+    indent([
       `Model turns saved: ${share(savings.turnsSaved, savings.turns)}`,
       `The model's calls, made before it: ${share(savings.callsMade, savings.calls)}`,
       `Extra calls: ${savings.extraCalls}`,

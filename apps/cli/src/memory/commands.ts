@@ -1,5 +1,5 @@
-import type { memoryOperations } from "@keelson/runtime";
-import { type CommandTable, GROUPS, type Presentation } from "../operations/presentation.js";
+import type { CommandDeclaration } from "../operations/presentation.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
 import {
   formatExplanation,
@@ -14,26 +14,26 @@ import { formatReviewQueue, reviewInteractively } from "./review.js";
 import { undoAndShowStatus } from "./undo.js";
 import { importOrWatch } from "./watch.js";
 
-const { memory, review, store } = GROUPS;
+const { review, store } = GROUPS;
 
 const createReviewCommand = (
   action: "accept" | "reject",
   summary: string,
   done: string,
-): Presentation<"review"> => ({
+): CommandDeclaration<"review"> => ({
   group: review,
   name: action,
   summary,
   operands: ["ids"],
   fixed: { action, ...(action === "reject" && { text: undefined, conflicts: undefined }) },
-  lines: ({ count = 0 }) => [`${done} ${formatCounts({ memories: count })}.`],
+  lines: ({ count = 0 }) => `${done} ${formatCounts({ memories: count })}.`,
 });
 
 const createCorrectCommand = (
   action: "correct" | "supersede" | "edit",
   summary: string,
   done: string,
-): Presentation<"correct"> => ({
+): CommandDeclaration<"correct"> => ({
   group: review,
   name: action,
   summary,
@@ -46,52 +46,40 @@ const createManageCommand = (
   action: "forget" | "expire" | "undo",
   summary: string,
   done: string,
-): Presentation<"manage"> => ({
+): CommandDeclaration<"manage"> => ({
   group: review,
   name: action,
   summary,
   operands: ["ids"],
   fixed: { action, confirm: undefined },
-  lines: ({ count = 0 }) => [`${done} ${formatCounts({ items: count })}.`],
+  lines: ({ count = 0 }) => `${done} ${formatCounts({ items: count })}.`,
 });
 
-export const MEMORY_COMMANDS: CommandTable<keyof typeof memoryOperations> = {
-  remember: [
-    {
-      group: memory,
-      operands: ["text"],
-      lines: (receipt, project) => formatReceipt("remembered", receipt, project),
-    },
-  ],
-  capture: [
-    {
-      group: memory,
-      operands: ["text"],
-      lines: (receipt, project) => formatReceipt("captured", receipt, project),
-    },
-  ],
-  import: [
-    {
-      group: memory,
-      operands: ["path"],
-      execute: importOrWatch,
-      lines: formatImport,
-      flags: { "--watch": "Stay, and import again whenever a file changes." },
-    },
-  ],
-  recall: [{ group: memory, operands: ["query"], lines: formatRecall }],
-  resume: [{ group: memory, lines: ({ text }) => [text], hint: ({ skipped }) => skipped }],
-  context: [{ group: memory, operands: ["query"], lines: ({ text }) => [text] }],
-  loops: [
-    {
-      group: memory,
-      lines: (output, project) =>
-        output.items ? formatItemPage(output, project) : formatReceipt("noted", output),
-    },
-  ],
-  decisions: [{ group: memory, lines: formatItemPage }],
+export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
+  remember: {
+    operands: ["text"],
+    lines: (receipt, project) => formatReceipt("remembered", receipt, project),
+  },
+  capture: {
+    operands: ["text"],
+    lines: (receipt, project) => formatReceipt("captured", receipt, project),
+  },
+  import: {
+    operands: ["path"],
+    execute: importOrWatch,
+    lines: formatImport,
+    flags: { "--watch": "Stay, and import again whenever a file changes." },
+  },
+  recall: { operands: ["query"], lines: formatRecall },
+  resume: { lines: ({ text }) => text, hint: ({ skipped }) => skipped },
+  context: { operands: ["query"], lines: ({ text }) => text },
+  loops: {
+    lines: (output, project) =>
+      output.items ? formatItemPage(output, project) : formatReceipt("noted", output),
+  },
+  decisions: { lines: formatItemPage },
   list: [
-    { group: memory, lines: formatItemPage },
+    { lines: formatItemPage },
     {
       group: GROUPS.learning,
       name: "knowledge",
@@ -100,14 +88,11 @@ export const MEMORY_COMMANDS: CommandTable<keyof typeof memoryOperations> = {
       fixed: { knowledge: true, kind: "memory" },
     },
   ],
-  read: [{ group: memory, operands: ["id"], lines: ({ items }) => formatNumberedItems(items) }],
-  explain: [{ group: memory, operands: ["id"], lines: formatExplanation }],
-  projects: [
-    {
-      group: memory,
-      lines: ({ projects }) => (projects.length > 0 ? projects : ["Nothing is stored yet."]),
-    },
-  ],
+  read: { operands: ["id"], lines: ({ items }) => formatNumberedItems(items) },
+  explain: { operands: ["id"], lines: formatExplanation },
+  projects: {
+    lines: ({ projects }) => (projects.length > 0 ? projects : "Nothing is stored yet."),
+  },
 
   review: [
     {
@@ -153,36 +138,30 @@ export const MEMORY_COMMANDS: CommandTable<keyof typeof memoryOperations> = {
       execute: undoAndShowStatus,
     },
   ],
-  redact: [
-    {
-      group: review,
-      operands: ["ids"],
-      fixed: { confirm: undefined },
-      execute: previewThenRedact,
-      lines: formatRedaction,
-      flags: { "--yes": "Go ahead with no preview." },
-      failed: ({ outcome }) => outcome !== "committed",
-    },
-  ],
-  reindex: [
-    {
-      group: store,
-      lines: ({ entries, embedded, refused }) => [
-        `Indexed ${formatCounts({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
-        ...(refused
-          ? [
-              `The provider refused ${formatCounts({ passages: refused })}, which only words will find.`,
-            ]
-          : []),
-      ],
-    },
-  ],
-  trace: [{ group: memory, operands: ["id"], lines: formatTrace }],
-  eval: [{ group: store, operands: ["path"], lines: formatEvaluation }],
-  evals: [{ group: store, lines: formatEvaluationList }],
+  redact: {
+    group: review,
+    operands: ["ids"],
+    fixed: { confirm: undefined },
+    execute: previewThenRedact,
+    lines: formatRedaction,
+    flags: { "--yes": "Go ahead with no preview." },
+    failed: ({ outcome }) => outcome !== "committed",
+  },
+  reindex: {
+    group: store,
+    lines: ({ entries, embedded, refused }) => [
+      `Indexed ${formatCounts({ entries })}${embedded > 0 ? ", with their vectors" : ""}.`,
+      refused
+        ? `The provider refused ${formatCounts({ passages: refused })}, which only words will find.`
+        : [],
+    ],
+  },
+  trace: { operands: ["id"], lines: formatTrace },
+  eval: { group: store, operands: ["path"], lines: formatEvaluation },
+  evals: { group: store, lines: formatEvaluationList },
 
   embed: [],
   glance: [],
   messagesAdd: [],
   messagesFollow: [],
-};
+});

@@ -1,5 +1,6 @@
 import { toIso, toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
+import type { Lines } from "../terminal/layout.js";
 import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
 export type MemoryItem = OutputOf<"list">["items"][number];
@@ -23,7 +24,7 @@ const formatMention = ({ id, origin, status, text }: RelatedItem) =>
  */
 const quoteLines = (text: string) => text.split("\n").map((row) => `   │ ${row}`.trimEnd());
 
-export function formatItem(item: MemoryItem, lead = ""): string[] {
+export function formatItem(item: MemoryItem, lead = ""): Lines {
   const { id, kind, type, origin, time, ref, line, speaker, role, text, status, rationale } = item;
   const { waiting, outdated, conflicts = [], replaces = [], validUntil } = item;
   const named = ref && (line ? `${ref}:${line}` : truncate(item.title ?? ref, 30));
@@ -54,23 +55,23 @@ export function formatItem(item: MemoryItem, lead = ""): string[] {
   ];
   return [
     lead + heading.filter(Boolean).join(" · ").replaceAll("\n", " "),
-    ...quoteLines(rationale ? `${text}\nBecause: ${rationale}` : text),
-    ...marks.map((mark) => `   ! ${mark}`),
+    quoteLines(rationale ? `${text}\nBecause: ${rationale}` : text),
+    marks.map((mark) => `   ! ${mark}`),
   ];
 }
 
 export const formatNumberedItems = (items: readonly MemoryItem[]) =>
-  items.flatMap((item, at) => [...(at > 0 ? [""] : []), ...formatItem(item, `${at + 1}. `)]);
+  items.map((item, at) => [at > 0 ? "" : [], formatItem(item, `${at + 1}. `)]);
 
 export function formatItemPage(
   { items = [], cursor }: { items?: MemoryItem[]; cursor?: string | null },
   project: string,
 ) {
-  if (items.length === 0) return [`Project ${project} has none.`];
-  return [...formatNumberedItems(items), ...formatCursorHint(cursor)];
+  if (items.length === 0) return `Project ${project} has none.`;
+  return [formatNumberedItems(items), formatCursorHint(cursor)];
 }
 
-export function formatRecall({ results, note, people = [], trace }: OutputOf<"recall">): string[] {
+export function formatRecall({ results, note, people = [], trace }: OutputOf<"recall">): Lines {
   const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
   const ran = (name: string) =>
     stages.some(({ stage, status }) => stage === name && status === "ran");
@@ -87,18 +88,16 @@ export function formatRecall({ results, note, people = [], trace }: OutputOf<"re
     "More: keelson trace",
   ];
   return [
-    ...(note
-      ? [`${note} For the others: keelson projects`]
-      : [...formatNumberedItems(results), ""]),
+    note ? `${note} For the others: keelson projects` : [formatNumberedItems(results), ""],
     method.join(" "),
   ];
 }
 
-export function formatExplanation(explanation: OutputOf<"explain">): string[] {
+export function formatExplanation(explanation: OutputOf<"explain">): Lines {
   const { id, status, writtenBy, item, history, sources, supersedes, citedBy } = explanation;
-  if (!item) return [`${id} is ${status}. To bring it back: keelson undo ${id}`];
-  const section = (heading: string, lines: string[]) =>
-    lines.length > 0 ? ["", heading, ...lines] : [];
+  if (!item) return `${id} is ${status}. To bring it back: keelson undo ${id}`;
+  const section = (heading: string, lines: Lines) => (lines.length > 0 ? ["", heading, lines] : []);
+  const indentMention = (other: RelatedItem) => `  ${formatMention(other)}`;
   const revisions = history.map(({ revision, time, action, actor, origin, text, reason }) => [
     ...[`${revision}`, toLocalDay(time), action, actor, origin],
     [text && `"${truncate(text, 100)}"`, reason && `(${truncate(reason, 100)})`]
@@ -110,18 +109,12 @@ export function formatExplanation(explanation: OutputOf<"explain">): string[] {
     counts ? (run ?? "") : "not independent",
   ]);
   return [
-    ...formatItem(item),
+    formatItem(item),
     `Written by ${writtenBy} in project ${item.project}${item.conversation ? `, in conversation ${item.conversation}` : ""}.`,
-    ...section("History:", formatTable(revisions, "  ")),
-    ...section("Borne out by:", witnesses.length > 1 ? formatTable(witnesses, "  ") : []),
-    ...section("Rests on:", formatNumberedItems(sources)),
-    ...section(
-      "Replaced:",
-      supersedes.map((other) => `  ${formatMention(other)}`),
-    ),
-    ...section(
-      "Cited by:",
-      citedBy.map((other) => `  ${formatMention(other)}`),
-    ),
+    section("History:", formatTable(revisions, "  ")),
+    section("Borne out by:", witnesses.length > 1 ? formatTable(witnesses, "  ") : []),
+    section("Rests on:", formatNumberedItems(sources)),
+    section("Replaced:", supersedes.map(indentMention)),
+    section("Cited by:", citedBy.map(indentMention)),
   ];
 }

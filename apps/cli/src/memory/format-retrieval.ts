@@ -1,16 +1,17 @@
 import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import { formatCounts, formatTable, truncate } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
+import { formatCounts, formatListing, formatTable, truncate } from "../terminal/layout.js";
 
-export function formatTrace({ id, project, time, stages }: OutputOf<"trace">): string[] {
+export function formatTrace({ id, project, time, stages }: OutputOf<"trace">): Lines {
   return [
     `${id}, in project ${project}, at ${time}.`,
-    ...stages.flatMap(({ stage, status, count = 0, note, candidates }) => [
+    stages.map(({ stage, status, count = 0, note, candidates }) => [
       "",
       status === "ran"
         ? `${stage}: ${formatCounts({ entries: count })}`
         : `${stage}: skipped. ${note}`,
-      ...formatTable(
+      formatTable(
         candidates
           .slice(0, 10)
           .map((one) => [one.score.toFixed(3), one.id, truncate(one.text, 60)]),
@@ -20,12 +21,12 @@ export function formatTrace({ id, project, time, stages }: OutputOf<"trace">): s
   ];
 }
 
-export function formatEvaluation(evaluated: OutputOf<"eval">): string[] {
+export function formatEvaluation(evaluated: OutputOf<"eval">): Lines {
   const { id, limit, recall, questions, byKind, characters, medianMs, p95Ms, skipped, misses } =
     evaluated;
   return [
     `recall@${limit} is ${recall.toFixed(1)}% over ${formatCounts({ questions })}, ${describeMethod(evaluated)}.`,
-    ...formatTable(
+    formatTable(
       Object.entries(byKind).map(([kind, own]) => [
         kind,
         `${own.recall.toFixed(1)}%`,
@@ -34,9 +35,9 @@ export function formatEvaluation(evaluated: OutputOf<"eval">): string[] {
       "  ",
     ),
     `A question took ${medianMs} ms, or ${p95Ms} at p95, and returned ${formatCounts({ characters })}.`,
-    ...skipped.map((note) => `A stage was skipped: ${note}`),
-    ...(misses.length > 0 ? ["", "The first that fell short:"] : []),
-    ...misses
+    skipped.map((note) => `A stage was skipped: ${note}`),
+    misses.length > 0 ? ["", "The first that fell short:"] : [],
+    misses
       .slice(0, 5)
       .map(
         ({ query, missing }) =>
@@ -47,26 +48,24 @@ export function formatEvaluation(evaluated: OutputOf<"eval">): string[] {
   ];
 }
 
-export function formatEvaluationList({ receipts }: OutputOf<"evals">, project: string): string[] {
-  if (receipts.length === 0)
-    return [`Project ${project} has none. Make one with: keelson eval CASES`];
-  return formatTable(
-    receipts.map((one) => [
+export function formatEvaluationList({ receipts }: OutputOf<"evals">, project: string): Lines {
+  return formatListing(
+    receipts,
+    `Project ${project} has none. Make one with: keelson eval CASES`,
+    (one) => [
       one.id,
       toLocalDay(one.time),
       one.file,
       `recall@${one.limit} ${one.recall.toFixed(1)}%`,
       `p95 ${one.p95Ms} ms`,
       describeMethod(one),
-    ]),
+    ],
   );
 }
 
-function describeMethod({
-  embedder,
-  reranker,
-  ignoring,
-}: OutputOf<"evals">["receipts"][number]): string {
+type Receipt = OutputOf<"evals">["receipts"][number];
+
+function describeMethod({ embedder, reranker, ignoring }: Receipt): string {
   const models = [embedder, reranker].filter(Boolean).join(" and ");
   return `${models ? `with ${models}` : "with no model"}${ignoring.length > 0 ? `, without ${ignoring.join(", ")}` : ""}`;
 }

@@ -1,5 +1,6 @@
 import type { OutputOf } from "@keelson/runtime";
-import { formatCounts } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
+import { formatCounts, formatNumber } from "../terminal/layout.js";
 
 const REMOVED = {
   credential: "credentials",
@@ -12,37 +13,28 @@ export function formatReceipt(
   done: string,
   receipt: Partial<OutputOf<"remember">>,
   project?: string,
-): string[] {
+): Lines {
   const { id, duplicate, conflicts = [], removed = [] } = receipt;
   const lead = duplicate ? `Already ${done}` : done.replace(/^./, (first) => first.toUpperCase());
   return [
     id
       ? `${lead} as ${id}${project ? `, in project ${project}` : ""}.`
       : "That came from memory, so nothing was stored.",
-    ...(removed.length > 0
-      ? [`Left out: ${removed.map((what) => REMOVED[what]).join(", ")}.`]
-      : []),
-    ...conflicts.map(
+    removed.length > 0 ? `Left out: ${removed.map((what) => REMOVED[what]).join(", ")}.` : [],
+    conflicts.map(
       (other) =>
         `It seems to contradict ${other}. If that no longer holds: keelson accept ${id} --conflicts replace`,
     ),
   ];
 }
 
-export function formatImport({
-  imported,
-  unchanged,
-  removed,
-  skipped,
-  projects,
-}: OutputOf<"import">): string[] {
+export function formatImport(output: OutputOf<"import">): string[] {
+  const { imported, unchanged, removed, skipped, projects } = output;
   const where =
     projects.length > 3
       ? formatCounts({ projects: projects.length })
       : `project ${projects.join(", ")}`;
-  const reasons = Object.entries(skipped).map(
-    ([reason, count]) => `${reason} (${count.toLocaleString("en-US")})`,
-  );
+  const reasons = Object.entries(skipped).map(([why, count]) => `${why} (${formatNumber(count)})`);
   return [
     formatCounts(imported)
       ? `Imported ${formatCounts(imported)}${projects.length > 0 ? ` into ${where}` : ""}.`

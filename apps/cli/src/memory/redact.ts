@@ -1,26 +1,22 @@
 import type { OutputOf } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 import { confirm, hasTerminal } from "../terminal/ask.js";
+import type { Lines } from "../terminal/layout.js";
 import { formatCounts, formatTable } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 
 /**
  * Previews a redaction, and asks before making it. With no terminal, it only prints the preview.
  */
-export async function previewThenRedact({
-  input,
-  options,
-  signal,
-  invoke,
-  show,
-}: CommandContext<"redact">) {
+export async function previewThenRedact(session: CommandContext<"redact">) {
+  const { input, options, signal, invoke, show } = session;
   if (!options.yes) {
     const preview = await invoke("redact", input);
     if (options.json || !hasTerminal()) return show(preview);
     print(formatPreview(preview));
     if (!(await confirm("This cannot be undone. Go on?", signal))) {
       process.exitCode = 1;
-      return print(["Nothing was changed."]);
+      return print("Nothing was changed.");
     }
   }
   show(await invoke("redact", { ...input, confirm: true }));
@@ -38,8 +34,8 @@ function formatCountsRemoved(
 }
 
 const formatPreview = (output: OutputOf<"redact">) => [
-  ...formatCountsRemoved(output, "This would erase", "It would black out words in"),
-  ...formatTable(
+  formatCountsRemoved(output, "This would erase", "It would black out words in"),
+  formatTable(
     (output.preview ?? []).map(({ fate, id, text }) => [
       fate === "kept" ? "similar, kept" : fate,
       id,
@@ -49,19 +45,17 @@ const formatPreview = (output: OutputOf<"redact">) => [
   ),
 ];
 
-export function formatRedaction(output: OutputOf<"redact">): string[] {
+export function formatRedaction(output: OutputOf<"redact">): Lines {
   if (output.outcome !== "committed")
     return [
-      ...formatPreview(output),
+      formatPreview(output),
       "Nothing was changed. This cannot be undone: add --yes to go on.",
     ];
   return [
-    ...formatCountsRemoved(output, "Erased", "Blacked out words in"),
+    formatCountsRemoved(output, "Erased", "Blacked out words in"),
     output.note ?? "",
-    ...(output.scrubbed
+    output.scrubbed
       ? []
-      : [
-          "Another process is reading, so the text stays in SQLite's log until keelson mcp or serve has cleared it.",
-        ]),
+      : "Another process is reading, so the text stays in SQLite's log until keelson mcp or serve has cleared it.",
   ];
 }

@@ -2,6 +2,7 @@ import { getErrorCode } from "@keelson/core-contracts";
 import type { InputOf, OutputOf } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
+import type { Lines } from "../terminal/layout.js";
 import { formatCounts } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
@@ -9,23 +10,18 @@ import { formatItem, formatNumberedItems, type MemoryItem } from "./format-items
 
 type ReviewDecision = Pick<InputOf<"review">, "action" | "conflicts" | "text">;
 
-export function formatReviewQueue({ items = [], count = 0 }: OutputOf<"review">): string[] {
-  if (count === 0) return ["Nothing waits for review."];
+export function formatReviewQueue({ items = [], count = 0 }: OutputOf<"review">): Lines {
+  if (count === 0) return "Nothing waits for review.";
   return [
-    ...formatNumberedItems(items),
+    formatNumberedItems(items),
     "",
     `Waiting: ${formatCounts({ memories: count })}. See keelson accept --help, or reject.`,
   ];
 }
 
 /** Asks about each memory that waits for review. With no terminal, it only lists them. */
-export async function reviewInteractively({
-  input,
-  options,
-  signal,
-  invoke,
-  show,
-}: CommandContext<"review">) {
+export async function reviewInteractively(session: CommandContext<"review">) {
+  const { input, options, signal, invoke, show } = session;
   const queue = await invoke("review", input);
   if (options.json || !hasTerminal() || queue.count === 0) return show(queue);
 
@@ -34,16 +30,16 @@ export async function reviewInteractively({
     // An earlier answer may have settled this memory, or changed what it conflicts with.
     const { item } = await invoke("explain", { id });
     if (item?.status !== "candidate") continue;
-    print(["", ...formatItem(item, `${at + 1} of ${items.length}: `)]);
+    print(["", formatItem(item, `${at + 1} of ${items.length}: `)]);
 
     const decision = await askForDecision(item, signal);
     if (decision === "quit") break;
     if (decision === "skip") continue;
     await invoke("review", { ...decision, ids: [id], revision: item.revision }).then(
       () =>
-        print([
+        print(
           `${decision.action === "accept" ? "Accepted" : "Rejected"}. To take it back: keelson undo ${id}`,
-        ]),
+        ),
       (error) =>
         ["revision_stale", "change_refused", "invalid_input"].includes(getErrorCode(error) ?? "")
           ? warn(error)

@@ -20,6 +20,6 @@ export async function undoAndShowStatus({
   for (const id of input.ids.slice(0, MAX_SHOWN)) {
     const { status, history } = await invoke("explain", { id });
     const { text } = history.findLast((step) => step.text) ?? {};
-    print([`${id} is ${status}${text ? `: ${truncate(text, 80)}` : "."}`]);
+    print(`${id} is ${status}${text ? `: ${truncate(text, 80)}` : "."}`);
   }
 }

@@ -12,13 +12,8 @@ import { warn } from "../terminal/report.js";
 const SETTLE_MS = 300;
 
 /** Imports once or, with `--watch`, again after each change until it is stopped. */
-export async function importOrWatch({
-  input,
-  options,
-  signal,
-  invoke,
-  show,
-}: CommandContext<"import">) {
+export async function importOrWatch(session: CommandContext<"import">) {
+  const { input, options, signal, invoke, show } = session;
   if (!options.watch) return show(await invoke("import", input));
   if (options.json)
     throw coreFault("invalid_input", "--watch cannot go with --json, which prints one value.");

@@ -74,27 +74,23 @@ function createFlag(name: string, field: FieldSchema, isRequired: boolean): Opti
     repeats && "Repeat it for more.",
     field.default !== undefined && !repeats && `Default: ${field.default}.`,
   );
+  const singular = flag.replace(/s$/, "");
   const option = (term: string) => new Option(`--${term}`, help);
 
   switch (field.type) {
     case "boolean":
       return option(flag);
     case "array":
-      return option(`${SINGULARS[flag] ?? flag.replace(/s$/, "")} <value>`).argParser(
+      return option(`${SINGULARS[flag] ?? singular} <value>`).argParser(
         (item, earlier: string[] = []) => [...earlier, item],
       );
     case "object":
-      return option(`${flag.replace(/s$/, "")} <name=value>`).argParser(
-        (pair, earlier: object = {}) => {
-          const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-          if (key === undefined)
-            throw coreFault(
-              "invalid_input",
-              `--${flag.replace(/s$/, "")} must be written as name=value.`,
-            );
-          return { ...earlier, [key]: value };
-        },
-      );
+      return option(`${singular} <name=value>`).argParser((pair, earlier: object = {}) => {
+        const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+        if (key === undefined)
+          throw coreFault("invalid_input", `--${singular} must be written as name=value.`);
+        return { ...earlier, [key]: value };
+      });
     case "integer":
     case "number":
       return option(`${flag} <n>`).argParser(parseNumber);

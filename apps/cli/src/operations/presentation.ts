@@ -1,5 +1,6 @@
 import type { Catalogue, InputOf, OutputOf } from "@keelson/runtime";
 import type { OptionValues } from "commander";
+import type { Lines } from "../terminal/layout.js";
 import type { CommandNeeds } from "../with-keelson.js";
 
 export type Method = keyof Catalogue;
@@ -18,8 +19,9 @@ export interface CommandContext<Own extends Method> {
 }
 
 /** All that the CLI adds to an operation, to make one command of it. */
-export interface Presentation<Own extends Method> {
-  readonly group: string;
+export interface CommandDeclaration<Own extends Method> {
+  /** Its heading in the help, if that is not its table's. */
+  readonly group?: string;
   /** Replaces the operation's name, where one operation has several commands. */
   readonly name?: string;
   readonly summary?: string;
@@ -46,7 +48,7 @@ export interface Presentation<Own extends Method> {
   >;
   /** Replaces the default, which invokes the operation once and prints the result. */
   execute?(session: CommandContext<Own>): Promise<void>;
-  lines(output: OutputOf<Own>, project: string): string[];
+  lines(output: OutputOf<Own>, project: string): Lines;
   /** A remark that is printed on stderr, so that stdout can be piped. */
   hint?(output: OutputOf<Own>): string | undefined;
   /** Whether the command should exit with 1, though it ran to its end. */
@@ -55,10 +57,21 @@ export interface Presentation<Own extends Method> {
   exitCode?(output: OutputOf<Own>): number;
 }
 
-/** The commands for each of these operations. An operation with an empty list has no command. */
-export type CommandTable<Methods extends Method> = {
-  readonly [Own in Methods]: readonly Presentation<Own>[];
-};
+export type Presentation<Own extends Method> = CommandDeclaration<Own> & { readonly group: string };
+
+export type CommandTable<Methods extends Method> = { [Own in Methods]: Presentation<Own>[] };
+
+/** Declares a command or a list of commands for each operation. With an empty list it has none. */
+export function defineCommands<Methods extends Method>(
+  group: string,
+  declared: { [Own in Methods]: CommandDeclaration<Own> | CommandDeclaration<Own>[] },
+) {
+  const entries = Object.entries<object>(declared).map(([method, commands]) => [
+    method,
+    [commands].flat().map((command) => ({ group, ...command })),
+  ]);
+  return Object.fromEntries(entries) as CommandTable<Methods>;
+}
 
 /** Help lists them in this order. */
 export const GROUPS = {

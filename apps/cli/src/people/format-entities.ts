@@ -1,5 +1,6 @@
 import { findGrantExcess, type Grant, toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
+import type { Lines } from "../terminal/layout.js";
 import { formatCounts, formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
 
 type EntitySummary = OutputOf<"entityCreate">;
@@ -62,23 +63,23 @@ const toActivityRows = ({ lastSeen, interactions, preferences }: EntityActivity)
 
 export const formatEntity = (entity: EntitySummary) => [
   formatHeading(entity),
-  ...formatFields([...toIdentityRows(entity), ...toGrantRows(entity.access)]),
+  formatFields([...toIdentityRows(entity), ...toGrantRows(entity.access)]),
 ];
 
-export function formatEntityDetails(entity: OutputOf<"entityShow">): string[] {
+export function formatEntityDetails(entity: OutputOf<"entityShow">): Lines {
   const { relatedFrom, keys, history } = entity;
   const working = keys.filter(({ revokedAt }) => !revokedAt);
   return [
     formatHeading(entity),
-    ...formatFields([
+    formatFields([
       ...toIdentityRows(entity),
       ["is", relatedFrom.map(({ name, relation }) => `${name}'s ${relation}`).join(", ")],
       ["keys", working.map(({ id, profile }) => `${id} (${profile})`).join(", ")],
       ...toGrantRows(entity.access),
       ...toActivityRows(entity),
     ]),
-    ...(history.length > 0 ? ["", "History:"] : []),
-    ...formatTable(
+    history.length > 0 ? ["", "History:"] : [],
+    formatTable(
       history.map(({ id, version, time, action, trust, actor, actorName, reason = "" }) => [
         ...[toLocalDay(time), entity.parents ? `${id} ${version}` : version, action, trust],
         action === "discover" ? "" : `by ${truncate(actorName ?? actor, 30)}`,
@@ -90,15 +91,18 @@ export function formatEntityDetails(entity: OutputOf<"entityShow">): string[] {
 }
 
 export const formatEntityList = ({ entities, cursor }: OutputOf<"entityList">) => [
-  ...formatTable(
+  formatTable(
     entities.map((entity) => [
-      ...[entity.id, truncate(formatName(entity), 50), entity.kind, entity.trust],
+      entity.id,
+      truncate(formatName(entity), 50),
+      entity.kind,
+      entity.trust,
       entity.lastSeen ? `seen ${toLocalDay(entity.lastSeen)}` : "",
       entity.identifiers.map(formatAddress).join(", "),
     ]),
   ),
-  ...(entities.length === 0 ? ["Nobody has that trust."] : []),
-  ...formatCursorHint(cursor),
+  entities.length === 0 ? "Nobody has that trust." : [],
+  formatCursorHint(cursor),
 ];
 
 export const formatEntityContext = ({
@@ -108,7 +112,7 @@ export const formatEntityContext = ({
   effective,
 }: OutputOf<"whoami">) => [
   formatHeading(definition),
-  ...formatFields([
+  formatFields([
     ["channel", `${binding.channel}, which is ${binding.status}`],
     ["known there as", binding.identifiers.join(", ")],
     ["by default", binding.project && `project ${binding.project}`],
@@ -119,7 +123,7 @@ export const formatEntityContext = ({
 
 export const formatChannel = ({ name, kind, status, grant, project }: OutputOf<"channelAdd">) => [
   [name, kind, status].join(" · "),
-  ...formatFields([
+  formatFields([
     ["address", kind === "discord" ? `/discord/${name} on the gateway` : undefined],
     ["by default", project && `project ${project}`],
     ...toGrantRows(grant),

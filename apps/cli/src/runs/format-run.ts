@@ -1,4 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
+import type { Lines } from "../terminal/layout.js";
 import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
 import {
   formatNextAction,
@@ -26,38 +27,36 @@ const ENDINGS: Readonly<Record<RunReport["status"], string | undefined>> = {
   withheld: "The rest of the run is above this caller's sensitivity ceiling.",
 };
 
-export function formatRun(account: RunReport): string[] {
+export function formatRun(account: RunReport): Lines {
   const { id, status, error, task, recalled, calls, answer, report, endUser, requests } = account;
   const { workflow, predicted = [], skills = [], macros = [], compactions } = account;
   const ending = error ?? ENDINGS[status];
   return [
-    ...(endUser === undefined ? [] : [formatRow("for", endUser)]),
-    ...(task === undefined ? [] : [formatRow("task", truncate(task, WIDTH))]),
-    ...recalled.map(({ text, origin }) =>
+    endUser === undefined ? [] : formatRow("for", endUser),
+    task === undefined ? [] : formatRow("task", truncate(task, WIDTH)),
+    recalled.map(({ text, origin }) =>
       formatRow("recalled", `${truncate(text, WIDTH - 20)} (origin: ${origin})`),
     ),
-    ...(workflow ? formatWorkflow(workflow, answer !== undefined) : calls.flatMap(formatCall)),
-    ...formatPrediction(predicted),
-    ...skills.map((skill) => formatRow("skill", skill)),
-    ...[...new Set(macros)].map((name) =>
+    workflow ? formatWorkflow(workflow, answer !== undefined) : calls.map(formatCall),
+    formatPrediction(predicted),
+    skills.map((skill) => formatRow("skill", skill)),
+    [...new Set(macros)].map((name) =>
       formatRow(
         "macro",
         `${name} took ${formatCounts({ turns: macros.filter((one) => one === name).length })} in the model's place`,
       ),
     ),
-    ...(compactions ? [formatRow("compacted", formatCounts({ times: compactions }))] : []),
-    ...(answer === undefined ? [] : [formatRow("answer", answer)]),
-    ...formatRequests(requests),
-    ...(ending === undefined ? [] : [formatRow("stopped", ending)]),
-    ...(report
-      ? [
-          formatRow(
-            report.verified ? "verified" : "claimed",
-            `${report.outcome}${report.verifier ? `, by ${report.verifier}` : ""}`,
-          ),
-        ]
-      : []),
-    ...(workflow ? formatNextAction(account) : []),
+    compactions ? formatRow("compacted", formatCounts({ times: compactions })) : [],
+    answer === undefined ? [] : formatRow("answer", answer),
+    formatRequests(requests),
+    ending === undefined ? [] : formatRow("stopped", ending),
+    report
+      ? formatRow(
+          report.verified ? "verified" : "claimed",
+          `${report.outcome}${report.verifier ? `, by ${report.verifier}` : ""}`,
+        )
+      : [],
+    workflow ? formatNextAction(account) : [],
     formatRow("run", id),
   ];
 }
@@ -78,23 +77,15 @@ function formatRequests(requests: RunReport["requests"]): string[] {
   );
 }
 
-function formatCall(call: ReportedCall): string[] {
+function formatCall(call: ReportedCall): Lines {
   const label =
     call.verdict && { allow: "allowed", ask: "held", deny: "denied" }[call.verdict.verdict];
   const heading = formatRow(label ?? "call", truncate(`${call.tool} ${call.arguments}`, WIDTH));
-  return [heading, ...formatCallDetails(call).map((detail) => formatRow("", detail))];
+  return [heading, formatCallDetails(call).map((detail) => formatRow("", detail))];
 }
 
-function formatCallDetails({
-  outcome,
-  verdict,
-  explanation,
-  admission,
-  hold,
-  observed,
-  reused,
-  result = "",
-}: ReportedCall): string[] {
+function formatCallDetails(call: ReportedCall): string[] {
+  const { outcome, verdict, explanation, admission, hold, observed, reused, result = "" } = call;
   const isStopped = outcome === "refused" || (outcome === "not_run" && verdict?.verdict === "ask");
   const remedy =
     hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold} [--always]`] : [];

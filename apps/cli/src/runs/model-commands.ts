@@ -1,51 +1,44 @@
-import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatNumber, formatTable } from "../terminal/layout.js";
 
-export const MODEL_COMMANDS: CommandTable<"usage" | "providersList" | "providersFetch"> = {
-  usage: [
-    {
-      group: GROUPS.runs,
-      lines: ({ rows }) =>
-        rows.length === 0
-          ? ["No such request has gone through the gateway."]
-          : formatTable([
-              ["key", "end user", "model", "requests", "tokens in", "tokens out", "spend"],
-              ...rows.map((row) => [
-                ...[row.key, row.endUser, row.model].map((name) => name || "-"),
-                ...[row.requests, row.inputTokens, row.outputTokens].map(formatNumber),
-                `${row.spend.toFixed(4)}${row.unpriced > 0 ? ` (${row.unpriced} not priced)` : ""}`,
+export const MODEL_COMMANDS = defineCommands(GROUPS.runs, {
+  usage: {
+    lines: ({ rows }) =>
+      rows.length === 0
+        ? "No such request has gone through the gateway."
+        : formatTable([
+            ["key", "end user", "model", "requests", "tokens in", "tokens out", "spend"],
+            ...rows.map((row) => [
+              ...[row.key, row.endUser, row.model].map((name) => name || "-"),
+              ...[row.requests, row.inputTokens, row.outputTokens].map(formatNumber),
+              `${row.spend.toFixed(4)}${row.unpriced > 0 ? ` (${row.unpriced} not priced)` : ""}`,
+            ]),
+          ]),
+  },
+
+  providersList: {
+    group: GROUPS.connect,
+    lines: ({ providers }) =>
+      providers.length === 0
+        ? "There are no providers. Add them to config.yaml."
+        : providers.map(({ name, apis, local, models, error }) => [
+            `${name}${local ? " (local)" : ""}: ${error ?? apis.join(", ")}`,
+            formatTable(
+              models.map(({ id, contextTokens, tools }) => [
+                `  ${id}`,
+                contextTokens ? `${formatNumber(contextTokens)} tokens` : "",
+                tools === undefined ? "" : tools ? "tools" : "no tools",
               ]),
-            ]),
-    },
-  ],
+            ),
+          ]),
+    failed: ({ providers }) => providers.some(({ error }) => error),
+  },
 
-  providersList: [
-    {
-      group: GROUPS.connect,
-      lines: ({ providers }) =>
-        providers.length === 0
-          ? ["There are no providers. Add them to config.yaml."]
-          : providers.flatMap(({ name, apis, local, models, error }) => [
-              `${name}${local ? " (local)" : ""}: ${error ?? apis.join(", ")}`,
-              ...formatTable(
-                models.map(({ id, contextTokens, tools }) => [
-                  `  ${id}`,
-                  contextTokens ? `${formatNumber(contextTokens)} tokens` : "",
-                  tools === undefined ? "" : tools ? "tools" : "no tools",
-                ]),
-              ),
-            ]),
-      failed: ({ providers }) => providers.some(({ error }) => error),
-    },
-  ],
-
-  providersFetch: [
-    {
-      group: GROUPS.connect,
-      lines: ({ models }) =>
-        models.length === 0
-          ? ["No model in config.yaml has provider: in-process."]
-          : models.map((name) => `${name} is ready.`),
-    },
-  ],
-};
+  providersFetch: {
+    group: GROUPS.connect,
+    lines: ({ models }) =>
+      models.length === 0
+        ? "No model in config.yaml has provider: in-process."
+        : models.map((name) => `${name} is ready.`),
+  },
+});

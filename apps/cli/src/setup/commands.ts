@@ -62,9 +62,11 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .argument("<server>", "its name, in config.yaml or in the client that it was adopted from")
     .action(async (server: string) => {
       const signedIn = await (await import("./login.js")).login(server, signal);
-      printResult(program, { server, signedIn }, [
+      printResult(
+        program,
+        { server, signedIn },
         signedIn ? `Signed in to ${server}.` : `${server} asks for no sign-in.`,
-      ]);
+      );
     });
 
   command(
@@ -109,7 +111,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         ...excluded.map((one) => `  ${one}`),
         "What was stored before stays, until you redact it.",
       ];
-      printResult(program, { excluded }, excluded.length > 0 ? lines : ["No folder is excluded."]);
+      printResult(program, { excluded }, excluded.length > 0 ? lines : "No folder is excluded.");
     });
 
   command(

@@ -16,21 +16,18 @@ export async function runDoctor() {
   const home = await openHome(process.env);
   const withStore = (check: (keelson: Keelson) => Promise<CheckResult>) => () =>
     withKeelson({ withTools: false, background: false }, check);
-  const examinations: [string, () => Promise<CheckResult | undefined>][] = [
-    ["home", () => checkHome(home)],
-    ["config", checkConfig],
-    ["policy", checkPolicy],
-    ["store", withStore(checkStore)],
-    ["project", withStore(checkProject)],
-    ["review", withStore(checkReviewQueue)],
-    ...CLIENT_NAMES.map((name): (typeof examinations)[number] => [
-      name,
-      () => checkClient(home, name),
-    ]),
-  ];
+  const examinations: Record<string, () => Promise<CheckResult | undefined>> = {
+    home: () => checkHome(home),
+    config: checkConfig,
+    policy: checkPolicy,
+    store: withStore(checkStore),
+    project: withStore(checkProject),
+    review: withStore(checkReviewQueue),
+  };
+  for (const name of CLIENT_NAMES) examinations[name] = () => checkClient(home, name);
 
   const checks = [];
-  for (const [name, examine] of examinations) {
+  for (const [name, examine] of Object.entries(examinations)) {
     const finding = await examine().catch(
       (error): CheckResult => ["problem", getErrorMessage(error)],
     );

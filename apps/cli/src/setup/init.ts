@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { OWNER, resolveDefaultProject } from "@keelson/core-contracts";
 import { openHome, replaceFile } from "@keelson/runtime";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
+import type { Lines } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
 const CONFIG = `# Memory needs nothing here. With a model, resume also summarises your last conversations.
@@ -39,20 +40,20 @@ export async function initHome(): Promise<InitResult> {
   };
 }
 
-export function formatInit({ home, project, clients }: InitResult): string[] {
+export function formatInit({ home, project, clients }: InitResult): Lines {
   return [
     `Keelson's home is ${home}. Here, the project is ${project}.`,
     "",
     clients.length > 0 ? "Connect the agents on this machine:" : "Connect your agent:",
-    ...(clients.length > 0 ? clients : [CLIENT_NAMES.join("|")]).map(
+    (clients.length > 0 ? clients : [CLIENT_NAMES.join("|")]).map(
       (name) => `  keelson install ${name}`,
     ),
-    ...(clients.includes("claude-code")
+    clients.includes("claude-code")
       ? [
           "",
           "Bring in your past sessions:",
           `  keelson import ${join(getClient("claude-code").folder, "projects")}`,
         ]
-      : []),
+      : [],
   ];
 }

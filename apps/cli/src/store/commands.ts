@@ -1,40 +1,27 @@
-import { type CommandTable, GROUPS } from "../operations/presentation.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
 import { formatStatus } from "./format-status.js";
 
-export const STORE_COMMANDS: CommandTable<"status" | "verify" | "export" | "backup"> = {
-  status: [
-    {
-      group: GROUPS.store,
-      lines: formatStatus,
-      failed: ({ ready, subsystems }) =>
-        !ready || subsystems.some(({ state }) => state === "degraded"),
-    },
-  ],
-  verify: [
-    {
-      group: GROUPS.store,
-      lines: ({ ok, checked, problems, problemCount }) => [
-        ...problems.map(({ message }) => message),
-        `Checked ${formatCounts(checked)}: ${ok ? "every hash holds" : formatCounts({ problems: problemCount })}.`,
-      ],
-      failed: ({ ok }) => !ok,
-    },
-  ],
-  export: [
-    {
-      group: GROUPS.store,
-      operands: ["path"],
-      lines: ({ path, rows }) => [`Wrote ${formatCounts({ rows })} to ${path}.`],
-    },
-  ],
-  backup: [
-    {
-      group: GROUPS.store,
-      operands: ["path"],
-      lines: ({ path, format }) => [
-        `Backed up to ${path}. To restore it, ${format === "sqlite" ? "stop Keelson, and put it in the home folder as keelson.db, in place of keelson.db*" : "import it into an empty store"}.`,
-      ],
-    },
-  ],
-};
+export const STORE_COMMANDS = defineCommands(GROUPS.store, {
+  status: {
+    lines: formatStatus,
+    failed: ({ ready, subsystems }) =>
+      !ready || subsystems.some(({ state }) => state === "degraded"),
+  },
+  verify: {
+    lines: ({ ok, checked, problems, problemCount }) => [
+      problems.map(({ message }) => message),
+      `Checked ${formatCounts(checked)}: ${ok ? "every hash holds" : formatCounts({ problems: problemCount })}.`,
+    ],
+    failed: ({ ok }) => !ok,
+  },
+  export: {
+    operands: ["path"],
+    lines: ({ path, rows }) => `Wrote ${formatCounts({ rows })} to ${path}.`,
+  },
+  backup: {
+    operands: ["path"],
+    lines: ({ path, format }) =>
+      `Backed up to ${path}. To restore it, ${format === "sqlite" ? "stop Keelson, and put it in the home folder as keelson.db, in place of keelson.db*" : "import it into an empty store"}.`,
+  },
+});

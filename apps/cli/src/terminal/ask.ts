@@ -1,5 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { coreFault, pause } from "@keelson/core-contracts";
+import type { Lines } from "./layout.js";
+import { flattenLines } from "./layout.js";
 import { toPrintable } from "./print.js";
 
 export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -36,10 +38,10 @@ export async function confirm(question: string, signal?: AbortSignal): Promise<b
  * with a person's key.
  */
 export async function requireConfirmation(
-  shown: string[],
+  shown: Lines,
   question: string,
   signal: AbortSignal,
 ): Promise<void> {
-  if (hasTerminal() && !(await confirm(`${shown.join("\n")}\n${question}`, signal)))
+  if (hasTerminal() && !(await confirm(flattenLines([shown, question]).join("\n"), signal)))
     throw coreFault("invalid_input", "Nothing was changed.");
 }

@@ -1,3 +1,9 @@
+/** A line of output, or a list of lines nested to any depth. An empty list prints nothing. */
+export type Lines = string | readonly Lines[];
+
+export const flattenLines = (lines: Lines): string[] =>
+  typeof lines === "string" ? [lines] : lines.flatMap(flattenLines);
+
 /** Pads each column but the last to its widest cell. */
 export function formatTable(rows: readonly (readonly string[])[], indent = ""): string[] {
   const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -7,11 +13,22 @@ export function formatTable(rows: readonly (readonly string[])[], indent = ""): 
   );
 }
 
+/** A table with a row for each item, or `whenEmpty` if there are none. */
+export const formatListing = <Item>(
+  items: readonly Item[],
+  whenEmpty: string,
+  toCells: (item: Item) => string[],
+): Lines => formatListing(items, whenEmpty, toCells);
+
 const MARGIN = " ".repeat(10);
 
 /** Puts a label in the left margin, and indents every line of the text past the margin. */
 export const formatRow = (label: string, text: string) =>
   `${label} `.padEnd(MARGIN.length) + text.replaceAll("\n", `\n${MARGIN}`);
+
+/** A row for each label that has any text. */
+export const formatRows = (rows: Record<string, string | false | undefined>) =>
+  Object.entries(rows).flatMap(([label, text]) => (text ? formatRow(label, text) : []));
 
 /** Collapses text to one line of at most `length` characters. */
 export function truncate(text: string, length: number): string {

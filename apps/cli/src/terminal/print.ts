@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import type { Lines } from "./layout.js";
+import { flattenLines } from "./layout.js";
 
 /**
  * Control characters and bidirectional marks, with which stored text could redraw or disguise the
@@ -9,8 +11,8 @@ const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 export const toPrintable = (text: string) =>
   text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd");
 
-export function print(lines: readonly string[]): void {
-  process.stdout.write(`${toPrintable(lines.join("\n"))}\n`);
+export function print(lines: Lines): void {
+  process.stdout.write(`${toPrintable(flattenLines(lines).join("\n"))}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -18,7 +20,7 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints `value` as JSON with `--json`, and `lines` otherwise. */
-export function printResult(program: Command, value: unknown, lines: readonly string[]): void {
+export function printResult(program: Command, value: unknown, lines: Lines): void {
   if (program.opts().json) printJson(value);
   else print(lines);
 }

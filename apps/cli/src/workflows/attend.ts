@@ -3,6 +3,7 @@ import { formatHold, QUESTIONS } from "../guard/format-hold.js";
 import type { CommandContext, Method } from "../operations/presentation.js";
 import { formatRun } from "../runs/format-run.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
+import { flattenLines } from "../terminal/layout.js";
 import { warn } from "../terminal/report.js";
 
 type RunReport = OutputOf<"workflowRun">;
@@ -60,7 +61,7 @@ export async function attendRun(
           : "[y]es, [n]o";
     const question = `${QUESTIONS[held.kind]} ${choices}, or Enter for later`;
     const valid = held.kind === "call" ? /^(y|yes|n|no|a|always)$/i : /^(y|yes|n|no)$/i;
-    let typed = await ask(`${formatHold(held).join("\n")}\n${question}`, signal);
+    let typed = await ask(flattenLines([formatHold(held), question]).join("\n"), signal);
     while (typed && !valid.test(typed)) typed = await ask(question, signal);
     const answer = typed?.[0]?.toLowerCase();
     if (!answer) return account;
@@ -72,3 +73,9 @@ export async function attendRun(
         : invoke("approve", { id, always: answer === "a" }));
   }
 }
+
+/** The `execute` of a command that invokes its operation, and then attends the run. */
+export const invokeAndAttend =
+  <Own extends "run" | "macroRun" | "workflowResume">(method: Own) =>
+  async (session: CommandContext<Own>) =>
+    session.showAs("run", await attendRun(session, await session.invoke(method, session.input)));

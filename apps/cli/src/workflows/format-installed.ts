@@ -1,6 +1,6 @@
 import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import { formatTable, truncate } from "../terminal/layout.js";
+import { formatListing, formatTable, truncate } from "../terminal/layout.js";
 
 type InstalledSummary = OutputOf<"workflowRemove">;
 
@@ -17,16 +17,12 @@ export const formatInstalled = (
 export const createListFormatter =
   (kind: string) =>
   ({ installed }: { installed: InstalledSummary[] }) =>
-    installed.length === 0
-      ? [`None was found. To add one: keelson ${kind} install`]
-      : formatTable(
-          installed.map((one) => [
-            one.name,
-            one.version,
-            describeScope(one),
-            truncate(one.description ?? "", 70),
-          ]),
-        );
+    formatListing(installed, `None was found. To add one: keelson ${kind} install`, (one) => [
+      one.name,
+      one.version,
+      describeScope(one),
+      truncate(one.description ?? "", 70),
+    ]);
 
 export const formatVersions = ({
   id,
@@ -37,6 +33,4 @@ export const formatVersions = ({
   ...formatTable(versions.map((one) => [one.version, toLocalDay(one.time), one.status])),
 ];
 
-export const formatRemoved = ({ name, version }: InstalledSummary) => [
-  `Removed ${name} ${version}.`,
-];
+export const formatRemoved = ({ name, version }: InstalledSummary) => `Removed ${name} ${version}.`;

@@ -1,5 +1,5 @@
-import { type CommandTable, GROUPS, type Method } from "../operations/presentation.js";
-import { formatCounts, formatRow } from "../terminal/layout.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
+import { formatCounts, formatRow, formatRows } from "../terminal/layout.js";
 import {
   createListFormatter,
   formatInstalled,
@@ -7,77 +7,58 @@ import {
   formatVersions,
 } from "./format-installed.js";
 
-const group = GROUPS.work;
-const formatListRow = (label: string, items: readonly string[] = []) =>
-  items.length > 0 ? [formatRow(label, items.join(", "))] : [];
+export const INSTALLED_COMMANDS = defineCommands(GROUPS.work, {
+  skillInstall: {
+    operands: ["path"],
+    lines: ({ installed }) =>
+      installed.map((one) => [formatInstalled(one), one.warnings.map((warning) => `  ${warning}`)]),
+  },
+  skillList: { operands: ["query"], lines: createListFormatter("skill") },
+  skillShow: {
+    operands: ["name"],
+    lines: (skill) => [
+      formatRow("skill", `${skill.name}: ${skill.description}`),
+      formatRow(
+        "tools",
+        skill.allowedTools
+          ? `only ${skill.allowedTools.join(", ") || "none"}`
+          : "whatever the run has",
+      ),
+      formatRows({ files: skill.files.join(", ") }),
+      "",
+      skill.instructions,
+      "",
+      formatVersions(skill),
+    ],
+  },
+  skillRemove: { operands: ["name"], lines: formatRemoved },
 
-export const INSTALLED_COMMANDS: CommandTable<
-  Extract<Method, `${"skill" | "component"}${string}`>
-> = {
-  skillInstall: [
-    {
-      group,
-      operands: ["path"],
-      lines: ({ installed }) =>
-        installed.flatMap((one) => [
-          formatInstalled(one),
-          ...one.warnings.map((warning) => `  ${warning}`),
-        ]),
-    },
-  ],
-  skillList: [{ group, operands: ["query"], lines: createListFormatter("skill") }],
-  skillShow: [
-    {
-      group,
-      operands: ["name"],
-      lines: (skill) => [
-        formatRow("skill", `${skill.name}: ${skill.description}`),
-        formatRow(
-          "tools",
-          skill.allowedTools
-            ? `only ${skill.allowedTools.join(", ") || "none"}`
-            : "whatever the run has",
-        ),
-        ...formatListRow("files", skill.files),
-        ...["", skill.instructions, ""],
-        ...formatVersions(skill),
-      ],
-    },
-  ],
-  skillRemove: [{ group, operands: ["name"], lines: formatRemoved }],
-
-  componentInstall: [
-    {
-      group,
-      operands: ["path"],
-      lines: ({ passed, tests = 0, reason, output, ...one }) =>
-        passed
-          ? [`${formatCounts({ tests })} passed. ${formatInstalled(one)}`]
-          : [...(output ? [output, ""] : []), `${one.name} was not installed. ${reason}`],
-      hint: ({ name, changed }) =>
-        changed ? `A run can call it once the policy lists ${name}.` : undefined,
-      failed: ({ passed }) => !passed,
-    },
-  ],
-  componentList: [{ group, lines: createListFormatter("component") }],
-  componentShow: [
-    {
-      group,
-      operands: ["name"],
-      lines: (one) => [
-        formatRow("component", `${one.name}: ${one.description}`),
-        formatRow("input", JSON.stringify(one.input)),
-        formatRow("limits", `${one.seconds} s, ${one.memoryMb} MB`),
-        ...[
-          formatListRow("reads", one.reads),
-          formatListRow("writes", one.writes),
-          formatListRow("variables", one.passEnv),
-          formatListRow("files", one.files),
-        ].flat(),
-        formatRow("tests", `${one.testsPassed} passed`),
-        ...formatVersions(one),
-      ],
-    },
-  ],
-  componentRemove: [{ group, operands: ["name"], lines: formatRemoved }],
-};
+  componentInstall: {
+    operands: ["path"],
+    lines: ({ passed, tests = 0, reason, output, ...one }) =>
+      passed
+        ? `${formatCounts({ tests })} passed. ${formatInstalled(one)}`
+        : [output ? [output, ""] : [], `${one.name} was not installed. ${reason}`],
+    hint: ({ name, changed }) =>
+      changed ? `A run can call it once the policy lists ${name}.` : undefined,
+    failed: ({ passed }) => !passed,
+  },
+  componentList: { lines: createListFormatter("component") },
+  componentShow: {
+    operands: ["name"],
+    lines: (one) => [
+      formatRows({
+        component: `${one.name}: ${one.description}`,
+        input: JSON.stringify(one.input),
+        limits: `${one.seconds} s, ${one.memoryMb} MB`,
+        reads: one.reads.join(", "),
+        writes: one.writes.join(", "),
+        variables: one.passEnv.join(", "),
+        files: one.files.join(", "),
+        tests: `${one.testsPassed} passed`,
+      }),
+      formatVersions(one),
+    ],
+  },
+  componentRemove: { operands: ["name"], lines: formatRemoved },
+});

@@ -1,16 +1,21 @@
 import { toWallClock } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
-import { GROUPS, type Method, type CommandTable } from "../operations/presentation.js";
-import { ATTENDED, attendRun, toRunExitCode } from "./attend.js";
+import type { OutputOf } from "@keelson/runtime";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatRun } from "../runs/format-run.js";
-import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
-
-const group = GROUPS.work;
+import type { Lines } from "../terminal/layout.js";
+import {
+  formatCounts,
+  formatListing,
+  formatRow,
+  formatTable,
+  truncate,
+} from "../terminal/layout.js";
+import { ATTENDED, attendRun, toRunExitCode } from "./attend.js";
 
 const formatLocalTime = (iso: string) =>
   new Date(toWallClock(Date.parse(iso))).toISOString().slice(0, 16).replace("T", " ");
 
-function formatSchedules({ paused: arePaused, schedules }: OutputOf<"scheduleList">): string[] {
+function formatSchedules({ paused: arePaused, schedules }: OutputOf<"scheduleList">): Lines {
   const rows = schedules.map(
     ({ name, cron, timeZone, paused, nextAt, ranAt, note, error, lastRun, description }) => {
       const isDue = nextAt && Date.parse(nextAt) < Date.now();
@@ -28,95 +33,73 @@ function formatSchedules({ paused: arePaused, schedules }: OutputOf<"scheduleLis
     },
   );
   return [
-    ...formatTable(rows),
-    ...(arePaused
-      ? ["All unattended work is paused. It goes on after: keelson schedule resume"]
-      : []),
+    formatTable(rows),
+    arePaused ? "All unattended work is paused. It goes on after: keelson schedule resume" : [],
   ];
 }
 
-const SCHEDULE_COMMAND = { group, operands: ["name"] as const, lines: formatSchedules };
+const SCHEDULE_COMMAND = { operands: ["name"] as const, lines: formatSchedules };
 const formatRatings = ({ ratings }: OutputOf<"reportsRate">) =>
   ratings.length > 0 ? `rated ${ratings.map(({ rating }) => rating).join(", ")}` : "";
 
-export const SCHEDULE_COMMANDS: CommandTable<
-  Extract<Method, `${"schedule" | "reports"}${string}`>
-> = {
-  scheduleList: [
-    {
-      group,
-      lines: formatSchedules,
-      hint: () => "Times are this machine's. They run while keelson serve or mcp is up.",
-    },
-  ],
-  scheduleSet: [
-    {
-      ...SCHEDULE_COMMAND,
-      lines: (listed) => [
-        ...formatSchedules(listed),
-        ...listed.schedules.flatMap(({ inputs, budget }) =>
-          budget
-            ? [
-                formatRow("inputs", JSON.stringify(inputs)),
-                formatRow("budget", `${formatCounts(budget)} for each run`),
-              ]
-            : [],
-        ),
-      ],
-      hint: () => "It runs while keelson serve or mcp is up.",
-    },
-  ],
-  scheduleRun: [
-    {
-      ...SCHEDULE_COMMAND,
-      fixed: ATTENDED.fixed,
-      needs: ATTENDED.needs,
-      async execute(session) {
-        const { note, run } = await session.invoke("scheduleRun", session.input);
-        session.show({ note, run: run && (await attendRun(session, run)) });
-      },
-      lines: ({ note, run }) => [note, ...(run ? formatRun(run) : [])],
-      exitCode: ({ run }) => (run ? toRunExitCode(run) : 0),
-    },
-  ],
-  schedulePause: [SCHEDULE_COMMAND],
-  scheduleResume: [SCHEDULE_COMMAND],
-  scheduleRemove: [{ ...SCHEDULE_COMMAND, lines: ({ name }) => [`Removed ${name}.`] }],
-
-  reportsList: [
-    {
-      group,
-      lines: ({ reports }, project) =>
-        reports.length === 0
+export const SCHEDULE_COMMANDS = defineCommands(GROUPS.work, {
+  scheduleList: {
+    lines: formatSchedules,
+    hint: () => "Times are this machine's. They run while keelson serve or mcp is up.",
+  },
+  scheduleSet: {
+    ...SCHEDULE_COMMAND,
+    lines: (listed) => [
+      formatSchedules(listed),
+      listed.schedules.map(({ inputs, budget }) =>
+        budget
           ? [
-              `Project ${project} has no report yet. Make one now with: keelson schedule run daily-brief`,
+              formatRow("inputs", JSON.stringify(inputs)),
+              formatRow("budget", `${formatCounts(budget)} for each run`),
             ]
-          : formatTable(
-              reports.map((report) => [
-                report.id,
-                formatLocalTime(report.until),
-                report.period,
-                formatRatings(report),
-              ]),
-            ),
+          : [],
+      ),
+    ],
+    hint: () => "It runs while keelson serve or mcp is up.",
+  },
+  scheduleRun: {
+    ...SCHEDULE_COMMAND,
+    fixed: ATTENDED.fixed,
+    needs: ATTENDED.needs,
+    async execute(session) {
+      const { note, run } = await session.invoke("scheduleRun", session.input);
+      session.show({ note, run: run && (await attendRun(session, run)) });
     },
-  ],
-  reportsShow: [
-    {
-      group,
-      operands: ["id"],
-      lines: ({ text }) => [text],
-      hint: (report) =>
-        report.ratings.length > 0
-          ? `It is ${formatRatings(report)}.`
-          : `Rate it from 1 to 5 with: keelson reports rate ${report.id} N`,
-    },
-  ],
-  reportsRate: [
-    {
-      group,
-      operands: ["id", "rating"],
-      lines: (report) => [`${report.id} is ${formatRatings(report)}.`],
-    },
-  ],
-};
+    lines: ({ note, run }) => [note, run ? formatRun(run) : []],
+    exitCode: ({ run }) => (run ? toRunExitCode(run) : 0),
+  },
+  schedulePause: SCHEDULE_COMMAND,
+  scheduleResume: SCHEDULE_COMMAND,
+  scheduleRemove: { ...SCHEDULE_COMMAND, lines: ({ name }) => `Removed ${name}.` },
+
+  reportsList: {
+    lines: ({ reports }, project) =>
+      formatListing(
+        reports,
+        `Project ${project} has no report yet. Make one now with: keelson schedule run daily-brief`,
+        (report) => [
+          report.id,
+          formatLocalTime(report.until),
+          report.period,
+          formatRatings(report),
+        ],
+      ),
+  },
+  reportsShow: {
+    operands: ["id"],
+    lines: ({ text }) => text,
+    hint: (report) =>
+      report.ratings.length > 0
+        ? `It is ${formatRatings(report)}.`
+        : `Rate it from 1 to 5 with: keelson reports rate ${report.id} N`,
+  },
+  reportsRate: {
+    operands: ["id", "rating"],
+    lines: (report) => `${report.id} is ${formatRatings(report)}.`,
+  },
+});

@@ -40,6 +40,8 @@ function refuseStreaming(): never {
   throw new UnsupportedOperationError("An answer is one message. Use SendMessage.");
 }
 
+const toRpcError = (id: unknown, error: object) => Response.json({ jsonrpc: "2.0", id, error });
+
 export async function answerA2a(
   keelson: Keelson,
   request: Request,
@@ -48,12 +50,7 @@ export async function answerA2a(
   requirePermission(caller, "query");
   const body = await readText(request);
   const call = parseJsonObject(body);
-  if (!call)
-    return Response.json({
-      jsonrpc: "2.0",
-      id: null,
-      error: { code: -32700, message: "The body must be a JSON object." },
-    });
+  if (!call) return toRpcError(null, { code: -32700, message: "The body must be a JSON object." });
   const card = AgentCard.fromJSON(buildAgentCard(request, version));
   /** A failure with no JSON-RPC code, which is thrown again to become an HTTP error. */
   let failure: unknown;
@@ -102,12 +99,7 @@ export async function answerA2a(
   try {
     validateVersion(context.requestedVersion, card, "JSONRPC");
   } catch (error) {
-    const id = call.id ?? null;
-    return Response.json({
-      jsonrpc: "2.0",
-      id,
-      error: JsonRpcTransportHandler.mapToJSONRPCError(error),
-    });
+    return toRpcError(call.id ?? null, JsonRpcTransportHandler.mapToJSONRPCError(error));
   }
   const answer = await new JsonRpcTransportHandler(handler).handle(call, context);
   if (failure) throw failure;

@@ -79,6 +79,8 @@ const HEADERS = secureHeaders({
   strictTransportSecurity: false,
 });
 
+type RequestContext = Context<GatewayEnv>;
+
 interface ConsoleOptions {
   readonly project?: string;
   readonly onError: (error: unknown) => void;
@@ -104,15 +106,15 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
       }),
     );
 
-  const readForm = async (context: Context<GatewayEnv>) =>
+  const readForm = async (context: RequestContext) =>
     new URLSearchParams(await readText(context.req.raw));
-  const show = (context: Context<GatewayEnv>, page: ConsolePage, frame?: PageFrame, status = 200) =>
+  const show = (context: RequestContext, page: ConsolePage, frame?: PageFrame, status = 200) =>
     context.html(renderDocument(page, frame), status as ContentfulStatusCode);
 
-  const toFault = (context: Context<GatewayEnv>, error: unknown) =>
+  const toFault = (context: RequestContext, error: unknown) =>
     toClientFault(context, error, options.onError, "Something went wrong. See the gateway's log.");
 
-  function signIn(context: Context<GatewayEnv>, token: string) {
+  function signIn(context: RequestContext, token: string) {
     openCookies(context).set("session", token);
     return context.redirect(ROOT, 303);
   }
@@ -136,8 +138,8 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
    * as a page of the console.
    */
   const requireSession =
-    (respond: (context: Context<GatewayEnv>, loader: PageLoader) => Promise<Response>) =>
-    async (context: Context<GatewayEnv>) => {
+    (respond: (context: RequestContext, loader: PageLoader) => Promise<Response>) =>
+    async (context: RequestContext) => {
       const { req } = context;
       const token = openCookies(context).get("session") ?? "";
       const caller = await sessions.callerOf(token);

@@ -39,6 +39,21 @@ export type ActionResult = { readonly notice: string; readonly to?: string } | C
 export type Pages = Readonly<Record<string, (request: PageRequest) => Promise<ConsolePage>>>;
 export type Actions = Readonly<Record<string, (request: PageRequest) => Promise<ActionResult>>>;
 
+/** An action that passes the form's `id` to one operation, and then shows a notice. */
+export const createIdAction =
+  (notice: string, act: (keelson: Methods, id: string) => Promise<unknown>) =>
+  ({ keelson, field }: PageRequest) =>
+    act(keelson, field("id") ?? "").then(() => ({ notice }));
+
+/** The page of a list that starts at the offset in `cursor`, and the next page's cursor. */
+export function slicePage<Item>(all: readonly Item[], size: number, cursor = "") {
+  const from = Number.parseInt(cursor, 10) || 0;
+  return {
+    items: all.slice(from, from + size),
+    next: from + size < all.length ? `${from + size}` : null,
+  };
+}
+
 export const ROOT = "/console";
 
 /** A path in the console, with its ids and its query encoded. */

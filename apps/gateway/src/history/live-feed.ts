@@ -1,9 +1,10 @@
 import { Fault, pause } from "@keelson/core-contracts";
-import { type Sent } from "@keelson/model-proxy";
-import { type Keelson, type OutputOf } from "@keelson/runtime";
-import { type Handler } from "hono";
-import { STREAM_HEADERS, createEventStream } from "../event-stream.js";
-import { type GatewayEnv } from "../env.js";
+import type { Sent } from "@keelson/model-proxy";
+import type { Keelson, OutputOf } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
+import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
+import type { GatewayOptions } from "../options.js";
 
 const POLL_MS = 250;
 const FIELD = "data.";
@@ -25,18 +26,13 @@ function parseFilter(query: Record<string, string>) {
  * misses none.
  */
 export const createLiveFeed =
-  (
-    keelson: Keelson,
-    { onError, stopping }: { onError: (error: unknown) => void; stopping?: AbortSignal },
-  ): Handler<GatewayEnv> =>
+  (keelson: Keelson, { onError, stopping }: GatewayOptions): Handler<GatewayEnv> =>
   async (context) => {
-    const {
-      req,
-      var: { caller },
-    } = context;
+    const { req } = context;
     const filter = parseFilter(req.query());
     // Each page is an operation of its own, so a revoked key or a demotion ends the feed.
-    const pageAfter = (after?: string) => keelson.as(caller).eventsFeed({ ...filter, after });
+    const pageAfter = (after?: string) =>
+      keelson.as(context.var.caller).eventsFeed({ ...filter, after });
 
     const left = new AbortController();
     async function* events(first: OutputOf<"eventsFeed">): AsyncIterable<Sent> {

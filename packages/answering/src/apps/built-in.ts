@@ -8,50 +8,35 @@ function defineEventType(
   type: string,
   description: string,
   properties: object,
-  required: string[],
+  required = ["text"],
 ): EventTypeDefinition {
   const cites = "evidence" in properties ? ["evidence"] : [];
-  return {
-    type,
-    version: 1,
-    description,
-    schema: { type: "object", properties, required },
-    redacted: [],
-    cites,
-  };
+  const schema = { type: "object", properties, required };
+  return { type, version: 1, description, schema, redacted: [], cites };
 }
 
 export const EDGE_REQUEST = "core.edge.request";
 
 /** Event types that any app may report. An app may add fields of its own to those named here. */
 export const BUILT_IN: readonly EventTypeDefinition[] = [
-  defineEventType(
-    "core.transcript.user_message",
-    "What a user said, word for word.",
-    { text, speaker: name, role: { const: "user" } },
-    ["text"],
-  ),
-  defineEventType(
-    "core.transcript.assistant_message",
-    "What a model said, word for word.",
-    { text, speaker: name, role: { const: "assistant" } },
-    ["text"],
-  ),
-  defineEventType(
-    "core.runtime.internal_event",
-    "Text in a conversation that nobody said.",
-    { text },
-    ["text"],
-  ),
-  defineEventType("core.conversation.summary", "A summary of a conversation.", { text, evidence }, [
-    "text",
-  ]),
-  defineEventType(
-    "core.user.fact",
-    "Something that the app has learned of its user.",
-    { text, evidence },
-    ["text"],
-  ),
+  defineEventType("core.transcript.user_message", "What a user said, word for word.", {
+    text,
+    speaker: name,
+    role: { const: "user" },
+  }),
+  defineEventType("core.transcript.assistant_message", "What a model said, word for word.", {
+    text,
+    speaker: name,
+    role: { const: "assistant" },
+  }),
+  defineEventType("core.runtime.internal_event", "Text in a conversation that nobody said.", {
+    text,
+  }),
+  defineEventType("core.conversation.summary", "A summary of a conversation.", { text, evidence }),
+  defineEventType("core.user.fact", "Something that the app has learned of its user.", {
+    text,
+    evidence,
+  }),
   defineEventType(
     "core.application.preference",
     "A setting that was chosen.",

@@ -45,17 +45,11 @@ export async function registerManifest(
           "schema_changed",
           `${type} version ${version} is registered already, and differs. Give this one a new version.`,
         );
-      schemas.push({
-        type,
-        version,
-        outcome: stored ? ("unchanged" as const) : ("registered" as const),
-      });
+      schemas.push({ type, version, outcome: stored ? "unchanged" : "registered" } as const);
       if (stored) continue;
 
-      const [filing, actor] = [
-        { project: SYSTEM_PROJECT, origin: "external" } as const,
-        caller.entityId,
-      ];
+      const filing = { project: SYSTEM_PROJECT, origin: "external" } as const;
+      const actor = caller.entityId;
       const { artifact } = await artifacts.put(tx, EventSchema, {
         ...filing,
         id,

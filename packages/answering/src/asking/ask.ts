@@ -77,15 +77,10 @@ export async function ask(
       if (!trace.some((line) => line.note === note)) trace.push({ stage, note });
     },
   };
-  const answered = (
-    route: Answer["route"],
-    tier: AnswerTier,
-    { claims, partial = false }: TierAnswer,
-  ): Answer => {
-    const lines = [
-      ...claims.map(({ text }) => text),
-      ...(partial ? ["This is partial: more records match than were read."] : []),
-    ];
+  const answered = (route: Answer["route"], tier: AnswerTier, found: TierAnswer): Answer => {
+    const { claims, partial = false } = found;
+    const lines = claims.map(({ text }) => text);
+    if (partial) lines.push("This is partial: more records match than were read.");
     return { answer: lines.join("\n"), route, tier, claims, partial, trace };
   };
 
@@ -119,14 +114,9 @@ export async function ask(
 
   const guess = only ? undefined : await answerFromModel(asking);
   const rest = { claims: [], partial: false, hold, trace };
-  if (guess)
-    return {
-      answer: `From the model alone, with no record to support it: ${guess}`,
-      route: "model",
-      tier: "reasoning",
-      ...rest,
-    };
-  return { answer: "Not known.", route: "none", ...rest };
+  if (!guess) return { answer: "Not known.", route: "none", ...rest };
+  const answer = `From the model alone, with no record to support it: ${guess}`;
+  return { answer, route: "model", tier: "reasoning", ...rest };
 }
 
 const inferTier = ({ claims }: TierAnswer): AnswerTier =>

@@ -75,12 +75,8 @@ async function answerByListing(
   searches: readonly SearchCriteria[],
 ) {
   const { limits, model, question, note } = asking;
-  const limit =
-    want !== "list"
-      ? Math.min(some, limits.recordsPerQuestion)
-      : model
-        ? limits.recordsPerQuestion
-        : Math.min(LISTED, limits.recordsPerQuestion);
+  const wanted = want !== "list" ? some : model ? Infinity : LISTED;
+  const limit = Math.min(wanted, limits.recordsPerQuestion);
   const { reports, hasMore } = await mergeSearches(deps, searches, {
     order: want === "first" ? "oldest" : "newest",
     limit,
@@ -113,9 +109,8 @@ async function answerByCounting(
 ) {
   const claims: Claim[] = [];
   let [total, partial] = [0, false];
-  for (const criteria of new Map(
-    searches.map((one) => [JSON.stringify(one.filter), one]),
-  ).values()) {
+  const distinct = new Map(searches.map((one) => [JSON.stringify(one.filter), one]));
+  for (const criteria of distinct.values()) {
     const result = await countEvents(deps, criteria, groupBy, asking.signal);
     const { reports } = await mergeSearches(deps, [criteria], { order: "newest", limit: 3 });
     const groups =

@@ -33,12 +33,8 @@ export async function answerFromState(
   const known = lists.flatMap(([, words]) => analyse(words));
   if (lists.length === 0 || terms.some((term) => !known.includes(term))) return undefined;
   const from = memory.readAs(caller);
-  const { items, more } = await listCurrentMemories(
-    from,
-    project,
-    lists.map(([type]) => type),
-    MAX_STATE_ITEMS,
-  );
+  const types = lists.map(([type]) => type);
+  const { items, more } = await listCurrentMemories(from, project, types, MAX_STATE_ITEMS);
   if (items.length === 0) return undefined;
   const claims = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));
   return addConflictClaims(from, asking, items, { claims, partial: more > 0 });
@@ -51,13 +47,8 @@ export async function answerFromRecall(
   mayQuote: boolean,
 ): Promise<TierAnswer | undefined> {
   const { caller, project, question: query, now, timeZone, note } = asking;
-  const { hits, trace, people } = await memory.locate(caller, {
-    query,
-    project,
-    now,
-    timeZone,
-    limit: MAX_RECALLED,
-  });
+  const request = { query, project, now, timeZone, limit: MAX_RECALLED };
+  const { hits, trace, people } = await memory.locate(caller, request);
   const items = await memory.read(caller, hits);
   const evidence = items
     .filter((item) => !item.outdated && !isAboutSomeoneElse(item, people))

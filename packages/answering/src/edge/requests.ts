@@ -53,11 +53,12 @@ export async function listWaitingRequests(
     since: toIso(deps.now() - VALID_MS),
   });
   const requests = [];
-  for await (const { items } of walkMatches(
+  const pages = walkMatches(
     deps,
     { ...criteria, onlyShared: false },
     { order: "oldest", limit: 500 },
-  )) {
+  );
+  for await (const { items } of pages) {
     const asked = items.map(({ report: { attributes, data, event } }) => ({
       ...(data as { action: string; input?: unknown }),
       id: `${attributes.id}`,

@@ -68,12 +68,9 @@ export async function composeClaims(
         continue;
       // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something
       // that a person said.
-      const unsaid = known.filter(({ by }) => by === "runtime");
-      claims.push(
-        ...(unsaid.length > 0
-          ? known.map((one) => quoteAsClaim(one, asking))
-          : [{ text, citations: known.map((one) => cite(one, text)) }]),
-      );
+      if (known.some(({ by }) => by === "runtime"))
+        claims.push(...known.map((one) => quoteAsClaim(one, asking)));
+      else claims.push({ text, citations: known.map((one) => cite(one, text)) });
     }
   }
   return claims.length === 0 && rejected > 0 ? undefined : claims;

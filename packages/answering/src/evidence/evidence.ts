@@ -59,45 +59,27 @@ export const Claim = z.object({
 });
 export type Claim = z.infer<typeof Claim>;
 
-export function toItemEvidence({
-  id,
-  kind,
-  role,
-  speaker,
-  text,
-  rationale,
-  origin,
-  sensitivity,
-  time,
-  ref,
-  conversation,
-  entities,
-  saidBy,
-}: Item): CitableRecord {
+export function toItemEvidence(item: Item): CitableRecord {
+  const { id, kind, role, speaker, text, rationale, origin, sensitivity, time, ref } = item;
   const by = kind === "message" ? (role ?? "memory") : kind === "passage" ? "document" : kind;
   const name =
-    kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : saidBy?.name;
+    kind === "passage" ? ref : kind === "message" && by !== "runtime" ? speaker : item.saidBy?.name;
   return {
     id,
     origin,
     sensitivity,
     time,
     by,
-    about: entities?.map((one) => one.name),
-    conversation: kind === "message" ? conversation : undefined,
+    about: item.entities?.map((one) => one.name),
+    conversation: kind === "message" ? item.conversation : undefined,
     text: rationale ? `${text}\n${rationale}` : text,
     name: name ?? undefined,
     ref: ref ?? undefined,
   };
 }
 
-export function toEventEvidence({
-  event,
-  app,
-  type,
-  data,
-  attributes,
-}: ReportedEvent): CitableRecord {
+export function toEventEvidence(report: ReportedEvent): CitableRecord {
+  const { event, app, type, data, attributes } = report;
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
   const role = roleOfType(type);

@@ -5,12 +5,12 @@ import {
   executeInSlices,
   insertRows,
   isAmong,
+  isListed,
   type StorePart,
 } from "@keelson/database";
 import type { JournalEvent } from "@keelson/event-store";
 import { MESSAGE_TYPES } from "@keelson/memory";
 import { analyse } from "@keelson/retrieval";
-import { sql } from "kysely";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";
 import { toReportedEvent } from "../reporting/reported-event.js";
@@ -80,30 +80,23 @@ export async function addToHistory(
   limit = MAX_TOKENS,
 ) {
   const entries = await buildEntries(deps, tx, events, limit);
+  const rows = entries.map(({ row }) => row);
   const types = new Map(
-    entries.map(({ row: { project, sensitivity, app, type } }) => [
+    rows.map(({ project, sensitivity, app, type }) => [
       `${app} ${type} ${sensitivity} ${project}`,
       { project, sensitivity, app, type },
     ]),
   );
 
-  const inserted = await insertRows<{ seq: number }>(
-    tx,
-    "history_events",
-    entries.map(({ row }) => row),
-    "returning seq",
-  );
+  const inserted = await insertRows<{ seq: number }>(tx, "history_events", rows, "returning seq");
   // Rows are numbered in the order given, but may be returned in any order.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
   const postings = entries.flatMap(({ tokens, row: { time } }, at) =>
     toPostings(tokens, time, seqs[at]),
   );
   // Inserting in the order of the primary key is quicker.
-  await insertRows(
-    tx,
-    "history_tokens",
-    postings.sort((a, b) => a.token - b.token),
-  );
+  postings.sort((a, b) => a.token - b.token);
+  await insertRows(tx, "history_tokens", postings);
   // Rows are inserted in sorted order, so that two batches cannot deadlock.
   await insertRows(
     tx,
@@ -155,10 +148,7 @@ async function removePostings(
 ) {
   const tables = tx.tables<HistoryTables>();
   for (const { seq, time, tokens } of entries) {
-    const own = tx.dialect.isInList(
-      sql.ref("token"),
-      tx.dialect.listOf(tokens.split(",").map(Number)),
-    );
+    const own = isListed(tx, "token", tokens.split(",").map(Number));
     await tables
       .deleteFrom("history_tokens")
       .where(own)

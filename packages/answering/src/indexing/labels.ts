@@ -18,10 +18,9 @@ export const label = {
   correlation: (id: string) => `correlation ${id}`,
   cause: (id: string) => `cause ${id}`,
   cites: (id: string) => `cites ${id}`,
-  field: (
-    path: string,
-    value: string, // A Set takes quadratic time over very long strings of one length.
-  ) => `field ${path}\n${value.length > 1000 ? sha256(value) : value}`,
+  // A Set takes quadratic time over very long strings of one length.
+  field: (path: string, value: string) =>
+    `field ${path}\n${value.length > 1000 ? sha256(value) : value}`,
   word: (term: string) => `word ${term}`,
 };
 

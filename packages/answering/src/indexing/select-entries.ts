@@ -28,6 +28,7 @@ export interface Paging {
  * the one that reaches furthest back is the rarest.
  */
 const SAMPLE = 100;
+type Sample = { count: number; reach: number | null };
 
 /**
  * Builds the `from` and `where` of a query that scans the rarest token's events, as `lead`, and
@@ -50,10 +51,7 @@ async function buildMatchClause(
   const tokens = [];
   for (const token of new Set(labels.map((name) => hashLabel(project, name)))) {
     const newest = sql`select time from history_tokens lead where ${all([sql`token = ${token}`, ...inPeriod])} order by time desc limit ${SAMPLE}`;
-    const sample = sql<{
-      count: number;
-      reach: number | null;
-    }>`select count(*) as count, min(time) as reach from (${newest}) found`;
+    const sample = sql<Sample>`select count(*) as count, min(time) as reach from (${newest}) found`;
     const [{ count = 0, reach = 0 } = {}] =
       labels.length > 1 ? (await sample.execute(reader.tables())).rows : [];
     tokens.push({ token, count, reach: reach ?? 0 });

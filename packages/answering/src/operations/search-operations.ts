@@ -43,15 +43,8 @@ export const searchOperations = {
         .describe("It stopped at a bound before the page was full. Go on from the cursor."),
     }),
     async run({ history, caller }, { order, limit, cursor, ...filter }) {
-      const { found, ...rest } = await searchEvents(
-        history,
-        await buildCriteria(history, caller, filter),
-        {
-          order,
-          limit,
-          cursor,
-        },
-      );
+      const criteria = await buildCriteria(history, caller, filter);
+      const { found, ...rest } = await searchEvents(history, criteria, { order, limit, cursor });
       return { events: found.map(({ report }) => toShownEvent(report)), ...rest };
     },
   }),

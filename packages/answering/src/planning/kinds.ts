@@ -34,13 +34,8 @@ export async function listEventKinds(
     const own = Object.keys(schema.properties ?? {}).filter((name) =>
       isSearchable(definition, name),
     );
-    const fields = [
-      ...new Set([
-        ...(kinds.get(`${app} ${type}`)?.fields ?? []),
-        ...own,
-        ...(definition.searchable ?? []),
-      ]),
-    ];
+    const earlier = kinds.get(`${app} ${type}`)?.fields ?? [];
+    const fields = [...new Set([...earlier, ...own, ...(definition.searchable ?? [])])];
     kinds.set(`${app} ${type}`, { app, type, description, fields });
   }
   return [...kinds.values()];

@@ -50,11 +50,8 @@ export async function checkEvents(
       // An event with no data is validated as an empty object.
       const problem = validate(checked.data ?? {});
       if (!problem) return checked;
-      throw prefixEventIndex(
-        at,
-        events.length,
-        historyFault("event_invalid", `${checked.given.type}: ${problem}`),
-      );
+      const fault = historyFault("event_invalid", `${checked.given.type}: ${problem}`);
+      throw prefixEventIndex(at, events.length, fault);
     }),
   );
 }

@@ -16,17 +16,8 @@ import { toEventIdentity } from "./reported-event.js";
 
 /** Attributes that the journal stores in places of its own. It assigns the last two itself. */
 const KEPT_APART = new Set([
-  ...[
-    "specversion",
-    "type",
-    "time",
-    "data",
-    "data_base64",
-    "schemaversion",
-    "sessionid",
-    "enduser",
-  ],
-  ...["project", "sensitivity", "origin", "keelsonid", "recordedtime"],
+  ...["specversion", "type", "time", "data", "data_base64", "schemaversion", "sessionid"],
+  ...["enduser", "project", "sensitivity", "origin", "keelsonid", "recordedtime"],
 ]);
 /** These ids are not cleaned, because other events refer to them. */
 const IDS = new Set(["id", "source", "correlationid", "causationid"]);

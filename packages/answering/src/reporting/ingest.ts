@@ -40,11 +40,8 @@ export async function ingestEvents(
     .catch((error) => {
       const at = entries.findLastIndex(({ id }) => id === getConflictingEventId(error));
       if (at < 0) throw error;
-      throw prefixEventIndex(
-        at,
-        events.length,
-        error.reworded(error.message.replace(/^report \S+/, "The event")),
-      );
+      const fault = error.reworded(error.message.replace(/^report \S+/, "The event"));
+      throw prefixEventIndex(at, events.length, fault);
     });
   return {
     events: appended.map(({ outcome, event }, at) => ({
@@ -110,11 +107,8 @@ async function linkCauses(
   const causes = entries.map(({ draft, given: { source, causationid } }) =>
     causationid == null ? undefined : toJournalId(draft.project, source, causationid),
   );
-  const stored = await journal.find(
-    tx,
-    caller.grant,
-    causes.filter((id) => id !== undefined),
-  );
+  const named = causes.filter((id) => id !== undefined);
+  const stored = await journal.find(tx, caller.grant, named);
   const projects = new Map([...stored].map(([id, { project }]) => [id, project]));
   return entries.map(({ id, draft }, at) => {
     const causeId = causes[at];

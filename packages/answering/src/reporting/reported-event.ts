@@ -49,55 +49,29 @@ export function toReportedEvent(event: JournalEvent): ReportedEvent | undefined 
   if (payload === undefined) return undefined;
   const { app, type } = parseJournalType(event.type);
   if (app !== undefined) {
-    const {
-      data,
-      conversation: session,
-      endUser,
-      report: attributes,
-    } = payload as z.output<typeof Reported.payload>;
-    return { event, app, type, version, data, session, endUser, attributes };
+    const { data, conversation, endUser, report } = payload as z.output<typeof Reported.payload>;
+    return { event, app, type, version, data, session: conversation, endUser, attributes: report };
   }
 
   const { report, text, speaker, conversation: session, endUser } = messageIn(event) ?? {};
+  const common = { event, type, version, session, endUser };
   if (report) {
     const { data: rest, ...attributes } = report;
     const data = { ...(rest as object), text, ...(speaker && { speaker }) };
-    return {
-      event,
-      app: parseAppId(report.source),
-      type,
-      version,
-      data,
-      session,
-      endUser,
-      attributes,
-    };
+    return { ...common, app: parseAppId(report.source), data, attributes };
   }
-  const links = {
+
+  const attributes = {
+    source: `app://${OWN_APP}`,
+    id,
     correlationid: event.correlationId,
     ...(event.causeId && { causationid: event.causeId }),
   };
-  return {
-    event,
-    app: OWN_APP,
-    type,
-    version,
-    data: payload,
-    session,
-    endUser,
-    attributes: { source: `app://${OWN_APP}`, id, ...links },
-  };
+  return { ...common, app: OWN_APP, data: payload, attributes };
 }
 
-export function toShownEvent({
-  event,
-  type,
-  version,
-  data,
-  session,
-  endUser,
-  attributes,
-}: ReportedEvent): ShownEvent {
+export function toShownEvent(report: ReportedEvent): ShownEvent {
+  const { event, type, version, data, session, endUser, attributes } = report;
   const { id, source, ...others } = attributes;
   const { project, sensitivity, origin } = event;
   return {

@@ -85,12 +85,10 @@ export async function applyRetention(
         await memory.writeAs(OWNER, async (to) => {
           await lockProjects(to, [project]);
           const events = await due(to);
-          if (action === "archive")
-            return void (await journal.retention.archive(
-              to.tx,
-              project,
-              events.map(({ id }) => id),
-            ));
+          if (action === "archive") {
+            const ids = events.map(({ id }) => id);
+            return void (await journal.retention.archive(to.tx, project, ids));
+          }
           const ids = await journal.retention.expire(to.tx, events, OWNER.entityId);
           if (ids.length > 0)
             await eraseParts(to.tx, retention.indexes, {

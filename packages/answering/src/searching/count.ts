@@ -48,18 +48,13 @@ export async function countEvents(
   }
 
   if (isIndexed(criteria) && (isTime || by === undefined || by === "app" || by === "type")) {
-    for (const { value, count } of await countEntries(
-      deps.database,
-      criteria,
-      isTime ? "time" : by,
-    ))
+    const counted = await countEntries(deps.database, criteria, isTime ? "time" : by);
+    for (const { value, count } of counted)
       add([isTime ? formatTimeGroup(Number(value), by, timeZone) : `${value}`], count);
   } else {
     const deadline = performance.now() + MAX_MS;
-    for await (const { items, cursor } of walkMatches(deps, criteria, {
-      order: "newest",
-      limit: 500,
-    })) {
+    const pages = walkMatches(deps, criteria, { order: "newest", limit: 500 });
+    for await (const { items, cursor } of pages) {
       for (const { report } of items) add(by ? listGroupValues(report, by, timeZone) : [], 1);
       signal?.throwIfAborted();
       partial = cursor !== null && performance.now() > deadline;

@@ -9,12 +9,9 @@ import { listEventTypes, selectEntries } from "../indexing/select-entries.js";
  */
 export async function findReportedEventIds(
   reader: Reader,
-  {
-    project,
-    conversation,
-    endUser,
-  }: Partial<Record<"project" | "conversation" | "endUser", string>>,
+  about: { project?: string; conversation?: string; endUser?: string },
 ): Promise<string[]> {
+  const { project, conversation, endUser } = about;
   const labels = [
     ...(conversation ? [label.session(conversation)] : []),
     ...(endUser ? [label.endUser(endUser)] : []),

@@ -75,11 +75,8 @@ async function readCandidates(
     });
   }
   const { items, cursor } = await selectEntries(database, criteria, paging);
-  const events = await journal.find(
-    database,
-    scope,
-    items.map(({ id }) => id),
-  );
+  const ids = items.map(({ id }) => id);
+  const events = await journal.find(database, scope, ids);
   return {
     items: items.flatMap(({ id, cursor }) => {
       const event = events.get(id);
@@ -97,6 +94,7 @@ export async function filterMatches(
   haveLabels: boolean,
 ): Promise<EventMatch[]> {
   const { isOwn, labels, tests, onlyShared, since = -Infinity, before = Infinity } = criteria;
+  const hasWords = labels.some((name) => name.startsWith("word "));
   const found: (EventMatch & { values: string[] })[] = [];
   for (const { event, cursor } of events) {
     const report = toReportedEvent(event);
@@ -104,14 +102,10 @@ export async function filterMatches(
     if (event.time < since || event.time >= before || (onlyShared && report.endUser !== undefined))
       continue;
     const schema = isOwn ? undefined : await schemas.find(database, report);
-    const own = haveLabels
-      ? undefined
-      : buildLabels(
-          report,
-          schema,
-          labels.some((name) => name.startsWith("word ")) ? undefined : () => [],
-        );
-    if (own && !labels.every((name) => own.has(name))) continue;
+    if (!haveLabels) {
+      const own = buildLabels(report, schema, hasWords ? undefined : () => []);
+      if (!labels.every((name) => own.has(name))) continue;
+    }
     const fields = tests.length > 0 ? listSearchableFields(schema, report.data) : [];
     found.push({
       report,

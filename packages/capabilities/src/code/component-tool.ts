@@ -35,15 +35,13 @@ export async function callComponent(component: Component, input: string, signal?
     HARNESS,
     pathToFileURL(join(code, component.main)).href,
   ];
-  const {
-    answer,
-    exceededLimit: over,
-    code,
-    stderr,
-  } = await runConfined(component, args, { input, signal });
+  const { answer, exceededLimit, code, stderr } = await runConfined(component, args, {
+    input,
+    signal,
+  });
   const given = parseJsonObject(answer);
   if (given) return { value: given.error ?? given.value, isError: "error" in given };
-  const why = over ?? `it ended with code ${code}. ${stderr.trim().slice(-300)}`.trim();
+  const why = exceededLimit ?? `it ended with code ${code}. ${stderr.trim().slice(-300)}`.trim();
   throw new UnansweredError(`${component.name} gave no answer: ${why}`.replace(/\.?$/, "."));
 }
 

@@ -94,7 +94,7 @@ async function supervise(
   }
 
   let bytes = 0;
-  const [stdout = [], stderr = [], answer = []] = child.stdio.slice(1).map((stream) => {
+  const outputs = child.stdio.slice(1).map((stream) => {
     const chunks: Buffer[] = [];
     (stream as Readable).on("data", (chunk: Buffer) => {
       bytes += chunk.length;
@@ -121,15 +121,9 @@ async function supervise(
   try {
     const [code] = await once(child, "close");
     signal?.throwIfAborted();
-    const text = (chunks: Buffer[]) => Buffer.concat(chunks).toString();
-    if (code !== 0 && text(stderr).includes("heap out of memory")) over ??= tooLarge;
-    return {
-      code,
-      stdout: text(stdout),
-      stderr: text(stderr),
-      answer: text(answer),
-      exceededLimit: over,
-    };
+    const [stdout = "", stderr = "", answer = ""] = outputs.map((all) => `${Buffer.concat(all)}`);
+    if (code !== 0 && stderr.includes("heap out of memory")) over ??= tooLarge;
+    return { code, stdout, stderr, answer, exceededLimit: over };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);

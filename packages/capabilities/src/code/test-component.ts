@@ -31,17 +31,12 @@ export async function testComponent(
   let tests = 0;
   for (const { path } of component.files.filter(isTestFile)) {
     const args = (code: string) => ["--test-reporter=tap", join(code, path)];
-    const {
-      code,
-      stdout,
-      stderr,
-      exceededLimit: over,
-    } = await runConfined(component, args, { signal });
+    const { code, stdout, stderr, exceededLimit } = await runConfined(component, args, { signal });
     const count = (word: string) =>
       Number([...stdout.matchAll(new RegExp(`^# ${word} (\\d+)$`, "gm"))].at(-1)?.[1]);
-    if (over || code !== 0 || count("fail") !== 0 || count("cancelled") !== 0) {
-      const why = over
-        ? `was stopped, since ${over}`
+    if (exceededLimit || code !== 0 || count("fail") !== 0 || count("cancelled") !== 0) {
+      const why = exceededLimit
+        ? `was stopped, since ${exceededLimit}`
         : code === 0
           ? "ran no node:test test to its end"
           : "failed";

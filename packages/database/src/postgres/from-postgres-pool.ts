@@ -2,7 +2,7 @@ import { pause } from "@keelson/core-contracts";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { POSTGRES } from "../dialect.js";
-import { databaseFault } from "../faults.js";
+import { buildClosedFault } from "../faults.js";
 import { toPostgresFault } from "./postgres-fault.js";
 
 /** How long to wait for a server to restart. Once the server has been down for longer, calls fail at once. */
@@ -21,9 +21,7 @@ export interface PostgresPool {
 export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   let closed = false;
   const throwFault = (error: unknown, statement?: string): never => {
-    throw closed
-      ? databaseFault("database_closed", "The database has been closed.")
-      : toPostgresFault(error, statement);
+    throw closed ? buildClosedFault() : toPostgresFault(error, statement);
   };
 
   // A server that has never answered is not waited for: the URL is likelier to be wrong.

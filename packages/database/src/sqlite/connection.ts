@@ -11,7 +11,7 @@ import {
   sql,
 } from "kysely";
 import QuickLRU from "quick-lru";
-import { databaseFault } from "../faults.js";
+import { buildClosedFault } from "../faults.js";
 import { toSqliteFault } from "./sqlite-fault.js";
 
 const PRAGMAS = {
@@ -92,7 +92,7 @@ function addStatementCache(database: BetterSqlite.Database, path: string): Sqlit
       return database.inTransaction;
     },
     prepare(text): SqliteStatement {
-      if (!database.open) throw databaseFault("database_closed", "The database has been closed.");
+      if (!database.open) throw buildClosedFault();
       const statement = cache.get(text) ?? translateErrors(path, () => database.prepare(text));
       cache.set(text, statement);
       return {

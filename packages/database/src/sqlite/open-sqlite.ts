@@ -4,7 +4,7 @@ import { toFileFault } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
-import { databaseFault } from "../faults.js";
+import { buildClosedFault, databaseFault } from "../faults.js";
 import { type Connection, connect, retryWhileBusy } from "./connection.js";
 import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
 
@@ -28,7 +28,7 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const connections = new Set<Connection>();
   let closed = false;
   const open = async (role: "reader" | "writer") => {
-    if (closed) throw databaseFault("database_closed", "The database has been closed.");
+    if (closed) throw buildClosedFault();
     const connection = await connect(path, role, waitMs);
     connections.add(connection);
     return connection;

@@ -42,10 +42,8 @@ export function createCallerResolver(deps: EntityGraphDeps): CallerResolver {
     if (earlier && earlier.until > deps.now()) return earlier;
 
     return readGraph(deps, async (from) => {
-      const [revision, found] = [
-        await readRevision(from.reader),
-        await resolveCaller(from, binding),
-      ];
+      const revision = await readRevision(from.reader);
+      const found = await resolveCaller(from, binding);
       if (cache.revision !== revision || cache.known.size >= MAX_CACHED)
         cache = { revision, known: new Map() };
       if (found.kind === "known") cache.known.set(key, found);

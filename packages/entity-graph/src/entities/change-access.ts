@@ -10,15 +10,11 @@ import {
 import { requireCallerHolds } from "../access/authority.js";
 import { type GrantChange, toGrantParts } from "../access/grant-change.js";
 import type { GraphWriter } from "../deps.js";
+import type { EntityRequest } from "./change-entity.js";
 import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import type { Entity } from "./entity.js";
 import { findEntitiesByName, findEntity } from "./find-entity.js";
 import type { StoredEntity } from "./records.js";
-
-interface AccessRequest {
-  readonly entity: string;
-  readonly reason?: string;
-}
 
 /**
  * If no trust is named, the entity gets its former trust back. A demotion leaves the grant alone,
@@ -26,7 +22,7 @@ interface AccessRequest {
  */
 export async function elevate(
   to: GraphWriter,
-  request: AccessRequest & GrantChange & { trust?: Trust },
+  request: EntityRequest & GrantChange & { trust?: Trust },
 ) {
   const entity = await findChangeableEntity(to, request);
   const { body } = entity;
@@ -43,22 +39,18 @@ export async function elevate(
       `${body.name} is ${body.trust}, which is above ${trust}. Demote them instead.`,
     );
   const granted = applyGrantParts(to, body, toGrantParts(request));
-  return changeEntity(
-    to,
-    entity,
-    { action: "elevate", reason },
-    {
-      ...applyTrust(granted, trust),
-      ...changeMergerLimit(granted, (limit) => pickHigherTrust(limit, trust)),
-      ...(trust !== "untrusted" && {
-        stranger: undefined,
-        name: await chooseUniqueName(to, entity),
-      }),
-    },
-  );
+  const change = { action: "elevate", reason } as const;
+  return changeEntity(to, entity, change, {
+    ...applyTrust(granted, trust),
+    ...changeMergerLimit(granted, (limit) => pickHigherTrust(limit, trust)),
+    ...(trust !== "untrusted" && {
+      stranger: undefined,
+      name: await chooseUniqueName(to, entity),
+    }),
+  });
 }
 
-export async function demote(to: GraphWriter, request: AccessRequest & { trust: Trust }) {
+export async function demote(to: GraphWriter, request: EntityRequest & { trust: Trust }) {
   const entity = await findChangeableEntity(to, request);
   const { body } = entity;
   const { trust, reason } = request;
@@ -66,18 +58,12 @@ export async function demote(to: GraphWriter, request: AccessRequest & { trust: 
     throw buildEntityRefusal(
       `${body.name} is ${body.trust}, which is below ${trust}. Elevate them instead.`,
     );
-  return changeEntity(
-    to,
-    entity,
-    { action: "demote", reason },
-    {
-      ...applyTrust(body, trust),
-      ...changeMergerLimit(body, (limit) => pickLowerTrust(limit, trust)),
-    },
-  );
+  const limited = changeMergerLimit(body, (limit) => pickLowerTrust(limit, trust));
+  const change = { action: "demote", reason } as const;
+  return changeEntity(to, entity, change, { ...applyTrust(body, trust), ...limited });
 }
 
-export async function changeGrant(to: GraphWriter, request: AccessRequest & GrantChange) {
+export async function changeGrant(to: GraphWriter, request: EntityRequest & GrantChange) {
   const entity = await findChangeableEntity(to, request);
   const parts = toGrantParts(request);
   if (Object.keys(parts).length === 0)
@@ -119,7 +105,7 @@ function applyGrantParts({ caller }: GraphWriter, body: Entity, parts: Partial<G
   };
 }
 
-async function findChangeableEntity(to: GraphWriter, request: AccessRequest) {
+async function findChangeableEntity(to: GraphWriter, request: EntityRequest) {
   const entity = await findEntity(to, request.entity);
   if (entity.id !== OWNER.entityId) return entity;
   throw buildEntityRefusal("The owner holds the store itself, so their access cannot change.");

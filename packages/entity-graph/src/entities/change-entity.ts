@@ -6,6 +6,11 @@ import type { Entity, EntityChange } from "./entity.js";
 import { findEntitiesByName } from "./find-entity.js";
 import { loadEntity, type StoredEntity, saveEntity } from "./records.js";
 
+export interface EntityRequest {
+  readonly entity: string;
+  readonly reason?: string;
+}
+
 /**
  * Checks the caller's authority, and saves a new version of an entity. If the fields change
  * nothing, no version is saved.

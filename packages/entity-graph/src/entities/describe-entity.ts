@@ -1,16 +1,12 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import type { GraphWriter } from "../deps.js";
+import type { EntityRequest } from "./change-entity.js";
 import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import { foldName, listNames, type Relationship } from "./entity.js";
 import { findEntity } from "./find-entity.js";
 import { listIdentities, type StoredEntity } from "./records.js";
 
 /* Names and relationships help to find people and what is said of them. They give no access. */
-
-interface EditRequest {
-  readonly entity: string;
-  readonly reason?: string;
-}
 
 /** Removes repeats from `names`, and any spelling of `name` itself. */
 export const dedupeAliases = (name: string, names: readonly string[]) =>
@@ -19,7 +15,7 @@ export const dedupeAliases = (name: string, names: readonly string[]) =>
 /** Unless aliases are given too, an old name becomes one, since memories go on using it. */
 export async function rename(
   to: GraphWriter,
-  request: EditRequest & { name?: string; aliases?: readonly string[] },
+  request: EntityRequest & { name?: string; aliases?: readonly string[] },
 ) {
   const entity = await findEntity(to, request.entity);
   const { body, id } = entity;
@@ -32,7 +28,7 @@ export async function rename(
   );
 }
 
-type RelationRequest = EditRequest & { readonly relation: string; readonly other: string };
+type RelationRequest = EntityRequest & { readonly relation: string; readonly other: string };
 
 export async function relate(
   to: GraphWriter,

@@ -12,18 +12,14 @@ export async function indexEntity(tx: Transaction, entity_id: string, body: Enti
     await tx.tables<Tables>().deleteFrom(table).where("entity_id", "=", entity_id).execute();
   if (getEntityStatus(body) !== "active") return;
 
-  const addresses = body.identifiers.map(({ channel, identifier }) => ({
-    channel,
-    identifier,
+  const addresses = body.identifiers.map(({ boundTo: _, ...address }) => ({
+    ...address,
     entity_id,
   }));
   const hashes = new Set(body.stranger ? [] : listNames(body).map(hashName));
+  const names = [...hashes].map((name_hash) => ({ name_hash, entity_id }));
   await insertRows(tx, "entity_identifiers", addresses);
-  await insertRows(
-    tx,
-    "entity_names",
-    [...hashes].map((name_hash) => ({ name_hash, entity_id })),
-  );
+  await insertRows(tx, "entity_names", names);
 }
 
 export async function findIdByAddress(reader: Reader, { channel, identifier }: Address) {

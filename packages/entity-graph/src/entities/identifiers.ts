@@ -2,13 +2,13 @@ import { coreFault } from "@keelson/core-contracts";
 import { requireChannel } from "../channels/channel.js";
 import type { GraphWriter } from "../deps.js";
 import { entityFault } from "../faults.js";
+import type { EntityRequest } from "./change-entity.js";
 import { buildEntityRefusal, changeEntity } from "./change-entity.js";
-import type { EntityChange } from "./entity.js";
 import { type Address, matchesAddress } from "./entity.js";
 import { findEntity, findEntityByAddress } from "./find-entity.js";
 import type { StoredEntity } from "./records.js";
 
-type IdentifierRequest = Address & { readonly entity: string; readonly reason?: string };
+type IdentifierRequest = Address & EntityRequest;
 
 /** An identifier belongs to one entity. It can be taken only from a stranger, who has no access to lose. */
 export async function bindIdentifier(to: GraphWriter, request: IdentifierRequest) {
@@ -31,10 +31,7 @@ export async function bindIdentifier(to: GraphWriter, request: IdentifierRequest
       const advice = "Merge the two, or unbind it first.";
       throw entityFault("identifier_taken", `That identifier is ${holder.body.name}'s. ${advice}`);
     }
-    await removeIdentifier(to, holder, request, {
-      action: "unbind",
-      reason: `Bound to ${entity.id}.`,
-    });
+    await removeIdentifier(to, holder, request, `Bound to ${entity.id}.`);
   }
   const added = holder?.id === entity.id ? [] : [{ channel, identifier, boundTo: entity.id }];
   const identifiers = [...entity.body.identifiers, ...added];
@@ -51,15 +48,15 @@ export async function unbindIdentifier(to: GraphWriter, request: IdentifierReque
     throw buildEntityRefusal(
       `${entity.body.name} has no such identifier. See: keelson entity show`,
     );
-  return removeIdentifier(to, entity, request, { action: "unbind", reason: request.reason });
+  return removeIdentifier(to, entity, request, request.reason);
 }
 
 function removeIdentifier(
   to: GraphWriter,
   entity: StoredEntity,
   address: Address,
-  change: EntityChange,
+  reason?: string,
 ) {
   const identifiers = entity.body.identifiers.filter((one) => !matchesAddress(address)(one));
-  return changeEntity(to, entity, change, { identifiers });
+  return changeEntity(to, entity, { action: "unbind", reason }, { identifiers });
 }

@@ -7,6 +7,7 @@ import {
 import { requireAuthority } from "../access/authority.js";
 import type { GraphWriter } from "../deps.js";
 import { applyTrust } from "./change-access.js";
+import type { EntityRequest } from "./change-entity.js";
 import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import { dedupeAliases } from "./describe-entity.js";
 import {
@@ -28,7 +29,7 @@ export const isSameRelationship = (a: Relationship) => (b: Relationship) =>
  */
 export async function mergeEntities(
   to: GraphWriter,
-  request: { entity: string; other: string; name?: string; reason?: string },
+  request: EntityRequest & { other: string; name?: string },
 ): Promise<StoredEntity> {
   const [a, b] = [await findEntity(to, request.entity), await findEntity(to, request.other)];
   if (a.id === b.id) throw buildEntityRefusal("Those are one and the same entity.");

@@ -2,6 +2,7 @@ import { intersectGrants, pickLowerTrust } from "@keelson/core-contracts";
 import type { GraphWriter } from "../deps.js";
 import { revokeEntityKeys } from "../keys/change-key.js";
 import { applyTrust } from "./change-access.js";
+import type { EntityRequest } from "./change-entity.js";
 import { buildEntityRefusal, changeEntity } from "./change-entity.js";
 import { dedupeAliases } from "./describe-entity.js";
 import { type Entity, type EntityChange, listNames, matchesAddress } from "./entity.js";
@@ -16,7 +17,7 @@ type MergerLimit = NonNullable<Entity["merger"]>["limit"];
  * added is dropped, because nobody can tell which parent it was meant for. Names and relationships
  * give no access, so new ones go to the first parent.
  */
-export async function splitEntity(to: GraphWriter, request: { entity: string; reason?: string }) {
+export async function splitEntity(to: GraphWriter, request: EntityRequest) {
   const merged = await findEntity(to, request.entity);
   const { merger, name, identifiers } = merged.body;
   if (!merger)

@@ -1,20 +1,17 @@
-import { type Caller, findGrantExcess, sha256, weakestOrigin } from "@keelson/core-contracts";
-import { draft } from "@keelson/event-store";
+import { findGrantExcess, sha256, weakestOrigin } from "@keelson/core-contracts";
 import { parseKeyGrant } from "../callers/resolve-caller.js";
-import { buildLabels, type GraphWriter } from "../deps.js";
+import type { GraphWriter } from "../deps.js";
 import { KeyRevoked, KeyRotated } from "../events.js";
 import { entityFault } from "../faults.js";
 import type { KeyRow, Tables } from "../storage/tables.js";
-import { generateSecret } from "./create-key.js";
+import { generateSecret, recordKeyEvent } from "./create-key.js";
 
 /** Revoking a revoked key changes nothing. */
 export async function revokeKey(to: GraphWriter, id: string) {
   const key = await requireKey(to, id);
   if (key.revoked_at !== null) return;
   await updateKey(to, id, { revoked_at: to.now() });
-  await to.journal.append(to.tx, [
-    draft(KeyRevoked, { keyId: id }, buildKeyEnvelope(to.caller, key)),
-  ]);
+  await recordKeyEvent(to, key.entity_id, KeyRevoked, { keyId: id });
 }
 
 /** Revokes all of an entity's keys, and returns the ids of those that were not revoked already. */
@@ -29,7 +26,7 @@ export async function revokeEntityKeys(to: GraphWriter, entityId: string): Promi
 
 /** The key keeps its id, and with that its runs, holds and usage. */
 export async function rotateKey(to: GraphWriter, id: string, graceMinutes: number) {
-  const { caller, journal, tx, now } = to;
+  const { caller, now } = to;
   const row = await requireKey(to, id);
   if (row.revoked_at !== null)
     throw entityFault(
@@ -51,9 +48,7 @@ export async function rotateKey(to: GraphWriter, id: string, graceMinutes: numbe
   const key = generateSecret();
   const previous_until = graceMinutes > 0 ? now() + graceMinutes * 60_000 : null;
   await updateKey(to, id, { hash: sha256(key), previous_hash: row.hash, previous_until });
-  await journal.append(tx, [
-    draft(KeyRotated, { keyId: id, graceMinutes }, buildKeyEnvelope(caller, row)),
-  ]);
+  await recordKeyEvent(to, row.entity_id, KeyRotated, { keyId: id, graceMinutes });
   return { key, id };
 }
 
@@ -69,9 +64,3 @@ async function requireKey(to: GraphWriter, id: string): Promise<KeyRow> {
 
 const updateKey = ({ tx }: GraphWriter, id: string, changes: Partial<KeyRow>) =>
   tx.tables<Tables>().updateTable("entity_keys").set(changes).where("id", "=", id).execute();
-
-const buildKeyEnvelope = (caller: Caller, key: KeyRow) => ({
-  ...buildLabels(caller),
-  stream: key.entity_id,
-  actor: caller.entityId,
-});

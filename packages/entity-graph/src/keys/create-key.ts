@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { EventType } from "@keelson/core-contracts";
 import {
   AppId,
   allows,
@@ -58,8 +59,18 @@ export type NewKey = z.output<typeof NewKey>;
 
 export const generateSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
 
+export const recordKeyEvent = <Payload extends z.ZodType>(
+  { journal, tx, caller }: GraphWriter,
+  stream: string,
+  type: EventType<Payload>,
+  payload: z.input<Payload>,
+) =>
+  journal.append(tx, [
+    draft(type, payload, { ...buildLabels(caller), stream, actor: caller.entityId }),
+  ]);
+
 export async function createKey(to: GraphWriter, request: NewKey) {
-  const { caller, tx, journal, now, ids } = to;
+  const { caller, tx, now, ids } = to;
   const existing = request.entity === undefined ? undefined : await findEntity(to, request.entity);
   const name = request.name ?? existing?.body.name;
   if (name === undefined || (existing && request.name !== undefined))
@@ -113,8 +124,7 @@ export async function createKey(to: GraphWriter, request: NewKey) {
       revoked_at: null,
     })
     .execute();
-  const envelope = { ...buildLabels(caller), stream: holder.id, actor: caller.entityId };
-  await journal.append(tx, [draft(KeyCreated, { keyId: id, profile }, envelope)]);
+  await recordKeyEvent(to, holder.id, KeyCreated, { keyId: id, profile });
   const note = isNamesake
     ? `It is a new entity's, and not that of the person called ${name}. For theirs, give the name as entity.`
     : describeShortfall(holder, needed);

@@ -6,6 +6,7 @@ import type { WriteDeps } from "../ports.js";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import {
+  isInSegment,
   lockArchive,
   packSegment,
   pruneSegments,
@@ -64,13 +65,7 @@ export async function archivePayloads(
     await tables
       .updateTable("event_payloads")
       .set({ segment: id, salt: null, fingerprint: null, body: null })
-      .where(
-        isListed(
-          tx,
-          "event_id",
-          members.map(([event]) => event),
-        ),
-      )
+      .where(isInSegment(tx, members))
       .execute();
   }
   return rows.length;

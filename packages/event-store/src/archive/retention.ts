@@ -5,7 +5,7 @@ import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { ChainRow, Tables } from "../storage/tables.js";
 import { appendEvents } from "../writing/append.js";
-import { buildErasureEnvelope, OWN_EVENTS, PayloadsExpired } from "../writing/erasure-events.js";
+import { buildErasureEnvelope, OWN_TYPES, PayloadsExpired } from "../writing/erasure-events.js";
 import { lockArchive, pruneSegments } from "./segments.js";
 
 /** An event that is old enough for retention to archive or erase its payload. */
@@ -21,11 +21,7 @@ export const listStoredTypes = (reader: Reader) =>
     .selectFrom("events")
     .select(["project", "type"])
     .distinct()
-    .where(
-      "type",
-      "not in",
-      OWN_EVENTS.map(({ type }) => type),
-    )
+    .where("type", "not in", OWN_TYPES)
     .orderBy("project")
     .orderBy("type")
     .execute();
@@ -39,17 +35,8 @@ export function readAgedEvents(
     .tables<Tables>()
     .selectFrom("events")
     .innerJoin("event_payloads", "event_id", "id")
-    .select([
-      "id",
-      "project",
-      "stream",
-      "version",
-      "sensitivity",
-      "artifacts",
-      "segment",
-      "time",
-      "seq",
-    ])
+    .select(["id", "project", "stream", "version", "sensitivity", "artifacts", "segment"])
+    .select(["time", "seq"])
     .where("project", "=", project)
     .where("type", "=", type)
     .where("time", "<", before);
@@ -67,16 +54,11 @@ export async function expirePayloads(
   actor: string,
 ) {
   await lockArchive(tx);
+  const ids = events.map(({ id }) => id);
   const deleted = await tx
     .tables<Tables>()
     .deleteFrom("event_payloads")
-    .where(
-      isListed(
-        tx,
-        "event_id",
-        events.map(({ id }) => id),
-      ),
-    )
+    .where(isListed(tx, "event_id", ids))
     .returning(["event_id", "segment"])
     .execute();
   await pruneSegments(tx, deleted);

@@ -35,6 +35,12 @@ export const buildDamagedFault = (segment: string) =>
     `The archive's segment ${segment} cannot be read. Restore the store from a backup, or erase all of its events.`,
   );
 
+/** An SQL condition for the payload rows of these entries. */
+export function isInSegment(reader: Reader, members: readonly SegmentEntry[]) {
+  const ids = members.map(([event]) => event);
+  return isListed(reader, "event_id", ids);
+}
+
 export const toContent = ([, salt, body]: SegmentEntry) => ({
   salt,
   body,
@@ -86,15 +92,7 @@ export async function pruneSegments(tx: Transaction, left: readonly { segment: s
     // A damaged segment is kept while events still point to it, because their payloads may yet be recovered.
     if (members.length === 0 && (await stillArchived.limit(1).executeTakeFirst()))
       throw buildDamagedFault(id);
-    const rows = await stillArchived
-      .where(
-        isListed(
-          tx,
-          "event_id",
-          members.map(([event]) => event),
-        ),
-      )
-      .execute();
+    const rows = await stillArchived.where(isInSegment(tx, members)).execute();
     const staying = new Set(rows.map((row) => row.event_id));
     const kept = members.filter(([event]) => staying.has(event));
     await (kept.length === 0

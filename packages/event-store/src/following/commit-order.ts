@@ -2,6 +2,7 @@ import { coreFault } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { compileOnce } from "@keelson/database";
 import { sql } from "kysely";
+import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 
 /*
@@ -45,4 +46,37 @@ export async function alignEpoch(database: Database): Promise<void> {
       .where(isBehind)
       .execute();
   });
+}
+
+/** Where the last event stands in commit order. */
+export const selectLastPosition = (reader: Reader) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("events")
+    .select(["commit_order", "seq"])
+    .orderBy("commit_order", "desc")
+    .orderBy("seq", "desc")
+    .limit(1);
+
+const EVENTS_PER_STEP = 500;
+
+/** The next settled events after a position, without their payloads. `isFull` says that more may follow. */
+export async function readSettledAfter(reader: Reader, position: readonly number[]) {
+  const rows = await reader
+    .tables<Tables>()
+    .selectFrom("events")
+    .select(["id", "type", "commit_order", "seq"])
+    .where(sql<boolean>`(commit_order, seq) > (${sql.join(position)})`)
+    .where(isSettled(reader))
+    .orderBy("commit_order")
+    .orderBy("seq")
+    .limit(EVENTS_PER_STEP)
+    .execute();
+  return { rows, last: rows.at(-1), isFull: rows.length === EVENTS_PER_STEP };
+}
+
+/** Selects these events with their payloads, in commit order. */
+export function selectInCommitOrder(reader: Reader, events: readonly { seq: number }[]) {
+  const serials = events.map(({ seq }) => seq);
+  return selectEvents(reader).where("seq", "in", serials).orderBy("commit_order").orderBy("seq");
 }

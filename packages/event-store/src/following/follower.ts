@@ -1,13 +1,10 @@
 import { Id, parse, pause } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
-import { parseEventRow, selectEvents } from "../storage/select-events.js";
+import { parseEventRow } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
-import { isSettled } from "./commit-order.js";
-
-const EVENTS_PER_TRANSACTION = 500;
+import { readSettledAfter, selectInCommitOrder, selectLastPosition } from "./commit-order.js";
 
 /**
  * Sees every event once, each stream in order and each cause before its effects. What `handle`
@@ -41,11 +38,7 @@ export async function catchUp(
   signal?: AbortSignal,
 ): Promise<number> {
   parse(Id, follower.name, "A follower's name");
-  const goal = await selectEvents(database)
-    .orderBy("commit_order", "desc")
-    .orderBy("seq", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const goal = await selectLastPosition(database).executeTakeFirst();
 
   let handled = 0;
   while (!signal?.aborted) {
@@ -79,32 +72,14 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
   }
 
   // Payloads are read only for the types that are wanted.
-  const rows = await tx
-    .tables<Tables>()
-    .selectFrom("events")
-    .select(["id", "seq", "type"])
-    .where(
-      sql<boolean>`(commit_order, seq) > (${position?.commit_order ?? 0}, ${position?.seq ?? 0})`,
-    )
-    .where(isSettled(tx))
-    .orderBy("commit_order")
-    .orderBy("seq")
-    .limit(EVENTS_PER_TRANSACTION)
-    .execute();
-  const last = rows.at(-1);
+  const after = [position?.commit_order ?? 0, position?.seq ?? 0];
+  const { rows, last } = await readSettledAfter(tx, after);
   if (!last) return { passed: 0, handled: 0 };
 
   const wanted = rows.filter(({ type }) => follower.types?.includes(type) ?? true);
   if (wanted.length > 0) {
-    const serials = wanted.map(({ seq }) => seq);
-    const found = selectEvents(tx)
-      .where("seq", "in", serials)
-      .orderBy("commit_order")
-      .orderBy("seq");
-    await follower.handle(
-      tx,
-      (await loadArchivedPayloads(tx, await found.execute())).map(parseEventRow),
-    );
+    const found = await loadArchivedPayloads(tx, await selectInCommitOrder(tx, wanted).execute());
+    await follower.handle(tx, found.map(parseEventRow));
   }
   await savePosition(tx, follower, last.id);
   return { passed: rows.length, handled: wanted.length };

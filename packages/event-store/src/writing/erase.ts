@@ -5,7 +5,7 @@ import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { Tables } from "../storage/tables.js";
 import { appendEvents } from "./append.js";
-import { buildErasureEnvelope, OWN_EVENTS, PayloadErased } from "./erasure-events.js";
+import { buildErasureEnvelope, OWN_TYPES, PayloadErased } from "./erasure-events.js";
 
 /** Erases the payloads of these events, and of every event in these streams and projects. */
 export async function erasePayloads(
@@ -31,11 +31,7 @@ export async function erasePayloads(
     .select(["id", "project", "stream", "sensitivity"])
     // The journal's own records are never erased, because `verify` needs them to account for missing
     // payloads.
-    .where(
-      "type",
-      "not in",
-      OWN_EVENTS.map(({ type }) => type),
-    )
+    .where("type", "not in", OWN_TYPES)
     .orderBy("seq");
   const streams = locked.map(({ stream }) => stream);
   const named = [

@@ -29,6 +29,7 @@ export const PayloadsExpired = defineEvent({
 });
 
 export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired];
+export const OWN_TYPES = OWN_EVENTS.map(({ type }) => type);
 
 /**
  * Returns the id of the stream that records a stream's erasures. It is separate so that an erasure

@@ -58,14 +58,6 @@ export async function learnStatement(
   };
   const reason = isSuggested ? "A model suggested it from a message." : "Learned from a message.";
   const witnesses = [{ actor, conversation, origin, at: Math.min(time, deps.now()) }];
-  return toLesson(
-    rememberLearned(
-      deps.memory.joinTransaction(buildLearnerCaller(origin, endUser), tx),
-      statement,
-      {
-        witnesses,
-        reason,
-      },
-    ),
-  );
+  const to = deps.memory.joinTransaction(buildLearnerCaller(origin, endUser), tx);
+  return toLesson(rememberLearned(to, statement, { witnesses, reason }));
 }

@@ -51,12 +51,9 @@ export async function suggestMemories(
     limit: MAX_MESSAGES,
   } as const;
   const { items } = await listItems(deps.memory.readAs(caller), listing);
-  const events = await deps.journal.find(
-    deps.database,
-    FULL_GRANT,
-    items.map(({ id }) => id),
-  );
-  const messages = items.toReversed().flatMap(({ id }) => {
+  const ids = items.map(({ id }) => id);
+  const events = await deps.journal.find(deps.database, FULL_GRANT, ids);
+  const messages = ids.toReversed().flatMap((id) => {
     const event = events.get(id);
     return (event && readLearnableMessage(event)) ?? [];
   });

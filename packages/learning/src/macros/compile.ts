@@ -37,6 +37,11 @@ interface CompileScope {
 const toTemplateSlot = (expression: string) => `\${{ ${expression} }}`;
 const toLiteral = (value: unknown) => `\`${JSON.stringify(value).replaceAll("`", "\\u0060")}\``;
 
+export const compileMacro = (routine: NestedRoutine, isRead: IsRead) => ({
+  ...routine,
+  steps: compileRoutine(routine, isRead),
+});
+
 /**
  * Compiles the steps after the trigger call into workflow steps, with every child inlined. An
  * approval step goes before each call that is not a read.
@@ -44,17 +49,15 @@ const toLiteral = (value: unknown) => `\`${JSON.stringify(value).replaceAll("`",
 export function compileRoutine(routine: NestedRoutine, isRead: IsRead): WorkflowStep[] {
   let count = 0;
 
-  function compileSteps(
-    { after, steps, children }: NestedRoutine,
-    scope: CompileScope,
-  ): WorkflowStep[] {
+  function compileSteps(own: NestedRoutine, scope: CompileScope): WorkflowStep[] {
+    const { after, steps } = own;
     const loop = steps.find((step) => isLoop(after, step));
     const others = steps.filter((step) => step !== loop);
     function inner(some: readonly MacroStep[], call: CallExpressions) {
       const compiled = (areReads: boolean) =>
         some
           .filter(({ tool }) => isRead(tool) === areReads)
-          .map((step) => compileStep(step, after, children, { ...scope, call }));
+          .map((step) => compileStep(step, own, { ...scope, call }));
       return [...toParallel(compiled(true)), ...compiled(false)];
     }
     if (!loop) return inner(others, scope.call);
@@ -79,12 +82,7 @@ export function compileRoutine(routine: NestedRoutine, isRead: IsRead): Workflow
     ];
   }
 
-  function compileStep(
-    step: MacroStep,
-    after: string,
-    children: NestedRoutine["children"],
-    scope: CompileScope,
-  ) {
+  function compileStep(step: MacroStep, { after, children }: NestedRoutine, scope: CompileScope) {
     const [id, item] = [`call${++count}`, `item${count}`];
     const given = compileArguments(step, scope, item);
     const child = isRead(step.tool) && children.find((one) => one.after === step.tool);

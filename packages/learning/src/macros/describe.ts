@@ -78,13 +78,7 @@ export function describeRoutine({ after, steps }: Routine): string {
   return `After ${after}, calls ${formatList([...new Set(calls)])}.`;
 }
 
-export function describeSavings({
-  runs,
-  turns,
-  turnsSaved,
-  callsMade,
-  extraCalls,
-}: Savings): string {
+export function describeSavings({ runs, turns, turnsSaved, callsMade, extraCalls }: Savings) {
   const count = (number: number, thing: string) => `${number} ${thing}${number === 1 ? "" : "s"}`;
   const saved = turns > 0 ? ` and saved ${turnsSaved} of ${count(turns, "model turn")}` : "";
   return `In ${count(runs, "run")} that it was not mined from, it would have made ${callsMade} of the model's calls${saved}, with ${count(extraCalls, "extra call")}.`;

@@ -1,10 +1,9 @@
 import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
 import { isByMacro, type MacroTurn, type RunTurn } from "@keelson/runs";
-import { isReadOnlyTool } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
 import { listStudiedRuns } from "../studied-run.js";
-import { compileRoutine } from "./compile.js";
-import { parseTurns } from "./following/macro-state.js";
+import { compileMacro } from "./compile.js";
+import { createReadCheck, parseTurns } from "./following/macro-state.js";
 import { replayMacros, UNFINISHED_RUN_MS } from "./following/replay.js";
 import { trackConversation } from "./following/track-conversation.js";
 import { type LoadedMacro, loadMacros } from "./load-macros.js";
@@ -16,12 +15,9 @@ const [MAX_READ, MAX_TRIED] = [5000, 100];
 export const isMacroVersion = ({ macro }: LoadedMacro, { id, version }: ArtifactRef) =>
   macro.id === id && macro.version === version;
 
-/**
- * Compiles under the current policy, so that a tool which has stopped being a read is never called.
- */
-function compileMacro({ policy }: LearningDeps, { nested }: LoadedMacro) {
-  return { ...nested, steps: compileRoutine(nested, (tool) => isReadOnlyTool(policy(), tool)) };
-}
+/** Compiles under the current policy, so that a tool which has stopped being a read is never called. */
+const compileLoaded = ({ policy }: LearningDeps, { nested }: LoadedMacro) =>
+  compileMacro(nested, createReadCheck(policy()));
 
 /**
  * Plans each macro version's next turn in a conversation. An entry is undefined if that version is
@@ -33,13 +29,11 @@ export async function planMacroTurns(
   versions: readonly ArtifactRef[],
   turns: readonly RunTurn[],
 ): Promise<(MacroTurn | undefined)[]> {
-  const { planCalls, isFirst } = trackConversation(turns, (tool) =>
-    isReadOnlyTool(deps.policy(), tool),
-  );
+  const { planCalls, isFirst } = trackConversation(turns, createReadCheck(deps.policy()));
   const all = await loadMacros(deps, OWNER, project);
   return versions.map((version) => {
     const loaded = all.find((one) => isMacroVersion(one, version) && !one.demotion);
-    const calls = loaded ? planCalls(compileMacro(deps, loaded)) : [];
+    const calls = loaded ? planCalls(compileLoaded(deps, loaded)) : [];
     if (!loaded || calls.length === 0) return undefined;
     const { name, hints, plan } = loaded.macro.body;
     const text = [...hints, ...plan.map((step, at) => `${at + 1}. ${step}`)].join("\n");
@@ -61,7 +55,7 @@ export async function replayShadow(
   const replayContext = {
     policy: policy(),
     surroundings: surroundings(),
-    macros: [compileMacro(deps, loaded)],
+    macros: [compileLoaded(deps, loaded)],
   };
   const results: boolean[] = [];
   let read = 0;

@@ -1,6 +1,6 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { SYSTEM_CALLER } from "@keelson/memory";
-import { OutcomeReported } from "@keelson/runs";
+import { OutcomeReported, queryAllEvents } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { readEnvironment } from "./demoting/changes.js";
 import { reviewMacros } from "./demoting/review.js";
@@ -19,13 +19,9 @@ const LATELY_MS = 7 * 86_400_000;
  */
 export async function maintainMacros(deps: LearningDeps, signal?: AbortSignal) {
   const reported = new Set<string>();
-  const query = { types: [OutcomeReported.type], since: deps.now() - LATELY_MS, limit: 1000 };
-  let cursor: string | undefined;
-  do {
-    const page = await deps.journal.query(deps.database, FULL_GRANT, { ...query, cursor });
-    for (const { project } of page.items) reported.add(project);
-    cursor = page.cursor ?? undefined;
-  } while (cursor);
+  const query = { types: [OutcomeReported.type], since: deps.now() - LATELY_MS };
+  for await (const { project } of queryAllEvents(deps.journal, deps.database, FULL_GRANT, query))
+    reported.add(project);
 
   const counts = { validated: 0, demoted: 0 };
   for (const project of reported) {

@@ -9,7 +9,7 @@ import {
 import { Attached, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
-import { compileRoutine } from "./compile.js";
+import { compileMacro } from "./compile.js";
 import { parseTurns } from "./following/macro-state.js";
 import { recordedTurns } from "./following/recorded-turns.js";
 import { replayMacros } from "./following/replay.js";
@@ -139,7 +139,7 @@ export const macroOperations = {
       const replayContext = { policy: learning.policy(), surroundings: learning.surroundings() };
       const macros = (await loadMacros(learning, caller, project))
         .filter(({ demotion }) => !demotion)
-        .map(({ nested, isRead }) => ({ ...nested, steps: compileRoutine(nested, isRead) }));
+        .map(({ nested, isRead }) => compileMacro(nested, isRead));
 
       const runs = [];
       let savings = NO_SAVINGS;

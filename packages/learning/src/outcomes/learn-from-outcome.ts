@@ -51,14 +51,10 @@ export async function learnFromOutcome(
     identity,
     actor: SYSTEM_CALLER.entityId,
     causeId: report.id,
-  };
-  await deps.journal.append(tx, [
-    draft(
-      OutcomeSighted,
-      { run: run.id, memory },
-      { ...envelope, origin: "agent", sensitivity: run.sensitivity },
-    ),
-  ]);
+    origin: "agent",
+    sensitivity: run.sensitivity,
+  } as const;
+  await deps.journal.append(tx, [draft(OutcomeSighted, { run: run.id, memory }, envelope)]);
   return lesson;
 }
 
@@ -116,13 +112,8 @@ async function writeLesson(
   const isWeaker = origin === "external" && current?.origin !== "external";
   const replaces = current?.status === "active" && !isWeaker ? current : undefined;
   const reason = "Learned from two verified runs.";
-  return toLesson(
-    remember(
-      to,
-      { project, ...distilled },
-      { witnesses, runs: [earlier.run.id, latest.run.id], replaces, reason },
-    ),
-  );
+  const runs = [earlier.run.id, latest.run.id];
+  return toLesson(remember(to, { project, ...distilled }, { witnesses, runs, replaces, reason }));
 }
 
 /** A lesson that names a cause is confirmed only by a failure with that cause. */

@@ -138,27 +138,19 @@ function checkNetwork(
       /^(?:\w+:\/\/)?[^/]*\0/.test(address) &&
       (sendsData(command) || address.split("\0").length > 2),
   );
-  if (hosts ? distant.length === 0 || !words.every(isKnown) : from && hasUnknownHost) {
+  const object = (about: Pick<Objection, "value" | "detail">) =>
     found.objections.push({
       verdict,
       reason: "host_not_allowed",
       rule: rule.id,
       argument,
-      value: line,
-      detail: "its host cannot be told",
+      ...about,
     });
-  }
+  if (hosts ? distant.length === 0 || !words.every(isKnown) : from && hasUnknownHost)
+    object({ value: line, detail: "its host cannot be told" });
   for (const address of distant.map(showUnknowns)) {
     const host = parseDestinationHost(address);
-    if (hosts && !(host && isListedHost(check, host))) {
-      found.objections.push({
-        verdict,
-        reason: "host_not_allowed",
-        rule: rule.id,
-        argument,
-        value: host ?? address,
-      });
-    }
+    if (hosts && !(host && isListedHost(check, host))) object({ value: host ?? address });
     if (from && from !== "end_user" && !isKnownValue(check, address))
       found.claims.push({ verdict, rule: rule.id, argument, value: address, from });
   }

@@ -67,17 +67,9 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     const sourced = new Set<JsonField>();
     for (const [name, argumentRule] of rule.arguments) {
       const selected = selectArguments(name, fields);
-      checkArgument(
-        found,
-        {
-          tool: call.name,
-          rule,
-          name,
-          situation: argumentRule.shell ? inShell : situation,
-          ...argumentRule,
-        },
-        selected,
-      );
+      const where = argumentRule.shell ? inShell : situation;
+      const check = { tool: call.name, rule, name, situation: where, ...argumentRule };
+      checkArgument(found, check, selected);
       if (argumentRule.from || argumentRule.hosts) for (const field of selected) sourced.add(field);
     }
     if (rule.effect === "egress") checkOutgoing(found, rule, fields, sourced);

@@ -103,18 +103,20 @@ interface ProtectedPaths {
 
 function resolveProtectedPaths(situation: CallSituation): ProtectedPaths {
   const { keelsonHome, keelsonData = [], keelsonFiles = [] } = situation;
-  const [hidden, fixed] = [[keelsonHome ?? [], keelsonData].flat(), keelsonFiles].map((paths) => {
-    let places: string[] | undefined;
-    return () => (places ??= paths.flatMap((path) => resolvePath(path, situation)));
-  });
+  const resolveAll = (paths: readonly string[]) =>
+    paths.flatMap((path) => resolvePath(path, situation));
+  let hidden: string[] | undefined;
+  let fixed: string[] | undefined;
   // These are lazy, because resolving them reads the disk and most calls have no path in them.
   return {
     isEmpty: keelsonHome === undefined && keelsonData.length + keelsonFiles.length === 0,
     get hidden() {
-      return hidden?.() ?? [];
+      hidden ??= resolveAll([keelsonHome ?? [], keelsonData].flat());
+      return hidden;
     },
     get fixed() {
-      return fixed?.() ?? [];
+      fixed ??= resolveAll(keelsonFiles);
+      return fixed;
     },
   };
 }
@@ -180,14 +182,8 @@ function findProtectedUse(
     const places = (isKnown(path) ? folders : []).flatMap((folder) =>
       resolvePath(path, { ...situation, folder: isKnown(folder) ? folder : situation.home }),
     );
-    const reached = places.find((place) =>
-      reachesProtectedPath(
-        place,
-        own,
-        writes,
-        writes ? altersTrees(command) : readsTree && /^[/~.]/.test(path),
-      ),
-    );
+    const takesTree = writes ? altersTrees(command) : readsTree && /^[/~.]/.test(path);
+    const reached = places.find((place) => reachesProtectedPath(place, own, writes, takesTree));
     if (reached) return reached;
   }
   return undefined;

@@ -39,16 +39,7 @@ tools:`;
 
 /** Drafts a policy file for these tools from their names, for a person to correct. */
 export const draftPolicy = (tools: readonly DraftedTool[]) =>
-  `${[
-    HEADING,
-    tools
-      .map((tool) =>
-        draftEntry(tool)
-          .map((line) => `  ${line}`)
-          .join("\n"),
-      )
-      .join("\n\n"),
-  ].join("\n")}\n`;
+  `${HEADING}\n${tools.map((tool) => `  ${draftEntry(tool).join("\n  ")}`).join("\n\n")}\n`;
 
 /** A server chooses these names and descriptions, so they must not be able to leave their line. */
 const toYamlComment = (text: string) =>
@@ -59,13 +50,8 @@ const toYamlComment = (text: string) =>
 const toYamlKey = (name: string) =>
   /^\w[\w-]*$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
 
-function draftEntry({
-  name,
-  description,
-  arguments: all,
-  fields = [],
-  isOnServer,
-}: DraftedTool): string[] {
+function draftEntry(tool: DraftedTool): string[] {
+  const { name, description, arguments: all, fields = [], isOnServer } = tool;
   const names = all.filter((one) => /^[\w-]{1,200}$/.test(one));
   const words = splitIdentifier(name);
   const guess = VERBS.find(([, verbs]) =>

@@ -43,8 +43,8 @@ function listTarWrites(words: Words): string[] {
 /**
  * For each common program, the words that name files it changes. Other programs are not analysed.
  */
-const WRITERS = new Map<string, (words: Words) => string[]>(
-  Object.entries({
+const WRITERS = new Map(
+  Object.entries<(words: Words) => string[]>({
     rm: listAllOperands,
     rmdir: listAllOperands,
     unlink: listAllOperands,
@@ -53,7 +53,7 @@ const WRITERS = new Map<string, (words: Words) => string[]>(
     gzip: listAllOperands,
     gunzip: listAllOperands,
     // A new link leads later writes to wherever it points.
-    mv: (words: Words) => [...listAllOperands(words), ...listCopyTargets(words)],
+    mv: (words) => [...listAllOperands(words), ...listCopyTargets(words)],
     ln: listAllOperands,
     cp: listCopyTargets,
     install: listCopyTargets,
@@ -63,22 +63,21 @@ const WRITERS = new Map<string, (words: Words) => string[]>(
     tar: listTarWrites,
     chown: listLaterOperands,
     chgrp: listLaterOperands,
-    chmod: (words: Words) =>
+    chmod: (words) =>
       hasWord(words, /^-[rwx]+$/) ? listAllOperands(words) : listLaterOperands(words),
-    mkdir: (words: Words) => listOperands(words, ["-m"]),
-    touch: (words: Words) => listOperands(words, ["-d", "-r", "-t"]),
-    truncate: (words: Words) => listOperands(words, ["-s", "-r"]),
-    dd: (words: Words) => words.flatMap((word) => (word.startsWith("of=") ? word.slice(3) : [])),
-    curl: (words: Words) => listOptionValues(words, "-o", "--output", "--output-dir"),
-    wget: (words: Words) =>
-      listOptionValues(words, "-O", "-P", "--output-document", "--directory-prefix"),
-    sort: (words: Words) => listOptionValues(words, "-o", "--output"),
-    git: (words: Words) => [
+    mkdir: (words) => listOperands(words, ["-m"]),
+    touch: (words) => listOperands(words, ["-d", "-r", "-t"]),
+    truncate: (words) => listOperands(words, ["-s", "-r"]),
+    dd: (words) => words.flatMap((word) => (word.startsWith("of=") ? word.slice(3) : [])),
+    curl: (words) => listOptionValues(words, "-o", "--output", "--output-dir"),
+    wget: (words) => listOptionValues(words, "-O", "-P", "--output-document", "--directory-prefix"),
+    sort: (words) => listOptionValues(words, "-o", "--output"),
+    git: (words) => [
       ...listOptionValues(words, "--output"),
       ...(words[1] === "clone" ? listOperands(words, ["-b", "--branch", "--depth"]).slice(2) : []),
     ],
-    unzip: (words: Words) => listOptionValues(words, "-d"),
-    find: (words: Words) => [
+    unzip: (words) => listOptionValues(words, "-d"),
+    find: (words) => [
       ...(words.includes("-delete") ? predictFoundPaths(words) : []),
       ...listOptionValues(words, "-fprint", "-fprintf", "-fls"),
     ],

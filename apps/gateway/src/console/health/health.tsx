@@ -3,6 +3,7 @@ import type { OutputOf } from "@keelson/runtime";
 import {
   type Actions,
   type ConsolePage,
+  createIdAction,
   ignoreForbidden,
   type PageRequest,
   type Pages,
@@ -33,10 +34,8 @@ async function renderCharts({ keelson, project }: PageRequest) {
     };
   };
 
-  const [calls, holds] = [
-    await countByDay("checkpoint.call_judged"),
-    await countByDay("checkpoint.hold_opened"),
-  ];
+  const calls = await countByDay("checkpoint.call_judged");
+  const holds = await countByDay("checkpoint.hold_opened");
   const { rows } = await keelson.usage({ ...span, by: ["day"] });
   const tokens = new Map(
     rows.map(({ day, inputTokens, outputTokens }) => [day, inputTokens + outputTokens]),
@@ -132,10 +131,8 @@ const Schedules = ({ schedules }: OutputOf<"scheduleList">) => (
 );
 
 async function renderHealthPage(request: PageRequest): Promise<ConsolePage> {
-  const [status, schedules] = [
-    await ignoreForbidden(request.keelson.status()),
-    await ignoreForbidden(request.keelson.scheduleList()),
-  ];
+  const status = await ignoreForbidden(request.keelson.status());
+  const schedules = await ignoreForbidden(request.keelson.scheduleList());
   return {
     title: "Health",
     navPath: "/health",
@@ -199,8 +196,8 @@ export const healthActions: Actions = {
   "run-schedule": async ({ keelson, field }) => ({
     notice: (await keelson.scheduleRun({ name: field("id") ?? "" })).note,
   }),
-  "pause-schedule": ({ keelson, field }) =>
-    keelson.schedulePause({ name: field("id") ?? "" }).then(() => ({ notice: "Paused." })),
-  "resume-schedule": ({ keelson, field }) =>
-    keelson.scheduleResume({ name: field("id") ?? "" }).then(() => ({ notice: "Resumed." })),
+  "pause-schedule": createIdAction("Paused.", (keelson, name) => keelson.schedulePause({ name })),
+  "resume-schedule": createIdAction("Resumed.", (keelson, name) =>
+    keelson.scheduleResume({ name }),
+  ),
 };

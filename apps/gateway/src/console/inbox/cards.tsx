@@ -1,11 +1,16 @@
 import { SYSTEM_PROJECT } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
-import { type Child } from "hono/jsx";
+import type { OutputOf } from "@keelson/runtime";
+import type { Child } from "hono/jsx";
 import { Evidence } from "../learning/candidate.js";
-import { ItemLabels, formatItemText, type MemoryItem, type RelatedItem } from "../memory/item-card.js";
+import {
+  formatItemText,
+  ItemLabels,
+  type MemoryItem,
+  type RelatedItem,
+} from "../memory/item-card.js";
+import type { PageRequest } from "../page.js";
 import { Objections } from "../parts/objections.js";
-import { Meta, Quote, Tag, Time, IdLink, indentJson } from "../parts/parts.js";
-import { type PageRequest } from "../page.js";
+import { IdLink, indentJson, Meta, Quote, Tag, Time } from "../parts/parts.js";
 
 type InboxEntry = OutputOf<"inbox">["items"][number];
 
@@ -37,14 +42,8 @@ interface CardProps {
   readonly children: Child;
 }
 
-function Card({
-  item: { id, kind, project, time, expiresAt },
-  title,
-  revision,
-  others = {},
-  foot,
-  children,
-}: CardProps) {
+function Card({ item, title, revision, others = {}, foot, children }: CardProps) {
+  const { id, kind, project, time, expiresAt } = item;
   const what = [kind, id, revision].join(" ").trim();
   const [label, yes, no] = KINDS[kind];
   return (
@@ -87,16 +86,8 @@ function Card({
 }
 
 async function renderHoldCard({ keelson }: PageRequest, item: InboxEntry) {
-  const {
-    tool,
-    arguments: given,
-    verdict,
-    text,
-    actor,
-    endUser,
-    run,
-    folder,
-  } = await keelson.held({ id: item.id });
+  const hold = await keelson.held({ id: item.id });
+  const { tool, arguments: given, verdict, text, actor, endUser, run, folder } = hold;
   const foot = (
     <>
       <span>
@@ -127,13 +118,7 @@ async function renderHoldCard({ keelson }: PageRequest, item: InboxEntry) {
   );
 }
 
-const OtherMemory = ({
-  lead,
-  other: { id, text, origin },
-}: {
-  lead: string;
-  other: RelatedItem;
-}) => (
+const OtherMemory = ({ lead, id, text, origin }: RelatedItem & { lead: string }) => (
   <div>
     <Meta>
       <IdLink id={id}>{lead}</IdLink>
@@ -176,10 +161,10 @@ async function renderMemoryCard({ keelson }: PageRequest, waiting: InboxEntry) {
           <Quote text={formatItemText(item)} />
         </div>
         {conflicts.map((other) => (
-          <OtherMemory lead="Conflicts with" other={other} />
+          <OtherMemory lead="Conflicts with" {...other} />
         ))}
         {replaces.map((other) => (
-          <OtherMemory lead="Would replace" other={other} />
+          <OtherMemory lead="Would replace" {...other} />
         ))}
       </div>
     </Card>

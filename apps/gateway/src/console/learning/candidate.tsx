@@ -25,15 +25,8 @@ export function Stages({ stage, history }: CandidateView) {
 }
 
 /** Draws a canary's confidence bounds against the threshold that both bounds must clear. */
-export function Canary({
-  result,
-  candidate,
-  control,
-  lower,
-  upper,
-  needed,
-  isWatch,
-}: NonNullable<CandidateView["canary"]> & { isWatch?: boolean }) {
+export function Canary(props: NonNullable<CandidateView["canary"]> & { isWatch?: boolean }) {
+  const { result, candidate, control, lower, upper, needed, isWatch } = props;
   if (candidate.total === 0)
     return (
       <p class="muted">

@@ -4,8 +4,10 @@ import {
   type Actions,
   buildPath,
   type ConsolePage,
+  createIdAction,
   type PageRequest,
   type Pages,
+  slicePage,
 } from "../page.js";
 import {
   Empty,
@@ -70,15 +72,15 @@ function MacroCard({
 async function renderLearningPage({ keelson, project, field }: PageRequest): Promise<ConsolePage> {
   const { candidates } = await keelson.promotionList({ project, all: true });
   const { improvements } = await keelson.improvements({ project, limit: 5 });
-  const latestFor = (id: string) => candidates.find(({ target }) => target === id);
+
   const macros = (await keelson.macroList({ project })).macros.sort(
     (a, b) => (b.saved?.turns ?? 0) - (a.saved?.turns ?? 0),
   );
-  const from = Number.parseInt(field("cursor") ?? "", 10) || 0;
+  const { items, next } = slicePage(macros, PAGE_SIZE, field("cursor"));
 
   const cards = [];
-  for (const { id } of macros.slice(from, from + PAGE_SIZE)) {
-    const latest = latestFor(id);
+  for (const { id } of items) {
+    const latest = candidates.find(({ target }) => target === id);
     cards.push(
       <MacroCard
         macro={await keelson.macroShow({ project, name: id })}
@@ -100,19 +102,14 @@ async function renderLearningPage({ keelson, project, field }: PageRequest): Pro
               <code>keelson runs report</code>, and mine now with <code>keelson macro mine</code>.
             </Empty>
           )}
-          <NextPageLink
-            path="/learning"
-            cursor={from + PAGE_SIZE < macros.length ? `${from + PAGE_SIZE}` : null}
-          />
+          <NextPageLink path="/learning" cursor={next} />
         </Section>
         {others.length > 0 && (
           <Section title="Other candidates">
             <Table
               heads={["Candidate", "Stage", "Proposed"]}
               rows={others.map(({ id, summary, stage, time }) => [
-                <IdLink id={id}>
-                  <bdi>{summary}</bdi>
-                </IdLink>,
+                <IdLink id={id} text={summary} />,
                 <Tag is={stage} />,
                 <Time at={time} />,
               ])}
@@ -182,13 +179,12 @@ export const learningPages: Pages = {
   "/promotions/:id": renderCandidatePage,
 };
 
-const createPromotionAction =
-  (method: "promotionApprove" | "promotionDecline" | "promotionRollback", notice: string) =>
-  ({ keelson, field }: PageRequest) =>
-    keelson[method]({ id: field("id") ?? "" }).then(() => ({ notice }));
-
 export const learningActions: Actions = {
-  promote: createPromotionAction("promotionApprove", "It now gets a share of real runs."),
-  "decline-candidate": createPromotionAction("promotionDecline", "Declined."),
-  "roll-back": createPromotionAction("promotionRollback", "Rolled back."),
+  promote: createIdAction("It now gets a share of real runs.", (keelson, id) =>
+    keelson.promotionApprove({ id }),
+  ),
+  "decline-candidate": createIdAction("Declined.", (keelson, id) =>
+    keelson.promotionDecline({ id }),
+  ),
+  "roll-back": createIdAction("Rolled back.", (keelson, id) => keelson.promotionRollback({ id })),
 };

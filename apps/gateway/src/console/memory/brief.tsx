@@ -38,9 +38,7 @@ async function renderBriefPage({ keelson, project, field }: PageRequest): Promis
             <Table
               heads={["What is open", "Origin", "Since", "Action"]}
               rows={items.map(({ id, text, origin, time }) => [
-                <IdLink id={id}>
-                  <bdi>{text}</bdi>
-                </IdLink>,
+                <IdLink id={id} text={text} />,
                 <Tag is={origin} />,
                 <Time at={time} />,
                 <ActionButton action="close-loop" id={id}>

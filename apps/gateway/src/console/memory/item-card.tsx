@@ -29,10 +29,8 @@ export const ItemLabels = ({ item }: { item: MemoryItem }) => (
 
 export const Mention = ({ id, text, origin, status }: RelatedItem) => (
   <>
-    <IdLink id={id}>
-      <bdi>{text ?? id}</bdi>
-    </IdLink>{" "}
-    <Tag is={origin} /> {status !== "active" && <Tag is={status} />}
+    <IdLink id={id} text={text ?? id} /> <Tag is={origin} />{" "}
+    {status !== "active" && <Tag is={status} />}
   </>
 );
 

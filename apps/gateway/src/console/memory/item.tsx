@@ -237,11 +237,8 @@ export const itemActions: Actions = {
   },
 
   async redact({ keelson, field }) {
-    const [id = "", reason = "", confirm] = [
-      field("id"),
-      field("reason"),
-      field("confirm") === "yes",
-    ];
+    const [id = "", reason = ""] = [field("id"), field("reason")];
+    const confirm = field("confirm") === "yes";
     const redacted = throwIfRejected(await keelson.redact({ ids: [id], reason, confirm }));
     return confirm
       ? { notice: `Redacted. ${redacted.note}`, to: buildPath("/memory") }

@@ -11,16 +11,18 @@ const UnsavedText = ({ text }: { text: string }) =>
     </div>
   ) : null;
 
+const Problem = ({ text }: { text: string }) => (
+  <p class="notice bad" role="alert">
+    {text}
+  </p>
+);
+
 export const renderSignInPage = (problem?: string, typed = ""): ConsolePage => ({
   title: "Sign in",
   navPath: "",
   body: (
     <>
-      {problem && (
-        <p class="notice bad" role="alert">
-          {problem}
-        </p>
-      )}
+      {problem && <Problem text={problem} />}
       <UnsavedText text={typed} />
       <form class="card stack" method="post" action={buildPath("/sign-in")}>
         <Field
@@ -53,9 +55,7 @@ export const renderFaultPage = (
   navPath: "/none",
   body: (
     <>
-      <p class="notice bad" role="alert">
-        {message}
-      </p>
+      <Problem text={message} />
       <UnsavedText text={typed} />
       <p>
         <a href={back}>Go back</a>

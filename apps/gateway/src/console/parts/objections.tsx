@@ -40,20 +40,18 @@ function Reason({ source, change, ...objection }: Objection) {
   );
 }
 
-function SourceQuote({
-  lead,
-  source: { earlier: _, ...source },
-}: {
-  lead: string;
-  source: Source;
-}) {
+function SourceQuote({ lead, source }: { lead: string; source: Source }) {
   const { quote, kind, id, origin, decoded } = source;
   return (
     <figure>
       <figcaption class="meta">
         <span>
           {lead}{" "}
-          {kind === "memory" && id ? <IdLink id={id}>a memory</IdLink> : describeSource(source)}
+          {kind === "memory" && id ? (
+            <IdLink id={id}>a memory</IdLink>
+          ) : (
+            describeSource({ ...source, earlier: undefined })
+          )}
           {decoded && ", encoded"}
         </span>
         <Tag is={origin} />

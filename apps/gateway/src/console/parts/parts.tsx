@@ -154,19 +154,15 @@ export const Choice = ({ label, name, among, value, none }: ChoiceProps) => (
   </label>
 );
 
+interface ButtonProps extends ParentProps {
+  readonly action: string;
+  readonly id: string;
+  readonly revision?: number;
+  readonly tone?: "primary" | "danger";
+}
+
 /** A form that is only its button. */
-export const ActionButton = ({
-  action,
-  id,
-  revision,
-  tone,
-  children,
-}: ParentProps & {
-  action: string;
-  id: string;
-  revision?: number;
-  tone?: "primary" | "danger";
-}) => (
+export const ActionButton = ({ action, id, revision, tone, children }: ButtonProps) => (
   <Form action={action} values={{ id, revision }}>
     <button type="submit" class={tone}>
       {children}
@@ -175,12 +171,7 @@ export const ActionButton = ({
 );
 
 /** A button for an action that cannot be undone, which takes a second click. */
-export const Confirm = ({
-  action,
-  id,
-  label,
-  children,
-}: ParentProps & { action: string; id: string; label: string }) => (
+export const Confirm = ({ action, id, label, children }: ButtonProps & { label: string }) => (
   <details class="confirm">
     <summary>{label}</summary>
     <p>{children}</p>
@@ -232,10 +223,10 @@ const PATHS_BY_ID_PREFIX = {
   cand: "/promotions",
 };
 
-/** An id, as a link if there is a page for it. */
-export function IdLink({ id, children }: ParentProps & { id: string }) {
+/** An id, as a link if there is a page for it. Stored `text`, or the children, can stand for the id. */
+export function IdLink({ id, text, children }: ParentProps & { id: string; text?: string }) {
   const place = PATHS_BY_ID_PREFIX[id.split("_")[0] as keyof typeof PATHS_BY_ID_PREFIX];
-  const label = children ?? <code>{id}</code>;
+  const label = text === undefined ? (children ?? <code>{id}</code>) : <bdi>{text}</bdi>;
   return typeof place === "string" ? (
     <a href={buildPath(place, id)}>{label}</a>
   ) : (

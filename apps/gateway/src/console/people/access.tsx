@@ -3,9 +3,11 @@ import type { OutputOf } from "@keelson/runtime";
 import {
   type Actions,
   type ConsolePage,
+  createIdAction,
   ignoreForbidden,
   type PageRequest,
   type Pages,
+  slicePage,
 } from "../page.js";
 import {
   ActionButton,
@@ -37,9 +39,7 @@ export const KeyTable = ({ keys }: { keys: OutputOf<"keyList">["keys"] }) => (
   <Table
     heads={["Holder", "Profile", "Id", "Made", "Revoking"]}
     rows={keys.map(({ id, entityId, name, profile, createdAt, revokedAt }) => [
-      <IdLink id={entityId}>
-        <bdi>{name}</bdi>
-      </IdLink>,
+      <IdLink id={entityId} text={name} />,
       profile,
       <code>{id}</code>,
       <Time at={createdAt} />,
@@ -57,7 +57,7 @@ export const KeyTable = ({ keys }: { keys: OutputOf<"keyList">["keys"] }) => (
 async function renderAccessPage({ keelson, field }: PageRequest): Promise<ConsolePage> {
   const { channels } = await keelson.channelList();
   const keys = (await ignoreForbidden(keelson.keyList()))?.keys;
-  const from = Number.parseInt(field("cursor") ?? "", 10) || 0;
+  const { items, next } = slicePage(keys ?? [], PAGE_SIZE, field("cursor"));
   return {
     title: "People",
     navPath: "/access",
@@ -91,16 +91,13 @@ async function renderAccessPage({ keelson, field }: PageRequest): Promise<Consol
         {keys && (
           <Section title="Keys">
             {keys.length > 0 ? (
-              <KeyTable keys={keys.slice(from, from + PAGE_SIZE)} />
+              <KeyTable keys={items} />
             ) : (
               <Empty title="There are no keys">
                 Make one for a service with <code>keelson key create NAME</code>.
               </Empty>
             )}
-            <NextPageLink
-              path="/access"
-              cursor={from + PAGE_SIZE < keys.length ? `${from + PAGE_SIZE}` : null}
-            />
+            <NextPageLink path="/access" cursor={next} />
           </Section>
         )}
       </>
@@ -111,10 +108,11 @@ async function renderAccessPage({ keelson, field }: PageRequest): Promise<Consol
 export const accessPages: Pages = { "/access": renderAccessPage };
 
 export const accessActions: Actions = {
-  "revoke-key": ({ keelson, field }) =>
-    keelson.keyRevoke({ id: field("id") ?? "" }).then(() => ({ notice: "Revoked." })),
-  "approve-channel": ({ keelson, field }) =>
-    keelson.channelApprove({ name: field("id") ?? "" }).then(() => ({ notice: "Approved." })),
-  "suspend-channel": ({ keelson, field }) =>
-    keelson.channelSuspend({ name: field("id") ?? "" }).then(() => ({ notice: "Suspended." })),
+  "revoke-key": createIdAction("Revoked.", (keelson, id) => keelson.keyRevoke({ id })),
+  "approve-channel": createIdAction("Approved.", (keelson, name) =>
+    keelson.channelApprove({ name }),
+  ),
+  "suspend-channel": createIdAction("Suspended.", (keelson, name) =>
+    keelson.channelSuspend({ name }),
+  ),
 };

@@ -1,9 +1,28 @@
 import { LOCAL_AGENT, OWNER, Trust } from "@keelson/core-contracts";
-import { type OutputOf } from "@keelson/runtime";
+import type { OutputOf } from "@keelson/runtime";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+} from "../page.js";
 import { Form } from "../parts/layout.js";
-import { Choice, Empty, Facts, Field, Filters, Section, Table, Tag, Time, formatCount, IdLink, NextPageLink } from "../parts/parts.js";
-import { type Actions, type Pages, buildPath, type ConsolePage, type PageRequest } from "../page.js";
-import { KeyTable, describeGrant } from "./access.js";
+import {
+  Choice,
+  Empty,
+  Facts,
+  Field,
+  Filters,
+  formatCount,
+  IdLink,
+  NextPageLink,
+  Section,
+  Table,
+  Tag,
+  Time,
+} from "../parts/parts.js";
+import { describeGrant, KeyTable } from "./access.js";
 
 type EntityDetails = OutputOf<"entityShow">;
 
@@ -65,34 +84,17 @@ async function renderEntityList({ keelson, field }: PageRequest): Promise<Consol
 
 async function renderEntityPage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const entity = await keelson.entityShow({ entity: id });
-  const {
-    kind,
-    trust,
-    aliases,
-    access,
-    lastSeen,
-    interactions,
-    relationships,
-    relatedFrom,
-    history,
-    keys,
-  } = entity;
+  const { kind, trust, aliases, access, lastSeen, interactions } = entity;
+  const { relationships, relatedFrom, history, keys } = entity;
   const ties = [
     ...relationships.map(({ relation, id, name }) => (
       <li>
-        Their <bdi>{relation}</bdi> is{" "}
-        <IdLink id={id}>
-          <bdi>{name}</bdi>
-        </IdLink>
-        .
+        Their <bdi>{relation}</bdi> is <IdLink id={id} text={name} />.
       </li>
     )),
     ...relatedFrom.map(({ relation, id, name }) => (
       <li>
-        They are{" "}
-        <IdLink id={id}>
-          <bdi>{name}</bdi>
-        </IdLink>
+        They are <IdLink id={id} text={name} />
         's <bdi>{relation}</bdi>.
       </li>
     )),
@@ -249,11 +251,8 @@ export const entityActions: Actions = {
   elevate: createTrustAction("entityElevate"),
   demote: createTrustAction("entityDemote"),
   async merge(request) {
-    const [{ keelson, field }, change, other] = [
-      request,
-      readChange(request),
-      request.field("other") ?? "",
-    ];
+    const { keelson, field } = request;
+    const [change, other] = [readChange(request), field("other") ?? ""];
     if (field("confirm") !== "yes")
       return renderMergePreview(
         await keelson.entityShow({ entity: change.entity }),

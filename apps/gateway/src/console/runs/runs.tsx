@@ -2,6 +2,7 @@ import type { OutputOf } from "@keelson/runtime";
 import {
   type Actions,
   type ConsolePage,
+  createIdAction,
   ignoreForbidden,
   type PageRequest,
   type Pages,
@@ -29,9 +30,7 @@ async function renderRunList({ keelson, project, field }: PageRequest): Promise<
   for (const { id, time, task, workflow, ref, model, entrance, endUser } of runs) {
     const state = (await ignoreForbidden(keelson.runsStatus({ id })))?.runs[0]?.state;
     rows.push([
-      <IdLink id={id}>
-        <bdi>{truncate(task ?? workflow ?? ref ?? id, 90)}</bdi>
-      </IdLink>,
+      <IdLink id={id} text={truncate(task ?? workflow ?? ref ?? id, 90)} />,
       state && <Tag is={state} />,
       <bdi>
         {[entrance ?? model ?? (workflow ? "workflow" : "recording"), endUser]
@@ -129,13 +128,10 @@ async function renderRunPage({ keelson, id }: PageRequest): Promise<ConsolePage>
 
 export const runPages: Pages = { "/runs": renderRunList, "/runs/:id": renderRunPage };
 
-const createSignalAction =
-  (method: "runsPause" | "runsResume" | "runsCancel", notice: string) =>
-  async ({ keelson, field }: PageRequest) =>
-    keelson[method]({ id: field("id") ?? "" }).then(() => ({ notice }));
-
 export const runActions: Actions = {
-  pause: createSignalAction("runsPause", "Paused. It takes no further step until it is resumed."),
-  resume: createSignalAction("runsResume", "Resumed."),
-  cancel: createSignalAction("runsCancel", "Cancelled."),
+  pause: createIdAction("Paused. It takes no further step until it is resumed.", (keelson, id) =>
+    keelson.runsPause({ id }),
+  ),
+  resume: createIdAction("Resumed.", (keelson, id) => keelson.runsResume({ id })),
+  cancel: createIdAction("Cancelled.", (keelson, id) => keelson.runsCancel({ id })),
 };

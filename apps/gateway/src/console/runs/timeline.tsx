@@ -14,17 +14,18 @@ const MAX_RESULT = 5000;
 export const describeVerdict = ({ verdict }: ReportedCall) =>
   verdict ? { allow: "allowed", ask: "held", deny: "denied" }[verdict.verdict] : "call";
 
-const TimelineEntry = ({
-  tone,
-  title,
-  children,
-}: {
-  tone: string;
-  title: Child;
-  children?: Child;
-}) => (
+interface EntryProps {
+  readonly tone: string;
+  readonly title: Child;
+  /** Stored text to quote. */
+  readonly text?: string;
+  readonly children?: Child;
+}
+
+const TimelineEntry = ({ tone, title, text, children }: EntryProps) => (
   <li class={getTone(tone)}>
     <h3>{title}</h3>
+    {text !== undefined && <Quote text={text} />}
     {children}
   </li>
 );
@@ -83,25 +84,17 @@ function CallEntry({ call, holds }: { call: ReportedCall; holds: HoldStatuses })
 }
 
 /** Shows a run from its request, through each call's verdict, to its outcome. */
-export function Timeline({
-  task,
-  workflow,
-  recalled,
-  calls,
-  answer,
-  error,
-  report,
-  holds,
-}: RunReport & { holds: HoldStatuses }) {
+export function Timeline(run: RunReport & { holds: HoldStatuses }) {
+  const { task, workflow, recalled, calls, answer, error, report, holds } = run;
   const skipped = calls.length - 2 * AT_EACH_END;
   const asked = workflow?.steps.filter(({ arguments: given }) => given === undefined) ?? [];
   return (
     <ol class="timeline">
-      <TimelineEntry tone="agent" title="Request">
-        <Quote
-          text={task ?? (workflow ? `The workflow ${workflow.name}` : "No words of it are kept.")}
-        />
-      </TimelineEntry>
+      <TimelineEntry
+        tone="agent"
+        title="Request"
+        text={task ?? (workflow ? `The workflow ${workflow.name}` : "No words of it are kept.")}
+      />
       {recalled.map(({ id, text, origin }) => (
         <TimelineEntry
           tone={origin}
@@ -110,9 +103,8 @@ export function Timeline({
               <IdLink id={id}>Recalled</IdLink> <Tag is={origin} />
             </>
           }
-        >
-          <Quote text={text} />
-        </TimelineEntry>
+          text={text}
+        />
       ))}
       {(skipped > 0 ? calls.slice(0, AT_EACH_END) : calls).map((call) => (
         <CallEntry call={call} holds={holds} />
@@ -133,20 +125,11 @@ export function Timeline({
               <Tag is={outcome} /> {step}
             </>
           }
-        >
-          {detail && <Quote text={detail} />}
-        </TimelineEntry>
+          text={detail || undefined}
+        />
       ))}
-      {answer && (
-        <TimelineEntry tone="agent" title="Answer">
-          <Quote text={answer} />
-        </TimelineEntry>
-      )}
-      {error && (
-        <TimelineEntry tone="failed" title="It stopped">
-          <Quote text={error} />
-        </TimelineEntry>
-      )}
+      {answer && <TimelineEntry tone="agent" title="Answer" text={answer} />}
+      {error && <TimelineEntry tone="failed" title="It stopped" text={error} />}
       <TimelineEntry
         tone={report?.verified ? report.outcome : ""}
         title={

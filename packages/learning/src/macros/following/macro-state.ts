@@ -1,5 +1,7 @@
 import { readArguments, type ToolArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { CallAnswer, PastCall, RunTurn } from "@keelson/runs";
+import type { Policy } from "@keelson/safety";
+import { isReadOnlyTool } from "@keelson/safety";
 import { appendWords, normaliseWords } from "./named-values.js";
 
 /** A call in a conversation. Calls with the same tool and arguments have the same `key`. */
@@ -25,6 +27,11 @@ export interface MacroState {
 }
 
 export type IsRead = (tool: string) => boolean;
+
+export const createReadCheck =
+  (policy: Policy): IsRead =>
+  (tool) =>
+    isReadOnlyTool(policy, tool);
 
 export const INITIAL_STATE: MacroState = { said: "", lately: "", made: [] };
 /** How many calls the state keeps, which bounds the work at each point of a long run. */

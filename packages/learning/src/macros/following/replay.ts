@@ -1,10 +1,11 @@
 import { openUnstoredConversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts";
-import { explainVerdict, isReadOnlyTool, type Policy, type Surroundings } from "@keelson/safety";
+import { explainVerdict, type Policy, type Surroundings } from "@keelson/safety";
 import type { Wanted } from "@keelson/workflows";
 import {
   addCalls,
   addWords,
+  createReadCheck,
   INITIAL_STATE,
   listCallsAhead,
   type MacroState,
@@ -47,7 +48,7 @@ export async function replayMacros(
   turns: readonly ParsedTurn[],
   { macros, policy, surroundings }: ReplayContext & { macros: readonly CompiledMacro[] },
 ) {
-  const isRead = (tool: string) => isReadOnlyTool(policy, tool);
+  const isRead = createReadCheck(policy);
   const judge = createReplayJudge(policy, surroundings);
   const replayed: ReplayResult = { calls: [], held: [], handedBack: [] };
   const stoodFor = new Set<ObservedCall>();

@@ -77,11 +77,8 @@ export function groupExamples<Run extends MiningExample>(
         turn.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
       return isFollowed ? turn.calls.map(({ name }) => name) : [];
     });
-    for (const name of new Set(
-      listCalls(example)
-        .filter(isAnswered)
-        .map(({ name }) => name),
-    )) {
+    const answered = listCalls(example).filter(isAnswered);
+    for (const name of new Set(answered.map((call) => call.name))) {
       if (followed.includes(name)) continue;
       if (!found.has(name)) found.set(name, []);
       found.get(name)?.push(example);

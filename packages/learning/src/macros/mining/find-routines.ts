@@ -1,8 +1,8 @@
 import type { ToolArguments } from "@keelson/core-contracts";
 import { parseOutput, type RunTurn } from "@keelson/runs";
-import { isReadOnlyTool, type Policy } from "@keelson/safety";
+import type { Policy } from "@keelson/safety";
 import { describeStep } from "../describe.js";
-import { parseTurns } from "../following/macro-state.js";
+import { createReadCheck, parseTurns } from "../following/macro-state.js";
 import type { Savings } from "../following/savings.js";
 import { groupExamples } from "./examples.js";
 import { proposeRoutines } from "./propose.js";
@@ -35,7 +35,7 @@ export async function findRoutines(
 ): Promise<FoundRoutine[]> {
   const examples = runs.map((run, at) => ({ id: `${at}`, turns: parseTurns(toTurns(run)) }));
   const proposals = await proposeRoutines(groupExamples(examples), { policy }, { signal });
-  const isRead = (tool: string) => isReadOnlyTool(policy, tool);
+  const isRead = createReadCheck(policy);
   return proposals.flatMap(({ routine: { after, steps }, savings }) =>
     steps.length > 0
       ? { after, steps: steps.map((step) => describeStep(after, step, isRead)), savings }

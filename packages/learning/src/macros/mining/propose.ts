@@ -1,6 +1,7 @@
 import type { Progress } from "@keelson/core-contracts";
-import { isReadOnlyTool, judgeTool } from "@keelson/safety";
+import { judgeTool } from "@keelson/safety";
 import { describeStep } from "../describe.js";
+import { createReadCheck } from "../following/macro-state.js";
 import type { ReplayContext } from "../following/replay.js";
 import type { Savings } from "../following/savings.js";
 import type { MacroStep, Routine } from "../routine.js";
@@ -52,7 +53,7 @@ async function proposeRoutine<Run extends MiningExample>(
   replayContext: ReplayContext,
 ): Promise<RoutineProposal<Run>> {
   const { policy } = replayContext;
-  const isRead = (tool: string) => isReadOnlyTool(policy, tool);
+  const isRead = createReadCheck(policy);
   const mayCall = (tool: string) =>
     policy.rulesFor(tool).length > 0 && judgeTool(policy, tool).verdict !== "deny";
   const { mined, heldOut, getCase } = splitHeldOut(after, examples.slice(0, MAX_RUNS));
@@ -97,14 +98,9 @@ async function removeRepeatedSteps<Run extends MiningExample>(
         steps.some((one) => one.tool === tool && one.each?.path === each.path),
     );
   if (!proposal.routine.steps.some(isRepeat)) return proposal;
-  const routine = {
-    ...proposal.routine,
-    steps: proposal.routine.steps.filter((step) => !isRepeat(step)),
-  };
-  const { savings } = await scoreRoutine(
-    routine,
-    routine.steps.length > 0 ? proposal.heldOut : [],
-    replayContext,
-  );
+  const steps = proposal.routine.steps.filter((step) => !isRepeat(step));
+  const routine = { ...proposal.routine, steps };
+  const runs = steps.length > 0 ? proposal.heldOut : [];
+  const { savings } = await scoreRoutine(routine, runs, replayContext);
   return { ...proposal, routine, savings };
 }

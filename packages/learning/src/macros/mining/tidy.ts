@@ -1,9 +1,9 @@
 import { buildTextSchema, type Sensitivity } from "@keelson/core-contracts";
 import { type ChatEngine, reason } from "@keelson/inference";
-import { isReadOnlyTool } from "@keelson/safety";
 import { WorkflowName } from "@keelson/workflows";
 import { z } from "zod";
 import { describeStep } from "../describe.js";
+import { createReadCheck } from "../following/macro-state.js";
 import type { ReplayContext } from "../following/replay.js";
 import type { MacroBody } from "../macro.js";
 import { scoreRoutine } from "../validating/score-routine.js";
@@ -36,7 +36,7 @@ export async function tidyMacro(
   body: MacroBody,
   { model, sensitivity, heldOut, replayContext, signal }: TidyOptions,
 ) {
-  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
+  const isRead = createReadCheck(replayContext.policy);
   const text = body.steps
     .map((step, at) => `${at + 1}. ${describeStep(body.after, step, isRead)}`)
     .join("\n");
@@ -52,9 +52,7 @@ export async function tidyMacro(
   const named = { ...body, name: proposal.name, summary: proposal.summary.replace(/\s+/g, " ") };
   const steps = body.steps.filter((_, at) => !proposal.drop.includes(at + 1));
   if (steps.length === 0 || steps.length === body.steps.length) return named;
-  const [before, after] = [
-    await scoreRoutine(body, heldOut, replayContext),
-    await scoreRoutine({ ...body, steps }, heldOut, replayContext),
-  ];
+  const before = await scoreRoutine(body, heldOut, replayContext);
+  const after = await scoreRoutine({ ...body, steps }, heldOut, replayContext);
   return after.gain >= before.gain ? { ...named, steps, savings: after.savings } : named;
 }

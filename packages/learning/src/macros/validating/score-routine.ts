@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { isReadOnlyTool } from "@keelson/safety";
-import { compileRoutine } from "../compile.js";
+import { compileMacro } from "../compile.js";
+import { createReadCheck } from "../following/macro-state.js";
 import { type ReplayContext, replayMacros } from "../following/replay.js";
 import { addRunSavings, NO_SAVINGS } from "../following/savings.js";
 import { COST_OF_EXTRA } from "../mining/choose-steps.js";
@@ -16,9 +16,8 @@ export async function scoreRoutine(
   runs: readonly MiningExample[],
   replayContext: ReplayContext,
 ) {
-  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
   const own = { name: routine.after, ...routine, children: [] };
-  const macros = [{ ...own, steps: compileRoutine(own, isRead) }];
+  const macros = [compileMacro(own, createReadCheck(replayContext.policy))];
   const tried = { savings: NO_SAVINGS, mismatches: 0, objection: "" };
   /** The id of the run that each call was in. */
   const [right, wrong]: [string[], string[]] = [[], []];

@@ -1,5 +1,5 @@
-import { isReadOnlyTool } from "@keelson/safety";
-import { compileRoutine } from "../compile.js";
+import { compileMacro } from "../compile.js";
+import { createReadCheck } from "../following/macro-state.js";
 import type { ReplayContext } from "../following/replay.js";
 import { findWorkflowProblem } from "../inline-children.js";
 import { computeShareRight } from "../mining/choose-steps.js";
@@ -33,7 +33,7 @@ export async function validateRoutine(
   { support, heldOut, points, getCase, mined }: ValidationData,
   replayContext: ReplayContext,
 ): Promise<string | undefined> {
-  const isRead = (tool: string) => isReadOnlyTool(replayContext.policy, tool);
+  const isRead = createReadCheck(replayContext.policy);
   const alone = { name: "macro", ...routine, children: [] };
   const problem = findWorkflowProblem(alone, isRead);
   if (problem) return `It cannot be written as a workflow: ${problem}`;
@@ -62,6 +62,6 @@ export async function validateRoutine(
   if (allRight < MIN_SHARE_OF_ALL * all)
     return `In all the runs, the model made only ${allRight} of its ${all} calls.`;
 
-  const edgeCase = findFailedEdgeCase({ ...alone, steps: compileRoutine(alone, isRead) }, points);
+  const edgeCase = findFailedEdgeCase(compileMacro(alone, isRead), points);
   return edgeCase && `It would make up a call from ${edgeCase}.`;
 }
