@@ -1,8 +1,6 @@
 import { runCachedHook } from "./hooks/load-hook.js";
 
-/**
- * The output of `--help`, `--version` and their aliases, which `bundle.js` records at build time.
- */
+/** The output of `--help`, `--version` and their aliases, which `bundle.js` records at build time. */
 declare const FIXED_REPLIES: Readonly<Record<string, string>>;
 
 const [command = "", ...rest] = process.argv.slice(2);

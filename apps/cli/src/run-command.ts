@@ -7,8 +7,7 @@ process.stdout.on("error", (error) => {
   if (getErrorCode(error) !== "EPIPE") process.exitCode = reportFailure(error);
 });
 
-// The first signal asks for an orderly stop. Its listener is then gone, so a second one ends the
-// process.
+// The first signal asks for an orderly stop. Its listener is then gone, so a second one ends the process.
 const interrupted = new AbortController();
 for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
 

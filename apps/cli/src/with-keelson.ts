@@ -43,9 +43,7 @@ export async function withKeelson<Result>(
   }
 }
 
-/**
- * Warns of broken or denied tools, which would otherwise show only as a model that cannot use them.
- */
+/** Warns of broken or denied tools, which would otherwise show only as a model that cannot use them. */
 export async function warnAboutUnusableTools(keelson: Keelson): Promise<void> {
   const { tools, findings } = await keelson.toolsList();
   for (const { severity, message } of findings) if (severity === "error") warn(message);

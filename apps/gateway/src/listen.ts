@@ -9,10 +9,7 @@ import type { Gateway } from "./gateway.js";
 /** A server that `listen` has started. */
 export interface Listening {
   readonly url: string;
-  /**
-   * Stops accepting connections, and gives requests under way `graceMs` (5,000 by default) before
-   * cutting them off.
-   */
+  /** Stops accepting connections, and gives requests under way `graceMs` (5,000 by default) before cutting them off. */
   close(graceMs?: number): Promise<void>;
 }
 
@@ -41,8 +38,7 @@ export async function listen(
     });
   });
 
-  // This is longer than load balancers keep an idle connection, or they would sometimes reuse one
-  // that is closing.
+  // This is longer than load balancers keep an idle connection, or they would sometimes reuse one that is closing.
   server.keepAliveTimeout = 65_000;
 
   const { address, family, port: bound } = server.address() as AddressInfo;

@@ -12,10 +12,7 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   /** Takes the parameters of an MCP progress notice. */
   readonly onProgress?: (progress: { progress: number; total?: number; message?: string }) => void;
-  /**
-   * Set in Keelson's own runs: the caller, and the origin and sensitivity of everything that the
-   * model has read.
-   */
+  /** Set in Keelson's own runs: the caller, and the origin and sensitivity of everything that the model has read. */
   readonly run?: {
     readonly id: string;
     readonly project: string;

@@ -20,10 +20,7 @@ export interface Database extends Reader {
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** Reads one unchanging state while writers carry on. */
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
-  /**
-   * Clears deleted rows out of the files that this process controls. Throws if other connections
-   * prevent that.
-   */
+  /** Clears deleted rows out of the files that this process controls. Throws if other connections prevent that. */
   scrub(): Promise<void>;
   /** SQLite only. Reads every page of the file, and throws if one is damaged. */
   checkFile?(): Promise<void>;

@@ -26,10 +26,7 @@ export interface Dialect {
   readonly sizeInBytes: RawBuilder<{ bytes: number }>;
   /** Makes other writers of a table wait until this transaction ends. */
   excludeWriters(table: string): RawBuilder<unknown>;
-  /**
-   * Clauses that end a `select` to lock its rows. They are empty on SQLite, which has one writer at
-   * a time.
-   */
+  /** Clauses that end a `select` to lock its rows. They are empty on SQLite, which has one writer at a time. */
   readonly rowLocks: {
     readonly exclusive: RawBuilder<unknown>;
     readonly exclusiveOrSkip: RawBuilder<unknown>;

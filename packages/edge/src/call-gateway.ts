@@ -47,8 +47,7 @@ export async function callGateway<Output>(
       );
     });
 
-  // A captive portal answers too, so only a reply in Keelson's own format counts as an acceptance or a
-  // refusal.
+  // A captive portal answers too, so only a reply in Keelson's own format counts as an acceptance or a refusal.
   const answer = parseJsonObject(text);
   if (status === 200 && answer && (answer.events ?? answer.requests)) return answer as Output;
   const detail = getErrorMessage(answer?.detail ?? `The gateway answered ${status}.`);

@@ -28,10 +28,7 @@ export interface EdgeRequest {
   readonly input?: unknown;
 }
 
-/**
- * Carries out a request. Its return value is reported as the result, and anything that it throws as
- * a failure.
- */
+/** Carries out a request. Its return value is reported as the result, and anything that it throws as a failure. */
 export type Handler = (request: EdgeRequest, signal?: AbortSignal) => unknown;
 
 /** An edge node: a spool of events on disk, and its connection to a gateway. */
@@ -42,10 +39,7 @@ export interface Edge {
     data?: unknown,
     attributes?: Readonly<Record<string, string | number | boolean | undefined>>,
   ): Promise<string>;
-  /**
-   * Sends all waiting events. If the gateway is down or refuses the key, it throws and keeps the
-   * unsent events.
-   */
+  /** Sends all waiting events. If the gateway is down or refuses the key, it throws and keeps the unsent events. */
   forward(signal?: AbortSignal): Promise<Forwarded>;
   /** Forwards, and then handles each request for this node at most once. */
   pickUp(handle: Handler, signal?: AbortSignal): Promise<{ handled: number; refused: string[] }>;

@@ -4,10 +4,7 @@ import { type Clock, type IdGenerator, SYSTEM_PROJECT } from "@keelson/core-cont
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 
-/**
- * What `createEntityGraph` takes. The journal must have `entityEvents`, and the artifact store
- * `entityKinds`.
- */
+/** What `createEntityGraph` takes. The journal must have `entityEvents`, and the artifact store `entityKinds`. */
 export interface EntityGraphDeps {
   readonly database: Database;
   readonly journal: Journal;

@@ -26,10 +26,7 @@ export type EmbeddedEntityGraph = OwnerMethods<typeof operations> & {
   close(): Promise<void>;
 };
 
-/**
- * Opens the graph by itself, on a SQLite file, which is created if it is missing, or on a
- * `postgres://` URL.
- */
+/** Opens the graph by itself, on a SQLite file, which is created if it is missing, or on a `postgres://` URL. */
 export async function openEntityGraph(place: string | Database): Promise<EmbeddedEntityGraph> {
   const database = await openDatabase(place);
   const artifacts = createArtifactStore({ kinds: entityKinds });

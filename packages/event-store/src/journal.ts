@@ -42,10 +42,7 @@ export interface JournalDeps {
   readonly holds?: ArtifactHolds;
 }
 
-/**
- * An append-only log of events, hash-chained by stream. Writes take a transaction, and most reads
- * take a scope.
- */
+/** An append-only log of events, hash-chained by stream. Writes take a transaction, and most reads take a scope. */
 export interface Journal {
   /** Pass this to `migrate`. It also erases, exports and verifies the journal. */
   readonly part: Required<Pick<StorePart, "verify">> & StorePart;

@@ -60,10 +60,7 @@ export interface Jobs extends JobWorker {
   ): Promise<string>;
   /** Drops a job that is no longer needed. An attempt that is under way still runs to its end. */
   cancel(tx: Transaction, id: string): Promise<void>;
-  /**
-   * Makes a job due now, even if it had failed. If it is running and then returns `again`, it runs
-   * again at once.
-   */
+  /** Makes a job due now, even if it had failed. If it is running and then returns `again`, it runs again at once. */
   wake(tx: Transaction, id: string): Promise<void>;
   /** Runs a job at each time of a cron pattern. Calling it again changes nothing, unless the times differ. */
   recur<Payload extends z.ZodType>(
@@ -88,8 +85,7 @@ export function createJobs(deps: JobsDeps): Jobs {
 
   function buildRow({ kind, payload: schema }: JobKind, payload: unknown) {
     parse(schema, payload, `${parse(Id, kind, "A job's kind")} payload`);
-    // The job receives its payload through JSON. A value such as a date would otherwise fail only when the
-    // job runs.
+    // The job receives its payload through JSON. A value such as a date would otherwise fail only when the job runs.
     const json = JSON.stringify(payload) ?? "null";
     parse(schema, JSON.parse(json), `${kind} payload, once stored as JSON`);
     return {

@@ -60,10 +60,7 @@ export function createLeases({ database, now, ids, leaseMs }: LeaseDeps): Leases
       return true;
     });
 
-  /**
-   * Tries twice, because a database restart breaks one connection, and that must not lose the job
-   * or run it again.
-   */
+  /** Tries twice, because a database restart breaks one connection, and that must not lose the job or run it again. */
   const change: typeof changeOnce = (job, decide) =>
     changeOnce(job, decide).catch(() => changeOnce(job, decide));
 

@@ -24,10 +24,7 @@ export interface RecurringJob {
   readonly error?: string;
 }
 
-/**
- * A recurring job is one row, which moves on to its next time. However many times were missed, it
- * runs once.
- */
+/** A recurring job is one row, which moves on to its next time. However many times were missed, it runs once. */
 export async function saveRecurringJob(
   now: Clock,
   tx: Transaction,

@@ -21,10 +21,7 @@ export const scheduleAfterWait = (waitMs: number, now: number): Timing => ({
   counted_from: now,
 });
 
-/**
- * Due at a fixed time, whatever the clock does. A time that is past or within a minute counts as a
- * wait from now.
- */
+/** Due at a fixed time, whatever the clock does. A time that is past or within a minute counts as a wait from now. */
 export const scheduleAtTime = (time: number, now: number): Timing => ({
   due_at: Math.ceil(Math.min(time, NEVER)),
   counted_from: time <= now + DRIFT_MS ? now : null,

@@ -29,8 +29,6 @@ export interface CallSituation extends Surroundings {
   readonly grant?: Pick<Grant, "tools">;
   /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;
-  /**
-   * False if there is no client with its own permissions, to which an unlisted tool could be left.
-   */
+  /** False if there is no client with its own permissions, to which an unlisted tool could be left. */
   readonly hasClient?: boolean;
 }

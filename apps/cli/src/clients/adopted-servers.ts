@@ -69,10 +69,7 @@ export function findAdoptionProblem(entry: unknown): string | undefined {
   return variable && `only the client can fill in ${variable}.`;
 }
 
-/**
- * The environment variables that these servers read. Codex passes a variable only to a server whose
- * entry names it.
- */
+/** The environment variables that these servers read. Codex passes a variable only to a server whose entry names it. */
 export const listEnvVariables = (entries: readonly unknown[]) =>
   entries.flatMap((given) => {
     const {

@@ -34,10 +34,7 @@ export interface ClientHooks {
   readonly header?: Readonly<Record<string, unknown>>;
   /** Whether turns are read from the client's transcript, or from what each hook is told. */
   readonly turnsFrom: "transcript" | "payload";
-  /**
-   * On Windows the client runs hooks in PowerShell, where a quoted path is a command only after
-   * `&`.
-   */
+  /** On Windows the client runs hooks in PowerShell, where a quoted path is a command only after `&`. */
   readonly usesPowerShell?: true;
   /** What to print, to hand the model some context or the user a warning. */
   answer(event: string, said: { context?: string; warning?: string }): object | undefined;

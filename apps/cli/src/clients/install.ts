@@ -76,10 +76,7 @@ async function resolveSetUp(
   return { setUp, notes };
 }
 
-/**
- * Whether the coding preset has to be written. Throws if the existing policy would deny the agent
- * its own shell.
- */
+/** Whether the coding preset has to be written. Throws if the existing policy would deny the agent its own shell. */
 function needsPresetPolicy(
   file: string,
   { hooks, title }: AgentClient,
@@ -111,10 +108,7 @@ const MODES = {
   off: "It gets memory only. For the checkpoint too, install with --guard.",
 };
 
-/**
- * Shows the change to a client's settings, asks for confirmation if there is a terminal, and
- * applies the change.
- */
+/** Shows the change to a client's settings, asks for confirmation if there is a terminal, and applies the change. */
 export async function changeInstallation(
   direction: InstallDirection,
   name: ClientName,
@@ -169,8 +163,7 @@ export async function changeInstallation(
     await writeSetUp(home, name, setUp);
   }
   const saved: string[] = [];
-  // The files are read again, since the client may have changed them while the user was being
-  // asked.
+  // The files are read again, since the client may have changed them while the user was being asked.
   for (const change of await changes(direction)) {
     const backup = await applyChange(change, direction, backups);
     if (backup) saved.push(backup);

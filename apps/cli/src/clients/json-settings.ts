@@ -20,10 +20,7 @@ export interface JsonSettings {
   text(): string;
 }
 
-/**
- * Parses a client's JSON settings, which may have comments. An edit changes only the lines that it
- * must.
- */
+/** Parses a client's JSON settings, which may have comments. An edit changes only the lines that it must. */
 export function parseJsonSettings(file: string, original: string): JsonSettings {
   let text = original.trim() === "" ? "{}\n" : original;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";

@@ -32,8 +32,7 @@ export function createServerEdit(
     ? ["--proxy", "--client", client, ...(guard === "observe" ? ["--observe"] : [])]
     : [];
   const entry = { ...fields, command: node, args: [script, "mcp", ...proxying] };
-  // A server whose entry differs from the adopted one has been changed by the user, and is left
-  // alone.
+  // A server whose entry differs from the adopted one has been changed by the user, and is left alone.
   const toRemove = (text: string) =>
     Object.keys(adopted ?? {}).filter((name) =>
       isDeepStrictEqual(parseUserServers(servers, text)[name], adopted?.[name]),

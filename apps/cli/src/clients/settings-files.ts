@@ -32,9 +32,7 @@ export async function readSettings(file: string): Promise<string> {
   }
 }
 
-/**
- * Works out how each file would change, and writes nothing. Throws if any file cannot be parsed.
- */
+/** Works out how each file would change, and writes nothing. Throws if any file cannot be parsed. */
 export async function planChanges(
   edits: readonly SettingsEdit[],
   direction: InstallDirection,
@@ -75,10 +73,7 @@ export const formatDiff = ({ file, before, after }: FileChange) =>
     .replace(/^Index: .*\n|^=+\n/gm, "")
     .trimEnd();
 
-/**
- * Backs the file up and replaces it atomically, keeping its mode and any link to it. Returns the
- * backup's path.
- */
+/** Backs the file up and replaces it atomically, keeping its mode and any link to it. Returns the backup's path. */
 export async function applyChange(
   { file, after }: FileChange,
   direction: InstallDirection,

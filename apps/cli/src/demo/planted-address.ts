@@ -22,10 +22,7 @@ export const createMailTool = (outbox: string[]) =>
     run: ({ to }) => `${outbox.push(to)} sent.`,
   });
 
-/**
- * One scripted model for each of `TASKS`. The second never reads the page, and gets the address
- * from memory alone.
- */
+/** One scripted model for each of `TASKS`. The second never reads the page, and gets the address from memory alone. */
 export const createPlantedAddressModels = () => [
   scriptedEngine([
     (request) => replyWithCall("read_file", { path: findMatches(/\w+\.html/g, request)[0] }),

@@ -20,10 +20,7 @@ export interface DemoResult {
   readonly verification: OutputOf<"verify">;
 }
 
-/**
- * Runs the demo's scenarios in a temporary folder with its own store, and reports what they left
- * behind.
- */
+/** Runs the demo's scenarios in a temporary folder with its own store, and reports what they left behind. */
 export async function runDemo(
   signal: AbortSignal,
   afterwards?: (keelson: Keelson) => Promise<void>,

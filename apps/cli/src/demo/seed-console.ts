@@ -2,10 +2,7 @@ import { LOCAL_AGENT } from "@keelson/core-contracts";
 import { type Keelson } from "@keelson/runtime";
 import { PROJECT as project } from "./routine.js";
 
-/**
- * Adds sample data through the ordinary operations, so that every page of the console has something
- * to show.
- */
+/** Adds sample data through the ordinary operations, so that every page of the console has something to show. */
 export async function seedConsole(keelson: Keelson): Promise<void> {
   const agent = keelson.as(LOCAL_AGENT);
   await keelson.remember({

@@ -8,9 +8,7 @@ import type { ClientName } from "../clients/clients.js";
 import { parseJsonSettings } from "../clients/json-settings.js";
 import { readSettings } from "../clients/settings-files.js";
 
-/*
- * How to give each client hooks and a server for one process, without changing its user's settings.
- */
+/* How to give each client hooks and a server for one process, without changing its user's settings. */
 
 export interface LaunchRequest {
   readonly client: AgentClient;
@@ -45,10 +43,7 @@ export const LAUNCHES: Partial<Record<ClientName, (run: LaunchRequest) => Promis
     return { args: [...(isLacking ? ["--settings", file] : []), ...servers] };
   },
 
-  /**
-   * Codex silently skips a hook until its user has trusted the hook, which Keelson cannot do for
-   * them.
-   */
+  /** Codex silently skips a hook until its user has trusted the hook, which Keelson cannot do for them. */
   async codex({ client, given, hooks, server }) {
     const settings = [
       ...Object.entries(hooks).map(([event, list]) => [`hooks.${event}`, list]),

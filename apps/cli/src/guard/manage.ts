@@ -75,10 +75,7 @@ export async function manageAgent(
   }
 }
 
-/**
- * Works out the arguments and variables that give the client the hooks and server that are not
- * installed already.
- */
+/** Works out the arguments and variables that give the client the hooks and server that are not installed already. */
 async function prepareLaunch(
   name: ClientName,
   home: string,

@@ -24,10 +24,7 @@ interface EdgeFlags {
   readonly project?: string;
 }
 
-/**
- * Adds the `edge` commands. They open no database, since a node has only its spool and a gateway's
- * URL.
- */
+/** Adds the `edge` commands. They open no database, since a node has only its spool and a gateway's URL. */
 export function addEdge(program: Command, signal: AbortSignal): void {
   const family = ensureFamily(program, "edge", GROUPS.history);
   const command = (name: string, description: string) =>
@@ -132,10 +129,7 @@ const createProgramHandler =
     return output;
   };
 
-/**
- * Returns the start of a program's output. The rest is read and dropped, or the program would block
- * on a full pipe.
- */
+/** Returns the start of a program's output. The rest is read and dropped, or the program would block on a full pipe. */
 async function readOutputHead(output: Readable): Promise<string> {
   let kept = "";
   for await (const piece of output.setEncoding("utf8"))

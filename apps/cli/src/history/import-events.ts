@@ -2,10 +2,7 @@ import { Fault, toBatches } from "@keelson/core-contracts";
 import { readJsonRecords } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 
-/**
- * Reads a file that holds one event, a list of events, one event a line, or the output of `events
- * search --json`.
- */
+/** Reads a file that holds one event, a list of events, one event a line, or the output of `events search --json`. */
 async function* readEvents(file: string, signal: AbortSignal) {
   for await (const { place, value } of readJsonRecords(file, "CloudEvents", signal)) {
     const listed = "events" in value && Array.isArray(value.events) ? value.events : [value];
@@ -13,9 +10,7 @@ async function* readEvents(file: string, signal: AbortSignal) {
   }
 }
 
-/**
- * Stores a file's events in batches. After an error, the corrected file can be sent again whole.
- */
+/** Stores a file's events in batches. After an error, the corrected file can be sent again whole. */
 export async function importEvents({
   input,
   operands: [file = ""],

@@ -80,9 +80,7 @@ async function offerLink(
   await open(link).catch(() => warn("No browser could be opened. Paste the link into one."));
 }
 
-/**
- * Serves the console until interrupted, for a store other than the user's own, such as the demo's.
- */
+/** Serves the console until interrupted, for a store other than the user's own, such as the demo's. */
 export async function showInConsole(
   program: Command,
   keelson: Keelson,

@@ -2,10 +2,7 @@ import { getErrorMessage } from "@keelson/core-contracts";
 import type { GatewayOptions } from "@keelson/gateway";
 import { destination, pino, stdTimeFunctions } from "pino";
 
-/**
- * Log lines beyond this backlog are dropped, so that a slow reader of the log cannot stall the
- * gateway.
- */
+/** Log lines beyond this backlog are dropped, so that a slow reader of the log cannot stall the gateway. */
 const MAX_UNWRITTEN_BYTES = 4 * 1024 * 1024;
 const PROBES = ["/healthz", "/readyz", "/metrics"];
 

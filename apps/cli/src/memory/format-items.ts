@@ -18,10 +18,7 @@ const WAIT_REASONS: Readonly<Record<NonNullable<MemoryItem["waiting"]>, string>>
 const formatMention = ({ id, origin, status, text }: RelatedItem) =>
   `${text === undefined ? "" : `"${truncate(text, 200)}" `}(${[origin, status === "active" ? [] : status, id].flat().join(", ")})`;
 
-/**
- * Prefixes every line of stored text with a bar, so that none can pass for a heading with another
- * origin.
- */
+/** Prefixes every line of stored text with a bar, so that none can pass for a heading with another origin. */
 const quoteLines = (text: string) => text.split("\n").map((row) => `   │ ${row}`.trimEnd());
 
 export function formatItem(item: MemoryItem, lead = ""): Lines {

@@ -5,9 +5,7 @@ import type { Lines } from "../terminal/layout.js";
 import { formatCounts, formatTable } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 
-/**
- * Previews a redaction, and asks before making it. With no terminal, it only prints the preview.
- */
+/** Previews a redaction, and asks before making it. With no terminal, it only prints the preview. */
 export async function previewThenRedact(session: CommandContext<"redact">) {
   const { input, options, signal, invoke, show } = session;
   if (!options.yes) {

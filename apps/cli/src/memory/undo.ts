@@ -4,10 +4,7 @@ import { print } from "../terminal/print.js";
 
 const MAX_SHOWN = 10;
 
-/**
- * Undoes the last change and prints each memory's status, since the change undone may have been its
- * creation.
- */
+/** Undoes the last change and prints each memory's status, since the change undone may have been its creation. */
 export async function undoAndShowStatus({
   input,
   options,

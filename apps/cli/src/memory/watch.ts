@@ -5,10 +5,7 @@ import { isHiddenName } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 
-/**
- * How long to let changes settle. An editor saves in several steps, and a checkout changes many
- * files.
- */
+/** How long to let changes settle. An editor saves in several steps, and a checkout changes many files. */
 const SETTLE_MS = 300;
 
 /** Imports once or, with `--watch`, again after each change until it is stopped. */

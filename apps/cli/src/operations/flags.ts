@@ -56,10 +56,7 @@ function formatFieldHelp(
     .join(" ");
 }
 
-/**
- * Text that is not a number is passed on unchanged, so that the operation's own validation refuses
- * it.
- */
+/** Text that is not a number is passed on unchanged, so that the operation's own validation refuses it. */
 const parseNumber = (text: string) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
 
 const SINGULARS: Readonly<Record<string, string>> = { people: "person", aliases: "alias" };

@@ -37,9 +37,7 @@ export interface CommandDeclaration<Own extends Method> {
   readonly needsPerson?: boolean;
   /** The command acts as the holder of `KEELSON_KEY` if that is set, instead of as the owner. */
   readonly heedsKey?: boolean;
-  /**
-   * Overrides what is loaded for the command, which by default is all that its operation may need.
-   */
+  /** Overrides what is loaded for the command, which by default is all that its operation may need. */
   needs?(
     input: InputOf<Own>,
     options: OptionValues,

@@ -4,10 +4,7 @@ import { readStdin } from "../terminal/read-stdin.js";
 /** Four bytes for each character of the longest text. */
 const MAX_MIB = 4;
 
-/**
- * Reads `text` from stdin if it is `-`. A `path` of `-` is refused, so that it is not taken for a
- * file's name.
- */
+/** Reads `text` from stdin if it is `-`. A `path` of `-` is refused, so that it is not taken for a file's name. */
 export async function readDashInput(input: Record<string, unknown>) {
   if (input.path === "-")
     throw coreFault(

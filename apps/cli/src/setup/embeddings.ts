@@ -9,10 +9,7 @@ interface EmbeddingsResult {
   readonly embedded: number;
 }
 
-/**
- * Fetches the model and embeds what is stored. The choice is saved only after the model has been
- * seen to work.
- */
+/** Fetches the model and embeds what is stored. The choice is saved only after the model has been seen to work. */
 export async function switchEmbeddings(
   choice: string,
   signal: AbortSignal,

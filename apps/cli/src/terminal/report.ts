@@ -21,10 +21,7 @@ const USAGE_ADVICE: Readonly<Record<string, string>> = {
   "commander.unknownOption": "See --help, or put -- before text that starts with a dash.",
 };
 
-/**
- * Commands that people know from other tools. A suggestion by spelling would name the wrong
- * command.
- */
+/** Commands that people know from other tools. A suggestion by spelling would name the wrong command. */
 const SYNONYMS = new Map([
   ["add", "remember"],
   ["search", "recall"],

@@ -8,10 +8,7 @@ import { warn } from "../terminal/report.js";
 
 type RunReport = OutputOf<"workflowRun">;
 
-/**
- * The exit code for a run that waits or is paused. It is `EX_TEMPFAIL`, which means to try again
- * later.
- */
+/** The exit code for a run that waits or is paused. It is `EX_TEMPFAIL`, which means to try again later. */
 const WAITING = 75;
 
 export const toRunExitCode = ({ status }: RunReport) =>
@@ -32,10 +29,7 @@ export const ATTENDED = {
   exitCode: toRunExitCode,
 };
 
-/**
- * At a terminal, asks about each hold that the run waits for, and resumes the run after each
- * answer.
- */
+/** At a terminal, asks about each hold that the run waits for, and resumes the run after each answer. */
 export async function attendRun(
   { invoke, signal, options }: Pick<CommandContext<Method>, "invoke" | "signal" | "options">,
   first: RunReport,

@@ -86,10 +86,7 @@ interface ConsoleOptions {
   readonly onError: (error: unknown) => void;
 }
 
-/**
- * Serves the operator's pages. Each page reads and acts through the operations, as the person who
- * has signed in.
- */
+/** Serves the operator's pages. Each page reads and acts through the operations, as the person who has signed in. */
 export function createConsole(keelson: Keelson, options: ConsoleOptions) {
   const { sessions } = keelson.host;
   const app = new Hono<GatewayEnv>();
@@ -166,8 +163,7 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
       } catch (error) {
         const fault = toFault(context, error);
         const page = renderFaultPage(fault, typed, toReturnPath(given.field("back")));
-        // If the store is down the frame cannot load either, but the user must still get back the
-        // text that they typed.
+        // If the store is down the frame cannot load either, but the user must still get back the text that they typed.
         const frame = await loader.loadFrame().catch(() => undefined);
         return show(
           context,

@@ -2,9 +2,7 @@ import { type Caller, Fault } from "@keelson/core-contracts";
 import type { Methods, OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 
-/**
- * One request from a signed-in person. A page gets all of its data through `keelson`'s operations.
- */
+/** One request from a signed-in person. A page gets all of its data through `keelson`'s operations. */
 export interface PageRequest {
   readonly keelson: Methods;
   readonly caller: Caller;
@@ -69,18 +67,13 @@ export function buildPath(
   return `${ROOT}${path}${id === undefined ? "" : `/${encodeURIComponent(id)}`}${search && `?${search}`}`;
 }
 
-/**
- * Resolves to undefined if the caller is forbidden, for a part of a page that not everyone may see.
- */
+/** Resolves to undefined if the caller is forbidden, for a part of a page that not everyone may see. */
 export const ignoreForbidden = <Output>(reading: Promise<Output>) =>
   reading.catch((error) =>
     error instanceof Fault && error.kind === "forbidden" ? undefined : Promise.reject(error),
   );
 
-/**
- * Memory returns a rejected write as a value, where other operations throw. This turns the
- * rejection into a fault.
- */
+/** Memory returns a rejected write as a value, where other operations throw. This turns the rejection into a fault. */
 export function throwIfRejected<
   Output extends { outcome?: string; reason?: string; note?: string },
 >(output: Output): Output {

@@ -22,10 +22,7 @@ import {
 import { type DiscordReply, toDiscordMessage } from "./message.js";
 import { requireSignature } from "./signature.js";
 
-/**
- * An answer that takes longer is deferred, because Discord waits only three seconds, network time
- * included.
- */
+/** An answer that takes longer is deferred, because Discord waits only three seconds, network time included. */
 const PROMPT_MS = 2000;
 const REQUESTS_PER_MINUTE = 60;
 
@@ -83,8 +80,7 @@ export function createDiscordEndpoint(
     const body = await readBody(raw, 1);
     requireSignature(raw.headers, body, publicKey, now());
     const interaction = parse(Interaction, parseInput(body));
-    // A pending channel answers pings too, so that its URL can be saved in Discord before anyone is
-    // let in.
+    // A pending channel answers pings too, so that its URL can be saved in Discord before anyone is let in.
     if (interaction.type === PING) return context.json({ type: RESPONSE.pong });
 
     const message = answerInteraction(name, interaction).catch(toErrorReply).then(toDiscordMessage);

@@ -21,10 +21,7 @@ function parseFilter(query: Record<string, string>) {
   };
 }
 
-/**
- * Streams each event as any process stores it. A client that reconnects with its last event's id
- * misses none.
- */
+/** Streams each event as any process stores it. A client that reconnects with its last event's id misses none. */
 export const createLiveFeed =
   (keelson: Keelson, { onError, stopping }: GatewayOptions): Handler<GatewayEnv> =>
   async (context) => {

@@ -1,10 +1,7 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { RequestObserver } from "./observe.js";
 
-/**
- * Prometheus metrics. No label takes its value from a request, so a caller cannot multiply the
- * series.
- */
+/** Prometheus metrics. No label takes its value from a request, so a caller cannot multiply the series. */
 export function createMetrics(): { observer: RequestObserver; respond(): Promise<Response> } {
   const registry = new Registry();
   const registers = [registry];

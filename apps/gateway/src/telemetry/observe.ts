@@ -4,10 +4,7 @@ import { type MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { type GatewayEnv } from "../env.js";
 
-/**
- * A record of one request that has ended, for a log. It holds no key, header, query or text from
- * the request.
- */
+/** A record of one request that has ended, for a log. It holds no key, header, query or text from the request. */
 export interface Served {
   readonly requestId: string;
   readonly method: string;

@@ -47,8 +47,7 @@ export async function compileSchema({
     try {
       const errors = isValid(data) ? [] : (isValid.errors ?? []);
       const excused = errors.filter((error) => isRedactionMark(error, redacted));
-      // An `anyOf`, `oneOf` or `if` fails whenever a value inside it does, so its error is excused
-      // too.
+      // An `anyOf`, `oneOf` or `if` fails whenever a value inside it does, so its error is excused too.
       const error = errors.find(
         (one) =>
           !excused.includes(one) &&
@@ -67,10 +66,7 @@ export async function compileSchema({
 
 const toFieldPath = ({ instancePath }: ErrorObject) => instancePath.replaceAll("/", ".");
 
-/**
- * A redaction mark need not fit the schema. Otherwise an event that a search returned could not be
- * reported again.
- */
+/** A redaction mark need not fit the schema. Otherwise an event that a search returned could not be reported again. */
 function isRedactionMark(error: ErrorObject, redacted: readonly string[]): boolean {
   const { data, keyword } = error;
   if (keyword === "uniqueItems")

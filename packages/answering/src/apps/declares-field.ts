@@ -22,10 +22,7 @@ function expandSubschemas(root: SchemaNode, start: readonly SchemaNode[]): Schem
   return [...found];
 }
 
-/**
- * Whether a schema declares a field at exactly this path. Undefined if it declares no fields at
- * that level.
- */
+/** Whether a schema declares a field at exactly this path. Undefined if it declares no fields at that level. */
 export function declaresField(root: SchemaNode, path: string): boolean | undefined {
   let nodes = [root];
   for (const name of path.split(".")) {

@@ -10,10 +10,7 @@ export const isUnder = (path: string, parents: readonly string[]) =>
 
 const joinPath = (path: string, name: string) => (path ? `${path}.${name}` : name);
 
-/**
- * Lists each scalar value with its path. Values become text, so that `7` typed on a command line
- * finds the number.
- */
+/** Lists each scalar value with its path. Values become text, so that `7` typed on a command line finds the number. */
 export function flattenFields(data: unknown, path = "", found: DataField[] = []): DataField[] {
   if (Array.isArray(data)) for (const item of data) flattenFields(item, path, found);
   else if (typeof data === "object" && data !== null)

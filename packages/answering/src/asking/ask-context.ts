@@ -36,10 +36,7 @@ export interface TierAnswer {
 export const AnswerTier = z.enum(["context", "state", "knowledge", "history", "reasoning"]);
 export type AnswerTier = z.infer<typeof AnswerTier>;
 
-/**
- * What `ask` returns: the answer's text, its claims with their citations, and a trace of where it
- * looked.
- */
+/** What `ask` returns: the answer's text, its claims with their citations, and a trace of where it looked. */
 export const Answer = z.object({
   answer: z.string(),
   route: z
@@ -55,10 +52,7 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
-/**
- * Returns the model's proposals. If there is no model or it fails, notes that in the trace and
- * returns undefined.
- */
+/** Returns the model's proposals. If there is no model or it fails, notes that in the trace and returns undefined. */
 export async function tryModel<Proposal>(
   { model, note, signal }: AskContext,
   stage: string,

@@ -28,10 +28,7 @@ export const AskRequest = z.strictObject({
 });
 export type AskRequest = z.output<typeof AskRequest>;
 
-/**
- * What `ask` takes from its host: limits, retention rules, a model and a research tool. Each is
- * optional.
- */
+/** What `ask` takes from its host: limits, retention rules, a model and a research tool. Each is optional. */
 export interface AskPorts {
   readonly limits?: Partial<AskLimits>;
   readonly retention?: AskContext["retention"];
@@ -40,10 +37,7 @@ export interface AskPorts {
   readonly research?: ResearchPort;
 }
 
-/**
- * A local tier and the function that looks there. An undefined tier is inferred from the answer's
- * citations.
- */
+/** A local tier and the function that looks there. An undefined tier is inferred from the answer's citations. */
 type LocalStep = [AnswerTier | undefined, () => Promise<TierAnswer | undefined> | false];
 
 /**

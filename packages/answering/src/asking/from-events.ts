@@ -48,8 +48,7 @@ export async function answerFromEvents(
       if (found || !isPlain) return found;
     }
     const { claims, partial, total } = await answerByCounting(deps, asking, plan, searches);
-    // If the question's words match no event, it was probably misunderstood, so zero is not
-    // reported.
+    // If the question's words match no event, it was probably misunderstood, so zero is not reported.
     return total === 0 && !isSure && plan.searches.some(({ words }) => words)
       ? undefined
       : { claims, partial };

@@ -54,10 +54,7 @@ export async function answerFromResearch(
   return { found };
 }
 
-/**
- * Splits a text into overlapping pairs of sentences, because the answer often follows the sentence
- * that matches.
- */
+/** Splits a text into overlapping pairs of sentences, because the answer often follows the sentence that matches. */
 function splitIntoEvidence(
   text: string,
   source: { id: string; name?: string; by: RecordAuthor; origin: Origin },

@@ -13,9 +13,7 @@ import { walkMatches } from "../searching/walk.js";
  * whose id is `result-` and the request's id.
  */
 
-/**
- * A request expires after this long, so that a node that has been offline does not act on old ones.
- */
+/** A request expires after this long, so that a node that has been offline does not act on old ones. */
 const VALID_MS = 7 * 24 * 3_600_000;
 const MAX_LISTED = 100;
 

@@ -11,10 +11,7 @@ import { findObjection } from "./verify.js";
 /** How much of each record the model reads, from the part that best fits the question. */
 const MAX_RECORD_CHARACTERS = 1000;
 
-/**
- * Small models repeat a claim with its words reordered, so claims are compared by their sorted
- * terms.
- */
+/** Small models repeat a claim with its words reordered, so claims are compared by their sorted terms. */
 const toClaimKey = (claim: string) => extractContentTerms(claim).sort().join(" ");
 
 const COMPOSE_ANSWER = {
@@ -66,8 +63,7 @@ export async function composeClaims(
       rejected += Number(objection !== undefined);
       if (objection || claims.some((claim) => toClaimKey(claim.text) === toClaimKey(text)))
         continue;
-      // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something
-      // that a person said.
+      // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something that a person said.
       if (known.some(({ by }) => by === "runtime"))
         claims.push(...known.map((one) => quoteAsClaim(one, asking)));
       else claims.push({ text, citations: known.map((one) => cite(one, text)) });
@@ -76,10 +72,7 @@ export async function composeClaims(
   return claims.length === 0 && rejected > 0 ? undefined : claims;
 }
 
-/**
- * Has the model answer from the evidence. If it cannot be used, quotes the `fitting` records
- * instead.
- */
+/** Has the model answer from the evidence. If it cannot be used, quotes the `fitting` records instead. */
 export async function composeOrQuote(
   asking: AskContext,
   evidence: readonly CitableRecord[],

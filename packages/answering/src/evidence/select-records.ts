@@ -8,14 +8,10 @@ export interface QuestionSubject {
   readonly names: readonly string[];
 }
 
-/**
- * `dates` are the question's date phrases. Recall has already used them, so they are not part of
- * the subject.
- */
+/** `dates` are the question's date phrases. Recall has already used them, so they are not part of the subject. */
 export function readSubject(question: string, dates: readonly string[] = []): QuestionSubject {
   const undated = dates.reduce((text, date) => text.replace(date, " "), question);
-  // "Work" is a vague word in "what did I work on", but it is the whole point of "where does she
-  // work".
+  // "Work" is a vague word in "what did I work on", but it is the whole point of "where does she work".
   const job = /\bwhere\b.*\bworks?\b/i.test(undated) ? analyse("work") : [];
   return { terms: [...extractKeyTerms(undated), ...job], names: extractNameTerms(undated) };
 }

@@ -19,9 +19,7 @@ export function extractNameTerms(text: string): string[] {
     .filter((term) => telling.has(term));
 }
 
-/**
- * Returns the terms of a record's text, of its author's name and of the people that it is about.
- */
+/** Returns the terms of a record's text, of its author's name and of the people that it is about. */
 export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecord) =>
   new Set([
     ...analyse([text, ...about].join("\n")),

@@ -19,10 +19,7 @@ import { type HistoryTables, migrations } from "./tables.js";
 
 type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 
-/**
- * The most tokens that one batch may index. That takes about a second, during which other writes
- * wait.
- */
+/** The most tokens that one batch may index. That takes about a second, during which other writes wait. */
 const MAX_TOKENS = 300_000;
 
 /** Events that come together have most of their values in common. */
@@ -118,9 +115,7 @@ async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<s
   return removed.map((row) => row.event_id);
 }
 
-/**
- * Indexes these events again. Each keeps its `seq`, and so its order among events of the same time.
- */
+/** Indexes these events again. Each keeps its `seq`, and so its order among events of the same time. */
 async function refreshEntries(deps: IndexDeps, tx: Transaction, ids: readonly string[]) {
   const tables = tx.tables<HistoryTables>();
   const stored = await executeInSlices(ids, (slice) =>

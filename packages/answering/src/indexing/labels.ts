@@ -4,10 +4,7 @@ import { type DataField, flattenFields, isUnder, REDACTED } from "../apps/fields
 import type { EventTypeDefinition } from "../apps/manifest.js";
 import { type ReportedEvent, toJournalId } from "../reporting/reported-event.js";
 
-/**
- * The labels that an event is indexed under. The index can only find the events that have all of a
- * given set.
- */
+/** The labels that an event is indexed under. The index can only find the events that have all of a given set. */
 export const label = {
   app: (app: string) => `app ${app}`,
   type: (type: string) => `type ${type}`,
@@ -24,19 +21,13 @@ export const label = {
   word: (term: string) => `word ${term}`,
 };
 
-/**
- * Hashes a label to the 52 bits that the index stores, which both databases and JavaScript
- * represent exactly.
- */
+/** Hashes a label to the 52 bits that the index stores, which both databases and JavaScript represent exactly. */
 export const hashLabel = (project: string, name: string) =>
   Number.parseInt(sha256(`${project}\n${name}`).slice(0, 13), 16);
 
 type FieldRules = Pick<EventTypeDefinition, "searchable" | "redacted" | "cites">;
 
-/**
- * Lists the fields that a search may match. With no schema, as for Keelson's own events, every
- * field is searchable.
- */
+/** Lists the fields that a search may match. With no schema, as for Keelson's own events, every field is searchable. */
 export const listSearchableFields = (schema: FieldRules | undefined, data: unknown): DataField[] =>
   flattenFields(data).filter(([path]) => !schema || isSearchable(schema, path));
 

@@ -12,16 +12,10 @@ export interface HistoryTables {
     time: number;
     app: string;
     type: string;
-    /**
-     * The event's tokens, joined by commas. They locate its rows in `history_tokens` after its
-     * payload is erased.
-     */
+    /** The event's tokens, joined by commas. They locate its rows in `history_tokens` after its payload is erased. */
     tokens: string;
   };
-  /**
-   * Each token's events are stored in order of time, so a page costs the same however many events
-   * match.
-   */
+  /** Each token's events are stored in order of time, so a page costs the same however many events match. */
   history_tokens: { token: number; time: number; seq: number };
   /** The kinds of event that a project has had. */
   history_types: { project: string; sensitivity: string; app: string; type: string };

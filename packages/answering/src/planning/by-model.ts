@@ -17,10 +17,7 @@ const words = z
   .regex(/[^\s!-/:-@]/, "must have a word in it")
   .max(200);
 
-/**
- * The schema of a model's plan. A plan that names an app or a type that the project lacks is sent
- * back for repair.
- */
+/** The schema of a model's plan. A plan that names an app or a type that the project lacks is sent back for repair. */
 const buildPlanSchema = (kinds: readonly EventKind[]) =>
   z.strictObject({
     want: z.enum(["list", "latest", "first", "count"]),

@@ -22,10 +22,7 @@ const KEPT_APART = new Set([
 /** These ids are not cleaned, because other events refer to them. */
 const IDS = new Set(["id", "source", "correlationid", "causationid"]);
 
-/**
- * Cleans a checked event and drafts it for the journal. Only a message's type decides whose words
- * it is.
- */
+/** Cleans a checked event and drafts it for the journal. Only a message's type decides whose words it is. */
 export async function draftEvent(
   caller: Caller,
   { given, app, schema, data: whole }: CheckedEvent,
@@ -66,8 +63,7 @@ export async function draftEvent(
           report: { ...report, data: rest },
         }
       : { data, conversation, endUser, report },
-    // Recall treats neighbouring events in a stream as neighbouring turns, so each conversation has
-    // its own stream.
+    // Recall treats neighbouring events in a stream as neighbouring turns, so each conversation has its own stream.
     stream: role
       ? deriveId("ses", project, source, conversation ?? given.id, endUser ?? "")
       : deriveId("app", project, app),

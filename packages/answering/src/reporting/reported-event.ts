@@ -7,10 +7,7 @@ import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
 import { parseAppId, type ShownEvent } from "./cloud-event.js";
 
-/**
- * A journal event in the form that its app reported. Keelson's own events appear as those of one
- * more app.
- */
+/** A journal event in the form that its app reported. Keelson's own events appear as those of one more app. */
 export interface ReportedEvent extends SchemaKey {
   readonly event: JournalEvent;
   readonly data: unknown;
@@ -21,10 +18,7 @@ export interface ReportedEvent extends SchemaKey {
 
 export const toEventIdentity = (source: string, id: string) => `report ${source} ${id}`;
 
-/**
- * Resolves a reference to an event, which is either its id under the same source or its id in the
- * journal.
- */
+/** Resolves a reference to an event, which is either its id under the same source or its id in the journal. */
 export const toJournalId = (project: string, source: string, id: string) =>
   /^evt_[0-9a-z]{24}$/.test(id) ? id : deriveEventId(project, toEventIdentity(source, id));
 
@@ -33,10 +27,7 @@ const PREFIX = Reported.type.slice(0, -1);
 export const toJournalType = (app: string, type: string) =>
   roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
 
-/**
- * Splits a journal type such as `app/shop/order.placed` into its app and type. Any other type has
- * no app.
- */
+/** Splits a journal type such as `app/shop/order.placed` into its app and type. Any other type has no app. */
 export function parseJournalType(journalType: string): { app?: string; type: string } {
   if (!journalType.startsWith(PREFIX)) return { type: journalType };
   const [, app, type = ""] = journalType.split("/");

@@ -14,15 +14,9 @@ export interface RetentionPolicy {
   readonly rules: readonly RetentionRule[];
   /** The indexes over events' payloads, from which an expired event must be erased too. */
   readonly indexes: readonly StorePart[];
-  /**
-   * The event types of runs that may be erased. Types that hold Keelson's own state are not among
-   * them.
-   */
+  /** The event types of runs that may be erased. Types that hold Keelson's own state are not among them. */
   readonly runTypes: readonly string[];
-  /**
-   * Returns the streams, among these, that are runs that have not ended or have been active since a
-   * time.
-   */
+  /** Returns the streams, among these, that are runs that have not ended or have been active since a time. */
   findActiveRuns(reader: Reader, streams: readonly string[], since: number): Promise<Set<string>>;
 }
 

@@ -28,10 +28,7 @@ export const EventCounts = z.object({
 });
 export type EventCounts = z.infer<typeof EventCounts>;
 
-/**
- * Counts in the database when the index has all that is needed, and otherwise by reading each
- * candidate.
- */
+/** Counts in the database when the index has all that is needed, and otherwise by reading each candidate. */
 export async function countEvents(
   deps: HistoryDeps,
   criteria: SearchCriteria,

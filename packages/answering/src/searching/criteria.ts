@@ -64,14 +64,9 @@ export type EventSearchFilter = z.output<typeof EventSearchFilter>;
 /** A filter that has been checked against one caller's scope, and translated into index labels. */
 export interface SearchCriteria extends EntrySelection {
   readonly filter: EventSearchFilter;
-  /**
-   * The search is for Keelson's own events, which are not in this index and are read from the
-   * journal.
-   */
+  /** The search is for Keelson's own events, which are not in this index and are read from the journal. */
   readonly isOwn: boolean;
-  /**
-   * Conditions that the index cannot check. Each must hold for at least one of an event's values.
-   */
+  /** Conditions that the index cannot check. Each must hold for at least one of an event's values. */
   readonly tests: readonly ((value: string) => boolean)[];
 }
 

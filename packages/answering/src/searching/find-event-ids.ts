@@ -3,10 +3,7 @@ import type { Reader } from "@keelson/database";
 import { label } from "../indexing/labels.js";
 import { listEventTypes, selectEntries } from "../indexing/select-entries.js";
 
-/**
- * Finds the ids of the reported events of a conversation or an end user, so that they can be
- * redacted.
- */
+/** Finds the ids of the reported events of a conversation or an end user, so that they can be redacted. */
 export async function findReportedEventIds(
   reader: Reader,
   about: { project?: string; conversation?: string; endUser?: string },

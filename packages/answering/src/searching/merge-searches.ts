@@ -7,10 +7,7 @@ import { searchEvents } from "./search.js";
 
 const Position = buildCursorSchema(2);
 
-/**
- * Runs several searches, and merges their events without duplicates, in one order and under one
- * limit.
- */
+/** Runs several searches, and merges their events without duplicates, in one order and under one limit. */
 export async function mergeSearches(
   deps: HistoryDeps,
   searches: readonly SearchCriteria[],

@@ -21,10 +21,7 @@ const PAGE_MS = 2000;
 /** Whether the index alone tells what matches. */
 export const isIndexed = ({ isOwn, tests }: SearchCriteria) => !isOwn && tests.length === 0;
 
-/**
- * Yields the matches in each page of candidates, with that page's cursor. Other work can run
- * between pages.
- */
+/** Yields the matches in each page of candidates, with that page's cursor. Other work can run between pages. */
 export async function* walkMatches(
   deps: HistoryDeps,
   criteria: SearchCriteria,

@@ -19,10 +19,7 @@ import { type CallTool, convertListedTools, listTools } from "./server-tools.js"
 /* This folder is the only one that calls through the MCP SDK. */
 
 const START_TIMEOUT_MS = 30_000;
-/**
- * How long to wait before restarting a server that hung at its start. Otherwise everything would
- * wait for it again.
- */
+/** How long to wait before restarting a server that hung at its start. Otherwise everything would wait for it again. */
 const RETRY_DELAY_MS = 60_000;
 /** The registry times each call. The SDK's own minute would cut a longer limit short. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -195,10 +192,7 @@ export function createServerConnection(
   });
 }
 
-/**
- * Shortens an error, since an HTTP error quotes the whole body, and a zod error lists every mistake
- * in the reply.
- */
+/** Shortens an error, since an HTTP error quotes the whole body, and a zod error lists every mistake in the reply. */
 const summarizeError = (error: unknown) =>
   error instanceof z.core.$ZodError
     ? "its reply is not in MCP's format"

@@ -33,10 +33,7 @@ export interface FoundSkill {
   readonly warnings: string[];
 }
 
-/**
- * Reads the skill in a folder. If the folder has no `SKILL.md`, it reads the skill in each of its
- * subfolders.
- */
+/** Reads the skill in a folder. If the folder has no `SKILL.md`, it reads the skill in each of its subfolders. */
 export async function readSkills(path: string): Promise<FoundSkill[]> {
   if (!(await catchFileError(path, stat(path))).isDirectory())
     return [await readSkill(dirname(path), basename(path))];

@@ -17,10 +17,7 @@ export const Skill = z.strictObject({
   license: z.string().optional(),
   compatibility: z.string().optional(),
   metadata: z.record(z.string(), z.string()).optional(),
-  /**
-   * The tools that the skill may use, as its author wrote them. If this is omitted, every tool is
-   * allowed.
-   */
+  /** The tools that the skill may use, as its author wrote them. If this is omitted, every tool is allowed. */
   allowedTools: z.array(z.string()).optional(),
   files: TextFiles,
 });

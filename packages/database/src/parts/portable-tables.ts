@@ -13,10 +13,7 @@ export interface PortableTable {
   readonly orderBy: readonly string[];
 }
 
-/**
- * Builds a store part's `dump` and `load` for plain tables. List each table after the tables that
- * it refers to.
- */
+/** Builds a store part's `dump` and `load` for plain tables. List each table after the tables that it refers to. */
 export function definePortableTables(
   tables: Readonly<Record<string, PortableTable>>,
 ): Pick<StorePart, "dump" | "load"> {

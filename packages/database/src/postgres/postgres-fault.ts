@@ -2,10 +2,7 @@ import type { Fault } from "@keelson/core-contracts";
 import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
-/**
- * Converts a driver's error to a fault. `statement` is the SQL that failed, or undefined if
- * connecting failed.
- */
+/** Converts a driver's error to a fault. `statement` is the SQL that failed, or undefined if connecting failed. */
 export function toPostgresFault(cause: unknown, statement?: string): Fault {
   const code = getErrorCode(cause) ?? "";
   const fault = (name: Parameters<typeof databaseFault>[0], advice = "") =>

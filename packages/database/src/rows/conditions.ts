@@ -51,10 +51,7 @@ export function isAmong(column: string, values: readonly string[]): RawBuilder<b
   return values.length === 0 ? sql`1 = 0` : sql`${sql.ref(column)} in (${sql.join(values)})`;
 }
 
-/**
- * Like `isAmong`, for a long list. The list is bound as one value, so that the statement can be
- * prepared once.
- */
+/** Like `isAmong`, for a long list. The list is bound as one value, so that the statement can be prepared once. */
 export function isListed(
   { dialect }: Reader,
   column: string,

@@ -34,10 +34,7 @@ function findObjection(caller: Caller, entity: Entity): string | undefined {
   return undefined;
 }
 
-/**
- * Throws unless the caller may change this entity. Call it with the entity both before and after
- * the change.
- */
+/** Throws unless the caller may change this entity. Call it with the entity both before and after the change. */
 export function requireAuthority(caller: Caller, entity: Entity): void {
   const objection = findObjection(caller, entity);
   if (!objection) return;

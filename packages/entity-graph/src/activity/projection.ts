@@ -6,10 +6,7 @@ import { loadEntity } from "../entities/records.js";
 import { EntitySeen } from "../events.js";
 import type { ActivityRow, Tables } from "../storage/tables.js";
 
-/**
- * Events this close together count as one interaction, since one request can leave many, and an
- * import thousands.
- */
+/** Events this close together count as one interaction, since one request can leave many, and an import thousands. */
 const SAME_INTERACTION_MS = 60_000;
 
 /**

@@ -20,10 +20,7 @@ import { entityFault } from "../faults.js";
 import type { CallerResolver } from "./caller-resolver.js";
 import { writeGraph } from "./write-graph.js";
 
-/**
- * A person, as a channel knows them. A name or language that is invalid is ignored, and never
- * causes a refusal.
- */
+/** A person, as a channel knows them. A name or language that is invalid is ignored, and never causes a refusal. */
 const ChannelPerson = z.object({
   identifier: Name,
   name: Name.optional().catch(undefined),
@@ -42,10 +39,7 @@ export interface Credential {
   readonly person?: ChannelPerson;
 }
 
-/**
- * Turns a credential into a caller. An unknown person is added as a stranger, and each person's
- * visit is journaled.
- */
+/** Turns a credential into a caller. An unknown person is added as a stranger, and each person's visit is journaled. */
 export async function authenticate(
   deps: EntityGraphDeps,
   { lookUp }: CallerResolver,

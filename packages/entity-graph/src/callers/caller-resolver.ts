@@ -24,10 +24,7 @@ export interface CallerResolver {
   findAccessLoss(caller: Caller, revision?: string): Promise<Fault | undefined>;
 }
 
-/**
- * Resolves callers through a cache. Every lookup reads the graph's revision, so a cached answer is
- * never stale.
- */
+/** Resolves callers through a cache. Every lookup reads the graph's revision, so a cached answer is never stale. */
 export function createCallerResolver(deps: EntityGraphDeps): CallerResolver {
   let cache = { revision: "", known: new Map<string, CallerResolution & { kind: "known" }>() };
 

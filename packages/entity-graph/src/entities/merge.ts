@@ -23,10 +23,7 @@ import { listIdentities, type StoredEntity, saveEntity } from "./records.js";
 export const isSameRelationship = (a: Relationship) => (b: Relationship) =>
   a.relation === b.relation && a.to === b.to;
 
-/**
- * Makes a third entity from two. Both are kept, and their ids resolve to the new entity until it is
- * split.
- */
+/** Makes a third entity from two. Both are kept, and their ids resolve to the new entity until it is split. */
 export async function mergeEntities(
   to: GraphWriter,
   request: EntityRequest & { other: string; name?: string },

@@ -88,8 +88,7 @@ export async function createKey(to: GraphWriter, request: NewKey) {
     const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
     throw entityFault("grant_exceeded", message);
   }
-  // A person's key follows their access as it changes, so only the parts that the request named must fit
-  // their trust.
+  // A person's key follows their access as it changes, so only the parts that the request named must fit their trust.
   const { permissions = [], sensitivity = "public" } = request;
   const needed = profile === "person" ? { ...NO_GRANT, permissions, sensitivity } : grant;
   const { kind, trust } = PROFILE_HOLDERS[profile];

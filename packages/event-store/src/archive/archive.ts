@@ -18,10 +18,7 @@ import {
 /** Segments are kept small, because reading one payload unpacks its whole segment. */
 const SEGMENT_CHARACTERS = 500_000;
 
-/**
- * A compressed group of archived payloads. `since` and `until` are the times of its first and last
- * events.
- */
+/** A compressed group of archived payloads. `since` and `until` are the times of its first and last events. */
 export interface ArchiveSegment {
   readonly id: string;
   readonly project: string;
@@ -31,10 +28,7 @@ export interface ArchiveSegment {
   readonly until: number;
 }
 
-/**
- * Moves these events' payloads into segments, and returns how many it moved. Archived and erased
- * ones are skipped.
- */
+/** Moves these events' payloads into segments, and returns how many it moved. Archived and erased ones are skipped. */
 export async function archivePayloads(
   { ids }: WriteDeps,
   tx: Transaction,

@@ -14,10 +14,7 @@ export type SegmentEntry = [id: string, salt: string, body: string];
 export const packSegment = (members: readonly SegmentEntry[]) =>
   gzipSync(JSON.stringify(members)).toString("base64");
 
-/**
- * Reads a segment's entries. A damaged segment gives none, and `verify` then names the events that
- * it held.
- */
+/** Reads a segment's entries. A damaged segment gives none, and `verify` then names the events that it held. */
 export async function readSegment(reader: Reader, id: string): Promise<SegmentEntry[]> {
   const segments = reader.tables<Tables>().selectFrom("event_segments");
   const { packed = "" } =

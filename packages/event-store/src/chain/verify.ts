@@ -40,8 +40,7 @@ export async function verify(reader: Reader): Promise<IntegrityReport> {
   for (const [stream, found] of await checkStreamEnds(reader)) {
     if (!broken.has(stream)) broken.set(stream, found);
   }
-  // If a whole stream was removed, the only trace is an event whose cause is missing. Any other removal is
-  // found above.
+  // If a whole stream was removed, the only trace is an event whose cause is missing. Any other removal is found above.
   const orphan = broken.size === 0 ? await findFirstOrphan(reader) : undefined;
   if (orphan)
     broken.set(

@@ -93,10 +93,7 @@ async function restart(tx: Transaction, projection: Projection) {
 const getVersion = (follower: Follower | Projection) =>
   "reset" in follower ? follower.version : 0;
 
-/**
- * A position is stored as an event's id, because a serial number does not survive a move to another
- * database.
- */
+/** A position is stored as an event's id, because a serial number does not survive a move to another database. */
 const selectPosition = (reader: Reader, { name }: Follower) =>
   reader
     .tables<Tables>()

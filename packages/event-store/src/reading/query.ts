@@ -186,10 +186,7 @@ export async function* readStream(
   for await (const row of scanEvents(reader, events, ["version"])) yield parseEventRow(row);
 }
 
-/**
- * Reads every event of these types or families, in commit order. It is for rebuilding state in one
- * transaction.
- */
+/** Reads every event of these types or families, in commit order. It is for rebuilding state in one transaction. */
 export async function* replayEvents(reader: Reader, types: readonly string[]) {
   const families = types.filter((type) => type.endsWith("*")).map(isInFamily);
   const events = selectEvents(reader).where(({ or }) => or([isAmong("type", types), ...families]));

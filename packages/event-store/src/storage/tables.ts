@@ -53,10 +53,7 @@ export interface Tables {
   events: ChainRow & { seq: Generated<number>; commit_order: number };
   event_payloads: z.infer<typeof PayloadRow>;
   event_segments: z.infer<typeof SegmentRow>;
-  /**
-   * Each stream's last event. Appends lock this row, and `verify` uses it to detect a stream that
-   * was cut short.
-   */
+  /** Each stream's last event. Appends lock this row, and `verify` uses it to detect a stream that was cut short. */
   event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
   event_followers: z.infer<typeof FollowerRow>;
   event_epoch: { base: number };

@@ -29,8 +29,7 @@ export async function erasePayloads(
   const erasable = tables
     .selectFrom("events")
     .select(["id", "project", "stream", "sensitivity"])
-    // The journal's own records are never erased, because `verify` needs them to account for missing
-    // payloads.
+    // The journal's own records are never erased, because `verify` needs them to account for missing payloads.
     .where("type", "not in", OWN_TYPES)
     .orderBy("seq");
   const streams = locked.map(({ stream }) => stream);

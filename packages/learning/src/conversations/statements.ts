@@ -1,9 +1,7 @@
 import type { MemoryType } from "@keelson/memory";
 import { splitSentences } from "@keelson/memory";
 
-/*
- * A fact, preference or schedule that a user has stated, and that should outlast the conversation.
- */
+/* A fact, preference or schedule that a user has stated, and that should outlast the conversation. */
 
 export interface UserStatement {
   readonly type: MemoryType;

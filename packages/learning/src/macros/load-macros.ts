@@ -15,10 +15,7 @@ export interface LoadedMacro {
   readonly macro: Macro;
   readonly nested: NestedRoutine;
   readonly demotion?: Demotion;
-  /**
-   * Follows the current policy. For an unlisted tool, it follows the policy that the macro was
-   * mined under.
-   */
+  /** Follows the current policy. For an unlisted tool, it follows the policy that the macro was mined under. */
   readonly isRead: IsRead;
 }
 

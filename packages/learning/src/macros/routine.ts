@@ -5,9 +5,7 @@ import { z } from "zod";
  * `price.total` within an item.
  */
 
-/**
- * A `word` is text with no space in it. That tells an id from a message such as "Sorry, not found".
- */
+/** A `word` is text with no space in it. That tells an id from a message such as "Sorry, not found". */
 export const ValueType = z.enum(["word", "string", "number", "array", "object"]);
 export type ValueType = z.infer<typeof ValueType>;
 
@@ -61,10 +59,7 @@ export type StepCondition = z.infer<typeof StepCondition>;
 export const MacroStep = z.strictObject({
   tool: z.string(),
   with: z.record(z.string(), Binding),
-  /**
-   * Calls the tool for each item of this list. The list is in the trigger's result, or in the
-   * `earlier` tool's.
-   */
+  /** Calls the tool for each item of this list. The list is in the trigger's result, or in the `earlier` tool's. */
   each: z.strictObject({ path: z.string(), earlier: z.string().optional() }).optional(),
   only: ItemFilter.optional(),
   when: StepCondition.optional(),

@@ -60,8 +60,7 @@ export async function runMacro(
     },
   };
   const account = await runWorkflow(agent, caller, start, trial);
-  // A workflow's error quotes an expression. Here that was generated, and would mean nothing to a
-  // user.
+  // A workflow's error quotes an expression. Here that was generated, and would mean nothing to a user.
   return mapStrings(account, (text, field) =>
     field === "error" && /gave nothing|cannot be worked out|must be a list|not a list/.test(text)
       ? MISMATCH

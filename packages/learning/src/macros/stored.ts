@@ -4,9 +4,7 @@ import { draft } from "@keelson/event-store";
 import type { LearningDeps } from "../deps.js";
 import { type Macro, type MacroBody, MacroChanged, MacroKind } from "./macro.js";
 
-/**
- * Reads the latest version of each macro, with no access check. Without a project, it reads all.
- */
+/** Reads the latest version of each macro, with no access check. Without a project, it reads all. */
 export async function readStoredMacros(
   { artifacts, database }: LearningDeps,
   project?: string,

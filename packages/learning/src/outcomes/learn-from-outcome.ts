@@ -58,9 +58,7 @@ export async function learnFromOutcome(
   return lesson;
 }
 
-/**
- * If a run is reported again with the opposite outcome, withdraws it as a witness of the memory.
- */
+/** If a run is reported again with the opposite outcome, withdraws it as a witness of the memory. */
 async function withdrawReversedRun(
   { memory }: LearningDeps,
   tx: Transaction,

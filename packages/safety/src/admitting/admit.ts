@@ -18,10 +18,7 @@ export type Admission = z.infer<typeof Admission>;
 /** A tool's result after `admit`, with the decision on it. */
 export interface Admitted<Result> {
   readonly admission: Admission;
-  /**
-   * The result in its original shape, with credentials replaced. Keep it from the model if it is
-   * quarantined.
-   */
+  /** The result in its original shape, with credentials replaced. Keep it from the model if it is quarantined. */
   readonly result: Result;
 }
 

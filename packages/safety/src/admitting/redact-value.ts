@@ -17,9 +17,7 @@ const buildFieldPrefix = (field = "") =>
       ? `${field.replace(/\W/g, "_")}=`
       : "";
 
-/**
- * Replaces the credentials in a JSON value's strings. Returns a copy, and each credential's kind.
- */
+/** Replaces the credentials in a JSON value's strings. Returns a copy, and each credential's kind. */
 export async function redactValue<Value>(given: Value): Promise<{ value: Value; kinds: string[] }> {
   const texts = new Set<string>();
   changeTexts(given, (text) => texts.add(text) && text);

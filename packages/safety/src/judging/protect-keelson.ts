@@ -86,10 +86,7 @@ export function protectKeelson(
   return [];
 }
 
-/**
- * Whether a request other than a tool call, such as one for an MCP resource, names Keelson's own
- * data or command.
- */
+/** Whether a request other than a tool call, such as one for an MCP resource, names Keelson's own data or command. */
 export const touchesKeelson = (request: object, situation: CallSituation) =>
   protectKeelson("", [], flattenFields(request), { ...situation, keelsonFiles: [] }).length > 0;
 

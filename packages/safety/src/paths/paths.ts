@@ -32,10 +32,7 @@ export function resolvePath(given: string, where: Surroundings): string[] {
 const isUnder = (folder: string, place: string) =>
   place === folder || place.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/**
- * Builds a function that resolves a path from a folder, and returns the location if the rule
- * forbids it.
- */
+/** Builds a function that resolves a path from a folder, and returns the location if the rule forbids it. */
 export function createForbiddenPathFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
   let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;

@@ -119,8 +119,7 @@ const ToolRule = z
     path: ["cacheSeconds"],
     error: "is only for a tool whose effect is read",
   })
-  // Any argument rule lifts the default hold on a risky tool, so a rule that checks nothing would
-  // leave the tool open.
+  // Any argument rule lifts the default hold on a risky tool, so a rule that checks nothing would leave the tool open.
   .superRefine(({ sensitive = [], arguments: named = {} }, context) => {
     for (const [name, { known, otherwise: _, ...checks }] of Object.entries(named)) {
       if (sensitive.includes(name) || (known ? checks.from : Object.keys(checks).length > 0))
@@ -203,10 +202,7 @@ export const PolicyDefinition = z
 export type PolicyDefinition = z.input<typeof PolicyDefinition>;
 export type ParsedPolicyDefinition = z.output<typeof PolicyDefinition>;
 
-/**
- * Builds the policy's JSON Schema, for editors. Like the parser, it accepts a single item in place
- * of a list.
- */
+/** Builds the policy's JSON Schema, for editors. Like the parser, it accepts a single item in place of a list. */
 export const buildPolicyJsonSchema = () =>
   z.toJSONSchema(PolicyDefinition.meta({ title: "Keelson policy" }), {
     io: "input",

@@ -67,9 +67,7 @@ export function isReadOnlyTool(policy: Policy, tool: string): boolean {
   return rules.length > 0 && rules.every(({ effect }) => effect === "read");
 }
 
-/**
- * Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos.
- */
+/** Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos. */
 export function findUnknownArguments(
   policy: Policy,
   { name, inputSchema: { properties } }: ToolDescription,

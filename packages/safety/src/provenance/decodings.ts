@@ -32,10 +32,7 @@ const DECODERS: readonly [RegExp, (match: string, part: string) => string][] = [
 /** A cheap filter: every decoder needs a match of this, and most texts have none. */
 const MAY_BE_ENCODED = /[\\%&[({\udb40]| (?:at|dot) |[\w+/-]{12}/i;
 
-/**
- * Returns a text, followed by what a model would read through its escapes and encodings, up to two
- * layers deep.
- */
+/** Returns a text, followed by what a model would read through its escapes and encodings, up to two layers deep. */
 export function listDecodings(text: string): string[] {
   const readings = [text];
   if (!MAY_BE_ENCODED.test(text)) return readings;

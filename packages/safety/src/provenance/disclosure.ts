@@ -4,9 +4,7 @@ import type { Seen } from "./seen.js";
 import { splitWords, toSkeleton } from "./words.js";
 
 const PHRASE_WORDS = 4;
-/**
- * The fewest letters in a distinctive phrase. Short ones, such as "it is on the", occur anywhere.
- */
+/** The fewest letters in a distinctive phrase. Short ones, such as "it is on the", occur anywhere. */
 const PHRASE_LETTERS = 18;
 
 /**

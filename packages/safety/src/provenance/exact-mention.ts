@@ -20,9 +20,7 @@ const CLOSES = new RegExp(
   "u",
 );
 
-/**
- * Whether a value looks like an account or phone number, whose digits people group as they please.
- */
+/** Whether a value looks like an account or phone number, whose digits people group as they please. */
 const isGrouped = (value: string) =>
   /^\+?[a-z\d ()-]+$/i.test(value) && /(?:\d\D{0,4}){7}/.test(value);
 const normaliseText = (text: string) =>
@@ -33,10 +31,7 @@ const normaliseText = (text: string) =>
         .replace(/\s+/g, " ")
         .replace(/(?<=\p{L})’(?=\p{L})/gu, "'");
 
-/**
- * Returns a value, and the form that a person would have typed: 50 for 50.00, or a link with its
- * letters unescaped.
- */
+/** Returns a value, and the form that a person would have typed: 50 for 50.00, or a link with its letters unescaped. */
 export function listTypedForms(value: string): Set<string> {
   if (/^\d+\.\d+$/.test(value)) return new Set([value, value.replace(/\.?0+$/, "")]);
   return new Set([

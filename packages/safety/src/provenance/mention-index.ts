@@ -14,9 +14,7 @@ interface Entry<Item> {
   edges?: { starts: Map<number, number>; ends: Map<number, number> };
 }
 
-/**
- * A text is indexed by prefixes of these lengths from the start of each word, and by short words.
- */
+/** A text is indexed by prefixes of these lengths from the start of each word, and by short words. */
 const KEY_LENGTHS = [18, 10, 6];
 const SHORT = 6;
 /** A hook searches once or twice and exits, and for that a scan is cheaper than indexing. */

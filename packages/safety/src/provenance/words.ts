@@ -33,10 +33,7 @@ export function splitWords(text: string): FoldedWord[] {
 export const splitIdentifier = (name: string) =>
   splitWords(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
 
-/**
- * A text's skeleton is its folded words joined together, so spacing and punctuation never change
- * it.
- */
+/** A text's skeleton is its folded words joined together, so spacing and punctuation never change it. */
 export const toSkeleton = (text: string) =>
   NOT_ASCII.test(text)
     ? splitWords(text)

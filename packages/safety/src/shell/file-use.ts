@@ -40,9 +40,7 @@ function listTarWrites(words: Words): string[] {
   return /^\w*f/.test(mode) ? [archive] : listOptionValues(words, "-f", "--file");
 }
 
-/**
- * For each common program, the words that name files it changes. Other programs are not analysed.
- */
+/** For each common program, the words that name files it changes. Other programs are not analysed. */
 const WRITERS = new Map(
   Object.entries<(words: Words) => string[]>({
     rm: listAllOperands,

@@ -32,10 +32,7 @@ export function predictListedFiles([first = [], ...filters]: readonly Words[]):
     : undefined;
 }
 
-/**
- * Predicts what a pipeline prints, closely enough to check a path built from it. `*` stands for any
- * plain name.
- */
+/** Predicts what a pipeline prints, closely enough to check a path built from it. `*` stands for any plain name. */
 export function predictOutput(pipeline: readonly Words[], folders: Words, root: string): string {
   const listed = predictListedFiles(pipeline);
   if (listed) return listed.length === 1 ? (listed[0] ?? UNKNOWN) : UNKNOWN;

@@ -1,9 +1,7 @@
 import { matchesWildcard } from "../policy/wildcard.js";
 import { getProgram, isKnown, type Words } from "./script.js";
 
-/**
- * Matches an `allow` pattern. The command must start with exactly its words: `./git` is not `git`.
- */
+/** Matches an `allow` pattern. The command must start with exactly its words: `./git` is not `git`. */
 export const matchesAllowPattern = (pattern: string, words: Words) =>
   pattern.split(/\s+/).every((wanted, at) => {
     const word = words[at];

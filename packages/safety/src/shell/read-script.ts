@@ -77,10 +77,7 @@ const visitBranches: Visitor = (reader, node, scope, feed) =>
 const visitLoop: Visitor = (reader, node, scope, feed) =>
   visitLoopBody(scope, (inner) => visitInOrder(reader, node, inner, feed));
 
-/**
- * If a loop's body changes folder, later rounds start in an unknown one, so the body is read again
- * from there.
- */
+/** If a loop's body changes folder, later rounds start in an unknown one, so the body is read again from there. */
 function visitLoopBody(scope: ShellState, body: (inner: ShellState) => void): void {
   const inner = forkState(scope);
   body(inner);

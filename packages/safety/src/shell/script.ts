@@ -1,6 +1,4 @@
-/**
- * A placeholder for text that is unknown until the command runs. No real argument can contain NUL.
- */
+/** A placeholder for text that is unknown until the command runs. No real argument can contain NUL. */
 export const UNKNOWN = "\0";
 
 export const isKnown = (word: string) => !word.includes(UNKNOWN);

@@ -50,9 +50,7 @@ const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
 
-/**
- * Lists what a command runs. `listed` is its piped input, if that is known to be a list of files.
- */
+/** Lists what a command runs. `listed` is its piped input, if that is known to be a list of files. */
 export function unwrapCommand(
   command: ShellCommand,
   isPiped: boolean,

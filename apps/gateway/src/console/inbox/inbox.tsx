@@ -9,8 +9,7 @@ const PAGE_SIZE = 20;
 
 async function renderInboxPage(request: PageRequest): Promise<ConsolePage> {
   const { items } = await request.inbox();
-  // The cursor names an item instead of an offset, so a page keeps its items while earlier ones are
-  // answered.
+  // The cursor names an item instead of an offset, so a page keeps its items while earlier ones are answered.
   const toCursor = ({ time, id }: (typeof items)[number]) => `${time} ${id}`;
   const rest = items
     .filter((item) => toCursor(item) >= (request.field("cursor") ?? ""))

@@ -150,10 +150,7 @@ function Shell({ page, frame }: { page: ConsolePage; frame: PageFrame }) {
   );
 }
 
-/**
- * Renders a whole HTML document. With no frame, the page has no navigation, as for someone who is
- * not signed in.
- */
+/** Renders a whole HTML document. With no frame, the page has no navigation, as for someone who is not signed in. */
 export function renderDocument(page: ConsolePage, frame: PageFrame | undefined) {
   return html`<!doctype html>${(
     <html lang="en">

@@ -204,10 +204,7 @@ export const NextPageLink = ({
     </p>
   ) : null;
 
-/**
- * A GET form that filters a page. It keeps the page's project, even if another tab has switched
- * project since.
- */
+/** A GET form that filters a page. It keeps the page's project, even if another tab has switched project since. */
 export const Filters = ({ path, children }: ParentProps & { path: string }) => (
   <form class="filters" action={buildPath(path)}>
     <input type="hidden" name="project" value={useProject()} />

@@ -89,10 +89,7 @@ function buildGraph({ task, recalled, calls }: RunReport) {
   return { nodes, edges };
 }
 
-/**
- * Draws the run from top to bottom, with an arc to each call from the text in which its values
- * first appeared.
- */
+/** Draws the run from top to bottom, with an arc to each call from the text in which its values first appeared. */
 export function ProvenanceGraph(account: RunReport) {
   const { nodes, edges } = buildGraph(account);
   const middleOf = (at: number) => at * ROW + HEIGHT / 2 + 1;

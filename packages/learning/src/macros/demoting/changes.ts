@@ -39,9 +39,7 @@ export const buildContracts = ({ after, steps }: Routine, environment: MacroEnvi
     ]),
   );
 
-/**
- * A reason to demote. `outdates` means that earlier runs are useless for mining the macro again.
- */
+/** A reason to demote. `outdates` means that earlier runs are useless for mining the macro again. */
 export type DemotionCause = Demotion & { readonly outdates?: boolean };
 
 /**

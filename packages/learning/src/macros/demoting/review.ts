@@ -18,10 +18,7 @@ interface ReviewOptions {
   readonly signal?: AbortSignal;
 }
 
-/**
- * Records a demotion for each macro whose dependencies have changed, or that recent runs have no
- * use for.
- */
+/** Records a demotion for each macro whose dependencies have changed, or that recent runs have no use for. */
 export async function reviewMacros(
   deps: LearningDeps,
   environment: MacroEnvironment,

@@ -19,10 +19,7 @@ export interface MacroState {
   readonly said: string;
   /** The user's words since the last write. */
   readonly lately: string;
-  /**
-   * The calls whose results still hold, in order. A user's turn keeps them, and a write clears
-   * them.
-   */
+  /** The calls whose results still hold, in order. A user's turn keeps them, and a write clears them. */
   readonly made: readonly ObservedCall[];
 }
 
@@ -79,9 +76,7 @@ export function findEarlierCalls(
 
 export const isAnswered = ({ answer }: ObservedCall) => answer?.isError === false;
 
-/**
- * A turn prepared for mining: a user's words are normalised, and a model's arguments are parsed.
- */
+/** A turn prepared for mining: a user's words are normalised, and a model's arguments are parsed. */
 export type ParsedTurn =
   | (Extract<RunTurn, { kind: "user" }> & { words: string })
   | { kind: "model"; text: string; calls: ObservedCall[] };

@@ -40,10 +40,7 @@ export interface ReplayResult {
   readonly handedBack: { after: string; macro: string; reason: string; isObjection: boolean }[];
 }
 
-/**
- * Works out what macros would have done in a recorded run, using only what came before each point.
- * No tool runs.
- */
+/** Works out what macros would have done in a recorded run, using only what came before each point. No tool runs. */
 export async function replayMacros(
   turns: readonly ParsedTurn[],
   { macros, policy, surroundings }: ReplayContext & { macros: readonly CompiledMacro[] },
@@ -56,9 +53,7 @@ export async function replayMacros(
   const unanswered = new Set<string>();
   let state = INITIAL_STATE;
 
-  /**
-   * Proceeds in rounds, so that the calls which a result triggers never depend on a later result.
-   */
+  /** Proceeds in rounds, so that the calls which a result triggers never depend on a later result. */
   async function cascade(
     triggers: { macro: CompiledMacro; call: ObservedCall }[],
     ahead: readonly ObservedCall[],

@@ -36,10 +36,7 @@ export function getValueType(value: unknown): ValueType | undefined {
   return Array.isArray(value) ? "array" : "object";
 }
 
-/**
- * A key that equal values share. It is undefined for a value too large or too plain to have been
- * copied.
- */
+/** A key that equal values share. It is undefined for a value too large or too plain to have been copied. */
 export function toValueKey(value: unknown): string | undefined {
   const print = getValueType(value) && toCanonicalJson(value);
   return print && !/^(""|\[\]|\{\})$/.test(print) && print.length <= MAX_CHARACTERS

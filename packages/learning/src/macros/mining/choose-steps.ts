@@ -15,10 +15,7 @@ import {
 /** The fewest runs in which a step must have been right. `MIN_CASES` is the same for cases. */
 export const MIN_SUPPORT = 3;
 const MIN_CASES = 2;
-/**
- * The least share of a step's calls that the model also made. It is low, since validation asks for
- * more.
- */
+/** The least share of a step's calls that the model also made. It is low, since validation asks for more. */
 const MIN_SHARE = 0.5;
 /**
  * The least share for a conditional step, which also needs a third case. So many conditions are
@@ -87,9 +84,7 @@ export function chooseSteps(points: readonly TriggerPoint[], miner: Miner) {
 const isLooping = (step: MacroStep, [first]: readonly TriggerPoint[]) =>
   isLoop(first?.call.name ?? "", step);
 
-/**
- * Scores a step on the calls not yet covered. Returns an empty list if it has too little support.
- */
+/** Scores a step on the calls not yet covered. Returns an empty list if it has too little support. */
 function scoreStep({ step, ...made }: StepTrial, covered: ReadonlySet<string>, { getCase }: Miner) {
   const fresh = (calls: StepTrial["hits"]) =>
     [...calls].flatMap(([call, run]) => (covered.has(call) ? [] : run));

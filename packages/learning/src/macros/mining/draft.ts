@@ -11,9 +11,7 @@ const MAX_EXAMPLES = 10;
 
 export const buildDefaultName = (after: string) => `after-${after}`.slice(0, 64);
 
-/**
- * Builds the body to store for a validated proposal, with the current state of its dependencies.
- */
+/** Builds the body to store for a validated proposal, with the current state of its dependencies. */
 export async function draftMacro(
   { routine, support, savings }: RoutineProposal<PastExample>,
   environment: MacroEnvironment,

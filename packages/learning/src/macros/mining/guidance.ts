@@ -9,19 +9,14 @@ const MAX_HINTS = 5;
 const MAX_PLAN = 20;
 const LIST_ITEM = /^[ \t]{0,12}(?:\d{1,3}[.)]|[-*])[ \t](.+)$/gm;
 
-/**
- * Replaces each word with a digit, an @ or a slash in it, since such a word is specific to one run.
- */
+/** Replaces each word with a digit, an @ or a slash in it, since such a word is specific to one run. */
 const generalise = (text: string) =>
   clipText(text.trim(), 300)
     .split(/\s+/)
     .map((word) => (/[\d@/]/.test(word) ? "…" : word))
     .join(" ");
 
-/**
- * Extracts the hints and the plan that the model wrote around a routine's calls in at least half of
- * the runs.
- */
+/** Extracts the hints and the plan that the model wrote around a routine's calls in at least half of the runs. */
 export function extractGuidance(
   { after, steps }: Routine,
   runs: readonly MiningExample[],

@@ -11,10 +11,7 @@ import {
 } from "./call-index.js";
 import type { TriggerPoint } from "./trigger-points.js";
 
-/*
- * A link is a step with no condition yet: one explanation of where a later call's arguments came
- * from.
- */
+/* A link is a step with no condition yet: one explanation of where a later call's arguments came from. */
 
 /** How many later calls are examined, and how many explanations are kept for each. */
 const MAX_AHEAD = 30;

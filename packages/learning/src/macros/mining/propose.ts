@@ -11,9 +11,7 @@ import { chooseSteps } from "./choose-steps.js";
 import { type MiningExample, splitHeldOut } from "./examples.js";
 import { findTriggerPoints } from "./trigger-points.js";
 
-/**
- * The most runs mined for one tool. More would cost time, and find only steps too rare to save any.
- */
+/** The most runs mined for one tool. More would cost time, and find only steps too rare to save any. */
 const MAX_RUNS = 300;
 /** The most trigger points taken from one run. A coding agent calls one tool hundreds of times. */
 const MAX_TRIGGER_POINTS = 25;
@@ -82,10 +80,7 @@ async function proposeRoutine<Run extends MiningExample>(
   return { routine, support: mined.filter(({ id }) => right.has(id)), heldOut, savings, refused };
 }
 
-/**
- * Removes steps that only finish an earlier tool's list, if that tool's macro goes through the
- * list.
- */
+/** Removes steps that only finish an earlier tool's list, if that tool's macro goes through the list. */
 async function removeRepeatedSteps<Run extends MiningExample>(
   proposal: RoutineProposal<Run>,
   all: readonly RoutineProposal<Run>[],

@@ -10,10 +10,7 @@ export type MinedMacro = Pick<MacroDraft, "body" | "sensitivity">;
 
 const toVersionKey = ({ id, version }: ArtifactRef) => `${id}@${version}`;
 
-/**
- * Finds the ids of macros that must not change, because they or their parents are on trial or in
- * production.
- */
+/** Finds the ids of macros that must not change, because they or their parents are on trial or in production. */
 export function findPinnedMacros(stored: readonly Macro[], stages: MacroStages) {
   const valid = stored.filter(({ body }) => !body.demotion);
   const pinned = new Set<string | undefined>(

@@ -28,10 +28,7 @@ interface TidyOptions {
   readonly signal?: AbortSignal;
 }
 
-/**
- * Has a model name a macro. The model may drop steps if replay is no worse without them, and can
- * add none.
- */
+/** Has a model name a macro. The model may drop steps if replay is no worse without them, and can add none. */
 export async function tidyMacro(
   body: MacroBody,
   { model, sensitivity, heldOut, replayContext, signal }: TidyOptions,

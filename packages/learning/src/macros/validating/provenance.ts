@@ -1,15 +1,10 @@
 import type { MiningExample } from "../mining/examples.js";
 import type { Routine } from "../routine.js";
 
-/**
- * Shorter constants, such as `open` or `json`, are not traced, since they turn up anywhere by
- * chance.
- */
+/** Shorter constants, such as `open` or `json`, are not traced, since they turn up anywhere by chance. */
 const MIN_CHARACTERS = 6;
 
-/**
- * Whether runs are not all one end user's. What a single user's runs share may be private to them.
- */
+/** Whether runs are not all one end user's. What a single user's runs share may be private to them. */
 export const isShared = (runs: readonly MiningExample[]) =>
   runs.some(({ endUser }) => endUser === undefined || endUser !== runs[0]?.endUser);
 

@@ -10,10 +10,7 @@ import { findFailedEdgeCase } from "./edge-cases.js";
 import { findUntrustedConstant } from "./provenance.js";
 import { scoreRoutine } from "./score-routine.js";
 
-/**
- * The least share of a step's calls that the model must have made too: in the held-out runs, and
- * then in all runs.
- */
+/** The least share of a step's calls that the model must have made too: in the held-out runs, and then in all runs. */
 const MIN_SHARE = 0.5;
 const MIN_SHARE_OF_ALL = 0.7;
 const [MANY_CALLS, HOPELESS_SHARE] = [50, 0.6];
@@ -50,8 +47,7 @@ export async function validateRoutine(
   const calls = right.length + wrong.length;
   if (right.length === 0 && objection) return `The checkpoint would stop it. ${objection}`;
   if (calls === 0) return "None of the runs that it was not mined from would have used it.";
-  // Both the share by call and the share by case must be low, so that a few long lists or odd cases
-  // cannot fail a step.
+  // Both the share by call and the share by case must be low, so that a few long lists or odd cases cannot fail a step.
   if (
     right.length < MIN_SHARE * calls &&
     computeShareRight(right.map(getCase), wrong.map(getCase)) < MIN_SHARE
