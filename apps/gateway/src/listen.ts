@@ -33,9 +33,7 @@ export async function listen(
       getErrorCode(cause) === "EADDRINUSE"
         ? "is in use"
         : `cannot be used on ${host} (${getErrorCode(cause)})`;
-    throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, {
-      cause,
-    });
+    throw gatewayFault("port_unavailable", `Port ${port} ${trouble}. Choose another.`, { cause });
   });
 
   // This is longer than load balancers keep an idle connection, or they would sometimes reuse one that is closing.

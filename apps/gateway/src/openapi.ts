@@ -122,9 +122,7 @@ const describeCloudEvents = () => ({
   ...describeRoute(
     "cloud_events",
     "Report CloudEvents: structured, in a batch, or binary with ce- headers.",
-    {
-      "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
-    },
+    { "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") } },
   ),
   parameters: toParameterRefs(Customer, PersonHeaders, ProjectHeader),
   requestBody: {
@@ -176,10 +174,7 @@ function describeOperation(operation: Operation) {
 }
 
 function describeModelRoute({ method, path, summary, streams }: ModelRoute) {
-  const content = {
-    ...ANY_JSON,
-    ...(streams && EVENT_STREAM),
-  };
+  const content = { ...ANY_JSON, ...(streams && EVENT_STREAM) };
   const id = path.endsWith(":id")
     ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }]
     : [];

@@ -1,10 +1,11 @@
-import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import {
   type CheckedCall,
   getErrorMessage,
   pause,
   readArguments,
   type ToolArguments,
+  type ToolCall,
+  type ToolResult,
 } from "@keelson/core-contracts";
 import { auditTools } from "./audit-tools.js";
 import type { McpNotification, McpServer } from "./mcp/server.js";

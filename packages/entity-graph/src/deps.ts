@@ -1,6 +1,5 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
-import type { Caller } from "@keelson/core-contracts";
-import { type Clock, type IdGenerator, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { type Caller, type Clock, type IdGenerator, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 

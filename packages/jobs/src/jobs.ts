@@ -146,22 +146,23 @@ export function createJobs(deps: JobsDeps): Jobs {
       await tx
         .tables<Tables>()
         .updateTable("jobs")
-        .set((eb) => {
-          const nowUnlessLeased = (column: "due_at" | "counted_from") =>
-            eb.case().when("lease", "is", null).then(eb.val(now())).else(eb.ref(column)).end();
-          return {
-            woken: 1,
-            attempts: eb
-              .case()
-              .when("status", "=", "failed")
-              .then(0)
-              .else(eb.ref("attempts"))
-              .end(),
-            status: "pending",
-            due_at: nowUnlessLeased("due_at").$castTo<number>(),
-            counted_from: nowUnlessLeased("counted_from"),
-          };
-        })
+        .set((eb) => ({
+          woken: 1,
+          attempts: eb.case().when("status", "=", "failed").then(0).else(eb.ref("attempts")).end(),
+          status: "pending",
+          due_at: eb
+            .case()
+            .when("lease", "is", null)
+            .then(eb.val(now()))
+            .else(eb.ref("due_at"))
+            .end(),
+          counted_from: eb
+            .case()
+            .when("lease", "is", null)
+            .then(eb.val(now()))
+            .else(eb.ref("counted_from"))
+            .end(),
+        }))
         .where("id", "=", id)
         .execute();
     },

@@ -1,6 +1,5 @@
 import type { Clock, IdGenerator } from "@keelson/core-contracts";
-import type { Database, Reader } from "@keelson/database";
-import { isAmong } from "@keelson/database";
+import { type Database, isAmong, type Reader } from "@keelson/database";
 import type { JobResult } from "./job-type.js";
 import type { JobRow, Tables } from "./tables.js";
 import { scheduleAfterWait, scheduleAtTime, scheduleNextCronRun } from "./timing.js";

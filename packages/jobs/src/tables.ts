@@ -1,6 +1,5 @@
 import { Id } from "@keelson/core-contracts";
-import type { Migration, Reader } from "@keelson/database";
-import { definePortableTables } from "@keelson/database";
+import { definePortableTables, type Migration, type Reader } from "@keelson/database";
 import { z } from "zod";
 
 const JobRow = z.strictObject({

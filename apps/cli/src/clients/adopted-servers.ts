@@ -1,6 +1,5 @@
 import { check, parse } from "@keelson/core-contracts";
-import type { McpServerConfig } from "@keelson/runtime";
-import { type Environment, tokenFileOf } from "@keelson/runtime";
+import { type Environment, type McpServerConfig, tokenFileOf } from "@keelson/runtime";
 import { z } from "zod";
 import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";

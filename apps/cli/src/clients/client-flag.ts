@@ -1,6 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import type { KeelsonConfig } from "@keelson/runtime";
-import { homeOf } from "@keelson/runtime";
+import { homeOf, type KeelsonConfig } from "@keelson/runtime";
 import { z } from "zod";
 import { loadAdoptedServers } from "./adopted-servers.js";
 import { CLIENT_NAMES } from "./clients.js";

@@ -1,14 +1,19 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
-import type { OutputOf } from "@keelson/runtime";
-import { replaceFile } from "@keelson/runtime";
+import { type OutputOf, replaceFile } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { listObjections } from "@keelson/safety";
 import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
 import type { CommandDeclaration } from "../operations/presentation.js";
-import { type CommandContext, defineCommands, GROUPS } from "../operations/presentation.js";
+import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { requireConfirmation } from "../terminal/ask.js";
-import { formatCounts, formatRow, formatTable, truncate } from "../terminal/layout.js";
+import {
+  formatCounts,
+  formatListing,
+  formatRow,
+  formatTable,
+  truncate,
+} from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { formatHold, formatObjection, formatSource, QUESTIONS } from "./format-hold.js";
 
@@ -18,7 +23,7 @@ const formatResumeHint = (run: string) =>
 const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
   operands: ["id"],
   needsPerson: true,
-  async execute({ input, invoke, show, signal }: CommandContext<"approve">) {
+  async execute({ input, invoke, show, signal }) {
     const held = await invoke("held", { id: input.id });
     const question =
       held.kind === "call" && input.always ? "Allow it from now on?" : QUESTIONS[held.kind];
@@ -33,16 +38,14 @@ const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
         : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
 };
 
-const formatAllowances = ({ allowances }: OutputOf<"allowancesList">) =>
-  formatTable(
-    allowances.map(({ id, tool, argument = "", value = "", endUser }) => [
-      id,
-      tool,
-      argument,
-      truncate(value, 80),
-      endUser ? `for ${endUser}` : "",
-    ]),
-  );
+const formatAllowances = ({ allowances }: OutputOf<"allowancesList">, whenEmpty: string) =>
+  formatListing(allowances, whenEmpty, ({ id, tool, argument = "", value = "", endUser }) => [
+    id,
+    tool,
+    argument,
+    truncate(value, 80),
+    endUser ? `for ${endUser}` : "",
+  ]);
 
 const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policyCheck"> => ({
   operands: ["tool", "arguments"],
@@ -128,23 +131,17 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
     async execute({ input, invoke, show, signal }) {
       const { tool, argument, value } = input;
       await requireConfirmation(
-        [
-          formatRow("tool", tool),
-          ...(argument ? [formatRow(argument, JSON.stringify(value))] : []),
-        ],
+        [formatRow("tool", tool), argument ? formatRow(argument, JSON.stringify(value)) : []],
         "Allow it from now on?",
         signal,
       );
       show(await invoke("allow", input));
     },
-    lines: (given) =>
-      given.allowances.length > 0 ? formatAllowances(given) : "That was allowed already.",
+    lines: (given) => formatAllowances(given, "That was allowed already."),
   },
   allowancesList: {
     lines: (listed, project) =>
-      listed.allowances.length > 0
-        ? formatAllowances(listed)
-        : `Nothing has been allowed for good in project ${project}.`,
+      formatAllowances(listed, `Nothing has been allowed for good in project ${project}.`),
   },
   allowancesRevoke: { operands: ["id"], lines: ({ id }) => `Revoked ${id}.` },
 

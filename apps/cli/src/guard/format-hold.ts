@@ -8,8 +8,7 @@ import {
   type Source,
 } from "@keelson/safety";
 import { diffLines } from "diff";
-import type { Lines } from "../terminal/layout.js";
-import { formatRow } from "../terminal/layout.js";
+import { formatRow, type Lines } from "../terminal/layout.js";
 
 type HoldView = OutputOf<"held">;
 

@@ -102,13 +102,7 @@ const getSpoolFolder = async ({ app = "" }: EdgeFlags) =>
   join(await openHome(process.env), "spool", app);
 
 const openNodeEdge = async ({ app = "", url, project }: EdgeFlags): Promise<Edge> =>
-  openEdge({
-    app,
-    url,
-    project,
-    folder: await getSpoolFolder({ app }),
-    key: readEnvKey(),
-  });
+  openEdge({ app, url, project, folder: await getSpoolFolder({ app }), key: readEnvKey() });
 
 /**
  * Runs a program for each request, with the request as JSON on stdin. No shell is involved, and the

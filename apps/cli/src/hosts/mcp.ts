@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
-import type { KeelsonConfig } from "@keelson/runtime";
-import { operations } from "@keelson/runtime";
+import { type KeelsonConfig, operations } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";

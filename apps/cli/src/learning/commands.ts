@@ -1,8 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
 import { formatItem } from "../memory/format-items.js";
 import { defineCommands, GROUPS } from "../operations/presentation.js";
-import type { Lines } from "../terminal/layout.js";
-import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
+import { formatCursorHint, formatTable, type Lines, truncate } from "../terminal/layout.js";
 
 type LearningOutput = OutputOf<"suggest">;
 

@@ -1,7 +1,6 @@
 import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import type { Lines } from "../terminal/layout.js";
-import { formatRows, formatTable } from "../terminal/layout.js";
+import { formatRows, formatTable, type Lines } from "../terminal/layout.js";
 
 type CandidateView = OutputOf<"promotionShow">;
 

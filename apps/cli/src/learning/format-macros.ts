@@ -1,6 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import type { Lines } from "../terminal/layout.js";
-import { formatCounts, formatRows } from "../terminal/layout.js";
+import { formatCounts, formatRows, type Lines } from "../terminal/layout.js";
 
 type MacroListing = OutputOf<"macroList">["macros"][number];
 

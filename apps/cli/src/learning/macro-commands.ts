@@ -34,9 +34,5 @@ export const MACRO_COMMANDS = defineCommands(GROUPS.learning, {
       else show(replayed);
     },
   },
-  macroRun: {
-    ...ATTENDED,
-    operands: ["name"],
-    execute: invokeAndAttend("macroRun"),
-  },
+  macroRun: { ...ATTENDED, operands: ["name"], execute: invokeAndAttend("macroRun") },
 });

@@ -1,5 +1,4 @@
-import type { CommandDeclaration } from "../operations/presentation.js";
-import { defineCommands, GROUPS } from "../operations/presentation.js";
+import { type CommandDeclaration, defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
 import {
   formatExplanation,

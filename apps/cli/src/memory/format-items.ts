@@ -1,7 +1,6 @@
 import { toIso, toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
-import type { Lines } from "../terminal/layout.js";
-import { formatCursorHint, formatTable, truncate } from "../terminal/layout.js";
+import { formatCursorHint, formatTable, type Lines, truncate } from "../terminal/layout.js";
 
 export type MemoryItem = OutputOf<"list">["items"][number];
 type RelatedItem = NonNullable<MemoryItem["outdated"]>;

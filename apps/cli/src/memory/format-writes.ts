@@ -1,6 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import type { Lines } from "../terminal/layout.js";
-import { formatCounts, formatNumber } from "../terminal/layout.js";
+import { formatCounts, formatNumber, type Lines } from "../terminal/layout.js";
 
 const REMOVED = {
   credential: "credentials",

@@ -1,8 +1,7 @@
 import type { OutputOf } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 import { confirm, hasTerminal } from "../terminal/ask.js";
-import type { Lines } from "../terminal/layout.js";
-import { formatCounts, formatTable } from "../terminal/layout.js";
+import { formatCounts, formatTable, type Lines } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 
 /** Previews a redaction, and asks before making it. With no terminal, it only prints the preview. */

@@ -1,7 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { coreFault, pause } from "@keelson/core-contracts";
-import type { Lines } from "./layout.js";
-import { flattenLines } from "./layout.js";
+import { flattenLines, type Lines } from "./layout.js";
 import { toPrintable } from "./print.js";
 
 export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);

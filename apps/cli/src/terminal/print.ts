@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import type { Lines } from "./layout.js";
-import { flattenLines } from "./layout.js";
+import { flattenLines, type Lines } from "./layout.js";
 
 /** Control characters and bidirectional marks, with which stored text could redraw or disguise the screen. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;

@@ -62,17 +62,13 @@ export const WORKFLOW_COMMANDS = defineCommands(GROUPS.work, {
       "This is only a prediction. Nothing ran, and nothing is allowed by it.",
     ],
   },
-  workflowResume: {
-    ...ATTENDED,
-    operands: ["id"],
-    execute: invokeAndAttend("workflowResume"),
-  },
+  workflowResume: { ...ATTENDED, operands: ["id"], execute: invokeAndAttend("workflowResume") },
   workflowInstall: {
     ownOperands: { file: "A YAML or JSON file." },
     fixed: { definition: undefined },
     execute: async ({ invoke, input, operands: [file = ""], show }) =>
       show(await invoke("workflowInstall", { ...input, definition: readWorkflow(file) })),
-    lines: (installed) => formatInstalled(installed),
+    lines: formatInstalled,
   },
   workflowList: { lines: createListFormatter("workflow") },
   workflowShow: {

@@ -1,6 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import type { Lines } from "../terminal/layout.js";
-import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
+import { formatCounts, formatRow, type Lines, truncate } from "../terminal/layout.js";
 
 type RunReport = OutputOf<"workflowRun">;
 type WorkflowReport = NonNullable<RunReport["workflow"]>;

@@ -2,12 +2,12 @@ import { toWallClock } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatRun } from "../runs/format-run.js";
-import type { Lines } from "../terminal/layout.js";
 import {
   formatCounts,
   formatListing,
   formatRow,
   formatTable,
+  type Lines,
   truncate,
 } from "../terminal/layout.js";
 import { ATTENDED, attendRun, toRunExitCode } from "./attend.js";

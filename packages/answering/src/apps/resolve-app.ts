@@ -1,5 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
-import { allows, coreFault, OWN_APP } from "@keelson/core-contracts";
+import { allows, type Caller, coreFault, OWN_APP } from "@keelson/core-contracts";
 import { historyFault } from "../faults.js";
 
 /**

@@ -1,6 +1,6 @@
-import type { Caller } from "@keelson/core-contracts";
 import {
   buildTextSchema,
+  type Caller,
   Instant,
   isPermitted,
   ProjectField,

@@ -1,5 +1,4 @@
-import type { Item } from "@keelson/memory";
-import { type ReadContext, readItemsById } from "@keelson/memory";
+import { type Item, type ReadContext, readItemsById } from "@keelson/memory";
 import { type Claim, toItemEvidence } from "../evidence/evidence.js";
 import { quoteAsClaim } from "../evidence/quote.js";
 import type { AskContext, TierAnswer } from "./ask-context.js";

@@ -1,5 +1,4 @@
-import type { Item } from "@keelson/memory";
-import { listCurrentMemories, type PersonMention } from "@keelson/memory";
+import { type Item, listCurrentMemories, type PersonMention } from "@keelson/memory";
 import { analyse, extractKeyTerms } from "@keelson/retrieval";
 import type { HistoryDeps } from "../deps.js";
 import { composeOrQuote } from "../evidence/compose.js";

@@ -1,5 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
-import { toIso } from "@keelson/core-contracts";
+import { type Caller, toIso } from "@keelson/core-contracts";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { resolveApp } from "../apps/resolve-app.js";
 import type { HistoryDeps } from "../deps.js";

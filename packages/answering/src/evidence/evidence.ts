@@ -1,7 +1,5 @@
-import type { Sensitivity } from "@keelson/core-contracts";
-import { Origin, toIso } from "@keelson/core-contracts";
-import type { Item } from "@keelson/memory";
-import { roleOfType } from "@keelson/memory";
+import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
+import { type Item, roleOfType } from "@keelson/memory";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
 import type { ReportedEvent } from "../reporting/reported-event.js";

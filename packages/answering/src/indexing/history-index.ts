@@ -1,5 +1,4 @@
 import { coreFault, FULL_GRANT, OWN_APP, toBatches } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
 import {
   definePortableTables,
   executeInSlices,
@@ -7,6 +6,7 @@ import {
   isAmong,
   isListed,
   type StorePart,
+  type Transaction,
 } from "@keelson/database";
 import type { JournalEvent } from "@keelson/event-store";
 import { MESSAGE_TYPES } from "@keelson/memory";

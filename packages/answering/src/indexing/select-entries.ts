@@ -1,7 +1,6 @@
 import type { Page, Scope } from "@keelson/core-contracts";
 import { buildCursorSchema, listSensitivities, parse, toCursor } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import { isAmong, isListed, matchesScope } from "@keelson/database";
+import { isAmong, isListed, matchesScope, type Reader } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { hashLabel, label } from "./labels.js";
 import type { HistoryTables } from "./tables.js";

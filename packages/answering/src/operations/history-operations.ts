@@ -3,8 +3,4 @@ import { retentionOperations } from "./retention-operations.js";
 import { searchOperations } from "./search-operations.js";
 
 /** The operations for events, apps, edge requests, retention and `ask`, for a host to serve. */
-export const historyOperations = {
-  ...searchOperations,
-  ...appOperations,
-  ...retentionOperations,
-};
+export const historyOperations = { ...searchOperations, ...appOperations, ...retentionOperations };

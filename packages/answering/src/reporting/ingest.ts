@@ -1,6 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import type { EventDraft } from "@keelson/event-store";
-import { deriveEventId, getConflictingEventId } from "@keelson/event-store";
+import { deriveEventId, type EventDraft, getConflictingEventId } from "@keelson/event-store";
 import { lockProjects, type WriteContext, writeEvents } from "@keelson/memory";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";

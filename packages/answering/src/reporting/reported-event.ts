@@ -1,6 +1,5 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts";
-import type { JournalEvent } from "@keelson/event-store";
-import { deriveEventId } from "@keelson/event-store";
+import { deriveEventId, type JournalEvent } from "@keelson/event-store";
 import { messageIn, roleOfType } from "@keelson/memory";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";

@@ -1,6 +1,5 @@
 import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import { eraseParts, type StorePart } from "@keelson/database";
+import { eraseParts, type Reader, type StorePart } from "@keelson/database";
 import type { AgedEvent } from "@keelson/event-store";
 import { filterCitedByMemories, lockProjects, type ReadContext } from "@keelson/memory";
 import { z } from "zod";

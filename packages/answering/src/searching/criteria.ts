@@ -1,7 +1,7 @@
-import type { Caller } from "@keelson/core-contracts";
 import {
   AppId,
   buildLocalInstantSchema,
+  type Caller,
   coreFault,
   getErrorMessage,
   isPermitted,

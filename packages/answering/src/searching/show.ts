@@ -1,5 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
-import { OWN_APP } from "@keelson/core-contracts";
+import { type Caller, OWN_APP } from "@keelson/core-contracts";
 import { deriveEventId } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";

@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Page } from "@keelson/core-contracts";
-import { OWN_APP, runWithTimeLimit } from "@keelson/core-contracts";
+import { OWN_APP, type Page, runWithTimeLimit } from "@keelson/core-contracts";
 import type { EventWithCursor } from "@keelson/event-store";
 import type { HistoryDeps } from "../deps.js";
 import { Reported } from "../events.js";

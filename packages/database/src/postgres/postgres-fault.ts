@@ -1,5 +1,4 @@
-import type { Fault } from "@keelson/core-contracts";
-import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
+import { type Fault, getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 /** Converts a driver's error to a fault. `statement` is the SQL that failed, or undefined if connecting failed. */

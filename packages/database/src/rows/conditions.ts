@@ -1,5 +1,4 @@
-import type { Scope } from "@keelson/core-contracts";
-import { listSensitivities, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { listSensitivities, type Scope, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { type RawBuilder, sql } from "kysely";
 import type { Reader } from "../database.js";
 

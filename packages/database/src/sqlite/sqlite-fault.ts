@@ -1,7 +1,6 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Fault } from "@keelson/core-contracts";
-import { getErrorCode, getErrorMessage, toFileFault } from "@keelson/core-contracts";
+import { type Fault, getErrorCode, getErrorMessage, toFileFault } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
 const RESTORE = "Keep a copy of it, and restore a backup.";

@@ -1,8 +1,8 @@
-import type { Grant } from "@keelson/core-contracts";
 import {
   AppId,
   ControlRight,
   coreFault,
+  type Grant,
   Name,
   Permission,
   ProjectName,

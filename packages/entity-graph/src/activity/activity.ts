@@ -1,5 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
-import { allows, toIso } from "@keelson/core-contracts";
+import { allows, type Caller, toIso } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { GraphReader } from "../deps.js";
 import { listIdentities, type StoredEntity } from "../entities/records.js";

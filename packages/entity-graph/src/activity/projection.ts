@@ -1,5 +1,4 @@
-import type { Transaction } from "@keelson/database";
-import { executeInSlices } from "@keelson/database";
+import { executeInSlices, type Transaction } from "@keelson/database";
 import { type JournalEvent, type Projection, payloadOf } from "@keelson/event-store";
 import type { EntityGraphDeps } from "../deps.js";
 import { loadEntity } from "../entities/records.js";

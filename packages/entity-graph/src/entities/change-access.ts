@@ -10,8 +10,7 @@ import {
 import { requireCallerHolds } from "../access/authority.js";
 import { type GrantChange, toGrantParts } from "../access/grant-change.js";
 import type { GraphWriter } from "../deps.js";
-import type { EntityRequest } from "./change-entity.js";
-import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import { buildEntityRefusal, changeEntity, type EntityRequest } from "./change-entity.js";
 import type { Entity } from "./entity.js";
 import { findEntitiesByName, findEntity } from "./find-entity.js";
 import type { StoredEntity } from "./records.js";
@@ -43,10 +42,7 @@ export async function elevate(
   return changeEntity(to, entity, change, {
     ...applyTrust(granted, trust),
     ...changeMergerLimit(granted, (limit) => pickHigherTrust(limit, trust)),
-    ...(trust !== "untrusted" && {
-      stranger: undefined,
-      name: await chooseUniqueName(to, entity),
-    }),
+    ...(trust !== "untrusted" && { stranger: undefined, name: await chooseUniqueName(to, entity) }),
   });
 }
 

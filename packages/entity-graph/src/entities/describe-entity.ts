@@ -1,7 +1,6 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import type { GraphWriter } from "../deps.js";
-import type { EntityRequest } from "./change-entity.js";
-import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import { buildEntityRefusal, changeEntity, type EntityRequest } from "./change-entity.js";
 import { foldName, listNames, type Relationship } from "./entity.js";
 import { findEntity } from "./find-entity.js";
 import { listIdentities, type StoredEntity } from "./records.js";

@@ -1,6 +1,5 @@
 import { sha256 } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
-import { insertRows } from "@keelson/database";
+import { insertRows, type Reader, type Transaction } from "@keelson/database";
 import type { Tables } from "../storage/tables.js";
 import { type Address, type Entity, foldName, getEntityStatus, listNames } from "./entity.js";
 

@@ -7,8 +7,7 @@ import {
 import { requireAuthority } from "../access/authority.js";
 import type { GraphWriter } from "../deps.js";
 import { applyTrust } from "./change-access.js";
-import type { EntityRequest } from "./change-entity.js";
-import { buildEntityRefusal, changeEntity } from "./change-entity.js";
+import { buildEntityRefusal, changeEntity, type EntityRequest } from "./change-entity.js";
 import { dedupeAliases } from "./describe-entity.js";
 import {
   BUILT_IN_ENTITIES,

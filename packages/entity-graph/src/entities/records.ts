@@ -1,6 +1,5 @@
 import { type Artifact, bodyOf } from "@keelson/artifact-store";
-import type { ArtifactRef } from "@keelson/core-contracts";
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { type ArtifactRef, FULL_GRANT } from "@keelson/core-contracts";
 import type { GraphReader, GraphWriter } from "../deps.js";
 import { EntityChanged, EntityCreated } from "../events.js";
 import { saveVersion } from "../storage/save-version.js";

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import type { EventType } from "@keelson/core-contracts";
 import {
   AppId,
   allows,
   coreFault,
+  type EventType,
   findGrantExcess,
   findRequiredTrust,
   type Grant,

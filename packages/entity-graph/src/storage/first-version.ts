@@ -1,7 +1,6 @@
 import { LOCAL_AGENT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
-import { deriveEventId } from "@keelson/event-store";
+import { deriveEventId, type Journal } from "@keelson/event-store";
 
 /** The identity of the event that records the first stored version of an entity or a channel. */
 export const toFirstVersionIdentity = (id: string) => `first version of ${id}`;

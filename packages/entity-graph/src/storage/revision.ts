@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Reader, Transaction } from "@keelson/database";
-import { compileOnce } from "@keelson/database";
+import { compileOnce, type Reader, type Transaction } from "@keelson/database";
 import type { Tables } from "./tables.js";
 
 export const LOCK = "entity graph";

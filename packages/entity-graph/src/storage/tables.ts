@@ -1,6 +1,5 @@
 import { Id, Name, Origin, Profile } from "@keelson/core-contracts";
-import type { Migration } from "@keelson/database";
-import { definePortableTables } from "@keelson/database";
+import { definePortableTables, type Migration } from "@keelson/database";
 import { z } from "zod";
 
 const KeyRow = z.strictObject({

@@ -1,5 +1,4 @@
-import type { Reader, Transaction } from "@keelson/database";
-import { isListed } from "@keelson/database";
+import { isListed, type Reader, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { journalFault } from "../faults.js";
 import type { WriteDeps } from "../ports.js";

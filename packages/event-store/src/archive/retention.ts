@@ -1,6 +1,5 @@
 import { toBatches } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
-import { isListed, scan } from "@keelson/database";
+import { isListed, type Reader, scan, type Transaction } from "@keelson/database";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
 import type { ChainRow, Tables } from "../storage/tables.js";

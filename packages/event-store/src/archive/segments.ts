@@ -1,7 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { sha256 } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
-import { isListed } from "@keelson/database";
+import { isListed, type Reader, type Transaction } from "@keelson/database";
 import { journalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 

@@ -1,6 +1,5 @@
 import { coreFault } from "@keelson/core-contracts";
-import type { Database, Reader, Transaction } from "@keelson/database";
-import { compileOnce } from "@keelson/database";
+import { compileOnce, type Database, type Reader, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";

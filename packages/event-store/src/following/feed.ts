@@ -1,7 +1,5 @@
-import type { Scope } from "@keelson/core-contracts";
-import { buildCursorSchema, parse, toCursor } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import { matchesScope } from "@keelson/database";
+import { buildCursorSchema, parse, type Scope, toCursor } from "@keelson/core-contracts";
+import { matchesScope, type Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventWithCursor } from "../reading/query.js";

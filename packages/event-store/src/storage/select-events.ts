@@ -1,6 +1,5 @@
 import { toBatches } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import { scan } from "@keelson/database";
+import { type Reader, scan } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import type { ChainRow, Tables } from "./tables.js";

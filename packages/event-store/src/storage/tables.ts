@@ -1,6 +1,5 @@
 import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
-import type { Migration, Reader } from "@keelson/database";
-import { definePortableTables } from "@keelson/database";
+import { definePortableTables, type Migration, type Reader } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
 

@@ -1,5 +1,4 @@
-import type { Transaction } from "@keelson/database";
-import { compileOnce, executeInSlices, insertRows } from "@keelson/database";
+import { compileOnce, executeInSlices, insertRows, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";

@@ -1,5 +1,4 @@
-import type { Transaction } from "@keelson/database";
-import { type Erasure, executeInSlices, isAmong } from "@keelson/database";
+import { type Erasure, executeInSlices, isAmong, type Transaction } from "@keelson/database";
 import { lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft } from "../event.js";
 import type { WriteDeps } from "../ports.js";

@@ -1,12 +1,11 @@
-import type { EventType } from "@keelson/core-contracts";
 import {
+  type EventType,
   maskKeysAndNumbers,
   maskStrings,
   sealContent,
   type TextMask,
 } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
-import { matchesScope, type TextRedaction } from "@keelson/database";
+import { matchesScope, type TextRedaction, type Transaction } from "@keelson/database";
 import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";

@@ -1,5 +1,4 @@
-import type { Transaction } from "@keelson/database";
-import { insertRows } from "@keelson/database";
+import { insertRows, type Transaction } from "@keelson/database";
 
 export type StreamHead = {
   stream: string;

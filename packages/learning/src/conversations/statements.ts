@@ -1,5 +1,4 @@
-import type { MemoryType } from "@keelson/memory";
-import { splitSentences } from "@keelson/memory";
+import { type MemoryType, splitSentences } from "@keelson/memory";
 
 /* A fact, preference or schedule that a user has stated, and that should outlast the conversation. */
 

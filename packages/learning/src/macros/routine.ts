@@ -16,17 +16,9 @@ const Binding = z.discriminatedUnion("from", [
   z.strictObject({ from: z.literal("constant"), value: z.json() }),
   z.strictObject({ from: z.literal("item"), ...taken }),
   /** A value from the trigger call. `plus` increments a page number or an offset. */
-  z.strictObject({
-    from: z.literal("call"),
-    ...taken,
-    plus: z.number().optional(),
-  }),
+  z.strictObject({ from: z.literal("call"), ...taken, plus: z.number().optional() }),
   /** A value from another tool's latest call before the trigger. */
-  z.strictObject({
-    from: z.literal("earlier"),
-    tool: z.string(),
-    ...taken,
-  }),
+  z.strictObject({ from: z.literal("earlier"), tool: z.string(), ...taken }),
 ]);
 export type Binding = z.infer<typeof Binding>;
 

@@ -1,5 +1,4 @@
-import type { ToolDescription } from "@keelson/core-contracts";
-import { parse, parseYaml } from "@keelson/core-contracts";
+import { parse, parseYaml, type ToolDescription } from "@keelson/core-contracts";
 import {
   type ArgumentRule,
   createToolMatcher,

@@ -1,3 +1,4 @@
+import type { Words } from "./script.js";
 import { getProgram, listOperands, listOptionValues, type ShellCommand } from "./script.js";
 
 /** For each program, the options whose value is not an address. */
@@ -19,7 +20,7 @@ export const usesNetwork = ({ words, redirects }: ShellCommand) =>
   redirects.some(({ path }) => /^\/dev\/(tcp|udp)\//.test(path));
 
 /** Lists the remotes that git or rsync is told to connect to. */
-function listRemotes(words: readonly string[]): string[] {
+function listRemotes(words: Words): string[] {
   const isTransfer =
     getProgram(words) === "git"
       ? words.some((word) => /^(clone|fetch|pull|push|ls-remote|remote)$/.test(word))

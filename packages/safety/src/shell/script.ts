@@ -7,7 +7,7 @@ export const showUnknowns = (text: string) => text.replaceAll(UNKNOWN, "…");
 /** One program, as the shell would start it. */
 export interface ShellCommand {
   /** The program and its arguments, expanded as far as possible. A glob stays as it is. */
-  readonly words: readonly string[];
+  readonly words: Words;
   /** Each folder that the command could run in. */
   readonly folders: readonly string[];
   readonly redirects: readonly { readonly path: string; readonly writes: boolean }[];
@@ -37,7 +37,7 @@ export const getProgram = ([first = ""]: readonly string[]) =>
     .replace(/\.exe$/, "");
 
 /** The words after the program that are not options. `valued` options take the next word too. */
-export function listOperands(words: readonly string[], valued: readonly string[] = []): string[] {
+export function listOperands(words: Words, valued: readonly string[] = []): string[] {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const isOperand = (word: string, at: number) =>
     at > 0 &&
@@ -46,7 +46,7 @@ export function listOperands(words: readonly string[], valued: readonly string[]
 }
 
 /** The values of the given options, written as `-o x`, `-so x`, `-ox` or `--output=x`. */
-export function listOptionValues(words: readonly string[], ...options: string[]): string[] {
+export function listOptionValues(words: Words, ...options: string[]): string[] {
   return words.flatMap((word, at) =>
     options.flatMap((option) => {
       const isShort = option.length === 2;

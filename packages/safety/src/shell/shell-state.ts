@@ -1,6 +1,7 @@
 import { forEachChild, type SyntaxNode } from "unbash";
 import { resolvePath } from "../paths/paths.js";
 import type { Surroundings } from "../situation.js";
+import type { Words } from "./script.js";
 import { isKnown, listOperands, UNKNOWN } from "./script.js";
 
 /** What can be told of the shell's state at one point of a script. */
@@ -34,11 +35,7 @@ export function endStatement(scope: ShellState): void {
   scope.unsure = [];
 }
 
-export function changeFolder(
-  scope: ShellState,
-  words: readonly string[],
-  where: Surroundings,
-): void {
+export function changeFolder(scope: ShellState, words: Words, where: Surroundings): void {
   const [target = "~"] = listOperands(words);
   const { pushedFrom } = scope;
   scope.pushedFrom =

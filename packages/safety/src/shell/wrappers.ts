@@ -1,3 +1,4 @@
+import type { Words } from "./script.js";
 import { getProgram, isKnown, listOptionValues, type ShellCommand, UNKNOWN } from "./script.js";
 
 /** Something that a command runs, such as the `rm x` in `sudo rm x`, or why that cannot be told. */
@@ -15,8 +16,8 @@ export type InnerCommand =
  * Programs that run the rest of their words as a command. Each entry has the program's options that
  * take a value, and the number of operands that come before the command.
  */
-const WRAPPERS = new Map<string, [valued: string, own?: number]>(
-  Object.entries({
+const WRAPPERS = new Map(
+  Object.entries<[valued: string, own?: number]>({
     builtin: [""],
     command: [""],
     nohup: [""],
@@ -42,7 +43,7 @@ const WRAPPERS = new Map<string, [valued: string, own?: number]>(
     doas: ["-u -C"],
     env: ["-u -C --unset --chdir"],
     xargs: ["-a -d -E -I -L -n -P -s --max-args --max-procs --delimiter"],
-  } satisfies Record<string, [string, number?]>),
+  }),
 );
 const RUNNERS =
   /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
@@ -109,8 +110,13 @@ const toDoubt = (text: string): InnerCommand => ({ kind: "doubt", doubt: text })
 const toInnerScript = (text: string): InnerCommand =>
   isKnown(text) ? { kind: "script", text } : toDoubt("it runs text that is only made when it runs");
 
+function takeUntil(words: Words, isEnd: (word: string) => boolean): string[] {
+  const end = words.findIndex(isEnd);
+  return words.slice(0, end === -1 ? undefined : end);
+}
+
 /** The words from a program's first operand on. */
-function skipOptions(words: readonly string[], valued: string): string[] {
+function skipOptions(words: Words, valued: string): string[] {
   let at = 1;
   const options = valued.split(" ");
   // In a cluster such as -euo, the first letter that takes a value takes the rest, or else the next word.
@@ -123,7 +129,7 @@ function skipOptions(words: readonly string[], valued: string): string[] {
   return words.slice(at);
 }
 
-function unwrapWrapper(words: readonly string[], valued: string, own = 0): InnerCommand[] {
+function unwrapWrapper(words: Words, valued: string, own = 0): InnerCommand[] {
   const rest = skipOptions(words, valued).slice(own);
   const options = words.slice(0, words.length - rest.length);
   if (
@@ -134,15 +140,12 @@ function unwrapWrapper(words: readonly string[], valued: string, own = 0): Inner
   ) {
     return [toDoubt(`${words[0]} is given its command in a way that cannot be followed`)];
   }
-  const settings = rest.slice(
-    0,
-    rest.concat("").findIndex((word) => !/^\w+=/.test(word)),
-  );
+  const settings = takeUntil(rest, (word) => !/^\w+=/.test(word));
   const [folder] = getProgram(words) === "env" ? listOptionValues(options, "-C", "--chdir") : [];
   return [{ kind: "words", words: rest.slice(settings.length), settings, folder }];
 }
 
-function unwrapXargs(listed: readonly string[], words: readonly string[]): InnerCommand[] {
+function unwrapXargs(listed: readonly string[], words: Words): InnerCommand[] {
   const rest = skipOptions(words, WRAPPERS.get("xargs")?.[0] ?? "");
   const options = words.slice(0, words.length - rest.length);
   const items = options.some((word) => /^(-a|--arg-file)/.test(word)) ? [UNKNOWN] : listed;
@@ -157,23 +160,16 @@ function unwrapXargs(listed: readonly string[], words: readonly string[]): Inner
 }
 
 /** Returns globs that cover everything a `find` command could find. */
-export function predictFoundPaths(words: readonly string[]): string[] {
+export function predictFoundPaths(words: Words): string[] {
   const rest = words.slice(1).filter((word) => !/^-[HLP]$/.test(word));
-  const starts = rest.slice(
-    0,
-    rest.concat("-").findIndex((word) => /^[-(!]/.test(word)),
-  );
+  const starts = takeUntil(rest, (word) => /^[-(!]/.test(word));
   return (starts.length > 0 ? starts : ["."]).map((start) => `${start}/*`);
 }
 
-function unwrapFindExec(words: readonly string[]): InnerCommand[] {
+function unwrapFindExec(words: Words): InnerCommand[] {
   return words.flatMap((word, at) => {
     if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
-    const rest = words.slice(at + 1);
-    const own = rest.slice(
-      0,
-      rest.concat(";").findIndex((one) => one === ";" || one === "+"),
-    );
+    const own = takeUntil(words.slice(at + 1), (one) => one === ";" || one === "+");
     return predictFoundPaths(words).map(
       (path): InnerCommand => ({
         kind: "words",

@@ -1,8 +1,15 @@
 import { coreFault, Fault } from "@keelson/core-contracts";
+import { isClientSafe } from "../../problem.js";
+import {
+  type Actions,
+  type ConsolePage,
+  type PageRequest,
+  type Pages,
+  ROOT,
+  throwIfRejected,
+} from "../page.js";
 import { Form } from "../parts/layout.js";
 import { Empty, formatCount, NextPageLink } from "../parts/parts.js";
-import { type Actions, type Pages, ROOT, type ConsolePage, type PageRequest, throwIfRejected } from "../page.js";
-import { isClientSafe } from "../../problem.js";
 import { renderCard } from "./cards.js";
 
 const PAGE_SIZE = 20;

@@ -1,5 +1,4 @@
-import type { InputOf, OutputOf } from "@keelson/runtime";
-import { catalogue } from "@keelson/runtime";
+import { catalogue, type InputOf, type OutputOf } from "@keelson/runtime";
 import type { Actions, ConsolePage, PageRequest, Pages } from "../page.js";
 import { Form } from "../parts/layout.js";
 import {

@@ -1,7 +1,6 @@
 import { readArguments, type ToolArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { CallAnswer, PastCall, RunTurn } from "@keelson/runs";
-import type { Policy } from "@keelson/safety";
-import { isReadOnlyTool } from "@keelson/safety";
+import { isReadOnlyTool, type Policy } from "@keelson/safety";
 import { appendWords, normaliseWords } from "./named-values.js";
 
 /** A call in a conversation. Calls with the same tool and arguments have the same `key`. */

@@ -1,6 +1,5 @@
 import { readJsonRecords, readRun } from "@keelson/memory";
-import type { PastCall, RunTurn } from "@keelson/runs";
-import { parseOutput } from "@keelson/runs";
+import { type PastCall, parseOutput, type RunTurn } from "@keelson/runs";
 
 /** Each run of a file, as the turns that it would have in the journal. It needs no store. */
 export async function* recordedTurns(path: string, signal?: AbortSignal) {
