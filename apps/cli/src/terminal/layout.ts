@@ -18,7 +18,7 @@ export const formatListing = <Item>(
   items: readonly Item[],
   whenEmpty: string,
   toCells: (item: Item) => string[],
-): Lines => formatListing(items, whenEmpty, toCells);
+): Lines => (items.length === 0 ? whenEmpty : formatTable(items.map(toCells)));
 
 const MARGIN = " ".repeat(10);
 
