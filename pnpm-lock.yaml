@@ -943,6 +943,9 @@ importers:
       '@keelson/artifact-store':
         specifier: workspace:^
         version: link:../../packages/artifact-store
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../../packages/checkpoint
       '@keelson/core-contracts':
         specifier: workspace:^
         version: link:../../packages/core-contracts

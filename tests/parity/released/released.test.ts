@@ -65,6 +65,8 @@ describe.each(releases)("what release %s stored", (release) => {
   it(`opens whole from its tables on ${postgres.name}`, async () => {
     const database = await postgres.open();
     await database.transaction(async (tx) => {
+      // A dump of one schema leaves out the extension that its vector index needs.
+      await sql`create extension if not exists vector schema public`.execute(tx.tables());
       for (const statement of read("postgres.sql").toString().split(/;\n/))
         if (statement.trim()) await sql.raw(statement).execute(tx.tables());
     });

@@ -23,11 +23,11 @@ export const ran = (name, content, id = "c1") => [
 ];
 
 /** `chat` takes messages, and Keelson's headers without their prefix. */
-export async function openProxy(engine, replies, config = {}) {
+export async function openProxy(engine, replies, config = {}, apis) {
   const { baseUrl, requests } = await modelServer(replies);
   const { keelson, keyed } = await openKeelson(engine, {
     policy,
-    providers: [{ name: "up", baseUrl, retries: 0 }],
+    providers: [{ name: "up", baseUrl, retries: 0, apis }],
     ...config,
   });
   const gateway = createGateway(keelson, { version: "1", onError: console.error });

@@ -1,4 +1,4 @@
-// Its tools answer with the file named after them, if there is one. `tools.json` adds or replaces definitions.
+// Its tools answer with the file named after them, if there is one, in parts at each form feed. `tools.json` adds or replaces definitions.
 import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ const [folder] = process.argv.slice(2);
 const read = (name, otherwise) =>
   existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : otherwise;
 const log = (entry) => appendFileSync(join(folder, "log"), `${JSON.stringify(entry)}\n`);
-const said = (text) => ({ content: [{ type: "text", text }] });
+const said = (parts) => ({ content: parts.split("\f").map((text) => ({ type: "text", text })) });
 
 const capabilities = {
   tools: { listChanged: true },

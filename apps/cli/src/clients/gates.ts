@@ -1,6 +1,6 @@
 import { mapStrings } from "@keelson/core-contracts";
-import { type AdmittedOutput } from "@keelson/safety";
-import { type GateHooks } from "./client.js";
+import type { AdmittedOutput } from "@keelson/safety";
+import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
 
@@ -91,7 +91,10 @@ export const GEMINI: GateHooks = {
         typeof part === "string" ? part : (part as { text?: unknown } | undefined)?.text,
       );
     const isText = parts.every((part) => typeof part === "string");
-    return { value: isText ? parts.join("\n") : llmContent, isError: Boolean(error) };
+    return {
+      value: isText ? parts.map((text) => ({ type: "text", text })) : llmContent,
+      isError: Boolean(error),
+    };
   },
   replace: (admitted) => ({ decision: "deny", reason: asReason(admitted) }),
 };

@@ -22,7 +22,7 @@ const OPENING = new RegExp(`(?<=^[ \\t]{0,20}|</[\\w-]{1,30}>)<(${ELEMENTS.join(
 
 /** A whole prompt that nobody typed. The client adds lines of its own after the element. */
 const NOTIFICATION =
-  /^\s*(?:<(task-notification|teammate-message|channel|subagent_notification)(?:\s+[\w-]+="[^>]*>|>(?:\s*\n|<|[\s\S]*<\/\1>))|\[Request interrupted by user[^\]]*\]\s*$)/;
+  /^\s*(?:<(task-notification|teammate-message|channel|subagent_notification)(?:\s+[\w-]+="[^>]*>|>(?:\s*\n|<|[\s\S]*<\/\1>[ \t]*(?:\r?\n|$)))|\[Request interrupted by user[^\]]*\]\s*$)/;
 
 /** Gemini CLI appends the files that the user named with `@`. */
 const REFERENCED_FILES = "--- Content from referenced files ---";
