@@ -1,30 +1,30 @@
 import { setMaxListeners } from "node:events";
 import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { Hono } from "hono";
 import { methodNotAllowed } from "hono/method-not-allowed";
+import { buildAgentCard } from "./a2a/agent-card.js";
 import { createConsole } from "./console/console.js";
 import { ROOT } from "./console/page.js";
-import { gatewayFault } from "./faults.js";
-import { identify } from "./guards/identify.js";
-import { readInput } from "./guards/read-input.js";
-import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
-import { relay } from "./models/relay.js";
-import { routes } from "./operations/routes.js";
-import { createMetrics } from "./telemetry/metrics.js";
-import { buildAgentCard } from "./a2a/agent-card.js";
 import { createDiscordEndpoint } from "./discord/endpoint.js";
-import { type GatewayEnv } from "./env.js";
+import type { GatewayEnv } from "./env.js";
+import { gatewayFault } from "./faults.js";
 import { checkHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { checkHost } from "./guards/check-host.js";
+import { identifyCaller } from "./guards/identify-caller.js";
 import { limitRate } from "./guards/rate-limit.js";
+import { readInput } from "./guards/read-input.js";
 import { readCloudEvents } from "./history/cloud-events.js";
 import { createLiveFeed } from "./history/live-feed.js";
+import { createModelHandler } from "./models/model-handler.js";
+import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
 import { toProviderError } from "./models/provider-error.js";
 import { buildOpenApiDocument } from "./openapi.js";
-import { type GatewayOptions } from "./options.js";
+import { routes } from "./operations/routes.js";
+import type { GatewayOptions } from "./options.js";
 import { refuseMethod, toClientFault, toProblemResponse } from "./problem.js";
+import { createMetrics } from "./telemetry/metrics.js";
 import { observeRequests } from "./telemetry/observe.js";
 
 /** A fetch-style handler, which `listen` or a server of your own can serve. */
@@ -83,7 +83,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   app.route(ROOT, createConsole(keelson, options));
 
   const guards = [
-    identify(keelson, project),
+    identifyCaller(keelson, project),
     limitRate(requestsPerMinute, now),
     checkHeaders,
   ] as const;
@@ -94,7 +94,7 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   });
 
   for (const route of MODEL_ROUTES)
-    app.on(route.method, route.path, relay(keelson, route, options));
+    app.on(route.method, route.path, createModelHandler(keelson, route, options));
 
   // The server has no sessions and sends nothing unasked. MCP has a server say so by answering 405
   // to any method but POST.

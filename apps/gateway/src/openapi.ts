@@ -2,7 +2,7 @@ import type { Operation } from "@keelson/core-contracts";
 import { catalogue, jsonSchemaOf } from "@keelson/runtime";
 import { z } from "zod";
 import { ModelHeaders, ProjectHeader } from "./guards/check-headers.js";
-import { Customer } from "./guards/customer.js";
+import { CustomerHeaders } from "./guards/customer.js";
 import { PersonHeaders } from "./guards/person.js";
 import { MODEL_ROUTES, type ModelRoute } from "./models/model-routes.js";
 import { routes } from "./operations/routes.js";
@@ -100,7 +100,7 @@ export function buildOpenApiDocument(version: string) {
     components: {
       schemas: { Problem: PROBLEM_SCHEMA },
       parameters: Object.fromEntries(
-        [Customer, PersonHeaders, ModelHeaders, IdempotencyHeader]
+        [CustomerHeaders, PersonHeaders, ModelHeaders, IdempotencyHeader]
           .flatMap(listProperties)
           .map(([name, schema]) => [name, { name, in: "header", schema }]),
       ),
@@ -126,7 +126,7 @@ const describeCloudEvents = () => ({
       "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
     },
   ),
-  parameters: toParameterRefs(Customer, PersonHeaders, ProjectHeader),
+  parameters: toParameterRefs(CustomerHeaders, PersonHeaders, ProjectHeader),
   requestBody: {
     content: {
       "application/cloudevents+json": { schema: { type: "object" } },
@@ -162,7 +162,7 @@ function describeOperation(operation: Operation) {
       ? `Needs the ${operation.permission} permission.`
       : "Any key will do.",
     parameters: toParameterRefs(
-      Customer,
+      CustomerHeaders,
       PersonHeaders,
       ...(operation.effect === "read" ? [] : [IdempotencyHeader]),
     ),
@@ -189,7 +189,7 @@ function describeModelRoute({ method, path, summary, streams }: ModelRoute) {
     ...describeRoute(path.replace("/v1", "proxy").replace(/\W+/g, "_"), summary, content),
     tags: ["model proxy"],
     description: "Needs the runs:start permission. Bodies and errors have the provider's own form.",
-    parameters: [...id, ...toParameterRefs(Customer, PersonHeaders, ModelHeaders)],
+    parameters: [...id, ...toParameterRefs(CustomerHeaders, PersonHeaders, ModelHeaders)],
     // Whether it may be left out is for the provider to say.
     ...(method === "POST" && { requestBody: { content: ANY_JSON } }),
   };

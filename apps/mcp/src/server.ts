@@ -16,18 +16,18 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
-import { callThrough } from "./proxy/calls.js";
+import { callGuardedTool } from "./proxy/calls.js";
 import { PROXY_CAPABILITIES, startRelay } from "./proxy/relay.js";
 import { type ClientRequest, createRelayOptions } from "./proxy/relay-options.js";
 import { findOperation, listTools } from "./tools.js";
 
 export interface ServerOptions {
   readonly version: string;
-  /** Hears of failures whose details a model should not read. */
+  /** Called with failures whose details a model should not read. */
   readonly onError: (error: unknown) => void;
   /** Offers the tool that pages a withheld result, for a client whose hooks can withhold one. */
   readonly pages?: boolean;
-  /** Fronts the registry's servers too. It needs a connection that lasts. */
+  /** Also serves the tools of the registry's servers. This needs a lasting connection. */
   readonly proxy?: { readonly observes?: boolean; readonly warn: (message: string) => void };
 }
 
@@ -52,7 +52,7 @@ const PAGING = {
   },
 };
 
-const toAnnounced = ({
+const toAnnouncedCall = ({
   name,
   arguments: given = {},
 }: {
@@ -70,17 +70,17 @@ export function createServer(
   { version, onError, proxy, pages }: ServerOptions,
 ) {
   const { gate, registry } = keelson.host;
-  const underWay = new Set<Promise<unknown>>();
-  function tracked<Result>(answer: Promise<Result>): Promise<Result> {
-    underWay.add(answer);
-    return answer.finally(() => underWay.delete(answer));
+  const pending = new Set<Promise<unknown>>();
+  function track<Result>(answer: Promise<Result>): Promise<Result> {
+    pending.add(answer);
+    return answer.finally(() => pending.delete(answer));
   }
 
   const connection = randomUUID();
-  /** That of the client's hooks if one of them has announced this call, or else this connection's own. */
-  async function converse(call?: { name: string; arguments?: ToolArguments }) {
+  /** Opens the conversation in which a hook announced this call, or else this connection's own. */
+  async function openConversation(call?: { name: string; arguments?: ToolArguments }) {
     const { caller, folder } = await identify();
-    const announced = call && (await gate.findConversation(caller, toAnnounced(call)));
+    const announced = call && (await gate.findConversation(caller, toAnnouncedCall(call)));
     const options = {
       entrance: "mcp",
       conversation: announced ?? connection,
@@ -91,7 +91,7 @@ export function createServer(
     return gate.conversation(limitToAgentOrigin(caller), options);
   }
 
-  async function operate(
+  async function callOperation(
     name: string,
     call: { name: string; arguments?: ToolArguments },
     signal: AbortSignal,
@@ -99,7 +99,7 @@ export function createServer(
     const { caller } = await identify();
     const isInRun = name === "remember" && (proxy || pages);
     const input = isInRun
-      ? await gate.fileUnderRun(caller, toAnnounced(call), proxy && connection)
+      ? await gate.fileUnderRun(caller, toAnnouncedCall(call), proxy && connection)
       : call.arguments;
     const result = await keelson.host.invoke(limitToAgentOrigin(caller), name, input, { signal });
     // A brief is written to be read as it is.
@@ -111,42 +111,46 @@ export function createServer(
     };
   }
 
-  async function pass(call: { name: string; arguments?: ToolArguments }, request: ClientRequest) {
-    const conversation = await converse(call);
+  async function callGuarded(
+    call: { name: string; arguments?: ToolArguments },
+    request: ClientRequest,
+  ) {
+    const conversation = await openConversation(call);
     const lost = new AbortController();
     const signal = AbortSignal.any([request.signal, lost.signal]);
     const relaying = createRelayOptions({ ...request, signal }, proxy?.warn ?? onError);
     return keelson.host.access.runWhileAllowed(
       conversation.context.caller,
       () => lost.abort(),
-      () => callThrough(keelson, conversation, call, relaying),
+      () => callGuardedTool(keelson, conversation, call, relaying),
     );
   }
 
-  function asResult(error: unknown, signal: AbortSignal): CallToolResult {
-    const isSayable = error instanceof Fault && error.kind !== "internal";
-    if (!isSayable && !signal.aborted) onError(error);
-    const text = isSayable
+  function toErrorResult(error: unknown, signal: AbortSignal): CallToolResult {
+    const isClientSafe = error instanceof Fault && error.kind !== "internal";
+    if (!isClientSafe && !signal.aborted) onError(error);
+    const text = isClientSafe
       ? `${error.code}: ${error.message}`
       : "internal_error: See the server's log.";
     return { content: [{ type: "text", text }], isError: true };
   }
 
-  async function list() {
+  async function listAllTools() {
     const { caller } = await identify();
     if (caller.trust === "untrusted") return { tools: [] };
     const own = [...listTools(caller), ...(proxy || pages ? [PAGING] : [])];
     if (!proxy) return { tools: own };
-    // One that would not start, or wanted a sign-in, joins as soon as it can.
+    // Retries each server that failed to start or needed a sign-in, so that it joins as soon as it
+    // can.
     for (const server of registry.servers) if (server.tools.length === 0) void server.start();
-    return { tools: [...own, ...(await (await converse()).offer())] };
+    return { tools: [...own, ...(await (await openConversation()).offer())] };
   }
 
   const server = new Server(
     { name: "keelson", version },
     { capabilities: proxy ? PROXY_CAPABILITIES : { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => tracked(list()));
+  server.setRequestHandler(ListToolsRequestSchema, () => track(listAllTools()));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
     const operation = findOperation(params.name);
     const isGuarded =
@@ -154,15 +158,15 @@ export function createServer(
     if (!operation && !isGuarded)
       throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const answer = operation
-      ? operate(operation.name, params, request.signal)
-      : pass(params, request);
-    return tracked(answer.catch((error) => asResult(error, request.signal)));
+      ? callOperation(operation.name, params, request.signal)
+      : callGuarded(params, request);
+    return track(answer.catch((error) => toErrorResult(error, request.signal)));
   });
-  const stopRelaying = proxy && startRelay(server, keelson, () => converse(), proxy.warn);
+  const stopRelaying = proxy && startRelay(server, keelson, () => openConversation(), proxy.warn);
 
   return {
     server,
-    settled: () => Promise.allSettled(underWay),
+    settled: () => Promise.allSettled(pending),
     close() {
       stopRelaying?.();
       return server.close();

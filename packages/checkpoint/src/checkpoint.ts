@@ -14,7 +14,7 @@ export interface Checkpoint {
   policy(): Policy;
   readonly holds: Holds;
   readonly allowances: Allowances;
-  /** Opening one costs nothing, so a run whose context changes can open one for each step. */
+  /** Opening a conversation costs nothing, so a run whose context changes can open one for each step. */
   openConversation(context: CallContext, options?: ConversationSetup): Conversation;
 }
 

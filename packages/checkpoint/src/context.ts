@@ -7,15 +7,15 @@ export interface Party {
   readonly caller: Caller;
   readonly project: string;
   readonly run: string;
-  /** Narrows approvals and reuse to this conversation, as one that the caller itself names does. */
+  /** Limits approvals and reuse to this conversation. By default, `caller.onBehalfOf.conversation`. */
   readonly conversation?: string;
-  /** The highest of what the run has read so far. */
+  /** The highest sensitivity of what the run has read so far. */
   readonly sensitivity?: Sensitivity;
 }
 
 /** Everything about a conversation that bears on its calls' verdicts. */
 export interface CallContext extends Party, Surroundings {
-  /** False where no client has permissions of its own to leave a tool to. */
+  /** False if there is no client whose own permission prompts a tool can be left to. */
   readonly hasClient?: boolean;
   /** Record each verdict and stop nothing, whatever the policy's own mode. */
   readonly observes?: boolean;
@@ -23,7 +23,7 @@ export interface CallContext extends Party, Surroundings {
   readonly schedule?: string;
   /** How long a held call waits, in place of the policy's time. */
   readonly holdMinutes?: number;
-  /** The call puts back what its run had begun, so it goes ahead though the run is cancelled. */
+  /** The call undoes work that its run had begun, so it may go ahead though the run is cancelled. */
   readonly cleansUp?: boolean;
   readonly signal?: AbortSignal;
 }

@@ -14,15 +14,15 @@ import type { AdmitOptions } from "./admitting/admit-result.js";
 import { admitResult } from "./admitting/admit-result.js";
 import { performCall } from "./admitting/perform-call.js";
 import type { Reusable } from "./admitting/reuse.js";
-import { forgetReads, reusable } from "./admitting/reuse.js";
+import { invalidateReads, lookUpReusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
 import { isObserving } from "./context.js";
 import type { CheckpointDeps, ConversationDeps, ToolRegistry } from "./deps.js";
 import type { Held, Hold } from "./holding/hold.js";
-import { closeHoldsOn, openHold } from "./holding/hold-call.js";
-import { redeem } from "./holding/redeem.js";
+import { closeCallHolds, openHold } from "./holding/hold-call.js";
+import { redeemHold } from "./holding/redeem-hold.js";
 import { createMemoryStore } from "./in-memory/memory-store.js";
-import { offer } from "./judging/definitions.js";
+import { listOfferedTools } from "./judging/definitions.js";
 import { createOwnLedger, toMessageEvidence, toResultEvidence } from "./judging/evidence.js";
 import { judgeCall } from "./judging/judge-call.js";
 
@@ -47,9 +47,9 @@ export interface Conversation {
   label(role: MessageRole, content: unknown): Seen[];
   /** Takes in other text that the model has been given, such as a memory. It is not written down. */
   note(seen: Seen): void;
-  /** A failure to judge is a denial. */
+  /** Decides whether a call may run. A failure to judge is a denial. */
   judge(call: ToolCall, position?: RunPosition): Promise<Judgement>;
-  /** For the result of a call that someone else ran. */
+  /** Decides what the model may read of a result, for a call that someone else ran. */
   admit(
     call: ToolCall,
     output: ToolResult,
@@ -83,6 +83,7 @@ export interface HearOptions extends RunPosition {
   readonly isTyped?: boolean;
 }
 
+/** Where a conversation is recorded, and where its evidence comes from. */
 export interface ConversationSetup {
   /** Where the conversation is written down. A function is asked before each use, and may answer with a new run. */
   readonly transcript?: Transcript | (() => Promise<Transcript>);
@@ -186,13 +187,13 @@ export function openConversation(
     judge,
     perform,
     isObserving: () => isObserving(deps.policy(), context),
-    offer: () => offer(deps, context, isObserving(deps.policy(), context)),
+    offer: () => listOfferedTools(deps, context, isObserving(deps.policy(), context)),
     label: (role, content) =>
       labelMessage(role, content, { origin: findOrigin(role), scheduled }).flatMap((part) =>
         toMessageEvidence(part),
       ),
     note: (one) => void own.push(one),
-    findReusable: (question, seconds) => reusable(deps, context, question, seconds),
+    findReusable: (question, seconds) => lookUpReusable(deps, context, question, seconds),
 
     async hear(role, content, options) {
       await begin();
@@ -203,8 +204,8 @@ export function openConversation(
       await begin();
       // A result that is resent says nothing new of what has run.
       if (!options.resentAs) {
-        await closeHoldsOn(deps, context, call);
-        await forgetReads(deps, deps.policy(), context, call);
+        await closeCallHolds(deps, context, call);
+        await invalidateReads(deps, deps.policy(), context, call);
       }
       return takeResult(call, await admitResult(deps, context, call, output, options), options);
     },
@@ -225,7 +226,7 @@ export function openConversation(
 
     async redeem(hold, callId = deps.ids("call")) {
       await begin();
-      const { call, judgement } = await redeem(deps, context, hold, callId);
+      const { call, judgement } = await redeemHold(deps, context, hold, callId);
       await transcript?.recordJudgement(call, judgement);
       return call;
     },

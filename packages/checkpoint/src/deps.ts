@@ -12,7 +12,7 @@ import type { Party } from "./context.js";
 import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";
 
-/** Asks a person about a held call. Never back it with a model. `later` leaves it waiting. */
+/** Asks a person about a held call. Never back it with a model. Returning `later` leaves the call waiting. */
 export type Approve = (held: {
   readonly id: string;
   readonly caller: Caller;
@@ -43,9 +43,9 @@ export type FindMemories = (
   wanted: { values: string[]; outgoing: string[] },
 ) => Promise<Seen[]>;
 
-/** A tool, with what tells it from another of the same name. */
+/** A tool in the registry. */
 export interface KnownTool extends ToolDescription {
-  /** For a server's tool: the server, and the tool as that lists it. */
+  /** For an MCP server's tool: the server's name, and the definition that the server lists. */
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
 }
 
@@ -56,15 +56,15 @@ export interface ToolRegistry {
 }
 
 export interface CheckpointDeps {
-  /** Asked at each call, so that it can change. */
+  /** Read at each call, so that the policy can change. */
   readonly policy: () => Policy;
   readonly store: CheckpointStore;
   readonly history?: RunHistory;
   readonly findMemories?: FindMemories;
-  /** The same caller, less whatever it has lost since it was made. */
+  /** Returns the caller without any access that it has lost since it was authenticated. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
   readonly approve?: Approve;
-  /** How a person lets a held call through, or releases a result, in a sentence. */
+  /** Writes the sentence that tells a person how to approve a held call, or release a result. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;
   readonly now: Clock;
   readonly ids: IdGenerator;
@@ -72,7 +72,7 @@ export interface CheckpointDeps {
 
 /** What judging and admitting need inside one conversation. */
 export interface ConversationDeps extends CheckpointDeps {
-  /** Without one, any name is a tool and any object its arguments. */
+  /** Without a registry, any name counts as a tool and any object as valid arguments. */
   readonly registry?: ToolRegistry;
   /** All that the conversation has put before its model: what the journal has of it, and what it keeps itself. */
   readLedgers(party: Party, policy: Policy): Promise<{ journaled?: Ledger; own: Ledger }>;

@@ -10,8 +10,7 @@ export const HoldOpened = defineEvent({
   type: "checkpoint.hold_opened",
   summary:
     "A call, a question or an unknown outcome waits for a person, or a result was put behind a handle.",
-  producers: ["checkpoint"],
-  consumers: ["checkpoint"],
+  ...own,
   payload: z.strictObject({ id: Id, held: Held }),
 });
 
@@ -37,4 +36,5 @@ export const AllowanceRevoked = defineEvent({
   payload: z.strictObject({}),
 });
 
+/** The event types of holds and allowances. Declare them to the journal, with `runEvents`. */
 export const checkpointEvents = [HoldOpened, HoldMoved, AllowanceGiven, AllowanceRevoked];

@@ -10,12 +10,12 @@ export const KeptAllowance = Allowance.extend({
 });
 export type KeptAllowance = z.infer<typeof KeptAllowance>;
 
-export interface Move {
+export interface HoldTransition {
   readonly from: HoldStatus;
   readonly to: HoldStatus;
   readonly actor: string;
   readonly expiresAt?: number;
-  /** Kept only if the move is made. */
+  /** Stored only if the transition succeeds. */
   readonly allowances?: readonly KeptAllowance[];
 }
 
@@ -29,16 +29,16 @@ export interface RateLimit {
 export interface CheckpointStore {
   readonly holds: {
     add(hold: Hold): Promise<void>;
-    /** The one exception: it also finds a hold that has just expired. */
+    /** Unlike the other methods, this also finds a hold that has recently expired. */
     find(id: string): Promise<Hold | undefined>;
     /** A run's holds that are not closed, oldest first. */
     listOpen(run: string): Promise<Hold[]>;
     /** One holder's calls of a tool that are not closed, oldest first. */
-    callsOf(holder: string, tool: string): Promise<Hold[]>;
-    /** Oldest first. */
-    waiting(scope: Scope, limit: number): Promise<Hold[]>;
-    /** False if it has moved already, so of two who race only one succeeds. */
-    move(hold: Hold, move: Move): Promise<boolean>;
+    listCalls(holder: string, tool: string): Promise<Hold[]>;
+    /** The holds that wait for an answer, oldest first. */
+    listWaiting(scope: Scope, limit: number): Promise<Hold[]>;
+    /** False if the hold's status is not `from`, so only one of two racing transitions succeeds. */
+    move(hold: Hold, move: HoldTransition): Promise<boolean>;
   };
   readonly allowances: {
     list(project: string): Promise<KeptAllowance[]>;
@@ -46,14 +46,15 @@ export interface CheckpointStore {
     remove(allowance: KeptAllowance, actor: string): Promise<void>;
   };
   /**
-   * Counts a call against every limit, or else against none and says when it would fit. A call that seems
-   * to be in the future, since the clock has been set back, counts as made now.
+   * Counts a call against every limit. If one is full, counts nothing and returns the time at which
+   * the call would fit. A call that seems to be in the future, since the clock was set back, counts as
+   * made now.
    */
-  takeTurn(limits: readonly RateLimit[]): Promise<number | undefined>;
+  consumeRateLimits(limits: readonly RateLimit[]): Promise<number | undefined>;
   readonly reuse: {
-    /** It leaves out one that would last past `latest`, which was kept before the clock was set back. */
+    /** Ignores a result that expires after `latest`, since it was stored before the clock was set back. */
     find(key: string, latest: number): Promise<string | undefined>;
-    /** Before the call is made. `clear` takes the place away, so a read that a write overtook is not kept. */
+    /** Call this before the read. `clear` cancels the reservation, so a read that a write overtook is not stored. */
     reserve(entry: {
       key: string;
       project: string;
@@ -62,8 +63,8 @@ export interface CheckpointStore {
     clear(project: string): Promise<void>;
   };
   readonly pins: {
-    /** The approved definition of each of these tools. One that has none gets the one given. */
-    settle(definitions: ReadonlyMap<string, string>): Promise<Map<string, string>>;
+    /** Returns each tool's pinned definition. A tool with no pin is pinned to the definition given. */
+    findOrAdd(definitions: ReadonlyMap<string, string>): Promise<Map<string, string>>;
     replace(tool: string, definition: string): Promise<void>;
   };
 }

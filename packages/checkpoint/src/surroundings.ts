@@ -3,11 +3,11 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
 import type { Surroundings } from "@keelson/safety";
 
-/** As many as Linux follows. */
+/** As many symbolic links as Linux follows. */
 const MAX_LINKS = 40;
 
-/** Step by step, since `fs.realpath` fails at a file that is yet to be written, also behind a link. */
-function realPath(path: string, links = 0): string {
+/** Resolves links one segment at a time, since `fs.realpath` fails on a file that does not exist yet. */
+function resolveRealPath(path: string, links = 0): string {
   const { root } = parse(path);
   const steps = path.slice(root.length).split(sep === "/" ? "/" : /[\\/]/);
   let reached = root;
@@ -25,7 +25,7 @@ function realPath(path: string, links = 0): string {
     const target =
       links < MAX_LINKS && found?.isSymbolicLink() && attempt(() => readlinkSync(next));
     if (target)
-      return realPath(
+      return resolveRealPath(
         [isAbsolute(target) ? target : reached + sep + target, ...steps.slice(at + 1)].join(sep),
         links + 1,
       );
@@ -34,7 +34,7 @@ function realPath(path: string, links = 0): string {
   return resolve(reached);
 }
 
-/** What cannot be looked at is no link and no folder. */
+/** A path that cannot be inspected counts as neither a link nor a folder. */
 function attempt<Result>(look: () => Result): Result | undefined {
   try {
     return look();
@@ -43,13 +43,13 @@ function attempt<Result>(look: () => Result): Result | undefined {
   }
 }
 
-/** This machine's disk, seen from a folder. */
-export function surroundingsAt(folder: string, given: Surroundings = {}): Surroundings {
+/** Describes this machine's disk for the policy's path rules. Relative paths start at `folder`. */
+export function createSurroundings(folder: string, given: Surroundings = {}): Surroundings {
   return {
     folder: resolve(folder),
     home: homedir(),
     files: {
-      realPath: (path) => realPath(path),
+      realPath: (path) => resolveRealPath(path),
       isFolder: (path) => attempt(() => statSync(path).isDirectory()) ?? false,
     },
     ...given,

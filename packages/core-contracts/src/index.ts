@@ -161,5 +161,6 @@ export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { runWithTimeLimit } from "./work/run-with-time-limit.js";
 export { toBatches } from "./work/to-batches.js";
 export { withTimeout } from "./work/with-timeout.js";
-export { cutTo } from "./input/cut-text.js";
-export { pageOf } from "./input/cut-text.js";
+
+// Cutting text without splitting a character.
+export { cutText as cutTo, slicePage as pageOf } from "./input/cut-text.js";

@@ -1,5 +1,6 @@
 import { defineFaults } from "@keelson/core-contracts";
 
+/** Builds a fault with one of this package's codes. */
 export const inferenceFault = defineFaults({
   model_unreachable: "unavailable",
   model_silent: "unavailable",

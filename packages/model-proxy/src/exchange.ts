@@ -6,7 +6,7 @@ import type { ResentReply } from "./identity/history-trail.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import type { PreviousReply } from "./previous-reply.js";
-import type { Protocol, Reviewed, Turn } from "./protocols/protocol.js";
+import type { Protocol, ReviewOutcome, WireTurn } from "./protocols/protocol.js";
 import type { AnsweredRequest, HeldCall, ProxyRequest } from "./request.js";
 
 /** A request, and the run that it is recorded in. */
@@ -25,7 +25,7 @@ export interface Exchange extends RecordedRequest {
   readonly namer: Namer;
   /** The reply that it goes on from, where the provider keeps the conversation. */
   readonly previous?: PreviousReply;
-  readonly turns: readonly Turn[];
+  readonly turns: readonly WireTurn[];
   /** The results in `turns`, in order, as they were admitted. */
   readonly results: readonly AdmittedCall[];
 }
@@ -45,5 +45,5 @@ export interface SentReply {
 
 /** A model's reply after the checkpoint has judged its calls. */
 export interface ReviewedReply extends SentReply {
-  readonly reviewed: Reviewed;
+  readonly reviewed: ReviewOutcome;
 }

@@ -1,6 +1,15 @@
+// The proxy on a database of its own.
+export {
+  type EmbeddedModelProxy,
+  type ModelProxyOptions,
+  openModelProxy,
+} from "./open-model-proxy.js";
+
+// The proxy on stores that a host has opened.
 export { modelProxyPart } from "./identity/history-table.js";
-export type { ModelProxy } from "./model-proxy.js";
-export { createModelProxy } from "./model-proxy.js";
-export type { Sent } from "./protocols/protocol.js";
+export { createModelProxy, type ModelProxy } from "./model-proxy.js";
+
+// Requests and responses.
+export type { ServerSentEvent as Sent } from "./protocols/protocol.js";
 export { PROTOCOLS } from "./protocols/protocols.js";
 export type { AnsweredRequest, ProxyRequest, ProxyResponse, ProxySettings } from "./request.js";

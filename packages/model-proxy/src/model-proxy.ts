@@ -20,9 +20,9 @@ import { startUpstreamRequest } from "./upstream-request.js";
 
 /** Stands between a client's own agent loop and its model. Each method needs the `runs:start` permission. */
 export interface ModelProxy {
-  /** A request for the model's next turn. */
+  /** Forwards a request for the model's next turn, and removes from the reply each call that may not run. */
   converse(protocol: Protocol, request: ProxyRequest): Promise<ProxyResponse>;
-  /** Only its usage is journaled. */
+  /** Forwards a request for embeddings. Only its usage is journaled. */
   embed(request: ProxyRequest): Promise<ProxyResponse>;
   /** Anthropic's estimate for a request, whose results are admitted first. */
   countTokens(protocol: Protocol, request: ProxyRequest): Promise<ProxyResponse>;
@@ -30,7 +30,7 @@ export interface ModelProxy {
   listModels(request: ProxyRequest, id?: string): Promise<ProxyResponse>;
 }
 
-/** Migrate `modelProxyPart` first. */
+/** Builds the proxy on stores that are open already. Migrate `modelProxyPart` first. */
 export function createModelProxy(deps: ModelProxyDeps): ModelProxy {
   function authorise(request: ProxyRequest): ProxyRequest {
     requirePermission(request.caller, "runs:start");

@@ -11,9 +11,9 @@ import {
   toStepResult,
 } from "@keelson/runs";
 import type { Exchange, ReviewedReply } from "./exchange.js";
-import type { Proposal } from "./protocols/protocol.js";
-import { textOf } from "./protocols/protocol.js";
-import { toolChoicesIn } from "./protocols/tool-choices.js";
+import type { ProposedReply } from "./protocols/protocol.js";
+import { extractText } from "./protocols/protocol.js";
+import { readToolChoices } from "./protocols/tool-choices.js";
 import { recordEnding } from "./record-request.js";
 import type { ModelProxyDeps, ProxyResponse } from "./request.js";
 import { readModelName } from "./request.js";
@@ -92,12 +92,12 @@ async function listReplies({ database, journal }: ModelProxyDeps, stream: string
 export async function answerWithMacro(
   deps: ModelProxyDeps,
   exchange: Exchange,
-  review: (proposal: Proposal) => Promise<ReviewedReply>,
+  review: (proposal: ProposedReply) => Promise<ReviewedReply>,
 ): Promise<ProxyResponse | undefined> {
   const { providers, promoted } = deps;
   const { protocol, request, recorder, conversation, sensitivity, previous, turns } = exchange;
   const { body } = request;
-  const last = turns.findLast((turn) => turn.kind !== "user" || textOf(turn.content).trim());
+  const last = turns.findLast((turn) => turn.kind !== "user" || extractText(turn.content).trim());
   // A provider that keeps the conversation would never hear of the turn.
   const isStateless = !previous && !protocol.continuing?.isKept(body);
   if (!isStateless || last?.kind !== "result" || !providers.routes.some(({ macros }) => macros))
@@ -113,7 +113,7 @@ export async function answerWithMacro(
   const [first] = (await providers.plan({ ...need, order, sensitivity })).routes;
   if (!providers.routes.some(({ name, macros }) => name === first && macros)) return undefined;
 
-  const { names: offered, atOnce } = toolChoicesIn(body);
+  const { names: offered, atOnce } = readToolChoices(body);
   const situation = {
     offered,
     listTurns: () => toRunTurns(exchange),
@@ -124,7 +124,7 @@ export async function answerWithMacro(
 
   const reply = await review({ text: "", calls: turn.calls.slice(0, atOnce), cutOff: false });
   const { calls } = reply.sent;
-  // A rate can stop what was foreseen to pass.
+  // A rate limit can stop a call that was predicted to pass.
   if (calls.length === 0) return undefined;
   await recorder.recordEvent(
     MacroFollowed,
@@ -148,7 +148,7 @@ function toRunTurns({ turns: wire, results }: Exchange): RunTurn[] {
   const turns: RunTurn[] = [];
   let hasResult = false;
   for (const turn of wire) {
-    const [last, text] = [turns.at(-1), turn.kind === "result" ? "" : textOf(turn.content)];
+    const [last, text] = [turns.at(-1), turn.kind === "result" ? "" : extractText(turn.content)];
     if (turn.kind === "user" && text.trim()) turns.push({ kind: "user", text, origin: "external" });
     hasResult ||= turn.kind === "result";
     if (turn.kind !== "assistant") continue;
@@ -167,7 +167,7 @@ function replyWithCalls(
   calls: readonly ToolCall[],
   id: string,
 ): ProxyResponse {
-  const { whole, events } = protocol.replyWith(calls, request.body, {
+  const { whole, events } = protocol.buildReply(calls, request.body, {
     id,
     created: Math.floor(now() / 1000),
   });

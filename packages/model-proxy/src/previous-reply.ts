@@ -3,7 +3,7 @@ import { coreFault, FULL_GRANT, findGrantExcess, NO_GRANT } from "@keelson/core-
 import { deriveEventId, payloadOf } from "@keelson/event-store";
 import type { Json } from "@keelson/inference";
 import { ModelAnswered, StepProposed, ToolStep, toPhaseId } from "@keelson/runs";
-import type { Protocol, Turn } from "./protocols/protocol.js";
+import type { Protocol, WireTurn } from "./protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
 
 /** A call, with the key of its step. */
@@ -31,7 +31,7 @@ export async function findPreviousReply(
   { continuing }: Protocol,
   { caller, project, body }: ProxyRequest,
 ): Promise<PreviousReply | undefined> {
-  const id = continuing?.from(body);
+  const id = continuing?.readReplyId(body);
   if (id === undefined) return undefined;
 
   const [event] = (
@@ -72,7 +72,7 @@ export function continueFromReply(
   { continuing }: Protocol,
   body: Json,
   previous: PreviousReply,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
 ) {
   const answered = new Set(turns.flatMap((turn) => (turn.kind === "result" ? turn.callId : [])));
   const answers = previous.calls.flatMap(({ id, name, removed }) => {

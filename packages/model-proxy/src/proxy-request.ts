@@ -12,7 +12,13 @@ import { normaliseArguments } from "./normalise-arguments.js";
 import { answerWithApprovedCall, answerWithMacro } from "./own-replies.js";
 import type { KeyedCall } from "./previous-reply.js";
 import { continueFromReply, findPreviousReply } from "./previous-reply.js";
-import type { Proposal, Protocol, Review, Sent, Turn } from "./protocols/protocol.js";
+import type {
+  ProposedReply,
+  Protocol,
+  ReplyReviewer,
+  ServerSentEvent,
+  WireTurn,
+} from "./protocols/protocol.js";
 import { readEvents } from "./protocols/read-events.js";
 import { recallMemories } from "./recall-memories.js";
 import { openRecorder } from "./record-request.js";
@@ -31,7 +37,7 @@ export async function proxyRequest(
 ): Promise<ProxyResponse> {
   const exchange = await openExchange(deps, protocol, request);
   exchange.recorder.commitSoon();
-  const review = (proposal: Proposal) => reviewReply(deps, exchange, proposal);
+  const review = (proposal: ProposedReply) => reviewReply(deps, exchange, proposal);
   return (
     (await answerWithApprovedCall(deps, exchange)) ??
     (await answerWithMacro(deps, exchange, review)) ??
@@ -107,7 +113,7 @@ export async function openExchange(
 /** Takes each message and result of the request through the conversation, in order. The model gets each result as it was admitted. */
 async function admitHistory(
   conversation: Conversation,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
   namer: Namer,
   earlier: readonly KeyedCall[],
 ) {
@@ -159,7 +165,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
   const { protocol, request, recorder, previous } = exchange;
   const { body, query = "", headers = {}, signal } = request;
   const run = recorder.run.id;
-  const outgoing = { ...body, ...protocol.changesTo?.(body) };
+  const outgoing = { ...body, ...protocol.buildOverrides?.(body) };
   const json = writeJson(outgoing);
   const need = {
     api: protocol.name,
@@ -177,7 +183,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
   ]);
   let holds: string[] = [];
 
-  const review: Review = async (proposal) => {
+  const review: ReplyReviewer = async (proposal) => {
     const reply = await reviewReply(deps, exchange, proposal);
     const ending = cache.hit
       ? { outcome: "reused" as const, route: cache.hit.route, madeIn: cache.hit.madeIn }
@@ -189,9 +195,9 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
     return reply.reviewed;
   };
 
-  async function* relayStream(texts: AsyncIterable<string>): AsyncIterable<Sent> {
+  async function* relayStream(texts: AsyncIterable<string>): AsyncIterable<ServerSentEvent> {
     try {
-      for await (const event of protocol.stream(readEvents(texts), review, body)) {
+      for await (const event of protocol.filterStream(readEvents(texts), review, body)) {
         upstream.countToken();
         yield event;
       }
@@ -199,8 +205,8 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
       if (signal.aborted && !(signal.reason instanceof Fault)) return;
       const isClientSafe = error instanceof Fault && error.kind !== "internal";
       yield isClientSafe
-        ? protocol.streamError(error.code, error.message)
-        : protocol.streamError("internal_error", "See the gateway's log.");
+        ? protocol.buildErrorEvent(error.code, error.message)
+        : protocol.buildErrorEvent("internal_error", "See the gateway's log.");
       if (!isClientSafe) throw error;
     } finally {
       await upstream.abort();
@@ -209,7 +215,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 
   async function relay(texts: AsyncIterable<string>): Promise<ProxyResponse> {
     if (body.stream === true) return { status: 200, run, events: relayStream(texts) };
-    const reply = await protocol.whole(readJson(await text(texts)) ?? {}, review);
+    const reply = await protocol.filterReply(readJson(await text(texts)) ?? {}, review);
     return { status: 200, run, holds, text: writeJson(reply) };
   }
 
@@ -234,7 +240,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 async function reviewReply(
   deps: ModelProxyDeps,
   { conversation, namer, results }: Exchange,
-  { text, calls, cutOff, hosted = [] }: Proposal,
+  { text, calls, cutOff, hosted = [] }: ProposedReply,
 ): Promise<ReviewedReply> {
   // What the provider's own tools fetched in this same turn has been read by the time of the calls.
   await conversation.hear("assistant", [{ type: "text", text }, ...hosted]);

@@ -4,8 +4,8 @@ import type { RecallHit } from "@keelson/runs";
 import { limitRecall } from "@keelson/runs";
 import type { Seen } from "@keelson/safety";
 import { hashWithSecret } from "./namer.js";
-import type { Protocol, Turn } from "./protocols/protocol.js";
-import { textOf } from "./protocols/protocol.js";
+import type { Protocol, WireTurn } from "./protocols/protocol.js";
+import { extractText } from "./protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
 import { readModelName } from "./request.js";
 
@@ -25,11 +25,11 @@ export async function recallMemories(
   { memory, providers }: ModelProxyDeps,
   { name: api }: Protocol,
   { caller, project, body, conversation, recalls, secret }: ProxyRequest,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
   sensitivity: Sensitivity,
 ): Promise<RecalledMemories | undefined> {
   const asked = recalls
-    ? turns.flatMap((turn) => (turn.kind === "user" ? textOf(turn.content) : []))
+    ? turns.flatMap((turn) => (turn.kind === "user" ? extractText(turn.content) : []))
     : [];
   const query = asked.findLast((text) => text.trim());
   if (!query) return undefined;

@@ -6,10 +6,11 @@ import type { Json, ProviderResponse, Providers } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Budgets, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
 import type { Surroundings, Verdict } from "@keelson/safety";
-import type { Sent } from "./protocols/protocol.js";
+import type { ServerSentEvent } from "./protocols/protocol.js";
 
+/** What the proxy says in place of removed calls, and what it stores. */
 export interface ProxySettings {
-  /** What stands in a reply whose every call was removed. A customer may read it. */
+  /** The text of a reply whose every call was denied, or held. A customer may read it. */
   readonly deniedText?: string;
   readonly heldText?: string;
   /** `metadata` keeps verdicts and usage, and no message, argument or result that is not held. */
@@ -38,7 +39,7 @@ export interface ModelProxyDeps extends RunStores {
   readonly memory?: Pick<Memory, "locate" | "readEvidence">;
   readonly settings?: ProxySettings;
   readonly promoted?: RunPromotions;
-  /** Hears of each held call, in the transaction that journals its reply. */
+  /** Called for each held call, in the transaction that journals its reply. */
   readonly onHeld?: (tx: Transaction, hold: HeldCall) => Promise<void>;
   readonly now: Clock;
   readonly ids: IdGenerator;
@@ -61,12 +62,13 @@ export interface ProxyRequest {
   /** What the provider is to get of the request's own query and headers. */
   readonly query?: string;
   readonly headers?: Readonly<Record<string, string>>;
-  /** If it aborts with a fault as its reason, a stream ends by telling that. */
+  /** If the abort's reason is a `Fault`, a stream ends with that fault as its error event. */
   readonly signal: AbortSignal;
-  /** Hears how the request ended, once that is journaled. */
+  /** Called with the request's ending, once that is journaled. */
   readonly onAnswered?: (answered: AnsweredRequest) => void;
 }
 
+/** How a request ended, with the verdict on each call in its reply. */
 export interface AnsweredRequest extends ModelAnswered {
   readonly verdicts: readonly Verdict["verdict"][];
 }
@@ -78,7 +80,7 @@ export type ProxyResponse = {
   readonly run?: string;
 } & (
   | { readonly text: string; readonly holds?: readonly string[] }
-  | { readonly events: AsyncIterable<Sent> | Iterable<Sent> }
+  | { readonly events: AsyncIterable<ServerSentEvent> | Iterable<ServerSentEvent> }
 );
 
 export const readModelName = ({ model }: Json) =>

@@ -3,7 +3,7 @@ import type { ProviderResponse } from "@keelson/inference";
 import { toResponseBody } from "@keelson/inference";
 import { redactValue } from "@keelson/safety";
 import { z } from "zod";
-import type { Proposal } from "./protocols/protocol.js";
+import type { ProposedReply } from "./protocols/protocol.js";
 import type { ModelProxyDeps } from "./request.js";
 
 const CachedReply = z.object({ route: z.string(), id: z.string().optional(), text: z.string() });
@@ -17,7 +17,7 @@ export interface ResponseCache {
   };
   /** The answer's body. `keep` stores what has been read of it. */
   copy(answer: ProviderResponse & { provider: { name: string } }): AsyncIterable<string>;
-  keep(proposal: Proposal): Promise<void>;
+  keep(proposal: ProposedReply): Promise<void>;
 }
 
 const NO_CACHE: ResponseCache = { copy: ({ body }) => body, keep: async () => {} };

@@ -9,15 +9,16 @@ import { FIRST_SIGNAL } from "./signals/halt.js";
 export interface ClientConversation {
   readonly caller: Caller;
   readonly project: string;
-  /** The client's own id for it. */
+  /** The client's own id for the conversation. */
   readonly conversation: string;
 }
 
+/** The run in which a client's conversation is recorded. */
 export interface ClientRun {
   readonly run: Run;
   /** False if nothing has been journaled for it yet. */
   readonly isStarted: boolean;
-  /** The highest that it has had. A model's replies repeat what it was told, so it never goes down. */
+  /** The highest sensitivity so far. It never goes down, since a model's replies repeat what it was told. */
   readonly sensitivity: Sensitivity;
   /** Whether anyone has ever paused or cancelled it. */
   readonly isSignalled: boolean;

@@ -18,11 +18,11 @@ export const RunStarted = defineEvent({
     model: z.string().optional(),
     /** The id that a recorded run came with. */
     ref: z.string().optional(),
-    /** For a run that a client's own loop drives: how it reaches Keelson, and its id there. */
+    /** For a run that a client's own loop drives: how the client reaches Keelson, and its conversation id. */
     entrance: z.string().optional(),
     conversation: z.string().optional(),
     endUser: z.string().optional(),
-    /** For a workflow's run: its name, and that of the schedule which started it. */
+    /** For a workflow's run: the names of the workflow, and of the schedule that started it. */
     workflow: z.string().optional(),
     schedule: z.string().optional(),
   }),
@@ -43,13 +43,13 @@ export const ModelAnswered = defineEvent({
     plan: RoutePlan.optional(),
     route: z.string().optional(),
     usage: Usage.optional(),
-    /** Until the provider began to answer. */
+    /** The time until the provider began to answer. */
     ms: z.int().optional(),
-    /** For a request that goes on from this reply without repeating it. */
+    /** Set if a later request may continue from this reply without resending it. */
     replyId: z.string().optional(),
-    /** With that: how far its caller could read, and so what the provider may have been told. */
+    /** With `replyId`: what the caller could read, and so what the provider may have been told. */
     reach: Grant.pick({ domains: true, sensitivity: true }).optional(),
-    /** For one that was redeemed or reused, the provider's own. */
+    /** For a redeemed or reused reply: the provider's id for the original reply. */
     madeIn: z.string().optional(),
     calls: z.array(
       z.object({
@@ -123,17 +123,17 @@ export const ResultAdmitted = defineEvent({
     callId: z.string(),
     admission: Admission,
     handle: Id.optional(),
-    /** It is an earlier call's result, and the tool did not run. */
+    /** An earlier call's result was returned, and the tool did not run. */
     reused: z.boolean().optional(),
   }),
 });
 
-const ofWorkflows = { producers: ["workflows"], consumers: ["runs", "workflows"] };
+const byWorkflows = { producers: ["workflows"], consumers: ["runs", "workflows"] };
 
 export const WorkflowTakenUp = defineEvent({
   type: "workflow.taken_up",
   summary: "A process began, or went on with, a workflow's run.",
-  ...ofWorkflows,
+  ...byWorkflows,
   payload: z.strictObject({}),
 });
 
@@ -141,14 +141,14 @@ export const WorkflowSuspended = defineEvent({
   type: "workflow.suspended",
   summary:
     "A run has nothing to do until a person answers, or a time comes. No process holds it meanwhile.",
-  ...ofWorkflows,
+  ...byWorkflows,
   payload: z.strictObject({ until: z.int().optional() }),
 });
 
 export const HoldAwaited = defineEvent({
   type: "workflow.hold_awaited",
   summary: "A step waits for the answer to this hold.",
-  ...ofWorkflows,
+  ...byWorkflows,
   payload: z.strictObject({ key: Id, hold: Id }),
 });
 
@@ -172,11 +172,11 @@ export const RunFinished = defineEvent({
   payload: z.strictObject({
     status: RunStatus,
     error: z.string().optional(),
-    /** A workflow's. */
+    /** A workflow's result. */
     result: z.unknown().optional(),
-    /** What a recording says of itself. */
+    /** Whether an imported recording says that it succeeded. */
     reportedSuccess: z.boolean().optional(),
-    /** Whoever imported that may verify outcomes. */
+    /** The recording was imported by someone who may verify outcomes. */
     isVouchedFor: z.boolean().optional(),
   }),
 });

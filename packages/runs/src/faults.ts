@@ -1,5 +1,6 @@
 import { defineFaults } from "@keelson/core-contracts";
 
+/** Builds a fault with one of this package's codes. */
 export const runFault = defineFaults({
   model_not_configured: "misconfigured",
   outcome_unknown: "conflict",
@@ -10,6 +11,7 @@ export const runFault = defineFaults({
   run_not_found: "not_found",
 });
 
+/** Builds the fault for work that needs a model when none is configured. */
 export const createNoModelFault = () =>
   runFault(
     "model_not_configured",

@@ -1,9 +1,33 @@
-export type { BudgetLimits, Budgets } from "./budgets/budgets.js";
-export { createBudgets } from "./budgets/budgets.js";
-export { believable, completeWithin, totalOf } from "./budgets/complete-within.js";
-export { metered } from "./budgets/metered.js";
-export type { ClientConversation, ClientRun } from "./client-run.js";
-export { findClientRun, toClientRunId } from "./client-run.js";
+// A run, and how to find it.
+export {
+  type ClientConversation,
+  type ClientRun,
+  findClientRun,
+  toClientRunId,
+} from "./client-run.js";
+export { findRuns } from "./reading/find-runs.js";
+export { requireRunStart, requireUnnarrowed } from "./reading/require-run.js";
+export { type Run, type RunStores, toRecordedIdentity, toRecordedRunId } from "./run.js";
+
+// Recording a run.
+export {
+  type AnnouncedCall,
+  announceCall,
+  findAnnouncedConversation,
+} from "./recording/announce-call.js";
+export { type AtFaultPoint, FAULT_POINTS } from "./recording/fault-points.js";
+export {
+  createRecorder,
+  type Recorder,
+  type RecorderOptions,
+  redactCall,
+} from "./recording/recorder.js";
+export { type FinishedStep, type Step, type StepKind, toPhaseId } from "./recording/step.js";
+export { createStepRunner, type StepRunner, type StepRunnerDeps } from "./recording/step-runner.js";
+export type { InTransaction } from "./recording/write-queue.js";
+export { combineLabels, limitRecall, toEnvelope, toMarkIdentity } from "./run.js";
+
+// A run's events. The `summary` of each says what it means.
 export {
   CallJudged,
   HoldAwaited,
@@ -23,74 +47,97 @@ export {
   WorkflowSuspended,
   WorkflowTakenUp,
 } from "./events.js";
-export { createNoModelFault, runFault } from "./faults.js";
-export type { Filing, MessagePayload } from "./message-events.js";
 export {
   AccessLabel,
   AssistantMessage,
+  type Filing,
   filing,
+  type MessagePayload,
   Metadata,
   RuntimeMessage,
   UserMessage,
 } from "./message-events.js";
-export { runOperations } from "./operations.js";
-export type { MacroTurn, RunPromotions } from "./promoted.js";
-export { isByMacro, proposeMacroTurn } from "./promoted.js";
-export { findRuns } from "./reading/find-runs.js";
-export type { PastRun, VerifiedOutcome } from "./reading/past-run.js";
-export { listPastRuns, readPastRun } from "./reading/past-run.js";
-export { queryAllEvents } from "./reading/query-events.js";
-export { requireRunStart, requireUnnarrowed } from "./reading/require-run.js";
-export type { RunEntry, RunState, StepRecord } from "./reading/run-state.js";
-export { applyEvent, foldRun, listModelUses, readRunState } from "./reading/run-state.js";
-export { listScheduledPrompts } from "./reading/scheduled-prompts.js";
-export type { ParsedOutput } from "./reading/tool-output.js";
-export { parseOutput } from "./reading/tool-output.js";
-export { listToolsSeen } from "./reading/tools-seen.js";
-export type { ModelRequest, ToolUse } from "./reading/traffic.js";
-export { macroTurns, modelRequests, toolUses, wentWell } from "./reading/traffic.js";
-export type { CallAnswer, PastCall, RunTurn } from "./reading/turns.js";
-export { SKILL_TOOL_NAME, toCallAnswer } from "./reading/turns.js";
-export { expiringRunEvents, findUnfinishedRuns } from "./reading/unfinished-runs.js";
-export type { AnnouncedCall } from "./recording/announce-call.js";
-export { announceCall, findAnnouncedConversation } from "./recording/announce-call.js";
-export type { AtFaultPoint } from "./recording/fault-points.js";
-export { FAULT_POINTS } from "./recording/fault-points.js";
-export type { Recorder } from "./recording/recorder.js";
-export { createRecorder, redactCall } from "./recording/recorder.js";
-export type { Step, StepKind } from "./recording/step.js";
-export { toPhaseId } from "./recording/step.js";
-export type { StepRunner, StepRunnerDeps } from "./recording/step-runner.js";
-export { createStepRunner } from "./recording/step-runner.js";
-export type { InTransaction } from "./recording/write-queue.js";
-export { countRuns } from "./reports/count-runs.js";
-export { RunList } from "./reports/list-runs.js";
-export { RunReport, readRunReport } from "./reports/run-report.js";
-export type { Prices } from "./reports/usage.js";
-export type { Run, RunStores } from "./run.js";
+
+// The kinds of step, and their results.
+export { type ParsedOutput, parseOutput } from "./reading/tool-output.js";
 export {
-  combineLabels,
-  limitRecall,
-  toEnvelope,
-  toMarkIdentity,
-  toRecordedIdentity,
-  toRecordedRunId,
-} from "./run.js";
-export type { ControlDeps } from "./signals/control.js";
-export { listRunProgress, RunProgress, sendSignal } from "./signals/control.js";
-export type { SignalWatch } from "./signals/halt.js";
-export { readHalt, requireNotHalted, watchSignals } from "./signals/halt.js";
-export type { Completion, RecallHit, ToolStepResult } from "./step-kinds.js";
-export {
+  type Completion,
   joinResultTexts,
   listResultTexts,
   ModelStep,
   PlanStep,
   PromptStep,
+  type RecallHit,
   RecallStep,
   RepairStep,
   ToolStep,
+  type ToolStepResult,
   toRefusal,
   toStepResult,
 } from "./step-kinds.js";
-export type { FinishedStep } from "./recording/step.js";
+
+// Reading one run back.
+export {
+  listPastRuns,
+  type PastRun,
+  readPastRun,
+  type VerifiedOutcome,
+} from "./reading/past-run.js";
+export {
+  applyEvent,
+  foldRun,
+  listModelUses,
+  type RunEntry,
+  type RunState,
+  readRunState,
+  type StepRecord,
+} from "./reading/run-state.js";
+export {
+  type CallAnswer,
+  type PastCall,
+  type RunTurn,
+  SKILL_TOOL_NAME,
+  toCallAnswer,
+} from "./reading/turns.js";
+export { RunReport, readRunReport } from "./reports/run-report.js";
+
+// Reading across runs.
+export { queryAllEvents } from "./reading/query-events.js";
+export { listScheduledPrompts } from "./reading/scheduled-prompts.js";
+export { listToolsSeen } from "./reading/tools-seen.js";
+export {
+  countMacroTurns as macroTurns,
+  listModelRequests as modelRequests,
+  listToolUses as toolUses,
+  type ModelRequest,
+  readRunSuccess as wentWell,
+  type ToolUse,
+} from "./reading/traffic.js";
+export { expiringRunEvents, findUnfinishedRuns } from "./reading/unfinished-runs.js";
+export { countRuns } from "./reports/count-runs.js";
+
+// Pausing, resuming and cancelling.
+export { type ControlDeps, listRunProgress, RunProgress, sendSignal } from "./signals/control.js";
+export { readHalt, requireNotHalted, type SignalWatch, watchSignals } from "./signals/halt.js";
+
+// Token budgets.
+export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budgets.js";
+export {
+  completeWithinBudget as completeWithin,
+  dropInvalidUsage as believable,
+  sumTokens as totalOf,
+} from "./budgets/complete-within-budget.js";
+export { createMeteredModel as metered } from "./budgets/metered-model.js";
+
+// Macros that take a turn in the model's place.
+export {
+  isMacroCall as isByMacro,
+  type MacroTurn,
+  proposeMacroTurn,
+  type RunPromotions,
+} from "./macro-turn.js";
+
+// Operations and faults, for a host.
+export { createNoModelFault, runFault } from "./faults.js";
+export { runOperations } from "./operations.js";
+export type { Prices } from "./reports/usage.js";

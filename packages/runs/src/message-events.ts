@@ -42,6 +42,7 @@ const MessagePayload = z.strictObject({
   isIncomplete: z.literal(true).optional(),
   ...filing,
 });
+/** The payload of a user's, an assistant's or the runtime's message. */
 export type MessagePayload = z.infer<typeof MessagePayload>;
 
 const packages = { producers: ["memory", "runs"], consumers: ["memory", "runs"] };

@@ -5,6 +5,7 @@ import { z } from "zod";
 
 /* The steps that more than one entrance journals. A workflow has further kinds of its own. */
 
+/** A call of a tool. */
 export const ToolStep = {
   kind: "tool",
   proposal: ToolCall,
@@ -15,12 +16,13 @@ export const ToolStep = {
     isError: z.boolean(),
     /** The id under which a withheld result is kept. */
     handle: z.string().optional(),
-    /** In a workflow, which decides by it whether to retry: the reason for a refusal. */
+    /** The reason for a refusal, by which a workflow decides whether to retry. */
     refusal: z.string().optional(),
   }),
 };
 export type ToolStepResult = z.infer<typeof ToolStep.result>;
 
+/** A result's text, part by part. */
 export const listResultTexts = ({ text, more = [] }: ToolStepResult) => [text, ...more];
 
 /** All of a result's text, as a model is given it. */
@@ -49,9 +51,10 @@ const RecallHit = z.object({
   time: z.int(),
   score: z.number(),
 });
+/** Where a recalled passage is, and its score. */
 export type RecallHit = z.infer<typeof RecallHit>;
 
-/** Its result only points at the text, so redacting a memory leaves no copy in the runs that used it. */
+/** A recall of memories. The result only points at their text, so redacting a memory leaves no copy in a run. */
 export const RecallStep = {
   kind: "recall",
   proposal: z.object({ limit: z.int() }),
@@ -82,20 +85,21 @@ const Completion = z.object({
 });
 export type Completion = z.infer<typeof Completion>;
 
+/** A workflow's prompt to a model. */
 export const PromptStep = {
   kind: "prompt",
   proposal: z.object({ text: z.string() }),
   result: Completion,
 };
 
-/** Its text is a failed call's new arguments, as JSON. */
+/** Asks a model to repair a failed call. The result's text is the new arguments, as JSON. */
 export const RepairStep = {
   kind: "repair",
   proposal: z.object({ problem: z.string() }),
   result: Completion,
 };
 
-/** Its text is a workflow, as JSON. */
+/** Asks a model for a plan. The result's text is a workflow, as JSON. */
 export const PlanStep = {
   kind: "plan",
   proposal: z.object({ tools: z.array(z.string()) }),

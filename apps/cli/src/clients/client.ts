@@ -1,7 +1,7 @@
 import type { ToolResult } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime";
 import type { AdmittedOutput } from "@keelson/safety";
-import type { Payload } from "../hooks/payload.js";
+import type { HookPayload } from "../hooks/payload.js";
 
 /** The point of a conversation at which a hook fires, which decides what memory does. */
 export type HookPhase = "start" | "prompt" | "reply" | "pause";
@@ -18,9 +18,9 @@ export interface GateHooks {
   /** Whether the client can ask its user about a held call. */
   readonly asks: boolean;
   stop(verdict: "ask" | "deny", reason: string): object;
-  readResult(payload: Payload): ToolResult;
+  readResult(payload: HookPayload): ToolResult;
   /** What to print so that the model reads the admitted result instead. */
-  replace(admitted: AdmittedOutput, payload: Payload): object;
+  replace(admitted: AdmittedOutput, payload: HookPayload): object;
 }
 
 export interface ClientHooks {

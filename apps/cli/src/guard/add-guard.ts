@@ -6,7 +6,7 @@ import { GROUPS } from "../operations/presentation.js";
 import { printJson, printResult } from "../terminal/print.js";
 import { createPolicyOption } from "../with-keelson.js";
 import { setPaused } from "./pause.js";
-import { replay } from "./replay.js";
+import { printReplay } from "./replay.js";
 
 /** The checkpoint's commands that need no store. */
 export function addGuard(program: Command, signal: AbortSignal): void {
@@ -23,7 +23,9 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .argument("<runs>", "a file with one run a line")
     .addOption(createPolicyOption())
     .option("--end-user <id>", "the customer whom the runs were for")
-    .action((path: string, options) => replay(path, { ...options, ...program.opts() }, signal));
+    .action((path: string, options) =>
+      printReplay(path, { ...options, ...program.opts() }, signal),
+    );
 
   for (const [name, summary, said] of [
     [

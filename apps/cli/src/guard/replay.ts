@@ -5,7 +5,7 @@ import { homeOf, policyFileOf } from "@keelson/runtime/gate";
 import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 
-export async function replay(
+export async function printReplay(
   path: string,
   options: { policy?: string; endUser?: string; json?: boolean },
   signal: AbortSignal,

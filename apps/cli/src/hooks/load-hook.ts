@@ -7,7 +7,7 @@ import type { runHook } from "./run-hook.js";
 /** The name of `run-hook.ts` as one script, which `bundle.js` fills in. */
 declare const HOOK_SCRIPT: string;
 
-/** Runs a hook from V8's code cache, since compiling would take most of its time. False if these are not a hook's words. */
+/** Runs a hook from V8's code cache, since compiling would take most of its time. False if `args` are not a hook's. */
 export async function runCachedHook(beside: string, args: string[]): Promise<boolean> {
   const load = createRequire(beside);
   const filename = load.resolve(`./${HOOK_SCRIPT}`);
@@ -19,14 +19,14 @@ export async function runCachedHook(beside: string, args: string[]): Promise<boo
 
   const event = await module.exports.runHook(args, HOOK_SCRIPT);
   if (event === undefined) return false;
-  // The cache holds only the functions that have run, and each event runs others.
+  // The cache holds only the functions that have run, and each kind of event runs different ones.
   const covered = script.cachedDataRejected ? [] : events;
   if (/^\w{1,30}$/.test(event) && !covered.includes(event))
     writeCache(file, [...covered, event], script.createCachedData());
   return true;
 }
 
-/** V8 would run a damaged cache without noticing. */
+/** Checks the cache's checksum, since V8 would run a damaged cache without noticing. */
 function readCache(file: string): { events: string[]; cachedData?: Buffer } {
   try {
     const bytes = readFileSync(file);

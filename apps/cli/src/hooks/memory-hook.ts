@@ -1,17 +1,17 @@
 import { identifyClient } from "@keelson/runtime/gate";
-import { type ClientName } from "../clients/clients.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
+import type { ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { locateClient } from "./locate-client.js";
-import { type Payload } from "./payload.js";
-import { captureAt, contextAt } from "./remember-turn.js";
-import { type ClientHooks, type HookPhase } from "../clients/client.js";
+import type { HookPayload } from "./payload.js";
+import { captureTurn, recallContext } from "./remember-turn.js";
 
-/** The context goes into `said` first, so that the model gets it even if storing the turn takes too long. */
-export function remember(
+/** Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing times out. */
+export function runMemoryHook(
   name: ClientName,
   hooks: ClientHooks,
-  moment: HookPhase,
-  payload: Payload,
+  phase: HookPhase,
+  payload: HookPayload,
   said: { context?: string },
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
@@ -19,7 +19,7 @@ export function remember(
     const caller = await identifyClient(host, locateClient(name, payload));
     if (caller.workplace?.excluded) return;
     const methods = keelson.as(caller);
-    said.context = (await contextAt(moment, methods, payload)) || undefined;
-    await captureAt(moment, methods, hooks, payload);
+    said.context = (await recallContext(phase, methods, payload)) || undefined;
+    await captureTurn(phase, methods, hooks, payload);
   });
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 const text = z.string().min(1).optional().catch(undefined);
 
 /** The fields that the hooks need, under every name that a client has for them. */
-const Payload = z
+const HookPayload = z
   .object({
     hook_event_name: text,
     hookEventName: text,
@@ -54,7 +54,7 @@ const Payload = z
       "",
     ),
   }));
-export type Payload = z.output<typeof Payload>;
+export type HookPayload = z.output<typeof HookPayload>;
 
 /** Who wrote a prompt, where the client says so. A subagent's was written by its parent, and a wake-up by the model. */
 function findAuthor({ agent_id, source }: { agent_id?: string; source?: string }) {
@@ -72,8 +72,8 @@ function writeArguments(input: unknown): string {
   }
 }
 
-export function readPayload(input: string): Payload {
+export function readPayload(input: string): HookPayload {
   const given = parseJsonObject(input);
   if (!given) throw coreFault("invalid_input", "A hook takes its client's JSON object on stdin.");
-  return Payload.parse(given);
+  return HookPayload.parse(given);
 }

@@ -1,45 +1,45 @@
 import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
-import { type Methods } from "@keelson/runtime";
+import type { Methods } from "@keelson/runtime";
 import { readTypedText } from "@keelson/safety";
-import { type Payload } from "./payload.js";
-import { type ClientHooks, type HookPhase } from "../clients/client.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
+import type { HookPayload } from "./payload.js";
 
 /** Leaves the client time to start, however slow the model is. */
 const SUMMARY_SECONDS = 8;
 
-/** What the model should be told at this moment, if anything. */
-export async function contextAt(
-  moment: HookPhase,
+/** Recalls what the model should be told at this phase, if anything. */
+export async function recallContext(
+  phase: HookPhase,
   keelson: Methods,
-  { prompt, conversation }: Payload,
+  { prompt, conversation }: HookPayload,
 ) {
-  const typed = moment === "prompt" && readTypedText(prompt).text;
+  const typed = phase === "prompt" && readTypedText(prompt).text;
   if (typed) return (await keelson.glance({ prompt: typed, conversation })).text;
-  if (moment !== "start") return undefined;
+  if (phase !== "start") return undefined;
   const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
   return empty ? undefined : text;
 }
 
 /** Stores what has been said, from wherever this client makes it known. */
-export async function captureAt(
-  moment: HookPhase,
+export async function captureTurn(
+  phase: HookPhase,
   keelson: Methods,
   { turnsFrom }: ClientHooks,
-  payload: Payload,
+  payload: HookPayload,
 ) {
   const { transcript, conversation, turn, prompt, author, reply } = payload;
-  if (moment === "start") return;
+  if (phase === "start") return;
   if (turnsFrom === "transcript") {
-    if (moment === "prompt" || !transcript) return;
-    if (reply) await untilWritten(transcript, reply);
+    if (phase === "prompt" || !transcript) return;
+    if (reply) await waitForReply(transcript, reply);
     if (existsSync(transcript)) await keelson.messagesFollow({ path: transcript });
     return;
   }
 
   const typed = author === "machine" ? "" : readTypedText(prompt).text;
-  const [role, content] = moment === "prompt" ? ["user", typed] : ["assistant", reply];
+  const [role, content] = phase === "prompt" ? ["user", typed] : ["assistant", reply];
   if (!content?.trim() || !conversation) return;
   // One turn can take several prompts.
   const id = turn && [conversation, turn, role, content.length].join("/");
@@ -47,7 +47,7 @@ export async function captureAt(
 }
 
 /** Claude Code says that a turn has ended a moment before its last reply reaches the transcript. */
-async function untilWritten(transcript: string, reply: string): Promise<void> {
+async function waitForReply(transcript: string, reply: string): Promise<void> {
   const ending = JSON.stringify(reply.trim().split("\n").at(-1)).slice(1, -1);
   for (let tries = 0; tries < 20; tries += 1) {
     const tail = await readTail(transcript, 256 * 1024);

@@ -27,7 +27,7 @@ import { recordOutcome } from "../guard/tally.js";
 import { printJson } from "../terminal/print.js";
 import { readStdin } from "../terminal/read-stdin.js";
 import { locateClient } from "./locate-client.js";
-import { type Payload, readPayload } from "./payload.js";
+import { type HookPayload, readPayload } from "./payload.js";
 
 /* One hook, from top to bottom: read what the client sent, take it through the checkpoint or to memory, and print the answer. */
 
@@ -70,7 +70,7 @@ export async function runHook(args: string[], build: string): Promise<string | u
   const gate = values["memory-only"] ? undefined : hooks.gate;
   const options = { name, hooks, gate, observes, build, remembers: !values["guard-only"] };
 
-  let payload: Payload;
+  let payload: HookPayload;
   try {
     payload = readPayload((await readStdin(MAX_PAYLOAD_MIB)).toString());
   } catch (error) {
@@ -95,7 +95,7 @@ export async function runHook(args: string[], build: string): Promise<string | u
 async function guardCall(
   options: HookOptions,
   gate: GateHooks,
-  payload: Payload,
+  payload: HookPayload,
 ): Promise<object | undefined> {
   if (isPaused()) return undefined;
   const { event, call, server } = payload;
@@ -133,7 +133,7 @@ async function guardCall(
 async function hearMidTurnSpeech(
   conversation: Conversation,
   { name }: HookOptions,
-  { transcript }: Payload,
+  { transcript }: HookPayload,
 ) {
   if (name !== "claude-code" || !transcript) return;
   for (const { id, text, origin } of await readMidTurnSpeech(transcript))
@@ -163,7 +163,7 @@ async function admitResult(
   conversation: Conversation,
   gate: GateHooks,
   call: ToolCall,
-  payload: Payload,
+  payload: HookPayload,
 ) {
   const admitted = await conversation.admit(call, gate.readResult(payload));
   if (admitted.admission.outcome === "accept") return undefined;
@@ -172,7 +172,7 @@ async function admitResult(
 }
 
 /** A conversation's start, a prompt or a turn's end. Memory must never stop someone's work, so a failure is only a warning. */
-async function answerTurn(options: HookOptions, payload: Payload): Promise<void> {
+async function answerTurn(options: HookOptions, payload: HookPayload): Promise<void> {
   const { name, hooks, gate } = options;
   const moment = Object.hasOwn(hooks.events, payload.event)
     ? hooks.events[payload.event]
@@ -189,14 +189,14 @@ async function answerTurn(options: HookOptions, payload: Payload): Promise<void>
     if (gate && (moment === "start" || moment === "prompt"))
       await hearPrompt(options, payload).then(warn, warnOfFailure);
     if (moment && options.remembers)
-      await (await import("./memory-hook.js")).remember(name, hooks, moment, payload, answer);
+      await (await import("./memory-hook.js")).runMemoryHook(name, hooks, moment, payload, answer);
   }
   await withDeadline(work()).catch(warnOfFailure);
   printAnswer(hooks, payload.event, answer);
 }
 
 /** Puts the prompt, if there is one, before the checkpoint. Returns what the user should be warned of. */
-async function hearPrompt(options: HookOptions, payload: Payload): Promise<string | undefined> {
+async function hearPrompt(options: HookOptions, payload: HookPayload): Promise<string | undefined> {
   if (!existsSync(policyFileOf(process.env))) return undefined;
   const { prompt, author } = payload;
   return withConversation(options, payload, async ({ conversation, warning }) => {
@@ -221,7 +221,7 @@ interface HookConversation {
 /** Opens the store and the client's conversation, for as long as `use` takes. */
 async function withConversation<Result>(
   { name, hooks, observes, build }: HookOptions,
-  payload: Payload,
+  payload: HookPayload,
   use: (opened: HookConversation) => Promise<Result>,
 ) {
   const { database, surroundings, workplaceOf } = await loadStore(process.env);

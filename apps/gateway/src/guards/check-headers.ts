@@ -1,8 +1,8 @@
 import { coreFault, Id, ProjectName, Sensitivity } from "@keelson/core-contracts";
-import { type MiddlewareHandler } from "hono";
+import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { isModelRoute } from "../models/model-routes.js";
-import { Customer, HeaderName } from "./customer.js";
+import { CustomerHeaders, HeaderName } from "./customer.js";
 import { PersonHeaders } from "./person.js";
 
 export const ProjectHeader = z.object({
@@ -36,7 +36,7 @@ export const checkHeaders: MiddlewareHandler = (context, next) => {
   const more = isModelRoute(context)
     ? ModelHeaders.shape
     : req.path === "/v1/events" && ProjectHeader.shape;
-  const heeded = Object.keys({ ...Customer.shape, ...PersonHeaders.shape, ...more });
+  const heeded = Object.keys({ ...CustomerHeaders.shape, ...PersonHeaders.shape, ...more });
   const stray = Object.keys(req.header()).find(
     (name) => name.startsWith("x-keelson-") && !heeded.includes(name),
   );

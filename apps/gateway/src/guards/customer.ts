@@ -16,15 +16,15 @@ export const HeaderName = z
   })
   .pipe(Name);
 
-export const Customer = z.object({
+export const CustomerHeaders = z.object({
   "x-keelson-end-user": HeaderName.optional().describe("The customer for whom the key acts."),
   "x-keelson-conversation": HeaderName.optional().describe("Your own id for the conversation."),
 });
 
-/** A key may narrow itself to one of its customers, on any route. */
-export function customerOf(caller: Caller, headers: Record<string, string>) {
+/** Narrows a caller to the customer whom the headers name. Any key may do this, on any route. */
+export function narrowToCustomer(caller: Caller, headers: Record<string, string>) {
   const { "x-keelson-end-user": endUser, "x-keelson-conversation": conversation } = parse(
-    Customer,
+    CustomerHeaders,
     headers,
   );
   return {

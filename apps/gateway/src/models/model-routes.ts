@@ -11,7 +11,7 @@ export interface ModelRoute {
   readonly streams?: true;
   ask(
     models: Keelson["host"]["models"],
-    exchange: ProxyRequest,
+    request: ProxyRequest,
     id?: string,
   ): Promise<ProxyResponse>;
 }
@@ -22,7 +22,7 @@ const TITLES = {
   messages: "Anthropic's Messages",
 };
 
-/** The providers' own routes. */
+/** The routes that mirror the providers' APIs. */
 export const MODEL_ROUTES: readonly ModelRoute[] = [
   ...Object.values(PROTOCOLS).map(
     (protocol): ModelRoute => ({
@@ -30,32 +30,32 @@ export const MODEL_ROUTES: readonly ModelRoute[] = [
       path: `/v1/${protocol.path}`,
       summary: `${TITLES[protocol.name]}, through the checkpoint.`,
       streams: true,
-      ask: (models, exchange) => models.converse(protocol, exchange),
+      ask: (models, request) => models.converse(protocol, request),
     }),
   ),
   {
     method: "POST",
     path: "/v1/messages/count_tokens",
     summary: "Anthropic's count of a request's tokens.",
-    ask: (models, exchange) => models.countTokens(PROTOCOLS.messages, exchange),
+    ask: (models, request) => models.countTokens(PROTOCOLS.messages, request),
   },
   {
     method: "POST",
     path: "/v1/embeddings",
     summary: "OpenAI's Embeddings.",
-    ask: (models, exchange) => models.embed(exchange),
+    ask: (models, request) => models.embed(request),
   },
   {
     method: "GET",
     path: "/v1/models",
     summary: "The providers' models.",
-    ask: (models, exchange) => models.listModels(exchange),
+    ask: (models, request) => models.listModels(request),
   },
   {
     method: "GET",
     path: "/v1/models/:id",
     summary: "One of them.",
-    ask: (models, exchange, id) => models.listModels(exchange, id),
+    ask: (models, request, id) => models.listModels(request, id),
   },
 ];
 

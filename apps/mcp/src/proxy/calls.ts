@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { type Conversation } from "@keelson/checkpoint";
-import { type ToolArguments } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type AdmittedOutput } from "@keelson/safety";
-import { type CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { type RelayOptions } from "./relay-options.js";
+import type { Conversation } from "@keelson/checkpoint";
+import type { ToolArguments } from "@keelson/core-contracts";
+import type { Keelson } from "@keelson/runtime";
+import type { AdmittedOutput } from "@keelson/safety";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { RelayOptions } from "./relay-options.js";
 
-/** Another server's tool, or Keelson's own for paging, through the checkpoint. */
-export async function callThrough(
+/** Calls another server's tool, or Keelson's paging tool, through the checkpoint. */
+export async function callGuardedTool(
   { host: { registry } }: Keelson,
   conversation: Conversation,
   { name, arguments: args = {} }: { name: string; arguments?: ToolArguments },
@@ -19,10 +19,10 @@ export async function callThrough(
   );
   if (!output) return { content: [{ type: "text", text: message }], isError: true };
   if (message) relaying.warn(message);
-  return asToolResult(output);
+  return toToolResult(output);
 }
 
-function asToolResult({ value, isError, handle }: AdmittedOutput): CallToolResult {
+function toToolResult({ value, isError, handle }: AdmittedOutput): CallToolResult {
   // A client checks any other result against the tool's output schema, which a notice would fail.
   const failure = (isError || handle !== undefined) && { isError: true };
   return typeof value === "string"

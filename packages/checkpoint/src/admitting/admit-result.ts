@@ -7,22 +7,26 @@ import { isObserving, toHolderId } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import type { Held, Hold } from "../holding/hold.js";
 import { openHold } from "../holding/hold-call.js";
+import { limitNesting } from "./limit-nesting.js";
 import { PAGE_TOOL } from "./paging.js";
-import { textsOf } from "./result-texts.js";
-import { withinDepth } from "./within-depth.js";
+import { extractResultTexts } from "./result-texts.js";
 
 /** How long a withheld result can be released and read. */
 const HANDLE_MINUTES = 7 * 24 * 60;
 
 export interface AdmitOptions {
   /**
-   * For a client that sends every result again with each request, and has no tool to page one: the id under which
-   * this result waits if it is withheld. Once released it is let through, and a result that is only too long is cut.
+   * For a client that resends every result with each request, and has no paging tool. Returns the id
+   * of the hold to use if this result is withheld. A released result is then let through, and a result
+   * that is merely too long is cut.
    */
   readonly resentAs?: () => string;
 }
 
-/** Decides what the model may read of a result. Observing changes what it is given, and never what counts as read. */
+/**
+ * Decides what the model may read of a result. In observe-only mode it gets the original, but the
+ * admitted text is recorded.
+ */
 export async function admitResult(
   deps: ConversationDeps,
   context: CallContext,
@@ -32,11 +36,11 @@ export async function admitResult(
 ): Promise<AdmittedOutput> {
   const policy = deps.policy();
   const limit = policy.definition.maxResultCharacters;
-  const { value, isError } = withinDepth(output);
-  const length = textsOf(value).reduce((sum, text) => sum + text.length, 0);
+  const { value, isError } = limitNesting(output);
+  const length = extractResultTexts(value).reduce((sum, text) => sum + text.length, 0);
   const alias = deps.registry?.tools.get(call.name)?.listing?.definition.name;
   const { admission, result } = await admit(policy, { name: call.name, alias }, value, length);
-  const texts = textsOf(result);
+  const texts = extractResultTexts(result);
 
   if (isObserving(policy, context))
     return { value: output.value, isError: output.isError, admission, texts: cutParts(texts) };
@@ -69,7 +73,7 @@ export async function admitResult(
   return { ...replaceWith(notice), handle: id, withheld };
 }
 
-/** As much of each part, in order, as the journal has room for. */
+/** Cuts a result's parts, in order, to the room that the journal has. */
 function cutParts(texts: readonly string[]): string[] {
   let room = MAX_KEPT_CHARACTERS;
   return texts.map((text) => {
@@ -79,7 +83,7 @@ function cutParts(texts: readonly string[]): string[] {
   });
 }
 
-/** A hold that has lapsed unanswered is followed by another, whose id follows from its own. */
+/** If the hold has expired unanswered, a new hold is opened, with an id derived from the old one. */
 async function findOrOpenHold(
   deps: ConversationDeps,
   context: CallContext,

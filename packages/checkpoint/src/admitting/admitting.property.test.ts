@@ -1,7 +1,7 @@
 import { cutTo, pageOf } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { textsOf } from "./result-texts.js";
+import { extractResultTexts } from "./result-texts.js";
 
 const text = fc.string({ unit: fc.constantFrom(..."aé😀𠀀") });
 const length = fc.integer({ min: 1, max: 12 });
@@ -48,14 +48,16 @@ it("gives texts for any result, with every text part among them", () => {
       fc.array(odd, { maxLength: 3 }),
       fc.jsonValue(),
       (said, others, structuredContent) => {
-        const texts = textsOf({
+        const texts = extractResultTexts({
           content: [{ type: "text", text: said }, ...others],
           structuredContent,
         });
 
         expect(texts[0]).toBe(said);
         expect(
-          [...texts, ...textsOf(structuredContent)].filter((one) => typeof one !== "string"),
+          [...texts, ...extractResultTexts(structuredContent)].filter(
+            (one) => typeof one !== "string",
+          ),
         ).toEqual([]);
       },
     ),

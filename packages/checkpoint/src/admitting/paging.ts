@@ -11,7 +11,7 @@ export const PageRequest = z.object({
   offset: z.int().min(0).default(0).describe("The character to start at."),
 });
 
-/** Every entrance answers this tool by itself, so no policy has to list it. */
+/** The tool that pages through a withheld result. The checkpoint answers it, so no policy has to list it. */
 export const PAGE_TOOL: ToolDescription = {
   name: "keelson_result",
   description: "Read a page of a result that Keelson put behind a handle.",
@@ -25,7 +25,7 @@ export const PAGE_TOOL: ToolDescription = {
   },
 };
 
-/** A page for whoever made the call, and for nobody else. */
+/** Reads a page of a withheld result. Only the caller who made the call may read it. */
 export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, args: unknown) {
   const failure = (value: string) => ({ value, isError: true });
   const request = check(PageRequest, args);

@@ -7,9 +7,9 @@ import { isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import { admitResult } from "./admit-result.js";
 import { PAGE_TOOL, readPage } from "./paging.js";
-import { forgetReads, reusable } from "./reuse.js";
+import { invalidateReads, lookUpReusable } from "./reuse.js";
 
-/** Runs a call that has been allowed, unless its answer is at hand, and admits the result. */
+/** Runs an allowed call, unless an earlier result can be reused, and admits the result. */
 export async function performCall(
   deps: ConversationDeps,
   context: CallContext,
@@ -27,12 +27,17 @@ export async function performCall(
   const seconds = isObserving(policy, context) ? undefined : getCacheSeconds(policy, call.name);
   if (seconds === undefined) {
     // A write that was cancelled may still have been made.
-    const output = await execute().finally(() => forgetReads(deps, policy, context, call));
+    const output = await execute().finally(() => invalidateReads(deps, policy, context, call));
     return admitResult(deps, context, call, output);
   }
 
   const listing = deps.registry?.tools.get(call.name)?.listing;
-  const kept = await reusable(deps, context, [context.folder, call.name, listing, args], seconds);
+  const kept = await lookUpReusable(
+    deps,
+    context,
+    [context.folder, call.name, listing, args],
+    seconds,
+  );
   if ("earlier" in kept) {
     const output = { value: JSON.parse(kept.earlier), isError: false };
     return { ...(await admitResult(deps, context, call, output)), reused: true };

@@ -6,7 +6,7 @@ import {
   toCanonicalJson,
 } from "@keelson/core-contracts";
 
-interface Part {
+interface ResultPart {
   readonly type: string;
   readonly text?: unknown;
   readonly resource?: {
@@ -16,14 +16,17 @@ interface Part {
   };
 }
 
-const isParts = (value: unknown): value is Part[] =>
+const isPartList = (value: unknown): value is ResultPart[] =>
   Array.isArray(value) &&
   value.every((part) =>
     /^((input_)?(text|image|audio|file)|image_url|resource|resource_link)$/.test(part?.type),
   );
 
-/** All the text of a result, each part by itself so that its fields can be told apart. It knows MCP's form, and the providers' lists of parts. */
-export function textsOf(result: unknown): string[] {
+/**
+ * Extracts a result's text part by part, so that each part's fields can be told apart. Reads MCP's and
+ * providers' forms.
+ */
+export function extractResultTexts(result: unknown): string[] {
   if (typeof result === "string") return [result];
   if (result === undefined) return [""];
   const { content = result, structuredContent } = (result ?? {}) as {
@@ -31,16 +34,16 @@ export function textsOf(result: unknown): string[] {
     structuredContent?: unknown;
   };
   const isMcp =
-    isParts(content) &&
+    isPartList(content) &&
     (content === result
       ? content.length > 0
       : Object.keys(result ?? {}).every((name) =>
           /^(content|structuredContent|isError|_meta)$/.test(name),
         ));
-  if (!isMcp) return [jsonOf(result)];
+  if (!isMcp) return [toReadableJson(result)];
 
-  const texts = content.map(textOf);
-  // Servers give the same twice: as JSON, or as text that a field or two wrap.
+  const texts = content.map(readPartText);
+  // Servers often repeat `structuredContent` in `content`, either as JSON or as its fields' text.
   const isRepeated =
     Object.values(structuredContent ?? {}).every((value) => texts.includes(value)) ||
     texts.some(
@@ -48,15 +51,15 @@ export function textsOf(result: unknown): string[] {
         !nestsTooDeep(text) &&
         toCanonicalJson(parseJsonObject(text)) === toCanonicalJson(structuredContent),
     );
-  return isRepeated ? texts : [...texts, jsonOf(structuredContent)];
+  return isRepeated ? texts : [...texts, toReadableJson(structuredContent)];
 }
 
-const jsonOf = (value: unknown) =>
+const toReadableJson = (value: unknown) =>
   JSON.stringify(
     mapStrings(value, (text, field) => (isBase64File(text, field) ? "[binary data]" : text)),
   );
 
-function textOf(part: Part): string {
+function readPartText(part: ResultPart): string {
   const { type, resource, text = resource?.text } = part;
   if (typeof text === "string") return text;
   if (type === "resource_link") return `[link] ${JSON.stringify(part)}`;

@@ -10,8 +10,11 @@ const MAX_REUSED_CHARACTERS = 2_000_000;
 
 export type Reusable = { readonly earlier: string } | { keep(answer: string): Promise<void> };
 
-/** The answer that this caller got to the same question with the same access, or else a place for it. A write in the project clears both. */
-export async function reusable(
+/**
+ * Finds the answer that this caller got to the same question with the same grant, or reserves a place
+ * for one. A write in the project clears both answers and reservations.
+ */
+export async function lookUpReusable(
   { store, now }: CheckpointDeps,
   party: Party,
   question: unknown,
@@ -27,8 +30,8 @@ export async function reusable(
   };
 }
 
-/** Anything but a read may change what any read would return. */
-export async function forgetReads(
+/** Clears a project's reusable results unless the call only reads, since a write may change any of them. */
+export async function invalidateReads(
   { store }: CheckpointDeps,
   policy: Policy,
   { project }: CallContext,

@@ -14,20 +14,20 @@ import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
 import type { Approve } from "../deps.js";
 import { checkpointFault } from "../faults.js";
-import { ownersAnswer } from "../holding/answer-hold.js";
+import { toOwnerAnswer } from "../holding/answer-hold.js";
 import type { Hold } from "../holding/hold.js";
-import { openUnstoredConversation } from "../in-memory/memory-conversation.js";
 import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
-import { surroundingsAt } from "../surroundings.js";
+import { openUnstoredConversation } from "../in-memory/unstored-conversation.js";
+import { createSurroundings } from "../surroundings.js";
 import type { Guardable, Guarded, PolicyFor } from "./typed-policy.js";
-import { wrap } from "./wrap.js";
+import { wrapTool } from "./wrap-tool.js";
 
 const GuardState = StoreState.extend({
   version: z.literal(1),
   endUser: z.string().optional(),
   seen: z.array(Seen),
 });
-/** JSON. Keep it on your server: whoever can change it can approve calls. */
+/** A guard's saved conversation, as JSON. Keep it on your server: whoever can change it can approve calls. */
 export type GuardState = z.infer<typeof GuardState>;
 
 /** Text, or a list of chat messages as OpenAI, Anthropic or the AI SDK has them. */
@@ -44,6 +44,7 @@ const NoteLabels = z.strictObject({
   id: z.string().optional(),
 });
 
+/** The tools to guard, their policy, and the conversation so far. */
 export interface GuardOptions<Tools> {
   readonly tools?: Tools;
   readonly policy:
@@ -96,6 +97,7 @@ const Options = z.strictObject({
   folder: z.string().optional(),
 } satisfies Record<keyof GuardOptions<never>, z.ZodType>);
 
+/** Puts a set of tools behind a policy, for one conversation. */
 export function createGuard<Tools extends Record<string, Guardable> = Record<never, never>>(
   options: GuardOptions<Tools>,
 ): Guard<Tools> {
@@ -123,7 +125,7 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
     store: createMemoryStore(now, saved),
     advise: ({ id, verdict }) => `A person can ${verdict ? "approve" : "release"} it as ${id}.`,
     context: {
-      ...surroundingsAt(folder),
+      ...createSurroundings(folder),
       caller: { ...OWNER, onBehalfOf: endUser ? { endUser } : undefined },
     },
   });
@@ -144,9 +146,9 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
 
   const entries = Object.entries<Guardable>(options.tools ?? {});
   const tools = entries.map(([name, tool]): [string, unknown] => {
-    if (typeof tool === "function") return [name, wrap(wrapping, name, tool)];
+    if (typeof tool === "function") return [name, wrapTool(wrapping, name, tool)];
     if (tool.execute)
-      return [name, { ...tool, execute: wrap(wrapping, name, tool.execute.bind(tool)) }];
+      return [name, { ...tool, execute: wrapTool(wrapping, name, tool.execute.bind(tool)) }];
     throw coreFault(
       "invalid_input",
       `${name} has no execute function, so it runs where no guard can see it. Pass it to the model apart from guard.tools.`,
@@ -171,14 +173,14 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
     hear,
     page,
     tools: Object.fromEntries(tools) as Guarded<Tools>,
-    wrap: (name, run) => wrap(wrapping, name, run as never) as never,
+    wrap: (name, run) => wrapTool(wrapping, name, run as never) as never,
     note: (text, labels = {}) =>
       conversation.note({ kind: "memory", text, ...parse(NoteLabels, labels) }),
     waiting: () => checkpoint.holds.listWaiting(OWNER.grant, Infinity),
     async answer(id, answer) {
       const hold = await checkpoint.holds.find(id);
       if (!hold) throw checkpointFault("hold_not_found", `Nothing waits under the id ${id}.`);
-      await checkpoint.holds.answer(hold, ownersAnswer(answer));
+      await checkpoint.holds.answer(hold, toOwnerAnswer(answer));
     },
     state: () => structuredClone({ ...saved, version: 1, seen }),
   };

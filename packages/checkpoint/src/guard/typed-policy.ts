@@ -5,32 +5,32 @@ export type Guardable =
   | ((input: never, ...rest: never[]) => unknown)
   | { readonly execute?: (input: never, ...rest: never[]) => unknown };
 
-type InputOf<Tool> = Tool extends (input: infer Input, ...rest: never[]) => unknown
+type ToolInput<Tool> = Tool extends (input: infer Input, ...rest: never[]) => unknown
   ? Input
   : Tool extends { execute?: infer Execute }
-    ? InputOf<NonNullable<Execute>>
+    ? ToolInput<NonNullable<Execute>>
     : never;
 
-type Named<Input> = unknown extends Input
+type ArgumentName<Input> = unknown extends Input
   ? string
   : (keyof Input & string) | `${keyof Input & string}.${string}`;
 type AnyRule = NonNullable<PolicyDefinition["tools"]>[string];
 
-type RuleFor<Input> = Omit<AnyRule, "sensitive" | "arguments"> & {
-  readonly sensitive?: readonly Named<Input>[];
+type TypedRule<Input> = Omit<AnyRule, "sensitive" | "arguments"> & {
+  readonly sensitive?: readonly ArgumentName<Input>[];
   readonly arguments?: {
-    readonly [Name in Named<Input>]?: NonNullable<AnyRule["arguments"]>[string];
+    readonly [Name in ArgumentName<Input>]?: NonNullable<AnyRule["arguments"]>[string];
   };
 };
 
 /** A policy in which the compiler checks each tool's and each argument's name. */
 export type PolicyFor<Tools> = Omit<PolicyDefinition, "tools"> & {
-  readonly tools?: { readonly [Name in keyof Tools]?: RuleFor<InputOf<Tools[Name]>> } & {
+  readonly tools?: { readonly [Name in keyof Tools]?: TypedRule<ToolInput<Tools[Name]>> } & {
     readonly [glob: `${string}${"*" | "{"}${string}`]: AnyRule;
   };
 };
 
-/** A plain function that was synchronous is no longer. */
+/** The guarded tools. A synchronous function becomes asynchronous. */
 export type Guarded<Tools> = {
   [Name in keyof Tools]: Tools[Name] extends (...given: infer Given) => infer Result
     ? (...given: Given) => Promise<Awaited<Result>>

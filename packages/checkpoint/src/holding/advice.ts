@@ -2,27 +2,27 @@ import type { Verdict } from "@keelson/safety";
 import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 
-/** Where holds are kept in the user's store. */
-export const adviseById: CheckpointDeps["advise"] = ({ id, verdict }) =>
+/** The advice for a hold that is stored, and so can be answered by its id. */
+export const adviseApproveCommand: CheckpointDeps["advise"] = ({ id, verdict }) =>
   verdict
     ? `The user can allow it once with "keelson approve ${id}", or from now on with "keelson approve ${id} --always". Then make the same call again.`
     : `The user can release it with "keelson release ${id}".`;
 
-/** Where they are not. */
-export const adviseByValue: CheckpointDeps["advise"] = ({ tool, verdict }) =>
+/** The advice for a hold that is not stored. */
+export const adviseAllowCommand: CheckpointDeps["advise"] = ({ tool, verdict }) =>
   verdict
-    ? `The user can allow it from now on with: ${allowCommand(tool, verdict)}`
+    ? `The user can allow it from now on with: ${formatAllowCommand(tool, verdict)}`
     : "Nothing is stored here, so nobody can release it.";
 
-/** A command line, for a POSIX shell, after which this call would not be held. */
-export function allowCommand(tool: string, verdict: Verdict): string {
-  const quoted = (word: string) =>
+/** Builds the `keelson allow` command, for a POSIX shell, after which this call would not be held. */
+export function formatAllowCommand(tool: string, verdict: Verdict): string {
+  const quote = (word: string) =>
     /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-  const flag = (name: string, text: string | undefined) =>
-    text === undefined ? "" : ` --${name}=${quoted(text)}`;
+  const formatFlag = (name: string, text: string | undefined) =>
+    text === undefined ? "" : ` --${name}=${quote(text)}`;
   const commands = deriveAllowances(tool, verdict).map(
     ({ argument, value }) =>
-      `keelson allow ${tool.startsWith("-") ? "-- " : ""}${quoted(tool)}${flag("argument", argument)}${flag("value", value)}`,
+      `keelson allow ${tool.startsWith("-") ? "-- " : ""}${quote(tool)}${formatFlag("argument", argument)}${formatFlag("value", value)}`,
   );
   return [...new Set(commands)].join(" && ");
 }

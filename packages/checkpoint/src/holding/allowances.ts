@@ -3,7 +3,7 @@ import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import type { KeptAllowance } from "../store.js";
 
-export async function allowancesOf(
+export async function listAllowances(
   { store }: Pick<CheckpointDeps, "store">,
   { caller, project }: Omit<Party, "run">,
 ) {
@@ -13,10 +13,10 @@ export async function allowancesOf(
   );
 }
 
-/** What people have allowed for good. */
+/** The tools and values that people have allowed permanently. */
 export interface Allowances {
   list(project: string): Promise<KeptAllowance[]>;
-  /** Returns it with its id, or nothing if it was allowed already. */
+  /** Returns the allowance with its id, or an empty list if it exists already. */
   add(allowance: Allowance, project: string, actor: string): Promise<KeptAllowance[]>;
   remove(allowance: KeptAllowance, actor: string): Promise<void>;
 }
@@ -24,7 +24,7 @@ export interface Allowances {
 export const createAllowances = (deps: CheckpointDeps): Allowances => ({
   ...deps.store.allowances,
   async add(allowance, project, actor) {
-    const added = await newAllowances(deps, [allowance], { project });
+    const added = await draftAllowances(deps, [allowance], { project });
     await deps.store.allowances.add(added, actor);
     return added;
   },
@@ -33,8 +33,8 @@ export const createAllowances = (deps: CheckpointDeps): Allowances => ({
 export const isSameAllowance = (a: Allowance, b: Allowance) =>
   a.tool === b.tool && a.argument === b.argument && a.value === b.value;
 
-/** Gives an id to each of these that is not kept already. */
-export async function newAllowances(
+/** Gives an id to each allowance that is not stored already, and leaves out the others. */
+export async function draftAllowances(
   { store, ids }: CheckpointDeps,
   given: readonly Allowance[],
   scope: Pick<KeptAllowance, "project" | "endUser">,

@@ -2,19 +2,19 @@ import { coreFault, OWNER } from "@keelson/core-contracts";
 import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
-import { newAllowances } from "./allowances.js";
+import { draftAllowances } from "./allowances.js";
 import type { Hold } from "./hold.js";
 import { CLOSED } from "./hold.js";
 
 export interface HoldAnswer {
   readonly approves: boolean;
-  /** Allow what it was held for from now on. */
+  /** Also allow the values that the call was held for, from now on. */
   readonly always?: boolean;
   readonly actor: string;
 }
 
-/** What the embedding program says for its user. Anything that is not a plain yes declines. */
-export const ownersAnswer = (answer: boolean | "always"): HoldAnswer => ({
+/** Converts the answer that an embedding program gives for its user. Anything but `true` or `always` declines. */
+export const toOwnerAnswer = (answer: boolean | "always"): HoldAnswer => ({
   approves: answer === true || answer === "always",
   always: answer === "always",
   actor: OWNER.entityId,
@@ -31,11 +31,11 @@ export async function answerHold(
     const advice = `Say whether it took effect with: keelson settle ${id} done, or not-done`;
     throw from === "waiting"
       ? coreFault("invalid_input", `${id} is a call that was started. ${advice}`)
-      : settledAlready(id);
+      : createSettledFault(id);
   }
   const given =
     approves && always && held.kind === "call" ? deriveAllowances(held.tool, held.verdict) : [];
-  const allowances = await newAllowances(deps, given, { project, endUser: held.endUser });
+  const allowances = await draftAllowances(deps, given, { project, endUser: held.endUser });
   if (from === "withdrawn")
     throw checkpointFault(
       "hold_closed",
@@ -43,13 +43,13 @@ export async function answerHold(
     );
   const isOpen = hold.expiresAt > deps.now() && !CLOSED.includes(from);
 
-  // What was let through in a client's own prompt can still be allowed for good.
+  // A call that was let through in a client's own prompt can still be allowed permanently.
   if (!isOpen && given.length > 0) {
     await deps.store.allowances.add(allowances, actor);
     return hold;
   }
   if (!isOpen)
-    throw closed(
+    throw createClosedFault(
       id,
       from === "used"
         ? "has been used"
@@ -59,13 +59,16 @@ export async function answerHold(
     );
 
   const status = approves ? "approved" : "declined";
-  const stands = () => deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000);
-  // A workflow's is for one step, and no worker may be up for a while.
-  const least = (await deps.history?.isAwaited(hold)) ? hold.expiresAt : 0;
-  const expiresAt = held.kind === "call" ? Math.max(stands(), least) : hold.expiresAt;
+  const computeExpiry = () =>
+    deps.now() + Math.ceil(deps.policy().definition.approvalMinutes * 60_000);
+  // A workflow's approval lasts as long as its hold: it covers only one step, and no worker may be up
+  // for a while.
+  const earliestExpiry = (await deps.history?.isAwaited(hold)) ? hold.expiresAt : 0;
+  const expiresAt =
+    held.kind === "call" ? Math.max(computeExpiry(), earliestExpiry) : hold.expiresAt;
   const to = given.length > 0 ? "allowed" : status;
   if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, allowances })))
-    throw closed(id, "was answered or used meanwhile");
+    throw createClosedFault(id, "was answered or used meanwhile");
   return { ...hold, status: to, expiresAt };
 }
 
@@ -80,11 +83,11 @@ export async function settleHold(
     throw coreFault("invalid_input", `${hold.id} is no unknown outcome. Approve or decline it.`);
   const to = tookEffect ? "done" : "not_done";
   if (await store.holds.move(hold, { from: "waiting", to, actor })) return to;
-  throw settledAlready(hold.id);
+  throw createSettledFault(hold.id);
 }
 
-const settledAlready = (id: string) =>
+const createSettledFault = (id: string) =>
   checkpointFault("hold_closed", `${id} has been answered, or has expired.`);
 
-const closed = (id: string, what: string) =>
+const createClosedFault = (id: string, what: string) =>
   checkpointFault("hold_closed", `${id} ${what}. If the call is made again, it gets a new id.`);

@@ -16,7 +16,7 @@ import {
 import { type CallContext, toHolderId } from "../context.js";
 import type { CheckpointDeps, ConversationDeps } from "../deps.js";
 import { isSameAllowance } from "./allowances.js";
-import { answerHold, ownersAnswer } from "./answer-hold.js";
+import { answerHold, toOwnerAnswer } from "./answer-hold.js";
 import type { Held, Hold } from "./hold.js";
 
 export async function openHold(
@@ -48,8 +48,8 @@ export async function openHold(
   return hold;
 }
 
-/** The holds on this very call by this very caller. */
-export async function holdsOn(
+/** Finds the open holds with this caller, tool, arguments and folder. `call` is the form in which they are stored. */
+export async function findCallHolds(
   { store }: CheckpointDeps,
   context: CallContext,
   proposed: ToolCall,
@@ -62,7 +62,7 @@ export async function holdsOn(
     original: kinds.length > 0 ? sha256(toCanonicalJson(args)) : undefined,
     folder: context.folder,
   };
-  const holds = (await store.holds.callsOf(toHolderId(context), proposed.name)).filter(
+  const holds = (await store.holds.listCalls(toHolderId(context), proposed.name)).filter(
     ({ held }) =>
       held.kind === "call" &&
       held.arguments === call.arguments &&
@@ -72,10 +72,10 @@ export async function holdsOn(
   return { call, holds };
 }
 
-/** A call that has run though it was held was let through by its user, in the client's own prompt. */
-export async function closeHoldsOn(deps: CheckpointDeps, context: CallContext, call: ToolCall) {
+/** Marks a call's waiting holds as used. A held call that ran anyway was approved in the client's own prompt. */
+export async function closeCallHolds(deps: CheckpointDeps, context: CallContext, call: ToolCall) {
   const checked = readArguments(quoteInexactArguments(call));
-  const { holds } = await holdsOn(
+  const { holds } = await findCallHolds(
     deps,
     context,
     call,
@@ -89,7 +89,7 @@ export async function closeHoldsOn(deps: CheckpointDeps, context: CallContext, c
     });
 }
 
-/** Finds the call's hold or opens one, and puts it to a person if one is at hand. */
+/** Finds the call's hold or opens one, and asks a person if there is an `approve` callback. */
 export async function holdCall(
   deps: ConversationDeps,
   context: CallContext,
@@ -100,17 +100,17 @@ export async function holdCall(
   const tool = proposed.name;
   const { caller, signal } = context;
   const { value: verdict } = await redactValue(given);
-  const { call, holds } = await holdsOn(deps, context, proposed, args);
+  const { call, holds } = await findCallHolds(deps, context, proposed, args);
   // An approval answers what the person was shown, and nothing that has come up since.
   const wasShown = ({ held }: Hold) =>
     held.kind === "call" &&
     deriveAllowances(tool, verdict).every((one) =>
       deriveAllowances(tool, held.verdict).some((shown) => isSameAllowance(one, shown)),
     );
-  const standing = holds.filter(wasShown);
+  const matching = holds.filter(wasShown);
   const hold =
-    standing.find(({ status }) => status !== "waiting") ??
-    standing[0] ??
+    matching.find(({ status }) => status !== "waiting") ??
+    matching[0] ??
     (await openHold(
       deps,
       context,
@@ -129,7 +129,7 @@ export async function holdCall(
     explanation,
     signal,
   });
-  // Nobody answered: the question was withdrawn.
+  // The question was withdrawn or put off, so the hold keeps waiting.
   if (signal?.aborted || answer === "later") return hold;
-  return answerHold(deps, hold, ownersAnswer(answer));
+  return answerHold(deps, hold, toOwnerAnswer(answer));
 }

@@ -2,7 +2,7 @@ import { Sensitivity } from "@keelson/core-contracts";
 import { Verdict } from "@keelson/safety";
 import { z } from "zod";
 
-/** What a hold is about. In a journal, this is all of it that redaction can reach. */
+/** What a hold is about. All of a hold's text is here, in the event's payload, where redaction can reach it. */
 export const Held = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("call"),
@@ -21,7 +21,7 @@ export const Held = z.discriminatedUnion("kind", [
     endUser: z.string().optional(),
     text: z.string(),
   }),
-  /** A workflow asks for leave to go on. */
+  /** A workflow asks for permission to go on. */
   z.object({
     kind: z.literal("question"),
     workflow: z.string(),
@@ -41,9 +41,10 @@ export const Held = z.discriminatedUnion("kind", [
 export type Held = z.infer<typeof Held>;
 
 /**
- * An approved call is `used` by the one attempt that it lets through. One that is `allowed` for good lets no attempt
- * through by itself, which would outlive its allowance, but its call can still be fetched by its id. An unknown outcome
- * is settled as `done` or `not_done`. A hold is `withdrawn` when its run is cancelled, or no longer needs the answer.
+ * An `approved` call becomes `used` at the one attempt that it lets through. An `allowed` hold was
+ * approved permanently: its allowance lets calls through, so that revoking the allowance stops them,
+ * but its call can still be redeemed by id. An unknown outcome is settled as `done` or `not_done`. A
+ * hold is `withdrawn` when its run is cancelled, or stops needing the answer.
  */
 export const HoldStatus = z.enum([
   "waiting",

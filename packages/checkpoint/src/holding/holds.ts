@@ -6,11 +6,11 @@ import type { HoldAnswer } from "./answer-hold.js";
 import { answerHold, settleHold } from "./answer-hold.js";
 import type { Hold, HoldStatus } from "./hold.js";
 
-/** What waits for a person. Whether a caller may see or answer a hold is for whoever calls these to check. */
+/** Reads and answers holds. These methods do not check who may see or answer a hold. */
 export interface Holds {
-  /** It also finds a hold that has lately expired. */
+  /** Also finds a hold that has recently expired. */
   find(id: string): Promise<Hold | undefined>;
-  /** Those that wait for an answer, oldest first. */
+  /** The holds that wait for an answer, oldest first. */
   listWaiting(scope: Scope, limit: number): Promise<Hold[]>;
   /** A run's holds that still wait, or whose answer still stands. */
   listOpen(run: string): Promise<Hold[]>;
@@ -38,7 +38,7 @@ export function createHolds(deps: CheckpointDeps): Holds {
 
   return {
     find: holds.find,
-    listWaiting: holds.waiting,
+    listWaiting: holds.listWaiting,
     listOpen: holds.listOpen,
     isExpired: ({ expiresAt }) => expiresAt <= deps.now(),
     isAwaited: async (hold) => (await deps.history?.isAwaited(hold)) ?? false,

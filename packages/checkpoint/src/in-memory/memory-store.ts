@@ -21,23 +21,23 @@ export const StoreState = z.object({
 });
 export type StoreState = z.infer<typeof StoreState>;
 
-/** Keeps everything in `state`, which the caller may save. */
+/** Builds a checkpoint store that keeps its contents in `state`, which the caller may save. */
 export function createMemoryStore(
   now: Clock,
   state: StoreState = StoreState.parse({}),
 ): CheckpointStore {
-  const live = <Item extends { expiresAt: number }>(items: Item[]) =>
+  const dropExpired = <Item extends { expiresAt: number }>(items: Item[]) =>
     items.filter(({ expiresAt }) => expiresAt > now());
   const pins = new Map<string, string>();
 
   return {
     holds: {
       async add(hold) {
-        state.holds = [...live(state.holds), hold];
+        state.holds = [...dropExpired(state.holds), hold];
       },
       find: async (id) => state.holds.find((hold) => hold.id === id),
-      callsOf: async (holder, tool) =>
-        live(state.holds).filter(
+      listCalls: async (holder, tool) =>
+        dropExpired(state.holds).filter(
           (hold) =>
             hold.holder === holder &&
             hold.held.kind === "call" &&
@@ -45,9 +45,11 @@ export function createMemoryStore(
             !CLOSED.includes(hold.status),
         ),
       listOpen: async (run) =>
-        live(state.holds).filter((hold) => hold.run === run && !CLOSED.includes(hold.status)),
-      waiting: async (scope, limit) =>
-        live(state.holds)
+        dropExpired(state.holds).filter(
+          (hold) => hold.run === run && !CLOSED.includes(hold.status),
+        ),
+      listWaiting: async (scope, limit) =>
+        dropExpired(state.holds)
           .filter(
             (hold) =>
               hold.status === "waiting" &&
@@ -56,7 +58,7 @@ export function createMemoryStore(
           )
           .slice(0, limit),
       async move({ id }, { from, to, expiresAt, allowances = [] }) {
-        const hold = live(state.holds).find((one) => one.id === id && one.status === from);
+        const hold = dropExpired(state.holds).find((one) => one.id === id && one.status === from);
         if (!hold) return false;
         state.holds = state.holds.map((one) =>
           one === hold ? { ...hold, status: to, expiresAt: expiresAt ?? hold.expiresAt } : one,
@@ -74,8 +76,8 @@ export function createMemoryStore(
       },
     },
 
-    async takeTurn(limits) {
-      state.turns = live(state.turns);
+    async consumeRateLimits(limits) {
+      state.turns = dropExpired(state.turns);
       const taken = limits.map(({ key, calls, seconds }) => ({
         key,
         calls,
@@ -93,10 +95,14 @@ export function createMemoryStore(
 
     reuse: {
       find: async (key, latest) =>
-        live(state.results).find((entry) => entry.key === key && entry.expiresAt <= latest)?.result,
+        dropExpired(state.results).find((entry) => entry.key === key && entry.expiresAt <= latest)
+          ?.result,
       async reserve(given) {
         const entry: StoreState["results"][number] = { ...given };
-        state.results = [...live(state.results).filter(({ key }) => key !== entry.key), entry];
+        state.results = [
+          ...dropExpired(state.results).filter(({ key }) => key !== entry.key),
+          entry,
+        ];
         return async (result) => {
           entry.result = result;
         };
@@ -107,7 +113,7 @@ export function createMemoryStore(
     },
 
     pins: {
-      async settle(definitions) {
+      async findOrAdd(definitions) {
         for (const [tool, definition] of definitions)
           if (!pins.has(tool)) pins.set(tool, definition);
         return pins;

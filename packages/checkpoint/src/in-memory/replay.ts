@@ -1,9 +1,9 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import type { MessageRole, Verdict } from "@keelson/safety";
-import type { UnstoredOptions } from "./memory-conversation.js";
-import { openUnstoredConversation } from "./memory-conversation.js";
+import type { UnstoredOptions } from "./unstored-conversation.js";
+import { openUnstoredConversation } from "./unstored-conversation.js";
 
-/** One moment of a recorded run. */
+/** A message, call or result in a recorded run. */
 export type ReplayedEntry =
   | { readonly kind: "message"; readonly role: MessageRole; readonly content: unknown }
   | { readonly kind: "call"; readonly call: ToolCall }

@@ -3,34 +3,38 @@ import { sha256, toCanonicalJson } from "@keelson/core-contracts";
 import { judgeTool, type Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps, KnownTool } from "../deps.js";
-import { allowancesOf } from "../holding/allowances.js";
+import { listAllowances } from "../holding/allowances.js";
 
-/* A server's tool is approved as it was first seen. Its description is a prompt, so a change needs a person. */
+/* An MCP tool's definition is pinned when first seen. Its description is a prompt, so a change needs a person. */
 
 const ARGUMENT = "its definition";
-const pinOf = ({ server, definition }: NonNullable<KnownTool["listing"]>) =>
+const toPin = ({ server, definition }: NonNullable<KnownTool["listing"]>) =>
   [JSON.stringify([server, definition.name]), toCanonicalJson(definition)] as const;
-const versionOf = (definition: string) => sha256(definition).slice(0, 32);
+const toDefinitionVersion = (definition: string) => sha256(definition).slice(0, 32);
 
-/** The approved definition of each tool that now has another. */
-async function outdated(deps: ConversationDeps, context: CallContext, tools: readonly KnownTool[]) {
+/** Finds the tools whose definitions differ from their pins. A change that a person has allowed is pinned instead. */
+async function findChangedDefinitions(
+  deps: ConversationDeps,
+  context: CallContext,
+  tools: readonly KnownTool[],
+) {
   const current = tools.flatMap(({ name, listing }) =>
-    listing ? { name, pin: pinOf(listing) } : [],
+    listing ? { name, pin: toPin(listing) } : [],
   );
   const changed = new Map<string, { approved: string; definition: string }>();
   if (current.length === 0) return changed;
 
-  const pins = await deps.store.pins.settle(new Map(current.map(({ pin }) => pin)));
+  const pins = await deps.store.pins.findOrAdd(new Map(current.map(({ pin }) => pin)));
   for (const {
     name,
     pin: [key, definition],
   } of current) {
     const approved = pins.get(key) ?? definition;
     if (approved === definition) continue;
-    const allowances = await allowancesOf(deps, context);
+    const allowances = await listAllowances(deps, context);
     const isAllowed = allowances.some(
       ({ tool, argument, value }) =>
-        tool === name && argument === ARGUMENT && value === versionOf(definition),
+        tool === name && argument === ARGUMENT && value === toDefinitionVersion(definition),
     );
     if (isAllowed) await deps.store.pins.replace(key, definition);
     else changed.set(name, { approved, definition });
@@ -38,12 +42,12 @@ async function outdated(deps: ConversationDeps, context: CallContext, tools: rea
   return changed;
 }
 
-export async function changeIn(
+export async function checkDefinition(
   deps: ConversationDeps,
   context: CallContext,
   tool: KnownTool | undefined,
 ): Promise<Objection[]> {
-  const [change] = (await outdated(deps, context, tool ? [tool] : [])).values();
+  const [change] = (await findChangedDefinitions(deps, context, tool ? [tool] : [])).values();
   if (!change) return [];
   const { approved: before, definition: after } = change;
   return [
@@ -51,20 +55,20 @@ export async function changeIn(
       verdict: "ask",
       reason: "definition_changed",
       argument: ARGUMENT,
-      value: versionOf(after),
+      value: toDefinitionVersion(after),
       change: { before, after },
     },
   ];
 }
 
-/** The tools to tell a model of, each as it was approved. */
-export async function offer(
+/** Lists the tools that the policy could allow, each with its approved definition. */
+export async function listOfferedTools(
   deps: ConversationDeps,
   context: CallContext,
   isObserving: boolean,
 ): Promise<ToolDescription[]> {
   const all = [...(deps.registry?.tools.values() ?? [])];
-  const changed = await outdated(deps, context, all);
+  const changed = await findChangedDefinitions(deps, context, all);
   const situation = { grant: context.caller.grant, hasClient: context.hasClient };
   return all
     .filter(

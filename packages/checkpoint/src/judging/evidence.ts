@@ -11,7 +11,7 @@ import { createLedger, redactValue } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 
-/* What counts as having been before the model. A conversation's own list and the journal are both read through these. */
+/* Turns messages and results into evidence, whether they come from a conversation's own list or from the journal. */
 
 /** A model's own words are no evidence either way. */
 export function toMessageEvidence(

@@ -19,22 +19,22 @@ import {
   type Verdict,
 } from "@keelson/safety";
 import { PAGE_TOOL } from "../admitting/paging.js";
-import { forgetReads } from "../admitting/reuse.js";
+import { invalidateReads } from "../admitting/reuse.js";
 import type { CallContext, Party } from "../context.js";
 import { isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
-import { allowancesOf } from "../holding/allowances.js";
+import { listAllowances } from "../holding/allowances.js";
 import type { Hold } from "../holding/hold.js";
 import { holdCall } from "../holding/hold-call.js";
-import { changeIn } from "./definitions.js";
+import { checkDefinition } from "./definitions.js";
 import { readMemoryLedger } from "./evidence.js";
-import { overRate } from "./rates.js";
-import { standingOf } from "./standing.js";
-import { traceBack } from "./trace-sources.js";
+import { consumeRateLimits } from "./rates.js";
+import { recheckAccess } from "./recheck-access.js";
+import { traceMemorySources } from "./trace-sources.js";
 
-type Decision = Pick<Judgement, "verdict" | "hold">;
+type CallDecision = Pick<Judgement, "verdict" | "hold">;
 
-/** No policy is being tried out by these, so observing does not lift them. */
+/** These denials do not come from the policy, so they apply in observe-only mode too. */
 const ALWAYS_STOPPED = [
   "keelson_protected",
   "not_granted",
@@ -44,10 +44,10 @@ const ALWAYS_STOPPED = [
 ];
 
 /** A client lets a call through if its hook takes too long. */
-const promptly = <Result>(work: () => Result) =>
+const runBeforeHookTimeout = <Result>(work: () => Result) =>
   runWithTimeLimit(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
 
-/** With an `approved` hold, the call is that hold's own, and goes ahead only by using it up. */
+/** Judges a call. If `approved` is the call's own hold, the call goes ahead only by using that approval up. */
 export async function judgeCall(
   deps: ConversationDeps,
   context: CallContext,
@@ -55,17 +55,19 @@ export async function judgeCall(
   approved?: Hold,
 ): Promise<Judgement> {
   const policy = deps.policy();
-  const decided = await decideOn(deps, policy, context, call, approved).catch((error): Decision => {
-    return {
-      verdict: { verdict: "deny", reason: "checkpoint_error", detail: getErrorMessage(error) },
-    };
-  });
+  const decided = await decideCall(deps, policy, context, call, approved).catch(
+    (error): CallDecision => {
+      return {
+        verdict: { verdict: "deny", reason: "checkpoint_error", detail: getErrorMessage(error) },
+      };
+    },
+  );
   // A verdict repeats values from the call, and goes into logs and prompts.
   const { value: verdict } = await redactValue(decided.verdict);
   const { hold } = decided;
   const isObserved = isObserving(policy, context) && !ALWAYS_STOPPED.includes(verdict.reason);
   const proceeds = verdict.verdict === "allow" || isObserved;
-  if (proceeds) await forgetReads(deps, policy, context, call);
+  if (proceeds) await invalidateReads(deps, policy, context, call);
   if (verdict.verdict === "allow") return { verdict, proceeds, hold };
 
   const what = `${verdict.verdict === "ask" ? "held" : "refused"} ${call.name}: ${explainVerdict(verdict).replace(/\.$/, "")}.`;
@@ -78,19 +80,20 @@ export async function judgeCall(
   return { verdict, proceeds, hold, message: `Keelson ${what} It did not run.${advice}` };
 }
 
-async function decideOn(
+async function decideCall(
   deps: ConversationDeps,
   policy: Policy,
   given: CallContext,
   call: ToolCall,
   approved?: Hold,
-): Promise<Decision> {
+): Promise<CallDecision> {
   const { registry } = deps;
-  const { context, objection } = await standingOf(deps, given);
+  const { context, objection } = await recheckAccess(deps, given);
   if (objection) return { verdict: objection };
   const { caller } = context;
   if (call.name === PAGE_TOOL.name) return { verdict: { verdict: "allow", reason: "rule_allows" } };
-  // The registry's tools are given floats, and a client's own the very digits.
+  // A registry's tool gets numbers as floats, and a client's tool gets the exact digits, so each is
+  // judged that way.
   const checked = registry?.check(call) ?? readArguments(quoteInexactArguments(call));
   if (checked.kind === "unknown_tool")
     return { verdict: { verdict: "deny", reason: checked.kind } };
@@ -99,7 +102,7 @@ async function decideOn(
   const tool = registry?.tools.get(call.name);
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
   const named = { name: call.name, arguments: args, alias: tool?.listing?.definition.name };
-  const examination = promptly(() => examine(policy, named, situation));
+  const examination = runBeforeHookTimeout(() => examine(policy, named, situation));
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
@@ -108,7 +111,7 @@ async function decideOn(
       verdict: forbidden ?? { verdict: "deny", reason: checked.kind, detail: checked.detail },
     };
   }
-  objections.unshift(...(await changeIn(deps, context, tool)));
+  objections.unshift(...(await checkDefinition(deps, context, tool)));
   // With the schedule as its value, allowing it for good opens this tool to this schedule alone.
   if (context.schedule !== undefined && !isReadOnlyTool(policy, call.name))
     objections.push({
@@ -123,16 +126,16 @@ async function decideOn(
     : [];
   const decideWith = (allowances: Allowance[]) => {
     const work = () => decide(policy, examination, { ledgers, allowances });
-    // With nothing to search it cannot be slow, and timing it would start a thread.
-    return ledgers.length > 0 ? promptly(work) : work();
+    // With no ledger to search the decision is fast, and a time limit would start a thread.
+    return ledgers.length > 0 ? runBeforeHookTimeout(work) : work();
   };
   let verdict = decideWith([]);
-  if (verdict.verdict === "ask") verdict = decideWith(await allowancesOf(deps, context));
-  verdict = await traceBack(deps, policy, context, verdict);
+  if (verdict.verdict === "ask") verdict = decideWith(await listAllowances(deps, context));
+  verdict = await traceMemorySources(deps, policy, context, verdict);
 
   if (approved && verdict.verdict !== "deny") {
-    const refusal = await overRate(deps, policy, context, call);
-    if (!refusal && !(await use(deps, context, approved)))
+    const refusal = await consumeRateLimits(deps, policy, context, call);
+    if (!refusal && !(await consumeApproval(deps, context, approved)))
       throw new Error("its approval has just been used");
     return {
       verdict: refusal ?? { verdict: "allow", reason: "person_approved", rule: verdict.rule },
@@ -140,10 +143,11 @@ async function decideOn(
     };
   }
   if (verdict.verdict === "ask" && !isObserving(policy, context))
-    return decideOnHeld(deps, policy, context, call, args, verdict);
+    return decideHeldCall(deps, policy, context, call, args, verdict);
   return {
     verdict:
-      (verdict.verdict === "allow" && (await overRate(deps, policy, context, call))) || verdict,
+      (verdict.verdict === "allow" && (await consumeRateLimits(deps, policy, context, call))) ||
+      verdict,
   };
 }
 
@@ -162,17 +166,17 @@ async function gatherEvidence(
   ];
 }
 
-const use = ({ store }: ConversationDeps, { caller }: CallContext, hold: Hold) =>
+const consumeApproval = ({ store }: ConversationDeps, { caller }: CallContext, hold: Hold) =>
   store.holds.move(hold, { from: hold.status, to: "used", actor: caller.entityId });
 
-async function decideOnHeld(
+async function decideHeldCall(
   deps: ConversationDeps,
   policy: Policy,
   context: CallContext,
   call: ToolCall,
   args: ToolArguments,
   verdict: Verdict,
-): Promise<Decision> {
+): Promise<CallDecision> {
   const { rule } = verdict;
 
   for (;;) {
@@ -180,10 +184,10 @@ async function decideOnHeld(
     if (hold.status === "waiting") return { verdict, hold: hold.id };
     if (hold.status === "declined")
       return { verdict: { verdict: "deny", reason: "person_declined", rule }, hold: hold.id };
-    const refusal = await overRate(deps, policy, context, call);
+    const refusal = await consumeRateLimits(deps, policy, context, call);
     if (refusal) return { verdict: refusal };
-    // Whoever loses the race for an approval is held anew.
-    if (await use(deps, context, hold))
+    // If another attempt has used the approval first, the loop holds this call again.
+    if (await consumeApproval(deps, context, hold))
       return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
   }
 }

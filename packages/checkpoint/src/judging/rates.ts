@@ -4,8 +4,8 @@ import type { Policy, Verdict } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 
-/** Counts the call against each of its rates, or else refuses it and counts nothing. */
-export async function overRate(
+/** Counts the call against each of its rate limits. If one is full, returns a denial and counts nothing. */
+export async function consumeRateLimits(
   { store, now, registry }: ConversationDeps,
   policy: Policy,
   { caller }: CallContext,
@@ -14,7 +14,7 @@ export async function overRate(
   const rules = new Set(
     [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
   );
-  // Not by conversation or project, which a caller can change at will.
+  // The key leaves out the conversation and the project, which a caller can change at will.
   const limits = [...rules].flatMap(({ id, rate }) =>
     rate
       ? {
@@ -24,7 +24,7 @@ export async function overRate(
         }
       : [],
   );
-  const fitsAt = limits.length > 0 ? await store.takeTurn(limits) : undefined;
+  const fitsAt = limits.length > 0 ? await store.consumeRateLimits(limits) : undefined;
   if (fitsAt === undefined) return undefined;
   const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
   return {

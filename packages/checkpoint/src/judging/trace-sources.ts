@@ -5,7 +5,7 @@ import type { CheckpointDeps } from "../deps.js";
 import { readMemoryLedger } from "./evidence.js";
 
 /** Follows each value that came from a memory back into the run that saved it. */
-export function traceBack(
+export function traceMemorySources(
   { history }: CheckpointDeps,
   policy: Policy,
   party: Party,
@@ -39,7 +39,7 @@ export async function addQuotes(
     const found = ledgers.map((ledger) => ledger?.untrustedSourceOf(value, { inSeen: source.id }));
     return found.find(Boolean) ?? source;
   });
-  return traceBack(deps, policy, party, quoted);
+  return traceMemorySources(deps, policy, party, quoted);
 }
 
 async function mapSources(

@@ -16,7 +16,7 @@ import type { Allowances } from "../holding/allowances.js";
 import { CLOSED, type Hold, HoldStatus } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
 import { KeptAllowance } from "../store.js";
-import { asWaiting, mayAnswer } from "./waiting.js";
+import { mayAnswer, toWaitingItem } from "./waiting.js";
 
 const operation = defineOperation<{ holds: Holds; allowances: Allowances }>();
 const id = Id.describe("Its id, as the inbox shows it.");
@@ -59,6 +59,7 @@ async function answer(holds: Holds, caller: Caller, id: string, approves: boolea
   return { id, kind: held.kind, status, always: always && held.kind === "call", workflowRun };
 }
 
+/** The operations that show and answer holds, and manage allowances. */
 export const holdOperations = {
   held: operation({
     name: "held",
@@ -86,7 +87,7 @@ export const holdOperations = {
           ? ("expired" as const)
           : hold.status;
       const shown = {
-        ...asWaiting(hold),
+        ...toWaitingItem(hold),
         status,
         run,
         actor,

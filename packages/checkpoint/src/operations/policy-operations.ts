@@ -10,10 +10,10 @@ import type { Policy, Seen } from "@keelson/safety";
 import { examine, explainVerdict, Source, type Surroundings, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { checkpointFault } from "../faults.js";
-import { allowCommand } from "../holding/advice.js";
+import { formatAllowCommand } from "../holding/advice.js";
 import type { Allowances } from "../holding/allowances.js";
-import { openUnstoredConversation } from "../in-memory/memory-conversation.js";
 import { createMemoryStore, StoreState } from "../in-memory/memory-store.js";
+import { openUnstoredConversation } from "../in-memory/unstored-conversation.js";
 import { createOwnLedger } from "../judging/evidence.js";
 
 const operation = defineOperation<{
@@ -24,6 +24,7 @@ const operation = defineOperation<{
 }>();
 const Text = z.string().max(1_000_000);
 
+/** The operation that checks a policy, or tries it on one call. */
 export const policyOperations = {
   policyCheck: operation({
     name: "policy_check",
@@ -119,7 +120,7 @@ export const policyOperations = {
         vouched,
         explanation: explainVerdict(verdict),
         rules: policy.rulesFor(tool).map(({ id, effect }) => ({ id, effect })),
-        remedy: verdict.verdict === "ask" ? allowCommand(tool, verdict) : undefined,
+        remedy: verdict.verdict === "ask" ? formatAllowCommand(tool, verdict) : undefined,
       };
     },
   }),

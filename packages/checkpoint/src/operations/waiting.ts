@@ -4,19 +4,19 @@ import { explainVerdict } from "@keelson/safety";
 import type { Held, Hold } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
 
-/** A hold repeats what its run read, whatever the domain or the customer. */
+/** Only a person with access to every domain and end user may answer, since a hold repeats whatever its run read. */
 export const mayAnswer = (caller: Caller) =>
   isPersonSpeaking(caller) &&
   allows(caller.grant.controls, "approve") &&
   caller.grant.domains === "all" &&
   !caller.onBehalfOf;
 
-export function asWaiting({ id, project, time, expiresAt, held }: Hold): WaitingItem {
+export function toWaitingItem({ id, project, time, expiresAt, held }: Hold): WaitingItem {
   const times = { time: toIso(time), expiresAt: toIso(expiresAt) };
-  return { id, kind: held.kind, project, ...times, summary: summaryOf(held) };
+  return { id, kind: held.kind, project, ...times, summary: summariseHeld(held) };
 }
 
-function summaryOf(held: Held): string {
+function summariseHeld(held: Held): string {
   switch (held.kind) {
     case "call":
       return `${held.tool}: ${explainVerdict(held.verdict)}`;
@@ -29,7 +29,8 @@ function summaryOf(held: Held): string {
   }
 }
 
-export async function waitingHolds(
+/** Lists the holds that a caller may answer, as items for the inbox. */
+export async function listWaitingHolds(
   holds: Holds,
   caller: Caller,
   project: string | undefined,
@@ -38,5 +39,5 @@ export async function waitingHolds(
   if (!mayAnswer(caller) || (project !== undefined && !allows(caller.grant.projects, project)))
     return [];
   const scope = { ...caller.grant, ...(project !== undefined && { projects: [project] }) };
-  return (await holds.listWaiting(scope, limit)).map(asWaiting);
+  return (await holds.listWaiting(scope, limit)).map(toWaitingItem);
 }

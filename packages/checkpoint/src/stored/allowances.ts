@@ -24,7 +24,7 @@ export async function addAllowances(
   }
 }
 
-export function storedAllowances(deps: StoreDeps): CheckpointStore["allowances"] {
+export function createAllowanceStore(deps: StoreDeps): CheckpointStore["allowances"] {
   const { database, journal } = deps;
   return {
     async list(project) {

@@ -13,15 +13,15 @@ import type { HoldRow, Tables } from "./tables.js";
 /** How long after it has expired a hold can still be shown, and allowed for good. */
 const KEPT_MS = 30 * 24 * 3_600_000;
 
-const lookupOf = (holder: string, tool: string) => deriveId("call", holder, tool);
-const envelopeOf = ({ project, run, sensitivity }: Hold) => ({
+const toLookupKey = (holder: string, tool: string) => deriveId("call", holder, tool);
+const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
   project,
   stream: run,
   correlationId: run,
   sensitivity,
 });
 
-export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
+export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
   const { database, journal, now } = deps;
   const rows = () => database.tables<Tables>().selectFrom("holds").selectAll().orderBy("id");
 
@@ -58,9 +58,13 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
       database.transaction(async (tx) => {
         const { id, project, sensitivity, holder, status, held, actor, time } = hold;
         const [opened] = await journal.append(tx, [
-          draft(HoldOpened, { id, held }, { ...envelopeOf(hold), actor, time, origin: "external" }),
+          draft(
+            HoldOpened,
+            { id, held },
+            { ...toHoldEnvelope(hold), actor, time, origin: "external" },
+          ),
         ]);
-        const lookup = held.kind === "call" ? lookupOf(holder, held.tool) : null;
+        const lookup = held.kind === "call" ? toLookupKey(holder, held.tool) : null;
         const row = {
           id,
           project,
@@ -82,10 +86,10 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
     find: async (id) =>
       (await read(await rows().where("id", "=", id.replaceAll("\0", "")).execute()))[0],
 
-    callsOf: async (holder, tool) =>
+    listCalls: async (holder, tool) =>
       read(
         await rows()
-          .where("lookup", "=", lookupOf(holder, tool))
+          .where("lookup", "=", toLookupKey(holder, tool))
           .where("expires_at", ">", now())
           .where("status", "not in", CLOSED)
           .execute(),
@@ -102,7 +106,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
       return read(await executeInSlices(ids, (slice) => open.where("event_id", "in", slice)));
     },
 
-    waiting: async (scope, limit) =>
+    listWaiting: async (scope, limit) =>
       read(
         await rows()
           .where("status", "=", "waiting")
@@ -131,7 +135,7 @@ export function storedHolds(deps: StoreDeps): CheckpointStore["holds"] {
           draft(
             HoldMoved,
             { id: hold.id, status },
-            { ...envelopeOf(hold), actor, origin, causeId: moved.event_id },
+            { ...toHoldEnvelope(hold), actor, origin, causeId: moved.event_id },
           ),
         ]);
         await addAllowances(deps, tx, allowances, actor);

@@ -3,7 +3,7 @@ import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
 
-export function storedPins({ database }: StoreDeps): CheckpointStore["pins"] {
+export function createPinStore({ database }: StoreDeps): CheckpointStore["pins"] {
   async function read(tools: string[]) {
     const rows = await database
       .tables<Tables>()
@@ -14,7 +14,7 @@ export function storedPins({ database }: StoreDeps): CheckpointStore["pins"] {
     return new Map(rows.map(({ tool, definition }) => [tool, definition]));
   }
   return {
-    async settle(definitions) {
+    async findOrAdd(definitions) {
       const pins = await read([...definitions.keys()]);
       const fresh = [...definitions].filter(([tool]) => !pins.has(tool)).sort();
       if (fresh.length === 0) return pins;

@@ -2,20 +2,23 @@ import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
 
-export function storedRates({ database, now }: StoreDeps): CheckpointStore["takeTurn"] {
+export function createRateLimiter({
+  database,
+  now,
+}: StoreDeps): CheckpointStore["consumeRateLimits"] {
   return (limits) =>
     database.transaction(async (tx) => {
       const tables = tx.tables<Tables>();
-      const endOf = (seconds: number) => now() + Math.ceil(seconds * 1000);
+      const computeExpiry = (seconds: number) => now() + Math.ceil(seconds * 1000);
       for (const { key, calls, seconds } of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
-        // Without it, two calls would each find room for one.
+        // Without the lock, two calls could both take the last place.
         await tx.lock(key);
         await tables
           .deleteFrom("rate_turns")
           .where("key", "=", key)
           .where("expires_at", "<=", now())
           .execute();
-        const latest = endOf(seconds);
+        const latest = computeExpiry(seconds);
         await tables
           .updateTable("rate_turns")
           .set({ expires_at: latest })
@@ -30,7 +33,7 @@ export function storedRates({ database, now }: StoreDeps): CheckpointStore["take
           .executeTakeFirst();
         if (inTheWay) return inTheWay.expires_at;
       }
-      const taken = limits.map(({ key, seconds }) => ({ key, expires_at: endOf(seconds) }));
+      const taken = limits.map(({ key, seconds }) => ({ key, expires_at: computeExpiry(seconds) }));
       await tables.insertInto("rate_turns").values(taken).execute();
       return undefined;
     });

@@ -12,7 +12,7 @@ const selectAnyResult = compileOnce((reader, project: string) =>
     .limit((eb) => eb.lit(1)),
 );
 
-export function storedResults({ database, now, ids }: StoreDeps): CheckpointStore["reuse"] {
+export function createReuseStore({ database, now, ids }: StoreDeps): CheckpointStore["reuse"] {
   const results = () => database.tables<Tables>().selectFrom("reused_results");
   return {
     find: async (key, latest) =>

@@ -4,15 +4,15 @@ import { definePortableTables, executeInSlices, isAmong, type StorePart } from "
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
 
-/* What a hold or an allowance says is in its event, where redaction reaches it. */
+/* The text of a hold or an allowance is in its event, where redaction reaches it. */
 
 const HoldRow = z.strictObject({
   id: Id,
   event_id: Id,
   project: Name,
   sensitivity: Sensitivity,
-  /** For a call, a hash of its holder and its tool. */
   holder: Id,
+  /** For a call, a hash of its holder and its tool. */
   lookup: Id.nullable(),
   status: HoldStatus,
   expires_at: z.int(),
@@ -69,7 +69,7 @@ const migrations: Migration[] = [
   },
 ];
 
-/** Reused results are copies, and can be had again. */
+/** Reused results are only a cache, so any erasure can delete them all. */
 const forgetResults = (tx: Transaction) =>
   tx
     .tables<Tables>()
@@ -77,6 +77,7 @@ const forgetResults = (tx: Transaction) =>
     .execute()
     .then((): string[] => []);
 
+/** The checkpoint's tables. Pass this to `migrate`. */
 export const checkpointPart: StorePart = {
   name: "checkpoint",
   migrations,

@@ -4,6 +4,7 @@ import { redactCall, ToolStep, toRefusal, toStepResult } from "@keelson/runs";
 import type { Labels } from "@keelson/safety";
 import type { Conversation } from "../conversation.js";
 
+/** A tool step's place in its run, and how to run its call. */
 export interface ToolStepSetup {
   readonly key: string;
   readonly labels: Labels;

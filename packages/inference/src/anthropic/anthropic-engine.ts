@@ -9,7 +9,7 @@ import { discoverModels } from "../providers/discover-models.js";
 import { ANTHROPIC_HEADERS, createJsonRoute } from "../providers/json-route.js";
 import { AnthropicReply, readAnthropicReply } from "./wire.js";
 
-/** Anthropic's Messages. */
+/** Builds a chat engine for Anthropic's Messages API. */
 export function anthropicEngine(options: EngineOptions): ChatEngine {
   const { model, maxTokens = 8192, local, contextTokens } = options;
   const ask = createJsonRoute(options, { path: "messages", headers: ANTHROPIC_HEADERS }, "message");
@@ -26,7 +26,7 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
         model,
         max_tokens: maxTokens,
         system: system.join("\n\n") || undefined,
-        messages: turnsOf(messages.filter(({ role }) => role !== "system")),
+        messages: toWireMessages(messages.filter(({ role }) => role !== "system")),
         tools:
           tools.length > 0
             ? tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema }))
@@ -39,30 +39,30 @@ export function anthropicEngine(options: EngineOptions): ChatEngine {
 }
 
 /** The results of one reply's calls go back together, in one message. */
-function turnsOf(messages: readonly ChatMessage[]) {
+function toWireMessages(messages: readonly ChatMessage[]) {
   const turns: { role: string; content: object[] }[] = [];
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user";
     if (turns.at(-1)?.role !== role) turns.push({ role, content: [] });
-    turns.at(-1)?.content.push(...blocksOf(message));
+    turns.at(-1)?.content.push(...toBlocks(message));
   }
   return turns;
 }
 
-/** A call may have come from another route, whose ids this API would refuse. */
-const idOf = (given: string) => given.replace(/[^\w-]/g, "_").slice(-64);
+/** A call may have come from another provider, whose ids this API would refuse. */
+const toSafeCallId = (given: string) => given.replace(/[^\w-]/g, "_").slice(-64);
 
-function blocksOf(message: ChatMessage): object[] {
+function toBlocks(message: ChatMessage): object[] {
   const { role, text } = message;
   if (role === "tool")
-    return [{ type: "tool_result", tool_use_id: idOf(message.callId), content: text }];
+    return [{ type: "tool_result", tool_use_id: toSafeCallId(message.callId), content: text }];
   const calls = role === "assistant" ? message.calls : [];
   return [
     // An empty block is refused.
     ...(text.trim() ? [{ type: "text", text }] : []),
     ...calls.map(({ id, name, arguments: args }) => ({
       type: "tool_use",
-      id: idOf(id),
+      id: toSafeCallId(id),
       name,
       input: readJson(args) ?? {},
     })),

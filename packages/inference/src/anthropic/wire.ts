@@ -8,6 +8,7 @@ import { parseUsage } from "../usage.js";
 const text = z.string().optional();
 const count = z.int().nullish();
 
+/** A content block in Anthropic's Messages. */
 export const AnthropicBlock = z.looseObject({
   type: z.string(),
   id: text,
@@ -17,6 +18,7 @@ export const AnthropicBlock = z.looseObject({
 });
 export type AnthropicBlock = z.input<typeof AnthropicBlock>;
 
+/** A whole reply in Anthropic's Messages. */
 export const AnthropicReply = z.looseObject({
   id: text,
   content: z.array(AnthropicBlock),
@@ -56,6 +58,7 @@ export const readAnthropicCall = (
 export const isAnthropicCutOff = (reason?: string | null) =>
   !["tool_use", "end_turn", "stop_sequence", "pause_turn"].includes(reason ?? "");
 
+/** Reads a reply's text, calls and usage. */
 export function readAnthropicReply({ id, content, stop_reason, usage }: AnthropicReply) {
   return {
     id,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ChatMessage, type ChatRequest, type EngineOptions } from "../chat-engine.js";
+import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
 import { type Json, writeJson } from "../json.js";
 import { parseUsage } from "../usage.js";
 
@@ -48,6 +48,7 @@ export const Completion = z.object({
   usage: z.unknown().optional(),
 });
 
+/** Reads the `usage` field of a Chat Completions reply. */
 export function readOpenAiUsage(given: unknown) {
   const usage = given as Json | null | undefined;
   return parseUsage(usage?.prompt_tokens, usage?.completion_tokens);

@@ -1,8 +1,8 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { writeJson } from "@keelson/inference";
 import { describeCall, hashWithSecret, removeSpaces } from "../namer.js";
-import type { Turn } from "../protocols/protocol.js";
-import { textOf } from "../protocols/protocol.js";
+import type { WireTurn } from "../protocols/protocol.js";
+import { extractText } from "../protocols/protocol.js";
 import type { ProxyRequest } from "../request.js";
 
 /*
@@ -41,7 +41,7 @@ export interface HistoryTrail {
 
 export function readTrail(
   { caller, project, secret }: ProxyRequest,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
 ): HistoryTrail {
   const salt = [project, caller.entityId, caller.onBehalfOf?.endUser];
   const digest = (value: unknown) => hashWithSecret(secret, writeJson([salt, value])).slice(0, 16);
@@ -61,29 +61,34 @@ export function readTrail(
     digests: recent.map((entry) =>
       entry.kind === "reply" ? (digestReply(entry) ?? "") : digest(entry.read()),
     ),
-    system: digest(turns.flatMap((turn) => (turn.kind === "system" ? textOf(turn.content) : []))),
+    system: digest(
+      turns.flatMap((turn) => (turn.kind === "system" ? extractText(turn.content) : [])),
+    ),
     ends: recent.map((_, at) => at + 1).filter((end) => end >= from),
     lastReplyEnd: (replies.at(-1) ?? -1) + 1,
     isOpening: !entries.some(({ kind }, at) => kind === "reply" && at > firstAsked),
   };
 }
 
-type Entry =
+type HistoryEntry =
   { kind: "reply"; text: string; calls: ToolCall[] } | { kind: "user" | "result"; read(): unknown };
 
-function listEntries(turns: readonly Turn[]): Entry[] {
-  const entries: Entry[] = [];
+function listEntries(turns: readonly WireTurn[]): HistoryEntry[] {
+  const entries: HistoryEntry[] = [];
   for (const turn of turns) {
     const last = entries.at(-1);
     if (turn.kind === "result")
-      entries.push({ kind: "result", read: () => [turn.callId, textOf(turn.value) || turn.value] });
-    else if (turn.kind === "user" && textOf(turn.content).trim())
-      entries.push({ kind: "user", read: () => textOf(turn.content).trim() });
+      entries.push({
+        kind: "result",
+        read: () => [turn.callId, extractText(turn.value) || turn.value],
+      });
+    else if (turn.kind === "user" && extractText(turn.content).trim())
+      entries.push({ kind: "user", read: () => extractText(turn.content).trim() });
     else if (turn.kind === "assistant") {
       // A client may split one reply into several messages.
       const earlier = last?.kind === "reply" && entries.pop() ? last : { text: "", calls: [] };
       const reply = {
-        text: earlier.text + textOf(turn.content),
+        text: earlier.text + extractText(turn.content),
         calls: [...earlier.calls, ...turn.calls],
       };
       if (reply.text.trim() || reply.calls.length > 0) entries.push({ kind: "reply", ...reply });

@@ -1,7 +1,7 @@
 import type { Transaction } from "@keelson/database";
 import type { ClientRun } from "@keelson/runs";
 import { findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
-import type { Turn } from "../protocols/protocol.js";
+import type { WireTurn } from "../protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "../request.js";
 import type { HistoryRow } from "./history-table.js";
 import {
@@ -33,7 +33,7 @@ const RETRY_MS = 3_600_000;
 export async function identifyRun(
   deps: ModelProxyDeps,
   request: ProxyRequest,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
   continued?: string,
 ): Promise<RunIdentity> {
   const named = request.conversation ?? continued;

@@ -11,32 +11,32 @@ import {
 } from "@keelson/inference";
 import { z } from "zod";
 import {
-  cutShort,
-  freeText,
+  createTruncatedFault,
+  extractText,
   listHosted,
+  listTools,
   type Protocol,
-  type Review,
-  type Sent,
-  sent,
-  shaped,
-  speakerOf,
-  type Turn,
-  textOf,
-  toolsIn,
+  parseSpeakerRole,
+  type ReplyReviewer,
+  requireShape,
+  type ServerSentEvent,
+  toEvent,
+  toFreeTextArguments,
+  type WireTurn,
 } from "./protocol.js";
 
 const text = z.string().nullish();
-const Call = z.looseObject({
+const WireCall = z.looseObject({
   id: text,
   index: z.int().nullish(),
   function: z.looseObject({ name: text, arguments: z.unknown().optional() }).nullish(),
   custom: z.looseObject({ name: text, input: text }).nullish(),
 });
-type Call = z.input<typeof Call>;
+type WireCall = z.input<typeof WireCall>;
 
 const Message = z.looseObject({
   content: z.unknown().optional(),
-  tool_calls: z.array(Call).nullish(),
+  tool_calls: z.array(WireCall).nullish(),
   function_call: z.null("is not supported").optional(),
 });
 const Request = z.looseObject({
@@ -52,11 +52,11 @@ const Choice = z.looseObject({
 });
 const Reply = z.looseObject({ id: text, choices: z.array(Choice).max(1).nullish() });
 
-const Whole = Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) });
+const CompleteReply = Reply.extend({ choices: z.tuple([Choice.extend({ message: Message })]) });
 
 /** Local servers may leave the id out or repeat it, or give the arguments as an object. */
-function callOf({ id, function: called, custom }: Call): ToolCall {
-  const args = custom ? freeText(custom.input) : argumentsOf(called?.arguments);
+function toToolCall({ id, function: called, custom }: WireCall): ToolCall {
+  const args = custom ? toFreeTextArguments(custom.input) : toArgumentsText(called?.arguments);
   return {
     id: id || `call_${randomUUID().replaceAll("-", "")}`,
     name: (custom ?? called)?.name ?? "",
@@ -64,8 +64,8 @@ function callOf({ id, function: called, custom }: Call): ToolCall {
   };
 }
 
-function toWire(
-  { index: _, function: called, custom, ...rest }: Call,
+function toWireCall(
+  { index: _, function: called, custom, ...rest }: WireCall,
   { id, name, arguments: args }: ToolCall,
 ) {
   return custom
@@ -73,12 +73,12 @@ function toWire(
     : { ...rest, id, type: "function", function: { ...called, name, arguments: args } };
 }
 
-async function settle(
-  review: Review,
+async function reviewMessage(
+  review: ReplyReviewer,
   reply: {
     id?: string | null;
     text: string;
-    calls: Call[];
+    calls: WireCall[];
     finish?: string | null;
     usage: unknown;
     annotations: unknown;
@@ -91,13 +91,13 @@ async function settle(
     id: reply.id ?? undefined,
     text: reply.text,
     calls: reply.calls.map((call, at) =>
-      callOf(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
+      toToolCall(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
     ),
     cutOff,
     usage: readOpenAiUsage(reply.usage),
     hosted: listHosted([{ type: "text", text: "", annotations: reply.annotations }]),
   });
-  const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWire(call, calls[at])] : []));
+  const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWireCall(call, calls[at])] : []));
   return {
     kept,
     notice,
@@ -111,25 +111,28 @@ async function settle(
   };
 }
 
-const argumentsOf = (given: unknown) =>
+const toArgumentsText = (given: unknown) =>
   typeof given === "string" ? given : given ? writeJson(given) : "";
 
-/** Adds a piece to its call. Some servers give no index, or the same to all, and then a name starts the next. */
-function gather(calls: Call[], piece: Call): void {
+/**
+ * Merges a streamed piece into its call. Some servers give no index, or the same index to every call,
+ * and then a piece with a name starts the next call.
+ */
+function mergeCallDelta(calls: WireCall[], piece: WireCall): void {
   const call = calls.findLast(({ index }) => (piece.index ?? index) === index);
   const isNamed = Boolean((piece.function ?? piece.custom)?.name);
   const isNext =
     isNamed &&
     (piece.id
       ? call?.id && call.id !== piece.id
-      : typeof piece.index !== "number" && readJson(argumentsOf(call?.function?.arguments)));
+      : typeof piece.index !== "number" && readJson(toArgumentsText(call?.function?.arguments)));
   if (!call || isNext) return void calls.push(piece);
   const { function: called, custom } = piece;
   call.id ||= piece.id;
   if (called)
     call.function = {
       name: call.function?.name || called.name,
-      arguments: argumentsOf(call.function?.arguments) + argumentsOf(called.arguments),
+      arguments: toArgumentsText(call.function?.arguments) + toArgumentsText(called.arguments),
     };
   if (custom)
     call.custom = {
@@ -138,12 +141,12 @@ function gather(calls: Call[], piece: Call): void {
     };
 }
 
-async function* stream(
-  events: AsyncIterable<Sent>,
-  review: Review,
+async function* filterStream(
+  events: AsyncIterable<ServerSentEvent>,
+  review: ReplyReviewer,
   request: Json,
-): AsyncIterable<Sent> {
-  const calls: Call[] = [];
+): AsyncIterable<ServerSentEvent> {
+  const calls: WireCall[] = [];
   const seen: {
     text: string;
     annotations: unknown[];
@@ -157,7 +160,7 @@ async function* stream(
   for await (const event of events) {
     if (event.data.trim() === "[DONE]") {
       const { choices: _, usage: __, ...envelope } = seen.last;
-      const { kept, notice, extra, finish_reason } = await settle(review, {
+      const { kept, notice, extra, finish_reason } = await reviewMessage(review, {
         ...seen,
         id: seen.last.id,
         calls,
@@ -167,14 +170,14 @@ async function* stream(
         kept.length > 0 ? kept.map((call, index) => ({ index, ...call })) : undefined;
       const delta = { role: hasRole ? undefined : "assistant", content: notice, tool_calls };
       if (!hasRole || notice || tool_calls)
-        yield sent({ ...envelope, choices: [{ index: 0, delta, finish_reason: null }] });
-      yield sent({ ...envelope, choices: [{ index: 0, delta: {}, finish_reason }], ...extra });
+        yield toEvent({ ...envelope, choices: [{ index: 0, delta, finish_reason: null }] });
+      yield toEvent({ ...envelope, choices: [{ index: 0, delta: {}, finish_reason }], ...extra });
       if (trailing && (request.stream_options as Json | undefined)?.include_usage)
-        yield sent(trailing);
+        yield toEvent(trailing);
       return yield event;
     }
 
-    const chunk = shaped(Reply, readJson(event.data));
+    const chunk = requireShape(Reply, readJson(event.data));
     const [choice] = chunk.choices ?? [];
     const error = chunk.error ?? choice?.error;
     if (error)
@@ -190,11 +193,11 @@ async function* stream(
     seen.last = chunk;
     seen.finish = choice.finish_reason || seen.finish;
     const { tool_calls, ...delta } = choice.delta ?? {};
-    for (const piece of tool_calls ?? []) gather(calls, piece);
-    seen.text += textOf(delta.content);
+    for (const piece of tool_calls ?? []) mergeCallDelta(calls, piece);
+    seen.text += extractText(delta.content);
     if (Array.isArray(delta.annotations)) seen.annotations.push(...delta.annotations);
     if (!Object.values(delta).some(Boolean)) continue;
-    yield sent({
+    yield toEvent({
       ...chunk,
       usage: undefined,
       choices: [
@@ -208,26 +211,26 @@ async function* stream(
     });
     hasRole = true;
   }
-  throw cutShort();
+  throw createTruncatedFault();
 }
 
 /** OpenAI's Chat Completions. */
 export const chat: Protocol = {
   name: "chat",
   path: "chat/completions",
-  stream,
+  filterStream,
 
   readTurns(request) {
     parse(Request, request);
-    return (request as z.input<typeof Request>).messages.map((message): Turn => {
+    return (request as z.input<typeof Request>).messages.map((message): WireTurn => {
       const { role, content, tool_calls, tool_call_id } = message;
       if (role === "assistant")
         return {
           kind: role,
-          content: [{ type: "text", text: textOf(content), annotations: message.annotations }],
-          calls: (tool_calls ?? []).map((call) => ({ ...callOf(call), id: call.id ?? "" })),
+          content: [{ type: "text", text: extractText(content), annotations: message.annotations }],
+          calls: (tool_calls ?? []).map((call) => ({ ...toToolCall(call), id: call.id ?? "" })),
         };
-      if (role !== "tool") return { kind: speakerOf(role), content };
+      if (role !== "tool") return { kind: parseSpeakerRole(role), content };
       const replace = (value: unknown) => void Object.assign(message, { content: value });
       return {
         kind: "result",
@@ -246,19 +249,19 @@ export const chat: Protocol = {
     if (last)
       last.content = Array.isArray(last.content)
         ? [...last.content, { type: "text", text }]
-        : `${textOf(last.content)}\n\n${text}`;
+        : `${extractText(last.content)}\n\n${text}`;
   },
 
-  // A stream tells its usage only if it is asked to.
-  changesTo: ({ stream, stream_options }) =>
+  // A stream reports its usage only if the request asks for it.
+  buildOverrides: ({ stream, stream_options }) =>
     stream === true ? { stream_options: { ...(stream_options as Json), include_usage: true } } : {},
 
-  async whole(given, review) {
-    const reply = shaped(Whole, given);
+  async filterReply(given, review) {
+    const reply = requireShape(CompleteReply, given);
     const [choice] = reply.choices;
     const { tool_calls, ...message } = choice.message;
-    const text = textOf(message.content);
-    const { kept, notice, extra, finish_reason } = await settle(review, {
+    const text = extractText(message.content);
+    const { kept, notice, extra, finish_reason } = await reviewMessage(review, {
       id: reply.id,
       text,
       calls: tool_calls ?? [],
@@ -274,13 +277,13 @@ export const chat: Protocol = {
     return { ...reply, choices: [{ ...choice, message: changed, finish_reason }], ...extra };
   },
 
-  replyWith(calls, request, { id, created }) {
+  buildReply(calls, request, { id, created }) {
     const wires = calls.map((call) => {
       const { name } = call;
-      const isCustom = toolsIn(request).some(
+      const isCustom = listTools(request).some(
         (tool) => (tool?.custom as Json | undefined)?.name === name,
       );
-      return toWire(
+      return toWireCall(
         isCustom ? { custom: { name, input: `${readJson(call.arguments)?.input}` } } : {},
         call,
       );
@@ -288,7 +291,7 @@ export const chat: Protocol = {
     const message = { role: "assistant", content: null, tool_calls: wires };
     const envelope = { id, model: request.model, created };
     const chunk = (delta: Json, finish_reason: string | null) =>
-      sent({
+      toEvent({
         ...envelope,
         object: "chat.completion.chunk",
         choices: [{ index: 0, delta, finish_reason }],
@@ -308,5 +311,5 @@ export const chat: Protocol = {
     };
   },
 
-  streamError: (code, message) => sent({ error: { type: "api_error", code, message } }),
+  buildErrorEvent: (code, message) => toEvent({ error: { type: "api_error", code, message } }),
 };

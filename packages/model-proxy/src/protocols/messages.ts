@@ -12,17 +12,17 @@ import {
 } from "@keelson/inference";
 import { z } from "zod";
 import {
-  cutShort,
+  createTruncatedFault,
+  createUnreadableFault,
+  extractText,
   listHosted,
   type Protocol,
-  type Review,
-  type Sent,
-  sent,
-  shaped,
-  speakerOf,
-  type Turn,
-  textOf,
-  unreadable,
+  parseSpeakerRole,
+  type ReplyReviewer,
+  requireShape,
+  type ServerSentEvent,
+  toEvent,
+  type WireTurn,
 } from "./protocol.js";
 
 const text = z.string().optional();
@@ -46,47 +46,50 @@ const Event = z.looseObject({
 });
 type Event = z.input<typeof Event>;
 
-const blocksOf = (content: string | AnthropicBlock[]): AnthropicBlock[] =>
+const toBlocks = (content: string | AnthropicBlock[]): AnthropicBlock[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : content;
 const isCall = ({ type }: AnthropicBlock) => type === "tool_use";
-const reasonAfter = (reason: string | null | undefined, kept: readonly unknown[]) =>
+const toStopReason = (reason: string | null | undefined, kept: readonly unknown[]) =>
   kept.some(Boolean) && !isAnthropicCutOff(reason)
     ? "tool_use"
     : reason === "tool_use"
       ? "end_turn"
       : reason;
 
-const blockEvents = (index: number, content_block: Json, delta: Json) =>
+const buildBlockEvents = (index: number, content_block: Json, delta: Json) =>
   [
     { type: "content_block_start", index, content_block },
     { type: "content_block_delta", index, delta },
     { type: "content_block_stop", index },
-  ].map(sent);
-const callEvents = (index: number, block: Json, call: ToolCall) =>
-  blockEvents(
+  ].map(toEvent);
+const buildCallEvents = (index: number, block: Json, call: ToolCall) =>
+  buildBlockEvents(
     index,
     { ...block, input: {} },
     { type: "input_json_delta", partial_json: call.arguments },
   );
 
-async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
+async function* filterStream(
+  events: AsyncIterable<ServerSentEvent>,
+  review: ReplyReviewer,
+): AsyncIterable<ServerSentEvent> {
   const calls = new Map<number | undefined, { block: AnthropicBlock; json: string }>();
-  /** From the first call on, so that blocks keep their order. */
+  /** Every event from the first call on is held back, so that blocks keep their order. */
   const waiting: Event[] = [];
   const texts = new Map<number | undefined, string>();
-  /** Each block as it began, which is all of a hosted tool's result, with the citations that came after. */
+  /** Each block as it started, plus its later citations. A hosted tool's result is complete from the start. */
   const begun = new Map<number | undefined, AnthropicBlock>();
   let reply: NonNullable<Event["message"]> = {};
   let closing: Event = { type: "message_delta" };
   let blocks = 0;
 
   for await (const raw of events) {
-    const event = shaped(Event, readJson(raw.data));
+    const event = requireShape(Event, readJson(raw.data));
     const { type, index, content_block: block, delta } = event;
-    if (type === "error") return yield sent(event);
+    if (type === "error") return yield toEvent(event);
     if (type === "message_start") {
       reply = event.message ?? {};
-      yield sent({ ...event, message: { ...reply, content: [] } });
+      yield toEvent({ ...event, message: { ...reply, content: [] } });
       continue;
     }
     if (type === "message_delta") {
@@ -121,29 +124,30 @@ async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterab
         const call = kept[[...calls.keys()].indexOf(held.index)];
         if (held.content_block && (call || !calls.has(held.index)))
           places.set(held.index, blocks++);
-        if (call && held.content_block) yield* callEvents(blocks - 1, held.content_block, call);
+        if (call && held.content_block)
+          yield* buildCallEvents(blocks - 1, held.content_block, call);
         if (!calls.has(held.index))
-          yield sent({ ...held, index: places.get(held.index) ?? held.index });
+          yield toEvent({ ...held, index: places.get(held.index) ?? held.index });
       }
       if (notice)
-        yield* blockEvents(
+        yield* buildBlockEvents(
           blocks,
           { type: "text", text: "" },
           { type: "text_delta", text: notice },
         );
-      yield sent({
+      yield toEvent({
         ...closing,
-        delta: { ...closing.delta, stop_reason: reasonAfter(reason, kept) },
+        delta: { ...closing.delta, stop_reason: toStopReason(reason, kept) },
         ...extra,
       });
-      return yield sent(event);
+      return yield toEvent(event);
     }
 
     if (
       (block || delta) &&
       (index === undefined || (block && waiting.some((held) => held.index === index)))
     )
-      throw unreadable("Each content block needs an index of its own.");
+      throw createUnreadableFault("Each content block needs an index of its own.");
     if (block && isCall(block)) calls.set(index, { block, json: "" });
     if (block) begun.set(index, { ...block });
     const cited = delta?.citation ? begun.get(index) : undefined;
@@ -156,22 +160,22 @@ async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterab
     if (calls.size > 0 && index !== undefined) waiting.push(event);
     else {
       if (block) blocks += 1;
-      yield sent(event);
+      yield toEvent(event);
     }
   }
-  throw cutShort();
+  throw createTruncatedFault();
 }
 
 /** Anthropic's Messages. */
 export const messages: Protocol = {
   name: "messages",
   path: "messages",
-  stream,
+  filterStream,
 
   readTurns(request) {
     parse(Request, request);
     const turns = (request as z.input<typeof Request>).messages.flatMap(
-      ({ role, content }): Turn[] => {
+      ({ role, content }): WireTurn[] => {
         const blocks = typeof content === "string" ? [] : content;
         if (role === "assistant")
           return [
@@ -183,7 +187,7 @@ export const messages: Protocol = {
           ];
         const results = blocks
           .filter(({ type }) => type === "tool_result")
-          .map((block): Turn => {
+          .map((block): WireTurn => {
             const replace = (value: unknown) => void Object.assign(block, { content: value });
             return {
               kind: "result",
@@ -193,7 +197,7 @@ export const messages: Protocol = {
               replace,
             };
           });
-        return [...results, { kind: speakerOf(role), content }];
+        return [...results, { kind: parseSpeakerRole(role), content }];
       },
     );
     return [{ kind: "system", content: request.system }, ...turns];
@@ -201,15 +205,15 @@ export const messages: Protocol = {
 
   addContext(request, text) {
     const last = (request as z.input<typeof Request>).messages.findLast(
-      ({ role, content }) => role === "user" && textOf(content) !== "",
+      ({ role, content }) => role === "user" && extractText(content) !== "",
     );
-    if (last) last.content = [...blocksOf(last.content), { type: "text", text }];
+    if (last) last.content = [...toBlocks(last.content), { type: "text", text }];
   },
 
   continuing: {
     field: "thread.previous_message_id",
     isKept: ({ thread }) => Boolean(thread),
-    from: (request) => (request as z.input<typeof Request>).thread?.previous_message_id,
+    readReplyId: (request) => (request as z.input<typeof Request>).thread?.previous_message_id,
     resume(request, previous_message_id, answers) {
       const { thread, messages: all } = request as z.input<typeof Request>;
       request.thread = { ...thread, previous_message_id };
@@ -221,12 +225,12 @@ export const messages: Protocol = {
         is_error: true,
       }));
       const own = all[0]?.role === "user" ? all.shift() : undefined;
-      all.unshift({ ...own, role: "user", content: [...results, ...blocksOf(own?.content ?? [])] });
+      all.unshift({ ...own, role: "user", content: [...results, ...toBlocks(own?.content ?? [])] });
     },
   },
 
-  async whole(given, review) {
-    const reply = shaped(AnthropicReply, given);
+  async filterReply(given, review) {
+    const reply = requireShape(AnthropicReply, given);
     const { content, stop_reason: reason } = reply;
     const proposed = content.filter(isCall);
     const { calls, notice, extra } = await review({
@@ -237,13 +241,13 @@ export const messages: Protocol = {
     return {
       ...reply,
       content: [...kept, ...(notice ? [{ type: "text", text: notice }] : [])],
-      stop_reason: reasonAfter(reason, calls),
+      stop_reason: toStopReason(reason, calls),
       ...extra,
     };
   },
 
-  replyWith(calls, { model }, { id }) {
-    const blockOf = (call: ToolCall) => ({
+  buildReply(calls, { model }, { id }) {
+    const toCallBlock = (call: ToolCall) => ({
       type: "tool_use",
       id: call.id,
       name: call.name,
@@ -265,15 +269,15 @@ export const messages: Protocol = {
       { type: "message_stop" },
     ];
     return {
-      whole: { ...message, content: calls.map(blockOf), stop_reason: "tool_use" },
+      whole: { ...message, content: calls.map(toCallBlock), stop_reason: "tool_use" },
       events: [
-        sent({ type: "message_start", message }),
-        ...calls.flatMap((call, index) => callEvents(index, blockOf(call), call)),
-        ...ending.map(sent),
+        toEvent({ type: "message_start", message }),
+        ...calls.flatMap((call, index) => buildCallEvents(index, toCallBlock(call), call)),
+        ...ending.map(toEvent),
       ],
     };
   },
 
-  streamError: (code, message) =>
-    sent({ type: "error", error: { type: "api_error", code, message } }),
+  buildErrorEvent: (code, message) =>
+    toEvent({ type: "error", error: { type: "api_error", code, message } }),
 };

@@ -5,8 +5,8 @@ import { inferenceFault, type Json, writeJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import type { z } from "zod";
 
-/** One message of a request's history, whatever role its protocol dresses it in. `content` is text, or a list of blocks. */
-export type Turn =
+/** One message or result in a request's history, in any protocol. `content` is text, or a list of blocks. */
+export type WireTurn =
   | { readonly kind: "user" | "system"; readonly content: unknown }
   | { readonly kind: "assistant"; readonly content: unknown; readonly calls: readonly ToolCall[] }
   | {
@@ -14,95 +14,102 @@ export type Turn =
       readonly callId: string;
       readonly value: unknown;
       readonly isError: boolean;
-      /** Changes it in the request. Any result can be replaced with text. */
+      /** Replaces the result in the request's body. Any result can be replaced with text. */
       replace(value: unknown): void;
     };
 
 /** A whole reply, before the client has seen any of its calls. */
-export interface Proposal {
+export interface ProposedReply {
   readonly id?: string;
   readonly text: string;
   readonly calls: readonly ToolCall[];
-  /** It hit a limit or a filter, so no call can be trusted to be whole. */
+  /** The reply hit a limit or a filter, so any of its calls may be incomplete. */
   readonly cutOff: boolean;
   readonly usage?: Usage;
-  /** The blocks with what the provider's own tools fetched on the way to it. */
+  /** The blocks that hold what the provider's own tools, such as its web search, fetched for this reply. */
   readonly hosted?: readonly unknown[];
 }
 
-export interface Reviewed {
-  /** For each call, itself as it is to go out, or nothing. */
+export interface ReviewOutcome {
+  /** For each proposed call, the form in which to send it, or undefined to remove it. */
   readonly calls: readonly (ToolCall | undefined)[];
-  /** Text to add, where no call is left. */
+  /** Text to add to the reply, if every call was removed. */
   readonly notice?: string;
   /** Fields to add to the reply's last object. */
   readonly extra?: Json;
 }
-export type Review = (proposal: Proposal) => Promise<Reviewed>;
+export type ReplyReviewer = (proposal: ProposedReply) => Promise<ReviewOutcome>;
 
 /** A server-sent event. */
-export interface Sent {
+export interface ServerSentEvent {
   readonly event?: string;
   readonly id?: string;
   readonly data: string;
 }
 
-/** What differs between providers' APIs. Whatever it does not know passes through. */
+/** Reads and rewrites one provider API. Fields that it does not know pass through. */
 export interface Protocol {
   readonly name: "chat" | "responses" | "messages";
   readonly path: string;
-  /** Refuses a request that could not be governed. */
-  readTurns(request: Json): Turn[];
-  /** After the user's last words, so that all before them stays a cached prefix. */
+  /** Reads a request's history. Throws for a request that the checkpoint could not govern. */
+  readTurns(request: Json): WireTurn[];
+  /** Adds text after the user's last message, so that the provider's prompt cache still matches all before it. */
   addContext(request: Json, text: string): void;
-  /** The reply that the provider is to go on from, and how to tell it of calls that the client never got. */
+  /** For an API in which the provider stores the conversation, and a request names the reply to continue from. */
   readonly continuing?: {
-    /** The one that names it, for an error. */
+    /** The request's field that names the reply, for error messages. */
     readonly field: string;
     /** Whether a later request can go on from the reply to this one. */
     isKept(request: Json): boolean;
-    from(request: Json): string | undefined;
-    /** Also names the reply as the provider knows it. */
+    readReplyId(request: Json): string | undefined;
+    /** Points the request at the provider's id for the reply, and answers the calls that the client never got. */
     resume(
       request: Json,
       replyId: string,
       answers: readonly { call: ToolCall; text: string }[],
     ): void;
   };
-  /** The fields that the provider is to get otherwise than the client sent them. */
-  readonly changesTo?: (request: Json) => Json;
-  whole(reply: Json, review: Review): Promise<Json>;
-  /** Text goes out as it comes. Calls wait for the stream's closing event, so one that breaks releases none. */
-  stream(events: AsyncIterable<Sent>, review: Review, request: Json): AsyncIterable<Sent>;
-  /** A reply that is only these calls, and the same as a stream. */
-  replyWith(
+  /** The request's fields to replace before it is sent to the provider. */
+  readonly buildOverrides?: (request: Json) => Json;
+  filterReply(reply: Json, review: ReplyReviewer): Promise<Json>;
+  /** Passes text on as it arrives. Calls wait for the closing event, so a stream that breaks releases none. */
+  filterStream(
+    events: AsyncIterable<ServerSentEvent>,
+    review: ReplyReviewer,
+    request: Json,
+  ): AsyncIterable<ServerSentEvent>;
+  /** Builds a reply that holds only these calls, both whole and as a stream. */
+  buildReply(
     calls: readonly ToolCall[],
     request: Json,
     reply: { id: string; created: number },
-  ): { whole: Json; events: Sent[] };
-  streamError(code: string, message: string): Sent;
+  ): { whole: Json; events: ServerSentEvent[] };
+  buildErrorEvent(code: string, message: string): ServerSentEvent;
 }
 
-export const sent = (data: Json): Sent => ({
+export const toEvent = (data: Json): ServerSentEvent => ({
   event: typeof data.type === "string" ? data.type : undefined,
   data: writeJson(data),
 });
 
-/** The provider's own object, once it is known to have this shape. Parsing would reorder its fields. */
-export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown): z.input<Schema> {
+/** Checks a provider's object and returns the original, since a parsed copy would have its fields reordered. */
+export function requireShape<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+): z.input<Schema> {
   const checked = check(schema, value);
   if (checked.ok) return value as z.input<Schema>;
-  throw unreadable(checked.message);
+  throw createUnreadableFault(checked.message);
 }
 
-export const unreadable = (why: string) =>
+export const createUnreadableFault = (why: string) =>
   inferenceFault("model_reply_invalid", `The provider's reply cannot be read: ${why}`);
 
-export const cutShort = () =>
+export const createTruncatedFault = () =>
   inferenceFault("model_reply_invalid", "The provider's stream ended before its closing event.");
 
-/** Any other role may be some server's word for a result, which must neither go unadmitted nor vouch. */
-export function speakerOf(role: string): "user" | "system" {
+/** Refuses any other role. A server may use it for a tool's result, which must be admitted and must not vouch. */
+export function parseSpeakerRole(role: string): "user" | "system" {
   if (role === "user") return role;
   if (role === "system" || role === "developer") return "system";
   throw coreFault(
@@ -112,7 +119,7 @@ export function speakerOf(role: string): "user" | "system" {
 }
 
 /** Text, or the text parts of a list. */
-export function textOf(content: unknown): string {
+export function extractText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === "string" ? content : "";
   return content
     .flatMap((part) =>
@@ -121,7 +128,7 @@ export function textOf(content: unknown): string {
     .join("\n");
 }
 
-/** What a reply's blocks hold besides the model's own words and calls. Of a text block, that is its citations. */
+/** Lists what a reply's blocks hold besides the model's own words and calls, such as search results and citations. */
 export function listHosted(blocks: unknown): unknown[] | undefined {
   const hosted = (Array.isArray(blocks) ? blocks : [])
     .filter(isForeignBlock)
@@ -133,7 +140,7 @@ export function listHosted(blocks: unknown): unknown[] | undefined {
   return hosted.length > 0 ? hosted : undefined;
 }
 
-export const toolsIn = ({ tools }: Json): (Json | null)[] => (Array.isArray(tools) ? tools : []);
+export const listTools = ({ tools }: Json): (Json | null)[] => (Array.isArray(tools) ? tools : []);
 
 /** A call that takes free text is judged as one with the single argument `input`. */
-export const freeText = (input: unknown) => JSON.stringify({ input: input ?? "" });
+export const toFreeTextArguments = (input: unknown) => JSON.stringify({ input: input ?? "" });

@@ -1,9 +1,9 @@
 import { createParser } from "eventsource-parser";
-import type { Sent } from "./protocol.js";
+import type { ServerSentEvent } from "./protocol.js";
 
 /** Server-sent events, wherever the text was split. */
-export async function* readEvents(texts: AsyncIterable<string>): AsyncIterable<Sent> {
-  const events: Sent[] = [];
+export async function* readEvents(texts: AsyncIterable<string>): AsyncIterable<ServerSentEvent> {
+  const events: ServerSentEvent[] = [];
   const parser = createParser({ onEvent: ({ event, data }) => void events.push({ event, data }) });
   for await (const text of texts) {
     parser.feed(text);

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
 import { type Json, readJson, writeJson } from "@keelson/inference";
 import { z } from "zod";
-import { freeText, textOf } from "./protocol.js";
+import { extractText, toFreeTextArguments } from "./protocol.js";
 
-/* The items of OpenAI's Responses, as calls and results. Each built-in tool has shapes of its own. */
+/* Converts the items of OpenAI's Responses to and from calls and results. Each built-in tool has its own shapes. */
 
 const text = z.string().nullish();
-export const Item = z.looseObject({
+export const ResponseItem = z.looseObject({
   type: text,
   id: text,
   role: text,
@@ -15,28 +15,31 @@ export const Item = z.looseObject({
   name: text,
   namespace: text,
 });
-export type Item = z.input<typeof Item>;
+export type ResponseItem = z.input<typeof ResponseItem>;
 
-/** A local shell's result names its call by `id`. A hosted search for tools names none. */
-export const answeredBy = ({ type, call_id, id, execution }: Item) =>
+/**
+ * The id of the call that an item answers, if any. A local shell's result has it in `id`, and a hosted
+ * tool search has none.
+ */
+export const readAnsweredCallId = ({ type, call_id, id, execution }: ResponseItem) =>
   type?.endsWith("_output") && execution !== "server" ? (call_id ?? id ?? "") : undefined;
 
-/** Whatever a result can answer, whoever runs it. */
-export const hasResult = ({ type, call_id }: Item) =>
+/** Whether the item is a call, whether the client or the provider runs it. */
+export const expectsResult = ({ type, call_id }: ResponseItem) =>
   (Boolean(call_id) || type === "function_call") && !type?.endsWith("_output");
 
-const isHosted = ({ type, execution, environment }: Item) =>
+const isHosted = ({ type, execution, environment }: ResponseItem) =>
   type === "program" ||
   execution === "server" ||
   (environment as Json | null)?.type === "container_reference";
 
-/** One that the client is to run. */
-export const isCall = (item: Item) => hasResult(item) && !isHosted(item);
+/** Whether the item is a call that the client is to run. */
+export const isCall = (item: ResponseItem) => expectsResult(item) && !isHosted(item);
 
-export function callOf(item: Item): ToolCall {
+export function toToolCall(item: ResponseItem): ToolCall {
   const { type, call_id, name, namespace } = item;
   const given = item.arguments ?? item.action ?? item.operation ?? { actions: item.actions };
-  const args = type === "custom_tool_call" ? freeText(item.input) : given;
+  const args = type === "custom_tool_call" ? toFreeTextArguments(item.input) : given;
   return {
     id: call_id ?? "",
     name: [namespace, name ?? type?.replace(/_call$/, "")].filter(Boolean).join("."),
@@ -44,8 +47,8 @@ export function callOf(item: Item): ToolCall {
   };
 }
 
-/** The item that a call of one of these tools is. */
-export function itemOf(call: ToolCall, offered: readonly (Json | null)[]): Item {
+/** Builds a call's item, whose shape depends on which of the offered tools it calls. */
+export function toCallItem(call: ToolCall, offered: readonly (Json | null)[]): ResponseItem {
   const space = offered.find(
     (tool) => tool?.type === "namespace" && call.name.startsWith(`${tool.name}.`),
   );
@@ -53,7 +56,7 @@ export function itemOf(call: ToolCall, offered: readonly (Json | null)[]): Item 
   const name = call.name.slice(namespace ? namespace.length + 1 : 0);
   const tools: readonly (Json | null)[] = Array.isArray(space?.tools) ? space.tools : offered;
 
-  const item = { id: ownId("fc"), call_id: call.id, status: "completed", namespace };
+  const item = { id: createOwnId("fc"), call_id: call.id, status: "completed", namespace };
   const given = readJson(call.arguments);
   if (tools.some((tool) => tool?.type === "custom" && tool.name === name))
     return { ...item, type: "custom_tool_call", name, input: given?.input };
@@ -63,15 +66,14 @@ export function itemOf(call: ToolCall, offered: readonly (Json | null)[]): Item 
   return { ...item, type: `${name}_call`, ...(given?.actions ? given : { [field]: given }) };
 }
 
-/** The field that holds a result. */
-export const resultField = ({ type }: Item) =>
+export const getResultField = ({ type }: ResponseItem) =>
   type === "tool_search_output" ? "tools" : type === "program_output" ? "result" : "output";
 
 const ONE_PIXEL =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAQAAAC1HAwCAAAAC0lEQVR42mNkYAAAAAYAAjCB0C8AAAAASUVORK5CYII=";
 
-/** Text in place of a result, as nearly as its type can hold that. */
-export function inPlaceOf({ type }: Item, text: string): unknown {
+/** Wraps text in the shape that this type of result needs. A screenshot or a tool search can hold no text. */
+export function toReplacementResult({ type }: ResponseItem, text: string): unknown {
   switch (type) {
     case "shell_call_output":
       return [{ stdout: text, stderr: "", outcome: { type: "exit", exit_code: 1 } }];
@@ -84,23 +86,27 @@ export function inPlaceOf({ type }: Item, text: string): unknown {
   }
 }
 
-export function answerTo({ type, call_id }: Item, text: string): Item {
+export function buildResultItem({ type, call_id }: ResponseItem, text: string): ResponseItem {
   const item = {
     type: type === "tool_search_call" ? "tool_search_output" : `${type}_output`,
     ...(type === "local_shell_call" ? { id: call_id } : { call_id }),
     ...(type === "apply_patch_call" && { status: "failed" }),
   };
-  return { ...item, [resultField(item)]: inPlaceOf(item, text) };
+  return { ...item, [getResultField(item)]: toReplacementResult(item, text) };
 }
 
-export const ownId = (kind: string) => `${kind}_keelson_${randomUUID().replaceAll("-", "")}`;
-const isOwn = (item: Item | undefined) => /^[a-z]+_keelson_/.test(item?.id ?? "");
+export const createOwnId = (kind: string) => `${kind}_keelson_${randomUUID().replaceAll("-", "")}`;
+const isOwn = (item: ResponseItem | undefined) => /^[a-z]+_keelson_/.test(item?.id ?? "");
 
-/** The provider would look for an item that was made here, and refuses reasoning without the call that it led to. */
-export function withoutOwnIds(items: readonly Item[]): Item[] {
-  return items.flatMap((item, at): Item[] => {
+/**
+ * Hides the ids of items that the proxy made, which the provider would try to look up. Reasoning just
+ * before such an item is dropped, since the provider refuses reasoning without the call that it led
+ * to.
+ */
+export function removeOwnIds(items: readonly ResponseItem[]): ResponseItem[] {
+  return items.flatMap((item, at): ResponseItem[] => {
     if (!isOwn(item)) return item.id?.startsWith("rs_") && isOwn(items[at + 1]) ? [] : [item];
     if (isCall(item)) return [{ ...item, id: undefined }];
-    return [{ role: "assistant", content: textOf(item.content) || "(That was not allowed.)" }];
+    return [{ role: "assistant", content: extractText(item.content) || "(That was not allowed.)" }];
   });
 }

@@ -3,36 +3,38 @@ import { type Json, parseUsage, readJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
 import {
-  cutShort,
+  createTruncatedFault,
+  extractText,
   listHosted,
+  listTools,
   type Protocol,
-  type Review,
-  type Sent,
-  sent,
-  shaped,
-  speakerOf,
-  type Turn,
-  textOf,
-  toolsIn,
+  parseSpeakerRole,
+  type ReplyReviewer,
+  requireShape,
+  type ServerSentEvent,
+  toEvent,
+  type WireTurn,
 } from "./protocol.js";
 import {
-  answeredBy,
-  answerTo,
-  callOf,
-  hasResult,
-  Item,
-  inPlaceOf,
+  buildResultItem,
+  createOwnId,
+  expectsResult,
+  getResultField,
   isCall,
-  itemOf,
-  ownId,
-  resultField,
-  withoutOwnIds,
+  ResponseItem,
+  readAnsweredCallId,
+  removeOwnIds,
+  toCallItem,
+  toReplacementResult,
+  toToolCall,
 } from "./response-items.js";
 
 const text = z.string().nullish();
 
 const Request = z.looseObject({
-  input: z.union([z.string(), z.array(Item)], "must be text, or a list of items").optional(),
+  input: z
+    .union([z.string(), z.array(ResponseItem)], "must be text, or a list of items")
+    .optional(),
   previous_response_id: text,
   background: z
     .literal(false, "is not supported, since its reply would be fetched past the checkpoint")
@@ -43,45 +45,45 @@ const Request = z.looseObject({
 const Reply = z.looseObject({
   id: text,
   status: text,
-  output: z.array(Item),
+  output: z.array(ResponseItem),
   usage: z.looseObject({}).nullish(),
 });
 const Event = z.looseObject({
   type: z.string(),
   output_index: z.int().optional(),
-  item: Item.optional(),
+  item: ResponseItem.optional(),
   item_id: text,
 });
 type Event = z.input<typeof Event>;
 
-function itemsOf(request: Json): Item[] {
+function listInputItems(request: Json): ResponseItem[] {
   const { input = [] } = request as z.input<typeof Request>;
   return typeof input === "string" ? [{ role: "user", content: input }] : input;
 }
 
 /** What an item adds to the model's message. A hosted tool's item is a block by itself. */
-function toBlocks(item: Item): unknown[] {
+function toBlocks(item: ResponseItem): unknown[] {
   const { role, content } = item;
-  if (!role) return hasResult(item) ? [] : [item];
+  if (!role) return expectsResult(item) ? [] : [item];
   return Array.isArray(content) ? content : [{ type: "text", text: content }];
 }
 
-async function whole(given: Json, review: Review) {
-  const reply = shaped(Reply, given);
+async function filterReply(given: Json, review: ReplyReviewer) {
+  const reply = requireShape(Reply, given);
   const { id, output, usage, status } = reply;
   const proposed = output.filter(isCall);
   const { calls, notice, extra } = await review({
     id: id ?? undefined,
     cutOff: (status ?? "completed") !== "completed",
     text: output
-      .flatMap(({ type, content }) => (type === "message" ? textOf(content) : []))
+      .flatMap(({ type, content }) => (type === "message" ? extractText(content) : []))
       .join("\n"),
-    calls: proposed.map(callOf),
+    calls: proposed.map(toToolCall),
     hosted: listHosted(output.flatMap(toBlocks)),
     usage: parseUsage(usage?.input_tokens, usage?.output_tokens),
   });
 
-  const kept = output.flatMap((item): Item[] => {
+  const kept = output.flatMap((item): ResponseItem[] => {
     const call = calls[proposed.indexOf(item)];
     if (!isCall(item)) return [item];
     return call
@@ -90,7 +92,7 @@ async function whole(given: Json, review: Review) {
   });
   const said = {
     type: "message",
-    id: ownId("msg"),
+    id: createOwnId("msg"),
     role: "assistant",
     status: "completed",
     content: [{ type: "output_text", text: notice, annotations: [] }],
@@ -98,8 +100,8 @@ async function whole(given: Json, review: Review) {
   return { ...reply, output: [...kept, ...(notice ? [said] : [])], ...extra };
 }
 
-/** The events by which a whole item would have come. */
-function eventsFor(item: Item, output_index: number): Json[] {
+/** Builds the events that would have streamed this item. */
+function buildItemEvents(item: ResponseItem, output_index: number): Json[] {
   const at = { output_index, item_id: item.id };
   const opening = (empty: Json) => ({
     type: "response.output_item.added",
@@ -137,84 +139,88 @@ function eventsFor(item: Item, output_index: number): Json[] {
   return [opening({ content: [] }), ...parts, done];
 }
 
-/** llama.cpp numbers neither items nor their parts, so its items are counted by their `ids`. */
-function placed(event: Event, ids: string[]): Event {
+/** llama.cpp numbers neither items nor their parts, so each item is numbered by its place in `ids`. */
+function addOutputIndex(event: Event, ids: string[]): Event {
   const id = event.item_id ?? event.item?.id ?? event.item?.call_id;
   if (event.output_index !== undefined || !id) return event;
   if (!ids.includes(id)) ids.push(id);
   return { ...(!event.item && { content_index: 0 }), ...event, output_index: ids.indexOf(id) };
 }
 
-async function* stream(events: AsyncIterable<Sent>, review: Review): AsyncIterable<Sent> {
+async function* filterStream(
+  events: AsyncIterable<ServerSentEvent>,
+  review: ReplyReviewer,
+): AsyncIterable<ServerSentEvent> {
   let sequence = 0;
-  const numbered = (event: Json) => sent({ ...event, sequence_number: sequence++ });
-  /** The place of the first call. From there on, the items are told from the closing event, which repeats them all. */
+  const toNumberedEvent = (event: Json) => toEvent({ ...event, sequence_number: sequence++ });
+  /** The index of the first call. Items from there on are sent from the closing event, which repeats them all. */
   let heldFrom = Infinity;
   let begun = 0;
   const ids: string[] = [];
 
   for await (const raw of events) {
-    const event = placed(shaped(Event, readJson(raw.data)), ids);
+    const event = addOutputIndex(requireShape(Event, readJson(raw.data)), ids);
     const { type, output_index: at, item } = event;
-    if (type === "error") return yield numbered(event);
+    if (type === "error") return yield toNumberedEvent(event);
     if (/^response\.(completed|incomplete|failed)$/.test(type)) {
       const given = {
         status: type.slice("response.".length),
         output: [],
         ...(event.response as Json),
       };
-      const response = await whole(given, review);
+      const response = await filterReply(given, review);
       const untold = response.output.flatMap((one, index) =>
-        index < begun && !isCall(one) ? [] : eventsFor(one, index),
+        index < begun && !isCall(one) ? [] : buildItemEvents(one, index),
       );
-      return yield* [...untold, { ...event, response }].map(numbered);
+      return yield* [...untold, { ...event, response }].map(toNumberedEvent);
     }
 
     const isOfCall = (item && isCall(item)) || /function_call|custom_tool_call/.test(type);
     if (isOfCall) heldFrom = Math.min(heldFrom, at ?? begun);
     if (isOfCall || (at !== undefined && at >= heldFrom)) continue;
     if (at !== undefined) begun = Math.max(begun, at + 1);
-    yield numbered(
+    yield toNumberedEvent(
       event.response ? { ...event, response: { ...(event.response as Json), output: [] } } : event,
     );
   }
-  throw cutShort();
+  throw createTruncatedFault();
 }
 
 /** OpenAI's Responses. */
 export const responses: Protocol = {
   name: "responses",
   path: "responses",
-  whole,
-  stream,
+  filterReply,
+  filterStream,
 
   readTurns(request) {
     parse(Request, request);
-    const turns: Turn[] = [{ kind: "system", content: request.instructions }];
-    for (const item of itemsOf(request)) {
+    const turns: WireTurn[] = [{ kind: "system", content: request.instructions }];
+    for (const item of listInputItems(request)) {
       const { role, content } = item;
       const last = turns.at(-1);
-      const callId = answeredBy(item);
+      const callId = readAnsweredCallId(item);
       if (callId !== undefined) {
-        const field = resultField(item);
+        const field = getResultField(item);
         turns.push({
           kind: "result",
           callId,
           value: item[field] ?? "",
           isError: false,
           replace(value) {
-            item[field] = typeof value === "string" ? inPlaceOf(item, value) : value;
+            item[field] = typeof value === "string" ? toReplacementResult(item, value) : value;
           },
         });
-      } else if (role && role !== "assistant") turns.push({ kind: speakerOf(role), content });
-      else if (role || hasResult(item) || isForeignBlock(item)) {
-        // One reply is several items.
+      } else if (role && role !== "assistant")
+        turns.push({ kind: parseSpeakerRole(role), content });
+      else if (role || expectsResult(item) || isForeignBlock(item)) {
+        // One reply spans several items, which are merged into one turn.
         const earlier =
           last?.kind === "assistant" && turns.pop() ? last : { content: [], calls: [] };
         turns.push({
           kind: "assistant",
           content: [earlier.content, toBlocks(item)].flat(),
-          calls: [...earlier.calls, ...(hasResult(item) ? [callOf(item)] : [])],
+          calls: [...earlier.calls, ...(expectsResult(item) ? [toToolCall(item)] : [])],
         });
       }
     }
@@ -222,7 +228,7 @@ export const responses: Protocol = {
   },
 
   addContext(request, text) {
-    const items = itemsOf(request);
+    const items = listInputItems(request);
     request.input = items.toSpliced(items.findLastIndex(({ role }) => role === "user") + 1, 0, {
       role: "user",
       content: text,
@@ -232,20 +238,23 @@ export const responses: Protocol = {
   continuing: {
     field: "previous_response_id",
     isKept: ({ store }) => store !== false,
-    from: (request) => (request as z.input<typeof Request>).previous_response_id ?? undefined,
+    readReplyId: (request) =>
+      (request as z.input<typeof Request>).previous_response_id ?? undefined,
     resume(request, replyId, given) {
-      const answers = given.map(({ call, text }) => answerTo(itemOf(call, toolsIn(request)), text));
+      const answers = given.map(({ call, text }) =>
+        buildResultItem(toCallItem(call, listTools(request)), text),
+      );
       request.previous_response_id = replyId;
-      if (answers.length > 0) request.input = [...answers, ...itemsOf(request)];
+      if (answers.length > 0) request.input = [...answers, ...listInputItems(request)];
     },
   },
 
-  changesTo: (request) =>
-    Array.isArray(request.input) ? { input: withoutOwnIds(itemsOf(request)) } : {},
+  buildOverrides: (request) =>
+    Array.isArray(request.input) ? { input: removeOwnIds(listInputItems(request)) } : {},
 
-  replyWith(calls, request, { id, created }) {
+  buildReply(calls, request, { id, created }) {
     const { model } = request;
-    const items = calls.map((call) => itemOf(call, toolsIn(request)));
+    const items = calls.map((call) => toCallItem(call, listTools(request)));
     const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
     const response = {
       id,
@@ -258,17 +267,17 @@ export const responses: Protocol = {
     };
     const events = [
       { type: "response.created", response: { ...response, status: "in_progress", output: [] } },
-      ...items.flatMap((item, index) => eventsFor(item, index)),
+      ...items.flatMap((item, index) => buildItemEvents(item, index)),
       { type: "response.completed", response },
     ];
     return {
       whole: response,
-      events: events.map((event, sequence_number) => sent({ ...event, sequence_number })),
+      events: events.map((event, sequence_number) => toEvent({ ...event, sequence_number })),
     };
   },
 
-  streamError: (code, message) =>
-    sent({
+  buildErrorEvent: (code, message) =>
+    toEvent({
       type: "error",
       code,
       message,

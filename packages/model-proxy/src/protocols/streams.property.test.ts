@@ -65,9 +65,9 @@ describe.each(Object.values(PROTOCOLS))("a stream of $name", (protocol) => {
       fc.asyncProperty(scripted, async (script) => {
         const { whole, events } = replyTo(script);
         const { shown, review } = reviewer();
-        await protocol.whole(whole, review);
-        const passed = await collect(protocol.stream(eventsOf(events), review, request));
-        await collect(protocol.stream(passed, review, request));
+        await protocol.filterReply(whole, review);
+        const passed = await collect(protocol.filterStream(eventsOf(events), review, request));
+        await collect(protocol.filterStream(passed, review, request));
 
         expect(shown[0]).toMatchObject(script);
         expect(shown[1]).toEqual(shown[0]);
@@ -85,7 +85,7 @@ describe.each(Object.values(PROTOCOLS))("a stream of $name", (protocol) => {
       fc.asyncProperty(scripted, fc.nat(), async (script, cut) => {
         const text = replyTo(script).events.map(asEvent).join("").trimEnd();
         const passed = [];
-        const stream = protocol.stream(
+        const stream = protocol.filterStream(
           readEvents([text.slice(0, cut % text.length)]),
           reviewer().review,
           request,
@@ -124,8 +124,8 @@ describe.each(Object.values(PROTOCOLS))("a stream of $name", (protocol) => {
         const raw = damaged(events, ...damage).map((event) => ({
           data: event === "[DONE]" ? event : JSON.stringify(event),
         }));
-        await collect(protocol.stream(raw, review, request)).catch(declared);
-        await protocol.whole(damaged(whole, ...damage), review).catch(declared);
+        await collect(protocol.filterStream(raw, review, request)).catch(declared);
+        await protocol.filterReply(damaged(whole, ...damage), review).catch(declared);
       }),
     );
   });

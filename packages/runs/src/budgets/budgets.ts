@@ -3,16 +3,16 @@ import { type Clock, deriveId } from "@keelson/core-contracts";
 import type { Database, Transaction } from "@keelson/database";
 import { definePortableTables, type StorePart } from "@keelson/database";
 
-/** Tokens, in and out together. */
+/** Limits in tokens, counting input and output together. */
 export interface BudgetLimits {
   readonly perKey?: number;
-  /** In place of `perKey`, by a key's id. */
+  /** Overrides `perKey`, by a key's id. */
   readonly keys?: Readonly<Record<string, number>>;
   readonly perEndUser?: number;
   readonly perRun?: number;
   /** For all the runs that schedules start, together. 500,000 by default. */
   readonly unattended?: number;
-  /** For how long a token counts. A day by default. */
+  /** How long a spent token counts against its limits. A day by default. */
   readonly hours?: number;
 }
 
@@ -22,11 +22,12 @@ export interface Budget {
   spend(tx: Transaction, tokens: number): Promise<void>;
 }
 
+/** Counts the tokens that keys, end users, runs and schedules spend. */
 export interface Budgets {
   readonly part: StorePart;
-  /** Undefined where no limit applies. */
+  /** Reads what a caller and its run have left. Undefined if no limit applies. */
   open(caller: Caller, run?: string, isUnattended?: boolean): Promise<Budget | undefined>;
-  /** The most that any key, any end user or the schedules have used of their limit, as a part of it. */
+  /** The largest share of its limit that any key, any end user or the schedules have used. */
   fullest(): Promise<number | undefined>;
 }
 
@@ -54,7 +55,7 @@ const part: StorePart = {
   ...definePortableTables({}),
 };
 
-const spentIn = (database: Database, now: number) =>
+const selectSpent = (database: Database, now: number) =>
   database
     .tables<Tables>()
     .selectFrom("spent_tokens")
@@ -67,14 +68,15 @@ const spentIn = (database: Database, now: number) =>
     .groupBy("budget");
 
 const SWEEP_MS = 60_000;
-/** By this much the clocks of two gateways may differ. */
+/** How far the clocks of two gateways may differ. */
 const SKEW_MS = 60_000;
 
+/** Builds token budgets that every process on the database shares. Migrate their `part` first. */
 export function createBudgets(
   { database, now }: { database: Database; now: Clock },
   { perKey, keys = {}, perEndUser, perRun, unattended = 500_000, hours = 24 }: BudgetLimits = {},
 ): Budgets {
-  const expiry = () => now() + Math.ceil(hours * 3_600_000);
+  const computeExpiry = () => now() + Math.ceil(hours * 3_600_000);
   let sweptAt = 0;
   async function sweep(tx: Transaction) {
     if (Math.abs(now() - sweptAt) < SWEEP_MS) return;
@@ -83,11 +85,11 @@ export function createBudgets(
     await tx.tables<Tables>().deleteFrom("spent_tokens").where("expires_at", "<=", now()).execute();
   }
 
-  /** What was spent before the clock was set back counts as spent now, or it could count for years. */
-  const bringForward = () =>
+  /** After the clock is set back, earlier spending counts as spent now. It could otherwise count for years. */
+  const capExpiries = () =>
     database.transaction(async (tx) => {
       await tx.lock("sweep spent tokens");
-      const expires_at = expiry();
+      const expires_at = computeExpiry();
       await tx
         .tables<Tables>()
         .updateTable("spent_tokens")
@@ -100,19 +102,21 @@ export function createBudgets(
     part,
 
     async fullest() {
-      const limitOf = (name: string) =>
+      const findLimit = (name: string) =>
         ({ key: keys[name] ?? perKey, who: perEndUser, unattended })[name.split("_")[0] ?? ""];
-      const shares = (await spentIn(database, now()).execute()).flatMap(({ budget, tokens }) => {
-        const limit = limitOf(budget);
-        return limit ? Number(tokens) / limit : [];
-      });
+      const shares = (await selectSpent(database, now()).execute()).flatMap(
+        ({ budget, tokens }) => {
+          const limit = findLimit(budget);
+          return limit ? Number(tokens) / limit : [];
+        },
+      );
       return shares.length > 0 ? shares.reduce((a, b) => Math.max(a, b)) : undefined;
     },
 
     async open({ keyId, onBehalfOf, binding, entityId }, run, isUnattended) {
       const limits = new Map<string, number>();
-      const ofKey = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
-      if (keyId && ofKey !== undefined) limits.set(keyId, ofKey);
+      const keyLimit = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
+      if (keyId && keyLimit !== undefined) limits.set(keyId, keyLimit);
       const person = binding?.identifier === undefined ? onBehalfOf?.endUser : entityId;
       if (person !== undefined && perEndUser !== undefined)
         limits.set(deriveId("who", keyId ?? "", person), perEndUser);
@@ -120,16 +124,17 @@ export function createBudgets(
       if (isUnattended) limits.set("unattended", unattended);
       if (limits.size === 0) return undefined;
 
-      const spent = await spentIn(database, now())
+      const spent = await selectSpent(database, now())
         .where("budget", "in", [...limits.keys()])
         .execute();
-      if (spent.some(({ latest }) => Number(latest) > expiry() + SKEW_MS)) await bringForward();
-      const spentOf = (name: string) =>
+      if (spent.some(({ latest }) => Number(latest) > computeExpiry() + SKEW_MS))
+        await capExpiries();
+      const countSpent = (name: string) =>
         Number(spent.find(({ budget }) => budget === name)?.tokens ?? 0);
       return {
-        left: Math.min(...[...limits].map(([name, limit]) => limit - spentOf(name))),
+        left: Math.min(...[...limits].map(([name, limit]) => limit - countSpent(name))),
         async spend(tx, tokens) {
-          const expires_at = expiry();
+          const expires_at = computeExpiry();
           const rows = [...limits.keys()].map((budget) => ({ budget, expires_at, tokens }));
           await tx.tables<Tables>().insertInto("spent_tokens").values(rows).execute();
           await sweep(tx);

@@ -2,7 +2,7 @@ import type { Reader } from "@keelson/database";
 import { type Journal, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "../events.js";
 
-/** The runs in which a conversation, or an end user's conversations, were journaled. */
+/** Lists the ids of the runs that record one conversation, or all of an end user's. */
 export async function findRuns(
   journal: Journal,
   reader: Reader,

@@ -15,7 +15,7 @@ export interface VerifiedOutcome {
   readonly isSuccess: boolean;
   /** The event that says so, with its author, origin and time. */
   readonly event: Pick<JournalEvent, "id" | "actor" | "origin" | "time">;
-  /** A recording names none. */
+  /** Undefined for an imported recording. */
   readonly verifier?: string;
   readonly evidence?: string;
 }
@@ -32,14 +32,14 @@ export interface PastRun {
   readonly time: number;
   readonly sensitivity: Sensitivity;
   readonly skills: readonly (ArtifactRef & { readonly name: string })[];
-  /** The turns end where the outcome was given, since it says nothing of later ones. */
+  /** `turns` stops at this outcome, which says nothing of later turns. */
   readonly outcome?: VerifiedOutcome;
   readonly turns: readonly RunTurn[];
   /** The state that this was read from, up to the outcome. */
   readonly state: RunState;
 }
 
-/** Reads past every ceiling. There is none if the run's start is erased, or the id is not a run's. */
+/** Reads a run, whatever its sensitivity. Undefined if its start is erased, or the id is not a run's. */
 export async function readPastRun(
   journal: Journal,
   reader: Reader,

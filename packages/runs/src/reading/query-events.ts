@@ -4,7 +4,7 @@ import type { EventQuery, Journal, JournalEvent } from "@keelson/event-store";
 import type { RunState } from "./run-state.js";
 import { applyEvent, foldRun, readToolStep } from "./run-state.js";
 
-/** Every page of a query, each read only when it is reached. */
+/** Yields every event that matches a query, reading each page only when it is reached. */
 export async function* queryAllEvents(
   journal: Pick<Journal, "query">,
   reader: Reader,

@@ -7,7 +7,10 @@ import { RunStarted } from "../events.js";
 import { runFault } from "../faults.js";
 import { toRecordedIdentity } from "../run.js";
 
-/** The first event of a run that a caller may act on. Whoever may not read runs back reaches only their own. */
+/**
+ * Returns a run's first event, or throws `run_not_found`. Without `events:read`, a caller reaches only
+ * their own runs.
+ */
 export async function requireRunStart(
   journal: Journal,
   reader: Reader,
@@ -27,7 +30,10 @@ export async function requireRunStart(
   throw await createNotFoundFault(journal, reader, caller, id);
 }
 
-/** Refuses a caller who is narrowed to a domain or an end user. A run repeats what it recalled, and its events carry neither. */
+/**
+ * Refuses a caller who is limited to some domains or to one end user. A run repeats the memories that
+ * it recalled, and its events cannot be filtered by either.
+ */
 export function requireUnnarrowed(caller: Caller): Caller {
   if (caller.grant.domains === "all" && !caller.onBehalfOf) return caller;
   throw coreFault(
@@ -36,7 +42,7 @@ export function requireUnnarrowed(caller: Caller): Caller {
   );
 }
 
-/** Whoever may read runs back is told if the id is one that a recording came with. */
+/** If the id is an imported recording's own, the fault names its run for a caller with `events:read`. */
 export async function createNotFoundFault(
   journal: Journal,
   reader: Reader,

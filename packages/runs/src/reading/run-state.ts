@@ -55,13 +55,14 @@ export type RunEntry = { readonly event: JournalEvent } & (
 
 type Payload<Type extends EventType> = z.infer<Type["payload"]>;
 
+/** All that a run's events say, as `foldRun` builds it. */
 export interface RunState {
   /** Every event that has been applied, in order. */
   readonly events: JournalEvent[];
   /** Undefined if the run's start has been erased. */
   started?: Payload<typeof RunStarted>;
   finished?: Payload<typeof RunFinished>;
-  /** It only grows, so a reader can keep its place in it. */
+  /** The list only grows, so a reader can keep its place in it. */
   readonly entries: RunEntry[];
   /** By key, in the order in which they were first proposed. */
   readonly steps: Map<string, StepRecord>;
@@ -146,7 +147,7 @@ export function applyEvent(state: RunState, event: JournalEvent): void {
   if (!isKnown) entries.push({ kind: "other", event });
 }
 
-/** Reads a whole run, past every ceiling. Whatever is made from it has to take its sensitivity. */
+/** Reads a whole run, whatever its sensitivity. Anything derived from the state must inherit that sensitivity. */
 export async function readRunState(
   journal: Journal,
   reader: Reader,

@@ -12,22 +12,29 @@ import {
 import { joinResultTexts, ModelStep } from "../step-kinds.js";
 import { listToolSteps, queryAllEvents } from "./query-events.js";
 
-/* What runs have lately asked of tools and models, newest first. These read past every ceiling, and at most a thousand events of a type. */
+/*
+ * Recent tool calls and model requests, newest first and of any sensitivity. Lists read at most 1,000
+ * events of a type.
+ */
 
-interface Stores {
+interface TrafficStores {
   readonly database: Reader;
   readonly journal: Pick<Journal, "query">;
 }
 
-interface Span {
+interface TrafficFilter {
   readonly since?: number;
   readonly before?: number;
-  /** One run. */
+  /** The id of one run. */
   readonly stream?: string;
   readonly project?: string;
 }
 
-const latest = async ({ journal, database }: Stores, type: string, span: Span) =>
+const listLatestEvents = async (
+  { journal, database }: TrafficStores,
+  type: string,
+  span: TrafficFilter,
+) =>
   (
     await journal.query(database, FULL_GRANT, {
       ...span,
@@ -46,10 +53,11 @@ export interface ToolUse {
   readonly text: string;
 }
 
-export async function toolUses(stores: Stores, span: Span): Promise<ToolUse[]> {
+/** Lists the latest tool calls that ran, with their results. */
+export async function listToolUses(stores: TrafficStores, span: TrafficFilter): Promise<ToolUse[]> {
   const events = [
-    ...(await latest(stores, StepFinished.type, span)),
-    ...(await latest(stores, StepProposed.type, span)),
+    ...(await listLatestEvents(stores, StepFinished.type, span)),
+    ...(await listLatestEvents(stores, StepProposed.type, span)),
   ];
   return listToolSteps(events).flatMap(({ run, call: { name, arguments: given }, result }) =>
     result
@@ -58,30 +66,35 @@ export async function toolUses(stores: Stores, span: Span): Promise<ToolUse[]> {
   );
 }
 
+/** How one request to a model was routed. */
 export interface ModelRequest {
   readonly run: string;
-  /** Keelson's own loop goes by the models, and the gateway by the providers. */
+  /** Keelson's own loop routes among `models`, and the gateway among `providers`. */
   readonly router: "models" | "providers";
   readonly api?: ModelAnswered["api"];
   readonly model?: string;
   readonly planned: readonly string[];
   readonly failedAt: readonly string[];
-  /** Those that were left alone, since they had been failing. */
+  /** The routes that were skipped because they had been failing. */
   readonly avoided: readonly string[];
-  /** The one that answered, if any did. */
+  /** The route that answered, if any did. */
   readonly route?: string;
   readonly ms: number;
 }
 
-export async function modelRequests(stores: Stores, span: Span): Promise<ModelRequest[]> {
+/** Lists the latest requests that were sent to a model, by Keelson's own loop or through the gateway. */
+export async function listModelRequests(
+  stores: TrafficStores,
+  span: TrafficFilter,
+): Promise<ModelRequest[]> {
   const events = [
-    ...(await latest(stores, StepFinished.type, span)),
-    ...(await latest(stores, ModelAnswered.type, span)),
+    ...(await listLatestEvents(stores, StepFinished.type, span)),
+    ...(await listLatestEvents(stores, ModelAnswered.type, span)),
   ];
-  return events.sort((a, b) => b.time - a.time).flatMap((event) => requestIn(event) ?? []);
+  return events.sort((a, b) => b.time - a.time).flatMap((event) => readModelRequest(event) ?? []);
 }
 
-function requestIn(event: JournalEvent): ModelRequest | undefined {
+function readModelRequest(event: JournalEvent): ModelRequest | undefined {
   const [step, answered] = [payloadOf(StepFinished, event), payloadOf(ModelAnswered, event)];
   const own = step?.kind === ModelStep.kind ? ModelStep.result.parse(step.result) : undefined;
   const isSent =
@@ -105,8 +118,14 @@ function requestIn(event: JournalEvent): ModelRequest | undefined {
   };
 }
 
-/** By the last verified report on it. With none, a run that broke off has gone badly, and of any other nothing is known. */
-export async function wentWell(stores: Stores, stream: string): Promise<boolean | undefined> {
+/**
+ * Whether a run succeeded, by its last verified report. With no such report, a run that broke off has
+ * failed, and any other run's outcome is undefined.
+ */
+export async function readRunSuccess(
+  stores: TrafficStores,
+  stream: string,
+): Promise<boolean | undefined> {
   const types = [OutcomeReported.type, RunFinished.type, ModelAnswered.type];
   const { items } = await stores.journal.query(stores.database, FULL_GRANT, {
     stream,
@@ -123,8 +142,8 @@ export async function wentWell(stores: Stores, stream: string): Promise<boolean 
   return ["failed", "turn_limit", "broken"].includes(ending) ? false : undefined;
 }
 
-/** What each macro has done in the model's place, by its id. */
-export async function macroTurns({ journal, database }: Stores, span: Span) {
+/** Counts the runs, turns and calls that each macro took in the model's place, by the macro's id. */
+export async function countMacroTurns({ journal, database }: TrafficStores, span: TrafficFilter) {
   const found = new Map<string, { runs: Set<string>; turns: number; calls: number }>();
   const query = { ...span, types: [MacroFollowed.type] };
   for await (const event of queryAllEvents(journal, database, FULL_GRANT, query)) {

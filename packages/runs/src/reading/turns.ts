@@ -12,6 +12,7 @@ export interface CallAnswer extends ParsedOutput {
   readonly isError: boolean;
 }
 
+/** A call in a run's turn, with its answer if it has one. */
 export interface PastCall extends ToolCall {
   answer?: CallAnswer;
 }
@@ -24,14 +25,15 @@ export type RunTurn =
 /** The tool by which Keelson's own loop loads a skill. Its calls are no part of the work. */
 export const SKILL_TOOL_NAME = "keelson_skill";
 
+/** Converts a journaled result to the form that macros and learning read. */
 export const toCallAnswer = (result: ToolStepResult): CallAnswer => ({
   ...parseOutput(joinResultTexts(result), listResultTexts(result)),
   isError: result.isError || result.handle !== undefined,
 });
 
 /**
- * A run as its model went through it. Where no reply says which calls came together, as under a hook, those are
- * the calls with no result between them.
+ * Lists a run's turns as its model saw them. Where no reply says which calls came together, as under a
+ * hook, calls with no result between them form one turn.
  */
 export function listTurns({ entries, started }: RunState): RunTurn[] {
   const turns: RunTurn[] = [];

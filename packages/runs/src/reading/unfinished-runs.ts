@@ -26,8 +26,8 @@ export const expiringRunEvents: readonly EventType[] = runEvents.filter(
   (type) => !LASTING.includes(type) && !Object.values<EventType>(MESSAGE_EVENTS).includes(type),
 );
 
-export interface Activity {
-  /** A client's own run has no end, so it counts as over if it has been still since this time. */
+export interface RunActivity {
+  /** A client's own run has no end, so it counts as over if it has had no event since this time. */
   readonly since: number;
   /** Whether an event may still be waited on, as a recent hold may. That keeps its run open. */
   isPending(event: JournalEvent): boolean;
@@ -38,7 +38,7 @@ export async function findUnfinishedRuns(
   journal: Journal,
   reader: Reader,
   streams: readonly string[],
-  { since, isPending }: Activity,
+  { since, isPending }: RunActivity,
 ): Promise<Set<string>> {
   const unfinished = new Set<string>();
   for (const stream of streams.filter((one) => one.startsWith("run_"))) {

@@ -19,11 +19,12 @@ export interface AnnouncedCall {
   readonly arguments: ToolArguments;
 }
 
-/** The client may put the call to its user in between. */
+/** Long enough for the client to ask its user about the call after the hook has seen it. */
 const VALID_MS = 10 * 60_000;
 
 const toStoredArguments = async (args: ToolArguments) => toCanonicalJson((await clean(args)).value);
 
+/** Records that a hook saw a call go to Keelson's MCP server, for `findAnnouncedConversation`. */
 export async function announceCall(recorder: Recorder, conversation: string, call: AnnouncedCall) {
   const given = await toStoredArguments(call.arguments);
   await recorder.recordEvent(CallAnnounced, { conversation, tool: call.tool, arguments: given });

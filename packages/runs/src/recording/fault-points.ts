@@ -1,4 +1,4 @@
-/** Every place at which a crash leaves a run in a different state. Each is just after what it names is on disk, or done. */
+/** Every point at which a crash leaves a run in a different state. Each comes just after the thing that it names. */
 export const FAULT_POINTS = [
   "run.created",
   "run.taken_up",

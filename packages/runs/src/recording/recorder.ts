@@ -47,6 +47,7 @@ export interface RecorderDeps extends StepRunnerDeps {
   readonly ids: IdGenerator;
 }
 
+/** When a recorder writes, and what it keeps. */
 export interface RecorderOptions {
   /**
    * `durable`, the default, has each record on disk before it returns, and so before the effect. `buffered` keeps
@@ -55,7 +56,7 @@ export interface RecorderOptions {
   readonly mode?: "durable" | "buffered";
   /** For a run that is not in the journal yet. Its start is written with its first record. */
   readonly start?: z.input<typeof RunStarted.payload>;
-  /** Those of a record that gives none. By default `agent` and `internal`. */
+  /** The labels of a record that gives none. By default `agent` and `internal`. */
   readonly labels?: Labels;
   /** A client's own loop drives the run, perhaps from several processes, and cannot be stopped by an erasure. */
   readonly isClientRun?: boolean;
@@ -82,7 +83,9 @@ export interface Recorder extends Transcript {
   recordRecall(key: string, hits: RecallHit[]): Promise<void>;
   /** Takes a step of Keelson's own: journals it, performs it unless it has a result, and journals that. */
   step<Proposal, Result>(step: Step<Proposal, Result>): Promise<FinishedStep<Result>>;
+  /** Writes all that is buffered in one transaction, which `also` joins. */
   commit(also?: InTransaction): Promise<void>;
+  /** Commits in a moment, without anyone waiting. */
   commitSoon(): void;
 }
 
@@ -91,6 +94,7 @@ const EXTERNAL = { origin: "external" } as const;
 /** As many calls as may be under way at once and still find their own proposals. */
 const MAX_OPEN_CALLS = 100;
 
+/** Builds the recorder of one run. The journal must declare `runEvents`. */
 export function createRecorder(
   deps: RecorderDeps,
   run: Run,

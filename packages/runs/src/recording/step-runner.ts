@@ -10,9 +10,13 @@ import type { AtFaultPoint } from "./fault-points.js";
 import type { FinishedStep, RecordInStep, Step } from "./step.js";
 import { draftPhases, toPhaseId } from "./step.js";
 
+/** What `createStepRunner` needs. */
 export interface StepRunnerDeps extends RunStores {
   readonly atFaultPoint?: AtFaultPoint;
-  /** For a run that would otherwise act on blacked-out words, or write the old ones back. */
+  /**
+   * Ends a run once any of its text is redacted, so that it neither acts on masked words nor writes
+   * the old ones back.
+   */
   readonly endsIfRedacted?: boolean;
 }
 
@@ -45,6 +49,7 @@ export async function appendToRun(
   return appended;
 }
 
+/** Builds a runner that journals steps, so that a run which resumes after a crash repeats no effect. */
 export function createStepRunner(deps: StepRunnerDeps): StepRunner {
   const { database, journal, atFaultPoint } = deps;
 

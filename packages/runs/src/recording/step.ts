@@ -43,6 +43,7 @@ export interface Step<Proposal, Result> {
   perform(record: RecordInStep): Promise<StepOutput<Result>>;
 }
 
+/** A step's result, with the event that records it. */
 export interface FinishedStep<Result> {
   readonly outcome: "done" | "refused";
   readonly result: Result;

@@ -4,7 +4,7 @@ import { RunFinished, RunStarted } from "../events.js";
 import { queryAllEvents } from "../reading/query-events.js";
 import type { RunStores } from "../run.js";
 
-/** For reports: how many runs started and failed in a period, by project. Events of `holdType` are counted as holds. */
+/** Counts by project the runs that started and failed in a period. Events of `holdType` are counted as holds. */
 export async function countRuns(
   { journal, database }: RunStores,
   holdType: string,

@@ -29,7 +29,7 @@ export async function reportOutcome(
 ) {
   const start = await requireRunStart(journal, database, caller, id);
 
-  const reason = doubtOf(caller, report);
+  const reason = explainUnverified(caller, report);
   const { value: told } = await clean(report.evidence ?? "");
   const { verifier, verifierKind } = report;
   const payload = {
@@ -50,7 +50,7 @@ export async function reportOutcome(
   return { id, verified: !reason, reason };
 }
 
-function doubtOf(
+function explainUnverified(
   caller: Caller,
   { verifier, verifierKind }: Omit<OutcomeClaim, "id">,
 ): string | undefined {

@@ -69,7 +69,7 @@ export const RunReport = z.object({
 });
 export type RunReport = z.infer<typeof RunReport>;
 
-/** Reads a run as far as a caller's ceiling lets them, and reports on it. `state` is what the report was made from. */
+/** Reports on a run, up to its first event that is too sensitive for the caller. `state` is the report's source. */
 export async function readRunReport(
   { database, journal }: RunStores,
   caller: Caller,

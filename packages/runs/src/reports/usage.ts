@@ -6,7 +6,7 @@ import { ModelAnswered } from "../events.js";
 import { queryAllEvents } from "../reading/query-events.js";
 import type { RunStores } from "../run.js";
 
-/** By model, for a million tokens, in any one currency. */
+/** Each model's price for a million tokens, in any one currency. */
 export type Prices = Readonly<Record<string, { readonly input: number; readonly output: number }>>;
 
 export const Grouping = z.enum(["key", "endUser", "model", "day"]);
@@ -35,7 +35,7 @@ interface UsageQuery {
   readonly before?: number;
 }
 
-/** Adds up the model's answers through the gateway, the dearest first. */
+/** Adds up the requests through the gateway by group, the most expensive group first. */
 export async function sumUsage(
   { database, journal }: RunStores,
   prices: Prices,

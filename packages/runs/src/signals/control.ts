@@ -20,7 +20,7 @@ import type { RunStores } from "../run.js";
 import { toEnvelope, toMarkIdentity } from "../run.js";
 import { FIRST_SIGNAL, readHalt, toSignalStream } from "./halt.js";
 
-/** Whether a run is going. It has none of the run's text, so the right to ask for it opens nothing else. */
+/** Whether a run is going. It holds none of the run's text, so it is safe to show with only `control:status`. */
 export const RunProgress = z.object({
   id: z.string(),
   project: z.string(),
@@ -35,14 +35,15 @@ export type RunProgress = z.infer<typeof RunProgress>;
 const SIGNALS = { pause: RunPaused, resume: RunResumed, cancel: RunCancelled };
 export type RunSignal = keyof typeof SIGNALS;
 
+/** The stores that signals are journaled in, and listeners for those signals. */
 export interface ControlDeps extends RunStores {
-  /** Hears of each signal, in the transaction that journals it. */
+  /** Called for each signal, in the transaction that journals it. */
   onSignal?(tx: Transaction, run: string): Promise<void>;
-  /** Hears that a run is cancelled, once that is committed, and again at each repeat of the signal. */
+  /** Called once a cancellation is committed, and again each time that the signal is repeated. */
   onCancelled?(run: string): Promise<void>;
 }
 
-/** The progress of one run, or of a project's newest. Whoever may not read runs back sees only their own. */
+/** Reads the progress of one run, or of a project's newest. Without `events:read`, a caller sees only their own. */
 export async function listRunProgress(
   { database, journal }: RunStores,
   caller: Caller,

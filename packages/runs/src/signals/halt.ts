@@ -15,7 +15,7 @@ export const FIRST_SIGNAL = "first signal";
 
 export type Halt = "paused" | "cancelled";
 
-/** What the last signal to a run asks of it. It goes by events' types, which outlast their payloads. */
+/** Reads whether a run is paused or cancelled. It uses only the events' types, which survive erasure. */
 export async function readHalt(journal: Journal, reader: Reader, run: Pick<Run, "id" | "project">) {
   const first = await journal.stored(reader, [
     deriveEventId(run.project, toMarkIdentity(run, FIRST_SIGNAL)),
@@ -41,6 +41,7 @@ export async function requireNotHalted({ journal, database }: RunStores, run: Ru
     throw runFault("run_cancelled", `Run ${id} has been cancelled. Start another conversation.`);
 }
 
+/** Tells the process that drives a run when the run is paused or cancelled. */
 export interface SignalWatch {
   /** Aborts when the run is cancelled, or its caller leaves. */
   readonly signal: AbortSignal;

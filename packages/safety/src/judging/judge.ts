@@ -1,10 +1,10 @@
 import type { Policy } from "../policy/policy.js";
 import type { Ledger } from "../provenance/ledger.js";
 import type { CallSituation } from "../situation.js";
+import { checkProvenance } from "./check-provenance.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
 import { type Allowance, createAllowanceScoper, type Objection, type Verdict } from "./verdict.js";
-import { weigh } from "./weigh.js";
 
 /** What the conversation has shown, and what people have allowed for good. */
 export interface CallEvidence {
@@ -41,7 +41,7 @@ export function decide(
   const { tool, rule } = examination;
   const raised = [
     ...examination.objections,
-    ...(needsEvidence(examination) ? weigh(policy, examination, ledgers) : []),
+    ...(needsEvidence(examination) ? checkProvenance(policy, examination, ledgers) : []),
   ];
   const denial = raised.find(({ verdict }) => verdict === "deny");
   if (denial) return denial;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { clean } from "./clean.js";
+import { cleanForStorage } from "./clean.js";
 
 const tag = (name) => fc.mixedCase(fc.constant(name));
 const open = fc.constantFrom("a", " ", "\n", "<b>", "é🙂", "> <");
@@ -23,7 +23,7 @@ it("takes out every private span however it nests, and keeps the rest and each l
         /^<private/i.test(part) ? part.replace(/[^\n]/g, "") : part,
       );
 
-      expect((await clean(parts.join(""))).value).toBe(kept.join(""));
+      expect((await cleanForStorage(parts.join(""))).value).toBe(kept.join(""));
     }),
   );
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { clean } from "./clean.js";
+import { cleanForStorage } from "./clean.js";
 
 it.each([
   ["a <private>b</private> c", "a  c"],
@@ -10,7 +10,7 @@ it.each([
   ["Wrap it in `<private>` tags.", "Wrap it in `<private>` tags."],
   ["a </private> b", "a </private> b"],
 ])("keeps of %j only %j", async (text, kept) => {
-  expect((await clean(text)).value).toBe(kept);
+  expect((await cleanForStorage(text)).value).toBe(kept);
 });
 
 it.each([
@@ -22,13 +22,16 @@ it.each([
   "Authorization: Basic Tr0ub4dor3==",
   { password: "Tr0ub4dor3" },
 ])("takes the credential out of %j", async (given) => {
-  expect(JSON.stringify((await clean(given)).value)).toMatch(/^(?!.*Tr0ub).*\[redacted /);
+  expect(JSON.stringify((await cleanForStorage(given)).value)).toMatch(/^(?!.*Tr0ub).*\[redacted /);
 });
 
 it("cleans every string of a value, and says what it took out", async () => {
   const key = `sk-${"a1".repeat(20)}`;
   expect(
-    await clean({ list: [`Use ${key} now`], brief: "<keelson-memory>\nold\n</keelson-memory>new" }),
+    await cleanForStorage({
+      list: [`Use ${key} now`],
+      brief: "<keelson-memory>\nold\n</keelson-memory>new",
+    }),
   ).toEqual({
     value: { list: [expect.stringMatching(/^Use \[redacted .*\] now$/)], brief: "new" },
     removed: ["recalled", "credential"],

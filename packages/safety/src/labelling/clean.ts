@@ -7,13 +7,14 @@ import { createPrivateFilter, findBriefs } from "./tags.js";
 export const Removed = z.enum(["credential", "private", "recalled"]);
 export type Removed = z.infer<typeof Removed>;
 
+/** A value that is ready to store, and what was taken out of it. */
 export interface Cleaned<Value> {
   readonly value: Value;
   readonly removed: Removed[];
 }
 
 /** Takes private spans, Keelson's own briefs and credentials out of every string of a JSON value. */
-export async function clean<Value>(given: Value): Promise<Cleaned<Value>> {
+export async function cleanForStorage<Value>(given: Value): Promise<Cleaned<Value>> {
   const removed = new Set<Removed>();
   const fresh = mapStrings(given, (text) => {
     const open = createPrivateFilter().filter(text);

@@ -5,6 +5,7 @@ import { readContent } from "./read-content.js";
 import type { TextRange } from "./tags.js";
 import { createPrivateFilter, findBriefs, findExternal } from "./tags.js";
 
+/** Who a message is from. */
 export type MessageRole = "user" | "system" | "assistant";
 
 /** A stretch of a message that has one author. */

@@ -9,34 +9,37 @@ import { type SeenPassage, splitPassages } from "./passages.js";
 import type { Seen, Source } from "./seen.js";
 import { splitWords, toSkeleton } from "./words.js";
 
-export interface Search {
-  /** `user`, a tool, or a tool and its field. By default anything that is trusted. */
+export interface LedgerQuery {
+  /** The sources that count: `user`, a tool, or `tool.field`. By default, anything trusted. */
   readonly from?: readonly string[];
-  /** The value is an id, of a thing that goes by these words. */
+  /** The value is an id, and counts only where it is mentioned with one of these nouns, as in "order 12". */
   readonly idOf?: readonly string[];
-  /** Only where it is spoken of, and is not a field's whole value. */
+  /** Counts the value only inside longer text, and not as a field's whole value. */
   readonly inProse?: boolean;
-  /** Only in what was seen under this id. */
+  /** Searches only the text that was noted under this id. */
   readonly inSeen?: string;
 }
 
-/** All that one conversation has put before the model. It answers where a value came from. */
+/** Holds all that one conversation has shown the model, and finds where a value came from. */
 export interface Ledger {
   note(seen: Seen): void;
   readonly seen: readonly Seen[];
-  /** What was seen that is private or secret. */
+  /** The texts that are private or secret. */
   readonly confidential: readonly Seen[];
   hasHeardUser(): boolean;
   /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
   isIncomplete(): boolean;
   /** Whether the user has used these words, in any of their English forms. */
   userSaid(phrase: string): boolean;
-  voucherFor(value: string, search?: Search): Source | undefined;
-  untrustedSourceOf(value: string, search?: Search): Source | undefined;
+  /** Finds a trusted text that mentions the value exactly. */
+  voucherFor(value: string, search?: LedgerQuery): Source | undefined;
+  /** Finds an untrusted text that mentions the value, even in an encoded form. */
+  untrustedSourceOf(value: string, search?: LedgerQuery): Source | undefined;
 }
 
 const QUOTED_CHARACTERS = 80;
 
+/** Builds a ledger, starting with the `earlier` texts. The policy says which result fields are trusted. */
 export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Ledger {
   const [seen, confidential]: [Seen[], Seen[]] = [[], []];
   const said = new Set<string>();
@@ -45,7 +48,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   let readCount = 0;
   let isIncomplete = false;
 
-  /** Most calls ask nothing, so nothing is read until one does. */
+  /** Texts are indexed only at the first search, since most calls need none. */
   function catchUp() {
     for (; readCount < seen.length; readCount += 1) read(seen[readCount] as Seen);
   }
@@ -69,7 +72,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     if (!isWithinCeiling("internal", one.sensitivity ?? "internal")) confidential.push(one);
     if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
     for (const { folded } of splitWords(one.text))
-      for (const form of baseFormsOf(folded)) said.add(form);
+      for (const form of listBaseForms(folded)) said.add(form);
   }
   earlier.forEach(note);
 
@@ -86,9 +89,9 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
       for (const form of listTypedForms(value)) {
         for (const mention of trusted.find(parseLinkHost(form) ? stripLink(form) : form)) {
           const { item } = mention;
-          if (from && !from.some((source) => isFrom(source, item))) continue;
+          if (from && !from.some((source) => matchesSource(source, item))) continue;
           if (idOf && !isIdMention(idOf, mention)) continue;
-          if (!isEcho(value, item.seen) && isExactMention(form, mention)) return sourceOf(mention);
+          if (!isEcho(value, item.seen) && isExactMention(form, mention)) return toSource(mention);
         }
       }
       return undefined;
@@ -102,7 +105,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
           if ((inSeen && seen.id !== inSeen) || (inProse && text.trim().length <= value.length))
             continue;
           if ((!idOf || isIdMention(idOf, mention)) && !isEcho(reading, seen))
-            return sourceOf(mention);
+            return toSource(mention);
         }
       }
       return undefined;
@@ -110,11 +113,11 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   };
 }
 
-function isFrom(source: string, { seen: { kind, tool }, field }: SeenPassage): boolean {
+function matchesSource(source: string, { seen: { kind, tool }, field }: SeenPassage): boolean {
   return kind === "result" ? `${tool}.${field}.`.startsWith(`${source}.`) : source === "user";
 }
 
-/** A tool that repeats what it was asked about has not confirmed it, and is not where it came from. */
+/** Whether a result merely repeats its call's argument. Such a result neither confirms the value nor is its source. */
 function isEcho(value: string, { arguments: given }: Seen): boolean {
   if (!given || !toSkeleton(given).includes(toSkeleton(value))) return false;
   const index = createMentionIndex();
@@ -122,13 +125,13 @@ function isEcho(value: string, { arguments: given }: Seen): boolean {
   return !index.find(value).next().done;
 }
 
-/** Every word that this one could be an English form of. */
-function baseFormsOf(word: string): string[] {
+/** Lists the words that this one could be an English inflection of: "cancelling" gives "cancel", among others. */
+function listBaseForms(word: string): string[] {
   const stem = word.replace(/(?<=...)(?:ations?|ing|ed|es|s|ments?|ions?|ers?)$/, "");
   return stem === word ? [word] : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1")];
 }
 
-function sourceOf({
+function toSource({
   item: { seen, text, field, decoded },
   start,
   end,

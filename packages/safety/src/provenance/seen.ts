@@ -1,15 +1,15 @@
 import { Origin, Sensitivity } from "@keelson/core-contracts";
 import { z } from "zod";
 
-/** A text that was before the model, with where it came from. */
+/** A text that the model was shown, with where it came from. */
 export const Seen = z.object({
   kind: z.enum(["user", "system", "result", "memory"]),
   text: z.string(),
   origin: Origin,
   sensitivity: Sensitivity.optional(),
-  /** The event's or the memory's id, or with no journal the call's. */
+  /** The id of the event or the memory. With no journal, the id of the call. */
   id: z.string().optional(),
-  /** For a result: its call. A failed call's result vouches for nothing. */
+  /** For a result: its call's tool and arguments. A failed call's result vouches for nothing. */
   tool: z.string().optional(),
   arguments: z.string().optional(),
   isError: z.boolean().optional(),
@@ -20,13 +20,19 @@ export const Seen = z.object({
 });
 export type Seen = z.infer<typeof Seen>;
 
-const Place = Seen.pick({ kind: true, origin: true, id: true, tool: true, savedIn: true }).extend({
+const SourceLocation = Seen.pick({
+  kind: true,
+  origin: true,
+  id: true,
+  tool: true,
+  savedIn: true,
+}).extend({
   field: z.string().optional(),
-  /** The words that were found, between those on each side of them. */
+  /** The words that matched, with the text on each side. */
   quote: z.object({ before: z.string(), match: z.string(), after: z.string() }).optional(),
   decoded: z.boolean().optional().describe("The words were escaped or encoded there."),
 });
 
 /** Where a value was found. For a memory, `earlier` is where the run that saved it got the value. */
-export const Source = Place.extend({ earlier: Place.optional() });
+export const Source = SourceLocation.extend({ earlier: SourceLocation.optional() });
 export type Source = z.infer<typeof Source>;

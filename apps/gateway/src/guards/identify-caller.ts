@@ -2,17 +2,20 @@ import type { Keelson } from "@keelson/runtime";
 import type { HonoRequest, MiddlewareHandler } from "hono";
 import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
-import { customerOf } from "./customer.js";
+import { narrowToCustomer } from "./customer.js";
 import { parsePerson } from "./person.js";
 
-/** It comes first, so that a stranger's body is never read. */
-export const identify =
+/** Authenticates a request's key. This runs before the body is read, so a stranger's body never is. */
+export const identifyCaller =
   (keelson: Keelson, project: string | undefined): MiddlewareHandler<GatewayEnv> =>
   async (context, next) => {
-    const key = keyOf(context.req);
+    const key = requireKey(context.req);
     const headers = context.req.header();
     const credential = { channel: "api", key, person: parsePerson(headers) };
-    const { caller, conversation } = customerOf(await keelson.authenticate(credential), headers);
+    const { caller, conversation } = narrowToCustomer(
+      await keelson.authenticate(credential),
+      headers,
+    );
     context.set("caller", { ...caller, workplace: { project, excluded: false } });
     context.set("key", key);
     context.set("conversation", conversation);
@@ -20,7 +23,7 @@ export const identify =
     context.res.headers.set("cache-control", "no-store");
   };
 
-function keyOf(request: HonoRequest): string {
+function requireKey(request: HonoRequest): string {
   const bearer = /^Bearer +(\S+)$/i.exec(request.header("authorization") ?? "")?.[1];
   const key = bearer ?? request.header("x-api-key");
   if (key) return key;

@@ -5,7 +5,7 @@ import { createCheckpoint } from "../checkpoint.js";
 import type { CallContext } from "../context.js";
 import type { Conversation, ConversationSetup } from "../conversation.js";
 import type { CheckpointDeps } from "../deps.js";
-import { adviseByValue } from "../holding/advice.js";
+import { adviseAllowCommand } from "../holding/advice.js";
 import { createMemoryStore } from "./memory-store.js";
 
 export interface UnstoredOptions
@@ -15,7 +15,7 @@ export interface UnstoredOptions
   readonly context?: Partial<CallContext>;
 }
 
-/** A conversation of which nothing is stored, with a checkpoint of its own. By default its caller is the owner. */
+/** Opens a conversation that lives in memory, with a checkpoint of its own. By default its caller is the owner. */
 export function openUnstoredConversation({
   context,
   registry,
@@ -29,7 +29,7 @@ export function openUnstoredConversation({
     now = Date.now,
     ids = createIds(now),
     store = createMemoryStore(now),
-    advise = adviseByValue,
+    advise = adviseAllowCommand,
   } = given;
   const checkpoint = createCheckpoint({ ...given, now, ids, store, advise });
   const party = { caller: OWNER, project: "default", run: "run", ...context };

@@ -13,20 +13,23 @@ import type { ModelRoute } from "./model-routes.js";
 /** As much as Anthropic takes, images included. */
 const BODY = { maxMib: 32, read: readJson };
 
-/** No credential, cookie or header of Keelson's own is among either. */
+/**
+ * The headers that pass to the provider, and back. Neither list has a credential, a cookie or a header
+ * of Keelson's.
+ */
 const FORWARDED = /^(anthropic-(version|beta)|openai-beta|user-agent|trace(parent|state))$/;
 const RETURNED =
   /^(retry-after(-ms)?|(x-)?request-id|x-should-retry|(x|anthropic)-ratelimit-[\w-]+)$/;
 
-const only = (names: RegExp, headers: object = {}): Record<string, string> =>
+const pickHeaders = (names: RegExp, headers: object = {}): Record<string, string> =>
   Object.fromEntries(
     Object.entries(headers).flatMap(([name, value]) =>
       names.test(name) ? [[name, `${value}`]] : [],
     ),
   );
 
-/** Turns a request into an exchange, and what the proxy relays into a response. */
-export const relay =
+/** Builds a route's handler, which passes an HTTP request to the model proxy and sends its response. */
+export const createModelHandler =
   (
     { host: { models, access } }: Keelson,
     route: ModelRoute,
@@ -37,16 +40,16 @@ export const relay =
     const { caller, conversation, key } = context.var;
     const given = req.header();
     const options = parse(ModelHeaders, given);
-    const left = new AbortController();
+    const aborter = new AbortController();
     const { signal } = req.raw;
-    if (signal.aborted) left.abort();
-    signal.addEventListener("abort", () => left.abort(), { once: true });
+    if (signal.aborted) aborter.abort();
+    signal.addEventListener("abort", () => aborter.abort(), { once: true });
 
-    const exchange: ProxyRequest = {
+    const request: ProxyRequest = {
       caller,
       conversation,
       secret: key,
-      signal: left.signal,
+      signal: aborter.signal,
       query: new URL(req.url).search,
       project: options["x-keelson-project"] ?? resolveDefaultProject(caller),
       recalls: options["x-keelson-recall"] === "true",
@@ -55,21 +58,24 @@ export const relay =
       body: await readInput(req.raw, BODY),
       headers: {
         ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
-        ...only(FORWARDED, given),
+        ...pickHeaders(FORWARDED, given),
       },
       onAnswered: (answered) => context.set("answered", answered),
     };
-    const relayed = await access.runWhileAllowed(
+    const response = await access.runWhileAllowed(
       caller,
-      () => left.abort(),
-      () => route.ask(models, exchange, req.param("id")),
+      () => aborter.abort(),
+      () => route.ask(models, request, req.param("id")),
     );
 
-    const { status, run } = relayed;
-    const headers = { ...only(RETURNED, relayed.headers), ...(run && { "x-keelson-run": run }) };
-    if ("text" in relayed) {
-      const holds = relayed.holds?.join(", ");
-      return new Response(relayed.text, {
+    const { status, run } = response;
+    const headers = {
+      ...pickHeaders(RETURNED, response.headers),
+      ...(run && { "x-keelson-run": run }),
+    };
+    if ("text" in response) {
+      const holds = response.holds?.join(", ");
+      return new Response(response.text, {
         status,
         headers: {
           ...headers,
@@ -78,11 +84,11 @@ export const relay =
         },
       });
     }
-    const { body, ended } = createEventStream(relayed.events, () => left.abort(), onError);
+    const { body, ended } = createEventStream(response.events, () => aborter.abort(), onError);
     const stop = () =>
-      left.abort(gatewayFault("gateway_stopping", "The gateway is stopping. Try again."));
+      aborter.abort(gatewayFault("gateway_stopping", "The gateway is stopping. Try again."));
     cutOff?.addEventListener("abort", stop);
-    const unwatch = access.watch(caller, (fault) => left.abort(fault));
+    const unwatch = access.watch(caller, (fault) => aborter.abort(fault));
     context.set(
       "ended",
       ended.finally(() => cutOff?.removeEventListener("abort", stop)).finally(unwatch),

@@ -6,7 +6,7 @@ import type { Conversation } from "../conversation.js";
 export class Stopped extends Error {
   override readonly name = "Stopped";
   readonly verdict: Verdict;
-  /** What a person can answer it by. */
+  /** The id to pass to `guard.answer`. */
   readonly hold?: string;
 
   constructor(message: string, verdict: Verdict, hold?: string) {
@@ -16,13 +16,13 @@ export class Stopped extends Error {
   }
 }
 
-export interface Wrapping {
+export interface WrapDeps {
   readonly conversation: Conversation;
   readonly nextId: () => string;
   readonly onJudged: (tool: string, judgement: Judgement) => void;
 }
 
-/** As a model would be given it. */
+/** Serialises a value as a model would be given it. */
 function toJson(value: unknown, what: string): string | undefined {
   try {
     return JSON.stringify(value, (_, item) => {
@@ -43,7 +43,7 @@ function toJson(value: unknown, what: string): string | undefined {
 }
 
 /** A tool that streams gives its model the last thing that it yields. */
-async function lastOf(result: unknown): Promise<unknown> {
+async function readLastYield(result: unknown): Promise<unknown> {
   if (typeof result !== "object" || result === null || !(Symbol.asyncIterator in result))
     return result;
   let last: unknown;
@@ -51,8 +51,8 @@ async function lastOf(result: unknown): Promise<unknown> {
   return last;
 }
 
-export function wrap(
-  { conversation, nextId, onJudged }: Wrapping,
+export function wrapTool(
+  { conversation, nextId, onJudged }: WrapDeps,
   name: string,
   run: (...given: never[]) => unknown,
 ) {
@@ -65,7 +65,7 @@ export function wrap(
       if (written() !== call.arguments)
         throw coreFault("invalid_input", `The input of ${name} changed while it was being judged.`);
       try {
-        own = { value: await lastOf(await run(...([input, ...rest] as never[]))) };
+        own = { value: await readLastYield(await run(...([input, ...rest] as never[]))) };
       } catch (error) {
         own = { error };
         return { value: getErrorMessage(error), isError: true };
@@ -77,7 +77,7 @@ export function wrap(
     onJudged(name, judgement);
     if (!output) throw new Stopped(judgement.message ?? "", judgement.verdict, judgement.hold);
     if (output.handle) throw new Stopped(String(output.value), judgement.verdict, output.handle);
-    // Untouched, it is the tool's own object, with its dates and classes.
+    // An unchanged result is returned as the tool's own object, which keeps its dates and classes.
     if (own && (output.admission.outcome === "accept" || conversation.isObserving())) {
       if ("error" in own) throw own.error;
       if (!output.isError) return own.value;

@@ -2,10 +2,13 @@ import type { Database } from "@keelson/database";
 import type { ChatEngine, ChatRequest, Usage } from "@keelson/inference";
 import { createNoModelFault } from "../faults.js";
 import type { Budgets } from "./budgets.js";
-import { completeWithin, type Spender, tokensUsed } from "./complete-within.js";
+import { completeWithinBudget, countTokensUsed, type Spender } from "./complete-within-budget.js";
 
-/** The model within a caller's budgets, and a count of all that is asked of it. `before` may refuse a request. */
-export function metered(
+/**
+ * Wraps a model so that each request is charged to a budget and added to `spent`. `before` may throw
+ * to refuse one.
+ */
+export function createMeteredModel(
   deps: { database: Database; budgets: Budgets; model?: ChatEngine },
   spender: Spender,
   before?: (request: ChatRequest) => Promise<void>,
@@ -16,9 +19,9 @@ export function metered(
     async complete(request) {
       if (!deps.model) throw createNoModelFault();
       await before?.(request);
-      const reply = await completeWithin(deps, spender, deps.model, request);
+      const reply = await completeWithinBudget(deps, spender, deps.model, request);
       const { inputTokens = 0, outputTokens = 0 } = spent.usage ?? {};
-      spent.tokens += tokensUsed(request, reply);
+      spent.tokens += countTokensUsed(request, reply);
       spent.route = reply.route;
       if (reply.usage)
         spent.usage = {

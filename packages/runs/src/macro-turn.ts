@@ -11,13 +11,13 @@ export interface MacroTurn {
   readonly macro: string;
   readonly name: string;
   readonly calls: readonly { name: string; arguments: ToolArguments }[];
-  /** What the model used to say with them. */
+  /** The text that the model sent with these calls in the runs that the macro was learned from. */
   readonly text: string;
 }
 
 /** The macros and the order of routes that a run gets, because they are promoted or on trial. */
 export interface RunPromotions {
-  /** `listTurns` is called only if the run may have a macro. No macro is taken whose calls `mayMake` turns down. */
+  /** Finds a macro whose next calls `mayMake` accepts. `listTurns` is called only if the run may have a macro. */
   findMacroTurn(
     run: RunRef,
     listTurns: () => readonly RunTurn[],
@@ -32,10 +32,13 @@ export interface RunPromotions {
 
 const MACRO_CALL = "bymacro";
 
-/** A client sends a call's id back with its result, so the id is what tells a macro's calls from the model's. */
-export const isByMacro = ({ id }: Pick<ToolCall, "id">) => id.startsWith(`${MACRO_CALL}_`);
+/** Tells a macro's call from the model's by its id, which a client sends back with the result. */
+export const isMacroCall = ({ id }: Pick<ToolCall, "id">) => id.startsWith(`${MACRO_CALL}_`);
 
-/** A macro takes a turn only if the model has been offered each of its tools, and the checkpoint would allow each call. */
+/**
+ * Finds a macro's next calls, provided that the model was offered each tool and the checkpoint would
+ * allow each call.
+ */
 export async function proposeMacroTurn(
   { promoted, ids }: { promoted?: RunPromotions; ids: IdGenerator },
   run: RunRef,

@@ -14,8 +14,8 @@ const NOT_APPROVED = {
   not_done: "has been settled",
 };
 
-/** Gives the call that was approved under an id back to its own caller, once. The policy may have come to deny it since. */
-export async function redeem(
+/** Returns an approved call to its own caller, once. The call is judged again, since the policy may have changed. */
+export async function redeemHold(
   deps: ConversationDeps,
   context: CallContext,
   id: string,
@@ -29,21 +29,21 @@ export async function redeem(
     );
   }
   const { held, status, expiresAt } = hold;
-  const closed = (what: string) => checkpointFault("hold_closed", `${id} ${what}.`);
-  if (expiresAt <= deps.now()) throw closed("has expired");
+  const createClosedFault = (what: string) => checkpointFault("hold_closed", `${id} ${what}.`);
+  if (expiresAt <= deps.now()) throw createClosedFault("has expired");
   if (status !== "approved" && status !== "allowed")
     throw status === "waiting"
       ? checkpointFault("hold_waiting", `${id} ${NOT_APPROVED.waiting}.`)
-      : closed(NOT_APPROVED[status]);
+      : createClosedFault(NOT_APPROVED[status]);
   if (held.original)
-    throw closed(
+    throw createClosedFault(
       "had a credential in it, which was not stored. Send the request without the id, for the model to make the call again",
     );
 
   const call = { id: callId, name: held.tool, arguments: held.arguments };
   const judgement = await judgeCall(deps, context, call, hold);
   if (!judgement.proceeds)
-    throw closed(
+    throw createClosedFault(
       `cannot be used. ${judgement.message?.replace(/ It did not run\..*/s, "").replace(/\.$/, "")}`,
     );
   return { call, judgement };
