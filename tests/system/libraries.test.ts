@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { repository } from "@keelson/test-support";
 import { expect, it } from "vitest";
 import { blocksIn } from "./support/blocks.ts";
@@ -18,13 +18,25 @@ const libraries = ["packages", "apps"]
   });
 
 it.for(libraries)(
-  "%s, installed alone, runs its README's example, has sound types, and ships only what it should",
+  "%s, installed alone, runs its README's examples, has sound types, and ships only what it should",
   async ([name, folder]) => {
     const blocks = blocksIn(`${folder}/README.md`);
-    const at = blocks.findIndex(({ language }) => language === "js");
-    const { cwd, node, typeCheck } = await projectWith([name], { "example.js": blocks[at].code });
-    expect(await node("example.js")).toBe(blocks[at + 1].code);
-    await typeCheck("example.js");
+    const examples = blocks.flatMap((block, at) =>
+      block.language === "js" && blocks[at + 1]?.language === "text"
+        ? { ...block, path: `example-${at}/example.js`, printed: blocks[at + 1].code }
+        : [],
+    );
+    expect(examples).not.toEqual([]);
+    const { cwd, typeCheck } = await projectWith(
+      [name],
+      Object.fromEntries(examples.map(({ path, code }) => [path, code])),
+    );
+    // Each runs in a folder of its own, so that none finds another's database.
+    for (const { path, place, printed } of examples) {
+      const options = { cwd: join(cwd, dirname(path)) };
+      expect(await run(process.execPath, ["example.js"], options), place).toBe(printed);
+    }
+    await typeCheck(...examples.map(({ path }) => path));
 
     const stem = name.replace("@keelson/", "keelson-");
     const vendor = join(cwd, "vendor/keelson");
