@@ -755,6 +755,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/runtime:
     dependencies:

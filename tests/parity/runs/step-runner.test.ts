@@ -1,9 +1,8 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { executionEvents } from "@keelson/execution";
-import { createStepRunner } from "@keelson/runs";
+import { createStepRunner, runEvents } from "@keelson/runs";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { canRace, engines } from "../support/engines.ts";
+import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, collect, Noted, openStores } from "../support/stores.ts";
 
 const run = { id: "run_1", project: "p", actor: "tester" };
@@ -11,7 +10,7 @@ const kind = { kind: "test", proposal: z.string(), result: z.string() };
 const crash = () => Promise.reject(new Error("Crash."));
 
 async function runnerOn(engine) {
-  const stores = await openStores(engine, { events: [Noted, ...executionEvents] });
+  const stores = await openStores(engine, { events: [Noted, ...runEvents] });
   const [cause] = await stores.add(anEvent("request"));
   const labels = { origin: "agent", sensitivity: "internal" };
   const performed = [];
@@ -35,7 +34,7 @@ async function runnerOn(engine) {
   return { ...stores, step, types, performed };
 }
 
-describe.each(engines)("the step runner on $name", (engine) => {
+describe.each(contractEngines)("the step runner on $name", (engine) => {
   it("has the commit in the journal before it performs, and links result to request", async () => {
     const { step, types, query } = await runnerOn(engine);
     const { result, event } = await step({
