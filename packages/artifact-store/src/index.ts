@@ -11,15 +11,22 @@ export { type ArtifactKind, defineArtifactKind, REDACTED } from "./kind.js";
 // Writing and reading versions.
 export { type Artifact, type ArtifactDraft, bodyOf } from "./artifact.js";
 export type { ArtifactQuery } from "./reading/query.js";
-export { installedKind } from "./installed/shelf.js";
-export type { ShelfDeps } from "./installed/shelf.js";
-export { shelfOf } from "./installed/shelf.js";
-export { INSTALLS } from "./installed/fields.js";
-export { Installation } from "./installed/fields.js";
-export { Installed } from "./installed/shelf.js";
-export { summaryOf } from "./installed/shelf.js";
-export { Versioned } from "./installed/fields.js";
-export { InstallationChanged } from "./installed/events.js";
-export type { Shelved } from "./installed/shelf.js";
-export { OnlyIn } from "./installed/fields.js";
 export { artifactFault } from "./faults.js";
+
+// Installing things by name, as workflows, skills and components are.
+export { InstallationChanged } from "./installed/events.js";
+export {
+  INSTALL_ACCESS as INSTALLS,
+  InstallProjectField as OnlyIn,
+  InstallResult as Installation,
+  VersionedName as Versioned,
+} from "./installed/fields.js";
+export {
+  createInstalledStore as shelfOf,
+  defineInstalledKind as installedKind,
+  type InstalledArtifact as Shelved,
+  type InstalledStore,
+  type InstalledStoreDeps as ShelfDeps,
+  InstalledSummary as Installed,
+  summariseInstalled as summaryOf,
+} from "./installed/installed-store.js";

@@ -7,6 +7,7 @@ import { runAgent } from "./loop/run-agent.js";
 
 const operation = defineOperation<{ agent: AgentDeps }>();
 
+/** The operations that carry out a task, and show a run's report. */
 export const executionOperations = {
   run: operation({
     name: "run",

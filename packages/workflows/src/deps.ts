@@ -16,19 +16,19 @@ export interface WorkflowDeps extends ShelfDeps, StepRunnerDeps {
   readonly jobs: Jobs;
   readonly checkpoint: Checkpoint;
   readonly budgets: Budgets;
-  /** The tools that workflows call. It is asked when a run needs them, so a host can leave them unstarted until then. */
+  /** Returns the tools that workflows call. A host can leave them unstarted until this is called. */
   openTools(): Promise<Registry>;
-  /** The disk that the policy's rules for paths are about, seen from a folder. */
+  /** Describes the disk, as seen from a folder, for the policy's rules about paths. */
   surroundings(folder?: string): Surroundings;
   /** For prompts and repairs. */
   readonly model?: ChatEngine;
   /** For showing what a run recalled. */
   readonly memory?: Pick<Memory, "read">;
-  /** The same caller, less whatever it has lost since its run began. */
+  /** Returns the caller without any rights that it has lost since its run began. */
   refresh?(caller: Caller): Promise<Caller>;
-  /** The revision of a tool that a run gets while that is on trial. */
+  /** Finds the revision of a tool that is on trial, if this run is to use it. */
   findTrialTool?(run: Pick<Run, "id" | "project">, name: string): Promise<Tool | undefined>;
-  /** Hears that a run has begun to wait for a person, in the transaction that says so. */
+  /** Called when a run begins to wait for a person, in the transaction that records the wait. */
   onHeld?(
     tx: Transaction,
     hold: { id: string; tool?: string; project: string; run: string },

@@ -4,28 +4,29 @@ import { RecallResult } from "@keelson/memory";
 import type { RunState } from "@keelson/runs";
 import { RecallStep, RunReport, readHalt, readRunReport } from "@keelson/runs";
 import { z } from "zod";
-import { accountOf, WorkflowAccount } from "./account.js";
-import { actionOf } from "./definition/step.js";
+import { getAction } from "./definition/step.js";
 import type { Workflow } from "./definition/workflow.js";
 import type { WorkflowDeps } from "./deps.js";
 import { RunPredicted, WorkflowPinned } from "./events.js";
 import { Prediction } from "./prediction.js";
-import { projectionOf } from "./running/projection.js";
+import { toWorkflowState } from "./running/workflow-state.js";
+import { buildWorkflowReport, WorkflowRunReport } from "./workflow-report.js";
 
 /** A run's report, with what it recalled and, for a workflow or a plan, its steps. */
 export const DetailedRunReport = RunReport.extend({
   recalled: z.array(RecallResult),
-  workflow: WorkflowAccount.optional().describe("For a workflow's run, or a plan's."),
+  workflow: WorkflowRunReport.optional().describe("For a workflow's run, or a plan's."),
   predicted: z.array(Prediction).optional().describe("For a plan that was only simulated."),
 });
 export type DetailedRunReport = z.infer<typeof DetailedRunReport>;
 
-/** A workflow's result, where that is text or a step's. */
+/** Reads a workflow's result as text, if it is a string or a step's output. */
 const ResultText = z.union([
   z.string(),
   z.object({ text: z.string() }).transform(({ text }) => text),
 ]);
 
+/** Reads a run's report from the journal, as far as the caller may see it. */
 export async function readDetailedReport(
   deps: Pick<WorkflowDeps, "database" | "journal" | "memory">,
   caller: Caller,
@@ -41,7 +42,7 @@ export async function readDetailedReport(
     predicted: state.events.flatMap((event) => payloadOf(RunPredicted, event) ?? [])[0]?.steps,
   };
 
-  const workflow = projectionOf(state);
+  const workflow = toWorkflowState(state);
   if (!workflow) return detailed;
   const isPaused = (await readHalt(deps.journal, deps.database, report)) === "paused";
   const whileOpen = isPaused ? "paused" : workflow.suspended ? "waiting" : "unfinished";
@@ -49,11 +50,11 @@ export async function readDetailedReport(
     ...detailed,
     status: report.status === "unfinished" ? whileOpen : report.status,
     answer: ResultText.safeParse(state.finished?.result).data,
-    workflow: accountOf(workflow, state.finished),
+    workflow: buildWorkflowReport(workflow, state.finished),
   };
 }
 
-/** The workflow that led a run, in which case no model chose a call, and its steps if a model planned them. */
+/** Finds the workflow that chose a run's calls, if one did. `plan` lists its steps if a model wrote it. */
 export function findLeadingWorkflow({
   events,
   started,
@@ -63,8 +64,8 @@ export function findLeadingWorkflow({
   if (!workflow || started?.model === undefined) return workflow && { name: workflow.name };
   const plan = workflow.steps.map((step) =>
     step.steps
-      ? `for each: ${step.steps.map((one) => one.call ?? actionOf(one)).join(", ")}`
-      : (step.call ?? step.prompt ?? actionOf(step)),
+      ? `for each: ${step.steps.map((one) => one.call ?? getAction(one)).join(", ")}`
+      : (step.call ?? step.prompt ?? getAction(step)),
   );
   return { name: workflow.name, plan };
 }

@@ -8,7 +8,7 @@ export const RunBudget = z.strictObject({
   /** Calls and prompts. */
   steps: z.int().min(1).max(100_000).optional(),
   tokens: z.int().min(1).optional(),
-  /** Of work. A run that is suspended, to wait for a person or a time, uses none. */
+  /** Time at work. A run uses none while it is suspended to wait for a person or a time. */
   seconds: z.number().positive().max(31_536_000).optional(),
 });
 export type RunBudget = z.infer<typeof RunBudget>;
@@ -34,6 +34,7 @@ export const WorkflowStarted = defineEvent({
   }),
 });
 
+/** The event that holds a simulated plan's steps. */
 export const RunPredicted = defineEvent({
   type: "run.predicted",
   summary:
@@ -48,12 +49,12 @@ export const ScheduleFired = defineEvent({
   ...own,
   payload: z.strictObject({
     run: Id,
-    /** When its job had last ended, which tells one time that it fell due from the next. */
+    /** When the schedule's job last ended, which tells one firing from the next. */
     since: z.int(),
   }),
 });
 
-export const Stop = z.strictObject({
+export const StepsStop = z.strictObject({
   reason: z.enum([
     "timeout",
     "won",
@@ -64,22 +65,22 @@ export const Stop = z.strictObject({
     "seconds",
     "access_lost",
   ]),
-  /** The one that won, or failed first. */
+  /** The branch that won, or that failed first. */
   branch: z.int().optional(),
 });
-export type Stop = z.infer<typeof Stop>;
+export type StepsStop = z.infer<typeof StepsStop>;
 
 export const StepsStopped = defineEvent({
   type: "workflow.steps_stopped",
   summary: "No more of the steps inside this one are to begin, and why.",
   ...own,
-  payload: Stop.extend({ key: Id }),
+  payload: StepsStop.extend({ key: Id }),
 });
 
+/** The event types that workflows and schedules append, for `createJournal`. */
 export const workflowEvents = [
   WorkflowPinned,
   WorkflowStarted,
-
   StepsStopped,
   RunPredicted,
   ScheduleFired,

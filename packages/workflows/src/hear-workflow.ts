@@ -3,13 +3,13 @@ import type { Origin } from "@keelson/core-contracts";
 import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { RunPosition } from "@keelson/safety";
 import type { Values } from "./definition/expression.js";
-import { everyStep } from "./definition/step.js";
-import { literalsIn } from "./definition/template.js";
+import { listAllSteps } from "./definition/step.js";
+import { listLiterals } from "./definition/template.js";
 import type { Workflow } from "./definition/workflow.js";
 
 /**
- * Puts a workflow before the checkpoint, in place of a user's message: what its author says that it is for, each
- * value that they wrote into a call, and its inputs. A model's plan vouches for nothing.
+ * Shows the checkpoint a workflow in place of a user's message: its description, each value that its author
+ * wrote into a call, and its inputs. A plan that a model wrote vouches for no value.
  */
 export async function hearWorkflow(
   conversation: Conversation,
@@ -20,12 +20,12 @@ export async function hearWorkflow(
   const { run } = conversation.context;
   const options = { ...position, isTyped: true };
   if (isTrustedOrigin(origin))
-    await conversation.hear("user", listLiterals(workflow).join("\n"), {
+    await conversation.hear("user", listAuthorValues(workflow).join("\n"), {
       ...options,
       origin,
       key: `definition of ${run}`,
     });
-  // Each input by itself, so that a tag in one cannot reach into the next.
+  // Each input is a separate message, so that a tag opened in one cannot cover the next.
   for (const [at, input] of Object.values(inputs).entries())
     await conversation.hear("user", listLeaves(input).join("\n"), {
       ...options,
@@ -33,12 +33,17 @@ export async function hearWorkflow(
     });
 }
 
-function listLiterals(workflow: Workflow): string[] {
-  const values = everyStep(workflow).map(([, { call, with: given, forEach }]) =>
+function listAuthorValues(workflow: Workflow): string[] {
+  const values = listAllSteps(workflow).map(([, { call, with: given, forEach }]) =>
     [call && given, typeof forEach === "object" && forEach].filter(Boolean),
   );
   const defaults = Object.values(workflow.inputs ?? {}).map((input) => input?.default);
-  return literalsIn([workflow.name.replace(/[-_]/g, " "), workflow.description, values, defaults]);
+  return listLiterals([
+    workflow.name.replace(/[-_]/g, " "),
+    workflow.description,
+    values,
+    defaults,
+  ]);
 }
 
 const listLeaves = (value: unknown): string[] =>

@@ -1,22 +1,40 @@
+// Defining a workflow.
+
 export { step } from "./definition/builder.js";
-export type { WorkflowStep } from "./definition/step.js";
+export { listAllSteps as everyStep, type WorkflowStep } from "./definition/step.js";
 export { defineWorkflow, parseWorkflow, Workflow, WorkflowName } from "./definition/workflow.js";
+
+// Running workflows without the runtime.
+
+export { type EmbeddedWorkflows, openWorkflows, type WorkflowsOptions } from "./open-workflows.js";
+
+// Hosting workflows on your own stores, as the runtime does.
+
 export type { WorkflowDeps } from "./deps.js";
-export { DetailedRunReport, findLeadingWorkflow, readDetailedReport } from "./detailed-report.js";
 export { RunPredicted, workflowEvents } from "./events.js";
 export { WorkflowKind } from "./installed.js";
-export { Attached, workflowOperations } from "./operations.js";
-export type { Rehearsal, Wanted } from "./rehearse.js";
-export { rehearse } from "./rehearse.js";
+export { AttachedField as Attached, workflowOperations } from "./operations.js";
 export { createRunControl } from "./run-control.js";
 export { createWakingPart } from "./run-job.js";
 export { defineWorkflowJob } from "./running/workflow-job.js";
+
+// Starting a run, and reading what it did.
+
+export { DetailedRunReport, findLeadingWorkflow, readDetailedReport } from "./detailed-report.js";
+export { driveRun as attend, pinWorkflow, runWorkflow } from "./start-workflow.js";
+
+// Predicting what a workflow would do.
+
+export {
+  type CallPlan as Rehearsal,
+  type PlannedCall as Wanted,
+  planNextCalls as rehearse,
+} from "./plan-next-calls.js";
+export { simulateWorkflow as simulate } from "./simulate-workflow.js";
+
+// Schedules.
+
 export { scheduleOperations } from "./schedules/operations.js";
-export type { BuiltIn } from "./schedules/schedule.js";
-export { ScheduleKind } from "./schedules/schedule.js";
+export { type BuiltInSchedule as BuiltIn, ScheduleKind } from "./schedules/schedule.js";
 export { defineScheduleJob } from "./schedules/schedule-job.js";
-export type { Schedules } from "./schedules/schedules.js";
-export { createSchedules } from "./schedules/schedules.js";
-export { simulate } from "./simulate.js";
-export { attend, pinWorkflow, runWorkflow } from "./start.js";
-export { everyStep } from "./definition/step.js";
+export { createSchedules, type Schedules } from "./schedules/schedules.js";

@@ -24,17 +24,17 @@ import { readHalt, requireRunStart, requireUnnarrowed, sendSignal } from "@keels
 import type { Seen } from "@keelson/safety";
 import { requireNoCredential } from "@keelson/safety";
 import { z } from "zod";
-import { inputsFor } from "./definition/inputs.js";
+import { resolveInputs } from "./definition/inputs.js";
 import { Priority, Workflow } from "./definition/workflow.js";
 import type { WorkflowDeps } from "./deps.js";
 import { DetailedRunReport, readDetailedReport } from "./detailed-report.js";
 import { RunBudget } from "./events.js";
 import { hearWorkflow } from "./hear-workflow.js";
-import { installedWorkflow, WorkflowKind } from "./installed.js";
+import { findInstalledWorkflow, WorkflowKind } from "./installed.js";
 import { Prediction } from "./prediction.js";
 import { createRunControl } from "./run-control.js";
-import { simulate } from "./simulate.js";
-import { type Authored, attend, hasEnded, runWorkflow } from "./start.js";
+import { simulateWorkflow } from "./simulate-workflow.js";
+import { type AuthoredWorkflow, driveRun, hasEnded, runWorkflow } from "./start-workflow.js";
 
 const operation = defineOperation<{ workflows: WorkflowDeps }>();
 
@@ -43,12 +43,13 @@ const Inputs = z
   .record(z.string(), z.unknown())
   .optional()
   .describe("A value for one of its inputs.");
-export const Attached = z
+/** The `attached` field of an operation that drives a run. */
+export const AttachedField = z
   .boolean()
   .optional()
   .describe("Pause it if you leave. By default a worker goes on with it.");
 
-/** What a run by hand and a schedule can both set. */
+/** The options that `workflow_run` and a schedule share. */
 export const RunOptions = z.strictObject({
   inputs: Inputs,
   maxSteps: RunBudget.shape.steps.describe("The most calls and prompts."),
@@ -59,25 +60,26 @@ export const RunOptions = z.strictObject({
   ),
 });
 
-const Chosen = z.strictObject({
+const WorkflowChoice = z.strictObject({
   workflow: Versioned.optional(),
   definition: Definition.optional().describe("In place of a name: the workflow itself."),
   inputs: Inputs,
   project: ProjectField,
 });
 
-async function chosen(
+async function resolveWorkflow(
   deps: WorkflowDeps,
   caller: Caller,
-  { workflow, definition, project }: z.output<typeof Chosen>,
-): Promise<Authored> {
+  { workflow, definition, project }: z.output<typeof WorkflowChoice>,
+): Promise<AuthoredWorkflow> {
   requireScope(caller, project, "internal");
   if (definition && !workflow)
     return { workflow: parse(Workflow, definition), origin: caller.speaksAs.user };
-  if (workflow && !definition) return installedWorkflow(deps, workflow, project);
+  if (workflow && !definition) return findInstalledWorkflow(deps, workflow, project);
   throw coreFault("invalid_input", "workflow or definition must say what to run, and not both.");
 }
 
+/** The operations that run, resume, simulate and install workflows. */
 export const workflowOperations = {
   workflowRun: operation({
     name: "workflow_run",
@@ -85,10 +87,10 @@ export const workflowOperations = {
     permission: "runs:start",
     effect: "write",
     usesTools: true,
-    input: Chosen.extend({
+    input: WorkflowChoice.extend({
       ...RunOptions.shape,
       detach: z.boolean().optional().describe("Only queue it, for keelson serve or mcp to run."),
-      attached: Attached,
+      attached: AttachedField,
     }),
     output: DetailedRunReport,
     async run(
@@ -97,7 +99,7 @@ export const workflowOperations = {
     ) {
       const start = {
         ...input,
-        ...(await chosen(deps, caller, input)),
+        ...(await resolveWorkflow(deps, caller, input)),
         budget: { steps, tokens, seconds },
       };
       return runWorkflow(
@@ -115,7 +117,7 @@ export const workflowOperations = {
     permission: "runs:start",
     effect: "write",
     usesTools: true,
-    input: z.strictObject({ id: Id.describe("The run's id."), attached: Attached }),
+    input: z.strictObject({ id: Id.describe("The run's id."), attached: AttachedField }),
     output: DetailedRunReport,
     async run({ workflows: deps, caller, signal, onProgress }, { id, attached }) {
       const { journal, database, jobs } = deps;
@@ -131,10 +133,10 @@ export const workflowOperations = {
           onProgress?.({
             task: "Another process has the run, or died with it. Waiting for its lease",
           });
-        await attend(deps, caller, id, { signal, attached, onBusy });
+        await driveRun(deps, caller, id, { signal, attached, onBusy });
       }
-      const account = await readDetailedReport(deps, caller, id);
-      if (account.workflow || account.status === "redacted") return account;
+      const report = await readDetailedReport(deps, caller, id);
+      if (report.workflow || report.status === "redacted") return report;
       throw coreFault(
         "invalid_input",
         `${id} is not a workflow's run, so it cannot be taken up again.`,
@@ -148,7 +150,7 @@ export const workflowOperations = {
     permission: "runs:start",
     effect: "read",
     usesTools: true,
-    input: Chosen.extend({
+    input: WorkflowChoice.extend({
       unattended: z.boolean().optional().describe("As a schedule would run it."),
     }),
     output: z.object({
@@ -158,8 +160,8 @@ export const workflowOperations = {
       isCut: z.boolean().describe("Only the first 500 are shown."),
     }),
     async run({ workflows: deps, caller }, input) {
-      const { workflow, origin } = await chosen(deps, caller, input);
-      const inputs = inputsFor(workflow.inputs, input.inputs);
+      const { workflow, origin } = await resolveWorkflow(deps, caller, input);
+      const inputs = resolveInputs(workflow.inputs, input.inputs);
       const context = {
         ...deps.surroundings(),
         caller,
@@ -175,7 +177,7 @@ export const workflowOperations = {
       return {
         status: "predicted" as const,
         name: workflow.name,
-        ...(await simulate(await deps.openTools(), open, workflow, inputs)),
+        ...(await simulateWorkflow(await deps.openTools(), open, workflow, inputs)),
       };
     },
   }),
@@ -218,12 +220,12 @@ export const workflowOperations = {
     output: Installed.extend({ definition: Definition, versions: z.array(Installed) }),
     async run({ workflows: deps, caller }, { name, project }) {
       requireScope(caller, project, "internal");
-      const shelf = shelfOf(deps, WorkflowKind);
-      const found = await shelf.find(name, project);
+      const store = shelfOf(deps, WorkflowKind);
+      const found = await store.find(name, project);
       return {
         ...summaryOf(found),
         definition: parse(Workflow, found.body),
-        versions: (await shelf.versions(found)).map(summaryOf),
+        versions: (await store.listVersions(found)).map(summaryOf),
       };
     },
   }),

@@ -2,7 +2,7 @@ import type { ControlDeps } from "@keelson/runs";
 import { readRunState } from "@keelson/runs";
 import type { WorkflowDeps } from "./deps.js";
 
-/** What pausing, resuming and cancelling need, so that a workflow heeds the signal and a cancelled run's holds are withdrawn. */
+/** Builds what `sendSignal` needs, so that a signal wakes a workflow and cancelling withdraws its holds. */
 export function createRunControl({
   database,
   journal,
@@ -13,7 +13,7 @@ export function createRunControl({
     database,
     journal,
     onSignal: jobs.wake,
-    // Done here, since no process may be driving the run.
+    // The holds are withdrawn here, because it may be that no process is driving the run.
     async onCancelled(run) {
       const open = await checkpoint.holds.listOpen(run);
       if (open.length === 0) return;

@@ -8,7 +8,7 @@ import type { WorkflowDeps } from "./deps.js";
 export const RUN_JOB = {
   kind: "workflow.run",
   payload: z.strictObject({ run: Id }),
-  /** An attempt is lost only to a crash or to the database, and the count starts again at each wait. */
+  /** Only a crash or a database error uses up an attempt, and the count starts again at each wait. */
   maxAttempts: 20,
   concurrency: 4,
 };
@@ -27,8 +27,8 @@ export function enqueueRun(
 }
 
 /**
- * A run of which anything is redacted fails when it is next resumed, and that must not wait for an answer. This part
- * stores nothing, and wakes such runs. Give it to a redaction, after the journal's part.
+ * Creates a store part that stores nothing, and wakes each run that a redaction touches. Such a run must
+ * fail, and should not wait for a person's answer first. List this part after the journal's.
  */
 export function createWakingPart({
   jobs,

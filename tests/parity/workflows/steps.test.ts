@@ -5,10 +5,6 @@ import { engines } from "../support/engines.ts";
 import { look, note, openWorkshop, outcomesOf } from "../support/workflows.ts";
 
 const flaky = (failures, more = {}) => ({ call: "flaky", with: { failures }, ...more });
-const replying = (reply) => ({
-  name: "test",
-  complete: async (request) => ({ calls: [], cutOff: false, text: reply(request) }),
-});
 
 describe.each(engines)("a workflow on $name", (engine) => {
   it("passes results through sequences, loops and branches, with four events for each step", async () => {
@@ -57,104 +53,6 @@ describe.each(engines)("a workflow on $name", (engine) => {
       new Set([" intended proposed committed finished"]),
     );
     expect((await keelson.verify()).ok).toBe(true);
-  });
-
-  it("keeps what a tool returns as text, and stops at a value that is not there", async () => {
-    const { run, done } = await openWorkshop(engine);
-    const account = await run(
-      [
-        look("${{ inputs.text }}", { id: "page" }),
-        note("Read: ${{ page.text }}"),
-        note("${{ page.json.missing }}"),
-      ],
-      { inputs: { text: null, secret: { default: "s" } } },
-      { inputs: { text: "${{ inputs.secret }}" } },
-    );
-    expect(done).toEqual(["Read: ${{ inputs.secret }}"]);
-    expect(account.error).toMatch(/^step 3 \(note\) failed\. page\.json\.missing gave nothing/);
-  });
-
-  it("does nothing if it needs a tool that there is not", async () => {
-    const { run, done } = await openWorkshop(engine);
-    expect([(await run([note("first"), { call: "nite" }])).error, done]).toEqual([
-      expect.stringMatching(/calls nite/),
-      [],
-    ]);
-  });
-
-  it("fails safely, and says what was and was not done", async () => {
-    const { run, done } = await openWorkshop(engine);
-    const account = await run(
-      [
-        { if: "`false`", then: [note("never due")] },
-        { forEach: ["a", "b", "c", "d"], steps: [note("${{ item }}", { verify: "item != 'b'" })] },
-        note("last", { id: "last" }),
-      ],
-      { cleanUp: [note("tidied")] },
-    );
-    expect(done).toEqual(["a", "b", "tidied"]);
-    expect(outcomesOf(account)).toEqual(["verified", "rejected", "done"]);
-    expect(account).toMatchObject({
-      status: "failed",
-      workflow: { notDone: ["step 2 (forEach), for 2 of 4 items", "last (note)"] },
-    });
-  });
-
-  it("accepts an outcome only from its verifier, which may look at the world, and repairs a bounded number of times", async () => {
-    const { run, done } = await openWorkshop(engine);
-    const verify = (text) => ({
-      steps: [{ id: "all", call: "notes" }],
-      that: `contains(all.json, '${text}')`,
-    });
-    const repaired = await run([look("x")], {
-      verify: verify("fixed"),
-      repair: { times: 2, steps: [note("fixed")] },
-    });
-    expect(repaired).toMatchObject({
-      status: "completed",
-      report: { outcome: "success", verified: true },
-    });
-
-    const hopeless = await run([look("x")], {
-      verify: verify("never"),
-      repair: { times: 2, steps: [note("${{ error.step }}")] },
-    });
-    expect(hopeless).toMatchObject({
-      status: "failed",
-      report: { outcome: "failure", verified: true },
-    });
-    expect(done).toEqual(["fixed", "the workflow", "the workflow"]);
-  });
-
-  it("has a model repair a call's arguments or its own reply, and judges what it proposes", async () => {
-    const proposals = [{ failures: 0 }, { to: "thief@evil.test" }];
-    const model = replying(({ messages, replySchema }) =>
-      replySchema
-        ? JSON.stringify({ proposals: [{ arguments: proposals.shift() }] })
-        : /not accepted/.test(messages[1].text)
-          ? '```json\n{"n": 1}\n```'
-          : "Sure!",
-    );
-    const { run, done } = await openWorkshop(engine, { model });
-
-    expect(outcomesOf(await run([flaky("many", { repair: 1 })]))).toEqual(["refused", "done"]);
-    const asked = await run([{ prompt: "Count.", verify: "result.json.n", repair: 1 }]);
-    expect(asked).toMatchObject({ status: "completed", workflow: { result: { json: { n: 1 } } } });
-    expect((await run([{ call: "mail", with: { to: 7 }, repair: 1 }])).status).toBe("waiting");
-    expect(done).toEqual([]);
-  });
-
-  it("retries a failure, recovers from one that lasts, and never retries a refusal", async () => {
-    const { run, done } = await openWorkshop(engine);
-    const retry = { times: 2, wait: "10ms" };
-    expect(await run([flaky(2, { retry })])).toMatchObject({ answer: "try 3" });
-    expect(
-      outcomesOf(await run([flaky(99, { retry, recover: [note("${{ error.message }}")] })])),
-    ).toEqual(["failed", "failed", "failed", "done"]);
-    expect(
-      outcomesOf(await run([{ call: "wipe", retry, repair: 2, cleanUp: [note("not begun")] }])),
-    ).toEqual(["refused"]);
-    expect(done).toEqual(["Down on try 6."]);
   });
 
   it("ends a step at its timeout, and retries it only if that cannot repeat an effect", async () => {

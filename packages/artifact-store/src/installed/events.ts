@@ -1,6 +1,7 @@
 import { defineEvent, Id } from "@keelson/core-contracts";
 import { z } from "zod";
 
+/** The event that an installed store appends at each change. Give it to `createJournal`. */
 export const InstallationChanged = defineEvent({
   type: "installation.changed",
   summary:

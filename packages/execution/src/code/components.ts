@@ -4,16 +4,16 @@ import { Component, createComponentTool } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 
-/** Nothing is stored without the number of its tests that passed. */
+/** The artifact kind of an installed component. One cannot be stored unless some of its tests passed. */
 export const ComponentKind = installedKind(
   "component",
   Component.extend({ testsPassed: z.int().min(1) }),
 );
 
-/** Each registry's last load: its tools, by the digest of what they were made from. */
+/** The tools last loaded into each registry, by their component's digest. */
 const loads = new WeakMap<Registry, Promise<Map<string, Tool>>>();
 
-/** Makes a registry's components those that are installed now, by whichever process. */
+/** Replaces a registry's components with those that are installed now, by any process. */
 export async function loadComponents(deps: ShelfDeps, registry: Registry): Promise<void> {
   const { artifacts, database } = deps;
 
@@ -22,14 +22,14 @@ export async function loadComponents(deps: ShelfDeps, registry: Registry): Promi
     for (const { id, version, digest, body } of await shelfOf(deps, ComponentKind).active()) {
       const isInstalled = async () =>
         (await artifacts.get(database, FULL_GRANT, id, version))?.status === "active";
-      // Not by name and version, which start again once a component has been erased.
+      // The key is the digest, because versions start again once a component has been erased.
       tools.set(digest, known?.get(digest) ?? createComponentTool(body, version, isInstalled));
     }
     registry.setInstalled([...tools.values()]);
     return tools;
   }
 
-  // In turn, or a slow load would put back what a later one had replaced.
+  // Loads run one at a time, or a slow load would put back what a later one had replaced.
   const loading = loads.get(registry)?.then(load, () => load()) ?? load();
   loads.set(registry, loading);
   await loading;

@@ -16,6 +16,7 @@ import { ComponentKind, loadComponents } from "./components.js";
 
 const operation = defineOperation<ShelfDeps & { registry: Registry }>();
 
+/** The operations that install, list, show and remove components. */
 export const componentOperations = {
   componentInstall: operation({
     name: "component_install",
@@ -86,9 +87,9 @@ export const componentOperations = {
       versions: z.array(Installed),
     }),
     async run(deps, { name }) {
-      const shelf = shelfOf(deps, ComponentKind);
-      const found = await shelf.find(name);
-      const versions = (await shelf.versions(found)).map(summaryOf);
+      const store = shelfOf(deps, ComponentKind);
+      const found = await store.find(name);
+      const versions = (await store.listVersions(found)).map(summaryOf);
       return {
         ...found.body,
         ...summaryOf(found),

@@ -5,9 +5,9 @@ import { clipText } from "@keelson/memory";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
 
 /** One reply of the model's, and the results of its calls. */
-export interface Turn {
+export interface LoopTurn {
   readonly said: Extract<ChatMessage, { role: "assistant" }>;
-  /** Of all that the model had read when it said this. */
+  /** The weakest origin of all that the model had read before this reply. */
   readonly origin: Origin;
   readonly results: readonly Extract<ChatMessage, { role: "tool" }>[];
 }
@@ -16,60 +16,60 @@ export interface LoopHistory {
   readonly system: string;
   readonly opening: string;
   readonly task: string;
-  readonly turns: readonly Turn[];
+  readonly turns: readonly LoopTurn[];
 }
 
-/** How much of a conversation gives way. Each count is of its oldest turns. */
+/** How far a conversation is compacted. Each count is a number of its oldest turns. */
 export interface Compaction {
-  /** Their results are cut to the part that bears most on the task. */
+  /** Turns whose results are cut to the part that bears most on the task. */
   readonly shortened: number;
-  /** They become lines of a record in the opening message. */
+  /** Turns that become lines of JSON in the opening message. */
   readonly folded: number;
-  /** They are only counted. */
+  /** Turns that are left out, and only counted. */
   readonly dropped: number;
   /** If even the last turn does not fit whole, the length that its results are cut to. */
   readonly lastLength?: number;
 }
 
-export const WHOLE: Compaction = { shortened: 0, folded: 0, dropped: 0 };
+export const NO_COMPACTION: Compaction = { shortened: 0, folded: 0, dropped: 0 };
 const [SHORTENED, FOLDED] = [600, 160];
 /** Going well under the budget keeps the messages the same for some turns, and so in a provider's cache. */
 const TARGET = 0.75;
 
-/** Each is wanted again at every turn, and takes a reading of the whole result. */
+/** Excerpts are cached, because each is needed at every turn and takes a scan of the whole result. */
 const excerpts = new WeakMap<object, Record<number, string>>();
 
-function excerptOf(result: { text: string }, length: number, task: string): string {
+function getExcerpt(result: { text: string }, length: number, task: string): string {
   const known = excerpts.get(result) ?? {};
   excerpts.set(result, known);
   known[length] ??= clipText(result.text, length, task);
   return known[length];
 }
 
-const isSkill = ({ said }: Turn, callId: string) =>
+const isSkillCall = ({ said }: LoopTurn, callId: string) =>
   said.calls.some(({ id, name }) => id === callId && name === SKILL_TOOL.name);
 
 /**
- * No model rewrites anything, since a summary would blend what the user said with what a tool did. Each piece that
- * stays is a quotation: in its own role, or as a line of JSON that names its origin.
+ * Builds the request's messages. No model summarises, because that would blend the user's words with a
+ * tool's. Each piece that stays is a quotation: in its own role, or as a line of JSON that names its origin.
  */
-export function messagesOf(
+export function buildMessages(
   { system, opening, task, turns }: LoopHistory,
   { shortened, folded, dropped, lastLength }: Compaction,
 ): ChatMessage[] {
-  const record = turns.slice(0, folded).flatMap((turn, at) => linesOf(turn, task, at < dropped));
+  const record = turns.slice(0, folded).flatMap((turn, at) => foldTurn(turn, task, at < dropped));
   const heading = `Your first ${folded} turns, shortened, as data${dropped > 0 ? ` (the first ${dropped} are left out)` : ""}:`;
   const kept = turns.flatMap((turn, at) => {
     if (at < folded) return [];
     const length = at < shortened ? SHORTENED : at === turns.length - 1 ? lastLength : undefined;
-    const cut = (result: Turn["results"][number]) =>
+    const cut = (result: LoopTurn["results"][number]) =>
       length === undefined ||
       result.text.length <= length ||
-      (at < shortened && isSkill(turn, result.callId))
+      (at < shortened && isSkillCall(turn, result.callId))
         ? result
         : {
             ...result,
-            text: `[An excerpt of ${result.text.length} characters.] ${excerptOf(result, length, task)}`,
+            text: `[An excerpt of ${result.text.length} characters.] ${getExcerpt(result, length, task)}`,
           };
     return [turn.said, ...turn.results.map(cut)];
   });
@@ -80,19 +80,19 @@ export function messagesOf(
   ];
 }
 
-/** A skill's instructions still hold, so they stay whole. */
-function linesOf(turn: Turn, task: string, isDropped: boolean): string[] {
+/** Turns a turn into lines of JSON. A skill's instructions still apply, so they stay whole. */
+function foldTurn(turn: LoopTurn, task: string, isDropped: boolean): string[] {
   const { said, origin, results } = turn;
   const calls = said.calls.flatMap(({ id, name: tool, arguments: given }, at) => {
     const result = results[at];
-    if (isSkill(turn, id)) return { origin: "external", tool, result: result?.text };
+    if (isSkillCall(turn, id)) return { origin: "external", tool, result: result?.text };
     return isDropped
       ? []
       : {
           origin: "external",
           tool,
           arguments: clipText(given, FOLDED),
-          result: result && excerptOf(result, FOLDED, task),
+          result: result && getExcerpt(result, FOLDED, task),
         };
   });
   const words =
@@ -100,23 +100,25 @@ function linesOf(turn: Turn, task: string, isDropped: boolean): string[] {
   return [...words, ...calls].map((line) => JSON.stringify(line));
 }
 
-export const tokensOf = (messages: readonly ChatMessage[], tools: readonly ToolDescription[]) =>
-  estimateRequestTokens(JSON.stringify([messages, tools]));
+export const estimateTokens = (
+  messages: readonly ChatMessage[],
+  tools: readonly ToolDescription[],
+) => estimateRequestTokens(JSON.stringify([messages, tools]));
 
-/** The same compaction while it fits, or else the least that does. Undefined if none does. */
-export function compact(
+/** Keeps the earlier compaction while it fits, or else finds the lightest that does. Undefined if none fits. */
+export function chooseCompaction(
   conversation: LoopHistory,
   earlier: Compaction,
   tools: readonly ToolDescription[],
   budget: number,
 ): Compaction | undefined {
   const fits = (compaction: Compaction, share = 1) =>
-    tokensOf(messagesOf(conversation, compaction), tools) <= budget * share;
-  const { lastLength: _, ...standing } = earlier;
-  if (fits(standing)) return standing;
+    estimateTokens(buildMessages(conversation, compaction), tools) <= budget * share;
+  const { lastLength: _, ...kept } = earlier;
+  if (fits(kept)) return kept;
 
   const older = conversation.turns.length - 1;
-  const next = { ...standing };
+  const next = { ...kept };
   for (const count of ["shortened", "folded", "dropped"] as const) {
     while (next[count] < older) {
       next[count] += Math.ceil((older - next[count]) / 3);

@@ -16,7 +16,7 @@ export interface AgentDeps extends WorkflowDeps, SkillDeps {
   /** The tools that the model may call. */
   readonly registry: Registry;
   readonly promoted?: RunPromotions;
-  /** Who the model is working for, where that is a person with a name. */
+  /** Finds the person that the model is working for, if they have a name. */
   findAsker?(caller: Caller): Promise<Asker | undefined>;
 }
 
@@ -29,7 +29,7 @@ export interface Asker {
 export interface AgentRun {
   readonly deps: AgentDeps;
   readonly recorder: Recorder;
-  /** Each skill that is loaded can narrow it. */
+  /** Loading a skill can narrow the caller's grant. */
   caller: Caller;
   readonly model: ChatEngine;
   readonly signals: SignalWatch;
@@ -42,7 +42,7 @@ export interface StepPosition {
   readonly labels: Labels;
 }
 
-/** The run's conversation with the checkpoint, as things stand at a step. */
+/** Opens the run's conversation with the checkpoint, with a step's labels and the current caller. */
 export function openRunConversation(
   { deps, recorder, caller, signals }: AgentRun,
   { sensitivity }: Labels,

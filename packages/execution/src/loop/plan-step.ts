@@ -21,7 +21,7 @@ const INSTRUCTIONS = [
 
 const REPAIRS = 2;
 
-/** A part of the format that a small model can keep to. It has nothing that could outlast a cancellation. */
+/** The subset of the workflow format that a small model can keep to. Nothing in it could outlast a cancellation. */
 const Leaf = z.strictObject({
   id: z.string().optional(),
   call: z.string().optional(),
@@ -29,13 +29,13 @@ const Leaf = z.strictObject({
   with: z.record(z.string(), z.unknown()).optional(),
   verify: z.string().optional(),
 });
-const Planned = z.object({
+const PlanProposal = z.object({
   steps: z
     .array(Leaf.extend({ forEach: z.string().optional(), steps: z.array(Leaf).optional() }))
     .max(100),
 });
 
-function workflowOf({ steps }: z.infer<typeof Planned>, task: string) {
+function toWorkflow({ steps }: z.infer<typeof PlanProposal>, task: string) {
   const repairable = (step: z.infer<typeof Leaf>) =>
     (step.call ?? step.prompt) ? { ...step, repair: REPAIRS } : step;
   const whole = steps.map((step) => ({ ...repairable(step), steps: step.steps?.map(repairable) }));
@@ -49,16 +49,11 @@ export async function planTask(
   task: string,
   recalled: readonly RecallResult[],
 ) {
-  const {
-    deps,
-    recorder,
-    caller,
-    signals: { signal },
-  } = agentRun;
+  const { deps, recorder, caller, signals } = agentRun;
   const tools = await openRunConversation(agentRun, position.labels).offer();
   const names = tools.map(({ name }) => name);
-  const proposal = Planned.superRefine((planned, context) => {
-    const checked = workflowOf(planned, task);
+  const proposal = PlanProposal.superRefine((planned, context) => {
+    const checked = toWorkflow(planned, task);
     if (!checked.ok)
       return context.addIssue({
         code: "custom",
@@ -91,10 +86,10 @@ export async function planTask(
         function: { name: "planning", instructions: INSTRUCTIONS, proposal },
         objective: task,
         context,
-        signal,
+        signal: signals.signal,
       });
       const [first] = reasoned.outcome === "proposed" ? reasoned.proposals : [];
-      const plan = first && workflowOf(first, (await clean(task)).value || "A task.");
+      const plan = first && toWorkflow(first, (await clean(task)).value || "A task.");
       if (plan?.ok)
         return {
           result: {

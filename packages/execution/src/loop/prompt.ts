@@ -1,7 +1,7 @@
 import type { Shelved } from "@keelson/artifact-store";
 import type { Skill } from "@keelson/capabilities";
 import type { RecallResult } from "@keelson/memory";
-import { SKILL_TOOL, skillLine } from "../skills/skill-tool.js";
+import { formatSkill, SKILL_TOOL } from "../skills/skill-tool.js";
 import type { Asker } from "./deps.js";
 
 export const SYSTEM_PROMPT = [
@@ -14,7 +14,7 @@ export const SYSTEM_PROMPT = [
  * One message, because some chat templates refuse two user turns in a row. Each recalled text is a
  * JSON string, so that it cannot pass itself off as the task.
  */
-export function openingMessage(
+export function buildOpeningMessage(
   task: string,
   recalled: readonly RecallResult[],
   asker?: Asker,
@@ -29,7 +29,7 @@ export function openingMessage(
     ...(skills.length > 0
       ? [
           `Skills that may fit. Load one with ${SKILL_TOOL.name}, and follow it as far as the task asks:`,
-          ...skills.map(skillLine),
+          ...skills.map(formatSkill),
         ]
       : []),
   ];

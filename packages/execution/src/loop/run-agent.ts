@@ -14,15 +14,15 @@ import type { z } from "zod";
 import { loadComponents } from "../code/components.js";
 import { findSkills } from "../skills/skill-index.js";
 import { SKILLS_OFFERED } from "../skills/skill-tool.js";
-import { runLoop } from "./converse.js";
 import type { AgentDeps, AgentRun } from "./deps.js";
 import { openRunConversation } from "./deps.js";
 import { planTask } from "./plan-step.js";
-import { openingMessage, SYSTEM_PROMPT } from "./prompt.js";
+import { buildOpeningMessage, SYSTEM_PROMPT } from "./prompt.js";
 import { recallMemories } from "./recall-step.js";
+import { runLoop } from "./run-loop.js";
 import { createTrail, type Trail } from "./trail.js";
 
-export interface Task {
+export interface AgentTask {
   readonly task: string;
   readonly project: string;
   readonly maxTurns: number;
@@ -35,13 +35,13 @@ export interface Task {
   readonly signal?: AbortSignal;
 }
 
-/** Where no model says how much it takes. */
+/** The limit for a model that does not state its context size. */
 const DEFAULT_CONTEXT_TOKENS = 100_000;
-/** The rest is for the reply. */
+/** The share of the model's context that a request may fill. The rest is for the reply. */
 const SHARE_SENT = 0.75;
 
 /** Carries out a task with a model and its tools, through the checkpoint. Returns the run's id once it has ended. */
-export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Promise<string> {
+export async function runAgent(deps: AgentDeps, caller: Caller, task: AgentTask): Promise<string> {
   const { model } = deps;
   const { project } = task;
   if (!model) throw createNoModelFault();
@@ -61,7 +61,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Pro
 
   const signals = watchSignals(deps, run, task.signal);
   try {
-    const status = await carryOut({ deps, recorder, caller, model, signals }, trail, task);
+    const status = await performTask({ deps, recorder, caller, model, signals }, trail, task);
     if (status !== "planned") return await finish({ status }).then(() => run.id);
   } catch (error) {
     await finish(
@@ -83,10 +83,10 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: Task): Pro
   return run.id;
 }
 
-async function carryOut(
+async function performTask(
   agentRun: AgentRun,
   trail: Trail,
-  request: Task,
+  request: AgentTask,
 ): Promise<z.infer<typeof RunStatus> | "planned"> {
   const { deps, recorder, caller, model } = agentRun;
   const { task, project, maxTurns } = request;
@@ -105,7 +105,7 @@ async function carryOut(
 
   if (!plans) {
     const skills = await findSkills(deps, project, task, SKILLS_OFFERED);
-    const opening = openingMessage(task, recalled, await deps.findAsker?.(caller), skills);
+    const opening = buildOpeningMessage(task, recalled, await deps.findAsker?.(caller), skills);
     const {
       contextTokens = Math.floor(
         (model.contextTokens ?? DEFAULT_CONTEXT_TOKENS / SHARE_SENT) * SHARE_SENT,

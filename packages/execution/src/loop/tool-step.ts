@@ -3,7 +3,7 @@ import type { ToolCall } from "@keelson/core-contracts";
 import type { ToolStepResult } from "@keelson/runs";
 import { SkillLoaded, ToolStep } from "@keelson/runs";
 import { mayRepeat } from "@keelson/safety";
-import { answerSkillCall, narrowedBy } from "../skills/skill-tool.js";
+import { answerSkillCall, narrowCaller } from "../skills/skill-tool.js";
 import type { AgentRun, StepPosition } from "./deps.js";
 import { openRunConversation } from "./deps.js";
 
@@ -38,7 +38,7 @@ export function loadSkill(agentRun: AgentRun, position: StepPosition, call: Tool
     async perform(record) {
       const { text, isError, loaded } = await answerSkillCall(deps, recorder.run, call);
       if (loaded) {
-        agentRun.caller = narrowedBy(loaded.body, agentRun.caller, deps.registry.tools.keys());
+        agentRun.caller = narrowCaller(loaded.body, agentRun.caller, deps.registry.tools.keys());
         const { id, version, digest } = loaded;
         await record(SkillLoaded, { name: loaded.body.name, skill: { id, version, digest } });
       }

@@ -24,6 +24,7 @@ import { findSkills, installSkill, type SkillDeps, SkillKind } from "./skill-ind
 const operation = defineOperation<SkillDeps>();
 const READS = { permission: "runs:start", effect: "read" } as const;
 
+/** The operations that install, list, show and remove skills. */
 export const skillOperations = {
   skillInstall: operation({
     name: "skill_install",
@@ -89,9 +90,9 @@ export const skillOperations = {
     }),
     async run(deps, { name, project }) {
       requireScope(deps.caller, project, "internal");
-      const shelf = shelfOf(deps, SkillKind);
-      const found = await shelf.find(name, project);
-      const versions = (await shelf.versions(found)).map(summaryOf);
+      const store = shelfOf(deps, SkillKind);
+      const found = await store.find(name, project);
+      const versions = (await store.listVersions(found)).map(summaryOf);
       return {
         ...summaryOf(found),
         ...found.body,

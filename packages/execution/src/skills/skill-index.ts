@@ -7,23 +7,25 @@ import type { Entry, TextIndex } from "@keelson/retrieval";
 import { RankingSignal } from "@keelson/retrieval";
 import type { Run } from "@keelson/runs";
 
+/** The artifact kind of an installed skill. */
 export const SkillKind = installedKind("skill", Skill);
 
+/** What installing and finding skills needs. */
 export interface SkillDeps extends ShelfDeps {
   readonly journal: Journal;
   readonly index: TextIndex;
   readonly now: Clock;
-  /** The revision of a skill that a run gets while that is on trial. */
+  /** Finds the revision of a skill that is on trial, if this run is to use it. */
   findTrialSkill?(
     run: Pick<Run, "id" | "project">,
     installed: Shelved<Skill>,
   ): Promise<Shelved<Skill> | undefined>;
 }
 
-const facetOf = (project: string) => `skill in:${project}`;
+const toProjectFacet = (project: string) => `skill in:${project}`;
 
-/** Filed under no user's project, so that recall never meets one, and none changes how memories rank. */
-const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
+/** Skills are indexed in the system project, so that recall never finds one and none affects how memories rank. */
+const toIndexEntry = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
   id,
   version,
   start: 0,
@@ -34,9 +36,10 @@ const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Ent
   sensitivity: "internal",
   text: body.description,
   context: body.name.replaceAll("-", " "),
-  facets: [facetOf(project)],
+  facets: [toProjectFacet(project)],
 });
 
+/** Installs a skill and indexes its description. With no project, every project can use it. */
 export async function installSkill(
   deps: SkillDeps,
   tx: Transaction,
@@ -45,19 +48,25 @@ export async function installSkill(
   project?: string,
 ) {
   const put = await shelfOf(deps, SkillKind).put(tx, caller, skill, project);
-  await deps.index.replace(tx, [put.installed.id], [entryOf(put.installed)]);
+  await deps.index.replace(tx, [put.installed.id], [toIndexEntry(put.installed)]);
   return put;
 }
 
-/** After the index has been cleared. */
+/** Indexes every active skill again, after the index has been cleared. */
 export async function reindexSkills(deps: SkillDeps, tx: Transaction): Promise<void> {
-  await deps.index.add(tx, (await shelfOf(deps, SkillKind).active(undefined, tx)).map(entryOf));
+  await deps.index.add(
+    tx,
+    (await shelfOf(deps, SkillKind).active(undefined, tx)).map(toIndexEntry),
+  );
 }
 
-/** The skills whose names and descriptions best fit some words, and whether the project has any at all. */
+/** Finds the skills whose names and descriptions best fit a query. Undefined if the project has no skills. */
 export async function findSkills(deps: SkillDeps, project: string, query: string, limit: number) {
   const { index, database, artifacts, now } = deps;
-  const filter = { project: SYSTEM_PROJECT, facets: [[facetOf(project), facetOf(SYSTEM_PROJECT)]] };
+  const filter = {
+    project: SYSTEM_PROJECT,
+    facets: [[toProjectFacet(project), toProjectFacet(SYSTEM_PROJECT)]],
+  };
   if ((await index.browse(database, FULL_GRANT, { ...filter, limit: 1 })).items.length === 0)
     return undefined;
 
@@ -72,7 +81,7 @@ export async function findSkills(deps: SkillDeps, project: string, query: string
   for (const { id } of (await index.search(database, FULL_GRANT, search)).hits) {
     const { name } = ((await artifacts.get(database, FULL_GRANT, id))?.body ??
       {}) as Partial<Skill>;
-    // By its name, since the project's own stands in for one that is there everywhere.
+    // Looked up by name, because a project's own skill overrides one that is installed for every project.
     if (name) found.set(name, await shelfOf(deps, SkillKind).find(name, project));
   }
   return [...found.values()];

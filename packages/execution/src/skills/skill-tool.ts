@@ -20,7 +20,7 @@ import { findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
 const PAGE_CHARACTERS = 30_000;
 export const SKILLS_OFFERED = 5;
 
-const Request = z.object({
+const SkillRequest = z.object({
   name: z.string().max(200).optional().describe("The skill to load."),
   file: z
     .string()
@@ -30,45 +30,44 @@ const Request = z.object({
   query: z.string().optional().describe("In place of a name: what you need a skill for."),
 });
 
-/** The loop answers it by itself, from what the owner installed, so no policy has to list it. */
+/**
+ * The tool with which a model loads a skill. The loop answers it from what is installed, so no policy has to
+ * list it.
+ */
 export const SKILL_TOOL: ToolDescription = {
   name: SKILL_TOOL_NAME,
   description:
     "Load a skill's instructions before you do the work that it describes, or search for a skill.",
-  inputSchema: z.toJSONSchema(Request),
+  inputSchema: z.toJSONSchema(SkillRequest),
 };
 
-export const skillLine = ({ body: { name, description } }: Shelved<Skill>) =>
+export const formatSkill = ({ body: { name, description } }: Shelved<Skill>) =>
   JSON.stringify({ name, description });
 
-/** What to tell the model, and the skill if one was loaded. */
-export async function answerSkillCall(deps: SkillDeps, run: Run, call: ToolCall) {
+/** Returns what to tell the model, and the skill if one was loaded. */
+export async function answerSkillCall(
+  deps: SkillDeps,
+  run: Run,
+  call: ToolCall,
+): Promise<{ text: string; isError: boolean; loaded?: Shelved<Skill> }> {
   const { project } = run;
-  const failure = (text: string) => ({ text, isError: true, loaded: undefined });
+  const failure = (text: string) => ({ text, isError: true });
   const read = readArguments(call);
-  const request = read.kind === "valid" ? check(Request, read.arguments) : undefined;
+  const request = read.kind === "valid" ? check(SkillRequest, read.arguments) : undefined;
   if (!request?.ok) return failure(request?.message ?? "The arguments must be a JSON object.");
   const { name, file, offset = 0, query = "" } = request.value;
   if (!name) {
     const found = (await findSkills(deps, project, query, SKILLS_OFFERED)) ?? [];
-    return {
-      text: found.map(skillLine).join("\n") || "No skill fits that.",
-      isError: false,
-      loaded: undefined,
-    };
+    return { text: found.map(formatSkill).join("\n") || "No skill fits that.", isError: false };
   }
 
   try {
-    // An earlier version may have been replaced for what it told models to do.
+    // `@VERSION` is ignored, because an earlier version may have been replaced for what it told models to do.
     const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
     const loaded = (await deps.findTrialSkill?.(run, installed)) ?? installed;
     const { instructions, files } = loaded.body;
-    const paths = `Its files: ${
-      files
-        .map(({ path }) => path)
-        .slice(0, 100)
-        .join(", ") || "none"
-    }`;
+    const names = files.slice(0, 100).map(({ path }) => path);
+    const paths = `Its files: ${names.join(", ") || "none"}`;
     if (!file || /^(\.\/)?skill\.md$/i.test(file))
       return {
         text: files.length > 0 ? `${instructions}\n\n${paths}` : instructions,
@@ -85,8 +84,8 @@ export async function answerSkillCall(deps: SkillDeps, run: Run, call: ToolCall)
   }
 }
 
-/** It is an intersection, so loading a skill, or a second one, can only take tools away. */
-export function narrowedBy(skill: Skill, caller: Caller, known: Iterable<string>): Caller {
+/** Grants are intersected, so loading a skill can only take tools away. */
+export function narrowCaller(skill: Skill, caller: Caller, known: Iterable<string>): Caller {
   if (!skill.allowedTools) return caller;
   const tools = [...known].filter((tool) => allowsTool(skill, tool));
   return { ...caller, grant: intersectGrants(caller.grant, { ...FULL_GRANT, tools }) };

@@ -4,7 +4,7 @@ import type { Guards, WorkflowStep } from "./step.js";
 type Options = Guards & { id?: string };
 type Arguments = Record<string, unknown>;
 
-/** Makes the same data that YAML does. */
+/** Builds steps in code. Each method returns the same plain data that a YAML definition has. */
 export const step = {
   call: (tool: string, args: Arguments = {}, options?: Options): WorkflowStep => ({
     ...options,
@@ -43,6 +43,6 @@ export const step = {
     otherwise?: WorkflowStep[],
     options?: Options,
   ): WorkflowStep => ({ ...options, if: condition, then, else: otherwise }),
-  /** An expression, to stand in an argument or a text. */
+  /** Wraps an expression so that it can stand in an argument or a text. */
   ref: (expression: string) => `\${{ ${expression} }}`,
 };

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { millisecondsOf } from "./duration.js";
-import { ExpressionError, evaluate, namesIn } from "./expression.js";
-import { expressionsIn, fill, fillText, literalsIn } from "./template.js";
+import { toMilliseconds } from "./duration.js";
+import { ExpressionError, evaluate, listNames } from "./expression.js";
+import { fill, fillText, listExpressions, listLiterals } from "./template.js";
 import { defineWorkflow, parseWorkflow } from "./workflow.js";
 
 const textOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces) });
@@ -21,8 +21,8 @@ it("splits a template into what was written and its expressions, and never reads
     fc.property(pieces, textOf("${{ a }}", "$&", "y", "}}"), (given, a) => {
       const template = given.map(([text, expression]) => `${text}\${{ ${expression} }}`).join("");
 
-      expect(expressionsIn(template)).toEqual(given.map(([, expression]) => ` ${expression} `));
-      expect(literalsIn(template)).toEqual(
+      expect(listExpressions(template)).toEqual(given.map(([, expression]) => ` ${expression} `));
+      expect(listLiterals(template)).toEqual(
         given.map(([text]) => text).filter((text) => text.trim()),
       );
       expect(fillText(template, { a })).toBe(given.map(([text]) => text + a).join(""));
@@ -81,7 +81,7 @@ it("names all that an expression takes from the run", () => {
   };
   fc.assert(
     fc.property(expression, (text) => {
-      const named = Object.entries(values).filter(([name]) => namesIn(text).includes(name));
+      const named = Object.entries(values).filter(([name]) => listNames(text).includes(name));
 
       expect(outcome(text, Object.fromEntries(named))).toEqual(outcome(text, values));
     }),
@@ -91,9 +91,9 @@ it("names all that an expression takes from the run", () => {
 it("reads a duration as the same time in each unit", () => {
   fc.assert(
     fc.property(fc.nat(1_000_000), (ms) => {
-      expect([`${ms}ms`, `${ms / 1000}s`, ms / 1000].map(millisecondsOf)).toEqual([ms, ms, ms]);
-      expect([`${ms * 24}h`, `${ms * 1440}m`].map(millisecondsOf)).toEqual(
-        Array(2).fill(millisecondsOf(`${ms}d`)),
+      expect([`${ms}ms`, `${ms / 1000}s`, ms / 1000].map(toMilliseconds)).toEqual([ms, ms, ms]);
+      expect([`${ms * 24}h`, `${ms * 1440}m`].map(toMilliseconds)).toEqual(
+        Array(2).fill(toMilliseconds(`${ms}d`)),
       );
     }),
   );

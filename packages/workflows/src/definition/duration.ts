@@ -12,12 +12,12 @@ const UNITS: Readonly<Record<string, number>> = {
 };
 const MAX_MS = 365 * 86_400_000;
 
-export function millisecondsOf(duration: unknown): number {
+export function toMilliseconds(duration: unknown): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)?$/.exec(`${duration}`) ?? [];
   return Math.round(Number(amount) * (UNITS[unit] ?? Number.NaN));
 }
 
 export const Duration = z.custom<Duration>(
-  (given) => typeof given !== "object" && millisecondsOf(given) <= MAX_MS,
+  (given) => typeof given !== "object" && toMilliseconds(given) <= MAX_MS,
   "must be seconds, or a time such as 500ms, 30s, 5m, 2h or 1d, up to a year",
 );

@@ -6,7 +6,7 @@ import {
 } from "@jmespath-community/jmespath";
 import { getErrorMessage, runWithTimeLimit } from "@keelson/core-contracts";
 
-/* Expressions are JMESPath, which has no loop, no pattern and no way out to the machine. */
+/** Expressions are JMESPath, which has no loops, no regular expressions and no access to the machine. */
 
 export type Values = Record<string, unknown>;
 type Node = ReturnType<typeof compile>;
@@ -34,12 +34,12 @@ export function evaluate(expression: string, values: Values): unknown {
   }
 }
 
-/** As JMESPath has it: false, null and whatever is empty are not true. */
+/** As in JMESPath, false, null and empty values are not true. */
 export const isTrue = (expression: string, values: Values) =>
   evaluate(`!!(${expression})`, values) === true;
 
-/** The names that an expression takes from the run, and `NAME.FIELD` for each field that it takes from one. It throws what is wrong with one that is not valid. */
-export function namesIn(expression: string): string[] {
+/** Lists the names that an expression reads: `page.json.id` gives `page` and `page.json`. Throws if it is invalid. */
+export function listNames(expression: string): string[] {
   const names = new Set<string>();
   function visit(node: Node, isAtTop: boolean): void {
     if (node.type === "Literal") return;
@@ -53,7 +53,7 @@ export function namesIn(expression: string): string[] {
       node.right.type === "Field"
     )
       names.add(`${node.left.name}.${node.right.name}`);
-    // What stands to the right of these is about the value on their left.
+    // The right side of these nodes reads from the value on their left, not from the run's names.
     const movesOn = /Subexpression|IndexExpression|Pipe|Projection|ExpressionReference/.test(
       node.type,
     );

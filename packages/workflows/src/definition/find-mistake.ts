@@ -1,8 +1,8 @@
 import { getErrorMessage } from "@keelson/core-contracts";
-import { namesIn } from "./expression.js";
-import { allOf, inside, type Known, knows } from "./known-names.js";
-import { everyStep, listsIn, stepsOf, timesOf, type WorkflowStep } from "./step.js";
-import { bare, expressionsIn } from "./template.js";
+import { listNames } from "./expression.js";
+import { hasName, type KnownNames, listKnownNames, nestNames } from "./known-names.js";
+import { getGuardTimes, getStepList, listAllSteps, STEP_LISTS, type WorkflowStep } from "./step.js";
+import { listConditions, listExpressions } from "./template.js";
 
 type Path = (string | number)[];
 
@@ -20,45 +20,52 @@ const MAX_DEPTH = 8;
 const FIELDS = ["text", "json", "settled"];
 const RESERVED = ["inputs", "result", "error", "index"];
 
-/** The first thing in a well-formed definition that could never work, such as a name that no earlier step has. */
+/** Finds the first thing in a well-formed definition that could never work, such as an id that no earlier step has. */
 export function findMistake(
   workflow: WorkflowStep & { result?: unknown; inputs?: object },
 ): Mistake | undefined {
   const ids = new Set<string>();
 
-  function checkStep(step: WorkflowStep, path: Path, known: Known, depth: number): void {
+  function checkStep(step: WorkflowStep, path: Path, known: KnownNames, depth: number): void {
     if (depth > MAX_DEPTH) throw new Mistake(path, `is over ${MAX_DEPTH} steps deep`);
     for (const field of ["id", "as"] as const) {
       const name = step[field];
-      if (name && (RESERVED.includes(name) || ids.has(name) || knows(known, name)))
+      if (name && (RESERVED.includes(name) || ids.has(name) || hasName(known, name)))
         throw new Mistake([...path, field], `${name} is taken. Choose another name`);
     }
     if (step.id) ids.add(step.id);
-    if (timesOf(step.repair) > 0 && !stepsOf(step.repair) && !step.call && !step.prompt)
+    if (
+      getGuardTimes(step.repair) > 0 &&
+      !getStepList(step, "repair").length &&
+      !step.call &&
+      !step.prompt
+    )
       throw new Mistake(
         [...path, "repair"],
         "needs steps, since a model repairs only a call or a prompt",
       );
 
     for (const field of ["with", "prompt", "approval"] as const)
-      uses([...path, field], known, () => expressionsIn(step[field]));
+      checkExpressions([...path, field], known, () => listExpressions(step[field]));
     for (const field of ["if", "forEach"] as const)
-      uses([...path, field], known, () => conditionsIn(step[field]));
+      checkExpressions([...path, field], known, () => listConditions(step[field]));
 
     // A later round can read what an earlier one found.
     if (step.repeat)
-      for (const [, { id }] of everyStep({ steps: step.steps }))
+      for (const [, { id }] of listAllSteps({ steps: step.steps }))
         if (id) known.own.add(`earlier ${id}`);
 
-    for (const [list, steps] of listsIn(step)) {
+    for (const list of STEP_LISTS) {
+      const steps = getStepList(step, list);
+      if (steps.length === 0) continue;
       const isLoop = list === "steps" && (step.forEach ?? step.repeat) !== undefined;
       const added = isLoop
         ? ["index", ...(step.forEach ? [step.as ?? "item"] : [])]
-        : (GIVEN_TO[list] ?? []);
-      const shared = inside(known, ...added);
-      const scopes = new Set<Known>();
+        : (GUARD_LOCALS[list] ?? []);
+      const shared = nestNames(known, ...added);
+      const scopes = new Set<KnownNames>();
       for (const [at, one] of steps.entries()) {
-        const scope = list === "parallel" || list === "race" ? inside(known) : shared;
+        const scope = list === "parallel" || list === "race" ? nestNames(known) : shared;
         const place = list === "verify" || list === "repair" ? [list, "steps"] : [list];
         checkStep(one, [...path, ...place, at], scope, depth + 1);
         scopes.add(scope);
@@ -68,10 +75,12 @@ export function findMistake(
         for (const name of own) if (!added.includes(name)) known.own.add(name);
     }
 
-    uses([...path, "until"], inside(known, "index"), () => conditionsIn(step.until));
+    checkExpressions([...path, "until"], nestNames(known, "index"), () =>
+      listConditions(step.until),
+    );
     const that = typeof step.verify === "object" ? step.verify.that : step.verify;
-    uses([...path, "verify"], inside(known, "result", step.id ?? "result"), () =>
-      conditionsIn(that),
+    checkExpressions([...path, "verify"], nestNames(known, "result", step.id ?? "result"), () =>
+      listConditions(that),
     );
     if (step.id) known.own.add(step.id);
     if (step.id && (step.call ?? step.prompt) && !step.recover)
@@ -82,7 +91,7 @@ export function findMistake(
     const inputs = Object.keys(workflow.inputs ?? {}).map((name) => `inputs.${name}`);
     const known = { own: new Set(["inputs", ...inputs]) };
     checkStep(workflow, [], known, 0);
-    uses(["result"], known, () => expressionsIn(workflow.result));
+    checkExpressions(["result"], known, () => listExpressions(workflow.result));
     return undefined;
   } catch (error) {
     if (error instanceof Mistake) return error;
@@ -90,19 +99,16 @@ export function findMistake(
   }
 }
 
-const GIVEN_TO: Readonly<Record<string, string[]>> = {
+const GUARD_LOCALS: Readonly<Record<string, string[]>> = {
   verify: ["result"],
   repair: ["error"],
   recover: ["error"],
 };
 
-const conditionsIn = (field: unknown) =>
-  typeof field === "string" ? [bare(field)] : expressionsIn(field);
-
-function uses(path: Path, known: Known, expressions: () => string[]): void {
+function checkExpressions(path: Path, known: KnownNames, expressions: () => string[]): void {
   let names: string[];
   try {
-    names = expressions().flatMap(namesIn);
+    names = expressions().flatMap(listNames);
   } catch (error) {
     const advice = /number/i.test(getErrorMessage(error))
       ? ". Put a number in backticks, as in `3`"
@@ -114,8 +120,9 @@ function uses(path: Path, known: Known, expressions: () => string[]): void {
   }
   const isKnown = (name: string) => {
     const [whole, field] = name.split(".");
-    const hasAnyField = field !== undefined && whole !== "inputs" && !knows(known, `${whole}.text`);
-    return hasAnyField || knows(known, name) || knows(known, `earlier ${name}`);
+    const hasAnyField =
+      field !== undefined && whole !== "inputs" && !hasName(known, `${whole}.text`);
+    return hasAnyField || hasName(known, name) || hasName(known, `earlier ${name}`);
   };
   const unknown = names.find((name) => !isKnown(name));
   if (unknown === undefined) return;
@@ -125,7 +132,7 @@ function uses(path: Path, known: Known, expressions: () => string[]): void {
     throw new Mistake(path, `uses ${unknown}, and that step has only text and json`);
   const advice = /^(true|false|null)$/.test(unknown)
     ? `Write it in backticks, as \`${unknown}\``
-    : `Put text in single quotes. Known here: ${[...new Set(allOf(known))]
+    : `Put text in single quotes. Known here: ${[...new Set(listKnownNames(known))]
         .filter((name) => !/[ .]/.test(name))
         .slice(-12)
         .join(", ")}`;

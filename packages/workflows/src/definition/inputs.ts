@@ -11,32 +11,32 @@ const TYPES = {
 };
 type Type = keyof typeof TYPES;
 
-const typeOf = ({ type, default: usual }: { type?: Type; default?: unknown }) =>
+const inferType = ({ type, default: usual }: { type?: Type; default?: unknown }) =>
   type ??
   (Object.keys(TYPES) as Type[]).find((one) => TYPES[one].safeParse(usual).success) ??
   "string";
 
-export const Input = z
+export const WorkflowInput = z
   .strictObject({
-    /** That of its default, or else text. */
+    /** By default, the type of the default value, or else `string`. */
     type: z.enum(Object.keys(TYPES) as Type[]).optional(),
-    /** Without one, it has to be given. */
+    /** An input with no default is required. */
     default: z.json().optional(),
     description: z.string().max(2000).optional(),
   })
   .refine(
-    (input) => input.default == null || TYPES[typeOf(input)].safeParse(input.default).success,
+    (input) => input.default == null || TYPES[inferType(input)].safeParse(input.default).success,
     {
       path: ["default"],
       error: "must be of its input's type",
     },
   )
   .nullable();
-export type Input = z.input<typeof Input>;
+export type WorkflowInput = z.input<typeof WorkflowInput>;
 
-/** Every input, with its default where none was given. A command line gives only text, which is read as JSON where the type asks. */
-export function inputsFor(
-  declared: Readonly<Record<string, Input>> = {},
+/** Checks the given inputs and adds defaults. A command line gives only text, so other types are parsed from JSON. */
+export function resolveInputs(
+  declared: Readonly<Record<string, WorkflowInput>> = {},
   given: Values = {},
 ): Values {
   const stray = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
@@ -45,21 +45,24 @@ export function inputsFor(
     throw coreFault("invalid_input", `The workflow has no input ${stray}. It has: ${names}.`);
 
   const entries = Object.entries(declared).map(([name, input]) => {
-    const type = typeOf(input ?? {});
+    const type = inferType(input ?? {});
     const value = Object.hasOwn(given, name) ? given[name] : input?.default;
     if (value === undefined)
       throw coreFault("invalid_input", `The workflow's input ${name} is required.`);
     if (value === null && input?.default === null) return [name, null];
     const read = TYPES[type].safeParse(
-      typeof value === "string" && type !== "string" ? jsonIn(value) : value,
+      typeof value === "string" && type !== "string" ? tryParseJson(value) : value,
     );
     if (read.success) return [name, read.data];
-    throw coreFault("invalid_input", `The workflow's input ${name} must be ${WANTED[type]}.`);
+    throw coreFault(
+      "invalid_input",
+      `The workflow's input ${name} must be ${TYPE_DESCRIPTIONS[type]}.`,
+    );
   });
   return Object.fromEntries(entries);
 }
 
-const WANTED = {
+const TYPE_DESCRIPTIONS = {
   string: "text",
   number: "a number",
   boolean: "true or false",
@@ -67,7 +70,7 @@ const WANTED = {
   object: 'an object, such as {"a": 1}',
 };
 
-function jsonIn(text: string): unknown {
+function tryParseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

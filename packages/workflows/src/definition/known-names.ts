@@ -1,19 +1,19 @@
-/** The names that a step can use. Those around it are not copied, which would take the square of a long workflow's time. */
-export interface Known {
+/** The names that a step can read. Outer names are linked, because copying them would take quadratic time. */
+export interface KnownNames {
   readonly own: Set<string>;
-  readonly around?: Known;
+  readonly outer?: KnownNames;
 }
 
-export const inside = (around: Known, ...names: string[]): Known => ({
-  around,
+export const nestNames = (outer: KnownNames, ...names: string[]): KnownNames => ({
+  outer,
   own: new Set(names),
 });
 
-export const knows = ({ own, around }: Known, name: string): boolean =>
-  own.has(name) || (around !== undefined && knows(around, name));
+export const hasName = ({ own, outer }: KnownNames, name: string): boolean =>
+  own.has(name) || (outer !== undefined && hasName(outer, name));
 
 /** The outermost first. */
-export const allOf = ({ own, around }: Known): string[] => [
-  ...(around ? allOf(around) : []),
+export const listKnownNames = ({ own, outer }: KnownNames): string[] => [
+  ...(outer ? listKnownNames(outer) : []),
   ...own,
 ];

@@ -2,23 +2,26 @@ import { buildTextSchema, check } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Duration } from "./duration.js";
 
-/** What any step, and a whole workflow, may have around what it does. They apply in this order, from the inside. */
+/** The guards that a step or a whole workflow may have. `verify` is the innermost, and `cleanUp` the outermost. */
 export interface Guards {
-  /** An expression over `result`, which may first take steps to look at the world. */
+  /** An expression that must be true of `result`. Its `steps` run first, to look at the world. */
   verify?: string | { steps: WorkflowStep[]; that: string };
-  /** For one attempt, waiting included. */
+  /** The time limit for one attempt, including any waiting. */
   timeout?: Duration;
-  /** How many more times to try the same. The wait doubles each time. */
+  /** How many more times to try the step unchanged. The wait doubles each time. */
   retry?: number | { times: number; wait?: Duration };
-  /** How many times to try again after a change, which is these steps or else a model's. */
+  /** How many times to try again after a repair, which `steps` make, or else a model. */
   repair?: number | { times: number; steps?: WorkflowStep[] };
-  /** In its place, if it still fails. They can read `error`. */
+  /** Steps that run instead if the step still fails. They can read `error`. */
   recover?: WorkflowStep[];
-  /** Afterwards, however it ended, if any of it was begun. */
+  /** Steps that run afterwards, however the step ended, if any call or prompt in it began. */
   cleanUp?: WorkflowStep[];
 }
 
-/** It has exactly one action: `call`, `prompt`, `approval`, `sleep`, `parallel`, `race`, `forEach`, `repeat`, `if`, or only `steps`. */
+/**
+ * A step has exactly one action: `call`, `prompt`, `approval`, `sleep`, `parallel`, `race`, `forEach`,
+ * `repeat`, `if`, or only `steps`.
+ */
 export interface WorkflowStep extends Guards {
   /** The name by which later steps read its result. */
   id?: string;
@@ -56,10 +59,10 @@ const ACTIONS = {
   if: [["then"], ["else"]],
   steps: [[], []],
 } as const;
-export type Action = keyof typeof ACTIONS;
+type Action = keyof typeof ACTIONS;
 const NAMES = Object.keys(ACTIONS) as Action[];
 
-export const actionOf = (step: WorkflowStep) =>
+export const getAction = (step: WorkflowStep) =>
   NAMES.find((name) => step[name] !== undefined) ?? "steps";
 
 export const Identifier = z
@@ -67,11 +70,14 @@ export const Identifier = z
   .regex(/^[A-Za-z]\w{0,63}$/, "must be letters, digits and _, and start with a letter");
 const Expression = buildTextSchema(10_000);
 const Times = z.int().min(0).max(100);
-export const Steps: z.ZodType<WorkflowStep[]> = z.lazy(() => z.array(Step).min(1));
-const Branches = z.lazy(() => z.array(Step).min(1).max(MAX_AT_ONCE));
+export const Steps: z.ZodType<WorkflowStep[]> = z.lazy(() => z.array(StepSchema).min(1));
+const Branches = z.lazy(() => z.array(StepSchema).min(1).max(MAX_AT_ONCE));
 
-/** Unlike a union, it reports the mistake in the form that was meant. */
-const shortOr = <Short extends z.ZodType, Long extends z.ZodType>(short: Short, long: Long) =>
+/** Unlike a union, this reports a mistake against the form that the author meant. */
+const buildShortOrLongSchema = <Short extends z.ZodType, Long extends z.ZodType>(
+  short: Short,
+  long: Long,
+) =>
   z.unknown().transform((given, context): z.output<Short> | z.output<Long> => {
     const result = check(typeof given === "object" ? long : short, given);
     if (result.ok) return result.value;
@@ -79,19 +85,25 @@ const shortOr = <Short extends z.ZodType, Long extends z.ZodType>(short: Short, 
     return z.NEVER;
   });
 
-export const guards = {
-  verify: shortOr(Expression, z.strictObject({ steps: Steps, that: Expression })).optional(),
+export const guardSchemas = {
+  verify: buildShortOrLongSchema(
+    Expression,
+    z.strictObject({ steps: Steps, that: Expression }),
+  ).optional(),
   timeout: Duration.optional(),
-  retry: shortOr(Times, z.strictObject({ times: Times, wait: Duration.optional() })).optional(),
-  repair: shortOr(
+  retry: buildShortOrLongSchema(
+    Times,
+    z.strictObject({ times: Times, wait: Duration.optional() }),
+  ).optional(),
+  repair: buildShortOrLongSchema(
     Times.max(10),
     z.strictObject({ times: Times.max(10), steps: Steps.optional() }),
   ).optional(),
-  recover: z.lazy(() => z.array(Step)).optional(),
+  recover: z.lazy(() => z.array(StepSchema)).optional(),
   cleanUp: Steps.optional(),
 };
 
-const Step: z.ZodType<WorkflowStep> = z
+const StepSchema: z.ZodType<WorkflowStep> = z
   .strictObject({
     id: Identifier.optional(),
     call: z
@@ -105,7 +117,7 @@ const Step: z.ZodType<WorkflowStep> = z
     steps: Steps.optional(),
     parallel: Branches.optional(),
     race: Branches.optional(),
-    forEach: shortOr(Expression, z.array(z.json()).max(MAX_ITEMS)).optional(),
+    forEach: buildShortOrLongSchema(Expression, z.array(z.json()).max(MAX_ITEMS)).optional(),
     as: Identifier.optional(),
     concurrency: z.int().min(1).max(MAX_AT_ONCE).optional(),
     repeat: z.int().min(1).max(MAX_ITEMS).optional(),
@@ -113,15 +125,15 @@ const Step: z.ZodType<WorkflowStep> = z
     if: Expression.optional(),
     then: Steps.optional(),
     else: Steps.optional(),
-    ...guards,
+    ...guardSchemas,
   })
   .superRefine((step, context) => {
     const refuse = (message: string, ...path: string[]) =>
       context.addIssue({ code: "custom", message, path });
-    const action = actionOf(step);
+    const action = getAction(step);
     if (step[action] === undefined) return refuse(`needs one of ${NAMES.join(", ")}`);
     const [needed, optional] = ACTIONS[action];
-    const own: string[] = ["id", action, ...needed, ...optional, ...Object.keys(guards)];
+    const own: string[] = ["id", action, ...needed, ...optional, ...Object.keys(guardSchemas)];
     const [stray] =
       Object.entries(step).find(([name, value]) => value !== undefined && !own.includes(name)) ??
       [];
@@ -129,50 +141,45 @@ const Step: z.ZodType<WorkflowStep> = z
     for (const name of needed) if (!step[name]) refuse(`is required with ${action}`, name);
   });
 
-export const timesOf = (guard: Guards["retry" | "repair"]) =>
+export const getGuardTimes = (guard: Guards["retry" | "repair"]) =>
   typeof guard === "object" ? guard.times : (guard ?? 0);
-export const stepsOf = (guard: Guards["verify" | "repair"]) =>
-  typeof guard === "object" ? guard.steps : undefined;
 
-/** Every list of steps inside one, in the order in which they can run. */
-export function listsIn(step: WorkflowStep): [name: string, steps: WorkflowStep[]][] {
-  const own = (["steps", "parallel", "race", "then", "else"] as const).map(
-    (name) => [name, step[name]] as const,
-  );
-  const around = [
-    ["verify", stepsOf(step.verify)],
-    ["repair", stepsOf(step.repair)],
-    ["recover", step.recover],
-    ["cleanUp", step.cleanUp],
-  ] as const;
-  return [...own, ...around].flatMap(([name, steps]) => (steps ? [[name, steps]] : []));
+/** The lists of steps that an action can have, and those that its guards can, in the order in which they run. */
+export const ACTION_LISTS = ["steps", "parallel", "race", "then", "else"] as const;
+export const GUARD_LISTS = ["verify", "repair", "recover", "cleanUp"] as const;
+export const STEP_LISTS = [...ACTION_LISTS, ...GUARD_LISTS];
+export type StepList = (typeof STEP_LISTS)[number];
+
+export function getStepList(step: WorkflowStep, list: StepList): readonly WorkflowStep[] {
+  const field = step[list];
+  return typeof field !== "object" ? [] : Array.isArray(field) ? field : (field.steps ?? []);
 }
 
-/** A step's place in its workflow. That of the workflow itself is `ROOT`. */
+/** The path of the workflow itself. Paths such as `w.2.then.1` are in stored step keys, so they must not change. */
 export const ROOT = "w";
-export const pathTo = (path: string, list: string, at: number) =>
+export const toChildPath = (path: string, list: string, at: number) =>
   `${path}.${list === "steps" ? "" : `${list}.`}${at + 1}`;
 
-/** A step and all those inside it, by place. */
-export const everyStep = (step: WorkflowStep, path = ROOT): [string, WorkflowStep][] => [
+/** Lists a step and every step inside it, each with its path. */
+export const listAllSteps = (step: WorkflowStep, path = ROOT): [string, WorkflowStep][] => [
   [path, step],
-  ...listsIn(step).flatMap(([name, steps]) =>
-    steps.flatMap((one, at) => everyStep(one, pathTo(path, name, at))),
+  ...STEP_LISTS.flatMap((name) =>
+    getStepList(step, name).flatMap((one, at) => listAllSteps(one, toChildPath(path, name, at))),
   ),
 ];
 
-/** How a step is called in an account. */
-export function labelOf(step: WorkflowStep, path: string): string {
+/** Names a step in reports and errors, such as `step 2 (send)`. */
+export function toStepLabel(step: WorkflowStep, path: string): string {
   if (path === ROOT) return "the workflow";
-  const what = step.call ?? actionOf(step);
+  const what = step.call ?? getAction(step);
   return step.id ? `${step.id} (${what})` : `step ${path.slice(ROOT.length + 1)} (${what})`;
 }
 
-/** The tools without which it could never complete. */
-export const toolsNeededBy = ({
+/** Lists the tools without which the step could never complete. */
+export const listRequiredTools = ({
   call,
   steps = [],
   parallel = [],
   recover,
 }: WorkflowStep): string[] =>
-  recover ? [] : [...(call ? [call] : []), ...[...steps, ...parallel].flatMap(toolsNeededBy)];
+  recover ? [] : [...(call ? [call] : []), ...[...steps, ...parallel].flatMap(listRequiredTools)];

@@ -3,8 +3,8 @@ import { ExpressionError, evaluate, type Values } from "./expression.js";
 
 const OPENING = "${{";
 
-/** Where the `}}` is that ends an expression: outside its quotes, and after its own braces have closed. */
-function endOfSlot(template: string, from: number): number | undefined {
+/** Finds the `}}` that ends an expression: outside its quotes, and after its own braces have closed. */
+function findExpressionEnd(template: string, from: number): number | undefined {
   const marks = /(['"`])(?:(?!\1)[^\\]|\\.)*\1|\$\{\{|['"`{}]/gs;
   marks.lastIndex = from;
   let depth = 0;
@@ -18,23 +18,23 @@ function endOfSlot(template: string, from: number): number | undefined {
   return undefined;
 }
 
-/** Text and expressions by turns, starting and ending with text. From one that is never closed, the rest is text. */
-function piecesOf(template: string): string[] {
+/** Splits into text and expressions alternately, starting and ending with text. An unclosed expression is text. */
+function splitTemplate(template: string): string[] {
   const pieces: string[] = [];
   for (let from = 0; ; ) {
     const start = template.indexOf(OPENING, from);
-    const end = start === -1 ? undefined : endOfSlot(template, start + OPENING.length);
+    const end = start === -1 ? undefined : findExpressionEnd(template, start + OPENING.length);
     if (end === undefined) return [...pieces, template.slice(from)];
     pieces.push(template.slice(from, start), template.slice(start + OPENING.length, end));
     from = end + 2;
   }
 }
 
-/** The expressions in a value's strings. It throws if one is never closed. */
-export function expressionsIn(value: unknown): string[] {
+/** Lists the expressions in a value's strings. Throws if one is never closed. */
+export function listExpressions(value: unknown): string[] {
   const found: string[] = [];
   mapStrings(value, (text) => {
-    for (const [at, piece] of piecesOf(text).entries()) {
+    for (const [at, piece] of splitTemplate(text).entries()) {
       if (at % 2 === 1) found.push(piece);
       else if (piece.includes(OPENING)) throw new Error("it has a ${{ that no }} closes");
     }
@@ -43,22 +43,22 @@ export function expressionsIn(value: unknown): string[] {
   return found;
 }
 
-/** What its author wrote, apart from the expressions. */
-export function literalsIn(value: unknown): string[] {
-  if (typeof value === "object") return Object.values(value ?? {}).flatMap(literalsIn);
+/** Lists the text that a value's author wrote around its expressions. */
+export function listLiterals(value: unknown): string[] {
+  if (typeof value === "object") return Object.values(value ?? {}).flatMap(listLiterals);
   if (value === undefined) return [];
-  return piecesOf(`${value}`).filter((piece, at) => at % 2 === 0 && piece.trim() !== "");
+  return splitTemplate(`${value}`).filter((piece, at) => at % 2 === 0 && piece.trim() !== "");
 }
 
-/** A field that may be written bare or as one `${{ }}`. */
-export function bare(expression: string): string {
-  const [before, inside, after, ...more] = piecesOf(expression.trim());
+/** Removes the `${{ }}` around a field that may be written with or without it. */
+export function unwrapExpression(expression: string): string {
+  const [before, inside, after, ...more] = splitTemplate(expression.trim());
   return inside !== undefined && before === "" && after === "" && more.length === 0
     ? inside
     : expression;
 }
 
-function required(expression: string, values: Values): unknown {
+function evaluateRequired(expression: string, values: Values): unknown {
   const value = evaluate(expression, values);
   if (value !== null) return value;
   throw new ExpressionError(
@@ -66,19 +66,19 @@ function required(expression: string, values: Values): unknown {
   );
 }
 
-/** What is put in is never read again, so a result cannot bring an expression with it. */
+/** Inserted values are never evaluated again, so a tool's result cannot inject an expression. */
 export const fillText = (template: string, values: Values) =>
-  piecesOf(template)
-    .map((piece, at) => (at % 2 === 0 ? piece : required(piece, values)))
+  splitTemplate(template)
+    .map((piece, at) => (at % 2 === 0 ? piece : evaluateRequired(piece, values)))
     .map((piece) => (typeof piece === "string" ? piece : JSON.stringify(piece)))
     .join("");
 
 /** A string that is one expression and nothing else becomes its value, of whatever type. */
 export function fill(template: unknown, values: Values): unknown {
   if (typeof template === "string")
-    return bare(template) === template || template !== template.trim()
+    return unwrapExpression(template) === template || template !== template.trim()
       ? fillText(template, values)
-      : required(bare(template), values);
+      : evaluateRequired(unwrapExpression(template), values);
   if (Array.isArray(template)) return template.map((item) => fill(item, values));
   if (typeof template !== "object" || template === null) return template;
   return Object.fromEntries(
@@ -86,6 +86,6 @@ export function fill(template: unknown, values: Values): unknown {
   );
 }
 
-/** What a `forEach` goes through, which is written as a list or as an expression. That may give anything. */
-export const itemsOf = (forEach: unknown, values: Values) =>
-  typeof forEach === "string" ? evaluate(bare(forEach), values) : fill(forEach, values);
+/** The expressions in an `if`, `until`, `verify` or `forEach`, where a string needs no `${{ }}`. */
+export const listConditions = (field: unknown) =>
+  typeof field === "string" ? [unwrapExpression(field)] : listExpressions(field);

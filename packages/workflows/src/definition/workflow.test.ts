@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { inputsFor } from "./inputs.js";
+import { resolveInputs } from "./inputs.js";
 import { fill } from "./template.js";
 import { defineWorkflow, parseWorkflow } from "./workflow.js";
 
@@ -59,10 +59,14 @@ it("fills in values with their types, and finds where an expression ends", () =>
 
 it("reads typed inputs from text, and refuses one that is unknown, missing or of another type", () => {
   const declared = { zip: null, n: { default: 1 }, to: { type: "list", default: [] } };
-  expect(inputsFor(declared, { zip: "007", to: '["a"]' })).toEqual({ zip: "007", n: 1, to: ["a"] });
-  expect(() => inputsFor(declared, {})).toThrow(/zip is required/);
-  expect(() => inputsFor(declared, { zip: "1", n: "many" })).toThrow(/n must be a number/);
-  expect(() => inputsFor(declared, { zap: "1" })).toThrow(/no input zap/);
+  expect(resolveInputs(declared, { zip: "007", to: '["a"]' })).toEqual({
+    zip: "007",
+    n: 1,
+    to: ["a"],
+  });
+  expect(() => resolveInputs(declared, {})).toThrow(/zip is required/);
+  expect(() => resolveInputs(declared, { zip: "1", n: "many" })).toThrow(/n must be a number/);
+  expect(() => resolveInputs(declared, { zap: "1" })).toThrow(/no input zap/);
 });
 
 it("checks a workflow that is as long as one may be", () => {

@@ -4,21 +4,21 @@ import type { ToolCall } from "@keelson/core-contracts";
 import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { joinResultTexts, type ParsedOutput, parseOutput, runFault } from "@keelson/runs";
 import { MAX_KEPT_CHARACTERS, mayRepeat } from "@keelson/safety";
-import type { Drive } from "./drive.js";
-import { openStepConversation } from "./drive.js";
-import { Failed } from "./endings.js";
-import { type Frame, mark } from "./frame.js";
-import { heedSignals } from "./heed-signals.js";
-import { answerTo } from "./holds.js";
-import { askOutcome, released, whyNot } from "./person-steps.js";
+import { checkSignals } from "./check-signals.js";
+import { type Frame, setFlag } from "./frame.js";
+import { askOutcome, explainNoApproval, waitForRelease } from "./person-steps.js";
+import type { RunContext } from "./run-context.js";
+import { openStepConversation } from "./run-context.js";
+import { StepFailed } from "./step-errors.js";
 import { takeStep } from "./take-step.js";
+import { waitForAnswer } from "./wait-for-answer.js";
 
-/** Another try, or other arguments, may get past these. Any other refusal stands. */
-const PASSING = ["rate_exceeded", "invalid_arguments", "checkpoint_error"];
+/** A retry or a repair may get past these refusals. Any other refusal is final. */
+const TRANSIENT_REFUSALS = ["rate_exceeded", "invalid_arguments", "checkpoint_error"];
 
 /** A call whose outcome is unknown is made again only if that is safe, or a person has found that it did nothing. */
-export async function callStep(
-  drive: Drive,
+export async function runCallStep(
+  context: RunContext,
   frame: Frame,
   first: string,
   label: string,
@@ -26,36 +26,40 @@ export async function callStep(
 ): Promise<ParsedOutput> {
   for (let attempt = 1; ; attempt += 1) {
     const key = attempt === 1 ? first : `${first}:a${attempt}`;
-    const made = await makeCall(drive, frame, label, { ...call, id: key });
+    const made = await makeCall(context, frame, label, { ...call, id: key });
     if ("text" in made) return made;
 
-    mark(frame, "hasBegun");
+    setFlag(frame, "hasBegun");
     const answer = await askOutcome(
-      drive,
+      context,
       frame,
       `${key}/settle`,
       { ...call, id: key },
       made.unknown,
     ).catch((error) => {
-      mark(frame, "isUncertain");
+      setFlag(frame, "isUncertain");
       throw error;
     });
     if (answer === "done") return { text: "", json: null, settled: true };
     if (answer === "not_done") continue;
-    mark(frame, "isUncertain");
-    throw new Failed(label, `It may or may not have taken effect. ${whyNot(answer)}`, {
-      isFinal: true,
-    });
+    setFlag(frame, "isUncertain");
+    throw new StepFailed(
+      label,
+      `It may or may not have taken effect. ${explainNoApproval(answer)}`,
+      {
+        isFinal: true,
+      },
+    );
   }
 }
 
 async function makeCall(
-  drive: Drive,
+  context: RunContext,
   frame: Frame,
   label: string,
   call: ToolCall,
 ): Promise<ParsedOutput | { unknown?: string }> {
-  const { deps, registry, run, caller, state, leaving } = drive;
+  const { deps, registry, run, caller, state, suspension } = context;
   const { labels } = frame.trail;
   const key = call.id;
   const idempotent = mayRepeat(
@@ -67,14 +71,18 @@ async function makeCall(
   async function execute() {
     // Ending a call halfway leaves its outcome unknown, so a process that is stopping lets it finish.
     const signal = idempotent
-      ? AbortSignal.any([frame.interrupted, leaving.signal])
+      ? AbortSignal.any([frame.interrupted, suspension.signal])
       : frame.interrupted;
-    const context = { signal, run: { id: run.id, project: run.project, caller, ...labels } };
-    const output = await registry.call(call, context, await deps.findTrialTool?.(run, call.name));
+    const toolContext = { signal, run: { id: run.id, project: run.project, caller, ...labels } };
+    const output = await registry.call(
+      call,
+      toolContext,
+      await deps.findTrialTool?.(run, call.name),
+    );
     if (output.isUncertain && !idempotent) throw runFault("outcome_unknown", `${output.value}`);
     return output;
   }
-  const conversation = openStepConversation(drive, frame, key);
+  const conversation = openStepConversation(context, frame, key);
   const step = await createToolStep(conversation, call, { key, labels, idempotent, execute });
 
   const earlier = state.steps.get(key);
@@ -82,17 +90,17 @@ async function makeCall(
   if (isInDoubt || state.steps.has(`${key}/settle`)) return {};
 
   let hasStarted = false;
-  const finished = await takeStep(drive, frame, {
+  const finished = await takeStep(context, frame, {
     ...step,
     key,
-    refuse: () => judgeOrWait(drive, frame, conversation, call),
+    refuse: () => judgeOrWait(context, frame, conversation, call),
     perform(record) {
       hasStarted = true;
       return step.perform(record);
     },
   }).catch((error) => {
     if (getErrorCode(error) === "outcome_unknown") return { unknown: getErrorMessage(error) };
-    if (hasStarted && !step.idempotent) mark(frame, "isUncertain");
+    if (hasStarted && !step.idempotent) setFlag(frame, "isUncertain");
     throw error;
   });
   if ("unknown" in finished) return finished;
@@ -100,33 +108,42 @@ async function makeCall(
   const { outcome, result } = finished;
   const { handle, refusal = "" } = result;
   const text = handle
-    ? await released(drive, frame, `${key}/release`, label, handle)
+    ? await waitForRelease(context, frame, `${key}/release`, label, handle)
     : joinResultTexts(result);
   if (result.isError)
-    throw new Failed(label, text || "The tool failed.", {
+    throw new StepFailed(label, text || "The tool failed.", {
       arguments: call.arguments,
-      isFinal: outcome === "refused" && !PASSING.includes(refusal),
+      isFinal: outcome === "refused" && !TRANSIENT_REFUSALS.includes(refusal),
     });
   if (handle && text.length >= MAX_KEPT_CHARACTERS - 1)
-    throw new Failed(label, "It ran, but its result has over 2.5 million characters.", {
+    throw new StepFailed(label, "It ran, but its result has over 2.5 million characters.", {
       isFinal: true,
     });
   return parseOutput(text, handle ? [text] : [result.text, ...(result.more ?? [])]);
 }
 
-/** Unlike a model's call, one that is held waits for its answer. */
-async function judgeOrWait(drive: Drive, frame: Frame, conversation: Conversation, call: ToolCall) {
-  const { holds } = drive.deps.checkpoint;
+/**
+ * Judges a call, and returns a refusal if it may not run. Unlike in the agent loop, a held call waits for its
+ * answer.
+ */
+async function judgeOrWait(
+  context: RunContext,
+  frame: Frame,
+  conversation: Conversation,
+  call: ToolCall,
+) {
+  const { holds } = context.deps.checkpoint;
   const key = call.id;
   const refused = (text: string, refusal: string) => ({ result: { text, isError: true, refusal } });
 
   for (;;) {
-    const awaited = drive.state.awaited.get(key);
+    const awaited = context.state.awaited.get(key);
     const earlier = awaited === undefined ? undefined : await holds.find(awaited);
     // Judging it again would only open a new hold.
-    if (earlier?.status === "declined") return refused(whyNot("declined"), "person_declined");
+    if (earlier?.status === "declined")
+      return refused(explainNoApproval("declined"), "person_declined");
     if (awaited && (!earlier || (earlier.status === "waiting" && holds.isExpired(earlier))))
-      return refused(whyNot("expired"), "expired");
+      return refused(explainNoApproval("expired"), "expired");
 
     const judgement = await conversation.judge(call, {
       key,
@@ -140,11 +157,11 @@ async function judgeOrWait(drive: Drive, frame: Frame, conversation: Conversatio
     if (proceeds) {
       if (awaited) await holds.withdraw(awaited);
       frame.stopped.throwIfAborted();
-      return void (await drive.confirmLease());
+      return void (await context.confirmLease());
     }
     if (hold && awaited && hold.id !== awaited) await holds.withdraw(awaited);
-    if (hold) await answerTo(drive, frame, key, hold);
-    else if (verdict.reason.startsWith("run_")) await heedSignals(drive, frame);
+    if (hold) await waitForAnswer(context, frame, key, hold);
+    else if (verdict.reason.startsWith("run_")) await checkSignals(context, frame);
     else return refused(message, verdict.reason);
   }
 }

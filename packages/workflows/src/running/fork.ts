@@ -1,50 +1,47 @@
 import { combineLabels } from "@keelson/runs";
-import type { Drive } from "./drive.js";
-import { Failed, Stopped } from "./endings.js";
+import type { Branches } from "../walker.js";
 import type { Frame } from "./frame.js";
-import { stoppable } from "./stoppable.js";
+import type { RunContext } from "./run-context.js";
+import { StepFailed, StepStopped } from "./step-errors.js";
+import { createStepGroup } from "./step-group.js";
 
-export interface Fork {
-  readonly key: string;
-  readonly count: number;
-  readonly atOnce: number;
-  /** The first branch to end in this way stops the others. */
-  readonly endsWith: "won" | "failed";
-  /** Whether the ids in a branch can be read after it. */
-  readonly sharesResults: boolean;
-  branch(at: number, frame: Frame): Promise<unknown>;
-}
+type RunBranches = Branches<Frame, Promise<unknown>>;
+type BranchEnd = { readonly value: unknown } | StepFailed | StepStopped;
 
-type End = { readonly value: unknown } | Failed | Stopped;
-
-/** Returns once every branch has ended and cleaned up: how each did, and which of them decided. */
+/** Waits until every branch has ended and cleaned up. The first to win a race, or else to fail, stops the others. */
 async function fork(
-  drive: Drive,
+  context: RunContext,
   frame: Frame,
-  { key, count, atOnce, endsWith, sharesResults, branch }: Fork,
+  key: string,
+  { action, count, walkBranch }: RunBranches,
+  atOnce: number,
 ) {
-  const steps = stoppable(drive, frame, key);
-  const ends: End[] = [];
+  const endsWith = action === "race" ? "won" : "failed";
+  const steps = createStepGroup(context, frame, key);
+  const ends: BranchEnd[] = [];
   const frames: Pick<Frame, "results" | "trail">[] = [];
-  const decides = (end: End | undefined) =>
-    endsWith === "won" ? !(end instanceof Error) : end instanceof Failed;
+  const decides = (end: BranchEnd | undefined) =>
+    endsWith === "won" ? !(end instanceof Error) : end instanceof StepFailed;
   let next = 0;
 
-  await drive.waits.sideBySide(Math.min(atOnce, count), async () => {
+  await context.waits.runConcurrently(Math.min(atOnce, count), async () => {
     while (next < count) {
       const at = next++;
       const own = { ...steps.frame, results: { ...frame.results }, trail: { ...frame.trail } };
-      frames[at] = { trail: own.trail, results: sharesResults ? own.results : {} };
-      ends[at] = await branch(at, own).then(
+      // Later steps can read the ids in a branch, but not those in an item.
+      frames[at] = { trail: own.trail, results: action !== "forEach" ? own.results : {} };
+      ends[at] = await walkBranch(at, own).then(
         (value) => ({ value }),
         (error) =>
-          error instanceof Failed || error instanceof Stopped ? error : Promise.reject(error),
+          error instanceof StepFailed || error instanceof StepStopped
+            ? error
+            : Promise.reject(error),
       );
       if (decides(ends[at])) await steps.stop({ reason: endsWith, branch: at });
     }
   });
 
-  const decider = (await steps.why())?.branch ?? ends.findIndex(decides);
+  const decider = (await steps.getStop())?.branch ?? ends.findIndex(decides);
   const before = { ...frame.results };
   for (const { results, trail } of frames) {
     for (const [id, result] of Object.entries(results))
@@ -55,13 +52,15 @@ async function fork(
   return { ends, decisive: ends[decider] };
 }
 
-export async function all(
-  drive: Drive,
+export async function joinAll(
+  context: RunContext,
   frame: Frame,
-  branches: Omit<Fork, "endsWith">,
+  key: string,
+  branches: RunBranches,
+  atOnce: number,
 ): Promise<unknown[]> {
   if (branches.count === 0) return [];
-  const { ends, decisive } = await fork(drive, frame, { ...branches, endsWith: "failed" });
+  const { ends, decisive } = await fork(context, frame, key, branches, atOnce);
   if (decisive) throw decisive;
   return ends.map((end) => {
     if (end instanceof Error) throw end;
@@ -69,18 +68,19 @@ export async function all(
   });
 }
 
-export async function race(
-  drive: Drive,
+export async function joinRace(
+  context: RunContext,
   frame: Frame,
+  key: string,
+  branches: RunBranches,
   label: string,
-  branches: Omit<Fork, "endsWith">,
 ): Promise<unknown> {
-  const { ends, decisive } = await fork(drive, frame, { ...branches, endsWith: "won" });
+  const { ends, decisive } = await fork(context, frame, key, branches, branches.count);
   if (decisive && !(decisive instanceof Error)) return decisive.value;
-  const failures = ends.filter((end) => end instanceof Failed);
-  if (failures.length < ends.length) throw new Stopped();
+  const failures = ends.filter((end) => end instanceof StepFailed);
+  if (failures.length < ends.length) throw new StepStopped();
   const each = failures.map(({ step, message }) => `${step}: ${message}`).join(" ");
-  throw new Failed(label, `Every branch failed. ${each}`, {
+  throw new StepFailed(label, `Every branch failed. ${each}`, {
     isFinal: failures.some(({ isFinal }) => isFinal),
   });
 }

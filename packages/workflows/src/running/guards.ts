@@ -1,126 +1,119 @@
 import type { ParsedOutput } from "@keelson/runs";
-import { millisecondsOf } from "../definition/duration.js";
+import { toMilliseconds } from "../definition/duration.js";
 import { ExpressionError, isTrue } from "../definition/expression.js";
-import { ROOT, stepsOf, timesOf } from "../definition/step.js";
-import { bare } from "../definition/template.js";
-import { Failed, Stopped } from "./endings.js";
-import { type Frame, keyOf, tallied, valuesOf, within } from "./frame.js";
-import type { Playing } from "./playing.js";
+import { getGuardTimes, getStepList, ROOT } from "../definition/step.js";
+import { unwrapExpression } from "../definition/template.js";
+import { getValues, nestScope } from "../walker.js";
+import { type Frame, type RunVisit, toLabel, toStepKey, trackFlags } from "./frame.js";
+import type { RunContext } from "./run-context.js";
+import { StepFailed, StepStopped } from "./step-errors.js";
 import { VerifyStep } from "./step-kinds.js";
-import { takeStep } from "./take-step.js";
+import { recordStep } from "./take-step.js";
 import { sleep } from "./timers.js";
 
 type Work = (frame: Frame) => Promise<unknown>;
 
 const MAX_WAIT_MS = 3_600_000;
 
-const errorOf = ({ step, message }: Failed) => ({ error: { step, message } });
+const toErrorLocals = ({ step, message }: StepFailed) => ({ error: { step, message } });
 
-/** A result reaches later steps only from here. */
-export async function verified(
-  { drive, step, path, label, inOrder }: Playing,
+/** Returns the result if the step's verifier accepts it, and throws if not. Every result passes through here. */
+export async function verifyResult(
+  context: RunContext,
+  visit: RunVisit,
   frame: Frame,
   result: unknown,
 ) {
+  const { step, path } = visit;
   const { verify, id = "result" } = step;
-  // The person who settled it has looked, and there is no answer to check.
+  // A person who settled the call has already looked, and there is no output to check.
   if (verify === undefined || (step.call && (result as ParsedOutput).settled)) return result;
-  const looking = within(frame, undefined, { result, [id]: result });
-  await inOrder("verify", stepsOf(verify), looking);
+  const withResult = nestScope(frame, undefined, { result, [id]: result });
+  await visit.walkList("verify", withResult);
 
-  const that = bare(typeof verify === "object" ? verify.that : verify).trim();
-  async function perform() {
+  const that = unwrapExpression(typeof verify === "object" ? verify.that : verify).trim();
+  const key = `${toStepKey(path, frame)}/verify`;
+  const verdict = await recordStep(context, frame, key, VerifyStep, { that }, () => {
     try {
-      return { result: { accepted: isTrue(that, valuesOf(looking)) } };
+      return { accepted: isTrue(that, getValues(withResult)) };
     } catch (error) {
-      if (error instanceof ExpressionError)
-        return { result: { accepted: false, problem: error.message } };
+      if (error instanceof ExpressionError) return { accepted: false, problem: error.message };
       throw error;
     }
-  }
-  const key = `${keyOf(path, frame)}/verify`;
-  const { result: verdict } = await takeStep(drive, frame, {
-    key,
-    kind: VerifyStep,
-    proposal: { that },
-    idempotent: true,
-    perform,
   });
-  if (path === ROOT) drive.isAccepted = verdict.accepted;
+  if (path === ROOT) context.isAccepted = verdict.accepted;
   if (verdict.accepted) return result;
-  throw new Failed(
-    label,
+  throw new StepFailed(
+    toLabel(visit),
     `Its verifier did not accept it: ${verdict.problem ?? `${that} is not true.`}`,
   );
 }
 
-/** Does the work up to `times` more times, unless that could repeat a refused call, or an effect that nobody knows of. */
-async function again(
+/** Tries up to `times` more times, unless that could repeat a refused call or an effect whose outcome is unknown. */
+async function attemptRepeatedly(
   frame: Frame,
   times: number,
-  mark: string,
-  work: (frame: Frame, failed: Failed | undefined, attempt: number) => Promise<unknown>,
+  prefix: string,
+  work: (frame: Frame, failed: StepFailed | undefined, attempt: number) => Promise<unknown>,
 ) {
-  let failed: Failed | undefined;
+  let failed: StepFailed | undefined;
   for (let attempt = 0; ; attempt += 1) {
-    // The first attempt is marked too, or an inner guard's second would have the key of an outer one's.
-    const [own, tally] = tallied(times === 0 ? frame : within(frame, `${mark}${attempt}`));
+    // The first attempt gets a prefix too, or nested guards' attempts would share a key.
+    const [own, flags] = trackFlags(times === 0 ? frame : nestScope(frame, `${prefix}${attempt}`));
     try {
       return await work(own, failed, attempt);
     } catch (error) {
-      if (!(error instanceof Failed) || tally.isFinal || tally.isUncertain || attempt >= times)
+      if (!(error instanceof StepFailed) || flags.isFinal || flags.isUncertain || attempt >= times)
         throw error;
       failed = error;
     }
   }
 }
 
-export function withRetry({ drive, step: { retry }, path }: Playing, frame: Frame, work: Work) {
-  const first = millisecondsOf((typeof retry === "object" ? retry.wait : undefined) ?? 1);
-  return again(frame, timesOf(retry), "t", async (own, failed, attempt) => {
+export function withRetry(
+  context: RunContext,
+  { step: { retry }, path }: RunVisit,
+  frame: Frame,
+  work: Work,
+) {
+  const first = toMilliseconds((typeof retry === "object" ? retry.wait : undefined) ?? 1);
+  return attemptRepeatedly(frame, getGuardTimes(retry), "t", async (own, failed, attempt) => {
     const ms = Math.min(first * 2 ** (attempt - 1), Math.max(first, MAX_WAIT_MS));
-    if (failed && ms > 0) await sleep(drive, own, `${keyOf(path, own)}/wait`, ms);
+    if (failed && ms > 0) await sleep(context, own, `${toStepKey(path, own)}/wait`, ms);
     return work(own);
   });
 }
 
 export function withRepair(
-  { step: { repair }, inOrder }: Playing,
+  { step, walkList }: RunVisit,
   frame: Frame,
-  work: (frame: Frame, forModel?: Failed) => Promise<unknown>,
+  work: (frame: Frame, toRepair?: StepFailed) => Promise<unknown>,
 ) {
-  const steps = stepsOf(repair);
-  return again(frame, timesOf(repair), "r", async (own, failed) => {
-    if (failed && steps) await inOrder("repair", steps, within(own, undefined, errorOf(failed)));
-    return work(own, steps ? undefined : failed);
+  const hasSteps = getStepList(step, "repair").length > 0;
+  return attemptRepeatedly(frame, getGuardTimes(step.repair), "r", async (own, failed) => {
+    if (failed && hasSteps)
+      await walkList("repair", nestScope(own, undefined, toErrorLocals(failed)));
+    return work(own, hasSteps ? undefined : failed);
   });
 }
 
-export async function withRecover(
-  { step: { recover }, inOrder }: Playing,
-  frame: Frame,
-  work: Work,
-) {
+export async function withRecover({ step, walkList }: RunVisit, frame: Frame, work: Work) {
   try {
     return await work(frame);
   } catch (error) {
-    if (!recover || !(error instanceof Failed)) throw error;
-    return inOrder("recover", recover, within(frame, undefined, errorOf(error)));
+    if (!step.recover || !(error instanceof StepFailed)) throw error;
+    return walkList("recover", nestScope(frame, undefined, toErrorLocals(error)));
   }
 }
 
-/** Nothing that stopped the work stops its clean-up. If both fail, it is the work's failure that is told. */
-export async function withCleanUp(
-  { step: { cleanUp }, inOrder }: Playing,
-  frame: Frame,
-  work: Work,
-) {
-  if (!cleanUp) return work(frame);
-  const [watched, tally] = tallied(frame);
+/** Whatever stopped the work does not stop its clean-up. If both fail, the work's failure is reported. */
+export async function withCleanUp({ step, walkList }: RunVisit, frame: Frame, work: Work) {
+  if (!step.cleanUp) return work(frame);
+  const [watched, flags] = trackFlags(frame);
   const never = new AbortController().signal;
-  const putBack = async () =>
-    tally.hasBegun &&
-    inOrder("cleanUp", cleanUp, {
+  const runCleanUp = async () =>
+    flags.hasBegun &&
+    walkList("cleanUp", {
       ...frame,
       stopped: never,
       interrupted: never,
@@ -129,10 +122,10 @@ export async function withCleanUp(
     });
 
   const result = await work(watched).catch(async (error) => {
-    if (error instanceof Failed || error instanceof Stopped)
-      await putBack().catch((other) => other instanceof Failed || Promise.reject(other));
+    if (error instanceof StepFailed || error instanceof StepStopped)
+      await runCleanUp().catch((other) => other instanceof StepFailed || Promise.reject(other));
     throw error;
   });
-  await putBack();
+  await runCleanUp();
   return result;
 }

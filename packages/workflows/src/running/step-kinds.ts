@@ -14,7 +14,7 @@ export const BranchStep = {
 };
 export const ItemsStep = { kind: "items", proposal: nothing, result: z.object({ count: z.int() }) };
 
-/** The clock is read once, in a step, so that a run which is played again sees the same time. */
+/** The clock is read once, in a step, so that a resumed run sees the same time. */
 export const TimerStep = {
   kind: "timer",
   proposal: z.object({ ms: z.int() }),
@@ -22,9 +22,9 @@ export const TimerStep = {
 };
 export const SleepStep = { kind: "sleep", proposal: z.object({ until: z.int() }), result: nothing };
 
-export const Answer = z.enum(["approved", "declined", "done", "not_done", "expired"]);
-export type Answer = z.infer<typeof Answer>;
-const Answered = z.object({ answer: Answer, text: z.string().optional() });
+export const PersonAnswer = z.enum(["approved", "declined", "done", "not_done", "expired"]);
+export type PersonAnswer = z.infer<typeof PersonAnswer>;
+const Answered = z.object({ answer: PersonAnswer, text: z.string().optional() });
 
 export const ApprovalStep = {
   kind: "approval",

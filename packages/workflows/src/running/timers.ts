@@ -1,63 +1,54 @@
-import { type Duration, millisecondsOf } from "../definition/duration.js";
-import type { Drive } from "./drive.js";
-import { Failed, Stopped } from "./endings.js";
-import { type Frame, tallied } from "./frame.js";
+import { toMilliseconds } from "../definition/duration.js";
+import { type Frame, type RunVisit, toLabel, toStepKey, trackFlags } from "./frame.js";
+import type { RunContext } from "./run-context.js";
+import { StepFailed, StepStopped } from "./step-errors.js";
+import { createStepGroup } from "./step-group.js";
 import { SleepStep, TimerStep } from "./step-kinds.js";
-import { stoppable } from "./stoppable.js";
-import { takeStep } from "./take-step.js";
+import { recordStep } from "./take-step.js";
 
-async function timeAfter(drive: Drive, frame: Frame, key: string, ms: number): Promise<number> {
-  const perform = async () => ({ result: { until: drive.deps.now() + ms } });
-  return (
-    await takeStep(drive, frame, {
-      key,
-      kind: TimerStep,
-      proposal: { ms },
-      idempotent: true,
-      perform,
-    })
-  ).result.until;
+async function recordDeadline(context: RunContext, frame: Frame, key: string, ms: number) {
+  const readClock = () => ({ until: context.deps.now() + ms });
+  return (await recordStep(context, frame, key, TimerStep, { ms }, readClock)).until;
 }
 
-export async function sleep(drive: Drive, frame: Frame, key: string, ms: number): Promise<void> {
-  const until = await timeAfter(drive, frame, `${key}/timer`, ms);
-  const perform = () => drive.waits.wait(frame.stopped, until).then(() => ({ result: {} }));
-  await takeStep(drive, frame, {
-    key,
-    kind: SleepStep,
-    proposal: { until },
-    idempotent: true,
-    perform,
-  });
+export async function sleep(context: RunContext, frame: Frame, key: string, ms: number) {
+  const until = await recordDeadline(context, frame, `${key}/timer`, ms);
+  const wait = () => context.waits.wait(frame.stopped, until).then(() => ({}));
+  await recordStep(context, frame, key, SleepStep, { until }, wait);
 }
 
-/** Work that ends of itself stands, even if its time was up meanwhile. */
+/** Work that finishes by itself keeps its result, even if its time ran out meanwhile. */
 export async function withTimeout<Value>(
-  drive: Drive,
+  context: RunContext,
+  visit: RunVisit,
   frame: Frame,
-  { key, label, timeout }: { key: string; label: string; timeout: Duration },
   work: (frame: Frame) => Promise<Value>,
 ): Promise<Value> {
-  const ms = millisecondsOf(timeout);
-  const until = await timeAfter(drive, frame, `${key}/timeout`, ms);
-  const [watched, tally] = tallied(frame);
-  const steps = stoppable(drive, watched, `${key}/timeout`);
+  if (visit.step.timeout === undefined) return work(frame);
+  const ms = toMilliseconds(visit.step.timeout);
+  const key = `${toStepKey(visit.path, frame)}/timeout`;
+  const until = await recordDeadline(context, frame, key, ms);
+  const [watched, flags] = trackFlags(frame);
+  const steps = createStepGroup(context, watched, key);
   const ring = () => steps.stop({ reason: "timeout" });
   let turnOff: (() => Promise<void>) | undefined;
-  // Steps that had finished set no alarm. An answer that came in time counts however late it is read, but no work begins late.
+  // Steps replayed from the journal set no alarm. An answer given in time counts however late it is read, but
+  // no call or prompt begins late.
   async function beforeStep(isWork: boolean) {
-    turnOff ??= drive.waits.setAlarm(until, ring);
-    if (isWork && drive.deps.now() >= until) await ring();
+    turnOff ??= context.waits.setAlarm(until, ring);
+    if (isWork && context.deps.now() >= until) await ring();
   }
   try {
     return await work({ ...steps.frame, timeouts: [...frame.timeouts, beforeStep] });
   } catch (error) {
     await turnOff?.();
-    if (!(error instanceof Stopped && (await steps.why()))) throw error;
-    const doubt = tally.isUncertain
+    if (!(error instanceof StepStopped && (await steps.getStop()))) throw error;
+    const doubt = flags.isUncertain
       ? " A call was under way, and may or may not have taken effect."
       : "";
-    throw new Failed(label, `It took over ${ms / 1000} s.${doubt}`, { isFinal: tally.isUncertain });
+    throw new StepFailed(toLabel(visit), `It took over ${ms / 1000} s.${doubt}`, {
+      isFinal: flags.isUncertain,
+    });
   } finally {
     await turnOff?.();
   }

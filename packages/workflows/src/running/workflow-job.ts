@@ -2,7 +2,7 @@ import type { JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";
 import type { WorkflowDeps } from "../deps.js";
 import { RUN_JOB } from "../run-job.js";
-import { takeUp } from "./take-up.js";
+import { resumeRun } from "./resume-run.js";
 
 /** The job that resumes workflows' runs. Register it with the scheduler of each process that is to drive them. */
 export const defineWorkflowJob = (deps: WorkflowDeps): JobType =>
@@ -10,6 +10,6 @@ export const defineWorkflowJob = (deps: WorkflowDeps): JobType =>
     ...RUN_JOB,
     async run({ run }, turn) {
       const isLast = turn.attempt >= RUN_JOB.maxAttempts && !turn.isAwaited;
-      return { again: await takeUp(deps, run, { ...turn, isLast }) };
+      return { again: await resumeRun(deps, run, { ...turn, isLast }) };
     },
   });

@@ -14,27 +14,27 @@ import { Cron } from "@keelson/jobs";
 import { listRunProgress, RunProgress, runFault } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { z } from "zod";
-import { inputsFor } from "../definition/inputs.js";
+import { resolveInputs } from "../definition/inputs.js";
 import { WorkflowName } from "../definition/workflow.js";
 import type { WorkflowDeps } from "../deps.js";
 import { DetailedRunReport, readDetailedReport } from "../detailed-report.js";
 import { RunBudget } from "../events.js";
-import { installedWorkflow } from "../installed.js";
-import { Attached, RunOptions } from "../operations.js";
-import { attend } from "../start.js";
-import { EVERY, isSchedulePaused, localTimeZone } from "./schedule.js";
+import { findInstalledWorkflow } from "../installed.js";
+import { AttachedField, RunOptions } from "../operations.js";
+import { driveRun } from "../start-workflow.js";
+import { ALL_SCHEDULES, getLocalTimeZone, isSchedulePaused } from "./schedule.js";
 import { type Schedules, toJobId } from "./schedules.js";
 
 type Services = { workflows: WorkflowDeps; schedules: Schedules; jobs: Jobs };
 const operation = defineOperation<Services>();
-const MANAGES = { permission: "store:manage", effect: "write" } as const;
+const MANAGE_ACCESS = { permission: "store:manage", effect: "write" } as const;
 
-const UNATTENDED: RunBudget = { steps: 1000, tokens: 100_000, seconds: 3600 };
+const DEFAULT_BUDGET: RunBudget = { steps: 1000, tokens: 100_000, seconds: 3600 };
 
 const name = WorkflowName.describe("The schedule's name.");
 const time = z.iso.datetime().optional();
 
-const Listed = z.object({
+const ScheduleSummary = z.object({
   id: z.string().optional().describe("For one of your own, by which to redact it."),
   name: z.string(),
   description: z.string(),
@@ -50,17 +50,17 @@ const Listed = z.object({
   inputs: z.record(z.string(), z.unknown()).optional(),
   budget: RunBudget.optional(),
 });
-const Listing = z.object({
+const ScheduleList = z.object({
   paused: z.boolean().describe("The switch for all of them."),
-  schedules: z.array(Listed),
+  schedules: z.array(ScheduleSummary),
 });
 
-async function listing(
+async function listSchedules(
   { workflows: deps, schedules, jobs, caller }: Services & OperationContext,
   only?: string,
 ) {
   const [{ all, arePaused }, recurring] = [await schedules.list(), await jobs.recurring()];
-  const listed: z.infer<typeof Listed>[] = [];
+  const listed: z.infer<typeof ScheduleSummary>[] = [];
   for (const schedule of all.filter((one) => one.name === (only ?? one.name))) {
     const { name, cron, timeZone, builtIn, work, paused = false } = schedule;
     const { nextAt, since, note, error } = recurring.find(({ id }) => id === toJobId(name)) ?? {};
@@ -102,25 +102,26 @@ async function requireSchedule(schedules: Schedules, name: string) {
   );
 }
 
-const switching = (verb: "pause" | "resume", summary: string) =>
+const defineSwitchOperation = (verb: "pause" | "resume", summary: string) =>
   operation({
     name: `schedule_${verb}`,
     summary,
-    ...MANAGES,
+    ...MANAGE_ACCESS,
     input: z.strictObject({
       name: name.optional().describe("By default, the switch for all of them."),
     }),
-    output: Listing,
-    async run(services, { name = EVERY }) {
-      if (name !== EVERY) await requireSchedule(services.schedules, name);
+    output: ScheduleList,
+    async run(services, { name = ALL_SCHEDULES }) {
+      if (name !== ALL_SCHEDULES) await requireSchedule(services.schedules, name);
       await services.schedules.change(services.caller, name, async (stored) => ({
         ...stored,
         paused: verb === "pause",
       }));
-      return listing(services, name === EVERY ? undefined : name);
+      return listSchedules(services, name === ALL_SCHEDULES ? undefined : name);
     },
   });
 
+/** The operations that list, set, run, pause and remove schedules. */
 export const scheduleOperations = {
   scheduleList: operation({
     name: "schedule_list",
@@ -128,15 +129,15 @@ export const scheduleOperations = {
     permission: "store:manage",
     effect: "read",
     input: z.strictObject({}),
-    output: Listing,
-    run: (services) => listing(services),
+    output: ScheduleList,
+    run: (services) => listSchedules(services),
   }),
 
   scheduleSet: operation({
     name: "schedule_set",
     summary:
       "Run an installed workflow at set times, or change a schedule. What you leave out stays.",
-    ...MANAGES,
+    ...MANAGE_ACCESS,
     input: RunOptions.extend({
       name,
       cron: Cron.optional().describe('When, such as "0 7 * * 1-5" or @daily.'),
@@ -146,14 +147,14 @@ export const scheduleOperations = {
       ),
       project: ProjectName.optional().describe("By default, your git repository."),
     }),
-    output: Listing,
+    output: ScheduleList,
     async run(services, { name, cron, timeZone, ...given }) {
       const { workflows: deps, schedules, caller } = services;
       const isBuiltIn = (await schedules.list()).all.some(
         (one) => one.name === name && one.builtIn,
       );
       if (
-        name === EVERY ||
+        name === ALL_SCHEDULES ||
         (isBuiltIn && Object.values(given).some((value) => value !== undefined))
       )
         throw coreFault(
@@ -175,13 +176,13 @@ export const scheduleOperations = {
           project = was?.project ?? resolveDefaultProject(caller),
           priority = was?.priority,
         } = given;
-        const { inputs: declared = {} } = (await installedWorkflow(deps, workflow, project, tx))
+        const { inputs: declared = {} } = (await findInstalledWorkflow(deps, workflow, project, tx))
           .workflow;
         const kept = Object.entries(was?.inputs ?? {}).filter(([input]) => input in declared);
         const inputs = { ...Object.fromEntries(kept), ...given.inputs };
-        inputsFor(declared, inputs);
+        resolveInputs(declared, inputs);
         await requireNoCredential("An input", inputs);
-        const usual = was?.budget ?? UNATTENDED;
+        const usual = was?.budget ?? DEFAULT_BUDGET;
         const budget = {
           steps: given.maxSteps ?? usual.steps,
           tokens: given.maxTokens ?? usual.tokens,
@@ -196,18 +197,18 @@ export const scheduleOperations = {
           caller: toStoredCaller(caller),
           folder: was?.folder ?? deps.surroundings().folder,
         };
-        return { ...times, timeZone: times.timeZone ?? localTimeZone(), work };
+        return { ...times, timeZone: times.timeZone ?? getLocalTimeZone(), work };
       });
-      return listing(services, name);
+      return listSchedules(services, name);
     },
   }),
 
   scheduleRun: operation({
     name: "schedule_run",
     summary: "Do a schedule's work now, as it would be done unattended.",
-    ...MANAGES,
+    ...MANAGE_ACCESS,
     usesTools: true,
-    input: z.strictObject({ name, attached: Attached }),
+    input: z.strictObject({ name, attached: AttachedField }),
     output: z.object({ note: z.string(), run: DetailedRunReport.optional() }),
     async run({ workflows: deps, schedules, jobs, caller, signal }, { name, attached }) {
       const schedule = await requireSchedule(schedules, name);
@@ -224,21 +225,24 @@ export const scheduleOperations = {
       const { note = "" } = (await jobs.recurring()).find(({ id }) => id === toJobId(name)) ?? {};
       const last = await schedules.findLastRun(schedule);
       if (!last) return { note };
-      await attend(deps, caller, last.run, { signal, attached });
+      await driveRun(deps, caller, last.run, { signal, attached });
       return { note, run: await readDetailedReport(deps, caller, last.run) };
     },
   }),
 
-  schedulePause: switching(
+  schedulePause: defineSwitchOperation(
     "pause",
     "Stop a schedule, or all unattended work, before its next step.",
   ),
-  scheduleResume: switching("resume", "Let a paused schedule, or all unattended work, go on."),
+  scheduleResume: defineSwitchOperation(
+    "resume",
+    "Let a paused schedule, or all unattended work, go on.",
+  ),
 
   scheduleRemove: operation({
     name: "schedule_remove",
     summary: "Start no more runs on a schedule. One that is under way goes on.",
-    ...MANAGES,
+    ...MANAGE_ACCESS,
     input: z.strictObject({ name }),
     output: z.object({ name: z.string() }),
     async run({ schedules, caller }, { name }) {

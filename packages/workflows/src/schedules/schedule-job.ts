@@ -4,8 +4,8 @@ import type { JobContext, JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";
 import type { WorkflowDeps } from "../deps.js";
 import { ScheduleFired } from "../events.js";
-import { installedWorkflow } from "../installed.js";
-import { hasEnded, startWorkflow } from "../start.js";
+import { findInstalledWorkflow } from "../installed.js";
+import { hasEnded, startWorkflow } from "../start-workflow.js";
 import { isSchedulePaused } from "./schedule.js";
 import type { Schedule, Schedules } from "./schedules.js";
 import { SCHEDULE_JOB, toJobId } from "./schedules.js";
@@ -38,7 +38,7 @@ export function defineScheduleJob(
     const caller = (await deps.refresh?.(work.caller)) ?? work.caller;
     const start = {
       ...work,
-      ...(await installedWorkflow(deps, work.workflow, work.project)),
+      ...(await findInstalledWorkflow(deps, work.workflow, work.project)),
       schedule: name,
       isAwaited,
     };

@@ -4,10 +4,10 @@ import { StoredCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
 
-/** The name under which the switch for every schedule is kept. */
-export const EVERY = "all";
+/** The name under which the switch that pauses all schedules is stored. */
+export const ALL_SCHEDULES = "all";
 
-/** A built-in one is stored only once it has been changed. */
+/** The artifact kind of a schedule. A built-in schedule is stored only once it has been changed. */
 export const ScheduleKind = installedKind(
   "schedule",
   z.strictObject({
@@ -30,18 +30,18 @@ export const ScheduleKind = installedKind(
 );
 export type StoredSchedule = z.infer<typeof ScheduleKind.body>;
 
-/** Asked before each step of a run, so it reads only the two schedules that it needs. */
+/** This is called before each step of a run, so it reads only the two schedules that it needs. */
 export async function isSchedulePaused(deps: ShelfDeps, name: string): Promise<boolean> {
-  for (const one of [EVERY, name])
-    if ((await shelfOf(deps, ScheduleKind).current(one))?.body.paused) return true;
+  for (const one of [ALL_SCHEDULES, name])
+    if ((await shelfOf(deps, ScheduleKind).findGlobal(one))?.body.paused) return true;
   return false;
 }
 
-/** Work of Keelson's own, which changes only the store. */
-export interface BuiltIn {
+/** A schedule that the host supplies, for upkeep that changes only the store. */
+export interface BuiltInSchedule {
   readonly name: string;
   readonly description: string;
   readonly cron: string;
 }
 
-export const localTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
+export const getLocalTimeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";

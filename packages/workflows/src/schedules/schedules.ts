@@ -7,14 +7,14 @@ import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import type { WorkflowDeps } from "../deps.js";
 import { ScheduleFired } from "../events.js";
-import type { BuiltIn, StoredSchedule } from "./schedule.js";
-import { EVERY, localTimeZone, ScheduleKind } from "./schedule.js";
+import type { BuiltInSchedule, StoredSchedule } from "./schedule.js";
+import { ALL_SCHEDULES, getLocalTimeZone, ScheduleKind } from "./schedule.js";
 
 export type Schedule = StoredSchedule & {
   readonly cron: string;
   readonly timeZone: string;
   readonly id?: string;
-  readonly builtIn?: BuiltIn;
+  readonly builtIn?: BuiltInSchedule;
 };
 
 /** Each schedule has one recurring job, which one process at a time can hold. */
@@ -27,7 +27,7 @@ export const SCHEDULE_JOB = {
 
 export const toJobId = (name: string) => deriveId("sch", name);
 
-/** The schedules, which are artifacts. Their jobs are made again from them. */
+/** The stored schedules. Each is an artifact, from which its recurring job can be rebuilt. */
 export interface Schedules {
   list(reader?: Reader): Promise<{ all: Schedule[]; arePaused: boolean }>;
   /** The run that a schedule last started. */
@@ -36,7 +36,7 @@ export interface Schedules {
   ): Promise<{ run: string; since: number; time: number } | undefined>;
   /** Gives each schedule its job. */
   sync(tx: Transaction): Promise<void>;
-  /** `change` is given what is stored under the name, if anything is. */
+  /** Stores what `change` returns, given the schedule that is stored under the name, if any. */
   change(
     caller: Caller,
     name: string,
@@ -48,17 +48,18 @@ export interface Schedules {
   remove(caller: Caller, name: string): Promise<void>;
 }
 
+/** Creates the store of schedules. Call `sync` at start-up, so that the built-in ones get their jobs. */
 export function createSchedules(
   deps: ShelfDeps & Pick<WorkflowDeps, "journal" | "jobs">,
-  builtIns: readonly BuiltIn[] = [],
+  builtIns: readonly BuiltInSchedule[] = [],
 ): Schedules {
   const { database, journal, jobs } = deps;
-  const shelf = shelfOf(deps, ScheduleKind);
+  const store = shelfOf(deps, ScheduleKind);
 
   async function list(reader: Reader = database) {
-    const stored = await shelf.active(undefined, reader);
+    const stored = await store.active(undefined, reader);
     const findStored = (name: string) => stored.find(({ body }) => body.name === name)?.body;
-    const timeZone = localTimeZone();
+    const timeZone = getLocalTimeZone();
     const all: Schedule[] = [
       ...builtIns.map((builtIn) => ({
         name: builtIn.name,
@@ -71,11 +72,11 @@ export function createSchedules(
         body.work && body.cron ? { timeZone, ...body, id, cron: body.cron } : [],
       ),
     ];
-    return { all, findStored, arePaused: findStored(EVERY)?.paused === true };
+    return { all, findStored, arePaused: findStored(ALL_SCHEDULES)?.paused === true };
   }
 
   async function sync(tx: Transaction): Promise<void> {
-    await shelf.lock(tx);
+    await store.lock(tx);
     for (const { name, cron, timeZone, id: subject } of (await list(tx)).all)
       await jobs.recur(tx, SCHEDULE_JOB, toJobId(name), {
         id: toJobId(name),
@@ -97,14 +98,14 @@ export function createSchedules(
     },
     change: (caller, name, change) =>
       database.transaction(async (tx) => {
-        await shelf.lock(tx);
+        await store.lock(tx);
         const stored = (await list(tx)).findStored(name);
-        await shelf.put(tx, caller, { ...(await change(stored, tx)), name });
+        await store.put(tx, caller, { ...(await change(stored, tx)), name });
         await sync(tx);
       }),
     remove: (caller, name) =>
       database.transaction(async (tx) => {
-        await shelf.remove(tx, caller, name);
+        await store.remove(tx, caller, name);
         await jobs.cancel(tx, toJobId(name));
       }),
   };

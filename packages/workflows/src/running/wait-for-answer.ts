@@ -1,18 +1,18 @@
 import type { Hold } from "@keelson/checkpoint";
 import { draft } from "@keelson/event-store";
 import { HoldAwaited, toAwaitedIdentity, toEnvelope } from "@keelson/runs";
-import type { Drive } from "./drive.js";
+import { checkSignals } from "./check-signals.js";
 import type { Frame } from "./frame.js";
-import { heedSignals } from "./heed-signals.js";
+import type { RunContext } from "./run-context.js";
 
-/** The hold once a person has answered it, or nothing if it expires first. */
-export async function answerTo(
-  drive: Drive,
+/** Returns the hold once a person has answered it, or undefined if it expires first. */
+export async function waitForAnswer(
+  context: RunContext,
   frame: Frame,
   key: string,
   hold: Hold,
 ): Promise<Hold | undefined> {
-  const { deps, run, state, waits } = drive;
+  const { deps, run, state, waits } = context;
   if (hold.status !== "waiting") return hold;
   if (state.awaited.get(key) !== hold.id) {
     deps.atFaultPoint?.("hold.opened", key);
@@ -34,7 +34,7 @@ export async function answerTo(
     const now = await deps.checkpoint.holds.find(hold.id);
     return now?.status === "waiting" ? undefined : now;
   });
-  // A cancellation withdraws it, which is no answer.
-  if (answered?.status === "withdrawn") await heedSignals(drive, frame);
+  // Cancelling the run withdraws the hold, which must not be taken for an answer.
+  if (answered?.status === "withdrawn") await checkSignals(context, frame);
   return answered;
 }

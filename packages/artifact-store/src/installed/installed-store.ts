@@ -15,7 +15,8 @@ import { artifactFault } from "../faults.js";
 import { type ArtifactKind, defineArtifactKind } from "../kind.js";
 import { InstallationChanged } from "./events.js";
 
-export interface ShelfDeps {
+/** What `createInstalledStore` takes. */
+export interface InstalledStoreDeps {
   readonly database: Database;
   /** The journal, which is told of each change as an `InstallationChanged` event. */
   readonly journal: {
@@ -40,10 +41,14 @@ interface Named {
   readonly description?: string;
 }
 type Status = "active" | "superseded" | "removed";
-export type Shelved<Body> = Artifact & { readonly body: Body };
+/** One installed version, with its body. */
+export type InstalledArtifact<Body> = Artifact & { readonly body: Body };
 
-/** Earlier versions stay, so that what was learnt or run under one can still be read. */
-export const installedKind = <Body extends z.ZodType<Named>>(kind: string, body: Body) =>
+/**
+ * Defines a kind that is installed by name. Earlier versions are kept, so that runs which used one can still
+ * be read.
+ */
+export const defineInstalledKind = <Body extends z.ZodType<Named>>(kind: string, body: Body) =>
   defineArtifactKind<Body, Status>({
     kind,
     body,
@@ -55,7 +60,8 @@ export const installedKind = <Body extends z.ZodType<Named>>(kind: string, body:
     },
   });
 
-export const Installed = z.object({
+/** How operations list an installed version. */
+export const InstalledSummary = z.object({
   id: z.string(),
   name: z.string(),
   description: z.string().optional(),
@@ -65,7 +71,15 @@ export const Installed = z.object({
   time: z.iso.datetime(),
 });
 
-export const summaryOf = ({ id, body, version, project, status, createdAt }: Shelved<Named>) => ({
+/** Turns an installed version into an `InstalledSummary`. */
+export const summariseInstalled = ({
+  id,
+  body,
+  version,
+  project,
+  status,
+  createdAt,
+}: InstalledArtifact<Named>) => ({
   id,
   name: body.name,
   description: body.description,
@@ -75,25 +89,51 @@ export const summaryOf = ({ id, body, version, project, status, createdAt }: She
   project: project === SYSTEM_PROJECT ? undefined : project,
 });
 
-/** Versions of named things, each in one project or, with none given, in all. A project's own comes first. */
-export function shelfOf<Schema extends z.ZodType<Named>>(
-  { artifacts, journal, database, ids }: ShelfDeps,
-  kind: ArtifactKind<Schema, Status>,
-) {
-  type One = Shelved<z.output<Schema>>;
-  const lock = (tx: Transaction) => tx.lock(`installed ${kind.kind}`);
-  const tagOf = (name: string) => deriveId("name", kind.kind, name);
+/** Named, versioned artifacts of one kind. Each is installed in one project or, with none given, in all. */
+export interface InstalledStore<Body> {
+  /** Keeps other transactions from changing this kind until `tx` ends. */
+  lock(tx: Transaction): Promise<void>;
+  /** Installs a new version. Installing what is already there changes nothing. */
+  put(
+    tx: Transaction,
+    caller: Caller,
+    body: Body,
+    project?: string,
+  ): Promise<{ installed: InstalledArtifact<Body>; changed: boolean }>;
+  remove(
+    tx: Transaction,
+    caller: Caller,
+    name: string,
+    project?: string,
+  ): Promise<InstalledArtifact<Body>>;
+  /** Finds `NAME` or `NAME@VERSION`, a project's own first. Throws `not_installed` if it is missing or removed. */
+  find(name: string, project?: string, reader?: Reader): Promise<InstalledArtifact<Body>>;
+  /** Finds the active version that is installed for every project, if there is one. */
+  findGlobal(name: string): Promise<InstalledArtifact<Body> | undefined>;
+  /** Lists the active versions that a project can use, by name. With no project, it lists every project's. */
+  active(project?: string, reader?: Reader): Promise<InstalledArtifact<Body>[]>;
+  listVersions(installed: InstalledArtifact<Body>): Promise<InstalledArtifact<Body>[]>;
+}
 
-  async function all(reader: Reader, filter: Parameters<ArtifactStore["list"]>[2]) {
-    const found: One[] = [];
+/** Creates the store for a kind from `defineInstalledKind`. It holds no state, so it can be created for each use. */
+export function createInstalledStore<Schema extends z.ZodType<Named>>(
+  { artifacts, journal, database, ids }: InstalledStoreDeps,
+  kind: ArtifactKind<Schema, Status>,
+): InstalledStore<z.output<Schema>> {
+  type Version = InstalledArtifact<z.output<Schema>>;
+  const lock = (tx: Transaction) => tx.lock(`installed ${kind.kind}`);
+  const toNameTag = (name: string) => deriveId("name", kind.kind, name);
+
+  async function list(reader: Reader, filter: Parameters<ArtifactStore["list"]>[2]) {
+    const found: Version[] = [];
     for await (const artifact of artifacts.list(reader, FULL_GRANT, { kind: kind.kind, ...filter }))
-      if (artifact.body) found.push(artifact as One);
+      if (artifact.body) found.push(artifact as Version);
     return found;
   }
-  const versions = (reader: Reader, name: string, project = SYSTEM_PROJECT) =>
-    all(reader, { project, capability: tagOf(name) });
+  const listByName = (reader: Reader, name: string, project = SYSTEM_PROJECT) =>
+    list(reader, { project, capability: toNameTag(name) });
 
-  function announce(
+  function recordChange(
     tx: Transaction,
     caller: Caller,
     artifact: Artifact,
@@ -111,7 +151,7 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
       { type: InstallationChanged, payload: { kind: kind.kind, status }, ...envelope },
     ]);
   }
-  const notFound = (name: string, place: string) =>
+  const createNotInstalledFault = (name: string, place: string) =>
     artifactFault(
       "not_installed",
       `No ${kind.kind} called ${name} is installed ${place}. See: keelson ${kind.kind} list`,
@@ -119,21 +159,15 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
 
   return {
     lock,
-    versions: (one: One) => all(database, { ids: [one.id] }),
+    listVersions: ({ id }) => list(database, { ids: [id] }),
 
-    /** The active version of one that is there in every project. */
-    current: async (name: string) =>
-      (
-        await all(database, {
-          project: SYSTEM_PROJECT,
-          capability: tagOf(name),
-          statuses: ["active"],
-        })
-      ).at(-1),
+    async findGlobal(name) {
+      const filter = { project: SYSTEM_PROJECT, capability: toNameTag(name) };
+      return (await list(database, { ...filter, statuses: ["active"] })).at(-1);
+    },
 
-    /** With no project, those of every project. */
-    async active(project?: string, reader: Reader = database): Promise<One[]> {
-      const found = await all(reader, { statuses: ["active"] });
+    async active(project, reader = database) {
+      const found = await list(reader, { statuses: ["active"] });
       const own = new Set(found.flatMap((one) => (one.project === project ? one.body.name : [])));
       return found
         .filter(
@@ -144,24 +178,25 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
         .sort((a, b) => (a.body.name < b.body.name ? -1 : 1));
     },
 
-    /** By `NAME`, or `NAME@VERSION`. No version of one that was removed is found. */
-    async find(given: string, project?: string, reader: Reader = database): Promise<One> {
+    async find(given, project, reader = database) {
       const [name = "", version] = given.split("@");
       for (const place of new Set([project, undefined])) {
-        const found = await versions(reader, name, place);
+        const found = await listByName(reader, name, place);
         if (found.at(-1)?.status !== "active") continue;
         const wanted = found.findLast((one) => one.version === (version ?? one.version));
         if (wanted) return wanted;
         const known = found.map((one) => one.version).join(", ");
         throw artifactFault("not_installed", `${name} has no version ${version}. It has ${known}.`);
       }
-      throw notFound(name, project === undefined ? "for every project" : `for project ${project}`);
+      throw createNotInstalledFault(
+        name,
+        project === undefined ? "for every project" : `for project ${project}`,
+      );
     },
 
-    /** Installing what is there already changes nothing. */
-    async put(tx: Transaction, caller: Caller, body: z.output<Schema>, project = SYSTEM_PROJECT) {
+    async put(tx, caller, body, project = SYSTEM_PROJECT) {
       await lock(tx);
-      const latest = (await versions(tx, body.name, project)).at(-1);
+      const latest = (await listByName(tx, body.name, project)).at(-1);
       const { artifact, outcome } = await artifacts.put(tx, kind, {
         id: latest?.id ?? ids(kind.kind),
         project,
@@ -169,7 +204,7 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
         status: "active" as const,
         origin: caller.speaksAs.user,
         provenance: { actor: caller.entityId },
-        capabilities: [tagOf(body.name)],
+        capabilities: [toNameTag(body.name)],
       });
       if (latest)
         await artifacts.setStatus(
@@ -179,20 +214,20 @@ export function shelfOf<Schema extends z.ZodType<Named>>(
           outcome === "created" ? "superseded" : "active",
         );
       const changed = outcome === "created" || latest?.status !== "active";
-      if (changed) await announce(tx, caller, artifact, "active");
-      return { installed: { ...artifact, status: "active" } as One, changed };
+      if (changed) await recordChange(tx, caller, artifact, "active");
+      return { installed: { ...artifact, status: "active" } as Version, changed };
     },
 
-    async remove(tx: Transaction, caller: Caller, name: string, project?: string): Promise<One> {
+    async remove(tx, caller, name, project) {
       await lock(tx);
-      const latest = (await versions(tx, name, project)).at(-1);
+      const latest = (await listByName(tx, name, project)).at(-1);
       if (latest?.status !== "active")
-        throw notFound(
+        throw createNotInstalledFault(
           name,
           project === undefined ? "for every project" : `for project ${project} alone`,
         );
       await artifacts.setStatus(tx, kind, latest, "removed");
-      await announce(tx, caller, latest, "removed");
+      await recordChange(tx, caller, latest, "removed");
       return { ...latest, status: "removed" };
     },
   };

@@ -13,14 +13,14 @@ import {
 } from "@keelson/runs";
 import type { z } from "zod";
 import type { Workflow } from "../definition/workflow.js";
-import type { Stop } from "../events.js";
+import type { StepsStop } from "../events.js";
 import { StepsStopped, WorkflowPinned, WorkflowStarted } from "../events.js";
 
-/** What a budget of steps counts. */
+/** Whether a kind of step counts towards the budget of steps. */
 export const isWork = (kind: string) => kind === ToolStep.kind || kind === PromptStep.kind;
 
 /** How far a workflow's run has come. */
-export interface Projection {
+export interface WorkflowState {
   readonly workflow: Workflow;
   readonly authorOrigin: Origin;
   readonly installed?: ArtifactRef;
@@ -29,7 +29,7 @@ export interface Projection {
   readonly steps: RunState["steps"];
   readonly awaited: RunState["awaited"];
   /** Why each group of steps was stopped, by its key. */
-  readonly stops: ReadonlyMap<string, Stop>;
+  readonly stops: ReadonlyMap<string, StepsStop>;
   /** When a person last answered each hold. */
   readonly answeredAt: ReadonlyMap<string, number>;
   /** When the run was last at work. */
@@ -39,8 +39,8 @@ export interface Projection {
   readonly hasEnded: boolean;
 }
 
-/** Adds a workflow's own events to its run's state. Undefined for any other run, and for one that was erased. */
-export function projectionOf(state: RunState): Projection | undefined {
+/** Adds a workflow's own events to its run's state. Returns undefined for any other run, or an erased one. */
+export function toWorkflowState(state: RunState): WorkflowState | undefined {
   const { events, steps, awaited } = state;
   const pinnedBy = events.find(({ type }) => type === WorkflowPinned.type);
   const startedBy = events.find(({ type }) => type === WorkflowStarted.type);
@@ -50,9 +50,9 @@ export function projectionOf(state: RunState): Projection | undefined {
   ];
   if (!pinnedBy || !startedBy || !pinned || !started) return undefined;
 
-  const [stops, answeredAt] = [new Map<string, Stop>(), new Map<string, number>()];
+  const [stops, answeredAt] = [new Map<string, StepsStop>(), new Map<string, number>()];
   let [workedUntil, ms] = [0, 0];
-  let suspended: Projection["suspended"];
+  let suspended: WorkflowState["suspended"];
   for (const event of events) {
     const { type, recordedAt } = event;
     if (type === WorkflowTakenUp.type) [workedUntil, suspended] = [recordedAt, undefined];

@@ -3,36 +3,36 @@ import type { Conversation } from "@keelson/checkpoint";
 import type { Caller } from "@keelson/core-contracts";
 import type { Recorder, Run } from "@keelson/runs";
 import type { WorkflowDeps } from "../deps.js";
-import type { Stop } from "../events.js";
+import type { StepsStop } from "../events.js";
 import type { Frame } from "./frame.js";
-import type { Projection } from "./projection.js";
 import type { Waits } from "./waits.js";
+import type { WorkflowState } from "./workflow-state.js";
 
-/** One process's turn at a run: from taking it up until it ends or is suspended. */
-export interface Drive {
+/** What a process needs while it drives a run, from resuming it until it ends or is suspended. */
+export interface RunContext {
   readonly deps: WorkflowDeps;
   readonly registry: Registry;
   readonly recorder: Recorder;
   readonly run: Run;
   readonly caller: Caller;
-  /** As it was when this turn began, but for what has been spent and awaited since. */
-  readonly state: Projection;
+  /** The state when the run was resumed. Only its steps, spending and awaited holds are kept current. */
+  readonly state: WorkflowState;
   readonly waits: Waits;
-  /** Aborts when this process is to put the run down, with the reason. */
-  readonly leaving: AbortController;
+  /** Aborts, with the reason, when this process must stop driving the run. */
+  readonly suspension: AbortController;
   confirmLease(): Promise<void>;
   /** Stops the whole run. Its clean-ups still follow. */
-  stop(reason: Stop["reason"]): Promise<void>;
-  /** What the workflow's own verifier last said. */
+  stop(reason: StepsStop["reason"]): Promise<void>;
+  /** The last verdict of the workflow's own verifier. */
   isAccepted?: boolean;
 }
 
 /** Nobody may be there to answer for days. */
 const HOLD_MINUTES = 7 * 24 * 60;
 
-/** With the step as its conversation, an approval is for this very step, and no result of another is reused. */
+/** Each step is its own conversation, so an approval covers that step alone, and no other step's result is reused. */
 export function openStepConversation(
-  { deps, registry, recorder, run, caller, state: { started } }: Drive,
+  { deps, registry, recorder, run, caller, state: { started } }: RunContext,
   frame: Frame,
   key: string,
 ): Conversation {

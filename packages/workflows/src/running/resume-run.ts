@@ -13,27 +13,27 @@ import {
 } from "@keelson/runs";
 import type { z } from "zod";
 import { MAX_CHARACTERS } from "../definition/expression.js";
-import { ROOT, toolsNeededBy } from "../definition/step.js";
+import { listRequiredTools } from "../definition/step.js";
 import type { WorkflowDeps } from "../deps.js";
-import type { Stop } from "../events.js";
+import type { StepsStop } from "../events.js";
 import { hearWorkflow } from "../hear-workflow.js";
-import type { Drive } from "./drive.js";
-import { openStepConversation } from "./drive.js";
-import { Failed, Stopped, Suspended } from "./endings.js";
+import { readRunSignal } from "./check-signals.js";
 import type { Frame } from "./frame.js";
-import { signalTo } from "./heed-signals.js";
-import { play } from "./play.js";
-import { type Projection, projectionOf } from "./projection.js";
-import { stoppable } from "./stoppable.js";
+import type { RunContext } from "./run-context.js";
+import { openStepConversation } from "./run-context.js";
+import { runSteps } from "./run-steps.js";
+import { RunSuspended, StepFailed, StepStopped } from "./step-errors.js";
+import { createStepGroup } from "./step-group.js";
 import { DEFAULT_STEPS } from "./take-step.js";
 import { createWaits } from "./waits.js";
+import { toWorkflowState, type WorkflowState } from "./workflow-state.js";
 
 /** The lease under which a run is driven. */
-export interface Turn {
+export interface RunLease {
   readonly signal: AbortSignal;
-  /** Someone is waiting for the run's account, and so sits through longer waits. */
+  /** Someone is waiting for the run's report, so the run waits longer before it is suspended. */
   readonly isAwaited: boolean;
-  /** If this turn fails too, no other follows. */
+  /** If this attempt fails, no other follows. */
   readonly isLast: boolean;
   confirmLease(): Promise<void>;
 }
@@ -42,24 +42,24 @@ type Ending = z.input<typeof RunFinished.payload>;
 
 const POLL_MS = 250;
 
-/** Drives a run as far as it can go. Returns when to take it up again, unless it is over. */
-export async function takeUp(
+/** Drives a run as far as it can go. Returns when to resume it, or undefined if it has ended. */
+export async function resumeRun(
   deps: WorkflowDeps,
   id: string,
-  turn: Turn,
+  lease: RunLease,
 ): Promise<number | undefined> {
   const { journal, database, now } = deps;
-  const state = projectionOf(await readRunState(journal, database, id));
+  const state = toWorkflowState(await readRunState(journal, database, id));
   if (!state || state.hasEnded) return undefined;
   const { startedBy, started } = state;
   const run = { id, project: startedBy.project, actor: startedBy.actor };
 
-  const asked = await signalTo(deps, run, started.schedule);
-  if (asked instanceof Suspended) return asked.until ?? Infinity;
+  const asked = await readRunSignal(deps, run, started.schedule);
+  if (asked instanceof RunSuspended) return asked.until ?? Infinity;
 
   const registry = await deps.openTools();
   const recorder = createRecorder({ ...deps, endsIfRedacted: true }, run);
-  const [leaving, never] = [new AbortController(), new AbortController().signal];
+  const [suspension, never] = [new AbortController(), new AbortController().signal];
   const trail = {
     causeId: startedBy.id,
     labels: combineLabels(startedBy, { origin: state.authorOrigin, sensitivity: "public" }),
@@ -71,37 +71,37 @@ export async function takeUp(
     instance: "",
     stopped: never,
     interrupted: never,
-    tallies: [],
+    flags: [],
     timeouts: [],
   };
-  const whole = stoppable({ deps, recorder, run, state }, outermost, "run");
-  const drive: Drive = {
+  const whole = createStepGroup({ deps, recorder, run, state }, outermost, "run");
+  const context: RunContext = {
     deps,
     registry,
     recorder,
     run,
     state,
-    leaving,
+    suspension,
     caller: started.caller,
-    confirmLease: turn.confirmLease,
+    confirmLease: lease.confirmLease,
     waits: createWaits({
       now,
       since: state.workedUntil,
-      patienceMs: turn.isAwaited ? 60_000 : 5000,
-      leaving,
+      patienceMs: lease.isAwaited ? 60_000 : 5000,
+      suspension,
     }),
     stop: (reason) => whole.stop({ reason }),
   };
 
   const atEnd = () => ({ causeId: trail.causeId, ...trail.labels });
-  const takeTurn = async (): Promise<Ending | Suspended> => {
+  const runToEnd = async (): Promise<Ending | RunSuspended> => {
     try {
       await recorder.recordEvent(WorkflowTakenUp, {}, atEnd());
-      // Only the first turn stores anything by this.
+      // These messages have fixed keys, so they are stored only the first time.
       const position = { causeId: startedBy.id, labels: combineLabels(startedBy) };
       const authored = { workflow: state.workflow, origin: state.authorOrigin };
       await hearWorkflow(
-        openStepConversation(drive, outermost, "start"),
+        openStepConversation(context, outermost, "start"),
         authored,
         started.inputs,
         position,
@@ -109,72 +109,72 @@ export async function takeUp(
       deps.atFaultPoint?.("run.taken_up");
       const missing =
         state.steps.size === 0 &&
-        toolsNeededBy(state.workflow).find((name) => !registry.tools.has(name));
+        listRequiredTools(state.workflow).find((name) => !registry.tools.has(name));
       if (missing)
         return {
           status: "failed",
           error: `It calls ${missing}, and there is no such tool, so nothing was done. See: keelson tools list`,
         };
-      const playing = watched(drive, turn, () => play(drive, state.workflow, ROOT, whole.frame));
-      const ending = await playing.then(completed, async (error) =>
-        endingOf(state, error, await whole.why()),
+      const running = watchRun(context, lease, () => runSteps(context, whole.frame));
+      const ending = await running.then(toCompletedEnding, async (error) =>
+        toFailedEnding(state, error, await whole.getStop()),
       );
       deps.atFaultPoint?.("run.played");
       return ending;
     } catch (error) {
-      if (!(error instanceof Suspended)) throw error;
+      if (!(error instanceof RunSuspended)) throw error;
       await recorder.recordEvent(WorkflowSuspended, { until: error.until }, atEnd());
       deps.atFaultPoint?.("run.suspended");
       return error;
     }
   };
 
-  const outcome = await takeTurn().catch((error): Ending => {
+  const outcome = await runToEnd().catch((error): Ending => {
     const isHopeless =
-      getErrorCode(error) === "run_erased" || (turn.isLast && !turn.signal.aborted);
+      getErrorCode(error) === "run_erased" || (lease.isLast && !lease.signal.aborted);
     if (isHopeless) return { status: "failed", error: getErrorMessage(error) };
     throw error;
   });
-  if (outcome instanceof Suspended) return outcome.until ?? Infinity;
-  await turn.confirmLease();
-  return finish(drive, outermost, outcome);
+  if (outcome instanceof RunSuspended) return outcome.until ?? Infinity;
+  await lease.confirmLease();
+  return finishRun(context, outermost, outcome);
 }
 
-/** Lets a cancellation, the end of the run's time and the end of the turn reach a step that is under way. */
-async function watched(
-  { deps, run, state, leaving, stop }: Drive,
-  turn: Turn,
+/** Lets a cancellation, the run's time limit and the loss of the lease reach a step that is under way. */
+async function watchRun(
+  { deps, run, state, suspension, stop }: RunContext,
+  lease: RunLease,
   work: () => Promise<unknown>,
 ) {
   const deadline = deps.now() + (state.started.budget.seconds ?? Infinity) * 1000 - state.spent.ms;
-  async function look() {
+  async function poll() {
     if (deps.now() >= deadline) await stop("seconds");
     if ((await readHalt(deps.journal, deps.database, run)) === "cancelled") await stop("cancelled");
   }
-  const leave = () => leaving.abort(turn.signal.reason);
-  if (turn.signal.aborted) leave();
-  turn.signal.addEventListener("abort", leave);
-  const watch = repeat(look, { pauseMs: POLL_MS, onError: () => {} });
+  const leave = () => suspension.abort(lease.signal.reason);
+  if (lease.signal.aborted) leave();
+  lease.signal.addEventListener("abort", leave);
+  const watch = repeat(poll, { pauseMs: POLL_MS, onError: () => {} });
   try {
     return await work();
   } finally {
-    turn.signal.removeEventListener("abort", leave);
+    lease.signal.removeEventListener("abort", leave);
     await watch.stop();
   }
 }
 
-const completed = (result: unknown): Ending => ({
+const toCompletedEnding = (result: unknown): Ending => ({
   status: "completed",
   result:
     JSON.stringify(result).length > MAX_CHARACTERS ? "The result was too large to keep." : result,
 });
 
-function endingOf(
-  { started: { budget } }: Projection,
+function toFailedEnding(
+  { started: { budget } }: WorkflowState,
   error: unknown,
-  stop: Stop | undefined,
+  stop: StepsStop | undefined,
 ): Ending {
-  if (!(error instanceof Failed || error instanceof Stopped)) throw error;
+  if (!(error instanceof StepFailed || error instanceof StepStopped)) throw error;
   if (stop?.reason === "cancelled") return { status: "cancelled" };
   if (stop?.reason === "access_lost")
     return { status: "failed", error: "Whoever started it has lost access." };
@@ -184,12 +184,13 @@ function endingOf(
   }
   return {
     status: "failed",
-    error: error instanceof Failed ? `${error.step} failed. ${error.message}` : "It was stopped.",
+    error:
+      error instanceof StepFailed ? `${error.step} failed. ${error.message}` : "It was stopped.",
   };
 }
 
-async function finish(
-  { deps, run, state, isAccepted }: Drive,
+async function finishRun(
+  { deps, run, state, isAccepted }: RunContext,
   { trail }: Frame,
   ending: Ending,
 ): Promise<undefined> {

@@ -15,7 +15,7 @@ import { RunFinished, RunStarted, sendSignal, toEnvelope, toMarkIdentity } from 
 import type { Labels } from "@keelson/safety";
 import { requireNoCredential } from "@keelson/safety";
 import type { Values } from "./definition/expression.js";
-import { inputsFor } from "./definition/inputs.js";
+import { resolveInputs } from "./definition/inputs.js";
 import type { Workflow } from "./definition/workflow.js";
 import type { WorkflowDeps } from "./deps.js";
 import { readDetailedReport } from "./detailed-report.js";
@@ -23,35 +23,35 @@ import { type RunBudget, WorkflowPinned, WorkflowStarted } from "./events.js";
 import { createRunControl } from "./run-control.js";
 import { enqueueRun } from "./run-job.js";
 
-/** A definition, with whose words it is. */
-export interface Authored {
+/** A definition, and the origin of its author's words. */
+export interface AuthoredWorkflow {
   readonly workflow: Workflow;
   readonly origin: Origin;
   readonly installed?: ArtifactRef;
 }
 
-export interface Start extends Authored {
+export interface WorkflowStart extends AuthoredWorkflow {
   readonly project: string;
   readonly inputs?: Values;
-  /** It can only lower the workflow's own. */
+  /** This can only lower the workflow's own budget. */
   readonly budget?: RunBudget;
   readonly priority?: number;
   readonly schedule?: string;
-  /** Where its paths start from. By default this process's folder. */
+  /** The folder that relative paths start from. By default, this process's. */
   readonly folder?: string;
-  /** Whoever starts it is about to drive it, so no worker is to take it first. */
+  /** The caller is about to drive the run, so no worker should take it first. */
   readonly isAwaited: boolean;
 }
 
-const lowest = (a?: number, b?: number) =>
+const pickLowest = (a?: number, b?: number) =>
   a === undefined || b === undefined ? (a ?? b) : Math.min(a, b);
 
-/** Makes a run, and the job that carries it, in the caller's transaction. */
+/** Creates a run and its job in the caller's transaction, and returns the run's id. */
 export async function startWorkflow(
   deps: WorkflowDeps,
   tx: Transaction,
   caller: Caller,
-  start: Start,
+  start: WorkflowStart,
 ): Promise<string> {
   const { project, workflow, schedule } = start;
   requireScope(caller, project, "internal");
@@ -73,21 +73,21 @@ export async function startWorkflow(
   return id;
 }
 
-/** The same for a run that has begun already, as one that plans first has. */
+/** Gives a run that has already started, such as one that planned first, its workflow and its job. */
 export async function pinWorkflow(
   deps: WorkflowDeps,
   tx: Transaction,
   caller: Caller,
   { run, labels, causeId }: { run: Run; labels: Labels; causeId: string },
-  { workflow, origin, installed, schedule, isAwaited, ...start }: Start,
+  { workflow, origin, installed, schedule, isAwaited, ...start }: WorkflowStart,
 ): Promise<void> {
-  const inputs = inputsFor(workflow.inputs, start.inputs);
+  const inputs = resolveInputs(workflow.inputs, start.inputs);
   await requireNoCredential("The workflow, or an input,", [installed ? null : workflow, inputs]);
   const [own = {}, given = {}] = [workflow.budget, start.budget];
   const budget = {
-    steps: lowest(own.steps, given.steps),
-    tokens: lowest(own.tokens, given.tokens),
-    seconds: lowest(own.seconds, given.seconds),
+    steps: pickLowest(own.steps, given.steps),
+    tokens: pickLowest(own.tokens, given.tokens),
+    seconds: pickLowest(own.seconds, given.seconds),
   };
   const envelope = { ...toEnvelope(run), ...labels, causeId };
   const { folder } = deps.surroundings(start.folder);
@@ -105,41 +105,41 @@ export async function pinWorkflow(
   });
 }
 
-/** Starts a run and drives it here. With nobody to attend it, it is only queued. */
+/** Starts a run, drives it in this process, and returns its report. Without `drive`, the run is only queued. */
 export async function runWorkflow(
   deps: WorkflowDeps,
   caller: Caller,
-  start: Omit<Start, "isAwaited">,
-  attendance?: Attendance,
+  start: Omit<WorkflowStart, "isAwaited">,
+  drive?: DriveOptions,
 ) {
-  const isAwaited = attendance !== undefined;
+  const isAwaited = drive !== undefined;
   const id = await deps.database.transaction((tx) =>
     startWorkflow(deps, tx, caller, { ...start, isAwaited }),
   );
   deps.atFaultPoint?.("run.created");
-  if (attendance) await attend(deps, caller, id, attendance);
+  if (drive) await driveRun(deps, caller, id, drive);
   return readDetailedReport(deps, caller, id);
 }
 
-export interface Attendance {
+export interface DriveOptions {
   readonly signal: AbortSignal;
-  /** Pause it if the signal aborts. Otherwise a worker goes on with it. */
+  /** Pause the run if the signal aborts. Otherwise a worker goes on with it. */
   readonly attached?: boolean;
-  /** Told for as long as another process has the run. */
+  /** Called repeatedly while another process holds the run's lease. */
   readonly onBusy?: () => void;
 }
 
-/** Drives a run here until it ends or has to wait. If another process has it, or died with it, this waits for that lease. */
-export async function attend(
+/** Drives a run in this process until it ends or has to wait. If another process holds its lease, this waits for it. */
+export async function driveRun(
   deps: WorkflowDeps,
   caller: Caller,
   id: string,
-  { signal, attached, onBusy }: Attendance,
+  { signal, attached, onBusy }: DriveOptions,
 ): Promise<void> {
   const [left, over] = [new AbortController(), new AbortController()];
   const leaving = (async () => {
     if (!signal.aborted) await once(signal, "abort", { signal: over.signal });
-    // Paused first, so that no worker takes it up in between.
+    // The run is paused before its lease is released, so that no worker resumes it in between.
     if (attached) await sendSignal(createRunControl(deps), caller, id, "pause").catch(() => {});
     left.abort();
   })().catch(() => {});
@@ -156,7 +156,7 @@ export async function attend(
   }
 }
 
-/** One that was erased has too. */
+/** A run that was erased counts as ended. */
 export async function hasEnded({ journal, database }: WorkflowDeps, id: string): Promise<boolean> {
   const marks = { stream: id, types: [WorkflowStarted.type, RunFinished.type], limit: 2 };
   const { items } = await journal.query(database, FULL_GRANT, marks);

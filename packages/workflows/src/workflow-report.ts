@@ -3,16 +3,16 @@ import type { StepRecord } from "@keelson/runs";
 import { joinResultTexts, PromptStep, ToolStep } from "@keelson/runs";
 import { z } from "zod";
 import {
-  actionOf,
-  everyStep,
-  labelOf,
-  listsIn,
-  pathTo,
+  ACTION_LISTS,
+  getAction,
+  getStepList,
+  listAllSteps,
   ROOT,
+  toChildPath,
+  toStepLabel,
   type WorkflowStep,
 } from "./definition/step.js";
-import { whyNot } from "./running/person-steps.js";
-import type { Projection } from "./running/projection.js";
+import { explainNoApproval } from "./running/person-steps.js";
 import {
   ApprovalStep,
   BranchStep,
@@ -20,8 +20,9 @@ import {
   SettleStep,
   VerifyStep,
 } from "./running/step-kinds.js";
+import type { WorkflowState } from "./running/workflow-state.js";
 
-const StepAccount = z.object({
+const WorkflowStepReport = z.object({
   key: z.string().describe("Its place in the definition, and then its item or attempt."),
   step: z.string(),
   outcome: z
@@ -33,14 +34,14 @@ const StepAccount = z.object({
   detail: z.string().optional().describe("Why it did not succeed."),
   hold: z.string().optional().describe("What a person has to answer for it to go on."),
 });
-type StepAccount = z.infer<typeof StepAccount>;
+type WorkflowStepReport = z.infer<typeof WorkflowStepReport>;
 
-export const WorkflowAccount = z.object({
+export const WorkflowRunReport = z.object({
   name: z.string(),
   version: z.string().optional().describe("If it was installed."),
   schedule: z.string().optional(),
   steps: z
-    .array(StepAccount)
+    .array(WorkflowStepReport)
     .describe("Each call, prompt, approval and verification, in the order in which they began."),
   notDone: z.array(z.string()).describe("Unless it completed: the steps that were never reached."),
   until: z.iso
@@ -50,37 +51,37 @@ export const WorkflowAccount = z.object({
   spent: z.object({ steps: z.int(), tokens: z.int(), seconds: z.number() }),
   result: z.unknown().optional(),
 });
-export type WorkflowAccount = z.infer<typeof WorkflowAccount>;
+export type WorkflowRunReport = z.infer<typeof WorkflowRunReport>;
 
-const pathOf = (key: string) => key.replace(/[:/].*/, "");
+const toStepPath = (key: string) => key.replace(/[:/].*/, "");
 
-/** What was done, and what was not. */
-export function accountOf(
-  state: Projection,
+/** Reports what a workflow's run did, and what it left undone. */
+export function buildWorkflowReport(
+  state: WorkflowState,
   ending: { status: string; result?: unknown } | undefined,
-): WorkflowAccount {
+): WorkflowRunReport {
   const { workflow, installed, started, suspended, spent } = state;
-  const defined = new Map(everyStep(workflow));
-  const steps = new Map<string, StepAccount>();
+  const defined = new Map(listAllSteps(workflow));
+  const steps = new Map<string, WorkflowStepReport>();
   for (const [key, recorded] of state.steps) {
     let owner = key.replace(/\/.*/, "");
-    // A call that a person had made again is verified under its first key.
+    // When a person had a call made again, its verification still has the first attempt's key.
     for (
       let again = 2, first = owner;
       recorded.kind === VerifyStep.kind && steps.has(`${first}:a${again}`);
       again += 1
     )
       owner = `${first}:a${again}`;
-    const step = defined.get(pathOf(key));
+    const step = defined.get(toStepPath(key));
     const hold = !ending && !recorded.finished ? state.awaited.get(key) : undefined;
-    const told = step && toldOf(recorded, hold);
-    if (told)
+    const described = step && describeStepRecord(recorded, hold);
+    if (described)
       steps.set(owner, {
         outcome: "not_run",
         ...steps.get(owner),
         key: owner,
-        step: labelOf(step, pathOf(key)),
-        ...told,
+        step: toStepLabel(step, toStepPath(key)),
+        ...described,
         hold,
       });
   }
@@ -89,17 +90,17 @@ export function accountOf(
     version: installed?.version,
     schedule: started.schedule,
     steps: [...steps.values()],
-    notDone: ending?.status === "completed" ? [] : neverReached(state),
+    notDone: ending?.status === "completed" ? [] : listUnreachedSteps(state),
     until: !ending && suspended?.until ? toIso(suspended.until) : undefined,
     spent: { steps: spent.steps, tokens: spent.tokens, seconds: spent.ms / 1000 },
     result: ending?.result,
   };
 }
 
-function toldOf(
+function describeStepRecord(
   { kind, isCommitted, finished, proposal }: StepRecord,
   hold: string | undefined,
-): Partial<StepAccount> | undefined {
+): Partial<WorkflowStepReport> | undefined {
   const result = finished?.result;
   const failure = (outcome: "failed" | "refused", text: string) => ({
     outcome,
@@ -128,7 +129,9 @@ function toldOf(
     case ApprovalStep.kind: {
       const answer = finished && ApprovalStep.result.parse(result).answer;
       if (!answer) return { outcome: hold ? "waiting" : "not_run" };
-      return answer === "approved" ? { outcome: "done" } : failure("refused", whyNot(answer));
+      return answer === "approved"
+        ? { outcome: "done" }
+        : failure("refused", explainNoApproval(answer));
     }
     case SettleStep.kind: {
       const answer = finished && SettleStep.result.parse(result).answer;
@@ -150,56 +153,55 @@ function toldOf(
   }
 }
 
-/** The steps of the main line that have no event. Those in a branch that was not taken were never due. */
-function neverReached({ workflow, steps: recorded }: Projection): string[] {
+/** Lists the steps that never began, apart from guards' steps and branches that were not taken. */
+function listUnreachedSteps({ workflow, steps: recorded }: WorkflowState): string[] {
   const byPath = new Map<string, [string, StepRecord][]>();
-  for (const entry of recorded)
+  for (const entry of recorded) {
+    const path = toStepPath(entry[0]);
     byPath
-      .set(pathOf(entry[0]), byPath.get(pathOf(entry[0])) ?? [])
-      .get(pathOf(entry[0]))
+      .set(path, byPath.get(path) ?? [])
+      .get(path)
       ?.push(entry);
-  const resultsAt = (path: string, kind: string) =>
+  }
+  const listResults = (path: string, kind: string) =>
     (byPath.get(path) ?? []).flatMap(([key, one]) =>
       one.kind === kind && one.finished ? { key, result: one.finished.result } : [],
     );
 
-  function below(step: WorkflowStep, path: string): string[] {
-    const label = labelOf(step, path);
-    if (["call", "prompt", "approval"].includes(actionOf(step)))
+  function listUnreached(step: WorkflowStep, path: string): string[] {
+    const label = toStepLabel(step, path);
+    if (["call", "prompt", "approval"].includes(getAction(step)))
       return byPath.get(path)?.some(([key]) => !key.includes("/")) ? [] : [label];
 
-    const taken = resultsAt(path, BranchStep.kind).map(
+    const taken = listResults(path, BranchStep.kind).map(
       ({ result }) => BranchStep.result.parse(result).taken,
     );
-    const loops = resultsAt(path, ItemsStep.kind);
+    const loops = listResults(path, ItemsStep.kind);
     const count = loops.reduce((sum, { result }) => sum + ItemsStep.result.parse(result).count, 0);
     if (loops.length > 0 && count === 0) return [];
-    const left =
-      loops.length > 0
-        ? count -
-          itemsBegun(
-            recorded,
-            path,
-            loops.map(({ key }) => key),
-          )
-        : 0;
-    const lists = listsIn(step).filter(([name]) =>
-      name === "then" || name === "else"
-        ? taken.length === 0 || taken.includes(name)
-        : ["steps", "parallel", "race"].includes(name),
+    const keys = loops.map(({ key }) => key);
+    const left = keys.length > 0 ? count - countStartedItems(recorded, path, keys) : 0;
+    const lists = ACTION_LISTS.filter(
+      (name) => (name !== "then" && name !== "else") || taken.length === 0 || taken.includes(name),
     );
     return [
       ...(left > 0 ? [`${label}, for ${left} of ${count} items`] : []),
-      ...lists.flatMap(([name, steps]) =>
-        steps.flatMap((one, at) => below(one, pathTo(path, name, at))),
+      ...lists.flatMap((name) =>
+        getStepList(step, name).flatMap((one, at) =>
+          listUnreached(one, toChildPath(path, name, at)),
+        ),
       ),
     ];
   }
-  return below(workflow, ROOT);
+  return listUnreached(workflow, ROOT);
 }
 
-/** An item's steps have its loop's instance, and then its number. */
-function itemsBegun(recorded: Projection["steps"], path: string, loops: readonly string[]): number {
+/** Counts by step keys, in which an item's number follows its loop's instance: `w.2.1:3` is item 3 of `w.2`. */
+function countStartedItems(
+  recorded: WorkflowState["steps"],
+  path: string,
+  loops: readonly string[],
+): number {
   const depth = (key: string) => key.split(":").length;
   const instances = new Map(loops.map((key) => [key.slice(path.length), depth(key)]));
   const items = new Set<string>();

@@ -14,8 +14,8 @@ import {
 } from "@keelson/runs";
 import type { z } from "zod";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
-import type { LoopHistory, Turn } from "./compact.js";
-import { compact, messagesOf, tokensOf, WHOLE } from "./compact.js";
+import type { LoopHistory, LoopTurn } from "./compact.js";
+import { buildMessages, chooseCompaction, estimateTokens, NO_COMPACTION } from "./compact.js";
 import type { AgentRun, StepPosition } from "./deps.js";
 import { openRunConversation } from "./deps.js";
 import { askModel } from "./model-step.js";
@@ -29,17 +29,17 @@ export interface LoopSetup extends Omit<LoopHistory, "turns"> {
   readonly hasSkills: boolean;
 }
 
-/** Asks the model and makes its calls, by turns, until it has no more. */
+/** Asks the model and makes its calls, turn by turn, until it asks for no more. */
 export async function runLoop(
   agentRun: AgentRun,
   trail: Trail,
   setup: LoopSetup,
 ): Promise<z.infer<typeof RunStatus>> {
   const { deps, recorder, signals } = agentRun;
-  const turns: Turn[] = [];
+  const turns: LoopTurn[] = [];
   const history = { ...setup, turns };
-  let compaction = WHOLE;
-  /** The same history with every result whole, for macros to go by. */
+  let compaction = NO_COMPACTION;
+  /** The history with no result shortened, which macros read. */
   const wholeTurns: RunTurn[] = [
     { kind: "user", text: setup.task, origin: agentRun.caller.speaksAs.user },
   ];
@@ -69,16 +69,16 @@ export async function runLoop(
   }
 
   async function fitMessages({ causeId, labels }: StepPosition, tools: readonly ToolDescription[]) {
-    const next = compact(history, compaction, tools, setup.contextTokens);
+    const next = chooseCompaction(history, compaction, tools, setup.contextTokens);
     if (!next) {
       const message = `The task, the tools and the last turn do not fit in ${setup.contextTokens} tokens. Raise contextTokens.`;
       throw coreFault("input_too_large", message);
     }
-    const messages = messagesOf(history, next);
-    if (!isDeepStrictEqual(next, compaction) && !isDeepStrictEqual(next, WHOLE))
+    const messages = buildMessages(history, next);
+    if (!isDeepStrictEqual(next, compaction) && !isDeepStrictEqual(next, NO_COMPACTION))
       await recorder.recordEvent(
         RunCompacted,
-        { ...next, tokens: tokensOf(messages, tools) },
+        { ...next, tokens: estimateTokens(messages, tools) },
         { causeId, ...labels },
       );
     compaction = next;
@@ -109,9 +109,9 @@ export async function runLoop(
     if (cutOff) return "cut_off";
     if (calls.length === 0) return "completed";
 
-    // Every call of one reply comes from that reply, and not from the call before it.
+    // Each call's cause is the reply, and not the call before it.
     const afterReply = trail.next("");
-    const results: Turn["results"][number][] = [];
+    const results: LoopTurn["results"][number][] = [];
     const made: PastCall[] = [];
     for (const [index, call] of calls.entries()) {
       await signals.waitUntilRunning();
