@@ -16,6 +16,7 @@ const MAX_DIMENSIONS = 2000;
 export const pgvector: VectorStore = {
   columns: "vector real[] not null",
   index: "create index search_vectors_by_project on search_vectors (project, signature)",
+  // This is Postgres's array syntax. A `real[]` column refuses what pgvector's `toSql` writes.
   toColumns: (vector) => ({ vector: `{${vector.join()}}` }),
 
   async prepare(tx, signature, dimensions) {
@@ -48,7 +49,8 @@ export const pgvector: VectorStore = {
         await sql`select set_config('hnsw.iterative_scan', 'relaxed_order', true),
         set_config('hnsw.ef_search', ${`${Math.min(limit * 2, 1000)}`}, true)`.execute(own);
 
-        const apart = sql<number>`(vector::${cast}) ${distance} (${`[${vector.join()}]`}::text::${cast})`;
+        const { toSql } = await import("pgvector");
+        const apart = sql<number>`(vector::${cast}) ${distance} (${toSql([...vector])}::text::${cast})`;
         return selectAdmittedVectors({ ...view, reader })
           .select(sql<number>`1 - (${apart})`.as("similarity"))
           .where("v.project", "=", view.filter.project)
