@@ -1,4 +1,5 @@
 import type { Page, Scope } from "@keelson/core-contracts";
+import { collectDeclarations } from "@keelson/core-contracts";
 import type { Reader, StorePart, Transaction } from "@keelson/database";
 import type { z } from "zod";
 import type { Artifact, ArtifactDraft } from "./artifact.js";
@@ -65,9 +66,15 @@ export interface ArtifactStore {
 
 /** Creates a store that accepts the given kinds. Migrate its `part` before using it. */
 export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
-  const { kinds, now = Date.now, missingEvents } = deps;
+  const { now = Date.now, missingEvents } = deps;
+  const { all: kinds, has: isDeclared } = collectDeclarations(
+    deps.kinds,
+    ({ kind }) => `The kind ${kind}`,
+    ({ body, lifecycle, collectable }) => [body, lifecycle, collectable],
+    (message) => artifactFault("artifact_kind_repeated", message),
+  );
   const requireDeclared = (kind: ArtifactKind) => {
-    if (kinds.includes(kind)) return kind;
+    if (isDeclared(kind)) return kind;
     const message = `The kind ${kind.kind} is not declared. Add it to the store's kinds.`;
     throw artifactFault("artifact_kind_undeclared", message);
   };

@@ -7,5 +7,6 @@ export const artifactFault = defineFaults({
   artifact_version_stale: "conflict",
   status_change_refused: "conflict",
   cited_event_not_found: "not_found",
+  artifact_kind_repeated: "misconfigured",
   artifact_kind_undeclared: "misconfigured",
 });

@@ -11,7 +11,7 @@ import type { McpNotification, McpServer } from "./mcp/server.js";
 import type { McpServerConfig } from "./mcp/server-config.js";
 import { createNamer } from "./naming.js";
 import type { AuditFinding, Tool, ToolContext } from "./tool.js";
-import { UnansweredError } from "./unanswered-error.js";
+import { isUnanswered } from "./unanswered-error.js";
 
 /** A timer that is set for longer fires at once. */
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
@@ -151,7 +151,7 @@ async function callWithTimeout(
     tool.call(args, { ...context, signal: abandoned.signal }).catch((error) => ({
       value: getErrorMessage(error),
       isError: true,
-      ...(error instanceof UnansweredError && { isUncertain: true }),
+      ...(isUnanswered(error) && { isUncertain: true }),
     })),
     pause(Math.min(timeoutMs, LONGEST_WAIT_MS), waiting),
   ]);

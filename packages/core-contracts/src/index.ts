@@ -70,6 +70,7 @@ export { toFileFault } from "./faults/file-fault.js";
 export { warn } from "./faults/warn.js";
 
 // Declaring events and operations.
+export { collectDeclarations } from "./definitions/declarations.js";
 export {
   defineEvent,
   defineFamilyMember,

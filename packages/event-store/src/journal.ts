@@ -1,5 +1,10 @@
 import type { EventType, Page, Scope } from "@keelson/core-contracts";
-import { type Clock, createIds, type IdGenerator } from "@keelson/core-contracts";
+import {
+  type Clock,
+  collectDeclarations,
+  createIds,
+  type IdGenerator,
+} from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
 import { listProjectsInScope, type StorePart } from "@keelson/database";
 import { archivePayloads, listSegments, restoreSegment } from "./archive/archive.js";
@@ -97,15 +102,13 @@ export interface Journal {
 export function createJournal(given: JournalDeps): Journal {
   const { now = Date.now, ids = createIds(now), holds } = given;
   const deps = { now, ids, holds };
-  const events = [...OWN_EVENTS, ...given.events];
-
-  const declared = new Set(events);
   const formatType = ({ type, version }: EventType) => `${type} version ${version}`;
-  const names = [...declared].map(formatType);
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (repeated) {
-    throw journalFault("event_type_repeated", `${repeated} is declared twice. Rename one.`);
-  }
+  const { all: events, has: isDeclared } = collectDeclarations<EventType>(
+    [...OWN_EVENTS, ...given.events],
+    formatType,
+    ({ payload, freeForm }) => [payload, freeForm],
+    (message) => journalFault("event_type_repeated", message),
+  );
 
   return {
     events,
@@ -121,7 +124,7 @@ export function createJournal(given: JournalDeps): Journal {
     },
 
     async append(tx, drafts, options) {
-      const stray = drafts.find(({ type }) => !declared.has(type.family ?? type));
+      const stray = drafts.find(({ type }) => !isDeclared(type.family ?? type));
       if (!stray) return appendEvents(deps, tx, drafts, options);
       const message = `${formatType(stray.type)} is not declared. Add it to the journal's events.`;
       throw journalFault("event_type_undeclared", message);
