@@ -8,7 +8,6 @@ export {
 export type { LearningDeps } from "./deps.js";
 export { learningEvents } from "./events.js";
 // Keeping macros, and letting them take a model's turns.
-export { findMacrosToErase } from "./macros/erasing.js";
 // Reading stored macros, and trying them in shadow.
 export {
   isMacroVersion,

@@ -18,13 +18,16 @@ export type { ReadContext, WriteContext } from "./deps.js";
 export { type CreateMemoryOptions, createMemory, type Memory } from "./memory.js";
 export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
+export { deriveCommitTool } from "./operations/commit-tool.js";
 export { memoryOperations } from "./operations/memory-operations.js";
 export type { MemoryServices } from "./operations/operation.js";
+export { idempotencyKeys, type KeyRow } from "./writing/idempotency-keys.js";
 
 // Writing, with a context from `Memory`.
 
 export { lockProjects } from "./deps.js";
 export type { Witness } from "./knowing/witnesses.js";
+export type { MemoryType } from "./model/labels.js";
 export { WriteReceipt } from "./model/receipt.js";
 export { rememberLearned, withdrawRun } from "./writing/learned.js";
 export { resolveMessageOrigin } from "./writing/messages.js";
@@ -42,6 +45,13 @@ export { readItemsById } from "./reading/read-hits.js";
 export { listWaitingMemories } from "./reviewing/waiting.js";
 export { findMemoriesByMetadata } from "./writing/learned.js";
 
+// Messages in the journal, and recorded conversations and runs.
+
+export { readMidTurnSpeech, readTail } from "./importing/formats/claude-code-transcript.js";
+export { runsFormat } from "./importing/formats/runs.js";
+export { type RecordedEntry, parseRecordedRun } from "./importing/read-recording.js";
+export { MESSAGE_TYPES, readEventMessage, findMessageRole } from "./model/messages.js";
+
 // Adding an import format.
 
 export { defineEventFormat } from "./importing/event-format.js";
@@ -51,6 +61,7 @@ export { readJsonRecords } from "./importing/read-json-records.js";
 
 // Exporting and redacting.
 
+export type { ErasureHost } from "./redacting/erase.js";
 export { exportItems } from "./redacting/export-items.js";
 export {
   type RedactionRequest,
@@ -80,10 +91,3 @@ export {
   measureCoverage,
   splitSentences,
 } from "./text/sentences.js";
-export { readTail } from "./importing/formats/claude-code-transcript.js";
-export { readMidTurnSpeech } from "./importing/formats/claude-code-transcript.js";
-export { readRun } from "./importing/read-recording.js";
-export type { Moment } from "./importing/read-recording.js";
-export { runsFormat } from "./importing/formats/runs.js";
-export type { MemoryType } from "./model/labels.js";
-export { ChatRole, MESSAGE_TYPES, messageIn, roleOfType } from "./model/messages.js";

@@ -66,8 +66,8 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
 }
 
 /**
- * Creates memory on stores that a host has opened. The journal needs `memoryEvents`, and the
- * artifact store `memoryKinds`. For memory alone, use `openMemory`.
+ * Creates memory on stores that a host has opened. The journal needs `memoryEvents`, the
+ * artifact store `memoryKinds`, and the database `idempotencyKeys.part`. For memory alone, use `openMemory`.
  */
 export function createMemory({
   formats = [],

@@ -1,4 +1,3 @@
-import { REDACTED } from "@keelson/artifact-store";
 import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
@@ -132,16 +131,6 @@ export async function readLiveVersion(
       hasSameTarget(one, candidate),
     )?.id ?? "none"
   );
-}
-
-/** Lists the ids of candidates derived from an erased record. They repeat it, so erase them too. */
-export async function findCandidatesToErase(stores: Stores, reader: Reader): Promise<string[]> {
-  const found: string[] = [];
-  for (const { id, body } of await listCandidates(stores, undefined, { reader }))
-    for (const source of body.sources)
-      if ((await stores.artifacts.get(reader, FULL_GRANT, source))?.status === REDACTED)
-        found.push(id);
-  return found;
 }
 
 /**

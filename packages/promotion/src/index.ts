@@ -12,10 +12,9 @@ export {
 } from "./canary/bounds.js";
 export type { Traffic } from "./canary/traffic.js";
 export type { Candidate, CandidateStage } from "./candidate.js";
-// Reading candidates, for a host's inbox, diagnostics and erasure.
+// Reading candidates, for a host's inbox and diagnostics.
 export { CandidateKind, OPEN_STAGES, TRIAL_STAGES } from "./candidate.js";
 export {
-  findCandidatesToErase,
   listCandidates,
   listRollbacks,
 } from "./candidate-store.js";

@@ -4,7 +4,7 @@ import {
   historyOperations,
   reindexHistory,
 } from "@keelson/answering";
-import type { Registry } from "@keelson/capabilities";
+import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import type { Caller } from "@keelson/core-contracts";
@@ -32,7 +32,9 @@ import { learningOperations, macroOperations } from "@keelson/learning";
 import type { Memory, RedactionRequest } from "@keelson/memory";
 import {
   createMemory,
+  deriveCommitTool,
   fillVectors,
+  idempotencyKeys,
   MemoryWritten,
   memoryOperations,
   reportOperations,
@@ -66,7 +68,6 @@ import type { KeelsonConfig } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
 import { createGate } from "./gate/gate.js";
 import { holdOperations } from "./gate/hold-operations.js";
-import { memoryTool } from "./gate/memory-tool.js";
 import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
 import { askPorts } from "./history/ask-ports.js";
@@ -76,7 +77,6 @@ import { embeddingWork } from "./lifecycle/embedding-work.js";
 import { startTools } from "./lifecycle/start-tools.js";
 import type { Handler } from "./operations/handler.js";
 import { bindOperations } from "./operations/handler.js";
-import { idempotencyPart } from "./operations/idempotency.js";
 import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
 import { promotedFor } from "./promoting/promoted.js";
 import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
@@ -130,7 +130,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     checkpointPart,
     budgets.part,
     modelProxyPart,
-    idempotencyPart,
+    idempotencyKeys.part,
     sessionsPart,
   ];
   await migrate(database, parts, { complete: true });
@@ -162,7 +162,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     embeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
 
   // Tools, and the checkpoint before them.
-  const tools = await startTools(stores, config, memoryTool({ memory, redact }));
+  const tools = await startTools(stores, config, defineTool(deriveCommitTool({ memory, redact })));
   const { registry } = tools;
   const { refresh } = entities;
   const { checkpoint, gate, surroundings, hasPolicy } = createGate({

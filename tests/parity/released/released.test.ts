@@ -62,6 +62,13 @@ describe.each(releases)("what release %s stored", (release) => {
     await expectWhole(await open(unpacked("sqlite.db")), "sqlite");
   });
 
+  it("answers a retry of a request that it answered", async () => {
+    const { keelson } = await open(unpacked("sqlite.db"));
+    expect(
+      await keelson.remember({ text: "Prices are in cents." }, { idempotencyKey: "k1" }),
+    ).toEqual(JSON.parse(read("sqlite.json")).written);
+  });
+
   it(`opens whole from its tables on ${postgres.name}`, async () => {
     const database = await postgres.open();
     await database.transaction(async (tx) => {

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { scriptedEngine } from "@keelson/runtime";
+import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
 import { clockAt, openKeelson, redact, textsOf } from "../support/keelson.ts";
@@ -58,4 +60,32 @@ describe.each(contractEngines)("an idempotency key on $name", (engine) => {
     expect(await codeOf(remember())).toBe("idempotency_answer_gone");
     expect(await textsOf(keelson, "quince")).toEqual([]);
   });
+
+  it.each(["its own store", "a loaded export"])(
+    "lasts, as a statement's field, past a day and past other redactions, in %s",
+    async (where) => {
+      const clock = clockAt("2026-05-01T00:00:00Z");
+      let { keelson } = await openKeelson(engine, { now: clock.now });
+      const write = (idempotencyKey, text) => keelson.remember({ text, idempotencyKey });
+      const kept = await write("kept", "The quince is ripe.");
+      const masked = await write("masked", "The gate's word is quokka.");
+      const erased = await write("erased", "The medlar is rotten.");
+      await redact(keelson, { text: "quokka" });
+      await redact(keelson, { ids: [erased.id] });
+      if (where === "a loaded export") {
+        const { path } = await keelson.export({ path: join(tempFolder(), "all.jsonl") });
+        ({ keelson } = await openKeelson(engine, { now: clock.now }));
+        await keelson.import({ path });
+      }
+      clock.set("2027-05-01T00:00:00Z");
+      await keelson.capture({ text: "This sweeps the keys that have expired." }, once);
+
+      expect(await write("kept", "The quince is ripe.")).toEqual({ ...kept, duplicate: true });
+      expect(await codeOf(write("kept", "Other."))).toBe("idempotency_key_reused");
+      // A right guess at the masked word and a wrong one get the same answer.
+      for (const word of ["quokka", "wombat"])
+        expect((await write("masked", `The gate's word is ${word}.`)).id).toBe(masked.id);
+      expect((await write("erased", "The medlar is rotten.")).reason).toBe("redacted_before");
+    },
+  );
 });

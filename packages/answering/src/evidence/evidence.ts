@@ -1,7 +1,7 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import { Origin, toIso } from "@keelson/core-contracts";
 import type { Item } from "@keelson/memory";
-import { roleOfType } from "@keelson/memory";
+import { findMessageRole } from "@keelson/memory";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
 import type { ReportedEvent } from "../reporting/reported-event.js";
@@ -100,7 +100,7 @@ export function toEventEvidence({
 }: ReportedEvent): CitableRecord {
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
-  const role = roleOfType(type);
+  const role = findMessageRole(type);
   if (role) {
     const { text, speaker } = data as { text: string; speaker?: string };
     return { ...common, by: role, text, name: role === "runtime" ? undefined : speaker };

@@ -6,7 +6,7 @@ import {
   weakestOrigin,
 } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { MESSAGE_TYPES, resolveMessageOrigin, roleOfType } from "@keelson/memory";
+import { findMessageRole, MESSAGE_TYPES, resolveMessageOrigin } from "@keelson/memory";
 import { clean } from "@keelson/safety";
 import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
@@ -56,7 +56,7 @@ export async function draftEvent(
     .value;
   Object.assign(report, attributes);
 
-  const role = roleOfType(type);
+  const role = findMessageRole(type);
   const heard = role ? resolveMessageOrigin({ caller }, role) : "external";
   const { text, speaker, ...rest } = role ? (data as Record<string, unknown>) : {};
   return {

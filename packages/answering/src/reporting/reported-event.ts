@@ -1,7 +1,7 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import { deriveEventId } from "@keelson/event-store";
-import { messageIn, roleOfType } from "@keelson/memory";
+import { findMessageRole, readEventMessage } from "@keelson/memory";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
@@ -31,7 +31,7 @@ export const toJournalId = (project: string, source: string, id: string) =>
 const PREFIX = Reported.type.slice(0, -1);
 
 export const toJournalType = (app: string, type: string) =>
-  roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
+  findMessageRole(type) ? type : `${PREFIX}${app}/${type}`;
 
 /**
  * Splits a journal type such as `app/shop/order.placed` into its app and type. Any other type has
@@ -58,7 +58,7 @@ export function toReportedEvent(event: JournalEvent): ReportedEvent | undefined 
     return { event, app, type, version, data, session, endUser, attributes };
   }
 
-  const { report, text, speaker, conversation: session, endUser } = messageIn(event) ?? {};
+  const { report, text, speaker, conversation: session, endUser } = readEventMessage(event) ?? {};
   if (report) {
     const { data: rest, ...attributes } = report;
     const data = { ...(rest as object), text, ...(speaker && { speaker }) };

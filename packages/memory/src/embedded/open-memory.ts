@@ -8,17 +8,18 @@ import {
   warn,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { eraseParts, scrubParts } from "@keelson/database";
+import { scrubParts } from "@keelson/database";
 import type { z } from "zod";
-import type { MemoryDeps, WriteContext } from "../deps.js";
+import { lockProjects, type MemoryDeps, type WriteContext } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
-import { roleOf } from "../model/messages.js";
+import { toRole } from "../model/messages.js";
 import { createNotFoundFault, requireRecord } from "../model/visibility.js";
 import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
+import { eraseRecords, findRelatedIds } from "../redacting/erase.js";
 import { selectRecords } from "../redacting/selection.js";
 import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
@@ -66,7 +67,10 @@ export interface EmbeddedMemory {
   ): Promise<Item>;
   /** Erases a memory and its history for good. */
   delete(id: string, options?: z.input<typeof EndUserInput>): Promise<void>;
-  /** Erases all that belongs to an end user, and returns how many records that was. */
+  /**
+   * Erases all that belongs to an end user in the project, with any runs and events that the runtime
+   * stored. Returns how many memories, sources and messages that was.
+   */
   deleteAll(options: { endUser: string }): Promise<number>;
   /** Also clears what was deleted out of SQLite's files. */
   close(): Promise<void>;
@@ -83,7 +87,7 @@ export async function openMemory(
   const { embedder, reranker, ...rest } = options;
   const { project } = parse(OpenInput, rest);
   for (const model of [embedder, reranker]) await model?.prepare?.({});
-  const { deps, parts } = await openStores(place, options);
+  const { deps, host } = await openStores(place, options);
   const { database } = deps;
   const memory = createMemory(deps);
   const { readAs: reading } = memory;
@@ -98,12 +102,8 @@ export async function openMemory(
   };
 
   let hasErased = false;
-  const erase = async ({ tx, caller }: WriteContext, ids: string[]) => {
-    await eraseParts(tx, parts, {
-      ids,
-      actor: caller.entityId,
-      reason: "Deleted by the program.",
-    });
+  const erase = async (to: WriteContext, ids: string[]) => {
+    await eraseRecords(to, host, { ids, reason: "Deleted by the program." });
     hasErased = true;
   };
   const get = async (from: Parameters<typeof requireRecord>[0], id: string) => {
@@ -176,14 +176,16 @@ export async function openMemory(
     async deleteAll(given) {
       const { endUser } = parse(EndUserInput.required(), given);
       return writing(OWNER, async (to) => {
+        await lockProjects(to, [project]);
         const ids = (await selectRecords(to, { project, endUser })).map(({ id }) => id);
-        await erase(to, ids);
+        const all = [...ids, ...(await findRelatedIds(to, host, { project, endUser }))];
+        if (all.length > 0) await erase(to, all);
         return ids.length;
       });
     },
 
     async close() {
-      const scrubbing = hasErased ? scrubParts(database, parts) : Promise.resolve();
+      const scrubbing = hasErased ? scrubParts(database, host.parts) : Promise.resolve();
       hasErased = false;
       await scrubbing.finally(() => database.close());
     },
@@ -196,7 +198,7 @@ function parseStatements(said: unknown): Omit<Statement, "project">[] {
   return parse(ARGUMENTS.messages, { messages: said }).messages.flatMap(
     ({ content, parts, name, ...message }) => {
       const text = content ?? parts;
-      const role = roleOf(message.role);
+      const role = toRole(message.role);
       if (role === "runtime" || !text?.trim()) return [];
       const origin = role === "assistant" ? "agent" : undefined;
       return { text, role, origin, type: "episode", people: name ? [name] : undefined } as const;

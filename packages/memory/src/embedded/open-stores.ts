@@ -6,6 +6,10 @@ import { createTextIndex } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
 import { memoryEvents } from "../model/events.js";
 import { memoryKinds } from "../model/kinds.js";
+import { MESSAGE_TYPES } from "../model/messages.js";
+import { type ErasureHost, findEndUserEvents } from "../redacting/erase.js";
+import { idempotencyKeys } from "../writing/idempotency-keys.js";
+import { runtimeTablesPart } from "./runtime-tables.js";
 
 /**
  * Opens the stores that memory needs, in a database of its own or one that is shared with the
@@ -19,7 +23,7 @@ export async function openStores(
   const index = createTextIndex();
   const artifacts = createArtifactStore({ kinds: memoryKinds });
   const journal = createJournal({ events: memoryEvents, holds: artifacts });
-  const parts = [journal.part, artifacts.part, index.part];
+  const parts = [journal.part, artifacts.part, index.part, idempotencyKeys.part, runtimeTablesPart];
   await migrateOrClose(database, parts);
 
   const { embedder, reranker } = models;
@@ -33,5 +37,10 @@ export async function openStores(
     now: Date.now,
     ids: createIds(Date.now),
   };
-  return { deps, parts };
+  const reported = ["app/*", ...Object.values(MESSAGE_TYPES).map(({ type }) => type)];
+  const host: ErasureHost = {
+    parts,
+    findOtherIds: (tx, selection) => findEndUserEvents({ journal, tx }, reported, selection),
+  };
+  return { deps, host };
 }

@@ -10,31 +10,34 @@ import { RECORDS_PER_APPEND } from "./event-format.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
 /** A message, or the reason for leaving one out. */
-export type Heard =
+export type ImportedMessage =
   | (Omit<ConversationMessage, "project"> & {
       readonly project?: string;
-      /** The strongest origin that it can have, where some of it may not be its speaker's. */
+      /** The strongest origin that the message can have, if part of it may not be the speaker's own. */
       readonly origin?: Origin;
     })
   | { readonly skipped: string };
 
-/** Another program's record of conversations. It holds much else, and can change without notice. */
+/** Another program's conversation files, which hold much besides messages and can change without notice. */
 export interface ChatFormat extends Omit<RecordFormat, "import"> {
-  messagesIn(records: AsyncIterable<JsonRecord>, context: ImportContext): AsyncIterable<Heard>;
+  extractMessages(
+    records: AsyncIterable<JsonRecord>,
+    context: ImportContext,
+  ): AsyncIterable<ImportedMessage>;
 }
 
-export const chatFormat = ({ messagesIn, ...format }: ChatFormat): RecordFormat => ({
+export const defineChatFormat = ({ extractMessages, ...format }: ChatFormat): RecordFormat => ({
   ...format,
-  import: (context, records) => importMessages(context, messagesIn(records, context)),
+  import: (context, records) => importMessages(context, extractMessages(records, context)),
 });
 
 export async function importMessages(
   to: ImportContext,
-  heard: AsyncIterable<Heard> | Iterable<Heard>,
+  messages: AsyncIterable<ImportedMessage> | Iterable<ImportedMessage>,
 ) {
   const { tally, sensitivity } = to;
-  async function* drafts() {
-    for await (const said of heard) {
+  async function* draftMessages() {
+    for await (const said of messages) {
       if ("skipped" in said) tally.skip(said.skipped);
       else if (said.text.trim() === "") tally.skip("no text");
       else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
@@ -53,7 +56,7 @@ export async function importMessages(
     }
   }
 
-  for await (const batch of toBatches(drafts(), RECORDS_PER_APPEND)) {
+  for await (const batch of toBatches(draftMessages(), RECORDS_PER_APPEND)) {
     for (const result of await writeUnseen(to, batch)) {
       if (isWithinCeiling(result.event.sensitivity, sensitivity))
         tally.countEvents("messages", [result]);
@@ -65,12 +68,12 @@ export async function importMessages(
 export const UNREADABLE = { skipped: "unreadable record" };
 export const NOT_SPEECH = { skipped: "tool call, result or system text" };
 
-/** A message of work in a folder, filed under that folder's project unless it was excluded then. */
-export function heardIn(
+/** Files a message under its folder's project, or skips it if the folder was excluded at the time. */
+export function fileUnderProject(
   { workplaceOf }: ImportContext,
   folder: string | undefined,
   said: Omit<ConversationMessage, "project"> & { readonly origin?: Origin },
-): Heard {
+): ImportedMessage {
   const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
   return excluded || (said.time ?? 0) <= excludedUntil
     ? { skipped: "in an excluded repository" }

@@ -53,7 +53,7 @@ async function writeImported(to: ImportContext, { key, isId }: ForeignKey, state
   for (let turn = 1; ; turn += 1) {
     const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
     const used = await findKeyUse(to, { ...keyed, text });
-    if (used?.isSameText !== false) {
+    if (!used?.isReused) {
       const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
       const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
       return remember(to, keyed, { imported: true, replaces });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readRun } from "./read-recording.js";
+import { parseRecordedRun } from "./read-recording.js";
 
 const id = fc.constantFrom("a", "b", undefined);
 const message = fc.oneof(
@@ -16,9 +16,9 @@ const message = fc.oneof(
 it("gives each result to one earlier call, though ids repeat or are missing, or says what is wrong", () => {
   fc.assert(
     fc.property(fc.array(message, { minLength: 1, maxLength: 6 }), (messages) => {
-      let moments: ReturnType<typeof readRun>["moments"];
+      let moments: ReturnType<typeof parseRecordedRun>["moments"];
       try {
-        ({ moments } = readRun({ value: { id: "r", messages }, place: "runs:1" }));
+        ({ moments } = parseRecordedRun({ value: { id: "r", messages }, place: "runs:1" }));
       } catch (error) {
         return void expect([error.code, error.message]).toEqual([
           "invalid_input",

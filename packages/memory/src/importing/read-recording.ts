@@ -27,14 +27,14 @@ interface RecordedContent {
 }
 
 /** One thing that happened in a recorded run. A call has a key that is unique in its run, which its id may not be. */
-export type Moment =
+export type RecordedEntry =
   | ({ readonly kind: "user" | "system" } & RecordedContent)
   | ({ readonly kind: "reply"; readonly calls: ToolCall[] } & RecordedContent)
   | { readonly kind: "call"; readonly call: ToolCall; readonly key: string }
   | ({ readonly kind: "result"; readonly call: ToolCall; readonly key: string } & RecordedContent);
 
-/** One line of a runs file, with each result matched to its call. */
-export function readRun({ value, place }: JsonRecord) {
+/** Parses one line of a runs file, and matches each result to its call. */
+export function parseRecordedRun({ value, place }: JsonRecord) {
   const { id, messages, success } = parse(RecordedRun, value, place);
   // Read as text alone, such a run would seem to have made no call.
   const raw = (value as { messages: { function_call?: unknown; content?: unknown }[] }).messages;
@@ -48,7 +48,7 @@ export function readRun({ value, place }: JsonRecord) {
       "invalid_input",
       `${place}: messages[${foreign}] has a call in another form. Give it as OpenAI's tool_calls.`,
     );
-  const moments: Moment[] = [];
+  const moments: RecordedEntry[] = [];
   const unanswered: { call: ToolCall; key: string }[] = [];
 
   for (const [index, { role, content: text, tool_calls, tool_call_id }] of messages.entries()) {

@@ -6,18 +6,19 @@ import { Role } from "./labels.js";
 
 export type Message = MessagePayload & { readonly role: Role };
 
+/** The event type of a stored message, by its role. */
 export const MESSAGE_TYPES = {
   user: UserMessage,
   assistant: AssistantMessage,
   runtime: RuntimeMessage,
 };
 
-/** Whose words an event of this type is, if it is a message. */
-export const roleOfType = (type: string) =>
+/** Finds the role whose messages have this event type, if any has. */
+export const findMessageRole = (type: string) =>
   Role.options.find((role) => MESSAGE_TYPES[role].type === type);
 
-/** An event's message, unless it is some other event or has been erased. */
-export function messageIn(event: JournalEvent | undefined): Message | undefined {
+/** Reads an event's message. Returns undefined for any other event, and for an erased one. */
+export function readEventMessage(event: JournalEvent | undefined): Message | undefined {
   for (const role of Role.options) {
     const message = payloadOf<z.ZodType<MessagePayload>>(MESSAGE_TYPES[role], event);
     if (message) return { role, ...message };
@@ -32,5 +33,5 @@ export const ChatRole = z
   .toLowerCase()
   .pipe(z.enum(["user", "assistant", "system", "developer", "tool"]));
 
-export const roleOf = (role: z.output<typeof ChatRole>): Role =>
+export const toRole = (role: z.output<typeof ChatRole>): Role =>
   role === "user" || role === "assistant" ? role : "runtime";

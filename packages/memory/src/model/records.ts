@@ -4,7 +4,7 @@ import type { JournalEvent } from "@keelson/event-store";
 import type { ReadContext } from "../deps.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";
 import type { MemoryStatus } from "./lifecycle.js";
-import { type Message, messageIn } from "./messages.js";
+import { type Message, readEventMessage } from "./messages.js";
 
 /*
  * Loads memories, sources and messages without checking who is asking. The checks are in
@@ -29,7 +29,7 @@ export function toStoredArtifact(artifact: Artifact | undefined) {
 }
 
 export function toStoredMessage(event: JournalEvent): StoredMessage | undefined {
-  const body = messageIn(event);
+  const body = readEventMessage(event);
   return body?.recallable ? { kind: "message", status: "active", body, ...event } : undefined;
 }
 

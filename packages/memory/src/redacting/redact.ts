@@ -1,5 +1,5 @@
 import { buildTextSchema, coreFault, FULL_GRANT } from "@keelson/core-contracts";
-import { eraseParts, redactPartsText, type StorePart } from "@keelson/database";
+import { redactPartsText } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import { extractContentTerms } from "@keelson/retrieval";
 import { clean } from "@keelson/safety";
@@ -15,6 +15,7 @@ import { createNotFoundFault } from "../model/visibility.js";
 import { clipText, hasWords, measureCoverage } from "../text/sentences.js";
 import { buildEnvelope } from "../writing/write.js";
 import { findDerivedMemories, findQuotes, listWordings } from "./copies.js";
+import { type ErasureHost, eraseRecords, findRelatedIds } from "./erase.js";
 import { buildMasks, type CopiedPhrases } from "./masks.js";
 import { BLOCK } from "./phrases.js";
 import { hasSelection, RecordSelection, selectRecords } from "./selection.js";
@@ -53,14 +54,13 @@ export const RedactionResult = WriteOutcome.extend({
 export type RedactionResult = z.infer<typeof RedactionResult>;
 
 /**
- * Erases the selected records and `streams` from every part, and blacks their words out of all
+ * Erases the selected records from every part, and blacks their words out of all
  * other records. For a preview, roll the transaction back.
  */
 export async function redactRecords(
   to: WriteContext,
-  parts: readonly StorePart[],
+  host: ErasureHost,
   request: RedactionRequest,
-  streams: readonly string[] = [],
 ) {
   const { ids = [], project, text } = request;
   if (!hasSelection(request) && text === undefined) {
@@ -75,6 +75,7 @@ export async function redactRecords(
       "text cannot go with ids or a person. Redact one, then the other.",
     );
   }
+  const related = text === undefined ? await findRelatedIds(to, host, request) : [];
   await lockProjects(to, await listIndexedProjects(to));
 
   const chosen = text === undefined ? await selectRecords(to, request) : [];
@@ -82,7 +83,7 @@ export async function redactRecords(
     text === undefined &&
     project !== undefined &&
     !hasSelection({ ...request, project: undefined });
-  const others = [...(await requireOtherRecords(to, ids, chosen)), ...streams];
+  const others = [...(await requireOtherRecords(to, ids, chosen)), ...related];
   const doomed = isWhole ? chosen : [...chosen, ...(await findDerivedMemories(to, chosen, others))];
   const copies: CopiedPhrases[] = isWhole ? [] : await findQuotes(to, chosen);
   for (const record of isWhole ? [] : doomed) {
@@ -92,9 +93,9 @@ export async function redactRecords(
 
   const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
   const erase = (targets: string[], projects: string[] = []) =>
-    eraseParts(to.tx, parts, { ids: targets, projects, ...signed });
+    eraseRecords(to, host, { ids: targets, projects, ...signed });
   const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);
-  const struck = await redactPartsText(to.tx, parts, { ...redaction, ...signed });
+  const struck = await redactPartsText(to.tx, host.parts, { ...redaction, ...signed });
 
   const changed = [...(await loadRecords(to, struck)).values()];
   const emptied = changed.filter(({ kind, body }) => kind === "memory" && !hasWords(body.text));

@@ -1,7 +1,7 @@
 import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
-import { ChatRole, roleOf } from "../model/messages.js";
+import { ChatRole, toRole } from "../model/messages.js";
 import { draftMessage, MAX_MESSAGE_LENGTH, resolveMessageOrigin, writeUnseen } from "./messages.js";
 
 export const AddMessagesRequest = z.strictObject({
@@ -31,7 +31,7 @@ export async function addMessages(
 ) {
   const drafts = messages.map(
     ({ id = to.ids("msg"), content: text, name: speaker, time, ...message }) => {
-      const role = roleOf(message.role);
+      const role = toRole(message.role);
       const said = { id, conversation, role, text, speaker, time, project };
       return draftMessage(to, said, { origin: resolveMessageOrigin(to, role), sensitivity });
     },

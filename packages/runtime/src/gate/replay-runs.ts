@@ -1,10 +1,10 @@
 import type { ReplayedEntry } from "@keelson/checkpoint";
 import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
-import type { Moment } from "@keelson/memory";
-import { readJsonRecords, readRun } from "@keelson/memory";
+import type { RecordedEntry } from "@keelson/memory";
+import { parseRecordedRun, readJsonRecords } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
-function toReplayed(moment: Moment): ReplayedEntry {
+function toReplayed(moment: RecordedEntry): ReplayedEntry {
   if (moment.kind === "call" || moment.kind === "result") return moment;
   return {
     kind: "message",
@@ -16,7 +16,7 @@ function toReplayed(moment: Moment): ReplayedEntry {
 /** A policy's verdict on each call of each run in a file. It needs no store. */
 export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
   for await (const record of readJsonRecords(path, "runs", context.signal)) {
-    const { id, moments } = readRun(record);
+    const { id, moments } = parseRecordedRun(record);
     const judged = await replayRecording(moments.map(toReplayed), {
       policy: () => policy,
       context,

@@ -1,21 +1,17 @@
 import { findReportedEventIds } from "@keelson/answering";
-import type { ArtifactStore } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
 import { requirePermission } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { eraseParts, type StorePart, scrubParts } from "@keelson/database";
+import { type StorePart, scrubParts } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
-import type { Journal } from "@keelson/event-store";
 import { defineJob, type Jobs } from "@keelson/jobs";
-import { findMacrosToErase } from "@keelson/learning";
 import {
+  type ErasureHost,
   type Memory,
   type RedactionRequest,
   type RedactionResult,
   redactRecords,
 } from "@keelson/memory";
-import { findCandidatesToErase } from "@keelson/promotion";
-import { findRuns } from "@keelson/runs";
 import { z } from "zod";
 
 /** A job, so that it still happens if a reader is in the way or the process dies first. */
@@ -24,8 +20,6 @@ export const scrubJob = (scrub: () => Promise<void>) =>
 
 export interface RedactDeps {
   readonly database: Database;
-  readonly journal: Journal;
-  readonly artifacts: ArtifactStore;
   readonly parts: readonly StorePart[];
   readonly jobs: Jobs;
   readonly memory: Memory;
@@ -42,33 +36,22 @@ class Preview {
 
 /** Redacts across every part of the store. A preview does the same work, and keeps none of it. */
 export async function redactEverywhere(
-  { database, journal, artifacts, parts, jobs, memory, entities }: RedactDeps,
+  { database, parts, jobs, memory, entities }: RedactDeps,
   caller: Caller,
   request: RedactionRequest,
 ): Promise<RedactionResult> {
   requirePermission(caller, "store:manage");
   const scrub = () => scrubParts(database, parts);
+  const host: ErasureHost = {
+    parts,
+    findOtherIds: async (tx, selection) => [
+      ...(await entities.findLinkedEntities(tx, selection.ids ?? [])),
+      ...(await findReportedEventIds(tx, selection)),
+    ],
+  };
   try {
     const { erased, masked, job } = await memory.writeAs(caller, async (to) => {
-      // A person's other identities, a conversation's tool calls and its apps' events are not memory's.
-      async function filed() {
-        const [{ ids = [] }, runs] = [request, await findRuns(journal, to.tx, request)];
-        return [
-          ...(await entities.findLinkedEntities(to.tx, ids)),
-          ...runs,
-          ...(await findMacrosToErase({ artifacts, journal }, to.tx, [...ids, ...runs])),
-          ...(await findReportedEventIds(to.tx, request)),
-        ];
-      }
-      const found = await redactRecords(
-        to,
-        parts,
-        request,
-        request.text === undefined ? await filed() : [],
-      );
-      const ids = await findCandidatesToErase({ artifacts, database }, to.tx);
-      const signed = { actor: caller.entityId, reason: "What it was made from has been redacted." };
-      if (ids.length > 0) await eraseParts(to.tx, parts, { ids, ...signed });
+      const found = await redactRecords(to, host, request);
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
     });

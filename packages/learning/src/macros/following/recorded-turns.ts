@@ -1,11 +1,11 @@
-import { readJsonRecords, readRun } from "@keelson/memory";
+import { parseRecordedRun, readJsonRecords } from "@keelson/memory";
 import type { PastCall, RunTurn } from "@keelson/runs";
 import { parseOutput } from "@keelson/runs";
 
 /** Each run of a file, as the turns that it would have in the journal. It needs no store. */
 export async function* recordedTurns(path: string, signal?: AbortSignal) {
   for await (const record of readJsonRecords(path, "runs", signal)) {
-    const { id, moments } = readRun(record);
+    const { id, moments } = parseRecordedRun(record);
     const turns: RunTurn[] = [];
     for (const moment of moments) {
       if (moment.kind === "user") turns.push({ ...moment, kind: "user", origin: "external" });

@@ -13,7 +13,7 @@ import {
 } from "./trigger-points.js";
 
 /** The fewest runs in which a step must have been right. `MIN_CASES` is the same for cases. */
-export const MIN_SUPPORT = 3;
+export const MIN_SUPPORT = 3; // Memory's erasure has the same number, as `MIN_EXAMPLES`.
 const MIN_CASES = 2;
 /**
  * The least share of a step's calls that the model also made. It is low, since validation asks for

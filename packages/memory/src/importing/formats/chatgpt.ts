@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { chatFormat, type Heard, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
+import { defineChatFormat, type ImportedMessage, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
 import { dropIfInvalid, ForeignId } from "../format.js";
 
 const Time = dropIfInvalid(
@@ -43,12 +43,12 @@ type ChatGptConversation = z.output<typeof ChatGptConversation>;
 
 const CITATION = / ?\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]/g;
 
-export const chatGptFormat = chatFormat({
+export const chatGptFormat = defineChatFormat({
   description: "a ChatGPT export",
   recognises: (record) =>
     "mapping" in record && ("current_node" in record || "create_time" in record),
 
-  async *messagesIn(records) {
+  async *extractMessages(records) {
     for await (const { value } of records) {
       const { data } = ChatGptConversation.safeParse(value);
       const id = data?.conversation_id ?? data?.id;
@@ -60,7 +60,10 @@ export const chatGptFormat = chatFormat({
   },
 });
 
-function* readMessages(conversation: string, chat: ChatGptConversation): Generator<Heard> {
+function* readMessages(
+  conversation: string,
+  chat: ChatGptConversation,
+): Generator<ImportedMessage> {
   const shown = listShownNodes(chat);
   for (const [node, { message }] of Object.entries(chat.mapping)) {
     if (message && !shown.has(node)) yield { skipped: "on an abandoned branch" };

@@ -1,6 +1,6 @@
 import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
-import { chatFormat, type Heard, UNREADABLE } from "../chat-format.js";
+import { defineChatFormat, type ImportedMessage, UNREADABLE } from "../chat-format.js";
 import { dropIfInvalid, ForeignId } from "../format.js";
 
 /** The text blocks of a message in Anthropic's form. The others are thinking, tools and images. */
@@ -31,11 +31,11 @@ const Conversation = z.object({
   chat_messages: z.array(z.unknown()),
 });
 
-export const claudeFormat = chatFormat({
+export const claudeFormat = defineChatFormat({
   description: "a Claude export",
   recognises: (record) => "chat_messages" in record,
 
-  async *messagesIn(records) {
+  async *extractMessages(records) {
     for await (const { value } of records) {
       const { data } = Conversation.safeParse(value);
       if (!data) yield UNREADABLE;
@@ -44,7 +44,7 @@ export const claudeFormat = chatFormat({
   },
 });
 
-function readMessage(chat: z.output<typeof Conversation>, given: unknown): Heard[] {
+function readMessage(chat: z.output<typeof Conversation>, given: unknown): ImportedMessage[] {
   const { data: message } = Message.safeParse(given);
   if (!message) return [UNREADABLE];
   const { uuid: id, sender, content = [], attachments = [] } = message;
@@ -59,7 +59,7 @@ function readMessage(chat: z.output<typeof Conversation>, given: unknown): Heard
 
   return [
     { ...shared, id, text, role: sender === "human" ? "user" : "assistant" },
-    ...attachments.map(({ file_name, extracted_content = "" }, at): Heard => {
+    ...attachments.map(({ file_name, extracted_content = "" }, at): ImportedMessage => {
       const speaker = file_name || "attachment";
       return {
         ...shared,

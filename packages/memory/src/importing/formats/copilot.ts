@@ -1,6 +1,6 @@
 import { Instant } from "@keelson/core-contracts";
 import { z } from "zod";
-import { chatFormat, heardIn, NOT_SPEECH } from "../chat-format.js";
+import { defineChatFormat, fileUnderProject, NOT_SPEECH } from "../chat-format.js";
 import { dropIfInvalid, ForeignId } from "../format.js";
 
 const Start = z.object({
@@ -16,12 +16,12 @@ const Message = z.object({
 });
 
 /** What the agent in VS Code keeps for its hooks. */
-export const copilotFormat = chatFormat({
+export const copilotFormat = defineChatFormat({
   description: "a VS Code agent transcript",
   isLog: true,
   recognises: (line) => Start.safeParse(line).success,
 
-  async *messagesIn(records, context) {
+  async *extractMessages(records, context) {
     let session: z.output<typeof Start>["data"] | undefined;
     for await (const { value } of records) {
       session = Start.safeParse(value).data?.data ?? session;
@@ -36,7 +36,7 @@ export const copilotFormat = chatFormat({
 
       const role = message.type === "user.message" ? "user" : "assistant";
       const said = { id, conversation: session.sessionId, role, time, text } as const;
-      yield text ? heardIn(context, session.context?.cwd, said) : NOT_SPEECH;
+      yield text ? fileUnderProject(context, session.context?.cwd, said) : NOT_SPEECH;
     }
   },
 });

@@ -15,10 +15,10 @@ import {
 } from "@keelson/runs";
 import type { z } from "zod";
 import { defineEventFormat } from "../event-format.js";
-import { readRun } from "../read-recording.js";
+import { parseRecordedRun } from "../read-recording.js";
 
 /**
- * A recording becomes the same events as a live run, less the intents, verdicts and commits,
+ * Imports recorded runs. Each gets the events of a live run, less the intents, verdicts and commits,
  * which Keelson never made. A call with no recorded result stays a proposal.
  */
 export const runsFormat = defineEventFormat({
@@ -27,7 +27,7 @@ export const runsFormat = defineEventFormat({
   recognises: (line) => "messages" in line,
 
   toEvents(record, { caller, project, sensitivity }) {
-    const { id: ref, moments, success } = readRun(record);
+    const { id: ref, moments, success } = parseRecordedRun(record);
     const id = toRecordedRunId(project, ref);
     const shared = { project, sensitivity, stream: id, correlationId: id, actor: caller.entityId };
     const events: EventDraft[] = [];

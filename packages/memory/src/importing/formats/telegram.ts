@@ -1,6 +1,6 @@
 import { coreFault } from "@keelson/core-contracts";
 import { z } from "zod";
-import { chatFormat, type Heard } from "../chat-format.js";
+import { defineChatFormat, type ImportedMessage } from "../chat-format.js";
 import { dropIfInvalid, type JsonRecord } from "../format.js";
 
 const Text = dropIfInvalid(z.string());
@@ -37,11 +37,11 @@ const Response = z.object({
 });
 
 /** What the Bot API's `getUpdates` returns, or a webhook receives. */
-export const telegramFormat = chatFormat({
+export const telegramFormat = defineChatFormat({
   description: "Telegram bot updates",
   recognises: (record) => "update_id" in record || Response.safeParse(record).success,
 
-  async *messagesIn(records, { senders = [] }) {
+  async *extractMessages(records, { senders = [] }) {
     const allowed = senders
       .flatMap((list) => list.split(","))
       .map((name) => name.trim().replace(/^@/, "").toLowerCase());
@@ -82,7 +82,7 @@ async function* readMessages(records: AsyncIterable<JsonRecord>) {
   }
 }
 
-function toHeardMessage(message: TelegramMessage, sender: TelegramParty): Heard {
+function toHeardMessage(message: TelegramMessage, sender: TelegramParty): ImportedMessage {
   const { message_id, chat, date, edit_date, forward_origin, text, caption } = message;
   return {
     // An edit is kept beside what it changed, as a later message.

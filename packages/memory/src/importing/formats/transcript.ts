@@ -1,6 +1,6 @@
 import { Instant, ProjectName, parse } from "@keelson/core-contracts";
 import { z } from "zod";
-import { ChatRole, roleOf } from "../../model/messages.js";
+import { ChatRole, toRole } from "../../model/messages.js";
 import { draftMessage, MAX_MESSAGE_LENGTH } from "../../writing/messages.js";
 import { defineEventFormat } from "../event-format.js";
 import { allowBlank, ForeignId } from "../format.js";
@@ -29,7 +29,7 @@ export const transcriptFormat = defineEventFormat({
       id,
       time,
       conversation: session,
-      role: roleOf(role),
+      role: toRole(role),
       speaker: name,
       text: content,
     };
