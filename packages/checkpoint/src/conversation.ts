@@ -72,8 +72,11 @@ export interface Conversation {
   redeem(hold: string, callId?: string): Promise<ToolCall>;
   /** Puts something other than a call to a person, unless a hold has that id already. */
   ask(id: string, held: Held): Promise<Hold>;
-  /** The answer that this caller got to the same question within so many seconds, or else a place to keep one. */
-  findReusable(question: unknown, seconds: number): Promise<Reusable>;
+  /**
+   * The answer that this caller got to the same question within so many seconds, or else a place to keep one.
+   * Answers are shared within `conversation` or, with none, among all of the caller's requests that name none.
+   */
+  findReusable(question: unknown, seconds: number, conversation?: string): Promise<Reusable>;
 }
 
 export interface HearOptions extends RunPosition {
@@ -193,7 +196,7 @@ export function openConversation(
         toMessageEvidence(part),
       ),
     note: (one) => void own.push(one),
-    findReusable: (question, seconds) => lookUpReusable(deps, context, question, seconds),
+    findReusable: (question, seconds, conversation) => lookUpReusable(deps, { ...context, conversation }, question, seconds),
 
     async hear(role, content, options) {
       await begin();

@@ -175,7 +175,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
     heldBy: previous?.route,
   };
   const upstream = await startUpstreamRequest(deps, exchange, need);
-  const cache = await lookUpResponseCache(deps, exchange.conversation, [
+  const cache = await lookUpResponseCache(deps, exchange, [
     protocol.name,
     query,
     headers["anthropic-beta"],
@@ -240,7 +240,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 async function reviewReply(
   deps: ModelProxyDeps,
   { conversation, namer, results }: Exchange,
-  { text, calls, cutOff, hosted = [] }: ProposedReply,
+  { text, calls, cutOff, itemId, hosted = [] }: ProposedReply,
 ): Promise<ReviewedReply> {
   // What the provider's own tools fetched in this same turn has been read by the time of the calls.
   await conversation.hear("assistant", [{ type: "text", text }, ...hosted]);
@@ -272,7 +272,7 @@ async function reviewReply(
       notice,
       extra: stopped.length + withheld.length > 0 ? { keelson: told } : undefined,
     },
-    sent: { text: text + (notice ?? ""), calls: kept.flatMap((call) => call ?? []) },
+    sent: { text: text + (notice ?? ""), calls: kept.flatMap((call) => call ?? []), itemId },
     verdicts: judged.map(({ verdict }) => verdict.verdict),
     calls: calls.map(({ id, name }, at) => {
       const call = kept[at];

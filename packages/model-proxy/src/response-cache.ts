@@ -1,8 +1,8 @@
-import type { Conversation } from "@keelson/checkpoint";
 import type { ProviderResponse } from "@keelson/inference";
 import { toResponseBody } from "@keelson/inference";
 import { redactValue } from "@keelson/safety";
 import { z } from "zod";
+import type { Exchange } from "./exchange.js";
 import type { ProposedReply } from "./protocols/protocol.js";
 import type { ModelProxyDeps } from "./request.js";
 
@@ -25,11 +25,11 @@ const NO_CACHE: ResponseCache = { copy: ({ body }) => body, keep: async () => {}
 /** Looks for the reply to an exact repeat of a request, where `reuseSeconds` is set. */
 export async function lookUpResponseCache(
   { settings = {}, ids }: ModelProxyDeps,
-  conversation: Conversation,
-  request: unknown,
+  { conversation, request }: Exchange,
+  question: unknown,
 ): Promise<ResponseCache> {
   if (!settings.reuseSeconds || settings.journal === "metadata") return NO_CACHE;
-  const place = await conversation.findReusable(request, settings.reuseSeconds);
+  const place = await conversation.findReusable(question, settings.reuseSeconds, request.conversation);
   if ("earlier" in place) {
     const { route, id, text } = CachedReply.parse(JSON.parse(place.earlier));
     const renamed = id ? text.replaceAll(JSON.stringify(id), JSON.stringify(ids("reply"))) : text;

@@ -18,6 +18,7 @@ export {
 export { type AtFaultPoint, FAULT_POINTS } from "./recording/fault-points.js";
 export {
   createRecorder,
+  toMessageId,
   type Recorder,
   type RecorderOptions,
   redactCall,

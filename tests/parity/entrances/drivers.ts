@@ -216,10 +216,10 @@ function scriptTools() {
     validate: () => undefined,
     description: `Does ${name}.`,
     inputSchema: { type: "object" },
-    call: async (args) => ({
-      value: { content: toBlocks(answer(name, args).parts) },
-      isError: false,
-    }),
+    async call(args) {
+      const { parts } = answer(name, args);
+      return { value: parts.length === 1 ? parts[0] : { content: toBlocks(parts) }, isError: false };
+    },
   }));
   const begin = (row) => Object.assign(script, { ran: [], pending: listCalls(row) }).ran;
   return { tools, begin };

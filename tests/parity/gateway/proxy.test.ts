@@ -177,8 +177,9 @@ describe.each(engines)("the model proxy on $name", (engine) => {
   it("journals a message once however it is resent, and twice if it was said twice", async () => {
     const { chat, keelson } = await openProxy(engine, hello);
     const history = [user("Quince?"), { role: "assistant", content: "Hi." }, user("Quince?")];
-    await Promise.all([1, 1, 3, 3].map((length) => chat(history.slice(0, length))));
-    await chat(history.slice(1));
+    const named = { conversation: "c1" };
+    await Promise.all([1, 1, 3, 3].map((length) => chat(history.slice(0, length), named)));
+    await chat(history.slice(1), named);
 
     expect((await everythingIn(keelson)).match(/Quince/g)).toHaveLength(2);
     expect((await keelson.verify()).ok).toBe(true);
@@ -187,9 +188,10 @@ describe.each(engines)("the model proxy on $name", (engine) => {
   it("withholds a quarantined result from the model until a person releases it", async () => {
     const { chat, keelson, requests } = await openProxy(engine, hello);
     const history = [user("Read it."), ...ran("inbox", "Quince.")];
-    const [{ run }] = await Promise.all([chat(history), chat(history)]);
+    const send = () => chat(history, { conversation: "c1" });
+    const [{ run }] = await Promise.all([send(), send()]);
     await keelson.approve({ id: (await keelson.runsShow({ id: run })).calls[0].hold });
-    await chat(history);
+    await send();
 
     expect(requests.map(({ text }) => text.includes("Quince"))).toEqual([false, false, true]);
   });
@@ -254,10 +256,11 @@ describe.each(engines)("the model proxy on $name", (engine) => {
     await look("u2");
     expect(requests).toHaveLength(2);
 
-    const { hold } = await chat([user("Refund.")]);
-    expect((await chat([user("Refund.")])).calls).toEqual([]);
+    const ask = () => chat([user("Refund.")], { "end-user": "u3" });
+    const { hold } = await ask();
+    expect((await ask()).calls).toEqual([]);
     await keelson.approve({ id: hold });
-    expect((await chat([user("Refund.")])).calls).toEqual([refund]);
+    expect((await ask()).calls).toEqual([refund]);
     expect(requests).toHaveLength(3);
     await look();
     expect(requests).toHaveLength(4);

@@ -7,6 +7,7 @@ import {
   RunFinished,
   type RunStatus,
   toMarkIdentity,
+  toMessageId,
   watchSignals,
 } from "@keelson/runs";
 import { attend, pinWorkflow, RunPredicted, simulate } from "@keelson/workflows";
@@ -93,12 +94,13 @@ async function performTask(
   const plans = request.plan || request.simulate;
 
   // The model gets the task whole. The journal keeps no credential, and nothing marked private.
-  const { causeId, labels } = trail.next("task");
+  const { labels } = trail.next("task");
+  const key = `${recorder.run.id}/task`;
   const conversation = openRunConversation(agentRun, labels);
   if (!plans) await conversation.hear("system", SYSTEM_PROMPT, { origin: "agent" });
-  await conversation.hear("user", task, { isTyped: true });
+  await conversation.hear("user", task, { key, isTyped: true });
   for (const { origin } of conversation.label("user", task))
-    trail.pass({ ...labels, id: causeId, origin });
+    trail.pass({ ...labels, id: toMessageId(recorder.run, key), origin });
 
   const { recalled, event } = await recallMemories(agentRun, trail.next("recall"), task);
   trail.pass(event);

@@ -36,8 +36,8 @@ export async function identifyRun(
   turns: readonly WireTurn[],
   continued?: string,
 ): Promise<RunIdentity> {
-  const named = request.conversation ?? continued;
-  if (named !== undefined) return openNamedRun(deps, request, named);
+  if (request.conversation !== undefined) return openNamedRun(deps, request, request.conversation);
+  if (continued !== undefined) return continueRun(deps, request, turns, continued);
 
   const trail = readTrail(request, turns);
   for (;;) {
@@ -47,7 +47,7 @@ export async function identifyRun(
     const found = row
       ? await openNamedRun(deps, request, row.conversation)
       : startRun(deps, request);
-    const toRow = (reply?: string) => toHistoryRow(deps, request, found, trail, reply);
+    const toRow = (reply?: ResentReply) => toHistoryRow(deps, request, found, trail, reply);
 
     // Two customers can both go on from the same greeting, and only the first may have its run.
     const isFromOpening = row?.request_key === null && row.request !== trail.digests.join(" ");
@@ -57,7 +57,7 @@ export async function identifyRun(
       ...found,
       async saveHistory(tx, reply) {
         if (!row) await deleteOldHistories(tx, deps.now());
-        await saveHistory(tx, toRow(reply && trail.digestReply(reply)));
+        await saveHistory(tx, toRow(reply));
       },
     };
   }
@@ -71,6 +71,25 @@ export async function openNamedRun(
   const found = await findClientRun(deps, { caller, project, conversation });
   if (found.isSignalled) await requireNotHalted(deps, found.run);
   return { ...found, conversation };
+}
+
+/** A request that goes on from a stored reply adds to its run's history, since the client may later resend all of it. */
+async function continueRun(
+  deps: ModelProxyDeps,
+  request: ProxyRequest,
+  turns: readonly WireTurn[],
+  conversation: string,
+): Promise<RunIdentity> {
+  const found = await openNamedRun(deps, request, conversation);
+  const row = await findHistory(deps.database, found.run.id);
+  if (!row) return found;
+  const trail = readTrail(request, turns, listDigests(row));
+  return {
+    ...found,
+    async saveHistory(tx, reply) {
+      if (reply) await saveHistory(tx, toHistoryRow(deps, request, found, trail, reply));
+    },
+  };
 }
 
 function startRun({ ids }: ModelProxyDeps, { caller, project }: ProxyRequest): RunIdentity {
@@ -88,9 +107,11 @@ function toHistoryRow(
   { caller }: ProxyRequest,
   { run, conversation }: RunIdentity,
   trail: HistoryTrail,
-  reply?: string,
+  sent?: ResentReply,
 ): HistoryRow {
   const { digests, system, isOpening } = trail;
+  const reply = sent && trail.digestReply(sent);
+  const reference = sent?.itemId && trail.digestReply({ ...sent, text: "" });
   return {
     run: run.id,
     project: run.project,
@@ -100,6 +121,7 @@ function toHistoryRow(
     reply: reply ?? null,
     request_key: isOpening && !caller.onBehalfOf ? null : toLookupKey(digests),
     reply_key: reply ? toLookupKey([...digests, reply]) : null,
+    reference_key: reference ? toLookupKey([...digests, reference]) : null,
     updated_at: now(),
   };
 }
@@ -135,9 +157,9 @@ async function findResentHistory(
 
   const fits: { row: HistoryRow; rank: number[] }[] = [];
   for (const row of await listHistories(deps.database, [...prefixes.keys()], deps.now())) {
-    const withReply = prefixes.get(row.reply_key ?? "");
+    const withReply = prefixes.get(row.reply_key ?? "") ?? prefixes.get(row.reference_key ?? "");
     const prefix = withReply ?? prefixes.get(row.request_key ?? "") ?? [];
-    const overlap = scoreOverlap(prefix, withReply ? listDigests(row) : row.request.split(" "));
+    const overlap = scoreOverlap(prefix, [...row.request.split(" "), ...(withReply?.slice(-1) ?? [])]);
     if (overlap === 0 || !(withReply || (await isRetry(deps, trail, row, prefix)))) continue;
     // A run that gave this history's last reply is a likelier owner than one that has been sent the same words.
     const gaveLastReply = withReply !== undefined && withReply.length >= trail.lastReplyEnd;

@@ -8,7 +8,13 @@ import type { z } from "zod";
 /** One message or result in a request's history, in any protocol. `content` is text, or a list of blocks. */
 export type WireTurn =
   | { readonly kind: "user" | "system"; readonly content: unknown }
-  | { readonly kind: "assistant"; readonly content: unknown; readonly calls: readonly ToolCall[] }
+  | {
+      readonly kind: "assistant";
+      readonly content: unknown;
+      readonly calls: readonly ToolCall[];
+      /** The last item of it that the client only refers to. */
+      readonly itemId?: string;
+    }
   | {
       readonly kind: "result";
       readonly callId: string;
@@ -21,6 +27,8 @@ export type WireTurn =
 /** A whole reply, before the client has seen any of its calls. */
 export interface ProposedReply {
   readonly id?: string;
+  /** The id of its last message, by which a client of Responses may refer to it instead of resending it. */
+  readonly itemId?: string;
   readonly text: string;
   readonly calls: readonly ToolCall[];
   /** The reply hit a limit or a filter, so any of its calls may be incomplete. */

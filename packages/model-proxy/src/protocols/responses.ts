@@ -74,6 +74,7 @@ async function filterReply(given: Json, review: ReplyReviewer) {
   const proposed = output.filter(isCall);
   const { calls, notice, extra } = await review({
     id: id ?? undefined,
+    itemId: output.findLast(({ type }) => type === "message")?.id ?? undefined,
     cutOff: (status ?? "completed") !== "completed",
     text: output
       .flatMap(({ type, content }) => (type === "message" ? extractText(content) : []))
@@ -200,6 +201,7 @@ export const responses: Protocol = {
       const { role, content } = item;
       const last = turns.at(-1);
       const callId = readAnsweredCallId(item);
+      const isReference = item.type === "item_reference";
       if (callId !== undefined) {
         const field = getResultField(item);
         turns.push({
@@ -213,7 +215,7 @@ export const responses: Protocol = {
         });
       } else if (role && role !== "assistant")
         turns.push({ kind: parseSpeakerRole(role), content });
-      else if (role || expectsResult(item) || isForeignBlock(item)) {
+      else if (role || isReference || expectsResult(item) || isForeignBlock(item)) {
         // One reply spans several items, which are merged into one turn.
         const earlier =
           last?.kind === "assistant" && turns.pop() ? last : { content: [], calls: [] };
@@ -221,6 +223,7 @@ export const responses: Protocol = {
           kind: "assistant",
           content: [earlier.content, toBlocks(item)].flat(),
           calls: [...earlier.calls, ...(expectsResult(item) ? [toToolCall(item)] : [])],
+          itemId: (isReference && item.id) || undefined,
         });
       }
     }

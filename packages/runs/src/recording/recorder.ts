@@ -176,7 +176,7 @@ export function createRecorder(
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, text, origin, isIncomplete } = part;
         const name = key ? `${key}-${at}` : options.nameMessage?.(part);
-        const identity = name && `message ${name}`;
+        const identity = name && toMessageIdentity(name);
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
         queue.add({
           skipIfStored: identity && deriveEventId(run.project, identity),
@@ -286,3 +286,9 @@ function removeValues(judgement: Judgement): Judgement {
   const { verdict, reason, rule } = judgement.verdict;
   return { ...judgement, message: "", verdict: { verdict, reason, rule } as Verdict };
 }
+
+const toMessageIdentity = (name: string) => `message ${name}`;
+
+/** The event id of the first part of a message that was recorded under a key. The key must be unique in its project. */
+export const toMessageId = ({ project }: Run, key: string) =>
+  deriveEventId(project, toMessageIdentity(`${key}-0`));

@@ -164,3 +164,11 @@ describe("the user's words in a result", () => {
     expect(read(name, `${REFUSAL}No.`, { isError })?.isAuthentic).toBe(isAuthentic);
   });
 });
+
+it("counts a reference to what a provider fetched as untrusted text that it cannot read", () => {
+  const refer = (id) =>
+    labelMessage("assistant", [{ type: "item_reference", id }], { origin: "external" });
+
+  expect(refer("ws_1")).toMatchObject([{ origin: "external", isIncomplete: true }]);
+  expect(refer("msg_1")).toEqual([]);
+});

@@ -15,11 +15,14 @@ const TEXT_BLOCK = /^(input_|output_)?text$/;
 
 /** The model's own thoughts and calls, pictures and sound, and results, which are admitted apart. A block of any other type is foreign. */
 const NOT_FOREIGN =
-  /^((input_)?(image|audio)|image_url|(redacted_)?thinking|reasoning|refusal|(\w+_)?tool_use|tool_result|tool-(?!result$).*|dynamic-tool|step-start|item_reference|mcp_approval_\w+)$/;
+  /^((input_)?(image|audio)|image_url|(redacted_)?thinking|reasoning|refusal|(\w+_)?tool_use|tool_result|tool-(?!result$).*|dynamic-tool|step-start|mcp_approval_\w+)$/;
 
 /** Fields that hold no foreign text: a block's bookkeeping, and what the model itself asked for. */
 const SKIPPED_FIELD =
   /^(type|status|state|(\w+_)?id|toolCallId|toolName|name|server_label|cache_control|media_?type|encrypted_index|arguments|input|code|query|queries|provider(Options|Metadata))$/i;
+
+/** The ids that OpenAI gives to its web search, file search, code interpreter and MCP calls. */
+const FETCHED_ITEM = /^(ws|fs|ci|mcp)_/;
 
 const FILE_FIELD = /^(data|file_data|file_url|url)$/;
 const FILE_BLOCK = /^(document|(input_)?file)$/;
@@ -32,6 +35,7 @@ export function isForeignBlock(block: unknown): boolean {
   if (!isBlock(block)) return false;
   const type = `${block.type}`;
   if (TEXT_BLOCK.test(type)) return listCitations(block).length > 0;
+  if (type === "item_reference") return FETCHED_ITEM.test(`${block.id}`);
   if (/^image|^audio/.test(`${block.mediaType}`)) return false;
   return !NOT_FOREIGN.test(type) || (block.providerExecuted === true && "output" in block);
 }
@@ -54,7 +58,7 @@ export function readContent(content: unknown): { texts: string[]; foreign: Forei
 function readForeignBlock(block: Block): ForeignText {
   const texts: string[] = [];
   // OpenAI gives its model the pages that a search found, and its client at most their addresses.
-  let isIncomplete = block.type === "web_search_call";
+  let isIncomplete = block.type === "web_search_call" || block.type === "item_reference";
 
   function visit(value: unknown, depth: number, isFile: boolean): void {
     if (typeof value === "string") texts.push(value);
