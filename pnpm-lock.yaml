@@ -82,6 +82,12 @@ importers:
         specifier: 'catalog:'
         version: 12.11.1
     devDependencies:
+      '@keelson/answering':
+        specifier: workspace:^
+        version: link:../../packages/answering
+      '@keelson/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@keelson/checkpoint':
         specifier: workspace:^
         version: link:../../packages/checkpoint
@@ -172,6 +178,9 @@ importers:
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@keelson/answering':
+        specifier: workspace:^
+        version: link:../../packages/answering
       '@keelson/core-contracts':
         specifier: workspace:^
         version: link:../../packages/core-contracts
@@ -242,6 +251,9 @@ importers:
 
   apps/mcp:
     dependencies:
+      '@keelson/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@keelson/checkpoint':
         specifier: workspace:^
         version: link:../../packages/checkpoint
@@ -524,6 +536,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/promotion':
+        specifier: workspace:^
+        version: link:../promotion
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../retrieval
@@ -536,6 +551,9 @@ importers:
       '@keelson/workflows':
         specifier: workspace:^
         version: link:../workflows
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -597,6 +615,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/promotion':
+        specifier: workspace:^
+        version: link:../promotion
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../retrieval
@@ -710,6 +731,9 @@ importers:
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../event-store
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -818,9 +842,6 @@ importers:
       '@keelson/workflows':
         specifier: workspace:^
         version: link:../workflows
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0

@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { type Readable, type Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { coreFault } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { Keelson } from "@keelson/runtime";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { RootsListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { createServer, type ServerOptions } from "./server.js";
@@ -31,17 +31,14 @@ export interface StdioOptions extends ServerOptions {
  */
 export async function serveStdio(keelson: Keelson, options: StdioOptions): Promise<void> {
   const { input, output, key, folder, onError, signal } = options;
-  const authenticate = () => keelson.authenticate({ channel: "cli", key: key || undefined });
-  await authenticate();
+  const credential = { channel: "cli", key: key || undefined };
+  await keelson.authenticate(credential);
 
   let root: Promise<string | undefined> | undefined;
   async function identify() {
     if (folder === undefined) root ??= readFirstRoot(server);
     const within = folder ?? (await root) ?? process.cwd();
-    return {
-      caller: { ...(await authenticate()), workplace: keelson.host.findWorkplace(within) },
-      folder: within,
-    };
+    return { caller: await keelson.host.identify(credential, { folder: within }), folder: within };
   }
   const { server, settled, close } = createServer(keelson, identify, options);
   let isOverrun = false;

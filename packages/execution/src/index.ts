@@ -23,3 +23,9 @@ export { skillOperations } from "./skills/operations.js";
 export type { SkillDeps } from "./skills/skill-index.js";
 export { installSkill, reindexSkills, SkillKind } from "./skills/skill-index.js";
 export { SKILL_TOOL } from "./skills/skill-tool.js";
+
+// Promoting revisions of skills and components.
+
+export { createComponentSubject } from "./promotion/component-subject.js";
+export { createSkillSubject } from "./promotion/skill-subject.js";
+export { createTrialRevisions } from "./promotion/trial-revisions.js";

@@ -14,9 +14,6 @@ export interface AccessState {
   readonly distrustedUntil?: number;
 }
 
-/** The promotion stage of each macro version, by `ID@VERSION`. */
-export type MacroStages = ReadonlyMap<string, { stage: string; isInUse: boolean }>;
-
 export type KnownTools = ReadonlyMap<string, ToolDescription>;
 
 /** The stores and ports that learning's functions and operations work on. */
@@ -34,7 +31,6 @@ export interface LearningDeps {
   surroundings(): Surroundings;
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
-  stages(project: string): Promise<MacroStages>;
   /** The chat model, if one is configured, with its usage charged to this caller. */
   getModel(caller: Caller): ChatEngine | undefined;
 }

@@ -63,7 +63,7 @@ export interface CandidateHistory {
 
 /** Reads a candidate's evidence, latest request and stage changes from the journal. */
 export async function readHistory(
-  { journal }: PromotionDeps,
+  { journal }: Pick<PromotionDeps, "journal">,
   reader: Reader,
   { id }: Candidate,
 ): Promise<CandidateHistory> {
@@ -147,7 +147,7 @@ export async function findCandidatesToErase(stores: Stores, reader: Reader): Pro
 /**
  * Lists the candidates that a canary has rolled back since a time, perhaps with nobody noticing.
  */
-export async function listRollbacks(deps: PromotionDeps, since: number) {
+export async function listRollbacks(deps: Stores & Pick<PromotionDeps, "journal">, since: number) {
   const found = [];
   for (const candidate of await listCandidates(deps, ["rolled_back"])) {
     const { time = 0, canary } =

@@ -11,7 +11,7 @@ export interface PromotionOptions
   readonly canary?: Partial<CanarySettings>;
 }
 
-/** The `promotion` service that `promotionOperations` and `advanceAll` take. */
+/** The `promotion` service that `promotionOperations` and `advanceCandidates` take. */
 export interface Promotion extends PromotionDeps {
   readonly traffic: Traffic;
 }

@@ -13,17 +13,18 @@ import type { Credential, EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
 import type { ModelProxy } from "@keelson/model-proxy";
+import type { Identification } from "./callers/identification.js";
+import { createIdentification } from "./callers/identification.js";
+import { checkedCaller } from "./callers/parse-caller.js";
 import { type KeelsonConfig, Options } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
 import { warnOfStrayRules } from "./gate/stray-rules.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
-import { checkedCaller } from "./operations/checked-caller.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
-import { findWorkplace } from "./workplace/find-workplace.js";
 
 export type Methods = {
   readonly [Method in keyof Catalogue]: (
@@ -48,7 +49,8 @@ export interface Keelson extends Methods {
   readonly host: Hosting;
 }
 
-export interface Hosting {
+/** What a program needs to serve Keelson over a protocol. */
+export interface Hosting extends Identification {
   /** An operation by name. It fails only with a `Fault`. */
   invoke(
     caller: Caller,
@@ -80,7 +82,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     await database.close();
     throw error;
   });
-  const { stores, entities, registry } = services;
+  const { stores, entities, registry, findWorkplace } = services;
   const { journal, artifacts, jobs, now } = stores;
   const { loadChannel, watch, runWhileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
@@ -120,6 +122,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       conversation: (caller, options) => services.gate.conversation(checkedCaller(caller), options),
     },
     host: {
+      ...createIdentification({ authenticate: entities.authenticate, findWorkplace }),
       invoke,
       access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),
@@ -127,7 +130,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       models: services.modelProxy,
       providers: services.providers.routes.map(({ name }) => name),
       registry,
-      findWorkplace: config.workplaceOf ?? findWorkplace,
+      findWorkplace,
       isReachable: () =>
         withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
           () => true,

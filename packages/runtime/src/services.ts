@@ -7,10 +7,11 @@ import {
 import type { Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import type { Caller } from "@keelson/core-contracts";
-import { OWNER } from "@keelson/core-contracts";
+import type { Caller, Workplace } from "@keelson/core-contracts";
+import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import type { Database, StorePart } from "@keelson/database";
 import { migrate, scrubParts } from "@keelson/database";
+import { findings } from "@keelson/diagnostics";
 import type { EntityGraph } from "@keelson/entity-graph";
 import {
   channelOperations,
@@ -21,6 +22,9 @@ import {
 import type { AgentDeps } from "@keelson/execution";
 import {
   componentOperations,
+  createComponentSubject,
+  createSkillSubject,
+  createTrialRevisions,
   executionOperations,
   reindexSkills,
   skillOperations,
@@ -28,7 +32,13 @@ import {
 import type { Providers } from "@keelson/inference";
 import { createProviders, routedEngine } from "@keelson/inference";
 import type { LearningDeps } from "@keelson/learning";
-import { learningOperations, macroOperations } from "@keelson/learning";
+import {
+  createMacroSubject,
+  createMacroTurnFinder,
+  learningOperations,
+  listImprovements,
+  macroOperations,
+} from "@keelson/learning";
 import type { Memory, RedactionRequest } from "@keelson/memory";
 import {
   createMemory,
@@ -41,11 +51,10 @@ import {
 } from "@keelson/memory";
 import type { ModelProxy } from "@keelson/model-proxy";
 import { createModelProxy, modelProxyPart } from "@keelson/model-proxy";
-import type { PromotionDeps } from "@keelson/promotion";
 import {
-  CanarySettings,
-  createTraffic,
-  listRollbacks,
+  createPromotion,
+  createRouteOrderFinder,
+  createRoutesSubject,
   promotionOperations,
 } from "@keelson/promotion";
 import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
@@ -60,6 +69,7 @@ import {
   workflowOperations,
 } from "@keelson/workflows";
 import { createRetention } from "./assembly/retention.js";
+import { createRouters } from "./assembly/routers.js";
 import type { Stores } from "./assembly/stores.js";
 import { createStores } from "./assembly/stores.js";
 import type { KeelsonConfig } from "./config/config.js";
@@ -77,8 +87,6 @@ import { startTools } from "./lifecycle/start-tools.js";
 import type { Handler } from "./operations/handler.js";
 import { bindOperations } from "./operations/handler.js";
 import { idempotencyPart } from "./operations/idempotency.js";
-import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
-import { promotedFor } from "./promoting/promoted.js";
 import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
 import { readinessOperations } from "./readiness/operations.js";
 import { providerOperations } from "./readiness/provider-operations.js";
@@ -99,6 +107,7 @@ export interface Services {
   readonly modelProxy: ModelProxy;
   readonly handlers: readonly Handler[];
   readonly background: BackgroundWork;
+  findWorkplace(folder: string): Workplace;
   closeTools(): Promise<unknown>;
 }
 
@@ -109,6 +118,7 @@ const ACTS = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(({ type }
 export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
   const stores = createStores(database, config);
   const { journal, artifacts, index, jobs, now } = stores;
+  const { workplaceOf = findWorkplace } = config;
 
   // Models, and what they may spend.
   const engines = [config.model ?? []].flat();
@@ -141,7 +151,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     formats: [runsFormat, exportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
-    workplaceOf: config.workplaceOf ?? findWorkplace,
+    workplaceOf,
     people: entities.listKnownPeople,
     async onReindex(tx) {
       await reindexHistory({ journal, schemas }, tx);
@@ -185,29 +195,35 @@ export async function createServices(database: Database, config: KeelsonConfig):
     policy: checkpoint.policy,
     tools: async (which) =>
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
-    stages: (project) => macroStages(stores, project),
     getModel: (caller) => asking.getModel?.(caller),
   };
-  const diagnostics = diagnosticsPorts(
-    { ...stores, budgets, rollbacks: (since) => listRollbacks(promotion, since) },
-    config.database,
-  );
-  const routers = { model, providers, now };
-  const canary = CanarySettings.parse(config.canary ?? {});
-  const traffic = createTraffic({ ...stores, settings: canary });
-  const promotion: PromotionDeps = assemblePromotion(stores, {
-    ...routers,
-    learning,
-    diagnostics,
-    traffic,
-    settings: canary,
+  const diagnostics = diagnosticsPorts(stores, budgets, config.database);
+  const routers = createRouters(model, providers);
+  const promotion = createPromotion({
+    ...stores,
+    canary: config.canary,
+    promotesReadOnlyMacros: () => checkpoint.policy().definition.promoteReadOnlyMacros,
+    subjects: {
+      macro: createMacroSubject(learning),
+      skill: createSkillSubject({
+        ...stores,
+        memory,
+        listLessons: async (project) =>
+          (await listImprovements(learning, LOCAL_AGENT, { project, limit: 200 })).improvements,
+      }),
+      component: createComponentSubject(stores),
+      routes: createRoutesSubject({
+        ...stores,
+        routers,
+        listFindings: () => findings(diagnostics),
+      }),
+    },
   });
-  const { findTrialSkill, findTrialTool, ...promoted } = promotedFor(
-    stores,
-    traffic,
-    learning,
-    routers,
-  );
+  const { findTrialSkill, findTrialTool } = createTrialRevisions(stores, promotion.traffic);
+  const promoted = {
+    findMacroTurn: createMacroTurnFinder(learning, promotion.traffic),
+    findRouteOrder: createRouteOrderFinder(routers, promotion.traffic),
+  };
 
   // The three things that drive a run: workflows, Keelson's own loop, and clients through the model proxy.
   const { webhook: receiver, ...settings } = config.gateway ?? {};
@@ -318,6 +334,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     modelProxy,
     handlers,
     background,
+    findWorkplace: workplaceOf,
     closeTools: tools.close,
   };
 }

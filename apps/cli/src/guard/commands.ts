@@ -24,7 +24,6 @@ const formatResumeHint = (run: string) =>
 const APPROVE_COMMAND: Presentation<"approve"> = {
   group,
   operands: ["id"],
-  needsPerson: true,
   async execute({ input, invoke, show, signal }: CommandContext<"approve">) {
     const held = await invoke("held", { id: input.id });
     const question =
@@ -137,7 +136,6 @@ export const GUARD_COMMANDS: CommandTable<
     {
       group,
       operands: ["id", "outcome"],
-      needsPerson: true,
       async execute({ input, invoke, show, signal }) {
         const question =
           input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
@@ -156,7 +154,6 @@ export const GUARD_COMMANDS: CommandTable<
     {
       group,
       operands: ["tool"],
-      needsPerson: true,
       async execute({ input, invoke, show, signal }) {
         const { tool, argument, value } = input;
         await requireConfirmation(

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { parseEventData } from "@keelson/answering";
 import { coreFault } from "@keelson/core-contracts";
 import { type Edge, type Handler, openEdge } from "@keelson/edge";
-import { openHome, parseEventData } from "@keelson/runtime";
+import { openHome } from "@keelson/runtime";
 import { type Command, Option } from "commander";
 import spawn from "cross-spawn";
 import { ensureFamily } from "../operations/add-operations.js";

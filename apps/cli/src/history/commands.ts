@@ -1,4 +1,5 @@
-import { type historyOperations, readManifest } from "@keelson/runtime";
+import type { historyOperations } from "@keelson/answering";
+import { readManifest } from "@keelson/runtime";
 import { type CommandTable, GROUPS } from "../operations/presentation.js";
 import { formatCounts, formatNumber, formatTable, truncate } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";

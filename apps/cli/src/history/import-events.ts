@@ -1,5 +1,5 @@
 import { Fault, toBatches } from "@keelson/core-contracts";
-import { readJsonRecords } from "@keelson/runtime";
+import { readJsonRecords } from "@keelson/memory";
 import type { CommandContext } from "../operations/presentation.js";
 
 /**

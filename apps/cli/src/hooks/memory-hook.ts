@@ -1,10 +1,9 @@
-import { identifyClient } from "@keelson/runtime/gate";
-import { type ClientName } from "../clients/clients.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
+import type { ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { locateClient } from "./locate-client.js";
-import { type Payload } from "./payload.js";
+import type { Payload } from "./payload.js";
 import { captureAt, contextAt } from "./remember-turn.js";
-import { type ClientHooks, type HookPhase } from "../clients/client.js";
 
 /** The context goes into `said` first, so that the model gets it even if storing the turn takes too long. */
 export function remember(
@@ -15,8 +14,7 @@ export function remember(
   said: { context?: string },
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    const host = { authenticate: keelson.authenticate, findWorkplace: keelson.host.findWorkplace };
-    const caller = await identifyClient(host, locateClient(name, payload));
+    const caller = await keelson.host.identifyClient(locateClient(name, payload));
     if (caller.workplace?.excluded) return;
     const methods = keelson.as(caller);
     said.context = (await contextAt(moment, methods, payload)) || undefined;

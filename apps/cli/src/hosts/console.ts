@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { type Caller, getErrorCode, OWNER } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
-import { requirePerson } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
+import { readEnvKey } from "../read-env-key.js";
+import { hasTerminal } from "../terminal/ask.js";
 import { printResult } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { createPolicyOption, withKeelson } from "../with-keelson.js";
@@ -28,7 +29,8 @@ export function addConsole(program: Command, signal: AbortSignal): void {
     .action(async ({ port, open, policy }: ConsoleFlags) => {
       const url = `http://127.0.0.1:${port}`;
       const found = await withKeelson({ withTools: false, background: false }, async (keelson) => {
-        const person = await requirePerson(keelson, "web");
+        const shell = { key: readEnvKey(), hasTerminal: hasTerminal() };
+        const person = await keelson.host.identifyPerson(shell, "web");
         const standing = await probeGateway(keelson, person, url);
         if (standing === "ours") await offerLink(program, keelson, person, url, open);
         return { person, standing };

@@ -56,7 +56,6 @@ export const PROMOTION_COMMANDS: CommandTable<Extract<Method, `promotion${string
   promotionApprove: [
     {
       ...ANSWERS,
-      needsPerson: true,
       async execute({ input, invoke, show, signal }) {
         await requireConfirmation(
           formatCandidate(await invoke("promotionShow", { id: input.id })),

@@ -1,4 +1,4 @@
-import type { memoryOperations } from "@keelson/runtime";
+import type { memoryOperations } from "@keelson/memory";
 import { type CommandTable, GROUPS, type Presentation } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
 import {

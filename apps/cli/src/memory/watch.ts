@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { relative, sep } from "node:path";
 import { coreFault, pause } from "@keelson/core-contracts";
-import { isHiddenName } from "@keelson/runtime";
+import { isHiddenName } from "@keelson/memory";
 import type { CommandContext } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 

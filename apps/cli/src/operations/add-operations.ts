@@ -1,13 +1,10 @@
 import {
-  type Caller,
-  coreFault,
   getErrorMessage,
   isRejection,
   type Operation,
-  OWNER,
   resolveDefaultProject,
 } from "@keelson/core-contracts";
-import type { Approve, Keelson } from "@keelson/runtime";
+import type { Approve } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime";
 import { listObjections } from "@keelson/safety";
 import type { Command } from "commander";
@@ -81,10 +78,8 @@ function defineCommand(
 
     return withKeelson(needs, async (keelson) => {
       if (operation.usesTools && operation.effect !== "read") await warnAboutUnusableTools(keelson);
-      const caller = {
-        ...(await resolveCaller(keelson, presentation)),
-        workplace: keelson.host.findWorkplace(process.cwd()),
-      };
+      const shell = { key: readEnvKey(), hasTerminal: hasTerminal(), folder: process.cwd() };
+      const caller = await keelson.host.identifyOperator(shell, method);
       const project = `${input.project ?? resolveDefaultProject(caller)}`;
       const session: CommandContext<Method> = {
         input,
@@ -137,29 +132,6 @@ async function embedNewEntries({ invoke }: CommandContext<Method>): Promise<void
       `No vectors were made, so what is new is found by its words. ${getErrorMessage(error)}`,
   );
   if (leftOver) warn(leftOver);
-}
-
-async function resolveCaller(
-  keelson: Keelson,
-  { needsPerson, heedsKey }: Presentation<Method>,
-): Promise<Caller> {
-  if (needsPerson) return requirePerson(keelson);
-  const key = readEnvKey();
-  return heedsKey && key ? keelson.authenticate({ channel: "cli", key }) : OWNER;
-}
-
-/**
- * Returns the person who runs the command: the owner at a terminal, or else the holder of
- * `KEELSON_KEY`. An agent's shell has neither a terminal nor a person's key.
- */
-export async function requirePerson(keelson: Keelson, channel = "cli"): Promise<Caller> {
-  const key = readEnvKey();
-  if (hasTerminal()) return OWNER;
-  if (key) return keelson.authenticate({ channel, key });
-  throw coreFault(
-    "permission_denied",
-    "This needs a person. Run it in a terminal, or with a reviewer's or an owner's key in KEELSON_KEY.",
-  );
 }
 
 const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, signal }) => {

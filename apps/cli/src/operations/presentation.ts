@@ -31,10 +31,6 @@ export interface Presentation<Own extends Method> {
   readonly fixed?: Partial<InputOf<Own>>;
   /** Flags that are not input fields, with their help. */
   readonly flags?: Readonly<Record<string, string>>;
-  /** Only a person may run the command: at a terminal, or with their key in `KEELSON_KEY`. */
-  readonly needsPerson?: boolean;
-  /** The command acts as the holder of `KEELSON_KEY` if that is set, instead of as the owner. */
-  readonly heedsKey?: boolean;
   /**
    * Overrides what is loaded for the command, which by default is all that its operation may need.
    */

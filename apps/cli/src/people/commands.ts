@@ -68,7 +68,7 @@ export const PEOPLE_COMMANDS: CommandTable<
       ],
     },
   ],
-  whoami: [{ group, heedsKey: true, lines: formatEntityContext }],
+  whoami: [{ group, lines: formatEntityContext }],
 
   channelList: [
     {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { getErrorMessage, OWNER, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
+import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
 import { policyFileOf } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
@@ -94,9 +94,10 @@ async function checkStore(keelson: Keelson): Promise<CheckResult> {
 }
 
 async function checkProject(keelson: Keelson): Promise<CheckResult> {
-  const workplace = keelson.host.findWorkplace(".");
-  const name = resolveDefaultProject({ ...OWNER, workplace });
-  if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
+  const caller = await keelson.host.identifyOperator({ folder: "." });
+  const name = resolveDefaultProject(caller);
+  if (caller.workplace?.excluded)
+    return ["note", `${name} is excluded, so nothing from here is stored.`];
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
   return [
     "ok",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER, resolveDefaultProject } from "@keelson/core-contracts";
+import { resolveDefaultProject } from "@keelson/core-contracts";
 import { openHome, replaceFile } from "@keelson/runtime";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
@@ -26,15 +26,15 @@ interface InitResult {
 /** Creates whatever the home folder lacks, and changes nothing that exists. */
 export async function initHome(): Promise<InitResult> {
   const home = await openHome(process.env);
-  const workplace = await withKeelson({ withTools: false, background: false }, async (keelson) =>
-    keelson.host.findWorkplace("."),
+  const caller = await withKeelson({ withTools: false, background: false }, (keelson) =>
+    keelson.host.identifyOperator({ folder: "." }),
   );
   const config = join(home, "config.yaml");
   if (!existsSync(config)) await replaceFile(config, CONFIG);
   return {
     home,
     config,
-    project: resolveDefaultProject({ ...OWNER, workplace }),
+    project: resolveDefaultProject(caller),
     clients: CLIENT_NAMES.filter((name) => existsSync(getClient(name).folder)),
   };
 }

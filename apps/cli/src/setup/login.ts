@@ -1,5 +1,6 @@
+import { signIn } from "@keelson/capabilities";
 import { coreFault } from "@keelson/core-contracts";
-import { loadConfig, openHome, signIn } from "@keelson/runtime";
+import { loadConfig, openHome } from "@keelson/runtime";
 import { loadAdoptedServers } from "../clients/adopted-servers.js";
 import { CLIENT_NAMES } from "../clients/clients.js";
 

@@ -54,8 +54,7 @@ export function createDiscordEndpoint(
       language,
       requestId,
     };
-    const caller = await keelson.authenticate({ channel, person });
-    const methods = keelson.as({ ...caller, workplace: { project, excluded: false } });
+    const methods = keelson.as(await keelson.host.identify({ channel, person }, { project }));
     return request.type === COMMAND
       ? runSlashCommand(methods, request.data, cutOff)
       : handleButton(methods, request.data.custom_id);

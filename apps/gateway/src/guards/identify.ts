@@ -12,8 +12,9 @@ export const identify =
     const key = keyOf(context.req);
     const headers = context.req.header();
     const credential = { channel: "api", key, person: parsePerson(headers) };
-    const { caller, conversation } = customerOf(await keelson.authenticate(credential), headers);
-    context.set("caller", { ...caller, workplace: { project, excluded: false } });
+    const holder = await keelson.host.identify(credential, { project });
+    const { caller, conversation } = customerOf(holder, headers);
+    context.set("caller", caller);
     context.set("key", key);
     context.set("conversation", conversation);
     await next();

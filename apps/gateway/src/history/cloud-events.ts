@@ -1,5 +1,5 @@
+import { parseEventData } from "@keelson/answering";
 import { coreFault, createTextDecoder } from "@keelson/core-contracts";
-import { parseEventData } from "@keelson/runtime";
 import { readBody } from "../guards/read-input.js";
 
 const createInputFault = (message: string, cause?: unknown) =>

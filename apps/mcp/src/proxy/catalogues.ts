@@ -1,5 +1,5 @@
+import type { McpServer } from "@keelson/capabilities";
 import { getErrorMessage, withTimeout } from "@keelson/core-contracts";
-import type { McpServer } from "@keelson/runtime";
 import {
   ErrorCode,
   PromptSchema,

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { McpServer } from "@keelson/capabilities";
 import type { Conversation } from "@keelson/checkpoint";
-import type { Keelson, McpServer } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { touchesKeelson } from "@keelson/safety";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";

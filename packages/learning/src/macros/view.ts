@@ -13,6 +13,7 @@ import { Savings } from "./following/savings.js";
 import { toWorkflow } from "./inline-children.js";
 import type { LoadedMacro } from "./load-macros.js";
 import { Demotion, Guidance, MacroStatus } from "./macro.js";
+import { readMacroStages } from "./stages.js";
 
 const SAVED_DAYS = 30;
 
@@ -106,7 +107,7 @@ export async function addProductionRecords<Summary extends z.infer<typeof MacroS
   project: string,
   macros: readonly Summary[],
 ): Promise<Summary[]> {
-  const stages = await deps.stages(project);
+  const stages = await readMacroStages(deps, project);
   const taken = await macroTurns(deps, { project, since: deps.now() - SAVED_DAYS * 86_400_000 });
   return macros.map((macro) => {
     const own = taken.get(macro.id);

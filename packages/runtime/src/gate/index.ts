@@ -13,12 +13,11 @@ import { createGate, type Gate } from "./gate.js";
 
 /* What a hook needs. It starts for each tool call, so it loads nothing else until that is called for. */
 
-export { readMidTurnSpeech, readTail } from "@keelson/memory";
+export { identifyClient } from "../callers/identify-client.js";
 export { homeOf, openHome } from "../config/home.js";
 export { loadStore } from "../config/load-store.js";
 export { lastGoodPolicy, policyFileOf } from "../config/policy-file.js";
 export { repositoryOf } from "../workplace/find-workplace.js";
-export { identifyClient } from "./client-caller.js";
 
 export interface OpenGate extends Gate {
   authenticate(credential: Credential): Promise<Caller>;

@@ -1,29 +1,20 @@
 import { statfs } from "node:fs/promises";
-import type { Clock } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
 import { readDatabaseSize } from "@keelson/database";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
-import type { Journal } from "@keelson/event-store";
-import type { Jobs } from "@keelson/jobs";
+import { listRollbacks } from "@keelson/promotion";
 import type { Budgets } from "@keelson/runs";
-
-interface Parts extends Pick<Required<DiagnosticsDeps>, "rollbacks"> {
-  readonly database: Database;
-  readonly journal: Journal;
-  readonly jobs: Jobs;
-  readonly budgets: Budgets;
-  readonly now: Clock;
-}
+import type { Stores } from "../assembly/stores.js";
 
 /** `place` is the database as it was configured, which for SQLite may be its file. */
 export const diagnosticsPorts = (
-  { database, journal, jobs, budgets, now, rollbacks }: Parts,
+  { database, journal, artifacts, jobs, now }: Stores,
+  budgets: Budgets,
   place: unknown,
 ): Required<DiagnosticsDeps> => ({
   database,
   journal,
   now,
-  rollbacks,
+  rollbacks: (since) => listRollbacks({ database, journal, artifacts }, since),
   fullestBudget: budgets.fullest,
   waitingJobs: async () => (await jobs.unfinished()).filter(({ status }) => status === "pending"),
   async disk() {

@@ -7,6 +7,7 @@ import {
 import type { LearningDeps } from "../../deps.js";
 import { readEnvironment } from "../demoting/changes.js";
 import { reviewMacros } from "../demoting/review.js";
+import { readMacroStages } from "../stages.js";
 import { readStoredMacros } from "../stored.js";
 import { scoreRoutine } from "../validating/score-routine.js";
 import { draftMacro } from "./draft.js";
@@ -32,7 +33,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   const environment = await readEnvironment(deps, "all");
   const demoted = await reviewMacros(deps, environment, caller.entityId, mining);
   const stored = await readStoredMacros(deps, project);
-  const pinned = findPinnedMacros(stored, await deps.stages(project));
+  const pinned = findPinnedMacros(stored, await readMacroStages(deps, project));
   const { examples, ...read } = await readExamples(deps, environment.sources, mining);
   const model = mining.tidy ? deps.getModel(caller) : undefined;
   const notes = mining.tidy && !model ? ["Nothing was tidied, as no model is configured."] : [];

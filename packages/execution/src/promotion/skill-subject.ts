@@ -4,37 +4,42 @@ import {
   coreFault,
   FULL_GRANT,
   isWithinCeiling,
-  LOCAL_AGENT,
   SYSTEM_PROJECT,
   toCanonicalJson,
 } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { installSkill, SKILL_TOOL, type SkillDeps, SkillKind } from "@keelson/execution";
-import { type LearningDeps, listImprovements } from "@keelson/learning";
-import { loadMemories, SYSTEM_CALLER } from "@keelson/memory";
+import { type Item, loadMemories, type Memory, SYSTEM_CALLER } from "@keelson/memory";
 import type { CandidateDraft, Subject } from "@keelson/promotion";
 import { SkillLoaded, toolUses, wentWell } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
-import { type Revision, revising, revisionOf } from "./revisions.js";
+import { installSkill, type SkillDeps, SkillKind } from "../skills/skill-index.js";
+import { SKILL_TOOL } from "../skills/skill-tool.js";
+import { createRevisionParts, type Revision, toRevisionDraft } from "./revisions.js";
 
 const HEADING = "## Learned from verified runs";
 const MAX_RUNS = 100;
 
 type Content = Revision<Skill>;
 
-export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<Content> {
-  const { revised, common } = revising<Skill>(deps, (tx, skill, project) =>
+interface SkillSubjectDeps extends SkillDeps {
+  readonly memory: Pick<Memory, "readAs">;
+  /** Lists a project's lessons, each with the names of the skills whose runs taught it. */
+  listLessons(project: string): Promise<readonly { skills: string[]; memory: Item }[]>;
+}
+
+/** Teaches promotion to revise a skill, from a folder or with the lessons of its runs. */
+export function createSkillSubject(deps: SkillSubjectDeps): Subject<Content> {
+  const { readRevised, common } = createRevisionParts<Skill>(deps, (tx, skill, project) =>
     installSkill(deps, tx, SYSTEM_CALLER, skill, project),
   );
-  const summaryOf = ({ project, body }: { project: string; body: Skill }, how: string) =>
+  const buildSummary = ({ project, body }: { project: string; body: Skill }, how: string) =>
     `Revise the skill ${body.name}${project === SYSTEM_PROJECT ? ", for every project," : ""} ${how}.`;
 
-  /** The author's words stay as they are. No outsider's words go in, nor anything private or an end user's. */
-  async function withLessons(name: string, project: string): Promise<CandidateDraft<Content>> {
+  /** Appends lessons to the author's text. External, private and end users' lessons are left out. */
+  async function draftWithLessons(name: string, project: string): Promise<CandidateDraft<Content>> {
     const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
     const { instructions } = installed.body;
-    const { improvements } = await listImprovements(learning, LOCAL_AGENT, { project, limit: 200 });
-    const lessons = improvements.flatMap(({ skills, memory }) => {
+    const lessons = (await deps.listLessons(project)).flatMap(({ skills, memory }) => {
       const isFit = memory.origin !== "external" && isWithinCeiling("internal", memory.sensitivity);
       return isFit && skills.includes(installed.body.name) && !instructions.includes(memory.text)
         ? memory
@@ -51,38 +56,38 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
       ...lessons.map(({ text }) => `- ${text}`),
     ];
     return {
-      ...revisionOf(installed, {
+      ...toRevisionDraft(installed, {
         ...installed.body,
         instructions: [instructions, ...lines].join("\n"),
       }),
       origin: "agent",
       sources: lessons.map(({ id }) => id),
-      summary: summaryOf(installed, "with what its runs have taught"),
+      summary: buildSummary(installed, "with what its runs have taught"),
     };
   }
 
-  async function fromFolder(path: string, project: string): Promise<CandidateDraft<Content>> {
+  async function draftFromFolder(path: string, project: string): Promise<CandidateDraft<Content>> {
     const [found, ...others] = await readSkills(path);
     if (!found || others.length > 0)
       throw coreFault("invalid_input", `${path} must hold one skill.`);
     await requireNoCredential(path, found.skill);
     const installed = await shelfOf(deps, SkillKind).find(found.skill.name, project);
     return {
-      ...revisionOf(installed, found.skill),
+      ...toRevisionDraft(installed, found.skill),
       origin: "external",
       sources: [],
-      summary: summaryOf(installed, "from a folder"),
+      summary: buildSummary(installed, "from a folder"),
     };
   }
 
   return {
     ...common,
     draft: ({ name, project, from }) =>
-      from === undefined ? withLessons(name, project) : fromFolder(from, project),
+      from === undefined ? draftWithLessons(name, project) : draftFromFolder(from, project),
 
     async findObsolescence(candidate) {
       const { sources } = candidate.body;
-      const lessons = await loadMemories(learning.memory.readAs(SYSTEM_CALLER), sources);
+      const lessons = await loadMemories(deps.memory.readAs(SYSTEM_CALLER), sources);
       const isGone =
         lessons.filter(({ status }) => ["active", "stale"].includes(status)).length <
         sources.length;
@@ -95,7 +100,7 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
       const { body } = candidate.body.content;
       const passed =
         body.instructions.trim() !== "" &&
-        toCanonicalJson(body) !== toCanonicalJson(await revised(candidate));
+        toCanonicalJson(body) !== toCanonicalJson(await readRevised(candidate));
       return {
         basis: "observed",
         passed,
@@ -107,7 +112,7 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
 
     async findWidening(candidate) {
       const [was, { allowedTools = ["*"] }] = [
-        (await revised(candidate))?.allowedTools,
+        (await readRevised(candidate))?.allowedTools,
         candidate.body.content.body,
       ];
       const isWithinOld = (entry: string) =>
@@ -117,8 +122,8 @@ export function skillSubject(deps: SkillDeps, learning: LearningDeps): Subject<C
       return added && `Its allowed-tools would gain ${added === "*" ? "every tool" : added}.`;
     },
 
-    /** It does if it would have left a run every tool that the run used. */
     floor: 0.7,
+    /** The revision works for a run if it allows every tool that the run used. */
     async replayRuns({ body: { target, content } }, since) {
       const query = { types: [SkillLoaded.type], since, order: "newest", limit: 1000 } as const;
       const { items } = await deps.journal.query(deps.database, FULL_GRANT, query);

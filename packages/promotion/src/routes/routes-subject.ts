@@ -1,43 +1,60 @@
 import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import { type DiagnosticsDeps, findings } from "@keelson/diagnostics";
-import type { Candidate, Subject } from "@keelson/promotion";
-import { type ModelRequest, modelRequests, wentWell } from "@keelson/runs";
-import { configurationOf, type Routers, routesOf, secondsAt } from "./probe.js";
+import { type ModelRequest, modelRequests, type RunPromotions, wentWell } from "@keelson/runs";
+import type { Traffic } from "../canary/traffic.js";
+import type { Candidate } from "../candidate.js";
+import { listCandidates } from "../candidate-store.js";
+import type { PromotionDeps, Subject } from "../deps.js";
+import { describeConfiguration, type Routers, timeProbe } from "./routers.js";
 
-export interface RoutesContent {
+interface RoutesContent {
   readonly router: ModelRequest["router"];
   readonly order: string[];
-  /** The order that it would replace. */
+  /** The order that the candidate would replace. */
   readonly was: string[];
-  /** From `configurationOf`, as it was then. */
+  /** What `describeConfiguration` returned when the candidate was proposed. */
   readonly configuration: string;
 }
 
-interface Deps extends Routers {
-  readonly diagnostics: DiagnosticsDeps;
-  /** The order that is in production, if one is. */
-  promotedOrder(router: RoutesContent["router"]): Promise<readonly string[] | undefined>;
+/** A finding about how routes have behaved, which may suggest an order for the router it names. */
+interface RoutesFinding {
+  readonly message: string;
+  readonly evidence: { readonly examples: string[] };
+  readonly candidate?: { readonly name: string; readonly order: readonly string[] };
+}
+
+interface RoutesSubjectDeps
+  extends Pick<PromotionDeps, "database" | "journal" | "artifacts" | "now"> {
+  readonly routers: Routers;
+  listFindings(): Promise<readonly RoutesFinding[]>;
 }
 
 const PROBES = 5;
 const WEEK_MS = 7 * 86_400_000;
 
-const firstOf = (order: readonly string[], among: readonly string[]) =>
-  order.find((name) => among.includes(name));
+const findFirstPlanned = (order: readonly string[], planned: readonly string[]) =>
+  order.find((name) => planned.includes(name));
 
-export function routesSubject(deps: Deps): Subject<RoutesContent> {
-  const { diagnostics } = deps;
-  const requestsOf = async (
+/** Teaches promotion to try the chat models, or the providers, in another order. */
+export function createRoutesSubject(deps: RoutesSubjectDeps): Subject<RoutesContent> {
+  const { routers, now } = deps;
+
+  async function findPromotedOrder(router: string) {
+    const live = (await listCandidates(deps, ["production"])).find(
+      ({ body }) => body.kind === "routes" && body.target === router,
+    );
+    return (live?.body.content as RoutesContent | undefined)?.order;
+  }
+
+  const listRequests = async (
     { body }: Candidate<RoutesContent>,
     span: Parameters<typeof modelRequests>[1],
-  ) =>
-    (await modelRequests(diagnostics, span)).filter(({ router }) => router === body.content.router);
+  ) => (await modelRequests(deps, span)).filter(({ router }) => router === body.content.router);
 
-  /** Twice what a request usually took before it was proposed, and at least a second. */
+  /** A request may take twice the median of the week before the proposal, and at least a second. */
   const limits = new WeakMap<object, number>();
-  async function limitFor(candidate: Candidate<RoutesContent>): Promise<number> {
+  async function readTimeLimit(candidate: Candidate<RoutesContent>): Promise<number> {
     if (!limits.has(candidate)) {
-      const before = await requestsOf(candidate, {
+      const before = await listRequests(candidate, {
         since: candidate.createdAt - WEEK_MS,
         before: candidate.createdAt,
       });
@@ -51,10 +68,10 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
     async draft({ name: router, order: asked }) {
       if (router !== "models" && router !== "providers")
         throw coreFault("invalid_input", "name must be models or providers.");
-      const names = routesOf(deps, router).map(({ name }) => name);
+      const names = routers[router].routes.map(({ name }) => name);
       const finding = asked
         ? undefined
-        : (await findings(diagnostics)).find(({ candidate }) => candidate?.name === router);
+        : (await deps.listFindings()).find(({ candidate }) => candidate?.name === router);
       const first = asked ?? finding?.candidate?.order;
       if (!first)
         throw coreFault(
@@ -70,7 +87,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
 
       const was = [
         ...new Set([
-          ...((await deps.promotedOrder(router)) ?? []).filter((name) => names.includes(name)),
+          ...((await findPromotedOrder(router)) ?? []).filter((name) => names.includes(name)),
           ...names,
         ]),
       ];
@@ -84,7 +101,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
         origin: "agent",
         sensitivity: "internal",
         target: router,
-        content: { router, order, was, configuration: configurationOf(deps, router) },
+        content: { router, order, was, configuration: describeConfiguration(routers[router]) },
         summary: `Try the ${router} in the order ${order.join(", ")}.${finding ? ` ${finding.message}` : ""}`,
         sources: finding?.evidence.examples ?? [],
       };
@@ -102,20 +119,22 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
       };
     },
 
-    /** The two routes that change places are each sent a few short requests, by turns. */
+    /** Probes the two routes that change places, by turns. */
     async measure(candidate, signal) {
       const { router, order, was } = candidate.body.content;
       const at = order.findIndex((name, place) => name !== was[place]);
       const pair = [`${was[at]}`, `${order[at]}`];
-      const like = (await requestsOf(candidate, {})).find(({ planned }) =>
+      const example = (await listRequests(candidate, {})).find(({ planned }) =>
         pair.some((name) => planned.includes(name)),
       );
-      if (router === "providers" && !like) return undefined;
+      if (router === "providers" && !example) return undefined;
 
       const totals = [0, 0];
       for (let probe = 0; probe < PROBES; probe += 1)
-        for (const [side, name] of pair.entries())
-          totals[side] = (totals[side] ?? 0) + (await secondsAt(deps, router, name, like, signal));
+        for (const [side, name] of pair.entries()) {
+          const send = (limited: AbortSignal) => routers[router].probe(name, example, limited);
+          totals[side] = (totals[side] ?? 0) + (await timeProbe(now, send, signal));
+        }
       const [before = 0, after = 0] = totals.map(
         (total) => Math.round((1000 * total) / PROBES) / 1000,
       );
@@ -126,7 +145,7 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
     async findWidening({ body: { content } }) {
       const { router, order, was } = content;
       const isLocal = (name: string) =>
-        routesOf(deps, router).some((route) => route.name === name && route.local);
+        routers[router].routes.some((route) => route.name === name && route.local);
       const overtakes = (remote: string, local: string) =>
         !isLocal(remote) &&
         isLocal(local) &&
@@ -137,18 +156,23 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
     },
 
     async findObsolescence({ body: { content } }) {
-      // A process that has no routes is not the one to judge.
-      const isSame = ["", content.configuration].includes(configurationOf(deps, content.router));
+      // A process that has no routes configured cannot tell whether they have changed.
+      const isSame = ["", content.configuration].includes(
+        describeConfiguration(routers[content.router]),
+      );
       return isSame ? undefined : `The ${content.router} in the configuration have changed.`;
     },
 
-    /** Each run's requests are planned again, and none is sent. It does if a route that works would take over those of the route that moves back. */
     floor: 0.6,
+    /**
+     * Plans each run's requests again, and sends none. The order works for a run if a route that
+     * did not fail would take over the requests of the route that moves back.
+     */
     async replayRuns(candidate, since) {
       const { order, was } = candidate.body.content;
       const runs = new Map<string, boolean>();
-      for (const { run, planned, failedAt } of await requestsOf(candidate, { since })) {
-        const [before, after] = [firstOf(was, planned), firstOf(order, planned)];
+      for (const { run, planned, failedAt } of await listRequests(candidate, { since })) {
+        const [before, after] = [findFirstPlanned(was, planned), findFirstPlanned(order, planned)];
         const movesBack = before !== undefined && order.indexOf(before) > was.indexOf(before);
         if (movesBack)
           runs.set(
@@ -160,13 +184,26 @@ export function routesSubject(deps: Deps): Subject<RoutesContent> {
     },
 
     async judge(candidate, run) {
-      const requests = (await requestsOf(candidate, { stream: run })).filter(
+      const requests = (await listRequests(candidate, { stream: run })).filter(
         ({ planned }) => planned.length > 1,
       );
-      if ((await wentWell(diagnostics, run)) === false) return false;
+      if ((await wentWell(deps, run)) === false) return false;
       if (requests.length === 0) return undefined;
-      const limit = await limitFor(candidate);
+      const limit = await readTimeLimit(candidate);
       return requests.every(({ failedAt, ms }) => failedAt.length === 0 && ms <= limit);
     },
   };
 }
+
+/** Returns the function that gives a run the order of routes that is promoted or on trial. */
+export const createRouteOrderFinder =
+  (routers: Routers, traffic: Traffic): RunPromotions["findRouteOrder"] =>
+  async (run, router) => {
+    for (const candidate of await traffic.listLive<RoutesContent>("routes", run)) {
+      const { target, content } = candidate.body;
+      const applies =
+        target === router && content.configuration === describeConfiguration(routers[router]);
+      if (applies && (await traffic.enrol(candidate, run))) return content.order;
+    }
+    return undefined;
+  };

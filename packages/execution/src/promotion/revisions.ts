@@ -3,9 +3,7 @@ import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import type { Candidate, Subject } from "@keelson/promotion";
 
-/* What a revision of a skill and one of a component have in common. */
-
-/** `of` is the version that it revises. */
+/** A new body for a skill or a component. `of` is the installed version that it revises. */
 export interface Revision<Body> {
   readonly of: string;
   readonly body: Body;
@@ -13,21 +11,23 @@ export interface Revision<Body> {
 
 type WithFiles = { readonly files: readonly { path: string; text: string }[] };
 
-export const revisionOf = <Body>({ id, version, project }: Shelved<Body>, body: Body) => ({
+export const toRevisionDraft = <Body>({ id, version, project }: Shelved<Body>, body: Body) => ({
   project,
   target: id,
   sensitivity: "internal" as const,
   content: JSON.parse(JSON.stringify({ of: version, body })) as Revision<Body>,
 });
 
-export function revising<Body extends WithFiles>(
+/** Builds what the subjects for skills and for components have in common. */
+export function createRevisionParts<Body extends WithFiles>(
   { artifacts, database }: { artifacts: ArtifactStore; database: Reader },
   install: (tx: Transaction, body: Body, project: string) => Promise<unknown>,
 ) {
-  type Own = Candidate<Revision<Body>>;
-  const bodyAt = async (reader: Reader, { body }: Own, version: string) =>
+  type RevisionCandidate = Candidate<Revision<Body>>;
+  const readBody = async (reader: Reader, { body }: RevisionCandidate, version: string) =>
     (await artifacts.get(reader, FULL_GRANT, body.target, version))?.body as Body | undefined;
-  const revised = (candidate: Own) => bodyAt(database, candidate, candidate.body.content.of);
+  const readRevised = (candidate: RevisionCandidate) =>
+    readBody(database, candidate, candidate.body.content.of);
 
   const installer: NonNullable<Subject<Revision<Body>>["installer"]> = {
     async current(reader, { body }) {
@@ -36,21 +36,21 @@ export function revising<Body extends WithFiles>(
     },
     install: async (tx, { body, project }) => void (await install(tx, body.content.body, project)),
     async restore(tx, candidate, earlier) {
-      const body = await bodyAt(tx, candidate, earlier);
+      const body = await readBody(tx, candidate, earlier);
       if (body) await install(tx, body, candidate.project);
     },
   };
 
-  async function findObsolescence(candidate: Own) {
+  async function findObsolescence(candidate: RevisionCandidate) {
     const isLive = (await installer.current(database, candidate)) === candidate.body.content.of;
     return isLive ? undefined : "The version that it revises is no longer installed.";
   }
 
-  async function describe(candidate: Own) {
+  async function describe(candidate: RevisionCandidate) {
     const { createTwoFilesPatch } = await import("diff");
     const [before, after] = [
-      textsOf(await revised(candidate)),
-      textsOf(candidate.body.content.body),
+      toNamedTexts(await readRevised(candidate)),
+      toNamedTexts(candidate.body.content.body),
     ];
     const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
       (name) => before.get(name) !== after.get(name),
@@ -69,11 +69,11 @@ export function revising<Body extends WithFiles>(
     );
     return patches.join("").replace(/^=+\n/gm, "").trimEnd();
   }
-  return { revised, common: { installer, findObsolescence, describe } };
+  return { readRevised, common: { installer, findObsolescence, describe } };
 }
 
-/** Each field and each file as text, by its name. */
-function textsOf(body: WithFiles | undefined): Map<string, string> {
+/** Lists each field and each file as text, by name, so that two bodies can be compared. */
+function toNamedTexts(body: WithFiles | undefined): Map<string, string> {
   const { files = [], ...fields } = body ?? {};
   return new Map([
     ...Object.entries(fields).map(

@@ -7,18 +7,18 @@ import {
   testComponent,
 } from "@keelson/capabilities";
 import { parseJsonObject, toCanonicalJson } from "@keelson/core-contracts";
-import { ComponentKind } from "@keelson/execution";
 import { SYSTEM_CALLER } from "@keelson/memory";
 import type { Subject } from "@keelson/promotion";
 import type { RunStores } from "@keelson/runs";
 import { toolUses, wentWell } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
-import { type Revision, revising, revisionOf } from "./revisions.js";
+import { ComponentKind } from "../code/components.js";
+import { createRevisionParts, type Revision, toRevisionDraft } from "./revisions.js";
 
-type Installed = Component & { testsPassed: number };
+type TestedComponent = Component & { testsPassed: number };
 
-/** One component's code with another's tests. Nobody has approved it, so it gets no folder and no variable. */
-const crossed = (code: Component, { files }: Component): Component => ({
+/** The code is not approved yet, so the combined component gets no folders and no variables. */
+const combineCodeAndTests = (code: Component, { files }: Component): Component => ({
   ...code,
   reads: [],
   writes: [],
@@ -26,8 +26,11 @@ const crossed = (code: Component, { files }: Component): Component => ({
   files: [...code.files.filter((file) => !isTestFile(file)), ...files.filter(isTestFile)],
 });
 
-export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<Installed>> {
-  const { revised, common } = revising<Installed>(deps, (tx, body) =>
+/** Teaches promotion to revise a component, from a folder. */
+export function createComponentSubject(
+  deps: ShelfDeps & RunStores,
+): Subject<Revision<TestedComponent>> {
+  const { readRevised, common } = createRevisionParts<TestedComponent>(deps, (tx, body) =>
     shelfOf(deps, ComponentKind).put(tx, SYSTEM_CALLER, body),
   );
 
@@ -37,8 +40,8 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
       const component = await readComponent(from);
       await requireNoCredential(from, component);
       const installed = await shelfOf(deps, ComponentKind).find(component.name);
-      // It has to pass at least the tests of the version that it revises.
-      const revision = revisionOf(installed, {
+      // The revision has to pass at least the tests of the version that it revises.
+      const revision = toRevisionDraft(installed, {
         ...component,
         testsPassed: installed.body.testsPassed,
       });
@@ -51,14 +54,14 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
     },
 
     async verify(candidate, signal) {
-      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
-      const failing = (detail: string) => ({ basis: "observed", passed: false, detail }) as const;
+      const [{ body }, was] = [candidate.body.content, await readRevised(candidate)];
+      const fail = (detail: string) => ({ basis: "observed", passed: false, detail }) as const;
       if (!was || toCanonicalJson(body) === toCanonicalJson(was))
-        return failing("It changes nothing.");
-      const own = await testComponent(crossed(body, body), signal);
-      if (!own.passed) return failing(own.reason);
-      const old = await testComponent(crossed(body, was), signal);
-      if (!old.passed) return failing(`With the installed version's tests, ${old.reason}`);
+        return fail("It changes nothing.");
+      const own = await testComponent(combineCodeAndTests(body, body), signal);
+      if (!own.passed) return fail(own.reason);
+      const old = await testComponent(combineCodeAndTests(body, was), signal);
+      if (!old.passed) return fail(`With the installed version's tests, ${old.reason}`);
       return {
         basis: "observed",
         passed: true,
@@ -67,19 +70,20 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
     },
 
     async measure(candidate, signal) {
-      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
+      const [{ body }, was] = [candidate.body.content, await readRevised(candidate)];
       const files = body.files.filter(isTestFile);
-      async function passing(code: Component | undefined) {
+      async function countPassing(code: Component | undefined) {
         let count = 0;
         for (const file of files)
           if (
             code &&
-            (await testComponent(crossed(code, { ...body, files: [file] }), signal)).passed
+            (await testComponent(combineCodeAndTests(code, { ...body, files: [file] }), signal))
+              .passed
           )
             count += 1;
         return count;
       }
-      const [before, after] = [await passing(was), await passing(body)];
+      const [before, after] = [await countPassing(was), await countPassing(body)];
       return {
         basis: "observed",
         metric: "how many of its test files pass",
@@ -91,7 +95,7 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
     },
 
     async findWidening(candidate) {
-      const [{ body }, was] = [candidate.body.content, await revised(candidate)];
+      const [{ body }, was] = [candidate.body.content, await readRevised(candidate)];
       const wider =
         (["reads", "writes", "passEnv"] as const).find((list) =>
           body[list].some((one) => !was?.[list].includes(one)),
@@ -102,8 +106,11 @@ export function componentSubject(deps: ShelfDeps & RunStores): Subject<Revision<
       return wider && `Its ${wider} would go beyond the installed version's.`;
     },
 
-    /** Code that nobody has approved gets no real arguments, since the network is open to it. They are only checked against its schema. */
     floor: 0.7,
+    /**
+     * Real arguments are only checked against the schema, since unapproved code could send them
+     * out.
+     */
     async replayRuns({ body: { content } }, since) {
       const { name, validate } = createComponentTool(content.body, "", async () => false);
       const runs = new Map<string, boolean>();

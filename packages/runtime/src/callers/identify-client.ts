@@ -4,7 +4,8 @@ import type { Credential } from "@keelson/entity-graph";
 /** A client's hook reports what its user typed, with no model in between. */
 const REPORTED_BY_CLIENT: Caller["speaksAs"] = { user: "user", system: "agent" };
 
-interface ClientHost {
+/** What identifying a caller needs: the entity graph, and this machine's repositories. */
+export interface CallerSources {
   authenticate(credential: Credential): Promise<Caller>;
   findWorkplace(folder: string): Workplace;
 }
@@ -20,7 +21,7 @@ export interface ClientPlace {
 
 /** The caller for a coding client's hook. With no key it is the local agent, and may speak for its user. */
 export async function identifyClient(
-  host: ClientHost,
+  host: CallerSources,
   { key, root, folder }: ClientPlace,
 ): Promise<Caller> {
   const workplace = host.findWorkplace(root);
