@@ -1,21 +1,29 @@
-export type { ToolContext } from "@keelson/capabilities";
-export { defineTool, type McpServerConfig } from "@keelson/capabilities";
-export type { Approve, Conversation, Held, Policy, Verdict } from "@keelson/checkpoint";
-export type { FaultKind, Origin, ToolCall, ToolResult } from "@keelson/core-contracts";
-export { type Caller, defineEvent, Fault, OWNER } from "@keelson/core-contracts";
-export type { Transaction } from "@keelson/database";
+// Starting Keelson, and calling its operations.
+
+export { type Caller, Fault, type FaultKind, type Origin, OWNER } from "@keelson/core-contracts";
 export type { Credential } from "@keelson/entity-graph";
-export {
-  draft,
-  type Follower,
-  type JournalEvent,
-  type Projection,
-  payloadOf,
-} from "@keelson/event-store";
-export type { ChatMessage, ChatReply, ChatRequest } from "@keelson/inference";
+export type { Item, RecallResult } from "@keelson/memory";
+export type { KeelsonConfig } from "./config/config.js";
+export { type LoadOptions, loadConfig } from "./config/load-config.js";
+export { createKeelson, type Keelson, type Methods } from "./keelson.js";
+export type { InputOf, OutputOf } from "./operations/catalogue.js";
+
+// Tools, the policy, and the checkpoint under a loop of your own.
+
+export { defineTool, type McpServerConfig, type ToolContext } from "@keelson/capabilities";
+export type { Approve, Conversation, Held, Policy, Verdict } from "@keelson/checkpoint";
+export type { ToolCall, ToolResult } from "@keelson/core-contracts";
+export { definePolicy, type Judgement, parsePolicy } from "@keelson/safety";
+export type { ConversationOptions } from "./gate/gate.js";
+
+// Models.
+
 export {
   anthropicEngine,
   type ChatEngine,
+  type ChatMessage,
+  type ChatReply,
+  type ChatRequest,
   type Embedder,
   localEmbedder,
   localEngine,
@@ -26,11 +34,9 @@ export {
   type Reranker,
   scriptedEngine,
 } from "@keelson/inference";
-export type { JobContext } from "@keelson/jobs";
-export { defineJob } from "@keelson/jobs";
-export type { Item, RecallResult } from "@keelson/memory";
-export type { Judgement } from "@keelson/safety";
-export { definePolicy, parsePolicy } from "@keelson/safety";
+
+// Workflows.
+
 export {
   defineWorkflow,
   parseWorkflow,
@@ -38,21 +44,34 @@ export {
   type Workflow,
   type WorkflowStep,
 } from "@keelson/workflows";
-export type { KeelsonConfig } from "./config/config.js";
-export { type LoadOptions, loadConfig } from "./config/load-config.js";
-export type { ConversationOptions } from "./gate/gate.js";
-export { createKeelson, type Keelson, type Methods } from "./keelson.js";
-export type { InputOf, OutputOf } from "./operations/catalogue.js";
+
+// Your own events, followers and jobs.
+
+export { defineEvent } from "@keelson/core-contracts";
+export type { Transaction } from "@keelson/database";
+export {
+  draft,
+  type Follower,
+  type JournalEvent,
+  type Projection,
+  payloadOf,
+} from "@keelson/event-store";
+export { defineJob, type JobContext } from "@keelson/jobs";
+
+// For a host: `keelson.host`, and the operations to project onto a protocol.
+
+export type { HostApi } from "./keelson.js";
+export { type Catalogue, catalogue, operations } from "./operations/catalogue.js";
+export { type ObjectSchema, toJsonSchema as jsonSchemaOf } from "./operations/json-schema.js";
+
+// For a host: the files in the home folder, and those that a user names.
+
 export type { Environment } from "./config/config-file.js";
+export { readManifest, readWorkflow } from "./config/definition-files.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
-export { readManifest } from "./config/history.js";
-export { homeOf, openHome } from "./config/home.js";
+export { openHome, resolveHome as homeOf } from "./config/home.js";
 export { readPolicy } from "./config/policy-file.js";
 export { replaceFile } from "./config/replace-file.js";
-export { tokenFileOf } from "./config/servers.js";
-export { readWorkflow } from "./config/workflow-file.js";
+export { resolveTokenFile as tokenFileOf } from "./config/servers.js";
 export { replayRuns } from "./gate/replay-runs.js";
-export { type Catalogue, catalogue, operations } from "./operations/catalogue.js";
-export type { ObjectSchema } from "./operations/json-schema.js";
-export { jsonSchemaOf } from "./operations/json-schema.js";
 export { readExclusions, setExcluded } from "./workplace/exclusions.js";

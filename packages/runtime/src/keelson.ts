@@ -15,17 +15,18 @@ import type { Jobs } from "@keelson/jobs";
 import type { ModelProxy } from "@keelson/model-proxy";
 import type { Identification } from "./callers/identification.js";
 import { createIdentification } from "./callers/identification.js";
-import { checkedCaller } from "./callers/parse-caller.js";
-import { type KeelsonConfig, Options } from "./config/config.js";
+import { parseCaller } from "./callers/parse-caller.js";
+import { ConfigSchema, type KeelsonConfig } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
-import { warnOfStrayRules } from "./gate/stray-rules.js";
+import { reportStrayRules } from "./gate/stray-rules.js";
 import { startBackground } from "./lifecycle/background.js";
-import { type Closed, shutDown, within } from "./lifecycle/shut-down.js";
+import { type ShutdownResult, shutDown, waitAtMost } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
 
+/** A typed method for each operation. Each fails only with a `Fault`. */
 export type Methods = {
   readonly [Method in keyof Catalogue]: (
     ...given: Record<string, never> extends InputOf<Method>
@@ -34,24 +35,28 @@ export type Methods = {
   ) => Promise<OutputOf<Method>>;
 };
 
-/** Its own methods act as the owner. */
+/** A running Keelson. Its own methods act as the owner. */
 export interface Keelson extends Methods {
+  /** Returns the same methods, acting as another caller. */
   as(caller: Caller): Methods;
-  /** A key alone is taken to have come through the API. A person who is not known yet is discovered. */
+  /**
+   * Resolves a credential to a caller. A bare key is on the `api` channel, and a new person is
+   * recorded.
+   */
   authenticate(credential: string | Credential): Promise<Caller>;
   /** The checkpoint, for an agent loop of your own. */
   readonly gate: Pick<Gate, "conversation">;
   /** For your own events and jobs. No permission is checked here. */
   readonly stores: { database: Database; journal: Journal; artifacts: ArtifactStore; jobs: Jobs };
   /** Ends within `timeoutMs`, ten seconds by default. Operations get half of it before they are cancelled. */
-  close(options?: { timeoutMs?: number }): Promise<Closed>;
-  /** For a host: a program that serves Keelson over a protocol, as the gateway, the MCP server and the command do. */
-  readonly host: Hosting;
+  close(options?: { timeoutMs?: number }): Promise<ShutdownResult>;
+  /** For a program that serves Keelson over a protocol, such as the gateway or the command. */
+  readonly host: HostApi;
 }
 
 /** What a program needs to serve Keelson over a protocol. */
-export interface Hosting extends Identification {
-  /** An operation by name. It fails only with a `Fault`. */
+export interface HostApi extends Identification {
+  /** Runs an operation by name. It fails only with a `Fault`. */
   invoke(
     caller: Caller,
     name: string,
@@ -60,15 +65,17 @@ export interface Hosting extends Identification {
   ): Promise<Record<string, unknown>>;
   /** A channel's settings, and ways to end what is under way when its caller loses access. */
   readonly access: Pick<EntityGraph, "loadChannel" | "watch" | "runWhileAllowed">;
-  /** The console's. */
+  /** Sign-ins to the console. */
   readonly sessions: Sessions;
+  /** The checkpoint, with what lets a hook and an MCP server share a conversation. */
   readonly gate: Gate;
+  /** The model proxy. */
   readonly models: ModelProxy;
-  /** Their names, in order of preference. */
+  /** The providers' names, in order of preference. */
   readonly providers: readonly string[];
   /** The tools and their servers. Nothing that is called here is judged. */
   readonly registry: Registry;
-  /** The repository that a folder is in, for a caller's `workplace`. */
+  /** Finds the project that a folder belongs to, and whether the folder is excluded. */
   findWorkplace(folder: string): Workplace;
   /** Whether the database answers within two seconds. */
   isReachable(): Promise<boolean>;
@@ -76,7 +83,7 @@ export interface Hosting extends Identification {
 
 /** Opens and migrates the store, audits the tools, and starts background work. */
 export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
-  parse(Options, config);
+  parse(ConfigSchema, config);
   const database = await openDatabase(config.database);
   const services = await createServices(database, config).catch(async (error) => {
     await database.close();
@@ -86,7 +93,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   const { journal, artifacts, jobs, now } = stores;
   const { loadChannel, watch, runWhileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker(services);
-  warnOfStrayRules(config);
+  reportStrayRules(config);
   const background = startBackground(services.background);
 
   const stopAll = (tasks: BackgroundTask[]) => Promise.all(tasks.map((task) => task.stop()));
@@ -94,14 +101,14 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     { name: "operations", endsBy: 0.5, stop: drain },
     { name: "cancelled operations", endsBy: 0.6, stop: cancel },
     // A trace is not worth waiting long for another process's write.
-    { name: "traces", endsBy: 0.65, stop: () => within(300, services.memory.traces.flush()) },
+    { name: "traces", endsBy: 0.65, stop: () => waitAtMost(300, services.memory.traces.flush()) },
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
     { name: "watches", endsBy: 0.8, stop: async () => entities.stopWatching() },
     { name: "tools", endsBy: 0.9, stop: services.closeTools },
     { name: "database", endsBy: 1, stop: () => database.close() },
   ];
-  let closing: Promise<Closed> | undefined;
+  let closing: Promise<ShutdownResult> | undefined;
 
   const as = (caller: Caller) => {
     const methods = Object.entries(catalogue).map(([method, { name }]) => [
@@ -113,13 +120,13 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
 
   return {
     ...as(OWNER),
-    as: (caller) => as(checkedCaller(caller)),
+    as: (caller) => as(parseCaller(caller)),
     authenticate: (given) =>
       entities.authenticate(
         typeof given === "object" ? given : { channel: "api", key: `${given}` },
       ),
     gate: {
-      conversation: (caller, options) => services.gate.conversation(checkedCaller(caller), options),
+      conversation: (caller, options) => services.gate.conversation(parseCaller(caller), options),
     },
     host: {
       ...createIdentification({ authenticate: entities.authenticate, findWorkplace }),

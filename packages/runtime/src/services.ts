@@ -68,8 +68,11 @@ import {
   scheduleOperations,
   workflowOperations,
 } from "@keelson/workflows";
+import { createAskPorts } from "./assembly/ask-ports.js";
+import { createDiagnosticsPorts } from "./assembly/diagnostics-ports.js";
 import { createRetention } from "./assembly/retention.js";
 import { createRouters } from "./assembly/routers.js";
+import { startTools } from "./assembly/start-tools.js";
 import type { Stores } from "./assembly/stores.js";
 import { createStores } from "./assembly/stores.js";
 import type { KeelsonConfig } from "./config/config.js";
@@ -79,24 +82,21 @@ import { holdOperations } from "./gate/hold-operations.js";
 import { memoryTool } from "./gate/memory-tool.js";
 import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
-import { askPorts } from "./history/ask-ports.js";
-import type { BackgroundWork } from "./lifecycle/background.js";
+import type { BackgroundDeps } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltIn } from "./lifecycle/built-in-schedules.js";
-import { embeddingWork } from "./lifecycle/embedding-work.js";
-import { startTools } from "./lifecycle/start-tools.js";
+import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
 import type { Handler } from "./operations/handler.js";
 import { bindOperations } from "./operations/handler.js";
 import { idempotencyPart } from "./operations/idempotency.js";
-import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
 import { readinessOperations } from "./readiness/operations.js";
 import { providerOperations } from "./readiness/provider-operations.js";
 import { sessionsPart } from "./sessions/sessions.js";
-import { exportFormat } from "./store/load.js";
+import { createExportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
 
-/** The services that the hosts, the background work and closing need. Operations get theirs through `handlers`. */
+/** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
   readonly stores: Stores;
   readonly entities: EntityGraph;
@@ -106,13 +106,15 @@ export interface Services {
   readonly providers: Providers;
   readonly modelProxy: ModelProxy;
   readonly handlers: readonly Handler[];
-  readonly background: BackgroundWork;
+  readonly background: BackgroundDeps;
   findWorkplace(folder: string): Workplace;
   closeTools(): Promise<unknown>;
 }
 
-/** What shows someone at work, where no channel has said that they came. */
-const ACTS = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(({ type }) => type);
+/** The events that count as an entity's activity when no channel has recorded a visit. */
+const ACTIVITY_TYPES = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(
+  ({ type }) => type,
+);
 
 /** Builds one of each service, each from those above it, and migrates the store. */
 export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
@@ -126,8 +128,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const providers = createProviders(config.providers ?? [], now);
   const budgets = createBudgets(stores, config.budgets);
 
-  // What is stored. The journal and the artifacts come first: erasure hands what they erased to the parts that point into them.
-  const entities = createEntityGraph({ ...stores, acts: ACTS });
+  // What is stored. Erasure goes through the parts in order, so the journal and the artifacts come
+  // before the parts that point into them.
+  const entities = createEntityGraph({ ...stores, acts: ACTIVITY_TYPES });
   const schemas = createSchemaRegistry(artifacts);
   const schedules = createSchedules(stores, BUILT_IN_SCHEDULES);
   const indexes = [index.part, createHistoryPart({ journal, schemas })];
@@ -145,10 +148,11 @@ export async function createServices(database: Database, config: KeelsonConfig):
   ];
   await migrate(database, parts, { complete: true });
 
+  // Memory, and what erases, searches and embeds it.
   const memory = createMemory({
     ...stores,
     model,
-    formats: [runsFormat, exportFormat(parts)],
+    formats: [runsFormat, createExportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
     workplaceOf,
@@ -169,7 +173,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const retention = createRetention(stores, config, indexes);
   const embedding =
     config.embedder &&
-    embeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
+    createEmbeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
 
   // Tools, and the checkpoint before them.
   const tools = await startTools(stores, config, memoryTool({ memory, redact }));
@@ -183,7 +187,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     loadMemory: async () => memory,
     onAnswered: jobs.wake,
   });
-  const asking = askPorts({ ...stores, gate, registry, budgets, model }, config.ask);
+  const asking = createAskPorts({ ...stores, gate, registry, budgets, model }, config.ask);
 
   // Learning, and what runs get of it once it is promoted.
   const learning: LearningDeps = {
@@ -197,7 +201,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
     getModel: (caller) => asking.getModel?.(caller),
   };
-  const diagnostics = diagnosticsPorts(stores, budgets, config.database);
+  const diagnostics = createDiagnosticsPorts(stores, budgets, config.database);
   const routers = createRouters(model, providers);
   const promotion = createPromotion({
     ...stores,
@@ -264,6 +268,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     onHeld,
   });
 
+  // Background work.
   const upkeep = {
     ...stores,
     memory,
@@ -285,7 +290,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
 
   const followerErrors = new Map<string, string>();
   const background = { config, stores, entities, embedding, schedules, learning, followerErrors };
-  const inspected = {
+
+  // Each package's operations, with the services that they declare.
+  const reportedByStatus = {
     config,
     memory,
     model,
@@ -320,7 +327,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     bindOperations(policyOperations, { policy, allowances, hasPolicy, surroundings }),
     bindOperations({ ...entityOperations, ...channelOperations, ...keyOperations }, { entities }),
     bindOperations(providerOperations, { engines, providers }),
-    bindOperations(readinessOperations, { ...stores, ...inspected }),
+    bindOperations(readinessOperations, { ...stores, ...reportedByStatus }),
     bindOperations(storeOperations, { database, parts, memory }),
   ].flat();
 

@@ -6,7 +6,7 @@ import { workflowEvents } from "@keelson/workflows";
 import type { KeelsonConfig } from "../config/config.js";
 import type { Stores } from "./stores.js";
 
-/** No hold waits for longer. */
+/** The longest that a hold can wait. */
 const LONGEST_HOLD_MS = 7 * 24 * 3_600_000;
 
 /** Allowances are left out, since they outlast the runs in which they were given. */
@@ -14,7 +14,7 @@ const RUN_TYPES = [...expiringRunEvents, ...workflowEvents, HoldOpened, HoldMove
   ({ type }) => type,
 );
 
-/** The retention rules, with what they need to know of runs: which events are a run's, and which runs may yet go on. */
+/** Adds to the retention rules which events are a run's, and which runs may still go on. */
 export const createRetention = (
   { journal, now }: Stores,
   config: KeelsonConfig,

@@ -47,7 +47,7 @@ const KINDS = [
   CandidateKind,
 ];
 
-/** What nearly every package is given. */
+/** The stores, clock and ids that nearly every package is given. */
 export interface Stores {
   readonly database: Database;
   readonly journal: Journal;
@@ -58,9 +58,10 @@ export interface Stores {
   readonly ids: IdGenerator;
 }
 
-/** The journal and the artifacts, which know every package's events and kinds, the index and the scheduler. */
+/** Creates the shared stores, which know every package's events and artifact kinds. */
 export function createStores(database: Database, config: KeelsonConfig): Stores {
   const { now = Date.now, ids = createIds(now) } = config;
+  // The journal and the artifacts cite each other, and each checks its references in the other.
   const artifacts = createArtifactStore({
     kinds: KINDS,
     now,

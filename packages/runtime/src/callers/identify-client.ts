@@ -15,11 +15,11 @@ export interface ClientPlace {
   readonly key?: string;
   /** The folder in which the client was started, which decides the project. */
   readonly root: string;
-  /** The folder that it has since moved to. */
+  /** The folder that the client has since moved to. */
   readonly folder: string;
 }
 
-/** The caller for a coding client's hook. With no key it is the local agent, and may speak for its user. */
+/** Returns the caller for a hook. With no key that is the local agent, which may speak for its user. */
 export async function identifyClient(
   host: CallerSources,
   { key, root, folder }: ClientPlace,

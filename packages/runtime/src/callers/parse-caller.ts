@@ -2,25 +2,25 @@ import type { Caller } from "@keelson/core-contracts";
 import { Name, parse } from "@keelson/core-contracts";
 import { z } from "zod";
 
-const given = z.unknown().optional();
+const unchecked = z.unknown().optional();
 
-const Given = z.object({
+const CallerArgument = z.object({
   caller: z.strictObject({
     entityId: z.string(),
     grant: z.looseObject({}),
     speaksAs: z.looseObject({}),
     onBehalfOf: z.strictObject({ endUser: Name, conversation: Name.optional() }).optional(),
-    identities: given,
-    kind: given,
-    trust: given,
-    keyId: given,
-    binding: given,
-    chatsAs: given,
-    workplace: given,
+    identities: unchecked,
+    kind: unchecked,
+    trust: unchecked,
+    keyId: unchecked,
+    binding: unchecked,
+    chatsAs: unchecked,
+    workplace: unchecked,
   } satisfies Record<keyof Caller, z.ZodType>),
 });
 
-/** An end user who is undefined, or in the wrong place, would have their memories shared with everyone. */
-export function checkedCaller(caller: Caller): Caller {
-  return { ...caller, onBehalfOf: parse(Given, { caller }).caller.onBehalfOf };
+/** Checks a hand-built caller. A missing or misplaced end user would share their memories with all. */
+export function parseCaller(caller: Caller): Caller {
+  return { ...caller, onBehalfOf: parse(CallerArgument, { caller }).caller.onBehalfOf };
 }

@@ -3,22 +3,28 @@ import { Name, parseYaml } from "@keelson/core-contracts";
 import { CanarySettings } from "@keelson/promotion";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
-import { EmbeddingsSection, embeddingModels } from "./embeddings.js";
-import { Seconds, type Secrets, toEndpoint } from "./endpoint.js";
+import { AskSection, RetentionSection } from "./answering.js";
+import { createRecallModels, EmbeddingsSection } from "./embeddings.js";
+import { type ReadSecret, Seconds, toEndpoint } from "./endpoint.js";
 import { BudgetsSection, GatewaySection, PricesSection } from "./gateway.js";
-import { AskSection, RetentionSection } from "./history.js";
-import { chatEngines, Model, misplacedModel, ProvidersSection } from "./providers.js";
-import { Server, toServer } from "./servers.js";
+import {
+  createChatEngines,
+  findMisplacedModel,
+  ModelSection,
+  ProvidersSection,
+} from "./providers.js";
+import { McpServerSection, toServerConfig } from "./servers.js";
 
+/** Environment variables, such as `process.env`. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const ConfigFile = z
   .strictObject({
     providers: ProvidersSection.nullish(),
-    model: Model.nullish(),
-    fallbackModels: z.array(Model).nullish(),
+    model: ModelSection.nullish(),
+    fallbackModels: z.array(ModelSection).nullish(),
     embeddings: z.preprocess((section) => section ?? {}, EmbeddingsSection),
-    mcpServers: z.record(Name, Server).nullish(),
+    mcpServers: z.record(Name, McpServerSection).nullish(),
     toolTimeoutSeconds: Seconds.optional(),
     savesMemories: z.boolean().optional(),
     canary: CanarySettings.nullish(),
@@ -30,16 +36,16 @@ export const ConfigFile = z
     retention: RetentionSection.nullish(),
   })
   .superRefine((sections, context) => {
-    const mistake = misplacedModel(sections);
+    const mistake = findMisplacedModel(sections);
     if (mistake) context.addIssue({ code: "custom", ...mistake });
   });
 
-/** Reads `config.yaml`. Each part is made when it is asked for, and only then needs its secrets. */
+/** Parses `config.yaml`. Each part is built on request, and only then needs its secrets. */
 export function parseConfigFile(text: string, file: string, env: Environment) {
   const sections = parseYaml(ConfigFile, text, file);
   const { embeddings, mcpServers, toolTimeoutSeconds, savesMemories } = sections;
   const { webhook, ...settings } = sections.gateway;
-  const secret: Secrets = (name) => {
+  const readSecret: ReadSecret = (name) => {
     const value = env[name]?.trim();
     if (value) return value;
     throw runtimeFault(
@@ -54,14 +60,14 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
       const servers = [sections.providers, sections.model, sections.fallbackModels].flat();
       const names =
         part === "webhook" ? [webhook?.secretEnv] : servers.map((server) => server?.apiKeyEnv);
-      for (const name of names) if (name) secret(name);
+      for (const name of names) if (name) readSecret(name);
     },
     models: () => ({
-      model: chatEngines(sections, secret),
-      providers: sections.providers?.map((provider) => toEndpoint(provider, secret)),
+      model: createChatEngines(sections, readSecret),
+      providers: sections.providers?.map((provider) => toEndpoint(provider, readSecret)),
       gateway: {
         ...settings,
-        webhook: webhook && { url: webhook.url, secret: () => secret(webhook.secretEnv) },
+        webhook: webhook && { url: webhook.url, secret: () => readSecret(webhook.secretEnv) },
       },
       budgets: sections.budgets ?? undefined,
       prices: sections.prices ?? undefined,
@@ -70,12 +76,12 @@ export function parseConfigFile(text: string, file: string, env: Environment) {
       learns: sections.learns,
       canary: sections.canary ?? undefined,
     }),
-    embeddings: () => embeddingModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), secret),
+    embeddings: () => createRecallModels(embeddings, env.KEELSON_EMBEDDINGS?.trim(), readSecret),
     tools: () => ({
       mcpServers: Object.fromEntries(
         Object.entries(mcpServers ?? {}).map(([name, server]) => [
           name,
-          toServer(server, dirname(file), secret),
+          toServerConfig(server, dirname(file), readSecret),
         ]),
       ),
       savesMemories,

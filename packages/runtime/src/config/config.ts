@@ -10,24 +10,27 @@ import { CanarySettings } from "@keelson/promotion";
 import type { AtFaultPoint, BudgetLimits, Prices } from "@keelson/runs";
 import type { Policy, Surroundings } from "@keelson/safety";
 import { z } from "zod";
-import type { AskConfig } from "./ask.js";
+import { type AskConfig, AskSection, RetentionSection } from "./answering.js";
 import { BudgetsSection, type GatewayConfig, PricesSection } from "./gateway.js";
-import { AskSection, RetentionSection } from "./history.js";
 
+/** The options of `createKeelson`. Only `database` is required. */
 export interface KeelsonConfig extends RegistryOptions {
   /** A SQLite file, a `postgres://` URL, or an open database, which Keelson then owns and closes. */
   readonly database: string | Database;
-  /** Without one, every tool call is denied. A function is asked at each call. */
+  /** Without a policy, every tool call is denied. A function is called for each tool call. */
   readonly policy?: Policy | (() => Policy | undefined);
-  /** Where paths in calls start from, and which are Keelson's own. By default this process's folder. */
+  /** The folder that relative paths start from (by default this process's), and Keelson's own files. */
   readonly surroundings?: Surroundings;
-  /** One, or several in order of preference. Without any, everything works but `run`. */
+  /** A chat engine, or several in order of preference. Only `run` needs one. */
   readonly model?: ChatEngine | readonly ChatEngine[];
   /** Gives `run` the tool `memory_commit`, for the policy to allow. */
   readonly savesMemories?: boolean;
-  /** @internal For a host whose own tools are other than these, or none: those of workflows, asked for when the first one runs. */
+  /**
+   * @internal Loads the tools for workflows, on first use, in a host that serves other tools or
+   * none.
+   */
   readonly workflowTools?: () => Promise<RegistryOptions & Pick<KeelsonConfig, "savesMemories">>;
-  /** With one, recall goes by meaning as well as by words. */
+  /** With an embedder, recall goes by meaning as well as by words. */
   readonly embedder?: Embedder;
   readonly reranker?: Reranker;
   readonly approve?: Approve;
@@ -37,7 +40,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly budgets?: BudgetLimits;
   readonly prices?: Prices;
   readonly ask?: AskConfig;
-  /** The first that fits a type decides. Without any, everything is kept. */
+  /** The first rule that matches an event type applies. Without rules, everything is kept. */
   readonly retention?: readonly RetentionRule[];
   /** False stops outcomes and conversations from becoming memories. */
   readonly learns?: boolean;
@@ -51,7 +54,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly followers?: readonly (Follower | Projection)[];
   /** False leaves jobs and followers to other processes, as a short command should. */
   readonly background?: boolean;
-  /** Hears of failures in background work. By default they become process warnings. */
+  /** Receives failures in background work. By default they become process warnings. */
   readonly onError?: (error: unknown) => void;
   /** For tests that kill the process at each place where a crash can find a run. */
   readonly atFaultPoint?: AtFaultPoint;
@@ -60,48 +63,48 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly ids?: IdGenerator;
 }
 
-const given = z.unknown().optional();
-const having = (method: string, advice: string) =>
+const unchecked = z.unknown().optional();
+const defineDuckType = (method: string, advice: string) =>
   z.custom((value) => typeof Object(value)[method] === "function", advice);
 const NO_ENGINE = "must be an engine, such as openAiEngine makes, or a list of them";
-const Engine = having("complete", NO_ENGINE);
+const Engine = defineDuckType("complete", NO_ENGINE);
 
 /** Catches a misspelt option, which would otherwise leave a policy, a model or a budget silently unset. */
-export const Options = z.strictObject({
-  database: given,
+export const ConfigSchema = z.strictObject({
+  database: unchecked,
   policy: z
     .custom(
       (policy) => typeof policy === "function" || "rulesFor" in Object(policy),
       "must be made by definePolicy or parsePolicy",
     )
     .optional(),
-  surroundings: given,
-  tools: z.array(having("call", "must be made by defineTool")).optional(),
-  mcpServers: given,
-  toolTimeoutMs: given,
-  proxying: given,
-  signal: given,
+  surroundings: unchecked,
+  tools: z.array(defineDuckType("call", "must be made by defineTool")).optional(),
+  mcpServers: unchecked,
+  toolTimeoutMs: unchecked,
+  proxying: unchecked,
+  signal: unchecked,
   model: z.union([Engine, z.array(Engine)], NO_ENGINE).optional(),
   savesMemories: z.boolean().optional(),
-  workflowTools: given,
-  embedder: having("embed", "must be an embedder, such as openAiEmbedder makes").optional(),
-  reranker: having("score", "must be a reranker, such as localReranker makes").optional(),
-  approve: given,
-  providers: given,
-  gateway: given,
+  workflowTools: unchecked,
+  embedder: defineDuckType("embed", "must be an embedder, such as openAiEmbedder makes").optional(),
+  reranker: defineDuckType("score", "must be a reranker, such as localReranker makes").optional(),
+  approve: unchecked,
+  providers: unchecked,
+  gateway: unchecked,
   budgets: BudgetsSection.optional(),
   prices: PricesSection.optional(),
   ask: AskSection.optional(),
   retention: RetentionSection.optional(),
   learns: z.boolean().optional(),
   canary: CanarySettings.optional(),
-  workplaceOf: given,
-  events: given,
-  jobs: given,
-  followers: given,
+  workplaceOf: unchecked,
+  events: unchecked,
+  jobs: unchecked,
+  followers: unchecked,
   background: z.boolean().optional(),
-  onError: given,
-  atFaultPoint: given,
-  now: given,
-  ids: given,
+  onError: unchecked,
+  atFaultPoint: unchecked,
+  now: unchecked,
+  ids: unchecked,
 } satisfies Record<keyof KeelsonConfig, z.ZodType>);

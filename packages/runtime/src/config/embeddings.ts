@@ -5,7 +5,7 @@ import { parseDocument } from "yaml";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { KeelsonConfig } from "./config.js";
-import { Endpoint, modelCache, Seconds, type Secrets, toEndpoint } from "./endpoint.js";
+import { Endpoint, type ReadSecret, resolveModelCache, Seconds, toEndpoint } from "./endpoint.js";
 import { readText } from "./read-text.js";
 import { replaceFile } from "./replace-file.js";
 
@@ -32,14 +32,14 @@ export const EmbeddingsSection = z.strictObject({
     .nullish(),
 });
 
-/** The models that recall uses. `chosen` is from the environment, and wins over the file. */
-export function embeddingModels(
+/** Builds the embedder and reranker. `chosen` comes from the environment, and overrides the file. */
+export function createRecallModels(
   { use, local, reranker, providers }: z.output<typeof EmbeddingsSection>,
   chosen: string | undefined,
-  secret: Secrets,
+  readSecret: ReadSecret,
 ): Pick<KeelsonConfig, "embedder" | "reranker"> {
   const name = chosen || use;
-  const cache = modelCache();
+  const cache = resolveModelCache();
   function embedder(): Embedder {
     if (name === "local")
       return localEmbedder({
@@ -49,7 +49,8 @@ export function embeddingModels(
         isEnglish: local.name === LOCAL_MODEL,
       });
     const provider = new Map(Object.entries(providers ?? {})).get(name);
-    if (provider) return openAiEmbedder({ ...toEndpoint(provider, secret), model: provider.name });
+    if (provider)
+      return openAiEmbedder({ ...toEndpoint(provider, readSecret), model: provider.name });
     const known = ["off", "local", ...Object.keys(providers ?? {})].join(", ");
     throw runtimeFault(
       "config_invalid",

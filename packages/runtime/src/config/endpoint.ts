@@ -10,12 +10,12 @@ export const Variable = z
   .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable");
 export const Seconds = z.number().positive().max(86_400);
 
-export const modelCache = () => envPaths("keelson", { suffix: "" }).cache;
+export const resolveModelCache = () => envPaths("keelson", { suffix: "" }).cache;
 
 /** Gives a variable's value, or throws if it is not set. */
-export type Secrets = (name: string) => string;
+export type ReadSecret = (name: string) => string;
 
-/** How to reach a server. Its key is named, and never stored. */
+/** How to reach a server. The file names the variable that holds the API key, never the key. */
 export const Endpoint = z.strictObject({
   baseUrl: HttpUrl,
   apiKeyEnv: Variable.optional(),
@@ -23,14 +23,14 @@ export const Endpoint = z.strictObject({
   retries: z.int().min(0).max(10).optional(),
 });
 
-/** Its key is looked up when it is first needed. */
+/** The API key is read when it is first needed. */
 export function toEndpoint<Given extends z.output<typeof Endpoint>>(
   { apiKeyEnv, timeoutSeconds, ...rest }: Given,
-  secret: Secrets,
+  readSecret: ReadSecret,
 ) {
   return {
     ...rest,
-    apiKey: apiKeyEnv === undefined ? undefined : () => secret(apiKeyEnv),
+    apiKey: apiKeyEnv === undefined ? undefined : () => readSecret(apiKeyEnv),
     timeoutMs: timeoutSeconds && Math.ceil(timeoutSeconds * 1000),
   };
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { HttpUrl, Seconds, Variable } from "./endpoint.js";
 
 export interface GatewayConfig extends ProxySettings {
-  /** Is told of each call that is held. A function is asked for the secret at each delivery. */
+  /** Where each held call is posted. A `secret` function is called at each delivery. */
   readonly webhook?: { readonly url: string; readonly secret: string | (() => string) };
 }
 

@@ -4,14 +4,15 @@ import { resolve } from "node:path";
 import { toFileFault } from "@keelson/core-contracts";
 import type { Environment } from "./config-file.js";
 
-/** Files and clients' settings pass a leading ~ on as it is, where a shell would expand it. */
+/** Expands a leading ~, which files and clients' settings pass on unexpanded. */
 export const expandHome = (path: string) => resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
 
-export const homeOf = (env: Environment) => expandHome(env.KEELSON_HOME || "~/.keelson");
+/** Returns Keelson's home folder: `KEELSON_HOME`, or `~/.keelson`. */
+export const resolveHome = (env: Environment) => expandHome(env.KEELSON_HOME || "~/.keelson");
 
-/** The folder for the database, config and policy, made private to the user if it is missing. */
+/** Returns the home folder, and creates it, private to the user, if it is missing. */
 export async function openHome(env: Environment): Promise<string> {
-  const home = homeOf(env);
+  const home = resolveHome(env);
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
   } catch (error) {

@@ -4,10 +4,11 @@ import { warn } from "@keelson/core-contracts";
 import type { Policy } from "@keelson/safety";
 import type { KeelsonConfig } from "./config.js";
 import { type Environment, parseConfigFile } from "./config-file.js";
-import { loadStore } from "./load-store.js";
-import { followPolicy, policyFileOf } from "./policy-file.js";
+import { loadStoreConfig } from "./load-store-config.js";
+import { followPolicy, resolvePolicyFile } from "./policy-file.js";
 import { readText } from "./read-text.js";
 
+/** What `loadConfig` reads, and how much of it a host needs. */
 export interface LoadOptions {
   readonly env: Environment;
   /** In place of `policy.yaml` in the home folder. */
@@ -23,16 +24,16 @@ export interface LoadOptions {
   readonly mayResearch?: boolean;
   /** By default the same as `withTools`. If false, the policy is only read once something asks for it. */
   readonly needsPolicy?: boolean;
-  /** With the tools: whose variables must be set now. Others are looked up when they are first used. */
+  /** With `withTools`, the parts whose secrets must be set at once. Others are read on first use. */
   readonly needsSecrets?: readonly ("models" | "webhook")[];
-  /** Hears of a mistake that is made in the policy file later. */
+  /** Receives a mistake that is made in the policy file after it has been loaded. */
   readonly onError?: (error: unknown) => void;
 }
 
-/** The configuration that the hosts run with, from the environment and the home folder. */
+/** Loads the configuration that the hosts run with, from the environment and the home folder. */
 export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   const { env, withTools = true } = options;
-  const store = await loadStore(env, options.policyFile);
+  const store = await loadStoreConfig(env, options.policyFile);
   const configFile = join(store.surroundings.keelsonHome, "config.yaml");
   const parsing = (async () =>
     parseConfigFile(existsSync(configFile) ? readText(configFile) : "", configFile, env))();
@@ -51,11 +52,11 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
       ...file.embeddings(),
       ...file.tools(),
       ...(options.servesOthers && { workflowTools }),
-      policy: policyFor(options),
+      policy: createPolicyReader(options),
     };
   }
 
-  const failing = (error: unknown) => ({
+  const createFailingModel = (error: unknown) => ({
     name: "misconfigured",
     complete: () => Promise.reject(error),
     embed: () => Promise.reject(error),
@@ -64,17 +65,19 @@ export async function loadConfig(options: LoadOptions): Promise<KeelsonConfig> {
   return {
     ...store,
     workflowTools,
-    ...(await parsing.then((file) => file.models()).catch((error) => ({ model: failing(error) }))),
+    ...(await parsing
+      .then((file) => file.models())
+      .catch((error) => ({ model: createFailingModel(error) }))),
     ...(await parsing
       .then((file) => file.embeddings())
-      .catch((error) => (isOff ? {} : { embedder: failing(error) }))),
-    policy: policyFor(options),
+      .catch((error) => (isOff ? {} : { embedder: createFailingModel(error) }))),
+    policy: createPolicyReader(options),
   };
 }
 
-function policyFor(options: LoadOptions): KeelsonConfig["policy"] {
+function createPolicyReader(options: LoadOptions): KeelsonConfig["policy"] {
   const { env, withTools = true, needsPolicy = withTools, onError = warn } = options;
-  const file = policyFileOf(env, options.policyFile);
+  const file = resolvePolicyFile(env, options.policyFile);
   const isOptional = !options.policyFile && !env.KEELSON_POLICY;
   let followed: (() => Policy) | undefined;
   function current() {

@@ -4,50 +4,58 @@ import { getErrorMessage, sha256 } from "@keelson/core-contracts";
 import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
-import { expandHome, homeOf } from "./home.js";
+import { expandHome, resolveHome } from "./home.js";
 import { readText } from "./read-text.js";
 
-export const policyFileOf = (env: Environment, given = env.KEELSON_POLICY) =>
-  given ? expandHome(given) : join(homeOf(env), "policy.yaml");
+/** Returns the policy's path: the given one, `KEELSON_POLICY`, or `policy.yaml` in the home folder. */
+export const resolvePolicyFile = (env: Environment, given = env.KEELSON_POLICY) =>
+  given ? expandHome(given) : join(resolveHome(env), "policy.yaml");
 
 /** A copy holds the policy twice: as text, and as JSON with every default. */
 const MAX_COPY_MIB = 32;
 
+/** Reads and checks a policy file. */
 export const readPolicy = (file: string) => parsePolicy(readText(file), file);
 
-const keptOld = (cause: unknown) =>
+const toStalePolicyFault = (cause: unknown) =>
   runtimeFault("config_invalid", `${getErrorMessage(cause)} The last good policy still holds.`, {
     cause,
   });
 
-/** The file's policy as it is now. It must be good at first. After that, a mistake is told once, and changes nothing. */
+/**
+ * Returns a function that gives the file's current policy. The file must be valid at first. A later
+ * mistake is reported once, and the last good policy stays in force.
+ */
 export function followPolicy(file: string, onError: (error: unknown) => void): () => Policy {
-  const stampOf = () => {
+  const readStamp = () => {
     const { ino, size, ctimeMs } = statSync(file, { throwIfNoEntry: false }) ?? {};
     return `${ino} ${size} ${ctimeMs}`;
   };
-  let stamp = stampOf();
+  let stamp = readStamp();
   let policy = readPolicy(file);
   return () => {
     try {
       const before = stamp;
-      stamp = stampOf();
+      stamp = readStamp();
       if (stamp !== before) policy = readPolicy(file);
     } catch (error) {
-      onError(keptOld(error));
+      onError(toStalePolicyFault(error));
     }
     return policy;
   };
 }
 
-/** The same for a process that lasts one call. Its copy in the home folder also saves the same `build` from reading the file again. */
-export function lastGoodPolicy(
+/**
+ * Does what `followPolicy` does, for a process that lasts one call. The last good policy is kept in
+ * the home folder, which also spares the same `build` from parsing an unchanged file.
+ */
+export function loadLastGoodPolicy(
   file: string,
   { home, build }: { home: string; build: string },
   onError: (error: unknown) => void,
 ): Policy {
   const copy = join(home, "last-good", `${sha256(file).slice(0, 16)}.json`);
-  const kept = attempt(() => {
+  const kept = ignoreFailure(() => {
     const { text, definition, by } = JSON.parse(readText(copy, MAX_COPY_MIB));
     return by === build
       ? { text, policy: restorePolicy(definition) }
@@ -58,7 +66,7 @@ export function lastGoodPolicy(
     const text = readText(file);
     if (kept && text === kept.text) return kept.policy;
     const policy = parsePolicy(text, file);
-    attempt(() => {
+    ignoreFailure(() => {
       mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
       writeFileSync(
         `${copy}.${process.pid}`,
@@ -70,13 +78,13 @@ export function lastGoodPolicy(
     return policy;
   } catch (error) {
     if (!kept) throw error;
-    onError(keptOld(error));
+    onError(toStalePolicyFault(error));
     return kept.policy;
   }
 }
 
-/** The copy is never needed while the file itself is good. */
-function attempt<Result>(work: () => Result): Result | undefined {
+/** The copy may fail to be read or written, since it is not needed while the file is valid. */
+function ignoreFailure<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {

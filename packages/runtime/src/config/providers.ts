@@ -7,18 +7,18 @@ import {
   openAiEngine,
 } from "@keelson/inference";
 import { z } from "zod";
-import { Endpoint, HttpUrl, modelCache, type Secrets, toEndpoint } from "./endpoint.js";
+import { Endpoint, HttpUrl, type ReadSecret, resolveModelCache, toEndpoint } from "./endpoint.js";
 
 /** In place of a provider's name, for a model that Keelson runs itself. */
 const IN_PROCESS = "in-process";
 
-const Server = Endpoint.extend({
+const ModelServer = Endpoint.extend({
   protocol: z.enum(["openai", "anthropic"]).optional(),
   local: z.boolean().optional(),
   contextTokens: z.int().min(1).optional(),
 });
 
-const Provider = Server.extend({
+const ProviderSection = ModelServer.extend({
   name: Name.refine((name) => name !== IN_PROCESS, `must not be ${IN_PROCESS}`),
   apis: z.array(ModelApi).optional(),
   models: z.array(Name).optional(),
@@ -27,28 +27,28 @@ const Provider = Server.extend({
 });
 
 export const ProvidersSection = z
-  .array(Provider)
+  .array(ProviderSection)
   .refine(
     (all) => new Set(all.map(({ name }) => name)).size === all.length,
     "must each have a name of their own",
   );
 
-/** On one of the providers, or on a server that it describes itself. */
-export const Model = Server.extend({
+/** A model on one of the providers, or on a server that this section describes. */
+export const ModelSection = ModelServer.extend({
   name: Name,
   provider: Name.optional(),
   baseUrl: HttpUrl.optional(),
   maxTokens: z.int().min(1).optional(),
 });
 
-interface Sections {
+interface ModelSections {
   readonly providers?: z.output<typeof ProvidersSection> | null;
-  readonly model?: z.output<typeof Model> | null;
-  readonly fallbackModels?: z.output<typeof Model>[] | null;
+  readonly model?: z.output<typeof ModelSection> | null;
+  readonly fallbackModels?: z.output<typeof ModelSection>[] | null;
 }
 
-/** The first model that names no server, or two. */
-export function misplacedModel({ providers, model, fallbackModels }: Sections) {
+/** Finds the first model that names no server, two servers, or an unknown provider. */
+export function findMisplacedModel({ providers, model, fallbackModels }: ModelSections) {
   const known = [...(providers ?? []).map(({ name }) => name), IN_PROCESS];
   const placed = [
     ...(model ? [{ ...model, path: ["model"] }] : []),
@@ -63,15 +63,16 @@ export function misplacedModel({ providers, model, fallbackModels }: Sections) {
   return undefined;
 }
 
-export function chatEngines(
-  { providers, model, fallbackModels }: Sections,
-  secret: Secrets,
+export function createChatEngines(
+  { providers, model, fallbackModels }: ModelSections,
+  readSecret: ReadSecret,
 ): ChatEngine[] {
   return [...(model ? [model] : []), ...(fallbackModels ?? [])].map(
     ({ name, provider, ...own }) => {
-      if (provider === IN_PROCESS) return localEngine({ ...own, model: name, cache: modelCache() });
+      if (provider === IN_PROCESS)
+        return localEngine({ ...own, model: name, cache: resolveModelCache() });
       const server = { baseUrl: "", ...providers?.find((one) => one.name === provider), ...own };
-      const options = { ...toEndpoint(server, secret), model: name };
+      const options = { ...toEndpoint(server, readSecret), model: name };
       return server.protocol === "anthropic" ? anthropicEngine(options) : openAiEngine(options);
     },
   );

@@ -12,7 +12,7 @@ export function readText(path: string, maxMib = MAX_YAML_MIB): string {
   throw coreFault("input_too_large", `${path} may be at most ${maxMib} MiB. Make it smaller.`);
 }
 
-/** A pipe states no size, and may have no end. */
+/** Reads up to a limit, since a pipe states no size and may have no end. */
 function readStart(path: string, maxBytes: number): Buffer {
   const file = openSync(path, "r");
   try {

@@ -5,8 +5,8 @@ import { toFileFault } from "@keelson/core-contracts";
 import writeFileAtomic from "write-file-atomic";
 
 /**
- * A reader gets all of the old file or all of the new, even if the disk fills meanwhile. It keeps
- * the file's mode and any link to it, and a new one is private to the user.
+ * Replaces a file atomically, even if the disk fills meanwhile. An existing file keeps its mode and
+ * any link to it. A new file is private to the user.
  */
 export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
   try {

@@ -2,12 +2,12 @@ import { join, resolve } from "node:path";
 import type { McpServerConfig } from "@keelson/capabilities";
 import { Name, sha256 } from "@keelson/core-contracts";
 import { z } from "zod";
-import { HttpUrl, type Secrets, Variable } from "./endpoint.js";
+import { HttpUrl, type ReadSecret, Variable } from "./endpoint.js";
 
 /** YAML reads an unquoted 8080 or true as something other than the text that was meant. */
 const Word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
 
-export const Server = z
+export const McpServerSection = z
   .strictObject({
     command: z.string().min(1).optional(),
     args: z.array(Word).optional(),
@@ -31,28 +31,31 @@ export const Server = z
   })
   .refine(({ command, url }) => !command !== !url, "must have either a command or a url");
 
-/** Tokens are for one address, so they are kept by that and not by a server's name. */
-export const tokenFileOf = (home: string, url: string) =>
+/**
+ * Returns the file for a server's OAuth tokens. Tokens are valid for one URL, so that names the
+ * file.
+ */
+export const resolveTokenFile = (home: string, url: string) =>
   join(home, "oauth", `${sha256(url).slice(0, 16)}.json`);
 
-export function toServer(
-  server: z.infer<typeof Server>,
+export function toServerConfig(
+  server: z.infer<typeof McpServerSection>,
   home: string,
-  secret: Secrets,
+  readSecret: ReadSecret,
 ): McpServerConfig {
   const { command = "", args, cwd, passEnv = [], url, transport, bearerTokenEnv, prefix } = server;
   if (url) {
     const headers = bearerTokenEnv
-      ? { authorization: `Bearer ${secret(bearerTokenEnv)}` }
+      ? { authorization: `Bearer ${readSecret(bearerTokenEnv)}` }
       : undefined;
     const { clientSecretEnv, ...settings } = server.oauth ?? {};
     const oauth = {
       ...settings,
-      file: tokenFileOf(home, url),
-      clientSecret: clientSecretEnv && secret(clientSecretEnv),
+      file: resolveTokenFile(home, url),
+      clientSecret: clientSecretEnv && readSecret(clientSecretEnv),
     };
     return { url, transport, headers, oauth, prefix };
   }
-  const passed = Object.fromEntries(passEnv.map((name) => [name, secret(name)]));
+  const passed = Object.fromEntries(passEnv.map((name) => [name, readSecret(name)]));
   return { command, args, cwd: cwd && resolve(cwd), env: { ...server.env, ...passed }, prefix };
 }

@@ -21,21 +21,22 @@ import type { KeelsonConfig } from "../config/config.js";
 
 export interface GateDeps extends StoreDeps {
   readonly config: Pick<KeelsonConfig, "database" | "policy" | "approve" | "surroundings">;
-  /** Asked for only by a call whose values may be in memory, so that most hooks never load it. */
+  /** Called only for a call whose values may be in memory, so that most hooks never load memory. */
   loadMemory(): Promise<Pick<Memory, "findEvidence" | "readEvidence">>;
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
 }
 
+/** Names a conversation, and says where and how its calls are made. */
 export interface ConversationOptions
   extends Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
   /** How the conversation reaches Keelson, such as `claude-code` or `mcp`. */
   readonly entrance: string;
-  /** The client's own id for it. */
+  /** The client's own id for the conversation. */
   readonly conversation: string;
   readonly project?: string;
-  /** The client puts a held call to its user by itself, so the call may yet run. */
+  /** The client asks its own user about a held call, so the call may still run. */
   readonly clientAsks?: boolean;
   /** The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
   readonly usesRegistry?: boolean;
@@ -45,26 +46,26 @@ export interface ConversationOptions
 export interface Gate {
   /** Any process can carry on a conversation, under the same caller and id. */
   conversation(caller: Caller, options: ConversationOptions): Conversation;
-  /** From a hook: Keelson's MCP server is about to get this call. */
+  /** Records, from a hook, that Keelson's MCP server is about to get this call. */
   announce(caller: Caller, options: ConversationOptions, call: AnnouncedCall): Promise<void>;
-  /** From that server: the conversation in which a hook announced the call. */
+  /** Finds, for the MCP server, the conversation in which a hook announced the call. */
   findConversation(caller: Caller, call: AnnouncedCall): Promise<string | undefined>;
   /**
-   * The input of an MCP call that saves a memory, filed under its run so that the memory can be traced to what the
-   * model had read. That is the run of the hook that announced the call, or else of the `otherwise` conversation.
+   * Adds a run to the input of an MCP call that saves a memory, so that the memory can be traced to
+   * what the model had read. The run is that of the hook that announced the call, or of `otherwise`.
    */
   fileUnderRun(caller: Caller, call: AnnouncedCall, otherwise?: string): Promise<ToolArguments>;
 }
 
-export interface OpenedGate {
+export interface GateServices {
   readonly gate: Gate;
   readonly checkpoint: Checkpoint;
-  /** This machine's disk from a folder, with the places that belong to Keelson. */
+  /** Describes this machine's disk as seen from a folder, with the places that belong to Keelson. */
   surroundings(folder?: string): Surroundings;
   hasPolicy(): boolean;
 }
 
-export function createGate(deps: GateDeps): OpenedGate {
+export function createGate(deps: GateDeps): GateServices {
   const { config, loadMemory, refresh, now, ids } = deps;
   const { policy: given, approve } = config;
   const readPolicy = typeof given === "function" ? given : () => given;
@@ -107,7 +108,7 @@ export function createGate(deps: GateDeps): OpenedGate {
     return { caller, project, conversation };
   }
 
-  /** Looked up at each use, since the conversation's run may have been erased meanwhile. */
+  /** Looks the run up at each use, since it may have been erased meanwhile. */
   async function openRecorder(
     client: ClientConversation,
     { entrance, clientAsks }: ConversationOptions,
@@ -125,7 +126,7 @@ export function createGate(deps: GateDeps): OpenedGate {
     });
   }
 
-  /** For a folder from which nothing may be stored. Allowances, rates and pins have no text in them, and are still shared. */
+  /** Conversations in excluded folders store no text. They still share allowances, rates and pins. */
   const unstored = new Map<string, Conversation>();
   function openUnstored(context: CallContext, registry?: Registry) {
     const [shared, { holds, reuse }] = [createDatabaseStore(deps), createMemoryStore(now)];

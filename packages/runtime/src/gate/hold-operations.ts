@@ -2,8 +2,8 @@ import { holdOperations as own } from "@keelson/checkpoint";
 import type { Operation } from "@keelson/core-contracts";
 import { Fault } from "@keelson/core-contracts";
 
-/** What else the inbox lists, by its id's prefix, and how that is answered. */
-const ELSEWHERE = new Map([
+/** How to answer the items in the inbox that are not holds, by the prefix of their ids. */
+const ADVICE_BY_PREFIX = new Map([
   [
     "cand",
     (id: string) =>
@@ -12,21 +12,21 @@ const ELSEWHERE = new Map([
   ["mem", () => "is a memory. Use: keelson review"],
 ]);
 
-const redirecting = <Given extends Operation>(operation: Given): Given => ({
+const addRedirectAdvice = <Given extends Operation>(operation: Given): Given => ({
   ...operation,
   run: (context: never, input: { id: string }) =>
     operation.run(context, input).catch((error) => {
-      const advice = ELSEWHERE.get(input.id.split("_")[0] ?? "");
+      const advice = ADVICE_BY_PREFIX.get(input.id.split("_")[0] ?? "");
       if (!advice || !(error instanceof Fault) || error.code !== "hold_not_found") throw error;
       throw error.reworded(`${input.id} ${advice(input.id)}`);
     }),
 });
 
-/** The checkpoint's, which knows only its own share of the inbox. */
+/** The checkpoint's operations on holds, with advice for an id from elsewhere in the inbox. */
 export const holdOperations = {
   ...own,
-  held: redirecting(own.held),
-  approve: redirecting(own.approve),
-  decline: redirecting(own.decline),
-  settle: redirecting(own.settle),
+  held: addRedirectAdvice(own.held),
+  approve: addRedirectAdvice(own.approve),
+  decline: addRedirectAdvice(own.decline),
+  settle: addRedirectAdvice(own.settle),
 };

@@ -11,22 +11,27 @@ import type { KeelsonConfig } from "../config/config.js";
 import type { Services } from "../services.js";
 import { createGate, type Gate } from "./gate.js";
 
-/* What a hook needs. It starts for each tool call, so it loads nothing else until that is called for. */
+/* The entry for hooks. A hook starts for each tool call, so all else is loaded only on demand. */
 
 export { identifyClient } from "../callers/identify-client.js";
-export { homeOf, openHome } from "../config/home.js";
-export { loadStore } from "../config/load-store.js";
-export { lastGoodPolicy, policyFileOf } from "../config/policy-file.js";
-export { repositoryOf } from "../workplace/find-workplace.js";
+export { openHome, resolveHome as homeOf } from "../config/home.js";
+export { loadStoreConfig as loadStore } from "../config/load-store-config.js";
+export {
+  loadLastGoodPolicy as lastGoodPolicy,
+  resolvePolicyFile as policyFileOf,
+} from "../config/policy-file.js";
+export { findRepository as repositoryOf } from "../workplace/find-workplace.js";
 
-export interface OpenGate extends Gate {
+/** The checkpoint on a database of its own, which the hook must close. */
+export interface HookGate extends Gate {
   authenticate(credential: Credential): Promise<Caller>;
   close(): Promise<void>;
 }
 
+/** Opens the checkpoint alone. Memory and the entity graph are loaded if a call needs them. */
 export async function openGate(
   config: Pick<KeelsonConfig, "database" | "policy" | "surroundings">,
-): Promise<OpenGate> {
+): Promise<HookGate> {
   const database = await openDatabase(config.database);
   const now = Date.now;
   const ids = createIds(now);
@@ -37,12 +42,13 @@ export async function openGate(
   });
   await migrateOrClose(database, [journal.part, checkpointPart]);
 
-  let rest: Promise<Services> | undefined;
-  const services = () => {
-    rest ??= import("../services.js").then(({ createServices }) =>
+  let loading: Promise<Services> | undefined;
+  const loadServices = () => {
+    // apps/cli/bundle-hook.js leaves this module out of the hook's bundle, by its file name.
+    loading ??= import("../services.js").then(({ createServices }) =>
       createServices(database, config),
     );
-    return rest;
+    return loading;
   };
   const { gate } = createGate({
     database,
@@ -50,7 +56,7 @@ export async function openGate(
     now,
     ids,
     config,
-    loadMemory: async () => (await services()).memory,
+    loadMemory: async () => (await loadServices()).memory,
   });
   return {
     ...gate,
@@ -58,7 +64,7 @@ export async function openGate(
       const { key, person, channel } = credential;
       const isLocal = key === undefined && !person && channel === "cli";
       if (isLocal && (await isLocalAgentUnchanged(journal, database))) return LOCAL_AGENT;
-      return (await services()).entities.authenticate(credential);
+      return (await loadServices()).entities.authenticate(credential);
     },
     close: () => database.close(),
   };

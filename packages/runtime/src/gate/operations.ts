@@ -77,7 +77,7 @@ export const gateOperations = {
       const tools =
         from === "journal"
           ? await listToolsSeen(stores, caller, project)
-          : [...registry.tools.values()].map(drafted);
+          : [...registry.tools.values()].map(toDraftedTool);
       if (tools.length > 0) return { text: draftPolicy(tools) };
       const lack =
         from === "journal"
@@ -91,14 +91,16 @@ export const gateOperations = {
   }),
 };
 
-function drafted({ name, description, inputSchema, listing }: Tool): DraftedTool {
-  const namesIn = (schema: unknown) =>
+function toDraftedTool({ name, description, inputSchema, listing }: Tool): DraftedTool {
+  const listProperties = (schema: unknown) =>
     Object.keys((schema as { properties?: object } | undefined)?.properties ?? {});
   return {
     name,
     description,
     isOnServer: listing !== undefined,
-    arguments: namesIn(inputSchema),
-    fields: namesIn((listing?.definition as { outputSchema?: unknown } | undefined)?.outputSchema),
+    arguments: listProperties(inputSchema),
+    fields: listProperties(
+      (listing?.definition as { outputSchema?: unknown } | undefined)?.outputSchema,
+    ),
   };
 }

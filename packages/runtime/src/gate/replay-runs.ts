@@ -13,7 +13,7 @@ function toReplayed(moment: Moment): ReplayedEntry {
   };
 }
 
-/** A policy's verdict on each call of each run in a file. It needs no store. */
+/** Yields a policy's verdict on each call of each run in a file. It needs no store. */
 export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
   for await (const record of readJsonRecords(path, "runs", context.signal)) {
     const { id, moments } = readRun(record);

@@ -15,7 +15,7 @@ export interface HoldWebhook {
   enqueue(tx: Transaction, hold: { id: string; run: string }): Promise<void>;
 }
 
-/** Tells of each hold, signed as Standard Webhooks are. It is a job, so that it outlasts a receiver that is down. */
+/** Posts each hold, with a Standard Webhooks signature. A job retries while the receiver is down. */
 export function createWebhook(
   { jobs, now }: Pick<Stores, "jobs" | "now">,
   { url, secret: given }: NonNullable<GatewayConfig["webhook"]>,
@@ -43,7 +43,7 @@ export function createWebhook(
     async run(data, { signal }) {
       const body = JSON.stringify({ type: "call.held", data });
       const headers = { "content-type": "application/json", ...(await sign(data.id, body)) };
-      const trouble = await withTimeout(TIMEOUT_MS, signal, (limited) =>
+      const problem = await withTimeout(TIMEOUT_MS, signal, (limited) =>
         fetch(url, { method: "POST", headers, body, redirect: "error", signal: limited }),
       ).then(
         async (response) => {
@@ -52,8 +52,8 @@ export function createWebhook(
         },
         (error) => `cannot be reached (${getErrorCode(error.cause) ?? error.name})`,
       );
-      if (!trouble) return;
-      const error = runtimeFault("webhook_failed", `The webhook ${trouble}, for ${data.id}.`);
+      if (!problem) return;
+      const error = runtimeFault("webhook_failed", `The webhook ${problem}, for ${data.id}.`);
       if (!signal.aborted) onError?.(error);
       throw error;
     },

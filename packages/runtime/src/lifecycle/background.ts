@@ -8,7 +8,7 @@ import type { Stores } from "../assembly/stores.js";
 import type { KeelsonConfig } from "../config/config.js";
 import type { EmbeddingWork } from "./embedding-work.js";
 
-export interface BackgroundWork {
+export interface BackgroundDeps {
   readonly config: KeelsonConfig;
   readonly stores: Stores;
   readonly entities: Pick<EntityGraph, "activity">;
@@ -28,7 +28,7 @@ export function startBackground({
   schedules,
   learning,
   followerErrors,
-}: BackgroundWork) {
+}: BackgroundDeps) {
   const { database, journal, jobs } = stores;
   if (config.background === false) return { jobs: [], followers: [] };
   const { onError = warn } = config;
@@ -51,14 +51,14 @@ export function startBackground({
     ...[...(config.followers ?? []), ...(embedding ? [embedding.follower] : [])].map((one) =>
       follow(one),
     ),
-    // Whoever reads it catches it up, so this only keeps that short.
+    // Readers catch this projection up themselves, so following it only shortens their wait.
     follow(entities.activity, 5000),
     ...(learning.learns ? [follow(createLearner(learning), 5000)] : []),
   ];
   let isPrepared = false;
   async function prepare() {
     if (isPrepared) return;
-    // The model may have changed since the last start, which no event tells of.
+    // The embedding model may have changed since the last start, and no event records that.
     if (embedding) await database.transaction(embedding.schedule);
     await database.transaction(schedules.sync);
     isPrepared = true;

@@ -26,12 +26,16 @@ interface UpkeepDeps
 /** A version that was replaced lately may be about to be cited. */
 const COLLECTED_AFTER_MS = 7 * 86_400_000;
 
-interface Upkeep extends BuiltIn {
-  /** Returns what it did, in a line. */
+interface UpkeepSchedule extends BuiltIn {
+  /** Does the work, and returns a line that says what was done. */
   run(deps: UpkeepDeps, signal: AbortSignal): Promise<string>;
 }
 
-async function report(deps: UpkeepDeps, period: "daily" | "weekly", signal: AbortSignal) {
+async function writePeriodReports(
+  deps: UpkeepDeps,
+  period: "daily" | "weekly",
+  signal: AbortSignal,
+) {
   const written = await writeReports(
     deps.memory,
     period,
@@ -42,13 +46,12 @@ async function report(deps: UpkeepDeps, period: "daily" | "weekly", signal: Abor
 }
 
 /** Keelson's own schedules. None asks a chat model or calls a tool. */
-export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
+export const BUILT_IN_SCHEDULES: readonly UpkeepSchedule[] = [
   {
     name: "embeddings",
     description: "Gives vectors to whatever lacks them.",
     cron: "15 * * * *",
-    async run(deps) {
-      const { embedding, database } = deps;
+    async run({ embedding, database }) {
       if (!embedding) return "Nothing to do, as embeddings are off.";
       await database.transaction(embedding.schedule);
       return "Queued a pass over what lacks vectors.";
@@ -91,8 +94,7 @@ export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
     name: "readings",
     description: "Records the day's disk, budget and error rate, with a forecast of each.",
     cron: "0 5 * * *",
-    async run(deps) {
-      const { diagnostics, database, journal } = deps;
+    async run({ diagnostics, database, journal }) {
       const reading = await readingFor(diagnostics);
       const [appended] = await database.transaction((tx) =>
         journal.append(tx, [reading], { firstStands: true }),
@@ -106,20 +108,19 @@ export const BUILT_IN_SCHEDULES: readonly Upkeep[] = [
     name: "daily-brief",
     description: "Reports each project's day.",
     cron: "0 6 * * *",
-    run: (deps, signal) => report(deps, "daily", signal),
+    run: (deps, signal) => writePeriodReports(deps, "daily", signal),
   },
   {
     name: "weekly-synthesis",
     description: "Reports each project's week, by theme.",
     cron: "30 6 * * 1",
-    run: (deps, signal) => report(deps, "weekly", signal),
+    run: (deps, signal) => writePeriodReports(deps, "weekly", signal),
   },
   {
     name: "retention",
     description: "Applies the retention rules, and collects versions that nothing refers to.",
     cron: "45 */6 * * *",
-    async run(deps, signal) {
-      const { history, retention, artifacts, database, now } = deps;
+    async run({ history, retention, artifacts, database, now }, signal) {
       const { types } = await applyRetention(history, retention, { signal });
       const collected = await database.transaction((tx) =>
         artifacts.collect(tx, { before: now() - COLLECTED_AFTER_MS }),

@@ -12,8 +12,8 @@ export interface EmbeddingWork {
   schedule(tx: Transaction): Promise<void>;
 }
 
-/** A job that gives vectors to whatever lacks them, so an embedder that is down holds up no write. */
-export function embeddingWork(
+/** Vectors are made by a job, so that an embedder that is down holds up no write. */
+export function createEmbeddingWork(
   fill: (signal: AbortSignal) => Promise<unknown>,
   jobs: Jobs,
 ): EmbeddingWork {
@@ -24,12 +24,12 @@ export function embeddingWork(
     run: async (_, { signal }) => void (await fill(signal)),
   });
 
-  /** One may be under way, and have looked already. A second covers whatever comes after that. */
+  /** Keeps two jobs pending: the first may have looked already, and the second covers later writes. */
   async function schedule(tx: Transaction): Promise<void> {
     const waiting = (await jobs.unfinished(tx, job.kind)).filter(
       ({ status }) => status === "pending",
     );
-    // One that has failed would wait ever longer, though the embedder may be back.
+    // A failing job is replaced, since it would back off ever longer though the embedder may be back.
     const failing = waiting.filter(({ error }) => error !== null);
     for (const { id } of failing) await jobs.cancel(tx, id);
     if (waiting.length - failing.length < 2) await jobs.enqueue(tx, job, null);

@@ -1,19 +1,23 @@
 import { pause } from "@keelson/core-contracts";
 
-export interface Stage {
+export interface ShutdownStage {
   readonly name: string;
-  /** The part of the whole budget by which it must have ended, from 0 to 1. */
+  /** The share of the whole budget, from 0 to 1, by which the stage must have ended. */
   readonly endsBy: number;
   stop(): Promise<unknown>;
 }
 
-export interface Closed {
+/** What `close` returns. */
+export interface ShutdownResult {
   /** The stages that failed, or were left behind to keep within the budget. */
   readonly unfinished: string[];
 }
 
-/** Stops each stage in order. One that hangs or throws never keeps a later one from running. */
-export async function shutDown(stages: readonly Stage[], budgetMs: number): Promise<Closed> {
+/** Stops each stage in order. A stage that hangs or throws never keeps a later one from running. */
+export async function shutDown(
+  stages: readonly ShutdownStage[],
+  budgetMs: number,
+): Promise<ShutdownResult> {
   const began = performance.now();
   const unfinished: string[] = [];
 
@@ -23,13 +27,13 @@ export async function shutDown(stages: readonly Stage[], budgetMs: number): Prom
       () => true,
       () => false,
     );
-    if (!(await within(allowed, stopped))) unfinished.push(name);
+    if (!(await waitAtMost(allowed, stopped))) unfinished.push(name);
   }
   return { unfinished };
 }
 
-/** Its result, or undefined if that takes longer. No timer is left. */
-export function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
+/** Returns the work's result, or undefined after `ms`. No timer is left running. */
+export function waitAtMost<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
   const timer = new AbortController();
   return Promise.race([work, pause(ms, timer.signal)]).finally(() => timer.abort());
 }

@@ -29,7 +29,6 @@ export const catalogue = {
   ...macroOperations,
   ...promotionOperations,
   ...reportOperations,
-
   ...gateOperations,
   ...holdOperations,
   ...policyOperations,
@@ -41,8 +40,12 @@ export const catalogue = {
   ...storeOperations,
 } satisfies Record<string, Operation>;
 
+/** The type of `catalogue`, whose keys are the names of the methods. */
 export type Catalogue = typeof catalogue;
+/** What a method takes, such as `InputOf<"recall">`. */
 export type InputOf<Method extends keyof Catalogue> = z.input<Catalogue[Method]["input"]>;
+/** What a method returns, such as `OutputOf<"recall">`. */
 export type OutputOf<Method extends keyof Catalogue> = z.output<Catalogue[Method]["output"]>;
 
+/** The operations of `catalogue`, as a list. */
 export const operations: readonly Operation[] = Object.values(catalogue);

@@ -21,9 +21,13 @@ const Keyed = z.object({ idempotencyKey: z.string().min(1).max(255) });
 
 const ACCESS_LOST = new Error("Its caller has lost access.");
 
+/** The second argument of every method. */
 export interface InvokeOptions {
   readonly signal?: AbortSignal;
-  /** For a day, a write that is repeated with the same one is not made again, and gets the same answer. */
+  /**
+   * For a day, a write that is repeated with the same key gets the first answer and is not made
+   * again.
+   */
   readonly idempotencyKey?: string;
   readonly onProgress?: OperationContext["onProgress"];
 }
@@ -37,17 +41,17 @@ interface InvokerDeps {
 /** The one way into an operation: authorise, parse, run, and turn any failure into a fault. */
 export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
   const underWay = new Map<Promise<unknown>, AbortController>();
-  let open = true;
+  let isOpen = true;
 
   async function attempt(
     given: Caller,
     name: string,
     input: unknown,
-    own: AbortController,
+    controller: AbortController,
     options: InvokeOptions,
   ) {
-    const [{ signal }, { idempotencyKey: key, onProgress }] = [own, options];
-    if (!open) throw runtimeFault("runtime_closed", "Keelson has been closed.");
+    const [{ signal }, { idempotencyKey: key, onProgress }] = [controller, options];
+    if (!isOpen) throw runtimeFault("runtime_closed", "Keelson has been closed.");
     const handler = handlers.find(({ operation }) => operation.name === name);
     if (!handler) throw runtimeFault("operation_not_found", `There is no operation ${name}.`);
     const { operation } = handler;
@@ -66,9 +70,9 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
         parse(Keyed, { idempotencyKey: key });
         return atMostOnce(stores, { caller, key, operation, input: [input, parsed.project] }, run);
       };
-      // Any other write has happened by the time that it could be withheld.
+      // Losing access cuts short reads and tool use. Any other write would have happened already.
       if (operation.effect !== "read" && !operation.usesTools) return await once();
-      return await entities.runWhileAllowed(caller, () => own.abort(ACCESS_LOST), once);
+      return await entities.runWhileAllowed(caller, () => controller.abort(ACCESS_LOST), once);
     } catch (cause) {
       if (signal.aborted && signal.reason !== ACCESS_LOST)
         throw runtimeFault("cancelled", `${name} was cancelled.`, { cause });
@@ -80,18 +84,18 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
     }
   }
 
-  const settled = () => Promise.allSettled(underWay.keys());
+  const waitForAll = () => Promise.allSettled(underWay.keys());
 
   return {
     async invoke(caller: Caller, name: string, input: unknown, options: InvokeOptions = {}) {
       const { signal } = options;
-      const own = new AbortController();
-      const abort = () => own.abort();
+      const controller = new AbortController();
+      const abort = () => controller.abort();
       if (signal?.aborted) abort();
       signal?.addEventListener("abort", abort);
 
-      const result = attempt(caller, name, input, own, options);
-      underWay.set(result, own);
+      const result = attempt(caller, name, input, controller, options);
+      underWay.set(result, controller);
       try {
         return await result;
       } finally {
@@ -102,13 +106,13 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
 
     /** Refuses new operations, and resolves when those under way have ended. */
     drain() {
-      open = false;
-      return settled();
+      isOpen = false;
+      return waitForAll();
     },
 
     cancel() {
       for (const controller of underWay.values()) controller.abort();
-      return settled();
+      return waitForAll();
     },
   };
 }

@@ -1,6 +1,7 @@
 import { Id, type Operation } from "@keelson/core-contracts";
 import { z } from "zod";
 
+/** The JSON Schema of an object. */
 export type ObjectSchema = {
   type: "object";
   properties?: Record<string, object>;
@@ -10,10 +11,10 @@ export type ObjectSchema = {
 const ID_PATTERN = z.toJSONSchema(Id).pattern;
 
 /**
- * An operation's input or output as JSON Schema 2020-12, which MCP and OpenAPI 3.1 both use.
- * A model pays for each character, so for one the bounds that tell it nothing are left out.
+ * Converts an operation's input or output to JSON Schema 2020-12, which MCP and OpenAPI 3.1 use.
+ * `forModel` leaves out the bounds that tell a model nothing, since each character costs tokens.
  */
-export function jsonSchemaOf(
+export function toJsonSchema(
   operation: Operation,
   side: "input" | "output",
   { forModel = false } = {},

@@ -8,8 +8,8 @@ import type { StatusDeps } from "./deps.js";
 
 export const Anatomy = z.array(z.object({ part: z.string(), members: z.array(z.string()) }));
 
-/** What this Keelson is made of. A part with no members is left out. */
-export async function anatomyOf(services: StatusDeps): Promise<z.infer<typeof Anatomy>> {
+/** Lists what this Keelson is made of. A part with no members is left out. */
+export async function readAnatomy(services: StatusDeps): Promise<z.infer<typeof Anatomy>> {
   const { database, diagnostics, registry, model, providers, schedules, learning } = services;
   const versions = (all: readonly { version: string; body: { name: string } }[]) =>
     all.map(({ version, body }) => `${body.name} ${version}`);

@@ -3,10 +3,10 @@ import { Finding, Forecast, findings, forecasts } from "@keelson/diagnostics";
 import { loadComponents } from "@keelson/execution";
 import { judgeTool, Verdict } from "@keelson/safety";
 import { z } from "zod";
-import { strayRulesFor } from "../gate/stray-rules.js";
-import { Anatomy, anatomyOf } from "./anatomy.js";
+import { describeStrayRules } from "../gate/stray-rules.js";
+import { Anatomy, readAnatomy } from "./anatomy.js";
 import type { StatusDeps } from "./deps.js";
-import { Readiness, readinessOf } from "./readiness.js";
+import { checkReadiness, Readiness } from "./readiness.js";
 
 const operation = defineOperation<StatusDeps>();
 
@@ -25,13 +25,13 @@ export const readinessOperations = {
       forecasts: z.array(Forecast),
     }),
     async run(services) {
-      const readiness = await readinessOf(services);
-      // The rest is read from the database, and its failure is what the reply is to say.
+      const readiness = await checkReadiness(services);
+      // The rest needs the database, and the reply must report that the database has failed.
       if (!readiness.ready) return { ...readiness, anatomy: [], findings: [], forecasts: [] };
       const { diagnostics } = services;
       return {
         ...readiness,
-        anatomy: await anatomyOf(services),
+        anatomy: await readAnatomy(services),
         findings: await findings(diagnostics),
         forecasts: await forecasts(diagnostics),
       };
@@ -68,7 +68,7 @@ export const readinessOperations = {
       await loadComponents(services, registry);
       const [policy, tools] = [checkpoint.policy(), [...registry.tools.values()]];
       const misspelt = tools.flatMap((tool) =>
-        strayRulesFor(policy, tool).map((message) => ({
+        describeStrayRules(policy, tool).map((message) => ({
           code: "argument_unknown",
           severity: "error",
           subject: tool.name,

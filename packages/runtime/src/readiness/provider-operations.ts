@@ -5,7 +5,7 @@ import { z } from "zod";
 
 const operation = defineOperation<{ engines: readonly ChatEngine[]; providers: Providers }>();
 
-const Surveyed = z.object({
+const ProviderSurvey = z.object({
   name: z.string(),
   apis: z.array(ModelApi),
   local: z.boolean(),
@@ -13,12 +13,12 @@ const Surveyed = z.object({
   error: z.string().optional().describe("Why it could not be asked."),
 });
 
-async function survey({
+async function surveyProvider({
   name,
   apis,
   local = false,
   discover,
-}: Route): Promise<z.infer<typeof Surveyed>> {
+}: Route): Promise<z.infer<typeof ProviderSurvey>> {
   const stated = { name, apis: [...apis], local };
   try {
     return { ...stated, models: (await discover?.()) ?? [] };
@@ -35,8 +35,10 @@ export const providerOperations = {
     effect: "read",
     usesTools: true,
     input: z.strictObject({}),
-    output: z.object({ providers: z.array(Surveyed) }),
-    run: async ({ providers }) => ({ providers: await Promise.all(providers.routes.map(survey)) }),
+    output: z.object({ providers: z.array(ProviderSurvey) }),
+    run: async ({ providers }) => ({
+      providers: await Promise.all(providers.routes.map(surveyProvider)),
+    }),
   }),
 
   providersFetch: operation({

@@ -17,75 +17,68 @@ export const Readiness = z.object({
 });
 export type Readiness = z.infer<typeof Readiness>;
 
-export async function readinessOf(services: StatusDeps): Promise<Readiness> {
-  const { model } = services;
-  // If the database is down, that is what the reply is to say.
+export async function checkReadiness(services: StatusDeps): Promise<Readiness> {
+  // If the database is down, `checkStorage` reports that.
   await loadComponents(services, services.registry).catch(() => {});
   const subsystems = [
-    ...(await storage(services)),
-    followers(services),
-    await schedules(services),
-    learning(services),
-    model
-      ? ready(
-          "model",
-          model.local
-            ? model.name
-            : `${model.name}. None is marked local, so run recalls no private memory.`,
-        )
-      : disabled("model", "None is configured, so run is off."),
-    providers(services),
-    policy(services),
-    tools(services),
-    await embeddings(services),
+    ...(await checkStorage(services)),
+    checkFollowers(services),
+    await checkSchedules(services),
+    checkLearning(services),
+    checkModel(services),
+    checkProviders(services),
+    checkPolicy(services),
+    checkTools(services),
+    await checkEmbeddings(services),
   ];
   return { ready: subsystems.every(({ state }) => state !== "failed"), subsystems };
 }
 
-const ready = (name: string, detail: string): Subsystem => ({ name, state: "ready", detail });
-const disabled = (name: string, detail: string): Subsystem => ({ name, state: "disabled", detail });
+const markState = (state: Subsystem["state"]) => (name: string, detail: string) => ({
+  name,
+  state,
+  detail,
+});
+const markReady = markState("ready");
+const markDisabled = markState("disabled");
+const markDegraded = markState("degraded");
 
 /** Reading the queue is also the test of the database. */
-async function storage({ database, jobs, config }: StatusDeps): Promise<Subsystem[]> {
+async function checkStorage({ database, jobs, config }: StatusDeps): Promise<Subsystem[]> {
   try {
     const unfinished = await jobs.unfinished();
     const failed = unfinished.find(({ status }) => status === "failed");
     const waiting = `${unfinished.length} waiting.`;
     const queue: Subsystem = failed
-      ? { name: "jobs", state: "degraded", detail: `${failed.kind} failed: ${failed.error}` }
+      ? markDegraded("jobs", `${failed.kind} failed: ${failed.error}`)
       : config.background === false
-        ? disabled("jobs", `${waiting} They run in a long-lived process, such as serve or mcp.`)
-        : ready("jobs", waiting);
-    return [ready("database", database.dialect.name), queue];
+        ? markDisabled("jobs", `${waiting} They run in a long-lived process, such as serve or mcp.`)
+        : markReady("jobs", waiting);
+    return [markReady("database", database.dialect.name), queue];
   } catch (error) {
     return [{ name: "database", state: "failed", detail: getErrorMessage(error) }];
   }
 }
 
-async function schedules({ schedules, jobs }: StatusDeps): Promise<Subsystem> {
+async function checkSchedules({ schedules, jobs }: StatusDeps): Promise<Subsystem> {
   try {
     const [{ all, arePaused }, recurring] = [await schedules.list(), await jobs.recurring()];
     const error = recurring.find((job) => job.error)?.error;
     if (arePaused)
-      return disabled("schedules", "All are paused. They go on after: keelson schedule resume");
-    if (error)
-      return {
-        name: "schedules",
-        state: "degraded",
-        detail: `One failed: ${error} See: keelson schedule list`,
-      };
-    return ready(
+      return markDisabled("schedules", "All are paused. They go on after: keelson schedule resume");
+    if (error) return markDegraded("schedules", `One failed: ${error} See: keelson schedule list`);
+    return markReady(
       "schedules",
       `${all.filter(({ paused }) => !paused).length} run while serve or mcp is up.`,
     );
   } catch (error) {
-    return { name: "schedules", state: "degraded", detail: getErrorMessage(error) };
+    return markDegraded("schedules", getErrorMessage(error));
   }
 }
 
-async function embeddings({ config: { embedder }, memory }: StatusDeps): Promise<Subsystem> {
+async function checkEmbeddings({ config: { embedder }, memory }: StatusDeps): Promise<Subsystem> {
   if (!embedder)
-    return disabled(
+    return markDisabled(
       "embeddings",
       "Recall is by words alone. For meaning too, run: keelson embeddings on",
     );
@@ -94,60 +87,57 @@ async function embeddings({ config: { embedder }, memory }: StatusDeps): Promise
       atMost: -1,
       signal: AbortSignal.timeout(5000),
     });
-    return ready("embeddings", `${embedder.name}. Entries with no vector yet: ${waiting}.`);
+    return markReady("embeddings", `${embedder.name}. Entries with no vector yet: ${waiting}.`);
   } catch (error) {
-    return { name: "embeddings", state: "degraded", detail: getErrorMessage(error) };
+    return markDegraded("embeddings", getErrorMessage(error));
   }
 }
 
-function followers({ config, followerErrors }: StatusDeps): Subsystem {
+function checkFollowers({ config, followerErrors }: StatusDeps): Subsystem {
   const [failing] = followerErrors;
-  if (failing) return { name: "followers", state: "degraded", detail: failing.join(" failed: ") };
+  if (failing) return markDegraded("followers", failing.join(" failed: "));
   const count = config.background === false ? 0 : (config.followers?.length ?? 0);
   return count > 0
-    ? ready("followers", `${count} following.`)
-    : disabled("followers", "None runs here.");
+    ? markReady("followers", `${count} following.`)
+    : markDisabled("followers", "None runs here.");
 }
 
-function learning({ learning }: StatusDeps): Subsystem {
+function checkLearning({ learning }: StatusDeps): Subsystem {
   return learning.learns
-    ? ready(
+    ? markReady(
         "learning",
         "From verified outcomes and conversations, in serve, mcp and keelson learn.",
       )
-    : disabled("learning", "The configuration has learns: false.");
+    : markDisabled("learning", "The configuration has learns: false.");
 }
 
-function providers({ providers: { routes, failing } }: StatusDeps): Subsystem {
+function checkModel({ model }: StatusDeps): Subsystem {
+  if (!model) return markDisabled("model", "None is configured, so run is off.");
+  const caveat = model.local ? "" : ". None is marked local, so run recalls no private memory.";
+  return markReady("model", model.name + caveat);
+}
+
+function checkProviders({ providers: { routes, failing } }: StatusDeps): Subsystem {
   const down = [...failing()];
-  if (down.length > 0)
-    return { name: "providers", state: "degraded", detail: `Failing: ${down.join(", ")}.` };
+  if (down.length > 0) return markDegraded("providers", `Failing: ${down.join(", ")}.`);
   return routes.length > 0
-    ? ready("providers", routes.map(({ name }) => name).join(", "))
-    : disabled("providers", "None is configured, so serve needs --upstream to proxy a model.");
+    ? markReady("providers", routes.map(({ name }) => name).join(", "))
+    : markDisabled("providers", "None is configured, so serve needs --upstream to proxy a model.");
 }
 
-function policy({ hasPolicy, checkpoint }: StatusDeps): Subsystem {
-  if (!hasPolicy()) return disabled("policy", "There is none, so every call is denied.");
-  if (checkpoint.policy().definition.mode === "enforce") return ready("policy", "Loaded.");
-  return {
-    name: "policy",
-    state: "degraded",
-    detail: "OBSERVE ONLY: verdicts are recorded, and no call is stopped.",
-  };
+function checkPolicy({ hasPolicy, checkpoint }: StatusDeps): Subsystem {
+  if (!hasPolicy()) return markDisabled("policy", "There is none, so every call is denied.");
+  if (checkpoint.policy().definition.mode === "enforce") return markReady("policy", "Loaded.");
+  return markDegraded("policy", "OBSERVE ONLY: verdicts are recorded, and no call is stopped.");
 }
 
-function tools({ registry }: StatusDeps): Subsystem {
+function checkTools({ registry }: StatusDeps): Subsystem {
   const errors = registry.findings.filter(({ severity }) => severity === "error");
   if (errors.length > 0) {
-    return {
-      name: "tools",
-      state: "degraded",
-      detail: errors.map(({ message }) => message).join(" "),
-    };
+    return markDegraded("tools", errors.map(({ message }) => message).join(" "));
   }
   const { size } = registry.tools;
   return size > 0
-    ? ready("tools", `${size} passed the audit.`)
-    : disabled("tools", "None is configured.");
+    ? markReady("tools", `${size} passed the audit.`)
+    : markDisabled("tools", "None is configured.");
 }

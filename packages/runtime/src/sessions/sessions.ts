@@ -11,15 +11,15 @@ import type { Database } from "@keelson/database";
 import { definePortableTables, type StorePart } from "@keelson/database";
 import { runtimeFault } from "../faults.js";
 
-const LASTS_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };
-type Kind = keyof typeof LASTS_MS;
+const LIFETIME_MS = { link: 5 * 60_000, session: 12 * 3_600_000 };
+type TokenKind = keyof typeof LIFETIME_MS;
 
 interface Tables {
   /** `id` is a hash of the token, which is never stored. */
-  sessions: { id: string; kind: Kind; caller: string; proof: string; expires_at: number };
+  sessions: { id: string; kind: TokenKind; caller: string; proof: string; expires_at: number };
 }
 
-/** They are never exported, and hold ids and grants but nobody's words. */
+/** Sessions are never exported. They hold ids and grants but no text, so there is nothing to erase. */
 export const sessionsPart: StorePart = {
   name: "sessions",
   migrations: [
@@ -39,19 +39,31 @@ export const sessionsPart: StorePart = {
   ...definePortableTables({}),
 };
 
-/** A person's time in a browser. It is kept in the database, so any gateway on the store knows it. */
+/**
+ * People's sign-ins to the console. They are in the database, so every gateway on the store knows
+ * them.
+ */
 export interface Sessions {
-  /** A token that opens one session, within five minutes. Only a gateway on this store can give `proof` for `id`. */
+  /**
+   * Issues a token that opens one session, within five minutes. Only a gateway on this store can
+   * give the `proof` for `id`, which shows that it is safe to send the token there.
+   */
   link(caller: Caller): Promise<{ token: string; id: string; proof: string }>;
   proofFor(id: string): Promise<string | undefined>;
-  /** From a caller, or from a link's token, which that uses up. Returns the session's own. */
+  /**
+   * Opens a session for a caller, or for a link's token, which is used up. Returns the session's
+   * token.
+   */
   open(from: Caller | string): Promise<string>;
-  /** With whatever it has lost since. There is none for a token that is unknown or has expired. */
+  /**
+   * Finds a session's caller, less any access lost since, unless the token is unknown or has
+   * expired.
+   */
   callerOf(token: string): Promise<Caller | undefined>;
   close(token: string): Promise<void>;
 }
 
-interface Deps {
+interface SessionDeps {
   readonly database: Database;
   readonly now: Clock;
   refresh(caller: Caller): Promise<Caller>;
@@ -66,19 +78,19 @@ function requirePerson(caller: Caller): Caller {
   );
 }
 
-export function createSessions({ database, now, refresh }: Deps): Sessions {
+export function createSessions({ database, now, refresh }: SessionDeps): Sessions {
   const secret = () => randomBytes(32).toString("base64url");
-  const find = (kind: Kind, id: string) =>
+  const find = (kind: TokenKind, id: string) =>
     database
       .tables<Tables>()
       .selectFrom("sessions")
       .selectAll()
       .where((eb) => eb.and({ id, kind }).and("expires_at", ">", now()))
-      // One that was issued while the clock was far ahead would last until then.
-      .where("expires_at", "<=", now() + LASTS_MS[kind] + CLOCK_SKEW_MS)
+      // A token that was issued while the clock was far ahead would otherwise last until that time.
+      .where("expires_at", "<=", now() + LIFETIME_MS[kind] + CLOCK_SKEW_MS)
       .executeTakeFirst();
 
-  async function issue(kind: Kind, caller: Caller) {
+  async function issue(kind: TokenKind, caller: Caller) {
     const { workplace: _, ...own } = requirePerson(await refresh(caller));
     const [token, proof] = [secret(), secret()];
     const id = sha256(token);
@@ -91,14 +103,14 @@ export function createSessions({ database, now, refresh }: Deps): Sessions {
         kind,
         proof,
         caller: JSON.stringify(own),
-        expires_at: now() + LASTS_MS[kind],
+        expires_at: now() + LIFETIME_MS[kind],
       };
       await tables.insertInto("sessions").values(row).execute();
     });
     return { token, id, proof };
   }
 
-  const take = (kind: Kind, token: string) =>
+  const take = (kind: TokenKind, token: string) =>
     database.transaction((tx) =>
       tx
         .tables<Tables>()
@@ -114,7 +126,7 @@ export function createSessions({ database, now, refresh }: Deps): Sessions {
 
     async open(from) {
       if (typeof from !== "string") return (await issue("session", from)).token;
-      // Looked for first, so that a stranger's guess takes no write.
+      // The link is looked up before it is deleted, so that a stranger's guess causes no write.
       const link = (await find("link", sha256(from))) && (await take("link", from));
       if (!link)
         throw runtimeFault(

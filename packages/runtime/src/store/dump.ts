@@ -1,13 +1,13 @@
-import { open, rm } from "node:fs/promises";
+import { type FileHandle, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { getErrorCode, toBatches, toFileFault } from "@keelson/core-contracts";
 import type { Database, Reader, StorePart } from "@keelson/database";
-import { schemaOf } from "./export-file.js";
+import { countMigrations } from "./export-file.js";
 
-/** The whole store, as the lines of an export. */
+/** Yields the whole store, as the lines of an export. */
 export async function* dumpLines(reader: Reader, parts: readonly StorePart[]) {
   let rows = 0;
-  yield { keelson: "export", schema: schemaOf(parts) };
+  yield { keelson: "export", schema: countMigrations(parts) };
   for (const part of parts) {
     for await (const row of part.dump(reader)) {
       rows += 1;
@@ -40,7 +40,7 @@ export function writeLines(
 /** Makes a file that is private to the user. It never overwrites, and leaves no half-written file. */
 export async function writeNewFile<Result>(
   path: string,
-  fill: (file: Awaited<ReturnType<typeof open>>) => Promise<Result>,
+  fill: (file: FileHandle) => Promise<Result>,
 ): Promise<Result> {
   const file = await open(path, "wx", 0o600).catch((error) =>
     Promise.reject(toFileFault(getErrorCode(error) === "ENOENT" ? dirname(path) : path, error)),

@@ -3,19 +3,19 @@ import { z } from "zod";
 
 /* An export is JSON Lines: a header, a line for each row, and a footer that shows it is whole. */
 
-export const Header = z.object({
+export const ExportHeader = z.object({
   keelson: z.literal("export"),
   /** How many migrations each part had run, which fixes the shape of its rows. */
   schema: z.record(z.string(), z.int()),
 });
 
-export const Row = z.object({
+export const ExportRow = z.object({
   part: z.string(),
   table: z.string(),
   row: z.record(z.string(), z.unknown()),
 });
 
-export const Footer = z.object({ keelson: z.literal("end"), rows: z.int() });
+export const ExportFooter = z.object({ keelson: z.literal("end"), rows: z.int() });
 
-export const schemaOf = (parts: readonly StorePart[]) =>
+export const countMigrations = (parts: readonly StorePart[]) =>
   Object.fromEntries(parts.map(({ name, migrations }) => [name, migrations.length]));

@@ -2,14 +2,14 @@ import { getErrorMessage, parse, requirePermission, toBatches } from "@keelson/c
 import type { StorePart, Transaction } from "@keelson/database";
 import { type JsonRecord, type RecordFormat, reindexMemory } from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
-import { Footer, Header, Row, schemaOf } from "./export-file.js";
+import { countMigrations, ExportFooter, ExportHeader, ExportRow } from "./export-file.js";
 import { verifyStore } from "./verify.js";
 
-const invalid = (place: string, what: string) =>
+const toInvalidExport = (place: string, what: string) =>
   runtimeFault("export_invalid", `${place}: ${what}`);
 
 /** Lets `import` load an export: whole, verified, and only into an empty store. */
-export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
+export const createExportFormat = (parts: readonly StorePart[]): RecordFormat => ({
   description: "a Keelson export",
   standalone: true,
   recognises: (line) => "keelson" in line && line.keelson !== "selection",
@@ -21,7 +21,7 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
     await requireEmpty(tx, parts);
 
     let file = "";
-    for await (const batch of toBatches(rowsOf(lines, parts), 500)) {
+    for await (const batch of toBatches(parseRows(lines, parts), 500)) {
       file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
       for (const part of parts) {
         await part
@@ -31,7 +31,7 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
           )
           .catch((error) => {
             if (error?.kind === "unavailable") throw error;
-            throw invalid(
+            throw toInvalidExport(
               `At or after ${batch[0]?.place}`,
               `${getErrorMessage(error)} Export again.`,
             );
@@ -41,7 +41,8 @@ export const exportFormat = (parts: readonly StorePart[]): RecordFormat => ({
     }
 
     const [problem] = (await verifyStore(tx, parts)).problems;
-    if (problem) throw invalid(file, `${problem.message} Export again from a store that verifies.`);
+    if (problem)
+      throw toInvalidExport(file, `${problem.message} Export again from a store that verifies.`);
     await reindexMemory(to);
   },
 });
@@ -55,32 +56,32 @@ async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
   }
 }
 
-async function* rowsOf(lines: AsyncIterable<JsonRecord>, parts: readonly StorePart[]) {
+async function* parseRows(lines: AsyncIterable<JsonRecord>, parts: readonly StorePart[]) {
   let rows = -1;
   let ended = false;
   let last = "";
   for await (const { place, value } of lines) {
     last = place;
-    if (ended) throw invalid(place, "there are lines after the export's end. Remove them.");
+    if (ended) throw toInvalidExport(place, "there are lines after the export's end. Remove them.");
 
-    const footer = Footer.safeParse(value).data;
+    const footer = ExportFooter.safeParse(value).data;
     if (rows === -1) {
-      // An older one is taken: a part's `load` reads the rows of every release before it.
-      const known = schemaOf(parts);
-      const written = Object.entries(parse(Header, value, place).schema);
+      // An older export is accepted, since each part's `load` reads the rows of every earlier release.
+      const known = countMigrations(parts);
+      const written = Object.entries(parse(ExportHeader, value, place).schema);
       if (written.some(([part, migrations]) => migrations > (known[part] ?? 0)))
-        throw invalid(place, "a newer Keelson wrote this export. Upgrade Keelson.");
+        throw toInvalidExport(place, "a newer Keelson wrote this export. Upgrade Keelson.");
     } else if (footer) {
       if (footer.rows !== rows)
-        throw invalid(place, `expected ${footer.rows} rows, not ${rows}. Export again.`);
+        throw toInvalidExport(place, `expected ${footer.rows} rows, not ${rows}. Export again.`);
       ended = true;
     } else {
-      const row = parse(Row, value, place);
+      const row = parse(ExportRow, value, place);
       if (!parts.some(({ name }) => name === row.part))
-        throw invalid(place, `part ${row.part} is not known.`);
+        throw toInvalidExport(place, `part ${row.part} is not known.`);
       yield { ...row, place };
     }
     rows += 1;
   }
-  if (!ended) throw invalid(last, "the export is cut short. Copy or export it again.");
+  if (!ended) throw toInvalidExport(last, "the export is cut short. Copy or export it again.");
 }

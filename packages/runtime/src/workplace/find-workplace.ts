@@ -8,23 +8,23 @@ const PROJECT_FILE = ".keelson-project";
 
 export interface Exclusion {
   readonly folder: string;
-  /** When it was lifted, if it has been. */
+  /** When the exclusion was lifted, if it has been. */
   readonly until?: number;
 }
 
-/** A folder's real path and each one above it. It need not exist any longer. */
-export function foldersUpFrom(folder: string): string[] {
+/** Lists a folder's real path, then each folder above it. The folder need not exist. */
+export function listAncestry(folder: string): string[] {
   const path = resolve(folder);
-  const above = dirname(path) === path ? [] : foldersUpFrom(dirname(path));
+  const above = dirname(path) === path ? [] : listAncestry(dirname(path));
   if (!existsSync(path)) return [join(above[0] ?? "", basename(path)), ...above];
   const real = realpathSync.native(path);
-  return real === path ? [path, ...above] : foldersUpFrom(real);
+  return real === path ? [path, ...above] : listAncestry(real);
 }
 
-/** The top of the git repository that a folder is in, and that of its main checkout. */
-export function repositoryOf(folder: string): { top: string; main: string } | undefined {
+/** Finds the top of the git repository that a folder is in, and the top of its main checkout. */
+export function findRepository(folder: string): { top: string; main: string } | undefined {
   // A repository of dotfiles does not make everything in the home folder one project.
-  const top = foldersUpFrom(folder).find(
+  const top = listAncestry(folder).find(
     (one) => one !== homedir() && existsSync(join(one, ".git")),
   );
   if (top === undefined) return undefined;
@@ -36,19 +36,19 @@ export function repositoryOf(folder: string): { top: string; main: string } | un
   return { top, main: basename(shared).startsWith(".") ? dirname(shared) : shared };
 }
 
-/** The project that work in a folder belongs to. A worktree counts as its main checkout. */
+/** Finds the project that work in a folder belongs to. A worktree counts as its main checkout. */
 export function findWorkplace(folder: string, exclusions: readonly Exclusion[] = []): Workplace {
-  const repository = repositoryOf(folder);
-  const folders = foldersUpFrom(folder);
+  const repository = findRepository(folder);
+  const folders = listAncestry(folder);
   const inside = repository ? folders.slice(0, folders.indexOf(repository.top) + 1) : folders;
   const file = inside
     .map((one) => join(one, PROJECT_FILE))
     .find((one) => readLines(one).length > 0);
   const named = file && parse(ProjectName, readLines(file)[0], file);
 
-  const reached = [...folders, ...(repository ? foldersUpFrom(repository.main) : [])];
+  const reached = [...folders, ...(repository ? listAncestry(repository.main) : [])];
   const own = exclusions.filter((one) =>
-    reached.includes(foldersUpFrom(one.folder)[0] ?? one.folder),
+    reached.includes(listAncestry(one.folder)[0] ?? one.folder),
   );
   return {
     project: named ?? ProjectName.safeParse(repository && basename(repository.main, ".git")).data,
@@ -57,7 +57,7 @@ export function findWorkplace(folder: string, exclusions: readonly Exclusion[] =
   };
 }
 
-/** The lines that are neither blank nor comments. A missing file has none. */
+/** Reads the lines that are neither blank nor comments. A missing file has none. */
 export function readLines(path: string): string[] {
   if (!existsSync(path)) return [];
   const lines = readText(path).split(/\r\n?|\n/);

@@ -3,10 +3,10 @@ import { readDatabaseSize } from "@keelson/database";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import { listRollbacks } from "@keelson/promotion";
 import type { Budgets } from "@keelson/runs";
-import type { Stores } from "../assembly/stores.js";
+import type { Stores } from "./stores.js";
 
 /** `place` is the database as it was configured, which for SQLite may be its file. */
-export const diagnosticsPorts = (
+export const createDiagnosticsPorts = (
   { database, journal, artifacts, jobs, now }: Stores,
   budgets: Budgets,
   place: unknown,

@@ -4,10 +4,10 @@ import type { IdGenerator } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine } from "@keelson/inference";
 import { type Budgets, completeWithin } from "@keelson/runs";
-import type { AskConfig } from "../config/ask.js";
+import type { AskConfig } from "../config/answering.js";
 import type { Gate } from "../gate/gate.js";
 
-interface Deps {
+interface AskPortDeps {
   readonly database: Database;
   readonly ids: IdGenerator;
   readonly gate: Gate;
@@ -16,8 +16,9 @@ interface Deps {
   readonly model: ChatEngine | undefined;
 }
 
-export function askPorts(
-  { database, ids, gate, registry, budgets, model }: Deps,
+/** Gives `ask` a model within its budget, and a research tool behind the checkpoint. */
+export function createAskPorts(
+  { database, ids, gate, registry, budgets, model }: AskPortDeps,
   { research, ...limits }: AskConfig = {},
 ): AskPorts {
   return {

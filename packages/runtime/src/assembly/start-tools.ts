@@ -7,9 +7,9 @@ import type { KeelsonConfig } from "../config/config.js";
 /** The registries of one runtime. */
 export interface StartedTools {
   readonly registry: Registry;
-  /** The tools that workflows call. A host that serves other tools, or none, starts these when the first run needs them. */
+  /** Returns the tools for workflows. A host that serves other tools, or none, starts them here. */
   openForWorkflows(): Promise<Registry>;
-  /** The same, without starting any. */
+  /** Returns the tools for workflows if they have been started, and otherwise `registry`. */
   findStarted(): Promise<Registry>;
   close(): Promise<unknown>;
 }
@@ -28,7 +28,7 @@ export async function startTools(
   const registry = await open(config);
   let opening: Promise<Registry> | undefined;
 
-  async function openApart() {
+  async function openSeparately() {
     const given = await config.workflowTools?.();
     return given ? open(given) : registry;
   }
@@ -38,13 +38,13 @@ export async function startTools(
     registry,
     findStarted,
     async openForWorkflows() {
-      opening ??= openApart().catch((error) => {
+      opening ??= openSeparately().catch((error) => {
         opening = undefined;
         throw error;
       });
       const tools = await opening;
       await loadComponents(stores, tools);
-      // A server that would not start earlier may by now.
+      // A server that failed to start earlier gets another try.
       await Promise.all(
         tools.servers.flatMap((server) => (server.tools.length === 0 ? server.start() : [])),
       );

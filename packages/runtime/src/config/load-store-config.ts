@@ -5,10 +5,10 @@ import { readExclusions } from "../workplace/exclusions.js";
 import { findWorkplace } from "../workplace/find-workplace.js";
 import type { Environment } from "./config-file.js";
 import { openHome } from "./home.js";
-import { policyFileOf } from "./policy-file.js";
+import { resolvePolicyFile } from "./policy-file.js";
 
-/** What the environment alone decides: where things are kept, and so what agents must keep out of. */
-export async function loadStore(env: Environment, policyFile?: string) {
+/** Loads what needs no config file: where the store is, and Keelson's files that agents must avoid. */
+export async function loadStoreConfig(env: Environment, policyFile?: string) {
   const url = env.KEELSON_DATABASE_URL;
   if (url && !/^postgres(ql)?:\/\//.test(url)) {
     const message = "KEELSON_DATABASE_URL must start with postgres://. Unset it to use SQLite.";
@@ -21,7 +21,7 @@ export async function loadStore(env: Environment, policyFile?: string) {
     : undefined;
   return {
     database: url || join(home, "keelson.db"),
-    surroundings: { keelsonHome: home, keelsonFiles: [policyFileOf(env, policyFile)] },
+    surroundings: { keelsonHome: home, keelsonFiles: [resolvePolicyFile(env, policyFile)] },
     workplaceOf: (folder: string) => ({
       ...findWorkplace(folder, readExclusions(home)),
       ...(project && { project }),
