@@ -1,13 +1,15 @@
 import { coreFault } from "@keelson/core-contracts";
-import { type Methods, type OutputOf } from "@keelson/runtime";
+import type { Methods, OutputOf } from "@keelson/runtime";
 import { type Button, type DiscordReply, fitsInMessage } from "./message.js";
+
+const ANSWERABLE_KINDS = ["call", "result", "question"];
 
 /**
  * Shows the oldest held call, withheld result or question, or the one that follows the id `after`.
  */
 export async function showNextApproval(keelson: Methods, after?: string, said: string[] = []) {
-  const waiting = (await keelson.inbox()).items.filter(
-    ({ kind }) => kind !== "memory" && kind !== "outcome",
+  const waiting = (await keelson.inbox()).items.filter(({ kind }) =>
+    ANSWERABLE_KINDS.includes(kind),
   );
   const at = (waiting.findIndex(({ id }) => id === after) + 1) % waiting.length;
   const id = waiting[at]?.id;

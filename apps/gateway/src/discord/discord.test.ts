@@ -116,6 +116,39 @@ it("keeps a long answer within Discord's length", async () => {
   expect(content.length).toBeLessThanOrEqual(2000);
 });
 
+it("shows a held call that waits behind a promotion, which cannot be answered here", async () => {
+  let time = Date.now();
+  const model = Object.entries({ slow: 900, quick: 100 }).map(([name, ms]) => ({
+    name,
+    async complete() {
+      time += ms;
+      return { text: "OK", calls: [], cutOff: false };
+    },
+  }));
+  const { say, keelson } = await openDiscord({ model, now: () => ++time });
+  const { id } = await keelson.promotionPropose({
+    kind: "routes",
+    name: "models",
+    order: ["quick"],
+  });
+  for (let round = 0; round < 10 && (await keelson.inbox()).items.length === 0; round += 1) {
+    for (let run = 0; run < 5; run += 1) await keelson.run({ task: "Say something." });
+    await keelson.promotionAdvance({ id });
+  }
+  // Only an owner with no ceiling may decide on routes, and so finds them in the inbox.
+  await keelson.channelEdit({ name: "family", sensitivity: "secret" });
+  const user = { id: "44" };
+  await keelson.entityBind({ entity: OWNER.entityId, channel: "family", identifier: user.id });
+  const owner = await keelson.authenticate({ channel: "family", person: { identifier: user.id } });
+  expect((await keelson.as(owner).inbox()).items).toMatchObject([{ id, kind: "promotion" }]);
+  expect((await say(user, "approvals")).content).toMatch(/^Nothing waits/);
+
+  await keelson.gate
+    .conversation(OWNER, { entrance: "test", conversation: "c" })
+    .judge({ id: "1", name: "send_mail", arguments: '{"to":"a.test"}' });
+  expect((await say(user, "approvals")).content).toMatch(/^1 of 1.*a\.test/s);
+});
+
 it("lets whoever has the right approve a held call with a button, once, and only one that was shown whole", async () => {
   const { say, press, keelson } = await openDiscord();
   const conversation = keelson.gate.conversation(OWNER, { entrance: "test", conversation: "c" });
