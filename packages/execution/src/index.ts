@@ -40,3 +40,9 @@ export {
   type Workflow,
   type WorkflowStep,
 } from "@keelson/workflows";
+
+// Promoting revisions of skills and components.
+
+export { createComponentSubject } from "./promotion/component-subject.js";
+export { createSkillSubject } from "./promotion/skill-subject.js";
+export { createTrialRevisions } from "./promotion/trial-revisions.js";

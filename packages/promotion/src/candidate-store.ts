@@ -1,11 +1,11 @@
 import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
+import { type Reader, type Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
-import type { z } from "zod";
+import { type z } from "zod";
 import { type Candidate, CandidateKind, type CandidateStage } from "./candidate.js";
 import { getSubject, hasSubject, type PromotionDeps } from "./deps.js";
 import { CandidateMoved, EvidenceFiled, PromotionRequested } from "./events.js";
-import type { FiledEvidence } from "./evidence.js";
+import { type FiledEvidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
 
 type Stores = Pick<PromotionDeps, "artifacts" | "database">;
@@ -62,7 +62,7 @@ export interface CandidateHistory {
 
 /** Reads a candidate's evidence, latest request and stage changes from the journal. */
 export async function readHistory(
-  { journal }: PromotionDeps,
+  { journal }: Pick<PromotionDeps, "journal">,
   reader: Reader,
   { id }: Candidate,
 ): Promise<CandidateHistory> {
@@ -136,7 +136,7 @@ export async function readLiveVersion(
 /**
  * Lists the candidates that a canary has rolled back since a time, perhaps with nobody noticing.
  */
-export async function listRollbacks(deps: PromotionDeps, since: number) {
+export async function listRollbacks(deps: Stores & Pick<PromotionDeps, "journal">, since: number) {
   const found = [];
   for (const candidate of await listCandidates(deps, ["rolled_back"])) {
     const { time = 0, canary } =

@@ -1,9 +1,8 @@
-import { identifyClient } from "@keelson/runtime/gate";
-import type { ClientHooks, HookPhase } from "../clients/client.js";
-import type { ClientName } from "../clients/clients.js";
+import { type ClientHooks, type HookPhase } from "../clients/client.js";
+import { type ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { locateClient } from "./locate-client.js";
-import type { HookPayload } from "./payload.js";
+import { type HookPayload } from "./payload.js";
 import { captureTurn, recallContext } from "./remember-turn.js";
 
 /** Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing times out. */
@@ -15,8 +14,7 @@ export function runMemoryHook(
   said: { context?: string },
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    const host = { authenticate: keelson.authenticate, findWorkplace: keelson.host.findWorkplace };
-    const caller = await identifyClient(host, locateClient(name, payload));
+    const caller = await keelson.host.identifyClient(locateClient(name, payload));
     if (caller.workplace?.excluded) return;
     const methods = keelson.as(caller);
     said.context = (await recallContext(phase, methods, payload)) || undefined;

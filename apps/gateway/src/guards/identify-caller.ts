@@ -1,6 +1,6 @@
-import type { Keelson } from "@keelson/runtime";
-import type { HonoRequest, MiddlewareHandler } from "hono";
-import type { GatewayEnv } from "../env.js";
+import { type Keelson } from "@keelson/runtime";
+import { type HonoRequest, type MiddlewareHandler } from "hono";
+import { type GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { narrowToCustomer } from "./customer.js";
 import { parsePerson } from "./person.js";
@@ -12,11 +12,9 @@ export const identifyCaller =
     const key = requireKey(context.req);
     const headers = context.req.header();
     const credential = { channel: "api", key, person: parsePerson(headers) };
-    const { caller, conversation } = narrowToCustomer(
-      await keelson.authenticate(credential),
-      headers,
-    );
-    context.set("caller", { ...caller, workplace: { project, excluded: false } });
+    const holder = await keelson.host.identify(credential, { project });
+    const { caller, conversation } = narrowToCustomer(holder, headers);
+    context.set("caller", caller);
     context.set("key", key);
     context.set("conversation", conversation);
     await next();

@@ -1,7 +1,5 @@
-import type { ReplayedEntry } from "@keelson/checkpoint";
-import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
-import type { RecordedEntry } from "@keelson/memory";
-import { parseRecordedRun, readJsonRecords } from "@keelson/memory";
+import { type ReplayedEntry, allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
+import { type RecordedEntry, parseRecordedRun, readJsonRecords } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
 function toReplayed(moment: RecordedEntry): ReplayedEntry {
@@ -13,7 +11,7 @@ function toReplayed(moment: RecordedEntry): ReplayedEntry {
   };
 }
 
-/** A policy's verdict on each call of each run in a file. It needs no store. */
+/** Yields a policy's verdict on each call of each run in a file. It needs no store. */
 export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
   for await (const record of readJsonRecords(path, "runs", context.signal)) {
     const { id, moments } = parseRecordedRun(record);

@@ -4,7 +4,8 @@ import type { Credential } from "@keelson/entity-graph";
 /** A client's hook reports what its user typed, with no model in between. */
 const REPORTED_BY_CLIENT: Caller["speaksAs"] = { user: "user", system: "agent" };
 
-interface ClientHost {
+/** What identifying a caller needs: the entity graph, and this machine's repositories. */
+export interface CallerSources {
   authenticate(credential: Credential): Promise<Caller>;
   findWorkplace(folder: string): Workplace;
 }
@@ -14,13 +15,13 @@ export interface ClientPlace {
   readonly key?: string;
   /** The folder in which the client was started, which decides the project. */
   readonly root: string;
-  /** The folder that it has since moved to. */
+  /** The folder that the client has since moved to. */
   readonly folder: string;
 }
 
-/** The caller for a coding client's hook. With no key it is the local agent, and may speak for its user. */
+/** Returns the caller for a hook. With no key that is the local agent, which may speak for its user. */
 export async function identifyClient(
-  host: ClientHost,
+  host: CallerSources,
   { key, root, folder }: ClientPlace,
 ): Promise<Caller> {
   const workplace = host.findWorkplace(root);
