@@ -1,4 +1,4 @@
-import { type Sent } from "@keelson/model-proxy";
+import type { ServerSentEvent } from "@keelson/model-proxy";
 
 /** Well inside the time after which clients and load balancers give up on a silent stream. */
 const KEEP_ALIVE_MS = 15_000;
@@ -9,7 +9,7 @@ const MAX_GATHERED = 16_384;
 /** `x-accel-buffering` keeps nginx from buffering the events. */
 export const STREAM_HEADERS = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
 
-const encodeEvent = ({ event, id, data }: Sent) =>
+const encodeEvent = ({ event, id, data }: ServerSentEvent) =>
   `${event ? `event: ${event}\n` : ""}${id ? `id: ${id}\n` : ""}data: ${data}\n\n`;
 
 /**
@@ -17,7 +17,7 @@ const encodeEvent = ({ event, id, data }: Sent) =>
  * writes events that arrive together in one chunk. `abort` is called if the client disconnects.
  */
 export function createEventStream(
-  events: AsyncIterable<Sent> | Iterable<Sent>,
+  events: AsyncIterable<ServerSentEvent> | Iterable<ServerSentEvent>,
   abort: () => void,
   onError: (error: unknown) => void,
 ) {

@@ -1,5 +1,5 @@
 import type { Operation } from "@keelson/core-contracts";
-import { catalogue, jsonSchemaOf } from "@keelson/runtime";
+import { catalogue, toJsonSchema } from "@keelson/runtime";
 import { z } from "zod";
 import { ModelHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { CustomerHeaders } from "./guards/customer.js";
@@ -123,7 +123,7 @@ const describeCloudEvents = () => ({
     "cloud_events",
     "Report CloudEvents: structured, in a batch, or binary with ce- headers.",
     {
-      "application/json": { schema: jsonSchemaOf(catalogue.eventsAdd, "output") },
+      "application/json": { schema: toJsonSchema(catalogue.eventsAdd, "output") },
     },
   ),
   parameters: toParameterRefs(CustomerHeaders, PersonHeaders, ProjectHeader),
@@ -137,7 +137,7 @@ const describeCloudEvents = () => ({
 });
 
 function describeLiveFeed() {
-  const { fields: _, ...filter } = jsonSchemaOf(catalogue.eventsFeed, "input").properties ?? {};
+  const { fields: _, ...filter } = toJsonSchema(catalogue.eventsFeed, "input").properties ?? {};
   return {
     ...describeRoute(
       "live_feed",
@@ -152,7 +152,7 @@ function describeLiveFeed() {
 
 function describeOperation(operation: Operation) {
   const json = (side: "input" | "output") => ({
-    "application/json": { schema: jsonSchemaOf(operation, side) },
+    "application/json": { schema: toJsonSchema(operation, side) },
   });
   return {
     operationId: operation.name,

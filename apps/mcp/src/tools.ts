@@ -1,5 +1,5 @@
 import { type Caller, isPermitted, type Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf, operations } from "@keelson/runtime";
+import { operations, toJsonSchema } from "@keelson/runtime";
 
 type ToolOperation = Operation & { readonly tool: string };
 
@@ -16,8 +16,8 @@ export function listTools(caller: Caller) {
     .map((operation) => ({
       name: operation.tool,
       description: operation.summary,
-      inputSchema: jsonSchemaOf(operation, "input", { forModel: true }),
-      outputSchema: jsonSchemaOf(operation, "output", { forModel: true }),
+      inputSchema: toJsonSchema(operation, "input", { forModel: true }),
+      outputSchema: toJsonSchema(operation, "output", { forModel: true }),
       // All four are set, because their defaults describe a destructive tool that reaches the world.
       annotations: {
         readOnlyHint: operation.effect === "read",

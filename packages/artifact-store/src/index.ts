@@ -16,17 +16,17 @@ export { artifactFault } from "./faults.js";
 // Installing things by name, as workflows, skills and components are.
 export { InstallationChanged } from "./installed/events.js";
 export {
-  INSTALL_ACCESS as INSTALLS,
-  InstallProjectField as OnlyIn,
-  InstallResult as Installation,
-  VersionedName as Versioned,
+  INSTALL_ACCESS,
+  InstallProjectField,
+  InstallResult,
+  VersionedName,
 } from "./installed/fields.js";
 export {
-  createInstalledStore as shelfOf,
-  defineInstalledKind as installedKind,
-  type InstalledArtifact as Shelved,
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledArtifact,
   type InstalledStore,
-  type InstalledStoreDeps as ShelfDeps,
-  InstalledSummary as Installed,
-  summariseInstalled as summaryOf,
+  type InstalledStoreDeps,
+  InstalledSummary,
+  summariseInstalled,
 } from "./installed/installed-store.js";

@@ -22,10 +22,10 @@ export type { Conversation, ConversationSetup } from "./conversation.js";
 export { createMemoryStore } from "./in-memory/memory-store.js";
 export { type ReplayedEntry, replayRecording } from "./in-memory/replay.js";
 export { openUnstoredConversation } from "./in-memory/unstored-conversation.js";
-export { createSurroundings as surroundingsAt } from "./surroundings.js";
+export { createSurroundings } from "./surroundings.js";
 
 // What waits for a person, and what a person has allowed.
-export { formatAllowCommand as allowCommand } from "./holding/advice.js";
+export { formatAllowCommand } from "./holding/advice.js";
 export type { Allowances } from "./holding/allowances.js";
 export type { Held, Hold } from "./holding/hold.js";
 export type { Holds } from "./holding/holds.js";
@@ -34,4 +34,4 @@ export type { Holds } from "./holding/holds.js";
 export { checkpointEvents, HoldMoved, HoldOpened } from "./events.js";
 export { holdOperations } from "./operations/hold-operations.js";
 export { policyOperations } from "./operations/policy-operations.js";
-export { listWaitingHolds as waitingHolds } from "./operations/waiting.js";
+export { listWaitingHolds } from "./operations/waiting.js";

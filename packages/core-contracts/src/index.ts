@@ -164,4 +164,4 @@ export { toBatches } from "./work/to-batches.js";
 export { withTimeout } from "./work/with-timeout.js";
 
 // Cutting text without splitting a character.
-export { cutText as cutTo, slicePage as pageOf } from "./input/cut-text.js";
+export { cutText, slicePage } from "./input/cut-text.js";

@@ -1,6 +1,6 @@
 import { buildTextSchema, defineOperation, Id, ProjectField } from "@keelson/core-contracts";
 import { requireUnnarrowed } from "@keelson/runs";
-import { Attached, DetailedRunReport, readDetailedReport } from "@keelson/workflows";
+import { AttachedField, DetailedRunReport, readDetailedReport } from "@keelson/workflows";
 import { z } from "zod";
 import type { AgentDeps } from "./loop/deps.js";
 import { runAgent } from "./loop/run-agent.js";
@@ -26,7 +26,7 @@ export const executionOperations = {
         .describe("The most tokens to send at a time. Older turns are compacted to fit."),
       plan: z.boolean().optional().describe("Have the model write a workflow first, and run that."),
       simulate: z.boolean().optional().describe("Only plan, and predict each step's verdict."),
-      attached: Attached.describe(
+      attached: AttachedField.describe(
         "With plan: pause it if you leave. By default a worker goes on with it.",
       ),
     }),

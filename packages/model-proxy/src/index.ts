@@ -10,6 +10,6 @@ export { modelProxyPart } from "./identity/history-table.js";
 export { createModelProxy, type ModelProxy } from "./model-proxy.js";
 
 // Requests and responses.
-export type { ServerSentEvent as Sent } from "./protocols/protocol.js";
+export type { ServerSentEvent } from "./protocols/protocol.js";
 export { PROTOCOLS } from "./protocols/protocols.js";
 export type { AnsweredRequest, ProxyRequest, ProxyResponse, ProxySettings } from "./request.js";

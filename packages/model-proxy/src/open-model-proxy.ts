@@ -1,4 +1,4 @@
-import { checkpointEvents, type Holds, surroundingsAt } from "@keelson/checkpoint";
+import { checkpointEvents, createSurroundings, type Holds } from "@keelson/checkpoint";
 import { checkpointPart, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import { createIds } from "@keelson/core-contracts";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
@@ -37,7 +37,7 @@ export async function openModelProxy(
   await migrateOrClose(database, [journal.part, checkpointPart, budgets.part, modelProxyPart]);
 
   const checkpoint = createStoredCheckpoint({ ...stores, policy: () => policy });
-  const surroundings = () => surroundingsAt(".");
+  const surroundings = () => createSurroundings(".");
   const proxy = createModelProxy({
     ...stores,
     checkpoint,

@@ -1,7 +1,7 @@
 import type { Providers, RouteRequirements, Usage } from "@keelson/inference";
 import { resolveModel } from "@keelson/inference";
 import type { InTransaction } from "@keelson/runs";
-import { believable, totalOf } from "@keelson/runs";
+import { dropInvalidUsage, sumTokens } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
 import type { RequestEnding } from "./record-request.js";
 import { recordEnding } from "./record-request.js";
@@ -43,11 +43,11 @@ export async function startUpstreamRequest(
   let usage: Usage | undefined;
 
   const charge: InTransaction = async (tx) => {
-    if (estimate > 0) await budget?.spend(tx, usage ? totalOf(usage) : estimate);
+    if (estimate > 0) await budget?.spend(tx, usage ? sumTokens(usage) : estimate);
   };
 
   const finish: UpstreamRequest["finish"] = async (ending, reply) => {
-    [state, usage] = ["recording", believable(ending.usage)];
+    [state, usage] = ["recording", dropInvalidUsage(ending.usage)];
     await recordEnding(
       deps,
       recorded,

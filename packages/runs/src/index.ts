@@ -107,11 +107,11 @@ export { queryAllEvents } from "./reading/query-events.js";
 export { listScheduledPrompts } from "./reading/scheduled-prompts.js";
 export { listToolsSeen } from "./reading/tools-seen.js";
 export {
-  countMacroTurns as macroTurns,
-  listModelRequests as modelRequests,
-  listToolUses as toolUses,
+  countMacroTurns,
+  listModelRequests,
+  listToolUses,
   type ModelRequest,
-  readRunSuccess as wentWell,
+  readRunSuccess,
   type ToolUse,
 } from "./reading/traffic.js";
 export { expiringRunEvents, findUnfinishedRuns } from "./reading/unfinished-runs.js";
@@ -124,15 +124,15 @@ export { readHalt, requireNotHalted, type SignalWatch, watchSignals } from "./si
 // Token budgets.
 export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budgets.js";
 export {
-  completeWithinBudget as completeWithin,
-  dropInvalidUsage as believable,
-  sumTokens as totalOf,
+  completeWithinBudget,
+  dropInvalidUsage,
+  sumTokens,
 } from "./budgets/complete-within-budget.js";
-export { createMeteredModel as metered } from "./budgets/metered-model.js";
+export { createMeteredModel } from "./budgets/metered-model.js";
 
 // Macros that take a turn in the model's place.
 export {
-  isMacroCall as isByMacro,
+  isMacroCall,
   type MacroTurn,
   proposeMacroTurn,
   type RunPromotions,

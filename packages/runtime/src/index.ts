@@ -62,16 +62,16 @@ export { defineJob, type JobContext } from "@keelson/jobs";
 
 export type { HostApi } from "./keelson.js";
 export { type Catalogue, catalogue, operations } from "./operations/catalogue.js";
-export { type ObjectSchema, toJsonSchema as jsonSchemaOf } from "./operations/json-schema.js";
+export { type ObjectSchema, toJsonSchema } from "./operations/json-schema.js";
 
 // For a host: the files in the home folder, and those that a user names.
 
 export type { Environment } from "./config/config-file.js";
 export { readManifest, readWorkflow } from "./config/definition-files.js";
 export { chooseEmbeddings } from "./config/embeddings.js";
-export { openHome, resolveHome as homeOf } from "./config/home.js";
+export { openHome, resolveHome } from "./config/home.js";
 export { readPolicy } from "./config/policy-file.js";
 export { replaceFile } from "./config/replace-file.js";
-export { resolveTokenFile as tokenFileOf } from "./config/servers.js";
+export { resolveTokenFile } from "./config/servers.js";
 export { replayRuns } from "./gate/replay-runs.js";
 export { readExclusions, setExcluded } from "./workplace/exclusions.js";

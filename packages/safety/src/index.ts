@@ -51,7 +51,7 @@ export { Admission, type Admitted, admit } from "./admitting/admit.js";
 // Keeping credentials and private text out of storage.
 export { redactValue } from "./admitting/redact-value.js";
 export { requireNoCredential } from "./admitting/require-no-credential.js";
-export { type Cleaned, cleanForStorage as clean, Removed } from "./labelling/clean.js";
+export { type Cleaned, cleanForStorage, Removed } from "./labelling/clean.js";
 export { RECALLED_TAG } from "./labelling/tags.js";
 
 // The port through which a checkpoint records a conversation.

@@ -1,4 +1,4 @@
-import type { ShelfDeps } from "@keelson/artifact-store";
+import type { InstalledStoreDeps } from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
 import type { Caller, Clock } from "@keelson/core-contracts";
@@ -11,7 +11,7 @@ import type { Budgets, Run, StepRunnerDeps } from "@keelson/runs";
 import type { Surroundings } from "@keelson/safety";
 
 /** What workflows need. Migrate the parts of the journal, the artifacts, the jobs and the checkpoint first. */
-export interface WorkflowDeps extends ShelfDeps, StepRunnerDeps {
+export interface WorkflowDeps extends InstalledStoreDeps, StepRunnerDeps {
   readonly journal: Journal;
   readonly jobs: Jobs;
   readonly checkpoint: Checkpoint;

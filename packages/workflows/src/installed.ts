@@ -1,19 +1,23 @@
-import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
+import {
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledStoreDeps,
+} from "@keelson/artifact-store";
 import type { Reader } from "@keelson/database";
 import { Workflow } from "./definition/workflow.js";
 import type { AuthoredWorkflow } from "./start-workflow.js";
 
 /** The artifact kind of an installed workflow. */
-export const WorkflowKind = installedKind("workflow", Workflow);
+export const WorkflowKind = defineInstalledKind("workflow", Workflow);
 
 /** Finds `NAME` or `NAME@VERSION`, or throws `not_installed`. */
 export async function findInstalledWorkflow(
-  deps: ShelfDeps,
+  deps: InstalledStoreDeps,
   name: string,
   project: string,
   reader?: Reader,
 ): Promise<AuthoredWorkflow> {
-  const { id, version, digest, origin, body } = await shelfOf(deps, WorkflowKind).find(
+  const { id, version, digest, origin, body } = await createInstalledStore(deps, WorkflowKind).find(
     name,
     project,
     reader,

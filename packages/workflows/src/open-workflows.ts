@@ -8,8 +8,8 @@ import { openRegistry, type RegistryOptions } from "@keelson/capabilities";
 import {
   type Approve,
   checkpointEvents,
+  createSurroundings,
   holdOperations,
-  surroundingsAt,
 } from "@keelson/checkpoint";
 import { checkpointPart, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import { createIds, createOwnerMethods, type OwnerMethods } from "@keelson/core-contracts";
@@ -85,7 +85,7 @@ export async function openWorkflows(
     budgets,
     model: options.model,
     openTools: async () => registry,
-    surroundings: (folder = ".") => surroundingsAt(folder, { keelsonData }),
+    surroundings: (folder = ".") => createSurroundings(folder, { keelsonData }),
   };
   jobs.register(defineWorkflowJob(deps));
 

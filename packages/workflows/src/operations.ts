@@ -1,11 +1,11 @@
 import {
-  INSTALLS,
-  Installation,
-  Installed,
-  OnlyIn,
-  shelfOf,
-  summaryOf,
-  Versioned,
+  createInstalledStore,
+  INSTALL_ACCESS,
+  InstalledSummary,
+  InstallProjectField,
+  InstallResult,
+  summariseInstalled,
+  VersionedName,
 } from "@keelson/artifact-store";
 import type { Registry } from "@keelson/capabilities";
 import type { Caller } from "@keelson/core-contracts";
@@ -61,7 +61,7 @@ export const RunOptions = z.strictObject({
 });
 
 const WorkflowChoice = z.strictObject({
-  workflow: Versioned.optional(),
+  workflow: VersionedName.optional(),
   definition: Definition.optional().describe("In place of a name: the workflow itself."),
   inputs: Inputs,
   project: ProjectField,
@@ -185,16 +185,16 @@ export const workflowOperations = {
   workflowInstall: operation({
     name: "workflow_install",
     summary: "Keep a workflow under its name, as a new version if it has changed.",
-    ...INSTALLS,
-    input: z.strictObject({ definition: Definition, project: OnlyIn }),
-    output: Installation,
+    ...INSTALL_ACCESS,
+    input: z.strictObject({ definition: Definition, project: InstallProjectField }),
+    output: InstallResult,
     async run({ workflows: deps, caller }, { definition, project }) {
       const workflow = parse(Workflow, definition);
       await requireNoCredential("The workflow", workflow);
       const { installed, changed } = await deps.database.transaction((tx) =>
-        shelfOf(deps, WorkflowKind).put(tx, caller, workflow, project),
+        createInstalledStore(deps, WorkflowKind).put(tx, caller, workflow, project),
       );
-      return { ...summaryOf(installed), changed };
+      return { ...summariseInstalled(installed), changed };
     },
   }),
 
@@ -204,10 +204,14 @@ export const workflowOperations = {
     permission: "runs:start",
     effect: "read",
     input: z.strictObject({ project: ProjectField }),
-    output: z.object({ installed: z.array(Installed) }),
+    output: z.object({ installed: z.array(InstalledSummary) }),
     async run({ workflows: deps, caller }, { project }) {
       requireScope(caller, project, "internal");
-      return { installed: (await shelfOf(deps, WorkflowKind).active(project)).map(summaryOf) };
+      return {
+        installed: (await createInstalledStore(deps, WorkflowKind).listActive(project)).map(
+          summariseInstalled,
+        ),
+      };
     },
   }),
 
@@ -216,16 +220,19 @@ export const workflowOperations = {
     summary: "Show a workflow's definition and versions.",
     permission: "runs:start",
     effect: "read",
-    input: z.strictObject({ name: Versioned, project: ProjectField }),
-    output: Installed.extend({ definition: Definition, versions: z.array(Installed) }),
+    input: z.strictObject({ name: VersionedName, project: ProjectField }),
+    output: InstalledSummary.extend({
+      definition: Definition,
+      versions: z.array(InstalledSummary),
+    }),
     async run({ workflows: deps, caller }, { name, project }) {
       requireScope(caller, project, "internal");
-      const store = shelfOf(deps, WorkflowKind);
+      const store = createInstalledStore(deps, WorkflowKind);
       const found = await store.find(name, project);
       return {
-        ...summaryOf(found),
+        ...summariseInstalled(found),
         definition: parse(Workflow, found.body),
-        versions: (await store.listVersions(found)).map(summaryOf),
+        versions: (await store.listVersions(found)).map(summariseInstalled),
       };
     },
   }),
@@ -233,13 +240,13 @@ export const workflowOperations = {
   workflowRemove: operation({
     name: "workflow_remove",
     summary: "Let no more runs of a workflow start. Those under way go on.",
-    ...INSTALLS,
-    input: z.strictObject({ name: Name.describe("Its name."), project: OnlyIn }),
-    output: Installed,
+    ...INSTALL_ACCESS,
+    input: z.strictObject({ name: Name.describe("Its name."), project: InstallProjectField }),
+    output: InstalledSummary,
     run: async ({ workflows: deps, caller }, { name, project }) =>
-      summaryOf(
+      summariseInstalled(
         await deps.database.transaction((tx) =>
-          shelfOf(deps, WorkflowKind).remove(tx, caller, name, project),
+          createInstalledStore(deps, WorkflowKind).remove(tx, caller, name, project),
         ),
       ),
   }),

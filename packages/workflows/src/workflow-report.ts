@@ -1,4 +1,4 @@
-import { cutTo, toIso } from "@keelson/core-contracts";
+import { cutText, toIso } from "@keelson/core-contracts";
 import type { StepRecord } from "@keelson/runs";
 import { joinResultTexts, PromptStep, ToolStep } from "@keelson/runs";
 import { z } from "zod";
@@ -104,7 +104,7 @@ function describeStepRecord(
   const result = finished?.result;
   const failure = (outcome: "failed" | "refused", text: string) => ({
     outcome,
-    detail: cutTo(text, 500),
+    detail: cutText(text, 500),
   });
   switch (kind) {
     case ToolStep.kind: {

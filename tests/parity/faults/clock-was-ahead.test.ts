@@ -13,10 +13,10 @@ describe.each(engines)("once a clock that was far ahead is put right, on $name",
     const { sessions } = (await openKeelson(engine, { now: clock.now })).keelson.host;
     const [link, session] = [await sessions.link(OWNER), await sessions.open(OWNER)];
     clock.set("2036-04-30T23:59:00Z");
-    expect(await sessions.callerOf(session)).toMatchObject({ entityId: "owner" });
+    expect(await sessions.findCaller(session)).toMatchObject({ entityId: "owner" });
 
     clock.set("2026-05-01T00:00:00Z");
-    expect(await sessions.callerOf(session)).toBeUndefined();
+    expect(await sessions.findCaller(session)).toBeUndefined();
     await expect(sessions.open(link.token)).rejects.toMatchObject({ code: "link_invalid" });
   });
 

@@ -1,6 +1,6 @@
 import { check, parse } from "@keelson/core-contracts";
 import type { McpServerConfig } from "@keelson/runtime";
-import { type Environment, tokenFileOf } from "@keelson/runtime";
+import { type Environment, resolveTokenFile } from "@keelson/runtime";
 import { z } from "zod";
 import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";
@@ -154,7 +154,7 @@ function toServerConfig(
   };
   const { clientId, clientSecret, callbackPort, scopes = entry.scopes } = entry.oauth ?? {};
   const oauth = {
-    file: tokenFileOf(home, url),
+    file: resolveTokenFile(home, url),
     clientId,
     clientSecret: clientSecret && expand(clientSecret),
     callbackPort,

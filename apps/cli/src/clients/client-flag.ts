@@ -1,6 +1,6 @@
 import { parse } from "@keelson/core-contracts";
 import type { KeelsonConfig } from "@keelson/runtime";
-import { homeOf } from "@keelson/runtime";
+import { resolveHome } from "@keelson/runtime";
 import { z } from "zod";
 import { loadAdoptedServers } from "./adopted-servers.js";
 import { CLIENT_NAMES } from "./clients.js";
@@ -21,7 +21,7 @@ export const applyClientServers = (client: unknown) => (config: KeelsonConfig) =
     : {
         ...config,
         mcpServers: loadAdoptedServers(
-          homeOf(process.env),
+          resolveHome(process.env),
           parse(Flag, { "--client": client })["--client"],
           process.env,
         ),

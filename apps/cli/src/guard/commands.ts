@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { replaceFile } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { listObjections } from "@keelson/safety";
 import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
 import {
@@ -191,7 +191,7 @@ export const GUARD_COMMANDS: CommandTable<
         adjust: applyClientServers(client),
       }),
       async execute({ input, options, invoke, show }) {
-        const file = policyFileOf(process.env, options.policy);
+        const file = resolvePolicyFile(process.env, options.policy);
         if (!options.print && existsSync(file))
           throw coreFault(
             "file_unusable",

@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { basename, join } from "node:path";
 import { coreFault, getErrorCode } from "@keelson/core-contracts";
 import { type Environment, openHome, readPolicy } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { PRESETS } from "@keelson/safety";
 import spawn from "cross-spawn";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
@@ -33,7 +33,7 @@ export async function manageAgent(
   await mkdir(join(home, "managed"), { recursive: true });
   const folder = await mkdtemp(join(home, "managed", "run-"));
   try {
-    let policy = policyFileOf(process.env, options.policy);
+    let policy = resolvePolicyFile(process.env, options.policy);
     if (!options.policy && !existsSync(policy)) {
       printNotice("There is no policy, so the coding preset applies.");
       policy = join(folder, "policy.yaml");

@@ -1,11 +1,11 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { toFileFault } from "@keelson/core-contracts";
-import { homeOf, openHome } from "@keelson/runtime/gate";
+import { openHome, resolveHome } from "@keelson/runtime/gate";
 
 /* The pause is a file, so that pausing works even when the database or the policy is broken. */
 
-const getPauseFile = () => join(homeOf(process.env), "guard-paused");
+const getPauseFile = () => join(resolveHome(process.env), "guard-paused");
 
 /** Whether the hooks are paused. An agent that `keelson manage` started is never paused. */
 export const isPaused = () => !process.env.KEELSON_GUARD && existsSync(getPauseFile());

@@ -1,7 +1,7 @@
-import { surroundingsAt } from "@keelson/checkpoint";
+import { createSurroundings } from "@keelson/checkpoint";
 import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
 import { readPolicy, replayRuns } from "@keelson/runtime";
-import { homeOf, policyFileOf } from "@keelson/runtime/gate";
+import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
 
@@ -10,13 +10,13 @@ export async function printReplay(
   options: { policy?: string; endUser?: string; json?: boolean },
   signal: AbortSignal,
 ) {
-  const file = policyFileOf(process.env, options.policy);
+  const file = resolvePolicyFile(process.env, options.policy);
   const onBehalfOf =
     options.endUser === undefined
       ? undefined
       : { endUser: parse(Name, options.endUser, "--end-user") };
   const context = {
-    ...surroundingsAt(".", { keelsonHome: homeOf(process.env), keelsonFiles: [file] }),
+    ...createSurroundings(".", { keelsonHome: resolveHome(process.env), keelsonFiles: [file] }),
     caller: { ...OWNER, onBehalfOf },
     signal,
   };

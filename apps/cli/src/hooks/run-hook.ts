@@ -13,12 +13,12 @@ import {
 } from "@keelson/core-contracts";
 import { readMidTurnSpeech } from "@keelson/memory";
 import {
+  findRepository,
   identifyClient,
-  lastGoodPolicy,
-  loadStore,
+  loadLastGoodPolicy,
+  loadStoreConfig,
   openGate,
-  policyFileOf,
-  repositoryOf,
+  resolvePolicyFile,
 } from "@keelson/runtime/gate";
 import type { ClientHooks, GateHooks } from "../clients/client.js";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
@@ -197,7 +197,7 @@ async function answerTurn(options: HookOptions, payload: HookPayload): Promise<v
 
 /** Puts the prompt, if there is one, before the checkpoint. Returns what the user should be warned of. */
 async function hearPrompt(options: HookOptions, payload: HookPayload): Promise<string | undefined> {
-  if (!existsSync(policyFileOf(process.env))) return undefined;
+  if (!existsSync(resolvePolicyFile(process.env))) return undefined;
   const { prompt, author } = payload;
   return withConversation(options, payload, async ({ conversation, warning }) => {
     if (prompt && author === "machine")
@@ -224,10 +224,10 @@ async function withConversation<Result>(
   payload: HookPayload,
   use: (opened: HookConversation) => Promise<Result>,
 ) {
-  const { database, surroundings, workplaceOf } = await loadStore(process.env);
+  const { database, surroundings, workplaceOf } = await loadStoreConfig(process.env);
   let warning: string | undefined;
-  const policy = lastGoodPolicy(
-    policyFileOf(process.env),
+  const policy = loadLastGoodPolicy(
+    resolvePolicyFile(process.env),
     { home: surroundings.keelsonHome, build },
     (error) => {
       warning = `Keelson: ${getErrorMessage(error)}`;
@@ -248,7 +248,7 @@ async function withConversation<Result>(
       conversation: payload.conversation,
       clientAsks: hooks.gate?.asks,
       folder: place.folder,
-      root: repositoryOf(place.root)?.top ?? place.root,
+      root: findRepository(place.root)?.top ?? place.root,
       observes,
     };
     const announce: HookConversation["announce"] = (call) => gate.announce(caller, options, call);

@@ -3,7 +3,7 @@ import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
 import type { KeelsonConfig } from "@keelson/runtime";
 import { operations } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
@@ -72,7 +72,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
             key: readEnvKey(),
             folder: process.env.CLAUDE_PROJECT_DIR || undefined,
             version: program.version() ?? "",
-            pages: existsSync(policyFileOf(process.env, policy)),
+            pages: existsSync(resolvePolicyFile(process.env, policy)),
             proxy: proxy ? { observes: observe, warn } : undefined,
             onError: warn,
             signal,

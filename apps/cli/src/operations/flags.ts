@@ -1,5 +1,5 @@
 import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
-import { jsonSchemaOf } from "@keelson/runtime";
+import { toJsonSchema } from "@keelson/runtime";
 import { Argument, type Command, Option } from "commander";
 
 interface FieldSchema {
@@ -20,7 +20,7 @@ export function addFields(
   operands: readonly PropertyKey[],
   fixed: object,
 ) {
-  const { properties = {}, required = [] } = jsonSchemaOf(operation, "input");
+  const { properties = {}, required = [] } = toJsonSchema(operation, "input");
   const fields = new Map<string, FieldSchema>(Object.entries(properties));
   for (const name of operands.map(String)) {
     const term = fields.get(name)?.type === "array" ? `${name}...` : name;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
@@ -65,7 +65,7 @@ async function checkConfig(): Promise<CheckResult> {
 }
 
 async function checkPolicy(): Promise<CheckResult> {
-  const file = policyFileOf(process.env);
+  const file = resolvePolicyFile(process.env);
   if (!existsSync(file))
     return [
       "note",

@@ -118,7 +118,7 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
   }
 
   app.get("/proof/:id{[0-9a-f]{64}}", async (context) =>
-    context.text((await sessions.proofFor(context.req.param("id"))) ?? ""),
+    context.text((await sessions.findProof(context.req.param("id"))) ?? ""),
   );
   app.get("/link/:token", async (context) =>
     signIn(context, await sessions.open(context.req.param("token"))),
@@ -140,7 +140,7 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
     async (context: Context<GatewayEnv>) => {
       const { req } = context;
       const token = openCookies(context).get("session") ?? "";
-      const caller = await sessions.callerOf(token);
+      const caller = await sessions.findCaller(token);
       const isForm = req.method === "POST";
       const given = parseFields(isForm ? await readForm(context) : new URL(req.url).searchParams);
       const typed = isForm ? ["text", "reason"].flatMap(given.fields).join("\n\n") : "";

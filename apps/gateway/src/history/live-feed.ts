@@ -1,9 +1,9 @@
 import { Fault, pause } from "@keelson/core-contracts";
-import { type Sent } from "@keelson/model-proxy";
-import { type Keelson, type OutputOf } from "@keelson/runtime";
-import { type Handler } from "hono";
-import { STREAM_HEADERS, createEventStream } from "../event-stream.js";
-import { type GatewayEnv } from "../env.js";
+import type { ServerSentEvent } from "@keelson/model-proxy";
+import type { Keelson, OutputOf } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
+import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
 
 const POLL_MS = 250;
 const FIELD = "data.";
@@ -39,7 +39,7 @@ export const createLiveFeed =
     const pageAfter = (after?: string) => keelson.as(caller).eventsFeed({ ...filter, after });
 
     const left = new AbortController();
-    async function* events(first: OutputOf<"eventsFeed">): AsyncIterable<Sent> {
+    async function* events(first: OutputOf<"eventsFeed">): AsyncIterable<ServerSentEvent> {
       try {
         for (
           let page = first;

@@ -7,7 +7,7 @@ import {
 } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
 import { findMessageRole, MESSAGE_TYPES, resolveMessageOrigin } from "@keelson/memory";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
 import type { CheckedEvent } from "./check-events.js";
@@ -52,8 +52,9 @@ export async function draftEvent(
     const isImplied = value == null || (name === "datacontenttype" && isJsonType(`${value}`));
     if (!isImplied && !KEPT_APART.has(name)) (IDS.has(name) ? report : others)[name] = value;
   }
-  const [data, attributes] = (await clean([redactFields(whole, schema.redacted), others] as const))
-    .value;
+  const [data, attributes] = (
+    await cleanForStorage([redactFields(whole, schema.redacted), others] as const)
+  ).value;
   Object.assign(report, attributes);
 
   const role = findMessageRole(type);

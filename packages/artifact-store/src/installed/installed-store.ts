@@ -111,7 +111,7 @@ export interface InstalledStore<Body> {
   /** Finds the active version that is installed for every project, if there is one. */
   findGlobal(name: string): Promise<InstalledArtifact<Body> | undefined>;
   /** Lists the active versions that a project can use, by name. With no project, it lists every project's. */
-  active(project?: string, reader?: Reader): Promise<InstalledArtifact<Body>[]>;
+  listActive(project?: string, reader?: Reader): Promise<InstalledArtifact<Body>[]>;
   listVersions(installed: InstalledArtifact<Body>): Promise<InstalledArtifact<Body>[]>;
 }
 
@@ -166,7 +166,7 @@ export function createInstalledStore<Schema extends z.ZodType<Named>>(
       return (await list(database, { ...filter, statuses: ["active"] })).at(-1);
     },
 
-    async active(project, reader = database) {
+    async listActive(project, reader = database) {
       const found = await list(reader, { statuses: ["active"] });
       const own = new Set(found.flatMap((one) => (one.project === project ? one.body.name : [])));
       return found

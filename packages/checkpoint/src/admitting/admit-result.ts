@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { cutTo, deriveId } from "@keelson/core-contracts";
+import { cutText, deriveId } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
 import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
 import type { CallContext } from "../context.js";
@@ -48,7 +48,7 @@ export async function admitResult(
   if (admission.outcome !== "quarantine") return whole;
 
   const replaceWith = (text: string) => ({ value: text, isError, admission, texts: [text] });
-  const withheld = cutTo(texts.join("\n"), MAX_KEPT_CHARACTERS);
+  const withheld = cutText(texts.join("\n"), MAX_KEPT_CHARACTERS);
   const held = { kind: "result", tool: call.name, text: withheld } as const;
   const isTooLarge = admission.reason === "too_large";
 
@@ -59,7 +59,7 @@ export async function admitResult(
       return { ...replaceWith(notice), handle: hold.id, withheld };
     }
     const note = `[Cut off: the result has ${length} characters, and the limit is ${limit}.]`;
-    return length <= limit ? whole : replaceWith(`${cutTo(withheld, limit)}\n${note}`);
+    return length <= limit ? whole : replaceWith(`${cutText(withheld, limit)}\n${note}`);
   }
 
   const status = isTooLarge ? "approved" : "waiting";
@@ -77,7 +77,7 @@ export async function admitResult(
 function cutParts(texts: readonly string[]): string[] {
   let room = MAX_KEPT_CHARACTERS;
   return texts.map((text) => {
-    const kept = cutTo(text, room);
+    const kept = cutText(text, room);
     room -= kept.length;
     return kept;
   });

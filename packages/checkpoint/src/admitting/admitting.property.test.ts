@@ -1,4 +1,4 @@
-import { cutTo, pageOf } from "@keelson/core-contracts";
+import { cutText, slicePage } from "@keelson/core-contracts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { extractResultTexts } from "./result-texts.js";
@@ -11,7 +11,7 @@ it("pages a text into whole characters that add up to it", () => {
     fc.property(text, length, (whole, size) => {
       const pages = [];
       for (let offset = 0; offset !== undefined; ) {
-        const { page, next } = pageOf(whole, offset, size);
+        const { page, next } = slicePage(whole, offset, size);
         pages.push(page);
         offset = next;
       }
@@ -27,7 +27,7 @@ it("cuts a text to as many whole characters as fit", () => {
     fc.property(text, length, (whole, size) => {
       const starts = [...whole].map((_, at, all) => all.slice(0, at + 1).join(""));
 
-      expect(cutTo(whole, size)).toBe(starts.findLast((one) => one.length <= size) ?? "");
+      expect(cutText(whole, size)).toBe(starts.findLast((one) => one.length <= size) ?? "");
     }),
   );
 });

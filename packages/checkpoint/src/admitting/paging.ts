@@ -1,5 +1,5 @@
 import type { ToolDescription } from "@keelson/core-contracts";
-import { allows, check, isWithinCeiling, pageOf } from "@keelson/core-contracts";
+import { allows, check, isWithinCeiling, slicePage } from "@keelson/core-contracts";
 import { z } from "zod";
 import { type Party, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
@@ -53,7 +53,7 @@ export async function readPage(deps: CheckpointDeps, party: Omit<Party, "run">, 
   const { text } = hold.held;
   if (offset > 0 && offset >= text.length) return failure(`offset must be under ${text.length}.`);
   const length = Math.min(PAGE_CHARACTERS, deps.policy().definition.maxResultCharacters);
-  const { page, next } = pageOf(text, offset, length);
+  const { page, next } = slicePage(text, offset, length);
   const more = next
     ? `\n[Characters ${offset} to ${next} of ${text.length}. Go on with offset ${next}.]`
     : "";

@@ -1,5 +1,11 @@
 import type { Caller } from "@keelson/core-contracts";
-import { allows, cutTo, isPersonSpeaking, toIso, type WaitingItem } from "@keelson/core-contracts";
+import {
+  allows,
+  cutText,
+  isPersonSpeaking,
+  toIso,
+  type WaitingItem,
+} from "@keelson/core-contracts";
 import { explainVerdict } from "@keelson/safety";
 import type { Held, Hold } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
@@ -23,7 +29,7 @@ function summariseHeld(held: Held): string {
     case "result":
       return `${held.tool}: ${held.text.length} characters that the policy withholds`;
     case "question":
-      return `${held.workflow}: ${cutTo(held.text, 200)}`;
+      return `${held.workflow}: ${cutText(held.text, 200)}`;
     case "outcome":
       return held.detail ?? `${held.tool}: it was started, and may or may not have taken effect`;
   }

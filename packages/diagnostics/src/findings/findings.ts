@@ -1,6 +1,6 @@
 import { HoldMoved } from "@keelson/checkpoint";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { CallJudged, modelRequests, toolUses } from "@keelson/runs";
+import { CallJudged, listModelRequests, listToolUses } from "@keelson/runs";
 import type { DiagnosticsDeps } from "../deps.js";
 import { DAY_MS, getLastDay } from "../last-day.js";
 import type { Finding } from "./finding.js";
@@ -21,10 +21,13 @@ export async function findings(deps: DiagnosticsDeps): Promise<Finding[]> {
   const query = { ...day, order: "newest", limit: 1000 } as const;
   const latest = async (type: string) =>
     (await journal.query(database, FULL_GRANT, { ...query, types: [type] })).items;
-  const earlier = await modelRequests(deps, { since: day.since - 7 * DAY_MS, before: day.since });
+  const earlier = await listModelRequests(deps, {
+    since: day.since - 7 * DAY_MS,
+    before: day.since,
+  });
   return [
-    ...findFailingTools(await toolUses(deps, day)),
-    ...findTroubledRoutes(await modelRequests(deps, day), earlier),
+    ...findFailingTools(await listToolUses(deps, day)),
+    ...findTroubledRoutes(await listModelRequests(deps, day), earlier),
     ...findGrowingQueues((await deps.waitingJobs?.()) ?? [], now),
     ...findOverholdingRules(await latest(CallJudged.type), await latest(HoldMoved.type)),
     ...toRollbackFindings((await deps.rollbacks?.(now - 7 * DAY_MS)) ?? []),

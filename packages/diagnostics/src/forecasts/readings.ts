@@ -1,6 +1,6 @@
 import { defineEvent, FULL_GRANT, SYSTEM_PROJECT, toIso } from "@keelson/core-contracts";
 import { draft, type EventDraft, payloadOf } from "@keelson/event-store";
-import { toolUses } from "@keelson/runs";
+import { listToolUses } from "@keelson/runs";
 import { z } from "zod";
 import type { DiagnosticsDeps } from "../deps.js";
 import { MIN_CASES } from "../findings/finding.js";
@@ -47,7 +47,7 @@ async function readSeries({ journal, database }: DiagnosticsDeps, now: number) {
 export async function readingFor(deps: DiagnosticsDeps): Promise<EventDraft> {
   const at = (deps.now ?? Date.now)();
   const series = await readSeries(deps, at);
-  const uses = await toolUses(deps, getLastDay(at));
+  const uses = await listToolUses(deps, getLastDay(at));
   const values = {
     disk: (await deps.disk?.())?.bytes,
     budget: await deps.fullestBudget?.(),

@@ -1,11 +1,15 @@
-import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
+import {
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledStoreDeps,
+} from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
 import { Component, createComponentTool } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 
 /** The artifact kind of an installed component. One cannot be stored unless some of its tests passed. */
-export const ComponentKind = installedKind(
+export const ComponentKind = defineInstalledKind(
   "component",
   Component.extend({ testsPassed: z.int().min(1) }),
 );
@@ -14,12 +18,15 @@ export const ComponentKind = installedKind(
 const loads = new WeakMap<Registry, Promise<Map<string, Tool>>>();
 
 /** Replaces a registry's components with those that are installed now, by any process. */
-export async function loadComponents(deps: ShelfDeps, registry: Registry): Promise<void> {
+export async function loadComponents(deps: InstalledStoreDeps, registry: Registry): Promise<void> {
   const { artifacts, database } = deps;
 
   async function load(known?: Map<string, Tool>) {
     const tools = new Map<string, Tool>();
-    for (const { id, version, digest, body } of await shelfOf(deps, ComponentKind).active()) {
+    for (const { id, version, digest, body } of await createInstalledStore(
+      deps,
+      ComponentKind,
+    ).listActive()) {
       const isInstalled = async () =>
         (await artifacts.get(database, FULL_GRANT, id, version))?.status === "active";
       // The key is the digest, because versions start again once a component has been erased.

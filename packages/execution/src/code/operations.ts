@@ -1,11 +1,11 @@
 import {
-  INSTALLS,
-  Installation,
-  Installed,
-  type ShelfDeps,
-  shelfOf,
-  summaryOf,
-  Versioned,
+  createInstalledStore,
+  INSTALL_ACCESS,
+  type InstalledStoreDeps,
+  InstalledSummary,
+  InstallResult,
+  summariseInstalled,
+  VersionedName,
 } from "@keelson/artifact-store";
 import type { Registry } from "@keelson/capabilities";
 import { readComponent, testComponent } from "@keelson/capabilities";
@@ -14,19 +14,19 @@ import { requireNoCredential } from "@keelson/safety";
 import { z } from "zod";
 import { ComponentKind, loadComponents } from "./components.js";
 
-const operation = defineOperation<ShelfDeps & { registry: Registry }>();
+const operation = defineOperation<InstalledStoreDeps & { registry: Registry }>();
 
 /** The operations that install, list, show and remove components. */
 export const componentOperations = {
   componentInstall: operation({
     name: "component_install",
     summary: "Run a component's tests and, if they pass, make it a tool.",
-    ...INSTALLS,
+    ...INSTALL_ACCESS,
     local: true,
     // To know which names are taken.
     usesTools: true,
     input: z.strictObject({ path: Path.describe("A folder with a component.yaml.") }),
-    output: Installation.partial().extend({
+    output: InstallResult.partial().extend({
       name: z.string(),
       passed: z.boolean().describe("If not, nothing was installed, and an earlier version stays."),
       tests: z.int().optional(),
@@ -48,10 +48,13 @@ export const componentOperations = {
       const tested = await testComponent(component, signal);
       if (!tested.passed) return { name, ...tested };
       const { installed, changed } = await database.transaction((tx) =>
-        shelfOf(deps, ComponentKind).put(tx, caller, { ...component, testsPassed: tested.tests }),
+        createInstalledStore(deps, ComponentKind).put(tx, caller, {
+          ...component,
+          testsPassed: tested.tests,
+        }),
       );
       await loadComponents(deps, registry);
-      return { ...summaryOf(installed), changed, ...tested };
+      return { ...summariseInstalled(installed), changed, ...tested };
     },
   }),
 
@@ -61,9 +64,11 @@ export const componentOperations = {
     permission: "store:manage",
     effect: "read",
     input: z.strictObject({}),
-    output: z.object({ installed: z.array(Installed) }),
+    output: z.object({ installed: z.array(InstalledSummary) }),
     run: async (deps) => ({
-      installed: (await shelfOf(deps, ComponentKind).active()).map(summaryOf),
+      installed: (await createInstalledStore(deps, ComponentKind).listActive()).map(
+        summariseInstalled,
+      ),
     }),
   }),
 
@@ -72,8 +77,8 @@ export const componentOperations = {
     summary: "Show a component's arguments, limits, files and versions.",
     permission: "store:manage",
     effect: "read",
-    input: z.strictObject({ name: Versioned }),
-    output: Installed.extend({
+    input: z.strictObject({ name: VersionedName }),
+    output: InstalledSummary.extend({
       input: z.record(z.string(), z.unknown()),
       seconds: z.number(),
       memoryMb: z.int(),
@@ -84,15 +89,15 @@ export const componentOperations = {
       main: z.string(),
       idempotent: z.boolean(),
       files: z.array(z.string()),
-      versions: z.array(Installed),
+      versions: z.array(InstalledSummary),
     }),
     async run(deps, { name }) {
-      const store = shelfOf(deps, ComponentKind);
+      const store = createInstalledStore(deps, ComponentKind);
       const found = await store.find(name);
-      const versions = (await store.listVersions(found)).map(summaryOf);
+      const versions = (await store.listVersions(found)).map(summariseInstalled);
       return {
         ...found.body,
-        ...summaryOf(found),
+        ...summariseInstalled(found),
         files: found.body.files.map(({ path }) => path),
         versions,
       };
@@ -102,15 +107,15 @@ export const componentOperations = {
   componentRemove: operation({
     name: "component_remove",
     summary: "Take a component out of the tools, in every process.",
-    ...INSTALLS,
+    ...INSTALL_ACCESS,
     input: z.strictObject({ name: Name.describe("Its name.") }),
-    output: Installed,
+    output: InstalledSummary,
     async run(deps, { name }) {
       const removed = await deps.database.transaction((tx) =>
-        shelfOf(deps, ComponentKind).remove(tx, deps.caller, name),
+        createInstalledStore(deps, ComponentKind).remove(tx, deps.caller, name),
       );
       await loadComponents(deps, deps.registry);
-      return summaryOf(removed);
+      return summariseInstalled(removed);
     },
   }),
 };

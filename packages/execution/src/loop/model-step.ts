@@ -1,6 +1,6 @@
 import type { ToolDescription } from "@keelson/core-contracts";
 import type { ChatMessage, ChatReply } from "@keelson/inference";
-import { AssistantMessage, completeWithin, ModelStep, redactCall } from "@keelson/runs";
+import { AssistantMessage, completeWithinBudget, ModelStep, redactCall } from "@keelson/runs";
 import { redactValue } from "@keelson/safety";
 import type { AgentRun, StepPosition } from "./deps.js";
 
@@ -29,7 +29,7 @@ export async function askModel(
         sensitivity: position.labels.sensitivity,
       };
       const began = deps.now();
-      const { text, calls, cutOff, usage, plan, route } = await completeWithin(
+      const { text, calls, cutOff, usage, plan, route } = await completeWithinBudget(
         deps,
         { caller, run: run.id },
         model,

@@ -2,9 +2,9 @@ import { check } from "@keelson/core-contracts";
 import { reason } from "@keelson/inference";
 import type { RecallResult } from "@keelson/memory";
 import { clipText } from "@keelson/memory";
-import { metered, PlanStep } from "@keelson/runs";
-import { clean, redactValue } from "@keelson/safety";
-import { everyStep, Workflow } from "@keelson/workflows";
+import { createMeteredModel, PlanStep } from "@keelson/runs";
+import { cleanForStorage, redactValue } from "@keelson/safety";
+import { listAllSteps, Workflow } from "@keelson/workflows";
 import { z } from "zod";
 import { executionFault } from "../faults.js";
 import type { AgentRun, StepPosition } from "./deps.js";
@@ -60,7 +60,7 @@ export async function planTask(
         path: [...checked.path],
         message: checked.problem,
       });
-    const stray = everyStep(checked.value).find(([, { call }]) => call && !names.includes(call));
+    const stray = listAllSteps(checked.value).find(([, { call }]) => call && !names.includes(call));
     if (stray)
       context.addIssue({
         code: "custom",
@@ -81,7 +81,7 @@ export async function planTask(
     proposal: { tools: names },
     idempotent: true,
     async perform() {
-      const { model, spent } = metered(deps, { caller, run: recorder.run.id });
+      const { model, spent } = createMeteredModel(deps, { caller, run: recorder.run.id });
       const reasoned = await reason(model, {
         function: { name: "planning", instructions: INSTRUCTIONS, proposal },
         objective: task,
@@ -89,7 +89,7 @@ export async function planTask(
         signal: signals.signal,
       });
       const [first] = reasoned.outcome === "proposed" ? reasoned.proposals : [];
-      const plan = first && toWorkflow(first, (await clean(task)).value || "A task.");
+      const plan = first && toWorkflow(first, (await cleanForStorage(task)).value || "A task.");
       if (plan?.ok)
         return {
           result: {

@@ -1,4 +1,4 @@
-import type { Shelved } from "@keelson/artifact-store";
+import type { InstalledArtifact } from "@keelson/artifact-store";
 import type { Skill } from "@keelson/capabilities";
 import type { RecallResult } from "@keelson/memory";
 import { formatSkill, SKILL_TOOL } from "../skills/skill-tool.js";
@@ -18,7 +18,7 @@ export function buildOpeningMessage(
   task: string,
   recalled: readonly RecallResult[],
   asker?: Asker,
-  skills: readonly Shelved<Skill>[] = [],
+  skills: readonly InstalledArtifact<Skill>[] = [],
 ): string {
   const quotes = recalled.map(({ origin, time, text, saidBy }) =>
     JSON.stringify({ origin, time, by: saidBy?.name, text }),

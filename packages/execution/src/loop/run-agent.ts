@@ -10,7 +10,7 @@ import {
   toMessageId,
   watchSignals,
 } from "@keelson/runs";
-import { attend, pinWorkflow, RunPredicted, simulate } from "@keelson/workflows";
+import { driveRun, pinWorkflow, RunPredicted, simulateWorkflow } from "@keelson/workflows";
 import type { z } from "zod";
 import { loadComponents } from "../code/components.js";
 import { findSkills } from "../skills/skill-index.js";
@@ -77,7 +77,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: AgentTask)
   }
 
   // From here it is a workflow's run, which ends itself, in this process or another.
-  await attend(deps, caller, run.id, {
+  await driveRun(deps, caller, run.id, {
     signal: task.signal ?? new AbortController().signal,
     attached: task.attached,
   });
@@ -129,7 +129,7 @@ async function performTask(
   if (request.simulate) {
     const open = (registry?: Registry) =>
       openRunConversation(agentRun, position.labels, { registry });
-    const { steps } = await simulate(deps.registry, open, workflow, {});
+    const { steps } = await simulateWorkflow(deps.registry, open, workflow, {});
     await recorder.recordEvent(
       RunPredicted,
       { steps },

@@ -1,4 +1,4 @@
-import { type ShelfDeps, shelfOf } from "@keelson/artifact-store";
+import { createInstalledStore, type InstalledStoreDeps } from "@keelson/artifact-store";
 import {
   type Component,
   createComponentTool,
@@ -10,7 +10,7 @@ import { parseJsonObject, toCanonicalJson } from "@keelson/core-contracts";
 import { SYSTEM_CALLER } from "@keelson/memory";
 import type { Subject } from "@keelson/promotion";
 import type { RunStores } from "@keelson/runs";
-import { toolUses, wentWell } from "@keelson/runs";
+import { listToolUses, readRunSuccess } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { ComponentKind } from "../code/components.js";
 import { createRevisionParts, type Revision, toRevisionDraft } from "./revisions.js";
@@ -28,10 +28,10 @@ const combineCodeAndTests = (code: Component, { files }: Component): Component =
 
 /** Teaches promotion to revise a component, from a folder. */
 export function createComponentSubject(
-  deps: ShelfDeps & RunStores,
+  deps: InstalledStoreDeps & RunStores,
 ): Subject<Revision<TestedComponent>> {
   const { readRevised, common } = createRevisionParts<TestedComponent>(deps, (tx, body) =>
-    shelfOf(deps, ComponentKind).put(tx, SYSTEM_CALLER, body),
+    createInstalledStore(deps, ComponentKind).put(tx, SYSTEM_CALLER, body),
   );
 
   return {
@@ -39,7 +39,7 @@ export function createComponentSubject(
     async draft({ from = "" }) {
       const component = await readComponent(from);
       await requireNoCredential(from, component);
-      const installed = await shelfOf(deps, ComponentKind).find(component.name);
+      const installed = await createInstalledStore(deps, ComponentKind).find(component.name);
       // The revision has to pass at least the tests of the version that it revises.
       const revision = toRevisionDraft(installed, {
         ...component,
@@ -114,7 +114,7 @@ export function createComponentSubject(
     async replayRuns({ body: { content } }, since) {
       const { name, validate } = createComponentTool(content.body, "", async () => false);
       const runs = new Map<string, boolean>();
-      for (const use of await toolUses(deps, { since }))
+      for (const use of await listToolUses(deps, { since }))
         if (use.name === name)
           runs.set(
             use.run,
@@ -124,11 +124,11 @@ export function createComponentSubject(
     },
 
     async judge({ body: { content } }, run) {
-      const uses = (await toolUses(deps, { stream: run })).filter(
+      const uses = (await listToolUses(deps, { stream: run })).filter(
         ({ name }) => name === content.body.name,
       );
       if (uses.length === 0) return undefined;
-      return uses.every(({ isError }) => !isError) && (await wentWell(deps, run)) !== false;
+      return uses.every(({ isError }) => !isError) && (await readRunSuccess(deps, run)) !== false;
     },
   };
 }

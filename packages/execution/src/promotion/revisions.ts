@@ -1,4 +1,4 @@
-import type { ArtifactStore, Shelved } from "@keelson/artifact-store";
+import type { ArtifactStore, InstalledArtifact } from "@keelson/artifact-store";
 import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import type { Candidate, Subject } from "@keelson/promotion";
@@ -11,7 +11,10 @@ export interface Revision<Body> {
 
 type WithFiles = { readonly files: readonly { path: string; text: string }[] };
 
-export const toRevisionDraft = <Body>({ id, version, project }: Shelved<Body>, body: Body) => ({
+export const toRevisionDraft = <Body>(
+  { id, version, project }: InstalledArtifact<Body>,
+  body: Body,
+) => ({
   project,
   target: id,
   sensitivity: "internal" as const,

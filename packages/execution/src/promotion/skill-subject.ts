@@ -1,4 +1,4 @@
-import { shelfOf } from "@keelson/artifact-store";
+import { createInstalledStore } from "@keelson/artifact-store";
 import { allowsTool, readSkills, type Skill } from "@keelson/capabilities";
 import {
   coreFault,
@@ -10,7 +10,7 @@ import {
 import { payloadOf } from "@keelson/event-store";
 import { type Item, loadMemories, type Memory, SYSTEM_CALLER } from "@keelson/memory";
 import type { CandidateDraft, Subject } from "@keelson/promotion";
-import { SkillLoaded, toolUses, wentWell } from "@keelson/runs";
+import { listToolUses, readRunSuccess, SkillLoaded } from "@keelson/runs";
 import { requireNoCredential } from "@keelson/safety";
 import { installSkill, type SkillDeps, SkillKind } from "../skills/skill-index.js";
 import { SKILL_TOOL } from "../skills/skill-tool.js";
@@ -37,7 +37,10 @@ export function createSkillSubject(deps: SkillSubjectDeps): Subject<Content> {
 
   /** Appends lessons to the author's text. External, private and end users' lessons are left out. */
   async function draftWithLessons(name: string, project: string): Promise<CandidateDraft<Content>> {
-    const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
+    const installed = await createInstalledStore(deps, SkillKind).find(
+      name.replace(/@.*/s, ""),
+      project,
+    );
     const { instructions } = installed.body;
     const lessons = (await deps.listLessons(project)).flatMap(({ skills, memory }) => {
       const isFit = memory.origin !== "external" && isWithinCeiling("internal", memory.sensitivity);
@@ -71,7 +74,7 @@ export function createSkillSubject(deps: SkillSubjectDeps): Subject<Content> {
     if (!found || others.length > 0)
       throw coreFault("invalid_input", `${path} must hold one skill.`);
     await requireNoCredential(path, found.skill);
-    const installed = await shelfOf(deps, SkillKind).find(found.skill.name, project);
+    const installed = await createInstalledStore(deps, SkillKind).find(found.skill.name, project);
     return {
       ...toRevisionDraft(installed, found.skill),
       origin: "external",
@@ -135,12 +138,12 @@ export function createSkillSubject(deps: SkillSubjectDeps): Subject<Content> {
       const results: boolean[] = [];
       for (const stream of [...runs].slice(0, MAX_RUNS))
         results.push(
-          (await toolUses(deps, { stream })).every(
+          (await listToolUses(deps, { stream })).every(
             ({ name }) => name === SKILL_TOOL.name || allowsTool(content.body, name),
           ),
         );
       return results;
     },
-    judge: (_, run) => wentWell(deps, run),
+    judge: (_, run) => readRunSuccess(deps, run),
   };
 }

@@ -1,4 +1,4 @@
-import type { ShelfDeps, Shelved } from "@keelson/artifact-store";
+import type { InstalledArtifact, InstalledStoreDeps } from "@keelson/artifact-store";
 import { type Component, createComponentTool, type Skill } from "@keelson/capabilities";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Candidate, Traffic } from "@keelson/promotion";
@@ -7,7 +7,7 @@ import type { Revision } from "./revisions.js";
 
 /** Gives runs the revisions of skills and components that are on trial. */
 export function createTrialRevisions(
-  { artifacts, database }: ShelfDeps,
+  { artifacts, database }: InstalledStoreDeps,
   traffic: Traffic,
 ): Pick<AgentDeps, "findTrialSkill" | "findTrialTool"> {
   /**
@@ -29,7 +29,7 @@ export function createTrialRevisions(
       const candidate = live.find(({ body }) => body.target === installed.id);
       // The run records that it loaded the candidate, so its lessons are not put down to the skill.
       return candidate && (await enrol(candidate, run))
-        ? ({ ...candidate, body: candidate.body.content.body } as Shelved<Skill>)
+        ? ({ ...candidate, body: candidate.body.content.body } as InstalledArtifact<Skill>)
         : undefined;
     },
 

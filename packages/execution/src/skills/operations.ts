@@ -1,11 +1,11 @@
 import {
-  INSTALLS,
-  Installation,
-  Installed,
-  OnlyIn,
-  shelfOf,
-  summaryOf,
-  Versioned,
+  createInstalledStore,
+  INSTALL_ACCESS,
+  InstalledSummary,
+  InstallProjectField,
+  InstallResult,
+  summariseInstalled,
+  VersionedName,
 } from "@keelson/artifact-store";
 import { readSkills, Skill } from "@keelson/capabilities";
 import {
@@ -29,11 +29,11 @@ export const skillOperations = {
   skillInstall: operation({
     name: "skill_install",
     summary: "Install a SKILL.md folder, or a folder of them, for runs to find and load.",
-    ...INSTALLS,
+    ...INSTALL_ACCESS,
     local: true,
-    input: z.strictObject({ path: Path.describe("The folder."), project: OnlyIn }),
+    input: z.strictObject({ path: Path.describe("The folder."), project: InstallProjectField }),
     output: z.object({
-      installed: z.array(Installation.extend({ warnings: z.array(z.string()) })),
+      installed: z.array(InstallResult.extend({ warnings: z.array(z.string()) })),
     }),
     async run(deps, { path, project }) {
       const found = await readSkills(path);
@@ -52,7 +52,11 @@ export const skillOperations = {
           const { installed, changed } = await installSkill(deps, tx, deps.caller, value, project);
           const redacted =
             kinds.length > 0 ? ["What looked like a credential was blacked out."] : [];
-          all.push({ ...summaryOf(installed), changed, warnings: [...warnings, ...redacted] });
+          all.push({
+            ...summariseInstalled(installed),
+            changed,
+            warnings: [...warnings, ...redacted],
+          });
         }
         return { installed: all };
       });
@@ -67,13 +71,13 @@ export const skillOperations = {
       query: buildTextSchema(10_000).optional().describe("A task."),
       project: ProjectField,
     }),
-    output: z.object({ installed: z.array(Installed) }),
+    output: z.object({ installed: z.array(InstalledSummary) }),
     async run(deps, { query, project }) {
       requireScope(deps.caller, project, "internal");
       const found = query
         ? await findSkills(deps, project, query, 10)
-        : await shelfOf(deps, SkillKind).active(project);
-      return { installed: found?.map(summaryOf) ?? [] };
+        : await createInstalledStore(deps, SkillKind).listActive(project);
+      return { installed: found?.map(summariseInstalled) ?? [] };
     },
   }),
 
@@ -81,20 +85,20 @@ export const skillOperations = {
     name: "skill_show",
     summary: "Show a skill's instructions, tools, files and versions.",
     ...READS,
-    input: z.strictObject({ name: Versioned, project: ProjectField }),
-    output: Installed.extend({
+    input: z.strictObject({ name: VersionedName, project: ProjectField }),
+    output: InstalledSummary.extend({
       ...Skill.shape,
       name: z.string(),
       files: z.array(z.string()),
-      versions: z.array(Installed),
+      versions: z.array(InstalledSummary),
     }),
     async run(deps, { name, project }) {
       requireScope(deps.caller, project, "internal");
-      const store = shelfOf(deps, SkillKind);
+      const store = createInstalledStore(deps, SkillKind);
       const found = await store.find(name, project);
-      const versions = (await store.listVersions(found)).map(summaryOf);
+      const versions = (await store.listVersions(found)).map(summariseInstalled);
       return {
-        ...summaryOf(found),
+        ...summariseInstalled(found),
         ...found.body,
         files: found.body.files.map(({ path }) => path),
         versions,
@@ -105,14 +109,19 @@ export const skillOperations = {
   skillRemove: operation({
     name: "skill_remove",
     summary: "Have runs find a skill no more.",
-    ...INSTALLS,
-    input: z.strictObject({ name: Name.describe("Its name."), project: OnlyIn }),
-    output: Installed,
+    ...INSTALL_ACCESS,
+    input: z.strictObject({ name: Name.describe("Its name."), project: InstallProjectField }),
+    output: InstalledSummary,
     run: (deps, { name, project }) =>
       deps.database.transaction(async (tx) => {
-        const removed = await shelfOf(deps, SkillKind).remove(tx, deps.caller, name, project);
+        const removed = await createInstalledStore(deps, SkillKind).remove(
+          tx,
+          deps.caller,
+          name,
+          project,
+        );
         await deps.index.replace(tx, [removed.id], []);
-        return summaryOf(removed);
+        return summariseInstalled(removed);
       }),
   }),
 };

@@ -1,4 +1,9 @@
-import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "@keelson/artifact-store";
+import {
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledArtifact,
+  type InstalledStoreDeps,
+} from "@keelson/artifact-store";
 import { Skill } from "@keelson/capabilities";
 import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
@@ -8,24 +13,30 @@ import { RankingSignal } from "@keelson/retrieval";
 import type { Run } from "@keelson/runs";
 
 /** The artifact kind of an installed skill. */
-export const SkillKind = installedKind("skill", Skill);
+export const SkillKind = defineInstalledKind("skill", Skill);
 
 /** What installing and finding skills needs. */
-export interface SkillDeps extends ShelfDeps {
+export interface SkillDeps extends InstalledStoreDeps {
   readonly journal: Journal;
   readonly index: TextIndex;
   readonly now: Clock;
   /** Finds the revision of a skill that is on trial, if this run is to use it. */
   findTrialSkill?(
     run: Pick<Run, "id" | "project">,
-    installed: Shelved<Skill>,
-  ): Promise<Shelved<Skill> | undefined>;
+    installed: InstalledArtifact<Skill>,
+  ): Promise<InstalledArtifact<Skill> | undefined>;
 }
 
 const toProjectFacet = (project: string) => `skill in:${project}`;
 
 /** Skills are indexed in the system project, so that recall never finds one and none affects how memories rank. */
-const toIndexEntry = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
+const toIndexEntry = ({
+  id,
+  version,
+  project,
+  createdAt,
+  body,
+}: InstalledArtifact<Skill>): Entry => ({
   id,
   version,
   start: 0,
@@ -47,7 +58,7 @@ export async function installSkill(
   skill: Skill,
   project?: string,
 ) {
-  const put = await shelfOf(deps, SkillKind).put(tx, caller, skill, project);
+  const put = await createInstalledStore(deps, SkillKind).put(tx, caller, skill, project);
   await deps.index.replace(tx, [put.installed.id], [toIndexEntry(put.installed)]);
   return put;
 }
@@ -56,7 +67,7 @@ export async function installSkill(
 export async function reindexSkills(deps: SkillDeps, tx: Transaction): Promise<void> {
   await deps.index.add(
     tx,
-    (await shelfOf(deps, SkillKind).active(undefined, tx)).map(toIndexEntry),
+    (await createInstalledStore(deps, SkillKind).listActive(undefined, tx)).map(toIndexEntry),
   );
 }
 
@@ -77,12 +88,12 @@ export async function findSkills(deps: SkillDeps, project: string, query: string
     now: now(),
     ignoring: RankingSignal.options,
   };
-  const found = new Map<string, Shelved<Skill>>();
+  const found = new Map<string, InstalledArtifact<Skill>>();
   for (const { id } of (await index.search(database, FULL_GRANT, search)).hits) {
     const { name } = ((await artifacts.get(database, FULL_GRANT, id))?.body ??
       {}) as Partial<Skill>;
     // Looked up by name, because a project's own skill overrides one that is installed for every project.
-    if (name) found.set(name, await shelfOf(deps, SkillKind).find(name, project));
+    if (name) found.set(name, await createInstalledStore(deps, SkillKind).find(name, project));
   }
   return [...found.values()];
 }

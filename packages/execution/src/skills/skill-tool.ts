@@ -1,4 +1,4 @@
-import { type Shelved, shelfOf } from "@keelson/artifact-store";
+import { createInstalledStore, type InstalledArtifact } from "@keelson/artifact-store";
 import { allowsTool, type Skill } from "@keelson/capabilities";
 import {
   type Caller,
@@ -7,8 +7,8 @@ import {
   getErrorCode,
   getErrorMessage,
   intersectGrants,
-  pageOf,
   readArguments,
+  slicePage,
   type ToolCall,
   type ToolDescription,
 } from "@keelson/core-contracts";
@@ -41,7 +41,7 @@ export const SKILL_TOOL: ToolDescription = {
   inputSchema: z.toJSONSchema(SkillRequest),
 };
 
-export const formatSkill = ({ body: { name, description } }: Shelved<Skill>) =>
+export const formatSkill = ({ body: { name, description } }: InstalledArtifact<Skill>) =>
   JSON.stringify({ name, description });
 
 /** Returns what to tell the model, and the skill if one was loaded. */
@@ -49,7 +49,7 @@ export async function answerSkillCall(
   deps: SkillDeps,
   run: Run,
   call: ToolCall,
-): Promise<{ text: string; isError: boolean; loaded?: Shelved<Skill> }> {
+): Promise<{ text: string; isError: boolean; loaded?: InstalledArtifact<Skill> }> {
   const { project } = run;
   const failure = (text: string) => ({ text, isError: true });
   const read = readArguments(call);
@@ -63,7 +63,10 @@ export async function answerSkillCall(
 
   try {
     // `@VERSION` is ignored, because an earlier version may have been replaced for what it told models to do.
-    const installed = await shelfOf(deps, SkillKind).find(name.replace(/@.*/s, ""), project);
+    const installed = await createInstalledStore(deps, SkillKind).find(
+      name.replace(/@.*/s, ""),
+      project,
+    );
     const loaded = (await deps.findTrialSkill?.(run, installed)) ?? installed;
     const { instructions, files } = loaded.body;
     const names = files.slice(0, 100).map(({ path }) => path);
@@ -76,7 +79,7 @@ export async function answerSkillCall(
       };
     const text = files.find(({ path }) => path === file.replace(/^\.\//, ""))?.text;
     if (text === undefined) return failure(`${name} has no such file. ${paths}`);
-    const { page, next } = pageOf(text, offset, PAGE_CHARACTERS);
+    const { page, next } = slicePage(text, offset, PAGE_CHARACTERS);
     return { text: next ? `${page}\n[Go on with offset ${next}.]` : page, isError: false, loaded };
   } catch (error) {
     if (getErrorCode(error) !== "not_installed") throw error;

@@ -1,5 +1,5 @@
 import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
-import { isByMacro, type MacroTurn, type RunTurn } from "@keelson/runs";
+import { isMacroCall, type MacroTurn, type RunTurn } from "@keelson/runs";
 import { isReadOnlyTool } from "@keelson/safety";
 import type { LearningDeps } from "../deps.js";
 import { listStudiedRuns } from "../studied-run.js";
@@ -80,7 +80,7 @@ export async function replayShadow(
     // A call that another macro made says nothing about what the model would have done.
     if (
       all.length + handedBack.length === 0 ||
-      all.some(({ standsFor }) => standsFor && isByMacro(standsFor))
+      all.some(({ standsFor }) => standsFor && isMacroCall(standsFor))
     )
       continue;
     results.push(2 * all.filter(({ standsFor }) => standsFor).length >= Math.max(all.length, 1));

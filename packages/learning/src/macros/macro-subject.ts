@@ -1,6 +1,6 @@
 import { OWNER } from "@keelson/core-contracts";
 import type { Candidate, CandidateDraft, Subject, Traffic } from "@keelson/promotion";
-import { type RunPromotions, wentWell } from "@keelson/runs";
+import { type RunPromotions, readRunSuccess } from "@keelson/runs";
 import type { LearningDeps } from "../deps.js";
 import { isMacroVersion, planMacroTurns, replayShadow } from "./in-production.js";
 import { findMacro, type LoadedMacro, loadMacros } from "./load-macros.js";
@@ -96,7 +96,7 @@ export function createMacroSubject(deps: LearningDeps): Subject<MacroContent> {
       const loaded = await find(candidate);
       return loaded ? replayShadow(deps, loaded, since, signal) : [];
     },
-    judge: (_, run) => wentWell(deps, run),
+    judge: (_, run) => readRunSuccess(deps, run),
   };
 }
 

@@ -6,7 +6,7 @@ import {
   ProjectField,
   requirePermission,
 } from "@keelson/core-contracts";
-import { Attached, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
+import { AttachedField, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import { compileRoutine } from "./compile.js";
@@ -172,7 +172,7 @@ export const macroOperations = {
       said: buildTextSchema(20_000)
         .optional()
         .describe("The user's words, for steps that go by what those name."),
-      attached: Attached,
+      attached: AttachedField,
     }),
     output: DetailedRunReport,
     async run({ learning, workflows, caller, signal }, input) {

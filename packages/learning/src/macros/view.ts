@@ -1,5 +1,5 @@
 import { toIso } from "@keelson/core-contracts";
-import { macroTurns } from "@keelson/runs";
+import { countMacroTurns } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import {
@@ -108,7 +108,10 @@ export async function addProductionRecords<Summary extends z.infer<typeof MacroS
   macros: readonly Summary[],
 ): Promise<Summary[]> {
   const stages = await readMacroStages(deps, project);
-  const taken = await macroTurns(deps, { project, since: deps.now() - SAVED_DAYS * 86_400_000 });
+  const taken = await countMacroTurns(deps, {
+    project,
+    since: deps.now() - SAVED_DAYS * 86_400_000,
+  });
   return macros.map((macro) => {
     const own = taken.get(macro.id);
     return {

@@ -8,7 +8,7 @@ import {
   getErrorMessage,
   requireScope,
 } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";
@@ -46,7 +46,7 @@ export async function importSource(to: ImportContext, name: string, given: Sourc
   if (artifact?.status === "forgotten") return tally.skip("forgotten earlier");
 
   const earlier = toStoredArtifact(artifact) as StoredSource | undefined;
-  const { value: cleaned } = await clean(given.text);
+  const { value: cleaned } = await cleanForStorage(given.text);
   if (!artifact && cleaned.trim() === "") return tally.skip("empty");
   const isGuarded = artifact && !to.overRedactions && (await hasRedactedVersion(to, id));
   const text = isGuarded ? earlier && keepMasks(earlier.body.text, cleaned) : cleaned;

@@ -1,5 +1,5 @@
 import { check, getErrorCode } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
 import { findKeyUse } from "../writing/idempotency.js";
@@ -48,7 +48,7 @@ export async function importMemory(
 
 /** Each text that a foreign key has had gets its own idempotency key. */
 async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
-  const text = (await clean(statement.text)).value;
+  const text = (await cleanForStorage(statement.text)).value;
   let earlier: string | undefined;
   for (let turn = 1; ; turn += 1) {
     const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };

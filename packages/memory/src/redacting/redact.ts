@@ -2,7 +2,7 @@ import { buildTextSchema, coreFault, FULL_GRANT } from "@keelson/core-contracts"
 import { redactPartsText } from "@keelson/database";
 import { draft } from "@keelson/event-store";
 import { extractContentTerms } from "@keelson/retrieval";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
@@ -91,7 +91,10 @@ export async function redactRecords(
   }
   const { mask, ...redaction } = buildMasks(copies, request);
 
-  const signed = { actor: to.caller.entityId, reason: mask((await clean(request.reason)).value) };
+  const signed = {
+    actor: to.caller.entityId,
+    reason: mask((await cleanForStorage(request.reason)).value),
+  };
   const erase = (targets: string[], projects: string[] = []) =>
     eraseRecords(to, host, { ids: targets, projects, ...signed });
   const erased = await erase([...doomed.map(({ id }) => id), ...others], isWhole ? [project] : []);

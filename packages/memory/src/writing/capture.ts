@@ -5,7 +5,7 @@ import {
   Sensitivity,
   weakestOrigin,
 } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import type { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { SourceKind } from "../model/kinds.js";
@@ -34,7 +34,7 @@ export async function capture(to: WriteContext, given: CaptureRequest): Promise<
   await lockProjects(to, [project]);
   const origin = weakestOrigin(to.caller.speaksAs.user, claimed);
 
-  const cleaned = await clean(said.text);
+  const cleaned = await cleanForStorage(said.text);
   const echo = await detectEcho(to, { ...given, origin }, cleaned);
   if (echo) return { id: echo.id, outcome: "committed", duplicate: true };
 

@@ -1,5 +1,5 @@
 import { coreFault, isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
-import { type Cleaned, clean } from "@keelson/safety";
+import { type Cleaned, cleanForStorage } from "@keelson/safety";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
@@ -65,7 +65,7 @@ export async function remember(to: WriteContext, given: Statement, options: Reme
 export async function cleanText<Write extends { text?: string }>(
   given: Write,
 ): Promise<Cleaned<Write>> {
-  const { value, removed } = await clean(given);
+  const { value, removed } = await cleanForStorage(given);
   const text = value.text?.trim();
   if (text !== "") return { value: { ...value, text }, removed };
   const what = removed.includes("private") ? "marked private" : "recalled from memory";

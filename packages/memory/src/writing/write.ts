@@ -1,7 +1,7 @@
 import type { Caller, Origin, Sensitivity } from "@keelson/core-contracts";
 import { allows, coreFault, requireScope } from "@keelson/core-contracts";
 import { type Appended, draft, type EventDraft } from "@keelson/event-store";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import type { WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { addToIndex, refreshEntries } from "../indexing/reindex.js";
@@ -79,7 +79,7 @@ export async function writeSourceStatus(
   reason?: string,
 ): Promise<void> {
   await to.artifacts.setStatus(to.tx, SourceKind, source, status);
-  const { value } = await clean({ status, reason });
+  const { value } = await cleanForStorage({ status, reason });
   await journalAndIndex(to, draft(SourceWritten, value, buildEnvelope(to, source)));
 }
 
@@ -96,7 +96,9 @@ export async function writeEvents(
   const cleaned: EventDraft[] = [];
   for (const event of drafts) {
     requireStorable(to.caller, { sensitivity: "internal", ...event });
-    cleaned.push(areClean ? event : { ...event, payload: (await clean(event.payload)).value });
+    cleaned.push(
+      areClean ? event : { ...event, payload: (await cleanForStorage(event.payload)).value },
+    );
   }
   const results = await to.journal.append(to.tx, cleaned);
   const fresh = results.filter(({ outcome }) => outcome === "appended");
@@ -122,7 +124,7 @@ async function prepareRevision<Change extends RecordDraft<unknown>>(
   latest: { version: string } | undefined,
 ) {
   requireScope(caller, change.project, change.sensitivity);
-  const { value: body } = await clean<Change["body"]>(change.body);
+  const { value: body } = await cleanForStorage<Change["body"]>(change.body);
   const provenance = { actor: caller.entityId };
   return { ...change, body, provenance, ifLatest: latest?.version ?? null };
 }

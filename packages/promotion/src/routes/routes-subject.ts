@@ -1,5 +1,10 @@
 import { coreFault, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import { type ModelRequest, modelRequests, type RunPromotions, wentWell } from "@keelson/runs";
+import {
+  listModelRequests,
+  type ModelRequest,
+  type RunPromotions,
+  readRunSuccess,
+} from "@keelson/runs";
 import type { Traffic } from "../canary/traffic.js";
 import type { Candidate } from "../candidate.js";
 import { listCandidates } from "../candidate-store.js";
@@ -47,8 +52,8 @@ export function createRoutesSubject(deps: RoutesSubjectDeps): Subject<RoutesCont
 
   const listRequests = async (
     { body }: Candidate<RoutesContent>,
-    span: Parameters<typeof modelRequests>[1],
-  ) => (await modelRequests(deps, span)).filter(({ router }) => router === body.content.router);
+    span: Parameters<typeof listModelRequests>[1],
+  ) => (await listModelRequests(deps, span)).filter(({ router }) => router === body.content.router);
 
   /** A request may take twice the median of the week before the proposal, and at least a second. */
   const limits = new WeakMap<object, number>();
@@ -187,7 +192,7 @@ export function createRoutesSubject(deps: RoutesSubjectDeps): Subject<RoutesCont
       const requests = (await listRequests(candidate, { stream: run })).filter(
         ({ planned }) => planned.length > 1,
       );
-      if ((await wentWell(deps, run)) === false) return false;
+      if ((await readRunSuccess(deps, run)) === false) return false;
       if (requests.length === 0) return undefined;
       const limit = await readTimeLimit(candidate);
       return requests.every(({ failedAt, ms }) => failedAt.length === 0 && ms <= limit);

@@ -1,7 +1,7 @@
 import type { Clock, ToolArguments } from "@keelson/core-contracts";
 import { FULL_GRANT, toCanonicalJson } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import type { ClientConversation } from "../client-run.js";
 import { findClientRun } from "../client-run.js";
 import { CallAnnounced } from "../events.js";
@@ -22,7 +22,8 @@ export interface AnnouncedCall {
 /** Long enough for the client to ask its user about the call after the hook has seen it. */
 const VALID_MS = 10 * 60_000;
 
-const toStoredArguments = async (args: ToolArguments) => toCanonicalJson((await clean(args)).value);
+const toStoredArguments = async (args: ToolArguments) =>
+  toCanonicalJson((await cleanForStorage(args)).value);
 
 /** Records that a hook saw a call go to Keelson's MCP server, for `findAnnouncedConversation`. */
 export async function announceCall(recorder: Recorder, conversation: string, call: AnnouncedCall) {

@@ -1,6 +1,6 @@
 import type { EventType, IdGenerator, ToolCall } from "@keelson/core-contracts";
 import {
-  cutTo,
+  cutText,
   FULL_GRANT,
   getErrorCode,
   readArguments,
@@ -181,7 +181,7 @@ export function createRecorder(
         queue.add({
           skipIfStored: identity && deriveEventId(run.project, identity),
           async draft() {
-            const kept = cutTo((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
+            const kept = cutText((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
             const payload = { text: kept, recallable: false, continues, isIncomplete };
             const own = { ...envelope, ...given, origin, causeId, identity };
             return [draft(MESSAGE_EVENTS[role], payload, own)];

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { cutTo, requireScope, toIso } from "@keelson/core-contracts";
+import { cutText, requireScope, toIso } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { z } from "zod";
 import { RunStarted } from "../events.js";
@@ -45,7 +45,7 @@ export async function listRuns(
     const [asked] = (await journal.query(database, caller.grant, first)).items;
     const started = payloadOf(RunStarted, event);
     const said = started?.workflow ? undefined : payloadOf(UserMessage, asked);
-    const task = said && cutTo(said.text, 200);
+    const task = said && cutText(said.text, 200);
     runs.push({ id: event.stream, time: toIso(event.time), task, ...started });
   }
   return { runs, cursor };

@@ -1,7 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
 import { buildTextSchema, Id, isPermitted, Name } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import { z } from "zod";
 import { OutcomeReported } from "../events.js";
 import { requireRunStart } from "../reading/require-run.js";
@@ -30,7 +30,7 @@ export async function reportOutcome(
   const start = await requireRunStart(journal, database, caller, id);
 
   const reason = explainUnverified(caller, report);
-  const { value: told } = await clean(report.evidence ?? "");
+  const { value: told } = await cleanForStorage(report.evidence ?? "");
   const { verifier, verifierKind } = report;
   const payload = {
     ...report,

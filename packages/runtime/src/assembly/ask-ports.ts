@@ -3,7 +3,7 @@ import type { Registry } from "@keelson/capabilities";
 import type { IdGenerator } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { ChatEngine } from "@keelson/inference";
-import { type Budgets, completeWithin } from "@keelson/runs";
+import { type Budgets, completeWithinBudget } from "@keelson/runs";
 import type { AskConfig } from "../config/answering.js";
 import type { Gate } from "../gate/gate.js";
 
@@ -29,7 +29,8 @@ export function createAskPorts(
       return (
         model && {
           ...model,
-          complete: (request) => completeWithin({ database, budgets }, spender, model, request),
+          complete: (request) =>
+            completeWithinBudget({ database, budgets }, spender, model, request),
         }
       );
     },

@@ -1,4 +1,4 @@
-import type { ShelfDeps } from "@keelson/artifact-store";
+import type { InstalledStoreDeps } from "@keelson/artifact-store";
 import type { Registry, RegistryOptions, Tool } from "@keelson/capabilities";
 import { openRegistry } from "@keelson/capabilities";
 import { loadComponents } from "@keelson/execution";
@@ -16,7 +16,7 @@ export interface StartedTools {
 
 /** `memoryTool` joins the tools of a configuration that sets `savesMemories`. */
 export async function startTools(
-  stores: ShelfDeps,
+  stores: InstalledStoreDeps,
   config: KeelsonConfig,
   memoryTool: Tool,
 ): Promise<StartedTools> {

@@ -1,7 +1,11 @@
 import { resolve } from "node:path";
 import type { Registry } from "@keelson/capabilities";
 import type { CallContext, Checkpoint, Conversation } from "@keelson/checkpoint";
-import { createMemoryStore, openUnstoredConversation, surroundingsAt } from "@keelson/checkpoint";
+import {
+  createMemoryStore,
+  createSurroundings,
+  openUnstoredConversation,
+} from "@keelson/checkpoint";
 import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import type { Caller, ToolArguments } from "@keelson/core-contracts";
@@ -91,7 +95,7 @@ export function createGate(deps: GateDeps): GateServices {
     const { database } = config;
     const file =
       typeof database === "string" && !database.includes("://") ? resolve(database) : undefined;
-    return surroundingsAt(folder, {
+    return createSurroundings(folder, {
       keelsonData: file ? [file, `${file}-wal`, `${file}-shm`] : [],
       ...rest,
     });

@@ -14,13 +14,13 @@ import { createGate, type Gate } from "./gate.js";
 /* The entry for hooks. A hook starts for each tool call, so all else is loaded only on demand. */
 
 export { identifyClient } from "../callers/identify-client.js";
-export { openHome, resolveHome as homeOf } from "../config/home.js";
-export { loadStoreConfig as loadStore } from "../config/load-store-config.js";
+export { openHome, resolveHome } from "../config/home.js";
+export { loadStoreConfig } from "../config/load-store-config.js";
 export {
-  loadLastGoodPolicy as lastGoodPolicy,
-  resolvePolicyFile as policyFileOf,
+  loadLastGoodPolicy,
+  resolvePolicyFile,
 } from "../config/policy-file.js";
-export { findRepository as repositoryOf } from "../workplace/find-workplace.js";
+export { findRepository } from "../workplace/find-workplace.js";
 
 /** The checkpoint on a database of its own, which the hook must close. */
 export interface HookGate extends Gate {

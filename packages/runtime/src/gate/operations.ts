@@ -1,6 +1,6 @@
 import type { Registry, Tool } from "@keelson/capabilities";
 import type { Holds } from "@keelson/checkpoint";
-import { waitingHolds } from "@keelson/checkpoint";
+import { listWaitingHolds } from "@keelson/checkpoint";
 import {
   coreFault,
   defineOperation,
@@ -48,7 +48,7 @@ export const gateOperations = {
         ? await listWaitingMemories(memory.readAs(caller), project, MAX_LISTED)
         : [];
       const items = [
-        ...(await waitingHolds(holds, caller, project, MAX_LISTED)),
+        ...(await listWaitingHolds(holds, caller, project, MAX_LISTED)),
         ...memories,
         ...(await listWaitingPromotions(promotion, caller, project)),
       ];

@@ -1,5 +1,10 @@
-import { type ReplayedEntry, allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
-import { type RecordedEntry, parseRecordedRun, readJsonRecords } from "@keelson/memory";
+import {
+  type CallContext,
+  formatAllowCommand,
+  type ReplayedEntry,
+  replayRecording,
+} from "@keelson/checkpoint";
+import { parseRecordedRun, type RecordedEntry, readJsonRecords } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
 function toReplayed(moment: RecordedEntry): ReplayedEntry {
@@ -24,7 +29,7 @@ export async function* replayRuns(path: string, policy: Policy, context: Partial
       tool: call.name,
       ...verdict,
       explanation: explainVerdict(verdict),
-      remedy: verdict.verdict === "ask" ? allowCommand(call.name, verdict) : undefined,
+      remedy: verdict.verdict === "ask" ? formatAllowCommand(call.name, verdict) : undefined,
     }));
     yield { id, verdicts };
   }

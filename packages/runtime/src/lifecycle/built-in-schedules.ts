@@ -11,7 +11,7 @@ import {
 } from "@keelson/memory";
 import { advanceCandidates, type PromotionDeps } from "@keelson/promotion";
 import { countRuns } from "@keelson/runs";
-import type { BuiltIn } from "@keelson/workflows";
+import type { BuiltInSchedule } from "@keelson/workflows";
 
 interface UpkeepDeps
   extends Pick<HistoryDeps, "database" | "journal" | "artifacts" | "memory" | "now"> {
@@ -26,7 +26,7 @@ interface UpkeepDeps
 /** A version that was replaced lately may be about to be cited. */
 const COLLECTED_AFTER_MS = 7 * 86_400_000;
 
-interface UpkeepSchedule extends BuiltIn {
+interface UpkeepSchedule extends BuiltInSchedule {
   /** Does the work, and returns a line that says what was done. */
   run(deps: UpkeepDeps, signal: AbortSignal): Promise<string>;
 }

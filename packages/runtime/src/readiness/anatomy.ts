@@ -1,4 +1,4 @@
-import { shelfOf } from "@keelson/artifact-store";
+import { createInstalledStore } from "@keelson/artifact-store";
 import { ComponentKind, SkillKind } from "@keelson/execution";
 import { readStoredMacros } from "@keelson/learning";
 import { listCandidates, OPEN_STAGES } from "@keelson/promotion";
@@ -28,9 +28,9 @@ export async function readAnatomy(services: StatusDeps): Promise<z.infer<typeof 
     tools: [...new Set(sources)].map(
       (source) => `${sources.filter((one) => one === source).length} from ${source}`,
     ),
-    workflows: versions(await shelfOf(services, WorkflowKind).active()),
-    skills: versions(await shelfOf(services, SkillKind).active()),
-    components: versions(await shelfOf(services, ComponentKind).active()),
+    workflows: versions(await createInstalledStore(services, WorkflowKind).listActive()),
+    skills: versions(await createInstalledStore(services, SkillKind).listActive()),
+    components: versions(await createInstalledStore(services, ComponentKind).listActive()),
     macros: versions((await readStoredMacros(learning)).filter(({ body }) => !body.demotion)),
     candidates: (await listCandidates(services, OPEN_STAGES)).map(
       ({ id, status, body }) => `${body.kind} at ${status} (${id})`,

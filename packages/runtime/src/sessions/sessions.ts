@@ -49,7 +49,7 @@ export interface Sessions {
    * give the `proof` for `id`, which shows that it is safe to send the token there.
    */
   link(caller: Caller): Promise<{ token: string; id: string; proof: string }>;
-  proofFor(id: string): Promise<string | undefined>;
+  findProof(id: string): Promise<string | undefined>;
   /**
    * Opens a session for a caller, or for a link's token, which is used up. Returns the session's
    * token.
@@ -59,7 +59,7 @@ export interface Sessions {
    * Finds a session's caller, less any access lost since, unless the token is unknown or has
    * expired.
    */
-  callerOf(token: string): Promise<Caller | undefined>;
+  findCaller(token: string): Promise<Caller | undefined>;
   close(token: string): Promise<void>;
 }
 
@@ -122,7 +122,7 @@ export function createSessions({ database, now, refresh }: SessionDeps): Session
 
   return {
     link: (caller) => issue("link", caller),
-    proofFor: async (id) => (await find("link", id))?.proof,
+    findProof: async (id) => (await find("link", id))?.proof,
 
     async open(from) {
       if (typeof from !== "string") return (await issue("session", from)).token;
@@ -136,7 +136,7 @@ export function createSessions({ database, now, refresh }: SessionDeps): Session
       return (await issue("session", JSON.parse(link.caller))).token;
     },
 
-    async callerOf(token) {
+    async findCaller(token) {
       const session = await find("session", sha256(token));
       return session && requirePerson(await refresh(JSON.parse(session.caller)));
     },

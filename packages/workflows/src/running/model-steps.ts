@@ -3,7 +3,7 @@ import { type ChatEngine, estimateRequestTokens, reason } from "@keelson/inferen
 import type { StepKind } from "@keelson/runs";
 import {
   type Completion,
-  metered,
+  createMeteredModel,
   type ParsedOutput,
   PromptStep,
   parseOutput,
@@ -33,7 +33,7 @@ async function askModel<Proposal>(
 
   async function perform() {
     const signal = AbortSignal.any([frame.interrupted, suspension.signal]);
-    const meter = metered(
+    const meter = createMeteredModel(
       deps,
       { caller, run: run.id, isUnattended: schedule !== undefined },
       async (request) => {

@@ -1,4 +1,4 @@
-import { cutTo } from "@keelson/core-contracts";
+import { cutText } from "@keelson/core-contracts";
 
 /** A step can end without a result in three ways. Each is thrown, and passes up through the enclosing steps. */
 
@@ -11,7 +11,7 @@ export class StepFailed extends Error {
   readonly arguments?: string;
 
   constructor(step: string, message: string, more: { isFinal?: boolean; arguments?: string } = {}) {
-    super(message.length > 1000 ? `${cutTo(message, 1000)}…` : message);
+    super(message.length > 1000 ? `${cutText(message, 1000)}…` : message);
     this.step = step;
     this.isFinal = more.isFinal ?? false;
     this.arguments = more.arguments;

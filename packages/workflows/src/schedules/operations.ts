@@ -1,4 +1,4 @@
-import { artifactFault, Versioned } from "@keelson/artifact-store";
+import { artifactFault, VersionedName } from "@keelson/artifact-store";
 import {
   coreFault,
   defineOperation,
@@ -142,7 +142,7 @@ export const scheduleOperations = {
       name,
       cron: Cron.optional().describe('When, such as "0 7 * * 1-5" or @daily.'),
       timeZone: TimeZone.optional().describe("By default, this machine's."),
-      workflow: Versioned.optional().describe(
+      workflow: VersionedName.optional().describe(
         "Its name, for the version that is installed each time, or NAME@VERSION. By default the schedule's.",
       ),
       project: ProjectName.optional().describe("By default, your git repository."),

@@ -1,5 +1,5 @@
-import type { ShelfDeps } from "@keelson/artifact-store";
-import { installedKind, shelfOf } from "@keelson/artifact-store";
+import type { InstalledStoreDeps } from "@keelson/artifact-store";
+import { createInstalledStore, defineInstalledKind } from "@keelson/artifact-store";
 import { StoredCaller } from "@keelson/core-contracts";
 import { z } from "zod";
 import { RunBudget } from "../events.js";
@@ -8,7 +8,7 @@ import { RunBudget } from "../events.js";
 export const ALL_SCHEDULES = "all";
 
 /** The artifact kind of a schedule. A built-in schedule is stored only once it has been changed. */
-export const ScheduleKind = installedKind(
+export const ScheduleKind = defineInstalledKind(
   "schedule",
   z.strictObject({
     name: z.string(),
@@ -31,9 +31,9 @@ export const ScheduleKind = installedKind(
 export type StoredSchedule = z.infer<typeof ScheduleKind.body>;
 
 /** This is called before each step of a run, so it reads only the two schedules that it needs. */
-export async function isSchedulePaused(deps: ShelfDeps, name: string): Promise<boolean> {
+export async function isSchedulePaused(deps: InstalledStoreDeps, name: string): Promise<boolean> {
   for (const one of [ALL_SCHEDULES, name])
-    if ((await shelfOf(deps, ScheduleKind).findGlobal(one))?.body.paused) return true;
+    if ((await createInstalledStore(deps, ScheduleKind).findGlobal(one))?.body.paused) return true;
   return false;
 }
 

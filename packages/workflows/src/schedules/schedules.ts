@@ -1,5 +1,5 @@
-import type { ShelfDeps } from "@keelson/artifact-store";
-import { shelfOf } from "@keelson/artifact-store";
+import type { InstalledStoreDeps } from "@keelson/artifact-store";
+import { createInstalledStore } from "@keelson/artifact-store";
 import type { Caller } from "@keelson/core-contracts";
 import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
@@ -50,14 +50,14 @@ export interface Schedules {
 
 /** Creates the store of schedules. Call `sync` at start-up, so that the built-in ones get their jobs. */
 export function createSchedules(
-  deps: ShelfDeps & Pick<WorkflowDeps, "journal" | "jobs">,
+  deps: InstalledStoreDeps & Pick<WorkflowDeps, "journal" | "jobs">,
   builtIns: readonly BuiltInSchedule[] = [],
 ): Schedules {
   const { database, journal, jobs } = deps;
-  const store = shelfOf(deps, ScheduleKind);
+  const store = createInstalledStore(deps, ScheduleKind);
 
   async function list(reader: Reader = database) {
-    const stored = await store.active(undefined, reader);
+    const stored = await store.listActive(undefined, reader);
     const findStored = (name: string) => stored.find(({ body }) => body.name === name)?.body;
     const timeZone = getLocalTimeZone();
     const all: Schedule[] = [

@@ -1,4 +1,9 @@
-import { type Rehearsal, rehearse, type Wanted, type WorkflowStep } from "@keelson/workflows";
+import {
+  type CallPlan,
+  type PlannedCall,
+  planNextCalls,
+  type WorkflowStep,
+} from "@keelson/workflows";
 import { TRIGGER_STEP } from "../compile.js";
 import { MAX_CALLS } from "../routine.js";
 import {
@@ -36,12 +41,12 @@ export function planMacroCalls(
   { steps }: CompiledMacro,
   state: MacroState,
   call: ObservedCall,
-): Rehearsal {
+): CallPlan {
   if (!isAnswered(call)) return { wanted: [] };
   const since = state.made.slice(state.made.indexOf(call) + 1);
   const used = new Set<ObservedCall>();
 
-  function findResult({ name, arguments: given, isAnew }: Wanted) {
+  function findResult({ name, arguments: given, isAnew }: PlannedCall) {
     const key = toCallKey(name, given);
     const fits = (one: ObservedCall) => one.key === key && one.answer && !(isAnew && used.has(one));
     const made = since.find(fits) ?? (isAnew ? undefined : state.made.findLast(fits));
@@ -50,7 +55,7 @@ export function planMacroCalls(
   }
 
   const { text, json } = call.answer ?? {};
-  return rehearse(
+  return planNextCalls(
     steps,
     { inputs: buildInputs(state, call), [TRIGGER_STEP]: { text, json } },
     findResult,

@@ -1,7 +1,7 @@
 import { openUnstoredConversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts";
 import { explainVerdict, isReadOnlyTool, type Policy, type Surroundings } from "@keelson/safety";
-import type { Wanted } from "@keelson/workflows";
+import type { PlannedCall } from "@keelson/workflows";
 import {
   addCalls,
   addWords,
@@ -128,7 +128,7 @@ function createReplayJudge(policy: Policy, context: Surroundings | undefined) {
   const notes: (string | ObservedCall)[] = [];
   return {
     notes,
-    async findObjection({ name, arguments: given }: Wanted): Promise<string | undefined> {
+    async findObjection({ name, arguments: given }: PlannedCall): Promise<string | undefined> {
       for (const note of notes.splice(0)) {
         if (typeof note === "string") await conversation.hear("user", note);
         else if (note.answer)

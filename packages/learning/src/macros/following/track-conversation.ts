@@ -1,5 +1,5 @@
-import { isByMacro, type RunTurn } from "@keelson/runs";
-import type { Wanted } from "@keelson/workflows";
+import { isMacroCall, type RunTurn } from "@keelson/runs";
+import type { PlannedCall } from "@keelson/workflows";
 import {
   addCalls,
   addWords,
@@ -21,12 +21,12 @@ export function trackConversation(turns: readonly RunTurn[], isRead: IsRead) {
   let isFirst = true;
   for (const turn of parseTurns(turns)) {
     state = turn.kind === "user" ? addWords(state, turn) : addCalls(state, turn.calls, isRead);
-    isFirst = turn.kind === "user" || !turn.calls.some(isByMacro);
+    isFirst = turn.kind === "user" || !turn.calls.some(isMacroCall);
     if (isFirst) triggers = turn.kind === "user" ? [] : turn.calls;
   }
 
   /** Leaves out calls after a mismatch and calls that need approval. The model deals with both. */
-  function planCalls(macro: CompiledMacro): Wanted[] {
+  function planCalls(macro: CompiledMacro): PlannedCall[] {
     const own = triggers.filter((call) => call.name === macro.after && state.made.includes(call));
     const wanted = own
       .flatMap((call) => planMacroCalls(macro, state, call).wanted)

@@ -1,5 +1,5 @@
 import { highestSensitivity } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import { buildContracts, type MacroEnvironment } from "../demoting/changes.js";
 import type { Macro, MacroBody } from "../macro.js";
 import { isPlainName } from "./call-index.js";
@@ -40,7 +40,7 @@ export async function draftMacro(
   const body: MacroBody = {
     name: earlier?.body.name ?? buildDefaultName(routine.after),
     ...routine,
-    ...(await clean(extractGuidance(routine, support))).value,
+    ...(await cleanForStorage(extractGuidance(routine, support))).value,
     contracts: buildContracts(routine, environment),
     takes,
     skills,

@@ -1,5 +1,5 @@
 import { sha256 } from "@keelson/core-contracts";
-import { isByMacro } from "@keelson/runs";
+import { isMacroCall } from "@keelson/runs";
 import type { LearningDeps } from "../../deps.js";
 import type { Doubt, SourceChecker } from "../../sources.js";
 import { listStudiedRuns, type StudiedRun } from "../../studied-run.js";
@@ -74,7 +74,7 @@ export function groupExamples<Run extends MiningExample>(
     const followed = example.turns.flatMap((turn, at) => {
       const next = example.turns[at + 1];
       const isFollowed =
-        turn.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
+        turn.kind === "model" && next?.kind === "model" && next.calls.some(isMacroCall);
       return isFollowed ? turn.calls.map(({ name }) => name) : [];
     });
     for (const name of new Set(
