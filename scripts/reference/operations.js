@@ -1,4 +1,4 @@
-import { jsonSchemaOf, operations } from "../../packages/runtime/dist/index.js";
+import { toJsonSchema, operations } from "../../packages/runtime/dist/index.js";
 import { NOTICE, table } from "./markdown.js";
 
 /** @param {string} name */
@@ -15,7 +15,7 @@ export const operationsPage = () => [
 /** @param {(typeof operations)[number]} operation */
 function sectionFor(operation) {
   const { name, summary, permission, tool, local } = operation;
-  const { properties = {}, required = [] } = jsonSchemaOf(operation, "input");
+  const { properties = {}, required = [] } = toJsonSchema(operation, "input");
   const fields = Object.entries(properties).map(([field, schema]) => {
     const given = /** @type {{ description?: string, enum?: string[], default?: unknown }} */ (
       schema

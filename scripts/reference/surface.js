@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { createGateway } from "../../apps/gateway/dist/index.js";
 import { ConfigFile } from "../../packages/runtime/dist/config/config-file.js";
-import { jsonSchemaOf, operations } from "../../packages/runtime/dist/index.js";
+import { toJsonSchema, operations } from "../../packages/runtime/dist/index.js";
 import { buildPolicyJsonSchema } from "../../packages/safety/dist/index.js";
 import { root } from "../setup/run.js";
 import { published } from "../setup/workspace.js";
@@ -34,8 +34,8 @@ export async function surfaceOf(keelson, home) {
       const method = `operation ${methodOf(operation.name)}`;
       return [
         method,
-        ...under(`${method} takes`, jsonSchemaOf(operation, "input"), TAKEN),
-        ...under(`${method} gives`, jsonSchemaOf(operation, "output"), GIVEN),
+        ...under(`${method} takes`, toJsonSchema(operation, "input"), TAKEN),
+        ...under(`${method} gives`, toJsonSchema(operation, "output"), GIVEN),
       ];
     }),
     ...keelson.stores.journal.events.map(({ type }) => `event ${type}`),
