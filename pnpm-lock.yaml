@@ -82,6 +82,12 @@ importers:
         specifier: 'catalog:'
         version: 12.11.1
     devDependencies:
+      '@keelson/answering':
+        specifier: workspace:^
+        version: link:../../packages/answering
+      '@keelson/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@keelson/checkpoint':
         specifier: workspace:^
         version: link:../../packages/checkpoint
@@ -172,6 +178,9 @@ importers:
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@keelson/answering':
+        specifier: workspace:^
+        version: link:../../packages/answering
       '@keelson/core-contracts':
         specifier: workspace:^
         version: link:../../packages/core-contracts
@@ -242,6 +251,9 @@ importers:
 
   apps/mcp:
     dependencies:
+      '@keelson/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@keelson/checkpoint':
         specifier: workspace:^
         version: link:../../packages/checkpoint
@@ -524,6 +536,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/promotion':
+        specifier: workspace:^
+        version: link:../promotion
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../retrieval
@@ -536,9 +551,16 @@ importers:
       '@keelson/workflows':
         specifier: workspace:^
         version: link:../workflows
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/inference:
     dependencies:
@@ -597,6 +619,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../memory
+      '@keelson/promotion':
+        specifier: workspace:^
+        version: link:../promotion
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../retrieval
@@ -710,6 +735,9 @@ importers:
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../event-store
+      '@keelson/runs':
+        specifier: workspace:^
+        version: link:../runs
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -728,6 +756,9 @@ importers:
       kysely:
         specifier: 'catalog:'
         version: 0.28.21
+      pgvector:
+        specifier: ^0.2.1
+        version: 0.2.1
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
@@ -755,6 +786,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   packages/runtime:
     dependencies:
@@ -818,9 +853,6 @@ importers:
       '@keelson/workflows':
         specifier: workspace:^
         version: link:../workflows
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
@@ -919,6 +951,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@keelson/test-support':
+        specifier: workspace:^
+        version: link:../../tests/support
 
   tests/interop:
     devDependencies:
@@ -943,6 +979,9 @@ importers:
       '@keelson/artifact-store':
         specifier: workspace:^
         version: link:../../packages/artifact-store
+      '@keelson/checkpoint':
+        specifier: workspace:^
+        version: link:../../packages/checkpoint
       '@keelson/core-contracts':
         specifier: workspace:^
         version: link:../../packages/core-contracts
@@ -3098,6 +3137,10 @@ packages:
 
   pgpass@1.0.5:
     resolution: {integrity: sha512-FdW9r/jQZhSeohs1Z3sI1yxFQNFvMcnmfuj4WBMUTxOrAyLMaTcE1aAMBiTlbMNaXvBCQuVi0R7hd8udDSP7ug==}
+
+  pgvector@0.2.1:
+    resolution: {integrity: sha512-nKaQY9wtuiidwLMdVIce1O3kL0d+FxrigCVzsShnoqzOSaWWWOvuctb/sYwlai5cTwwzRSNa+a/NtN2kVZGNJw==}
+    engines: {node: '>= 18'}
 
   picocolors@1.1.1:
     resolution: {integrity: sha512-xceH2snhtb5M9liqDsmEw56le376mTZkEX/jEb/RxNFyegNul7eNslCXP9FDj/Lcu0X8KEyMceP2ntpaHrDEVA==}
@@ -5493,6 +5536,8 @@ snapshots:
   pgpass@1.0.5:
     dependencies:
       split2: 4.2.0
+
+  pgvector@0.2.1: {}
 
   picocolors@1.1.1: {}
 

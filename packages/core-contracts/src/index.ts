@@ -70,6 +70,7 @@ export { toFileFault } from "./faults/file-fault.js";
 export { warn } from "./faults/warn.js";
 
 // Declaring events and operations.
+export { collectDeclarations } from "./definitions/declarations.js";
 export {
   defineEvent,
   defineFamilyMember,
@@ -161,5 +162,6 @@ export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { runWithTimeLimit } from "./work/run-with-time-limit.js";
 export { toBatches } from "./work/to-batches.js";
 export { withTimeout } from "./work/with-timeout.js";
-export { cutTo } from "./input/cut-text.js";
-export { pageOf } from "./input/cut-text.js";
+
+// Cutting text without splitting a character.
+export { cutText, slicePage } from "./input/cut-text.js";

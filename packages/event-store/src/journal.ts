@@ -1,35 +1,20 @@
-import type { EventType, Page, Scope } from "@keelson/core-contracts";
-import { type Clock, createIds, type IdGenerator } from "@keelson/core-contracts";
-import type { Database, Reader, Transaction } from "@keelson/database";
-import { listProjectsInScope, type StorePart } from "@keelson/database";
+import { type EventType, type Page, type Scope, type Clock, createIds, type IdGenerator, collectDeclarations } from "@keelson/core-contracts";
+import { type Database, type Reader, type Transaction, listProjectsInScope, type StorePart } from "@keelson/database";
 import { archivePayloads, listSegments, restoreSegment } from "./archive/archive.js";
-import {
-  type AgedEvent,
-  expirePayloads,
-  listStoredTypes,
-  readAgedEvents,
-} from "./archive/retention.js";
+import { type AgedEvent, expirePayloads, listStoredTypes, readAgedEvents } from "./archive/retention.js";
 import { verify } from "./chain/verify.js";
-import type { EventDraft, JournalEvent } from "./event.js";
+import { type EventDraft, type JournalEvent } from "./event.js";
 import { journalFault } from "./faults.js";
 import { alignEpoch } from "./following/commit-order.js";
 import { readFeed } from "./following/feed.js";
 import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
-import type { ArtifactHolds } from "./ports.js";
-import {
-  type EventQuery,
-  findEvents,
-  findStoredIds,
-  queryEvents,
-  queryEventsWithCursors,
-  readStream,
-  replayEvents,
-} from "./reading/query.js";
+import { type ArtifactHolds } from "./ports.js";
+import { type EventQuery, findEvents, findStoredIds, queryEvents, queryEventsWithCursors, readStream, replayEvents } from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, appendEvents } from "./writing/append.js";
 import { erasePayloads } from "./writing/erase.js";
 import { OWN_EVENTS } from "./writing/erasure-events.js";
-import type { Appended } from "./writing/plan-append.js";
+import { type Appended } from "./writing/plan-append.js";
 import { redactText } from "./writing/redact-text.js";
 
 /** What `createJournal` takes. */
@@ -94,15 +79,13 @@ export interface Journal {
 export function createJournal(given: JournalDeps): Journal {
   const { now = Date.now, ids = createIds(now), holds } = given;
   const deps = { now, ids, holds };
-  const events = [...OWN_EVENTS, ...given.events];
-
-  const declared = new Set(events);
   const formatType = ({ type, version }: EventType) => `${type} version ${version}`;
-  const names = [...declared].map(formatType);
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (repeated) {
-    throw journalFault("event_type_repeated", `${repeated} is declared twice. Rename one.`);
-  }
+  const { all: events, has: isDeclared } = collectDeclarations<EventType>(
+    [...OWN_EVENTS, ...given.events],
+    formatType,
+    ({ payload, freeForm }) => [payload, freeForm],
+    (message) => journalFault("event_type_repeated", message),
+  );
 
   return {
     events,
@@ -118,7 +101,7 @@ export function createJournal(given: JournalDeps): Journal {
     },
 
     async append(tx, drafts, options) {
-      const stray = drafts.find(({ type }) => !declared.has(type.family ?? type));
+      const stray = drafts.find(({ type }) => !isDeclared(type.family ?? type));
       if (!stray) return appendEvents(deps, tx, drafts, options);
       const message = `${formatType(stray.type)} is not declared. Add it to the journal's events.`;
       throw journalFault("event_type_undeclared", message);

@@ -1,9 +1,9 @@
-import type { Conversation } from "@keelson/checkpoint";
 import type { ProviderResponse } from "@keelson/inference";
 import { toResponseBody } from "@keelson/inference";
 import { redactValue } from "@keelson/safety";
 import { z } from "zod";
-import type { Proposal } from "./protocols/protocol.js";
+import type { Exchange } from "./exchange.js";
+import type { ProposedReply } from "./protocols/protocol.js";
 import type { ModelProxyDeps } from "./request.js";
 
 const CachedReply = z.object({ route: z.string(), id: z.string().optional(), text: z.string() });
@@ -17,7 +17,7 @@ export interface ResponseCache {
   };
   /** The answer's body. `keep` stores what has been read of it. */
   copy(answer: ProviderResponse & { provider: { name: string } }): AsyncIterable<string>;
-  keep(proposal: Proposal): Promise<void>;
+  keep(proposal: ProposedReply): Promise<void>;
 }
 
 const NO_CACHE: ResponseCache = { copy: ({ body }) => body, keep: async () => {} };
@@ -25,11 +25,11 @@ const NO_CACHE: ResponseCache = { copy: ({ body }) => body, keep: async () => {}
 /** Looks for the reply to an exact repeat of a request, where `reuseSeconds` is set. */
 export async function lookUpResponseCache(
   { settings = {}, ids }: ModelProxyDeps,
-  conversation: Conversation,
-  request: unknown,
+  { conversation, request }: Exchange,
+  question: unknown,
 ): Promise<ResponseCache> {
   if (!settings.reuseSeconds || settings.journal === "metadata") return NO_CACHE;
-  const place = await conversation.findReusable(request, settings.reuseSeconds);
+  const place = await conversation.findReusable(question, settings.reuseSeconds, request.conversation);
   if ("earlier" in place) {
     const { route, id, text } = CachedReply.parse(JSON.parse(place.earlier));
     const renamed = id ? text.replaceAll(JSON.stringify(id), JSON.stringify(ids("reply"))) : text;

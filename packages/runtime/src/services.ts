@@ -1,94 +1,43 @@
-import {
-  createHistoryPart,
-  createSchemaRegistry,
-  historyOperations,
-  reindexHistory,
-} from "@keelson/answering";
-import type { Registry } from "@keelson/capabilities";
+import { createHistoryPart, createSchemaRegistry, historyOperations, reindexHistory } from "@keelson/answering";
+import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import type { Caller } from "@keelson/core-contracts";
-import { OWNER } from "@keelson/core-contracts";
-import type { Database, StorePart } from "@keelson/database";
-import { migrate, scrubParts } from "@keelson/database";
-import type { EntityGraph } from "@keelson/entity-graph";
-import {
-  channelOperations,
-  createEntityGraph,
-  entityOperations,
-  keyOperations,
-} from "@keelson/entity-graph";
-import type { AgentDeps } from "@keelson/execution";
-import {
-  componentOperations,
-  executionOperations,
-  reindexSkills,
-  skillOperations,
-} from "@keelson/execution";
-import type { Providers } from "@keelson/inference";
-import { createProviders, routedEngine } from "@keelson/inference";
-import type { LearningDeps } from "@keelson/learning";
-import { learningOperations, macroOperations } from "@keelson/learning";
-import type { Memory, RedactionRequest } from "@keelson/memory";
-import {
-  createMemory,
-  fillVectors,
-  MemoryWritten,
-  memoryOperations,
-  reportOperations,
-  runsFormat,
-  SourceWritten,
-} from "@keelson/memory";
-import type { ModelProxy } from "@keelson/model-proxy";
-import { createModelProxy, modelProxyPart } from "@keelson/model-proxy";
-import type { PromotionDeps } from "@keelson/promotion";
-import {
-  CanarySettings,
-  createTraffic,
-  listRollbacks,
-  promotionOperations,
-} from "@keelson/promotion";
+import { type Caller, OWNER, type Workplace, LOCAL_AGENT } from "@keelson/core-contracts";
+import { type Database, type StorePart, migrate, scrubParts } from "@keelson/database";
+import { type EntityGraph, channelOperations, createEntityGraph, entityOperations, keyOperations } from "@keelson/entity-graph";
+import { type AgentDeps, componentOperations, executionOperations, reindexSkills, skillOperations, createComponentSubject, createSkillSubject, createTrialRevisions } from "@keelson/execution";
+import { type Providers, createProviders, routedEngine } from "@keelson/inference";
+import { type LearningDeps, learningOperations, macroOperations, createMacroSubject, createMacroTurnFinder, listImprovements } from "@keelson/learning";
+import { type Memory, type RedactionRequest, createMemory, deriveCommitTool, fillVectors, idempotencyKeys, MemoryWritten, memoryOperations, reportOperations, runsFormat, SourceWritten } from "@keelson/memory";
+import { type ModelProxy, createModelProxy, modelProxyPart } from "@keelson/model-proxy";
+import { promotionOperations, createPromotion, createRouteOrderFinder, createRoutesSubject } from "@keelson/promotion";
 import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
-import type { WorkflowDeps } from "@keelson/workflows";
-import {
-  createRunControl,
-  createSchedules,
-  createWakingPart,
-  defineScheduleJob,
-  defineWorkflowJob,
-  scheduleOperations,
-  workflowOperations,
-} from "@keelson/workflows";
+import { type WorkflowDeps, createRunControl, createSchedules, createWakingPart, defineScheduleJob, defineWorkflowJob, scheduleOperations, workflowOperations } from "@keelson/workflows";
 import { createRetention } from "./assembly/retention.js";
-import type { Stores } from "./assembly/stores.js";
-import { createStores } from "./assembly/stores.js";
-import type { KeelsonConfig } from "./config/config.js";
-import type { Gate } from "./gate/gate.js";
-import { createGate } from "./gate/gate.js";
+import { type Stores, createStores } from "./assembly/stores.js";
+import { type KeelsonConfig } from "./config/config.js";
+import { type Gate, createGate } from "./gate/gate.js";
 import { holdOperations } from "./gate/hold-operations.js";
-import { memoryTool } from "./gate/memory-tool.js";
 import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
-import { askPorts } from "./history/ask-ports.js";
-import type { BackgroundWork } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltIn } from "./lifecycle/built-in-schedules.js";
-import { embeddingWork } from "./lifecycle/embedding-work.js";
-import { startTools } from "./lifecycle/start-tools.js";
-import type { Handler } from "./operations/handler.js";
-import { bindOperations } from "./operations/handler.js";
-import { idempotencyPart } from "./operations/idempotency.js";
-import { assemblePromotion, macroStages } from "./promoting/assemble-promotion.js";
-import { promotedFor } from "./promoting/promoted.js";
-import { diagnosticsPorts } from "./readiness/diagnostics-ports.js";
+import { startTools } from "./assembly/start-tools.js";
+import { type Handler, bindOperations } from "./operations/handler.js";
 import { readinessOperations } from "./readiness/operations.js";
 import { providerOperations } from "./readiness/provider-operations.js";
 import { sessionsPart } from "./sessions/sessions.js";
-import { exportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
+import { findings } from "@keelson/diagnostics";
+import { createAskPorts } from "./assembly/ask-ports.js";
+import { createDiagnosticsPorts } from "./assembly/diagnostics-ports.js";
+import { createRouters } from "./assembly/routers.js";
+import { type BackgroundDeps } from "./lifecycle/background.js";
+import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
+import { createExportFormat } from "./store/load.js";
 
-/** The services that the hosts, the background work and closing need. Operations get theirs through `handlers`. */
+/** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
   readonly stores: Stores;
   readonly entities: EntityGraph;
@@ -98,17 +47,21 @@ export interface Services {
   readonly providers: Providers;
   readonly modelProxy: ModelProxy;
   readonly handlers: readonly Handler[];
-  readonly background: BackgroundWork;
+  readonly background: BackgroundDeps;
+  findWorkplace(folder: string): Workplace;
   closeTools(): Promise<unknown>;
 }
 
-/** What shows someone at work, where no channel has said that they came. */
-const ACTS = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(({ type }) => type);
+/** The events that count as an entity's activity when no channel has recorded a visit. */
+const ACTIVITY_TYPES = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map(
+  ({ type }) => type,
+);
 
 /** Builds one of each service, each from those above it, and migrates the store. */
 export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
   const stores = createStores(database, config);
   const { journal, artifacts, index, jobs, now } = stores;
+  const { workplaceOf = findWorkplace } = config;
 
   // Models, and what they may spend.
   const engines = [config.model ?? []].flat();
@@ -116,8 +69,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const providers = createProviders(config.providers ?? [], now);
   const budgets = createBudgets(stores, config.budgets);
 
-  // What is stored. The journal and the artifacts come first: erasure hands what they erased to the parts that point into them.
-  const entities = createEntityGraph({ ...stores, acts: ACTS });
+  // What is stored. Erasure goes through the parts in order, so the journal and the artifacts come
+  // before the parts that point into them.
+  const entities = createEntityGraph({ ...stores, acts: ACTIVITY_TYPES });
   const schemas = createSchemaRegistry(artifacts);
   const schedules = createSchedules(stores, BUILT_IN_SCHEDULES);
   const indexes = [index.part, createHistoryPart({ journal, schemas })];
@@ -130,18 +84,19 @@ export async function createServices(database: Database, config: KeelsonConfig):
     checkpointPart,
     budgets.part,
     modelProxyPart,
-    idempotencyPart,
+    idempotencyKeys.part,
     sessionsPart,
   ];
   await migrate(database, parts, { complete: true });
 
+  // Memory, and what erases, searches and embeds it.
   const memory = createMemory({
     ...stores,
     model,
-    formats: [runsFormat, exportFormat(parts)],
+    formats: [runsFormat, createExportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
-    workplaceOf: config.workplaceOf ?? findWorkplace,
+    workplaceOf,
     people: entities.listKnownPeople,
     async onReindex(tx) {
       await reindexHistory({ journal, schemas }, tx);
@@ -159,10 +114,10 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const retention = createRetention(stores, config, indexes);
   const embedding =
     config.embedder &&
-    embeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
+    createEmbeddingWork((signal) => fillVectors(memory.readAs(OWNER), { signal }), jobs);
 
   // Tools, and the checkpoint before them.
-  const tools = await startTools(stores, config, memoryTool({ memory, redact }));
+  const tools = await startTools(stores, config, defineTool(deriveCommitTool({ memory, redact })));
   const { registry } = tools;
   const { refresh } = entities;
   const { checkpoint, gate, surroundings, hasPolicy } = createGate({
@@ -173,7 +128,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     loadMemory: async () => memory,
     onAnswered: jobs.wake,
   });
-  const asking = askPorts({ ...stores, gate, registry, budgets, model }, config.ask);
+  const asking = createAskPorts({ ...stores, gate, registry, budgets, model }, config.ask);
 
   // Learning, and what runs get of it once it is promoted.
   const learning: LearningDeps = {
@@ -185,29 +140,35 @@ export async function createServices(database: Database, config: KeelsonConfig):
     policy: checkpoint.policy,
     tools: async (which) =>
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
-    stages: (project) => macroStages(stores, project),
     getModel: (caller) => asking.getModel?.(caller),
   };
-  const diagnostics = diagnosticsPorts(
-    { ...stores, budgets, rollbacks: (since) => listRollbacks(promotion, since) },
-    config.database,
-  );
-  const routers = { model, providers, now };
-  const canary = CanarySettings.parse(config.canary ?? {});
-  const traffic = createTraffic({ ...stores, settings: canary });
-  const promotion: PromotionDeps = assemblePromotion(stores, {
-    ...routers,
-    learning,
-    diagnostics,
-    traffic,
-    settings: canary,
+  const diagnostics = createDiagnosticsPorts(stores, budgets, config.database);
+  const routers = createRouters(model, providers);
+  const promotion = createPromotion({
+    ...stores,
+    canary: config.canary,
+    promotesReadOnlyMacros: () => checkpoint.policy().definition.promoteReadOnlyMacros,
+    subjects: {
+      macro: createMacroSubject(learning),
+      skill: createSkillSubject({
+        ...stores,
+        memory,
+        listLessons: async (project) =>
+          (await listImprovements(learning, LOCAL_AGENT, { project, limit: 200 })).improvements,
+      }),
+      component: createComponentSubject(stores),
+      routes: createRoutesSubject({
+        ...stores,
+        routers,
+        listFindings: () => findings(diagnostics),
+      }),
+    },
   });
-  const { findTrialSkill, findTrialTool, ...promoted } = promotedFor(
-    stores,
-    traffic,
-    learning,
-    routers,
-  );
+  const { findTrialSkill, findTrialTool } = createTrialRevisions(stores, promotion.traffic);
+  const promoted = {
+    findMacroTurn: createMacroTurnFinder(learning, promotion.traffic),
+    findRouteOrder: createRouteOrderFinder(routers, promotion.traffic),
+  };
 
   // The three things that drive a run: workflows, Keelson's own loop, and clients through the model proxy.
   const { webhook: receiver, ...settings } = config.gateway ?? {};
@@ -248,6 +209,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     onHeld,
   });
 
+  // Background work.
   const upkeep = {
     ...stores,
     memory,
@@ -269,7 +231,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
 
   const followerErrors = new Map<string, string>();
   const background = { config, stores, entities, embedding, schedules, learning, followerErrors };
-  const inspected = {
+
+  // Each package's operations, with the services that they declare.
+  const reportedByStatus = {
     config,
     memory,
     model,
@@ -304,7 +268,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     bindOperations(policyOperations, { policy, allowances, hasPolicy, surroundings }),
     bindOperations({ ...entityOperations, ...channelOperations, ...keyOperations }, { entities }),
     bindOperations(providerOperations, { engines, providers }),
-    bindOperations(readinessOperations, { ...stores, ...inspected }),
+    bindOperations(readinessOperations, { ...stores, ...reportedByStatus }),
     bindOperations(storeOperations, { database, parts, memory }),
   ].flat();
 
@@ -318,6 +282,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     modelProxy,
     handlers,
     background,
+    findWorkplace: workplaceOf,
     closeTools: tools.close,
   };
 }

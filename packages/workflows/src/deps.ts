@@ -1,4 +1,4 @@
-import type { ShelfDeps } from "@keelson/artifact-store";
+import type { InstalledStoreDeps } from "@keelson/artifact-store";
 import type { Registry, Tool } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
 import type { Caller, Clock } from "@keelson/core-contracts";
@@ -11,24 +11,24 @@ import type { Budgets, Run, StepRunnerDeps } from "@keelson/runs";
 import type { Surroundings } from "@keelson/safety";
 
 /** What workflows need. Migrate the parts of the journal, the artifacts, the jobs and the checkpoint first. */
-export interface WorkflowDeps extends ShelfDeps, StepRunnerDeps {
+export interface WorkflowDeps extends InstalledStoreDeps, StepRunnerDeps {
   readonly journal: Journal;
   readonly jobs: Jobs;
   readonly checkpoint: Checkpoint;
   readonly budgets: Budgets;
-  /** The tools that workflows call. It is asked when a run needs them, so a host can leave them unstarted until then. */
+  /** Returns the tools that workflows call. A host can leave them unstarted until this is called. */
   openTools(): Promise<Registry>;
-  /** The disk that the policy's rules for paths are about, seen from a folder. */
+  /** Describes the disk, as seen from a folder, for the policy's rules about paths. */
   surroundings(folder?: string): Surroundings;
   /** For prompts and repairs. */
   readonly model?: ChatEngine;
   /** For showing what a run recalled. */
   readonly memory?: Pick<Memory, "read">;
-  /** The same caller, less whatever it has lost since its run began. */
+  /** Returns the caller without any rights that it has lost since its run began. */
   refresh?(caller: Caller): Promise<Caller>;
-  /** The revision of a tool that a run gets while that is on trial. */
+  /** Finds the revision of a tool that is on trial, if this run is to use it. */
   findTrialTool?(run: Pick<Run, "id" | "project">, name: string): Promise<Tool | undefined>;
-  /** Hears that a run has begun to wait for a person, in the transaction that says so. */
+  /** Called when a run begins to wait for a person, in the transaction that records the wait. */
   onHeld?(
     tx: Transaction,
     hold: { id: string; tool?: string; project: string; run: string },

@@ -1,18 +1,23 @@
-import { installedKind, type ShelfDeps, shelfOf } from "@keelson/artifact-store";
+import {
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledStoreDeps,
+} from "@keelson/artifact-store";
 import type { Reader } from "@keelson/database";
 import { Workflow } from "./definition/workflow.js";
-import type { Authored } from "./start.js";
+import type { AuthoredWorkflow } from "./start-workflow.js";
 
-export const WorkflowKind = installedKind("workflow", Workflow);
+/** The artifact kind of an installed workflow. */
+export const WorkflowKind = defineInstalledKind("workflow", Workflow);
 
-/** By `NAME`, or `NAME@VERSION`. */
-export async function installedWorkflow(
-  deps: ShelfDeps,
+/** Finds `NAME` or `NAME@VERSION`, or throws `not_installed`. */
+export async function findInstalledWorkflow(
+  deps: InstalledStoreDeps,
   name: string,
   project: string,
   reader?: Reader,
-): Promise<Authored> {
-  const { id, version, digest, origin, body } = await shelfOf(deps, WorkflowKind).find(
+): Promise<AuthoredWorkflow> {
+  const { id, version, digest, origin, body } = await createInstalledStore(deps, WorkflowKind).find(
     name,
     project,
     reader,

@@ -1,5 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import { homeOf, type KeelsonConfig } from "@keelson/runtime";
+import { type KeelsonConfig, resolveHome } from "@keelson/runtime";
 import { z } from "zod";
 import { loadAdoptedServers } from "./adopted-servers.js";
 import { CLIENT_NAMES } from "./clients.js";
@@ -20,7 +20,7 @@ export const applyClientServers = (client: unknown) => (config: KeelsonConfig) =
     : {
         ...config,
         mcpServers: loadAdoptedServers(
-          homeOf(process.env),
+          resolveHome(process.env),
           parse(Flag, { "--client": client })["--client"],
           process.env,
         ),

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
 import { type OutputOf, replaceFile } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { listObjections } from "@keelson/safety";
 import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
-import type { CommandDeclaration } from "../operations/presentation.js";
-import { defineCommands, GROUPS } from "../operations/presentation.js";
+import { type CommandDeclaration, defineCommands, GROUPS } from "../operations/presentation.js";
 import { requireConfirmation } from "../terminal/ask.js";
 import {
   formatCounts,
@@ -22,7 +21,6 @@ const formatResumeHint = (run: string) =>
 
 const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
   operands: ["id"],
-  needsPerson: true,
   async execute({ input, invoke, show, signal }) {
     const held = await invoke("held", { id: input.id });
     const question =
@@ -111,7 +109,6 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
   },
   settle: {
     operands: ["id", "outcome"],
-    needsPerson: true,
     async execute({ input, invoke, show, signal }) {
       const question =
         input.outcome === "done" ? "Go on as though it took effect?" : "Make it again?";
@@ -127,7 +124,6 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
 
   allow: {
     operands: ["tool"],
-    needsPerson: true,
     async execute({ input, invoke, show, signal }) {
       const { tool, argument, value } = input;
       await requireConfirmation(
@@ -153,7 +149,7 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
       adjust: applyClientServers(client),
     }),
     async execute({ input, options, invoke, show }) {
-      const file = policyFileOf(process.env, options.policy);
+      const file = resolvePolicyFile(process.env, options.policy);
       if (!options.print && existsSync(file))
         throw coreFault(
           "file_unusable",

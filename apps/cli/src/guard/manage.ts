@@ -5,15 +5,15 @@ import { constants } from "node:os";
 import { basename, join } from "node:path";
 import { coreFault, getErrorCode } from "@keelson/core-contracts";
 import { type Environment, openHome, readPolicy } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
 import { PRESETS } from "@keelson/safety";
-import spawn from "cross-spawn";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { buildHookEntries } from "../clients/hooks-edit.js";
 import { prepareInstall } from "../clients/install.js";
 import { formatCounts } from "../terminal/layout.js";
 import { LAUNCHES, type LaunchPlan } from "./launches.js";
 import { type CallTally, readTally } from "./tally.js";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
+import spawn from "cross-spawn";
 
 export interface ManageOptions {
   readonly policy?: string;
@@ -33,7 +33,7 @@ export async function manageAgent(
   await mkdir(join(home, "managed"), { recursive: true });
   const folder = await mkdtemp(join(home, "managed", "run-"));
   try {
-    let policy = policyFileOf(process.env, options.policy);
+    let policy = resolvePolicyFile(process.env, options.policy);
     if (!options.policy && !existsSync(policy)) {
       printNotice("There is no policy, so the coding preset applies.");
       policy = join(folder, "policy.yaml");

@@ -7,7 +7,7 @@ const POLICY = "version: 1\ntools:\n  weather: { effect: read }\n";
 const ask = ({ url, key }, more = {}) =>
   fetch(`${url}/v1/chat/completions`, {
     method: "POST",
-    headers: { authorization: `Bearer ${key}` },
+    headers: { authorization: `Bearer ${key}`, "x-keelson-conversation": "c1" },
     body: JSON.stringify({ model: "m", messages: [{ role: "user", content: "Quince?" }], ...more }),
   });
 

@@ -46,7 +46,6 @@ export const PROMOTION_COMMANDS = defineCommands(GROUPS.learning, {
   },
   promotionApprove: {
     ...ANSWERS,
-    needsPerson: true,
     async execute({ input, invoke, show, signal }) {
       await requireConfirmation(
         formatCandidate(await invoke("promotionShow", { id: input.id })),

@@ -58,7 +58,7 @@ export const PEOPLE_COMMANDS = defineCommands(GROUPS.people, {
       revokedKeys.map((id) => `${id} was made since the merge, and is now revoked.`),
     ],
   },
-  whoami: { heedsKey: true, lines: formatEntityContext },
+  whoami: { lines: formatEntityContext },
 
   channelList: {
     lines: ({ channels }) =>

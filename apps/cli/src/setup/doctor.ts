@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { getErrorMessage, OWNER, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
+import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
-import { policyFileOf } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
 import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 
 type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];
 
@@ -62,7 +62,7 @@ async function checkConfig(): Promise<CheckResult> {
 }
 
 async function checkPolicy(): Promise<CheckResult> {
-  const file = policyFileOf(process.env);
+  const file = resolvePolicyFile(process.env);
   if (!existsSync(file))
     return [
       "note",
@@ -91,9 +91,10 @@ async function checkStore(keelson: Keelson): Promise<CheckResult> {
 }
 
 async function checkProject(keelson: Keelson): Promise<CheckResult> {
-  const workplace = keelson.host.findWorkplace(".");
-  const name = resolveDefaultProject({ ...OWNER, workplace });
-  if (workplace.excluded) return ["note", `${name} is excluded, so nothing from here is stored.`];
+  const caller = await keelson.host.identifyOperator({ folder: "." });
+  const name = resolveDefaultProject(caller);
+  if (caller.workplace?.excluded)
+    return ["note", `${name} is excluded, so nothing from here is stored.`];
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
   return [
     "ok",

@@ -1,11 +1,11 @@
 import { timingSafeEqual } from "node:crypto";
 import { sha256 } from "@keelson/core-contracts";
-import type { Keelson } from "@keelson/runtime";
+import { type Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { type ContentfulStatusCode } from "hono/utils/http-status";
 import { assets } from "#assets";
-import type { GatewayEnv } from "../env.js";
+import { type GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { readText } from "../guards/read-input.js";
 import { toClientFault, toHttpStatus } from "../problem.js";
@@ -16,14 +16,7 @@ import { learningActions, learningPages } from "./learning/learning.js";
 import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
-import {
-  type Actions,
-  buildPath,
-  type ConsolePage,
-  type Pages,
-  parseFields,
-  ROOT,
-} from "./page.js";
+import { type Actions, buildPath, type ConsolePage, type Pages, parseFields, ROOT } from "./page.js";
 import { createPageLoader, type PageLoader } from "./page-loader.js";
 import { renderFaultPage, renderFramelessFault, renderSignInPage } from "./parts/fallback-pages.js";
 import { formatBadge, type PageFrame, renderDocument } from "./parts/layout.js";
@@ -117,7 +110,7 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
   }
 
   app.get("/proof/:id{[0-9a-f]{64}}", async (context) =>
-    context.text((await sessions.proofFor(context.req.param("id"))) ?? ""),
+    context.text((await sessions.findProof(context.req.param("id"))) ?? ""),
   );
   app.get("/link/:token", async (context) =>
     signIn(context, await sessions.open(context.req.param("token"))),
@@ -139,7 +132,7 @@ export function createConsole(keelson: Keelson, options: ConsoleOptions) {
     async (context: RequestContext) => {
       const { req } = context;
       const token = openCookies(context).get("session") ?? "";
-      const caller = await sessions.callerOf(token);
+      const caller = await sessions.findCaller(token);
       const isForm = req.method === "POST";
       const given = parseFields(isForm ? await readForm(context) : new URL(req.url).searchParams);
       const typed = isForm ? ["text", "reason"].flatMap(given.fields).join("\n\n") : "";

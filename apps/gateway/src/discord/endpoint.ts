@@ -1,24 +1,16 @@
 import { coreFault, parse, pause } from "@keelson/core-contracts";
-import type { Keelson } from "@keelson/runtime";
-import type { Handler } from "hono";
-import type { GatewayEnv } from "../env.js";
+import { type Keelson } from "@keelson/runtime";
+import { type Handler } from "hono";
+import { type GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { createLimiter } from "../guards/rate-limit.js";
 import { parseInput, readBody } from "../guards/read-input.js";
-import type { GatewayOptions } from "../options.js";
+import { type GatewayOptions } from "../options.js";
 import { isClientSafe } from "../problem.js";
 import { handleButton } from "./approvals.js";
 import { runSlashCommand } from "./commands.js";
 import { DISCORD_API, deliverLateReply } from "./deliver.js";
-import {
-  COMMAND,
-  EPHEMERAL,
-  Interaction,
-  NO_EMBEDS,
-  PING,
-  RESPONSE,
-  type UserInteraction,
-} from "./interaction.js";
+import { COMMAND, EPHEMERAL, Interaction, NO_EMBEDS, PING, RESPONSE, type UserInteraction } from "./interaction.js";
 import { type DiscordReply, toDiscordMessage } from "./message.js";
 import { requireSignature } from "./signature.js";
 
@@ -51,8 +43,7 @@ export function createDiscordEndpoint(
       language,
       requestId,
     };
-    const caller = await keelson.authenticate({ channel, person });
-    const methods = keelson.as({ ...caller, workplace: { project, excluded: false } });
+    const methods = keelson.as(await keelson.host.identify({ channel, person }, { project }));
     return request.type === COMMAND
       ? runSlashCommand(methods, request.data, cutOff)
       : handleButton(methods, request.data.custom_id);

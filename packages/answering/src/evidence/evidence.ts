@@ -1,8 +1,8 @@
 import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
-import { type Item, roleOfType } from "@keelson/memory";
+import { type Item, findMessageRole } from "@keelson/memory";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
-import type { ReportedEvent } from "../reporting/reported-event.js";
+import { type ReportedEvent } from "../reporting/reported-event.js";
 
 /** Who wrote a record. The record's kind decides this, never its text or its fields. */
 export const RecordAuthor = z.enum([
@@ -80,7 +80,7 @@ export function toEventEvidence(report: ReportedEvent): CitableRecord {
   const { event, app, type, data, attributes } = report;
   const { id, origin, sensitivity } = event;
   const common = { id, origin, sensitivity, time: toIso(event.time), ref: `${attributes.id}` };
-  const role = roleOfType(type);
+  const role = findMessageRole(type);
   if (role) {
     const { text, speaker } = data as { text: string; speaker?: string };
     return { ...common, by: role, text, name: role === "runtime" ? undefined : speaker };

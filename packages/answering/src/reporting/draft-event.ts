@@ -1,18 +1,12 @@
-import {
-  type Caller,
-  coreFault,
-  defineFamilyMember,
-  deriveId,
-  weakestOrigin,
-} from "@keelson/core-contracts";
-import type { EventDraft } from "@keelson/event-store";
-import { MESSAGE_TYPES, resolveMessageOrigin, roleOfType } from "@keelson/memory";
-import { clean } from "@keelson/safety";
+import { type Caller, coreFault, defineFamilyMember, deriveId, weakestOrigin } from "@keelson/core-contracts";
+import { type EventDraft } from "@keelson/event-store";
+import { MESSAGE_TYPES, resolveMessageOrigin, findMessageRole } from "@keelson/memory";
 import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
-import type { CheckedEvent } from "./check-events.js";
+import { type CheckedEvent } from "./check-events.js";
 import { isJsonType } from "./parse-event-data.js";
 import { toEventIdentity } from "./reported-event.js";
+import { cleanForStorage } from "@keelson/safety";
 
 /** Attributes that the journal stores in places of its own. It assigns the last two itself. */
 const KEPT_APART = new Set([
@@ -40,11 +34,12 @@ export async function draftEvent(
     const isImplied = value == null || (name === "datacontenttype" && isJsonType(`${value}`));
     if (!isImplied && !KEPT_APART.has(name)) (IDS.has(name) ? report : others)[name] = value;
   }
-  const [data, attributes] = (await clean([redactFields(whole, schema.redacted), others] as const))
-    .value;
+  const [data, attributes] = (
+    await cleanForStorage([redactFields(whole, schema.redacted), others] as const)
+  ).value;
   Object.assign(report, attributes);
 
-  const role = roleOfType(type);
+  const role = findMessageRole(type);
   const heard = role ? resolveMessageOrigin({ caller }, role) : "external";
   const { text, speaker, ...rest } = role ? (data as Record<string, unknown>) : {};
   return {

@@ -1,6 +1,6 @@
 import { OWN_APP, toIso } from "@keelson/core-contracts";
 import { deriveEventId, type JournalEvent } from "@keelson/event-store";
-import { messageIn, roleOfType } from "@keelson/memory";
+import { findMessageRole, readEventMessage } from "@keelson/memory";
 import type { z } from "zod";
 import type { SchemaKey } from "../apps/schemas.js";
 import { Reported } from "../events.js";
@@ -24,7 +24,7 @@ export const toJournalId = (project: string, source: string, id: string) =>
 const PREFIX = Reported.type.slice(0, -1);
 
 export const toJournalType = (app: string, type: string) =>
-  roleOfType(type) ? type : `${PREFIX}${app}/${type}`;
+  findMessageRole(type) ? type : `${PREFIX}${app}/${type}`;
 
 /** Splits a journal type such as `app/shop/order.placed` into its app and type. Any other type has no app. */
 export function parseJournalType(journalType: string): { app?: string; type: string } {
@@ -43,7 +43,7 @@ export function toReportedEvent(event: JournalEvent): ReportedEvent | undefined 
     return { event, app, type, version, data, session: conversation, endUser, attributes: report };
   }
 
-  const { report, text, speaker, conversation: session, endUser } = messageIn(event) ?? {};
+  const { report, text, speaker, conversation: session, endUser } = readEventMessage(event) ?? {};
   const common = { event, type, version, session, endUser };
   if (report) {
     const { data: rest, ...attributes } = report;

@@ -1,4 +1,9 @@
-import { installedKind, type ShelfDeps, type Shelved, shelfOf } from "@keelson/artifact-store";
+import {
+  createInstalledStore,
+  defineInstalledKind,
+  type InstalledArtifact,
+  type InstalledStoreDeps,
+} from "@keelson/artifact-store";
 import { Skill } from "@keelson/capabilities";
 import { type Caller, type Clock, FULL_GRANT, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
@@ -7,23 +12,31 @@ import type { Entry, TextIndex } from "@keelson/retrieval";
 import { RankingSignal } from "@keelson/retrieval";
 import type { Run } from "@keelson/runs";
 
-export const SkillKind = installedKind("skill", Skill);
+/** The artifact kind of an installed skill. */
+export const SkillKind = defineInstalledKind("skill", Skill);
 
-export interface SkillDeps extends ShelfDeps {
+/** What installing and finding skills needs. */
+export interface SkillDeps extends InstalledStoreDeps {
   readonly journal: Journal;
   readonly index: TextIndex;
   readonly now: Clock;
-  /** The revision of a skill that a run gets while that is on trial. */
+  /** Finds the revision of a skill that is on trial, if this run is to use it. */
   findTrialSkill?(
     run: Pick<Run, "id" | "project">,
-    installed: Shelved<Skill>,
-  ): Promise<Shelved<Skill> | undefined>;
+    installed: InstalledArtifact<Skill>,
+  ): Promise<InstalledArtifact<Skill> | undefined>;
 }
 
-const facetOf = (project: string) => `skill in:${project}`;
+const toProjectFacet = (project: string) => `skill in:${project}`;
 
-/** Filed under no user's project, so that recall never meets one, and none changes how memories rank. */
-const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Entry => ({
+/** Skills are indexed in the system project, so that recall never finds one and none affects how memories rank. */
+const toIndexEntry = ({
+  id,
+  version,
+  project,
+  createdAt,
+  body,
+}: InstalledArtifact<Skill>): Entry => ({
   id,
   version,
   start: 0,
@@ -34,9 +47,10 @@ const entryOf = ({ id, version, project, createdAt, body }: Shelved<Skill>): Ent
   sensitivity: "internal",
   text: body.description,
   context: body.name.replaceAll("-", " "),
-  facets: [facetOf(project)],
+  facets: [toProjectFacet(project)],
 });
 
+/** Installs a skill and indexes its description. With no project, every project can use it. */
 export async function installSkill(
   deps: SkillDeps,
   tx: Transaction,
@@ -44,20 +58,26 @@ export async function installSkill(
   skill: Skill,
   project?: string,
 ) {
-  const put = await shelfOf(deps, SkillKind).put(tx, caller, skill, project);
-  await deps.index.replace(tx, [put.installed.id], [entryOf(put.installed)]);
+  const put = await createInstalledStore(deps, SkillKind).put(tx, caller, skill, project);
+  await deps.index.replace(tx, [put.installed.id], [toIndexEntry(put.installed)]);
   return put;
 }
 
-/** After the index has been cleared. */
+/** Indexes every active skill again, after the index has been cleared. */
 export async function reindexSkills(deps: SkillDeps, tx: Transaction): Promise<void> {
-  await deps.index.add(tx, (await shelfOf(deps, SkillKind).active(undefined, tx)).map(entryOf));
+  await deps.index.add(
+    tx,
+    (await createInstalledStore(deps, SkillKind).listActive(undefined, tx)).map(toIndexEntry),
+  );
 }
 
-/** The skills whose names and descriptions best fit some words, and whether the project has any at all. */
+/** Finds the skills whose names and descriptions best fit a query. Undefined if the project has no skills. */
 export async function findSkills(deps: SkillDeps, project: string, query: string, limit: number) {
   const { index, database, artifacts, now } = deps;
-  const filter = { project: SYSTEM_PROJECT, facets: [[facetOf(project), facetOf(SYSTEM_PROJECT)]] };
+  const filter = {
+    project: SYSTEM_PROJECT,
+    facets: [[toProjectFacet(project), toProjectFacet(SYSTEM_PROJECT)]],
+  };
   if ((await index.browse(database, FULL_GRANT, { ...filter, limit: 1 })).items.length === 0)
     return undefined;
 
@@ -68,12 +88,12 @@ export async function findSkills(deps: SkillDeps, project: string, query: string
     now: now(),
     ignoring: RankingSignal.options,
   };
-  const found = new Map<string, Shelved<Skill>>();
+  const found = new Map<string, InstalledArtifact<Skill>>();
   for (const { id } of (await index.search(database, FULL_GRANT, search)).hits) {
     const { name } = ((await artifacts.get(database, FULL_GRANT, id))?.body ??
       {}) as Partial<Skill>;
-    // By its name, since the project's own stands in for one that is there everywhere.
-    if (name) found.set(name, await shelfOf(deps, SkillKind).find(name, project));
+    // Looked up by name, because a project's own skill overrides one that is installed for every project.
+    if (name) found.set(name, await createInstalledStore(deps, SkillKind).find(name, project));
   }
   return [...found.values()];
 }

@@ -1,5 +1,5 @@
 import { toIso } from "@keelson/core-contracts";
-import { macroTurns } from "@keelson/runs";
+import { countMacroTurns } from "@keelson/runs";
 import { z } from "zod";
 import type { LearningDeps } from "../deps.js";
 import {
@@ -13,6 +13,7 @@ import { Savings } from "./following/savings.js";
 import { toWorkflow } from "./inline-children.js";
 import type { LoadedMacro } from "./load-macros.js";
 import { Demotion, Guidance, MacroStatus } from "./macro.js";
+import { readMacroStages } from "./stages.js";
 
 const SAVED_DAYS = 30;
 
@@ -106,8 +107,11 @@ export async function addProductionRecords<Summary extends z.infer<typeof MacroS
   project: string,
   macros: readonly Summary[],
 ): Promise<Summary[]> {
-  const stages = await deps.stages(project);
-  const taken = await macroTurns(deps, { project, since: deps.now() - SAVED_DAYS * 86_400_000 });
+  const stages = await readMacroStages(deps, project);
+  const taken = await countMacroTurns(deps, {
+    project,
+    since: deps.now() - SAVED_DAYS * 86_400_000,
+  });
   return macros.map((macro) => {
     const own = taken.get(macro.id);
     return {

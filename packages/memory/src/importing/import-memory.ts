@@ -1,5 +1,5 @@
 import { check, getErrorCode } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
+import { cleanForStorage } from "@keelson/safety";
 import type { z } from "zod";
 import { loadMemories } from "../model/records.js";
 import { findKeyUse } from "../writing/idempotency.js";
@@ -48,12 +48,12 @@ export async function importMemory(
 
 /** Each text that a foreign key has had gets its own idempotency key. */
 async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
-  const text = (await clean(statement.text)).value;
+  const text = (await cleanForStorage(statement.text)).value;
   let earlier: string | undefined;
   for (let turn = 1; ; turn += 1) {
     const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
     const used = await findKeyUse(to, { ...keyed, text });
-    if (used?.isSameText !== false) {
+    if (!used?.isReused) {
       const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
       const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
       return remember(to, keyed, { imported: true, replaces });

@@ -10,15 +10,18 @@ export interface HistoryRow {
   request: string;
   reply: string | null;
   system: string;
-  /** The lookup keys of the history without that reply, and with it. */
+  /** The lookup keys of the history without that reply, with it, and with a reference to it. */
   request_key: string | null;
   reply_key: string | null;
+  reference_key: string | null;
   updated_at: number;
 }
 
 interface Tables {
   conversation_histories: HistoryRow;
 }
+
+const KEY_COLUMNS = ["request_key", "reply_key", "reference_key"];
 
 /** After this long, a conversation that goes on is a new run. */
 const KEPT_MS = 30 * 86_400_000;
@@ -42,9 +45,11 @@ export const modelProxyPart: StorePart = {
           system ${key} not null,
           request_key ${key},
           reply_key ${key},
+          reference_key ${key},
           updated_at ${integer} not null)`,
-        "create index conversation_histories_by_request on conversation_histories (request_key) where request_key is not null",
-        "create index conversation_histories_by_reply on conversation_histories (reply_key) where reply_key is not null",
+        ...KEY_COLUMNS.map(
+          (column) => `create index conversation_histories_by_${column} on conversation_histories (${column}) where ${column} is not null`,
+        ),
         "create index conversation_histories_by_age on conversation_histories (updated_at)",
       ],
     },
@@ -67,7 +72,7 @@ export const findHistory = (reader: Reader, run: string) =>
 /** The rows whose request or reply has one of these keys. */
 export const listHistories = (reader: Reader, keys: readonly string[], now: number) =>
   selectRows(reader)
-    .where((eb) => eb.or([isAmong("request_key", keys), isAmong("reply_key", keys)]))
+    .where((eb) => eb.or(KEY_COLUMNS.map((column) => isAmong(column, keys))))
     .where("updated_at", ">", now - KEPT_MS)
     .orderBy("updated_at", "desc")
     .limit(MAX_CANDIDATES)

@@ -1,8 +1,8 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { writeJson } from "@keelson/inference";
 import { describeCall, hashWithSecret, removeSpaces } from "../namer.js";
-import type { Turn } from "../protocols/protocol.js";
-import { textOf } from "../protocols/protocol.js";
+import type { WireTurn } from "../protocols/protocol.js";
+import { extractText } from "../protocols/protocol.js";
 import type { ProxyRequest } from "../request.js";
 
 /*
@@ -24,6 +24,8 @@ const CONVINCING_ENTRIES = 8;
 export interface ResentReply {
   readonly text: string;
   readonly calls: readonly ToolCall[];
+  /** The provider's id for its text, which some clients send in place of the text. */
+  readonly itemId?: string;
 }
 
 export interface HistoryTrail {
@@ -41,52 +43,62 @@ export interface HistoryTrail {
 
 export function readTrail(
   { caller, project, secret }: ProxyRequest,
-  turns: readonly Turn[],
+  turns: readonly WireTurn[],
+  /** The digests of what came before, for a request that sends only what is new. */
+  earlier: readonly string[] = [],
 ): HistoryTrail {
   const salt = [project, caller.entityId, caller.onBehalfOf?.endUser];
   const digest = (value: unknown) => hashWithSecret(secret, writeJson([salt, value])).slice(0, 16);
-  const digestReply: HistoryTrail["digestReply"] = ({ text, calls }) =>
-    text.trim() || calls.length > 0
-      ? digest([removeSpaces(text), calls.map(describeCall)])
-      : undefined;
+  const digestReply: HistoryTrail["digestReply"] = ({ text, calls, itemId }) => {
+    // Clients resend calls faithfully, but may drop the text beside them.
+    const essence = calls.length > 0 ? calls.map(describeCall) : removeSpaces(text) || itemId;
+    return essence && digest(["reply", essence]);
+  };
 
   const entries = listEntries(turns);
   const recent = entries.slice(-MAX_ENTRIES);
+  const digests = recent.map((entry) =>
+    entry.kind === "reply" ? (digestReply(entry) ?? "") : digest(entry.read()),
+  );
   const replies = recent.flatMap(({ kind }, at) => (kind === "reply" ? at : []));
   // From the reply before the last, since a client may add an assistant's message of its own.
   const from = Math.max(replies.at(-2) ?? replies[0] ?? 1, 1);
   const firstAsked = entries.findIndex(({ kind }) => kind === "user");
   return {
     digestReply,
-    digests: recent.map((entry) =>
-      entry.kind === "reply" ? (digestReply(entry) ?? "") : digest(entry.read()),
+    digests: [...earlier, ...digests].slice(-MAX_ENTRIES),
+    system: digest(
+      turns.flatMap((turn) => (turn.kind === "system" ? extractText(turn.content) : [])),
     ),
-    system: digest(turns.flatMap((turn) => (turn.kind === "system" ? textOf(turn.content) : []))),
     ends: recent.map((_, at) => at + 1).filter((end) => end >= from),
     lastReplyEnd: (replies.at(-1) ?? -1) + 1,
-    isOpening: !entries.some(({ kind }, at) => kind === "reply" && at > firstAsked),
+    isOpening: earlier.length === 0 && !entries.some(({ kind }, at) => kind === "reply" && at > firstAsked),
   };
 }
 
-type Entry =
-  { kind: "reply"; text: string; calls: ToolCall[] } | { kind: "user" | "result"; read(): unknown };
+type HistoryEntry =
+  ({ kind: "reply" } & ResentReply) | { kind: "user" | "result"; read(): unknown };
 
-function listEntries(turns: readonly Turn[]): Entry[] {
-  const entries: Entry[] = [];
+function listEntries(turns: readonly WireTurn[]): HistoryEntry[] {
+  const entries: HistoryEntry[] = [];
   for (const turn of turns) {
     const last = entries.at(-1);
     if (turn.kind === "result")
-      entries.push({ kind: "result", read: () => [turn.callId, textOf(turn.value) || turn.value] });
-    else if (turn.kind === "user" && textOf(turn.content).trim())
-      entries.push({ kind: "user", read: () => textOf(turn.content).trim() });
+      entries.push({
+        kind: "result",
+        read: () => [turn.callId, extractText(turn.value) || turn.value],
+      });
+    else if (turn.kind === "user" && extractText(turn.content).trim())
+      entries.push({ kind: "user", read: () => extractText(turn.content).trim() });
     else if (turn.kind === "assistant") {
       // A client may split one reply into several messages.
       const earlier = last?.kind === "reply" && entries.pop() ? last : { text: "", calls: [] };
       const reply = {
-        text: earlier.text + textOf(turn.content),
+        text: earlier.text + extractText(turn.content),
         calls: [...earlier.calls, ...turn.calls],
+        itemId: turn.itemId,
       };
-      if (reply.text.trim() || reply.calls.length > 0) entries.push({ kind: "reply", ...reply });
+      if (reply.text.trim() || reply.calls.length > 0 || reply.itemId) entries.push({ kind: "reply", ...reply });
     }
   }
   return entries;

@@ -1,6 +1,6 @@
 import type { EventType, IdGenerator, ToolCall } from "@keelson/core-contracts";
 import {
-  cutTo,
+  cutText,
   FULL_GRANT,
   getErrorCode,
   readArguments,
@@ -47,6 +47,7 @@ export interface RecorderDeps extends StepRunnerDeps {
   readonly ids: IdGenerator;
 }
 
+/** When a recorder writes, and what it keeps. */
 export interface RecorderOptions {
   /**
    * `durable`, the default, has each record on disk before it returns, and so before the effect. `buffered` keeps
@@ -55,7 +56,7 @@ export interface RecorderOptions {
   readonly mode?: "durable" | "buffered";
   /** For a run that is not in the journal yet. Its start is written with its first record. */
   readonly start?: z.input<typeof RunStarted.payload>;
-  /** Those of a record that gives none. By default `agent` and `internal`. */
+  /** The labels of a record that gives none. By default `agent` and `internal`. */
   readonly labels?: Labels;
   /** A client's own loop drives the run, perhaps from several processes, and cannot be stopped by an erasure. */
   readonly isClientRun?: boolean;
@@ -82,7 +83,9 @@ export interface Recorder extends Transcript {
   recordRecall(key: string, hits: RecallHit[]): Promise<void>;
   /** Takes a step of Keelson's own: journals it, performs it unless it has a result, and journals that. */
   step<Proposal, Result>(step: Step<Proposal, Result>): Promise<FinishedStep<Result>>;
+  /** Writes all that is buffered in one transaction, which `also` joins. */
   commit(also?: InTransaction): Promise<void>;
+  /** Commits in a moment, without anyone waiting. */
   commitSoon(): void;
 }
 
@@ -91,6 +94,7 @@ const EXTERNAL = { origin: "external" } as const;
 /** As many calls as may be under way at once and still find their own proposals. */
 const MAX_OPEN_CALLS = 100;
 
+/** Builds the recorder of one run. The journal must declare `runEvents`. */
 export function createRecorder(
   deps: RecorderDeps,
   run: Run,
@@ -172,12 +176,12 @@ export function createRecorder(
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, text, origin, isIncomplete } = part;
         const name = key ? `${key}-${at}` : options.nameMessage?.(part);
-        const identity = name && `message ${name}`;
+        const identity = name && toMessageIdentity(name);
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
         queue.add({
           skipIfStored: identity && deriveEventId(run.project, identity),
           async draft() {
-            const kept = cutTo((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
+            const kept = cutText((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
             const payload = { text: kept, recallable: false, continues, isIncomplete };
             const own = { ...envelope, ...given, origin, causeId, identity };
             return [draft(MESSAGE_EVENTS[role], payload, own)];
@@ -282,3 +286,9 @@ function removeValues(judgement: Judgement): Judgement {
   const { verdict, reason, rule } = judgement.verdict;
   return { ...judgement, message: "", verdict: { verdict, reason, rule } as Verdict };
 }
+
+const toMessageIdentity = (name: string) => `message ${name}`;
+
+/** The event id of the first part of a message that was recorded under a key. The key must be unique in its project. */
+export const toMessageId = ({ project }: Run, key: string) =>
+  deriveEventId(project, toMessageIdentity(`${key}-0`));

@@ -1,10 +1,13 @@
-import type { ReplayedEntry } from "@keelson/checkpoint";
-import { allowCommand, type CallContext, replayRecording } from "@keelson/checkpoint";
-import type { Moment } from "@keelson/memory";
-import { readJsonRecords, readRun } from "@keelson/memory";
+import {
+  type CallContext,
+  formatAllowCommand,
+  type ReplayedEntry,
+  replayRecording,
+} from "@keelson/checkpoint";
+import { parseRecordedRun, type RecordedEntry, readJsonRecords } from "@keelson/memory";
 import { explainVerdict, type Policy } from "@keelson/safety";
 
-function toReplayed(moment: Moment): ReplayedEntry {
+function toReplayed(moment: RecordedEntry): ReplayedEntry {
   if (moment.kind === "call" || moment.kind === "result") return moment;
   return {
     kind: "message",
@@ -13,10 +16,10 @@ function toReplayed(moment: Moment): ReplayedEntry {
   };
 }
 
-/** A policy's verdict on each call of each run in a file. It needs no store. */
+/** Yields a policy's verdict on each call of each run in a file. It needs no store. */
 export async function* replayRuns(path: string, policy: Policy, context: Partial<CallContext>) {
   for await (const record of readJsonRecords(path, "runs", context.signal)) {
-    const { id, moments } = readRun(record);
+    const { id, moments } = parseRecordedRun(record);
     const judged = await replayRecording(moments.map(toReplayed), {
       policy: () => policy,
       context,
@@ -26,7 +29,7 @@ export async function* replayRuns(path: string, policy: Policy, context: Partial
       tool: call.name,
       ...verdict,
       explanation: explainVerdict(verdict),
-      remedy: verdict.verdict === "ask" ? allowCommand(call.name, verdict) : undefined,
+      remedy: verdict.verdict === "ask" ? formatAllowCommand(call.name, verdict) : undefined,
     }));
     yield { id, verdicts };
   }

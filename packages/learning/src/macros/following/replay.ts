@@ -1,19 +1,9 @@
 import { openUnstoredConversation } from "@keelson/checkpoint";
-import type { ToolArguments } from "@keelson/core-contracts";
+import { type ToolArguments } from "@keelson/core-contracts";
 import { explainVerdict, type Policy, type Surroundings } from "@keelson/safety";
-import type { Wanted } from "@keelson/workflows";
-import {
-  addCalls,
-  addWords,
-  createReadCheck,
-  INITIAL_STATE,
-  listCallsAhead,
-  type MacroState,
-  type ObservedCall,
-  type ParsedTurn,
-  toCallKey,
-} from "./macro-state.js";
+import { addCalls, addWords, createReadCheck, INITIAL_STATE, listCallsAhead, type MacroState, type ObservedCall, type ParsedTurn, toCallKey } from "./macro-state.js";
 import { type CompiledMacro, planMacroCalls } from "./plan-macro-calls.js";
+import { type PlannedCall } from "@keelson/workflows";
 
 /** How long an unfinished run is not judged, since it may yet make the calls that a macro would. */
 export const UNFINISHED_RUN_MS = 3_600_000;
@@ -124,7 +114,7 @@ function createReplayJudge(policy: Policy, context: Surroundings | undefined) {
   const notes: (string | ObservedCall)[] = [];
   return {
     notes,
-    async findObjection({ name, arguments: given }: Wanted): Promise<string | undefined> {
+    async findObjection({ name, arguments: given }: PlannedCall): Promise<string | undefined> {
       for (const note of notes.splice(0)) {
         if (typeof note === "string") await conversation.hear("user", note);
         else if (note.answer)

@@ -1,11 +1,11 @@
 import { highestSensitivity } from "@keelson/core-contracts";
-import { clean } from "@keelson/safety";
 import { buildContracts, type MacroEnvironment } from "../demoting/changes.js";
-import type { Macro, MacroBody } from "../macro.js";
+import { type Macro, type MacroBody } from "../macro.js";
 import { isPlainName } from "./call-index.js";
 import { listCalls, type PastExample } from "./examples.js";
 import { extractGuidance } from "./guidance.js";
-import type { RoutineProposal } from "./propose.js";
+import { type RoutineProposal } from "./propose.js";
+import { cleanForStorage } from "@keelson/safety";
 
 const MAX_EXAMPLES = 10;
 
@@ -38,7 +38,7 @@ export async function draftMacro(
   const body: MacroBody = {
     name: earlier?.body.name ?? buildDefaultName(routine.after),
     ...routine,
-    ...(await clean(extractGuidance(routine, support))).value,
+    ...(await cleanForStorage(extractGuidance(routine, support))).value,
     contracts: buildContracts(routine, environment),
     takes,
     skills,

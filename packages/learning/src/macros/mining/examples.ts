@@ -1,9 +1,9 @@
 import { sha256 } from "@keelson/core-contracts";
-import { isByMacro } from "@keelson/runs";
-import type { LearningDeps } from "../../deps.js";
-import type { Doubt, SourceChecker } from "../../sources.js";
+import { type LearningDeps } from "../../deps.js";
+import { type Doubt, type SourceChecker } from "../../sources.js";
 import { listStudiedRuns, type StudiedRun } from "../../studied-run.js";
 import { isAnswered, type ParsedTurn, parseTurns } from "../following/macro-state.js";
+import { isMacroCall } from "@keelson/runs";
 
 /** The parts of a verified successful run that mining uses. */
 export interface MiningExample extends Partial<Pick<StudiedRun, "endUser" | "workflow">> {
@@ -74,7 +74,7 @@ export function groupExamples<Run extends MiningExample>(
     const followed = example.turns.flatMap((turn, at) => {
       const next = example.turns[at + 1];
       const isFollowed =
-        turn.kind === "model" && next?.kind === "model" && next.calls.some(isByMacro);
+        turn.kind === "model" && next?.kind === "model" && next.calls.some(isMacroCall);
       return isFollowed ? turn.calls.map(({ name }) => name) : [];
     });
     const answered = listCalls(example).filter(isAnswered);

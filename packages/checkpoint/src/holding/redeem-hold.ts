@@ -1,0 +1,50 @@
+import type { ToolCall } from "@keelson/core-contracts";
+import type { Judgement } from "@keelson/safety";
+import { type CallContext, toHolderId } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
+import { checkpointFault } from "../faults.js";
+import { judgeCall } from "../judging/judge-call.js";
+
+const NOT_APPROVED = {
+  waiting: "still waits for a person",
+  declined: "was declined",
+  used: "has been used",
+  withdrawn: "was withdrawn",
+  done: "has been settled",
+  not_done: "has been settled",
+};
+
+/** Returns an approved call to its own caller, once. The call is judged again, since the policy may have changed. */
+export async function redeemHold(
+  deps: ConversationDeps,
+  context: CallContext,
+  id: string,
+  callId: string,
+): Promise<{ call: ToolCall; judgement: Judgement }> {
+  const hold = await deps.store.holds.find(id);
+  if (hold?.held.kind !== "call" || hold.holder !== toHolderId(context)) {
+    throw checkpointFault(
+      "hold_not_found",
+      "This key, end user and conversation have no held call with that id.",
+    );
+  }
+  const { held, status, expiresAt } = hold;
+  const createClosedFault = (what: string) => checkpointFault("hold_closed", `${id} ${what}.`);
+  if (expiresAt <= deps.now()) throw createClosedFault("has expired");
+  if (status !== "approved" && status !== "allowed")
+    throw status === "waiting"
+      ? checkpointFault("hold_waiting", `${id} ${NOT_APPROVED.waiting}.`)
+      : createClosedFault(NOT_APPROVED[status]);
+  if (held.original)
+    throw createClosedFault(
+      "had a credential in it, which was not stored. Send the request without the id, for the model to make the call again",
+    );
+
+  const call = { id: callId, name: held.tool, arguments: held.arguments };
+  const judgement = await judgeCall(deps, context, call, hold);
+  if (!judgement.proceeds)
+    throw createClosedFault(
+      `cannot be used. ${judgement.message?.replace(/ It did not run\..*/s, "").replace(/\.$/, "")}`,
+    );
+  return { call, judgement };
+}

@@ -1,0 +1,35 @@
+import type { Database } from "@keelson/database";
+import type { ChatEngine, ChatRequest, Usage } from "@keelson/inference";
+import { createNoModelFault } from "../faults.js";
+import type { Budgets } from "./budgets.js";
+import { completeWithinBudget, countTokensUsed, type Spender } from "./complete-within-budget.js";
+
+/**
+ * Wraps a model so that each request is charged to a budget and added to `spent`. `before` may throw
+ * to refuse one.
+ */
+export function createMeteredModel(
+  deps: { database: Database; budgets: Budgets; model?: ChatEngine },
+  spender: Spender,
+  before?: (request: ChatRequest) => Promise<void>,
+) {
+  const spent: { tokens: number; usage?: Usage; route?: string } = { tokens: 0 };
+  const model: ChatEngine = {
+    name: deps.model?.name ?? "none",
+    async complete(request) {
+      if (!deps.model) throw createNoModelFault();
+      await before?.(request);
+      const reply = await completeWithinBudget(deps, spender, deps.model, request);
+      const { inputTokens = 0, outputTokens = 0 } = spent.usage ?? {};
+      spent.tokens += countTokensUsed(request, reply);
+      spent.route = reply.route;
+      if (reply.usage)
+        spent.usage = {
+          inputTokens: inputTokens + reply.usage.inputTokens,
+          outputTokens: outputTokens + reply.usage.outputTokens,
+        };
+      return reply;
+    },
+  };
+  return { model, spent };
+}
