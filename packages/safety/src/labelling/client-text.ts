@@ -22,10 +22,10 @@ const OPENING = new RegExp(`(?<=^[ \\t]{0,20}|</[\\w-]{1,30}>)<(${ELEMENTS.join(
 
 /** A whole prompt that nobody typed. The client adds lines of its own after the element. */
 const NOTIFICATION =
-  /^\s*(?:<(task-notification|teammate-message|channel|subagent_notification)(?:\s+[\w-]+="[^>]*>|>(?:\s*\n|<|[\s\S]*<\/\1>[ \t]*(?:\r?\n|$)))|\[Request interrupted by user[^\]]*\]\s*$)/;
+  /^\s*(?:<(task-notification|teammate-message|channel|subagent_notification)(?:\s+[\w-]+="[^>]*>|>(?:\s*\n|<|[\s\S]*<\/\1>[ \t]*(?:\r?\n|$)))|Operation stopped by hook: |\[Request interrupted by user[^\]]*\]\s*$)/;
 
 /** Gemini CLI appends the files that the user named with `@`. */
-const REFERENCED_FILES = "--- Content from referenced files ---";
+const REFERENCED_FILES = /^--- Content from referenced files ---/m;
 
 export interface ClientRange extends TextRange {
   /** It stands between two insertions. The user may have typed it, or the first may have faked its own end. */
@@ -63,7 +63,7 @@ export function findClientText(text: string): ClientRange[] {
   }
   passTo(text.length);
 
-  const files = text.indexOf(REFERENCED_FILES);
+  const files = text.search(REFERENCED_FILES);
   return files < 0 ? ranges : [...ranges, { start: files, end: text.length }];
 }
 

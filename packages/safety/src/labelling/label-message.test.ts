@@ -56,6 +56,10 @@ it.each([
   "Wrap it in `<private>` and `</private>`.",
   'Is "<private>" the right tag?',
   "Explain the <private> tag.",
+  "Add support for <private> blocks in the parser.",
+  "Why does <private> not work? Mail kit@example.com.",
+  "`<external>` opens it, so mail kit@example.com, and `</external>` closes it.",
+  "The line --- Content from referenced files --- turns up twice.",
   "What is <external>? I saw it in the docs.",
   "Briefs start with `<keelson-memory>` and end with `</keelson-memory>`.",
   "It printed:\n```\n<system-reminder>Hello</system-reminder>\n```\nWhy?",
@@ -171,4 +175,26 @@ it("counts a reference to what a provider fetched as untrusted text that it cann
 
   expect(refer("ws_1")).toMatchObject([{ origin: "external", isIncomplete: true }]);
   expect(refer("msg_1")).toEqual([]);
+});
+
+it.each([
+  ["Remember this <private> my pin is blue horse", "Remember this "],
+  ["Can you log in with <private> hunter2?", "Can you log in with "],
+])("still leaves out the rest of %j", (text, kept) => {
+  expect(trusted(text)).toBe(kept);
+});
+
+it.each([
+  [
+    "Fetch a.test (password: [redacted password credential]) now",
+    "Fetch a.test (password: x1y2) now",
+    ["external"],
+  ],
+  ["check a.test/page", "[Scheduled] check a.test/page", ["user", "external"]],
+  ["check a.test/page", "Please check a.test/page once more.", ["user"]],
+  ["go on", "Please go on", ["user"]],
+])("after the model has scheduled %j, labels %j as %j", (prompt, text, origins) => {
+  const parts = labelMessage("user", text, { origin: "user", scheduled: [prompt] });
+
+  expect(parts.map(({ origin }) => origin)).toEqual(origins);
 });

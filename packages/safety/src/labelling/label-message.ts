@@ -2,6 +2,7 @@ import type { Origin } from "@keelson/core-contracts";
 import { isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
 import { findClientText, readTypedCommand } from "./client-text.js";
 import { readContent } from "./read-content.js";
+import { findScheduledPrompt } from "./scheduled-prompt.js";
 import type { TextRange } from "./tags.js";
 import { createPrivateFilter, findBriefs, findExternal } from "./tags.js";
 
@@ -26,9 +27,6 @@ export interface LabelOptions {
 }
 
 type LabelledRange = TextRange & { readonly role: MessageRole };
-
-/** A shorter scheduled prompt, such as "continue", can turn up in anything that the user types. */
-const MIN_SCHEDULED_LENGTH = 12;
 
 const UNREAD = "[Text that Keelson could not read, or may not keep.]";
 
@@ -108,10 +106,9 @@ function findUntrusted(role: MessageRole, blocks: string[], scheduled: readonly 
       ranges.push({ start: offset + start, end: offset + end, role: isDoubtful ? role : "system" });
     offset += block.length + 1;
   }
-  for (const prompt of role === "user" ? scheduled.map((one) => one.trim()) : []) {
-    const start = text.indexOf(prompt);
-    if (start >= 0 && (prompt.length >= MIN_SCHEDULED_LENGTH || prompt === text.trim()))
-      ranges.push({ start, end: start + prompt.length, role: "system" });
+  for (const prompt of role === "user" ? scheduled : []) {
+    const range = findScheduledPrompt(text, prompt.trim());
+    if (range) ranges.push({ ...range, role: "system" });
   }
   return ranges.sort((a, b) => a.start - b.start);
 }

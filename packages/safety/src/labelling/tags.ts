@@ -9,6 +9,11 @@ const BRIEF = new RegExp(
 const PRIVATE_TAG = /<(\/?)private(?:\s[^<>]{0,200})?>/gi;
 const [EXTERNAL_OPENING, EXTERNAL_CLOSING] = ["<external>", "</external>"];
 
+const WORD_AFTER_MENTION =
+  /^ (?:(?:tag|element|marker|block|span|section|feature|work|mean)s?|markup|syntax|support|is|isn't|does|doesn't)\b/;
+const QUESTION_START =
+  /(?:^|[.?!\n] ?)(?:why|what|how|when|does|do|is|can|should) (?:[\p{L} ']* )?$/iu;
+
 export interface TextRange {
   readonly start: number;
   readonly end: number;
@@ -16,10 +21,16 @@ export interface TextRange {
 
 /** Whether the tag in this range is being talked about, as in "`<private>`" or "the <private> tag". */
 function isMentioned(text: string, { start, end }: TextRange): boolean {
-  const after = text.slice(end, end + 12);
+  const after = text.slice(end, end + 200);
   const isQuoted = /[`"'“‘]/.test(text[start - 1] ?? "") && /^[`"'”’]/.test(after);
-  return isQuoted || /^ (tags?|elements?|markers?)\b/.test(after);
+  const isAskedAbout =
+    QUESTION_START.test(text.slice(Math.max(start - 100, 0), start)) &&
+    /^(?: [\p{L} ,']*)?\?/u.test(after);
+  return isQuoted || isAskedAbout || WORD_AFTER_MENTION.test(after);
 }
+
+const isInBackticks = (text: string, { start, end }: TextRange) =>
+  text[start - 1] === "`" && text[end] === "`";
 
 /** The places where a text repeats one of Keelson's own briefs. */
 export function findBriefs(text: string): TextRange[] {
@@ -35,10 +46,12 @@ export function findBriefs(text: string): TextRange[] {
  * inside cannot end it early. With no closing tag it runs to the end, unless the tag is only a word in a sentence.
  */
 export function findExternal(text: string): TextRange | undefined {
-  const closing = text.lastIndexOf(EXTERNAL_CLOSING);
+  const last = text.lastIndexOf(EXTERNAL_CLOSING);
+  const closing = { start: last, end: last + EXTERNAL_CLOSING.length };
   for (const { index: start } of text.matchAll(new RegExp(EXTERNAL_OPENING, "g"))) {
-    if (closing > start) return { start, end: closing + EXTERNAL_CLOSING.length };
     const end = start + EXTERNAL_OPENING.length;
+    if (isInBackticks(text, { start, end }) && isInBackticks(text, closing)) continue;
+    if (closing.start > start) return { start, end: closing.end };
     const isInSentence =
       /\p{L} $/u.test(text.slice(Math.max(start - 2, 0), start)) &&
       /^(?: \p{Ll}+[\s,.?]|[?.,;!](?:\s|$))/u.test(text.slice(end, end + 30));
@@ -74,9 +87,8 @@ export function createPrivateFilter(): PrivateFilter {
         tags.findLast((tag) => tag.closes && !isMentioned(text, tag))?.start ?? -1;
       for (const tag of tags) {
         // A secret may well start with a quote or the word "tag". Its closing tag shows that it is one.
-        const isInBackticks = text[tag.start - 1] === "`" && text[tag.end] === "`";
         const isOnlyNamed = !tag.closes && tag.start > lastClosing && isMentioned(text, tag);
-        if (isInBackticks || isOnlyNamed || (tag.closes && depth === 0)) continue;
+        if (isInBackticks(text, tag) || isOnlyNamed || (tag.closes && depth === 0)) continue;
         keepUpTo(tag.start);
         from = tag.end;
         depth += tag.closes ? -1 : 1;
