@@ -8,7 +8,7 @@ import {
 } from "@keelson/core-contracts";
 import { estimateRequestTokens, resolveModel, writeJson } from "@keelson/inference";
 import { z } from "zod";
-import { narrowToEndUser } from "./identity/end-user.js";
+import { narrowCaller, readEndUser } from "./identity/end-user.js";
 import { openNamedRun } from "./identity/identify-run.js";
 import { listModels } from "./list-models.js";
 import type { Protocol } from "./protocols/protocol.js";
@@ -35,7 +35,7 @@ export function createModelProxy(deps: ModelProxyDeps): ModelProxy {
   function authorise(request: ProxyRequest): ProxyRequest {
     requirePermission(request.caller, "runs:start");
     requireScope(request.caller, request.project, "internal");
-    return narrowToEndUser(request);
+    return request;
   }
 
   return {
@@ -66,9 +66,16 @@ async function embed(deps: ModelProxyDeps, request: ProxyRequest): Promise<Proxy
   if (body.input === undefined) throw coreFault("invalid_input", "input is required.");
 
   // Each level of sensitivity has its own run, since no text carries over from one request to the next.
-  const identity = await openNamedRun(deps, request, request.conversation ?? `embeddings-${asked}`);
+  const identity =
+    request.conversation === undefined
+      ? await openNamedRun(
+          deps,
+          { ...request, caller: narrowCaller(request, readEndUser(request)) },
+          `embeddings-${asked}`,
+        )
+      : await openNamedRun(deps, request, request.conversation);
   const sensitivity = highestSensitivity(identity.sensitivity, asked);
-  const recorder = await openRecorder(deps, request, identity, { sensitivity, keepsText: false });
+  const recorder = await openRecorder(deps, identity, { sensitivity, keepsText: false });
   const json = writeJson(body);
   const need = {
     api: "embeddings",
@@ -77,7 +84,7 @@ async function embed(deps: ModelProxyDeps, request: ProxyRequest): Promise<Proxy
   } as const;
   const upstream = await startUpstreamRequest(
     deps,
-    { request, identity, sensitivity, recorder },
+    { request: { ...request, caller: identity.caller }, identity, sensitivity, recorder },
     need,
   );
   try {

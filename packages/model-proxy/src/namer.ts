@@ -26,13 +26,11 @@ export interface Namer {
 interface NamerOptions {
   readonly secret: string;
   readonly run: string;
-  /** For a request that goes on from a reply: that reply's place in the run. The request does not show what was said before it. */
-  readonly after?: number;
   /** What Keelson may have added to a reply after journaling the model's own words. */
   readonly notices: readonly string[];
 }
 
-export function createNamer({ secret, run, after, notices }: NamerOptions): Namer {
+export function createNamer({ secret, run, notices }: NamerOptions): Namer {
   const counts = new Map<string, number>();
   const calls = new Map<ToolCall, string>();
 
@@ -49,10 +47,8 @@ export function createNamer({ secret, run, after, notices }: NamerOptions): Name
   }
 
   return {
-    nameMessage({ role, text }) {
-      const own = name(role, role === "assistant" ? removeNotice(removeSpaces(text)) : text);
-      return after === undefined || role === "system" ? own : `${own}-${after}`;
-    },
+    nameMessage: ({ role, text }) =>
+      name(role, role === "assistant" ? removeNotice(removeSpaces(text)) : text),
     nameCall(call) {
       const known = calls.get(call) ?? name("call", ...describeCall(call));
       calls.set(call, known);

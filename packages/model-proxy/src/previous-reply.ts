@@ -3,6 +3,7 @@ import { coreFault, FULL_GRANT, findGrantExcess, NO_GRANT } from "@keelson/core-
 import { deriveEventId, payloadOf } from "@keelson/event-store";
 import type { Json } from "@keelson/inference";
 import { ModelAnswered, StepProposed, ToolStep, toPhaseId } from "@keelson/runs";
+import { readEndUser } from "./identity/end-user.js";
 import type { Protocol, WireTurn } from "./protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "./request.js";
 
@@ -29,8 +30,9 @@ export const toReplyIdentity = ({ entityId, onBehalfOf }: Caller, replyId: strin
 export async function findPreviousReply(
   { database, journal }: ModelProxyDeps,
   { continuing }: Protocol,
-  { caller, project, body }: ProxyRequest,
+  request: ProxyRequest,
 ): Promise<PreviousReply | undefined> {
+  const { caller, project, body } = request;
   const id = continuing?.readReplyId(body);
   if (id === undefined) return undefined;
 
@@ -39,7 +41,11 @@ export async function findPreviousReply(
   ).values();
   const reply = payloadOf(ModelAnswered, event);
   // Every customer shares the provider's key, so this is all that keeps one out of another's history.
-  if (!event || !reply)
+  if (
+    !event ||
+    !reply ||
+    (reply.endUser && (readEndUser(request) ?? reply.endUser) !== reply.endUser)
+  )
     throw coreFault(
       "invalid_input",
       `${continuing?.field} must be a reply that this key and end user got through the gateway.`,

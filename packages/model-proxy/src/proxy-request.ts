@@ -49,14 +49,15 @@ export async function proxyRequest(
 export async function openExchange(
   deps: ModelProxyDeps,
   protocol: Protocol,
-  request: ProxyRequest,
+  given: ProxyRequest,
   { keepsText = deps.settings?.journal !== "metadata" } = {},
 ): Promise<Exchange> {
-  const { caller, project, body, secret, signal } = request;
+  const { project, body, secret, signal } = given;
   const turns = protocol.readTurns(body);
-  const previous = await findPreviousReply(deps, protocol, request);
-  const identity = await identifyRun(deps, request, turns, previous?.conversation);
-  const { run } = identity;
+  const previous = await findPreviousReply(deps, protocol, given);
+  const identity = await identifyRun(deps, given, turns, previous);
+  const { run, caller } = identity;
+  const request = { ...given, caller };
 
   const known = highestSensitivity(
     identity.sensitivity,
@@ -72,10 +73,14 @@ export async function openExchange(
   const namer = createNamer({
     secret,
     run: run.id,
-    after: previous?.version,
     notices: Object.values(readNotices(deps)),
   });
-  const recorder = await openRecorder(deps, request, identity, { sensitivity, keepsText, namer });
+  const recorder = await openRecorder(deps, identity, {
+    sensitivity,
+    keepsText,
+    namer,
+    after: previous?.version,
+  });
   const conversation = deps.checkpoint.openConversation(
     {
       ...deps.surroundings?.(),

@@ -1,12 +1,20 @@
 import type { Sensitivity } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
 import { deriveEventId } from "@keelson/event-store";
 import type { InTransaction, Recorder } from "@keelson/runs";
-import { createRecorder, ModelAnswered, SensitivityRaised, toMarkIdentity } from "@keelson/runs";
+import {
+  createRecorder,
+  ModelAnswered,
+  SensitivityRaised,
+  toMarkIdentity,
+  toMessageId,
+} from "@keelson/runs";
+import type { MessagePart } from "@keelson/safety";
 import type { RecordedRequest, SentReply } from "./exchange.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import { toReplyIdentity } from "./previous-reply.js";
-import type { ModelProxyDeps, ProxyRequest } from "./request.js";
+import type { ModelProxyDeps } from "./request.js";
 
 /** How a request ended. The rest of its event is filled in. */
 export type RequestEnding = Omit<
@@ -14,17 +22,30 @@ export type RequestEnding = Omit<
   "conversation" | "keyId" | "endUser" | "reach" | "calls"
 >;
 
+interface RecordingOptions {
+  readonly sensitivity: Sensitivity;
+  readonly keepsText: boolean;
+  readonly namer?: Namer;
+  /** For a request that goes on from a stored reply: that reply's place in the run. */
+  readonly after?: number;
+}
+
 /** A recorder that keeps the journal out of the request's way, and stores a resent message only once. */
 export async function openRecorder(
   deps: ModelProxyDeps,
-  { caller }: ProxyRequest,
-  { run, conversation, isStarted, sensitivity: before }: RunIdentity,
-  {
-    sensitivity,
-    keepsText,
-    namer,
-  }: { sensitivity: Sensitivity; keepsText: boolean; namer?: Namer },
+  { run, caller, conversation, isStarted, sensitivity: before }: RunIdentity,
+  { sensitivity, keepsText, namer, after }: RecordingOptions,
 ): Promise<Recorder> {
+  /** A request that goes on from a reply does not show what was said before, so the journal says if its words repeat. */
+  async function nameMessage(part: MessagePart) {
+    const name = namer?.nameMessage(part);
+    if (name === undefined || after === undefined || part.role === "system") return name;
+    const [same] = (
+      await deps.journal.find(deps.database, FULL_GRANT, [toMessageId(run, name)])
+    ).values();
+    return same && same.version < after ? `${name}-${after}` : name;
+  }
+
   const recorder = createRecorder(deps, run, {
     mode: "buffered",
     isClientRun: true,
@@ -33,7 +54,7 @@ export async function openRecorder(
       : { entrance: "gateway", conversation, endUser: caller.onBehalfOf?.endUser },
     labels: { origin: "external", sensitivity },
     keepsMetadataOnly: !keepsText,
-    nameMessage: namer?.nameMessage,
+    nameMessage,
     nameCall: namer?.nameCall,
   });
   if (sensitivity !== before) {
@@ -70,7 +91,7 @@ export async function recordEnding(
   };
 
   // Local servers reuse their replies' ids, and each answer's usage counts.
-  const own = ending.replyId && toReplyIdentity(caller, ending.replyId);
+  const own = ending.replyId && toReplyIdentity(identity.sender, ending.replyId);
   const isTaken = !own || (await journal.stored(database, [deriveEventId(project, own)])).size > 0;
   await recorder.recordEvent(ModelAnswered, answered, {
     origin: "agent",

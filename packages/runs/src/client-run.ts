@@ -1,6 +1,7 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
 import { deriveId, FULL_GRANT, highestSensitivity } from "@keelson/core-contracts";
-import { deriveEventId } from "@keelson/event-store";
+import { deriveEventId, payloadOf } from "@keelson/event-store";
+import { RunStarted } from "./events.js";
 import type { Run, RunStores } from "./run.js";
 import { toMarkIdentity } from "./run.js";
 import { FIRST_SIGNAL } from "./signals/halt.js";
@@ -18,6 +19,8 @@ export interface ClientRun {
   readonly run: Run;
   /** False if nothing has been journaled for it yet. */
   readonly isStarted: boolean;
+  /** The end user that it began with. */
+  readonly endUser?: string;
   /** The highest sensitivity so far. It never goes down, since a model's replies repeat what it was told. */
   readonly sensitivity: Sensitivity;
   /** Whether anyone has ever paused or cancelled it. */
@@ -60,6 +63,7 @@ export async function findClientRun(
     if (start && start.payload === undefined) continue;
     return {
       run,
+      endUser: payloadOf(RunStarted, start)?.endUser,
       isStarted: start !== undefined,
       sensitivity: highestSensitivity(
         "internal",

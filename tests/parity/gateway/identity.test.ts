@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { OWNER } from "@keelson/runtime";
@@ -134,6 +135,46 @@ describe.each(engines)("two customers who both say Hi, on $name", (engine) => {
     expect(await ana.retry({ approval: hold })).toMatchObject({ calls: 1, run });
   });
 
+  it.each([
+    ["sends the last request again", (bob) => bob.retry()],
+    [
+      "changes the last message",
+      (bob) => bob.ask([...bob.history.slice(0, 2), user("Refund it.")]),
+    ],
+  ])("share no approval when one %s", async (_, goBack) => {
+    const proxy = await openProxy(engine, shop);
+    const [ana, bob] = [customer(proxy), customer(proxy)];
+    await bob.say("Refund me.");
+    await bob.say("Go on and refund.");
+    const { hold, run } = await ana.say("Refund me.");
+    await proxy.keelson.approve({ id: hold });
+
+    expect(await goBack(bob)).toMatchObject({ calls: 0 });
+    expect(await ana.ask([...ana.history, user("Well?")], { approval: hold })).toMatchObject({
+      calls: 1,
+      run,
+    });
+  });
+
+  it("keep their own approvals once both have gone on", async () => {
+    const proxy = await openProxy(engine, shop);
+    const [ana, bob] = [customer(proxy), customer(proxy)];
+    await ana.say("Hi");
+    await bob.say("Hi");
+    const { hold, run } = await ana.say("Refund me.");
+    expect((await bob.say("I am Bob.")).run).not.toBe(run);
+    await proxy.keelson.approve({ id: hold });
+
+    expect(await ana.retry()).toMatchObject({ calls: 1, run });
+  });
+
+  it("share no run by the examples that open both histories", async () => {
+    const proxy = await openProxy(engine, shop);
+    const ask = () => customer(proxy).ask([user("Thanks"), said("Any time."), user("Hi")]);
+
+    expect((await ask()).run).not.toBe((await ask()).run);
+  });
+
   it("share no cancellation, and the one who was cancelled stays so", async () => {
     const proxy = await openProxy(engine, shop);
     const [ana, bob] = [customer(proxy), customer(proxy)];
@@ -194,6 +235,23 @@ describe.each(engines)("a history that is resent, on $name", (engine) => {
     expect(new Set(replies.map(({ run }) => run)).size).toBe(1);
   });
 
+  it.each([
+    [3, {}],
+    [2, { user: "ana" }],
+  ])("keeps its run with only the last %i messages, given %j", async (kept, body) => {
+    const proxy = await openProxy(engine, ({ messages }) => ({
+      text: `So, ${messages.at(-1).content}`,
+    }));
+    const ana = customer(proxy, body);
+    const runs = new Set();
+    for (const text of ["one", "two", "three", "four"]) {
+      ana.history.splice(0, ana.history.length - (kept - 1));
+      runs.add((await ana.say(text)).run);
+    }
+
+    expect(runs.size).toBe(1);
+  });
+
   it("gets its approved call when the model makes it again", async () => {
     const proxy = await openProxy(engine, shop);
     const [named, further] = [customer(proxy, { user: "ana" }), customer(proxy)];
@@ -228,6 +286,38 @@ describe.each(engines)("the end user on $name", (engine) => {
 
     expect((await proxy.keelson.runsShow({ id: run })).endUser).toEqual(endUser);
     expect(proxy.requests[0].body).toMatchObject(body);
+  });
+
+  it("stays the one that a conversation began with, and another gets a run of their own", async () => {
+    const proxy = await openProxy(engine, shop);
+    const runs = [];
+    for (const body of [{ user: "ana" }, {}, { user: "bob" }, { user: "ana" }, { user: "bob" }])
+      runs.push((await customer(proxy, body).ask([user("Hi")], { conversation: "c1" })).run);
+
+    const [ana, , bob] = runs;
+    expect(runs).toEqual([ana, ana, bob, ana, bob]);
+    expect((await proxy.keelson.runsShow({ id: bob })).endUser).toBe("bob");
+  });
+
+  it("cannot be named later to get away from a cancellation", async () => {
+    const proxy = await openProxy(engine, shop);
+    const ask = (body) => customer(proxy, body).ask([user("Hi")], { conversation: "c1" });
+    await proxy.keelson.runsCancel({ id: (await ask({})).run });
+
+    expect(await ask({ user: "ana" })).toMatchObject({ code: "run_cancelled" });
+  });
+
+  it("need only be named at the start of a stored chain, which nobody else can go on with", async () => {
+    const answer = () => (reply) => reply.end(JSON.stringify({ id: randomUUID(), output: [] }));
+    const { send } = await openProxy(engine, answer, {}, ["responses"]);
+    const ask = (body) => send("responses", { model: "m", input: "Hi", ...body });
+    const first = await ask({ user: "ana" });
+    const previous_response_id = (await first.json()).id;
+
+    expect((await ask({ previous_response_id })).headers.get("x-keelson-run")).toBe(
+      first.headers.get("x-keelson-run"),
+    );
+    expect((await ask({ previous_response_id, user: "bob" })).status).toBe(400);
   });
 
   it("gets a new run in a library's conversation too, once the last was erased", async () => {

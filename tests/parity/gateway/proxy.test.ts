@@ -98,16 +98,15 @@ describe.each(engines)("the model proxy on $name", (engine) => {
       calls: [{ name: "send_mail", arguments: { to: `${messages.length}@example.com` } }],
     });
     const { chat, keelson } = await openProxy(engine, mailing);
-    const [allowed, declined] = [
-      await chat([user("Mail.")]),
-      await chat([user("Mail."), user("Again.")]),
-    ];
+    const ask = async (history) => ({ history, ...(await chat(history)) });
+    const allowed = await ask([user("Mail.")]);
+    const declined = await ask([user("Mail."), user("Again.")]);
     await keelson.approve({ id: allowed.hold, always: true });
     await keelson.decline({ id: declined.hold });
 
     const outcomes = [];
-    for (const { hold } of [allowed, allowed, declined])
-      outcomes.push((await chat([user("Mail.")], { approval: hold })).code);
+    for (const { history, hold } of [allowed, allowed, declined])
+      outcomes.push((await chat(history, { approval: hold })).code);
     expect(outcomes).toEqual([undefined, "hold_closed", "hold_closed"]);
   });
 

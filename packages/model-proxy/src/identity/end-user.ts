@@ -1,4 +1,4 @@
-import { Name, parseJsonObject, sha256 } from "@keelson/core-contracts";
+import { type Caller, Name, parseJsonObject, sha256 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ProxyRequest } from "../request.js";
 
@@ -9,18 +9,18 @@ const Named = z.object({
 });
 
 /**
- * Narrows a request to the customer whom its body names, in the field that OpenAI or Anthropic has for that. A caller
- * that already acts for a customer, or for a person, stays as it is.
+ * The customer whom a request's body names, in the field that OpenAI or Anthropic has for that. It is ignored for a
+ * caller that already acts for a customer, or for a person.
  */
-export function narrowToEndUser(request: ProxyRequest): ProxyRequest {
-  const { caller, conversation } = request;
-  if (caller.onBehalfOf || caller.binding?.identifier !== undefined) return request;
+export function readEndUser(request: ProxyRequest): string | undefined {
+  const { caller } = request;
+  if (caller.onBehalfOf || caller.binding?.identifier !== undefined) return undefined;
 
   const { safety_identifier, user, metadata } = Named.parse(request.body);
   const [given] = [safety_identifier, user, metadata?.user_id].flatMap((id) =>
     ["string", "number", "bigint"].includes(typeof id) && `${id}`.trim() ? `${id}` : [],
   );
-  if (given === undefined) return request;
+  if (given === undefined) return undefined;
 
   // Claude Code's id changes with each session. Its user would be a new customer each time.
   const device = parseJsonObject(given)?.device_id;
@@ -29,6 +29,11 @@ export function narrowToEndUser(request: ProxyRequest): ProxyRequest {
       ? device
       : given.replace(/(?<=^user_\w+_account_[\w-]*)_session_[\w-]+$/, "");
   // A provider takes ids that Keelson could not show or store, and those are told apart by their digests.
-  const endUser = Name.safeParse(id).data ?? sha256(id);
-  return { ...request, caller: { ...caller, onBehalfOf: { endUser, conversation } } };
+  return Name.safeParse(id).data ?? sha256(id);
 }
+
+/** The request's caller, acting for this end user unless it acts for one already. */
+export const narrowCaller = ({ caller, conversation }: ProxyRequest, endUser?: string): Caller =>
+  endUser === undefined || caller.onBehalfOf
+    ? caller
+    : { ...caller, onBehalfOf: { endUser, conversation } };

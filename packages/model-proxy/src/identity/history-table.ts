@@ -1,33 +1,35 @@
 import type { Reader, StorePart, Transaction } from "@keelson/database";
 import { definePortableTables, executeInSlices, isAmong } from "@keelson/database";
 
-/** Where each conversation with no id has got to. A row holds keyed digests, and nobody's words. */
-export interface HistoryRow {
+/** A point that a conversation with no id has reached: a request, or the reply to one. It holds keyed digests, and nobody's words. */
+export interface HistoryPoint {
+  /** The digests of the history up to here, newest first, so that a history with its start cut off is a prefix of it. */
+  trail: string;
   run: string;
   project: string;
   conversation: string;
-  /** The digests of its latest request's history, joined by spaces, and that of the reply to it. */
-  request: string;
-  reply: string | null;
-  system: string;
-  /** The lookup keys of the history without that reply, with it, and with a reference to it. */
-  request_key: string | null;
-  reply_key: string | null;
-  reference_key: string | null;
-  updated_at: number;
+  /** For a request, the digest of its system messages. Null for a reply. */
+  system: string | null;
+  /** The digest of what the client sent next, or `CONTESTED`. Null until a client has gone on from here. */
+  next: string | null;
+  created_at: number;
 }
 
-interface Tables {
-  conversation_histories: HistoryRow;
-}
+/** Nobody has gone on from this point, but it can no longer be told from another run's. */
+export const CONTESTED = "contested";
 
-const KEY_COLUMNS = ["request_key", "reply_key", "reference_key"];
+/** Ends a trail that holds all that its client sent. It sorts after every digest. */
+export const END_OF_TRAIL = "x";
+
+/** A point that this many conversations have reached identifies none of them. */
+export const MAX_POINTS = 50;
 
 /** After this long, a conversation that goes on is a new run. */
 const KEPT_MS = 30 * 86_400_000;
 
-/** More runs than this with one history are no easier to tell apart. */
-const MAX_CANDIDATES = 50;
+interface Tables {
+  conversation_histories: HistoryPoint;
+}
 
 /** The model proxy's one table. It is not exported with the store, since its digests hold only for one key. */
 export const modelProxyPart: StorePart = {
@@ -37,20 +39,16 @@ export const modelProxyPart: StorePart = {
       name: "create conversation histories",
       statements: ({ types: { key, integer } }) => [
         `create table conversation_histories (
-          run ${key} not null primary key,
+          trail ${key} not null,
+          run ${key} not null,
           project ${key} not null,
           conversation ${key} not null,
-          request text not null,
-          reply ${key},
-          system ${key} not null,
-          request_key ${key},
-          reply_key ${key},
-          reference_key ${key},
-          updated_at ${integer} not null)`,
-        ...KEY_COLUMNS.map(
-          (column) => `create index conversation_histories_by_${column} on conversation_histories (${column}) where ${column} is not null`,
-        ),
-        "create index conversation_histories_by_age on conversation_histories (updated_at)",
+          system ${key},
+          next ${key},
+          created_at ${integer} not null,
+          primary key (trail, run))`,
+        "create index conversation_histories_by_run on conversation_histories (run, created_at)",
+        "create index conversation_histories_by_age on conversation_histories (created_at)",
       ],
     },
   ],
@@ -63,49 +61,62 @@ export const modelProxyPart: StorePart = {
   ...definePortableTables({}),
 };
 
-const selectRows = (reader: Reader) =>
-  reader.tables<Tables>().selectFrom("conversation_histories").selectAll();
+const selectPoints = (reader: Reader) =>
+  reader.tables<Tables>().selectFrom("conversation_histories").selectAll().limit(MAX_POINTS);
 
-export const findHistory = (reader: Reader, run: string) =>
-  selectRows(reader).where("run", "=", run).executeTakeFirst();
+export const listRunPoints = (reader: Reader, run: string) =>
+  selectPoints(reader).where("run", "=", run).orderBy("created_at", "desc").execute();
 
-/** The rows whose request or reply has one of these keys. */
-export const listHistories = (reader: Reader, keys: readonly string[], now: number) =>
-  selectRows(reader)
-    .where((eb) => eb.or(KEY_COLUMNS.map((column) => isAmong(column, keys))))
-    .where("updated_at", ">", now - KEPT_MS)
-    .orderBy("updated_at", "desc")
-    .limit(MAX_CANDIDATES)
+/** The points that agree with these digests, newest digest first, as far as both go. */
+export async function listMatchingPoints(
+  reader: Reader,
+  digests: readonly string[],
+  { now, isNewestFirst }: { now: number; isNewestFirst: boolean },
+): Promise<HistoryPoint[]> {
+  const trail = digests.join("");
+  const shorter = digests.map((_, at) => digests.slice(0, at + 1).join(""));
+  const points = await selectPoints(reader)
+    .where((eb) =>
+      eb.or([eb.between("trail", trail, trail + END_OF_TRAIL), isAmong("trail", shorter)]),
+    )
+    .$if(isNewestFirst, (query) => query.orderBy("created_at", "desc"))
     .execute();
+  // A full list stays full, since it shows that there may be more.
+  return points.filter(
+    ({ created_at }) => points.length === MAX_POINTS || created_at > now - KEPT_MS,
+  );
+}
 
-export async function saveHistory(tx: Transaction, row: HistoryRow): Promise<void> {
+export async function savePoints(tx: Transaction, points: HistoryPoint[]): Promise<void> {
+  if (points.length === 0) return;
   await tx
     .tables<Tables>()
     .insertInto("conversation_histories")
-    .values(row)
-    .onConflict((conflict) => conflict.column("run").doUpdateSet(row))
+    .values(points)
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 
-/** Moves a row on, unless another request has done so since it was read. */
-export async function claimHistory(
+/** Changes a point, unless another request has done so since it was read. */
+export async function updatePoint(
   tx: Transaction,
-  seen: HistoryRow,
-  next: HistoryRow,
+  { trail, run, next }: HistoryPoint,
+  change: Partial<HistoryPoint>,
 ): Promise<boolean> {
-  const rows = tx.tables<Tables>().updateTable("conversation_histories").set(next);
-  const claimed = await rows
-    .where("run", "=", seen.run)
-    .where("request", "=", seen.request)
+  const changed = await tx
+    .tables<Tables>()
+    .updateTable("conversation_histories")
+    .set(change)
+    .where((eb) => eb.and({ trail, run, next }))
     .returning("run")
     .execute();
-  return claimed.length > 0;
+  return changed.length > 0;
 }
 
-export async function deleteOldHistories(tx: Transaction, now: number): Promise<void> {
+export async function deleteOldPoints(tx: Transaction, now: number): Promise<void> {
   await tx
     .tables<Tables>()
     .deleteFrom("conversation_histories")
-    .where("updated_at", "<=", now - KEPT_MS)
+    .where("created_at", "<=", now - KEPT_MS)
     .execute();
 }

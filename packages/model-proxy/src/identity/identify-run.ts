@@ -1,189 +1,158 @@
+import type { Caller } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import type { ClientRun } from "@keelson/runs";
-import { findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
+import { type ClientRun, findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
+import type { PreviousReply } from "../previous-reply.js";
 import type { WireTurn } from "../protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "../request.js";
-import type { HistoryRow } from "./history-table.js";
+import { narrowCaller, readEndUser } from "./end-user.js";
+import { type HistoryMatch, matchHistory } from "./follow-history.js";
 import {
-  claimHistory,
-  deleteOldHistories,
-  findHistory,
-  listHistories,
-  saveHistory,
+  CONTESTED,
+  deleteOldPoints,
+  END_OF_TRAIL,
+  savePoints,
+  updatePoint,
 } from "./history-table.js";
-import type { HistoryTrail, ResentReply } from "./history-trail.js";
-import { readTrail, scoreOverlap, toLookupKey } from "./history-trail.js";
+import { type HistoryTrail, type ResentReply, readTrail, toPoint } from "./history-trail.js";
 
 /** The run that a request belongs to. */
 export interface RunIdentity extends ClientRun {
+  /** The request's caller, narrowed to the run's end user. */
+  readonly caller: Caller;
+  /** The caller as it came, by which the run and its replies are found again. */
+  readonly sender: Caller;
   /** The client's id for the conversation, or one that was made for it. */
   readonly conversation: string;
   /** For a conversation that is known by its history: notes how far it has got, once the request has ended. */
   saveHistory?(tx: Transaction, reply?: ResentReply): Promise<void>;
 }
 
-/** For how long a history with no reply of this gateway's in it is taken for a retry, unless its run has a hold. */
-const RETRY_MS = 3_600_000;
-
 /**
- * Finds a request's run by the conversation's id or, with none, by its history. Opening words never identify a run,
- * and a history that fits two runs equally starts a third, so that two customers never share approvals or a budget.
+ * Finds a request's run by the conversation's id, by the stored reply that it goes on from, or else by its history.
  * It throws if the run is paused or cancelled.
  */
 export async function identifyRun(
   deps: ModelProxyDeps,
   request: ProxyRequest,
   turns: readonly WireTurn[],
-  continued?: string,
+  previous?: PreviousReply,
 ): Promise<RunIdentity> {
-  if (request.conversation !== undefined) return openNamedRun(deps, request, request.conversation);
-  if (continued !== undefined) return continueRun(deps, request, turns, continued);
-
-  const trail = readTrail(request, turns);
-  for (;;) {
-    const row =
-      (await findApprovedHistory(deps, request, trail)) ??
-      (await findResentHistory(deps, request, trail));
-    const found = row
-      ? await openNamedRun(deps, request, row.conversation)
-      : startRun(deps, request);
-    const toRow = (reply?: ResentReply) => toHistoryRow(deps, request, found, trail, reply);
-
-    // Two customers can both go on from the same greeting, and only the first may have its run.
-    const isFromOpening = row?.request_key === null && row.request !== trail.digests.join(" ");
-    if (isFromOpening && !(await deps.database.transaction((tx) => claimHistory(tx, row, toRow()))))
-      continue;
+  const named = request.conversation;
+  if (named !== undefined) return openNamedRun(deps, request, named, previous);
+  if (previous) {
+    const found = await openNamedRun(deps, request, previous.conversation, previous);
+    // The client may later resend the whole history, of which this request shows only the end.
+    const trail = readTrail({ ...request, caller: found.caller }, turns);
     return {
       ...found,
-      async saveHistory(tx, reply) {
-        if (!row) await deleteOldHistories(tx, deps.now());
-        await saveHistory(tx, toRow(reply));
-      },
+      saveHistory: (tx, reply) => saveHistory(deps, tx, found, trail, { reply, isPartial: true }),
     };
+  }
+
+  const narrowed = { ...request, caller: narrowCaller(request, readEndUser(request)) };
+  const trail = readTrail(narrowed, turns);
+  for (;;) {
+    const match = await matchHistory(deps, narrowed, trail);
+    const found = match.own
+      ? await openNamedRun(deps, request, match.own.conversation)
+      : startRun(deps, request, narrowed.caller);
+    if (await claimPoint(deps, found, match))
+      return {
+        ...found,
+        saveHistory: (tx, reply) => saveHistory(deps, tx, found, trail, { reply }),
+      };
   }
 }
 
+/**
+ * A conversation keeps the end user that it began with, whether or not later requests name them. A request whose
+ * body names another gets a run of that user's own.
+ */
 export async function openNamedRun(
   deps: ModelProxyDeps,
-  { caller, project }: ProxyRequest,
-  conversation: string,
-): Promise<RunIdentity> {
-  const found = await findClientRun(deps, { caller, project, conversation });
-  if (found.isSignalled) await requireNotHalted(deps, found.run);
-  return { ...found, conversation };
-}
-
-/** A request that goes on from a stored reply adds to its run's history, since the client may later resend all of it. */
-async function continueRun(
-  deps: ModelProxyDeps,
   request: ProxyRequest,
-  turns: readonly WireTurn[],
   conversation: string,
+  previous?: PreviousReply,
 ): Promise<RunIdentity> {
-  const found = await openNamedRun(deps, request, conversation);
-  const row = await findHistory(deps.database, found.run.id);
-  if (!row) return found;
-  const trail = readTrail(request, turns, listDigests(row));
-  return {
-    ...found,
-    async saveHistory(tx, reply) {
-      if (reply) await saveHistory(tx, toHistoryRow(deps, request, found, trail, reply));
-    },
-  };
+  const { project } = request;
+  const first = await findClientRun(deps, { caller: request.caller, project, conversation });
+  const endUser = previous ? previous.endUser : (readEndUser(request) ?? first.endUser);
+  let [found, caller] = [first, narrowCaller(request, endUser)];
+  if (first.isStarted && endUser !== first.endUser) {
+    const own = await findClientRun(deps, { caller, project, conversation });
+    // Naming a user part of the way through must not leave a signal or a hold behind.
+    const isBound =
+      !own.isStarted &&
+      first.endUser === undefined &&
+      (first.isSignalled || (await deps.checkpoint.holds.listOpen(first.run.id)).length > 0);
+    if (isBound) caller = request.caller;
+    else found = own;
+  }
+  if (found.isSignalled) await requireNotHalted(deps, found.run);
+  return { ...found, caller, sender: request.caller, conversation };
 }
 
-function startRun({ ids }: ModelProxyDeps, { caller, project }: ProxyRequest): RunIdentity {
+function startRun({ ids }: ModelProxyDeps, request: ProxyRequest, caller: Caller): RunIdentity {
   const conversation = ids("chat");
-  const run = {
-    id: toClientRunId({ caller, project, conversation }),
-    project,
-    actor: caller.entityId,
+  const id = toClientRunId({ ...request, conversation });
+  const run = { id, project: request.project, actor: caller.entityId };
+  return {
+    run,
+    caller,
+    sender: request.caller,
+    conversation,
+    isStarted: false,
+    isSignalled: false,
+    sensitivity: "internal",
   };
-  return { run, conversation, isStarted: false, isSignalled: false, sensitivity: "internal" };
 }
 
-function toHistoryRow(
+/**
+ * Marks a point as one that a client has gone on from. Where it could be any of several runs', one stands for this
+ * client's new run, and the rest can no longer be joined. False if another request got there first.
+ */
+async function claimPoint(
+  { database, now }: ModelProxyDeps,
+  found: RunIdentity,
+  { own, claim }: HistoryMatch,
+) {
+  const [first, ...others] = claim?.points ?? [];
+  if (!claim || !first) return true;
+  const taken = {
+    next: claim.next,
+    run: found.run.id,
+    conversation: found.conversation,
+    created_at: now(),
+  };
+  return database.transaction(async (tx) => {
+    if (!(await updatePoint(tx, first, taken))) return false;
+    for (const other of own ? [] : others)
+      if (other.next === null) await updatePoint(tx, other, { next: CONTESTED });
+    return true;
+  });
+}
+
+async function saveHistory(
   { now }: ModelProxyDeps,
-  { caller }: ProxyRequest,
-  { run, conversation }: RunIdentity,
-  trail: HistoryTrail,
-  sent?: ResentReply,
-): HistoryRow {
-  const { digests, system, isOpening } = trail;
-  const reply = sent && trail.digestReply(sent);
-  const reference = sent?.itemId && trail.digestReply({ ...sent, text: "" });
-  return {
+  tx: Transaction,
+  { run, conversation, isStarted }: RunIdentity,
+  { digests, system, digestReply }: HistoryTrail,
+  { reply, isPartial }: { reply?: ResentReply; isPartial?: boolean },
+) {
+  if (!isStarted) await deleteOldPoints(tx, now());
+  const toRow = (history: readonly string[]) => ({
+    trail: toPoint(history).join("") + (isPartial ? "" : END_OF_TRAIL),
     run: run.id,
     project: run.project,
     conversation,
-    system,
-    request: digests.join(" "),
-    reply: reply ?? null,
-    request_key: isOpening && !caller.onBehalfOf ? null : toLookupKey(digests),
-    reply_key: reply ? toLookupKey([...digests, reply]) : null,
-    reference_key: reference ? toLookupKey([...digests, reference]) : null,
-    updated_at: now(),
-  };
-}
-
-const listDigests = ({ request, reply }: HistoryRow) => [
-  ...request.split(" "),
-  ...(reply ? [reply] : []),
-];
-
-/** A request for an approved call may send the history as it stood when the call was held, even if that is only its opening. */
-async function findApprovedHistory(
-  { checkpoint, database }: ModelProxyDeps,
-  { approvals = [] }: ProxyRequest,
-  { digests }: HistoryTrail,
-) {
-  const hold = approvals[0] && (await checkpoint.holds.find(approvals[0]));
-  const row = hold && (await findHistory(database, hold.run));
-  return row && listDigests(row).join("").includes(toLookupKey(digests)) ? row : undefined;
-}
-
-/** The one run whose last request or reply this history goes on from. */
-async function findResentHistory(
-  deps: ModelProxyDeps,
-  { caller }: ProxyRequest,
-  trail: HistoryTrail,
-) {
-  if (trail.isOpening && !caller.onBehalfOf) return undefined;
-  const prefixes = new Map(
-    trail.ends
-      .map((end) => trail.digests.slice(0, end))
-      .map((prefix) => [toLookupKey(prefix), prefix]),
+    system: history === digests ? system : null,
+    next: null,
+    created_at: now(),
+  });
+  // The client resends either the reply or a reference to it.
+  const forms = new Set(
+    reply && [reply, { ...reply, text: "" }].flatMap((one) => digestReply(one) ?? []),
   );
-
-  const fits: { row: HistoryRow; rank: number[] }[] = [];
-  for (const row of await listHistories(deps.database, [...prefixes.keys()], deps.now())) {
-    const withReply = prefixes.get(row.reply_key ?? "") ?? prefixes.get(row.reference_key ?? "");
-    const prefix = withReply ?? prefixes.get(row.request_key ?? "") ?? [];
-    const overlap = scoreOverlap(prefix, [...row.request.split(" "), ...(withReply?.slice(-1) ?? [])]);
-    if (overlap === 0 || !(withReply || (await isRetry(deps, trail, row, prefix)))) continue;
-    // A run that gave this history's last reply is a likelier owner than one that has been sent the same words.
-    const gaveLastReply = withReply !== undefined && withReply.length >= trail.lastReplyEnd;
-    fits.push({ row, rank: [Number(gaveLastReply), overlap, Number(row.system === trail.system)] });
-  }
-
-  const compare = (a: number[], b: number[]) =>
-    b.map((one, at) => one - (a[at] ?? 0)).find(Boolean) ?? 0;
-  const [best, next] = fits.sort((a, b) => compare(a.rank, b.rank));
-  // Runs that fit equally are all one customer's if that customer is named, and then the newest will do.
-  const isTied = best && next && compare(best.rank, next.rank) === 0;
-  return isTied && !caller.onBehalfOf ? undefined : best?.row;
-}
-
-/** Whether a history that lacks a run's last reply is still that run's: it is sent again, or the client has changed the reply. */
-async function isRetry(
-  { checkpoint, now }: ModelProxyDeps,
-  trail: HistoryTrail,
-  row: HistoryRow,
-  prefix: readonly string[],
-) {
-  const isSameRequest = prefix.length === trail.digests.length;
-  if (isSameRequest && row.system !== trail.system) return false;
-  const isRecent = now() - row.updated_at < RETRY_MS;
-  // A named customer who opens in the same way again starts afresh, unless something of the first time still waits.
-  return (isRecent && !trail.isOpening) || (await checkpoint.holds.listOpen(row.run)).length > 0;
+  const histories = [digests, ...[...forms].map((form) => [...digests, form])];
+  await savePoints(tx, histories.filter(({ length }) => length > 0).map(toRow));
 }

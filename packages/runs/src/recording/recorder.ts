@@ -65,7 +65,7 @@ export interface RecorderOptions {
   /** Keeps tools' names and verdicts, and no message, argument or result. */
   readonly keepsMetadataOnly?: boolean;
   /** A name for a message's part that is the same each time that the client resends it. */
-  nameMessage?(part: MessagePart): string;
+  nameMessage?(part: MessagePart): Promise<string | undefined>;
   /** The same for a call that goes out to the client, which will send it back with its result. */
   nameCall?(call: ToolCall): string;
 }
@@ -175,7 +175,7 @@ export function createRecorder(
     async recordMessage(parts, { key, causeId = startId, labels: given = labels } = {}) {
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, text, origin, isIncomplete } = part;
-        const name = key ? `${key}-${at}` : options.nameMessage?.(part);
+        const name = key ? `${key}${at > 0 ? `-${at}` : ""}` : await options.nameMessage?.(part);
         const identity = name && toMessageIdentity(name);
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
         queue.add({
@@ -289,6 +289,6 @@ function removeValues(judgement: Judgement): Judgement {
 
 const toMessageIdentity = (name: string) => `message ${name}`;
 
-/** The event id of the first part of a message that was recorded under a key. The key must be unique in its project. */
+/** The event id of the first part of a message that was recorded under a key or a name. The key must be unique in its project. */
 export const toMessageId = ({ project }: Run, key: string) =>
-  deriveEventId(project, toMessageIdentity(`${key}-0`));
+  deriveEventId(project, toMessageIdentity(key));
