@@ -13,11 +13,14 @@ export const repository = fileURLToPath(new URL("../..", import.meta.url));
 const built = join(repository, "apps/cli/bin/keelson.js");
 
 /** What `main.ts` answers itself, and the commands that take over their process or its stdin. */
-const NEEDS_OWN_PROCESS = /^(-.*|help|hook|manage|mcp|serve)$/;
+const NEEDS_OWN_PROCESS = /^(-.*|help|manage|mcp|serve)$/;
 
 function runCommand([bin, ...args], options) {
   const mayReuse =
-    bin === built && !process.env.KEELSON_TEST_FRESH_PROCESSES && !NEEDS_OWN_PROCESS.test(args[0]);
+    bin === built &&
+    !process.env.KEELSON_TEST_FRESH_PROCESSES &&
+    !NEEDS_OWN_PROCESS.test(args[0]) &&
+    (args[0] !== "hook" || options.input);
   return (mayReuse ? runInReusedProcess : runNode)([bin, ...args], options);
 }
 
@@ -40,6 +43,9 @@ export function cliIn(files = {}, variables = {}, bin = built) {
     run,
     hook: (client, payload, ...flags) =>
       runNode([bin, "hook", client, ...flags], { cwd, env, input: JSON.stringify(payload) }),
+    /** For a test that needs hundreds of hooks, and is not about how one starts. */
+    quickHook: (client, payload, ...flags) =>
+      runCommand([bin, "hook", client, ...flags], { cwd, env, input: JSON.stringify(payload) }),
     start: (...args) => startNode([bin, ...args], { cwd, env }),
 
     async json(...args) {

@@ -39,17 +39,22 @@ function readToEndMark(stream) {
 }
 
 /**
- * Like `runNode` on the built command with no input, in a process that has run it before, since
+ * Like `runNode` on the built command, with input only for a hook, in a process that has run it before, since
  * loading the bundle takes most of a command's time. Output, folder and variables are all real.
  */
-export async function runInReusedProcess([bin, ...args], { cwd, env }) {
+export async function runInReusedProcess([bin, ...args], { cwd, env, input }) {
   const runner = idle.pop() ?? startRunner(bin);
   const { child, closed } = runner;
   let isRunning = true;
   onTestFinished(() => void (isRunning && child.kill("SIGKILL")));
 
   const output = Promise.all([child.stdout, child.stderr].map(readToEndMark));
-  child.send({ argv: [process.execPath, bin, ...args], cwd, env: { ...process.env, ...env } });
+  child.send({
+    argv: [process.execPath, bin, ...args],
+    cwd,
+    input,
+    env: { ...process.env, ...env },
+  });
   const [stdout, stderr] = await output;
   const [code, signal] = stdout.code === undefined ? await closed : [stdout.code, null];
   isRunning = false;

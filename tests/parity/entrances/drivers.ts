@@ -157,7 +157,7 @@ const throughHooks =
       const write = (uuid, line) =>
         appendFileSync(transcript, `${JSON.stringify({ uuid, sessionId: row.id, ...line })}\n`);
       const hook = (hook_event_name, more) =>
-        cli.hook(
+        cli.quickHook(
           client,
           {
             hook_event_name,
@@ -218,7 +218,10 @@ function scriptTools() {
     inputSchema: { type: "object" },
     async call(args) {
       const { parts } = answer(name, args);
-      return { value: parts.length === 1 ? parts[0] : { content: toBlocks(parts) }, isError: false };
+      return {
+        value: parts.length === 1 ? parts[0] : { content: toBlocks(parts) },
+        isError: false,
+      };
     },
   }));
   const begin = (row) => Object.assign(script, { ran: [], pending: listCalls(row) }).ran;
@@ -280,7 +283,7 @@ async function throughMcpProxy({ open, cli }) {
 
   return async (row) => {
     const hook = (hook_event_name, more) =>
-      cli.hook(
+      cli.quickHook(
         "claude-code",
         { hook_event_name, session_id: row.id, cwd: cli.cwd, ...more },
         "--guard-only",

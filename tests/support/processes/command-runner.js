@@ -1,12 +1,35 @@
 // Runs the built command once for each message, so that its bundle is loaded only once.
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
 import { pathToFileURL } from "node:url";
+import { runInThisContext } from "node:vm";
 
 const [entry, endMark] = process.argv.slice(2);
 const idleFolder = process.cwd();
 let count = 0;
+let hook;
 
-process.on("message", async ({ argv, cwd, env }) => {
+/** Hooks have a bundle of their own, which is a function as `load-hook.ts` calls it. */
+function runHook(args, input) {
+  const name = readdirSync(dirname(entry)).find((one) => /^hook-\w+\.cjs$/.test(one));
+  if (!hook) {
+    hook = {};
+    const source = readFileSync(join(dirname(entry), name), "latin1");
+    runInThisContext(source)(
+      hook,
+      createRequire(entry),
+      (id) => import(id.startsWith(".") ? new URL(id, pathToFileURL(entry)) : id),
+    );
+  }
+  const value = Readable.from([Buffer.from(input)]);
+  Object.defineProperty(process, "stdin", { value, configurable: true });
+  return hook.exports.runHook(args, name);
+}
+
+process.on("message", async ({ argv, cwd, env, input }) => {
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, env);
   process.argv = argv;
@@ -17,7 +40,11 @@ process.on("message", async ({ argv, cwd, env }) => {
   const drained = once(process, "beforeExit");
   // The query makes Node evaluate the entry again. The chunks that it imports stay loaded.
   let hasReturned = false;
-  void import(`${pathToFileURL(entry)}?${++count}`).then(() => {
+  const running =
+    argv[2] === "hook"
+      ? runHook(argv.slice(3), input)
+      : import(`${pathToFileURL(entry)}?${++count}`);
+  void running.then(() => {
     hasReturned = true;
   });
   await drained;
