@@ -20,8 +20,7 @@ it.each(["before the 3rd of March", "before March 3"])("gives %j no start", asyn
 });
 
 it("keeps the start of the day before a date", async () => {
-  expect(await read("the day before the 3rd of March")).toContainEqual({
-    since: "2026-03-01T23:00:00.000Z",
-    until: "2026-03-02T22:59:59.999Z",
-  });
+  expect(await read("the day before the 3rd of March")).toEqual([
+    { since: "2026-03-01T23:00:00.000Z", until: "2026-03-02T22:59:59.999Z" },
+  ]);
 });

@@ -32,9 +32,14 @@ export async function parseCalendarPhrases(
 
   // Dates are computed in the zone's wall-clock time, treated as UTC, and converted at the end.
   const today = toWallClock(now, zone);
-  const found = parse(text, { instant: new Date(today), timezone: 0 }).flatMap(
-    (result) => toPeriod(result, today) ?? [],
-  );
+  // In "the day before the 3rd", the parser takes "the day before" for yesterday.
+  const leadsToNext = ({ index, text: phrase }: ParsedResult, next?: ParsedResult) =>
+    next !== undefined &&
+    /before$/i.test(phrase) &&
+    /^ the $/i.test(text.slice(index + phrase.length, next.index));
+  const found = parse(text, { instant: new Date(today), timezone: 0 })
+    .filter((result, at, all) => !leadsToNext(result, all[at + 1]))
+    .flatMap((result) => toPeriod(result, today) ?? []);
   const year = YEAR.exec(text)?.[1];
   if (year && !found.some((period) => period.text.includes(year))) {
     found.push({ text: year, from: Date.UTC(Number(year), 0), to: Date.UTC(Number(year) + 1, 0) });
