@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { createGateway } from "../../apps/gateway/dist/index.js";
 import { ConfigFile } from "../../packages/runtime/dist/config/config-file.js";
-import { toJsonSchema, operations } from "../../packages/runtime/dist/index.js";
+import { operations, toJsonSchema } from "../../packages/runtime/dist/index.js";
 import { buildPolicyJsonSchema } from "../../packages/safety/dist/index.js";
 import { root } from "../setup/run.js";
 import { published } from "../setup/workspace.js";
@@ -63,7 +63,7 @@ function exportsOf({ folder, manifest: { name, exports } }) {
   return [
     ...readIndex(join(root, folder, exports["."].types)).map((one) => `export ${name} ${one}`),
     ...Object.keys(exports)
-      .filter((path) => path !== "." && !path.startsWith("./internal"))
+      .filter((path) => path !== ".")
       .map((path) => `export ${name}${path.slice(1)}`),
   ];
 }

@@ -90,7 +90,7 @@ export const runOperations = {
       by: z
         .array(Grouping)
         .default(Grouping.options)
-        .describe("What to tell apart. By default, all three."),
+        .describe("What to tell apart. By default, all of them."),
       project: ProjectName.optional().describe("Only this project. By default, every one."),
       since: buildLocalInstantSchema("start").optional().describe("Only from this ISO date on."),
       until: buildLocalInstantSchema("end").optional().describe("Only up to this one."),
