@@ -991,9 +991,6 @@ importers:
       '@keelson/event-store':
         specifier: workspace:^
         version: link:../../packages/event-store
-      '@keelson/execution':
-        specifier: workspace:^
-        version: link:../../packages/execution
       '@keelson/gateway':
         specifier: workspace:^
         version: link:../../apps/gateway

@@ -1,4 +1,4 @@
-import { toJsonSchema, operations } from "../../packages/runtime/dist/index.js";
+import { operations, toJsonSchema } from "../../packages/runtime/dist/index.js";
 import { NOTICE, table } from "./markdown.js";
 
 /** @param {string} name */

@@ -1,5 +1,5 @@
-import { type Caller } from "@keelson/core-contracts";
-import { type AnsweredRequest } from "@keelson/model-proxy";
+import type { Caller } from "@keelson/core-contracts";
+import type { AnsweredRequest } from "@keelson/model-proxy";
 
 /** The variables that the middleware and the handler of one request share. */
 export interface GatewayEnv {

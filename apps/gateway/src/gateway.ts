@@ -1,31 +1,31 @@
 import { setMaxListeners } from "node:events";
 import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { Hono } from "hono";
 import { methodNotAllowed } from "hono/method-not-allowed";
 import { buildAgentCard } from "./a2a/agent-card.js";
 import { createConsole } from "./console/console.js";
 import { ROOT } from "./console/page.js";
 import { createDiscordEndpoint } from "./discord/endpoint.js";
-import { type GatewayEnv } from "./env.js";
+import type { GatewayEnv } from "./env.js";
 import { gatewayFault } from "./faults.js";
 import { checkHeaders, ProjectHeader } from "./guards/check-headers.js";
 import { checkHost } from "./guards/check-host.js";
+import { identifyCaller } from "./guards/identify-caller.js";
 import { limitRate } from "./guards/rate-limit.js";
 import { readInput } from "./guards/read-input.js";
 import { readCloudEvents } from "./history/cloud-events.js";
 import { createLiveFeed } from "./history/live-feed.js";
+import { createModelHandler } from "./models/model-handler.js";
 import { isModelRoute, MODEL_ROUTES } from "./models/model-routes.js";
 import { toProviderError } from "./models/provider-error.js";
 import { buildOpenApiDocument } from "./openapi.js";
 import { routes } from "./operations/routes.js";
-import { type GatewayOptions } from "./options.js";
+import type { GatewayOptions } from "./options.js";
 import { refuseMethod, toClientFault, toProblemResponse } from "./problem.js";
 import { createMetrics } from "./telemetry/metrics.js";
 import { observeRequests } from "./telemetry/observe.js";
-import { identifyCaller } from "./guards/identify-caller.js";
-import { createModelHandler } from "./models/model-handler.js";
 
 /** A fetch-style handler, which `listen` or a server of your own can serve. */
 export type Gateway = (request: Request) => Response | Promise<Response>;

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { coreFault, Fault, type FaultKind } from "@keelson/core-contracts";
-import { type Context } from "hono";
-import { type GatewayEnv } from "./env.js";
+import type { Context } from "hono";
+import type { GatewayEnv } from "./env.js";
 
 const STATUSES: Readonly<Record<FaultKind, number>> = {
   invalid: 400,

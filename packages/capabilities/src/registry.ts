@@ -1,9 +1,17 @@
-import { type CheckedCall, getErrorMessage, pause, readArguments, type ToolArguments, type ToolCall, type ToolResult } from "@keelson/core-contracts";
+import {
+  type CheckedCall,
+  getErrorMessage,
+  pause,
+  readArguments,
+  type ToolArguments,
+  type ToolCall,
+  type ToolResult,
+} from "@keelson/core-contracts";
 import { auditTools } from "./audit-tools.js";
-import { type McpNotification, type McpServer } from "./mcp/server.js";
-import { type McpServerConfig } from "./mcp/server-config.js";
+import type { McpNotification, McpServer } from "./mcp/server.js";
+import type { McpServerConfig } from "./mcp/server-config.js";
 import { createNamer } from "./naming.js";
-import { type AuditFinding, type Tool, type ToolContext } from "./tool.js";
+import type { AuditFinding, Tool, ToolContext } from "./tool.js";
 import { isUnanswered } from "./unanswered-error.js";
 
 /** A timer that is set for longer fires at once. */

@@ -196,7 +196,8 @@ export function openConversation(
         toMessageEvidence(part),
       ),
     note: (one) => void own.push(one),
-    findReusable: (question, seconds, conversation) => lookUpReusable(deps, { ...context, conversation }, question, seconds),
+    findReusable: (question, seconds, conversation) =>
+      lookUpReusable(deps, { ...context, conversation }, question, seconds),
 
     async hear(role, content, options) {
       await begin();

@@ -1,20 +1,47 @@
-import { type EventType, type Page, type Scope, type Clock, createIds, type IdGenerator, collectDeclarations } from "@keelson/core-contracts";
-import { type Database, type Reader, type Transaction, listProjectsInScope, type StorePart } from "@keelson/database";
+import {
+  type Clock,
+  collectDeclarations,
+  createIds,
+  type EventType,
+  type IdGenerator,
+  type Page,
+  type Scope,
+} from "@keelson/core-contracts";
+import {
+  type Database,
+  listProjectsInScope,
+  type Reader,
+  type StorePart,
+  type Transaction,
+} from "@keelson/database";
 import { archivePayloads, listSegments, restoreSegment } from "./archive/archive.js";
-import { type AgedEvent, expirePayloads, listStoredTypes, readAgedEvents } from "./archive/retention.js";
+import {
+  type AgedEvent,
+  expirePayloads,
+  listStoredTypes,
+  readAgedEvents,
+} from "./archive/retention.js";
 import { verify } from "./chain/verify.js";
-import { type EventDraft, type JournalEvent } from "./event.js";
+import type { EventDraft, JournalEvent } from "./event.js";
 import { journalFault } from "./faults.js";
 import { alignEpoch } from "./following/commit-order.js";
 import { readFeed } from "./following/feed.js";
 import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
-import { type ArtifactHolds } from "./ports.js";
-import { type EventQuery, findEvents, findStoredIds, queryEvents, queryEventsWithCursors, readStream, replayEvents } from "./reading/query.js";
+import type { ArtifactHolds } from "./ports.js";
+import {
+  type EventQuery,
+  findEvents,
+  findStoredIds,
+  queryEvents,
+  queryEventsWithCursors,
+  readStream,
+  replayEvents,
+} from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, appendEvents } from "./writing/append.js";
 import { erasePayloads } from "./writing/erase.js";
 import { OWN_EVENTS } from "./writing/erasure-events.js";
-import { type Appended } from "./writing/plan-append.js";
+import type { Appended } from "./writing/plan-append.js";
 import { redactText } from "./writing/redact-text.js";
 
 /** What `createJournal` takes. */

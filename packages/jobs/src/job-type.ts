@@ -1,4 +1,4 @@
-import { type z } from "zod";
+import type { z } from "zod";
 
 /** What a job's `run` is given, beside its payload. */
 export interface JobContext {

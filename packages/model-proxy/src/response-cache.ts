@@ -29,7 +29,11 @@ export async function lookUpResponseCache(
   question: unknown,
 ): Promise<ResponseCache> {
   if (!settings.reuseSeconds || settings.journal === "metadata") return NO_CACHE;
-  const place = await conversation.findReusable(question, settings.reuseSeconds, request.conversation);
+  const place = await conversation.findReusable(
+    question,
+    settings.reuseSeconds,
+    request.conversation,
+  );
   if ("earlier" in place) {
     const { route, id, text } = CachedReply.parse(JSON.parse(place.earlier));
     const renamed = id ? text.replaceAll(JSON.stringify(id), JSON.stringify(ids("reply"))) : text;

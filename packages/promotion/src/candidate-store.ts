@@ -1,11 +1,11 @@
 import { FULL_GRANT, type Scope } from "@keelson/core-contracts";
-import { type Reader, type Transaction } from "@keelson/database";
+import type { Reader, Transaction } from "@keelson/database";
 import { draft, type JournalEvent, payloadOf } from "@keelson/event-store";
-import { type z } from "zod";
+import type { z } from "zod";
 import { type Candidate, CandidateKind, type CandidateStage } from "./candidate.js";
 import { getSubject, hasSubject, type PromotionDeps } from "./deps.js";
 import { CandidateMoved, EvidenceFiled, PromotionRequested } from "./events.js";
-import { type FiledEvidence } from "./evidence.js";
+import type { FiledEvidence } from "./evidence.js";
 import { promotionFault } from "./faults.js";
 
 type Stores = Pick<PromotionDeps, "artifacts" | "database">;

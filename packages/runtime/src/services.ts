@@ -1,41 +1,94 @@
-import { createHistoryPart, createSchemaRegistry, historyOperations, reindexHistory } from "@keelson/answering";
+import {
+  createHistoryPart,
+  createSchemaRegistry,
+  historyOperations,
+  reindexHistory,
+} from "@keelson/answering";
 import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import { type Caller, OWNER, type Workplace, LOCAL_AGENT } from "@keelson/core-contracts";
-import { type Database, type StorePart, migrate, scrubParts } from "@keelson/database";
-import { type EntityGraph, channelOperations, createEntityGraph, entityOperations, keyOperations } from "@keelson/entity-graph";
-import { type AgentDeps, componentOperations, executionOperations, reindexSkills, skillOperations, createComponentSubject, createSkillSubject, createTrialRevisions } from "@keelson/execution";
-import { type Providers, createProviders, routedEngine } from "@keelson/inference";
-import { type LearningDeps, learningOperations, macroOperations, createMacroSubject, createMacroTurnFinder, listImprovements } from "@keelson/learning";
-import { type Memory, type RedactionRequest, createMemory, deriveCommitTool, fillVectors, idempotencyKeys, MemoryWritten, memoryOperations, reportOperations, runsFormat, SourceWritten } from "@keelson/memory";
-import { type ModelProxy, createModelProxy, modelProxyPart } from "@keelson/model-proxy";
-import { promotionOperations, createPromotion, createRouteOrderFinder, createRoutesSubject } from "@keelson/promotion";
+import { type Caller, LOCAL_AGENT, OWNER, type Workplace } from "@keelson/core-contracts";
+import { type Database, migrate, type StorePart, scrubParts } from "@keelson/database";
+import { findings } from "@keelson/diagnostics";
+import {
+  channelOperations,
+  createEntityGraph,
+  type EntityGraph,
+  entityOperations,
+  keyOperations,
+} from "@keelson/entity-graph";
+import {
+  type AgentDeps,
+  componentOperations,
+  createComponentSubject,
+  createSkillSubject,
+  createTrialRevisions,
+  executionOperations,
+  reindexSkills,
+  skillOperations,
+} from "@keelson/execution";
+import { createProviders, type Providers, routedEngine } from "@keelson/inference";
+import {
+  createMacroSubject,
+  createMacroTurnFinder,
+  type LearningDeps,
+  learningOperations,
+  listImprovements,
+  macroOperations,
+} from "@keelson/learning";
+import {
+  createMemory,
+  deriveCommitTool,
+  fillVectors,
+  idempotencyKeys,
+  type Memory,
+  MemoryWritten,
+  memoryOperations,
+  type RedactionRequest,
+  reportOperations,
+  runsFormat,
+  SourceWritten,
+} from "@keelson/memory";
+import { createModelProxy, type ModelProxy, modelProxyPart } from "@keelson/model-proxy";
+import {
+  createPromotion,
+  createRouteOrderFinder,
+  createRoutesSubject,
+  promotionOperations,
+} from "@keelson/promotion";
 import { createBudgets, RunStarted, runOperations } from "@keelson/runs";
-import { type WorkflowDeps, createRunControl, createSchedules, createWakingPart, defineScheduleJob, defineWorkflowJob, scheduleOperations, workflowOperations } from "@keelson/workflows";
+import {
+  createRunControl,
+  createSchedules,
+  createWakingPart,
+  defineScheduleJob,
+  defineWorkflowJob,
+  scheduleOperations,
+  type WorkflowDeps,
+  workflowOperations,
+} from "@keelson/workflows";
+import { createAskPorts } from "./assembly/ask-ports.js";
+import { createDiagnosticsPorts } from "./assembly/diagnostics-ports.js";
 import { createRetention } from "./assembly/retention.js";
-import { type Stores, createStores } from "./assembly/stores.js";
-import { type KeelsonConfig } from "./config/config.js";
-import { type Gate, createGate } from "./gate/gate.js";
+import { createRouters } from "./assembly/routers.js";
+import { startTools } from "./assembly/start-tools.js";
+import { createStores, type Stores } from "./assembly/stores.js";
+import type { KeelsonConfig } from "./config/config.js";
+import { createGate, type Gate } from "./gate/gate.js";
 import { holdOperations } from "./gate/hold-operations.js";
 import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
+import type { BackgroundDeps } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltIn } from "./lifecycle/built-in-schedules.js";
-import { startTools } from "./assembly/start-tools.js";
-import { type Handler, bindOperations } from "./operations/handler.js";
+import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
+import { bindOperations, type Handler } from "./operations/handler.js";
 import { readinessOperations } from "./readiness/operations.js";
 import { providerOperations } from "./readiness/provider-operations.js";
 import { sessionsPart } from "./sessions/sessions.js";
+import { createExportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
 import { findWorkplace } from "./workplace/find-workplace.js";
-import { findings } from "@keelson/diagnostics";
-import { createAskPorts } from "./assembly/ask-ports.js";
-import { createDiagnosticsPorts } from "./assembly/diagnostics-ports.js";
-import { createRouters } from "./assembly/routers.js";
-import { type BackgroundDeps } from "./lifecycle/background.js";
-import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
-import { createExportFormat } from "./store/load.js";
 
 /** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {

@@ -1,7 +1,7 @@
 import { check, parse } from "@keelson/core-contracts";
 import { type Environment, type McpServerConfig, resolveTokenFile } from "@keelson/runtime";
 import { z } from "zod";
-import { type ClientName } from "./clients.js";
+import type { ClientName } from "./clients.js";
 import { readSetUp } from "./set-up.js";
 
 const Text = z.union([z.string(), z.number(), z.boolean()]).transform(String);

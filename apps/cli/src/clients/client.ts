@@ -1,7 +1,7 @@
-import { type ToolResult } from "@keelson/core-contracts";
-import { type Environment } from "@keelson/runtime";
-import { type AdmittedOutput } from "@keelson/safety";
-import { type HookPayload } from "../hooks/payload.js";
+import type { ToolResult } from "@keelson/core-contracts";
+import type { Environment } from "@keelson/runtime";
+import type { AdmittedOutput } from "@keelson/safety";
+import type { HookPayload } from "../hooks/payload.js";
 
 /** The point of a conversation at which a hook fires, which decides what memory does. */
 export type HookPhase = "start" | "prompt" | "reply" | "pause";

@@ -1,5 +1,5 @@
 import { LOCAL_AGENT } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { PROJECT as project } from "./routine.js";
 
 /** Adds sample data through the ordinary operations, so that every page of the console has something to show. */

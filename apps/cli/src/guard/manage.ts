@@ -5,15 +5,15 @@ import { constants } from "node:os";
 import { basename, join } from "node:path";
 import { coreFault, getErrorCode } from "@keelson/core-contracts";
 import { type Environment, openHome, readPolicy } from "@keelson/runtime";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { PRESETS } from "@keelson/safety";
+import spawn from "cross-spawn";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { buildHookEntries } from "../clients/hooks-edit.js";
 import { prepareInstall } from "../clients/install.js";
 import { formatCounts } from "../terminal/layout.js";
 import { LAUNCHES, type LaunchPlan } from "./launches.js";
 import { type CallTally, readTally } from "./tally.js";
-import { resolvePolicyFile } from "@keelson/runtime/gate";
-import spawn from "cross-spawn";
 
 export interface ManageOptions {
   readonly policy?: string;

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { type Readable } from "node:stream";
+import type { Readable } from "node:stream";
+import { parseEventData } from "@keelson/answering";
 import { coreFault } from "@keelson/core-contracts";
 import { type Edge, type Handler, openEdge } from "@keelson/edge";
 import { openHome } from "@keelson/runtime";
-import { parseEventData } from "@keelson/answering";
 import { type Command, Option } from "commander";
+import spawn from "cross-spawn";
 import { ensureFamily } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
 import { readEnvKey } from "../read-env-key.js";
@@ -13,7 +14,6 @@ import { formatCounts } from "../terminal/layout.js";
 import { printResult } from "../terminal/print.js";
 import { readStdin } from "../terminal/read-stdin.js";
 import { warn } from "../terminal/report.js";
-import spawn from "cross-spawn";
 
 /** Enough for the largest data that an event may have, even as indented JSON. */
 const MAX_STDIN_MIB = 8;

@@ -1,6 +1,12 @@
 import { readManifest } from "@keelson/runtime";
 import { defineCommands, GROUPS } from "../operations/presentation.js";
-import { formatCounts, formatListing, formatNumber, formatTable, truncate } from "../terminal/layout.js";
+import {
+  formatCounts,
+  formatListing,
+  formatNumber,
+  formatTable,
+  truncate,
+} from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 import { formatAnswer, formatEvent, toEventCells } from "./format-events.js";
 import { importEvents } from "./import-events.js";

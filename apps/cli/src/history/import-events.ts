@@ -1,6 +1,6 @@
 import { Fault, toBatches } from "@keelson/core-contracts";
 import { readJsonRecords } from "@keelson/memory";
-import { type CommandContext } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 
 /** Reads a file that holds one event, a list of events, one event a line, or the output of `events search --json`. */
 async function* readEvents(file: string, signal: AbortSignal) {

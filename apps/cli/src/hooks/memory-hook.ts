@@ -1,8 +1,8 @@
-import { type ClientHooks, type HookPhase } from "../clients/client.js";
-import { type ClientName } from "../clients/clients.js";
+import type { ClientHooks, HookPhase } from "../clients/client.js";
+import type { ClientName } from "../clients/clients.js";
 import { withKeelson } from "../with-keelson.js";
 import { locateClient } from "./locate-client.js";
-import { type HookPayload } from "./payload.js";
+import type { HookPayload } from "./payload.js";
 import { captureTurn, recallContext } from "./remember-turn.js";
 
 /** Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing times out. */

@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { type Caller, getErrorCode, OWNER } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type Command } from "commander";
+import type { Keelson } from "@keelson/runtime";
+import type { Command } from "commander";
 import { GROUPS } from "../operations/presentation.js";
+import { readEnvKey } from "../read-env-key.js";
+import { hasTerminal } from "../terminal/ask.js";
 import { printResult } from "../terminal/print.js";
 import { warn } from "../terminal/report.js";
 import { createPolicyOption, withKeelson } from "../with-keelson.js";
 import { DEFAULT_PORT, parsePort, serve } from "./serve.js";
-import { readEnvKey } from "../read-env-key.js";
-import { hasTerminal } from "../terminal/ask.js";
 
 interface ConsoleFlags {
   readonly port: number;

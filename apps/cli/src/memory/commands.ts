@@ -1,6 +1,11 @@
 import { type CommandDeclaration, defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
-import { formatExplanation, formatItemPage, formatNumberedItems, formatRecall } from "./format-items.js";
+import {
+  formatExplanation,
+  formatItemPage,
+  formatNumberedItems,
+  formatRecall,
+} from "./format-items.js";
 import { formatEvaluation, formatEvaluationList, formatTrace } from "./format-retrieval.js";
 import { formatImport, formatReceipt } from "./format-writes.js";
 import { formatRedaction, previewThenRedact } from "./redact.js";

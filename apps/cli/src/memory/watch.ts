@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { relative, sep } from "node:path";
 import { coreFault, pause } from "@keelson/core-contracts";
 import { isHiddenName } from "@keelson/memory";
-import { type CommandContext } from "../operations/presentation.js";
+import type { CommandContext } from "../operations/presentation.js";
 import { warn } from "../terminal/report.js";
 
 /** How long to let changes settle. An editor saves in several steps, and a checkout changes many files. */

@@ -1,6 +1,6 @@
 import { coreFault, Fault, type Operation } from "@keelson/core-contracts";
-import { Argument, type Command, Option } from "commander";
 import { toJsonSchema } from "@keelson/runtime";
+import { Argument, type Command, Option } from "commander";
 
 interface FieldSchema {
   readonly type?: unknown;

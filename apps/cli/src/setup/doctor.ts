@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
+import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { isPaused } from "../guard/pause.js";
 import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
-import { resolvePolicyFile } from "@keelson/runtime/gate";
 
 type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { resolveDefaultProject } from "@keelson/core-contracts";
 import { openHome, replaceFile } from "@keelson/runtime";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
-import { type Lines } from "../terminal/layout.js";
+import type { Lines } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
 const CONFIG = `# Memory needs nothing here. With a model, resume also summarises your last conversations.

@@ -1,4 +1,4 @@
-import { type OperationContext, type Progress } from "@keelson/core-contracts";
+import type { OperationContext, Progress } from "@keelson/core-contracts";
 import { formatCounts } from "./layout.js";
 
 const BAR_WIDTH = 24;

@@ -1,11 +1,11 @@
 import { timingSafeEqual } from "node:crypto";
 import { sha256 } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
+import type { Keelson } from "@keelson/runtime";
 import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import { type ContentfulStatusCode } from "hono/utils/http-status";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { assets } from "#assets";
-import { type GatewayEnv } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { readText } from "../guards/read-input.js";
 import { toClientFault, toHttpStatus } from "../problem.js";
@@ -16,7 +16,14 @@ import { learningActions, learningPages } from "./learning/learning.js";
 import { briefActions, briefPages } from "./memory/brief.js";
 import { itemActions, itemPages } from "./memory/item.js";
 import { searchActions, searchPages } from "./memory/search.js";
-import { type Actions, buildPath, type ConsolePage, type Pages, parseFields, ROOT } from "./page.js";
+import {
+  type Actions,
+  buildPath,
+  type ConsolePage,
+  type Pages,
+  parseFields,
+  ROOT,
+} from "./page.js";
 import { createPageLoader, type PageLoader } from "./page-loader.js";
 import { renderFaultPage, renderFramelessFault, renderSignInPage } from "./parts/fallback-pages.js";
 import { formatBadge, type PageFrame, renderDocument } from "./parts/layout.js";

@@ -1,7 +1,7 @@
 import { coreFault, isRejection } from "@keelson/core-contracts";
-import { type Methods, type OutputOf } from "@keelson/runtime";
+import type { Methods, OutputOf } from "@keelson/runtime";
 import { showNextApproval } from "./approvals.js";
-import { type DiscordReply } from "./message.js";
+import type { DiscordReply } from "./message.js";
 
 interface SlashOption {
   readonly description: string;

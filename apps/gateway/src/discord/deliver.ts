@@ -1,6 +1,6 @@
 import { pause } from "@keelson/core-contracts";
 import { z } from "zod";
-import { type UserInteraction } from "./interaction.js";
+import type { UserInteraction } from "./interaction.js";
 
 export const DISCORD_API = "https://discord.com/api/v10";
 

@@ -1,16 +1,24 @@
 import { coreFault, parse, pause } from "@keelson/core-contracts";
-import { type Keelson } from "@keelson/runtime";
-import { type Handler } from "hono";
-import { type GatewayEnv } from "../env.js";
+import type { Keelson } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { createLimiter } from "../guards/rate-limit.js";
 import { parseInput, readBody } from "../guards/read-input.js";
-import { type GatewayOptions } from "../options.js";
+import type { GatewayOptions } from "../options.js";
 import { isClientSafe } from "../problem.js";
 import { handleButton } from "./approvals.js";
 import { runSlashCommand } from "./commands.js";
 import { DISCORD_API, deliverLateReply } from "./deliver.js";
-import { COMMAND, EPHEMERAL, Interaction, NO_EMBEDS, PING, RESPONSE, type UserInteraction } from "./interaction.js";
+import {
+  COMMAND,
+  EPHEMERAL,
+  Interaction,
+  NO_EMBEDS,
+  PING,
+  RESPONSE,
+  type UserInteraction,
+} from "./interaction.js";
 import { type DiscordReply, toDiscordMessage } from "./message.js";
 import { requireSignature } from "./signature.js";
 

@@ -1,6 +1,6 @@
-import { type Keelson } from "@keelson/runtime";
-import { type HonoRequest, type MiddlewareHandler } from "hono";
-import { type GatewayEnv } from "../env.js";
+import type { Keelson } from "@keelson/runtime";
+import type { HonoRequest, MiddlewareHandler } from "hono";
+import type { GatewayEnv } from "../env.js";
 import { gatewayFault } from "../faults.js";
 import { narrowToCustomer } from "./customer.js";
 import { parsePerson } from "./person.js";

@@ -1,5 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import { type Credential } from "@keelson/runtime";
+import type { Credential } from "@keelson/runtime";
 import { z } from "zod";
 import { HeaderName } from "./customer.js";
 

@@ -1,4 +1,10 @@
-import { coreFault, createTextDecoder, MAX_NESTING, nestsTooDeep, parseJsonObject } from "@keelson/core-contracts";
+import {
+  coreFault,
+  createTextDecoder,
+  MAX_NESTING,
+  nestsTooDeep,
+  parseJsonObject,
+} from "@keelson/core-contracts";
 
 const MIB = 1024 * 1024;
 const MAX_MIB = 8;

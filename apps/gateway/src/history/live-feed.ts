@@ -1,10 +1,10 @@
 import { Fault, pause } from "@keelson/core-contracts";
-import { type Keelson, type OutputOf } from "@keelson/runtime";
-import { type Handler } from "hono";
-import { type GatewayEnv } from "../env.js";
+import type { ServerSentEvent } from "@keelson/model-proxy";
+import type { Keelson, OutputOf } from "@keelson/runtime";
+import type { Handler } from "hono";
+import type { GatewayEnv } from "../env.js";
 import { createEventStream, STREAM_HEADERS } from "../event-stream.js";
-import { type GatewayOptions } from "../options.js";
-import { type ServerSentEvent } from "@keelson/model-proxy";
+import type { GatewayOptions } from "../options.js";
 
 const POLL_MS = 250;
 const FIELD = "data.";

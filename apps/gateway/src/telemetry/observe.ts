@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { type AnsweredRequest } from "@keelson/model-proxy";
-import { type MiddlewareHandler } from "hono";
+import type { AnsweredRequest } from "@keelson/model-proxy";
+import type { MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
-import { type GatewayEnv } from "../env.js";
+import type { GatewayEnv } from "../env.js";
 
 /** A record of one request that has ended, for a log. It holds no key, header, query or text from the request. */
 export interface Served {

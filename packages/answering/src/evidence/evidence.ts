@@ -1,8 +1,8 @@
 import { Origin, type Sensitivity, toIso } from "@keelson/core-contracts";
-import { type Item, findMessageRole } from "@keelson/memory";
+import { findMessageRole, type Item } from "@keelson/memory";
 import { z } from "zod";
 import { flattenFields } from "../apps/fields.js";
-import { type ReportedEvent } from "../reporting/reported-event.js";
+import type { ReportedEvent } from "../reporting/reported-event.js";
 
 /** Who wrote a record. The record's kind decides this, never its text or its fields. */
 export const RecordAuthor = z.enum([

@@ -1,12 +1,18 @@
-import { type Caller, coreFault, defineFamilyMember, deriveId, weakestOrigin } from "@keelson/core-contracts";
-import { type EventDraft } from "@keelson/event-store";
-import { MESSAGE_TYPES, resolveMessageOrigin, findMessageRole } from "@keelson/memory";
+import {
+  type Caller,
+  coreFault,
+  defineFamilyMember,
+  deriveId,
+  weakestOrigin,
+} from "@keelson/core-contracts";
+import type { EventDraft } from "@keelson/event-store";
+import { findMessageRole, MESSAGE_TYPES, resolveMessageOrigin } from "@keelson/memory";
+import { cleanForStorage } from "@keelson/safety";
 import { redactFields } from "../apps/fields.js";
 import { Reported } from "../events.js";
-import { type CheckedEvent } from "./check-events.js";
+import type { CheckedEvent } from "./check-events.js";
 import { isJsonType } from "./parse-event-data.js";
 import { toEventIdentity } from "./reported-event.js";
-import { cleanForStorage } from "@keelson/safety";
 
 /** Attributes that the journal stores in places of its own. It assigns the last two itself. */
 const KEPT_APART = new Set([

@@ -49,7 +49,7 @@ export async function openHold(
 }
 
 /** Finds the open holds with this caller, tool, arguments and folder. `call` is the form in which they are stored. */
-export async function findCallHolds(
+async function findCallHolds(
   { store }: CheckpointDeps,
   context: CallContext,
   proposed: ToolCall,

@@ -1,6 +1,6 @@
 import { type ArtifactRef, OWNER } from "@keelson/core-contracts";
-import { type MacroTurn, type RunTurn, isMacroCall } from "@keelson/runs";
-import { type LearningDeps } from "../deps.js";
+import { isMacroCall, type MacroTurn, type RunTurn } from "@keelson/runs";
+import type { LearningDeps } from "../deps.js";
 import { listStudiedRuns } from "../studied-run.js";
 import { compileMacro } from "./compile.js";
 import { createReadCheck, parseTurns } from "./following/macro-state.js";

@@ -1,18 +1,31 @@
-import { buildTextSchema, defineOperation, Name, Path, ProjectField, requirePermission } from "@keelson/core-contracts";
-import { DetailedRunReport, type WorkflowDeps, AttachedField } from "@keelson/workflows";
+import {
+  buildTextSchema,
+  defineOperation,
+  Name,
+  Path,
+  ProjectField,
+  requirePermission,
+} from "@keelson/core-contracts";
+import { AttachedField, DetailedRunReport, type WorkflowDeps } from "@keelson/workflows";
 import { z } from "zod";
-import { type LearningDeps } from "../deps.js";
+import type { LearningDeps } from "../deps.js";
 import { compileMacro } from "./compile.js";
 import { parseTurns } from "./following/macro-state.js";
 import { recordedTurns } from "./following/recorded-turns.js";
 import { replayMacros } from "./following/replay.js";
 import { addRunSavings, NO_SAVINGS, Savings } from "./following/savings.js";
 import { findMacro, loadMacros } from "./load-macros.js";
-import { type Macro } from "./macro.js";
+import type { Macro } from "./macro.js";
 import { MAX_RUNS } from "./mining/examples.js";
 import { mineMacros } from "./mining/mine.js";
 import { runMacro } from "./run-macro.js";
-import { addProductionRecords, MacroSummary, MacroView, toMacroSummary, toMacroView } from "./view.js";
+import {
+  addProductionRecords,
+  MacroSummary,
+  MacroView,
+  toMacroSummary,
+  toMacroView,
+} from "./view.js";
 
 const operation = defineOperation<{ learning: LearningDeps; workflows: WorkflowDeps }>();
 

@@ -1,6 +1,6 @@
-import { type Filing, type Metadata } from "@keelson/runs";
-import { type MemoryType } from "../model/labels.js";
-import { type MemoryStatus } from "../model/lifecycle.js";
+import type { Filing, Metadata } from "@keelson/runs";
+import type { MemoryType } from "../model/labels.js";
+import type { MemoryStatus } from "../model/lifecycle.js";
 import { findPossibleNames } from "../people/names.js";
 import { normaliseText } from "../text/sentences.js";
 

@@ -11,7 +11,7 @@ import { listTurns } from "../reading/turns.js";
 import type { RunStores } from "../run.js";
 import { joinResultTexts } from "../step-kinds.js";
 
-export const CallReport = z.object({
+const CallReport = z.object({
   tool: z.string(),
   arguments: z.string().describe("As the model wrote them."),
   outcome: z

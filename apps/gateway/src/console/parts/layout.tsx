@@ -1,7 +1,7 @@
 import { type Caller, isPermitted, type Right } from "@keelson/core-contracts";
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
-import { ROOT, buildPath, type ConsolePage } from "../page.js";
+import { buildPath, type ConsolePage, ROOT } from "../page.js";
 
 /** The data for the header and navigation that a signed-in person sees around every page. */
 export interface PageFrame {

@@ -1,4 +1,4 @@
-import { readJsonRecords, parseRecordedRun } from "@keelson/memory";
+import { parseRecordedRun, readJsonRecords } from "@keelson/memory";
 import { type PastCall, parseOutput, type RunTurn } from "@keelson/runs";
 
 /** Each run of a file, as the turns that it would have in the journal. It needs no store. */

@@ -1,9 +1,19 @@
 import { openUnstoredConversation } from "@keelson/checkpoint";
-import { type ToolArguments } from "@keelson/core-contracts";
+import type { ToolArguments } from "@keelson/core-contracts";
 import { explainVerdict, type Policy, type Surroundings } from "@keelson/safety";
-import { addCalls, addWords, createReadCheck, INITIAL_STATE, listCallsAhead, type MacroState, type ObservedCall, type ParsedTurn, toCallKey } from "./macro-state.js";
+import type { PlannedCall } from "@keelson/workflows";
+import {
+  addCalls,
+  addWords,
+  createReadCheck,
+  INITIAL_STATE,
+  listCallsAhead,
+  type MacroState,
+  type ObservedCall,
+  type ParsedTurn,
+  toCallKey,
+} from "./macro-state.js";
 import { type CompiledMacro, planMacroCalls } from "./plan-macro-calls.js";
-import { type PlannedCall } from "@keelson/workflows";
 
 /** How long an unfinished run is not judged, since it may yet make the calls that a macro would. */
 export const UNFINISHED_RUN_MS = 3_600_000;

@@ -3,7 +3,14 @@ import { isNamed } from "../following/named-values.js";
 import { type ItemFilter, isLoop, type MacroStep, type StepCondition } from "../routine.js";
 import { type Fields, LAST } from "./call-index.js";
 import { findLinks } from "./links.js";
-import { filterItems, isEmpty, listItems, meetsCondition, resolveArguments, type TriggerPoint } from "./trigger-points.js";
+import {
+  filterItems,
+  isEmpty,
+  listItems,
+  meetsCondition,
+  resolveArguments,
+  type TriggerPoint,
+} from "./trigger-points.js";
 
 /** The fewest runs in which a step must have been right. `MIN_CASES` is the same for cases. */
 export const MIN_SUPPORT = 3; // Memory's erasure has the same number, as `MIN_EXAMPLES`.

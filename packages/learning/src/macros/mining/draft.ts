@@ -1,11 +1,11 @@
 import { highestSensitivity } from "@keelson/core-contracts";
+import { cleanForStorage } from "@keelson/safety";
 import { buildContracts, type MacroEnvironment } from "../demoting/changes.js";
-import { type Macro, type MacroBody } from "../macro.js";
+import type { Macro, MacroBody } from "../macro.js";
 import { isPlainName } from "./call-index.js";
 import { listCalls, type PastExample } from "./examples.js";
 import { extractGuidance } from "./guidance.js";
-import { type RoutineProposal } from "./propose.js";
-import { cleanForStorage } from "@keelson/safety";
+import type { RoutineProposal } from "./propose.js";
 
 const MAX_EXAMPLES = 10;
 

@@ -1,9 +1,9 @@
 import { sha256 } from "@keelson/core-contracts";
-import { type LearningDeps } from "../../deps.js";
-import { type Doubt, type SourceChecker } from "../../sources.js";
+import { isMacroCall } from "@keelson/runs";
+import type { LearningDeps } from "../../deps.js";
+import type { Doubt, SourceChecker } from "../../sources.js";
 import { listStudiedRuns, type StudiedRun } from "../../studied-run.js";
 import { isAnswered, type ParsedTurn, parseTurns } from "../following/macro-state.js";
-import { isMacroCall } from "@keelson/runs";
 
 /** The parts of a verified successful run that mining uses. */
 export interface MiningExample extends Partial<Pick<StudiedRun, "endUser" | "workflow">> {

@@ -1,9 +1,9 @@
 import { type ArtifactRef, highestSensitivity } from "@keelson/core-contracts";
-import { type Transaction } from "@keelson/database";
-import { type LearningDeps } from "../../deps.js";
-import { type MacroStages } from "../stages.js";
-import { type Macro } from "../macro.js";
+import type { Transaction } from "@keelson/database";
+import type { LearningDeps } from "../../deps.js";
+import type { Macro } from "../macro.js";
 import { isLoop } from "../routine.js";
+import type { MacroStages } from "../stages.js";
 import { lockMacros, type MacroDraft, readStoredMacros, saveMacro } from "../stored.js";
 import { buildDefaultName } from "./draft.js";
 

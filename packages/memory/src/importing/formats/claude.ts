@@ -4,7 +4,7 @@ import { defineChatFormat, type ImportedMessage, UNREADABLE } from "../chat-form
 import { dropIfInvalid, ForeignId } from "../format.js";
 
 /** The text blocks of a message in Anthropic's form. The others are thinking, tools and images. */
-export const TextBlocks = z
+const TextBlocks = z
   .array(z.object({ type: z.string(), text: dropIfInvalid(z.string()) }))
   .transform((blocks) => blocks.flatMap(({ type, text = "" }) => (type === "text" ? text : [])));
 
