@@ -79,7 +79,7 @@ import { holdOperations } from "./gate/hold-operations.js";
 import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
 import type { BackgroundDeps } from "./lifecycle/background.js";
-import { BUILT_IN_SCHEDULES, runBuiltIn } from "./lifecycle/built-in-schedules.js";
+import { BUILT_IN_SCHEDULES, runBuiltInSchedule } from "./lifecycle/built-in-schedules.js";
 import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
 import { bindOperations, type Handler } from "./operations/handler.js";
 import { readinessOperations } from "./readiness/operations.js";
@@ -275,7 +275,9 @@ export async function createServices(database: Database, config: KeelsonConfig):
   };
   const jobTypes = [
     defineWorkflowJob(workflows),
-    defineScheduleJob(workflows, schedules, (name, signal) => runBuiltIn(upkeep, name, signal)),
+    defineScheduleJob(workflows, schedules, (name, signal) =>
+      runBuiltInSchedule(upkeep, name, signal),
+    ),
     scrubJob(() => scrubParts(database, parts)),
     embedding?.job,
     webhook?.job,

@@ -130,5 +130,5 @@ export const BUILT_IN_SCHEDULES: readonly UpkeepSchedule[] = [
   },
 ];
 
-export const runBuiltIn = async (deps: UpkeepDeps, name: string, signal: AbortSignal) =>
+export const runBuiltInSchedule = async (deps: UpkeepDeps, name: string, signal: AbortSignal) =>
   (await BUILT_IN_SCHEDULES.find((one) => one.name === name)?.run(deps, signal)) ?? "";

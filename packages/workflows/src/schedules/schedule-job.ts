@@ -11,13 +11,13 @@ import type { Schedule, Schedules } from "./schedules.js";
 import { SCHEDULE_JOB, toJobId } from "./schedules.js";
 
 /** Does a built-in schedule's work, and says in a line what it did. */
-export type RunBuiltIn = (name: string, signal: AbortSignal) => Promise<string>;
+export type BuiltInScheduleRunner = (name: string, signal: AbortSignal) => Promise<string>;
 
 /** The job that starts each schedule's work when it falls due. Register it with the scheduler. */
 export function defineScheduleJob(
   deps: WorkflowDeps,
   schedules: Schedules,
-  runBuiltIn?: RunBuiltIn,
+  runBuiltInSchedule?: BuiltInScheduleRunner,
 ): JobType {
   const { database, journal, jobs } = deps;
 
@@ -27,7 +27,7 @@ export function defineScheduleJob(
   ): Promise<string> {
     const { name, id: stream, work } = schedule;
     if (await isSchedulePaused(deps, name)) return "Skipped, as it was paused.";
-    if (!work || !stream) return (await runBuiltIn?.(name, signal)) ?? "";
+    if (!work || !stream) return (await runBuiltInSchedule?.(name, signal)) ?? "";
 
     const last = await schedules.findLastRun(schedule);
     const { since = 0 } = (await jobs.recurring()).find(({ id }) => id === toJobId(name)) ?? {};
