@@ -28,7 +28,7 @@ export function formatReceipt(
 }
 
 export function formatImport(output: OutputOf<"import">): string[] {
-  const { imported, unchanged, removed, skipped, projects } = output;
+  const { imported, unchanged, removed, skipped, projects, warnings = [] } = output;
   const where =
     projects.length > 3
       ? formatCounts({ projects: projects.length })
@@ -42,5 +42,6 @@ export function formatImport(output: OutputOf<"import">): string[] {
     formatCounts(removed) &&
       `Gone from the folder, and no longer recalled: ${formatCounts(removed)}.`,
     reasons.length > 0 ? `Skipped: ${reasons.join("; ")}.` : "",
+    ...warnings,
   ].filter(Boolean);
 }

@@ -10,6 +10,12 @@ import type { Tables } from "../storage/tables.js";
  */
 export type SegmentEntry = [id: string, salt: string, body: string];
 
+/**
+ * Room for the largest payload, of 16 MiB, escaped once more and after a segment's worth of others.
+ * A segment can come from an imported file, so its size is not taken on trust.
+ */
+const MAX_SEGMENT_BYTES = 64 * 1024 * 1024;
+
 export const packSegment = (members: readonly SegmentEntry[]) =>
   gzipSync(JSON.stringify(members)).toString("base64");
 
@@ -19,7 +25,8 @@ export async function readSegment(reader: Reader, id: string): Promise<SegmentEn
   const { packed = "" } =
     (await segments.select("packed").where("id", "=", id).executeTakeFirst()) ?? {};
   try {
-    return JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+    const json = gunzipSync(Buffer.from(packed, "base64"), { maxOutputLength: MAX_SEGMENT_BYTES });
+    return JSON.parse(json.toString());
   } catch {
     return [];
   }

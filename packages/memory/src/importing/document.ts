@@ -20,7 +20,7 @@ import { requireStorable, writeSource, writeSourceStatus } from "../writing/writ
 import { type FoundFile, readText } from "./find-files.js";
 import type { ImportContext } from "./format.js";
 
-const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
+export const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 
 /**
  * Imports a document, identified by its real path. Importing it again after a change replaces its

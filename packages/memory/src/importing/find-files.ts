@@ -1,14 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
-import {
-  coreFault,
-  createTextDecoder,
-  getErrorMessage,
-  toFileFault,
-} from "@keelson/core-contracts";
+import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
+import { listZipEntries, readGzip } from "./read-archive.js";
 
 export interface FoundFile {
   /** The path as the user would write it. */
@@ -49,10 +43,7 @@ const joinPlace = ({ path, realPath, ref }: FilePlace, name: string): FilePlace 
 };
 
 const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
-  const open = async () => {
-    const bytes = createReadStream(place.path);
-    return /\.gz$/i.test(place.path) ? pipeline(bytes, createGunzip(), () => {}) : bytes;
-  };
+  const open = async () => (/\.gz$/i.test(place.path) ? readGzip : createReadStream)(place.path);
   return { ...place, named, open };
 };
 
@@ -69,31 +60,19 @@ async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerato
 }
 
 async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
-  const { openPromise } = (await import("yauzl")).default;
-  let zip: { close(): void } | undefined;
-  try {
-    const opened = await openPromise(archive.path, { autoClose: false });
-    zip = opened;
-    for await (const entry of opened.eachEntry()) {
-      if (entry.fileName.endsWith("/")) continue;
-      const open = () => opened.openReadStreamPromise(entry);
-      if (entry.fileName.split("/").some(isHiddenName)) skip(HIDDEN);
-      else yield { ...joinPlace(archive, entry.fileName), named: false, inArchive: true, open };
-    }
-  } catch (cause) {
-    const message = `${archive.path} is not a whole zip archive (${getErrorMessage(cause)}). Download it again.`;
-    throw coreFault("file_unusable", message, { cause });
-  } finally {
-    zip?.close();
+  for await (const { name, read } of listZipEntries(archive.path)) {
+    const open = async () => read();
+    if (name.split("/").some(isHiddenName)) skip(HIDDEN);
+    else yield { ...joinPlace(archive, name), named: false, inArchive: true, open };
   }
 }
 
-/** A file's text, a piece at a time. */
-export async function* readText({ path, open }: FoundFile): AsyncGenerator<string> {
+/** A file's text, a piece at a time. A log that is being written may end in part of a character. */
+export async function* readText({ path, open }: FoundFile, isLog = false): AsyncGenerator<string> {
   const decoder = createTextDecoder();
   try {
     for await (const bytes of await open()) yield decoder.decode(bytes, { stream: true });
-    yield decoder.decode();
+    if (!isLog) yield decoder.decode();
   } catch (error) {
     throw toFileFault(path, error);
   }

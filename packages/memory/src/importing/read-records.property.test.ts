@@ -2,12 +2,9 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { detectLayout, readRecords } from "./read-records.js";
 
-// The streaming parser drops a byte order mark inside a string, so none is drawn.
 const values = fc.oneof(
-  fc
-    .jsonValue({ maxDepth: 2, stringUnit: "binary" })
-    .filter((value) => !JSON.stringify(value).includes("\ufeff")),
-  fc.constantFrom("\ud800", "a\u2028\n"),
+  fc.jsonValue({ maxDepth: 2, stringUnit: "binary" }),
+  fc.constantFrom("\ud800", "a\u2028\n", "\ufeffa\n\ufeff"),
 );
 const records = fc.array(fc.dictionary(fc.string({ maxLength: 3 }), values, { maxKeys: 3 }), {
   minLength: 1,

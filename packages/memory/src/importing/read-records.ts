@@ -29,8 +29,8 @@ export async function detectLayout(file: FoundFile): Promise<JsonLayout | undefi
 
 export interface ReadRecordsOptions {
   readonly signal?: AbortSignal;
-  /** Called for a line that is not JSON. Without it, such a line is an error. */
-  readonly onBroken?: () => void;
+  /** Called with the place of a line that is not JSON. Without it, such a line is an error. */
+  readonly onBroken?: (place: string) => void;
 }
 
 /** A file's records, read as a stream. */
@@ -46,17 +46,18 @@ export async function* readRecords(
   let pending = 0;
   const place = () => `${file.path}:${line}`;
 
-  for await (const text of readText(file)) {
+  for await (const text of readText(file, onBroken !== undefined)) {
     signal?.throwIfAborted();
-    for (const piece of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+    // A run of blank lines is one piece, so that it costs no more than any other text.
+    for (const piece of text.match(/\s*\n|[^\n]*\n|[^\n]+/g) ?? []) {
       const records = reader.write(piece, place());
       pending = records.length > 0 ? 0 : pending + piece.length;
       if (pending > MAX_RECORD_LENGTH) {
         const message = `${place()}: a record is over 40 million characters. Split it up.`;
         throw coreFault("input_too_large", message);
       }
-      yield* records;
-      if (piece.endsWith("\n")) line += 1;
+      for (const record of records) yield record;
+      for (let at = piece.indexOf("\n"); at !== -1; at = piece.indexOf("\n", at + 1)) line += 1;
     }
   }
   yield* reader.end(place());
@@ -71,13 +72,15 @@ interface RecordParser {
 function createLineParser(onBroken: ReadRecordsOptions["onBroken"]): RecordParser {
   let line = "";
   const end = (place: string) => {
-    const isTooDeep = nestsTooDeep(line, MAX_RECORD_NESTING);
-    const [value, isBlank] = [!isTooDeep && parseJsonObject(line), line.trim() === ""];
+    const text = line.trim();
+    const isTooDeep = nestsTooDeep(text, MAX_RECORD_NESTING);
+    const isBraced = text.startsWith("{") && text.endsWith("}");
+    const [value, isBlank] = [isBraced && !isTooDeep && parseJsonObject(text), text === ""];
     line = "";
     if (value) return [{ place, value }];
     if (!isBlank && !onBroken)
       throw isTooDeep ? createTooDeepFault(place) : createNotAnObjectFault(place);
-    if (!isBlank) onBroken?.();
+    if (!isBlank) onBroken?.(place);
     return [];
   };
   return {
@@ -93,6 +96,9 @@ async function createValueParser(layout: "list" | "objects"): Promise<RecordPars
   const { JSONParser, TokenType } = await import("@streamparser/json");
   const paths = [layout === "list" ? "$.*" : "$"];
   const parser = new JSONParser({ paths, keepStack: false, separator: "" });
+  // Its own decoder takes U+FEFF inside a string for a byte-order mark and drops it, and no option says otherwise.
+  const { tokenizer } = parser as unknown as { tokenizer: { bufferedString: { decoder: object } } };
+  tokenizer.bufferedString.decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   const parsed: unknown[] = [];
   parser.onValue = ({ value }) => void parsed.push(value);
   let count = 0;

@@ -11,6 +11,7 @@ import {
 const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
 const LINES_NAME = /\.(jsonl|ndjson)$/i;
 const JSON_NAME = /\.(json|jsonl|ndjson)$/i;
+const ARCHIVE_NAME = /\.(zip|gz)$/i;
 const DATABASE_NAME = /\.(db|sqlite3?)$/i;
 /** A client's transcript can open with a run of its own bookkeeping. */
 const RECORDS_TRIED = 50;
@@ -31,15 +32,18 @@ export async function recognise(
   formats: readonly RecordFormat[],
 ): Promise<RecognisedFile> {
   const { path, named } = file;
-  const isDocument = DOCUMENT_NAME.test(path);
-  if (!named && !isDocument && !JSON_NAME.test(path)) return UNKNOWN;
+  if (!named && ARCHIVE_NAME.test(path))
+    return { kind: "skipped", reason: "archive that must be imported by name" };
+  const unpacked = path.replace(/\.gz$/i, "");
+  const [isDocument, isJson] = [DOCUMENT_NAME.test(unpacked), JSON_NAME.test(unpacked)];
+  if (!named && !isDocument && !isJson) return UNKNOWN;
   // Folders are full of other programs' JSON, with comments and all.
   const isStray =
     !named && !isDocument && !LINES_NAME.test(path) && !/conversations[^/\\]*$/i.test(path);
 
   try {
     const layout = await detectLayout(file);
-    if (!layout) return JSON_NAME.test(path) ? await requireBlankFile(file) : { kind: "document" };
+    if (!layout) return isJson ? await requireBlankFile(file) : { kind: "document" };
 
     const { format, first } = await detectFormat(file, layout, formats);
     if (format?.standalone && !named)

@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { defineChatFormat, type ImportedMessage, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
-import { dropIfInvalid, ForeignId } from "../format.js";
+import { dropIfInvalid, ForeignId, type ImportContext } from "../format.js";
+import { createArtifacts } from "./chat-artifacts.js";
+import { createCanvasReader } from "./chatgpt-canvas.js";
+import { renderMarkers } from "./chatgpt-markers.js";
+import { ABANDONED, listFinalBranch } from "./final-branch.js";
 
 const Time = dropIfInvalid(
   z
@@ -21,7 +25,11 @@ const ChatGptMessage = z.object({
   create_time: Time,
   recipient: dropIfInvalid(z.string()),
   channel: dropIfInvalid(z.string()),
-  content: z.object({ content_type: z.string(), parts: dropIfInvalid(z.array(Part)) }),
+  content: z.object({
+    content_type: z.string(),
+    parts: dropIfInvalid(z.array(Part)),
+    text: dropIfInvalid(z.string()),
+  }),
   metadata: dropIfInvalid(
     z.object({ is_visually_hidden_from_conversation: z.unknown().optional() }),
   ),
@@ -41,66 +49,62 @@ const ChatGptConversation = z.object({
 });
 type ChatGptConversation = z.output<typeof ChatGptConversation>;
 
-const CITATION = / ?\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]/g;
+const Dated = z.object({ create_time: Time });
 
 export const chatGptFormat = defineChatFormat({
   description: "a ChatGPT export",
   recognises: (record) =>
     "mapping" in record && ("current_node" in record || "create_time" in record),
 
-  async *extractMessages(records) {
-    for await (const { value } of records) {
+  async *extractMessages(records, context) {
+    for await (const { value, place } of records) {
       const { data } = ChatGptConversation.safeParse(value);
       const id = data?.conversation_id ?? data?.id;
-      if (!data || !id) yield UNREADABLE;
-      else if (data.is_do_not_remember === true)
+      if (!data || !id) {
+        context.tally.warn(`${place}: this conversation cannot be read.`);
+        yield UNREADABLE;
+      } else if (data.is_do_not_remember === true)
         yield { skipped: "conversation marked do not remember" };
-      else yield* readMessages(id, data);
+      else yield* readMessages(context, id, data, place);
     }
   },
 });
 
-function* readMessages(
+async function* readMessages(
+  context: ImportContext,
   conversation: string,
   chat: ChatGptConversation,
-): Generator<ImportedMessage> {
-  const shown = listShownNodes(chat);
-  for (const [node, { message }] of Object.entries(chat.mapping)) {
-    if (message && !shown.has(node)) yield { skipped: "on an abandoned branch" };
-  }
+  place: string,
+): AsyncGenerator<ImportedMessage> {
+  const nodes = Object.entries(chat.mapping).map(([id, { parent, message }]) => {
+    return { id, parent, message, time: Dated.safeParse(message).data?.create_time };
+  });
+  const shown = listFinalBranch(nodes, chat.current_node);
+  for (const { id, message } of nodes) if (message && !shown.has(id)) yield ABANDONED;
 
+  const [artifacts, readCanvasEdit] = [createArtifacts(context), createCanvasReader()];
   let time = chat.create_time;
+  let last: string | undefined;
   for (const node of shown) {
     const given = chat.mapping[node]?.message;
     if (!given) continue;
     const { data: message } = ChatGptMessage.safeParse(given);
-    const role = message && readSpeakerRole(message);
-    time = message?.create_time ?? time;
-    if (!role) {
-      yield message ? NOT_SPEECH : UNREADABLE;
+    if (!message) {
+      context.tally.warn(`${place}: a message cannot be read.`);
+      yield UNREADABLE;
       continue;
     }
-    const text = (message.content.parts ?? []).join("\n").replace(CITATION, "").trim();
-    yield {
-      id: `${conversation}/${message.id ?? node}`,
-      conversation,
-      role,
-      text,
-      time,
-      title: chat.title,
-    };
+    time = message.create_time ?? time;
+    const id = `${conversation}/${message.id ?? node}`;
+    const said = { id, conversation, time, title: chat.title };
+    const text = message.content.parts?.join("\n") ?? message.content.text ?? "";
+    const role = readSpeakerRole(message);
+    const edit = readCanvasEdit(message.recipient, text);
+    if (role && text.trim() !== "") last = id;
+    if (edit) artifacts.edit(edit, said);
+    else yield role ? { ...said, role, text: renderMarkers(text).trim() } : NOT_SPEECH;
   }
-}
-
-/** Editing a message starts a branch. The one that the user ended on is what they saw. */
-function listShownNodes({ mapping, current_node: current = "" }: ChatGptConversation): Set<string> {
-  const line = new Set<string>();
-  let node = Object.hasOwn(mapping, current) ? current : Object.keys(mapping).at(-1);
-  while (node !== undefined && !line.has(node)) {
-    line.add(node);
-    node = mapping[node]?.parent;
-  }
-  return new Set([...line].reverse());
+  yield* artifacts.toMessages(last);
 }
 
 function readSpeakerRole({

@@ -106,6 +106,10 @@ const FILES = [
       ],
     },
   ],
+  [
+    { uuid: "p", name: "t", prompt_template: text, docs: [{ filename: "f", content: text }] },
+    { conversations_memory: text, project_memories: { p: text } },
+  ],
   [{ id: "m", session: "c", role: "user", name: "Ana", time, content: text, project: "p" }],
 ];
 

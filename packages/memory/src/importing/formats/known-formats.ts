@@ -1,6 +1,7 @@
 import { chatGptFormat } from "./chatgpt.js";
 import { claudeFormat } from "./claude.js";
 import { claudeCodeFormat } from "./claude-code.js";
+import { claudeKnowledgeFormat } from "./claude-knowledge.js";
 import { copilotFormat } from "./copilot.js";
 import { mem0Format } from "./mem0.js";
 import { memoryServerFormat } from "./memory-server.js";
@@ -14,5 +15,5 @@ export const CLIENT_FORMATS = [claudeCodeFormat, copilotFormat];
 /** The first format that recognises a record reads the file, so the loosest test comes last. */
 export const KNOWN_FORMATS = [
   ...[selectionFormat, chatGptFormat, claudeFormat, ...CLIENT_FORMATS],
-  ...[telegramFormat, memoryServerFormat, mem0Format, transcriptFormat],
+  ...[telegramFormat, memoryServerFormat, mem0Format, claudeKnowledgeFormat, transcriptFormat],
 ];

@@ -31,8 +31,13 @@ const Mem0Memory = z.object({
 
 const Mem0Page = z.object({
   results: z.array(z.looseObject({})),
+  count: dropIfInvalid(z.int()),
+  next: dropIfInvalid(z.union([z.string().min(1), z.int()])),
+  previous: dropIfInvalid(z.union([z.string().min(1), z.int()])),
   relations: dropIfInvalid(z.array(z.unknown())),
 });
+/** The open-source `get_all` stops at one of these by default, and does not say whether there is more. */
+const DEFAULT_LIMITS = [20, 100];
 const isMemory = (record: object) => "id" in record && "memory" in record;
 
 /** What `get_all` returns: a page of results, or the bare list. */
@@ -43,15 +48,34 @@ export const mem0Format: RecordFormat = {
 
   async import(to, records) {
     for await (const { value, place } of records) {
-      const { results = [value], relations = [] } = Mem0Page.safeParse(value).data ?? {};
-      for (const [at, result] of results.entries()) {
-        const own = result === value ? place : `${place} (result ${at + 1})`;
-        await importOne(to, parse(Mem0Memory, toSnakeCase(result), own));
+      const { data: page } = Mem0Page.safeParse(value);
+      const ids: string[] = [];
+      for (const [at, result] of (page?.results ?? [value]).entries()) {
+        const own = page ? `${place} (result ${at + 1})` : place;
+        const memory = parse(Mem0Memory, toSnakeCase(result), own);
+        ids.push(memory.id);
+        await importOne(to, memory);
       }
-      for (const _ of relations) to.tally.skip("graph relation");
+      for (const _ of page?.relations ?? []) to.tally.skip("graph relation");
+      if (page) warnIfPartial(to, page, ids, place);
     }
   },
 };
+
+function warnIfPartial(
+  { tally }: ImportContext,
+  { count, next, previous }: z.output<typeof Mem0Page>,
+  ids: readonly string[],
+  place: string,
+): void {
+  if (count !== undefined && count > ids.length) tally.countPage("memories in mem0", count, ids);
+  else if (next !== undefined || (previous !== undefined && count === undefined))
+    tally.warn(`${place}: this is one page of several. Import mem0's other pages too.`);
+  else if (count === undefined && DEFAULT_LIMITS.includes(ids.length))
+    tally.warn(
+      `${place}: this may be only the first page, since get_all stops at ${ids.length} memories by default. Raise its limit, and export again.`,
+    );
+}
 
 function importOne(to: ImportContext, memory: z.output<typeof Mem0Memory>) {
   const { id, user_id, agent_id, app_id, run_id, categories, created_at, expiration_date } = memory;

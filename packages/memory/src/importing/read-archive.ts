@@ -1,0 +1,95 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { crc32, createGunzip } from "node:zlib";
+import { coreFault, Fault, getErrorMessage } from "@keelson/core-contracts";
+import type { Entry, ZipFile } from "yauzl";
+
+/** Exported text shrinks some 3 to 30 times. Deflate can reach 1,032, on one byte repeated. */
+const MAX_RATIO = 250;
+/** This much is read however small it was packed. */
+const FREE_BYTES = 16 * 1024 * 1024;
+const MAX_ENTRIES = 100_000;
+const UNPACK = "If you trust it, unpack it first.";
+
+function requireModestExpansion(path: string, compressed: number, expanded: number): void {
+  if (expanded <= Math.max(FREE_BYTES, compressed * MAX_RATIO)) return;
+  const message = `${path} expands to over 16 MiB, and to over ${MAX_RATIO} times its compressed size. ${UNPACK}`;
+  throw coreFault("input_too_large", message);
+}
+
+/** Streams a gzipped file. Its expansion is counted as it goes, since gzip does not declare it first. */
+export async function* readGzip(path: string): AsyncGenerator<Uint8Array> {
+  const gunzip = pipeline(createReadStream(path), createGunzip(), () => {});
+  let expanded = 0;
+  for await (const bytes of gunzip) {
+    expanded += bytes.length;
+    requireModestExpansion(path, gunzip.bytesWritten, expanded);
+    yield bytes;
+  }
+}
+
+export interface ZipEntry {
+  readonly name: string;
+  read(): AsyncIterable<Uint8Array>;
+}
+
+/**
+ * Lists a zip archive's files. Only those that are read count towards its expansion, so an
+ * export's pictures neither use up the allowance nor add to it.
+ */
+export async function* listZipEntries(path: string): AsyncGenerator<ZipEntry> {
+  const { openPromise } = (await import("yauzl")).default;
+  const zip = await openPromise(path, { autoClose: false }).catch((cause) =>
+    Promise.reject(toZipFault(path, cause)),
+  );
+  let [compressed, expanded] = [0, 0];
+  // Entries can share their compressed bytes, which the archive's own size then bounds.
+  const checkSize = () =>
+    requireModestExpansion(path, Math.min(compressed, zip.fileSize), expanded);
+
+  try {
+    if (zip.entryCount > MAX_ENTRIES)
+      throw coreFault("input_too_large", `${path} holds over 100,000 files. ${UNPACK}`);
+    for await (const entry of zip.eachEntry()) {
+      if (entry.fileName.endsWith("/")) continue;
+      let isCounted = false;
+      let damage: Fault | undefined;
+      async function* read() {
+        // yauzl stops an entry that grows past the size that it declares.
+        if (!isCounted) compressed += entry.compressedSize;
+        if (!isCounted) expanded += entry.uncompressedSize;
+        isCounted = true;
+        try {
+          checkSize();
+          yield* readZipEntry(zip, entry);
+        } catch (cause) {
+          damage = toZipFault(path, cause);
+          throw damage;
+        }
+      }
+      yield { name: entry.fileName, read };
+      // A reader passes over one file that it cannot use, but this is a fault of the whole archive.
+      if (damage) throw damage;
+    }
+  } catch (cause) {
+    throw toZipFault(path, cause);
+  } finally {
+    zip.close();
+  }
+}
+
+/** yauzl leaves an entry's checksum to its caller. */
+async function* readZipEntry(zip: ZipFile, entry: Entry): AsyncGenerator<Uint8Array> {
+  let checksum = 0;
+  for await (const bytes of await zip.openReadStreamPromise(entry)) {
+    checksum = crc32(bytes, checksum);
+    yield bytes;
+  }
+  if (checksum !== entry.crc32) throw new Error(`${entry.fileName} does not match its checksum`);
+}
+
+function toZipFault(path: string, cause: unknown): Fault {
+  if (cause instanceof Fault) return cause;
+  const message = `${path} is not a whole zip archive (${getErrorMessage(cause)}). Download it again.`;
+  return coreFault("file_unusable", message, { cause });
+}
