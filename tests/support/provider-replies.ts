@@ -2,10 +2,10 @@
 
 const pieces = (text = "") => text.match(/.{1,4}/gsu) ?? [];
 
-function chat({ text, calls, cutOff }, { model, stream_options }, n) {
+function chat({ text, calls, cutOff, usage: given }, { model, stream_options }, n) {
   const envelope = { id: `chatcmpl-${n}`, created: 1, model, vendor_field: "kept" };
   const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
-  const usage = { prompt_tokens: 70, completion_tokens: 30, total_tokens: 100 };
+  const usage = given ?? { prompt_tokens: 70, completion_tokens: 30, total_tokens: 100 };
   const tool_calls = calls.map(({ id, ...called }) => ({ id, type: "function", function: called }));
   const chunk = (delta, finish_reason = null) => ({
     ...envelope,
@@ -46,9 +46,9 @@ function chat({ text, calls, cutOff }, { model, stream_options }, n) {
   };
 }
 
-function messages({ text, calls, cutOff, thinking }, { model }, n) {
+function messages({ text, calls, cutOff, thinking, usage: given, model }, request, n) {
   const stop_reason = cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
-  const usage = { input_tokens: 20, cache_read_input_tokens: 50, output_tokens: 30 };
+  const usage = given ?? { input_tokens: 20, cache_read_input_tokens: 50, output_tokens: 30 };
   const blocks = [
     ...(thinking
       ? [
@@ -81,7 +81,7 @@ function messages({ text, calls, cutOff, thinking }, { model }, n) {
     id: `msg_${n}`,
     type: "message",
     role: "assistant",
-    model,
+    model: model ?? request.model,
     content: blocks.map(([block]) => block),
     stop_reason,
     stop_sequence: null,
@@ -97,7 +97,7 @@ function messages({ text, calls, cutOff, thinking }, { model }, n) {
           ...whole,
           content: [],
           stop_reason: null,
-          usage: { ...usage, output_tokens: 1 },
+          usage: { ...usage, output_tokens: 1, iterations: undefined },
         },
       },
       ...blocks.flatMap(([block, empty, deltas], index) => [
@@ -109,14 +109,14 @@ function messages({ text, calls, cutOff, thinking }, { model }, n) {
       {
         type: "message_delta",
         delta: { stop_reason, stop_sequence: null },
-        usage: { output_tokens: 30 },
+        usage: { output_tokens: usage.output_tokens, iterations: usage.iterations },
       },
       { type: "message_stop" },
     ],
   };
 }
 
-function responses({ text, calls, cutOff }, { model }, n) {
+function responses({ text, calls, cutOff, usage: given }, { model }, n) {
   const part = { type: "output_text", text, annotations: [] };
   const output = [
     ...(text
@@ -139,7 +139,7 @@ function responses({ text, calls, cutOff }, { model }, n) {
     })),
   ];
   const status = cutOff ? "incomplete" : "completed";
-  const usage = { input_tokens: 70, output_tokens: 30, total_tokens: 100 };
+  const usage = given ?? { input_tokens: 70, output_tokens: 30, total_tokens: 100 };
   const whole = {
     id: `resp_${n}`,
     object: "response",

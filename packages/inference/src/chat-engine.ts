@@ -35,10 +35,12 @@ export interface ChatReply {
   readonly cutOff: boolean;
   readonly usage?: Usage;
   /**
-   * `routedEngine` sets this to the routes that it considered, and `route` to the one that replied.
+   * `routedEngine` sets this to the routes that it considered, `route` to the one that replied, and
+   * `model` to that engine's name.
    */
   readonly plan?: RoutePlan;
   readonly route?: string;
+  readonly model?: string;
 }
 
 /** The port for a chat model. An engine of your own needs only `name` and `complete`. */

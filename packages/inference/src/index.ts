@@ -8,7 +8,7 @@ export type {
 } from "./chat-engine.js";
 export type { Embedder, PrepareOptions, Reranker } from "./embedder.js";
 export { inferenceFault } from "./faults.js";
-export { Usage } from "./usage.js";
+export { addTokenCounts, buildTokenCounts, TokenCounts, Usage } from "./usage.js";
 
 // Models on a server.
 export { anthropicEngine } from "./anthropic/anthropic-engine.js";
@@ -48,14 +48,15 @@ export type { ProviderResponse } from "./providers/send-once.js";
 export { toResponseBody } from "./providers/send-with-retries.js";
 
 // Reading the providers' wire formats.
+export { readAnthropicUsage } from "./anthropic/usage.js";
 export {
   AnthropicBlock,
   AnthropicReply,
   isAnthropicCutOff,
   readAnthropicCall,
   readAnthropicReply,
-  readAnthropicUsage,
 } from "./anthropic/wire.js";
 export { type Json, readJson, writeJson } from "./json.js";
-export { isCutOff, OpenAiCalls, OpenAiContent, readOpenAiUsage } from "./openai/wire.js";
+export { readOpenAiUsage } from "./openai/usage.js";
+export { isCutOff, OpenAiCalls, OpenAiContent } from "./openai/wire.js";
 export { parseUsage } from "./usage.js";

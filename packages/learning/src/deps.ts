@@ -32,5 +32,5 @@ export interface LearningDeps {
   /** The tools whose definitions Keelson has. `all` starts those that a host has left unstarted. */
   tools(which: "started" | "all"): Promise<KnownTools>;
   /** The chat model, if one is configured, with its usage charged to this caller. */
-  getModel(caller: Caller): ChatEngine | undefined;
+  getModel(caller: Caller, project: string): ChatEngine | undefined;
 }

@@ -6,7 +6,7 @@ import {
   requirePermission,
   requireScope,
 } from "@keelson/core-contracts";
-import { estimateRequestTokens, resolveModel, writeJson } from "@keelson/inference";
+import { estimateRequestTokens, parseUsage, resolveModel, writeJson } from "@keelson/inference";
 import { z } from "zod";
 import { narrowCaller, readEndUser } from "./identity/end-user.js";
 import { openNamedRun } from "./identity/identify-run.js";
@@ -99,7 +99,7 @@ async function embed(deps: ModelProxyDeps, request: ProxyRequest): Promise<Proxy
     const inputTokens = Embedded.safeParse(parseJsonObject(reply)).data?.usage.prompt_tokens;
     await upstream.finish({
       outcome: "answered",
-      usage: inputTokens === undefined ? undefined : { inputTokens, outputTokens: 0 },
+      usage: parseUsage({ inputTokens, outputTokens: 0 }),
     });
     return { status: 200, headers: answer.headers, run: recorder.run.id, text: reply };
   } finally {

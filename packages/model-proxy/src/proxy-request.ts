@@ -189,10 +189,15 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
   let holds: string[] = [];
 
   const review: ReplyReviewer = async (proposal) => {
+    upstream.meter.report(proposal.usage);
     const reply = await reviewReply(deps, exchange, proposal);
     const ending = cache.hit
       ? { outcome: "reused" as const, route: cache.hit.route, madeIn: cache.hit.madeIn }
-      : { outcome: "answered" as const, usage: proposal.usage };
+      : {
+          outcome: "answered" as const,
+          usage: proposal.usage,
+          responseModel: readModelName(proposal),
+        };
     const replyId = protocol.continuing?.isKept(body) ? proposal.id : undefined;
     await upstream.finish({ ...ending, replyId }, reply);
     await cache.keep(proposal);
@@ -202,10 +207,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 
   async function* relayStream(texts: AsyncIterable<string>): AsyncIterable<ServerSentEvent> {
     try {
-      for await (const event of protocol.filterStream(readEvents(texts), review, body)) {
-        upstream.countToken();
-        yield event;
-      }
+      yield* protocol.filterStream(readEvents(texts), review, body, upstream.meter);
     } catch (error) {
       if (signal.aborted && !(signal.reason instanceof Fault)) return;
       const isClientSafe = error instanceof Fault && error.kind !== "internal";

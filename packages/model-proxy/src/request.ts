@@ -83,7 +83,7 @@ export type ProxyResponse = {
   | { readonly events: AsyncIterable<ServerSentEvent> | Iterable<ServerSentEvent> }
 );
 
-export const readModelName = ({ model }: Json) =>
+export const readModelName = ({ model }: { readonly model?: unknown }) =>
   typeof model === "string" ? model.slice(0, 200) : undefined;
 
 /** A provider's answer as it came, except that a redirect is not the client's to follow. */

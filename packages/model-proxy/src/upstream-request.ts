@@ -1,17 +1,19 @@
 import type { Providers, RouteRequirements, Usage } from "@keelson/inference";
 import { resolveModel } from "@keelson/inference";
 import type { InTransaction } from "@keelson/runs";
-import { dropInvalidUsage, sumTokens } from "@keelson/runs";
+import { sumTokens } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
+import type { StreamMeter } from "./protocols/protocol.js";
 import type { RequestEnding } from "./record-request.js";
 import { recordEnding } from "./record-request.js";
 import type { ModelProxyDeps } from "./request.js";
 
+const CHARACTERS_PER_TOKEN = 4;
+
 /** One request to a provider: planned within its budget, and journaled and charged once, however it ends. */
 export interface UpstreamRequest {
   send(toOutbound: Parameters<Providers["send"]>[1]): ReturnType<Providers["send"]>;
-  /** Counts one event of a stream, which is about one token. */
-  countToken(): void;
+  readonly meter: StreamMeter;
   finish(
     ending: Partial<RequestEnding> & Pick<RequestEnding, "outcome">,
     reply?: SentReply,
@@ -37,26 +39,44 @@ export async function startUpstreamRequest(
   let { model } = need;
   let route: string | undefined;
   let ms: number | undefined;
-  /** What is charged if the provider tells no usage, so that leaving a stream early is not free. */
-  let estimate = 0;
+  /** Whether a provider has begun to work on it, so that it is paid for. */
+  let isBilled = false;
   let state: "open" | "recording" | "ended" = "open";
-  let usage: Usage | undefined;
+  /** The provider's latest counts, and what the model has written since. */
+  const seen: { usage?: Usage; characters: number } = { characters: 0 };
+  const estimateOutput = () => Math.ceil(seen.characters / CHARACTERS_PER_TOKEN);
+  let tokens = 0;
 
   const charge: InTransaction = async (tx) => {
-    if (estimate > 0) await budget?.spend(tx, usage ? sumTokens(usage) : estimate);
+    if (isBilled) await budget?.spend(tx, tokens);
   };
 
-  const finish: UpstreamRequest["finish"] = async (ending, reply) => {
-    [state, usage] = ["recording", dropInvalidUsage(ending.usage)];
-    await recordEnding(
-      deps,
-      recorded,
-      { api: need.api, model, plan, route, ms, ...ending, usage },
-      reply,
-      charge,
-    );
+  const finish: UpstreamRequest["finish"] = async ({ responseModel, ...ending }, reply) => {
+    state = "recording";
+    tokens = ending.usage ? sumTokens(ending.usage) : need.tokens + estimateOutput();
+    const filled: RequestEnding = {
+      api: need.api,
+      model,
+      responseModel: responseModel === model ? undefined : responseModel,
+      plan,
+      route,
+      ms,
+      usageSource: ending.usage && "provider",
+      ...ending,
+    };
+    await recordEnding(deps, recorded, filled, reply, charge);
     state = "ended";
   };
+
+  /** What is known of the usage of a request that ended early. */
+  function readUsageSoFar(): Pick<RequestEnding, "usage" | "usageSource"> {
+    const { usage } = seen;
+    if (!isBilled || !usage) return {};
+    return {
+      usage: { ...usage, outputTokens: usage.outputTokens + estimateOutput() },
+      usageSource: "estimate",
+    };
+  }
 
   return {
     finish,
@@ -69,22 +89,28 @@ export async function startUpstreamRequest(
           return toOutbound(provider);
         })
         .catch((error) => {
-          if (signal.aborted) estimate = need.tokens;
+          isBilled = signal.aborted;
           throw error;
         });
       ms = Math.max(Math.round(now() - began), 0);
-      if (answer.status < 300) estimate = need.tokens;
+      isBilled = answer.status < 300;
       return answer;
     },
 
-    countToken() {
-      if (estimate > 0) estimate += 1;
+    meter: {
+      report(usage) {
+        if (usage) Object.assign(seen, { usage, characters: 0 });
+      },
+      count(written) {
+        if (typeof written === "string") seen.characters += written.length;
+      },
     },
 
     async abort() {
       if (state === "open")
         await finish({
-          outcome: signal.aborted ? "cancelled" : estimate > 0 ? "broken" : "failed",
+          outcome: signal.aborted ? "cancelled" : isBilled ? "broken" : "failed",
+          ...readUsageSoFar(),
         });
       // The ending is still queued, after a commit that failed.
       if (state === "recording") await recorder.commit(charge);

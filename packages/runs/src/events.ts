@@ -28,10 +28,13 @@ export const RunStarted = defineEvent({
   }),
 });
 
+/**
+ * A request through the gateway has this in its run. One of Keelson's own, as for `ask` or a run's
+ * turn, has it alone in a stream `use_…`, where only its `endUser` tells whose it is.
+ */
 export const ModelAnswered = defineEvent({
   type: "run.model_answered",
-  summary:
-    "How a request to a model through the gateway was routed, how it ended, and what it used.",
+  summary: "How a request to a model was routed, how it ended, and what it used.",
   ...read,
   payload: z.strictObject({
     api: ModelApi,
@@ -42,7 +45,11 @@ export const ModelAnswered = defineEvent({
     outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
     plan: RoutePlan.optional(),
     route: z.string().optional(),
+    /** The model as the reply named it, if that is not `model`. */
+    responseModel: z.string().optional(),
     usage: Usage.optional(),
+    /** `estimate` if a stream ended before its final count. Absent where cached tokens were not told apart. */
+    usageSource: z.enum(["provider", "estimate"]).optional(),
     /** The time until the provider began to answer. */
     ms: z.int().optional(),
     /** Set if a later request may continue from this reply without resending it. */

@@ -125,7 +125,7 @@ export { readHalt, requireNotHalted, type SignalWatch, watchSignals } from "./si
 export { type BudgetLimits, type Budgets, createBudgets } from "./budgets/budgets.js";
 export {
   completeWithinBudget,
-  dropInvalidUsage,
+  type SpendingDeps,
   sumTokens,
 } from "./budgets/complete-within-budget.js";
 export { createMeteredModel } from "./budgets/metered-model.js";
@@ -141,4 +141,4 @@ export {
 // Operations and faults, for a host.
 export { createNoModelFault, runFault } from "./faults.js";
 export { runOperations } from "./operations.js";
-export type { Prices } from "./reports/usage.js";
+export type { Prices } from "./reports/prices.js";

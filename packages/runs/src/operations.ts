@@ -9,8 +9,8 @@ import {
 import { z } from "zod";
 import { requireUnnarrowed } from "./reading/require-run.js";
 import { listRuns, RunList } from "./reports/list-runs.js";
+import type { Prices } from "./reports/prices.js";
 import { OutcomeClaim, reportOutcome } from "./reports/report-outcome.js";
-import type { Prices } from "./reports/usage.js";
 import { Grouping, sumUsage, UsageRow } from "./reports/usage.js";
 import type { ControlDeps, RunSignal } from "./signals/control.js";
 import { listRunProgress, RunProgress, sendSignal } from "./signals/control.js";
@@ -83,7 +83,7 @@ export const runOperations = {
 
   usage: operation({
     name: "usage",
-    summary: "Add up the tokens and the spend of requests through the gateway.",
+    summary: "Add up the tokens and the spend of requests to models.",
     permission: "events:read",
     effect: "read",
     input: z.strictObject({

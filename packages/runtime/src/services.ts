@@ -68,6 +68,7 @@ import {
   workflowOperations,
 } from "@keelson/workflows";
 import { createAskPorts } from "./assembly/ask-ports.js";
+import { createChargedModel } from "./assembly/charged-model.js";
 import { createDiagnosticsPorts } from "./assembly/diagnostics-ports.js";
 import { createRetention } from "./assembly/retention.js";
 import { createRouters } from "./assembly/routers.js";
@@ -121,6 +122,8 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const model = engines.length > 0 ? routedEngine(engines, now) : undefined;
   const providers = createProviders(config.providers ?? [], now);
   const budgets = createBudgets(stores, config.budgets);
+  const getModel = (caller: Caller, project: string) =>
+    model && createChargedModel({ ...stores, budgets }, model, caller, project);
 
   // What is stored. Erasure goes through the parts in order, so the journal and the artifacts come
   // before the parts that point into them.
@@ -145,7 +148,10 @@ export async function createServices(database: Database, config: KeelsonConfig):
   // Memory, and what erases, searches and embeds it.
   const memory = createMemory({
     ...stores,
-    model,
+    model: model && {
+      complete: (request, { caller, project }) =>
+        createChargedModel({ ...stores, budgets }, model, caller, project).complete(request),
+    },
     formats: [runsFormat, createExportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
@@ -181,7 +187,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     loadMemory: async () => memory,
     onAnswered: jobs.wake,
   });
-  const asking = createAskPorts({ ...stores, gate, registry, budgets, model }, config.ask);
+  const asking = createAskPorts({ ...stores, gate, registry, getModel }, config.ask);
 
   // Learning, and what runs get of it once it is promoted.
   const learning: LearningDeps = {
@@ -193,7 +199,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     policy: checkpoint.policy,
     tools: async (which) =>
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
-    getModel: (caller) => asking.getModel?.(caller),
+    getModel,
   };
   const diagnostics = createDiagnosticsPorts(stores, budgets, config.database);
   const routers = createRouters(model, providers);

@@ -1,19 +1,11 @@
 import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatNumber, formatTable } from "../terminal/layout.js";
+import { formatUsage } from "./format-usage.js";
 
 export const MODEL_COMMANDS = defineCommands(GROUPS.runs, {
   usage: {
     lines: ({ rows }) =>
-      rows.length === 0
-        ? "No such request has gone through the gateway."
-        : formatTable([
-            ["key", "end user", "model", "requests", "tokens in", "tokens out", "spend"],
-            ...rows.map((row) => [
-              ...[row.key, row.endUser, row.model].map((name) => name || "-"),
-              ...[row.requests, row.inputTokens, row.outputTokens].map(formatNumber),
-              `${row.spend.toFixed(4)}${row.unpriced > 0 ? ` (${row.unpriced} not priced)` : ""}`,
-            ]),
-          ]),
+      rows.length === 0 ? "No such request has gone to a model." : formatUsage(rows),
   },
 
   providersList: {

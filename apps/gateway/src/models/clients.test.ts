@@ -48,7 +48,7 @@ describe.each(ways)("$client, streamed: $isStreamed", ({ client, isStreamed }) =
       "send_mail done",
       "wipe refused",
     ]);
-    expect(usage).toEqual({ inputTokens: 350, outputTokens: 150 });
+    expect(usage).toMatchObject({ inputTokens: 350, outputTokens: 150 });
 
     const { journal, database } = keelson.stores;
     const { items } = await journal.query(

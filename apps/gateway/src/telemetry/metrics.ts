@@ -1,6 +1,15 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { RequestObserver } from "./observe.js";
 
+const TOKEN_PARTS = [
+  ["cache_read", "cacheReadTokens"],
+  ["cache_write", "cacheWriteTokens"],
+  ["cache_write_1h", "cacheWrite1hTokens"],
+  ["reasoning", "reasoningTokens"],
+  ["compaction_input", "compactionInputTokens"],
+  ["compaction_output", "compactionOutputTokens"],
+] as const;
+
 /** Prometheus metrics. No label takes its value from a request, so a caller cannot multiply the series. */
 export function createMetrics(): { observer: RequestObserver; respond(): Promise<Response> } {
   const registry = new Registry();
@@ -17,6 +26,10 @@ export function createMetrics(): { observer: RequestObserver; respond(): Promise
   const tokens = counter("model_tokens", "Tokens, as the providers counted them.", [
     "provider",
     "direction",
+  ]);
+  const parts = counter("model_token_parts", "The parts of those tokens that are billed apart.", [
+    "provider",
+    "part",
   ]);
   const verdicts = counter("verdicts", "Tool calls that the model proxy judged.", ["verdict"]);
   const seconds = new Histogram({
@@ -39,8 +52,10 @@ export function createMetrics(): { observer: RequestObserver; respond(): Promise
     if (!model) return;
     const { api, provider = "none", outcome, usage } = model;
     answers.inc({ api, provider, outcome });
-    tokens.inc({ provider, direction: "input" }, Math.max(usage?.inputTokens ?? 0, 0));
-    tokens.inc({ provider, direction: "output" }, Math.max(usage?.outputTokens ?? 0, 0));
+    tokens.inc({ provider, direction: "input" }, usage?.inputTokens ?? 0);
+    tokens.inc({ provider, direction: "output" }, usage?.outputTokens ?? 0);
+    for (const [part, kind] of TOKEN_PARTS)
+      if (usage?.[kind]) parts.inc({ provider, part }, usage[kind]);
     for (const verdict of model.verdicts) verdicts.inc({ verdict });
   };
   return {

@@ -33,7 +33,7 @@ export interface AskPorts {
   readonly limits?: Partial<AskLimits>;
   readonly retention?: AskContext["retention"];
   /** Gives the model for one question, subject to the caller's budgets. */
-  readonly getModel?: (caller: Caller) => ChatEngine | undefined;
+  readonly getModel?: (caller: Caller, project: string) => ChatEngine | undefined;
   readonly research?: ResearchPort;
 }
 
@@ -61,7 +61,7 @@ export async function ask(
     now,
     timeZone,
     signal,
-    model: ports.getModel?.(caller),
+    model: ports.getModel?.(caller, project),
     retention: ports.retention ?? [],
     limits: {
       recordsPerCall: ports.limits?.recordsPerCall ?? 50,

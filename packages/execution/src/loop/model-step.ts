@@ -31,7 +31,7 @@ export async function askModel(
       const began = deps.now();
       const { text, calls, cutOff, usage, plan, route } = await completeWithinBudget(
         deps,
-        { caller, run: run.id },
+        { caller, run },
         model,
         request,
       );

@@ -81,7 +81,7 @@ export async function planTask(
     proposal: { tools: names },
     idempotent: true,
     async perform() {
-      const { model, spent } = createMeteredModel(deps, { caller, run: recorder.run.id });
+      const { model, spent } = createMeteredModel(deps, { caller, run: recorder.run });
       const reasoned = await reason(model, {
         function: { name: "planning", instructions: INSTRUCTIONS, proposal },
         objective: task,

@@ -21,7 +21,7 @@ it("sends a tool conversation as Messages, and reads back calls and usage with t
     text: "Again.",
     calls: [call("c3")],
     cutOff: false,
-    usage: { inputTokens: 70, outputTokens: 30 },
+    usage: { inputTokens: 70, outputTokens: 30, cacheReadTokens: 50 },
   });
   expect(requests[0].headers).toMatchObject({
     "x-api-key": "k",

@@ -1,12 +1,11 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { z } from "zod";
 import { writeJson } from "../json.js";
-import { parseUsage } from "../usage.js";
+import { readAnthropicUsage } from "./usage.js";
 
 /* A reply of Anthropic's Messages, as both the engine and the model proxy read it. */
 
 const text = z.string().optional();
-const count = z.int().nullish();
 
 /** A content block in Anthropic's Messages. */
 export const AnthropicBlock = z.looseObject({
@@ -23,26 +22,9 @@ export const AnthropicReply = z.looseObject({
   id: text,
   content: z.array(AnthropicBlock),
   stop_reason: z.string().nullish(),
-  usage: z
-    .looseObject({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
-    })
-    .optional(),
+  usage: z.looseObject({}).nullish(),
 });
 type AnthropicReply = z.input<typeof AnthropicReply>;
-
-/** `input_tokens` leaves out what was read from the cache, or written to it, so those are added. */
-export const readAnthropicUsage = (usage: AnthropicReply["usage"]) =>
-  usage &&
-  parseUsage(
-    (usage.input_tokens ?? 0) +
-      (usage.cache_read_input_tokens ?? 0) +
-      (usage.cache_creation_input_tokens ?? 0),
-    usage.output_tokens ?? 0,
-  );
 
 /** `json` is the block's input as a stream gave it. */
 export const readAnthropicCall = (

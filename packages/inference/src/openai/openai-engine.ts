@@ -1,7 +1,8 @@
 import { assignCallIds, type ChatEngine, type EngineOptions } from "../chat-engine.js";
 import { discoverModels } from "../providers/discover-models.js";
 import { createJsonRoute } from "../providers/json-route.js";
-import { Completion, isCutOff, readOpenAiUsage, toRequestBody } from "./wire.js";
+import { readOpenAiUsage } from "./usage.js";
+import { Completion, isCutOff, toRequestBody } from "./wire.js";
 
 /** An engine for the Chat Completions API, as served by OpenAI, Ollama, llama.cpp and vLLM. */
 export function openAiEngine(options: EngineOptions): ChatEngine {
@@ -14,7 +15,7 @@ export function openAiEngine(options: EngineOptions): ChatEngine {
     discover: () => discoverModels(options, "openai"),
 
     async complete(request) {
-      const { choices, usage } = await ask(
+      const { choices, ...reply } = await ask(
         Completion,
         toRequestBody(options, request),
         request.signal,
@@ -24,7 +25,7 @@ export function openAiEngine(options: EngineOptions): ChatEngine {
         text: message.content || (message.refusal ?? ""),
         calls: assignCallIds(request, message.tool_calls),
         cutOff: isCutOff(finish),
-        usage: readOpenAiUsage(usage),
+        usage: readOpenAiUsage(reply),
       };
     },
   };

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { ChatMessage, ChatRequest, EngineOptions } from "../chat-engine.js";
-import { type Json, writeJson } from "../json.js";
-import { parseUsage } from "../usage.js";
+import { writeJson } from "../json.js";
 
 /** Parses an OpenAI message's content to text. Of a list of parts, only the text parts are kept. */
 export const OpenAiContent = z
@@ -46,13 +45,8 @@ const Choice = z.object({
 export const Completion = z.object({
   choices: z.tuple([Choice], z.unknown(), "must be a list with a reply in it"),
   usage: z.unknown().optional(),
+  service_tier: z.unknown().optional(),
 });
-
-/** Reads the `usage` field of a Chat Completions reply. */
-export function readOpenAiUsage(given: unknown) {
-  const usage = given as Json | null | undefined;
-  return parseUsage(usage?.prompt_tokens, usage?.completion_tokens);
-}
 
 /** The `finish_reason` values by which servers say that a reply ended normally. */
 const NATURAL_END =

@@ -9,7 +9,7 @@ import {
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ChatEngine, ChatMessage } from "../chat-engine.js";
-import type { Usage } from "../usage.js";
+import { addTokenCounts, type Usage } from "../usage.js";
 
 const MAX_REPAIRS = 2;
 
@@ -72,7 +72,7 @@ export async function reason<Proposal>(
     },
   ];
 
-  const usage = { inputTokens: 0, outputTokens: 0 };
+  let usage = addTokenCounts([]);
   for (let attempts = 1; ; attempts += 1) {
     const request = { messages: [...messages], tools: [], sensitivity, signal };
     // A small model follows a schema only if its server enforces it, but some servers refuse one.
@@ -80,8 +80,7 @@ export async function reason<Proposal>(
       if (getErrorCode(error) !== "model_input_refused") throw error;
       return engine.complete(request);
     });
-    usage.inputTokens += reply.usage?.inputTokens ?? 0;
-    usage.outputTokens += reply.usage?.outputTokens ?? 0;
+    usage = addTokenCounts([usage, reply.usage]);
 
     const given = extractJsonObject(reply.text);
     const checked = given && !reply.cutOff ? check(Reply, given) : undefined;

@@ -47,7 +47,7 @@ export function routedEngine(engines: readonly ChatEngine[], now: Clock = Date.n
       });
       return router.follow(plan, async ({ engine, name }) => {
         const { text = "", calls = [], cutOff = false, ...rest } = await engine.complete(request);
-        return { ...rest, text, calls, cutOff, plan, route: name };
+        return { ...rest, text, calls, cutOff, plan, route: name, model: engine.name };
       });
     },
   };

@@ -41,7 +41,7 @@ export async function suggestMemories(
   caller: Caller,
   { project, conversation, signal }: SuggestOptions,
 ) {
-  const model = deps.getModel(caller);
+  const model = deps.getModel(caller, project);
   if (!model) throw createNoModelFault();
   const listing = {
     project,

@@ -67,7 +67,13 @@ export async function buildHandOver(
 
   const messages = await readRecentMessages(from, project);
   const cues = await findCueSentences(from, messages, known);
-  const summary = await summarise(model, messages, waitSeconds, signal);
+  const summary = await summarise(
+    model,
+    { caller: from.caller, project },
+    messages,
+    waitSeconds,
+    signal,
+  );
   const whole = (lines: string[]) => lines.map((line) => [line]);
   sections.push(
     {

@@ -1,4 +1,5 @@
 import {
+  type Caller,
   getErrorCode,
   getErrorMessage,
   isWithinCeiling,
@@ -9,13 +10,22 @@ import { clipText } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";
 import { quoteText } from "./quote.js";
 
+/** For whom a summary is written, and so who pays for it. */
+interface Asker {
+  readonly caller: Caller;
+  readonly project: string;
+}
+
 /** As much of a chat engine as a brief needs. */
 export interface Summariser {
-  complete(request: {
-    messages: { role: "system" | "user"; text: string }[];
-    tools: [];
-    signal?: AbortSignal;
-  }): Promise<{ text: string }>;
+  complete(
+    request: {
+      messages: { role: "system" | "user"; text: string }[];
+      tools: [];
+      signal?: AbortSignal;
+    },
+    asker: Asker,
+  ): Promise<{ text: string }>;
 }
 
 const PROMPT = [
@@ -31,6 +41,7 @@ const MAX_CHARACTERS = 24_000;
  */
 export async function summarise(
   model: Summariser | undefined,
+  asker: Asker,
   messages: readonly Item[],
   waitSeconds: number,
   cancelled?: AbortSignal,
@@ -59,14 +70,17 @@ export async function summarise(
     const { text } = await waitForModel(
       { name: "model", seconds: waitSeconds, signal: cancelled },
       (signal) =>
-        model.complete({
-          messages: [
-            { role: "system", text: PROMPT },
-            { role: "user", text: transcript },
-          ],
-          tools: [],
-          signal,
-        }),
+        model.complete(
+          {
+            messages: [
+              { role: "system", text: PROMPT },
+              { role: "user", text: transcript },
+            ],
+            tools: [],
+            signal,
+          },
+          asker,
+        ),
     );
     if (text.trim() === "") return { skipped: "The model gave no summary." };
     return {

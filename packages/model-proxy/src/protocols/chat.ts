@@ -20,6 +20,7 @@ import {
   type ReplyReviewer,
   requireShape,
   type ServerSentEvent,
+  type StreamMeter,
   toEvent,
   toFreeTextArguments,
   type WireTurn,
@@ -80,7 +81,9 @@ async function reviewMessage(
     text: string;
     calls: WireCall[];
     finish?: string | null;
-    usage: unknown;
+    usage?: unknown;
+    service_tier?: unknown;
+    model?: unknown;
     annotations: unknown;
   },
 ) {
@@ -94,7 +97,8 @@ async function reviewMessage(
       toToolCall(ids.indexOf(call.id) < at ? { ...call, id: undefined } : call),
     ),
     cutOff,
-    usage: readOpenAiUsage(reply.usage),
+    usage: readOpenAiUsage(reply),
+    model: reply.model,
     hosted: listHosted([{ type: "text", text: "", annotations: reply.annotations }]),
   });
   const kept = reply.calls.flatMap((call, at) => (calls[at] ? [toWireCall(call, calls[at])] : []));
@@ -145,6 +149,7 @@ async function* filterStream(
   events: AsyncIterable<ServerSentEvent>,
   review: ReplyReviewer,
   request: Json,
+  meter?: StreamMeter,
 ): AsyncIterable<ServerSentEvent> {
   const calls: WireCall[] = [];
   const seen: {
@@ -161,10 +166,9 @@ async function* filterStream(
     if (event.data.trim() === "[DONE]") {
       const { choices: _, usage: __, ...envelope } = seen.last;
       const { kept, notice, extra, finish_reason } = await reviewMessage(review, {
+        ...envelope,
         ...seen,
-        id: seen.last.id,
         calls,
-        usage: seen.usage,
       });
       const tool_calls =
         kept.length > 0 ? kept.map((call, index) => ({ index, ...call })) : undefined;
@@ -188,6 +192,10 @@ async function* filterStream(
     const usage = chunk.usage ?? choice?.usage;
     if (usage) trailing = { ...chunk, choices: [], usage };
     seen.usage = usage ?? seen.usage;
+    const { content, reasoning, reasoning_content, tool_calls: pieces } = choice?.delta ?? {};
+    const written = (pieces ?? []).map((one) => one.function?.arguments ?? one.custom?.input);
+    for (const one of [content, reasoning ?? reasoning_content, ...written]) meter?.count(one);
+    if (usage) meter?.report(readOpenAiUsage({ ...chunk, usage }));
     if (!choice) continue;
 
     seen.last = chunk;
@@ -262,11 +270,10 @@ export const chat: Protocol = {
     const { tool_calls, ...message } = choice.message;
     const text = extractText(message.content);
     const { kept, notice, extra, finish_reason } = await reviewMessage(review, {
-      id: reply.id,
+      ...reply,
       text,
       calls: tool_calls ?? [],
       finish: choice.finish_reason,
-      usage: reply.usage,
       annotations: message.annotations,
     });
     const changed = {

@@ -21,6 +21,7 @@ import {
   type ReplyReviewer,
   requireShape,
   type ServerSentEvent,
+  type StreamMeter,
   toEvent,
   type WireTurn,
 } from "./protocol.js";
@@ -69,9 +70,22 @@ const buildCallEvents = (index: number, block: Json, call: ToolCall) =>
     { type: "input_json_delta", partial_json: call.arguments },
   );
 
+const INPUT_COUNTS = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+
+/** Counts are cumulative, so a later one replaces an earlier. Some servers fill in zeros for input that they told at the start. */
+function mergeUsage(earlier: Json, later: Json): Json {
+  const tellsInput = INPUT_COUNTS.some((name) => later[name]);
+  const told = Object.entries(later).filter(
+    ([name, value]) => value !== null && (tellsInput || !INPUT_COUNTS.includes(name)),
+  );
+  return { ...earlier, ...Object.fromEntries(told) };
+}
+
 async function* filterStream(
   events: AsyncIterable<ServerSentEvent>,
   review: ReplyReviewer,
+  _: Json,
+  meter?: StreamMeter,
 ): AsyncIterable<ServerSentEvent> {
   const calls = new Map<number | undefined, { block: AnthropicBlock; json: string }>();
   /** Every event from the first call on is held back, so that blocks keep their order. */
@@ -81,11 +95,18 @@ async function* filterStream(
   const begun = new Map<number | undefined, AnthropicBlock>();
   let reply: NonNullable<Event["message"]> = {};
   let closing: Event = { type: "message_delta" };
+  let usage: Json = {};
   let blocks = 0;
 
   for await (const raw of events) {
     const event = requireShape(Event, readJson(raw.data));
     const { type, index, content_block: block, delta } = event;
+    meter?.count(delta?.text ?? delta?.partial_json ?? delta?.thinking);
+    const told = event.message?.usage ?? event.usage;
+    if (told) {
+      usage = mergeUsage(usage, told);
+      meter?.report(readAnthropicUsage(usage));
+    }
     if (type === "error") return yield toEvent(event);
     if (type === "message_start") {
       reply = event.message ?? {};
@@ -99,12 +120,6 @@ async function* filterStream(
 
     if (type === "message_stop") {
       const reason = closing.delta?.stop_reason;
-      const usage = {
-        ...reply.usage,
-        ...Object.fromEntries(
-          Object.entries(closing.usage ?? {}).filter(([, tokens]) => tokens !== null),
-        ),
-      };
       const proposed = [...calls.values()].map(({ block, json }) => readAnthropicCall(block, json));
       const {
         calls: kept,
@@ -116,6 +131,7 @@ async function* filterStream(
         calls: proposed,
         cutOff: isAnthropicCutOff(reason),
         usage: readAnthropicUsage(usage),
+        model: reply.model,
         hosted: listHosted([...begun.values()]),
       });
 
@@ -235,6 +251,7 @@ export const messages: Protocol = {
     const proposed = content.filter(isCall);
     const { calls, notice, extra } = await review({
       ...readAnthropicReply(reply),
+      model: reply.model,
       hosted: listHosted(content),
     });
     const kept = content.filter((block) => !isCall(block) || calls[proposed.indexOf(block)]);

@@ -34,6 +34,8 @@ export interface ProposedReply {
   /** The reply hit a limit or a filter, so any of its calls may be incomplete. */
   readonly cutOff: boolean;
   readonly usage?: Usage;
+  /** The model, as the reply names it. */
+  readonly model?: unknown;
   /** The blocks that hold what the provider's own tools, such as its web search, fetched for this reply. */
   readonly hosted?: readonly unknown[];
 }
@@ -47,6 +49,14 @@ export interface ReviewOutcome {
   readonly extra?: Json;
 }
 export type ReplyReviewer = (proposal: ProposedReply) => Promise<ReviewOutcome>;
+
+/** Keeps count of a stream as it arrives, since one that ends early is paid for too. */
+export interface StreamMeter {
+  /** Takes the provider's latest counts, which cover all that came before. */
+  report(usage: Usage | undefined): void;
+  /** Takes each piece of text, reasoning or arguments that the model writes. */
+  count(written: unknown): void;
+}
 
 /** A server-sent event. */
 export interface ServerSentEvent {
@@ -85,6 +95,7 @@ export interface Protocol {
     events: AsyncIterable<ServerSentEvent>,
     review: ReplyReviewer,
     request: Json,
+    meter?: StreamMeter,
   ): AsyncIterable<ServerSentEvent>;
   /** Builds a reply that holds only these calls, both whole and as a stream. */
   buildReply(

@@ -1,5 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import { type Json, parseUsage, readJson } from "@keelson/inference";
+import { type Json, readJson, readOpenAiUsage } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
 import {
@@ -12,6 +12,7 @@ import {
   type ReplyReviewer,
   requireShape,
   type ServerSentEvent,
+  type StreamMeter,
   toEvent,
   type WireTurn,
 } from "./protocol.js";
@@ -70,7 +71,7 @@ function toBlocks(item: ResponseItem): unknown[] {
 
 async function filterReply(given: Json, review: ReplyReviewer) {
   const reply = requireShape(Reply, given);
-  const { id, output, usage, status } = reply;
+  const { id, output, model, status } = reply;
   const proposed = output.filter(isCall);
   const { calls, notice, extra } = await review({
     id: id ?? undefined,
@@ -81,7 +82,8 @@ async function filterReply(given: Json, review: ReplyReviewer) {
       .join("\n"),
     calls: proposed.map(toToolCall),
     hosted: listHosted(output.flatMap(toBlocks)),
-    usage: parseUsage(usage?.input_tokens, usage?.output_tokens),
+    usage: readOpenAiUsage(reply),
+    model,
   });
 
   const kept = output.flatMap((item): ResponseItem[] => {
@@ -151,6 +153,8 @@ function addOutputIndex(event: Event, ids: string[]): Event {
 async function* filterStream(
   events: AsyncIterable<ServerSentEvent>,
   review: ReplyReviewer,
+  _: Json,
+  meter?: StreamMeter,
 ): AsyncIterable<ServerSentEvent> {
   let sequence = 0;
   const toNumberedEvent = (event: Json) => toEvent({ ...event, sequence_number: sequence++ });
@@ -162,6 +166,7 @@ async function* filterStream(
   for await (const raw of events) {
     const event = addOutputIndex(requireShape(Event, readJson(raw.data)), ids);
     const { type, output_index: at, item } = event;
+    meter?.count(event.delta);
     if (type === "error") return yield toNumberedEvent(event);
     if (/^response\.(completed|incomplete|failed)$/.test(type)) {
       const given = {

@@ -1,19 +1,22 @@
-import type { Caller } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
+import type { Caller, IdGenerator } from "@keelson/core-contracts";
+import { draft } from "@keelson/event-store";
 import type { ChatEngine, ChatReply, ChatRequest, Usage } from "@keelson/inference";
-import { estimateRequestTokens } from "@keelson/inference";
+import { estimateRequestTokens, parseUsage } from "@keelson/inference";
+import { ModelAnswered } from "../events.js";
+import type { Run, RunStores } from "../run.js";
 import type { Budgets } from "./budgets.js";
+
+export interface SpendingDeps extends RunStores {
+  readonly budgets: Budgets;
+  readonly ids: IdGenerator;
+}
 
 export interface Spender {
   readonly caller: Caller;
-  readonly run: string;
+  readonly run: Pick<Run, "id" | "project">;
   /** A schedule started the run. */
   readonly isUnattended?: boolean;
 }
-
-/** Discards usage with a negative count, which would give tokens back to a budget. */
-export const dropInvalidUsage = (usage: Usage | undefined) =>
-  usage && usage.inputTokens >= 0 && usage.outputTokens >= 0 ? usage : undefined;
 
 /** Adds input and output tokens. */
 export const sumTokens = ({ inputTokens, outputTokens }: Usage) => inputTokens + outputTokens;
@@ -21,20 +24,50 @@ export const sumTokens = ({ inputTokens, outputTokens }: Usage) => inputTokens +
 /** The tokens that the provider reported, or an estimate if it reported none. */
 export const countTokensUsed = (
   { messages, tools }: ChatRequest,
-  { usage, text, calls }: ChatReply,
+  { usage, text, calls }: Partial<ChatReply>,
 ) =>
   usage ? sumTokens(usage) : estimateRequestTokens(JSON.stringify([messages, tools, text, calls]));
 
-/** Asks a model within the budget that a caller and its run have left, and charges that budget. */
+/**
+ * Asks a model within the budget that a caller and its run have left. It charges that budget and
+ * journals the usage, also for a request that is given up on, since the provider had begun its work.
+ */
 export async function completeWithinBudget(
-  { database, budgets }: { database: Database; budgets: Budgets },
+  { database, journal, budgets, ids }: SpendingDeps,
   { caller, run, isUnattended }: Spender,
   model: ChatEngine,
   request: ChatRequest,
 ) {
-  const budget = await budgets.open(caller, run, isUnattended);
-  const given = await model.complete({ ...request, tokensLeft: budget?.left });
-  const reply = { ...given, usage: dropInvalidUsage(given.usage) };
-  if (budget) await database.transaction((tx) => budget.spend(tx, countTokensUsed(request, reply)));
+  const budget = await budgets.open(caller, run.id, isUnattended);
+  request.signal?.throwIfAborted();
+
+  const charge = (outcome: "answered" | "cancelled", reply: Partial<ChatReply> = {}) =>
+    database.transaction(async (tx) => {
+      const answered: ModelAnswered = {
+        api: "chat",
+        model: reply.model ?? model.name,
+        route: reply.route ?? model.name,
+        conversation: run.id,
+        keyId: caller.keyId,
+        endUser: caller.onBehalfOf?.endUser,
+        outcome,
+        usage: reply.usage,
+        usageSource: reply.usage && "provider",
+        calls: [],
+      };
+      const envelope = { project: run.project, stream: ids("use"), actor: caller.entityId };
+      await journal.append(tx, [draft(ModelAnswered, answered, { ...envelope, origin: "agent" })]);
+      await budget?.spend(tx, countTokensUsed(request, reply));
+    });
+
+  let given: ChatReply;
+  try {
+    given = await model.complete({ ...request, tokensLeft: budget?.left });
+  } catch (error) {
+    if (request.signal?.aborted) await charge("cancelled");
+    throw error;
+  }
+  const reply = { ...given, usage: parseUsage(given.usage) };
+  await charge("answered", reply);
   return reply;
 }

@@ -1,15 +1,19 @@
-import type { Database } from "@keelson/database";
 import type { ChatEngine, ChatRequest, Usage } from "@keelson/inference";
+import { addTokenCounts } from "@keelson/inference";
 import { createNoModelFault } from "../faults.js";
-import type { Budgets } from "./budgets.js";
-import { completeWithinBudget, countTokensUsed, type Spender } from "./complete-within-budget.js";
+import {
+  completeWithinBudget,
+  countTokensUsed,
+  type Spender,
+  type SpendingDeps,
+} from "./complete-within-budget.js";
 
 /**
  * Wraps a model so that each request is charged to a budget and added to `spent`. `before` may throw
  * to refuse one.
  */
 export function createMeteredModel(
-  deps: { database: Database; budgets: Budgets; model?: ChatEngine },
+  deps: SpendingDeps & { readonly model?: ChatEngine },
   spender: Spender,
   before?: (request: ChatRequest) => Promise<void>,
 ) {
@@ -20,14 +24,9 @@ export function createMeteredModel(
       if (!deps.model) throw createNoModelFault();
       await before?.(request);
       const reply = await completeWithinBudget(deps, spender, deps.model, request);
-      const { inputTokens = 0, outputTokens = 0 } = spent.usage ?? {};
       spent.tokens += countTokensUsed(request, reply);
       spent.route = reply.route;
-      if (reply.usage)
-        spent.usage = {
-          inputTokens: inputTokens + reply.usage.inputTokens,
-          outputTokens: outputTokens + reply.usage.outputTokens,
-        };
+      if (reply.usage) spent.usage = addTokenCounts([spent.usage, reply.usage]);
       return reply;
     },
   };

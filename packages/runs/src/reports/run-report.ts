@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import { isWithinCeiling } from "@keelson/core-contracts";
-import { Usage } from "@keelson/inference";
+import { addTokenCounts, TokenCounts } from "@keelson/inference";
 import { Admission, explainVerdict, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { ModelAnswered, OutcomeReported, RunStarted, RunStatus } from "../events.js";
@@ -64,7 +64,7 @@ export const RunReport = z.object({
     )
     .describe("Those through the gateway: how each was planned, and how it ended."),
   routes: z.array(z.string()).describe("Those that answered for the model."),
-  usage: Usage,
+  usage: TokenCounts,
   events: z.int().describe("How many events the account was made from."),
 });
 export type RunReport = z.infer<typeof RunReport>;
@@ -114,10 +114,7 @@ export async function readRunReport(
     report: reports.findLast(({ verified }) => verified) ?? reports.at(-1),
     requests: requests.map(({ model, outcome, plan, route }) => ({ model, outcome, plan, route })),
     routes: [...new Set(uses.flatMap(({ route }) => route ?? []))],
-    usage: {
-      inputTokens: uses.reduce((sum, { usage }) => sum + (usage?.inputTokens ?? 0), 0),
-      outputTokens: uses.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0),
-    },
+    usage: addTokenCounts(uses.map(({ usage }) => usage)),
     events: events.length,
   };
   return { report, state };

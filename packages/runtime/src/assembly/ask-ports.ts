@@ -1,40 +1,24 @@
 import type { AskPorts } from "@keelson/answering";
 import type { Registry } from "@keelson/capabilities";
 import type { IdGenerator } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
-import type { ChatEngine } from "@keelson/inference";
-import { type Budgets, completeWithinBudget } from "@keelson/runs";
 import type { AskConfig } from "../config/answering.js";
 import type { Gate } from "../gate/gate.js";
 
 interface AskPortDeps {
-  readonly database: Database;
   readonly ids: IdGenerator;
   readonly gate: Gate;
   readonly registry: Registry;
-  readonly budgets: Budgets;
-  readonly model: ChatEngine | undefined;
+  readonly getModel: AskPorts["getModel"];
 }
 
 /** Gives `ask` a model within its budget, and a research tool behind the checkpoint. */
 export function createAskPorts(
-  { database, ids, gate, registry, budgets, model }: AskPortDeps,
+  { ids, gate, registry, getModel }: AskPortDeps,
   { research, ...limits }: AskConfig = {},
 ): AskPorts {
   return {
     limits,
-
-    getModel(caller) {
-      const spender = { caller, run: ids("run") };
-      return (
-        model && {
-          ...model,
-          complete: (request) =>
-            completeWithinBudget({ database, budgets }, spender, model, request),
-        }
-      );
-    },
-
+    getModel,
     research:
       research &&
       (async ({ caller, project, question, signal }) => {

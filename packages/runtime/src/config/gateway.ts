@@ -40,7 +40,16 @@ export const BudgetsSection = z
   })
   .partial() satisfies z.ZodType<BudgetLimits>;
 
+const price = z.number().min(0);
+
 export const PricesSection = z.record(
   Name,
-  z.strictObject({ input: z.number().min(0), output: z.number().min(0) }),
+  z.strictObject({
+    input: price,
+    output: price,
+    cacheRead: price.optional(),
+    cacheWrite: price.optional(),
+    cacheWrite1h: price.optional(),
+    reasoning: price.optional(),
+  }),
 ) satisfies z.ZodType<Prices>;

@@ -35,7 +35,7 @@ async function askModel<Proposal>(
     const signal = AbortSignal.any([frame.interrupted, suspension.signal]);
     const meter = createMeteredModel(
       deps,
-      { caller, run: run.id, isUnattended: schedule !== undefined },
+      { caller, run, isUnattended: schedule !== undefined },
       async (request) => {
         const needed =
           state.spent.tokens +

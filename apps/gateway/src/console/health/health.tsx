@@ -51,8 +51,8 @@ async function renderCharts({ keelson, project }: PageRequest) {
       <Chart title="Holds" {...daily(holds)}>
         Nothing has been held in this project in these days.
       </Chart>
-      <Chart title="Tokens through the gateway" {...daily(tokens)}>
-        Point a client at this gateway, and its tokens appear here.
+      <Chart title="Tokens" {...daily(tokens)}>
+        Point a client at this gateway, or start a run, and its tokens appear here.
       </Chart>
       {receipts && (
         <Chart

@@ -67,7 +67,10 @@ async function renderRunPage({ keelson, id }: PageRequest): Promise<ConsolePage>
   // Reading a hold can fail: only those who may answer it can read it, and old holds are deleted.
   for (const id of account.calls.flatMap(({ hold }) => hold ?? []).slice(-100))
     holds.set(id, (await keelson.held({ id }).catch(() => undefined))?.status);
-  const tokens = usage.inputTokens + usage.outputTokens;
+  const formatTokens = (...counts: (number | undefined)[]) => {
+    const total = counts.reduce((sum: number, count = 0) => sum + count, 0);
+    return total > 0 && total.toLocaleString("en-US");
+  };
   return {
     title: "A run",
     navPath: "/runs",
@@ -90,7 +93,14 @@ async function renderRunPage({ keelson, id }: PageRequest): Promise<ConsolePage>
               Macros:
                 macros.length > 0 &&
                 `${[...new Set(macros)].join(", ")}, for ${formatCount(macros.length, "turn")}`,
-              Tokens: tokens > 0 && tokens.toLocaleString("en-US"),
+              Tokens: formatTokens(usage.inputTokens, usage.outputTokens),
+              "Of those, read from cache": formatTokens(usage.cacheReadTokens),
+              "Of those, written to cache": formatTokens(usage.cacheWriteTokens),
+              "Of those, reasoning": formatTokens(usage.reasoningTokens),
+              "Of those, compaction": formatTokens(
+                usage.compactionInputTokens,
+                usage.compactionOutputTokens,
+              ),
               Id: <code>{id}</code>,
             }}
           />

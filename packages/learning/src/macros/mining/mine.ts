@@ -35,7 +35,7 @@ export async function mineMacros(deps: LearningDeps, caller: Caller, mining: Min
   const stored = await readStoredMacros(deps, project);
   const pinned = findPinnedMacros(stored, await readMacroStages(deps, project));
   const { examples, ...read } = await readExamples(deps, environment.sources, mining);
-  const model = mining.tidy ? deps.getModel(caller) : undefined;
+  const model = mining.tidy ? deps.getModel(caller, project) : undefined;
   const notes = mining.tidy && !model ? ["Nothing was tidied, as no model is configured."] : [];
 
   const drafts = new Map<string, MinedMacro>();

@@ -1,0 +1,14 @@
+import type { Caller } from "@keelson/core-contracts";
+import type { ChatEngine } from "@keelson/inference";
+import { completeWithinBudget, type SpendingDeps } from "@keelson/runs";
+
+/** The model for one piece of work that is no run, such as a question or a summary, with its usage charged to the caller. */
+export function createChargedModel(
+  deps: SpendingDeps,
+  model: ChatEngine,
+  caller: Caller,
+  project: string,
+): ChatEngine {
+  const spender = { caller, run: { id: deps.ids("run"), project } };
+  return { ...model, complete: (request) => completeWithinBudget(deps, spender, model, request) };
+}
