@@ -7,7 +7,6 @@ export const Reported = defineEvent({
   summary: "An app reported an event. Its type here is app/APP/TYPE, unless it is a message.",
   producers: ["answering"],
   consumers: ["answering"],
-  freeForm: "data",
   payload: z.strictObject({
     data: z.unknown().optional(),
     conversation: z.string().optional(),

@@ -28,4 +28,3 @@ export type { HistoryServices } from "./operations/operation.js";
 
 export { applyRetention, type RetentionPolicy } from "./retention/apply.js";
 export { RetentionRule } from "./retention/rules.js";
-export { findReportedEventIds } from "./searching/find-event-ids.js";

@@ -145,8 +145,8 @@ export { createIds, deriveId, Id, type IdGenerator } from "./content/ids.js";
 export {
   isBase64File,
   mapStrings,
-  maskKeysAndNumbers,
-  maskStrings,
+  listMaskableTexts,
+  maskContent,
   type TextMask,
 } from "./content/mask-strings.js";
 export {

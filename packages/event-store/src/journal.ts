@@ -110,7 +110,7 @@ export function createJournal(given: JournalDeps): Journal {
   const { all: events, has: isDeclared } = collectDeclarations<EventType>(
     [...OWN_EVENTS, ...given.events],
     formatType,
-    ({ payload, freeForm }) => [payload, freeForm],
+    ({ payload }) => [payload],
     (message) => journalFault("event_type_repeated", message),
   );
 

@@ -63,11 +63,8 @@ export { readJsonRecords } from "./importing/read-json-records.js";
 
 export type { ErasureHost } from "./redacting/erase.js";
 export { exportItems } from "./redacting/export-items.js";
-export {
-  type RedactionRequest,
-  type RedactionResult,
-  redactRecords,
-} from "./redacting/redact.js";
+export { type RedactionRequest, redactRecords } from "./redacting/redact.js";
+export type { RedactionResult } from "./redacting/report.js";
 export { hasSelection, RecordSelection } from "./redacting/selection.js";
 
 // Upkeep, for a host to schedule.

@@ -27,6 +27,7 @@ export type { StoredTrace } from "./storage/traces.js";
 // Reading text as the index does.
 
 export { analyse, extractContentTerms } from "./analysis/analyse.js";
+export { STOP_WORDS } from "./analysis/stop-words.js";
 export { splitWords } from "./analysis/words.js";
 export { extractKeyTerms } from "./query/parse-query.js";
 

@@ -72,6 +72,25 @@ export const ModelAnswered = defineEvent({
 
 export type ModelAnswered = z.infer<typeof ModelAnswered.payload>;
 
+export const UsageKept = defineEvent({
+  type: "usage.kept",
+  summary: "What an erased request to a model used, without its end user or its conversation.",
+  ...read,
+  payload: z
+    .object(ModelAnswered.payload.shape)
+    .pick({
+      model: true,
+      responseModel: true,
+      keyId: true,
+      outcome: true,
+      route: true,
+      usage: true,
+      usageSource: true,
+    }),
+});
+
+export type UsageKept = z.infer<typeof UsageKept.payload>;
+
 export const SensitivityRaised = defineEvent({
   type: "run.sensitivity_raised",
   summary:
@@ -265,6 +284,7 @@ export const runEvents = [
   RunStarted,
   CallAnnounced,
   ModelAnswered,
+  UsageKept,
   SensitivityRaised,
   OutcomeReported,
   RunFinished,

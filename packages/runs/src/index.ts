@@ -5,7 +5,7 @@ export {
   findClientRun,
   toClientRunId,
 } from "./client-run.js";
-export { findRuns } from "./reading/find-runs.js";
+export { draftKeptUsage } from "./reports/keep-usage.js";
 export { requireRunStart, requireUnnarrowed } from "./reading/require-run.js";
 export { type Run, type RunStores, toRecordedIdentity, toRecordedRunId } from "./run.js";
 
@@ -34,6 +34,7 @@ export {
   HoldAwaited,
   MacroFollowed,
   ModelAnswered,
+  UsageKept,
   OutcomeReported,
   RunCompacted,
   RunFinished,

@@ -58,7 +58,7 @@ export async function startWorkflow(
   const id = deps.ids("run");
   const run = { id, project, actor: caller.entityId };
   const labels = { origin: caller.speaksAs.user, sensitivity: "internal" } as const;
-  const payload = { workflow: workflow.name, schedule, endUser: caller.onBehalfOf?.endUser };
+  const payload = { workflow: workflow.name, schedule, ...caller.onBehalfOf };
   const identity = toMarkIdentity(run, "start");
   await deps.journal.append(tx, [
     draft(RunStarted, payload, { ...toEnvelope(run), ...labels, identity }),

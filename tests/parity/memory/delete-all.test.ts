@@ -3,12 +3,12 @@ import { OWNER } from "@keelson/core-contracts";
 import { openMemory } from "@keelson/memory";
 import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { foundIn, modelServer } from "@keelson/test-support";
-import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
 import { anEvent } from "../support/history.ts";
 import { openKeelson, redact } from "../support/keelson.ts";
+import { listTablesWith, readTables } from "../support/tables.ts";
 
 const SECRET = "I live at Quokkagata 4711, behind the second green door.";
 const OTHER = "I live at Wombatveien 12, above the old red bakery shop.";
@@ -77,20 +77,6 @@ async function fillStore(engine, said) {
   await keelson.scheduleRun({ name: "daily-brief" });
   return { place, keelson };
 }
-
-async function readTables(database) {
-  const names =
-    database.dialect.name === "sqlite"
-      ? sql`select name from pragma_table_list where type = 'table' and name not like 'sqlite%'`
-      : sql`select tablename as name from pg_tables where schemaname = current_schema()`;
-  const tables = {};
-  for (const { name } of (await names.execute(database.tables())).rows)
-    tables[name] = await database.tables().selectFrom(name).selectAll().execute();
-  return tables;
-}
-
-const listTablesWith = (tables, word) =>
-  Object.keys(tables).filter((name) => JSON.stringify(tables[name]).toLowerCase().includes(word));
 
 const countRows = (tables) =>
   Object.fromEntries(Object.entries(tables).map(([name, rows]) => [name, rows.length]));

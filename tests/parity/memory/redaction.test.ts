@@ -169,14 +169,17 @@ describe.each(engines)("redaction on $name", (engine) => {
     await keelson.remember({ text: "Prefers mornings.", people: ["Kit"], project: "other" });
     await keelson.remember({ text: "Kit owns the billing code." });
 
-    const lines = (await exported(keelson, { person: "kit" })).trim().split("\n").slice(1);
+    const lines = (await exported(keelson, { person: "kit", allProjects: true }))
+      .trim()
+      .split("\n")
+      .slice(1);
     expect(lines.map((line) => JSON.parse(line).text).sort()).toEqual([
       PEOPLE[0].content,
       "Kit owns the billing code.",
       "Prefers mornings.",
       PEOPLE[1].content,
     ]);
-    expect(await redact(keelson, { person: "Kit" })).toMatchObject({
+    expect(await redact(keelson, { person: "Kit", allProjects: true })).toMatchObject({
       erased: { memories: 2, messages: 1 },
       masked: { messages: 1 },
     });
@@ -212,7 +215,7 @@ describe.each(engines)("redaction on $name", (engine) => {
     });
     await keelson.remember({ text: "Wombats stay." });
 
-    expect((await redact(keelson, { project: "p" })).erased).toEqual({ messages: 1100 });
+    expect((await redact(keelson, { project: "p" })).erased).toEqual({ messages: 1100, runs: 1 });
     expect(await exported(keelson)).not.toContain("Quokka");
     expect((await keelson.projects()).projects).toEqual(["default"]);
   });

@@ -1,7 +1,14 @@
+import { SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import type { CommandContext } from "../operations/presentation.js";
 import { confirm, hasTerminal } from "../terminal/ask.js";
-import { formatCounts, formatTable, type Lines } from "../terminal/layout.js";
+import {
+  formatCounts,
+  formatNumber,
+  formatRows,
+  formatTable,
+  type Lines,
+} from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
 
 /** Previews a redaction, and asks before making it. With no terminal, it only prints the preview. */
@@ -30,16 +37,43 @@ function formatCountsRemoved(
   ].filter(Boolean);
 }
 
+const KEPT_BECAUSE = {
+  other_project: "kept: another project",
+  someone_else: "kept: someone else's",
+  not_chosen: "kept: not chosen",
+  end_user_id: "kept: an end user's id",
+  configuration: "kept: a setting or an entity",
+  similar: "kept: only similar",
+};
+
+const formatTouched = ({ projects = [], files = [], people = [] }: OutputOf<"redact">) =>
+  formatRows({ Projects: projects.join(", "), People: people.join(", "), Files: files.join("\n") });
+
+function formatKept({ kept = {}, projects = [] }: OutputOf<"redact">): Lines {
+  const counts = Object.entries(kept).map(
+    ([project, count]) => `${formatNumber(count)} in ${project}`,
+  );
+  const isElsewhere = Object.keys(kept).some(
+    (one) => one !== SYSTEM_PROJECT && !projects.includes(one),
+  );
+  if (counts.length === 0) return [];
+  const advice = isElsewhere ? " To reach other projects, use --project or --all-projects." : "";
+  return `Records that have the same words or labels, and stay: ${counts.join(", ")}.${advice}`;
+}
+
 const formatPreview = (output: OutputOf<"redact">) => [
   formatCountsRemoved(output, "This would erase", "It would black out words in"),
+  formatTouched(output),
   formatTable(
-    (output.preview ?? []).map(({ fate, id, text }) => [
-      fate === "kept" ? "similar, kept" : fate,
+    (output.preview ?? []).map(({ fate, why, id, project, text }) => [
+      why ? KEPT_BECAUSE[why] : fate,
+      project,
       id,
       text,
     ]),
     "  ",
   ),
+  formatKept(output),
 ];
 
 export function formatRedaction(output: OutputOf<"redact">): Lines {
@@ -50,6 +84,8 @@ export function formatRedaction(output: OutputOf<"redact">): Lines {
     ];
   return [
     formatCountsRemoved(output, "Erased", "Blacked out words in"),
+    formatTouched(output),
+    formatKept(output),
     output.note ?? "",
     output.scrubbed
       ? []

@@ -17,7 +17,12 @@ export const STORE_COMMANDS = defineCommands(GROUPS.store, {
   },
   export: {
     operands: ["path"],
-    lines: ({ path, rows }) => `Wrote ${formatCounts({ rows })} to ${path}.`,
+    lines: ({ path, rows, elsewhere }) => [
+      `Wrote ${formatCounts({ rows })} to ${path}.`,
+      elsewhere
+        ? `More with the same labels is in ${Object.keys(elsewhere).join(", ")}. To get it, add --project or --all-projects.`
+        : [],
+    ],
   },
   backup: {
     operands: ["path"],

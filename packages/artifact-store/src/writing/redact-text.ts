@@ -1,4 +1,4 @@
-import { FULL_GRANT, maskStrings } from "@keelson/core-contracts";
+import { FULL_GRANT, maskContent } from "@keelson/core-contracts";
 import type { TextRedaction, Transaction } from "@keelson/database";
 import type { ArtifactKind } from "../kind.js";
 import { getArtifact, listArtifacts } from "../reading/query.js";
@@ -23,7 +23,7 @@ export async function redactText(
     const { id, version, body } = artifact;
     const kind = kinds.find((declared) => declared.kind === artifact.kind);
     const mask = body === undefined ? undefined : selectMask(artifact, body);
-    const masked = mask && maskStrings(kind?.body, body, mask);
+    const masked = mask && maskContent(kind?.body, body, mask);
     if (masked === undefined) continue;
 
     redacted.push({ id, version });

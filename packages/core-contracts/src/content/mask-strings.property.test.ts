@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { maskKeysAndNumbers, maskStrings } from "./mask-strings.js";
+import { maskStrings, maskWholeValue } from "./mask-strings.js";
 
 const mask = (text) => text.replaceAll("4711", "████");
 const text = fc.string({ unit: fc.constantFrom("4711", "47", "a", " ") });
@@ -31,7 +31,7 @@ it("leaves the text in no string, name or number", () => {
   fc.assert(
     fc.property(value, (given) => {
       expect(
-        JSON.stringify(maskKeysAndNumbers(maskStrings(undefined, given, mask) ?? given, mask)),
+        JSON.stringify(maskWholeValue(maskStrings(undefined, given, mask) ?? given, mask)),
       ).not.toContain("4711");
     }),
   );

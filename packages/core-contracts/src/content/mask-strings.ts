@@ -30,10 +30,46 @@ export function mapStrings<Value>(
   return Object.fromEntries(fields);
 }
 
+/** Whether a field's shape is a program's own, so that the names and numbers in it can be anyone's text too. */
+const isFreeForm = (field: string) => ["data", "metadata", "inputs"].includes(field);
+
+/** Lists each distinct text that `maskContent` would offer to a mask. */
+export function listMaskableTexts(content: unknown): Set<string> {
+  const texts = new Set<string>();
+  const note = (text: string) => {
+    texts.add(text);
+    return text;
+  };
+  maskFreeForm(mapStrings(content, note), note);
+  return texts;
+}
+
+/**
+ * Masks a stored record's strings, and the names and numbers in its free-form fields. Returns
+ * undefined if nothing changes.
+ */
+export function maskContent(
+  schema: z.ZodType | undefined,
+  content: unknown,
+  mask: TextMask,
+): unknown {
+  const masked = maskStrings(schema, content, mask);
+  const reshaped = maskFreeForm(masked ?? content, mask);
+  if (reshaped === (masked ?? content)) return masked;
+  const isValid = (value: unknown) => schema?.safeParse(value).success ?? true;
+  return isValid(reshaped) || !isValid(content) ? reshaped : masked;
+}
+
+const maskFreeForm = (value: unknown, mask: TextMask): unknown =>
+  mapFields(value, (name, item) => [
+    name,
+    isFreeForm(name) ? maskWholeValue(item, mask) : maskFreeForm(item, mask),
+  ]);
+
 /**
  * Returns the content with its strings masked, or undefined if no string changes. A string that the
  * schema fixes, such as a status, is left alone, because it is Keelson's own word and not a copy of
- * anyone's text.
+ * anyone's text. So is an `endUser`, by which the record is read and erased.
  */
 export function maskStrings(
   schema: z.ZodType | undefined,
@@ -42,8 +78,8 @@ export function maskStrings(
 ): unknown {
   const changes = new Map<number, string>();
   let position = 0;
-  mapStrings(content, (text) => {
-    const masked = mask(text);
+  mapStrings(content, (text, field) => {
+    const masked = field === "endUser" ? text : mask(text);
     if (masked !== text) changes.set(position, masked);
     position += 1;
     return text;
@@ -69,15 +105,24 @@ export function maskStrings(
   return valid.length > 0 ? applyChanges(valid) : undefined;
 }
 
-/** Returns a JSON value with its field names and numbers masked, or the same object if nothing changes. */
-export function maskKeysAndNumbers(value: unknown, mask: TextMask): unknown {
+/** Returns a JSON value with its field names, numbers and strings masked, or the same object if nothing changes. */
+export function maskWholeValue(value: unknown, mask: TextMask): unknown {
+  if (typeof value === "string") return mask(value);
   if (typeof value === "number") return mask(`${value}`) === `${value}` ? value : mask(`${value}`);
+  return mapFields(value, (name, item) => [
+    Array.isArray(value) ? name : mask(name),
+    maskWholeValue(item, mask),
+  ]);
+}
+
+/** Changes each field of an object or item of a list. Returns the same value if nothing changes. */
+function mapFields(
+  value: unknown,
+  change: (name: string, item: unknown) => [string, unknown],
+): unknown {
   if (typeof value !== "object" || value === null) return value;
   const before = Object.entries(value);
-  const after = before.map(
-    ([name, item]) =>
-      [Array.isArray(value) ? name : mask(name), maskKeysAndNumbers(item, mask)] as const,
-  );
+  const after = before.map(([name, item]) => change(name, item));
   if (after.every(([name, item], at) => name === before[at]?.[0] && item === before[at][1]))
     return value;
   return Array.isArray(value) ? after.map(([, item]) => item) : Object.fromEntries(after);

@@ -14,11 +14,6 @@ export interface EventType<Schema extends z.ZodType = z.ZodType> {
   readonly producers: readonly string[];
   readonly consumers: readonly string[];
   readonly payload: Schema;
-  /**
-   * The name of a payload field whose shape an outside app decides. Redaction also masks its keys
-   * and numbers.
-   */
-  readonly freeForm?: string;
   /** For a member of a family, the family's declaration. */
   readonly family?: EventType;
 }

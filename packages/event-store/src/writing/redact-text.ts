@@ -1,10 +1,4 @@
-import {
-  type EventType,
-  maskKeysAndNumbers,
-  maskStrings,
-  sealContent,
-  type TextMask,
-} from "@keelson/core-contracts";
+import { type EventType, maskContent, sealContent } from "@keelson/core-contracts";
 import { matchesScope, type TextRedaction, type Transaction } from "@keelson/database";
 import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
@@ -41,7 +35,7 @@ export async function redactText(
         ? row.type.startsWith(type.slice(0, -1))
         : type === row.type && version === row.type_version,
     );
-    const masked = mask && maskPayload(type, payload, mask);
+    const masked = mask && maskContent(type?.payload, payload, mask);
     if (masked === undefined) continue;
 
     const { digest, ...content } = sealContent(masked);
@@ -56,16 +50,4 @@ export async function redactText(
   await pruneSegments(tx, left);
   await appendEvents(deps, tx, records);
   return records.flatMap(({ causeId }) => causeId ?? []);
-}
-
-function maskPayload(
-  type: EventType | undefined,
-  payload: Record<string, unknown>,
-  mask: TextMask,
-) {
-  const masked = maskStrings(type?.payload, payload, mask) as typeof payload | undefined;
-  const [field, whole] = [type?.freeForm, masked ?? payload];
-  if (field === undefined) return masked;
-  const reshaped = maskKeysAndNumbers(whole[field], mask);
-  return reshaped === whole[field] ? masked : { ...whole, [field]: reshaped };
 }

@@ -51,7 +51,7 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: AgentTask)
 
   const run = { id: deps.ids("run"), project, actor: caller.entityId };
   const labels = { origin: caller.speaksAs.user, sensitivity: "internal" } as const;
-  const start = { model: model.name, endUser: caller.onBehalfOf?.endUser };
+  const start = { model: model.name, ...caller.onBehalfOf };
   const recorder = createRecorder(deps, run, { start, labels });
   await recorder.commit();
   const trail = createTrail(deriveEventId(project, toMarkIdentity(run, "start")), labels);

@@ -19,8 +19,8 @@ import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
-import { eraseRecords, findRelatedIds } from "../redacting/erase.js";
-import { selectRecords } from "../redacting/selection.js";
+import { chooseContent } from "../redacting/choose.js";
+import { eraseRecords } from "../redacting/erase.js";
 import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
 import { remember } from "../writing/remember.js";
@@ -177,10 +177,10 @@ export async function openMemory(
       const { endUser } = parse(EndUserInput.required(), given);
       return writing(OWNER, async (to) => {
         await lockProjects(to, [project]);
-        const ids = (await selectRecords(to, { project, endUser })).map(({ id }) => id);
-        const all = [...ids, ...(await findRelatedIds(to, host, { project, endUser }))];
-        if (all.length > 0) await erase(to, all);
-        return ids.length;
+        const { records, others } = await chooseContent(to, { project, endUser });
+        const ids = [...records, ...others].map(({ id }) => id);
+        if (ids.length > 0) await erase(to, ids);
+        return records.length;
       });
     },
 

@@ -6,8 +6,7 @@ import { createTextIndex } from "@keelson/retrieval";
 import type { MemoryDeps } from "../deps.js";
 import { memoryEvents } from "../model/events.js";
 import { memoryKinds } from "../model/kinds.js";
-import { MESSAGE_TYPES } from "../model/messages.js";
-import { type ErasureHost, findEndUserEvents } from "../redacting/erase.js";
+import type { ErasureHost } from "../redacting/erase.js";
 import { idempotencyKeys } from "../writing/idempotency-keys.js";
 import { runtimeTablesPart } from "./runtime-tables.js";
 
@@ -37,10 +36,6 @@ export async function openStores(
     now: Date.now,
     ids: createIds(Date.now),
   };
-  const reported = ["app/*", ...Object.values(MESSAGE_TYPES).map(({ type }) => type)];
-  const host: ErasureHost = {
-    parts,
-    findOtherIds: (tx, selection) => findEndUserEvents({ journal, tx }, reported, selection),
-  };
+  const host: ErasureHost = { parts };
   return { deps, host };
 }

@@ -1,4 +1,5 @@
 import { defineEvent } from "@keelson/core-contracts";
+import { UsageKept } from "@keelson/runs";
 import { z } from "zod";
 import { RecallEvaluated } from "../evaluating/receipt.js";
 import { MemoryAction, MemoryStatus } from "./lifecycle.js";
@@ -47,5 +48,6 @@ export const memoryEvents = [
   MemoryWritten,
   WriteAnswered,
   SourceWritten,
+  UsageKept,
   ...Object.values(MESSAGE_TYPES),
 ];

@@ -2,7 +2,8 @@ import type { Caller, Fault } from "@keelson/core-contracts";
 import { defineOperation } from "@keelson/core-contracts";
 import type { Memory } from "../memory.js";
 import { toRejection } from "../model/receipt.js";
-import type { RedactionRequest, RedactionResult } from "../redacting/redact.js";
+import type { RedactionRequest } from "../redacting/redact.js";
+import type { RedactionResult } from "../redacting/report.js";
 
 /** What a host must supply to run `memoryOperations` and `reportOperations`. */
 export interface MemoryServices {

@@ -12,11 +12,30 @@ export async function listProjects(from: ReadContext): Promise<string[]> {
   const readsEvents = isPermitted(caller, "events:read") && !caller.onBehalfOf;
   for (const project of readsEvents ? await journal.projects(reader, caller.grant) : []) {
     if (found.has(project)) continue;
-    const latest = { project, without: "memory.*", order: "newest", limit: 20 } as const;
-    const { items } = await journal.query(reader, caller.grant, latest);
-    // An erased project keeps its chain, and the record of its erasure.
-    if (items.some(({ type, payload }) => payload !== undefined && !type.startsWith("journal.")))
-      found.add(project);
+    if (await hasEvents(from, project)) found.add(project);
   }
   return [...found].sort();
+}
+
+/** An erased project keeps its chain, the record of its erasure and its usage, and none of those counts. */
+const isContent = (type: string) => !/^(journal|memory|usage)\./.test(type);
+
+async function hasEvents({ journal, reader, caller }: ReadContext, project: string) {
+  const { items } = await journal.query(reader, caller.grant, {
+    project,
+    order: "newest",
+    limit: 20,
+  });
+  if (items.some(({ type, payload }) => payload !== undefined && isContent(type))) return true;
+  // The latest events may all be from the erasure of one customer.
+  const types = (await journal.retention.typesStored(reader)).filter(
+    (one) => one.project === project && isContent(one.type),
+  );
+  for (const one of types)
+    for await (const kept of journal.retention.aged(reader, {
+      ...one,
+      before: Number.MAX_SAFE_INTEGER,
+    }))
+      if (kept.length > 0) return true;
+  return false;
 }

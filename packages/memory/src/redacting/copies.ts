@@ -1,4 +1,6 @@
-import { toBatches } from "@keelson/core-contracts";
+import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
+import { payloadOf } from "@keelson/event-store";
+import { queryAllEvents, UserMessage } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
@@ -11,6 +13,8 @@ import {
 } from "../model/records.js";
 import { findRestatements } from "../text/restatements.js";
 import { findClosestSentence } from "../text/sentences.js";
+import type { Choice } from "./choose.js";
+import { type CopiedPhrase, isOtherPersons } from "./copy-rules.js";
 
 /*
  * The shortest texts that count as copies, since shorter ones occur by chance. A record that was
@@ -20,18 +24,17 @@ import { findClosestSentence } from "../text/sentences.js";
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
 
 /**
- * Finds the memories whose only sources are these records, or that were learned from these runs,
- * and then the memories derived from those.
+ * Finds the memories whose only sources are the chosen records, or that were learned from the chosen
+ * runs, and then the memories derived from those.
  */
 export async function findDerivedMemories(
   from: ReadContext,
-  records: readonly StoredRecord[],
-  runs: readonly string[],
+  { records, others, attributor: { attributeRecord } }: Choice,
 ): Promise<StoredMemory[]> {
-  const projects = runs.length > 0 ? await listIndexedProjects(from) : [];
+  const projects = others.length > 0 ? await listIndexedProjects(from) : [];
   const learned = await findCitingMemories(
     from,
-    projects.flatMap((project) => runs.map((id) => ({ id, project }))),
+    projects.flatMap((project) => others.map(({ id }) => ({ id, project }))),
   );
   const gone = new Set(records.map(({ id }) => id));
   const derived = learned.filter(({ id }) => !gone.has(id) && gone.add(id));
@@ -41,15 +44,59 @@ export async function findDerivedMemories(
       from,
       citers.flatMap(({ body }) => body.sources.map(({ id }) => id)),
     );
-    const isGone = ({ id }: { id: string }) => gone.has(id) || !stored.has(id);
+    const isDerived = (memory: StoredMemory) =>
+      memory.body.sources.every(({ id }) => {
+        const source = stored.get(id);
+        return (
+          !source ||
+          (gone.has(id) && !isOtherPersons(attributeRecord(memory), attributeRecord(source)))
+        );
+      });
     const found = citers.filter(
-      ({ id, body }) => !gone.has(id) && body.sources.every(isGone) && gone.add(id),
+      (memory) => !gone.has(memory.id) && isDerived(memory) && gone.add(memory.id),
     );
     derived.push(...found);
     last = found;
   }
   return derived;
 }
+
+/** Lists the wordings by which the chosen content, and the memories derived from it, may have been copied. */
+export async function listCopiedPhrases(
+  from: ReadContext,
+  { selection: { ids = [] }, records, others, attributor }: Choice,
+  derived: readonly StoredMemory[],
+): Promise<CopiedPhrase[]> {
+  const sources = new Map(
+    [...records, ...derived].map((record) => [record.id, attributor.attributeRecord(record)]),
+  );
+  const phrases: CopiedPhrase[] = [];
+  for (const record of [...records, ...derived]) {
+    const [source, isNamed] = [sources.get(record.id), ids.includes(record.id)];
+    for (const phrase of await listWordings(from, record, isNamed))
+      if (source) phrases.push({ phrase, source, isNamed });
+  }
+  for (const { id: quotedBy, body } of await findCitingMemories(from, records))
+    for (const { id, quote: phrase } of body.sources) {
+      const source = sources.get(id);
+      if (source && phrase) phrases.push({ phrase, source, isNamed: true, quotedBy });
+    }
+  for (const { id: stream } of others.filter(({ kind }) => kind === "run")) {
+    const said = queryAllEvents(from.journal, from.reader, FULL_GRANT, {
+      stream,
+      types: [UserMessage.type],
+    });
+    for await (const event of said) {
+      const source = attributor.attributeEvent(event);
+      for (const phrase of listPassages(payloadOf(UserMessage, event)?.text ?? ""))
+        if (phrase.length >= MIN_LENGTH.inBulk) phrases.push({ phrase, source, isNamed: false });
+    }
+  }
+  return phrases;
+}
+
+const listPassages = (text: string) =>
+  splitPassages(text).map(({ start, end }) => text.slice(start, end));
 
 async function findCitingMemories(
   from: ReadContext,
@@ -67,17 +114,8 @@ async function findCitingMemories(
   return memories.flat();
 }
 
-/** Finds what other memories have quoted from these records. */
-export async function findQuotes(from: ReadContext, records: readonly StoredRecord[]) {
-  const ids = new Set(records.map(({ id }) => id));
-  return (await findCitingMemories(from, records)).map((record) => {
-    const phrases = record.body.sources.flatMap(({ id, quote }) => (ids.has(id) && quote) || []);
-    return { record, phrases };
-  });
-}
-
 /** The wordings by which a record may have been copied elsewhere. */
-export async function listWordings(
+async function listWordings(
   from: ReadContext,
   record: StoredRecord,
   isNamed: boolean,
@@ -90,10 +128,10 @@ export async function listWordings(
 
   if (record.kind !== "memory") {
     const versions = record.kind === "source" ? await loadHistory(from, record) : [record];
-    const passages = versions.flatMap(({ body: { text } }) =>
-      splitPassages(text).map(({ start, end }) => text.slice(start, end)),
+    return atLeast(
+      MIN_LENGTH.named,
+      versions.flatMap(({ body }) => listPassages(body.text)),
     );
-    return atLeast(MIN_LENGTH.named, passages);
   }
 
   const bodies = (await loadHistory(from, record)).map(({ body }) => body);

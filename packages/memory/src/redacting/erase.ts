@@ -1,9 +1,8 @@
 import { REDACTED } from "@keelson/artifact-store";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { type Erasure, eraseParts, type StorePart, type Transaction } from "@keelson/database";
-import { findRuns } from "@keelson/runs";
+import { draftKeptUsage } from "@keelson/runs";
 import type { WriteContext } from "../deps.js";
-import type { RecordSelection } from "./selection.js";
 
 /*
  * Erasing whole records, for both `redactRecords` and `openMemory`. The latter loads no package
@@ -14,33 +13,27 @@ import type { RecordSelection } from "./selection.js";
 export interface ErasureHost {
   /** Every part, the journal's and the artifact store's first. */
   readonly parts: readonly StorePart[];
-  /** Finds the selected records that need another package's index, such as apps' events. */
-  findOtherIds(tx: Transaction, selection: RecordSelection): Promise<string[]>;
+  /** Finds what has to go with these ids, such as the other identities of an entity. */
+  findLinkedIds?(tx: Transaction, ids: readonly string[]): Promise<string[]>;
 }
 
-/** Finds what a selection covers besides memory's own records: runs, allowances, macros and events. */
-export async function findRelatedIds(
-  to: WriteContext,
-  host: ErasureHost,
-  selection: RecordSelection,
-): Promise<string[]> {
-  const runs = await findRuns(to.journal, to.tx, selection);
-  return [
-    ...(await host.findOtherIds(to.tx, selection)),
-    ...runs,
-    ...(await findEndUserEvents(to, ["checkpoint.allowance_given"], selection)),
-    ...(await findUnsupportedMacros(to, new Set([...(selection.ids ?? []), ...runs]))),
-  ];
-}
-
-/** Erases records from every part, and then the promotion candidates that repeat one of them. */
+/** Erases records from every part, with the macros and the promotion candidates that repeat them. Their usage stays. */
 export async function eraseRecords(
-  { tx, artifacts, caller }: WriteContext,
+  to: WriteContext,
   { parts }: ErasureHost,
   erasure: Omit<Erasure, "actor">,
 ) {
+  const { tx, journal, artifacts, caller } = to;
   const actor = caller.entityId;
-  const erased = await eraseParts(tx, parts, { ...erasure, actor });
+  const macros = await findUnsupportedMacros(to, new Set(erasure.ids));
+  const usage = await draftKeptUsage(journal, tx, { ...erasure, actor });
+  const erased = await eraseParts(tx, parts, {
+    ...erasure,
+    ids: [...erasure.ids, ...macros],
+    actor,
+  });
+  await journal.append(tx, usage);
+
   const ids: string[] = [];
   for await (const { id, body } of artifacts.list(tx, FULL_GRANT, {
     kind: "candidate",
@@ -51,23 +44,6 @@ export async function eraseRecords(
   const reason = "What it was made from has been redacted.";
   if (ids.length > 0) await eraseParts(tx, parts, { ids, actor, reason });
   return erased;
-}
-
-/** Finds the events of these types that belong to the selected end user. */
-export async function findEndUserEvents(
-  { journal, tx }: Pick<WriteContext, "journal" | "tx">,
-  types: readonly string[],
-  { endUser, project, conversation }: RecordSelection,
-): Promise<string[]> {
-  if (endUser === undefined) return [];
-  const ids: string[] = [];
-  for await (const event of journal.replay(tx, types)) {
-    const filed = (event.payload ?? {}) as Pick<RecordSelection, "endUser" | "conversation">;
-    const isOwn =
-      filed.endUser === endUser && filed.conversation === (conversation ?? filed.conversation);
-    if (isOwn && event.project === (project ?? event.project)) ids.push(event.id);
-  }
-  return ids;
 }
 
 /** As many examples as a macro needs to be mined. */

@@ -9,44 +9,71 @@ export interface MaskSpan {
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
 
-function splitWords(text: string) {
+export function splitWords(text: string) {
   return [...text.matchAll(WORD)].map(({ 0: word, index: start }) => {
     return { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length };
   });
 }
 
-interface TrieNode {
-  readonly next: Map<string, TrieNode>;
-  isEnd?: true;
+interface TrieNode<Value> {
+  readonly next: Map<string, TrieNode<Value>>;
+  /** The values of the phrases that end here. */
+  values?: Value[];
+}
+
+/** Where a phrase stands in a text, with every value that was given for that phrase. */
+export interface PhraseMatch<Value> extends MaskSpan {
+  readonly values: readonly Value[];
 }
 
 /** Finds any of many phrases by their words, whatever the case, spacing and punctuation. */
-export function createPhraseFinder(phrases: Iterable<string>): (text: string) => MaskSpan[] {
-  const root: TrieNode = { next: new Map() };
-  for (const phrase of phrases) {
+export function createPhraseMatcher<Value>(
+  phrases: Iterable<readonly [phrase: string, value: Value]>,
+): (text: string) => PhraseMatch<Value>[] {
+  const root: TrieNode<Value> = { next: new Map() };
+  for (const [phrase, value] of phrases) {
     let branch = root;
     for (const { word } of splitWords(phrase)) {
       const next = branch.next.get(word) ?? { next: new Map() };
       branch.next.set(word, next);
       branch = next;
     }
-    if (branch !== root) branch.isEnd = true;
+    branch.values ??= [];
+    branch.values.push(value);
   }
 
-  const find = (text: string) => {
+  const match = (text: string) => {
     const words = root.next.size > 0 ? splitWords(text) : [];
-    return words.flatMap(({ word, start }, from) => {
-      let end: number | undefined;
+    const matches: PhraseMatch<Value>[] = [];
+    for (const [from, { word, start }] of words.entries()) {
       let branch = root.next.get(word);
       for (let at = from; branch; branch = branch.next.get(words[++at]?.word ?? "")) {
-        if (branch.isEnd) end = words[at]?.end;
+        if (branch.values)
+          matches.push({ start, end: words[at]?.end ?? start, values: branch.values });
       }
-      return end === undefined ? [] : { start, end };
-    });
+    }
+    return matches;
   };
   // The text is searched both ways, because \n separates two words in a JSON string but starts a
   // word in a Windows path.
-  return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(find);
+  return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(match);
+}
+
+export const createPhraseFinder = (phrases: readonly string[]): ((text: string) => MaskSpan[]) =>
+  createPhraseMatcher(phrases.map((phrase) => [phrase, phrase]));
+
+/**
+ * Finds words as `createPhraseFinder` does. From six characters it also finds them inside longer
+ * words, because a user may give only part of a secret.
+ */
+export function createTextFinder(words: string): (text: string) => MaskSpan[] {
+  const [findWords, part] = [createPhraseFinder([words]), words.trim()];
+  if (part.length < 6) return findWords;
+  const pattern = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  return (text) => [
+    ...findWords(text),
+    ...[...text.matchAll(pattern)].map(({ index }) => ({ start: index, end: index + part.length })),
+  ];
 }
 
 export function blackOut(text: string, spans: readonly MaskSpan[]): string {

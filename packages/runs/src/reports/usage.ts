@@ -3,9 +3,10 @@ import { toIso, toLocalDay } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { addTokenCounts, buildTokenCounts, TokenCounts } from "@keelson/inference";
 import { z } from "zod";
-import { ModelAnswered } from "../events.js";
+import { ModelAnswered, UsageKept } from "../events.js";
 import { queryAllEvents } from "../reading/query-events.js";
 import type { RunStores } from "../run.js";
+import { USAGE_TYPES } from "./keep-usage.js";
 import { type Prices, priceTokens, removeModelDate } from "./prices.js";
 
 export const Grouping = z.enum(["key", "endUser", "model", "day"]);
@@ -46,7 +47,7 @@ interface Charge {
 }
 
 /** Prices a request, model by model. There is no charge if no provider worked on it. */
-function listCharges(prices: Prices, request: ModelAnswered): Charge[] {
+function listCharges(prices: Prices, request: UsageKept): Charge[] {
   const { outcome, route, usage, usageSource, model: asked = "", responseModel } = request;
   if (!["answered", "cancelled", "broken"].includes(outcome) || route === undefined) return [];
   if (!usage) return [{ model: asked }];
@@ -91,11 +92,12 @@ export async function sumUsage(
   { by, ...filter }: UsageQuery,
 ): Promise<UsageRow[]> {
   const rows = new Map<string, UsageRow>();
-  const query = { ...filter, types: [ModelAnswered.type] };
+  const query = { ...filter, types: USAGE_TYPES };
   for await (const event of queryAllEvents(journal, database, caller.grant, query)) {
-    const request = payloadOf(ModelAnswered, event);
+    const answered = payloadOf(ModelAnswered, event);
+    const request = answered ?? payloadOf(UsageKept, event);
     if (!request) continue;
-    const { keyId: key, endUser } = request;
+    const [key, endUser] = [request.keyId, answered?.endUser];
     const day = by.includes("day") ? toLocalDay(toIso(event.time)) : undefined;
     const shares = new Map<UsageRow, Charge[]>();
     for (const charge of listCharges(prices, request)) {

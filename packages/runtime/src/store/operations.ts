@@ -30,13 +30,23 @@ export const storeOperations = {
     effect: "read",
     local: true,
     input: z.strictObject({ path, ...RecordSelection.shape }),
-    output: z.object({ path: z.string(), rows: z.int() }),
+    output: z.object({
+      path: z.string(),
+      rows: z.int(),
+      elsewhere: z
+        .record(z.string(), z.int())
+        .optional()
+        .describe("How many records have the same labels in the projects that were left out."),
+    }),
     async run({ database, parts, memory, caller, signal }, { path, ...selection }) {
-      const lines = (reader: Reader) =>
-        hasSelection(selection)
-          ? exportItems({ ...memory.readAs(caller), reader }, selection)
-          : dumpLines(reader, parts);
-      return { path, rows: await writeLines(database, path, lines, signal) };
+      let elsewhere: Record<string, number> | undefined;
+      async function* listLines(reader: Reader) {
+        if (!hasSelection(selection)) return yield* dumpLines(reader, parts);
+        const chosen = await exportItems({ ...memory.readAs(caller), reader }, selection);
+        if (Object.keys(chosen.elsewhere).length > 0) elsewhere = chosen.elsewhere;
+        yield* chosen.lines;
+      }
+      return { path, rows: await writeLines(database, path, listLines, signal), elsewhere };
     },
   }),
 

@@ -1,4 +1,3 @@
-import { findReportedEventIds } from "@keelson/answering";
 import type { Caller } from "@keelson/core-contracts";
 import { requirePermission } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
@@ -42,15 +41,9 @@ export async function redactEverywhere(
 ): Promise<RedactionResult> {
   requirePermission(caller, "store:manage");
   const scrub = () => scrubParts(database, parts);
-  const host: ErasureHost = {
-    parts,
-    findOtherIds: async (tx, selection) => [
-      ...(await entities.findLinkedEntities(tx, selection.ids ?? [])),
-      ...(await findReportedEventIds(tx, selection)),
-    ],
-  };
+  const host: ErasureHost = { parts, findLinkedIds: entities.findLinkedEntities };
   try {
-    const { erased, masked, job } = await memory.writeAs(caller, async (to) => {
+    const { erased, masked, kept, projects, job } = await memory.writeAs(caller, async (to) => {
       const found = await redactRecords(to, host, request);
       if (!request.confirm) throw new Preview(found);
       return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
@@ -60,10 +53,13 @@ export async function redactEverywhere(
       () => false,
     );
     if (scrubbed) await database.transaction((tx) => jobs.cancel(tx, job));
+    // This answer may be kept for a retry, so it has no name and no text.
     return {
       outcome: "committed",
       erased,
       masked,
+      kept,
+      projects,
       scrubbed,
       note: OUT_OF_REACH[database.dialect.name],
     };

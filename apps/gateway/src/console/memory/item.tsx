@@ -170,7 +170,15 @@ const formatAmounts = (counts: Readonly<Record<string, number>> = {}) =>
 const renderRedactionPreview = (
   id: string,
   reason: string,
-  { erased, masked, preview = [] }: OutputOf<"redact">,
+  {
+    erased,
+    masked,
+    kept = {},
+    projects = [],
+    files = [],
+    people = [],
+    preview = [],
+  }: OutputOf<"redact">,
 ): ConsolePage => ({
   title: "Redact this?",
   navPath: "/memory",
@@ -184,6 +192,12 @@ const renderRedactionPreview = (
         of={{
           "To be erased": formatAmounts(erased),
           "To have words blacked out": formatAmounts(masked),
+          Projects: projects.join(", "),
+          People: people.join(", "),
+          Files: files.join(", "),
+          "Copies that stay": Object.entries(kept)
+            .map(([project, count]) => `${count} in ${project}`)
+            .join(", "),
         }}
       />
       <Table

@@ -7,6 +7,9 @@ import { importMemory, narrowToEndUser } from "../import-memory.js";
 
 const Line = Item.extend({ project: ProjectName });
 
+/** The kinds of line that are exported only for a person to read. */
+const FOR_READING: unknown[] = ["event", "artifact", "excerpt"];
+
 /** What `export` writes for a part of a store: a header, then one item on each line. */
 export const selectionFormat: RecordFormat = {
   description: "an export of chosen items",
@@ -16,6 +19,10 @@ export const selectionFormat: RecordFormat = {
   async import(context, records) {
     for await (const { value, place } of records) {
       if ("keelson" in value) continue;
+      if ("kind" in value && FOR_READING.includes(value.kind)) {
+        context.tally.skip("part of a run, an event or a setting, which is not memory");
+        continue;
+      }
       const item = parse(Line, value, place);
       const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
       const to = { ...narrowToEndUser(context, item.endUser), project: item.project, sensitivity };

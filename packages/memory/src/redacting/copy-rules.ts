@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { normaliseText } from "../text/sentences.js";
+import type { Attribution } from "./attribution.js";
+
+/** Why a redaction leaves a record that has the chosen words or labels, or is like one that goes. */
+export const KeptReason = z.enum([
+  "other_project",
+  "someone_else",
+  "not_chosen",
+  "end_user_id",
+  "configuration",
+  "similar",
+]);
+export type KeptReason = z.infer<typeof KeptReason>;
+
+/** The erased record that a phrase is from. */
+interface Original {
+  readonly source: Attribution;
+  /** It was chosen by its id, so its words are what the caller wants gone. */
+  readonly isNamed: boolean;
+  /** The record that quotes it as its source. The phrase is then a copy only there. */
+  readonly quotedBy?: string;
+}
+
+export interface CopiedPhrase extends Original {
+  readonly phrase: string;
+}
+
+function haveDifferentSpeakers(a: Attribution, b: Attribution): boolean {
+  const [first, second] = [a, b].map((one) => one.isOwnWords && normaliseText(one.speaker ?? ""));
+  return Boolean(first && second && first !== second);
+}
+
+/** Whether a memory is another person's own, though it cites this source. Equal words are linked by themselves. */
+export const isOtherPersons = (memory: Attribution, source: Attribution) =>
+  (memory.endUser ?? source.endUser) !== source.endUser || haveDifferentSpeakers(memory, source);
+
+/**
+ * Returns a function that decides whether words in a record are a copy of an erased record's, or
+ * only equal to them. It returns the reason to keep them, or undefined for a copy. Call it on
+ * memories first, and then on events in order of time.
+ */
+export function createCopyJudge() {
+  /** For each original, the end users who have said its words themselves. */
+  const saidBy = new Map<Original, Set<string>>();
+
+  function judge(item: Attribution, original: Original): KeptReason | undefined {
+    const { source, isNamed, quotedBy } = original;
+    if (item.project !== source.project) return "other_project";
+    if (quotedBy !== undefined) return item.id === quotedBy ? undefined : "not_chosen";
+
+    if (item.endUser !== source.endUser) {
+      if (source.endUser !== undefined || item.endUser === undefined || !isNamed)
+        return "someone_else";
+      // A model or a tool may have repeated shared text to a customer, unless that customer said it first.
+      const speakers = saidBy.get(original) ?? new Set();
+      if (item.isOwnWords) saidBy.set(original, speakers.add(item.endUser));
+      if (speakers.has(item.endUser)) return "someone_else";
+    }
+    if (haveDifferentSpeakers(item, source)) return "someone_else";
+    if (isNamed) return undefined;
+
+    const isOtherConversation = (item.conversation ?? source.conversation) !== source.conversation;
+    const isSpoken = source.kind === "message" || source.kind === "run";
+    const cameFirst = isSpoken && item.recordedAt < source.recordedAt;
+    return isOtherConversation || cameFirst ? "not_chosen" : undefined;
+  }
+
+  return (item: Attribution, originals: readonly Original[]): KeptReason | undefined => {
+    const reasons = originals.map((original) => judge(item, original));
+    return reasons.includes(undefined) ? undefined : reasons[0];
+  };
+}

@@ -1,0 +1,38 @@
+import { STOP_WORDS } from "@keelson/retrieval";
+import { blackOut, splitWords } from "./phrases.js";
+
+/** Blacks out of a redaction's reason every word that it shares with what is redacted. */
+export interface ReasonMask {
+  /** Takes a text that the redaction removes. */
+  add(removed: string): void;
+  apply(): string;
+}
+
+/** From this length, or from four with a digit, a word also counts inside a longer one. */
+const MIN_PART_LENGTH = 6;
+
+/**
+ * The reason is journaled for good, and people explain a redaction by quoting what it removes. A
+ * quote can be partial or in another order, so each word is judged alone. Stop words stay.
+ */
+export function createReasonMask(reason: string): ReasonMask {
+  const all = splitWords(reason).filter(({ word }) => !STOP_WORDS.has(word));
+  const unseen = new Set(all.map(({ word }) => word));
+  const isPart = (part: string, whole: string) =>
+    part.length >= (/\d/.test(part) ? 4 : MIN_PART_LENGTH) && whole.includes(part);
+
+  return {
+    add(removed) {
+      for (const word of unseen.size > 0
+        ? new Set(splitWords(removed).map(({ word }) => word))
+        : [])
+        for (const own of unseen)
+          if (own === word || isPart(own, word) || isPart(word, own)) unseen.delete(own);
+    },
+    apply: () =>
+      blackOut(
+        reason,
+        all.filter(({ word }) => !unseen.has(word)),
+      ),
+  };
+}

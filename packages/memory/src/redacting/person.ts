@@ -1,0 +1,124 @@
+import { coreFault, OWNER } from "@keelson/core-contracts";
+import { STOP_WORDS } from "@keelson/retrieval";
+import type { ReadContext } from "../deps.js";
+import type { MemoryBody } from "../model/kinds.js";
+import { findCallerPerson, loadDirectory } from "../people/directory.js";
+import { normaliseText } from "../text/sentences.js";
+import type { Attribution } from "./attribution.js";
+import { createPhraseFinder, type MaskSpan } from "./phrases.js";
+
+/** The one person whom a selection's `person` means. */
+export interface ChosenPerson {
+  /** Whether they said this, wrote it or are its subject. */
+  owns(item: Attribution): boolean;
+  /** Finds where a text names them. */
+  findName(text: string): MaskSpan[];
+}
+
+const normaliseName = (name: string) => normaliseText(name).replace(/^@/, "");
+const listFiledNames = ({ people = [], speaker }: Attribution) => people.concat(speaker ?? []);
+
+/**
+ * Works out who is meant by a name, an alias, an entity's id or an end user's id. `items` are the
+ * records among which to look. Throws if the name fits several people equally.
+ */
+export async function resolvePerson(
+  from: ReadContext,
+  given: string,
+  items: readonly Attribution[],
+): Promise<ChosenPerson> {
+  const directory = await loadDirectory(from);
+  const meant = normaliseName(given);
+  const isEndUser = ({ endUser }: Attribution) =>
+    endUser !== undefined && normaliseName(endUser) === meant;
+  const filed = [...new Set(items.flatMap(listFiledNames))];
+  const everyone = ((await from.people?.(from.reader)) ?? []).flatMap(
+    ({ names }) => names[0] ?? [],
+  );
+
+  let known =
+    directory &&
+    (given === "me"
+      ? findCallerPerson(directory, from.caller)
+      : (directory.findById(given) ?? directory.findByName(given)));
+  // A customer's id is exact, and is not short for the name of someone on the team.
+  if (items.some(isEndUser) && !known?.names.map(normaliseName).includes(meant)) known = undefined;
+
+  const longer = items.some(isEndUser) ? [] : listLongerNames(meant, [...filed, ...everyone]);
+  const isExact = [...filed, ...(known?.names ?? [])].map(normaliseName).includes(meant);
+  if (longer.length > 1 && !isExact)
+    throw coreFault(
+      "invalid_input",
+      `${given} could be ${longer.join(" or ")}. Give the full name.`,
+    );
+  const [fullName] = longer.length === 1 ? longer : [];
+  if (fullName) known ??= directory?.findByName(fullName);
+
+  const spellings = [
+    ...(known && given === "me" ? [] : [given]),
+    ...(fullName ? [fullName] : []),
+    ...((known && directory?.listNames(known)) ?? []),
+  ];
+  const names = new Set(spellings.map(normaliseName));
+  const namesakes = [...names]
+    .flatMap((name) => listLongerNames(name, [...filed, ...everyone]))
+    .filter((name) => !names.has(normaliseName(name)));
+  const findName = createNameFinder(spellings, namesakes);
+  const isFiled = (item: Attribution) =>
+    listFiledNames(item).some((name) => names.has(normaliseName(name)));
+  requireOneEndUser(
+    given,
+    items.filter((item) => item.kind === "message" && item.isOwnWords && isFiled(item)),
+  );
+
+  // An entity that has been erased still finds its records by its id.
+  const identities = known?.identities ?? [given];
+  const isAuthor = (id: string) => id !== OWNER.entityId && identities.includes(id);
+  return {
+    findName,
+    owns(item) {
+      if (isEndUser(item) || (item.kind !== "run" && isFiled(item))) return true;
+      if (item.endUser !== undefined) return false;
+      if (item.authors.length > 0 && item.authors.every(isAuthor)) return true;
+      if (item.kind !== "memory") return false;
+      const { voice = "", text } = item.content as MemoryBody;
+      return identities.includes(voice) || (known !== undefined && findName(text).length > 0);
+    },
+  };
+}
+
+/** Lists the different names of several words that have this word in them. */
+function listLongerNames(word: string, names: readonly string[]): string[] {
+  const longer = names
+    .map((name) => [normaliseName(name), name] as const)
+    .filter(([name]) => name !== word && name.split(" ").includes(word));
+  return [...new Map(longer).values()].sort();
+}
+
+function requireOneEndUser(name: string, said: readonly Attribution[]): void {
+  const endUsers = [...new Set(said.flatMap(({ endUser }) => endUser ?? []))].sort();
+  if (endUsers.length < 2) return;
+  const message = `Several end users go by ${name}: ${endUsers.slice(0, 10).join(", ")}. Choose by the end user.`;
+  throw coreFault("invalid_input", message);
+}
+
+const AFTER_DETERMINER = /(?:^|\W)(?:the|an?|my|your|his|our|their|this|each|every) $/i;
+
+/**
+ * Finds names in any case, except inside a namesake's name. In lower case, a name that is also a
+ * word is not taken where it reads as that word, as in "the bill" or "it will rain".
+ */
+function createNameFinder(names: readonly string[], namesakes: readonly string[]) {
+  const [findOwn, findOthers] = [createPhraseFinder(names), createPhraseFinder(namesakes)];
+  return (text: string): MaskSpan[] => {
+    const found = findOwn(text).filter(({ start, end }) => {
+      const word = text.slice(start, end);
+      if (!/^[a-z]+$/.test(word)) return true;
+      const before = text.slice(Math.max(start - 8, 0), start);
+      return !AFTER_DETERMINER.test(before) && !STOP_WORDS.has(word);
+    });
+    const others = found.length > 0 ? findOthers(text) : [];
+    const taken = new Set(others.flatMap(({ start, end }) => [start, -end]));
+    return found.filter(({ start, end }) => !taken.has(start) && !taken.has(-end));
+  };
+}

@@ -1,0 +1,43 @@
+import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
+import type { Erasure, Reader } from "@keelson/database";
+import { draft, type EventDraft, type Journal, type JournalEvent } from "@keelson/event-store";
+import { ModelAnswered, UsageKept } from "../events.js";
+import { queryAllEvents } from "../reading/query-events.js";
+
+/** The types of event that usage is added up from. */
+export const USAGE_TYPES = [ModelAnswered.type, UsageKept.type];
+
+/**
+ * Drafts a copy, with no end user or conversation, of each request's usage that an erasure is about
+ * to remove. Append these after the erasure, so that totals of tokens and spend stay the same.
+ */
+export async function draftKeptUsage(
+  journal: Journal,
+  reader: Reader,
+  { ids, projects = [], actor }: Omit<Erasure, "reason">,
+): Promise<EventDraft[]> {
+  const named = await journal.find(
+    reader,
+    FULL_GRANT,
+    ids.filter((id) => id.startsWith("evt_")),
+  );
+  const events = new Map<string, JournalEvent>(
+    [...named].filter(([, { type }]) => USAGE_TYPES.includes(type)),
+  );
+  const places = [
+    ...ids.filter((id) => /^(run|use)_/.test(id)).map((stream) => ({ stream })),
+    ...projects.map((project) => ({ project })),
+  ];
+  for (const place of places)
+    for await (const event of queryAllEvents(journal, reader, FULL_GRANT, {
+      ...place,
+      types: USAGE_TYPES,
+    }))
+      events.set(event.id, event);
+
+  return [...events.values()].flatMap(({ payload, project, time, sensitivity }) => {
+    const stream = deriveId("use", project);
+    const envelope = { project, stream, time, actor, sensitivity, origin: "agent" } as const;
+    return payload ? draft(UsageKept, UsageKept.payload.parse(payload), envelope) : [];
+  });
+}

@@ -1,0 +1,16 @@
+import { sql } from "kysely";
+
+/** Every row of every table, by the table's name. */
+export async function readTables(database) {
+  const names =
+    database.dialect.name === "sqlite"
+      ? sql`select name from pragma_table_list where type = 'table' and name not like 'sqlite%'`
+      : sql`select tablename as name from pg_tables where schemaname = current_schema()`;
+  const tables = {};
+  for (const { name } of (await names.execute(database.tables())).rows)
+    tables[name] = await database.tables().selectFrom(name).selectAll().execute();
+  return tables;
+}
+
+export const listTablesWith = (tables, word) =>
+  Object.keys(tables).filter((name) => JSON.stringify(tables[name]).toLowerCase().includes(word));
