@@ -11,6 +11,8 @@ export interface GatewayEnv {
     fault?: string;
     retryAfter?: number;
     answered?: AnsweredRequest;
+    /** With `answered`: the project that it was journaled in. */
+    project?: string;
     /** For a stream: resolves when it has ended. */
     ended?: Promise<void>;
   };

@@ -1,5 +1,11 @@
 import { setMaxListeners } from "node:events";
-import { isRejection, parse, requirePermission, requireTrusted } from "@keelson/core-contracts";
+import {
+  coreFault,
+  isRejection,
+  parse,
+  requirePermission,
+  requireTrusted,
+} from "@keelson/core-contracts";
 import { answerHttp } from "@keelson/mcp";
 import type { Keelson } from "@keelson/runtime";
 import { Hono } from "hono";
@@ -80,8 +86,14 @@ export function createApp(keelson: Keelson, options: GatewayOptions) {
   ] as const;
   for (const guarded of ["/v1/*", "/mcp", "/a2a", "/metrics"]) app.use(guarded, ...guards);
   app.get("/metrics", (context) => {
-    requireTrusted(context.var.caller);
-    return metrics.respond();
+    const { caller } = context.var;
+    requireTrusted(caller);
+    if (caller.onBehalfOf)
+      throw coreFault(
+        "scope_denied",
+        "The metrics count every customer's requests. Name no end user.",
+      );
+    return metrics.respond(caller.grant.projects);
   });
 
   for (const route of MODEL_ROUTES)

@@ -60,7 +60,10 @@ export const createModelHandler =
         ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),
         ...pickHeaders(FORWARDED, given),
       },
-      onAnswered: (answered) => context.set("answered", answered),
+      onAnswered(answered) {
+        context.set("answered", answered);
+        context.set("project", request.project);
+      },
     };
     const response = await access.runWhileAllowed(
       caller,

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Allowed } from "@keelson/core-contracts";
 import type { AnsweredRequest } from "@keelson/model-proxy";
 import type { MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
@@ -21,7 +22,11 @@ export interface Served {
   };
 }
 
-export type RequestObserver = (served: Served, traceparent: string | undefined) => void;
+export type RequestObserver = (
+  served: Served,
+  /** `projects` is the one project of a request that a model answered, and otherwise all that its caller could reach. */
+  about: { traceparent?: string; projects: Allowed<string> },
+) => void;
 
 export const observeRequests =
   (
@@ -39,7 +44,7 @@ export const observeRequests =
     const run = res.headers.get("x-keelson-run") ?? undefined;
 
     function notify() {
-      const { caller, fault, answered } = context.var as Partial<GatewayEnv["Variables"]>;
+      const { caller, fault, answered, project } = context.var as Partial<GatewayEnv["Variables"]>;
       const served: Served = {
         requestId,
         method: req.method,
@@ -58,7 +63,9 @@ export const observeRequests =
           verdicts: answered.verdicts,
         },
       };
-      for (const observer of observers) observer(served, req.header("traceparent"));
+      const projects = project === undefined ? (caller?.grant.projects ?? "all") : [project];
+      for (const observer of observers)
+        observer(served, { traceparent: req.header("traceparent"), projects });
     }
     // The observers run after the response has ended, so the client does not wait for them.
     (context.var.ended ?? new Promise((resolve) => setImmediate(resolve)))

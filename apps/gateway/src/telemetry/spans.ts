@@ -20,7 +20,7 @@ const propagator = new W3CTraceContextPropagator();
  */
 export const createSpanObserver =
   (tracer: Tracer): RequestObserver =>
-  ({ requestId, method, route, status, ms, fault, keyId, run, model }, traceparent) => {
+  ({ requestId, method, route, status, ms, fault, keyId, run, model }, { traceparent }) => {
     const endTime = Date.now();
     const startTime = endTime - ms;
     const attributes = {

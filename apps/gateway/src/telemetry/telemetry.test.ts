@@ -4,7 +4,7 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-base";
 import { expect, it, vi } from "vitest";
-import { openGateway } from "../testing/open-gateway.ts";
+import { ASKING, openGateway } from "../testing/open-gateway.ts";
 
 it("counts, logs and traces a request, with none of its words and no key", async () => {
   const exporter = new InMemorySpanExporter();
@@ -61,4 +61,32 @@ it("counts, logs and traces a request, with none of its words and no key", async
     new RegExp(`Zanzibar|${key}|sk-upstream`),
   );
   expect((await fetch(`${url}/metrics`)).status).toBe(401);
+});
+
+it("shows a key the counts of its own projects alone, and an end user none", async () => {
+  const { url, key, keelson, post, served } = await openGateway(() => ({ text: "Hi." }));
+  const [path, body] = Object.entries(ASKING)[0];
+  for (const project of ["shop", "clinic", "clinic", "home"])
+    await post(path, body, { headers: { "x-keelson-project": project } });
+  await post("/v1/recall", { query: "Hi", project: "clinic" });
+  await vi.waitFor(() => expect(served).toHaveLength(5));
+  const scrape = (headers) => fetch(`${url}/metrics`, { headers });
+  async function read(projects) {
+    const own = await keelson.keyCreate({ name: "scraper", profile: "read-only", projects });
+    const text = await (await scrape({ "x-api-key": own.key })).text();
+    return [/direction="input"} (\d+)/.exec(text)?.[1], text.includes("/v1/recall")];
+  }
+
+  expect([
+    await read(),
+    await read(["shop"]),
+    await read(["shop", "home"]),
+    await read(["new"]),
+  ]).toEqual([
+    ["280", true],
+    ["70", false],
+    ["140", false],
+    [undefined, false],
+  ]);
+  expect((await scrape({ "x-api-key": key, "x-keelson-end-user": "u1" })).status).toBe(403);
 });
