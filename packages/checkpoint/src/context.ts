@@ -25,6 +25,11 @@ export interface CallContext extends Party, Surroundings {
   readonly holdMinutes?: number;
   /** The call undoes work that its run had begun, so it may go ahead though the run is cancelled. */
   readonly cleansUp?: boolean;
+  /**
+   * Identifies the request that the calls answer, and is the same in an identical retry. That retry gets an approved
+   * call again, until its result has been seen. A step that is its own request has its call's id here.
+   */
+  readonly attempt?: string;
   readonly signal?: AbortSignal;
 }
 

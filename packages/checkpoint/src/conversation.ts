@@ -16,7 +16,7 @@ import { performCall } from "./admitting/perform-call.js";
 import type { Reusable } from "./admitting/reuse.js";
 import { invalidateReads, lookUpReusable } from "./admitting/reuse.js";
 import type { CallContext } from "./context.js";
-import { isObserving } from "./context.js";
+import { isObserving, toHolderId } from "./context.js";
 import type { CheckpointDeps, ConversationDeps, ToolRegistry } from "./deps.js";
 import type { Held, Hold } from "./holding/hold.js";
 import { closeCallHolds, openHold } from "./holding/hold-call.js";
@@ -68,8 +68,13 @@ export interface Conversation {
   ): Promise<Judgement & { output?: AdmittedOutput }>;
   /** The verdict that a call would get. Nothing is held, used up, counted or recorded, so it permits nothing. */
   predict(call: ToolCall): Promise<Verdict>;
-  /** Gives back the call that a person has approved under a hold's id, once. The policy may have come to deny it since. */
+  /**
+   * Gives back the call that a person has approved under a hold's id, unless the policy has come to deny it. It does so
+   * once, but for a retry with the same `attempt`, which gets the same call id until the result has been admitted.
+   */
   redeem(hold: string, callId?: string): Promise<ToolCall>;
+  /** The holds whose calls went to an earlier try of this `attempt`, and have no result yet. */
+  listRetriedHolds(): Promise<Hold[]>;
   /** Puts something other than a call to a person, unless a hold has that id already. */
   ask(id: string, held: Held): Promise<Hold>;
   /**
@@ -112,6 +117,7 @@ export function openConversation(
   const readOwnLedger = createOwnLedger(own);
   const scheduled: string[] = [];
   let transcript: Transcript | undefined;
+  let handedOver: Promise<Hold[]> | undefined;
 
   const deps: ConversationDeps = {
     ...checkpoint,
@@ -126,6 +132,13 @@ export function openConversation(
   async function begin() {
     transcript = typeof source === "function" ? await source() : source;
     context.run = transcript?.run.id ?? context.run;
+  }
+
+  /** Read once, however many results a request resends. */
+  async function listHandedOver() {
+    if (context.attempt === undefined) return [];
+    handedOver ??= deps.store.holds.listHandedOver(toHolderId(context));
+    return handedOver;
   }
 
   const findOrigin = (role: MessageRole) =>
@@ -195,6 +208,8 @@ export function openConversation(
       labelMessage(role, content, { origin: findOrigin(role), scheduled }).flatMap((part) =>
         toMessageEvidence(part),
       ),
+    listRetriedHolds: async () =>
+      (await listHandedOver()).filter(({ handover }) => handover?.attempt === context.attempt),
     note: (one) => void own.push(one),
     findReusable: (question, seconds, conversation) =>
       lookUpReusable(deps, { ...context, conversation }, question, seconds),
@@ -206,6 +221,10 @@ export function openConversation(
 
     async admit(call, output, options = {}) {
       await begin();
+      // A result in the very request that got the call is of an earlier call with that id.
+      for (const { id, handover } of await listHandedOver())
+        if (handover?.callId === call.id && handover.attempt !== context.attempt)
+          await deps.store.holds.endHandover(id);
       // A result that is resent says nothing new of what has run.
       if (!options.resentAs) {
         await closeCallHolds(deps, context, call);

@@ -9,6 +9,7 @@ import type {
 } from "@keelson/core-contracts";
 import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety";
 import type { Party } from "./context.js";
+import type { ReadAccess } from "./holding/approver.js";
 import type { Hold } from "./holding/hold.js";
 import type { CheckpointStore } from "./store.js";
 
@@ -63,6 +64,7 @@ export interface CheckpointDeps {
   readonly findMemories?: FindMemories;
   /** Returns the caller without any access that it has lost since it was authenticated. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
+  readonly readAccess?: ReadAccess;
   readonly approve?: Approve;
   /** Writes the sentence that tells a person how to approve a held call, or release a result. */
   readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;

@@ -26,7 +26,7 @@ export const AllowanceGiven = defineEvent({
   type: "checkpoint.allowance_given",
   summary: "A person allowed a value, or a tool, from now on.",
   ...own,
-  payload: Allowance.extend({ endUser: z.string().optional() }),
+  payload: Allowance.extend({ endUser: z.string().optional(), keyId: Id.optional() }),
 });
 
 export const AllowanceRevoked = defineEvent({

@@ -1,16 +1,18 @@
 import type { Scope } from "@keelson/core-contracts";
 import { Allowance } from "@keelson/safety";
 import { z } from "zod";
+import { Approver } from "./holding/approver.js";
 import type { Hold, HoldStatus } from "./holding/hold.js";
 
 export const KeptAllowance = Allowance.extend({
   id: z.string(),
   project: z.string(),
   endUser: z.string().optional().describe("It holds only in this customer's conversations."),
+  given: Approver.extend({ time: z.int() }).optional(),
 });
 export type KeptAllowance = z.infer<typeof KeptAllowance>;
 
-export interface HoldTransition {
+export interface HoldTransition extends Pick<Hold, "answer" | "handover"> {
   readonly from: HoldStatus;
   readonly to: HoldStatus;
   readonly actor: string;
@@ -31,10 +33,14 @@ export interface CheckpointStore {
     add(hold: Hold): Promise<void>;
     /** Unlike the other methods, this also finds a hold that has recently expired. */
     find(id: string): Promise<Hold | undefined>;
-    /** A run's holds that are not closed, oldest first. */
+    /** A run's holds that are not closed, or have a handover, oldest first. */
     listOpen(run: string): Promise<Hold[]>;
-    /** One holder's calls of a tool that are not closed, oldest first. */
+    /** One holder's calls of a tool that are not spent, or have a handover, oldest first. */
     listCalls(holder: string, tool: string): Promise<Hold[]>;
+    /** One holder's calls that have a handover, oldest first. */
+    listHandedOver(holder: string): Promise<Hold[]>;
+    /** After this, no retry gets the hold's call. */
+    endHandover(id: string): Promise<void>;
     /** The holds that wait for an answer, oldest first. */
     listWaiting(scope: Scope, limit: number): Promise<Hold[]>;
     /** False if the hold's status is not `from`, so only one of two racing transitions succeeds. */

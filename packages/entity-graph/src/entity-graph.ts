@@ -1,10 +1,11 @@
-import type { Caller, Person } from "@keelson/core-contracts";
+import type { Caller, Grant, Person } from "@keelson/core-contracts";
 import type { Reader, StorePart, Transaction } from "@keelson/database";
 import type { Projection } from "@keelson/event-store";
 import { createActivityProjection } from "./activity/projection.js";
 import { type AccessWatcher, createAccessWatcher } from "./callers/access-watcher.js";
 import { authenticate, type Credential } from "./callers/authenticate.js";
 import { createCallerResolver } from "./callers/caller-resolver.js";
+import { readAccess } from "./callers/read-access.js";
 import { type Channel, loadChannel } from "./channels/channel.js";
 import type { EntityGraphDeps } from "./deps.js";
 import { type AccessChanges, readAccessChanges } from "./entities/access-changes.js";
@@ -23,6 +24,8 @@ export interface EntityGraph extends AccessWatcher {
   authenticate(credential: Credential): Promise<Caller>;
   /** Returns the caller without any access that it has lost since it was authenticated. */
   refresh(caller: Caller): Promise<Caller>;
+  /** Reads what an entity may do now, which is nothing through a key that has been revoked. */
+  readAccess(id: string, keyId?: string): Promise<Grant>;
   /** Loads a channel by name, whatever its status. */
   loadChannel(name: string): Promise<Channel | undefined>;
   /** Lists every person except the strangers. It returns the same array until the graph changes. */
@@ -43,6 +46,7 @@ export function createEntityGraph(deps: EntityGraphDeps): EntityGraph {
     authenticate: (credential) => authenticate(deps, resolver, credential),
     refresh: (caller) => resolver.refresh(caller),
     ...createAccessWatcher(deps, resolver),
+    readAccess: (id, keyId) => readAccess({ ...deps, reader: deps.database }, id, keyId),
     loadChannel: (name) => loadChannel({ ...deps, reader: deps.database }, name),
     listKnownPeople: createPeopleLister(deps),
     readAccessChanges: (reader, id) => readAccessChanges({ ...deps, reader }, id),

@@ -1,5 +1,5 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, getErrorCode } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { estimateRequestTokens, writeJson } from "@keelson/inference";
 import type { RunTurn } from "@keelson/runs";
@@ -26,6 +26,7 @@ const REPLIES_SEARCHED = 200;
 /**
  * Answers with a call that a person has approved, as the model would have. A client's loop sends
  * the same headers at each step, so an approval that the conversation has gone past is left alone.
+ * An identical retry gets the approved calls of its first try again, whether or not it names them.
  */
 export async function answerWithApprovedCall(
   deps: ModelProxyDeps,
@@ -33,45 +34,65 @@ export async function answerWithApprovedCall(
 ): Promise<ProxyResponse | undefined> {
   const { protocol, request, recorder, conversation, namer, previous, results } = exchange;
   const { body, approvals = [] } = request;
-  if (approvals.length === 0) return undefined;
+  const retried = await conversation.listRetriedHolds();
+  if (approvals.length + retried.length === 0) return undefined;
 
   const replies = await listReplies(deps, recorder.run.id);
-  const findCalls = (hold: string, isRedeemed: boolean) =>
+  const findCalls = (hold: string, wasSent: boolean) =>
     replies.flatMap((reply) => {
-      const call = reply.calls.find((one) => one.hold === hold && one.removed !== isRedeemed);
-      return call && (reply.outcome === "redeemed") === isRedeemed ? { reply, call } : [];
+      const call = reply.calls.find((one) => one.hold === hold && one.removed !== wasSent);
+      return call ? { reply, call } : [];
     });
   const isPast = (hold: string) =>
+    !retried.some(({ id }) => id === hold) &&
     findCalls(hold, true).some(
       ({ reply, call }) =>
         reply.version <= (previous?.version ?? 0) || results.some((one) => one.call.id === call.id),
     );
-  const hold = approvals.find((one) => !isPast(one));
-  if (hold === undefined) return undefined;
+  const named = approvals.find((one) => !isPast(one));
 
-  // A provider that keeps the conversation knows the call by its first id.
-  const [held] = protocol.continuing?.isKept(body) ? findCalls(hold, false) : [];
-  const call = await conversation.redeem(hold, held?.call.id);
+  // A provider that keeps the conversation knows a call by the id and the reply in which it made it.
+  const isKept = protocol.continuing?.isKept(body) === true;
+  const findMade = (hold: string) =>
+    isKept ? (findCalls(hold, true)[0] ?? findCalls(hold, false)[0]) : undefined;
 
-  const madeIn = held && (held.reply.madeIn ?? held.reply.replyId);
-  const beside = (madeIn && previous?.madeIn === madeIn ? previous : held?.reply)?.calls ?? [];
+  const given: { hold: string; call: ToolCall }[] = [];
+  if (named !== undefined)
+    given.push({ hold: named, call: await conversation.redeem(named, findMade(named)?.call.id) });
+  else
+    for (const { id: hold, handover } of retried) {
+      if (isKept && findMade(hold)?.call.id !== handover?.callId) continue;
+      // The client asked for no approval, so one that has lapsed leaves the request to the model.
+      const call = await conversation
+        .redeem(hold)
+        .catch((error) => (getErrorCode(error) === "hold_closed" ? null : Promise.reject(error)));
+      if (call) given.push({ hold, call });
+    }
+  if (!given[0]) return undefined;
+
+  const calls = given.map(({ call }) => call);
+  const made = findMade(given[0].hold)?.reply;
+  const madeIn = made && (made.madeIn ?? made.replyId);
+  const beside = (madeIn && previous?.madeIn === madeIn ? previous : made)?.calls ?? [];
   const id = deps.ids("reply");
   const ending = { api: protocol.name, model: readModelName(body), outcome: "redeemed" } as const;
   await recordEnding(
     deps,
     exchange,
-    { ...ending, ...(held && { route: held.reply.route, replyId: id, madeIn }) },
+    { ...ending, ...(made && { route: made.route, replyId: id, madeIn }) },
     {
-      sent: { text: "", calls: [call] },
-      verdicts: ["allow"],
+      sent: { text: "", calls },
+      verdicts: calls.map(() => "allow"),
       held: [],
       calls: [
-        ...beside.filter((other) => other.id !== call.id),
-        { id: call.id, name: call.name, key: namer.nameCall(call), removed: false, hold },
+        ...beside.filter((other) => !calls.some(({ id }) => id === other.id)),
+        ...given.map(({ hold, call }) => {
+          return { id: call.id, name: call.name, key: namer.nameCall(call), removed: false, hold };
+        }),
       ],
     },
   );
-  return replyWithCalls(deps, exchange, [call], id);
+  return replyWithCalls(deps, exchange, calls, id);
 }
 
 async function listReplies({ database, journal }: ModelProxyDeps, stream: string) {

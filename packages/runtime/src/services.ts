@@ -178,12 +178,13 @@ export async function createServices(database: Database, config: KeelsonConfig):
   // Tools, and the checkpoint before them.
   const tools = await startTools(stores, config, defineTool(deriveCommitTool({ memory, redact })));
   const { registry } = tools;
-  const { refresh } = entities;
+  const { refresh, readAccess } = entities;
   const { checkpoint, gate, surroundings, hasPolicy } = createGate({
     ...stores,
     config,
     registry,
     refresh,
+    readAccess,
     loadMemory: async () => memory,
     onAnswered: jobs.wake,
   });

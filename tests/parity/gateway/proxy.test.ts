@@ -52,8 +52,9 @@ describe.each(engines)("the model proxy on $name", (engine) => {
       expect(await resend(other)).toMatchObject({ status: 404 });
 
     const racing = await Promise.all([resend(), resend(), resend()]);
-    expect(racing.flatMap(({ calls }) => calls)).toEqual([refund]);
-    expect(racing.map(({ status }) => status).sort()).toEqual([200, 409, 409]);
+    const given = racing.filter(({ status }) => status !== 409);
+    expect(given.map(({ calls }) => calls)).toEqual(given.map(() => [refund]));
+    expect(new Set(given.flatMap(({ ids }) => ids)).size).toBe(1);
     expect(requests).toHaveLength(1);
   });
 
@@ -105,7 +106,8 @@ describe.each(engines)("the model proxy on $name", (engine) => {
     await keelson.decline({ id: declined.hold });
 
     const outcomes = [];
-    for (const { history, hold } of [allowed, allowed, declined])
+    const later = { ...allowed, history: [...allowed.history, user("Once more.")] };
+    for (const { history, hold } of [allowed, later, declined])
       outcomes.push((await chat(history, { approval: hold })).code);
     expect(outcomes).toEqual([undefined, "hold_closed", "hold_closed"]);
   });

@@ -44,6 +44,24 @@ describe.each(engines)("a workflow that waits, on $name", (engine) => {
     },
   );
 
+  it("asks nobody again if it stops between using an approval and making the call", async () => {
+    let isDoomed = false;
+    function atFaultPoint(point) {
+      if (!isDoomed || point !== "step.judged") return;
+      isDoomed = false;
+      throw new Error("Thrown out.");
+    }
+    const { keelson, run, done } = await openWorkshop(engine, { atFaultPoint });
+    const started = await run([pay]);
+    await keelson.approve({ id: holdOf(started) });
+    isDoomed = true;
+    await expect(keelson.workflowResume({ id: started.id })).rejects.toThrow("Thrown out.");
+    expect([done, (await keelson.held({ id: holdOf(started) })).status]).toEqual([[], "used"]);
+
+    await keelson.workflowResume({ id: started.id });
+    expect([done, (await keelson.inbox()).items]).toEqual([["rent"], []]);
+  });
+
   it("uses an approval for its own step alone, however late it comes, and counts no waiting as work", async () => {
     const { keelson, run, work, later, done } = await openWorkshop(engine);
     const [one, other] = [await run([pay, pay], { budget: { seconds: 600 } }), await run([pay])];

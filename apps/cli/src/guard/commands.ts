@@ -37,13 +37,18 @@ const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
 };
 
 const formatAllowances = ({ allowances }: OutputOf<"allowancesList">, whenEmpty: string) =>
-  formatListing(allowances, whenEmpty, ({ id, tool, argument = "", value = "", endUser }) => [
-    id,
-    tool,
-    argument,
-    truncate(value, 80),
-    endUser ? `for ${endUser}` : "",
-  ]);
+  formatListing(
+    allowances,
+    whenEmpty,
+    ({ id, tool, argument = "", value = "", endUser, suspended }) => [
+      id,
+      tool,
+      argument,
+      truncate(value, 80),
+      endUser ? `for ${endUser}` : "",
+      suspended ? "suspended: whoever gave it has lost the right to" : "",
+    ],
+  );
 
 const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policyCheck"> => ({
   operands: ["tool", "arguments"],

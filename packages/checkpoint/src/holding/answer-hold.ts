@@ -3,14 +3,17 @@ import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { draftAllowances } from "./allowances.js";
+import type { Approver } from "./approver.js";
+import { findTwinHolds } from "./find-call-holds.js";
 import type { Hold } from "./hold.js";
-import { CLOSED } from "./hold.js";
+import { CLOSED, isAllowedAlways } from "./hold.js";
 
-export interface HoldAnswer {
+export interface HoldAnswer extends Approver {
   readonly approves: boolean;
   /** Also allow the values that the call was held for, from now on. */
   readonly always?: boolean;
-  readonly actor: string;
+  /** The person knows that it was declined, or that its allowance was revoked, and approves it anyway. */
+  readonly overrule?: boolean;
 }
 
 /** Converts the answer that an embedding program gives for its user. Anything but `true` or `always` declines. */
@@ -24,9 +27,10 @@ export const toOwnerAnswer = (answer: boolean | "always"): HoldAnswer => ({
 export async function answerHold(
   deps: CheckpointDeps,
   hold: Hold,
-  { approves, always, actor }: HoldAnswer,
+  { approves, always, overrule, ...approver }: HoldAnswer,
 ): Promise<Hold> {
   const { id, project, status: from, held } = hold;
+  const { actor } = approver;
   if (held.kind === "outcome" && (approves || from !== "waiting")) {
     const advice = `Say whether it took effect with: keelson settle ${id} done, or not-done`;
     throw from === "waiting"
@@ -35,18 +39,30 @@ export async function answerHold(
   }
   const given =
     approves && always && held.kind === "call" ? deriveAllowances(held.tool, held.verdict) : [];
-  const allowances = await draftAllowances(deps, given, { project, endUser: held.endUser });
+  const allowances = await draftAllowances(
+    deps,
+    given,
+    { project, endUser: held.endUser },
+    approver,
+  );
   if (from === "withdrawn")
     throw checkpointFault(
       "hold_closed",
       `${id} was withdrawn, since its run no longer needs an answer.`,
     );
+  const twins = await findTwinHolds(deps, hold);
+  if (approves && !overrule) requireNoRefusal(hold, twins, allowances.length > 0);
   const isOpen = hold.expiresAt > deps.now() && !CLOSED.includes(from);
 
   // A call that was let through in a client's own prompt can still be allowed permanently.
   if (!isOpen && given.length > 0) {
     await deps.store.allowances.add(allowances, actor);
+    await applyToTwins(deps, twins, true, actor);
     return hold;
+  }
+  if (!approves && hold.handover) {
+    await deps.store.holds.endHandover(id);
+    throw createClosedFault(id, "has been used, and may have run. No retry will get it now");
   }
   if (!isOpen)
     throw createClosedFault(
@@ -67,9 +83,37 @@ export async function answerHold(
   const expiresAt =
     held.kind === "call" ? Math.max(computeExpiry(), earliestExpiry) : hold.expiresAt;
   const to = given.length > 0 ? "allowed" : status;
-  if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, allowances })))
+  const answer = { ...approver, time: deps.now(), always: given.length > 0 || undefined };
+  if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, answer, allowances })))
     throw createClosedFault(id, "was answered or used meanwhile");
-  return { ...hold, status: to, expiresAt };
+  await applyToTwins(deps, twins, approves, actor);
+  return { ...hold, status: to, expiresAt, answer };
+}
+
+/** An approval may come from a card or a button that was shown before someone said no. */
+function requireNoRefusal(hold: Hold, twins: readonly Hold[], addsAllowance: boolean) {
+  const declined = [hold, ...twins].find(({ status }) => status === "declined");
+  const isRevoked = addsAllowance && isAllowedAlways(hold);
+  if (!declined && !isRevoked) return;
+  const what = declined
+    ? `has been declined${declined === hold ? "" : `, as ${declined.id}`}`
+    : "was allowed for good, and that no longer stands";
+  throw checkpointFault(
+    "hold_closed",
+    `${hold.id} ${what}. To approve it anyway: keelson approve ${hold.id} --overrule`,
+  );
+}
+
+/** An answer is about a call, so the opposite answer to any other hold of that call goes. */
+async function applyToTwins(
+  { store }: CheckpointDeps,
+  twins: readonly Hold[],
+  approves: boolean,
+  actor: string,
+) {
+  const opposite = approves ? ["declined"] : ["approved", "allowed"];
+  for (const twin of twins.filter(({ status }) => opposite.includes(status)))
+    await store.holds.move(twin, { from: twin.status, to: "withdrawn", actor });
 }
 
 /** Records what a person found out about a call whose outcome was unknown. */

@@ -1,24 +1,14 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import {
-  quoteInexactArguments,
-  readArguments,
-  sha256,
-  type ToolArguments,
-  toCanonicalJson,
-} from "@keelson/core-contracts";
-import {
-  deriveAllowances,
-  explainVerdict,
-  redactValue,
-  removeQuotes,
-  type Verdict,
-} from "@keelson/safety";
+import { quoteInexactArguments, readArguments } from "@keelson/core-contracts";
+import { explainVerdict, removeQuotes, type Verdict } from "@keelson/safety";
 import { type CallContext, toHolderId } from "../context.js";
 import type { CheckpointDeps, ConversationDeps } from "../deps.js";
-import { isSameAllowance } from "./allowances.js";
 import { answerHold, toOwnerAnswer } from "./answer-hold.js";
+import { findCallHolds, type ParsedCall, toStoredCall } from "./find-call-holds.js";
 import type { Held, Hold } from "./hold.js";
+import { showsObjections, spendHolds } from "./use-approval.js";
 
+/** Opens a hold. It comes back withdrawn if its run has been cancelled meanwhile. */
 export async function openHold(
   deps: ConversationDeps,
   party: CallContext,
@@ -45,76 +35,46 @@ export async function openHold(
     held: { ...held, endUser: caller.onBehalfOf?.endUser },
   };
   await deps.store.holds.add(hold);
-  return hold;
+  // A cancellation commits before it lists its run's holds, so either it finds this one or it is seen here.
+  const isCancelled =
+    status === "waiting" &&
+    held.kind !== "outcome" &&
+    !party.cleansUp &&
+    (await deps.history?.readHalt(party)) === "cancelled";
+  if (!isCancelled) return hold;
+  await deps.store.holds.move(hold, { from: status, to: "withdrawn", actor: hold.actor });
+  return { ...hold, status: "withdrawn" };
 }
 
-/** Finds the open holds with this caller, tool, arguments and folder. `call` is the form in which they are stored. */
-async function findCallHolds(
-  { store }: CheckpointDeps,
-  context: CallContext,
-  proposed: ToolCall,
-  args: ToolArguments,
-) {
-  const { value, kinds } = await redactValue(args);
-  const needsOwnText = kinds.length === 0 && quoteInexactArguments(proposed) !== proposed;
-  const call = {
-    arguments: needsOwnText ? proposed.arguments : toCanonicalJson(value),
-    original: kinds.length > 0 ? sha256(toCanonicalJson(args)) : undefined,
-    folder: context.folder,
-  };
-  const holds = (await store.holds.listCalls(toHolderId(context), proposed.name)).filter(
-    ({ held }) =>
-      held.kind === "call" &&
-      held.arguments === call.arguments &&
-      held.original === call.original &&
-      held.folder === call.folder,
-  );
-  return { call, holds };
-}
-
-/** Marks a call's waiting holds as used. A held call that ran anyway was approved in the client's own prompt. */
+/** Closes the holds of a call that has run. A held call that ran anyway was approved in the client's own prompt. */
 export async function closeCallHolds(deps: CheckpointDeps, context: CallContext, call: ToolCall) {
   const checked = readArguments(quoteInexactArguments(call));
-  const { holds } = await findCallHolds(
-    deps,
-    context,
-    call,
-    checked.kind === "valid" ? checked.arguments : {},
-  );
-  for (const hold of holds.filter(({ status }) => status === "waiting"))
-    await deps.store.holds.move(hold, {
-      from: "waiting",
-      to: "used",
-      actor: context.caller.entityId,
-    });
+  const args = checked.kind === "valid" ? checked.arguments : {};
+  const holds = await findCallHolds(deps, context, { call, args });
+  await spendHolds(deps, context, holds, ["waiting", "approved", "allowed"]);
 }
 
-/** Finds the call's hold or opens one, and asks a person if there is an `approve` callback. */
+/** Opens a hold for a call, unless one of `holds` waits already, and asks a person if there is an `approve` callback. */
 export async function holdCall(
   deps: ConversationDeps,
   context: CallContext,
-  proposed: ToolCall,
-  args: ToolArguments,
-  given: Verdict,
+  parsed: ParsedCall,
+  verdict: Verdict,
+  holds: readonly Hold[],
 ): Promise<Hold> {
-  const tool = proposed.name;
+  const tool = parsed.call.name;
   const { caller, signal } = context;
-  const { value: verdict } = await redactValue(given);
-  const { call, holds } = await findCallHolds(deps, context, proposed, args);
-  // An approval answers what the person was shown, and nothing that has come up since.
-  const wasShown = ({ held }: Hold) =>
-    held.kind === "call" &&
-    deriveAllowances(tool, verdict).every((one) =>
-      deriveAllowances(tool, held.verdict).some((shown) => isSameAllowance(one, shown)),
-    );
-  const matching = holds.filter(wasShown);
   const hold =
-    matching.find(({ status }) => status !== "waiting") ??
-    matching[0] ??
+    holds.find((one) => one.status === "waiting" && showsObjections(one, verdict)) ??
     (await openHold(
       deps,
       context,
-      { kind: "call", tool, ...call, verdict: removeQuotes(verdict) },
+      {
+        kind: "call",
+        tool,
+        ...(await toStoredCall(context, parsed)),
+        verdict: removeQuotes(verdict),
+      },
       { status: "waiting" },
     ));
   if (hold.status !== "waiting" || !deps.approve) return hold;
@@ -124,7 +84,7 @@ export async function holdCall(
     id: hold.id,
     caller,
     tool,
-    arguments: structuredClone(args),
+    arguments: structuredClone(parsed.args),
     verdict,
     explanation,
     signal,

@@ -1,6 +1,7 @@
 import { Sensitivity } from "@keelson/core-contracts";
 import { Verdict } from "@keelson/safety";
 import { z } from "zod";
+import { Approver } from "./approver.js";
 
 /** What a hold is about. All of a hold's text is here, in the event's payload, where redaction can reach it. */
 export const Held = z.discriminatedUnion("kind", [
@@ -43,7 +44,7 @@ export type Held = z.infer<typeof Held>;
 /**
  * An `approved` call becomes `used` at the one attempt that it lets through. An `allowed` hold was
  * approved permanently: its allowance lets calls through, so that revoking the allowance stops them,
- * but its call can still be redeemed by id. An unknown outcome is settled as `done` or `not_done`. A
+ * and until one has gone through, its call can be redeemed by id. An unknown outcome is settled as `done` or `not_done`. A
  * hold is `withdrawn` when its run is cancelled, or stops needing the answer.
  */
 export const HoldStatus = z.enum([
@@ -61,6 +62,12 @@ export type HoldStatus = z.infer<typeof HoldStatus>;
 /** A hold with one of these statuses can no longer be answered, and lets no call through by itself. */
 export const CLOSED: readonly HoldStatus[] = ["used", "allowed", "withdrawn"];
 
+/** A person's latest answer to a hold. */
+export const GivenAnswer = Approver.extend({ time: z.int(), always: z.boolean().optional() });
+
+/** The request that an approved call was given to, kept until the call's result has been seen. */
+export const Handover = z.object({ attempt: z.string(), callId: z.string() });
+
 /** Something in a run that waits for a person. */
 export const Hold = z.object({
   id: z.string(),
@@ -73,5 +80,13 @@ export const Hold = z.object({
   time: z.int(),
   expiresAt: z.int(),
   held: Held,
+  answer: GivenAnswer.optional(),
+  handover: Handover.optional(),
 });
 export type Hold = z.infer<typeof Hold>;
+
+/** A hold with one of these statuses bears on no later call, unless it has a handover. */
+export const SPENT: readonly HoldStatus[] = ["used", "withdrawn"];
+
+export const isAllowedAlways = ({ status, answer }: Hold) =>
+  status === "allowed" || answer?.always === true;

@@ -14,7 +14,10 @@ const NOT_APPROVED = {
   not_done: "has been settled",
 };
 
-/** Returns an approved call to its own caller, once. The call is judged again, since the policy may have changed. */
+/**
+ * Returns an approved call to its own caller: once, or again with the same id to an identical retry. The call is judged
+ * each time, since the policy may have changed.
+ */
 export async function redeemHold(
   deps: ConversationDeps,
   context: CallContext,
@@ -28,10 +31,11 @@ export async function redeemHold(
       "This key, end user and conversation have no held call with that id.",
     );
   }
-  const { held, status, expiresAt } = hold;
+  const { held, status, expiresAt, handover } = hold;
+  const isRetry = handover !== undefined && handover.attempt === context.attempt;
   const createClosedFault = (what: string) => checkpointFault("hold_closed", `${id} ${what}.`);
   if (expiresAt <= deps.now()) throw createClosedFault("has expired");
-  if (status !== "approved" && status !== "allowed")
+  if (status !== "approved" && status !== "allowed" && !isRetry)
     throw status === "waiting"
       ? checkpointFault("hold_waiting", `${id} ${NOT_APPROVED.waiting}.`)
       : createClosedFault(NOT_APPROVED[status]);
@@ -40,9 +44,9 @@ export async function redeemHold(
       "had a credential in it, which was not stored. Send the request without the id, for the model to make the call again",
     );
 
-  const call = { id: callId, name: held.tool, arguments: held.arguments };
+  const call = { id: handover?.callId ?? callId, name: held.tool, arguments: held.arguments };
   const judgement = await judgeCall(deps, context, call, hold);
-  if (!judgement.proceeds)
+  if (judgement.verdict.verdict !== "allow")
     throw createClosedFault(
       `cannot be used. ${judgement.message?.replace(/ It did not run\..*/s, "").replace(/\.$/, "")}`,
     );

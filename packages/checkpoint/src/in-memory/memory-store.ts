@@ -1,6 +1,6 @@
 import { allows, type Clock, isWithinCeiling } from "@keelson/core-contracts";
 import { z } from "zod";
-import { CLOSED, Hold } from "../holding/hold.js";
+import { CLOSED, Hold, SPENT } from "../holding/hold.js";
 import { type CheckpointStore, KeptAllowance } from "../store.js";
 
 /** A store's contents, as JSON. */
@@ -42,11 +42,18 @@ export function createMemoryStore(
             hold.holder === holder &&
             hold.held.kind === "call" &&
             hold.held.tool === tool &&
-            !CLOSED.includes(hold.status),
+            (!SPENT.includes(hold.status) || hold.handover),
         ),
+      listHandedOver: async (holder) =>
+        dropExpired(state.holds).filter((hold) => hold.holder === holder && hold.handover),
+      async endHandover(id) {
+        state.holds = state.holds.map((one) =>
+          one.id === id ? { ...one, handover: undefined } : one,
+        );
+      },
       listOpen: async (run) =>
         dropExpired(state.holds).filter(
-          (hold) => hold.run === run && !CLOSED.includes(hold.status),
+          (hold) => hold.run === run && (!CLOSED.includes(hold.status) || hold.handover),
         ),
       listWaiting: async (scope, limit) =>
         dropExpired(state.holds)
@@ -57,12 +64,17 @@ export function createMemoryStore(
               isWithinCeiling(scope.sensitivity, hold.sensitivity),
           )
           .slice(0, limit),
-      async move({ id }, { from, to, expiresAt, allowances = [] }) {
+      async move({ id }, { from, to, expiresAt, answer, handover, allowances = [] }) {
         const hold = dropExpired(state.holds).find((one) => one.id === id && one.status === from);
         if (!hold) return false;
-        state.holds = state.holds.map((one) =>
-          one === hold ? { ...hold, status: to, expiresAt: expiresAt ?? hold.expiresAt } : one,
-        );
+        const moved = {
+          ...hold,
+          status: to,
+          expiresAt: expiresAt ?? hold.expiresAt,
+          ...(answer && { answer }),
+          ...(handover && { handover }),
+        };
+        state.holds = state.holds.map((one) => (one === hold ? moved : one));
         state.allowances.push(...allowances);
         return true;
       },

@@ -31,10 +31,9 @@ async function findChangedDefinitions(
   } of current) {
     const approved = pins.get(key) ?? definition;
     if (approved === definition) continue;
-    const allowances = await listAllowances(deps, context);
+    const allowances = await listAllowances(deps, context, name);
     const isAllowed = allowances.some(
-      ({ tool, argument, value }) =>
-        tool === name && argument === ARGUMENT && value === toDefinitionVersion(definition),
+      ({ argument, value }) => argument === ARGUMENT && value === toDefinitionVersion(definition),
     );
     if (isAllowed) await deps.store.pins.replace(key, definition);
     else changed.set(name, { approved, definition });

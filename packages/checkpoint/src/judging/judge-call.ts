@@ -4,7 +4,6 @@ import {
   quoteInexactArguments,
   readArguments,
   runWithTimeLimit,
-  type ToolArguments,
 } from "@keelson/core-contracts";
 import type { Examination, Judgement } from "@keelson/safety";
 import {
@@ -16,7 +15,6 @@ import {
   needsEvidence,
   type Policy,
   redactValue,
-  type Verdict,
 } from "@keelson/safety";
 import { PAGE_TOOL } from "../admitting/paging.js";
 import { invalidateReads } from "../admitting/reuse.js";
@@ -24,15 +22,13 @@ import type { CallContext, Party } from "../context.js";
 import { isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import { listAllowances } from "../holding/allowances.js";
+import { findCallHolds } from "../holding/find-call-holds.js";
 import type { Hold } from "../holding/hold.js";
-import { holdCall } from "../holding/hold-call.js";
+import { applyAnswers, type CallDecision } from "./apply-answers.js";
 import { checkDefinition } from "./definitions.js";
 import { readMemoryLedger } from "./evidence.js";
-import { consumeRateLimits } from "./rates.js";
 import { recheckAccess } from "./recheck-access.js";
 import { traceMemorySources } from "./trace-sources.js";
-
-type CallDecision = Pick<Judgement, "verdict" | "hold">;
 
 /** These denials do not come from the policy, so they apply in observe-only mode too. */
 const ALWAYS_STOPPED = [
@@ -62,15 +58,17 @@ export async function judgeCall(
       };
     },
   );
+  if (decided.approved) return judgeCall(deps, context, call, decided.approved);
   // A verdict repeats values from the call, and goes into logs and prompts.
   const { value: verdict } = await redactValue(decided.verdict);
-  const { hold } = decided;
+  const { hold, lapse } = decided;
   const isObserved = isObserving(policy, context) && !ALWAYS_STOPPED.includes(verdict.reason);
   const proceeds = verdict.verdict === "allow" || isObserved;
   if (proceeds) await invalidateReads(deps, policy, context, call);
   if (verdict.verdict === "allow") return { verdict, proceeds, hold };
 
-  const what = `${verdict.verdict === "ask" ? "held" : "refused"} ${call.name}: ${explainVerdict(verdict).replace(/\.$/, "")}.`;
+  const why = lapse ?? explainVerdict(verdict).replace(/\.$/, "");
+  const what = `${verdict.verdict === "ask" ? "held" : "refused"} ${call.name}: ${why}.`;
   if (isObserved)
     return { verdict, proceeds, message: `Keelson is only observing. It would have ${what}` };
   const advice =
@@ -130,25 +128,22 @@ async function decideCall(
     return ledgers.length > 0 ? runBeforeHookTimeout(work) : work();
   };
   let verdict = decideWith([]);
-  if (verdict.verdict === "ask") verdict = decideWith(await listAllowances(deps, context));
-  verdict = await traceMemorySources(deps, policy, context, verdict);
-
-  if (approved && verdict.verdict !== "deny") {
-    const refusal = await consumeRateLimits(deps, policy, context, call);
-    if (!refusal && !(await consumeApproval(deps, context, approved)))
-      throw new Error("its approval has just been used");
-    return {
-      verdict: refusal ?? { verdict: "allow", reason: "person_approved", rule: verdict.rule },
-      hold: approved.id,
-    };
+  // A call that needs no evidence and no person has had no hold, unless the policy has changed.
+  const mayHaveHolds = approved || verdict.verdict === "ask" || ledgers.length > 0;
+  const holds = mayHaveHolds ? await findCallHolds(deps, context, { call, args }) : [];
+  if (verdict.verdict === "ask") {
+    // Only an allowance that was given after a refusal lifts it.
+    const refusedAt = holds.flatMap(({ status, answer, time }) =>
+      status === "declined" ? (answer?.time ?? time) : [],
+    );
+    const allowances = await listAllowances(deps, context, call.name);
+    verdict = decideWith(
+      allowances.filter(({ given }) => refusedAt.every((time) => (given?.time ?? 0) > time)),
+    );
   }
-  if (verdict.verdict === "ask" && !isObserving(policy, context))
-    return decideHeldCall(deps, policy, context, call, args, verdict);
-  return {
-    verdict:
-      (verdict.verdict === "allow" && (await consumeRateLimits(deps, policy, context, call))) ||
-      verdict,
-  };
+  verdict = await traceMemorySources(deps, policy, context, verdict);
+  if (verdict.verdict === "deny") return { verdict };
+  return applyAnswers(deps, policy, context, { call, args, verdict, holds, approved });
 }
 
 /** The run in the journal comes first, and then memory, so that a hold names a source that can be looked up again. */
@@ -164,30 +159,4 @@ async function gatherEvidence(
     await readMemoryLedger(deps, policy, party, examination),
     own,
   ];
-}
-
-const consumeApproval = ({ store }: ConversationDeps, { caller }: CallContext, hold: Hold) =>
-  store.holds.move(hold, { from: hold.status, to: "used", actor: caller.entityId });
-
-async function decideHeldCall(
-  deps: ConversationDeps,
-  policy: Policy,
-  context: CallContext,
-  call: ToolCall,
-  args: ToolArguments,
-  verdict: Verdict,
-): Promise<CallDecision> {
-  const { rule } = verdict;
-
-  for (;;) {
-    const hold = await holdCall(deps, context, call, args, verdict);
-    if (hold.status === "waiting") return { verdict, hold: hold.id };
-    if (hold.status === "declined")
-      return { verdict: { verdict: "deny", reason: "person_declined", rule }, hold: hold.id };
-    const refusal = await consumeRateLimits(deps, policy, context, call);
-    if (refusal) return { verdict: refusal };
-    // If another attempt has used the approval first, the loop holds this call again.
-    if (await consumeApproval(deps, context, hold))
-      return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
-  }
 }

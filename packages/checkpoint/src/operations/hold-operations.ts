@@ -1,6 +1,7 @@
 import type { Caller } from "@keelson/core-contracts";
 import {
   allows,
+  coreFault,
   defineOperation,
   Id,
   isWithinCeiling,
@@ -13,6 +14,8 @@ import { Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { checkpointFault } from "../faults.js";
 import type { Allowances } from "../holding/allowances.js";
+import type { HoldAnswer } from "../holding/answer-hold.js";
+import { mayApproveTool, toApprover } from "../holding/approver.js";
 import { CLOSED, type Hold, HoldStatus } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
 import { KeptAllowance } from "../store.js";
@@ -31,6 +34,19 @@ const Answered = z.object({
     .describe("The workflow's run that waited for this, and now goes on."),
 });
 
+const ShownAllowance = KeptAllowance.omit({ given: true }).extend({
+  suspended: z.boolean().optional().describe("Whoever gave it has lost the right to."),
+});
+const toShownAllowance = ({ given: _, ...shown }: KeptAllowance) => shown;
+
+function requireTool({ grant }: Caller, tool: string): void {
+  if (mayApproveTool(grant.tools, tool)) return;
+  throw coreFault(
+    "scope_denied",
+    `You can approve only the tools that you may call, and not ${tool}.`,
+  );
+}
+
 function requirePerson(caller: Caller): void {
   if (mayAnswer(caller)) return;
   throw checkpointFault(
@@ -48,13 +64,14 @@ async function requireHold(holds: Holds, caller: Caller, id: string): Promise<Ho
   throw checkpointFault("hold_not_found", `Nothing is held under the id ${id}. See: keelson inbox`);
 }
 
-async function answer(holds: Holds, caller: Caller, id: string, approves: boolean, always = false) {
+async function answer(
+  holds: Holds,
+  caller: Caller,
+  { id, always = false, ...given }: { id: string } & Omit<HoldAnswer, "actor">,
+) {
   const hold = await requireHold(holds, caller, id);
-  const { status, held } = await holds.answer(hold, {
-    approves,
-    always,
-    actor: caller.entityId,
-  });
+  if (given.approves && "tool" in hold.held) requireTool(caller, hold.held.tool);
+  const { status, held } = await holds.answer(hold, { ...given, always, ...toApprover(caller) });
   const workflowRun = (await holds.isAwaited(hold)) ? hold.run : undefined;
   return { id, kind: held.kind, status, always: always && held.kind === "call", workflowRun };
 }
@@ -114,9 +131,10 @@ export const holdOperations = {
         .boolean()
         .optional()
         .describe("Allow what it was held for from now on, in its project."),
+      overrule: z.boolean().optional().describe("Approve it though it has been declined."),
     }),
     output: Answered,
-    run: ({ holds, caller }, { id, always }) => answer(holds, caller, id, true, always),
+    run: ({ holds, caller }, input) => answer(holds, caller, { ...input, approves: true }),
   }),
 
   decline: operation({
@@ -126,7 +144,7 @@ export const holdOperations = {
     effect: "write",
     input: z.strictObject({ id }),
     output: Answered,
-    run: ({ holds, caller }, { id }) => answer(holds, caller, id, false),
+    run: ({ holds, caller }, { id }) => answer(holds, caller, { id, approves: false }),
   }),
 
   settle: operation({
@@ -163,12 +181,14 @@ export const holdOperations = {
         error: "and argument go together",
       }),
     output: z.object({
-      allowances: z.array(KeptAllowance).describe("Empty if it was allowed already."),
+      allowances: z.array(ShownAllowance).describe("Empty if it was allowed already."),
     }),
     async run({ allowances, caller }, { project, ...allowance }) {
       requirePerson(caller);
       requireScope(caller, project, "internal");
-      return { allowances: await allowances.add(allowance, project, caller.entityId) };
+      requireTool(caller, allowance.tool);
+      const added = await allowances.add(allowance, project, toApprover(caller));
+      return { allowances: added.map(toShownAllowance) };
     },
   }),
 
@@ -178,11 +198,11 @@ export const holdOperations = {
     permission: "control:approve",
     effect: "read",
     input: z.strictObject({ project: ProjectField }),
-    output: z.object({ allowances: z.array(KeptAllowance) }),
+    output: z.object({ allowances: z.array(ShownAllowance) }),
     async run({ allowances, caller }, { project }) {
       requirePerson(caller);
       requireScope(caller, project, "internal");
-      return { allowances: await allowances.list(project) };
+      return { allowances: (await allowances.list(project)).map(toShownAllowance) };
     },
   }),
 

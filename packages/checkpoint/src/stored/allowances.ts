@@ -12,14 +12,15 @@ export async function addAllowances(
   allowances: readonly KeptAllowance[],
   actor: string,
 ) {
-  for (const { id, project, ...allowance } of allowances) {
-    const [given] = await journal.append(tx, [
-      draft(AllowanceGiven, allowance, { project, stream: id, actor, origin: "user" }),
+  for (const { id, project, given, ...allowance } of allowances) {
+    const payload = { ...allowance, keyId: given?.keyId };
+    const [appended] = await journal.append(tx, [
+      draft(AllowanceGiven, payload, { project, stream: id, actor, origin: "user" }),
     ]);
     await tx
       .tables<Tables>()
       .insertInto("allowances")
-      .values({ id, project, event_id: given?.event.id ?? "" })
+      .values({ id, project, event_id: appended?.event.id ?? "" })
       .execute();
   }
 }
@@ -41,8 +42,16 @@ export function createAllowanceStore(deps: StoreDeps): CheckpointStore["allowanc
         rows.map((row) => row.event_id),
       );
       return rows.flatMap(({ id, event_id }) => {
-        const allowance = payloadOf(AllowanceGiven, events.get(event_id));
-        return allowance ? { id, project, ...allowance } : [];
+        const event = events.get(event_id);
+        const payload = payloadOf(AllowanceGiven, event);
+        if (!event || !payload) return [];
+        const { keyId, ...allowance } = payload;
+        return {
+          id,
+          project,
+          ...allowance,
+          given: { actor: event.actor, keyId, time: event.time },
+        };
       });
     },
     add: (allowances, actor) =>

@@ -16,7 +16,7 @@ import { createRunHistory } from "./run-history.js";
 export interface StoredCheckpointDeps
   extends StoreDeps,
     RunHistoryDeps,
-    Pick<CheckpointDeps, "policy" | "findMemories" | "refresh" | "approve"> {}
+    Pick<CheckpointDeps, "policy" | "findMemories" | "refresh" | "readAccess" | "approve"> {}
 
 /** The checkpoint's state in the database, where every process shares it. Migrate `checkpointPart` first. */
 export function createDatabaseStore(deps: StoreDeps): CheckpointStore {

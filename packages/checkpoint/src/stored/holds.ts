@@ -3,8 +3,8 @@ import { executeInSlices, matchesScope } from "@keelson/database";
 import { draft, payloadOf } from "@keelson/event-store";
 import { queryAllEvents } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";
-import type { Hold } from "../holding/hold.js";
-import { CLOSED } from "../holding/hold.js";
+import type { Hold, HoldStatus } from "../holding/hold.js";
+import { CLOSED, GivenAnswer, Handover, SPENT } from "../holding/hold.js";
 import type { CheckpointStore } from "../store.js";
 import { addAllowances } from "./allowances.js";
 import type { StoreDeps } from "./deps.js";
@@ -24,6 +24,10 @@ const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
 export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
   const { database, journal, now } = deps;
   const rows = () => database.tables<Tables>().selectFrom("holds").selectAll().orderBy("id");
+  const rowsExcept = (statuses: readonly HoldStatus[]) =>
+    rows()
+      .where("expires_at", ">", now())
+      .where((eb) => eb("status", "not in", statuses).or("handover", "is not", null));
 
   async function read(found: HoldRow[]): Promise<Hold[]> {
     const events = await journal.find(
@@ -32,7 +36,17 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
       found.map((row) => row.event_id),
     );
     return found.flatMap(
-      ({ id, event_id, project, sensitivity, holder, status, expires_at: expiresAt }) => {
+      ({
+        id,
+        event_id,
+        project,
+        sensitivity,
+        holder,
+        status,
+        expires_at: expiresAt,
+        answer,
+        handover,
+      }) => {
         const event = events.get(event_id);
         const held = payloadOf(HoldOpened, event)?.held;
         return event && held
@@ -47,6 +61,8 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
               run: event.stream,
               actor: event.actor,
               time: event.time,
+              ...(answer && { answer: GivenAnswer.parse(JSON.parse(answer)) }),
+              ...(handover && { handover: Handover.parse(JSON.parse(handover)) }),
             }
           : [];
       },
@@ -87,13 +103,26 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
       (await read(await rows().where("id", "=", id.replaceAll("\0", "")).execute()))[0],
 
     listCalls: async (holder, tool) =>
+      read(await rowsExcept(SPENT).where("lookup", "=", toLookupKey(holder, tool)).execute()),
+
+    listHandedOver: async (holder) =>
       read(
         await rows()
-          .where("lookup", "=", toLookupKey(holder, tool))
+          .where("holder", "=", holder)
+          .where("handover", "is not", null)
           .where("expires_at", ">", now())
-          .where("status", "not in", CLOSED)
           .execute(),
       ),
+
+    endHandover: (id) =>
+      database.transaction(async (tx) => {
+        await tx
+          .tables<Tables>()
+          .updateTable("holds")
+          .set({ handover: null })
+          .where("id", "=", id)
+          .execute();
+      }),
 
     async listOpen(stream) {
       const ids: string[] = [];
@@ -102,7 +131,7 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
         types: [HoldOpened.type],
       }))
         ids.push(id);
-      const open = rows().where("expires_at", ">", now()).where("status", "not in", CLOSED);
+      const open = rowsExcept(CLOSED);
       return read(await executeInSlices(ids, (slice) => open.where("event_id", "in", slice)));
     },
 
@@ -116,13 +145,21 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
           .execute(),
       ),
 
-    move: (hold, { from, to: status, actor, expiresAt = hold.expiresAt, allowances = [] }) =>
+    move: (
+      hold,
+      { from, to: status, actor, expiresAt = hold.expiresAt, answer, handover, allowances = [] },
+    ) =>
       database.transaction(async (tx) => {
         // Of two gateways that use one approval, the second finds the status changed.
         const moved = await tx
           .tables<Tables>()
           .updateTable("holds")
-          .set({ status, expires_at: expiresAt })
+          .set({
+            status,
+            expires_at: expiresAt,
+            ...(answer && { answer: JSON.stringify(answer) }),
+            ...(handover && { handover: JSON.stringify(handover) }),
+          })
           .where("id", "=", hold.id)
           .where("status", "=", from)
           .where("expires_at", ">", now())

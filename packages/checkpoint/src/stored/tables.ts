@@ -16,6 +16,9 @@ const HoldRow = z.strictObject({
   lookup: Id.nullable(),
   status: HoldStatus,
   expires_at: z.int(),
+  /** These two are JSON, of ids, digests and times. */
+  answer: z.string().nullable().default(null),
+  handover: z.string().nullable().default(null),
 });
 export type HoldRow = z.infer<typeof HoldRow>;
 const AllowanceRow = z.strictObject({ id: Id, event_id: Id, project: Name });
@@ -65,6 +68,14 @@ const migrations: Migration[] = [
         expires_at ${integer} not null,
         result text)`,
       "create index reused_results_by_project on reused_results (project, expires_at)",
+    ],
+  },
+  {
+    name: "keep who answered a hold, and which request got its call",
+    statements: () => [
+      "alter table holds add column answer text",
+      "alter table holds add column handover text",
+      "create index holds_handed_over on holds (holder) where handover is not null",
     ],
   },
 ];

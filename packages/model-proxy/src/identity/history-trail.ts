@@ -74,6 +74,15 @@ export function readTrail(
   };
 }
 
+/** A digest that a request shares with its identical retries. System messages are left out, as from a trail. */
+export function digestAttempt(request: ProxyRequest, turns: readonly WireTurn[], after?: string) {
+  const length = turns.filter(({ kind }) => kind !== "system").length;
+  return hashWithSecret(
+    request.secret,
+    writeJson([after, length, readTrail(request, turns).digests]),
+  );
+}
+
 /** The digests that identify the point where this history ends, newest first. */
 export const toPoint = (digests: readonly string[]) => digests.slice(-POINT_ENTRIES).reverse();
 

@@ -8,7 +8,7 @@ import {
 } from "@keelson/checkpoint";
 import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
-import type { Caller, ToolArguments } from "@keelson/core-contracts";
+import type { Caller, Grant, ToolArguments } from "@keelson/core-contracts";
 import { requireScope, resolveDefaultProject } from "@keelson/core-contracts";
 import type { Memory } from "@keelson/memory";
 import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
@@ -27,6 +27,8 @@ export interface GateDeps extends StoreDeps {
   readonly config: Pick<KeelsonConfig, "database" | "policy" | "approve" | "surroundings">;
   /** Called only for a call whose values may be in memory, so that most hooks never load memory. */
   loadMemory(): Promise<Pick<Memory, "findEvidence" | "readEvidence">>;
+  /** Called only for what someone other than the owner has approved. */
+  readonly readAccess?: (entityId: string, keyId?: string) => Promise<Grant>;
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
@@ -70,7 +72,7 @@ export interface GateServices {
 }
 
 export function createGate(deps: GateDeps): GateServices {
-  const { config, loadMemory, refresh, now, ids } = deps;
+  const { config, loadMemory, refresh, readAccess, now, ids } = deps;
   const { policy: given, approve } = config;
   const readPolicy = typeof given === "function" ? given : () => given;
   let denyingAll: Policy | undefined;
@@ -139,7 +141,7 @@ export function createGate(deps: GateDeps): GateServices {
     const key = JSON.stringify([context.run, context.folder, context.caller]);
     const conversation =
       unstored.get(key) ??
-      openUnstoredConversation({ policy, registry, refresh, now, ids, context, store })
+      openUnstoredConversation({ policy, registry, refresh, readAccess, now, ids, context, store })
         .conversation;
     unstored.set(key, conversation);
     return conversation;

@@ -57,6 +57,7 @@ export async function openGate(
     ids,
     config,
     loadMemory: async () => (await loadServices()).memory,
+    readAccess: async (...given) => (await loadServices()).entities.readAccess(...given),
   });
   return {
     ...gate,

@@ -46,6 +46,7 @@ export function openStepConversation(
     hasClient: false,
     holdMinutes: HOLD_MINUTES,
     schedule: started.schedule,
+    attempt: key,
     cleansUp: frame.cleansUp,
     signal: frame.stopped,
   };

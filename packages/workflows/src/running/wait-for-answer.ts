@@ -13,6 +13,7 @@ export async function waitForAnswer(
   hold: Hold,
 ): Promise<Hold | undefined> {
   const { deps, run, state, waits } = context;
+  if (hold.status === "withdrawn") await checkSignals(context, frame);
   if (hold.status !== "waiting") return hold;
   if (state.awaited.get(key) !== hold.id) {
     deps.atFaultPoint?.("hold.opened", key);

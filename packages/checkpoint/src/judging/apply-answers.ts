@@ -1,0 +1,87 @@
+import { type Policy, redactValue, type Verdict } from "@keelson/safety";
+import { type CallContext, isObserving } from "../context.js";
+import type { ConversationDeps } from "../deps.js";
+import { findCallHolds, type ParsedCall } from "../holding/find-call-holds.js";
+import type { Hold } from "../holding/hold.js";
+import { holdCall } from "../holding/hold-call.js";
+import { consumeApproval, explainLapse, spendHolds } from "../holding/use-approval.js";
+import { consumeRateLimits } from "./rates.js";
+
+export interface CallDecision {
+  readonly verdict: Verdict;
+  readonly hold?: string;
+  /** Why the approval that was presented does not let the call through. */
+  readonly lapse?: string;
+  /** A person has just approved the call under this hold. They may have taken long, so it is to be judged again. */
+  readonly approved?: Hold;
+}
+
+/** A call that the policy does not deny. */
+interface UndeniedCall extends ParsedCall {
+  readonly verdict: Verdict;
+  readonly holds: readonly Hold[];
+  /** If this is given, the call goes ahead only by that approval. */
+  readonly approved?: Hold;
+}
+
+/** Decides a call by what people have answered to its holds, and holds it if nobody has. */
+export async function applyAnswers(
+  deps: ConversationDeps,
+  policy: Policy,
+  context: CallContext,
+  undenied: UndeniedCall,
+): Promise<CallDecision> {
+  const { call, holds, approved } = undenied;
+  // A hold has its verdict with credentials redacted, so that is the form to compare.
+  const { value: verdict } = await redactValue(undenied.verdict);
+  const { rule } = verdict;
+  const refuse = ({ id }: Hold): CallDecision => ({
+    verdict: { verdict: "deny", reason: "person_declined", rule },
+    hold: id,
+  });
+
+  /** Undefined if another request has used the approval first. */
+  async function useApproval(hold: Hold): Promise<CallDecision | undefined> {
+    if (!hold.handover) {
+      const refusal = await consumeRateLimits(deps, policy, context, call);
+      if (refusal) return { verdict: refusal };
+      if (!(await consumeApproval(deps, context, hold, call))) return undefined;
+    }
+    return { verdict: { verdict: "allow", reason: "person_approved", rule }, hold: hold.id };
+  }
+
+  const declined = holds.find(({ status }) => status === "declined");
+  if (declined && (approved || verdict.verdict === "ask")) return refuse(declined);
+
+  if (approved) {
+    const lapse = await explainLapse(deps, context, approved, verdict);
+    return (
+      (lapse ? undefined : await useApproval(approved)) ?? {
+        verdict: approved.held.kind === "call" ? approved.held.verdict : verdict,
+        lapse: lapse ?? "its approval has just been used, or taken back",
+      }
+    );
+  }
+
+  if (verdict.verdict === "allow") {
+    const refusal = await consumeRateLimits(deps, policy, context, call);
+    if (!refusal) await spendHolds(deps, context, holds, ["approved", "allowed"]);
+    return { verdict: refusal ?? verdict };
+  }
+  if (isObserving(policy, context)) return { verdict };
+
+  const isSameStep = ({ handover }: Hold) =>
+    context.attempt === call.id && handover?.attempt === call.id;
+  for (const hold of holds.filter((one) => one.status === "approved" || isSameStep(one))) {
+    if (await explainLapse(deps, context, hold, verdict)) continue;
+    const decision = await useApproval(hold);
+    if (decision) return decision;
+    const current = await findCallHolds(deps, context, undenied);
+    return applyAnswers(deps, policy, context, { ...undenied, holds: current });
+  }
+
+  const hold = await holdCall(deps, context, undenied, verdict, holds);
+  if (hold.status === "withdrawn") return { verdict: { verdict: "deny", reason: "run_cancelled" } };
+  if (hold.status === "declined") return refuse(hold);
+  return { verdict, hold: hold.id, approved: hold.status === "waiting" ? undefined : hold };
+}
