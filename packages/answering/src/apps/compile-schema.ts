@@ -26,12 +26,12 @@ export async function compileSchema({
 }: EventTypeDefinition): Promise<DataValidator> {
   // Yield to the event loop between the schemas of a manifest.
   await setImmediate();
-  const ajv = (await import("./validator.js")).createValidator();
+  const { createValidator } = await import("./validator.js");
 
   const isValid = runWithinTimeLimit(`Compiling the schema of ${type}`, () => {
     try {
       // An `$async` schema would answer with a promise, which is truthy whatever the data is.
-      return ajv.compile({ ...schema, $async: false });
+      return createValidator().compile({ ...schema, $async: false });
     } catch (cause) {
       const advice =
         "It must be JSON Schema 2020-12, with no other $schema, no outside reference, and patterns with no lookaround or backreference.";

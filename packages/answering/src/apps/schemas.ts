@@ -38,7 +38,7 @@ function addLazyValidator(definition: EventTypeDefinition): LoadedSchema {
   let compiled: Promise<DataValidator> | undefined;
   function validator() {
     compiled ??= compileSchema(definition);
-    // A failure is not cached, because compiling may have timed out only while the machine was busy.
+    // A failure is not cached, because a first compilation is the slowest.
     compiled.catch(() => {
       compiled = undefined;
     });

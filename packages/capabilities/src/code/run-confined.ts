@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { repeat } from "@keelson/core-contracts";
 import type { Component } from "./component.js";
+import { trackRunningTime } from "./running-time.js";
 
 const MAX_OUTPUT_BYTES = 2_000_000;
 /** What Node itself takes, beside a component's heap and buffers. */
@@ -106,12 +107,13 @@ async function supervise(
   child.stdin.on("error", () => {}).end(input);
 
   const tooLarge = `it took over ${memoryMb} MB`;
-  const timer = setTimeout(() => stop(`it took over ${seconds} s`), seconds * 1000);
-  // Buffers are outside the heap, and only Linux says cheaply how much a process holds.
+  const readRunningTime = trackRunningTime(child.pid);
   const watching = repeat(
     async () => {
-      const [, kilobytes] =
-        /VmRSS:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, "utf8")) ?? [];
+      if ((await readRunningTime()) > seconds * 1000) stop(`it took over ${seconds} s`);
+      // Buffers are outside the heap, and only Linux says cheaply how much a process holds.
+      const status = await readFile(`/proc/${child.pid}/status`, "utf8").catch(() => "");
+      const [, kilobytes] = /VmRSS:\s*(\d+)/.exec(status) ?? [];
       if (Number(kilobytes) / 1024 > memoryMb + NODE_MB) stop(tooLarge);
     },
     { pauseMs: 50, onError: () => {} },
@@ -125,7 +127,6 @@ async function supervise(
     if (code !== 0 && stderr.includes("heap out of memory")) over ??= tooLarge;
     return { code, stdout, stderr, answer, exceededLimit: over };
   } finally {
-    clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
     await watching.stop();
   }

@@ -63,6 +63,7 @@ export const coreFault = defineFaults({
   scope_denied: "forbidden",
   file_not_found: "not_found",
   file_unusable: "invalid",
+  machine_busy: "unavailable",
   internal_error: "internal",
 });
 

@@ -67,7 +67,7 @@ export function createRevisionParts<Body extends WithFiles>(
           after.get(name) ?? "",
           undefined,
           undefined,
-          { context: 2, timeout: 2000 },
+          { context: 2, maxEditLength: 4000 },
         ) ?? `${name} has changed too much to compare.\n`,
     );
     return patches.join("").replace(/^=+\n/gm, "").trimEnd();
