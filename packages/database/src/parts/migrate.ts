@@ -28,12 +28,13 @@ export async function migrate(
   if ((await listPending(database, parts, options)).length > 0) {
     await database.transaction(async (tx) => {
       await tx.lock("migrate");
+      const pending = await listPending(tx, parts, options);
       const tables = tx.tables<Tables>();
       await sql`create table if not exists keelson_migrations (
         part text not null, step integer not null, name text not null, checksum text not null,
         primary key (part, step))`.execute(tables);
 
-      for (const { statements, ...record } of await listPending(tx, parts, options)) {
+      for (const { statements, ...record } of pending) {
         for (const statement of statements) await sql.raw(statement).execute(tables);
         await tables.insertInto("keelson_migrations").values(record).execute();
       }
@@ -83,5 +84,10 @@ async function listPending(
 async function listApplied(reader: Reader) {
   const tables = reader.tables<Tables>();
   const { rows } = await reader.dialect.findTable("keelson_migrations").execute(tables);
-  return rows.length === 0 ? [] : tables.selectFrom("keelson_migrations").selectAll().execute();
+  if (rows.length === 0) return [];
+  const applied = await tables.selectFrom("keelson_migrations").selectAll().execute();
+  // The table is created in the transaction that writes its first rows.
+  if (applied.length > 0) return applied;
+  const message = "The database has Keelson's tables, but they have been emptied.";
+  throw databaseFault("database_damaged", `${message} Restore a backup into an empty database.`);
 }

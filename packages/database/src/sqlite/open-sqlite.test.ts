@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { tempFolder } from "@keelson/test-support";
 import { sql } from "kysely";
-import { expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { createFile } from "./create-file.js";
 import { openSqlite } from "./open-sqlite.js";
 
 async function open(path, options) {
@@ -49,4 +50,78 @@ it("gives up on a writer that holds the file for longer than it will wait", asyn
   await holder.transaction(() =>
     expect(waiter.transaction(async () => {})).rejects.toMatchObject({ code: "database_busy" }),
   );
+});
+
+describe("a file that has lost its content", () => {
+  const run = (database, text) => database.transaction((tx) => sql.raw(text).execute(tx.tables()));
+  const fill = (table) => `create table ${table} as select randomblob(50000) as body`;
+  const readAll = (folder) =>
+    readdirSync(folder)
+      .filter((name) => /\.db(-wal)?$/.test(name) && statSync(join(folder, name)).size > 0)
+      .map((name) => [name, readFileSync(join(folder, name), "hex")]);
+
+  async function makeClosed() {
+    const path = join(tempFolder(), "a.db");
+    const database = await openSqlite(path);
+    await run(database, fill("old"));
+    await database.close();
+    return path;
+  }
+
+  /** The file and its log, as a kill leaves them. */
+  async function makeKilled() {
+    const [live, path] = [await makeClosed(), join(tempFolder(), "a.db")];
+    await run(await open(live), fill("new"));
+    for (const ending of ["", "-wal"]) copyFileSync(live + ending, path + ending);
+    return path;
+  }
+
+  describe.each([
+    ["with no log", makeClosed],
+    ["with a log", makeKilled],
+  ])("%s", (_, make) => {
+    it.each([0, 1, 100, 4096, 20_000, 40_960])(
+      "is damaged when it is cut at byte %i, and is left as it is",
+      async (at) => {
+        const path = await make();
+        truncateSync(path, at);
+        const before = readAll(dirname(path));
+
+        await expect(openSqlite(path)).rejects.toMatchObject({ code: "database_damaged" });
+        expect(readAll(dirname(path))).toEqual(before);
+      },
+    );
+  });
+
+  it("is damaged when only its log is left, and new when nothing is", async () => {
+    const [killed, closed] = [await makeKilled(), await makeClosed()];
+    for (const path of [killed, closed]) rmSync(path);
+
+    await expect(openSqlite(killed)).rejects.toThrow("a.db-wal holds only its latest writes");
+    await run(await open(closed), fill("old"));
+  });
+
+  it("is told from one whose newest pages are still in its log", async () => {
+    const database = await open(await makeKilled());
+    expect((await run(database, "select length(body) as n from new")).rows).toEqual([{ n: 50000 }]);
+  });
+
+  it("is told from a new temporary file, unless it has the name of the home folder's store", async () => {
+    const folder = tempFolder({ "tmp.x7": "", "keelson.db": "" });
+    await run(await open(join(folder, "tmp.x7")), fill("notes"));
+    await expect(openSqlite(join(folder, "keelson.db"))).rejects.toThrow("it is empty");
+  });
+});
+
+it("opens a new store that several make at once, or whose maker was killed", async () => {
+  const [raced, abandoned] = [join(tempFolder(), "keelson.db"), join(tempFolder(), "keelson.db")];
+  await createFile(abandoned);
+
+  for (const database of await Promise.all([raced, raced, raced, abandoned].map((at) => open(at))))
+    await database.checkFile();
+  expect(readdirSync(dirname(raced)).sort()).toEqual([
+    "keelson.db",
+    "keelson.db-shm",
+    "keelson.db-wal",
+  ]);
 });

@@ -1,11 +1,11 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { toFileFault } from "@keelson/core-contracts";
+import { resolve } from "node:path";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { buildClosedFault, databaseFault } from "../faults.js";
 import { type Connection, connect, retryWhileBusy } from "./connection.js";
+import { createFile } from "./create-file.js";
+import { markAsUsed, requireWholeFile } from "./require-whole-file.js";
 import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
 
 /** Long enough for another process to finish an ordinary read. */
@@ -22,7 +22,8 @@ export interface SqliteOptions {
  */
 export async function openSqlite(file: string, options: SqliteOptions = {}): Promise<Database> {
   const path = resolve(file);
-  createPrivately(path);
+  await requireWholeFile(path);
+  await createFile(path);
 
   const { waitMs = 60_000 } = options;
   const connections = new Set<Connection>();
@@ -35,6 +36,7 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   };
   const { kysely: writer } = await open("writer");
   const { kysely: reader } = await open("reader");
+  markAsUsed(path);
 
   return {
     ...createReader(reader, SQLITE),
@@ -88,17 +90,4 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
       connections.clear();
     },
   };
-}
-
-/**
- * An existing file is not opened here: closing any descriptor of it would drop the POSIX locks
- * that this process's other connections hold.
- */
-function createPrivately(path: string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
-  } catch (error) {
-    throw toFileFault(path, error);
-  }
 }
