@@ -16,11 +16,13 @@ export async function freePort() {
   return port;
 }
 
+/** Who a server runs as. Postgres and PgBouncer refuse to run as root. */
+export const SERVER_USER = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+
 /** A Postgres server that only this test uses, so that it may stop it. */
 export async function ownPostgres() {
   const folder = tempFolder();
-  // Postgres refuses to run as root.
-  const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  const user = SERVER_USER;
   if (user.uid) chownSync(folder, user.uid, user.gid);
   const data = join(folder, "data");
   const tool = (name, ...args) =>

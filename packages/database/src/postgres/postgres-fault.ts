@@ -1,6 +1,35 @@
 import { type Fault, getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { databaseFault } from "../faults.js";
 
+const SET_SEARCH_PATH =
+  "A pooler such as PgBouncer does not pass on the URL's options. Remove them, and choose the schema with: alter role ROLE set search_path = SCHEMA";
+
+/** What to set, by the error's code and message. The driver and PgBouncer give several errors no code of their own. */
+const CONNECTION_ADVICE: readonly [RegExp, string][] = [
+  [/unsupported startup parameter|search_path is ignored/, SET_SEARCH_PATH],
+  [
+    /does not support SSL/,
+    "Turn TLS on in the server, or set sslmode=prefer to connect without it.",
+  ],
+  [
+    /no encryption|SSL (is )?required|SSL off/,
+    "If the server takes only TLS, set sslmode=require.",
+  ],
+  [
+    /ERR_TLS_CERT_ALTNAME_INVALID/,
+    "Connect by a name that its certificate has, or set sslmode=verify-ca with sslrootcert.",
+  ],
+  [
+    /client certificate|certificate required/,
+    "Set sslcert and sslkey to the files of your certificate and its key.",
+  ],
+  [
+    /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_SIGNATURE|INVALID_CA/,
+    "Set sslrootcert to the file of the authority that signed its certificate. With no such file, sslmode=require encrypts without checking the server.",
+  ],
+  [/^3F000 /, "Create the schema that the search path names."],
+];
+
 /** Converts a driver's error to a fault. `statement` is the SQL that failed, or undefined if connecting failed. */
 export function toPostgresFault(cause: unknown, statement?: string): Fault {
   const code = getErrorCode(cause) ?? "";
@@ -15,8 +44,10 @@ export function toPostgresFault(cause: unknown, statement?: string): Fault {
   if (/^XX00[12]$/.test(code)) return fault("database_damaged", "Restore a backup.");
   if (statement === "commit")
     return fault("commit_unknown", "The write may have been stored. Look before you repeat it.");
+  const said = `${code} ${getErrorMessage(cause)}`;
   return fault(
     "database_unavailable",
-    "Check the database URL, the role's rights, and that the server is running.",
+    CONNECTION_ADVICE.find(([pattern]) => pattern.test(said))?.[1] ??
+      "Check the database URL, the role's rights, and that the server is running.",
   );
 }
