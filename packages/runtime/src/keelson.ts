@@ -22,6 +22,7 @@ import { reportStrayRules } from "./gate/stray-rules.js";
 import { startBackground } from "./lifecycle/background.js";
 import { type ShutdownResult, shutDown, waitAtMost } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
+import { createCommitHooks } from "./operations/commit-hooks.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
@@ -84,7 +85,8 @@ export interface HostApi extends Identification {
 /** Opens and migrates the store, audits the tools, and starts background work. */
 export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   parse(ConfigSchema, config);
-  const database = await openDatabase(config.database);
+  const commitHooks = createCommitHooks(await openDatabase(config.database));
+  const { database } = commitHooks;
   const services = await createServices(database, config).catch(async (error) => {
     await database.close();
     throw error;
@@ -92,7 +94,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   const { stores, entities, registry, findWorkplace } = services;
   const { journal, artifacts, jobs, now } = stores;
   const { loadChannel, watch, runWhileAllowed } = entities;
-  const { invoke, drain, cancel } = createInvoker(services);
+  const { invoke, drain, cancel } = createInvoker({ ...services, commitHooks });
   reportStrayRules(config);
   const background = startBackground(services.background);
 

@@ -25,7 +25,7 @@ export async function ingestEvents(
     entries.push({ draft, id: deriveEventId(draft.project, draft.identity ?? ""), ...checked });
   }
 
-  const appended = await deps.memory
+  return deps.memory
     .writeAs(caller, async (to) => {
       await requireCited(to, entries);
       const results = await writeEvents(to, await linkCauses(to, entries), { areClean: true });
@@ -34,7 +34,13 @@ export async function ingestEvents(
         to.tx,
         results.flatMap(({ outcome, event }) => (outcome === "appended" ? event : [])),
       );
-      return results;
+      return {
+        events: results.map(({ outcome, event }, at) => ({
+          id: entries[at]?.given.id ?? "",
+          keelsonid: event.id,
+          outcome: outcome === "appended" ? ("stored" as const) : outcome,
+        })),
+      };
     })
     .catch((error) => {
       const at = entries.findLastIndex(({ id }) => id === getConflictingEventId(error));
@@ -42,13 +48,6 @@ export async function ingestEvents(
       const fault = error.reworded(error.message.replace(/^report \S+/, "The event"));
       throw prefixEventIndex(at, events.length, fault);
     });
-  return {
-    events: appended.map(({ outcome, event }, at) => ({
-      id: entries[at]?.given.id ?? "",
-      keelsonid: event.id,
-      outcome: outcome === "appended" ? ("stored" as const) : outcome,
-    })),
-  };
 }
 
 /**

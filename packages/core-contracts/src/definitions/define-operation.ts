@@ -44,6 +44,8 @@ export interface Operation<
   readonly usesPolicy?: true;
   /** The output contains a secret, so it is never stored for a retry. */
   readonly showsSecret?: true;
+  /** The output is what its one transaction returns, so the answer for a retry commits with the write. */
+  readonly atomic?: true;
   readonly input: Input;
   readonly output: Output;
   run(context: Services & OperationContext, input: z.output<Input>): Promise<z.output<Output>>;

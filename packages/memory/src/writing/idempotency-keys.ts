@@ -16,7 +16,16 @@ export interface KeyRow {
   expires_at: number;
   /** The memory that the answer is a receipt for. Any other answer may quote any record. */
   subject?: string | null;
+  /** A random id of the attempt that holds the key. Null once the attempt has ended. */
+  holder?: string | null;
+  /** When the holder last showed that it is alive. */
+  renewed_at?: number | null;
+  /** 1 once the holder has committed anything, or may have called a tool. */
+  has_acted?: number | null;
 }
+
+/** A key, and the attempt that holds it. */
+type Claim = { readonly id: string; readonly holder: string };
 
 const openTables = (tx: Transaction) => tx.tables<{ idempotency_keys: KeyRow }>();
 
@@ -37,20 +46,45 @@ async function addKey(tx: Transaction, row: KeyRow): Promise<void> {
   await openTables(tx).insertInto("idempotency_keys").values(row).execute();
 }
 
-/** Takes a key for a request that outlasts this transaction, or else returns the key's earlier use. */
-async function claimKey(tx: Transaction, row: KeyRow, now: number): Promise<KeyRow | undefined> {
-  // One lock for all keys, since two sweeps could deadlock. It is held for three statements.
+/**
+ * Takes a key for a request that outlasts this transaction, or else returns the key's earlier use.
+ * A holder that `isDead` loses the key if it has not acted.
+ */
+async function claimKey(
+  tx: Transaction,
+  row: KeyRow,
+  now: number,
+  isDead: (earlier: KeyRow) => boolean,
+): Promise<KeyRow | undefined> {
+  // One lock for all keys, since two sweeps could deadlock. It is held for a few statements.
   await tx.lock("idempotency keys");
   await openTables(tx).deleteFrom("idempotency_keys").where("expires_at", "<=", now).execute();
-  const earlier = await findKey(tx, row.id);
+  let earlier = await findKey(tx, row.id);
+  if (earlier?.holder && isDead(earlier)) {
+    // The holder may be committing at this moment, in which case the key stays its own.
+    await releaseKey(tx, { id: row.id, holder: earlier.holder });
+    earlier = await findKey(tx, row.id);
+  }
   if (!earlier) await addKey(tx, row);
   return earlier;
 }
 
-/** Records how a claimed request ended, unless an erasure has cleared the claim meanwhile. */
-async function settleKey(tx: Transaction, { id, request }: KeyRow, change: Partial<KeyRow>) {
-  const rows = openTables(tx).updateTable("idempotency_keys").set(change);
-  await rows.where("id", "=", id).where("request", "=", request).execute();
+/** Frees a key, unless its holder has acted. */
+async function releaseKey(tx: Transaction, { id, holder }: Claim): Promise<void> {
+  const rows = openTables(tx).deleteFrom("idempotency_keys").where("id", "=", id);
+  await rows.where("holder", "=", holder).where("has_acted", "=", 0).execute();
+}
+
+/** Changes a key's row, and says whether the claim still held it. No answer is kept after an erasure. */
+async function updateKey(
+  tx: Transaction,
+  { id, holder }: Claim,
+  { answer, ...change }: Partial<KeyRow>,
+): Promise<boolean> {
+  const rows = openTables(tx).updateTable("idempotency_keys").where("id", "=", id);
+  const held = rows.where("holder", "=", holder);
+  if (answer) await held.set({ answer }).where("request", "is not", null).execute();
+  return (await held.set(change).returning("id").execute()).length > 0;
 }
 
 /** Clears whatever may repeat these records. The keys stay used, so a retry cannot write them again. */
@@ -89,6 +123,14 @@ const part: StorePart = {
         "create index idempotency_keys_by_subject on idempotency_keys (subject)",
       ],
     },
+    {
+      name: "add the leases of requests under way",
+      statements: ({ types: { key, integer } }) => [
+        `alter table idempotency_keys add column holder ${key}`,
+        `alter table idempotency_keys add column renewed_at ${integer}`,
+        `alter table idempotency_keys add column has_acted ${integer}`,
+      ],
+    },
   ],
   erase: (tx, { ids }) => forgetKeys(tx, ids, { request: null, answer: null }),
   redactText: (tx, _, changed) => forgetKeys(tx, changed, { request: null }),
@@ -104,6 +146,7 @@ export const idempotencyKeys = {
   find: findKey,
   add: addKey,
   claim: claimKey,
-  settle: settleKey,
+  release: releaseKey,
+  update: updateKey,
   judge: judgeKeyUse,
 };

@@ -14,8 +14,9 @@ import type { Database } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
+import type { CommitHooks } from "./commit-hooks.js";
 import type { Handler } from "./handler.js";
-import { atMostOnce } from "./idempotency.js";
+import { createIdempotency } from "./idempotency.js";
 
 const Keyed = z.object({ idempotencyKey: z.string().min(1).max(255) });
 
@@ -36,10 +37,12 @@ interface InvokerDeps {
   readonly handlers: readonly Handler[];
   readonly entities: Pick<EntityGraph, "refresh" | "runWhileAllowed">;
   readonly stores: { readonly database: Database; readonly now: Clock };
+  readonly commitHooks: CommitHooks;
 }
 
 /** The one way into an operation: authorise, parse, run, and turn any failure into a fault. */
-export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
+export function createInvoker({ handlers, entities, stores, commitHooks }: InvokerDeps) {
+  const runAtMostOnce = createIdempotency({ ...stores, commitHooks });
   const underWay = new Map<Promise<unknown>, AbortController>();
   let isOpen = true;
 
@@ -68,7 +71,7 @@ export function createInvoker({ handlers, entities, stores }: InvokerDeps) {
       const once = () => {
         if (key === undefined || operation.effect === "read") return run();
         parse(Keyed, { idempotencyKey: key });
-        return atMostOnce(stores, { caller, key, operation, input: [input, parsed.project] }, run);
+        return runAtMostOnce({ caller, key, operation, input: [input, parsed.project] }, run);
       };
       // Losing access cuts short reads and tool use. Any other write would have happened already.
       if (operation.effect !== "read" && !operation.usesTools) return await once();
