@@ -59,6 +59,10 @@ const ENTRANCES = {
   async gateway({ chat, headers, word }) {
     expect((await chat([user(SAME), ...ran("inbox", word, word)], headers)).status).toBe(200);
   },
+  async responses({ send, headers, word }) {
+    const body = { model: "m", input: [user(SAME), user(word)] };
+    expect((await send("responses", body, headers)).status).toBe(200);
+  },
   async allowance({ keelson, chat, headers, word }) {
     const { hold } = await chat(
       [user(SAME), ...ran("echo", `Write to ${word}@home.example`, word)],
@@ -121,10 +125,10 @@ async function listStoredRows(database) {
 async function fillStore(engine, acts) {
   const place = await engine.place?.();
   const reply = ({ messages }) => {
-    const [to] = /\S+@\S+/.exec(messages.at(-1).content) ?? [];
+    const [to] = /\S+@\S+/.exec(messages?.at(-1).content) ?? [];
     return to ? { calls: [{ name: "mail", arguments: { to } }] } : { text: "Noted." };
   };
-  const { keelson, chat } = await openProxy(
+  const { keelson, chat, send } = await openProxy(
     place ? { open: () => engine.connect(place) } : engine,
     reply,
     {
@@ -148,7 +152,7 @@ async function fillStore(engine, acts) {
     const onBehalfOf = endUser && { endUser, conversation };
     const caller = { ...(await keelson.authenticate(key)), onBehalfOf };
     await ENTRANCES[one.entrance]({
-      ...{ keelson, chat, caller, word, own: keelson.as(caller) },
+      ...{ keelson, chat, send, caller, word, own: keelson.as(caller) },
       text: `${SAME} Ref ${word}.`,
       filed: { project, conversation },
       headers: { key, project, conversation, ...(endUser && { "end-user": endUser }) },

@@ -170,6 +170,20 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
     expect(await dump(keelson)).not.toMatch(/Larchgate|zed@/);
   });
 
+  it("erases a shared allowance with the last conversation that was held for its value", async () => {
+    const calls = [{ name: "send_mail", arguments: { to: "x@home.example" } }];
+    const { keelson, chat } = await openProxy(engine, () => ({ calls }));
+    await chat([user("Mail it.")], { conversation: "a" });
+    const { hold } = await chat([user("Mail it.")], { conversation: "b" });
+    await keelson.approve({ id: hold, always: true });
+
+    expect((await redact(keelson, { conversation: "a" })).erased).toEqual({ runs: 1 });
+    expect((await redact(keelson, { conversation: "b" })).erased).toEqual({
+      runs: 1,
+      allowances: 1,
+    });
+  });
+
   it("reaches a number and a field's name in metadata", async () => {
     const { keelson } = await openKeelson(engine);
     await keelson.remember({ text: "Call back.", metadata: { phone: 5551234567, quokka: true } });

@@ -1,5 +1,5 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { ModelAnswered, queryAllEvents } from "@keelson/runs";
+import { ModelAnswered } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -13,6 +13,7 @@ import {
   createAttributor,
   scanAttributedEvents,
 } from "./attribution.js";
+import { findAllowancesGivenIn } from "./given-allowances.js";
 import { type ChosenPerson, resolvePerson } from "./person.js";
 import { hasLabels, hasSelection, type RecordSelection, resolveProject } from "./selection.js";
 
@@ -73,7 +74,7 @@ export async function chooseContent(
       ids.filter((id) => !records.has(id)),
     )),
   ];
-  const given = await findAllowancesGivenIn(from, found, allowances);
+  const given = await findAllowancesGivenIn(from, new Set(found.map(({ id }) => id)), allowances);
   return {
     selection,
     project,
@@ -132,47 +133,6 @@ async function requireOthers(
     const [first = events.get(id)] = items;
     if (first?.payload === undefined) throw createNotFoundFault(id);
     found.push({ id, kind: first.id === id ? "event" : attributeEvent(first).kind });
-  }
-  return found;
-}
-
-interface AllowedValue {
-  readonly tool: string;
-  readonly value?: string;
-}
-
-interface OpenedHold {
-  readonly held?: { tool?: string; arguments?: string; endUser?: string };
-}
-
-/** Finds the allowances for a value that a call in one of these runs was held with. */
-async function findAllowancesGivenIn(
-  { journal, reader }: ReadContext,
-  others: Choice["others"],
-  allowances: readonly Attribution[],
-): Promise<Attribution[]> {
-  const found: Attribution[] = [];
-  for (const { id: stream, kind } of allowances.length > 0 ? others : []) {
-    if (kind !== "run") continue;
-    const query = { stream, types: ["checkpoint.hold_opened"] };
-    for await (const hold of queryAllEvents(journal, reader, FULL_GRANT, query)) {
-      const { held } = (hold.payload ?? {}) as OpenedHold;
-      const sent = held?.arguments?.toLowerCase() ?? "";
-      for (const allowance of allowances) {
-        const { tool, value } = allowance.content as AllowedValue;
-        const isSameCaller =
-          allowance.project === hold.project && allowance.endUser === held?.endUser;
-        const isLater = allowance.recordedAt >= hold.recordedAt;
-        if (
-          isSameCaller &&
-          isLater &&
-          tool === held?.tool &&
-          value &&
-          sent.includes(value.toLowerCase())
-        )
-          found.push(allowance);
-      }
-    }
   }
   return found;
 }

@@ -14,6 +14,8 @@ describe("a phrase", () => {
     ],
     ["across a line break, which stays", "elm\nstreet", ["Elm Street"], "███\n██████"],
     ["inside a JSON string", '{"a":"x\\nelm\\nstreet"}', ["elm street"], '{"a":"x\\n███████████"}'],
+    ["as JSON escapes it", '"\\u00c5se\\u00a0Lie, a"', ["Åse Lie"], '"█████████████████, a"'],
+    ["as a URL encodes it", "?to=%C3%85se%40x.no&a", ["åse@x.no"], "?to=███████████████&a"],
     ["where it overlaps another", "a b c d", ["a b", "b c"], "█████ d"],
     ["in a script with no spaces", "住所は東京都です", ["東京"], "住所は██都です"],
     ["after a backslash", "C:\\Users\\robin", ["robin"], "C:\\Users\\█████"],

@@ -1,3 +1,5 @@
+import { findThroughEscapes } from "./escapes.js";
+
 /** Stands for each character that was redacted, so that offsets and line numbers stay true. */
 export const BLOCK = "█";
 
@@ -10,8 +12,15 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
 
 export function splitWords(text: string) {
-  return [...text.matchAll(WORD)].map(({ 0: word, index: start }) => {
-    return { word: word.normalize("NFKC").toLowerCase(), start, end: start + word.length };
+  // Every stored text is split, and most are plain ASCII, which is several times quicker.
+  const isAscii = !/\P{ASCII}/u.test(text);
+  const words = isAscii ? text.toLowerCase().matchAll(/[a-z\d]+/g) : text.matchAll(WORD);
+  return Array.from(words, ({ 0: word, index: start }) => {
+    return {
+      word: isAscii ? word : word.normalize("NFKC").toLowerCase(),
+      start,
+      end: start + word.length,
+    };
   });
 }
 
@@ -54,9 +63,7 @@ export function createPhraseMatcher<Value>(
     }
     return matches;
   };
-  // The text is searched both ways, because \n separates two words in a JSON string but starts a
-  // word in a Windows path.
-  return (text) => [...new Set([text, text.replace(/\\[nrt]/g, "  ")])].flatMap(match);
+  return (text) => findThroughEscapes(text, match);
 }
 
 export const createPhraseFinder = (phrases: readonly string[]): ((text: string) => MaskSpan[]) =>
@@ -70,10 +77,9 @@ export function createTextFinder(words: string): (text: string) => MaskSpan[] {
   const [findWords, part] = [createPhraseFinder([words]), words.trim()];
   if (part.length < 6) return findWords;
   const pattern = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
-  return (text) => [
-    ...findWords(text),
-    ...[...text.matchAll(pattern)].map(({ index }) => ({ start: index, end: index + part.length })),
-  ];
+  const findPart = (text: string) =>
+    Array.from(text.matchAll(pattern), ({ index }) => ({ start: index, end: index + part.length }));
+  return (text) => [...findWords(text), ...findThroughEscapes(text, findPart)];
 }
 
 export function blackOut(text: string, spans: readonly MaskSpan[]): string {
