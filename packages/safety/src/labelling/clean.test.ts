@@ -14,6 +14,25 @@ it.each([
 });
 
 it.each([
+  "Add support for <private> in the importer, then run the tests.",
+  "I wrapped it in <private> but it was stored. Find out why.",
+  "Use <private> to hide a part. Put that in the README.",
+  "An unclosed <private> should not cut the prompt.",
+  "We do not handle <private>. Fix that.",
+  "Refactor the <private> parser and mail kit@example.com.",
+])("keeps all of a sentence that only mentions the tag: %s", async (text) => {
+  expect((await cleanForStorage(text)).value).toBe(text);
+});
+
+it.each([
+  ["She works for ", "<private> a rival, and nobody knows"],
+  ["The key is ", "<private> in the blue pot"],
+  ["Leave it with ", "<private>Kit, at number 4"],
+])("still drops what follows %j", async (kept, hidden) => {
+  expect((await cleanForStorage(kept + hidden)).value).toBe(kept);
+});
+
+it.each([
   "the password for staging is Tr0ub4dor3",
   "mysql --password Tr0ub4dor3",
   '{"password": "correct Tr0ub4dor3 staple"}',

@@ -13,6 +13,11 @@ const WORD_AFTER_MENTION =
   /^ (?:(?:tag|element|marker|block|span|section|feature|work|mean)s?|markup|syntax|support|is|isn't|does|doesn't)\b/;
 const QUESTION_START =
   /(?:^|[.?!\n] ?)(?:why|what|how|when|does|do|is|can|should) (?:[\p{L} ']* )?$/iu;
+/** A tag is a noun in a sentence if it has one of these words before it, and one of the next after it. */
+const WORD_BEFORE_NOUN =
+  /\b(?:an?|the|of|for|in|inside|with|without|about|like|unclosed|open|opening|stray|literal|add|us(?:e|es|ed|ing)|(?:support|strip|ignore|implement|document|test|mention|explain)s?|handl(?:e|es|ing)|pars(?:e|es|ing)|t?ypes?|writes?) $/i;
+const WORD_AFTER_NOUN =
+  /^(?:[.,;?!)](?:\s|$)| (?:and|or|but|so|to|in|inside|for|with|without|from|around|when|if|that|which|should|will|would|can|was|has|too|instead|handling|parser|parsing|filter|logic|test|wrapper|support)s?\b)/;
 
 export interface TextRange {
   readonly start: number;
@@ -26,7 +31,10 @@ function isMentioned(text: string, { start, end }: TextRange): boolean {
   const isAskedAbout =
     QUESTION_START.test(text.slice(Math.max(start - 100, 0), start)) &&
     /^(?: [\p{L} ,']*)?\?/u.test(after);
-  return isQuoted || isAskedAbout || WORD_AFTER_MENTION.test(after);
+  const isNoun =
+    WORD_BEFORE_NOUN.test(text.slice(Math.max(start - 20, 0), start)) &&
+    WORD_AFTER_NOUN.test(after);
+  return isQuoted || isAskedAbout || isNoun || WORD_AFTER_MENTION.test(after);
 }
 
 const isInBackticks = (text: string, { start, end }: TextRange) =>
