@@ -15,4 +15,4 @@ export { isTestFile, testComponent } from "./code/test-component.js";
 
 // Skills, in the Agent Skills format.
 export { readSkills } from "./skills/read-skills.js";
-export { allowsTool, Skill } from "./skills/skill.js";
+export { allowsTool, listToolPatterns, Skill } from "./skills/skill.js";

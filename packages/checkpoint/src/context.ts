@@ -1,6 +1,6 @@
 import type { Caller, Sensitivity } from "@keelson/core-contracts";
 import { deriveId } from "@keelson/core-contracts";
-import type { Policy, Surroundings } from "@keelson/safety";
+import type { Policy, Surroundings, ToolLimit } from "@keelson/safety";
 
 /** Who is calling, and in which run. */
 export interface Party {
@@ -17,6 +17,8 @@ export interface Party {
 export interface CallContext extends Party, Surroundings {
   /** False if there is no client whose own permission prompts a tool can be left to. */
   readonly hasClient?: boolean;
+  /** Limits some of the caller's tools to certain arguments, as a skill does. */
+  readonly limits?: readonly ToolLimit[];
   /** Record each verdict and stop nothing, whatever the policy's own mode. */
   readonly observes?: boolean;
   /** The schedule that started the run. Whatever does more than read is then held. */

@@ -1,10 +1,18 @@
-import { lstatSync, readlinkSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
 import type { Surroundings } from "@keelson/safety";
 
 /** As many symbolic links as Linux follows. */
 const MAX_LINKS = 40;
+
+const MAX_READ_BYTES = 1_000_000;
+
+/** A pipe is never opened, since reading one may block. Some secret managers put one in the place of `.env`. */
+function readSmallFile(path: string): string | undefined {
+  const found = statSync(path, { throwIfNoEntry: false });
+  return found?.isFile() && found.size <= MAX_READ_BYTES ? readFileSync(path, "utf8") : undefined;
+}
 
 /** Resolves links one segment at a time, since `fs.realpath` fails on a file that does not exist yet. */
 function resolveRealPath(path: string, links = 0): string {
@@ -51,6 +59,7 @@ export function createSurroundings(folder: string, given: Surroundings = {}): Su
     files: {
       realPath: (path) => resolveRealPath(path),
       isFolder: (path) => attempt(() => statSync(path).isDirectory()) ?? false,
+      readText: (path) => attempt(() => readSmallFile(path)),
     },
     ...given,
     keelsonHome: given.keelsonHome ?? (process.env.KEELSON_HOME || "~/.keelson"),

@@ -33,7 +33,7 @@ export type { Call } from "./judging/examine.js";
 export { judge } from "./judging/judge.js";
 export { touchesKeelson } from "./judging/protect-keelson.js";
 export { listObjections, Objection, Verdict } from "./judging/verdict.js";
-export type { Surroundings } from "./situation.js";
+export type { Surroundings, ToolLimit } from "./situation.js";
 
 // Judging in two halves, to load the conversation only for a call that needs it.
 export { type Examination, needsEvidence } from "./judging/examination.js";
@@ -47,9 +47,11 @@ export { Allowance, deriveAllowances } from "./judging/verdict.js";
 
 // Admitting a result.
 export { Admission, type Admitted, admit } from "./admitting/admit.js";
+export { MARK_NOTICE } from "./admitting/mark.js";
 
 // Keeping credentials and private text out of storage.
-export { redactValue } from "./admitting/redact-value.js";
+export { redactArguments, redactValue } from "./admitting/redact-value.js";
+export { redactVerdict } from "./admitting/redact-verdict.js";
 export { requireNoCredential } from "./admitting/require-no-credential.js";
 export { type Cleaned, cleanForStorage, Removed } from "./labelling/clean.js";
 export { RECALLED_TAG } from "./labelling/tags.js";

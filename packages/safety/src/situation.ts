@@ -5,6 +5,8 @@ export interface Files {
   /** Where a path leads, through any links and `..`. It need not exist. */
   realPath(path: string): string;
   isFolder(path: string): boolean;
+  /** The text of a small, regular file. With it, secrets on disk are known and cannot be overwritten with marks. */
+  readText?(path: string): string | undefined;
 }
 
 /** Where a call is made. Without `files`, paths are taken as they are written. */
@@ -24,9 +26,17 @@ export interface Surroundings {
   readonly files?: Files;
 }
 
+/** Limits a tool to the calls that match one of these patterns, each as it stands in `Bash(git add:*)`. */
+export interface ToolLimit {
+  readonly tool: string;
+  readonly patterns: readonly string[];
+}
+
 /** Where a call is made, and for whom. */
 export interface CallSituation extends Surroundings {
   readonly grant?: Pick<Grant, "tools">;
+  /** Narrow the grant further, as a skill does. All of them apply. */
+  readonly limits?: readonly ToolLimit[];
   /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;
   /** False if there is no client with its own permissions, to which an unlisted tool could be left. */

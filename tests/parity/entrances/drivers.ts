@@ -273,7 +273,10 @@ async function throughWorkflow({ open }) {
 
 async function throughMcpProxy({ open, cli }) {
   const keelson = await open();
-  writeFileSync(join(cli.cwd, "tools.json"), JSON.stringify({ invite: {}, CronCreate: {} }));
+  writeFileSync(
+    join(cli.cwd, "tools.json"),
+    JSON.stringify({ invite: {}, CronCreate: {}, read_file: {}, save_file: {} }),
+  );
   writeFileSync(
     join(cli.cwd, "home/config.yaml"),
     JSON.stringify({ mcpServers: { mail: mailServer(cli.cwd) } }),

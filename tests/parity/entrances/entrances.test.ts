@@ -77,7 +77,7 @@ it.each(ENTRANCES)(
       // A gateway hears of a result only with the next request, and so never of the last call's.
       for (const [at, call] of calls.slice(0, -1).entries())
         if (isAllowed(call) && !call.isRefused && !row.isWithheld)
-          expect.soft(journal.results[at], row.title).toBe(call.parts.join("\n"));
+          expect.soft(journal.results[at], row.title).toBe(call.shown ?? call.parts.join("\n"));
     }
   },
 );

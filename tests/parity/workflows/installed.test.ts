@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { definePolicy } from "@keelson/runtime";
+import { definePolicy, defineTool } from "@keelson/runtime";
 import { folderOf, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import { canRace, engines } from "../support/engines.ts";
 import { redact, textsOf } from "../support/keelson.ts";
 import { openWorkshop } from "../support/workflows.ts";
@@ -89,6 +90,29 @@ describe.each(engines)("skills on $name", (engine) => {
     ]);
     expect(requests.at(-1).tools.map(({ name }) => name)).toEqual(["note", "keelson_skill"]);
     expect(done).toEqual(["both list this"]);
+  });
+
+  it("holds a tool to the commands that its allowed-tools names", async () => {
+    const lines = ["git status", "rm -r build", "git log && rm -r build"];
+    const { model } = calling(load("review"), ...lines.map((command) => ["bash", { command }]));
+    const ran = [];
+    const bash = defineTool({
+      name: "bash",
+      description: "Notes a command, and runs nothing.",
+      input: z.object({ command: z.string() }),
+      run: ({ command }) => ran.push(command),
+    });
+    const policy = definePolicy({
+      version: 1,
+      tools: { bash: { effect: "exec", verdict: "allow" } },
+    });
+    const { keelson } = await openWorkshop(engine, { model, policy, tools: [bash] });
+    const text = skill("review", "Review changes.", "allowed-tools: Bash(git:*)\n");
+    await keelson.skillInstall({ path: folderOf("review", { "SKILL.md": text }) });
+    const { calls } = await keelson.run({ task: "Review my changes." });
+
+    expect(ran).toEqual(["git status"]);
+    expect(calls.at(-1).result).toContain("it covers only bash(git:*)");
   });
 
   it("keeps versions, lets a project's own stand in, and moves with an export", async () => {

@@ -1,5 +1,5 @@
 import { mapStrings } from "@keelson/core-contracts";
-import type { AdmittedOutput } from "@keelson/safety";
+import { type AdmittedOutput, MARK_NOTICE } from "@keelson/safety";
 import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
@@ -10,9 +10,7 @@ const stopInClaudesForm: GateHooks["stop"] = (permissionDecision, permissionDeci
 
 /** For a client that can only swap a result for a reason. */
 const asReason = ({ texts, handle }: AdmittedOutput) =>
-  handle
-    ? texts.join("\n")
-    : `[The call ran. Keelson redacted credentials from its result.]\n${texts.join("\n")}`;
+  handle ? texts.join("\n") : `[The call ran. ${MARK_NOTICE}]\n${texts.join("\n")}`;
 
 /** Claude Code ignores a result that is not in its tool's own shape, so the notice takes the place of the longest text. */
 function withNotice(result: unknown, notice: string): unknown {
@@ -47,6 +45,7 @@ export const CLAUDE_CODE: GateHooks = {
           hookSpecificOutput: {
             hookEventName: event,
             updatedToolOutput: handle ? withNotice(result, String(value)) : value,
+            additionalContext: handle ? undefined : MARK_NOTICE,
           },
         }
       : {

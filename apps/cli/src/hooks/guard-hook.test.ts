@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cliIn, foundIn, TOKEN } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
@@ -91,6 +91,32 @@ describe("the hooks around a call", () => {
     expect(JSON.stringify(await hooked({}, "gemini").after("run", { llmContent: TOKEN }))).toMatch(
       /"decision":"deny".*\[redacted github/,
     );
+  });
+
+  it("keep a .env file's secrets out of the store, say what a mark is, and refuse to write one back", async () => {
+    const [content, added] = ["PORT=3000\nSALT=pepper-and-vinegar\n", "PIN=cinnamon-and-clove\n"];
+    const { cli, before, after } = hooked({ ".env": content });
+    const read = await after("Bash", { stdout: content }, { command: "cat .env" });
+    const { updatedToolOutput: shown, additionalContext } = read.hookSpecificOutput;
+    expect(shown.stdout).toBe("PORT=3000\nSALT=[redacted password credential]\n");
+    expect(additionalContext).toMatch(/Never write such a mark back/);
+
+    expect(await before("Write", { file_path: ".env", content: shown.stdout })).toEqual(
+      inClaudesForm("deny", expect.stringMatching(/Change only the other lines/)),
+    );
+    const edit = {
+      file_path: ".env",
+      old_string: "PORT=3000\n",
+      new_string: `PORT=4000\n${added}`,
+    };
+    expect(await before("Edit", edit)).toBeUndefined();
+    await after("Edit", { filePath: ".env", originalFile: content, newString: added }, edit);
+    await before("send", { to: "a", path: ".env", content });
+
+    await cli.run("export", "all.jsonl");
+    const stored = readFileSync(join(cli.cwd, "all.jsonl"), "utf8");
+    expect(stored).toContain("PORT=4000");
+    expect(stored).not.toMatch(/vinegar|cinnamon/);
   });
 
   it.each([

@@ -108,7 +108,12 @@ describe("keelson mcp --proxy", () => {
       structuredContent: { deep: [{ [secret]: secret }], data: "QUJD".repeat(1000) },
     });
     const { client } = await proxied({ "a/whole": JSON.stringify(whole(TOKEN)) });
-    expect(await client.callTool({ name: "whole" })).toEqual(whole("[redacted github credential]"));
+    const masked = whole("[redacted github credential]");
+    const notice = { type: "text", text: expect.stringMatching(/Never write such a mark back/) };
+    expect(await client.callTool({ name: "whole" })).toEqual({
+      ...masked,
+      content: [...masked.content, notice],
+    });
   });
 
   it("puts a long result behind a handle, also where its tool promises a shape", async () => {

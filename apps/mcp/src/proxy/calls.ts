@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Conversation } from "@keelson/checkpoint";
 import type { ToolArguments } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
-import type { AdmittedOutput } from "@keelson/safety";
+import { type AdmittedOutput, MARK_NOTICE } from "@keelson/safety";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { RelayOptions } from "./relay-options.js";
 
@@ -19,7 +19,9 @@ export async function callGuardedTool(
   );
   if (!output) return { content: [{ type: "text", text: message }], isError: true };
   if (message) relaying.warn(message);
-  return toToolResult(output);
+  const result = toToolResult(output);
+  if (output.admission.outcome !== "redact" || conversation.isObserving()) return result;
+  return { ...result, content: [...(result.content ?? []), { type: "text", text: MARK_NOTICE }] };
 }
 
 function toToolResult({ value, isError, handle }: AdmittedOutput): CallToolResult {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { folderOf } from "@keelson/test-support";
 import { expect, it } from "vitest";
 import { readSkills } from "./read-skills.js";
-import { allowsTool } from "./skill.js";
+import { allowsTool, listToolPatterns } from "./skill.js";
 
 const TEXT =
   "---\nname: tea\ndescription: Brew tea.\nmetadata:\n  version: 2\nallowed-tools: Bash(git add:*) Read\nmodel: other\n---\n\nBoil.\n\n---\nSteep.\n";
@@ -47,14 +47,30 @@ it("takes in no link, hidden file or binary, and says so", async () => {
   symlinkSync(join(folder, ".env"), join(folder, "link.md"));
   const [{ skill, warnings }] = await readSkills(folder);
   expect(skill.files).toEqual([{ path: "a/b.md", text: "B" }]);
-  expect(warnings).toEqual([
-    expect.stringMatching(/c.png, link.md/),
-    expect.stringMatching(/only the tool's name counts/),
-  ]);
+  expect(warnings).toEqual([expect.stringMatching(/c.png, link.md/)]);
 });
 
 it("matches the names that other agents give tools", () => {
   const allowedTools = ["Bash(git:*)", "mcp__files__read_file", "list_*", "mcp__mail__*"];
   const tools = ["bash", "read_file", "list_folder", "write_file", "send"];
   expect(tools.filter((tool) => allowsTool({ allowedTools }, tool))).toEqual(tools.slice(0, 3));
+});
+
+it("gives a server's tools for its name, and the patterns that limit a tool", () => {
+  const skill = {
+    allowedTools: ["Bash(git add:*)", "Bash(ls)", "Read(docs/**)", "Read", "mcp__mail"],
+  };
+  expect(["mail", "chat"].map((server) => allowsTool(skill, "send", server))).toEqual([
+    true,
+    false,
+  ]);
+  expect(["bash", "read"].map((tool) => listToolPatterns(skill, tool))).toEqual([
+    ["git add:*", "ls"],
+    undefined,
+  ]);
+});
+
+it("warns of a pattern that no call can match", async () => {
+  const { warnings } = await read(TEXT.replace(") Read", ") Task(reviewer)"));
+  expect(warnings).toEqual([expect.stringMatching(/^Task\(reviewer\): this allows no call/)]);
 });

@@ -8,6 +8,9 @@ import { type Skill, SkillName } from "./skill.js";
 /** The limit for a skill's instructions, and separately for its frontmatter. */
 const MAX_CHARACTERS = 100_000;
 
+/** Claude Code's patterns for what is no command, path or domain, such as a subagent's name. */
+const UNMATCHED_PATTERN = /^(?:Task|Agent|Skill|SlashCommand|WebSearch)\((?!\*\))|\(\s*\)$/;
+
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const allowNullish = <Schema extends z.ZodType>(schema: Schema) =>
   schema.nullish().transform((value) => value ?? undefined);
@@ -78,14 +81,14 @@ async function readSkill(folder: string, main: string): Promise<FoundSkill> {
 
   const allowedTools =
     typeof tools === "string" ? (tools.match(/[^\s,()]+(?:\([^)]*\))?/g) ?? undefined) : tools;
-  const patterns = allowedTools?.filter((entry) => entry.includes("(")) ?? [];
+  const unmatched = allowedTools?.filter((entry) => UNMATCHED_PATTERN.test(entry)) ?? [];
   const warnings = [
     basename(resolve(folder)).normalize() !== about.name &&
       `Its folder has another name. It is installed as ${about.name}.`,
     skipped.length > 0 &&
       `Left out, as links or not text: ${skipped.slice(0, 10).join(", ")}${skipped.length > 10 ? ", …" : ""}.`,
-    patterns.length > 0 &&
-      `${patterns.join(", ")}: only the tool's name counts. Limit its arguments in the policy.`,
+    unmatched.length > 0 &&
+      `${unmatched.join(", ")}: this allows no call, since a pattern must be for a command, a path or a domain.`,
   ];
   return {
     skill: { ...about, instructions: body.trim(), allowedTools, files: others },

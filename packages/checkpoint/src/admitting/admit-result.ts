@@ -1,5 +1,5 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
-import { cutText, deriveId } from "@keelson/core-contracts";
+import { cutText, deriveId, parseJsonObject } from "@keelson/core-contracts";
 import type { AdmittedOutput } from "@keelson/safety";
 import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
 import type { CallContext } from "../context.js";
@@ -38,8 +38,15 @@ export async function admitResult(
   const limit = policy.definition.maxResultCharacters;
   const { value, isError } = limitNesting(output);
   const length = extractResultTexts(value).reduce((sum, text) => sum + text.length, 0);
-  const alias = deps.registry?.tools.get(call.name)?.listing?.definition.name;
-  const { admission, result } = await admit(policy, { name: call.name, alias }, value, length);
+  const { server, definition } = deps.registry?.tools.get(call.name)?.listing ?? {};
+  const named = {
+    name: call.name,
+    alias: definition?.name,
+    server,
+    arguments: parseJsonObject(call.arguments),
+  };
+  // A result that is resent comes from another machine, and must be admitted alike each time.
+  const { admission, result } = await admit(policy, named, value, length, resentAs ? {} : context);
   const texts = extractResultTexts(result);
 
   if (isObserving(policy, context))

@@ -1,6 +1,6 @@
 import type { ToolArguments, ToolCall } from "@keelson/core-contracts";
 import { quoteInexactArguments, sha256, toCanonicalJson } from "@keelson/core-contracts";
-import { redactValue } from "@keelson/safety";
+import { redactArguments } from "@keelson/safety";
 import { type CallContext, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import type { Held, Hold } from "./hold.js";
@@ -18,7 +18,7 @@ export async function toStoredCall(
   { folder }: CallContext,
   { call, args }: ParsedCall,
 ): Promise<StoredCall> {
-  const { value, kinds } = await redactValue(args);
+  const { value, kinds } = await redactArguments(args);
   const needsOwnText = kinds.length === 0 && quoteInexactArguments(call) !== call;
   return {
     arguments: needsOwnText ? call.arguments : toCanonicalJson(value),

@@ -1,4 +1,4 @@
-import { type Policy, redactValue, type Verdict } from "@keelson/safety";
+import { type Policy, redactVerdict, type Verdict } from "@keelson/safety";
 import { type CallContext, isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import { findCallHolds, type ParsedCall } from "../holding/find-call-holds.js";
@@ -33,7 +33,7 @@ export async function applyAnswers(
 ): Promise<CallDecision> {
   const { call, holds, approved } = undenied;
   // A hold has its verdict with credentials redacted, so that is the form to compare.
-  const { value: verdict } = await redactValue(undenied.verdict);
+  const verdict = await redactVerdict(undenied.verdict);
   const { rule } = verdict;
   const refuse = ({ id }: Hold): CallDecision => ({
     verdict: { verdict: "deny", reason: "person_declined", rule },

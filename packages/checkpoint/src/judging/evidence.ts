@@ -37,7 +37,14 @@ export function toResultEvidence(
   const result = { kind: "result", origin: "external", id, tool } as const;
   if (withheld !== undefined) return [{ ...result, text: withheld, isError: true }];
   const isUnsound = isError || admission?.outcome === "quarantine";
-  return texts.map((text) => ({ ...result, arguments: given, text, isError: isUnsound }));
+  const isRedacted = admission?.outcome === "redact" || undefined;
+  return texts.map((text) => ({
+    ...result,
+    arguments: given,
+    text,
+    isError: isUnsound,
+    isRedacted,
+  }));
 }
 
 /** Reads a growing list into a ledger when a call first needs it, with credentials replaced as the journal has them. */

@@ -14,7 +14,7 @@ import {
   isReadOnlyTool,
   needsEvidence,
   type Policy,
-  redactValue,
+  redactVerdict,
 } from "@keelson/safety";
 import { PAGE_TOOL } from "../admitting/paging.js";
 import { invalidateReads } from "../admitting/reuse.js";
@@ -60,7 +60,7 @@ export async function judgeCall(
   );
   if (decided.approved) return judgeCall(deps, context, call, decided.approved);
   // A verdict repeats values from the call, and goes into logs and prompts.
-  const { value: verdict } = await redactValue(decided.verdict);
+  const verdict = await redactVerdict(decided.verdict);
   const { hold, lapse } = decided;
   const isObserved = isObserving(policy, context) && !ALWAYS_STOPPED.includes(verdict.reason);
   const proceeds = verdict.verdict === "allow" || isObserved;
@@ -99,7 +99,8 @@ async function decideCall(
   const args = checked.kind === "valid" ? checked.arguments : {};
   const tool = registry?.tools.get(call.name);
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
-  const named = { name: call.name, arguments: args, alias: tool?.listing?.definition.name };
+  const { server, definition } = tool?.listing ?? {};
+  const named = { name: call.name, arguments: args, alias: definition?.name, server };
   const examination = runBeforeHookTimeout(() => examine(policy, named, situation));
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.

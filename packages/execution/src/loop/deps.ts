@@ -5,7 +5,7 @@ import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Recorder, RunPromotions, SignalWatch } from "@keelson/runs";
-import type { Labels } from "@keelson/safety";
+import type { Labels, ToolLimit } from "@keelson/safety";
 import type { WorkflowDeps } from "@keelson/workflows";
 import type { SkillDeps } from "../skills/skill-index.js";
 
@@ -31,6 +31,8 @@ export interface AgentRun {
   readonly recorder: Recorder;
   /** Loading a skill can narrow the caller's grant. */
   caller: Caller;
+  /** It can also limit a tool to some arguments. */
+  limits?: readonly ToolLimit[];
   readonly model: ChatEngine;
   readonly signals: SignalWatch;
 }
@@ -44,7 +46,7 @@ export interface StepPosition {
 
 /** Opens the run's conversation with the checkpoint, with a step's labels and the current caller. */
 export function openRunConversation(
-  { deps, recorder, caller, signals }: AgentRun,
+  { deps, recorder, caller, limits, signals }: AgentRun,
   { sensitivity }: Labels,
   setup: Pick<ConversationSetup, "registry"> = { registry: deps.registry },
 ): Conversation {
@@ -52,6 +54,7 @@ export function openRunConversation(
   const context = {
     ...deps.surroundings(),
     caller,
+    limits,
     project,
     run,
     sensitivity,

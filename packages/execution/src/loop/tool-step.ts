@@ -3,7 +3,7 @@ import type { ToolCall } from "@keelson/core-contracts";
 import type { ToolStepResult } from "@keelson/runs";
 import { SkillLoaded, ToolStep } from "@keelson/runs";
 import { mayRepeat } from "@keelson/safety";
-import { answerSkillCall, narrowCaller } from "../skills/skill-tool.js";
+import { answerSkillCall, narrowToSkill } from "../skills/skill-tool.js";
 import type { AgentRun, StepPosition } from "./deps.js";
 import { openRunConversation } from "./deps.js";
 
@@ -38,7 +38,9 @@ export function loadSkill(agentRun: AgentRun, position: StepPosition, call: Tool
     async perform(record) {
       const { text, isError, loaded } = await answerSkillCall(deps, recorder.run, call);
       if (loaded) {
-        agentRun.caller = narrowCaller(loaded.body, agentRun.caller, deps.registry.tools.keys());
+        const { caller, limits } = narrowToSkill(loaded.body, agentRun.caller, deps.registry);
+        agentRun.caller = caller;
+        agentRun.limits = [...(agentRun.limits ?? []), ...limits];
         const { id, version, digest } = loaded;
         await record(SkillLoaded, { name: loaded.body.name, skill: { id, version, digest } });
       }

@@ -1,5 +1,5 @@
 import { createInstalledStore } from "@keelson/artifact-store";
-import { allowsTool, readSkills, type Skill } from "@keelson/capabilities";
+import { allowsTool, listToolPatterns, readSkills, type Skill } from "@keelson/capabilities";
 import {
   coreFault,
   FULL_GRANT,
@@ -118,9 +118,13 @@ export function createSkillSubject(deps: SkillSubjectDeps): Subject<Content> {
         (await readRevised(candidate))?.allowedTools,
         candidate.body.content.body,
       ];
-      const isWithinOld = (entry: string) =>
-        was?.includes(entry) ||
-        (/^[\w-]+$/.test(entry) && allowsTool({ allowedTools: was }, entry));
+      const old = { allowedTools: was };
+      const isWithinOld = (entry: string) => {
+        const [, tool] = /^([\w-]+)(?:\(|$)/.exec(entry) ?? [];
+        return (
+          was?.includes(entry) || (tool && allowsTool(old, tool) && !listToolPatterns(old, tool))
+        );
+      };
       const added = was && allowedTools.find((entry) => !isWithinOld(entry));
       return added && `Its allowed-tools would gain ${added === "*" ? "every tool" : added}.`;
     },

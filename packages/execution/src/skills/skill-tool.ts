@@ -1,5 +1,5 @@
 import { createInstalledStore, type InstalledArtifact } from "@keelson/artifact-store";
-import { allowsTool, type Skill } from "@keelson/capabilities";
+import { allowsTool, listToolPatterns, type Registry, type Skill } from "@keelson/capabilities";
 import {
   type Caller,
   check,
@@ -14,6 +14,7 @@ import {
 } from "@keelson/core-contracts";
 import type { Run } from "@keelson/runs";
 import { SKILL_TOOL_NAME } from "@keelson/runs";
+import type { ToolLimit } from "@keelson/safety";
 import { z } from "zod";
 import { findSkills, type SkillDeps, SkillKind } from "./skill-index.js";
 
@@ -87,9 +88,16 @@ export async function answerSkillCall(
   }
 }
 
-/** Grants are intersected, so loading a skill can only take tools away. */
-export function narrowCaller(skill: Skill, caller: Caller, known: Iterable<string>): Caller {
-  if (!skill.allowedTools) return caller;
-  const tools = [...known].filter((tool) => allowsTool(skill, tool));
-  return { ...caller, grant: intersectGrants(caller.grant, { ...FULL_GRANT, tools }) };
+/** Grants are intersected and limits add up, so loading a skill can only take calls away. */
+export function narrowToSkill(skill: Skill, caller: Caller, { tools: known }: Registry) {
+  if (!skill.allowedTools) return { caller, limits: [] };
+  const findServer = (tool: string) => known.get(tool)?.listing?.server;
+  const tools = [...known.keys()].filter((tool) => allowsTool(skill, tool, findServer(tool)));
+  return {
+    caller: { ...caller, grant: intersectGrants(caller.grant, { ...FULL_GRANT, tools }) },
+    limits: tools.flatMap((tool): ToolLimit[] => {
+      const patterns = listToolPatterns(skill, tool, findServer(tool));
+      return patterns ? [{ tool, patterns }] : [];
+    }),
+  };
 }

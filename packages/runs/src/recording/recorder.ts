@@ -19,6 +19,7 @@ import type {
 import {
   MAX_KEPT_CHARACTERS,
   readScheduledPrompt,
+  redactArguments,
   redactValue,
   removeQuotes,
 } from "@keelson/safety";
@@ -275,7 +276,7 @@ export function createRecorder(
 /** The call with each credential in its arguments replaced, as it may be stored. */
 export async function redactCall(call: ToolCall): Promise<ToolCall> {
   const read = readArguments(call);
-  const { value, kinds } = await redactValue(
+  const { value, kinds } = await redactArguments(
     read.kind === "valid" ? read.arguments : call.arguments,
   );
   return kinds.length > 0 ? { ...call, arguments: JSON.stringify(value) } : call;

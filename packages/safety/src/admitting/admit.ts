@@ -1,7 +1,10 @@
 import { z } from "zod";
-import type { Call } from "../judging/examine.js";
+import { type Call, listRules } from "../judging/examine.js";
 import type { Policy } from "../policy/policy.js";
+import type { Surroundings } from "../situation.js";
+import { readKnownSecrets } from "./known-secrets.js";
 import { redactValue } from "./redact-value.js";
+import { findSecretSource } from "./secret-files.js";
 
 /** The decision on a tool's result: pass it on, pass it on redacted, or withhold it. */
 export const Admission = z.discriminatedUnion("outcome", [
@@ -24,16 +27,20 @@ export interface Admitted<Result> {
 
 /**
  * Decides whether a model may read a tool's result, and redacts credentials in it. The result is
- * text or any JSON value. `length` is the length of the text that the model would read.
+ * text or any JSON value. `length` is the length of the text that the model would read. The call's
+ * arguments tell whether it read a file of secrets, and with `where` such files are consulted too.
  */
 export async function admit<Result>(
   policy: Policy,
-  { name, alias = name }: Call,
+  call: Call,
   given: Result,
   length = typeof given === "string" ? given.length : (JSON.stringify(given)?.length ?? 0),
+  where: Surroundings = {},
 ): Promise<Admitted<Result>> {
-  const { value: result, kinds } = await redactValue(given);
-  if ([name, alias].flatMap(policy.rulesFor).some((rule) => rule.results === "quarantine")) {
+  const source = findSecretSource(call.arguments);
+  const known = readKnownSecrets(source, where);
+  const { value: result, kinds } = await redactValue(given, { source, known });
+  if (listRules(policy, call).some((rule) => rule.results === "quarantine")) {
     return { result, admission: { outcome: "quarantine", reason: "rule_quarantines" } };
   }
   if (length > policy.definition.maxResultCharacters) {

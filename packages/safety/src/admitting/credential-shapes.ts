@@ -1,22 +1,21 @@
+import { looksRandom } from "./randomness.js";
+import { classifyField, readNameBefore, readParentName } from "./secret-names.js";
+
 export interface CredentialSpan {
   readonly start: number;
   readonly end: number;
   readonly kind: string;
 }
 
-const NAMED =
-  "(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private)[ _-]?key)";
-/**
- * Matches a likely secret. It must have a digit and a letter, and must not look like a variable,
- * call, path, type or a term such as base64.
- */
-const VALUE = String.raw`(?![$%{<(\[/~.]|[a-z_]\w{0,60}(?:\.[a-z_]|[(<\[])|(?:base|sha|utf|aes|rsa|uint|int)-?\d)(?=[^\s"'\x60]{0,200}\d)(?=[^\s"'\x60]{0,200}[a-z])([^\s"'\x60,;&]{5,500}[^\s"'\x60,;&.)])`;
+/** Whether a value is more than words and small numbers with dashes between them. */
+const isGenerated = (value: string) =>
+  looksRandom(value) || /\d{6}|(?<![A-Za-z\d])(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{20}/.test(value);
 
 /**
  * Formats that are checked without loading secretlint, and formats that secretlint misses. The
- * first capture group is the secret.
+ * first capture group is the secret. Where an identifier could have the format too, a test follows.
  */
-const SHAPES: readonly [kind: string, pattern: RegExp][] = [
+const SHAPES: readonly [kind: string, pattern: RegExp, test?: (value: string) => boolean][] = [
   ["keelson", /\b(keel_[\w-]{43})/dg],
   ["aws", /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/dg],
   ["google", /\b(AIza[\w-]{35})/dg],
@@ -29,43 +28,43 @@ const SHAPES: readonly [kind: string, pattern: RegExp][] = [
   [
     "api-key",
     /(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|glpat-|hf_)(?=[\w-]{0,40}\d)[\w-]{20,})/dg,
+    (value) => /^[sr]k_|^whsec_|^glpat-/.test(value) || isGenerated(value),
   ],
   ["jwt", /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg],
-  ["bearer", /\bBearer +((?=[\w.~+/-]{0,200}\d)[\w~+/-][\w.~+/-]{18,}[\w~+/-]=*)/dg],
+  ["bearer", /\bBearer +((?=[\w.~+/-]{0,200}\d)[\w~+/-][\w.~+/-]{18,}[\w~+/-]=*)/dg, isGenerated],
   [
     "privatekey",
     /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[\w+/=\s]{16,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/dg,
   ],
-  ["password", /:\/\/[^\s:/@]{0,100}:(?![$%{<*])([^\s/@]{3,200})@/dg],
-];
-
-/** Credentials that are recognised by the words before them, as in `password: hunter22x`. */
-const NAMINGS: typeof SHAPES = [
-  ["basic", /\bAuthorization["']?: ?["']?Basic +([A-Za-z0-9+/]{8,}=*)/dgi],
+  // A port is no password, whatever address comes later in the query.
   [
     "password",
-    /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:(?![$%{<*])([^\s"']{3,200})/dg,
+    /:\/\/(?!\[)[^\s:/@"]{0,100}:(?![${<*[]|%[(s]|\d+[?#',]|x-oauth-basic@)([^\s/"]{3,200})@/dg,
   ],
-  ["password", /pass(?:word|phrase)["']? ?[:=] ?"(?![$%{<])(?=[^"\n]{0,100}\d)([^"\n]{6,100})"/dgi],
-  [
-    "password",
-    new RegExp(
-      String.raw`${NAMED}\\?["']?(?: ?[:=] ?|(?: for [\w .-]{1,40})? is:? |(?<=--[a-z_-]{5,12}) )\\?["'\x60]?${VALUE}`,
-      "dgi",
-    ),
-  ],
+  ["password", /:\/\/([\w-]{20,200})(?::x-oauth-basic)?@/dg, (value) => looksRandom(value, 8)],
 ];
 
-export const findFormattedCredentials = (text: string) => findAll(SHAPES, text);
-export const findNamedCredentials = (text: string) => findAll(NAMINGS, text);
-
-function findAll(patterns: typeof SHAPES, text: string): CredentialSpan[] {
-  return patterns
-    .filter(([, pattern]) => text.search(pattern) !== -1)
-    .flatMap(([kind, pattern]) =>
-      [...text.matchAll(pattern)].map(({ indices }) => {
+/** Finds credentials by their format. `isCursor` says that the text is a cursor's value. */
+export function findFormattedCredentials(text: string, isCursor = false): CredentialSpan[] {
+  return SHAPES.filter(([, pattern]) => text.search(pattern) !== -1).flatMap(
+    ([kind, pattern, test]) =>
+      [...text.matchAll(pattern)].flatMap(({ 1: value = "", indices }) => {
         const [start = 0, end = 0] = indices?.[1] ?? [];
-        return { start, end, kind };
+        // Some services sign their cursors, which gives them the form of a JWT.
+        const isSignedCursor =
+          kind === "jwt" && (start === 0 ? isCursor : followsCursorName(text, start));
+        return isSignedCursor || test?.(value) === false ? [] : { start, end, kind };
       }),
-    );
+  );
+}
+
+function followsCursorName(text: string, start: number): boolean {
+  const before = text.slice(Math.max(start - 200, 0), start);
+  const joint = /\\{0,3}["']?(?: ?[:=>] ?| is | )\\{0,3}["'`]?$/.exec(before);
+  if (!joint) return false;
+  const { name, start: nameStart } = readNameBefore(before, joint.index);
+  const isPlainWord = /^ (?:is )?["'`]?$/.test(joint[0]) && !/^--|token$|cursor$/i.test(name);
+  return (
+    !isPlainWord && classifyField(name, readParentName(before.slice(0, nameStart))) === "cursor"
+  );
 }

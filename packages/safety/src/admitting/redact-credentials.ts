@@ -1,29 +1,37 @@
-import {
-  type CredentialSpan,
-  findFormattedCredentials,
-  findNamedCredentials,
-} from "./credential-shapes.js";
+import type { CredentialSpan } from "./credential-shapes.js";
+import { findOwnCredentials, type TextContext, unescapeBreaks } from "./find-credentials.js";
+import { formatMark } from "./mark.js";
 
 /**
  * Secretlint rules to skip. `filter-comments` lets a text switch scanning off with a comment, and
- * `gcp` reports whole files from disk.
+ * `gcp` reports whole files from disk. The others report a whole URL or line, where Keelson's own
+ * rules find the secret in it.
  */
-const UNSUITABLE = ["filter-comments", "gcp"];
+const UNSUITABLE = ["filter-comments", "gcp", "basicauth", "database-connection-string", "npm"];
 
 /** A cheap filter: every vendor's format matches this, and most prose does not. */
-const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|:\/\/|xox|xapp/;
+const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|xox|xapp/;
+
+/** The id of an AWS user, role or group, which opens nothing. */
+const AWS_ID = /^A(?:GP|ID|RO|IP|NP|NV)A[A-Z\d]{16}$/;
 
 /** Replaces each credential, and nothing around it. Returns the kind of each one. */
-export async function redactCredentials(text: string): Promise<{ text: string; kinds: string[] }> {
+export async function redactCredentials(
+  text: string,
+  context?: TextContext,
+): Promise<{ text: string; kinds: string[] }> {
+  const spans = [...(await findVendorKeys(text)), ...findOwnCredentials(text, context)];
+  return replaceWithMarks(text, spans);
+}
+
+/** Puts a mark in the place of each span. Spans that overlap get one. */
+export function replaceWithMarks(text: string, spans: readonly CredentialSpan[]) {
   const pieces: string[] = [];
   const kinds: string[] = [];
   let copiedTo = 0;
-  for (const { start, end, kind } of (await findCredentials(text)).sort(
-    (a, b) => a.start - b.start,
-  )) {
+  for (const { start, end, kind } of spans.toSorted((a, b) => a.start - b.start)) {
     if (start >= copiedTo) {
-      // The marker has no colon, which would break a YAML result.
-      pieces.push(text.slice(copiedTo, start), `[redacted ${kind} credential]`);
+      pieces.push(text.slice(copiedTo, start), formatMark(kind));
       kinds.push(kind);
     }
     copiedTo = Math.max(copiedTo, end);
@@ -35,10 +43,9 @@ export async function redactCredentials(text: string): Promise<{ text: string; k
  * Runs secretlint's rules without its core, whose process-wide profiler keeps every measurement
  * for good. The rules need only a way to report, and the text.
  */
-async function findCredentials(text: string): Promise<CredentialSpan[]> {
-  // In JSON, the n of an escaped line break would seem to be part of the word after it.
-  const content = text.replace(/\\[nrt]/g, " \n");
-  if (!MAY_HOLD_A_KEY.test(content)) return findNamedCredentials(content);
+async function findVendorKeys(text: string): Promise<CredentialSpan[]> {
+  const content = unescapeBreaks(text);
+  if (!MAY_HOLD_A_KEY.test(content)) return [];
 
   const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
   const spans: CredentialSpan[] = [];
@@ -59,5 +66,5 @@ async function findCredentials(text: string): Promise<CredentialSpan[]> {
     const source = { content, filePath: "", ext: "", contentType: "text" };
     await rule.create(context as never, {}).file?.(source as never);
   }
-  return [...spans, ...findFormattedCredentials(content), ...findNamedCredentials(content)];
+  return spans.filter(({ start, end }) => !AWS_ID.test(text.slice(start, end)));
 }

@@ -1,4 +1,6 @@
-import { findFormattedCredentials, findNamedCredentials } from "../admitting/credential-shapes.js";
+import { findFormattedCredentials } from "../admitting/credential-shapes.js";
+import { findNamedCredentials } from "../admitting/named-credentials.js";
+import { classifyField } from "../admitting/secret-names.js";
 import { findOddNames, type JsonField } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import { listDecodings } from "../provenance/decodings.js";
@@ -22,11 +24,12 @@ export function checkOutgoing(
     const text = [...findOddNames(field), field.text].join(" ");
     const argument = path[0] ?? "";
     found.outgoing.push({ rule, argument, text });
+    const isCursor = classifyField(path.at(-1) ?? "", path.at(-2)) === "cursor";
     const readings = checkForCredentials(
       found,
       rule,
       argument,
-      `${path.slice(1).join(" ")}: ${text}`,
+      `${isCursor ? "cursor" : path.slice(1).join(" ")}: ${text}`,
     );
     for (const value of new Set(sourced.has(field) ? [] : readings.flatMap(findLinks))) {
       if (named.some(([, one]) => isKnownValue(one, value))) continue;

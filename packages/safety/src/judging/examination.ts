@@ -27,10 +27,20 @@ export interface ProvenanceClaim
   readonly destroys?: boolean;
 }
 
+/** A redaction mark that a call would write, by the word before it. */
+export interface MarkClaim {
+  readonly argument: string;
+  readonly lead: string;
+  /** Set where it may be an example. It is then a copy only if it was read from a file with one of these names. */
+  readonly files?: readonly string[];
+}
+
 /** The objections that the policy raises by itself, and the checks that need the conversation. */
 export interface PolicyFindings {
   readonly objections: Objection[];
   readonly claims: ProvenanceClaim[];
+  /** Marks that may be written, unless they were copied from a result. */
+  readonly marks: MarkClaim[];
   /** For each entry with `requested`, the words of which the user must have used one. */
   readonly requests: { readonly rule: string; readonly words: readonly string[] }[];
   /** The text that would leave, by argument. */
@@ -45,6 +55,6 @@ export interface Examination extends PolicyFindings {
 }
 
 /** Whether judging the call needs the conversation at all. */
-export const needsEvidence = ({ objections, claims, requests, outgoing }: Examination) =>
-  claims.length + requests.length + outgoing.length > 0 &&
+export const needsEvidence = ({ objections, claims, marks, requests, outgoing }: Examination) =>
+  claims.length + marks.length + requests.length + outgoing.length > 0 &&
   !objections.some(({ verdict }) => verdict === "deny");

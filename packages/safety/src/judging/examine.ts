@@ -3,6 +3,8 @@ import { flattenFields, type JsonField, selectArguments } from "../policy/fields
 import type { Policy, Rule } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
 import { checkArgument } from "./check-argument.js";
+import { checkLimits } from "./check-limits.js";
+import { checkMarks } from "./check-marks.js";
 import { checkOutgoing } from "./check-outgoing.js";
 import type { Examination, PolicyFindings } from "./examination.js";
 import { protectKeelson } from "./protect-keelson.js";
@@ -17,6 +19,14 @@ export interface Call {
    * but never permit it.
    */
   readonly alias?: string;
+  /** That server's name. Rules for `mcp__SERVER__TOOL`, as Claude Code names the tool, can restrict the call too. */
+  readonly server?: string;
+}
+
+/** Lists the entries for each of a call's names, those for its own name first. */
+export function listRules(policy: Policy, { name, alias, server }: Call): readonly Rule[] {
+  const names = [name, alias ?? [], server ? `mcp__${server}__${alias ?? name}` : []].flat();
+  return names.length === 1 ? policy.rulesFor(name) : [...new Set(names.flatMap(policy.rulesFor))];
 }
 
 const MAX_CHARACTERS = 2_000_000;
@@ -28,12 +38,13 @@ const MAX_FIELDS = 20_000;
  */
 export function examine(policy: Policy, call: Call, situation: CallSituation = {}): Examination {
   const listed = policy.rulesFor(call.name);
-  const rules = call.alias ? [...new Set([...listed, ...policy.rulesFor(call.alias)])] : listed;
+  const rules = listRules(policy, call);
   const found: Examination = {
     tool: call.name,
     rule: listed[0]?.id,
     objections: [],
     claims: [],
+    marks: [],
     requests: [],
     outgoing: [],
   };
@@ -61,6 +72,8 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     return found;
   }
   objections.unshift(...protectKeelson(call.name, rules, fields, situation));
+  objections.push(...checkLimits(call.name, fields, situation));
+  checkMarks(found, call.name, rules, fields, situation);
   const inShell = toShellSituation(fields, situation);
 
   for (const rule of rules) {

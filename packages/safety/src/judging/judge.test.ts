@@ -43,7 +43,7 @@ describe("judge", () => {
   });
 
   it("does not read a leading ! as every other tool", () => {
-    expect(verdictOn("anything", { "!delete": { effect: "read" } }).verdict).toBe("deny");
+    expect(() => verdictOn("anything", { "!delete": { effect: "read" } })).toThrow(/negated/);
   });
 
   it("denies what the policy allows but the caller's grant does not", () => {

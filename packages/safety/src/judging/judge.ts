@@ -1,6 +1,7 @@
 import type { Policy } from "../policy/policy.js";
 import type { Ledger } from "../provenance/ledger.js";
 import type { CallSituation } from "../situation.js";
+import { checkCopiedMarks } from "./check-marks.js";
 import { checkProvenance } from "./check-provenance.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
@@ -41,6 +42,7 @@ export function decide(
   const { tool, rule } = examination;
   const raised = [
     ...examination.objections,
+    ...checkCopiedMarks(examination.marks, ledgers),
     ...(needsEvidence(examination) ? checkProvenance(policy, examination, ledgers) : []),
   ];
   const denial = raised.find(({ verdict }) => verdict === "deny");

@@ -28,6 +28,7 @@ const OBJECTIONS = {
   command_unreadable: "what the command would do cannot be told",
   secret_leaving: "it would send a credential out",
   sensitive_leaving: "it would send a sensitive memory out",
+  mark_written: "it would write a redaction mark in place of a secret",
   keelson_protected: "agents may not touch Keelson's own data, policy or commands",
   definition_changed: "the tool's definition has changed since it was approved",
   rate_exceeded: "the policy's rate limit has been reached",

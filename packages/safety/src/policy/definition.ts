@@ -2,6 +2,14 @@ import { getErrorMessage, Name } from "@keelson/core-contracts";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
+import {
+  explainDeadChecks,
+  explainDeadCommand,
+  explainDeadFolder,
+  explainDeadPath,
+  explainDeadTool,
+  explainDeadValue,
+} from "./dead-rules.js";
 
 /** A list that also accepts a single item without brackets. */
 const defineList = <Item extends z.ZodType>(item: Item) =>
@@ -16,6 +24,16 @@ const Text = z
   .transform(String)
   .pipe(Name);
 const Texts = defineList(Text);
+
+/** A list that refuses each item of which `explain` says why it could never match. */
+const defineLiveList = (explain: (text: string) => string | undefined) =>
+  defineList(
+    Text.superRefine((text, context) => {
+      const mistake = explain(text);
+      if (mistake) context.addIssue(mistake);
+    }),
+  );
+const Commands = defineLiveList(explainDeadCommand);
 
 const Pattern = z
   .string()
@@ -36,14 +54,16 @@ const Hosts = defineList(
 );
 
 const paths = {
-  under: Texts.optional().describe("Folders that a path must be in. . is the project."),
-  except: Texts.optional().describe("Globs that it must not match."),
+  under: defineLiveList(explainDeadFolder)
+    .optional()
+    .describe("Folders that a path must be in. . is the project."),
+  except: defineLiveList(explainDeadPath).optional().describe("Globs that it must not match."),
 };
 
 const Shell = z.strictObject({
-  allow: Texts.optional().describe("Commands, by their first words."),
-  ask: Texts.optional().describe("Commands, by words that they have in this order."),
-  deny: Texts.optional().describe("Like ask."),
+  allow: Commands.optional().describe("Commands, by their first words."),
+  ask: Commands.optional().describe("Commands, by words that they have in this order."),
+  deny: Commands.optional().describe("Like ask."),
   unlisted: z.enum(["allow", "ask", "deny"]).default("ask").describe("For any other command."),
   writes: z.strictObject(paths).optional().describe("Where it may change files."),
   reads: z.strictObject(paths).optional().describe("Which paths it may name."),
@@ -61,7 +81,9 @@ const FieldName = Name.refine(
 
 const ArgumentRule = z.strictObject({
   from: From.optional().describe("Where each value must have come from."),
-  known: Texts.optional().describe("Values, or links' hosts, that need no source. * is any part."),
+  known: defineLiveList(explainDeadValue)
+    .optional()
+    .describe("Values, or links' hosts, that need no source. * is any part."),
   ...paths,
   hosts: Hosts.optional().describe(
     "The hosts that a URL, or the domains that an address, may have.",
@@ -122,6 +144,9 @@ const ToolRule = z
   // Any argument rule lifts the default hold on a risky tool, so a rule that checks nothing would leave the tool open.
   .superRefine(({ sensitive = [], arguments: named = {} }, context) => {
     for (const [name, { known, otherwise: _, ...checks }] of Object.entries(named)) {
+      const mistake = explainDeadChecks({ known, ...checks });
+      if (mistake)
+        context.addIssue({ code: "custom", path: ["arguments", name], message: mistake });
       if (sensitive.includes(name) || (known ? checks.from : Object.keys(checks).length > 0))
         continue;
       const message = known
@@ -132,9 +157,16 @@ const ToolRule = z
   });
 export type ToolRule = z.output<typeof ToolRule>;
 
-/** No negation: `!delete_file` would quietly list every other tool. */
+/**
+ * No negation: `!delete_file` would quietly list every other tool. As in Claude Code, `mcp__SERVER` is
+ * all of that server's tools.
+ */
 export const createToolMatcher = (glob: string): ((name: string) => boolean) =>
-  picomatch(glob, { dot: true, nonegate: true, noextglob: true });
+  picomatch(/^mcp__(?!.*__)./.test(glob) ? [glob, `${glob}__*`] : glob, {
+    dot: true,
+    nonegate: true,
+    noextglob: true,
+  });
 
 export const PolicyDefinition = z
   .strictObject({
@@ -185,6 +217,8 @@ export const PolicyDefinition = z
       );
 
     for (const [tool, rule] of Object.entries(tools)) {
+      const mistake = explainDeadTool(tool);
+      if (mistake) context.addIssue({ code: "custom", path: ["tools", tool], message: mistake });
       for (const [name, { from }] of Object.entries(rule.arguments ?? {})) {
         const stray =
           typeof from === "object" && from.find((one) => one !== "user" && !isLookup(one));

@@ -80,7 +80,7 @@ function draftEntry(tool: DraftedTool): string[] {
 
   return [
     ...(description?.trim() ? [toYamlComment(description)] : []),
-    `${toYamlKey(name.replace(/[*?{}[\]()\\|"$^+]/g, "\\$&"))}:`,
+    `${toYamlKey(name.replace(/[*?{}[\]()\\|"$^+,!]/g, "\\$&"))}:`,
     `  effect: ${effect ?? "write # Its name does not tell."}`,
     ...(mustAsk ? ["  verdict: ask"] : []),
     ...(sensitive.length > 0 ? [`  sensitive: [${sensitive.map(toYamlKey).join(", ")}]`] : []),

@@ -13,6 +13,8 @@ export const Seen = z.object({
   tool: z.string().optional(),
   arguments: z.string().optional(),
   isError: z.boolean().optional(),
+  /** For a result: Keelson put marks in it, in the place of credentials. */
+  isRedacted: z.boolean().optional(),
   /** The model has read untrusted text here that is missing from `text`. */
   isIncomplete: z.boolean().optional(),
   /** For a memory: the conversation or the run that saved it. */
