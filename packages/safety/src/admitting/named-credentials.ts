@@ -11,8 +11,9 @@ const BARE_START = /[^\s"'`,;&]{1,200}/y;
 const BARE_REST = /[^\s"'`,;&\\]*/y;
 const QUOTED_VALUE = /(?:(?!\\{0,3}["'`](?!\w))[^\n]){1,200}/y;
 
-/** A member, a call, an index or a generic type. */
-const EXPRESSION = /^[!*+-]{0,2}[A-Za-z_$][\w$]{0,60}(?:[?!]?\.[A-Za-z_$#]|!?[(<[]|::|->)|^[({[<]/;
+/** A member, a call, an index, a generic type, a struct or escaped bytes. */
+const EXPRESSION =
+  /^[!*+-]{0,2}[A-Za-z_$][\w$]{0,60}(?:[?!]?\.[A-Za-z_$#]|!?[(<[]|\{\w*(?:[:}]|$)|::|->)|^[({[<]|^\\[xu]/;
 const DECLARATION = /(?:\b(?:const|let|var|val|type|final|readonly) |\b(?:this|self|exports)\.)$/;
 
 /** Credentials in the words of one tool or protocol. The first capture group is the secret. */

@@ -27,9 +27,12 @@ export const isStandIn = (value: string) =>
   (value.startsWith("/") && (value.includes(".") || !looksRandom(value, 8)));
 
 const NUMBER =
-  /^(?:0x[\da-f]{1,16}|#[\da-f]{6}|[\d.,_-]+[a-z]?|[v^~]?\d+(?:\.\d+)+(?:[+-][\w.]+)?)$/i;
+  /^(?:-?0x[\da-f]{1,16}|#[\da-f]{6}|[\d.,_-]+[a-z]?|[v^~]?\d+(?:\.\d+)+(?:[+-][\w.]+)?)$/i;
 /** Words, each with at most one digit at its end: `password2`, `newPw1Hash`, `key_1`. */
 const IDENTIFIER = /^(?!.*\d[\da-z])[A-Za-z_$][\w$]*$/;
+/** A variable that is named for what it holds, such as `rsa2048PrivateKey` or `password16`. */
+const NAMED_FOR_A_SECRET =
+  /^\w+(?:[a-z\d](?:Key|Token|Secret|Password)|_(?:key|token|secret|password))$|^(?:password|secret|token|key)_?\d\d?$/;
 const SENTENCE = /\s\d{1,3}\+?\s|\b(?:must|should|least|characters|invalid|required|enter)\b/i;
 
 /** Whether a value is a secret, given the kind of its name and how it is written. */
@@ -42,10 +45,19 @@ export function isSecretValue(kind: NameKind, value: string, form: ValueForm): b
   if (/^\d+$/.test(value)) return kind === "password" && (form === "quoted" || form === "variable");
   if (NUMBER.test(value) || !/[a-z]/i.test(value)) return false;
 
+  if (form === "code" && NAMED_FOR_A_SECRET.test(value)) return false;
   if (kind === "key") return value.length >= 16 && looksRandom(value, 6, 0.45);
-  if (hasDigit ? looksRandom(value, 4, 0.35) : value.length >= 16 && looksRandom(value, 10))
+  if (
+    hasDigit
+      ? looksRandom(value, 4, form === "code" ? 0.5 : 0.35)
+      : value.length >= 16 && looksRandom(value, 10)
+  )
     return true;
-  if (kind === "token") return value.length >= 8 && /[a-z]\d+[a-z]|\d[a-z]+\d|\d{4}/i.test(rest);
+  if (kind === "token")
+    return (
+      value.length >= 8 &&
+      /[a-z]\d+[a-z]|\d[a-z]+\d|\d{4}/i.test(rest.replace(/(?=[A-Z][a-z]{2})/g, "_"))
+    );
   if (!hasDigit) return form === "variable" && /^[a-z]{12,}$/i.test(value) && /[a-z]/.test(value);
 
   if (form === "code") return !IDENTIFIER.test(rest);
