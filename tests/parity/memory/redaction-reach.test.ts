@@ -132,6 +132,7 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
       messages: 1,
     });
     expect((await redact(keelson, { person: "Kit" })).kept).toEqual({ default: 1 });
+    await expect(redact(keelson, { person: "Kit" })).rejects.toThrow("add the end user");
     expect(await textsOf(actFor(keelson, "u3"), "sister")).toEqual(["Kit is my sister."]);
   });
 

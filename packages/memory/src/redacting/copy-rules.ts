@@ -46,7 +46,6 @@ export function createCopyJudge() {
 
   function judge(item: Attribution, original: Original): KeptReason | undefined {
     const { source, isNamed, quotedBy } = original;
-    if (item.project !== source.project) return "other_project";
     if (quotedBy !== undefined) return item.id === quotedBy ? undefined : "not_chosen";
 
     if (item.endUser !== source.endUser) {
@@ -58,6 +57,7 @@ export function createCopyJudge() {
       if (speakers.has(item.endUser)) return "someone_else";
     }
     if (haveDifferentSpeakers(item, source)) return "someone_else";
+    if (item.project !== source.project) return "other_project";
     if (isNamed) return undefined;
 
     const isOtherConversation = (item.conversation ?? source.conversation) !== source.conversation;

@@ -1,5 +1,5 @@
 import { STOP_WORDS } from "@keelson/retrieval";
-import { blackOut, splitWords } from "./phrases.js";
+import { blackOut, listWords, locateWords } from "./phrases.js";
 
 /** Blacks out of a redaction's reason every word that it shares with what is redacted. */
 export interface ReasonMask {
@@ -16,23 +16,23 @@ const MIN_PART_LENGTH = 6;
  * quote can be partial or in another order, so each word is judged alone. Stop words stay.
  */
 export function createReasonMask(reason: string): ReasonMask {
-  const all = splitWords(reason).filter(({ word }) => !STOP_WORDS.has(word));
-  const unseen = new Set(all.map(({ word }) => word));
+  const words = listWords(reason);
+  const unseen = new Set(words.filter((word) => !STOP_WORDS.has(word)));
   const isPart = (part: string, whole: string) =>
     part.length >= (/\d/.test(part) ? 4 : MIN_PART_LENGTH) && whole.includes(part);
 
   return {
     add(removed) {
-      for (const word of unseen.size > 0
-        ? new Set(splitWords(removed).map(({ word }) => word))
-        : [])
+      for (const word of unseen.size > 0 ? new Set(listWords(removed)) : [])
         for (const own of unseen)
           if (own === word || isPart(own, word) || isPart(word, own)) unseen.delete(own);
     },
-    apply: () =>
-      blackOut(
+    apply() {
+      const isRemoved = (word = "") => !STOP_WORDS.has(word) && !unseen.has(word);
+      return blackOut(
         reason,
-        all.filter(({ word }) => !unseen.has(word)),
-      ),
+        locateWords(reason).filter((_, at) => isRemoved(words[at])),
+      );
+    },
   };
 }

@@ -9,20 +9,24 @@ export interface MaskSpan {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, "gu");
+/** The first choice in the group only makes plain words quicker to find. */
+const WORD = new RegExp(
+  String.raw`(?:[a-zA-Z\d]+|(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+|[${UNSPACED}]`,
+  "gu",
+);
 
-export function splitWords(text: string) {
-  // Every stored text is split, and most are plain ASCII, which is several times quicker.
-  const isAscii = !/\P{ASCII}/u.test(text);
-  const words = isAscii ? text.toLowerCase().matchAll(/[a-z\d]+/g) : text.matchAll(WORD);
-  return Array.from(words, ({ 0: word, index: start }) => {
-    return {
-      word: isAscii ? word : word.normalize("NFKC").toLowerCase(),
-      start,
-      end: start + word.length,
-    };
-  });
-}
+const normaliseWord = (word: string) =>
+  (/\P{ASCII}/u.test(word) ? word.normalize("NFKC") : word).toLowerCase();
+
+/** Lists a text's words, in lower case. */
+export const listWords = (text: string): string[] => (text.match(WORD) ?? []).map(normaliseWord);
+
+/** Says where each of `listWords` stands. */
+export const locateWords = (text: string): MaskSpan[] =>
+  Array.from(text.matchAll(WORD), ({ 0: word, index: start }) => ({
+    start,
+    end: start + word.length,
+  }));
 
 interface TrieNode<Value> {
   readonly next: Map<string, TrieNode<Value>>;
@@ -42,7 +46,7 @@ export function createPhraseMatcher<Value>(
   const root: TrieNode<Value> = { next: new Map() };
   for (const [phrase, value] of phrases) {
     let branch = root;
-    for (const { word } of splitWords(phrase)) {
+    for (const word of listWords(phrase)) {
       const next = branch.next.get(word) ?? { next: new Map() };
       branch.next.set(word, next);
       branch = next;
@@ -52,13 +56,16 @@ export function createPhraseMatcher<Value>(
   }
 
   const match = (text: string) => {
-    const words = root.next.size > 0 ? splitWords(text) : [];
+    const words = root.next.size > 0 ? listWords(text) : [];
     const matches: PhraseMatch<Value>[] = [];
-    for (const [from, { word, start }] of words.entries()) {
-      let branch = root.next.get(word);
-      for (let at = from; branch; branch = branch.next.get(words[++at]?.word ?? "")) {
-        if (branch.values)
-          matches.push({ start, end: words[at]?.end ?? start, values: branch.values });
+    let places: MaskSpan[] | undefined;
+    for (let first = 0; first < words.length; first += 1) {
+      let branch = root.next.get(words[first] ?? "");
+      for (let last = first; branch; branch = branch.next.get(words[++last] ?? "")) {
+        if (!branch.values) continue;
+        places ??= locateWords(text);
+        const [start = 0, end = 0] = [places[first]?.start, places[last]?.end];
+        matches.push({ start, end, values: branch.values });
       }
     }
     return matches;

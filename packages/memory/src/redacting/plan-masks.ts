@@ -82,9 +82,7 @@ export async function planMasks(from: ReadContext, request: MaskRequest): Promis
       for (const { start, end, kept: given } of detectors.flatMap((detect) => detect(item, text))) {
         const reason = isConfiguration(item)
           ? "configuration"
-          : isElsewhere
-            ? "other_project"
-            : given;
+          : (given ?? (isElsewhere ? "other_project" : undefined));
         if (reason) {
           keep(reason, text.slice(start, end + 200));
           continue;
@@ -114,8 +112,11 @@ function createDetectors({ choice, phrases = [], text: words }: MaskRequest): De
   if (words !== undefined) {
     const find = createTextFinder(words);
     const chosen = new Set([...records, ...others].map(({ id }) => id));
-    const isChosen = ({ id, stream = id }: Attribution) =>
-      !hasLabels(selection) || chosen.has(id) || chosen.has(stream);
+    const isChosen = (item: Attribution) =>
+      !hasLabels(selection) ||
+      chosen.has(item.id) ||
+      chosen.has(item.stream ?? "") ||
+      choice.hasLabels(item);
     return [(item, text) => mark(find(text), isChosen(item) ? undefined : "not_chosen")];
   }
 

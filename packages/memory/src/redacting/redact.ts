@@ -14,6 +14,7 @@ import { buildEnvelope } from "../writing/write.js";
 import type { Attribution } from "./attribution.js";
 import { type Choice, chooseContent } from "./choose.js";
 import { findDerivedMemories, listCopiedPhrases } from "./copies.js";
+import type { KeptReason } from "./copy-rules.js";
 import { type ErasureHost, eraseRecords } from "./erase.js";
 import { createReasonMask } from "./mask-reason.js";
 import { blackOut } from "./phrases.js";
@@ -147,18 +148,18 @@ async function applyMasks(
   return { struck, emptied: [...emptied] };
 }
 
-function createNoMatchFault({ project }: Choice, { kept }: MaskPlan) {
-  const elsewhere = [...kept.values()].filter(({ reason }) => reason === "other_project");
-  const names = Object.keys(countKeptByProject(elsewhere)).join(", ");
-  const [setting] = [...kept.values()].filter(({ reason }) => reason === "configuration");
-  const hint = names
-    ? ` There are matches in ${names}: name a project, or ask for all projects.`
-    : setting
-      ? ` ${setting.item.id} has those words, and can only be redacted whole, by its id.`
-      : "";
-  const place = project ? `in ${project}` : "that is stored";
-  return memoryFault(
-    "record_not_found",
-    `Nothing ${place} matches, or it is redacted already.${hint}`,
-  );
+/** The message says why anything that does match would stay. */
+function createNoMatchFault({ project }: Choice, plan: MaskPlan) {
+  const listKept = (why: KeptReason) =>
+    [...plan.kept.values()].filter(({ reason }) => reason === why);
+  const projects = Object.keys(countKeptByProject(listKept("other_project"))).join(", ");
+  const [setting] = listKept("configuration");
+  const message = [
+    `Nothing ${project ? `in ${project}` : "that is stored"} matches, or it is redacted already.`,
+    projects && `There are matches in ${projects}: name a project, or ask for all projects.`,
+    listKept("someone_else").length > 0 &&
+      "End users' own records have the name: add the end user, or redact it as text.",
+    setting && `${setting.item.id} has those words, and can only be redacted whole, by its id.`,
+  ];
+  return memoryFault("record_not_found", message.filter(Boolean).join(" "));
 }
