@@ -1,3 +1,4 @@
+import { cutText } from "@keelson/core-contracts";
 import type { ServerSentEvent } from "@keelson/model-proxy";
 
 /** Well inside the time after which clients and load balancers give up on a silent stream. */
@@ -9,8 +10,17 @@ const MAX_GATHERED = 16_384;
 /** `x-accel-buffering` keeps nginx from buffering the events. */
 export const STREAM_HEADERS = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
 
-const encodeEvent = ({ event, id, data }: ServerSentEvent) =>
-  `${event ? `event: ${event}\n` : ""}${id ? `id: ${id}\n` : ""}data: ${data}\n\n`;
+/** An event's text in pieces, so that a long one is never copied whole. */
+function* encodeEvent({ event, id, data }: ServerSentEvent) {
+  let head = `${event ? `event: ${event}\n` : ""}${id ? `id: ${id}\n` : ""}data: `;
+  let rest = data;
+  while (rest.length > MAX_GATHERED) {
+    const piece = cutText(rest, MAX_GATHERED);
+    yield head + piece;
+    [head, rest] = ["", rest.slice(piece.length)];
+  }
+  yield `${head}${rest}\n\n`;
+}
 
 /**
  * Encodes events as a server-sent event stream. It reads them no faster than the client does, and
@@ -42,19 +52,24 @@ export function createEventStream(
   }
 
   async function pump() {
+    let isInEvent = false;
     const timer = setInterval(
-      () => stream?.enqueue(Buffer.from(": waiting\n\n")),
+      () => isInEvent || gathered || stream?.enqueue(Buffer.from(": waiting\n\n")),
       KEEP_ALIVE_MS,
     ).unref();
     try {
       for await (const event of events) {
-        if (!gathered) setImmediate(flush);
-        gathered += encodeEvent(event);
-        if (gathered.length > MAX_GATHERED) flush();
-        if (stream && (stream.desiredSize ?? 0) < 0)
-          await new Promise<void>((resolve) => {
-            onRoom = resolve;
-          });
+        isInEvent = true;
+        for (const piece of encodeEvent(event)) {
+          if (!gathered) setImmediate(flush);
+          gathered += piece;
+          if (gathered.length >= MAX_GATHERED) flush();
+          if (stream && (stream.desiredSize ?? 0) < 0)
+            await new Promise<void>((resolve) => {
+              onRoom = resolve;
+            });
+        }
+        isInEvent = false;
         if (!stream) break;
       }
     } catch (error) {

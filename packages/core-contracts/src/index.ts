@@ -161,6 +161,7 @@ export {
 export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { runWithTimeLimit } from "./work/run-with-time-limit.js";
 export { toBatches } from "./work/to-batches.js";
+export { readReplyText } from "./work/read-reply-text.js";
 export { withTimeout } from "./work/with-timeout.js";
 
 // Cutting text without splitting a character.

@@ -3,6 +3,7 @@ import {
   getErrorCode,
   getErrorMessage,
   parseJsonObject,
+  readReplyText,
 } from "@keelson/core-contracts";
 
 const edgeFault = defineFaults({
@@ -20,6 +21,7 @@ export interface GatewayAccess {
 }
 
 const TIMEOUT_MS = 30_000;
+const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 
 /** Calls one of the gateway's operations. */
 export async function callGateway<Output>(
@@ -31,14 +33,18 @@ export async function callGateway<Output>(
   if (!url || !key)
     throw edgeFault("gateway_unnamed", "Forwarding needs the gateway's URL and a key.");
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const limited = signal ? AbortSignal.any([signal, timeout]) : timeout;
   const { status, text } = await fetch(`${url.replace(/(\/v1)?\/*$/, "")}/v1/${path}`, {
     method: "POST",
     headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
     body,
     redirect: "error",
-    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    signal: limited,
   })
-    .then(async (response) => ({ status: response.status, text: await response.text() }))
+    .then(async (response) => ({
+      status: response.status,
+      text: await readReplyText(response, MAX_REPLY_BYTES, limited),
+    }))
     .catch((cause) => {
       throw edgeFault(
         "gateway_unreachable",

@@ -6,7 +6,7 @@ export {
 } from "./open-model-proxy.js";
 
 // The proxy on stores that a host has opened.
-export { modelProxyPart } from "./identity/history-table.js";
+export { modelProxyPart } from "./store-part.js";
 export { createModelProxy, type ModelProxy } from "./model-proxy.js";
 
 // Requests and responses.

@@ -48,7 +48,7 @@ export function createModelProxy(deps: ModelProxyDeps): ModelProxy {
 
 async function countTokens(deps: ModelProxyDeps, protocol: Protocol, request: ProxyRequest) {
   const { body, query = "", headers = {}, signal } = request;
-  const { sensitivity } = await openExchange(deps, protocol, request, { keepsText: false });
+  const { sensitivity } = await openExchange(deps, protocol, request, { isDryRun: true });
   const need = { api: protocol.name, model: readModelName(body), sensitivity, tokens: 0 };
   const answer = await deps.providers.send(await deps.providers.plan(need), (provider) => ({
     path: `${protocol.path}/count_tokens${query}`,

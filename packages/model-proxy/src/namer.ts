@@ -2,13 +2,18 @@ import { createHmac } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
 import { quoteInexactArguments, readArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { MessagePart } from "@keelson/safety";
+import { MAX_READ_CHARACTERS } from "./protocols/reply-text.js";
 
 /** A digest that nobody without the client's key can use to confirm a guess at the text. */
 export const hashWithSecret = (secret: string, text: string) =>
   createHmac("sha256", secret).update(text).digest("hex").slice(0, 24);
 
+/** A long reply is known by its start, since no more than that is held of a stream. */
+const NAMED_CHARACTERS = 1_000_000;
+
 /* Clients resend a reply with its spacing and its arguments' JSON changed, so these leave both out. */
-export const removeSpaces = (text: string) => text.replace(/\s+/g, "");
+export const removeSpaces = (text: string) =>
+  text.slice(0, MAX_READ_CHARACTERS).replace(/\s+/g, "").slice(0, NAMED_CHARACTERS);
 export const describeCall = (call: ToolCall) => [
   call.id,
   call.name,

@@ -6,9 +6,9 @@ import { createJournal } from "@keelson/event-store";
 import { createProviders, type Provider } from "@keelson/inference";
 import { type BudgetLimits, createBudgets, type RunStores, runEvents } from "@keelson/runs";
 import type { Policy } from "@keelson/safety";
-import { modelProxyPart } from "./identity/history-table.js";
 import { createModelProxy, type ModelProxy } from "./model-proxy.js";
 import type { ProxySettings } from "./request.js";
+import { modelProxyPart } from "./store-part.js";
 
 /** Settings for `openModelProxy`. */
 export interface ModelProxyOptions extends ProxySettings {

@@ -20,14 +20,21 @@ import type {
   WireTurn,
 } from "./protocols/protocol.js";
 import { readEvents } from "./protocols/read-events.js";
+import { appendText } from "./protocols/reply-text.js";
 import { recallMemories } from "./recall-memories.js";
 import { openRecorder } from "./record-request.js";
+import { createReferenceGuard, type ReferenceGuard } from "./references/guard-references.js";
+import { mayHoldReference } from "./references/list-references.js";
 import type { ModelProxyDeps, ProxyRequest, ProxyResponse } from "./request.js";
 import { passThrough, readModelName } from "./request.js";
 import { lookUpResponseCache } from "./response-cache.js";
 import { startUpstreamRequest } from "./upstream-request.js";
 
 /* One request through the gateway, from top to bottom. */
+
+interface GuardedExchange extends Exchange {
+  readonly references: ReferenceGuard;
+}
 
 /** Answers a client's request to its model, and passes on what the checkpoint lets through of the reply. */
 export async function proxyRequest(
@@ -50,8 +57,9 @@ export async function openExchange(
   deps: ModelProxyDeps,
   protocol: Protocol,
   given: ProxyRequest,
-  { keepsText = deps.settings?.journal !== "metadata" } = {},
-): Promise<Exchange> {
+  { isDryRun = false } = {},
+): Promise<GuardedExchange> {
+  const keepsText = !isDryRun && deps.settings?.journal !== "metadata";
   const { project, body, secret, signal } = given;
   const turns = protocol.readTurns(body);
   const previous = await findPreviousReply(deps, protocol, given);
@@ -81,6 +89,8 @@ export async function openExchange(
     namer,
     after: previous?.version,
   });
+  const references = createReferenceGuard(deps, { request, identity, sensitivity, recorder });
+  await references.admitRequest({ claims: !isDryRun });
   const conversation = deps.checkpoint.openConversation(
     {
       ...deps.surroundings?.(),
@@ -112,6 +122,7 @@ export async function openExchange(
     previous,
     turns,
     results,
+    references,
   };
 }
 
@@ -166,8 +177,11 @@ function requireDistinctIds(calls: readonly ToolCall[]) {
 }
 
 /** Sends the request on, unless its reply is cached, and reviews the reply before the client sees any call of it. */
-async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<ProxyResponse> {
-  const { protocol, request, recorder, previous } = exchange;
+async function askProvider(
+  deps: ModelProxyDeps,
+  exchange: GuardedExchange,
+): Promise<ProxyResponse> {
+  const { protocol, request, recorder, previous, references } = exchange;
   const { body, query = "", headers = {}, signal } = request;
   const run = recorder.run.id;
   const outgoing = { ...body, ...protocol.buildOverrides?.(body) };
@@ -179,7 +193,7 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
     tools: Array.isArray(body.tools) && body.tools.length > 0,
     heldBy: previous?.route,
   };
-  const upstream = await startUpstreamRequest(deps, exchange, need);
+  const upstream = await startUpstreamRequest(deps, exchange, need, references.saveItems);
   const cache = await lookUpResponseCache(deps, exchange, [
     protocol.name,
     query,
@@ -205,9 +219,17 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
     return reply.reviewed;
   };
 
+  async function* readNotedEvents(texts: AsyncIterable<string>) {
+    for await (const event of readEvents(texts)) {
+      const json = mayHoldReference(event.data) ? readJson(event.data) : undefined;
+      if (json) await references.noteReply(json);
+      yield json ? { ...event, json } : event;
+    }
+  }
+
   async function* relayStream(texts: AsyncIterable<string>): AsyncIterable<ServerSentEvent> {
     try {
-      yield* protocol.filterStream(readEvents(texts), review, body, upstream.meter);
+      yield* protocol.filterStream(readNotedEvents(texts), review, body, upstream.meter);
     } catch (error) {
       if (signal.aborted && !(signal.reason instanceof Fault)) return;
       const isClientSafe = error instanceof Fault && error.kind !== "internal";
@@ -222,7 +244,9 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 
   async function relay(texts: AsyncIterable<string>): Promise<ProxyResponse> {
     if (body.stream === true) return { status: 200, run, events: relayStream(texts) };
-    const reply = await protocol.filterReply(readJson(await text(texts)) ?? {}, review);
+    const given = readJson(await text(texts)) ?? {};
+    await references.noteReply(given);
+    const reply = await protocol.filterReply(given, review);
     return { status: 200, run, holds, text: writeJson(reply) };
   }
 
@@ -247,8 +271,9 @@ async function askProvider(deps: ModelProxyDeps, exchange: Exchange): Promise<Pr
 async function reviewReply(
   deps: ModelProxyDeps,
   { conversation, namer, results }: Exchange,
-  { text, calls, cutOff, itemId, hosted = [] }: ProposedReply,
+  { text: whole, calls, cutOff, itemId, hosted = [] }: ProposedReply,
 ): Promise<ReviewedReply> {
+  const text = appendText("", whole);
   // What the provider's own tools fetched in this same turn has been read by the time of the calls.
   await conversation.hear("assistant", [{ type: "text", text }, ...hosted]);
 

@@ -57,6 +57,8 @@ export interface ProxyRequest {
   readonly recalls?: boolean;
   /** The ids of holds that have been approved, to be answered with their calls, one at each request. */
   readonly approvals?: readonly string[];
+  /** The ids of files and containers at the provider that are no one customer's. */
+  readonly shared?: readonly string[];
   /** Changed in place, as its results are admitted. */
   readonly body: Json;
   /** What the provider is to get of the request's own query and headers. */

@@ -4,6 +4,7 @@ import { redactValue } from "@keelson/safety";
 import { z } from "zod";
 import type { Exchange } from "./exchange.js";
 import type { ProposedReply } from "./protocols/protocol.js";
+import { appendText, MAX_READ_CHARACTERS } from "./protocols/reply-text.js";
 import type { ModelProxyDeps } from "./request.js";
 
 const CachedReply = z.object({ route: z.string(), id: z.string().optional(), text: z.string() });
@@ -45,11 +46,12 @@ export async function lookUpResponseCache(
     async *copy({ body, provider }) {
       copied.route = provider.name;
       for await (const text of body) {
-        copied.text += text;
+        copied.text = appendText(copied.text, text);
         yield text;
       }
     },
     async keep({ id, text, calls, cutOff }) {
+      if (copied.text.length >= MAX_READ_CHARACTERS) return;
       // A stream splits a credential, so it is looked for in the whole reply.
       const { kinds } = await redactValue([text, calls, copied.text]);
       if (!cutOff && kinds.length === 0) await place.keep(JSON.stringify({ ...copied, id }));

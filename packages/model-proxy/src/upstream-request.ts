@@ -26,6 +26,8 @@ export async function startUpstreamRequest(
   deps: ModelProxyDeps,
   recorded: RecordedRequest,
   need: Omit<RouteRequirements, "sensitivity" | "tokensLeft">,
+  /** More to store with its ending. */
+  also?: InTransaction,
 ): Promise<UpstreamRequest> {
   const { providers, budgets, promoted, now } = deps;
   const { request, recorder, sensitivity } = recorded;
@@ -46,9 +48,11 @@ export async function startUpstreamRequest(
   const seen: { usage?: Usage; characters: number } = { characters: 0 };
   const estimateOutput = () => Math.ceil(seen.characters / CHARACTERS_PER_TOKEN);
   let tokens = 0;
+  let renewTimeout = () => {};
 
   const charge: InTransaction = async (tx) => {
     if (isBilled) await budget?.spend(tx, tokens);
+    await also?.(tx);
   };
 
   const finish: UpstreamRequest["finish"] = async ({ responseModel, ...ending }, reply) => {
@@ -94,10 +98,12 @@ export async function startUpstreamRequest(
         });
       ms = Math.max(Math.round(now() - began), 0);
       isBilled = answer.status < 300;
+      ({ renewTimeout } = answer);
       return answer;
     },
 
     meter: {
+      advance: () => renewTimeout(),
       report(usage) {
         if (usage) Object.assign(seen, { usage, characters: 0 });
       },

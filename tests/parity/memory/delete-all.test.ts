@@ -19,7 +19,7 @@ const TABLES = `allowances artifact_bodies artifact_capabilities artifact_refere
   entity_identifiers entity_keys entity_names entity_revision event_epoch
   event_followers event_payloads event_segments event_streams events history_events
   history_tokens history_types holds idempotency_keys jobs keelson_migrations
-  rate_turns reused_results search_entries search_postings search_terms
+  provider_references rate_turns reused_results search_entries search_postings search_terms
   search_totals search_traces search_vectors sessions spent_tokens tool_pins`.split(/\s+/);
 
 const policy = definePolicy({

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type Caller, getErrorCode, OWNER } from "@keelson/core-contracts";
+import { type Caller, getErrorCode, OWNER, readReplyText } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
 import type { Command } from "commander";
 import { GROUPS } from "../operations/presentation.js";
@@ -50,12 +50,13 @@ export function addConsole(program: Command, signal: AbortSignal): void {
  */
 async function probeGateway({ host: { sessions } }: Keelson, person: Caller, url: string) {
   const { id, proof } = await sessions.link(person);
+  const signal = AbortSignal.timeout(3000);
   try {
     const response = await fetch(`${url}/console/proof/${id}`, {
       redirect: "manual",
-      signal: AbortSignal.timeout(3000),
+      signal,
     });
-    return (await response.text()) === proof ? "ours" : "another";
+    return (await readReplyText(response, 1000, signal)) === proof ? "ours" : "another";
   } catch (error) {
     return getErrorCode((error as Error).cause) === "ECONNREFUSED" || url.endsWith(":0")
       ? "none"

@@ -1,10 +1,11 @@
-import { pause } from "@keelson/core-contracts";
+import { parseJsonObject, pause, readReplyText } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { UserInteraction } from "./interaction.js";
 
 export const DISCORD_API = "https://discord.com/api/v10";
 
 const ATTEMPTS = 4;
+const MAX_REPLY_BYTES = 100_000;
 const RateLimitBody = z.object({ retry_after: z.number().max(60) });
 
 /** Puts a late answer in the place of "thinking…". The interaction's own token allows that for 15 minutes. */
@@ -15,6 +16,7 @@ export async function deliverLateReply(
 ): Promise<void> {
   const path = `webhooks/${application_id}/${encodeURIComponent(token)}/messages/@original`;
   for (let attempt = 1; ; attempt += 1) {
+    const signal = AbortSignal.timeout(10_000);
     const response = await fetch(`${api.replace(/\/$/, "")}/${path}`, {
       method: "PATCH",
       headers: {
@@ -23,9 +25,11 @@ export async function deliverLateReply(
       },
       body: JSON.stringify(message),
       redirect: "error",
-      signal: AbortSignal.timeout(10_000),
+      signal,
     }).catch(() => undefined);
-    const body = await response?.json().catch(() => undefined);
+    const text =
+      response && (await readReplyText(response, MAX_REPLY_BYTES, signal).catch(() => ""));
+    const body = parseJsonObject(text ?? "");
     if (response?.ok) return;
 
     // Discord answers 404 until it has received the deferred response that this one replaces.

@@ -25,6 +25,11 @@ export const ModelHeaders = ProjectHeader.extend({
     .pipe(z.array(Id))
     .optional()
     .describe("Approved holds, to be answered with their calls."),
+  "x-keelson-shared": z
+    .string()
+    .transform((ids) => ids.split(/ *, */))
+    .optional()
+    .describe("Files and containers at the provider that are for every end user."),
 });
 
 /**

@@ -55,6 +55,7 @@ export const createModelHandler =
       recalls: options["x-keelson-recall"] === "true",
       sensitivity: options["x-keelson-sensitivity"],
       approvals: options["x-keelson-approval"],
+      shared: options["x-keelson-shared"],
       body: await readInput(req.raw, BODY),
       headers: {
         ...(req.path.startsWith("/v1/messages") && ANTHROPIC_HEADERS),

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { getErrorMessage } from "@keelson/core-contracts";
+import { getErrorMessage, withTimeout } from "@keelson/core-contracts";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import {
@@ -107,11 +107,13 @@ export function createServerConnection(
       onBroken: (why: string) => void broken.set(client, why),
     };
     try {
-      await client.connect(
+      const transport =
         "url" in config
           ? createHttpTransport(config, loadOAuthProvider(config))
-          : createProcessTransport(config, listeners),
-        { timeout: START_TIMEOUT_MS },
+          : createProcessTransport(config, listeners);
+      // The SDK's own limit does not cover the wait for an event stream to name its endpoint.
+      await withTimeout(START_TIMEOUT_MS, undefined, () =>
+        client.connect(transport, { timeout: NO_TIMEOUT }),
       );
       known.capabilities = client.getServerCapabilities() ?? {};
       await relist(client);

@@ -26,7 +26,7 @@ export function createJsonRoute(
   const who = `The model at ${url.origin}${url.pathname}`;
 
   return async <Reply extends z.ZodType>(schema: Reply, request?: object, signal?: AbortSignal) => {
-    const outbound = { ...route, body: request && writeJson(request), signal, isWhole: true };
+    const outbound = { ...route, body: request && writeJson(request), signal };
     const { status, body } = await sendWithRetries(endpoint, outbound, who);
     const given = readJson(await text(body)) ?? {};
     const said = ErrorBody.safeParse(given).data?.error;

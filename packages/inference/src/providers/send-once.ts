@@ -3,10 +3,13 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Fault } from "@keelson/core-contracts";
 import { getErrorCode, getErrorMessage } from "@keelson/core-contracts";
 import { inferenceFault } from "../faults.js";
+import { createDeadline } from "./deadline.js";
 
 const LINGER_MS = 200;
 /** More than a batch of 2,048 long embeddings, and half of what one string can hold. */
 const MAX_REPLY_CHARACTERS = 256_000_000;
+/** The rest of an error's body is not read. */
+const MAX_ERROR_CHARACTERS = 1_000_000;
 
 /** Where a provider's API is, and how to call it. */
 export interface Endpoint {
@@ -15,7 +18,7 @@ export interface Endpoint {
   /** A function is called for each request, so the key can rotate. */
   readonly apiKey?: string | (() => string);
   /**
-   * How long to wait for the reply to start. It then applies again to each silence in a streamed
+   * How long to wait for the reply to start. It then applies again to each step of a streamed
    * reply, or to the whole rest of any other. Ten minutes by default.
    */
   readonly timeoutMs?: number;
@@ -31,8 +34,6 @@ export interface ProviderRequest {
   readonly body?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
-  /** Set this if only the complete reply is useful, so that a slow trickle still times out. */
-  readonly isWhole?: boolean;
 }
 
 /** A provider's HTTP response, with its body as a stream of text. */
@@ -41,6 +42,8 @@ export interface ProviderResponse {
   readonly headers: IncomingHttpHeaders;
   /** Read the body or abort the request, to free the connection. */
   readonly body: AsyncIterable<string>;
+  /** The whole body must arrive within the timeout. The reader of a stream calls this whenever the reply has moved on. */
+  readonly renewTimeout: () => void;
 }
 
 export function readApiKey({ apiKey }: Endpoint): string | undefined {
@@ -70,7 +73,7 @@ export function buildUrl({ baseUrl }: Endpoint, path: string): URL {
  */
 export async function sendOnce(
   endpoint: Endpoint,
-  { path, body, headers, signal, isWhole }: ProviderRequest,
+  { path, body, headers, signal }: ProviderRequest,
   who: string,
 ): Promise<ProviderResponse> {
   const { timeoutMs = 600_000 } = endpoint;
@@ -95,35 +98,44 @@ export async function sendOnce(
     abortFault ??= fault;
     sending.destroy();
   }
-  const abortAsSlow = (trouble: string) => () => {
-    const message = `${who} ${trouble} ${timeoutMs / 1000} s. Raise its timeout, or use a faster model.`;
+  function abortAsSlow(trouble: string, limitMs: number) {
+    const message = `${who} ${trouble} ${limitMs / 1000} s. Raise its timeout, or use a faster model.`;
     abort(inferenceFault("model_silent", message));
-  };
-  sending.on("timeout", abortAsSlow("was silent for"));
+  }
+  let trouble = "was silent for";
+  const deadline = createDeadline(timeoutMs, (limitMs) => abortAsSlow(trouble, limitMs));
+  // This also ends a reply that nobody is reading.
+  sending.on("timeout", () => abortAsSlow("was silent for", timeoutMs));
   // Once the reply has started, reading it reports the same error.
   sending.on("error", () => {});
 
-  function toFault(cause: unknown, trouble: string) {
+  function toFault(cause: unknown, problem: string) {
     if (signal?.aborted) return signal.reason;
     if (abortFault) return abortFault;
-    const message = `${who} ${trouble.replace("%s", getErrorCode(cause) ?? getErrorMessage(cause))}`;
+    const message = `${who} ${problem.replace("%s", getErrorCode(cause) ?? getErrorMessage(cause))}`;
     return inferenceFault("model_unreachable", message, { cause });
   }
 
-  const [response]: IncomingMessage[] = await once(sending.end(body), "response").catch((error) => {
-    throw toFault(error, "cannot be reached (%s). Start it, or correct its base URL.");
-  });
+  const [response]: IncomingMessage[] = await deadline
+    .wait(once(sending.end(body), "response"))
+    .catch((error) => {
+      throw toFault(error, "cannot be reached (%s). Start it, or correct its base URL.");
+    });
   const message = response as IncomingMessage;
   const status = message.statusCode ?? 502;
+  trouble = "did not finish its reply in";
+  deadline.renew();
+  function renewTimeout() {
+    trouble = "did not go on with its reply, or end it, in";
+    deadline.renew();
+  }
 
   async function* read(stream: IncomingMessage) {
-    const deadline =
-      isWhole || status >= 300
-        ? setTimeout(abortAsSlow("did not finish its reply in"), timeoutMs)
-        : undefined;
+    const texts = stream.setEncoding("utf8").iterator({ destroyOnReturn: false });
     try {
-      let length = 0;
-      for await (const text of stream.setEncoding("utf8").iterator({ destroyOnReturn: false })) {
+      for (let length = 0; status < 300 || length < MAX_ERROR_CHARACTERS; ) {
+        const { done, value: text } = await deadline.wait(texts.next());
+        if (done) break;
         length += text.length;
         if (length > MAX_REPLY_CHARACTERS) {
           const problem = "sent over 256 million characters in one reply, and was cut off.";
@@ -137,7 +149,7 @@ export async function sendOnce(
     } catch (error) {
       throw toFault(error, "broke off its reply (%s). Try again.");
     } finally {
-      clearTimeout(deadline);
+      await texts.return?.();
       // A reader stops at a stream's closing event. Draining the rest lets the connection be
       // reused.
       stream.resume();
@@ -145,5 +157,5 @@ export async function sendOnce(
         setTimeout(() => stream.complete || stream.destroy(), LINGER_MS).unref();
     }
   }
-  return { status, headers: message.headers, body: read(message) };
+  return { status, headers: message.headers, body: read(message), renewTimeout };
 }

@@ -1,5 +1,5 @@
-import type { Reader, StorePart, Transaction } from "@keelson/database";
-import { definePortableTables, executeInSlices, isAmong } from "@keelson/database";
+import type { Migration, Reader, StorePart, Transaction } from "@keelson/database";
+import { executeInSlices, isAmong } from "@keelson/database";
 
 /** A point that a conversation with no id has reached: a request, or the reply to one. It holds keyed digests, and nobody's words. */
 export interface HistoryPoint {
@@ -31,14 +31,10 @@ interface Tables {
   conversation_histories: HistoryPoint;
 }
 
-/** The model proxy's one table. It is not exported with the store, since its digests hold only for one key. */
-export const modelProxyPart: StorePart = {
-  name: "model-proxy",
-  migrations: [
-    {
-      name: "create conversation histories",
-      statements: ({ types: { key, integer } }) => [
-        `create table conversation_histories (
+export const createHistoryTable: Migration = {
+  name: "create conversation histories",
+  statements: ({ types: { key, integer } }) => [
+    `create table conversation_histories (
           trail ${key} not null,
           run ${key} not null,
           project ${key} not null,
@@ -47,18 +43,16 @@ export const modelProxyPart: StorePart = {
           next ${key},
           created_at ${integer} not null,
           primary key (trail, run))`,
-        "create index conversation_histories_by_run on conversation_histories (run, created_at)",
-        "create index conversation_histories_by_age on conversation_histories (created_at)",
-      ],
-    },
+    "create index conversation_histories_by_run on conversation_histories (run, created_at)",
+    "create index conversation_histories_by_age on conversation_histories (created_at)",
   ],
-  async erase(tx, { ids, projects = [] }) {
-    const rows = tx.tables<Tables>().deleteFrom("conversation_histories").returning("run");
-    await executeInSlices(ids, (slice) => rows.where("run", "in", slice));
-    await rows.where(isAmong("project", projects)).execute();
-    return [];
-  },
-  ...definePortableTables({}),
+};
+
+export const erasePoints: StorePart["erase"] = async (tx, { ids, projects = [] }) => {
+  const rows = tx.tables<Tables>().deleteFrom("conversation_histories").returning("run");
+  await executeInSlices(ids, (slice) => rows.where("run", "in", slice));
+  await rows.where(isAmong("project", projects)).execute();
+  return [];
 };
 
 const selectPoints = (reader: Reader) =>

@@ -18,6 +18,7 @@ import {
   type Protocol,
   parseSpeakerRole,
   type ReplyReviewer,
+  readEventData,
   requireShape,
   type ServerSentEvent,
   type StreamMeter,
@@ -25,6 +26,7 @@ import {
   toFreeTextArguments,
   type WireTurn,
 } from "./protocol.js";
+import { appendText } from "./reply-text.js";
 
 const text = z.string().nullish();
 const WireCall = z.looseObject({
@@ -181,7 +183,7 @@ async function* filterStream(
       return yield event;
     }
 
-    const chunk = requireShape(Reply, readJson(event.data));
+    const chunk = requireShape(Reply, readEventData(event));
     const [choice] = chunk.choices ?? [];
     const error = chunk.error ?? choice?.error;
     if (error)
@@ -202,7 +204,10 @@ async function* filterStream(
     seen.finish = choice.finish_reason || seen.finish;
     const { tool_calls, ...delta } = choice.delta ?? {};
     for (const piece of tool_calls ?? []) mergeCallDelta(calls, piece);
-    seen.text += extractText(delta.content);
+    seen.text = appendText(seen.text, extractText(delta.content));
+    const { role: _, ...said } = delta;
+    if (choice.finish_reason || tool_calls?.length || Object.values(said).some(Boolean))
+      meter?.advance();
     if (Array.isArray(delta.annotations)) seen.annotations.push(...delta.annotations);
     if (!Object.values(delta).some(Boolean)) continue;
     yield toEvent({

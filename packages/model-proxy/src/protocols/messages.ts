@@ -19,12 +19,14 @@ import {
   type Protocol,
   parseSpeakerRole,
   type ReplyReviewer,
+  readEventData,
   requireShape,
   type ServerSentEvent,
   type StreamMeter,
   toEvent,
   type WireTurn,
 } from "./protocol.js";
+import { appendText } from "./reply-text.js";
 
 const text = z.string().optional();
 const Request = z.looseObject({
@@ -90,7 +92,7 @@ async function* filterStream(
   const calls = new Map<number | undefined, { block: AnthropicBlock; json: string }>();
   /** Every event from the first call on is held back, so that blocks keep their order. */
   const waiting: Event[] = [];
-  const texts = new Map<number | undefined, string>();
+  const spoken: { text: string; index?: number } = { text: "" };
   /** Each block as it started, plus its later citations. A hosted tool's result is complete from the start. */
   const begun = new Map<number | undefined, AnthropicBlock>();
   let reply: NonNullable<Event["message"]> = {};
@@ -99,9 +101,10 @@ async function* filterStream(
   let blocks = 0;
 
   for await (const raw of events) {
-    const event = requireShape(Event, readJson(raw.data));
+    const event = requireShape(Event, readEventData(raw));
     const { type, index, content_block: block, delta } = event;
     meter?.count(delta?.text ?? delta?.partial_json ?? delta?.thinking);
+    if (type !== "ping") meter?.advance();
     const told = event.message?.usage ?? event.usage;
     if (told) {
       usage = mergeUsage(usage, told);
@@ -127,7 +130,7 @@ async function* filterStream(
         extra,
       } = await review({
         id: reply.id,
-        text: [...texts.values()].join("\n"),
+        text: spoken.text,
         calls: proposed,
         cutOff: isAnthropicCutOff(reason),
         usage: readAnthropicUsage(usage),
@@ -165,13 +168,23 @@ async function* filterStream(
     )
       throw createUnreadableFault("Each content block needs an index of its own.");
     if (block && isCall(block)) calls.set(index, { block, json: "" });
-    if (block) begun.set(index, { ...block });
+    if (block)
+      begun.set(index, {
+        ...block,
+        ...(Array.isArray(block.citations) && { citations: [...block.citations] }),
+      });
     const cited = delta?.citation ? begun.get(index) : undefined;
-    if (cited) cited.citations = [cited.citations ?? [], delta?.citation].flat();
+    if (Array.isArray(cited?.citations)) cited.citations.push(delta?.citation);
+    else if (cited) cited.citations = [delta?.citation];
     const call = calls.get(index);
     if (call) call.json += delta?.partial_json ?? "";
     const said = block?.text || delta?.text;
-    if (said) texts.set(index, (texts.get(index) ?? "") + said);
+    if (said) {
+      const gap = spoken.text && spoken.index !== index ? "\n" : "";
+      Object.assign(spoken, { index, text: appendText(spoken.text, gap + said) });
+    }
+    // A call's events are built again from its start and its arguments.
+    if (call && !block) continue;
 
     if (calls.size > 0 && index !== undefined) waiting.push(event);
     else {

@@ -1,7 +1,7 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { check, coreFault } from "@keelson/core-contracts";
 import type { Usage } from "@keelson/inference";
-import { inferenceFault, type Json, writeJson } from "@keelson/inference";
+import { inferenceFault, type Json, readJson, writeJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import type { z } from "zod";
 
@@ -56,6 +56,8 @@ export interface StreamMeter {
   report(usage: Usage | undefined): void;
   /** Takes each piece of text, reasoning or arguments that the model writes. */
   count(written: unknown): void;
+  /** Takes each event that moves the reply on, as one that only keeps the connection open does not. */
+  advance(): void;
 }
 
 /** A server-sent event. */
@@ -63,7 +65,11 @@ export interface ServerSentEvent {
   readonly event?: string;
   readonly id?: string;
   readonly data: string;
+  /** The data, if an earlier reader has parsed it. A closing event may repeat a whole reply. */
+  readonly json?: Json;
 }
+
+export const readEventData = ({ json, data }: ServerSentEvent) => json ?? readJson(data);
 
 /** Reads and rewrites one provider API. Fields that it does not know pass through. */
 export interface Protocol {

@@ -36,6 +36,26 @@ const isHosted = ({ type, execution, environment }: ResponseItem) =>
 /** Whether the item is a call that the client is to run. */
 export const isCall = (item: ResponseItem) => expectsResult(item) && !isHosted(item);
 
+/** An item that is given by its id alone. Its `type` may be left out. */
+export const isItemReference = ({ type, role, id }: ResponseItem) =>
+  type === "item_reference" || (!type && !role && Boolean(id));
+
+/** Whether the provider takes the item without an id: a message, or a call of the client's own tools or its result. */
+export const isSelfContained = ({ type, role }: ResponseItem) =>
+  (type ?? "message") === "message"
+    ? Boolean(role)
+    : /^(function|custom_tool)_call(_output)?$/.test(type ?? "");
+
+/** Whether an item brings its own content, so that the provider need not look it up. A reasoning's summary is not that. */
+export const carriesContent = (item: ResponseItem) =>
+  !isItemReference(item) &&
+  (item.type === "reasoning"
+    ? [item.encrypted_content, item.content]
+    : Object.entries(item).flatMap(([field, value]) =>
+        ["id", "type", "status"].includes(field) ? [] : [value],
+      )
+  ).some((value) => (Array.isArray(value) ? value.length > 0 : Boolean(value)));
+
 export function toToolCall(item: ResponseItem): ToolCall {
   const { type, call_id, name, namespace } = item;
   const given = item.arguments ?? item.action ?? item.operation ?? { actions: item.actions };
@@ -96,7 +116,8 @@ export function buildResultItem({ type, call_id }: ResponseItem, text: string): 
 }
 
 export const createOwnId = (kind: string) => `${kind}_keelson_${randomUUID().replaceAll("-", "")}`;
-const isOwn = (item: ResponseItem | undefined) => /^[a-z]+_keelson_/.test(item?.id ?? "");
+export const isOwnItem = (item: ResponseItem | undefined) =>
+  /^[a-z]+_keelson_/.test(item?.id ?? "");
 
 /**
  * Hides the ids of items that the proxy made, which the provider would try to look up. Reasoning just
@@ -105,7 +126,8 @@ const isOwn = (item: ResponseItem | undefined) => /^[a-z]+_keelson_/.test(item?.
  */
 export function removeOwnIds(items: readonly ResponseItem[]): ResponseItem[] {
   return items.flatMap((item, at): ResponseItem[] => {
-    if (!isOwn(item)) return item.id?.startsWith("rs_") && isOwn(items[at + 1]) ? [] : [item];
+    if (!isOwnItem(item))
+      return item.id?.startsWith("rs_") && isOwnItem(items[at + 1]) ? [] : [item];
     if (isCall(item)) return [{ ...item, id: undefined }];
     return [{ role: "assistant", content: extractText(item.content) || "(That was not allowed.)" }];
   });

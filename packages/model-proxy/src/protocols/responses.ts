@@ -1,5 +1,5 @@
 import { parse } from "@keelson/core-contracts";
-import { type Json, readJson, readOpenAiUsage } from "@keelson/inference";
+import { type Json, readOpenAiUsage } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
 import {
@@ -10,6 +10,7 @@ import {
   type Protocol,
   parseSpeakerRole,
   type ReplyReviewer,
+  readEventData,
   requireShape,
   type ServerSentEvent,
   type StreamMeter,
@@ -22,6 +23,7 @@ import {
   expectsResult,
   getResultField,
   isCall,
+  isItemReference,
   ResponseItem,
   readAnsweredCallId,
   removeOwnIds,
@@ -164,9 +166,10 @@ async function* filterStream(
   const ids: string[] = [];
 
   for await (const raw of events) {
-    const event = addOutputIndex(requireShape(Event, readJson(raw.data)), ids);
+    const event = addOutputIndex(requireShape(Event, readEventData(raw)), ids);
     const { type, output_index: at, item } = event;
     meter?.count(event.delta);
+    if (!/^(ping|keepalive|response\.(in_progress|queued))$/.test(type)) meter?.advance();
     if (type === "error") return yield toNumberedEvent(event);
     if (/^response\.(completed|incomplete|failed)$/.test(type)) {
       const given = {
@@ -206,7 +209,7 @@ export const responses: Protocol = {
       const { role, content } = item;
       const last = turns.at(-1);
       const callId = readAnsweredCallId(item);
-      const isReference = item.type === "item_reference";
+      const isReference = isItemReference(item);
       if (callId !== undefined) {
         const field = getResultField(item);
         turns.push({
@@ -226,7 +229,10 @@ export const responses: Protocol = {
           last?.kind === "assistant" && turns.pop() ? last : { content: [], calls: [] };
         turns.push({
           kind: "assistant",
-          content: [earlier.content, toBlocks(item)].flat(),
+          content: [
+            earlier.content,
+            toBlocks(isReference ? { ...item, type: "item_reference" } : item),
+          ].flat(),
           calls: [...earlier.calls, ...(expectsResult(item) ? [toToolCall(item)] : [])],
           itemId: (isReference && item.id) || undefined,
         });

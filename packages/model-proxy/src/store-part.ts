@@ -1,0 +1,11 @@
+import type { StorePart } from "@keelson/database";
+import { createHistoryTable, erasePoints } from "./identity/history-table.js";
+import { createReferenceTable, portableReferences } from "./references/reference-table.js";
+
+/** The model proxy's tables. Histories are not exported with the store, since their digests hold only for one key. */
+export const modelProxyPart: StorePart = {
+  name: "model-proxy",
+  migrations: [createHistoryTable, createReferenceTable],
+  erase: erasePoints,
+  ...portableReferences,
+};
