@@ -126,8 +126,11 @@ const createProgramHandler =
 
 /** Returns the start of a program's output. The rest is read and dropped, or the program would block on a full pipe. */
 async function readOutputHead(output: Readable): Promise<string> {
-  let kept = "";
-  for await (const piece of output.setEncoding("utf8"))
-    if (kept.length < MAX_RESULT_CHARACTERS) kept = `${kept}${piece}`.trimStart();
-  return kept.slice(0, MAX_RESULT_CHARACTERS).trimEnd();
+  let [kept, isCut] = ["", false];
+  for await (const piece of output.setEncoding("utf8")) {
+    const text: string = `${kept}${piece}`.trimStart();
+    kept = text.slice(0, MAX_RESULT_CHARACTERS);
+    isCut ||= text.slice(MAX_RESULT_CHARACTERS).trim() !== "";
+  }
+  return isCut ? `${kept}\n[The output is cut here, at 50,000 characters.]` : kept.trimEnd();
 }

@@ -111,4 +111,21 @@ it("hands a node's request to its program, and reports what that prints", async 
       timeout: 30_000,
     })
     .toMatchObject([{ data: { outcome: "done", result: "$(Kit) undefined" } }]);
+
+  const long = await cli.json(
+    "edge",
+    "request",
+    "app",
+    "greet",
+    "--input",
+    `name=${"a".repeat(50_001)}`,
+  );
+  await expect
+    .poll(
+      async () => (await cli.json("events", "search", "--cause", long.id)).events[0]?.data.result,
+      {
+        timeout: 30_000,
+      },
+    )
+    .toBe(`${"a".repeat(50_000)}\n[The output is cut here, at 50,000 characters.]`);
 });

@@ -39,9 +39,11 @@ const ALWAYS_STOPPED = [
   "run_cancelled",
 ];
 
-/** A client lets a call through if its hook takes too long. */
-const runBeforeHookTimeout = <Result>(work: () => Result) =>
-  runWithTimeLimit(4000, work, () => new Error("it took over 4 s. Make a smaller call"));
+/** A client lets a call through if its hook takes too long, so a busy machine is waited for only this long. */
+const DEADLINE_MS = 10_000;
+
+const runBeforeHookTimeout = <Result>(deadline: number, work: () => Result) =>
+  runWithTimeLimit(4000, work, () => new Error("it took over 4 s. Make a smaller call"), deadline);
 
 /** Judges a call. If `approved` is the call's own hold, the call goes ahead only by using that approval up. */
 export async function judgeCall(
@@ -101,7 +103,8 @@ async function decideCall(
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
   const { server, definition } = tool?.listing ?? {};
   const named = { name: call.name, arguments: args, alias: definition?.name, server };
-  const examination = runBeforeHookTimeout(() => examine(policy, named, situation));
+  const deadline = performance.now() + DEADLINE_MS;
+  const examination = runBeforeHookTimeout(deadline, () => examine(policy, named, situation));
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
@@ -126,7 +129,7 @@ async function decideCall(
   const decideWith = (allowances: Allowance[]) => {
     const work = () => decide(policy, examination, { ledgers, allowances });
     // With no ledger to search the decision is fast, and a time limit would start a thread.
-    return ledgers.length > 0 ? runBeforeHookTimeout(work) : work();
+    return ledgers.length > 0 ? runBeforeHookTimeout(deadline, work) : work();
   };
   let verdict = decideWith([]);
   // A call that needs no evidence and no person has had no hold, unless the policy has changed.

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
-import { listZipEntries, readGzip } from "./read-archive.js";
+import { checkGzip, listZipEntries, readGzip } from "./read-archive.js";
 
 export interface FoundFile {
   /** The path as the user would write it. */
@@ -43,7 +43,13 @@ const joinPlace = ({ path, realPath, ref }: FilePlace, name: string): FilePlace 
 };
 
 const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
-  const open = async () => (/\.gz$/i.test(place.path) ? readGzip : createReadStream)(place.path);
+  let checked: Promise<void> | undefined;
+  const open = async () => {
+    if (!/\.gz$/i.test(place.path)) return createReadStream(place.path);
+    checked ??= checkGzip(place.path);
+    await checked;
+    return readGzip(place.path);
+  };
   return { ...place, named, open };
 };
 

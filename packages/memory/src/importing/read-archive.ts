@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { crc32, createGunzip } from "node:zlib";
 import { coreFault, Fault, getErrorMessage } from "@keelson/core-contracts";
@@ -17,14 +18,16 @@ function requireModestExpansion(path: string, compressed: number, expanded: numb
   throw coreFault("input_too_large", message);
 }
 
-/** Streams a gzipped file. Its expansion is counted as it goes, since gzip does not declare it first. */
-export async function* readGzip(path: string): AsyncGenerator<Uint8Array> {
-  const gunzip = pipeline(createReadStream(path), createGunzip(), () => {});
+export const readGzip = (path: string): AsyncIterable<Uint8Array> =>
+  pipeline(createReadStream(path), createGunzip(), () => {});
+
+/** A gzipped file does not declare its size first, so it is unpacked once to count. That is far cheaper than parsing it. */
+export async function checkGzip(path: string): Promise<void> {
+  const { size } = await stat(path);
   let expanded = 0;
-  for await (const bytes of gunzip) {
+  for await (const bytes of readGzip(path)) {
     expanded += bytes.length;
-    requireModestExpansion(path, gunzip.bytesWritten, expanded);
-    yield bytes;
+    requireModestExpansion(path, size, expanded);
   }
 }
 
