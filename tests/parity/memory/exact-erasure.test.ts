@@ -82,12 +82,12 @@ const who = fc.constantFrom(...END_USERS, PERSON, "nobody");
 const project = fc.constantFrom(HOME, HOME, "globex");
 const conversation = fc.constantFrom("first", "second");
 const sometimes = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
-const act = fc.record({
-  who,
-  project,
-  conversation,
-  entrance: fc.constantFrom(...Object.keys(ENTRANCES)),
-});
+// Customers share conversation ids. A note that names nobody, in a person's conversation, would be taken for a copy.
+const act = fc
+  .record({ who, project, conversation, entrance: fc.constantFrom(...Object.keys(ENTRANCES)) })
+  .map((one) =>
+    one.who === "nobody" ? { ...one, conversation: `${one.conversation}-visit` } : one,
+  );
 const selector = fc
   .tuple(
     fc.oneof(
@@ -96,7 +96,7 @@ const selector = fc
       fc.constant({}),
     ),
     fc.record({
-      conversation: sometimes(conversation),
+      conversation: sometimes(fc.constantFrom("first", "second", "first-visit")),
       text: fc.constantFrom(undefined, undefined, PHRASE),
     }),
     fc.constantFrom({}, {}, { project: "globex" }, { allProjects: true }),

@@ -75,6 +75,17 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
     expect(await keelson.runsShow({ id: spoke.run })).toMatchObject({ task: SAID, answer: SAID });
   });
 
+  it("takes a person's memory out of a later conversation that it was recalled into", async () => {
+    const { keelson, chat } = await openProxy(engine, () => ({ text: SAID }));
+    await keelson.remember({ text: SAID, people: ["Kit"] });
+    const told = await chat([user("What was the complaint?")], { conversation: "told" });
+    const spoke = await chat([user(SAID)], { conversation: "spoke" });
+
+    await redact(keelson, { person: "Kit" });
+    expect((await keelson.runsShow({ id: told.run })).answer).toMatch(/^█+\.$/);
+    expect(await keelson.runsShow({ id: spoke.run })).toMatchObject({ task: SAID, answer: SAID });
+  });
+
   it("leaves the equal words of another speaker, and a document that a conversation only repeated", async () => {
     let time = 0;
     const { keelson } = await openKeelson(engine, { now: () => 1e12 + time++ });
@@ -98,6 +109,19 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
 
     await redact(keelson, { ids: [id] });
     expect(await textsOf(actFor(keelson, "u1"), "human agent")).toEqual([SAID]);
+  });
+
+  it("keeps a memory that only shares a sentence with what is erased, or came up in another conversation", async () => {
+    const { keelson } = await openKeelson(engine);
+    await keelson.messagesAdd({ conversation: "a", messages: [user(SAID)] });
+    await keelson.remember({ text: `${SAID} Refunds take ten days.` });
+    await keelson.remember({ text: SAID, conversation: "b" });
+
+    expect((await redact(keelson, { conversation: "a" })).erased).toEqual({ messages: 1 });
+    expect((await textsOf(keelson, "human agent refunds")).sort()).toEqual([
+      SAID,
+      expect.stringMatching(/^█+\. Refunds take ten days\.$/),
+    ]);
   });
 
   it("refuses a name that fits two people, and spares a namesake", async () => {

@@ -95,7 +95,15 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
     const isUsers = message?.role === "user";
     const named = message?.role === "runtime" ? undefined : message?.speaker;
     const common = {
-      ...{ id, stream, project, recordedAt, content, authors: [], isOwnWords: isUsers },
+      ...{
+        id,
+        stream,
+        project,
+        recordedAt,
+        content,
+        authors: [],
+        isOwnWords: isUsers || type.startsWith("workflow."),
+      },
       // Programs and imports act as the owner, so the owner's id does not say who spoke.
       speaker: named ?? (isUsers && actor !== OWNER.entityId ? findName(actor) : undefined),
     };

@@ -1,9 +1,8 @@
-import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
 import { payloadOf } from "@keelson/event-store";
 import { queryAllEvents, UserMessage } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
-import { facet } from "../indexing/facets.js";
-import { browseMemories, listIndexedProjects, search, toIds } from "../indexing/find.js";
+import { search, toIds } from "../indexing/find.js";
 import { splitPassages } from "../indexing/passages.js";
 import {
   loadHistory,
@@ -14,7 +13,8 @@ import {
 import { findRestatements } from "../text/restatements.js";
 import { findClosestSentence } from "../text/sentences.js";
 import type { Choice } from "./choose.js";
-import { type CopiedPhrase, isOtherPersons } from "./copy-rules.js";
+import type { CopiedPhrase } from "./copy-rules.js";
+import { findCitingMemories } from "./derived-memories.js";
 
 /*
  * The shortest texts that count as copies, since shorter ones occur by chance. A record that was
@@ -22,44 +22,6 @@ import { type CopiedPhrase, isOtherPersons } from "./copy-rules.js";
  * like "sounds good".
  */
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
-
-/**
- * Finds the memories whose only sources are the chosen records, or that were learned from the chosen
- * runs, and then the memories derived from those.
- */
-export async function findDerivedMemories(
-  from: ReadContext,
-  { records, others, attributor: { attributeRecord } }: Choice,
-): Promise<StoredMemory[]> {
-  const projects = others.length > 0 ? await listIndexedProjects(from) : [];
-  const learned = await findCitingMemories(
-    from,
-    projects.flatMap((project) => others.map(({ id }) => ({ id, project }))),
-  );
-  const gone = new Set(records.map(({ id }) => id));
-  const derived = learned.filter(({ id }) => !gone.has(id) && gone.add(id));
-  for (let last = [...records, ...derived]; last.length > 0; ) {
-    const citers = await findCitingMemories(from, last);
-    const stored = await loadRecords(
-      from,
-      citers.flatMap(({ body }) => body.sources.map(({ id }) => id)),
-    );
-    const isDerived = (memory: StoredMemory) =>
-      memory.body.sources.every(({ id }) => {
-        const source = stored.get(id);
-        return (
-          !source ||
-          (gone.has(id) && !isOtherPersons(attributeRecord(memory), attributeRecord(source)))
-        );
-      });
-    const found = citers.filter(
-      (memory) => !gone.has(memory.id) && isDerived(memory) && gone.add(memory.id),
-    );
-    derived.push(...found);
-    last = found;
-  }
-  return derived;
-}
 
 /** Lists the wordings by which the chosen content, and the memories derived from it, may have been copied. */
 export async function listCopiedPhrases(
@@ -97,22 +59,6 @@ export async function listCopiedPhrases(
 
 const listPassages = (text: string) =>
   splitPassages(text).map(({ start, end }) => text.slice(start, end));
-
-async function findCitingMemories(
-  from: ReadContext,
-  records: readonly Pick<StoredRecord, "id" | "project">[],
-): Promise<StoredMemory[]> {
-  const memories: StoredMemory[][] = [];
-  for (const project of new Set(records.map((record) => record.project))) {
-    const cited = records
-      .filter((record) => record.project === project)
-      .map(({ id }) => facet.cites(id));
-    for await (const some of toBatches(cited, 200)) {
-      memories.push(await browseMemories(from, { project, facets: [some], everyEndUser: true }));
-    }
-  }
-  return memories.flat();
-}
 
 /** The wordings by which a record may have been copied elsewhere. */
 async function listWordings(

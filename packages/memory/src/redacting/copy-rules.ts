@@ -26,6 +26,8 @@ export interface CopiedPhrase extends Original {
   readonly phrase: string;
 }
 
+const isSpoken = ({ kind }: Attribution) => kind === "message" || kind === "run";
+
 function haveDifferentSpeakers(a: Attribution, b: Attribution): boolean {
   const [first, second] = [a, b].map((one) => one.isOwnWords && normaliseText(one.speaker ?? ""));
   return Boolean(first && second && first !== second);
@@ -41,29 +43,36 @@ export const isOtherPersons = (memory: Attribution, source: Attribution) =>
  * memories first, and then on events in order of time.
  */
 export function createCopyJudge() {
-  /** For each original, the end users who have said its words themselves. */
-  const saidBy = new Map<Original, Set<string>>();
+  /** For each original, the end users and conversations in which someone has said its words. */
+  const saidIn = new Map<Original, Set<string>>();
+
+  /** Whether a model or a tool wrote the words here, and nobody in this place had said them. */
+  function isRepeated(item: Attribution, original: Original, place: string): boolean {
+    const places = saidIn.get(original) ?? new Set();
+    if (item.isOwnWords) saidIn.set(original, places.add(place));
+    return !places.has(place);
+  }
 
   function judge(item: Attribution, original: Original): KeptReason | undefined {
     const { source, isNamed, quotedBy } = original;
     if (quotedBy !== undefined) return item.id === quotedBy ? undefined : "not_chosen";
 
     if (item.endUser !== source.endUser) {
-      if (source.endUser !== undefined || item.endUser === undefined || !isNamed)
-        return "someone_else";
-      // A model or a tool may have repeated shared text to a customer, unless that customer said it first.
-      const speakers = saidBy.get(original) ?? new Set();
-      if (item.isOwnWords) saidBy.set(original, speakers.add(item.endUser));
-      if (speakers.has(item.endUser)) return "someone_else";
+      const isShared = source.endUser === undefined && isNamed;
+      if (!isShared || !isRepeated(item, original, `${item.endUser}`)) return "someone_else";
     }
     if (haveDifferentSpeakers(item, source)) return "someone_else";
     if (item.project !== source.project) return "other_project";
     if (isNamed) return undefined;
 
-    const isOtherConversation = (item.conversation ?? source.conversation) !== source.conversation;
-    const isSpoken = source.kind === "message" || source.kind === "run";
-    const cameFirst = isSpoken && item.recordedAt < source.recordedAt;
-    return isOtherConversation || cameFirst ? "not_chosen" : undefined;
+    if (isSpoken(source) && item.recordedAt < source.recordedAt) return "not_chosen";
+    const isSameConversation =
+      item.conversation !== undefined && item.conversation === source.conversation;
+    if (!isSpoken(item))
+      return isSameConversation || item.conversation === undefined ? undefined : "not_chosen";
+    // Recall can have brought a person's words into another conversation. It never brings a run's.
+    const couldBeKnown = isSameConversation || (source.isOwnWords && source.kind !== "run");
+    return isRepeated(item, original, item.stream ?? "") && couldBeKnown ? undefined : "not_chosen";
   }
 
   return (item: Attribution, originals: readonly Original[]): KeptReason | undefined => {

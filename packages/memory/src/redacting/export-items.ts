@@ -5,7 +5,7 @@ import { splitPassages } from "../indexing/passages.js";
 import { loadHistory, loadRecords, type StoredRecord } from "../model/records.js";
 import { toItem } from "../reading/item.js";
 import { type Choice, chooseContent } from "./choose.js";
-import { findDerivedMemories } from "./copies.js";
+import { findDerivedMemories } from "./derived-memories.js";
 import { type MaskedRecord, type MaskPlan, planMasks } from "./plan-masks.js";
 import { countKeptByProject } from "./report.js";
 import { hasLabels, type RecordSelection } from "./selection.js";
