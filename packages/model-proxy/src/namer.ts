@@ -1,7 +1,8 @@
 import { createHmac } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
 import { quoteInexactArguments, readArguments, toCanonicalJson } from "@keelson/core-contracts";
-import type { MessagePart } from "@keelson/safety";
+import type { AdmittedOutput, MessagePart } from "@keelson/safety";
+import { extractText, type WireTurn } from "./protocols/protocol.js";
 import { MAX_READ_CHARACTERS } from "./protocols/reply-text.js";
 
 /** A digest that nobody without the client's key can use to confirm a guess at the text. */
@@ -26,18 +27,36 @@ export interface Namer {
   /** The same object always gets the same name. */
   nameCall(call: ToolCall): string;
   nameResult(key: string, value: unknown): string;
+  /** Names a result by the text that was admitted of it. */
+  nameAdmitted(key: string, output: AdmittedOutput): string;
+  /** Digests of the last turns, newest first. A retry has the same name, or the start of it if its history was cut. */
+  nameRequest(): string;
+  /** The messages that are named from now on are not resent: the user's latest, and the reply. */
+  beginNewTurn(): void;
+  isInNewTurn(): boolean;
 }
+
+/** A request is told from the one before it by this many of its last turns. */
+const REQUEST_TURNS = 8;
 
 interface NamerOptions {
   readonly secret: string;
   readonly run: string;
+  readonly turns: readonly WireTurn[];
   /** What Keelson may have added to a reply after journaling the model's own words. */
   readonly notices: readonly string[];
 }
 
-export function createNamer({ secret, run, notices }: NamerOptions): Namer {
+export function createNamer({ secret, run, turns, notices }: NamerOptions): Namer {
   const counts = new Map<string, number>();
   const calls = new Map<ToolCall, string>();
+  let isInNewTurn = false;
+  // Taken now, since admitting and recall change the request's body.
+  const ending = turns
+    .filter(({ kind }) => kind !== "system")
+    .slice(-REQUEST_TURNS)
+    .reverse()
+    .map((turn) => (turn.kind === "result" ? turn.callId : extractText(turn.content)));
 
   function name(...essence: string[]): string {
     const digest = hashWithSecret(secret, [run, ...essence].join("\0"));
@@ -61,5 +80,12 @@ export function createNamer({ secret, run, notices }: NamerOptions): Namer {
     },
     nameResult: (key, value) =>
       name("result", key, typeof value === "string" ? value : toCanonicalJson(value)),
+    nameAdmitted: (key, { texts }) => name("admitted", key, ...texts),
+    nameRequest: () =>
+      ending.map((text) => hashWithSecret(secret, `${run}\0${text}`).slice(0, 12)).join(""),
+    beginNewTurn() {
+      isInNewTurn = true;
+    },
+    isInNewTurn: () => isInNewTurn,
   };
 }

@@ -1,23 +1,20 @@
 import { text } from "node:stream/consumers";
-import type { Conversation } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
-import { coreFault, deriveId, Fault, highestSensitivity } from "@keelson/core-contracts";
+import { Fault, highestSensitivity } from "@keelson/core-contracts";
 import { estimateRequestTokens, readJson, resolveModel, writeJson } from "@keelson/inference";
 import type { Judgement } from "@keelson/safety";
-import type { AdmittedCall, Exchange, ReviewedReply } from "./exchange.js";
+import { admitHistory } from "./admit-history.js";
+import type { Exchange, ReviewedReply } from "./exchange.js";
 import { identifyRun } from "./identity/identify-run.js";
-import type { Namer } from "./namer.js";
 import { createNamer } from "./namer.js";
 import { normaliseArguments } from "./normalise-arguments.js";
 import { answerWithApprovedCall, answerWithMacro } from "./own-replies.js";
-import type { KeyedCall } from "./previous-reply.js";
 import { continueFromReply, findPreviousReply } from "./previous-reply.js";
 import type {
   ProposedReply,
   Protocol,
   ReplyReviewer,
   ServerSentEvent,
-  WireTurn,
 } from "./protocols/protocol.js";
 import { readEvents } from "./protocols/read-events.js";
 import { appendText } from "./protocols/reply-text.js";
@@ -25,6 +22,7 @@ import { recallMemories } from "./recall-memories.js";
 import { openRecorder } from "./record-request.js";
 import { createReferenceGuard, type ReferenceGuard } from "./references/guard-references.js";
 import { mayHoldReference } from "./references/list-references.js";
+import { findDelegatedTurns } from "./relayed-prompts.js";
 import type { ModelProxyDeps, ProxyRequest, ProxyResponse } from "./request.js";
 import { passThrough, readModelName } from "./request.js";
 import { lookUpResponseCache } from "./response-cache.js";
@@ -81,6 +79,7 @@ export async function openExchange(
   const namer = createNamer({
     secret,
     run: run.id,
+    turns,
     notices: Object.values(readNotices(deps)),
   });
   const recorder = await openRecorder(deps, identity, {
@@ -103,7 +102,11 @@ export async function openExchange(
     },
     { transcript: recorder, seen: [], continuesRun: previous !== undefined },
   );
-  const results = await admitHistory(conversation, turns, namer, previous?.made ?? []);
+  const results = await admitHistory(conversation, namer, {
+    turns,
+    delegated: await findDelegatedTurns(deps, request, turns),
+    earlier: previous?.made ?? [],
+  });
 
   if (recall) {
     for (const memory of recall.memories) conversation.note(memory);
@@ -124,56 +127,6 @@ export async function openExchange(
     results,
     references,
   };
-}
-
-/** Takes each message and result of the request through the conversation, in order. The model gets each result as it was admitted. */
-async function admitHistory(
-  conversation: Conversation,
-  turns: readonly WireTurn[],
-  namer: Namer,
-  earlier: readonly KeyedCall[],
-) {
-  const calls = new Map(earlier.map((one) => [one.call.id, one]));
-  const results: AdmittedCall[] = [];
-
-  for (const turn of turns) {
-    if (turn.kind !== "result") {
-      await conversation.hear(turn.kind, turn.content);
-      if (turn.kind === "assistant")
-        for (const call of requireDistinctIds(turn.calls))
-          calls.set(call.id, { call, key: namer.nameCall(call) });
-      continue;
-    }
-
-    const made = calls.get(turn.callId);
-    if (!made) {
-      const message = `The result of call ${turn.callId.slice(0, 100)} follows no such call. Send the call itself before it.`;
-      throw coreFault("invalid_input", message);
-    }
-    const { call, key } = made;
-    // Without its call's arguments, what a result only repeats cannot be told from what it confirms.
-    const isError = turn.isError || (call.arguments === "" && earlier.includes(made));
-    const resentAs = () => deriveId("res", namer.nameResult(key, turn.value));
-    const output = await conversation.admit(
-      call,
-      { value: turn.value, isError },
-      { key, resentAs },
-    );
-    if (output.value !== turn.value) turn.replace(output.value);
-    results.push({ call, output });
-  }
-  return results;
-}
-
-/** Which tool a result is from decides whether the model may read it. */
-function requireDistinctIds(calls: readonly ToolCall[]) {
-  const names = new Map(calls.map(({ id, name }) => [id, name]));
-  const twin = calls.find(({ id, name }) => names.get(id) !== name);
-  if (!twin) return calls;
-  throw coreFault(
-    "invalid_input",
-    `Calls of two tools have the id ${twin.id.slice(0, 100)}. Give each its own.`,
-  );
 }
 
 /** Sends the request on, unless its reply is cached, and reviews the reply before the client sees any call of it. */

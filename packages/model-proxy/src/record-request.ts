@@ -1,6 +1,6 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { deriveEventId } from "@keelson/event-store";
+import { deriveEventId, payloadOf } from "@keelson/event-store";
 import type { InTransaction, Recorder } from "@keelson/runs";
 import {
   createRecorder,
@@ -8,18 +8,20 @@ import {
   SensitivityRaised,
   toMarkIdentity,
   toMessageId,
+  UserMessage,
 } from "@keelson/runs";
 import type { MessagePart } from "@keelson/safety";
-import type { RecordedRequest, SentReply } from "./exchange.js";
+import type { Exchange, RecordedRequest, SentReply } from "./exchange.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import { toReplyIdentity } from "./previous-reply.js";
+import { recordDelegations } from "./relayed-prompts.js";
 import type { ModelProxyDeps } from "./request.js";
 
 /** How a request ended. The rest of its event is filled in. */
 export type RequestEnding = Omit<
   ModelAnswered,
-  "conversation" | "keyId" | "endUser" | "reach" | "calls"
+  "conversation" | "requestName" | "keyId" | "endUser" | "reach" | "calls"
 >;
 
 interface RecordingOptions {
@@ -36,14 +38,32 @@ export async function openRecorder(
   { run, caller, conversation, isStarted, sensitivity: before }: RunIdentity,
   { sensitivity, keepsText, namer, after }: RecordingOptions,
 ): Promise<Recorder> {
-  /** A request that goes on from a reply does not show what was said before, so the journal says if its words repeat. */
+  /** The place in the run of the last reply before this request. There is none for a retry, whose words are no repeat. */
+  async function findLastReply() {
+    if (after !== undefined) return after;
+    const types = [ModelAnswered.type, UserMessage.type];
+    const latest = { stream: run.id, types, order: "newest", limit: 20 } as const;
+    let version: number | undefined;
+    for (const event of (await deps.journal.query(deps.database, FULL_GRANT, latest)).items) {
+      if (event.type === UserMessage.type && version !== undefined) break;
+      const { outcome = "failed", requestName } = payloadOf(ModelAnswered, event) ?? {};
+      if (["failed", "broken", "cancelled"].includes(outcome)) continue;
+      if (namer && requestName?.startsWith(namer.nameRequest())) return undefined;
+      version ??= event.version;
+    }
+    return version;
+  }
+
+  /** A request need not show all that was said before, so the journal says if its new words repeat. */
   async function nameMessage(part: MessagePart) {
     const name = namer?.nameMessage(part);
-    if (name === undefined || after === undefined || part.role === "system") return name;
+    const isNew = after !== undefined || (isStarted && namer?.isInNewTurn());
+    if (name === undefined || !isNew || part.role === "system") return name;
     const [same] = (
       await deps.journal.find(deps.database, FULL_GRANT, [toMessageId(run, name)])
     ).values();
-    return same && same.version < after ? `${name}-${after}` : name;
+    const lastReply = same && (await findLastReply());
+    return same && lastReply && same.version < lastReply ? `${name}-${lastReply}` : name;
   }
 
   const recorder = createRecorder(deps, run, {
@@ -56,6 +76,7 @@ export async function openRecorder(
     keepsMetadataOnly: !keepsText,
     nameMessage,
     nameCall: namer?.nameCall,
+    nameResult: namer?.nameAdmitted,
   });
   if (sensitivity !== before) {
     // On disk before the request goes out, since the conversation must keep to local providers from here on.
@@ -72,7 +93,7 @@ export async function openRecorder(
 /** Journals how a request ended, with all that is still queued for its run, in one transaction. */
 export async function recordEnding(
   deps: ModelProxyDeps,
-  { request, identity, recorder }: RecordedRequest,
+  { request, identity, recorder, namer, turns = [] }: RecordedRequest & Partial<Exchange>,
   ending: RequestEnding,
   reply?: SentReply,
   also?: InTransaction,
@@ -85,10 +106,13 @@ export async function recordEnding(
     ...ending,
     calls: reply?.calls ?? [],
     conversation: identity.conversation,
+    requestName: namer?.nameRequest(),
     keyId: caller.keyId,
     endUser,
     reach: ending.replyId ? { domains, sensitivity } : undefined,
   };
+
+  await recordDelegations(request, recorder, turns, reply?.sent.calls ?? []);
 
   // Local servers reuse their replies' ids, and each answer's usage counts.
   const own = ending.replyId && toReplyIdentity(identity.sender, ending.replyId);

@@ -40,6 +40,8 @@ export const ModelAnswered = defineEvent({
     api: ModelApi,
     model: z.string().optional(),
     conversation: z.string(),
+    /** Keyed digests of the request's last turns, by which a retry is known. */
+    requestName: z.string().optional(),
     keyId: Id.optional(),
     endUser: z.string().optional(),
     outcome: z.enum(["answered", "reused", "redeemed", "macro", "failed", "broken", "cancelled"]),
@@ -76,17 +78,15 @@ export const UsageKept = defineEvent({
   type: "usage.kept",
   summary: "What an erased request to a model used, without its end user or its conversation.",
   ...read,
-  payload: z
-    .object(ModelAnswered.payload.shape)
-    .pick({
-      model: true,
-      responseModel: true,
-      keyId: true,
-      outcome: true,
-      route: true,
-      usage: true,
-      usageSource: true,
-    }),
+  payload: z.object(ModelAnswered.payload.shape).pick({
+    model: true,
+    responseModel: true,
+    keyId: true,
+    outcome: true,
+    route: true,
+    usage: true,
+    usageSource: true,
+  }),
 });
 
 export type UsageKept = z.infer<typeof UsageKept.payload>;
@@ -125,6 +125,14 @@ export const PromptScheduled = defineEvent({
   summary: "A model scheduled a prompt for itself, which will not count as its user's words.",
   ...read,
   payload: z.strictObject({ prompt: z.string() }),
+});
+
+export const PromptDelegated = defineEvent({
+  type: "run.prompt_delegated",
+  summary:
+    "A model behind the gateway wrote a prompt, as for a subagent, which will not count as a user's words. The event's id is a keyed digest of it.",
+  ...read,
+  payload: z.strictObject({}),
 });
 
 export const CallJudged = defineEvent({
@@ -276,6 +284,7 @@ export const runEvents = [
   AssistantMessage,
   RuntimeMessage,
   PromptScheduled,
+  PromptDelegated,
   CallJudged,
   ResultAdmitted,
   WorkflowTakenUp,

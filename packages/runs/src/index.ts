@@ -36,6 +36,7 @@ export {
   ModelAnswered,
   UsageKept,
   OutcomeReported,
+  PromptDelegated,
   RunCompacted,
   RunFinished,
   RunStarted,

@@ -9,6 +9,7 @@ import {
 import type { Envelope } from "@keelson/event-store";
 import { deriveEventId, draft, payloadOf } from "@keelson/event-store";
 import type {
+  AdmittedOutput,
   Judgement,
   Labels,
   MessagePart,
@@ -69,6 +70,8 @@ export interface RecorderOptions {
   nameMessage?(part: MessagePart): Promise<string | undefined>;
   /** The same for a call that goes out to the client, which will send it back with its result. */
   nameCall?(call: ToolCall): string;
+  /** The same for a result, so that a second one for a call is told from the first, resent. */
+  nameResult?(key: string, output: AdmittedOutput): string;
 }
 
 /** Writes one run into the journal. Every entrance records through one, so all runs have the same events. */
@@ -108,6 +111,7 @@ export function createRecorder(
   const startId = deriveEventId(run.project, startIdentity);
   const envelope = { ...toEnvelope(run), ...labels, causeId: startId };
   const runner = createStepRunner(deps);
+  const answered = new Set<string>();
 
   // A client may resend a message a little changed, and two of its hooks may both start the run.
   const queue = createWriteQueue(deps, (tx, drafts) =>
@@ -138,6 +142,13 @@ export function createRecorder(
       labels: position.labels ?? labels,
       proposal: keepsMetadataOnly ? { ...call, arguments: "" } : await redactCall(call),
     });
+
+  /** A step has one result. Whatever else the model is given for that call is text that the client added. */
+  function draftFurtherResult(key: string, { texts }: AdmittedOutput, identity: string) {
+    const payload = { text: cutText(texts.join("\n"), MAX_KEPT_CHARACTERS), recallable: false };
+    const causeId = toPhaseId(run, key, "result");
+    return draft(MESSAGE_EVENTS.system, payload, { ...envelope, ...EXTERNAL, causeId, identity });
+  }
 
   /** The key of the unfinished step that a result belongs to. Gemini CLI gives its calls no ids. */
   async function findOpenStep(given: ToolCall): Promise<string | undefined> {
@@ -241,16 +252,29 @@ export function createRecorder(
         if (position.isInStep) return write({ draft: () => [draftAdmission(key)] });
         const resultId = toPhaseId(run, key, "result");
         const result = toStepResult(output);
+        const unnamed = `admission of ${key}`;
+        const name = options.nameResult?.(key, output);
+        const identity = name === undefined ? unnamed : `admission of ${name}`;
+        const isRepeat = name !== undefined && answered.has(key);
+        if (name !== undefined) answered.add(key);
         await write({
-          skipIfStored: resultId,
+          skipIfStored: name === undefined ? resultId : deriveEventId(run.project, identity),
           async draft() {
+            if (name !== undefined) {
+              const unnamedId = deriveEventId(run.project, unnamed);
+              const stored = await journal.stored(database, [resultId, unnamedId]);
+              // A result that was stored with no name cannot be told from this one, and may have been masked since.
+              if (stored.has(unnamedId) && !isRepeat) return [];
+              if (stored.has(resultId) || isRepeat)
+                return [draftFurtherResult(key, output, identity)];
+            }
             const step = await draftCall(call, key, position);
             const finished = step.result("done", { result, labels: EXTERNAL });
             return [
               step.intent,
               step.proposal,
               step.commit,
-              draftAdmission(key, `admission of ${key}`),
+              draftAdmission(key, identity),
               finished,
             ];
           },
