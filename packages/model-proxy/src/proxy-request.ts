@@ -102,6 +102,9 @@ export async function openExchange(
     },
     { transcript: recorder, seen: [], continuesRun: previous !== undefined },
   );
+  // The provider has the earlier results and the journal has not, so any value may have come from them.
+  if (previous && !keepsText)
+    conversation.note({ kind: "system", text: "", origin: "external", isIncomplete: true });
   const results = await admitHistory(conversation, namer, {
     turns,
     delegated: await findDelegatedTurns(deps, request, turns),

@@ -40,6 +40,7 @@ it("counts, logs and traces a request, with none of its words and no key", async
     expect.arrayContaining([
       'keelson_http_requests_total{route="/v1/messages",status="200"} 1',
       'keelson_model_tokens_total{provider="up",direction="input"} 70',
+      'keelson_model_token_parts_total{provider="up",part="cache_read"} 50',
       'keelson_verdicts_total{verdict="deny"} 1',
     ]),
   );
@@ -54,6 +55,7 @@ it("counts, logs and traces a request, with none of its words and no key", async
       "gen_ai.provider.name": "anthropic",
       "gen_ai.usage.input_tokens": 70,
       "gen_ai.usage.output_tokens": 30,
+      "gen_ai.usage.cache_read.input_tokens": 50,
     },
   });
   const spans = exporter.getFinishedSpans().map(({ name, attributes }) => [name, attributes]);
