@@ -9,7 +9,14 @@ import type {
   Transcript,
   Verdict,
 } from "@keelson/safety";
-import { labelMessage, readScheduledPrompt, readUserReply, redactValue } from "@keelson/safety";
+import {
+  createEchoFilter,
+  labelMessage,
+  readContent,
+  readScheduledPrompt,
+  readUserReply,
+  redactValue,
+} from "@keelson/safety";
 import type { AdmitOptions } from "./admitting/admit-result.js";
 import { admitResult } from "./admitting/admit-result.js";
 import { performCall } from "./admitting/perform-call.js";
@@ -116,6 +123,7 @@ export function openConversation(
   const own = seen ?? [];
   const readOwnLedger = createOwnLedger(own);
   const scheduled: string[] = [];
+  const echoes = createEchoFilter();
   let transcript: Transcript | undefined;
   let handedOver: Promise<Hold[]> | undefined;
 
@@ -152,7 +160,11 @@ export function openConversation(
       : [];
     const parts = labelMessage(role, content, { origin, scheduled: prompts });
     seen?.push(...parts.flatMap((part) => toMessageEvidence(part)));
-    await transcript?.recordMessage(parts, options);
+    if (role === "user") echoes.hear(readContent(content).texts.join("\n"));
+    const stored = parts.map((part) =>
+      part.role === "assistant" ? { ...part, storedText: echoes.remove(part.text) } : part,
+    );
+    await transcript?.recordMessage(stored, options);
   }
 
   function noteScheduled(call: ToolCall) {

@@ -21,6 +21,7 @@ export {
   type MessageRole,
   readTypedText,
 } from "./labelling/label-message.js";
+export { createEchoFilter, createTurnFilter, type EchoFilter } from "./labelling/private-echoes.js";
 export { isForeignBlock, readContent } from "./labelling/read-content.js";
 
 // Recording what the model has read, so that values can be traced.

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
 import type { Methods } from "@keelson/runtime";
-import { readTypedText } from "@keelson/safety";
+import { createEchoFilter, readTypedText } from "@keelson/safety";
 import type { ClientHooks, HookPhase } from "../clients/client.js";
 import type { HookPayload } from "./payload.js";
 
@@ -39,8 +39,11 @@ export async function captureTurn(
   }
 
   const typed = author === "machine" ? "" : readTypedText(prompt).text;
-  const [role, content] = phase === "prompt" ? ["user", typed] : ["assistant", reply];
-  if (!content?.trim() || !conversation) return;
+  const echoes = createEchoFilter();
+  echoes.hear(prompt ?? "");
+  const [role, content] =
+    phase === "prompt" ? ["user", typed] : ["assistant", echoes.remove(reply ?? "")];
+  if (!content.trim() || !conversation) return;
   // One turn can take several prompts.
   const id = turn && [conversation, turn, role, content.length].join("/");
   await keelson.messagesAdd({ conversation, messages: [{ id, role, content }] });

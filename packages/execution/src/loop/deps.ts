@@ -5,7 +5,7 @@ import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Recorder, RunPromotions, SignalWatch } from "@keelson/runs";
-import type { Labels, ToolLimit } from "@keelson/safety";
+import type { EchoFilter, Labels, ToolLimit } from "@keelson/safety";
 import type { WorkflowDeps } from "@keelson/workflows";
 import type { SkillDeps } from "../skills/skill-index.js";
 
@@ -35,6 +35,8 @@ export interface AgentRun {
   limits?: readonly ToolLimit[];
   readonly model: ChatEngine;
   readonly signals: SignalWatch;
+  /** It has heard the task. */
+  readonly echoes: EchoFilter;
 }
 
 /** Where a step stands in its run. Its labels are those of everything that the model has read. */

@@ -6,7 +6,7 @@ import type { AgentRun, StepPosition } from "./deps.js";
 
 /** Asks the model for its next turn, as a step. */
 export async function askModel(
-  { deps, recorder, caller, model, signals }: AgentRun,
+  { deps, recorder, caller, model, signals, echoes }: AgentRun,
   position: StepPosition,
   messages: readonly ChatMessage[],
   tools: readonly ToolDescription[],
@@ -39,7 +39,7 @@ export async function askModel(
 
       reply = { text, calls, cutOff };
       const stored = {
-        text: (await redactValue(text)).value,
+        text: (await redactValue(echoes.remove(text))).value,
         calls: await Promise.all(calls.map(redactCall)),
       };
       const message = await record(AssistantMessage, { ...stored, recallable: false });

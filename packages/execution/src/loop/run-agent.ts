@@ -10,6 +10,7 @@ import {
   toMessageId,
   watchSignals,
 } from "@keelson/runs";
+import { createEchoFilter } from "@keelson/safety";
 import { driveRun, pinWorkflow, RunPredicted, simulateWorkflow } from "@keelson/workflows";
 import type { z } from "zod";
 import { loadComponents } from "../code/components.js";
@@ -60,9 +61,15 @@ export async function runAgent(deps: AgentDeps, caller: Caller, task: AgentTask)
     return recorder.recordEvent(RunFinished, ending, { causeId, ...labels });
   };
 
+  const echoes = createEchoFilter();
+  echoes.hear(task.task);
   const signals = watchSignals(deps, run, task.signal);
   try {
-    const status = await performTask({ deps, recorder, caller, model, signals }, trail, task);
+    const status = await performTask(
+      { deps, recorder, caller, model, signals, echoes },
+      trail,
+      task,
+    );
     if (status !== "planned") return await finish({ status }).then(() => run.id);
   } catch (error) {
     await finish(

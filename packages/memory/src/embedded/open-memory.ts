@@ -9,6 +9,7 @@ import {
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import { scrubParts } from "@keelson/database";
+import { createTurnFilter } from "@keelson/safety";
 import type { z } from "zod";
 import { lockProjects, type MemoryDeps, type WriteContext } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
@@ -195,11 +196,12 @@ export async function openMemory(
 /** A message is kept word for word, as an episode. System prompts and tool results are not memories. */
 function parseStatements(said: unknown): Omit<Statement, "project">[] {
   if (!Array.isArray(said)) return [parse(ARGUMENTS.text, { text: said })];
+  const filterTurn = createTurnFilter();
   return parse(ARGUMENTS.messages, { messages: said }).messages.flatMap(
     ({ content, parts, name, ...message }) => {
-      const text = content ?? parts;
       const role = toRole(message.role);
-      if (role === "runtime" || !text?.trim()) return [];
+      const text = filterTurn(role, content ?? parts ?? "");
+      if (role === "runtime" || !text.trim()) return [];
       const origin = role === "assistant" ? "agent" : undefined;
       return { text, role, origin, type: "episode", people: name ? [name] : undefined } as const;
     },

@@ -1,4 +1,5 @@
 import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
+import { createTurnFilter } from "@keelson/safety";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import { ChatRole, toRole } from "../model/messages.js";
@@ -29,10 +30,19 @@ export async function addMessages(
   to: WriteContext,
   { conversation, messages, project, sensitivity }: AddMessagesRequest,
 ) {
+  const filterTurn = createTurnFilter();
   const drafts = messages.map(
-    ({ id = to.ids("msg"), content: text, name: speaker, time, ...message }) => {
+    ({ id = to.ids("msg"), content, name: speaker, time, ...message }) => {
       const role = toRole(message.role);
-      const said = { id, conversation, role, text, speaker, time, project };
+      const said = {
+        id,
+        conversation,
+        role,
+        text: filterTurn(role, content),
+        speaker,
+        time,
+        project,
+      };
       return draftMessage(to, said, { origin: resolveMessageOrigin(to, role), sensitivity });
     },
   );

@@ -186,7 +186,7 @@ export function createRecorder(
 
     async recordMessage(parts, { key, causeId = startId, labels: given = labels } = {}) {
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
-        const { role, text, origin, isIncomplete } = part;
+        const { role, storedText: text = part.text, origin, isIncomplete } = part;
         const name = key ? `${key}${at > 0 ? `-${at}` : ""}` : await options.nameMessage?.(part);
         const identity = name && toMessageIdentity(name);
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;

@@ -17,6 +17,8 @@ export interface MessagePart {
   readonly origin: Origin;
   /** The model has read untrusted text here that is missing from `text`, so a value cannot be shown not to come from it. */
   readonly isIncomplete?: true;
+  /** What to store in place of `text`, for a reply that repeats private words. */
+  readonly storedText?: string;
 }
 
 export interface LabelOptions {

@@ -1,7 +1,13 @@
 import { open } from "node:fs/promises";
 import type { Origin, ToolCall } from "@keelson/core-contracts";
 import { Instant, parseJsonObject, weakestOrigin } from "@keelson/core-contracts";
-import { readContent, readScheduledPrompt, readTypedText, readUserReply } from "@keelson/safety";
+import {
+  createEchoFilter,
+  readContent,
+  readScheduledPrompt,
+  readTypedText,
+  readUserReply,
+} from "@keelson/safety";
 import { z } from "zod";
 import { dropIfInvalid, ForeignId } from "../format.js";
 
@@ -61,6 +67,7 @@ export function createTranscriptReader(): (
 ) => TranscriptSpeech | "unreadable" | undefined {
   const calls = new Map<unknown, ToolCall>();
   const scheduled: string[] = [];
+  const echoes = createEchoFilter();
   const NOTHING = { text: "", origin: "user", isMidTurn: false } as const;
 
   function readReply({ message: { model, content } }: z.output<typeof MessageLine>) {
@@ -72,7 +79,10 @@ export function createTranscriptReader(): (
     }
     return {
       ...NOTHING,
-      text: model === "<synthetic>" ? "" : readContent(content).texts.join("\n\n").trim(),
+      text:
+        model === "<synthetic>"
+          ? ""
+          : echoes.remove(readContent(content).texts.join("\n\n").trim()),
     };
   }
 
@@ -81,6 +91,7 @@ export function createTranscriptReader(): (
       typeof content === "string" ? [] : content.filter(({ type }) => type === "tool_result");
     if (results.length === 0 && toolUseResult !== undefined) return NOTHING;
 
+    if (results.length === 0) echoes.hear(readContent(content).texts.join("\n"));
     const said = [readTypedText(content, { origin: "user", scheduled })];
     let isMidTurn = results.length > 0 && said[0]?.text !== "";
     for (const { tool_use_id: id, content: value, is_error } of results) {
@@ -118,6 +129,7 @@ export function createTranscriptReader(): (
     if (line.type === "assistant") return readReply(line);
     if ((sent.origin?.kind ?? "human") !== "human") return NOTHING;
     if (line.type !== "attachment") return readUser(line);
+    echoes.hear(readContent(line.attachment.prompt).texts.join("\n"));
     return {
       ...readTypedText(line.attachment.prompt, { origin: "user", scheduled }),
       isMidTurn: true,

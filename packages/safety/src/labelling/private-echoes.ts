@@ -1,0 +1,65 @@
+import { splitWords } from "../provenance/words.js";
+import { createPrivateFilter } from "./tags.js";
+
+/** Keeps what a user marked `<private>` out of the stored replies of one conversation. */
+export interface EchoFilter {
+  /** Takes each of the user's messages, with its tags. */
+  hear(text: string): void;
+  /** Returns a model's reply with `[private]` in place of the private words that it repeats. */
+  remove(reply: string): string;
+}
+
+const MARK = "[private]";
+/** Shorter plain words, such as "have" and "with", tell nothing. */
+const MIN_PLAIN_LENGTH = 5;
+
+/**
+ * A word is private if the user has said it only inside the tags. Names and codes are removed from
+ * every later reply. Ordinary words are removed only until the user speaks again, since later
+ * replies use them about other things.
+ */
+export function createEchoFilter(): EchoFilter {
+  const lasting = new Set<string>();
+  let recent = new Set<string>();
+
+  return {
+    hear(text) {
+      if (text.trim() === "") return;
+      recent = new Set();
+      const open = createPrivateFilter().filter(text);
+      if (open === text && lasting.size === 0) return;
+
+      const said = new Set(splitWords(open).map(({ folded }) => folded));
+      for (const word of said) lasting.delete(word);
+      for (const { folded, start, end } of open === text ? [] : splitWords(text)) {
+        if (said.has(folded) || folded === "private") continue;
+        const [word, before] = [text.slice(start, end), text.slice(Math.max(start - 2, 0), start)];
+        const isName = /^\p{Lu}./u.test(word) && /^[\p{L},] $/u.test(before);
+        const isCode = word.length >= 3 && (/\d/.test(word) || /@/.test(before + text[end]));
+        if (isName || isCode) lasting.add(folded);
+        else if (word.length >= MIN_PLAIN_LENGTH || /[^a-z]/.test(folded)) recent.add(folded);
+      }
+    },
+
+    remove(reply) {
+      if (lasting.size + recent.size === 0) return reply;
+      let [kept, from] = ["", 0];
+      for (const { folded, start, end } of splitWords(reply)) {
+        if (!lasting.has(folded) && !recent.has(folded)) continue;
+        const between = reply.slice(from, start);
+        if (from === 0 || !/^[ .@-]?$/.test(between)) kept += between + MARK;
+        from = end;
+      }
+      return kept + reply.slice(from);
+    },
+  };
+}
+
+/** Returns a function that takes a conversation's messages in order, and gives back the text of each to store. */
+export function createTurnFilter(): (role: string, text: string) => string {
+  const echoes = createEchoFilter();
+  return (role, text) => {
+    if (role === "user") echoes.hear(text);
+    return role === "assistant" ? echoes.remove(text) : text;
+  };
+}
