@@ -124,6 +124,7 @@ export {
   ProjectField,
   ProjectName,
   SYSTEM_PROJECT,
+  ToolName,
 } from "./input/names.js";
 
 // Times and time zones.

@@ -1,6 +1,7 @@
 import type { Conversation } from "@keelson/checkpoint";
 import type { ToolCall } from "@keelson/core-contracts";
 import { coreFault, deriveId } from "@keelson/core-contracts";
+import { MARK_NOTICE } from "@keelson/safety";
 import type { AdmittedCall } from "./exchange.js";
 import type { Namer } from "./namer.js";
 import type { KeyedCall } from "./previous-reply.js";
@@ -27,6 +28,7 @@ export async function admitHistory(
     conversation.hear("system", content, { origin: "external" });
   const last = turns.findLast(({ kind }) => kind !== "system");
   let isAfterSkill = false;
+  let hasExplainedMarks = conversation.isObserving();
 
   for (const turn of turns) {
     if (turn === last && turn.kind === "user") namer.beginNewTurn();
@@ -50,7 +52,13 @@ export async function admitHistory(
         { value: turn.value, isError },
         { key, resentAs },
       );
-      if (output.value !== turn.value) turn.replace(output.value);
+      // It goes with the first result that has a mark, so a provider's cache of the history stays good.
+      const explained: unknown =
+        !hasExplainedMarks && output.admission.outcome === "redact"
+          ? addMarkNotice(output.value)
+          : undefined;
+      hasExplainedMarks ||= explained !== undefined;
+      if (output.value !== turn.value) turn.replace(explained ?? output.value);
       results.push({ call, output });
       isAfterSkill ||= call.name === "Skill" && !turn.isError;
     } else if (delegated.has(turn)) await hearRelayed(turn.content);
@@ -63,6 +71,14 @@ export async function admitHistory(
   }
   namer.beginNewTurn();
   return results;
+}
+
+/** The result with the notice after it. Undefined if its shape has no place for text. */
+function addMarkNotice(value: unknown): unknown {
+  if (typeof value === "string") return `${value}\n\n${MARK_NOTICE}`;
+  if (!Array.isArray(value)) return undefined;
+  const part = value.find((one) => /^(?:input_)?text$/.test(one?.type));
+  return part && [...value, { type: part.type, text: MARK_NOTICE }];
 }
 
 /** Which tool a result is from decides whether the model may read it. */

@@ -293,6 +293,16 @@ describe.each(contractEngines)("the checkpoint on $name", (engine) => {
     expect((await keelson.verify()).ok).toBe(true);
   });
 
+  it.each([
+    [{ tool: "Bash(git push:*)" }, /exact name/],
+    [{ tool: "mcp__mail" }, /exact name/],
+    [{ tool: "list_*" }, /exact name/],
+    [{ tool: "Bash", argument: "command", value: "git push:*" }, /matched exactly/],
+  ])("refuses the allowance %j, which would never match", async (allowance, message) => {
+    const { keelson } = await open();
+    await expect(keelson.allow(allowance)).rejects.toThrow(message);
+  });
+
   it("carries approvals and allowances through an export, and drafts a policy from its journal", async () => {
     const { keelson, whole, call } = await open();
     await call("page", { url: "a" }, '{"title": "A"}');

@@ -39,6 +39,7 @@ describe.each(engines)("channels on $name", (engine) => {
       await keelson.messagesAdd({ conversation: sensitivity, messages, sensitivity });
     }
     await add("Dee", "delegate", { tools: ["lights", "refund"] });
+    await expect(add("Eli", "delegate", { tools: ["Bash(git:*)"] })).rejects.toThrow(/exact name/);
     const { key } = await keelson.keyCreate({ entity: "Dee" });
     await keelson.channelEdit({ name: "web", sensitivity: "internal", tools: ["pay", "refund"] });
 

@@ -39,6 +39,7 @@ describe.each(ways)("$client, streamed: $isStreamed", ({ client, isStreamed }) =
 
     expect(ran).toEqual([weather("Tromsø"), weather("東京"), mail("kit@example.com")]);
     expect(requests[1].text).toContain("Rain.");
+    expect(requests[1].text.match(/Never write such a mark back/g)).toHaveLength(1);
     for (const { text } of requests) expect(text).not.toMatch(new RegExp(`${TOKEN}|_keelson_`));
     const { id, calls, usage } = await lastRun();
     expect(calls.map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([

@@ -8,6 +8,7 @@ import {
   Name,
   ProjectField,
   requireScope,
+  ToolName,
   WaitingItem,
 } from "@keelson/core-contracts";
 import { Verdict } from "@keelson/safety";
@@ -171,7 +172,7 @@ export const holdOperations = {
     effect: "write",
     input: z
       .strictObject({
-        tool: Name.describe("The tool's name."),
+        tool: ToolName.describe("The tool's name."),
         argument: Name.optional().describe("The argument, as the hold names it."),
         value: z.string().max(500_000).optional().describe("The value, as the hold names it."),
         project: ProjectField,
@@ -179,6 +180,10 @@ export const holdOperations = {
       .refine(({ argument, value }) => (argument === undefined) === (value === undefined), {
         path: ["value"],
         error: "and argument go together",
+      })
+      .refine(({ value = "" }) => !/^Bash\(.*\)$|\w:\*$/s.test(value), {
+        path: ["value"],
+        error: "is matched exactly. A pattern such as git push:* goes in the policy's shell rules",
       }),
     output: z.object({
       allowances: z.array(ShownAllowance).describe("Empty if it was allowed already."),

@@ -11,6 +11,12 @@ export const Name = z
   .max(200)
   .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), "must be one line of printable text");
 
+/** One tool's exact name. A glob, or a rule in Claude Code's syntax, would be kept and never match. */
+export const ToolName = Name.refine(
+  (name) => !/[*(){},]|^mcp__(?!.*__)/.test(name),
+  "must be one tool's exact name, such as Bash or mcp__mail__send. A pattern such as Bash(git:*) goes in the policy",
+);
+
 /** Where Keelson keeps records that belong to no user's project, such as entities. */
 export const SYSTEM_PROJECT = "_system";
 

@@ -7,6 +7,7 @@ import {
   Permission,
   ProjectName,
   Sensitivity,
+  ToolName,
 } from "@keelson/core-contracts";
 import { z } from "zod";
 
@@ -19,7 +20,7 @@ export const GrantChange = z.strictObject({
   permissions: buildListField(Permission, "Only these permissions."),
   projects: buildListField(ProjectName, "Only these projects."),
   domains: buildListField(Name.toLowerCase(), "Of the memories that have a domain, only these."),
-  tools: buildListField(Name, "Only the tools with these names."),
+  tools: buildListField(ToolName, "Only the tools with these names."),
   apps: buildListField(AppId, "Only these apps' events may be reported."),
   controls: buildListField(ControlRight, "Only these control signals."),
   sensitivity: Sensitivity.optional().describe("Nothing above this."),

@@ -36,10 +36,10 @@ const SHAPES: readonly [kind: string, pattern: RegExp, test?: (value: string) =>
     "privatekey",
     /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[\w+/=\s]{16,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/dg,
   ],
-  // A port is no password, whatever address comes later in the query.
+  // A port is no password, whatever address comes later in the query. Nor is an image's tag.
   [
     "password",
-    /:\/\/(?!\[)[^\s:/@"]{0,100}:(?![${<*[]|%[(s]|\d+[?#',]|x-oauth-basic@)([^\s/"]{3,200})@/dg,
+    /:\/\/(?!\[)[^\s:/@"]{0,100}:(?![${<*[]|%[(s]|\d+[?#',]|x-oauth-basic@)([^\s/"]{3,200})@(?!sha256:)/dg,
   ],
   ["password", /:\/\/([\w-]{20,200})(?::x-oauth-basic)?@/dg, (value) => looksRandom(value, 8)],
 ];

@@ -30,8 +30,8 @@ export function findOwnCredentials(text: string, context: TextContext = {}): Cre
   const kind = field ? classifyName(field) : undefined;
   const whole = { start: 0, end: text.length, kind: "password" };
   const basic = /^authorization$/i.test(field) ? /^Basic +(?=\S{8})/i.exec(text) : null;
-  // A file's own lines may have a backslash in a value.
-  const lines = text.includes("\n") ? text : content;
+  // Outside a string, a backslash may be part of a password.
+  const lines = content === text ? text : text.replace(/".*/g, unescapeBreaks);
   const isCommand = isCommandLine(field, text);
 
   return [

@@ -108,6 +108,7 @@ it.each([
   "http://localhost:3000?email=kit@example.test",
   '{"url":"http://localhost:3000","mail":"kit@example.test"}',
   "postgres://<user>:<password>@<host>/db",
+  "uses: docker://alpine:3.18@sha256:0a1b",
   "API_KEY=your-api-key-here",
   "CACHE_KEY=user-profile-v2",
   `PUBLIC_KEY=${generate(4, "hex", 64)}`,

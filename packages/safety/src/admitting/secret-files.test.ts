@@ -68,6 +68,12 @@ describe("the secrets of a .env file, and none of its other values, are hidden",
       prefix((line) => `  ${line}\t`),
     );
     await expectHidden({ path: ".env" }, JSON.stringify({ content: ENV }));
+    for (const indent of [0, 2])
+      await expectHidden(
+        { path: ".env" },
+        JSON.stringify({ text: `${ENV}SALT=«a1»`, size: 1 }, null, indent),
+      );
+    await expectHidden({ path: ".env" }, "DB_PASS=«back\\tick»\nPORT=1");
     await expectHidden({ path: ".env" }, ENV.replaceAll("\n", "\r\n"));
   });
 

@@ -99,7 +99,7 @@ export interface SecretSection {
 const MAY_NAME_A_FILE = /\.env|rc\b|pgpass|credentials|secrets?\.|\.vars|\.cnf/;
 /** The header of a file in a diff, a patch or the output of `head`, or the path that `grep` puts before a line. */
 const HEADER =
-  /^(?:diff --git \S+ (\S+)|(?:\+\+\+|\*\*\* \w+ File:) (\S+)|(?:==>|---) (\S+) (?:<==|---)|([^\s:=]{1,300}?)(?::|-\d+-)(?=.))/gm;
+  /^(?:diff --git \S+ (\S+)|(?:\+\+\+|(?:\*\*\* \w+ )?File:) (\S+)|(?:==>|---) (\S+) (?:<==|---)|([^\s:=]{1,300}?)(?::|-\d+-)(?=.))/gm;
 
 /** Finds the parts of a diff or of a search's output that come from files of secrets. */
 export function findSecretSections(text: string): SecretSection[] {

@@ -72,7 +72,8 @@ function readValue(text: string, at: number, isInShell: boolean, before = "") {
     (!(isEnclosed && text[at] === before) && QUOTED.exec(text)) || [];
   const quoted = double ?? single ?? escaped;
   if (quoted !== undefined) return { start: at + (escaped === undefined ? 1 : 2), value: quoted };
-  const value = plain.exec(text)?.[0] ?? "";
+  // The file's text may itself be a string in JSON, which ends with its last value.
+  const [value = ""] = (plain.exec(text)?.[0] ?? "").split(/"(?=,"|,?$|[}\]]+(?:,|$))/, 1);
   return { start: at, value: isEnclosed ? (value.split(before)[0] ?? "") : value };
 }
 

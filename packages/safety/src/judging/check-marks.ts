@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { findOwnCredentials, unescapeBreaks } from "../admitting/find-credentials.js";
+import { readKnownSecrets } from "../admitting/known-secrets.js";
 import { MARK_ADVICE, MARKS } from "../admitting/mark.js";
 import { replaceWithMarks } from "../admitting/redact-credentials.js";
 import { findSecretSource } from "../admitting/secret-files.js";
@@ -111,7 +112,8 @@ function readMarksOnDisk(path: string, situation: CallSituation) {
   const text = situation.files?.readText?.(resolvePath(path, situation)[0] ?? path);
   if (text === undefined) return undefined;
   const plain = text.replace(MARKS, "[redacted]");
-  const spans = findOwnCredentials(plain, { source: findSecretSource({ path }) });
+  const source = findSecretSource({ path });
+  const spans = findOwnCredentials(plain, { source, known: readKnownSecrets(source, situation) });
   return { written: listLeads(text), hidden: listLeads(replaceWithMarks(plain, spans).text) };
 }
 
