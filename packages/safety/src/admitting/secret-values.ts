@@ -39,7 +39,10 @@ const SENTENCE = /\s\d{1,3}\+?\s|\b(?:must|should|least|characters|invalid|requi
 export function isSecretValue(kind: NameKind, value: string, form: ValueForm): boolean {
   if (kind === "cursor" || value.length < 6 || isStandIn(value)) return false;
   const rest = removeTerms(value);
-  const hasDigit = /\d/.test(rest);
+  // Where no identifier can stand, a term is only a part of the secret, as in `Python3rocks`.
+  const isLiteral =
+    (form === "variable" || (form === "quoted" && kind === "password")) && !/\s/.test(value);
+  const hasDigit = /\d/.test(isLiteral && /[a-z]/i.test(rest) ? value : rest);
   if (/\s/.test(value))
     return kind === "password" && hasDigit && value.length <= 100 && !SENTENCE.test(value);
   if (/^\d+$/.test(value)) return kind === "password" && (form === "quoted" || form === "variable");
