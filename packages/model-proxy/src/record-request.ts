@@ -4,6 +4,7 @@ import { deriveEventId, payloadOf } from "@keelson/event-store";
 import type { InTransaction, Recorder } from "@keelson/runs";
 import {
   createRecorder,
+  draftUsageCopy,
   ModelAnswered,
   SensitivityRaised,
   toMarkIdentity,
@@ -122,7 +123,9 @@ export async function recordEnding(
     identity: isTaken ? undefined : own,
   });
 
+  let isRecorded = false;
   await recorder.commit(async (tx) => {
+    isRecorded = true;
     await identity.saveHistory?.(tx, reply?.sent);
     await also?.(tx);
     for (const hold of reply?.held ?? [])
@@ -134,5 +137,10 @@ export async function recordEnding(
         conversation: request.conversation,
       });
   });
+  // The run was erased while the provider answered. The answer was paid for all the same.
+  if (!isRecorded)
+    await database.transaction((tx) =>
+      journal.append(tx, [draftUsageCopy(answered, { project, actor: caller.entityId })]),
+    );
   request.onAnswered?.({ ...answered, verdicts: reply?.verdicts ?? [] });
 }

@@ -5,7 +5,7 @@ export {
   findClientRun,
   toClientRunId,
 } from "./client-run.js";
-export { draftKeptUsage } from "./reports/keep-usage.js";
+export { draftKeptUsage, draftUsageCopy } from "./reports/keep-usage.js";
 export { requireRunStart, requireUnnarrowed } from "./reading/require-run.js";
 export { type Run, type RunStores, toRecordedIdentity, toRecordedRunId } from "./run.js";
 

@@ -241,6 +241,30 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
     );
   });
 
+  it("counts a request whose conversation is erased while the provider answers it", async () => {
+    const usage = { prompt_tokens: 7, completion_tokens: 3 };
+    const choices = [
+      { index: 0, finish_reason: "stop", message: { role: "assistant", content: "Larchgate." } },
+    ];
+    const answerAfterErasure = async (response) => {
+      await redact(keelson, { endUser: "zed" });
+      response
+        .setHeader("content-type", "application/json")
+        .end(JSON.stringify({ id: "r", choices, usage }));
+    };
+    const { keelson, chat } = await openProxy(engine, [{ text: "Noted." }, answerAfterErasure]);
+    for (const text of ["Hello.", "Where?"])
+      await chat([user(text)], { "end-user": "zed", conversation: "c" });
+
+    expect(
+      (await keelson.usage({ by: ["endUser"] })).rows.map(({ endUser, requests }) => [
+        endUser,
+        requests,
+      ]),
+    ).toEqual([[undefined, 2]]);
+    expect(await dump(keelson)).not.toMatch(/Larchgate|zed\b/);
+  });
+
   it("still lists a project of conversations after one of its customers is erased", async () => {
     const { keelson, chat } = await openProxy(engine, () => ({ text: "Noted." }));
     await chat([user("Hello.")], { "end-user": "stays" });

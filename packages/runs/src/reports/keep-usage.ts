@@ -1,6 +1,12 @@
 import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
 import type { Erasure, Reader } from "@keelson/database";
-import { draft, type EventDraft, type Journal, type JournalEvent } from "@keelson/event-store";
+import {
+  draft,
+  type Envelope,
+  type EventDraft,
+  type Journal,
+  type JournalEvent,
+} from "@keelson/event-store";
 import { ModelAnswered, UsageKept } from "../events.js";
 import { queryAllEvents } from "../reading/query-events.js";
 
@@ -35,9 +41,18 @@ export async function draftKeptUsage(
     }))
       events.set(event.id, event);
 
-  return [...events.values()].flatMap(({ payload, project, time, sensitivity }) => {
-    const stream = deriveId("use", project);
-    const envelope = { project, stream, time, actor, sensitivity, origin: "agent" } as const;
-    return payload ? draft(UsageKept, UsageKept.payload.parse(payload), envelope) : [];
-  });
+  return [...events.values()].flatMap(({ payload, project, time, sensitivity }) =>
+    payload ? draftUsageCopy(payload, { project, time, sensitivity, actor }) : [],
+  );
 }
+
+/** Drafts the usage of one request, in a stream that is nobody's. Any other field of `request` is dropped. */
+export const draftUsageCopy = (
+  request: unknown,
+  envelope: Pick<Envelope, "project" | "actor" | "time" | "sensitivity">,
+): EventDraft =>
+  draft(UsageKept, UsageKept.payload.parse(request), {
+    ...envelope,
+    stream: deriveId("use", envelope.project),
+    origin: "agent",
+  });
