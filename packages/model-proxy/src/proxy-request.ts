@@ -5,6 +5,7 @@ import { estimateRequestTokens, readJson, resolveModel, writeJson } from "@keels
 import type { Judgement } from "@keelson/safety";
 import { admitHistory } from "./admit-history.js";
 import type { Exchange, ReviewedReply } from "./exchange.js";
+import { digestAttempt } from "./identity/history-trail.js";
 import { identifyRun } from "./identity/identify-run.js";
 import { createNamer } from "./namer.js";
 import { normaliseArguments } from "./normalise-arguments.js";
@@ -97,6 +98,7 @@ export async function openExchange(
       project,
       run: run.id,
       conversation: identity.conversation,
+      attempt: digestAttempt(request, turns, previous?.id),
       sensitivity,
       signal,
     },
