@@ -1,7 +1,9 @@
 import {
+  type Caller,
   getErrorMessage,
   isRejection,
   type Operation,
+  OWNER,
   resolveDefaultProject,
 } from "@keelson/core-contracts";
 import type { Approve } from "@keelson/runtime";
@@ -81,6 +83,12 @@ function defineCommand(
       const shell = { key: readEnvKey(), hasTerminal: hasTerminal(), folder: process.cwd() };
       const caller = await keelson.host.identifyOperator(shell, method);
       const project = `${input.project ?? resolveDefaultProject(caller)}`;
+      const invokeAs =
+        (who: Caller): CommandContext<Method>["invoke"] =>
+        (name, given) =>
+          withProgress((onProgress) =>
+            keelson.host.invoke(who, catalogue[name].name, given, { signal, onProgress }),
+          ) as never;
       const session: CommandContext<Method> = {
         input,
         options,
@@ -88,16 +96,13 @@ function defineCommand(
         operands: command.args,
         showAs: (name, output) =>
           present(COMMANDS[name][0] as never, output, project, options.json === true),
-        invoke: (name, given) =>
-          withProgress((onProgress) =>
-            keelson.host.invoke(caller, catalogue[name].name, given, { signal, onProgress }),
-          ) as never,
+        invoke: invokeAs(caller),
         show: (output) => present(presentation, output, project, options.json === true),
       };
       if (presentation.execute) await presentation.execute(session);
       else session.show(await session.invoke(method, input));
       if (operation.effect !== "read" && operation.permission?.startsWith("memory:"))
-        await embedNewEntries(session);
+        await embedNewEntries(invokeAs(OWNER));
     }).catch((error) => Promise.reject(rewordForFlags(error, flags)));
   });
 }
@@ -123,7 +128,7 @@ function present(
  * A command runs no background jobs, so it embeds a few new entries before it exits. A larger
  * backlog is left to `reindex`, `mcp` or `serve`.
  */
-async function embedNewEntries({ invoke }: CommandContext<Method>): Promise<void> {
+async function embedNewEntries(invoke: CommandContext<Method>["invoke"]): Promise<void> {
   const leftOver = await invoke("embed", { atMost: 200 }).then(
     ({ waiting }) =>
       waiting > 0 &&

@@ -26,7 +26,8 @@ export interface Identification {
   identifyPerson(shell: ShellFacts, channel: string): Promise<Caller>;
   /**
    * The caller for a command that runs in a folder. That is the owner, except that `whoami` goes
-   * by the key if there is one, and a method that grants something needs a person.
+   * by the key if there is one, and a method that answers a hold needs a person. With no terminal,
+   * one that accepts a memory or gives access also goes by the key, if there is one.
    */
   identifyOperator(
     shell: ShellFacts & { folder: string },
@@ -39,6 +40,17 @@ const NEEDS_PERSON: readonly (keyof Catalogue)[] = [
   "settle",
   "allow",
   "promotionApprove",
+];
+
+const HEEDS_KEY: readonly (keyof Catalogue)[] = [
+  "review",
+  "keyCreate",
+  "keyRotate",
+  "entityCreate",
+  "entityElevate",
+  "entityGrant",
+  "entityBind",
+  "channelApprove",
 ];
 
 export function createIdentification(sources: CallerSources): Identification {
@@ -55,8 +67,9 @@ export function createIdentification(sources: CallerSources): Identification {
 
   function authenticateOperator(shell: ShellFacts, method?: keyof Catalogue) {
     if (method && NEEDS_PERSON.includes(method)) return identifyPerson(shell, "cli");
-    const { key } = shell;
-    return method === "whoami" && key ? authenticate({ channel: "cli", key }) : OWNER;
+    const { key, hasTerminal } = shell;
+    const heedsKey = method === "whoami" || (!hasTerminal && method && HEEDS_KEY.includes(method));
+    return heedsKey && key ? authenticate({ channel: "cli", key }) : OWNER;
   }
 
   return {
