@@ -13,6 +13,7 @@ export {
   type CallerBinding,
   isOwnActor,
   isPersonSpeaking,
+  servesCustomer,
   limitToAgentOrigin,
   LOCAL_AGENT,
   OWNER,
@@ -20,7 +21,12 @@ export {
   type Workplace,
 } from "./access/caller.js";
 export { EntityKind } from "./access/entity-kind.js";
-export type { Person } from "./access/person.js";
+export {
+  type Membership,
+  mayKnowEntity,
+  mayKnowRelationship,
+  type Person,
+} from "./access/person.js";
 export {
   StoredCaller,
   toStoredCaller,
@@ -42,6 +48,7 @@ export {
 export { Profile, PROFILE_GRANTS, PROFILE_HOLDERS } from "./access/profile.js";
 export {
   isPermitted,
+  requireEndUser,
   requirePermission,
   requireScope,
   requireTrusted,

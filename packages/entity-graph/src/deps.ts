@@ -18,9 +18,12 @@ export interface GraphReader extends EntityGraphDeps {
   readonly reader: Reader;
 }
 
-export interface GraphWriter extends GraphReader {
-  readonly tx: Transaction;
+export interface CallerReader extends GraphReader {
   readonly caller: Caller;
+}
+
+export interface GraphWriter extends CallerReader {
+  readonly tx: Transaction;
 }
 
 /** Runs `work` on one consistent snapshot of the graph. */

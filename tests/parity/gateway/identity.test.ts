@@ -288,15 +288,33 @@ describe.each(engines)("the end user on $name", (engine) => {
     expect(proxy.requests[0].body).toMatchObject(body);
   });
 
-  it("stays the one that a conversation began with, and another gets a run of their own", async () => {
+  it("has a run of their own under a conversation's id, apart from requests that name nobody", async () => {
     const proxy = await openProxy(engine, shop);
+    await proxy.send("remember", { text: "Parcels go to the harbour." }, { "end-user": "ana" });
     const runs = [];
-    for (const body of [{ user: "ana" }, {}, { user: "bob" }, { user: "ana" }, { user: "bob" }])
-      runs.push((await customer(proxy, body).ask([user("Hi")], { conversation: "c1" })).run);
+    for (const body of [{ user: "ana" }, {}, { user: "bob" }, { user: "ana" }, {}]) {
+      const headers = { conversation: "c1", recall: "true" };
+      runs.push((await customer(proxy, body).ask([user("Parcels?")], headers)).run);
+    }
 
-    const [ana, , bob] = runs;
-    expect(runs).toEqual([ana, ana, bob, ana, bob]);
+    const [ana, nobody, bob] = runs;
+    expect([runs, new Set(runs).size]).toEqual([[ana, nobody, bob, ana, nobody], 3]);
+    expect(proxy.requests.map(({ text }) => text.includes("harbour"))).toEqual([
+      true,
+      false,
+      false,
+      true,
+      false,
+    ]);
     expect((await proxy.keelson.runsShow({ id: bob })).endUser).toBe("bob");
+  });
+
+  it("does not get the approval of someone unnamed who used the same id", async () => {
+    const proxy = await openProxy(engine, shop);
+    const ask = (body) => customer(proxy, body).ask([user("Refund me.")], { conversation: "c1" });
+    await proxy.keelson.approve({ id: (await ask({})).hold });
+
+    expect([(await ask({ user: "bob" })).calls, (await ask({})).calls]).toEqual([0, 1]);
   });
 
   it("cannot be named later to get away from a cancellation", async () => {

@@ -88,12 +88,12 @@ export const PEOPLE_COMMANDS = defineCommands(GROUPS.people, {
       formatListing(
         keys,
         "There are no keys. Make one with: keelson key create NAME",
-        ({ id, name, profile, channel, grant: { projects }, revokedAt }) => [
+        ({ id, name, profile, channel, grant: { projects }, requiresEndUser, revokedAt }) => [
           id,
           name,
           channel ? `${profile} on ${channel}` : profile,
           formatProjects(projects),
-          revokedAt ? "revoked" : "",
+          revokedAt ? "revoked" : requiresEndUser ? "requires an end user" : "",
         ],
       ),
   },

@@ -28,7 +28,10 @@ export function narrowToCustomer(caller: Caller, headers: Record<string, string>
     headers,
   );
   return {
-    caller: endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser, conversation } },
+    caller:
+      endUser === undefined
+        ? { ...caller, conversation }
+        : { ...caller, onBehalfOf: { endUser, conversation } },
     conversation,
   };
 }

@@ -13,6 +13,7 @@ export const appOperations = {
     summary: "Store CloudEvents that an app reports: all of them, or none.",
     permission: "events:write",
     effect: "write",
+    namesEndUsers: true,
     atomic: true,
     input: z.strictObject({
       events: z.array(z.unknown()).max(1000).describe("CloudEvents 1.0, in their JSON format."),

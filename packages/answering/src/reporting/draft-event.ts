@@ -3,6 +3,7 @@ import {
   coreFault,
   defineFamilyMember,
   deriveId,
+  requireEndUser,
   weakestOrigin,
 } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
@@ -33,7 +34,8 @@ export async function draftEvent(
   const endUser = given.enduser ?? caller.onBehalfOf?.endUser;
   if (caller.onBehalfOf && endUser !== caller.onBehalfOf.endUser)
     throw coreFault("scope_denied", "enduser must be the one for whom the key acts.");
-  const conversation = given.sessionid ?? caller.onBehalfOf?.conversation;
+  requireEndUser(caller, endUser);
+  const conversation = given.sessionid ?? caller.onBehalfOf?.conversation ?? caller.conversation;
 
   const [report, others]: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
   for (const [name, value] of Object.entries(given)) {

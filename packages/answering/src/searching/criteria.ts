@@ -11,6 +11,7 @@ import {
   parse,
   requireScope,
   runWithTimeLimit,
+  servesCustomer,
   TimeZone,
 } from "@keelson/core-contracts";
 import { analyse } from "@keelson/retrieval";
@@ -88,10 +89,13 @@ export async function buildCriteria(
     const value = filter[name];
     return value === undefined ? [] : label[name](value);
   });
+  const onlyShared = !onBehalfOf && !isPermitted(caller, "events:read");
+  const session = onlyShared && servesCustomer(caller) ? caller.conversation : undefined;
   const labels = [
     ...Object.entries(fields).map(([path, value]) => label.field(path, `${value}`)),
     ...[...new Set([...words, ...phrase])].map(label.word),
     ...(onBehalfOf ? [label.endUser(onBehalfOf.endUser)] : []),
+    ...(session === undefined ? [] : [label.session(session)]),
     ...named,
   ];
   if (labels.length > MAX_LABELS)
@@ -112,7 +116,7 @@ export async function buildCriteria(
     before: until === undefined ? undefined : until + 1,
     sensitivity: grant.sensitivity,
     isOwn: app === OWN_APP,
-    onlyShared: !onBehalfOf && !isPermitted(caller, "events:read"),
+    onlyShared,
     tests: [
       ...(phrase.length > 1 ? [hasPhrase] : []),
       ...(filter.regex === undefined ? [] : [await compileMatcher(filter.regex)]),

@@ -27,6 +27,10 @@ export interface Caller {
   readonly chatsAs?: Caller["speaksAs"];
   /** Set when a service acts for one of its customers. It can narrow access, and never widens it. */
   readonly onBehalfOf?: { readonly endUser: string; readonly conversation?: string };
+  /** The conversation that a request is part of, if it names no end user. */
+  readonly conversation?: string;
+  /** The key works only for an end user. */
+  readonly requiresEndUser?: boolean;
   /**
    * The repository that the caller works in, if the host knows. It supplies a default project, and
    * grants nothing.
@@ -95,6 +99,10 @@ export function limitToAgentOrigin(caller: Caller): Caller {
   const speaksAs = { user: weakestOrigin(user, "agent"), system: weakestOrigin(system, "agent") };
   return { ...caller, speaksAs };
 }
+
+/** Whether a customer may read what the caller is told: an end user, or whoever is in a service's conversation. */
+export const servesCustomer = ({ onBehalfOf, kind, conversation }: Caller) =>
+  onBehalfOf !== undefined || (kind === "service" && conversation !== undefined);
 
 /** Whether the caller is a person, with no model between them and Keelson. */
 export const isPersonSpeaking = ({ kind, speaksAs }: Caller) =>

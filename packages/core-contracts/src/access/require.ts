@@ -40,6 +40,18 @@ export function requireTrusted({ trust, entityId }: Caller): void {
   );
 }
 
+/** Throws `end_user_missing` if the caller's key requires an end user, and none is named. */
+export function requireEndUser(
+  { requiresEndUser, onBehalfOf }: Caller,
+  named = onBehalfOf?.endUser,
+) {
+  if (!requiresEndUser || named !== undefined) return;
+  throw coreFault(
+    "end_user_missing",
+    "This key works only for an end user. Name one with x-keelson-end-user, or with onBehalfOf in a program.",
+  );
+}
+
 /** Throws `scope_denied` unless the caller's grant covers the project and the sensitivity. */
 export function requireScope({ grant }: Caller, project: string, level: Sensitivity = "public") {
   if (!allows(grant.projects, project)) {

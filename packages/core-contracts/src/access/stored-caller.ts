@@ -21,6 +21,7 @@ export const StoredCaller = z.object({
   grant: Grant,
   speaksAs: z.object({ user: Origin, system: Origin }),
   onBehalfOf: z.object({ endUser: z.string(), conversation: text }).optional(),
+  conversation: text,
 });
 export type StoredCaller = z.infer<typeof StoredCaller>;
 

@@ -42,6 +42,8 @@ export interface Operation<
   readonly usesTools?: true;
   /** The operation needs the policy, but no tools. */
   readonly usesPolicy?: true;
+  /** Each item of the input may name its own end user, so the operation itself checks a key that requires one. */
+  readonly namesEndUsers?: true;
   /** The output contains a secret, so it is never stored for a retry. */
   readonly showsSecret?: true;
   /** The output is what its one transaction returns, so the answer for a retry commits with the write. */

@@ -58,6 +58,7 @@ export function defineFaults<const Code extends string>(kinds: Readonly<Record<C
 /** Builds a fault with one of the codes that all packages share. */
 export const coreFault = defineFaults({
   invalid_input: "invalid",
+  end_user_missing: "invalid",
   input_too_large: "too_large",
   permission_denied: "forbidden",
   scope_denied: "forbidden",

@@ -71,6 +71,7 @@ export async function resolveCaller(
     kind,
     trust,
     keyId: key?.id,
+    ...(key?.requires_end_user === 1 && { requiresEndUser: true }),
     grant: [computeAccess(entity.body), channel.grant, ...limits].reduce(intersectGrants),
     speaksAs: resolveOrigins(kind === "person" ? "user" : "agent"),
     chatsAs: key && resolveOrigins("user"),

@@ -18,6 +18,7 @@ export const RuntimeContext = z.object({
     project: z.string().optional(),
     identifiers: z.array(z.string()),
     keyId: z.string().optional(),
+    requiresEndUser: z.boolean().optional(),
   }),
   effective: Grant.describe("What the entity, the channel and any key all allow."),
 });
@@ -29,7 +30,10 @@ export async function readChannelContext(
   ref: string,
   name: string,
 ) {
-  const [entity, channel] = [await findEntity(from, ref), await requireChannel(from, name)];
+  const [entity, channel] = [
+    await findEntity({ ...from, caller }, ref),
+    await requireChannel(from, name),
+  ];
   const open = channel.status === "approved" ? channel.grant : NO_GRANT;
   const effective = intersectGrants(computeAccess(entity.body), open);
   return { ...(await buildContext(from, caller, entity, channel)), effective };
@@ -41,16 +45,16 @@ export async function readChannelContext(
  */
 export async function readOwnContext(from: GraphReader, caller: Caller): Promise<RuntimeContext> {
   const { channel = "cli", identifier } = caller.binding ?? {};
-  const entity = await findEntity(from, caller.entityId);
+  const entity = await findEntity({ ...from, caller }, caller.entityId);
   const context = await buildContext(from, caller, entity, await requireChannel(from, channel));
   const own = identifier === undefined ? [] : [identifier];
-  const { trust, grant, keyId } = caller;
+  const { trust, grant, keyId, requiresEndUser } = caller;
   const identifiers = own.map((identifier) => ({ channel, identifier }));
   const withheld = trust === "untrusted" && { name: identifier ?? caller.entityId, aliases: [] };
   return {
     definition: { ...context.definition, ...withheld, trust, grant, access: grant, identifiers },
     state: context.state,
-    binding: { ...context.binding, identifiers: own, keyId },
+    binding: { ...context.binding, identifiers: own, keyId, requiresEndUser },
     effective: grant,
   };
 }

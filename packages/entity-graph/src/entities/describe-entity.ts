@@ -1,9 +1,10 @@
-import type { Sensitivity } from "@keelson/core-contracts";
+import { mayKnowRelationship, type Sensitivity } from "@keelson/core-contracts";
 import type { GraphWriter } from "../deps.js";
 import { buildEntityRefusal, changeEntity, type EntityRequest } from "./change-entity.js";
 import { foldName, listNames, type Relationship } from "./entity.js";
 import { findEntity } from "./find-entity.js";
 import { listIdentities, type StoredEntity } from "./records.js";
+import { toMembership } from "./visibility.js";
 
 /* Names and relationships help to find people and what is said of them. They give no access. */
 
@@ -52,7 +53,10 @@ export async function relate(
 
 export async function unrelate(to: GraphWriter, request: RelationRequest) {
   const [entity, other] = await findBothEntities(to, request);
-  const isIt = isRelation(request.relation, other);
+  const between = [toMembership(entity), toMembership(other)] as const;
+  const isIt = (one: Relationship) =>
+    isRelation(request.relation, other)(one) &&
+    mayKnowRelationship(to.caller, between, one.sensitivity);
   const relationships = entity.body.relationships.filter((one) => !isIt(one));
   if (relationships.length === entity.body.relationships.length)
     throw buildEntityRefusal(

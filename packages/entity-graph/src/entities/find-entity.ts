@@ -1,9 +1,10 @@
 import { Name } from "@keelson/core-contracts";
-import type { GraphReader } from "../deps.js";
+import type { CallerReader, GraphReader } from "../deps.js";
 import { entityFault } from "../faults.js";
 import { type Address, BUILT_IN_ENTITIES, foldName, listNames } from "./entity.js";
 import { findIdByAddress, findIdsByName } from "./entity-index.js";
 import { loadCurrentEntity, loadEntity, type StoredEntity } from "./records.js";
+import { filterVisible, isVisible } from "./visibility.js";
 
 export const EntityRef = Name.describe("An id, a name, or CHANNEL:IDENTIFIER.");
 
@@ -12,7 +13,11 @@ export async function findEntityByAddress(from: GraphReader, address: Address) {
   return id === undefined ? undefined : loadEntity(from, id);
 }
 
-export async function findEntitiesByName(from: GraphReader, name: string): Promise<StoredEntity[]> {
+/** Finds the entities of that name which the caller may know of. */
+export async function findEntitiesByName(
+  from: CallerReader,
+  name: string,
+): Promise<StoredEntity[]> {
   // A built-in entity is in no index until it is changed.
   const builtIn = BUILT_IN_ENTITIES.has(foldName(name)) ? [foldName(name)] : [];
   const found: StoredEntity[] = [];
@@ -20,20 +25,20 @@ export async function findEntitiesByName(from: GraphReader, name: string): Promi
     const entity = await loadEntity(from, id);
     if (entity && listNames(entity.body).map(foldName).includes(foldName(name))) found.push(entity);
   }
-  return found;
+  return filterVisible(from, from.caller, found);
 }
 
 /**
  * Finds the active entity with an id, a name or `CHANNEL:IDENTIFIER`. Throws if there is none, or
- * if the name is ambiguous.
+ * if the name is ambiguous. One that the caller may not know of is as one that does not exist.
  */
-export async function findEntity(from: GraphReader, ref: string): Promise<StoredEntity> {
+export async function findEntity(from: CallerReader, ref: string): Promise<StoredEntity> {
   const [, channel, identifier] = /^([^:]+):(.+)$/.exec(ref) ?? [];
   const exact =
     channel && identifier
       ? await findEntityByAddress(from, { channel: channel.toLowerCase(), identifier })
       : await loadCurrentEntity(from, ref);
-  if (exact) return exact;
+  if (exact && (await isVisible(from, from.caller, exact))) return exact;
 
   const named = await findEntitiesByName(from, ref);
   const [only, ...others] = named;
@@ -46,7 +51,9 @@ export async function findEntity(from: GraphReader, ref: string): Promise<Stored
     );
   }
 
-  const parents = (await loadEntity(from, ref))?.body.merger?.parents;
+  const split = exact ? undefined : await loadEntity(from, ref);
+  const parents =
+    split && (await isVisible(from, from.caller, split)) && split.body.merger?.parents;
   throw entityFault(
     "entity_not_found",
     parents

@@ -6,6 +6,7 @@ import { buildEntityRefusal, changeEntity, type EntityRequest } from "./change-e
 import { type Address, matchesAddress } from "./entity.js";
 import { findEntity, findEntityByAddress } from "./find-entity.js";
 import type { StoredEntity } from "./records.js";
+import { isVisible } from "./visibility.js";
 
 type IdentifierRequest = Address & EntityRequest;
 
@@ -28,7 +29,8 @@ export async function bindIdentifier(to: GraphWriter, request: IdentifierRequest
   if (holder && holder.id !== entity.id) {
     if (!holder.body.stranger) {
       const advice = "Merge the two, or unbind it first.";
-      throw entityFault("identifier_taken", `That identifier is ${holder.body.name}'s. ${advice}`);
+      const name = (await isVisible(to, to.caller, holder)) ? holder.body.name : "someone else";
+      throw entityFault("identifier_taken", `That identifier is ${name}'s. ${advice}`);
     }
     await removeIdentifier(to, holder, request, `Bound to ${entity.id}.`);
   }

@@ -4,6 +4,7 @@ import type { EntityGraphDeps } from "../deps.js";
 import { readRevision } from "../storage/revision.js";
 import { listNames } from "./entity.js";
 import { listIdentities, listKnownEntities } from "./records.js";
+import { toMembership } from "./visibility.js";
 
 /**
  * Returns a function that lists every person except the strangers. It returns the same array until
@@ -18,7 +19,7 @@ export function createPeopleLister(deps: EntityGraphDeps) {
     const people = (await listKnownEntities({ ...deps, reader }))
       .filter(({ body }) => body.kind === "person")
       .map((entity) => ({
-        id: entity.id,
+        ...toMembership(entity),
         identities: listIdentities(entity),
         // The owner's name is their id until they are given one. "owner" is a common word, so it is left out.
         names: listNames(entity.body).filter((name) => name !== entity.id),

@@ -3,14 +3,14 @@ import {
   EntityKind,
   FULL_GRANT,
   Grant,
-  isWithinCeiling,
+  mayKnowRelationship,
   Sensitivity,
   Trust,
   toIso,
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import { computeAccess } from "../access/authority.js";
-import type { GraphReader } from "../deps.js";
+import type { CallerReader, GraphReader } from "../deps.js";
 import { BUILT_IN_ENTITIES, Entity, EntityAction, Identifier } from "./entity.js";
 import {
   listIdentities,
@@ -21,6 +21,7 @@ import {
   tag,
   toStoredEntity,
 } from "./records.js";
+import { filterVisible, isVisible, toMembership } from "./visibility.js";
 
 export const Address = z.object(Identifier.omit({ boundTo: true }).shape);
 
@@ -48,7 +49,10 @@ export const EntityView = z.object({
 });
 export type EntityView = z.infer<typeof EntityView>;
 
-/** An entity, without the relationships that are above the caller's ceiling. */
+const mayKnow = (caller: Caller, a: StoredEntity, b: StoredEntity, sensitivity: Sensitivity) =>
+  mayKnowRelationship(caller, [toMembership(a), toMembership(b)], sensitivity);
+
+/** An entity, without the relationships that the caller may not learn of. */
 export async function buildEntityView(
   from: GraphReader,
   caller: Caller,
@@ -58,9 +62,8 @@ export async function buildEntityView(
   const { name, aliases, kind, trust, formerTrust, grant } = body;
   const relationships: EntityView["relationships"] = [];
   for (const { relation, to, sensitivity } of body.relationships) {
-    const other =
-      isWithinCeiling(caller.grant.sensitivity, sensitivity) && (await loadCurrentEntity(from, to));
-    if (other && other.id !== id)
+    const other = await loadCurrentEntity(from, to);
+    if (other && other.id !== id && mayKnow(caller, entity, other, sensitivity))
       relationships.push({ relation, id: other.id, name: other.body.name, sensitivity });
   }
   return {
@@ -103,12 +106,13 @@ export const Background = z.object({
 
 export async function readBackground(from: GraphReader, caller: Caller, entity: StoredEntity) {
   const ids = listIdentities(entity);
-  const relatedFrom = (await listKnownEntities(from)).flatMap(({ id, body }) =>
-    body.relationships
+  const relatedFrom = (await listKnownEntities(from)).flatMap((other) => {
+    const { id, body } = other;
+    return body.relationships
       .filter(({ to }) => ids.includes(to) && id !== entity.id)
-      .filter(({ sensitivity }) => isWithinCeiling(caller.grant.sensitivity, sensitivity))
-      .map(({ relation, sensitivity }) => ({ relation, id, name: body.name, sensitivity })),
-  );
+      .filter(({ sensitivity }) => mayKnow(caller, other, entity, sensitivity))
+      .map(({ relation, sensitivity }) => ({ relation, id, name: body.name, sensitivity }));
+  });
 
   const history: z.infer<typeof Background>["history"] = [];
   for await (const artifact of from.artifacts.list(from.reader, FULL_GRANT, { ids })) {
@@ -116,13 +120,14 @@ export async function readBackground(from: GraphReader, caller: Caller, entity: 
     if (!body) continue;
     const { id, version, createdAt, provenance } = artifact;
     const { actor } = provenance;
+    const author = await loadEntity(from, actor);
     history.push({
       id,
       version,
       time: toIso(createdAt),
       actor,
       ...body.change,
-      actorName: (await loadEntity(from, actor))?.body.name,
+      actorName: author && (await isVisible(from, caller, author)) ? author.body.name : undefined,
       name: body.name,
       trust: body.trust,
       access: computeAccess(body),
@@ -132,25 +137,34 @@ export async function readBackground(from: GraphReader, caller: Caller, entity: 
   return { relatedFrom, history };
 }
 
-/** The active entities: the built-in ones, and then the others in the order of their last change. */
+/** The active entities that the caller may know of: the built-in ones, and then the others in the order of their last change. */
 export async function listEntities(
-  from: GraphReader,
-  { trust, limit, cursor }: { trust?: Trust; limit: number; cursor?: string },
+  from: CallerReader,
+  { trust, limit, cursor: start }: { trust?: Trust; limit: number; cursor?: string },
 ) {
-  const page = await from.artifacts.query(from.reader, FULL_GRANT, {
-    kind: Entity.kind,
-    statuses: ["active"],
-    latest: true,
-    limit,
-    cursor,
-    capability: trust && tag.trust(trust),
-  });
-  const entities: StoredEntity[] = [];
-  for (const id of cursor === undefined ? BUILT_IN_ENTITIES.keys() : []) {
+  const builtIn: StoredEntity[] = [];
+  for (const id of start === undefined ? BUILT_IN_ENTITIES.keys() : []) {
     const entity = await loadEntity(from, id);
-    if (entity && (trust === undefined || entity.body.trust === trust)) entities.push(entity);
+    if (entity && (trust === undefined || entity.body.trust === trust)) builtIn.push(entity);
   }
-  const others = page.items.filter(({ id }) => !BUILT_IN_ENTITIES.has(id));
-  entities.push(...others.flatMap((artifact) => toStoredEntity(artifact) ?? []));
-  return { entities, cursor: page.cursor };
+
+  const others: StoredEntity[] = [];
+  let cursor = start;
+  do {
+    const page = await from.artifacts.query(from.reader, FULL_GRANT, {
+      kind: Entity.kind,
+      statuses: ["active"],
+      latest: true,
+      limit: limit - others.length,
+      cursor,
+      capability: trust && tag.trust(trust),
+    });
+    const stored = page.items
+      .filter(({ id }) => !BUILT_IN_ENTITIES.has(id))
+      .flatMap((artifact) => toStoredEntity(artifact) ?? []);
+    others.push(...(await filterVisible(from, from.caller, stored)));
+    cursor = page.cursor ?? undefined;
+  } while (cursor !== undefined && others.length < limit);
+  const entities = [...(await filterVisible(from, from.caller, builtIn)), ...others];
+  return { entities, cursor: cursor ?? null };
 }

@@ -50,6 +50,7 @@ export const NewKey = z.strictObject({
     .optional()
     .describe("Of the memories that have a domain, show it only these."),
   sensitivity: Sensitivity.optional().describe("Its ceiling, in place of the profile's."),
+  requireEndUser: z.boolean().optional().describe("Refuse each request that names no end user."),
   userOrigin: SpokenOrigin.describe(
     "What its user text counts as. By default user in a chat or from a person, else agent.",
   ),
@@ -81,6 +82,12 @@ export async function createKey(to: GraphWriter, request: NewKey) {
     throw entityFault("channel_closed", `The channel ${channel} is revoked.`);
   if (onChannel?.kind === "discord")
     throw coreFault("invalid_input", "channel must not be Discord's, whose requests are signed.");
+
+  if (request.requireEndUser && profile === "relay")
+    throw coreFault(
+      "invalid_input",
+      "requireEndUser is not for a relay, whose key always requires a person.",
+    );
 
   const grant = buildKeyGrant({ ...request, name, profile });
   const excess = findGrantExcess(grant, caller.grant);
@@ -119,6 +126,7 @@ export async function createKey(to: GraphWriter, request: NewKey) {
       channel: channel ?? null,
       user_origin: capOrigin(request.userOrigin, caller.speaksAs.user),
       system_origin: capOrigin(request.systemOrigin, caller.speaksAs.system),
+      requires_end_user: request.requireEndUser ? 1 : 0,
       created_at: now(),
       revoked_at: null,
     })

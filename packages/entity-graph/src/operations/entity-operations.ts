@@ -133,7 +133,7 @@ export const entityOperations = {
         kind,
         trust,
         aliases: dedupeAliases(name, aliases),
-        grant: { ...FULL_GRANT, ...parts },
+        grant: { ...FULL_GRANT, projects: to.caller.grant.projects, ...parts },
         change: { action: "create", reason },
       });
       return addEntity(to, body);

@@ -1,6 +1,6 @@
 import { defineOperation, type OperationContext } from "@keelson/core-contracts";
 import { writeGraph } from "../callers/write-graph.js";
-import { type GraphReader, type GraphWriter, readGraph } from "../deps.js";
+import { type CallerReader, type GraphWriter, readGraph } from "../deps.js";
 import type { EntityGraph } from "../entity-graph.js";
 
 type GraphOperationContext = { entities: EntityGraph } & OperationContext;
@@ -15,10 +15,10 @@ export const toWriteHandler =
 
 /** Reads the graph once its activity is up to date. */
 export async function readWithActivity<Output>(
-  { entities: { deps, activity }, signal }: GraphOperationContext,
-  work: (from: GraphReader) => Promise<Output>,
+  { entities: { deps, activity }, signal, caller }: GraphOperationContext,
+  work: (from: CallerReader) => Promise<Output>,
 ) {
   await deps.journal.catchUp(deps.database, activity, signal);
   signal.throwIfAborted();
-  return readGraph(deps, work);
+  return readGraph(deps, (from) => work({ ...from, caller }));
 }

@@ -17,6 +17,7 @@ const KeyRow = z.strictObject({
   /** Null if the key's creator named no origin. */
   user_origin: Origin.nullable(),
   system_origin: Origin.nullable(),
+  requires_end_user: z.literal([0, 1]).default(0),
   created_at: z.int(),
   revoked_at: z.int().nullable(),
 });
@@ -80,6 +81,12 @@ export const migrations: readonly Migration[] = [
         last_at ${integer} not null,
         primary key (entity_id, facet, value))`,
       `create table entity_revision (id ${integer} not null primary key, revision ${key} not null)`,
+    ],
+  },
+  {
+    name: "let a key require an end user",
+    statements: ({ types: { integer } }) => [
+      `alter table entity_keys add column requires_end_user ${integer} not null default 0`,
     ],
   },
 ];

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
 import { isKnowledge } from "../knowing/witnesses.js";
+import { readAudience } from "../model/audience.js";
 import { isRecallable } from "../model/lifecycle.js";
 import {
   loadVersion,
@@ -22,6 +23,11 @@ import { splitPassages } from "./passages.js";
 export async function buildEntries(stores: RecordStores, record: StoredRecord): Promise<Entry[]> {
   if (record.kind === "memory") return buildMemoryEntries(stores, record);
   return record.kind === "source" ? buildSourceEntries(record) : [buildMessageEntry(record)];
+}
+
+function toAudienceFacets(record: StoredRecord): string[] {
+  const audience = readAudience(record);
+  return audience === undefined ? [] : [facet.unshared, facet.audience(audience)];
 }
 
 const pickLabels = ({ id, project, origin, sensitivity, body }: StoredRecord) => {
@@ -45,6 +51,7 @@ async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): P
     facets: [
       ...[facet.kind("memory"), facet.type(body.type), ...toFilingFacets(body), ...own],
       ...(isRecallable(status) ? toNameFacets(said.text) : []),
+      ...toAudienceFacets(memory),
       ...(said.voice ? [facet.voice(said.voice)] : []),
       ...said.sources.map(({ id }) => facet.cites(id)),
       ...(until === undefined ? [] : [facet.ends]),
@@ -82,7 +89,12 @@ function buildSourceEntries(source: StoredSource): Entry[] {
       time,
       text: passage ? body.text.slice(start, end) : "",
       context: passage && [body.ref, ...headings].join("\n"),
-      facets: [facet.kind("passage"), ...toFilingFacets(body), ...(at === 0 ? first : [])],
+      facets: [
+        facet.kind("passage"),
+        ...toFilingFacets(body),
+        ...toAudienceFacets(source),
+        ...(at === 0 ? first : []),
+      ],
     };
   });
 }
@@ -113,6 +125,7 @@ function buildMessageEntry(message: StoredMessage): Entry {
     facets: [
       facet.kind("message"),
       ...toFilingFacets(message.body),
+      ...toAudienceFacets(message),
       ...(speaker ? toPersonFacets(speaker) : []),
     ],
   };

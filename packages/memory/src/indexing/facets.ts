@@ -29,6 +29,9 @@ export const facet = {
   cites: (id: string) => `cites:${id}`,
   conflictsWith: (id: string) => `conflicts with:${id}`,
   inFolder: (path: string) => `in folder:${path}`,
+  audience: (id: string) => `audience:${id}`,
+  /** An entry that has an audience. */
+  unshared: "unshared",
   trusted: "trusted",
   /** A memory with two independent sources or more. */
   knowledge: "knowledge",

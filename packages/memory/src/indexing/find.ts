@@ -1,8 +1,10 @@
-import { requireScope } from "@keelson/core-contracts";
+import { type Caller, requireScope } from "@keelson/core-contracts";
 import type { Hit, Search } from "@keelson/retrieval";
 import { type BrowseRequest, RankingSignal } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
+import { listAudiences } from "../model/audience.js";
 import { loadMemories } from "../model/records.js";
+import { facet } from "./facets.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
 
@@ -14,7 +16,7 @@ export function search(
   request: Omit<Search, "now"> & { now?: number },
 ) {
   requireScope(caller, request.project);
-  const own = { now: request.now ?? now(), endUser: caller.onBehalfOf?.endUser };
+  const own = { now: request.now ?? now(), ...toCustomerFilter(caller) };
   return index.search(reader, caller.grant, {
     ignoring: RankingSignal.options,
     ...request,
@@ -24,7 +26,15 @@ export function search(
 
 export function browse({ index, reader, caller }: ReadContext, request: BrowseRequest) {
   requireScope(caller, request.project);
-  return index.browse(reader, caller.grant, { ...request, endUser: caller.onBehalfOf?.endUser });
+  return index.browse(reader, caller.grant, { ...request, ...toCustomerFilter(caller) });
+}
+
+function toCustomerFilter(caller: Caller) {
+  const except = listAudiences(caller)?.map(facet.audience);
+  return {
+    endUser: caller.onBehalfOf?.endUser,
+    hidden: except && { facet: facet.unshared, except },
+  };
 }
 
 export const toIds = (hits: readonly Hit[]) => hits.map(({ id }) => id);

@@ -19,6 +19,9 @@ export type ReviewReason = z.infer<typeof ReviewReason>;
 
 const Version = z.string().regex(/^\d+\.\d+\.\d+$/);
 
+/** Set on what came from a conversation with no end user, which other customers must not read. */
+const audience = z.string().optional();
+
 const MemoryBody = z.strictObject({
   type: MemoryType,
   text: z.string(),
@@ -27,6 +30,7 @@ const MemoryBody = z.strictObject({
   role: Role.optional(),
   domain: AccessLabel.optional(),
   ...filing,
+  audience,
   validFrom: z.int(),
   validUntil: z.int().optional(),
 
@@ -70,6 +74,7 @@ const SourceBody = z.strictObject({
   ref: z.string().optional(),
   path: z.string().optional(),
   ...filing,
+  audience,
 });
 export type SourceBody = z.infer<typeof SourceBody>;
 

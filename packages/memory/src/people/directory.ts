@@ -1,4 +1,11 @@
-import { type Caller, LOCAL_AGENT, OWNER, type Person } from "@keelson/core-contracts";
+import {
+  type Caller,
+  LOCAL_AGENT,
+  mayKnowEntity,
+  OWNER,
+  type Person,
+  servesCustomer,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { normaliseText } from "../text/sentences.js";
@@ -10,32 +17,39 @@ export const toPersonLink = ({ id, names }: Person): PersonLink => ({ id, name: 
 
 /** Looks up the known people by id or by name. */
 export interface PeopleDirectory {
+  /** Finds anyone, so the id must come from a record or a relationship that the caller may read. */
   findById(id: string | undefined): Person | undefined;
-  /** Finds a person by name, alias or first name. A name that two people share finds nobody. */
+  /** Finds a person whom the caller may know of by name, alias or first name. A name that two of those share finds nobody. */
   findByName(name: string): Person | undefined;
   /** Lists the names by which `findByName` finds this person. */
   listNames(person: Person): string[];
 }
 
-const directories = new WeakMap<readonly Person[], PeopleDirectory | undefined>();
+/** For each state of the graph, a directory for each set of people whom callers may know of. */
+const directories = new WeakMap<readonly Person[], Map<string, PeopleDirectory | undefined>>();
 
 /**
  * People are linked when memory is read, so a rename or a merge needs no reindexing. There is no
- * directory until someone has a name, and none for an end user, who is not part of the team.
+ * directory until someone has a name, and none for a customer, who is not part of the team.
  */
 export async function loadDirectory({ people, reader, caller }: ReadContext) {
-  if (!people || caller.onBehalfOf) return undefined;
-  const known = await people(reader);
-  if (!directories.has(known))
-    directories.set(
-      known,
-      known.some(({ names }) => names.length > 0) ? buildDirectory(known) : undefined,
+  if (!people || servesCustomer(caller)) return undefined;
+  const all = await people(reader);
+  const { projects } = caller.grant;
+  const key = projects === "all" ? "" : JSON.stringify([projects, caller.entityId]);
+  const built = directories.get(all) ?? new Map<string, PeopleDirectory | undefined>();
+  directories.set(all, built);
+  if (!built.has(key))
+    built.set(
+      key,
+      all.some(({ names }) => names.length > 0) ? buildDirectory(all, caller) : undefined,
     );
-  return directories.get(known);
+  return built.get(key);
 }
 
-function buildDirectory(people: readonly Person[]): PeopleDirectory {
-  const byId = new Map(people.flatMap((one) => one.identities.map((id) => [id, one] as const)));
+function buildDirectory(all: readonly Person[], caller: Caller): PeopleDirectory {
+  const byId = new Map(all.flatMap((one) => one.identities.map((id) => [id, one] as const)));
+  const people = all.filter((one) => mayKnowEntity(caller, one));
   const spellingsOf = ({ names }: Person) => [
     ...new Set([...names, ...(names[0]?.split(/\s+/, 1) ?? [])]),
   ];

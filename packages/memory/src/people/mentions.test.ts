@@ -7,6 +7,8 @@ it("stops at ten people, however many ways lead through those who are all each o
   const names = ["Ana", "Ben", "Kit", "Lou"];
   const people = names.map((id) => ({
     id,
+    trust: "trusted-user",
+    projects: "all",
     identities: [id],
     names: [id],
     relationships: names

@@ -1,5 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isWithinCeiling, type Person } from "@keelson/core-contracts";
+import { mayKnowRelationship, type Person } from "@keelson/core-contracts";
 import { z } from "zod";
 import { normaliseText } from "../text/sentences.js";
 import { findCallerPerson, type PeopleDirectory, PersonLink, toPersonLink } from "./directory.js";
@@ -53,10 +53,10 @@ export function findMentions(
     const [gap] = /^my$/i.test(from.text) ? [" "] : (/^['’]s? /.exec(query.slice(from.end)) ?? []);
     if (gap === undefined) return;
     for (const { relation, to, sensitivity } of from.person.relationships) {
-      const person =
-        isWithinCeiling(caller.grant.sensitivity, sensitivity) && directory.findById(to);
+      const person = directory.findById(to);
+      if (!person || !mayKnowRelationship(caller, [from.person, person], sensitivity)) continue;
       const end = findRelationEnd(query, from.end + gap.length, relation);
-      if (person && end) follow({ ...from, text: query.slice(from.start, end), end, person });
+      if (end) follow({ ...from, text: query.slice(from.start, end), end, person });
     }
   }
 

@@ -7,6 +7,7 @@ import {
   isPermitted,
   ProjectField,
   requireScope,
+  servesCustomer,
   toIso,
 } from "@keelson/core-contracts";
 import { draft, payloadOf } from "@keelson/event-store";
@@ -51,14 +52,16 @@ async function toListedReport(
   };
 }
 
-/** Reports belong to the team, so an end user gets none. */
+/** Reports belong to the team, so a customer gets none. */
 async function listReports(from: ReadContext, project: string, limit: number) {
   requireScope(from.caller, project);
-  return from.caller.onBehalfOf ? [] : readLatestReports(from, project, limit);
+  return servesCustomer(from.caller) ? [] : readLatestReports(from, project, limit);
 }
 
 async function requireReport({ artifacts, reader, caller }: ReadContext, id: string) {
-  const artifact = caller.onBehalfOf ? undefined : await artifacts.get(reader, caller.grant, id);
+  const artifact = servesCustomer(caller)
+    ? undefined
+    : await artifacts.get(reader, caller.grant, id);
   const body = bodyOf(ReportKind, artifact);
   if (artifact && body) return { id, project: artifact.project, ...body };
   throw memoryFault("record_not_found", `No report has the id ${id}. See: keelson reports list`);

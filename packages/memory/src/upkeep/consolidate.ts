@@ -77,9 +77,9 @@ async function listProposals(from: ReadContext, project: string) {
 
 const areFiledAlike = (a: StoredMemory, b: StoredMemory) =>
   a.sensitivity === b.sensitivity &&
-  (["type", "role", "domain", "endUser", "voice", "validUntil", "metadata"] as const).every(
-    (label) => isDeepStrictEqual(a.body[label], b.body[label]),
-  );
+  (
+    ["type", "role", "domain", "endUser", "audience", "voice", "validUntil", "metadata"] as const
+  ).every((label) => isDeepStrictEqual(a.body[label], b.body[label]));
 
 /**
  * Whether `fullest` says all that `other` does. Untrusted wording is never proposed in place of a

@@ -8,6 +8,7 @@ import {
 import { cleanForStorage } from "@keelson/safety";
 import type { z } from "zod";
 import { lockProjects, type WriteContext } from "../deps.js";
+import { resolveAudience } from "../model/audience.js";
 import { SourceKind } from "../model/kinds.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import { detectEcho } from "./echo.js";
@@ -34,12 +35,15 @@ export async function capture(to: WriteContext, given: CaptureRequest): Promise<
   await lockProjects(to, [project]);
   const origin = weakestOrigin(to.caller.speaksAs.user, claimed);
 
+  const { conversation = to.caller.conversation } = said;
+  const audience = resolveAudience(to.caller, conversation);
+
   const cleaned = await cleanForStorage(said.text);
-  const echo = await detectEcho(to, { ...given, origin }, cleaned);
+  const echo = await detectEcho(to, { ...given, origin, audience }, cleaned);
   if (echo) return { id: echo.id, outcome: "committed", duplicate: true };
 
-  const { value, removed } = await cleanText(said);
-  const body = { ...value, endUser: to.caller.onBehalfOf?.endUser };
+  const { value, removed } = await cleanText({ ...said, conversation });
+  const body = { ...value, audience, endUser: to.caller.onBehalfOf?.endUser };
   const receipt = { outcome: "committed", ...(removed.length > 0 && { removed }) } as const;
   const alike = { project, kind: SourceKind.kind, statuses: ["active"], body };
   for await (const twin of to.artifacts.list(to.tx, to.caller.grant, alike)) {

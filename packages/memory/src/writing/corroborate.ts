@@ -43,6 +43,8 @@ export async function findDuplicate(
   const twins = (await findSameWording(to, project, body)).filter(
     (twin) =>
       twin.sensitivity === sensitivity &&
+      // Saying the same for everyone shares the words, which must not take a conversation's details with them.
+      (!isSharing(twin.body, body) || (twin.body.rationale ?? twin.body.metadata) === undefined) &&
       (body.role === undefined || twin.body.conversation === body.conversation) &&
       body.supersedes.every((id) => twin.body.supersedes.includes(id)) &&
       (["type", "role", "domain", "metadata", "validFrom", "validUntil"] as const).every(
@@ -55,6 +57,9 @@ export async function findDuplicate(
     body.waiting !== undefined || (isTrustedOrigin(origin) && mayReview(to.caller));
   return withStatus("active") ?? (canJoinCandidate ? withStatus("candidate") : undefined);
 }
+
+const isSharing = (was: MemoryBody, said: MemoryBody) =>
+  was.audience !== undefined && said.audience === undefined && said.waiting === undefined;
 
 /** Adds a witness. Repetition never raises an origin, unless it is a person who now says it. */
 export async function corroborate(
@@ -69,10 +74,14 @@ export async function corroborate(
     key: (item: Item) => unknown,
   ) => old.concat(added.filter((item) => !old.some((other) => key(other) === key(item))));
   // Sources, people and a rationale from a less trusted writer must not become part of a memory
-  // that is trusted or accepted.
-  const isPeer = body.waiting === undefined && (isTrustedOrigin(origin) || origin === twin.origin);
+  // that is trusted or accepted, nor those from a conversation part of one that others read.
+  const isPeer =
+    body.waiting === undefined &&
+    (isTrustedOrigin(origin) || origin === twin.origin) &&
+    (body.audience === undefined || was.audience !== undefined);
   const { sources = [], people = [], rationale: given }: Partial<MemoryBody> = isPeer ? body : {};
   const grown = {
+    ...(isSharing(was, body) && { audience: undefined, conversation: body.conversation }),
     witnesses: body.witnesses.reduce(
       (all, one) => addWitness(all, one, twin.origin),
       was.witnesses,
@@ -107,6 +116,7 @@ export async function corroborate(
 
   const rationale = was.rationale ?? given;
   const isNews =
+    isSharing(was, body) ||
     rationale !== was.rationale ||
     grown.people.length > (was.people?.length ?? 0) ||
     grown.witnesses !== was.witnesses ||

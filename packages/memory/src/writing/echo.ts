@@ -3,13 +3,15 @@ import type { Filing } from "@keelson/runs";
 import type { Cleaned } from "@keelson/safety";
 import type { ReadContext } from "../deps.js";
 import { search, toIds } from "../indexing/find.js";
+import { readAudience } from "../model/audience.js";
 import { loadRecords } from "../model/records.js";
 import { isReadable } from "../model/visibility.js";
 import { RecallResponse } from "../reading/recall.js";
 import { hasWords, normaliseText } from "../text/sentences.js";
 import type { RecordLabels } from "./write.js";
 
-type LabelledNote = RecordLabels & Pick<Filing, "people" | "metadata"> & { readonly text: string };
+type LabelledNote = RecordLabels &
+  Pick<Filing, "people" | "metadata"> & { readonly text: string; readonly audience?: string };
 
 const ID = /\b(?:mem|src|evt)_[0-9a-z]{24}\b/g;
 /** How the command line shows results: a heading that ends in an id, barred lines, and a footer. */
@@ -52,6 +54,7 @@ async function findStoredCopy(from: ReadContext, note: LabelledNote, text: strin
     // source had said.
     if (record?.sensitivity !== note.sensitivity) continue;
     if (isTrustedOrigin(note.origin) && !isTrustedOrigin(record.origin)) continue;
+    if (note.audience === undefined && readAudience(record) !== undefined) continue;
     const stored = normaliseText(record.body.text.slice(hit.start, hit.end));
     if (!rest.includes(stored)) continue;
     rest = rest.replaceAll(stored, "\n");

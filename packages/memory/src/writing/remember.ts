@@ -5,6 +5,7 @@ import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
 import type { Witness } from "../knowing/witnesses.js";
+import { resolveAudience, resolveLearnedAudience } from "../model/audience.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
 import type { WriteReceipt } from "../model/receipt.js";
@@ -90,11 +91,17 @@ async function draftMemory(
       ? { people: statement.people }
       : await resolveVoice({ ...to, caller: speaker }, statement);
   const {
-    conversation,
+    conversation = caller.conversation,
     validUntil,
     validFrom = Math.min(to.now(), validUntil ?? Infinity),
   } = statement;
   const endUser = replaces ? replaces.body.endUser : caller.onBehalfOf?.endUser;
+  const audience =
+    replaces || endUser !== undefined
+      ? replaces?.body.audience
+      : witnesses
+        ? resolveLearnedAudience(witnesses)
+        : resolveAudience(caller, conversation);
   requireValidTime({ validFrom, validUntil });
 
   const {
@@ -140,6 +147,7 @@ async function draftMemory(
     metadata,
     conversation,
     endUser,
+    audience,
     validFrom,
     validUntil,
     conflicts: conflicts.ids,

@@ -1,4 +1,10 @@
-import { type Caller, Name, parseJsonObject, sha256 } from "@keelson/core-contracts";
+import {
+  type Caller,
+  Name,
+  parseJsonObject,
+  requireEndUser,
+  sha256,
+} from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ProxyRequest } from "../request.js";
 
@@ -32,8 +38,17 @@ export function readEndUser(request: ProxyRequest): string | undefined {
   return Name.safeParse(id).data ?? sha256(id);
 }
 
-/** The request's caller, acting for this end user unless it acts for one already. */
-export const narrowCaller = ({ caller, conversation }: ProxyRequest, endUser?: string): Caller =>
-  endUser === undefined || caller.onBehalfOf
-    ? caller
-    : { ...caller, onBehalfOf: { endUser, conversation } };
+/**
+ * The request's caller, acting for this end user unless it acts for one already. With no end user, it is kept to the
+ * conversation, whose id may be one that was made for it.
+ */
+export function narrowCaller(
+  { caller, conversation: named }: ProxyRequest,
+  endUser?: string,
+  conversation = named,
+): Caller {
+  if (caller.onBehalfOf) return caller;
+  if (endUser !== undefined) return { ...caller, onBehalfOf: { endUser, conversation: named } };
+  requireEndUser(caller);
+  return { ...caller, conversation };
+}

@@ -1,4 +1,4 @@
-import type { Caller } from "@keelson/core-contracts";
+import { type Caller, highestSensitivity } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { type ClientRun, findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
 import type { PreviousReply } from "../previous-reply.js";
@@ -55,7 +55,7 @@ export async function identifyRun(
     const match = await matchHistory(deps, narrowed, trail);
     const found = match.own
       ? await openNamedRun(deps, request, match.own.conversation)
-      : startRun(deps, request, narrowed.caller);
+      : startRun(deps, request);
     if (await claimPoint(deps, found, match))
       return {
         ...found,
@@ -65,8 +65,8 @@ export async function identifyRun(
 }
 
 /**
- * A conversation keeps the end user that it began with, whether or not later requests name them. A request whose
- * body names another gets a run of that user's own.
+ * A conversation's id names one run for each end user, and one for requests that name none. Only a request that goes
+ * on from a stored reply acts for an end user whom it does not name.
  */
 export async function openNamedRun(
   deps: ModelProxyDeps,
@@ -74,32 +74,33 @@ export async function openNamedRun(
   conversation: string,
   previous?: PreviousReply,
 ): Promise<RunIdentity> {
-  const { project } = request;
-  const first = await findClientRun(deps, { caller: request.caller, project, conversation });
-  const endUser = previous ? previous.endUser : (readEndUser(request) ?? first.endUser);
-  let [found, caller] = [first, narrowCaller(request, endUser)];
-  if (first.isStarted && endUser !== first.endUser) {
-    const own = await findClientRun(deps, { caller, project, conversation });
-    // Naming a user part of the way through must not leave a signal or a hold behind.
-    const isBound =
-      !own.isStarted &&
-      first.endUser === undefined &&
-      (first.isSignalled || (await deps.checkpoint.holds.listOpen(first.run.id)).length > 0);
-    if (isBound) caller = request.caller;
-    else found = own;
-  }
+  const { project, caller: sender } = request;
+  const caller = narrowCaller(
+    request,
+    previous ? previous.endUser : readEndUser(request),
+    conversation,
+  );
+  const found = await findClientRun(deps, { caller, project, conversation });
   if (found.isSignalled) await requireNotHalted(deps, found.run);
-  return { ...found, caller, sender: request.caller, conversation };
+  const identity = { ...found, caller, sender, conversation };
+  if (sender.onBehalfOf || !caller.onBehalfOf || request.conversation === undefined)
+    return identity;
+
+  // Naming a user part of the way through must not leave a signal behind, nor send private text out.
+  const unnamed = await findClientRun(deps, { caller: sender, project, conversation });
+  if (unnamed.isSignalled && !found.isStarted) await requireNotHalted(deps, unnamed.run);
+  return { ...identity, sensitivity: highestSensitivity(found.sensitivity, unnamed.sensitivity) };
 }
 
-function startRun({ ids }: ModelProxyDeps, request: ProxyRequest, caller: Caller): RunIdentity {
+function startRun({ ids }: ModelProxyDeps, request: ProxyRequest): RunIdentity {
+  const { project, caller: sender } = request;
   const conversation = ids("chat");
-  const id = toClientRunId({ ...request, conversation });
-  const run = { id, project: request.project, actor: caller.entityId };
+  const caller = narrowCaller(request, readEndUser(request), conversation);
+  const id = toClientRunId({ caller, project, conversation });
   return {
-    run,
+    run: { id, project, actor: caller.entityId },
     caller,
-    sender: request.caller,
+    sender,
     conversation,
     isStarted: false,
     isSignalled: false,

@@ -1,17 +1,27 @@
-import type { Reader } from "@keelson/database";
 import { analyse, stem } from "../analysis/analyse.js";
 import type { RankingSignal } from "../ranking/signals.js";
 import { WEIGHTS } from "../ranking/weights.js";
 import { createTokeniser, toSpeakerToken } from "../storage/postings.js";
-import { type IndexTotals, readFrequencies, readTotals } from "../storage/statistics.js";
+import type { IndexTotals } from "../storage/statistics.js";
 import type { TimePeriod } from "./calendar-phrases.js";
 import { listCorrections } from "./misspellings.js";
 import { type ParsedQuery, parseQuery, type QueryWord } from "./parse-query.js";
 import { readPeriods } from "./periods.js";
 
-export interface PlannedTerm extends Pick<QueryWord, "term" | "word"> {
-  /** How many of the project's entries contain the term. */
+interface TermCount {
+  /** How many entries with the term count towards its rarity. */
   readonly entries: number;
+  /** How many of the project's entries have it, which is what reading it costs. */
+  readonly postings: number;
+}
+
+/** The counts that a query is weighed by. A token that no counted entry has is left out. */
+export interface Statistics {
+  readTotals(): Promise<IndexTotals>;
+  readFrequencies(tokens: readonly string[]): Promise<Map<string, TermCount>>;
+}
+
+export interface PlannedTerm extends Pick<QueryWord, "term" | "word">, TermCount {
   /** The term's inverse document frequency, reduced for a light word or a guessed correction. */
   readonly weight: number;
   /** The term says what the query is about, so it is not a light word, a date or a speaker. */
@@ -50,7 +60,7 @@ const MAX_CONFIRMED = 10;
 const RARE = 50;
 
 export async function planQuery(
-  reader: Reader,
+  { readTotals, readFrequencies }: Statistics,
   { project, query, now = Date.now(), timeZone, ignoring = [] }: QueryRequest,
   isAdmitted: (token: string) => Promise<boolean>,
 ): Promise<QueryPlan> {
@@ -63,11 +73,8 @@ export async function planQuery(
   const names = uses("speakers")
     ? words.slice(0, 100).map(({ term }) => toSpeakerToken(project, term))
     : [];
-  const totals = await readTotals(reader, project);
-  const counts = await readFrequencies(reader, [
-    ...words.map(({ term }) => toToken(term)),
-    ...names,
-  ]);
+  const totals = await readTotals();
+  const counts = await readFrequencies([...words.map(({ term }) => toToken(term)), ...names]);
   // The plan must not reveal a speaker or a rare word that occurs only in entries that the caller
   // may not see.
   const spelt = uses("typos")
@@ -75,7 +82,7 @@ export async function planQuery(
     : [];
   const rare = spelt
     .map(({ term }) => toToken(term))
-    .filter((token) => (counts.get(token) ?? 0) <= RARE);
+    .filter((token) => (counts.get(token)?.entries ?? 0) <= RARE);
   for (const token of [...names, ...rare])
     if (counts.has(token) && !(await isAdmitted(token))) counts.delete(token);
   const speakers = words.filter((_, at) => counts.has(names[at] ?? "")).map(({ term }) => term);
@@ -85,24 +92,33 @@ export async function planQuery(
     if (dateTerms.includes(term)) return WEIGHTS.dateAsWord;
     return isLight && uses("light_words") ? WEIGHTS.lightWord : 1;
   };
-  const planTerm = (word: QueryWord, term: string, entries: number): PlannedTerm => {
+  const planTerm = (word: QueryWord, term: string, count?: TermCount): PlannedTerm => {
+    const { entries = 0, postings = 0 } = count ?? {};
     const rarity = Math.log(1 + Math.max(totals.entries - entries + 0.5, 0.5) / (entries + 0.5));
     const isGuess = term !== word.term;
     const weight = rarity * weighWord(word) * (isGuess ? WEIGHTS.guess : 1);
-    return { term, word: word.word, entries, weight, isGuess, isKeyTerm: weighWord(word) === 1 };
+    return {
+      term,
+      word: word.word,
+      entries,
+      postings,
+      weight,
+      isGuess,
+      isKeyTerm: weighWord(word) === 1,
+    };
   };
 
   const keyWords = words.filter((word) => weighWord(word) === 1);
-  const terms = words.map((word) => planTerm(word, word.term, counts.get(toToken(word.term)) ?? 0));
+  const terms = words.map((word) => planTerm(word, word.term, counts.get(toToken(word.term))));
   const unknown = uses("typos") ? keyWords.filter(({ term }) => !counts.has(toToken(term))) : [];
   for (const word of unknown.slice(0, MAX_CORRECTED)) {
     const guesses = [...new Set(listCorrections(word.word).map(stem))].filter(
       (term) => term.length > 3 && !terms.some((one) => one.term === term),
     );
-    const known = await readFrequencies(reader, guesses.map(toToken));
-    const entriesWith = (term: string) => known.get(toToken(term)) ?? 0;
+    const known = await readFrequencies(guesses.map(toToken));
+    const entriesWith = (term: string) => known.get(toToken(term))?.entries ?? 0;
     const [likeliest] = guesses.sort((a, b) => entriesWith(b) - entriesWith(a));
-    if (likeliest) terms.push(planTerm(word, likeliest, entriesWith(likeliest)));
+    if (likeliest) terms.push(planTerm(word, likeliest, known.get(toToken(likeliest))));
   }
 
   const present = terms.filter(({ entries }) => entries > 0).sort((a, b) => a.entries - b.entries);

@@ -63,10 +63,10 @@ export async function findByPostings(
 ) {
   const { reader, filter } = view;
   const tokenOf = ({ term }: QueryPlan["terms"][number]) => createTokeniser(filter.project)(term);
-  let postings = 0;
-  const rare = plan.terms.filter(({ entries }) => {
-    postings += entries;
-    return postings <= budget;
+  let total = 0;
+  const rare = plan.terms.filter(({ postings }) => {
+    total += postings;
+    return total <= budget;
   });
   const common = plan.terms.slice(rare.length);
 

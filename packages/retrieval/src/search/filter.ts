@@ -19,6 +19,8 @@ export interface EntryFilter {
   readonly facets?: readonly (readonly string[])[];
   /** An entry must have none of these facets. */
   readonly without?: readonly string[];
+  /** An entry with this facet is hidden from the caller, unless it has one of the exceptions too. */
+  readonly hidden?: { readonly facet: string; readonly except: readonly string[] };
   /** Only what began at this time or later. */
   readonly since?: number;
   /** Only what had begun by this time. */
@@ -50,6 +52,8 @@ export function buildAdmissionCondition(
 ): RawBuilder<boolean> {
   const { project, endUser, without = [], since, begunBy, openAt, endedBy, endedSince } = filter;
   const { domains = "all" } = scope;
+  const { hidden } = filter;
+  const toToken = (facet: string) => toFacetToken(project, facet);
   const hasOneOf = (tokens: readonly string[]) =>
     sql`(${sql.join([sql`1 = 0`, ...tokens.map((token) => sql`facets like ${`%${token}%`}`)], sql` or `)})`;
 
@@ -61,8 +65,9 @@ export function buildAdmissionCondition(
       ? sql`search_entries.project = ${project}`
       : sql`search_entries.project || '' = ${project}`,
     ...(typeof start === "string" ? toFacetTokens(filter).map(hasOneOf) : []),
-    without.length > 0 &&
-      sql`not ${hasOneOf(without.map((facet) => toFacetToken(project, facet)))}`,
+    without.length > 0 && sql`not ${hasOneOf(without.map(toToken))}`,
+    hidden !== undefined &&
+      sql`(not ${hasOneOf([toToken(hidden.facet)])} or ${hasOneOf(hidden.except.map(toToken))})`,
     domains !== "all" && sql`(domain is null or ${isAmong("domain", domains)})`,
     !filter.everyEndUser && sql`(end_user is null or end_user = ${endUser ?? null})`,
     since !== undefined && sql`time >= ${since}`,

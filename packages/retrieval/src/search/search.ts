@@ -16,10 +16,13 @@ import {
 } from "./candidates.js";
 import type { EntryFilter, IndexScope } from "./filter.js";
 import { describeStage, type SearchStage, type SearchTrace } from "./trace.js";
+import { createProjectStatistics, createVisibleStatistics } from "./visible-statistics.js";
 
 /** A query, with the filter and the limit for its results. */
 export interface Search extends EntryFilter, QueryRequest {
   readonly limit: number;
+  /** Weighs words by the entries that the caller may read. Set it if the caller is shown the scores, their order or the trace. */
+  readonly countsVisibleOnly?: boolean;
   /** Embeds the query for a hybrid search. It is given the speakers that the query names. */
   readonly embed?: (speakers: readonly string[]) => Promise<QueryVector>;
 }
@@ -52,7 +55,7 @@ export async function search(
   const { limit, embed } = request;
   const view = { reader, scope, filter: request };
   const plan = await planQuery(
-    reader,
+    request.countsVisibleOnly ? await createVisibleStatistics(view) : createProjectStatistics(view),
     request,
     async (token) => (await findNewest(view, [[token]], 1)).length > 0,
   );

@@ -58,4 +58,10 @@ export const migrations: Migration[] = [
         body text not null)`,
     ],
   },
+  {
+    name: "index entries by who may read them",
+    statements: () => [
+      "create index search_entries_by_reader on search_entries (project, end_user, sensitivity)",
+    ],
+  },
 ];

@@ -10,6 +10,8 @@ const CallerArgument = z.object({
     grant: z.looseObject({}),
     speaksAs: z.looseObject({}),
     onBehalfOf: z.strictObject({ endUser: Name, conversation: Name.optional() }).optional(),
+    conversation: Name.optional(),
+    requiresEndUser: unchecked,
     identities: unchecked,
     kind: unchecked,
     trust: unchecked,

@@ -9,7 +9,7 @@ import {
 import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import type { Caller, Grant, ToolArguments } from "@keelson/core-contracts";
-import { requireScope, resolveDefaultProject } from "@keelson/core-contracts";
+import { requireEndUser, requireScope, resolveDefaultProject } from "@keelson/core-contracts";
 import type { Memory } from "@keelson/memory";
 import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
 import {
@@ -110,6 +110,7 @@ export function createGate(deps: GateDeps): GateServices {
       conversation,
     }: Pick<ConversationOptions, "project" | "conversation">,
   ) {
+    requireEndUser(caller);
     requireScope(caller, project, "internal");
     return { caller, project, conversation };
   }

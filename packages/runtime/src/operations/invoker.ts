@@ -7,6 +7,7 @@ import {
   isProjectField,
   type OperationContext,
   parse,
+  requireEndUser,
   requirePermission,
   resolveDefaultProject,
 } from "@keelson/core-contracts";
@@ -62,6 +63,7 @@ export function createInvoker({ handlers, entities, stores, commitHooks }: Invok
     try {
       const caller = await entities.refresh(given);
       if (operation.permission) requirePermission(caller, operation.permission);
+      if (operation.permission && !operation.namesEndUsers) requireEndUser(caller);
       const parsed = parse(operation.input, input ?? {});
       if (isProjectField(operation.input.shape.project) && !(input as typeof parsed)?.project) {
         parsed.project = resolveDefaultProject(caller);
