@@ -15,6 +15,8 @@ export interface Judgement {
   readonly hold?: string;
   /** Unless the call is allowed: what happened and what to do, for the model and its user. */
   readonly message?: string;
+  /** What kept the call from being judged, if it will pass, as a restarting database or a busy machine does. */
+  readonly outage?: Error;
 }
 
 /** A result after admission. `value` is what the model may have: the result in its own shape, or a notice in its place. */

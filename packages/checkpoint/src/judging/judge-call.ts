@@ -1,5 +1,6 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import {
+  Fault,
   getErrorMessage,
   quoteInexactArguments,
   readArguments,
@@ -53,8 +54,10 @@ export async function judgeCall(
   approved?: Hold,
 ): Promise<Judgement> {
   const policy = deps.policy();
+  let outage: Fault | undefined;
   const decided = await decideCall(deps, policy, context, call, approved).catch(
     (error): CallDecision => {
+      if (error instanceof Fault && error.kind === "unavailable") outage = error;
       return {
         verdict: { verdict: "deny", reason: "checkpoint_error", detail: getErrorMessage(error) },
       };
@@ -77,7 +80,8 @@ export async function judgeCall(
     hold && verdict.verdict === "ask"
       ? ` ${deps.advise({ id: hold, tool: call.name, verdict })}`
       : "";
-  return { verdict, proceeds, hold, message: `Keelson ${what} It did not run.${advice}` };
+  const message = `Keelson ${what} It did not run.${advice}`;
+  return { verdict, proceeds, hold, message, ...(outage && { outage }) };
 }
 
 async function decideCall(

@@ -150,7 +150,9 @@ async function judgeOrWait(
       labels: frame.trail.labels,
       isInStep: true,
     });
-    const { verdict, proceeds, message = "" } = judgement;
+    const { verdict, proceeds, message = "", outage } = judgement;
+    // A refusal would be journaled, and fail the run for good. Its job is tried again instead.
+    if (outage) throw outage;
 
     const hold =
       verdict.verdict === "ask" && judgement.hold ? await holds.find(judgement.hold) : undefined;
