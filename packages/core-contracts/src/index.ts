@@ -125,6 +125,7 @@ export { AppId, OWN_APP } from "./access/grant.js";
 export { buildCursorSchema, type Page, toCursor } from "./input/cursor.js";
 export {
   buildTextSchema,
+  DEFAULT_PROJECT,
   isProjectField,
   Name,
   Path,

@@ -5,6 +5,28 @@ import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
 import type { TextIndex } from "@keelson/retrieval";
 
+/** Another project that holds some of a repository's memory. */
+export interface EarlierProject {
+  readonly project: string;
+  /** What it has stored since this time is not the repository's. */
+  readonly until?: number;
+}
+
+interface FolderProjects {
+  /**
+   * Finds the project for past work in a folder, which need not exist any more. Work in a folder
+   * outside any repository belongs with `start`, where its conversation began, and failing that in
+   * `otherwise`, if it is given.
+   */
+  findForImport(
+    tx: Transaction,
+    folder: string,
+    start: string,
+    otherwise?: string,
+  ): Promise<string>;
+  listEarlier(reader: Reader, folder: string): Promise<EarlierProject[]>;
+}
+
 /** The stores and models that memory works with. */
 export interface MemoryDeps {
   readonly database: Database;
@@ -21,6 +43,8 @@ export interface MemoryDeps {
    * changes, because look-ups are cached by it.
    */
   readonly people?: (reader: Reader) => Promise<readonly Person[]>;
+  /** Knows the project of each folder. Without it, a folder does not decide a project. */
+  readonly projects?: FolderProjects;
   /** Rebuilds another package's index, whenever memory's is. */
   readonly onReindex?: (tx: Transaction) => Promise<void>;
 }

@@ -77,7 +77,7 @@ export interface HostApi extends Identification {
   /** The tools and their servers. Nothing that is called here is judged. */
   readonly registry: Registry;
   /** Finds the project that a folder belongs to, and whether the folder is excluded. */
-  findWorkplace(folder: string): Workplace;
+  findWorkplace(folder: string): Promise<Workplace>;
   /** Whether the database answers within two seconds. */
   isReachable(): Promise<boolean>;
 }
@@ -91,7 +91,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     await database.close();
     throw error;
   });
-  const { stores, entities, registry, findWorkplace } = services;
+  const { stores, entities, registry, projects } = services;
   const { journal, artifacts, jobs, now } = stores;
   const { loadChannel, watch, runWhileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker({ ...services, commitHooks });
@@ -131,7 +131,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       conversation: (caller, options) => services.gate.conversation(parseCaller(caller), options),
     },
     host: {
-      ...createIdentification({ authenticate: entities.authenticate, findWorkplace }),
+      ...createIdentification({ ...projects, authenticate: entities.authenticate }),
       invoke,
       access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),
@@ -139,7 +139,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       models: services.modelProxy,
       providers: services.providers.routes.map(({ name }) => name),
       registry,
-      findWorkplace,
+      findWorkplace: projects.findWorkplace,
       isReachable: () =>
         withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
           () => true,

@@ -7,7 +7,7 @@ import {
 import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import { type Caller, LOCAL_AGENT, OWNER, type Workplace } from "@keelson/core-contracts";
+import { type Caller, LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import { type Database, migrate, type StorePart, scrubParts } from "@keelson/database";
 import { findings } from "@keelson/diagnostics";
 import {
@@ -83,13 +83,15 @@ import type { BackgroundDeps } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltInSchedule } from "./lifecycle/built-in-schedules.js";
 import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
 import { bindOperations, type Handler } from "./operations/handler.js";
+import { projectOperations } from "./projects/operations.js";
+import { createProjects, type Projects } from "./projects/projects.js";
+import { projectsPart } from "./projects/tables.js";
 import { readinessOperations } from "./readiness/operations.js";
 import { providerOperations } from "./readiness/provider-operations.js";
 import { sessionsPart } from "./sessions/sessions.js";
 import { createExportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
 import { redactEverywhere, scrubJob } from "./store/redact.js";
-import { findWorkplace } from "./workplace/find-workplace.js";
 
 /** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
@@ -102,7 +104,7 @@ export interface Services {
   readonly modelProxy: ModelProxy;
   readonly handlers: readonly Handler[];
   readonly background: BackgroundDeps;
-  findWorkplace(folder: string): Workplace;
+  readonly projects: Projects;
   closeTools(): Promise<unknown>;
 }
 
@@ -115,7 +117,6 @@ const ACTIVITY_TYPES = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map
 export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
   const stores = createStores(database, config);
   const { journal, artifacts, index, jobs, now } = stores;
-  const { workplaceOf = findWorkplace } = config;
 
   // Models, and what they may spend.
   const engines = [config.model ?? []].flat();
@@ -142,10 +143,12 @@ export async function createServices(database: Database, config: KeelsonConfig):
     modelProxyPart,
     idempotencyKeys.part,
     sessionsPart,
+    projectsPart,
   ];
   await migrate(database, parts, { complete: true });
 
   // Memory, and what erases, searches and embeds it.
+  const projects = createProjects({ ...stores, config });
   const memory = createMemory({
     ...stores,
     model: model && {
@@ -155,7 +158,8 @@ export async function createServices(database: Database, config: KeelsonConfig):
     formats: [runsFormat, createExportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
-    workplaceOf,
+    workplaceOf: config.workplaceOf,
+    projects,
     people: entities.listKnownPeople,
     async onReindex(tx) {
       await reindexHistory({ journal, schemas }, tx);
@@ -331,6 +335,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     bindOperations({ ...entityOperations, ...channelOperations, ...keyOperations }, { entities }),
     bindOperations(providerOperations, { engines, providers }),
     bindOperations(readinessOperations, { ...stores, ...reportedByStatus }),
+    bindOperations(projectOperations, { projects }),
     bindOperations(storeOperations, { database, parts, memory }),
   ].flat();
 
@@ -344,7 +349,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     modelProxy,
     handlers,
     background,
-    findWorkplace: workplaceOf,
+    projects,
     closeTools: tools.close,
   };
 }

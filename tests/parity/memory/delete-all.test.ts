@@ -15,7 +15,8 @@ const OTHER = "I live at Wombatveien 12, above the old red bakery shop.";
 
 /** Before adding a table here, decide whether memory's `runtimeTablesPart` must erase from it. */
 const TABLES = `allowances artifact_bodies artifact_capabilities artifact_references
-  artifact_versions artifacts conversation_histories entity_activity
+  artifact_versions artifacts checkouts folder_named_projects
+  conversation_histories entity_activity
   entity_identifiers entity_keys entity_names entity_revision event_epoch
   event_followers event_payloads event_segments event_streams events history_events
   history_tokens history_types holds idempotency_keys jobs keelson_migrations

@@ -129,7 +129,7 @@ describe("other programs' files", () => {
       const spread = text.includes("\n") ? text : JSON.stringify(JSON.parse(text), null, 2);
       const { keelson } = await imported(
         { "DATA.JSON": `\ufeff\r\n${spread.replaceAll("\n", "\r\n\r\n")}\r\n` },
-        "",
+        "DATA.JSON",
         options,
       );
       expect(said(await stored(keelson))).toEqual(expected);

@@ -5,7 +5,10 @@ import { locateClient } from "./locate-client.js";
 import type { HookPayload } from "./payload.js";
 import { captureTurn, recallContext } from "./remember-turn.js";
 
-/** Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing times out. */
+/**
+ * Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing
+ * times out. Returns what the user should be told about the project.
+ */
 export function runMemoryHook(
   name: ClientName,
   hooks: ClientHooks,
@@ -15,9 +18,13 @@ export function runMemoryHook(
 ) {
   return withKeelson({ withTools: false, background: false }, async (keelson) => {
     const caller = await keelson.host.identifyClient(locateClient(name, payload));
-    if (caller.workplace?.excluded) return;
+    if (caller.workplace?.excluded) return undefined;
     const methods = keelson.as(caller);
     said.context = (await recallContext(phase, methods, payload)) || undefined;
     await captureTurn(phase, methods, hooks, payload);
+    // An offer is made only until the project has a hand-over of its own.
+    const { notice } = caller.workplace ?? {};
+    const isDue = phase === "start" && notice && (notice.isWaiting || !said.context);
+    return isDue ? `Keelson: ${notice.text}` : undefined;
   });
 }

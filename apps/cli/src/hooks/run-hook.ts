@@ -188,8 +188,9 @@ async function answerTurn(options: HookOptions, payload: HookPayload): Promise<v
   async function work() {
     if (gate && (moment === "start" || moment === "prompt"))
       await hearPrompt(options, payload).then(warn, warnOfFailure);
-    if (moment && options.remembers)
-      await (await import("./memory-hook.js")).runMemoryHook(name, hooks, moment, payload, answer);
+    if (!moment || !options.remembers) return;
+    const { runMemoryHook } = await import("./memory-hook.js");
+    warn(await runMemoryHook(name, hooks, moment, payload, answer));
   }
   await withDeadline(work()).catch(warnOfFailure);
   printAnswer(hooks, payload.event, answer);
@@ -234,13 +235,10 @@ async function withConversation<Result>(
     },
   );
 
-  const gate = await openGate({ database, surroundings, policy });
+  const gate = await openGate({ database, surroundings, policy, workplaceOf });
   try {
     const place = locateClient(name, payload);
-    const caller = await identifyClient(
-      { authenticate: gate.authenticate, findWorkplace: workplaceOf },
-      place,
-    );
+    const caller = await identifyClient(gate, place);
     if (!payload.conversation)
       throw coreFault("invalid_input", "The hook was given no session_id.");
     const options = {

@@ -75,7 +75,7 @@ export async function serve(
         stopping,
         cutOff: cutting.signal,
         ...telemetry.options,
-        project: keelson.host.findWorkplace(process.cwd()).project,
+        project: (await keelson.host.findWorkplace(process.cwd())).project,
         hosts: flags.allowHost ?? (flags.host === undefined ? undefined : []),
         requestsPerMinute: flags.rate,
       });

@@ -10,6 +10,7 @@ import { formatEvaluation, formatEvaluationList, formatTrace } from "./format-re
 import { formatImport, formatReceipt } from "./format-writes.js";
 import { formatRedaction, previewThenRedact } from "./redact.js";
 import { formatReviewQueue, reviewInteractively } from "./review.js";
+import { showProjects } from "./show-projects.js";
 import { undoAndShowStatus } from "./undo.js";
 import { importOrWatch } from "./watch.js";
 
@@ -89,8 +90,12 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
   ],
   read: { operands: ["id"], lines: ({ items }) => formatNumberedItems(items) },
   explain: { operands: ["id"], lines: formatExplanation },
-  projects: {
-    lines: ({ projects }) => (projects.length > 0 ? projects : "Nothing is stored yet."),
+  projects: { execute: showProjects, lines: ({ projects }) => projects },
+  projectList: [],
+  projectLink: {
+    group: GROUPS.connect,
+    operands: ["name"],
+    lines: ({ project }) => `The project here is now ${project}.`,
   },
 
   review: [

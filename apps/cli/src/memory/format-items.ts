@@ -67,12 +67,19 @@ export function formatItemPage(
   return [formatNumberedItems(items), formatCursorHint(cursor)];
 }
 
-export function formatRecall({ results, note, people = [], trace }: OutputOf<"recall">): Lines {
+export function formatRecall(
+  { results, note, people = [], trace }: OutputOf<"recall">,
+  project: string,
+): Lines {
+  const others = new Set(results.map((one) => one.project).filter((one) => one !== project));
   const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
   const ran = (name: string) =>
     stages.some(({ stage, status }) => stage === name && status === "ran");
   const method = [
     `Searched by ${ran("vectors") ? "words and meaning" : "words"}.`,
+    ...[...others].map(
+      (other) => `Some are from project ${other}, which may be another repository's too.`,
+    ),
     ...periods.map(
       ({ text, from, to }) =>
         `"${text}" is ${toLocalDay(from)} to ${toLocalDay(toIso(Date.parse(to) - 1))}.`,

@@ -89,6 +89,9 @@ function defineCommand(
           withProgress((onProgress) =>
             keelson.host.invoke(who, catalogue[name].name, given, { signal, onProgress }),
           ) as never;
+      const { notice } = caller.workplace ?? {};
+      const isAffected = "project" in operation.input.shape && !input.project && notice?.isWaiting;
+      if (notice && !options.json && (isAffected || method === "projects")) warn(notice.text);
       const session: CommandContext<Method> = {
         input,
         options,

@@ -34,6 +34,7 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   archive: "List and restore the archive's segments.",
   entity: "List people and agents, and change who they are and what they may do.",
   channel: "Add, limit, approve, suspend and revoke the routes that people come by.",
+  project: "Choose the project of a repository.",
   key: "Create, list, rotate and revoke keys.",
   providers: "List what the providers offer, and fetch in-process models.",
 };

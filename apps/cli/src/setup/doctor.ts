@@ -95,10 +95,15 @@ async function checkProject(keelson: Keelson): Promise<CheckResult> {
   const name = resolveDefaultProject(caller);
   if (caller.workplace?.excluded)
     return ["note", `${name} is excluded, so nothing from here is stored.`];
+  if (caller.workplace?.notice) return ["note", caller.workplace.notice.text];
+  const shared =
+    caller.workplace?.project === undefined
+      ? ", as in every folder that has no git repository or .keelson-project"
+      : "";
   const [last] = (await keelson.list({ project: name, kind: "message", limit: 1 })).items;
   return [
     "ok",
-    `${name}. ${last ? `Its last message is from ${toLocalDay(last.time)}.` : "It has no messages yet."}`,
+    `${name}${shared}. ${last ? `Its last message is from ${toLocalDay(last.time)}.` : "It has no messages yet."}`,
   ];
 }
 

@@ -53,6 +53,14 @@ export interface CallerBinding {
 /** The repository that a caller works in, and whether Keelson may store anything from it. */
 export interface Workplace {
   readonly project?: string;
+  /** The folder that decided the project, if one did. */
+  readonly folder?: string;
+  /** For the user: which other project may be this repository's, and how to take that one. */
+  readonly notice?: {
+    readonly text: string;
+    /** A `.keelson-project` file waits for the user's answer. */
+    readonly isWaiting: boolean;
+  };
   /** The owner has asked that nothing from here be stored. */
   readonly excluded: boolean;
   /** The repository was excluded until this time. Anything said before then is still not stored. */

@@ -6,6 +6,7 @@ import {
   resolveMessageOrigin,
   writeUnseen,
 } from "../writing/messages.js";
+import { chooseMessageProject } from "./choose-destination.js";
 import { RECORDS_PER_APPEND } from "./event-format.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
@@ -68,14 +69,15 @@ export async function importMessages(
 export const UNREADABLE = { skipped: "unreadable record" };
 export const NOT_SPEECH = { skipped: "tool call, result or system text" };
 
-/** Files a message under its folder's project, or skips it if the folder was excluded at the time. */
-export function fileUnderProject(
-  { workplaceOf }: ImportContext,
-  folder: string | undefined,
+/**
+ * Files a message under the project of the folder that it was said in, or skips it. `start` is the
+ * folder in which its conversation began.
+ */
+export async function fileUnderProject(
+  context: ImportContext,
+  place: { readonly folder?: string; readonly start?: string },
   said: Omit<ConversationMessage, "project"> & { readonly origin?: Origin },
-): ImportedMessage {
-  const { project, excluded, excludedUntil = -1 } = folder ? workplaceOf(folder) : {};
-  return excluded || (said.time ?? 0) <= excludedUntil
-    ? { skipped: "in an excluded repository" }
-    : { ...said, project };
+): Promise<ImportedMessage> {
+  const destination = await chooseMessageProject(context, { ...place, time: said.time });
+  return "skipped" in destination ? destination : { ...said, ...destination };
 }

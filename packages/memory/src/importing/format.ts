@@ -10,13 +10,27 @@ export interface ImportContext extends WriteContext {
   readonly project: string;
   readonly sensitivity: Sensitivity;
   readonly tally: ImportTally;
-  /** The project for a record of work that was done in this folder, and whether to leave it out. */
+  /** The user gave `project`, so it also takes what has a folder of its own. */
+  readonly isProjectNamed?: boolean;
+  /** Set if a coding client keeps the file that is being read. */
+  readonly clientFile?: ClientFile;
+  /** Whether work that was done in this folder is to be left out. */
   workplaceOf(folder: string): Workplace;
+  /** Finds the project for work in a folder, in a conversation that began in `start`. */
+  findFolderProject?(folder: string, start: string): Promise<string>;
   /** An agent's own client is handing over its transcript, so the roles in it can be believed. */
   readonly isHeard?: boolean;
   readonly senders?: readonly string[];
   readonly asEndUsers?: boolean;
   readonly overRedactions?: boolean;
+}
+
+/** A file that a coding client keeps. */
+export interface ClientFile {
+  /** A `working` file is tool output, a plan, a paste or the like, unless it is a transcript. */
+  readonly kind: "note" | "working";
+  /** The folders whose work it may be from. There are none if that cannot be told. */
+  readonly folders: readonly string[];
 }
 
 /** One JSON object from a file, and where in the file it is. */

@@ -11,12 +11,19 @@ import {
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
+import { listIndexedProjects } from "../indexing/find.js";
+import { chooseClientFileProject, EXCLUDED } from "./choose-destination.js";
+import { createClientFileFinder } from "./client-files.js";
 import { importDocument, retireRemoved } from "./document.js";
-import { findFiles } from "./find-files.js";
+import { memoise } from "./file-tree.js";
+import { type FoundFile, findFiles } from "./find-files.js";
 import type { ImportContext, RecordFormat } from "./format.js";
+import { CLIENT_FORMATS } from "./formats/known-formats.js";
 import { readRecords } from "./read-records.js";
 import { recognise } from "./recognise.js";
 import { createTally, type ImportCounts } from "./tally.js";
+
+const WORKING_FILE = "tool output or another working file of a client";
 
 export const ImportRequest = z.strictObject({
   path: Path.describe(
@@ -58,6 +65,17 @@ export async function importPath(
   const project = named ?? resolveDefaultProject(to.caller);
   requireScope(to.caller, project, options.sensitivity);
   const tally = createTally(onProgress);
+  const findWorkplace = memoise((folder) => workplaceOf?.(folder) ?? { excluded: false });
+  let otherwise: string | undefined;
+  const findProject = memoise((start) =>
+    memoise(
+      async (folder) =>
+        named ??
+        findWorkplace(folder).project ??
+        (await to.projects?.findForImport(to.tx, folder, start, otherwise)) ??
+        project,
+    ),
+  );
   const context: ImportContext = {
     ...to,
     ...options,
@@ -66,35 +84,47 @@ export async function importPath(
     isHeard,
     // Exclusion depends on where each file is, and not on where the command was typed.
     caller: { ...to.caller, workplace: undefined },
-    workplaceOf: memoise((folder) => {
-      const found = workplaceOf?.(folder);
-      return { excluded: false, ...found, project: named ?? found?.project };
-    }),
+    isProjectNamed: named !== undefined,
+    workplaceOf: findWorkplace,
+    findFolderProject: (folder, start) => findProject(start)(folder),
   };
 
+  // A hook hands over one transcript, and has named its project.
+  const findClientFile = isHeard ? undefined : createClientFileFinder(path);
+  let hasClientFiles = false;
   for await (const file of findFiles(path, tally.skip)) {
     signal?.throwIfAborted();
-    if (context.workplaceOf(dirname(file.realPath)).excluded) {
-      tally.skip("in an excluded repository");
+    if (findWorkplace(dirname(file.realPath)).excluded) {
+      tally.skip(EXCLUDED);
       continue;
     }
-    const found = await recognise(file, formats);
-    if (found.kind === "document") await importDocument(context, file);
-    else if (found.kind === "skipped") tally.skip(found.reason);
-    else {
-      const onBroken = found.format.isLog && (() => tally.skip("unreadable line"));
-      await found.format.import(context, readRecords(file, found.layout, { signal, onBroken }));
-    }
+    const clientFile = await findClientFile?.(file);
+    // Whoever names one loose transcript wants it here, unless its repository is known.
+    if (file.named && !clientFile) otherwise = project;
+    hasClientFiles ||= clientFile !== undefined;
+    await importFile({ ...context, clientFile }, file, { formats, signal });
   }
-  await retireRemoved(context, path);
+  const mayHoldFiles = hasClientFiles ? await listIndexedProjects(to) : [project];
+  for (const one of mayHoldFiles) await retireRemoved({ ...context, project: one }, path);
   return tally.counts();
 }
 
-function memoise(find: (folder: string) => Workplace) {
-  const known = new Map<string, Workplace>();
-  return (folder: string) => {
-    const workplace = known.get(folder) ?? find(folder);
-    known.set(folder, workplace);
-    return workplace;
-  };
+async function importFile(context: ImportContext, file: FoundFile, { formats, signal }: Importer) {
+  const { clientFile, tally, isProjectNamed } = context;
+  const isUnwanted = clientFile?.kind === "working" && !(file.named && isProjectNamed);
+  // Tool output may be in any format, and is not to be taken for an export or a transcript.
+  if (isUnwanted && !/\.jsonl(\.gz)?$/i.test(file.path)) return tally.skip(WORKING_FILE);
+
+  const found = await recognise(file, formats);
+  if (found.kind === "skipped") return tally.skip(found.reason);
+  // A client's transcript names the folder of each message itself.
+  const isTranscript = found.kind === "records" && CLIENT_FORMATS.includes(found.format);
+  if (isUnwanted && !isTranscript) return tally.skip(WORKING_FILE);
+  const destination = isTranscript ? context : await chooseClientFileProject(context);
+  if ("skipped" in destination) return tally.skip(destination.skipped);
+
+  const to = { ...context, project: destination.project };
+  if (found.kind === "document") return importDocument(to, file);
+  const onBroken = found.format.isLog && (() => tally.skip("unreadable line"));
+  await found.format.import(to, readRecords(file, found.layout, { signal, onBroken }));
 }

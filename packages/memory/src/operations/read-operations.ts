@@ -6,7 +6,8 @@ import { Item } from "../reading/item.js";
 import { ListRequest, listItems } from "../reading/list.js";
 import { listProjects } from "../reading/projects.js";
 import { ReadSourceRequest, readSource } from "../reading/read-source.js";
-import { RecallRequest, RecallResponse, recall } from "../reading/recall.js";
+import { RecallRequest, RecallResponse } from "../reading/recall.js";
+import { recallRepository } from "../reading/recall-repository.js";
 import { defineMemoryOperation } from "./operation.js";
 
 const reads = { permission: "memory:read", effect: "read" } as const;
@@ -23,7 +24,7 @@ export const readOperations = {
     input: RecallRequest,
     output: RecallResponse,
     async run({ memory, caller }, question) {
-      const { stages, trace, ...found } = await recall(memory.readAs(caller), question);
+      const { stages, trace, ...found } = await recallRepository(memory.readAs(caller), question);
       return {
         ...found,
         trace: { id: memory.traces.keep(caller, question.project, stages), ...trace },

@@ -9,10 +9,11 @@ import {
 } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
-import { createPersonRequiredFault } from "../faults.js";
+import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
+import { listEarlierProjects } from "../reading/earlier-projects.js";
 import { findConflicts } from "../writing/conflicts.js";
 import { findSameWording } from "../writing/corroborate.js";
 import { findReviewReason } from "../writing/outcome.js";
@@ -62,12 +63,23 @@ export async function correct(to: WriteContext, given: CorrectionRequest): Promi
     throw createNotFoundFault(id);
   if (memory.status === "candidate" && !mayReview(to.caller))
     throw createPersonRequiredFault("edit", id);
+  await requireOwnProject(to, memory);
 
   const statement = completeStatement(to, memory, action, asked);
   const receipt = await (action === "supersede"
     ? remember(to, statement, { replaces: memory, reason })
     : reword(to, memory, statement, value));
   return { ...receipt, ...(removed.length > 0 && { removed }) };
+}
+
+/** A repository only reads a project that it has left. New words there would reach whoever stayed. */
+async function requireOwnProject(to: WriteContext, { id, project }: StoredMemory) {
+  const earlier = await listEarlierProjects(to);
+  if (!earlier.some((one) => one.project === project && one.until !== undefined)) return;
+  throw memoryFault(
+    "change_refused",
+    `${id} is in project ${project}, which this repository only reads. Store a new memory instead.`,
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 import { type Caller, coreFault, OWNER } from "@keelson/core-contracts";
 import type { Credential } from "@keelson/entity-graph";
-import type { Catalogue } from "../operations/catalogue.js";
+import { type Catalogue, catalogue } from "../operations/catalogue.js";
 import { type CallerSources, type ClientPlace, identifyClient } from "./identify-client.js";
 
 /** What a command knows about whoever started it. */
@@ -40,6 +40,7 @@ const NEEDS_PERSON: readonly (keyof Catalogue)[] = [
   "settle",
   "allow",
   "promotionApprove",
+  "projectLink",
 ];
 
 const HEEDS_KEY: readonly (keyof Catalogue)[] = [
@@ -79,12 +80,14 @@ export function createIdentification(sources: CallerSources): Identification {
       ...(await authenticate(credential)),
       workplace:
         "folder" in place
-          ? findWorkplace(place.folder)
+          ? await findWorkplace(place.folder)
           : { project: place.project, excluded: false },
     }),
     identifyOperator: async (shell, method) => ({
       ...(await authenticateOperator(shell, method)),
-      workplace: findWorkplace(shell.folder),
+      workplace: await findWorkplace(shell.folder, {
+        isReading: !method || catalogue[method].effect === "read",
+      }),
     }),
   };
 }

@@ -7,7 +7,8 @@ const REPORTED_BY_CLIENT: Caller["speaksAs"] = { user: "user", system: "agent" }
 /** What identifying a caller needs: the entity graph, and this machine's repositories. */
 export interface CallerSources {
   authenticate(credential: Credential): Promise<Caller>;
-  findWorkplace(folder: string): Workplace;
+  findWorkplace(folder: string, options?: { isReading?: boolean }): Promise<Workplace>;
+  isExcluded(folder: string): boolean;
 }
 
 /** Where a coding client is at work, and with which key. */
@@ -24,8 +25,8 @@ export async function identifyClient(
   host: CallerSources,
   { key, root, folder }: ClientPlace,
 ): Promise<Caller> {
-  const workplace = host.findWorkplace(root);
-  const excluded = workplace.excluded || (root !== folder && host.findWorkplace(folder).excluded);
+  const workplace = await host.findWorkplace(root);
+  const excluded = workplace.excluded || (root !== folder && host.isExcluded(folder));
   return {
     ...(await host.authenticate({ channel: "cli", key })),
     ...(!key && { speaksAs: REPORTED_BY_CLIENT }),

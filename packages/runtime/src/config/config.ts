@@ -46,7 +46,7 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly learns?: boolean;
   /** How much of the traffic a candidate gets, and how sure its canary has to be. */
   readonly canary?: Partial<CanarySettings>;
-  /** @internal The project that work in a folder belongs to. By default its git repository, and none is excluded. */
+  /** @internal Whether a folder is excluded, and any project that overrides its repository's. By default neither. */
   readonly workplaceOf?: (folder: string) => Workplace;
   /** Your own event types, jobs and followers, beside Keelson's. */
   readonly events?: readonly EventType[];

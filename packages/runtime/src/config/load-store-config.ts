@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { ProjectName, parse } from "@keelson/core-contracts";
 import { runtimeFault } from "../faults.js";
-import { readExclusions } from "../workplace/exclusions.js";
-import { findWorkplace } from "../workplace/find-workplace.js";
+import { checkExclusions, readExclusions } from "../workplace/exclusions.js";
 import type { Environment } from "./config-file.js";
 import { openHome } from "./home.js";
 import { resolvePolicyFile } from "./policy-file.js";
@@ -23,7 +22,7 @@ export async function loadStoreConfig(env: Environment, policyFile?: string) {
     database: url || join(home, "keelson.db"),
     surroundings: { keelsonHome: home, keelsonFiles: [resolvePolicyFile(env, policyFile)] },
     workplaceOf: (folder: string) => ({
-      ...findWorkplace(folder, readExclusions(home)),
+      ...checkExclusions(folder, readExclusions(home)),
       ...(project && { project }),
     }),
   };

@@ -1,13 +1,14 @@
 import { checkpointEvents } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
-import type { Caller } from "@keelson/core-contracts";
 import { createIds, LOCAL_AGENT } from "@keelson/core-contracts";
 import { migrateOrClose, openDatabase } from "@keelson/database";
-import type { Credential } from "@keelson/entity-graph";
 import { isLocalAgentUnchanged } from "@keelson/entity-graph";
 import { createJournal } from "@keelson/event-store";
 import { runEvents } from "@keelson/runs";
+import type { CallerSources } from "../callers/identify-client.js";
 import type { KeelsonConfig } from "../config/config.js";
+import { createProjects } from "../projects/projects.js";
+import { projectsPart } from "../projects/tables.js";
 import type { Services } from "../services.js";
 import { createGate, type Gate } from "./gate.js";
 
@@ -20,17 +21,16 @@ export {
   loadLastGoodPolicy,
   resolvePolicyFile,
 } from "../config/policy-file.js";
-export { findRepository } from "../workplace/find-workplace.js";
+export { findRepository } from "../workplace/find-repository.js";
 
 /** The checkpoint on a database of its own, which the hook must close. */
-export interface HookGate extends Gate {
-  authenticate(credential: Credential): Promise<Caller>;
+export interface HookGate extends Gate, CallerSources {
   close(): Promise<void>;
 }
 
 /** Opens the checkpoint alone. Memory and the entity graph are loaded if a call needs them. */
 export async function openGate(
-  config: Pick<KeelsonConfig, "database" | "policy" | "surroundings">,
+  config: Pick<KeelsonConfig, "database" | "policy" | "surroundings" | "workplaceOf">,
 ): Promise<HookGate> {
   const database = await openDatabase(config.database);
   const now = Date.now;
@@ -40,7 +40,7 @@ export async function openGate(
     now,
     ids,
   });
-  await migrateOrClose(database, [journal.part, checkpointPart]);
+  await migrateOrClose(database, [journal.part, checkpointPart, projectsPart]);
 
   let loading: Promise<Services> | undefined;
   const loadServices = () => {
@@ -59,8 +59,11 @@ export async function openGate(
     loadMemory: async () => (await loadServices()).memory,
     readAccess: async (...given) => (await loadServices()).entities.readAccess(...given),
   });
+  const { findWorkplace, isExcluded } = createProjects({ database, journal, now, config });
   return {
     ...gate,
+    findWorkplace,
+    isExcluded,
     async authenticate(credential) {
       const { key, person, channel } = credential;
       const isLocal = key === undefined && !person && channel === "cli";

@@ -11,6 +11,7 @@ import { scheduleOperations, workflowOperations } from "@keelson/workflows";
 import type { z } from "zod";
 import { holdOperations } from "../gate/hold-operations.js";
 import { gateOperations } from "../gate/operations.js";
+import { projectOperations } from "../projects/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
 import { providerOperations } from "../readiness/provider-operations.js";
 import { storeOperations } from "../store/operations.js";
@@ -37,6 +38,7 @@ export const catalogue = {
   ...keyOperations,
   ...providerOperations,
   ...readinessOperations,
+  ...projectOperations,
   ...storeOperations,
 } satisfies Record<string, Operation>;
 

@@ -2,6 +2,12 @@ import { getErrorMessage, parse, requirePermission, toBatches } from "@keelson/c
 import type { StorePart, Transaction } from "@keelson/database";
 import { type JsonRecord, type RecordFormat, reindexMemory } from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
+import {
+  deleteCheckouts,
+  listCheckouts,
+  markFolderNamed,
+  projectsPart,
+} from "../projects/tables.js";
 import { countMigrations, ExportFooter, ExportHeader, ExportRow } from "./export-file.js";
 import { verifyStore } from "./verify.js";
 
@@ -18,10 +24,13 @@ export const createExportFormat = (parts: readonly StorePart[]): RecordFormat =>
     const { tx, caller, tally } = to;
     requirePermission(caller, "store:manage");
     await tx.lock("load");
+    // The command that loads an export has had its own checkout recorded by now.
+    await deleteCheckouts(tx, await listCheckouts(tx));
     await requireEmpty(tx, parts);
 
     let file = "";
-    for await (const batch of toBatches(parseRows(lines, parts), 500)) {
+    const exported = new Set<string>();
+    for await (const batch of toBatches(parseRows(lines, parts, exported), 500)) {
       file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
       for (const part of parts) {
         await part
@@ -40,6 +49,8 @@ export const createExportFormat = (parts: readonly StorePart[]): RecordFormat =>
       tally.count("imported", "rows", undefined, batch.length);
     }
 
+    if (!exported.has(projectsPart.name)) await markFolderNamed(tx);
+
     const [problem] = (await verifyStore(tx, parts)).problems;
     if (problem)
       throw toInvalidExport(file, `${problem.message} Export again from a store that verifies.`);
@@ -56,7 +67,12 @@ async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
   }
 }
 
-async function* parseRows(lines: AsyncIterable<JsonRecord>, parts: readonly StorePart[]) {
+/** Adds the name of each part that the export knew of to `exported`. */
+async function* parseRows(
+  lines: AsyncIterable<JsonRecord>,
+  parts: readonly StorePart[],
+  exported: Set<string>,
+) {
   let rows = -1;
   let ended = false;
   let last = "";
@@ -71,6 +87,7 @@ async function* parseRows(lines: AsyncIterable<JsonRecord>, parts: readonly Stor
       const written = Object.entries(parse(ExportHeader, value, place).schema);
       if (written.some(([part, migrations]) => migrations > (known[part] ?? 0)))
         throw toInvalidExport(place, "a newer Keelson wrote this export. Upgrade Keelson.");
+      for (const [part] of written) exported.add(part);
     } else if (footer) {
       if (footer.rows !== rows)
         throw toInvalidExport(place, `expected ${footer.rows} rows, not ${rows}. Export again.`);

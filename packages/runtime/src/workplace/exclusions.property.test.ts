@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { tempFolder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readExclusions, setExcluded } from "./exclusions.js";
-import { findWorkplace } from "./find-workplace.js";
+import { checkExclusions, readExclusions, setExcluded } from "./exclusions.js";
 
 const name = fc
   .array(
@@ -26,7 +25,7 @@ const name = fc
 
 it("excludes a folder of any name and no other, and lets it back in, or else says that it cannot", () => {
   const [home, work] = [tempFolder(), tempFolder()];
-  const placeOf = (folder) => findWorkplace(join(work, folder), readExclusions(home));
+  const placeOf = (folder) => checkExclusions(join(work, folder), readExclusions(home));
   return fc.assert(
     fc.asyncProperty(name, name, async (own, other) => {
       rmSync(join(home, "excluded.txt"), { force: true });

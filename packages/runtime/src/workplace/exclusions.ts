@@ -1,12 +1,19 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { coreFault, toIso } from "@keelson/core-contracts";
+import { coreFault, toIso, type Workplace } from "@keelson/core-contracts";
 import { expandHome } from "../config/home.js";
 import { readText } from "../config/read-text.js";
 import { replaceFile } from "../config/replace-file.js";
-import { type Exclusion, findRepository, listAncestry, readLines } from "./find-workplace.js";
+import { findRepository } from "./find-repository.js";
+import { listAncestry, readLines, resolveLinks } from "./folders.js";
 
 /* Exclusions are kept out of `config.yaml`, so that a mistake there cannot switch one off. */
+
+interface Exclusion {
+  readonly folder: string;
+  /** When the exclusion was lifted, if it has been. */
+  readonly until?: number;
+}
 
 const resolveExclusionsFile = (home: string) => join(home, "excluded.txt");
 const HEADING = "# Nothing is stored from these folders, or any below them.\n";
@@ -20,14 +27,26 @@ function parseExclusion(line: string): Exclusion {
 export const readExclusions = (home: string) =>
   readLines(resolveExclusionsFile(home)).map(parseExclusion);
 
+/** Finds whether a folder is excluded, or has been. A worktree counts as its main checkout. */
+export function checkExclusions(folder: string, exclusions: readonly Exclusion[]): Workplace {
+  if (exclusions.length === 0) return { excluded: false };
+  const reached = listAncestry(folder);
+  for (let one = findRepository(folder); one; one = one.superproject)
+    reached.push(...listAncestry(one.main));
+  const own = exclusions.filter((one) => reached.includes(resolveLinks(one.folder)));
+  return {
+    excluded: own.some(({ until }) => until === undefined),
+    excludedUntil: own.length > 0 ? Math.max(...own.map(({ until = 0 }) => until)) : undefined,
+  };
+}
+
 /** Excludes a folder, by default the current repository, or lifts its exclusion from now on. */
 export async function setExcluded(
   home: string,
   folder: string | undefined,
   excluded: boolean,
 ): Promise<void> {
-  const real = (path: string) => listAncestry(path)[0] ?? path;
-  const target = real(folder ?? findRepository(".")?.main ?? ".");
+  const target = resolveLinks(folder ?? findRepository(".")?.main ?? ".");
   if (/[\r\n]/.test(target))
     throw coreFault(
       "invalid_input",
@@ -37,7 +56,7 @@ export async function setExcluded(
   const text = existsSync(file) ? readText(file) : HEADING;
   const lines = text.trimEnd().split(/\r?\n/);
   const isOwn = (line: string) =>
-    line.trim() !== "" && real(parseExclusion(line.trim()).folder) === target;
+    line.trim() !== "" && resolveLinks(parseExclusion(line.trim()).folder) === target;
   if (!excluded && !lines.some((line) => isOwn(line) && !parseExclusion(line.trim()).until)) return;
 
   // A line is trimmed when read, and may end in a time. A separator protects a name that ends so.

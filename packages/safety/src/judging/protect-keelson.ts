@@ -23,7 +23,7 @@ import type { Objection } from "./verdict.js";
 
 const PROGRAM = /(?:^|\/)(?:keelson(?:-[a-z-]+\.js|\.js|\.cmd)?|@keelson\/cli)(?:@[\w.^~-]+)?$/i;
 const IN_CODE =
-  /\bkeelson(?:\.js)?["',\s\]]+\[?["']?(?:approve|release|settle|workflow|skill|component|schedule|promotion|console|allow|guard|policy|key|entity|channel|runs|uninstall|install|accept|remember)\b/;
+  /\bkeelson(?:\.js)?["',\s\]]+\[?["']?(?:approve|release|settle|workflow|skill|component|schedule|promotion|project|console|allow|guard|policy|key|entity|channel|runs|uninstall|install|accept|remember)\b/;
 const VARIABLE = /\$\{?KEELSON_(?:KEY|DATABASE_URL|POLICY|TALLY)\b|\bKEELSON_(?:GUARD|POLICY)=/;
 const COMMAND_NAMES = ["command", "cmd", "script"];
 const PATH_NAME = /path|file|dir|folder|cwd|src|source|dest|target|uri|url|patch/i;

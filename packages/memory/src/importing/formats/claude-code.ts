@@ -8,13 +8,15 @@ export const claudeCodeFormat = defineChatFormat({
 
   async *extractMessages(records, context) {
     const readLine = createTranscriptReader();
+    const starts = new Map<string, string>();
     for await (const { value } of records) {
       const line = readLine(value);
       if (line === "unreadable") yield UNREADABLE;
-      else if (line?.text === "") yield NOT_SPEECH;
       else if (line) {
         const { folder, isMidTurn: _, ...said } = line;
-        yield fileUnderProject(context, folder, said);
+        const start = starts.get(said.conversation) ?? folder;
+        if (start) starts.set(said.conversation, start);
+        yield said.text ? fileUnderProject(context, { folder, start }, said) : NOT_SPEECH;
       }
     }
   },

@@ -36,7 +36,7 @@ export const copilotFormat = defineChatFormat({
 
       const role = message.type === "user.message" ? "user" : "assistant";
       const said = { id, conversation: session.sessionId, role, time, text } as const;
-      yield text ? fileUnderProject(context, session.context?.cwd, said) : NOT_SPEECH;
+      yield text ? fileUnderProject(context, { folder: session.context?.cwd }, said) : NOT_SPEECH;
     }
   },
 });

@@ -1,0 +1,44 @@
+import { toIso } from "@keelson/core-contracts";
+import type { EarlierProject, ReadContext } from "../deps.js";
+import { keepStoredBy, listEarlierProjects } from "./earlier-projects.js";
+import { readHits } from "./read-hits.js";
+import { locate, type RecallRequest, type RecallResponse, recall } from "./recall.js";
+
+/**
+ * Recalls from a project and, if that is the one the caller works in, from its repository's earlier
+ * projects too. Those may hold another repository's words, so briefs and the checkpoint leave them out.
+ */
+export async function recallRepository(from: ReadContext, question: RecallRequest) {
+  const own = await recall(from, question);
+  if (question.project !== from.caller.workplace?.project) return own;
+  const more: EarlierResults[] = [];
+  for (const earlier of await listEarlierProjects(from))
+    more.push(await recallEarlier(from, question, earlier));
+  const found = more.filter(({ results }) => results.length > 0);
+  if (found.length === 0) return own;
+
+  const { note: _, trace, ...rest } = own;
+  const best = [own, ...found].flatMap(({ results }) => results).sort((a, b) => b.score - a.score);
+  const unmatched = trace.unmatched?.filter((word) =>
+    found.every((one) => one.trace.unmatched?.includes(word)),
+  );
+  return { ...rest, results: best.slice(0, question.limit), trace: { ...trace, unmatched } };
+}
+
+type EarlierResults = Pick<RecallResponse, "results" | "trace">;
+
+async function recallEarlier(
+  from: ReadContext,
+  question: RecallRequest,
+  { project, until }: EarlierProject,
+): Promise<EarlierResults> {
+  if (until === undefined) return recall(from, { ...question, project });
+  const asOf = question.asOf ?? toIso(until);
+  const { hits, trace } = await locate(from, { ...question, project, asOf });
+  const read = await readHits(from, await keepStoredBy(from, hits, until));
+  // These marks quote other memories, which may be later ones.
+  return {
+    results: read.map(({ conflicts: _, outdated: __, replaces: ___, ...one }) => one),
+    trace,
+  };
+}

@@ -1,0 +1,111 @@
+import { existsSync, lstatSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { findRepository } from "../workplace/find-repository.js";
+import { resolveLinks } from "../workplace/folders.js";
+import { type Checkout, describeHistory, readCheckout } from "./locate-checkout.js";
+import { formatRemote, type NetworkRemote, parseRemote } from "./remotes.js";
+
+/* Which repository a checkout is of. This runs git, and so is done only for one that is new or has changed. */
+
+export interface Identity {
+  readonly remote: string | null;
+  readonly firstCommit: string | null;
+  /** Git did not write its config here. It was unpacked or copied, so anyone may have chosen its remote. */
+  readonly isUnpacked: boolean;
+  /** The checkout on this machine that it was cloned from. */
+  readonly source?: Checkout;
+}
+
+const MAX_CLONES_FOLLOWED = 5;
+const TIMEOUT_MS = 5000;
+/** Git writes a file and renames it at once. An archive gives it the time that it had elsewhere. */
+const MAX_RENAME_MS = 5000;
+
+export async function identifyCheckout(checkout: Checkout, depth = 0): Promise<Identity> {
+  const { git, folder, remoteUrl } = checkout;
+  if (!git) return { remote: null, firstCommit: null, isUnpacked: false };
+  const config = lstatSync(join(git.common, "config"), { throwIfNoEntry: false });
+  const isUnpacked = !!config && Math.abs(config.ctimeMs - config.mtimeMs) > MAX_RENAME_MS;
+  const firstCommit = isUnpacked && borrowsHistory(git.common) ? null : await readFirstCommit(git);
+  if (!remoteUrl) {
+    // Whoever clones a repository and removes its remote is using it as a template.
+    const isDetached = await wasClonedOverNetwork(git.common);
+    return { remote: null, firstCommit: isDetached ? null : firstCommit, isUnpacked };
+  }
+
+  // This applies `insteadOf`, and contacts nobody.
+  const url = (await runGit(git.own, "ls-remote", "--get-url", "--", remoteUrl)) || remoteUrl;
+  const remote = parseRemote(url);
+  if (remote) return { remote: formatRemote(await resolveHost(remote)), firstCommit, isUnpacked };
+
+  const path = resolveLinks(resolve(folder, toPath(url))).replace(/[/\\]?\.git$/, "");
+  const cloned = findRepository(path);
+  if (cloned?.top !== path || existsSync(`${path}.git`) || depth === MAX_CLONES_FOLLOWED)
+    return { remote: path, firstCommit, isUnpacked };
+  const source = readCheckout(cloned);
+  const original = await identifyCheckout(source, depth + 1);
+  return isUnpacked
+    ? { remote: original.remote, firstCommit, isUnpacked }
+    : { ...original, firstCommit: firstCommit ?? original.firstCommit, source };
+}
+
+function toPath(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return url;
+  }
+}
+
+const borrowsHistory = (git: string) =>
+  existsSync(join(git, "objects", "info", "alternates")) ||
+  resolveLinks(join(git, "objects", "pack")) !== join(git, "objects", "pack");
+
+async function readFirstCommit({ own, common }: NonNullable<Checkout["git"]>) {
+  // A shallow clone's oldest commit only looks like a first one.
+  if (describeHistory(common) !== "whole") return null;
+  const found = await runGit(own, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--");
+  return /^[\da-f]{40,64}$/.test(found) ? found : null;
+}
+
+async function wasClonedOverNetwork(git: string): Promise<boolean> {
+  if (!existsSync(join(git, "logs", "HEAD"))) return false;
+  const cloning = ["--walk-reflogs", "--grep-reflog=^clone: from ", "--format=%gs", "HEAD", "--"];
+  const entry = await runGit(git, "log", "--no-show-signature", ...cloning);
+  return entry !== "" && parseRemote(entry.replace("clone: from ", "")) !== undefined;
+}
+
+/** Looks up an alias such as `github-work` or `github.com-work` in the user's SSH config. */
+async function resolveHost(remote: NetworkRemote): Promise<NetworkRemote> {
+  const config = join(homedir(), ".ssh", "config");
+  const mayBeAlias = /^\w[\w.-]*$/.test(remote.host) && !/\.([a-z]+|\d+)$/i.test(remote.host);
+  if (!remote.isSsh || !mayBeAlias || !existsSync(config)) return remote;
+  const settings = await run("ssh", ["-G", "-F", config, remote.host]);
+  const read = (name: string) => new RegExp(`^${name} (.+)$`, "m").exec(settings)?.[1];
+  return { ...remote, host: read("hostname") ?? remote.host, port: remote.port ?? read("port") };
+}
+
+/** The repository may be a stranger's, so git may fetch nothing for it, and so runs none of its commands. */
+const runGit = (git: string, ...args: string[]) =>
+  run("git", ["--no-replace-objects", `--git-dir=${git}`, ...args], {
+    GIT_ALLOW_PROTOCOL: "",
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_GRAFT_FILE: "",
+    GIT_COMMON_DIR: undefined,
+    GIT_OBJECT_DIRECTORY: undefined,
+  });
+
+/** Gives what a program prints, or nothing if it fails or is not installed. */
+function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+  // Loaded here, since most hooks never come this far.
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  // Windows would look for the program in the working folder.
+  const options = { cwd: tmpdir(), env: { ...process.env, ...env }, timeout: TIMEOUT_MS };
+  return new Promise<string>((settle) => {
+    execFile(program, args, { ...options, windowsHide: true }, (error, stdout) =>
+      settle(error ? "" : stdout.trim()),
+    );
+  }).catch(() => "");
+}
