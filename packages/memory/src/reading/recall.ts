@@ -85,6 +85,7 @@ export async function locate(
     now,
     timeZone,
     without,
+    countsVisibleOnly: true,
     ...(await buildFilter(from, question)),
     limit: reranker ? Math.max(limit, RERANKED) : limit,
     ignoring: RankingSignal.options.filter((signal) => ignoring.includes(signal)),
