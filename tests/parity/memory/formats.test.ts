@@ -174,6 +174,14 @@ describe("other programs' files", () => {
     });
   });
 
+  it("names the last line of a live transcript, even if it ends in the middle of a character", async () => {
+    const cut = Buffer.from(`${lines(COPILOT)}{"type":"user.message","data":"é`).subarray(0, -1);
+    expect((await imported({ "s.jsonl": cut }, "s.jsonl")).counts).toMatchObject({
+      imported: { messages: 2 },
+      warnings: [expect.stringContaining("s.jsonl:5: this line is not whole")],
+    });
+  });
+
   it("refuses Telegram updates with no allow-list, and names the senders", async () => {
     await expect(imported({ "u.json": JSON.stringify(TELEGRAM) })).rejects.toThrow(
       /senders must say.*11 \(Kit\), 12/,

@@ -261,7 +261,7 @@ async function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
   const late = pause(DEADLINE_MS, finished.signal).then(() => {
     if (finished.signal.aborted) return work;
     setTimeout(() => process.exit(), 100);
-    throw new Error("The store is busy or out of reach.");
+    throw new Error("The machine or the store is busy, or the store is out of reach.");
   });
   return Promise.race([work, late]).finally(() => finished.abort());
 }

@@ -125,6 +125,10 @@ async function importFile(context: ImportContext, file: FoundFile, { formats, si
 
   const to = { ...context, project: destination.project };
   if (found.kind === "document") return importDocument(to, file);
-  const onBroken = found.format.isLog && (() => tally.skip("unreadable line"));
+  const skipLine = (place: string) => {
+    tally.skip("unreadable line");
+    tally.warn(`${place}: this line is not whole. If it was still being written, import it again.`);
+  };
+  const onBroken = found.format.isLog && skipLine;
   await found.format.import(to, readRecords(file, found.layout, { signal, onBroken }));
 }
