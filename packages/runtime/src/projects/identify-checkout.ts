@@ -23,11 +23,21 @@ const TIMEOUT_MS = 5000;
 /** Git writes a file and renames it at once. An archive gives it the time that it had elsewhere. */
 const MAX_RENAME_MS = 5000;
 
+/** Tells what the config alone does, without running git. */
+export function identifyByConfig({ git, remoteUrl }: Checkout): Identity {
+  const config = git && lstatSync(join(git.common, "config"), { throwIfNoEntry: false });
+  const remote = remoteUrl && parseRemote(remoteUrl);
+  return {
+    remote: remote ? formatRemote(remote) : null,
+    firstCommit: null,
+    isUnpacked: !!config && Math.abs(config.ctimeMs - config.mtimeMs) > MAX_RENAME_MS,
+  };
+}
+
 export async function identifyCheckout(checkout: Checkout, depth = 0): Promise<Identity> {
   const { git, folder, remoteUrl } = checkout;
-  if (!git) return { remote: null, firstCommit: null, isUnpacked: false };
-  const config = lstatSync(join(git.common, "config"), { throwIfNoEntry: false });
-  const isUnpacked = !!config && Math.abs(config.ctimeMs - config.mtimeMs) > MAX_RENAME_MS;
+  if (!git) return identifyByConfig(checkout);
+  const { isUnpacked } = identifyByConfig(checkout);
   const firstCommit = isUnpacked && borrowsHistory(git.common) ? null : await readFirstCommit(git);
   if (!remoteUrl) {
     // Whoever clones a repository and removes its remote is using it as a template.

@@ -104,6 +104,7 @@ export function createProjects({ database, journal, now, config }: ProjectsDeps)
     async listEarlier(reader, folder) {
       const store = openStore(reader);
       const location = locate(folder);
+      if (!location.named && !location.plain) return [];
       const { used, waiting } = await settleLocation(store, location);
       const found = await listRelatedProjects(store, location, used);
       const earlier = [...found, ...[used ?? [], waiting ?? []].flat().flatMap(readEarlier)];

@@ -11,7 +11,7 @@ import {
   type KnownProjects,
   type Sighting,
 } from "./choose-project.js";
-import { identifyCheckout } from "./identify-checkout.js";
+import { identifyByConfig, identifyCheckout } from "./identify-checkout.js";
 import { type Checkout, readCheckout } from "./locate-checkout.js";
 import {
   type CheckoutRow,
@@ -39,7 +39,10 @@ export interface CheckoutStore {
 export async function settleCheckout(store: CheckoutStore, checkout: Checkout) {
   const row = await findCheckout(store.reader, checkout.id);
   if (row) return row;
-  const seen = { ...checkout, ...(await identifyCheckout(checkout)) };
+  // An excluded checkout is never recorded, so git would run for it at every hook.
+  const isQuick = !store.write && store.isExcluded(checkout.folder);
+  const identity = isQuick ? identifyByConfig(checkout) : await identifyCheckout(checkout);
+  const seen = { ...checkout, ...identity };
   if (store.write) {
     await refreshOthers(store, seen);
     if (seen.source) await refreshCheckout(store, seen.source);

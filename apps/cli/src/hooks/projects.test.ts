@@ -1,5 +1,6 @@
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cliIn } from "@keelson/test-support";
+import { cliIn, tempFolder } from "@keelson/test-support";
 import { expect, it } from "vitest";
 
 it("tells the user of a .keelson-project that asks for a project in use, until a person answers", async () => {
@@ -23,4 +24,19 @@ it("tells the user of a .keelson-project that asks for a project in use, until a
   await person.json("project", "link", "shop", "--folder", cwd);
   expect(await start()).toMatch(/^(?!.*systemMessage).*Initech/s);
   expect((await cli.run("projects")).stdout).toBe(`shop  ${cwd}\n`);
+});
+
+it("runs git for a checkout's first hook only, and never for an excluded one", async () => {
+  const bin = tempFolder({ git: '#!/bin/sh\necho "$*" >> "$0.log"\n', "git.log": "" });
+  chmodSync(join(bin, "git"), 0o755);
+  const config = (name) => `[remote "origin"]\nurl = git@x.com:acme/${name}\n`;
+  const files = { "shop/.git/config": config("shop"), "secret/.git/config": config("secret") };
+  const cli = cliIn(files, { PATH: bin });
+  await cli.json("exclude", "secret");
+
+  for (const name of ["shop", "secret", "shop", "secret"]) {
+    const cwd = join(cli.cwd, name);
+    await cli.hook("claude-code", { hook_event_name: "SessionStart", session_id: "s", cwd });
+  }
+  expect(readFileSync(join(bin, "git.log"), "utf8")).toMatch(/^.*ls-remote.*acme\/shop\n$/);
 });
