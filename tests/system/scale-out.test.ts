@@ -102,13 +102,16 @@ function startLoad({ gateways, post }) {
     const [id] = (await send("chat/completions", request)).body?.keelson?.holds ?? [];
     if (!id || !(await insist("approve", { id }, id))) return;
     seen.approvals.push(id);
+    // A retry gets the same call again, so only another call id would be a second use.
+    const callIds = new Set();
     for (const _ of ["at once", "and again"]) {
       const answers = await Promise.all(
         gateways.map((one) => send("chat/completions", request, { "x-keelson-approval": id }, one)),
       );
       for (const { body } of answers)
-        if (body?.choices?.[0].message.tool_calls) seen.released.push(id);
+        for (const call of body?.choices?.[0].message.tool_calls ?? []) callIds.add(call.id);
     }
+    seen.released.push(...Array.from(callIds, () => id));
   }
 
   const clients = [write, write, write, work, work, approveAndRace, approveAndRace].map(
