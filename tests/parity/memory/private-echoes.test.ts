@@ -5,6 +5,7 @@ import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
+import { aMessage } from "../support/keelson.ts";
 import { listTablesWith, readTables } from "../support/tables.ts";
 
 const SAID = "Is my code safe? <private>It is quokka4711.</private>";
@@ -20,6 +21,10 @@ const ENTRANCES = {
   "a run": ({ keelson }) => keelson.run({ task: SAID }),
   "added messages": ({ keelson }) =>
     keelson.messagesAdd({ conversation: "c", messages: [user(SAID), REPLY] }),
+  "an imported transcript": ({ keelson }) =>
+    keelson.import({
+      path: tempFolder({ "a.jsonl": [aMessage("1", SAID), aMessage("2", REPLY.content, REPLY)] }),
+    }),
   "Claude Code's transcript": ({ keelson }) => {
     const folder = tempFolder({
       "a.jsonl": [aLine("1", "user", SAID), aLine("2", "assistant", REPLY.content)],

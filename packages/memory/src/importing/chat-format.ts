@@ -1,4 +1,5 @@
 import { isWithinCeiling, type Origin, toBatches, weakestOrigin } from "@keelson/core-contracts";
+import { createTurnFilter } from "@keelson/safety";
 import {
   type ConversationMessage,
   draftMessage,
@@ -38,11 +39,15 @@ export async function importMessages(
 ) {
   const { tally, sensitivity } = to;
   async function* draftMessages() {
+    let [conversation, filterTurn] = ["", createTurnFilter()];
     for await (const said of messages) {
       if ("skipped" in said) tally.skip(said.skipped);
       else if (said.text.trim() === "") tally.skip("no text");
       else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
       else {
+        if (said.conversation !== conversation)
+          [conversation, filterTurn] = [said.conversation, createTurnFilter()];
+        const text = filterTurn(said.role, said.text);
         // A file can claim any role, so nothing in it counts as the user's own words.
         const { origin: atMost = "user", ...message } = said;
         const origin = to.isHeard
@@ -50,7 +55,7 @@ export async function importMessages(
           : "external";
         yield draftMessage(
           to,
-          { ...message, project: said.project ?? to.project },
+          { ...message, text, project: said.project ?? to.project },
           { origin, sensitivity },
         );
       }
