@@ -53,6 +53,7 @@ const withFile = (file_id) => withItem(user([{ type: "input_file", file_id }]));
 const withTool = (tool) => ["responses", { input: "Again?", tools: [tool] }];
 const mounting = (id) =>
   withTool({ type: "code_interpreter", container: { type: "auto", file_ids: [id] } });
+const withVariables = (variables) => ["responses", { prompt: { id: "p", variables } }];
 const withBlock = (block) => ["messages", { messages: [user([block])] }];
 const DOCUMENT = withBlock({ type: "document", source: { type: "file", file_id: "file_ana" } });
 const NAMING = [
@@ -70,10 +71,8 @@ const NAMING = [
     type: "shell",
     environment: { type: "container_reference", container_id: "cntr_ana" },
   }),
-  [
-    "responses",
-    { prompt: { id: "p", variables: { a: { type: "input_image", file_id: "cfile_ana" } } } },
-  ],
+  withVariables({ a: { type: "input_image", file_id: "cfile_ana" } }),
+  withVariables({ input: { type: "input_file", file_id: "cfile_ana" } }),
   ["messages", { messages: [user("Again?")], container: "container_ana" }],
   ["messages", { messages: [user("Again?")], container }],
   withBlock({ type: "container_upload", file_id: "file_ana" }),
@@ -184,6 +183,12 @@ describe.each(engines)("what a provider keeps, on $name", (engine) => {
 
     await ask(["responses", { input: [user("Go."), ...OUTPUT, user("Again?")] }], ana);
     expect(requests.at(-1).body.input.slice(1, -1)).toEqual(OUTPUT);
+  });
+
+  it("does not take a prompt's variable for an id because of its name", async () => {
+    const { ask } = await open();
+    for (const customer of [ana, ben])
+      expect(await ask(withVariables({ container: "20ft" }), customer)).toBe(200);
   });
 
   it("stays with a visitor who signs in during a conversation", async () => {

@@ -39,7 +39,13 @@ function readField(field: string, value: unknown, use: Reference["use"]): Refere
 }
 
 /** The files, containers and audio that a request names. `listIdentifiedItems` has the items of Responses. */
-export function listRequestReferences({ tools, system, input, ...rest }: Json): Reference[] {
+export function listRequestReferences({
+  tools,
+  system,
+  input,
+  prompt,
+  ...rest
+}: Json): Reference[] {
   const found: Reference[] = [];
   function visit(value: unknown, around: Reference["use"]): void {
     if (!isObject(value)) return;
@@ -51,7 +57,9 @@ export function listRequestReferences({ tools, system, input, ...rest }: Json): 
     }
   }
   visit([tools, system], "offered");
-  visit([input, rest], "attached");
+  // A stored prompt's variables have the service's own names, so only their values are read.
+  const variables = isObject(prompt) && isObject(prompt.variables) ? prompt.variables : {};
+  visit([input, rest, Object.values(variables)], "attached");
   return found;
 }
 
