@@ -1,12 +1,17 @@
 import { unescape as decodePercents } from "node:querystring";
 
-/** One character, as a JSON string escapes it or as a URL encodes its UTF-8 bytes. */
-const ESCAPE = /\\[nrt]|\\u[\da-f]{4}|%[\da-f]{2}(?:%[89ab][\da-f]){0,3}/gi;
+/** One character, as JSON escapes it or as a URL encodes its UTF-8 bytes. JSON inside JSON doubles each backslash. */
+const ESCAPE = /\\{1,8}(?:[nrt]|u[\da-f]{4})|%[\da-f]{2}(?:%[89ab][\da-f]){0,3}/gi;
+
+/** A link inside a link, such as a redirect, is encoded once more. */
+const MAX_DECODINGS = 3;
 
 function decodeEscape(written: string): string {
   if (written.startsWith("%")) return decodePercents(written);
-  return written.length > 2 ? String.fromCharCode(Number.parseInt(written.slice(2), 16)) : " ";
+  return /u/i.test(written) ? String.fromCharCode(Number.parseInt(written.slice(-4), 16)) : " ";
 }
+
+export const decodeEscapes = (text: string) => text.replace(ESCAPE, decodeEscape);
 
 /**
  * Searches a text as it is written, and again with its escapes decoded, as a tool's JSON result or a
@@ -16,9 +21,10 @@ function decodeEscape(written: string): string {
 export function findThroughEscapes<Span extends { start: number; end: number }>(
   text: string,
   find: (text: string) => Span[],
+  decodings = MAX_DECODINGS,
 ): Span[] {
-  const decoded = text.replace(ESCAPE, decodeEscape);
-  const found = decoded === text ? [] : find(decoded);
+  const decoded = decodings > 0 ? decodeEscapes(text) : text;
+  const found = decoded === text ? [] : findThroughEscapes(decoded, find, decodings - 1);
   if (found.length === 0) return find(text);
 
   const offsets: number[] = [];

@@ -1,4 +1,5 @@
 import { STOP_WORDS } from "@keelson/retrieval";
+import { decodeEscapes } from "./escapes.js";
 import { blackOut, listWords, locateWords } from "./phrases.js";
 
 /** Blacks out of a redaction's reason every word that it shares with what is redacted. */
@@ -21,11 +22,18 @@ export function createReasonMask(reason: string): ReasonMask {
   const isPart = (part: string, whole: string) =>
     part.length >= (/\d/.test(part) ? 4 : MIN_PART_LENGTH) && whole.includes(part);
 
+  function noteWords(removed: readonly string[]): void {
+    // A number that was stored in groups, as 555-010-199, may be typed as one.
+    const [distinct, joined] = [[...new Set(removed)], removed.join("")];
+    for (const own of unseen)
+      if (isPart(own, joined) || distinct.some((word) => own === word || isPart(word, own)))
+        unseen.delete(own);
+  }
+
   return {
     add(removed) {
-      for (const word of unseen.size > 0 ? new Set(listWords(removed)) : [])
-        for (const own of unseen)
-          if (own === word || isPart(own, word) || isPart(word, own)) unseen.delete(own);
+      if (unseen.size === 0) return;
+      for (const text of new Set([removed, decodeEscapes(removed)])) noteWords(listWords(text));
     },
     apply() {
       const isRemoved = (word = "") => !STOP_WORDS.has(word) && !unseen.has(word);

@@ -8,15 +8,27 @@ export interface MaskSpan {
   readonly end: number;
 }
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+/** Scripts in which each character counts as a word. Korean has spaces, but joins its particles to any name or number. */
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Hangul"]
+  .map((script) => String.raw`\p{sc=${script}}`)
+  .join("");
+/** What follows the first code point of a decomposed character: marks, or the rest of a Korean syllable. */
+const COMBINING = String.raw`\p{M}\u1160-\u11ff`;
 /** The first choice in the group only makes plain words quicker to find. */
 const WORD = new RegExp(
-  String.raw`(?:[a-zA-Z\d]+|(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+|[${UNSPACED}]`,
+  String.raw`(?:[a-zA-Z\d]+|(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+|[${UNSPACED}][${COMBINING}]*`,
   "gu",
 );
 
+/** Going through upper case makes `ß` equal `ss`, and the Turkish `ı` and `İ` equal `i`. */
 const normaliseWord = (word: string) =>
-  (/\P{ASCII}/u.test(word) ? word.normalize("NFKC") : word).toLowerCase();
+  /\P{ASCII}/u.test(word)
+    ? word.normalize("NFKC").toLowerCase().toUpperCase().replaceAll("I\u0307", "I").toLowerCase()
+    : word.toLowerCase();
+
+/** A Korean word may have a particle after it, but nothing before it: 지훈 is in 지훈은, and not in 박지훈. */
+const startsInsideWord = (text: string, start: number) =>
+  start > 0 && /^\p{sc=Hangul}{2}/u.test(text.slice(start - 1, start + 1));
 
 /** Lists a text's words, in lower case. */
 export const listWords = (text: string): string[] => (text.match(WORD) ?? []).map(normaliseWord);
@@ -65,7 +77,7 @@ export function createPhraseMatcher<Value>(
         if (!branch.values) continue;
         places ??= locateWords(text);
         const [start = 0, end = 0] = [places[first]?.start, places[last]?.end];
-        matches.push({ start, end, values: branch.values });
+        if (!startsInsideWord(text, start)) matches.push({ start, end, values: branch.values });
       }
     }
     return matches;
