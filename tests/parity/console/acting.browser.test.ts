@@ -60,10 +60,12 @@ describe.each(engines)("the console on $name", { timeout: 120_000 }, (engine) =>
     await press(/Bring it back|Undo the last change/);
     await told("Undone.");
 
+    await keelson.capture({ text: "We deploy on Thursdays.", project: "other" });
     await unfold("Redact");
     await page.getByLabel("Why it must go").fill("It is private.");
     await press("Preview");
     await told("Nothing has changed yet");
+    expect(await page.getByRole("table").textContent()).toContain("other project");
     expect(await textsOf(keelson, "deploy")).toHaveLength(1);
     await press("Erase for good");
     await told("Redacted.");

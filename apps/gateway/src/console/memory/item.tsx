@@ -201,10 +201,11 @@ const renderRedactionPreview = (
         }}
       />
       <Table
-        heads={["Fate", "Record"]}
-        rows={preview.map(({ fate, text }) => [
+        heads={["Fate", "Record", "Why it stays"]}
+        rows={preview.map(({ fate, text, why }) => [
           <Tag is={fate} />,
           <bdi>{truncate(text, 200)}</bdi>,
+          why?.replaceAll("_", " ") ?? "",
         ])}
       />
       <Form action="redact" class="buttons" values={{ id, reason, confirm: "yes" }}>
